@@ -1,0 +1,1 @@
+"""Chunks, the unit of model work, and passages, the unit of search."""

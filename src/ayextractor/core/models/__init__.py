@@ -1,0 +1,81 @@
+"""The data types that the layers share and that callers receive."""
+
+from ayextractor.core.models.chunks import (
+    Chunk,
+    ChunkDecontextualization,
+    ChunkSourceSection,
+    Passage,
+    ResolvedReference,
+)
+from ayextractor.core.models.claims import Claim, Edit, Evidence, Mention, Quantity, TemporalScope
+from ayextractor.core.models.documents import (
+    Block,
+    DocumentFingerprint,
+    DocumentStructure,
+    ExtractionResult,
+    Footnote,
+    ImageAnalysis,
+    PageSpan,
+    Reference,
+    Section,
+    SourceMetadata,
+    TableData,
+)
+from ayextractor.core.models.topics import (
+    Community,
+    CommunityHierarchy,
+    CommunitySummary,
+    EntityProfile,
+    RelationProfile,
+)
+from ayextractor.core.models.triplets import (
+    ConsolidatedTriplet,
+    EntityNormalization,
+    QualifiedTriplet,
+    RelationTaxonomyEntry,
+    SourceProvenance,
+)
+from ayextractor.core.models.usage import AgentStats, LLMCallRecord, SessionStats, TokenBudget
+from ayextractor.core.models.views import Concept, Relation, Theme
+
+__all__ = [
+    "AgentStats",
+    "Block",
+    "Chunk",
+    "ChunkDecontextualization",
+    "ChunkSourceSection",
+    "Claim",
+    "Community",
+    "CommunityHierarchy",
+    "CommunitySummary",
+    "Concept",
+    "ConsolidatedTriplet",
+    "DocumentFingerprint",
+    "DocumentStructure",
+    "Edit",
+    "EntityNormalization",
+    "EntityProfile",
+    "Evidence",
+    "ExtractionResult",
+    "Footnote",
+    "ImageAnalysis",
+    "LLMCallRecord",
+    "Mention",
+    "PageSpan",
+    "Passage",
+    "QualifiedTriplet",
+    "Quantity",
+    "Reference",
+    "Relation",
+    "RelationProfile",
+    "RelationTaxonomyEntry",
+    "ResolvedReference",
+    "Section",
+    "SessionStats",
+    "SourceMetadata",
+    "SourceProvenance",
+    "TableData",
+    "TemporalScope",
+    "Theme",
+    "TokenBudget",
+]

@@ -1,0 +1,122 @@
+"""The unit of knowledge, and the words that it stands on."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.documents import ExtractionResult
+
+EntityType = Literal[
+    "person", "organization", "location", "document", "technology", "event", "concept"
+]
+Origin = Literal["stated", "resolved", "described", "inferred"]
+Modality = Literal["asserted", "possible", "required", "future", "conditional", "reported"]
+
+
+class Evidence(Frozen):
+    """A span of a document's enriched text, and the words in it."""
+
+    start: int = Field(ge=0)
+    end: int
+    quote: str = Field(min_length=1)
+    page: int | None = None
+    document_id: str | None = None
+    """Set when a claim is stored, so that an analysis hashes the same in every library."""
+
+    @model_validator(mode="after")
+    def _span_fits_quote(self) -> Self:
+        if self.end - self.start != len(self.quote):
+            raise ValueError(f"the span {self.start}-{self.end} is not the length of its quote")
+        return self
+
+    @classmethod
+    def of(cls, document: ExtractionResult, start: int, end: int) -> Self:
+        """Cut the quote from the document, so that span and quote cannot differ."""
+        quote = document.enriched_text[start:end]
+        return cls(start=start, end=end, quote=quote, page=document.page_at(start))
+
+
+class TemporalScope(Frozen):
+    """When a fact holds, as opposed to when it was read."""
+
+    type: Literal["point", "range", "recurring"]
+    start: str | None = None
+    end: str | None = None
+    granularity: Literal["day", "month", "quarter", "year", "decade"] | None = None
+    raw_expression: str
+
+
+class Quantity(Frozen):
+    """A measured value of a claim's subject."""
+
+    attribute: str
+    number: float
+    unit: str | None = None
+    text: str
+    """The value as written, such as "about 15%"."""
+
+
+class Mention(Frozen):
+    """One place where the text speaks of an entity."""
+
+    name: str
+    """The short name, without article or clause. For a resolved pronoun, its antecedent's."""
+    entity_type: EntityType = "concept"
+    proper: bool = False
+    """Whether this is a name rather than a common noun phrase."""
+    lemma: str = ""
+    """A common noun phrase in the singular and in lower case, if the parse gives that."""
+    start: int
+    end: int
+
+
+class Edit(Frozen):
+    """A change that lets a span be read out of context. The text itself is never rewritten."""
+
+    start: int
+    end: int
+    original: str
+    replacement: str
+    kind: Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
+    source: Literal["same_chunk", "preceding_chunk", "document_title", "toc", "rag_lookup"]
+    antecedent: Mention | None = None
+
+
+class Claim(Frozen):
+    """One statement. Subject, predicate and object are the text's words and read as a sentence."""
+
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    negated: bool = False
+    modality: Modality = "asserted"
+    qualifiers: dict[str, str] = {}
+    temporal_scope: TemporalScope | None = None
+    value: Quantity | None = None
+    confidence: float = Field(ge=0, le=1)
+    evidence: Evidence
+    origin: Origin = "stated"
+    premises: list[str] = []
+    """The ids of the claims that an inferred one follows from."""
+    verb: str = ""
+    """The predicate's dictionary form with its particle or preposition, without auxiliary, modal
+    or negation: "regulate", "work for". A passive or a copula keeps "be": "be regulated by"."""
+    subject_entity: Mention | None = None
+    object_entity: Mention | None = None
+    """The entities that the two ends are about; none for a clause or an unresolved pronoun."""
+
+    @classmethod
+    def create(cls, **fields: Any) -> Self:
+        """Make a claim whose id follows from its words and its place."""
+        qualifiers = fields.get("qualifiers", {})
+        words = [fields["subject"], fields["predicate"], fields["object"], *qualifiers.values()]
+        identity = "\n".join([str(fields["evidence"].start), *words])
+        return cls(id=f"c_{sha256_hex(identity)[:16]}", **fields)
+
+    @property
+    def sentence(self) -> str:
+        parts = [self.subject, self.predicate, self.object, *self.qualifiers.values()]
+        return " ".join(part for part in parts if part)

@@ -1,0 +1,1 @@
+"""Models and programs that are fetched on first need."""

@@ -1,0 +1,1 @@
+"""Runs modules, records what they take from outside, and replays it."""

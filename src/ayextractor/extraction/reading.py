@@ -1,0 +1,69 @@
+"""What a reader hands over: a file's content in reading order, before it is laid out as text."""
+
+from typing import Literal
+
+from pydantic import SecretStr
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.documents import BlockKind, Zone
+
+
+class NoteCall(Frozen):
+    """The place in an element's text where a footnote is called."""
+
+    offset: int
+    note_id: str
+
+
+class PageBreak(Frozen):
+    """The place in an element's text where a later page begins."""
+
+    offset: int
+    page: int
+
+
+class Element(Frozen):
+    """One block of a document. A `scan` stands for a page that still needs OCR."""
+
+    kind: BlockKind | Literal["scan"]
+    text: str = ""
+    """Lines joined and hyphenation undone, except in code. An image's alternative text."""
+    level: int = 0
+    """Of a heading, from 1."""
+    page: int | None = None
+    page_breaks: list[PageBreak] = []
+    rows: list[list[str]] = []
+    """Of a table, the header first."""
+    image: bytes | None = None
+    """As PNG."""
+    caption: str = ""
+    """Of a table or image. The caption also stands as an element of its own."""
+    note_id: str | None = None
+    note_calls: list[NoteCall] = []
+    zone: Zone | None = None
+    """Where the format or the layout tells; otherwise it is worked out from the text."""
+
+
+class Reading(Frozen):
+    format: str
+    elements: list[Element]
+    title: str = ""
+    page_count: int | None = None
+    skipped_pages: list[int] = []
+    """The pages that the page limit left out."""
+    warnings: list[str] = []
+
+
+class ReadOptions(Frozen):
+    """The limits and choices under which a file is read."""
+
+    max_size_mb: float = 50
+    max_pages: int = 2000
+    max_tokens: int = 500_000
+    max_image_pixels: int = 100_000_000
+    max_archive_mb: float = 500
+    max_nesting: int = 100
+    timeout_seconds: float = 300
+    oversize: Literal["reject", "truncate", "sample"] = "reject"
+    language: str | None = None
+    password: SecretStr | None = None

@@ -1,0 +1,1 @@
+"""From claims to the document graph, its communities and its exports."""

@@ -1,0 +1,1 @@
+"""The output folder: documents, their runs and the index over them."""
