@@ -1,0 +1,106 @@
+"""report.html: one file that holds its own data, style and script, and may load nothing else."""
+
+import base64
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ayextractor.core.models import Claim, Section, Theme
+from ayextractor.report.citations import marked_pieces, section_position, tags_of
+from ayextractor.report.key_facts import key_facts
+from ayextractor.report.payload import build_payload
+
+TEMPLATES_DIR = Path(__file__).parent / "templates"
+BUNDLE_DIR = Path(__file__).parent / "static"
+"""What `npm run build` makes of web/. An install without Node has none."""
+
+
+def render_report(
+    *,
+    title: str,
+    filename: str,
+    language: str,
+    summary: str,
+    themes: list[Theme],
+    graph: "nx.MultiDiGraph[str]",
+    claims: list[Claim],
+    sections: list[Section],
+    warnings: list[str],
+    facts: dict[str, str],
+) -> str:
+    """Return the whole page. `facts` are short label and value pairs for its header."""
+    script, script_style = _read_bundle()
+    style = (TEMPLATES_DIR / "page.css").read_text(encoding="utf-8") + script_style
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES_DIR),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("report.html.j2").render(
+        title=title or filename,
+        filename=filename,
+        language=language,
+        paragraphs=[paragraph for paragraph in summary.split("\n\n") if paragraph.strip()],
+        themes=themes,
+        key_facts=[_card(claim, sections) for claim in key_facts(graph, claims)],
+        warnings=warnings,
+        facts=facts,
+        policy=_content_security_policy(script, style),
+        style=Markup(style),
+        script=Markup(script),
+        payload=_inert_json(build_payload(themes, graph, claims, sections)) if script else "",
+    )
+    # A file name that is not valid Unicode arrives with lone surrogates, which UTF-8 refuses.
+    return page.encode(errors="replace").decode()
+
+
+def _read_bundle() -> tuple[str, str]:
+    """The built script and its style, both empty where they were not built."""
+    try:
+        script, style = (
+            (BUNDLE_DIR / name).read_text(encoding="utf-8") for name in ("report.js", "report.css")
+        )
+    except FileNotFoundError:
+        return "", ""
+    return script, style
+
+
+def _card(claim: Claim, sections: list[Section]) -> dict[str, Any]:
+    position = section_position(sections, claim.evidence.start)
+    return {
+        "claim": claim,
+        "pieces": list(marked_pieces(claim)),
+        "section": "" if position is None else sections[position].title,
+        "tags": tags_of(claim),
+    }
+
+
+def _inert_json(data: object) -> Markup:
+    """JSON with no `<`, the only character that can end or disturb a script element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))
+
+
+def _content_security_policy(script: str, style: str) -> str:
+    """Allow exactly this script and this style, and no string to become markup."""
+    return "; ".join(
+        [
+            "default-src 'none'",
+            f"script-src {_hash_source(script)}",
+            f"style-src {_hash_source(style)}",
+            "base-uri 'none'",
+            "form-action 'none'",
+            "require-trusted-types-for 'script'",
+        ]
+    )
+
+
+def _hash_source(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
