@@ -1,0 +1,48 @@
+"""Writing files so that no reader sees half of one."""
+
+import errno
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ayextractor.core.errors import StorageError
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Text is written as UTF-8 with its line ends untouched, on every system."""
+    draft = draft_beside(path)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink(missing_ok=True)
+
+
+def draft_beside(path: Path) -> Path:
+    return path.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write into a message that says what to do."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
+            raise disk_full(path) from error
+        reason = os.strerror(error.errno).lower() if error.errno else error
+        raise StorageError(
+            f"cannot write {path}: {reason}", fix="choose a folder that you may write in"
+        ) from error
+
+
+def disk_full(path: Path) -> StorageError:
+    return StorageError(
+        f"cannot write {path}: the disk is full",
+        fix="free some space and run the same command, which goes on from the last finished step",
+    )

@@ -1,0 +1,103 @@
+"""Answers to outside requests: journalled as they arrive, or played back."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ayextractor.core.errors import RunStopped
+from ayextractor.core.hashing import content_hash
+from ayextractor.engine.blobs import BlobLost, Blobs
+from ayextractor.engine.context import EffectFailed, Perform
+from ayextractor.engine.journal import Event, Journal
+from ayextractor.engine.recording import Recording
+
+EFFECT_FIELDS = ("step", "kind", "key", "blob", "failure")
+
+
+class EffectNotRecorded(RunStopped):
+    """A replay made a request that the run did not."""
+
+
+def effect_key(kind: str, request: Any) -> str:
+    return content_hash([kind, request])
+
+
+class LiveEffects:
+    """Performs each request once, unless this run or an earlier one holds its answer."""
+
+    def __init__(
+        self, journal: Journal, blobs: Blobs, own: Recording, earlier: Sequence[Recording]
+    ) -> None:
+        self.live_calls = 0
+        self._journal = journal
+        self._blobs = blobs
+        self._stopped = False
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._journalled = {
+            (step, key): event.get("blob")
+            for step, events in own.effects_of.items()
+            for key, event in events.items()
+        }
+        self._answers: dict[str, str] = {
+            key: event["blob"]
+            for recording in reversed([own, *earlier])
+            for key, event in recording.effects.items()
+            if "blob" in event
+        }
+
+    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+        key = effect_key(kind, request)
+        async with self._locks[key]:
+            value = self._known(key)
+            if value is None:
+                if self._stopped:
+                    raise RunStopped("another step has failed")
+                self.live_calls += 1
+                try:
+                    value = await perform()
+                except EffectFailed as error:
+                    failure = {"cause": error.cause, "kind": error.kind}
+                    self.record("effect", step=step, kind=kind, key=key, failure=failure)
+                    raise
+                self._answers[key] = self._blobs.put(value)
+            if self._journalled.get((step, key)) != self._answers[key]:
+                self.record("effect", step=step, kind=kind, key=key, blob=self._answers[key])
+                self._journalled[step, key] = self._answers[key]
+            return value
+
+    def record(self, event: str, /, **fields: Any) -> None:
+        self._journal.append(event, **fields)
+
+    def adopt(self, effect: Event) -> None:
+        """Copy an earlier run's effect, so that this run replays without that run's journal."""
+        self.record("effect", **{name: effect[name] for name in EFFECT_FIELDS if name in effect})
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def _known(self, key: str) -> bytes | None:
+        try:
+            return self._blobs.get(self._answers[key])
+        except (KeyError, BlobLost):
+            return None
+
+
+class RecordedEffects:
+    """Answers from a recording alone, and writes nothing."""
+
+    def __init__(self, recording: Recording, blobs: Blobs) -> None:
+        self._recording = recording
+        self._blobs = blobs
+
+    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+        key = effect_key(kind, request)
+        event = self._recording.effects_of[step].get(key) or self._recording.effects.get(key)
+        if event is None:
+            raise EffectNotRecorded(f"it made a request ({kind}) that the run did not make")
+        if "failure" in event:
+            raise EffectFailed(event["failure"]["cause"], kind=event["failure"]["kind"])
+        return self._blobs.get(event["blob"])
+
+    def record(self, event: str, /, **fields: Any) -> None:
+        pass

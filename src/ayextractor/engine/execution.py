@@ -1,0 +1,48 @@
+"""Running one step, in the same way for a live run and a replay."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from ayextractor.core.errors import (
+    AyExtractorError,
+    ConfigurationError,
+    RunStopped,
+    StepFailed,
+    StorageError,
+)
+from ayextractor.core.hashing import content_hash
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import Step
+
+log = logging.getLogger(__name__)
+
+
+async def execute(step: Step, values: Mapping[str, Any], ctx: Context) -> tuple[Any, bool]:
+    """Return the step's output, and whether that is its fallback."""
+    try:
+        return await step.module.run(values, step.config, ctx), False
+    except (RunStopped, StorageError, ConfigurationError):
+        raise
+    except Exception as error:
+        failure = _explained(step, error)
+        if step.fallback is None:
+            if failure is error:
+                raise
+            raise failure from error
+        ctx.missing(str(failure))
+        return step.fallback(), True
+
+
+def output_hash(step: Step, output: Any) -> str:
+    return content_hash(step.module.output.dump_python(output))
+
+
+def _explained(step: Step, error: Exception) -> AyExtractorError:
+    if isinstance(error, AyExtractorError):
+        return error
+    log.error("Step %s failed", step.name, exc_info=error)
+    return StepFailed(
+        f"the step {step.name} ({step.module.id}) failed with {type(error).__name__}: {error}",
+        fix="--debug shows the traceback to report",
+    )

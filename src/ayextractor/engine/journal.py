@@ -1,0 +1,62 @@
+"""A run's append-only record: one JSON event a line."""
+
+import json
+import os
+import threading
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ayextractor.core.errors import StorageError
+from ayextractor.core.files import writing
+from ayextractor.core.format_version import FORMAT_VERSION, check_format
+
+Event = dict[str, Any]
+
+
+def read_events(path: Path) -> list[Event]:
+    """Read a journal. A last line that a crash cut short counts as never written."""
+    if not path.exists():
+        return []
+    events = []
+    for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], start=1):
+        try:
+            events.append(json.loads(line))
+        except ValueError as error:
+            raise StorageError(
+                f"line {number} of {path} is damaged", fix="analyse again with --force"
+            ) from error
+    if events:
+        check_format(events[0].get("format_version", FORMAT_VERSION), path)
+    return events
+
+
+class Journal:
+    """The writer of one journal. The caller makes sure that no other process writes to it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.events = read_events(path)
+        self._lock = threading.Lock()
+        self._size = path.read_bytes().rfind(b"\n") + 1 if path.exists() else 0
+
+    def append(self, event: str, /, **fields: Any) -> None:
+        """Return once the event is on disk."""
+        with self._lock, writing(self.path):
+            entry = {"event": event, "seq": len(self.events), "at": _now(), **fields}
+            if not self.events:
+                entry["format_version"] = FORMAT_VERSION
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            line = json.dumps(entry).encode() + b"\n"
+            with self.path.open("ab") as file:
+                if file.tell() != self._size:
+                    file.truncate(self._size)  # the stump of a write that did not finish
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+            self._size += len(line)
+            self.events.append(entry)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat()

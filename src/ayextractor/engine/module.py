@@ -1,0 +1,83 @@
+"""Modules, the stateless units of work, and steps, which put them to use in a run."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, TypeAdapter
+
+from ayextractor.core.hashing import content_hash
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.context import Context
+
+
+class NoConfig(Frozen):
+    """The config of a module that has nothing to set."""
+
+
+@dataclass(frozen=True)
+class Module:
+    """A function `(data, config, ctx)` under an id and a version.
+
+    Its annotations are its contract. `data` is a dataclass whose fields name the steps or run
+    inputs that it reads, `config` is a pydantic model, and the result is any type that pydantic
+    can write as JSON. A function that is not `async` runs in a thread.
+    """
+
+    id: str
+    version: str
+    label: str
+    function: Callable[..., Any]
+
+    @property
+    def category(self) -> str:
+        return self.id.partition(".")[0]
+
+    @cached_property
+    def needs(self) -> list[str]:
+        return [field.name for field in fields(self._hints["data"])]
+
+    @cached_property
+    def config_model(self) -> type[BaseModel]:
+        model: type[BaseModel] = self._hints["config"]
+        return model
+
+    @cached_property
+    def output(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self._hints["return"])
+
+    @cached_property
+    def _hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function)
+
+    async def run(self, values: Mapping[str, Any], config: BaseModel, ctx: Context) -> Any:
+        data = self._hints["data"](**{name: values[name] for name in self.needs})
+        if inspect.iscoroutinefunction(self.function):
+            return await self.function(data, config, ctx)
+        return await asyncio.to_thread(self.function, data, config, ctx)
+
+
+def module(id: str, version: str, label: str) -> Callable[[Callable[..., Any]], Module]:
+    """Make a function a module. Raise `version` whenever its output can change."""
+    return lambda function: Module(id, version, label, function)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A module with its config. Later steps read its output by the step's name."""
+
+    name: str
+    module: Module
+    config: BaseModel
+    fallback: Callable[[], Any] | None = None
+    """Makes the output that the run goes on with if the module fails. None fails the run."""
+
+    @property
+    def signature(self) -> list[Any]:
+        return [self.module.id, self.module.version, self.config.model_dump(mode="json")]
+
+    def key(self, hashes: Mapping[str, str]) -> str:
+        return content_hash([*self.signature, {name: hashes[name] for name in self.module.needs}])

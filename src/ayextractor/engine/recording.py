@@ -1,0 +1,66 @@
+"""What a journal says: the run's inputs, its finished steps and its effects."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from ayextractor.engine.journal import Event, read_events
+
+
+class Missing(BaseModel):
+    """A part of a step's work that was not done."""
+
+    message: str
+    lasting: bool = False
+    """Whether trying again with the same settings is sure to end the same way."""
+
+
+class StepRecord(BaseModel):
+    step: str
+    module: str
+    version: str
+    config: dict[str, Any]
+    key: str
+    """The hash of the module, its config and its inputs. Equal keys give equal outputs."""
+    output_hash: str
+    blob: str
+    started_at: datetime
+    completed_at: datetime
+    warnings: list[str] = []
+    missing: list[Missing] = []
+    failed: bool = False
+    """Whether the module raised, so that the output is the step's fallback."""
+    carried_from: str | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether running the step again could add nothing."""
+        return all(part.lasting for part in self.missing)
+
+
+class Recording:
+    """A journal's events by name. Where a resumed run repeats something, the last one counts."""
+
+    def __init__(self, run_id: str, events: Iterable[Event]) -> None:
+        self.run_id = run_id
+        self.inputs: dict[str, str] = {}
+        self.steps: dict[str, StepRecord] = {}
+        self.effects: dict[str, Event] = {}
+        self.effects_of: dict[str, dict[str, Event]] = defaultdict(dict)
+        for event in events:
+            match event["event"]:
+                case "input":
+                    self.inputs[event["name"]] = event["blob"]
+                case "step_finished":
+                    self.steps[event["step"]] = StepRecord.model_validate(event)
+                case "effect":
+                    self.effects[event["key"]] = event
+                    self.effects_of[event["step"]][event["key"]] = event
+
+    @classmethod
+    def load(cls, run_id: str, path: Path) -> Self:
+        return cls(run_id, read_events(path))

@@ -1,0 +1,177 @@
+"""A live run: it does what its journal and earlier runs have not already done."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from ayextractor.config.logs import log_context
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.hashing import content_hash
+from ayextractor.engine.blobs import BlobLost, Blobs
+from ayextractor.engine.context import Context, OnProgress, Progress
+from ayextractor.engine.effects import LiveEffects
+from ayextractor.engine.execution import execute, output_hash
+from ayextractor.engine.journal import Journal
+from ayextractor.engine.module import Step
+from ayextractor.engine.recording import Recording, StepRecord
+from ayextractor.engine.scheduler import schedule
+
+log = logging.getLogger(__name__)
+
+Gate = Callable[[Step], Awaitable[Step]]
+"""Called before each step. It may wait, which pauses the run, and may hand back another step."""
+
+
+@dataclass(frozen=True)
+class Inheritance:
+    """What a run takes from earlier ones, which share its blobs.
+
+    It takes every effect whose request is the same, and every settled step whose key is.
+    """
+
+    recordings: Sequence[Recording] = ()
+    redo: Collection[str] = ()
+    """Steps to run again even so."""
+    carry: Collection[str] = ()
+    """Steps to take even with parts missing."""
+
+
+@dataclass
+class Outcome:
+    values: dict[str, Any] = field(default_factory=dict)
+    records: dict[str, StepRecord] = field(default_factory=dict)
+    live_calls: int = 0
+
+
+def fork(steps: Sequence[Step], first: str, recording: Recording) -> Inheritance:
+    """Carry the steps listed before `first` and run the others again."""
+    names = [step.name for step in steps]
+    cut = names.index(first)
+    for step in steps[:cut]:
+        if reason := _why_not_carried(step, recording.steps.get(step.name)):
+            raise ConfigurationError(
+                f"step {step.name} of run {recording.run_id} cannot be carried: {reason}",
+                fix=f"start from step {step.name} or an earlier one",
+            )
+    return Inheritance([recording], redo=names[cut:], carry=names[:cut])
+
+
+def _why_not_carried(step: Step, record: StepRecord | None) -> str | None:
+    if record is None:
+        return "it did not finish"
+    module, version, config = step.signature
+    if (module, version) != (record.module, record.version):
+        return f"it ran {record.module} {record.version}, and now runs {module} {version}"
+    changed = sorted(k for k in config | record.config if config.get(k) != record.config.get(k))
+    return f"{', '.join(changed).upper()} changed" if changed else None
+
+
+class Run:
+    def __init__(
+        self,
+        run_id: str,
+        journal: Journal,
+        blobs: Blobs,
+        *,
+        inheritance: Inheritance | None = None,
+        services: Sequence[object] = (),
+        on_progress: OnProgress | None = None,
+        gate: Gate | None = None,
+    ) -> None:
+        self._journal = journal
+        self._blobs = blobs
+        self._own = Recording(run_id, journal.events)
+        self._inheritance = inheritance or Inheritance()
+        self._effects = LiveEffects(journal, blobs, self._own, self._inheritance.recordings)
+        self._services = services
+        self._report = on_progress or (lambda progress: None)
+        self._gate = gate
+        self._hashes: dict[str, str] = {}
+        self._outcome = Outcome()
+
+    async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> Outcome:
+        for name, value in inputs.items():
+            blob = self._blobs.put(value.model_dump_json().encode())
+            if self._own.inputs.get(name) != blob:
+                self._journal.append("input", name=name, blob=blob)
+            self._outcome.values[name] = value
+            self._hashes[name] = content_hash(value)
+        await schedule(steps, inputs, self._step, on_error=self._effects.stop)
+        self._outcome.records = {step.name: self._outcome.records[step.name] for step in steps}
+        self._outcome.live_calls = self._effects.live_calls
+        return self._outcome
+
+    async def _step(self, step: Step) -> None:
+        with log_context(step=step.name, agent=step.module.id):
+            step = await self._through_gate(step)
+            key = step.key(self._hashes)
+            reused = await asyncio.to_thread(self._reuse, step, key)
+            record, value = reused or await self._run(step, key)
+            self._outcome.values[step.name] = value
+            self._outcome.records[step.name] = record
+            self._hashes[step.name] = record.output_hash
+            log.info("Step %s", "reused" if reused else "finished")
+            self._report(Progress(step.name, step.module.label, "reused" if reused else "done"))
+
+    async def _through_gate(self, step: Step) -> Step:
+        chosen = await self._gate(step) if self._gate else step
+        if chosen.signature != step.signature:
+            module, version, config = chosen.signature
+            self._journal.append(
+                "swap", step=step.name, module=module, version=version, config=config
+            )
+        return chosen
+
+    def _reuse(self, step: Step, key: str) -> tuple[StepRecord, Any] | None:
+        earlier = () if step.name in self._inheritance.redo else self._inheritance.recordings
+        for recording in (self._own, *earlier):
+            record = recording.steps.get(step.name)
+            if record is None or record.key != key:
+                continue
+            if not (record.is_settled or step.name in self._inheritance.carry):
+                continue
+            try:
+                value = step.module.output.validate_json(self._blobs.get(record.blob))
+            except BlobLost:
+                continue
+            if recording is not self._own:
+                for effect in recording.effects_of[step.name].values():
+                    self._effects.adopt(effect)
+                record = record.model_copy(update={"carried_from": recording.run_id})
+                self._journal.append("step_finished", **record.model_dump(mode="json"))
+            return record, value
+        return None
+
+    async def _run(self, step: Step, key: str) -> tuple[StepRecord, Any]:
+        def count(done: int = 0, total: int | None = None) -> None:
+            self._report(Progress(step.name, step.module.label, "running", done, total))
+
+        ctx = Context(step.name, self._effects, self._services, count)
+        started_at = datetime.now(UTC)
+        self._journal.append("step_started", step=step.name, module=step.module.id)
+        count()
+        value, failed = await execute(step, self._outcome.values, ctx)
+        record = StepRecord(
+            step=step.name,
+            module=step.module.id,
+            version=step.module.version,
+            config=step.config.model_dump(mode="json"),
+            key=key,
+            output_hash=await asyncio.to_thread(output_hash, step, value),
+            blob=await asyncio.to_thread(self._store, step, value),
+            started_at=started_at,
+            completed_at=datetime.now(UTC),
+            warnings=sorted(set(ctx.warnings)),
+            missing=sorted(ctx.missing_parts, key=lambda part: part.message),
+            failed=failed,
+        )
+        self._journal.append("step_finished", **record.model_dump(mode="json"))
+        return record, value
+
+    def _store(self, step: Step, value: Any) -> str:
+        return self._blobs.put(step.module.output.dump_json(value))
