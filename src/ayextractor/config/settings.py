@@ -1,0 +1,255 @@
+"""Typed settings, from arguments, the environment and `.env`, in that order of precedence."""
+
+import difflib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from types import NoneType
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ByteSize, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from ayextractor.config.env_file import read_env_file
+from ayextractor.config.llm import LLMSettings
+from ayextractor.core.errors import ConfigurationError
+
+__all__ = ["ConfigurationError", "Settings"]
+
+
+class ReadingSettings(BaseModel):
+    """How a file is read, and the limits past which it is refused."""
+
+    document_language: str | None = Field(
+        default=None,
+        pattern=r"^[A-Za-z]{2,3}([-_]\w+)?$",
+        description="The documents' language, such as en or fr. Unset: it is detected.",
+    )
+    max_document_size_mb: float = Field(default=50, gt=0, description="The largest file.")
+    max_document_pages: int = Field(default=2000, ge=1, description="The most pages.")
+    max_document_tokens: int = Field(default=500_000, ge=1, description="The most tokens of text.")
+    oversize_strategy: Literal["reject", "truncate", "sample"] = Field(
+        default="reject", description="What becomes of a document over one of those three limits."
+    )
+    max_image_pixels: int = Field(default=100_000_000, ge=1, description="The largest picture.")
+    max_archive_size_mb: float = Field(
+        default=500, gt=0, description="The most that a DOCX, EPUB or archive may expand to."
+    )
+    max_nesting_depth: int = Field(
+        default=100, ge=1, le=200, description="The deepest nesting of markup."
+    )
+
+
+class AnalysisSettings(BaseModel):
+    """How text becomes a graph."""
+
+    chunking_strategy: str = Field(default="structural", description="How chunks are cut.")
+    chunk_target_size: int = Field(default=2000, ge=20, description="The most tokens in a chunk.")
+    chunk_overlap: int = Field(
+        default=0, ge=0, description="Tokens that a chunk repeats of the one before."
+    )
+    context_loop: Literal["parallel", "sequential"] = Field(
+        default="parallel",
+        description="Take notes on all chunks at once, or on each in the light of those before.",
+    )
+    decontextualization_enabled: bool = Field(
+        default=True, description="Resolve pronouns, acronyms and other references."
+    )
+    decontextualizer_tool_use: Literal["auto", "always", "never"] = Field(
+        default="auto", description="When earlier passages are searched for an unclear reference."
+    )
+    decontextualizer_tool_confidence_threshold: float = Field(
+        default=0.7,
+        ge=0,
+        le=1,
+        description="With auto, search for chunks that have less than this share resolved.",
+    )
+    density_iterations: int = Field(
+        default=5, ge=0, le=20, description="Rounds of packing missing entities into the summary."
+    )
+    entity_similarity_threshold: float = Field(
+        default=0.85,
+        ge=0,
+        le=1,
+        description="How alike two names' vectors must be for the pair to be examined.",
+    )
+    relation_taxonomy_extensible: bool = Field(
+        default=True, description="Keep a verb outside the taxonomy, rather than use related_to."
+    )
+    triplet_confidence_boost: bool = Field(
+        default=True, description="Trust an edge more when several sentences state it."
+    )
+    community_detection_resolution: float = Field(
+        default=1.0, gt=0, description="Higher values give more and smaller communities."
+    )
+    community_detection_seed: int | None = Field(
+        default=42, ge=0, lt=2**63, description="With null, each run draws a seed and records it."
+    )
+    community_min_size: int = Field(default=3, ge=1, description="The smallest community.")
+    community_summary_enabled: bool = Field(default=True, description="Summarize communities.")
+    profile_generation_enabled: bool = Field(
+        default=True, description="Write profiles of entities and relations."
+    )
+    profile_min_relations: int = Field(
+        default=2, ge=1, description="The relations that an entity needs to get a profile."
+    )
+    confidence_threshold: float = Field(
+        default=0.6, ge=0, le=1, description="An agent whose confidence is lower gets a warning."
+    )
+
+    @model_validator(mode="after")
+    def _overlap_fits(self) -> Self:
+        if self.chunk_overlap >= self.chunk_target_size:
+            raise ValueError("CHUNK_OVERLAP must be < CHUNK_TARGET_SIZE")
+        return self
+
+
+class OutputSettings(BaseModel):
+    """Which files a run writes."""
+
+    output_format: Literal["markdown", "json", "both"] = Field(
+        default="both", description="With json, the text forms of the summaries are left out."
+    )
+    graph_export_formats: Annotated[list[str], NoDecode] = Field(
+        default=["graphml"], description="Formats of the graph to write beside graph.json."
+    )
+
+
+class MachineSettings(BaseModel):
+    """What depends on this machine and has no bearing on a result."""
+
+    models_dir: Path = Field(
+        default=Path("~/.ayextractor/models"), description="Where fetched models are kept."
+    )
+    read_timeout_seconds: float = Field(
+        default=300, gt=0, description="The longest that reading a file or one scan may take."
+    )
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = Field(
+        default="INFO", description="The least severe messages to log."
+    )
+    log_format: Literal["json", "text"] = Field(default="json", description="The log's format.")
+    log_file: Path = Field(
+        default=Path("~/.ayextractor/logs/analyzer.log"), description="The log file."
+    )
+    log_rotation: ByteSize = Field(
+        default=ByteSize(10_000_000), description="The size, such as 10MB, at which it is rotated."
+    )
+    log_retention: int = Field(default=30, ge=1, description="Days that rotated logs are kept.")
+
+
+RECORDED_LLM_SETTINGS = frozenset(
+    name
+    for name in LLMSettings.model_fields
+    if name.startswith("llm_")
+    and not name.endswith(("_seconds", "_concurrency", "_usd", "_prices_file"))
+)
+
+
+class Settings(
+    MachineSettings, LLMSettings, OutputSettings, AnalysisSettings, ReadingSettings, BaseSettings
+):
+    """Every setting, under its `.env` name in lower case. A wrong one raises ConfigurationError."""
+
+    model_config = SettingsConfigDict(extra="forbid", frozen=True, env_ignore_empty=True)
+
+    def __init__(self, **values: Any) -> None:
+        values = {name.strip().lower(): value for name, value in values.items()}
+        for name in sorted(values.keys() - type(self).model_fields.keys()):
+            close = closest_setting(name)
+            raise ConfigurationError(
+                f"there is no setting {name.upper()}",
+                fix=f"did you mean {close}?" if close else ".env.example lists them all",
+            )
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise ConfigurationError(describe(error, str.upper)) from None
+
+    def changed(self, values: Mapping[str, Any]) -> "Settings":
+        return Settings(**{**dict(self), **{name.lower(): v for name, v in values.items()}})
+
+    def recorded(self) -> dict[str, Any]:
+        """The settings that shape a result. No secret, address or path is among them."""
+        groups = (ReadingSettings, AnalysisSettings, OutputSettings)
+        names = {name for group in groups for name in group.model_fields}
+        return self.model_dump(mode="json", include=names | RECORDED_LLM_SETTINGS)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # Other programs share `.env`, so a name that is not ours is no error there.
+        ours = {name: value for name, value in read_env_file().items() if name in cls.model_fields}
+        return init_settings, env_settings, InitSettingsSource(settings_cls, ours)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_type_them(cls, values: dict[str, Any]) -> dict[str, Any]:
+        paths = {
+            name: field.default
+            for name, field in cls.model_fields.items()
+            if isinstance(field.default, Path)
+        }
+        typed = {
+            name: _read(cls.model_fields[name].annotation, value)
+            for name, value in values.items()
+            if value != "" or get_origin(cls.model_fields[name].annotation) is list
+        }
+        return {
+            name: value.expanduser() if isinstance(value, Path) else value
+            for name, value in (paths | typed).items()
+        }
+
+
+def closest_setting(name: str, cutoff: float = 0.6) -> str | None:
+    close = difflib.get_close_matches(name, Settings.model_fields, n=1, cutoff=cutoff)
+    return close[0].upper() if close else None
+
+
+def env_file_slips() -> list[str]:
+    """Warnings about the names in `.env` that look like a mistyped setting."""
+    return [
+        f".env sets {name.upper()}, which is no setting; did you mean {close}?"
+        for name in read_env_file()
+        if name not in Settings.model_fields and (close := closest_setting(name, cutoff=0.88))
+    ]
+
+
+def describe(error: ValidationError, spell: Any = str) -> str:
+    """A validation error in one line."""
+    problems = []
+    for problem in error.errors():
+        message = problem["msg"].removeprefix("Value error, ")
+        name = ".".join(map(str, problem["loc"]))
+        shown = "" if name.endswith(("_key", "_url")) else f" is {problem['input']!r}"
+        problems.append(
+            f"{spell(name)}{shown}: {message[0].lower()}{message[1:]}" if name else message
+        )
+    return "; ".join(problems)
+
+
+def _read(annotation: Any, value: Any) -> Any:
+    """Accept `null`, comma lists and any letter case where text stands for another type."""
+    options = (annotation, *get_args(annotation))
+    if not isinstance(value, str) or SecretStr in options:
+        return value
+    text = value.strip()
+    if NoneType in options and text.lower() in ("null", "none"):
+        return None
+    if get_origin(annotation) is list:
+        items = json.loads(text) if text.startswith("[") else text.split(",")
+        return [str(item).strip().lower() for item in items if str(item).strip()]
+    if get_origin(annotation) is Literal:
+        return next((word for word in get_args(annotation) if word.lower() == text.lower()), text)
+    return Path(text) if Path in options else text

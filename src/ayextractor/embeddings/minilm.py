@@ -1,0 +1,111 @@
+"""MiniLM sentence vectors, on the CPU through ONNX Runtime."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ayextractor.core.errors import ModelUnavailable
+from ayextractor.downloads.conda import OFFLINE_FIX
+
+log = logging.getLogger(__name__)
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+WEIGHTS = "onnx/model_quantized.onnx"
+VOCABULARY = "tokenizer.json"
+MAX_TOKENS = 256
+BATCH_TOKENS = 512
+"""Small batches of texts of like length stay in the processor's cache and need little padding."""
+
+Vectors = NDArray[np.float32]
+
+_loading = threading.Lock()
+
+
+class MiniLM:
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            str(folder / WEIGHTS), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(folder / VOCABULARY).compile()
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One vector of length 1 for each text, in the calling thread."""
+        encoded = [self._encode(text) for text in texts]
+        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+        for batch in _batches([len(ids) for ids in encoded]):
+            vectors[batch] = self._pooled([encoded[index] for index in batch])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+
+    def _encode(self, text: str) -> list[int]:
+        # The tokenizer's file pads and cuts at 128, which is half of what the model reads.
+        ids = self._tokenizer.encode(
+            text, padding=None, truncation=None, encode_special_tokens=True
+        ).ids
+        return ids if len(ids) <= MAX_TOKENS else [*ids[: MAX_TOKENS - 1], ids[-1]]
+
+    def _pooled(self, batch: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
+        mask = np.zeros_like(ids)
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens)] = tokens
+            mask[row, : len(tokens)] = 1
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        states: Vectors = self._session.run(None, feed)[0]
+        return np.asarray((states * mask[..., None]).sum(axis=1), np.float32)
+
+
+def load_embedder(models_dir: Path) -> MiniLM:
+    """Load the model once in a process, fetching it on first need. This blocks."""
+    with _loading:
+        return _load(models_dir / MODEL.partition("/")[2])
+
+
+@cache
+def _load(folder: Path) -> MiniLM:
+    for name in (VOCABULARY, WEIGHTS):
+        if not (folder / name).exists():
+            _fetch(name, folder)
+    try:
+        return MiniLM(folder)
+    except Exception as error:  # neither library's errors share a base class
+        raise ModelUnavailable(
+            f"the embedding model in {folder} does not load ({error})",
+            fix="delete that folder to have it fetched again",
+        ) from error
+
+
+def _fetch(name: str, folder: Path) -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    log.info("Fetching %s of %s into %s (first use only)", name, MODEL, folder)
+    try:
+        hf_hub_download(MODEL, name, local_dir=folder, token=False)
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
+        raise ModelUnavailable(
+            f"{MODEL} could not be fetched ({error})", fix=OFFLINE_FIX
+        ) from error
+
+
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch

@@ -1,0 +1,72 @@
+"""Five fingerprints of a document, from the same bytes to merely the same sections."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.models import ExtractionResult
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.tokens import UNSPACED
+
+# Punctuation is dropped except inside or beside a number, where it tells 1.5 from 15.
+WORD = re.compile(rf"[{UNSPACED}]|(?<!\w)[-−]?\d+(?:[.,:/]\d+)*%?|[^\W_{UNSPACED}]+")
+SHINGLE_WORDS = 3
+PERMUTATIONS = 128
+ANCHOR_WORDS = 12
+BATCH = 10_000
+
+
+class TextFingerprints(Frozen):
+    """The four fingerprints that depend on the text alone."""
+
+    content_hash: str
+    structural_hash: str
+    """The 64-bit SimHash of word shingles, in hexadecimal."""
+    semantic_hash: str
+    """The MinHash of word shingles, eight hexadecimal digits a permutation."""
+    constellation: list[str]
+
+
+def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
+    words = _words(document.enriched_text)
+    starts = range(max(len(words) - SHINGLE_WORDS + 1, 1))
+    shingles = list({" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts})
+    return TextFingerprints(
+        content_hash=sha256_hex(" ".join(words)),
+        structural_hash=_simhash(shingles),
+        semantic_hash=_minhash(shingles),
+        constellation=sorted(set(_anchors(document))),
+    )
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def _simhash(shingles: list[bytes]) -> str:
+    digests = b"".join(hashlib.blake2b(shingle, digest_size=8).digest() for shingle in shingles)
+    bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, 64)
+    return np.packbits(2 * bits.sum(axis=0) > len(shingles)).tobytes().hex()
+
+
+def _minhash(shingles: list[bytes]) -> str:
+    from datasketch import MinHash
+
+    minhash = MinHash(num_perm=PERMUTATIONS)
+    for start in range(0, len(shingles), BATCH):
+        minhash.update_batch(shingles[start : start + BATCH])
+    return "".join(f"{int(value):08x}" for value in minhash.hashvalues)
+
+
+def _anchors(document: ExtractionResult) -> Iterator[str]:
+    """One for each section: its heading with its first and last words."""
+    text = document.enriched_text
+    starts = sorted({0, *(section.start_position for section in document.structure.sections)})
+    for start, end in pairwise([*starts, len(text)]):
+        if words := _words(text[start:end]):
+            yield sha256_hex(" ".join(words[: 2 * ANCHOR_WORDS] + words[-ANCHOR_WORDS:]))[:16]

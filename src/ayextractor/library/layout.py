@@ -1,0 +1,146 @@
+"""Where things are in a library, and the ids that name them."""
+
+import asyncio
+import re
+import uuid
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.files import writing
+from ayextractor.engine.blobs import Blobs
+from ayextractor.engine.recording import Recording
+from ayextractor.library.manifest import RunManifest
+
+MANIFEST = "run_manifest.json"
+JOURNAL = "journal.jsonl"
+INDEX = "library.sqlite"
+LOCK_POLL_SECONDS = 0.2
+
+SAFE_ID = re.compile(r"\w(?:[\w. -]{0,78}[\w-])?")
+# The library's own entries, and the names that Windows keeps for devices.
+RESERVED_ID = re.compile(r"runs|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+class RunNotFound(AyExtractorError):
+    """A library has no run of that id."""
+
+
+def new_document_id() -> str:
+    return f"{datetime.now():%Y%m%d_%H%M%S}_{uuid.uuid4().hex[:8]}"
+
+
+def check_document_id(document_id: str) -> str:
+    if not SAFE_ID.fullmatch(document_id) or RESERVED_ID.fullmatch(document_id):
+        raise ConfigurationError(
+            f"the document_id {document_id!r} cannot name a folder of the library",
+            fix="use up to 80 letters, digits, dots, hyphens and underscores, starting with a "
+            "letter or digit, and no reserved name such as runs",
+        )
+    return document_id
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    document: "DocumentFolder"
+    id: str
+
+    @property
+    def path(self) -> Path:
+        return self.document.path / "runs" / self.id
+
+    @property
+    def journal(self) -> Path:
+        return self.path / JOURNAL
+
+    def manifest(self) -> RunManifest:
+        return RunManifest.read(self.path / MANIFEST)
+
+    def save(self, manifest: RunManifest) -> None:
+        manifest.write(self.path / MANIFEST)
+
+    def recording(self) -> Recording:
+        return Recording.load(self.id, self.journal)
+
+
+@dataclass(frozen=True)
+class DocumentFolder:
+    root: Path
+    id: str
+
+    @property
+    def path(self) -> Path:
+        return self.root / self.id
+
+    @property
+    def blobs(self) -> Blobs:
+        """Shared by the document's runs and by nothing else, so they go when it goes."""
+        return Blobs(self.path / "blobs")
+
+    def run(self, run_id: str) -> RunFolder:
+        return RunFolder(self, run_id)
+
+    def new_run(self) -> RunFolder:
+        while True:
+            run = self.run(f"{datetime.now():%Y%m%d_%H%M}_{uuid.uuid4().hex[:5]}")
+            if not run.path.exists():
+                return run
+
+    def manifests(self) -> list[RunManifest]:
+        """Of every run, the oldest first."""
+        found = [RunManifest.read(path) for path in self.path.glob(f"runs/*/{MANIFEST}")]
+        return sorted(found, key=lambda run: (run.completed_at or run.created_at, run.run_id))
+
+    def latest(self) -> RunManifest | None:
+        """Of the run that finished last. The `latest` link is only a view of this."""
+        return next((run for run in reversed(self.manifests()) if run.is_finished), None)
+
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        """Wait to be this document's only writer. The system frees the lock of a dead process."""
+        lock = self._lock()
+        while not _acquired(lock):
+            await asyncio.sleep(LOCK_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def is_busy(self) -> bool:
+        lock = self._lock()
+        if not _acquired(lock):
+            return True
+        lock.release()
+        return False
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.root / ".locks" / f"{self.id}.lock", thread_local=False)
+
+
+def documents_in(root: Path) -> Iterator[DocumentFolder]:
+    for runs in sorted(root.glob("*/runs")):
+        yield DocumentFolder(root, runs.parent.name)
+
+
+def find_run(root: Path, run_id: str) -> RunFolder:
+    if SAFE_ID.fullmatch(run_id):
+        for path in sorted(root.glob(f"*/runs/{run_id}/{MANIFEST}")):
+            return DocumentFolder(root, path.parents[2].name).run(run_id)
+    raise RunNotFound(
+        f"{root} has no run {run_id!r}",
+        fix="`ayextractor runs` lists them, and --output names another library",
+    )
+
+
+def _acquired(lock: FileLock) -> bool:
+    with writing(Path(lock.lock_file)):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return False
+    return True

@@ -1,0 +1,97 @@
+"""`run_manifest.json`: what a run was asked, how far it came, and what each step gave."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ValidationError
+
+from ayextractor.core.errors import StorageError
+from ayextractor.core.files import write_atomically
+from ayextractor.core.format_version import FORMAT_VERSION, check_format
+
+RunStatus = Literal["running", "paused", "completed", "partial", "failed"]
+StepStatus = Literal["completed", "partial", "failed"]
+
+
+class StepManifest(BaseModel):
+    """One of the four phases."""
+
+    origin: Literal["fresh", "carried_from"]
+    carried_from: str | None = None
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+    output_hash: str | None = None
+    substeps: dict[str, StepStatus] = {}
+
+
+class ModuleManifest(BaseModel):
+    """One step of a phase."""
+
+    module: str
+    version: str
+    output_hash: str
+    seconds: float
+    carried_from: str | None = None
+
+
+class RunSource(BaseModel):
+    filename: str
+    path: str | None
+    sha256: str
+    format: str
+
+
+class Versioned(BaseModel):
+    format_version: int = FORMAT_VERSION
+
+
+class RunManifest(Versioned):
+    kind: Literal["analysis"] = "analysis"
+    run_id: str
+    document_id: str
+    document_type: str
+    pipeline_version: str
+    created_at: datetime
+    completed_at: datetime | None = None
+    status: RunStatus = "running"
+    source: RunSource
+    signature: str
+    """The hash of all that decides the result: content, modules, settings and version."""
+    settings: dict[str, Any]
+    config_overrides_applied: dict[str, Any] = {}
+    llm_assignments: dict[str, str | None] = {}
+    prompt_hashes: dict[str, str | None] = {}
+    embedding: str | None = None
+    inherits_from: list[str] = []
+    """The runs whose steps and effects this one may take."""
+    forked_at: str | None = None
+    steps: dict[str, StepManifest] = {}
+    modules: dict[str, ModuleManifest] = {}
+    warnings: list[str] = []
+    missing: list[str] = []
+    worth_retrying: bool = False
+    """Whether a rerun might supply something that is missing."""
+    error: str | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in ("completed", "partial")
+
+    @property
+    def is_resumable(self) -> bool:
+        return self.status in ("running", "paused")
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            content = path.read_bytes()
+            check_format(Versioned.model_validate_json(content).format_version, path)
+            return cls.model_validate_json(content)
+        except (OSError, ValidationError) as error:
+            raise StorageError(
+                f"{path} is damaged", fix="delete that run's folder and analyse again"
+            ) from error
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, self.model_dump_json(indent=2) + "\n")
