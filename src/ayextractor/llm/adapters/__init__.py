@@ -1,0 +1,1 @@
+"""One client for each provider, on its maker's SDK."""

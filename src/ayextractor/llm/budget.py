@@ -1,0 +1,34 @@
+"""A spending limit that is never passed, because each call reserves its worst case first."""
+
+import asyncio
+
+
+class OverBudget(Exception):
+    """A call's worst case does not fit, and no call in flight can free anything."""
+
+
+class Budget:
+    def __init__(self, limit: float | None, spent: float = 0.0) -> None:
+        self.limit = limit
+        self.spent = spent
+        self._reserved: list[float] = []
+        self._settled = asyncio.Event()
+
+    async def reserve(self, amount: float) -> None:
+        """Set `amount` aside, waiting if need be: calls in flight cost less than they reserve."""
+        while not self._fits(amount):
+            if not self._reserved:
+                raise OverBudget
+            self._settled.clear()
+            await self._settled.wait()
+        self._reserved.append(amount)
+
+    def settle(self, reserved: float, cost: float) -> None:
+        self._reserved.remove(reserved)
+        self.spent += cost
+        self._settled.set()
+
+    def _fits(self, amount: float) -> bool:
+        if self.limit is None or amount == 0:
+            return True
+        return self.spent + sum(self._reserved) + amount <= self.limit

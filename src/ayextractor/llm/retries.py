@@ -1,0 +1,77 @@
+"""Whether one call is tried again after a fault, how soon, and with what changed."""
+
+import random
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ayextractor.config.llm import LLMSettings
+from ayextractor.llm.errors import Fault, ProviderError
+from ayextractor.llm.request import Request
+from ayextractor.llm.schema import Schema, schema_instruction
+
+RETRIES = {
+    Fault.RATE_LIMIT: 8,
+    Fault.SERVER: 5,
+    Fault.UNREACHABLE: 4,
+    Fault.TIMEOUT: 2,
+    Fault.MALFORMED: 3,
+    Fault.CUT_OFF: 1,
+}
+BACKED_OFF = (Fault.RATE_LIMIT, Fault.SERVER, Fault.UNREACHABLE, Fault.TIMEOUT)
+LONGEST_BACKOFF_SECONDS = 60
+OUTPUT_GROWTH = 2
+# Splitting the input does nothing for a model that spent its whole limit on reasoning.
+OUTPUT_GROWTH_FOR_REASONING = 4
+
+
+@dataclass
+class Retries:
+    """One call's history, and the prompt and limit of its next attempt."""
+
+    request: Request
+    schema: Schema | None
+    settings: LLMSettings
+    max_tokens: int
+    attempts: int = 0
+    _correction: str = ""
+    _waited: float = 0
+    _answered: int = 0
+    _faults: Counter[Fault] = field(default_factory=Counter)
+
+    @property
+    def user(self) -> str:
+        return self.request.user + self._correction
+
+    @property
+    def raised_the_limit(self) -> bool:
+        return self._faults[Fault.CUT_OFF] > 0
+
+    def after(self, error: ProviderError, reply: str, answered: int) -> float | None:
+        """Prepare the next attempt and return the wait before it; None to give up.
+
+        `answered` counts the replies on this route so far, to any call.
+        """
+        if answered != self._answered:
+            # The service is working through the calls, so this one was merely unlucky.
+            self._answered = answered
+            del self._faults[Fault.RATE_LIMIT]
+        earlier = self._faults[error.fault]
+        if earlier >= RETRIES.get(error.fault, 0):
+            return None
+        self._faults[error.fault] += 1
+        if error.fault in BACKED_OFF:
+            wait = error.retry_after or self._backoff(earlier)
+            self._waited += wait
+            return wait if self._waited <= self.settings.llm_retry_seconds else None
+        if error.fault is Fault.CUT_OFF:
+            self.max_tokens *= OUTPUT_GROWTH if "{" in reply else OUTPUT_GROWTH_FOR_REASONING
+        elif reply.strip() and self.schema:
+            self._correction = (
+                f"\n\nYour last reply could not be used: {error.detail}\n"
+                f"{schema_instruction(self.schema)}"
+            )
+        return 0
+
+    def _backoff(self, earlier: int) -> float:
+        longest = min(self.settings.llm_backoff_seconds * 2.0**earlier, LONGEST_BACKOFF_SECONDS)
+        return random.uniform(longest / 2, longest)

@@ -1,0 +1,1 @@
+"""A loopback server that stands in for Anthropic, OpenAI, Google and Ollama."""
