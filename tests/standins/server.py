@@ -101,7 +101,7 @@ class StandIn:
         self.calls: list[Call] = []
         self.in_flight = 0
         self.models = set(MODELS.values())
-        """What a look-up finds. A call may name any model."""
+        """What a look-up finds. Only Ollama's adapter looks a model up before it calls."""
         self.context_length = 131072
         self.capabilities = ["completion", "vision"]
         self._script = deque()

@@ -34,9 +34,7 @@ class ReplyCache:
         except StorageError as error:
             if not self._warned:
                 self._warned = True
-                log.warning(
-                    "Model replies are not cached (%s); check CACHE_ROOT", error.cause
-                )
+                log.warning("Model replies are not cached (%s); check CACHE_ROOT", error.cause)
 
 
 def _path(folder: Path, key: Any) -> Path:

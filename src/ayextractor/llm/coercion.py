@@ -47,7 +47,7 @@ def _object(value: Any, fields: Schema) -> Any:
     if not known and len(strays) == 1 and isinstance(strays[0], dict):
         return _object(strays[0], fields)
     absent = [name for name in lists if name not in known]
-    stray_lists = [stray for stray in strays if isinstance(stray, list)]
+    stray_lists = [stray for stray in strays if _is_list_of_records(stray)]
     if len(absent) == len(stray_lists) == 1:
         known[absent[0]] = stray_lists[0]
     # A null where none is allowed gives way to the field's default, if it has one.
@@ -58,9 +58,14 @@ def _object(value: Any, fields: Schema) -> Any:
     }
 
 
+def _is_list_of_records(value: Any) -> bool:
+    """Only records show by their own keys that they stand under the wrong name."""
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+
+
 def _array(value: Any, item_schema: Schema) -> Any:
     if value == "":
-        return []
+        return value
     return [coerce(item, item_schema) for item in (value if isinstance(value, list) else [value])]
 
 

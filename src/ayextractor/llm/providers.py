@@ -80,6 +80,10 @@ class Endpoint:
         """Refuse a key or an address that cannot work. A server of one's own needs no key."""
         if self.provider not in _BUILT_IN:
             return
+        if (self.base_url or self.provider == OLLAMA) and not _is_web_address(self.base_url or ""):
+            raise ConfigurationError(
+                f"{self.url_setting} is not a web address", fix="write it as http://HOST:PORT"
+            )
         if not (self.api_key or self.base_url):
             raise ConfigurationError(
                 f"the provider {self.provider} needs a key",
@@ -88,10 +92,6 @@ class Endpoint:
         if self.api_key and not (self.api_key.isascii() and self.api_key.isprintable()):
             raise ConfigurationError(
                 f"{self.key_setting} holds characters that no key has", fix="paste it again"
-            )
-        if self.base_url and not _is_web_address(self.base_url):
-            raise ConfigurationError(
-                f"{self.url_setting} is not a web address", fix="write it as http://HOST:PORT"
             )
 
     def connect(self, model: str, timeout: float) -> BaseLLMClient:

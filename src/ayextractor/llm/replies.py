@@ -18,7 +18,10 @@ PROBLEMS_QUOTED = 3
 
 _THINKING_START = re.compile(r"\s*<(think|thinking|reasoning)>", re.IGNORECASE)
 _THINKING_END = re.compile(r"</(think|thinking|reasoning)>", re.IGNORECASE)
-_JSON_START = re.compile(r"""\{\s*+(?:["'}]|\w++\s*+:)|\[\s*+[\[\]{"]""")
+# Brackets in prose are no answer, so an empty list counts only on a line of its own.
+_JSON_START = re.compile(
+    r"""\{\s*+(?:["'}]|\w++\s*+:)|\[\s*+[\[{"]|^[ \t]*+\[ *+\](?=[ \t\r]*+$)""", re.MULTILINE
+)
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
@@ -37,7 +40,7 @@ def read_reply(text: str, returns: type[T]) -> Reading[T]:
     Broken JSON is never repaired: what a repair saves may be only part of the answer.
     """
     answer = _without_thinking(text)
-    # The longest stretch is the answer, unless it is valid JSON about something else.
+    # The longest stretch is the answer, unless it is the schema repeated back.
     candidates = sorted((answer[start:end] for start, end in _json_spans(answer)), key=len)
     if not candidates:
         _unusable("the reply holds no JSON" if answer.strip() else "the reply is empty")

@@ -54,9 +54,11 @@ _FAULT_BY_WORDS = {
 def dig(value: Any, *path: str | int) -> Any:
     """Follow keys and indexes into parsed JSON; None where the path breaks off."""
     for step in path:
-        try:
-            value = value[step] if isinstance(value, dict | list) else None
-        except (KeyError, IndexError, TypeError):
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
+            value = value[step]
+        else:
             return None
     return value
 

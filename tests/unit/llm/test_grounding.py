@@ -1,0 +1,25 @@
+import pytest
+
+from ayextractor.llm.grounding import Source
+
+TEXT = "The Straße’s  toll\nrose by 1.5% for Annabel, not Ann. Café 東京都"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "found"),
+    [
+        ("STRASSE'S toll rose", "Straße’s  toll\nrose"),
+        (" ann ", "Ann"),
+        ("1.5%", "1.5%"),
+        ("cafe\u0301", "Café"),
+        ("東京", "東京"),
+    ],
+)
+def test_a_phrase_is_found_at_its_own_characters(phrase, found):
+    start, end = Source(TEXT).locate(phrase)
+    assert TEXT[start:end] == found
+
+
+@pytest.mark.parametrize("phrase", ["Bob", "Anna", "5%", "by 1", "toll fell", "", " "])
+def test_an_invented_phrase_is_not_found(phrase):
+    assert Source(TEXT).locate(phrase) is None
