@@ -1,0 +1,129 @@
+"""The rules that join the forms of one entity: normal form, acronyms, plurals and initials."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+
+from ayextractor.graph.forms import Form, Group, Grouping, spelling
+from ayextractor.graph.names import (
+    Words,
+    initials_of,
+    is_acronym,
+    is_number,
+    joined,
+    normal_words,
+    singular,
+)
+from ayextractor.graph.short_names import join_short_names
+
+# Initials fall as unevenly as if the alphabet had this many letters.
+EFFECTIVE_ALPHABET = 15
+MAX_CHANCE_OF_COINCIDENCE = 0.05
+MIN_PERSONAL_INITIALS = 3
+
+
+def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
+    grouping = Grouping(forms)
+    expansions = {short: normal_words(long) for short, long in acronyms.items()}
+    _join_normal_forms(grouping, expansions)
+    _join_proper_plurals(grouping)
+    for short, long in sorted(acronyms.items()):
+        if spelling(short) in grouping and spelling(long) in grouping:
+            grouping.join(spelling(short), spelling(long))
+    _join_capitalised_nouns(grouping, expansions)
+    join_short_names(grouping)
+    _join_initials(grouping)
+    return grouping
+
+
+def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:
+    """A phrase with its defined acronyms written out: "HF patients", "heart failure patients"."""
+    written = form.name.split()
+    if len(written) == 1 or not any(word in expansions for word in written):
+        return form.words
+    return normal_words(" ".join(" ".join(expansions.get(word, [word])) for word in written))
+
+
+def _noun_key(words: Words) -> str:
+    return joined([singular(word) for word in words])
+
+
+def _join_normal_forms(grouping: Grouping, expansions: Mapping[str, Words]) -> None:
+    first: dict[tuple[bool, str], str] = {}
+    for form in grouping.forms:
+        words = _expanded(form, expansions)
+        if form.proper:
+            keys = [joined(words)]
+        else:
+            lemma = normal_words(form.lemma)
+            keys = [_noun_key(words), _noun_key(lemma if len(lemma) == len(words) else words)]
+        for key in keys:
+            grouping.join(form.name, first.setdefault((form.proper, key), form.name))
+
+
+def _join_proper_plurals(grouping: Grouping) -> None:
+    """Join "GPUs" to "GPU". The plural of a person's name is a family or another name."""
+    names = {form.words: form.name for form in grouping.forms if form.proper}
+    for form in grouping.forms:
+        if not (form.proper and form.name.endswith("s")):
+            continue
+        *front, last = form.words
+        one = names.get((*front, singular(last))) or names.get((*front, last[:-1]))
+        if one is None:
+            continue
+        types = {grouping[one].entity_type, grouping[form.name].entity_type}
+        if is_acronym(one) or not types & {"person", "location"}:
+            grouping.join(form.name, one)
+
+
+def _join_capitalised_nouns(grouping: Grouping, expansions: Mapping[str, Words]) -> None:
+    """Join "Heart Failure" to "heart failure", but not "Turkey" to "turkey" or "AIDS" to "aids"."""
+    nouns = {_noun_key(_expanded(f, expansions)): f.name for f in grouping.forms if not f.proper}
+    for form in grouping.forms:
+        noun = nouns.get(_noun_key(_expanded(form, expansions))) if form.proper else None
+        if noun is None:
+            continue
+        is_own_name = grouping[form.name].steady_type is not None or is_acronym(form.name)
+        if len(form.words) > 1 or not is_own_name:
+            grouping.join(form.name, noun)
+
+
+def _join_initials(grouping: Grouping) -> None:
+    """Join an acronym that the text never defines to the one name that has its initials."""
+    spelled: defaultdict[str, list[Form]] = defaultdict(list)
+    noun_counts: defaultdict[int, list[int]] = defaultdict(list)
+    for form in grouping.forms:
+        for letters in initials_of(form.words):
+            spelled[letters].append(form)
+            if not form.proper:
+                noun_counts[len(letters)].append(grouping[form.name].count)
+    for counts in noun_counts.values():
+        counts.sort()
+
+    for form in grouping.forms:
+        group = grouping[form.name]
+        if not is_acronym(form.name) or not all(is_acronym(own.name) for own in group.forms):
+            continue
+        letters = "".join(filter(str.isupper, form.name)).lower()
+        fits = grouping.distinct(
+            long.name
+            for long in spelled.get(letters, [])
+            if _may_spell_out(long, grouping[long.name], letters, noun_counts[len(letters)])
+        )
+        if len(fits) == 1 and not _vetoes_initials(group, fits[0]):
+            grouping.join(form.name, fits[0].forms[0].name)
+
+
+def _may_spell_out(long: Form, group: Group, letters: str, noun_counts: list[int]) -> bool:
+    if any(map(is_number, long.words)) or letters in long.words:
+        return False
+    if long.proper:
+        return group.entity_type != "person" or len(letters) >= MIN_PERSONAL_INITIALS
+    # Among many noun phrases, some have any given initials by chance.
+    as_frequent = len(noun_counts) - bisect_left(noun_counts, group.count)
+    return bool(as_frequent / EFFECTIVE_ALPHABET ** len(letters) <= MAX_CHANCE_OF_COINCIDENCE)
+
+
+def _vetoes_initials(short: Group, long: Group) -> bool:
+    # A tagger calls any acronym an organization, so only a place says much.
+    return short.steady_type == "location" and not long.types["location"]

@@ -1,0 +1,208 @@
+"""From claims to the graph of a document's entities, values and references."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import networkx as nx
+
+from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.models.claims import Claim, Quantity
+from ayextractor.core.models.documents import ExtractionResult, Reference
+from ayextractor.graph.apparatus import footnotes_by_entity, indexed_entities, link_references
+from ayextractor.graph.consolidation import as_triplet, consolidate, time_key
+from ayextractor.graph.entities import Entities, Entity
+from ayextractor.graph.model import (
+    ENTITY_LAYER,
+    EVIDENCE_LAYER,
+    ConsolidationStats,
+    DocumentGraph,
+    Edge,
+    Node,
+    typed_id,
+)
+from ayextractor.graph.relations import Relations, verb_of
+from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS, choose_entities
+from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+
+# In a long document, an entity without any edge needs this many mentions to be a node.
+MIN_LONE_MENTIONS = 3
+
+_Statement = tuple[str, str, str, bool]
+"""An edge's source, relation, target and negation."""
+
+
+def build_graph(
+    document: ExtractionResult,
+    claims: Sequence[Claim],
+    entities: Entities,
+    relations: Relations,
+    references: Sequence[Reference],
+    chunk_map: ChunkMap,
+    confidence_boost: bool,
+) -> DocumentGraph:
+    """Build layers 2 and 3. Every edge that is not `structural` lists its claims."""
+    claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
+    indexed = indexed_entities(document, entities)
+    measured = {e.id for c in claims if c.value and (e := entities.of(c.subject_entity))}
+    chosen = {e.id: e for e in choose_entities(entities.items, len(claims), indexed | measured)}
+
+    statements = _relation_statements(claims, entities, relations, chosen)
+    values, value_statements = _values(claims, entities, chosen, chunk_map)
+    edges = [
+        consolidate(source, relation, target, group, chunk_map, confidence_boost)
+        for (source, relation, target, _), group in (statements | value_statements).items()
+    ]
+
+    about = _claims_about(claims, entities, chosen)
+    linked = {end for edge in edges for end in (edge.source, edge.target)}
+    lone_mentions = 1 if len(claims) <= SHORT_DOCUMENT_CLAIMS else MIN_LONE_MENTIONS
+    kept = [
+        entity
+        for entity in chosen.values()
+        if entity.id in linked or (about[entity.id] and entity.occurrence_count >= lone_mentions)
+    ]
+    neighbours = _neighbour_counts(edges[: len(statements)])
+    kept.sort(key=lambda entity: (-neighbours[entity.id], -entity.occurrence_count))
+    nodes = [*_entity_nodes(document, kept, about, indexed, references), *values]
+
+    names = {node.id: node.canonical_name for node in nodes}
+    best_degree = max(neighbours.values(), default=0)
+    sources, citations = link_references(document, references, chunk_map, best_degree)
+    return DocumentGraph(
+        nodes=[*nodes, *sources],
+        edges=[*edges, *citations],
+        triplets=[as_triplet(edge, names[edge.source], names[edge.target]) for edge in edges],
+        stats=_stats(claims, entities, relations, edges),
+        language=document.language,
+    )
+
+
+def classify_layers(graph: "nx.Graph[str]") -> dict[str, int]:
+    """Tell entities from evidence. A node that already has a layer, as a topic does, keeps it."""
+    return {
+        node: data.get("layer")
+        or (EVIDENCE_LAYER if data.get("is_literal") or data.get("structural") else ENTITY_LAYER)
+        for node, data in graph.nodes(data=True)
+    }
+
+
+def _relation_statements(
+    claims: Sequence[Claim], entities: Entities, relations: Relations, chosen: Mapping[str, Entity]
+) -> dict[_Statement, list[Claim]]:
+    statements: dict[_Statement, list[Claim]] = {}
+    for claim in claims:
+        source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
+        if not source or not target or source is target:
+            continue
+        if source.id not in chosen or target.id not in chosen:
+            continue
+        relation, swap = relations.of(claim)
+        # "The capital is Paris" says what Paris is.
+        if swap or (relation == "is_a" and target.proper and not source.proper):
+            source, target = target, source
+        statement = source.id, relation, target.id, claim.negated
+        mirrored = target.id, relation, source.id, claim.negated
+        listed = DEFAULT_RELATION_TAXONOMY.get(relation)
+        is_repeat = listed and not listed.is_directional and mirrored in statements
+        statements.setdefault(mirrored if is_repeat else statement, []).append(claim)
+    return statements
+
+
+def _values(
+    claims: Sequence[Claim], entities: Entities, chosen: Mapping[str, Entity], chunk_map: ChunkMap
+) -> tuple[list[Node], dict[_Statement, list[Claim]]]:
+    """One node for each subject, attribute, value and time."""
+    found: dict[str, tuple[Quantity, list[Claim]]] = {}
+    statements: dict[_Statement, list[Claim]] = {}
+    for claim in claims:
+        value, subject = claim.value, entities.of(claim.subject_entity)
+        if value is None or subject is None or subject.id not in chosen:
+            continue
+        measure = value.attribute.casefold(), value.number, value.unit
+        node_id = typed_id("value", subject.id, measure, time_key(claim.temporal_scope))
+        found.setdefault(node_id, (value, []))[1].append(claim)
+        relation = "measured_at" if claim.temporal_scope else "has_attribute"
+        statements.setdefault((subject.id, relation, node_id, claim.negated), []).append(claim)
+    nodes = [_value_node(key, value, group, chunk_map) for key, (value, group) in found.items()]
+    return nodes, statements
+
+
+def _value_node(node_id: str, value: Quantity, claims: list[Claim], chunk_map: ChunkMap) -> Node:
+    says_attribute = value.attribute.casefold() in value.text.casefold()
+    return Node(
+        id=node_id,
+        canonical_name=value.text if says_attribute else f"{value.attribute}: {value.text}",
+        layer=EVIDENCE_LAYER,
+        entity_type="value",
+        is_literal=True,
+        value=value,
+        temporal_scope=claims[0].temporal_scope,
+        occurrence_count=len(claims),
+        source_chunk_ids=list(dict.fromkeys(chunk_map.id_at(c.evidence.start) for c in claims)),
+        confidence=max(claim.confidence for claim in claims),
+        claim_ids=[claim.id for claim in claims],
+    )
+
+
+def _claims_about(
+    claims: Sequence[Claim], entities: Entities, chosen: Mapping[str, Entity]
+) -> defaultdict[str, list[Claim]]:
+    """For each entity, the claims that have it as an end or name it among their other words."""
+    places = sorted((at, e.id) for e in chosen.values() if e.proper for at in e.offsets)
+    about = defaultdict(list)
+    for claim in claims:
+        ends = map(entities.of, (claim.subject_entity, claim.object_entity))
+        first, last = (
+            bisect_left(places, (at,)) for at in (claim.evidence.start, claim.evidence.end)
+        )
+        nearby = (chosen[entity_id] for _, entity_id in places[first:last])
+        words = claim.sentence
+        named = (e for e in nearby if any(n in words for n in (e.canonical_name, *e.aliases)))
+        for entity_id in dict.fromkeys(entity.id for entity in (*ends, *named) if entity):
+            about[entity_id].append(claim)
+    return about
+
+
+def _neighbour_counts(edges: Sequence[Edge]) -> Counter[str]:
+    pairs = {tuple(sorted((edge.source, edge.target))) for edge in edges}
+    return Counter(end for pair in pairs for end in pair)
+
+
+def _entity_nodes(
+    document: ExtractionResult,
+    entities: Sequence[Entity],
+    about: Mapping[str, list[Claim]],
+    indexed: set[str],
+    references: Sequence[Reference],
+) -> Iterator[Node]:
+    widest = max((len(entity.source_chunk_ids) for entity in entities), default=1)
+    block_starts = [block.start for block in document.blocks]
+    footnotes = footnotes_by_entity(document, references, entities)
+    for entity in entities:
+        blocks = {bisect_right(block_starts, offset) - 1 for offset in entity.offsets}
+        yield Node(
+            **entity.model_dump(exclude={"offsets"}),
+            layer=ENTITY_LAYER,
+            source_blocks=sorted(blocks - {-1}),
+            confidence=max(claim.confidence for claim in about[entity.id]),
+            salience=round(len(entity.source_chunk_ids) / widest, 4),
+            claim_ids=[claim.id for claim in about[entity.id]],
+            footnotes=footnotes.get(entity.id, []),
+            in_index=entity.id in indexed,
+        )
+
+
+def _stats(
+    claims: Sequence[Claim], entities: Entities, relations: Relations, edges: Sequence[Edge]
+) -> ConsolidationStats:
+    folded = sum(edge.occurrence_count for edge in edges)
+    return ConsolidationStats(
+        total_raw_triplets=len(claims),
+        unique_entities_before=len(entities.positions),
+        unique_entities_after=len(entities.items),
+        unique_relations_before=len({verb_of(claim) for claim in claims}),
+        unique_relations_after=len(relations.entries),
+        consolidated_triplets=len(edges),
+        dedup_ratio=round(1 - len(edges) / folded, 4) if folded else 0.0,
+    )

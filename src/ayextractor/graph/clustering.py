@@ -1,0 +1,86 @@
+"""Leiden clustering that leaves neither dust nor more clusters than a reader can take in."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+Link = tuple[str, str, float]
+
+LEIDEN_ITERATIONS = 2
+MAX_CLUSTERS = 12
+# A cluster with less than this share of the members is dust, whatever its size.
+MIN_CLUSTER_SHARE = 0.025
+
+
+def cluster(
+    links: Sequence[Link],
+    members: Collection[str],
+    resolution: float,
+    min_size: int,
+    seed: int | None,
+) -> list[list[str]]:
+    """Partition the ends of sorted links. Only `members` count towards a cluster's size.
+
+    A cluster that stays under `min_size` with no neighbour to join is left out.
+    """
+    import graspologic_native
+
+    if not links:
+        return []
+    _, labels = graspologic_native.leiden(
+        list(links), resolution=resolution, iterations=LEIDEN_ITERATIONS, seed=seed
+    )
+    found = defaultdict(list)
+    for node in sorted(labels):
+        found[labels[node]].append(node)
+    clusters = _Clusters(list(found.values()), links, members)
+    clusters.absorb(max(min_size, round(MIN_CLUSTER_SHARE * len(members))))
+    largest_first = sorted(clusters.nodes, key=lambda key: (-clusters.sizes[key], key))
+    return [sorted(clusters.nodes[key]) for key in largest_first if clusters.sizes[key] >= min_size]
+
+
+class _Clusters:
+    """Clusters and the weight of the links between them."""
+
+    def __init__(
+        self, clusters: list[list[str]], links: Sequence[Link], members: Collection[str]
+    ) -> None:
+        self.nodes = dict(enumerate(clusters))
+        self.sizes = {key: sum(n in members for n in nodes) for key, nodes in self.nodes.items()}
+        self._ties: dict[int, defaultdict[int, float]] = {k: defaultdict(float) for k in self.nodes}
+        self._volumes = dict.fromkeys(self.nodes, 0.0)
+        home = {node: key for key, nodes in self.nodes.items() for node in nodes}
+        for first, second, weight in links:
+            for own, other in ((home[first], home[second]), (home[second], home[first])):
+                self._volumes[own] += weight
+                if own != other:
+                    self._ties[own][other] += weight
+
+    def absorb(self, min_size: int) -> None:
+        """Merge the smallest cluster into its closest neighbour until all are few and large."""
+        queue = sorted((size, key) for key, size in self.sizes.items())
+        islands = 0
+        while queue:
+            size, key = heapq.heappop(queue)
+            if key not in self.nodes or size != self.sizes[key]:
+                continue
+            if size >= min_size and len(self.nodes) - islands <= MAX_CLUSTERS:
+                return
+            ties = self._ties[key]
+            if not ties:
+                islands += 1
+                continue
+            # Dividing by the volume keeps the largest cluster from swallowing all the others.
+            host = max(sorted(ties), key=lambda other: ties[other] / self._volumes[other])
+            self._merge(key, host)
+            heapq.heappush(queue, (self.sizes[host], host))
+
+    def _merge(self, key: int, host: int) -> None:
+        self.nodes[host] += self.nodes.pop(key)
+        self.sizes[host] += self.sizes.pop(key)
+        self._volumes[host] += self._volumes.pop(key)
+        for other, weight in self._ties.pop(key).items():
+            del self._ties[other][key]
+            if other != host:
+                self._ties[other][host] += weight
+                self._ties[host][other] += weight

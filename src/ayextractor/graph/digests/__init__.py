@@ -1,0 +1,1 @@
+"""Texts about the graph, made of the sentences that its claims quote."""

@@ -1,0 +1,106 @@
+"""Short texts about entities and about the relations that matter most."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import log1p
+
+from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.topics import EntityProfile, RelationProfile
+from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
+from ayextractor.graph.digests.wording import introduction
+from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
+from ayextractor.graph.names import singular, words_of
+
+PROFILE_SENTENCES = 3
+KEY_RELATIONS = 8
+NAMED_ALIASES = 3
+NAMED_NEIGHBOURS = 3
+RELATION_SENTENCES = 2
+MAX_RELATION_PROFILES = 200
+
+
+def profile_entities(
+    graph: DocumentGraph, claims: Sequence[Claim], min_relations: int
+) -> list[EntityProfile]:
+    """Profile each entity that has at least `min_relations` edges from claims."""
+    ranker = ClaimRanker(graph, claims)
+    nodes = {node.id: node for node in graph.nodes}
+    edges_at = defaultdict(list)
+    for edge in rank_edges(graph):
+        edges_at[edge.source].append(edge)
+        edges_at[edge.target].append(edge)
+    profiles = []
+    for node in graph.entities:
+        edges = edges_at[node.id]
+        if len(edges) < min_relations:
+            continue
+        chosen = in_reading_order(ranker.rank_claims([node.canonical_name], PROFILE_SENTENCES))
+        neighbours = _closest(node, edges, nodes)
+        opening = introduction(node.canonical_name, _other_names(node), neighbours, graph.language)
+        profiles.append(
+            EntityProfile(
+                canonical_name=node.canonical_name,
+                entity_type=node.entity_type,
+                profile_text=f"{opening} {prose(chosen)}",
+                key_relations=[_statement(edge, nodes) for edge in edges[:KEY_RELATIONS]],
+                community_id=node.community_id,
+                claim_ids=[claim.id for claim in chosen],
+            )
+        )
+    return profiles
+
+
+def profile_relations(graph: DocumentGraph, claims: Sequence[Claim]) -> list[RelationProfile]:
+    """Profile the most important edges between entities."""
+    ranker = ClaimRanker(graph, claims)
+    names = {node.id: node.canonical_name for node in graph.entities}
+    between_entities = [edge for edge in rank_edges(graph) if edge.target in names]
+    profiles = []
+    for edge in between_entities[:MAX_RELATION_PROFILES]:
+        chosen = in_reading_order(ranker.rank_ids(edge.claim_ids, RELATION_SENTENCES))
+        profiles.append(
+            RelationProfile(
+                subject=names[edge.source],
+                predicate=f"not_{edge.relation_type}" if edge.negated else edge.relation_type,
+                object=names[edge.target],
+                profile_text=prose(chosen),
+                qualifiers=chosen[0].qualifiers or None,
+                temporal_scope=edge.temporal_scope,
+                claim_ids=[claim.id for claim in chosen],
+            )
+        )
+    return profiles
+
+
+def rank_edges(graph: DocumentGraph) -> list[Edge]:
+    """The edges that rest on claims: the often stated ones between prominent entities first."""
+    prominence = {n.id: log1p(n.occurrence_count) * (2 if n.proper else 1) for n in graph.nodes}
+
+    def importance(edge: Edge) -> float:
+        ends = prominence[edge.source] * prominence[edge.target]
+        return ends * edge.confidence * log1p(edge.occurrence_count)
+
+    return sorted((edge for edge in graph.edges if edge.claim_ids), key=importance, reverse=True)
+
+
+def _statement(edge: Edge, nodes: Mapping[str, Node]) -> str:
+    relation = ("¬ " if edge.negated else "") + edge.relation_type.replace("_", " ")
+    return f"{nodes[edge.source].canonical_name} {relation} {nodes[edge.target].canonical_name}"
+
+
+def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> list[str]:
+    others = (nodes[edge.target if edge.source == node.id else edge.source] for edge in edges)
+    names = dict.fromkeys(other.canonical_name for other in others if other.layer == ENTITY_LAYER)
+    return list(names)[:NAMED_NEIGHBOURS]
+
+
+def _other_names(node: Node) -> list[str]:
+    """The aliases that tell more than a plural or a part of the name does."""
+    seen = set(map(singular, words_of(node.canonical_name)))
+    telling = []
+    for alias in sorted(node.aliases, key=len):
+        words = set(map(singular, words_of(alias.removesuffix("s"))))
+        if not words <= seen:
+            telling.append(alias)
+            seen |= words
+    return telling[:NAMED_ALIASES]

@@ -1,0 +1,137 @@
+"""Chooses the claims that best tell a reader about some entities."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import log1p
+
+from ayextractor.core.models.claims import Claim
+from ayextractor.graph.model import DocumentGraph, Node
+from ayextractor.graph.name_words import word_set
+from ayextractor.graph.names import words_of
+
+SHORTLIST = 40
+# What an entity still counts for once a chosen sentence has spoken of it.
+REPEAT_DISCOUNT = 0.4
+# What an entity counts for in a claim of which it is not the subject.
+BYSTANDER_SHARE = 0.5
+EASY_WORDS = (10, 35)
+
+_LEANING_OPENERS = word_set(
+    """
+    he she it they him her his its their them this that these those such but and or nor so yet for
+    then thus therefore however also moreover furthermore hence instead otherwise here there both
+    il elle ils elles lui ce c cet cette ces cela celui celle ceux son sa ses leur leurs mais et
+    ou or donc puis alors ainsi aussi cependant pourtant toutefois car
+    """
+)
+_PRONOUNS = word_set("i me my you your thou thee thy ye he him she they them je j tu vous me moi")
+_SPEECH = re.compile(r"[\"“”«»!?]|^['‘—–-]|--")
+_MARKUP = re.compile(r"[|{}<>*_=`]|https?:")
+
+
+def sentence_of(claim: Claim) -> str:
+    """The claim's quote on one line."""
+    return " ".join(claim.evidence.quote.split())
+
+
+def prose(claims: Iterable[Claim]) -> str:
+    """The claims' sentences, as one paragraph."""
+    sentences = (sentence_of(claim).rstrip(",;: ") for claim in claims)
+    return " ".join(
+        text if text.rstrip("\"'”’» )").endswith(tuple(".!?…。")) else f"{text}."
+        for text in sentences
+    )
+
+
+def readability(sentence: str) -> float:
+    """How well a sentence stands on its own, from 0 to 1."""
+    words = words_of(sentence)
+    if not words:
+        return 0.0
+    shortest, longest = EASY_WORDS
+    penalties = (
+        (words[0] in _LEANING_OPENERS, 0.4),
+        (not _PRONOUNS.isdisjoint(words), 0.7),
+        (_SPEECH.search(sentence), 0.4),
+        (_MARKUP.search(sentence), 0.6),
+        (sentence[0].islower() or not sentence[0].isalnum(), 0.5),
+        (not sentence.endswith("."), 0.5),
+        (sentence.count("(") != sentence.count(")"), 0.5),
+    )
+    score = min(1.0, len(words) / shortest, longest / len(words)) ** 2
+    for applies, factor in penalties:
+        if applies:
+            score *= factor
+    return score
+
+
+class ClaimRanker:
+    """Ranks a document's claims. Build it once, and ask it for each community or entity."""
+
+    def __init__(self, graph: DocumentGraph, claims: Sequence[Claim]) -> None:
+        self.entities = {node.canonical_name: node for node in graph.entities}
+        self._claims = {claim.id: claim for claim in claims}
+        self._readability: dict[str, float] = {}
+        self._definitions = {
+            claim_id
+            for edge in graph.edges
+            if edge.relation_type in ("is_a", "subclass_of") and not edge.negated
+            for claim_id in edge.claim_ids
+        }
+
+    def rank_claims(self, names: Sequence[str], limit: int) -> list[Claim]:
+        """The best claims about the named entities: one a sentence, and spread over them."""
+        nodes = [self.entities[name] for name in names]
+        weights = {node.id: log1p(node.occurrence_count) for node in nodes}
+        roles: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        best: dict[str, tuple[float, Claim]] = {}
+        for node in nodes:
+            for claim in map(self._claims.__getitem__, node.claim_ids):
+                quote, role = claim.evidence.quote, self._role(node, claim)
+                roles[quote][node.id] = max(role, roles[quote].get(node.id, 0))
+                if quote not in best or role * weights[node.id] > best[quote][0]:
+                    best[quote] = role * weights[node.id], claim
+
+        def score(quote: str) -> float:
+            return self._quality(best[quote][1]) * _coverage(roles[quote], weights)
+
+        shortlist = heapq.nlargest(max(SHORTLIST, limit), best, key=score)
+        chosen: list[Claim] = []
+        while shortlist and len(chosen) < limit:
+            quote = max(shortlist, key=score)
+            shortlist.remove(quote)
+            chosen.append(best[quote][1])
+            for node_id in roles[quote]:
+                weights[node_id] *= REPEAT_DISCOUNT
+        return chosen
+
+    def rank_ids(self, claim_ids: Sequence[str], limit: int) -> list[Claim]:
+        """The most readable of some claims, such as an edge's: one a sentence."""
+        claims = {self._claims[key].evidence.quote: self._claims[key] for key in claim_ids}
+        return heapq.nlargest(limit, claims.values(), key=self._quality)
+
+    def _role(self, node: Node, claim: Claim) -> float:
+        subject = claim.subject_entity
+        name = subject.name if subject else None
+        if name != node.canonical_name and name not in node.aliases:
+            return BYSTANDER_SHARE
+        return 1.5 if claim.id in self._definitions else 1.0
+
+    def _quality(self, claim: Claim) -> float:
+        quote = claim.evidence.quote
+        if quote not in self._readability:
+            self._readability[quote] = readability(sentence_of(claim))
+        is_plain = claim.origin == "stated" and claim.modality != "conditional"
+        return self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
+
+
+def _coverage(roles: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    """Each further entity adds less, so that a list of names does not beat a statement."""
+    parts = sorted((role * weights[node_id] for node_id, role in roles.items()), reverse=True)
+    return sum(part / rank for rank, part in enumerate(parts, 1))
+
+
+def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: claim.evidence.start)

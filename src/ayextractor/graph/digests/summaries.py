@@ -1,0 +1,44 @@
+"""A title and a few of the document's sentences for each community."""
+
+from collections.abc import Sequence
+
+from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.documents import ExtractionResult
+from ayextractor.core.models.topics import CommunityHierarchy, CommunitySummary
+from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
+from ayextractor.graph.digests.titles import Titler
+from ayextractor.graph.model import DocumentGraph
+
+KEY_ENTITIES = 8
+MIN_SENTENCES = 2
+MAX_SENTENCES = 4
+MEMBERS_PER_SENTENCE = 5
+
+
+def summarize_communities(
+    hierarchy: CommunityHierarchy,
+    graph: DocumentGraph,
+    claims: Sequence[Claim],
+    document: ExtractionResult,
+) -> list[CommunitySummary]:
+    """Summarize the communities of every level, in the hierarchy's order."""
+    ranker = ClaimRanker(graph, claims)
+    titler = Titler(document)
+    summaries = []
+    for community in hierarchy.communities:
+        members = community.members
+        length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
+        chosen = in_reading_order(ranker.rank_claims(members, length))
+        summaries.append(
+            CommunitySummary(
+                community_id=community.community_id,
+                level=community.level,
+                title=titler.title([ranker.entities[name] for name in members]),
+                summary=prose(chosen),
+                key_entities=members[:KEY_ENTITIES],
+                chunk_coverage=community.chunk_coverage,
+                member_count=len(members),
+                claim_ids=[claim.id for claim in chosen],
+            )
+        )
+    return summaries

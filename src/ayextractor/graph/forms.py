@@ -1,0 +1,127 @@
+"""The written forms of entities, and the groups into which they are joined."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ayextractor.core.models.claims import EntityType, Mention
+from ayextractor.graph.names import Words, is_acronym, normal_words
+from ayextractor.graph.vague_words import PRONOUNS
+
+MAX_NAME_WORDS = 10
+MAX_NOUN_PHRASE_WORDS = 6
+MAX_NAME_CHARACTERS = 100
+# A tagger often mistypes a name, so a type rules others out only when it is this steady.
+STEADY_TYPE_SHARE = 0.85
+EXCLUSIVE_TYPES: tuple[EntityType, ...] = ("person", "organization", "location")
+
+
+@dataclass
+class Form:
+    """One spelling, with all the places where it stands."""
+
+    name: str
+    mentions: list[Mention] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> Words:
+        return normal_words(self.name)
+
+    @cached_property
+    def proper(self) -> bool:
+        if not self.mentions:
+            return self.name[0].isupper() and not self.name[1:].islower()
+        votes = sum(mention.proper for mention in self.mentions)
+        return is_acronym(self.name) or 2 * votes >= len(self.mentions)
+
+    @property
+    def lemma(self) -> str:
+        return min((mention.lemma for mention in self.mentions if mention.lemma), default=self.name)
+
+    @property
+    def names_something(self) -> bool:
+        """Whether the form is neither a pronoun, a bare number nor as long as a clause."""
+        limit = MAX_NAME_WORDS if self.proper else MAX_NOUN_PHRASE_WORDS
+        if len(self.words) > limit or len(self.name) > MAX_NAME_CHARACTERS:
+            return False
+        if is_acronym(self.name) and any(mention.proper for mention in self.mentions):
+            return True
+        has_letters = any(letter.isalpha() for letter in self.name)
+        return has_letters and not all(word in PRONOUNS for word in self.words)
+
+
+def collect_forms(mentions: Iterable[Mention], other_names: Iterable[str]) -> list[Form]:
+    """Sort mentions by spelling. A place that several claims share counts once."""
+    places: dict[tuple[str, int], Mention] = {}
+    for mention in mentions:
+        places.setdefault((spelling(mention.name), mention.start), mention)
+    forms = {name: Form(name) for name in map(spelling, other_names)}
+    for (name, _), mention in sorted(places.items()):
+        forms.setdefault(name, Form(name)).mentions.append(mention)
+    return [form for name, form in sorted(forms.items()) if name and form.names_something]
+
+
+def spelling(name: str) -> str:
+    return " ".join(name.split())
+
+
+class Group:
+    """Forms that are held to be one entity."""
+
+    def __init__(self, form: Form) -> None:
+        self.forms = [form]
+        self.count = len(form.mentions)
+        self.types = Counter(mention.entity_type for mention in form.mentions)
+
+    @property
+    def entity_type(self) -> EntityType:
+        """The commonest type. "concept" is what a tagger says when it cannot tell."""
+        votes = {kind: n / 3 if kind == "concept" else n for kind, n in self.types.items()}
+        return max(sorted(votes), key=votes.__getitem__, default="concept")
+
+    @property
+    def steady_type(self) -> EntityType | None:
+        kind = self.entity_type
+        steady = kind in EXCLUSIVE_TYPES and self.types[kind] >= STEADY_TYPE_SHARE * self.count
+        return kind if steady else None
+
+    def differs_in_type(self, other: "Group") -> bool:
+        """Whether one group is steadily of a type that the other never has, nor is in doubt of."""
+        return any(
+            first.steady_type is not None
+            and second.entity_type in EXCLUSIVE_TYPES
+            and not second.types[first.steady_type]
+            and not first.types[second.entity_type]
+            for first, second in ((self, other), (other, self))
+        )
+
+
+class Grouping:
+    """A partition of forms, which only ever gets coarser."""
+
+    def __init__(self, forms: list[Form]) -> None:
+        self.forms = forms
+        self._groups = {form.name: Group(form) for form in forms}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._groups
+
+    def __getitem__(self, name: str) -> Group:
+        return self._groups[name]
+
+    def join(self, first: str, second: str) -> None:
+        small, large = sorted((self[first], self[second]), key=lambda group: len(group.forms))
+        if small is large:
+            return
+        large.forms += small.forms
+        large.count += small.count
+        large.types += small.types
+        for form in small.forms:
+            self._groups[form.name] = large
+
+    def distinct(self, names: Iterable[str]) -> list[Group]:
+        return list(dict.fromkeys(self[name] for name in names))
+
+    def groups(self) -> list[Group]:
+        return self.distinct(self._groups)

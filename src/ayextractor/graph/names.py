@@ -1,0 +1,157 @@
+"""The normal form of a name, and the parts that it is made of."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ayextractor.graph.name_words import (
+    ARTICLES,
+    EPITHETS,
+    GENERATIONS,
+    GIVEN_NAMES,
+    HONORIFICS,
+    LEGAL_FORMS,
+    LINKING_WORDS,
+    TITLE_SEX,
+    TITLES,
+    Sex,
+)
+
+# A mark between digits and a trailing + or # belong to the word: 1.5 is not 15, nor C++ C.
+_WORD = re.compile(r"(?:[^\W_]|(?<=\d)[.,/-](?=\d))+[+#]*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
+_POSSESSIVE = re.compile(r"['’]s?$")
+_ACRONYM = re.compile(r"[A-Z][A-Z&]{1,5}s?")
+_ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
+_SPELLING_RULES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=\w{3})our", "or"),
+        (r"(?<=\w\w[iy])z", "s"),
+        (r"[ao]e(?=\w{3})", "e"),
+        (r"(?<=[tb])re$", "er"),
+        (r"(?<=\w{3})ll(?=ing|er|ed|ment|$)", "l"),
+        (r"ence$", "ense"),
+        (r"ogue$", "og"),
+        (r"amme$", "am"),
+        (r"(?<=\w{3})[eg]?ement$", "ment"),
+        (r"(?<=\w{3})gment$", "ment"),
+        (r"ph", "f"),
+    )
+]
+
+Words = tuple[str, ...]
+
+
+def words_of(text: str) -> Words:
+    """The words of a text in lower case, without accents or punctuation."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("œ", "oe")
+    return tuple(_WORD.findall(text.casefold()))
+
+
+def normal_words(name: str) -> Words:
+    """The words that identify a name: "the U.S.'s" and "US" have the same."""
+    name = _DOTTED.sub(lambda letters: letters[0].replace(".", "") + " ", name)
+    words = words_of(_POSSESSIVE.sub("", name).replace(" & ", " and "))
+    # The capitals of "UN R155" and "LA County" are no articles.
+    has_article = len(words) > 1 and words[0] in ARTICLES and not name[:2].isupper()
+    return words[1:] if has_article else words
+
+
+def joined(words: Sequence[str]) -> str:
+    """One key for "data base", "data-base" and "database", which keeps numbers apart."""
+    return "".join(f"{word} " if word[-1].isdigit() else word for word in words)
+
+
+def singular(word: str) -> str:
+    """A stem that a regular plural shares with its singular; not always a word."""
+    if len(word) <= 3 or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "shes", "tches", "nches")):
+        return word[:-2]
+    return word[:-1] if word.endswith(("s", "eaux")) else word
+
+
+def spelling_key(name: str) -> str:
+    """What the British and the American spelling of a name have in common."""
+    words = [singular(word) for word in normal_words(name)]
+    for pattern, replacement in _SPELLING_RULES:
+        words = [pattern.sub(replacement, word) for word in words]
+    return joined(words)
+
+
+def is_number(word: str) -> bool:
+    return any(letter.isdigit() for letter in word) or _ROMAN.fullmatch(word) is not None
+
+
+def numbers_in(name: str) -> list[str]:
+    return [word for word in normal_words(name) if is_number(word)]
+
+
+def is_acronym(name: str) -> bool:
+    letters = name.replace(".", "")
+    return _ACRONYM.fullmatch(letters) is not None and not is_number(letters.lower())
+
+
+def initials_of(words: Words) -> list[str]:
+    """The ways to shorten a name to its initials: with and without its linking words."""
+    every = "".join(word[0] for word in words)
+    main = "".join(word[0] for word in words if word not in LINKING_WORDS)
+    return sorted({letters for letters in (every, main) if len(letters) > 1})
+
+
+@dataclass(frozen=True, order=True)
+class NameParts:
+    """A name taken apart: "Dr. John Smith Jr." or "Acme Ltd"."""
+
+    core: Words
+    title: str = ""
+    generation: str = ""
+    legal_form: str = ""
+
+    @property
+    def sex(self) -> Sex | None:
+        given = GIVEN_NAMES.get(self.core[0]) if len(self.core) > 1 else None
+        return TITLE_SEX.get(self.title) or given
+
+    @property
+    def detail(self) -> tuple[int, int, int]:
+        """How much the name tells; a name can only be short for one that tells more."""
+        letters = sum(map(len, self.core))
+        return (
+            len(self.core),
+            letters,
+            sum(map(bool, (self.title, self.generation, self.legal_form))),
+        )
+
+
+def without_titles(words: Words) -> Words:
+    while len(words) > 1 and (words[0] in TITLES or words[0] in EPITHETS):
+        words = words[1:]
+    return words
+
+
+def has_honorific(words: Words) -> bool:
+    return len(words) > 1 and words[0] in HONORIFICS and not is_number(words[1])
+
+
+def personal_parts(words: Words) -> NameParts:
+    generation = GENERATIONS.get(words[-1], "") if len(words) > 1 else ""
+    words = words[:-1] if generation else words
+    core = without_titles(words)
+    titles = [TITLES[word] for word in words[: -len(core)] if word in TITLES]
+    return NameParts(core, titles[0] if titles else "", generation)
+
+
+def corporate_parts(words: Words) -> NameParts:
+    if len(words) == 1 or words[-1] not in LEGAL_FORMS:
+        return NameParts(words)
+    core = words[:-1]
+    while len(core) > 1 and (core[-1] in LEGAL_FORMS or core[-1] in ("and", "et")):
+        core = core[:-1]
+    return NameParts(core, legal_form=LEGAL_FORMS[words[-1]])

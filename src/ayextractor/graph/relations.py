@@ -1,0 +1,98 @@
+"""Which relation each verb of a document states, and in which direction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.triplets import RelationTaxonomyEntry
+from ayextractor.graph.name_words import word_set
+from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELATION
+from ayextractor.graph.verbs import active_of, relation_name
+
+NEW_CATEGORY = "other"
+_ENGLISH = word_set("the of and to is was with that for it by are")
+_FRENCH = word_set("le la les de des du et est un une que qui dans il à")
+
+_TAXONOMY_VERBS = {
+    verb: (name, swap)
+    for name, relation in DEFAULT_RELATION_TAXONOMY.items()
+    for verbs, swap in ((relation.forms, False), (relation.inverse_forms, True))
+    for verb in verbs
+}
+
+
+class Relations(Frozen):
+    entries: list[RelationTaxonomyEntry]
+    verbs: dict[str, tuple[str, bool]]
+    """For each verb, its relation and whether the claim's subject is the relation's target."""
+
+    def of(self, claim: Claim) -> tuple[str, bool]:
+        return self.verbs.get(verb_of(claim), (FALLBACK_RELATION, False))
+
+
+def verb_of(claim: Claim) -> str:
+    return " ".join((claim.verb or claim.predicate).lower().replace("’", "'").split())
+
+
+def normalize_relations(
+    claims: Sequence[Claim],
+    extensible: bool,
+    known: Mapping[str, tuple[str, bool]] = MappingProxyType({}),
+) -> Relations:
+    """Map each verb to the taxonomy, else by `known`, else to a relation of its own."""
+    quotes = {verb_of(claim): claim.evidence.quote for claim in reversed(claims)}
+    lexicon = {*quotes, *_TAXONOMY_VERBS}
+    english = _english_verbs(claims)
+    verbs = {}
+    for verb in sorted(filter(None, quotes)):
+        active = active_of(verb, lexicon)
+        own = relation_name(active or verb, verb in english), active is not None
+        name, swap = _in_taxonomy(verb, active) or known.get(verb) or own
+        is_allowed = extensible or name in DEFAULT_RELATION_TAXONOMY
+        verbs[verb] = (name, swap) if is_allowed else (FALLBACK_RELATION, False)
+    return Relations(entries=_entries(verbs), verbs=verbs)
+
+
+def unmapped_verbs(claims: Sequence[Claim]) -> list[str]:
+    """The verbs between two entities that the taxonomy lacks, the commonest first."""
+    counts = Counter(verb_of(c) for c in claims if c.subject_entity and c.object_entity)
+    unmapped = [v for v in counts if v and not _in_taxonomy(v, active_of(v, _TAXONOMY_VERBS))]
+    return sorted(unmapped, key=lambda verb: (-counts[verb], verb))
+
+
+def _in_taxonomy(verb: str, active: str | None) -> tuple[str, bool] | None:
+    if verb in _TAXONOMY_VERBS or active not in _TAXONOMY_VERBS:
+        return _TAXONOMY_VERBS.get(verb)
+    name, swap = _TAXONOMY_VERBS[active]
+    return name, not swap
+
+
+def _english_verbs(claims: Sequence[Claim]) -> set[str]:
+    """The verbs that stand in English sentences. The whole document decides for terse ones."""
+    leads: Counter[str] = Counter()
+    for claim in claims:
+        words = set(claim.evidence.quote.lower().split())
+        leads[verb_of(claim)] += len(words & _ENGLISH) - len(words & _FRENCH)
+    overall = leads.total()
+    return {verb for verb, lead in leads.items() if (lead or overall) >= 0}
+
+
+def _entries(verbs: Mapping[str, tuple[str, bool]]) -> list[RelationTaxonomyEntry]:
+    forms = defaultdict(list)
+    for verb, (name, _) in verbs.items():
+        forms[name].append(verb)
+    entries = []
+    for name in sorted(forms):
+        listed = DEFAULT_RELATION_TAXONOMY.get(name)
+        entries.append(
+            RelationTaxonomyEntry(
+                canonical_relation=name,
+                original_forms=forms[name],
+                category=listed.category if listed else NEW_CATEGORY,
+                is_directional=listed.is_directional if listed else True,
+                inverse_forms=[verb for verb in forms[name] if verbs[verb][1]],
+            )
+        )
+    return entries

@@ -1,0 +1,184 @@
+"""Joins a short name to the one fuller name of the document that it fits."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ayextractor.graph.forms import Form, Group, Grouping
+from ayextractor.graph.name_words import (
+    EPITHETS,
+    GIVEN_NAMES,
+    LINKING_WORDS,
+    NAME_PARTICLES,
+    TITLE_SEX,
+    TRADE_WORDS,
+    WIFE_TITLES,
+)
+from ayextractor.graph.names import (
+    NameParts,
+    Words,
+    corporate_parts,
+    has_honorific,
+    is_number,
+    personal_parts,
+    without_titles,
+)
+
+MAX_PERSONAL_WORDS = 4
+# A word that this many names share identifies none of them.
+MAX_NAMESAKES = 40
+# A fuller name is the only fit if its rivals are this much rarer: they are mostly misparses.
+DOMINANCE = 8
+
+
+@dataclass(frozen=True)
+class _Name:
+    parts: NameParts
+    form: Form
+    personal: bool
+
+
+def join_short_names(grouping: Grouping) -> None:
+    """Take the names from the fullest to the shortest, so that each meets finished groups."""
+    fuller: defaultdict[Words, list[_Name]] = defaultdict(list)
+    nouns = {form.words for form in grouping.forms if not form.proper}
+    for name in sorted(_distinct_names(grouping), key=lambda n: n.parts.detail, reverse=True):
+        core = name.parts.core
+        namesakes = fuller[core if len(core) == 1 else (core[0][0], core[-1])]
+        namesakes = namesakes + fuller[core] if len(core) > 1 else namesakes
+        if len(namesakes) <= MAX_NAMESAKES:
+            is_noun = name.form.words in nouns
+            fit = _only_fit(name, namesakes, grouping, is_noun)
+            if fit is not None:
+                grouping.join(name.form.name, fit.forms[0].name)
+        for key in _keys(core):
+            if len(fuller[key]) <= MAX_NAMESAKES:
+                fuller[key].append(name)
+
+
+def _keys(core: Words) -> list[Words]:
+    """The ways in which a shorter name may find this one."""
+    keys = [core[:1], core[-1:], core[:2], core[-2:], (core[0][0], core[-1])]
+    return list(dict.fromkeys(keys))
+
+
+def _distinct_names(grouping: Grouping) -> list[_Name]:
+    """Take names apart, and join those that differ only in "Corp." or "Corporation", or "old"."""
+    proper = [form for form in grouping.forms if form.proper]
+    people = {form.words for form in proper if grouping[form.name].entity_type == "person"}
+    people |= {without_titles(form.words) for form in proper if has_honorific(form.words)}
+    names: dict[NameParts, _Name] = {}
+    for form in proper:
+        words = form.words
+        has_epithet = words[0] in EPITHETS and form.name[0].islower()
+        personal = has_epithet or words in people or without_titles(words) in people
+        parts = corporate_parts(words)
+        if personal and not parts.legal_form:
+            parts = personal_parts(words)
+        first = names.setdefault(parts, _Name(parts, form, personal and not parts.legal_form))
+        grouping.join(form.name, first.form.name)
+    return list(names.values())
+
+
+def _only_fit(
+    short: _Name, namesakes: list[_Name], grouping: Grouping, is_noun: bool
+) -> Group | None:
+    own = grouping[short.form.name]
+    fits = []
+    barred = set()
+    for long in namesakes:
+        group = grouping[long.form.name]
+        if _contradicts(short.parts, long.parts):
+            barred.add(group)
+        elif long.personal and _is_personal_name(long):
+            if _fits_person(short, long, namesakes, grouping) and not (is_noun and _is_bare(short)):
+                fits.append(group)
+        elif _fits_thing(short.parts, long.parts, own, group):
+            fits.append(group)
+    fits = sorted((g for g in dict.fromkeys(fits) if g not in barred), key=lambda g: -g.count)
+    if not fits or fits[0].count < DOMINANCE * sum(group.count for group in fits[1:]):
+        return None
+    return fits[0]
+
+
+def _is_bare(name: _Name) -> bool:
+    return not name.personal and not name.parts.title
+
+
+def _contradicts(short: NameParts, long: NameParts) -> bool:
+    """Whether two names cannot be one person's or one firm's."""
+    differences = [
+        (short.sex, long.sex),
+        (short.generation, long.generation),
+        (short.legal_form, long.legal_form),
+    ]
+    if {short.title, long.title} in ({"mrs", "miss"}, {"mr", "master"}):
+        return True
+    return any(first and second and first != second for first, second in differences)
+
+
+def _is_personal_name(name: _Name) -> bool:
+    core = name.parts.core
+    words = [word for word in core if word not in NAME_PARTICLES]
+    is_phrase = any(len(word) > 1 and word in LINKING_WORDS for word in words)
+    is_possession = "'s " in name.form.name.replace("’", "'")
+    return len(words) <= MAX_PERSONAL_WORDS and not is_phrase and not is_possession
+
+
+def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Grouping) -> bool:
+    own, other = grouping[short.form.name], grouping[long.form.name]
+    few, many = short.parts, long.parts
+    if not short.personal and own.differs_in_type(other):
+        return False
+    if few.core == many.core:
+        return not few.title and not many.generation and _fits_title(few, many, own, other)
+    if len(few.core) > 1:
+        return few.generation == many.generation and _shortens_full_name(few.core, many.core)
+    if is_number(many.core[-1]):
+        return False
+    if few.core[0] == many.core[-1]:
+        return few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
+    return few.core[0] == many.core[0] and few.title not in ("mr", "mrs", "ms", "dr")
+
+
+def _fits_title(bare: NameParts, titled: NameParts, own: Group, other: Group) -> bool:
+    """Whether "X" is "Mrs. X": only if it is a woman's name, or the rarer of the two."""
+    if titled.title not in WIFE_TITLES:
+        return True
+    given = GIVEN_NAMES.get(bare.core[0])
+    if len(bare.core) > 1:
+        return given != "male"
+    return given == "female" or own.count < other.count
+
+
+def _is_only_woman(long: _Name, namesakes: list[_Name]) -> bool:
+    """Whether "Mrs. X" can only be this X, in a document that has no family of that name."""
+    if long.parts.title in WIFE_TITLES:
+        return True
+    return long.parts.sex == "female" and not any(
+        "male" in (other.parts.sex, TITLE_SEX.get(other.parts.title)) for other in namesakes
+    )
+
+
+def _shortens_full_name(short: Words, long: Words) -> bool:
+    """Whether middle names are left out or given names cut to their initials."""
+    if short == long[-len(short) :] and short[0] in NAME_PARTICLES:
+        return True
+    if short[-1] != long[-1] or len(short) not in (2, len(long)):
+        return False
+    return all(
+        few == many or (len(few) == 1 and many.startswith(few))
+        for few, many in zip(short[:-1], long, strict=False)
+    )
+
+
+def _fits_thing(short: NameParts, long: NameParts, own: Group, other: Group) -> bool:
+    """Whether "Acme" is "Acme Robotics Ltd", or "R155" is "UN R155"."""
+    size = len(short.core)
+    if short.title or own.steady_type == "location":
+        return False
+    if short.core == long.core[:size]:
+        rest = long.core[size:]
+        is_firm = bool(long.legal_form) or (bool(rest) and other.entity_type == "organization")
+        return is_firm and all(word in TRADE_WORDS for word in rest)
+    is_code = size == 1 and not short.core[0].isalpha() and short.core[0][0].isalpha()
+    return is_code and long.core[1:] == short.core and not is_number(long.core[0])

@@ -1,0 +1,137 @@
+"""The canonical relations, and the English and French verbs that mean just the same."""
+
+from dataclasses import dataclass
+
+FALLBACK_RELATION = "related_to"
+
+
+@dataclass(frozen=True)
+class RelationType:
+    category: str
+    forms: tuple[str, ...]
+    """Verbs whose subject is the relation's source. Their passives are found by rule."""
+    inverse_forms: tuple[str, ...] = ()
+    """Verbs whose subject is the relation's target."""
+    is_directional: bool = True
+
+
+def _relation(
+    category: str, forms: str, inverse: str = "", *, mutual: bool = False
+) -> RelationType:
+    def split(verbs: str) -> tuple[str, ...]:
+        return tuple(verb.strip() for verb in verbs.split(",") if verb)
+
+    return RelationType(category, split(forms), split(inverse), not mutual)
+
+
+DEFAULT_RELATION_TAXONOMY: dict[str, RelationType] = {
+    "is_a": _relation("hierarchical", "be, be a, be example of, être, être exemple de"),
+    "part_of": _relation(
+        "hierarchical", "be part of, form part of, faire partie de, être partie de"
+    ),
+    "contains": _relation(
+        "hierarchical",
+        "contain, include, contenir, inclure, renfermer",
+        "be contained in, be included in, être contenu dans, être inclus dans",
+    ),
+    "subclass_of": _relation(
+        "hierarchical",
+        "be kind of, be type of, be form of, be subclass of, be subtype of, être sorte de, "
+        "être type de",
+    ),
+    "has_component": _relation(
+        "composition",
+        "be equipped with, be fitted with, comporter, être équipé de, être muni de",
+        "be component of, être composant de",
+    ),
+    "composed_of": _relation(
+        "composition",
+        "consist of, comprise, be composed of, be comprised of, be made of, be made up of, "
+        "se composer de, être composé de, être constitué de",
+    ),
+    "member_of": _relation("composition", "be member of, être membre de"),
+    "causes": _relation(
+        "causality",
+        "cause, induce, trigger, bring about, give rise to, be cause of, causer, provoquer, "
+        "déclencher",
+        "be due to, stem from, être dû à",
+    ),
+    "enables": _relation("causality", "enable, facilitate, make possible, faciliter"),
+    "prevents": _relation("causality", "prevent, avert, preclude, empêcher"),
+    "leads_to": _relation(
+        "causality", "lead to, result in, aboutir à", "result from, résulter de, découler de"
+    ),
+    "regulates": _relation(
+        "governance", "regulate, govern, réglementer, réguler, régir", "être régi par"
+    ),
+    "requires": _relation(
+        "governance",
+        "require, need, necessitate, mandate, exiger, nécessiter, requérir, avoir besoin de",
+        "be required for, be needed for, be necessary for, être requis par, être nécessaire à",
+    ),
+    "complies_with": _relation(
+        "governance",
+        "comply with, conform to, abide by, be compliant with, se conformer à, être conforme à",
+    ),
+    "enforces": _relation("governance", "enforce, faire respecter, faire appliquer"),
+    "precedes": _relation("temporal", "precede, predate, come before, précéder"),
+    "follows": _relation("temporal", "come after, occur after, succéder à"),
+    "concurrent_with": _relation(
+        "temporal", "coincide with, be concurrent with, coïncider avec", mutual=True
+    ),
+    "created_by": _relation(
+        "attribution", "", "create, invent, be creator of, be inventor of, créer, inventer"
+    ),
+    "authored_by": _relation(
+        "attribution", "être écrit par", "author, be author of, rédiger, être auteur de"
+    ),
+    "owned_by": _relation(
+        "attribution", "be property of", "own, be owner of, être propriétaire de"
+    ),
+    "employs": _relation(
+        "attribution",
+        "hire, embaucher",
+        "work for, work at, be employed by, be employed at, be employee of, travailler pour, "
+        "travailler chez",
+    ),
+    "located_in": _relation(
+        "location",
+        "be located in, be located at, be situated in, be based in, be headquartered in, "
+        "se situer à, se situer dans, se situer en, être situé à, être situé dans, être situé en, "
+        "être basé à",
+    ),
+    "applies_to": _relation(
+        "location", "apply to, be applicable to, s'appliquer à, être applicable à"
+    ),
+    "operates_in": _relation("location", "operate in, be active in, opérer en, opérer dans"),
+    FALLBACK_RELATION: _relation(
+        "association",
+        "relate to, be related to, be linked to, être lié à, être relatif à",
+        mutual=True,
+    ),
+    "similar_to": _relation(
+        "association",
+        "resemble, be similar to, be comparable to, ressembler à, être semblable à, "
+        "être similaire à",
+        mutual=True,
+    ),
+    "contrasts_with": _relation(
+        "association",
+        "contrast with, differ from, be different from, contraster avec, différer de",
+        mutual=True,
+    ),
+    "references": _relation(
+        "association",
+        "reference, refer to, cite, mention, citer, mentionner, faire référence à, se référer à",
+    ),
+    "produces": _relation(
+        "production", "produce, manufacture, produire, fabriquer", "être produit par"
+    ),
+    "generates": _relation("production", "generate, générer"),
+    "implements": _relation(
+        "production", "implement, be implementation of, implémenter, mettre en œuvre"
+    ),
+    "defines": _relation(
+        "production", "define, définir", "be defined in, être défini par, être défini dans"
+    ),
+}

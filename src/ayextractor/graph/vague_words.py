@@ -1,0 +1,78 @@
+"""English and French words that name nothing in particular, in lower case and without accents."""
+
+from ayextractor.graph.name_words import word_set
+from ayextractor.graph.names import normal_words, singular
+
+PRONOUNS = word_set(
+    """
+    i me my mine myself you your yours yourself yourselves thou thee thy thine thyself ye he him
+    his himself she her hers herself it its itself we us our ours ourselves they them their theirs
+    themselves em this that these those who whom whose which what whoever whatever there here one
+    ones someone somebody something anyone anybody anything everyone everybody everything nobody
+    nothing none all any both each either neither some such other others another the a an
+    je j moi tu toi te il ils elle elles on nous vous lui leur leurs eux se soi meme memes ce c ca
+    ceci cela celui celle ceux celles ci la le les l qui que quoi dont lequel laquelle lesquels y
+    en chacun chacune quelqu un une rien tout tous toute toutes autre autres aucun aucune
+    """
+)
+
+_EMPTY_NOUNS = """
+    thing way time kind sort type lot bit part piece side end top bottom middle rest half number
+    amount couple pair deal case example instance fact matter point place moment minute hour day
+    week month year night morning evening afternoon today tomorrow yesterday while man men woman
+    women people person folk fellow sir madam hand reason sense idea question answer word name
+    respect regard course order addition term means manner use need whole total majority variety
+    range series set latter former following percent detail aspect issue item stuff none yes no
+    figure fig table section page chapter paragraph note oh ah
+    chose facon maniere fois temps sorte genre espece partie cote bout fin reste moitie nombre cas
+    exemple fait lieu endroit instant heure jour journee semaine mois an annee nuit matin soir
+    lendemain veille homme femme gens personne monsieur madame main raison idee reponse mot nom
+    effet suite moyen besoin plupart dernier premier milieu tableau chapitre peu
+"""
+
+_EVERYDAY_NOUNS = """
+    eye face head arm leg foot feet finger hair lip mouth nose ear cheek chin brow neck shoulder
+    breast chest back knee body heart mind soul voice look glance sight sound smile laugh tear
+    breath cry tone air light dark darkness shadow door window wall floor room house home chair
+    bed corner street road ground world life death thought feeling hope fear doubt wonder purpose
+    object subject form shape appearance manner nature state condition circumstance occasion
+    chance change turn step round line length distance direction position present past future
+    beginning start work business account view opinion attention interest care love pleasure truth
+    boy girl child children lady gentleman gentlemen friend creature being stranger company age
+    power force effect cause result problem difference level value rate area approach process
+    information basis role period size quality degree measure act action notice mean help pause
+    oeil yeux visage figure tete bras jambe pied doigt cheveu levre bouche oreille epaule corps
+    coeur esprit ame voix regard vue bruit sourire larme cri ton air lumiere ombre porte fenetre
+    mur chambre maison rue route terre monde vie mort pensee sentiment doute objet sujet forme
+    etat circonstance situation coup pas tour ligne travail affaire compte avis garcon fille
+    enfant dame ami parole resultat probleme place mille peine
+"""
+
+_VAGUE_MODIFIERS = word_set(
+    """
+    good bad great little small big large long short high low old young new poor dear fine own
+    same different certain various several many much more most few less least first second third
+    last next only very whole entire full mere real true strange best better main particular
+    specific similar further additional previous above below possible important of and s
+    two three four five six seven eight nine ten hundred thousand
+    bon bonne mauvais grand grande petit petite long longue vieux vieille jeune nouveau nouvelle
+    pauvre cher propre certaine seul seule premiere derniere brave digne honnete de d du des et
+    deux trois quatre cinq
+    """
+)
+
+_EMPTY = {singular(word) for word in (*_EMPTY_NOUNS.split(), *_VAGUE_MODIFIERS, *PRONOUNS)}
+_EVERYDAY = _EMPTY | {singular(word) for word in _EVERYDAY_NOUNS.split()}
+
+
+def is_empty(name: str) -> bool:
+    """Whether a phrase, such as "the same thing", says nothing out of its sentence."""
+    return all(singular(word) in _EMPTY for word in normal_words(name))
+
+
+def is_everyday(name: str) -> bool:
+    """Whether a phrase, such as "face" or "little room", turns up in any long text."""
+    words = normal_words(name)
+    telling = [word for word in words if singular(word) not in _EMPTY]
+    # Two everyday nouns often make a term: "heart rate".
+    return len(telling) <= 1 and all(singular(word) in _EVERYDAY for word in telling)

@@ -1,0 +1,72 @@
+"""Enough English and French morphology to turn a passive round and to name a relation."""
+
+import re
+from collections.abc import Container
+
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    beaten:beat begun:begin bitten:bite blown:blow borne:bear bought:buy bound:bind broken:break
+    brought:bring built:build caught:catch chosen:choose cut:cut done:do drawn:draw driven:drive
+    eaten:eat fed:feed felt:feel forbidden:forbid forgotten:forget fought:fight found:find
+    given:give grown:grow heard:hear held:hold hidden:hide hit:hit hurt:hurt kept:keep known:know
+    laid:lay led:lead left:leave lit:light lost:lose made:make meant:mean met:meet
+    overseen:oversee overtaken:overtake paid:pay put:put read:read run:run said:say seen:see
+    sent:send set:set shaken:shake shot:shoot shown:show slain:slay sold:sell sought:seek
+    spoken:speak stolen:steal struck:strike sung:sing swept:sweep taken:take taught:teach
+    thrown:throw told:tell torn:tear understood:understand undertaken:undertake won:win worn:wear
+    written:write added:add created:create controlled:control guided:guide completed:complete
+    """.split()  # noqa: SIM905
+)
+_SILENT_E = re.compile(
+    r"(?:[^aeo]at|[cvuz]|[^s]s|[dr]g|[aeiou]g|[ae]ng|[^aeilorwu]l|[^aeo][aiu][dkmbr]|[^aeo]in"
+    r"|[^aeo][ou][tk]|[^aeo]od|[^aeo][iu]l|(?:st|pl|gn|sc)or|\b[^aeiou]*[aeiouy][^aeiouwxy])$"
+)
+_DOUBLED = re.compile(r"([bdgmnprt])\1$")
+_FRENCH_PARTICIPLE = re.compile(r"ée?s?$")
+
+
+def active_of(verb: str, known_verbs: Container[str]) -> str | None:
+    """The active of "be regulated by" or "être régulé par"; none for any other kind of verb."""
+    match verb.split():
+        case ["be", participle, *particles, "by"]:
+            stem = _english_stem(participle, known_verbs)
+        case ["être", participle, *particles, "par"] if _FRENCH_PARTICIPLE.search(participle):
+            stem = _FRENCH_PARTICIPLE.sub("er", participle)
+        case _:
+            return None
+    return " ".join([stem, *particles]) if stem else None
+
+
+def _english_stem(participle: str, known_verbs: Container[str]) -> str | None:
+    if participle in _IRREGULAR or not participle.endswith("ed"):
+        return _IRREGULAR.get(participle)
+    stem = participle[:-2]
+    if stem.endswith("i"):
+        guess = stem[:-1] + "y"
+    elif _DOUBLED.search(stem):
+        guess = stem[:-1]
+    else:
+        guess = stem + "e" if _SILENT_E.search(stem) else stem
+    return next((form for form in (guess, stem + "e", stem) if form in known_verbs), guess)
+
+
+def relation_name(verb: str, english: bool) -> str:
+    """Name a relation as the taxonomy does: "looks_at", "based_on". French keeps its infinitive."""
+    first, *rest = verb.split()
+    if first in ("be", "être") and rest:
+        words = rest if len(rest) > 1 else ["is" if first == "be" else "est", *rest]
+    else:
+        words = [_third_person(first) if english else first, *rest]
+    return "_".join(words)
+
+
+def _third_person(verb: str) -> str:
+    if verb == "have":
+        return "has"
+    if verb.endswith(("ss", "us", "sh", "ch", "x", "z", "o")):
+        return verb + "es"
+    if re.search(r"[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    # The parser leaves some verbs inflected.
+    return verb if re.search(r"s$|[^e]ed$|\w{4}ing$|\W$", verb) else verb + "s"
