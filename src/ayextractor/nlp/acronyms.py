@@ -1,0 +1,103 @@
+"""The acronyms that a text defines, after Schwartz and Hearst (2003)."""
+
+import re
+import unicodedata
+
+MAX_LONG_FORM = 160
+MAX_SHORT_FORM = 12
+
+_BRACKETS = re.compile(r"(?<=[^\W_]|[\"”’»]) ?[(\[]([^()\[\]\n]{2,160})[)\]]")
+_CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
+_WORD = re.compile(r"[^\W_]+")
+_SHORT_FORM = re.compile(r"[^\W_][\w&./-]*")
+_QUOTES = " \"'“”‘’«»*_"
+_SMALL_WORDS = frozenset(
+    """a an and as at by for from in is of on or the to with à au aux d de des du en est et l la le
+    les par pour sur un une""".split()
+)
+
+
+def find_acronyms(text: str) -> dict[str, str]:
+    """Map each acronym to its first definition, as "long form (LF)" or as "LF (long form)".
+
+    An acronym that is defined in the plural is listed in the singular.
+    """
+    found: dict[str, str] = {}
+    for brackets in _BRACKETS.finditer(text):
+        lead = text[max(brackets.start() - MAX_LONG_FORM, 0) : brackets.start()]
+        before = " ".join(_CLAUSE_BREAK.split(lead)[-1].split()).strip(_QUOTES)
+        inside = re.split(r"[;,] ", brackets[1])[0].removeprefix("the ").strip(_QUOTES)
+        if definition := _definition(before, inside):
+            found.setdefault(*definition)
+    return found
+
+
+def _definition(before: str, inside: str) -> tuple[str, str] | None:
+    if _is_short_form(inside):
+        short, long = inside, _long_form(inside, before)
+    else:
+        short = re.split(r"[ '’]", before)[-1]
+        long = _long_form(short, inside) if _is_short_form(short) else None
+        if long != inside:
+            return None
+    if long is None or short in long.split():
+        return None
+    if short.endswith("s") and short[-2].isupper():
+        return short[:-1], _singular(long)
+    return short, long
+
+
+def _is_short_form(word: str) -> bool:
+    capitals = sum(letter.isupper() for letter in word)
+    return len(word) <= MAX_SHORT_FORM and capitals >= 2 and bool(_SHORT_FORM.fullmatch(word))
+
+
+def _long_form(short: str, text: str) -> str | None:
+    """The shortest end of a text that spells the acronym: by initials, or else by any letters."""
+    letters = [letter for letter in _plain(short.removesuffix("s")) if letter.isalnum()]
+    plain = _plain(text)
+    words = list(_WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
+    start = _by_initials(letters, words)
+    if start is None:
+        start = _by_letters(letters, plain, words)
+    if start is None:
+        return None
+    while start > 1 and text[start - 1] == "-" and text[start - 2].isalpha():
+        start = text.rfind(" ", 0, start) + 1
+    return text[start:]
+
+
+def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
+    left = list(letters)
+    for word in reversed(words):
+        is_small = word[0] in _SMALL_WORDS
+        if word[0][0] == left[-1] and not (is_small and len(left) == 1):
+            left.pop()
+            if not left:
+                return word.start()
+        elif not is_small:
+            break
+    return None
+
+
+def _by_letters(letters: list[str], plain: str, words: list[re.Match[str]]) -> int | None:
+    at = len(plain)
+    for letter in reversed(letters[1:]):
+        at = plain.rfind(letter, 0, at)
+        if at < 0:
+            return None
+    for word in reversed(words):
+        if word.start() < at and word[0][0] == letters[0] and word[0] not in _SMALL_WORDS:
+            return word.start()
+    return None
+
+
+def _plain(text: str) -> str:
+    """In lower case and without accents, at the same length."""
+    return "".join(unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in text)
+
+
+def _singular(phrase: str) -> str:
+    if phrase.endswith("ies"):
+        return f"{phrase[:-3]}y"
+    return phrase[:-2] if phrase.endswith(("sses", "ches", "xes")) else phrase.removesuffix("s")

@@ -1,0 +1,84 @@
+"""What a document tells about its names: which are people, of what gender, and what the rest are."""
+
+from collections import Counter, defaultdict
+
+from ayextractor.core.models import Mention
+from ayextractor.nlp.entities import Spans
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.syntax import Sentence, Token
+
+MIN_GENDER_VOTES = 2
+GENDER_MAJORITY = 0.75
+
+
+class Cast:
+    def __init__(self, sentences: list[Sentence], mentions: list[Mention]) -> None:
+        self._types: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._described: defaultdict[str, set[str]] = defaultdict(set)
+        for mention in mentions:
+            self._types[mention.name][mention.entity_type] += 1
+        names = Spans(mentions)
+        for sentence in sentences:
+            for token in sentence.tokens:
+                if token.pos in ("PRON", "DET"):
+                    self._note_pronoun(token, names, sentence.lexicon)
+                elif token.dep in ("appos", "attr", "nmod"):
+                    self._note_description(token, names)
+
+    def gender(self, name: str, lexicon: Lexicon) -> str:
+        """Either "m" or "f"; "?" for a person of unknown gender; "n" for a thing."""
+        first = name.split()[0].lower().rstrip(".")
+        stated = lexicon.titles.get(first)
+        if stated in ("m", "f"):
+            return stated
+        votes = self._votes[name]
+        for gender, count in votes.items():
+            if count >= MIN_GENDER_VOTES and count >= GENDER_MAJORITY * votes.total():
+                return gender
+        for noun in sorted(self._described[name] & lexicon.person_nouns.keys()):
+            return lexicon.person_nouns[noun]
+        if stated or self.usual_type(name) == "person":
+            return lexicon.given_names.get(first, "?")
+        return "n"
+
+    def usual_type(self, name: str) -> str:
+        types = self._types[name]
+        return max(sorted(types), key=types.__getitem__, default="concept")
+
+    def is_described_as(self, name: str, noun: str) -> bool:
+        return noun in self._described[name]
+
+    def _note_pronoun(self, pronoun: Token, names: Spans[Mention], lexicon: Lexicon) -> None:
+        """In "Scrooge took his hat" and "Fix dit qu'il viendrait" the subject is most likely meant."""
+        gender = lexicon.pronouns.get(pronoun.lower.removesuffix("self"))
+        if (
+            gender is None
+            or gender == "p"
+            or not (pronoun.dep in ("poss", "nsubj") or "self" in pronoun.lower)
+        ):
+            return
+        if gender == "n" and pronoun.dep != "poss":
+            return
+        subject = subject_above(pronoun)
+        if subject and (name := names.at(subject)):
+            self._votes[name.name][gender] += 1
+
+    def _note_description(self, token: Token, names: Spans[Mention]) -> None:
+        other = token.head.child("nsubj") if token.dep == "attr" else token.head
+        if other is None:
+            return
+        for named, noun in ((other, token), (token, other)):
+            if noun.pos == "NOUN" and not names.at(noun) and (name := names.at(named)):
+                self._described[name.name].add(noun.lemma)
+
+
+def subject_above(token: Token) -> Token | None:
+    """The nearest subject before a word among the clauses that hold it."""
+    holder = token
+    while not holder.is_root:
+        holder = holder.head
+        subject = holder.child("nsubj", "nsubjpass")
+        if subject and subject.index < token.index and subject.tag not in ("WP", "WDT"):
+            return subject
+    return None

@@ -1,0 +1,90 @@
+"""Claims from a dependency parse, each tied to the sentence that states it."""
+
+from collections import Counter
+from itertools import chain
+
+from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
+from ayextractor.nlp.clauses import clause_statements
+from ayextractor.nlp.confidence import confidence_of
+from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.nominals import nominal_statements
+from ayextractor.nlp.phrases import is_time, spell
+from ayextractor.nlp.statements import Statement
+from ayextractor.nlp.syntax import Sentence
+from ayextractor.nlp.times import read_time
+from ayextractor.nlp.values import value_of
+
+MAX_QUOTE_TOKENS = 95
+"""About eighty words. A longer sentence is quoted by the clause."""
+
+
+def extract_claims(
+    document: ExtractionResult,
+    sentences: list[Sentence],
+    mentions: list[Mention],
+    edits: list[Edit],
+) -> list[Claim]:
+    """The claims of a document in text order, each id once."""
+    entities = Entities(mentions, edits)
+    claims: dict[str, Claim] = {}
+    for sentence in sentences:
+        found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
+        for statement in sorted(found, key=lambda statement: statement.anchor.index):
+            claim = _claim(statement, sentence, entities, document)
+            claims.setdefault(claim.id, claim)
+    return list(claims.values())
+
+
+def _claim(
+    statement: Statement, sentence: Sentence, entities: Entities, document: ExtractionResult
+) -> Claim:
+    subject, target = statement.subject, statement.object
+    resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
+    return Claim.create(
+        subject=entities.words(subject, sentence),
+        predicate=f"{statement.implied} {spell(statement.predicate, sentence)}".strip(),
+        object=entities.words(target, sentence) if target else "",
+        negated=statement.negated,
+        modality=statement.modality,
+        qualifiers=_qualifiers(statement, sentence, entities),
+        temporal_scope=_temporal_scope(statement, sentence),
+        value=value_of(statement, sentence),
+        confidence=confidence_of(statement, sentence, resolved),
+        evidence=_evidence(statement, sentence, document),
+        origin="resolved" if resolved else "stated",
+        verb=statement.verb,
+        subject_entity=entities.about(subject.head, sentence),
+        object_entity=entities.about(target.head, sentence) if target else None,
+    )
+
+
+def _qualifiers(statement: Statement, sentence: Sentence, entities: Entities) -> dict[str, str]:
+    """A name that comes again is numbered: "time", "time 2"."""
+    seen: Counter[str] = Counter()
+    qualifiers = {}
+    for name, phrase in statement.qualifiers:
+        seen[name] += 1
+        key = name if seen[name] == 1 else f"{name} {seen[name]}"
+        qualifiers[key] = entities.words(phrase, sentence)
+    return qualifiers
+
+
+def _temporal_scope(statement: Statement, sentence: Sentence) -> TemporalScope | None:
+    times = [
+        phrase.tokens
+        for name, phrase in statement.qualifiers
+        if name == "time" and phrase.head.dep != "advcl"
+    ]
+    if (target := statement.object) and is_time(target.head, sentence.lexicon):
+        lead = [target.head.head] if target.head.dep == "pobj" else []
+        times.insert(0, lead + target.tokens)
+    words = " ".join(spell(tokens, sentence) for tokens in times)
+    return read_time(words, sentence.lexicon) if words else None
+
+
+def _evidence(statement: Statement, sentence: Sentence, document: ExtractionResult) -> Evidence:
+    if len(sentence.tokens) <= MAX_QUOTE_TOKENS:
+        return Evidence.of(document, sentence.start, sentence.end)
+    phrases = [statement.subject, statement.object, *(phrase for _, phrase in statement.qualifiers)]
+    tokens = [*statement.predicate, *(t for phrase in phrases if phrase for t in phrase.tokens)]
+    return Evidence.of(document, min(t.start for t in tokens), max(t.end for t in tokens))

@@ -1,0 +1,47 @@
+"""Phrases that point back at a name, such as "the company" and "the latter"."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from ayextractor.core.models import Mention
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.syntax import Sentence, Token
+
+_RESTRICTIONS = ("amod", "compound", "nmod", "nummod", "appos", "relcl", "acl", "poss")
+
+
+def bare_determiner(noun: Token, sentence: Sentence) -> Token | None:
+    """The "the" or "this" of a singular noun that nothing else identifies."""
+    lexicon = sentence.lexicon
+    before = sentence.word_at(noun.index - 1)
+    if before not in lexicon.definite and before not in lexicon.demonstratives:
+        return None
+    if noun.is_plural or noun.dep in ("compound", "amod", "nmod") or noun.child(*_RESTRICTIONS):
+        return None
+    if sentence.word_at(noun.index + 1) in (*lexicon.of, "-"):
+        return None
+    return sentence.tokens[noun.index - 1]
+
+
+def is_kind_of(name: Mention, noun: str, lexicon: Lexicon, acronyms: Mapping[str, str]) -> bool:
+    """Whether a name shows itself to be what a noun says: "Norvik Bank" is "the bank"."""
+    words = re.findall(r"\w+", acronyms.get(name.name, name.name).lower())
+    if noun in words:
+        return len(words) > 1
+    heads = {word for word in words if word in lexicon.noun_types}
+    is_firm = name.entity_type == "organization" and heads <= lexicon.firms
+    return noun in lexicon.firms and is_firm and not name.name.isupper()
+
+
+def only_one(names: Iterable[Mention]) -> Mention | None:
+    """The fullest form, if all the names are forms of one."""
+    by_length = sorted(names, key=lambda name: (-len(name.name), -name.start))
+    if by_length and all(name.name in by_length[0].name for name in by_length):
+        return by_length[0]
+    return None
+
+
+def one_of_pair(names: Sequence[Mention], first: bool) -> Mention | None:
+    """The former or the latter, where exactly two names precede."""
+    distinct = list({name.name: name for name in names}.values())
+    return distinct[0 if first else 1] if len(distinct) == 2 else None

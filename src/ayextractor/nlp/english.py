@@ -1,0 +1,197 @@
+"""English words that the rules rely on."""
+
+from ayextractor.nlp.lexicon import Lexicon, labelled, words
+
+_MONTHS = "january february march april may june july august september october november december"
+_SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+_TENS = "thirty forty fifty sixty seventy eighty ninety"
+
+ENGLISH = Lexicon(
+    code="en",
+    universal_roles=False,
+    head_first=False,
+    abbreviations=words("Fig. Figs. Eq. No. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx."),
+    titles=labelled({
+        "m": """mr mister sir lord king prince duke earl baron count emperor pope father brother
+            uncle master monsieur herr don sheikh sultan""",
+        "f": """mrs ms miss madam madame dame lady queen princess duchess countess baroness
+            empress mother sister aunt mistress""",
+        "?": """dr doctor prof professor capt captain col colonel gen lt lieutenant sgt sergeant
+            admiral president senator sen rep governor gov judge rev reverend bishop mayor
+            chancellor inspector""",
+    }),
+    given_names=labelled({
+        "m": """adam alan albert alexander andrew anthony arthur ben benjamin bill bob brian carl
+            charles christopher daniel david dick edward eric francis frank fred frederick george
+            harry henry jack jacob james jim joe john jonathan joseph kevin louis mark martin
+            matthew michael nicholas oliver patrick paul peter philip richard robert samuel simon
+            stephen steve thomas tim tom walter william""",
+        "f": """alice amy ann anna anne barbara belinda belle carol caroline catherine charlotte
+            clara diana dorothy eleanor elizabeth ellen emily emma hannah helen isabel jane
+            jennifer jessica julia karen kate laura linda lisa lucy margaret maria marie martha
+            mary nancy olivia patricia rachel rebecca ruth sarah sophia susan victoria""",
+    }),
+    name_links=words("of for on"),
+    name_particles=words("de du da di del della van von der den bin ibn al el la le &"),
+    noun_types=labelled({
+        "organization": """academy administration agency airlines army association authority bank
+            board bureau church club co college commission committee company congress corp
+            corporation council court department federation firm foundation gmbh government group
+            hospital inc institute institution laboratory labs league llc ltd manufacturer
+            ministry navy office organisation organization parliament party plc railway school
+            senate society team trust union university""",
+        "location": """avenue bay bridge cape city coast country county creek desert district gulf
+            harbor harbour hill island islands isle kingdom lake mount mountain mountains ocean
+            park port province region republic river road sea square strait street town valley
+            village""",
+        "document": """act agreement book bulletin charter code constitution convention directive
+            document guide guidelines handbook journal law licence license manual regulation
+            regulations report statute treaty""",
+        "technology": """aircraft airplane algorithm api app application cli computer database
+            device engine framework library machine platform protocol sdk sensor server software
+            tool""",
+        "event": """accident battle championship christmas conference congress crisis cup easter
+            election eve festival games olympics revolution summit war""",
+    }),
+    person_nouns=labelled({
+        "m": """man gentleman boy father son brother husband uncle nephew grandfather grandson
+            king prince lord master fellow lad chairman spokesman""",
+        "f": """woman lady girl mother daughter sister wife aunt niece grandmother granddaughter
+            queen princess widow mistress maid chairwoman spokeswoman""",
+        "?": """adult apprentice assistant author captain ceo chair chief child clerk colleague
+            cousin customer deputy director doctor employee employer engineer founder friend
+            guest head heir leader manager mate member minister nurse officer owner parent
+            participant partner patient people person physician pilot predecessor president
+            researcher sailor scientist secretary servant soldier student successor teacher
+            trustee user visitor worker writer""",
+    }),
+    apparatus=words(
+        """annex appendix chapter eq equation fig figs figure figures footnote item line note page
+        pages paragraph paragraphs section sections stave step table tables vol volume"""
+    ),
+    function_words=words(
+        """a ah alas all amen an and any anybody anyone anything aye ay bah both but each either
+        else eh etc everybody everyone everything few ha hallo halloa hark he hello her here him
+        his ho how humbug hurrah hush i if it its lo many me more most much my nay neither no
+        nobody none nor not nothing now o oh ok one ones other others our please pooh several
+        she so some somebody someone something such that the thee their them then there these
+        they thine this those thou thy tis 'tis twas 'twas us we well what when where whereas
+        which who why ye yea yes yet you your al al. et e.g. i.e."""
+    ),
+    articles=words("a an the"),
+    definite=words("the"),
+    demonstratives=words("this these that those"),
+    of=words("of"),
+    containers=words(
+        """amount array bit bunch collection couple deal dozen form group half handful hundred kind
+        lot majority million minority multitude number pair part percent percentage piece plenty
+        portion proportion quantity range remainder rest series set sort subset thousand total
+        type variety %"""
+    ),
+    vague_nouns=words(
+        """addition account behalf bit case course deal end example extent fact following front
+        instance kind latter former least lot manner matter means midst order part place point
+        purpose regard respect rest sake side sort spite stuff term thing total turn way while
+        whole"""
+    ),
+    plain_adjectives=words(
+        """able actual additional appropriate available bad beautiful best better big brief certain
+        clear common complete considerable corresponding current dear different easy enough
+        entire excellent existing few fine first following former full further given good great
+        greater half happy high higher huge important key large larger last late latter least
+        less likely little long low lower main major many mere more most much multiple necessary
+        new next nice numerous old only other overall own particular poor possible potential
+        powerful present previous prior real recent relevant remaining respective said same
+        second several short significant similar simple single small specific strange strong
+        such sufficient third total true typical useful usual various very whole wide young"""
+    ),
+    examples=words("such_as including"),
+    be="be",
+    implied_be=("is", "are"),
+    have=("have", "has"),
+    linking_verbs=words("be become remain seem appear"),
+    agent_preposition="by",
+    reflexives=words("himself herself itself themselves myself ourselves yourself"),
+    relatives=words("who whom which that"),
+    negators=words("not n't never neither nor cannot hardly scarcely"),
+    negative_words=words("no none nobody nothing neither nowhere"),
+    not_negating=words("only just merely doubt sooner"),
+    without=words("without"),
+    negative_verbs=words("fail refuse decline neglect cease forget unable"),
+    modals=labelled({
+        "possible": """can could may might maybe perhaps possibly probably likely seem appear try
+            attempt able allow permit enable want wish hope seek apparently""",
+        "required": "must shall should ought need require have oblige order",
+        "future": "will 'll wo plan intend expect propose promise aim go schedule agree decide",
+        "conditional": "would 'd",
+        "reported": "allegedly reportedly supposedly say believe think suppose allege report",
+    }),
+    factual_verbs=words(
+        """begin start continue manage happen use come proceed help cause force make keep stop
+        finish see hear find show demonstrate reveal confirm know prove discover note determine
+        observe remember realize realise learn mean indicate"""
+    ),
+    speech_verbs=words(
+        """add answer ask cry declare demand exclaim falter growl inquire interrupt murmur mutter
+        observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
+        think whisper"""
+    ),
+    object_control=words(
+        """advise allow ask authorize cause compel direct enable encourage expect force help
+        instruct invite lead oblige order permit persuade prompt request require teach tell urge
+        want"""
+    ),
+    participle_marks=words("after before by on since upon while without"),
+    conditions=words("if unless whether provided lest suppose assuming"),
+    clause_marks=labelled({
+        "condition": "if unless provided",
+        "time": "when whenever while before after until till during once",
+        "cause": "because because_of due_to",
+        "concession": "although though despite",
+        "location": "where",
+    }),
+    place_prepositions=words("in at near inside within on across throughout outside"),
+    discourse_adverbs=words(
+        """accordingly additionally also anyway besides consequently finally furthermore hence
+        however indeed instead likewise meanwhile moreover nevertheless nonetheless otherwise
+        overall similarly so still then therefore thus too well yet how why when where"""
+    ),
+    pronouns=labelled({"m": "he him his", "f": "she her", "n": "it its", "p": "they them their"}),
+    speaker_pronouns=words("i me my"),
+    addressee_pronouns=words("we us our you your"),
+    impersonal_verbs=words("seem appear happen rain snow matter follow turn take"),
+    possessive="'s",
+    descriptions=words(
+        """act agency association bank board city commission committee company corporation council
+        country department directive firm foundation institute island ministry organisation
+        organization province regulation river town treaty university village"""
+    ),
+    firms=words("co company corp corporation firm gmbh group inc llc ltd plc"),
+    own_document=words("article book document guide handbook manual paper report study"),
+    former=words("former"),
+    latter=words("latter"),
+    decimal_mark=".",
+    number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
+    | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 3)},
+    scales={"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+    | {"bn": 10**9, "trillion": 10**12},
+    approximations=words(
+        """about almost approximately around at_least at_most fewer_than less_than more_than nearly
+        only over roughly some under up_to"""
+    ),
+    units=words(
+        """% acre byte cent cm degree dollar euro foot ft g gallon gb gram hectare inch kb kg
+        kilogram kilometer kilometre km knot l lb liter litre m mb meter metre mg mile millisecond
+        ml mm mph ms mw penny pence percent point pound second shilling tb ton tonne yard"""
+    ),
+    months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
+    time_nouns=words(
+        """afternoon autumn century day decade evening hour instant midnight minute moment month
+        morning night noon o'clock summer time today tomorrow tonight week weekend winter year
+        yesterday monday tuesday wednesday thursday friday saturday sunday"""
+    ),
+    recurring=words("every each annually daily hourly monthly quarterly weekly yearly"),
+    range_starts=words("since from after between"),
+    range_ends=words("until till before by through"),
+)  # fmt: skip

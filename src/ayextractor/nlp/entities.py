@@ -1,0 +1,191 @@
+"""The short entity that a phrase is about."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from ayextractor.core.models import Edit, Mention
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.name_types import noun_type
+from ayextractor.nlp.phrases import Phrase, complement_of, is_set_off, is_time, join, spell
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+
+MAX_ENTITY_WORDS = 5
+MAX_CONTAINER_DEPTH = 3
+
+Span = TypeVar("Span", Mention, Edit)
+
+
+class Spans(Generic[Span]):
+    """Spans that do not overlap, by offset."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._spans: list[Span] = sorted(spans, key=lambda span: span.start)
+        self._starts = [span.start for span in self._spans]
+
+    def at(self, token: Token) -> Span | None:
+        index = bisect_right(self._starts, token.start) - 1
+        return self._spans[index] if index >= 0 and token.start < self._spans[index].end else None
+
+
+class Entities:
+    """What a document's phrases stand for, given its names and its resolved references."""
+
+    def __init__(self, mentions: Sequence[Mention], edits: Sequence[Edit]) -> None:
+        self.names = Spans(mentions)
+        self.edits = Spans([edit for edit in edits if edit.kind != "acronym"])
+
+    def words(self, phrase: Phrase, sentence: Sentence) -> str:
+        """A phrase as text, with its references replaced."""
+        pieces: list[tuple[int, int, str]] = []
+        for token in phrase.tokens:
+            edit = self.edits.at(token)
+            piece = (token.start, token.end, token.text)
+            if edit:
+                piece = (edit.start, edit.end, edit.replacement)
+            if not pieces or pieces[-1] != piece:
+                pieces.append(piece)
+        return join(pieces, sentence)
+
+    def is_resolved(self, phrase: Phrase) -> bool:
+        return any(self.edits.at(token) for token in phrase.tokens)
+
+    def is_named(self, head: Token, sentence: Sentence) -> bool:
+        entity = self.about(head, sentence)
+        return entity is not None and entity.proper
+
+    def about(self, head: Token, sentence: Sentence) -> Mention | None:
+        """The entity of the phrase that a token heads, if it has one."""
+        lexicon = sentence.lexicon
+        if not self.names.at(head):
+            head = content_of(head, lexicon)
+        if edit := self.edits.at(head):
+            return _antecedent(edit, lexicon)
+        if name := self.names.at(head) or self._close_name(head, sentence):
+            return name
+        if not _is_thing(head, lexicon):
+            return None
+        return self._relative(head, sentence) or self._common(head, sentence)
+
+    def _close_name(self, head: Token, sentence: Sentence) -> Mention | None:
+        """The name in "his nephew Fred" or "le colonel Proctor"."""
+        for child in head.children_as("appos", "nmod", "compound"):
+            if head.pos in NOUNS and child.index > head.index and not is_set_off(child, sentence):
+                return self.names.at(child)
+        return None
+
+    def _relative(self, head: Token, sentence: Sentence) -> Mention | None:
+        """Scrooge's nephew is not any nephew."""
+        lexicon = sentence.lexicon
+        owner = head.child("poss") or complement_of(head, lexicon)
+        if head.lemma not in lexicon.person_nouns or owner is None:
+            return None
+        name = self.names.at(owner)
+        if owner.dep == "poss" and (edit := self.edits.at(owner)):
+            name = _antecedent(edit, lexicon)
+        if name is None or not name.proper:
+            return None
+        if owner.dep == "poss":
+            text = f"{name.name}{lexicon.possessive} {head.lower}"
+            start, end = min(name.start, head.start), head.end
+        else:
+            start, end = head.start, max(name.end, head.end)
+            text = " ".join(sentence.between(start, end).split())
+        return Mention(name=text, entity_type="person", lemma=text.lower(), start=start, end=end)
+
+    def _common(self, head: Token, sentence: Sentence) -> Mention:
+        lexicon = sentence.lexicon
+        tokens = self._classified(head, sentence)
+        inner = complement_of(head, lexicon)
+        if inner and _is_thing(inner, lexicon) and not inner.child("det", "poss", "nummod", "conj"):
+            rest = self._classified(inner, sentence)
+            whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
+            is_bare = inner.head.lower not in lexicon.articles
+            adjoins = len(whole) == len(tokens) + len(rest) + 1
+            if is_bare and adjoins and _word_count(whole) <= MAX_ENTITY_WORDS:
+                tokens = whole
+        forms = ((t.start, t.end, t.lemma if t is head else t.lower) for t in tokens)
+        name = spell(tokens, sentence)
+        if tokens[0].index == 0 and name[1:].islower() and not self.names.at(tokens[0]):
+            name = name.lower()
+        return Mention(
+            name=name,
+            entity_type=noun_type(head.lemma, lexicon) or "concept",
+            lemma=join(forms, sentence),
+            start=tokens[0].start,
+            end=tokens[-1].end,
+        )
+
+    def _classified(self, head: Token, sentence: Sentence) -> list[Token]:
+        """A noun with the modifiers next to it that say what kind it is."""
+        step = 1 if sentence.lexicon.head_first else -1
+        tokens = [head]
+        for child in head.children[::step]:
+            if (child.index - head.index) * step < 0 or child.text == "-":
+                continue
+            unit = child.subtree()
+            grown = _spanning([*tokens, *unit], sentence)
+            skipped = [token for token in grown if token not in tokens and token not in unit]
+            if any(token.text != "-" for token in skipped) or _word_count(grown) > MAX_ENTITY_WORDS:
+                break
+            if not skipped and not self._classifies(child, unit, sentence.lexicon):
+                break
+            tokens = grown
+        return tokens
+
+    def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
+        if any(token.dep in ("cc", "det", "poss") or token.text in ',()"“”' for token in unit):
+            return False
+        if self.names.at(modifier):
+            return modifier.dep != "poss"
+        hyphenated = any(token.text == "-" for token in unit)
+        if modifier.dep in ("compound", "nmod"):
+            return hyphenated or modifier.pos != "NUM"
+        is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
+        is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
+        return modifier.dep == "amod" and (hyphenated or not (is_plain or is_graded))
+
+
+def content_of(head: Token, lexicon: Lexicon) -> Token:
+    """Look through "the amount of", "one of" and "most of"."""
+    for _ in range(MAX_CONTAINER_DEPTH):
+        is_quantifier = head.pos in ("NUM", "PRON", "DET", "ADJ", "ADV")
+        is_container = head.lemma in lexicon.containers or head.lemma in lexicon.units
+        inner = complement_of(head, lexicon) if is_quantifier or is_container else None
+        if inner is None or head.child("compound"):
+            break
+        head = inner
+    return head
+
+
+def _is_thing(head: Token, lexicon: Lexicon) -> bool:
+    if head.pos not in NOUNS or len(head.text) < 2 or not head.text[0].isalpha():
+        return False
+    if head.lower in lexicon.function_words or is_time(head, lexicon) or "/" in head.text:
+        return False
+    if head.child("nummod") and (head.lemma in lexicon.units or head.lemma in lexicon.apparatus):
+        return False
+    is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
+    return not is_vague or head.child("compound") is not None
+
+
+def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:
+    """The entity of an edit, placed where the reference stands."""
+    if edit.antecedent:
+        return edit.antecedent.model_copy(update={"start": edit.start, "end": edit.end})
+    words = edit.replacement.removesuffix(lexicon.possessive).split()
+    if words and words[0].lower() in lexicon.articles:
+        words = words[1:]
+    if not 0 < len(words) <= MAX_ENTITY_WORDS:
+        return None
+    name = " ".join(words)
+    return Mention(name=name, proper=name[0].isupper(), start=edit.start, end=edit.end)
+
+
+def _spanning(tokens: list[Token], sentence: Sentence) -> list[Token]:
+    indexes = [token.index for token in tokens]
+    return sentence.tokens[min(indexes) : max(indexes) + 1]
+
+
+def _word_count(tokens: list[Token]) -> int:
+    return len(tokens) - 2 * sum(token.text == "-" for token in tokens)

@@ -1,0 +1,168 @@
+"""French words that the rules rely on."""
+
+from ayextractor.nlp.english import ENGLISH
+from ayextractor.nlp.lexicon import Lexicon, labelled, words
+
+_MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+_SMALL_NUMBERS = """zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize
+    quatorze quinze seize"""
+_TENS = "vingt trente quarante cinquante soixante"
+
+FRENCH = Lexicon(
+    code="fr",
+    universal_roles=True,
+    head_first=True,
+    abbreviations=words("M. MM. Mr. Mrs. Dr. Pr. St. Fig. art. cf. esq."),
+    titles=labelled({
+        "m": "m mr monsieur sir lord don maître monseigneur mgr",
+        "f": "mme mlle mrs miss madame mademoiselle lady",
+        "?": "dr pr",
+    }),
+    given_names={
+        **ENGLISH.given_names,
+        **labelled({
+            "m": """alain andré antoine bernard étienne françois georges guillaume henri jacques
+                jean jules julien luc marc michel nicolas olivier philippe pierre victor yves""",
+            "f": """cécile céline claire élise françoise hélène isabelle jeanne julie louise
+                madeleine marguerite nathalie sophie sylvie thérèse""",
+        }),
+    },
+    name_links=words("de du des d'"),
+    name_particles=words("van von der den ben el of &"),
+    noun_types={
+        **ENGLISH.noun_types,
+        **labelled({
+            "organization": """académie administration agence armée assemblée association autorité
+                banque club comité commission compagnie conseil cour école entreprise équipe
+                fédération fondation gouvernement groupe hôpital institut laboratoire ministère
+                organisation parlement parti sa sarl sas sénat société syndicat université""",
+            "location": """baie boulevard cap capitale comté détroit fleuve gare golfe île îles lac
+                mer mont montagne océan pays péninsule pont région république rivière royaume rue
+                vallée ville""",
+            "document": "accord arrêté charte décret livre loi rapport règlement traité",
+            "technology": "algorithme appareil logiciel moteur ordinateur plateforme serveur",
+            "event": "bataille conférence congrès crise élection guerre noël révolution sommet",
+        }),
+    },
+    person_nouns=labelled({
+        "m": """homme garçon père fils frère mari époux oncle neveu cousin roi prince baron maître
+            monsieur gentleman serviteur valet directeur président fondateur ami compagnon
+            conducteur inspecteur voyageur""",
+        "f": """femme fille mère soeur sœur épouse tante nièce cousine reine princesse baronne dame
+            veuve maîtresse servante directrice présidente fondatrice amie compagne""",
+        "?": """agent auteur capitaine chef chercheur client collègue colonel consul détective
+            docteur domestique élève employé enfant guide ingénieur juge marin médecin membre
+            ministre officier passager patient pilote professeur propriétaire secrétaire soldat""",
+    }),
+    apparatus=words("alinéa annexe article chapitre fig figure note page section tableau tome"),
+    function_words=words(
+        """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
+        celle-ci certains ces cet cette ceux chacun d' de des dont du eh elle elles en et eux hé
+        hein hélas hurrah il ils j' je l' la le les leur lui mais me merci moi non nous ô oh on
+        où oui parbleu personne plusieurs pourquoi puis qu' que quel quelle quelqu'un qui quoi
+        rien s' se si soit tous tout toute toutes tu un une voici voilà vous y -ce -il -elle -t
+        -vous -je -on"""
+    ),
+    articles=words("un une le la les l' des du"),
+    definite=words("le la l' les"),
+    demonstratives=words("ce cet cette ces"),
+    of=words("de du des d'"),
+    containers=words(
+        """centaine dizaine douzaine ensemble espèce foule genre groupe majorité millier milliard
+        million moitié multitude nombre partie plupart quantité reste série sorte total type
+        vingtaine %"""
+    ),
+    vague_nouns=words(
+        """abord besoin bord bout cas cause chose compte côté coup cours dernier doute effet égard
+        exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place point
+        propos raison reste sorte sujet suite tort travers"""
+    ),
+    plain_adjectives=words(
+        """actuel autre beau bon certain considérable dernier différent divers entier excellent
+        fameux faible fort grand gros immense important jeune long magnifique mauvais meilleur
+        même nécessaire nombreux nouveau pareil particulier pauvre petit possible précédent
+        premier principal prochain propre quelconque quelque récent second seul simple suivant
+        tel tout véritable vieux vrai"""
+    ),
+    examples=words("notamment"),
+    be="être",
+    implied_be=("est", "sont"),
+    have=("avoir", "a"),
+    linking_verbs=words("être devenir rester demeurer sembler paraître"),
+    agent_preposition="par",
+    reflexives=words("se s'"),
+    relatives=words("qui que qu' lequel laquelle lesquels lesquelles"),
+    negators=words("ne n' pas jamais point guère nullement aucunement ni"),
+    negative_words=words("aucun aucune nul nulle rien"),
+    not_negating=words("seulement moins"),
+    without=words("sans"),
+    negative_verbs=words("refuser cesser oublier négliger omettre renoncer éviter faillir"),
+    modals=labelled({
+        "possible": """pouvoir peut-être probablement sembler paraître essayer tenter chercher
+            vouloir espérer souhaiter permettre autoriser risquer""",
+        "required": "devoir falloir obliger exiger ordonner",
+        "future": "aller prévoir compter proposer promettre envisager décider résoudre",
+        "reported": "dire croire prétendre affirmer penser supposer",
+    }),
+    factual_verbs=words(
+        """commencer continuer finir réussir parvenir venir mettre faire laisser voir entendre
+        savoir montrer démontrer révéler confirmer constater apprendre découvrir prouver"""
+    ),
+    speech_verbs=words(
+        """ajouter crier déclarer demander dire écrier murmurer observer penser répéter répliquer
+        répondre reprendre riposter"""
+    ),
+    object_control=words("aider autoriser charger encourager forcer inviter obliger prier voir"),
+    participle_marks=words("en après"),
+    conditions=words("si s' pourvu"),
+    clause_marks=labelled({
+        "condition": "si s' pourvu",
+        "time": "quand lorsque lorsqu' pendant avant après dès durant",
+        "cause": "parce puisque puisqu' car grâce_à",
+        "concession": "quoique malgré",
+        "purpose": "afin",
+    }),
+    place_prepositions=words("à au aux dans en sur chez près_de"),
+    discourse_adverbs=words(
+        """ailleurs ainsi alors aussi cependant donc enfin ensuite néanmoins or pourtant puis
+        toutefois"""
+    ),
+    pronouns=labelled({"m": "il", "f": "elle", "p": "ils elles"}),
+    speaker_pronouns=words("je j'"),
+    addressee_pronouns=words("nous vous tu"),
+    impersonal_verbs=words(
+        "falloir agir sembler paraître pleuvoir neiger suffire convenir importer exister valoir"
+    ),
+    possessive="",
+    descriptions=words(
+        """agence association banque comité commission compagnie conseil décret directive entreprise
+        fleuve fondation île institut loi ministère organisation pays province règlement société
+        traité université village ville"""
+    ),
+    firms=words("compagnie entreprise groupe sa sarl sas société"),
+    own_document=words("article document étude guide livre manuel ouvrage rapport"),
+    former=words(""),
+    latter=words("dernier dernière"),
+    decimal_mark=",",
+    number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
+    | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
+    | {"une": 1, "vingts": 20},
+    scales={"cent": 100, "cents": 100, "mille": 10**3, "million": 10**6, "millions": 10**6}
+    | {"milliard": 10**9, "milliards": 10**9},
+    approximations=words(
+        "au_moins au_plus environ jusqu'à moins_de plus_de près_de presque quelque seulement"
+    ),
+    units=words(
+        """% € centime cm degré dollar euro franc g gramme hectare kg kilo kilomètre km lieue litre
+        livre m mètre mg mille mm pied pouce seconde shilling tonne tonneau"""
+    ),
+    months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
+    time_nouns=words(
+        """an année après-midi aujourd'hui automne demain époque heure hier hiver instant jour
+        journée lendemain matin matinée midi minuit minute mois moment nuit printemps semaine
+        siècle soir soirée temps veille lundi mardi mercredi jeudi vendredi samedi dimanche"""
+    ),
+    recurring=words("chaque tous toutes annuellement mensuellement quotidiennement"),
+    range_starts=words("depuis dès après entre"),
+    range_ends=words("jusqu' jusque avant"),
+)  # fmt: skip

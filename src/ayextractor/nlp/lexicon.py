@@ -1,0 +1,123 @@
+"""What the rules need to know about a language. All words are in lower case unless said."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ayextractor.core.models.claims import EntityType, Modality
+
+Words = frozenset[str]
+Label = TypeVar("Label", bound=str)
+
+
+def words(text: str) -> Words:
+    """Split a list at white space. An underscore stands for a space inside an entry."""
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+def labelled(groups: Mapping[Label, str]) -> dict[str, Label]:
+    """Give each word of each list its list's label."""
+    return {word: label for label, text in groups.items() for word in sorted(words(text))}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Lexicon:
+    code: str
+    universal_roles: bool
+    """Whether the model gives Universal Dependencies."""
+    head_first: bool
+    """Whether a noun comes before the words that classify it."""
+    abbreviations: Words
+    """As written: those whose full stop the model would take for the end of a sentence."""
+
+    # Names
+    titles: Mapping[str, str]
+    """Without full stop, to the gender that each tells: "m", "f", or "?" for none."""
+    given_names: Mapping[str, str]
+    name_links: Words
+    """What joins the head of a name to its rest, as in "Bank of England"."""
+    name_particles: Words
+    """What stands inside personal names, as in "van Gogh"."""
+    noun_types: Mapping[str, EntityType]
+    """The kind of thing that a noun, or a name headed by it, stands for."""
+    person_nouns: Mapping[str, str]
+    """To their gender, as for titles."""
+    apparatus: Words
+    """Nouns that point into a document: figure, table, page."""
+    function_words: Words
+    """Words that are never a name or an entity, whatever the model takes them for."""
+
+    # Noun phrases
+    articles: Words
+    definite: Words
+    demonstratives: Words
+    of: Words
+    containers: Words
+    """Nouns whose phrase is about what follows "of": amount, kind, series."""
+    vague_nouns: Words
+    plain_adjectives: Words
+    """Adjectives that judge, count or point, and so do not classify."""
+    examples: Words
+    """Prepositions that introduce members of a class."""
+
+    # Clauses
+    be: str
+    implied_be: tuple[str, str]
+    """The singular and plural copula that an apposition leaves out."""
+    have: tuple[str, str]
+    """The dictionary form and the third person."""
+    linking_verbs: Words
+    agent_preposition: str
+    reflexives: Words
+    relatives: Words
+    negators: Words
+    negative_words: Words
+    """Determiners and pronouns that negate their clause."""
+    not_negating: Words
+    """What undoes the negator before it, as in "not only"."""
+    without: Words
+    negative_verbs: Words
+    """Verbs whose complement does not happen: fail, refuse."""
+    modals: Mapping[str, Modality]
+    """Auxiliaries, adverbs and governing verbs, by dictionary form."""
+    factual_verbs: Words
+    """Verbs whose complement does happen: begin, manage, show."""
+    speech_verbs: Words
+    object_control: Words
+    """Verbs whose object is the subject of their infinitive."""
+    participle_marks: Words
+    """Prepositions whose participle has the subject of the main verb: after, by."""
+    conditions: Words
+    clause_marks: Mapping[str, str]
+    """Conjunctions and prepositions, to the name of the qualifier that they open."""
+    place_prepositions: Words
+    discourse_adverbs: Words
+
+    # References
+    pronouns: Mapping[str, str]
+    """Third-person pronouns, to "m", "f", "n" for things, or "p" for the plural."""
+    speaker_pronouns: Words
+    addressee_pronouns: Words
+    impersonal_verbs: Words
+    possessive: str
+    """What a name takes to stand for a possessive pronoun, if a suffix can do that."""
+    descriptions: Words
+    """Nouns that, with a bare article, stand for something named earlier."""
+    firms: Words
+    """Nouns and suffixes that fit any business."""
+    own_document: Words
+    former: Words
+    latter: Words
+
+    # Numbers and times
+    decimal_mark: str
+    number_words: Mapping[str, int]
+    scales: Mapping[str, int]
+    approximations: Words
+    units: Words
+    """Nouns that measure, as opposed to things that are counted."""
+    months: Mapping[str, int]
+    time_nouns: Words
+    recurring: Words
+    range_starts: Words
+    range_ends: Words

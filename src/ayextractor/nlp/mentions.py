@@ -1,0 +1,221 @@
+"""The proper names in a text, found from its capitals and its parse."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ayextractor.core.models import Mention
+from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.name_types import name_type
+from ayextractor.nlp.quantities import is_year
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+
+MAX_NAME_TOKENS = 12
+MAX_ACRONYM_LENGTH = 6
+
+_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
+_OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
+_NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
+_PHRASE_ENDS = ("pobj", "dobj", "dative", "nsubj", "nsubjpass", "npadvmod")
+_NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
+_ROMAN = re.compile(r"[IVX]+\.?")
+_DESIGNATION = re.compile(r"\d[\w.–-]*")
+
+
+class Capitals:
+    """How a document writes each word where the writer had a choice."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self._upper: Counter[str] = Counter()
+        self._lower: Counter[str] = Counter()
+        for sentence in sentences:
+            emphatic = _is_emphatic(sentence)
+            for token in sentence.tokens:
+                if token.text.islower():
+                    self._lower[token.lower] += 1
+                elif not emphatic and not _opens(token, sentence):
+                    self._upper[token.lower] += 1
+
+    def mostly_upper(self, token: Token) -> bool:
+        return self._upper[token.lower] > self._lower[token.lower]
+
+    def mostly_lower(self, token: Token) -> bool:
+        return self._lower[token.lower] > 2 * self._upper[token.lower]
+
+    def never_lower(self, token: Token) -> bool:
+        return not self._lower[token.lower] and not self._lower[token.lemma]
+
+
+def find_mentions(sentences: list[Sentence]) -> list[Mention]:
+    """Every proper name, in text order. Mentions never overlap."""
+    capitals = Capitals(sentences)
+    acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
+    return [
+        Mention(
+            name=" ".join(sentence.between(run[0].start, run[-1].end).replace("_", " ").split()),
+            entity_type=name_type(run, sentence, acronyms),
+            proper=True,
+            start=run[0].start,
+            end=run[-1].end,
+        )
+        for sentence in sentences
+        for run in _runs(sentence, capitals)
+        if _is_name(run, sentence.lexicon, capitals)
+    ]
+
+
+def _opens(token: Token, sentence: Sentence) -> bool:
+    """Whether any word would take a capital in this place."""
+    before = sentence.word_at(token.index - 1)
+    return not before or before in _OPENERS or (token.index < 4 and before == ")")
+
+
+def _is_emphatic(sentence: Sentence) -> bool:
+    """Whether a sentence is set in capitals, like a heading or a warranty."""
+    words = [token for token in sentence.tokens if token.text.isalpha()]
+    return len(words) > 1 and not any(token.text.islower() for token in words)
+
+
+def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
+    tokens = sentence.tokens
+    emphatic = _is_emphatic(sentence)
+    named = [_is_name_word(token, sentence, capitals, emphatic) for token in tokens]
+    index = 0
+    while index < len(tokens):
+        if not named[index] and not _opens_name(tokens[index], sentence, named):
+            index += 1
+            continue
+        run = [tokens[index]]
+        while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
+            run += more
+        index = run[-1].index + 1
+        yield run
+
+
+def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
+    text, lexicon = token.text, sentence.lexicon
+    if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
+        return False
+    if emphatic:
+        return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
+    if text[0].isdigit():
+        return False
+    if any(letter.isupper() for letter in text[1:]) and "-" not in text:
+        return not (text.isupper() and capitals.mostly_lower(token))
+    if token.lower in lexicon.function_words or token.lower in lexicon.time_nouns:
+        return False
+    if token.lower in lexicon.months and token.entity != "PERSON":
+        return False
+    if not _opens(token, sentence):
+        return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
+    looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
+    return capitals.mostly_upper(token) or bool(looks_named and capitals.never_lower(token))
+
+
+def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
+    """Whether a title, or a common word at the start of a sentence, begins the name after it."""
+    following = token.index + 1
+    if following == len(named) or not named[following]:
+        return False
+    if token.lower.rstrip(".") in sentence.lexicon.titles:
+        return token.text[0].isupper() or sentence.lexicon.head_first
+    return (
+        token.text[0].isupper()
+        and token.pos == "PROPN"
+        and token.entity_start == token.start == sentence.tokens[following].entity_start
+        and token.lower not in sentence.lexicon.function_words
+        and token.lower not in sentence.lexicon.plain_adjectives
+    )
+
+
+def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> list[Token]:
+    """The tokens that carry a name on, if any."""
+    last = run[-1]
+    ahead = sentence.tokens[last.index + 1 : last.index + 4]
+    if not ahead:
+        return []
+    if named[ahead[0].index]:
+        return [] if _ends_phrase(last, ahead[0], run) else ahead[:1]
+    if _is_designation(ahead[0], last):
+        return ahead[:1]
+    if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
+        joined = ahead[0].end == ahead[1].start
+        fits = named[ahead[1].index] or ahead[1].text[0].isdigit() or ahead[1].pos == "PROPN"
+        return ahead[:2] if joined and fits else []
+    for count in (1, 2):
+        if len(ahead) > count and named[ahead[count].index]:
+            linked = _links(run, ahead[:count], ahead[count], sentence.lexicon)
+            return ahead[: count + 1] if linked else []
+    return []
+
+
+def _ends_phrase(last: Token, following: Token, run: list[Token]) -> bool:
+    """Whether two names merely stand side by side, as in "In London Scrooge was known"."""
+    same_entity = last.entity and last.entity_start == following.entity_start
+    closed = last.dep in _PHRASE_ENDS and last.head not in run and last.head is not following
+    return (
+        closed and not same_entity and following.dep in _PHRASE_ENDS and following.head not in run
+    )
+
+
+def _is_designation(token: Token, last: Token) -> bool:
+    """Whether a number belongs to the name before it, as in "Boeing 737"."""
+    if token.text == "I":
+        return token.pos != "PRON"
+    if not _DESIGNATION.fullmatch(token.text) or is_year(token.text) or last.text[0].isdigit():
+        return False
+    same_entity = token.entity and token.entity_start == last.entity_start
+    counts = token.head.is_plural or token.head.text == "%" or token.head.pos == "NUM"
+    is_model = token.head is last.head and last.dep in ("compound", "nmod")
+    return bool(same_entity or token.head is last or is_model or last.head is token) and not (
+        counts and token.head is not last and not is_model
+    )
+
+
+def _links(run: list[Token], between: list[Token], following: Token, lexicon: Lexicon) -> bool:
+    last, link = run[-1], between[0].lower
+    same_entity = bool(last.entity) and last.entity_start == following.entity_start
+    if len(between) == 2 and between[1].lower not in lexicon.definite:
+        return False
+    if link in lexicon.name_particles:
+        return len(between) == 1 or same_entity
+    if link in lexicon.name_links:
+        takes_complement = last.lower in lexicon.noun_types or last.lower in lexicon.titles
+        if link in lexicon.of and takes_complement:
+            return True
+        is_role = last.lower in lexicon.person_nouns
+        return same_entity and not last.text.isupper() and not is_role
+    if link == "." and len(between) == 1 and last.end == between[0].start:
+        return len(last.text) == 1 or last.lower in lexicon.titles
+    if link == "and" and same_entity and len(between) == 1:
+        return _is_one_body(run, following, lexicon)
+    return link == "'s" and same_entity and following.lower in lexicon.noun_types
+
+
+def _is_one_body(run: list[Token], following: Token, lexicon: Lexicon) -> bool:
+    """Tell "Food and Drug Administration" from "Boeing and Airbus"."""
+    if run[-1].lower in lexicon.noun_types:
+        return False
+    has_link = any(token.lower in lexicon.name_links for token in run)
+    return has_link or following.head.lower in lexicon.noun_types
+
+
+def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
+    first = run[0]
+    word = first.lower.rstrip(".")
+    if len(run) > MAX_NAME_TOKENS or (word in lexicon.apparatus and len(run[-1].text) < 5):
+        return False
+    if all(token.lower.rstrip(".") in lexicon.titles for token in run):
+        return False
+    if len(run) > 1:
+        return True
+    if len(word) < 2 or word in lexicon.apparatus or _ROMAN.fullmatch(first.text):
+        return False
+    if first.text.isupper() and len(word) <= MAX_ACRONYM_LENGTH:
+        return True
+    if first.entity in ("NORP", "LANGUAGE") and first.pos not in NOUNS:
+        return False
+    if first.pos not in NOUNS and not capitals.mostly_upper(first):
+        return False
+    return not capitals.mostly_lower(first) and not (first.pos == "ADJ" and first.dep == "amod")

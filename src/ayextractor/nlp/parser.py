@@ -1,0 +1,189 @@
+"""spaCy's models: finding them, and turning texts into plain parses. No other file uses spaCy."""
+
+import re
+import threading
+from collections.abc import Sequence
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ayextractor.core.errors import ModelUnavailable
+from ayextractor.downloads.conda import fetch_data
+from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.parse import ParsedText
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+MODELS = {"en": "en_core_web_sm", "fr": "fr_core_news_md"}
+MODEL_VERSION = "3.8.0"
+LANGUAGES = tuple(MODELS)
+
+BATCH_TEXTS = 32
+UNPUNCTUATED_TOKENS = 120
+"""Past this many tokens without a full stop, the model may end a sentence anywhere."""
+
+_PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
+# Emphasis marks and numeric citations are no part of the grammar.
+_MARKUP = re.compile(r"(?<![^\W_])[_*]+|[_*]+(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]")
+_WORD = re.compile(r"--+|—|(?:[^\s—-]|-(?!-))+")
+_STOPS = (".", "!", "?", "…")
+_CLOSERS = frozenset("\"')]»")
+
+_loading = threading.Lock()
+_parsers: dict[tuple[str, Path], "Parser"] = {}
+
+
+class Parser:
+    """One language's model. Calls from several threads take turns."""
+
+    def __init__(self, model: "Language", language: str) -> None:
+        self._model = model
+        self._universal = LEXICONS[language].universal_roles
+        self._busy = threading.Lock()
+
+    def parse(self, texts: list[str]) -> list[ParsedText]:
+        cleaned = [self._clean(text) for text in texts]
+        with self._busy:
+            docs = (self._tokenize(text) for text, _ in cleaned)
+            parsed = self._model.pipe(docs, batch_size=BATCH_TEXTS)
+            return [self._columns(doc, at) for doc, (_, at) in zip(parsed, cleaned, strict=True)]
+
+    def _clean(self, text: str) -> tuple[str, Sequence[int]]:
+        """The text as the model knows text, and where each of its characters came from."""
+        text = _MARKUP.sub(lambda mark: " " * len(mark[0]), text.translate(_PLAIN_MARKS))
+        words = list(_WORD.finditer(text))
+        squeezed = " ".join(word[0] for word in words)
+        if squeezed == text:
+            return squeezed, range(len(text))
+        return squeezed, [at for word in words for at in range(word.start(), word.end() + 1)]
+
+    def _tokenize(self, text: str) -> "Doc":
+        import numpy
+
+        doc = self._model.make_doc(text)
+        if len(doc):
+            starts = numpy.array(_sentence_hints(doc), dtype="int64").astype("uint64")
+            doc.from_array(["SENT_START"], starts)
+        return doc
+
+    def _columns(self, doc: "Doc", origins: Sequence[int]) -> ParsedText:
+        tokens = list(doc)
+        return ParsedText(
+            starts=[origins[token.idx] for token in tokens],
+            lengths=[len(token) for token in tokens],
+            heads=[token.head.i - token.i for token in tokens],
+            lemmas=[_lemma(token) for token in tokens],
+            labels=" ".join(self._label(token) for token in tokens),
+            sentence_starts=[sentence.start for sentence in doc.sents] if tokens else [],
+            entities=[(entity.start, entity.end, entity.label_) for entity in doc.ents],
+        )
+
+    def _label(self, token: "Token") -> str:
+        features = str(token.morph)
+        tag = _penn_tag(token.pos_, features) if self._universal else token.tag_
+        gender = "m" if "=Masc" in features else "f" if "=Fem" in features else ""
+        number = "p" if "Number=Plur" in features else ""
+        return f"{token.pos_}|{tag}|{token.dep_}|{gender}{number}"
+
+
+def model_id(language: str) -> str:
+    """The name and version of a language's model."""
+    name = MODELS[language]
+    try:
+        return f"{name}-{metadata.version(name)}"
+    except metadata.PackageNotFoundError:
+        return f"{name}-{MODEL_VERSION}"
+
+
+def load_parser(language: str, models_dir: Path) -> Parser:
+    """Load a language's model once for each process, fetching it on first need. This blocks."""
+    if language not in MODELS:
+        raise ModelUnavailable(
+            f"there is no parser for the language '{language}'",
+            fix=f"the languages that have one are {', '.join(LANGUAGES)}",
+        )
+    with _loading:
+        if (language, models_dir) not in _parsers:
+            _parsers[language, models_dir] = _load(language, models_dir)
+        return _parsers[language, models_dir]
+
+
+def _load(language: str, models_dir: Path) -> Parser:
+    source = _locate(MODELS[language], models_dir)
+    import spacy
+
+    try:
+        model = spacy.load(source, exclude=["senter"])
+    except (OSError, ValueError) as error:
+        raise ModelUnavailable(
+            f"the language model at {source} cannot be loaded ({error})",
+            fix="delete its folder, and it will be fetched again",
+        ) from error
+    for abbreviation in sorted(LEXICONS[language].abbreviations):
+        model.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[attr-defined]
+    return Parser(model, language)
+
+
+def _locate(name: str, models_dir: Path) -> str | Path:
+    if find_spec(name):
+        return name
+    if own := _model_folder(models_dir / name):
+        return own
+    folder = models_dir / f"{name}-{MODEL_VERSION}"
+    fetch_data(f"spacy-model-{name}={MODEL_VERSION}", folder, what=f"the language model {name}")
+    return _model_folder(folder) or folder
+
+
+def _model_folder(folder: Path) -> Path | None:
+    """Packages keep the model a few levels down."""
+    found = sorted(folder.glob("**/config.cfg"))
+    return found[0].parent if found else None
+
+
+def _sentence_hints(doc: "Doc") -> list[int]:
+    """For each token: 1 if it starts a sentence, -1 if it cannot, 0 if the model decides."""
+    hints: list[int] = []
+    stop = ""
+    since_stop = 0
+    spaced = False
+    for token in doc:
+        word = token.text
+        closes = word in _CLOSERS and (not spaced or word != '"')
+        if not hints:
+            hints.append(1)
+        elif stop and not closes and spaced and not (word[0].islower() and stop != "."):
+            hints.append(1 if stop in _STOPS and token.is_title and since_stop > 2 else 0)
+        else:
+            hints.append(0 if since_stop > UNPUNCTUATED_TOKENS else -1)
+        since_stop = 0 if hints[-1] == 1 else since_stop + 1
+        if not closes:
+            stop = word if word.endswith(_STOPS) else ""
+        spaced = bool(token.whitespace_)
+    return hints
+
+
+def _lemma(token: "Token") -> str:
+    lemma = token.lemma_.lower()
+    return "" if lemma == token.lower_ else lemma
+
+
+_VERB_TAGS = (
+    ("VerbForm=Inf", "VB"),
+    ("Tense=Pres|VerbForm=Part", "VBG"),
+    ("VerbForm=Part", "VBN"),
+    ("Mood=Imp", "VBI"),
+    ("Mood=Cnd", "VBC"),
+    ("Tense=Fut", "VBF"),
+)
+
+
+def _penn_tag(pos: str, features: str) -> str:
+    """The nearest Penn tag, with VBI, VBC and VBF for the imperative, conditional and future."""
+    if pos in ("VERB", "AUX"):
+        return next((tag for feature, tag in _VERB_TAGS if feature in features), "VBZ")
+    if "Poss=Yes" in features:
+        return "PRP$"
+    return "WP" if "PronType=Rel" in features else pos

@@ -1,0 +1,153 @@
+"""The words of a phrase: what belongs to it, and how it splits at "and"."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.syntax import NOUNS, VERBS, Sentence, Token, position
+
+MAX_PHRASE_TOKENS = 45
+MAX_CONJUNCTS = 30
+
+_JOINING = ("conj", "cc", "preconj")
+_CLAUSES = ("relcl", "acl", "advcl", "ccomp", "parataxis")
+_BREAKS = frozenset(",;:(—–") | {"--"}
+_PAIRS = {"(": ")", "[": "]", "“": "”", "«": "»", "``": "''", '"': '"'}
+_EDGE_MARKS = frozenset(",;:.!?—–-…'‘’`()[]“”«»\"•") | {"--", "``", "''", "..."}
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    head: Token
+    tokens: list[Token]
+
+
+def noun_phrase(head: Token, sentence: Sentence) -> Phrase:
+    """A noun with what restricts it, but without conjuncts or what a comma sets off."""
+
+    def belongs(token: Token) -> bool:
+        if token.head is head and token.dep in _JOINING:
+            return False
+        is_addition = token.dep in ("appos", "relcl", "acl", "advcl", "parataxis")
+        return not (is_addition and is_set_off(token, sentence))
+
+    return _bounded(head, belongs)
+
+
+def whole_phrase(head: Token) -> Phrase:
+    return _bounded(head, lambda token: True)
+
+
+def _bounded(head: Token, belongs: Callable[[Token], bool]) -> Phrase:
+    tokens = _gather(head, belongs)
+    if len(tokens) > MAX_PHRASE_TOKENS:
+        tokens = _gather(head, lambda token: belongs(token) and token.dep not in _CLAUSES)
+    if len(tokens) > MAX_PHRASE_TOKENS:
+        tokens = [token for token in tokens if abs(token.index - head.index) <= MAX_PHRASE_TOKENS]
+    return Phrase(head, _trimmed(tokens) or [head])
+
+
+def _gather(head: Token, belongs: Callable[[Token], bool]) -> list[Token]:
+    found = [head]
+    for token in found:
+        found.extend(child for child in token.children if belongs(child))
+        if len(found) > 4 * MAX_PHRASE_TOKENS:
+            break
+    return sorted(found, key=position)
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Drop the marks at both ends, except a bracket or quote whose partner is inside."""
+    inner = [index for index, token in enumerate(tokens) if token.text not in _EDGE_MARKS]
+    if not inner:
+        return []
+    first, after = inner[0], inner[-1] + 1
+    marks = [token.text for token in tokens[first:after]]
+    if after < len(tokens) and any(_PAIRS.get(mark) == tokens[after].text for mark in marks):
+        after += marks.count(tokens[after].text) % 2 or tokens[after].text not in marks
+    if first and _PAIRS.get(tokens[first - 1].text) in marks:
+        first -= 1
+    return tokens[first:after]
+
+
+def first_token(head: Token) -> Token:
+    while head.children and head.children[0].index < head.index:
+        head = head.children[0]
+    return head
+
+
+def is_set_off(head: Token, sentence: Sentence) -> bool:
+    """Whether a comma, a dash or a bracket stands before a phrase."""
+    first = first_token(head)
+    return first.text in _BREAKS or sentence.word_at(first.index - 1) in _BREAKS
+
+
+def conjuncts(head: Token) -> list[Token]:
+    """A word and those joined to it. A verb that the model joined to a noun is left out."""
+    found = [head]
+    for token in found:
+        found.extend(
+            child
+            for child in token.children
+            if (child.dep == "conj" or _is_listed(child))
+            and (child.pos in VERBS) == (head.pos in VERBS)
+        )
+    return sorted(found, key=position)[:MAX_CONJUNCTS]
+
+
+def _is_listed(token: Token) -> bool:
+    """The model often takes the second item of a list of names for an apposition."""
+    both_names = token.pos == token.head.pos == "PROPN"
+    return token.dep == "appos" and both_names and token.child("conj") is not None
+
+
+def preposition_words(preposition: Token) -> list[Token]:
+    """A preposition with the rest of it, as in "out of" or "because of"."""
+    parts = [preposition, *preposition.children_as("fixed")]
+    inner = preposition.child("prep", "pcomp")
+    if inner and inner.pos == "ADP" and inner.index == preposition.index + 1:
+        parts.append(inner)
+    such = preposition.child("amod", "mwe")
+    return sorted([*parts, such] if such else parts, key=position)
+
+
+def object_of(preposition: Token) -> Token | None:
+    for word in preposition_words(preposition):
+        if noun := word.child("pobj"):
+            return noun
+    return None
+
+
+def complement_of(noun: Token, lexicon: Lexicon) -> Token | None:
+    """The noun after "of"."""
+    for preposition in noun.children_as("prep"):
+        if preposition.lower in lexicon.of and preposition.index > noun.index:
+            return preposition.child("pobj")
+    return None
+
+
+def is_time(head: Token, lexicon: Lexicon) -> bool:
+    if head.lemma in lexicon.time_nouns or head.lower in lexicon.months:
+        return True
+    is_dated = head.entity in ("DATE", "TIME") and head.pos in ("NUM", "ADV", *NOUNS)
+    if head.text[0].isdigit() and lexicon.head_first:
+        return len(head.text) == 4 or any(c.lower in lexicon.months for c in head.children)
+    return is_dated
+
+
+def spell(tokens: Iterable[Token], sentence: Sentence) -> str:
+    """Join tokens, with a space wherever the text has one between them."""
+    return join(((token.start, token.end, token.text) for token in tokens), sentence)
+
+
+def join(pieces: Iterable[tuple[int, int, str]], sentence: Sentence) -> str:
+    parts: list[str] = []
+    end = -1
+    for start, next_end, text in pieces:
+        gap = sentence.between(end, start) if 0 <= end <= start else " "
+        hugs = text in (",", ".", ")") and len(gap) > 1
+        if parts and gap.strip("_*") and not hugs:
+            parts.append(" ")
+        parts.append(text)
+        end = next_end
+    return "".join(parts)

@@ -1,0 +1,204 @@
+"""Pronouns whose antecedent is clear. A wrong link does more harm than a missing one."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ayextractor.core.models import Mention
+from ayextractor.nlp.cast import Cast, subject_above
+from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.speech import paragraphs, quoted_tokens, speakers
+from ayextractor.nlp.subjects import speaker_after
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+
+SENTENCES_BACK = 3
+MAX_REFERENTS = 40
+"""Of one sentence, so that a text without full stops takes no longer than any other."""
+
+_MODIFIERS = ("compound", "amod", "appos", "attr", "nmod")
+
+
+@dataclass(frozen=True, slots=True)
+class Referent:
+    """Something that a later pronoun could stand for."""
+
+    head: Token
+    entity: Mention | None
+    """None for what is known to be there but cannot be named, such as an unresolved pronoun."""
+    words: str
+    gender: str
+    is_subject: bool
+    quoted: bool
+    paragraph: int
+
+    @property
+    def key(self) -> str:
+        return self.words.lower()
+
+
+def resolve_pronouns(
+    sentences: list[Sentence], entities: Entities, cast: Cast
+) -> Iterator[tuple[Token, Sentence, Referent | None]]:
+    """Every personal pronoun, with what it stands for if that is clear."""
+    history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
+    for paragraph in paragraphs(sentences):
+        quoted = quoted_tokens(paragraph)
+        speaker = _only_speaker(paragraph, quoted, entities, cast)
+        for sentence in paragraph:
+            lexicon = sentence.lexicon
+            current: list[Referent] = []
+            history.append(current)
+            for token in sentence.tokens:
+                if token.lower in lexicon.pronouns and not _is_impersonal(token, lexicon):
+                    found = _antecedent(token, token in quoted, sentence, history)
+                    yield token, sentence, found
+                    current.append(_as_referent(token, found, token in quoted, sentence))
+                elif token.lower in lexicon.speaker_pronouns and token.pos in ("PRON", "DET"):
+                    yield token, sentence, speaker if token in quoted else None
+                elif token.lower in lexicon.addressee_pronouns and token.pos in ("PRON", "DET"):
+                    yield token, sentence, None
+                elif referent := _referent(token, token in quoted, sentence, entities, cast):
+                    current.append(referent)
+                del current[:-MAX_REFERENTS]
+
+
+def _only_speaker(
+    paragraph: list[Sentence], quoted: set[Token], entities: Entities, cast: Cast
+) -> Referent | None:
+    if not quoted:
+        return None
+    found = [
+        _referent(token, False, sentence, entities, cast)
+        for token, sentence in speakers(paragraph, quoted)
+    ]
+    distinct = {referent.key if referent else None for referent in found}
+    return found[0] if len(distinct) == 1 and found[0] and found[0].entity else None
+
+
+def _referent(
+    head: Token, quoted: bool, sentence: Sentence, entities: Entities, cast: Cast
+) -> Referent | None:
+    lexicon = sentence.lexicon
+    name = entities.names.at(head)
+    if head.pos not in NOUNS and not name:
+        return None
+    is_speaker = any(
+        speaker_after(verb, sentence) is head
+        for verb in sentence.tokens[max(head.index - 4, 0) : head.index]
+    )
+    is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
+    if not is_speaker and (head.dep in _MODIFIERS or is_inside_name):
+        return None
+    is_subject = is_speaker or head.dep in ("nsubj", "nsubjpass")
+    entity = entities.about(head, sentence)
+    if entity and entity.proper:
+        words, gender = entity.name, cast.gender(entity.name, lexicon)
+    else:
+        words = _definite(head, entity, lexicon) if entity else head.lower
+        gender = lexicon.person_nouns.get(head.lemma, "n")
+        if lexicon.head_first and (is_subject or gender == "?"):
+            gender = head.gender or "?"
+    if head.is_plural and not name:
+        gender = "p"
+    if is_subject and head.child("conj") and not is_speaker:
+        entity, gender = None, "p"
+    return Referent(head, entity, words, gender, is_subject, quoted, sentence.paragraph)
+
+
+def _definite(head: Token, entity: Mention, lexicon: Lexicon) -> str:
+    if head.lemma in lexicon.person_nouns and head.child("poss") and " " in entity.name:
+        return entity.name
+    if not lexicon.head_first:
+        return f"the {entity.name}"
+    if head.is_plural:
+        return f"les {entity.name}"
+    if entity.name[0].lower() in "aeiouhéèêîô":
+        return f"l'{entity.name}"
+    return f"{'la' if head.gender == 'f' else 'le'} {entity.name}"
+
+
+def _as_referent(
+    pronoun: Token, found: Referent | None, quoted: bool, sentence: Sentence
+) -> Referent:
+    gender = sentence.lexicon.pronouns[pronoun.lower]
+    is_subject = pronoun.dep in ("nsubj", "nsubjpass")
+    unknown = Referent(pronoun, None, gender, gender, is_subject, quoted, sentence.paragraph)
+    return replace(unknown, entity=found.entity, words=found.words) if found else unknown
+
+
+def _is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
+    """As in "it is clear that" and "il faut"."""
+    verb = pronoun.head
+    if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):
+        return False
+    if verb.lemma in lexicon.impersonal_verbs or any(c.lower == "y" for c in verb.children):
+        return True
+    complement = verb.child("acomp", "attr")
+    if verb.lemma == lexicon.be or verb.child("auxpass"):
+        holders = [verb, complement] if complement and complement.pos == "ADJ" else [verb]
+        postponed = any(
+            clause.index > verb.index and (clause.dep != "acl" or holder is not verb)
+            for holder in holders
+            for clause in holder.children_as("ccomp", "xcomp", "csubj", "acl")
+        )
+        return postponed or bool(complement and complement.lemma in lexicon.time_nouns)
+    return False
+
+
+def _antecedent(
+    pronoun: Token, quoted: bool, sentence: Sentence, history: deque[list[Referent]]
+) -> Referent | None:
+    gender = sentence.lexicon.pronouns[pronoun.lower]
+    is_person = gender in ("m", "f")
+    is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss")
+    if is_object and not is_person:
+        return None
+    above = subject_above(pronoun)
+    # "Scrooge saw him" is never about Scrooge.
+    barred = {r.key for r in history[-1] if r.head is above} if is_object else set()
+    for distance, referents in enumerate(reversed(history)):
+        fitting = [
+            referent
+            for referent in referents
+            if referent.quoted == quoted
+            and referent.key not in barred
+            and (referent.gender == gender or (is_person and referent.gender == "?"))
+        ]
+        if fitting:
+            chosen = _choose(fitting, above if not is_object else None, is_person)
+            near = chosen and _is_near(chosen, distance, is_person, sentence)
+            return chosen if near and chosen and _suits(chosen, pronoun, sentence) else None
+        if is_person and any(
+            r.is_subject and r.gender == "n" and r.head.pos == "PROPN" for r in referents
+        ):
+            return None
+    return None
+
+
+def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Referent | None:
+    subjects = [referent for referent in fitting if referent.is_subject]
+    if governing := [referent for referent in subjects if referent.head is above]:
+        return governing[0]
+    if not is_person:
+        return subjects[0] if len({referent.key for referent in subjects}) == 1 else None
+    rivals = [r for r in fitting if r.is_subject or r.head.dep != "poss"] or fitting
+    return rivals[-1] if len({referent.key for referent in rivals}) == 1 else None
+
+
+def _is_near(referent: Referent, distance: int, is_person: bool, sentence: Sentence) -> bool:
+    if referent.paragraph == sentence.paragraph:
+        return is_person or distance <= 1
+    return is_person and not referent.quoted and distance <= 1
+
+
+def _suits(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
+    """Without a name, "it" and "il" stand for a situation as often as for the last subject."""
+    entity, lexicon = referent.entity, sentence.lexicon
+    if entity is None:
+        return False
+    if entity.proper or entity.entity_type == "person" or pronoun.dep == "poss":
+        return True
+    if referent.gender == "p":
+        return not referent.quoted
+    return not referent.quoted and pronoun.head.lemma != lexicon.be and not lexicon.head_first

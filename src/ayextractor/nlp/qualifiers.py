@@ -1,0 +1,81 @@
+"""The circumstances of a statement: when, where, how and on what condition."""
+
+from collections.abc import Collection
+
+from ayextractor.nlp.phrases import Phrase, is_time, object_of, preposition_words, whole_phrase
+from ayextractor.nlp.subjects import PARTICIPLES, is_infinitive
+from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
+
+MAX_QUALIFIERS = 6
+
+_ROLES = (
+    "prep",
+    "agent",
+    "dative",
+    "advcl",
+    "advmod",
+    "npadvmod",
+    "xcomp",
+    "oprd",
+    "ccomp",
+    "acomp",
+)
+
+
+def qualifiers_of(
+    chain: list[Token], used: Collection[Token | None], sentence: Sentence
+) -> list[tuple[str, Phrase]]:
+    """What follows the verb, in text order, and then what was put before it."""
+    first = chain[0]
+    heads = [child for verb in chain for child in verb.children_as(*_ROLES) if child not in used]
+    if first.dep == "conj" and not first.child(*SUBJECTS):
+        shared = first.head.children_as("prep", "advcl", "npadvmod")
+        heads += [head for head in shared if head.index < first.head.index]
+    heads.sort(key=lambda head: (head.index < first.index, head.index))
+    named = ((_name(head, first, sentence), head) for head in heads)
+    return [(name, whole_phrase(head)) for name, head in named if name][:MAX_QUALIFIERS]
+
+
+def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:
+    """None for what does not qualify the statement."""
+    lexicon = sentence.lexicon
+    if head.dep in ("prep", "agent") or (head.dep == "dative" and head.child("pobj")):
+        return _preposition_name(head, sentence)
+    if head.dep == "advcl":
+        return _clause_name(head, sentence)
+    if head.dep in ("advmod", "npadvmod"):
+        if is_time(head, lexicon):
+            return "time"
+        return (
+            None if head.lower in lexicon.discourse_adverbs or head.index < verb.index else "manner"
+        )
+    if head.dep == "dative":
+        return "recipient"
+    return "complement" if head.index > verb.index else None
+
+
+def _preposition_name(preposition: Token, sentence: Sentence) -> str | None:
+    lexicon = sentence.lexicon
+    name = " ".join(word.lower for word in preposition_words(preposition))
+    noun = object_of(preposition)
+    if noun is None:
+        return lexicon.clause_marks.get(name, name) if preposition.children else None
+    if noun.lower in lexicon.relatives:
+        return None
+    if is_time(noun, lexicon):
+        return "time"
+    if name in lexicon.place_prepositions and noun.entity in ("GPE", "LOC", "FAC"):
+        return "location"
+    return lexicon.clause_marks.get(name, name)
+
+
+def _clause_name(verb: Token, sentence: Sentence) -> str | None:
+    marks = sentence.lexicon.clause_marks
+    for word in verb.children_as("mark", "advmod"):
+        if word.lower in marks:
+            return marks[word.lower]
+    if is_infinitive(verb):
+        return "purpose"
+    if verb.index < verb.head.index:
+        return None
+    return "manner" if verb.tag in PARTICIPLES else "circumstance"

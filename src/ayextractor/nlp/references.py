@@ -1,0 +1,230 @@
+"""Edits that let a passage be read on its own: acronyms, pronouns and descriptions spelled out."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.models import Edit, Mention
+from ayextractor.core.models.base import Frozen
+from ayextractor.nlp.cast import Cast
+from ayextractor.nlp.descriptions import bare_determiner, is_kind_of, one_of_pair, only_one
+from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.pronouns import resolve_pronouns
+from ayextractor.nlp.syntax import Sentence, Token
+
+SENTENCES_BACK = 4
+NAMES_BACK = 40
+
+Kind = Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
+Source = Literal["same_chunk", "preceding_chunk"]
+
+
+class Unresolved(Frozen):
+    """A reference whose target is not clear from the text before it."""
+
+    start: int
+    end: int
+    text: str
+    kind: Kind
+
+
+class Resolution(Frozen):
+    """Both lists are in text order, and no two of their spans overlap."""
+
+    edits: list[Edit] = []
+    unresolved: list[Unresolved] = []
+
+
+def resolve_references(
+    sentences: list[Sentence],
+    mentions: list[Mention],
+    acronyms: Mapping[str, str],
+    chunk_map: ChunkMap,
+    title: str,
+) -> Resolution:
+    entities, cast = Entities(mentions, []), Cast(sentences, mentions)
+    found = [
+        *_acronyms(sentences, entities, acronyms, chunk_map),
+        *_pronouns(sentences, entities, cast, chunk_map),
+        *_Descriptions(entities, cast, acronyms, chunk_map, title).resolve(sentences),
+    ]
+    apart: list[Edit | Unresolved] = []
+    for reference in sorted(found, key=lambda reference: (reference.start, -reference.end)):
+        if not apart or apart[-1].end <= reference.start:
+            apart.append(reference)
+    return Resolution(
+        edits=[reference for reference in apart if isinstance(reference, Edit)],
+        unresolved=[reference for reference in apart if isinstance(reference, Unresolved)],
+    )
+
+
+def resolve_from(reference: Unresolved, candidates: list[Mention]) -> Edit | None:
+    """Resolve a description to the one earlier name, among those found by a search, that fits."""
+    if reference.kind not in ("definite_article", "implicit_ref"):
+        return None
+    noun = reference.text.lower().replace("’", " ").replace("'", " ").split()[-1]
+    name = only_one(
+        candidate
+        for lexicon in LEXICONS.values()
+        if noun in lexicon.descriptions
+        for candidate in candidates
+        if candidate.end <= reference.start and is_kind_of(candidate, noun, lexicon, {})
+    )
+    return _edit(reference, name.name, name, "rag_lookup") if name else None
+
+
+def _edit(
+    reference: Unresolved,
+    replacement: str,
+    antecedent: Mention | None,
+    source: Source | Literal["document_title", "rag_lookup"],
+) -> Edit:
+    return Edit(
+        start=reference.start,
+        end=reference.end,
+        original=reference.text,
+        replacement=replacement,
+        kind=reference.kind,
+        source=source,
+        antecedent=antecedent,
+    )
+
+
+def _reference(first: Token, last: Token, sentence: Sentence, kind: Kind) -> Unresolved:
+    text = sentence.between(first.start, last.end)
+    return Unresolved(start=first.start, end=last.end, text=text, kind=kind)
+
+
+def _source(origin: int, reference: Unresolved, chunk_map: ChunkMap) -> Source:
+    same = chunk_map.position_at(origin) >= chunk_map.position_at(reference.start)
+    return "same_chunk" if same else "preceding_chunk"
+
+
+def _acronyms(
+    sentences: list[Sentence], entities: Entities, acronyms: Mapping[str, str], chunk_map: ChunkMap
+) -> Iterator[Edit]:
+    defined_at: dict[str, int] = {}
+    for sentence in sentences:
+        for token in sentence.tokens:
+            short = token.text if token.text in acronyms else token.text.removesuffix("s")
+            if short not in acronyms:
+                continue
+            long_form = acronyms[short]
+            if long_form[:-1].lower() in sentence.text.lower():
+                defined_at[short] = token.start
+                continue
+            name = entities.names.at(token)
+            if name and name.name != token.text:
+                continue
+            reference = _reference(token, token, sentence, "acronym")
+            source = _source(defined_at.get(short, 0), reference, chunk_map)
+            yield _edit(
+                reference, long_form if short == token.text else _plural(long_form), name, source
+            )
+
+
+def _plural(phrase: str) -> str:
+    if phrase.endswith("y") and phrase[-2] not in "aeo":
+        return f"{phrase[:-1]}ies"
+    return phrase if phrase.endswith("s") or " of " in phrase else f"{phrase}s"
+
+
+def _pronouns(
+    sentences: list[Sentence], entities: Entities, cast: Cast, chunk_map: ChunkMap
+) -> Iterator[Edit | Unresolved]:
+    for pronoun, sentence, referent in resolve_pronouns(sentences, entities, cast):
+        reference = _reference(pronoun, pronoun, sentence, "pronoun")
+        if referent is None or referent.entity is None:
+            yield reference
+            continue
+        words = referent.words
+        if pronoun.tag == "PRP$":
+            words += (
+                "'"
+                if referent.gender == "p" and words.endswith("s")
+                else sentence.lexicon.possessive
+            )
+        if pronoun.index == 0 and not referent.entity.proper:
+            words = words[0].upper() + words[1:]
+        source = _source(referent.entity.start, reference, chunk_map)
+        yield _edit(reference, words, referent.entity, source)
+
+
+class _Descriptions:
+    """Reads on through a document, remembering the names of the last few sentences."""
+
+    def __init__(
+        self,
+        entities: Entities,
+        cast: Cast,
+        acronyms: Mapping[str, str],
+        chunk_map: ChunkMap,
+        title: str,
+    ) -> None:
+        self._names = entities.names
+        self._cast = cast
+        self._acronyms = acronyms
+        self._chunk_map = chunk_map
+        self._title = title
+        self._recent: deque[tuple[int, Mention]] = deque(maxlen=NAMES_BACK)
+
+    def resolve(self, sentences: list[Sentence]) -> Iterator[Edit | Unresolved]:
+        for number, sentence in enumerate(sentences):
+            for token in sentence.tokens:
+                name = self._names.at(token)
+                if name and name.start == token.start:
+                    self._recent.append((number, name))
+                elif not name and (found := self._read(token, sentence, number)):
+                    if (
+                        isinstance(found, Edit)
+                        and found.kind == "definite_article"
+                        and found.antecedent
+                    ):
+                        self._recent.append((number, found.antecedent))
+                    yield found
+
+    def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
+        lexicon, word = sentence.lexicon, noun.lower
+        is_pointer = word in lexicon.former or word in lexicon.latter
+        if not (is_pointer or word in lexicon.own_document or word in lexicon.descriptions):
+            return None
+        determiner = bare_determiner(noun, sentence)
+        if determiner is None:
+            return None
+        if is_pointer:
+            reference = _reference(determiner, noun, sentence, "implicit_ref")
+            name = one_of_pair(self._since(number - 1), first=word in lexicon.former)
+        elif word in lexicon.own_document:
+            return self._own_document(determiner, noun, sentence)
+        else:
+            reference = _reference(determiner, noun, sentence, "definite_article")
+            name = only_one(
+                name
+                for name in self._since(number - SENTENCES_BACK)
+                if self._cast.is_described_as(name.name, word)
+                or (is_kind_of(name, word, lexicon, self._acronyms) and self._is_usual(name))
+            )
+        if name is None:
+            return reference
+        return _edit(reference, name.name, name, _source(name.start, reference, self._chunk_map))
+
+    def _own_document(self, determiner: Token, noun: Token, sentence: Sentence) -> Edit | None:
+        if not self._title or determiner.lower not in sentence.lexicon.demonstratives:
+            return None
+        reference = _reference(determiner, noun, sentence, "implicit_ref")
+        document = Mention(
+            name=self._title,
+            entity_type="document",
+            proper=True,
+            start=reference.start,
+            end=reference.end,
+        )
+        return _edit(reference, self._title, document, "document_title")
+
+    def _since(self, first_sentence: int) -> list[Mention]:
+        return [name for number, name in self._recent if number >= first_sentence]
+
+    def _is_usual(self, name: Mention) -> bool:
+        return self._cast.usual_type(name.name) == name.entity_type

@@ -1,0 +1,137 @@
+"""Whether a clause is denied, and how firmly it is stated."""
+
+from bisect import bisect_left
+
+from ayextractor.core.models.claims import Modality
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.subjects import clause_head, is_infinitive
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+
+MAX_EMBEDDING = 8
+MAX_LOOKAHEAD = 80
+
+_TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
+_ENDS = frozenset(".!?;")
+
+
+def auxiliaries(verb: Token) -> list[Token]:
+    """A verb's auxiliaries and negators, or those that it shares: "did not eat or drink"."""
+    roles = ("aux", "auxpass", "neg")
+    donor = verb
+    while not donor.child("aux", "auxpass", *SUBJECTS) and donor.dep == "conj":
+        if donor.is_root or donor.head.tag != verb.tag or verb.tag not in ("VB", "VBN", "VBG"):
+            break
+        donor = donor.head
+    if donor is verb:
+        return verb.children_as(*roles)
+    contrasts = any(word.lower in ("but", "mais") for word in verb.head.children + verb.children)
+    takes_object = verb.child("dobj") is not None
+    shared = [
+        word
+        for word in donor.children_as(*roles)
+        if not (word.dep == "neg" and contrasts) and not (word.dep == "auxpass" and takes_object)
+    ]
+    return shared + verb.children_as("neg")
+
+
+def is_negated(predicate: list[Token], ends: list[Token], sentence: Sentence) -> bool:
+    """Whether the words of a predicate, or a "no" at either end, deny it."""
+    lexicon = sentence.lexicon
+    denied = any(_denies(word, sentence) for word in predicate) or any(
+        _is_negative(end, sentence) for end in ends
+    )
+    verbs = [word for word in predicate if word.pos in (*VERBS, "ADJ")]
+    fails = any(verb.lemma in lexicon.negative_verbs and verb.child("xcomp") for verb in verbs[:-1])
+    return denied != fails
+
+
+def _denies(word: Token, sentence: Sentence) -> bool:
+    lexicon = sentence.lexicon
+    if word.lower in ("ne", "n'"):
+        # On its own it restricts, as in "ne ... que", or means nothing.
+        return False
+    if word.lower == "plus":
+        return any(other.lower in ("ne", "n'") for other in word.head.children)
+    if word.lower == "longer":
+        return sentence.word_at(word.index - 1) == "no"
+    is_negator = word.lower in lexicon.negators or word.lower in lexicon.without
+    return is_negator and sentence.word_at(word.index + 1) not in lexicon.not_negating
+
+
+def _is_negative(end: Token, sentence: Sentence) -> bool:
+    negative = sentence.lexicon.negative_words
+    while end.dep == "conj" and not end.child("det", "neg") and end.head.pos not in VERBS:
+        if end.is_root or any(word.lower in ("but", "mais") for word in end.head.children):
+            break
+        end = end.head
+    return end.lower in negative or any(
+        word.lower in negative or (word.dep == "neg" and _denies(word, sentence))
+        for word in end.children_as("det", "preconj", "neg")
+    )
+
+
+def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Modality:
+    """The predicate's own modal decides, and then the clauses that it stands in."""
+    lexicon = sentence.lexicon
+    if _is_condition(clause_head(verb), lexicon):
+        return "conditional"
+    for word in predicate:
+        governs = word.dep in ("aux", "advmod") or (word.child("xcomp") in predicate)
+        is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
+        if governs and not is_tense and (modality := _modal(word, lexicon)):
+            return modality
+        if word.tag in _TENSES:
+            return _TENSES[word.tag]
+    if any(_is_condition(clause, lexicon) for clause in verb.children_as("advcl")):
+        return "conditional"
+    return _embedded_modality(verb, sentence)
+
+
+def _modal(word: Token, lexicon: Lexicon) -> Modality | None:
+    return lexicon.modals.get(word.lower) or lexicon.modals.get(word.lemma)
+
+
+def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
+    return any(mark.lower in lexicon.conditions for mark in verb.children_as("mark"))
+
+
+def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
+    lexicon = sentence.lexicon
+    for _ in range(MAX_EMBEDDING):
+        verb = clause_head(verb)
+        governor = verb.head.head if verb.dep == "pcomp" else verb.head
+        if _is_condition(verb, lexicon):
+            return "conditional"
+        if verb.is_root or verb.dep == "relcl" or _stands_alone(verb, sentence):
+            break
+        if verb.dep in ("ccomp", "xcomp") or (verb.dep == "acl" and verb.child("mark")):
+            denied = any(_denies(word, sentence) for word in governor.children_as("neg"))
+            if denied or governor.lemma not in lexicon.factual_verbs:
+                unreal = is_infinitive(verb) or verb.tag == "VB"
+                return (_modal(governor, lexicon) or "possible") if unreal else "reported"
+        elif verb.dep == "acl":
+            break
+        if verb.dep != "advcl" or not verb.child(*SUBJECTS):
+            modals = (
+                _modal(word, lexicon) for word in governor.children_as("aux") if word.tag == "MD"
+            )
+            if modality := next(modals, None):
+                return modality
+        verb = governor
+    return "asserted"
+
+
+def _stands_alone(verb: Token, sentence: Sentence) -> bool:
+    """The model hangs the first of two clauses that a semicolon parts on the second."""
+    return (
+        verb.index < verb.head.index
+        and verb.head.lemma not in sentence.lexicon.speech_verbs
+        and verb.dep == "ccomp"
+    )
+
+
+def is_asked(word: Token, sentence: Sentence) -> bool:
+    """Whether a word stands in a question."""
+    at = bisect_left(sentence.tokens, word.start, key=lambda token: token.start)
+    ahead = sentence.tokens[at : at + MAX_LOOKAHEAD]
+    return next((token.text for token in ahead if token.text in _ENDS), "") == "?"

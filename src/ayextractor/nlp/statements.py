@@ -1,0 +1,31 @@
+"""A claim while it is still made of tokens."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ayextractor.core.models.claims import Modality
+from ayextractor.nlp.phrases import Phrase
+from ayextractor.nlp.syntax import Token
+
+Construction = Literal[
+    "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive"
+]
+"""How a statement comes by its subject."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    anchor: Token
+    """The verb, or the noun that stands in for one."""
+    construction: Construction
+    subject: Phrase
+    predicate: list[Token]
+    object: Phrase | None
+    verb: str
+    implied: str = ""
+    """A word that the construction leaves out, such as the "is" of an apposition."""
+    qualifiers: list[tuple[str, Phrase]] = field(default_factory=list)
+    negated: bool = False
+    modality: Modality = "asserted"
+    links: bool = True
+    """Whether the verb joins the two ends' entities, and so makes sense as an edge."""

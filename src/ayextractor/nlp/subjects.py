@@ -1,0 +1,108 @@
+"""Whom a verb is about, also where its own clause does not say."""
+
+from dataclasses import dataclass
+
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import first_token
+from ayextractor.nlp.statements import Construction
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
+
+MAX_INHERITANCE = 8
+PARTICIPLES = ("VBG", "VBN")
+
+_QUOTES = frozenset("\"”’'»") | {"''"}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    head: Token
+    construction: Construction
+
+
+def subject_of(verb: Token, sentence: Sentence) -> Subject | None:
+    """None for an imperative, and for a verb that is part of another's predicate."""
+    construction: Construction | None = None
+    for _ in range(MAX_INHERITANCE):
+        if found := _nearest(verb, sentence):
+            return Subject(found.head, construction or found.construction)
+        governor = _shares_subject_with(verb, sentence.lexicon, construction is not None)
+        if governor is None:
+            return None
+        construction = construction or ("conjunct" if verb.dep == "conj" else "adverbial")
+        verb = governor
+    return None
+
+
+def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
+    """The speaker in `"No," said Scrooge`, whom the model often takes for an object."""
+    before = {sentence.word_at(verb.index - 1), sentence.word_at(verb.index - 2)}
+    if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag == "VBG":
+        return None
+    if sentence.word_at(verb.index - 1).isalpha() or before.isdisjoint(_QUOTES | set(",!?")):
+        return None
+    for token in sentence.tokens[verb.index + 1 : verb.index + 6]:
+        if not token.text[0].isalpha() or token.pos in ("ADP", "SCONJ", *VERBS):
+            return None
+        if token.pos in (*NOUNS, "PRON") and token.dep not in ("compound", "poss"):
+            return token
+    return None
+
+
+def clause_head(verb: Token) -> Token:
+    """The first of the verbs that are joined to this one."""
+    while verb.dep == "conj" and verb.head.pos in VERBS and not verb.is_root:
+        verb = verb.head
+    return verb
+
+
+def antecedent_of(word: Token, verb: Token, lexicon: Lexicon) -> Token:
+    """What a relative pronoun in a verb's clause stands for; any other word stands for itself."""
+    clause = clause_head(verb)
+    while clause.dep == "xcomp" and not clause.is_root:
+        clause = clause.head
+    if word.lower in lexicon.relatives and clause.dep == "relcl" and clause.head.pos not in VERBS:
+        return clause.head
+    return word
+
+
+def _nearest(verb: Token, sentence: Sentence) -> Subject | None:
+    lexicon = sentence.lexicon
+    if speaker := speaker_after(verb, sentence):
+        return Subject(speaker, "own")
+    if own := verb.children_as(*SUBJECTS):
+        before = [token for token in own if token.index < verb.index]
+        head = before[-1] if before else own[0]
+        antecedent = antecedent_of(head, verb, lexicon)
+        return Subject(antecedent, "own" if antecedent is head else "relative")
+    if verb.child("expl") and (thing := verb.child("attr")):
+        return Subject(thing, "own")
+    if verb.dep in ("acl", "relcl") and verb.tag in PARTICIPLES and verb.head.pos in NOUNS:
+        return None if is_infinitive(verb) else Subject(verb.head, "participle")
+    if verb.dep == "xcomp" and verb.head.lemma in lexicon.object_control:
+        controller = verb.head.child("dobj")
+        return Subject(controller, "control") if controller else None
+    return None
+
+
+def _shares_subject_with(verb: Token, lexicon: Lexicon, inherited: bool) -> Token | None:
+    head = verb.head
+    if verb.is_root:
+        return None
+    if verb.dep == "conj":
+        is_command = verb.tag in ("VB", "VBI") and head.tag != "VB"
+        in_predicate = clause_head(verb).dep == "xcomp"
+        return head if head.pos in VERBS and not is_command and not in_predicate else None
+    if verb.dep == "xcomp":
+        return head if inherited and head.pos in VERBS and not head.child("dobj") else None
+    if verb.dep == "advcl" and verb.tag in PARTICIPLES and not is_infinitive(verb):
+        return head if head.pos in VERBS else None
+    if verb.dep == "pcomp" and head.lower in lexicon.participle_marks and head.head.pos in VERBS:
+        is_passive = head.lower == lexicon.agent_preposition and head.head.tag == "VBN"
+        return None if is_passive else head.head
+    return None
+
+
+def is_infinitive(verb: Token) -> bool:
+    if any(child.tag == "TO" for child in verb.children):
+        return True
+    return verb.tag == "VB" and first_token(verb).pos == "ADP"

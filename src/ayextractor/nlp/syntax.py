@@ -1,0 +1,123 @@
+"""The tokens and sentences that every rule works on. Offsets are those of the document."""
+
+from bisect import insort
+from dataclasses import dataclass
+
+from ayextractor.nlp.lexicon import Lexicon
+
+NOUNS = ("NOUN", "PROPN")
+VERBS = ("VERB", "AUX")
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
+
+
+class Token:
+    """A word or a punctuation mark. A root is its own head."""
+
+    __slots__ = (
+        "agreement",
+        "children",
+        "dep",
+        "end",
+        "entity",
+        "entity_start",
+        "head",
+        "index",
+        "lemma",
+        "lower",
+        "pos",
+        "start",
+        "tag",
+        "text",
+    )
+
+    def __init__(
+        self, text: str, start: int, lemma: str, pos: str, tag: str, dep: str, agreement: str
+    ) -> None:
+        self.text = text
+        self.lower = text.lower().replace("’", "'")
+        self.lemma = lemma or self.lower
+        self.start = start
+        self.end = start + len(text)
+        self.pos = pos
+        self.tag = tag
+        self.dep = dep
+        self.agreement = agreement
+        self.index = 0
+        self.head = self
+        self.children: list[Token] = []
+        self.entity = ""
+        self.entity_start = -1
+
+    def __repr__(self) -> str:
+        return f"<{self.text} {self.tag} {self.dep}>"
+
+    @property
+    def is_root(self) -> bool:
+        return self.head is self
+
+    @property
+    def is_plural(self) -> bool:
+        return "p" in self.agreement
+
+    @property
+    def gender(self) -> str:
+        """The grammatical gender, "m" or "f", or nothing."""
+        return self.agreement.rstrip("p")
+
+    def child(self, *roles: str) -> "Token | None":
+        for child in self.children:
+            if child.dep in roles:
+                return child
+        return None
+
+    def children_as(self, *roles: str) -> "list[Token]":
+        return [child for child in self.children if child.dep in roles]
+
+    def subtree(self) -> "list[Token]":
+        """This token and all that depends on it, in text order."""
+        found = [self]
+        for token in found:
+            found.extend(token.children)
+        return sorted(found, key=position)
+
+    def attach(self, head: "Token", role: str) -> None:
+        """Move this token under another, or make it a root by naming itself."""
+        if not self.is_root:
+            self.head.children.remove(self)
+        self.head, self.dep = head, role
+        if head is not self:
+            insort(head.children, self, key=position)
+
+
+def position(token: Token) -> int:
+    return token.start
+
+
+@dataclass(slots=True, eq=False)
+class Sentence:
+    text: str
+    tokens: list[Token]
+    lexicon: Lexicon
+    paragraph: int
+    """The number of the block that the sentence stands in."""
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+    @property
+    def language(self) -> str:
+        return self.lexicon.code
+
+    def between(self, start: int, end: int) -> str:
+        """The text between two offsets of the document."""
+        origin = self.tokens[0].start
+        return self.text[start - origin : end - origin]
+
+    def word_at(self, index: int) -> str:
+        """A token in lower case, or nothing outside the sentence."""
+        return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
