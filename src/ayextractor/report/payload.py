@@ -10,10 +10,8 @@ from typing import Any
 import networkx as nx
 
 from ayextractor.core.models import Claim, Section, Theme
+from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER
 from ayextractor.report.citations import marks_of, section_position, tags_of
-
-ENTITY_LAYER = 2
-DETAIL_LAYER = 3
 
 Row = list[Any]
 
@@ -100,7 +98,7 @@ def _edge_rows(
         statement = [edge["relation_type"], bool(edge.get("negated")), stated_by]
         if target in entities:
             relations.append([entities[source], entities[target], *statement])
-        elif graph.nodes[target]["layer"] == DETAIL_LAYER:
+        elif graph.nodes[target]["layer"] == EVIDENCE_LAYER:
             values.append([entities[source], graph.nodes[target]["canonical_name"], *statement])
     return sorted(relations), sorted(values)
 

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { defineConfig, type Plugin } from "vite";
+
+const PACKAGE_FOLDER = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/;
+const ENDS_SCRIPT = /<\/script|<!--/i;
+
+/** The licence of each bundled package, with the packages that share a text named together. */
+function notices(moduleIds: readonly string[]): string {
+  const packagesByText = new Map<string, Set<string>>();
+  for (const id of moduleIds.toSorted()) {
+    const [folder, name] = PACKAGE_FOLDER.exec(id.replaceAll("\\", "/")) ?? [];
+    if (!folder || !name) continue;
+    const text = readFileSync(`${folder}/LICENSE`, "utf-8").trim();
+    packagesByText.set(text, (packagesByText.get(text) ?? new Set<string>()).add(name));
+  }
+  return [...packagesByText]
+    .map(([text, names]) => `/*! ${[...names].join(", ")}\n\n${text}\n*/\n`)
+    .join("");
+}
+
+/** The script is pasted into each report, so it carries its notices and cannot end its element. */
+function inlineScript(): Plugin {
+  return {
+    name: "inline-script",
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== "chunk") continue;
+        file.code = notices(file.moduleIds) + file.code;
+        if (ENDS_SCRIPT.test(file.code)) this.error(`${file.fileName} cannot be inlined in HTML`);
+      }
+    },
+  };
+}
+
+export default defineConfig({
+  plugins: [inlineScript()],
+  build: {
+    outDir: "../src/ayextractor/report/static",
+    emptyOutDir: true,
+    lib: {
+      entry: "src/report/main.ts",
+      formats: ["iife"],
+      name: "report",
+      fileName: () => "report.js",
+      cssFileName: "report",
+    },
+  },
+});
