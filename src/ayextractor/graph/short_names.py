@@ -160,10 +160,13 @@ def _is_only_woman(long: _Name, namesakes: list[_Name]) -> bool:
 
 
 def _shortens_full_name(short: Words, long: Words) -> bool:
-    """Whether middle names are left out or given names cut to their initials."""
+    """Whether middle initials are left out, or given names cut to their initials."""
     if short == long[-len(short) :] and short[0] in NAME_PARTICLES:
         return True
     if short[-1] != long[-1] or len(short) not in (2, len(long)):
+        return False
+    # A middle name that is written out often tells a son from his father.
+    if len(short) < len(long) and len(short[0]) > 1 and any(len(word) > 1 for word in long[1:-1]):
         return False
     return all(
         few == many or (len(few) == 1 and many.startswith(few))

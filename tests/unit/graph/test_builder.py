@@ -1,0 +1,158 @@
+import networkx as nx
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ayextractor.core.models import Footnote, Quantity, Reference, TemporalScope
+from ayextractor.graph.builder import classify_layers
+from ayextractor.graph.model import DocumentGraph
+from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
+from tests.unit.graph.scripted import script
+
+
+def statements(graph):
+    return [(t.subject, t.predicate, t.object, t.negated) for t in graph.triplets]
+
+
+def year(number):
+    return TemporalScope(type="point", start=str(number), raw_expression=f"in {number}")
+
+
+def share(attribute, number):
+    return Quantity(attribute=attribute, number=number, unit="%", text=f"{number}%")
+
+
+def test_active_and_passive_claims_make_one_edge_and_a_denial_another():
+    written = script(
+        "[Ofgem|o] regulate [Voltra Ltd|o].",
+        "[Voltra|o] be regulated by [Ofgem|o].",
+        ("[Ofgem|o] regulate [Voltra|o].", {"negated": True, "modality": "possible"}),
+    )
+    graph = written.graph()
+    assert statements(graph) == [
+        ("Ofgem", "regulates", "Voltra", False),
+        ("Ofgem", "regulates", "Voltra", True),
+    ]
+    stated, denied = graph.edges
+    assert stated.claim_ids == [claim.id for claim in written.claims[:2]]
+    assert (stated.modality, denied.modality) == ("asserted", "possible")
+    assert (graph.stats.total_raw_triplets, graph.stats.dedup_ratio) == (3, 0.3333)
+
+
+def test_a_mutual_relation_is_one_edge_in_either_direction():
+    graph = script("[Mars|l] resemble [Earth|l].", "[Earth|l] resemble [Mars|l].").graph()
+    assert [edge.occurrence_count for edge in graph.edges] == [2]
+
+
+def test_only_a_different_sentence_boosts_confidence():
+    same, other = "[Ada|p] visit [Paris|l].", "[Ada|p] visit [Paris|l] again."
+    assert script(same, same).graph().edges[0].confidence == 0.8
+    assert script(same, other).graph().edges[0].confidence == 0.88
+    assert script(same, other).graph(boost=False).edges[0].confidence == 0.8
+
+
+def test_two_terms_of_office_are_not_given_one_date():
+    def terms(*years):
+        lines = [
+            ("[Ada|p] chair [Voltra|o].", {"temporal_scope": year(n), "qualifiers": {"in": str(n)}})
+            for n in years
+        ]
+        return script(*lines).graph().edges[0]
+
+    assert terms(2001, 2001).temporal_scope == year(2001)
+    assert terms(2001, 2009).temporal_scope is None
+    assert terms(2001, 2009).qualifiers == {"in": ["2001", "2009"]}
+
+
+def test_equal_numbers_are_one_node_only_for_one_subject_attribute_and_time():
+    graph = script(
+        ("[Voltra|o] has a margin.", {"value": share("margin", 15)}),
+        ("[Voltra|o] reports a margin.", {"value": share("margin", 15)}),
+        ("[Voltra|o] had a margin.", {"value": share("margin", 15), "temporal_scope": year(2020)}),
+        ("[Voltra|o] grows.", {"value": share("growth", 15)}),
+        ("[Helix|o] has a margin.", {"value": share("margin", 15)}),
+    ).graph()
+    assert [
+        (*s[:3], len(e.claim_ids)) for s, e in zip(statements(graph), graph.edges, strict=True)
+    ] == [
+        ("Voltra", "has_attribute", "margin: 15%", 2),
+        ("Voltra", "measured_at", "margin: 15%", 1),
+        ("Voltra", "has_attribute", "growth: 15%", 1),
+        ("Helix", "has_attribute", "margin: 15%", 1),
+    ]
+    assert len({edge.target for edge in graph.edges}) == 4
+
+
+def test_a_node_lists_the_claims_that_make_no_edge():
+    written = script(
+        "[Ada|p] sleeps.", ("[Bob|p] pay [rent] to [Ada|p].", {"qualifiers": {"to": "to Ada"}})
+    )
+    ada = next(node for node in written.graph().nodes if node.canonical_name == "Ada")
+    assert ada.claim_ids == [claim.id for claim in written.claims]
+
+
+def test_a_short_document_keeps_every_real_noun_and_a_long_one_those_that_recur():
+    lines = ["[Ada|p] oil [hinge].", "[Ada|p] open [door].", "[Ada|p] see [other things]."]
+    assert {n.canonical_name for n in script(*lines).graph().nodes} == {"Ada", "hinge", "door"}
+    filler = [f"[turbine] drive [gear {n}]." for n in range(3 * SHORT_DOCUMENT_CLAIMS)]
+    graph = script(*lines, *filler, *["[Ada|p] open [door].", "[Ada|p] fix [turbine]."] * 9).graph()
+    assert {node.canonical_name for node in graph.nodes} == {"Ada", "turbine"}
+
+
+def test_salience_is_the_share_of_chunks_scaled_to_the_top_entity():
+    padding = "and so on " * 12
+    lines = [f"[Ada|p] meet [{name}|p] {padding}." for name in ("Bob", "Bob", "Eve", "Kim")]
+    graph = script(*lines, chunk_size=50).graph()
+    assert [node.salience for node in graph.nodes] == [1.0, 0.5, 0.25, 0.25]
+
+
+def test_references_are_linked_but_never_outrank_entities():
+    written = script(
+        "# Methods", *[f"[Ada|p] test [pump {n}]." for n in range(5)], "# Results", "Done."
+    )
+    citations = [
+        Reference(type="citation", text=f"[{n}]", target=f"Work {n}", start=20) for n in range(99)
+    ]
+    pointer = Reference(type="internal_ref", text="see below", target="Results", start=10)
+    graph = written.graph([pointer, *citations]).to_networkx()
+    structural = [data for *_, data in graph.edges(data=True) if data["structural"]]
+    assert {edge["relation_type"] for edge in structural} == {"cites", "references"}
+    first, second = sorted(graph, key=graph.degree, reverse=True)[:2]
+    assert graph.nodes[first]["canonical_name"] == "Ada"
+    assert graph.degree(first) > graph.degree(second)
+    assert (graph.nodes[second]["entity_type"], graph.nodes[second]["layer"]) == ("section", 3)
+
+
+def test_footnotes_and_the_index_enrich_their_entities():
+    note = Footnote(id="1", content="Born in 1815.", position=12)
+    graph = script(
+        "[Ada Lovelace|p] describe [engine].", footnotes=[note], index_terms=["Lovelace, Ada"]
+    ).graph()
+    assert [(node.footnotes, node.in_index) for node in graph.nodes] == [
+        (["Born in 1815."], True),
+        ([], False),
+    ]
+
+
+def test_literals_are_layer_three_and_all_else_layer_two():
+    graph = nx.Graph()
+    graph.add_nodes_from([("Ada", {}), ("15%", {"is_literal": True})])
+    assert classify_layers(graph) == {"Ada": 2, "15%": 3}
+
+
+ENDS = st.sampled_from(["Ada|p", "Ada Byron|p", "Voltra|o", "pump", "pumps", "it", "thing"])
+VERBS = st.sampled_from(["own", "be owned by", "resemble", "be", "greet"])
+
+
+@given(st.lists(st.tuples(ENDS, VERBS, ENDS, st.booleans()), max_size=12))
+def test_every_edge_joins_two_nodes_and_lists_claims_of_its_polarity(facts):
+    written = script("Notes.", *[(f"[{s}] {v} [{o}].", {"negated": no}) for s, v, o, no in facts])
+    graph, claims = written.graph(), {claim.id: claim for claim in written.claims}
+    nodes = {node.id: node for node in graph.nodes}
+    assert len(graph.edges) == graph.to_networkx().number_of_edges()
+    for edge in graph.edges:
+        assert edge.source != edge.target
+        assert {claims[key].negated for key in edge.claim_ids} == {edge.negated}
+        assert set(edge.claim_ids) <= {*nodes[edge.source].claim_ids} & {
+            *nodes[edge.target].claim_ids
+        }
+    assert DocumentGraph.model_validate_json(graph.model_dump_json()) == graph
