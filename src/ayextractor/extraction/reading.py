@@ -52,6 +52,8 @@ class Reading(Frozen):
     skipped_pages: list[int] = []
     """The pages that the page limit left out."""
     warnings: list[str] = []
+    shortened: Literal["truncate", "sample"] | None = None
+    """How a text file over the size limit was cut before it was read."""
 
 
 class ReadOptions(Frozen):

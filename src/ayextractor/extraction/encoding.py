@@ -1,0 +1,179 @@
+"""From bytes to text, in whatever encoding they were saved."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from ayextractor.extraction.language import detect_language
+
+HEAD_BYTES = 8192
+SAMPLE_BYTES = 16_384
+MAX_CONTROL_SHARE = 0.03
+MIN_COMMON_SHARE = 0.8
+"""The share of everyday characters that marks an East Asian encoding as the right one."""
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+# Each national standard keeps its everyday characters in known ranges of codes.
+_EVERYDAY = {
+    "cp949": ("euc_kr", ((0xA1A1, 0xA3FE), (0xB0A1, 0xC8FE))),
+    "gb18030": ("gb2312", ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7FE))),
+    "cp932": ("euc_jp", ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE))),
+    "euc_jp": ("euc_jp", ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE))),
+    "cp950": ("cp950", ((0xA140, 0xA2FE), (0xA440, 0xC67E))),
+}
+_WESTERN_PAGES = ("cp1252", "mac_roman", "cp850")
+_PAGES_BY_LANGUAGE = {
+    **dict.fromkeys(
+        ("pl", "cs", "sk", "hu", "hr", "bs", "sr", "sl", "ro"), ("cp1250", "iso8859_2")
+    ),
+    **dict.fromkeys(("lt", "lv", "et"), ("cp1257",)),
+    "tr": ("cp1254",),
+}
+_OTHER_ALPHABETS = (
+    *("cp1251", "koi8_r", "cp866", "iso8859_5"),
+    *("cp1253", "iso8859_7", "cp1255", "cp1256", "cp874"),
+)
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]+")
+_TYPOGRAPHY = "’‘“”„«»–—…•·€£°©®™§¿¡\u00a0\u00ad"
+
+
+def decode_text(content: bytes, declared: str | None = None) -> str:
+    """Decode a text file. A declared encoding counts only where the bytes leave a choice."""
+    if wide := wide_encoding(content):
+        return content.decode(wide, "replace").removeprefix("\ufeff")
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if content.isascii() and b"\x1b$B" in content:
+        return content.decode("iso2022_jp", "replace")
+    text = content.decode("utf-8", "surrogateescape")
+    stray = _UNDECODED.subn("", text)[1]
+    sequences = len(text) - len(text.encode("ascii", "ignore")) - stray
+    if stray <= sequences / 2:
+        # A few stray bytes in UTF-8 are pieces pasted from a Windows file.
+        return _UNDECODED.sub(_as_windows_character, text)
+    return content.decode(_text_codec(declared) or _legacy_encoding(content), "replace")
+
+
+def looks_like_text(content: bytes) -> bool:
+    if wide_encoding(content):
+        return True
+    head = content[:HEAD_BYTES].replace(b"\0", b"")
+    return len(_CONTROL.findall(head)) <= max(2, MAX_CONTROL_SHARE * len(head))
+
+
+def wide_encoding(content: bytes) -> str | None:
+    """UTF-16 or UTF-32, told by the byte-order mark or by the rhythm of the high bytes."""
+    for mark, name in _MARKS:
+        if content.startswith(mark):
+            return name
+    head = content[:HEAD_BYTES].rstrip(b"\0")
+    head = content[: len(head) + -len(head) % 4]
+    for name, top, plane, low in (("utf-32-le", 3, 2, 0), ("utf-32-be", 0, 1, 3)):
+        fits = len(head) >= 8 and not any(head[top::4]) and max(head[plane::4]) <= 2
+        if fits and head[low::4].count(0) < len(head) / 8:
+            return name
+    even, odd = _share_of_small(head[::2]), _share_of_small(head[1::2])
+    if abs(even - odd) > 0.5:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None if head.isascii() else _wide_east_asian(head[: len(head) // 2 * 2])
+
+
+def _share_of_small(lane: bytes) -> float:
+    """The high bytes of all alphabets from Latin to Arabic are under 9."""
+    return sum(byte < 9 for byte in lane) / max(len(lane), 1)
+
+
+def _wide_east_asian(head: bytes) -> str | None:
+    for name in ("utf-16-le", "utf-16-be"):
+        text = head[:512].decode(name, "replace")
+        has_punctuation = any(mark in text for mark in "。、，\n")
+        if has_punctuation and max(_common_share(text, c) for c in _EVERYDAY) >= MIN_COMMON_SHARE:
+            return name
+    return None
+
+
+def _as_windows_character(stray: re.Match[str]) -> str:
+    return stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "ignore")
+
+
+def _text_codec(label: str | None) -> str | None:
+    """The codec for a declared label, widened as browsers widen it."""
+    try:
+        name = codecs.lookup(label or "").name
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return None
+    if name.startswith(("utf", "ascii", "idna", "puny")) or "escape" in name:
+        return None
+    wider = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+    return wider.get(name, name)
+
+
+def _legacy_encoding(content: bytes) -> str:
+    sample = _telling_sample(content)
+    shares = {name: _common_share(sample.decode(name, "replace"), name) for name in _EVERYDAY}
+    east_asian = max(shares, key=shares.__getitem__)
+    runs = [len(run) for run in _HIGH_RUN.findall(sample)]
+    in_long_runs = sum(length for length in runs if length >= 3) / sum(runs)
+    if shares[east_asian] >= MIN_COMMON_SHARE:
+        return east_asian
+    if in_long_runs < 0.5:
+        language = detect_language(sample.decode("cp1252", "ignore"))
+        return _least_odd(sample, _PAGES_BY_LANGUAGE.get(language, _WESTERN_PAGES))
+    return _other_alphabet(sample)
+
+
+def _telling_sample(content: bytes) -> bytes:
+    """The lines that hold bytes outside ASCII, however far into the file they are."""
+    pieces: list[bytes] = []
+    size = position = 0
+    while size < SAMPLE_BYTES and (high := _HIGH_RUN.search(content, position)):
+        start = max(high.start() - 200, position)
+        end = content.find(b"\n", high.start(), start + SAMPLE_BYTES)
+        position = end if end >= 0 else start + SAMPLE_BYTES
+        pieces.append(content[start:position])
+        size += position - start
+    return b"".join(pieces)
+
+
+def _common_share(text: str, encoding: str) -> float:
+    """The share of everyday characters. A lone one among Latin letters is an accent misread."""
+    standard, ranges = _EVERYDAY[encoding]
+    runs = _NON_ASCII_RUN.findall(text)
+    codes = (char.encode(standard, "ignore") for run in runs if len(run) > 1 for char in run)
+    common = sum(any(low <= int.from_bytes(code) <= high for low, high in ranges) for code in codes)
+    return common / max(sum(map(len, runs)), 1)
+
+
+def _least_odd(sample: bytes, pages: Iterable[str]) -> str:
+    """The code page that gives the fewest unlikely characters; the first among equals."""
+    return min(pages, key=lambda page: _oddities(sample.decode(page, "replace")))
+
+
+def _oddities(text: str) -> int:
+    count = 0
+    for before, char, after in zip(f" {text}", text, f"{text[1:]} ", strict=False):
+        if char.isascii():
+            continue
+        if char.isalpha():
+            count += char.isupper() and before.islower()
+        elif before.isalpha() and after.isalpha():
+            count += char not in "’–—…·\u00a0\u00ad"
+        else:
+            count += char == "\ufffd" or (char not in _TYPOGRAPHY and after.isalpha())
+    return count
+
+
+def _other_alphabet(sample: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(sample, cp_isolation=list(_OTHER_ALPHABETS), preemptive_behaviour=False)
+    best = matches.best()
+    return best.encoding if best else _least_odd(sample, (*_WESTERN_PAGES[:1], *_OTHER_ALPHABETS))

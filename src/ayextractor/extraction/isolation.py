@@ -1,0 +1,100 @@
+"""Run a reader in a process of its own, so that a file that hangs or crashes it fails alone."""
+
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar, cast
+
+from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
+
+Result = TypeVar("Result")
+
+GRACE_SECONDS = 5
+"""How long after its time limit a child ends itself, should its parent be gone."""
+_DAMAGED_FIX = "save or download it again"
+
+
+def run_isolated(task: Callable[[], Result], timeout: float) -> Result:
+    """Call a picklable task in a child. It travels by pipe, so no password shows in `ps`."""
+    search_path = os.pathsep.join(entry for entry in sys.path if entry)
+    started = time.monotonic()
+    with subprocess.Popen(
+        # -P keeps the user's working folder, and any Python file in it, off the search path.
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": search_path},
+    ) as child:
+        reply = _exchange(child, pickle.dumps((task, timeout)), timeout)
+    try:
+        outcome = pickle.loads(reply)
+    except (EOFError, pickle.UnpicklingError):
+        if time.monotonic() - started >= timeout:
+            raise UnreadableDocument(
+                f"reading took more than {timeout:g} seconds",
+                fix="raise READ_TIMEOUT_SECONDS if the file is sound",
+            ) from None
+        raise UnreadableDocument(
+            "the file crashed its reader and is probably damaged", fix=_DAMAGED_FIX
+        ) from None
+    if isinstance(outcome, AyExtractorError):
+        raise outcome
+    return cast(Result, outcome)
+
+
+def _exchange(child: "subprocess.Popen[bytes]", request: bytes, timeout: float) -> bytes:
+    """Keep the child's input open until the end: it takes its closing for the parent's death."""
+    assert child.stdin and child.stdout
+    alarm = threading.Timer(timeout, child.kill)
+    alarm.daemon = True
+    alarm.start()
+    try:
+        with suppress(OSError):
+            child.stdin.write(request)
+            child.stdin.flush()
+        return child.stdout.read()
+    finally:
+        alarm.cancel()
+        child.kill()
+        with suppress(OSError):
+            child.stdin.close()
+
+
+def _serve() -> None:
+    with os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(2, 1)  # What a library prints must not mix with the reply.
+        task, timeout = pickle.load(sys.stdin.buffer)
+        if os.name == "posix":  # On Windows, a pending read of the input blocks DLL loading.
+            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        # This watchdog fires even while native code holds the interpreter's lock.
+        faulthandler.dump_traceback_later(timeout + GRACE_SECONDS, exit=True)
+        pickle.dump(_outcome(task), replies)
+    os._exit(0)
+
+
+def _exit_with_parent() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+def _outcome(task: Callable[[], object]) -> object:
+    try:
+        return task()
+    except AyExtractorError as error:
+        return error
+    except (MemoryError, RecursionError):
+        return DocumentTooLarge("the file is too large or too deeply nested to read")
+    except Exception as error:
+        cause = f"the file is probably damaged ({type(error).__name__}: {error})"
+        return UnreadableDocument(cause, fix=_DAMAGED_FIX)
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,118 @@
+"""Which language a text is in. CLD2 decides, and function words settle what is too short for it."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import pycld2
+
+from ayextractor.core.tokens import estimate_tokens
+
+UNDETERMINED = "und"
+DEFAULT_LANGUAGE = "en"
+SOLID_TOKENS = 50
+"""The length from which a passage may count as being in another language than its document."""
+SOLID_PERCENT = 80
+SHORT_WORDS = 30
+"""Up to this many words, CLD2 is misled by names and needs a second opinion."""
+MIN_FOREIGN_WORDS = 5
+"""The lower-case words that bear CLD2 out where no function word or accent does."""
+SAMPLE_CHARACTERS = 60_000
+SAMPLE_SLICES = 30
+
+# Words that are as much at home in English ("a", "in", "met", "die") are left out.
+FUNCTION_WORDS = {
+    "en": "the and of is are was were to with for that has have from by it this at not be",
+    "fr": "le la les un une des du de et est sont dans pour avec sur au aux qui que il elle ne pas"
+    " ce cette ses nous vous je l qu à été était",
+    "de": "der das und ist sind nicht ein eine einen mit von den dem des zu auf für im sich wird",
+    "es": "el la los las un una del de y es en por para con que se su está",
+    "it": "il la lo gli le un una di del della è che non con sono nel alla",
+    "nl": "de het een en van niet op zijn voor naar wordt ook dat",
+    "pt": "os um uma de da dos das é não com para que em na foi",
+}
+_VOCABULARIES = {language: frozenset(words.split()) for language, words in FUNCTION_WORDS.items()}
+_ISO_CODES = {"iw": "he", "jw": "jv", "sco": "en"}
+_WORD = re.compile(r"[^\W\d_]+")
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_LAST_LATIN = "\u024f"
+
+
+def detect_language(text: str) -> str:
+    """An ISO 639-1 code, or `und`. Latin script that is too short to tell counts as English."""
+    text = _ADDRESS.sub(" ", _sample(text))
+    words = _WORD.findall(text)
+    letters = "".join(words)
+    if sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2:
+        return _ask_cld2(text, best_effort=True)[0]
+    language = _ask_cld2(text)[0]
+    votes = _function_word_votes(words)
+    if language == UNDETERMINED:
+        return _weak_guess(text, words, votes)
+    ordinary = [word for word in words if word.islower()]
+    if len(ordinary) > SHORT_WORDS or (votes[language] and votes[language] >= votes["en"]):
+        return language
+    has_accents = not "".join(ordinary).isascii()
+    if not votes["en"] and (has_accents or len(ordinary) >= MIN_FOREIGN_WORDS):
+        return language
+    if language in FUNCTION_WORDS and not votes and (ordinary or text.isupper()):
+        return language
+    return _weak_guess(text, words, votes)
+
+
+def passage_language(text: str, document_language: str) -> str:
+    """The document's language, unless there is solid evidence of another."""
+    if estimate_tokens(text) < SOLID_TOKENS:
+        return document_language
+    language, percent = _ask_cld2(_sample(text))
+    if language in (UNDETERMINED, document_language) or percent < SOLID_PERCENT:
+        return document_language
+    return language if detect_language(text) == language else document_language
+
+
+def language_code(hint: str) -> str:
+    """The ISO 639-1 code in a hint such as `FR`, `fr-CA` or `French`."""
+    names = dict(pycld2.LANGUAGES)
+    return re.split("[-_]", names.get(hint.strip().upper(), hint.strip()))[0].lower()
+
+
+def _weak_guess(text: str, words: list[str], votes: Counter[str]) -> str:
+    most = max(votes.values(), default=0)
+    leaders = [language for language in FUNCTION_WORDS if votes[language] == most]
+    has_accents = any(word.islower() and not word.isascii() for word in words)
+    if not most:
+        guess = _ask_cld2(text, best_effort=True)[0]
+        return guess if has_accents and guess in FUNCTION_WORDS else DEFAULT_LANGUAGE
+    if DEFAULT_LANGUAGE in leaders or most * SHORT_WORDS < len(words):
+        return DEFAULT_LANGUAGE
+    guess = _ask_cld2(text, best_effort=True)[0]
+    return guess if guess in leaders else leaders[0]
+
+
+def _function_word_votes(words: list[str]) -> Counter[str]:
+    """Count function words, but not those before a capital: "de Gaulle", "Los Angeles"."""
+    votes: Counter[str] = Counter()
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        for language, vocabulary in _VOCABULARIES.items():
+            is_particle = following.istitle() and language not in ("en", "de")
+            if word.lower() in vocabulary and not is_particle:
+                votes[language] += 1
+    return votes
+
+
+def _ask_cld2(text: str, *, best_effort: bool = False) -> tuple[str, int]:
+    """The language, and the percentage of the text that is in it."""
+    if not text.isprintable():  # CLD2 refuses control characters and non-characters.
+        text = "".join(" " if unicodedata.category(char)[0] == "C" else char for char in text)
+    _, code, percent, _ = pycld2.detect(text, isPlainText=True, bestEffort=best_effort)[2][0]
+    code = _ISO_CODES.get(code, code).partition("-")[0]
+    is_known = len(code) == 2 and code not in ("un", "xx")
+    return (code if is_known else UNDETERMINED), percent
+
+
+def _sample(text: str) -> str:
+    if len(text) <= SAMPLE_CHARACTERS:
+        return text
+    size = SAMPLE_CHARACTERS // SAMPLE_SLICES
+    starts = range(0, len(text), len(text) // SAMPLE_SLICES)
+    return " ".join(text[start : start + size] for start in starts)

@@ -1,0 +1,120 @@
+"""Markdown, rendered to HTML so that the tags written in it are read like the rest."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.common.html_blocks import block_names
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+
+from ayextractor.extraction.encoding import decode_text
+from ayextractor.extraction.html_notes import mark_notes
+from ayextractor.extraction.markup import check_depth, parse_html
+from ayextractor.extraction.oversize import refuse_long_text
+from ayextractor.extraction.plain_text import with_plain_line_ends
+from ayextractor.extraction.reading import Reading, ReadOptions
+from ayextractor.extraction.unwrapping import UNSPACED_BREAK
+from ayextractor.extraction.web_pages import page_elements
+
+_FRONT_MATTER = re.compile(
+    r"\s*(?:---[ \t]*\n(?=(?:#.*\n)*[\w\"'-][^\n:]{0,40}:(?:\s|$))|\+\+\+[ \t]*\n)"
+    r"(?P<fields>(?:.*\n){0,500}?)(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)"
+)
+_TITLE_FIELD = re.compile(r"^title ?[:=] *(?![>|])(.+)", re.MULTILINE | re.IGNORECASE)
+_EMBEDDED_PICTURE = re.compile(r"base64,[\w+/=]+")
+_HEADING_IN_HTML = re.compile(r"^ {0,3}#{1,6} \S.*", re.MULTILINE)
+_VERBATIM_HTML = re.compile(r"<(?:pre|script|style|textarea|!--)", re.IGNORECASE)
+_TAG_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
+_DIRECTIVE = re.compile(
+    r"^(?:\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\[[ xX]\] )| \{#[\w-]+\}$"
+)
+_INLINE_TAGS = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "big",
+        "br",
+        "cite",
+        "code",
+        "del",
+        "em",
+        "font",
+        "i",
+        "img",
+        "ins",
+        "kbd",
+        "mark",
+        "picture",
+        "q",
+        "rp",
+        "rt",
+        "ruby",
+        "s",
+        "samp",
+        "small",
+        "source",
+        "span",
+        "strike",
+        "strong",
+        "sub",
+        "sup",
+        "tt",
+        "u",
+        "var",
+        "video",
+    ]
+)
+_KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "iframe"])
+
+
+def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
+    text = with_plain_line_ends(decode_text(content))
+    refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
+    title = ""
+    if front_matter := _FRONT_MATTER.match(text):
+        text = text[front_matter.end() :]
+        field = _TITLE_FIELD.search(front_matter["fields"])
+        title = field[1].strip(" \"'") if field else ""
+    _, body = parse_html(f"<body>{_rendered(text, options)}", options)
+    mark_notes({"": body})
+    return Reading(format="md", elements=page_elements(body, attachments, options), title=title)
+
+
+def _rendered(text: str, options: ReadOptions) -> str:
+    # The parser drops what is nested past its own limit, so that limit lies beyond ours.
+    parser = MarkdownIt("commonmark", {"maxNesting": options.max_nesting + 2})
+    parser.enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
+    environment: dict[str, object] = {}
+    tokens = parser.parse(text, environment)
+    for token in tokens:
+        check_depth(token.level, options)
+        if token.type == "html_block":
+            token.content = _html_block(token.content, parser)
+        if token.children:
+            token.children = list(_inline_tokens(token.children))
+    return str(parser.renderer.render(tokens, parser.options, environment))
+
+
+def _html_block(content: str, parser: MarkdownIt) -> str:
+    """A heading typed right under a tag is meant as a heading, though CommonMark denies it."""
+    if _VERBATIM_HTML.search(content):
+        return content
+    return _HEADING_IN_HTML.sub(lambda line: str(parser.render(line[0])), content)
+
+
+def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:
+    for index, token in enumerate(tokens):
+        if token.type == "text":
+            token.content = _DIRECTIVE.sub("", token.content)
+        elif token.type == "html_inline":
+            name = _TAG_NAME.match(token.content)
+            if name and name[1].lower() not in _KNOWN_TAGS:  # As in Vec<String>.
+                token.content = html.escape(token.content)
+        elif token.type == "softbreak" and 0 < index < len(tokens) - 1:
+            edges = tokens[index - 1].content[-1:] + tokens[index + 1].content[:1]
+            if UNSPACED_BREAK.fullmatch(edges):
+                continue
+        yield token

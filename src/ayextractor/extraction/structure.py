@@ -1,0 +1,96 @@
+"""A document's title, sections, notes and index, from its blocks."""
+
+import re
+from collections.abc import Iterator
+
+from ayextractor.core.models.documents import Block, DocumentStructure, Footnote, Section
+from ayextractor.extraction.drafts import Draft
+from ayextractor.extraction.titles import DIVISION, is_standard_title
+
+MAX_TITLE_CHARACTERS = 200
+MAX_TERM_WORDS = 6
+TITLE_BLOCKS = 6
+"""A title stands among this many blocks at the start."""
+
+_PLACEHOLDER_TITLE = re.compile(
+    r"untitled|unknown|sans titre|microsoft word\b.*|(?:word )?document ?\d*|.*\.(?:docx?|pdf|tex|dvi)",
+    re.IGNORECASE,
+)
+_LOCATORS = re.compile(r"[,.]? \d{1,4}(?:[-–,;] ?\d{1,4}){0,40}\.?(?= |$)")
+
+
+def find_title(declared: str, drafts: list[Draft]) -> str:
+    """The title that the file declares, or else the heading that opens it."""
+    if declared and not _PLACEHOLDER_TITLE.fullmatch(declared):
+        return declared[:MAX_TITLE_CHARACTERS]
+    opening = [draft for draft in drafts if draft.kind != "image"][:TITLE_BLOCKS]
+    headings = [draft for draft in opening if draft.kind == "heading"]
+    if not headings:
+        return ""
+    title = min(headings, key=lambda heading: heading.level).text
+    is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. ]", title)
+    return "" if is_part else title[:MAX_TITLE_CHARACTERS]
+
+
+def find_structure(drafts: list[Draft], blocks: list[Block]) -> DocumentStructure:
+    sections = _sections(drafts, blocks)
+    zones = {block.zone: block.start for block in reversed(blocks)}
+    annex_starts = {block.start for block in blocks if block.zone == "annex"}
+    annexes: list[Section] = []
+    for section in sections:
+        is_outermost = not annexes or section.start_position >= annexes[-1].end_position
+        if section.start_position in annex_starts and is_outermost:
+            annexes.append(section)
+    return DocumentStructure(
+        has_toc="toc" in zones,
+        sections=sections,
+        has_bibliography="bibliography" in zones,
+        bibliography_position=zones.get("bibliography"),
+        has_annexes=bool(annexes),
+        annexes=annexes,
+        footnotes=_footnotes(drafts, blocks),
+        has_index="index" in zones,
+        index_terms=list(dict.fromkeys(_index_terms(drafts))),
+    )
+
+
+def _sections(drafts: list[Draft], blocks: list[Block]) -> list[Section]:
+    ends: dict[int, int] = {}
+    headings = [index for index, draft in enumerate(drafts) if draft.kind == "heading"]
+    unclosed: list[int] = []
+    for index in headings:
+        while unclosed and drafts[unclosed[-1]].level >= drafts[index].level:
+            ends[unclosed.pop()] = blocks[index - 1].end
+        unclosed.append(index)
+    return [
+        Section(
+            title=drafts[index].text,
+            level=max(drafts[index].level, 1),
+            start_position=blocks[index].start,
+            end_position=ends.get(index, blocks[-1].end),
+        )
+        for index in headings
+    ]
+
+
+def _footnotes(drafts: list[Draft], blocks: list[Block]) -> list[Footnote]:
+    calls: dict[str, int] = {}
+    notes = []
+    for draft, block in zip(drafts, blocks, strict=True):
+        for offset, note_id in draft.note_calls:
+            calls.setdefault(note_id, block.start + offset)
+        if draft.kind == "footnote" and draft.ref:
+            position = calls.get(draft.ref, block.start)
+            notes.append(Footnote(id=draft.ref, content=draft.text, position=position))
+    return notes
+
+
+def _index_terms(drafts: list[Draft]) -> Iterator[str]:
+    """What stands before each run of page numbers; several entries may share a block."""
+    for draft in drafts:
+        if draft.zone == "index" and draft.kind in ("paragraph", "list_item"):
+            *entries, last = _LOCATORS.split(draft.text)
+            for entry in entries or [last]:
+                term = re.split(r"[,.;] [Ss]ee |[,.;] [Vv]oir ", entry)[0].strip(" ,.;")
+                if len(term) > 1 and len(term.split()) <= MAX_TERM_WORDS:
+                    yield term

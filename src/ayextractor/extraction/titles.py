@@ -1,0 +1,96 @@
+"""The headings that mean the same in every document, in the languages most often met."""
+
+import re
+
+from ayextractor.core.models.documents import Zone
+
+ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+NUMBER_WORDS = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+]
+_ORDINALS = (
+    "(?:the )?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
+    "|(?:twenty|thirty|forty|fifty)(?:-[a-z]+)?|premi(?:er|ère)|seconde?|[a-z-]+ième"
+    "|un|deux|trois|quatre|cinq|sept|huit|neuf|dix"
+)
+_NUMBER = rf"\d{{1,4}}(?:\.\d{{1,3}})*|{ROMAN}|{_ORDINALS}|{'|'.join(NUMBER_WORDS)}|(?-i:[A-Z])"
+MAJOR_DIVISIONS = "part|partie|book|livre|volume|tome|act|acte|titre|teil|parte"
+_MINOR_DIVISIONS = (
+    "chapter|chapitre|stave|canto|chant|letter|lettre|scene|scène|section|article|lesson|leçon"
+    "|appendix|appendice|annex|annexe|kapitel|capítulo|capitolo|hoofdstuk|глава"
+)
+DIVISION = re.compile(
+    rf"(?P<word>{MAJOR_DIVISIONS}|{_MINOR_DIVISIONS}) +(?P<number>{_NUMBER})(?![\w'’])"
+    r"|(?:première|seconde|[a-z]+ième) partie\b|第[\d一二三四五六七八九十百千零〇]+[章回節节部卷]",
+    re.IGNORECASE,
+)
+"""The opening of a heading such as "Chapter 3", "STAVE IV" or "Première partie"."""
+
+CAPTION = re.compile(
+    r"(?:fig(?:ure)?\.?|table(?:au)?|exhibit|illustration) ?[A-Z]?\d+(?:[.-]\d+)*+"
+    r"(?: ?[.:–—-]|$| (?-i:[A-ZÀ-Ý]))",
+    re.IGNORECASE,
+)
+
+_ZONE_TITLES: dict[Zone, str] = {
+    "toc": "(?:table of |brief )?contents?|toc|list of (?:figures|tables|illustrations)|illustrations"
+    "|table des (?:matières|figures|illustrations)|sommaire|inhalt(?:sverzeichnis)?|índice|目[录錄次]",
+    "bibliography": "(?:selected |general )?(?:references?|bibliography)(?: cited| and notes| list)?"
+    "|(?:works|literature) cited|sources|further reading|références(?: bibliographiques)?"
+    "|bibliographie|literatur(?:verzeichnis)?|bibliograf[ií]a|referencias|参考文献|參考文獻",
+    "index": "(?:general |subject |author |alphabetical )?index(?: of [a-z ]+| des [a-zé ]+)?|索引",
+    "boilerplate": "acknowledge?ments?|remerciements|funding|(?:competing|conflicts? of) interests?"
+    "|authors?['’]?s? ?['’]?contributions?|author details|transcriber['’]s notes?|colophon|imprint"
+    "|publisher['’]s note|pre-publication history|copyright(?: notice| page)?",
+    "annex": r"(?:appendi(?:x|ces|ce)|annexe?s?|anhang|anexo|apéndice)(?:\b.*)?"
+    "|supplementary materials?|附[录錄].*",
+}
+_ZONE_PATTERNS = {zone: re.compile(titles) for zone, titles in _ZONE_TITLES.items()}
+_OTHER_TITLES = re.compile(
+    "abstract|summary|introduction|preface|préface|foreword|avant-propos|prologue|epilogue|épilogue"
+    "|conclusions?|background|methods|results|discussion|résumé|notes|footnotes|glossary|glossaire"
+)
+_NUMBERING = re.compile(rf"(?:\d+(?:\.\d+)*\.?|{ROMAN}\.) ")
+_DECORATION = re.compile(r"[^\w'’ -]")
+
+
+def zone_of_title(title: str) -> Zone | None:
+    """The zone that a heading such as "7. References" announces."""
+    words = _bare(title)
+    return next(
+        (zone for zone, pattern in _ZONE_PATTERNS.items() if pattern.fullmatch(words)), None
+    )
+
+
+def is_standard_title(title: str) -> bool:
+    is_named = zone_of_title(title) not in (None, "annex")
+    return is_named or _OTHER_TITLES.fullmatch(_bare(title)) is not None
+
+
+def title_key(title: str) -> str:
+    """What a heading and its entry in the contents have in common."""
+    return "".join(filter(str.isalnum, title.casefold()))
+
+
+def _bare(title: str) -> str:
+    numbering = _NUMBERING.match(title)
+    return _DECORATION.sub("", title[numbering.end() if numbering else 0 :]).strip().lower()
