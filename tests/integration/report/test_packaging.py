@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.places import ROOT
+
+BUNDLE = "ayextractor/report/static/report.js"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """The files that a build reads, as a fresh clone has them."""
+    unbuilt = shutil.ignore_patterns("node_modules", "static", "__pycache__")
+    for folder in ("web", "src"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=unbuilt)
+    for name in ("pyproject.toml", "hatch_build.py", ".gitignore"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "README.md").touch()
+    return tmp_path
+
+
+@pytest.fixture
+def with_packages(checkout, npm_packages):
+    """Lend the checkout the installed npm packages, so that its build downloads nothing."""
+    (checkout / "web" / "node_modules").symlink_to(npm_packages, target_is_directory=True)
+    # An older lock file than the packages keeps the build from installing them again.
+    os.utime(checkout / "web" / "package-lock.json", (0, 0))
+
+
+def build_wheel(checkout, **environment):
+    """The wheel's files, and what the build printed."""
+    result = subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "--target", "wheel"],
+        cwd=checkout,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    with zipfile.ZipFile(next((checkout / "dist").glob("*.whl"))) as wheel:
+        return {name: wheel.read(name) for name in wheel.namelist()}, result.stderr
+
+
+@pytest.mark.usefixtures("with_packages")
+def test_the_wheel_holds_the_script_with_its_licences_and_builds_it_once(checkout):
+    files, _ = build_wheel(checkout)
+    assert b"Mike Bostock" in files[BUNDLE]
+
+    files, output = build_wheel(checkout, PATH="")
+    assert BUNDLE in files
+    assert "was not built" not in output
+
+
+def test_without_npm_the_wheel_is_built_with_a_warning(checkout):
+    files, output = build_wheel(checkout, PATH="")
+
+    assert "npm is not on PATH" in output
+    assert BUNDLE not in files
+    assert "ayextractor/report/templates/report.html.j2" in files
+
+
+@pytest.mark.usefixtures("with_packages")
+def test_a_failed_script_build_does_not_stop_the_wheel(checkout):
+    (checkout / "web" / "src" / "report" / "main.ts").write_text("not a script", encoding="utf-8")
+
+    files, output = build_wheel(checkout)
+
+    assert "was not built" in output
+    assert BUNDLE not in files
