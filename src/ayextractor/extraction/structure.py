@@ -13,7 +13,8 @@ TITLE_BLOCKS = 6
 """A title stands among this many blocks at the start."""
 
 _PLACEHOLDER_TITLE = re.compile(
-    r"untitled|unknown|sans titre|microsoft word\b.*|(?:word )?document ?\d*|.*\.(?:docx?|pdf|tex|dvi)",
+    r"untitled|unknown|sans titre|microsoft word\b.*|(?:word )?document ?\d*"
+    r"|.*\.(?:docx?|pdf|tex|dvi)",
     re.IGNORECASE,
 )
 _LOCATORS = re.compile(r"[,.]? \d{1,4}(?:[-–,;] ?\d{1,4}){0,40}\.?(?= |$)")

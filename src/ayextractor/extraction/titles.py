@@ -52,14 +52,17 @@ CAPTION = re.compile(
 )
 
 _ZONE_TITLES: dict[Zone, str] = {
-    "toc": "(?:table of |brief )?contents?|toc|list of (?:figures|tables|illustrations)|illustrations"
-    "|table des (?:matières|figures|illustrations)|sommaire|inhalt(?:sverzeichnis)?|índice|目[录錄次]",
-    "bibliography": "(?:selected |general )?(?:references?|bibliography)(?: cited| and notes| list)?"
-    "|(?:works|literature) cited|sources|further reading|références(?: bibliographiques)?"
-    "|bibliographie|literatur(?:verzeichnis)?|bibliograf[ií]a|referencias|参考文献|參考文獻",
+    "toc": "(?:table of |brief |the )?contents?|toc|list of (?:figures|tables|illustrations)"
+    "|illustrations|table des (?:matières|figures|illustrations)|sommaire"
+    "|inhalt(?:sverzeichnis)?|índice|目[录錄次]",
+    "bibliography": "(?:selected |general )?(?:references?|bibliography)"
+    "(?: cited| and notes| list)?|(?:works|literature) cited|sources|further reading"
+    "|références(?: bibliographiques)?|bibliographie|literatur(?:verzeichnis)?"
+    "|bibliograf[ií]a|referencias|参考文献|參考文獻",
     "index": "(?:general |subject |author |alphabetical )?index(?: of [a-z ]+| des [a-zé ]+)?|索引",
     "boilerplate": "acknowledge?ments?|remerciements|funding|(?:competing|conflicts? of) interests?"
-    "|authors?['’]?s? ?['’]?contributions?|author details|transcriber['’]s notes?|colophon|imprint"
+    "|authors?['’]?s? ?['’]?contributions?|author details|colophon|imprint"
+    "|(?:original )?transcriber['’]s notes?"
     "|publisher['’]s note|pre-publication history|copyright(?: notice| page)?",
     "annex": r"(?:appendi(?:x|ces|ce)|annexe?s?|anhang|anexo|apéndice)(?:\b.*)?"
     "|supplementary materials?|附[录錄].*",
