@@ -143,8 +143,8 @@ class Caller:
         try:
             async with asyncio.timeout(deadline):
                 attempt.response = await self._complete(client, attempt)
-            self.traffic.answered[self.route] += 1
             _judge(attempt.response, attempt.returns)
+            self.traffic.answered[self.route] += 1
         except TimeoutError:
             attempt.error = ProviderError(Fault.TIMEOUT, f"no reply within {deadline:g} s")
         except ProviderError as error:
@@ -210,7 +210,7 @@ class Caller:
         if error.fault in (Fault.TOO_LONG, Fault.CUT_OFF) or (
             error.fault is Fault.OUTPUT_LIMIT and retries.raised_the_limit
         ):
-            log.info("%s: %s", request.name, cause)
+            log.warning("%s: %s", request.name, cause)
             raise TooLong(cause)
         if error.fault in _OF_THIS_CALL or (
             error.fault in _OF_CALL_OR_SERVICE and await self._service_works(ctx, request)

@@ -1,5 +1,6 @@
 """The providers that a route can name, and how each is reached."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -47,7 +48,11 @@ def provider_names() -> tuple[str, ...]:
 
 
 def create_llm_client(provider: str, model: str, **kwargs: Any) -> BaseLLMClient:
-    """Build a provider's client. The built-in ones take `api_key`, `base_url` and `timeout`."""
+    """Build a provider's client.
+
+    The built-in ones take `timeout`, and `api_key` and `base_url`, which default to the variables
+    `<PROVIDER>_API_KEY` and `<PROVIDER>_BASE_URL`.
+    """
     if provider in _registered:
         return _registered[provider](model, **kwargs)
     if provider not in _BUILT_IN:
@@ -55,6 +60,10 @@ def create_llm_client(provider: str, model: str, **kwargs: Any) -> BaseLLMClient
             f"{provider!r} is not a model provider",
             fix=f"choose one of {', '.join(provider_names())}",
         )
+    for name in ("api_key", "base_url"):
+        kwargs.setdefault(name, os.environ.get(f"{provider}_{name}".upper()) or None)
+    if provider != OLLAMA or kwargs["base_url"]:
+        Endpoint(provider, kwargs["base_url"], kwargs["api_key"]).check()
     adapter = import_module(f"ayextractor.llm.adapters.{provider}")
     factory: ClientFactory = getattr(adapter, _BUILT_IN[provider])
     return factory(model, **kwargs)
@@ -95,7 +104,6 @@ class Endpoint:
             )
 
     def connect(self, model: str, timeout: float) -> BaseLLMClient:
-        self.check()
         if self.provider not in _BUILT_IN:
             return create_llm_client(self.provider, model)
         return create_llm_client(

@@ -14,9 +14,11 @@ RETRIES = {
     Fault.SERVER: 5,
     Fault.UNREACHABLE: 4,
     Fault.TIMEOUT: 2,
-    Fault.MALFORMED: 3,
+    Fault.MALFORMED: 2,
     Fault.CUT_OFF: 1,
 }
+# Once a model has shown that it can answer, a streak of bad replies is most likely chance.
+MALFORMED_RETRIES_OF_PROVEN_MODEL = 5
 BACKED_OFF = (Fault.RATE_LIMIT, Fault.SERVER, Fault.UNREACHABLE, Fault.TIMEOUT)
 LONGEST_BACKOFF_SECONDS = 60
 OUTPUT_GROWTH = 2
@@ -49,18 +51,21 @@ class Retries:
     def after(self, error: ProviderError, reply: str, answered: int) -> float | None:
         """Prepare the next attempt and return the wait before it; None to give up.
 
-        `answered` counts the replies on this route so far, to any call.
+        `answered` counts the usable replies on this route so far, to any call.
         """
         if answered != self._answered:
             # The service is working through the calls, so this one was merely unlucky.
             self._answered = answered
             del self._faults[Fault.RATE_LIMIT]
         earlier = self._faults[error.fault]
-        if earlier >= RETRIES.get(error.fault, 0):
+        allowed = RETRIES.get(error.fault, 0)
+        if error.fault is Fault.MALFORMED and answered:
+            allowed = MALFORMED_RETRIES_OF_PROVEN_MODEL
+        if earlier >= allowed:
             return None
         self._faults[error.fault] += 1
         if error.fault in BACKED_OFF:
-            wait = error.retry_after or self._backoff(earlier)
+            wait = self._wait(earlier, error.retry_after)
             self._waited += wait
             return wait if self._waited <= self.settings.llm_retry_seconds else None
         if error.fault is Fault.CUT_OFF:
@@ -72,6 +77,9 @@ class Retries:
             )
         return 0
 
-    def _backoff(self, earlier: int) -> float:
+    def _wait(self, earlier: int, asked: float | None) -> float:
+        if asked and not earlier:
+            return asked
+        # A service that keeps asking for milliseconds would use up the retries at once.
         longest = min(self.settings.llm_backoff_seconds * 2.0**earlier, LONGEST_BACKOFF_SECONDS)
-        return random.uniform(longest / 2, longest)
+        return max(random.uniform(longest / 2, longest), asked or 0)

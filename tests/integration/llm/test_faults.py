@@ -150,8 +150,14 @@ class TestReplies:
         async with start() as run:
             with pytest.raises(CallFailed, match="no JSON"):
                 await run.ask()
-        assert statuses(run) == ["retry", "retry", "retry", "failed"]
+        assert statuses(run) == ["retry", "retry", "failed"]
         assert cached_files(tmp_path) == []
+
+    async def test_a_model_that_has_answered_well_is_given_more_tries(self, server, start):
+        server.script(None, *[Say("I found Ada.")] * 5)
+        async with start() as run:
+            await run.ask("Bob")
+            assert await run.ask() == person()
 
     async def test_missing_usage_is_estimated_and_never_zero(self, server, start, provider):
         server.script(Say(usage=False))
@@ -193,10 +199,11 @@ class TestLimitsAndOutages:
         assert len(server.calls) == 1
 
     async def test_a_rate_limit_that_never_lifts_stops_the_run(self, server, start):
-        server.fault = lambda call: Fail(429)
-        async with start(llm_backoff_seconds=0.0005) as run:
+        server.fault = lambda call: Fail(429, headers={"retry-after-ms": "1"})
+        async with start() as run:
             assert "LLM_MAX_CONCURRENCY" in await stop_message(run)
         assert len(server.calls) == 9
+        assert server.calls[-1].started - server.calls[-2].ended >= 0.002 * 2**6
 
     @pytest.mark.parametrize(
         ("odds", "fault"),
@@ -304,6 +311,7 @@ class TestRequests:
             ("openai", Fail(400, "Too many tokens", "context_length_exceeded")),
             ("openai", Fail(400, "the request exceeds the available context size")),
             ("openai", Fail(413)),
+            ("openai", Fail(429, "Request too large for gpt-4o on tokens per min")),
             ("anthropic", Fail(400, "prompt is too long: 210000 tokens > 200000 maximum")),
             ("google", Fail(400, "The input token count (9) exceeds the maximum number allowed")),
             ("ollama", Fail(500, "the input length exceeds the context length")),
@@ -335,15 +343,17 @@ class TestRequests:
         (options,) = (call.body["options"] for call in server.calls)
         assert options["num_predict"] < options["num_ctx"] == 2048
 
-    async def test_a_prompt_that_ollama_cut_short_is_not_answered_from(self, server, start):
-        server.script(Say(prompt_tokens=512))
+    @pytest.mark.parametrize("read", [512, 8192], ids=["far below", "fills the context"])
+    async def test_a_prompt_that_ollama_cut_is_not_answered_from(self, server, start, read):
+        server.script(Say(prompt_tokens=read))
         async with start("ollama") as run:
-            with pytest.raises(TooLong, match="512 tokens"):
+            with pytest.raises(TooLong, match=f"only {read} tokens"):
                 await run.ask(LONG_TEXT)
 
-    async def test_a_cut_is_noticed_through_ollamas_openai_endpoint_too(self, server, start):
+    @pytest.mark.parametrize("read", [500, 2048])
+    async def test_a_cut_is_noticed_through_ollamas_openai_endpoint_too(self, server, start, read):
         choices = [{"message": {"content": person().model_dump_json()}}]
-        usage = {"prompt_tokens": 512}
+        usage = {"prompt_tokens": read}
         server.script(Raw({"system_fingerprint": "fp_ollama", "choices": choices, "usage": usage}))
         async with start() as run:
             with pytest.raises(TooLong, match="the provider ollama"):
@@ -391,7 +401,7 @@ class TestRequests:
         assert server.calls[-1].prompt.schema["title"] == People.__name__
 
     async def test_any_other_rejection_is_not_retried(self, server, start, provider):
-        server.script(Fail(400, "Something is odd"))
+        server.script(Fail(400, "Something is odd about max_tokens"))
         async with start(provider) as run:
             with pytest.raises(CallFailed, match="Something is odd"):
                 await run.ask()

@@ -7,25 +7,40 @@ import logging
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import aclosing
 
 import pytest
 from pydantic import BaseModel
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError, RunStopped
-from ayextractor.llm.client import ImageInput
+from ayextractor.llm.client import ImageInput, Message
 from ayextractor.llm.gateway import CallFailed, TooLong
 from ayextractor.llm.health import check_route
+from ayextractor.llm.providers import create_llm_client
 from ayextractor.llm.routing import default_route
 from ayextractor.llm.usage import spent_usd
 from tests.standins.runs import People, Person, person
-from tests.standins.server import KEY, Fail, Say
+from tests.standins.server import KEY, MODELS, Fail, Say
 
 NAMES = [f"P{number}" for number in range(20)]
 
 
 def ask_all(run, names=NAMES):
     return run.ctx.map(run.ask, names)
+
+
+def after_arrivals(server, count, seconds):
+    """A delay that starts once `count` calls have arrived, however busy the machine is."""
+
+    def delay(call):
+        deadline = time.monotonic() + 10
+        while len(server.calls) < count and time.monotonic() < deadline:
+            time.sleep(0.005)
+        return seconds
+
+    return delay
 
 
 @pytest.fixture
@@ -42,14 +57,14 @@ def priced(tmp_path):
 async def test_calls_in_flight_reach_their_bound_and_no_more(
     server, start, provider, setting, bound
 ):
-    server.delay = 0.15
+    server.delay = after_arrivals(server, bound, 0.1)
     async with start(provider, llm_max_concurrency=setting) as run:
         await ask_all(run, NAMES[:6])
     assert server.most_in_flight == bound
 
 
 async def test_a_stop_lets_calls_in_flight_reach_the_journal(server, start):
-    server.delay = 0.3
+    server.delay = after_arrivals(server, 4, 0.3)
     server.fault = lambda call: Fail(402) if call.number == 4 else None
     async with start(llm_max_concurrency=4, cache_enabled=False) as run:
         with pytest.raises(ExceptionGroup):
@@ -233,6 +248,14 @@ async def test_no_key_reaches_a_file_or_a_log(server, start, tmp_path, caplog):
     assert "is odd" in stored.decode()
     assert "Trouble with" in caplog.text
     assert KEY not in everything
+
+
+async def test_a_client_made_by_hand_finds_its_server_in_the_environment(
+    server, provider, monkeypatch
+):
+    monkeypatch.setenv(f"{provider.upper()}_BASE_URL", server.base_url(provider))
+    async with aclosing(create_llm_client(provider, MODELS[provider])) as client:
+        assert (await client.complete([Message(role="user", content="Hello")])).content == "OK"
 
 
 async def test_a_compatible_server_needs_no_key(start):

@@ -10,6 +10,8 @@ from ayextractor.llm.adapters.wire import count_at, list_at, status_error, succe
 from ayextractor.llm.client import ImageInput, LLMResponse, StopReason
 from ayextractor.llm.errors import Fault, ProviderError
 
+OWN_URL = "https://api.anthropic.com"
+
 _STOP_REASONS: dict[str, StopReason] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "context",
@@ -36,7 +38,7 @@ class AnthropicClient(SDKClient):
         self._timeout = timeout
         self._sdk = anthropic.AsyncAnthropic(
             api_key=api_key or (NO_KEY if base_url else None),
-            base_url=base_url,
+            base_url=base_url or OWN_URL,
             timeout=timeout,
             max_retries=0,
             open_telemetry=False,

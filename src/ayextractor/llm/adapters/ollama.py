@@ -69,9 +69,9 @@ class OllamaClient(SDKClient):
         read, written = reply.prompt_eval_count or 0, reply.eval_count or 0
         stop: StopReason = "length" if reply.done_reason == "length" else "end"
         detail = ""
-        if prompt.was_cut_to(read) or read + written > context:
+        if prompt.was_cut_to(read) or read >= context:
             stop, detail = "context", f"Ollama kept only {read} tokens of the prompt"
-        elif stop == "length" and room < prompt.max_tokens:
+        elif read + written > context or (stop == "length" and room < prompt.max_tokens):
             stop, detail = "context", f"the answer outgrew the context of {context} tokens"
         return LLMResponse(
             content=reply.message.content or "",

@@ -20,8 +20,10 @@ from ayextractor.llm.errors import Fault, ProviderError
 
 OWN_HOST = "api.openai.com"
 OLLAMA_FINGERPRINT = "fp_ollama"
+SMALLEST_OLLAMA_CONTEXT = 2048
 SCHEMA_NAME_LENGTH = 64
 
+_LIMIT_NAME = "the usual name of the output limit"
 _STOP_REASONS: dict[str, StopReason] = {"length": "length", "content_filter": "refusal"}
 _INTERRUPTED = ("error", "abort", "insufficient_system_resource")
 
@@ -29,7 +31,7 @@ _INTERRUPTED = ("error", "abort", "insufficient_system_resource")
 class OpenAIClient(SDKClient):
     OPTIONAL: ClassVar[dict[str, str]] = {
         "temperature": "temperature",
-        "the first name of the output limit": "max_(completion_)?tokens",
+        _LIMIT_NAME: "(?s)^(?=.*max_(completion_)?tokens).*(support|unknown|unrecog|permitted)",
         "json_schema": "response_format|json_schema|structured output",
         "json_object": "response_format|json_object",
     }
@@ -45,7 +47,7 @@ class OpenAIClient(SDKClient):
         super().__init__(model)
         self._sdk = openai.AsyncOpenAI(
             api_key=api_key or (NO_KEY if base_url else None),
-            base_url=base_url,
+            base_url=base_url or f"https://{OWN_HOST}/v1",
             timeout=timeout,
             max_retries=0,
         )
@@ -61,7 +63,7 @@ class OpenAIClient(SDKClient):
 
     async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
         # Some compatible servers ignore the newer name, and then write without any limit.
-        newer = self._is_openai != ("the first name of the output limit" in without)
+        newer = self._is_openai != (_LIMIT_NAME in without)
         options: dict[str, Any] = {
             "max_completion_tokens" if newer else "max_tokens": prompt.max_tokens
         }
@@ -95,7 +97,7 @@ class OpenAIClient(SDKClient):
         detail = finish if stop == "refusal" else text_at(body, "message")
         if refusal := text_at(message, "refusal"):
             stop, detail = "refusal", refusal
-        elif body.get("system_fingerprint") == OLLAMA_FINGERPRINT and prompt.was_cut_to(read):
+        elif body.get("system_fingerprint") == OLLAMA_FINGERPRINT and _was_cut(prompt, read):
             stop = "context"
             detail = f"Ollama cut the prompt to {read} tokens; the provider ollama makes room"
         parts = [part for part in list_at(message, "content") if dig(part, "type") == "text"]
@@ -130,6 +132,11 @@ class OpenAIClient(SDKClient):
         if isinstance(error, openai.APIConnectionError):
             return ProviderError(Fault.UNREACHABLE, str(error.__cause__ or ""))
         return None
+
+
+def _was_cut(prompt: Prompt, read: int) -> bool:
+    """Ollama cuts a prompt to exactly its context, whose default sizes are powers of two."""
+    return prompt.was_cut_to(read) or (read >= SMALLEST_OLLAMA_CONTEXT and read.bit_count() == 1)
 
 
 def _messages(system: str, prompt: Prompt) -> list[Any]:

@@ -114,6 +114,9 @@ def _fault(status: int, error: Any, message: str) -> Fault:
     quotas = [text_at(each, "quotaId") for one in details for each in list_at(one, "violations")]
     if any("PerDay" in quota for quota in quotas):
         return Fault.NO_CREDIT
+    # One request above a whole minute's allowance comes as a 429, and no wait will help it.
+    if message.startswith("Request too large"):
+        return Fault.TOO_LONG
     if status in _FAULT_BY_STATUS:
         return _FAULT_BY_STATUS[status]
     for words, fault in _FAULT_BY_WORDS.items():
