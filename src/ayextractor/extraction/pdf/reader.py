@@ -1,18 +1,118 @@
 """The PDF reader."""
 
-from ayextractor.extraction.pdf.opening import open_pdf
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import pypdfium2 as pdfium
+
+from ayextractor.core.errors import UnreadableDocument
+from ayextractor.extraction.pdf.figures import repeated_pictures, take_figures
+from ayextractor.extraction.pdf.flow import Flow
+from ayextractor.extraction.pdf.headings import Bookmark, letters_of
+from ayextractor.extraction.pdf.loading import load_page
+from ayextractor.extraction.pdf.opening import DAMAGED_FIX, is_cut_short, open_pdf
+from ayextractor.extraction.pdf.page import Page
 from ayextractor.extraction.pdf.page_limit import choose_pages
+from ayextractor.extraction.pdf.rendering import render_figures
+from ayextractor.extraction.pdf.scans import needs_ocr
+from ayextractor.extraction.pictures import check_pixels
 from ayextractor.extraction.reading import Element, Reading, ReadOptions
+
+MAX_FIGURES = 200
+MAX_BOOKMARKS = 10_000
+PLACEHOLDER_TITLE = re.compile(r"untitled|anonymous|^microsoft |\.\w{2,4}$|^\S*$", re.IGNORECASE)
 
 
 def read_pdf(content: bytes, options: ReadOptions) -> Reading:
+    """The elements of a PDF in reading order. A page that needs OCR is one `scan` element."""
     with open_pdf(content, options) as document:
         chosen, skipped = choose_pages(len(document), options)
-        elements = []
-        for number in chosen:
-            text = document[number - 1].get_textpage().get_text_range().replace("\ufffe", "")
-            kind = "paragraph" if text.strip() else "scan"
-            elements.append(Element(kind=kind, text=" ".join(text.split()), page=number))
-        return Reading(
-            format="pdf", elements=elements, page_count=len(document), skipped_pages=skipped
-        )
+        pages, damaged = _load_pages(document, chosen)
+        flow = Flow(pages)
+        repeated = repeated_pictures(pages)
+        scans = _scan_pages(pages, repeated, options)
+        pages = [page for page in pages if page.number not in scans]
+        for page in pages:
+            take_figures(page, repeated, flow.body)
+        warnings = [*_draw_figures(document, pages, options)]
+        outline = list(_bookmarks(document))
+        stated_title = _stated_title(document)
+        page_count = len(document)
+    elements, title = flow.read(pages, {*skipped, *damaged, *scans}, outline)
+    elements += [Element(kind="scan", page=number) for number in sorted(scans)]
+    if damaged or is_cut_short(content):
+        if not elements:
+            raise UnreadableDocument("the PDF is damaged or truncated", fix=DAMAGED_FIX)
+        warnings += [f"page {number} is damaged and was left out" for number in damaged] or [
+            "the PDF is truncated, so part of it may be missing"
+        ]
+    return Reading(
+        format="pdf",
+        elements=sorted(elements, key=lambda element: element.page or 0),
+        title=_best_title(title, stated_title, elements),
+        page_count=page_count,
+        skipped_pages=skipped,
+        warnings=warnings,
+    )
+
+
+def _load_pages(document: pdfium.PdfDocument, numbers: list[int]) -> tuple[list[Page], list[int]]:
+    """The pages that load, and the numbers of those that do not."""
+    pages, damaged = [], []
+    for number in numbers:
+        try:
+            pages += load_page(document, number)
+        except pdfium.PdfiumError:
+            damaged.append(number)
+    return pages, damaged
+
+
+def _scan_pages(pages: list[Page], repeated: set[int], options: ReadOptions) -> set[int]:
+    scans = [page for page in pages if needs_ocr(page, repeated)]
+    for page in scans:
+        for picture in page.drawings.pictures:
+            check_pixels(picture.pixels, options)
+    return {page.number for page in scans}
+
+
+def _draw_figures(
+    document: pdfium.PdfDocument, pages: list[Page], options: ReadOptions
+) -> Iterator[str]:
+    """Draw the figures that the limits allow, and say which are left without a picture."""
+    room = MAX_FIGURES
+    for page in (page for page in pages if page.figures):
+        sizes = (picture.pixels for picture in page.drawings.pictures)
+        if any(width * height > options.max_image_pixels for width, height in sizes):
+            yield f"page {page.number} has a picture over MAX_IMAGE_PIXELS, which was left out"
+            continue
+        if room > 0:
+            render_figures(document, page, page.figures[:room])
+        room -= len(page.figures)
+    if room < 0:
+        yield f"only the first {MAX_FIGURES} figures were kept as pictures"
+
+
+def _bookmarks(document: pdfium.PdfDocument) -> Iterator[Bookmark]:
+    for entry in islice(document.get_toc(), MAX_BOOKMARKS):
+        target = entry.get_dest()
+        index = target.get_index() if target else None
+        if index is not None:
+            with suppress(UnicodeDecodeError):
+                yield Bookmark(entry.get_title(), entry.level + 1, index + 1)
+
+
+def _stated_title(document: pdfium.PdfDocument) -> str:
+    try:
+        return " ".join(document.get_metadata_value("Title").split())
+    except UnicodeDecodeError:
+        return ""
+
+
+def _best_title(printed: str, stated: str, elements: list[Element]) -> str:
+    """The title in a file's properties is often a template's, so the page has to bear it out."""
+    if PLACEHOLDER_TITLE.search(stated):
+        return printed
+    opening = letters_of(" ".join(element.text for element in elements if element.page == 1))
+    return stated if not printed or letters_of(stated) in opening else printed

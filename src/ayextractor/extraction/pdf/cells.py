@@ -1,0 +1,196 @@
+"""The rows and cells of a table, from its lines and whatever rules it has."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+from ayextractor.extraction.pdf.cues import NUMBER
+from ayextractor.extraction.pdf.lines import joined, make_lines, rows_of
+from ayextractor.extraction.pdf.marks import plain_text
+from ayextractor.extraction.pdf.page import Box, Line, around
+from ayextractor.extraction.pdf.spelling import Spelling
+
+LEADER = re.compile(r"\.{3,}| \.\.$|(?: \.){3,}")
+MAX_HEADER_ROWS = 4
+
+
+@dataclass(slots=True)
+class Piece:
+    """One line of a cell, which spans the columns from `first` to `last`."""
+
+    line: Line
+    first: int
+    last: int
+
+
+Row = list[Piece]
+"""Pieces that stand level with each other."""
+Record = list[Row]
+"""One row of the table, which takes several rows of text where a cell is wrapped."""
+
+
+def read_cells(
+    lines: Sequence[Line], across: Sequence[Box], down: Sequence[Box], spelling: Spelling
+) -> list[list[str]]:
+    """The table's rows, the header first. `across` and `down` are the rules inside it."""
+    rows = rows_of(lines)
+    spans = column_spans(rows)
+    borders = _distinct([rule.middle_x for rule in down])
+    if borders and median(map(len, rows)) <= max(len(borders) + 1, 1.5 * len(borders)):
+        placed = [_between_rules(row, borders, down) for row in rows]
+    else:
+        borders = [(one.right + other.left) / 2 for one, other in pairwise(spans)]
+        placed = [[_in_spans(line, spans, borders, across) for line in row] for row in rows]
+    levels = _distinct([rule.middle_y for rule in across])
+    bands = [
+        list(band) for _, band in groupby(placed, lambda r: bisect(levels, r[0].line.middle_y))
+    ]
+    header, *body = _records(bands, is_grid=bool(down))
+    # A head that spans several columns is completed by the heads under it.
+    while len(body) > 1 and _has_group_heads(header) and not _number_columns(body[0]):
+        header += body.pop(0)
+        if not _has_group_heads(header[-1:]):
+            break
+    width = len(borders) + 1
+    table = [_texts(header, width, spelling, spread=len(header) > 1)]
+    table += [_texts(record, width, spelling, spread=False) for record in body]
+    used = [index for index in range(width) if any(row[index] for row in table)]
+    return [[row[index] for index in used] for row in table if any(row)]
+
+
+def column_spans(rows: Sequence[Sequence[Line]]) -> list[Box]:
+    """The columns that white space shows. The fullest rows decide; other cells may span."""
+    spans: list[Box] = []
+    for row in sorted(rows, key=lambda row: -len(row)):
+        for line in row:
+            touched = [span for span in spans if span.overlap_x(line) > 0]
+            if not touched:
+                spans.append(Box(*line.edges))
+            elif len(touched) == 1 and sum(touched[0].overlap_x(o) > 0 for o in row) == 1:
+                span = touched[0]
+                span.left, span.right = min(span.left, line.left), max(span.right, line.right)
+    return _without_split_columns(sorted(spans, key=lambda span: span.left), rows)
+
+
+def _without_split_columns(spans: list[Box], rows: Sequence[Sequence[Line]]) -> list[Box]:
+    """A head set to the left of its right-aligned numbers is not a column of its own."""
+    merged: list[tuple[Box, set[int]]] = []
+    for span in spans:
+        used = {i for i, row in enumerate(rows) if any(span.overlap_x(line) > 0 for line in row)}
+        if merged and not used & merged[-1][1] and {0} in (used, merged[-1][1]) and _tight(rows):
+            previous, previous_used = merged.pop()
+            span, used = around([previous, span]), used | previous_used
+        merged.append((span, used))
+    return [span for span, _ in merged]
+
+
+def _tight(rows: Sequence[Sequence[Line]]) -> bool:
+    return len(rows[0]) >= max(map(len, rows))
+
+
+def _distinct(positions: list[float]) -> list[float]:
+    """Sorted positions, with those of doubled or broken rules taken as one."""
+    kept: list[float] = []
+    for position in sorted(positions):
+        if not kept or position - kept[-1] > 4:
+            kept.append(position)
+    return kept
+
+
+def _between_rules(row: list[Line], borders: list[float], down: Sequence[Box]) -> Row:
+    """Cut a row at the rules that pass through it. Where one stops short, a cell spans."""
+    level = row[0].middle_y
+    passing = sorted({bisect(borders, r.middle_x) for r in down if r.top <= level <= r.bottom})
+    starts = [0, *passing, len(borders) + 1]
+    words = sorted((word for line in row for word in line.words), key=lambda word: word.left)
+    pieces = []
+    for cell, inside in groupby(words, lambda w: bisect(passing, bisect(borders, w.middle_x))):
+        first, last = starts[cell], starts[cell + 1] - 1
+        parts = make_lines(list(inside))
+        if first == last or len(parts) == 1:
+            pieces.append(Piece(joined(parts), first, last))
+        else:
+            columns = ((part, bisect(borders, part.middle_x)) for part in parts)
+            pieces += [Piece(part, column, column) for part, column in columns]
+    return pieces
+
+
+def _in_spans(line: Line, spans: list[Box], borders: list[float], across: Sequence[Box]) -> Piece:
+    """Place a line by the columns that it touches, or that a short rule under it does."""
+    whole = spans[-1].right - spans[0].left
+    underlines = (
+        rule
+        for rule in across
+        if 0 < rule.top - line.baseline < line.size
+        and rule.left <= line.middle_x <= rule.right
+        and rule.width < 0.85 * whole
+    )
+    reach = next(underlines, line)
+    touched = [index for index, span in enumerate(spans) if span.overlap_x(reach) > 2]
+    touched = touched or [bisect(borders, line.middle_x)]
+    return Piece(line, touched[0], touched[-1])
+
+
+def _records(bands: list[list[Row]], *, is_grid: bool) -> list[Record]:
+    """Rules part records where there are enough of them; elsewhere the text has to tell."""
+    sizes = [len(band) for band in bands]
+    ruled = len(bands) >= (3 if is_grid else 4) or (is_grid and len(bands) == 2 and sizes[1] < 3)
+    if ruled and max(sizes) > max(6, 0.7 * sum(sizes)):
+        ruled = False
+    records: list[Record] = []
+    for index, band in enumerate(bands):
+        if index == 0 and len(bands) > 1 and len(band) <= MAX_HEADER_ROWS:
+            records.append(band)
+            continue
+        steps = [row[0].line.baseline - above[0].line.baseline for above, row in pairwise(band)]
+        records.append([band[0]])
+        for row, step in zip(band[1:], steps, strict=True):
+            if _repeats_numbers(row, records[-1]) or not (
+                ruled or _is_wrapped(row, records[-1], step, steps)
+            ):
+                records.append([])
+            records[-1].append(row)
+    return records
+
+
+def _repeats_numbers(row: Row, record: Record) -> bool:
+    """A number does not wrap, so a second one in the same column begins another record."""
+    shared = _number_columns([row]) & _number_columns(record)
+    return len(shared) >= (1 if row[0].first == 0 else 2)
+
+
+def _is_wrapped(row: Row, record: Record, step: float, steps: list[float]) -> bool:
+    is_tight = step < 1.15 * min(steps)
+    if not is_tight:
+        return step < 0.8 * row[0].line.size
+    if row[0].first > 0 or step < 0.8 * row[0].line.size:
+        return True
+    spaced = sum(other >= 1.15 * min(steps) for other in steps)
+    if spaced >= max(2, len(steps) / 4):
+        return True
+    opens_in_capitals = not record[0][0].line.text[0].islower()
+    return opens_in_capitals and all(piece.line.text[0].islower() for piece in row)
+
+
+def _number_columns(record: Record) -> set[int]:
+    pieces = (piece for row in record for piece in row)
+    return {piece.first for piece in pieces if NUMBER.fullmatch(_text(piece.line))}
+
+
+def _has_group_heads(header: Record) -> bool:
+    return any(piece.first < piece.last for piece in header[-1])
+
+
+def _texts(record: Record, width: int, spelling: Spelling, *, spread: bool) -> list[str]:
+    cells: list[list[str]] = [[] for _ in range(width)]
+    for piece in (piece for row in record for piece in row):
+        for column in range(piece.first, (piece.last if spread else piece.first) + 1):
+            cells[column].append(_text(piece.line))
+    return [spelling.join(cell) for cell in cells]
+
+
+def _text(line: Line) -> str:
+    return " ".join(LEADER.sub(" ", plain_text(line)).split())
