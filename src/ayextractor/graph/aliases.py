@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from ayextractor.graph.forms import Form, Group, Grouping, spelling
 from ayextractor.graph.names import (
     Words,
+    has_honorific,
     initials_of,
     is_acronym,
     is_number,
@@ -64,12 +65,13 @@ def _join_normal_forms(grouping: Grouping, expansions: Mapping[str, Words]) -> N
 def _join_proper_plurals(grouping: Grouping) -> None:
     """Join "GPUs" to "GPU". The plural of a person's name is a family or another name."""
     names = {form.words: form.name for form in grouping.forms if form.proper}
+    surnames = {words[-1] for words in names if has_honorific(words)}
     for form in grouping.forms:
         if not (form.proper and form.name.endswith("s")):
             continue
         *front, last = form.words
-        one = names.get((*front, singular(last))) or names.get((*front, last[:-1]))
-        if one is None:
+        one = names.get((*front, last[:-1])) or names.get((*front, singular(last)))
+        if one is None or last[:-1] in surnames:
             continue
         types = {grouping[one].entity_type, grouping[form.name].entity_type}
         if is_acronym(one) or not types & {"person", "location"}:

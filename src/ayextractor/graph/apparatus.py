@@ -12,7 +12,6 @@ from ayextractor.graph.model import EVIDENCE_LAYER, Edge, Node, typed_id
 from ayextractor.graph.names import words_of
 
 MAX_LINKS = 60
-MIN_LINKS_PER_NODE = 2
 MAX_LINKS_PER_NODE = 8
 MAX_LABEL_CHARACTERS = 80
 # A footnote is about the entity that is named at most this many characters before its call.
@@ -63,7 +62,7 @@ def link_references(
         if target and target != source:
             links[source, target].append(reference)
     cited = Counter(target for (_, target), found in links.items() for _ in found)
-    ration = max(MIN_LINKS_PER_NODE, min(MAX_LINKS_PER_NODE, best_degree - 1))
+    ration = max(1, min(MAX_LINKS_PER_NODE, best_degree - 1))
 
     def priority(link: tuple[_Place, _Place]) -> tuple[bool, int]:
         return links[link][0].type == "bibliography", -cited[link[1]]

@@ -21,12 +21,10 @@ from ayextractor.graph.model import (
     Node,
     typed_id,
 )
+from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.relations import Relations, verb_of
-from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS, choose_entities
+from ayextractor.graph.selection import choose_entities, claims_needed_alone
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
-
-# In a long document, an entity without any edge needs this many mentions to be a node.
-MIN_LONE_MENTIONS = 3
 
 _Statement = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
@@ -44,8 +42,8 @@ def build_graph(
     """Build layers 2 and 3. Every edge that is not `structural` lists its claims."""
     claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
     indexed = indexed_entities(document, entities)
-    measured = {e.id for c in claims if c.value and (e := entities.of(c.subject_entity))}
-    chosen = {e.id: e for e in choose_entities(entities.items, len(claims), indexed | measured)}
+    candidates = with_every_occurrence(entities.items, document, chunk_map)
+    chosen = {e.id: e for e in choose_entities(candidates, claims, entities, indexed)}
 
     statements = _relation_statements(claims, entities, relations, chosen)
     values, value_statements = _values(claims, entities, chosen, chunk_map)
@@ -56,11 +54,11 @@ def build_graph(
 
     about = _claims_about(claims, entities, chosen)
     linked = {end for edge in edges for end in (edge.source, edge.target)}
-    lone_mentions = 1 if len(claims) <= SHORT_DOCUMENT_CLAIMS else MIN_LONE_MENTIONS
+    lone_claims = claims_needed_alone(len(claims))
     kept = [
         entity
         for entity in chosen.values()
-        if entity.id in linked or (about[entity.id] and entity.occurrence_count >= lone_mentions)
+        if entity.id in linked or len(about[entity.id]) >= lone_claims
     ]
     neighbours = _neighbour_counts(edges[: len(statements)])
     kept.sort(key=lambda entity: (-neighbours[entity.id], -entity.occurrence_count))
@@ -98,6 +96,14 @@ def _relation_statements(
         if source.id not in chosen or target.id not in chosen:
             continue
         relation, swap = relations.of(claim)
+        # A person is no class. Such a claim is mostly about a possession: "Ann was Bo's mate".
+        if (
+            relation == "is_a"
+            and source.proper
+            and target.proper
+            and target.entity_type == "person"
+        ):
+            continue
         # "The capital is Paris" says what Paris is.
         if swap or (relation == "is_a" and target.proper and not source.proper):
             source, target = target, source
@@ -178,19 +184,24 @@ def _entity_nodes(
 ) -> Iterator[Node]:
     widest = max((len(entity.source_chunk_ids) for entity in entities), default=1)
     block_starts = [block.start for block in document.blocks]
+    section_starts = [section.start_position for section in document.structure.sections]
     footnotes = footnotes_by_entity(document, references, entities)
     for entity in entities:
-        blocks = {bisect_right(block_starts, offset) - 1 for offset in entity.offsets}
         yield Node(
             **entity.model_dump(exclude={"offsets"}),
             layer=ENTITY_LAYER,
-            source_blocks=sorted(blocks - {-1}),
+            source_blocks=_spans_holding(entity, block_starts),
+            source_sections=_spans_holding(entity, section_starts),
             confidence=max(claim.confidence for claim in about[entity.id]),
             salience=round(len(entity.source_chunk_ids) / widest, 4),
             claim_ids=[claim.id for claim in about[entity.id]],
             footnotes=footnotes.get(entity.id, []),
             in_index=entity.id in indexed,
         )
+
+
+def _spans_holding(entity: Entity, starts: Sequence[int]) -> list[int]:
+    return sorted({bisect_right(starts, offset) - 1 for offset in entity.offsets} - {-1})
 
 
 def _stats(

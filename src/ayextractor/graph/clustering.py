@@ -3,11 +3,14 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from math import sqrt
 
 Link = tuple[str, str, float]
 
 LEIDEN_ITERATIONS = 2
-MAX_CLUSTERS = 12
+MAX_CLUSTERS = 14
+MIN_CLUSTER_LIMIT = 4
+CLUSTERS_PER_ROOT_MEMBER = 0.75
 # A cluster with less than this share of the members is dust, whatever its size.
 MIN_CLUSTER_SHARE = 0.025
 
@@ -34,7 +37,10 @@ def cluster(
     for node in sorted(labels):
         found[labels[node]].append(node)
     clusters = _Clusters(list(found.values()), links, members)
-    clusters.absorb(max(min_size, round(MIN_CLUSTER_SHARE * len(members))))
+    limit = max(MIN_CLUSTER_LIMIT, round(CLUSTERS_PER_ROOT_MEMBER * sqrt(len(members))))
+    clusters.absorb(
+        max(min_size, round(MIN_CLUSTER_SHARE * len(members))), min(limit, MAX_CLUSTERS)
+    )
     largest_first = sorted(clusters.nodes, key=lambda key: (-clusters.sizes[key], key))
     return [sorted(clusters.nodes[key]) for key in largest_first if clusters.sizes[key] >= min_size]
 
@@ -56,7 +62,7 @@ class _Clusters:
                 if own != other:
                     self._ties[own][other] += weight
 
-    def absorb(self, min_size: int) -> None:
+    def absorb(self, min_size: int, limit: int) -> None:
         """Merge the smallest cluster into its closest neighbour until all are few and large."""
         queue = sorted((size, key) for key, size in self.sizes.items())
         islands = 0
@@ -64,7 +70,7 @@ class _Clusters:
             size, key = heapq.heappop(queue)
             if key not in self.nodes or size != self.sizes[key]:
                 continue
-            if size >= min_size and len(self.nodes) - islands <= MAX_CLUSTERS:
+            if size >= min_size and len(self.nodes) - islands <= limit:
                 return
             ties = self._ties[key]
             if not ties:

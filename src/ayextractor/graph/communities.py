@@ -1,6 +1,6 @@
 """Finds the communities of a graph's entities, and adds the broadest to it as topics."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -11,12 +11,20 @@ import networkx as nx
 from ayextractor.core.models.topics import Community, CommunityHierarchy, CommunitySummary
 from ayextractor.graph.builder import classify_layers
 from ayextractor.graph.clustering import Link, cluster
-from ayextractor.graph.model import ENTITY_LAYER, TOPIC_LAYER, DocumentGraph, Edge, Node, typed_id
+from ayextractor.graph.model import (
+    ENTITY_LAYER,
+    TOPIC_LAYER,
+    DocumentGraph,
+    Edge,
+    Node,
+    prominence,
+    typed_id,
+)
 
 MAX_LEVELS = 3
 MAX_UNDIVIDED_SIZE = 30
-# How strongly an entity is drawn to the paragraphs and the chunks that mention it, in edges.
-PLACE_WEIGHTS = {"source_blocks": 1.0, "source_chunk_ids": 0.7}
+# How strongly an entity is drawn to the places that mention it, in edges.
+PLACE_WEIGHTS = {"source_blocks": 1.0, "source_sections": 0.6, "source_chunk_ids": 0.5}
 MAX_ENCOMPASSED = 12
 MIN_SHARED_CHUNKS = 3
 RELATED_TOPICS = 2
@@ -106,10 +114,12 @@ def _community_id(number: int) -> str:
 
 
 def _community(graph: "nx.Graph[str]", number: int, branch: _Branch, levels: int) -> Community:
-    def prominence(node: str) -> tuple[int, str]:
-        return -graph.degree(node) - graph.nodes[node].get("occurrence_count", 0), node
+    def standing(node: str) -> float:
+        data = graph.nodes[node]
+        name, mentions = data.get("canonical_name", node), data.get("occurrence_count", 0)
+        return prominence(name, data.get("proper", False), mentions, graph.degree(node))
 
-    members = sorted(branch.members, key=prominence)
+    members = sorted(branch.members, key=standing, reverse=True)
     chunks = {chunk for node in members for chunk in graph.nodes[node].get("source_chunk_ids", [])}
     return Community(
         community_id=_community_id(number),
@@ -182,17 +192,22 @@ def _topic_edge(topic: Community, relation: str, target: str, chunks: list[str])
 
 def _related(topics: Sequence[Community]) -> Iterator[Edge]:
     """Relate each topic to the few with which it shares most chunks; in a book all share some."""
-    overlaps = []
-    for first, second in combinations(topics, 2):
-        own, other = set(first.chunk_coverage), set(second.chunk_coverage)
-        if len(own & other) >= MIN_SHARED_CHUNKS:
-            overlaps.append(
-                (len(own & other) / len(own | other), first, second, sorted(own & other))
-            )
-    degrees: defaultdict[str, int] = defaultdict(int)
-    for _, first, second, shared in sorted(overlaps, key=lambda overlap: -overlap[0]):
-        ends = first.community_id, second.community_id
-        if all(degrees[end] < RELATED_TOPICS for end in ends):
-            for end in ends:
-                degrees[end] += 1
-            yield _topic_edge(first, "related_to", _topic_id(second), shared)
+    present = defaultdict(list)
+    for number, topic in enumerate(topics):
+        for chunk in topic.chunk_coverage:
+            present[chunk].append(number)
+    shared = defaultdict(list)
+    for chunk, numbers in sorted(present.items()):
+        for pair in combinations(numbers, 2):
+            shared[pair].append(chunk)
+
+    def overlap(pair: tuple[int, int]) -> float:
+        return len(shared[pair]) / sum(len(topics[number].chunk_coverage) for number in pair)
+
+    degrees: Counter[int] = Counter()
+    for pair in sorted(shared, key=overlap, reverse=True):
+        has_room = all(degrees[number] < RELATED_TOPICS for number in pair)
+        if has_room and len(shared[pair]) >= MIN_SHARED_CHUNKS:
+            degrees.update(pair)
+            first, second = (topics[number] for number in pair)
+            yield _topic_edge(first, "related_to", _topic_id(second), shared[pair])

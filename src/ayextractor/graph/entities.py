@@ -1,6 +1,7 @@
 """Which mentions of a document are the same entity, and what to call it."""
 
 from collections.abc import Sequence
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim, EntityType, Mention
 from ayextractor.core.models.triplets import EntityNormalization
 from ayextractor.graph.aliases import group_forms
-from ayextractor.graph.forms import Form, Group, collect_forms, spelling
+from ayextractor.graph.forms import Form, Group, Grouping, collect_forms, spelling
 from ayextractor.graph.name_words import EPITHETS
 from ayextractor.graph.names import (
     corporate_parts,
@@ -72,19 +73,17 @@ def normalize_entities(
     ends = [end for c in claims for end in (c.subject_entity, c.object_entity) if end is not None]
     forms = collect_forms([*mentions, *ends], [*acronyms, *acronyms.values()])
     grouping = group_forms(forms, acronyms)
-    written = {_lower_first(form.name): form.name for form in forms} | {
-        f.name: f.name for f in forms
-    }
-    for first, second in same:
-        if first in written and second in written and numbers_in(first) == numbers_in(second):
-            grouping.join(written[first], written[second])
+    _join_confirmed(grouping, same)
 
     long_forms = {spelling(long) for long in acronyms.values()}
+    name_words = {word for form in forms if form.proper for word in (form.words[0], form.words[-1])}
     items = []
     for group in grouping.groups():
         if group.count:
             form = _canonical_form(group, long_forms)
-            name = form.name if form.proper else _lower_first(form.name)
+            name = form.name
+            if not form.proper and form.words[0] not in name_words:
+                name = _lower_first(name)
             is_taken = name in grouping and grouping[name] is not group
             items.append(_entity(group, form, form.name if is_taken else name, chunk_map))
     items.sort(key=lambda item: (-item.occurrence_count, item.canonical_name))
@@ -94,6 +93,16 @@ def normalize_entities(
         for name in (item.canonical_name, *item.aliases)
     }
     return Entities(items=items, positions=positions)
+
+
+def _join_confirmed(grouping: Grouping, pairs: Sequence[tuple[str, str]]) -> None:
+    written = {_lower_first(form.name): form.name for form in grouping.forms}
+    for pair in pairs:
+        first, second = (name if name in grouping else written.get(name) for name in pair)
+        if first is None or second is None or numbers_in(first) != numbers_in(second):
+            continue
+        if not grouping[first].differs_in_type(grouping[second]):
+            grouping.join(first, second)
 
 
 def _entity(group: Group, canonical: Form, name: str, chunk_map: ChunkMap) -> Entity:
@@ -116,7 +125,7 @@ def _entity(group: Group, canonical: Form, name: str, chunk_map: ChunkMap) -> En
 def _canonical_form(group: Group, long_forms: set[str]) -> Form:
     """The form that a reader would look for: written out, full, singular and not shouted."""
     forms = sorted(group.forms, key=lambda form: form.name)
-    is_noun = 2 * sum(len(form.mentions) for form in forms if form.proper) < group.count
+    is_noun = 2 * sum(len(form.mentions) for form in forms if form.proper) <= group.count
     is_defined = any(form.name in long_forms for form in forms)
 
     def merit(form: Form) -> tuple[int, ...]:
@@ -129,12 +138,18 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
             not form.proper if is_noun or is_defined else form.proper,
             form.words[0] not in EPITHETS,
             len(core) if form.proper else 0,
-            form.proper or singular(form.words[-1]) == form.words[-1],
+            not _is_plural(form),
             not form.name.isupper(),
             count,
         )
 
-    return max(forms, key=merit)
+    return max(forms, key=merit) if forms[1:] else forms[0]
+
+
+def _is_plural(form: Form) -> bool:
+    if form.proper:
+        return is_acronym(form.name) and form.name.endswith("s")
+    return singular(form.words[-1]) != form.words[-1]
 
 
 def _lower_first(name: str) -> str:
@@ -145,7 +160,7 @@ def _lower_first(name: str) -> str:
 def names_to_compare(entities: Entities) -> list[str]:
     """The most mentioned names: those worth embedding to look for further aliases."""
     names = (item.canonical_name for item in entities.items)
-    return [name for name in names if not is_everyday(name)][:MAX_NAMES_TO_COMPARE]
+    return list(islice(filterfalse(is_everyday, names), MAX_NAMES_TO_COMPARE))
 
 
 def propose_pairs(

@@ -44,7 +44,11 @@ def stamped(
     for _, data in result.nodes(data=True):
         stamp(data)
         data.update(last_corroborated_at=time, ingestion_version=version, staleness=0.0)
-        for name in ("source_blocks", *(name for name in _SPARSE if not data[name])):
+        for name in (
+            "source_blocks",
+            "source_sections",
+            *(name for name in _SPARSE if not data[name]),
+        ):
             del data[name]
     for _, _, data in result.edges(data=True):
         stamp(data)

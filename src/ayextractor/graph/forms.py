@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ayextractor.core.models.claims import EntityType, Mention
 from ayextractor.graph.names import Words, is_acronym, normal_words
-from ayextractor.graph.vague_words import PRONOUNS
+from ayextractor.graph.vague_words import PRONOUNS, SUBJECT_PRONOUNS
 
 MAX_NAME_WORDS = 10
 MAX_NOUN_PHRASE_WORDS = 6
@@ -41,12 +41,14 @@ class Form:
 
     @property
     def names_something(self) -> bool:
-        """Whether the form is neither a pronoun, a bare number nor as long as a clause."""
+        """Whether the form is neither a pronoun, a bare number nor a clause."""
         limit = MAX_NAME_WORDS if self.proper else MAX_NOUN_PHRASE_WORDS
         if len(self.words) > limit or len(self.name) > MAX_NAME_CHARACTERS:
             return False
         if is_acronym(self.name) and any(mention.proper for mention in self.mentions):
             return True
+        if not self.proper and not SUBJECT_PRONOUNS.isdisjoint(self.words):
+            return False
         has_letters = any(letter.isalpha() for letter in self.name)
         return has_letters and not all(word in PRONOUNS for word in self.words)
 
@@ -87,7 +89,7 @@ class Group:
         return kind if steady else None
 
     def differs_in_type(self, other: "Group") -> bool:
-        """Whether one group is steadily of a type that the other never has, nor is in doubt of."""
+        """Whether one is steadily a person, say, and the other a place that is never a person."""
         return any(
             first.steady_type is not None
             and second.entity_type in EXCLUSIVE_TYPES

@@ -12,11 +12,17 @@ from ayextractor.core.models.triplets import ConsolidatedTriplet
 TOPIC_LAYER: Literal[1] = 1
 ENTITY_LAYER: Literal[2] = 2
 EVIDENCE_LAYER: Literal[3] = 3
+NAME_PROMINENCE = 2.5
 
 
 def typed_id(kind: str, *content: object) -> str:
     """An id that follows from what it names, and that nothing of another kind can have."""
     return f"{kind}_{content_hash(content)[-12:]}"
+
+
+def prominence(name: str, proper: bool, mentions: int, edges: int) -> float:
+    """How well an entity stands for a topic. A name or a term says more than a single noun."""
+    return (mentions + 2 * edges) * (NAME_PROMINENCE if proper or " " in name else 1)
 
 
 class Node(Frozen):
@@ -29,7 +35,8 @@ class Node(Frozen):
     occurrence_count: int = 1
     source_chunk_ids: list[str] = []
     source_blocks: list[int] = []
-    """The indexes of the document's blocks that mention an entity."""
+    source_sections: list[int] = []
+    """The indexes of the document's blocks and sections that mention an entity."""
     confidence: float = 1.0
     salience: float = 0.0
     community_id: str | None = None

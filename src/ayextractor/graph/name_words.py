@@ -50,6 +50,8 @@ TITLE_SEX: dict[str, Sex] = {
 }
 WIFE_TITLES = word_set("mrs lady duchess countess baroness")
 """Titles under which a woman may bear the name by which her husband is known."""
+DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}
+"""A bare surname means the bearer of one of these only where the text knows no other."""
 
 GENERATIONS = _spellings("jr/junior/fils sr/senior")
 LEGAL_FORMS = _spellings(

@@ -19,7 +19,8 @@ from ayextractor.graph.name_words import (
 )
 
 # A mark between digits and a trailing + or # belong to the word: 1.5 is not 15, nor C++ C.
-_WORD = re.compile(r"(?:[^\W_]|(?<=\d)[.,/-](?=\d))+[+#]*")
+# So do the vowel signs of Indic scripts and Thai and the voicing marks of kana, which \w lacks.
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0981-\u0ecd\u3099\u309a]|(?<=\d)[.,/-](?=\d))+[+#]*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 _POSSESSIVE = re.compile(r"['’]s?$")
@@ -102,7 +103,8 @@ def initials_of(words: Words) -> list[str]:
     """The ways to shorten a name to its initials: with and without its linking words."""
     every = "".join(word[0] for word in words)
     main = "".join(word[0] for word in words if word not in LINKING_WORDS)
-    return sorted({letters for letters in (every, main) if len(letters) > 1})
+    # Two letters are too few to tell that a word was skipped.
+    return [every] * (len(every) > 1) + [main] * (2 < len(main) < len(every))
 
 
 @dataclass(frozen=True, order=True)
@@ -145,6 +147,8 @@ def personal_parts(words: Words) -> NameParts:
     words = words[:-1] if generation else words
     core = without_titles(words)
     titles = [TITLES[word] for word in words[: -len(core)] if word in TITLES]
+    # A name that is called twice, as in "Anna, Anna!", may be read as one.
+    core = tuple(dict.fromkeys(core)) if len(core) == 2 and len(core[0]) > 1 else core
     return NameParts(core, titles[0] if titles else "", generation)
 
 

@@ -9,7 +9,7 @@ from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.triplets import RelationTaxonomyEntry
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELATION
-from ayextractor.graph.verbs import active_of, relation_name
+from ayextractor.graph.verbs import active_of, plain_verb, relation_name
 
 NEW_CATEGORY = "other"
 _ENGLISH = word_set("the of and to is was with that for it by are")
@@ -33,7 +33,7 @@ class Relations(Frozen):
 
 
 def verb_of(claim: Claim) -> str:
-    return " ".join((claim.verb or claim.predicate).lower().replace("’", "'").split())
+    return plain_verb(claim.verb or claim.predicate)
 
 
 def normalize_relations(

@@ -1,9 +1,11 @@
 """Which entities deserve a node."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
-from math import sqrt
+from math import ceil, sqrt
 
-from ayextractor.graph.entities import Entity
+from ayextractor.core.models.claims import Claim
+from ayextractor.graph.entities import Entities, Entity
 from ayextractor.graph.vague_words import is_empty, is_everyday
 
 # Up to this many claims a document is short: whatever it speaks of matters in it.
@@ -12,35 +14,53 @@ MIN_CONCEPTS = 150
 CONCEPTS_PER_ROOT_CLAIM = 4
 # A term of several words that comes back is more telling than a single noun that does.
 TERM_WEIGHT = 2.5
+# Below 1, so that a concept that is named once still has some weight.
+FIRST_MENTION_DISCOUNT = 0.75
 
 
 def choose_entities(
-    entities: Sequence[Entity], claim_count: int, vouched: Collection[str]
+    candidates: Sequence[Entity],
+    claims: Sequence[Claim],
+    entities: Entities,
+    indexed: Collection[str],
 ) -> list[Entity]:
-    """Keep names, and the concepts that the document dwells on.
-
-    `vouched` holds the ids of entities that matter however rare: those measured or indexed.
-    """
-    meant = [entity for entity in entities if not _is_empty(entity)]
-    if claim_count <= SHORT_DOCUMENT_CLAIMS:
+    """Keep names, the concepts that the document dwells on, and those it measures or indexes."""
+    meant = [entity for entity in candidates if not _is_empty(entity)]
+    if len(claims) <= SHORT_DOCUMENT_CLAIMS:
         return meant
+    ends: Counter[str] = Counter()
+    partners: Counter[str] = Counter()
+    vouched = set(indexed)
+    for claim in claims:
+        subject, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
+        ends.update(end.id for end in (subject, target) if end)
+        if subject and claim.value:
+            vouched.add(subject.id)
+        if subject and target:
+            partners.update(
+                {subject.id: target.occurrence_count, target.id: subject.occurrence_count}
+            )
+
+    def weight(concept: Entity) -> tuple[float, int]:
+        """How much the text speaks of a concept; among equals, what the concept is linked to."""
+        mentions = sqrt(concept.occurrence_count * min(ends[concept.id], concept.occurrence_count))
+        factor = TERM_WEIGHT if " " in concept.canonical_name else 1
+        return factor * (mentions - FIRST_MENTION_DISCOUNT), partners[concept.id]
+
     concepts = [e for e in meant if not e.proper and not is_everyday(e.canonical_name)]
-    concepts.sort(key=lambda entity: (-_weight(entity), entity.canonical_name))
-    room = max(MIN_CONCEPTS, round(CONCEPTS_PER_ROOT_CLAIM * sqrt(claim_count)))
-    # Concepts of equal weight stand or fall together, or the alphabet would choose among them.
-    too_light = _weight(concepts[room]) if len(concepts) > room else 0
-    kept = {e.id for e in concepts if _weight(e) > too_light or e.id in vouched}
+    concepts.sort(key=weight, reverse=True)
+    room = max(MIN_CONCEPTS, round(CONCEPTS_PER_ROOT_CLAIM * sqrt(len(claims))))
+    kept = {e.id for rank, e in enumerate(concepts) if rank < room or e.id in vouched}
     return [entity for entity in meant if entity.proper or entity.id in kept]
+
+
+def claims_needed_alone(claim_count: int) -> int:
+    """How many claims an entity without any edge needs to be a node."""
+    return max(1, ceil(sqrt(claim_count / SHORT_DOCUMENT_CLAIMS) / 2))
 
 
 def _is_empty(entity: Entity) -> bool:
     name = entity.canonical_name
-    is_one_word = " " not in name
     if entity.proper:
-        return is_one_word and not name.isupper() and is_empty(name)
+        return " " not in name and not name.isupper() and is_empty(name)
     return is_empty(name)
-
-
-def _weight(entity: Entity) -> float:
-    is_term = " " in entity.canonical_name
-    return (entity.occurrence_count - 0.5) * (TERM_WEIGHT if is_term else 1)

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 
 from ayextractor.graph.forms import Form, Group, Grouping
 from ayextractor.graph.name_words import (
+    DEPENDANT_TITLES,
     EPITHETS,
     GIVEN_NAMES,
     LINKING_WORDS,
@@ -27,7 +30,12 @@ MAX_PERSONAL_WORDS = 4
 # A word that this many names share identifies none of them.
 MAX_NAMESAKES = 40
 # A fuller name is the only fit if its rivals are this much rarer: they are mostly misparses.
-DOMINANCE = 8
+DOMINANCE = 5
+# Many people share a given name, so it has to stand this close to the full name, in characters.
+GIVEN_NAME_REACH = 4000
+# A tagger takes some surnames for places, but not nearly every time.
+MIN_PERSON_SHARE = 0.25
+MIN_MENTIONS_TO_TRUST_A_TYPE = 3
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,7 @@ def _only_fit(
 ) -> Group | None:
     own = grouping[short.form.name]
     fits = []
+    dependants = []
     barred = set()
     for long in namesakes:
         group = grouping[long.form.name]
@@ -91,10 +100,11 @@ def _only_fit(
             barred.add(group)
         elif long.personal and _is_personal_name(long):
             if _fits_person(short, long, namesakes, grouping) and not (is_noun and _is_bare(short)):
-                fits.append(group)
+                (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
         elif _fits_thing(short.parts, long.parts, own, group):
             fits.append(group)
-    fits = sorted((g for g in dict.fromkeys(fits) if g not in barred), key=lambda g: -g.count)
+    allowed = (group for group in dict.fromkeys(fits or dependants) if group not in barred)
+    fits = sorted(allowed, key=lambda group: -group.count)
     if not fits or fits[0].count < DOMINANCE * sum(group.count for group in fits[1:]):
         return None
     return fits[0]
@@ -127,7 +137,9 @@ def _is_personal_name(name: _Name) -> bool:
 def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Grouping) -> bool:
     own, other = grouping[short.form.name], grouping[long.form.name]
     few, many = short.parts, long.parts
-    if not short.personal and own.differs_in_type(other):
+    is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
+    is_firm = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE and own.differs_in_type(other)
+    if not short.personal and (is_place or is_firm):
         return False
     if few.core == many.core:
         return not few.title and not many.generation and _fits_title(few, many, own, other)
@@ -137,7 +149,25 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         return False
     if few.core[0] == many.core[-1]:
         return few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
-    return few.core[0] == many.core[0] and few.title not in ("mr", "mrs", "ms", "dr")
+    return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
+
+
+def _is_given_name(short: _Name, long: NameParts) -> bool:
+    word = short.parts.core[0]
+    if word != long.core[0] or short.parts.title in ("mr", "mrs", "ms", "dr"):
+        return False
+    return word in GIVEN_NAMES or (short.personal and long.core[1] not in NAME_PARTICLES)
+
+
+def _distance(first: Group, second: Group) -> float:
+    """How close the two groups' mentions come."""
+    places = sorted(
+        (mention.start, group is first)
+        for group in (first, second)
+        for form in group.forms
+        for mention in form.mentions
+    )
+    return min((b[0] - a[0] for a, b in pairwise(places) if a[1] != b[1]), default=inf)
 
 
 def _fits_title(bare: NameParts, titled: NameParts, own: Group, other: Group) -> bool:

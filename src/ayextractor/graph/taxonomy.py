@@ -30,9 +30,7 @@ DEFAULT_RELATION_TAXONOMY: dict[str, RelationType] = {
         "hierarchical", "be part of, form part of, faire partie de, être partie de"
     ),
     "contains": _relation(
-        "hierarchical",
-        "contain, include, contenir, inclure, renfermer",
-        "be contained in, be included in, être contenu dans, être inclus dans",
+        "hierarchical", "contain, contenir, renfermer", "be contained in, être contenu dans"
     ),
     "subclass_of": _relation(
         "hierarchical",

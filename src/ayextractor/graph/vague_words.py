@@ -15,6 +15,8 @@ PRONOUNS = word_set(
     en chacun chacune quelqu un une rien tout tous toute toutes autre autres aucun aucune
     """
 )
+SUBJECT_PRONOUNS = word_set("you thou ye he she we they je ils elle elles nous vous")
+"""A phrase that holds one of these is a piece of a clause."""
 
 _EMPTY_NOUNS = """
     thing way time kind sort type lot bit part piece side end top bottom middle rest half number
@@ -23,6 +25,7 @@ _EMPTY_NOUNS = """
     women people person folk fellow sir madam hand reason sense idea question answer word name
     respect regard course order addition term means manner use need whole total majority variety
     range series set latter former following percent detail aspect issue item stuff none yes no
+    aught naught nought ere nigh
     figure fig table section page chapter paragraph note oh ah
     chose facon maniere fois temps sorte genre espece partie cote bout fin reste moitie nombre cas
     exemple fait lieu endroit instant heure jour journee semaine mois an annee nuit matin soir
@@ -40,11 +43,19 @@ _EVERYDAY_NOUNS = """
     beginning start work business account view opinion attention interest care love pleasure truth
     boy girl child children lady gentleman gentlemen friend creature being stranger company age
     power force effect cause result problem difference level value rate area approach process
+    self cold heat want need right wrong effort emotion surprise delight joy terror horror passion
+    shame pity mercy happiness knowledge silence noise scene space cover speaker pace path stroke
+    spot mark sign touch blow shout tongue throat teeth tooth skin hat coat pocket seat stairs
+    edge depth height heap piece row mass deal share plenty quantity inch yard mile pair couple
+    ability opportunity possibility importance purpose aim goal manner fashion habit attempt
+    expression impression notion remark reply observation consideration consequence event fate
     information basis role period size quality degree measure act action notice mean help pause
     oeil yeux visage figure tete bras jambe pied doigt cheveu levre bouche oreille epaule corps
     coeur esprit ame voix regard vue bruit sourire larme cri ton air lumiere ombre porte fenetre
     mur chambre maison rue route terre monde vie mort pensee sentiment doute objet sujet forme
     etat circonstance situation coup pas tour ligne travail affaire compte avis garcon fille
+    uns ordre droit dos cou fond quart parti hasard habitude silence usage emotion interet coin
+    connaissance conversation date marche mouvement geste personnage honneur occasion endroit
     enfant dame ami parole resultat probleme place mille peine
 """
 
@@ -57,7 +68,8 @@ _VAGUE_MODIFIERS = word_set(
     two three four five six seven eight nine ten hundred thousand
     bon bonne mauvais grand grande petit petite long longue vieux vieille jeune nouveau nouvelle
     pauvre cher propre certaine seul seule premiere derniere brave digne honnete de d du des et
-    deux trois quatre cinq
+    deux trois quatre cinq sept huit neuf dix vingt trente quarante cinquante cent mille
+    mr mrs ms dr
     """
 )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from functools import lru_cache
 
 _IRREGULAR = dict(
     pair.split(":")
@@ -20,10 +21,27 @@ _IRREGULAR = dict(
 )
 _SILENT_E = re.compile(
     r"(?:[^aeo]at|[cvuz]|[^s]s|[dr]g|[aeiou]g|[ae]ng|[^aeilorwu]l|[^aeo][aiu][dkmbr]|[^aeo]in"
-    r"|[^aeo][ou][tk]|[^aeo]od|[^aeo][iu]l|(?:st|pl|gn|sc)or|\b[^aeiou]*[aeiouy][^aeiouwxy])$"
+    r"|[^aeo][ou][tk]|[^aeo]od|[^aeo][iu]l|(?:st|pl|gn|sc)or|[cnv]it|\b[^aeiou]*[aeiouy][^aeiouwxy])$"
 )
 _DOUBLED = re.compile(r"([bdgmnprt])\1$")
-_FRENCH_PARTICIPLE = re.compile(r"ée?s?$")
+_FRENCH_VARIANTS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^se (?=[aeéêiou])", "s'"),
+        (r"^(être \w+[éiu])e?s?(?= )", r"\1"),
+        (r" aux?$", " à"),
+        (r" (?:du|des|d')$", " de"),
+    )
+]
+
+
+@lru_cache(maxsize=20_000)
+def plain_verb(verb: str) -> str:
+    """One spelling for a verb, without French agreement or contraction."""
+    verb = " ".join(verb.lower().replace("’", "'").split())
+    for pattern, replacement in _FRENCH_VARIANTS:
+        verb = pattern.sub(replacement, verb)
+    return verb
 
 
 def active_of(verb: str, known_verbs: Container[str]) -> str | None:
@@ -31,8 +49,8 @@ def active_of(verb: str, known_verbs: Container[str]) -> str | None:
     match verb.split():
         case ["be", participle, *particles, "by"]:
             stem = _english_stem(participle, known_verbs)
-        case ["être", participle, *particles, "par"] if _FRENCH_PARTICIPLE.search(participle):
-            stem = _FRENCH_PARTICIPLE.sub("er", participle)
+        case ["être", participle, *particles, "par"] if participle.endswith("é"):
+            stem = participle[:-1] + "er"
         case _:
             return None
     return " ".join([stem, *particles]) if stem else None

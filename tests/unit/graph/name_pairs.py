@@ -107,7 +107,7 @@ They sailed to [Papua New Guinea|l]. They never saw [Guinea|l].
 [Acme Inc.|o] owns the patent. It licenses [Acme GmbH|o].
 The [European Commission|o] drafts laws. The [European Council|o] sets priorities.
 The [WTO|o] settles disputes. The [World Health Organization|o] fights disease.
-The [ACA|o] published a report. The [American Chess Association|o] and the [Asian Cricket Association|o] read it.
+The [ACA|o] met the [American Chess Association|o] and the [Asian Cricket Association|o].
 Salt causes [hypertension]. Blood loss causes [hypotension].
 They travelled to [Turkey|l]. The cook roasted a [turkey].
 The clinic treats [AIDS|t]. Its teachers use [aids].

@@ -15,6 +15,9 @@ from ayextractor.core.models import (
     Section,
 )
 from ayextractor.graph.builder import build_graph
+from ayextractor.graph.communities import detect_communities, integrate_communities
+from ayextractor.graph.digests.profiles import profile_entities, profile_relations
+from ayextractor.graph.digests.summaries import summarize_communities
 from ayextractor.graph.entities import normalize_entities
 from ayextractor.graph.relations import normalize_relations
 
@@ -38,6 +41,21 @@ class Script:
         return build_graph(
             self.document, self.claims, entities, relations, list(references), self.chunk_map, boost
         )
+
+    def outputs(self):
+        """The result of every step, by name."""
+        graph = self.graph()
+        hierarchy = detect_communities(graph.to_networkx())
+        summaries = summarize_communities(hierarchy, graph, self.claims, self.document)
+        graph = integrate_communities(graph, hierarchy, summaries)
+        return {
+            "entities": self.entities(),
+            "graph": graph,
+            "hierarchy": hierarchy,
+            "summaries": summaries,
+            "entity_profiles": profile_entities(graph, self.claims, min_relations=3),
+            "relation_profiles": profile_relations(graph, self.claims),
+        }
 
 
 def script(*lines, language="en", chunk_size=2000, **structure):

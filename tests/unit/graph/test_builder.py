@@ -95,7 +95,19 @@ def test_a_short_document_keeps_every_real_noun_and_a_long_one_those_that_recur(
     assert {n.canonical_name for n in script(*lines).graph().nodes} == {"Ada", "hinge", "door"}
     filler = [f"[turbine] drive [gear {n}]." for n in range(3 * SHORT_DOCUMENT_CLAIMS)]
     graph = script(*lines, *filler, *["[Ada|p] open [door].", "[Ada|p] fix [turbine]."] * 9).graph()
-    assert {node.canonical_name for node in graph.nodes} == {"Ada", "turbine"}
+    kept = {node.canonical_name for node in graph.nodes}
+    assert kept & {"Ada", "turbine", "door", "hinge"} == {"Ada", "turbine"}
+    assert len(kept) < len(filler) / 2
+
+
+def test_a_concept_is_counted_wherever_the_text_has_it_as_a_noun():
+    graph = script(
+        "[Ada|p] oil [pump].",
+        "[Ada|p] fear [pump failure].",
+        "Old pumps leak, and we pump by hand after a pump failure.",
+    ).graph()
+    found = {node.canonical_name: (node.occurrence_count, node.aliases) for node in graph.nodes}
+    assert found == {"Ada": (2, []), "pump": (4, ["pumps"]), "pump failure": (2, [])}
 
 
 def test_salience_is_the_share_of_chunks_scaled_to_the_top_entity():

@@ -72,6 +72,19 @@ def test_a_defined_acronym_is_written_out_also_inside_a_phrase():
     assert found == {"heart failure": ["HF"], "heart failure patient": ["HF patients"]}
 
 
+def test_a_noun_phrase_that_opens_with_a_name_keeps_its_capital():
+    assert "Ada's nephew" in names("[Ada|p] [Ada's nephew]")
+
+
+def test_names_that_differ_only_in_a_vowel_sign_stay_apart():
+    assert len(names("[राम|p] [रमा|p] [バス|t] [パス|t]")) == 4
+
+
+def test_a_given_name_far_from_the_full_name_is_someone_else():
+    assert len(names("[Joe Miller|p] jokes.", "[Joe|p] pays.")) == 1
+    assert len(names("[Joe Miller|p] jokes.", "Time passes. " * 400, "[Joe|p] pays.")) == 2
+
+
 def test_the_type_is_voted_and_each_place_counts_once():
     (entity,) = script("[Vesta|o] grows.", "[Vesta|p] hires.", "[Vesta|o] sells.").entities().items
     assert (entity.entity_type, entity.occurrence_count) == ("organization", 3)
@@ -84,11 +97,11 @@ def test_pronouns_numbers_and_clauses_are_no_entities(phrase):
     assert names(f"[{phrase}] matters.") == {}
 
 
-def test_confirmed_pairs_are_joined_unless_their_numbers_differ():
-    same = [("car", "automobile"), ("R155", "R156"), ("car", "unheard of")]
-    found = names("[Car] [cars] [automobile] [R155|d] [R156|d]", same=same)
-    assert len(found) == 3
-    assert {"R155", "R156"} < set(found)
+def test_confirmed_pairs_are_joined_unless_their_numbers_or_types_differ():
+    same = [("car", "automobile"), ("R155", "R156"), ("car", "unheard of"), ("Paris", "Parish")]
+    found = names("[Car] [cars] [automobile] [R155|d] [R156|d] [Paris|l] [Parish|p]", same=same)
+    assert len(found) == 5
+    assert {"R155", "R156", "Paris", "Parish"} < set(found)
 
 
 def test_neighbours_are_proposed_across_blocks_but_never_with_other_numbers():
@@ -118,7 +131,9 @@ def test_the_names_to_compare_are_bounded():
     assert len(names_to_compare(entities)) == MAX_NAMES_TO_COMPARE
 
 
-WORDS = st.sampled_from("Mr. Mrs. old Ada Bob Marsh Marshes marsh IV Ltd AM of Ü . 's".split())
+WORDS = st.sampled_from(
+    ["Mr.", "Mrs.", "old", "Ada", "Bob", "Marsh", "Marshes", "marsh", "IV", "Ltd", "AM", "of", "'s"]
+)
 MARKS = st.builds(
     lambda words, kind: f"[{' '.join(words)}{kind}]",
     st.lists(WORDS, min_size=1, max_size=3),

@@ -6,10 +6,11 @@ from math import log1p
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
-from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
-from ayextractor.graph.digests.wording import introduction
+from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
+from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
-from ayextractor.graph.names import singular, words_of
+from ayextractor.graph.name_words import EPITHETS, TITLES
+from ayextractor.graph.names import is_acronym, singular, words_of
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8
@@ -42,7 +43,9 @@ def profile_entities(
                 canonical_name=node.canonical_name,
                 entity_type=node.entity_type,
                 profile_text=f"{opening} {prose(chosen)}",
-                key_relations=[_statement(edge, nodes) for edge in edges[:KEY_RELATIONS]],
+                key_relations=[
+                    _statement(edge, nodes, graph.language) for edge in edges[:KEY_RELATIONS]
+                ],
                 community_id=node.community_id,
                 claim_ids=[claim.id for claim in chosen],
             )
@@ -74,18 +77,18 @@ def profile_relations(graph: DocumentGraph, claims: Sequence[Claim]) -> list[Rel
 
 def rank_edges(graph: DocumentGraph) -> list[Edge]:
     """The edges that rest on claims: the often stated ones between prominent entities first."""
-    prominence = {n.id: log1p(n.occurrence_count) * (2 if n.proper else 1) for n in graph.nodes}
+    weights = {node.id: weight_of(node) for node in graph.nodes}
 
     def importance(edge: Edge) -> float:
-        ends = prominence[edge.source] * prominence[edge.target]
+        ends = weights[edge.source] * weights[edge.target]
         return ends * edge.confidence * log1p(edge.occurrence_count)
 
     return sorted((edge for edge in graph.edges if edge.claim_ids), key=importance, reverse=True)
 
 
-def _statement(edge: Edge, nodes: Mapping[str, Node]) -> str:
-    relation = ("¬ " if edge.negated else "") + edge.relation_type.replace("_", " ")
-    return f"{nodes[edge.source].canonical_name} {relation} {nodes[edge.target].canonical_name}"
+def _statement(edge: Edge, nodes: Mapping[str, Node], language: str) -> str:
+    subject, target = nodes[edge.source].canonical_name, nodes[edge.target].canonical_name
+    return statement(subject, edge.relation_type, target, edge.negated, language)
 
 
 def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> list[str]:
@@ -96,10 +99,12 @@ def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> li
 
 def _other_names(node: Node) -> list[str]:
     """The aliases that tell more than a plural or a part of the name does."""
-    seen = set(map(singular, words_of(node.canonical_name)))
+    seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS}
     telling = []
     for alias in sorted(node.aliases, key=len):
-        words = set(map(singular, words_of(alias.removesuffix("s"))))
+        words = set(
+            map(singular, words_of(alias.removesuffix("s") if is_acronym(alias) else alias))
+        )
         if not words <= seen:
             telling.append(alias)
             seen |= words

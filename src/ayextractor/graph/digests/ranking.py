@@ -3,20 +3,30 @@
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from math import log1p
+from collections.abc import Container, Iterable, Mapping, Sequence
+from math import sqrt
 
 from ayextractor.core.models.claims import Claim
-from ayextractor.graph.model import DocumentGraph, Node
+from ayextractor.graph.model import DocumentGraph, Node, prominence
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import words_of
 
 SHORTLIST = 40
 # What an entity still counts for once a chosen sentence has spoken of it.
 REPEAT_DISCOUNT = 0.4
+QUOTED_DISCOUNT = 0.1
 # What an entity counts for in a claim of which it is not the subject.
 BYSTANDER_SHARE = 0.5
-EASY_WORDS = (10, 35)
+# A sentence that opens with an entity is about it, and more so if it says what the entity is.
+OPENING_CHARACTERS = 12
+OPENING_BONUS = 1.4
+DEFINITION_BONUS = 1.5
+# A text tells who or what something is when it first speaks of it.
+INTRODUCTION_BONUS = 0.6
+INTRODUCTION_CLAIMS = 10
+EDGE_BONUS = 1.3
+EASY_WORDS = (10, 32)
+MAX_COMMAS_PER_WORD = 0.2
 
 _LEANING_OPENERS = word_set(
     """
@@ -56,7 +66,8 @@ def readability(sentence: str) -> float:
         (not _PRONOUNS.isdisjoint(words), 0.7),
         (_SPEECH.search(sentence), 0.4),
         (_MARKUP.search(sentence), 0.6),
-        (sentence[0].islower() or not sentence[0].isalnum(), 0.5),
+        (sentence[0].islower() or not sentence[0].isalpha(), 0.4),
+        (sentence.count(",") + 2 * sentence.count(";") > MAX_COMMAS_PER_WORD * len(words), 0.5),
         (not sentence.endswith("."), 0.5),
         (sentence.count("(") != sentence.count(")"), 0.5),
     )
@@ -67,6 +78,10 @@ def readability(sentence: str) -> float:
     return score
 
 
+def weight_of(node: Node) -> float:
+    return sqrt(prominence(node.canonical_name, node.proper, node.occurrence_count, edges=0))
+
+
 class ClaimRanker:
     """Ranks a document's claims. Build it once, and ask it for each community or entity."""
 
@@ -74,6 +89,7 @@ class ClaimRanker:
         self.entities = {node.canonical_name: node for node in graph.entities}
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
+        self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}
         self._definitions = {
             claim_id
             for edge in graph.edges
@@ -81,21 +97,29 @@ class ClaimRanker:
             for claim_id in edge.claim_ids
         }
 
-    def rank_claims(self, names: Sequence[str], limit: int) -> list[Claim]:
-        """The best claims about the named entities: one a sentence, and spread over them."""
+    def rank_claims(
+        self, names: Sequence[str], limit: int, quoted: Container[str] = ()
+    ) -> list[Claim]:
+        """The best claims about the named entities: one a sentence, and spread over them.
+
+        The sentences in `quoted` have been used elsewhere, and come only for want of others.
+        """
         nodes = [self.entities[name] for name in names]
-        weights = {node.id: log1p(node.occurrence_count) for node in nodes}
+        weights = {node.id: weight_of(node) for node in nodes}
         roles: defaultdict[str, dict[str, float]] = defaultdict(dict)
         best: dict[str, tuple[float, Claim]] = {}
         for node in nodes:
-            for claim in map(self._claims.__getitem__, node.claim_ids):
+            for position, claim_id in enumerate(node.claim_ids):
+                claim = self._claims[claim_id]
                 quote, role = claim.evidence.quote, self._role(node, claim)
+                role *= 1 + INTRODUCTION_BONUS / (1 + position / INTRODUCTION_CLAIMS)
                 roles[quote][node.id] = max(role, roles[quote].get(node.id, 0))
                 if quote not in best or role * weights[node.id] > best[quote][0]:
                     best[quote] = role * weights[node.id], claim
 
         def score(quote: str) -> float:
-            return self._quality(best[quote][1]) * _coverage(roles[quote], weights)
+            merit = self._quality(best[quote][1]) * _coverage(roles[quote], weights)
+            return merit * QUOTED_DISCOUNT if quote in quoted else merit
 
         shortlist = heapq.nlargest(max(SHORTLIST, limit), best, key=score)
         chosen: list[Claim] = []
@@ -114,17 +138,19 @@ class ClaimRanker:
 
     def _role(self, node: Node, claim: Claim) -> float:
         subject = claim.subject_entity
-        name = subject.name if subject else None
-        if name != node.canonical_name and name not in node.aliases:
+        if subject is None or subject.name not in (node.canonical_name, *node.aliases):
             return BYSTANDER_SHARE
-        return 1.5 if claim.id in self._definitions else 1.0
+        if not 0 <= subject.start - claim.evidence.start <= OPENING_CHARACTERS:
+            return 1.0
+        return OPENING_BONUS * (DEFINITION_BONUS if claim.id in self._definitions else 1.0)
 
     def _quality(self, claim: Claim) -> float:
         quote = claim.evidence.quote
         if quote not in self._readability:
             self._readability[quote] = readability(sentence_of(claim))
         is_plain = claim.origin == "stated" and claim.modality != "conditional"
-        return self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
+        quality = self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
+        return quality * EDGE_BONUS if claim.id in self._on_edges else quality
 
 
 def _coverage(roles: Mapping[str, float], weights: Mapping[str, float]) -> float:

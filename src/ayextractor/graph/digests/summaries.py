@@ -1,5 +1,6 @@
 """A title and a few of the document's sentences for each community."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ayextractor.core.models.claims import Claim
@@ -23,12 +24,14 @@ def summarize_communities(
 ) -> list[CommunitySummary]:
     """Summarize the communities of every level, in the hierarchy's order."""
     ranker = ClaimRanker(graph, claims)
-    titler = Titler(document)
+    titler = Titler(document, graph.entities)
     summaries = []
+    quoted: defaultdict[int, set[str]] = defaultdict(set)
     for community in hierarchy.communities:
         members = community.members
         length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
-        chosen = in_reading_order(ranker.rank_claims(members, length))
+        chosen = in_reading_order(ranker.rank_claims(members, length, quoted[community.level]))
+        quoted[community.level].update(claim.evidence.quote for claim in chosen)
         summaries.append(
             CommunitySummary(
                 community_id=community.community_id,

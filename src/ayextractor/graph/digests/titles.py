@@ -1,46 +1,131 @@
 """Names communities after the section that they fill, or after their leading entities."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 
-from ayextractor.core.models.documents import ExtractionResult
+from ayextractor.core.models.documents import ExtractionResult, Section
+from ayextractor.graph.digests.ranking import weight_of
 from ayextractor.graph.digests.wording import capitalised, listing
 from ayextractor.graph.model import Node
+from ayextractor.graph.name_words import ARTICLES, LINKING_WORDS, word_set
 from ayextractor.graph.names import singular, words_of
 
 TITLE_NAMES = 3
-MAX_TITLE_CHARACTERS = 60
+CANDIDATE_NAMES = 12
+MAX_TITLE_CHARACTERS = 70
+# A heading names a community when each holds this much of the other.
+MIN_SECTION_SHARE = 0.5
+# Down to this share of its section, a community still has the heading before its names.
+MIN_FILLED_SHARE = 0.3
+# A shorter heading, such as "Methods", says too little without some names after it.
+TELLING_HEADING_WORDS = 3
+
+_NUMBERING = re.compile(
+    r"(?:(?:chap(?:ter|itre)|part(?:ie)?|section|book|livre|article) \w{1,9}\b"
+    r"|\w{1,12} (?:\d+|[IVXLC]+)[.:]"
+    r"|\(?(?:\d[\d.]{0,9}|[IVXLC]+\.|(?-i:[IVXL]{2,8})|\w[.)])(?=\s|$))[\s.:)—–-]*",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"\w\w+")
+_DECORATION = re.compile(r"^[^\w(\"“«]+|[^\w)\"”»?+#]+$")
+_SMALL_WORDS = ARTICLES | LINKING_WORDS
+_NO_THEME = word_set(
+    "abstract summary overview introduction preface contents notes resume sommaire avant propos"
+)
 
 
 class Titler:
     """Gives each community a title that no earlier one has."""
 
-    def __init__(self, document: ExtractionResult) -> None:
-        self._document = document
+    def __init__(self, document: ExtractionResult, entities: Sequence[Node]) -> None:
+        self._language = document.language
+        self._sections = document.structure.sections
+        self._parents = _parents(self._sections)
+        self._presence = self._presence_of(entities)
+        words = (w for e in entities if e.proper for w in _WORD.findall(e.canonical_name))
+        self._names = {word.lower(): word for word in words if word.lower() not in _SMALL_WORDS}
         self._taken: set[str] = set()
 
     def title(self, members: Sequence[Node]) -> str:
-        names = _leading_names(members)
-        for skipped in range(len(names)):
-            title = capitalised(listing(_fitting(names[skipped:]), self._document.language))
-            if title.casefold() not in self._taken:
-                break
+        """Name a community whose members are given from the most prominent down."""
+        title = next(t for t in self._candidates(members) if t.casefold() not in self._taken)
         self._taken.add(title.casefold())
         return title
 
+    def _candidates(self, members: Sequence[Node]) -> Iterator[str]:
+        names = [node.canonical_name for node in members[:CANDIDATE_NAMES]]
+        heading, filled = self._home(members)
+        if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
+            yield heading
+        further = _leading([heading, *names])[1:] if heading else []
+        if further and len(heading) <= MAX_TITLE_CHARACTERS / 2:
+            yield f"{heading}: {listing(further, self._language)}"
+        # A community often has the leaders of its parent, and then does without the second one.
+        for skipped in range(len(names)):
+            chosen = _leading([names[0], *names[1 + skipped :]])
+            yield capitalised(listing(chosen, self._language))
+        yield from (f"{capitalised(names[0])} ({number})" for number in count(2))
 
-def _leading_names(members: Sequence[Node]) -> list[str]:
-    names = []
-    seen: set[str] = set()
-    for node in members[:10]:
-        words = {singular(word) for word in words_of(node.canonical_name)}
-        if not words <= seen:
-            names.append(node.canonical_name)
-            seen |= words
-    return names
+    def _home(self, members: Sequence[Node]) -> tuple[str, float]:
+        """The heading under which most of a community stands, and how much of it that fills."""
+        whole = sum(map(weight_of, members))
+        homes = [
+            (round(held / self._presence[section], 4), section)
+            for section, held in self._presence_of(members).items()
+            if held >= MIN_SECTION_SHARE * whole
+        ]
+        filled, section = max(homes, default=(0.0, 0))
+        if filled < MIN_FILLED_SHARE:
+            return "", 0.0
+        return _as_title(self._sections[section].title, self._names), filled
+
+    def _presence_of(self, entities: Sequence[Node]) -> dict[int, float]:
+        """The weight of the entities in each section, each being shared among its sections."""
+        presence: defaultdict[int, float] = defaultdict(float)
+        for node in entities:
+            for own in node.source_sections:
+                section: int | None = own
+                while section is not None:
+                    presence[section] += weight_of(node) / len(node.source_sections)
+                    section = self._parents[section]
+        return presence
 
 
-def _fitting(names: Sequence[str]) -> list[str]:
-    chosen = list(names[:TITLE_NAMES])
-    while len(chosen) > 1 and sum(map(len, chosen)) > MAX_TITLE_CHARACTERS:
-        chosen.pop()
-    return chosen
+def _parents(sections: Sequence[Section]) -> list[int | None]:
+    parents: list[int | None] = []
+    enclosing: list[int] = []
+    for index, section in enumerate(sections):
+        while enclosing and sections[enclosing[-1]].level >= section.level:
+            enclosing.pop()
+        parents.append(enclosing[-1] if enclosing else None)
+        enclosing.append(index)
+    return parents
+
+
+def _as_title(heading: str, names: Mapping[str, str]) -> str:
+    """A heading without its number and ornaments; nothing if the rest would not name a theme."""
+    if len(heading) > 2 * MAX_TITLE_CHARACTERS:
+        return ""
+    numbering = _NUMBERING.match(heading)
+    text = _DECORATION.sub("", heading[numbering.end() if numbering else 0 :])
+    if len(text) > MAX_TITLE_CHARACTERS or _NO_THEME.issuperset(words_of(text)):
+        return ""
+    if not text.isupper():
+        return text
+    # In a heading that is set in capitals, only names keep theirs.
+    text = _WORD.sub(lambda word: names.get(word[0], word[0]), text.lower())
+    return text[0].upper() + text[1:]
+
+
+def _leading(names: Sequence[str]) -> list[str]:
+    """The first few names that fit a title and do not repeat each other."""
+    chosen: dict[str, set[str]] = {}
+    for name in names:
+        words = set(map(singular, words_of(name)))
+        repeats = any(words <= other or other <= words for other in chosen.values())
+        is_long = sum(map(len, [*chosen, name])) > MAX_TITLE_CHARACTERS
+        if not chosen or not (repeats or is_long):
+            chosen[name] = words
+    return list(chosen)[:TITLE_NAMES]

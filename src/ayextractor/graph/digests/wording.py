@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 _AND = {"en": " and ", "fr": " et "}
 _ALSO = {"en": "also ", "fr": "aussi "}
-_LINKED = {"en": "{name} is linked to {others}.", "fr": "{name} : en lien avec {others}."}
+_LINKED = {"en": "{name}: linked to {others}.", "fr": "{name} : en lien avec {others}."}
+_NOT = {"fr": "ne pas "}
 
 
 def listing(names: Sequence[str], language: str) -> str:
@@ -19,8 +20,15 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
+def statement(subject: str, relation: str, target: str, negated: bool, language: str) -> str:
+    """Write an edge on one line."""
+    denial = _NOT.get(language, "not ") if negated else ""
+    return f"{subject} {denial}{relation.replace('_', ' ')} {target}"
+
+
 def introduction(name: str, aliases: Sequence[str], others: Sequence[str], language: str) -> str:
     """Say what else an entity is called, and what it is linked to."""
+    name = capitalised(name)
     if aliases:
         name = f"{name} ({_ALSO.get(language, '')}{', '.join(aliases)})"
     if not others:
