@@ -1,6 +1,7 @@
 """Word documents, read as if every tracked change were accepted."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ MAX_BOLD_HEADING_WORDS = 12
 
 _SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_GENERATED_NOTICE = re.compile(r"Description automatically generated.*|AI-generated content may.*")
 _NOTE_PARTS = {"footnote": "", "endnote": "e"}
 """The kinds of note, and what sets their numbers apart."""
 
@@ -193,7 +195,8 @@ class _Walker:
         drawing = next(reference.iterancestors("{*}drawing"), None)
         label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
         text = attribute(label, "descr") or attribute(label, "alt") or attribute(label, "title")
-        return [Element(kind="image", text=text or "", image=image)] if image or text else []
+        text = _GENERATED_NOTICE.sub("", text or "")
+        return [Element(kind="image", text=text, image=image)] if image or text else []
 
 
 def _kept_children(node: Node) -> Iterator[Node]:
@@ -205,5 +208,4 @@ def _kept_children(node: Node) -> Iterator[Node]:
 
 
 def _is_removed(properties: Node | None) -> bool:
-    children = [] if properties is None else properties
-    return any(local_name(child) in ("del", "moveFrom") for child in children)
+    return properties is not None and any(local_name(c) in ("del", "moveFrom") for c in properties)

@@ -27,12 +27,20 @@ _EVERYDAY = {
     "cp950": ("cp950", ((0xA140, 0xA2FE), (0xA440, 0xC67E))),
 }
 _WESTERN_PAGES = ("cp1252", "mac_roman", "cp850")
-_PAGES_BY_LANGUAGE = {
-    **dict.fromkeys(
-        ("pl", "cs", "sk", "hu", "hr", "bs", "sr", "sl", "ro"), ("cp1250", "iso8859_2")
-    ),
-    **dict.fromkeys(("lt", "lv", "et"), ("cp1257",)),
-    "tr": ("cp1254",),
+# The other code pages for Latin script, with the languages that each is for and their letters.
+_CENTRAL_EUROPEAN = {
+    **dict.fromkeys(("hr", "bs", "sr", "sl"), "čćđšž"),
+    "pl": "ąćęłńóśźż",
+    "cs": "áčďéěíňóřšťúůýž",
+    "sk": "áäčďéíĺľňóôŕšťúýž",
+    "hu": "áéíóöőúüű",
+    "ro": "ăâîşţ",
+}
+_EASTERN_PAGES = {
+    "cp1250": _CENTRAL_EUROPEAN,
+    "iso8859_2": _CENTRAL_EUROPEAN,
+    "cp1254": {"tr": "âçğıîöşûü"},
+    "cp1257": {"lt": "ąčęėįšųūž", "lv": "āčēģīķļņšūž", "et": "äöõüšž"},
 }
 _OTHER_ALPHABETS = (
     *("cp1251", "koi8_r", "cp866", "iso8859_5"),
@@ -125,8 +133,7 @@ def _legacy_encoding(content: bytes) -> str:
     if shares[east_asian] >= MIN_COMMON_SHARE:
         return east_asian
     if in_long_runs < 0.5:
-        language = detect_language(sample.decode("cp1252", "ignore"))
-        return _least_odd(sample, _PAGES_BY_LANGUAGE.get(language, _WESTERN_PAGES))
+        return _eastern_page(sample) or _least_odd(sample, _WESTERN_PAGES)
     return _other_alphabet(sample)
 
 
@@ -150,6 +157,17 @@ def _common_share(text: str, encoding: str) -> float:
     codes = (char.encode(standard, "ignore") for run in runs if len(run) > 1 for char in run)
     common = sum(any(low <= int.from_bytes(code) <= high for low, high in ranges) for code in codes)
     return common / max(sum(map(len, runs)), 1)
+
+
+def _eastern_page(sample: bytes) -> str | None:
+    """A code page counts only if what it gives is in one of the languages that it is for."""
+    misfits = {}
+    for page, alphabets in _EASTERN_PAGES.items():
+        text = sample.decode(page, "replace")
+        if alphabet := alphabets.get(detect_language(text)):
+            foreign = (char for char in text.lower() if char.isalpha() and not char.isascii())
+            misfits[page] = _oddities(text) + sum(char not in alphabet for char in foreign)
+    return min(misfits, key=misfits.__getitem__, default=None)
 
 
 def _least_odd(sample: bytes, pages: Iterable[str]) -> str:

@@ -83,8 +83,12 @@ class _Line:
     floats: list[Element] = field(default_factory=list)
     """The pictures and notes met in the line, which follow it."""
     badges: list[str] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
+    links: int = 0
     has_unlinked_words: bool = False
+
+    @property
+    def is_menu(self) -> bool:
+        return self.links >= MIN_LINK_ROW and not self.has_unlinked_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,13 +164,12 @@ class _Walker:
         if tag == "sup" and len(node) == 0:
             self._add(superscript(node.text or ""))
             return
-        address = node.get("href") if tag == "a" else None
+        is_link = tag == "a" and "href" in node.attrib
         before = self._line.length
-        self._open_links += address is not None
+        self._open_links += is_link
         self._children(node, depth)
-        self._open_links -= address is not None
-        if address is not None and self._line.length != before:
-            self._line.links.append(address)
+        self._open_links -= is_link
+        self._line.links += is_link and self._line.length != before
 
     def _line_break(self, node: Node) -> None:
         """Two breaks in a row part paragraphs on pages that use no tag for them."""
@@ -208,13 +211,13 @@ class _Walker:
         text = "".join(line.pieces)
         setting = self._setting
         if text.strip() and (not line.badges or any(map(str.isalnum, text))):
-            is_caption = setting.kind == "paragraph" and CAPTION.match(text.lstrip())
+            kind = "paragraph" if line.is_menu else setting.kind
             element = Element(
-                kind="caption" if is_caption else setting.kind,
+                kind="caption" if kind == "paragraph" and CAPTION.match(text.lstrip()) else kind,
                 text=text,
                 level=setting.level,
                 note_calls=line.calls,
-                zone=setting.zone or _link_zone(line, setting.kind),
+                zone=setting.zone or ("boilerplate" if line.is_menu else None),
             )
             self._elements.append(element)
         if any(line.badges):
@@ -278,12 +281,3 @@ class _Walker:
     def _cell(self, cell: Node, depth: int) -> Cell:
         columns, rows = (number_attribute(cell.get(name), 1) for name in ("colspan", "rowspan"))
         return Cell(self.blocks_of(cell, depth), columns, rows)
-
-
-def _link_zone(line: _Line, kind: BlockKind) -> Zone | None:
-    """A line of nothing but links is a menu, or an entry of the contents."""
-    if line.has_unlinked_words or not line.links or kind == "heading":
-        return None
-    if kind == "list_item" and all(address.startswith("#") for address in line.links):
-        return "toc"
-    return "boilerplate" if len(line.links) >= MIN_LINK_ROW else None

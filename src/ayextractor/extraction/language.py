@@ -25,7 +25,7 @@ FUNCTION_WORDS = {
     "en": "the and of is are was were to with for that has have from by it this at not be",
     "fr": "le la les un une des du de et est sont dans pour avec sur au aux qui que il elle ne pas"
     " ce cette ses nous vous je l qu à été était",
-    "de": "der das und ist sind nicht ein eine einen mit von den dem des zu auf für im sich wird",
+    "de": "der das und ist sind nicht ein eine einen mit den dem des zu auf für im sich wird",
     "es": "el la los las un una del de y es en por para con que se su está",
     "it": "il la lo gli le un una di del della è che non con sono nel alla",
     "nl": "de het een en van niet op zijn voor naar wordt ook dat",
@@ -55,7 +55,8 @@ def detect_language(text: str) -> str:
     has_accents = not "".join(ordinary).isascii()
     if not votes["en"] and (has_accents or len(ordinary) >= MIN_FOREIGN_WORDS):
         return language
-    if language in FUNCTION_WORDS and not votes and (ordinary or text.isupper()):
+    without_names = " ".join(ordinary) or text.lower()
+    if language in FUNCTION_WORDS and _ask_cld2(without_names)[0] == language:
         return language
     return _weak_guess(text, words, votes)
 

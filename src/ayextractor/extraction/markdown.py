@@ -102,7 +102,7 @@ def _html_block(content: str, parser: MarkdownIt) -> str:
     """A heading typed right under a tag is meant as a heading, though CommonMark denies it."""
     if _VERBATIM_HTML.search(content):
         return content
-    return _HEADING_IN_HTML.sub(lambda line: str(parser.render(line[0])), content)
+    return _HEADING_IN_HTML.sub(lambda line: parser.render(_DIRECTIVE.sub("", line[0])), content)
 
 
 def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:

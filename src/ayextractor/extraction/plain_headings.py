@@ -9,6 +9,7 @@ from ayextractor.extraction.titles import (
     CAPTION,
     DIVISION,
     MAJOR_DIVISIONS,
+    MAX_TITLE_CHARACTERS,
     ROMAN,
     is_standard_title,
     title_key,
@@ -16,7 +17,6 @@ from ayextractor.extraction.titles import (
 )
 from ayextractor.extraction.unwrapping import LIST_MARK, SENTENCE_END
 
-MAX_HEADING_CHARACTERS = 200
 MAX_BARE_CHARACTERS = 70
 """The length of a heading that has no number, keyword or underline to show for itself."""
 MAX_BARE_WORDS = 9
@@ -27,7 +27,7 @@ MIN_SUBTITLED_SHARE = 0.8
 _NUMERAL = re.compile(rf"(?:{ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})\.?")
 _NUMBERED = re.compile(rf"(?P<number>\d{{1,2}}(?:\.\d{{1,2}})*|{ROMAN}(?=\.))\.? +(?P<title>\S.*)")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
-_NOT_A_TITLE = re.compile(r"^[\"“‘'«(\[—–-]|[,;:，、；：︰—\"”’»)\]]$|: .*\d|[@=|]|://|，|。")
+_NOT_A_TITLE = re.compile(r"^[\"“‘'«(\[—–-]|[,;:，、；：︰—\"”’»)\]]$|: .*\d|[@=|]|://|，|。|︰")
 
 
 @dataclass(slots=True)
@@ -36,6 +36,8 @@ class Paragraph:
     gap: int = 0
     """The blank lines above."""
     closes_group: bool = False
+    is_outdented: bool = False
+    """Whether it starts at the margin in a file whose lines are nearly all indented."""
     underline: str = ""
     rows: list[list[str]] = field(default_factory=list)
     level: int = 0
@@ -61,7 +63,7 @@ def _mark_explicit(paragraphs: list[Paragraph]) -> None:
     """Mark the headings that are underlined, or begin with hashes or a word such as "Chapter"."""
     underlines = list(dict.fromkeys(p.underline for p in paragraphs if p.underline))
     divisions = [(p, match) for p in paragraphs if (match := _division(p))]
-    has_parts = any(_is_major(match) for _, match in divisions)
+    has_parts = len({title_key(match[0]) for _, match in divisions if _is_major(match)}) > 1
     for paragraph, match in divisions:
         paragraph.level = 2 if has_parts and not _is_major(match) else 1
     numerals = [p for p in paragraphs if p.stands_alone and _NUMERAL.fullmatch(p.text)]
@@ -81,7 +83,7 @@ def _mark_explicit(paragraphs: list[Paragraph]) -> None:
 
 def _division(paragraph: Paragraph) -> re.Match[str] | None:
     text = paragraph.text
-    match = DIVISION.match(text) if len(text) <= MAX_HEADING_CHARACTERS else None
+    match = DIVISION.match(text) if len(text) <= MAX_TITLE_CHARACTERS else None
     if match is None or text[0].islower():
         return None
     title = text[match.end() :]
@@ -143,8 +145,8 @@ def _is_only_a_number(text: str) -> bool:
 def _may_be_subtitle(paragraphs: list[Paragraph], index: int) -> bool:
     line = paragraphs[index]
     has_text_below = index + 1 < len(paragraphs) and not paragraphs[index + 1].level
-    is_short = 0 < len(line.text) <= MAX_HEADING_CHARACTERS and "。" not in line.text
-    return has_text_below and is_short and not line.level
+    is_short = 0 < len(line.text) <= MAX_TITLE_CHARACTERS and "。" not in line.text
+    return has_text_below and is_short and (not line.level or is_standard_title(line.text))
 
 
 def _demote_contents(paragraphs: list[Paragraph]) -> None:
@@ -180,8 +182,8 @@ def _mark_bare(paragraphs: list[Paragraph]) -> None:
         text = paragraph.text
         if paragraph.level or paragraph.is_contents_entry or not text:
             continue
-        has_room = paragraph.gap >= least_gap or index == 0
-        is_set_off = paragraph.closes_group or text.isupper()
+        has_room = paragraph.gap >= least_gap or index == 0 or paragraph.is_outdented
+        is_set_off = paragraph.closes_group or text.isupper() or paragraph.is_outdented
         is_other = LIST_MARK.match(text) or CAPTION.match(text)
         is_over_text = _is_prose(following) or (index == 0 and following.level)
         if has_room and is_set_off and is_over_text and not is_other and _looks_like_title(text):

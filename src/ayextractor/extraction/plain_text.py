@@ -11,6 +11,7 @@ from ayextractor.extraction.plain_headings import Paragraph, find_headings
 from ayextractor.extraction.reading import Element, NoteCall, Reading, ReadOptions
 from ayextractor.extraction.titles import CAPTION, zone_of_title
 from ayextractor.extraction.unwrapping import LIST_MARK, Group, Unwrapper, group_lines
+from ayextractor.extraction.zones import gutenberg_book
 
 NOTE_REACH = 30
 """How many blocks above a note its call is looked for."""
@@ -38,7 +39,9 @@ def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
         title = _GUTENBERG_TITLE.search(text, 0, HEADER_CHARACTERS)
         for paragraph in paragraphs:
             paragraph.text = _ITALICS.sub(r"\1", paragraph.text)
-    elements = _with_notes([_element(paragraph) for paragraph in find_headings(paragraphs)])
+    start, end = gutenberg_book([paragraph.text for paragraph in paragraphs])
+    paragraphs[start:end] = find_headings(paragraphs[start:end])
+    elements = _with_notes([_element(paragraph) for paragraph in paragraphs])
     return Reading(format="txt", elements=elements, title=title[1] if title else "")
 
 
@@ -65,6 +68,7 @@ def _paragraphs(group: Group, unwrapper: Unwrapper) -> Iterator[Paragraph]:
     found += [Paragraph(text) for text in unwrapper.paragraphs(lines)]
     if found:
         found[0].gap = max(group.gap, 1)
+        found[0].is_outdented = unwrapper.is_indented and not group.lines[0][0].isspace()
         found[-1].closes_group = True
     yield from found
 

@@ -1,6 +1,7 @@
 """A document's citations, footnotes, bibliography entries and cross-references, found by rule."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
@@ -65,13 +66,12 @@ def _cross_references(document: ExtractionResult) -> Iterator[Reference]:
 
 def _by_number(text: str, block: Block, targets: dict[_Label, str]) -> Iterator[Reference]:
     for match in _LABEL.finditer(text):
-        is_own_label = match.start() == 0 and block.kind == "caption"
+        is_own_label = match[0][:3].isupper() or (match.start() == 0 and CAPTION.match(text))
         before = text[max(match.start() - 8, 0) : match.start()]
         if is_own_label or _OTHER_WORK.match(text, match.end()) or _STATUTE.search(before):
             continue
         kind, number = _label(match)
-        numbered = targets.get(("", number)) if kind in ("section", "chapter") else None
-        if target := targets.get((kind, number)) or numbered:
+        if target := targets.get((kind, number)):
             yield _internal(text, block, match.span(), target)
 
 
@@ -99,8 +99,9 @@ def _internal(text: str, block: Block, span: tuple[int, int], target: str) -> Re
 
 
 def _targets(document: ExtractionResult) -> dict[_Label, str]:
-    """The title or caption that bears each label. A bare number has no kind."""
+    """The title or caption that bears each label."""
     targets: dict[_Label, str] = {}
+    bare: dict[str, set[str]] = defaultdict(set)
     for block in document.blocks:
         text = document.enriched_text[block.start : block.end]
         if not block.is_content or not (
@@ -111,7 +112,10 @@ def _targets(document: ExtractionResult) -> dict[_Label, str]:
             title = text if block.kind == "heading" else text[:MAX_TARGET_CHARACTERS]
             targets.setdefault(_label(label), title)
         elif block.kind == "heading" and (numbered := _HEADING_NUMBER.match(text)):
-            targets.setdefault(("", _in_digits(numbered[1])), text)
+            bare[_in_digits(numbered[1])].add(text)
+    # "2.1 Method" is a section or a chapter, unless other headings bear that name or that number.
+    for kind in sorted({"section", "chapter"} - {kind for kind, _ in targets}):
+        targets.update({(kind, n): min(titles) for n, titles in bare.items() if len(titles) == 1})
     return targets
 
 

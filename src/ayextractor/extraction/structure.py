@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, DocumentStructure, Footnote, Section
 from ayextractor.extraction.drafts import Draft
-from ayextractor.extraction.titles import DIVISION, is_standard_title
+from ayextractor.extraction.titles import DIVISION, MAX_TITLE_CHARACTERS, is_standard_title
 
-MAX_TITLE_CHARACTERS = 200
 MAX_TERM_WORDS = 6
 TITLE_BLOCKS = 6
 """A title stands among this many blocks at the start."""
@@ -25,10 +24,8 @@ def find_title(declared: str, drafts: list[Draft]) -> str:
     if declared and not _PLACEHOLDER_TITLE.fullmatch(declared):
         return declared[:MAX_TITLE_CHARACTERS]
     opening = [draft for draft in drafts if draft.kind != "image"][:TITLE_BLOCKS]
-    headings = [draft for draft in opening if draft.kind == "heading"]
-    if not headings:
-        return ""
-    title = min(headings, key=lambda heading: heading.level).text
+    headings = (d for d in opening if d.kind == "heading" and (d.level <= 1 or d is opening[0]))
+    title = next((heading.text for heading in headings if heading.zone != "boilerplate"), "")
     is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. ]", title)
     return "" if is_part else title[:MAX_TITLE_CHARACTERS]
 

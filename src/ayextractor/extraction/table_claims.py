@@ -23,8 +23,8 @@ MAX_MERGED_CHARACTERS = 1000
 _NO_VALUE = re.compile(r"[-–—.…?*\s]*|n/?a|n\.[ad]\.|nd|nr", re.IGNORECASE)
 _ANSWER = re.compile(r"yes|no|oui|non|true|false|none|all|x|n|y", re.IGNORECASE)
 _HEADER_UNIT = re.compile(
-    r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,20})[)\]]$|(?:,| in| en) (?P<bare>[%€$£]|[A-Z]{3})$"
-    r"|(?P<percent>%)$"
+    r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,20})[)\]]$"
+    r"|(?:,| in| en) (?P<bare>[%€$£]|[A-Z]{3})$|(?P<percent>%)$"
 )
 _NOT_A_UNIT = re.compile(r"n|sd|se|iqr|mean|median|range|total|\d+|.*\bci\b.*", re.IGNORECASE)
 _SUMMARY_ROW = re.compile(r"(?:sub|grand )?tota(?:ls?|ux)|sum|average|mean|moyenne|others?", re.I)
@@ -183,7 +183,8 @@ def _mention(cell: TableCell) -> Mention:
 def _is_name(text: str) -> bool:
     words = text.split()
     is_phrase = len(words) <= MAX_NAME_WORDS and not re.search(r"[,;:=<>()|]|[.!?]$", text)
-    return is_phrase and text[0].isupper() and len(text) > 1 and not _ANSWER.fullmatch(text)
+    is_capitalised = text[0].isupper() and (len(words) <= 2 or not words[-1][0].islower())
+    return is_phrase and is_capitalised and len(text) > 1 and not _ANSWER.fullmatch(text)
 
 
 def _is_number(text: str, language: str) -> bool:

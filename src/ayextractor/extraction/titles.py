@@ -4,6 +4,7 @@ import re
 
 from ayextractor.core.models.documents import Zone
 
+MAX_TITLE_CHARACTERS = 200
 ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 NUMBER_WORDS = [
     "one",
@@ -51,6 +52,10 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 
+_DECLARATIONS = (
+    "funding|(?:competing|conflicts? of) interests?|author details|pre-publication history"
+    "|authors?['’]?s? ?['’]?contributions?"
+)
 _ZONE_TITLES: dict[Zone, str] = {
     "toc": "(?:table of |brief |the )?contents?|toc|list of (?:figures|tables|illustrations)"
     "|illustrations|table des (?:matières|figures|illustrations)|sommaire"
@@ -60,10 +65,8 @@ _ZONE_TITLES: dict[Zone, str] = {
     "|références(?: bibliographiques)?|bibliographie|literatur(?:verzeichnis)?"
     "|bibliograf[ií]a|referencias|参考文献|參考文獻",
     "index": "(?:general |subject |author |alphabetical )?index(?: of [a-z ]+| des [a-zé ]+)?|索引",
-    "boilerplate": "acknowledge?ments?|remerciements|funding|(?:competing|conflicts? of) interests?"
-    "|authors?['’]?s? ?['’]?contributions?|author details|colophon|imprint"
-    "|(?:original )?transcriber['’]s notes?"
-    "|publisher['’]s note|pre-publication history|copyright(?: notice| page)?",
+    "boilerplate": "acknowledge?ments?|remerciements|colophon|imprint|copyright(?: notice| page)?"
+    f"|(?:original )?(?:transcriber|publisher)['’]s notes?|{_DECLARATIONS}",
     "annex": r"(?:appendi(?:x|ces|ce)|annexe?s?|anhang|anexo|apéndice)(?:\b.*)?"
     "|supplementary materials?|附[录錄].*",
 }
@@ -78,7 +81,7 @@ _DECORATION = re.compile(r"[^\w'’ -]")
 
 def zone_of_title(title: str) -> Zone | None:
     """The zone that a heading such as "7. References" announces."""
-    words = _bare(title)
+    words = _bare(title) if len(title) <= MAX_TITLE_CHARACTERS else ""
     return next(
         (zone for zone, pattern in _ZONE_PATTERNS.items() if pattern.fullmatch(words)), None
     )
@@ -87,6 +90,11 @@ def zone_of_title(title: str) -> Zone | None:
 def is_standard_title(title: str) -> bool:
     is_named = zone_of_title(title) not in (None, "annex")
     return is_named or _OTHER_TITLES.fullmatch(_bare(title)) is not None
+
+
+def is_declaration(title: str) -> bool:
+    """Whether a heading is one of the statements that close a research paper."""
+    return re.fullmatch(_DECLARATIONS, _bare(title)) is not None
 
 
 def title_key(title: str) -> str:

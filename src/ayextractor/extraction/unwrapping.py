@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ayextractor.extraction.titles import DIVISION
+
 FULL_SHARE = 0.72
 """A line is full if, with the next word, it would take this share of the usual width."""
 MIN_WRAP_WIDTH = 25
 MAX_WRAP_WIDTH = 200
 MIN_WRAPPED_SHARE = 0.25
+MIN_INDENTED_SHARE = 0.9
 MIN_VERSE_LINES = 4
 MIN_DOUBLE_SPACED_LINES = 8
 
@@ -62,6 +65,8 @@ class Unwrapper:
         self._width = _usual_width([line for line, _ in pairs])
         run_on = sum(self._is_full(*pair) and _runs_on(*pair) for pair in pairs)
         self._is_wrapped = run_on >= MIN_WRAPPED_SHARE * len(pairs)
+        indented = sum(line[0].isspace() for line, _ in pairs)
+        self.is_indented = indented > MIN_INDENTED_SHARE * len(pairs)
 
     def paragraphs(self, lines: list[str]) -> Iterator[str]:
         is_verse = len(lines) >= MIN_VERSE_LINES and all(
@@ -78,18 +83,20 @@ class Unwrapper:
     def _continues(self, first: str, line: str, following: str, *, is_verse: bool) -> bool:
         text = following.lstrip()
         is_full = self._is_full(line, following)
+        is_closed = SENTENCE_END.search(line[-6:]) is not None
         if LIST_MARK.match(text):
             # "… rose to" / "12. Then …" is a sentence that ends in a number.
             is_inside = is_full and not line.endswith((".", ":", ";")) and text[0].isdigit()
             return is_inside and self._is_wrapped and not LIST_MARK.match(first.lstrip())
         if _OPEN_END.search(line[-6:]):
             return True
-        if _FIELD.match(text) and _FIELD.match(line.lstrip()):
+        is_title = DIVISION.match(text) and not self._is_full(following, line)
+        if (_FIELD.match(text) and _FIELD.match(line.lstrip())) or (is_title and is_closed):
             return False
         if text[0].islower():
             is_indented = _indent(following) > _indent(first)
             return is_full or is_indented or line.endswith((",", "-")) or _is_clause(line, text)
-        opens_paragraph = _indent(following) > _indent(line) and SENTENCE_END.search(line[-6:])
+        opens_paragraph = _indent(following) > _indent(line) and is_closed
         if opens_paragraph and line is not first:
             return False
         if is_full and self._is_wrapped and not is_verse:

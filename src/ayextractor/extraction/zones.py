@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from ayextractor.core.models.documents import Zone
 from ayextractor.extraction.drafts import Draft
-from ayextractor.extraction.titles import title_key, zone_of_title
+from ayextractor.extraction.titles import is_declaration, title_key, zone_of_title
 
 MAX_ENTRY_CHARACTERS = 200
 MAX_NOTICE_CHARACTERS = 1200
@@ -16,6 +16,7 @@ MIN_UNTITLED_CONTENTS = 4
 MIN_BOOK_CHARACTERS = 8000
 """A shorter document has no title page."""
 TITLE_PAGE_BLOCKS = 60
+MIN_TITLE_PAGE_LINES = 2
 CREDIT_BLOCKS = 12
 SENTENCE_WORDS = 8
 
@@ -29,8 +30,10 @@ _GUTENBERG_CREDIT = re.compile(
 )
 _NOTICE = re.compile(
     r"^(?:copyright:? )?(?:©|\(c\) ?\d{4})|^copyright,?:? (?:\d{4}|by )|^ISBN\b"
-    r"|all rights reserved|tous droits (?:de \w+ )?réservés|permission is hereby granted, free"
-    r"|the above copyright notice|software is provided .{1,2}as is|unless required by applicable law"
+    r"|all rights reserved|tous droits (?:de \w+ )?réservés"
+    r"|permission is hereby granted, free"
+    r"|the above copyright notice|software is provided .{1,2}as is"
+    r"|unless required by applicable law"
     r"|you may not use this file except|you may obtain a copy of the license"
     r"|redistributions? (?:and use in|of source code|in binary form)"
     r"|this program is free software"
@@ -40,10 +43,10 @@ _NOTICE = re.compile(
     r"|this ebook is for the use of anyone",
     re.IGNORECASE,
 )
-_PAGE_NUMBER = re.compile(r"[ .·…](?:\d{1,4}|[ivxl]{1,6})\.?$")
+_PAGE_NUMBER = re.compile(r"(?:[ .·…](?:\d{1,4}|[ivxl]{1,6})|\d{1,2}-\d{1,3})\.?$")
 _LEADER = re.compile(r"(?:[.·…] ?){4}(?:\d{1,4}|[ivxl]{1,6})\b")
 _SOURCE_SIGN = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|^\[\d+\]|https?://|\bdoi\b|\bet al\b")
-_INDEX_ENTRY = re.compile(r"[, ] ?\d{1,4}\.?$|\b(?:[Ss]ee|[Vv]oir) |^\w$")
+_INDEX_ENTRY = re.compile(r"[, –-]\d{1,4}\.?$|\b(?:[Ss]ee|[Vv]oir) |^\w$")
 _SENTENCE_END = re.compile(r"[.!?…:][\"'”’»)\]]*$")
 _NARRATION = re.compile(r"\b(?:is|are|was|were|has|have|can|will|est|sont|ont)\b")
 
@@ -64,6 +67,13 @@ def assign_zones(drafts: list[Draft]) -> None:
         draft.zone = (draft.zone or "body") if has_body else "body"
 
 
+def gutenberg_book(texts: list[str]) -> tuple[int, int]:
+    """The range of the blocks that stand between Project Gutenberg's header and its licence."""
+    start = next((i + 1 for i, text in enumerate(texts) if _GUTENBERG_START.search(text)), 0)
+    ends = (index for index in range(start, len(texts)) if _GUTENBERG_END.match(texts[index]))
+    return start, next(ends, len(texts))
+
+
 def _has_words(draft: Draft) -> bool:
     return draft.kind != "heading" and bool(draft.text)
 
@@ -74,12 +84,13 @@ def _mark(drafts: list[Draft], zone: Zone) -> None:
 
 
 def _mark_gutenberg(drafts: list[Draft]) -> None:
-    start = next((i + 1 for i, d in enumerate(drafts) if _GUTENBERG_START.search(d.text)), 0)
-    ends = (i for i in range(start, len(drafts)) if _GUTENBERG_END.match(drafts[i].text))
+    start, end = gutenberg_book([draft.text for draft in drafts])
     opening = drafts[start : start + CREDIT_BLOCKS] if start else []
     credits = [draft for draft in opening if _GUTENBERG_CREDIT.search(draft.text)]
-    for draft in drafts[:start] + credits + drafts[next(ends, len(drafts)) :]:
+    for draft in drafts[:start] + credits + drafts[end:]:
         draft.zone = "boilerplate"
+        if draft.kind == "heading":
+            draft.kind = "paragraph"
 
 
 def _mark_contents(drafts: list[Draft]) -> None:
@@ -96,10 +107,13 @@ def _mark_contents(drafts: list[Draft]) -> None:
         return any(headings.get(title_key(form) or " ", 0) > index for form in forms)
 
     for are_entries, run in groupby(range(len(drafts)), key=is_entry):
-        entries = [drafts[index] for index in run]
-        leaders = sum(len(_LEADER.findall(entry.text)) for entry in entries) if are_entries else 0
-        if are_entries and max(len(entries), leaders) >= MIN_UNTITLED_CONTENTS:
-            _mark(entries, "toc")
+        if are_entries:
+            places = list(run)
+            entries = drafts[places[0] : places[-1] + 1]
+            leaders = sum(len(_LEADER.findall(entry.text)) for entry in entries)
+            is_announced = zone_of_title(drafts[places[0] - 1].text) == "toc"
+            if is_announced or max(len(entries), leaders) >= MIN_UNTITLED_CONTENTS:
+                _mark(entries, "toc")
 
 
 def _mark_titled_zones(drafts: list[Draft]) -> None:
@@ -109,10 +123,13 @@ def _mark_titled_zones(drafts: list[Draft]) -> None:
         for index, draft in enumerate(drafts)
         if _may_be_title(draft) and (zone := zone_of_title(draft.text))
     }
+    is_paper = "bibliography" in titled.values()
     for index, zone in titled.items():
         title = drafts[index]
         if zone == "annex" and title.kind != "heading":
             continue
+        if is_declaration(title.text) and not is_paper:
+            continue  # In a handbook, "Conflicts of interest" is a subject like any other.
         end = _section_end(drafts, index, titled)
         if entries := _ZONE_CONTENT[zone](drafts[index + 1 : end]):
             _mark([title, *entries], zone)
@@ -136,16 +153,14 @@ def _section_end(drafts: list[Draft], start: int, titled: dict[int, Zone]) -> in
 
 
 def _contents_entries(section: list[Draft]) -> list[Draft]:
-    """A contents list ends where sentences begin, or the heading over them."""
-    entries: list[Draft] = []
-    for draft in section:
-        if draft.zone != "toc" and draft.kind != "table" and _is_running_text(draft):
-            break
-        entries.append(draft)
-    while entries and entries[-1].kind == "heading":
-        entries.pop()
-    is_list = sum(e.zone == "toc" or _has_page_number(e) for e in entries) * 3 >= len(entries)
-    return entries if is_list else []
+    """A contents list ends with its last sure entry before the sentences begin."""
+    lines = list(takewhile(lambda draft: not _is_running_text(draft), section))
+    sure = [
+        index
+        for index, line in enumerate(lines)
+        if line.kind != "heading" and (line.zone == "toc" or _has_page_number(line))
+    ]
+    return lines[: sure[-1] + 1] if sure and len(sure) * 3 > sure[-1] else []
 
 
 def _has_page_number(draft: Draft) -> bool:
@@ -190,23 +205,27 @@ def _mark_title_page(drafts: list[Draft]) -> None:
     unmarked = [draft for draft in drafts if draft.zone is None][:TITLE_PAGE_BLOCKS]
     for index, draft in enumerate(unmarked):
         if draft.kind in ("table", "code", "list_item") or _is_sentence(draft):
-            _mark([line for line in unmarked[:index] if line.kind == "paragraph"], "front_matter")
+            lines = [line for line in unmarked[:index] if line.kind == "paragraph"]
+            if len(lines) >= MIN_TITLE_PAGE_LINES:
+                _mark(lines, "front_matter")
             return
 
 
 def _is_sentence(draft: Draft) -> bool:
-    if draft.kind in ("heading", "image", "footnote"):
+    if draft.kind in ("heading", "image", "footnote", "table"):
         return False
     words = draft.text.split()
     lower = sum(word[0].islower() for word in words)
-    if _SENTENCE_END.search(draft.text) and lower and not draft.text[0].islower():
-        return lower * 4 >= len(words)
+    if _SENTENCE_END.search(draft.text) and draft.text[0].isupper() and lower * 4 >= len(words):
+        return True
     return "。" in draft.text or (len(words) >= SENTENCE_WORDS and lower * 2 > len(words))
 
 
 def _is_running_text(draft: Draft) -> bool:
-    is_long = len(draft.text) > MAX_ENTRY_CHARACTERS or _SENTENCE_END.search(draft.text)
-    return bool(is_long) and _is_sentence(draft) and not _has_page_number(draft)
+    if draft.zone == "toc" or len(draft.text.split()) < SENTENCE_WORDS:
+        return False
+    is_closed = _SENTENCE_END.search(draft.text) and not _has_page_number(draft)
+    return bool(is_closed or len(draft.text) > MAX_ENTRY_CHARACTERS) and _is_sentence(draft)
 
 
 def _is_notice(draft: Draft) -> bool:

@@ -1,0 +1,146 @@
+import pytest
+
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from tests.documents import WORD_NAMESPACES, document, docx, outline, png, texts, word_part, zipped
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(*runs, properties=""):
+    inner = "".join(part if part.startswith("<") else run(part) for part in runs)
+    return f"<w:p><w:pPr>{properties}</w:pPr>{inner}</w:p>"
+
+
+def styled(style, text):
+    return paragraph(text, properties=f'<w:pStyle w:val="{style}"/>')
+
+
+def row(*cells, properties=""):
+    inner = "".join(
+        f"<w:tc>{cell if cell.startswith('<') else paragraph(cell)}</w:tc>" for cell in cells
+    )
+    return f"<w:tr><w:trPr>{properties}</w:trPr>{inner}</w:tr>"
+
+
+def field(mark):
+    return f'<w:r><w:fldChar w:fldCharType="{mark}"/></w:r>'
+
+
+def read(body, members=None, **limits):
+    return document(docx(body, members), "a.docx", **limits)
+
+
+def test_tracked_changes_are_accepted_across_paragraphs_and_rows():
+    joined = paragraph("The lease runs ", properties="<w:rPr><w:del/></w:rPr>") + paragraph(
+        f"<w:moveFrom>{run('never ')}</w:moveFrom>", f"<w:ins>{run('twelve years.')}</w:ins>"
+    )
+    rows = row("Boat", "Dues") + row("Gone", "1", properties="<w:del/>") + row("Tern", "2")
+    result = read(f"{joined}<w:tbl>{rows}</w:tbl>")
+    assert texts(result)[0] == "The lease runs twelve years."
+    assert result.tables[0].content_markdown.endswith("--- |\n| Tern | 2 |")
+
+
+def test_a_field_gives_its_result_and_hidden_text_nothing():
+    inner = field("begin") + field("separate") + run("code") + field("end")
+    body = paragraph(
+        "See ",
+        field("begin"),
+        inner,
+        field("separate"),
+        "the map",
+        field("end"),
+        run("!", "<w:vanish/>"),
+    )
+    assert texts(read(body)) == ["See the map"]
+
+
+def test_a_text_box_stored_twice_follows_its_paragraph_once():
+    box = f"<w:txbxContent>{paragraph('Mind the step.')}</w:txbxContent>"
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    body = paragraph(
+        "The quay ", f"<w:r><mc:AlternateContent>{both}</mc:AlternateContent></w:r>", "floods."
+    )
+    assert texts(read(body)) == ["The quay floods.", "Mind the step."]
+
+
+def test_footnotes_and_endnotes_follow_their_calls_even_from_a_cell():
+    note, end = (
+        '<w:r><w:footnoteReference w:id="7"/></w:r>',
+        '<w:r><w:endnoteReference w:id="7"/></w:r>',
+    )
+    notes = {
+        f"word/{kind}s.xml": word_part(
+            f"{kind}s",
+            f'<w:{kind} w:id="7">{paragraph(f"A {kind}.")}</w:{kind}>'
+            f'<w:{kind} w:id="8">{paragraph("Never called.")}</w:{kind}>',
+        )
+        for kind in ("footnote", "endnote")
+    }
+    table = f"<w:tbl>{row('Boat', 'Dues')}{row('Tern', paragraph('2', end))}</w:tbl>"
+    result = read(paragraph("The  quay", note, " floods.") + table, notes)
+    assert [block.kind for block in result.blocks] == ["paragraph", "footnote", "table", "footnote"]
+    first, second = result.structure.footnotes
+    assert (first.id, first.position, second.content) == ("1", len("The quay"), "A endnote.")
+
+
+def test_headings_come_from_outline_levels_through_inherited_styles():
+    styles = word_part(
+        "styles",
+        '<w:style w:styleId="Kop"><w:pPr><w:outlineLvl w:val="1"/></w:pPr></w:style>'
+        '<w:style w:styleId="Eigen"><w:basedOn w:val="Kop"/></w:style>'
+        '<w:style w:styleId="1"><w:name w:val="heading 1"/></w:style>'
+        '<w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>'
+        '<w:style w:styleId="Plat"><w:basedOn w:val="Kop"/>'
+        '<w:pPr><w:outlineLvl w:val="9"/></w:pPr></w:style>',
+    )
+    body = "".join(styled(name, name) for name in ("1", "Eigen", "Loop", "Plat"))
+    body += paragraph("Direct", properties='<w:outlineLvl w:val="2"/>')
+    assert outline(read(body, {"word/styles.xml": styles})) == [
+        (1, "1"),
+        (2, "Eigen"),
+        (3, "Direct"),
+    ]
+
+
+def test_bold_lines_are_the_headings_of_a_document_without_styles():
+    body = paragraph(run("Dues", "<w:b/>")) + paragraph(run("Pay", "<w:b/>"), " at the office")
+    assert outline(read(body)) == [(1, "Dues")]
+
+
+def test_a_picture_has_its_alternative_text_and_caption():
+    drawing = (
+        '<w:r><w:drawing><a:docPr descr="Bars by month"/><a:blip r:embed="r1"/></w:drawing></w:r>'
+    )
+    members = {
+        "word/_rels/document.xml.rels": '<R><Relationship Id="r1" Target="media/a.png"/></R>',
+        "word/media/a.png": png(),
+    }
+    result = read(paragraph(drawing) + paragraph("Figure 1: Chart of dues"), members)
+    assert texts(result)[0].split("\n") == [
+        '<<<IMAGE_CONTENT id="img_001" type="chart" source="document">>>',
+        "Description: Bars by month",
+        "<<<END_IMAGE_CONTENT>>>",
+    ]
+
+
+def test_entities_are_not_expanded(tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("hidden", encoding="utf-8")
+    xml = (
+        f'<!DOCTYPE d [<!ENTITY a "grown"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
+        f"<w:document {WORD_NAMESPACES}>{paragraph('Tide', '&a;', '&b;')}</w:document>"
+    )
+    assert texts(document(zipped({"word/document.xml": xml}), "a.docx")) == ["Tide"]
+
+
+@pytest.mark.parametrize("depth", [120, 400])
+def test_deep_nesting_is_refused(depth):
+    with pytest.raises(DocumentTooLarge, match="nest"):
+        read("<w:sdt>" * depth + paragraph("deep") + "</w:sdt>" * depth)
+
+
+def test_broken_markup_is_called_damaged():
+    with pytest.raises(UnreadableDocument, match="damaged"):
+        read("<w:p>")
