@@ -23,7 +23,7 @@ def ranked_entities(graph: "nx.MultiDiGraph[str]") -> list[str]:
         node = graph.nodes[node_id]
         return -(node.get("salience") or 0), -len(node.get("claim_ids", ())), node_id
 
-    entities = (node_id for node_id, layer in graph.nodes(data="layer") if layer == ENTITY_LAYER)
+    entities = (node_id for node_id in graph if graph.nodes[node_id]["layer"] == ENTITY_LAYER)
     return sorted(entities, key=rank)
 
 

@@ -135,7 +135,7 @@ export class CellShape {
     this.box = { ...cell, width: CELL_LABEL_LEFT + measure(label) + 8, height: CELL_HEADER_HEIGHT };
     this.header = svg(
       "g",
-      { class: "group", role: "button", tabindex: 0, "aria-label": group.label },
+      { class: "group", role: "button", tabindex: 0 },
       svg("title", {}, group.label),
       svg("rect", { class: "hit", x: 4, y: 4, width: this.box.width - 6, height: 24 }),
       svg("rect", { class: "badge", x: 8, y: 8, width: 22, height: 16 }),

@@ -160,7 +160,11 @@ export class GraphView {
     const { emphasis, hovered } = this;
     const lit = this.links.filter((link) => lights(hovered, link) || lights(emphasis, link));
     const litNodes = new Set(lit.flatMap(({ source, target }) => [source, target]));
-    this.root.classList.toggle("emphatic", emphasis !== null && emphasis.kind !== "group");
+    const inSight =
+      emphasis?.kind === "node"
+        ? this.nodes.has(emphasis.id)
+        : this.links.some((link) => lights(emphasis, link));
+    this.root.classList.toggle("emphatic", inSight || emphasis?.kind === "nodes");
     for (const link of this.links) {
       link.element.classList.toggle("lit", lit.includes(link));
       link.element.classList.toggle("selected", is(emphasis, "link", link.link.id));
