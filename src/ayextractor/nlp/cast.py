@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import Spans
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.subjects import subject_of
+from ayextractor.nlp.syntax import VERBS, Sentence, Token
 
 MIN_GENDER_VOTES = 2
 GENDER_MAJORITY = 0.75
+MAX_DEPTH = 12
 
 
 class Cast:
@@ -22,7 +24,7 @@ class Cast:
         for sentence in sentences:
             for token in sentence.tokens:
                 if token.pos in ("PRON", "DET"):
-                    self._note_pronoun(token, names, sentence.lexicon)
+                    self._note_pronoun(token, names, sentence)
                 elif token.dep in ("appos", "attr", "nmod"):
                     self._note_description(token, names)
 
@@ -49,9 +51,9 @@ class Cast:
     def is_described_as(self, name: str, noun: str) -> bool:
         return noun in self._described[name]
 
-    def _note_pronoun(self, pronoun: Token, names: Spans[Mention], lexicon: Lexicon) -> None:
+    def _note_pronoun(self, pronoun: Token, names: Spans[Mention], sentence: Sentence) -> None:
         """In "Scrooge took his hat" and "Fix dit qu'il viendrait" the subject is most likely meant."""
-        gender = lexicon.pronouns.get(pronoun.lower.removesuffix("self"))
+        gender = sentence.lexicon.pronouns.get(pronoun.lower.removesuffix("self"))
         if (
             gender is None
             or gender == "p"
@@ -60,7 +62,7 @@ class Cast:
             return
         if gender == "n" and pronoun.dep != "poss":
             return
-        subject = subject_above(pronoun)
+        subject = subject_above(pronoun, sentence)
         if subject and (name := names.at(subject)):
             self._votes[name.name][gender] += 1
 
@@ -73,12 +75,12 @@ class Cast:
                 self._described[name.name].add(noun.lemma)
 
 
-def subject_above(token: Token) -> Token | None:
+def subject_above(token: Token, sentence: Sentence) -> Token | None:
     """The nearest subject before a word among the clauses that hold it."""
     holder = token
-    while not holder.is_root:
+    for _ in range(MAX_DEPTH):
         holder = holder.head
-        subject = holder.child("nsubj", "nsubjpass")
-        if subject and subject.index < token.index and subject.tag not in ("WP", "WDT"):
-            return subject
+        subject = subject_of(holder, sentence) if holder.pos in VERBS else None
+        if subject and subject.head.index < token.index:
+            return subject.head
     return None

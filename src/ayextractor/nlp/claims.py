@@ -1,16 +1,19 @@
 """Claims from a dependency parse, each tied to the sentence that states it."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import confidence_of
+from ayextractor.nlp.confidence import MIN_LINK_CONFIDENCE, confidence_of
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import is_time, spell
+from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import Sentence
+from ayextractor.nlp.syntax import Sentence, Token
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
 
@@ -27,12 +30,20 @@ def extract_claims(
     """The claims of a document in text order, each id once."""
     entities = Entities(mentions, edits)
     claims: dict[str, Claim] = {}
-    for sentence in sentences:
-        found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
-        for statement in sorted(found, key=lambda statement: statement.anchor.index):
-            claim = _claim(statement, sentence, entities, document)
-            claims.setdefault(claim.id, claim)
+    for paragraph in paragraphs(sentences):
+        quoted = quoted_tokens(paragraph)
+        for sentence in paragraph:
+            for statement in _statements(sentence, entities, quoted):
+                claim = _claim(statement, sentence, entities, document)
+                claims.setdefault(claim.id, claim)
     return list(claims.values())
+
+
+def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> Iterator[Statement]:
+    found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
+    for statement in sorted(found, key=lambda statement: statement.anchor.index):
+        is_said = statement.anchor in quoted and statement.modality == "asserted"
+        yield replace(statement, modality="reported") if is_said else statement
 
 
 def _claim(
@@ -40,6 +51,11 @@ def _claim(
 ) -> Claim:
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
+    confidence = confidence_of(statement, sentence, resolved)
+    source = entities.about(subject.head, sentence)
+    goal = entities.about(target.head, sentence) if target else None
+    if confidence < MIN_LINK_CONFIDENCE or (source and goal and source.name == goal.name):
+        goal = None
     return Claim.create(
         subject=entities.words(subject, sentence),
         predicate=f"{statement.implied} {spell(statement.predicate, sentence)}".strip(),
@@ -49,12 +65,12 @@ def _claim(
         qualifiers=_qualifiers(statement, sentence, entities),
         temporal_scope=_temporal_scope(statement, sentence),
         value=value_of(statement, sentence),
-        confidence=confidence_of(statement, sentence, resolved),
+        confidence=confidence,
         evidence=_evidence(statement, sentence, document),
         origin="resolved" if resolved else "stated",
         verb=statement.verb,
-        subject_entity=entities.about(subject.head, sentence),
-        object_entity=entities.about(target.head, sentence) if target else None,
+        subject_entity=source,
+        object_entity=goal,
     )
 
 

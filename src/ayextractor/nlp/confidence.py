@@ -1,21 +1,129 @@
-"""How likely a statement is to be what its sentence says."""
+"""How likely a statement is to be what its sentence says.
 
+The model gives no probabilities, so this multiplies a prior for the construction by a factor for
+each sign that the parse went wrong.
+"""
+
+from collections.abc import Iterator
+
+from ayextractor.nlp.phrases import Phrase, first_token, is_set_off
 from ayextractor.nlp.statements import Construction, Statement
-from ayextractor.nlp.syntax import Sentence
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
+
+MIN_LINK_CONFIDENCE = 0.55
+"""Below this a claim names no entity as its object, and so makes no edge."""
 
 _BY_CONSTRUCTION: dict[Construction, float] = {
-    "own": 0.95,
-    "relative": 0.85,
-    "conjunct": 0.85,
-    "participle": 0.78,
-    "control": 0.8,
-    "adverbial": 0.7,
-    "apposition": 0.8,
+    "own": 0.96,
     "possessive": 0.92,
+    "relative": 0.88,
+    "conjunct": 0.88,
+    "apposition": 0.85,
+    "control": 0.82,
+    "participle": 0.8,
+    "adverbial": 0.75,
 }
+PLAIN_SENTENCE_TOKENS = 25
+NEAR_TOKENS = 6
+PER_SENTENCE_TOKEN = 0.003
+PER_DISTANT_TOKEN = 0.012
+FLOOR = 0.6
+
+SLIGHT = 0.92
+DOUBTFUL = 0.8
+SUSPECT = 0.55
+
+_BARRIERS = frozenset(";:!?")
+_VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
 
 def confidence_of(statement: Statement, sentence: Sentence, resolved: bool) -> float:
     score = _BY_CONSTRUCTION[statement.construction]
-    score *= max(0.7, 1 - 0.004 * max(len(sentence.tokens) - 20, 0))
-    return round(score * (0.9 if resolved else 1), 2)
+    score *= _fading(len(sentence.tokens) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
+    for factor in _doubts(statement, sentence):
+        score *= factor
+    return round(score * (SLIGHT if resolved else 1), 2)
+
+
+def _fading(excess: int, rate: float) -> float:
+    return max(FLOOR, 1 - rate * max(excess, 0))
+
+
+def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
+    anchor = statement.anchor
+    yield from _end_doubts(statement.subject, anchor, sentence)
+    if statement.object:
+        last = statement.predicate[-1] if statement.predicate else anchor
+        yield from _end_doubts(statement.object, last, sentence)
+        yield from _object_doubts(statement.object.head, anchor, sentence)
+    if anchor.pos in VERBS:
+        yield from _verb_doubts(statement, sentence)
+    if _is_fragment(anchor):
+        yield DOUBTFUL
+
+
+def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]:
+    """The further an end is from its verb, the likelier that it belongs to another."""
+    first, last = sorted((end.head.index, verb.index))
+    yield _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
+    if end.head.pos not in VERBS and any(t.text in _BARRIERS for t in sentence.tokens[first:last]):
+        yield DOUBTFUL * SLIGHT
+    if end.head.dep in ("conj", "appos") and end.head is not verb:
+        yield SLIGHT
+    if end.head.child("dep"):
+        yield DOUBTFUL
+
+
+def _object_doubts(head: Token, verb: Token, sentence: Sentence) -> Iterator[float]:
+    if head.dep in ("dobj", "attr") and head.head.pos in VERBS:
+        if head.index > head.head.index and is_set_off(head, sentence):
+            yield SUSPECT
+        if head.dep == "dobj" and head.head.lemma in sentence.lexicon.objectless_verbs:
+            yield SUSPECT
+        if len(head.head.children_as("dobj", "attr")) > 1 or head.head.child("oprd", "acomp"):
+            yield DOUBTFUL
+    elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
+        yield DOUBTFUL
+    elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp") and head.pos in NOUNS:
+        yield SUSPECT
+    if head.child("relcl") is None and head.child(*SUBJECTS) and head.pos in NOUNS:
+        yield SUSPECT
+
+
+def _verb_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
+    verb, subject = statement.anchor, statement.subject.head
+    if verb.dep not in _VERBAL_ROLES or len(verb.children_as(*SUBJECTS)) > 1:
+        yield SUSPECT
+    if statement.construction == "own" and _disagrees(subject, verb):
+        yield SUSPECT
+    if statement.construction in ("relative", "participle") and subject.dep == "pobj":
+        # The clause could as well belong to the noun before the preposition.
+        yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
+        if statement.construction == "participle" and is_set_off(verb, sentence):
+            yield DOUBTFUL
+    if statement.construction == "adverbial" and (verb.tag == "VBN" or verb.head.child("auxpass")):
+        yield DOUBTFUL
+    if (
+        statement.construction == "conjunct"
+        and verb.tag != verb.head.tag
+        and not verb.child("aux", "auxpass")
+    ):
+        yield DOUBTFUL
+    if verb.child("dep") or first_token(subject).tag in ("WP", "WDT", "WRB"):
+        yield DOUBTFUL
+
+
+def _disagrees(subject: Token, verb: Token) -> bool:
+    """A command after a heading, or a compound noun, looks like a clause without agreement."""
+    if verb.child("aux", "auxpass") or subject.pos not in NOUNS:
+        return False
+    if verb.tag == "VB":
+        return verb.dep != "ccomp"
+    is_joined = subject.child("conj") or subject.dep == "conj"
+    return verb.tag == "VBP" and not (subject.is_plural or is_joined or subject.child("prep"))
+
+
+def _is_fragment(token: Token) -> bool:
+    while not token.is_root:
+        token = token.head
+    return token.pos not in VERBS

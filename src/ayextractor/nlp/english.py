@@ -11,7 +11,7 @@ ENGLISH = Lexicon(
     code="en",
     universal_roles=False,
     head_first=False,
-    abbreviations=words("Fig. Figs. Eq. No. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx."),
+    abbreviations=words("Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx."),
     titles=labelled({
         "m": """mr mister sir lord king prince duke earl baron count emperor pope father brother
             uncle master monsieur herr don sheikh sultan""",
@@ -51,7 +51,7 @@ ENGLISH = Lexicon(
         "technology": """aircraft airplane algorithm api app application cli computer database
             device engine framework library machine platform protocol sdk sensor server software
             tool""",
-        "event": """accident battle championship christmas conference congress crisis cup easter
+        "event": """accident battle championship christmas conference crisis cup easter
             election eve festival games olympics revolution summit war""",
     }),
     person_nouns=labelled({
@@ -61,7 +61,7 @@ ENGLISH = Lexicon(
             queen princess widow mistress maid chairwoman spokeswoman""",
         "?": """adult apprentice assistant author captain ceo chair chief child clerk colleague
             cousin customer deputy director doctor employee employer engineer founder friend
-            guest head heir leader manager mate member minister nurse officer owner parent
+            guest heir leader manager mate member minister nurse officer owner parent
             participant partner patient people person physician pilot predecessor president
             researcher sailor scientist secretary servant soldier student successor teacher
             trustee user visitor worker writer""",
@@ -93,14 +93,25 @@ ENGLISH = Lexicon(
         """addition account behalf bit case course deal end example extent fact following front
         instance kind latter former least lot manner matter means midst order part place point
         purpose regard respect rest sake side sort spite stuff term thing total turn way while
-        whole"""
+        whole arm aspect back breath ear eye face factor finger foot hair hand head leg lip shoulder
+        voice ability advance chapter default detail difficulty figure general need opportunity
+        paragraph parallel particular scale section sense"""
     ),
+    light_nouns=words(
+        """access account advantage attention care charge control effect hold home impact influence
+        interest look notice part place possession responsibility role sight support use"""
+    ),
+    preposition_nouns=words(
+        """accordance addition behalf board case charge combination compliance conjunction favor
+        favour front lieu line place regard relation respect response spite terms top"""
+    ),
+    vocatives=words("my our"),
     plain_adjectives=words(
         """able actual additional appropriate available bad beautiful best better big brief certain
         clear common complete considerable corresponding current dear different easy enough
         entire excellent existing few fine first following former full further given good great
-        greater half happy high higher huge important key large larger last late latter least
-        less likely little long low lower main major many mere more most much multiple necessary
+        greater half happy huge important key large larger last late latter least
+        less likely little long main mighty major many mere more most much multiple necessary
         new next nice numerous old only other overall own particular poor possible potential
         powerful present previous prior real recent relevant remaining respective said same
         second several short significant similar simple single small specific strange strong
@@ -108,20 +119,28 @@ ENGLISH = Lexicon(
     ),
     examples=words("such_as including"),
     be="be",
-    implied_be=("is", "are"),
+    copulas=("is", "are", "was", "were"),
+    within="in",
+    include="include",
+    between=words("between"),
+    contractions={},
     have=("have", "has"),
-    linking_verbs=words("be become remain seem appear"),
+    objectless_verbs=words(
+        "appear arrive be come cry die do exclaim fall go laugh let lie look reply say seem sit stand"
+    ),
+    supplying=words("equip_with present_with provide_with supply_with"),
     agent_preposition="by",
     reflexives=words("himself herself itself themselves myself ourselves yourself"),
     relatives=words("who whom which that"),
     negators=words("not n't never neither nor cannot hardly scarcely"),
     negative_words=words("no none nobody nothing neither nowhere"),
     not_negating=words("only just merely doubt sooner"),
+    no_longer=words("longer"),
     without=words("without"),
     negative_verbs=words("fail refuse decline neglect cease forget unable"),
     modals=labelled({
         "possible": """can could may might maybe perhaps possibly probably likely seem appear try
-            attempt able allow permit enable want wish hope seek apparently""",
+            attempt able allow permit enable want wish hope seek endeavour endeavor struggle strive like offer apparently""",
         "required": "must shall should ought need require have oblige order",
         "future": "will 'll wo plan intend expect propose promise aim go schedule agree decide",
         "conditional": "would 'd",
@@ -143,6 +162,10 @@ ENGLISH = Lexicon(
         want"""
     ),
     participle_marks=words("after before by on since upon while without"),
+    prepositional_participles=words(
+        """according based compared concerning considering depending following given including
+        regarding starting using"""
+    ),
     conditions=words("if unless whether provided lest suppose assuming"),
     clause_marks=labelled({
         "condition": "if unless provided",
@@ -153,9 +176,9 @@ ENGLISH = Lexicon(
     }),
     place_prepositions=words("in at near inside within on across throughout outside"),
     discourse_adverbs=words(
-        """accordingly additionally also anyway besides consequently finally furthermore hence
+        """accordingly additionally anyway besides consequently finally furthermore hence
         however indeed instead likewise meanwhile moreover nevertheless nonetheless otherwise
-        overall similarly so still then therefore thus too well yet how why when where"""
+        overall similarly so therefore thus too well yet how why when where"""
     ),
     pronouns=labelled({"m": "he him his", "f": "she her", "n": "it its", "p": "they them their"}),
     speaker_pronouns=words("i me my"),

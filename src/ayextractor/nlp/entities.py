@@ -1,5 +1,6 @@
 """The short entity that a phrase is about."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Generic, TypeVar
@@ -12,6 +13,8 @@ from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
 MAX_ENTITY_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
+
+_NOUN = re.compile(r"[^\W\d_][\w.'’+#-]*")
 
 Span = TypeVar("Span", Mention, Edit)
 
@@ -65,7 +68,16 @@ class Entities:
             return name
         if not _is_thing(head, lexicon):
             return None
-        return self._relative(head, sentence) or self._common(head, sentence)
+        entity = self._relative(head, sentence) or self._common(head, sentence)
+        is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
+        return (
+            None
+            if is_vague
+            and not (
+                head.child("compound") or complement_of(head, lexicon) and entity.end > head.end
+            )
+            else entity
+        )
 
     def _close_name(self, head: Token, sentence: Sentence) -> Mention | None:
         """The name in "his nephew Fred" or "le colonel Proctor"."""
@@ -97,17 +109,20 @@ class Entities:
         lexicon = sentence.lexicon
         tokens = self._classified(head, sentence)
         inner = complement_of(head, lexicon)
-        if inner and _is_thing(inner, lexicon) and not inner.child("det", "poss", "nummod", "conj"):
+        is_common = inner and _is_thing(inner, lexicon) and not self.names.at(inner)
+        if inner and is_common and not inner.child("det", "poss", "nummod"):
             rest = self._classified(inner, sentence)
             whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
-            is_bare = inner.head.lower not in lexicon.articles
+            is_bare = (
+                inner.head.lower not in lexicon.articles and inner.lemma not in lexicon.vague_nouns
+            )
             adjoins = len(whole) == len(tokens) + len(rest) + 1
             if is_bare and adjoins and _word_count(whole) <= MAX_ENTITY_WORDS:
                 tokens = whole
         forms = ((t.start, t.end, t.lemma if t is head else t.lower) for t in tokens)
         name = spell(tokens, sentence)
-        if tokens[0].index == 0 and name[1:].islower() and not self.names.at(tokens[0]):
-            name = name.lower()
+        if tokens[0].text.istitle() and not self.names.at(tokens[0]):
+            name = name[0].lower() + name[1:]
         return Mention(
             name=name,
             entity_type=noun_type(head.lemma, lexicon) or "concept",
@@ -142,6 +157,7 @@ class Entities:
         if modifier.dep in ("compound", "nmod"):
             return hyphenated or modifier.pos != "NUM"
         is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
+        is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
         return modifier.dep == "amod" and (hyphenated or not (is_plain or is_graded))
 
@@ -150,7 +166,9 @@ def content_of(head: Token, lexicon: Lexicon) -> Token:
     """Look through "the amount of", "one of" and "most of"."""
     for _ in range(MAX_CONTAINER_DEPTH):
         is_quantifier = head.pos in ("NUM", "PRON", "DET", "ADJ", "ADV")
-        is_container = head.lemma in lexicon.containers or head.lemma in lexicon.units
+        is_container = head.lemma in lexicon.containers or (
+            head.lemma in lexicon.units and head.child("nummod")
+        )
         inner = complement_of(head, lexicon) if is_quantifier or is_container else None
         if inner is None or head.child("compound"):
             break
@@ -159,14 +177,12 @@ def content_of(head: Token, lexicon: Lexicon) -> Token:
 
 
 def _is_thing(head: Token, lexicon: Lexicon) -> bool:
-    if head.pos not in NOUNS or len(head.text) < 2 or not head.text[0].isalpha():
+    if head.pos not in NOUNS or len(head.text) < 2 or not _NOUN.fullmatch(head.text):
         return False
-    if head.lower in lexicon.function_words or is_time(head, lexicon) or "/" in head.text:
+    if head.lower in lexicon.function_words or is_time(head, lexicon):
         return False
-    if head.child("nummod") and (head.lemma in lexicon.units or head.lemma in lexicon.apparatus):
-        return False
-    is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
-    return not is_vague or head.child("compound") is not None
+    is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
+    return not (is_counted and head.child("nummod"))
 
 
 def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:

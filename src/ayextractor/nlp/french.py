@@ -75,8 +75,18 @@ FRENCH = Lexicon(
     vague_nouns=words(
         """abord besoin bord bout cas cause chose compte côté coup cours dernier doute effet égard
         exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place point
-        propos raison reste sorte sujet suite tort travers"""
+        propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit foi habitude
+        intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
     ),
+    light_nouns=words(
+        """accès appel attention besoin compte connaissance effet face influence objet part partie
+        passage peur place possession recours rôle route soin"""
+    ),
+    preposition_nouns=words(
+        """bord bout cause centre compagnie côté cours direction face faveur fond lieu milieu moyen
+        pied présence proie propos raison sein sujet travers vue"""
+    ),
+    vocatives=words("mon ma mes notre votre"),
     plain_adjectives=words(
         """actuel autre beau bon certain considérable dernier différent divers entier excellent
         fameux faible fort grand gros immense important jeune long magnifique mauvais meilleur
@@ -86,15 +96,23 @@ FRENCH = Lexicon(
     ),
     examples=words("notamment"),
     be="être",
-    implied_be=("est", "sont"),
+    copulas=("est", "sont", "était", "étaient"),
+    within="en",
+    include="inclure",
+    between=words("entre"),
+    contractions=labelled({"de": "d' du des", "à": "au aux"}),
     have=("avoir", "a"),
-    linking_verbs=words("être devenir rester demeurer sembler paraître"),
+    objectless_verbs=words(
+        "aller apparaître arriver dire écrier entrer falloir murmurer partir répondre tomber venir"
+    ),
+    supplying=words("doter_de équiper_de munir_de"),
     agent_preposition="par",
     reflexives=words("se s'"),
     relatives=words("qui que qu' lequel laquelle lesquels lesquelles"),
     negators=words("ne n' pas jamais point guère nullement aucunement ni"),
     negative_words=words("aucun aucune nul nulle rien"),
     not_negating=words("seulement moins"),
+    no_longer=words("plus"),
     without=words("sans"),
     negative_verbs=words("refuser cesser oublier négliger omettre renoncer éviter faillir"),
     modals=labelled({
@@ -114,6 +132,7 @@ FRENCH = Lexicon(
     ),
     object_control=words("aider autoriser charger encourager forcer inviter obliger prier voir"),
     participle_marks=words("en après"),
+    prepositional_participles=words("concernant compris étant moyennant suivant"),
     conditions=words("si s' pourvu"),
     clause_marks=labelled({
         "condition": "si s' pourvu",

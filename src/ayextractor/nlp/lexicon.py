@@ -55,6 +55,12 @@ class Lexicon:
     containers: Words
     """Nouns whose phrase is about what follows "of": amount, kind, series."""
     vague_nouns: Words
+    light_nouns: Words
+    """Objects that are part of the predicate, as in "have an effect on"."""
+    preposition_nouns: Words
+    """Nouns inside prepositions, as in "in front of"."""
+    vocatives: Words
+    """What opens an address or an oath, which is no apposition."""
     plain_adjectives: Words
     """Adjectives that judge, count or point, and so do not classify."""
     examples: Words
@@ -62,11 +68,19 @@ class Lexicon:
 
     # Clauses
     be: str
-    implied_be: tuple[str, str]
-    """The singular and plural copula that an apposition leaves out."""
+    copulas: tuple[str, str, str, str]
+    """Singular and plural, in the present and then the past, for phrases that leave them out."""
+    within: str
+    include: str
+    between: Words
+    contractions: Mapping[str, str]
+    """Prepositions that hold an article or have lost a vowel, to their plain form."""
     have: tuple[str, str]
     """The dictionary form and the third person."""
-    linking_verbs: Words
+    objectless_verbs: Words
+    """Verbs whose direct object is a mistake of the model, or says nothing on its own."""
+    supplying: Words
+    """Verbs with the preposition that brings what is given: "provide with"."""
     agent_preposition: str
     reflexives: Words
     relatives: Words
@@ -75,6 +89,8 @@ class Lexicon:
     """Determiners and pronouns that negate their clause."""
     not_negating: Words
     """What undoes the negator before it, as in "not only"."""
+    no_longer: Words
+    """Adverbs that deny only beside a "no" or a "ne"."""
     without: Words
     negative_verbs: Words
     """Verbs whose complement does not happen: fail, refuse."""
@@ -87,6 +103,8 @@ class Lexicon:
     """Verbs whose object is the subject of their infinitive."""
     participle_marks: Words
     """Prepositions whose participle has the subject of the main verb: after, by."""
+    prepositional_participles: Words
+    """Participles that have no subject to speak of: using, according."""
     conditions: Words
     clause_marks: Mapping[str, str]
     """Conjunctions and prepositions, to the name of the qualifier that they open."""

@@ -8,6 +8,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import name_type
+from ayextractor.nlp.phrases import spell
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -53,7 +54,7 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
     return [
         Mention(
-            name=" ".join(sentence.between(run[0].start, run[-1].end).replace("_", " ").split()),
+            name=spell(run, sentence),
             entity_type=name_type(run, sentence, acronyms),
             proper=True,
             start=run[0].start,
@@ -102,15 +103,27 @@ def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic
     if text[0].isdigit():
         return False
     if any(letter.isupper() for letter in text[1:]) and "-" not in text:
-        return not (text.isupper() and capitals.mostly_lower(token))
-    if token.lower in lexicon.function_words or token.lower in lexicon.time_nouns:
-        return False
-    if token.lower in lexicon.months and token.entity != "PERSON":
+        return not _is_shouted(token, capitals)
+    if token.lower in lexicon.function_words or _is_date(token, sentence):
         return False
     if not _opens(token, sentence):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
     return capitals.mostly_upper(token) or bool(looks_named and capitals.never_lower(token))
+
+
+def _is_shouted(token: Token, capitals: Capitals) -> bool:
+    return token.text.isupper() and capitals.mostly_lower(token)
+
+
+def _is_date(token: Token, sentence: Sentence) -> bool:
+    """April may be a person and Year may end a name."""
+    lexicon = sentence.lexicon
+    beside = sentence.tokens[max(token.index - 1, 0) : token.index + 2]
+    if token.lower in lexicon.months:
+        return token.entity != "PERSON" or any(word.text[0].isdigit() for word in beside)
+    in_name = sum(word.text.istitle() and word.pos == "PROPN" for word in beside) > 1
+    return token.lower.removesuffix("s") in lexicon.time_nouns and not in_name
 
 
 def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
@@ -190,7 +203,7 @@ def _links(run: list[Token], between: list[Token], following: Token, lexicon: Le
         return len(last.text) == 1 or last.lower in lexicon.titles
     if link == "and" and same_entity and len(between) == 1:
         return _is_one_body(run, following, lexicon)
-    return link == "'s" and same_entity and following.lower in lexicon.noun_types
+    return link == "'s" and same_entity and last.entity != "PERSON"
 
 
 def _is_one_body(run: list[Token], following: Token, lexicon: Lexicon) -> bool:
@@ -209,7 +222,7 @@ def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
     if all(token.lower.rstrip(".") in lexicon.titles for token in run):
         return False
     if len(run) > 1:
-        return True
+        return any(len(token.text.rstrip(".")) > 1 for token in run)
     if len(word) < 2 or word in lexicon.apparatus or _ROMAN.fullmatch(first.text):
         return False
     if first.text.isupper() and len(word) <= MAX_ACRONYM_LENGTH:

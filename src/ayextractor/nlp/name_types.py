@@ -36,6 +36,9 @@ def name_type(name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]
     if known or words[0] in lexicon.given_names:
         return known or "person"
     # The model takes most unknown capitals for a person or a firm.
+    is_code = any(word[-1:].isdigit() for word in words) or not name[0].text[1:].islower()
+    if guess in ("person", "location") and is_code and "." not in name[0].text and len(name) == 1:
+        return guess if name[0].text.isupper() and guess == "location" else "concept"
     if guess in ("person", "organization") and any(word[-1:].isdigit() for word in words):
         return "concept"
     return guess or "concept"

@@ -1,76 +1,161 @@
-"""The statements that noun phrases make without a verb: appositions, examples and possessives."""
+"""The statements that noun phrases make without a verb: appositions, examples, owners, places."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ayextractor.nlp.clauses import split
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.clauses import lead_in, split
+from ayextractor.nlp.entities import Entities, content_of
+from ayextractor.nlp.name_types import noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
+    first_token,
     is_set_off,
     noun_phrase,
     object_of,
     preposition_words,
+    up_to,
 )
-from ayextractor.nlp.stance import is_asked
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+from ayextractor.nlp.verbs import copula_for, leading_words
+
+
+_BELONGINGS = (
+    ("location", "location"),
+    ("organization", "location"),
+    ("person", "organization"),
+    ("event", "location"),
+)
 
 
 def nominal_statements(sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     for token in sentence.tokens:
-        if token.head.pos not in NOUNS or token.is_root:
+        if token.is_root or (token.head.pos not in NOUNS and not entities.names.at(token.head)):
             continue
-        if token.dep == "appos" and not is_asked(token, sentence):
+        if token.dep == "appos" or (token.dep == "nmod" and token.index > token.head.index):
             yield from _appositions(token, sentence, entities)
+        elif token.dep == "compound":
+            yield from _title(token, sentence, entities)
         elif token.dep == "prep":
             yield from _examples(token, sentence, entities)
+            yield from _place(token, sentence, entities)
+        elif token.dep in ("amod", "acl") and token.pos == "ADJ" and token.index > token.head.index:
+            yield from _adjective(token, sentence, entities)
         elif token.dep == "poss":
             yield from _possessive(token, sentence, entities)
+
+
+def _is_a(
+    name: Phrase, role: Phrase, sentence: Sentence, entities: Entities
+) -> Iterator[Statement]:
+    """From "Ada, director of Norvik" both what Ada is and her link to Norvik."""
+    lexicon = sentence.lexicon
+    anchor = max(name.head, role.head, key=lambda head: head.index)
+    statement = Statement(anchor, "apposition", name, [], role, lexicon.be, lexicon.copulas[0])
+    for preposition in role.head.children_as("prep"):
+        noun = object_of(preposition)
+        if noun and noun in role.tokens and entities.is_named(noun, sentence):
+            through = (role.head, preposition)
+            yield replace(
+                statement,
+                predicate=lead_in(through, sentence),
+                object=noun_phrase(noun, sentence),
+                verb=" ".join([lexicon.be, *leading_words(through, lexicon)]),
+            )
+            return
+    yield statement
 
 
 def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     """Only a name beside a description: two names or two nouns are as often a list."""
     lexicon, first = sentence.lexicon, second.head
     name, role = (first, second) if entities.names.at(first) else (second, first)
-    if not entities.names.at(name) or entities.names.at(role) or role.pos != "NOUN":
+    if not entities.names.at(name) or second.index < first.index:
         return
-    opener = sentence.word_at(second.subtree()[0].index - 1)
-    if opener in (";", ":", "(") or second.index < first.index:
+    opening = first_token(second)
+    if {opening.lower, sentence.word_at(opening.index - 1)} & {";", ":", "(", "!", "?"}:
         return
-    is_described = role.child("det", "poss", "prep") or role.lemma in lexicon.person_nouns
+    if entities.names.at(role):
+        yield from _region(first, second, sentence, entities)
+        return
+    is_person = role.lemma in lexicon.person_nouns
+    is_described = content_of(role, lexicon).pos == "NOUN" and (
+        is_person or role.child("prep", "poss") or role.child("det")
+    )
     if not is_described or (role is second and not is_set_off(second, sentence)):
+        return
+    if sentence.word_at(first_token(role).index) in lexicon.vocatives:
         return
     description = noun_phrase(role, sentence)
     if role is first:
-        start = second.subtree()[0].index
-        description = Phrase(role, [t for t in description.tokens if t.index < start] or [role])
+        description = up_to(description, opening.index - 1)
     for member in conjuncts(name) if role is first and role.is_plural else [name]:
-        subject = noun_phrase(member, sentence)
-        statement = Statement(
-            second, "apposition", subject, [], description, lexicon.be, lexicon.implied_be[0]
+        yield from _is_a(noun_phrase(member, sentence), description, sentence, entities)
+
+
+def _region(
+    place: Token, region: Token, sentence: Sentence, entities: Entities
+) -> Iterator[Statement]:
+    """As in "Des Moines, Washington", unless more places follow in a list."""
+    names = entities.names.at(place), entities.names.at(region)
+    if names[0] is names[1] or any(not name or name.entity_type != "location" for name in names):
+        return
+    is_listed = (
+        region.child("conj", "appos", "cc") or place.child("conj") or place.dep in ("conj", "appos")
+    )
+    if not is_listed and sentence.word_at(first_token(region).index - 1) == ",":
+        lexicon = sentence.lexicon
+        phrases = noun_phrase(place, sentence), noun_phrase(region, sentence)
+        verb, implied = f"{lexicon.be} {lexicon.within}", f"{lexicon.copulas[0]} {lexicon.within}"
+        yield Statement(region, "apposition", phrases[0], [], phrases[1], verb, implied)
+
+
+def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+    """As in "the engineer Ada Byrne"."""
+    name = entities.names.at(role.head)
+    if not name or role.end > name.start or role.pos != "NOUN":
+        return
+    is_role = name.entity_type == "person" or noun_type(role.lemma, sentence.lexicon)
+    if is_role and not entities.names.at(role):
+        tokens = noun_phrase(role.head, sentence).tokens
+        subject = Phrase(role.head, [t for t in tokens if name.start <= t.start < name.end])
+        description = Phrase(role, [token for token in tokens if token.index <= role.index])
+        yield from _is_a(subject, description, sentence, entities)
+
+
+def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+    """As in "Henry Wood Hall in Glasgow"."""
+    lexicon, noun = sentence.lexicon, object_of(preposition)
+    if noun is None or preposition.lower not in lexicon.place_prepositions | lexicon.of:
+        return
+    thing, place = entities.names.at(preposition.head), entities.names.at(noun)
+    if not thing or not place or thing is place or is_set_off(preposition, sentence):
+        return
+    if (thing.entity_type, place.entity_type) in _BELONGINGS:
+        yield Statement(
+            preposition,
+            "apposition",
+            up_to(noun_phrase(preposition.head, sentence), preposition.index - 1),
+            [preposition],
+            noun_phrase(noun, sentence),
+            " ".join([lexicon.be, *leading_words([preposition], lexicon)]),
+            lexicon.copulas[0],
         )
-        yield _role_link(statement, sentence, entities) or statement
 
 
-def _role_link(statement: Statement, sentence: Sentence, entities: Entities) -> Statement | None:
-    """From "Ada, director of Norvik" the link to Norvik, which says more than "director"."""
-    assert statement.object
-    role = statement.object.head
-    for preposition in role.children_as("prep"):
-        noun = object_of(preposition)
-        if noun and noun is not statement.subject.head and entities.is_named(noun, sentence):
-            words = preposition_words(preposition)
-            return Statement(
-                statement.anchor,
-                "apposition",
-                statement.subject,
-                [token for token in statement.object.tokens if token.index <= role.index] + words,
-                noun_phrase(noun, sentence),
-                " ".join([statement.verb, role.lemma, *(word.lemma for word in words)]),
-                statement.implied,
-            )
-    return None
+def _adjective(adjective: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+    """As in "a body responsible for safety"."""
+    lexicon, preposition = sentence.lexicon, adjective.child("prep")
+    noun = object_of(preposition) if preposition else None
+    if preposition is None or noun is None or adjective.child("neg"):
+        return
+    through = (adjective, preposition)
+    subject = up_to(noun_phrase(adjective.head, sentence), first_token(adjective).index - 1)
+    verb = " ".join([lexicon.be, *leading_words(through, lexicon)])
+    predicate, copula = lead_in(through, sentence), copula_for(adjective.head, sentence)
+    for member in split(noun, sentence, entities):
+        yield Statement(adjective, "participle", subject, predicate, member, verb, copula)
 
 
 def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
@@ -78,23 +163,22 @@ def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Ite
     first = object_of(preposition)
     if first is None or " ".join(word.lower for word in words) not in lexicon.examples:
         return
-    kind = preposition.head
-    tokens = [t for t in noun_phrase(kind, sentence).tokens if t.index <= kind.index]
+    kind = up_to(noun_phrase(preposition.head, sentence), words[0].index - 1)
     for member in split(first, sentence, entities):
-        yield Statement(preposition, "apposition", Phrase(kind, tokens), words, member, "include")
+        yield Statement(preposition, "apposition", kind, words, member, lexicon.include)
 
 
 def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
-    """Only people: that Scrooge has a nephew is a fact, that he has a hand is not."""
-    lexicon, role = sentence.lexicon, owner.head
-    if role.lemma not in lexicon.person_nouns or not entities.names.at(owner):
+    """People, bodies and products: that Scrooge has a nephew is a fact, that he has a cold is not."""
+    lexicon, held = sentence.lexicon, owner.head
+    name, held_name = entities.names.at(owner), entities.names.at(held)
+    if name is None or name is held_name:
         return
-    if entities.names.at(role) is entities.names.at(owner):
+    is_product = held_name and name.entity_type == "organization"
+    if not (is_product or held.lemma in lexicon.person_nouns):
         return
-    subject = [token for token in owner.subtree() if token.dep != "case"]
-    held = sentence.tokens[owner.subtree()[-1].index + 1 : role.index + 1]
-    if held:
+    owner_tokens = owner.subtree()
+    subject = Phrase(owner, [token for token in owner_tokens if token.dep != "case"])
+    if tokens := sentence.tokens[owner_tokens[-1].index + 1 : held.index + 1]:
         verb, implied = lexicon.have
-        yield Statement(
-            role, "possessive", Phrase(owner, subject), [], Phrase(role, held), verb, implied
-        )
+        yield Statement(held, "possessive", subject, [], Phrase(held, tokens), verb, implied)

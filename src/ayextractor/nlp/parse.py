@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.repairs import repair
 from ayextractor.nlp.roles import adopt_common_roles
 from ayextractor.nlp.syntax import Sentence, Token
 
@@ -64,6 +65,7 @@ def _span_sentences(text: str, span: ParsedSpan, paragraph: int) -> Iterator[Sen
                 token.attach(members[head], token.dep)
         if lexicon.universal_roles:
             adopt_common_roles(members, lexicon)
+        repair(members, lexicon)
         words = text[members[0].start : members[-1].end]
         yield Sentence(words, members, lexicon, paragraph)
 

@@ -22,16 +22,22 @@ class Phrase:
     tokens: list[Token]
 
 
-def noun_phrase(head: Token, sentence: Sentence) -> Phrase:
+def noun_phrase(head: Token, sentence: Sentence, *, splits: bool = True) -> Phrase:
     """A noun with what restricts it, but without conjuncts or what a comma sets off."""
 
     def belongs(token: Token) -> bool:
-        if token.head is head and token.dep in _JOINING:
+        if token.head is head and token.dep in _JOINING and splits:
             return False
         is_addition = token.dep in ("appos", "relcl", "acl", "advcl", "parataxis")
         return not (is_addition and is_set_off(token, sentence))
 
     return _bounded(head, belongs)
+
+
+def up_to(phrase: Phrase, last: int) -> Phrase:
+    """The part of a phrase that ends with the token at an index."""
+    tokens = _trimmed([token for token in phrase.tokens if token.index <= last])
+    return Phrase(phrase.head, tokens or [phrase.head])
 
 
 def whole_phrase(head: Token) -> Phrase:
@@ -44,7 +50,7 @@ def _bounded(head: Token, belongs: Callable[[Token], bool]) -> Phrase:
         tokens = _gather(head, lambda token: belongs(token) and token.dep not in _CLAUSES)
     if len(tokens) > MAX_PHRASE_TOKENS:
         tokens = [token for token in tokens if abs(token.index - head.index) <= MAX_PHRASE_TOKENS]
-    return Phrase(head, _trimmed(tokens) or [head])
+    return Phrase(head, _trimmed(_without_empty_brackets(tokens)) or [head])
 
 
 def _gather(head: Token, belongs: Callable[[Token], bool]) -> list[Token]:
@@ -56,18 +62,36 @@ def _gather(head: Token, belongs: Callable[[Token], bool]) -> list[Token]:
     return sorted(found, key=position)
 
 
+def _without_empty_brackets(tokens: list[Token]) -> list[Token]:
+    """Leaving out an aside can leave its brackets or its commas behind."""
+    kept: list[Token] = []
+    for token in tokens:
+        if kept and (kept[-1].text, token.text) in (("(", ")"), (",", ",")):
+            kept.pop()
+        else:
+            kept.append(token)
+    return kept
+
+
 def _trimmed(tokens: list[Token]) -> list[Token]:
-    """Drop the marks at both ends, except a bracket or quote whose partner is inside."""
+    """Drop the marks at both ends, except the brackets and quotes that belong to the phrase."""
     inner = [index for index, token in enumerate(tokens) if token.text not in _EDGE_MARKS]
     if not inner:
         return []
-    first, after = inner[0], inner[-1] + 1
-    marks = [token.text for token in tokens[first:after]]
-    if after < len(tokens) and any(_PAIRS.get(mark) == tokens[after].text for mark in marks):
-        after += marks.count(tokens[after].text) % 2 or tokens[after].text not in marks
-    if first and _PAIRS.get(tokens[first - 1].text) in marks:
-        first -= 1
-    return tokens[first:after]
+    before, kept, after = (
+        tokens[: inner[0]],
+        tokens[inner[0] : inner[-1] + 1],
+        tokens[inner[-1] + 1 :],
+    )
+    for opening, closing in _PAIRS.items():
+        marks = [token.text for token in kept if token.text in (opening, closing)]
+        opener = [token for token in before if token.text == opening][-1:]
+        closer = [token for token in after if token.text == closing][:1]
+        if len(marks) % 2:
+            kept = kept + closer if marks[-1] == opening and closer else opener + kept
+        elif opener and closer and opening not in "([":
+            kept = opener + kept + closer
+    return kept
 
 
 def first_token(head: Token) -> Token:
@@ -83,16 +107,25 @@ def is_set_off(head: Token, sentence: Sentence) -> bool:
 
 
 def conjuncts(head: Token) -> list[Token]:
-    """A word and those joined to it. A verb that the model joined to a noun is left out."""
+    """A word and those of its class that are joined to it.
+
+    Nouns with no "and" or "or" among them are an address or a restatement, not a list.
+    """
     found = [head]
     for token in found:
         found.extend(
             child
             for child in token.children
             if (child.dep == "conj" or _is_listed(child))
-            and (child.pos in VERBS) == (head.pos in VERBS)
+            and _word_class(child) == _word_class(head)
         )
+    if head.pos in NOUNS and not any(token.child("cc") for token in found):
+        return [head]
     return sorted(found, key=position)[:MAX_CONJUNCTS]
+
+
+def _word_class(token: Token) -> str:
+    return "VERB" if token.pos in VERBS else "ADJ" if token.pos == "ADJ" else "NOUN"
 
 
 def _is_listed(token: Token) -> bool:

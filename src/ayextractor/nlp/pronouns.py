@@ -154,9 +154,9 @@ def _antecedent(
     is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss")
     if is_object and not is_person:
         return None
-    above = subject_above(pronoun)
+    above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
-    barred = {r.key for r in history[-1] if r.head is above} if is_object else set()
+    barred = {r.key for r in history[-1] if r.head is above and is_object}
     for distance, referents in enumerate(reversed(history)):
         fitting = [
             referent
@@ -168,12 +168,30 @@ def _antecedent(
         if fitting:
             chosen = _choose(fitting, above if not is_object else None, is_person)
             near = chosen and _is_near(chosen, distance, is_person, sentence)
-            return chosen if near and chosen and _suits(chosen, pronoun, sentence) else None
+            if not chosen or not near or not _suits(chosen, pronoun, sentence):
+                return None
+            is_unnamed = is_person and chosen.entity and not chosen.entity.proper
+            return (
+                None
+                if is_unnamed and chosen.head is not above and _has_named(history, gender)
+                else chosen
+            )
         if is_person and any(
             r.is_subject and r.gender == "n" and r.head.pos == "PROPN" for r in referents
         ):
             return None
     return None
+
+
+def _has_named(history: deque[list[Referent]], gender: str) -> bool:
+    """A story returns to its named people, past any "man" in between."""
+    return any(
+        referent.gender == gender
+        and referent.is_subject
+        and (not referent.entity or referent.entity.proper)
+        for referents in history
+        for referent in referents
+    )
 
 
 def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Referent | None:

@@ -1,10 +1,18 @@
 """The circumstances of a statement: when, where, how and on what condition."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from ayextractor.nlp.phrases import Phrase, is_time, object_of, preposition_words, whole_phrase
+from ayextractor.nlp.phrases import (
+    Phrase,
+    is_set_off,
+    is_time,
+    object_of,
+    noun_phrase,
+    preposition_words,
+    up_to,
+)
 from ayextractor.nlp.subjects import PARTICIPLES, is_infinitive
-from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token
 
 MAX_QUALIFIERS = 6
 
@@ -33,7 +41,16 @@ def qualifiers_of(
         heads += [head for head in shared if head.index < first.head.index]
     heads.sort(key=lambda head: (head.index < first.index, head.index))
     named = ((_name(head, first, sentence), head) for head in heads)
-    return [(name, whole_phrase(head)) for name, head in named if name][:MAX_QUALIFIERS]
+    found = [(name, noun_phrase(head, sentence, splits=False)) for name, head in named if name]
+    return [*found, *_setting(first, sentence)][:MAX_QUALIFIERS]
+
+
+def _setting(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
+    """In "Lyon, where she studied", the noun says where."""
+    if verb.dep == "relcl" and verb.head.pos in NOUNS:
+        for adverb in verb.children_as("advmod"):
+            if name := sentence.lexicon.clause_marks.get(adverb.lower):
+                yield name, up_to(noun_phrase(verb.head, sentence), adverb.index - 1)
 
 
 def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:
@@ -51,7 +68,8 @@ def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:
         )
     if head.dep == "dative":
         return "recipient"
-    return "complement" if head.index > verb.index else None
+    is_apart = head.dep == "ccomp" and is_set_off(head, sentence)
+    return "complement" if head.index > verb.index and not is_apart else None
 
 
 def _preposition_name(preposition: Token, sentence: Sentence) -> str | None:
@@ -70,12 +88,13 @@ def _preposition_name(preposition: Token, sentence: Sentence) -> str | None:
 
 
 def _clause_name(verb: Token, sentence: Sentence) -> str | None:
+    """A clause that makes a claim of its own qualifies another only as its condition or time."""
     marks = sentence.lexicon.clause_marks
     for word in verb.children_as("mark", "advmod"):
         if word.lower in marks:
-            return marks[word.lower]
+            return None if marks[word.lower] == "concession" else marks[word.lower]
     if is_infinitive(verb):
         return "purpose"
-    if verb.index < verb.head.index:
+    if verb.index < verb.head.index or is_set_off(verb, sentence):
         return None
     return "manner" if verb.tag in PARTICIPLES else "circumstance"

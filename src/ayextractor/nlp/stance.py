@@ -11,6 +11,8 @@ MAX_EMBEDDING = 8
 MAX_LOOKAHEAD = 80
 
 _TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
+_FRENCH_NE = ("ne", "n'")
+_CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
 
 
@@ -19,12 +21,14 @@ def auxiliaries(verb: Token) -> list[Token]:
     roles = ("aux", "auxpass", "neg")
     donor = verb
     while not donor.child("aux", "auxpass", *SUBJECTS) and donor.dep == "conj":
-        if donor.is_root or donor.head.tag != verb.tag or verb.tag not in ("VB", "VBN", "VBG"):
+        is_participle = verb.tag == "VBD" and donor.head.child("auxpass") and verb.child("agent")
+        is_alike = donor.head.tag == verb.tag and verb.tag in ("VB", "VBN", "VBG")
+        if donor.is_root or not (is_alike or is_participle):
             break
         donor = donor.head
     if donor is verb:
         return verb.children_as(*roles)
-    contrasts = any(word.lower in ("but", "mais") for word in verb.head.children + verb.children)
+    contrasts = any(word.lower in _CONTRASTS for word in verb.head.children + verb.children)
     takes_object = verb.child("dobj") is not None
     shared = [
         word
@@ -47,13 +51,12 @@ def is_negated(predicate: list[Token], ends: list[Token], sentence: Sentence) ->
 
 def _denies(word: Token, sentence: Sentence) -> bool:
     lexicon = sentence.lexicon
-    if word.lower in ("ne", "n'"):
+    if word.lower in _FRENCH_NE:
         # On its own it restricts, as in "ne ... que", or means nothing.
         return False
-    if word.lower == "plus":
-        return any(other.lower in ("ne", "n'") for other in word.head.children)
-    if word.lower == "longer":
-        return sentence.word_at(word.index - 1) == "no"
+    if word.lower in lexicon.no_longer:
+        beside = (*word.children, *word.head.children_as("neg"))
+        return any(other.lower in ("no", *_FRENCH_NE) for other in beside)
     is_negator = word.lower in lexicon.negators or word.lower in lexicon.without
     return is_negator and sentence.word_at(word.index + 1) not in lexicon.not_negating
 
@@ -61,7 +64,7 @@ def _denies(word: Token, sentence: Sentence) -> bool:
 def _is_negative(end: Token, sentence: Sentence) -> bool:
     negative = sentence.lexicon.negative_words
     while end.dep == "conj" and not end.child("det", "neg") and end.head.pos not in VERBS:
-        if end.is_root or any(word.lower in ("but", "mais") for word in end.head.children):
+        if end.is_root or any(word.lower in _CONTRASTS for word in end.head.children):
             break
         end = end.head
     return end.lower in negative or any(
@@ -78,7 +81,8 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
     for word in predicate:
         governs = word.dep in ("aux", "advmod") or (word.child("xcomp") in predicate)
         is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
-        if governs and not is_tense and (modality := _modal(word, lexicon)):
+        is_motion = word.lemma == "go" and word.tag != "VBG"
+        if governs and not is_tense and not is_motion and (modality := _modal(word, lexicon)):
             return modality
         if word.tag in _TENSES:
             return _TENSES[word.tag]

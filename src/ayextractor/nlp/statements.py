@@ -27,5 +27,3 @@ class Statement:
     qualifiers: list[tuple[str, Phrase]] = field(default_factory=list)
     negated: bool = False
     modality: Modality = "asserted"
-    links: bool = True
-    """Whether the verb joins the two ends' entities, and so makes sense as an edge."""

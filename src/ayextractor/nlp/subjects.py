@@ -38,6 +38,9 @@ def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
     before = {sentence.word_at(verb.index - 1), sentence.word_at(verb.index - 2)}
     if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag == "VBG":
         return None
+    subject = verb.child("nsubj")
+    if subject and subject.index < verb.index and not _QUOTES & before and subject.pos in NOUNS:
+        return None
     if sentence.word_at(verb.index - 1).isalpha() or before.isdisjoint(_QUOTES | set(",!?")):
         return None
     for token in sentence.tokens[verb.index + 1 : verb.index + 6]:
@@ -73,15 +76,32 @@ def _nearest(verb: Token, sentence: Sentence) -> Subject | None:
         before = [token for token in own if token.index < verb.index]
         head = before[-1] if before else own[0]
         antecedent = antecedent_of(head, verb, lexicon)
-        return Subject(antecedent, "own" if antecedent is head else "relative")
-    if verb.child("expl") and (thing := verb.child("attr")):
-        return Subject(thing, "own")
+        if antecedent is head:
+            return Subject(head, "own")
+        return Subject(_described(antecedent, lexicon), "relative")
+    if (there := verb.child("expl")) and (thing := verb.child("attr")):
+        return Subject(thing if verb.child("prep") else there, "own")
     if verb.dep in ("acl", "relcl") and verb.tag in PARTICIPLES and verb.head.pos in NOUNS:
-        return None if is_infinitive(verb) else Subject(verb.head, "participle")
+        return (
+            None if is_infinitive(verb) else Subject(_described(verb.head, lexicon), "participle")
+        )
     if verb.dep == "xcomp" and verb.head.lemma in lexicon.object_control:
         controller = verb.head.child("dobj")
         return Subject(controller, "control") if controller else None
     return None
+
+
+def _described(noun: Token, lexicon: Lexicon) -> Token:
+    """In "Qdrant is a database that stores vectors", it is Qdrant that stores them."""
+    article = noun.child("det")
+    if not article or article.lower in lexicon.definite or article.lower not in lexicon.articles:
+        return noun
+    if noun.dep == "appos" and noun.head.pos == "PROPN":
+        return noun.head
+    subject = noun.head.child("nsubj") if noun.dep == "attr" else None
+    if subject and subject.pos in NOUNS and not noun.head.child("neg"):
+        return subject
+    return noun
 
 
 def _shares_subject_with(verb: Token, lexicon: Lexicon, inherited: bool) -> Token | None:
@@ -89,15 +109,19 @@ def _shares_subject_with(verb: Token, lexicon: Lexicon, inherited: bool) -> Toke
     if verb.is_root:
         return None
     if verb.dep == "conj":
-        is_command = verb.tag in ("VB", "VBI") and head.tag != "VB"
+        is_command = verb.tag in ("VB", "VBI") and head.tag not in ("VB", "VBP", "VBI")
         in_predicate = clause_head(verb).dep == "xcomp"
         return head if head.pos in VERBS and not is_command and not in_predicate else None
     if verb.dep == "xcomp":
-        return head if inherited and head.pos in VERBS and not head.child("dobj") else None
-    if verb.dep == "advcl" and verb.tag in PARTICIPLES and not is_infinitive(verb):
-        return head if head.pos in VERBS else None
+        is_folded = not head.child("dobj", "attr")
+        return (
+            head if head.pos in VERBS and (inherited if is_folded else verb.tag == "VBG") else None
+        )
+    if verb.dep == "advcl" and (inherited or not is_infinitive(verb)) and verb.tag != "VBI":
+        has_doer = verb.lower not in lexicon.prepositional_participles
+        return head if head.pos in VERBS and has_doer else None
     if verb.dep == "pcomp" and head.lower in lexicon.participle_marks and head.head.pos in VERBS:
-        is_passive = head.lower == lexicon.agent_preposition and head.head.tag == "VBN"
+        is_passive = head.lower == lexicon.agent_preposition and head.head.child("auxpass")
         return None if is_passive else head.head
     return None
 

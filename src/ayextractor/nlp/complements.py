@@ -1,0 +1,140 @@
+"""What completes a predicate: its object, and the names that stand beside the object."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ayextractor.nlp.entities import Entities, content_of
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import first_token, is_time, object_of
+from ayextractor.nlp.subjects import speaker_after
+from ayextractor.nlp.syntax import VERBS, Sentence, Token
+
+
+@dataclass(frozen=True, slots=True)
+class Complement:
+    head: Token | None
+    through: tuple[Token, ...] = ()
+    """The noun or adjective, and the preposition, that lead to it and so join the predicate."""
+
+
+def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> Complement:
+    verb, lexicon = chain[-1], sentence.lexicon
+    direct = [word for word in verb.children_as("dobj", "attr", "oprd") if word is not subject]
+    if direct and not speaker_after(verb, sentence):
+        return _through_object(direct[0], subject, lexicon)
+    partner = verb.child("conj")
+    if partner and partner.index == verb.index + 2 and partner.child("dobj", "prep", "agent"):
+        # "buy and sell shares"
+        return _main_complement([partner], subject, sentence)
+    if adjective := verb.child("acomp"):
+        return (not adjective.child("conj") and _beyond(adjective, lexicon)) or Complement(
+            adjective
+        )
+    if _has_gap(chain[0], subject, lexicon) and not verb.child("prep", "ccomp"):
+        return Complement(chain[0].head)
+    if verb.dep == "parataxis" and verb.lemma in lexicon.speech_verbs and not verb.child("ccomp"):
+        # "The buyers, analysts said, could be foreign."
+        return Complement(verb.head)
+    preposition = _best_preposition(verb, lexicon)
+    clause = verb.child("ccomp")
+    if clause and _completes(clause, verb, preposition, lexicon):
+        return Complement(clause)
+    if preposition:
+        return Complement(object_of(preposition), (preposition,))
+    for word in verb.children_as("xcomp", "advcl", "npadvmod", "prep", "advmod"):
+        if word.index > verb.index and word.lower not in lexicon.discourse_adverbs:
+            clause = word.child("pcomp")
+            return (
+                Complement(clause, (word,)) if clause and clause.pos in VERBS else Complement(word)
+            )
+    return Complement(None)
+
+
+def _through_object(direct: Token, subject: Token, lexicon: Lexicon) -> Complement:
+    """Some objects only lead on: "has an effect on", "is a barrier to", "provides crews with"."""
+    verb, onward = direct.head, _beyond(direct, lexicon)
+    if onward is None or direct.child("conj"):
+        return Complement(direct)
+    preposition = onward.through[-1].lower
+    leads_on = (
+        (direct.lemma in lexicon.light_nouns and not direct.child("compound"))
+        or f"{verb.lemma} {preposition}" in lexicon.supplying
+        or (direct.dep == "attr" and subject.pos == "NOUN" and preposition not in lexicon.of)
+    )
+    return onward if leads_on else Complement(direct)
+
+
+def _beyond(word: Token, lexicon: Lexicon) -> Complement | None:
+    """The noun in "responsible for safety" or "an effect on patients"."""
+    for preposition in (*word.children_as("prep"), *word.head.children_as("prep")):
+        noun = object_of(preposition)
+        if noun and preposition.index == word.index + 1 and not is_time(noun, lexicon):
+            return Complement(noun, (word, preposition))
+    return None
+
+
+def _completes(clause: Token, verb: Token, preposition: Token | None, lexicon: Lexicon) -> bool:
+    if verb.lemma in lexicon.speech_verbs or verb.lemma in lexicon.factual_verbs:
+        return clause.index > verb.index or verb.lemma in lexicon.speech_verbs
+    return clause.index > verb.index and (preposition is None or preposition.index > clause.index)
+
+
+def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
+    """The agent, or else the first after the verb that does not give the time."""
+    ranked = [
+        ((is_time(noun, lexicon), word.dep != "agent", word.index < verb.index, word.index), word)
+        for word in verb.children_as("prep", "agent", "dative")
+        if (noun := object_of(word))
+        and (word.index > verb.index or noun.lower in lexicon.relatives)
+    ]
+    return min(ranked, key=lambda choice: choice[0])[1] if ranked else None
+
+
+def _has_gap(verb: Token, subject: Token, lexicon: Lexicon) -> bool:
+    """Whether a relative clause lacks its object, as in "the book he wrote"."""
+    if verb.dep != "relcl" or first_token(verb) is not first_token(subject):
+        return False
+    is_whose = first_token(subject).tag == "WP$"
+    is_adverbial = is_time(verb.head, lexicon) or verb.head.lemma in lexicon.vague_nouns
+    return not (verb.child("auxpass") or is_whose or is_adverbial or subject.dep == "pobj")
+
+
+def complements_of(
+    chain: list[Token], subject: Token, sentence: Sentence, entities: Entities
+) -> list[Complement]:
+    """The main complement, and the names beside it, which would else make no link.
+
+    A lone common noun says less than the link that it leads to, and gives way to it.
+    """
+    main = _main_complement(chain, subject, sentence)
+    named = list(_named_complements(chain[-1], main, sentence, entities))
+    if not named or main.head is None:
+        return named or [main]
+    entity = entities.about(main.head, sentence)
+    leads_on = named[0].through[-1].lower in sentence.lexicon.of
+    says_more = entity and (entity.proper or (" " in entity.name and not leads_on))
+    return [main, *named] if says_more or main.head.child("conj") else named
+
+
+def _named_complements(
+    verb: Token, main: Complement, sentence: Sentence, entities: Entities
+) -> Iterator[Complement]:
+    lexicon = sentence.lexicon
+    first = main.through[0] if len(main.through) > 1 else None if main.through else main.head
+    if first and (first.pos in VERBS or first.index < verb.index):
+        return
+    holders = [verb, first] if first and not entities.names.at(first) else [verb]
+    for holder in holders:
+        for preposition in holder.children_as("prep", "agent", "dative"):
+            noun = object_of(preposition)
+            if not noun or noun is main.head or entities.names.at(preposition):
+                continue
+            if preposition.index < verb.index or not entities.is_named(noun, sentence):
+                continue
+            if first is None:
+                if preposition.lower not in lexicon.of or not main.through:
+                    yield Complement(noun, (preposition,))
+            elif first.index < preposition.index and content_of(first, lexicon) is not noun:
+                yield Complement(noun, (first, preposition))
+                if holder is first:
+                    break

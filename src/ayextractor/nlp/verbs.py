@@ -1,0 +1,89 @@
+"""A predicate's dictionary form, by which the graph tells one relation from another."""
+
+from collections.abc import Sequence
+
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import preposition_words
+from ayextractor.nlp.stance import auxiliaries
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+
+_VOWELS = "aeiouhéèê"
+
+
+def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexicon) -> str:
+    """Such as "work for", "be regulated by" or "receive approval from"."""
+    parts = []
+    for governor, governed in zip(chain, chain[1:], strict=False):
+        is_copula = governor.lemma == lexicon.be and _is_transparent(governed, lexicon)
+        if not is_copula and not _is_transparent(governor, lexicon):
+            marks = [word for word in governed.children if word.tag == "TO" or word.dep == "mark"]
+            parts += [
+                _main_verb(governor, lexicon),
+                *(plain_preposition(mark, lexicon) for mark in marks),
+            ]
+    parts.append(_main_verb(chain[-1], lexicon))
+    return " ".join([*parts, *leading_words(through, lexicon)])
+
+
+def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
+    """The noun or adjective, and the preposition, that lead from a verb to its complement."""
+    if not through:
+        return []
+    *nouns, preposition = through
+    words = [
+        noun.lower if noun.tag == "JJR" else noun.lemma
+        for noun in nouns
+        if noun.pos in ("NOUN", "ADJ", "ADV")
+    ]
+    return words + [plain_preposition(word, lexicon) for word in preposition_words(preposition)]
+
+
+def plain_preposition(word: Token, lexicon: Lexicon) -> str:
+    return lexicon.contractions.get(word.lower, word.lower)
+
+
+def copula_for(subject: Token, sentence: Sentence) -> str:
+    """The form of "be" that a phrase without a verb would take in its sentence."""
+    verb = subject
+    while not verb.is_root and verb.pos not in VERBS:
+        verb = verb.head
+    is_past = any(word.tag == "VBD" for word in (verb, *verb.children_as("aux", "auxpass")))
+    return sentence.lexicon.copulas[2 * is_past + (subject.is_plural and subject.pos != "PROPN")]
+
+
+def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
+    """Whether a verb only says how firmly or how long its infinitive holds."""
+    lemma = governor.lemma
+    return (
+        lemma in lexicon.modals or lemma in lexicon.factual_verbs or lemma in lexicon.negative_verbs
+    )
+
+
+def is_passive(verb: Token, lexicon: Lexicon) -> bool:
+    helpers = [word for word in auxiliaries(verb) if word.dep != "neg"]
+    if verb.tag != "VBN" or (lexicon.head_first and verb.child("prt")):
+        return False
+    if helpers:
+        return any(word.dep == "auxpass" or word.lemma == lexicon.be for word in helpers)
+    # After its own subject, a lone English participle is most often a past tense.
+    is_finite = (
+        verb.child(*SUBJECTS)
+        and not verb.child("agent")
+        and not lexicon.head_first
+        and verb.dep != "pcomp"
+    )
+    return not is_finite and not verb.child("dobj")
+
+
+def _main_verb(verb: Token, lexicon: Lexicon) -> str:
+    form = f"{lexicon.be} {_participle(verb)}" if is_passive(verb, lexicon) else verb.lemma
+    particles = [word.lower for word in verb.children_as("prt")]
+    if particles and lexicon.head_first:
+        return f"s'{form}" if form[0] in _VOWELS else f"se {form}"
+    return " ".join([form, *particles])
+
+
+def _participle(verb: Token) -> str:
+    """Without the endings of French agreement."""
+    form = verb.lower.removesuffix("s") if verb.is_plural and verb.gender else verb.lower
+    return form.removesuffix("e") if verb.gender == "f" else form
