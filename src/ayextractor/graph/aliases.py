@@ -106,7 +106,7 @@ def _join_initials(grouping: Grouping) -> None:
         group = grouping[form.name]
         if not is_acronym(form.name) or not all(is_acronym(own.name) for own in group.forms):
             continue
-        letters = "".join(filter(str.isupper, form.name)).lower()
+        letters = "".join(filter(str.isalpha, form.name.removesuffix("s"))).lower()
         fits = grouping.distinct(
             long.name
             for long in spelled.get(letters, [])

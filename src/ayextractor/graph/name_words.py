@@ -32,7 +32,8 @@ TITLES = HONORIFICS | _spellings(
     "president/presidente senator/sen/senateur governor/gov/gouverneur chancellor/chancelier "
     "minister/ministre secretary mayor/maire judge/juge justice general/gen colonel/col major "
     "lieutenant/lt sergeant/sgt/sergent admiral/amiral commander/commandant detective "
-    "inspector/inspecteur reverend/rev bishop/eveque cardinal ceo chairman director/directeur"
+    "inspector/inspecteur reverend/rev bishop/eveque cardinal ceo chairman director/directeur "
+    "prime premier vice chief deputy"
 )
 
 TITLE_SEX: dict[str, Sex] = {
@@ -60,14 +61,35 @@ LEGAL_FORMS = _spellings(
 )
 TRADE_WORDS = word_set(
     """
-    aerospace airlines airways analytics associates bank biosciences biotech brands capital
+    aerospace airlines airways associates bank biosciences biotech brands capital
     communications computer consulting electric electronics energy engineering enterprises foods
     group groupe holding holdings industries instruments insurance international laboratories labs
     logistics manufacturing media motor motors networks partners pharma pharmaceuticals platforms
-    robotics semiconductor software solutions systems technologies technology therapeutics ventures
+    robotics semiconductor solutions systems technologies technology therapeutics ventures
     """
 )
 """Words that a firm's everyday name leaves off."""
+
+PLACE_WORDS = TRADE_WORDS | word_set(
+    """
+    academy act airport avenue award bay bridge building castle center centre church city college
+    company county falls foundation fund hall hospital hotel house institute island lake law
+    library line memorial museum park prize river road school society square stadium station street
+    theatre tower trust university valley beach cape fort mount port saint st san santa new north
+    south east west
+    """
+)
+"""Words that make "Victoria Station" no person."""
+
+PLACES_THAT_ARE_SURNAMES = word_set(
+    """
+    adelaide alberta amazon america austin berlin boston carolina chad charlotte chester cleveland
+    columbia dallas denver england florence france geneva georgia hamilton holland houston hudson
+    india ireland israel jackson jordan kent lancaster lincoln london lyon madison milan nancy
+    orlando oxford paris perth phoenix poland richmond rome santiago scotland spain sydney victoria
+    virginia wales washington wellington windsor york
+    """
+)
 
 GIVEN_NAMES: dict[str, Sex] = {
     **dict.fromkeys(

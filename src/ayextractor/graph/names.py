@@ -24,7 +24,7 @@ _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0981-\u0ecd\u3099\u309a]|(?<=\d)[
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 _POSSESSIVE = re.compile(r"['’]s?$")
-_ACRONYM = re.compile(r"[A-Z][A-Z&]{1,5}s?")
+_ACRONYM = re.compile(r"[A-Z]o?[A-Z&]{1,5}s?")
 _ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 _SPELLING_RULES = [
     (re.compile(pattern), replacement)

@@ -12,7 +12,8 @@ from ayextractor.graph.name_words import (
     GIVEN_NAMES,
     LINKING_WORDS,
     NAME_PARTICLES,
-    TITLE_SEX,
+    PLACE_WORDS,
+    PLACES_THAT_ARE_SURNAMES,
     TRADE_WORDS,
     WIFE_TITLES,
 )
@@ -53,9 +54,9 @@ def join_short_names(grouping: Grouping) -> None:
         core = name.parts.core
         namesakes = fuller[core if len(core) == 1 else (core[0][0], core[-1])]
         namesakes = namesakes + fuller[core] if len(core) > 1 else namesakes
-        if len(namesakes) <= MAX_NAMESAKES:
-            is_noun = name.form.words in nouns
-            fit = _only_fit(name, namesakes, grouping, is_noun)
+        is_common_word = not name.personal and len(core) == 1 and name.form.words in nouns
+        if len(namesakes) <= MAX_NAMESAKES and not is_common_word:
+            fit = _only_fit(name, namesakes, grouping)
             if fit is not None:
                 grouping.join(name.form.name, fit.forms[0].name)
         for key in _keys(core):
@@ -73,6 +74,7 @@ def _distinct_names(grouping: Grouping) -> list[_Name]:
     """Take names apart, and join those that differ only in "Corp." or "Corporation", or "old"."""
     proper = [form for form in grouping.forms if form.proper]
     people = {form.words for form in proper if grouping[form.name].entity_type == "person"}
+    people |= {form.words for form in proper if _looks_personal(form.words, people)}
     people |= {without_titles(form.words) for form in proper if has_honorific(form.words)}
     names: dict[NameParts, _Name] = {}
     for form in proper:
@@ -87,9 +89,14 @@ def _distinct_names(grouping: Grouping) -> list[_Name]:
     return list(names.values())
 
 
-def _only_fit(
-    short: _Name, namesakes: list[_Name], grouping: Grouping, is_noun: bool
-) -> Group | None:
+def _looks_personal(words: Words, people: set[Words]) -> bool:
+    """Whether a name is a person's by its shape, whatever the tagger made of it."""
+    has_shape = words[0] in GIVEN_NAMES or not {"van", "von"}.isdisjoint(words[1:-1])
+    ends_in_surname = len(words) == 2 and words[1:] in people
+    return (has_shape or ends_in_surname) and len(words) > 1 and PLACE_WORDS.isdisjoint(words)
+
+
+def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group | None:
     own = grouping[short.form.name]
     fits = []
     dependants = []
@@ -99,7 +106,7 @@ def _only_fit(
         if _contradicts(short.parts, long.parts):
             barred.add(group)
         elif long.personal and _is_personal_name(long):
-            if _fits_person(short, long, namesakes, grouping) and not (is_noun and _is_bare(short)):
+            if _fits_person(short, long, namesakes, grouping):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
         elif _fits_thing(short.parts, long.parts, own, group):
             fits.append(group)
@@ -108,10 +115,6 @@ def _only_fit(
     if not fits or fits[0].count < DOMINANCE * sum(group.count for group in fits[1:]):
         return None
     return fits[0]
-
-
-def _is_bare(name: _Name) -> bool:
-    return not name.personal and not name.parts.title
 
 
 def _contradicts(short: NameParts, long: NameParts) -> bool:
@@ -131,15 +134,14 @@ def _is_personal_name(name: _Name) -> bool:
     words = [word for word in core if word not in NAME_PARTICLES]
     is_phrase = any(len(word) > 1 and word in LINKING_WORDS for word in words)
     is_possession = "'s " in name.form.name.replace("’", "'")
-    return len(words) <= MAX_PERSONAL_WORDS and not is_phrase and not is_possession
+    is_firm = len(core) > 1 and core[-1] in TRADE_WORDS
+    return len(words) <= MAX_PERSONAL_WORDS and not (is_phrase or is_possession or is_firm)
 
 
 def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Grouping) -> bool:
     own, other = grouping[short.form.name], grouping[long.form.name]
     few, many = short.parts, long.parts
-    is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
-    is_firm = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE and own.differs_in_type(other)
-    if not short.personal and (is_place or is_firm):
+    if not short.personal and _is_no_person(few, own, other):
         return False
     if few.core == many.core:
         return not few.title and not many.generation and _fits_title(few, many, own, other)
@@ -150,6 +152,14 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
     if few.core[0] == many.core[-1]:
         return few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
+
+
+def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:
+    """A tagger takes many a surname for a place or a firm, so one or two votes prove nothing."""
+    is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
+    if own.count < MIN_MENTIONS_TO_TRUST_A_TYPE:
+        return is_place and short.core[-1] in PLACES_THAT_ARE_SURNAMES
+    return is_place or own.differs_in_type(other)
 
 
 def _is_given_name(short: _Name, long: NameParts) -> bool:
@@ -184,9 +194,7 @@ def _is_only_woman(long: _Name, namesakes: list[_Name]) -> bool:
     """Whether "Mrs. X" can only be this X, in a document that has no family of that name."""
     if long.parts.title in WIFE_TITLES:
         return True
-    return long.parts.sex == "female" and not any(
-        "male" in (other.parts.sex, TITLE_SEX.get(other.parts.title)) for other in namesakes
-    )
+    return long.parts.sex == "female" and all(other.parts.sex != "male" for other in namesakes)
 
 
 def _shortens_full_name(short: Words, long: Words) -> bool:
@@ -207,11 +215,12 @@ def _shortens_full_name(short: Words, long: Words) -> bool:
 def _fits_thing(short: NameParts, long: NameParts, own: Group, other: Group) -> bool:
     """Whether "Acme" is "Acme Robotics Ltd", or "R155" is "UN R155"."""
     size = len(short.core)
-    if short.title or own.steady_type == "location":
+    is_trusted = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE
+    if short.title or (own.steady_type == "location" and (is_trusted or not long.legal_form)):
         return False
     if short.core == long.core[:size]:
         rest = long.core[size:]
-        is_firm = bool(long.legal_form) or (bool(rest) and other.entity_type == "organization")
+        is_firm = bool(long.legal_form) or (bool(rest) and other.entity_type != "location")
         return is_firm and all(word in TRADE_WORDS for word in rest)
     is_code = size == 1 and not short.core[0].isalpha() and short.core[0][0].isalpha()
     return is_code and long.core[1:] == short.core and not is_number(long.core[0])

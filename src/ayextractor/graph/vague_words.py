@@ -69,7 +69,7 @@ _VAGUE_MODIFIERS = word_set(
     bon bonne mauvais grand grande petit petite long longue vieux vieille jeune nouveau nouvelle
     pauvre cher propre certaine seul seule premiere derniere brave digne honnete de d du des et
     deux trois quatre cinq sept huit neuf dix vingt trente quarante cinquante cent mille
-    mr mrs ms dr
+    mr mrs ms dr jr sr inc ltd corp llc plc gmbh
     """
 )
 

@@ -1,0 +1,102 @@
+"""The graph of text that the real parser has read."""
+
+import os
+import pickle
+import subprocess
+import sys
+
+import networkx as nx
+import pytest
+
+from ayextractor.chunking.structural import chunk_document
+from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.extraction.readers import read_file
+from ayextractor.graph.vague_words import PRONOUNS
+from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.mentions import find_mentions
+from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
+from ayextractor.nlp.parser import load_parser
+from ayextractor.nlp.references import resolve_references
+from tests.places import ROOT
+from tests.unit.graph.name_pairs import ALIASES, LOOK_ALIKES
+from tests.unit.graph.scripted import Script, script
+
+PRINT_HASH = """
+import pickle, sys
+from ayextractor.core.hashing import content_hash
+print(content_hash(pickle.load(sys.stdin.buffer).outputs()))
+"""
+
+
+def parsed(document, models_dir):
+    text = document.enriched_text
+    blocks = [block for block in document.blocks if block.is_prose]
+    parses = load_parser("en", models_dir).parse([text[b.start : b.end] for b in blocks])
+    spans = [
+        ParsedSpan(start=block.start, language="en", parsed=parse)
+        for block, parse in zip(blocks, parses, strict=True)
+    ]
+    found = sentences(text, Parse(spans=spans))
+    mentions, chunk_map = find_mentions(found), ChunkMap(chunk_document(document))
+    edits = resolve_references(found, mentions, find_acronyms(text), chunk_map, "").edits
+    return Script(document, extract_claims(document, found, mentions, edits), mentions, chunk_map)
+
+
+def joined_by_parser(texts, models_dir):
+    """Whether each pair is joined, for the pairs of which the parser finds both names whole."""
+    for text in texts.strip().splitlines():
+        written = script(text)
+        acronyms = find_acronyms(written.document.enriched_text)
+        entities = parsed(written.document, models_dir).entities(acronyms)
+        owners = {name.lower().rstrip("."): at for name, at in entities.positions.items()}
+        pair = [mark.name for mark in written.mentions[:2]]
+        first, second = (entities.positions.get(n, owners.get(n.lower().rstrip("."))) for n in pair)
+        if first is not None and second is not None:
+            yield text, first == second
+
+
+@pytest.fixture(scope="module")
+def novel(real_documents, models_dir):
+    return parsed(read_file(real_documents / "christmas-carol.txt"), models_dir)
+
+
+def test_nine_aliases_in_ten_are_joined(models_dir):
+    results = dict(joined_by_parser(ALIASES, models_dir))
+    missed = [text for text, joined in results.items() if not joined]
+    assert len(results) >= 45
+    assert len(missed) <= len(results) / 10, "\n".join(missed)
+
+
+def test_no_look_alikes_are_joined(models_dir):
+    results = dict(joined_by_parser(LOOK_ALIKES, models_dir))
+    assert len(results) >= 40
+    assert [text for text, joined in results.items() if joined] == []
+
+
+def test_the_characters_of_a_novel_lead_its_graph(novel):
+    graph = novel.outputs()["graph"].to_networkx()
+    names = dict(graph.nodes(data="canonical_name"))
+    for counted in (graph, nx.Graph(graph)):
+        assert "Scrooge" in names[max(counted, key=counted.degree)]
+    entities = [node for node, layer in graph.nodes(data="layer") if layer == 2]
+    leaders = " ".join(names[n] for n in sorted(entities, key=graph.degree, reverse=True)[:30])
+    assert all(name in leaders for name in ("Marley", "Cratchit", "Fezziwig"))
+    assert PRONOUNS.isdisjoint(names[node].lower() for node in entities)
+
+
+def test_a_novel_has_a_handful_of_distinct_topics(novel):
+    topics = [node for node in novel.outputs()["graph"].nodes if node.layer == 1]
+    assert 5 <= len({topic.canonical_name for topic in topics}) == len(topics) <= 15
+    assert any("Cratchit" in topic.canonical_name for topic in topics)
+
+
+def test_the_results_are_the_same_under_any_hash_seed(novel):
+    def hashed(seed):
+        command, environment = [sys.executable, "-c", PRINT_HASH], {"PYTHONHASHSEED": seed}
+        options = {"cwd": ROOT, "env": os.environ | environment, "input": pickle.dumps(novel)}
+        return subprocess.run(command, check=True, capture_output=True, **options).stdout
+
+    first = hashed("1")
+    assert first.startswith(b"sha256:")
+    assert hashed("2") == first
