@@ -14,6 +14,7 @@ from ayextractor.extraction.pdf.page import Box, Line, around
 from ayextractor.extraction.pdf.spelling import Spelling
 
 LEADER = re.compile(r"\.{3,}| \.\.$|(?: \.){3,}")
+YEAR = re.compile(r"(1[89]|20)\d\d")
 MAX_HEADER_ROWS = 4
 
 
@@ -50,9 +51,9 @@ def read_cells(
     ]
     header, *body = _records(bands, is_grid=bool(down))
     # A head that spans several columns is completed by the heads under it.
-    while len(body) > 1 and _has_group_heads(header) and not _number_columns(body[0]):
+    while len(body) > 1 and _has_group_heads(header) and not _has_values(body[0]):
         header += body.pop(0)
-        if not _has_group_heads(header[-1:]):
+        if len(header) >= MAX_HEADER_ROWS:
             break
     width = len(borders) + 1
     table = [_texts(header, width, spelling, spread=len(header) > 1)]
@@ -145,15 +146,35 @@ def _records(bands: list[list[Row]], *, is_grid: bool) -> list[Record]:
         if index == 0 and len(bands) > 1 and len(band) <= MAX_HEADER_ROWS:
             records.append(band)
             continue
+        if records and not is_grid and _is_a_remainder(band, records[-1]):
+            records[-1] += band
+            continue
         steps = [row[0].line.baseline - above[0].line.baseline for above, row in pairwise(band)]
+        is_one_record = ruled and not _is_a_group(band, is_grid=is_grid)
         records.append([band[0]])
         for row, step in zip(band[1:], steps, strict=True):
-            if _repeats_numbers(row, records[-1]) or not (
-                ruled or _is_wrapped(row, records[-1], step, steps)
-            ):
+            goes_on = is_one_record or _is_wrapped(row, records[-1], step, steps)
+            if not goes_on or _repeats_numbers(row, records[-1]):
                 records.append([])
             records[-1].append(row)
     return records
+
+
+def _is_a_group(band: Record, *, is_grid: bool) -> bool:
+    """Whether a band is several full records, as when only every few rows have a rule."""
+    width = len(band[0])
+    return (
+        len(band) >= (3 if is_grid else 2)
+        and width >= 3
+        and all(len(row) == width for row in band)
+        and len({row[0].line.text[0].islower() for row in band}) == 1
+    )
+
+
+def _is_a_remainder(band: Record, record: Record) -> bool:
+    """Whether a band only holds the rest of a few long cells that outgrew their shading."""
+    columns, above = ({piece.first for row in part for piece in row} for part in (band, record))
+    return 0 not in columns and len(columns) < len(above) / 3 and not _number_columns(band)
 
 
 def _repeats_numbers(row: Row, record: Record) -> bool:
@@ -178,6 +199,11 @@ def _is_wrapped(row: Row, record: Record, step: float, steps: list[float]) -> bo
 def _number_columns(record: Record) -> set[int]:
     pieces = (piece for row in record for piece in row)
     return {piece.first for piece in pieces if NUMBER.fullmatch(_text(piece.line))}
+
+
+def _has_values(record: Record) -> bool:
+    texts = (_text(piece.line) for row in record for piece in row)
+    return any(NUMBER.fullmatch(text) and not YEAR.fullmatch(text) for text in texts)
 
 
 def _has_group_heads(header: Record) -> bool:

@@ -1,5 +1,6 @@
 """Reading order: a page is cut at its gutters until only single columns are left."""
 
+import re
 import sys
 from bisect import bisect_left
 from collections import Counter
@@ -8,7 +9,13 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from ayextractor.extraction.pdf.cues import ends_sentence, is_marker, is_wordy
+from ayextractor.extraction.pdf.cues import (
+    CONTENTS_ENTRY,
+    NUMBER,
+    ends_sentence,
+    is_marker,
+    is_wordy,
+)
 from ayextractor.extraction.pdf.lines import rows_of
 from ayextractor.extraction.pdf.page import Box, Figure, Line, Page, Table, around, main_style
 
@@ -17,6 +24,8 @@ GUTTER = 0.55
 EDGES_TRIED = 12
 SIDE_BAR = 0.55
 """A column that has at most this share of its neighbour's width is a side bar."""
+INNER_STOP = re.compile(r"[^\W\d]{3}[.,;?!] [^\W\d]")
+FEW_ROWS = 4
 MARKER_GAP = 3.0
 DETACHED = 1.6
 """In ems. So much white space over or under all columns sets a few rows apart from them."""
@@ -77,12 +86,12 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
         return any(is_prose)
     if _has_spaced_rows(left_lines, right_lines):
         return False
-    return all(is_prose) or (
-        rows >= 4
-        and (
-            (is_prose[0] and _runs_on(left_level, left_lines))
-            or (is_prose[1] and _runs_on(right_level, right_lines))
-        )
+    if rows < FEW_ROWS:
+        return all(is_prose) and _are_balanced(left_lines, right_lines)
+    if all(is_prose) and not main_style(left_lines).monospaced:
+        return True
+    return (is_prose[0] and _runs_on(left_level, left_lines)) or (
+        is_prose[1] and _runs_on(right_level, right_lines)
     )
 
 
@@ -189,11 +198,26 @@ def _trimmed(
     return start, end
 
 
+def _are_balanced(left: list[Line], right: list[Line]) -> bool:
+    """Whether a few lines are cut as columns are, and not by wide spaces that happen to align."""
+    one, other = (max(line.width for line in side) for side in (left, right))
+    gutter = -around(left).overlap_x(around(right))
+    return min(one, other) > 0.6 * max(one, other) and gutter >= left[0].size
+
+
 def _is_prose(lines: list[Line]) -> bool:
-    wordy = [line for line in lines if is_wordy(line)]
+    """Whether lines are long, or, in a narrow column, are sentences that run from one to the next."""
+    letters = sum(len(line.text) for line in lines)
+    running = sum(line.text[0].islower() for line in lines) >= len(lines) / 3
+    if running and any(INNER_STOP.search(line.text) for line in lines) and len(lines) >= FEW_ROWS:
+        in_phrases = sum(len(line.text) for line in lines if " " in line.text)
+        has_figures = sum(bool(NUMBER.fullmatch(line.text)) for line in lines) > len(lines) / 10
+        if in_phrases >= 0.6 * letters and not has_figures:
+            return True
+    wordy = [line for line in lines if is_wordy(line) or CONTENTS_ENTRY.search(line.text)]
     if len(wordy) < 0.4 * len(lines):
         return False
-    return sum(len(line.text) for line in wordy) >= 0.6 * sum(len(line.text) for line in lines)
+    return sum(len(line.text) for line in wordy) >= 0.6 * letters
 
 
 def _level_with(lines: list[Line], others: list[Line]) -> list[Line]:
@@ -213,7 +237,7 @@ def _runs_on(level: list[Line], side: list[Line]) -> bool:
     running = {
         line
         for above, line in pairwise(ordered)
-        if line.text[0].islower() and is_wordy(above) and not ends_sentence(above.text)
+        if line.text[0].islower() and " " in above.text and not ends_sentence(above.text)
     }
     return sum(line in running for line in level) >= 0.4 * len(level)
 

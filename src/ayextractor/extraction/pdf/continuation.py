@@ -1,6 +1,8 @@
 """Paragraphs that go on in the next column or on the next page, past whatever stands between."""
 
+import re
 from collections.abc import Container, Sequence
+from typing import TypeGuard
 
 from ayextractor.extraction.pdf.cues import (
     BULLET,
@@ -12,6 +14,7 @@ from ayextractor.extraction.pdf.cues import (
 from ayextractor.extraction.pdf.page import Figure, Line, Table, same_size
 from ayextractor.extraction.pdf.paragraphs import INDENT, Paragraph, leaves_room
 
+DIVISION = re.compile(r"(?i:chap(ter|itre)|part(ie)?|appendix|annexe?|kapitel) \w{1,5}")
 LOOK_BACK = 40
 """How many notes, captions, floats and side bar paragraphs may interrupt a paragraph."""
 
@@ -27,8 +30,23 @@ def join_continued(items: Sequence[Item], unread: Container[int]) -> list[Item]:
             if start and not any(page in unread for page in range(start.pages[-1], item.page)):
                 start.absorb(item)
                 continue
+        if kept and isinstance(item, Paragraph) and _is_label_of(label := kept[-1], item):
+            label.level = min(label.level, item.level)
+            label.absorb(item)
+            continue
         kept.append(item)
     return kept
+
+
+def _is_label_of(item: Item, heading: Paragraph) -> TypeGuard[Paragraph]:
+    """Whether an item is a line such as "Chapter 3" over the chapter's title."""
+    return (
+        isinstance(item, Paragraph)
+        and item.kind == heading.kind == "heading"
+        and item.page == heading.page
+        and heading.style.size >= item.style.size
+        and bool(DIVISION.fullmatch(item.text))
+    )
 
 
 def _interrupted(earlier: list[Item], rest: Paragraph) -> Paragraph | None:

@@ -5,8 +5,8 @@ import unicodedata
 
 from ayextractor.extraction.pdf.page import Line
 
-BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆\ufffd"
-BULLET = re.compile(rf"[{BULLETS}]\s*|[-–*]\s+")
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆"
+BULLET = re.compile(rf"[{BULLETS}]\s*|[-–*\ufffd]\s+")
 ENUMERATOR = re.compile(r"(\(?(\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)|(\d{1,3}|[a-z])\.|\[\d{1,3}\])(\s|$)")
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,5})\.?\s+(?=[^\W\d])")
 SENTENCE_END = re.compile(r"[.!?:…。！？][\s\"'”’»)\]]{0,3}(\[?[\d,–-]{1,12}\]?)?$")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ayextractor.extraction.pdf.cues import BULLET
 from ayextractor.extraction.pdf.footnotes import without_mark
+from ayextractor.extraction.pdf.lines import with_gaps
 from ayextractor.extraction.pdf.marks import marked_text
 from ayextractor.extraction.pdf.page import Figure, Table
 from ayextractor.extraction.pdf.paragraphs import Paragraph
@@ -79,7 +80,15 @@ def _without_opening(text: str, paragraph: Paragraph) -> str:
 
 
 def _code(paragraph: Paragraph) -> str:
+    """A listing with the indents and alignment that its words' places show."""
     left = min(line.left for line in paragraph.lines)
-    return "\n".join(
-        " " * round((line.left - left) / (0.6 * line.size)) + line.text for line in paragraph.lines
-    )
+    words = [word for line in paragraph.lines for word in line.words]
+    pitch = max(sum(word.width for word in words) / sum(len(word.text) for word in words), 1)
+    rows = []
+    for line in paragraph.lines:
+        row = ""
+        for gap, word in with_gaps(line.words):
+            column = round((word.left - left) / pitch)
+            row = (row + gap).ljust(column if gap or not row else 0) + word.text
+        rows.append(row)
+    return "\n".join(rows)

@@ -44,8 +44,12 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
         if _is_drawing(group, area := around(group), page, captions)
     ]
     for area in _merged_panels(areas, captions, page):
-        labels = [line for line in page.lines if _is_label(line, area, page, body)]
-        page.remove(labels)
+        labels: list[Line] = []
+        # An axis has its scale beside it, and its name beside the scale.
+        for _ in range(2):
+            reach = around([area, *labels])
+            labels += [line for line in page.lines if _is_label(line, reach, page, body)]
+            page.remove(labels)
         text = " ".join(line.text for line in labels)
         page.figures.append(Figure(*around([area, *labels]).edges, page.number, text))
 
@@ -145,6 +149,11 @@ def _without_caption(area: Box, captions: list[Line]) -> Box:
     return area
 
 
+def _is_in_prose(line: Line, page: Page) -> bool:
+    others = (other for other in page.lines if other is not line)
+    return any(other.is_near(line, line.size / 2) and is_wordy(other) for other in others)
+
+
 def _is_label(line: Line, area: Box, page: Page, body: Style) -> bool:
     if is_caption(line.text):
         return False
@@ -155,6 +164,6 @@ def _is_label(line: Line, area: Box, page: Page, body: Style) -> bool:
         is_drawn
         and area.is_near(line, LABEL_REACH * line.size)
         and line.size <= body.size
-        and not (is_wordy(line) or ends_sentence(line.text) or line.style.bold)
-        and not any(is_wordy(other) and other.is_near(line, line.size / 2) for other in page.lines)
+        and not (ends_sentence(line.text) or line.style.bold or _is_in_prose(line, page))
+        and not (is_wordy(line) and line.style == body)
     )

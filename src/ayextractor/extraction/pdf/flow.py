@@ -103,7 +103,7 @@ class Flow:
             items = list(group)
             yield from (item for item in items if isinstance(item, Table | Figure))
             lines = [item for item in items if isinstance(item, Line)]
-            yield from with_unruled_tables(lines, page.number, self._spelling)
+            yield from with_unruled_tables(lines, page.number, self.body, self._spelling)
 
     def _attach_captions(self, items: list[Item]) -> None:
         """Give each caption of a page to the nearest table or figure that still has none."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ayextractor.extraction.pdf.cues import ends_sentence
 from ayextractor.extraction.pdf.page import Style, is_smaller
@@ -15,13 +16,17 @@ IMPRINT = re.compile(
 AFFILIATION = re.compile(r"\b(Universi[td]|Department of|Institut|Laborato|School of)|\w@\w")
 ABSTRACT = re.compile(r"(abstract|summary|résumé|(1\.? )?introduction)\b", re.IGNORECASE)
 MIN_SIGNS = 2
+COVER_LETTERS = 400
 NOTICE_LETTERS = 160
 PROSE_LETTERS = 300
 
 
 def mark_front_matter(paragraphs: Sequence[Paragraph], title: Paragraph, body: Style) -> None:
-    """Mark the first page's side matter, if that page has the signs of an article."""
+    """Mark the first page's side matter, if that page is a cover or opens an article."""
     page = [paragraph for paragraph in paragraphs if paragraph.page == title.page]
+    if _is_a_cover(page, paragraphs, body):
+        for paragraph in page:
+            paragraph.zone = None if paragraph is title else "front_matter"
     if not _is_an_article(page, body):
         return
     after = page.index(title) + 1
@@ -37,13 +42,20 @@ def mark_front_matter(paragraphs: Sequence[Paragraph], title: Paragraph, body: S
             paragraph.zone = "front_matter"
 
 
+def _is_a_cover(page: list[Paragraph], paragraphs: Sequence[Paragraph], body: Style) -> bool:
+    letters = sum(len(paragraph.text) for paragraph in page)
+    has_text = any(_starts_the_text(paragraph, body) for paragraph in page)
+    return paragraphs[-1].page > 2 and letters < COVER_LETTERS and not has_text
+
+
 def _is_an_article(page: list[Paragraph], body: Style) -> bool:
     notices = [
         p.text for p in page if len(p.text) < NOTICE_LETTERS or is_smaller(p.style.size, body.size)
     ]
+    head = list(takewhile(lambda paragraph: not _starts_the_text(paragraph, body), page))
     signs = (
         any(map(IMPRINT.search, notices)),
-        any(map(AFFILIATION.search, notices)),
+        any(AFFILIATION.search(p.text) for p in page if p in head or p.kind == "footnote"),
         any(ABSTRACT.match(paragraph.text) for paragraph in page),
     )
     return sum(signs) >= MIN_SIGNS

@@ -13,6 +13,7 @@ LARGER = 1.12
 MAX_LETTERS = 160
 MAX_LINES = 4
 MAX_LEVEL = 6
+NOT_A_LABEL = re.compile(r"^\W|[/=@]|, \w+$")
 NUMBERING = re.compile(
     r"((chapter|appendix|part|section|chapitre) )?([\d.]+|[ivx]+\.|[a-z][.\d]*) "
 )
@@ -59,9 +60,12 @@ def mark_headings(
     listed = _in_outline(plain, outline)
     headings = [p for p in plain if p in listed or _looks_like_heading(p, body)]
     levels = _levels(headings, listed)
+    above: list[int] = []
     for heading in headings:
+        # A level is the count of higher headings that it stands under, so none is skipped.
+        above = [*(level for level in above if level < levels[heading]), levels[heading]]
         heading.kind = "heading"
-        heading.level = min(levels[heading] + (title is not None), MAX_LEVEL)
+        heading.level = min(len(above) + (title is not None), MAX_LEVEL)
     if title:
         title.kind, title.level = "heading", 1
 
@@ -96,7 +100,9 @@ def _could_be_heading(paragraph: Paragraph) -> bool:
         len(paragraph.lines) <= MAX_LINES
         and len(text) <= MAX_LETTERS
         and sum(map(str.isalpha, text)) >= max(2, 0.4 * len(text))
-        and not (BULLET.match(text) or CONTENTS_ENTRY.search(text) or text.endswith((",", ";")))
+        and not (
+            BULLET.match(text) or CONTENTS_ENTRY.search(text) or text.endswith((",", ";", "-"))
+        )
     )
 
 
@@ -111,7 +117,7 @@ def _looks_like_heading(paragraph: Paragraph, body: Style) -> bool:
         return False
     if all(map(is_bold, paragraph.lines)) and not body.bold:
         return not re.search(r": \S.*\d", text)
-    if is_smaller(style.size, body.size) or len(paragraph.lines) > 2:
+    if is_smaller(style.size, body.size) or len(paragraph.lines) > 2 or NOT_A_LABEL.search(text):
         return False
     is_italic = style.italic and not body.italic and not text.endswith(")")
     if is_italic:

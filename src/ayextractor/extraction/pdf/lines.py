@@ -101,9 +101,11 @@ def _reaches(chain: list[Word], word: Word) -> bool:
 
 def _follows(last: Word, word: Word) -> bool:
     small, large = sorted((last.style.size, word.style.size))
+    gap = (word.left - last.right) / large
+    is_script = small < 0.9 * large and abs(gap) < 0.4
     return (
-        word.left - last.right < (1.3 if word.style.monospaced else WIDE_GAP) * large
-        and last.overlap_y(word) > (0.6 if small == large else 0.4) * small
+        gap < (1.3 if word.style.monospaced else WIDE_GAP)
+        and last.overlap_y(word) > (0.25 if is_script else 0.55) * small
         and large < MAX_SIZE_RATIO * small
     )
 

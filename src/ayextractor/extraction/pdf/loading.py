@@ -7,7 +7,7 @@ import pypdfium2 as pdfium
 from ayextractor.extraction.pdf.drawings import read_drawings
 from ayextractor.extraction.pdf.frame import Frame
 from ayextractor.extraction.pdf.lines import line_of, make_lines
-from ayextractor.extraction.pdf.page import Line, Page, Word, word_at
+from ayextractor.extraction.pdf.page import Line, Page, Word
 from ayextractor.extraction.pdf.words import read_words
 
 MARGIN = 0.12
@@ -55,4 +55,4 @@ def _is_stamp(line: Line, frame: Frame) -> bool:
 def _levelled(line: Line, frame: Frame, turn: int) -> Line:
     """A sideways label, such as a column's head, as one word at the foot of where it stands."""
     box = frame.turned(line, turn)
-    return line_of([word_at(line.text, box.left, box.right, box.bottom, line.style)])
+    return line_of([Word(*box.edges, line.text, box.bottom, line.style)])

@@ -18,6 +18,8 @@ MAX_ROWS = 4
 CLEARANCE = 0.7
 """In ems: the least white space that sets a header or footer apart from the text."""
 NEARBY_PAGES = 4
+SHORT_DOCUMENT = 6
+"""In a longer one, a line that only two pages share is chance."""
 
 _NUMERAL = r"(\d{1,5}|(?=[ivxl])(xl|l?x{0,3})(ix|iv|v?i{0,3}))"
 PAGE_NUMBER = re.compile(
@@ -52,12 +54,16 @@ class EdgeRow:
 def remove_running_text(pages: list[Page], body: Style) -> None:
     edges = [_edge_rows(page, at_top) for page in pages for at_top in (True, False)]
     rows = [row for edge in edges for row in edge]
-    recurring = _recurring(rows, body) | _in_a_header_place(
-        [edge[0] for edge in edges if edge], body
-    )
-    for row in rows:
-        if row in recurring or _is_running_on_its_own(row, body):
-            row.page.remove(row.lines)
+    running = _recurring(rows, body, least=2 if len(pages) <= SHORT_DOCUMENT else 3)
+    running |= _in_a_header_place([edge[0] for edge in edges if edge], body)
+    running -= _sole_content(edges[::2], edges[1::2])
+    running |= {row for row in rows if _is_running_on_its_own(row, body)}
+    for edge in edges:
+        for row in edge:
+            if row in running:
+                row.page.remove(row.lines)
+            elif row.depth > OUTER_MARGIN:
+                break  # Whatever stands further in than a line of the text is text too.
 
 
 def _edge_rows(page: Page, at_top: bool) -> list[EdgeRow]:
@@ -77,6 +83,20 @@ def _edge_rows(page: Page, at_top: bool) -> list[EdgeRow]:
     return found
 
 
+def _sole_content(tops: list[list[EdgeRow]], bottoms: list[list[EdgeRow]]) -> set[EdgeRow]:
+    """Where most pages hold nothing but a few lines at the top, the lowest of them are the text."""
+    bare = [
+        top
+        for top, bottom in zip(tops, bottoms, strict=True)
+        if top
+        and sum(len(row.lines) for row in top + bottom) == len((page := top[0].page).lines)
+        and not (page.tables or page.drawings.pictures or page.drawings.curves)
+    ]
+    if len(bare) <= len(tops) / 2:
+        return set()
+    return {row for top in bare for row in top if row.clearance == top[-1].clearance}
+
+
 def _same_cells(row: list[Line], inner: list[Line]) -> bool:
     """Whether two rows belong to one widely spaced table."""
     return len(row) == len(inner) > 1 and all(
@@ -85,14 +105,14 @@ def _same_cells(row: list[Line], inner: list[Line]) -> bool:
     )
 
 
-def _recurring(rows: list[EdgeRow], body: Style) -> set[EdgeRow]:
+def _recurring(rows: list[EdgeRow], body: Style, least: int) -> set[EdgeRow]:
     """Rows with words that stand in the same place on a nearby page, page numbers apart."""
     by_wording: defaultdict[tuple[bool, str], list[EdgeRow]] = defaultdict(list)
     for row in rows:
         for wording in sorted(_wordings(row, body)):
             by_wording[row.at_top, wording].append(row)
     found = set()
-    for alike in by_wording.values():
+    for alike in (alike for alike in by_wording.values() if len(alike) >= least):
         for one, other in pairwise(alike):
             apart = other.page.number - one.page.number
             if 0 < apart <= NEARBY_PAGES and abs(one.depth - other.depth) < SAME_PLACE:
@@ -109,7 +129,7 @@ def _wordings(row: EdgeRow, body: Style) -> set[str]:
         if _is_content(row, line, body):
             continue
         text = "".join(line.text.lower().split())
-        if any(map(str.isalpha, text)):
+        if sum(map(str.isalpha, text)) > 2:
             wordings.add(text)
         if row.depth > OUTER_MARGIN and _is_emphatic(line, body) and not text.isdigit():
             continue

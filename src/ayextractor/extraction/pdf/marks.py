@@ -8,6 +8,8 @@ from ayextractor.extraction.pdf.lines import is_raised, with_gaps
 from ayextractor.extraction.pdf.page import Line
 
 SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+LEVEL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+−")
+RAISED_DIGITS = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+)")
 EXPONENT = re.compile(r"[-−–+]?\d{1,3}[+−-]?|[+−-]")
 BASE = re.compile(r"(?:\b10|(?<![^\W\d])(?:[kcdmµμn]?m|ft|[a-zA-Zχσ]))$")
 """What takes an exponent: ten, a unit of length or a variable."""
@@ -56,16 +58,26 @@ def _marks(raised: str) -> list[str]:
 
 def _parts(line: Line) -> Iterator[tuple[bool, str, str]]:
     """The stretches of a line: whether each is raised, the gap before it, and its text."""
-    if not any(word.baseline < line.baseline - 0.5 for word in line.words):
+    is_level = all(word.baseline > line.baseline - 0.5 for word in line.words)
+    if is_level and not RAISED_DIGITS.search(line.text):
         yield False, "", line.text
         return
     was_raised = False
-    for raised, group in groupby(with_gaps(line.words), lambda pair: is_raised(pair[1], line)):
-        text = "".join(gap + word.text for gap, word in group)
+    for raised, group in groupby(_pieces(line), lambda piece: piece[0]):
+        text = "".join(piece for _, piece in group)
         # With the mark gone, the words on both sides of it must stay apart.
         is_apart = text[0] == " " or (was_raised and text[0].isalnum())
         yield raised, " " if is_apart else "", text.strip()
         was_raised = raised
+
+
+def _pieces(line: Line) -> Iterator[tuple[bool, str]]:
+    """Text is raised by its place on the line, or by being written in superscript digits."""
+    for gap, word in with_gaps(line.words):
+        for index, piece in enumerate(filter(None, RAISED_DIGITS.split(word.text))):
+            is_written_raised = bool(RAISED_DIGITS.match(piece))
+            text = piece.translate(LEVEL_DIGITS) if is_written_raised else piece
+            yield is_written_raised or is_raised(word, line), text if index else gap + text
 
 
 def _is_exponent(before: str, part: str, notes: Container[str]) -> bool:

@@ -34,6 +34,7 @@ EXTRA_SPACE = 0.28
 USUAL_STEP = 1.25
 MAX_STEP = 2.7
 """In ems: double spacing at its widest."""
+MAX_STEP_IN_SENTENCE = 1.8
 
 
 @dataclass(slots=True, eq=False)
@@ -91,7 +92,7 @@ class Typography:
 
     def is_spaced(self, above: Line, line: Line) -> bool:
         step = (line.baseline - above.baseline) / max(line.size, above.size)
-        if line.text[0].islower() and not ends_sentence(above.text) and step < 1.8:
+        if line.text[0].islower() and _breaks_off(above) and step < MAX_STEP_IN_SENTENCE:
             return False
         return step > self._steps.get(round(line.size), USUAL_STEP) + EXTRA_SPACE
 
@@ -140,12 +141,16 @@ def _blocks(lines: Sequence[Line], typography: Typography) -> Iterator[list[Line
     yield block
 
 
+def _breaks_off(line: Line) -> bool:
+    return is_wordy(line) and not ends_sentence(line.text) and not is_bold(line)
+
+
 def _is_resized(above: Line, line: Line) -> bool:
     """Whether the size of type changes, other than for a few words within a sentence."""
     if same_size(above.size, line.size):
         return False
     runs_on = line.text[0].islower() or above.words[-1].style == line.words[0].style
-    return not (runs_on and not ends_sentence(above.text) and 0.75 < above.size / line.size < 1.33)
+    return not (runs_on and _breaks_off(above) and 0.75 < above.size / line.size < 1.33)
 
 
 def _split(block: list[Line], box: Box, body: Style) -> list[list[Line]]:
@@ -232,7 +237,8 @@ def _is_indented_anew(
     """Whether a change of the left edge marks a first line, indented or hanging."""
     above = paragraph[-1]
     shift = (line.left - above.left) / line.size
-    if abs(shift) < INDENT or abs(line.middle_x - above.middle_x) < 1:
+    is_centred = abs(line.middle_x - above.middle_x) < 1 and not is_closed
+    if abs(shift) < INDENT or is_centred:
         return False
     if shift < 0:
         return len(paragraph) > 1

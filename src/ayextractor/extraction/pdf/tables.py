@@ -8,13 +8,14 @@ from ayextractor.extraction.pdf.cells import column_spans, read_cells
 from ayextractor.extraction.pdf.columns import are_columns
 from ayextractor.extraction.pdf.cues import CONTENTS_ENTRY, NUMBER, is_caption, is_marker, is_wordy
 from ayextractor.extraction.pdf.lines import joined, rows_of
-from ayextractor.extraction.pdf.page import Box, Line, Page, Table, around
+from ayextractor.extraction.pdf.page import Box, Line, Page, Style, Table, around, main_style
 from ayextractor.extraction.pdf.rules import grids, horizontal_rules, vertical_rules
 from ayextractor.extraction.pdf.spelling import Spelling
 
 MIN_FILLED = 0.25
 """The least share of cells that hold text. A chart's grid has fewer."""
 MAX_CURVES = 3
+RELATIONS = ("=", "≈", "∼", "≡", "≤", "≥")
 HEAD_ROOM = 70
 CELL_GAP = 1.0
 """In ems: the least white space between two columns that no rule parts."""
@@ -38,14 +39,16 @@ def take_ruled_tables(page: Page, spelling: Spelling) -> None:
         _take(page, region, inner if len(inner) > 4 else [*inner, *shading], [], spelling)
 
 
-def with_unruled_tables(lines: Sequence[Line], page: int, spelling: Spelling) -> list[Line | Table]:
+def with_unruled_tables(
+    lines: Sequence[Line], page: int, body: Style, spelling: Spelling
+) -> list[Line | Table]:
     """The rows of one column, each as a whole line unless it is part of a table."""
     rows = rows_of(lines)
     items: list[Line | Table] = []
     start = 0
     while start < len(rows):
         run = _aligned_run(rows, start)
-        if _is_unruled_table(run):
+        if _is_unruled_table(run) and not _is_code_or_formula(run, body):
             inside = [line for row in run for line in row]
             items.append(Table(*around(inside).edges, page, read_cells(inside, [], [], spelling)))
             start += len(run)
@@ -145,7 +148,12 @@ def _could_be_rows(band: Box, page: Page) -> bool:
         return len(lines) > 1 or lines[0].width < band.width / 2
     spans = column_spans(rows)
     spanning = sum(sum(span.overlap_x(line) > 0 for span in spans) > 1 for line in lines)
-    return len(spans) > 1 and spanning <= max(2, len(rows) / 5) and not _are_page_columns(rows)
+    is_long = len(rows) > LONG_COLUMN
+    return (
+        len(spans) > 1
+        and spanning <= max(2, len(rows) / 5)
+        and not (is_long and _are_page_columns(rows))
+    )
 
 
 def _are_page_columns(rows: Rows) -> bool:
@@ -203,6 +211,18 @@ def _hangs_on(line: Line, above: list[Line], first: list[Line]) -> bool:
     return is_close and (line.left > first[0].right or line.text[0].islower())
 
 
+def _is_justified(row: list[Line]) -> bool:
+    """Whether all spaces are equally wide, as on a stretched line of a narrow column."""
+    gaps = [-one.overlap_x(other) for one, other in pairwise(joined(row).words)]
+    return len(gaps) > 1 and max(gaps) - min(gaps) < 0.2 * row[0].size
+
+
+def _is_code_or_formula(run: Rows, body: Style) -> bool:
+    lines = [line for row in run for line in row]
+    is_code = main_style(lines).monospaced and not body.monospaced
+    return is_code or any(line.text in RELATIONS for line in lines)
+
+
 def _is_unruled_table(run: Rows) -> bool:
     parted = [row for row in run if len(row) > 1]
     if not _are_cells(run) or any(CONTENTS_ENTRY.search(joined(row).text) for row in parted):
@@ -210,9 +230,10 @@ def _is_unruled_table(run: Rows) -> bool:
     if all(len(row) == 2 and row[0].text.endswith(":") for row in parted):
         return False
     spans = column_spans(run)
-    # Wide spaces in justified text can line up too, but they leave no real gap.
     widest = max((b.left - a.right for a, b in pairwise(spans)), default=0) / run[0][0].size
     has_numbers = any(NUMBER.fullmatch(line.text) for row in parted for line in row[1:])
+    if not has_numbers and sum(map(_is_justified, parted)) > len(parted) / 2:
+        return False
     if len(parted) == 2:
         return len(spans) > 2 and widest >= 2 * CELL_GAP and len(parted[0]) == len(parted[1])
     return widest >= (CELL_GAP if has_numbers or len(parted) > 4 else 1.5 * CELL_GAP)

@@ -34,6 +34,11 @@ BOLD_FLAG = 1 << 18
 ACCENTS = dict(
     zip("´`¨ˆ˜ˇ¸˚˘", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a\u0306", strict=True)
 )
+LOOSE_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
+DOUBTFUL_SPACE = re.compile(f"(?<=[A-Z]) (?=[A-Z])| (?={LOOSE_ACCENT.pattern})")
+"""PDFium guesses a space between spaced capitals and before an accent, where there is none."""
+LINE_ENDS = "\r\n"
+"""After these, only the distance tells whether there is a space."""
 ACCENT_STEPS = (1, 2, *range(-1, -100, -1))
 """Where its letter may be: PDFium moves an accent behind the rest of the text that it is over."""
 REPAIRS: dict[int, str | None] = {
@@ -109,7 +114,7 @@ def _runs(layer: Any) -> Iterator[Run]:
     for index, char in enumerate(_characters(layer)):
         if not char or char.isspace():
             if char:
-                spaced = None if char in "\r\n" else True
+                spaced = None if char in LINE_ENDS else True
             continue
         raw.FPDFText_GetLooseCharBox(layer, index, box)
         previous, source = source, bytes(raw.FPDFText_GetTextObject(layer, index))
@@ -137,17 +142,26 @@ def _characters(layer: Any) -> list[str]:
     """The characters by their index, with each loose accent put on its letter."""
     codes = [raw.FPDFText_GetUnicode(layer, i) for i in range(raw.FPDFText_CountChars(layer))]
     chars = [chr(code) if code <= sys.maxunicode else UNKNOWN for code in codes]
-    for index in [index for index, char in enumerate(chars) if char in ACCENTS]:
-        x, y = _middle(layer, index)
-        size = _setting(layer, index).style.size
-        for other in (index + step for step in ACCENT_STEPS):
-            if 0 <= other < len(chars) and chars[other].isalpha() and chars[other] not in ACCENTS:
-                letter_x, letter_y = _middle(layer, other)
-                if abs(letter_x - x) < 0.2 * size and abs(letter_y - y) < 0.6 * size:
-                    chars[other] = chars[other].replace("ı", "i") + ACCENTS[chars[index]]
-                    chars[index] = ""
-                    break
+    text = "".join(chars)
+    for space in DOUBTFUL_SPACE.finditer(text):
+        if raw.FPDFText_IsGenerated(layer, space.start()):
+            chars[space.start()] = LINE_ENDS[0]
+    for accent in LOOSE_ACCENT.finditer(text):
+        if (letter := _letter_under(layer, accent.start(), text)) is not None:
+            chars[letter] = chars[letter].replace("ı", "i") + ACCENTS[accent[0]]
+            chars[accent.start()] = ""
     return chars
+
+
+def _letter_under(layer: Any, accent: int, text: str) -> int | None:
+    x, y = _middle(layer, accent)
+    size = _setting(layer, accent).style.size
+    for index in (accent + step for step in ACCENT_STEPS):
+        if 0 <= index < len(text) and text[index].isalpha() and text[index] not in ACCENTS:
+            letter_x, letter_y = _middle(layer, index)
+            if abs(letter_x - x) < 0.2 * size and abs(letter_y - y) < 0.6 * size:
+                return index
+    return None
 
 
 def _middle(layer: Any, index: int) -> tuple[float, float]:

@@ -1,0 +1,135 @@
+import io
+
+import pypdfium2 as pdfium
+import pytest
+from PIL import Image
+
+from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
+from ayextractor.extraction import ocr_tesseract
+from ayextractor.extraction.ocr import fill_scans, find_tesseract, page_picture, recognize
+from ayextractor.extraction.pictures import read_pictures
+from ayextractor.extraction.reading import ReadOptions
+from tests.unit.extraction.pdf.sheets import (
+    HEIGHT,
+    WIDTH,
+    Sheet,
+    lettering,
+    prose,
+    read,
+    saved,
+    text_of,
+    wrapped,
+)
+
+OPTIONS = ReadOptions()
+NOTICE = ["The orchard will close on Sunday.", "Every ladder must be returned", "before the frost."]
+FRENCH = (
+    "Les élèves ont déjà cueilli les pêches près de la rivière. Après la fête, le maître "
+    "a goûté les poires et il a décidé que la récolte serait vendue à côté du château."
+)
+
+
+def photographed(sheet, scale=2):
+    return pdfium.PdfDocument(sheet.content())[0].render(scale=scale).to_pil()
+
+
+def french_page():
+    sheet = Sheet()
+    sheet.put_lines(60, 100, wrapped(FRENCH, 400, size=13), size=13, leading=18)
+    return photographed(sheet).crop((0, 100, 1100, 400))
+
+
+def through_ocr(reading, parts, models_dir, language=None):
+    pages = {
+        element.page: recognize(
+            page_picture(reading.format, parts, element.page, OPTIONS), language, models_dir, 120
+        )
+        for element in reading.elements
+        if element.kind == "scan"
+    }
+    return fill_scans(reading, pages)
+
+
+def read_picture(picture, models_dir, language=None):
+    parts = [saved(picture)]
+    return through_ocr(read_pictures(parts, OPTIONS), parts, models_dir, language)
+
+
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_scan_is_read_whichever_way_up_it_lies(turn, models_dir):
+    picture = lettering(NOTICE, (750, 300)).rotate(turn, expand=True)
+
+    assert text_of(read_picture(picture, models_dir)) == " ".join(NOTICE)
+
+
+def test_a_crooked_scan_of_two_columns_is_read_column_by_column(models_dir):
+    text, sheet = prose(8), Sheet()
+    lines = wrapped(text, 225, size=11)
+    for x, part in ((55, lines[:8]), (310, lines[8:])):
+        sheet.put_lines(x, 100, part, size=11, leading=14)
+    picture = photographed(sheet).crop((0, 0, 1190, 600))
+    crooked = picture.rotate(1.5, Image.Resampling.BICUBIC, fillcolor="white")
+
+    assert text_of(read_picture(crooked, models_dir)) == text
+
+
+def test_a_mixed_file_keeps_its_order(models_dir):
+    before, after, sheet = prose(3, 1), prose(3, 2), Sheet()
+    sheet.put_lines(60, 100, wrapped(before, 450))
+    sheet.showPage()
+    sheet.put_picture(lettering(NOTICE, (1000, 1414)), 0, 0, WIDTH, HEIGHT)
+    sheet.showPage()
+    sheet.put_lines(60, 100, wrapped(after, 450))
+    content = sheet.content()
+
+    reading = through_ocr(read(content), [content], models_dir)
+
+    assert text_of(reading) == " ".join([before, *NOTICE, after])
+
+
+@pytest.mark.parametrize("hint", [None, "fr"])
+def test_french_keeps_its_accents(hint, models_dir):
+    assert text_of(read_picture(french_page(), models_dir, hint)) == FRENCH
+
+
+def test_french_is_still_read_with_a_warning_when_its_data_cannot_be_had(models_dir, monkeypatch):
+    real = ocr_tesseract.Tesseract._program_for
+
+    def only_english(self, language):
+        if language == "fra":
+            raise ModelUnavailable("there is no network")
+        return real(self, language)
+
+    monkeypatch.setattr(ocr_tesseract.Tesseract, "_program_for", only_english)
+
+    reading = read_picture(french_page(), models_dir)
+
+    assert "les poires" in text_of(reading)
+    assert "'fra'" in reading.warnings[0]
+
+
+def test_a_blank_picture_gives_a_warning(models_dir):
+    reading = read_picture(Image.new("L", (300, 200), "white"), models_dir)
+
+    assert (reading.elements, reading.warnings) == ([], ["page 1 has no legible text"])
+
+
+def test_tesseract_is_fetched_when_it_is_not_on_the_path(models_dir, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+
+    assert find_tesseract(models_dir).is_relative_to(models_dir)
+    assert text_of(read_picture(lettering(NOTICE, (750, 300)), models_dir)) == " ".join(NOTICE)
+
+
+def test_a_page_that_takes_too_long_names_the_setting(models_dir):
+    with pytest.raises(UnreadableDocument, match="READ_TIMEOUT_SECONDS"):
+        recognize(saved(lettering(NOTICE)), None, models_dir, timeout=0.001)
+
+
+def test_a_scanned_page_of_regulations_is_read_in_order(real_documents, models_dir):
+    content = (real_documents / "civil-service-rules-page.jpg").read_bytes()
+
+    reading = read_picture(Image.open(io.BytesIO(content)), models_dir)
+
+    assert "CIVIL SERVICE RULES" in reading.title
+    assert "shall mean basic eligibility to be noncompetitively selected" in text_of(reading)
