@@ -41,8 +41,9 @@ def cluster(
     clusters.absorb(
         max(min_size, round(MIN_CLUSTER_SHARE * len(members))), min(limit, MAX_CLUSTERS)
     )
-    largest_first = sorted(clusters.nodes, key=lambda key: (-clusters.sizes[key], key))
-    return [sorted(clusters.nodes[key]) for key in largest_first if clusters.sizes[key] >= min_size]
+    return [
+        sorted(nodes) for key, nodes in clusters.nodes.items() if clusters.sizes[key] >= min_size
+    ]
 
 
 class _Clusters:

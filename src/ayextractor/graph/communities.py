@@ -45,8 +45,12 @@ def detect_communities(
     min_community_size: int = 3,
     seed: int | None = 42,
 ) -> CommunityHierarchy:
-    """Run Leiden on the entities, then again inside each large community."""
+    """Run Leiden on the entities, then again inside each large community.
+
+    The topics come first, from the most mentioned down, and so do the members of each.
+    """
     entities = {node for node, layer in classify_layers(graph).items() if layer == ENTITY_LAYER}
+    mentions = {node: graph.nodes[node].get("occurrence_count", 1) for node in entities}
     links = _links(graph, entities)
     branches: list[_Branch] = []
     pending: list[tuple[int | None, list[Link], set[str]]] = [(None, links, entities)]
@@ -54,6 +58,7 @@ def detect_communities(
         parts = cluster(own_links, members, resolution, min_community_size, seed)
         if parent is not None and len(parts) < 2:
             continue
+        parts.sort(key=lambda part: -sum(mentions.get(node, 0) for node in part))
         depth = 0 if parent is None else branches[parent].depth + 1
         for part, (inner, score) in zip(parts, _divide(own_links, parts), strict=True):
             own = [node for node in part if node in members]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ayextractor.core.models.claims import EntityType, Mention
 from ayextractor.graph.names import Words, is_acronym, normal_words
-from ayextractor.graph.vague_words import PRONOUNS, SUBJECT_PRONOUNS
+from ayextractor.graph.vague_words import PERSONAL_PRONOUNS, PRONOUNS
 
 MAX_NAME_WORDS = 10
 MAX_NOUN_PHRASE_WORDS = 6
@@ -47,7 +47,7 @@ class Form:
             return False
         if is_acronym(self.name) and any(mention.proper for mention in self.mentions):
             return True
-        if not self.proper and not SUBJECT_PRONOUNS.isdisjoint(self.words):
+        if not self.proper and not PERSONAL_PRONOUNS.isdisjoint(self.words):
             return False
         has_letters = any(letter.isalpha() for letter in self.name)
         return has_letters and not all(word in PRONOUNS for word in self.words)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from math import ceil, sqrt
+from math import sqrt
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.graph.entities import Entities, Entity
@@ -56,7 +56,8 @@ def choose_entities(
 
 def claims_needed_alone(claim_count: int) -> int:
     """How many claims an entity without any edge needs to be a node."""
-    return max(1, ceil(sqrt(claim_count / SHORT_DOCUMENT_CLAIMS) / 2))
+    length = claim_count / SHORT_DOCUMENT_CLAIMS
+    return 1 if length <= 1 else 2 + int(sqrt(length) / 2)
 
 
 def _is_empty(entity: Entity) -> bool:

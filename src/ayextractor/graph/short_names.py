@@ -32,8 +32,11 @@ MAX_PERSONAL_WORDS = 4
 MAX_NAMESAKES = 40
 # A fuller name is the only fit if its rivals are this much rarer: they are mostly misparses.
 DOMINANCE = 5
-# Many people share a given name, so it has to stand this close to the full name, in characters.
+# People share names, so a short one has to stand this close to the full one, in characters.
 GIVEN_NAME_REACH = 4000
+SURNAME_REACH = 12_000
+# A person who is named in full this often is known by the surname anywhere in the text.
+MIN_MENTIONS_TO_BE_KNOWN = 3
 # A tagger takes some surnames for places, but not nearly every time.
 MIN_PERSON_SHARE = 0.25
 MIN_MENTIONS_TO_TRUST_A_TYPE = 3
@@ -98,8 +101,8 @@ def _looks_personal(words: Words, people: set[Words]) -> bool:
 
 def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group | None:
     own = grouping[short.form.name]
-    fits = []
-    dependants = []
+    fits: list[Group] = []
+    dependants: list[Group] = []
     barred = set()
     for long in namesakes:
         group = grouping[long.form.name]
@@ -150,7 +153,9 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
     if is_number(many.core[-1]):
         return False
     if few.core[0] == many.core[-1]:
-        return few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
+        is_free = few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
+        is_well_known = other.count >= MIN_MENTIONS_TO_BE_KNOWN
+        return is_free and (is_well_known or _distance(own, other) <= SURNAME_REACH)
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
 
 

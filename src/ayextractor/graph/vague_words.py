@@ -15,7 +15,9 @@ PRONOUNS = word_set(
     en chacun chacune quelqu un une rien tout tous toute toutes autre autres aucun aucune
     """
 )
-SUBJECT_PRONOUNS = word_set("you thou ye he she we they je ils elle elles nous vous")
+PERSONAL_PRONOUNS = word_set(
+    "you your thou thy ye he his she her we our they their my je ils elle elles nous vous"
+)
 """A phrase that holds one of these is a piece of a clause."""
 
 _EMPTY_NOUNS = """

@@ -85,6 +85,14 @@ def test_the_characters_of_a_novel_lead_its_graph(novel):
     assert PRONOUNS.isdisjoint(names[node].lower() for node in entities)
 
 
+def test_the_names_of_a_novel_are_sorted_into_its_characters(novel):
+    named = novel.entities().named
+    assert named("Scrooge") == named("Ebenezer Scrooge") == named("Mr. Scrooge")
+    assert named("Marley") == named("Jacob Marley") != named("Scrooge")
+    assert named("Fezziwig").id != named("Mrs. Fezziwig").id
+    assert named("Bob Cratchit").id != named("Mrs. Cratchit").id
+
+
 def test_a_novel_has_a_handful_of_distinct_topics(novel):
     topics = [node for node in novel.outputs()["graph"].nodes if node.layer == 1]
     assert 5 <= len({topic.canonical_name for topic in topics}) == len(topics) <= 15

@@ -80,9 +80,10 @@ def test_names_that_differ_only_in_a_vowel_sign_stay_apart():
     assert len(names("[राम|p] [रमा|p] [バス|t] [パス|t]")) == 4
 
 
-def test_a_given_name_far_from_the_full_name_is_someone_else():
-    assert len(names("[Joe Miller|p] jokes.", "[Joe|p] pays.")) == 1
-    assert len(names("[Joe Miller|p] jokes.", "Time passes. " * 400, "[Joe|p] pays.")) == 2
+@pytest.mark.parametrize("short", ["Joe", "Lord Miller"])
+def test_a_short_name_far_from_the_full_name_is_someone_else(short):
+    assert len(names("[Joe Miller|p] jokes.", f"[{short}|p] pays.")) == 1
+    assert len(names("[Joe Miller|p] jokes.", "Time passes. " * 999, f"[{short}|p] pays.")) == 2
 
 
 def test_the_type_is_voted_and_each_place_counts_once():

@@ -19,7 +19,7 @@ MAX_TITLE_CHARACTERS = 70
 MIN_SECTION_SHARE = 0.5
 # Down to this share of its section, a community still has the heading before its names.
 MIN_FILLED_SHARE = 0.3
-# A shorter heading, such as "Methods", says too little without some names after it.
+# A shorter heading, such as "Features", says too little without some names after it.
 TELLING_HEADING_WORDS = 3
 
 _NUMBERING = re.compile(
@@ -32,7 +32,11 @@ _WORD = re.compile(r"\w\w+")
 _DECORATION = re.compile(r"^[^\w(\"“«]+|[^\w)\"”»?+#]+$")
 _SMALL_WORDS = ARTICLES | LINKING_WORDS
 _NO_THEME = word_set(
-    "abstract summary overview introduction preface contents notes resume sommaire avant propos"
+    """
+    abstract summary overview introduction preface contents notes background materials method
+    methods results discussion conclusion conclusions and resume sommaire avant propos contexte
+    methodes resultats et
+    """
 )
 
 
