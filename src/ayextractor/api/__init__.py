@@ -1,1 +1,21 @@
 """The public Python surface."""
+
+from ayextractor.api.facade import analyze, analyze_async
+from ayextractor.api.history import diff, replay, runs
+from ayextractor.api.local_models import fetch_models
+from ayextractor.api.models import AnalysisResult, ConfigOverrides, DocumentInput, Metadata
+from ayextractor.core.errors import AyExtractorError
+
+__all__ = [
+    "AnalysisResult",
+    "AyExtractorError",
+    "ConfigOverrides",
+    "DocumentInput",
+    "Metadata",
+    "analyze",
+    "analyze_async",
+    "diff",
+    "fetch_models",
+    "replay",
+    "runs",
+]

@@ -1,8 +1,7 @@
 """Typed settings, from arguments, the environment and `.env`, in that order of precedence."""
 
 import difflib
-import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
@@ -16,8 +15,10 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from ayextractor.config.corpus import CorpusSettings
 from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
+from ayextractor.config.logs import open_log
 from ayextractor.core.errors import ConfigurationError
 
 __all__ = ["ConfigurationError", "Settings"]
@@ -73,6 +74,14 @@ class AnalysisSettings(BaseModel):
     density_iterations: int = Field(
         default=5, ge=0, le=20, description="Rounds of packing missing entities into the summary."
     )
+    extraction_mode: Literal["model", "hybrid"] = Field(
+        default="model",
+        description="With a model named for claims: hybrid sends it only the sentences that the "
+        "local parse is unsure of.",
+    )
+    hybrid_confidence_threshold: float = Field(
+        default=0.7, ge=0, le=1, description="The local confidence under which hybrid asks."
+    )
     entity_similarity_threshold: float = Field(
         default=0.85,
         ge=0,
@@ -98,6 +107,11 @@ class AnalysisSettings(BaseModel):
     )
     profile_min_relations: int = Field(
         default=2, ge=1, description="The relations that an entity needs to get a profile."
+    )
+    critic_agent_enabled: bool = Field(default=False, description="Check the final analysis.")
+    critic_strictness: Literal["low", "medium", "high"] = Field(
+        default="medium",
+        description="low reports findings, medium also lowers scores, high also asks for a rewrite.",
     )
     confidence_threshold: float = Field(
         default=0.6, ge=0, le=1, description="An agent whose confidence is lower gets a warning."
@@ -142,6 +156,15 @@ class MachineSettings(BaseModel):
     )
     log_retention: int = Field(default=30, ge=1, description="Days that rotated logs are kept.")
 
+    def open_log(self) -> None:
+        open_log(
+            self.log_file,
+            level=self.log_level,
+            as_json=self.log_format == "json",
+            max_bytes=self.log_rotation,
+            days=self.log_retention,
+        )
+
 
 RECORDED_LLM_SETTINGS = frozenset(
     name
@@ -152,7 +175,13 @@ RECORDED_LLM_SETTINGS = frozenset(
 
 
 class Settings(
-    MachineSettings, LLMSettings, OutputSettings, AnalysisSettings, ReadingSettings, BaseSettings
+    MachineSettings,
+    CorpusSettings,
+    LLMSettings,
+    OutputSettings,
+    AnalysisSettings,
+    ReadingSettings,
+    BaseSettings,
 ):
     """Every setting, under its `.env` name in lower case. A wrong one raises ConfigurationError."""
 
@@ -174,11 +203,13 @@ class Settings(
     def changed(self, values: Mapping[str, Any]) -> "Settings":
         return Settings(**{**dict(self), **{name.lower(): v for name, v in values.items()}})
 
-    def recorded(self) -> dict[str, Any]:
+    def recorded(self, only: Iterable[str] | None = None) -> dict[str, Any]:
         """The settings that shape a result. No secret, address or path is among them."""
         groups = (ReadingSettings, AnalysisSettings, OutputSettings)
-        names = {name for group in groups for name in group.model_fields}
-        return self.model_dump(mode="json", include=names | RECORDED_LLM_SETTINGS)
+        names = {name for group in groups for name in group.model_fields} | RECORDED_LLM_SETTINGS
+        if only is not None:
+            names &= {name.lower() for name in only}
+        return self.model_dump(mode="json", include=names)
 
     @classmethod
     def settings_customise_sources(
@@ -226,7 +257,7 @@ def env_file_slips() -> list[str]:
     ]
 
 
-def describe(error: ValidationError, spell: Any = str) -> str:
+def describe(error: ValidationError, spell: Callable[[str], str] = str) -> str:
     """A validation error in one line."""
     problems = []
     for problem in error.errors():
@@ -248,8 +279,8 @@ def _read(annotation: Any, value: Any) -> Any:
     if NoneType in options and text.lower() in ("null", "none"):
         return None
     if get_origin(annotation) is list:
-        items = json.loads(text) if text.startswith("[") else text.split(",")
-        return [str(item).strip().lower() for item in items if str(item).strip()]
+        items = (item.strip("[]\"' ").lower() for item in text.split(","))
+        return [item for item in items if item]
     if get_origin(annotation) is Literal:
         return next((word for word in get_args(annotation) if word.lower() == text.lower()), text)
     return Path(text) if Path in options else text

@@ -47,7 +47,8 @@ class MiniLM:
         vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
         for batch in _batches([len(ids) for ids in encoded]):
             vectors[batch] = self._pooled([encoded[index] for index in batch])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return vectors
 
     def _encode(self, text: str) -> list[int]:
         # The tokenizer's file pads and cuts at 128, which is half of what the model reads.

@@ -1,17 +1,13 @@
 """What differs between two runs: their manifests, their steps' hashes and their files."""
 
 import filecmp
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
-from ayextractor.library.layout import RunFolder
+from ayextractor.library.layout import CLAIMS, RunFolder, read_claims
 from ayextractor.library.manifest import RunManifest
-
-CLAIMS = "03_concepts/claims.jsonl"
 
 
 class Change(Frozen):
@@ -91,5 +87,4 @@ def _statements(run: RunFolder) -> dict[str, None]:
     """A run's claims as sentences, each once, in the document's order."""
     if not (run.path / CLAIMS).exists():
         return {}
-    with (run.path / CLAIMS).open("rb") as lines:
-        return dict.fromkeys(Claim.model_validate(json.loads(line)).sentence for line in lines)
+    return dict.fromkeys(claim.sentence for claim in read_claims(run.path))

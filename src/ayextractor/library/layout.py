@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.files import writing
+from ayextractor.core.models import Claim
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.recording import Recording
 from ayextractor.library.manifest import RunManifest
@@ -20,6 +21,15 @@ from ayextractor.library.manifest import RunManifest
 MANIFEST = "run_manifest.json"
 JOURNAL = "journal.jsonl"
 INDEX = "library.sqlite"
+FINGERPRINT = "00_metadata/fingerprint.json"
+ENRICHED_TEXT = "01_extraction/enriched_text.txt"
+CLAIMS = "03_concepts/claims.jsonl"
+GRAPH = "04_synthesis/graph.json"
+COMMUNITIES = "04_synthesis/communities.json"
+PROFILES = "04_synthesis/entity_profiles.json"
+FINAL_ANALYSIS = "04_synthesis/final_analysis.json"
+STATS = "04_synthesis/execution_stats.json"
+REPORT = "04_synthesis/report.html"
 LOCK_POLL_SECONDS = 0.2
 
 SAFE_ID = re.compile(r"\w(?:[\w. -]{0,78}[\w-])?")
@@ -135,6 +145,11 @@ def find_run(root: Path, run_id: str) -> RunFolder:
         f"{root} has no run {run_id!r}",
         fix="`ayextractor runs` lists them, and --output names another library",
     )
+
+
+def read_claims(run_dir: Path) -> Iterator[Claim]:
+    with (run_dir / CLAIMS).open("rb") as lines:
+        yield from map(Claim.model_validate_json, lines)
 
 
 def _acquired(lock: FileLock) -> bool:

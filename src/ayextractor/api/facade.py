@@ -1,0 +1,142 @@
+"""Analysing a document."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import SecretStr
+
+from ayextractor.api.blocking import run_blocking
+from ayextractor.api.models import AnalysisResult, DocumentInput, Metadata, Progress
+from ayextractor.api.results import result_of
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError, UnreadableDocument
+from ayextractor.extraction.source import Source, check_source, load_source
+from ayextractor.library.layout import check_document_id, find_run
+from ayextractor.llm.routing import routes
+from ayextractor.pipeline.analysis import Job, analyze_document
+from ayextractor.pipeline.steps.reading import read_options
+
+Document = DocumentInput | str | os.PathLike[str]
+
+
+def analyze(
+    document: Document,
+    metadata: Metadata | None = None,
+    *,
+    settings: Settings | None = None,
+    force: bool = False,
+    password: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> AnalysisResult:
+    """Turn a document into a knowledge graph, and store it in the library `metadata.output_path`.
+
+    A plain string is a path; to pass text, use `DocumentInput(content=text)`. A finished analysis
+    of the same content with the same settings is returned as it is, unless `force` is set, and an
+    interrupted one goes on where it stopped. Every failure is an `AyExtractorError`.
+    """
+    return run_blocking(
+        analyze_async(
+            document,
+            metadata,
+            settings=settings,
+            force=force,
+            password=password,
+            on_progress=on_progress,
+        )
+    )
+
+
+async def analyze_async(
+    document: Document,
+    metadata: Metadata | None = None,
+    *,
+    settings: Settings | None = None,
+    force: bool = False,
+    password: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> AnalysisResult:
+    """`analyze`, for use with `await`."""
+    if not isinstance(document, DocumentInput):
+        document = DocumentInput(content=Path(document))
+    try:
+        job = await asyncio.to_thread(job_for, document, metadata or Metadata(), settings)
+        secret = None if password is None else SecretStr(password)
+        job = replace(job, force=force, password=secret, on_progress=on_progress)
+        return await asyncio.to_thread(result_of, await analyze_document(job))
+    except UnreadableDocument as error:
+        error.add_note(f"The document was {_name(document)}.")
+        raise
+
+
+def job_for(document: DocumentInput, metadata: Metadata, settings: Settings | None) -> Job:
+    overrides = metadata.config_overrides.applied() if metadata.config_overrides else {}
+    settings = _with_overrides(settings or Settings(), overrides, metadata.language)
+    settings.open_log()
+    library = metadata.output_path.expanduser().absolute()
+    document_id = metadata.document_id
+    if document_id is not None:
+        check_document_id(document_id)
+    from_run = None
+    if metadata.resume_from_run is not None:
+        from_run = find_run(library, metadata.resume_from_run)
+        if document_id not in (None, from_run.document.id):
+            raise ConfigurationError(f"run {from_run.id} is not a run of document {document_id}")
+        document_id = from_run.document.id
+    elif metadata.resume_from_step is not None:
+        raise ConfigurationError("resume_from_step needs a run", fix="set resume_from_run")
+    content = document.content
+    return Job(
+        source=_source(document, settings),
+        library=library,
+        settings=settings,
+        path=_printable(str(content.expanduser().resolve())) if isinstance(content, Path) else None,
+        document_id=document_id,
+        document_type=metadata.document_type,
+        overrides=overrides,
+        from_run=from_run,
+        from_step=metadata.resume_from_step,
+    )
+
+
+def _with_overrides(
+    settings: Settings, overrides: dict[str, Any], language: str | None
+) -> Settings:
+    changes = dict(overrides)
+    assignments = changes.pop("llm_assignments", {})
+    routes(settings, assignments)  # refuses an unknown component or provider by its name
+    changes |= {f"llm_{component}": route for component, route in assignments.items()}
+    if language:
+        changes["document_language"] = language
+    return settings.changed(changes) if changes else settings
+
+
+def _source(document: DocumentInput, settings: Settings) -> Source:
+    content, options = document.content, read_options(settings)
+    if isinstance(content, Path | list):
+        source = load_source(
+            content.expanduser() if isinstance(content, Path) else content, options
+        )
+    else:
+        data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+        source = check_source(Source(filename=_name(document), content=data), options)
+    return source.model_copy(
+        update={
+            "filename": _printable(document.filename or source.filename),
+            "declared_format": document.format or source.declared_format,
+        }
+    )
+
+
+def _name(document: DocumentInput) -> str:
+    if isinstance(document.content, Path):
+        return _printable(str(document.content))
+    return _printable(document.filename or f"document.{document.format or 'txt'}")
+
+
+def _printable(name: str) -> str:
+    """A file name that is not valid Unicode cannot be written as JSON."""
+    return name.encode("utf-8", "backslashreplace").decode()

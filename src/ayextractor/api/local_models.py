@@ -1,0 +1,27 @@
+"""Fetching the local models ahead of time."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.embeddings.minilm import load_embedder
+from ayextractor.extraction.ocr import find_tesseract
+from ayextractor.nlp.parser import LANGUAGES, load_parser
+
+
+def fetch_models(
+    languages: Sequence[str] = ("en",), *, ocr: bool = False, settings: Settings | None = None
+) -> Path:
+    """Fetch and try what an analysis would fetch on first need, and return the models' folder."""
+    folder = (settings or Settings()).models_dir
+    for language in languages:
+        if language not in LANGUAGES:
+            raise ConfigurationError(
+                f"there is no local model for {language!r}", fix=f"use {' or '.join(LANGUAGES)}"
+            )
+        load_parser(language, folder)
+    load_embedder(folder)
+    if ocr:
+        find_tesseract(folder)
+    return folder

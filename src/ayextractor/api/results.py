@@ -1,0 +1,31 @@
+"""A result is read from its run's files, so a cached one equals a fresh one."""
+
+import json
+
+from ayextractor.api.models import AnalysisResult
+from ayextractor.library import layout
+from ayextractor.pipeline.analysis import Analysis
+
+
+def result_of(analysis: Analysis) -> AnalysisResult:
+    folder, manifest = analysis.run.path, analysis.manifest
+    final = json.loads((folder / layout.FINAL_ANALYSIS).read_bytes())
+    status = "cached" if analysis.cached else "analyzed"
+    return AnalysisResult.model_validate(
+        {
+            **final,
+            "document_id": manifest.document_id,
+            "run_id": manifest.run_id,
+            "status": "degraded" if manifest.missing else status,
+            "graph_path": folder / layout.GRAPH,
+            "communities_path": folder / layout.COMMUNITIES,
+            "profiles_path": folder / layout.PROFILES,
+            "report_path": folder / layout.REPORT,
+            "output_dir": analysis.run.document.path,
+            "run_dir": folder,
+            "fingerprint": json.loads((folder / layout.FINGERPRINT).read_bytes()),
+            "usage_stats": json.loads((folder / layout.STATS).read_bytes())["session"],
+            "warnings": manifest.missing + manifest.warnings,
+            "missing": manifest.missing,
+        }
+    )

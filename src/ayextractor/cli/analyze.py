@@ -1,0 +1,123 @@
+"""`analyze`: files and folders in, one result each."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, explain
+from ayextractor.cli.progress import progress_of
+from ayextractor.cli.terminal import complain, counted, out, plain, warn
+from ayextractor.core.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import AnalysisResult
+
+THEMES_SHOWN = 6
+SKIPPED_NAMED = 5
+STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
+
+
+def analyze(
+    common: Common,
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Files, or folders to search for them.")
+    ],
+    force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language, such as fr, if not detected.")
+    ] = None,
+    document_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="The name of the document's folder.")
+    ] = None,
+    document_type: Annotated[
+        str, typer.Option(metavar="TYPE", help="A category of your own, such as report.")
+    ] = "document",
+    password: Password = None,
+) -> int:
+    """Turn documents into a summary, themes and a graph whose facts point at their words."""
+    from ayextractor import api
+
+    inputs = list(dict.fromkeys(found for path in paths for found in _documents(path, common)))
+    if document_id is not None and len(inputs) > 1:
+        raise ConfigurationError("--document-id names one document, but there are several")
+    metadata = api.Metadata(
+        output_path=common.output,
+        language=language,
+        document_id=document_id,
+        document_type=document_type,
+    )
+    statuses = set()
+    for path in inputs:
+        try:
+            with progress_of(str(path)) as on_progress:
+                result = api.analyze(
+                    path,
+                    metadata,
+                    settings=common.settings,
+                    force=force,
+                    password=password,
+                    on_progress=on_progress,
+                )
+        except ConfigurationError:
+            raise
+        except Exception as error:
+            statuses.add("failed")
+            _report_failure(path, error, common)
+            continue
+        statuses.add(result.status)
+        if common.as_json:
+            emit({"source": str(path), "error": None, **result.model_dump(mode="json")})
+        else:
+            show_result(str(path), result)
+    if "failed" in statuses:
+        return FAILED
+    return DEGRADED if "degraded" in statuses else 0
+
+
+def _documents(path: Path, common: Common) -> Iterator[Path]:
+    from ayextractor.extraction.source import find_documents
+
+    if not path.is_dir():
+        yield path
+        return
+    found, skipped = find_documents(path, common.output)
+    if skipped:
+        names = ", ".join(file.name for file in skipped[:SKIPPED_NAMED])
+        more = ", ..." if len(skipped) > SKIPPED_NAMED else ""
+        warn(f"{path}: passed over {counted(len(skipped), 'file')} of other kinds ({names}{more})")
+    # A folder without documents is handed on, to fail like any other input that cannot be read.
+    yield from found or [path]
+
+
+def _report_failure(path: Path, error: Exception, common: Common) -> None:
+    message = f"{path}: {explain(error)}"
+    complain(message, traceback=common.debug)
+    if common.as_json:
+        unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
+        emit({"source": str(path), "status": "failed", "error": message, "warnings": [], **unknown})
+
+
+def show_result(name: str, result: "AnalysisResult") -> None:
+    counts = (
+        counted(result.claim_count, "claim"),
+        counted(len(result.concepts), "entity", "entities"),
+        counted(len(result.relations), "relation"),
+    )
+    out.print()
+    out.print(plain(result.title or name, "bold"))
+    status = (result.status, STATUS_STYLES[result.status])
+    out.print(Text.assemble(status, plain(f"  {', '.join(counts)}  run {result.run_id}", "dim")))
+    if result.summary:
+        out.print(Padding(plain(result.summary), (1, 2), expand=False))
+    if result.themes:
+        out.print(Text("Themes", "bold"))
+        for theme in result.themes[:THEMES_SHOWN]:
+            out.print(plain(f"  - {theme.name}"))
+    for warning in result.warnings:
+        warn(warning)
+    link = plain(result.report_path, f"link {result.report_path.as_uri()}")
+    out.print(Text.assemble(("Report ", "bold"), link), soft_wrap=True)

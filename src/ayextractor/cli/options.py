@@ -1,0 +1,102 @@
+"""The options that every command takes, and the way that every command ends."""
+
+import functools
+import inspect
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ayextractor.cli.terminal import complain, show_notices, warn
+from ayextractor.core.errors import AyExtractorError, ConfigurationError
+
+if TYPE_CHECKING:
+    from ayextractor.config.settings import Settings
+
+FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
+
+Password = Annotated[
+    str | None,
+    typer.Option(envvar="DOCUMENT_PASSWORD", help="The password of protected PDF files."),
+]
+
+
+@dataclass
+class Common:
+    """What the shared options say."""
+
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The library.")] = (
+        Path("output")
+    )
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A setting, by its .env name. Repeatable."),
+    ] = None
+    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")] = (
+        False
+    )
+    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        changes = {}
+        for assignment in self.assignments or []:
+            name, equals, value = assignment.partition("=")
+            if not equals:
+                raise ConfigurationError(f"--set {name} gives no value", fix="write KEY=VALUE")
+            changes[name.strip().lower()] = value
+        return changes
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from ayextractor.config.settings import Settings, env_file_slips
+
+        for slip in env_file_slips():
+            warn(slip)
+        return Settings(**self.changes)
+
+
+def emit(record: Any) -> None:
+    """Print one line of JSON, in ASCII so that it survives any console's encoding."""
+    data = record.model_dump(mode="json") if hasattr(record, "model_dump") else record
+    print(json.dumps(data), flush=True)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, AyExtractorError):
+        return str(error)
+    return f"unexpected {type(error).__name__}: {error}; --debug shows the traceback to report"
+
+
+def command(function: Callable[..., int | None]) -> Callable[..., None]:
+    """Give a command the shared options as its first argument, and turn errors into messages."""
+    shared = inspect.signature(Common).parameters
+    own = list(inspect.signature(function).parameters.values())[1:]
+
+    @functools.wraps(function)
+    def run(**arguments: Any) -> None:
+        common = Common(**{name: arguments.pop(name) for name in shared})
+        show_notices(debug=common.debug)
+        try:
+            common.settings.open_log()
+            status = function(common, **arguments)
+        except KeyboardInterrupt:
+            complain("interrupted; finished steps are kept, and the same command goes on from them")
+            status = INTERRUPTED
+        except BrokenPipeError:
+            sys.stdout = sys.stderr  # the reader has gone, so the final flush must not try again
+            status = FAILED
+        except Exception as error:
+            complain(explain(error), traceback=common.debug)
+            status = error.exit_status if isinstance(error, AyExtractorError) else FAILED
+        raise typer.Exit(status or 0)
+
+    parameters = [*own, *shared.values()]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

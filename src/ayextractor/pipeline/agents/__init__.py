@@ -1,0 +1,1 @@
+"""The agents: the modules that judge and write, each in a local version."""

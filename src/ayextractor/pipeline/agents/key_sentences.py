@@ -1,0 +1,169 @@
+"""How much each sentence of a document would tell someone who reads nothing else."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from math import log1p, sqrt
+
+import numpy as np
+
+from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
+from ayextractor.core.models import ExtractionResult
+from ayextractor.graph.digests.ranking import readability
+from ayextractor.graph.vague_words import is_everyday
+from ayextractor.nlp.parse import Sentence, Token
+from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
+from ayextractor.pipeline.outputs import Note
+from ayextractor.pipeline.steps.text import Embedded, Named
+
+LONGEST_NOTE_TOKENS = 120
+TRACKED_ENTITIES = 30
+NAME_WEIGHT, TITLE_WEIGHT = 2.0, 1.5
+"""A name says more of a document than a noun used as often, and so does a word of its title."""
+OVERVIEW_BONUS, CONCLUSION_BONUS, OPENING_BONUS, LEAD_BONUS = 4.0, 1.8, 2.0, 1.25
+OPENING_SENTENCES = 4
+OVERVIEW = re.compile(
+    r"\W*(abstract|(executive )?summary|overview|synopsis|résumé|synthèse)\s*([:.—–]|$)", re.I
+)
+CONCLUSION = re.compile(r"[\W\d]*(conclusions?|key findings)\b", re.I)
+LABEL = re.compile(r"^[A-Z][A-Za-zé ]{2,24}:\s+(?=[A-Z])")
+CITATION = re.compile(r"\s?\[\d[\d,;\s–-]*\]")
+POINTER = re.compile(r"\b(fig(ure|\.)?|table(au)?|see|voir|above|below|following|ci-dess)\b", re.I)
+
+
+def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
+    """Every sentence as a note, in order, and the entities that the document is most about."""
+    sentences = data.sentences()
+    if not sentences:
+        return list(_unparsed_notes(data)), {}
+    terms = [_terms(sentence, data) for sentence in sentences]
+    weights = _term_weights(sentences, terms, data.document.title)
+    tracked = dict(islice(weights.items(), TRACKED_ENTITIES))
+    quoted = {token for paragraph in paragraphs(sentences) for token in quoted_tokens(paragraph)}
+    typical, chunk_map = _typicality(data), data.chunk_map
+    notes = []
+    for index, (sentence, own) in enumerate(zip(sentences, terms, strict=True)):
+        text = _tidied(sentence.text)
+        content = sum(sqrt(weights[term]) for term in own) / sqrt(len(sentence.tokens) + 10)
+        passage = bisect_right(data.passages, sentence.start, key=lambda p: p.start) - 1
+        weight = (
+            (content + 0.01)
+            * typical[passage]
+            * max(readability(text), 0.001)
+            * _standing(sentence, quoted)
+            * _place(data.document, sentence, index)
+        )
+        note = Note(
+            chunk_id=chunk_map.id_at(sentence.start),
+            position=sentence.start,
+            text=text,
+            weight=round(weight, 6),
+            entities=[term for term in own if term in tracked],
+        )
+        notes.append(note)
+    return notes, {term: round(weight, 4) for term, weight in tracked.items()}
+
+
+def _tidied(sentence: str) -> str:
+    return " ".join(CITATION.sub("", LABEL.sub("", sentence)).split())
+
+
+def _terms(sentence: Sentence, data: Named) -> list[str]:
+    """The sentence's names, and the nouns outside them."""
+    own = data.names.between(sentence.start, sentence.end)
+    nouns = (
+        token.lemma
+        for token in sentence.tokens
+        if token.pos == "NOUN"
+        and len(token.lemma) > 2
+        and token.lemma.isalpha()
+        and not is_everyday(token.lemma)
+        and not any(mention.start <= token.start < mention.end for mention in own)
+    )
+    return list(dict.fromkeys([*(mention.name for mention in own), *nouns]))
+
+
+def _term_weights(
+    sentences: list[Sentence], terms: list[list[str]], title: str
+) -> dict[str, float]:
+    """From 0 to 1, by the number of paragraphs that use the term, the weightiest first."""
+    used_in = defaultdict(set)
+    for sentence, own in zip(sentences, terms, strict=True):
+        for term in own:
+            used_in[term].add(sentence.paragraph)
+    title_words = set(re.findall(r"\w+", title.casefold()))
+    raw = {
+        term: len(paragraphs)
+        * (1 if term.islower() else NAME_WEIGHT)
+        * (TITLE_WEIGHT if term.casefold() in title_words else 1)
+        for term, paragraphs in used_in.items()
+    }
+    top = max(raw.values(), default=1)
+    return {term: raw[term] / top for term in sorted(raw, key=lambda term: -raw[term])}
+
+
+def _typicality(data: Embedded) -> list[float]:
+    """For each passage, how close in meaning it is to the document as a whole."""
+    matrix = data.vectors.matrix.astype(np.float64)
+    if not len(matrix):
+        return [1.0] * len(data.passages)
+    centre = matrix.mean(axis=0)
+    cosines = matrix @ centre / np.linalg.norm(centre)
+    return [round(max(float(cosine), 0.1), 3) for cosine in cosines]
+
+
+def _standing(sentence: Sentence, quoted: set[Token]) -> float:
+    """How well the sentence's grammar lets it stand alone."""
+    root = next(token for token in sentence.tokens if token.is_root)
+    subject = root.child(*SUBJECTS)
+    leaning = sentence.lexicon.pronouns
+    penalties = (
+        (root.pos not in VERBS or subject is None, 0.2),
+        (
+            subject is not None
+            and subject.pos not in NOUNS
+            and subject.lower not in ("we", "nous"),
+            0.4,
+        ),
+        (root in quoted, 0.2),
+        (any(token.lower in leaning for token in sentence.tokens[: root.index]), 0.5),
+        (POINTER.search(sentence.text), 0.5),
+        (sum(token.pos == "NUM" for token in sentence.tokens) > len(sentence.tokens) / 6, 0.5),
+    )
+    return float(np.prod([factor for applies, factor in penalties if applies]))
+
+
+def _place(document: ExtractionResult, sentence: Sentence, index: int) -> float:
+    """Authors say what matters in an abstract, a conclusion, and at the start of things."""
+    block = document.blocks_between(sentence.start, sentence.start + 1)[0]
+    section = document.section_at(sentence.start)
+    heading = section.title if section else ""
+    bonus = LEAD_BONUS if sentence.start == block.start else 1.0
+    if block.kind != "paragraph" or block.zone != "body":
+        bonus *= 0.4
+    if OVERVIEW.match(heading) or OVERVIEW.match(document.enriched_text, block.start, block.end):
+        return bonus * OVERVIEW_BONUS
+    if CONCLUSION.match(heading):
+        return bonus * CONCLUSION_BONUS
+    return bonus * (1 + (OPENING_BONUS - 1) * max(1 - index / OPENING_SENTENCES, 0))
+
+
+def _unparsed_notes(data: Named) -> Iterator[Note]:
+    """Without a parse, the opening sentence of each block has to do; the earlier the better."""
+    document, chunk_map = data.document, data.chunk_map
+    text = document.enriched_text
+    blocks = [block for block in document.blocks if block.is_prose] or [
+        block for block in document.blocks if block.kind == "heading"
+    ]
+    for index, block in enumerate(blocks):
+        first = next(split_at(SENTENCE_END, text, block.start, block.end))
+        piece = cut(text, first.start, first.end, LONGEST_NOTE_TOKENS)[0]
+        yield Note(
+            chunk_id=chunk_map.id_at(piece.start),
+            position=piece.start,
+            text=text[piece.start : piece.end],
+            weight=round(min(piece.tokens, 30) / 30 / log1p(index + 1), 6),
+        )

@@ -1,0 +1,133 @@
+"""The summarizer and the densifier, which choose among the document's own sentences."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from ayextractor.chunking.cuts import cut
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import module
+from ayextractor.pipeline.agents.key_sentences import LONGEST_NOTE_TOKENS, score_sentences
+from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
+from ayextractor.pipeline.steps.text import Embedded
+
+SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS = 120, 400, 190
+REPEATED_SHARE = 0.5
+"""A sentence that repeats more than this share of its words adds nothing."""
+WEAKEST_SHARE = 0.1
+"""Of the best sentence's weight: anything weaker only pads a summary."""
+TRADE = 0.8
+"""A round may give up this much of a sentence's weight for one with a missing entity."""
+
+
+class SummaryConfig(Frozen):
+    context_loop: Literal["parallel", "sequential"]
+
+
+@module("summarize.local", "1.0.0", "Summarizing")
+def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
+    sentences, entities = score_sentences(data)
+    by_chunk = {id: list(own) for id, own in groupby(sentences, key=lambda note: note.chunk_id)}
+    notes: list[Note] = []
+    running: list[Note] = []
+    so_far = {}
+    for chunk in data.chunks:
+        known = running if config.context_loop == "sequential" else []
+        own = choose(map(_shortened, by_chunk.get(chunk.id, [])), SUMMARY_TOKENS, known)
+        notes += own
+        running = choose([*running, *own], SO_FAR_TOKENS)
+        so_far[chunk.id] = _joined(running)
+    chosen = choose(notes, SUMMARY_TOKENS)
+    return Summary(
+        text=_joined(chosen),
+        key_points=[note.text for note in chosen],
+        notes=notes,
+        so_far=so_far,
+        entities=entities,
+    )
+
+
+@dataclass(frozen=True)
+class Summarized:
+    summary: Summary
+
+
+class DensityConfig(Frozen):
+    density_iterations: int
+
+
+@module("densify.local", "1.0.0", "Condensing the summary")
+def densify(data: Summarized, config: DensityConfig, ctx: Context) -> DenseSummary:
+    """Each round trades a sentence for one that names more of what is missing, in no more room."""
+    notes, entities = data.summary.notes, data.summary.entities
+    chosen = choose(notes, DENSE_TOKENS)
+    for _ in range(config.density_iterations):
+        chosen = _denser(chosen, notes, entities)
+    return dense_summary(_joined(chosen), [name for name in entities if name in _named(chosen)])
+
+
+def dense_summary(text: str, entities: list[str]) -> DenseSummary:
+    density = round(len(entities) / max(len(text.split()), 1), 3)
+    return DenseSummary(summary=text, entities=entities, density_score=density)
+
+
+def choose(notes: Iterable[Note], tokens: int, known: Sequence[Note] = ()) -> list[Note]:
+    """The weightiest notes that fit and that repeat neither each other nor `known`, in order."""
+    ranked = sorted(notes, key=lambda note: (-note.weight, note.position))
+    said = {stem for note in known for stem in _stems(note)}
+    chosen: list[Note] = []
+    for note in ranked:
+        if note.weight < WEAKEST_SHARE * ranked[0].weight:
+            break
+        size = estimate_tokens(note.text)
+        if size <= tokens and not _repeats(note, said):
+            chosen.append(note)
+            said |= _stems(note)
+            tokens -= size
+    return sorted(chosen, key=lambda note: note.position)
+
+
+def _denser(chosen: list[Note], notes: list[Note], entities: dict[str, float]) -> list[Note]:
+    def worth(selection: list[Note]) -> float:
+        return round(sum(entities[name] for name in sorted(_named(selection))), 4)
+
+    best = chosen
+    room = DENSE_TOKENS - estimate_tokens(_joined(chosen))
+    for out in chosen[1:]:  # the opening sentence sets the scene, so it stays
+        kept = [note for note in chosen if note is not out]
+        said = {stem for note in kept for stem in _stems(note)}
+        for note in notes:
+            if note.weight < TRADE * out.weight or note in chosen:
+                continue
+            fits = estimate_tokens(note.text) <= room + estimate_tokens(out.text)
+            if fits and not _repeats(note, said) and worth([*kept, note]) > worth(best):
+                best = [*kept, note]
+    return sorted(best, key=lambda note: note.position)
+
+
+def _shortened(note: Note) -> Note:
+    pieces = cut(note.text, 0, len(note.text), LONGEST_NOTE_TOKENS)
+    if len(pieces) < 2:
+        return note
+    return note.model_copy(update={"text": f"{note.text[: pieces[0].end]} …"})
+
+
+def _named(notes: Iterable[Note]) -> set[str]:
+    return {name for note in notes for name in note.entities}
+
+
+def _stems(note: Note) -> set[str]:
+    return {word[:6] for word in re.findall(r"\w{4,}", note.text.casefold())}
+
+
+def _repeats(note: Note, said: set[str]) -> bool:
+    stems = _stems(note)
+    return bool(stems) and len(stems & said) > REPEATED_SHARE * len(stems)
+
+
+def _joined(notes: Iterable[Note]) -> str:
+    return " ".join(note.text for note in notes)

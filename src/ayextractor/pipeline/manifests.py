@@ -1,0 +1,62 @@
+"""A run's manifest as a view of its journal."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from ayextractor.core.hashing import content_hash
+from ayextractor.engine.recording import StepRecord
+from ayextractor.library.manifest import ModuleManifest, RunManifest, StepManifest, StepStatus
+from ayextractor.pipeline.plan import Plan
+
+
+def with_steps(manifest: RunManifest, plan: Plan, records: Mapping[str, StepRecord]) -> RunManifest:
+    done = [records[step.name] for step in plan.steps if step.name in records]
+    phases = {
+        name: _phase([records[step.name] for step in steps])
+        for name, steps in plan.phases.items()
+        if all(step.name in records for step in steps)
+    }
+    missing = [(record.step, part) for record in done for part in record.missing]
+    return manifest.model_copy(
+        update={
+            "steps": phases,
+            "modules": {record.step: _module(record) for record in done},
+            "warnings": [warning for record in done for warning in record.warnings],
+            "missing": [f"{step}: {part.message}" for step, part in missing],
+            "worth_retrying": not all(record.is_settled for record in done),
+        }
+    )
+
+
+def finished(manifest: RunManifest, plan: Plan, records: Mapping[str, StepRecord]) -> RunManifest:
+    manifest = with_steps(manifest, plan, records)
+    status = "partial" if manifest.missing else "completed"
+    return manifest.model_copy(update={"status": status, "completed_at": datetime.now(UTC)})
+
+
+def _phase(records: list[StepRecord]) -> StepManifest:
+    carried = all(record.carried_from for record in records)
+    return StepManifest(
+        origin="carried_from" if carried else "fresh",
+        carried_from=records[0].carried_from if carried else None,
+        started_at=min(record.started_at for record in records),
+        completed_at=max(record.completed_at for record in records),
+        output_hash=content_hash({record.step: record.output_hash for record in records}),
+        substeps={record.step: _status(record) for record in records},
+    )
+
+
+def _status(record: StepRecord) -> StepStatus:
+    if record.failed:
+        return "failed"
+    return "partial" if record.missing else "completed"
+
+
+def _module(record: StepRecord) -> ModuleManifest:
+    return ModuleManifest(
+        module=record.module,
+        version=record.version,
+        output_hash=record.output_hash,
+        seconds=round((record.completed_at - record.started_at).total_seconds(), 3),
+        carried_from=record.carried_from,
+    )

@@ -1,0 +1,90 @@
+"""What the steps hand to each other, where no lower layer already has the type."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from ayextractor.core.models import (
+    Edit,
+    EntityProfile,
+    Mention,
+    RelationProfile,
+    Theme,
+)
+from ayextractor.core.models.base import Frozen
+from ayextractor.embeddings.minilm import Vectors
+
+
+class PassageVectors(Frozen):
+    """One vector for each passage, as little-endian 32-bit floats; none if the model failed."""
+
+    model: str = ""
+    dimensions: int = 1
+    content: bytes = b""
+
+    @property
+    def matrix(self) -> Vectors:
+        return np.frombuffer(self.content, "<f4").reshape(-1, self.dimensions)
+
+
+class Names(Frozen):
+    mentions: list[Mention] = []
+    acronyms: dict[str, str] = {}
+
+    def between(self, start: int, end: int) -> list[Mention]:
+        first = bisect_left(self.mentions, start, key=lambda mention: mention.start)
+        return self.mentions[first : bisect_left(self.mentions, end, key=lambda m: m.start)]
+
+
+class Decontextualization(Frozen):
+    edits: list[Edit] = []
+    """In text order, none overlapping."""
+    confidence: dict[str, float] = {}
+    """By chunk id, the share of references that were resolved; empty if the step is off."""
+
+
+class Note(Frozen):
+    """A sentence worth keeping from a chunk."""
+
+    chunk_id: str
+    position: int
+    text: str
+    weight: float
+    entities: list[str] = []
+
+
+class Summary(Frozen):
+    text: str = ""
+    key_points: list[str] = []
+    notes: list[Note] = []
+    so_far: dict[str, str] = {}
+    """By chunk id, the summary of the document up to and including that chunk."""
+    entities: dict[str, float] = {}
+    """What a summary of this document should name, the weightiest first."""
+
+
+class DenseSummary(Frozen):
+    summary: str = ""
+    entities: list[str] = []
+    density_score: float = 0
+    """Entities named per word."""
+
+
+class Profiles(Frozen):
+    entities: list[EntityProfile] = []
+    relations: list[RelationProfile] = []
+
+
+class Synthesis(Frozen):
+    summary: str = ""
+    themes: list[Theme] = []
+    final_analysis: str = ""
+    claim_ids: list[str] = []
+    """The claims that the analysis quotes."""
+
+
+class Confidence(Frozen):
+    agents: dict[str, float] = {}
+    overall: float = 0
+    threshold: float = 0
+    below_threshold: list[str] = []

@@ -1,0 +1,61 @@
+"""The local models, reached as effects, so that a replay needs none of them."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pydantic import SecretStr, TypeAdapter
+
+from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
+from ayextractor.embeddings import minilm
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.nlp.parse import ParsedText
+from ayextractor.nlp.parser import load_parser, model_id
+
+EMBEDDING_BATCH = 128
+PARSED_TEXTS = TypeAdapter(list[ParsedText])
+
+
+@dataclass(frozen=True)
+class Machine:
+    """What effects are performed with. None of it is recorded."""
+
+    models_dir: Path
+    read_timeout_seconds: float
+    password: SecretStr | None = None
+
+
+async def local_effect(
+    ctx: Context, kind: str, request: object, work: Callable[[Machine], bytes]
+) -> bytes:
+    """Do blocking work in a thread, as an effect."""
+
+    async def perform() -> bytes:
+        try:
+            return await asyncio.to_thread(work, ctx.service(Machine))
+        except (ModelUnavailable, UnreadableDocument) as error:
+            raise EffectFailed(str(error)) from error
+
+    return await ctx.effect(kind, request, perform)
+
+
+async def parse(ctx: Context, texts: list[str], language: str) -> list[ParsedText]:
+    def work(machine: Machine) -> bytes:
+        return PARSED_TEXTS.dump_json(load_parser(language, machine.models_dir).parse(texts))
+
+    request = {"model": model_id(language), "texts": texts}
+    return PARSED_TEXTS.validate_json(await local_effect(ctx, "parse", request, work))
+
+
+async def embed(ctx: Context, texts: Sequence[str]) -> minilm.Vectors:
+    async def embed_batch(batch: Sequence[str]) -> bytes:
+        def work(machine: Machine) -> bytes:
+            return minilm.load_embedder(machine.models_dir).embed(batch).astype("<f4").tobytes()
+
+        return await local_effect(ctx, "embed", {"model": minilm.MODEL, "texts": batch}, work)
+
+    batches = [texts[at : at + EMBEDDING_BATCH] for at in range(0, len(texts), EMBEDDING_BATCH)]
+    content = b"".join(await ctx.map(embed_batch, batches, limit=1))
+    return np.frombuffer(content, "<f4").reshape(-1, minilm.DIMENSIONS)

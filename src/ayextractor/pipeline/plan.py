@@ -1,0 +1,123 @@
+"""The steps of an analysis, and the module and config that the settings give each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ayextractor.chunking.strategies import chunker_named
+from ayextractor.config.settings import OutputSettings, Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.embeddings import minilm
+from ayextractor.engine.module import Module, Step
+from ayextractor.graph.export import EXPORTERS
+from ayextractor.llm.routing import routes
+from ayextractor.pipeline import outputs
+from ayextractor.pipeline.agents import (
+    apparatus,
+    concept_extractor,
+    decontextualizer,
+    digests,
+    normalizers,
+    summarizer,
+    synthesizer,
+)
+from ayextractor.pipeline.steps import confidence, graphs, reading, text
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A step's place in the pipeline."""
+
+    name: str
+    module: Module
+    fallback: Callable[[], Any] | None = None
+
+
+PHASES = {
+    "01_extraction": (
+        Slot("reading", reading.read_file),
+        Slot("scans", reading.read_scans),
+        Slot("images", apparatus.analyze_images),
+        Slot("document", reading.assemble_document),
+        Slot("fingerprint", reading.take_fingerprints),
+        Slot("references", apparatus.extract_references, list),
+    ),
+    "02_chunks": (
+        Slot("chunks", text.cut_chunks),
+        Slot("passages", text.make_passages),
+        Slot("vectors", text.embed_passages, outputs.PassageVectors),
+        Slot("parse", text.parse_prose),
+        Slot("names", text.find_names, outputs.Names),
+        Slot("edits", decontextualizer.decontextualize, outputs.Decontextualization),
+        Slot("summary", summarizer.summarize, outputs.Summary),
+        Slot("dense_summary", summarizer.densify, outputs.DenseSummary),
+    ),
+    "03_concepts": (
+        Slot("claims", concept_extractor.extract),
+        Slot("entities", normalizers.join_names),
+        Slot("relations", normalizers.name_relations),
+        Slot("graph", graphs.build),
+    ),
+    "04_synthesis": (
+        Slot("communities", graphs.find_communities, graphs.no_communities),
+        Slot("community_summaries", digests.summarize, list),
+        Slot("topics", graphs.add_topics),
+        Slot("profiles", digests.profile, outputs.Profiles),
+        Slot("synthesis", synthesizer.synthesize, outputs.Synthesis),
+        Slot("confidence", confidence.score_confidence, outputs.Confidence),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    phases: dict[str, list[Step]]
+    files: dict[str, Any]
+    """The settings that choose which files are written."""
+    assignments: dict[str, str | None]
+    prompt_hashes: dict[str, str | None]
+    embedding: str
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for steps in self.phases.values() for step in steps]
+
+    @property
+    def signature(self) -> list[Any]:
+        return [{step.name: step.signature for step in self.steps}, self.files]
+
+    def step_named(self, wanted: int | str) -> str:
+        """Find a step by its name, or a phase's first step by the phase's number or name."""
+        names = {step.name: step.name for step in self.steps}
+        for number, (phase, steps) in enumerate(self.phases.items(), start=1):
+            names |= dict.fromkeys((str(number), phase), steps[0].name)
+        if str(wanted) not in names:
+            steps_known = ", ".join(step.name for step in self.steps)
+            raise ConfigurationError(
+                f"there is no step {wanted!r}",
+                fix=f"name a phase from 1 to {len(self.phases)}, or one of {steps_known}",
+            )
+        return names[str(wanted)]
+
+
+def plan_for(settings: Settings) -> Plan:
+    chunker_named(settings.chunking_strategy)
+    for name in settings.graph_export_formats:
+        if name not in EXPORTERS:
+            raise ConfigurationError(
+                f"GRAPH_EXPORT_FORMATS names {name!r}", fix=f"use {' or '.join(EXPORTERS)}"
+            )
+    return Plan(
+        phases={name: [_step(slot, settings) for slot in slots] for name, slots in PHASES.items()},
+        files=settings.recorded(OutputSettings.model_fields),
+        assignments={agent: str(route) for agent, route in routes(settings).items()},
+        prompt_hashes={},
+        embedding=f"local:{minilm.MODEL}",
+    )
+
+
+def _step(slot: Slot, settings: Settings) -> Step:
+    """A config's fields are named after the settings that fill them."""
+    model = slot.module.config_model
+    config = model.model_validate({name: getattr(settings, name) for name in model.model_fields})
+    return Step(slot.name, slot.module, config, slot.fallback)

@@ -1,0 +1,24 @@
+"""What a run's effects are performed with, for as long as the run lasts."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from pydantic import SecretStr
+
+from ayextractor.config.settings import Settings
+from ayextractor.engine.journal import Event
+from ayextractor.llm.gateway import Gateway
+from ayextractor.llm.routing import routes
+from ayextractor.llm.usage import spent_usd
+from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.views.usage import calls_in
+
+
+@asynccontextmanager
+async def services(
+    settings: Settings, password: SecretStr | None, events: Sequence[Event] = ()
+) -> AsyncIterator[list[object]]:
+    """`events` are those of the run so far: what it spent counts towards its budget."""
+    machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
+    async with Gateway(settings, routes(settings), spent_usd(calls_in(events))) as gateway:
+        yield [machine, gateway]

@@ -1,0 +1,66 @@
+"""The outputs of an analysis's steps, typed, under the steps' names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.models import (
+    Chunk,
+    Claim,
+    CommunityHierarchy,
+    CommunitySummary,
+    ExtractionResult,
+    Passage,
+    Reference,
+)
+from ayextractor.extraction.reading import Reading
+from ayextractor.extraction.source import Source
+from ayextractor.graph.entities import Entities
+from ayextractor.graph.model import DocumentGraph
+from ayextractor.graph.relations import Relations
+from ayextractor.library.fingerprints import TextFingerprints
+from ayextractor.pipeline import outputs
+
+
+@dataclass(frozen=True)
+class ExtractionContext:
+    """What the first two phases give: the document, read and cut."""
+
+    source: Source
+    scans: Reading
+    document: ExtractionResult
+    fingerprint: TextFingerprints
+    references: list[Reference]
+    chunks: list[Chunk]
+    passages: list[Passage]
+    vectors: outputs.PassageVectors
+    names: outputs.Names
+    edits: outputs.Decontextualization
+    summary: outputs.Summary
+    dense_summary: outputs.DenseSummary
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**{field.name: values[field.name] for field in fields(cls)})
+
+    @cached_property
+    def chunk_map(self) -> ChunkMap:
+        return ChunkMap(self.chunks)
+
+
+@dataclass(frozen=True)
+class PipelineState(ExtractionContext):
+    """What a whole analysis gives."""
+
+    claims: list[Claim]
+    entities: Entities
+    relations: Relations
+    communities: CommunityHierarchy
+    community_summaries: list[CommunitySummary]
+    topics: DocumentGraph
+    """The finished graph, with all three layers."""
+    profiles: outputs.Profiles
+    synthesis: outputs.Synthesis
+    confidence: outputs.Confidence

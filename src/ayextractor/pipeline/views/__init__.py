@@ -1,0 +1,1 @@
+"""The files of a run, each a view of what its steps gave."""

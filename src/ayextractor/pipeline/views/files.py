@@ -1,0 +1,39 @@
+"""What the views have in common."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json
+
+from ayextractor.config.settings import Settings
+from ayextractor.engine.journal import Event
+from ayextractor.library.manifest import RunManifest
+from ayextractor.pipeline.state import PipelineState
+
+Files = Iterator[tuple[str, bytes | str]]
+"""Paths inside the run's folder, with their content."""
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    state: PipelineState
+    manifest: RunManifest
+    events: list[Event]
+    settings: Settings
+
+    @property
+    def wants_text(self) -> bool:
+        return self.settings.output_format != "json"
+
+
+def as_json(value: Any) -> bytes:
+    return to_json(value, indent=2) + b"\n"
+
+
+def as_lines(values: Iterable[Any]) -> bytes:
+    lines = b"".join(to_json(value) + b"\n" for value in values)
+    # Python's splitlines(), among others, would break a record at these three.
+    for separator in "\x85\u2028\u2029":
+        lines = lines.replace(separator.encode(), f"\\u{ord(separator):04x}".encode())
+    return lines

@@ -1,0 +1,54 @@
+"""The log of a run's model calls, and their sums."""
+
+from collections.abc import Iterable
+
+from ayextractor.core.models import LLMCallRecord
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.engine.journal import Event
+from ayextractor.library import layout
+from ayextractor.llm.usage import session_stats
+from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
+
+
+def calls_in(events: Iterable[Event]) -> list[LLMCallRecord]:
+    return [
+        LLMCallRecord.model_validate(
+            {k: v for k, v in e.items() if k in LLMCallRecord.model_fields}
+        )
+        for e in events
+        if e["event"] == "llm_call"
+    ]
+
+
+def usage_files(run: FinishedRun) -> Files:
+    manifest, text = run.manifest, run.state.document.enriched_text
+    calls = calls_in(run.events)
+    statuses = {name: s for phase in manifest.steps.values() for name, s in phase.substeps.items()}
+    session = session_stats(
+        calls,
+        document_id=manifest.document_id,
+        session_id=manifest.run_id,
+        start_time=manifest.created_at,
+        end_time=manifest.completed_at or manifest.created_at,
+        document_size_chars=len(text),
+        document_size_tokens_est=estimate_tokens(text),
+        steps_degraded=[name for name, status in statuses.items() if status == "partial"],
+        steps_failed=[name for name, status in statuses.items() if status == "failed"],
+    )
+    flat = session.model_dump()
+    execution = {
+        **{k: v for k, v in flat.items() if k.endswith(("_time", "_seconds")) or "_size_" in k},
+        "totals": {k: v for k, v in flat.items() if k.startswith("total_") or "cost" in k},
+        "per_agent": session.agents,
+        "per_call_log": "calls_log.jsonl",
+        "budget_summary": {
+            "total_allocated": session.budget_total_allocated,
+            "total_consumed": session.budget_total_consumed,
+            "usage_pct": session.budget_usage_pct,
+            "steps_degraded": session.steps_degraded,
+            "steps_failed": session.steps_failed,
+        },
+    }
+    ids = {"run_id": manifest.run_id, "document_id": manifest.document_id}
+    yield layout.STATS, as_json({**ids, "execution": execution, "session": session})
+    yield "04_synthesis/calls_log.jsonl", as_lines(calls)
