@@ -39,6 +39,8 @@ def assemble(
     language = language_code(options.language) if options.language else _main_language(drafts)
     texts = [marked_text(draft) for draft in drafts]
     blocks = list(_blocks(drafts, texts, language))
+    if reading.shortened:
+        skipped_sections.append("the text beyond the size limit")
     strategy = options.oversize if was_cut or reading.skipped_pages else reading.shortened
     return ExtractionResult(
         raw_text=SEPARATOR.join(d.text for d in drafts if d.kind != "image"),

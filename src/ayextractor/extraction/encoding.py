@@ -4,13 +4,15 @@ import codecs
 import re
 from collections.abc import Iterable
 
-from ayextractor.extraction.language import detect_language
+from ayextractor.extraction.language import detect_language, is_known_language
 
 HEAD_BYTES = 8192
 SAMPLE_BYTES = 16_384
 MAX_CONTROL_SHARE = 0.03
+STRAY_CONTROLS = 2
 MIN_COMMON_SHARE = 0.8
 """The share of everyday characters that marks an East Asian encoding as the right one."""
+COMMON_SHARE_MARGIN = 0.04
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -18,7 +20,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Each national standard keeps its everyday characters in known ranges of codes.
+# Each national standard keeps its everyday characters in known ranges of codes. Korean reads as
+# everyday Chinese but not the other way round, so it comes first and wins a near tie.
 _EVERYDAY = {
     "cp949": ("euc_kr", ((0xA1A1, 0xA3FE), (0xB0A1, 0xC8FE))),
     "gb18030": ("gb2312", ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7FE))),
@@ -46,6 +49,8 @@ _OTHER_ALPHABETS = (
     *("cp1251", "koi8_r", "cp866", "iso8859_5"),
     *("cp1253", "iso8859_7", "cp1255", "cp1256", "cp874"),
 )
+_ONE_LANGUAGE_PAGES = ("cp1253", "iso8859_7", "cp874")
+"""Greek and Thai are told by their letters alone, so even garbled text passes for them."""
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -70,10 +75,12 @@ def decode_text(content: bytes, declared: str | None = None) -> str:
 
 
 def looks_like_text(content: bytes) -> bool:
-    if wide_encoding(content):
-        return True
-    head = content[:HEAD_BYTES].replace(b"\0", b"")
-    return len(_CONTROL.findall(head)) <= max(2, MAX_CONTROL_SHARE * len(head))
+    """Text may be padded with NULs or hold a few control characters, but not both."""
+    head = content[:HEAD_BYTES]
+    if wide := wide_encoding(content):
+        head = head.decode(wide, "replace").encode()
+    share = 0 if b"\0" in head else MAX_CONTROL_SHARE
+    return len(_CONTROL.findall(head)) <= max(STRAY_CONTROLS, share * len(head))
 
 
 def wide_encoding(content: bytes) -> str | None:
@@ -127,11 +134,11 @@ def _text_codec(label: str | None) -> str | None:
 def _legacy_encoding(content: bytes) -> str:
     sample = _telling_sample(content)
     shares = {name: _common_share(sample.decode(name, "replace"), name) for name in _EVERYDAY}
-    east_asian = max(shares, key=shares.__getitem__)
+    best = max(shares.values())
     runs = [len(run) for run in _HIGH_RUN.findall(sample)]
     in_long_runs = sum(length for length in runs if length >= 3) / sum(runs)
-    if shares[east_asian] >= MIN_COMMON_SHARE:
-        return east_asian
+    if best >= MIN_COMMON_SHARE:
+        return next(name for name, share in shares.items() if share >= best - COMMON_SHARE_MARGIN)
     if in_long_runs < 0.5:
         return _eastern_page(sample) or _least_odd(sample, _WESTERN_PAGES)
     return _other_alphabet(sample)
@@ -193,5 +200,8 @@ def _other_alphabet(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
     matches = from_bytes(sample, cp_isolation=list(_OTHER_ALPHABETS), preemptive_behaviour=False)
-    best = matches.best()
-    return best.encoding if best else _least_odd(sample, (*_WESTERN_PAGES[:1], *_OTHER_ALPHABETS))
+    ranked = [match.encoding for match in matches]
+    # On a line or two its ranking is shaky, but the wrong code page gives no known language.
+    testable = ranked[:1] + [page for page in ranked if page not in _ONE_LANGUAGE_PAGES]
+    pages = [page for page in testable if is_known_language(sample.decode(page, "replace"))]
+    return (pages or ranked or [_least_odd(sample, (_WESTERN_PAGES[0], *_OTHER_ALPHABETS))])[0]

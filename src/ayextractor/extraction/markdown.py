@@ -13,7 +13,7 @@ from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.html_notes import mark_notes
 from ayextractor.extraction.markup import check_depth, parse_html
 from ayextractor.extraction.oversize import refuse_long_text
-from ayextractor.extraction.plain_text import with_plain_line_ends
+from ayextractor.extraction.plain_text import plain_lines
 from ayextractor.extraction.reading import Reading, ReadOptions
 from ayextractor.extraction.unwrapping import UNSPACED_BREAK
 from ayextractor.extraction.web_pages import page_elements
@@ -71,7 +71,7 @@ _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "ifr
 
 
 def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
-    text = with_plain_line_ends(decode_text(content))
+    text = plain_lines(decode_text(content))
     refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
     title = ""
     if front_matter := _FRONT_MATTER.match(text):

@@ -19,6 +19,7 @@ HEADER_CHARACTERS = 3000
 MAX_UNDERLINED_CHARACTERS = 100
 
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\x85\u2028]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
 _PADDING = re.compile("\0+\n?")
 _RULE = re.compile(r"\s*([-=~*_#+^])(?: ?\1){2,}")
 _TABLE_RULE = re.compile(r"[\s|+:=-]+")
@@ -29,7 +30,7 @@ _GUTENBERG_TITLE = re.compile(r"^Title: (.+)", re.MULTILINE)
 
 
 def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
-    text = with_plain_line_ends(decode_text(content))
+    text = plain_lines(decode_text(content))
     refuse_long_text(text, options)
     groups = group_lines(unicodedata.normalize("NFC", text))
     unwrapper = Unwrapper(groups)
@@ -45,8 +46,9 @@ def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
     return Reading(format="txt", elements=elements, title=title[1] if title else "")
 
 
-def with_plain_line_ends(text: str) -> str:
-    """Turn every kind of line end, and the padding between records, into a line feed."""
+def plain_lines(text: str) -> str:
+    """Text with a line feed for every line end and padding, and without terminal colours."""
+    text = _COLOUR_CODE.sub("", text)
     text = _PADDING.sub("\n", _LINE_END.sub("\n", text).replace("\n\0", "\0"))
     return text.replace("\f", "\n\n").replace("\u2029", "\n\n").replace("\ufeff", "")
 

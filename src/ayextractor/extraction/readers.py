@@ -19,7 +19,7 @@ from ayextractor.extraction.source import Source, check_source, load_source
 
 DEFAULT_OPTIONS = ReadOptions()
 DEFAULT_MODELS_DIR = Path("~/.ayextractor/models")
-MAX_TRUSTED_MARKDOWN_BYTES = 200_000
+MAX_TRUSTED_MARKDOWN_BYTES = 100_000
 """Markdown up to this size and without pictures is not worth a process of its own."""
 
 

@@ -21,7 +21,7 @@ MAX_MERGED_CHARACTERS = 1000
 """How far down the table a label reaches over rows that have none."""
 
 _NO_VALUE = re.compile(r"[-–—.…?*\s]*|n/?a|n\.[ad]\.|nd|nr", re.IGNORECASE)
-_ANSWER = re.compile(r"yes|no|oui|non|true|false|none|all|x|n|y", re.IGNORECASE)
+_ANSWER = re.compile(r"(?:yes|no|not|oui|non)(?: .*)?|true|false|none|all", re.IGNORECASE)
 _HEADER_UNIT = re.compile(
     r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,20})[)\]]$"
     r"|(?:,| in| en) (?P<bare>[%€$£]|[A-Z]{3})$|(?P<percent>%)$"
@@ -183,7 +183,7 @@ def _mention(cell: TableCell) -> Mention:
 def _is_name(text: str) -> bool:
     words = text.split()
     is_phrase = len(words) <= MAX_NAME_WORDS and not re.search(r"[,;:=<>()|]|[.!?]$", text)
-    is_capitalised = text[0].isupper() and (len(words) <= 2 or not words[-1][0].islower())
+    is_capitalised = text[0].isupper() and (len(words) <= 2 or words[-1][0].isupper())
     return is_phrase and is_capitalised and len(text) > 1 and not _ANSWER.fullmatch(text)
 
 

@@ -54,7 +54,8 @@ CAPTION = re.compile(
 
 _DECLARATIONS = (
     "funding|(?:competing|conflicts? of) interests?|author details|pre-publication history"
-    "|authors?['’]?s? ?['’]?contributions?"
+    "|authors?['’]?s? ?['’]?contributions?|data availability|grant disclosures"
+    "|supplemental information"
 )
 _ZONE_TITLES: dict[Zone, str] = {
     "toc": "(?:table of |brief |the )?contents?|toc|list of (?:figures|tables|illustrations)"
@@ -65,7 +66,7 @@ _ZONE_TITLES: dict[Zone, str] = {
     "|références(?: bibliographiques)?|bibliographie|literatur(?:verzeichnis)?"
     "|bibliograf[ií]a|referencias|参考文献|參考文獻",
     "index": "(?:general |subject |author |alphabetical )?index(?: of [a-z ]+| des [a-zé ]+)?|索引",
-    "boilerplate": "acknowledge?ments?|remerciements|colophon|imprint|copyright(?: notice| page)?"
+    "boilerplate": "acknowledge?ments?|remerciements|colophon|imprint|copyright (?:notice|page)"
     f"|(?:original )?(?:transcriber|publisher)['’]s notes?|{_DECLARATIONS}",
     "annex": r"(?:appendi(?:x|ces|ce)|annexe?s?|anhang|anexo|apéndice)(?:\b.*)?"
     "|supplementary materials?|附[录錄].*",

@@ -33,7 +33,7 @@ _NOTICE = re.compile(
     r"|all rights reserved|tous droits (?:de \w+ )?réservés"
     r"|permission is hereby granted, free"
     r"|the above copyright notice|software is provided .{1,2}as is"
-    r"|unless required by applicable law"
+    r"|agreed to in writing, software distributed"
     r"|you may not use this file except|you may obtain a copy of the license"
     r"|redistributions? (?:and use in|of source code|in binary form)"
     r"|this program is free software"
@@ -185,7 +185,7 @@ def _index_entries(section: list[Draft]) -> list[Draft]:
 
 
 def _thanks(section: list[Draft]) -> list[Draft]:
-    lines = [draft for draft in section if draft.kind in ("paragraph", "list_item")]
+    lines = [draft for draft in section if draft.kind in ("paragraph", "list_item", "footnote")]
     return lines if sum(len(line.text) for line in lines) <= MAX_THANKS_CHARACTERS else []
 
 

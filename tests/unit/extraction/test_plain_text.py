@@ -69,9 +69,10 @@ def test_unicode_is_read_with_or_without_its_mark(language, encoding):
         (codecs.BOM_UTF16_BE + "Zoë 🌊".encode("utf-16-be"), "Zoë 🌊"),
         (unicodedata.normalize("NFD", "été").encode(), "été"),
         ("har\xadbour ﬁsh\x07\u200b".encode(), "harbour fish"),
+        (b"\x1b[1;32mAll clear\x1b[0m", "All clear"),
         (b"One record.\0\0\0\0Another record.\0\0", "One record.\n\nAnother record."),
     ],
-    ids=["late accent", "mixed", "big-endian", "decomposed", "invisible", "padded"],
+    ids=["late accent", "mixed", "big-endian", "decomposed", "invisible", "colours", "padded"],
 )
 def test_flawed_bytes_give_clean_text(content, text):
     assert document(content).enriched_text.endswith(text)
