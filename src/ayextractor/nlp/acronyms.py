@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from ayextractor.nlp.lexicon import words
+
 MAX_LONG_FORM = 160
 MAX_SHORT_FORM = 12
 
@@ -11,9 +13,9 @@ _CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
 _WORD = re.compile(r"[^\W_]+")
 _SHORT_FORM = re.compile(r"[^\W_][\w&./-]*")
 _QUOTES = " \"'“”‘’«»*_"
-_SMALL_WORDS = frozenset(
+_SMALL_WORDS = words(
     """a an and as at by for from in is of on or the to with à au aux d de des du en est et l la le
-    les par pour sur un une""".split()
+    les par pour sur un une"""
 )
 
 
@@ -56,10 +58,10 @@ def _long_form(short: str, text: str) -> str | None:
     """The shortest end of a text that spells the acronym: by initials, or else by any letters."""
     letters = [letter for letter in _plain(short.removesuffix("s")) if letter.isalnum()]
     plain = _plain(text)
-    words = list(_WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
-    start = _by_initials(letters, words)
+    tail = list(_WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
+    start = _by_initials(letters, tail)
     if start is None:
-        start = _by_letters(letters, plain, words)
+        start = _by_letters(letters, plain, tail)
     if start is None:
         return None
     while start > 1 and text[start - 1] == "-" and text[start - 2].isalpha():
@@ -67,9 +69,9 @@ def _long_form(short: str, text: str) -> str | None:
     return text[start:]
 
 
-def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
+def _by_initials(letters: list[str], tail: list[re.Match[str]]) -> int | None:
     left = list(letters)
-    for word in reversed(words):
+    for word in reversed(tail):
         is_small = word[0] in _SMALL_WORDS
         if word[0][0] == left[-1] and not (is_small and len(left) == 1):
             left.pop()
@@ -80,13 +82,13 @@ def _by_initials(letters: list[str], words: list[re.Match[str]]) -> int | None:
     return None
 
 
-def _by_letters(letters: list[str], plain: str, words: list[re.Match[str]]) -> int | None:
+def _by_letters(letters: list[str], plain: str, tail: list[re.Match[str]]) -> int | None:
     at = len(plain)
     for letter in reversed(letters[1:]):
         at = plain.rfind(letter, 0, at)
         if at < 0:
             return None
-    for word in reversed(words):
+    for word in reversed(tail):
         if word.start() < at and word[0][0] == letters[0] and word[0] not in _SMALL_WORDS:
             return word.start()
     return None

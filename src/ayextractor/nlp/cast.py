@@ -1,4 +1,4 @@
-"""What a document tells about its names: which are people, of what gender, and what the rest are."""
+"""What a document tells about its names: who is a man or a woman, and what the rest are."""
 
 from collections import Counter, defaultdict
 
@@ -52,7 +52,7 @@ class Cast:
         return noun in self._described[name]
 
     def _note_pronoun(self, pronoun: Token, names: Spans[Mention], sentence: Sentence) -> None:
-        """In "Scrooge took his hat" and "Fix dit qu'il viendrait" the subject is most likely meant."""
+        """In "Ada took her hat" and "Ada dit qu'elle viendra", the subject is mostly meant."""
         gender = sentence.lexicon.pronouns.get(pronoun.lower.removesuffix("self"))
         if (
             gender is None

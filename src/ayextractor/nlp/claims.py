@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, takewhile
 
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import MIN_LINK_CONFIDENCE, confidence_of
+from ayextractor.nlp.confidence import confidence_of, is_sound_link
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import is_time, spell
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.syntax import VERBS, Sentence, Token
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
 
@@ -54,7 +54,7 @@ def _claim(
     confidence = confidence_of(statement, sentence, resolved)
     source = entities.about(subject.head, sentence)
     goal = entities.about(target.head, sentence) if target else None
-    if confidence < MIN_LINK_CONFIDENCE or (source and goal and source.name == goal.name):
+    if source and goal and not is_sound_link(source, goal, confidence):
         goal = None
     return Claim.create(
         subject=entities.words(subject, sentence),
@@ -89,11 +89,11 @@ def _temporal_scope(statement: Statement, sentence: Sentence) -> TemporalScope |
     times = [
         phrase.tokens
         for name, phrase in statement.qualifiers
-        if name == "time" and phrase.head.dep != "advcl"
+        if name == "time" and not any(token.pos in VERBS for token in phrase.tokens)
     ]
     if (target := statement.object) and is_time(target.head, sentence.lexicon):
         lead = [target.head.head] if target.head.dep == "pobj" else []
-        times.insert(0, lead + target.tokens)
+        times.insert(0, lead + list(takewhile(lambda token: token.pos not in VERBS, target.tokens)))
     words = " ".join(spell(tokens, sentence) for tokens in times)
     return read_time(words, sentence.lexicon) if words else None
 

@@ -45,6 +45,8 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
     adjective = last.child("acomp")
     inner = (adjective and adjective.child("xcomp")) or last.child("xcomp")
     is_closed = last.child("dobj", "attr") or len(chain) >= MAX_CHAIN
+    if inner and inner.tag == "VBG" and inner.child("mark"):
+        inner = None
     if not inner or inner.pos not in VERBS or inner.child(*SUBJECTS) or is_closed:
         yield chain
         return

@@ -6,12 +6,13 @@ each sign that the parse went wrong.
 
 from collections.abc import Iterator
 
+from ayextractor.core.models import Mention
 from ayextractor.nlp.phrases import Phrase, first_token, is_set_off
 from ayextractor.nlp.statements import Construction, Statement
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 
-MIN_LINK_CONFIDENCE = 0.55
-"""Below this a claim names no entity as its object, and so makes no edge."""
+MIN_LINK_CONFIDENCE = 0.68
+MIN_NAMED_LINK_CONFIDENCE = 0.58
 
 _BY_CONSTRUCTION: dict[Construction, float] = {
     "own": 0.96,
@@ -43,6 +44,12 @@ def confidence_of(statement: Statement, sentence: Sentence, resolved: bool) -> f
     for factor in _doubts(statement, sentence):
         score *= factor
     return round(score * (SLIGHT if resolved else 1), 2)
+
+
+def is_sound_link(source: Mention, goal: Mention, confidence: float) -> bool:
+    """Whether a claim should make an edge. One between two names is worth a greater risk."""
+    least = MIN_NAMED_LINK_CONFIDENCE if source.proper and goal.proper else MIN_LINK_CONFIDENCE
+    return confidence >= least and source.name.lower() != goal.name.lower()
 
 
 def _fading(excess: int, rate: float) -> float:
@@ -84,9 +91,9 @@ def _object_doubts(head: Token, verb: Token, sentence: Sentence) -> Iterator[flo
             yield DOUBTFUL
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
         yield DOUBTFUL
-    elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp") and head.pos in NOUNS:
+    elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp", "ccomp") and head.pos in NOUNS:
         yield SUSPECT
-    if head.child("relcl") is None and head.child(*SUBJECTS) and head.pos in NOUNS:
+    if head.pos in NOUNS and (head.child(*SUBJECTS, "aux", "mark")):
         yield SUSPECT
 
 
@@ -94,6 +101,8 @@ def _verb_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
     verb, subject = statement.anchor, statement.subject.head
     if verb.dep not in _VERBAL_ROLES or len(verb.children_as(*SUBJECTS)) > 1:
         yield SUSPECT
+    if sentence.lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
+        yield DOUBTFUL
     if statement.construction == "own" and _disagrees(subject, verb):
         yield SUSPECT
     if statement.construction in ("relative", "participle") and subject.dep == "pobj":

@@ -7,6 +7,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import Sentence, Token
 
+_WORD = re.compile(r"\w+")
 _RESTRICTIONS = ("amod", "compound", "nmod", "nummod", "appos", "relcl", "acl", "poss")
 
 
@@ -23,12 +24,15 @@ def bare_determiner(noun: Token, sentence: Sentence) -> Token | None:
     return sentence.tokens[noun.index - 1]
 
 
-def is_kind_of(name: Mention, noun: str, lexicon: Lexicon, acronyms: Mapping[str, str]) -> bool:
-    """Whether a name shows itself to be what a noun says: "Norvik Bank" is "the bank"."""
-    words = re.findall(r"\w+", acronyms.get(name.name, name.name).lower())
-    if noun in words:
-        return len(words) > 1
-    heads = {word for word in words if word in lexicon.noun_types}
+def is_called(name: Mention, noun: str, acronyms: Mapping[str, str]) -> bool:
+    """Whether a name holds a noun: "Norvik Bank" is "the bank"."""
+    words = _WORD.findall(acronyms.get(name.name, name.name).lower())
+    return noun in words and len(words) > 1
+
+
+def may_be_firm(name: Mention, noun: str, lexicon: Lexicon) -> bool:
+    """Whether "the company" could be a name, which it cannot if that is a university's."""
+    heads = lexicon.noun_types.keys() & _WORD.findall(name.name.lower())
     is_firm = name.entity_type == "organization" and heads <= lexicon.firms
     return noun in lexicon.firms and is_firm and not name.name.isupper()
 

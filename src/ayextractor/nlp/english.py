@@ -71,12 +71,12 @@ ENGLISH = Lexicon(
         pages paragraph paragraphs section sections stave step table tables vol volume"""
     ),
     function_words=words(
-        """a ah alas all amen an and any anybody anyone anything aye ay bah both but each either
-        else eh etc everybody everyone everything few ha hallo halloa hark he hello her here him
-        his ho how humbug hurrah hush i if it its lo many me more most much my nay neither no
-        nobody none nor not nothing now o oh ok one ones other others our please pooh several
-        she so some somebody someone something such that the thee their them then there these
-        they thine this those thou thy tis 'tis twas 'twas us we well what when where whereas
+        """a ah alas all amen hither thither whilst yo an and any anybody anyone anything aye ay bah
+        both but each either else eh etc everybody everyone everything few ha hallo halloa hark he
+        hello her here him his ho how humbug hurrah hush i if it its lo many me more most much my
+        nay neither no nobody none nor not nothing now o oh ok one ones other others our please pooh
+        several she so some somebody someone something such that the thee their them then there
+        these they thine this those thou thy tis 'tis twas 'twas us we well what when where whereas
         which who why ye yea yes yet you your al al. et e.g. i.e."""
     ),
     articles=words("a an the"),
@@ -91,7 +91,7 @@ ENGLISH = Lexicon(
     ),
     vague_nouns=words(
         """addition account behalf bit case course deal end example extent fact following front
-        instance kind latter former least lot manner matter means midst order part place point
+        instance kind latter former least lot manner matter mean means midst order part place point
         purpose regard respect rest sake side sort spite stuff term thing total turn way while
         whole arm aspect back breath ear eye face factor finger foot hair hand head leg lip shoulder
         voice ability advance chapter default detail difficulty figure general need opportunity
@@ -126,7 +126,8 @@ ENGLISH = Lexicon(
     contractions={},
     have=("have", "has"),
     objectless_verbs=words(
-        "appear arrive be come cry die do exclaim fall go laugh let lie look reply say seem sit stand"
+        """appear arrive be come cry die do exclaim fall go laugh let lie look reply say seem sit
+        stand"""
     ),
     supplying=words("equip_with present_with provide_with supply_with"),
     agent_preposition="by",

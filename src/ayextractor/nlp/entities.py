@@ -74,7 +74,7 @@ class Entities:
             None
             if is_vague
             and not (
-                head.child("compound") or complement_of(head, lexicon) and entity.end > head.end
+                head.child("compound") or (complement_of(head, lexicon) and entity.end > head.end)
             )
             else entity
         )

@@ -75,8 +75,8 @@ FRENCH = Lexicon(
     vague_nouns=words(
         """abord besoin bord bout cas cause chose compte côté coup cours dernier doute effet égard
         exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place point
-        propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit foi habitude
-        intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
+        propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit foi
+        habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
     ),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie

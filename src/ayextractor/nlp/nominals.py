@@ -20,7 +20,6 @@ from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 from ayextractor.nlp.verbs import copula_for, leading_words
 
-
 _BELONGINGS = (
     ("location", "location"),
     ("organization", "location"),
@@ -150,6 +149,8 @@ def _adjective(adjective: Token, sentence: Sentence, entities: Entities) -> Iter
     noun = object_of(preposition) if preposition else None
     if preposition is None or noun is None or adjective.child("neg"):
         return
+    if preposition.lower == lexicon.agent_preposition or preposition.index != adjective.index + 1:
+        return
     through = (adjective, preposition)
     subject = up_to(noun_phrase(adjective.head, sentence), first_token(adjective).index - 1)
     verb = " ".join([lexicon.be, *leading_words(through, lexicon)])
@@ -169,7 +170,7 @@ def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Ite
 
 
 def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
-    """People, bodies and products: that Scrooge has a nephew is a fact, that he has a cold is not."""
+    """People and named products: a nephew is worth a claim, a cold or a hat is not."""
     lexicon, held = sentence.lexicon, owner.head
     name, held_name = entities.names.at(owner), entities.names.at(held)
     if name is None or name is held_name:

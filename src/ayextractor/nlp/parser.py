@@ -22,12 +22,16 @@ MODEL_VERSION = "3.8.0"
 LANGUAGES = tuple(MODELS)
 
 BATCH_TEXTS = 32
+MAX_SENTENCE_TOKENS = 400
+"""A longer sentence is cut, which bounds the work of every rule."""
 UNPUNCTUATED_TOKENS = 120
 """Past this many tokens without a full stop, the model may end a sentence anywhere."""
 
 _PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
 # Emphasis marks and numeric citations are no part of the grammar.
-_MARKUP = re.compile(r"(?<![^\W_])[_*]+|[_*]+(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]")
+_MARKUP = re.compile(
+    r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
+)
 _WORD = re.compile(r"--+|—|(?:[^\s—-]|-(?!-))+")
 _STOPS = (".", "!", "?", "…")
 _CLOSERS = frozenset("\"')]»")
@@ -66,7 +70,7 @@ class Parser:
         doc = self._model.make_doc(text)
         if len(doc):
             starts = numpy.array(_sentence_hints(doc), dtype="int64").astype("uint64")
-            doc.from_array(["SENT_START"], starts)
+            doc.from_array(["SENT_START"], starts.reshape(-1, 1))  # type: ignore[arg-type]
         return doc
 
     def _columns(self, doc: "Doc", origins: Sequence[int]) -> ParsedText:
@@ -123,7 +127,7 @@ def _load(language: str, models_dir: Path) -> Parser:
             fix="delete its folder, and it will be fetched again",
         ) from error
     for abbreviation in sorted(LEXICONS[language].abbreviations):
-        model.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[attr-defined]
+        model.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[union-attr]
     return Parser(model, language)
 
 
@@ -152,7 +156,7 @@ def _sentence_hints(doc: "Doc") -> list[int]:
     for token in doc:
         word = token.text
         closes = word in _CLOSERS and (not spaced or word != '"')
-        if not hints:
+        if not hints or since_stop >= MAX_SENTENCE_TOKENS:
             hints.append(1)
         elif stop and not closes and spaced and not (word[0].islower() and stop != "."):
             hints.append(1 if stop in _STOPS and token.is_title and since_stop > 2 else 0)

@@ -16,6 +16,8 @@ SENTENCES_BACK = 3
 MAX_REFERENTS = 40
 """Of one sentence, so that a text without full stops takes no longer than any other."""
 
+PEOPLE = ("m", "f")
+
 _MODIFIERS = ("compound", "amod", "appos", "attr", "nmod")
 
 
@@ -35,6 +37,13 @@ class Referent:
     @property
     def key(self) -> str:
         return self.words.lower()
+
+    @property
+    def is_named(self) -> bool:
+        return self.entity is not None and self.entity.proper
+
+    def fits(self, gender: str) -> bool:
+        return self.gender == gender or (self.gender == "?" and gender in PEOPLE)
 
 
 def resolve_pronouns(
@@ -150,34 +159,22 @@ def _antecedent(
     pronoun: Token, quoted: bool, sentence: Sentence, history: deque[list[Referent]]
 ) -> Referent | None:
     gender = sentence.lexicon.pronouns[pronoun.lower]
-    is_person = gender in ("m", "f")
     is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss")
-    if is_object and not is_person:
+    if is_object and (gender not in PEOPLE or pronoun.lower == "his"):
         return None
     above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
-    barred = {r.key for r in history[-1] if r.head is above and is_object}
+    barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
     for distance, referents in enumerate(reversed(history)):
-        fitting = [
-            referent
-            for referent in referents
-            if referent.quoted == quoted
-            and referent.key not in barred
-            and (referent.gender == gender or (is_person and referent.gender == "?"))
-        ]
-        if fitting:
-            chosen = _choose(fitting, above if not is_object else None, is_person)
-            near = chosen and _is_near(chosen, distance, is_person, sentence)
-            if not chosen or not near or not _suits(chosen, pronoun, sentence):
-                return None
-            is_unnamed = is_person and chosen.entity and not chosen.entity.proper
-            return (
-                None
-                if is_unnamed and chosen.head is not above and _has_named(history, gender)
-                else chosen
-            )
-        if is_person and any(
-            r.is_subject and r.gender == "n" and r.head.pos == "PROPN" for r in referents
+        voiced = [r for r in referents if r.quoted == quoted and r.key not in barred]
+        if fitting := [referent for referent in voiced if referent.fits(gender)]:
+            chosen = _choose(fitting, None if is_object else above, gender in PEOPLE)
+            if chosen and _is_near(chosen, distance, gender in PEOPLE, sentence):
+                return chosen if _suits(chosen, pronoun, sentence, history) else None
+            return None
+        # A name that is not known to be a person's may yet be.
+        if gender in PEOPLE and any(
+            r.is_subject and r.is_named and r.gender == "n" for r in voiced
         ):
             return None
     return None
@@ -186,9 +183,8 @@ def _antecedent(
 def _has_named(history: deque[list[Referent]], gender: str) -> bool:
     """A story returns to its named people, past any "man" in between."""
     return any(
-        referent.gender == gender
-        and referent.is_subject
-        and (not referent.entity or referent.entity.proper)
+        referent.fits(gender)
+        and (referent.is_named or (referent.head.pos == "PRON" and not referent.entity))
         for referents in history
         for referent in referents
     )
@@ -200,7 +196,7 @@ def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Re
         return governing[0]
     if not is_person:
         return subjects[0] if len({referent.key for referent in subjects}) == 1 else None
-    rivals = [r for r in fitting if r.is_subject or r.head.dep != "poss"] or fitting
+    rivals = [referent for referent in fitting if not (subjects and referent.head.dep == "poss")]
     return rivals[-1] if len({referent.key for referent in rivals}) == 1 else None
 
 
@@ -210,13 +206,20 @@ def _is_near(referent: Referent, distance: int, is_person: bool, sentence: Sente
     return is_person and not referent.quoted and distance <= 1
 
 
-def _suits(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
-    """Without a name, "it" and "il" stand for a situation as often as for the last subject."""
-    entity, lexicon = referent.entity, sentence.lexicon
-    if entity is None:
+def _suits(
+    referent: Referent, pronoun: Token, sentence: Sentence, history: deque[list[Referent]]
+) -> bool:
+    """A common noun needs more than a name does to be the clear antecedent."""
+    gender = sentence.lexicon.pronouns[pronoun.lower]
+    if referent.entity is None:
         return False
-    if entity.proper or entity.entity_type == "person" or pronoun.dep == "poss":
+    if referent.is_named or (pronoun.dep == "poss" and referent in history[-1]):
         return True
-    if referent.gender == "p":
-        return not referent.quoted
-    return not referent.quoted and pronoun.head.lemma != lexicon.be and not lexicon.head_first
+    if gender in PEOPLE:
+        return referent.entity.entity_type == "person" and not _has_named(history, gender)
+    if gender == "p":
+        agrees = pronoun.gender == referent.head.gender or not pronoun.gender
+        return agrees and not referent.quoted
+    # "It" stands for a situation as often as for the last subject.
+    carries_on = pronoun.index == 0 and referent.head.head.is_root
+    return carries_on and not referent.quoted and pronoun.head.lemma != sentence.lexicon.be

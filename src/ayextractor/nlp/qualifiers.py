@@ -6,8 +6,8 @@ from ayextractor.nlp.phrases import (
     Phrase,
     is_set_off,
     is_time,
-    object_of,
     noun_phrase,
+    object_of,
     preposition_words,
     up_to,
 )

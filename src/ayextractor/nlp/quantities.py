@@ -21,6 +21,7 @@ _LEAD = re.compile(r"[~≈<>≤≥=+ ]*(?P<minus>[-−])? ?(?:US)?(?P<currency>[
 _WORD = re.compile(r"[ -]?([^\W\d_]+)")
 _SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.,]+")
 _UNIT = re.compile(r"[%‰$€£¥]|°?[^\W\d_][\w/°²³·']*(?:[ -][^\W\d_][\w/²³']*)*|°")
+_RANGE_WORDS = ("to", "or", "and", "à", "ou", "et")
 _JOINERS = ("and", "et")
 
 
@@ -119,6 +120,7 @@ def _read_unit(text: str, lexicon: Lexicon) -> str | None:
         return "%"
     parts = text.lower().split()
     is_ordinal = parts[0] in ("st", "nd", "rd", "th", "er", "e", "ème")
-    if is_ordinal or parts[0] in lexicon.months or len(parts) > MAX_UNIT_WORDS:
+    goes_on = parts[0] in lexicon.months or parts[0] in _RANGE_WORDS
+    if is_ordinal or goes_on or len(parts) > MAX_UNIT_WORDS:
         return None
     return CURRENCIES.get(text, text) if _UNIT.fullmatch(text) else None

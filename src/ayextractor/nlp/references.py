@@ -8,11 +8,18 @@ from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Edit, Mention
 from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.cast import Cast
-from ayextractor.nlp.descriptions import bare_determiner, is_kind_of, one_of_pair, only_one
+from ayextractor.nlp.descriptions import (
+    bare_determiner,
+    is_called,
+    may_be_firm,
+    one_of_pair,
+    only_one,
+)
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.pronouns import resolve_pronouns
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
 SENTENCES_BACK = 4
 NAMES_BACK = 40
@@ -70,7 +77,8 @@ def resolve_from(reference: Unresolved, candidates: list[Mention]) -> Edit | Non
         for lexicon in LEXICONS.values()
         if noun in lexicon.descriptions
         for candidate in candidates
-        if candidate.end <= reference.start and is_kind_of(candidate, noun, lexicon, {})
+        if candidate.end <= reference.start
+        if is_called(candidate, noun, {}) or may_be_firm(candidate, noun, lexicon)
     )
     return _edit(reference, name.name, name, "rag_lookup") if name else None
 
@@ -168,22 +176,22 @@ class _Descriptions:
         self._acronyms = acronyms
         self._chunk_map = chunk_map
         self._title = title
+        self._actors: set[str] = set()
         self._recent: deque[tuple[int, Mention]] = deque(maxlen=NAMES_BACK)
 
     def resolve(self, sentences: list[Sentence]) -> Iterator[Edit | Unresolved]:
         for number, sentence in enumerate(sentences):
             for token in sentence.tokens:
-                name = self._names.at(token)
-                if name and name.start == token.start:
-                    self._recent.append((number, name))
-                elif not name and (found := self._read(token, sentence, number)):
-                    if (
-                        isinstance(found, Edit)
-                        and found.kind == "definite_article"
-                        and found.antecedent
-                    ):
-                        self._recent.append((number, found.antecedent))
+                if name := self._names.at(token):
+                    self._remember(name, token, number)
+                elif found := self._read(token, sentence, number):
                     yield found
+
+    def _remember(self, name: Mention, token: Token, number: int) -> None:
+        if name.start == token.start:
+            self._recent.append((number, name))
+        if token.dep in SUBJECTS:
+            self._actors.add(name.name)
 
     def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
         lexicon, word = sentence.lexicon, noun.lower
@@ -203,11 +211,11 @@ class _Descriptions:
             name = only_one(
                 name
                 for name in self._since(number - SENTENCES_BACK)
-                if self._cast.is_described_as(name.name, word)
-                or (is_kind_of(name, word, lexicon, self._acronyms) and self._is_usual(name))
+                if self._fits(name, word, lexicon)
             )
         if name is None:
             return reference
+        self._recent.append((number, name))
         return _edit(reference, name.name, name, _source(name.start, reference, self._chunk_map))
 
     def _own_document(self, determiner: Token, noun: Token, sentence: Sentence) -> Edit | None:
@@ -226,5 +234,9 @@ class _Descriptions:
     def _since(self, first_sentence: int) -> list[Mention]:
         return [name for number, name in self._recent if number >= first_sentence]
 
-    def _is_usual(self, name: Mention) -> bool:
-        return self._cast.usual_type(name.name) == name.entity_type
+    def _fits(self, name: Mention, noun: str, lexicon: Lexicon) -> bool:
+        if self._cast.is_described_as(name.name, noun) or is_called(name, noun, self._acronyms):
+            return True
+        # The model calls many things an organization; a firm also does something.
+        acts = name.name in self._actors and self._cast.usual_type(name.name) == "organization"
+        return acts and may_be_firm(name, noun, lexicon)

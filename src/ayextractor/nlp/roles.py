@@ -1,6 +1,6 @@
 """From Universal Dependencies, which the French model gives, to the roles that the rules read."""
 
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.syntax import NOUNS, VERBS, Token
 
 _RENAMED = {
@@ -19,8 +19,8 @@ _RENAMED = {
     "obl:arg": "npadvmod",
     "obl:agent": "npadvmod",
 }
-_OF_THE_CLAUSE = frozenset(
-    "nsubj nsubjpass csubj aux auxpass mark advcl ccomp parataxis expl punct neg".split()
+_OF_THE_CLAUSE = words(
+    "nsubj nsubjpass csubj aux auxpass mark advcl ccomp parataxis expl punct neg"
 )
 
 

@@ -1,14 +1,11 @@
 """Whether a clause is denied, and how firmly it is stated."""
 
-from bisect import bisect_left
-
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.subjects import clause_head, is_infinitive
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 MAX_EMBEDDING = 8
-MAX_LOOKAHEAD = 80
 
 _TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
 _FRENCH_NE = ("ne", "n'")
@@ -136,6 +133,5 @@ def _stands_alone(verb: Token, sentence: Sentence) -> bool:
 
 def is_asked(word: Token, sentence: Sentence) -> bool:
     """Whether a word stands in a question."""
-    at = bisect_left(sentence.tokens, word.start, key=lambda token: token.start)
-    ahead = sentence.tokens[at : at + MAX_LOOKAHEAD]
-    return next((token.text for token in ahead if token.text in _ENDS), "") == "?"
+    ends = (token.text for token in sentence.tokens[word.index :] if token.text in _ENDS)
+    return next(ends, "") == "?"

@@ -10,7 +10,11 @@ from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 MAX_INHERITANCE = 8
 PARTICIPLES = ("VBG", "VBN")
 
-_QUOTES = frozenset("\"”’'»") | {"''"}
+SPEECH_REACH = 60
+SPEAKER_REACH = 6
+
+_QUOTES = frozenset("\"”’'»«—") | {"''", "--"}
+_SPEECH_ENDS = _QUOTES | {",", "!", "?", "...", "…"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +39,23 @@ def subject_of(verb: Token, sentence: Sentence) -> Subject | None:
 
 def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
     """The speaker in `"No," said Scrooge`, whom the model often takes for an object."""
-    before = {sentence.word_at(verb.index - 1), sentence.word_at(verb.index - 2)}
-    if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag == "VBG":
+    if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag in ("VBG", "VB"):
         return None
-    subject = verb.child("nsubj")
-    if subject and subject.index < verb.index and not _QUOTES & before and subject.pos in NOUNS:
+    before = sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
+    if before and before[-1].text not in _SPEECH_ENDS:
         return None
-    if sentence.word_at(verb.index - 1).isalpha() or before.isdisjoint(_QUOTES | set(",!?")):
+    if verb.child("nsubj") in before and not any(token.text in _QUOTES for token in before):
         return None
-    for token in sentence.tokens[verb.index + 1 : verb.index + 6]:
-        if not token.text[0].isalpha() or token.pos in ("ADP", "SCONJ", *VERBS):
+    for token in sentence.tokens[verb.index + 1 : verb.index + SPEAKER_REACH]:
+        if token.pos in ("ADP", "SCONJ", "PUNCT", *VERBS) and token.text != "-":
             return None
-        if token.pos in (*NOUNS, "PRON") and token.dep not in ("compound", "poss"):
+        if token.pos in (*NOUNS, "PRON") and not _is_modifier(token):
             return token
     return None
+
+
+def _is_modifier(token: Token) -> bool:
+    return token.dep in ("compound", "poss") and token.head.index > token.index
 
 
 def clause_head(verb: Token) -> Token:

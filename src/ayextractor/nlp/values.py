@@ -1,72 +1,77 @@
 """The measured value that a statement gives its subject."""
 
 from ayextractor.core.models import Quantity
-from ayextractor.nlp.phrases import complement_of, object_of, spell
-from ayextractor.nlp.quantities import read_quantity
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import complement_of, first_token, object_of, spell
+from ayextractor.nlp.quantities import is_year, read_quantity
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token, position
 
-_MEASURE_ROLES = ("nummod", "quantmod", "nmod", "compound", "advmod")
-_DURATION_MARKS = ("for", "pendant", "durant")
+_FIGURE_ROLES = ("nummod", "quantmod", "nmod", "compound", "advmod")
 
 
 def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
-    """The object itself ("costs $3"), its complement ("a length of 5 km"), or a measure after it."""
+    """Read "costs $3", "is 5 km long", "has a length of 5 km" or "cut prices by 5%"."""
     if statement.object is None:
         return None
     lexicon, head = sentence.lexicon, statement.object.head
-    attribute = statement.verb
-    if attribute.split()[0] == lexicon.be and len(statement.predicate) and _is_copular(statement):
-        attribute = _noun_name(statement.subject.head, sentence)
-    elif attribute == lexicon.have[0]:
-        attribute = head.lower
     if head.pos == "ADJ" and (extent := head.child("npadvmod")):
         return _read(extent, head.lemma, sentence)
-    if value := _read(head, attribute, sentence):
+    if value := _read(head, _attribute(statement, head, sentence), sentence):
         return value
     inner = complement_of(head, lexicon)
-    if inner and _is_measure(inner, sentence):
+    if inner and _is_measure(inner, lexicon):
         return _read(inner, _noun_name(head, sentence), sentence)
     for name, qualifier in statement.qualifiers:
         noun = object_of(qualifier.head)
-        if noun and name != "time" and _is_measure(noun, sentence):
-            return _read(noun, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
+        if noun and name != "time" and head.pos in NOUNS and _is_measure(noun, lexicon):
+            value = _read(noun, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
+            return value if value and value.unit else None
     return None
 
 
-def _is_copular(statement: Statement) -> bool:
-    return " " not in statement.verb and statement.subject.head.pos == "NOUN"
+def _attribute(statement: Statement, value: Token, sentence: Sentence) -> str:
+    """What is measured: the subject of "is", the thing that one "has", or else the verb."""
+    lexicon, subject = sentence.lexicon, statement.subject.head
+    last = statement.verb.split()[-1]
+    if last == lexicon.be and subject.pos == "NOUN":
+        return _noun_name(subject, sentence)
+    if last == lexicon.have[0] and not _is_measure(value, lexicon):
+        return value.lower
+    # "has a limit of" measures the limit.
+    if value.dep == "pobj" and (noun := value.head.head) in statement.predicate:
+        return _noun_name(noun, sentence) if noun.pos == "NOUN" else statement.verb
+    return statement.verb
 
 
-def _is_measure(head: Token, sentence: Sentence) -> bool:
-    lexicon = sentence.lexicon
+def _is_measure(head: Token, lexicon: Lexicon) -> bool:
     return head.pos == "NUM" or head.lemma in lexicon.units or head.lemma in lexicon.time_nouns
 
 
 def _noun_name(noun: Token, sentence: Sentence) -> str:
     words = [*noun.children_as("compound", "amod"), noun]
-    return spell(sorted(words, key=lambda word: word.index), sentence).lower()
+    return spell(sorted(words, key=position), sentence).lower()
 
 
 def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
-    lexicon = sentence.lexicon
     number = head if head.pos == "NUM" else head.child("nummod")
-    if number is None or number.index > head.index or head.pos not in ("NUM", "SYM", *NOUNS):
+    if number is None or number.index > head.index or not _measures(number, head, sentence.lexicon):
         return None
-    is_unit = head.lemma in lexicon.units or head.lemma in lexicon.time_nouns
-    if head.lower in lexicon.months or head.lemma in lexicon.apparatus or head.lower == "o'clock":
-        return None
-    if number.lower in lexicon.function_words and not is_unit:
-        return None
-    if head is number and (number.entity in ("DATE", "TIME") or complement_of(head, lexicon)):
-        return None
-    figures = [number, *(t for c in number.children_as(*_MEASURE_ROLES) for t in c.subtree())]
-    figures += [word for word in head.children_as("nummod", "nmod") if word.index < head.index]
-    first = min(token.index for token in figures)
-    written = spell([*sentence.tokens[first : number.index + 1]], sentence)
-    unit = sentence.tokens[number.index + 1 : head.index + 1]
-    return read_quantity(
-        spell(sentence.tokens[first : head.index + 1], sentence) if unit else written,
-        attribute,
-        sentence.language,
+    figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]
+    first = min(
+        first_token(figure).index if figure is not head else head.index for figure in figures
     )
+    written = spell(sentence.tokens[first : head.index + 1], sentence)
+    return read_quantity(written, attribute, sentence.language)
+
+
+def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
+    """Whether a number counts or measures, rather than dates, names or points."""
+    if head is number:
+        is_figure = number.text[-1].isdigit() or number.lower in lexicon.scales
+        return is_figure and number.entity not in ("DATE", "TIME") and not head.child("prep")
+    if head.lower in lexicon.months or head.lemma in lexicon.apparatus:
+        return False
+    if number.lower in lexicon.function_words or is_year(number.text):
+        return head.lemma in lexicon.units or (head.is_plural and number.entity == "CARDINAL")
+    return head.lower != "o'clock"

@@ -1,6 +1,7 @@
 """A predicate's dictionary form, by which the graph tells one relation from another."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import preposition_words
@@ -13,7 +14,7 @@ _VOWELS = "aeiouhéèê"
 def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexicon) -> str:
     """Such as "work for", "be regulated by" or "receive approval from"."""
     parts = []
-    for governor, governed in zip(chain, chain[1:], strict=False):
+    for governor, governed in pairwise(chain):
         is_copula = governor.lemma == lexicon.be and _is_transparent(governed, lexicon)
         if not is_copula and not _is_transparent(governor, lexicon):
             marks = [word for word in governed.children if word.tag == "TO" or word.dep == "mark"]
@@ -22,7 +23,7 @@ def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexic
                 *(plain_preposition(mark, lexicon) for mark in marks),
             ]
     parts.append(_main_verb(chain[-1], lexicon))
-    return " ".join([*parts, *leading_words(through, lexicon)])
+    return " ".join([*parts, *leading_words(through, lexicon)]).replace("' ", "'")
 
 
 def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
