@@ -115,6 +115,7 @@ class _Walker:
                 elements += table_elements(list(self._rows(node, depth + 1)))
                 continue
             self._inline(paragraph := node, line, depth + 1)
+            self._fields = [False] * len(self._fields)  # A broken field hides no more than this.
             if not _is_removed(node.find("{*}pPr/{*}rPr")):  # Otherwise it joins the next one.
                 elements += self._paragraph(node, line)
                 line = _Line()

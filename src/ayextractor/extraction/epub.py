@@ -12,6 +12,7 @@ from lxml.etree import _Element as Node
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import Zone
 from ayextractor.extraction.archives import Package
+from ayextractor.extraction.encoding import looks_like_text
 from ayextractor.extraction.html_notes import mark_notes, resolve_path
 from ayextractor.extraction.html_walker import HEADING_TAGS, html_elements
 from ayextractor.extraction.markup import decode_html, parse_html, parse_xml, remove, roles, text_of
@@ -56,7 +57,7 @@ def read_epub(content: bytes, options: ReadOptions) -> Reading:
         format="epub",
         elements=elements,
         title=book.findtext(".//{*}title") or "",
-        warnings=[f"the book lacks its chapter {chapter}" for chapter in missing],
+        warnings=[f"the chapter {chapter} is missing or not text" for chapter in missing],
     )
 
 
@@ -89,7 +90,7 @@ def _refuse_protected(package: Package, chapters: list[str]) -> None:
 
 def _pages(package: Package, paths: list[str], options: ReadOptions) -> Iterator[tuple[str, Node]]:
     for path in dict.fromkeys(paths):
-        if (content := package.read(path)) is not None:
+        if (content := package.read(path)) is not None and looks_like_text(content):
             _, body = parse_html(decode_html(content), options)
             for node in body.findall(".//*"):
                 is_page_mark = "pagebreak" in roles(node) or _PAGE_MARK_CLASS.search(

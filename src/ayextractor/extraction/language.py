@@ -26,7 +26,7 @@ FUNCTION_WORDS = {
     "fr": "le la les un une des du de et est sont dans pour avec sur au aux qui que il elle ne pas"
     " ce cette ses nous vous je l qu à été était",
     "de": "der das und ist sind nicht ein eine einen mit den dem des zu auf für im sich wird",
-    "es": "el la los las un una del de y es en por para con que se su está",
+    "es": "el la los las un una del de es en por para con que se su está",
     "it": "il la lo gli le un una di del della è che non con sono nel alla",
     "nl": "de het een en van niet op zijn voor naar wordt ook dat",
     "pt": "os um uma de da dos das é não com para que em na foi",
@@ -84,15 +84,17 @@ def language_code(hint: str) -> str:
 
 
 def _weak_guess(text: str, words: list[str], votes: Counter[str]) -> str:
+    """Leave English only for accents, for two function words, or for one that opens the text."""
     most = max(votes.values(), default=0)
     leaders = [language for language in FUNCTION_WORDS if votes[language] == most]
-    has_accents = any(word.islower() and not word.isascii() for word in words)
-    if not most:
-        guess = _ask_cld2(text, best_effort=True)[0]
-        return guess if has_accents and guess in FUNCTION_WORDS else DEFAULT_LANGUAGE
-    if DEFAULT_LANGUAGE in leaders or most * SHORT_WORDS < len(words):
+    if not words or (most and DEFAULT_LANGUAGE in leaders):
         return DEFAULT_LANGUAGE
     guess = _ask_cld2(text, best_effort=True)[0]
+    if guess in leaders and any(word.islower() and not word.isascii() for word in words):
+        return guess
+    opens_text = len(words) > 2 and words[0].lower() in _VOCABULARIES[leaders[0]]
+    if most * SHORT_WORDS < len(words) or not (most > 1 or opens_text):
+        return DEFAULT_LANGUAGE
     return guess if guess in leaders else leaders[0]
 
 

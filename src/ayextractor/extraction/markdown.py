@@ -11,7 +11,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.html_notes import mark_notes
-from ayextractor.extraction.markup import check_depth, parse_html
+from ayextractor.extraction.markup import UNSEEN_TAGS, check_depth, parse_html
 from ayextractor.extraction.oversize import refuse_long_text
 from ayextractor.extraction.plain_text import plain_lines
 from ayextractor.extraction.reading import Reading, ReadOptions
@@ -26,6 +26,8 @@ _TITLE_FIELD = re.compile(r"^title ?[:=] *(?![>|])(.+)", re.MULTILINE | re.IGNOR
 _EMBEDDED_PICTURE = re.compile(r"base64,[\w+/=]+")
 _HEADING_IN_HTML = re.compile(r"^ {0,3}#{1,6} \S.*", re.MULTILINE)
 _VERBATIM_HTML = re.compile(r"<(?:pre|script|style|textarea|!--)", re.IGNORECASE)
+_UNSEEN_START = re.compile(rf"<({'|'.join(UNSEEN_TAGS)})\b[^<>]*>", re.IGNORECASE)
+_UNSEEN_END = re.compile(rf"</({'|'.join(UNSEEN_TAGS)})\b", re.IGNORECASE)
 _TAG_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _DIRECTIVE = re.compile(
     r"^(?:\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\[[ xX]\] )| \{#[\w-]+\}$"
@@ -102,6 +104,9 @@ def _html_block(content: str, parser: MarkdownIt) -> str:
     """A heading typed right under a tag is meant as a heading, though CommonMark denies it."""
     if _VERBATIM_HTML.search(content):
         return content
+    closed = {name.lower() for name in _UNSEEN_END.findall(content)}
+    # A tag such as <button> that is left open would hide the rest of the file.
+    content = _UNSEEN_START.sub(lambda tag: tag[0] if tag[1].lower() in closed else "", content)
     return _HEADING_IN_HTML.sub(lambda line: parser.render(_DIRECTIVE.sub("", line[0])), content)
 
 

@@ -9,7 +9,7 @@ from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.reading import ReadOptions
 
-_UNSEEN_TAGS = (
+UNSEEN_TAGS = (
     *("script", "style", "template", "noscript", "iframe", "select", "textarea", "button"),
     *("canvas", "audio", "video", "rt", "rp", "annotation", "desc", "title"),
 )
@@ -22,6 +22,8 @@ _CHARSET = re.compile(
 _SELF_CLOSED = re.compile(
     r"<(?!br\b|hr\b|img\b)([a-z][\w:]*+)((?:\s[^<>]{0,2000})?)/>", re.IGNORECASE
 )
+_PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+"""Browsers show what follows these, where the parser would drop it."""
 _PROLOGUE = re.compile(r"\s*<\?xml[^>]*>")
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -49,7 +51,7 @@ def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
     """The title and the visible body of a page, however sloppy. XHTML is welcome too."""
     if prologue := _PROLOGUE.match(text):
         text = text[prologue.end() :]
-    text = _SELF_CLOSED.sub(r"<\1\2></\1>", _NOT_XML.sub("", text))
+    text = _SELF_CLOSED.sub(r"<\1\2></\1>", _PAGE_END.sub("", _NOT_XML.sub("", text)))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -59,7 +61,7 @@ def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
     if root is None:
         return "", etree.Element("body")
     title = root.findtext("head/title") or ""
-    etree.strip_elements(root, *_UNSEEN_TAGS, with_tail=False)
+    etree.strip_elements(root, *UNSEEN_TAGS, with_tail=False)
     for node in root.findall(".//*[@hidden]") + root.findall(".//*[@style]"):
         is_hidden = node.get("hidden") is not None or _HIDDEN_STYLE.search(node.get("style", ""))
         if is_hidden and node.tag != "body" and not any("note" in role for role in roles(node)):

@@ -27,6 +27,11 @@ MIN_SUBTITLED_SHARE = 0.8
 _NUMERAL = re.compile(rf"(?:{ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})\.?")
 _NUMBERED = re.compile(rf"(?P<number>\d{{1,2}}(?:\.\d{{1,2}})*|{ROMAN}(?=\.))\.? +(?P<title>\S.*)")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
+_STATEMENT = re.compile(
+    r" (?:is|are|was|were|has|have|had|will|est|sont|ont) "
+    r"|^(?:[A-Z]\w* ){1,3}[a-z]+(?:ed|s) .*[A-Z\d]"
+)
+"""A sentence typed without its full stop, whose facts a heading would hide."""
 _NOT_A_TITLE = re.compile(r"^[\"“‘'«(\[—–-]|[,;:，、；：︰—\"”’»)\]]$|: .*\d|[@=|]|://|，|。|︰")
 
 
@@ -184,7 +189,7 @@ def _mark_bare(paragraphs: list[Paragraph]) -> None:
             continue
         has_room = paragraph.gap >= least_gap or index == 0 or paragraph.is_outdented
         is_set_off = paragraph.closes_group or text.isupper() or paragraph.is_outdented
-        is_other = LIST_MARK.match(text) or CAPTION.match(text)
+        is_other = LIST_MARK.match(text) or CAPTION.match(text) or _STATEMENT.search(text)
         is_over_text = _is_prose(following) or (index == 0 and following.level)
         if has_room and is_set_off and is_over_text and not is_other and _looks_like_title(text):
             paragraph.level = 1

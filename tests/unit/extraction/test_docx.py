@@ -56,6 +56,12 @@ def test_a_field_gives_its_result_and_hidden_text_nothing():
     assert texts(read(body)) == ["See the map"]
 
 
+def test_a_field_that_never_ends_hides_only_its_paragraph():
+    assert texts(read(paragraph(field("begin"), "code") + paragraph("It floods."))) == [
+        "It floods."
+    ]
+
+
 def test_a_text_box_stored_twice_follows_its_paragraph_once():
     box = f"<w:txbxContent>{paragraph('Mind the step.')}</w:txbxContent>"
     both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"

@@ -49,6 +49,11 @@ def test_inline_markup_leaves_only_its_words():
     assert texts(result) == ["See the tariff now for Vec<String> & <script>."]
 
 
+@pytest.mark.parametrize("tag", ["</body></html>", "<button>", "<title>", "<div>", "<video/>"])
+def test_a_stray_tag_does_not_hide_what_follows(tag):
+    assert texts(markdown(f"It floods.\n\n{tag}\n\n## Dues")) == ["It floods.", "Dues"]
+
+
 def test_code_keeps_its_lines_and_is_never_a_heading():
     result = markdown("~~~\n# read\n\n  level = 1\n~~~\n\n    # indented")
     assert texts(result, kind="code") == ["# read\n\n  level = 1", "# indented"]
@@ -165,7 +170,7 @@ def test_a_book_finds_its_pictures_and_reports_a_missing_chapter():
     book = epub({"text/a.html": figure, "lost.html": None}, {"book/art/dé.png": png()})
     reading = parse(Source(filename="a.epub", content=book), "epub", ReadOptions())
     assert (reading.elements[0].caption, bool(reading.elements[0].image)) == ("The quay", True)
-    assert reading.warnings == ["the book lacks its chapter book/lost.html"]
+    assert reading.warnings == ["the chapter book/lost.html is missing or not text"]
 
 
 def test_a_book_cut_short_is_called_damaged():

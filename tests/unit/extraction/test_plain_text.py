@@ -90,6 +90,11 @@ def test_double_spaced_lines_are_joined():
     assert texts(document(f"{paragraph}\n\n\n{paragraph}")) == [f"{PROSE} {PROSE}"] * 2
 
 
+def test_korean_with_a_rare_character_is_not_taken_for_chinese():
+    text = SENTENCES["ko"] * 3 + "港"
+    assert document(text.encode("euc_kr")).enriched_text == text
+
+
 def test_chinese_lines_are_joined_without_a_space():
     text = SENTENCES["zh"] * 4
     assert texts(document("\n".join(textwrap.wrap(text, 20)))) == [text]
@@ -152,7 +157,14 @@ def test_headings_are_found_by_how_they_are_typed(typed, title):
 
 @pytest.mark.parametrize(
     "typed",
-    ["Chapter 3 describes the quay.", "Dear Odile,", "1. Rope\n\n2. Tar\n\n3. Oil", "“Go home”"],
+    [
+        "Chapter 3 describes the quay.",
+        "Dear Odile,",
+        "Odile Varnack works for Skerrow Ferries",
+        "The quay is closed",
+        "1. Rope\n\n2. Tar\n\n3. Oil",
+        "“Go home”",
+    ],
 )
 def test_sentences_and_list_items_are_not_headings(typed):
     assert outline(document(f"{PROSE}\n\n{typed}\n\n{PROSE}")) == []
