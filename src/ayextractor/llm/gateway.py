@@ -28,8 +28,6 @@ __all__ = ["CallFailed", "Gateway", "Request", "TooLong"]
 
 T = TypeVar("T", bound=BaseModel)
 
-CACHE_FOLDER = "replies"
-
 # Kinds of failed effect. A reply that lost items is one, so that a rerun asks again.
 _FAILED, _TOO_LONG, _PARTIAL = "failed", "too_long", "partial"
 
@@ -48,8 +46,8 @@ class Gateway:
         self._routes = routes
         self._traffic = Traffic(settings.llm_max_concurrency)
         self._budget = Budget(settings.llm_budget_usd, spent_usd)
-        folder = settings.cache_root.expanduser() / CACHE_FOLDER
-        self._cache = ReplyCache(folder if settings.cache_enabled else None)
+        root = settings.cache_root.expanduser()
+        self._cache = ReplyCache(root if settings.cache_enabled else None)
         self._callers: dict[Route, Caller] = {}
         self._failures: dict[str, EffectFailed] = {}
         self._asking = 0
@@ -106,7 +104,7 @@ class Gateway:
         scope = self._scope(agent, returns)
 
         async def look_up() -> bytes:
-            found = [self._cache.get(self._cache_key(agent, [scope, key])) for key in keys]
+            found = self._cache.get(ctx, [self._cache_key(agent, [scope, key]) for key in keys])
             return json.dumps(found).encode()
 
         hashes = [sha256_hex(key) for key in keys]
@@ -121,8 +119,7 @@ class Gateway:
         ]
 
         async def store() -> bytes:
-            for key, text in entries:
-                self._cache.put(self._cache_key(agent, key), text)
+            self._cache.put(ctx, [(self._cache_key(agent, key), text) for key, text in entries])
             return b""
 
         # An effect, so that a replay writes nothing.
@@ -159,7 +156,7 @@ class Gateway:
         self, ctx: Context, request: Request, returns: type[BaseModel], question: Any
     ) -> str:
         key = self._cache_key(request.agent, question)
-        cached = self._cache.get(key)
+        (cached,) = self._cache.get(ctx, [key])
         if cached is not None and _is_whole(cached, returns):
             return cached
         try:
@@ -169,7 +166,7 @@ class Gateway:
             raise EffectFailed(error.cause, kind=kind) from None
         if not _is_whole(reply, returns):
             raise EffectFailed(reply, kind=_PARTIAL)
-        self._cache.put(key, reply)
+        self._cache.put(ctx, [(key, reply)])
         return reply
 
     def _scope(self, agent: str, returns: type[BaseModel]) -> dict[str, Any]:

@@ -280,3 +280,15 @@ def test_importing_the_gateway_loads_no_sdk():
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
     heavy = {b"openai", b"anthropic", b"google.genai", b"ollama", b"genai_prices"}
     assert not heavy & set(loaded.split())
+
+
+async def test_the_journal_names_each_cache_file_that_the_run_wrote_or_read(start, tmp_path):
+    for name in ("writes", "reads"):
+        async with start(name=name) as run:
+            await run.ask()
+            if not (await run.gateway.remembered(run.ctx, "critic", ["job"], People))[0]:
+                await run.gateway.remember(run.ctx, "critic", {"job": person()})
+        events = [event for event in run.journal.events if event["event"] == "cache_entry"]
+        named = {tmp_path / "cache" / file for event in events for file in event["files"]}
+        assert len(named) == 2
+        assert named == set((tmp_path / "cache").glob("replies/*/*"))
