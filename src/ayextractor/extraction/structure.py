@@ -24,8 +24,10 @@ def find_title(declared: str, drafts: list[Draft]) -> str:
     if declared and not _PLACEHOLDER_TITLE.fullmatch(declared):
         return declared[:MAX_TITLE_CHARACTERS]
     opening = [draft for draft in drafts if draft.kind != "image"][:TITLE_BLOCKS]
-    headings = (d for d in opening if d.kind == "heading" and (d.level <= 1 or d is opening[0]))
-    title = next((heading.text for heading in headings if heading.zone != "boilerplate"), "")
+    candidates = [draft for draft in opening if draft.level == 1] + opening[:1]
+    title = next(
+        (d.text for d in candidates if d.kind == "heading" and d.zone != "boilerplate"), ""
+    )
     is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. ]", title)
     return "" if is_part else title[:MAX_TITLE_CHARACTERS]
 

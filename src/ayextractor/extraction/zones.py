@@ -44,6 +44,7 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 _PAGE_NUMBER = re.compile(r"(?:[ .·…](?:\d{1,4}|[ivxl]{1,6})|\d{1,2}-\d{1,3})\.?$")
+_SECTION_NUMBER = re.compile(r"\W{0,3}\d{1,2}(?:\.\d{1,2})* [A-ZÀ-Ý]")
 _LEADER = re.compile(r"(?:[.·…] ?){4}(?:\d{1,4}|[ivxl]{1,6})\b")
 _SOURCE_SIGN = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|^\[\d+\]|https?://|\bdoi\b|\bet al\b")
 _INDEX_ENTRY = re.compile(r"[, –-]\d{1,4}\.?$|\b(?:[Ss]ee|[Vv]oir) |^\w$")
@@ -158,7 +159,8 @@ def _contents_entries(section: list[Draft]) -> list[Draft]:
     sure = [
         index
         for index, line in enumerate(lines)
-        if line.kind != "heading" and (line.zone == "toc" or _has_page_number(line))
+        if line.kind != "heading"
+        and (line.zone == "toc" or _has_page_number(line) or _SECTION_NUMBER.match(line.text))
     ]
     return lines[: sure[-1] + 1] if sure and len(sure) * 3 > sure[-1] else []
 

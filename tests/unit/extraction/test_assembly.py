@@ -196,6 +196,12 @@ def test_a_contents_list_is_known_by_its_leaders():
     assert (texts(result, zone="toc"), result.structure.has_toc) == (entries, True)
 
 
+def test_numbered_lines_under_contents_need_no_page_numbers():
+    entries = ["Contents", "1 History", "1.1 Early ferries", "2 Tides"]
+    result = assembled([Element(kind="paragraph", text=text) for text in [*entries, ENGLISH]])
+    assert texts(result, zone="toc") == entries
+
+
 def test_a_notice_that_stands_alone_is_the_body():
     assert document("Copyright 2020 Skerrow Press.").blocks[0].zone == "body"
 
