@@ -8,6 +8,7 @@ Exits with status 1 if the reader is less than three times as fast.
 
 import argparse
 import io
+import logging
 import sys
 import time
 from collections.abc import Callable
@@ -62,6 +63,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="a folder of PDFs")
     folder = parser.parse_args().folder
+    logging.getLogger("pdfminer").setLevel(logging.ERROR)
     print(f"{'pages per CPU-second':36}{'pages':>6}{'read_pdf':>12}{'pdfplumber':>12}{'ratio':>7}")
     results = []
     for path in sorted(folder.glob("*.pdf")):

@@ -19,6 +19,7 @@ __all__ = ["OcrPage", "fill_scans", "find_tesseract", "page_picture", "recognize
 
 LEGIBLE = 0.6
 """With this share of sure letters, a page is the right way up and in the right script."""
+AS_GOOD = 0.9
 MIN_SURE_LETTERS = 8
 SMALL_PICTURE = 1500
 """A picture with no longer side is doubled, as Tesseract misreads letters under 20 pixels."""
@@ -82,7 +83,7 @@ def _read_or_warn(
     except ModelUnavailable as error:
         warning = f"OCR has no data for the language '{language}', so letters are misread: {error}"
         return earlier.model_copy(update={"warnings": [warning]})
-    return page if page.legibility >= earlier.legibility * 0.9 else earlier
+    return page if page.legibility >= earlier.legibility * AS_GOOD else earlier
 
 
 def _read(tesseract: Tesseract, scan: Image.Image, language: str) -> OcrPage:

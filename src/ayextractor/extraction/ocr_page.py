@@ -56,11 +56,7 @@ def parse_hocr(report: bytes, size: tuple[int, int], language: str) -> OcrPage:
     """The level lines of a report. Sideways lines are margin stamps, or call for a turn."""
     parser = etree.XMLParser(resolve_entities=False, recover=True)
     nodes = list(etree.fromstring(report, parser).iter("{*}span", "{*}div"))
-    lines = [
-        node
-        for node in nodes
-        if node.get("class") in LINE_CLASSES and "textangle" not in _properties(node)
-    ]
+    lines = [node for node in nodes if node.get("class") in LINE_CLASSES and _is_level(node)]
     slope = median(_baseline(line)[0] for line in lines) if lines else 0.0
     return OcrPage(
         width=size[0],
@@ -69,6 +65,12 @@ def parse_hocr(report: bytes, size: tuple[int, int], language: str) -> OcrPage:
         lines=[line for node in lines if (line := _line(node, slope)).words],
         rules=[_rule(node, slope) for node in nodes if node.get("class") == "ocr_separator"],
     )
+
+
+def _is_level(line: etree._Element) -> bool:
+    left, top, right, bottom = _numbers(line, "bbox")
+    is_tall = bottom - top > right - left and len("".join(line.itertext()).strip()) > 2
+    return not is_tall and "textangle" not in _properties(line)
 
 
 def _line(node: etree._Element, page_slope: float) -> OcrLine:

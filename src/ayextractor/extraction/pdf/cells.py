@@ -8,13 +8,15 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from ayextractor.extraction.pdf.cues import NUMBER
-from ayextractor.extraction.pdf.lines import joined, make_lines, rows_of
+from ayextractor.extraction.pdf.lines import line_of, make_lines, rows_of
 from ayextractor.extraction.pdf.marks import plain_text
 from ayextractor.extraction.pdf.page import Box, Line, around
 from ayextractor.extraction.pdf.spelling import Spelling
 
 LEADER = re.compile(r"\.{3,}| \.\.$|(?: \.){3,}")
 YEAR = re.compile(r"(1[89]|20)\d\d")
+SPACED = 1.15
+"""A step this much longer than the shortest parts two records, not two lines of a cell."""
 MAX_HEADER_ROWS = 4
 
 
@@ -67,29 +69,40 @@ def column_spans(rows: Sequence[Sequence[Line]]) -> list[Box]:
     spans: list[Box] = []
     for row in sorted(rows, key=lambda row: -len(row)):
         for line in row:
-            touched = [span for span in spans if span.overlap_x(line) > 0]
+            touched = [s for s in spans if s.left < line.right and line.left < s.right]
             if not touched:
                 spans.append(Box(*line.edges))
-            elif len(touched) == 1 and sum(touched[0].overlap_x(o) > 0 for o in row) == 1:
-                span = touched[0]
+            elif len(touched) == 1 and _widens(line, span := touched[0], row):
                 span.left, span.right = min(span.left, line.left), max(span.right, line.right)
     return _without_split_columns(sorted(spans, key=lambda span: span.left), rows)
 
 
+def _widens(line: Line, span: Box, row: Sequence[Line]) -> bool:
+    reaches_out = line.left < span.left or line.right > span.right
+    return reaches_out and sum(span.overlap_x(other) > 0 for other in row) == 1
+
+
 def _without_split_columns(spans: list[Box], rows: Sequence[Sequence[Line]]) -> list[Box]:
-    """A head set to the left of its right-aligned numbers is not a column of its own."""
-    merged: list[tuple[Box, set[int]]] = []
-    for span in spans:
-        used = {i for i, row in enumerate(rows) if any(span.overlap_x(line) > 0 for line in row)}
-        if merged and not used & merged[-1][1] and {0} in (used, merged[-1][1]) and _tight(rows):
-            previous, previous_used = merged.pop()
-            span, used = around([previous, span]), used | previous_used
-        merged.append((span, used))
-    return [span for span, _ in merged]
-
-
-def _tight(rows: Sequence[Sequence[Line]]) -> bool:
-    return len(rows[0]) >= max(map(len, rows))
+    """A head that is aligned otherwise than the cells under it is not a column of its own."""
+    if not rows or len(spans) <= len(rows[0]):
+        return spans
+    own_rows: list[set[int]] = [set() for _ in spans]
+    bridged: set[int] = set()
+    for number, row in enumerate(rows):
+        for line in row:
+            first, *others = (i for i, span in enumerate(spans) if span.overlap_x(line) >= 0)
+            bridged.update(others)
+            if not others:
+                own_rows[first].add(number)
+    has_full_header = len(rows[0]) == max(map(len, rows))
+    merged = spans[:1]
+    for index, (before, own) in enumerate(pairwise(own_rows), 1):
+        is_one = index in bridged or (has_full_header and {0} in (before, own))
+        if is_one and not before & own:
+            merged[-1] = around([merged[-1], spans[index]])
+        else:
+            merged.append(spans[index])
+    return merged
 
 
 def _distinct(positions: list[float]) -> list[float]:
@@ -110,9 +123,9 @@ def _between_rules(row: list[Line], borders: list[float], down: Sequence[Box]) -
     pieces = []
     for cell, inside in groupby(words, lambda w: bisect(passing, bisect(borders, w.middle_x))):
         first, last = starts[cell], starts[cell + 1] - 1
-        parts = make_lines(list(inside))
-        if first == last or len(parts) == 1:
-            pieces.append(Piece(joined(parts), first, last))
+        whole = line_of(inside)
+        if first == last or len(parts := make_lines(whole.words)) == 1:
+            pieces.append(Piece(whole, first, last))
         else:
             columns = ((part, bisect(borders, part.middle_x)) for part in parts)
             pieces += [Piece(part, column, column) for part, column in columns]
@@ -172,7 +185,7 @@ def _is_a_group(band: Record, *, is_grid: bool) -> bool:
 
 
 def _is_a_remainder(band: Record, record: Record) -> bool:
-    """Whether a band only holds the rest of a few long cells that outgrew their shading."""
+    """Whether some rows only hold the rest of a few long cells of the record over them."""
     columns, above = ({piece.first for row in part for piece in row} for part in (band, record))
     return 0 not in columns and len(columns) < len(above) / 3 and not _number_columns(band)
 
@@ -184,12 +197,13 @@ def _repeats_numbers(row: Row, record: Record) -> bool:
 
 
 def _is_wrapped(row: Row, record: Record, step: float, steps: list[float]) -> bool:
-    is_tight = step < 1.15 * min(steps)
-    if not is_tight:
-        return step < 0.8 * row[0].line.size
-    if row[0].first > 0 or step < 0.8 * row[0].line.size:
+    if step < 0.8 * row[0].line.size or _is_a_remainder([row], record):
         return True
-    spaced = sum(other >= 1.15 * min(steps) for other in steps)
+    if step >= SPACED * min(steps):
+        return False
+    if row[0].first > 0:
+        return True
+    spaced = sum(other >= SPACED * min(steps) for other in steps)
     if spaced >= max(2, len(steps) / 4):
         return True
     opens_in_capitals = not record[0][0].line.text[0].islower()

@@ -206,7 +206,7 @@ def _are_balanced(left: list[Line], right: list[Line]) -> bool:
 
 
 def _is_prose(lines: list[Line]) -> bool:
-    """Whether lines are long, or, in a narrow column, are sentences that run from one to the next."""
+    """Whether lines are long or, in a narrow column, are sentences that run over them."""
     letters = sum(len(line.text) for line in lines)
     running = sum(line.text[0].islower() for line in lines) >= len(lines) / 3
     if running and any(INNER_STOP.search(line.text) for line in lines) and len(lines) >= FEW_ROWS:

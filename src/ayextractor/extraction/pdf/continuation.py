@@ -70,7 +70,10 @@ def _interrupted(earlier: list[Item], rest: Paragraph) -> Paragraph | None:
 
 def _is_elsewhere(start: Paragraph, rest: Paragraph) -> bool:
     last, first = start.lines[-1], rest.lines[0]
-    return start.pages[-1] != rest.page or first.top < last.bottom or first.overlap_x(last) < 0
+    if start.pages[-1] != rest.page or first.top < last.bottom or first.overlap_x(last) < 0:
+        return True
+    # Text that has flowed round a box goes on at full width right under it.
+    return first.top - last.bottom < last.size and first.right > start.column.right + 2 * last.size
 
 
 def _runs_into(start: Paragraph, rest: Paragraph) -> bool:

@@ -1,7 +1,7 @@
 """Where the figures of a page are, whether they are pictures or drawn from paths."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from ayextractor.extraction.pdf.cues import FIGURE_CAPTION, ends_sentence, is_caption, is_wordy
 from ayextractor.extraction.pdf.page import Box, Figure, Line, Page, Picture, Style, around
@@ -17,6 +17,7 @@ LABEL_REACH = 2.2
 """In ems: how far outside a drawing its scales and labels may stand."""
 CAPTION_REACH = 60
 CELL = 8
+GRID_CELLS = 110
 LOGO_AREA = 0.02
 
 
@@ -54,50 +55,36 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
         page.figures.append(Figure(*around([area, *labels]).edges, page.number, text))
 
 
-def _touching(shapes: list[Box], page: Page) -> list[list[Box]]:
-    """Groups of shapes that nearly touch, found on a coarse grid and not pair by pair."""
-    cell = CELL * max(1.0, max(page.width, page.height) / 850)
-    masks = [0] * (int(page.height / cell) + 2)
+def _touching(shapes: list[Box], page: Page) -> Iterator[list[Box]]:
+    """Groups of shapes that nearly touch, found on a coarse grid and not pair by pair.
 
-    def place(shape: Box) -> tuple[range, int]:
-        first, last = (max(0, int(x / cell)) for x in (shape.left, shape.right))
-        top, bottom = (
-            min(max(0, int(y / cell)), len(masks) - 1) for y in (shape.top, shape.bottom)
-        )
-        return range(top, bottom + 1), (2 << max(last, first)) - (1 << first)
+    The grid is one integer with a bit for each cell, and a blank column between its rows.
+    """
+    cell = max(CELL, max(page.width, page.height) / GRID_CELLS)
+    stride = int(page.width / cell) + 2
+    covered = corners = 0
+    by_corner: defaultdict[int, list[Box]] = defaultdict(list)
+    for shape in shapes:
+        left, right = (int(min(max(x, 0), page.width) / cell) for x in (shape.left, shape.right))
+        top, bottom = (int(min(max(y, 0), page.height) / cell) for y in (shape.top, shape.bottom))
+        row = (2 << right) - (1 << left)
+        for index in range(top, bottom + 1):
+            covered |= row << index * stride
+        by_corner[top * stride + left].append(shape)
+        corners |= 1 << top * stride + left
+    while corners:
+        patch, grown = 0, corners & -corners
+        while grown != patch:
+            patch = grown
+            grown |= (patch << 1 | patch >> 1 | patch << stride | patch >> stride) & covered
+        yield [shape for corner in _set_bits(patch & corners) for shape in by_corner[corner]]
+        corners &= ~patch
 
-    places = [place(shape) for shape in shapes]
-    for rows, mask in places:
-        for row in rows:
-            masks[row] |= mask
-    islands = _islands(masks)
-    groups: dict[tuple[int, int], list[Box]] = {}
-    for shape, (rows, mask) in zip(shapes, places, strict=True):
-        groups.setdefault(islands[rows[0], mask.bit_length() - 1], []).append(shape)
-    return list(groups.values())
 
-
-def _islands(masks: list[int]) -> dict[tuple[int, int], tuple[int, int]]:
-    """For each set bit, as row and column, the first cell of the patch that it belongs to."""
-    cells = [
-        (r, c) for r, mask in enumerate(masks) for c in range(mask.bit_length()) if mask >> c & 1
-    ]
-    unseen = set(cells)
-    islands = {}
-    for first in cells:
-        pending = [first]
-        while pending:
-            row, column = cell = pending.pop()
-            if cell in unseen:
-                unseen.remove(cell)
-                islands[cell] = first
-                pending += [
-                    (row - 1, column),
-                    (row + 1, column),
-                    (row, column - 1),
-                    (row, column + 1),
-                ]
-    return islands
+def _set_bits(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
 
 
 def _is_drawing(group: list[Box], area: Box, page: Page, captions: list[Line]) -> bool:

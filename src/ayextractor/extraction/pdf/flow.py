@@ -1,7 +1,7 @@
 """Pages into elements in reading order. Text layers and OCR both end here."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from ayextractor.extraction.pdf.columns import Column, columns_of
 from ayextractor.extraction.pdf.continuation import Item, join_continued
@@ -10,6 +10,7 @@ from ayextractor.extraction.pdf.cues import (
     ENUMERATOR,
     FIGURE_CAPTION,
     NUMBER,
+    ends_sentence,
     is_caption,
     is_wordy,
 )
@@ -35,7 +36,9 @@ from ayextractor.extraction.pdf.tables import take_ruled_tables, with_unruled_ta
 from ayextractor.extraction.reading import Element
 
 CAPTION_REACH = 70
+FEW_LINES = 2
 RIVAL_SHARE = 0.2
+RIVAL_LETTERS = 1000
 
 Piece = Line | Table | Figure
 
@@ -48,9 +51,8 @@ class Flow:
         self._spelling = Spelling(line.text for line in lines)
         for page in pages:
             take_ruled_tables(page, self._spelling)
-        self.body = main_style(lines)
-        if prose := [line for page in pages for line in page.lines if is_wordy(line)]:
-            self.body = _body_style(prose)
+        prose = [line for page in pages for line in page.lines if is_wordy(line)]
+        self.body = _body_style(prose) if len(prose) > FEW_LINES else main_style(lines)
         remove_running_text(pages, self.body)
 
     def read(
@@ -108,8 +110,10 @@ class Flow:
     def _attach_captions(self, items: list[Item]) -> None:
         """Give each caption of a page to the nearest table or figure that still has none."""
         floats = [item for item in items if not isinstance(item, Paragraph)]
-        for item in items:
-            if not (isinstance(item, Paragraph) and is_caption(item.lines[0].text)):
+        for item, following in zip_longest(items, items[1:]):
+            if not isinstance(item, Paragraph):
+                continue
+            if not (is_caption(item.lines[0].text) or self._names(item, following)):
                 continue
             item.kind = "caption"
             box = around(item.lines)
@@ -122,6 +126,19 @@ class Flow:
                 )
                 owner.caption = self._spelling.join(map(plain_text, item.lines))
 
+    def _names(self, paragraph: Paragraph, following: Item | None) -> bool:
+        """Whether a paragraph is an unnumbered caption: a small line centred over a table."""
+        line = paragraph.lines[0]
+        return (
+            isinstance(following, Table)
+            and len(paragraph.lines) == 1
+            and line.size <= self.body.size
+            and not ends_sentence(line.text)
+            and following.is_near(line, 3 * line.size)
+            and abs(following.middle_x - line.middle_x) < 2 * line.size
+            and line.left > following.left + 2 * line.size
+        )
+
 
 def _body_style(prose: list[Line]) -> Style:
     """The type of the running text. A long list of references or notes is set smaller."""
@@ -129,7 +146,8 @@ def _body_style(prose: list[Line]) -> Style:
     larger = [line for line in prose if is_smaller(usual.size, line.size) and not line.style.bold]
     rival = main_style(larger)
     letters = sum(len(line.text) for line in larger if line.style == rival)
-    return rival if letters > RIVAL_SHARE * sum(len(line.text) for line in prose) > 500 else usual
+    needed = max(RIVAL_LETTERS, RIVAL_SHARE * sum(len(line.text) for line in prose))
+    return rival if letters > needed else usual
 
 
 def _grouped(pieces: list[Piece], page: int, aside: bool, typography: Typography) -> Iterator[Item]:

@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from ayextractor.extraction.pdf.page import Line, Word, around, main_style
+from ayextractor.extraction.pdf.page import Line, Word, main_style
 
 WIDE_GAP = 0.75
 """In ems. A wider gap may be a gutter or part two cells, so it ends a line for now."""
+WIDE_MONOSPACED_GAP = 1.3
+GAP_BETWEEN_NUMBERS = 0.5
 SPACE = 0.11
 RAISED = 0.18
 SAME_ROW = 0.5
@@ -39,13 +41,13 @@ def make_lines(words: Sequence[Word]) -> list[Line]:
 
 def line_of(words: Iterable[Word]) -> Line:
     ordered = _without_overprints(sorted(words, key=lambda word: word.left))
+    left, right = ordered[0].left, max(word.right for word in ordered)
     if _runs_leftwards(ordered):
         ordered.reverse()
     style = main_style(ordered)
     model = next(word for word in ordered if word.style == style)
-    box = around(ordered)
     text = "".join(gap + word.text for gap, word in with_gaps(ordered))
-    return Line(box.left, model.top, box.right, model.bottom, ordered, text, model.baseline, style)
+    return Line(left, model.top, right, model.bottom, ordered, text, model.baseline, style)
 
 
 def joined(lines: Sequence[Line]) -> Line:
@@ -104,10 +106,16 @@ def _follows(last: Word, word: Word) -> bool:
     gap = (word.left - last.right) / large
     is_script = small < 0.9 * large and abs(gap) < 0.4
     return (
-        gap < (1.3 if word.style.monospaced else WIDE_GAP)
+        gap < _widest_space(last, word)
         and last.overlap_y(word) > (0.25 if is_script else 0.55) * small
         and large < MAX_SIZE_RATIO * small
     )
+
+
+def _widest_space(last: Word, word: Word) -> float:
+    if word.style.monospaced:
+        return WIDE_MONOSPACED_GAP
+    return GAP_BETWEEN_NUMBERS if last.text[-1].isdigit() and word.text[0].isdigit() else WIDE_GAP
 
 
 def _without_overprints(words: list[Word]) -> list[Word]:

@@ -7,11 +7,12 @@ import pypdfium2 as pdfium
 from ayextractor.extraction.pdf.drawings import read_drawings
 from ayextractor.extraction.pdf.frame import Frame
 from ayextractor.extraction.pdf.lines import line_of, make_lines
-from ayextractor.extraction.pdf.page import Line, Page, Word
+from ayextractor.extraction.pdf.page import Drawings, Line, Page, Word, word_at
 from ayextractor.extraction.pdf.words import read_words
 
 MARGIN = 0.12
 """The share of a page, from each edge, in which sideways text is a stamp or a running head."""
+MAX_DOT = 6.5
 OWN_PAGE_LETTERS = 200
 """So much sideways text is a table or passage of its own, not labels within the level text."""
 
@@ -27,9 +28,12 @@ def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
         stored.set_rotation(shown * 90)
         turn = max(sorted(words), key=lambda turn: _letters(words[turn]), default=shown)
         frame = Frame(visible, turn)
-        lines = make_lines(words.pop(turn, []))
-        page = _page(number, frame, lines)
-        page.drawings = read_drawings(stored, frame)
+        drawings = read_drawings(stored, frame)
+    page = _page(number, frame, _with_drawn_bullets(make_lines(words.pop(turn, [])), drawings))
+    page.drawings = drawings
+    if not any(rule.height > rule.width for rule in drawings.rules):
+        for line in page.lines:
+            _compact(line)
     pages = [page]
     for other in (Frame(visible, other_turn) for other_turn in sorted(words)):
         sideways = [line for line in make_lines(words[other.turn]) if not _is_stamp(line, other)]
@@ -42,6 +46,31 @@ def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
 
 def _page(number: int, frame: Frame, lines: list[Line]) -> Page:
     return Page(number, frame.page.width, frame.page.height, lines, turn=frame.turn)
+
+
+def _with_drawn_bullets(lines: list[Line], drawings: Drawings) -> list[Line]:
+    """Browsers draw a bullet as a shape. It becomes the character that it stands for."""
+    shapes = (*drawings.curves, *drawings.fills, *drawings.rules)
+    dots = [s for s in shapes if 1.5 < s.width < MAX_DOT and abs(s.width - s.height) < 0.5]
+    if not 0 < len(dots) <= len(lines):
+        return lines
+
+    def with_bullet(line: Line) -> Line:
+        for dot in dots:
+            if line.top < dot.top < line.baseline and 1 < line.left - dot.right < 1.5 * line.size:
+                bullet = word_at("•", dot.left, dot.right, line.baseline, line.style)
+                return line_of([bullet, *line.words])
+        return line
+
+    return [with_bullet(line) for line in lines]
+
+
+def _compact(line: Line) -> None:
+    """Hold a plain line as one word. With no rule to cut it at, its words only cost memory."""
+    first = line.words[0]
+    is_plain = all(w.style == first.style and w.baseline == first.baseline for w in line.words)
+    if is_plain and len(line.words) > 4 and not first.style.monospaced:
+        line.words = [Word(*line.edges, line.text, line.baseline, line.style, first.spaced)]
 
 
 def _letters(pieces: list[Word] | list[Line]) -> int:

@@ -27,6 +27,7 @@ PAGE_NUMBER = re.compile(
     r"( ?(of|/|sur|de|von|di) ?\d{1,5})?[-–—\]) ]*",
     re.IGNORECASE,
 )
+CONTINUED = re.compile(r"\(?continued( on (the )?next page| overleaf)?\)?", re.IGNORECASE)
 DIGITS = re.compile(r"\d{1,6}")
 
 
@@ -174,6 +175,8 @@ def _in_a_header_place(outermost: list[EdgeRow], body: Style) -> set[EdgeRow]:
 
 def _is_running_on_its_own(row: EdgeRow, body: Style) -> bool:
     """Whether a row is a page number, stands beside one, or is spread along the very edge."""
+    if CONTINUED.fullmatch(row.text):
+        return True
     is_spread = all(-a.overlap_x(b) > 3 * a.size for a, b in pairwise(row.lines))
     stands_apart = len(row.lines) > 1 and is_spread and row.clearance >= 1.5
     if stands_apart and row.depth <= OUTER_MARGIN / 2:

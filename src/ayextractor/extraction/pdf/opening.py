@@ -10,6 +10,7 @@ import pypdfium2.raw as raw
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.extraction.reading import ReadOptions
 
+END_MARKS = (b"trailer", b"startxref", b"%%EOF")
 DAMAGED_FIX = "download or export it again"
 
 # PDFium allows one call at a time in a process, even on different documents.
@@ -26,17 +27,20 @@ def open_pdf(content: bytes, options: ReadOptions) -> Iterator[pdfium.PdfDocumen
             raise UnreadableDocument(f"the PDF is damaged ({error})", fix=DAMAGED_FIX) from error
 
 
-def is_cut_short(content: bytes) -> bool:
-    """Whether objects follow the last end-of-file mark, as when a download stops part-way."""
-    return content.rfind(b"%%EOF") <= content.rfind(b" obj")
+def _is_cut_short(content: bytes) -> bool:
+    """Whether objects follow the last mark of a file's end, as when a download stops part-way."""
+    return max(map(content.rfind, END_MARKS)) <= content.rfind(b"endobj")
 
 
 def _load(content: bytes, options: ReadOptions) -> pdfium.PdfDocument:
+    # PDFium opens some truncated files, and shows their lost pages as blank.
+    if _is_cut_short(content):
+        raise UnreadableDocument("the PDF is damaged: it is truncated", fix=DAMAGED_FIX)
     try:
         return pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:
         if error.err_code != raw.FPDF_ERR_PASSWORD:
-            raise _refusal(error, content) from error
+            raise _refusal(error) from error
         if options.password is None:
             raise UnreadableDocument(
                 "the PDF is protected by a password", fix="pass it with --password"
@@ -44,10 +48,10 @@ def _load(content: bytes, options: ReadOptions) -> pdfium.PdfDocument:
     try:
         return pdfium.PdfDocument(content, password=options.password.get_secret_value())
     except pdfium.PdfiumError as error:
-        raise _refusal(error, content) from error
+        raise _refusal(error) from error
 
 
-def _refusal(error: pdfium.PdfiumError, content: bytes) -> UnreadableDocument:
+def _refusal(error: pdfium.PdfiumError) -> UnreadableDocument:
     if error.err_code == raw.FPDF_ERR_PASSWORD:
         return UnreadableDocument(
             "the password does not open this PDF", fix="pass the right one with --password"
@@ -56,6 +60,4 @@ def _refusal(error: pdfium.PdfiumError, content: bytes) -> UnreadableDocument:
         return UnreadableDocument(
             "the PDF is encrypted with a certificate or DRM", fix="use an unprotected copy"
         )
-    if is_cut_short(content):
-        return UnreadableDocument("the PDF is damaged: it is truncated", fix=DAMAGED_FIX)
     return UnreadableDocument("the PDF is damaged or has no pages", fix=DAMAGED_FIX)

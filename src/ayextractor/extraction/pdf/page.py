@@ -1,6 +1,6 @@
 """What stands on a page. Lengths are points from the top left corner of the upright page."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -159,7 +159,7 @@ def word_at(
 
 def main_style(pieces: Iterable[Word | Line]) -> Style:
     """The style in which most of the letters are set."""
-    letters: Counter[Style] = Counter()
+    letters: defaultdict[Style, int] = defaultdict(int)
     for piece in pieces:
         letters[piece.style] += len(piece.text)
     return max(letters, key=lambda style: (letters[style], style), default=Style(10))

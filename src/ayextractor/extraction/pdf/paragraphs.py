@@ -132,9 +132,17 @@ def is_bold(line: Line) -> bool:
 
 def _blocks(lines: Sequence[Line], typography: Typography) -> Iterator[list[Line]]:
     """Runs of lines of one size with no extra space between them."""
+    # A passage may be spaced more widely than the document: its own sentences show by how much.
+    own_steps = Counter(
+        round(line.baseline - above.baseline)
+        for above, line in pairwise(lines)
+        if line.text[0].islower() and _breaks_off(above) and above.width > 0.8 * line.width
+    )
     block = [lines[0]]
     for above, line in pairwise(lines):
-        if _is_resized(above, line) or typography.is_spaced(above, line):
+        step = round(line.baseline - above.baseline)
+        runs_on = own_steps[step] > 1 and step < MAX_STEP * line.size and _breaks_off(above)
+        if _is_resized(above, line) or (typography.is_spaced(above, line) and not runs_on):
             yield block
             block = []
         block.append(line)

@@ -12,7 +12,7 @@ from ayextractor.extraction.pdf.figures import repeated_pictures, take_figures
 from ayextractor.extraction.pdf.flow import Flow
 from ayextractor.extraction.pdf.headings import Bookmark, letters_of
 from ayextractor.extraction.pdf.loading import load_page
-from ayextractor.extraction.pdf.opening import DAMAGED_FIX, is_cut_short, open_pdf
+from ayextractor.extraction.pdf.opening import DAMAGED_FIX, open_pdf
 from ayextractor.extraction.pdf.page import Page
 from ayextractor.extraction.pdf.page_limit import choose_pages
 from ayextractor.extraction.pdf.rendering import render_figures
@@ -42,12 +42,9 @@ def read_pdf(content: bytes, options: ReadOptions) -> Reading:
         page_count = len(document)
     elements, title = flow.read(pages, {*skipped, *damaged, *scans}, outline)
     elements += [Element(kind="scan", page=number) for number in sorted(scans)]
-    if damaged or is_cut_short(content):
-        if not elements:
-            raise UnreadableDocument("the PDF is damaged or truncated", fix=DAMAGED_FIX)
-        warnings += [f"page {number} is damaged and was left out" for number in damaged] or [
-            "the PDF is truncated, so part of it may be missing"
-        ]
+    if damaged and not elements:
+        raise UnreadableDocument("the PDF is damaged: none of its text loads", fix=DAMAGED_FIX)
+    warnings += [f"page {number} is damaged and was left out" for number in damaged]
     return Reading(
         format="pdf",
         elements=sorted(elements, key=lambda element: element.page or 0),
@@ -112,7 +109,7 @@ def _stated_title(document: pdfium.PdfDocument) -> str:
 
 def _best_title(printed: str, stated: str, elements: list[Element]) -> str:
     """The title in a file's properties is often a template's, so the page has to bear it out."""
-    if PLACEHOLDER_TITLE.search(stated):
+    if PLACEHOLDER_TITLE.search(stated) or letters_of(stated) in letters_of(printed):
         return printed
     opening = letters_of(" ".join(element.text for element in elements if element.page == 1))
     return stated if not printed or letters_of(stated) in opening else printed

@@ -13,6 +13,9 @@ ADDRESS = re.compile(r"https?:|www\.|\b10\.\d{4,}/")
 ALWAYS_HYPHENATED = ("self", "well")
 SUSPENDED = re.compile(r"(and|or|to|et|ou|und|oder) \w+-\w")
 """What follows the first hyphen in "pre- and post-war"."""
+_LINK = "(to|of|the|by|and|à)"
+LINK_BEFORE, LINK_AFTER = re.compile(rf"-{_LINK}$"), re.compile(rf"{_LINK}-\w")
+"""The small words inside "end-to-end" and "state-of-the-art"."""
 LONGEST_WORD = 80
 
 
@@ -59,6 +62,8 @@ class Spelling:
             return True
         if hyphenated or closed:
             return hyphenated >= closed
+        if LINK_BEFORE.search(before) or LINK_AFTER.match(after):
+            return True
         is_abbreviation = head.isupper() and tail.islower()
         return is_abbreviation or head.lower() in ALWAYS_HYPHENATED
 

@@ -192,7 +192,7 @@ def _aligned_run(rows: Rows, start: int) -> Rows:
             break
         gaps = narrowed
         run.append(row)
-    while len(run[-1]) == 1 and not _hangs_on(run[-1][0], run[-2], first):
+    while len(run[-1]) == 1 and not _ends_in_a_wrapped_cell(run):
         run.pop()
     return run
 
@@ -205,10 +205,13 @@ def _still_free(gap: tuple[float, float], row: list[Line]) -> tuple[float, float
     return (left, right) if right - left >= 0.7 * row[0].size else None
 
 
-def _hangs_on(line: Line, above: list[Line], first: list[Line]) -> bool:
-    """Whether a lone last line is the rest of a wrapped cell, rather than text after the table."""
-    is_close = line.top - above[0].bottom < 0.5 * line.size
-    return is_close and (line.left > first[0].right or line.text[0].islower())
+def _ends_in_a_wrapped_cell(run: Rows) -> bool:
+    """Whether a lone last line is the rest of a cell, rather than text after the table."""
+    line = run[-1][0]
+    *steps, last = (row[0].baseline - above[0].baseline for above, row in pairwise(run))
+    if steps and last < 0.9 * max(steps) and last < 1.05 * min(steps):
+        return True
+    return last < 1.45 * line.size and (line.left > run[0][0].right or line.text[0].islower())
 
 
 def _is_justified(row: list[Line]) -> bool:

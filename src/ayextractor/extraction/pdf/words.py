@@ -8,7 +8,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -21,6 +20,7 @@ from ayextractor.extraction.pdf.page import Style, Word, word_at
 UNKNOWN = "\ufffd"
 WORD_GAP = 0.45
 """In ems. Letters further apart belong to different words, though the file has no space."""
+WIDE_LETTER = 0.62
 MAX_TILT = 0.15
 """In quarter turns. Text that leans more is a watermark or a label in a drawing."""
 
@@ -35,10 +35,16 @@ ACCENTS = dict(
     zip("´`¨ˆ˜ˇ¸˚˘", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a\u0306", strict=True)
 )
 LOOSE_ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
-DOUBTFUL_SPACE = re.compile(f"(?<=[A-Z]) (?=[A-Z])| (?={LOOSE_ACCENT.pattern})")
-"""PDFium guesses a space between spaced capitals and before an accent, where there is none."""
-LINE_ENDS = "\r\n"
-"""After these, only the distance tells whether there is a space."""
+DOUBTFUL_SPACE = re.compile(
+    f" (?:(?<=[A-Z] )(?=[A-Z])|(?={LOOSE_ACCENT.pattern})|(?<={LOOSE_ACCENT.pattern} ))"
+)
+"""PDFium guesses a space between spaced capitals and around an accent, where there is none."""
+LINE_END = "\n"
+"""After it, only the distance tells whether there is a space."""
+PLAIN_WORD = re.compile(r"\D{2,}")
+"""Digits are looked at one by one, as some writers space the cells of a row like letters."""
+TOKEN = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+"""No line end follows the hyphen of a split word, so the hyphen itself ends a token."""
 ACCENT_STEPS = (1, 2, *range(-1, -100, -1))
 """Where its letter may be: PDFium moves an accent behind the rest of the text that it is over."""
 REPAIRS: dict[int, str | None] = {
@@ -60,97 +66,111 @@ class Setting(NamedTuple):
     """The clockwise quarter turns that make it level; None if it is slanted."""
 
 
-@dataclass(slots=True)
-class Run:
-    """Characters that follow each other closely, in the file's own coordinates."""
+class Piece(NamedTuple):
+    """Characters of one text object with no space among them."""
 
-    text: str
-    left: float
-    bottom: float
-    right: float
-    top: float
-    origin: tuple[float, float]
+    start: int
+    end: int
+    edges: Edges
     setting: Setting
-    spaced: bool | None
-
-    def distance(self, box: Any) -> float:
-        gaps: tuple[float, ...] = (
-            box.left - self.right,
-            self.left - box.right,
-            box.bottom - self.top,
-            self.bottom - box.top,
-        )
-        return max(gaps)
-
-    def add(self, char: str, box: Any) -> None:
-        self.text += char
-        self.left, self.right = min(self.left, box.left), max(self.right, box.right)
-        self.bottom, self.top = min(self.bottom, box.bottom), max(self.top, box.top)
 
 
 def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
     """The visible words by the turn that makes them level, each in the frame of that turn."""
     frames = [Frame(visible, turn) for turn in range(4)]
-    areas = [frame.page for frame in frames]
-    words = defaultdict(list)
+    words: defaultdict[int, list[Word]] = defaultdict(list)
+    x, y = ctypes.c_double(), ctypes.c_double()
     with closing(page.get_textpage()) as layer:
-        for run in _runs(layer.raw):
-            style, turn = run.setting
-            if turn is None or not (text := _repaired(run.text)):
+        text, accents = _with_loose_accents_placed(layer.raw, _text(layer))
+        for start, end, edges, (style, turn) in _pieces(layer.raw, text):
+            if turn is None:
                 continue
-            box = frames[turn].box((run.left, run.bottom, run.right, run.top))
-            baseline = frames[turn].point(*run.origin)[1]
-            if areas[turn].holds(box):
-                words[turn].append(word_at(text, box.left, box.right, baseline, style, run.spaced))
-    return words
+            raw.FPDFText_GetCharOrigin(layer.raw, start, x, y)
+            box, baseline = frames[turn].box(edges), frames[turn].point(x.value, y.value)[1]
+            letters = text[start:end]
+            if accents:
+                letters = "".join(accents.get(index, text[index]) for index in range(start, end))
+            word = word_at(letters, box.left, box.right, baseline, style, _spaced(text, start))
+            _add(words[turn], word)
+    for turn, frame in enumerate(frames):
+        area = frame.page
+        for word in words[turn]:
+            word.text = _repaired(word.text)
+        words[turn] = [word for word in words[turn] if word.text and area.holds(word)]
+    return {turn: found for turn, found in words.items() if found}
 
 
-def _runs(layer: Any) -> Iterator[Run]:
-    """This loop is most of the cost of reading a PDF, so it asks PDFium as little as it can."""
-    box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    run: Run | None = None
-    spaced: bool | None = None
-    source, setting = b"", Setting(Style(0), None)
-    for index, char in enumerate(_characters(layer)):
-        if not char or char.isspace():
-            if char:
-                spaced = None if char in LINE_ENDS else True
-            continue
+def _text(layer: pdfium.PdfTextPage) -> str:
+    """The layer's characters, each at its own index."""
+    count = layer.count_chars()
+    text: str = layer.get_text_range() if count else ""
+    if len(text) == count:
+        return text
+    codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(count))
+    return "".join(chr(code) if code <= sys.maxunicode else UNKNOWN for code in codes)
+
+
+def _pieces(layer: Any, text: str) -> Iterator[Piece]:
+    """Asking PDFium is most of the cost of reading, so a plain word is known by its two ends."""
+    box = raw.FS_RECTF()
+    settings: dict[bytes, Setting] = {}
+
+    def at(index: int) -> Piece:
+        source = bytes(raw.FPDFText_GetTextObject(layer, index))
+        if source not in settings:
+            settings[source] = _setting(layer, index)
         raw.FPDFText_GetLooseCharBox(layer, index, box)
-        previous, source = source, bytes(raw.FPDFText_GetTextObject(layer, index))
-        if source != previous:
-            setting = _setting(layer, index)
-        if run and spaced is False and run.distance(box) > WORD_GAP * setting.style.size:
-            spaced = None
-        if run and spaced is False and source == previous:
-            run.add(char, box)
-            continue
-        raw.FPDFText_GetCharOrigin(layer, index, x, y)
-        origin = x.value, y.value
-        if run and spaced is False and run.setting == setting and _in_line(run, origin):
-            run.add(char, box)
-            continue
-        if run:
-            yield run
-        run = Run(char, box.left, box.bottom, box.right, box.top, origin, setting, spaced)
-        spaced = False
-    if run:
-        yield run
+        return Piece(index, index + 1, (box.left, box.bottom, box.right, box.top), settings[source])
+
+    for token in TOKEN.finditer(text):
+        start, end = token.span()
+        if PLAIN_WORD.fullmatch(token[0]) and (whole := _spanning(at(start), at(end - 1))):
+            yield whole
+        else:
+            yield from map(at, range(start, end))
 
 
-def _characters(layer: Any) -> list[str]:
-    """The characters by their index, with each loose accent put on its letter."""
-    codes = [raw.FPDFText_GetUnicode(layer, i) for i in range(raw.FPDFText_CountChars(layer))]
-    chars = [chr(code) if code <= sys.maxunicode else UNKNOWN for code in codes]
-    text = "".join(chars)
-    for space in DOUBTFUL_SPACE.finditer(text):
-        if raw.FPDFText_IsGenerated(layer, space.start()):
-            chars[space.start()] = LINE_ENDS[0]
+def _spanning(first: Piece, last: Piece) -> Piece | None:
+    """All from one letter to another, unless a change of type or a gap may lie between."""
+    (left, bottom, right, top), other = first.edges, last.edges
+    edges = min(left, other[0]), min(bottom, other[1]), max(right, other[2]), max(top, other[3])
+    length = max(edges[2] - edges[0], edges[3] - edges[1])
+    longest = max(WIDE_LETTER * (last.end - first.start), 1.5) * first.setting.style.size
+    if first.setting is not last.setting or length > longest:
+        return None
+    return Piece(first.start, last.end, edges, first.setting)
+
+
+def _spaced(text: str, start: int) -> bool | None:
+    before = text[start - 1] if start else LINE_END
+    return None if before in "\r\n" else before.isspace()
+
+
+def _add(words: list[Word], word: Word) -> None:
+    """Append a word, or lengthen the last one if this is more of it."""
+    if word.spaced is False:
+        last, size = words[-1] if words else None, word.style.size
+        if not last or last.overlap_x(word) < -WORD_GAP * size or last.overlap_y(word) <= 0:
+            word.spaced = None
+        elif last.style == word.style and abs(last.baseline - word.baseline) < 0.3 * size:
+            last.text += word.text
+            last.left, last.right = min(last.left, word.left), max(last.right, word.right)
+            return
+    words.append(word)
+
+
+def _with_loose_accents_placed(layer: Any, text: str) -> tuple[str, dict[int, str]]:
+    """The text less its doubtful spaces, and what the accents and their letters become."""
+    changed = {}
     for accent in LOOSE_ACCENT.finditer(text):
         if (letter := _letter_under(layer, accent.start(), text)) is not None:
-            chars[letter] = chars[letter].replace("ı", "i") + ACCENTS[accent[0]]
-            chars[accent.start()] = ""
-    return chars
+            changed[letter] = text[letter].replace("ı", "i") + ACCENTS[accent[0]]
+            changed[accent.start()] = ""
+
+    def judged(space: re.Match[str]) -> str:
+        return LINE_END if raw.FPDFText_IsGenerated(layer, space.start()) else " "
+
+    return DOUBTFUL_SPACE.sub(judged, text), changed
 
 
 def _letter_under(layer: Any, accent: int, text: str) -> int | None:
@@ -168,11 +188,6 @@ def _middle(layer: Any, index: int) -> tuple[float, float]:
     box = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(layer, index, box)
     return (box.left + box.right) / 2, (box.top + box.bottom) / 2
-
-
-def _in_line(run: Run, origin: tuple[float, float]) -> bool:
-    axis = 0 if run.setting.turn in (1, 3) else 1
-    return abs(run.origin[axis] - origin[axis]) < 0.3 * run.setting.style.size
 
 
 def _setting(layer: Any, index: int) -> Setting:

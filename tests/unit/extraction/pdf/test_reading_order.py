@@ -157,3 +157,21 @@ def test_margin_stamps_watermarks_and_text_off_the_page_are_left_out():
     sheet.drawString(450, 100, "DRAFT COPY")
 
     assert text_of(sheet.read()) == text
+
+
+def test_text_that_flows_round_a_box_stays_one_paragraph():
+    text, aside, sheet = prose(14, 3), prose(2, 2), Sheet()
+    narrow = wrapped(text, 300)[:6]
+    y = sheet.put_lines(50, 100, narrow)
+    sheet.put_lines(50, y, wrapped(text[len(" ".join(narrow)) + 1 :], 490))
+    sheet.put_lines(390, 104, wrapped(aside, 140, size=9), size=9, leading=11)
+
+    assert texts(sheet.read()) == [text, aside]
+
+
+def test_a_double_spaced_passage_is_one_paragraph():
+    single, double, sheet = prose(20, 1), prose(8, 2), Sheet()
+    y = sheet.put_lines(60, 100, wrapped(single, 450))
+    sheet.put_lines(60, y + 30, wrapped(double, 450), leading=24)
+
+    assert texts(sheet.read()) == [single, double]

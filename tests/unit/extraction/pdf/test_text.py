@@ -5,6 +5,7 @@ from reportlab.platypus import ListFlowable, Paragraph, Preformatted
 from tests.places import AWKWARD
 from tests.unit.extraction.pdf.sheets import (
     BODY,
+    HEIGHT,
     Sheet,
     kinds,
     prose,
@@ -65,9 +66,9 @@ def test_an_accent_printed_over_its_letter_is_put_on_it():
 
 def test_text_printed_twice_to_look_bold_is_read_once():
     sheet = Sheet()
-    for shift in (0, 0.4):
-        sheet.put(60 + shift, 200, "Mind the wasps")
-        sheet.put_lines(60, 230 + shift * 100, ["Other text.", "More text."] * 3, leading=90)
+    sheet.put(60, 200, "Mind the wasps")
+    sheet.put_lines(60, 300, wrapped(prose(12), 450))
+    sheet.put(60.4, 200, "Mind the wasps")
 
     assert text_of(sheet.read()).count("wasps") == 1
 
@@ -200,3 +201,12 @@ def test_authors_and_licence_of_an_article_are_front_matter():
 
     assert [element.zone == "front_matter" for element in reading.elements] == [0, 1, 1, 0, 0, 1]
     assert kinds(reading).count("heading") == 2
+
+
+def test_bullets_that_are_drawn_as_dots_make_list_items():
+    items, sheet = ["pears", "late plums", "one quince"], Sheet()
+    sheet.put_lines(80, 200, items)
+    for index in range(3):
+        sheet.circle(70, HEIGHT - 197 - index * 13, 1.8, stroke=0, fill=1)
+
+    assert texts(sheet.read(), "list_item") == items
