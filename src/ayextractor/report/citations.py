@@ -1,7 +1,9 @@
 """What a reader is shown of a claim's source: its place, its marked words and its caveats."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from ayextractor.core.models import Claim, Evidence, Mention, Section
@@ -15,6 +17,9 @@ ORIGIN_TAGS = {
 }
 # One character for one, so that offsets survive: a phrase has a space where its quote may wrap.
 UNWRAP = str.maketrans("\n\r\t\u00a0", "    ")
+WORD = re.compile(r"\w+")
+SHORTEST_SHARED_RUN = 2
+"""In words. One shared word may well be chance."""
 
 
 class Mark(NamedTuple):
@@ -68,7 +73,7 @@ def marked_pieces(claim: Claim) -> Iterator[tuple[str, Role | None]]:
 
 def _places(evidence: Evidence, phrase: str, mention: Mention | None) -> list[tuple[int, int]]:
     """Spans for one end, best first. Its mention tells repeated words apart and finds a pronoun."""
-    found = list(_occurrences(evidence.quote, phrase))
+    found = list(_occurrences(evidence.quote, phrase)) or _shared_run(evidence.quote, phrase)
     if mention is None or not evidence.start <= mention.start < mention.end <= evidence.end:
         return found
     first, last = mention.start - evidence.start, mention.end - evidence.start
@@ -84,6 +89,16 @@ def _occurrences(quote: str, phrase: str) -> Iterator[tuple[int, int]]:
         if not _splits_word(quote, start) and not _splits_word(quote, end):
             yield start, end
         start = quote.find(phrase, end)
+
+
+def _shared_run(quote: str, phrase: str) -> list[tuple[int, int]]:
+    """The longest run of words that a quote shares with a phrase that has been edited."""
+    words = list(WORD.finditer(quote))
+    matcher = SequenceMatcher(a=[word[0] for word in words], b=WORD.findall(phrase))
+    first, _, length = matcher.find_longest_match()
+    if length < SHORTEST_SHARED_RUN:
+        return []
+    return [(words[first].start(), words[first + length - 1].end())]
 
 
 def _splits_word(text: str, offset: int) -> bool:

@@ -10,8 +10,11 @@ from ayextractor.report.payload import ranked_entities
 
 KEY_FACTS = 12
 FACTS_PER_ENTITY = 3
-EASY_QUOTE_LENGTH = 220
-"""In characters. A longer quote counts for less, in proportion."""
+EASY_LENGTH = 220
+"""In characters, of a claim and its quote together. More counts against it, in proportion."""
+EDGE_BONUS = 2.0
+"""A claim that joins two entities is more often a whole thought than one about a single entity."""
+INDIRECT_PENALTY = 0.6
 
 
 def key_facts(graph: "nx.MultiDiGraph[str]", claims: Sequence[Claim]) -> list[Claim]:
@@ -20,11 +23,17 @@ def key_facts(graph: "nx.MultiDiGraph[str]", claims: Sequence[Claim]) -> list[Cl
     for entity in ranked_entities(graph):
         for claim_id in graph.nodes[entity].get("claim_ids", ()):
             entities_of[claim_id].append(entity)
+    on_edges = {
+        claim_id
+        for source, target, edge in graph.edges(data=True)
+        for claim_id in edge.get("claim_ids", ())
+        if {source, target} <= set(entities_of[claim_id])
+    }
 
     def rank(claim: Claim) -> tuple[float, int, str]:
         weight = sum((graph.nodes[e].get("salience") or 0) ** 0.5 for e in entities_of[claim.id])
-        brevity = min(1, EASY_QUOTE_LENGTH / len(claim.evidence.quote))
-        return -(1 + weight) * claim.confidence * brevity, claim.evidence.start, claim.id
+        bonus = EDGE_BONUS if claim.id in on_edges else 1
+        return -(1 + weight) * bonus * _clarity(claim), claim.evidence.start, claim.id
 
     chosen: dict[int, Claim] = {}
     shown: Counter[str] = Counter()
@@ -37,3 +46,9 @@ def key_facts(graph: "nx.MultiDiGraph[str]", claims: Sequence[Claim]) -> list[Cl
         if len(chosen) == KEY_FACTS:
             break
     return list(chosen.values())
+
+
+def _clarity(claim: Claim) -> float:
+    brevity = min(1, EASY_LENGTH / (len(claim.sentence) + len(claim.evidence.quote)))
+    direct = claim.origin == "stated" and claim.modality != "reported"
+    return claim.confidence * brevity * (1 if direct else INDIRECT_PENALTY)

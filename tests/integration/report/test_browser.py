@@ -37,7 +37,7 @@ def dot(page, name):
 
 
 def drawn(page):
-    return sorted(page.locator(".node text").all_text_contents())
+    return sorted(page.locator(".node").evaluate_all("all => all.map(each => each.ariaLabel)"))
 
 
 def boxes(page, selector):
@@ -49,7 +49,9 @@ def boxes(page, selector):
 def overlapping_labels(page):
     return [
         (a, b)
-        for a, b in itertools.combinations(boxes(page, ".graph-view text:not(.number)"), 2)
+        for a, b in itertools.combinations(
+            boxes(page, ".node .hit, .group .hit, .link-labels text"), 2
+        )
         if max(a["left"], b["left"]) < min(a["right"], b["right"])
         and max(a["top"], b["top"]) < min(a["bottom"], b["bottom"])
     ]
@@ -78,9 +80,15 @@ def test_a_node_shows_its_claims_with_quote_page_section_and_caveats(page):
 
 
 def test_an_edge_shows_its_claims(page):
-    [line] = boxes(page, ".link.dashed .line")
+    middle = page.locator(".link.dashed .line").evaluate(
+        """line => {
+            const point = line.getPointAtLength(line.getTotalLength() / 2);
+            const {x, y} = point.matrixTransform(line.getScreenCTM());
+            return [x, y];
+        }"""
+    )
 
-    page.mouse.click(line["x"] + line["width"] / 2, line["y"] + line["height"] / 2)
+    page.mouse.click(*middle)
 
     expect(page.locator(".panel blockquote")).to_have_text("dredging does not harm seals.")
     expect(page.locator(".panel .tag")).to_have_text("negated")
@@ -141,7 +149,9 @@ def test_the_keyboard_reaches_nodes_and_expands_them(page):
 
     page.keyboard.press("ArrowUp")
     page.keyboard.press("Enter")
-    expect(page.locator(".panel h2")).to_have_text(page.locator(":focus text").text_content())
+    expect(page.locator(".panel h2")).to_have_text(
+        page.locator(":focus").get_attribute("aria-label")
+    )
     expect(page.locator(".panel h2")).not_to_have_text("Port Authority")
 
 
@@ -190,6 +200,7 @@ def test_without_javascript_the_page_is_a_readable_document(open_report):
 def test_a_book_stays_readable(open_report, book, size):
     page = open_report(book, *size)
     assert 10 <= len(drawn(page)) <= 120
+    assert max(box["right"] for box in boxes(page, ".node")) <= size[0]
     assert overlapping_labels(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
 

@@ -164,6 +164,15 @@ def test_a_resolved_pronoun_is_marked_in_place_of_its_name():
     assert marked(sample) == {"subject": (0, "She"), "object": (10, "sea\nsalt")}
 
 
+def test_an_edited_phrase_is_marked_where_it_still_follows_the_quote():
+    sample = Sample()
+    sample.say(
+        "Ada", "said", "that the tide took Ada's boat", quote="Ada said the tide took her boat."
+    )
+
+    assert marked(sample)["object"] == (9, "the tide took")
+
+
 def test_a_mark_does_not_start_inside_a_word():
     sample = Sample()
     sample.say("he", "saw", "it", quote="Then with a start he saw it.")

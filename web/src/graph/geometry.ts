@@ -33,6 +33,16 @@ export function between(a: Point, b: Point, share: number): Point {
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
 }
 
+/** The control point of a curve from `a` to `b`, to one side by a share of their distance. */
+export function controlPoint(a: Point, b: Point, bend: number): Point {
+  const middle = between(a, b, 0.5);
+  return { x: middle.x - (b.y - a.y) * bend, y: middle.y + (b.x - a.x) * bend };
+}
+
+export function onCurve(a: Point, control: Point, b: Point, share: number): Point {
+  return between(between(a, control, share), between(control, b, share), share);
+}
+
 /** The nearest point that lies in a direction (a unit vector), favouring those straight ahead. */
 export function nearestToward<T extends Point>(
   from: Point,

@@ -1,4 +1,4 @@
-import { between, type Box, overlaps, type Point } from "./geometry";
+import { type Box, overlaps, type Point } from "./geometry";
 
 /** How far along its link a label may stand, best first. */
 const LINK_LABEL_SHARES = [0.6, 0.5, 0.7, 0.42, 0.78, 0.34];
@@ -17,10 +17,26 @@ export function shorten(text: string, width: number, measure: Measure): string {
   return `${kept.trimEnd()}…`;
 }
 
+/** A text on one line if it fits, and otherwise on two that are as even as its words allow. */
+export function wrap(text: string, width: number, measure: Measure): string[] {
+  const words = text.split(" ");
+  let lines = [text];
+  if (measure(text) > width) {
+    for (let cut = 1; cut < words.length; cut++) {
+      const [first, second] = [words.slice(0, cut).join(" "), words.slice(cut).join(" ")];
+      if (measure(first) > width) break;
+      if (Math.max(measure(first), measure(second)) < Math.max(...lines.map(measure))) {
+        lines = [first, second];
+      }
+    }
+  }
+  return lines.map((line) => shorten(line, width, measure));
+}
+
 export interface LinkLabel {
   text: string;
-  from: Point;
-  to: Point;
+  /** The point a share of the way along the link. */
+  at: (share: number) => Point;
 }
 
 /** The centre of each label that finds a free place on its link. Earlier labels choose first. */
@@ -30,10 +46,10 @@ export function placeLinkLabels(
   measure: Measure,
 ): (Point & { text: string })[] {
   const taken = [...obstacles];
-  return labels.flatMap(({ text, from, to }) => {
+  return labels.flatMap(({ text, at }) => {
     const [width, height] = [measure(text) + 6, LINK_LABEL_HEIGHT];
     for (const share of LINK_LABEL_SHARES) {
-      const { x, y } = between(from, to, share);
+      const { x, y } = at(share);
       const box = { x: x - width / 2, y: y - height / 2, width, height };
       if (taken.some((other) => overlaps(box, other))) continue;
       taken.push(box);

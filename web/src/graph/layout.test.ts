@@ -1,12 +1,13 @@
 import { describe, expect, it } from "vitest";
+import { bendFor } from "./bends";
 import { contains, nearestToward, overlaps } from "./geometry";
-import { placeLinkLabels, shorten } from "./labels";
+import { placeLinkLabels, shorten, wrap } from "./labels";
 import { footprint, layOut } from "./layout";
 import type { Scene, SceneNode } from "./scene";
 
 const SCREEN = { width: 740, height: 780 };
 const measure = (text: string) => 7 * text.length;
-const labelWidth = (node: SceneNode) => measure(node.label);
+const labelSize = (node: SceneNode) => ({ width: measure(node.label), height: 15 });
 
 function tree(size: number, groups: number): Scene {
   const nodes = Array.from({ length: size }, (_, n) => ({
@@ -45,7 +46,7 @@ describe("the layout", () => {
     ["a single node", tree(1, 1), SCREEN],
     ["too small a screen", tree(60, 5), { width: 200, height: 120 }],
   ])("gives every label room of its own in %s", (_, scene, size) => {
-    const layout = layOut(scene, size, labelWidth);
+    const layout = layOut(scene, size, labelSize);
     const boxes = layout.nodes.map(footprint);
 
     expect(boxes).toHaveLength(scene.nodes.length);
@@ -57,13 +58,11 @@ describe("the layout", () => {
   });
 
   it("keeps to the screen when the labels fit", () => {
-    expect(layOut(tree(60, 9), SCREEN, labelWidth)).toMatchObject(SCREEN);
+    expect(layOut(tree(60, 9), SCREEN, labelSize)).toMatchObject(SCREEN);
   });
 
   it("is the same every time", () => {
-    expect(layOut(tree(50, 3), SCREEN, labelWidth)).toEqual(
-      layOut(tree(50, 3), SCREEN, labelWidth),
-    );
+    expect(layOut(tree(50, 3), SCREEN, labelSize)).toEqual(layOut(tree(50, 3), SCREEN, labelSize));
   });
 });
 
@@ -73,11 +72,31 @@ describe("labels", () => {
     expect(shorten("a🚢🚢🚢", 35, measure)).toBe("a🚢…");
   });
 
+  it("wrap onto two even lines before they are shortened", () => {
+    expect(wrap("North Channel", 98, measure)).toEqual(["North Channel"]);
+    expect(wrap("a sea wall of old oak", 105, measure)).toEqual(["a sea wall", "of old oak"]);
+    expect(wrap("one two three four five", 56, measure)).toEqual(["one two", "three f…"]);
+  });
+
   it("are left out where a link has no free place", () => {
-    const link = (text: string) => ({ text, from: { x: 0, y: 0 }, to: { x: 40, y: 0 } });
+    const link = (text: string) => ({ text, at: (share: number) => ({ x: 40 * share, y: 0 }) });
     const placed = placeLinkLabels([link("first"), link("second")], [], measure);
     expect(placed.map(({ text }) => text)).toEqual(["first"]);
   });
+});
+
+it("a link is straight unless a node is in its way", () => {
+  const [node] = tree(1, 0).nodes as [SceneNode];
+  const at = (x: number, y: number) => ({
+    node,
+    x,
+    y,
+    radius: 5,
+    label: { width: 30, height: 15 },
+  });
+  const [from, to] = [at(0, 0), at(300, 0)];
+  expect(bendFor(from, to, [from, to, at(150, 80)])).toBe(0);
+  expect(bendFor(from, to, [from, to, at(150, 0)])).not.toBe(0);
 });
 
 it("an arrow key prefers the node straight ahead, and finds none behind", () => {

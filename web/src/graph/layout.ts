@@ -5,13 +5,13 @@ import { byForces, onRings } from "./arrange";
 import { type Box, contains, overlaps, type Point, type Size } from "./geometry";
 import type { Scene, SceneGroup, SceneNode } from "./scene";
 
-export const LABEL_HEIGHT = 15;
 export const CELL_HEADER_HEIGHT = 28;
 const CELL_PADDING = 8;
 const NODE_GAP = 5;
-const [MIN_RADIUS, MAX_RADIUS] = [3.5, 13];
-/** A cell's header and margins take about the room of this many nodes. */
-const CELL_OVERHEAD = 3;
+const [MIN_RADIUS, MAX_RADIUS] = [4, 13];
+/** A cell's header and margins take about this many square pixels. */
+const CELL_OVERHEAD = 12000;
+const CORNER = { x: 0, y: 0 };
 const CANVAS_GROWTH = 1.12;
 const SEARCH_STEP = 6;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -19,7 +19,7 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 export interface PlacedNode extends Point {
   node: SceneNode;
   radius: number;
-  labelWidth: number;
+  label: Size;
 }
 
 export interface Cell extends Box {
@@ -31,60 +31,83 @@ export interface Layout extends Size {
   nodes: PlacedNode[];
 }
 
-type LabelWidth = (node: SceneNode) => number;
-
 /** The layout has the size asked for, or is larger where the labels would not fit in that. */
-export function layOut(scene: Scene, size: Size, labelWidth: LabelWidth): Layout {
+export function layOut(scene: Scene, size: Size, labelSize: (node: SceneNode) => Size): Layout {
+  const unplaced = scene.nodes.map((node) => {
+    const radius = MIN_RADIUS + (MAX_RADIUS - MIN_RADIUS) * node.weight;
+    return { ...CORNER, node, radius, label: labelSize(node) };
+  });
   let [width, height] = [Math.max(size.width, 1), Math.max(size.height, 1)];
   for (;;) {
-    const layout = layOutWithin(scene, { width, height }, labelWidth);
+    const layout = layOutWithin(scene, unplaced, { width, height });
     if (layout) return layout;
     [width, height] = [Math.ceil(width * CANVAS_GROWTH), Math.ceil(height * CANVAS_GROWTH)];
   }
 }
 
 /** The room that a node and the label under it take. */
-export function footprint({ x, y, radius, labelWidth }: PlacedNode): Box {
-  const width = Math.max(2 * radius, labelWidth) + 2 * NODE_GAP;
-  const height = 2 * radius + LABEL_HEIGHT + 2 * NODE_GAP;
+export function footprint({ x, y, radius, label }: PlacedNode): Box {
+  const width = Math.max(2 * radius, label.width) + 2 * NODE_GAP;
+  const height = 2 * radius + label.height + 2 * NODE_GAP;
   return { x: x - width / 2, y: y - radius - NODE_GAP, width, height };
 }
 
-function layOutWithin(scene: Scene, size: Size, labelWidth: LabelWidth): Layout | null {
-  const cells = divide(scene, size);
+function layOutWithin(scene: Scene, unplaced: readonly PlacedNode[], size: Size): Layout | null {
+  const membersOf = (group: SceneGroup) => unplaced.filter(({ node }) => node.group === group.id);
+  const cells = divide(scene.groups, size, membersOf);
   const areas = cells.length
     ? cells.map((cell) => ({
         box: inset(cell, CELL_HEADER_HEIGHT),
-        members: scene.nodes.filter((node) => node.group === cell.group.id),
+        members: membersOf(cell.group),
       }))
-    : [{ box: inset({ x: 0, y: 0, ...size }, CELL_PADDING), members: scene.nodes }];
+    : [{ box: inset({ ...CORNER, ...size }, CELL_PADDING), members: unplaced }];
   const nodes: PlacedNode[] = [];
   for (const { box, members } of areas) {
+    const own = members.map(({ node }) => node);
     const wishes =
-      scene.centre === undefined ? byForces(members, scene.links) : onRings(members, scene.centre);
-    const taken: Box[] = [];
-    for (const node of members) {
-      const radius = MIN_RADIUS + (MAX_RADIUS - MIN_RADIUS) * node.weight;
-      const wish = wishes.get(node.id) ?? { x: 0.5, y: 0.5 };
-      const [x, y] = [box.x + wish.x * box.width, box.y + wish.y * (box.height - LABEL_HEIGHT)];
-      const placed = nearestFree({ node, radius, labelWidth: labelWidth(node), x, y }, box, taken);
-      if (!placed) return null;
-      taken.push(footprint(placed));
-      nodes.push(placed);
-    }
+      scene.centre === undefined ? byForces(own, scene.links) : onRings(own, scene.centre);
+    // Nodes that fill a cell up from one corner waste least room.
+    const placed = settle(members, box, wishes) ?? settle(members, box, new Map());
+    if (!placed) return null;
+    nodes.push(...placed);
   }
   return { ...size, cells, nodes };
 }
 
+/** Put each node in turn as near to its wish as those before it allow. */
+function settle(
+  nodes: readonly PlacedNode[],
+  area: Box,
+  wishes: ReadonlyMap<string, Point>,
+): PlacedNode[] | null {
+  const placed: PlacedNode[] = [];
+  for (const node of nodes) {
+    const wish = wishes.get(node.node.id) ?? CORNER;
+    const x = area.x + wish.x * area.width;
+    const y = area.y + wish.y * (area.height - node.label.height);
+    const free = nearestFree({ ...node, x, y }, area, placed.map(footprint));
+    if (!free) return null;
+    placed.push(free);
+  }
+  return placed;
+}
+
 /** Cut the canvas into one cell for each group, in order, with room for its nodes. */
-function divide({ groups, nodes }: Scene, { width, height }: Size): Cell[] {
+function divide(
+  groups: readonly SceneGroup[],
+  { width, height }: Size,
+  membersOf: (group: SceneGroup) => PlacedNode[],
+): Cell[] {
   interface Part {
     group?: SceneGroup;
     children?: Part[];
   }
-  const root = hierarchy<Part>({ children: groups.map((group) => ({ group })) }).sum(({ group }) =>
-    group ? CELL_OVERHEAD + nodes.filter((node) => node.group === group.id).length : 0,
-  );
+  const need = (group: SceneGroup) =>
+    membersOf(group)
+      .map(footprint)
+      .reduce((sum, box) => sum + box.width * box.height, CELL_OVERHEAD);
+  const root = hierarchy<Part>({ children: groups.map((group) => ({ group })) });
+  root.sum(({ group }) => (group ? need(group) : 0));
   const tiles = treemap<Part>().tile(treemapSquarify.ratio(1)).size([width, height]).round(true);
   return tiles(root)
     .leaves()

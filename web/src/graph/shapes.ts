@@ -1,16 +1,17 @@
 /** The SVG elements of a scene. Zooming moves them apart and leaves their size alone. */
 
-import { between, type Box, distance, type Point } from "./geometry";
+import { between, type Box, controlPoint, distance, onCurve, type Point } from "./geometry";
 import { type Measure, shorten } from "./labels";
-import { type Cell, CELL_HEADER_HEIGHT, footprint, LABEL_HEIGHT, type PlacedNode } from "./layout";
+import { type Cell, CELL_HEADER_HEIGHT, footprint, type PlacedNode } from "./layout";
 import type { SceneLink } from "./scene";
 
+export const LINE_HEIGHT = 14;
 const CELL_LABEL_LEFT = 36;
 const ARROW_LENGTH = 6;
 const LINK_CLEARANCE = 3;
-const CENTRE_CLEARANCE = 30;
-/** As a share of a link, so that some of a short one is left to click. */
-const LONGEST_CLEARANCE = 0.4;
+const CENTRE_CLEARANCE = 22;
+/** As a share of half a link, so that some of a short one is left to click. */
+const LONGEST_CLEARANCE = 0.8;
 
 /** From the layout's pixels to the screen's. */
 export type Project = (point: Point) => Point;
@@ -40,7 +41,7 @@ export class NodeShape implements Point {
 
   constructor(
     readonly placed: PlacedNode,
-    label: string,
+    lines: readonly string[],
     private readonly isCentre: boolean,
   ) {
     const { node, radius } = placed;
@@ -51,7 +52,7 @@ export class NodeShape implements Point {
       svg("rect", { class: "hit", ...this.box }),
       svg("circle", { class: "ring", r: radius + 3 }),
       svg("circle", { class: "dot", r: radius }),
-      svg("text", { y: radius + LABEL_HEIGHT - 1 }, label),
+      ...lines.map((line, row) => svg("text", { y: radius + LINE_HEIGHT * (row + 1) }, line)),
     );
     assign(this.element, { "data-hue": node.hue });
   }
@@ -62,12 +63,12 @@ export class NodeShape implements Point {
 
   /** How far from the middle a link starts, so that it clears the dot and the label under it. */
   clearance(toward: Point): number {
-    const { radius, labelWidth } = this.placed;
+    const { radius, label } = this.placed;
     const length = distance(this, toward);
     const [across, down] = [Math.abs(toward.x - this.x) / length, (toward.y - this.y) / length];
     const [side, bottom] = [
-      labelWidth / 2 + LINK_CLEARANCE,
-      radius + LABEL_HEIGHT + LINK_CLEARANCE,
+      label.width / 2 + LINK_CLEARANCE,
+      radius + label.height + LINK_CLEARANCE,
     ];
     const crossesLabel = down > 0 && (radius + LINK_CLEARANCE) / down < side / across;
     const pastLabel = crossesLabel ? Math.min(bottom / down, side / across) : 0;
@@ -92,6 +93,7 @@ export class LinkShape {
     readonly link: SceneLink,
     readonly source: NodeShape,
     readonly target: NodeShape,
+    private readonly bend: number,
   ) {
     const title = svg("title", {}, link.description);
     this.element = svg("g", { class: "link" }, title, this.hit, this.line, this.arrow);
@@ -102,15 +104,20 @@ export class LinkShape {
     assign(this.line, { "stroke-width": 1 + 2 * link.weight });
   }
 
+  at(share: number): Point {
+    const { source, target, bend } = this;
+    return onCurve(source, controlPoint(source, target, bend), target, share);
+  }
+
   /** Follow the two ends, which must have moved first. */
   move(): void {
     const { source, target } = this;
-    const length = distance(source, target);
-    const along = (pixels: number) => between(source, target, pixels / length);
-    const tipAt = length - target.clearance(source);
-    const [start, tip] = [along(source.clearance(target)), along(tipAt)];
-    const end = this.link.directed ? along(tipAt - ARROW_LENGTH) : tip;
-    const d = `M${start.x} ${start.y}L${end.x} ${end.y}`;
+    const control = controlPoint(source, target, this.bend);
+    const leave = (node: NodeShape, further = 0) =>
+      between(node, control, (node.clearance(control) + further) / distance(node, control));
+    const [start, tip] = [leave(source), leave(target)];
+    const end = this.link.directed ? leave(target, ARROW_LENGTH) : tip;
+    const d = `M${start.x} ${start.y}Q${control.x} ${control.y} ${end.x} ${end.y}`;
     assign(this.hit, { d });
     assign(this.line, { d });
     if (!this.link.directed) return;

@@ -1,13 +1,15 @@
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
+import { bendFor } from "./bends";
 import { contains, nearestToward, type Point, type Size } from "./geometry";
-import { type Measure, placeLinkLabels, shorten } from "./labels";
+import { type Measure, placeLinkLabels, shorten, wrap } from "./labels";
 import { layOut } from "./layout";
 import type { Emphasis, Scene, SceneNode, Target } from "./scene";
-import { CellShape, LinkShape, NodeShape, svg } from "./shapes";
+import { CellShape, LINE_HEIGHT, LinkShape, NodeShape, svg } from "./shapes";
 import "./view.css";
 
-const MAX_LABEL_WIDTH = 132;
+const MAX_LABEL_WIDTH = 124;
+const MAX_LINK_LABEL_WIDTH = 170;
 const MAX_ZOOM = 6;
 const ARROW_KEYS: Partial<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -64,8 +66,11 @@ export class GraphView {
   show(scene: Scene): void {
     const hadFocus = this.root.contains(document.activeElement);
     const measure = this.measurer("--node-font");
-    const labelOf = (node: SceneNode) => shorten(node.label, MAX_LABEL_WIDTH, measure);
-    const layout = layOut(scene, this.size, (node) => measure(labelOf(node)));
+    const labelOf = (node: SceneNode) => wrap(node.label, MAX_LABEL_WIDTH, measure);
+    const layout = layOut(scene, this.size, (node) => {
+      const lines = labelOf(node);
+      return { width: Math.max(...lines.map(measure)), height: LINE_HEIGHT * lines.length + 1 };
+    });
     const measureHeader = this.measurer("--group-font");
     this.measureLinkLabel = this.measurer("--link-font");
     this.hovered = null;
@@ -78,7 +83,10 @@ export class GraphView {
     );
     this.links = scene.links.flatMap((link) => {
       const [source, target] = [this.nodes.get(link.source), this.nodes.get(link.target)];
-      return source && target && source !== target ? [new LinkShape(link, source, target)] : [];
+      if (!source || !target || source === target) return [];
+      return [
+        new LinkShape(link, source, target, bendFor(source.placed, target.placed, layout.nodes)),
+      ];
     });
     this.mount();
     const extent: [number, number] = [layout.width, layout.height];
@@ -183,11 +191,12 @@ export class GraphView {
     const rank = (link: LinkShape) => link.link.weight + Number(lights(hovered, link));
     const labels = lit
       .toSorted((a, b) => rank(b) - rank(a))
-      .map(({ link, source, target }) => {
+      .map((shape) => {
+        const { link } = shape;
         // Labels stand nearer the far end, as links crowd together at the node that they share.
         const inward = is(hovered, "node", link.target) || is(emphasis, "node", link.target);
-        const [from, to] = inward ? [target, source] : [source, target];
-        return { text: shorten(link.label, MAX_LABEL_WIDTH, measure), from, to };
+        const at = (share: number) => shape.at(inward ? 1 - share : share);
+        return { text: shorten(link.label, MAX_LINK_LABEL_WIDTH, measure), at };
       });
     const obstacles = [...this.nodes.values(), ...this.cells].map(({ box }) => box);
     const placed = placeLinkLabels(labels, obstacles, measure);

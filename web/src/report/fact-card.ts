@@ -15,7 +15,8 @@ export function factCard(claim: Claim, links: readonly HTMLElement[]): HTMLEleme
       html("b", {}, claim.subject),
       ` ${claim.predicate} `,
       html("b", {}, claim.object),
-      ` ${claim.qualifiers}`,
+      " ",
+      html("span", { class: "qualifiers" }, claim.qualifiers),
     ),
     quotation(claim),
     html(

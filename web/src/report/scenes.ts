@@ -41,8 +41,11 @@ function overview({ themes, entities }: Knowledge, room: number, themeRoom: numb
   const shown = new Set(leading.flatMap((theme) => theme.members.slice(0, MIN_NODES_PER_THEME)));
   const cells = new Set<Theme | null>(leading);
   if (leading.length < themeRoom) cells.add(null);
-  for (const entity of entities) {
-    if (shown.size < room && cells.has(entity.theme)) shown.add(entity);
+  const candidates = entities.filter(({ theme }) => cells.has(theme));
+  const joinsIn = (entity: Entity) => [...entity.links.keys()].some((other) => shown.has(other));
+  // Past the most salient few, an entity that adds a line says more than a lone dot does.
+  for (const wanted of [(entity: Entity) => entity.id < room / 3, joinsIn, () => true]) {
+    for (const entity of candidates) if (shown.size < room && wanted(entity)) shown.add(entity);
   }
   const members = [...shown].sort((a, b) => a.id - b.id);
   const groups = [...cells].filter((cell) => members.some(({ theme }) => theme === cell));

@@ -68,10 +68,11 @@ export class SearchIndex {
       .map(({ entity }) => entity);
   }
 
-  /** Facts that say the words, then one fact for each other quote that holds them. */
+  /** Facts that say the words, the shortest first, then one fact for each other quote that holds them. */
   private findClaims(terms: readonly string[]): Claim[] {
     const found = this.claims
       .filter(({ statement }) => terms.every((term) => statement.includes(term)))
+      .sort((a, b) => a.statement.length - b.statement.length)
       .map(({ claim }) => claim);
     const shown = new Set(found.map((claim) => claim.quote));
     for (const { claim, statement, quote } of this.claims) {
