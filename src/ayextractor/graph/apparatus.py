@@ -15,7 +15,7 @@ MAX_LINKS = 60
 MAX_LINKS_PER_NODE = 8
 MAX_LABEL_CHARACTERS = 80
 # A footnote is about the entity that is named at most this many characters before its call.
-FOOTNOTE_REACH = 120
+FOOTNOTE_REACH = 60
 
 _Place = tuple[str, str]
 """The kind and the text of a document, section or source."""
@@ -79,7 +79,7 @@ def link_references(
 def _origin(document: ExtractionResult, reference: Reference) -> _Place:
     section = document.section_at(reference.start)
     if section is None or reference.type == "bibliography":
-        return "document", document.title or "Document"
+        return "whole_document", document.title or "Document"
     return "section", section.title
 
 

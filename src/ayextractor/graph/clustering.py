@@ -8,6 +8,7 @@ from math import sqrt
 Link = tuple[str, str, float]
 
 LEIDEN_ITERATIONS = 2
+LEIDEN_TRIALS = 6
 MAX_CLUSTERS = 14
 MIN_CLUSTER_LIMIT = 4
 CLUSTERS_PER_ROOT_MEMBER = 0.75
@@ -31,7 +32,11 @@ def cluster(
     if not links:
         return []
     _, labels = graspologic_native.leiden(
-        list(links), resolution=resolution, iterations=LEIDEN_ITERATIONS, seed=seed
+        list(links),
+        resolution=resolution,
+        iterations=LEIDEN_ITERATIONS,
+        trials=LEIDEN_TRIALS,
+        seed=seed,
     )
     found = defaultdict(list)
     for node in sorted(labels):

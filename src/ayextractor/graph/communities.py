@@ -25,6 +25,8 @@ MAX_LEVELS = 3
 MAX_UNDIVIDED_SIZE = 30
 # How strongly an entity is drawn to the places that mention it, in edges.
 PLACE_WEIGHTS = {"source_blocks": 1.0, "source_sections": 0.6, "source_chunk_ids": 0.5}
+# A name that is often written but never stated about, as in a citation, leads no topic.
+MAX_MENTIONS_PER_EDGE = 10
 MAX_ENCOMPASSED = 12
 MIN_SHARED_CHUNKS = 3
 RELATED_TOPICS = 2
@@ -122,7 +124,9 @@ def _community(graph: "nx.Graph[str]", number: int, branch: _Branch, levels: int
     def standing(node: str) -> float:
         data = graph.nodes[node]
         name, mentions = data.get("canonical_name", node), data.get("occurrence_count", 0)
-        return prominence(name, data.get("proper", False), mentions, graph.degree(node))
+        edges = graph.degree(node)
+        mentions = min(mentions, MAX_MENTIONS_PER_EDGE * (edges + 1))
+        return prominence(name, data.get("proper", False), mentions, edges)
 
     members = sorted(branch.members, key=standing, reverse=True)
     chunks = {chunk for node in members for chunk in graph.nodes[node].get("source_chunk_ids", [])}

@@ -20,7 +20,7 @@ MIN_SECTION_SHARE = 0.5
 # Down to this share of its section, a community still has the heading before its names.
 MIN_FILLED_SHARE = 0.3
 # A shorter heading, such as "Features", says too little without some names after it.
-TELLING_HEADING_WORDS = 3
+TELLING_HEADING_WORDS = 2
 
 _NUMBERING = re.compile(
     r"(?:(?:chap(?:ter|itre)|part(?:ie)?|section|book|livre|article) \w{1,9}\b"
@@ -81,7 +81,9 @@ class Titler:
             if held >= MIN_SECTION_SHARE * whole
         ]
         filled, section = max(homes, default=(0.0, 0))
-        if filled < MIN_FILLED_SHARE:
+        # A part of a book holds many themes, and is named after at most one of them.
+        is_divided = self._parents[section + 1 : section + 2] == [section]
+        if filled < (MIN_SECTION_SHARE if is_divided else MIN_FILLED_SHARE):
             return "", 0.0
         return _as_title(self._sections[section].title, self._names), filled
 
@@ -129,6 +131,8 @@ def _leading(names: Sequence[str]) -> list[str]:
     for name in names:
         words = set(map(singular, words_of(name)))
         repeats = any(words <= other or other <= words for other in chosen.values())
+        # Ada's nephew is not Ada again.
+        repeats = repeats and "s" not in words
         is_long = sum(map(len, [*chosen, name])) > MAX_TITLE_CHARACTERS
         if not chosen or not (repeats or is_long):
             chosen[name] = words
