@@ -95,12 +95,22 @@ def _edge_rows(
         stated_by = _claims_of(edge, claims)
         if source not in entities or not stated_by:
             continue
-        statement = [edge["relation_type"], bool(edge.get("negated")), stated_by]
+        relation, negated = edge["relation_type"], bool(edge.get("negated"))
         if target in entities:
-            relations.append([entities[source], entities[target], *statement])
+            relations.append([entities[source], entities[target], relation, negated, stated_by])
         elif graph.nodes[target]["layer"] == EVIDENCE_LAYER:
-            values.append([entities[source], graph.nodes[target]["canonical_name"], *statement])
+            text, attribute = _value_words(graph.nodes[target], edge)
+            values.append([entities[source], text, attribute, negated, stated_by])
     return sorted(relations), sorted(values)
+
+
+def _value_words(node: Mapping[str, Any], edge: Mapping[str, Any]) -> tuple[str, str]:
+    """A value as written, and what it is a value of, and when."""
+    quantity, time = node.get("value"), edge.get("temporal_scope")
+    if not quantity:
+        return node["canonical_name"], edge["relation_type"]
+    when = f", {time['raw_expression']}" if time else ""
+    return quantity["text"], quantity["attribute"] + when
 
 
 def _claims_of(holder: Mapping[str, Any], claims: Mapping[str, int]) -> list[int]:

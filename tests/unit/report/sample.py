@@ -78,7 +78,7 @@ def harbour():
     sample.theme("Shipping", "Port Authority", "ferry", "Hélène Marchand")
     sample.theme("Wildlife", "dredging", "seals")
     sample.graph.nodes["Port Authority"]["aliases"] = ["PA"]
-    sample.node("42 metres", layer=3)
+    sample.node("42 metres", layer=3, value={"attribute": "length", "text": "42 metres"})
     sample.section("Fleet")
     sample.say("Port Authority", "operates", "ferry", page=2)
     sample.say("ferry", "measures", "42 metres", page=2)

@@ -115,6 +115,7 @@ def test_a_sentence_is_stored_once_for_all_of_its_claims():
 
 def test_values_belong_to_their_entity_and_structure_is_left_out():
     sample = harbour()
+    sample.graph.edges["ferry", "42 metres", 0]["temporal_scope"] = {"raw_expression": "2024"}
     sample.node("Fleet", layer=3)
     sample.node("Shipping", layer=1)
     for target in ("Fleet", "Shipping"):
@@ -124,7 +125,7 @@ def test_values_belong_to_their_entity_and_structure_is_left_out():
 
     names = [name for name, *_ in payload["entities"]]
     assert names == ["Port Authority", "ferry", "Hélène Marchand", "dredging", "seals"]
-    assert payload["values"] == [[names.index("ferry"), "42 metres", "measures", False, [1]]]
+    assert payload["values"] == [[names.index("ferry"), "42 metres", "length, 2024", False, [1]]]
     assert len(payload["relations"]) == 4
 
 

@@ -25,7 +25,7 @@ export function factCard(claim: Claim, links: readonly HTMLElement[]): HTMLEleme
       ...claim.tags.map((tag) => html("span", { class: "tag", "data-tag": tag }, tag)),
       page !== null && html("span", { class: "page" }, `p. ${page}`),
       section !== null && html("span", { class: "section", title: section }, section),
-      ...links,
+      links.length > 0 && html("span", { class: "leads" }, ...links),
     ),
   );
 }
