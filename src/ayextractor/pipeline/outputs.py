@@ -51,6 +51,7 @@ class Note(Frozen):
     text: str
     weight: float
     entities: list[str] = []
+    in_abstract: bool = False
 
 
 class Summary(Frozen):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Literal
 
@@ -15,11 +16,14 @@ from ayextractor.pipeline.agents.key_sentences import LONGEST_NOTE_TOKENS, score
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.steps.text import Embedded
 
-SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS = 120, 400, 190
+SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS, ABSTRACT_TOKENS = 120, 400, 170, 300
 REPEATED_SHARE = 0.5
 """A sentence that repeats more than this share of its words adds nothing."""
 WEAKEST_SHARE = 0.1
 """Of the best sentence's weight: anything weaker only pads a summary."""
+SHORTLIST = 400
+SAME_ENTITIES, SAME_PLACE = 0.3, 0.1
+NEAR_SHARE = 0.1
 TRADE = 0.8
 """A round may give up this much of a sentence's weight for one with a missing entity."""
 
@@ -37,8 +41,9 @@ def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
     so_far = {}
     for chunk in data.chunks:
         known = running if config.context_loop == "sequential" else []
-        own = choose(map(_shortened, by_chunk.get(chunk.id, [])), SUMMARY_TOKENS, known)
-        notes += own
+        candidates = [_shortened(note) for note in by_chunk.get(chunk.id, [])]
+        own = choose(candidates, SUMMARY_TOKENS, known)
+        notes += [note for note in candidates if note.in_abstract or note in own]
         running = choose([*running, *own], SO_FAR_TOKENS)
         so_far[chunk.id] = _joined(running)
     chosen = choose(notes, SUMMARY_TOKENS)
@@ -62,11 +67,16 @@ class DensityConfig(Frozen):
 
 @module("densify.local", "1.0.0", "Condensing the summary")
 def densify(data: Summarized, config: DensityConfig, ctx: Context) -> DenseSummary:
-    """Each round trades a sentence for one that names more of what is missing, in no more room."""
+    """Each round trades a sentence for one that names more of what is missing, in no more room.
+
+    An author's own abstract is left as it is, since no choice of sentences reads better.
+    """
     notes, entities = data.summary.notes, data.summary.entities
-    chosen = choose(notes, DENSE_TOKENS)
-    for _ in range(config.density_iterations):
-        chosen = _denser(chosen, notes, entities)
+    chosen = _abridged([note for note in notes if note.in_abstract])
+    if len(chosen) < 2:
+        chosen = choose(notes, DENSE_TOKENS)
+        for _ in range(config.density_iterations):
+            chosen = _denser(chosen, notes, entities)
     return dense_summary(_joined(chosen), [name for name in entities if name in _named(chosen)])
 
 
@@ -76,19 +86,37 @@ def dense_summary(text: str, entities: list[str]) -> DenseSummary:
 
 
 def choose(notes: Iterable[Note], tokens: int, known: Sequence[Note] = ()) -> list[Note]:
-    """The weightiest notes that fit and that repeat neither each other nor `known`, in order."""
-    ranked = sorted(notes, key=lambda note: (-note.weight, note.position))
-    said = {stem for note in known for stem in _stems(note)}
+    """The weightiest notes that fit, in order. Each choice makes its like less attractive."""
+    left = sorted(notes, key=lambda note: (-note.weight, note.position))[:SHORTLIST]
+    left = [note for note in left if note.weight >= WEAKEST_SHARE * left[0].weight]
+    reach = NEAR_SHARE * max((note.position for note in left), default=0)
     chosen: list[Note] = []
-    for note in ranked:
-        if note.weight < WEAKEST_SHARE * ranked[0].weight:
-            break
-        size = estimate_tokens(note.text)
-        if size <= tokens and not _repeats(note, said):
-            chosen.append(note)
-            said |= _stems(note)
-            tokens -= size
-    return sorted(chosen, key=lambda note: note.position)
+    while True:
+        taken = [*known, *chosen]
+        said = {stem for note in taken for stem in _stems(note.text)}
+        left = [n for n in left if estimate_tokens(n.text) <= tokens and not _repeats(n, said)]
+        if not left:
+            return sorted(chosen, key=lambda note: note.position)
+        best = max(left, key=partial(_appeal, taken=taken, reach=reach))
+        chosen.append(best)
+        left.remove(best)
+        tokens -= estimate_tokens(best.text)
+
+
+def _appeal(note: Note, taken: Sequence[Note], reach: float) -> float:
+    """A note's weight, less for each taken one that is about the same things or the same place."""
+    appeal = note.weight
+    for other in taken:
+        shared = len(set(note.entities) & set(other.entities)) / max(len(note.entities), 1)
+        near = abs(note.position - other.position) < reach
+        appeal *= (1 - SAME_ENTITIES * shared) * (1 - SAME_PLACE * near)
+    return appeal
+
+
+def _abridged(abstract: list[Note]) -> list[Note]:
+    if estimate_tokens(_joined(abstract)) <= ABSTRACT_TOKENS:
+        return abstract
+    return [abstract[0], *choose(abstract[1:], ABSTRACT_TOKENS - estimate_tokens(abstract[0].text))]
 
 
 def _denser(chosen: list[Note], notes: list[Note], entities: dict[str, float]) -> list[Note]:
@@ -99,7 +127,7 @@ def _denser(chosen: list[Note], notes: list[Note], entities: dict[str, float]) -
     room = DENSE_TOKENS - estimate_tokens(_joined(chosen))
     for out in chosen[1:]:  # the opening sentence sets the scene, so it stays
         kept = [note for note in chosen if note is not out]
-        said = {stem for note in kept for stem in _stems(note)}
+        said = {stem for note in kept for stem in _stems(note.text)}
         for note in notes:
             if note.weight < TRADE * out.weight or note in chosen:
                 continue
@@ -120,12 +148,13 @@ def _named(notes: Iterable[Note]) -> set[str]:
     return {name for note in notes for name in note.entities}
 
 
-def _stems(note: Note) -> set[str]:
-    return {word[:6] for word in re.findall(r"\w{4,}", note.text.casefold())}
+@lru_cache(maxsize=4 * SHORTLIST)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(word[:6] for word in re.findall(r"\w{4,}", text.casefold()))
 
 
 def _repeats(note: Note, said: set[str]) -> bool:
-    stems = _stems(note)
+    stems = _stems(note.text)
     return bool(stems) and len(stems & said) > REPEATED_SHARE * len(stems)
 
 

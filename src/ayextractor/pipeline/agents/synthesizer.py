@@ -8,9 +8,14 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, module
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import readability, sentence_of
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph
+from ayextractor.pipeline.agents.outline import outline
+from ayextractor.pipeline.agents.summarizer import choose
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
 
+QUOTED_TOKENS = 90
+"""Of the document's own sentences, after an outline."""
 KEY_FACTS = 10
 KEY_ENTITIES = 12
 READABLE = 0.3
@@ -26,12 +31,17 @@ class Findings:
     summary: Summary
     dense_summary: DenseSummary
     claims: list[Claim]
+    entities: Entities
     topics: DocumentGraph
 
 
 @module("synthesize.local", "1.0.0", "Writing the analysis")
 def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
     summary = data.dense_summary.summary or data.summary.text
+    notes = data.summary.notes
+    has_abstract = any(note.in_abstract for note in notes)
+    if not has_abstract and (opening := outline(data.document, data.topics, data.entities)):
+        summary = f"{opening}\n\n{' '.join(note.text for note in choose(notes, QUOTED_TOKENS))}"
     return written(data, summary, themes_of(data.topics), key_facts(data, KEY_FACTS))
 
 
