@@ -47,7 +47,8 @@ def _units(document: ExtractionResult, size: int) -> Iterator[Unit]:
     previous = None
     for block in document.blocks:
         kind = _boundary(previous, block, levels.get(block.start, 1))
-        for piece in _pieces(text, block, size):
+        under_heading = previous is not None and previous.kind == "heading"
+        for piece in _pieces(text, block, size, size - size // 4 if under_heading else size):
             opening = text[piece.start : min(piece.end, piece.start + HASHED_CHARACTERS)]
             yield Unit(piece, (kind, zlib.crc32(opening.encode())))
             kind = INSIDE_BLOCK
@@ -62,13 +63,16 @@ def _boundary(previous: Block | None, block: Block, level: int) -> int:
     return HEADING - level if block.kind == "heading" else BLOCK
 
 
-def _pieces(text: str, block: Block, size: int) -> Iterator[Piece]:
+def _pieces(text: str, block: Block, size: int, part_size: int) -> Iterator[Piece]:
+    """A block whole if it fits, or else in parts, which leave room for a heading before them."""
     whole = piece_of(text, block.start, block.end)
-    if whole.tokens <= size or block.kind in ("table", "image", "code"):
-        yield from cut(text, block.start, block.end, size)
+    if whole.tokens <= size:
+        yield whole
+    elif block.kind in ("table", "image", "code"):
+        yield from cut(text, block.start, block.end, part_size)
     else:
         for sentence in split_at(SENTENCE_END, text, block.start, block.end):
-            yield from cut(text, sentence.start, sentence.end, size)
+            yield from cut(text, sentence.start, sentence.end, part_size)
 
 
 def _split(units: Sequence[Unit], size: int) -> Iterator[tuple[int, int]]:

@@ -111,7 +111,7 @@ class AnalysisSettings(BaseModel):
     critic_agent_enabled: bool = Field(default=False, description="Check the final analysis.")
     critic_strictness: Literal["low", "medium", "high"] = Field(
         default="medium",
-        description="low reports findings, medium also lowers scores, high also asks for a rewrite.",
+        description="low reports findings, medium also lowers scores, high also has it rewritten.",
     )
     confidence_threshold: float = Field(
         default=0.6, ge=0, le=1, description="An agent whose confidence is lower gets a warning."

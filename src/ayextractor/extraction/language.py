@@ -17,6 +17,8 @@ SHORT_WORDS = 30
 """Up to this many words, CLD2 is misled by names and needs a second opinion."""
 MIN_FOREIGN_WORDS = 5
 """The lower-case words that bear CLD2 out where no function word or accent does."""
+REPETITIVE = 20
+"""Uses of the average word, above which a text is mostly repetition."""
 SAMPLE_CHARACTERS = 60_000
 SAMPLE_SLICES = 30
 
@@ -42,6 +44,10 @@ def detect_language(text: str) -> str:
     """An ISO 639-1 code, or `und`. Latin script that is too short to tell counts as English."""
     text = _ADDRESS.sub(" ", _sample(text))
     words = _WORD.findall(text)
+    if len(distinct := dict.fromkeys(words)) * REPETITIVE < len(words):
+        # CLD2 drops what repeats, and would judge a log or a form by the scraps that are left.
+        words = list(distinct)
+        text = " ".join(words)
     letters = "".join(words)
     if sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2:
         return _ask_cld2(text, best_effort=True)[0]

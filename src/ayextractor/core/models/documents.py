@@ -125,7 +125,7 @@ class ExtractionResult(Frozen):
     def pages_between(self, start: int, end: int) -> list[int]:
         first = bisect_right(self.pages, start, key=lambda page: page.end)
         last = bisect_left(self.pages, end, key=lambda page: page.start)
-        return [page.number for page in self.pages[first:last] if page.end > page.start]
+        return sorted({page.number for page in self.pages[first:last] if page.end > page.start})
 
     def blocks_between(self, start: int, end: int) -> list[Block]:
         first = bisect_right(self.blocks, start, key=lambda block: block.end)
