@@ -1,0 +1,81 @@
+# Needs only Python 3.11+, make and Node.js. Everything else is fetched into the checkout.
+PYTHON ?= python3
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+UV := .tools/uv/$(SCRIPTS)/uv
+INSTALLED := .venv/.installed
+WEB_INSTALLED := web/node_modules/.package-lock.json
+BUNDLE := src/ayextractor/report/static/report.js
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help install models demo test test-unit test-integration test-web test-gpu test-live \
+	test-local-servers test-coverage lint format typecheck clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' Makefile
+
+$(UV):
+	@echo "Fetching uv"
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/$(SCRIPTS)/python -m pip install --quiet uv
+
+$(WEB_INSTALLED): web/package-lock.json
+	cd web && npm ci --include=dev --ignore-scripts
+
+$(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/src/*.* web/src/*/*.*)
+	cd web && npm run build
+
+$(INSTALLED): pyproject.toml uv.lock | $(UV) $(BUNDLE)
+	$(UV) sync --frozen --compile-bytecode --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+	@touch $@
+
+install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its development tools
+
+models: install ## Fetch the English parser and the embedding model
+	$(BIN)/ayextractor models
+
+demo: models ## Analyse the documents in examples/ into output/
+	$(BIN)/ayextractor analyze examples
+
+test: lint typecheck test-unit test-web test-integration ## Run every check that needs no key or GPU
+
+test-unit: install ## Run the tests that need no model, program or browser
+	$(BIN)/pytest tests/unit
+
+test-integration: models ## Run the tests that use real local models, OCR and a browser
+	$(BIN)/pytest tests/integration
+
+test-web: install ## Run the tests of the report's script
+	cd web && npm test
+
+test-gpu: install ## Run the tests marked gpu (no code uses a GPU yet, so there are none)
+	$(BIN)/pytest -m gpu || [ $$? -eq 5 ]
+
+test-live: install ## Run the provider suite on real services, with your keys and at your cost
+	$(BIN)/pytest tests/integration/llm -m live
+
+test-local-servers: models ## Fetch llama.cpp, Ollama and a small model, and analyse through them
+	$(BIN)/pytest tests/local_servers -m local_servers
+
+test-coverage: models ## Run the Python tests and write htmlcov/
+	$(BIN)/pytest --cov=ayextractor --cov-report=term-missing:skip-covered --cov-report=html
+
+lint: install ## Check style and the layers' imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	cd web && npm run lint
+
+format: install ## Format the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	cd web && npm run format
+
+typecheck: install ## Check types
+	$(BIN)/mypy
+	cd web && npm run typecheck
+
+clean: ## Remove all that make has made, except libraries and fetched models
+	rm -rf .venv .tools dist htmlcov .coverage .hypothesis .*_cache web/node_modules $(dir $(BUNDLE))
+	find src tests benchmarks -name __pycache__ -prune -exec rm -rf {} +

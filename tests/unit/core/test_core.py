@@ -1,0 +1,47 @@
+import errno
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from ayextractor.core.errors import StorageError
+from ayextractor.core.files import write_atomically
+from ayextractor.core.hashing import content_hash
+from ayextractor.core.models import Evidence
+from ayextractor.core.tokens import estimate_tokens
+
+
+@given(st.dictionaries(st.text(), st.integers()))
+def test_a_hash_ignores_the_order_of_keys(mapping):
+    assert content_hash(mapping) == content_hash(dict(reversed(mapping.items())))
+
+
+def test_a_hash_sorts_sets_and_refuses_times():
+    assert content_hash({"b", "c", "a"}) == content_hash(["a", "b", "c"]) != content_hash(["b"])
+    with pytest.raises(TypeError, match="no stable hash"):
+        content_hash(datetime(2024, 1, 1))
+
+
+@given(st.text(), st.text())
+def test_token_counts_add_up(one, other):
+    assert estimate_tokens(f"{one} {other}") == estimate_tokens(one) + estimate_tokens(other)
+
+
+def test_evidence_whose_span_is_not_its_quote_cannot_be_made():
+    with pytest.raises(ValidationError, match="not the length of its quote"):
+        Evidence(start=0, end=3, quote="tide")
+
+
+def test_a_full_disk_leaves_the_old_file_and_says_what_to_do(tmp_path, monkeypatch):
+    def fill_up(path, content):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_atomically(tmp_path / "graph.json", "old")
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    with pytest.raises(StorageError, match="the disk is full; free some space"):
+        write_atomically(tmp_path / "graph.json", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

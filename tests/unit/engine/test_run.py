@@ -1,0 +1,255 @@
+import asyncio
+import json
+import random
+from dataclasses import dataclass, replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ayextractor.core.errors import ConfigurationError, RunStopped, StepFailed, StorageError
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.blobs import Blobs
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.journal import Journal, read_events
+from ayextractor.engine.module import NoConfig, Step, module
+from ayextractor.engine.recording import Recording
+from ayextractor.engine.replay import replay
+from ayextractor.engine.run import Inheritance, Run, fork
+
+
+class Text(Frozen):
+    words: list[str]
+
+
+class World:
+    """A service that answers in any order, and never twice in the same way."""
+
+    def __init__(self, stop_at=None, refuse=None):
+        self.asked, self.stop_at, self.refuse = [], stop_at, refuse
+
+    async def answer(self, word):
+        if word == self.stop_at:
+            raise RunStopped("out of credit")
+        if word == self.refuse:
+            raise EffectFailed("refused")
+        self.asked.append(word)
+        await asyncio.sleep(random.random() / 1000)
+        return f"{word}-{random.random()}".encode()
+
+
+@dataclass
+class Given:
+    text: Text
+
+
+@dataclass
+class Asked:
+    answers: list[str]
+
+
+class Joining(Frozen):
+    separator: str = " "
+
+
+@module("ask.world", "1.0.0", "Asking")
+async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
+    async def one(word):
+        try:
+            return (await ctx.effect("ask", word, lambda: ctx.service(World).answer(word))).decode()
+        except EffectFailed as error:
+            ctx.missing(f"{word}: {error}")
+            return ""
+
+    return await ctx.map(one, data.text.words, limit=2)
+
+
+@module("join.plain", "1.0.0", "Joining")
+def join(data: Asked, config: Joining, ctx: Context) -> str:
+    return config.separator.join(data.answers)
+
+
+@module("join.plain", "1.0.0", "Joining")
+def join_backwards(data: Asked, config: Joining, ctx: Context) -> str:
+    return config.separator.join(reversed(data.answers))
+
+
+@module("join.broken", "1.0.0", "Joining")
+def broken(data: Asked, config: Joining, ctx: Context) -> str:
+    raise KeyError("berth")
+
+
+ASK, JOIN = Step("answers", ask, NoConfig()), Step("joined", join, Joining())
+STEPS = [ASK, JOIN]
+INPUTS = {"text": Text(words=["a", "b", "c", "d", "a"])}
+
+
+@pytest.fixture
+def bench(tmp_path):
+    class Bench:
+        blobs = Blobs(tmp_path / "blobs")
+
+        def path(self, name):
+            return tmp_path / name / "journal.jsonl"
+
+        def recording(self, name):
+            return Recording.load(name, self.path(name))
+
+        async def run(self, name, world, steps=STEPS, inputs=INPUTS, **options):
+            run = Run(name, Journal(self.path(name)), self.blobs, services=[world], **options)
+            return await run.go(steps, inputs)
+
+        async def differences(self, name, steps=STEPS, inputs=INPUTS):
+            results = await replay(steps, inputs, self.recording(name), self.blobs)
+            return {result.step: result.reason for result in results if not result.identical}
+
+    return Bench()
+
+
+async def test_equal_requests_are_performed_once(bench):
+    world = World()
+    outcome = await bench.run("one", world)
+    assert sorted(world.asked) == ["a", "b", "c", "d"]
+    assert outcome.values["answers"][0] == outcome.values["answers"][4]
+    assert outcome.live_calls == 4
+
+
+async def test_a_resumed_run_asks_only_what_was_never_answered(bench):
+    first, second = World(stop_at="c"), World()
+    with pytest.raises(RunStopped):
+        await bench.run("one", first)
+    await bench.run("one", second)
+    assert first.asked
+    assert sorted(first.asked + second.asked) == ["a", "b", "c", "d"]
+    assert await bench.differences("one") == {}
+
+
+async def test_a_journal_cut_at_any_byte_resumes_and_replays(bench):
+    await bench.run("whole", World())
+    journal = bench.path("whole").read_bytes()
+    for size in range(0, len(journal), 97):
+        name = f"cut{size}"
+        bench.path(name).parent.mkdir()
+        bench.path(name).write_bytes(journal[:size])
+        answered, world = len(bench.recording(name).effects), World()
+        await bench.run(name, world)
+        assert len(world.asked) == 4 - answered
+        assert await bench.differences(name) == {}
+
+
+async def test_a_replay_needs_no_service_and_writes_nothing(bench):
+    await bench.run("one", World())
+    journal = bench.path("one").read_bytes()
+    assert await bench.differences("one") == {}
+    assert bench.path("one").read_bytes() == journal
+
+
+async def test_a_replay_notices_changed_code_under_the_same_version(bench):
+    await bench.run("one", World())
+    changed = [ASK, replace(JOIN, module=join_backwards)]
+    assert await bench.differences("one", changed) == {"joined": "its output differs"}
+
+
+async def test_a_replay_blames_only_the_step_that_made_an_unrecorded_request(bench):
+    await bench.run("one", World())
+    differences = await bench.differences("one", inputs={"text": Text(words=["z"])})
+    assert list(differences) == ["answers"]
+    assert "did not make" in differences["answers"]
+
+
+async def test_a_replay_notices_a_step_that_is_gone(bench):
+    await bench.run("one", World())
+    assert list(await bench.differences("one", [ASK])) == ["joined"]
+
+
+async def test_a_failed_effect_fails_again_in_a_replay_but_is_retried_by_a_rerun(bench):
+    outcome = await bench.run("one", World(refuse="b"))
+    assert [part.message for part in outcome.records["answers"].missing] == ["b: refused"]
+    assert await bench.differences("one") == {}
+    world = World()
+    again = await bench.run("two", world, inheritance=Inheritance([bench.recording("one")]))
+    assert world.asked == ["b"]
+    assert not again.records["answers"].missing
+
+
+async def test_a_fork_carries_earlier_steps_and_replays_without_its_parent(bench):
+    before = await bench.run("one", World())
+    steps, world = [ASK, replace(JOIN, config=Joining(separator="+"))], World()
+    inheritance = fork(steps, "joined", bench.recording("one"))
+    after = await bench.run("two", world, steps, inheritance=inheritance)
+    assert world.asked == []
+    assert [record.carried_from for record in after.records.values()] == ["one", None]
+    assert after.values["joined"] == before.values["joined"].replace(" ", "+")
+    bench.path("one").unlink()
+    assert await bench.differences("two", steps) == {}
+
+
+async def test_a_fork_refuses_to_carry_a_step_whose_settings_changed(bench):
+    last = Step("again", join, Joining())
+    await bench.run("one", World(), [*STEPS, last])
+    changed = [ASK, replace(JOIN, config=Joining(separator="+")), last]
+    with pytest.raises(ConfigurationError, match="SEPARATOR changed"):
+        fork(changed, "again", bench.recording("one"))
+
+
+async def test_a_damaged_blob_is_made_again(bench):
+    before = await bench.run("one", World())
+    for path in bench.blobs.folder.rglob("*.gz"):
+        path.write_bytes(b"rot")
+    after = await bench.run("one", World())
+    assert after.live_calls == before.live_calls
+    assert await bench.differences("one") == {}
+
+
+async def test_a_failing_step_names_itself_or_gives_its_fallback(bench):
+    with pytest.raises(StepFailed, match=r"joined .*KeyError"):
+        await bench.run("one", World(), [ASK, replace(JOIN, module=broken)])
+    outcome = await bench.run("two", World(), [ASK, replace(JOIN, module=broken, fallback=str)])
+    assert outcome.values["joined"] == ""
+    assert outcome.records["joined"].failed
+
+
+async def test_a_gate_can_swap_a_module_and_the_journal_says_so(bench):
+    async def gate(step):
+        return replace(step, config=Joining(separator="|")) if step is JOIN else step
+
+    outcome = await bench.run("one", World(), gate=gate)
+    assert outcome.values["joined"].count("|") == 4
+    swaps = [event for event in read_events(bench.path("one")) if event["event"] == "swap"]
+    assert [(swap["step"], swap["config"]) for swap in swaps] == [("joined", {"separator": "|"})]
+
+
+async def test_a_slow_step_holds_up_only_the_steps_that_read_it(bench):
+    joined = asyncio.Event()
+
+    @module("wait.long", "1.0.0", "Waiting")
+    async def wait(data: Given, config: NoConfig, ctx: Context) -> bool:
+        return await joined.wait()
+
+    def watch(progress):
+        if (progress.step, progress.state) == ("joined", "done"):
+            joined.set()
+
+    steps = [Step("slow", wait, NoConfig()), *STEPS]
+    outcome = await asyncio.wait_for(bench.run("one", World(), steps, on_progress=watch), 30)
+    assert outcome.values["slow"] is True
+
+
+async def test_unknown_inputs_and_cycles_are_refused(bench):
+    with pytest.raises(ConfigurationError, match="no step makes"):
+        await bench.run("one", World(), [JOIN])
+    with pytest.raises(ConfigurationError, match="wait for each other"):
+        await bench.run("two", World(), [replace(JOIN, name="answers")])
+
+
+def test_a_journal_of_a_newer_format_is_refused_by_name(tmp_path):
+    path = tmp_path / "journal.jsonl"
+    path.write_text(json.dumps({"event": "run_started", "format_version": 99}) + "\n")
+    with pytest.raises(StorageError, match="format_version 99"):
+        read_events(path)
+
+
+@given(content=st.binary())
+def test_blobs_give_back_what_they_were_given(tmp_path_factory, content):
+    blobs = Blobs(tmp_path_factory.getbasetemp() / "blobs")
+    assert blobs.get(blobs.put(content)) == content
