@@ -3,6 +3,7 @@
 import io
 import re
 from pathlib import Path
+from statistics import median
 
 from PIL import Image
 
@@ -10,6 +11,7 @@ from ayextractor.core.errors import ModelUnavailable
 from ayextractor.extraction.language import detect_language
 from ayextractor.extraction.ocr_layout import fill_scans
 from ayextractor.extraction.ocr_page import OcrPage, parse_hocr
+from ayextractor.extraction.ocr_rules import without_rules
 from ayextractor.extraction.ocr_tesseract import ENGLISH, LANGUAGES, Tesseract, find_tesseract
 from ayextractor.extraction.pdf.rendering import render_page
 from ayextractor.extraction.pictures import encode_png, picture_of_page
@@ -19,8 +21,9 @@ __all__ = ["OcrPage", "fill_scans", "find_tesseract", "page_picture", "recognize
 
 LEGIBLE = 0.6
 """With this share of sure letters, a page is the right way up and in the right script."""
-AS_GOOD = 0.9
 MIN_SURE_LETTERS = 8
+LARGE_TYPE, BEST_TYPE = 150, 50
+"""In pixels. The letters of a photographed sign are read better once they are scaled down."""
 SMALL_PICTURE = 1500
 """A picture with no longer side is doubled, as Tesseract misreads letters under 20 pixels."""
 
@@ -40,10 +43,13 @@ def recognize(picture: bytes, language: str | None, models_dir: Path, timeout: f
     tesseract = Tesseract(models_dir, timeout)
     hinted = LANGUAGES.get(re.split("[-_]", language or "")[0].lower())
     scan, page = _read_upright(tesseract, _prepared(picture), hinted)
+    if page.lines and (size := median(line.size for line in page.lines)) > LARGE_TYPE:
+        scan = scan.reduce(round(size / BEST_TYPE))
+        page = _read_again(tesseract, scan, page.language, page)
     detected = hinted or LANGUAGES.get(detect_language(page.text), page.language)
     if detected == page.language or not _is_legible(page):
         return page
-    return _read_or_warn(tesseract, scan, detected, page)
+    return _read_again(tesseract, scan, detected, page)
 
 
 def _prepared(picture: bytes) -> Image.Image:
@@ -66,7 +72,7 @@ def _read_upright(
         turned = scan.rotate(-turn, expand=True)
         page = _read(tesseract, turned, language) if turn else best[1]
         if turn == likeliest and of_script and not hinted and not _is_legible(page):
-            page = _read_or_warn(tesseract, turned, of_script, page)
+            page = _read_again(tesseract, turned, of_script, page)
         if _is_legible(page):
             return turned, page
         if page.sure_letters >= best[1].sure_letters and (not turn or page.sure_letters):
@@ -74,20 +80,21 @@ def _read_upright(
     return best
 
 
-def _read_or_warn(
+def _read_again(
     tesseract: Tesseract, scan: Image.Image, language: str, earlier: OcrPage
 ) -> OcrPage:
-    """Read a page again in a guessed language, and keep that unless it is clearly worse."""
+    """Read a page again in another language or size, and keep that unless it is illegible."""
     try:
         page = _read(tesseract, scan, language)
     except ModelUnavailable as error:
         warning = f"OCR has no data for the language '{language}', so letters are misread: {error}"
         return earlier.model_copy(update={"warnings": [warning]})
-    return page if page.legibility >= earlier.legibility * AS_GOOD else earlier
+    return page if _is_legible(page) or page.legibility >= earlier.legibility else earlier
 
 
 def _read(tesseract: Tesseract, scan: Image.Image, language: str) -> OcrPage:
-    return parse_hocr(tesseract.hocr(encode_png(scan), language), scan.size, language)
+    cleaned, rules = without_rules(scan)
+    return parse_hocr(tesseract.hocr(encode_png(cleaned), language), scan.size, language, rules)
 
 
 def _is_legible(page: OcrPage) -> bool:

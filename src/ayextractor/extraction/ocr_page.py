@@ -5,6 +5,7 @@ from statistics import median
 from lxml import etree
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.extraction.ocr_rules import Rule
 
 LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 SURE = 75
@@ -33,8 +34,7 @@ class OcrPage(Frozen):
     language: str
     """Tesseract's name for the language that the page was read in."""
     lines: list[OcrLine] = []
-    rules: list[tuple[int, int, int, int]] = []
-    """Printed lines, as left, top, right and bottom."""
+    rules: list[Rule] = []
     warnings: list[str] = []
 
     @property
@@ -52,10 +52,10 @@ class OcrPage(Frozen):
         return self.sure_letters / max(1, sum(char.isalnum() for char in self.text))
 
 
-def parse_hocr(report: bytes, size: tuple[int, int], language: str) -> OcrPage:
+def parse_hocr(report: bytes, size: tuple[int, int], language: str, rules: list[Rule]) -> OcrPage:
     """The level lines of a report. Sideways lines are margin stamps, or call for a turn."""
     parser = etree.XMLParser(resolve_entities=False, recover=True)
-    nodes = list(etree.fromstring(report, parser).iter("{*}span", "{*}div"))
+    nodes = list(etree.fromstring(report, parser).iter("{*}span"))
     lines = [node for node in nodes if node.get("class") in LINE_CLASSES and _is_level(node)]
     slope = median(_baseline(line)[0] for line in lines) if lines else 0.0
     return OcrPage(
@@ -63,7 +63,7 @@ def parse_hocr(report: bytes, size: tuple[int, int], language: str) -> OcrPage:
         height=size[1],
         language=language,
         lines=[line for node in lines if (line := _line(node, slope)).words],
-        rules=[_rule(node, slope) for node in nodes if node.get("class") == "ocr_separator"],
+        rules=[_levelled(rule, slope) for rule in rules],
     )
 
 
@@ -95,8 +95,8 @@ def _line(node: etree._Element, page_slope: float) -> OcrLine:
     )
 
 
-def _rule(node: etree._Element, slope: float) -> tuple[int, int, int, int]:
-    left, top, right, bottom = _numbers(node, "bbox")
+def _levelled(rule: Rule, slope: float) -> Rule:
+    left, top, right, bottom = rule
     across, down = slope * (top + bottom) / 2, -slope * (left + right) / 2
     return round(left + across), round(top + down), round(right + across), round(bottom + down)
 

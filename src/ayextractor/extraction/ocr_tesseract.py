@@ -61,7 +61,10 @@ class Tesseract:
 
     def orientation(self, png: bytes) -> tuple[int, str | None]:
         """The clockwise turn that seems to set a page upright, and the language of its script."""
-        run = self._run(ORIENTATION, ["--psm", "0", "-c", "min_characters_to_try=10"], png)
+        try:
+            run = self._run(ORIENTATION, ["--psm", "0", "-c", "min_characters_to_try=10"], png)
+        except ModelUnavailable:
+            return 0, None  # The caller tries every turn, so this only costs time.
         found = dict(re.findall(r"(Rotate|Script): (\w+)", run.stdout.decode("utf-8", "replace")))
         return int(found.get("Rotate", 0)), SCRIPTS.get(found.get("Script", ""))
 

@@ -133,3 +133,16 @@ def test_a_scanned_page_of_regulations_is_read_in_order(real_documents, models_d
 
     assert "CIVIL SERVICE RULES" in reading.title
     assert "shall mean basic eligibility to be noncompetitively selected" in text_of(reading)
+
+
+def test_a_scanned_grid_is_read_as_a_table(models_dir):
+    rows = [["Field", "Crop", "Trees"], ["North wall", "Pears", "310"], ["Pond", "Plums", "85"]]
+    sheet = Sheet()
+    sheet.put(60, 120, prose(1), size=12)
+    sheet.grid([60, 200, 340, 480], [HEIGHT - y for y in (140, 170, 200, 230)])
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        sheet.put_lines(66 + 140 * column, 160, cells, size=12, leading=30)
+
+    reading = read_picture(photographed(sheet, 3), models_dir)
+
+    assert [element.rows for element in reading.elements] == [[], rows]

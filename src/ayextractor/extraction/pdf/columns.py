@@ -80,6 +80,8 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
     )
     is_level = max(len(left_level) / len(left_lines), len(right_level) / len(right_lines)) > 0.7
     is_prose = _is_prose(left_lines), _is_prose(right_lines)
+    if rows < FEW_ROWS and is_prose[0] and _is_overflow(right_lines, left_lines):
+        return True
     if rows < 2:
         return all(is_prose) and max(len(left_lines), len(right_lines)) > 1
     if not is_level:
@@ -196,6 +198,17 @@ def _trimmed(
         tail = range(end, max(on_right[-1], end - 4), -1)
         end = max(tail, key=lambda index: gap_over(index) // 3)
     return start, end
+
+
+def _is_overflow(lines: list[Line], column: list[Line]) -> bool:
+    """Whether a few lines are the end of the text, at the top beside a full column."""
+    first = min(lines, key=lambda line: line.baseline)
+    return (
+        len(column) >= 2 * FEW_ROWS
+        and abs(first.top - around(column).top) < first.size
+        and (first.text[0].islower() or " " in first.text)
+        and _runs_on(column, column)
+    )
 
 
 def _are_balanced(left: list[Line], right: list[Line]) -> bool:

@@ -9,7 +9,7 @@ from ayextractor.extraction.pdf.lines import with_gaps
 from ayextractor.extraction.pdf.marks import marked_text
 from ayextractor.extraction.pdf.page import Figure, Table
 from ayextractor.extraction.pdf.paragraphs import Paragraph
-from ayextractor.extraction.pdf.spelling import SOFT_HYPHEN, Spelling
+from ayextractor.extraction.pdf.spelling import Spelling
 from ayextractor.extraction.reading import Element, NoteCall, PageBreak
 
 
@@ -53,7 +53,7 @@ def text_element(paragraph: Paragraph, notes: Notes, spelling: Spelling) -> Elem
         pieces.append(text)
     return Element(
         kind=paragraph.kind,
-        text="".join(pieces).replace(SOFT_HYPHEN, "-"),
+        text="".join(pieces),
         level=paragraph.level,
         page=paragraph.page,
         page_breaks=breaks,

@@ -78,7 +78,11 @@ def _edge_rows(page: Page, at_top: bool) -> list[EdgeRow]:
         pending.append(lines)
         inner = rows[index + 1] if index + 1 < len(rows) else []
         gap = min((-lines[0].overlap_y(line) for line in inner), default=page.height)
-        if (clearance := gap / lines[0].size) >= CLEARANCE and not _same_cells(lines, inner):
+        if (
+            (clearance := gap / lines[0].size) >= CLEARANCE
+            and not _is_evenly_spaced(rows[index : index + 3])
+            and not _same_cells(lines, inner)
+        ):
             found += [EdgeRow(page, row, at_top, clearance) for row in pending]
             pending = []
     return found
@@ -96,6 +100,14 @@ def _sole_content(tops: list[list[EdgeRow]], bottoms: list[list[EdgeRow]]) -> se
     if len(bare) <= len(tops) / 2:
         return set()
     return {row for top in bare for row in top if row.clearance == top[-1].clearance}
+
+
+def _is_evenly_spaced(rows: list[list[Line]]) -> bool:
+    """Whether three rows are only double-spaced text."""
+    if len(rows) < 3 or len({row[0].style for row in rows}) > 1:
+        return False
+    first, second = (abs(one[0].baseline - other[0].baseline) for one, other in pairwise(rows))
+    return abs(first - second) < 0.5 and first < 2.7 * rows[0][0].size
 
 
 def _same_cells(row: list[Line], inner: list[Line]) -> bool:

@@ -7,9 +7,8 @@ from itertools import pairwise, takewhile
 
 from ayextractor.extraction.pdf.cues import is_wide
 
-SOFT_HYPHEN = "\u00ad"
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-ADDRESS = re.compile(r"https?:|www\.|\b10\.\d{4,}/")
+ADDRESS = re.compile(r"https?:|www\.|%[\dA-F]{2}|\b10\.\d{4,}/")
 ALWAYS_HYPHENATED = ("self", "well")
 SUSPENDED = re.compile(r"(and|or|to|et|ou|und|oder) \w+-\w")
 """What follows the first hyphen in "pre- and post-war"."""
@@ -35,13 +34,11 @@ class Spelling:
             if parts:
                 parts[-1] = self.before(parts[-1], line)
             parts.append(line)
-        return "".join(parts).replace(SOFT_HYPHEN, "")
+        return "".join(parts)
 
     def before(self, line: str, following: str) -> str:
         """A line as it reads before the next: with a space added, or its hyphen undone."""
         last = line[-LONGEST_WORD:].rpartition(" ")[2]
-        if last.endswith(SOFT_HYPHEN):
-            return line[:-1]
         if ADDRESS.search(last) and last.endswith(("/", "-", "_", "=", ":", "www.")):
             return line
         if len(last) > 1 and last.endswith("-"):

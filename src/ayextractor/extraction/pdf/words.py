@@ -50,8 +50,8 @@ ACCENT_STEPS = (1, 2, *range(-1, -100, -1))
 REPAIRS: dict[int, str | None] = {
     **dict.fromkeys([*range(32), *range(127, 160), 0xFFFF], UNKNOWN),
     **dict.fromkeys([0x200B, 0xFEFF]),
-    # PDFium's marks for a hyphen at the end of a line.
-    **dict.fromkeys([0x02, 0xFFFE, 0x2010, 0x2011], "-"),
+    # PDFium's marks for a hyphen at the end of a line, and what some fonts call theirs.
+    **dict.fromkeys([0x02, 0xFFFE, 0xAD, 0x2010, 0x2011], "-"),
     # Bullets in Symbol and Wingdings, which word processors store as private characters.
     **dict.fromkeys([0xF0B7, 0xF0A7, 0xF076, 0xF0D8, 0xF0FC], "•"),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},

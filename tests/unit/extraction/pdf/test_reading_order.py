@@ -175,3 +175,13 @@ def test_a_double_spaced_passage_is_one_paragraph():
     sheet.put_lines(60, y + 30, wrapped(double, 450), leading=24)
 
     assert texts(sheet.read()) == [single, double]
+
+
+@pytest.mark.parametrize("overflow", [1, 2, 3])
+def test_the_last_few_lines_of_a_text_are_a_column_of_their_own(overflow):
+    text, sheet = prose(12), Sheet()
+    lines = wrapped(text, 150)
+    sheet.put_lines(50, 120, lines[:-overflow])
+    sheet.put_lines(220, 120, lines[-overflow:])
+
+    assert text_of(sheet.read()) == text
