@@ -7,6 +7,8 @@ from ayextractor.nlp.lexicon import words
 
 MAX_LONG_FORM = 160
 MAX_SHORT_FORM = 12
+MIN_LETTERS_OF_ONE_WORD = 3
+"""Almost any word holds two given letters."""
 
 _BRACKETS = re.compile(r"(?<=[^\W_]|[\"”’»]) ?[(\[]([^()\[\]\n]{2,160})[)\]]")
 _CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
@@ -42,7 +44,11 @@ def _definition(before: str, inside: str) -> tuple[str, str] | None:
         long = _long_form(short, inside) if _is_short_form(short) else None
         if long != inside:
             return None
-    if long is None or short in long.split():
+    if (
+        long is None
+        or short in long.split()
+        or (len(short) < MIN_LETTERS_OF_ONE_WORD and long.isalpha())
+    ):
         return None
     if short.endswith("s") and short[-2].isupper():
         return short[:-1], _singular(long)

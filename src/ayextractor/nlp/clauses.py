@@ -9,6 +9,7 @@ from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
+    hyphenated,
     noun_phrase,
     preposition_words,
     whole_phrase,
@@ -45,7 +46,7 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
     adjective = last.child("acomp")
     inner = (adjective and adjective.child("xcomp")) or last.child("xcomp")
     is_closed = last.child("dobj", "attr") or len(chain) >= MAX_CHAIN
-    if inner and inner.tag == "VBG" and inner.child("mark"):
+    if inner and not _joins_predicate(inner):
         inner = None
     if not inner or inner.pos not in VERBS or inner.child(*SUBJECTS) or is_closed:
         yield chain
@@ -55,15 +56,21 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
             yield from _chains([*chain, adjective, verb] if adjective else [*chain, verb])
 
 
+def _joins_predicate(verb: Token) -> bool:
+    """A verb with nothing of its own is an object, and "en rasant" is a circumstance."""
+    has_complement = any(c.index > verb.index and c.dep != "punct" for c in verb.children)
+    return (has_complement or verb.child("dobj") is not None) and not (
+        verb.tag == "VBG" and verb.child("mark")
+    )
+
+
 def _statements(
     chain: list[Token], subject: Subject, sentence: Sentence, entities: Entities
 ) -> Iterator[Statement]:
     first = chain[0]
     words = _predicate_words(chain, sentence)
     modality = modality_of(first, words, sentence)
-    subjects = [_before(phrase, first) for phrase in split(subject.head, sentence, entities)]
-    if subject.construction in ("relative", "participle"):
-        subjects = subjects[:1]
+    subjects = _subjects(subject, first, sentence, entities)
     for complement in complements_of(chain, subject.head, sentence, entities):
         predicate = [*words, *lead_in(complement.through, sentence)]
         qualifiers = qualifiers_of(chain, {*predicate, subject.head, complement.head}, sentence)
@@ -83,13 +90,26 @@ def _statements(
                 qualifiers=qualifiers,
                 negated=is_negated(words, ends, sentence),
                 modality=modality,
-                implied=_implied_copula(first, subject, doer.head, sentence),
+                implied=_implied_copula(first, doer.head, sentence),
             )
 
 
-def _implied_copula(verb: Token, subject: Subject, head: Token, sentence: Sentence) -> str:
+def _subjects(
+    subject: Subject, verb: Token, sentence: Sentence, entities: Entities
+) -> list[Phrase]:
+    """Conjuncts share a verb if they stand on one side of it, and it is not one's own clause."""
+    first, *others = (_before(phrase, verb) for phrase in split(subject.head, sentence, entities))
+    if subject.construction in ("relative", "participle"):
+        return [first]
+    is_before = first.head.index < verb.index
+    return [first, *(other for other in others if (other.head.index < verb.index) == is_before)]
+
+
+def _implied_copula(verb: Token, head: Token, sentence: Sentence) -> str:
     """What makes a sentence of "the organ built by Schnitger"."""
     lexicon = sentence.lexicon
+    if any(word.tag == "TO" for word in verb.children):
+        return copula_for(head, sentence)
     is_bare = verb.tag in PARTICIPLES and not auxiliaries(verb) and not verb.child(*SUBJECTS)
     if not is_bare or (lexicon.head_first and verb.tag == "VBG"):
         return ""
@@ -100,7 +120,7 @@ def _implied_copula(verb: Token, subject: Subject, head: Token, sentence: Senten
 
 def _predicate_words(chain: list[Token], sentence: Sentence) -> list[Token]:
     lexicon, first = sentence.lexicon, chain[0]
-    words = list(chain)
+    words = [part for verb in chain for part in hyphenated(verb, sentence)]
     for verb in chain:
         words += [*auxiliaries(verb), *verb.children_as("prt"), *_close_adverbs(verb, lexicon)]
         if verb is not first:
@@ -132,13 +152,14 @@ def lead_in(through: tuple[Token, ...], sentence: Sentence) -> list[Token]:
     if not through:
         return []
     *nouns, preposition = through
+    words = preposition_words(preposition)
     between = [
         token
         for noun in nouns
         for token in noun_phrase(noun, sentence).tokens
-        if token.index < preposition.index
+        if token.index < words[0].index
     ]
-    return [*between, *preposition_words(preposition)]
+    return [*between, *words]
 
 
 def _objects(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ayextractor.nlp.entities import Entities, content_of
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.phrases import first_token, is_time, object_of
+from ayextractor.nlp.phrases import first_token, gives_examples, is_time, object_of
 from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
 
@@ -76,7 +76,10 @@ def _beyond(word: Token, lexicon: Lexicon) -> Complement | None:
 def _completes(clause: Token, verb: Token, preposition: Token | None, lexicon: Lexicon) -> bool:
     if verb.lemma in lexicon.speech_verbs or verb.lemma in lexicon.factual_verbs:
         return clause.index > verb.index or verb.lemma in lexicon.speech_verbs
-    return clause.index > verb.index and (preposition is None or preposition.index > clause.index)
+    if clause.index < verb.index:
+        # "Prices will rise, the bank warned."
+        return all(child.index < verb.index or child.dep == "punct" for child in verb.children)
+    return preposition is None or preposition.index > clause.index
 
 
 def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
@@ -130,6 +133,8 @@ def _named_complements(
             if not noun or noun is main.head or entities.names.at(preposition):
                 continue
             if preposition.index < verb.index or not entities.is_named(noun, sentence):
+                continue
+            if gives_examples(preposition, lexicon):
                 continue
             if first is None:
                 if preposition.lower not in lexicon.of or not main.through:

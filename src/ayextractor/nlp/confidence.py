@@ -75,10 +75,21 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
     yield _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
     if end.head.pos not in VERBS and any(t.text in _BARRIERS for t in sentence.tokens[first:last]):
         yield DOUBTFUL * SLIGHT
-    if end.head.dep in ("conj", "appos") and end.head is not verb:
-        yield SLIGHT
+    if end.head is not verb and end.head.pos in NOUNS:
+        yield from _list_doubts(end.head)
     if end.head.child("dep"):
         yield DOUBTFUL
+
+
+def _list_doubts(noun: Token) -> Iterator[float]:
+    if noun.dep in ("conj", "appos"):
+        # In "a version of X for A and B", B may as well be joined to A.
+        yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
+    partner = noun.child("conj")
+    is_bare = not noun.is_plural and not noun.child("det", "poss", "compound", "prep")
+    if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
+        # "installation and deployment options" are not an installation.
+        yield SLIGHT if partner.child("conj", "det") or noun.dep == "conj" else SUSPECT
 
 
 def _object_doubts(head: Token, verb: Token, sentence: Sentence) -> Iterator[float]:
@@ -87,7 +98,9 @@ def _object_doubts(head: Token, verb: Token, sentence: Sentence) -> Iterator[flo
             yield SUSPECT
         if head.dep == "dobj" and head.head.lemma in sentence.lexicon.objectless_verbs:
             yield SUSPECT
-        if len(head.head.children_as("dobj", "attr")) > 1 or head.head.child("oprd", "acomp"):
+        if len(head.head.children_as("dobj", "attr")) > 1 or head.head.child(
+            "oprd", "acomp", "auxpass"
+        ):
             yield DOUBTFUL
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
         yield DOUBTFUL
@@ -110,7 +123,8 @@ def _verb_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
         yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
         if statement.construction == "participle" and is_set_off(verb, sentence):
             yield DOUBTFUL
-    if statement.construction == "adverbial" and (verb.tag == "VBN" or verb.head.child("auxpass")):
+    is_trailing = statement.construction == "adverbial" and verb.index > verb.head.index
+    if is_trailing and (verb.tag == "VBN" or verb.head.child("auxpass")):
         yield DOUBTFUL
     if (
         statement.construction == "conjunct"

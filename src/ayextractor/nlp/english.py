@@ -87,7 +87,7 @@ ENGLISH = Lexicon(
         """amount array bit bunch collection couple deal dozen form group half handful hundred kind
         lot majority million minority multitude number pair part percent percentage piece plenty
         portion proportion quantity range remainder rest series set sort subset thousand total
-        type variety %"""
+        type use variety %"""
     ),
     vague_nouns=words(
         """addition account behalf bit case course deal end example extent fact following front
@@ -113,8 +113,8 @@ ENGLISH = Lexicon(
         greater half happy huge important key large larger last late latter least
         less likely little long main mighty major many mere more most much multiple necessary
         new next nice numerous old only other overall own particular poor possible potential
-        powerful present previous prior real recent relevant remaining respective said same
-        second several short significant similar simple single small specific strange strong
+        powerful present previous prior real recent relevant remaining respective resulting said
+        same second several short significant similar simple single small specific strange strong
         such sufficient third total true typical useful usual various very whole wide young"""
     ),
     examples=words("such_as including"),
@@ -135,13 +135,14 @@ ENGLISH = Lexicon(
     relatives=words("who whom which that"),
     negators=words("not n't never neither nor cannot hardly scarcely"),
     negative_words=words("no none nobody nothing neither nowhere"),
-    not_negating=words("only just merely doubt sooner"),
+    not_negating=words("only just merely doubt sooner infrequently uncommonly"),
     no_longer=words("longer"),
     without=words("without"),
     negative_verbs=words("fail refuse decline neglect cease forget unable"),
     modals=labelled({
         "possible": """can could may might maybe perhaps possibly probably likely seem appear try
-            attempt able allow permit enable want wish hope seek endeavour endeavor struggle strive like offer apparently""",
+            attempt able allow permit enable want wish hope seek endeavour endeavor struggle
+            strive like offer apparently""",
         "required": "must shall should ought need require have oblige order",
         "future": "will 'll wo plan intend expect propose promise aim go schedule agree decide",
         "conditional": "would 'd",

@@ -1,14 +1,21 @@
 """The short entity that a phrase is about."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from ayextractor.core.models import Edit, Mention
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import noun_type
-from ayextractor.nlp.phrases import Phrase, complement_of, is_set_off, is_time, join, spell
+from ayextractor.nlp.phrases import (
+    Phrase,
+    complement_of,
+    hyphenated,
+    is_set_off,
+    is_time,
+    join,
+    spell,
+)
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
 MAX_ENTITY_WORDS = 5
@@ -23,12 +30,12 @@ class Spans(Generic[Span]):
     """Spans that do not overlap, by offset."""
 
     def __init__(self, spans: Sequence[Span]) -> None:
-        self._spans: list[Span] = sorted(spans, key=lambda span: span.start)
-        self._starts = [span.start for span in self._spans]
+        self._at: dict[int, Span] = {
+            offset: span for span in spans for offset in range(span.start, span.end)
+        }
 
     def at(self, token: Token) -> Span | None:
-        index = bisect_right(self._starts, token.start) - 1
-        return self._spans[index] if index >= 0 and token.start < self._spans[index].end else None
+        return self._at.get(token.start)
 
 
 class Entities:
@@ -37,6 +44,7 @@ class Entities:
     def __init__(self, mentions: Sequence[Mention], edits: Sequence[Edit]) -> None:
         self.names = Spans(mentions)
         self.edits = Spans([edit for edit in edits if edit.kind != "acronym"])
+        self._known: dict[Token, Mention | None] = {}
 
     def words(self, phrase: Phrase, sentence: Sentence) -> str:
         """A phrase as text, with its references replaced."""
@@ -59,6 +67,11 @@ class Entities:
 
     def about(self, head: Token, sentence: Sentence) -> Mention | None:
         """The entity of the phrase that a token heads, if it has one."""
+        if head not in self._known:
+            self._known[head] = self._find(head, sentence)
+        return self._known[head]
+
+    def _find(self, head: Token, sentence: Sentence) -> Mention | None:
         lexicon = sentence.lexicon
         if not self.names.at(head):
             head = content_of(head, lexicon)
@@ -146,7 +159,7 @@ class Entities:
             if not skipped and not self._classifies(child, unit, sentence.lexicon):
                 break
             tokens = grown
-        return tokens
+        return [*hyphenated(tokens[0], sentence), *tokens[1:]]
 
     def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
         if any(token.dep in ("cc", "det", "poss") or token.text in ',()"“”' for token in unit):

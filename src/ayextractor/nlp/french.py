@@ -94,7 +94,7 @@ FRENCH = Lexicon(
         premier principal prochain propre quelconque quelque récent second seul simple suivant
         tel tout véritable vieux vrai"""
     ),
-    examples=words("notamment"),
+    examples=words("dont"),
     be="être",
     copulas=("est", "sont", "était", "étaient"),
     within="en",
@@ -110,7 +110,7 @@ FRENCH = Lexicon(
     reflexives=words("se s'"),
     relatives=words("qui que qu' lequel laquelle lesquels lesquelles"),
     negators=words("ne n' pas jamais point guère nullement aucunement ni"),
-    negative_words=words("aucun aucune nul nulle rien"),
+    negative_words=words("aucun aucune nul nulle personne rien"),
     not_negating=words("seulement moins"),
     no_longer=words("plus"),
     without=words("sans"),
@@ -140,6 +140,7 @@ FRENCH = Lexicon(
         "cause": "parce puisque puisqu' car grâce_à",
         "concession": "quoique malgré",
         "purpose": "afin",
+        "location": "où",
     }),
     place_prepositions=words("à au aux dans en sur chez près_de"),
     discourse_adverbs=words(

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import name_type
-from ayextractor.nlp.phrases import spell
+from ayextractor.nlp.phrases import hyphenated, spell
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -82,15 +83,19 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
     tokens = sentence.tokens
     emphatic = _is_emphatic(sentence)
     named = [_is_name_word(token, sentence, capitals, emphatic) for token in tokens]
-    index = 0
+    index = done = 0
     while index < len(tokens):
         if not named[index] and not _opens_name(tokens[index], sentence, named):
             index += 1
             continue
         run = [tokens[index]]
+        if (word := hyphenated(tokens[index], sentence))[0].text.istitle() and word[
+            0
+        ].index >= done:
+            run = word
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
-        index = run[-1].index + 1
+        index = done = run[-1].index + 1
         yield run
 
 
@@ -133,9 +138,9 @@ def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
         return False
     if token.lower.rstrip(".") in sentence.lexicon.titles:
         return token.text[0].isupper() or sentence.lexicon.head_first
+    is_kind = sentence.lexicon.head_first and token.pos == "NOUN" and token.entity != "PER"
     return (
-        token.text[0].isupper()
-        and token.pos == "PROPN"
+        (is_kind or (token.text[0].isupper() and token.pos == "PROPN"))
         and token.entity_start == token.start == sentence.tokens[following].entity_start
         and token.lower not in sentence.lexicon.function_words
         and token.lower not in sentence.lexicon.plain_adjectives
@@ -152,6 +157,8 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
         return [] if _ends_phrase(last, ahead[0], run) else ahead[:1]
     if _is_designation(ahead[0], last):
         return ahead[:1]
+    if sentence.lexicon.head_first and (rest := _lowercase_rest(last, ahead, sentence.lexicon)):
+        return rest
     if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
         joined = ahead[0].end == ahead[1].start
         fits = named[ahead[1].index] or ahead[1].text[0].isdigit() or ahead[1].pos == "PROPN"
@@ -160,6 +167,19 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
         if len(ahead) > count and named[ahead[count].index]:
             linked = _links(run, ahead[:count], ahead[count], sentence.lexicon)
             return ahead[: count + 1] if linked else []
+    return []
+
+
+def _lowercase_rest(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
+    """French gives a capital only to the first word of "Institut du radium"."""
+    if last.entity not in ("ORG", "LOC", "MISC"):
+        return []
+    inside = list(takewhile(lambda token: token.entity_start == last.entity_start, ahead))
+    for count, token in enumerate(inside, 1):
+        if token.pos in ("NOUN", "ADJ"):
+            return inside[:count]
+        if token.lower not in lexicon.name_links | lexicon.definite:
+            break
     return []
 
 
@@ -201,8 +221,8 @@ def _links(run: list[Token], between: list[Token], following: Token, lexicon: Le
         return same_entity and not last.text.isupper() and not is_role
     if link == "." and len(between) == 1 and last.end == between[0].start:
         return len(last.text) == 1 or last.lower in lexicon.titles
-    if link == "and" and same_entity and len(between) == 1:
-        return _is_one_body(run, following, lexicon)
+    if link in ("and", ",") and same_entity and len(between) == 1:
+        return last.entity == "ORG" and _is_one_body(run, following, lexicon)
     return link == "'s" and same_entity and last.entity != "PERSON"
 
 
@@ -211,7 +231,16 @@ def _is_one_body(run: list[Token], following: Token, lexicon: Lexicon) -> bool:
     if run[-1].lower in lexicon.noun_types:
         return False
     has_link = any(token.lower in lexicon.name_links for token in run)
-    return has_link or following.head.lower in lexicon.noun_types
+    heads = (following, following.head, following.head.head)
+    is_partnership = any(word.text == "&" for word in following.children)
+    return (
+        has_link
+        or is_partnership
+        or any(
+            head.lower in lexicon.noun_types and head.entity_start == following.entity_start
+            for head in heads
+        )
+    )
 
 
 def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
@@ -229,6 +258,8 @@ def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
         return True
     if first.entity in ("NORP", "LANGUAGE") and first.pos not in NOUNS:
         return False
+    if first.entity == "PER" and first.index:
+        return True
     if first.pos not in NOUNS and not capitals.mostly_upper(first):
         return False
     return not capitals.mostly_lower(first) and not (first.pos == "ADJ" and first.dep == "amod")

@@ -10,6 +10,7 @@ from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
     first_token,
+    gives_examples,
     is_set_off,
     noun_phrase,
     object_of,
@@ -162,7 +163,7 @@ def _adjective(adjective: Token, sentence: Sentence, entities: Entities) -> Iter
 def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     lexicon, words = sentence.lexicon, preposition_words(preposition)
     first = object_of(preposition)
-    if first is None or " ".join(word.lower for word in words) not in lexicon.examples:
+    if first is None or not gives_examples(preposition, lexicon):
         return
     kind = up_to(noun_phrase(preposition.head, sentence), words[0].index - 1)
     for member in split(first, sentence, entities):
@@ -175,7 +176,7 @@ def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterato
     name, held_name = entities.names.at(owner), entities.names.at(held)
     if name is None or name is held_name:
         return
-    is_product = held_name and name.entity_type == "organization"
+    is_product = held_name and held_name.entity_type == "technology"
     if not (is_product or held.lemma in lexicon.person_nouns):
         return
     owner_tokens = owner.subtree()

@@ -159,10 +159,10 @@ def _sentence_hints(doc: "Doc") -> list[int]:
         if not hints or since_stop >= MAX_SENTENCE_TOKENS:
             hints.append(1)
         elif stop and not closes and spaced and not (word[0].islower() and stop != "."):
-            hints.append(1 if stop in _STOPS and token.is_title and since_stop > 2 else 0)
+            hints.append(1 if stop in _STOPS and token.is_title and since_stop > 3 else 0)
         else:
             hints.append(0 if since_stop > UNPUNCTUATED_TOKENS else -1)
-        since_stop = 0 if hints[-1] == 1 else since_stop + 1
+        since_stop = 1 if hints[-1] == 1 else since_stop + 1
         if not closes:
             stop = word if word.endswith(_STOPS) else ""
         spaced = bool(token.whitespace_)

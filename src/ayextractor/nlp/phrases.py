@@ -75,6 +75,8 @@ def _without_empty_brackets(tokens: list[Token]) -> list[Token]:
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
     """Drop the marks at both ends, except the brackets and quotes that belong to the phrase."""
+    if tokens and tokens[0].text not in _EDGE_MARKS and tokens[-1].text not in _EDGE_MARKS:
+        return tokens
     inner = [index for index, token in enumerate(tokens) if token.text not in _EDGE_MARKS]
     if not inner:
         return []
@@ -92,6 +94,17 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
         elif opener and closer and opening not in "([":
             kept = opener + kept + closer
     return kept
+
+
+def hyphenated(token: Token, sentence: Sentence) -> list[Token]:
+    """The whole of a word that the model cuts at its hyphens: "non-compliance"."""
+    tokens = sentence.tokens
+    first = token.index
+    while first > 1 and tokens[first - 1].text == "-" and tokens[first - 2].text.isalnum():
+        if tokens[first - 2].end + 1 != tokens[first].start:
+            break
+        first -= 2
+    return tokens[first : token.index + 1]
 
 
 def first_token(head: Token) -> Token:
@@ -142,6 +155,10 @@ def preposition_words(preposition: Token) -> list[Token]:
         parts.append(inner)
     such = preposition.child("amod", "mwe")
     return sorted([*parts, such] if such else parts, key=position)
+
+
+def gives_examples(preposition: Token, lexicon: Lexicon) -> bool:
+    return " ".join(word.lower for word in preposition_words(preposition)) in lexicon.examples
 
 
 def object_of(preposition: Token) -> Token | None:

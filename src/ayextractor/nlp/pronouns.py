@@ -93,13 +93,16 @@ def _referent(
     if head.pos not in NOUNS and not name:
         return None
     is_speaker = any(
-        speaker_after(verb, sentence) is head
+        verb.lemma in lexicon.speech_verbs and speaker_after(verb, sentence) is head
         for verb in sentence.tokens[max(head.index - 4, 0) : head.index]
     )
     is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
     if not is_speaker and (head.dep in _MODIFIERS or is_inside_name):
         return None
     is_subject = is_speaker or head.dep in ("nsubj", "nsubjpass")
+    if not (is_subject or name or head.lemma in lexicon.person_nouns):
+        # Only a subject is a clear antecedent of "it" or "they".
+        return None
     entity = entities.about(head, sentence)
     if entity and entity.proper:
         words, gender = entity.name, cast.gender(entity.name, lexicon)
@@ -119,7 +122,8 @@ def _definite(head: Token, entity: Mention, lexicon: Lexicon) -> str:
     if head.lemma in lexicon.person_nouns and head.child("poss") and " " in entity.name:
         return entity.name
     if not lexicon.head_first:
-        return f"the {entity.name}"
+        is_mass = not head.is_plural and not head.child("det", "poss", "nummod")
+        return entity.name if is_mass else f"the {entity.name}"
     if head.is_plural:
         return f"les {entity.name}"
     if entity.name[0].lower() in "aeiouhéèêîô":

@@ -48,7 +48,7 @@ def qualifiers_of(
 def _setting(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
     """In "Lyon, where she studied", the noun says where."""
     if verb.dep == "relcl" and verb.head.pos in NOUNS:
-        for adverb in verb.children_as("advmod"):
+        for adverb in verb.children_as("advmod", "dative", "npadvmod"):
             if name := sentence.lexicon.clause_marks.get(adverb.lower):
                 yield name, up_to(noun_phrase(verb.head, sentence), adverb.index - 1)
 
@@ -56,6 +56,8 @@ def _setting(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
 def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:
     """None for what does not qualify the statement."""
     lexicon = sentence.lexicon
+    if head.tag == "WP":
+        return None
     if head.dep in ("prep", "agent") or (head.dep == "dative" and head.child("pobj")):
         return _preposition_name(head, sentence)
     if head.dep == "advcl":
@@ -78,7 +80,8 @@ def _preposition_name(preposition: Token, sentence: Sentence) -> str | None:
     noun = object_of(preposition)
     if noun is None:
         return lexicon.clause_marks.get(name, name) if preposition.children else None
-    if noun.lower in lexicon.relatives:
+    is_idiom = noun.lemma in lexicon.vague_nouns and not noun.children
+    if noun.lower in lexicon.relatives or (is_idiom and preposition.index < preposition.head.index):
         return None
     if is_time(noun, lexicon):
         return "time"

@@ -208,11 +208,7 @@ class _Descriptions:
             return self._own_document(determiner, noun, sentence)
         else:
             reference = _reference(determiner, noun, sentence, "definite_article")
-            name = only_one(
-                name
-                for name in self._since(number - SENTENCES_BACK)
-                if self._fits(name, word, lexicon)
-            )
+            name = self._described(word, self._since(number - SENTENCES_BACK), lexicon)
         if name is None:
             return reference
         self._recent.append((number, name))
@@ -234,9 +230,13 @@ class _Descriptions:
     def _since(self, first_sentence: int) -> list[Mention]:
         return [name for number, name in self._recent if number >= first_sentence]
 
-    def _fits(self, name: Mention, noun: str, lexicon: Lexicon) -> bool:
-        if self._cast.is_described_as(name.name, noun) or is_called(name, noun, self._acronyms):
-            return True
+    def _described(self, noun: str, names: list[Mention], lexicon: Lexicon) -> Mention | None:
+        known = [
+            name
+            for name in names
+            if self._cast.is_described_as(name.name, noun) or is_called(name, noun, self._acronyms)
+        ]
+        firms = [name for name in names if may_be_firm(name, noun, lexicon)]
+        name = only_one(known or firms)
         # The model calls many things an organization; a firm also does something.
-        acts = name.name in self._actors and self._cast.usual_type(name.name) == "organization"
-        return acts and may_be_firm(name, noun, lexicon)
+        return name if name and (known or name.name in self._actors) else None

@@ -28,9 +28,8 @@ def quoted_tokens(paragraph: list[Sentence]) -> set[Token]:
                 inside = not inside
             elif inside:
                 quoted.add(token)
-        quoted.difference_update(
-            filter(None, (speaker_after(t, sentence) for t in sentence.tokens))
-        )
+        if quoted:
+            quoted.difference_update(speaker_after(token, sentence) for token in sentence.tokens)
     return quoted
 
 

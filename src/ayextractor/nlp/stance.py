@@ -64,7 +64,7 @@ def _is_negative(end: Token, sentence: Sentence) -> bool:
         if end.is_root or any(word.lower in _CONTRASTS for word in end.head.children):
             break
         end = end.head
-    return end.lower in negative or any(
+    return (end.lower in negative and not end.child("det")) or any(
         word.lower in negative or (word.dep == "neg" and _denies(word, sentence))
         for word in end.children_as("det", "preconj", "neg")
     )

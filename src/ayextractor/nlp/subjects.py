@@ -106,7 +106,12 @@ def _described(noun: Token, lexicon: Lexicon) -> Token:
     if noun.dep == "appos" and noun.head.pos == "PROPN":
         return noun.head
     subject = noun.head.child("nsubj") if noun.dep == "attr" else None
-    if subject and subject.pos in NOUNS and not noun.head.child("neg"):
+    if (
+        subject
+        and subject.pos in (*NOUNS, "PRON")
+        and subject.tag not in ("DT", "WP", "WDT")
+        and not noun.head.child("neg")
+    ):
         return subject
     return noun
 

@@ -15,18 +15,28 @@ def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     if statement.object is None:
         return None
     lexicon, head = sentence.lexicon, statement.object.head
+    # In "invested $3 million in Calder", the amount is part of the predicate.
+    for noun in [word for word in statement.predicate if word.dep in ("dobj", "attr")]:
+        if value := _read(noun, noun.head.lemma, sentence) or _read_of(noun, sentence):
+            return value
     if head.pos == "ADJ" and (extent := head.child("npadvmod")):
         return _read(extent, head.lemma, sentence)
     if value := _read(head, _attribute(statement, head, sentence), sentence):
         return value
-    inner = complement_of(head, lexicon)
-    if inner and _is_measure(inner, lexicon):
-        return _read(inner, _noun_name(head, sentence), sentence)
+    if value := _read_of(head, sentence):
+        return value
     for name, qualifier in statement.qualifiers:
-        noun = object_of(qualifier.head)
-        if noun and name != "time" and head.pos in NOUNS and _is_measure(noun, lexicon):
-            value = _read(noun, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
+        extent = object_of(qualifier.head)
+        if extent and name != "time" and head.pos in NOUNS and _is_measure(extent, lexicon):
+            value = _read(extent, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
             return value if value and value.unit else None
+    return None
+
+
+def _read_of(noun: Token, sentence: Sentence) -> Quantity | None:
+    extent = complement_of(noun, sentence.lexicon)
+    if extent and _is_measure(extent, sentence.lexicon):
+        return _read(extent, _noun_name(noun, sentence), sentence)
     return None
 
 
@@ -38,9 +48,6 @@ def _attribute(statement: Statement, value: Token, sentence: Sentence) -> str:
         return _noun_name(subject, sentence)
     if last == lexicon.have[0] and not _is_measure(value, lexicon):
         return value.lower
-    # "has a limit of" measures the limit.
-    if value.dep == "pobj" and (noun := value.head.head) in statement.predicate:
-        return _noun_name(noun, sentence) if noun.pos == "NOUN" else statement.verb
     return statement.verb
 
 

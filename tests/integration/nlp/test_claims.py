@@ -1,0 +1,150 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        (
+            "Norvik builds ferries and tugs.",
+            [("Norvik", "build", "ferries"), ("Norvik", "build", "tugs")],
+        ),
+        (
+            "Norvik bought Calder and moved to Oslo.",
+            [("Norvik", "buy", "Calder"), ("Norvik", "move to", "Oslo")],
+        ),
+        ("The port is regulated by the FAA.", [("port", "be regulated by", "FAA")]),
+        (
+            "Qdrant is a database that stores vectors.",
+            [("Qdrant", "be", "database"), ("Qdrant", "store", "vectors")],
+        ),
+        (
+            "Ada Byrne, the director of Norvik, resigned.",
+            [("Ada Byrne", "be director of", "Norvik")],
+        ),
+        ("Norvik received approval from the FAA.", [("Norvik", "receive approval from", "FAA")]),
+        (
+            "Norvik sold Calder to Boeing.",
+            [("Norvik", "sell", "Calder"), ("Norvik", "sell to", "Boeing")],
+        ),
+        ("The diet reduces the amount of sodium.", [("diet", "reduce", "sodium")]),
+        ("Exercise has an effect on morale.", [("exercise", "have effect on", "morale")]),
+        ("Mr. Holt's nephew laughed.", [("Mr. Holt", "have", "Mr. Holt's nephew")]),
+        (
+            "Ferries serve ports such as Oslo.",
+            [("ferries", "serve", "ports"), ("ports", "include", "Oslo")],
+        ),
+        ("Somebody said something.", []),
+    ],
+)
+def test_english_edges_have_the_right_ends_and_direction(analyze, text, edges):
+    assert analyze(text).edges == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("Mme Roux dirige la Banque de France.", [("Mme Roux", "diriger", "Banque de France")]),
+        ("La ville a été fondée par M. Blanc.", [("ville", "être fondé par", "M. Blanc")]),
+        ("M. Blanc s'est rendu au Havre.", [("M. Blanc", "se rendre à", "Havre")]),
+        ("M. Blanc est un ingénieur.", [("M. Blanc", "être", "ingénieur")]),
+        (
+            "Mme Roux est la directrice de Renault.",
+            [("Mme Roux", "être directrice de", "Renault")],
+        ),
+        (
+            "M. Blanc a visité Paris et Lyon.",
+            [("M. Blanc", "visiter", "Paris"), ("M. Blanc", "visiter", "Lyon")],
+        ),
+    ],
+)
+def test_french_edges_have_the_right_ends_and_direction(analyze, text, edges):
+    assert analyze(text, "fr").edges == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "negated"),
+    [
+        ("Norvik does not own Calder.", "en", True),
+        ("Norvik never owned Calder.", "en", True),
+        ("Norvik no longer owns Calder.", "en", True),
+        ("Norvik owns no ferries.", "en", True),
+        ("No ferry carries cars.", "en", True),
+        ("Norvik failed to buy Calder.", "en", True),
+        ("Norvik did not buy or sell Calder.", "en", True),
+        ("Norvik owns neither ferries nor tugs.", "en", True),
+        ("Norvik not only owns Calder.", "en", False),
+        ("Norvik owns Calder.", "en", False),
+        ("M. Blanc ne dirige pas la banque.", "fr", True),
+        ("M. Blanc ne dirige plus la banque.", "fr", True),
+        ("M. Blanc ne possède aucun navire.", "fr", True),
+        ("M. Blanc n'est pas un marin.", "fr", True),
+        ("M. Blanc ne possède que des navires.", "fr", False),
+    ],
+)
+def test_polarity_follows_the_text(analyze, text, language, negated):
+    assert {claim.negated for claim in analyze(text, language).claims} == {negated}
+
+
+def test_a_denied_claim_still_reads_right(analyze):
+    (claim,) = analyze("Norvik does not own Calder.").claims
+    assert (claim.sentence, claim.verb) == ("Norvik does not own Calder", "own")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "modality"),
+    [
+        ("Norvik bought Calder.", "en", "asserted"),
+        ("Norvik has bought Calder.", "en", "asserted"),
+        ("Norvik may buy Calder.", "en", "possible"),
+        ("Norvik shall buy Calder.", "en", "required"),
+        ("Norvik proposes to buy Calder.", "en", "future"),
+        ("If Norvik buys Calder, prices rise.", "en", "conditional"),
+        ("Analysts believe that Norvik bought Calder.", "en", "reported"),
+        ("The filing shows that Norvik bought Calder.", "en", "asserted"),
+        ("M. Blanc doit acheter un navire.", "fr", "required"),
+        ("M. Blanc achètera un navire.", "fr", "future"),
+    ],
+)
+def test_modality_follows_the_text(analyze, text, language, modality):
+    claims = analyze(text, language).claims
+    assert [claim.modality for claim in claims if claim.verb in ("buy", "acheter")] == [modality]
+
+
+@pytest.mark.parametrize("text", ["Did Norvik buy Calder?", "Install the package and run it."])
+def test_questions_and_commands_claim_nothing(analyze, text):
+    assert analyze(text).claims == []
+
+
+def test_circumstances_are_named_and_dated(analyze):
+    (claim,) = analyze("On 3 May 2019, Norvik closed its shipyard because of the strike.").claims
+    assert claim.qualifiers == {"cause": "because of the strike", "time": "On 3 May 2019"}
+    assert claim.temporal_scope.start == "2019-05-03"
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "value"),
+    [
+        ("The ferry cost $3 million.", "en", ("cost", 3_000_000, "USD")),
+        ("Norvik employs 1,200 people.", "en", ("employ", 1200, "people")),
+        ("The mean age was 67 years.", "en", ("mean age", 67, "years")),
+        ("The bridge has a length of 5 km.", "en", ("length", 5, "km")),
+        ("The bridge is 300 metres long.", "en", ("long", 300, "metres")),
+        ("Norvik invested $3 million in Calder.", "en", ("invest", 3_000_000, "USD")),
+        ("Le navire a transporté 1 200,5 tonnes.", "fr", ("transporter", 1200.5, "tonnes")),
+        ("The yard opened in 1941.", "en", None),
+        ("The rule appears in section 4.", "en", None),
+    ],
+)
+def test_a_value_has_its_attribute_number_and_unit(analyze, text, language, value):
+    found = analyze(text, language).claims[0].value
+    assert (found and (found.attribute, found.number, found.unit)) == value
+
+
+def test_a_resolved_end_shows_its_antecedent_but_quotes_the_text(analyze):
+    text = "Mrs. Byrne arrived. She founded Norvik."
+    stated, resolved = (analyze(text, resolve=resolve).claims[-1] for resolve in (False, True))
+    assert (stated.subject, stated.origin, stated.subject_entity) == ("She", "stated", None)
+    assert (resolved.subject, resolved.origin) == ("Mrs. Byrne", "resolved")
+    assert resolved.subject_entity.name == "Mrs. Byrne"
+    assert resolved.evidence.quote == "She founded Norvik."
+    assert resolved.confidence < stated.confidence
