@@ -24,6 +24,17 @@ CLEAR_MODULARITY = 0.5
 LEADING_ENTITIES = 5
 WEIGHTS = {"concept_extractor": 3, "summarizer": 2, "synthesizer": 2}
 """In the overall score. Any other agent weighs 1."""
+SHORTFALLS = {
+    "reference_extractor": "some citations were not matched to a source",
+    "decontextualizer": "some facts have an unclear subject, such as a pronoun, and give no edge",
+    "summarizer": "parts of the text gave nothing for the summary",
+    "densifier": "the summary leaves out some of the main entities",
+    "concept_extractor": "parts of the text gave no facts",
+    "community_detector": "the themes are not clearly apart",
+    "community_summarizer": "the themes' summaries leave out some of their main entities",
+    "profile_generator": "some profiles rest on no fact",
+    "synthesizer": "the final analysis rests on doubtful facts",
+}
 
 
 @dataclass(frozen=True)
@@ -48,9 +59,10 @@ def score_confidence(data: Results, config: ConfidenceConfig, ctx: Context) -> C
     scores = {agent: round(score, 3) for agent, score in _scores(data).items() if score is not None}
     threshold = config.confidence_threshold
     low = [agent for agent, score in scores.items() if score < threshold]
-    if low:
-        listed = ", ".join(f"{agent} {scores[agent]:.2f}" for agent in low)
-        ctx.warn(f"confidence is under {threshold:g} for {listed}")
+    for agent in low:
+        ctx.warn(
+            f"{SHORTFALLS[agent]} ({agent} confidence {scores[agent]:.2f}, under {threshold:g})"
+        )
     weights = [WEIGHTS.get(agent, 1) for agent in scores]
     overall = round(fmean(scores.values(), weights), 3) if scores else 0
     return Confidence(agents=scores, overall=overall, threshold=threshold, below_threshold=low)
@@ -69,7 +81,9 @@ def _scores(data: Results) -> dict[str, float | None]:
         "reference_extractor": _mean(
             bool(r.target) for r in data.references if r.type != "bibliography"
         ),
-        "decontextualizer": _mean(data.edits.confidence.values()),
+        "decontextualizer": _mean(
+            claim.subject_entity is not None for claim in data.claims if data.edits.confidence
+        ),
         "summarizer": _mean(chunk in noted for chunk in prose),
         "densifier": _mean(_names(data.dense_summary.summary, name) for name in leading),
         "concept_extractor": _mean(chunk in claimed for chunk in prose | claimed),
