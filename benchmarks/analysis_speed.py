@@ -95,7 +95,7 @@ def main() -> None:
     result = json.loads(whole.output)
     print(f"floor     {least:.1f} s")
     print(
-        f"analysis  {whole.seconds:.1f} s ({whole.cpu_seconds:.1f} s of CPU, {os.cpu_count()} cores)"
+        f"analysis  {whole.seconds:.1f} s ({whole.cpu_seconds:.0f} s CPU, {os.cpu_count()} cores)"
     )
     print(f"ratio     {whole.seconds / least:.2f}")
     print(f"memory    {whole.peak_megabytes:.0f} MB at the peak")

@@ -22,7 +22,23 @@ from tests.places import AWKWARD, EXAMPLES
 
 REVIEW = EXAMPLES / "harbour-review.md"
 NOTE = "Dr. Odile Varnack repaired the Saltwren. She owns Skerrow Ferries. Tobin Quarrel paid her."
-LAYOUT = ["run_manifest.json", "journal.jsonl", "00_metadata/input_metadata.json", "00_metadata/fingerprint.json", "00_metadata/cache_entry.json", "00_metadata/language.txt", "00_metadata/document_structure.json", "01_extraction/raw_text.txt", "01_extraction/enriched_text.txt", "01_extraction/references.json", "01_extraction/tables/table_001.md", "01_extraction/tables/tables_index.json", "01_extraction/images/images_index.json", "02_chunks/chunk_001.json", "02_chunks/chunk_001_original.txt", "02_chunks/chunks_index.json", "02_chunks/passages.jsonl", "02_chunks/refine_summary.txt", "02_chunks/refine_summary.json", "02_chunks/dense_summary.txt", "02_chunks/dense_summary.json", "03_concepts/claims.jsonl", "03_concepts/triplets_raw/triplets_chunk_001.json", "03_concepts/entity_normalization.json", "03_concepts/relation_taxonomy.json", "03_concepts/triplets.json", "04_synthesis/final_analysis.txt", "04_synthesis/final_analysis.json", "04_synthesis/themes.json", "04_synthesis/graph.json", "04_synthesis/graph.graphml", "04_synthesis/communities.json", "04_synthesis/community_summaries.json", "04_synthesis/entity_profiles.json", "04_synthesis/relation_profiles.json", "04_synthesis/confidence.json", "04_synthesis/execution_stats.json", "04_synthesis/calls_log.jsonl", "04_synthesis/report.html"]
+LAYOUT = """
+    run_manifest.json journal.jsonl 00_metadata/input_metadata.json 00_metadata/fingerprint.json
+    00_metadata/cache_entry.json 00_metadata/language.txt 00_metadata/document_structure.json
+    01_extraction/raw_text.txt 01_extraction/enriched_text.txt 01_extraction/references.json
+    01_extraction/tables/table_001.md 01_extraction/tables/tables_index.json
+    01_extraction/images/images_index.json 02_chunks/chunk_001.json
+    02_chunks/chunk_001_original.txt 02_chunks/chunks_index.json 02_chunks/passages.jsonl
+    02_chunks/refine_summary.txt 02_chunks/refine_summary.json 02_chunks/dense_summary.txt
+    02_chunks/dense_summary.json 03_concepts/claims.jsonl
+    03_concepts/triplets_raw/triplets_chunk_001.json 03_concepts/entity_normalization.json
+    03_concepts/relation_taxonomy.json 03_concepts/triplets.json 04_synthesis/final_analysis.txt
+    04_synthesis/final_analysis.json 04_synthesis/themes.json 04_synthesis/graph.json
+    04_synthesis/graph.graphml 04_synthesis/communities.json
+    04_synthesis/community_summaries.json 04_synthesis/entity_profiles.json
+    04_synthesis/relation_profiles.json 04_synthesis/confidence.json
+    04_synthesis/execution_stats.json 04_synthesis/calls_log.jsonl 04_synthesis/report.html
+""".split()
 
 
 def load(result, name):

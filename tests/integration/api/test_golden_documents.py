@@ -8,7 +8,7 @@ import pytest
 from ayextractor import api
 from tests.places import AWKWARD, EXAMPLES
 
-PRONOUNS = set(["i", "you", "he", "she", "it", "we", "they", "him", "her", "them", "this", "that", "who", "which", "il", "elle", "ils", "elles"])
+PRONOUNS = "i you he she it we they him her them this that who which il elle ils elles".split()
 LONGEST_NAME_WORDS = 12
 GOLDEN = {
     EXAMPLES / "harbour-review.md": [

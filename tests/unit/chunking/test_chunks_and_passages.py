@@ -11,7 +11,7 @@ from ayextractor.chunking.structural import chunk_document
 from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, PageSpan, Section
 from ayextractor.core.tokens import estimate_tokens
 
-WORDS = ["tide", "quay", "ferry", "Odile", "repaired", "1,200", "lantern", "café", "the", "of", "harbourmaster's"]
+WORDS = "tide quay ferry Odile repaired 1,200 lantern café the of harbourmaster's".split()
 
 
 def sentence(rng):
