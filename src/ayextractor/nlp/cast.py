@@ -6,7 +6,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import Spans
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.subjects import subject_of
-from ayextractor.nlp.syntax import VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 MIN_GENDER_VOTES = 2
 GENDER_MAJORITY = 0.75
@@ -63,7 +63,7 @@ class Cast:
         if gender == "n" and pronoun.dep != "poss":
             return
         subject = subject_above(pronoun, sentence)
-        if subject and (name := names.at(subject)):
+        if subject and (name := names.at(subject)) and subject.dep in SUBJECTS:
             self._votes[name.name][gender] += 1
 
     def _note_description(self, token: Token, names: Spans[Mention]) -> None:

@@ -62,9 +62,10 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
     if statement.object:
         last = statement.predicate[-1] if statement.predicate else anchor
         yield from _end_doubts(statement.object, last, sentence)
-        yield from _object_doubts(statement.object.head, anchor, sentence)
+        yield from _object_doubts(statement.object.head, sentence)
     if anchor.pos in VERBS:
-        yield from _verb_doubts(statement, sentence)
+        yield from _verb_doubts(anchor, statement.subject.head, sentence)
+        yield from _inheritance_doubts(statement, sentence)
     if _is_fragment(anchor):
         yield DOUBTFUL
 
@@ -92,48 +93,61 @@ def _list_doubts(noun: Token) -> Iterator[float]:
         yield SLIGHT if partner.child("conj", "det") or noun.dep == "conj" else SUSPECT
 
 
-def _object_doubts(head: Token, verb: Token, sentence: Sentence) -> Iterator[float]:
+def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
     if head.dep in ("dobj", "attr") and head.head.pos in VERBS:
         if head.index > head.head.index and is_set_off(head, sentence):
             yield SUSPECT
         if head.dep == "dobj" and head.head.lemma in sentence.lexicon.objectless_verbs:
             yield SUSPECT
-        if len(head.head.children_as("dobj", "attr")) > 1 or head.head.child(
-            "oprd", "acomp", "auxpass"
-        ):
+        if len(head.head.children_as("dobj", "attr", "oprd", "acomp", "auxpass")) > 1:
             yield DOUBTFUL
+    elif head.dep == "pobj" and _is_idiom(head, sentence):
+        yield FLOOR
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
         yield DOUBTFUL
     elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp", "ccomp") and head.pos in NOUNS:
         yield SUSPECT
-    if head.pos in NOUNS and (head.child(*SUBJECTS, "aux", "mark")):
+    if head.pos in NOUNS and head.child(*SUBJECTS, "aux", "mark"):
         yield SUSPECT
 
 
-def _verb_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
-    verb, subject = statement.anchor, statement.subject.head
+def _is_idiom(noun: Token, sentence: Sentence) -> bool:
+    """A French noun without an article is mostly part of an adverb: "d'avance", "en silence"."""
+    has_article = noun.head.lower in ("au", "du") or noun.children
+    is_bare = noun.pos == "NOUN" and noun.text.islower() and not noun.is_plural and not has_article
+    return sentence.lexicon.head_first and is_bare
+
+
+def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[float]:
+    lexicon = sentence.lexicon
     if verb.dep not in _VERBAL_ROLES or len(verb.children_as(*SUBJECTS)) > 1:
         yield SUSPECT
-    if sentence.lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
-        yield DOUBTFUL
-    if statement.construction == "own" and _disagrees(subject, verb):
+    if subject.head is verb and _disagrees(subject, verb):
         yield SUSPECT
-    if statement.construction in ("relative", "participle") and subject.dep == "pobj":
-        # The clause could as well belong to the noun before the preposition.
-        yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
-        if statement.construction == "participle" and is_set_off(verb, sentence):
-            yield DOUBTFUL
-    is_trailing = statement.construction == "adverbial" and verb.index > verb.head.index
-    if is_trailing and (verb.tag == "VBN" or verb.head.child("auxpass")):
-        yield DOUBTFUL
-    if (
-        statement.construction == "conjunct"
-        and verb.tag != verb.head.tag
-        and not verb.child("aux", "auxpass")
-    ):
+    if verb.lemma == lexicon.be and verb.child("prt"):
+        yield SUSPECT
+    if lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
         yield DOUBTFUL
     if verb.child("dep") or first_token(subject).tag in ("WP", "WDT", "WRB"):
         yield DOUBTFUL
+
+
+def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
+    verb, subject, construction = statement.anchor, statement.subject.head, statement.construction
+    if construction in ("relative", "participle") and subject.dep == "pobj":
+        # The clause could as well belong to the noun before the preposition.
+        yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
+        if construction == "participle" and is_set_off(verb, sentence):
+            yield DOUBTFUL
+    elif construction == "adverbial" and verb.index > verb.head.index:
+        if verb.tag == "VBN" or verb.head.child("auxpass"):
+            yield DOUBTFUL
+    elif construction == "conjunct":
+        if verb.tag != verb.head.tag and not verb.child("aux", "auxpass"):
+            yield DOUBTFUL
+        if verb.head.dep == "relcl" and is_set_off(verb, sentence):
+            # The comma may have closed the relative clause.
+            yield DOUBTFUL
 
 
 def _disagrees(subject: Token, verb: Token) -> bool:

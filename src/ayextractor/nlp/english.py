@@ -66,6 +66,7 @@ ENGLISH = Lexicon(
             researcher sailor scientist secretary servant soldier student successor teacher
             trustee user visitor worker writer""",
     }),
+    inhabitant_endings=(),
     apparatus=words(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
         pages paragraph paragraphs section sections stave step table tables vol volume"""
@@ -77,7 +78,7 @@ ENGLISH = Lexicon(
         nay neither no nobody none nor not nothing now o oh ok one ones other others our please pooh
         several she so some somebody someone something such that the thee their them then there
         these they thine this those thou thy tis 'tis twas 'twas us we well what when where whereas
-        which who why ye yea yes yet you your al al. et e.g. i.e."""
+        whereat which who why ye yea yes yet you your al al. et e.g. i.e."""
     ),
     articles=words("a an the"),
     definite=words("the"),

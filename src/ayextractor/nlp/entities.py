@@ -21,6 +21,7 @@ from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 MAX_ENTITY_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
 
+_ASIDES = frozenset(',()"“”')
 _NOUN = re.compile(r"[^\W\d_][\w.'’+#-]*")
 
 Span = TypeVar("Span", Mention, Edit)
@@ -83,14 +84,8 @@ class Entities:
             return None
         entity = self._relative(head, sentence) or self._common(head, sentence)
         is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
-        return (
-            None
-            if is_vague
-            and not (
-                head.child("compound") or (complement_of(head, lexicon) and entity.end > head.end)
-            )
-            else entity
-        )
+        has_complement = complement_of(head, lexicon) and entity.end > head.end
+        return entity if not is_vague or has_complement or head.child("compound") else None
 
     def _close_name(self, head: Token, sentence: Sentence) -> Mention | None:
         """The name in "his nephew Fred" or "le colonel Proctor"."""
@@ -120,21 +115,11 @@ class Entities:
 
     def _common(self, head: Token, sentence: Sentence) -> Mention:
         lexicon = sentence.lexicon
-        tokens = self._classified(head, sentence)
-        inner = complement_of(head, lexicon)
-        is_common = inner and _is_thing(inner, lexicon) and not self.names.at(inner)
-        if inner and is_common and not inner.child("det", "poss", "nummod"):
-            rest = self._classified(inner, sentence)
-            whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
-            is_bare = (
-                inner.head.lower not in lexicon.articles and inner.lemma not in lexicon.vague_nouns
-            )
-            adjoins = len(whole) == len(tokens) + len(rest) + 1
-            if is_bare and adjoins and _word_count(whole) <= MAX_ENTITY_WORDS:
-                tokens = whole
+        tokens = self._with_complement(head, sentence)
         forms = ((t.start, t.end, t.lemma if t is head else t.lower) for t in tokens)
         name = spell(tokens, sentence)
-        if tokens[0].text.istitle() and not self.names.at(tokens[0]):
+        opens = not sentence.word_at(tokens[0].index - 1).isalpha()
+        if opens and tokens[0].text.istitle() and not self.names.at(tokens[0]):
             name = name[0].lower() + name[1:]
         return Mention(
             name=name,
@@ -143,6 +128,20 @@ class Entities:
             start=tokens[0].start,
             end=tokens[-1].end,
         )
+
+    def _with_complement(self, head: Token, sentence: Sentence) -> list[Token]:
+        """A bare noun after "of" classifies too: "angle of attack"."""
+        lexicon, tokens = sentence.lexicon, self._classified(head, sentence)
+        inner = complement_of(head, lexicon)
+        if inner is None or not _is_thing(inner, lexicon) or self.names.at(inner):
+            return tokens
+        is_determined = inner.child("det", "poss", "nummod") or inner.head.lower in lexicon.articles
+        if is_determined or inner.lemma in lexicon.vague_nouns:
+            return tokens
+        rest = self._classified(inner, sentence)
+        whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
+        adjoins = len(whole) == len(tokens) + len(rest) + 1
+        return whole if adjoins and _word_count(whole) <= MAX_ENTITY_WORDS else tokens
 
     def _classified(self, head: Token, sentence: Sentence) -> list[Token]:
         """A noun with the modifiers next to it that say what kind it is."""
@@ -162,17 +161,17 @@ class Entities:
         return [*hyphenated(tokens[0], sentence), *tokens[1:]]
 
     def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
-        if any(token.dep in ("cc", "det", "poss") or token.text in ',()"“”' for token in unit):
+        if any(token.dep in ("cc", "det", "poss") or token.text in _ASIDES for token in unit):
             return False
         if self.names.at(modifier):
             return modifier.dep != "poss"
-        hyphenated = any(token.text == "-" for token in unit)
+        is_joined = any(token.text == "-" for token in unit)
         if modifier.dep in ("compound", "nmod"):
-            return hyphenated or modifier.pos != "NUM"
+            return is_joined or modifier.pos != "NUM"
         is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
         is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
-        return modifier.dep == "amod" and (hyphenated or not (is_plain or is_graded))
+        return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
 
 
 def content_of(head: Token, lexicon: Lexicon) -> Token:

@@ -54,13 +54,14 @@ FRENCH = Lexicon(
             docteur domestique élève employé enfant guide ingénieur juge marin médecin membre
             ministre officier passager patient pilote professeur propriétaire secrétaire soldat""",
     }),
+    inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),
     apparatus=words("alinéa annexe article chapitre fig figure note page section tableau tome"),
     function_words=words(
         """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
         celle-ci certains ces cet cette ceux chacun d' de des dont du eh elle elles en et eux hé
         hein hélas hurrah il ils j' je l' la le les leur lui mais me merci moi non nous ô oh on
         où oui parbleu personne plusieurs pourquoi puis qu' que quel quelle quelqu'un qui quoi
-        rien s' se si soit tous tout toute toutes tu un une voici voilà vous y -ce -il -elle -t
+        rien s' se si soit tous tout toute toutes tu un une uns voici voilà vous y -ce -il -elle -t
         -vous -je -on"""
     ),
     articles=words("un une le la les l' des du"),
@@ -73,10 +74,10 @@ FRENCH = Lexicon(
         vingtaine %"""
     ),
     vague_nouns=words(
-        """abord besoin bord bout cas cause chose compte côté coup cours dernier doute effet égard
-        exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place point
-        propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit foi
-        habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
+        """abord affaire besoin bord bout cas cause chose compte côté coup cours dernier doute effet
+        égard exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place
+        point propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit
+        foi habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
     ),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie

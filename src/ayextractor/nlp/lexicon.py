@@ -42,6 +42,8 @@ class Lexicon:
     """The kind of thing that a noun, or a name headed by it, stands for."""
     person_nouns: Mapping[str, str]
     """To their gender, as for titles."""
+    inhabitant_endings: tuple[str, ...]
+    """Of the words for a place's people that the model takes for the place."""
     apparatus: Words
     """Nouns that point into a document: figure, table, page."""
     function_words: Words

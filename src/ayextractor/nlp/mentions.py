@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.name_types import name_type
+from ayextractor.nlp.name_types import name_types
 from ayextractor.nlp.phrases import hyphenated, spell
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
@@ -52,18 +51,21 @@ class Capitals:
 def find_mentions(sentences: list[Sentence]) -> list[Mention]:
     """Every proper name, in text order. Mentions never overlap."""
     capitals = Capitals(sentences)
-    acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
+    names = [
+        (run, sentence)
+        for sentence in sentences
+        for run in _runs(sentence, capitals)
+        if _is_name(run, sentence.lexicon, capitals)
+    ]
     return [
         Mention(
             name=spell(run, sentence),
-            entity_type=name_type(run, sentence, acronyms),
+            entity_type=entity_type,
             proper=True,
             start=run[0].start,
             end=run[-1].end,
         )
-        for sentence in sentences
-        for run in _runs(sentence, capitals)
-        if _is_name(run, sentence.lexicon, capitals)
+        for (run, sentence), entity_type in zip(names, name_types(names, sentences), strict=True)
     ]
 
 
@@ -185,6 +187,8 @@ def _lowercase_rest(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[T
 
 def _ends_phrase(last: Token, following: Token, run: list[Token]) -> bool:
     """Whether two names merely stand side by side, as in "In London Scrooge was known"."""
+    if last.text == following.text and len(last.text) > 2:
+        return True
     same_entity = last.entity and last.entity_start == following.entity_start
     closed = last.dep in _PHRASE_ENDS and last.head not in run and last.head is not following
     return (
@@ -218,19 +222,21 @@ def _links(run: list[Token], between: list[Token], following: Token, lexicon: Le
         if link in lexicon.of and takes_complement:
             return True
         is_role = last.lower in lexicon.person_nouns
-        return same_entity and not last.text.isupper() and not is_role
+        # English gives no article to a name, so "the Ghost of Christmas" is one name.
+        is_headed = link == "of" and len(between) == 1 and last.child("det") is not None
+        return (same_entity or is_headed) and not last.text.isupper() and not is_role
     if link == "." and len(between) == 1 and last.end == between[0].start:
         return len(last.text) == 1 or last.lower in lexicon.titles
     if link in ("and", ",") and same_entity and len(between) == 1:
-        return last.entity == "ORG" and _is_one_body(run, following, lexicon)
+        return last.entity == "ORG" and _is_one_body(run, link, following, lexicon)
     return link == "'s" and same_entity and last.entity != "PERSON"
 
 
-def _is_one_body(run: list[Token], following: Token, lexicon: Lexicon) -> bool:
+def _is_one_body(run: list[Token], link: str, following: Token, lexicon: Lexicon) -> bool:
     """Tell "Food and Drug Administration" from "Boeing and Airbus"."""
     if run[-1].lower in lexicon.noun_types:
         return False
-    has_link = any(token.lower in lexicon.name_links for token in run)
+    has_link = link == "and" and any(token.lower in lexicon.name_links for token in run)
     heads = (following, following.head, following.head.head)
     is_partnership = any(word.text == "&" for word in following.children)
     return (

@@ -1,10 +1,15 @@
-"""The kind of thing that one mention of a name stands for."""
+"""The kind of thing that each mention of a name stands for."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from ayextractor.core.models.claims import EntityType
+from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import Sentence, Token
+
+Name = tuple[list[Token], Sentence]
 
 _MODEL_TYPES: dict[str, EntityType] = {
     "PERSON": "person",
@@ -20,8 +25,41 @@ _MODEL_TYPES: dict[str, EntityType] = {
 }
 
 
-def name_type(name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]) -> EntityType:
-    """The name's own words decide, then what the sentence says of it, then the model."""
+def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]:
+    """A name's own words decide, then what the document says of it, and last the model."""
+    acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
+    stated = [_by_words(*name, acronyms) or _by_context(*name) for name in names]
+    surnames = _surnames(names, stated)
+    # A document that never says "he" or "she" does not call people by one name.
+    has_people = any(
+        sentence.lexicon.pronouns.get(token.lower) in ("m", "f")
+        for sentence in sentences
+        for token in sentence.tokens
+    )
+    things = set() if has_people else {name[0].lower for name, _ in names if len(name) == 1}
+    return [
+        kind or ("person" if name[-1].lower in surnames else _by_model(name, sentence, things))
+        for (name, sentence), kind in zip(names, stated, strict=True)
+    ]
+
+
+def _surnames(names: list[Name], stated: list[EntityType | None]) -> set[str]:
+    """The last words of people's names. One sign alone does not make a person of a place."""
+    people: Counter[str] = Counter()
+    places: Counter[str] = Counter()
+    for (name, _), kind in zip(names, stated, strict=True):
+        people[name[-1].lower] += kind == "person"
+        places[name[-1].lower] += _guess(name) == "location"
+    return {word for word, count in people.items() if count > min(places[word], 1)}
+
+
+def noun_type(lemma: str, lexicon: Lexicon) -> EntityType | None:
+    return "person" if lemma in lexicon.person_nouns else lexicon.noun_types.get(lemma)
+
+
+def _by_words(
+    name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]
+) -> EntityType | None:
     lexicon = sentence.lexicon
     words = [token.lower.rstrip(".") for token in name]
     if len(name) == 1 and (long_form := acronyms.get(name[0].text.removesuffix("s"))):
@@ -29,23 +67,10 @@ def name_type(name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]
         return (is_name and _by_head(long_form.lower().split(), lexicon)) or "concept"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
-    guess = next((_MODEL_TYPES[t.entity] for t in name if t.entity in _MODEL_TYPES), None)
-    if words[0] in lexicon.given_names and (guess == "person" or len(words) == 1):
+    has_given_name = words[0] in lexicon.given_names
+    if has_given_name and _guess(name) == "person":
         return "person"
-    known = _by_head(words, lexicon) or _by_context(name, lexicon)
-    if known or words[0] in lexicon.given_names:
-        return known or "person"
-    # The model takes most unknown capitals for a person or a firm.
-    is_code = any(word[-1:].isdigit() for word in words) or not name[0].text[1:].islower()
-    if guess in ("person", "location") and is_code and "." not in name[0].text and len(name) == 1:
-        return guess if name[0].text.isupper() and guess == "location" else "concept"
-    if guess in ("person", "organization") and any(word[-1:].isdigit() for word in words):
-        return "concept"
-    return guess or "concept"
-
-
-def noun_type(lemma: str, lexicon: Lexicon) -> EntityType | None:
-    return "person" if lemma in lexicon.person_nouns else lexicon.noun_types.get(lemma)
+    return _by_head(words, lexicon) or ("person" if has_given_name else None)
 
 
 def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
@@ -55,14 +80,42 @@ def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
     return noun_type(heads[0], lexicon) or lexicon.noun_types.get(heads[1])
 
 
-def _by_context(name: list[Token], lexicon: Lexicon) -> EntityType | None:
-    head = next(token for token in reversed(name) if token.head not in name or token.is_root)
-    verb = head.head
-    if head.dep in ("nsubj", "dobj") and verb.lemma in lexicon.speech_verbs:
-        has_subject = head.dep == "dobj" and verb.child("nsubj")
-        if verb.index + 1 == name[0].index and not has_subject:
-            return "person"
+def _by_context(name: list[Token], sentence: Sentence) -> EntityType | None:
+    lexicon, head = sentence.lexicon, _head(name)
+    before = sentence.tokens[max(name[0].index - 2, 0) : name[0].index]
+    if any(speaker_after(verb, sentence) in name for verb in before):
+        return "person"
     described = head.child("appos")
-    if not described and head.dep == "nsubj" and verb.lemma == lexicon.be:
-        described = verb.child("attr")
-    return noun_type(described.lemma, lexicon) if described else None
+    if not described and head.dep == "nsubj" and head.head.lemma == lexicon.be:
+        described = head.head.child("attr")
+    return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
+
+
+def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> EntityType:
+    """The model takes most unknown capitals for a person, a firm or a place."""
+    guess, head, lexicon = _guess(name), _head(name), sentence.lexicon
+    article = head.child("det")
+    is_counted = article is not None and article.lower in lexicon.articles - lexicon.definite
+    is_coined = len(name) == 1 and not head.text[1:].islower()
+    is_numbered = any(token.text[-1].isdigit() for token in name)
+    if guess == "person" and (is_coined or is_numbered or name[0].lower in things):
+        return "concept"
+    if (
+        guess in ("organization", "location")
+        and is_coined
+        and (is_counted or head.dep == "compound")
+    ):
+        return "concept"
+    if guess == "location" and article and head.lower.endswith(lexicon.inhabitant_endings):
+        return "concept"
+    return "concept" if guess is None or (guess == "organization" and is_numbered) else guess
+
+
+def _guess(name: list[Token]) -> EntityType | None:
+    return next(
+        (_MODEL_TYPES[token.entity] for token in name if token.entity in _MODEL_TYPES), None
+    )
+
+
+def _head(name: list[Token]) -> Token:
+    return next(token for token in reversed(name) if token.head not in name or token.is_root)

@@ -9,12 +9,10 @@ from ayextractor.nlp.cast import Cast, subject_above
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.speech import paragraphs, quoted_tokens, speakers
-from ayextractor.nlp.subjects import speaker_after
+from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
 SENTENCES_BACK = 3
-MAX_REFERENTS = 40
-"""Of one sentence, so that a text without full stops takes no longer than any other."""
 
 PEOPLE = ("m", "f")
 
@@ -69,7 +67,6 @@ def resolve_pronouns(
                     yield token, sentence, None
                 elif referent := _referent(token, token in quoted, sentence, entities, cast):
                     current.append(referent)
-                del current[:-MAX_REFERENTS]
 
 
 def _only_speaker(
@@ -94,7 +91,7 @@ def _referent(
         return None
     is_speaker = any(
         verb.lemma in lexicon.speech_verbs and speaker_after(verb, sentence) is head
-        for verb in sentence.tokens[max(head.index - 4, 0) : head.index]
+        for verb in sentence.tokens[max(head.index - SPEAKER_REACH, 0) : head.index]
     )
     is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
     if not is_speaker and (head.dep in _MODIFIERS or is_inside_name):
@@ -169,6 +166,9 @@ def _antecedent(
     above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
+    if pronoun.dep == "poss" and pronoun.head.dep == "appos":
+        # Nor is "Jacob, his partner" Jacob's own partner.
+        barred = {referent.key for referent in history[-1] if referent.head is pronoun.head.head}
     for distance, referents in enumerate(reversed(history)):
         voiced = [r for r in referents if r.quoted == quoted and r.key not in barred]
         if fitting := [referent for referent in voiced if referent.fits(gender)]:

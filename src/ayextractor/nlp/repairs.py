@@ -6,6 +6,7 @@ from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Token
 MAX_CLIMB = 3
 MAX_DEPTH = 8
 
+_ADVERBIAL = ("advcl", "xcomp")
 _FINITE = ("VBZ", "VBD", "VBP")
 
 
@@ -38,7 +39,7 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
         _make_relative_agree(token, lexicon)
     elif token.dep == "conj" and token.tag in _FINITE and token.head.pos in NOUNS:
         _join_to_verb(token)
-    elif token.dep in ("advcl", "xcomp") and token.lower in lexicon.prepositional_participles:
+    elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
     elif token.dep == "acl" and token.tag == "VBD" and not token.child(*SUBJECTS):
         token.tag = "VBN"

@@ -124,11 +124,10 @@ def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
 
 def _stands_alone(verb: Token, sentence: Sentence) -> bool:
     """The model hangs the first of two clauses that a semicolon parts on the second."""
-    return (
-        verb.index < verb.head.index
-        and verb.head.lemma not in sentence.lexicon.speech_verbs
-        and verb.dep == "ccomp"
-    )
+    governor = verb.head
+    has_more = any(c.index > governor.index and c.dep != "punct" for c in governor.children)
+    is_reported = governor.lemma in sentence.lexicon.speech_verbs or not has_more
+    return verb.dep == "ccomp" and verb.index < governor.index and not is_reported
 
 
 def is_asked(word: Token, sentence: Sentence) -> bool:

@@ -71,7 +71,7 @@ def is_passive(verb: Token, lexicon: Lexicon) -> bool:
         verb.child(*SUBJECTS)
         and not verb.child("agent")
         and not lexicon.head_first
-        and verb.dep != "pcomp"
+        and verb.dep not in ("pcomp", "ccomp")
     )
     return not is_finite and not verb.child("dobj")
 

@@ -12,10 +12,10 @@ WORDS = """Ada:PROPN:NNP Norvik:PROPN:NNP Mr.:PROPN:NNP company:NOUN:NN director
     amount:NOUN:NN latter:ADJ:JJ able:ADJ:JJ be:AUX:VBZ say:VERB:VBD built:VERB:VBN using:VERB:VBG
     allow:VERB:VB être:AUX:VBZ must:AUX:MD not:PART:RB to:PART:TO of:ADP:IN by:ADP:IN de:ADP:IN
     the:DET:DT a:DET:DT she:PRON:PRP his:PRON:PRP$ it:PRON:PRP il:PRON:PRP I:PRON:PRP who:PRON:WP
-    and:CCONJ:CC 12:NUM:CD 1999:NUM:CD ,:PUNCT:, ":PUNCT:'' (:PUNCT:( -:PUNCT:HYPH""".split()  # noqa: SIM905
+    and:CCONJ:CC 12:NUM:CD 1999:NUM:CD ,:PUNCT:, ":PUNCT:'' (:PUNCT:( -:PUNCT:HYPH""".split()
 ROLES = """nsubj nsubj dobj obj attr acomp prep prep pobj pobj agent conj cc appos relcl acl advcl
     xcomp ccomp pcomp aux auxpass neg det poss compound amod nummod case cop nmod mark advmod
-    npadvmod expl parataxis punct""".split()  # noqa: SIM905
+    npadvmod expl parataxis punct""".split()
 
 
 @st.composite
