@@ -31,7 +31,9 @@ _NOT_CLAUSES = ("aux", "auxpass", "amod", "compound", "prep", "nmod", "fixed")
 
 def clause_statements(sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     for verb in sentence.tokens:
-        if verb.pos not in VERBS or verb.dep in _NOT_CLAUSES or entities.names.at(verb):
+        if verb.pos not in VERBS or entities.names.at(verb):
+            continue
+        if verb.dep in _NOT_CLAUSES and not verb.child(*SUBJECTS):
             continue
         subject = subject_of(verb, sentence)
         is_tag = speaker_after(verb, sentence) is not None and not verb.child("ccomp")

@@ -11,8 +11,8 @@ from ayextractor.nlp.phrases import Phrase, first_token, is_set_off
 from ayextractor.nlp.statements import Construction, Statement
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 
-MIN_LINK_CONFIDENCE = 0.68
-MIN_NAMED_LINK_CONFIDENCE = 0.58
+MIN_LINK_CONFIDENCE = 0.73
+MIN_NAMED_LINK_CONFIDENCE = 0.6
 
 _BY_CONSTRUCTION: dict[Construction, float] = {
     "own": 0.96,
@@ -86,6 +86,8 @@ def _list_doubts(noun: Token) -> Iterator[float]:
     if noun.dep in ("conj", "appos"):
         # In "a version of X for A and B", B may as well be joined to A.
         yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
+        if noun.head.dep == "attr" and noun.is_plural != noun.head.is_plural:
+            yield DOUBTFUL
     partner = noun.child("conj")
     is_bare = not noun.is_plural and not noun.child("det", "poss", "compound", "prep")
     if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
@@ -139,6 +141,9 @@ def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[fl
         yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
         if construction == "participle" and is_set_off(verb, sentence):
             yield DOUBTFUL
+    elif construction == "relative" and subject.dep == "dobj" and subject.pos == "NOUN":
+        # After a comma, "which" may stand for the whole clause.
+        yield DOUBTFUL if is_set_off(verb, sentence) else 1
     elif construction == "adverbial" and verb.index > verb.head.index:
         if verb.tag == "VBN" or verb.head.child("auxpass"):
             yield DOUBTFUL

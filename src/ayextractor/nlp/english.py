@@ -85,15 +85,15 @@ ENGLISH = Lexicon(
     demonstratives=words("this these that those"),
     of=words("of"),
     containers=words(
-        """amount array bit bunch collection couple deal dozen form group half handful hundred kind
-        lot majority million minority multitude number pair part percent percentage piece plenty
-        portion proportion quantity range remainder rest series set sort subset thousand total
-        type use variety %"""
+        """amount array bit bunch collection combination couple deal dozen form group half handful
+        hundred kind lot majority million minority multitude number pair part percent percentage
+        piece plenty portion proportion quantity range remainder rest series set sort subset
+        thousand total type use variety %"""
     ),
     vague_nouns=words(
         """addition account behalf bit case course deal end example extent fact following front
-        instance kind latter former least lot manner matter mean means midst order part place point
-        purpose regard respect rest sake side sort spite stuff term thing total turn way while
+        instance kind latter former least lot manner matter mean means midst name order part place
+        point purpose regard respect rest sake side sort spite stuff term thing total turn way while
         whole arm aspect back breath ear eye face factor finger foot hair hand head leg lip shoulder
         voice ability advance chapter default detail difficulty figure general need opportunity
         paragraph parallel particular scale section sense"""
@@ -134,7 +134,7 @@ ENGLISH = Lexicon(
     agent_preposition="by",
     reflexives=words("himself herself itself themselves myself ourselves yourself"),
     relatives=words("who whom which that"),
-    negators=words("not n't never neither nor cannot hardly scarcely"),
+    negators=words("not n't never neither nor cannot"),
     negative_words=words("no none nobody nothing neither nowhere"),
     not_negating=words("only just merely doubt sooner infrequently uncommonly"),
     no_longer=words("longer"),

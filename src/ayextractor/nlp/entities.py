@@ -191,7 +191,8 @@ def content_of(head: Token, lexicon: Lexicon) -> Token:
 def _is_thing(head: Token, lexicon: Lexicon) -> bool:
     if head.pos not in NOUNS or len(head.text) < 2 or not _NOUN.fullmatch(head.text):
         return False
-    if head.lower in lexicon.function_words or is_time(head, lexicon):
+    is_title = head.lower.rstrip(".") in lexicon.titles and head.lower.endswith(".")
+    if is_title or head.lower in lexicon.function_words or is_time(head, lexicon):
         return False
     is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
     return not (is_counted and head.child("nummod"))

@@ -70,8 +70,8 @@ FRENCH = Lexicon(
     of=words("de du des d'"),
     containers=words(
         """centaine dizaine douzaine ensemble espèce foule genre groupe majorité millier milliard
-        million moitié multitude nombre partie plupart quantité reste série sorte total type
-        vingtaine %"""
+        million moitié multitude nombre partie peu plupart quart tiers quantité reste série sorte
+        total type vingtaine %"""
     ),
     vague_nouns=words(
         """abord affaire besoin bord bout cas cause chose compte côté coup cours dernier doute effet
@@ -85,7 +85,7 @@ FRENCH = Lexicon(
     ),
     preposition_nouns=words(
         """bord bout cause centre compagnie côté cours direction face faveur fond lieu milieu moyen
-        pied présence proie propos raison sein sujet travers vue"""
+        pied présence proie propos raison route sein sujet travers vue"""
     ),
     vocatives=words("mon ma mes notre votre"),
     plain_adjectives=words(

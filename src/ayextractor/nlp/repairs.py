@@ -19,8 +19,8 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
             _raise_main_verb(token)
         elif token.dep == "parataxis" and token.head.is_root and token.head.tag == "VBN":
             _raise_over_participle(token)
-        elif token.pos in ("NOUN", "ADJ") and token.child("nsubj") and token.child("dobj"):
-            token.pos, token.tag = "VERB", "VBZ"
+        elif token.pos in ("NOUN", "ADJ") and token.child(*SUBJECTS):
+            _retag_as_verb(token)
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
     for token in tokens:
@@ -73,6 +73,14 @@ def _raise_main_verb(verb: Token) -> None:
     noun.attach(verb, "nsubj")
 
 
+def _retag_as_verb(word: Token) -> None:
+    """What has a subject and an object is a verb, whatever the tagger thought."""
+    if word.child("auxpass"):
+        word.pos, word.tag = "VERB", "VBN"
+    elif word.child("dobj", "ccomp"):
+        word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
+
+
 def _raise_over_participle(verb: Token) -> None:
     """In "Fondée en 1946, EDF emploie", the participle is no main verb."""
     participle = verb.head
@@ -100,6 +108,11 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
             noun.pos = "PROPN"
             noun.dep = "nsubjpass" if verb.child("auxpass") else "nsubj"
             return
+    # In "On leaving Oslo, Norvik grew", it takes the subject for the end of a list.
+    noun = tokens[verb.index - 1]
+    is_listed = noun.dep in ("appos", "conj") and noun.pos in NOUNS and noun.index < verb.index
+    if verb.is_root and verb.tag in _FINITE and is_listed and not noun.head.child("cc"):
+        noun.attach(verb, "nsubj")
 
 
 def _join_to_verb(verb: Token) -> None:
@@ -134,7 +147,8 @@ def _lift_over_of(verb: Token, lexicon: Lexicon) -> None:
     if noun.dep != "pobj" or noun.head.lower not in lexicon.of or noun.head.head.pos != "NOUN":
         return
     is_person = noun.entity in ("PERSON", "PER") or noun.lemma in lexicon.person_nouns
-    if not is_person and noun.head.head.lemma not in lexicon.vague_nouns:
+    first = noun.head.head.lemma
+    if first in lexicon.noun_types or not (is_person or first in lexicon.vague_nouns):
         verb.attach(noun.head.head, "relcl")
 
 

@@ -30,12 +30,12 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
     """The noun or adjective, and the preposition, that lead from a verb to its complement."""
     if not through:
         return []
-    *nouns, preposition = through
-    words = [
-        noun.lower if noun.tag == "JJR" else noun.lemma
-        for noun in nouns
-        if noun.pos in ("NOUN", "ADJ", "ADV")
-    ]
+    *heads, preposition = through
+    words = []
+    for head in heads:
+        if head.pos in ("NOUN", "ADJ", "ADV"):
+            words += [degree.lower for degree in head.children if degree.tag == "RBR"]
+            words.append(head.lower if head.tag == "JJR" else head.lemma)
     return words + [plain_preposition(word, lexicon) for word in preposition_words(preposition)]
 
 
