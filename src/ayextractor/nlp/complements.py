@@ -30,7 +30,8 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
         return (not adjective.child("conj") and _beyond(adjective, lexicon)) or Complement(
             adjective
         )
-    if _has_gap(chain[0], subject, lexicon) and not verb.child("prep", "ccomp"):
+    is_stranded = not all(object_of(word) for word in verb.children_as("prep"))
+    if _has_gap(chain[0], subject, lexicon) and not is_stranded and not verb.child("ccomp"):
         return Complement(chain[0].head)
     if verb.dep == "parataxis" and verb.lemma in lexicon.speech_verbs and not verb.child("ccomp"):
         # "The buyers, analysts said, could be foreign."

@@ -67,7 +67,7 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
         yield from _verb_doubts(anchor, statement.subject.head, sentence)
         yield from _inheritance_doubts(statement, sentence)
     if _is_fragment(anchor):
-        yield DOUBTFUL
+        yield SUSPECT if anchor.tag == "VBG" else DOUBTFUL
 
 
 def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]:
@@ -96,6 +96,8 @@ def _list_doubts(noun: Token) -> Iterator[float]:
 
 
 def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
+    if head.dep in ("dobj", "pobj") and _is_idiom(head, sentence):
+        yield FLOOR
     if head.dep in ("dobj", "attr") and head.head.pos in VERBS:
         if head.index > head.head.index and is_set_off(head, sentence):
             yield SUSPECT
@@ -103,8 +105,6 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
             yield SUSPECT
         if len(head.head.children_as("dobj", "attr", "oprd", "acomp", "auxpass")) > 1:
             yield DOUBTFUL
-    elif head.dep == "pobj" and _is_idiom(head, sentence):
-        yield FLOOR
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
         yield DOUBTFUL
     elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp", "ccomp") and head.pos in NOUNS:
@@ -126,7 +126,9 @@ def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[fl
         yield SUSPECT
     if subject.head is verb and _disagrees(subject, verb):
         yield SUSPECT
-    if verb.lemma == lexicon.be and verb.child("prt"):
+    # "There's such a goose, Martha!" says nothing of Martha.
+    presents = sentence.word_at(verb.index - 1) in ("there", "here")
+    if verb.lemma == lexicon.be and (verb.child("prt") or (presents and subject.pos == "PROPN")):
         yield SUSPECT
     if lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
         yield DOUBTFUL

@@ -93,10 +93,10 @@ ENGLISH = Lexicon(
     vague_nouns=words(
         """addition account behalf bit case course deal end example extent fact following front
         instance kind latter former least lot manner matter mean means midst name order part place
-        point purpose regard respect rest sake side sort spite stuff term thing total turn way while
-        whole arm aspect back breath ear eye face factor finger foot hair hand head leg lip shoulder
-        voice ability advance chapter default detail difficulty figure general need opportunity
-        paragraph parallel particular scale section sense"""
+        point presence purpose regard respect rest sake scratch side sort spite stuff term thing
+        total turn way while whole arm aspect back breath ear eye face factor finger foot hair hand
+        head leg lip shoulder voice ability advance chapter default detail difficulty figure general
+        need opportunity paragraph parallel particular scale section sense"""
     ),
     light_nouns=words(
         """access account advantage attention care charge control effect hold home impact influence
@@ -112,7 +112,7 @@ ENGLISH = Lexicon(
         clear common complete considerable corresponding current dear different easy enough
         entire excellent existing few fine first following former full further given good great
         greater half happy huge important key large larger last late latter least
-        less likely little long main mighty major many mere more most much multiple necessary
+        less likely long main mighty major many mere more most much multiple necessary
         new next nice numerous old only other overall own particular poor possible potential
         powerful present previous prior real recent relevant remaining respective resulting said
         same second several short significant similar simple single small specific strange strong

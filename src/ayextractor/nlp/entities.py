@@ -89,9 +89,10 @@ class Entities:
 
     def _close_name(self, head: Token, sentence: Sentence) -> Mention | None:
         """The name in "his nephew Fred" or "le colonel Proctor"."""
-        for child in head.children_as("appos", "nmod", "compound"):
-            if head.pos in NOUNS and child.index > head.index and not is_set_off(child, sentence):
-                return self.names.at(child)
+        for child in head.children_as("appos", "nmod", "compound", "amod"):
+            name = self.names.at(child)
+            if name and child.index > head.index and not is_set_off(child, sentence):
+                return name
         return None
 
     def _relative(self, head: Token, sentence: Sentence) -> Mention | None:

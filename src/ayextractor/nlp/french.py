@@ -76,8 +76,9 @@ FRENCH = Lexicon(
     vague_nouns=words(
         """abord affaire besoin bord bout cas cause chose compte côté coup cours dernier doute effet
         égard exemple façon fait fin fois lieu manière mesure milieu moyen part peine peu place
-        point propos raison reste sorte sujet suite tort travers air bras conditions épaule esprit
-        foi habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix yeux"""
+        point propos question raison reste sorte sujet suite tort travers air bras conditions épaule
+        esprit foi habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix
+        yeux"""
     ),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie
@@ -131,7 +132,10 @@ FRENCH = Lexicon(
         """ajouter crier déclarer demander dire écrier murmurer observer penser répéter répliquer
         répondre reprendre riposter"""
     ),
-    object_control=words("aider autoriser charger encourager forcer inviter obliger prier voir"),
+    object_control=words(
+        """aider autoriser charger encourager entendre faire forcer inviter laisser obliger prier
+        voir"""
+    ),
     participle_marks=words("en après"),
     prepositional_participles=words("concernant compris étant moyennant suivant"),
     conditions=words("si s' pourvu"),

@@ -45,9 +45,17 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
         token.tag = "VBN"
     elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep
+    elif token.dep == "neg" and follows_head and _follows_comma(token):
+        # "It is dev, not master" denies nothing of dev.
+        token.dep = "cc"
     elif token.dep == "punct" and token.pos == "PROPN" and token.head.pos == "VERB":
         # "Ltd." ends a sentence, and is taken for its full stop.
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
+
+
+def _follows_comma(token: Token) -> bool:
+    near = (word for child in token.head.children for word in (child, *child.children))
+    return any(word.text == "," and word.index == token.index - 1 for word in near)
 
 
 def _find_verb_in_compound(noun: Token) -> None:
@@ -148,7 +156,8 @@ def _lift_over_of(verb: Token, lexicon: Lexicon) -> None:
         return
     is_person = noun.entity in ("PERSON", "PER") or noun.lemma in lexicon.person_nouns
     first = noun.head.head.lemma
-    if first in lexicon.noun_types or not (is_person or first in lexicon.vague_nouns):
+    is_empty = first in lexicon.vague_nouns or first in lexicon.preposition_nouns
+    if first in lexicon.noun_types or not (is_person or is_empty):
         verb.attach(noun.head.head, "relcl")
 
 

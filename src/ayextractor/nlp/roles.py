@@ -7,6 +7,7 @@ _RENAMED = {
     "nsubj:pass": "nsubjpass",
     "aux:pass": "auxpass",
     "aux:tense": "aux",
+    "aux:caus": "aux",
     "obj": "dobj",
     "iobj": "dative",
     "acl:relcl": "relcl",

@@ -44,7 +44,9 @@ def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
     before = sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
     if before and before[-1].text not in _SPEECH_ENDS:
         return None
-    if verb.child("nsubj") in before and not any(token.text in _QUOTES for token in before):
+    # English needs quotation marks to turn a clause round; French does not.
+    is_turned = sentence.lexicon.head_first or any(token.text in _QUOTES for token in before)
+    if verb.child("nsubj") in before and not is_turned:
         return None
     for token in sentence.tokens[verb.index + 1 : verb.index + SPEAKER_REACH]:
         if token.pos in ("ADP", "SCONJ", "PUNCT", *VERBS) and token.text != "-":

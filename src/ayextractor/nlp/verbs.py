@@ -1,5 +1,6 @@
 """A predicate's dictionary form, by which the graph tells one relation from another."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.stance import auxiliaries
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
-_VOWELS = "aeiouhéèê"
+_ELIDED = re.compile(r"\b(s|d|jusqu)[e'] (?=[aàeéèêiouh])")
 
 
 def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexicon) -> str:
@@ -23,7 +24,8 @@ def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexic
                 *(plain_preposition(mark, lexicon) for mark in marks),
             ]
     parts.append(_main_verb(chain[-1], lexicon))
-    return " ".join([*parts, *leading_words(through, lexicon)]).replace("' ", "'")
+    form = " ".join([*parts, *leading_words(through, lexicon)])
+    return _ELIDED.sub(r"\1'", form) if lexicon.head_first else form
 
 
 def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
@@ -35,12 +37,13 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
     for head in heads:
         if head.pos in ("NOUN", "ADJ", "ADV"):
             words += [degree.lower for degree in head.children if degree.tag == "RBR"]
-            words.append(head.lower if head.tag == "JJR" else head.lemma)
+            words.append(_prefix(head) + (head.lower if head.tag == "JJR" else head.lemma))
     return words + [plain_preposition(word, lexicon) for word in preposition_words(preposition)]
 
 
 def plain_preposition(word: Token, lexicon: Lexicon) -> str:
-    return lexicon.contractions.get(word.lower, word.lower)
+    is_fused = any(part.pos == "NOUN" for part in word.children_as("fixed"))
+    return word.lower if is_fused else lexicon.contractions.get(word.lower, word.lower)
 
 
 def copula_for(subject: Token, sentence: Sentence) -> str:
@@ -56,7 +59,9 @@ def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
     """Whether a verb only says how firmly or how long its infinitive holds."""
     lemma = governor.lemma
     return (
-        lemma in lexicon.modals or lemma in lexicon.factual_verbs or lemma in lexicon.negative_verbs
+        lemma in lexicon.modals
+        or (lemma in lexicon.factual_verbs and lemma not in lexicon.object_control)
+        or lemma in lexicon.negative_verbs
     )
 
 
@@ -77,11 +82,24 @@ def is_passive(verb: Token, lexicon: Lexicon) -> bool:
 
 
 def _main_verb(verb: Token, lexicon: Lexicon) -> str:
-    form = f"{lexicon.be} {_participle(verb)}" if is_passive(verb, lexicon) else verb.lemma
+    form = _prefix(verb) + verb.lemma
+    if is_passive(verb, lexicon):
+        form = f"{lexicon.be} {_prefix(verb)}{_participle(verb)}"
+    causes = [
+        word.lemma for word in verb.children_as("aux") if word.lemma in lexicon.object_control
+    ]
+    form = " ".join([*causes, form])
     particles = [word.lower for word in verb.children_as("prt")]
     if particles and lexicon.head_first:
-        return f"s'{form}" if form[0] in _VOWELS else f"se {form}"
+        return f"se {form}"
     return " ".join([form, *particles])
+
+
+def _prefix(word: Token) -> str:
+    """The "ill-" of "ill-informed", which the model reads as words of their own."""
+    before = [child for child in word.children if 0 < word.index - child.index <= 2]
+    is_joined = len(before) == 2 and before[1].text == "-" and before[0].end + 1 == word.start
+    return f"{before[0].lower}-" if is_joined else ""
 
 
 def _participle(verb: Token) -> str:

@@ -74,10 +74,12 @@ def test_french_edges_have_the_right_ends_and_direction(analyze, text, edges):
         ("Norvik owns neither ferries nor tugs.", "en", True),
         ("Norvik not only owns Calder.", "en", False),
         ("Norvik owns Calder.", "en", False),
+        ("Our development branch is dev, not master.", "en", False),
         ("M. Blanc ne dirige pas la banque.", "fr", True),
         ("M. Blanc ne dirige plus la banque.", "fr", True),
         ("M. Blanc ne possède aucun navire.", "fr", True),
         ("M. Blanc n'est pas un marin.", "fr", True),
+        ("Personne ne connaît M. Blanc.", "fr", True),
         ("M. Blanc ne possède que des navires.", "fr", False),
     ],
 )
