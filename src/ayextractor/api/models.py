@@ -18,6 +18,7 @@ from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import RunDiff
 from ayextractor.library.layout import read_claims
+from ayextractor.library.likeness import CacheLookupResult
 
 __all__ = [
     "AnalysisResult",
@@ -109,6 +110,10 @@ class AnalysisResult(BaseModel):
     truncated: bool
     sampled: bool
     skipped_sections: list[str]
+    filename: str
+    """The file that pages and spans refer to. For a copy of a known document it is the original."""
+    match: CacheLookupResult = CacheLookupResult()
+    """The document that a new file was found to be a copy or a near-duplicate of."""
 
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""

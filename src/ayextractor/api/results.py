@@ -1,6 +1,7 @@
 """A result is read from its run's files, so a cached one equals a fresh one."""
 
 import json
+from collections.abc import Iterator
 
 from ayextractor.api.models import AnalysisResult
 from ayextractor.library import layout
@@ -25,7 +26,23 @@ def result_of(analysis: Analysis) -> AnalysisResult:
             "run_dir": folder,
             "fingerprint": json.loads((folder / layout.FINGERPRINT).read_bytes()),
             "usage_stats": json.loads((folder / layout.STATS).read_bytes())["session"],
-            "warnings": manifest.missing + manifest.warnings,
+            "warnings": [*manifest.missing, *manifest.warnings, *_likeness(analysis)],
+            "filename": manifest.source.filename,
+            "match": analysis.match,
             "missing": manifest.missing,
         }
     )
+
+
+def _likeness(analysis: Analysis) -> Iterator[str]:
+    match, source = analysis.match, analysis.manifest.source
+    is_near = match.matched_entry is not None and not match.is_reusable
+    if analysis.is_copy:
+        relation = "is a near-duplicate of" if is_near else "has the same content as"
+        original = source.path or source.filename
+        yield f"it {relation} {original}; the result's pages and spans refer to that file"
+    elif match.matched_entry and is_near:
+        yield (
+            f"it is a near-duplicate of document {match.matched_entry.document_id}, "
+            "so the two count as one source"
+        )

@@ -13,8 +13,8 @@ from ayextractor.core.models import ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import UNSPACED
 
-# Punctuation is dropped except inside or beside a number, where it tells 1.5 from 15.
-WORD = re.compile(rf"[{UNSPACED}]|(?<!\w)[-−]?\d+(?:[.,:/]\d+)*%?|[^\W_{UNSPACED}]+")
+# Punctuation is dropped except where it tells 1.5 from 15, $5 from £5 and x < 5 from x > 5.
+WORD = re.compile(rf"[{UNSPACED}$£€¥<>≤≥=≠+±]|(?<!\w)[-−]?\d+(?:[.,:/]\d+)*%?|[^\W_{UNSPACED}]+")
 SHINGLE_WORDS = 3
 PERMUTATIONS = 128
 ANCHOR_WORDS = 12
@@ -25,6 +25,7 @@ class TextFingerprints(Frozen):
     """The four fingerprints that depend on the text alone."""
 
     content_hash: str
+    """Empty for a document without text, which is like no other."""
     structural_hash: str
     """The 64-bit SimHash of word shingles, in hexadecimal."""
     semantic_hash: str
@@ -37,7 +38,7 @@ def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
     starts = range(max(len(words) - SHINGLE_WORDS + 1, 1))
     shingles = list({" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts})
     return TextFingerprints(
-        content_hash=sha256_hex(" ".join(words)),
+        content_hash=sha256_hex(" ".join(words)) if WORD.search(document.raw_text) else "",
         structural_hash=_simhash(shingles),
         semantic_hash=_minhash(shingles),
         constellation=sorted(set(_anchors(document))),

@@ -4,7 +4,7 @@ import asyncio
 import re
 import uuid
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +21,11 @@ from ayextractor.library.manifest import RunManifest
 MANIFEST = "run_manifest.json"
 JOURNAL = "journal.jsonl"
 INDEX = "library.sqlite"
+DECISIONS = "library.decisions.json"
+CONSOLIDATIONS = "library.consolidations"
+LIBRARY_REPORT = "report.html"
+CACHE_ENTRY = "00_metadata/cache_entry.json"
+STRUCTURE = "00_metadata/document_structure.json"
 FINGERPRINT = "00_metadata/fingerprint.json"
 ENRICHED_TEXT = "01_extraction/enriched_text.txt"
 CLAIMS = "03_concepts/claims.jsonl"
@@ -34,7 +39,9 @@ LOCK_POLL_SECONDS = 0.2
 
 SAFE_ID = re.compile(r"\w(?:[\w. -]{0,78}[\w-])?")
 # The library's own entries, and the names that Windows keeps for devices.
-RESERVED_ID = re.compile(r"runs|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+RESERVED_ID = re.compile(
+    r"runs|report\.html|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE
+)
 
 
 class RunNotFound(AyExtractorError):
@@ -104,32 +111,38 @@ class DocumentFolder:
     def manifests(self) -> list[RunManifest]:
         """Of every run, the oldest first."""
         found = [RunManifest.read(path) for path in self.path.glob(f"runs/*/{MANIFEST}")]
-        return sorted(found, key=lambda run: (run.completed_at or run.created_at, run.run_id))
+        return sorted(found, key=lambda run: (run.last_active, run.run_id))
 
     def latest(self) -> RunManifest | None:
         """Of the run that finished last. The `latest` link is only a view of this."""
         return next((run for run in reversed(self.manifests()) if run.is_finished), None)
 
-    @asynccontextmanager
-    async def locked(self) -> AsyncIterator[None]:
-        """Wait to be this document's only writer. The system frees the lock of a dead process."""
-        lock = self._lock()
-        while not _acquired(lock):
-            await asyncio.sleep(LOCK_POLL_SECONDS)
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> AbstractAsyncContextManager[None]:
+        """Wait to be this document's only writer."""
+        return locked(self.root, self.id)
 
     def is_busy(self) -> bool:
-        lock = self._lock()
+        lock = lock_named(self.root, self.id)
         if not _acquired(lock):
             return True
         lock.release()
         return False
 
-    def _lock(self) -> FileLock:
-        return FileLock(self.root / ".locks" / f"{self.id}.lock", thread_local=False)
+
+def lock_named(root: Path, name: str) -> FileLock:
+    """The system frees the lock of a dead process."""
+    return FileLock(root / ".locks" / f"{name}.lock", thread_local=False)
+
+
+@asynccontextmanager
+async def locked(root: Path, name: str) -> AsyncIterator[None]:
+    lock = lock_named(root, name)
+    while not _acquired(lock):
+        await asyncio.sleep(LOCK_POLL_SECONDS)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def documents_in(root: Path) -> Iterator[DocumentFolder]:

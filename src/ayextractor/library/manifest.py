@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,6 +12,10 @@ from ayextractor.core.format_version import FORMAT_VERSION, check_format
 
 RunStatus = Literal["running", "paused", "completed", "partial", "failed"]
 StepStatus = Literal["completed", "partial", "failed"]
+
+
+class FileDamaged(StorageError):
+    """A file of the library is absent or cannot be understood."""
 
 
 class StepManifest(BaseModel):
@@ -46,7 +50,27 @@ class Versioned(BaseModel):
     format_version: int = FORMAT_VERSION
 
 
-class RunManifest(Versioned):
+class StoredFile(Versioned):
+    """A JSON file of the library."""
+
+    REPAIR: ClassVar[str] = "correct or delete it"
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            content = path.read_bytes()
+            check_format(Versioned.model_validate_json(content).format_version, path)
+            return cls.model_validate_json(content)
+        except (OSError, ValidationError) as error:
+            raise FileDamaged(f"{path} is damaged", fix=cls.REPAIR) from error
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, self.model_dump_json(indent=2) + "\n")
+
+
+class RunManifest(StoredFile):
+    REPAIR: ClassVar[str] = "delete that run's folder and analyse again"
+
     kind: Literal["analysis"] = "analysis"
     run_id: str
     document_id: str
@@ -58,6 +82,8 @@ class RunManifest(Versioned):
     source: RunSource
     signature: str
     """The hash of all that decides the result: content, modules, settings and version."""
+    recipe: str = ""
+    """The same without the content."""
     settings: dict[str, Any]
     config_overrides_applied: dict[str, Any] = {}
     llm_assignments: dict[str, str | None] = {}
@@ -82,16 +108,6 @@ class RunManifest(Versioned):
     def is_resumable(self) -> bool:
         return self.status in ("running", "paused")
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            content = path.read_bytes()
-            check_format(Versioned.model_validate_json(content).format_version, path)
-            return cls.model_validate_json(content)
-        except (OSError, ValidationError) as error:
-            raise StorageError(
-                f"{path} is damaged", fix="delete that run's folder and analyse again"
-            ) from error
-
-    def write(self, path: Path) -> None:
-        write_atomically(path, self.model_dump_json(indent=2) + "\n")
+    @property
+    def last_active(self) -> datetime:
+        return self.completed_at or self.created_at

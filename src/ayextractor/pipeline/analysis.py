@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,26 +21,36 @@ from ayextractor.core.errors import (
     StorageError,
     UnreadableDocument,
 )
-from ayextractor.core.hashing import content_hash, sha256_hex
+from ayextractor.core.files import writing
+from ayextractor.core.models import DocumentFingerprint
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Gate, Inheritance, Run, fork
-from ayextractor.extraction.readers import detect_format
+from ayextractor.engine.run import Gate, Inheritance, fork
 from ayextractor.extraction.source import Source
-from ayextractor.library import catalog
-from ayextractor.library.layout import DocumentFolder, RunFolder
-from ayextractor.library.manifest import RunManifest, RunSource
+from ayextractor.library import curation, index
+from ayextractor.library.cache_stores import cache_store
+from ayextractor.library.fingerprints import TextFingerprints
+from ayextractor.library.layout import DocumentFolder, RunFolder, locked
+from ayextractor.library.likeness import CacheLookupResult
+from ayextractor.library.manifest import RunManifest
 from ayextractor.llm.routing import check_keys, routes
 from ayextractor.pipeline.manifests import finished, with_steps
 from ayextractor.pipeline.plan import Plan, plan_for
-from ayextractor.pipeline.publishing import is_whole, publish, write_run
+from ayextractor.pipeline.publishing import publish, write_run
+from ayextractor.pipeline.repeats import Request, answers, run_behind
 from ayextractor.pipeline.services import services
+from ayextractor.pipeline.staging import Stages, leading_to
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.views.files import FinishedRun
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
+
+FINGERPRINT_STEP = "fingerprint"
+CONTENT_LOCK_DIGITS = 3
+
+LookUp = Callable[[TextFingerprints], Awaitable[tuple[CacheLookupResult, RunManifest | None]]]
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,12 @@ class Job:
     from_step: int | str | None = None
     on_progress: OnProgress | None = None
     gate: Gate | None = None
+    skip_near_duplicate: bool = False
+    """Whether the analysis of a near-duplicate will do for a new document."""
+
+    @property
+    def may_reuse(self) -> bool:
+        return self.settings.cache_enabled and not self.force
 
 
 @dataclass(frozen=True)
@@ -66,46 +83,85 @@ class Analysis:
     manifest: RunManifest
     cached: bool = False
     live_calls: int = 0
+    is_copy: bool = False
+    """Whether the run read another file than the one that was given."""
+    match: CacheLookupResult = field(default_factory=CacheLookupResult)
+    """The document that a new one was found to be like."""
 
 
 async def analyze_document(job: Job) -> Analysis:
+    """Return once the result is in the library's files and in its index."""
     plan = plan_for(job.settings)
     check_keys(routes(job.settings), job.settings)
-    source = RunSource(
-        filename=job.source.filename,
-        path=job.path,
-        sha256=sha256_hex(job.source.content),
-        format=detect_format(job.source),
+    request = Request.of(job.source, job.path, plan)
+    document = await asyncio.to_thread(
+        index.claim_document, job.library, request.source, job.document_id
     )
-    document = await asyncio.to_thread(catalog.claim_document, job.library, source, job.document_id)
-    async with document.locked():
+    async with document.locked(), AsyncExitStack() as until_landed:
         with log_context(document_id=document.id):
             try:
-                return await _analyze(job, plan, source, document)
-            except UnreadableDocument:
-                _forget_if_never_read(document)
-                raise
-            finally:
+                analysis = await _analyze(job, plan, request, document, until_landed)
+            except BaseException as error:
+                if isinstance(error, UnreadableDocument):
+                    _forget_if_never_read(document)
                 with suppress(StorageError):
-                    await asyncio.to_thread(catalog.refresh, document)
+                    await asyncio.to_thread(index.refresh, document)
+                raise
+            await _land(job, request, document, analysis)
+            return analysis
 
 
-async def _analyze(job: Job, plan: Plan, source: RunSource, document: DocumentFolder) -> Analysis:
-    signature = content_hash(
-        [__version__, source.sha256, source.format, job.source.attachments, plan.signature]
-    )
+def finished_analysis(job: Job, plan: Plan) -> Analysis | None:
+    """What `analyze_document` would return, if it would have nothing to do or to write."""
+    request = Request.of(job.source, job.path, plan)
+    with index.opened(job.library) as db:
+        document_id = index.known_as(db, request.source)
+        record = index.record_of(db, document_id) if document_id else None
+    if record is None or not job.may_reuse:
+        return None
+    document = DocumentFolder(job.library, record.document_id)
+    latest = document.latest()
+    if latest is None or latest.run_id != record.run_id or not answers(latest, request, document):
+        return None
+    is_copy = request.is_copy_of(latest)
+    if is_copy and job.path not in record.copies:
+        return None
+    return Analysis(document.run(latest.run_id), latest, cached=True, is_copy=is_copy)
+
+
+async def _land(job: Job, request: Request, claimed: DocumentFolder, analysis: Analysis) -> None:
+    document, entry = analysis.run.document, index.read_entry(analysis.run)
+    is_same = analysis.match.is_reusable or analysis.match.hit_level is None
+
+    def enter() -> None:
+        if document == claimed:
+            curation.restore(document)
+        if analysis.is_copy and is_same:
+            curation.note_copy(document, request.source, entry.fingerprint)
+        index.refresh(claimed)
+
+    await asyncio.to_thread(enter)
+    cache = cache_store(job.library, job.settings)
+    if document == claimed and await cache.get(document.id) != entry:
+        await cache.put(document.id, entry)
+
+
+async def _analyze(
+    job: Job, plan: Plan, request: Request, document: DocumentFolder, until_landed: AsyncExitStack
+) -> Analysis:
     runs = document.manifests()
     latest = next((run for run in reversed(runs) if run.is_finished), None)
-    may_reuse = job.settings.cache_enabled and not job.force
-    if job.from_run is None and may_reuse and latest and _answers(latest, signature, document):
+    if job.from_run is None and job.may_reuse and latest and answers(latest, request, document):
         log.info("Run %s already holds this analysis", latest.run_id)
-        await publish(document.run(latest.run_id), latest, job.source)
-        return Analysis(document.run(latest.run_id), latest, cached=True)
+        run = document.run(latest.run_id)
+        if latest.source.sha256 == request.source.sha256:
+            await publish(run, latest, job.source)
+        return Analysis(run, latest, cached=True, is_copy=request.is_copy_of(latest))
 
     if job.from_run:
         parents = [job.from_run.id]
     else:
-        recent = [run for run in (*runs[-1:], latest) if run and may_reuse]
+        recent = [run for run in (*runs[-1:], latest) if run and job.may_reuse]
         parents = list(dict.fromkeys(r.run_id for r in recent if r.pipeline_version == __version__))
     manifest = RunManifest(
         run_id=document.new_run().id,
@@ -113,8 +169,9 @@ async def _analyze(job: Job, plan: Plan, source: RunSource, document: DocumentFo
         document_type=job.document_type,
         pipeline_version=__version__,
         created_at=datetime.now(UTC),
-        source=source,
-        signature=signature,
+        source=request.source,
+        signature=request.signature,
+        recipe=request.recipe,
         settings=job.settings.recorded(),
         config_overrides_applied=dict(job.overrides),
         llm_assignments=plan.assignments,
@@ -126,14 +183,31 @@ async def _analyze(job: Job, plan: Plan, source: RunSource, document: DocumentFo
     if runs and not job.force and _continues(runs[-1], manifest, job):
         log.info("Resuming run %s", runs[-1].run_id)
         manifest = runs[-1].model_copy(update={"status": "running", "error": None})
+    look_up = partial(_look_up, job, request, until_landed) if latest is None else None
     with log_context(run_id=manifest.run_id):
-        return await _run(job, plan, document.run(manifest.run_id), manifest)
+        return await _run(job, plan, document.run(manifest.run_id), manifest, look_up)
 
 
-def _answers(run: RunManifest, signature: str, document: DocumentFolder) -> bool:
-    return (
-        run.signature == signature and not run.worth_retrying and is_whole(document.run(run.run_id))
+async def _look_up(
+    job: Job, request: Request, until_landed: AsyncExitStack, text: TextFingerprints
+) -> tuple[CacheLookupResult, RunManifest | None]:
+    """Find the document that a new one is most like, and its run if that will do for both."""
+    if text.content_hash:
+        # Two formats of one text that arrive together take turns, so the second finds the first.
+        name = f"library.content-{text.content_hash[:CONTENT_LOCK_DIGITS]}"
+        await until_landed.enter_async_context(locked(job.library, name))
+    fingerprint = DocumentFingerprint(
+        exact_hash=request.source.sha256,
+        timestamp=datetime.now(UTC),
+        source_format=request.source.format,
+        **text.model_dump(),
     )
+    match = await cache_store(job.library, job.settings).lookup_fingerprint(fingerprint)
+    # Whoever names a document wants a folder of that name.
+    is_wanted = job.document_id is not None or not job.may_reuse
+    if is_wanted or not (match.is_reusable or job.skip_near_duplicate):
+        return match, None
+    return match, run_behind(match, request, job.library)
 
 
 def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
@@ -143,25 +217,35 @@ def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
     return last.is_resumable and last.signature == new.signature and same_start
 
 
-async def _run(job: Job, plan: Plan, run: RunFolder, manifest: RunManifest) -> Analysis:
+async def _run(
+    job: Job, plan: Plan, run: RunFolder, manifest: RunManifest, look_up: LookUp | None
+) -> Analysis:
     parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
     inheritance = Inheritance(parents)
     if manifest.forked_at:
         inheritance = fork(plan.steps, manifest.forked_at, parents[0])
     run.save(manifest)
     journal = Journal(run.journal)
+    match = CacheLookupResult()
     try:
         journal.append("run_started", run_id=run.id, settings=manifest.settings)
         async with services(job.settings, job.password, journal.events) as outside:
-            outcome = await Run(
+            stages = Stages(
                 run.id,
                 journal,
                 run.document.blobs,
+                inputs={"source": job.source},
                 inheritance=inheritance,
                 services=outside,
                 on_progress=job.on_progress,
                 gate=job.gate,
-            ).go(plan.steps, {"source": job.source})
+            )
+            if look_up:
+                read = await stages.go(leading_to(FINGERPRINT_STEP, plan.steps))
+                match, original = await look_up(read.values[FINGERPRINT_STEP])
+                if original:
+                    return _as_copy(run.document, original, match)
+            outcome = await stages.go(plan.steps)
         done = finished(manifest, plan, outcome.records)
         report = job.on_progress or (lambda progress: None)
         report(Progress("files", "Writing the files", "running"))
@@ -174,7 +258,15 @@ async def _run(job: Job, plan: Plan, run: RunFolder, manifest: RunManifest) -> A
         _record_ending(run, manifest, plan, journal, error)
         raise
     await publish(run, done, job.source)
-    return Analysis(run, done, live_calls=outcome.live_calls)
+    return Analysis(run, done, live_calls=stages.live_calls, match=match)
+
+
+def _as_copy(begun: DocumentFolder, original: RunManifest, match: CacheLookupResult) -> Analysis:
+    log.info("Document %s already holds this content", original.document_id)
+    with writing(begun.path):
+        shutil.rmtree(begun.path)
+    run = DocumentFolder(begun.root, original.document_id).run(original.run_id)
+    return Analysis(run, original, cached=True, is_copy=True, match=match)
 
 
 def _record_ending(

@@ -20,7 +20,9 @@ from ayextractor.pipeline.views.usage import usage_files
 
 VIEWS = (metadata_files, extraction_files, chunk_files, concept_files, usage_files, synthesis_files)
 RESULT_FILES = (
+    layout.CACHE_ENTRY,
     layout.FINGERPRINT,
+    layout.STRUCTURE,
     layout.ENRICHED_TEXT,
     layout.CLAIMS,
     layout.GRAPH,

@@ -1,0 +1,100 @@
+"""Changes that are no analysis: tags, copies, decisions, removal and purging.
+
+Each is written to a file first and to the index second, in one turn at the index's lock.
+"""
+
+import shutil
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ayextractor.core.errors import AyExtractorError, StorageError
+from ayextractor.core.files import writing
+from ayextractor.core.models import DocumentFingerprint
+from ayextractor.engine.journal import read_events
+from ayextractor.library import database, findings, index, layout
+from ayextractor.library.decisions import Decision, read_decisions, record_decision
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.linking import Linker
+from ayextractor.library.manifest import RunSource
+from ayextractor.library.notes import Copy, Notes, content_of, read_notes, write_notes
+
+
+class NotInLibrary(AyExtractorError):
+    """No document or entity, or more than one, goes by a name."""
+
+
+def retag(document: DocumentFolder, add: Collection[str], drop: Collection[str]) -> None:
+    _amend(document, lambda notes: {"tags": sorted({*notes.tags, *add} - {*drop})})
+
+
+def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFingerprint) -> None:
+    copy = Copy(**source.model_dump(), content_hash=content_of(content))
+
+    def with_copy(notes: Notes) -> dict[str, object]:
+        place = copy.path, copy.filename
+        others = [c for c in notes.copies_of(content) if (c.path, c.filename) != place]
+        return {"copies": [*others, copy]}
+
+    if copy not in read_notes(document).copies:
+        _amend(document, with_copy)
+
+
+def remove(document: DocumentFolder) -> None:
+    """Take a document out of the index for good, but keep its runs."""
+    _amend(document, lambda notes: {"removed_at": datetime.now(UTC), "copies": []})
+
+
+def restore(document: DocumentFolder) -> None:
+    if read_notes(document).removed_at:
+        _amend(document, lambda notes: {"removed_at": None})
+
+
+def purge(document: DocumentFolder, cache_root: Path) -> None:
+    """Erase a removed document's words from the library and the cache.
+
+    The journals go last, so a purge that is cut short can be run again.
+    """
+    root = document.root
+    with index.opened(root, write=True) as db:
+        findings.store(db, [])  # a topic may be named after words of this document
+    with database.connect(root / layout.INDEX) as db:
+        db.execute("VACUUM")  # a page that is in use keeps stale bytes in its gaps
+    # An earlier report may quote this document, or name a topic after it.
+    reports = [*root.glob(f"{layout.CONSOLIDATIONS}/*"), *root.glob(".*.tmp")]
+    for file in (*reports, *_cached_replies(document, cache_root)):
+        with writing(file):
+            file.unlink(missing_ok=True)
+    with writing(document.path):
+        for part in ("blobs", "source", "runs", "."):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(document.path / part)
+    index.refresh(document)
+
+
+def decide(root: Path, decision: Decision) -> None:
+    with index.opened(root, write=True) as db:
+        record_decision(root, decision)
+        linker = Linker(db)
+        linker.follow(read_decisions(root))
+        linker.finish()
+
+
+def _amend(document: DocumentFolder, change: Callable[[Notes], dict[str, object]]) -> None:
+    with index.opened(document.root, write=True) as db:
+        notes = read_notes(document)
+        write_notes(document, notes.model_copy(update=change(notes)))
+        index.update(db, document)
+
+
+def _cached_replies(document: DocumentFolder, cache_root: Path) -> Iterator[Path]:
+    """The files that any run of any version of the document read from the cache or put there."""
+    cache_root = cache_root.resolve()
+    for journal in sorted(document.path.glob(f"runs/*/{layout.JOURNAL}")):
+        for event in read_events(journal):
+            for name in event["files"] if event["event"] == "cache_entry" else ():
+                file = (cache_root / name).resolve()
+                if not file.is_relative_to(cache_root):
+                    raise StorageError(f"{journal} names {name}, which is outside CACHE_ROOT")
+                yield file

@@ -1,0 +1,117 @@
+"""library.sqlite: its tables, and transactions on it.
+
+It keeps SQLite's rollback journal. Unlike a write-ahead log, that works on network disks and in
+folders that may only be read, and leaves no second file in which deleted text lives on.
+"""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ayextractor.core.errors import StorageError
+from ayextractor.core.files import disk_full
+from ayextractor.core.format_version import FORMAT_VERSION, check_format
+
+Database = sqlite3.Connection
+
+BUSY_SECONDS = 600
+DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+
+SCHEMA = """
+CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+
+CREATE TABLE folders (document_id TEXT PRIMARY KEY, stamp INTEGER) WITHOUT ROWID;
+CREATE TABLE sources (document_id TEXT, sha256 TEXT, path TEXT, is_copy INTEGER);
+CREATE INDEX sources_by_document ON sources (document_id);
+CREATE INDEX sources_by_hash ON sources (sha256);
+CREATE INDEX sources_by_path ON sources (path);
+
+CREATE TABLE fingerprints (document_id TEXT PRIMARY KEY, entry TEXT);
+CREATE TABLE buckets (bucket INTEGER, document_id TEXT, PRIMARY KEY (bucket, document_id))
+    WITHOUT ROWID;
+CREATE INDEX buckets_by_document ON buckets (document_id);
+
+CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, company TEXT, data TEXT);
+CREATE TABLE claims (document_id TEXT, claim_id TEXT, data TEXT,
+    PRIMARY KEY (document_id, claim_id));
+CREATE TABLE statements (document_id TEXT, source TEXT, target TEXT, data TEXT);
+CREATE INDEX statements_by_source ON statements (document_id, source);
+CREATE INDEX statements_by_target ON statements (document_id, target);
+CREATE TABLE members (document_id TEXT, node_id TEXT, digest TEXT, key TEXT, sense_id TEXT,
+    data TEXT, PRIMARY KEY (document_id, node_id));
+CREATE INDEX members_by_sense ON members (sense_id, digest, document_id);
+CREATE INDEX members_by_key ON members (key);
+
+CREATE TABLE senses (sense_id TEXT PRIMARY KEY, entity_id TEXT, data TEXT) WITHOUT ROWID;
+CREATE INDEX senses_by_entity ON senses (entity_id);
+CREATE TABLE names (key TEXT, sense_id TEXT, PRIMARY KEY (key, sense_id)) WITHOUT ROWID;
+CREATE TABLE ties (tie TEXT, sense_id TEXT, word TEXT, PRIMARY KEY (tie, sense_id)) WITHOUT ROWID;
+CREATE INDEX ties_by_sense ON ties (sense_id);
+CREATE INDEX ties_by_word ON ties (word);
+
+CREATE TABLE findings (finding_id TEXT PRIMARY KEY, kind TEXT, data TEXT);
+CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, finding_id))
+    WITHOUT ROWID;
+"""
+RULES_VERSION = 1
+"""Raise it when the same files give other rows, so that every index is made again."""
+SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
+
+
+class IndexDamaged(StorageError):
+    """The file is no database, or its pages do not fit together."""
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[Database]:
+    try:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
+            db.execute("PRAGMA secure_delete = ON")
+            yield db
+    except sqlite3.Error as error:
+        raise _explained(error, path) from error
+
+
+@contextmanager
+def transaction(db: Database, *, write: bool = True) -> Iterator[Database]:
+    """A writer takes its turn at the start, so it never has to give way half-way."""
+    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    with db:
+        yield db
+
+
+def is_current(db: Database, path: Path) -> bool:
+    """Whether the tables are those of this program. A newer format is refused."""
+    check_format(db.execute("PRAGMA user_version").fetchone()[0], path)
+    return bool(db.execute("PRAGMA application_id").fetchone()[0] == SCHEMA_ID)
+
+
+def reset(db: Database) -> None:
+    """Replace all tables by empty ones, inside the caller's transaction."""
+    for name in column(db, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+        db.execute(f'DROP TABLE IF EXISTS "{name}"')
+    for statement in SCHEMA.split(";"):
+        db.execute(statement)
+    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    db.execute(f"PRAGMA application_id = {SCHEMA_ID}")
+
+
+def column(db: Database, query: str, *values: object) -> list[str]:
+    """The first column of every row."""
+    return [row[0] for row in db.execute(query, values)]
+
+
+def _explained(error: sqlite3.Error, path: Path) -> StorageError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_FULL:
+        return disk_full(path)
+    if code in DAMAGE:
+        return IndexDamaged(
+            f"{path} is damaged ({error})", fix="`ayextractor rebuild-graph-db` makes it again"
+        )
+    return StorageError(
+        f"{path} cannot be used ({error})",
+        fix="check that its folder can be written to and the disk is not full",
+    )

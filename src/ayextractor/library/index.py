@@ -1,0 +1,231 @@
+"""The index as a view of the library's files: opening it, and keeping it in line with them."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from ayextractor.core.files import writing
+from ayextractor.library import database, fingerprint_table
+from ayextractor.library.contribution import DocumentRecord, read_contribution
+from ayextractor.library.database import Database, IndexDamaged, column, transaction
+from ayextractor.library.decisions import read_decisions
+from ayextractor.library.layout import (
+    CACHE_ENTRY,
+    INDEX,
+    DocumentFolder,
+    RunFolder,
+    lock_named,
+    new_document_id,
+)
+from ayextractor.library.likeness import CacheEntry
+from ayextractor.library.linking import Linker, stored_decisions
+from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource
+from ayextractor.library.notes import Notes, read_notes
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def opened(root: Path, *, write: bool = False) -> Iterator[Database]:
+    """One transaction. An index that is absent, of an older kind or no database is made first."""
+    if not _is_usable(root / INDEX):
+        rebuild(root, unless_usable=True)
+    with database.connect(root / INDEX) as db, transaction(db, write=write):
+        yield db
+
+
+def rebuild(root: Path, *, unless_usable: bool = False) -> list[str]:
+    """Make the index again from the files, and return why any document is left out."""
+    path = root / INDEX
+    with writing(root):
+        root.mkdir(parents=True, exist_ok=True)
+        with lock_named(root, INDEX):
+            if unless_usable and _is_usable(path):
+                return []
+            try:
+                return _refill(root)
+            except IndexDamaged:
+                path.unlink()
+                return _refill(root)
+
+
+def heal(root: Path) -> list[str]:
+    """Catch up with folders that came, went or changed behind the index's back.
+
+    Where nothing did, this costs one look at each folder and writes nothing. It returns why any
+    document is left out.
+    """
+    with opened(root) as db:
+        indexed = dict(db.execute("SELECT document_id, stamp FROM folders"))
+        is_decided = stored_decisions(db) == read_decisions(root)
+    present = _stamps(root)
+    changed = [
+        DocumentFolder(root, name)
+        for name in sorted(indexed.keys() | present.keys())
+        if indexed.get(name) is None or indexed[name] != present.get(name)
+    ]
+    # A document that is being analysed has been claimed, and its writer brings it up to date.
+    stale = [d for d in changed if indexed.get(d.id, 0) is not None or not d.is_busy()]
+    if not stale and is_decided:
+        return []
+    with opened(root, write=True) as db:
+        return _update_all(db, root, stale)
+
+
+def refresh(document: DocumentFolder) -> None:
+    """Bring one document's part of the index into line with its files."""
+    with opened(document.root, write=True) as db:
+        update(db, document)
+
+
+def update(db: Database, document: DocumentFolder) -> None:
+    """`refresh`, inside the caller's transaction."""
+    linker = Linker(db)
+    _update(db, linker, document)
+    linker.finish()
+
+
+def known_as(db: Database, source: RunSource) -> str | None:
+    """The document that a file is, is a copy of, or is the next version of.
+
+    Known bytes keep their id, unless they have overwritten another document. New bytes at the path
+    of a mere copy are a new document, unless the original is gone, which means it was moved.
+    """
+    query = "SELECT document_id FROM sources WHERE {} ORDER BY is_copy, document_id"
+    found = (
+        column(db, query.format("path = ? AND sha256 = ?"), source.path, source.sha256)
+        or column(db, query.format("path = ? AND NOT is_copy"), source.path)
+        or column(db, query.format("sha256 = ?"), source.sha256)
+    )
+    if found:
+        return found[0]
+    originals = (
+        "SELECT document_id, original.path FROM sources copy JOIN sources original"
+        " USING (document_id) WHERE copy.path = ? AND NOT original.is_copy ORDER BY document_id"
+    )
+    rows = db.execute(originals, (source.path,)).fetchall()
+    return next((name for name, path in rows if not (path and Path(path).exists())), None)
+
+
+def claim_document(root: Path, source: RunSource, document_id: str | None) -> DocumentFolder:
+    """Give a file its document, before any other process can give it another."""
+    with opened(root, write=True) as db:
+        known = document_id or known_as(db, source)
+        document = DocumentFolder(root, known or new_document_id())
+        if known is None or document_id:
+            _add_sources(db, document, [source], is_copy=False)
+        db.execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", (document.id,))
+    return document
+
+
+def record_of(db: Database, document_id: str) -> DocumentRecord | None:
+    found = column(db, "SELECT data FROM documents WHERE document_id = ?", document_id)
+    return DocumentRecord.model_validate_json(found[0]) if found else None
+
+
+def records(db: Database) -> list[DocumentRecord]:
+    found = column(db, "SELECT data FROM documents ORDER BY document_id")
+    return [DocumentRecord.model_validate_json(data) for data in found]
+
+
+def read_entry(run: RunFolder) -> CacheEntry:
+    path = run.path / CACHE_ENTRY
+    try:
+        entry = CacheEntry.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError) as error:
+        raise FileDamaged(f"{path} is damaged", fix="analyse it again with --force") from error
+    return entry.model_copy(update={"document_id": run.document.id})
+
+
+def _is_usable(path: Path) -> bool:
+    if path.is_file():
+        with suppress(IndexDamaged), database.connect(path) as db:
+            return database.is_current(db, path)
+    return False
+
+
+def _refill(root: Path) -> list[str]:
+    with database.connect(root / INDEX) as db, transaction(db):
+        database.is_current(db, root / INDEX)  # never overwrite a newer program's index
+        database.reset(db)
+        return _update_all(db, root, (DocumentFolder(root, name) for name in sorted(_stamps(root))))
+
+
+def _update_all(db: Database, root: Path, documents: Iterable[DocumentFolder]) -> list[str]:
+    linker = Linker(db)
+    linker.follow(read_decisions(root))
+    problems = []
+    for document in documents:
+        try:
+            _update(db, linker, document)
+        except FileDamaged as error:
+            log.warning("Document %s is left out: %s", document.id, error)
+            problems.append(str(error))
+            _withdraw(db, linker, document)
+            db.execute("DELETE FROM folders WHERE document_id = ?", (document.id,))
+    linker.finish()
+    return problems
+
+
+def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
+    stamp = _stamp(document.path)
+    runs, notes = document.manifests(), read_notes(document)
+    latest = next((run for run in reversed(runs) if run.is_finished), None)
+    for table in ("folders", "sources"):
+        db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document.id,))
+    # A document is known by its latest finished run and by any that began after it.
+    begun = runs[runs.index(latest) if latest else 0 :]
+    _add_sources(db, document, (run.source for run in begun), is_copy=False)
+    if latest is None or notes.hides(latest):
+        _withdraw(db, linker, document)
+    else:
+        _enter(db, linker, document.run(latest.run_id), latest, notes)
+    if stamp is not None:
+        # A run under way can finish without touching the folder, so that gets no stamp.
+        row = document.id, None if runs and runs[-1].is_resumable else stamp
+        db.execute("INSERT INTO folders VALUES (?, ?)", row)
+
+
+def _enter(
+    db: Database, linker: Linker, run: RunFolder, manifest: RunManifest, notes: Notes
+) -> None:
+    document, entry = run.document, read_entry(run)
+    record = record_of(db, document.id)
+    if record is None or record.run_id != run.id:
+        contribution = read_contribution(run, manifest)
+        linker.add(contribution)
+        record = contribution.document
+    if fingerprint_table.get(db, document.id) != entry:
+        fingerprint_table.put(db, document.id, entry)
+    copies = notes.copies_of(entry.fingerprint)
+    _add_sources(db, document, copies, is_copy=True)
+    noted = {"tags": notes.tags, "copies": [copy.path or copy.filename for copy in copies]}
+    data = record.model_copy(update=noted).model_dump_json()
+    db.execute("UPDATE documents SET data = ? WHERE document_id = ?", (data, document.id))
+
+
+def _withdraw(db: Database, linker: Linker, document: DocumentFolder) -> None:
+    linker.withdraw(document.id)
+    fingerprint_table.delete(db, document.id)
+
+
+def _add_sources(
+    db: Database, document: DocumentFolder, sources: Iterable[RunSource], *, is_copy: bool
+) -> None:
+    rows = ((document.id, source.sha256, source.path, is_copy) for source in sources)
+    db.executemany("INSERT INTO sources VALUES (?, ?, ?, ?)", rows)
+
+
+def _stamps(root: Path) -> dict[str, int]:
+    found = ((folder.name, _stamp(folder)) for folder in root.iterdir())
+    return {name: stamp for name, stamp in found if stamp is not None}
+
+
+def _stamp(folder: Path) -> int | None:
+    """When a document last gained or lost a run, or its notes or `latest` changed."""
+    with suppress(OSError):
+        return max(folder.stat().st_mtime_ns, (folder / "runs").stat().st_mtime_ns)
+    return None

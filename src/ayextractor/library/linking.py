@@ -1,0 +1,178 @@
+"""Adding a document to the corpus graph and taking it out, with work only on the names it uses.
+
+Which senses are one entity follows from the rows that are there, never from how they came there.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pydantic import BaseModel, TypeAdapter
+
+from ayextractor.graph.model import typed_id
+from ayextractor.library import findings
+from ayextractor.library.contribution import Contribution, Member
+from ayextractor.library.database import Database, column
+from ayextractor.library.decisions import Decision
+from ayextractor.library.senses import (
+    Company,
+    Rulings,
+    Sense,
+    company_of,
+    sense_of,
+    settle_word,
+)
+
+WITNESSES = 6
+"""How many of a sense's documents are asked what else they speak of."""
+DECISION_LIST = TypeAdapter(list[Decision])
+DOCUMENT_TABLES = ("documents", "claims", "statements", "members")
+
+
+class Linker:
+    """Changes to the corpus graph inside one transaction. `finish` works out what they mean."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._rulings = Rulings(stored_decisions(db))
+        self._touched: dict[str, Sense] = {}
+        self._born: set[str] = set()
+
+    def add(self, contribution: Contribution) -> None:
+        """Take the place of what the document contributed before."""
+        db, record = self._db, contribution.document
+        own = record.document_id
+        self.withdraw(own)
+        company = json.dumps(company_of(contribution.members))
+        row = own, record.run_id, company, record.model_dump_json()
+        db.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
+        db.executemany(
+            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?)",
+            ((own, c.claim.id, _compact(c)) for c in contribution.citations),
+        )
+        db.executemany(
+            "INSERT INTO statements VALUES (?, ?, ?, ?)",
+            ((own, s.source, s.target, _compact(s)) for s in contribution.statements),
+        )
+        for member in contribution.members:
+            self._enrol(own, contribution.digest, member)
+
+    def withdraw(self, document_id: str) -> None:
+        query = "SELECT sense_id FROM members WHERE document_id = ?"
+        self._touch(column(self._db, query, document_id))
+        for table in DOCUMENT_TABLES:
+            self._db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document_id,))
+        findings.forget(self._db, document_id)
+
+    def follow(self, decisions: Sequence[Decision]) -> None:
+        """Name again the members about which these decisions and the stored ones differ."""
+        if list(decisions) == stored_decisions(self._db):
+            return
+        old, self._rulings = self._rulings.by_key, Rulings(decisions)
+        new = self._rulings.by_key
+        query = "SELECT document_id, digest, sense_id, data FROM members WHERE key = ?"
+        for key in sorted(key for key in old | new if old.get(key) != new.get(key)):
+            for document_id, digest, sense_id, data in self._db.execute(query, (key,)).fetchall():
+                self._touch([sense_id])
+                self._enrol(document_id, digest, Member.model_validate_json(data))
+                findings.forget(self._db, document_id)
+        value = DECISION_LIST.dump_json(list(decisions)).decode()
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES ('decisions', ?)", (value,))
+
+    def finish(self) -> None:
+        unsettled = set(self._born)
+        for sense in self._touched.values():
+            if not column(self._db, "SELECT 1 FROM members WHERE sense_id = ? LIMIT 1", sense.id):
+                unsettled.update(self._bury(sense))
+        words = {word for sense in self._touched.values() for word in sense.doubtful_words}
+        for word in sorted(words):
+            unsettled.update(self._settle(word))
+        while unsettled:
+            unsettled -= self._unite(unsettled.pop())
+        self._touched.clear()
+        self._born.clear()
+
+    def _enrol(self, document_id: str, digest: str, member: Member) -> None:
+        db, sense = self._db, self._rulings.apply(sense_of(member), document_id)
+        row = document_id, member.node_id, digest, sense.key, sense.id, _compact(member)
+        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._touched[sense.id] = sense
+        insert = "INSERT OR IGNORE INTO senses VALUES (?, NULL, ?)"
+        if db.execute(insert, (sense.id, _compact(sense))).rowcount:
+            self._born.add(sense.id)
+            names = ((key, sense.id) for key in (sense.key, *sense.aliases))
+            db.executemany("INSERT INTO names VALUES (?, ?)", names)
+            ties = ((tie, sense.id) for tie in sense.ties)
+            db.executemany("INSERT INTO ties VALUES (?, ?, NULL)", ties)
+
+    def _touch(self, sense_ids: Iterable[str]) -> None:
+        for sense_id in sense_ids:
+            (data,) = column(self._db, "SELECT data FROM senses WHERE sense_id = ?", sense_id)
+            self._touched[sense_id] = Sense.model_validate_json(data)
+
+    def _bury(self, sense: Sense) -> list[str]:
+        """Delete a sense that no document uses, and return those that it was one entity with."""
+        db = self._db
+        query = "SELECT b.sense_id FROM senses a JOIN senses b USING (entity_id) WHERE a.sense_id=?"
+        others = column(db, query, sense.id)
+        db.execute("DELETE FROM senses WHERE sense_id = ?", (sense.id,))
+        db.execute("DELETE FROM ties WHERE sense_id = ?", (sense.id,))
+        names = ((key, sense.id) for key in (sense.key, *sense.aliases))
+        db.executemany("DELETE FROM names WHERE key = ? AND sense_id = ?", names)
+        return others
+
+    def _settle(self, word: str) -> set[str]:
+        """Tie the senses of a doubtful word anew, and return those whose ties have changed."""
+        db = self._db
+        query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
+        senses = [Sense.model_validate_json(data) for data in column(db, query, word)]
+        known = cache(self._company)
+        pairs = settle_word(word, senses, lambda group: known(tuple(s.id for s in group)))
+        new = {(f"~{word}/{a.id}/{b.id}", end.id) for a, b in pairs for end in (a, b)}
+        old = set(db.execute("SELECT tie, sense_id FROM ties WHERE word = ?", (word,)))
+        db.executemany("DELETE FROM ties WHERE tie = ? AND sense_id = ?", old - new)
+        db.executemany("INSERT INTO ties VALUES (?, ?, ?)", ((*tie, word) for tie in new - old))
+        return {sense_id for _, sense_id in old ^ new}
+
+    def _company(self, sense_ids: Sequence[str]) -> Company:
+        query = (
+            "SELECT company FROM members JOIN documents USING (document_id)"
+            " WHERE sense_id = ? ORDER BY digest, members.document_id LIMIT ?"
+        )
+        company: dict[str, int] = {}
+        for sense_id in sense_ids[:WITNESSES]:
+            for data in column(self._db, query, sense_id, WITNESSES):
+                for key, weight in json.loads(data).items():
+                    company[key] = max(weight, company.get(key, 0))
+        return company
+
+    def _unite(self, first: str) -> set[str]:
+        """Make one entity of all that ties lead to from a sense, and return those senses."""
+        senses, ties, waiting = {first}, set[str](), [first]
+        while waiting:
+            for tie in column(self._db, "SELECT tie FROM ties WHERE sense_id = ?", waiting.pop()):
+                if tie not in ties:
+                    ties.add(tie)
+                    found = column(self._db, "SELECT sense_id FROM ties WHERE tie = ?", tie)
+                    waiting += set(found) - senses
+                    senses.update(found)
+        entity_id = typed_id("entity", min(ties, default=first))
+        rows = ((entity_id, sense_id) for sense_id in senses)
+        self._db.executemany("UPDATE senses SET entity_id = ? WHERE sense_id = ?", rows)
+        return senses
+
+
+def link_document_to_corpus(document_graph: Contribution, corpus_store: Database) -> None:
+    """Put a document into the corpus graph, in place of its earlier version."""
+    linker = Linker(corpus_store)
+    linker.add(document_graph)
+    linker.finish()
+
+
+def stored_decisions(db: Database) -> list[Decision]:
+    found = column(db, "SELECT value FROM meta WHERE name = 'decisions'")
+    return DECISION_LIST.validate_json(found[0]) if found else []
+
+
+def _compact(model: BaseModel) -> str:
+    return model.model_dump_json(exclude_defaults=True)

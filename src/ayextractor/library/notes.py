@@ -1,0 +1,43 @@
+"""`document.json`: what is known of a document apart from its runs."""
+
+from datetime import datetime
+
+from ayextractor.core.models import DocumentFingerprint
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.manifest import RunManifest, RunSource, StoredFile
+
+NOTES = "document.json"
+
+
+class Copy(RunSource):
+    """Another file with the document's content."""
+
+    content_hash: str
+    """The text that it had in common with the document, which a later version may not have."""
+
+
+class Notes(StoredFile):
+    tags: list[str] = []
+    copies: list[Copy] = []
+    removed_at: datetime | None = None
+    """The tombstone: no run that finished before this counts."""
+
+    def hides(self, run: RunManifest) -> bool:
+        return self.removed_at is not None and run.last_active <= self.removed_at
+
+    def copies_of(self, current: DocumentFingerprint) -> list[Copy]:
+        """The copies that still are copies."""
+        return [copy for copy in self.copies if copy.content_hash == content_of(current)]
+
+
+def content_of(fingerprint: DocumentFingerprint) -> str:
+    return fingerprint.content_hash or fingerprint.exact_hash
+
+
+def read_notes(document: DocumentFolder) -> Notes:
+    path = document.path / NOTES
+    return Notes.read(path) if path.exists() else Notes()
+
+
+def write_notes(document: DocumentFolder, notes: Notes) -> None:
+    notes.write(document.path / NOTES)
