@@ -55,6 +55,8 @@ class Context:
         self.step = step
         self.warnings: list[str] = []
         self.missing_parts: list[Missing] = []
+        self.discarded: list[dict[str, Any]] = []
+        """What the step was offered and refused, as JSON-like data for the run's files."""
         self._effects = effects
         self._services = services
         self._on_count = on_count

@@ -32,6 +32,7 @@ class StepRecord(BaseModel):
     completed_at: datetime
     warnings: list[str] = []
     missing: list[Missing] = []
+    discarded: list[dict[str, Any]] = []
     failed: bool = False
     """Whether the module raised, so that the output is the step's fallback."""
     carried_from: str | None = None

@@ -168,6 +168,7 @@ class Run:
             completed_at=datetime.now(UTC),
             warnings=sorted(set(ctx.warnings)),
             missing=sorted(ctx.missing_parts, key=lambda part: part.message),
+            discarded=ctx.discarded,
             failed=failed,
         )
         self._journal.append("step_finished", **record.model_dump(mode="json"))
