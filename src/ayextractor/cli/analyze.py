@@ -1,6 +1,6 @@
 """`analyze`: files and folders in, one result each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +8,11 @@ import typer
 from rich.padding import Padding
 from rich.text import Text
 
+from ayextractor.cli.costs import dollars, show_estimate
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, explain
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
-from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.errors import ConfigurationError, RunStopped
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
@@ -37,9 +38,16 @@ def analyze(
         str, typer.Option(metavar="TYPE", help="A category of your own, such as report.")
     ] = "document",
     password: Password = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only say what it would cost. No model is called.")
+    ] = False,
+    budget: Annotated[
+        str | None, typer.Option(metavar="USD", help="The most to spend on models, on all inputs.")
+    ] = None,
 ) -> int:
     """Turn documents into a summary, themes and a graph whose facts point at their words."""
     from ayextractor import api
+    from ayextractor.api import costs
 
     inputs = list(dict.fromkeys(found for path in paths for found in _documents(path, common)))
     if document_id is not None and len(inputs) > 1:
@@ -50,32 +58,52 @@ def analyze(
         document_id=document_id,
         document_type=document_type,
     )
-    statuses = set()
-    for path in inputs:
-        try:
-            with progress_of(str(path)) as on_progress:
-                result = api.analyze(
-                    path,
-                    metadata,
-                    settings=common.settings,
-                    force=force,
-                    password=password,
-                    on_progress=on_progress,
-                )
-        except ConfigurationError:
-            raise
-        except Exception as error:
-            statuses.add("failed")
-            _report_failure(path, error, common)
-            continue
-        statuses.add(result.status)
+    settings = common.settings.changed({"llm_budget_usd": budget}) if budget else common.settings
+
+    def estimate_one(path: Path) -> str:
+        figures = costs.estimate(path, metadata, settings=settings, password=password)
         if common.as_json:
-            emit({"source": str(path), "error": None, **result.model_dump(mode="json")})
+            emit(_line(path, "estimated") | figures.model_dump(mode="json"))
+        else:
+            show_estimate(str(path), figures)
+        return "estimated"
+
+    def analyze_one(path: Path) -> str:
+        with progress_of(str(path)) as on_progress:
+            result = api.analyze(
+                path,
+                metadata,
+                settings=settings,
+                force=force,
+                password=password,
+                on_progress=on_progress,
+            )
+        if common.as_json:
+            emit(_line(path, result.status) | result.model_dump(mode="json"))
         else:
             show_result(str(path), result)
+        return result.status
+
+    with costs.one_budget():
+        statuses = set(_each(inputs, estimate_one if estimate else analyze_one, common))
     if "failed" in statuses:
         return FAILED
     return DEGRADED if "degraded" in statuses else 0
+
+
+def _each(inputs: list[Path], work: Callable[[Path], str], common: Common) -> Iterator[str]:
+    """One input's failure is its own. What stops a run, such as a bad key, would stop them all."""
+    for done, path in enumerate(inputs, 1):
+        try:
+            yield work(path)
+        except ConfigurationError:
+            raise
+        except Exception as error:
+            _report_failure(path, error, common)
+            yield "failed"
+            if isinstance(error, RunStopped):
+                _report_not_started(inputs[done:], error, common)
+                return
 
 
 def _documents(path: Path, common: Common) -> Iterator[Path]:
@@ -93,12 +121,23 @@ def _documents(path: Path, common: Common) -> Iterator[Path]:
     yield from found or [path]
 
 
+def _line(path: Path, status: str, error: str | None = None) -> dict[str, object]:
+    unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
+    return {"source": str(path), "status": status, "error": error, "warnings": [], **unknown}
+
+
 def _report_failure(path: Path, error: Exception, common: Common) -> None:
     message = f"{path}: {explain(error)}"
     complain(message, traceback=common.debug)
     if common.as_json:
-        unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
-        emit({"source": str(path), "status": "failed", "error": message, "warnings": [], **unknown})
+        emit(_line(path, "failed", message))
+
+
+def _report_not_started(paths: list[Path], stop: RunStopped, common: Common) -> None:
+    if paths:
+        warn(f"{counted(len(paths), 'more input')} not started; the same command takes them up")
+    for path in paths if common.as_json else ():
+        emit(_line(path, "failed", f"{path}: not started: {stop}"))
 
 
 def show_result(name: str, result: "AnalysisResult") -> None:
@@ -117,6 +156,9 @@ def show_result(name: str, result: "AnalysisResult") -> None:
         out.print(Text("Themes", "bold"))
         for theme in result.themes[:THEMES_SHOWN]:
             out.print(plain(f"  - {theme.name}"))
+    if (usage := result.usage_stats).total_llm_calls and result.status != "cached":
+        used = f"{counted(usage.total_llm_calls, 'call')}, {counted(usage.total_tokens, 'token')}"
+        out.print(Text.assemble(("Cost ", "bold"), f"{dollars(usage.estimated_cost_usd)} ({used})"))
     for warning in result.warnings:
         warn(warning)
     link = plain(result.report_path, f"link {result.report_path.as_uri()}")

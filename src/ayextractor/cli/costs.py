@@ -1,3 +1,79 @@
-"""Commands about language models."""
+"""`stats` and `doctor`, and how costs are shown."""
 
-COMMANDS = ()
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.terminal import counted, out, plain, warn
+
+if TYPE_CHECKING:
+    from ayextractor.api.costs import CostEstimate
+
+STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+
+
+def stats(
+    common: Common,
+    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TEXT,
+) -> None:
+    """Sum the library's model calls, tokens and cost by document type, agent, model and day."""
+    from ayextractor.api import costs
+    from ayextractor.llm.stats_formats import as_csv, as_json, as_text
+
+    totals = costs.stats(common.output)
+    if common.as_json:
+        emit(totals)
+    else:
+        render = {Format.TEXT: as_text, Format.JSON: as_json, Format.CSV: as_csv}[format]
+        sys.stdout.write(render(totals))
+
+
+def doctor(common: Common) -> int:
+    """Check keys, models, OCR and stores, and say what to fix. No call is paid for."""
+    from ayextractor.api import costs
+
+    checks = costs.doctor(common.output, settings=common.settings)
+    for check in checks:
+        if common.as_json:
+            emit(check)
+        else:
+            status = Text(check.status.ljust(len("problem")), STATUS_STYLES[check.status])
+            out.print(status, plain(f"{check.name}:", "bold"), plain(check.detail), soft_wrap=True)
+    return FAILED if any(check.status == "problem" for check in checks) else 0
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.4f}"
+
+
+def show_estimate(name: str, estimate: "CostEstimate") -> None:
+    out.print(plain(f"{name}: about {counted(estimate.document_tokens, 'token')}", "bold"))
+    if estimate.per_agent:
+        table = Table(box=None, pad_edge=False)
+        for heading in ("Agent", "Model"):
+            table.add_column(heading, overflow="fold")
+        for heading in ("Calls", "Prompt", "Reply", "Cost"):
+            table.add_column(heading, justify="right", no_wrap=True)
+        rows = [(agent, own.route, own) for agent, own in estimate.per_agent.items()]
+        for agent, route, own in (*rows, ("total", "", estimate)):
+            counts = (f"{n:,}" for n in (own.calls, own.input_tokens, own.output_tokens))
+            table.add_row(*map(plain, (agent, route, *counts, dollars(own.estimated_cost_usd))))
+        out.print(table)
+    else:
+        out.print("No language model would be called, so the analysis is free.")
+    for warning in estimate.warnings:
+        warn(warning)
+
+
+COMMANDS = (stats, doctor)

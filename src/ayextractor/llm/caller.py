@@ -32,6 +32,8 @@ from ayextractor.llm.traffic import Traffic
 log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 30
+NOTICEABLE_SECONDS = 5
+"""The terminal shows a log line that starts with "Waiting", which a shorter wait is not worth."""
 PROBE = "Reply with the word OK."
 PROBE_TOKENS = 16
 RESUME = "then run the same command to resume"
@@ -92,7 +94,8 @@ class Caller:
                 return attempt.reply
             if wait is None:
                 await self._give_up(ctx, request, error, retries)
-            log.info("%s: %s; trying again in %.1f s", request.name, self._cause(error), wait)
+            notice = "Waiting %.1f s to ask" if wait >= NOTICEABLE_SECONDS else "In %.1f s, asking"
+            log.info(f"{notice} again for %s: %s", wait, request.name, self._cause(error))
             if error.fault is Fault.RATE_LIMIT:
                 self.traffic.hold(self.route, wait)
             else:
@@ -170,7 +173,7 @@ class Caller:
         while True:
             await asyncio.sleep(PROGRESS_SECONDS)
             waited = time.monotonic() - started
-            log.info("%s: still waiting for %s after %.0f s", request.name, self.route, waited)
+            log.info("Waiting for %s after %.0f s: %s", self.route, waited, request.name)
 
     def _cost(self, attempt: _Attempt) -> float | None:
         tokens = _tokens(attempt)

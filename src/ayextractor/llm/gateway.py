@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -27,6 +27,7 @@ from ayextractor.llm.traffic import Traffic
 __all__ = ["CallFailed", "Gateway", "Request", "TooLong"]
 
 T = TypeVar("T", bound=BaseModel)
+_IsWhole = Callable[[str], bool]
 
 # Kinds of failed effect. A reply that lost items is one, so that a rerun asks again.
 _FAILED, _TOO_LONG, _PARTIAL = "failed", "too_long", "partial"
@@ -66,15 +67,30 @@ class Gateway:
         """The route of a component; for any other agent, the default one."""
         return self._routes.get(agent) or default_route(self._settings)
 
-    async def ask(self, ctx: Context, request: Request, returns: type[T]) -> T:
+    async def ask(
+        self,
+        ctx: Context,
+        request: Request,
+        returns: type[T],
+        is_final: Callable[[T], bool] = lambda reply: True,
+    ) -> T:
         """Get a validated reply, paying for it only if no journal or cache holds it.
 
         Raises `TooLong` if the input must be split, `CallFailed` if this call is lost, and
         `RunStopped` if no call can succeed for now. Invalid list items are left out of the
-        reply, and reported as missing.
+        reply, and reported as missing. Such a reply, like one that is not `is_final`, serves this
+        run only: a rerun asks again.
         """
+
+        def is_whole(text: str) -> bool:
+            try:
+                reading = read_reply(text, returns)
+            except ProviderError:
+                return False
+            return not reading.dropped and is_final(reading.value)
+
         try:
-            reply = await self._obtain(ctx, request, returns)
+            reply = await self._obtain(ctx, request, returns, is_whole)
         except RunStopped:
             # The calls in flight are paid for: let them reach the journal before the run unwinds.
             await self._idle.wait()
@@ -125,7 +141,9 @@ class Gateway:
         # An effect, so that a replay writes nothing.
         await ctx.effect("llm_remember", content_hash(entries), store)
 
-    async def _obtain(self, ctx: Context, request: Request, returns: type[BaseModel]) -> str:
+    async def _obtain(
+        self, ctx: Context, request: Request, returns: type[BaseModel], is_whole: _IsWhole
+    ) -> str:
         question = self._scope(request.agent, returns) | {
             "system": request.system,
             "user": request.user,
@@ -138,7 +156,7 @@ class Gateway:
             key = content_hash(question)
             if key not in self._failures:
                 try:
-                    return (await self._answer(ctx, request, returns, question)).encode()
+                    return (await self._answer(ctx, request, returns, question, is_whole)).encode()
                 except EffectFailed as failure:
                     self._failures[key] = failure
             raise self._failures[key]
@@ -153,18 +171,23 @@ class Gateway:
                 self._idle.set()
 
     async def _answer(
-        self, ctx: Context, request: Request, returns: type[BaseModel], question: Any
+        self,
+        ctx: Context,
+        request: Request,
+        returns: type[BaseModel],
+        question: Any,
+        is_whole: _IsWhole,
     ) -> str:
         key = self._cache_key(request.agent, question)
         (cached,) = self._cache.get(ctx, [key])
-        if cached is not None and _is_whole(cached, returns):
+        if cached is not None and is_whole(cached):
             return cached
         try:
             reply = await self._caller(request.agent).call(ctx, request, returns)
         except CallFailed as error:
             kind = _TOO_LONG if isinstance(error, TooLong) else _FAILED
             raise EffectFailed(error.cause, kind=kind) from None
-        if not _is_whole(reply, returns):
+        if not is_whole(reply):
             raise EffectFailed(reply, kind=_PARTIAL)
         self._cache.put(ctx, [(key, reply)])
         return reply
@@ -200,13 +223,6 @@ class Gateway:
     def _check_price(self, route: Route) -> None:
         if self._budget.limit is not None:
             self._prices.require(route)
-
-
-def _is_whole(reply: str, returns: type[BaseModel]) -> bool:
-    try:
-        return not read_reply(reply, returns).dropped
-    except ProviderError:
-        return False
 
 
 def _stored(text: str | None, returns: type[T]) -> T | None:

@@ -2,48 +2,101 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 from ayextractor.core.tokens import UNSPACED
 
-_PLAIN = str.maketrans("‘’“”«»‐‑–—", '\'\'""""----', "\u00ad\u200b")
-_WORD_PART = re.compile(rf"[^\W{UNSPACED}]")
-_DIGITS_JOINED = re.compile(r"\d[.,]\d")
+ARTICLES = frozenset(
+    "the a an le la les l un une der die das den dem ein eine el los las una il lo gli het een".split()  # noqa: E501
+)
+SHORTEST_PLURAL = 4
+
+_PUNCTUATION = r"!-/:-@\[-`{-~¡£¥§«¶·»¿،؛؟।€−\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
+_GROUPED = r"\d{1,3}(?:[, \u00a0\u202f]\d{3})+(?!\d)"
+# Letters are whatever is left, because `\w` leaves out the vowel signs of many scripts.
+_WORD = re.compile(
+    rf"(?:(?<![^\s(])[-−])?(?:{_GROUPED}|\d+)(?:[.,]\d+)*|['’]t\b|[%$€£¥+#{UNSPACED}]"
+    rf"|[^\s\d{UNSPACED}{_PUNCTUATION}]+"
+)
+_THOUSANDS = re.compile(r"[, ](?=\d{3}(?!\d))")
+_PLAIN = str.maketrans("’−", "'-", "\u00ad")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Word(NamedTuple):
+    key: str
+    """The word in the one spelling by which it is compared."""
+    start: int
+    end: int
+
+
+def words_in(text: str) -> list[Word]:
+    return [Word(_key(match[0]), *match.span()) for match in _WORD.finditer(text)]
+
+
+def numbers_in(text: str) -> set[str]:
+    return {word.key for word in words_in(text) if word.key[-1:].isdigit()}
+
+
+def without_article(phrase: str) -> str:
+    first, second = [*words_in(phrase)[:2], None, None][:2]
+    if first and second and first.key in ARTICLES and phrase[first.end] in " '’":
+        return phrase[second.start :]
+    return phrase
 
 
 class Source:
-    """A text in which phrases are found whatever their case, spacing and style of quotes."""
+    """A text in which phrases are found as whole words and numbers.
+
+    Case, spacing and punctuation never matter. Articles and plurals do not where no place has the
+    phrase as it is.
+    """
 
     def __init__(self, text: str) -> None:
-        self._folded, self._offsets = _fold(text)
+        self.text = text
+        self._words = words_in(text)
 
-    def locate(self, phrase: str) -> tuple[int, int] | None:
-        """The span of the first occurrence as whole words and numbers; None if it is invented."""
-        wanted = _fold(phrase)[0].strip()
-        start = self._folded.find(wanted) if wanted else -1
-        while start >= 0:
-            end = start + len(wanted)
-            if not (self._splits_a_word(start) or self._splits_a_word(end)):
-                return self._offsets[start], self._offsets[end - 1] + 1
-            start = self._folded.find(wanted, start + 1)
-        return None
+    def __contains__(self, phrase: str) -> bool:
+        return bool(self.places(phrase))
 
-    def _splits_a_word(self, at: int) -> bool:
-        text = self._folded
-        if not 0 < at < len(text):
-            return False
-        in_word = _WORD_PART.match(text, at - 1) and _WORD_PART.match(text, at)
-        in_number = _DIGITS_JOINED.search(text, max(at - 2, 0), at + 2)
-        return bool(in_word or in_number or unicodedata.combining(text[at]))
+    def places(self, phrase: str) -> list[Span]:
+        """Every occurrence, in order; none if the phrase is invented."""
+        return self._find(words_in(phrase), self._words) or self._find(
+            _bare(without_article(phrase)), self._bare_words
+        )
+
+    @cached_property
+    def _bare_words(self) -> list[Word]:
+        return _bare(self.text)
+
+    def _find(self, phrase: Sequence[Word], words: Sequence[Word]) -> list[Span]:
+        keys = [word.key for word in phrase]
+        return [
+            self._closed(word.start, words[at + len(keys) - 1].end)
+            for at, word in enumerate(words if keys else ())
+            if word.key == keys[0] and [each.key for each in words[at : at + len(keys)]] == keys
+        ]
+
+    def _closed(self, start: int, end: int) -> Span:
+        is_open = self.text.count("(", start, end) > self.text.count(")", start, end)
+        return Span(start, end + (is_open and self.text.startswith(")", end)))
 
 
-def _fold(text: str) -> tuple[str, list[int]]:
-    """Normalize a text, and give for each new character the offset that it comes from."""
-    characters: list[str] = []
-    offsets: list[int] = []
-    for offset, original in enumerate(text):
-        for character in unicodedata.normalize("NFKD", original.translate(_PLAIN)).casefold():
-            plain = " " if character.isspace() else character
-            if plain != " " or characters[-1:] != [" "]:
-                characters.append(plain)
-                offsets.append(offset)
-    return "".join(characters), offsets
+def _key(word: str) -> str:
+    key = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
+    return _THOUSANDS.sub("", key) if key[-1:].isdigit() else key
+
+
+def _bare(text: str) -> list[Word]:
+    """A capital may make a name of an article, as in "vitamin A", so only small ones go."""
+    return [
+        word._replace(key=word.key.removesuffix("s")) if len(word.key) >= SHORTEST_PLURAL else word
+        for word in words_in(text)
+        if text[word.start : word.end] not in ARTICLES
+    ]

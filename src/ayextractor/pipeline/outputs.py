@@ -1,6 +1,7 @@
 """What the steps hand to each other, where no lower layer already has the type."""
 
 from bisect import bisect_left
+from typing import Literal
 
 import numpy as np
 
@@ -36,13 +37,6 @@ class Names(Frozen):
         return self.mentions[first : bisect_left(self.mentions, end, key=lambda m: m.start)]
 
 
-class Decontextualization(Frozen):
-    edits: list[Edit] = []
-    """In text order, none overlapping."""
-    confidence: dict[str, float] = {}
-    """By chunk id, the share of references that were resolved; empty if the step is off."""
-
-
 class Note(Frozen):
     """A sentence worth keeping from a chunk."""
 
@@ -52,6 +46,16 @@ class Note(Frozen):
     weight: float
     entities: list[str] = []
     in_abstract: bool = False
+
+
+class Decontextualization(Frozen):
+    edits: list[Edit] = []
+    """In text order, none overlapping."""
+    confidence: dict[str, float] = {}
+    """By chunk id, the share of references that were resolved; empty if the step is off."""
+    notes: list[Note] = []
+    notes_route: str = ""
+    """A model takes notes in the call in which it resolves references. This is its route."""
 
 
 class Summary(Frozen):
@@ -82,6 +86,31 @@ class Synthesis(Frozen):
     final_analysis: str = ""
     claim_ids: list[str] = []
     """The claims that the analysis quotes."""
+
+
+Check = Literal["consistency", "hallucination", "coverage", "entity_coverage", "completeness"]
+
+
+class Finding(Frozen):
+    check: Check
+    quote: str
+    """The words at fault, or those that are left out."""
+    problem: str
+
+
+class Critique(Frozen):
+    strictness: Literal["low", "medium", "high"] | None = None
+    """None if the critic is off."""
+    scores: dict[Check, float] = {}
+    findings: list[Finding] = []
+    critical: bool = False
+    """Whether something in the analysis cannot be traced to the document."""
+    confidence_factors: dict[str, float] = {}
+    """By agent, what its confidence is multiplied by."""
+
+    @property
+    def asks_for_rewrite(self) -> bool:
+        return self.strictness == "high" and bool(self.findings)
 
 
 class Confidence(Frozen):

@@ -1,8 +1,10 @@
 """The steps of an analysis, and the module and config that the settings give each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from pydantic import BaseModel
 
 from ayextractor.chunking.strategies import chunker_named
 from ayextractor.config.settings import OutputSettings, Settings
@@ -15,18 +17,20 @@ from ayextractor.pipeline import outputs
 from ayextractor.pipeline.agents import (
     apparatus,
     concept_extractor,
+    critic,
     decontextualizer,
     digests,
     normalizers,
     summarizer,
     synthesizer,
 )
+from ayextractor.pipeline.model_agents.roster import model_steps, prompt_hash
 from ayextractor.pipeline.steps import confidence, graphs, reading, text
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A step's place in the pipeline."""
+    """A step's place in the pipeline, and the module that fills it where no model is named."""
 
     name: str
     module: Module
@@ -64,6 +68,8 @@ PHASES = {
         Slot("topics", graphs.add_topics),
         Slot("profiles", digests.profile, outputs.Profiles),
         Slot("synthesis", synthesizer.synthesize, outputs.Synthesis),
+        Slot("critique", critic.criticize, outputs.Critique),
+        Slot("revision", critic.revise),
         Slot("confidence", confidence.score_confidence, outputs.Confidence),
     ),
 }
@@ -107,17 +113,29 @@ def plan_for(settings: Settings) -> Plan:
             raise ConfigurationError(
                 f"GRAPH_EXPORT_FORMATS names {name!r}", fix=f"use {' or '.join(EXPORTERS)}"
             )
+    routed = routes(settings)
+    by_model = model_steps(settings, routed)
+
+    def step(slot: Slot) -> Step:
+        if chosen := by_model.get(slot.name):
+            route = {"route": str(routed[chosen.agent]), "prompt_hash": prompt_hash(chosen.agent)}
+            config = _config(chosen.module, settings, route)
+            return Step(slot.name, chosen.module, config, slot.fallback or chosen.fallback)
+        return Step(slot.name, slot.module, _config(slot.module, settings, {}), slot.fallback)
+
+    asked = {chosen.agent for chosen in by_model.values()}
     return Plan(
-        phases={name: [_step(slot, settings) for slot in slots] for name, slots in PHASES.items()},
+        phases={name: [step(slot) for slot in slots] for name, slots in PHASES.items()},
         files=settings.recorded(OutputSettings.model_fields),
-        assignments={agent: str(route) for agent, route in routes(settings).items()},
-        prompt_hashes={},
+        assignments={agent: str(route) for agent, route in routed.items()},
+        prompt_hashes={agent: prompt_hash(agent) for agent in routed if agent in asked},
         embedding=f"local:{minilm.MODEL}",
     )
 
 
-def _step(slot: Slot, settings: Settings) -> Step:
-    """A config's fields are named after the settings that fill them."""
-    model = slot.module.config_model
-    config = model.model_validate({name: getattr(settings, name) for name in model.model_fields})
-    return Step(slot.name, slot.module, config, slot.fallback)
+def _config(module: Module, settings: Settings, route: Mapping[str, str]) -> BaseModel:
+    """A config's fields are named after the settings that fill them, or else describe its route."""
+    model = module.config_model
+    return model.model_validate(
+        {name: route.get(name) or getattr(settings, name) for name in model.model_fields}
+    )

@@ -63,4 +63,7 @@ class PipelineState(ExtractionContext):
     """The finished graph, with all three layers."""
     profiles: outputs.Profiles
     synthesis: outputs.Synthesis
+    critique: outputs.Critique
+    revision: outputs.Synthesis
+    """The final analysis: the synthesis, rewritten if the critic asked for that."""
     confidence: outputs.Confidence

@@ -10,6 +10,7 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
 from ayextractor.pipeline.outputs import (
     Confidence,
+    Critique,
     Decontextualization,
     DenseSummary,
     Profiles,
@@ -47,7 +48,8 @@ class Results(Chunked):
     communities: CommunityHierarchy
     community_summaries: list[CommunitySummary]
     profiles: Profiles
-    synthesis: Synthesis
+    critique: Critique
+    revision: Synthesis
 
 
 class ConfidenceConfig(Frozen):
@@ -56,7 +58,12 @@ class ConfidenceConfig(Frozen):
 
 @module("score.confidence", "1.0.0", "Scoring confidence")
 def score_confidence(data: Results, config: ConfidenceConfig, ctx: Context) -> Confidence:
-    scores = {agent: round(score, 3) for agent, score in _scores(data).items() if score is not None}
+    factors = data.critique.confidence_factors
+    scores = {
+        agent: round(score * factors.get(agent, 1), 3)
+        for agent, score in _scores(data).items()
+        if score is not None
+    }
     threshold = config.confidence_threshold
     low = [agent for agent, score in scores.items() if score < threshold]
     for agent in low:
@@ -98,7 +105,7 @@ def _scores(data: Results) -> dict[str, float | None]:
             for name in summary.key_entities[:LEADING_ENTITIES]
         ),
         "profile_generator": _mean(bool(p.claim_ids) for p in data.profiles.entities),
-        "synthesizer": _mean(confidence_of.get(claim, 0) for claim in data.synthesis.claim_ids),
+        "synthesizer": _mean(confidence_of.get(claim, 0) for claim in data.revision.claim_ids),
     }
 
 

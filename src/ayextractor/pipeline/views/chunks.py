@@ -38,7 +38,7 @@ def chunk_files(run: FinishedRun) -> Files:
     yield "02_chunks/passages.jsonl", as_lines(state.passages)
 
     summary = state.summary
-    themes = [theme.name for theme in state.synthesis.themes]
+    themes = [theme.name for theme in state.revision.themes]
     refined = {"summary": summary.text, "key_points": summary.key_points, "themes": themes}
     yield "02_chunks/refine_summary.json", as_json(refined)
     yield "02_chunks/dense_summary.json", as_json(state.dense_summary)

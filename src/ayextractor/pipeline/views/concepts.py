@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from ayextractor.core.models import Claim, QualifiedTriplet
+from ayextractor.engine.recording import Recording
 from ayextractor.library import layout
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 
@@ -13,6 +14,9 @@ def concept_files(run: FinishedRun) -> Files:
         layout.CLAIMS,
         as_lines(_stored(claim, run.manifest.document_id) for claim in state.claims),
     )
+    if run.manifest.prompt_hashes.get("concept_extractor"):
+        rejected = Recording(run.manifest.run_id, run.events).steps["claims"].discarded
+        yield "03_concepts/rejected_claims.jsonl", as_lines(rejected)
     triplets: dict[str, list[QualifiedTriplet]] = {chunk.id: [] for chunk in state.chunks}
     for claim in state.claims:
         chunk_id = state.chunk_map.id_at(claim.evidence.start)

@@ -13,15 +13,18 @@ from ayextractor.report.page import render_report
 
 def synthesis_files(run: FinishedRun) -> Files:
     state = run.state
-    yield "04_synthesis/themes.json", as_json(state.synthesis.themes)
+    yield "04_synthesis/themes.json", as_json(state.revision.themes)
     yield layout.COMMUNITIES, as_json(state.communities)
     yield "04_synthesis/community_summaries.json", as_json(state.community_summaries)
     yield layout.PROFILES, as_json(state.profiles.entities)
     yield "04_synthesis/relation_profiles.json", as_json(state.profiles.relations)
     yield "04_synthesis/confidence.json", as_json(state.confidence)
+    if state.critique.strictness:
+        rewritten = {"rewritten": state.revision != state.synthesis}
+        yield "04_synthesis/critic_report.json", as_json(dict(state.critique) | rewritten)
     yield layout.FINAL_ANALYSIS, as_json(_final_analysis(state))
     if run.wants_text:
-        yield "04_synthesis/final_analysis.txt", state.synthesis.final_analysis
+        yield "04_synthesis/final_analysis.txt", state.revision.final_analysis
     yield from _graph_files(run)
 
 
@@ -48,7 +51,7 @@ def _graph_files(run: FinishedRun) -> Files:
         filename=manifest.source.filename,
         language=document.language,
         summary=_summary(state),
-        themes=state.synthesis.themes,
+        themes=state.revision.themes,
         graph=graph,
         claims=state.claims,
         sections=document.structure.sections,
@@ -64,7 +67,7 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
         "title": _title(state),
         "language": document.language,
         "summary": _summary(state),
-        "themes": state.synthesis.themes,
+        "themes": state.revision.themes,
         "concepts": _concepts(state),
         "relations": [
             Relation(
@@ -92,7 +95,7 @@ def _title(state: PipelineState) -> str:
 
 
 def _summary(state: PipelineState) -> str:
-    return state.synthesis.summary or state.dense_summary.summary
+    return state.revision.summary or state.dense_summary.summary
 
 
 def _concepts(state: PipelineState) -> list[Concept]:

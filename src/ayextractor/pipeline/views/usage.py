@@ -6,7 +6,9 @@ from ayextractor.core.models import LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.journal import Event
 from ayextractor.library import layout
+from ayextractor.llm.routing import COMPONENTS
 from ayextractor.llm.usage import session_stats
+from ayextractor.pipeline.estimate import estimate_from
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 
 
@@ -24,6 +26,7 @@ def usage_files(run: FinishedRun) -> Files:
     manifest, text = run.manifest, run.state.document.enriched_text
     calls = calls_in(run.events)
     statuses = {name: s for phase in manifest.steps.values() for name, s in phase.substeps.items()}
+    estimate = estimate_from(run.state.scans, run.state.document, run.state.chunks, run.settings)
     session = session_stats(
         calls,
         document_id=manifest.document_id,
@@ -32,6 +35,7 @@ def usage_files(run: FinishedRun) -> Files:
         end_time=manifest.completed_at or manifest.created_at,
         document_size_chars=len(text),
         document_size_tokens_est=estimate_tokens(text),
+        budget=estimate.token_budget,
         steps_degraded=[name for name, status in statuses.items() if status == "partial"],
         steps_failed=[name for name, status in statuses.items() if status == "failed"],
     )
@@ -50,5 +54,11 @@ def usage_files(run: FinishedRun) -> Files:
         },
     }
     ids = {"run_id": manifest.run_id, "document_id": manifest.document_id}
-    yield layout.STATS, as_json({**ids, "execution": execution, "session": session})
+    estimation = {
+        "total_tokens_estimated": estimate.total_tokens,
+        "budget_per_agent": dict.fromkeys(COMPONENTS) | estimate.token_budget.per_agent,
+        **dict(estimate),
+    }
+    stats = {**ids, "estimation": estimation, "execution": execution, "session": session}
+    yield layout.STATS, as_json(stats)
     yield "04_synthesis/calls_log.jsonl", as_lines(calls)

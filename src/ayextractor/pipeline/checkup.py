@@ -1,0 +1,144 @@
+"""Whether this machine is ready for an analysis: providers, local models, OCR and stores."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError, ModelUnavailable, StorageError
+from ayextractor.core.models.base import Frozen
+from ayextractor.downloads.conda import is_fetched
+from ayextractor.embeddings import minilm
+from ayextractor.extraction import ocr_tesseract
+from ayextractor.library import database
+from ayextractor.library.layout import INDEX, documents_in
+from ayextractor.llm.health import check_route
+from ayextractor.llm.prices import Prices
+from ayextractor.llm.routing import Route, routes
+from ayextractor.nlp.parser import MODELS, load_parser
+
+PROGRAM_SECONDS = 30
+REBUILD = "`ayextractor rebuild-graph-db` makes it again"
+
+Status = Literal["ok", "note", "problem"]
+Verdict = tuple[Status, str]
+
+
+class Check(Frozen):
+    name: str
+    status: Status
+    """A note needs no action. A problem will make some command fail."""
+    detail: str
+    """What was found and, unless it is ok, what to do."""
+
+
+async def checkup(library: Path, settings: Settings) -> list[Check]:
+    providers, local = await asyncio.gather(
+        _providers(settings), asyncio.to_thread(lambda: list(_local(library, settings)))
+    )
+    return [*providers, *local]
+
+
+async def _providers(settings: Settings) -> list[Check]:
+    try:
+        named = sorted({route for route in routes(settings).values() if not route.is_local})
+    except AyExtractorError as error:
+        return [Check(name="language models", status="problem", detail=str(error))]
+    if not named:
+        detail = "none is named, so all work is local and needs no key"
+        return [Check(name="language models", status="ok", detail=detail)]
+    return await asyncio.gather(*(_provider(route, settings) for route in named))
+
+
+async def _provider(route: Route, settings: Settings) -> Check:
+    if problem := await check_route(route, settings):
+        return Check(name=str(route), status="problem", detail=problem)
+    if Prices.load(settings).cost(route, 1, 1) is None:
+        detail = "it answers, but its price is unknown; LLM_PRICES_FILE can give it"
+        return Check(name=str(route), status="note", detail=detail)
+    return Check(name=str(route), status="ok", detail="it answers, and its price is known")
+
+
+def _local(library: Path, settings: Settings) -> Iterator[Check]:
+    folder = settings.models_dir
+    for language in MODELS:
+        yield _checked(f"parser ({language})", _parser, language, folder)
+    yield _checked("embedding model", _embedder, folder)
+    yield _checked("OCR", _ocr, folder)
+    yield _checked("library", _library, library)
+    yield _checked("index", _index, library / INDEX)
+    if settings.cache_enabled:
+        yield _checked("cache", _writable, settings.cache_root, "CACHE_ROOT")
+
+
+def _checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Check:
+    try:
+        status, detail = probe(*arguments)
+    except AyExtractorError as error:
+        status, detail = "problem", str(error)
+    return Check(name=name, status=status, detail=detail)
+
+
+def _not_fetched(option: str = "") -> Verdict:
+    return "note", f"it will be fetched on first need; `ayextractor models{option}` does it now"
+
+
+def _parser(language: str, folder: Path) -> Verdict:
+    name = MODELS[language]
+    fetched = any(map(is_fetched, folder.glob(f"{name}-*")))
+    if not (fetched or find_spec(name) or (folder / name).is_dir()):
+        return _not_fetched(f" --language {language}")
+    load_parser(language, folder)
+    return "ok", f"{name} loads"
+
+
+def _embedder(folder: Path) -> Verdict:
+    own = folder / minilm.MODEL.partition("/")[2]
+    if not all((own / name).exists() for name in (minilm.VOCABULARY, minilm.WEIGHTS)):
+        return _not_fetched()
+    minilm.load_embedder(folder)
+    return "ok", f"{minilm.MODEL} loads"
+
+
+def _ocr(folder: Path) -> Verdict:
+    if not (shutil.which("tesseract") or is_fetched(folder / ocr_tesseract.FOLDER)):
+        return _not_fetched(" --ocr")
+    program = ocr_tesseract.find_tesseract(folder)
+    try:
+        subprocess.run(
+            [program, "--version"], capture_output=True, check=True, timeout=PROGRAM_SECONDS
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        raise ModelUnavailable(f"{program} does not run", fix="install Tesseract again") from error
+    return "ok", f"{program} runs"
+
+
+def _writable(folder: Path, setting: str) -> Verdict:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise StorageError(f"cannot write in {nearest}", fix=f"name another folder with {setting}")
+    return "ok", f"{folder} can be written"
+
+
+def _library(root: Path) -> Verdict:
+    _writable(root, "--output")
+    runs = [document.manifests() for document in documents_in(root)]
+    if stopped := sum(own[-1].is_resumable for own in runs if own):
+        return "note", f"{stopped} of {len(runs)} analyses are unfinished; `analyze` resumes them"
+    return "ok", f"{root} can be written, and its {sum(map(len, runs))} runs can be read"
+
+
+def _index(path: Path) -> Verdict:
+    if not path.is_file():
+        return "note", "there is none yet; it is made when it is first needed"
+    with database.connect(path) as db:
+        if database.column(db, "PRAGMA quick_check") != ["ok"]:
+            raise StorageError(f"{path} is damaged", fix=REBUILD)
+        if not database.is_current(db, path):
+            return "note", "it is of an older kind, and is made again when it is next needed"
+    return "ok", f"{path} is sound"

@@ -1,0 +1,247 @@
+"""What an analysis will ask of language models, worked out without asking them.
+
+The calls that read the document are built as a run builds them, and counted. Those that work on
+earlier replies are sized from the length of the document.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import Chunk, ExtractionResult, TokenBudget
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.extraction.reading import Reading
+from ayextractor.extraction.references import find_references
+from ayextractor.extraction.table_claims import table_claims
+from ayextractor.llm.prices import COST_DIGITS, Prices
+from ayextractor.llm.request import IMAGE_TOKENS, Request, request_tokens
+from ayextractor.llm.routing import Route, routes
+from ayextractor.pipeline.model_agents import (
+    concept_extractor,
+    critic,
+    decontextualizer,
+    digests,
+    image_analyzer,
+    normalizers,
+    reference_extractor,
+    summarizer,
+    synthesizer,
+)
+from ayextractor.pipeline.model_agents.lines import Excerpt, excerpts
+from ayextractor.pipeline.model_agents.notes import NoteReply
+from ayextractor.pipeline.model_agents.prompting import Prompt
+from ayextractor.pipeline.model_agents.roster import model_steps
+from ayextractor.pipeline.model_agents.small_jobs import SmallJobs
+from ayextractor.pipeline.steps.text import Chunked
+
+# The usual sizes of replies, in tokens, as the prompts ask for them.
+NOTE, RUNNING_SUMMARY, SUMMARY, DENSE_SUMMARY, DESCRIPTION = 80, 200, 500, 170, 150
+ANALYSIS, FINDINGS = 600, 150
+EDIT_TOKENS_PER_TOKEN = 0.25
+FACT, THEME = 16, 60
+
+
+class Crop(NamedTuple):
+    """The small jobs that a text yields. Like its vocabulary, they grow with its square root."""
+
+    per_root_token: float
+    tokens_each: int
+    most: float = float("inf")
+
+
+LOOKUPS = Crop(0.03, 450)
+PAIRS = Crop(0.1, 70, normalizers.MOST_PAIRS)
+VERBS = Crop(0.8, 12, normalizers.MOST_VERBS)
+TOPICS = Crop(0.07, 170)
+PROFILES = Crop(0.4, 70)
+
+
+class AgentEstimate(Frozen):
+    route: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    estimated_cost_usd: float | None
+
+
+class Estimate(Frozen):
+    """With no retry, no cached reply and no discount. A cost of None is unknown."""
+
+    document_tokens: int
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    total_tokens: int
+    estimated_cost_usd: float | None
+    per_agent: dict[str, AgentEstimate]
+
+    @property
+    def token_budget(self) -> TokenBudget:
+        shares = {name: a.input_tokens + a.output_tokens for name, a in self.per_agent.items()}
+        return TokenBudget(total_estimated=self.total_tokens, per_agent=shares)
+
+
+class Call(NamedTuple):
+    input_tokens: int
+    output_tokens: int
+
+
+def estimate_from(
+    scans: Reading, document: ExtractionResult, chunks: Sequence[Chunk], settings: Settings
+) -> Estimate:
+    routed = routes(settings)
+    steps = model_steps(settings, routed)
+    shares_notes = "edits" in steps and routed["decontextualizer"] == routed["summarizer"]
+    forecast = _Forecast(scans, Chunked(document, list(chunks)), settings, shares_notes)
+    calls: dict[str, list[Call]] = {}
+    for name, step in steps.items():
+        calls.setdefault(step.agent, []).extend(forecast.calls_of(name))
+    agents = {name: _priced(own, routed[name], settings) for name, own in calls.items() if own}
+    costs = [agent.estimated_cost_usd for agent in agents.values()]
+    input_tokens = sum(agent.input_tokens for agent in agents.values())
+    output_tokens = sum(agent.output_tokens for agent in agents.values())
+    return Estimate(
+        document_tokens=sum(
+            chunk.token_count_est - chunk.overlap_with_previous for chunk in chunks
+        ),
+        calls=sum(agent.calls for agent in agents.values()),
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        total_tokens=input_tokens + output_tokens,
+        estimated_cost_usd=_total(costs),
+        per_agent=agents,
+    )
+
+
+def _priced(calls: Sequence[Call], route: Route, settings: Settings) -> AgentEstimate:
+    prices = Prices.load(settings)
+    return AgentEstimate(
+        route=str(route),
+        calls=len(calls),
+        input_tokens=sum(call.input_tokens for call in calls),
+        output_tokens=sum(call.output_tokens for call in calls),
+        estimated_cost_usd=_total([prices.cost(route, *call) for call in calls]),
+    )
+
+
+def _total(costs: Sequence[float | None]) -> float | None:
+    return None if None in costs else round(sum(cost or 0.0 for cost in costs), COST_DIGITS)
+
+
+def words(tokens: int) -> str:
+    """Stands for a text of this size that no model has written yet."""
+    return "word " * tokens
+
+
+@dataclass(frozen=True)
+class _Forecast:
+    scans: Reading
+    data: Chunked
+    settings: Settings
+    shares_notes: bool
+
+    def calls_of(self, step: str) -> Iterable[Call]:
+        summary, dense = min(SUMMARY, self._size), min(DENSE_SUMMARY, self._size)
+        facts = min(synthesizer.FACTS_SHOWN * FACT, self._size)
+        findings = dense + facts + THEME * self._count(TOPICS)
+        write = self._call(synthesizer.PROMPT, synthesizer.Analysis, findings, ANALYSIS)
+        densify = self._call(summarizer.DENSITY, summarizer.Denser, summary + dense, dense)
+        calls: dict[str, Iterable[Call]] = {
+            "images": self._images(),
+            "references": self._references(),
+            "edits": self._edits(),
+            "summary": self._summary(),
+            "dense_summary": [densify] * self.settings.density_iterations,
+            "claims": self._claims(),
+            "entities": self._harvest(normalizers.PAIRS, PAIRS),
+            "relations": self._harvest(normalizers.VERBS, VERBS),
+            "community_summaries": self._harvest(digests.TOPICS, TOPICS),
+            "profiles": self._harvest(digests.PROFILES, PROFILES),
+            "synthesis": [write],
+            "critique": [
+                self._call(critic.PROMPT, critic.Review, findings + 2 * summary, FINDINGS)
+            ],
+            "revision": [write],
+        }
+        return calls.get(step, ())
+
+    @cached_property
+    def _excerpts(self) -> list[Excerpt]:
+        return excerpts(self.data)
+
+    @cached_property
+    def _size(self) -> int:
+        return sum(excerpt.chunk.token_count_est for excerpt in self._excerpts)
+
+    @property
+    def _so_far(self) -> int:
+        return RUNNING_SUMMARY if self.settings.context_loop == "sequential" else 0
+
+    def _images(self) -> Iterator[Call]:
+        for question in image_analyzer.questions(self.scans, self.settings.document_language):
+            text = request_tokens(question.request, image_analyzer.Description)
+            yield Call(text + IMAGE_TOKENS, DESCRIPTION)
+
+    def _references(self) -> Iterator[Call]:
+        document = self.data.document
+        windows = reference_extractor.windows(document, find_references(document))
+        yield from self._batches(reference_extractor.JOBS, [window.job for window in windows])
+
+    def _edits(self) -> Iterator[Call]:
+        for request in decontextualizer.requests_for(self.data, words(self._so_far)):
+            yield _reading(
+                request, decontextualizer.Edits, EDIT_TOKENS_PER_TOKEN, self._so_far or NOTE
+            )
+        if self.settings.decontextualizer_tool_use != "never" and len(self._excerpts) > 1:
+            yield from self._harvest(decontextualizer.LOOKUPS, LOOKUPS)
+
+    def _summary(self) -> Iterator[Call]:
+        for excerpt in () if self.shares_notes else self._excerpts:
+            request = summarizer.note_request(
+                self.data.document, "", excerpt.lines, words(self._so_far)
+            )
+            yield _reading(request, NoteReply, 0, self._so_far or NOTE)
+        notes = 0 if self._so_far else NOTE * len(self._excerpts)
+        while notes:
+            groups = notes // summarizer.FOLD_TOKENS + 1
+            yield from [
+                self._call(summarizer.MERGE, summarizer.Merged, notes // groups, SUMMARY)
+            ] * groups
+            notes = SUMMARY * groups if groups > 1 else 0
+
+    def _claims(self) -> Iterator[Call]:
+        """In hybrid mode this is an upper bound: only the parse can tell what it is unsure of."""
+        document, limit = self.data.document, self.settings.llm_max_tokens_per_agent
+        for excerpt in concept_extractor.to_read(self._excerpts, table_claims(document), limit):
+            request = concept_extractor.request_for(document, "", excerpt.lines)
+            yield _reading(
+                request, concept_extractor.Claims, concept_extractor.REPLY_TOKENS_PER_TOKEN
+            )
+
+    def _count(self, crop: Crop) -> int:
+        return round(min(crop.per_root_token * sqrt(self._size), crop.most))
+
+    def _harvest(self, jobs: SmallJobs[Any], crop: Crop) -> Iterator[Call]:
+        yield from self._batches(jobs, [words(crop.tokens_each)] * self._count(crop))
+
+    def _batches(self, jobs: SmallJobs[Any], texts: Sequence[str]) -> Iterator[Call]:
+        for batch in jobs.batches(texts, self.settings.llm_max_tokens_per_agent):
+            request = jobs.request(self.data.document.language, batch)
+            yield Call(request_tokens(request, jobs.reply), jobs.answer_tokens * len(batch))
+
+    def _call(self, prompt: Prompt, returns: type[BaseModel], data: int, reply: int) -> Call:
+        return Call(
+            request_tokens(prompt.request(self.data.document.language), returns) + data, reply
+        )
+
+
+def _reading(request: Request, returns: type[BaseModel], ratio: float, fixed: int = 0) -> Call:
+    return Call(
+        request_tokens(request, returns), round(ratio * estimate_tokens(request.user)) + fixed
+    )

@@ -1,0 +1,108 @@
+"""The community summarizer and the profile generator: a model words what the claims say."""
+
+import asyncio
+from collections.abc import Sequence
+
+from ayextractor.core.models import Claim, CommunitySummary, EntityProfile, RelationProfile
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import module
+from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order
+from ayextractor.pipeline.agents import digests as local
+from ayextractor.pipeline.model_agents.asking import ModelConfig
+from ayextractor.pipeline.model_agents.prompting import Prompt, one_line, shortened
+from ayextractor.pipeline.model_agents.small_jobs import JobAnswer, SmallJobs
+from ayextractor.pipeline.outputs import Profiles
+
+COMMUNITY_FACTS, PROFILE_FACTS = 12, 6
+FACT_TOKENS, TITLE_TOKENS = 40, 14
+MOST_RELATIONS = 30
+
+
+class Profile(JobAnswer):
+    summary: str = ""
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.summary.strip()
+
+
+class Topic(Profile):
+    title: str = ""
+
+
+TOPICS = SmallJobs(Prompt("community_summarizer", "community_summarizer"), Topic, answer_tokens=110)
+PROFILES = SmallJobs(Prompt("profile_generator", "profile_generator"), Profile, answer_tokens=60)
+
+
+def fact(claim: Claim) -> str:
+    """A claim in a line, with what its words alone may not show."""
+    hedge = "" if claim.modality == "asserted" else f" ({claim.modality})"
+    return f"{shortened(claim.sentence, FACT_TOKENS)}{hedge}."
+
+
+class TopicConfig(ModelConfig, local.CommunitySummaryConfig):
+    pass
+
+
+@module("communities.model", "1.0.0", "Summarizing communities")
+async def summarize(
+    data: local.Communities, config: TopicConfig, ctx: Context
+) -> list[CommunitySummary]:
+    """A community that the model leaves out is reported, and keeps its quoted sentences."""
+    drafts: list[CommunitySummary] = await local.summarize.run(vars(data), config, ctx)
+    ranker = ClaimRanker(data.graph, data.claims)
+    members = {c.community_id: c.members for c in data.communities.communities}
+    facts = await asyncio.to_thread(
+        lambda: [ranker.rank_claims(members[d.community_id], COMMUNITY_FACTS) for d in drafts]
+    )
+    jobs = [_job(", ".join(d.key_entities), own) for d, own in zip(drafts, facts, strict=True)]
+    names = {job: draft.community_id for job, draft in zip(jobs, drafts, strict=True)}
+    answers = await TOPICS.run(ctx, config, data.document.language, names)
+    summaries = []
+    for draft, job, own in zip(drafts, jobs, facts, strict=True):
+        update = {}
+        if answer := answers.get(job):
+            title = shortened(answer.title, TITLE_TOKENS) or draft.title
+            update = {"title": title, "summary": one_line(answer.summary), "claim_ids": _ids(own)}
+        summaries.append(draft.model_copy(update=update))
+    return summaries
+
+
+class ProfileConfig(ModelConfig, local.ProfileConfig):
+    pass
+
+
+@module("profiles.model", "1.0.0", "Writing profiles")
+async def profile(data: local.Communities, config: ProfileConfig, ctx: Context) -> Profiles:
+    """A relation that one sentence states keeps that sentence: no rewording would say more."""
+    drafts: Profiles = await local.profile.run(vars(data), config, ctx)
+    ranker, claims = ClaimRanker(data.graph, data.claims), {c.id: c for c in data.claims}
+    subjects: dict[str, list[Claim]] = {}
+    for entity in drafts.entities:
+        subjects[_heading(entity)] = ranker.rank_claims([entity.canonical_name], PROFILE_FACTS)
+    for relation in [r for r in drafts.relations if len(r.claim_ids) > 1][:MOST_RELATIONS]:
+        subjects[_heading(relation)] = [claims[id] for id in relation.claim_ids]
+    jobs = {_job(heading, own): heading for heading, own in subjects.items()}
+    answers = await PROFILES.run(ctx, config, data.document.language, jobs)
+    written = {
+        jobs[job]: {"profile_text": one_line(a.summary), "claim_ids": _ids(subjects[jobs[job]])}
+        for job, a in answers.items()
+    }
+    return Profiles(
+        entities=[p.model_copy(update=written.get(_heading(p))) for p in drafts.entities],
+        relations=[p.model_copy(update=written.get(_heading(p))) for p in drafts.relations],
+    )
+
+
+def _heading(draft: EntityProfile | RelationProfile) -> str:
+    if isinstance(draft, EntityProfile):
+        return f"{draft.canonical_name} ({draft.entity_type})"
+    return f"{draft.subject} {draft.predicate} {draft.object} (relation)"
+
+
+def _job(heading: str, claims: Sequence[Claim]) -> str:
+    return f"{heading}. Facts: {' '.join(dict.fromkeys(map(fact, in_reading_order(claims))))}"
+
+
+def _ids(claims: Sequence[Claim]) -> list[str]:
+    return [claim.id for claim in in_reading_order(claims)]

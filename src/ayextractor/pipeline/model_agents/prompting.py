@@ -1,0 +1,71 @@
+"""Prompts: instructions from versioned files, and a document's words fenced off as data."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from ayextractor.chunking.cuts import cut
+from ayextractor.core.hashing import content_hash
+from ayextractor.llm.request import Request
+
+COMMON = "common"
+UNKNOWN_LANGUAGE = "the language of that material"
+
+_FENCE = re.compile(r"[<＜](?=[\s/]{0,20}data)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    agent: str
+    """The component whose route answers it."""
+    name: str
+    """Of its file in `prompts/`, whose first line gives its version."""
+    constants: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def hash(self) -> str:
+        return content_hash([_file(self.name), _file(COMMON), dict(self.constants)])
+
+    def request(self, language: str, label: str = "", **data: str) -> Request:
+        """The instructions hold no word of the document, so that providers can cache them."""
+        bodies = (_file(name).partition("\n")[2].strip() for name in (self.name, COMMON))
+        system = Template("\n\n".join(bodies)).substitute(
+            self.constants, language=_language_name(language)
+        )
+        user = "\n".join(_fenced(name, text) for name, text in data.items() if text)
+        return Request(agent=self.agent, label=label, system=system, user=user)
+
+
+def numbered(items: Iterable[str]) -> str:
+    """An item a line, so that no item can pass for two."""
+    return "\n".join(f"[{number}] {one_line(item)}" for number, item in enumerate(items, 1))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shortened(text: str, tokens: int) -> str:
+    """For an example or a reminder, never for the text that an agent is to work on."""
+    first, *rest = cut(text, 0, len(text), tokens) or [None]
+    return f"{one_line(text[: first.end])}…" if first and rest else one_line(text)
+
+
+def _fenced(name: str, text: str) -> str:
+    return f'<data name="{name}">\n{_FENCE.sub("‹", text)}\n</data>'
+
+
+@cache
+def _file(name: str) -> str:
+    return (files(__package__) / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
+
+
+@cache
+def _language_name(code: str) -> str:
+    import pycld2
+
+    names = (name for name, own in pycld2.LANGUAGES if own == code)
+    return next(names, "").replace("_", " ").title() or UNKNOWN_LANGUAGE

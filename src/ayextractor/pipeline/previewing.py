@@ -1,0 +1,58 @@
+"""Reading and cutting a document outside any run, to estimate what its analysis would cost."""
+
+from typing import Any
+
+from pydantic import SecretStr
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import ImageAnalysis
+from ayextractor.engine.context import Context, Perform
+from ayextractor.engine.execution import execute
+from ayextractor.extraction.figures import describe_images
+from ayextractor.extraction.reading import Reading
+from ayextractor.extraction.source import Source
+from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
+from ayextractor.pipeline.model_agents import image_analyzer
+from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.staging import leading_to
+
+
+class _Unrecorded:
+    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+        return await perform()
+
+    def record(self, event: str, /, **fields: Any) -> None:
+        pass
+
+
+async def preview(
+    source: Source, settings: Settings, password: SecretStr | None
+) -> tuple[Estimate, list[str]]:
+    """The estimate and its warnings. No step has a gateway here, so none can reach a model."""
+    machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
+    ctx = Context("estimate", _Unrecorded(), [machine])
+    values: dict[str, Any] = {"source": source}
+    for step in leading_to("chunks", plan_for(settings).steps):
+        if step.module is image_analyzer.analyze_images:
+            values[step.name] = _as_if_described(values["scans"], settings)
+        else:
+            values[step.name], _ = await execute(step, values, ctx)
+    estimate = estimate_from(values["scans"], values["document"], values["chunks"], settings)
+    warnings = [*(part.message for part in ctx.missing_parts), *ctx.warnings]
+    unpriced = {a.route for a in estimate.per_agent.values() if a.estimated_cost_usd is None}
+    warnings += [
+        f"the price of {r} is unknown; LLM_PRICES_FILE can give it" for r in sorted(unpriced)
+    ]
+    if settings.extraction_mode == "hybrid" and "concept_extractor" in estimate.per_agent:
+        warnings.append("in hybrid mode, the concept extractor's figures are an upper bound")
+    return estimate, warnings
+
+
+def _as_if_described(scans: Reading, settings: Settings) -> list[ImageAnalysis]:
+    asked = {q.local.id for q in image_analyzer.questions(scans, settings.document_language)}
+    described = {"description": words(DESCRIPTION), "generated": True}
+    return [
+        image.model_copy(update=described) if image.id in asked else image
+        for image in describe_images(scans)
+    ]
