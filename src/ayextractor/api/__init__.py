@@ -2,6 +2,7 @@
 
 from ayextractor.api.facade import analyze, analyze_async
 from ayextractor.api.history import diff, replay, runs
+from ayextractor.api.library import Library
 from ayextractor.api.local_models import fetch_models
 from ayextractor.api.models import AnalysisResult, ConfigOverrides, DocumentInput, Metadata
 from ayextractor.core.errors import AyExtractorError
@@ -11,6 +12,7 @@ __all__ = [
     "AyExtractorError",
     "ConfigOverrides",
     "DocumentInput",
+    "Library",
     "Metadata",
     "analyze",
     "analyze_async",

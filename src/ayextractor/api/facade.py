@@ -13,6 +13,7 @@ from ayextractor.api.blocking import run_blocking
 from ayextractor.api.models import AnalysisResult, DocumentInput, Metadata, Progress
 from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
+from ayextractor.consolidator.orchestrator import after_ingestion
 from ayextractor.core.errors import ConfigurationError, UnreadableDocument
 from ayextractor.extraction.source import Source, check_source, load_source
 from ayextractor.library.layout import check_document_id, find_run
@@ -66,7 +67,10 @@ async def analyze_async(
         job = await asyncio.to_thread(job_for, document, metadata or Metadata(), settings)
         secret = None if password is None else SecretStr(password)
         job = replace(job, force=force, password=secret, on_progress=on_progress)
-        return await asyncio.to_thread(result_of, await analyze_document(job))
+        analysis = await analyze_document(job)
+        if not analysis.cached:
+            await asyncio.to_thread(after_ingestion, job.library, job.settings)
+        return await asyncio.to_thread(result_of, analysis)
     except UnreadableDocument as error:
         error.add_note(f"The document was {_name(document)}.")
         raise

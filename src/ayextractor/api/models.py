@@ -2,10 +2,11 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from ayextractor.batch.models import ScanEntry
 from ayextractor.core.models import (
     Claim,
     Concept,
@@ -17,15 +18,20 @@ from ayextractor.core.models import (
 from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import RunDiff
+from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import read_claims
-from ayextractor.library.likeness import CacheLookupResult
+from ayextractor.library.likeness import CacheLookupResult, HitLevel
 
 __all__ = [
     "AnalysisResult",
+    "BatchProgress",
     "ConfigOverrides",
+    "DocumentDetails",
     "DocumentInput",
     "Metadata",
     "Progress",
+    "RebuildResult",
+    "Removal",
     "ReplayResult",
     "RunDiff",
     "RunInfo",
@@ -118,6 +124,44 @@ class AnalysisResult(BaseModel):
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""
         return list(read_claims(self.run_dir))
+
+
+class BatchProgress(NamedTuple):
+    """One file of a batch is done, and is in the library unless it failed."""
+
+    entry: ScanEntry
+    result: AnalysisResult | None
+    total: int
+
+
+class NearDuplicate(BaseModel):
+    document_id: str
+    level: HitLevel
+    similarity: float
+
+
+class DocumentDetails(DocumentRecord):
+    summary: str
+    themes: list[Theme]
+    warnings: list[str]
+    near_duplicates: list[NearDuplicate]
+    """The documents with which it counts as one source."""
+    run_dir: Path
+    report_path: Path
+
+
+class Removal(BaseModel):
+    document_id: str
+    filename: str
+    purged: bool
+
+
+class RebuildResult(BaseModel):
+    documents: int
+    claims: int
+    entities: int
+    problems: list[str]
+    """Why any document is left out."""
 
 
 class RunInfo(BaseModel):

@@ -3,21 +3,24 @@
 import json
 from collections.abc import Iterator
 
-from ayextractor.api.models import AnalysisResult
-from ayextractor.library import layout
+from ayextractor.api.models import AnalysisResult, DocumentDetails, NearDuplicate
+from ayextractor.config.settings import Settings
+from ayextractor.library import fingerprint_table, index, layout
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.likeness import compare
+from ayextractor.library.lookup import NotInLibrary
 from ayextractor.pipeline.analysis import Analysis
 
 
 def result_of(analysis: Analysis) -> AnalysisResult:
     folder, manifest = analysis.run.path, analysis.manifest
     final = json.loads((folder / layout.FINAL_ANALYSIS).read_bytes())
-    status = "cached" if analysis.cached else "analyzed"
     return AnalysisResult.model_validate(
         {
             **final,
             "document_id": manifest.document_id,
             "run_id": manifest.run_id,
-            "status": "degraded" if manifest.missing else status,
+            "status": analysis.status,
             "graph_path": folder / layout.GRAPH,
             "communities_path": folder / layout.COMMUNITIES,
             "profiles_path": folder / layout.PROFILES,
@@ -31,6 +34,30 @@ def result_of(analysis: Analysis) -> AnalysisResult:
             "match": analysis.match,
             "missing": manifest.missing,
         }
+    )
+
+
+def details_of(document: DocumentFolder, settings: Settings) -> DocumentDetails:
+    with index.opened(document.root) as db:
+        record, entry = index.record_of(db, document.id), fingerprint_table.get(db, document.id)
+        if record is None or entry is None:
+            raise NotInLibrary(f"document {document.id} has just been removed")
+        others = list(fingerprint_table.candidates(db, entry.fingerprint))
+    run = document.run(record.run_id)
+    manifest = run.manifest()
+    final = json.loads((run.path / layout.FINAL_ANALYSIS).read_bytes())
+    return DocumentDetails(
+        **record.model_dump(),
+        summary=final["summary"],
+        themes=final["themes"],
+        warnings=manifest.missing + manifest.warnings,
+        near_duplicates=[
+            NearDuplicate(document_id=other.document_id, level=like.level, similarity=like.score)
+            for other in others
+            if other != entry and (like := compare(entry.fingerprint, other.fingerprint, settings))
+        ],
+        run_dir=run.path,
+        report_path=run.path / layout.REPORT,
     )
 
 

@@ -2,22 +2,43 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from ayextractor.cli import analyze, costs, history, models
+from ayextractor.cli import analyze, batch, corpus, costs, documents, entities, history, models
 from ayextractor.cli.options import command
+from ayextractor.cli.shelf import Commands
 from ayextractor.version import __version__
 
 COMMANDS = (
     analyze.analyze,
+    batch.batch,
+    *corpus.COMMANDS,
     history.runs,
     history.replay,
     history.diff,
     *costs.COMMANDS,
     models.models,
 )
+
+
+class _ShowByDefault(TyperGroup):
+    """Reads `entity NAME` as `entity show NAME`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["show", *args]
+        return super().parse_args(ctx, args)
+
+
+def _group(commands: Commands, help: str, kind: type[TyperGroup]) -> typer.Typer:
+    group = typer.Typer(cls=kind, no_args_is_help=True, help=help)
+    for name, function in commands.items():
+        group.command(name)(command(function))
+    return group
+
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -27,6 +48,13 @@ app = typer.Typer(
 )
 for function in COMMANDS:
     app.command()(command(function))
+app.add_typer(
+    _group(documents.COMMANDS, "List, show, tag and remove documents.", TyperGroup), name="docs"
+)
+app.add_typer(
+    _group(entities.COMMANDS, "Show what the library says of NAME, or correct it.", _ShowByDefault),
+    name="entity",
+)
 
 
 def _print_version(wanted: bool) -> None:

@@ -142,3 +142,18 @@ def cache_store(root: Path, settings: Settings) -> BaseCacheStore:
         library = sha256_hex(bytes(root.resolve()))[:16]
         return JsonCacheStore(settings.cache_root / "fingerprints" / library, settings)
     return SqliteCacheStore(root, settings)
+
+
+async def refill(root: Path, settings: Settings) -> None:
+    """Make the configured store hold what the library's index does."""
+    store = cache_store(root, settings)
+    wanted = {e.document_id: e for e in await SqliteCacheStore(root, settings).list_entries()}
+    held = {entry.document_id: entry for entry in await store.list_entries()}
+    for key in held.keys() - wanted.keys():
+        await store.delete(key)
+    for key, entry in wanted.items():
+        if (
+            held.get(key) != entry
+            or not (await store.lookup_fingerprint(entry.fingerprint)).hit_level
+        ):
+            await store.put(key, entry)

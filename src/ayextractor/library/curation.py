@@ -9,24 +9,39 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ayextractor.core.errors import AyExtractorError, StorageError
+from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import writing
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.engine.journal import read_events
 from ayextractor.library import database, findings, index, layout
+from ayextractor.library.database import Database
 from ayextractor.library.decisions import Decision, read_decisions, record_decision
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.linking import Linker
 from ayextractor.library.manifest import RunSource
 from ayextractor.library.notes import Copy, Notes, content_of, read_notes, write_notes
 
-
-class NotInLibrary(AyExtractorError):
-    """No document or entity, or more than one, goes by a name."""
+MAX_TAG_LENGTH = 80
 
 
-def retag(document: DocumentFolder, add: Collection[str], drop: Collection[str]) -> None:
-    _amend(document, lambda notes: {"tags": sorted({*notes.tags, *add} - {*drop})})
+def checked_tags(tags: Collection[str]) -> set[str]:
+    cleaned = {" ".join(tag.split()) for tag in ([tags] if isinstance(tags, str) else tags)}
+    for tag in sorted(cleaned):
+        if not 0 < len(tag) <= MAX_TAG_LENGTH or not tag.isprintable():
+            raise ConfigurationError(
+                f"{tag!r} cannot be a tag", fix=f"use 1 to {MAX_TAG_LENGTH} printable characters"
+            )
+    return cleaned
+
+
+def retag(document: DocumentFolder, add: Collection[str], drop: Collection[str] = ()) -> list[str]:
+    def tags(notes: Notes) -> list[str]:
+        return sorted({*notes.tags, *add} - {*drop})
+
+    notes = read_notes(document)
+    if tags(notes) != notes.tags:
+        _amend(document, lambda current: {"tags": tags(current)})
+    return tags(notes)
 
 
 def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFingerprint) -> None:
@@ -41,9 +56,24 @@ def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFing
         _amend(document, with_copy)
 
 
-def remove(document: DocumentFolder) -> None:
-    """Take a document out of the index for good, but keep its runs."""
-    _amend(document, lambda notes: {"removed_at": datetime.now(UTC), "copies": []})
+def remove(document: DocumentFolder) -> str:
+    """Take a document out of the index for good, but keep its runs. Return its file's name."""
+    with index.opened(document.root, write=True) as db:
+        notes = read_notes(document).model_copy(update={"removed_at": datetime.now(UTC)})
+        write_notes(document, notes)
+        index.withdraw(db, document)
+    with suppress(StorageError, IndexError):
+        return (document.latest() or document.manifests()[-1]).source.filename
+    return document.id
+
+
+def withdraw_report(root: Path) -> bool:
+    """Delete the library's report, which quotes its documents, and tell whether it had one."""
+    path = root / layout.LIBRARY_REPORT
+    with writing(path), suppress(FileNotFoundError):
+        path.unlink()
+        return True
+    return False
 
 
 def restore(document: DocumentFolder) -> None:
@@ -73,9 +103,9 @@ def purge(document: DocumentFolder, cache_root: Path) -> None:
     index.refresh(document)
 
 
-def decide(root: Path, decision: Decision) -> None:
+def decide(root: Path, decision: Callable[[Database], Decision]) -> None:
     with index.opened(root, write=True) as db:
-        record_decision(root, decision)
+        record_decision(root, decision(db))
         linker = Linker(db)
         linker.follow(read_decisions(root))
         linker.finish()

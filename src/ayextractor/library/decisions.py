@@ -9,6 +9,8 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.library.layout import DECISIONS
 from ayextractor.library.manifest import StoredFile
 
+TOPIC_LEVELS = 3
+
 
 class Decision(Frozen):
     """It names entities as the documents do, so it outlives every id and every rebuild."""
@@ -17,7 +19,7 @@ class Decision(Frozen):
     names: list[str] = Field(min_length=1)
     documents: list[str] = []
     """The ids of the documents whose use of the names is meant. Empty: all, future ones too."""
-    topic: list[str] = Field(default=[], max_length=3)
+    topic: list[str] = Field(default=[], max_length=TOPIC_LEVELS)
     """For `classify`: a domain, and perhaps a subdomain and a concept."""
 
 

@@ -40,6 +40,10 @@ def about(db: Database, subject: str, kind: type[Kind]) -> list[Kind]:
     return [kind.model_validate_json(data) for data in column(db, query, subject, kind.__name__)]
 
 
+def ids(db: Database, kind: type[BaseModel]) -> list[str]:
+    return column(db, "SELECT finding_id FROM findings WHERE kind = ?", kind.__name__)
+
+
 def forget(db: Database, subject: str) -> None:
     query = "SELECT finding_id FROM concerns WHERE subject = ?"
     db.execute(f"DELETE FROM findings WHERE finding_id IN ({query})", (subject,))

@@ -88,6 +88,14 @@ def update(db: Database, document: DocumentFolder) -> None:
     linker.finish()
 
 
+def withdraw(db: Database, document: DocumentFolder) -> None:
+    """Take a document out without reading its runs, which may be damaged."""
+    linker = Linker(db)
+    _withdraw(db, linker, document)
+    linker.finish()
+    db.execute("DELETE FROM sources WHERE document_id = ? AND is_copy", (document.id,))
+
+
 def known_as(db: Database, source: RunSource) -> str | None:
     """The document that a file is, is a copy of, or is the next version of.
 
@@ -129,6 +137,14 @@ def record_of(db: Database, document_id: str) -> DocumentRecord | None:
 def records(db: Database) -> list[DocumentRecord]:
     found = column(db, "SELECT data FROM documents ORDER BY document_id")
     return [DocumentRecord.model_validate_json(data) for data in found]
+
+
+def totals(db: Database) -> dict[str, int]:
+    query = (
+        "SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM claims),"
+        " (SELECT count(DISTINCT entity_id) FROM senses)"
+    )
+    return dict(zip(("documents", "claims", "entities"), db.execute(query).fetchone(), strict=True))
 
 
 def read_entry(run: RunFolder) -> CacheEntry:

@@ -4,7 +4,7 @@ import asyncio
 import re
 import uuid
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -139,6 +139,18 @@ async def locked(root: Path, name: str) -> AsyncIterator[None]:
     lock = lock_named(root, name)
     while not _acquired(lock):
         await asyncio.sleep(LOCK_POLL_SECONDS)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def whole_library(root: Path) -> Iterator[None]:
+    """Reports and removals take turns, so that no report brings back a removed document's words."""
+    lock = lock_named(root, "library.whole")
+    with writing(root):
+        lock.acquire()
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import SecretStr
 
@@ -33,7 +33,7 @@ from ayextractor.library.cache_stores import cache_store
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
-from ayextractor.library.manifest import RunManifest
+from ayextractor.library.manifest import RunManifest, RunSource
 from ayextractor.llm.routing import check_keys, routes
 from ayextractor.pipeline.manifests import finished, with_steps
 from ayextractor.pipeline.plan import Plan, plan_for
@@ -81,12 +81,23 @@ class Job:
 class Analysis:
     run: RunFolder
     manifest: RunManifest
+    given: RunSource
     cached: bool = False
     live_calls: int = 0
-    is_copy: bool = False
-    """Whether the run read another file than the one that was given."""
     match: CacheLookupResult = field(default_factory=CacheLookupResult)
     """The document that a new one was found to be like."""
+
+    @property
+    def status(self) -> Literal["analyzed", "cached", "degraded"]:
+        if self.manifest.missing:
+            return "degraded"
+        return "cached" if self.cached else "analyzed"
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether the run read another file than the one that was given."""
+        read = self.manifest.source
+        return (self.given.path, self.given.sha256) != (read.path, read.sha256)
 
 
 async def analyze_document(job: Job) -> Analysis:
@@ -107,7 +118,7 @@ async def analyze_document(job: Job) -> Analysis:
                 with suppress(StorageError):
                     await asyncio.to_thread(index.refresh, document)
                 raise
-            await _land(job, request, document, analysis)
+            await _land(job, document, analysis)
             return analysis
 
 
@@ -123,13 +134,11 @@ def finished_analysis(job: Job, plan: Plan) -> Analysis | None:
     latest = document.latest()
     if latest is None or latest.run_id != record.run_id or not answers(latest, request, document):
         return None
-    is_copy = request.is_copy_of(latest)
-    if is_copy and job.path not in record.copies:
-        return None
-    return Analysis(document.run(latest.run_id), latest, cached=True, is_copy=is_copy)
+    analysis = Analysis(document.run(latest.run_id), latest, request.source, cached=True)
+    return None if analysis.is_copy and job.path not in record.copies else analysis
 
 
-async def _land(job: Job, request: Request, claimed: DocumentFolder, analysis: Analysis) -> None:
+async def _land(job: Job, claimed: DocumentFolder, analysis: Analysis) -> None:
     document, entry = analysis.run.document, index.read_entry(analysis.run)
     is_same = analysis.match.is_reusable or analysis.match.hit_level is None
 
@@ -137,7 +146,7 @@ async def _land(job: Job, request: Request, claimed: DocumentFolder, analysis: A
         if document == claimed:
             curation.restore(document)
         if analysis.is_copy and is_same:
-            curation.note_copy(document, request.source, entry.fingerprint)
+            curation.note_copy(document, analysis.given, entry.fingerprint)
         index.refresh(claimed)
 
     await asyncio.to_thread(enter)
@@ -156,7 +165,7 @@ async def _analyze(
         run = document.run(latest.run_id)
         if latest.source.sha256 == request.source.sha256:
             await publish(run, latest, job.source)
-        return Analysis(run, latest, cached=True, is_copy=request.is_copy_of(latest))
+        return Analysis(run, latest, request.source, cached=True)
 
     if job.from_run:
         parents = [job.from_run.id]
@@ -244,7 +253,7 @@ async def _run(
                 read = await stages.go(leading_to(FINGERPRINT_STEP, plan.steps))
                 match, original = await look_up(read.values[FINGERPRINT_STEP])
                 if original:
-                    return _as_copy(run.document, original, match)
+                    return _as_copy(run.document, manifest.source, original, match)
             outcome = await stages.go(plan.steps)
         done = finished(manifest, plan, outcome.records)
         report = job.on_progress or (lambda progress: None)
@@ -258,15 +267,17 @@ async def _run(
         _record_ending(run, manifest, plan, journal, error)
         raise
     await publish(run, done, job.source)
-    return Analysis(run, done, live_calls=stages.live_calls, match=match)
+    return Analysis(run, done, done.source, live_calls=stages.live_calls, match=match)
 
 
-def _as_copy(begun: DocumentFolder, original: RunManifest, match: CacheLookupResult) -> Analysis:
+def _as_copy(
+    begun: DocumentFolder, given: RunSource, original: RunManifest, match: CacheLookupResult
+) -> Analysis:
     log.info("Document %s already holds this content", original.document_id)
     with writing(begun.path):
         shutil.rmtree(begun.path)
     run = DocumentFolder(begun.root, original.document_id).run(original.run_id)
-    return Analysis(run, original, cached=True, is_copy=True, match=match)
+    return Analysis(run, original, given, cached=True, match=match)
 
 
 def _record_ending(

@@ -39,10 +39,6 @@ class Request:
             recipe=content_hash([__version__, plan.signature]),
         )
 
-    def is_copy_of(self, run: RunManifest) -> bool:
-        """Given that the run answers the request: whether it read another file."""
-        return (self.source.path, self.source.sha256) != (run.source.path, run.source.sha256)
-
 
 def answers(run: RunManifest, request: Request, document: DocumentFolder) -> bool:
     """Whether a run read these bytes, or a file that they are a known copy of."""

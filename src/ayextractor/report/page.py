@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ def render_report(
     sections: list[Section],
     warnings: list[str],
     facts: dict[str, str],
+    contradictions: Sequence[tuple[Claim, Claim]] = (),
 ) -> str:
     """Return the whole page. `facts` are short label and value pairs for its header."""
     script, script_style = _read_bundle()
@@ -50,6 +52,7 @@ def render_report(
         paragraphs=[paragraph for paragraph in summary.split("\n\n") if paragraph.strip()],
         themes=themes,
         key_facts=[_card(claim, sections) for claim in key_facts(graph, claims)],
+        contradictions=[[_card(claim, sections) for claim in pair] for pair in contradictions],
         warnings=warnings,
         facts=facts,
         policy=_content_security_policy(script, style),

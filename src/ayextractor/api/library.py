@@ -1,0 +1,240 @@
+"""A library of documents: adding to it, tidying it, and reading its corpus graph."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+from pydantic import SecretStr
+
+from ayextractor.api.blocking import run_blocking
+from ayextractor.api.facade import Document, analyze, job_for
+from ayextractor.api.models import (
+    DEFAULT_LIBRARY,
+    AnalysisResult,
+    BatchProgress,
+    DocumentDetails,
+    DocumentInput,
+    Metadata,
+    RebuildResult,
+    Removal,
+)
+from ayextractor.api.results import details_of, result_of
+from ayextractor.batch.models import BatchResult, ScanEntry
+from ayextractor.batch.scanner import Batch, scan
+from ayextractor.config.corpus import Trigger
+from ayextractor.config.settings import Settings
+from ayextractor.consolidator import orchestrator
+from ayextractor.consolidator.dossier import Dossier, dossier_of
+from ayextractor.consolidator.library_report import write_report
+from ayextractor.consolidator.node_link import as_graph, mirror
+from ayextractor.consolidator.reports import ConsolidationReport
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.files import write_atomically
+from ayextractor.graph.export import EXPORTERS
+from ayextractor.library import curation, index, rulings
+from ayextractor.library.cache_stores import cache_store, refill
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.corpus import Contradiction
+from ayextractor.library.graph_store import graph_store_at
+from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
+from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
+from ayextractor.pipeline.analysis import Analysis, Job
+
+Place = str | os.PathLike[str]
+
+
+class Library:
+    """An output folder. Any number of processes may use the same one at once.
+
+    A document is named by its id, or by the name or path of its file. An entity is named by any
+    of its names, or by its id where namesakes must be told apart.
+    """
+
+    def __init__(self, path: Place = DEFAULT_LIBRARY, *, settings: Settings | None = None) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.settings = settings or Settings()
+        self.problems: list[str] = []
+        """Why documents were left out of the index when it was last checked."""
+
+    def add(self, document: Document, *, tags: Collection[str] = ()) -> AnalysisResult:
+        """`analyze` into this library."""
+        tags = curation.checked_tags(tags)
+        result = analyze(document, Metadata(output_path=self.path), settings=self.settings)
+        curation.retag(DocumentFolder(self.path, result.document_id), tags)
+        return result
+
+    def batch(
+        self,
+        folder: Place | None = None,
+        *,
+        workers: int | None = None,
+        tags: Collection[str] = (),
+        force: bool = False,
+        password: str | None = None,
+        on_progress: Callable[[BatchProgress], None] | None = None,
+    ) -> BatchResult:
+        """Analyse what is new or changed in a folder, in one process for each core.
+
+        A file that fails is an entry of the result. The default folder is BATCH_SCAN_ROOT.
+        """
+        if folder is None and self.settings.batch_scan_enabled:
+            folder = self.settings.batch_scan_root
+        if folder is None:
+            raise ConfigurationError(
+                "no folder is given", fix="name one, or set BATCH_SCAN_ENABLED and BATCH_SCAN_ROOT"
+            )
+        if workers is not None and workers < 1:
+            raise ConfigurationError("a batch needs at least one worker")
+        tags = curation.checked_tags(tags)
+
+        def finish(entry: ScanEntry, analysis: Analysis | None, total: int) -> None:
+            if analysis:
+                curation.retag(analysis.run.document, tags)
+            if on_progress:
+                on_progress(BatchProgress(entry, result_of(analysis) if analysis else None, total))
+
+        if self.path.is_dir():
+            self._heal()
+        secret = None if password is None else SecretStr(password)
+        make_job = partial(_batch_job, self.path, force, secret)
+        batch = Batch(self.path, self.settings, make_job, workers)
+        result = scan(Path(folder).expanduser(), batch, finish)
+        if result.processed:
+            orchestrator.after_ingestion(self.path, self.settings)
+        return result
+
+    def documents(self, tag: str | None = None) -> list[DocumentRecord]:
+        if not self.path.is_dir():
+            return []
+        with index.opened(self._heal()) as db:
+            return [record for record in index.records(db) if tag in (None, *record.tags)]
+
+    def document(self, name: str) -> DocumentDetails:
+        return details_of(self._present(name), self.settings)
+
+    def tag(self, name: str, add: Collection[str] = (), drop: Collection[str] = ()) -> list[str]:
+        """Change a document's tags, and return those that it then has."""
+        return curation.retag(self._present(name), *map(curation.checked_tags, (add, drop)))
+
+    def remove(self, name: str, *, purge: bool = False) -> Removal:
+        """Take a document out of the corpus graph.
+
+        Its runs stay, and analysing it again brings it back. With `purge` they go too, as do its
+        cached model replies. Your own file is never touched.
+        """
+        document = find_document(self._heal(), name)
+
+        async def take_out() -> Removal:
+            async with document.locked():
+                filename = curation.remove(document)
+                await cache_store(self.path, self.settings).delete(document.id)
+                if purge:
+                    curation.purge(document, self.settings.cache_root)
+                return Removal(document_id=document.id, filename=filename, purged=purge)
+
+        with whole_library(self.path):
+            had_report = curation.withdraw_report(self.path)
+            removed = run_blocking(take_out())
+        if had_report:
+            self.report()
+        return removed
+
+    def entities(self, name: str) -> list[Dossier]:
+        """All that the library says of the entity of that name, or of each of its namesakes."""
+        with index.opened(self._heal()) as db:
+            found = [dossier_of(db, key, self.settings) for key in find_entities(db, name)]
+        return sorted(found, key=lambda dossier: -dossier.entity.occurrence_count)
+
+    def merge(self, *names: str) -> None:
+        """Record that these entities are one."""
+        curation.decide(self._heal(), lambda db: rulings.merge(db, names))
+
+    def split(self, name: str, documents: Sequence[str] = ()) -> None:
+        """Record that a name, or what some documents mean by it, is an entity of its own."""
+        ids = [self._present(document).id for document in documents]
+        curation.decide(self._heal(), lambda db: rulings.split(db, name, ids))
+
+    def classify(self, name: str, topic: str) -> None:
+        """Record an entity's topic, such as "Transport > Ferries"."""
+        curation.decide(self._heal(), lambda db: rulings.classify(db, name, topic))
+
+    def graph(self, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
+        """The corpus graph as it is now, shaped like a document's."""
+        corpus = orchestrator.consolidated(self._heal(), self.settings)
+        return as_graph(corpus, hide_pruned=hide_pruned)
+
+    def export(self, to: Place, format: str | None = None, *, hide_pruned: bool = False) -> Path:
+        """Write the corpus graph. The format is that of the file's extension unless given."""
+        path = Path(to).expanduser()
+        format = (format or path.suffix.removeprefix(".") or "json").lower()
+        if format not in EXPORTERS:
+            raise ConfigurationError(
+                f"there is no format {format!r}", fix=f"use --format {' or '.join(EXPORTERS)}"
+            )
+        write_atomically(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
+        return path
+
+    def contradictions(self) -> list[Contradiction]:
+        only = self.settings.changed({"consolidator_passes": ["contradiction"]})
+        return orchestrator.consolidated(self._heal(), only).contradictions
+
+    def report(self) -> Path:
+        """Write the report on the whole library, and return its path."""
+        with whole_library(self._heal()):
+            corpus = orchestrator.consolidated(self.path, self.settings)
+            write_report(corpus, self.path / LIBRARY_REPORT)
+        return self.path / LIBRARY_REPORT
+
+    def consolidate(self, trigger: Trigger = "manual") -> ConsolidationReport:
+        """Run the passes now, keep what they find, and write the library's report."""
+        return orchestrator.consolidate(self._heal(), self.settings, trigger)
+
+    def next_consolidation(self) -> datetime:
+        """When CONSOLIDATOR_SCHEDULE next asks for one."""
+        return orchestrator.next_due(self.path, self.settings)
+
+    def rebuild(self, target: str | None = None) -> RebuildResult:
+        """Make the index again from the files, and copy the graph to a store such as
+        `sqlite:///graph.db` if one is named."""
+        store = graph_store_at(target) if target else None
+        self.problems = index.rebuild(self._existing())
+        run_blocking(refill(self.path, self.settings))
+        if store:
+            is_replaced = self.settings.graph_db_merge_strategy == "replace"
+            run_blocking(mirror(self.graph(), store, replace=is_replaced))
+        with index.opened(self.path) as db:
+            return RebuildResult(**index.totals(db), problems=self.problems)
+
+    def _existing(self) -> Path:
+        if not self.path.is_dir():
+            raise NotInLibrary(
+                f"there is no library at {self.path}",
+                fix="`ayextractor analyze FILE` makes one, and --output names another",
+            )
+        return self.path
+
+    def _heal(self) -> Path:
+        self.problems = index.heal(self._existing())
+        return self.path
+
+    def _present(self, name: str) -> DocumentFolder:
+        document = find_document(self._heal(), name)
+        with index.opened(self.path) as db:
+            if index.record_of(db, document.id) is None:
+                raise NotInLibrary(
+                    f"document {document.id} was removed, or its analysis never finished",
+                    fix="analyse its file again",
+                )
+        return document
+
+
+def _batch_job(
+    library: Path, force: bool, password: SecretStr | None, path: Path, settings: Settings
+) -> Job:
+    job = job_for(DocumentInput(content=path), Metadata(output_path=library), settings)
+    skip = settings.batch_scan_near_match == "skip"
+    return replace(job, force=force, password=password, skip_near_duplicate=skip)

@@ -1,0 +1,1 @@
+"""Analysing a folder of documents in several processes."""

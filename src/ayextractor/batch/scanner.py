@@ -1,0 +1,193 @@
+"""Finding a folder's documents, and analysing those that the library does not hold."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ayextractor.batch.models import BatchResult, CacheStatus, ScanEntry
+from ayextractor.batch.workers import Death, Workers, usable_cores
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.extraction.source import find_documents
+from ayextractor.library.index import read_entry
+from ayextractor.llm.routing import check_keys, routes
+from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
+from ayextractor.pipeline.plan import Plan, plan_for
+
+log = logging.getLogger(__name__)
+
+JobMaker = Callable[[Path, Settings], Job]
+"""It must be picklable, as each worker loads its own files."""
+OnEntry = Callable[[ScanEntry, Analysis | None, int], None]
+"""Hears of each file when it is done, with the number of all files."""
+Outcome = Analysis | AyExtractorError
+
+
+@dataclass(frozen=True)
+class Batch:
+    library: Path
+    settings: Settings
+    make_job: JobMaker
+    workers: int | None = None
+
+
+def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
+    started = time.monotonic()
+    check_keys(routes(batch.settings), batch.settings)
+    files, passed_over = _find(scan_root, batch)
+    entries = {}
+    for path, outcome in _outcomes(files, batch):
+        if isinstance(outcome, ConfigurationError):
+            raise outcome
+        entries[path] = entry = _entry(path, outcome)
+        on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
+    skipped = sum(entry.skipped for entry in entries.values())
+    errors = sum(entry.status == "failed" for entry in entries.values())
+    return BatchResult(
+        scan_root=str(scan_root),
+        total_files_found=len(files),
+        processed=len(files) - skipped - errors,
+        skipped=skipped,
+        errors=errors,
+        entries=[entries[path] for path in files],
+        passed_over=[str(path) for path in passed_over],
+        duration_seconds=round(time.monotonic() - started, 3),
+    )
+
+
+def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Path]]:
+    if not folder.is_dir():
+        raise ConfigurationError(f"{folder} is not a folder", fix="`analyze` takes single files")
+    if folder.resolve().is_relative_to(batch.library.resolve()):
+        raise ConfigurationError(
+            f"{folder} is part of the library", fix="name another folder with --output"
+        )
+    found, others = find_documents(folder, batch.library)
+    if not batch.settings.batch_scan_recursive:
+        found = [path for path in found if path == folder or path.parent == folder]
+        others = [path for path in others if path.parent == folder]
+    formats = {f".{name.lstrip('.')}" for name in batch.settings.batch_scan_formats}
+
+    def is_wanted(path: Path) -> bool:
+        pages = path.iterdir() if path.is_dir() else [path]
+        return not formats or any(page.suffix.lower() in formats for page in pages)
+
+    return [*filter(is_wanted, found)], others + [path for path in found if not is_wanted(path)]
+
+
+def _outcomes(files: Sequence[Path], batch: Batch) -> Iterator[tuple[Path, Outcome]]:
+    """Copies wait for a second round, as their originals may be about to change."""
+    plan = plan_for(batch.settings)
+    changed, copies, seen = [], [], set()
+    for path in files:
+        digest, known = _look_at(path, batch, plan)
+        if known and not known.is_copy:
+            yield path, known
+        elif known or digest in seen:
+            copies.append(path)
+        else:
+            changed.append(path)
+            seen.add(digest)
+    size, settings = _shared_out(batch.settings, min(batch.workers or usable_cores(), len(changed)))
+    with Workers(partial(_analyze, replace(batch, settings=settings)), size) as workers:
+        # The largest go first, so that none of them is left to run alone at the end.
+        yield from _explained(workers.map(sorted(changed, key=_size, reverse=True)))
+        orphans = []
+        for path in copies:
+            if known := _look_at(path, batch, plan)[1]:
+                yield path, known
+            else:
+                orphans.append(path)
+        yield from _explained(workers.map(orphans))
+
+
+def _shared_out(settings: Settings, workers: int) -> tuple[int, Settings]:
+    """How many workers to have, and their settings: together they keep to the limit on calls."""
+    workers, limit = max(workers, 1), settings.llm_max_concurrency
+    if limit is None or all(route.is_local for route in routes(settings).values()):
+        return workers, settings
+    workers = min(workers, limit)
+    return workers, settings.changed({"llm_max_concurrency": limit // workers})
+
+
+def _look_at(path: Path, batch: Batch, plan: Plan) -> tuple[str, Analysis | None]:
+    """What tells a file from others, and its analysis if the library holds it.
+
+    Whatever goes wrong here goes wrong again in the worker, which reports it.
+    """
+    with suppress(AyExtractorError):
+        job = batch.make_job(path, batch.settings)
+        return sha256_hex(job.source.content), finished_analysis(job, plan)
+    return str(path), None
+
+
+def _analyze(batch: Batch, path: Path) -> Outcome:
+    try:
+        return asyncio.run(analyze_document(batch.make_job(path, batch.settings)))
+    except AyExtractorError as error:
+        return error
+    except Exception as error:
+        log.exception("The analysis of %s failed", path)
+        return AyExtractorError(
+            f"unexpected {type(error).__name__}: {error}",
+            fix="`analyze --debug` shows the traceback to report",
+        )
+
+
+def _explained(results: Iterator[tuple[Path, Outcome | Death]]) -> Iterator[tuple[Path, Outcome]]:
+    for path, result in results:
+        if isinstance(result, Death):
+            result = AyExtractorError(
+                f"two workers died on this file, the last with status {result.exit_status}",
+                fix="if memory ran out, use fewer --workers",
+            )
+        yield path, result
+
+
+def _entry(path: Path, outcome: Outcome) -> ScanEntry:
+    entry = ScanEntry(
+        file_path=str(path),
+        filename=path.name,
+        status="failed",
+        format=path.suffix.lower().removeprefix("."),
+        size_bytes=_size(path),
+    )
+    if isinstance(outcome, AyExtractorError):
+        return entry.model_copy(update={"error": str(outcome)})
+    fingerprint, matched = read_entry(outcome.run).fingerprint, outcome.match.matched_entry
+    own_id = outcome.run.document.id
+    return entry.model_copy(
+        update={
+            "status": outcome.status,
+            "skipped": outcome.cached,
+            "document_id": own_id,
+            "format": outcome.given.format,
+            "fingerprint_exact": outcome.given.sha256,
+            "fingerprint_content": fingerprint.content_hash,
+            "cache_status": _cache_status(outcome),
+            "matched_document_id": (
+                own_id if outcome.cached else matched.document_id if matched else None
+            ),
+        }
+    )
+
+
+def _cache_status(analysis: Analysis) -> CacheStatus:
+    if analysis.match.hit_level and not analysis.match.is_reusable:
+        return "near_match"
+    if not analysis.cached:
+        return "no_match"
+    is_exact = analysis.given.sha256 == analysis.manifest.source.sha256
+    return "exact_match" if is_exact else "content_match"
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+    return 0

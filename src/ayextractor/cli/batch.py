@@ -1,0 +1,120 @@
+"""`batch`: a whole folder, on all cores."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TimeElapsedColumn
+from rich.progress import Progress as Bars
+from rich.table import Table
+
+from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
+from ayextractor.cli.shelf import library_of
+from ayextractor.cli.terminal import counted, err, out, plain, warn
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import BatchProgress
+    from ayextractor.batch.models import BatchResult
+
+STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow", "failed": "red"}
+NAMED = 3
+NO_RESULT: dict[str, object] = {
+    "warnings": [],
+    **dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path")),
+}
+
+
+def batch(
+    common: Common,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="DIR", help="By default, BATCH_SCAN_ROOT.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.")
+    ] = None,
+    tag: Annotated[
+        list[str] | None, typer.Option(metavar="TAG", help="Tag every document. Repeatable.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
+    password: Password = None,
+) -> int:
+    """Analyse what is new or changed in a folder, on all cores."""
+    with library_of(common) as library, _counter() as count:
+
+        def on_progress(progress: "BatchProgress") -> None:
+            if common.as_json:
+                emit(_line(progress))
+            count(progress)
+
+        result = library.batch(
+            folder,
+            workers=workers,
+            tags=tag or (),
+            force=force,
+            password=password,
+            on_progress=on_progress,
+        )
+    _show(result, err if common.as_json else out)
+    if result.errors:
+        return FAILED
+    return DEGRADED if any(entry.status == "degraded" for entry in result.entries) else 0
+
+
+def _line(progress: "BatchProgress") -> dict[str, object]:
+    entry, result = progress.entry, progress.result
+    if result is None:
+        error = f"{entry.file_path}: {entry.error}"
+        return {"source": entry.file_path, "status": "failed", "error": error, **NO_RESULT}
+    return {"source": entry.file_path, "error": None, **result.model_dump(mode="json")}
+
+
+@contextmanager
+def _counter() -> Iterator[Callable[["BatchProgress"], None]]:
+    """A line for each file that needed work, above a bar where there is a terminal."""
+    columns = SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Bars(
+        *columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal
+    ) as bars:
+        task = bars.add_task("", total=None)
+
+        def count(progress: "BatchProgress") -> None:
+            entry, result = progress.entry, progress.result
+            bars.update(task, advance=1, total=progress.total)
+            if not entry.skipped or (result and result.match.hit_level):
+                number = plain(f"{bars.tasks[0].completed:.0f}/{progress.total}", "dim")
+                status = plain(entry.status, STYLES[entry.status])
+                err.print(number, status, plain(entry.file_path), soft_wrap=True)
+                for warning in result.warnings if result else ():
+                    warn(f"{entry.filename}: {warning}")
+
+        yield count
+
+
+def _show(result: "BatchResult", console: Console) -> None:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Outcome")
+    table.add_column("Files", justify="right")
+    table.add_column("Which", overflow="fold")
+    for status, style in STYLES.items():
+        names = [entry.filename for entry in result.entries if entry.status == status]
+        if names or status != "degraded":
+            table.add_row(plain(status, style), f"{len(names):,}", plain(_some(names)))
+    if result.passed_over:
+        names = [Path(path).name for path in result.passed_over]
+        table.add_row("other formats", f"{len(names):,}", plain(_some(names)))
+    console.print()
+    console.print(table)
+    for entry in result.entries:
+        if entry.error:
+            failure = plain(f"{entry.file_path}: {entry.error}")
+            console.print(plain("failed", STYLES["failed"]), failure, soft_wrap=True)
+    files = counted(result.total_files_found, "file")
+    hint = " `ayextractor report` writes one page on the whole library." if result.processed else ""
+    console.print(f"{files} in {result.duration_seconds:,.1f} s.{hint}", soft_wrap=True)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:NAMED] + ["..."] * (len(names) > NAMED))

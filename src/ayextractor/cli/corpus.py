@@ -1,0 +1,114 @@
+"""`report`, `export`, `consolidate` and `rebuild-graph-db`: the corpus graph as a whole."""
+
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.shelf import library_of, show_contradictions, show_link
+from ayextractor.cli.terminal import counted, err, out, plain
+
+if TYPE_CHECKING:
+    from ayextractor.consolidator.reports import ConsolidationReport
+
+WAKE_SECONDS = 30
+"""A sleeping computer stops the timer, so the clock is looked at again and again."""
+
+
+def report(common: Common) -> None:
+    """Write report.html for the whole library: its topics, its graph and its contradictions."""
+    with library_of(common) as library:
+        path = library.report()
+    if common.as_json:
+        emit({"report_path": str(path)})
+    else:
+        show_link("Report", path)
+
+
+def export(
+    common: Common,
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="json or graphml. By default, FILE's ending.")
+    ] = None,
+    hide_pruned: Annotated[
+        bool, typer.Option("--hide-pruned", help="Leave out old facts that have one source.")
+    ] = False,
+) -> None:
+    """Write the corpus graph to a file."""
+    with library_of(common) as library:
+        path = library.export(to, format, hide_pruned=hide_pruned)
+    if common.as_json:
+        emit({"path": str(path)})
+    else:
+        show_link("Wrote", path)
+
+
+def consolidate(
+    common: Common,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Stay, and run whenever CONSOLIDATOR_SCHEDULE says.")
+    ] = False,
+) -> None:
+    """Find the library's topics, inferred relations, stale facts and contradictions."""
+    with library_of(common) as library:
+        if not watch:
+            _show_consolidation(library.consolidate(), common)
+        while watch:
+            due = library.next_consolidation()
+            err.print(f"The next consolidation is at {due.astimezone():%Y-%m-%d %H:%M}.")
+            while (left := (due - datetime.now(UTC)).total_seconds()) > 0:
+                time.sleep(min(left, WAKE_SECONDS))
+            _show_consolidation(library.consolidate("scheduled"), common)
+
+
+def rebuild_graph_db(
+    common: Common,
+    source: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The library, as with --output.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="URI", help="Also fill this store: sqlite:///FILE.")
+    ] = None,
+) -> int:
+    """Make the library's index again from its files."""
+    common.output = source or common.output
+    with library_of(common) as library:
+        result = library.rebuild(target)
+    if common.as_json:
+        emit(result)
+    else:
+        entities = counted(result.entities, "entity", "entities")
+        held = f"{counted(result.claims, 'claim')} and {entities}"
+        out.print(f"Indexed {counted(result.documents, 'document')}, with {held}.")
+    return DEGRADED if result.problems else 0
+
+
+def _show_consolidation(report: "ConsolidationReport", common: Common) -> None:
+    from ayextractor.library.layout import LIBRARY_REPORT
+
+    if common.as_json:
+        emit(report)
+        return
+    stats = report.corpus_stats
+    counts = (
+        counted(stats["total_documents"], "document"),
+        counted(stats["total_cnodes"], "entity", "entities"),
+        counted(stats["total_xedges"], "relation"),
+        counted(stats["total_tnodes"], "topic"),
+    )
+    out.print(plain(", ".join(counts), "bold"))
+    for name, result in report.results.items():
+        figures = (
+            f"{k.replace('_', ' ')} {n:,}" for k, n in result.details.items() if k != "details"
+        )
+        out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)
+    show_contradictions(report.contradictions)
+    out.print()
+    show_link("Report", common.output / LIBRARY_REPORT)
+
+
+COMMANDS = (report, export, consolidate, rebuild_graph_db)

@@ -1,0 +1,135 @@
+"""`docs`: listing, showing, tagging and removing a library's documents."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+
+from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.shelf import Commands, heading, indented, library_of, show_link
+from ayextractor.cli.terminal import complain, counted, out, plain, warn
+from ayextractor.core.errors import AyExtractorError
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import DocumentDetails
+
+NAMING = "A document's id, or the name or path of its file."
+Name = Annotated[str, typer.Argument(metavar="ID", help=NAMING)]
+
+
+def list_documents(
+    common: Common,
+    tag: Annotated[str | None, typer.Option(metavar="TAG", help="Only those with it.")] = None,
+) -> None:
+    """List the library's documents."""
+    with library_of(common) as library:
+        documents = library.documents(tag)
+    if common.as_json:
+        for document in documents:
+            emit(document)
+        return
+    if not documents:
+        lack = f"no documents tagged {tag}" if tag else "no documents; `ayextractor batch DIR` adds"
+        out.print(plain(f"{common.output} has {lack}{'' if tag else ' some'}."), soft_wrap=True)
+        return
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Document", no_wrap=True)
+    table.add_column("File", overflow="fold")
+    table.add_column("Claims", justify="right")
+    table.add_column("Tags", overflow="fold")
+    for document in documents:
+        file = document.filename + " (degraded)" * document.degraded
+        cells = document.document_id, file, f"{document.claim_count:,}", ", ".join(document.tags)
+        table.add_row(*map(plain, cells))
+    out.print(table)
+
+
+def show(common: Common, name: Name) -> None:
+    """Show a document: its summary, its themes, its copies and where its files are."""
+    with library_of(common) as library:
+        document = library.document(name)
+    if common.as_json:
+        emit(document)
+    else:
+        _show_details(document)
+
+
+def tag(
+    common: Common,
+    name: Name,
+    tags: Annotated[list[str], typer.Argument(metavar="TAG...")],
+    drop: Annotated[bool, typer.Option("--remove", help="Take the tags off instead.")] = False,
+) -> None:
+    """Tag a document. Its tags stay through edits and rebuilds."""
+    with library_of(common) as library:
+        library.tag(name, add=() if drop else tags, drop=tags if drop else ())
+        document = library.document(name)
+    if common.as_json:
+        emit(document.model_dump(include={"document_id", "filename", "tags"}))
+    else:
+        out.print(plain(f"{document.filename}: {', '.join(document.tags) or 'no tags'}"))
+
+
+def remove(
+    common: Common,
+    names: Annotated[list[str], typer.Argument(metavar="ID...", help=NAMING)],
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also erase its runs and cached model replies.")
+    ] = False,
+) -> int:
+    """Take documents out of the library. Your own files stay as they are."""
+    status = 0
+    with library_of(common) as library:
+        for name in names:
+            try:
+                removal = library.remove(name, purge=purge)
+            except AyExtractorError as error:
+                complain(str(error), traceback=common.debug)
+                status = FAILED
+                continue
+            if common.as_json:
+                emit(removal)
+            elif purge:
+                out.print(plain(f"Erased {removal.filename} ({removal.document_id})."))
+            else:
+                kept = f"`docs remove {removal.document_id} --purge` erases its runs too"
+                out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
+    return status
+
+
+def _show_details(document: "DocumentDetails") -> None:
+    out.print(plain(document.title, "bold"))
+    entities = counted(document.entity_count, "entity", "entities")
+    facts = {
+        "Document": document.document_id,
+        "File": document.path or document.filename,
+        "Analysed": f"{document.analyzed_at.astimezone():%Y-%m-%d %H:%M}, run {document.run_id}",
+        "Holds": f"{counted(document.claim_count, 'claim')}, {entities}",
+        "Tags": ", ".join(document.tags),
+        "Copies": "\n".join(document.copies),
+        "Near-duplicates": "\n".join(
+            f"{other.document_id} ({other.level}, {other.similarity:.0%})"
+            for other in document.near_duplicates
+        ),
+    }
+    table = Table(box=None, pad_edge=False, show_header=False)
+    table.add_column(style="dim")
+    table.add_column(overflow="fold")
+    for label, value in facts.items():
+        if value:
+            table.add_row(label, plain(value))
+    out.print(table)
+    if document.summary:
+        heading("Summary")
+        indented(plain(document.summary))
+    if document.themes:
+        heading("Themes")
+    for theme in document.themes:
+        indented(plain(f"- {theme.name}"))
+    for warning in document.warnings:
+        warn(warning)
+    out.print()
+    show_link("Report", document.report_path)
+
+
+COMMANDS: Commands = {"list": list_documents, "show": show, "tag": tag, "remove": remove}

@@ -1,0 +1,65 @@
+"""What the commands on a whole library share: opening it, and showing its quotes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.padding import Padding
+from rich.text import Text
+
+from ayextractor.cli.options import Common
+from ayextractor.cli.terminal import out, plain, warn
+
+if TYPE_CHECKING:
+    from ayextractor.api import Library
+    from ayextractor.library.contribution import Citation
+    from ayextractor.library.corpus import Contradiction
+
+Commands = Mapping[str, Callable[..., int | None]]
+
+
+@contextmanager
+def library_of(common: Common) -> Iterator["Library"]:
+    from ayextractor.api import Library
+
+    library = Library(common.output, settings=common.settings)
+    yield library
+    for problem in library.problems:
+        warn(f"a document is left out: {problem}")
+
+
+def heading(words: str) -> None:
+    out.print()
+    out.print(plain(words, "bold"))
+
+
+def indented(text: Text, depth: int = 2) -> None:
+    out.print(Padding(text, (0, 0, 0, depth), expand=False))
+
+
+def show_link(label: str, path: Path) -> None:
+    link = plain(path, f"link {path.absolute().as_uri()}")
+    out.print(Text.assemble((f"{label} ", "bold"), link), soft_wrap=True)
+
+
+def quoted(citation: "Citation", *, with_file: bool) -> Text:
+    evidence = citation.claim.evidence
+    place = (
+        with_file and citation.filename,
+        evidence.page and f"p. {evidence.page}",
+        citation.section,
+    )
+    return Text.assemble(
+        plain(f"“{' '.join(evidence.quote.split())}”"),
+        plain(f"  {', '.join(part for part in place if part)}".rstrip(), "dim"),
+    )
+
+
+def show_contradictions(contradictions: Sequence["Contradiction"]) -> None:
+    if contradictions:
+        heading(f"Contradictions ({len(contradictions):,})")
+    for contradiction in contradictions:
+        indented(plain(f"{contradiction.subject} ({contradiction.kind})", "yellow"))
+        for side in (contradiction.first, contradiction.second):
+            indented(quoted(side, with_file=True), 4)

@@ -1,0 +1,1 @@
+"""Passes over the whole corpus graph: topics, inference, decay and contradictions."""

@@ -1,0 +1,243 @@
+"""Deriving the corpus graph from the documents' rows. Nothing is summed up ahead of time."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+from ayextractor.config.corpus import CorpusSettings
+from ayextractor.core.models.claims import Modality
+from ayextractor.graph.consolidation import time_key
+from ayextractor.graph.digests.wording import statement
+from ayextractor.graph.model import typed_id
+from ayextractor.graph.names import is_acronym, words_of
+from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+from ayextractor.library.contribution import Citation, DocumentRecord, Member, Statement
+from ayextractor.library.corpus import CNode, Corpus, Provenance, XEdge
+from ayextractor.library.database import Database, column
+from ayextractor.library.fingerprint_table import source_groups
+from ayextractor.library.linking import stored_decisions
+from ayextractor.library.senses import lookup_keys
+
+PROFILE_SENTENCES = 6
+SAME_WORDING = 0.8
+"""A profile's sentence is left out when this share of its words is in those before it."""
+SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+MEMBERS = (
+    "SELECT entity_id, document_id, digest, m.data FROM senses JOIN members m USING (sense_id)"
+)
+STATEMENTS = (
+    "SELECT s.rowid, a.entity_id, b.entity_id, s.document_id, m.digest, s.data FROM statements s"
+    " JOIN members m ON (m.document_id, m.node_id) = (s.document_id, s.source)"
+    " JOIN members n ON (n.document_id, n.node_id) = (s.document_id, s.target)"
+    " JOIN senses a ON a.sense_id = m.sense_id JOIN senses b ON b.sense_id = n.sense_id"
+)
+
+
+class Use(NamedTuple):
+    """A member of an entity, and its document."""
+
+    document_id: str
+    member: Member
+
+
+class _Saying(NamedTuple):
+    document_id: str
+    statement: Statement
+
+
+_EdgeKey = tuple[str, str, str, bool]
+
+
+def entities_named(db: Database, name: str) -> list[str]:
+    """The entities that are called so, or if none is, those that have it as an alias."""
+    query = (
+        "SELECT DISTINCT entity_id FROM names JOIN senses USING (sense_id)"
+        " WHERE key = ? AND (? OR key = json_extract(data, '$.key')) ORDER BY entity_id"
+    )
+    attempts = ((key, as_alias) for as_alias in (False, True) for key in lookup_keys(name))
+    by_id = column(db, "SELECT entity_id FROM senses WHERE entity_id = ? LIMIT 1", name)
+    return by_id or next(filter(None, (column(db, query, *each) for each in attempts)), [])
+
+
+def uses_of(db: Database, entities: Collection[str] | None) -> dict[str, list[Use]]:
+    """The members of these entities or of all, in an order that their content decides."""
+    if entities is None:
+        rows = db.execute(MEMBERS)
+    else:
+        rows = db.execute(f"{MEMBERS} WHERE entity_id {AMONG}", (json.dumps(list(entities)),))
+    uses = defaultdict(list)
+    for entity_id, document_id, _, data in sorted(rows, key=lambda row: (row[0], *row[2:], row[1])):
+        uses[entity_id].append(Use(document_id, Member.model_validate_json(data)))
+    return dict(uses)
+
+
+def read_corpus(db: Database, thresholds: CorpusSettings, around: str | None = None) -> Corpus:
+    """The whole graph, or one entity with its edges and their other ends."""
+    sayings = _sayings(db, around)
+    if around is None:
+        uses = uses_of(db, None)
+        records = column(db, "SELECT data FROM documents")
+        claims = column(db, "SELECT data FROM claims")
+    else:
+        uses = uses_of(db, {around, *(end for key in sayings for end in (key[0], key[2]))})
+        ids = json.dumps(sorted({use.document_id for group in uses.values() for use in group}))
+        records = column(db, f"SELECT data FROM documents WHERE document_id {AMONG}", ids)
+        claims = _claims_around(db, uses[around], sayings)
+    documents = {r.document_id: r for r in map(DocumentRecord.model_validate_json, records)}
+    citations = {(c.document_id, c.claim.id): c for c in map(Citation.model_validate_json, claims)}
+    corpus = Corpus(
+        documents=dict(sorted(documents.items())),
+        sources=source_groups(db, documents, thresholds),
+        cnodes={},
+        xedges={},
+        citations=citations,
+        said_of={
+            entity_id: [citations[u.document_id, key] for u in group for key in u.member.subject_of]
+            for entity_id, group in uses.items()
+            if around in (None, entity_id)
+        },
+        decisions=stored_decisions(db),
+    )
+    weights = {entity_id: _weight(corpus, group) for entity_id, group in uses.items()}
+    top = max(weights.values(), default=0) or 1
+    for entity_id, group in uses.items():
+        corpus.cnodes[entity_id] = _cnode(corpus, entity_id, group, weights[entity_id] / top)
+    edges = (_xedge(corpus, key, group) for key, group in sorted(sayings.items()))
+    corpus.xedges.update((edge.id, edge) for edge in edges)
+    return corpus
+
+
+def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
+    if around is None:
+        rows = db.execute(STATEMENTS)
+    else:
+        either = f"{STATEMENTS} WHERE a.entity_id = ?1 UNION {STATEMENTS} WHERE b.entity_id = ?1"
+        rows = db.execute(either, (around,))
+    sayings = defaultdict(list)
+    for _, source, target, document_id, _, data in sorted(rows, key=lambda r: (*r[4:], r[3])):
+        said = Statement.model_validate_json(data)
+        listed = DEFAULT_RELATION_TAXONOMY.get(said.relation_type)
+        if listed and not listed.is_directional:
+            source, target = sorted((source, target))
+        if source != target:
+            key = source, said.relation_type, target, said.negated
+            sayings[key].append(_Saying(document_id, said))
+    return sayings
+
+
+def _claims_around(
+    db: Database, uses: Sequence[Use], sayings: Mapping[_EdgeKey, Sequence[_Saying]]
+) -> list[str]:
+    wanted = {(d, key) for d, member in uses for key in (*member.claim_ids, *member.subject_of)}
+    wanted |= {(d, key) for group in sayings.values() for d, s in group for key in s.claim_ids}
+    query = "SELECT data FROM claims WHERE document_id = ? AND claim_id = ?"
+    return [data for key in wanted for data in column(db, query, *key)]
+
+
+def _weight(corpus: Corpus, uses: Sequence[Use]) -> float:
+    """Each source adds one for naming the entity, and up to one more for dwelling on it."""
+    best: dict[str, float] = {}
+    for document_id, member in uses:
+        source = corpus.sources[document_id]
+        best[source] = max(best.get(source, 0), member.salience * (1 - 1 / (member.mentions + 1)))
+    return sum(sorted(1 + share for share in best.values()))
+
+
+def _support(corpus: Corpus, parts: Iterable[tuple[str, Member | Statement]]) -> dict[str, Any]:
+    by_document = defaultdict(list)
+    for document_id, part in parts:
+        by_document[document_id].append(part)
+    sources = [
+        Provenance(
+            document_id=document_id,
+            filename=(document := corpus.documents[document_id]).filename,
+            run_id=document.run_id,
+            first_seen_at=document.analyzed_at,
+            extraction_confidence=max(part.confidence for part in own),
+            claim_ids=list(dict.fromkeys(key for part in own for key in part.claim_ids)),
+        )
+        for document_id, own in by_document.items()
+    ]
+    return {
+        "source_documents": sources,
+        "corroboration": len({corpus.sources[document_id] for document_id in by_document}),
+        "confidence": max(source.extraction_confidence for source in sources),
+        "first_seen_at": min(source.first_seen_at for source in sources),
+        "last_updated_at": max(source.first_seen_at for source in sources),
+    }
+
+
+def _cnode(corpus: Corpus, entity_id: str, uses: Sequence[Use], salience: float) -> CNode:
+    members = [use.member for use in uses]
+    names = Counter(member.name for member in members)
+    name = max(sorted(names), key=lambda n: (not is_acronym(n), names[n], len(n.split())))
+    types: Counter[str] = Counter()
+    for member in members:
+        # "concept" is what a tagger says when it cannot tell.
+        types[member.entity_type] += member.mentions * (1 if member.entity_type == "concept" else 3)
+    attributes = defaultdict(set)
+    for citation in corpus.said_of.get(entity_id, ()):
+        claim = citation.claim
+        if claim.value and not claim.negated:
+            when = f" ({claim.temporal_scope.raw_expression})" if claim.temporal_scope else ""
+            attributes[claim.value.attribute].add(claim.value.text + when)
+    return CNode(
+        id=entity_id,
+        canonical_name=name,
+        entity_type=max(sorted(types), key=types.__getitem__),
+        aliases=sorted({*names, *(a for member in members for a in member.aliases)} - {name}),
+        proper=2 * sum(member.proper for member in members) >= len(members),
+        occurrence_count=sum(member.mentions for member in members),
+        salience=round(salience, 4),
+        profile_text=_merged_profile(members),
+        consolidated_attributes={key: sorted(attributes[key]) for key in sorted(attributes)},
+        **_support(corpus, uses),
+    )
+
+
+def _merged_profile(members: Sequence[Member]) -> str:
+    """The profile of the document that says most, and what the others add to it."""
+    kept: list[str] = []
+    known: set[str] = set()
+    for member in sorted(members, key=lambda member: -len(member.claim_ids)):
+        for sentence in SENTENCE_END.split(member.profile):
+            words = set(words_of(sentence))
+            if len(words & known) < SAME_WORDING * len(words):
+                kept.append(sentence)
+                known |= words
+        if len(kept) >= PROFILE_SENTENCES:
+            break
+    return " ".join(kept)
+
+
+def _xedge(corpus: Corpus, key: _EdgeKey, sayings: Sequence[_Saying]) -> XEdge:
+    source, relation, target, negated = key
+    claims = [corpus.citations[d, each].claim for d, said in sayings for each in said.claim_ids]
+    qualifiers = defaultdict(set)
+    for claim in claims:
+        for name, words in claim.qualifiers.items():
+            qualifiers[name].add(words)
+    scopes = [claim.temporal_scope for claim in claims if claim.temporal_scope]
+    return XEdge(
+        id=typed_id("edge", *key),
+        source=source,
+        relation_type=relation,
+        target=target,
+        statement=statement_of(corpus, source, relation, target, negated=negated),
+        negated=negated,
+        modality=min((claim.modality for claim in claims), key=get_args(Modality).index),
+        qualifiers={name: sorted(qualifiers[name]) for name in sorted(qualifiers)} or None,
+        temporal_scope=scopes[0] if len({time_key(scope) for scope in scopes}) == 1 else None,
+        **_support(corpus, sayings),
+    )
+
+
+def statement_of(
+    corpus: Corpus, source: str, relation: str, target: str, *, negated: bool = False
+) -> str:
+    subject, other = (corpus.cnodes[end].canonical_name for end in (source, target))
+    return statement(subject, relation, other, negated, "en")

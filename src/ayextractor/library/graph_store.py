@@ -1,0 +1,191 @@
+"""Databases that hold a copy of the corpus graph for other programs to query."""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.library.database import Database, connect, transaction
+
+Properties = dict[str, Any]
+Direction = Literal["in", "out", "both"]
+Result = TypeVar("Result")
+
+SQLITE_SCHEME = "sqlite:///"
+SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS nodes (id TEXT PRIMARY KEY, properties TEXT)",
+    "CREATE TABLE IF NOT EXISTS edges (source TEXT, relation_type TEXT, target TEXT,"
+    " properties TEXT, PRIMARY KEY (source, relation_type, target))",
+    "CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target)",
+)
+
+
+class BaseGraphStore(ABC):
+    """A property graph.
+
+    A node is its properties with its `id`, and its label is the property `label`. An edge is its
+    properties with `source`, `relation_type` and `target`. Writing one again replaces it.
+    """
+
+    @property
+    @abstractmethod
+    def provider_name(self) -> str: ...
+
+    @abstractmethod
+    async def import_graph(self, nodes: list[Properties], edges: list[Properties]) -> None: ...
+
+    @abstractmethod
+    async def get_node(self, node_id: str) -> Properties | None: ...
+
+    @abstractmethod
+    async def delete_nodes(self, node_ids: list[str]) -> None:
+        """Delete nodes and all their edges."""
+
+    @abstractmethod
+    async def get_edges(
+        self, node_id: str, direction: Direction = "both", relation_type: str | None = None
+    ) -> list[Properties]: ...
+
+    @abstractmethod
+    async def delete_edges(
+        self, source_id: str, relation_type: str | None = None, target_id: str | None = None
+    ) -> int:
+        """Return how many there were."""
+
+    @abstractmethod
+    async def query_by_properties(
+        self, label: str | None = None, filters: Properties | None = None, limit: int | None = 100
+    ) -> list[Properties]:
+        """The nodes that have all these values, in the order of their ids."""
+
+    @abstractmethod
+    async def node_count(self) -> int: ...
+
+    @abstractmethod
+    async def edge_count(self) -> int: ...
+
+    async def upsert_node(self, node_id: str, properties: Properties) -> None:
+        await self.import_graph([{**properties, "id": node_id}], [])
+
+    async def delete_node(self, node_id: str) -> None:
+        await self.delete_nodes([node_id])
+
+    async def upsert_edge(
+        self, source_id: str, relation_type: str, target_id: str, properties: Properties
+    ) -> None:
+        ends = {"source": source_id, "relation_type": relation_type, "target": target_id}
+        await self.import_graph([], [properties | ends])
+
+    async def query_neighbors(
+        self, node_id: str, depth: int = 1, relation_types: list[str] | None = None
+    ) -> dict[str, list[Properties]]:
+        """The `nodes` and `edges` within some steps of a node, whichever way the edges run."""
+        reached, frontier = {node_id}, {node_id}
+        edges: dict[tuple[str, str, str], Properties] = {}
+        for _ in range(depth):
+            for edge in [edge for node in frontier for edge in await self.get_edges(node)]:
+                if relation_types is None or edge["relation_type"] in relation_types:
+                    edges[edge["source"], edge["relation_type"], edge["target"]] = edge
+            frontier = {end for source, _, target in edges for end in (source, target)} - reached
+            reached |= frontier
+        nodes = [node for key in sorted(reached) if (node := await self.get_node(key))]
+        return {"nodes": nodes, "edges": [edges[key] for key in sorted(edges)]}
+
+
+class SqliteGraphStore(BaseGraphStore):
+    """Two tables, `nodes` and `edges`, with their properties as JSON."""
+
+    provider_name = "sqlite"
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    async def import_graph(self, nodes: list[Properties], edges: list[Properties]) -> None:
+        def write(db: Database) -> None:
+            db.executemany(
+                "INSERT OR REPLACE INTO nodes VALUES (?, ?)",
+                ((node["id"], json.dumps(node)) for node in nodes),
+            )
+            db.executemany(
+                "INSERT OR REPLACE INTO edges VALUES (?, ?, ?, ?)",
+                ((e["source"], e["relation_type"], e["target"], json.dumps(e)) for e in edges),
+            )
+
+        await self._run(write)
+
+    async def get_node(self, node_id: str) -> Properties | None:
+        found = await self._select("SELECT properties FROM nodes WHERE id = ?", node_id)
+        return found[0] if found else None
+
+    async def delete_nodes(self, node_ids: list[str]) -> None:
+        def delete(db: Database) -> None:
+            rows = [(node_id,) for node_id in node_ids]
+            db.executemany("DELETE FROM nodes WHERE id = ?", rows)
+            db.executemany("DELETE FROM edges WHERE source = ?1 OR target = ?1", rows)
+
+        await self._run(delete)
+
+    async def get_edges(
+        self, node_id: str, direction: Direction = "both", relation_type: str | None = None
+    ) -> list[Properties]:
+        ends = {"out": "source = ?1", "in": "target = ?1", "both": "source = ?1 OR target = ?1"}
+        query = (
+            f"SELECT properties FROM edges WHERE ({ends[direction]})"
+            " AND (?2 IS NULL OR relation_type = ?2) ORDER BY source, relation_type, target"
+        )
+        return await self._select(query, node_id, relation_type)
+
+    async def delete_edges(
+        self, source_id: str, relation_type: str | None = None, target_id: str | None = None
+    ) -> int:
+        query = (
+            "DELETE FROM edges WHERE source = ?1"
+            " AND (?2 IS NULL OR relation_type = ?2) AND (?3 IS NULL OR target = ?3)"
+        )
+        values = source_id, relation_type, target_id
+        return await self._run(lambda db: db.execute(query, values).rowcount)
+
+    async def query_by_properties(
+        self, label: str | None = None, filters: Properties | None = None, limit: int | None = 100
+    ) -> list[Properties]:
+        wanted = (filters or {}) | ({"label": label} if label else {})
+        query = (
+            "SELECT properties FROM nodes WHERE NOT EXISTS (SELECT key, value FROM json_each(?)"
+            " EXCEPT SELECT key, value FROM json_each(properties)) ORDER BY id LIMIT ?"
+        )
+        return await self._select(query, json.dumps(wanted), -1 if limit is None else limit)
+
+    async def node_count(self) -> int:
+        return await self._count("nodes")
+
+    async def edge_count(self) -> int:
+        return await self._count("edges")
+
+    async def _count(self, table: str) -> int:
+        query = f"SELECT count(*) FROM {table}"
+        return int(await self._run(lambda db: db.execute(query).fetchone()[0]))
+
+    async def _select(self, query: str, *values: object) -> list[Properties]:
+        return await self._run(lambda db: [json.loads(row[0]) for row in db.execute(query, values)])
+
+    async def _run(self, work: Callable[[Database], Result]) -> Result:
+        def in_transaction() -> Result:
+            with connect(self._path) as db, transaction(db):
+                for statement in SCHEMA:
+                    db.execute(statement)
+                return work(db)
+
+        return await asyncio.to_thread(in_transaction)
+
+
+def graph_store_at(uri: str) -> BaseGraphStore:
+    if not uri.startswith(SQLITE_SCHEME) or uri == SQLITE_SCHEME:
+        # The rest of the address may hold a password.
+        raise ConfigurationError(
+            f"there is no graph store of the kind {uri.partition(':')[0]!r}",
+            fix=f"write {SQLITE_SCHEME}FILE",
+        )
+    return SqliteGraphStore(Path(uri.removeprefix(SQLITE_SCHEME)).expanduser())

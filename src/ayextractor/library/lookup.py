@@ -1,0 +1,62 @@
+"""Finding the document or the entity that a person means."""
+
+from difflib import get_close_matches
+from pathlib import Path, PurePath
+
+from ayextractor.core.errors import AyExtractorError
+from ayextractor.library import index
+from ayextractor.library.corpus_reader import entities_named
+from ayextractor.library.database import Database, column
+from ayextractor.library.layout import SAFE_ID, DocumentFolder
+from ayextractor.library.senses import name_key
+
+SUGGESTIONS = 5
+SUGGESTION_POOL = 5000
+
+
+class NotInLibrary(AyExtractorError):
+    """No document or entity goes by a name, or several do where one is needed."""
+
+
+def find_document(root: Path, name: str) -> DocumentFolder:
+    """By its id, which also finds a removed one, or by the name or path of its file."""
+    with index.opened(root) as db:
+        if SAFE_ID.fullmatch(name) and (root / name / "runs").is_dir():
+            return DocumentFolder(root, name)
+        path = str(Path(name).expanduser().resolve())
+        found = column(db, "SELECT document_id FROM sources WHERE path = ?", path) or [
+            record.document_id
+            for record in index.records(db)
+            if name in (record.filename, *(PurePath(copy).name for copy in record.copies))
+        ]
+    match sorted(set(found)):
+        case [document_id]:
+            return DocumentFolder(root, document_id)
+        case []:
+            raise NotInLibrary(
+                f"{root} has no document {name!r}", fix="`ayextractor docs list` shows them all"
+            )
+        case several:
+            raise NotInLibrary(
+                f"several documents are called {name!r}", fix=f"name one of {', '.join(several)}"
+            )
+
+
+def find_entities(db: Database, name: str) -> list[str]:
+    """The ids of the one entity of that name, or of its namesakes."""
+    if found := entities_named(db, name):
+        return found
+    close = _close_names(db, name_key(name))
+    raise NotInLibrary(
+        f"the library knows no entity {name!r}",
+        fix=f"did you mean {' or '.join(map(repr, close))}?" if close else None,
+    )
+
+
+def _close_names(db: Database, key: str) -> list[str]:
+    holding = "SELECT DISTINCT key FROM members WHERE instr(key, ?) LIMIT ?"
+    alike = "SELECT DISTINCT key FROM members WHERE key >= ? LIMIT ?"
+    keys = get_close_matches(key, column(db, alike, key[:1], SUGGESTION_POOL), cutoff=0.8)
+    keys += column(db, holding, key, SUGGESTIONS)
+    named = "SELECT min(json_extract(data, '$.name')) FROM members WHERE key = ?"
+    return [column(db, named, close)[0] for close in dict.fromkeys(keys)][:SUGGESTIONS]
