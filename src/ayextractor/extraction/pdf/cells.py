@@ -163,7 +163,8 @@ def _records(bands: list[list[Row]], *, is_grid: bool) -> list[Record]:
             records[-1] += band
             continue
         steps = [row[0].line.baseline - above[0].line.baseline for above, row in pairwise(band)]
-        is_one_record = ruled and not _is_a_group(band, is_grid=is_grid)
+        has_one_label = is_grid and sum(row[0].first == 0 for row in band) == 1
+        is_one_record = has_one_label or (ruled and not _is_a_group(band, is_grid=is_grid))
         records.append([band[0]])
         for row, step in zip(band[1:], steps, strict=True):
             goes_on = is_one_record or _is_wrapped(row, records[-1], step, steps)

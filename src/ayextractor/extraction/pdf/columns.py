@@ -83,7 +83,8 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
     if rows < FEW_ROWS and is_prose[0] and _is_overflow(right_lines, left_lines):
         return True
     if rows < 2:
-        return all(is_prose) and max(len(left_lines), len(right_lines)) > 1
+        is_several = max(len(left_lines), len(right_lines)) > 1
+        return all(is_prose) and is_several and not _is_sentence_gap(left_lines, right_lines)
     if not is_level:
         return any(is_prose)
     if _has_spaced_rows(left_lines, right_lines):
@@ -208,6 +209,15 @@ def _is_overflow(lines: list[Line], column: list[Line]) -> bool:
         and abs(first.top - around(column).top) < first.size
         and (first.text[0].islower() or " " in first.text)
         and _runs_on(column, column)
+    )
+
+
+def _is_sentence_gap(left: list[Line], right: list[Line]) -> bool:
+    """Whether the gutter is only a wide space, after which a sentence runs on to the next line."""
+    level = _level_with(left, right)
+    return any(
+        line in level and ends_sentence(line.text) and below.text[0].islower()
+        for line, below in pairwise(sorted(left, key=lambda line: line.baseline))
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ayextractor.extraction.pdf.cues import BULLET, CONTENTS_ENTRY, SECTION_NUMBER, ends_sentence
@@ -14,6 +15,7 @@ MAX_LETTERS = 160
 MAX_LINES = 4
 MAX_LEVEL = 6
 NOT_A_LABEL = re.compile(r"^\W|[/=@]|, \w+$")
+NOTICE_FIELD = re.compile(r"AGENC(Y|IES): ")
 NUMBERING = re.compile(
     r"((chapter|appendix|part|section|chapitre) )?([\d.]+|[ivx]+\.|[a-z][.\d]*) "
 )
@@ -35,6 +37,8 @@ class Look(NamedTuple):
 
 def find_title(paragraphs: Sequence[Paragraph], body: Style) -> Paragraph | None:
     """The largest text of the first page, if no other page has text as large."""
+    if subject := _subject_of_notice(paragraphs):
+        return subject
     candidates = [
         p
         for p in paragraphs
@@ -73,6 +77,14 @@ def mark_headings(
 def letters_of(text: str) -> str:
     """A text reduced to what stays the same wherever it is quoted."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _subject_of_notice(paragraphs: Sequence[Paragraph]) -> Paragraph | None:
+    """In an official gazette the largest type is the masthead, and the subject heads the fields."""
+    for paragraph, following in pairwise(takewhile(lambda p: p.page == 1, paragraphs)):
+        if NOTICE_FIELD.match(following.text) and all(map(is_bold, paragraph.lines)):
+            return paragraph
+    return None
 
 
 def _in_outline(paragraphs: list[Paragraph], outline: Sequence[Bookmark]) -> dict[Paragraph, int]:

@@ -78,14 +78,21 @@ def _edge_rows(page: Page, at_top: bool) -> list[EdgeRow]:
         pending.append(lines)
         inner = rows[index + 1] if index + 1 < len(rows) else []
         gap = min((-lines[0].overlap_y(line) for line in inner), default=page.height)
-        if (
-            (clearance := gap / lines[0].size) >= CLEARANCE
+        clearance = gap / lines[0].size
+        if _is_printer_line(EdgeRow(page, lines, at_top, clearance), inner) or (
+            clearance >= CLEARANCE
             and not _is_evenly_spaced(rows[index : index + 3])
             and not _same_cells(lines, inner)
         ):
             found += [EdgeRow(page, row, at_top, clearance) for row in pending]
             pending = []
     return found
+
+
+def _is_printer_line(row: EdgeRow, inner: list[Line]) -> bool:
+    """A browser prints the date and address small along the very edge, hard by the text."""
+    is_small = all(is_smaller(row.lines[0].size, line.size) for line in inner)
+    return is_small and len(row.lines) > 1 and row.depth <= OUTER_MARGIN / 2
 
 
 def _sole_content(tops: list[list[EdgeRow]], bottoms: list[list[EdgeRow]]) -> set[EdgeRow]:
@@ -191,7 +198,8 @@ def _is_running_on_its_own(row: EdgeRow, body: Style) -> bool:
         return True
     is_spread = all(-a.overlap_x(b) > 3 * a.size for a, b in pairwise(row.lines))
     stands_apart = len(row.lines) > 1 and is_spread and row.clearance >= 1.5
-    if stands_apart and row.depth <= OUTER_MARGIN / 2:
+    is_small = is_smaller(row.lines[0].size, body.size) and len(row.lines) > 1
+    if (stands_apart or (is_spread and is_small)) and row.depth <= OUTER_MARGIN / 2:
         return True
     ends = (row.lines[0], row.lines[-1])
     numbers = [line.text for line in ends if PAGE_NUMBER.fullmatch(line.text)]

@@ -163,6 +163,8 @@ def _are_page_columns(rows: Rows) -> bool:
     wordy = [sum(span.overlap_x(line) > 0 and is_wordy(line) for line in lines) for span in spans]
     if len(rows) < 4 or (len(spans) > 3 and max(wordy) < LONG_COLUMN):
         return False
+    if len(rows) < LONG_COLUMN and sum(map(bool, wordy)) < 2:
+        return False  # Short labels beside one wrapped cell.
     return any(
         are_columns(
             [line for line in lines if line.left < span.left],

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -20,6 +21,8 @@ from ayextractor.extraction.pdf.page import Style, Word, word_at
 UNKNOWN = "\ufffd"
 WORD_GAP = 0.45
 """In ems. Letters further apart belong to different words, though the file has no space."""
+NARROW_SPACE, TOUCHING = 0.18, 0.05
+"""In ems: the least gap that is a space among letters which otherwise touch."""
 WIDE_LETTER = 0.62
 MAX_TILT = 0.15
 """In quarter turns. Text that leans more is a watermark or a label in a drawing."""
@@ -43,6 +46,8 @@ LINE_END = "\n"
 """After it, only the distance tells whether there is a space."""
 PLAIN_WORD = re.compile(r"\D{2,}")
 """Digits are looked at one by one, as some writers space the cells of a row like letters."""
+PARTABLE = re.compile(r"(?![\d.,]\d)[!-\u052f‘-”ﬀ-ﬆ]{2}")
+"""Two characters of a script that uses spaces, and not within a number."""
 TOKEN = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 """No line end follows the hyphen of a split word, so the hyphen itself ends a token."""
 ACCENT_STEPS = (1, 2, *range(-1, -100, -1))
@@ -73,6 +78,7 @@ class Piece(NamedTuple):
     end: int
     edges: Edges
     setting: Setting
+    after_gap: bool = False
 
 
 def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
@@ -82,7 +88,7 @@ def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
     x, y = ctypes.c_double(), ctypes.c_double()
     with closing(page.get_textpage()) as layer:
         text, accents = _with_loose_accents_placed(layer.raw, _text(layer))
-        for start, end, edges, (style, turn) in _pieces(layer.raw, text):
+        for start, end, edges, (style, turn), after_gap in _pieces(layer.raw, text):
             if turn is None:
                 continue
             raw.FPDFText_GetCharOrigin(layer.raw, start, x, y)
@@ -90,8 +96,8 @@ def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
             letters = text[start:end]
             if accents:
                 letters = "".join(accents.get(index, text[index]) for index in range(start, end))
-            word = word_at(letters, box.left, box.right, baseline, style, _spaced(text, start))
-            _add(words[turn], word)
+            spaced = after_gap or _spaced(text, start)
+            _add(words[turn], word_at(letters, box.left, box.right, baseline, style, spaced))
     for turn, frame in enumerate(frames):
         area = frame.page
         for word in words[turn]:
@@ -127,7 +133,27 @@ def _pieces(layer: Any, text: str) -> Iterator[Piece]:
         if PLAIN_WORD.fullmatch(token[0]) and (whole := _spanning(at(start), at(end - 1))):
             yield whole
         else:
-            yield from map(at, range(start, end))
+            yield from _with_gaps_marked([at(index) for index in range(start, end)], text)
+
+
+def _with_gaps_marked(letters: list[Piece], text: str) -> Iterator[Piece]:
+    """Ghostscript writes some spaces as the spacing of two letters, where PDFium sees none."""
+    gaps = [_gap(*pair) for pair in pairwise(letters)]
+    is_tight = sum(gap < TOUCHING for gap in gaps) > len(gaps) / 2
+    yield letters[0]
+    for (before, letter), gap in zip(pairwise(letters), gaps, strict=True):
+        is_space = is_tight and gap > NARROW_SPACE and before.setting is letter.setting
+        if is_space and PARTABLE.fullmatch(text, before.start, letter.end):
+            yield letter._replace(after_gap=True)
+        else:
+            yield letter
+
+
+def _gap(one: Piece, other: Piece) -> float:
+    """In ems, whichever way the line runs."""
+    (left, bottom, right, top), edges = one.edges, other.edges
+    gap = max(edges[0] - right, left - edges[2], edges[1] - top, bottom - edges[3])
+    return gap / max(one.setting.style.size, 1)
 
 
 def _spanning(first: Piece, last: Piece) -> Piece | None:

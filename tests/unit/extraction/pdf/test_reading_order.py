@@ -185,3 +185,16 @@ def test_the_last_few_lines_of_a_text_are_a_column_of_their_own(overflow):
     sheet.put_lines(220, 120, lines[-overflow:])
 
     assert text_of(sheet.read()) == text
+
+
+def test_a_wide_space_after_a_sentence_is_not_a_gutter():
+    parts = [
+        "The orchard keeper pruned the pear trees by the wall.",
+        "However, nobody had the time to",
+        "water the nine young quinces.",
+    ]
+    sheet = Sheet()
+    sheet.put(sheet.put(60, 100, parts[0]) + 12, 100, parts[1])
+    sheet.put(60, 113, parts[2])
+
+    assert text_of(sheet.read()) == " ".join(parts)

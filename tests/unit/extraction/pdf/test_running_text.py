@@ -96,3 +96,14 @@ def test_the_only_line_of_each_page_is_kept(line, top):
         sheet.showPage()
 
     assert text_of(sheet.read()) == " ".join(line.format(page) for page in (1, 2, 3))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_what_a_browser_prints_hard_by_the_text_is_dropped(count):
+    def decorate(sheet, page):
+        sheet.put(24, 23, "3/14/31, 9:05 AM", size=8)
+        sheet.put(330, 23, "Orchard notes", size=8)
+
+    text, reading = paged(count, decorate, top=36)
+
+    assert text_of(reading) == text

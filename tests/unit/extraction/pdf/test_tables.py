@@ -152,3 +152,14 @@ def test_a_table_in_one_of_two_columns_stays_in_it():
 
     assert " ".join(texts(reading, "paragraph")) == f"{left} {right}"
     assert tables(reading) == [rows]
+
+
+def test_a_grid_of_one_record_with_a_long_wrapped_cell_is_a_table():
+    cell = "Baked slowly in cider or else kept in dry straw until the first warm days of March"
+    sheet = Sheet()
+    sheet.grid([60, 200, 360], [HEIGHT - y for y in (100, 120, 175)])
+    sheet.put_lines(66, 114, ["Variety", "Warden"], leading=33)
+    sheet.put(206, 114, "Use")
+    sheet.put_lines(206, 134, wrapped(cell, 140))
+
+    assert [e.rows for e in sheet.read().elements] == [[["Variety", "Use"], ["Warden", cell]]]

@@ -210,3 +210,22 @@ def test_bullets_that_are_drawn_as_dots_make_list_items():
         sheet.circle(70, HEIGHT - 197 - index * 13, 1.8, stroke=0, fill=1)
 
     assert texts(sheet.read(), "list_item") == items
+
+
+def test_a_space_written_as_the_spacing_of_two_letters_is_a_space():
+    sheet = Sheet()
+    x = sheet.put(60, 100, "The keeper pressed tw")
+    sheet.drawString(x, HEIGHT - 100, "oc", charSpace=3)
+    sheet.put(x + sheet.stringWidth("oc") + 3, 100, "rates of pears.")
+
+    assert text_of(sheet.read()) == "The keeper pressed two crates of pears."
+
+
+def test_an_official_notice_is_titled_by_its_subject_and_not_the_masthead():
+    sheet = Sheet()
+    sheet.put(60, 90, "Proposed Rules", "Helvetica-Bold", 24)
+    sheet.put(60, 140, "Grading of Pears", "Helvetica-Bold")
+    sheet.put(60, 165, "AGENCY: Orchard Inspection Service.")
+    sheet.put_lines(60, 190, wrapped(prose(8), 450))
+
+    assert sheet.read().title == "Grading of Pears"
