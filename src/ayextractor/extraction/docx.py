@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Node
 
 from ayextractor.extraction.archives import Package
+from ayextractor.extraction.docx_numbering import Numbering
 from ayextractor.extraction.docx_styles import Styles, attribute, is_on, local_name
 from ayextractor.extraction.formats import WORD_BODY
 from ayextractor.extraction.grids import Cell, table_elements
@@ -21,6 +22,14 @@ MAX_BOLD_HEADING_WORDS = 12
 
 _SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = dict(
+    zip(
+        "abcdefghiklmnopqrstuwxyzDFGLPQSWXY£¥®°±³´¸¹»",
+        "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ≤∞→°±≥×÷≠≈",
+        strict=True,
+    )
+)
+"""What the Symbol font shows in place of each character."""
 _GENERATED_NOTICE = re.compile(r"Description automatically generated.*|AI-generated content may.*")
 _NOTE_PARTS = {"footnote": "", "endnote": "e"}
 """The kinds of note, and what sets their numbers apart."""
@@ -35,6 +44,10 @@ class _Line:
     floats: list[Element] = field(default_factory=list)
     """The pictures and text boxes anchored in the paragraph, which follow it."""
     is_bold: bool = True
+
+    def prepend(self, text: str) -> None:
+        self.text = text + self.text
+        self.calls = [NoteCall(offset=c.offset + len(text), note_id=c.note_id) for c in self.calls]
 
 
 def read_docx(content: bytes, options: ReadOptions) -> Reading:
@@ -59,6 +72,7 @@ class _Walker:
         self._main = main
         self._options = options
         self._styles = Styles(self._sibling("styles.xml"))
+        self._numbering = Numbering(self._sibling("numbering.xml"))
         folder, name = posixpath.split(main)
         links = _part(package, f"{folder}/_rels/{name}.rels")
         self._targets = {
@@ -119,12 +133,18 @@ class _Walker:
             if not _is_removed(node.find("{*}pPr/{*}rPr")):  # Otherwise it joins the next one.
                 elements += self._paragraph(node, line)
                 line = _Line()
-        return elements if paragraph is None else elements + self._paragraph(paragraph, line)
+        is_left_over = line.text or line.floats
+        if paragraph is not None and is_left_over:
+            elements += self._paragraph(paragraph, line)
+        return elements
 
     def _paragraph(self, paragraph: Node, line: _Line) -> list[Element]:
+        look = self._styles.look_of(paragraph)
+        label = self._numbering.next_label(look)  # An empty paragraph takes a number too.
         if not (text := line.text.strip()):
             return line.floats
-        look = self._styles.look_of(paragraph)
+        if label:
+            line.prepend(f"{label} ")
         if look.is_title and not self.title:
             self.title = text
         is_short = len(text.split()) <= MAX_BOLD_HEADING_WORDS and text[-1] not in ".,;:!"
@@ -153,7 +173,7 @@ class _Walker:
             name = local_name(child)
             if name == "fldChar":
                 self._track_field(attribute(child, "fldCharType"))
-            elif name == "t" or name in _CHARACTERS:
+            elif name in ("t", "sym") or name in _CHARACTERS:
                 self._add_text(child, node, line)
             elif name in ("footnoteReference", "endnoteReference"):
                 label = self._note_label(name.removesuffix("Reference"), attribute(child, "id"))
@@ -168,7 +188,7 @@ class _Walker:
     def _add_text(self, node: Node, run: Node, line: _Line) -> None:
         if any(self._fields):
             return
-        text = _CHARACTERS.get(local_name(node)) or node.text or ""
+        text = _CHARACTERS.get(local_name(node)) or node.text or _symbol(node)
         if attribute(run.find("{*}rPr/{*}vertAlign")) == "superscript":
             text = superscript(text)
         line.text += text
@@ -206,6 +226,13 @@ def _kept_children(node: Node) -> Iterator[Node]:
         yield from node[:1]
     else:
         yield from (child for child in node if local_name(child) not in _SKIPPED)
+
+
+def _symbol(node: Node) -> str:
+    """A character from Insert Symbol. Without it, "5 μg" would read "5 g"."""
+    code = re.fullmatch("(?:[0F]0)?([0-9A-F]{2})", (attribute(node, "char") or "").upper())
+    is_known = attribute(node, "font") == "Symbol"
+    return _SYMBOLS.get(chr(int(code[1], 16)), "") if code and is_known else ""
 
 
 def _is_removed(properties: Node | None) -> bool:

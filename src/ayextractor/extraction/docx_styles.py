@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml.etree import _Element as Node
 
@@ -11,6 +11,7 @@ from ayextractor.extraction.markup import number_attribute
 
 BODY_OUTLINE_LEVEL = 9
 
+_OUTLINE, _LIST, _LIST_DEPTH = "{*}outlineLvl", "{*}numPr/{*}numId", "{*}numPr/{*}ilvl"
 # Word stores the names of its built-in styles in English, and translates only their ids.
 _HEADING_NAME = re.compile(r"(?:heading|titre|überschrift|título|titolo|kop) ?([1-9])")
 _CODE_NAME = re.compile(r"\b(?:code|verbatim|preformatted|macro)\b")
@@ -28,6 +29,10 @@ class Look:
     level: int = 0
     zone: Zone | None = None
     is_title: bool = False
+    list_id: str | None = None
+    list_depth: str | None = None
+    styles: tuple[str, ...] = ()
+    """The ids of its style and of those that it is based on."""
 
 
 def local_name(node: Node) -> str:
@@ -51,19 +56,22 @@ class Styles:
         self._looks: dict[tuple[str | None, ...], Look] = {}
 
     def look_of(self, paragraph: Node) -> Look:
-        paths = ("{*}pStyle", "{*}outlineLvl", "{*}numPr/{*}numId")
-        key = tuple(attribute(paragraph.find(f"{{*}}pPr/{path}")) for path in paths)
+        style_id = attribute(paragraph.find("{*}pPr/{*}pStyle"))
+        key = style_id, *(_setting([paragraph], path) for path in (_OUTLINE, _LIST, _LIST_DEPTH))
         if key not in self._looks:
-            self._looks[key] = self._look(*key)
+            styles = list(self._lineage(style_id))
+            self._looks[key] = replace(
+                self._role(paragraph, style_id, styles),
+                list_id=_setting([paragraph, *styles], _LIST),
+                list_depth=_setting([paragraph, *styles], _LIST_DEPTH),
+                styles=tuple(attribute(style, "styleId") or "" for style in styles),
+            )
         return self._looks[key]
 
-    def _look(self, style_id: str | None, outline: str | None, numbering: str | None) -> Look:
-        lineage = list(self._lineage(style_id))
-        names = [(attribute(style.find("{*}name")) or "").lower() for style in lineage]
+    def _role(self, paragraph: Node, style_id: str | None, styles: list[Node]) -> Look:
+        names = [(attribute(style.find("{*}name")) or "").lower() for style in styles]
         names = names or [(style_id or "").lower()]
-        for style in lineage:
-            outline = outline or attribute(style.find("{*}pPr/{*}outlineLvl"))
-            numbering = numbering or attribute(style.find("{*}pPr/{*}numPr/{*}numId"))
+        outline, numbering = (_setting([paragraph, *styles], path) for path in (_OUTLINE, _LIST))
         named = next(filter(None, map(_HEADING_NAME.fullmatch, names)), None)
         level = number_attribute(outline, int(named[1]) - 1 if named else BODY_OUTLINE_LEVEL)
         zone = next(
@@ -84,3 +92,9 @@ class Styles:
             seen.add(style_id)
             yield self._styles[style_id]
             style_id = attribute(self._styles[style_id].find("{*}basedOn"))
+
+
+def _setting(owners: list[Node], path: str) -> str | None:
+    """A paragraph property, from the first of a paragraph and its styles that sets it."""
+    values = (attribute(owner.find(f"{{*}}pPr/{path}")) for owner in owners)
+    return next(filter(None, values), None)

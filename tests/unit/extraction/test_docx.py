@@ -1,6 +1,7 @@
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.extraction.references import find_references
 from tests.documents import WORD_NAMESPACES, document, docx, outline, png, texts, word_part, zipped
 
 
@@ -150,3 +151,61 @@ def test_deep_nesting_is_refused(depth):
 def test_broken_markup_is_called_damaged():
     with pytest.raises(UnreadableDocument, match="damaged"):
         read("<w:p>")
+
+
+def level(depth, pattern, format="decimal", start=1, extra=""):
+    return (
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/>'
+        f'{extra}<w:lvlText w:val="{pattern}"/></w:lvl>'
+    )
+
+
+def numbering(*levels):
+    """Lists 1 and 2 share the levels, and list 2 starts again."""
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'
+    inner = (
+        f'<w:abstractNum w:abstractNumId="7">{"".join(levels)}</w:abstractNum>'
+        '<w:num w:numId="1"><w:abstractNumId w:val="7"/></w:num>'
+        f'<w:num w:numId="2"><w:abstractNumId w:val="7"/>{restart}</w:num>'
+    )
+    return {"word/numbering.xml": word_part("numbering", inner)}
+
+
+def item(text, depth=0, list_id=1):
+    place = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>'
+    return paragraph(text, properties=place)
+
+
+def test_headings_get_their_automatic_numbers_and_can_be_referred_to():
+    styles = "".join(
+        f'<w:style w:styleId="H{n}"><w:name w:val="heading {n}"/>'
+        '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr></w:style>'
+        for n in (1, 2)
+    )
+    members = numbering(
+        level(0, "%1", extra='<w:pStyle w:val="H1"/>'),
+        level(1, "%1.%2", extra='<w:pStyle w:val="H2"/>'),
+    ) | {"word/styles.xml": word_part("styles", styles)}
+    headings = [("H1", "Quays"), ("H2", "North"), ("H1", "Boats"), ("H2", "Dues")]
+    body = "".join(styled(*heading) + paragraph("It floods.") for heading in headings)
+
+    result = read(body + paragraph("For the fees, see section 2.1."), members)
+
+    assert outline(result) == [(1, "1 Quays"), (2, "1.1 North"), (1, "2 Boats"), (2, "2.1 Dues")]
+    assert [reference.target for reference in find_references(result)] == ["2.1 Dues"]
+
+
+def test_list_numbers_go_on_restart_and_take_their_format():
+    members = numbering(
+        level(0, "%1.", "upperRoman", start=49),
+        level(1, "(%2)", "lowerLetter"),
+        level(2, "o", "bullet"),
+    )
+    body = item("Rope") + item("Hemp", 1) + item("Dry", 2) + item("Tar") + item("Oil", list_id=2)
+    expected = ["XLIX. Rope", "(a) Hemp", "Dry", "L. Tar", "I. Oil", "II. Wax", "Salt"]
+    assert texts(read(body + item("Wax", 0, 2) + item("Salt", 0, 0), members)) == expected
+
+
+def test_a_character_of_the_symbol_font_is_kept():
+    micro = '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>'
+    assert texts(read(paragraph("Add 5 ", micro, "g."))) == ["Add 5 μg."]
