@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import pycld2
 
@@ -16,7 +17,7 @@ SOLID_PERCENT = 80
 SHORT_WORDS = 30
 """Up to this many words, CLD2 is misled by names and needs a second opinion."""
 MIN_FOREIGN_WORDS = 5
-"""The lower-case words that bear CLD2 out where no function word or accent does."""
+"""The distinct lower-case words that bear CLD2 out where no function word or accent does."""
 REPETITIVE = 20
 """Uses of the average word, above which a text is mostly repetition."""
 SAMPLE_CHARACTERS = 60_000
@@ -34,8 +35,22 @@ FUNCTION_WORDS = {
     "pt": "os um uma de da dos das é não com para que em na foi",
 }
 _VOCABULARIES = {language: frozenset(words.split()) for language, words in FUNCTION_WORDS.items()}
+_ALL_FUNCTION_WORDS = frozenset().union(*_VOCABULARIES.values())
+_NAME_PARTICLES = re.compile(
+    r"\b(?:v[ao]n(?: de[rn]?)?|de(?: l[ao]s?)?|d[aeo]s|d[aiou]|del(?:la)?|l[ae]|[ae]l|bin|ten|y)"
+    r"[ -](?=[A-ZÀ-Þ])|\b[dl]['’](?=[A-ZÀ-Þ])"
+)
+_BORROWED = re.compile(
+    r"\b(?:de (?:facto|jure|novo)|et al|ad hoc|per (?:se|diem|capita)|en (?:route|masse)|status quo"
+    r"|à la (?:carte|mode)|vis-à-vis|déjà vu|au (?:lait|pair)|(?:café|résumé|cliché|fiancée?"
+    r"|protégée?|attaché|communiqué|décor|entrée|façade|naïve|exposé|jalapeño|rosé)s?)\b",
+    re.IGNORECASE,
+)
+_SELDOM_WRITTEN = ("la", "ia", "ie", "eo", "vo")
+"""CLD2 falls back on these for jargon, so they need a longer text."""
 _ISO_CODES = {"iw": "he", "jw": "jv", "sco": "en"}
 _WORD = re.compile(r"[^\W\d_]+")
+_WHOLE_WORD = re.compile(r"\b[^\W\d_]++\b")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _LAST_LATIN = "\u024f"
 
@@ -51,20 +66,7 @@ def detect_language(text: str) -> str:
     letters = "".join(words)
     if sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2:
         return _ask_cld2(text, best_effort=True)[0]
-    language = _ask_cld2(text)[0]
-    votes = _function_word_votes(words)
-    if language == UNDETERMINED:
-        return _weak_guess(text, words, votes)
-    ordinary = [word for word in words if word.islower()]
-    if len(ordinary) > SHORT_WORDS or (votes[language] and votes[language] >= votes["en"]):
-        return language
-    has_accents = not "".join(ordinary).isascii()
-    if not votes["en"] and (has_accents or len(ordinary) >= MIN_FOREIGN_WORDS):
-        return language
-    without_names = " ".join(ordinary) or text.lower()
-    if language in FUNCTION_WORDS and _ask_cld2(without_names)[0] == language:
-        return language
-    return _weak_guess(text, words, votes)
+    return _latin_language(text, _ordinary_words(text))
 
 
 def passage_language(text: str, document_language: str) -> str:
@@ -89,30 +91,61 @@ def language_code(hint: str) -> str:
     return re.split("[-_]", names.get(hint.strip().upper(), hint.strip()))[0].lower()
 
 
-def _weak_guess(text: str, words: list[str], votes: Counter[str]) -> str:
+def _latin_language(text: str, ordinary: list[str]) -> str:
+    """CLD2 proposes, but only the words that are not names can take a text out of English."""
+    votes = Counter(
+        language
+        for word in ordinary
+        for language, vocabulary in _VOCABULARIES.items()
+        if word in vocabulary
+    )
+    distinct = list(dict.fromkeys(ordinary))
+    proposed = _ask_cld2(text)[0]
+    by_words = _ask_cld2(" ".join(ordinary))[0]
+    if len(distinct) > SHORT_WORDS:
+        language = proposed if by_words == UNDETERMINED else by_words
+        if language != UNDETERMINED and (votes[language] or language not in FUNCTION_WORDS):
+            return language
+    if proposed in (UNDETERMINED, *_SELDOM_WRITTEN):
+        return _weak_guess(text, ordinary, votes)
+    has_accents = not "".join(distinct).isascii()
+    has_english = votes[DEFAULT_LANGUAGE] > 0
+    is_borne_out = (
+        votes[proposed] > votes[DEFAULT_LANGUAGE]
+        or (has_accents and not has_english)
+        or (by_words == proposed and len(distinct) >= MIN_FOREIGN_WORDS * (1 + has_english))
+    )
+    return proposed if is_borne_out else _weak_guess(text, ordinary, votes)
+
+
+def _weak_guess(text: str, ordinary: list[str], votes: Counter[str]) -> str:
     """Leave English only for accents, for two function words, or for one that opens the text."""
     most = max(votes.values(), default=0)
     leaders = [language for language in FUNCTION_WORDS if votes[language] == most]
-    if not words or (most and DEFAULT_LANGUAGE in leaders):
+    if not ordinary or (most and DEFAULT_LANGUAGE in leaders):
         return DEFAULT_LANGUAGE
-    guess = _ask_cld2(text, best_effort=True)[0]
-    if guess in leaders and any(word.islower() and not word.isascii() for word in words):
+    guesses = (_ask_cld2(sample, best_effort=True)[0] for sample in (text, " ".join(ordinary)))
+    guess = next((guess for guess in guesses if guess in leaders), leaders[0] if most else None)
+    if guess and not "".join(ordinary).isascii():
         return guess
-    opens_text = len(words) > 2 and words[0].lower() in _VOCABULARIES[leaders[0]]
-    if most * SHORT_WORDS < len(words) or not (most > 1 or opens_text):
+    opener = _WORD.findall(text)[0].lower()
+    opens_text = len(ordinary) > 2 and opener == ordinary[0] and opener in _VOCABULARIES[leaders[0]]
+    if most * SHORT_WORDS < len(ordinary) or not (most > 1 or opens_text):
         return DEFAULT_LANGUAGE
-    return guess if guess in leaders else leaders[0]
+    return guess or DEFAULT_LANGUAGE
 
 
-def _function_word_votes(words: list[str]) -> Counter[str]:
-    """Count function words, but not those before a capital: "de Gaulle", "Los Angeles"."""
-    votes: Counter[str] = Counter()
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        for language, vocabulary in _VOCABULARIES.items():
-            is_particle = following.istitle() and language not in ("en", "de")
-            if word.lower() in vocabulary and not is_particle:
-                votes[language] += 1
-    return votes
+def _ordinary_words(text: str) -> list[str]:
+    """The words in lower case, without names, their particles, and what English has borrowed."""
+    if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
+        text = text.lower()
+    words = _WHOLE_WORD.findall(_BORROWED.sub(" ", _NAME_PARTICLES.sub("", text)))
+    return [
+        word.lower()
+        for word, following in pairwise([*words, ""])
+        if word[0] <= _LAST_LATIN
+        and (word.islower() or (word.lower() in _ALL_FUNCTION_WORDS and following.islower()))
+    ]
 
 
 def _ask_cld2(text: str, *, best_effort: bool = False) -> tuple[str, int]:
