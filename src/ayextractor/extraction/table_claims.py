@@ -43,7 +43,7 @@ class _Table:
     headers: list[str]
     label_column: int
     topic: str
-    """What the values are, where the columns are only years."""
+    """The caption without its number."""
 
 
 def table_claims(document: ExtractionResult) -> list[Claim]:
@@ -116,7 +116,7 @@ def _row_claims(table: _Table, row: TableRow, labelled: TableRow, group: str) ->
     for header, cell in list(zip(table.headers, row.cells, strict=False))[table.label_column + 1 :]:
         if not _is_fact(header, cell.text):
             continue
-        value = _value(cell.text, header, table)
+        value = _value(cell.text, _measure(header, subject, table), table)
         yield Claim.create(
             subject=subject,
             predicate=header.strip(_NOTE_MARKS),
@@ -137,12 +137,21 @@ def _is_fact(header: str, cell: str) -> bool:
     return has_header and len(cell.split()) <= MAX_CELL_WORDS and not _NO_VALUE.fullmatch(cell)
 
 
-def _value(text: str, header: str, table: _Table) -> Quantity | None:
+def _measure(header: str, label: str, table: _Table) -> str:
+    """What a cell measures, with any unit. A year only says when, so something else names it."""
     header = header.strip(_NOTE_MARKS)
-    if is_year(header):
-        header = table.topic or table.headers[table.label_column] or header
-    elif header == "is":
-        header = "value"
+    if not is_year(header):
+        return "value" if header == "is" else header
+    if _HEADER_UNIT.search(label):
+        return label
+    is_common_noun = label.split()[-1].islower()
+    for title in (table.topic, table.headers[table.label_column]):
+        if unit := _HEADER_UNIT.search(title):
+            return f"{label} {unit[0]}" if is_common_noun or not unit.start() else title
+    return label if is_common_noun else table.topic or label
+
+
+def _value(text: str, header: str, table: _Table) -> Quantity | None:
     mark = _HEADER_UNIT.search(header)
     unit = mark[mark.lastgroup] if mark and mark.lastgroup else None
     is_count = re.search(r"\bn \(%\)$", header, re.IGNORECASE)

@@ -80,3 +80,18 @@ def test_names_and_values_need_no_header():
 
 def test_prose_laid_out_in_a_table_makes_no_claims():
     assert sentences("Left;Right", f"{'word ' * 20};more", f"Tern;{'word ' * 40}") == []
+
+
+@pytest.mark.parametrize(
+    ("corner", "label", "measure"),
+    [
+        ("Traffic", "Ferry passengers", ("Ferry passengers", None)),
+        ("Traffic", "Landings (tonnes)", ("Landings", "tonnes")),
+        ("Weight (tonnes)", "Fish landings", ("Fish landings", "tonnes")),
+        ("Landings (tonnes)", "Skerrow", ("Landings", "tonnes")),
+    ],
+)
+def test_under_years_the_row_says_what_is_measured(corner, label, measure):
+    found = claims(f"{corner};2023;2024", f"{label};5;7")
+    assert [(c.value.attribute, c.value.unit) for c in found] == [measure, measure]
+    assert [claim.temporal_scope.start for claim in found] == ["2023", "2024"]
