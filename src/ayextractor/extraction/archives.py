@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.extraction.oversize import refuse_dense_markup
 from ayextractor.extraction.reading import ReadOptions
 
 MEGABYTE = 1024 * 1024
@@ -30,6 +31,7 @@ class Package:
         _check_expansion(sum(member.file_size for member in members), len(members), options)
         self._options = options
         self._size_read = 0
+        self._tags_read = 0
         self.names = [member.filename for member in members]
         self._members = {_folded(member.filename): member for member in members}
         self._members.update({member.filename: member for member in members})
@@ -51,9 +53,13 @@ class Package:
         _check_expansion(self._size_read, 0, self._options)
         try:
             with self._zip.open(member) as stream:
-                return stream.read(member.file_size + 1)
+                content = stream.read(member.file_size + 1)
         except _ZIP_ERRORS as error:
             raise _damaged() from error
+        if not is_picture_name(name):
+            self._tags_read += content.count(b"<")
+            refuse_dense_markup(self._tags_read, self._options)
+        return content
 
 
 def open_zip(content: bytes) -> zipfile.ZipFile:

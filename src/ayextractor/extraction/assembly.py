@@ -16,7 +16,7 @@ from ayextractor.extraction.language import detect_language, language_code, pass
 from ayextractor.extraction.markers import is_pictured_table, marked_text
 from ayextractor.extraction.oversize import fit_token_limit
 from ayextractor.extraction.reading import Reading, ReadOptions
-from ayextractor.extraction.structure import find_structure, find_title
+from ayextractor.extraction.structure import find_structure, find_title, logo_name
 from ayextractor.extraction.zones import assign_zones
 
 SEPARATOR = "\n\n"
@@ -33,7 +33,7 @@ def assemble(
         raise UnreadableDocument(
             "the file holds no text: it is blank, or only pictures without words"
         )
-    title = find_title(clean_line(reading.title), drafts)
+    title = find_title(clean_line(reading.title), drafts) or logo_name(reading.elements)
     assign_zones(drafts)
     drafts, skipped_sections, was_cut = fit_token_limit(drafts, options)
     language = language_code(options.language) if options.language else _main_language(drafts)

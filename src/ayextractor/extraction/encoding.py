@@ -22,12 +22,19 @@ _MARKS = (
 )
 # Each national standard keeps its everyday characters in known ranges of codes. Korean reads as
 # everyday Chinese but not the other way round, so it comes first and wins a near tie.
+_COMMON_CODES = {
+    "euc_kr": ((0xA1A1, 0xA3FE), (0xB0A1, 0xC8FE)),
+    "gb2312": ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7FE)),
+    "euc_jp": ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE)),
+    "cp950": ((0xA140, 0xA2FE), (0xA440, 0xC67E)),
+}
 _EVERYDAY = {
-    "cp949": ("euc_kr", ((0xA1A1, 0xA3FE), (0xB0A1, 0xC8FE))),
-    "gb18030": ("gb2312", ((0xA1A1, 0xA3FE), (0xB0A1, 0xD7FE))),
-    "cp932": ("euc_jp", ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE))),
-    "euc_jp": ("euc_jp", ((0xA1A1, 0xA5FE), (0xB0A1, 0xCFFE))),
-    "cp950": ("cp950", ((0xA140, 0xA2FE), (0xA440, 0xC67E))),
+    "cp949": "euc_kr",
+    "gb18030": "gb2312",
+    "cp932": "euc_jp",
+    "euc_jp": "euc_jp",
+    "cp950": "cp950",
+    "gbk": "cp950",  # Traditional characters, saved on a mainland system.
 }
 _WESTERN_PAGES = ("cp1252", "mac_roman", "cp850")
 # The other code pages for Latin script, with the languages that each is for and their letters.
@@ -52,6 +59,9 @@ _OTHER_ALPHABETS = (
 _ONE_LANGUAGE_PAGES = ("cp1253", "iso8859_7", "cp874")
 """Greek and Thai are told by their letters alone, so even garbled text passes for them."""
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_OVERSTRIKE = re.compile(rb"([!-~])\x08\1|_\x08")
+_HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
+_HIRAGANA = re.compile("[ぁ-ん]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]+")
@@ -80,7 +90,9 @@ def looks_like_text(content: bytes) -> bool:
     if wide := wide_encoding(content):
         head = head.decode(wide, "replace").encode()
     share = 0 if b"\0" in head else MAX_CONTROL_SHARE
-    return len(_CONTROL.findall(head)) <= max(STRAY_CONTROLS, share * len(head))
+    return len(_CONTROL.findall(_OVERSTRIKE.sub(b"", head))) <= max(
+        STRAY_CONTROLS, share * len(head)
+    )
 
 
 def wide_encoding(content: bytes) -> str | None:
@@ -159,7 +171,10 @@ def _telling_sample(content: bytes) -> bytes:
 
 def _common_share(text: str, encoding: str) -> float:
     """The share of everyday characters. A lone one among Latin letters is an accent misread."""
-    standard, ranges = _EVERYDAY[encoding]
+    standard = _EVERYDAY[encoding]
+    ranges = _COMMON_CODES[standard]
+    if _HIRAGANA.search(text):  # Without any, half-width kana are other text misread.
+        text = _HALF_WIDTH_KANA.sub("", text)
     runs = _NON_ASCII_RUN.findall(text)
     codes = (char.encode(standard, "ignore") for run in runs if len(run) > 1 for char in run)
     common = sum(any(low <= int.from_bytes(code) <= high for low, high in ranges) for code in codes)

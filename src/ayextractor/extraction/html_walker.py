@@ -12,6 +12,7 @@ from lxml.etree import _Element as Node
 from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.extraction.grids import Cell, table_elements
 from ayextractor.extraction.markup import check_depth, number_attribute, roles, text_of
+from ayextractor.extraction.oversize import refuse_long_text
 from ayextractor.extraction.reading import Element, NoteCall, ReadOptions
 from ayextractor.extraction.titles import CAPTION
 
@@ -68,6 +69,8 @@ _ZONE_ROLES: dict[str, Zone] = {
     "index": "index",
     "appendix": "annex",
 }
+_TABLE_PARTS = frozenset(("caption", "thead", "tbody", "tfoot", "form", "tr", "td", "th"))
+_PERMALINK_MARKS = ("#", "¶", "§", "🔗")
 _BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
 _DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
 _SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
@@ -105,6 +108,7 @@ def html_elements(
     root: Node, load_picture: Callable[[str], bytes | None], options: ReadOptions
 ) -> list[Element]:
     """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
+    refuse_long_text("\n".join(root.itertext()), options)
     return _Walker(load_picture, options).blocks_of(root, 0)
 
 
@@ -165,6 +169,8 @@ class _Walker:
             self._add(superscript(node.text or ""))
             return
         is_link = tag == "a" and "href" in node.attrib
+        if is_link and self._setting.kind == "heading" and node.text in _PERMALINK_MARKS:
+            return
         before = self._line.length
         self._open_links += is_link
         self._children(node, depth)
@@ -277,6 +283,18 @@ class _Walker:
         zone = self._setting.zone
         for element in table_elements(cells, title):
             self._elements.append(element.model_copy(update={"zone": element.zone or zone}))
+        self._strays([*groups, *rows], depth)
+
+    def _strays(self, parts: list[Node], depth: int) -> None:
+        """What stands in a table but in no cell, as all does that follows a missing end tag."""
+        for part in parts:
+            self._add((part.text or "").strip())
+            for child in part:
+                if isinstance(child.tag, str) and child.tag not in _TABLE_PARTS:
+                    self._visit(child, child.tag, depth + 1)
+                if child.tail and not child.tail.isspace():
+                    self._add(child.tail)
+        self._end_block()
 
     def _cell(self, cell: Node, depth: int) -> Cell:
         columns, rows = (number_attribute(cell.get(name), 1) for name in ("colspan", "rowspan"))

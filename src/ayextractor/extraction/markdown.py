@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
 
 from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.html_notes import mark_notes
+from ayextractor.extraction.markdown_rules import markdown_parser
 from ayextractor.extraction.markup import UNSEEN_TAGS, check_depth, parse_html
 from ayextractor.extraction.oversize import refuse_long_text
 from ayextractor.extraction.plain_text import plain_lines
@@ -18,16 +18,24 @@ from ayextractor.extraction.reading import Reading, ReadOptions
 from ayextractor.extraction.unwrapping import UNSPACED_BREAK
 from ayextractor.extraction.web_pages import page_elements
 
-_FRONT_MATTER = re.compile(
-    r"\s*(?:---[ \t]*\n(?=(?:#.*\n)*[\w\"'-][^\n:]{0,40}:(?:\s|$))|\+\+\+[ \t]*\n)"
-    r"(?P<fields>(?:.*\n){0,500}?)(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|$)"
+_YAML_KEY = r"[\w\"'-][^\n:]{0,40}:(?=\s)"
+_YAML_FIELDS = (
+    rf"(?=(?:#.*\n|[ \t]*\n)*+{_YAML_KEY})(?>(?:{_YAML_KEY}|[ \t#\]}}-]).*\n|\n){{1,500}}?"
 )
+_FRONT_MATTER = re.compile(
+    rf"\s*+(?:---[ \t]*\n(?!\n[A-Z]){_YAML_FIELDS}(?:---|\.\.\.)"
+    r"|\+\+\+[ \t]*\n(?:.*\n){0,500}?\+\+\+)[ \t]*(?:\n|$)"
+)
+"""Every line must have the shape of YAML, or else the dashes are rules around some text."""
 _TITLE_FIELD = re.compile(r"^title ?[:=] *(?![>|])(.+)", re.MULTILINE | re.IGNORECASE)
 _EMBEDDED_PICTURE = re.compile(r"base64,[\w+/=]+")
 _HEADING_IN_HTML = re.compile(r"^ {0,3}#{1,6} \S.*", re.MULTILINE)
 _VERBATIM_HTML = re.compile(r"<(?:pre|script|style|textarea|!--)", re.IGNORECASE)
-_UNSEEN_START = re.compile(rf"<({'|'.join(UNSEEN_TAGS)})\b[^<>]*>", re.IGNORECASE)
-_UNSEEN_END = re.compile(rf"</({'|'.join(UNSEEN_TAGS)})\b", re.IGNORECASE)
+_ENGULFING_TAGS = "|".join((*UNSEEN_TAGS, "pre", "xmp", "plaintext"))
+_ENGULFING_START = re.compile(rf"<({_ENGULFING_TAGS})\b[^<>]*>", re.IGNORECASE)
+_HIDING_START = re.compile(r"<(\w++)(?=[^<>]*?(?:hidden|display: ?none))[^<>]*>", re.IGNORECASE)
+_END_TAG = re.compile(r"</(\w+)")
+_UNFINISHED_TAG = re.compile(r"<(?=[^<>]*+\Z)")
 _TAG_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _DIRECTIVE = re.compile(
     r"^(?:\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\[[ xX]\] )| \{#[\w-]+\}$"
@@ -78,7 +86,7 @@ def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOp
     title = ""
     if front_matter := _FRONT_MATTER.match(text):
         text = text[front_matter.end() :]
-        field = _TITLE_FIELD.search(front_matter["fields"])
+        field = _TITLE_FIELD.search(front_matter[0])
         title = field[1].strip(" \"'") if field else ""
     _, body = parse_html(f"<body>{_rendered(text, options)}", options)
     mark_notes({"": body})
@@ -87,8 +95,7 @@ def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOp
 
 def _rendered(text: str, options: ReadOptions) -> str:
     # The parser drops what is nested past its own limit, so that limit lies beyond ours.
-    parser = MarkdownIt("commonmark", {"maxNesting": options.max_nesting + 2})
-    parser.enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
+    parser = markdown_parser(options.max_nesting + 2)
     environment: dict[str, object] = {}
     tokens = parser.parse(text, environment)
     for token in tokens:
@@ -102,15 +109,25 @@ def _rendered(text: str, options: ReadOptions) -> str:
 
 def _html_block(content: str, parser: MarkdownIt) -> str:
     """A heading typed right under a tag is meant as a heading, though CommonMark denies it."""
+    content = _without_loose_ends(content)
     if _VERBATIM_HTML.search(content):
         return content
-    closed = {name.lower() for name in _UNSEEN_END.findall(content)}
-    # A tag such as <button> that is left open would hide the rest of the file.
-    content = _UNSEEN_START.sub(lambda tag: tag[0] if tag[1].lower() in closed else "", content)
     return _HEADING_IN_HTML.sub(lambda line: parser.render(_DIRECTIVE.sub("", line[0])), content)
 
 
+def _without_loose_ends(content: str) -> str:
+    """Disarm what a block of HTML leaves open, as that would hide the rest of the file."""
+    comments, end, rest = content.rpartition("-->")
+    content = comments + end + _UNFINISHED_TAG.sub("&lt;", rest.replace("<!--", "&lt;!--"))
+    closed = {name.lower() for name in _END_TAG.findall(content)}
+    content = _ENGULFING_START.sub(lambda tag: tag[0] if tag[1].lower() in closed else "", content)
+    return _HIDING_START.sub(
+        lambda tag: tag[0] if tag[1].lower() in (*closed, "img") else f"<{tag[1]}>", content
+    )
+
+
 def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:
+    closed = {name.lower() for token in tokens for name in _END_TAG.findall(token.content)}
     for index, token in enumerate(tokens):
         if token.type == "text":
             token.content = _DIRECTIVE.sub("", token.content)
@@ -118,6 +135,8 @@ def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:
             name = _TAG_NAME.match(token.content)
             if name and name[1].lower() not in _KNOWN_TAGS:  # As in Vec<String>.
                 token.content = html.escape(token.content)
+            elif name and _ENGULFING_START.match(token.content) and name[1].lower() not in closed:
+                continue
         elif token.type == "softbreak" and 0 < index < len(tokens) - 1:
             edges = tokens[index - 1].content[-1:] + tokens[index + 1].content[:1]
             if UNSPACED_BREAK.fullmatch(edges):

@@ -7,6 +7,7 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.extraction.encoding import decode_text
+from ayextractor.extraction.oversize import refuse_dense_markup
 from ayextractor.extraction.reading import ReadOptions
 
 UNSEEN_TAGS = (
@@ -49,6 +50,7 @@ def decode_html(content: bytes) -> str:
 
 def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
     """The title and the visible body of a page, however sloppy. XHTML is welcome too."""
+    refuse_dense_markup(text.count("<"), options)
     if prologue := _PROLOGUE.match(text):
         text = text[prologue.end() :]
     text = _SELF_CLOSED.sub(r"<\1\2></\1>", _PAGE_END.sub("", _NOT_XML.sub("", text)))

@@ -12,6 +12,8 @@ from ayextractor.extraction.drafts import Draft
 from ayextractor.extraction.markers import marked_text
 from ayextractor.extraction.reading import ReadOptions
 
+TAGS_PER_TOKEN = 10
+MIN_TAG_LIMIT = 5_000_000
 SAMPLE_PARTS = 10
 """No sampled stretch takes more than one in this many of the tokens allowed."""
 UNTITLED = "(untitled text)"
@@ -40,6 +42,16 @@ def refuse_long_text(text: str, options: ReadOptions) -> None:
         beyond = islice(TOKEN.finditer(text), 4 * options.max_tokens + 10_000, None)
         if next(beyond, None):
             raise _too_long("several times as many tokens as", options)
+
+
+def refuse_dense_markup(tags: int, options: ReadOptions) -> None:
+    """Refuse markup whose tree would take gigabytes, however little text it holds."""
+    limit = max(TAGS_PER_TOKEN * options.max_tokens, MIN_TAG_LIMIT)
+    if tags > limit:
+        raise DocumentTooLarge(
+            f"the file's markup has more than {limit:,} tags",
+            fix=f"raise MAX_DOCUMENT_TOKENS, which allows {TAGS_PER_TOKEN} tags for each token",
+        )
 
 
 def fit_token_limit(drafts: list[Draft], options: ReadOptions) -> Fitted:

@@ -183,7 +183,8 @@ def _mark_bare(paragraphs: list[Paragraph]) -> None:
     has_explicit = any(p.level and not is_standard_title(p.text) for p in paragraphs)
     usual_gap = median_low([p.gap for p in paragraphs if p.gap] or [1])
     least_gap = usual_gap + 1 if has_explicit else 1
-    for index, (paragraph, following) in enumerate(pairwise(paragraphs)):
+    # From the end, so that the first line is known to stand over a heading.
+    for index, (paragraph, following) in reversed(list(enumerate(pairwise(paragraphs)))):
         text = paragraph.text
         if paragraph.level or paragraph.is_contents_entry or not text:
             continue

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.oversize import refuse_long_text
@@ -20,9 +21,12 @@ MAX_UNDERLINED_CHARACTERS = 100
 
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\x85\u2028]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[mK]")
+_OVERSTRUCK = re.compile(r"(.)\x08(?=\1)|_\x08")
+"""Manual pages print bold and underlined letters twice, with a backspace between."""
 _PADDING = re.compile("\0+\n?")
 _RULE = re.compile(r"\s*([-=~*_#+^])(?: ?\1){2,}")
 _TABLE_RULE = re.compile(r"[\s|+:=-]+")
+_COLUMN_RULES = re.compile(r" *[-=]{3,}(?: +[-=]{3,})+")
 _ITALICS = re.compile(r"(?<![^\W_])_([^_]{1,500})_(?![^\W_])")
 _NOTE = re.compile(r"\[(?:(?P<label>\d{1,3}|[a-z])\] |(?:Footnote|Note) (?P<inner>\w{1,3}): )")
 _CALL = re.compile(r"(?<=\S) ?\[(\d{1,3}|[a-z])\]")
@@ -32,7 +36,7 @@ _GUTENBERG_TITLE = re.compile(r"^Title: (.+)", re.MULTILINE)
 def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
     text = plain_lines(decode_text(content))
     refuse_long_text(text, options)
-    groups = group_lines(unicodedata.normalize("NFC", text))
+    groups = group_lines(unicodedata.normalize("NFC", text).replace("\u2010", "-"))
     unwrapper = Unwrapper(groups)
     paragraphs = [paragraph for group in groups for paragraph in _paragraphs(group, unwrapper)]
     title = None
@@ -47,14 +51,15 @@ def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
 
 
 def plain_lines(text: str) -> str:
-    """Text with a line feed for every line end and padding, and without terminal colours."""
+    """Text with a line feed for every line end and padding, and without terminal styling."""
     text = _COLOUR_CODE.sub("", text)
+    text = _OVERSTRUCK.sub("", text) if "\b" in text else text
     text = _PADDING.sub("\n", _LINE_END.sub("\n", text).replace("\n\0", "\0"))
     return text.replace("\f", "\n\n").replace("\u2029", "\n\n").replace("\ufeff", "")
 
 
 def _paragraphs(group: Group, unwrapper: Unwrapper) -> Iterator[Paragraph]:
-    if rows := _table_rows(group.lines):
+    if rows := _table_rows(group.lines) or _ruled_rows(group.lines):
         yield Paragraph("", group.gap, rows=rows)
         return
     found: list[Paragraph] = []
@@ -79,7 +84,9 @@ def _is_underlined(line: str, rule: str) -> bool:
     text = line.strip()
     fits = abs(len(text) - len(rule.strip())) <= 2
     is_title = not text.endswith((".", ",", ";")) and not text[0].islower()
-    return len(text) <= MAX_UNDERLINED_CHARACTERS and (fits or is_title)
+    # A short rule under the middle of a line is an ornament.
+    is_flush = abs(line.index(text) - rule.index(rule.strip())) <= 2
+    return len(text) <= MAX_UNDERLINED_CHARACTERS and (fits or (is_title and is_flush))
 
 
 def _table_rows(lines: list[str]) -> list[list[str]]:
@@ -93,6 +100,16 @@ def _table_rows(lines: list[str]) -> list[list[str]]:
         if len(rows) > 1 and len(rows[0]) > 1 and not is_list:
             return rows if all(len(row) == len(rows[0]) for row in rows) else []
     return []
+
+
+def _ruled_rows(lines: list[str]) -> list[list[str]]:
+    """The cells of lines set in columns, which a broken rule beside the header marks out."""
+    rule = next(filter(_COLUMN_RULES.fullmatch, lines[:3]), "")
+    cuts = [gap.end() for gap in re.finditer(r"(?<=\S) +", rule)]
+    filled = [line for line in lines if not _TABLE_RULE.fullmatch(line)] if cuts else []
+    if len(filled) < 2 or any(line[cut - 1 : cut].strip() for line in filled for cut in cuts):
+        return []
+    return [[line[start:end] for start, end in pairwise([0, *cuts, None])] for line in filled]
 
 
 def _element(paragraph: Paragraph) -> Element:

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ayextractor.core.models.documents import Block, DocumentStructure, Footnote, Section
-from ayextractor.extraction.drafts import Draft
+from ayextractor.extraction.drafts import Draft, clean_line
+from ayextractor.extraction.reading import Element
 from ayextractor.extraction.titles import DIVISION, MAX_TITLE_CHARACTERS, is_standard_title
 
 MAX_TERM_WORDS = 6
+MAX_LOGO_WORDS = 4
+LOGO_BLOCKS = 12
 TITLE_BLOCKS = 6
 """A title stands among this many blocks at the start."""
 
@@ -16,6 +20,7 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|.*\.(?:docx?|pdf|tex|dvi)",
     re.IGNORECASE,
 )
+_LOGO_WORDS = re.compile(r"\b(?:logo|banner|icon)\b", re.IGNORECASE)
 _LOCATORS = re.compile(r"[,.]? \d{1,4}(?:[-–,;] ?\d{1,4}){0,40}\.?(?= |$)")
 
 
@@ -30,6 +35,18 @@ def find_title(declared: str, drafts: list[Draft]) -> str:
     )
     is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. ]", title)
     return "" if is_part else title[:MAX_TITLE_CHARACTERS]
+
+
+def logo_name(elements: list[Element]) -> str:
+    """The name on a logo that stands in place of a title, if the opening text uses it too."""
+    opening = [e for e in elements[:LOGO_BLOCKS] if e.zone != "boilerplate"]
+    text = " ".join(element.text for element in opening if element.kind != "image")
+    for logo in takewhile(lambda element: element.kind == "image", opening):
+        name = clean_line(_LOGO_WORDS.sub("", logo.text)).strip("#-_ ")
+        is_name = 0 < len(name.split()) <= MAX_LOGO_WORDS and not name.islower()
+        if is_name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text):
+            return name
+    return ""
 
 
 def find_structure(drafts: list[Draft], blocks: list[Block]) -> DocumentStructure:

@@ -176,3 +176,54 @@ def test_a_book_finds_its_pictures_and_reports_a_missing_chapter():
 def test_a_book_cut_short_is_called_damaged():
     with pytest.raises(UnreadableDocument, match="damaged"):
         document(epub({"a.html": ARTICLE})[:-40], "a.epub")
+
+
+@pytest.mark.parametrize(
+    "loose_end",
+    [
+        *("<!-- to do", "<div><!-- to do", "<script>", "<style>", "<pre>", "<?php", "<plaintext>"),
+        *("<div hidden>", '<div class="a', "<table><tr><td>a</td></tr>", "A <video src=a> b"),
+    ],
+)
+def test_html_left_open_in_markdown_hides_nothing(loose_end):
+    result = markdown(f"# Quay\n\n{loose_end}\n\n## Tides\n\nIt floods.\n\n<!-- a\n\nb -->\n")
+    assert outline(result) == [(1, "Quay"), (2, "Tides")]
+    assert texts(result)[-1] == "It floods."
+
+
+@pytest.mark.parametrize("opening", ["\n", "# A comment\n\n", "tags:\n- tides\n\n"])
+def test_front_matter_may_hold_blank_lines_and_comments(opening):
+    assert texts(markdown(f"---\n{opening}layout: post\n---\nIt floods.")) == ["It floods."]
+
+
+def test_text_between_two_opening_rules_is_not_front_matter():
+    result = markdown("---\nWarning: ice.\n\nThe quay is shut.\n\n---\n\nIt floods.")
+    assert texts(result) == ["Warning: ice.", "The quay is shut.", "It floods."]
+
+
+def test_a_cell_beyond_the_last_column_is_kept():
+    (table,) = markdown("Boat | Berth\n-|-\nTern | 4 | north\nGull | 5").tables
+    assert table.content_markdown.endswith("| Tern | 4 \\| north |\n| Gull | 5 |")
+
+
+def test_a_note_that_nothing_calls_is_kept_as_text():
+    result = markdown("It floods.[^a]\n\n[^b]: It ebbs.\n[^a]: In March.")
+    assert texts(result, kind="paragraph") == ["It floods.", "It ebbs."]
+    assert texts(result, kind="footnote") == ["In March."]
+
+
+@pytest.mark.parametrize(
+    ("label", "title"), [("Tidewatch", "Tidewatch"), ("Tidewatch logo", "Tidewatch"), ("Map", "")]
+)
+def test_a_logo_whose_name_the_text_uses_is_the_title(label, title):
+    assert markdown(f"![{label}](a.svg)\n\nTidewatch logs tides.\n\n## Use").title == title
+
+
+def test_a_heading_s_link_to_itself_is_not_part_of_it():
+    page = f'<h2>Tides<span><a href="#tides">#</a></span></h2>{ARTICLE}'
+    assert outline(document(page, "a.html")) == [(2, "Tides")]
+
+
+def test_a_book_of_millions_of_tags_is_refused_before_it_is_parsed():
+    with pytest.raises(DocumentTooLarge, match="tags"):
+        document(epub({"a.html": "<p>" * 5_000_001}), "a.epub")

@@ -197,3 +197,34 @@ def test_a_bracketed_note_follows_its_call():
 def test_columns_divided_by_tabs_are_a_table():
     (table,) = document("Boat\tDues\nSaltwren\t85\n").tables
     assert table.content_markdown == "| Boat | Dues |\n| --- | --- |\n| Saltwren | 85 |"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(SENTENCES["zh-Hant"], "gbk"), ("ﾌｪﾘｰは毎朝六時に出発します。", "shift_jis")],
+)
+def test_the_rarer_characters_of_an_east_asian_encoding_do_not_hide_it(text, encoding):
+    assert document(text.encode(encoding)).enriched_text == text
+
+
+def test_the_first_of_two_opening_headings_is_the_title():
+    result = document(f"HARBOUR NEWS\n\nA NEW FERRY\n\n{PROSE}\n\nTHE OLD QUAY\n\n{PROSE}")
+    assert result.title == "HARBOUR NEWS"
+    assert texts(result, kind="heading") == ["HARBOUR NEWS", "A NEW FERRY", "THE OLD QUAY"]
+
+
+def test_an_ornament_under_the_middle_of_a_line_makes_no_heading():
+    poster = "  THE GRAND CIRCUS OF SKERROW\n             ---\n       LAST PERFORMANCES"
+    result = document(f"CHAPTER I\n\n{PROSE}\n\n{poster}\n\n{PROSE}\n\nCHAPTER II\n\n{PROSE}")
+    assert outline(result) == [(1, "CHAPTER I"), (1, "CHAPTER II")]
+
+
+def test_columns_marked_out_by_a_broken_rule_are_a_table():
+    (table,) = document("Boat        Dues\n---------- -----\nGrey Tern    310\nGull").tables
+    assert table.content_markdown.endswith("| Grey Tern | 310 |\n| Gull |  |")
+
+
+def test_a_manual_page_loses_its_overstrikes_and_its_hyphens():
+    bold = "".join(f"{letter}\b{letter}" for letter in "ferry")
+    page = f"The {bold} _\bl_\be_\ba_\bv_\be_\bs the har\u2010\nbour at noon."
+    assert texts(document(page)) == ["The ferry leaves the harbour at noon."]
