@@ -29,6 +29,8 @@ OVERVIEW_BONUS, CONCLUSION_BONUS, OPENING_BONUS, LEAD_BONUS = 4.0, 1.8, 2.5, 1.2
 INTRODUCTION_BONUS, DEFINITION_BONUS, ENDING_BONUS = 1.8, 1.6, 2.0
 OPENING_SENTENCES, EARLY_SENTENCES = 4, 40
 NEARBY_CHARACTERS, SHORTEST_ABSTRACT_CHARACTERS, SHORTEST_SENTENCE = 200, 400, 5
+FIRST_READABILITY = 0.5
+"""The least that a first sentence counts as: it may be involved, but it leans on nothing."""
 EDGE_SHARE = 0.012
 """Of a long document's sentences: its opening, and its ending."""
 PURPOSE = re.compile(
@@ -69,7 +71,7 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
         weight = (
             (content + 0.01)
             * typical[passage]
-            * max(readability(text), 0.001)
+            * max(readability(sentence.text), FIRST_READABILITY if index == 0 else 0.001)
             * _standing(sentence, quoted)
             * _place(data.document, sentence, index, len(sentences))
             * (OVERVIEW_BONUS if sentence in abstract else 1)
@@ -89,7 +91,9 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
 
 
 def _tidied(sentence: str) -> str:
-    return " ".join(CITATION.sub("", LABEL.sub("", sentence)).split())
+    """Without label or citation marks, and with a full stop to part it from the next."""
+    text = " ".join(CITATION.sub("", LABEL.sub("", sentence)).split()).rstrip(",;: ")
+    return f"{text}." if text[-1:].isalnum() else text
 
 
 def _terms(sentence: Sentence, data: Named) -> list[str]:

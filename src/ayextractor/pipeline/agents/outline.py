@@ -13,10 +13,10 @@ from ayextractor.graph.model import DocumentGraph
 
 LONG_CHARACTERS = 40_000
 LEADING, PER_PART = 6, 3
-FEWEST_PARTS, MOST_PARTS = 3, 7
+FEWEST_PARTS, MOST_PARTS, SAMPLED_PARTS = 3, 10, 6
 SMALLEST_PART_SHARE = 0.3
 """Of the average part: anything smaller is a preface, a dedication or the like."""
-LONGEST_TITLE = 70
+LONGEST_TITLE = 60
 WORDING = {
     "en": (
         "{title} is chiefly about {names}.",
@@ -49,7 +49,7 @@ def outline(document: ExtractionResult, graph: DocumentGraph, entities: Entities
     parts = _parts(document)
     if len(parts) < FEWEST_PARTS:
         return opening
-    shown = _evenly(parts, MOST_PARTS)
+    shown = parts if len(parts) <= MOST_PARTS else _evenly(parts, SAMPLED_PARTS)
     label = all_parts if shown == parts else some_parts.format(count=len(parts))
     named = [entity for entity in known[1:] if entity.proper]
     return f"{opening} {label}: {'; '.join(_described(part, named) for part in shown)}."
@@ -64,14 +64,15 @@ def _parts(document: ExtractionResult) -> list[Section]:
     ]
     levels = Counter(section.level for section in body)
     level = min((level for level, count in levels.items() if count >= FEWEST_PARTS), default=0)
-    parts = [section for section in body if section.level == level]
+    titled = {
+        s.title: s for s in reversed(body) if s.level == level
+    }  # a repeated title counts once
+    parts = sorted(titled.values(), key=_span)
     smallest = SMALLEST_PART_SHARE * sum(map(_size, parts)) / max(len(parts), 1)
     return parts if len(parts) > 2 * MOST_PARTS else [p for p in parts if _size(p) >= smallest]
 
 
 def _evenly(parts: list[Section], count: int) -> list[Section]:
-    if len(parts) <= count:
-        return parts
     return [parts[round(step * (len(parts) - 1) / (count - 1))] for step in range(count)]
 
 
