@@ -23,11 +23,20 @@ from ayextractor.llm.budget import one_budget
 from ayextractor.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.llm.stats_formats import as_json
 from ayextractor.pipeline.checkup import Check, checkup
-from ayextractor.pipeline.estimate import Estimate
+from ayextractor.pipeline.estimate import Estimate, ExpectedUsage
 from ayextractor.pipeline.previewing import preview
 from ayextractor.pipeline.views.usage import calls_in
 
-__all__ = ["Check", "CostEstimate", "GlobalStats", "doctor", "estimate", "one_budget", "stats"]
+__all__ = [
+    "Check",
+    "CostEstimate",
+    "ExpectedUsage",
+    "GlobalStats",
+    "doctor",
+    "estimate",
+    "one_budget",
+    "stats",
+]
 
 GLOBAL_STATS = "global_stats.json"
 

@@ -60,8 +60,11 @@ def analyze(
     )
     settings = common.settings.changed({"llm_budget_usd": budget}) if budget else common.settings
 
+    expected: list[float | None] = []
+
     def estimate_one(path: Path) -> str:
         figures = costs.estimate(path, metadata, settings=settings, password=password)
+        expected.append(figures.estimated_cost_usd)
         if common.as_json:
             emit(_line(path, "estimated") | figures.model_dump(mode="json"))
         else:
@@ -86,6 +89,9 @@ def analyze(
 
     with costs.one_budget():
         statuses = set(_each(inputs, estimate_one if estimate else analyze_one, common))
+    if len(expected) > 1 and not common.as_json:
+        total = None if None in expected else sum(filter(None, expected))
+        out.print(plain(f"All {len(expected)} documents: {dollars(total)}", "bold"))
     if "failed" in statuses:
         return FAILED
     return DEGRADED if "degraded" in statuses else 0

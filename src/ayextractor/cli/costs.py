@@ -12,7 +12,7 @@ from ayextractor.cli.options import FAILED, Common, emit
 from ayextractor.cli.terminal import counted, out, plain, warn
 
 if TYPE_CHECKING:
-    from ayextractor.api.costs import CostEstimate
+    from ayextractor.api.costs import CostEstimate, ExpectedUsage
 
 STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
 
@@ -65,15 +65,19 @@ def show_estimate(name: str, estimate: "CostEstimate") -> None:
             table.add_column(heading, overflow="fold")
         for heading in ("Calls", "Prompt", "Reply", "Cost"):
             table.add_column(heading, justify="right", no_wrap=True)
-        rows = [(agent, own.route, own) for agent, own in estimate.per_agent.items()]
-        for agent, route, own in (*rows, ("total", "", estimate)):
-            counts = (f"{n:,}" for n in (own.calls, own.input_tokens, own.output_tokens))
-            table.add_row(*map(plain, (agent, route, *counts, dollars(own.estimated_cost_usd))))
+        for agent, own in estimate.per_agent.items():
+            table.add_row(agent, plain(own.route), *_figures(own))
+        table.add_row("total", "", *_figures(estimate), style="bold")
         out.print(table)
     else:
         out.print("No language model would be called, so the analysis is free.")
     for warning in estimate.warnings:
         warn(warning)
+
+
+def _figures(usage: "ExpectedUsage") -> list[str]:
+    counts = (usage.calls, usage.input_tokens, usage.output_tokens)
+    return [*(f"{count:,}" for count in counts), dollars(usage.estimated_cost_usd)]
 
 
 COMMANDS = (stats, doctor)

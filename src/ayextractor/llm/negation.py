@@ -44,16 +44,27 @@ class Negators:
         first, *rest = phrase.split()[:2] or [""]
         return first.casefold() in self.words and self.undone_by.isdisjoint(rest)
 
+    def near(
+        self, text: str, subject: Span, predicate: Span | None, target: Span | None
+    ) -> str | None:
+        """A negator that could bear on the statement. Without one, it is certainly affirmed."""
+        spans = sorted(span for span in (subject, predicate, target) if span)
+        lead = _clause_end(_ASIDE.sub(" ", text[: spans[0].start]))
+        # A negator inside the object belongs to the object: "said that it is not".
+        inner = text[spans[0].start : spans[-1].start if spans[-1] == target else spans[-1].end]
+        opening = text[slice(*target)].split()[:1] if target else []
+        after = _clause_start(text[spans[-1].end :])
+        nearby = (lead, _CONTRAST.split(inner)[-1], *opening, after)
+        return next(filter(None, (self.first_in(part, verbs=True) for part in nearby)), None)
+
     def deny(self, text: str, subject: Span, predicate: Span | None, target: Span | None) -> bool:
         """Whether a negator certainly bears on the statement, and not on a clause beside it."""
         ends = sorted(end for end in (subject, target) if end)
         leads = [(_clause_end(text[: end.start]), NOUN_REACH) for end in ends]
         if any(self.first_in(lead, last=reach) for lead, reach in leads):
             return True
-        if self.may_follow:
-            after = _PAUSE.split(text[ends[-1].end :])[0].split()[:NOUN_REACH]
-            if self.first_in(" ".join(after)):
-                return True
+        if self.may_follow and self.first_in(_clause_start(text[ends[-1].end :])):
+            return True
         if predicate:
             origin = subject.end if subject.end <= predicate.start else 0
             lead = _clause_end(_ASIDE.sub(" ", text[origin : predicate.start]))
@@ -70,6 +81,12 @@ def _clause_end(text: str) -> str:
     for boundary in (_PAUSE, _CONTRAST, _CONJUNCTION):
         text = boundary.split(text)[-1]
     return text
+
+
+def _clause_start(text: str) -> str:
+    for boundary in (_PAUSE, _CONTRAST, _CONJUNCTION):
+        text = boundary.split(text)[0]
+    return " ".join(text.split()[:NOUN_REACH])
 
 
 def _negators(words: str, verbs: str = "", idioms: str = "", *, follow: bool = False) -> Negators:

@@ -62,23 +62,22 @@ TOPICS = Crop(0.07, 170)
 PROFILES = Crop(0.4, 70)
 
 
-class AgentEstimate(Frozen):
-    route: str
-    calls: int
-    input_tokens: int
-    output_tokens: int
-    estimated_cost_usd: float | None
-
-
-class Estimate(Frozen):
+class ExpectedUsage(Frozen):
     """With no retry, no cached reply and no discount. A cost of None is unknown."""
 
-    document_tokens: int
     calls: int
     input_tokens: int
     output_tokens: int
-    total_tokens: int
     estimated_cost_usd: float | None
+
+
+class AgentEstimate(ExpectedUsage):
+    route: str
+
+
+class Estimate(ExpectedUsage):
+    document_tokens: int
+    total_tokens: int
     per_agent: dict[str, AgentEstimate]
 
     @property
@@ -147,7 +146,10 @@ class _Forecast:
     shares_notes: bool
 
     def calls_of(self, step: str) -> Iterable[Call]:
-        summary, dense = min(SUMMARY, self._size), min(DENSE_SUMMARY, self._size)
+        summary = min(SUMMARY, 2 * NOTE * len(self._excerpts))
+        dense = min(DENSE_SUMMARY, summary)
+        # A round that finds nothing to add is the last, and few notes soon run out.
+        rounds = min(self.settings.density_iterations, 1 + len(self._excerpts))
         facts = min(synthesizer.FACTS_SHOWN * FACT, self._size)
         findings = dense + facts + THEME * self._count(TOPICS)
         write = self._call(synthesizer.PROMPT, synthesizer.Analysis, findings, ANALYSIS)
@@ -157,7 +159,7 @@ class _Forecast:
             "references": self._references(),
             "edits": self._edits(),
             "summary": self._summary(),
-            "dense_summary": [densify] * self.settings.density_iterations,
+            "dense_summary": [densify] * rounds,
             "claims": self._claims(),
             "entities": self._harvest(normalizers.PAIRS, PAIRS),
             "relations": self._harvest(normalizers.VERBS, VERBS),

@@ -2,7 +2,10 @@ import pytest
 
 from ayextractor.llm.grounding import Source
 
-TEXT = "The Straße’s  toll\nrose by 1.5% for Annabel, not Ann. Café 東京都: 1,800 kWh, -4 °C, vitamin B"
+TEXT = (
+    "The Straße’s  toll\nrose by 1.5% for Annabel, not Ann. "
+    "Café 東京都: 1,800 kWh, -4 °C, vitamin B"
+)
 
 
 @pytest.mark.parametrize(

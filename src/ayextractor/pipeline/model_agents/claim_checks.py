@@ -1,5 +1,6 @@
 """A model's claim counts only if the sentences that it cites bear it out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, product
@@ -8,17 +9,20 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel
 
 from ayextractor.core.models.claims import Modality
-from ayextractor.llm.grounding import Source, Span, numbers_in, words_in
+from ayextractor.llm.grounding import Source, Span, numbers_in, without_article, words_in
 from ayextractor.llm.negation import NEGATORS
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.pipeline.model_agents.asking import Numbers, or_else
 from ayextractor.pipeline.model_agents.lines import Line
 from ayextractor.pipeline.model_agents.prompting import one_line
 
-MOST_LINES = 5
-"""In one quote, from the first cited line to the last."""
+MOST_LINES, LONGEST_QUOTE = 5, 1500
+"""Of a quote that runs from one cited line to another: how many are cited, and its characters."""
 MOST_PLACES = 6
-WORDS_AFTER = 3
+NOWHERE: Sequence[Span | None] = (None,)
+LONGEST_LINK = 6
+"""In words: up to this, the text from the subject to the verb serves as a negated predicate."""
+_OTHER_MEMBERS = r"(?:(?:,| and| or| et| ou) [^\W\d]+){1,3} "
 
 SubjectType = Literal[
     "concept", "person", "organization", "location", "document", "technology", "event"
@@ -96,9 +100,10 @@ def _quotes(cited: Sequence[int], lines: Sequence[Line]) -> Iterator[list[Line]]
     """Each cited line alone, then with those cited just after it."""
     yield from ([lines[at]] for at in cited)
     for first, at in enumerate(cited):
-        near = [other for other in cited[first : first + MOST_LINES] if other < at + MOST_LINES]
+        following = (lines[other] for other in cited[first : first + MOST_LINES])
+        near = [line for line in following if line.end - lines[at].start <= LONGEST_QUOTE]
         if len(near) > 1:
-            yield [lines[other] for other in near]
+            yield near
 
 
 def _judge(
@@ -126,14 +131,14 @@ class _Quote:
 
     def judge(self, claim: ProposedClaim, *, exact: bool) -> Grounded | Reason:
         parts = (claim.subject, claim.predicate, claim.object, *(q.text for q in claim.qualifiers))
-        if any(numbers_in(part) - numbers_in(self._text) for part in parts if numbers_in(part)):
+        if (numbers := numbers_in(" ; ".join(parts))) and numbers - numbers_in(self._text):
             return "changed_number"
         has_object = bool(words_in(claim.object))
-        subjects, verbs, objects = (self._source.places(part)[:MOST_PLACES] for part in parts[:3])
+        subjects, verbs, objects = (self._places(part) for part in parts[:3])
         arrangements = [
             (subject, verb, target)
             for subject, verb, target in product(
-                subjects, [*verbs] or [None], objects if has_object else [None]
+                subjects, verbs or NOWHERE, objects if has_object else NOWHERE
             )
             if subject != target
         ]
@@ -160,6 +165,15 @@ class _Quote:
             ],
         )
 
+    def _places(self, phrase: str) -> list[Span]:
+        """A common noun may be one of a list: "fishing port" in "fishing and ferry port"."""
+        if places := self._source.places(phrase):
+            return places[:MOST_PLACES]
+        first, _, rest = without_article(one_line(phrase)).partition(" ")
+        listed = rf"\b{re.escape(first)}{_OTHER_MEMBERS}{re.escape(rest)}\b"
+        found = re.search(listed, self._text) if rest and first.islower() else None
+        return [Span(*found.span())] if found else []
+
     def _polarity(
         self,
         claim: ProposedClaim,
@@ -177,19 +191,17 @@ class _Quote:
         )
         if not (claim.negated or says_so):
             return None if negators.deny(self._text, subject, verb, target) else (False, predicate)
-        end = max(span.end for span in (subject, verb, target) if span)
-        after = self._text[end:].split()[:WORDS_AFTER] if negators.may_follow or not target else []
-        negator = negators.first_in(" ".join([self._text[:end], *after]), verbs=True)
+        negator = negators.near(self._text, subject, verb, target)
         if negator is None:
             return None
         if says_so or negators.first_in(predicate, verbs=True):
             return True, predicate
         link = self._text[subject.end : verb.end] if verb else ""
-        is_plain = negators.first_in(link, verbs=True) and len(link.split()) <= MOST_PLACES
+        is_plain = negators.first_in(link, verbs=True) and len(link.split()) <= LONGEST_LINK
         return True, one_line(link) if is_plain else f"{negator} {predicate}"
 
     def _with_scale(self, span: Span) -> Span:
-        """ "$3" is not what a text says that says "$3 million"."""
+        """A number is nothing without the "million" after it."""
         lexicon = LEXICONS.get(self._language)
         following = words_in(self._text[span.end :])[:1]
         if lexicon and following and following[0].key in lexicon.scales:

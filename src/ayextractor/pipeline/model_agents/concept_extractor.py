@@ -18,6 +18,7 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
 from ayextractor.extraction.table_claims import table_claims
 from ayextractor.llm.grounding import without_article
+from ayextractor.llm.negation import NEGATORS
 from ayextractor.llm.request import Request
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.languages import LEXICONS
@@ -47,7 +48,6 @@ PARAPHRASED, RESOLVED, DESCRIBED = 0.8, 0.9, 0.7
 """What is left of the confidence with each step away from the document's own words."""
 SHORTEST_STATEMENT_TOKENS = 4
 MOST_VERB_WORDS = 5
-CAPITALIZED_NOUNS = ("de",)
 
 _BRACKETED = re.compile(r" \([^()]*\)$")
 
@@ -211,9 +211,7 @@ def _claim(
     confidence = CONFIDENCE
     for applies, factor in steps:
         confidence *= factor if applies else 1
-    verb = one_line(proposed.verb).lower()
-    if not 0 < len(verb.split()) <= MOST_VERB_WORDS:
-        verb = " ".join(found.predicate.lower().split()[:MOST_VERB_WORDS])
+    verb = _verb(proposed.verb, found.predicate, language)
     lexicon = LEXICONS.get(language, LEXICONS["en"])
     attribute = without_article(found.subject.words) if verb == lexicon.be else verb
     value = read_quantity(target.words, attribute, language) if target else None
@@ -236,6 +234,18 @@ def _claim(
     )
 
 
+def _verb(given: str, predicate: str, language: str) -> str:
+    """The verb names the relation, so it is short, and leaves negation to the claim's flag."""
+    words = given.lower().split()
+    if not 0 < len(words) <= MOST_VERB_WORDS:
+        words = predicate.lower().split()
+    if negators := NEGATORS.get(language):
+        words = [word for word in words if not negators.first_in(word)] or words
+    if words[1:] and words[0] in ("do", "does", "did"):
+        del words[0]
+    return " ".join(words[:MOST_VERB_WORDS])
+
+
 def _named_apart(qualifiers: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """A name that comes again is numbered: "time", "time 2"."""
     seen: Counter[str] = Counter()
@@ -251,9 +261,9 @@ def _mention(end: Found | None, kind: ObjectType, language: str) -> Mention | No
     # A capital inside a sentence makes an article part of the name, as in "The Hague".
     keeps_article = end.words[0].isupper() and not end.opens_line and not end.resolved
     name = _BRACKETED.sub("", end.words if keeps_article else without_article(end.words))
-    if negator := re.match(r"(?i)(?:no|aucune?|kein\w*) ", name):
-        name = name[negator.end() :]
-    owes_capital = language in CAPITALIZED_NOUNS or (end.opens_line and name == end.words)
+    if " " in name and language in NEGATORS and NEGATORS[language].opens(name):
+        name = name.partition(" ")[2]
+    owes_capital = end.opens_line and name == end.words
     looks_proper = any(map(str.isupper, name[1:] if owes_capital else name))
     proper = not name[0].islower() and (kind != "concept" or looks_proper)
     start = end.place.start + (0 if end.resolved else end.words.find(name))

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ayextractor.core.models import Claim, CommunitySummary, EntityProfile, RelationProfile
+from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order
@@ -14,6 +16,8 @@ from ayextractor.pipeline.model_agents.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.outputs import Profiles
 
 COMMUNITY_FACTS, PROFILE_FACTS = 12, 6
+COMMUNITY_TOKENS, PROFILE_TOKENS = 200, 70
+"""No further fact is added to a job that has this many."""
 FACT_TOKENS, TITLE_TOKENS = 40, 14
 MOST_RELATIONS = 30
 
@@ -53,7 +57,10 @@ async def summarize(
     ranker = ClaimRanker(data.graph, data.claims)
     members = {c.community_id: c.members for c in data.communities.communities}
     facts = await asyncio.to_thread(
-        lambda: [ranker.rank_claims(members[d.community_id], COMMUNITY_FACTS) for d in drafts]
+        lambda: [
+            _within(COMMUNITY_TOKENS, ranker.rank_claims(members[d.community_id], COMMUNITY_FACTS))
+            for d in drafts
+        ]
     )
     jobs = [_job(", ".join(d.key_entities), own) for d, own in zip(drafts, facts, strict=True)]
     names = {job: draft.community_id for job, draft in zip(jobs, drafts, strict=True)}
@@ -79,7 +86,8 @@ async def profile(data: local.Communities, config: ProfileConfig, ctx: Context) 
     ranker, claims = ClaimRanker(data.graph, data.claims), {c.id: c for c in data.claims}
     subjects: dict[str, list[Claim]] = {}
     for entity in drafts.entities:
-        subjects[_heading(entity)] = ranker.rank_claims([entity.canonical_name], PROFILE_FACTS)
+        ranked = ranker.rank_claims([entity.canonical_name], PROFILE_FACTS)
+        subjects[_heading(entity)] = _within(PROFILE_TOKENS, ranked)
     for relation in [r for r in drafts.relations if len(r.claim_ids) > 1][:MOST_RELATIONS]:
         subjects[_heading(relation)] = [claims[id] for id in relation.claim_ids]
     jobs = {_job(heading, own): heading for heading, own in subjects.items()}
@@ -92,6 +100,11 @@ async def profile(data: local.Communities, config: ProfileConfig, ctx: Context) 
         entities=[p.model_copy(update=written.get(_heading(p))) for p in drafts.entities],
         relations=[p.model_copy(update=written.get(_heading(p))) for p in drafts.relations],
     )
+
+
+def _within(tokens: int, ranked: Sequence[Claim]) -> list[Claim]:
+    used = accumulate((estimate_tokens(fact(claim)) for claim in ranked), initial=0)
+    return [claim for claim, before in zip(ranked, used, strict=False) if before < tokens]
 
 
 def _heading(draft: EntityProfile | RelationProfile) -> str:

@@ -4,10 +4,10 @@ import asyncio
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 from PIL import Image
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from ayextractor.config.settings import ReadingSettings
 from ayextractor.core.errors import UnreadableDocument
@@ -42,6 +42,12 @@ class Description(BaseModel):
     description: str = ""
     entities: list[str] = []
     table_markdown: str = ""
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.type != "decorative" and not (self.description + self.table_markdown).strip():
+            raise ValueError("the description is blank")
+        return self
 
 
 @module("read.ocr_and_pictures", "1.0.0", "Recognizing scanned pages")
@@ -135,9 +141,7 @@ def _fit_to_send(png: bytes) -> ImageInput:
 def _analysis(local: ImageAnalysis, reply: Description) -> ImageAnalysis:
     table = _markdown_table(reply.table_markdown or reply.description)
     is_table = bool(table) and reply.type == "table_image"
-    description = table if is_table else one_line(reply.description)
-    if not description:
-        return local
+    description = table if is_table else one_line(reply.description or reply.table_markdown)
     entities = [name for name in dict.fromkeys(map(one_line, reply.entities)) if name]
     return local.model_copy(
         update={

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from ayextractor.engine.context import Context
 from ayextractor.pipeline.model_agents.asking import ModelConfig, in_parts
@@ -17,6 +17,13 @@ Read = Callable[[Excerpt, Sequence[Line], str], Awaitable[str]]
 
 class NoteReply(BaseModel):
     summary: str
+
+    @field_validator("summary")
+    @classmethod
+    def _says_something(cls, summary: str) -> str:
+        if not summary.strip():
+            raise ValueError("it is blank")
+        return summary.strip()
 
 
 class LoopConfig(ModelConfig):
@@ -35,12 +42,12 @@ async def take_notes(
             nonlocal so_far
             text = one_line(await read(excerpt, lines, so_far))
             if sequential:
-                so_far = text or so_far
+                so_far = text
             return text
 
         parts = await in_parts(excerpt.lines, read_lines)
         parts.report(ctx, excerpt.chunk.id, "sentence")
-        text = " ".join(parts.answers[-1:] if sequential else parts.answers).strip()
+        text = " ".join(parts.answers[-1:] if sequential else parts.answers)
         return Note(chunk_id=excerpt.chunk.id, position=excerpt.lines[0].start, text=text, weight=1)
 
     notes = await ctx.map(note_on, chunks, limit=1 if sequential else len(chunks))

@@ -50,8 +50,8 @@ def one_line(text: str) -> str:
 
 def shortened(text: str, tokens: int) -> str:
     """For an example or a reminder, never for the text that an agent is to work on."""
-    first, *rest = cut(text, 0, len(text), tokens) or [None]
-    return f"{one_line(text[: first.end])}…" if first and rest else one_line(text)
+    pieces = cut(text, 0, len(text), tokens)
+    return f"{one_line(text[: pieces[0].end])}…" if pieces[1:] else one_line(text)
 
 
 def _fenced(name: str, text: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import ExtractionResult
 from ayextractor.core.tokens import estimate_tokens
@@ -53,7 +55,7 @@ async def summarize(data: Edited, config: LoopConfig, ctx: Context) -> Summary:
     said = Source(" ".join(note.text for note in notes))
     names = [name for name in dict.fromkeys(map(one_line, merged.entities)) if name in said]
     return Summary(
-        text=merged.summary.strip(),
+        text=merged.summary,
         key_points=[one_line(point) for point in merged.key_points if point.strip()],
         notes=notes,
         so_far=dict(_so_far(notes)),
@@ -90,7 +92,7 @@ async def _folded(document: ExtractionResult, notes: list[str], ctx: Context) ->
         if len(merged) == 1:
             return merged[0]
         if not 0 < len(merged) < len(notes):
-            return Merged(summary=" ".join(answer.summary for answer in merged))
+            return Merged(summary=" ".join([answer.summary for answer in merged] or notes))
         notes = [answer.summary for answer in merged]
 
 
@@ -113,8 +115,9 @@ def _so_far(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
         yield note.chunk_id, " ".join(dict.fromkeys(texts))
 
 
-class Denser(NoteReply):
+class Denser(BaseModel):
     missing_entities: list[str] = []
+    summary: str
 
 
 @dataclass(frozen=True)

@@ -88,8 +88,8 @@ async def _analysis(
             ctx.warn("the synthesizer's model had room for only the weightiest facts and themes")
             continue
         chosen = [facts[n - 1] for n in dict.fromkeys(reply.key_facts) if 1 <= n <= len(facts)]
-        summary = reply.summary.strip() or data.dense_summary.summary
-        return written(data, summary, _themes(themes, reply.themes), (chosen or facts)[:KEY_FACTS])
+        themes = _themes(themes, reply.themes)
+        return written(data, reply.summary, themes, (chosen or facts)[:KEY_FACTS])
 
 
 def _themes(found: list[Theme], proposed: Sequence[ProposedTheme]) -> list[Theme]:

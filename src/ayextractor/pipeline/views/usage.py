@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from ayextractor.core.models import LLMCallRecord
+from ayextractor.core.models import AgentStats, LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.journal import Event
 from ayextractor.library import layout
 from ayextractor.llm.routing import COMPONENTS
 from ayextractor.llm.usage import session_stats
-from ayextractor.pipeline.estimate import estimate_from
+from ayextractor.pipeline.estimate import Estimate, estimate_from
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 
 
@@ -43,7 +43,7 @@ def usage_files(run: FinishedRun) -> Files:
     execution = {
         **{k: v for k, v in flat.items() if k.endswith(("_time", "_seconds")) or "_size_" in k},
         "totals": {k: v for k, v in flat.items() if k.startswith("total_") or "cost" in k},
-        "per_agent": session.agents,
+        "per_agent": {name: _per_agent(own, estimate) for name, own in session.agents.items()},
         "per_call_log": "calls_log.jsonl",
         "budget_summary": {
             "total_allocated": session.budget_total_allocated,
@@ -62,3 +62,12 @@ def usage_files(run: FinishedRun) -> Files:
     stats = {**ids, "estimation": estimation, "execution": execution, "session": session}
     yield layout.STATS, as_json(stats)
     yield "04_synthesis/calls_log.jsonl", as_lines(calls)
+
+
+def _per_agent(stats: AgentStats, estimate: Estimate) -> dict[str, object]:
+    return {
+        **{name.removeprefix("total_"): v for name, v in stats if name != "total_tokens"},
+        "total_tokens": stats.total_tokens,
+        "budget_allocated": estimate.token_budget.per_agent.get(stats.agent, 0),
+        "status": "degraded" if stats.failure_count else "completed",
+    }
