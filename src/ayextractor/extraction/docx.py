@@ -140,10 +140,10 @@ class _Walker:
 
     def _paragraph(self, paragraph: Node, line: _Line) -> list[Element]:
         look = self._styles.look_of(paragraph)
-        label = self._numbering.next_label(look)  # An empty paragraph takes a number too.
+        label = self._numbering.next_label(look)  # Empty paragraphs and items count too.
         if not (text := line.text.strip()):
             return line.floats
-        if label:
+        if label and look.kind != "list_item":  # In a sentence, "(a)" would join the subject.
             line.prepend(f"{label} ")
         if look.is_title and not self.title:
             self.title = text

@@ -27,6 +27,8 @@ _FRONT_MATTER = re.compile(
     r"|\+\+\+[ \t]*\n(?:.*\n){0,500}?\+\+\+)[ \t]*(?:\n|$)"
 )
 """Every line must have the shape of YAML, or else the dashes are rules around some text."""
+_NO_BREAK_AFTER_HASHES = re.compile("^(#{1,6})\xa0", re.MULTILINE)
+"""Typed unawares on keyboards where the hash needs the Option key."""
 _TITLE_FIELD = re.compile(r"^title ?[:=] *(?![>|])(.+)", re.MULTILINE | re.IGNORECASE)
 _EMBEDDED_PICTURE = re.compile(r"base64,[\w+/=]+")
 _HEADING_IN_HTML = re.compile(r"^ {0,3}#{1,6} \S.*", re.MULTILINE)
@@ -83,6 +85,7 @@ _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "ifr
 def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
     text = plain_lines(decode_text(content))
     refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
+    text = _NO_BREAK_AFTER_HASHES.sub(r"\1 ", text)
     title = ""
     if front_matter := _FRONT_MATTER.match(text):
         text = text[front_matter.end() :]

@@ -171,9 +171,9 @@ def numbering(*levels):
     return {"word/numbering.xml": word_part("numbering", inner)}
 
 
-def item(text, depth=0, list_id=1):
+def item(text, depth=0, list_id=1, outline='<w:outlineLvl w:val="0"/>'):
     place = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>'
-    return paragraph(text, properties=place)
+    return paragraph(text, properties=place + outline)
 
 
 def test_headings_get_their_automatic_numbers_and_can_be_referred_to():
@@ -195,7 +195,7 @@ def test_headings_get_their_automatic_numbers_and_can_be_referred_to():
     assert [reference.target for reference in find_references(result)] == ["2.1 Dues"]
 
 
-def test_list_numbers_go_on_restart_and_take_their_format():
+def test_heading_numbers_go_on_restart_and_take_their_format():
     members = numbering(
         level(0, "%1.", "upperRoman", start=49),
         level(1, "(%2)", "lowerLetter"),
@@ -204,6 +204,11 @@ def test_list_numbers_go_on_restart_and_take_their_format():
     body = item("Rope") + item("Hemp", 1) + item("Dry", 2) + item("Tar") + item("Oil", list_id=2)
     expected = ["XLIX. Rope", "(a) Hemp", "Dry", "L. Tar", "I. Oil", "II. Wax", "Salt"]
     assert texts(read(body + item("Wax", 0, 2) + item("Salt", 0, 0), members)) == expected
+
+
+def test_a_list_item_is_counted_but_shows_no_number():
+    body = item("Rope is dear.", outline="") + item("Tar")
+    assert texts(read(body, numbering(level(0, "%1.")))) == ["Rope is dear.", "2. Tar"]
 
 
 def test_a_character_of_the_symbol_font_is_kept():

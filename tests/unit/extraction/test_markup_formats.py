@@ -227,3 +227,7 @@ def test_a_heading_s_link_to_itself_is_not_part_of_it():
 def test_a_book_of_millions_of_tags_is_refused_before_it_is_parsed():
     with pytest.raises(DocumentTooLarge, match="tags"):
         document(epub({"a.html": "<p>" * 5_000_001}), "a.epub")
+
+
+def test_a_no_break_space_after_the_hashes_still_makes_a_heading():
+    assert outline(markdown("##\xa0Tides\n\nIt floods.")) == [(2, "Tides")]
