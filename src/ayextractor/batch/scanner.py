@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -42,11 +42,12 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
     check_keys(routes(batch.settings), batch.settings)
     files, passed_over = _find(scan_root, batch)
     entries = {}
-    for path, outcome in _outcomes(files, batch):
-        if isinstance(outcome, ConfigurationError):
-            raise outcome
-        entries[path] = entry = _entry(path, outcome)
-        on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
+    with closing(_outcomes(files, batch)) as outcomes:  # which stops the workers on any error
+        for path, outcome in outcomes:
+            if isinstance(outcome, ConfigurationError):
+                raise outcome
+            entries[path] = entry = _entry(path, outcome)
+            on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
     errors = sum(entry.status == "failed" for entry in entries.values())
     return BatchResult(
@@ -64,9 +65,9 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
 def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Path]]:
     if not folder.is_dir():
         raise ConfigurationError(f"{folder} is not a folder", fix="`analyze` takes single files")
-    if folder.resolve().is_relative_to(batch.library.resolve()):
+    if folder.resolve() == batch.library.resolve():
         raise ConfigurationError(
-            f"{folder} is part of the library", fix="name another folder with --output"
+            f"{folder} is the library itself", fix="name another folder with --output"
         )
     found, others = find_documents(folder, batch.library)
     if not batch.settings.batch_scan_recursive:
@@ -81,7 +82,7 @@ def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Path]]:
     return [*filter(is_wanted, found)], others + [path for path in found if not is_wanted(path)]
 
 
-def _outcomes(files: Sequence[Path], batch: Batch) -> Iterator[tuple[Path, Outcome]]:
+def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outcome]]:
     """Copies wait for a second round, as their originals may be about to change."""
     plan = plan_for(batch.settings)
     changed, copies, seen = [], [], set()

@@ -1,0 +1,150 @@
+import gzip
+import re
+import shutil
+
+import pytest
+
+from ayextractor import api
+from ayextractor.config.settings import Settings
+from tests.documents import docx
+from tests.places import EXAMPLES
+from tests.standins.reader import reader
+from tests.standins.server import StandIn
+
+FERRY = "Norvane Marine built the Kittiwake. The Kittiwake serves Gannet Island."
+TIDES = "Arden Tidal Energy operates six turbines. Priya Raman founded Arden Tidal Energy."
+
+
+@pytest.fixture
+def library(tmp_path):
+    return api.Library(tmp_path / "library")
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write
+
+
+def filenames(library):
+    return sorted(document.filename for document in library.documents())
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "json"])
+def test_the_same_text_in_another_format_is_cached_and_names_the_original(tmp_path, file, backend):
+    library = api.Library(tmp_path / "library", settings=Settings(cache_backend=backend))
+    first = library.add(file("ferry.txt", FERRY))
+    twin = file("ferry.docx", docx(f"<w:p><w:r><w:t>{FERRY}</w:t></w:r></w:p>"))
+    second = library.add(twin)
+    assert (second.status, second.run_id, second.filename) == ("cached", first.run_id, "ferry.txt")
+    assert second.match.hit_level == "content"
+    assert "ferry.txt" in second.warnings[-1]
+    assert len(list(library.path.glob("*/runs"))) == 1
+
+    library.rebuild()
+    steps = []
+    again = api.analyze(twin, api.Metadata(output_path=library.path), on_progress=steps.append)
+    assert (again.status, steps) == ("cached", [])
+
+
+def test_the_same_text_with_other_settings_is_analysed_but_is_no_second_source(library, file):
+    library.add(file("ferry.txt", FERRY))
+    other = api.Library(library.path, settings=Settings(density_iterations=1))
+    assert other.add(file("again.txt", f"{FERRY}\n\n")).status == "analyzed"
+    (dossier,) = library.entities("Kittiwake")
+    assert (len(dossier.entity.source_documents), dossier.entity.corroboration) == (2, 1)
+
+
+def test_an_edit_replaces_the_document_and_its_facts(library, file):
+    first = library.add(file("note.txt", FERRY), tags=["ferries"])
+    second = library.add(file("note.txt", f"{TIDES}\n\n{FERRY.replace('Gannet', 'Puffin')}"))
+    assert second.document_id == first.document_id
+    assert [(d.run_id, d.tags) for d in library.documents()] == [(second.run_id, ["ferries"])]
+    assert library.entities("Puffin Island")
+    with pytest.raises(api.AyExtractorError, match="knows no entity"):
+        library.entities("Gannet Island")
+
+
+def test_an_edited_copy_is_a_new_document_but_an_edited_moved_file_is_not(library, file):
+    library.add(original := file("a.txt", FERRY))
+    library.add(file("copy.txt", FERRY))
+    library.add(file("copy.txt", TIDES))
+    assert filenames(library) == ["a.txt", "copy.txt"]
+    library.add(original.rename(original.with_name("moved.txt")))
+    library.add(file("moved.txt", f"{FERRY} Tomas Reyes steers the Kittiwake."))
+    assert filenames(library) == ["copy.txt", "moved.txt"]
+
+
+def test_a_removed_document_comes_back_only_when_it_is_added_again(library, file):
+    path = file("ferry.txt", FERRY)
+    first = library.add(path)
+    library.remove(str(path))
+    assert library.rebuild().documents == 0
+    assert library.add(path).document_id == first.document_id
+    assert library.rebuild().documents == 1
+
+
+def test_a_document_can_ask_for_a_consolidation(library, file):
+    overrides = api.ConfigOverrides(consolidator_enabled=True)
+    metadata = api.Metadata(output_path=library.path, config_overrides=overrides)
+    api.analyze(file("ferry.txt", FERRY), metadata)
+    assert len(list(library.path.glob("library.consolidations/*.json"))) == 1
+
+
+def test_a_purge_leaves_no_word_that_only_that_document_held(tmp_path, file):
+    def holders(word):
+        files = (f for top in ("library", "cache") for f in (tmp_path / top).rglob("*"))
+        contents = {f: f.read_bytes() for f in files if f.is_file()}
+        return {
+            f.relative_to(tmp_path).parts[:2]
+            for f, content in contents.items()
+            if re.search(word, gzip.decompress(content) if f.suffix == ".gz" else content, re.I)
+        }
+
+    secret = "{0} Holdings bribed Tomas Reyes. The Kittiwake carries {1} passengers by moonlight."
+    with StandIn(reader()) as server:
+        chosen = server.settings("openai", cache_root=tmp_path / "cache", cache_backend="json")
+        library = api.Library(tmp_path / "library", settings=Settings(**chosen))
+        library.add(file("kept.txt", f"{FERRY} The Kittiwake carries 240 passengers."))
+        library.add(file("secret.txt", secret.format("Zorblat", 99)))
+        library.consolidate()
+        library.add(file("secret.txt", secret.format("Quuxley", 98)))
+        library.consolidate()
+    words = b"zorblat|quuxley|bribed|moonlight"
+    assert {"library.sqlite", "report.html"} <= {name for _, name in holders(words)}
+    assert "cache" in {top for top, _ in holders(b"zorblat")}
+
+    library.remove("secret.txt", purge=True)
+    assert holders(words) == set()
+    assert "cache" in {top for top, _ in holders(b"gannet")}
+    assert filenames(library) == ["kept.txt"]
+
+
+def test_the_disagreement_in_the_examples_is_found_in_any_order(library, tmp_path):
+    for path in sorted(EXAMPLES.iterdir()):
+        library.add(path)
+    (found,) = library.contradictions()
+    quotes = {" ".join(side.claim.evidence.quote.split()) for side in (found.first, found.second)}
+    assert quotes == {f"The Kittiwake carries {number} passengers." for number in (180, 240)}
+    assert library.entities("SHA")[0].entity.corroboration == 3
+
+    other = api.Library(tmp_path / "other")
+    other.path.mkdir()
+    for number, document in enumerate(reversed(library.documents())):
+        shutil.copytree(library.path / document.document_id, other.path / str(number))
+    mine, theirs = library.graph(), other.graph()
+    assert dict(mine.nodes(data="canonical_name")) == dict(theirs.nodes(data="canonical_name"))
+    assert set(mine.edges) == set(theirs.edges)
+
+
+@pytest.mark.slow
+def test_python_and_hnsw_are_one_node_each_across_real_readmes(library, real_documents):
+    for name in ("faiss", "lancedb", "pgvector"):
+        library.add(real_documents.parent / "vectordbs" / f"{name}.md")
+    for name in ("Python", "HNSW"):
+        (dossier,) = library.entities(name)
+        assert dossier.entity.corroboration > 1
+    assert library.contradictions() == []

@@ -1,0 +1,100 @@
+import pytest
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import DocumentStructure, Section
+from ayextractor.library.cache_stores import cache_store
+from ayextractor.library.graph_store import graph_store_at
+from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
+
+
+def words(first, last):
+    return " ".join(f"w{number}x" for number in range(first, last))
+
+
+def book(*chapters):
+    texts = [words(1000 * chapter, 1000 * chapter + 99) + " " for chapter in chapters]
+    starts = [sum(map(len, texts[:number])) for number in range(len(texts))]
+    sections = [Section(title="", level=1, start_position=at, end_position=at) for at in starts]
+    return {"text": "".join(texts), "structure": DocumentStructure(sections=sections)}
+
+
+@pytest.fixture(params=["sqlite", "json"])
+def cache(request, tmp_path):
+    settings = Settings(cache_backend=request.param, cache_root=tmp_path / "cache")
+    return cache_store(tmp_path / "library", settings)
+
+
+async def test_each_level_of_likeness_is_found(cache):
+    texts = {"price": "The fare is $1.50.", "long": words(0, 3000), "short": words(5000, 5200)}
+    for key, text in {**texts, "blank": " "}.items():
+        await cache.put(key, entry(key, text))
+    await cache.put("book", entry("book", **book(*range(10, 20))))
+    expected = [
+        (fingerprint("The fare is $1.50."), "price", "exact"),
+        (fingerprint("the  FARE, is $1.50"), "price", "content"),
+        (fingerprint(words(0, 3001)), "long", "structural"),
+        (fingerprint(words(5000, 5225)), "short", "semantic"),
+        (fingerprint(**book(11, 12, 13, 30)), "book", "constellation"),
+        (fingerprint("The fare is $150."), None, None),
+        (fingerprint("The fare is £1.50."), None, None),
+        (fingerprint("  "), None, None),
+    ]
+    for asked, key, level in expected:
+        found = await cache.lookup_fingerprint(asked)
+        assert (found.matched_entry and found.matched_entry.document_id) == key
+        assert (found.hit_level, found.is_reusable) == (level, level in ("exact", "content"))
+
+
+async def test_an_entry_is_replaced_and_deleted_whole(cache):
+    await cache.put("a", entry("a", "first version"))
+    await cache.put("a", entry("a", "second version"))
+    assert await cache.list_entries() == [await cache.get("a")] == [entry("a", "second version")]
+    assert (await cache.lookup_fingerprint(fingerprint("first version"))).hit_level is None
+    await cache.delete("a")
+    assert await cache.get("a") is None
+    assert (await cache.lookup_fingerprint(fingerprint("second version"))).hit_level is None
+
+
+def test_a_rebuild_fills_the_json_cache_from_the_runs(tmp_path):
+    shelf = Shelf(tmp_path / "library", cache_backend="json", cache_root=tmp_path / "cache")
+    shelf.put("a", fact("Kittiwake", "serves", "Gannet Island"))
+    shelf.rebuild()
+    assert {file.name for file in tmp_path.glob("cache/**/*.json")} == {"index.json", "a.json"}
+
+
+async def test_a_graph_store_keeps_nodes_and_edges(tmp_path):
+    store = graph_store_at(f"sqlite:///{tmp_path / 'graph.db'}")
+    odd = "O'Brien\"; --"
+    for name in ("a", "b", "c", odd):
+        await store.upsert_node(name, {"label": "Port", "open": name != "b", "$.x": name})
+    for source, relation, target in (("a", "feeds", "b"), ("b", "feeds", "c"), (odd, "owns", "a")):
+        await store.upsert_edge(source, relation, target, {"weight": 1})
+    await store.upsert_edge("a", "feeds", "b", {"weight": 2})
+
+    assert (await store.node_count(), await store.edge_count()) == (4, 3)
+    assert [edge["weight"] for edge in await store.get_edges("a", "out")] == [2]
+    assert [n["id"] for n in await store.query_by_properties("Port", {"open": False})] == ["b"]
+    assert await store.query_by_properties(filters={"$.x": odd}) == [await store.get_node(odd)]
+    near = await store.query_neighbors("a", depth=2, relation_types=["feeds"])
+    assert [node["id"] for node in near["nodes"]] == ["a", "b", "c"]
+    assert await store.delete_edges("b", "owns") == 0
+    assert await store.delete_edges("b", target_id="c") == 1
+    await store.delete_node("a")
+    assert (await store.get_node("a"), await store.edge_count()) == (None, 0)
+
+
+@pytest.mark.parametrize(("strategy", "is_kept"), [("incremental", True), ("replace", False)])
+async def test_a_target_follows_the_library(tmp_path, strategy, is_kept):
+    uri = f"sqlite:///{tmp_path / 'graph.db'}"
+    store, shelf = graph_store_at(uri), Shelf(tmp_path / "out", graph_db_merge_strategy=strategy)
+    await store.upsert_node("foreign", {"label": "Mine"})
+    shelf.put("a", fact("Kittiwake", "serves", "Oslo"))
+    shelf.rebuild(uri)
+    shelf.put("a", fact("Kittiwake", "serves", "Bergen", negated=True))
+    shelf.rebuild(uri)
+    nodes = await store.query_by_properties("CNode")
+    assert sorted(node["canonical_name"] for node in nodes) == ["Bergen", "Kittiwake"]
+    assert [edge["relation_type"] for edge in await store.get_edges(nodes[0]["id"])] == [
+        "not_serves"
+    ]
+    assert bool(await store.get_node("foreign")) == is_kept
