@@ -33,7 +33,6 @@ log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 30
 NOTICEABLE_SECONDS = 5
-"""The terminal shows a log line that starts with "Waiting", which a shorter wait is not worth."""
 PROBE = "Reply with the word OK."
 PROBE_TOKENS = 16
 RESUME = "then run the same command to resume"
@@ -69,6 +68,7 @@ class Caller:
 
     def __post_init__(self) -> None:
         self._endpoint = endpoint(self.route.provider, self.settings)
+        self._quiet_until = 0.0
 
     @cached_property
     def _client(self) -> BaseLLMClient:
@@ -94,8 +94,9 @@ class Caller:
                 return attempt.reply
             if wait is None:
                 await self._give_up(ctx, request, error, retries)
-            notice = "Waiting %.1f s to ask" if wait >= NOTICEABLE_SECONDS else "In %.1f s, asking"
-            log.info(f"{notice} again for %s: %s", wait, request.name, self._cause(error))
+            log.info("%s: %s; trying again in %.1f s", request.name, self._cause(error), wait)
+            if wait >= NOTICEABLE_SECONDS:
+                self._notice(f"{wait:.0f} s to try again: {self._cause(error)}")
             if error.fault is Fault.RATE_LIMIT:
                 self.traffic.hold(self.route, wait)
             else:
@@ -173,7 +174,14 @@ class Caller:
         while True:
             await asyncio.sleep(PROGRESS_SECONDS)
             waited = time.monotonic() - started
-            log.info("Waiting for %s after %.0f s: %s", self.route, waited, request.name)
+            log.info("%s: still waiting for %s after %.0f s", request.name, self.route, waited)
+            self._notice(f"for {self.route}, which has had {request.name} for {waited:.0f} s")
+
+    def _notice(self, why: str) -> None:
+        """The terminal shows these lines, so the calls in flight share one now and then."""
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + PROGRESS_SECONDS
+            log.info("Waiting %s", why)
 
     def _cost(self, attempt: _Attempt) -> float | None:
         tokens = _tokens(attempt)

@@ -60,6 +60,7 @@ def test_a_true_claim_is_kept_in_the_words_of_the_text(text, words, kept):
         ("Acme sells pumps.", "Globex | sells | pumps", "invented_entity"),
         ("John Smith and Mary Jones left Ayr.", "John Jones | left | Ayr", "invented_entity"),
         ("Acme sells six pumps.", "Acme | sells | seven pumps", "invented_entity"),
+        ("Acme sells pumps.", "Acme | sends to Globex | pumps", "invented_entity"),
         ("Acme sells pumps.", "Acme | went bankrupt", "invented_quote"),
         ("Sales rose 1.5% in May.", "Sales | rose | 15%", "changed_number"),
         ("Sales rose 5% in Ayr and 7% in Oban.", "Sales | rose | 7% in Ayr", "invented_entity"),

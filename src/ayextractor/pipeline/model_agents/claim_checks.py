@@ -142,7 +142,7 @@ class _Quote:
             )
             if subject != target
         ]
-        if not arrangements:
+        if not arrangements or not (verbs or self._has_the_names_in(claim.predicate)):
             return "invented_entity"
         if not verbs and (exact or not has_object or not words_in(claim.predicate)):
             return "invented_quote"
@@ -173,6 +173,9 @@ class _Quote:
         listed = rf"\b{re.escape(first)}{_OTHER_MEMBERS}{re.escape(rest)}\b"
         found = re.search(listed, self._text) if rest and first.islower() else None
         return [Span(*found.span())] if found else []
+
+    def _has_the_names_in(self, paraphrase: str) -> bool:
+        return all(word in self._source for word in paraphrase.split()[1:] if word.istitle())
 
     def _polarity(
         self,
