@@ -79,6 +79,8 @@ class _Judge:
         """Two entities may be a town and its country, or be named together as equals."""
         if one.other_entity_id is None or other.other_entity_id is None:
             return False
+        if one.other_entity_id == other.other_entity_id:
+            return True
         return frozenset((one.other_entity_id, other.other_entity_id)) in self._nested or any(
             self._corpus.cnodes[entity_id].canonical_name in answer.citation.claim.evidence.quote
             for answer, entity_id in ((one, other.other_entity_id), (other, one.other_entity_id))
@@ -116,6 +118,8 @@ def _distinct(answers: Sequence[Answer]) -> Iterator[Answer]:
 def _differ(one: Answer, other: Answer) -> bool:
     if isinstance(one.value, float) and isinstance(other.value, float):
         return not isclose(one.value, other.value, rel_tol=max(one.tolerance, other.tolerance))
+    if isinstance(one.value, frozenset) and isinstance(other.value, frozenset):
+        return not (one.value <= other.value or other.value <= one.value)  # Reyes is Tomas Reyes
     if one.kind == "temporal":  # May 2024 is in 2024
         shorter, longer = sorted((str(one.value), str(other.value)), key=len)
         return not longer.startswith(shorter)
@@ -148,7 +152,7 @@ def _holds_now(answer: Answer) -> bool:
 
 
 def _are_terms(one: Answer, other: Answer) -> bool:
-    return one.other_entity_id is not None and bool(_scope(one) and _scope(other))
+    return isinstance(one.value, frozenset) and bool(_scope(one) and _scope(other))
 
 
 def _scope(answer: Answer) -> TemporalScope | None:

@@ -79,7 +79,10 @@ def _is_about_the_class(corpus: Corpus, edge: XEdge) -> bool:
 
 def _meet(corpus: Corpus, first: XEdge, second: XEdge) -> bool:
     """Whether both speak of the same thing: one document's "the engine" is not another's."""
-    if second.relation_type in CLASS_RELATIONS or corpus.cnodes[first.target].proper:
+    middle = corpus.cnodes[first.target]
+    if first.relation_type != second.relation_type == "located_in":
+        return middle.entity_type == "location"  # a firm's parts need not be where its seat is
+    if second.relation_type in CLASS_RELATIONS or middle.proper:
         return True
     return not first.document_ids.isdisjoint(second.document_ids)
 

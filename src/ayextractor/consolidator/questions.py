@@ -1,7 +1,7 @@
 """The questions that a claim answers and that have only one right answer at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,7 @@ from ayextractor.graph.name_words import ARTICLES, word_set
 from ayextractor.graph.names import Words, singular, words_of
 from ayextractor.graph.relations import verb_of
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Corpus, XEdge
+from ayextractor.library.corpus import CNode, Corpus, XEdge
 
 MIN_CONFIDENCE = 0.6
 ROUGH_TOLERANCE = 0.15
@@ -21,16 +21,32 @@ BOUNDS = word_set("over under more less fewer least most up above below than plu
 FILLERS = {*ARTICLES, *ROUGH, *word_set("any no not its their his her also aucun aucune de")}
 # What is said with these holds for some cases only, so its opposite may hold for others.
 PARTIAL = word_set("always often sometimes only yet still usually currently longer just never if")
-HAPPENS_ONCE = word_set(
-    "found establish bear born die build invent launch incorporate complete "
-    "fonder naitre mourir construire inventer"
+AUXILIARIES = word_set("is are was were be been has have had do doe did t")
+HAPPENS_ONCE = re.compile(
+    r"(?:be |être )?(found|establish|born|die|buil|invent|launch|incorporate|complete|open|acquire"
+    r"|fond|né|naître|mourir|construi)(?:ed|d|t|er|é|ée|e|re)?(?: (?:in|on|by|en|par))?"
 )
-ONE_HOLDER = re.compile(
-    r"chair|présider|be (?:ceo|president|chair(?:man|woman)?|capital|mayor) of"
-    r"|être (?:pdg|président|présidente|capitale|maire) de"
+DATE = re.compile(r"(?:\S+ ){0,2}(\d{4})")
+OFFICE = (
+    r"(?P<office>c[efot]o|president|chair(?:man|woman)?|mayor|capital|managing director"
+    r"|prime minister|chief(?: \w+){1,2}|pdg|présidente?|maire|capitale)"
 )
-SOLE_OFFICE = re.compile(r"\b(?:is|was) the (?:chief(?: \w+){1,2}|managing director|head) of$")
-LESSER_OFFICE = re.compile(r"\b(?:an?|une?|vice|deputy|former|co|acting|ancien|ancienne)\b")
+COPULA, THE, OF = r"(?:is|was|est|était)", r"(?:the |le |la )?", r"(?:of|de|du)"
+OFFICES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?P<holder>.+?) {COPULA} {THE}{OFFICE} {OF} (?P<body>.+)",
+        rf"{THE}{OFFICE} {OF} (?P<body>.+?) {COPULA} (?P<holder>.+)",
+        r"(?P<holder>.+?) (?P<office>chair)(?:s|ed) (?P<body>.+)",
+    )
+]
+SAME_OFFICE = {
+    "chief executive": "ceo",
+    "chief executive officer": "ceo",
+    "chairman": "chair",
+    "chairwoman": "chair",
+}
+MAX_OFFICE_CHARACTERS = 200
 ONE_PLACE = re.compile(
     r"(?:be (?:headquartered|born)|die) (?:in|at)|(?:être né|naître|mourir) (?:à|en)"
 )
@@ -46,7 +62,8 @@ class Answer:
     entity_id: str
     question: tuple[object, ...]
     """With the kind and the entity, it is the same for all claims on the same point."""
-    value: str | float | bool
+    value: str | float | bool | frozenset[str]
+    """A date, an entity's id, a number, whether it is denied, or the words of a name."""
     citation: Citation
     tolerance: float = PRECISION
     other_entity_id: str | None = None
@@ -68,10 +85,14 @@ def answers_in(corpus: Corpus) -> Iterator[Answer]:
     for entity_id, citations in corpus.said_of.items():
         for citation in filter(_is_firm, citations):
             yield from _of_subject(entity_id, citation)
+    names = {node.canonical_name: node.id for node in corpus.cnodes.values() if node.proper}
+    for node in (corpus.cnodes[entity_id] for entity_id in corpus.said_of):
+        for citation in filter(_is_firm, corpus.evidence(node) if node.proper else ()):
+            yield from _of_office(node, citation, names)
     for edge in corpus.xedges.values():
-        if not edge.negated:
+        if corpus.cnodes[edge.source].proper and corpus.cnodes[edge.target].proper:
             for citation in filter(_is_firm, corpus.evidence(edge)):
-                yield from _of_edge(corpus, edge, citation)
+                yield from _of_place(edge, citation)
 
 
 def _is_firm(citation: Citation) -> bool:
@@ -95,24 +116,55 @@ def _of_subject(entity_id: str, citation: Citation) -> Iterator[Answer]:
     elif claim.verb and PARTIAL.isdisjoint(words_of(claim.predicate)):
         question = verb, _inner_words(claim), _gist(claim.object), *setting
         yield Answer("negation", entity_id, question, claim.negated, citation)
-    if date := _date_of_event(claim):
-        question = verb, _inner_words(claim), _gist(claim.object.replace(date[0], ""))
-        yield Answer("temporal", entity_id, question, date[1], citation, timeless=True)
+    if not claim.negated and (event := HAPPENS_ONCE.fullmatch(verb)):
+        yield from _of_event(entity_id, event[1], citation)
 
 
-def _of_edge(corpus: Corpus, edge: XEdge, citation: Citation) -> Iterator[Answer]:
+def _of_event(entity_id: str, event: str, citation: Citation) -> Iterator[Answer]:
+    """When something happened that happens only once. The date is a qualifier or the object."""
     claim = citation.claim
-    source, target = corpus.cnodes[edge.source], corpus.cnodes[edge.target]
-    if not (source.proper and target.proper):
+    scope, other = claim.temporal_scope, claim.object_entity
+    if other is None and (date := DATE.fullmatch(claim.object)):
+        yield Answer("temporal", entity_id, (event,), date[1], citation, timeless=True)
+    elif scope and scope.type == "point" and scope.start and (other is None or other.proper):
+        # A firm is founded once, whoever founds it; it buys many others, each of them once.
+        is_passive = other is None or claim.verb.startswith(("be ", "être "))
+        whom = () if is_passive else _gist(claim.object)
+        yield Answer("temporal", entity_id, (event, *whom), scope.start, citation, timeless=True)
+
+
+def _of_place(edge: XEdge, citation: Citation) -> Iterator[Answer]:
+    verb = verb_of(citation.claim)
+    if ONE_PLACE.fullmatch(verb) and not edge.negated:
+        yield Answer(
+            "value",
+            edge.source,
+            (verb,),
+            edge.target,
+            citation,
+            other_entity_id=edge.target,
+            timeless="headquartered" not in verb,
+        )
+
+
+def _of_office(body: CNode, citation: Citation, names: Mapping[str, str]) -> Iterator[Answer]:
+    """Who holds an office that has one holder. A parse may cut the words anywhere."""
+    claim = citation.claim
+    words = f"{claim.subject} {claim.predicate} {claim.object}"
+    if claim.negated or len(words) > MAX_OFFICE_CHARACTERS:
         return
-    verb, predicate = verb_of(claim), claim.predicate.casefold()
-    if ONE_PLACE.fullmatch(verb):
-        lasts = "headquartered" not in verb
-        yield Answer("value", source.id, (verb,), target.id, citation, 0, target.id, lasts)
-    is_office = ONE_HOLDER.fullmatch(verb) or SOLE_OFFICE.search(predicate)
-    if is_office and not LESSER_OFFICE.search(predicate):
-        question = "office", verb, _inner_words(claim)
-        yield Answer("value", target.id, question, source.id, citation, 0, source.id)
+    found = next(filter(None, (pattern.fullmatch(words) for pattern in OFFICES)), None)
+    if found is None or _gist(found["body"]) not in map(
+        _gist, (body.canonical_name, *body.aliases)
+    ):
+        return
+    for end in filter(None, (claim.subject_entity, claim.object_entity)):
+        if end.proper and end.name in found["holder"]:
+            office = found["office"].casefold()
+            question = "office", SAME_OFFICE.get(office, office)
+            holder = frozenset(_gist(end.name))
+            other = names.get(end.name)
+            yield Answer("value", body.id, question, holder, citation, other_entity_id=other)
 
 
 def _measure(claim: Claim, value: Quantity) -> tuple[object, ...]:
@@ -137,19 +189,7 @@ def _inner_words(claim: Claim) -> Words:
     if not verb:
         return () if claim.temporal_scope else words
     start = next((n for n, word in enumerate(words) if word[:3] == verb[0][:3]), 0)
-    auxiliaries = word_set("is are was were be been has have had do doe did does t n")
-    return tuple(word for word in words[start + 1 :] if word not in auxiliaries)
-
-
-def _date_of_event(claim: Claim) -> tuple[str, str] | None:
-    """When something that happens only once happened: as written, and as an ISO date."""
-    scope = claim.temporal_scope
-    if claim.negated or scope is None or scope.type != "point" or not scope.start:
-        return None
-    stems = {stem for word in words_of(claim.verb) for stem in (word, word.removesuffix("ed"))}
-    is_of_name = claim.object_entity is None or claim.object_entity.proper
-    is_once = bool(HAPPENS_ONCE & (stems | {"build"} if "built" in stems else stems))
-    return (scope.raw_expression, scope.start) if is_once and is_of_name else None
+    return tuple(word for word in words[start + 1 :] if word not in AUXILIARIES)
 
 
 def _gist(text: str) -> Words:

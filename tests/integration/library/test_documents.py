@@ -148,3 +148,25 @@ def test_python_and_hnsw_are_one_node_each_across_real_readmes(library, real_doc
         (dossier,) = library.entities(name)
         assert dossier.entity.corroboration > 1
     assert library.contradictions() == []
+
+
+def test_parsed_sentences_disagree_only_where_both_cannot_be_right(library, file):
+    clashes = {
+        "Helix Robotics was founded in {}.": ("2011", "2013"),
+        "{} is the CEO of Helix Robotics.": ("Maria Santos", "David Chen"),
+        "The capital of Veldonia is {}.": ("Port Aren", "Kestrel City"),
+        "The Atlas Arm {} wireless charging.": ("supports", "does not support"),
+        "The Orion Bridge is {} metres long.": ("420", "380"),
+    }
+    both_right = {
+        "Helix Robotics had revenue of {}.": ("$12 million in 2022", "$15 million in 2023"),
+        "Helix Robotics hired {} engineers.": ("40", "25"),
+        "Helix Robotics acquired {}.": ("Nimbus Labs in 2019", "Quill Systems in 2020"),
+        "{} is a director of Helix Robotics.": ("Tom Baker", "Ann Price"),
+        "Lena Fischer visited {}.": ("Paris", "Rome"),
+    }
+    for side in (0, 1):
+        said = [frame.format(words[side]) for frame, words in (clashes | both_right).items()]
+        library.add(file(f"{side}.txt", " ".join(said)))
+    found = {each.first.claim.evidence.quote for each in library.contradictions()}
+    assert found == {frame.format(words[0]) for frame, words in clashes.items()}

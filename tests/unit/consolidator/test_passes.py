@@ -102,7 +102,13 @@ def inferred(shelf):
 
 
 def test_inference_follows_its_rules_once_and_cites_premises(shelf):
-    shelf.put("a", fact("Aker", "part of", "Oslo"), fact("Ann Lee", "visits", "Oslo"))
+    shelf.put(
+        "a",
+        fact("Aker", "part of", "Oslo"),
+        fact("Ann Lee", "visits", "Oslo"),
+        types={"Oslo": "location"},
+    )
+    shelf.put("firm", fact("Nimbus", "part of", "Helix"), fact("Helix", "located in", "Lima"))
     shelf.put("b", fact("Oslo", "located in", "Norway"), fact("Norway", "located in", "Europe"))
     shelf.put("c", fact("Oslo", "located in", "Peru", negated=True))
     edges = inferred(shelf)
