@@ -10,7 +10,7 @@ from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import confidence_of, is_sound_link
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.nominals import nominal_statements
-from ayextractor.nlp.phrases import is_time, spell
+from ayextractor.nlp.phrases import is_time, spell, uncapitalised
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
@@ -54,11 +54,14 @@ def _claim(
     confidence = confidence_of(statement, sentence, resolved)
     source = entities.about(subject.head, sentence)
     goal = entities.about(target.head, sentence) if target else None
+    if target and goal == source:
+        # An apposition, whose noun stands for the name beside it in every other statement.
+        goal = entities.called(target.head, sentence)
     if source and goal and not is_sound_link(source, goal, confidence):
         goal = None
     return Claim.create(
         subject=entities.words(subject, sentence),
-        predicate=f"{statement.implied} {spell(statement.predicate, sentence)}".strip(),
+        predicate=_predicate(statement, sentence),
         object=entities.words(target, sentence) if target else "",
         negated=statement.negated,
         modality=statement.modality,
@@ -72,6 +75,13 @@ def _claim(
         subject_entity=source,
         object_entity=goal,
     )
+
+
+def _predicate(statement: Statement, sentence: Sentence) -> str:
+    words = spell(statement.predicate, sentence)
+    if statement.predicate and statement.predicate[0].index == 0:
+        words = uncapitalised(words, statement.predicate[0])
+    return f"{statement.implied} {words}".strip()
 
 
 def _qualifiers(statement: Statement, sentence: Sentence, entities: Entities) -> dict[str, str]:

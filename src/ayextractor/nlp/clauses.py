@@ -15,7 +15,14 @@ from ayextractor.nlp.phrases import (
     whole_phrase,
 )
 from ayextractor.nlp.qualifiers import qualifiers_of
-from ayextractor.nlp.stance import auxiliaries, is_asked, is_negated, modality_of
+from ayextractor.nlp.stance import (
+    auxiliaries,
+    is_asked,
+    is_denied,
+    is_negated,
+    is_one_option,
+    modality_of,
+)
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import PARTICIPLES, Subject, antecedent_of, speaker_after, subject_of
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
@@ -82,6 +89,10 @@ def _statements(
             if doer.head.tag in _UNKNOWN or (done and done.head.tag in _UNKNOWN):
                 continue
             ends = [doer.head, *complement.through[:1], *([done.head] if done else [])]
+            if done and done.head.pos in VERBS and is_asked(done.head, sentence):
+                continue
+            negated = is_negated(words, ends, sentence) != is_denied(first, sentence.lexicon)
+            is_open = not negated and is_one_option(ends, modality, sentence.lexicon)
             yield Statement(
                 anchor=first,
                 construction=subject.construction,
@@ -90,8 +101,8 @@ def _statements(
                 object=done,
                 verb=verb,
                 qualifiers=qualifiers,
-                negated=is_negated(words, ends, sentence),
-                modality=modality,
+                negated=negated,
+                modality="possible" if is_open else modality,
                 implied=_implied_copula(first, doer.head, sentence),
             )
 

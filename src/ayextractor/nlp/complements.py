@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ayextractor.nlp.entities import Entities, content_of
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.phrases import first_token, gives_examples, is_time, object_of
+from ayextractor.nlp.phrases import first_token, gives_examples, is_set_off, is_time, object_of
 from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
 
@@ -80,7 +80,9 @@ def _completes(clause: Token, verb: Token, preposition: Token | None, lexicon: L
     if clause.index < verb.index:
         # "Prices will rise, the bank warned."
         return all(child.index < verb.index or child.dep == "punct" for child in verb.children)
-    return preposition is None or preposition.index > clause.index
+    # In "prices rose, wages fell", the second clause is a statement of its own.
+    is_spliced = any(c.text == "," and verb.index < c.index < clause.index for c in verb.children)
+    return not is_spliced and (preposition is None or preposition.index > clause.index)
 
 
 def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
@@ -112,12 +114,24 @@ def complements_of(
     """
     main = _main_complement(chain, subject, sentence)
     named = list(_named_complements(chain[-1], main, sentence, entities))
+    if repeated := _repeated(main):
+        return [main, *repeated, *named]
     if not named or main.head is None:
         return named or [main]
     entity = entities.about(main.head, sentence)
     leads_on = named[0].through[-1].lower in sentence.lexicon.of
     says_more = entity and (entity.proper or (" " in entity.name and not leads_on))
     return [main, *named] if says_more or main.head.child("conj") else named
+
+
+def _repeated(main: Complement) -> list[Complement]:
+    """The second complement in "complies with R155 but not with R156"."""
+    return [
+        Complement(noun, (again,))
+        for preposition in main.through[:1]
+        for again in preposition.children_as("conj")
+        if again.pos == "ADP" and len(main.through) == 1 and (noun := object_of(again))
+    ]
 
 
 def _named_complements(
@@ -135,7 +149,9 @@ def _named_complements(
                 continue
             if preposition.index < verb.index or not entities.is_named(noun, sentence):
                 continue
-            if gives_examples(preposition, lexicon):
+            is_aside = is_set_off(preposition, sentence) and preposition.dep == "prep"
+            is_place = preposition.lower in lexicon.place_prepositions
+            if gives_examples(preposition, lexicon) or (is_aside and not is_place):
                 continue
             if first is None:
                 if preposition.lower not in lexicon.of or not main.through:

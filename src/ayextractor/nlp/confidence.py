@@ -7,7 +7,7 @@ each sign that the parse went wrong.
 from collections.abc import Iterator
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.phrases import Phrase, first_token, is_set_off
+from ayextractor.nlp.phrases import Phrase, first_token, is_set_off, is_time
 from ayextractor.nlp.statements import Construction, Statement
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 
@@ -72,7 +72,12 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
 
 def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]:
     """The further an end is from its verb, the likelier that it belongs to another."""
-    first, last = sorted((end.head.index, verb.index))
+    nearest = end.head
+    while (
+        nearest.dep == "conj" and nearest.pos == nearest.head.pos == "PROPN" and not nearest.is_root
+    ):
+        nearest = nearest.head
+    first, last = sorted((nearest.index, verb.index))
     yield _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
     if end.head.pos not in VERBS and any(t.text in _BARRIERS for t in sentence.tokens[first:last]):
         yield DOUBTFUL * SLIGHT
@@ -103,12 +108,15 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
             yield SUSPECT
         if head.dep == "dobj" and head.head.lemma in sentence.lexicon.objectless_verbs:
             yield SUSPECT
+        if head.head.lemma in sentence.lexicon.object_control and head.head.child("xcomp"):
+            # "It must not ask the debtor to sign" does not forbid asking the debtor.
+            yield DOUBTFUL * SLIGHT
         if len(head.head.children_as("dobj", "attr", "oprd", "acomp", "auxpass")) > 1:
             yield DOUBTFUL
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
         yield DOUBTFUL
     elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp", "ccomp") and head.pos in NOUNS:
-        yield SUSPECT
+        yield SLIGHT if is_time(head, sentence.lexicon) else SUSPECT
     if head.pos in NOUNS and head.child(*SUBJECTS, "aux", "mark"):
         yield SUSPECT
 
@@ -163,7 +171,8 @@ def _disagrees(subject: Token, verb: Token) -> bool:
         return False
     if verb.tag == "VB":
         return verb.dep != "ccomp"
-    is_joined = subject.child("conj") or subject.dep == "conj"
+    # A band or a team is a name with a plural verb.
+    is_joined = subject.child("conj") or subject.dep == "conj" or verb.lower == "are"
     return verb.tag == "VBP" and not (subject.is_plural or is_joined or subject.child("prep"))
 
 

@@ -1,6 +1,6 @@
 """English words that the rules rely on."""
 
-from ayextractor.nlp.lexicon import Lexicon, labelled, words
+from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon, labelled, words
 
 _MONTHS = "january february march april may june july august september october november december"
 _SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
@@ -58,13 +58,17 @@ ENGLISH = Lexicon(
         "m": """man gentleman boy father son brother husband uncle nephew grandfather grandson
             king prince lord master fellow lad chairman spokesman""",
         "f": """woman lady girl mother daughter sister wife aunt niece grandmother granddaughter
-            queen princess widow mistress maid chairwoman spokeswoman""",
+            queen princess widow mistress maid chairwoman spokeswoman actress""",
         "?": """adult apprentice assistant author captain ceo chair chief child clerk colleague
             cousin customer deputy director doctor employee employer engineer founder friend
             guest heir leader manager mate member minister nurse officer owner parent
             participant partner patient people person physician pilot predecessor president
             researcher sailor scientist secretary servant soldier student successor teacher
-            trustee user visitor worker writer""",
+            trustee user visitor worker writer actor analyst anthropologist architect artist
+            biologist chemist coach composer designer diplomat driver economist editor
+            entrepreneur executive footballer historian inventor journalist lawyer mathematician
+            musician novelist painter philosopher physicist player poet politician producer
+            professor rapper singer songwriter treasurer""",
     }),
     inhabitant_endings=(),
     apparatus=words(
@@ -75,10 +79,10 @@ ENGLISH = Lexicon(
         """a ah alas all amen hither thither whilst yo an and any anybody anyone anything aye ay bah
         both but each either else eh etc everybody everyone everything few ha hallo halloa hark he
         hello her here him his ho how humbug hurrah hush i if it its lo many me more most much my
-        nay neither no nobody none nor not nothing now o oh ok one ones other others our please pooh
-        several she so some somebody someone something such that the thee their them then there
-        these they thine this those thou thy tis 'tis twas 'twas us we well what when where whereas
-        whereat which who why ye yea yes yet you your al al. et e.g. i.e."""
+        nay neither no no. nobody none nor not nothing now o oh ok one ones other others our please
+        pooh several she so some somebody someone something such that the thee their them then
+        there these they thine this those thou thy tis 'tis twas 'twas us we well what when where
+        whereas whereat which who why ye yea yes yet you your al al. et e.g. i.e."""
     ),
     articles=words("a an the"),
     definite=words("the"),
@@ -122,6 +126,7 @@ ENGLISH = Lexicon(
     be="be",
     copulas=("is", "are", "was", "were"),
     within="in",
+    located="be located in",
     include="include",
     between=words("between"),
     contractions={},
@@ -140,6 +145,8 @@ ENGLISH = Lexicon(
     no_longer=words("longer"),
     without=words("without"),
     negative_verbs=words("fail refuse decline neglect cease forget unable"),
+    denying_verbs=words("deny dispute"),
+    alternatives=words("or"),
     modals=labelled({
         "possible": """can could may might maybe perhaps possibly probably likely seem appear try
             attempt able allow permit enable want wish hope seek endeavour endeavor struggle
@@ -191,9 +198,14 @@ ENGLISH = Lexicon(
     descriptions=words(
         """act agency association bank board city commission committee company corporation council
         country department directive firm foundation institute island ministry organisation
-        organization province regulation river town treaty university village"""
+        organization province regulation river town treaty university village airport album band
+        club film hospital magazine museum novel school series song stadium team"""
     ),
     firms=words("co company corp corporation firm gmbh group inc llc ltd plc"),
+    legal_forms=words("corp gmbh inc llc llp ltd plc"),
+    firm_verbs=words("acquire employ headquarter manufacture merge"),
+    life_verbs=words("born divorced graduated married"),
+    place_verbs=words("based born died grew headquartered lived lives located raised"),
     own_document=words("article book document guide handbook manual paper report study"),
     former=words("former"),
     latter=words("latter"),
@@ -206,10 +218,10 @@ ENGLISH = Lexicon(
         """about almost approximately around at_least at_most fewer_than less_than more_than nearly
         only over roughly some under up_to"""
     ),
-    units=words(
-        """% acre byte cent cm degree dollar euro foot ft g gallon gb gram hectare inch kb kg
-        kilogram kilometer kilometre km knot l lb liter litre m mb meter metre mg mile millisecond
-        ml mm mph ms mw penny pence percent point pound second shilling tb ton tonne yard"""
+    units=UNIT_SYMBOLS | words(
+        """acre byte cent degree dollar euro foot ft gallon gram hectare inch kilogram kilometer
+        kilometre kilowatt knot lb liter litre megawatt meter metre mile millisecond mph penny pence
+        percent point pound second shilling ton tonne volt watt yard"""
     ),
     months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
     time_nouns=words(

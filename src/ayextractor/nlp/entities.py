@@ -10,13 +10,15 @@ from ayextractor.nlp.name_types import noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
     complement_of,
+    first_token,
     hyphenated,
     is_set_off,
     is_time,
     join,
     spell,
+    uncapitalised,
 )
-from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token
 
 MAX_ENTITY_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
@@ -57,7 +59,7 @@ class Entities:
                 piece = (edit.start, edit.end, edit.replacement)
             if not pieces or pieces[-1] != piece:
                 pieces.append(piece)
-        return join(pieces, sentence)
+        return join(pieces, sentence).strip()
 
     def is_resolved(self, phrase: Phrase) -> bool:
         return any(self.edits.at(token) for token in phrase.tokens)
@@ -73,25 +75,36 @@ class Entities:
         return self._known[head]
 
     def _find(self, head: Token, sentence: Sentence) -> Mention | None:
+        noun = head if self.names.at(head) else content_of(head, sentence.lexicon)
+        is_plain = not self.names.at(noun) and not self.edits.at(noun)
+        return (is_plain and self._name_beside(noun, sentence)) or self.called(noun, sentence)
+
+    def called(self, head: Token, sentence: Sentence) -> Mention | None:
+        """The entity of a phrase's own words: "the book", even in "the book Emma"."""
         lexicon = sentence.lexicon
         if not self.names.at(head):
             head = content_of(head, lexicon)
         if edit := self.edits.at(head):
             return _antecedent(edit, lexicon)
-        if name := self.names.at(head) or self._close_name(head, sentence):
+        if name := self.names.at(head):
             return name
         if not _is_thing(head, lexicon):
             return None
         entity = self._relative(head, sentence) or self._common(head, sentence)
         is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
         has_complement = complement_of(head, lexicon) and entity.end > head.end
-        return entity if not is_vague or has_complement or head.child("compound") else None
+        is_term = head.child("compound") or (
+            head.lemma in lexicon.containers and " " in entity.name
+        )
+        return entity if not is_vague or has_complement or is_term else None
 
-    def _close_name(self, head: Token, sentence: Sentence) -> Mention | None:
-        """The name in "his nephew Fred" or "le colonel Proctor"."""
+    def _name_beside(self, head: Token, sentence: Sentence) -> Mention | None:
+        """The name in "his nephew Fred", "le colonel Proctor" or "its rival, Norvik, agreed"."""
         for child in head.children_as("appos", "nmod", "compound", "amod"):
             name = self.names.at(child)
-            if name and child.index > head.index and not is_set_off(child, sentence):
+            if not name or child.index < head.index:
+                continue
+            if not is_set_off(child, sentence) or _is_identified(head, child, sentence):
                 return name
         return None
 
@@ -120,8 +133,8 @@ class Entities:
         forms = ((t.start, t.end, t.lemma if t is head else t.lower) for t in tokens)
         name = spell(tokens, sentence)
         opens = not sentence.word_at(tokens[0].index - 1).isalpha()
-        if opens and tokens[0].text.istitle() and not self.names.at(tokens[0]):
-            name = name[0].lower() + name[1:]
+        if opens and not self.names.at(tokens[0]):
+            name = uncapitalised(name, tokens[0])
         return Mention(
             name=name,
             entity_type=noun_type(head.lemma, lexicon) or "concept",
@@ -134,10 +147,12 @@ class Entities:
         """A bare noun after "of" classifies too: "angle of attack"."""
         lexicon, tokens = sentence.lexicon, self._classified(head, sentence)
         inner = complement_of(head, lexicon)
-        if inner is None or not _is_thing(inner, lexicon) or self.names.at(inner):
+        if inner and (name := self.names.at(inner)):
+            return _with_name(tokens, name, sentence) if head.dep in SUBJECTS else tokens
+        if inner is None or not _is_thing(inner, lexicon):
             return tokens
         is_determined = inner.child("det", "poss", "nummod") or inner.head.lower in lexicon.articles
-        if is_determined or inner.lemma in lexicon.vague_nouns:
+        if is_determined or (inner.lemma in lexicon.vague_nouns and not lexicon.head_first):
             return tokens
         rest = self._classified(inner, sentence)
         whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
@@ -165,7 +180,7 @@ class Entities:
         if any(token.dep in ("cc", "det", "poss") or token.text in _ASIDES for token in unit):
             return False
         if self.names.at(modifier):
-            return modifier.dep != "poss"
+            return modifier.dep != "poss" and modifier.index < modifier.head.index
         is_joined = any(token.text == "-" for token in unit)
         if modifier.dep in ("compound", "nmod"):
             return is_joined or modifier.pos != "NUM"
@@ -173,6 +188,22 @@ class Entities:
         is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
         return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
+
+
+def _with_name(noun: list[Token], name: Mention, sentence: Sentence) -> list[Token]:
+    """As a subject, "the shares of Norvik" are not shares in general."""
+    reach = sentence.tokens[noun[0].index : noun[0].index + MAX_ENTITY_WORDS + 1]
+    whole = [token for token in reach if token.end <= name.end]
+    return whole if whole and whole[-1].end == name.end and len(whole) > len(noun) else noun
+
+
+def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:
+    """Whether a name between commas says which one a subject is."""
+    is_enclosed = sentence.word_at(first_token(name).index - 1) == "," and (
+        sentence.word_at(name.subtree()[-1].index + 1) == ","
+    )
+    is_one = not noun.is_plural and not name.child("conj", "appos") and not noun.child("conj")
+    return noun.dep in SUBJECTS and noun.pos == "NOUN" and is_one and is_enclosed
 
 
 def content_of(head: Token, lexicon: Lexicon) -> Token:
@@ -195,6 +226,9 @@ def _is_thing(head: Token, lexicon: Lexicon) -> bool:
     is_title = head.lower.rstrip(".") in lexicon.titles and head.lower.endswith(".")
     if is_title or head.lower in lexicon.function_words or is_time(head, lexicon):
         return False
+    if head.lemma in lexicon.units and head.dep == "pobj":
+        # "trois millions d'euros"
+        return not head.child("nummod") and head.head.head.lower not in lexicon.scales
     is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
     return not (is_counted and head.child("nummod"))
 

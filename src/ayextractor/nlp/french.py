@@ -1,7 +1,7 @@
 """French words that the rules rely on."""
 
 from ayextractor.nlp.english import ENGLISH
-from ayextractor.nlp.lexicon import Lexicon, labelled, words
+from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon, labelled, words
 
 _MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
 _SMALL_NUMBERS = """zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize
@@ -100,6 +100,7 @@ FRENCH = Lexicon(
     be="être",
     copulas=("est", "sont", "était", "étaient"),
     within="en",
+    located="être situé en",
     include="inclure",
     between=words("entre"),
     contractions=labelled({"de": "d' du des", "à": "au aux"}),
@@ -117,6 +118,8 @@ FRENCH = Lexicon(
     no_longer=words("plus"),
     without=words("sans"),
     negative_verbs=words("refuser cesser oublier négliger omettre renoncer éviter faillir"),
+    denying_verbs=words("contester démentir nier"),
+    alternatives=words("ou"),
     modals=labelled({
         "possible": """pouvoir peut-être probablement sembler paraître essayer tenter chercher
             vouloir espérer souhaiter permettre autoriser risquer""",
@@ -165,6 +168,10 @@ FRENCH = Lexicon(
         traité université village ville"""
     ),
     firms=words("compagnie entreprise groupe sa sarl sas société"),
+    legal_forms=ENGLISH.legal_forms | words("sarl sas"),
+    firm_verbs=words("employer fabriquer fusionner racheter"),
+    life_verbs=words("né née épousé"),
+    place_verbs=words("basé basée mort morte né née situé située"),
     own_document=words("article document étude guide livre manuel ouvrage rapport"),
     former=words(""),
     latter=words("dernier dernière"),
@@ -177,9 +184,9 @@ FRENCH = Lexicon(
     approximations=words(
         "au_moins au_plus environ jusqu'à moins_de plus_de près_de presque quelque seulement"
     ),
-    units=words(
-        """% € centime cm degré dollar euro franc g gramme hectare kg kilo kilomètre km lieue litre
-        livre m mètre mg mille mm pied pouce seconde shilling tonne tonneau"""
+    units=UNIT_SYMBOLS | words(
+        """€ centime degré dollar euro franc gramme hectare kilo kilomètre lieue litre livre
+        mégawatt mètre mille pied pouce seconde shilling tonne tonneau"""
     ),
     months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
     time_nouns=words(

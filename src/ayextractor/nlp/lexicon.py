@@ -15,6 +15,12 @@ def words(text: str) -> Words:
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
+UNIT_SYMBOLS = words(
+    """% °c bar cm db g gb ghz gw gwh ha hz kb kg khz km kn kpa kv kva kw kwh l m mah mb mg mhz ml
+    mm mpa ms mw mwh nm ppm rpm tb twh wh"""
+)
+
+
 def labelled(groups: Mapping[Label, str]) -> dict[str, Label]:
     """Give each word of each list its list's label."""
     return {word: label for label, text in groups.items() for word in sorted(words(text))}
@@ -73,6 +79,8 @@ class Lexicon:
     copulas: tuple[str, str, str, str]
     """Singular and plural, in the present and then the past, for phrases that leave them out."""
     within: str
+    located: str
+    """The dictionary form of the verb that puts one place in another."""
     include: str
     between: Words
     contractions: Mapping[str, str]
@@ -96,6 +104,9 @@ class Lexicon:
     without: Words
     negative_verbs: Words
     """Verbs whose complement does not happen: fail, refuse."""
+    denying_verbs: Words
+    """Verbs that report their clause as false."""
+    alternatives: Words
     modals: Mapping[str, Modality]
     """Auxiliaries, adverbs and governing verbs, by dictionary form."""
     factual_verbs: Words
@@ -125,6 +136,14 @@ class Lexicon:
     """Nouns that, with a bare article, stand for something named earlier."""
     firms: Words
     """Nouns and suffixes that fit any business."""
+    legal_forms: Words
+    """Without full stop: what ends a firm's name, after a comma or not."""
+    firm_verbs: Words
+    """Verbs whose subject is an organization, unless it is a person."""
+    life_verbs: Words
+    """Forms of verbs whose subject is a person."""
+    place_verbs: Words
+    """Forms of verbs that "in" follows with a place."""
     own_document: Words
     former: Words
     latter: Words

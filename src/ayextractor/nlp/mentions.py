@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon
 from ayextractor.nlp.name_types import name_types
-from ayextractor.nlp.phrases import hyphenated, spell
+from ayextractor.nlp.phrases import first_token, hyphenated, spell
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -17,6 +17,8 @@ MAX_ACRONYM_LENGTH = 6
 
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
 _OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
+_QUOTES = frozenset('"“”')
+_TITLE_LINKS = ("ADP", "CCONJ", "DET")
 _NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
 _PHRASE_ENDS = ("pobj", "dobj", "dative", "nsubj", "nsubjpass", "npadvmod")
 _NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
@@ -87,18 +89,42 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
     named = [_is_name_word(token, sentence, capitals, emphatic) for token in tokens]
     index = done = 0
     while index < len(tokens):
+        if title := _quoted_title(index, sentence):
+            index = done = title[-1].index + 1
+            yield title
+            continue
         if not named[index] and not _opens_name(tokens[index], sentence, named):
             index += 1
             continue
         run = [tokens[index]]
-        if (word := hyphenated(tokens[index], sentence))[0].text.istitle() and word[
-            0
-        ].index >= done:
+        word = hyphenated(tokens[index], sentence)
+        if word[0].text.istitle() and word[0].index >= done:
             run = word
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
         index = done = run[-1].index + 1
-        yield run
+        yield _without_office(run, sentence.lexicon)
+
+
+def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
+    """All of "Gone with the Wind", where quotation marks and capitals both set it off."""
+    if sentence.word_at(start - 1) not in _QUOTES or not sentence.tokens[start].text.istitle():
+        return []
+    ahead = sentence.tokens[start : start + MAX_NAME_TOKENS]
+    title = list(takewhile(lambda t: t.text.istitle() or t.pos in _TITLE_LINKS, ahead))
+    is_closed = sentence.word_at(start + len(title)) in _QUOTES
+    is_hugged = sentence.tokens[start - 1].end == title[0].start
+    return title if title[1:] and title[-1].text.istitle() and is_closed and is_hugged else []
+
+
+def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
+    """The person in "Chief Executive Officer Ada Byrne"."""
+    for at, office in enumerate(run[:-2]):
+        opens_person = run[at + 1].entity == "PERSON" and run[at + 1].entity_start > office.start
+        is_title = at == 0 and office.lower in lexicon.titles
+        if opens_person and office.lower in lexicon.person_nouns and not is_title:
+            return run[at + 1 :]
+    return run
 
 
 def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
@@ -107,7 +133,7 @@ def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic
         return False
     if emphatic:
         return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
-    if text[0].isdigit():
+    if text[0].isdigit() or _is_unit(token, sentence):
         return False
     if any(letter.isupper() for letter in text[1:]) and "-" not in text:
         return not _is_shouted(token, capitals)
@@ -121,6 +147,11 @@ def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic
 
 def _is_shouted(token: Token, capitals: Capitals) -> bool:
     return token.text.isupper() and capitals.mostly_lower(token)
+
+
+def _is_unit(token: Token, sentence: Sentence) -> bool:
+    follows_number = sentence.word_at(token.index - 1)[-1:].isdigit()
+    return token.lower in UNIT_SYMBOLS and (follows_number or token.text[0].islower())
 
 
 def _is_date(token: Token, sentence: Sentence) -> bool:
@@ -141,9 +172,13 @@ def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
     if token.lower.rstrip(".") in sentence.lexicon.titles:
         return token.text[0].isupper() or sentence.lexicon.head_first
     is_kind = sentence.lexicon.head_first and token.pos == "NOUN" and token.entity != "PER"
+    second = sentence.tokens[following]
+    is_joined = token.entity_start == token.start == second.entity_start or (
+        token.dep == "compound" and token.head is second and not second.entity and not is_kind
+    )
     return (
         (is_kind or (token.text[0].isupper() and token.pos == "PROPN"))
-        and token.entity_start == token.start == sentence.tokens[following].entity_start
+        and is_joined
         and token.lower not in sentence.lexicon.function_words
         and token.lower not in sentence.lexicon.plain_adjectives
     )
@@ -155,11 +190,13 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
     ahead = sentence.tokens[last.index + 1 : last.index + 4]
     if not ahead:
         return []
+    if suffix := _suffix(last, ahead, sentence.lexicon):
+        return suffix
     if named[ahead[0].index]:
         return [] if _ends_phrase(last, ahead[0], run) else ahead[:1]
     if _is_designation(ahead[0], last):
         return ahead[:1]
-    if sentence.lexicon.head_first and (rest := _lowercase_rest(last, ahead, sentence.lexicon)):
+    if sentence.lexicon.head_first and (rest := _lowercase_rest(run, ahead, sentence.lexicon)):
         return rest
     if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
         joined = ahead[0].end == ahead[1].start
@@ -172,9 +209,23 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
     return []
 
 
-def _lowercase_rest(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
+def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
+    """The rest of "Tesla, Inc.", "Regulation No. 155" or "ISO/SAE 21434"."""
+    match [token.text for token in ahead]:
+        case [",", form, *_] if form.lower().rstrip(".") in lexicon.legal_forms:
+            return ahead[:2]
+        case ["No", number, *_] if number[0].isdigit():
+            return ahead[:2]
+        case ["/", issuer, number] if (last.text + issuer).isupper() and number.isdigit():
+            return ahead
+    return []
+
+
+def _lowercase_rest(run: list[Token], ahead: list[Token], lexicon: Lexicon) -> list[Token]:
     """French gives a capital only to the first word of "Institut du radium"."""
-    if last.entity not in ("ORG", "LOC", "MISC"):
+    last = run[-1]
+    is_kind = run[0].lower in lexicon.noun_types or first_token(run[0]).pos == "DET"
+    if last.entity not in ("ORG", "LOC", "MISC") or not is_kind:
         return []
     inside = list(takewhile(lambda token: token.entity_start == last.entity_start, ahead))
     for count, token in enumerate(inside, 1):
@@ -219,7 +270,10 @@ def _links(run: list[Token], between: list[Token], following: Token, lexicon: Le
         return len(between) == 1 or same_entity
     if link in lexicon.name_links:
         takes_complement = last.lower in lexicon.noun_types or last.lower in lexicon.titles
-        if link in lexicon.of and takes_complement:
+        is_body = lexicon.noun_types.get(last.lower) == "organization" and between[0].head is last
+        if (link in lexicon.of and takes_complement) or (
+            is_body and last.lower not in lexicon.firms
+        ):
             return True
         is_role = last.lower in lexicon.person_nouns
         # English gives no article to a name, so "the Ghost of Christmas" is one name.
@@ -268,4 +322,5 @@ def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
         return True
     if first.pos not in NOUNS and not capitals.mostly_upper(first):
         return False
-    return not capitals.mostly_lower(first) and not (first.pos == "ADJ" and first.dep == "amod")
+    is_adjective = first.pos == "ADJ" and first.dep == "amod" and first.entity != "ORG"
+    return not capitals.mostly_lower(first) and not is_adjective

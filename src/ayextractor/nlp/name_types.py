@@ -1,13 +1,14 @@
 """The kind of thing that each mention of a name stands for."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping
+from itertools import pairwise
 
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.subjects import speaker_after
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.subjects import main_subject, speaker_after
+from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
 Name = tuple[list[Token], Sentence]
 
@@ -28,11 +29,13 @@ _MODEL_TYPES: dict[str, EntityType] = {
 def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]:
     """A name's own words decide, then what the document says of it, and last the model."""
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
-    stated = [_by_words(*name, acronyms) or _by_context(*name) for name in names]
+    taken_up = {_taken_up(*pair) for pair in pairwise(sentences)}
+    stated = [_by_words(*name, acronyms) or _by_context(*name, taken_up) for name in names]
     surnames = _surnames(names, stated)
+    stated = _spread(names, stated)
     # A document that never says "he" or "she" does not call people by one name.
     has_people = any(
-        sentence.lexicon.pronouns.get(token.lower) in ("m", "f")
+        sentence.lexicon.pronouns.get(token.lower.removesuffix("self")) in ("m", "f")
         for sentence in sentences
         for token in sentence.tokens
     )
@@ -43,13 +46,39 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
     ]
 
 
+def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
+    """A name that the text shows to be a firm's or a place's, and no other, is so throughout."""
+    spellings = [tuple(token.text for token in name) for name, _ in names]
+    kinds: defaultdict[tuple[str, ...], set[EntityType]] = defaultdict(set)
+    for spelling, kind in zip(spellings, stated, strict=True):
+        kinds[spelling].update([kind] if kind else [])
+    return [
+        min(kinds[spelling]) if kinds[spelling] in ({"organization"}, {"location"}) else kind
+        for spelling, kind in zip(spellings, stated, strict=True)
+    ]
+
+
+def _taken_up(sentence: Sentence, following: Sentence) -> Token | None:
+    """A sentence's subject, if the next opens with a "he" or "she" that fits no other word."""
+    lexicon = sentence.lexicon
+    gender = lexicon.pronouns.get(following.word_at(0))
+    # French says "il" and "elle" of things too.
+    if gender not in ("m", "f") or lexicon.head_first or sentence.paragraph != following.paragraph:
+        return None
+    subject = main_subject(sentence)
+    has_rival = any(
+        token.entity == "PERSON" and subject not in (token, token.head) for token in sentence.tokens
+    )
+    return None if has_rival else subject
+
+
 def _surnames(names: list[Name], stated: list[EntityType | None]) -> set[str]:
     """The last words of people's names. One sign alone does not make a person of a place."""
     people: Counter[str] = Counter()
     places: Counter[str] = Counter()
     for (name, _), kind in zip(names, stated, strict=True):
         people[name[-1].lower] += kind == "person"
-        places[name[-1].lower] += _guess(name) == "location"
+        places[name[-1].lower] += kind != "person" and _guess(name) == "location"
     return {word for word, count in people.items() if count > min(places[word], 1)}
 
 
@@ -80,15 +109,39 @@ def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
     return noun_type(heads[0], lexicon) or lexicon.noun_types.get(heads[1])
 
 
-def _by_context(name: list[Token], sentence: Sentence) -> EntityType | None:
+def _by_context(
+    name: list[Token], sentence: Sentence, taken_up: Container[Token | None]
+) -> EntityType | None:
     lexicon, head = sentence.lexicon, _head(name)
     before = sentence.tokens[max(name[0].index - 2, 0) : name[0].index]
     if any(speaker_after(verb, sentence) in name for verb in before):
         return "person"
-    described = head.child("appos")
-    if not described and head.dep == "nsubj" and head.head.lemma == lexicon.be:
-        described = head.head.child("attr")
+    verbs = [*head.children_as("acl"), *([head.head] if head.dep in SUBJECTS else [])]
+    if any(verb.lower in lexicon.life_verbs for verb in verbs):
+        return "person"
+    is_within = head.dep == "pobj" and head.head.lower == lexicon.within
+    if is_within and head.head.head.lower in lexicon.place_verbs:
+        return "location"
+    if head in taken_up and len(name) > 1 and not head.child("det"):
+        return "person"
+    if _guess(name) != "person" and any(_is_trading(verb, lexicon) for verb in verbs):
+        return "organization"
+    described = _description(name, lexicon)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
+
+
+def _is_trading(verb: Token, lexicon: Lexicon) -> bool:
+    """What is made or taken over may be anything, so a passive with an agent tells nothing."""
+    return verb.lemma in lexicon.firm_verbs and verb.dep != "acl" and not verb.child("agent")
+
+
+def _description(name: list[Token], lexicon: Lexicon) -> Token | None:
+    """The noun in "Ada, a chemist", "Ada is a chemist" or "the chemist Ada"."""
+    head = _head(name)
+    if head.dep == "nsubj" and head.head.lemma == lexicon.be and not head.child("appos"):
+        return head.head.child("attr")
+    before = [head.head] if head.dep == "appos" else head.children_as("compound")
+    return next((noun for noun in before if noun.index == name[0].index - 1), head.child("appos"))
 
 
 def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> EntityType:

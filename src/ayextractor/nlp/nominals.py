@@ -17,6 +17,7 @@ from ayextractor.nlp.phrases import (
     preposition_words,
     up_to,
 )
+from ayextractor.nlp.stance import is_asked
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 from ayextractor.nlp.verbs import copula_for, leading_words
@@ -32,6 +33,8 @@ _BELONGINGS = (
 def nominal_statements(sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     for token in sentence.tokens:
         if token.is_root or (token.head.pos not in NOUNS and not entities.names.at(token.head)):
+            continue
+        if is_asked(token, sentence):
             continue
         if token.dep == "appos" or (token.dep == "nmod" and token.index > token.head.index):
             yield from _appositions(token, sentence, entities)
@@ -64,7 +67,22 @@ def _is_a(
                 verb=" ".join([lexicon.be, *leading_words(through, lexicon)]),
             )
             return
+    if owner := _owner(role.head, sentence, entities):
+        verb = f"{lexicon.be} {role.head.lemma} {min(lexicon.of)}"
+        statement = replace(statement, object=Phrase(owner, role.tokens), verb=verb)
     yield statement
+
+
+def _owner(role: Token, sentence: Sentence, entities: Entities) -> Token | None:
+    """The name in "Norvik's rival" or "Norvik director"."""
+    for word in role.children_as("poss", "compound", "amod", "nmod"):
+        name = entities.called(word, sentence) if word.index < role.index else None
+        if name and name.proper:
+            is_post = (
+                name.entity_type == "organization" and role.lemma in sentence.lexicon.person_nouns
+            )
+            return word if word.dep == "poss" or is_post else None
+    return None
 
 
 def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
@@ -87,6 +105,8 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
         return
     if sentence.word_at(first_token(role).index) in lexicon.vocatives:
         return
+    if role.is_plural and role is first and not name.is_plural and not name.child("conj"):
+        return
     description = noun_phrase(role, sentence)
     if role is first:
         description = up_to(description, opening.index - 1)
@@ -107,21 +127,24 @@ def _region(
     if not is_listed and sentence.word_at(first_token(region).index - 1) == ",":
         lexicon = sentence.lexicon
         phrases = noun_phrase(place, sentence), noun_phrase(region, sentence)
-        verb, implied = f"{lexicon.be} {lexicon.within}", f"{lexicon.copulas[0]} {lexicon.within}"
-        yield Statement(region, "apposition", phrases[0], [], phrases[1], verb, implied)
+        implied = f"{lexicon.copulas[0]} {lexicon.within}"
+        yield Statement(region, "apposition", phrases[0], [], phrases[1], lexicon.located, implied)
 
 
 def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
     """As in "the engineer Ada Byrne"."""
     name = entities.names.at(role.head)
-    if not name or role.end > name.start or role.pos != "NOUN":
+    is_noun = role.pos == "NOUN" or role.lemma in sentence.lexicon.person_nouns
+    if not name or role.end > name.start or not is_noun:
         return
     is_role = name.entity_type == "person" or noun_type(role.lemma, sentence.lexicon)
-    if is_role and not entities.names.at(role):
+    if is_role and not entities.names.at(role) and not name.name.isupper():
         tokens = noun_phrase(role.head, sentence).tokens
         subject = Phrase(role.head, [t for t in tokens if name.start <= t.start < name.end])
         description = Phrase(role, [token for token in tokens if token.index <= role.index])
-        yield from _is_a(subject, description, sentence, entities)
+        others = conjuncts(role.head)[1:] if role.is_plural else []
+        for member in (subject, *(noun_phrase(other, sentence) for other in others)):
+            yield from _is_a(member, description, sentence, entities)
 
 
 def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
@@ -174,7 +197,7 @@ def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterato
     """People and named products: a nephew is worth a claim, a cold or a hat is not."""
     lexicon, held = sentence.lexicon, owner.head
     name, held_name = entities.names.at(owner), entities.names.at(held)
-    if name is None or name is held_name:
+    if name is None or name is held_name or name.entity_type == "location":
         return
     is_product = held_name and held_name.entity_type == "technology"
     if not (is_product or held.lemma in lexicon.person_nouns):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.downloads.conda import fetch_data
@@ -32,7 +32,18 @@ _PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
 _MARKUP = re.compile(
     r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
 )
-_WORD = re.compile(r"--+|—|(?:[^\s—-]|-(?!-))+")
+# These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
+# year, and a news story's dateline.
+_ASIDE = re.compile(
+    r"(?<=\w )\([A-Z][a-z]?[A-Z]{1,7}s?\)|(?<=\bNo)\.(?= \d)"
+    r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
+    r"|^[A-Z][A-Z ]{2,24}[A-Z](?:, [A-Z][a-z.]{2,9} \d\d?(?:, \d{4})?| \(\w{2,12}\)){1,2} [-–—]+ "
+)
+# The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
+_FINAL_UNIT = r"(?<=\d\s)(?:[a-zµ]{1,2}[A-Z]|[ghlms])(?=\.\s{1,3}[A-Z])"
+_WORD = re.compile(rf"{_FINAL_UNIT}|--+|—|(?:[^\s—-]|-(?!-))+")
+# Cut at its hyphen, "co-founded" is read as a noun and two verbs.
+_PREFIXED = re.compile(r"(?:co|ex|re|non|multi|semi)-[a-z]+$", re.IGNORECASE)
 _STOPS = (".", "!", "?", "…")
 _CLOSERS = frozenset("\"')]»")
 
@@ -57,7 +68,9 @@ class Parser:
 
     def _clean(self, text: str) -> tuple[str, Sequence[int]]:
         """The text as the model knows text, and where each of its characters came from."""
-        text = _MARKUP.sub(lambda mark: " " * len(mark[0]), text.translate(_PLAIN_MARKS))
+        text = text.translate(_PLAIN_MARKS)
+        for skipped in (_MARKUP, _ASIDE):
+            text = skipped.sub(lambda mark: " " * len(mark[0]), text)
         words = list(_WORD.finditer(text))
         squeezed = " ".join(word[0] for word in words)
         if squeezed == text:
@@ -79,11 +92,21 @@ class Parser:
             starts=[origins[token.idx] for token in tokens],
             lengths=[len(token) for token in tokens],
             heads=[token.head.i - token.i for token in tokens],
-            lemmas=[_lemma(token) for token in tokens],
+            lemmas=[self._lemma(token) for token in tokens],
             labels=" ".join(self._label(token) for token in tokens),
             sentence_starts=[sentence.start for sentence in doc.sents] if tokens else [],
             entities=[(entity.start, entity.end, entity.label_) for entity in doc.ents],
         )
+
+    def _lemma(self, token: "Token") -> str:
+        lemma = token.lemma_.lower()
+        if token.pos_ == "VERB" and _PREFIXED.match(token.text):
+            # The lemmatizer's dictionary has "founded" but not "co-founded".
+            prefix, _, stem = token.lower_.partition("-")
+            bare = self._model.make_doc(stem)
+            bare[0].pos, bare[0].tag, bare[0].morph = token.pos, token.tag, token.morph
+            lemma = f"{prefix}-{self._model.get_pipe('lemmatizer')(bare)[0].lemma_}"
+        return "" if lemma == token.lower_ else lemma
 
     def _label(self, token: "Token") -> str:
         features = str(token.morph)
@@ -126,8 +149,10 @@ def _load(language: str, models_dir: Path) -> Parser:
             f"the language model at {source} cannot be loaded ({error})",
             fix="delete its folder, and it will be fetched again",
         ) from error
+    tokenizer: Any = model.tokenizer
+    tokenizer.token_match = tokenizer.token_match or _PREFIXED.match
     for abbreviation in sorted(LEXICONS[language].abbreviations):
-        model.tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])  # type: ignore[union-attr]
+        tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])
     return Parser(model, language)
 
 
@@ -167,11 +192,6 @@ def _sentence_hints(doc: "Doc") -> list[int]:
             stop = word if word.endswith(_STOPS) else ""
         spaced = bool(token.whitespace_)
     return hints
-
-
-def _lemma(token: "Token") -> str:
-    lemma = token.lemma_.lower()
-    return "" if lemma == token.lower_ else lemma
 
 
 _VERB_TAGS = (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import NOUNS, VERBS, Sentence, Token, position
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token, position
 
 MAX_PHRASE_TOKENS = 45
 MAX_CONJUNCTS = 30
@@ -29,6 +29,9 @@ def noun_phrase(head: Token, sentence: Sentence, *, splits: bool = True) -> Phra
         if token.head is head and token.dep in _JOINING and splits:
             return False
         is_addition = token.dep in ("appos", "relcl", "acl", "advcl", "parataxis")
+        is_addition = is_addition or (
+            token.dep == "prep" and token.head.dep in SUBJECTS and token.head is head
+        )
         return not (is_addition and is_set_off(token, sentence))
 
     return _bounded(head, belongs)
@@ -142,9 +145,11 @@ def _word_class(token: Token) -> str:
 
 
 def _is_listed(token: Token) -> bool:
-    """The model often takes the second item of a list of names for an apposition."""
-    both_names = token.pos == token.head.pos == "PROPN"
-    return token.dep == "appos" and both_names and token.child("conj") is not None
+    """The model often takes the second item of a list for an apposition."""
+    if token.dep != "appos" or not token.child("conj") or token.pos != token.head.pos:
+        return False
+    pair = (token, token.head)
+    return token.pos == "PROPN" or all(n.child("det") and not n.is_plural for n in pair)
 
 
 def preposition_words(preposition: Token) -> list[Token]:
@@ -158,7 +163,15 @@ def preposition_words(preposition: Token) -> list[Token]:
 
 
 def gives_examples(preposition: Token, lexicon: Lexicon) -> bool:
-    return " ".join(word.lower for word in preposition_words(preposition)) in lexicon.examples
+    words = " ".join(word.lower for word in preposition_words(preposition))
+    # "Ports like Oslo" gives an example, and "a face like wax" a likeness.
+    is_class = preposition.head.is_plural and preposition.head.pos == "NOUN"
+    return words in lexicon.examples or (words == "like" and is_class and _is_named(preposition))
+
+
+def _is_named(preposition: Token) -> bool:
+    noun = object_of(preposition)
+    return noun is not None and noun.pos == "PROPN"
 
 
 def object_of(preposition: Token) -> Token | None:
@@ -188,6 +201,14 @@ def is_time(head: Token, lexicon: Lexicon) -> bool:
 def spell(tokens: Iterable[Token], sentence: Sentence) -> str:
     """Join tokens, with a space wherever the text has one between them."""
     return join(((token.start, token.end, token.text) for token in tokens), sentence)
+
+
+def uncapitalised(words: str, first: Token) -> str:
+    """Words without the capital that their first token has only because it opens a sentence."""
+    is_own = first.pos == "PROPN" or first.entity == "NORP" or first.text == "I"
+    if is_own or not first.text.istitle() or not words.startswith(first.text):
+        return words
+    return words[0].lower() + words[1:]
 
 
 def join(pieces: Iterable[tuple[int, int, str]], sentence: Sentence) -> str:

@@ -16,7 +16,7 @@ SENTENCES_BACK = 3
 
 PEOPLE = ("m", "f")
 
-_MODIFIERS = ("compound", "amod", "appos", "attr", "nmod")
+_MODIFIERS = ("compound", "amod", "appos", "attr", "nmod", "advcl")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +94,12 @@ def _referent(
         for verb in sentence.tokens[max(head.index - SPEAKER_REACH, 0) : head.index]
     )
     is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
-    if not is_speaker and (head.dep in _MODIFIERS or is_inside_name):
+    role = head.head.dep if head.dep == "conj" and not name else head.dep
+    if not is_speaker and (role in _MODIFIERS or is_inside_name):
         return None
     is_subject = is_speaker or head.dep in ("nsubj", "nsubjpass")
-    if not (is_subject or name or head.lemma in lexicon.person_nouns):
+    is_role = head.dep == "pobj" and head.head.lower == "as"
+    if not (is_subject or name or (head.lemma in lexicon.person_nouns and not is_role)):
         # Only a subject is a clear antecedent of "it" or "they".
         return None
     entity = entities.about(head, sentence)
@@ -141,6 +143,9 @@ def _is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
     """As in "it is clear that" and "il faut"."""
     verb = pronoun.head
     if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):
+        return False
+    if any(noun.lemma in lexicon.light_nouns for noun in verb.children_as("dobj")):
+        # "It took place" is about an event, as "it took hours" is not.
         return False
     if verb.lemma in lexicon.impersonal_verbs or any(c.lower == "y" for c in verb.children):
         return True
@@ -200,11 +205,18 @@ def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Re
         return governing[0]
     if not is_person:
         return subjects[0] if len({referent.key for referent in subjects}) == 1 else None
+    # Whoever is already "she" stays "she", past a person whose gender is not known.
+    carried = [referent for referent in subjects if referent.head.pos == "PRON"]
+    known = {r.key for r in fitting if r.gender != "?" or r.is_subject}
+    if carried and len(known) == 1:
+        return carried[-1]
     rivals = [referent for referent in fitting if not (subjects and referent.head.dep == "poss")]
     return rivals[-1] if len({referent.key for referent in rivals}) == 1 else None
 
 
 def _is_near(referent: Referent, distance: int, is_person: bool, sentence: Sentence) -> bool:
+    if referent.gender == "?" and not referent.is_subject and distance > 1:
+        return False
     if referent.paragraph == sentence.paragraph:
         return is_person or distance <= 1
     return is_person and not referent.quoted and distance <= 1

@@ -65,13 +65,11 @@ def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:
     if head.dep in ("advmod", "npadvmod"):
         if is_time(head, lexicon):
             return "time"
-        return (
-            None if head.lower in lexicon.discourse_adverbs or head.index < verb.index else "manner"
-        )
+        is_aside = head.index < verb.index or is_set_off(head, sentence)
+        return None if is_aside or head.lower in lexicon.discourse_adverbs else "manner"
     if head.dep == "dative":
         return "recipient"
-    is_apart = head.dep == "ccomp" and is_set_off(head, sentence)
-    return "complement" if head.index > verb.index and not is_apart else None
+    return "complement" if head.index > verb.index and not is_set_off(head, sentence) else None
 
 
 def _preposition_name(preposition: Token, sentence: Sentence) -> str | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Edit, Mention
 from ayextractor.core.models.base import Frozen
+from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.cast import Cast
 from ayextractor.nlp.descriptions import (
     bare_determiner,
@@ -19,10 +20,13 @@ from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.pronouns import resolve_pronouns
+from ayextractor.nlp.subjects import main_subject
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
 SENTENCES_BACK = 4
 NAMES_BACK = 40
+
+_ELISION = "'"
 
 Kind = Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
 Source = Literal["same_chunk", "preceding_chunk"]
@@ -52,10 +56,15 @@ def resolve_references(
     title: str,
 ) -> Resolution:
     entities, cast = Entities(mentions, []), Cast(sentences, mentions)
+    descriptions = list(
+        _Descriptions(entities, cast, acronyms, chunk_map, title).resolve(sentences)
+    )
+    # An "it" after "the company" stands for the company's name.
+    described = Entities(mentions, [edit for edit in descriptions if isinstance(edit, Edit)])
     found = [
         *_acronyms(sentences, entities, acronyms, chunk_map),
-        *_pronouns(sentences, entities, cast, chunk_map),
-        *_Descriptions(entities, cast, acronyms, chunk_map, title).resolve(sentences),
+        *_pronouns(sentences, described, cast, chunk_map),
+        *descriptions,
     ]
     apart: list[Edit | Unresolved] = []
     for reference in sorted(found, key=lambda reference: (reference.start, -reference.end)):
@@ -115,13 +124,13 @@ def _acronyms(
 ) -> Iterator[Edit]:
     defined_at: dict[str, int] = {}
     for sentence in sentences:
+        defined_at |= dict.fromkeys(find_acronyms(sentence.text), sentence.start)
         for token in sentence.tokens:
             short = token.text if token.text in acronyms else token.text.removesuffix("s")
             if short not in acronyms:
                 continue
             long_form = acronyms[short]
             if long_form[:-1].lower() in sentence.text.lower():
-                defined_at[short] = token.start
                 continue
             name = entities.names.at(token)
             if name and name.name != token.text:
@@ -154,7 +163,10 @@ def _pronouns(
                 if referent.gender == "p" and words.endswith("s")
                 else sentence.lexicon.possessive
             )
-        if pronoun.index == 0 and not referent.entity.proper:
+        if pronoun.lower in sentence.lexicon.speaker_pronouns and pronoun.dep in SUBJECTS:
+            # The verb agrees with the pronoun, which therefore stays: "I (Ada) am".
+            words = f"{pronoun.text} ({words}){' ' if pronoun.lower.endswith(_ELISION) else ''}"
+        elif pronoun.index == 0 and not referent.entity.proper:
             words = words[0].upper() + words[1:]
         source = _source(referent.entity.start, reference, chunk_map)
         yield _edit(reference, words, referent.entity, source)
@@ -177,6 +189,7 @@ class _Descriptions:
         self._chunk_map = chunk_map
         self._title = title
         self._actors: set[str] = set()
+        self._topic: Mention | None = None
         self._recent: deque[tuple[int, Mention]] = deque(maxlen=NAMES_BACK)
 
     def resolve(self, sentences: list[Sentence]) -> Iterator[Edit | Unresolved]:
@@ -186,6 +199,8 @@ class _Descriptions:
                     self._remember(name, token, number)
                 elif found := self._read(token, sentence, number):
                     yield found
+            subject = main_subject(sentence)
+            self._topic = self._names.at(subject) if subject else None
 
     def _remember(self, name: Mention, token: Token, number: int) -> None:
         if name.start == token.start:
@@ -208,7 +223,7 @@ class _Descriptions:
             return self._own_document(determiner, noun, sentence)
         else:
             reference = _reference(determiner, noun, sentence, "definite_article")
-            name = self._described(word, self._since(number - SENTENCES_BACK), lexicon)
+            name = self._described(word, number, lexicon)
         if name is None:
             return reference
         self._recent.append((number, name))
@@ -230,7 +245,8 @@ class _Descriptions:
     def _since(self, first_sentence: int) -> list[Mention]:
         return [name for number, name in self._recent if number >= first_sentence]
 
-    def _described(self, noun: str, names: list[Mention], lexicon: Lexicon) -> Mention | None:
+    def _described(self, noun: str, number: int, lexicon: Lexicon) -> Mention | None:
+        names = self._since(number - SENTENCES_BACK)
         known = [
             name
             for name in names
@@ -239,4 +255,17 @@ class _Descriptions:
         firms = [name for name in names if may_be_firm(name, noun, lexicon)]
         name = only_one(known or firms)
         # The model calls many things an organization; a firm also does something.
-        return name if name and (known or name.name in self._actors) else None
+        if name and (known or name.name in self._actors):
+            return name
+        return None if known else self._firm_in_focus(noun, number, lexicon)
+
+    def _firm_in_focus(self, noun: str, number: int, lexicon: Lexicon) -> Mention | None:
+        """The last sentence's subject, if it may be a firm and no other has been named since."""
+        topic = self._topic
+        if topic is None or self._cast.usual_type(topic.name) in ("person", "location"):
+            return None
+        rivals = (name for name in self._since(number - 1) if name.name != topic.name)
+        if any(may_be_firm(name, noun, lexicon) for name in rivals):
+            return None
+        as_firm = topic.model_copy(update={"entity_type": "organization"})
+        return topic if may_be_firm(as_firm, noun, lexicon) else None

@@ -1,13 +1,16 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Token
+from ayextractor.nlp.main_verbs import restore_main_verb
+from ayextractor.nlp.quantities import is_year
+from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
+from ayextractor.nlp.word_classes import retag
 
 MAX_CLIMB = 3
 MAX_DEPTH = 8
 
 _ADVERBIAL = ("advcl", "xcomp")
-_FINITE = ("VBZ", "VBD", "VBP")
+_MODIFIERS = ("amod", "compound", "nmod", "poss")
 
 
 def repair(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -15,16 +18,10 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     for token in tokens:
         if token.dep == "relcl" and token.pos == "NOUN":
             _find_verb_in_compound(token)
-        elif token.dep in ("amod", "acl") and token.tag in _FINITE and token.head.is_root:
-            _raise_main_verb(token)
-        elif token.dep == "parataxis" and token.head.is_root and token.head.tag == "VBN":
-            _raise_over_participle(token)
-        elif token.pos in ("NOUN", "ADJ") and token.child(*SUBJECTS):
-            _retag_as_verb(token)
-        elif token.dep == "det" and token.text.isdigit():
-            token.pos, token.dep = "NUM", "nummod"
+    retag(tokens, lexicon)
+    restore_main_verb(tokens, lexicon)
     for token in tokens:
-        if token.pos in VERBS and (token.tag in _FINITE or token.is_root):
+        if token.pos in VERBS and (token.tag in FINITE or token.is_root):
             _find_subject(token, tokens, lexicon)
         if not token.is_root:
             _mend_attachment(token, lexicon)
@@ -34,10 +31,17 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     follows_head = token.index > token.head.index
     if token.dep == "pobj":
         _fuse_preposition(token, lexicon)
+        _lift_year(token, lexicon)
+    elif token.dep == "compound" and token.lemma in lexicon.person_nouns:
+        _gather_role(token)
+    elif token.dep == "npadvmod" and token.lower in lexicon.months:
+        _gather_day(token)
+    elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
+        _make_object(token)
     elif token.dep == "relcl":
         _lift_over_of(token, lexicon)
         _make_relative_agree(token, lexicon)
-    elif token.dep == "conj" and token.tag in _FINITE and token.head.pos in NOUNS:
+    elif token.dep == "conj" and token.tag in FINITE and token.head.pos in NOUNS:
         _join_to_verb(token)
     elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
@@ -51,6 +55,45 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     elif token.dep == "punct" and token.pos == "PROPN" and token.head.pos == "VERB":
         # "Ltd." ends a sentence, and is taken for its full stop.
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
+
+
+def _lift_year(year: Token, lexicon: Lexicon) -> None:
+    """In "was mayor from 2003 to 2007", the years date the verb and not its complement."""
+    preposition = year.head
+    noun = preposition.head
+    if not is_year(year.text) or noun.dep not in ("attr", "dobj") or noun.head.pos not in VERBS:
+        return
+    opens_range = any(
+        word.index == year.index + 1 and (end := word.child("pobj")) and is_year(end.text)
+        for word in noun.children_as("prep")
+    )
+    is_dating = noun.dep == "attr" or noun.pos == "PROPN"
+    if is_dating and (preposition.lower not in lexicon.of or opens_range):
+        preposition.attach(noun.head, "prep")
+
+
+def _gather_role(role: Token) -> None:
+    """In "chief executive Ada Byrne", "chief" tells the role and not the name."""
+    name = role.head
+    if name.pos == "PROPN" and role.index < name.index and role.text.islower():
+        for modifier in name.children_as(*_MODIFIERS):
+            if modifier.index < role.index:
+                modifier.attach(role, modifier.dep)
+
+
+def _gather_day(month: Token) -> None:
+    """In "born 12 May 1961", the day belongs to the month."""
+    for day in month.head.children:
+        if day.index == month.index - 1 and day.text.isdigit():
+            day.attach(month, "nummod")
+            return
+
+
+def _make_object(name: Token) -> None:
+    """The French model takes a name that it does not know, just after a verb, for an adverb."""
+    verb = name.head
+    if verb.pos == "VERB" and name.index == verb.index + 1 and not verb.child("dobj", "auxpass"):
+        name.dep = "dobj"
 
 
 def _follows_comma(token: Token) -> bool:
@@ -68,33 +111,6 @@ def _find_verb_in_compound(noun: Token) -> None:
         verb.attach(noun.head, "relcl")
         pronoun.attach(verb, "nsubj")
         noun.attach(verb, "dobj")
-
-
-def _raise_main_verb(verb: Token) -> None:
-    """In "le pont mesure 300 mètres", a finite verb is no adjective of a sentence without one."""
-    noun = verb.head
-    if noun.pos not in NOUNS or verb.index < noun.index or verb.child(*SUBJECTS):
-        return
-    verb.attach(verb, "ROOT")
-    for child in [child for child in noun.children if child.index > verb.index]:
-        child.attach(verb, "dobj" if child.pos in NOUNS else child.dep)
-    noun.attach(verb, "nsubj")
-
-
-def _retag_as_verb(word: Token) -> None:
-    """What has a subject and an object is a verb, whatever the tagger thought."""
-    if word.child("auxpass"):
-        word.pos, word.tag = "VERB", "VBN"
-    elif word.child("dobj", "ccomp"):
-        word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
-
-
-def _raise_over_participle(verb: Token) -> None:
-    """In "Fondée en 1946, EDF emploie", the participle is no main verb."""
-    participle = verb.head
-    if verb.child(*SUBJECTS) and not participle.child(*SUBJECTS, "aux", "auxpass"):
-        verb.attach(verb, "ROOT")
-        participle.attach(verb, "advcl")
 
 
 def _make_preposition(participle: Token) -> None:
@@ -119,7 +135,7 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
     # In "On leaving Oslo, Norvik grew", it takes the subject for the end of a list.
     noun = tokens[verb.index - 1]
     is_listed = noun.dep in ("appos", "conj") and noun.pos in NOUNS and noun.index < verb.index
-    if verb.is_root and verb.tag in _FINITE and is_listed and not noun.head.child("cc"):
+    if verb.is_root and verb.tag in FINITE and is_listed and not noun.head.child("cc"):
         noun.attach(verb, "nsubj")
 
 
@@ -128,7 +144,7 @@ def _join_to_verb(verb: Token) -> None:
     above = verb.head
     for _ in range(MAX_DEPTH):
         above = above.head
-        if above.tag in _FINITE or (above.pos in VERBS and above.child(*SUBJECTS)):
+        if above.tag in FINITE or (above.pos in VERBS and above.child(*SUBJECTS)):
             for conjunction in verb.head.children_as("cc"):
                 conjunction.attach(above, "cc")
             verb.attach(above, "conj")

@@ -2,12 +2,14 @@
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import conjuncts
 from ayextractor.nlp.subjects import clause_head, is_infinitive
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 MAX_EMBEDDING = 8
 
 _TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
+_FIRM = ("asserted", "required", "future")
 _FRENCH_NE = ("ne", "n'")
 _CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
@@ -46,6 +48,30 @@ def is_negated(predicate: list[Token], ends: list[Token], sentence: Sentence) ->
     return denied != fails
 
 
+def is_denied(verb: Token, lexicon: Lexicon) -> bool:
+    """Whether a clause is what someone denies."""
+    clause = clause_head(verb)
+    is_reported = clause.dep == "ccomp" and clause.head.lemma in lexicon.denying_verbs
+    return is_reported and not clause.head.child("neg")
+
+
+def is_one_option(ends: list[Token], modality: Modality, lexicon: Lexicon) -> bool:
+    """Whether an end is one of "A or B", so that a firm statement need not hold of it."""
+    if modality not in _FIRM or any(end.lower == "as" for end in ends):
+        # "known as A or B" gives two names.
+        return False
+    for end in ends:
+        while end.dep in ("conj", "appos") and end.head.pos not in VERBS and not end.is_root:
+            end = end.head
+        members = conjuncts(end) if end.pos not in VERBS else []
+        joins = {word.lower for member in members for word in member.children_as("cc")}
+        # "The aubergine or eggplant is a fruit" gives two names too.
+        is_defined = end.dep in SUBJECTS and end.head.lemma == lexicon.be
+        if len(members) > 1 and joins and joins <= lexicon.alternatives and not is_defined:
+            return True
+    return False
+
+
 def _denies(word: Token, sentence: Sentence) -> bool:
     lexicon = sentence.lexicon
     if word.lower in _FRENCH_NE:
@@ -75,6 +101,8 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
     lexicon = sentence.lexicon
     if _is_condition(clause_head(verb), lexicon):
         return "conditional"
+    if is_denied(verb, lexicon):
+        return "reported"
     for word in predicate:
         governs = word.dep in ("aux", "advmod") or (word.child("xcomp") in predicate)
         is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
@@ -93,7 +121,13 @@ def _modal(word: Token, lexicon: Lexicon) -> Modality | None:
 
 
 def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
-    return any(mark.lower in lexicon.conditions for mark in verb.children_as("mark"))
+    if any(mark.lower in lexicon.conditions for mark in verb.children_as("mark")):
+        return True
+    # In "it must act when a debtor fails to pay", no debtor has failed.
+    is_ruled = verb.dep == "advcl" and any(
+        word.tag == "MD" and _modal(word, lexicon) == "required" for word in auxiliaries(verb.head)
+    )
+    return is_ruled and any(word.tag == "WRB" for word in verb.children_as("advmod"))
 
 
 def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
@@ -132,5 +166,7 @@ def _stands_alone(verb: Token, sentence: Sentence) -> bool:
 
 def is_asked(word: Token, sentence: Sentence) -> bool:
     """Whether a word stands in a question."""
+    if "?" not in sentence.text:
+        return False
     ends = (token.text for token in sentence.tokens[word.index :] if token.text in _ENDS)
     return next(ends, "") == "?"

@@ -37,6 +37,11 @@ def subject_of(verb: Token, sentence: Sentence) -> Subject | None:
     return None
 
 
+def main_subject(sentence: Sentence) -> Token | None:
+    """The subject of the main clause."""
+    return next((t for t in sentence.tokens if t.dep in SUBJECTS and t.head.is_root), None)
+
+
 def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
     """The speaker in `"No," said Scrooge`, whom the model often takes for an object."""
     if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag in ("VBG", "VB"):
@@ -103,10 +108,12 @@ def _nearest(verb: Token, sentence: Sentence) -> Subject | None:
 def _described(noun: Token, lexicon: Lexicon) -> Token:
     """In "Qdrant is a database that stores vectors", it is Qdrant that stores them."""
     article = noun.child("det")
-    if not article or article.lower in lexicon.definite or article.lower not in lexicon.articles:
+    if not article or article.lower not in lexicon.articles:
         return noun
     if noun.dep == "appos" and noun.head.pos == "PROPN":
         return noun.head
+    if article.lower in lexicon.definite:
+        return noun
     subject = noun.head.child("nsubj") if noun.dep == "attr" else None
     if (
         subject

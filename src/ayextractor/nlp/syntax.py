@@ -7,6 +7,7 @@ from ayextractor.nlp.lexicon import Lexicon
 
 NOUNS = ("NOUN", "PROPN")
 VERBS = ("VERB", "AUX")
+FINITE = ("VBZ", "VBD", "VBP")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 
 

@@ -26,6 +26,9 @@ def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     if value := _read_of(head, sentence):
         return value
     for name, qualifier in statement.qualifiers:
+        if name == "manner" and qualifier.head.lemma in lexicon.units:
+            # "rose 4% in Stockholm"
+            return _read(qualifier.head, statement.anchor.lemma, sentence)
         extent = object_of(qualifier.head)
         if extent and name != "time" and head.pos in NOUNS and _is_measure(extent, lexicon):
             value = _read(extent, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
@@ -68,7 +71,9 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
     first = min(
         first_token(figure).index if figure is not head else head.index for figure in figures
     )
-    written = spell(sentence.tokens[first : head.index + 1], sentence)
+    unit = complement_of(head, sentence.lexicon) if head.lower in sentence.lexicon.scales else None
+    last = unit.index if unit and unit.index == head.index + 2 else head.index
+    written = spell(sentence.tokens[first : last + 1], sentence)
     return read_quantity(written, attribute, sentence.language)
 
 
@@ -77,8 +82,10 @@ def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
     if head is number:
         is_figure = number.text[-1].isdigit() or number.lower in lexicon.scales
         return is_figure and number.entity not in ("DATE", "TIME") and not head.child("prep")
-    if head.lower in lexicon.months or head.lemma in lexicon.apparatus:
+    recurs = any(word.lower in lexicon.recurring for word in head.children_as("det"))
+    if recurs or head.lower in lexicon.months or head.lemma in lexicon.apparatus:
         return False
     if number.lower in lexicon.function_words or is_year(number.text):
-        return head.lemma in lexicon.units or (head.is_plural and number.entity == "CARDINAL")
+        is_count = head.is_plural and number.entity == "CARDINAL" and not head.child("det", "poss")
+        return head.lemma in lexicon.units or is_count
     return head.lower != "o'clock"

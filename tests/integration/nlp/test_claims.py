@@ -150,3 +150,133 @@ def test_a_resolved_end_shows_its_antecedent_but_quotes_the_text(analyze):
     assert resolved.subject_entity.name == "Mrs. Byrne"
     assert resolved.evidence.quote == "She founded Norvik."
     assert resolved.confidence < stated.confidence
+
+
+@pytest.mark.parametrize(
+    ("text", "edge"),
+    [
+        ("Its array delivers 500 kW. Norvik supplied the cables.", ("Norvik", "supply", "cables")),
+        ("In 1994, Varnack co-founded Fjordlink with Eide.", ("Varnack", "co-found", "Fjordlink")),
+        (
+            "Calder Logistics, Inc. reported revenue.",
+            ("Calder Logistics, Inc.", "report", "revenue"),
+        ),
+        (
+            "Our largest customer, Brightway Foods, renewed its contract.",
+            ("Brightway Foods", "renew", "contract"),
+        ),
+        (
+            "Veltra's main rival, Norrbil, signed an agreement.",
+            ("Norrbil", "be rival of", "Veltra"),
+        ),
+        (
+            "Prime Minister Alan Whitford welcomed the investment.",
+            ("Alan Whitford", "be", "Prime Minister"),
+        ),
+        ("She wrote the book Northern Passages.", ("Northern Passages", "be", "book")),
+        (
+            "The race was won by Swiss driver Clay Regazzoni.",
+            ("Clay Regazzoni", "be", "Swiss driver"),
+        ),
+        ("Shares of Veltra rose 4.2% in Stockholm.", ("shares of Veltra", "rise in", "Stockholm")),
+        (
+            "The unit consists of a modem, a secure element and a processor.",
+            ("unit", "consist of", "processor"),
+        ),
+        (
+            "The gateway protects the CAN bus from external attacks.",
+            ("gateway", "protect", "CAN bus"),
+        ),
+        ("Norvik competes with firms like Boeing.", ("firms", "include", "Boeing")),
+        ("Norvik moved to Gothenburg, Sweden.", ("Gothenburg", "be located in", "Sweden")),
+        ("It was founded by chemists Amara Okafor and Wei Zhang.", ("Wei Zhang", "be", "chemists")),
+        ("Fort Hope are a British rock band.", ("Fort Hope", "be", "British rock band")),
+        (
+            "LONDON, March 4 - Swedish carmaker Veltra AB agreed to buy Ionix Energy.",
+            ("Veltra AB", "buy", "Ionix Energy"),
+        ),
+    ],
+)
+def test_a_plain_fact_makes_its_edge(analyze, text, edge):
+    assert edge in analyze(text).edges
+
+
+@pytest.mark.parametrize(
+    ("text", "edge"),
+    [
+        ("Air Liquide a racheté Hydrovia en mars 2022.", ("Air Liquide", "racheter", "Hydrovia")),
+        (
+            "Hydrovia, filiale de Vinci, construit des stations de recharge.",
+            ("Hydrovia", "construire", "stations de recharge"),
+        ),
+        (
+            "TotalEnergies et Engie ont signé un accord avec Gazelec.",
+            ("TotalEnergies", "signer accord avec", "Gazelec"),
+        ),
+        (
+            "La hausse des prix de l'électricité menace la rentabilité du projet.",
+            ("hausse", "menacer", "rentabilité"),
+        ),
+    ],
+)
+def test_a_french_clause_that_the_model_misreads_makes_its_edge(analyze, text, edge):
+    assert edge in analyze(text, "fr").edges
+
+
+def test_a_french_term_of_office_has_both_its_dates(analyze):
+    (claim,) = analyze("Marc Delorme a été président de Gazelec de 2009 à 2018.", "fr").claims
+    assert (claim.temporal_scope.start, claim.temporal_scope.end) == ("2009", "2018")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "value"),
+    [
+        ("The warehouse consumed 410,000 kWh.", "en", (410_000, "kWh")),
+        ("Le chiffre d'affaires atteint 86 millions d'euros.", "fr", (86_000_000, "euros")),
+    ],
+)
+def test_a_unit_is_part_of_its_value_and_no_entity(analyze, text, language, value):
+    found = analyze(text, language)
+    assert [(claim.value.number, claim.value.unit) for claim in found.claims] == [value]
+    assert found.edges == found.mentions == []
+
+
+@pytest.mark.parametrize(
+    ("text", "stances"),
+    [
+        ("Norvik bought Calder or Boeing.", [("possible", False)] * 2),
+        ("Norvik did not buy Calder or Boeing.", [("asserted", True)] * 2),
+        ("Norvik is known as Calder or Boeing.", [("asserted", False)] * 2),
+        ("You must act when the debtor breaks the contract.", [("conditional", False)]),
+        ("The trustee must not ask the debtor to sign.", []),
+        ("He denied that Veltra would close the plant.", [("reported", True)]),
+        (
+            "Ardent Motors complies with R155 but not with R156.",
+            [("asserted", False), ("asserted", True)],
+        ),
+        ("UN Regulation No. 155 requires a management system.", [("asserted", False)]),
+    ],
+)
+def test_an_edge_is_no_firmer_than_its_sentence(analyze, text, stances):
+    linked = [
+        claim for claim in analyze(text).claims if claim.object_entity and claim.subject_entity
+    ]
+    assert [(claim.modality, claim.negated) for claim in linked] == stances
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Have you had many brothers, Spirit?", '"I am in the presence of the Ghost?" said Scrooge.'],
+)
+def test_no_part_of_a_question_is_claimed(analyze, text):
+    assert analyze(text).claims == []
+
+
+def test_a_citation_is_no_example(analyze):
+    text = "It runs programs such as MUSCLE (Edgar, 2004) and PRANK (Loytynoja & Goldman, 2005)."
+    assert [mention.name for mention in analyze(text).mentions] == ["MUSCLE", "PRANK"]
+
+
+def test_a_section_sign_is_no_verb(analyze):
+    claim = analyze("The FAA amends § 39.13 by removing Airworthiness Directive 12.").claims[0]
+    assert (claim.subject, claim.predicate) == ("The FAA", "amends")

@@ -8,6 +8,14 @@ import pytest
         ("The Boeing 737-8 complies with UN R155.", ["Boeing 737-8", "UN R155"]),
         ("In March 2019 the Bank of England cut rates.", ["Bank of England"]),
         ("The Food and Drug Administration agreed.", ["Food and Drug Administration"]),
+        (
+            "The Securities and Exchange Commission (SEC) met.",
+            ["Securities and Exchange Commission"],
+        ),
+        ("The cells were supplied by Tesla, Inc. and tested.", ["Tesla, Inc."]),
+        ("He reports to Chief Executive Officer Lena Ostrowski.", ["Lena Ostrowski"]),
+        ("ISO/SAE 21434 supports R155.", ["ISO/SAE 21434", "R155"]),
+        ('We read "Henderson the Rain King" twice.', ["Henderson the Rain King"]),
         ("Boeing and Airbus build jets.", ["Boeing", "Airbus"]),
         ("Oh! Darkness is cheap, and he liked darkness. See Figure 2.", []),
         ("They hired Qorvel. Qorvel works.", ["Qorvel", "Qorvel"]),
@@ -28,3 +36,20 @@ def test_french_names_keep_their_titles_and_links(analyze):
 
 def test_a_name_is_typed_by_what_the_sentence_calls_it(analyze):
     assert analyze("Milvus is a database.").mentions[0].entity_type == "technology"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "entity_type"),
+    [
+        ("Eli Gold (born December 15, 1953) is a sportscaster.", "Eli Gold", "person"),
+        ("It was founded by chemists Amara Okafor and Wei Zhang.", "Amara Okafor", "person"),
+        ("She was born in Tromsø.", "Tromsø", "location"),
+    ],
+)
+def test_a_name_is_typed_by_what_is_said_of_it(analyze, text, name, entity_type):
+    assert (name, entity_type) in [(m.name, m.entity_type) for m in analyze(text).mentions]
+
+
+def test_a_french_speech_tag_is_no_entity(analyze):
+    text = "--Parbleu! répondit Passepartout, qui se rappelait les exercices de son jeune âge."
+    assert [edge for edge in analyze(text, "fr").edges if "répondit" in edge[0]] == []

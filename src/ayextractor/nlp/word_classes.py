@@ -1,0 +1,56 @@
+"""Corrections to the part of speech and the dictionary form of single words."""
+
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.syntax import SUBJECTS, Token
+
+_NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
+_SIMPLE_PAST = ("a", "it")
+_SPEECH_ENDS = (",", "!", "?", "»")
+
+
+def retag(tokens: list[Token], lexicon: Lexicon) -> None:
+    """Where a word's tag and its place in the tree disagree, the tree is mostly right."""
+    for token in tokens:
+        if token.pos in ("NOUN", "ADJ") and token.child(*SUBJECTS):
+            _retag_as_verb(token)
+        elif token.pos == "VERB" and token.tag == "VB" and token.dep in _NOUN_ROLES:
+            if token.child("det"):
+                token.pos, token.tag = "NOUN", "NN"
+        elif token.dep == "det" and token.text.isdigit():
+            token.pos, token.dep = "NUM", "nummod"
+        elif lexicon.head_first and token.index and token.pos in ("NOUN", "ADJ"):
+            _retag_french_noun(token, tokens[token.index - 1], lexicon)
+        if token.text == "No" and _is_before_number(token, tokens):
+            # As a determiner, it would deny what is said of "Regulation No. 155".
+            token.pos, token.tag, token.lower = "PROPN", "NNP", "no."
+        if lexicon.head_first and token.tag == "VBZ":
+            token.lemma = french_infinitive(token.lemma)
+
+
+def _is_before_number(sign: Token, tokens: list[Token]) -> bool:
+    """The parser leaves out the sign's full stop, so two characters part it from the number."""
+    following = tokens[sign.index + 1 : sign.index + 2]
+    return any(token.text[0].isdigit() and token.start > sign.end + 1 for token in following)
+
+
+def french_infinitive(lemma: str) -> str:
+    """The model leaves a verb that is also a noun as it is written: "contrôle"."""
+    return f"{lemma}r" if lemma.endswith("e") and not lemma.endswith("re") else lemma
+
+
+def _retag_as_verb(word: Token) -> None:
+    if word.child("auxpass"):
+        word.pos, word.tag = "VERB", "VBN"
+    elif word.child("dobj", "ccomp"):
+        word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
+
+
+def _retag_french_noun(word: Token, before: Token, lexicon: Lexicon) -> None:
+    """The model takes rare names for nouns, and so the "répondit" that follows speech."""
+    if word.pos == "NOUN" and word.text.istitle() and word.entity_start == word.start:
+        if not word.child("det") and word.lower not in lexicon.noun_types:
+            word.pos = word.tag = "PROPN"
+    elif before.text in _SPEECH_ENDS:
+        for verb in sorted(lexicon.speech_verbs):
+            if word.lower in (verb[:-2] + ending for ending in _SIMPLE_PAST):
+                word.pos, word.tag, word.lemma = "VERB", "VBZ", verb
