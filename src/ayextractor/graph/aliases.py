@@ -112,7 +112,9 @@ def _join_initials(grouping: Grouping) -> None:
             for long in spelled.get(letters, [])
             if _may_spell_out(long, grouping[long.name], letters, noun_counts[len(letters)])
         )
-        if len(fits) == 1 and not _vetoes_initials(group, fits[0]):
+        # One name has no plural: "EPs" are not "Easter Promise".
+        is_counted = form.name.endswith("s") and any(fit.forms[0].proper for fit in fits)
+        if len(fits) == 1 and not is_counted and not _vetoes_initials(group, fits[0]):
             grouping.join(form.name, fits[0].forms[0].name)
 
 

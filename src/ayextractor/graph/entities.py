@@ -17,6 +17,7 @@ from ayextractor.graph.names import (
     corporate_parts,
     has_honorific,
     is_acronym,
+    normal_words,
     numbers_in,
     singular,
     spelling_key,
@@ -26,6 +27,8 @@ from ayextractor.graph.vague_words import is_everyday
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05
+# Readers know what has a longer name than this by its acronym.
+MAX_HANDY_CHARACTERS = 55
 MAX_NAMES_TO_COMPARE = 600
 NEIGHBOURS = 3
 BLOCK_ROWS = 256
@@ -77,6 +80,15 @@ def normalize_entities(
 
     long_forms = {spelling(long) for long in acronyms.values()}
     name_words = {word for form in forms if form.proper for word in (form.words[0], form.words[-1])}
+    # A capital that a term keeps inside a sentence is its own: "a Dutch writer".
+    name_words |= {
+        word
+        for claim in claims
+        if (end := claim.object_entity)
+        and end.start > claim.evidence.start
+        and end.name[:1].isupper()
+        for word in normal_words(end.name)[:-1][:1]
+    }
     items = []
     for group in grouping.groups():
         if group.count:
@@ -134,6 +146,7 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
         core = corporate_parts(without_titles(form.words)).core
         return (
             is_usual,
+            len(form.name) <= MAX_HANDY_CHARACTERS,
             not is_acronym(form.name),
             not form.proper if is_noun or is_defined else form.proper,
             form.words[0] not in EPITHETS,

@@ -11,10 +11,10 @@ from typing import Any
 
 import networkx as nx
 
-from ayextractor.core.errors import StorageError
+from ayextractor.core.files import write_atomically
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.graph.model import DocumentGraph
 
-FORMAT_VERSION = 1
 # Attributes that few nodes have are written only where they say something.
 _SPARSE = ("value", "temporal_scope", "description", "footnotes", "in_index")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -71,14 +71,7 @@ class BaseGraphExporter(ABC):
 
     async def export(self, graph: "nx.Graph[str]", output_path: str) -> str:
         """Write the graph to a file, and return the file's path."""
-        content = self.render(graph)
-        try:
-            await asyncio.to_thread(Path(output_path).write_bytes, content)
-        except OSError as error:
-            raise StorageError(
-                f"cannot write {output_path}: {error.strerror}",
-                fix="check that its folder exists, is writable and has room",
-            ) from error
+        await asyncio.to_thread(write_atomically, Path(output_path), self.render(graph))
         return output_path
 
 

@@ -17,6 +17,8 @@ TERM_WEIGHT = 2.5
 # Below 1, so that a concept that is named once still has some weight.
 FIRST_MENTION_DISCOUNT = 0.75
 
+_COPULAS = ("be", "être")
+
 
 def choose_entities(
     candidates: Sequence[Entity],
@@ -24,7 +26,7 @@ def choose_entities(
     entities: Entities,
     indexed: Collection[str],
 ) -> list[Entity]:
-    """Keep names, the concepts that the document dwells on, and those it measures or indexes."""
+    """Keep names, and the concepts that a document dwells on, measures, indexes or defines by."""
     meant = [entity for entity in candidates if not _is_empty(entity)]
     if len(claims) <= SHORT_DOCUMENT_CLAIMS:
         return meant
@@ -36,6 +38,8 @@ def choose_entities(
         ends.update(end.id for end in (subject, target) if end)
         if subject and claim.value:
             vouched.add(subject.id)
+        if subject and target and subject.proper and claim.verb in _COPULAS:
+            vouched.add(target.id)
         if subject and target:
             partners.update(
                 {subject.id: target.occurrence_count, target.id: subject.occurrence_count}

@@ -32,6 +32,7 @@ MAX_PERSONAL_WORDS = 4
 MAX_NAMESAKES = 40
 # A fuller name is the only fit if its rivals are this much rarer: they are mostly misparses.
 DOMINANCE = 5
+OPENING_CHARACTERS = 80
 # People share names, so a short one has to stand this close to the full one, in characters.
 GIVEN_NAME_REACH = 4000
 SURNAME_REACH = 12_000
@@ -115,9 +116,18 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
             fits.append(group)
     allowed = (group for group in dict.fromkeys(fits or dependants) if group not in barred)
     fits = sorted(allowed, key=lambda group: -group.count)
-    if not fits or fits[0].count < DOMINANCE * sum(group.count for group in fits[1:]):
+    if not fits:
         return None
-    return fits[0]
+    rivals = sum(group.count for group in fits[1:])
+    is_clear = fits[0].count >= DOMINANCE * rivals or _is_protagonist(fits[0], rivals)
+    return fits[0] if is_clear else None
+
+
+def _is_protagonist(group: Group, rivals: int) -> bool:
+    """A biography opens with its subject, and gives the bare surname to no relative."""
+    first = min((mention.start for form in group.forms for mention in form.mentions), default=inf)
+    is_person = group.entity_type == "person" and group.count >= MIN_MENTIONS_TO_BE_KNOWN
+    return is_person and first <= OPENING_CHARACTERS and group.count > rivals
 
 
 def _contradicts(short: NameParts, long: NameParts) -> bool:

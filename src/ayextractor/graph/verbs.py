@@ -17,7 +17,7 @@ _IRREGULAR = dict(
     spoken:speak stolen:steal struck:strike sung:sing swept:sweep taken:take taught:teach
     thrown:throw told:tell torn:tear understood:understand undertaken:undertake won:win worn:wear
     written:write added:add created:create controlled:control guided:guide completed:complete
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _SILENT_E = re.compile(
     r"(?:[^aeo]at|[cvuz]|[^s]s|[dr]g|[aeiou]g|[ae]ng|[^aeilorwu]l|[^aeo][aiu][dkmbr]|[^aeo]in"

@@ -90,3 +90,20 @@ def test_ranking_puts_a_definition_first_and_gives_each_sentence_once():
     written = script(*HARBOUR, definition, HARBOUR[0])
     ranked = ClaimRanker(written.graph(), written.claims).rank_claims(["Norland"], limit=9)
     assert (ranked[0], ranked[-1], len(ranked)) == (written.claims[3], written.claims[2], 4)
+
+
+def test_a_heading_names_one_topic_at_most():
+    written = script("# Ports", *HARBOUR, "# Ports", *ORCHARD)
+    assert sum(summary.title.startswith("Ports: ") for summary in summaries_of(written)) == 1
+
+
+def test_a_possible_relation_is_not_profiled_as_a_fact():
+    written = script(("[Norland|o] buy [Helix|o]", {"modality": "possible"}))
+    entity = profile_entities(written.graph(), written.claims, min_relations=1)[0]
+    assert entity.key_relations == ["Norland buys Helix (possible)"]
+
+
+def test_a_passing_name_does_not_lead_a_title():
+    lines = [f"[clerk] {verb} [ledger]." for verb in ("keep", "sign", "open", "close", "copy")]
+    written = script(*lines, "[clerk] enter [Annex|l].", "[Annex|l] hold [ledger].")
+    assert [summary.title for summary in summaries_of(written)] == ["Clerk, ledger and Annex"]

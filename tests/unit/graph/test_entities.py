@@ -151,3 +151,28 @@ def test_every_form_has_one_entity_whatever_the_order(marks, random):
     assert Entities.model_validate_json(entities.model_dump_json()) == entities
     shuffled = random.sample(written.mentions, len(written.mentions))
     assert normalize_entities(written.claims[::-1], shuffled, {}, written.chunk_map) == entities
+
+
+def test_a_biography_gives_the_bare_surname_to_its_subject():
+    lines = [f"[Odile Varnack|p] {verb} [ferries]." for verb in ("build", "own", "sell")]
+    lines += ["[Nils Varnack|p] pilot [tugs].", "[Varnack|p] lead [Norland|o]."]
+    named = script(*lines).entities().named
+    assert named("Varnack") == named("Odile Varnack") != named("Nils Varnack")
+
+
+def test_a_plural_acronym_is_not_the_initials_of_a_name():
+    named = (
+        script("[Norland|o] release [EPs|o].", "[Easter Promise|o] sell [songs].").entities().named
+    )
+    assert named("EPs") != named("Easter Promise")
+
+
+def test_a_term_keeps_the_capital_that_it_has_inside_a_sentence():
+    entities = script("[Bakker|p] be [Dutch writer].").entities()
+    assert entities.named("Dutch writer").canonical_name == "Dutch writer"
+
+
+def test_an_unwieldy_name_gives_way_to_its_acronym():
+    long = "Northern Agency for Harbour Dredging and Estuary Conservation"
+    written = script(f"[{long}|o] fund [ferries].", "[NAHDEC|o] own [tugs].")
+    assert written.entities({"NAHDEC": long}).named(long).canonical_name == "NAHDEC"

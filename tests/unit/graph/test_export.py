@@ -57,4 +57,4 @@ async def test_export_writes_a_file_or_says_why_not(exporter, graph, tmp_path):
     assert await exporter.export(graph, str(path)) == str(path)
     assert path.read_bytes() == exporter.render(graph)
     with pytest.raises(StorageError, match="cannot write"):
-        await exporter.export(graph, str(tmp_path / "missing" / "graph"))
+        await exporter.export(graph, str(path / "graph"))

@@ -88,7 +88,8 @@ def rank_edges(graph: DocumentGraph) -> list[Edge]:
 
 def _statement(edge: Edge, nodes: Mapping[str, Node], language: str) -> str:
     subject, target = nodes[edge.source].canonical_name, nodes[edge.target].canonical_name
-    return statement(subject, edge.relation_type, target, edge.negated, language)
+    line = statement(subject, edge.relation_type, target, edge.negated, language)
+    return line if edge.modality == "asserted" else f"{line} ({edge.modality})"
 
 
 def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> list[str]:

@@ -14,13 +14,17 @@ from ayextractor.graph.names import singular, words_of
 
 TITLE_NAMES = 3
 CANDIDATE_NAMES = 12
+# A member with less than this share of the leader's weight is no part of the title.
+MIN_LEADER_SHARE = 0.15
+# A name that has less than this share of another member's mentions does not lead the title.
+MIN_LEADER_MENTION_SHARE = 0.5
 MAX_TITLE_CHARACTERS = 70
 # A heading names a community when each holds this much of the other.
 MIN_SECTION_SHARE = 0.5
 # Down to this share of its section, a community still has the heading before its names.
 MIN_FILLED_SHARE = 0.3
-# A shorter heading, such as "Features", says too little without some names after it.
-TELLING_HEADING_WORDS = 2
+# A shorter heading, such as "Key features", says too little without some names after it.
+TELLING_HEADING_WORDS = 3
 
 _NUMBERING = re.compile(
     r"(?:(?:chap(?:ter|itre)|part(?:ie)?|section|book|livre|article) \w{1,9}\b"
@@ -51,16 +55,20 @@ class Titler:
         words = (w for e in entities if e.proper for w in _WORD.findall(e.canonical_name))
         self._names = {word.lower(): word for word in words if word.lower() not in _SMALL_WORDS}
         self._taken: set[str] = set()
+        self._headings: set[str] = set()
 
     def title(self, members: Sequence[Node]) -> str:
         """Name a community whose members are given from the most prominent down."""
-        title = next(t for t in self._candidates(members) if t.casefold() not in self._taken)
+        heading, filled = self._home(members)
+        candidates = self._candidates(members, "" if heading in self._headings else heading, filled)
+        title = next(t for t in candidates if t.casefold() not in self._taken)
+        if title.startswith(heading):
+            self._headings.add(heading)
         self._taken.add(title.casefold())
         return title
 
-    def _candidates(self, members: Sequence[Node]) -> Iterator[str]:
-        names = [node.canonical_name for node in members[:CANDIDATE_NAMES]]
-        heading, filled = self._home(members)
+    def _candidates(self, members: Sequence[Node], heading: str, filled: float) -> Iterator[str]:
+        names = _telling(members[:CANDIDATE_NAMES])
         if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
             yield heading
         further = _leading([heading, *names])[1:] if heading else []
@@ -97,6 +105,15 @@ class Titler:
                     presence[section] += weight_of(node) / len(node.source_sections)
                     section = self._parents[section]
         return presence
+
+
+def _telling(members: Sequence[Node]) -> list[str]:
+    """The members' names, but for those that are passing beside the leader."""
+    commonest = max(members, key=lambda node: node.occurrence_count)
+    if members[0].occurrence_count < MIN_LEADER_MENTION_SHARE * commonest.occurrence_count:
+        members = sorted(members, key=lambda node: -node.occurrence_count)
+    least = MIN_LEADER_SHARE * weight_of(members[0])
+    return [node.canonical_name for node in members if weight_of(node) >= least]
 
 
 def _parents(sections: Sequence[Section]) -> list[int | None]:
