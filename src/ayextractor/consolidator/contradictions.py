@@ -62,6 +62,7 @@ class _Judge:
     def _clash(self, one: Answer, other: Answer) -> bool:
         return (
             one.citation.document_id != other.citation.document_id
+            and one.citation.claim.evidence.quote != other.citation.claim.evidence.quote
             and _differ(one, other)
             and _at_once(one, other)
             and self._same_subject(one, other)

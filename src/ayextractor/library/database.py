@@ -55,7 +55,7 @@ CREATE TABLE findings (finding_id TEXT PRIMARY KEY, kind TEXT, data TEXT);
 CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, finding_id))
     WITHOUT ROWID;
 """
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
 

@@ -20,7 +20,7 @@ from ayextractor.library.senses import (
     Sense,
     company_of,
     sense_of,
-    settle_word,
+    settle_name,
 )
 
 WITNESSES = 6
@@ -84,7 +84,7 @@ class Linker:
         for sense in self._touched.values():
             if not column(self._db, "SELECT 1 FROM members WHERE sense_id = ? LIMIT 1", sense.id):
                 unsettled.update(self._bury(sense))
-        words = {word for sense in self._touched.values() for word in sense.doubtful_words}
+        words = {word for sense in self._touched.values() for word in sense.doubtful_keys}
         for word in sorted(words):
             unsettled.update(self._settle(word))
         while unsettled:
@@ -122,12 +122,12 @@ class Linker:
         return others
 
     def _settle(self, word: str) -> set[str]:
-        """Tie the senses of a doubtful word anew, and return those whose ties have changed."""
+        """Tie anew the senses that may mean one key, and return those whose ties have changed."""
         db = self._db
         query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
         senses = [Sense.model_validate_json(data) for data in column(db, query, word)]
         known = cache(self._company)
-        pairs = settle_word(word, senses, lambda group: known(tuple(s.id for s in group)))
+        pairs = settle_name(word, senses, lambda group: known(tuple(s.id for s in group)))
         new = {(f"~{word}/{a.id}/{b.id}", end.id) for a, b in pairs for end in (a, b)}
         old = set(db.execute("SELECT tie, sense_id FROM ties WHERE word = ?", (word,)))
         db.executemany("DELETE FROM ties WHERE tie = ? AND sense_id = ?", old - new)

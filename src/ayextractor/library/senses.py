@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import combinations, islice
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.graph.forms import EXCLUSIVE_TYPES
 from ayextractor.graph.model import typed_id
 from ayextractor.graph.name_words import EPITHETS, HONORIFICS
 from ayextractor.graph.names import (
@@ -18,6 +19,7 @@ from ayextractor.graph.names import (
     is_acronym,
     normal_words,
     spelling_key,
+    without_titles,
 )
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.library.contribution import Member
@@ -48,12 +50,8 @@ class Sense(Frozen):
         return typed_id("sense", self)
 
     @property
-    def is_word(self) -> bool:
-        return self.kind != FULL and not self.decided
-
-    @property
-    def doubtful_words(self) -> list[str]:
-        return [self.key] * self.is_word + self.short_forms
+    def doubtful_keys(self) -> list[str]:
+        return [] if self.decided else [self.key, *self.short_forms]
 
 
 def name_key(name: str, *, proper: bool = True) -> str:
@@ -82,7 +80,7 @@ class Rulings:
             if decision.action == "split":
                 sense = Sense(key=sense.key, kind=sense.kind, ties=[tie], decided=True)
             else:
-                sense = Sense(**{**sense.model_dump(), "ties": [*sense.ties, tie]})
+                sense = Sense(**{**sense.model_dump(), "ties": sorted({*sense.ties, tie})})
         return sense
 
 
@@ -100,11 +98,13 @@ def sense_of(member: Member) -> Sense:
         if other == key:
             continue
         aliases.add(other)
-        if len(_core(alias)) > 1:
-            ties.add(other)
-        elif is_acronym(alias) or (kind == FULL and member.proper):
+        if is_acronym(alias) or _is_shortened(alias, member):
             short_forms.add(other)
-        elif kind != FULL:
+        elif len(_core(alias)) > 1:
+            ties.add(other)
+        elif kind == FULL:
+            short_forms.add(other)
+        else:
             ties.add(f"{other}/{kind}")
     return Sense(
         key=key,
@@ -124,10 +124,10 @@ def company_of(members: Sequence[Member]) -> Company:
     }
 
 
-def settle_word(
+def settle_name(
     word: str, senses: Sequence[Sense], company: Callable[[Sequence[Sense]], Company]
 ) -> Iterator[tuple[Sense, Sense]]:
-    """The pairs to join among the senses that are one word, or are shortened to it.
+    """The pairs to join among the senses that have a name as their own, or are shortened to it.
 
     A word alone proves little. Jordan the person and Jordan the country, or SHA and the Selwick
     Harbour Authority, are joined only if their documents have another name or two terms in common.
@@ -135,7 +135,7 @@ def settle_word(
     kinds: defaultdict[str, list[Sense]] = defaultdict(list)
     long_forms: defaultdict[str, list[Sense]] = defaultdict(list)
     for sense in sorted(senses, key=lambda sense: sense.id):
-        if sense.key == word and sense.is_word:
+        if sense.key == word and not sense.decided:
             kinds[sense.kind].append(sense)
         elif word in sense.short_forms:
             long_forms[sense.key].append(sense)
@@ -145,7 +145,7 @@ def settle_word(
         shared = (one.keys() & other.keys()) - {word}
         return sum(min(one[key], other[key]) for key in shared) >= NAME_WEIGHT
 
-    typed = [kind for kind in sorted(kinds) if kind not in (NAME, NOUN, ACRONYM)]
+    typed = [kind for kind in sorted(kinds) if kind in EXCLUSIVE_TYPES]
     for first, second in combinations(sorted(kinds), 2):
         is_only_type = len(typed) == 1 and {first, second} == {NAME, *typed}
         if is_only_type or related(kinds[first], kinds[second]):
@@ -157,6 +157,17 @@ def settle_word(
             for kind in sorted(kinds.keys() - {NOUN}):
                 if related(kinds[kind], meant[0]):
                     yield kinds[kind][0], meant[0][0]
+
+
+def _is_shortened(alias: str, member: Member) -> bool:
+    """Whether it only leaves something out, as Mr. Smith, J. Smith or the Harbour Authority do."""
+
+    def telling(name: str) -> set[str]:
+        return {word for word in without_titles(_core(name)) if len(word) > 1 or word.isdigit()}
+
+    own = telling(alias)
+    others = map(telling, member.aliases)
+    return own <= telling(member.name) or any(own < other for other in others)
 
 
 def _kind(member: Member) -> str:

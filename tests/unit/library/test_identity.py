@@ -14,7 +14,7 @@ from ayextractor.library.linking import Linker
 from tests.unit.library.shelf import Shelf, fact
 
 NAMES = ["Jordan", "jordan", "AMA", "Acme Motor Alliance", "Arden Medical Aid", "Big Blue"]
-NAMES += ["Michael Jordan", "Oslo", "Bergen"]
+NAMES += ["Michael Jordan", "Motor Alliance", "Oslo", "Bergen"]
 IDS = st.sampled_from("abcd")
 MEMBERS = st.builds(
     lambda name, aliases, kind, steady: Member(
@@ -158,6 +158,21 @@ def test_an_acronym_joins_its_long_form_only_in_the_same_company(shelf):
     shelf.put("bare", fact("AMA", "visits", "Bergen"))
     assert shelf.uses("AMA") == [["Bergen", "bare"]]
     assert shelf.uses("Acme Motor Alliance") == [["Oslo"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "short"),
+    [
+        ("John Smith", "Peter Smith", "Mr. Smith"),
+        ("John Smith", "Jane Smith", "J. Smith"),
+        ("Selwick Harbour Authority", "Tarn Harbour Authority", "Harbour Authority"),
+    ],
+)
+def test_a_short_name_that_two_share_does_not_join_them(shelf, first, second, short):
+    for name, town in ((first, "Oslo"), (second, "Bergen")):
+        shelf.put(town, fact(name, "visits", town), aliases={name: [short]})
+    shelf.put("short", fact(short, "visits", "Oslo"))
+    assert (shelf.uses(first), shelf.uses(second)) == ([["Oslo", "short"]], [["Bergen"]])
 
 
 def test_decisions_outlive_a_rebuild_and_hold_for_later_documents(shelf):
