@@ -31,6 +31,8 @@ TEMPLATE """{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 """
 PARAMETER stop <|im_end|>
 PARAMETER num_thread 1
+PARAMETER repeat_penalty 1.3
+PARAMETER repeat_last_n 256
 '''
 
 
@@ -88,6 +90,8 @@ def llama_cpp_server(models_dir, ollama_server, ollama_home, tmp_path_factory):
     port = free_port()
     options = f"--host 127.0.0.1 --port {port} --offline --no-webui --no-warmup --threads 1"
     options += f" --parallel 1 --ctx-size {CONTEXT} --alias {MODEL} --chat-template chatml"
+    # Without a penalty, so small a model repeats a list's item until it is cut off.
+    options += " --repeat-penalty 1.3 --repeat-last-n 256"
     environment = bare_environment(tmp_path_factory.mktemp("llama"))
     url = f"http://127.0.0.1:{port}"
     with serving([program, "--model", gguf, *options.split()], environment, f"{url}/health"):

@@ -60,14 +60,15 @@ def dollars(cost: float | None) -> str:
 def show_estimate(name: str, estimate: "CostEstimate") -> None:
     out.print(plain(f"{name}: about {counted(estimate.document_tokens, 'token')}", "bold"))
     if estimate.per_agent:
-        table = Table(box=None, pad_edge=False)
-        for heading in ("Agent", "Model"):
-            table.add_column(heading, overflow="fold")
+        table = Table("Agent", box=None, pad_edge=False)
         for heading in ("Calls", "Prompt", "Reply", "Cost"):
             table.add_column(heading, justify="right", no_wrap=True)
-        for agent, own in estimate.per_agent.items():
-            table.add_row(agent, plain(own.route), *_figures(own))
-        table.add_row("total", "", *_figures(estimate), style="bold")
+        for route in sorted({own.route for own in estimate.per_agent.values()}):
+            table.add_row(plain(route, "cyan"))
+            for agent, own in estimate.per_agent.items():
+                if own.route == route:
+                    table.add_row(f"  {agent}", *_figures(own))
+        table.add_row("total", *_figures(estimate), style="bold")
         out.print(table)
     else:
         out.print("No language model would be called, so the analysis is free.")
