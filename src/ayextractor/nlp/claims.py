@@ -42,8 +42,15 @@ def extract_claims(
 def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> Iterator[Statement]:
     found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
     for statement in sorted(found, key=lambda statement: statement.anchor.index):
-        is_said = statement.anchor in quoted and statement.modality == "asserted"
+        is_said = statement.modality == "asserted" and _is_spoken(statement, quoted)
         yield replace(statement, modality="reported") if is_said else statement
+
+
+def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
+    """The quotation marks in `the novel "Emma"` hold a title, and no one's words."""
+    if statement.anchor.pos in VERBS or statement.object is None:
+        return statement.anchor in quoted
+    return quoted.issuperset((statement.subject.head, statement.object.head))
 
 
 def _claim(

@@ -248,6 +248,7 @@ def test_a_unit_is_part_of_its_value_and_no_entity(analyze, text, language, valu
         ("Norvik did not buy Calder or Boeing.", [("asserted", True)] * 2),
         ("Norvik is known as Calder or Boeing.", [("asserted", False)] * 2),
         ("You must act when the debtor breaks the contract.", [("conditional", False)]),
+        ('We read the novel "Northern Passages".', [("asserted", False)]),
         ("The trustee must not ask the debtor to sign.", []),
         ("He denied that Veltra would close the plant.", [("reported", True)]),
         (
