@@ -3,7 +3,7 @@
 Usage: python benchmarks/library_growth.py FOLDER [--small 200] [--large 2000] [--workers N]
 
 The libraries are built in FOLDER from short generated documents, and kept there for the next run.
-Every document names the same port and the same authority, so those entities grow with the library.
+Every document names the same authority, so one entity grows with the library.
 The exit status is 1 if a target is missed.
 """
 
