@@ -1,5 +1,6 @@
 """The public Python surface."""
 
+from ayextractor.api.costs import doctor, estimate, stats
 from ayextractor.api.facade import analyze, analyze_async
 from ayextractor.api.history import diff, replay, runs
 from ayextractor.api.library import Library
@@ -17,7 +18,10 @@ __all__ = [
     "analyze",
     "analyze_async",
     "diff",
+    "doctor",
+    "estimate",
     "fetch_models",
     "replay",
     "runs",
+    "stats",
 ]

@@ -6,6 +6,8 @@ import re
 from rich.console import Console
 from rich.text import Text
 
+from ayextractor.config.logs import NOTICE
+
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 out = Console(markup=False, highlight=False, emoji=False)
@@ -31,14 +33,14 @@ def counted(number: int, one: str, many: str | None = None) -> str:
 
 
 class _Notices(logging.Handler):
-    """Of the log, a person at the terminal needs only to hear why nothing seems to move."""
+    """Shows the log's notices, or with `debug` all of it."""
 
     def __init__(self, debug: bool) -> None:
         super().__init__()
         self._debug = debug
 
     def emit(self, record: logging.LogRecord) -> None:
-        if self._debug or str(record.msg).startswith(("Fetching", "Resuming", "Waiting")):
+        if self._debug or record.levelno == NOTICE:
             err.print(plain(self.format(record), "dim"), soft_wrap=True)
 
 

@@ -11,9 +11,12 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import MappingProxyType
 
+NOTICE = logging.INFO + 5
+"""The level of what a person at the terminal should hear, such as why nothing seems to move."""
 ROTATED_FILES = 20
 DAY_SECONDS = 86_400
 
+logging.addLevelName(NOTICE, "NOTICE")
 logger = logging.getLogger("ayextractor")
 logger.addHandler(logging.NullHandler())
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ def _fetching(folder: Path, what: str) -> Iterator[bool]:
         with FileLock(folder.with_name(f"{folder.name}.lock")):
             needed = not is_fetched(folder)
             if needed:
-                log.info("Fetching %s into %s (first use only)", what, folder)
+                log.log(NOTICE, "Fetching %s into %s (first use only)", what, folder)
                 shutil.rmtree(folder, ignore_errors=True)
             yield needed
             (folder / COMPLETE).touch()

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.downloads.conda import OFFLINE_FIX
 
@@ -92,7 +93,7 @@ def _fetch(name: str, folder: Path) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
 
-    log.info("Fetching %s of %s into %s (first use only)", name, MODEL, folder)
+    log.log(NOTICE, "Fetching %s of %s into %s (first use only)", name, MODEL, folder)
     try:
         hf_hub_download(MODEL, name, local_dir=folder, token=False)
     except Exception as error:  # the hub's client lets its HTTP library's errors through

@@ -95,13 +95,17 @@ class Run:
         self._outcome = Outcome()
 
     async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> Outcome:
+        """Do those of the steps that an earlier call has not done."""
         for name, value in inputs.items():
+            if name in self._hashes:
+                continue
             blob = self._blobs.put(value.model_dump_json().encode())
             if self._own.inputs.get(name) != blob:
                 self._journal.append("input", name=name, blob=blob)
             self._outcome.values[name] = value
             self._hashes[name] = content_hash(value)
-        await schedule(steps, inputs, self._step, on_error=self._effects.stop)
+        left = [step for step in steps if step.name not in self._hashes]
+        await schedule(left, set(self._hashes), self._step, on_error=self._effects.stop)
         self._outcome.records = {step.name: self._outcome.records[step.name] for step in steps}
         self._outcome.live_calls = self._effects.live_calls
         return self._outcome

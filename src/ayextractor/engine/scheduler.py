@@ -40,6 +40,15 @@ async def schedule(
         raise errors[0]
 
 
+def leading_to(name: str, steps: Sequence[Step]) -> list[Step]:
+    """A step and all that it needs, out of steps that are listed after what they need."""
+    needed = {name}
+    for step in reversed(steps):
+        if step.name in needed:
+            needed.update(step.module.needs)
+    return [step for step in steps if step.name in needed]
+
+
 def _sorter(steps: Sequence[Step], given: Collection[str]) -> TopologicalSorter[str]:
     needs = {step.name: [n for n in step.module.needs if n not in given] for step in steps}
     for name, needed in needs.items():

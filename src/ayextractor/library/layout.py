@@ -99,6 +99,16 @@ class DocumentFolder:
         """Shared by the document's runs and by nothing else, so they go when it goes."""
         return Blobs(self.path / "blobs")
 
+    def check_is_ours(self) -> None:
+        """A document's folder may be deleted whole, so it must never be one of the user's own."""
+        if (self.path / "runs").is_dir() or not self.path.exists():
+            return
+        if not self.path.is_dir() or any(self.path.iterdir()):
+            raise ConfigurationError(
+                f"the document_id {self.id!r} names {self.path}, which is no document of the library",
+                fix="choose another id or another --output",
+            )
+
     def run(self, run_id: str) -> RunFolder:
         return RunFolder(self, run_id)
 

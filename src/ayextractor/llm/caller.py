@@ -12,6 +12,7 @@ from typing import Literal, NoReturn
 from pydantic import BaseModel
 
 from ayextractor.config.llm import LLMSettings
+from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import RunStopped
 from ayextractor.core.models import LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
@@ -181,7 +182,7 @@ class Caller:
         """The terminal shows these lines, so the calls in flight share one now and then."""
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + PROGRESS_SECONDS
-            log.info("Waiting %s", why)
+            log.log(NOTICE, "Waiting %s", why)
 
     def _cost(self, attempt: _Attempt) -> float | None:
         tokens = _tokens(attempt)

@@ -33,11 +33,12 @@ _MARKUP = re.compile(
     r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
 )
 # These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
-# year, and a news story's dateline.
+# year, a news story's dateline, and the number of a clause or list item.
 _ASIDE = re.compile(
     r"(?<=\w )\([A-Z][a-z]?[A-Z]{1,7}s?\)|(?<=\bNo)\.(?= \d)"
     r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
     r"|^[A-Z][A-Z ]{2,24}[A-Z](?:, [A-Z][a-z.]{2,9} \d\d?(?:, \d{4})?| \(\w{2,12}\)){1,2} [-–—]+ "
+    r"|^(?:\(?[a-z\d]{1,3}\)|\d{1,3}\.(?:\d{1,3}\.?){0,4}) (?=[A-Z][a-z])"
 )
 # The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
 _FINAL_UNIT = r"(?<=\d\s)(?:[a-zµ]{1,2}[A-Z]|[ghlms])(?=\.\s{1,3}[A-Z])"

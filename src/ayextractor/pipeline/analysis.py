@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from pydantic import SecretStr
 
-from ayextractor.config.logs import log_context
+from ayextractor.config.logs import NOTICE, log_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import (
     AyExtractorError,
@@ -26,7 +26,8 @@ from ayextractor.core.models import DocumentFingerprint
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Gate, Inheritance, fork
+from ayextractor.engine.run import Gate, Inheritance, Run, fork
+from ayextractor.engine.scheduler import leading_to
 from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
 from ayextractor.library.cache_stores import cache_store
@@ -40,7 +41,6 @@ from ayextractor.pipeline.plan import Plan, plan_for
 from ayextractor.pipeline.publishing import publish, write_run
 from ayextractor.pipeline.repeats import Request, answers, run_behind
 from ayextractor.pipeline.services import services
-from ayextractor.pipeline.staging import Stages, leading_to
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.views.files import FinishedRun
 from ayextractor.version import __version__
@@ -190,7 +190,7 @@ async def _analyze(
         forked_at=None if job.from_step is None else plan.step_named(job.from_step),
     )
     if runs and not job.force and _continues(runs[-1], manifest, job):
-        log.info("Resuming run %s", runs[-1].run_id)
+        log.log(NOTICE, "Resuming run %s", runs[-1].run_id)
         manifest = runs[-1].model_copy(update={"status": "running", "error": None})
     look_up = partial(_look_up, job, request, until_landed) if latest is None else None
     with log_context(run_id=manifest.run_id):
@@ -239,22 +239,22 @@ async def _run(
     try:
         journal.append("run_started", run_id=run.id, settings=manifest.settings)
         async with services(job.settings, job.password, journal.events) as outside:
-            stages = Stages(
+            live = Run(
                 run.id,
                 journal,
                 run.document.blobs,
-                inputs={"source": job.source},
                 inheritance=inheritance,
                 services=outside,
                 on_progress=job.on_progress,
                 gate=job.gate,
             )
+            inputs = {"source": job.source}
             if look_up:
-                read = await stages.go(leading_to(FINGERPRINT_STEP, plan.steps))
+                read = await live.go(leading_to(FINGERPRINT_STEP, plan.steps), inputs)
                 match, original = await look_up(read.values[FINGERPRINT_STEP])
                 if original:
                     return _as_copy(run.document, manifest.source, original, match)
-            outcome = await stages.go(plan.steps)
+            outcome = await live.go(plan.steps, inputs)
         done = finished(manifest, plan, outcome.records)
         report = job.on_progress or (lambda progress: None)
         report(Progress("files", "Writing the files", "running"))
@@ -267,7 +267,7 @@ async def _run(
         _record_ending(run, manifest, plan, journal, error)
         raise
     await publish(run, done, job.source)
-    return Analysis(run, done, done.source, live_calls=stages.live_calls, match=match)
+    return Analysis(run, done, done.source, live_calls=outcome.live_calls, match=match)
 
 
 def _as_copy(

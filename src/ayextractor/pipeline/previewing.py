@@ -8,6 +8,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.models import ImageAnalysis
 from ayextractor.engine.context import Context, Perform
 from ayextractor.engine.execution import execute
+from ayextractor.engine.scheduler import leading_to
 from ayextractor.extraction.figures import describe_images
 from ayextractor.extraction.reading import Reading
 from ayextractor.extraction.source import Source
@@ -15,7 +16,6 @@ from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, 
 from ayextractor.pipeline.model_agents import image_analyzer
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.plan import plan_for
-from ayextractor.pipeline.staging import leading_to
 
 
 class _Unrecorded:

@@ -208,6 +208,14 @@ def test_an_id_that_is_no_plain_folder_name_is_refused(tmp_path, document_id):
     assert not list(tmp_path.iterdir())
 
 
+def test_an_id_that_names_a_folder_of_the_users_own_is_refused(tmp_path):
+    (tmp_path / "thesis").mkdir()
+    (tmp_path / "thesis" / "draft.txt").write_text("Years of work.")
+    with pytest.raises(ConfigurationError, match="no document of the library"):
+        note(tmp_path, b"%PDF-1.4 and no more", document_id="thesis")
+    assert [path.name for path in (tmp_path / "thesis").iterdir()] == ["draft.txt"]
+
+
 def test_an_unknown_override_is_refused():
     with pytest.raises(ValidationError, match="chunk_size"):
         ConfigOverrides(chunk_size=5)

@@ -1,4 +1,3 @@
-
 from ayextractor import api
 from tests.places import EXAMPLES
 

@@ -281,3 +281,9 @@ def test_a_citation_is_no_example(analyze):
 def test_a_section_sign_is_no_verb(analyze):
     claim = analyze("The FAA amends § 39.13 by removing Airworthiness Directive 12.").claims[0]
     assert (claim.subject, claim.predicate) == ("The FAA", "amends")
+
+
+@pytest.mark.parametrize("number", ["(a)", "iv)", "3.", "3.2", "10.2.1."])
+def test_an_items_number_is_no_part_of_its_subject(analyze, number):
+    claims = analyze(f"{number} Brandt Dredging deepens the channel.").claims
+    assert [claim.subject for claim in claims] == ["Brandt Dredging"]

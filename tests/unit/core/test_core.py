@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.hashing import content_hash
-from ayextractor.core.models import Evidence
+from ayextractor.core.models import Claim, Evidence
 from ayextractor.core.tokens import estimate_tokens
 
 
@@ -33,6 +33,19 @@ def test_token_counts_add_up(one, other):
 def test_evidence_whose_span_is_not_its_quote_cannot_be_made():
     with pytest.raises(ValidationError, match="not the length of its quote"):
         Evidence(start=0, end=3, quote="tide")
+
+
+def test_a_claim_reads_as_a_sentence():
+    quote = "In May Ada sold the boat to Bo."
+    claim = Claim.create(
+        subject="Ada",
+        predicate="sold",
+        object="the boat",
+        qualifiers={"to": "to Bo", "time": "In May"},
+        confidence=1,
+        evidence=Evidence(start=0, end=len(quote), quote=quote),
+    )
+    assert claim.sentence == "Ada sold the boat to Bo in May"
 
 
 def test_a_full_disk_leaves_the_old_file_and_says_what_to_do(tmp_path, monkeypatch):

@@ -118,5 +118,10 @@ class Claim(Frozen):
 
     @property
     def sentence(self) -> str:
-        parts = [self.subject, self.predicate, self.object, *self.qualifiers.values()]
-        return " ".join(part for part in parts if part)
+        qualifiers = map(self._moved_to_the_end, self.qualifiers.values())
+        return " ".join(filter(None, [self.subject, self.predicate, self.object, *qualifiers]))
+
+    def _moved_to_the_end(self, words: str) -> str:
+        """A qualifier that opened its sentence, as "In 2024" can, gives up its capital."""
+        opened = words.partition(" ")[0].istitle() and self.evidence.quote.startswith(words)
+        return words[0].lower() + words[1:] if opened else words
