@@ -37,6 +37,8 @@ models: install ## Fetch the English parser and the embedding model
 
 demo: models ## Analyse the documents in examples/ into output/
 	$(BIN)/ayextractor analyze examples
+	$(BIN)/ayextractor entity Kittiwake
+	$(BIN)/ayextractor report
 
 test: lint typecheck test-unit test-web test-integration ## Run every check that needs no key or GPU
 
