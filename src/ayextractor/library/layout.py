@@ -105,7 +105,7 @@ class DocumentFolder:
             return
         if not self.path.is_dir() or any(self.path.iterdir()):
             raise ConfigurationError(
-                f"the document_id {self.id!r} names {self.path}, which is no document of the library",
+                f"the document_id names {self.path}, which is no document of the library",
                 fix="choose another id or another --output",
             )
 
