@@ -7,7 +7,7 @@ from typing import get_args
 
 from ayextractor.consolidator.reports import ClusteringReport
 from ayextractor.graph.clustering import Link, cluster
-from ayextractor.graph.digests.wording import listing
+from ayextractor.graph.digests.wording import capitalised, listing
 from ayextractor.graph.model import prominence, typed_id
 from ayextractor.library.corpus import CNode, Corpus, TNode, TopicLevel
 
@@ -73,7 +73,7 @@ def _classify_as_decided(corpus: Corpus) -> set[str]:
 
 def _add_cluster(corpus: Corpus, nodes: Sequence[CNode], parent: TNode | None) -> TNode:
     naming = sorted(nodes, key=_naming_power, reverse=True)[:NAMING_ENTITIES]
-    name = listing([node.canonical_name for node in naming], "en")
+    name = capitalised(listing([node.canonical_name for node in naming], "en"))
     topic = _topic(corpus, name, parent, naming[0], manual=False)
     topic.classified_cnodes = [node.id for node in nodes]
     topic.named_by = sorted({key for node in naming for key in node.document_ids})

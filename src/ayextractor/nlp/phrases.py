@@ -71,9 +71,15 @@ def _without_empty_brackets(tokens: list[Token]) -> list[Token]:
     for token in tokens:
         if kept and (kept[-1].text, token.text) in (("(", ")"), (",", ",")):
             kept.pop()
-        else:
+        elif not _closes_nothing(token, kept):
             kept.append(token)
     return kept
+
+
+def _closes_nothing(token: Token, before: list[Token]) -> bool:
+    if token.text != ")" or not before or before[-1].index + 1 == token.index:
+        return False
+    return all(earlier.text != "(" for earlier in before)
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:

@@ -67,8 +67,7 @@ def _quote_and_claim_rows(
         if position == len(quotes):
             section = section_position(sections, evidence.start)
             quotes.append([evidence.quote, evidence.page, section])
-        qualifiers = " ".join(claim.qualifiers.values())
-        words = [claim.subject, claim.predicate, claim.object, qualifiers]
+        words = [claim.subject, claim.predicate, claim.object, claim.circumstances]
         rows.append([position, *words, marks_of(claim), tags_of(claim)])
     return quotes, rows
 

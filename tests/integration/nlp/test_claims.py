@@ -287,3 +287,12 @@ def test_a_section_sign_is_no_verb(analyze):
 def test_an_items_number_is_no_part_of_its_subject(analyze, number):
     claims = analyze(f"{number} Brandt Dredging deepens the channel.").claims
     assert [claim.subject for claim in claims] == ["Brandt Dredging"]
+
+
+def test_an_aside_that_is_left_out_takes_its_brackets_along(analyze):
+    text = (
+        "This proposed AD would also apply to a narrower set of airplanes than the superseded AD, "
+        "and allow operation (dispatch) of an airplane with certain inoperative systems."
+    )
+    objects = [claim.object for claim in analyze(text).claims]
+    assert any(words.startswith("operation of an airplane") for words in objects)

@@ -118,8 +118,14 @@ class Claim(Frozen):
 
     @property
     def sentence(self) -> str:
-        qualifiers = map(self._moved_to_the_end, self.qualifiers.values())
-        return " ".join(filter(None, [self.subject, self.predicate, self.object, *qualifiers]))
+        return " ".join(
+            filter(None, [self.subject, self.predicate, self.object, self.circumstances])
+        )
+
+    @property
+    def circumstances(self) -> str:
+        """The qualifiers' words, as they read at the end of a sentence."""
+        return " ".join(map(self._moved_to_the_end, self.qualifiers.values()))
 
     def _moved_to_the_end(self, words: str) -> str:
         """A qualifier that opened its sentence, as "In 2024" can, gives up its capital."""
