@@ -33,7 +33,7 @@ from ayextractor.consolidator.library_report import write_report
 from ayextractor.consolidator.node_link import as_graph, mirror
 from ayextractor.consolidator.reports import ConsolidationReport
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.core.files import write_atomically
+from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.library import curation, index, rulings
 from ayextractor.library.cache_stores import cache_store, refill
@@ -175,7 +175,7 @@ class Library:
             raise ConfigurationError(
                 f"there is no format {format!r}", fix=f"use --format {' or '.join(EXPORTERS)}"
             )
-        write_atomically(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
+        write_where_asked(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
         return path
 
     def contradictions(self) -> list[Contradiction]:

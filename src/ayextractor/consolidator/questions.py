@@ -125,7 +125,8 @@ def _of_event(entity_id: str, event: str, citation: Citation) -> Iterator[Answer
     claim = citation.claim
     scope, other = claim.temporal_scope, claim.object_entity
     if other is None and (date := DATE.fullmatch(claim.object)):
-        yield Answer("temporal", entity_id, (event,), date[1], citation, timeless=True)
+        when = scope.start if scope and scope.start else date[1]
+        yield Answer("temporal", entity_id, (event,), when, citation, timeless=True)
     elif scope and scope.type == "point" and scope.start and (other is None or other.proper):
         # A firm is founded once, whoever founds it; it buys many others, each of them once.
         is_passive = other is None or claim.verb.startswith(("be ", "être "))

@@ -23,6 +23,15 @@ def write_atomically(path: Path, content: bytes | str) -> None:
                 draft.unlink(missing_ok=True)
 
 
+def write_where_asked(path: Path, content: bytes | str) -> None:
+    """Write to a path that a user named, which may be a link, a pipe or a device."""
+    if not path.is_symlink() and (path.is_file() or not path.exists()):
+        write_atomically(path, content)
+        return
+    with writing(path):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def draft_beside(path: Path) -> Path:
     return path.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
 

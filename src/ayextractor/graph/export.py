@@ -11,7 +11,7 @@ from typing import Any
 
 import networkx as nx
 
-from ayextractor.core.files import write_atomically
+from ayextractor.core.files import write_where_asked
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.graph.model import DocumentGraph
 
@@ -71,7 +71,7 @@ class BaseGraphExporter(ABC):
 
     async def export(self, graph: "nx.Graph[str]", output_path: str) -> str:
         """Write the graph to a file, and return the file's path."""
-        await asyncio.to_thread(write_atomically, Path(output_path), self.render(graph))
+        await asyncio.to_thread(write_where_asked, Path(output_path), self.render(graph))
         return output_path
 
 

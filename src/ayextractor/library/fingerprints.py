@@ -13,8 +13,10 @@ from ayextractor.core.models import ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import UNSPACED
 
-# Punctuation is dropped except where it tells 1.5 from 15, $5 from £5 and x < 5 from x > 5.
-WORD = re.compile(rf"[{UNSPACED}$£€¥<>≤≥=≠+±]|(?<!\w)[-−]?\d+(?:[.,:/]\d+)*%?|[^\W_{UNSPACED}]+")
+# Punctuation is dropped except where it tells 1.5 from 15, .5 from 5, -$5 from $5, an accountant's
+# (5) from 5, and x < 5 from x > 5.
+NUMBER = r"\(\d[\d.,]*\)|(?<!\w)[-−–]?[$£€¥]?\.?\d+(?:[.,:/]\d+)*"
+WORD = re.compile(rf"{NUMBER}|[{UNSPACED}$£€¥<>≤≥=≠+±×÷%‰]|[^\W_{UNSPACED}]+")
 SHINGLE_WORDS = 3
 PERMUTATIONS = 128
 ANCHOR_WORDS = 12
@@ -46,7 +48,8 @@ def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    """Compatibility forms stay as they are, or 10⁶ would be 106."""
+    return WORD.findall(unicodedata.normalize("NFC", text).casefold())
 
 
 def _simhash(shingles: list[bytes]) -> str:

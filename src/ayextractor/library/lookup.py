@@ -19,7 +19,7 @@ class NotInLibrary(AyExtractorError):
 
 
 def find_document(root: Path, name: str) -> DocumentFolder:
-    """By its id, which also finds a removed one, or by the name or path of its file."""
+    """By its id, or by the name or path of its file. A removed one is found too, to be purged."""
     with index.opened(root) as db:
         if SAFE_ID.fullmatch(name) and (root / name / "runs").is_dir():
             return DocumentFolder(root, name)
@@ -29,6 +29,9 @@ def find_document(root: Path, name: str) -> DocumentFolder:
             for record in index.records(db)
             if name in (record.filename, *(PurePath(copy).name for copy in record.copies))
         ]
+        if not found:
+            paths = db.execute("SELECT document_id, path FROM sources WHERE path IS NOT NULL")
+            found = [document_id for document_id, known in paths if PurePath(known).name == name]
     match sorted(set(found)):
         case [document_id]:
             return DocumentFolder(root, document_id)

@@ -1,4 +1,5 @@
 import gzip
+import os
 import re
 import shutil
 
@@ -76,6 +77,42 @@ def test_an_edited_copy_is_a_new_document_but_an_edited_moved_file_is_not(librar
     library.add(original.rename(original.with_name("moved.txt")))
     library.add(file("moved.txt", f"{FERRY} Tomas Reyes steers the Kittiwake."))
     assert filenames(library) == ["copy.txt", "moved.txt"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [(".5", "5"), ("-$5", "$5"), ("10⁶", "106"), ("–20", "20"), ("(5)", "5"), ("5 %", "5")],
+)
+def test_texts_that_differ_in_a_number_are_not_the_same_content(library, file, one, other):
+    library.add(file("a.txt", f"The gauge showed {one} at noon."))
+    assert library.add(file("b.txt", f"The gauge showed {other} at noon.")).status == "analyzed"
+
+
+def test_two_days_of_one_year_contradict_each_other(library, file):
+    for day in (3, 9):
+        library.add(file(f"{day}.txt", f"Peter Lang was born on {day} May 1960."))
+    assert [found.kind for found in library.contradictions()] == ["temporal"]
+
+
+def test_a_removed_document_can_still_be_purged_by_its_name(library, file):
+    folder = library.add(file("ferry.txt", FERRY)).output_dir
+    library.remove("ferry.txt")
+    assert library.remove("ferry.txt", purge=True).purged
+    assert not folder.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs the right to make links")
+def test_an_export_goes_through_a_link_and_leaves_it_in_place(library, file, tmp_path):
+    library.add(file("ferry.txt", FERRY))
+    (link := tmp_path / "link.json").symlink_to(real := file("real.json", "old"))
+    library.export(link)
+    assert link.is_symlink()
+    assert "Kittiwake" in real.read_text(encoding="utf-8")
+
+
+def test_an_error_page_saved_as_a_pdf_is_pointed_out(library, file):
+    page = "<html><body><h1>403 Forbidden</h1><p>You may not view this file.</p></body></html>"
+    assert "its content is html" in library.add(file("paper.pdf", page)).warnings[0]
 
 
 def test_a_removed_document_comes_back_only_when_it_is_added_again(library, file):

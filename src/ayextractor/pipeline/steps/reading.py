@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from ayextractor.config.settings import ReadingSettings, Settings
 from ayextractor.core.errors import UnreadableDocument
@@ -17,6 +18,7 @@ from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.pipeline.outside import Machine, local_effect
 
+BINARY_FORMATS = ("pdf", "docx", "epub")
 MOST_OCR_PROCESSES = 8
 SKIPPED_NAMED = 8
 
@@ -45,7 +47,14 @@ class File:
 
 @module("read.file", "1.0.0", "Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> Reading:
-    return readers.read(data.source, read_options(config, ctx.service(Machine)))
+    reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
+    named = PurePath(data.source.filename).suffix.lower().removeprefix(".")
+    if named in BINARY_FORMATS and reading.format not in BINARY_FORMATS:
+        ctx.warn(
+            f"the file is named .{named}, but its content is {reading.format} and was read as "
+            "that; if it was downloaded, it may be an error page"
+        )
+    return reading
 
 
 @dataclass(frozen=True)
