@@ -58,7 +58,10 @@ def _fetching(folder: Path, what: str) -> Iterator[bool]:
             yield needed
             (folder / COMPLETE).touch()
     except Exception as error:  # rattler's errors share no base class
-        raise ModelUnavailable(f"{what} could not be fetched ({error})", fix=OFFLINE_FIX) from error
+        reason = str(error).rpartition("Caused by: ")[2].strip()  # the root of a chain of causes
+        raise ModelUnavailable(
+            f"{what} could not be fetched ({reason})", fix=OFFLINE_FIX
+        ) from error
 
 
 async def _unpack(spec: str, folder: Path) -> None:
