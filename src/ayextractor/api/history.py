@@ -13,6 +13,7 @@ from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
 from ayextractor.library.comparison import diff_runs
 from ayextractor.library.layout import DocumentFolder, documents_in, find_run
+from ayextractor.library.manifest import last_finished
 from ayextractor.pipeline.replaying import fork_run, replay_run
 
 Folder = str | os.PathLike[str]
@@ -73,7 +74,7 @@ def _root(output: Folder) -> Path:
 
 def _runs_of(document: DocumentFolder) -> list[RunInfo]:
     manifests = document.manifests()
-    latest = next((run for run in reversed(manifests) if run.is_finished), None)
+    latest = last_finished(manifests)
     return [
         RunInfo(
             run_id=run.run_id,

@@ -27,8 +27,12 @@ _PNG_SIZE = struct.Struct(">16xII")
 
 def describe_images(reading: Reading) -> list[ImageAnalysis]:
     """One analysis for each image element, in order, in the document's own words."""
-    pictures = [element for element in reading.elements if element.kind == "image"]
-    return [_describe(picture, f"img_{number:03}") for number, picture in enumerate(pictures, 1)]
+    return [_describe(picture, image_id) for image_id, picture in pictures_by_id(reading).items()]
+
+
+def pictures_by_id(reading: Reading) -> dict[str, Element]:
+    pictures = (element for element in reading.elements if element.kind == "image")
+    return {f"img_{number:03}": picture for number, picture in enumerate(pictures, 1)}
 
 
 def with_captions(elements: list[Element]) -> list[Element]:

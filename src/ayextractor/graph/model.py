@@ -93,11 +93,6 @@ class DocumentGraph(Frozen):
     def entities(self) -> list[Node]:
         return [node for node in self.nodes if node.layer == ENTITY_LAYER]
 
-    @property
-    def entity_edges(self) -> list[Edge]:
-        ids = {node.id for node in self.entities}
-        return [edge for edge in self.edges if edge.source in ids and edge.target in ids]
-
     def to_networkx(self) -> "nx.MultiDiGraph[str]":
         """The same graph with plain JSON attributes. An edge's key is its id."""
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(language=self.language)

@@ -22,7 +22,7 @@ from ayextractor.library.layout import (
 )
 from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.linking import Linker, stored_decisions
-from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource
+from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished
 from ayextractor.library.notes import Notes, read_notes
 
 log = logging.getLogger(__name__)
@@ -190,7 +190,7 @@ def _update_all(db: Database, root: Path, documents: Iterable[DocumentFolder]) -
 def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
     stamp = _stamp(document.path)
     runs, notes = document.manifests(), read_notes(document)
-    latest = next((run for run in reversed(runs) if run.is_finished), None)
+    latest = last_finished(runs)
     for table in ("folders", "sources"):
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document.id,))
     # A document is known by its latest finished run and by any that began after it.

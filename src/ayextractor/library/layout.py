@@ -16,7 +16,7 @@ from ayextractor.core.files import writing
 from ayextractor.core.models import Claim
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.recording import Recording
-from ayextractor.library.manifest import RunManifest
+from ayextractor.library.manifest import RunManifest, last_finished
 
 MANIFEST = "run_manifest.json"
 JOURNAL = "journal.jsonl"
@@ -125,7 +125,7 @@ class DocumentFolder:
 
     def latest(self) -> RunManifest | None:
         """Of the run that finished last. The `latest` link is only a view of this."""
-        return next((run for run in reversed(self.manifests()) if run.is_finished), None)
+        return last_finished(self.manifests())
 
     def locked(self) -> AbstractAsyncContextManager[None]:
         """Wait to be this document's only writer."""

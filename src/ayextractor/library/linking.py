@@ -162,13 +162,6 @@ class Linker:
         return senses
 
 
-def link_document_to_corpus(document_graph: Contribution, corpus_store: Database) -> None:
-    """Put a document into the corpus graph, in place of its earlier version."""
-    linker = Linker(corpus_store)
-    linker.add(document_graph)
-    linker.finish()
-
-
 def stored_decisions(db: Database) -> list[Decision]:
     found = column(db, "SELECT value FROM meta WHERE name = 'decisions'")
     return DECISION_LIST.validate_json(found[0]) if found else []

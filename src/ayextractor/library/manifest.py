@@ -1,5 +1,6 @@
 """`run_manifest.json`: what a run was asked, how far it came, and what each step gave."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
@@ -111,3 +112,8 @@ class RunManifest(StoredFile):
     @property
     def last_active(self) -> datetime:
         return self.completed_at or self.created_at
+
+
+def last_finished(runs: Sequence[RunManifest]) -> RunManifest | None:
+    """A document's current result, out of its runs from the oldest on."""
+    return next((run for run in reversed(runs) if run.is_finished), None)

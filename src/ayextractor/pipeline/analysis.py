@@ -34,7 +34,7 @@ from ayextractor.library.cache_stores import cache_store
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
-from ayextractor.library.manifest import RunManifest, RunSource
+from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.llm.routing import check_keys, routes
 from ayextractor.pipeline.manifests import finished, with_steps
 from ayextractor.pipeline.plan import Plan, plan_for
@@ -159,7 +159,7 @@ async def _analyze(
     job: Job, plan: Plan, request: Request, document: DocumentFolder, until_landed: AsyncExitStack
 ) -> Analysis:
     runs = document.manifests()
-    latest = next((run for run in reversed(runs) if run.is_finished), None)
+    latest = last_finished(runs)
     if job.from_run is None and job.may_reuse and latest and answers(latest, request, document):
         log.info("Run %s already holds this analysis", latest.run_id)
         run = document.run(latest.run_id)

@@ -1,6 +1,7 @@
 """`00_metadata` and `01_extraction`."""
 
 from ayextractor.core.models import DocumentFingerprint
+from ayextractor.extraction.figures import pictures_by_id
 from ayextractor.library import layout
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json
 
@@ -61,8 +62,7 @@ def _tables(run: FinishedRun, spans: dict[str, dict[str, int]]) -> Files:
 
 
 def _images(run: FinishedRun, spans: dict[str, dict[str, int]]) -> Files:
-    elements = (element for element in run.state.scans.elements if element.kind == "image")
-    pictures = {f"img_{number:03}": e.image for number, e in enumerate(elements, start=1)}
+    pictures = {key: element.image for key, element in pictures_by_id(run.state.scans).items()}
     index = []
     for image in run.state.document.images:
         if picture := pictures.get(image.id):
