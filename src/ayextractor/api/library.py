@@ -22,6 +22,7 @@ from ayextractor.api.models import (
     RebuildResult,
     Removal,
 )
+from ayextractor.api.rebuilding import rebuild
 from ayextractor.api.results import details_of, result_of
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
@@ -30,19 +31,19 @@ from ayextractor.config.settings import Settings
 from ayextractor.consolidator import orchestrator
 from ayextractor.consolidator.dossier import Dossier, dossier_of
 from ayextractor.consolidator.library_report import write_report
-from ayextractor.consolidator.node_link import as_graph, mirror
+from ayextractor.consolidator.node_link import as_graph
 from ayextractor.consolidator.reports import ConsolidationReport
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.library import curation, index, rulings
-from ayextractor.library.cache_stores import cache_store, refill
+from ayextractor.library.cache_stores import cache_store
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
-from ayextractor.library.graph_store import graph_store_at
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
 from ayextractor.pipeline.analysis import Analysis, Job
+from ayextractor.stores.mirroring import mirror_document
 
 Place = str | os.PathLike[str]
 
@@ -72,6 +73,7 @@ class Library:
         folder: Place | None = None,
         *,
         workers: int | None = None,
+        ray: str | None = None,
         tags: Collection[str] = (),
         force: bool = False,
         password: str | None = None,
@@ -80,6 +82,7 @@ class Library:
         """Analyse what is new or changed in a folder, in one process for each core.
 
         A file that fails is an entry of the result. The default folder is BATCH_SCAN_ROOT.
+        With `ray`, the address of a Ray cluster, its nodes do the work.
         """
         if folder is None and self.settings.batch_scan_enabled:
             folder = self.settings.batch_scan_root
@@ -101,7 +104,7 @@ class Library:
             self._heal()
         secret = None if password is None else SecretStr(password)
         make_job = partial(_batch_job, self.path, force, secret)
-        batch = Batch(self.path, self.settings, make_job, workers)
+        batch = Batch(self.path, self.settings, make_job, workers, ray)
         result = scan(Path(folder).expanduser(), batch, finish)
         if result.processed:
             orchestrator.after_ingestion(self.path, self.settings)
@@ -134,7 +137,10 @@ class Library:
                 await cache_store(self.path, self.settings).delete(document.id)
                 if purge:
                     curation.purge(document, self.settings.cache_root)
-                return Removal(document_id=document.id, filename=filename, purged=purge)
+                behind = await mirror_document(document, self.settings)
+                return Removal(
+                    document_id=document.id, filename=filename, purged=purge, missing=behind
+                )
 
         with whole_library(self.path):
             had_report = curation.withdraw_report(self.path)
@@ -200,14 +206,9 @@ class Library:
     def rebuild(self, target: str | None = None) -> RebuildResult:
         """Make the index again from the files, and copy the graph to a store such as
         `sqlite:///graph.db` if one is named."""
-        store = graph_store_at(target) if target else None
-        self.problems = index.rebuild(self._existing())
-        run_blocking(refill(self.path, self.settings))
-        if store:
-            is_replaced = self.settings.graph_db_merge_strategy == "replace"
-            run_blocking(mirror(self.graph(), store, replace=is_replaced))
-        with index.opened(self.path) as db:
-            return RebuildResult(**index.totals(db), problems=self.problems)
+        result = rebuild(self._existing(), self.settings, target, self.graph)
+        self.problems = result.problems
+        return result
 
     def _existing(self) -> Path:
         if not self.path.is_dir():

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from ayextractor.api.rebuilding import RebuildResult
 from ayextractor.batch.models import ScanEntry
 from ayextractor.core.models import (
     Claim,
@@ -154,14 +155,8 @@ class Removal(BaseModel):
     document_id: str
     filename: str
     purged: bool
-
-
-class RebuildResult(BaseModel):
-    documents: int
-    claims: int
-    entities: int
-    problems: list[str]
-    """Why any document is left out."""
+    missing: list[str] = []
+    """The back ends that still hold the document, and why."""
 
 
 class RunInfo(BaseModel):

@@ -29,10 +29,10 @@ def result_of(analysis: Analysis) -> AnalysisResult:
             "run_dir": folder,
             "fingerprint": json.loads((folder / layout.FINGERPRINT).read_bytes()),
             "usage_stats": json.loads((folder / layout.STATS).read_bytes())["session"],
-            "warnings": [*manifest.missing, *manifest.warnings, *_likeness(analysis)],
+            "warnings": [*analysis.missing, *manifest.warnings, *_likeness(analysis)],
             "filename": manifest.source.filename,
             "match": analysis.match,
-            "missing": manifest.missing,
+            "missing": analysis.missing,
         }
     )
 

@@ -35,6 +35,8 @@ class Batch:
     settings: Settings
     make_job: JobMaker
     workers: int | None = None
+    ray: str | None = None
+    """The address of the Ray cluster that does the work."""
 
 
 def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:

@@ -7,7 +7,19 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from ayextractor.cli import analyze, batch, corpus, costs, documents, entities, history, models
+from ayextractor.cli import (
+    analyze,
+    batch,
+    context,
+    corpus,
+    costs,
+    documents,
+    entities,
+    history,
+    models,
+    search,
+    ui,
+)
 from ayextractor.cli.options import command
 from ayextractor.cli.shelf import Commands
 from ayextractor.version import __version__
@@ -15,6 +27,9 @@ from ayextractor.version import __version__
 COMMANDS = (
     analyze.analyze,
     batch.batch,
+    *search.COMMANDS,
+    *context.COMMANDS,
+    *ui.COMMANDS,
     *corpus.COMMANDS,
     history.runs,
     history.replay,

@@ -15,10 +15,17 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from ayextractor.config.compute import ComputeSettings
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
+from ayextractor.config.reasoning import ReasoningSettings
+from ayextractor.config.research import ResearchSettings
+from ayextractor.config.retrieval import RetrievalSettings
+from ayextractor.config.search import SearchSettings
+from ayextractor.config.sources import SourceSettings
+from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError
 
 __all__ = ["ConfigurationError", "Settings"]
@@ -176,6 +183,13 @@ RECORDED_LLM_SETTINGS = frozenset(
 
 class Settings(
     MachineSettings,
+    ComputeSettings,
+    StoreSettings,
+    SourceSettings,
+    ReasoningSettings,
+    ResearchSettings,
+    RetrievalSettings,
+    SearchSettings,
     CorpusSettings,
     LLMSettings,
     OutputSettings,

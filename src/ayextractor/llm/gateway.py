@@ -20,7 +20,7 @@ from ayextractor.llm.prices import Prices
 from ayextractor.llm.providers import endpoint
 from ayextractor.llm.replies import read_reply
 from ayextractor.llm.request import Request
-from ayextractor.llm.routing import Route, default_route
+from ayextractor.llm.routing import Route, default_route, parse_route
 from ayextractor.llm.schema import reply_schema
 from ayextractor.llm.traffic import Traffic
 
@@ -44,7 +44,7 @@ class Gateway:
         self, settings: LLMSettings, routes: Mapping[str, Route], spent_usd: float = 0.0
     ) -> None:
         self._settings = settings
-        self._routes = routes
+        self._routes = dict(routes)
         self._traffic = Traffic(settings.llm_max_concurrency)
         self._budget = Budget(settings.llm_budget_usd, spent_usd)
         root = settings.cache_root.expanduser()
@@ -66,6 +66,10 @@ class Gateway:
     def route(self, agent: str) -> Route:
         """The route of a component; for any other agent, the default one."""
         return self._routes.get(agent) or default_route(self._settings)
+
+    def assign(self, agent: str, route: str) -> None:
+        """Send an agent's further calls to `provider:model`."""
+        self._routes[agent] = parse_route(route, f"the model of {agent}")
 
     async def ask(
         self,

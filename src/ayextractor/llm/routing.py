@@ -76,9 +76,9 @@ def _chosen_setting(component: str, settings: LLMSettings) -> str | None:
 
 def _route(component: str, settings: LLMSettings, assignments: Mapping[str, str]) -> Route:
     if component in assignments:
-        return _parse(assignments[component], f"llm_assignments[{component!r}]")
+        return parse_route(assignments[component], f"llm_assignments[{component!r}]")
     if name := _chosen_setting(component, settings):
-        return _parse(getattr(settings, name), name.upper())
+        return parse_route(getattr(settings, name), name.upper())
     return default_route(settings)
 
 
@@ -95,7 +95,7 @@ def default_route(settings: LLMSettings) -> Route:
     return Route(provider, model)
 
 
-def _parse(text: str, setting: str) -> Route:
+def parse_route(text: str, setting: str) -> Route:
     # A model's own name may hold colons, as in ollama:llama3.2:3b.
     name, _, model = text.partition(":")
     provider = _provider(name, setting)

@@ -5,7 +5,7 @@ import logging
 import shutil
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -43,6 +43,7 @@ from ayextractor.pipeline.repeats import Request, answers, run_behind
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.views.files import FinishedRun
+from ayextractor.stores.mirroring import mirror_document
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
@@ -86,10 +87,16 @@ class Analysis:
     live_calls: int = 0
     match: CacheLookupResult = field(default_factory=CacheLookupResult)
     """The document that a new one was found to be like."""
+    stores_behind: tuple[str, ...] = ()
+    """The back ends that could not take the result, and why."""
+
+    @property
+    def missing(self) -> list[str]:
+        return [*self.manifest.missing, *self.stores_behind]
 
     @property
     def status(self) -> Literal["analyzed", "cached", "degraded"]:
-        if self.manifest.missing:
+        if self.missing:
             return "degraded"
         return "cached" if self.cached else "analyzed"
 
@@ -119,7 +126,8 @@ async def analyze_document(job: Job) -> Analysis:
                     await asyncio.to_thread(index.refresh, document)
                 raise
             await _land(job, document, analysis)
-            return analysis
+            behind = await mirror_document(analysis.run.document, job.settings)
+            return replace(analysis, stores_behind=tuple(behind))
 
 
 def finished_analysis(job: Job, plan: Plan) -> Analysis | None:

@@ -1,0 +1,5 @@
+"""`search`: finding passages."""
+
+from collections.abc import Callable
+
+COMMANDS: tuple[Callable[..., int | None], ...] = ()

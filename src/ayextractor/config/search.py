@@ -1,0 +1,7 @@
+"""Settings of search."""
+
+from pydantic import BaseModel
+
+
+class SearchSettings(BaseModel):
+    """How passages are found and ranked."""

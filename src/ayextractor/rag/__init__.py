@@ -1,0 +1,1 @@
+"""Retrieval: finding the passages, entities and topics that bear on a query."""

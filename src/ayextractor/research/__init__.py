@@ -1,0 +1,1 @@
+"""The research loop: seven stages inside a reasoner."""

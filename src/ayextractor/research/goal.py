@@ -1,0 +1,12 @@
+"""What a research run is asked to do."""
+
+from ayextractor.core.models.base import Frozen
+
+LIBRARY_SOURCE = "library"
+
+
+class Goal(Frozen):
+    question: str
+    sources: list[str] = [LIBRARY_SOURCE]
+    """As `--source` names them, with paths made absolute."""
+    max_iterations: int = 10

@@ -1,0 +1,1 @@
+"""Where a research run looks: the library, files and services."""

@@ -1,0 +1,1 @@
+"""The modules that fill the stages of a research loop."""

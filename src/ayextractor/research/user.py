@@ -1,0 +1,23 @@
+"""Asking the person who attends a run."""
+
+import json
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from ayextractor.engine.context import Context
+from ayextractor.engine.controls import Prompt
+
+
+@dataclass(frozen=True)
+class Attendant:
+    ask: Callable[[Prompt], Awaitable[str | None]]
+
+
+async def ask_user(ctx: Context, prompt: Prompt) -> str | None:
+    """Wait for the user's reply. None if nobody attends the run, or they pass."""
+
+    async def perform() -> bytes:
+        return json.dumps(await ctx.service(Attendant).ask(prompt)).encode()
+
+    reply: str | None = json.loads(await ctx.effect("user", prompt.model_dump(), perform))
+    return reply

@@ -1,0 +1,1 @@
+"""The HTTP API of the debugger, and its page."""

@@ -1,0 +1,1 @@
+"""Back ends outside the library folder. Each is an extra."""
