@@ -1,0 +1,1 @@
+"""Numeric work that can use a GPU."""
