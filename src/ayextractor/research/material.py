@@ -1,8 +1,11 @@
-"""What the search and ingest stages hand on: hits, and then the text behind them."""
+"""What the search, ingest and store stages hand on: hits, the text behind them, and a graph."""
 
 from datetime import date
+from typing import Any, Literal
 
+from ayextractor.core.models import Block
 from ayextractor.core.models.base import Frozen
+from ayextractor.rag.models import MergeStep, MergeStrategy
 
 
 class SourceDocument(Frozen):
@@ -30,6 +33,8 @@ class Excerpt(Frozen):
     start: int
     end: int
     text: str
+    blocks: list[Block] = []
+    """The headings, paragraphs, code and tables that it consists of, cut to its own span."""
     ranks: dict[str, int] = {}
     """Its rank, from 1, for each of this loop's queries that found it."""
     scores: dict[str, float] = {}
@@ -38,7 +43,95 @@ class Excerpt(Frozen):
     """The name through which a multi-hop search reached it."""
 
 
+class Hit(Frozen):
+    """A passage, or a document that has still to be fetched."""
+
+    id: str
+    """The passage's id, or the document's canonical URL."""
+    backend: str
+    title: str
+    text: str
+    """The passage, or what the back end says of the document."""
+    score: float
+    """From 0 to 1."""
+    original_score: float
+    url: str | None = None
+    published: date | None = None
+    document_id: str | None = None
+    """Of a passage."""
+
+
+class BackendHits(Frozen):
+    """What one back end found, before any merging. Its latency is in a `searched` event."""
+
+    backend: str
+    hits: list[Hit] = []
+    error: str | None = None
+
+
+class QueryHits(Frozen):
+    query: str
+    hits: list[Hit]
+    backends: list[BackendHits]
+    merge_log: list[MergeStep]
+
+
+class Found(Frozen):
+    """The output of the search stage."""
+
+    merge_strategy: MergeStrategy = "rrf"
+    queries: list[QueryHits] = []
+
+    @property
+    def volume(self) -> int:
+        return len({hit.id for found in self.queries for hit in found.hits})
+
+
+class DocumentCard(Frozen):
+    """How far the reading of one document has come. `document` events hold the same fields."""
+
+    key: str
+    """Its id, or its URL if it was to be fetched."""
+    title: str
+    kind: str
+    status: Literal["queued", "fetching", "reading", "done", "failed"] = "done"
+    progress: float = 1.0
+    document_id: str | None = None
+    url: str | None = None
+    size_bytes: int | None = None
+    pages: int | None = None
+    tables: int = 0
+    figures: int = 0
+    files: list[str] = []
+    """Those that were taken from a repository."""
+    passages_kept: int = 0
+    error: str | None = None
+
+
 class Ingested(Frozen):
+    """The output of the ingest stage."""
+
     documents: list[SourceDocument] = []
+    """Those of the excerpts."""
     excerpts: list[Excerpt] = []
     """The passages closest to this loop's queries, the best first. Earlier loops may have some."""
+    cards: list[DocumentCard] = []
+
+    @property
+    def volume(self) -> int:
+        return len(self.cards)
+
+
+class GraphDelta(Frozen):
+    """The output of the store stage: all that the run has learnt so far, shaped like graph.json."""
+
+    directed: bool = True
+    multigraph: bool = True
+    graph: dict[str, Any] = {}
+    nodes: list[dict[str, Any]] = []
+    edges: list[dict[str, Any]] = []
+    """Like the nodes, each has the `iteration` that added it."""
+
+    @property
+    def volume(self) -> int:
+        return len(self.nodes) + len(self.edges)
