@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from math import sqrt
 
+from ayextractor.compute.graphs import leiden
+
 Link = tuple[str, str, float]
 
-LEIDEN_ITERATIONS = 2
-LEIDEN_TRIALS = 6
 MAX_CLUSTERS = 14
 MIN_CLUSTER_LIMIT = 4
 CLUSTERS_PER_ROOT_MEMBER = 0.75
@@ -22,26 +22,13 @@ def cluster(
     resolution: float,
     min_size: int,
     seed: int | None,
+    backend: str = "networkx",
 ) -> list[list[str]]:
     """Partition the ends of sorted links. Only `members` count towards a cluster's size.
 
     A cluster that stays under `min_size` with no neighbour to join is left out.
     """
-    import graspologic_native
-
-    if not links:
-        return []
-    _, labels = graspologic_native.leiden(
-        list(links),
-        resolution=resolution,
-        iterations=LEIDEN_ITERATIONS,
-        trials=LEIDEN_TRIALS,
-        seed=seed,
-    )
-    found = defaultdict(list)
-    for node in sorted(labels):
-        found[labels[node]].append(node)
-    clusters = _Clusters(list(found.values()), links, members)
+    clusters = _Clusters(leiden(links, resolution, seed, backend), links, members)
     limit = max(MIN_CLUSTER_LIMIT, round(CLUSTERS_PER_ROOT_MEMBER * sqrt(len(members))))
     clusters.absorb(
         max(min_size, round(MIN_CLUSTER_SHARE * len(members))), min(limit, MAX_CLUSTERS)

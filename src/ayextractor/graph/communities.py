@@ -46,6 +46,7 @@ def detect_communities(
     resolution: float = 1.0,
     min_community_size: int = 3,
     seed: int | None = 42,
+    backend: str = "networkx",
 ) -> CommunityHierarchy:
     """Run Leiden on the entities, then again inside each large community.
 
@@ -57,7 +58,7 @@ def detect_communities(
     branches: list[_Branch] = []
     pending: list[tuple[int | None, list[Link], set[str]]] = [(None, links, entities)]
     for parent, own_links, members in pending:
-        parts = cluster(own_links, members, resolution, min_community_size, seed)
+        parts = cluster(own_links, members, resolution, min_community_size, seed, backend)
         if parent is not None and len(parts) < 2:
             continue
         parts.sort(key=lambda part: -sum(mentions.get(node, 0) for node in part))
