@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.research.knowledge import Knowledge
 
 GapType = Literal[
     "MISSING_ENTITY", "MISSING_RELATION", "LOW_CONFIDENCE", "STALE_DATA", "CONFLICTING"
@@ -20,6 +21,7 @@ ConvergenceReason = Literal[
 
 class Intent(Frozen):
     type: str
+    """`factual`, `explanation`, `comparison` or `overview`."""
     entities: list[str] = []
     constraints: list[str] = []
     subtopics: list[str] = []
@@ -30,13 +32,27 @@ class Queries(Frozen):
 
     intent: Intent
     queries: list[str]
+    depth: int = 8
+    """How many passages to read for each query."""
+    breadth: bool = False
+    """Whether to read, for each query, the best passage and the opening of many documents."""
+    sample: int = 0
+    """How many passages to read that stand for the sources as a whole, whatever the queries."""
+
+    @property
+    def volume(self) -> int:
+        return len(self.queries)
 
 
 class Gap(Frozen):
     type: GapType
     target: str
+    """The subtopic that it belongs to."""
     description: str
     importance: float
+    attempts: int = 0
+    """The loops that have searched for it."""
+    queries: list[str] = []
 
 
 class Decision(Frozen):
@@ -58,3 +74,18 @@ class ResearchState(Frozen):
     confidence: float = 0.0
     coverage: float = 0.0
     decision: Decision | None = None
+    asked: list[str] = []
+    """Every query so far."""
+    attempts: dict[str, int] = {}
+    """How many loops have gone to each gap, by its type and target."""
+    novelty: list[float] = []
+    """For each loop, the share of what is known that it added."""
+    meaning: str | None = None
+    """Which of several namesakes the user means. Empty if they were asked and did not say."""
+    consulted: bool = False
+    """Whether the user has been asked where else to look."""
+    knowledge: Knowledge = Knowledge()
+
+    @property
+    def volume(self) -> int:
+        return len(self.gaps)
