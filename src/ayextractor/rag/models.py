@@ -1,13 +1,11 @@
 """What a search is asked, and what it gives back."""
 
 from datetime import date
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
-
-MergeStrategy = Literal["rrf", "interleave", "union", "weighted"]
 
 
 class SearchFilters(Frozen):
@@ -18,6 +16,17 @@ class SearchFilters(Frozen):
     tags: list[str] = []
     after: date | None = None
     before: date | None = None
+    """Both days are included."""
+
+
+class Connection(Frozen):
+    """How a hit belongs with another passage of the chain that answers the query."""
+
+    passage_id: str
+    filename: str
+    section: str | None = None
+    name: str | None = None
+    """What links the two, or None where each matches its own part of the query."""
 
 
 class SearchHit(Frozen):
@@ -34,7 +43,11 @@ class SearchHit(Frozen):
     text: str
     score: float = Field(ge=0, le=1)
     backend: str
+    """The back end that ranked it highest, or `multihop` if only a link led to it."""
     original_score: float
+    connections: list[Connection] = []
+    highlights: list[tuple[int, int]] = []
+    """The spans of `text` that match the query or link it to another passage."""
     metadata: dict[str, Any] = {}
 
 

@@ -1,0 +1,48 @@
+"""What a search back end is asked, and what it answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from ayextractor.config.settings import Settings
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    query: str
+    limit: int
+    library: Path
+    document_ids: Sequence[str] | None
+    """The documents that pass the filters, or None for all."""
+    vector: Sequence[float] | None
+    """The query's, by the library's embedding model, unless no passage has one."""
+    settings: Settings
+    config: Any = None
+    """An instance of the back end's `Config`, if it has one."""
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    """As `passage_key` gives it. An id that the library does not know is ignored."""
+    score: float
+    """On any scale: only the order of the matches counts."""
+    raw: Any = None
+    """JSON data for the debugger."""
+
+
+class SearchBackend(Protocol):
+    """A class that is registered as `search.NAME` and made with no arguments.
+
+    It may hold a pydantic model named `Config`, which SEARCH_BACKEND_CONFIG fills.
+    """
+
+    async def search(self, request: SearchRequest) -> Sequence[Match]:
+        """At most `request.limit` passages, the best first."""
+        ...
+
+
+def passage_key(document_id: str, passage_id: str) -> str:
+    """A passage's id in every back end. No document id holds a colon."""
+    return f"{document_id}:{passage_id}"
