@@ -1,4 +1,4 @@
-"""MiniLM sentence vectors, on the CPU through ONNX Runtime."""
+"""Sentence vectors through ONNX Runtime: MiniLM, or another model whose tokens are averaged."""
 
 import logging
 import os
@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.downloads.conda import OFFLINE_FIX
+from ayextractor.embeddings.base import Vectors
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,6 @@ VOCABULARY = "tokenizer.json"
 MAX_TOKENS = 256
 BATCH_TOKENS = 512
 """Small batches of texts of like length stay in the processor's cache and need little padding."""
-
-Vectors = NDArray[np.float32]
 
 _loading = threading.Lock()
 
@@ -41,13 +39,16 @@ class MiniLM:
             str(folder / WEIGHTS), options, providers=["CPUExecutionProvider"]
         )
         self._tokenizer = Tokenizer.from_file(folder / VOCABULARY).compile()
+        self._inputs = [each.name for each in self._session.get_inputs()]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One vector of length 1 for each text, in the calling thread."""
         encoded = [self._encode(text) for text in texts]
-        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for batch in _batches([len(ids) for ids in encoded]):
-            vectors[batch] = self._pooled([encoded[index] for index in batch])
+        batches = list(_batches([len(ids) for ids in encoded]))
+        pooled = [self._pooled([encoded[index] for index in batch]) for batch in batches]
+        vectors = np.zeros((len(texts), pooled[0].shape[1] if pooled else DIMENSIONS), np.float32)
+        for batch, rows in zip(batches, pooled, strict=True):
+            vectors[batch] = rows
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
         return vectors
 
@@ -65,21 +66,25 @@ class MiniLM:
             ids[row, : len(tokens)] = tokens
             mask[row, : len(tokens)] = 1
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states: Vectors = self._session.run(None, feed)[0]
+        states: Vectors = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
         return np.asarray((states * mask[..., None]).sum(axis=1), np.float32)
 
 
-def load_embedder(models_dir: Path) -> MiniLM:
+def folder_of(models_dir: Path, model: str = MODEL) -> Path:
+    return models_dir / model.removeprefix("Xenova/").replace("/", "--")
+
+
+def load_embedder(models_dir: Path, model: str = MODEL) -> MiniLM:
     """Load the model once in a process, fetching it on first need. This blocks."""
     with _loading:
-        return _load(models_dir / MODEL.partition("/")[2])
+        return _load(folder_of(models_dir, model), model)
 
 
 @cache
-def _load(folder: Path) -> MiniLM:
+def _load(folder: Path, model: str) -> MiniLM:
     for name in (VOCABULARY, WEIGHTS):
         if not (folder / name).exists():
-            _fetch(name, folder)
+            _fetch(model, name, folder)
     try:
         return MiniLM(folder)
     except Exception as error:  # neither library's errors share a base class
@@ -89,16 +94,16 @@ def _load(folder: Path) -> MiniLM:
         ) from error
 
 
-def _fetch(name: str, folder: Path) -> None:
+def _fetch(model: str, name: str, folder: Path) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
 
-    log.log(NOTICE, "Fetching %s of %s into %s (first use only)", name, MODEL, folder)
+    log.log(NOTICE, "Fetching %s of %s into %s (first use only)", name, model, folder)
     try:
-        hf_hub_download(MODEL, name, local_dir=folder, token=False)
+        hf_hub_download(model, name, local_dir=folder, token=False)
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise ModelUnavailable(
-            f"{MODEL} could not be fetched ({error})", fix=OFFLINE_FIX
+            f"{model} could not be fetched ({error})", fix=OFFLINE_FIX
         ) from error
 
 

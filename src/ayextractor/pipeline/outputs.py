@@ -13,11 +13,14 @@ from ayextractor.core.models import (
     Theme,
 )
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings.minilm import Vectors
+from ayextractor.embeddings.base import Vectors
 
 
 class PassageVectors(Frozen):
-    """One vector for each passage, as little-endian 32-bit floats; none if the model failed."""
+    """One vector for each passage, as little-endian 32-bit floats; none if the model failed.
+
+    A passage that alone could not be embedded has a row of zeros, which no index takes.
+    """
 
     model: str = ""
     dimensions: int = 1

@@ -1,4 +1,4 @@
-"""The local models, reached as effects, so that a replay needs none of them."""
+"""The parser and the embedder, reached as effects, so that a replay needs none of them."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import SecretStr, TypeAdapter
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
-from ayextractor.embeddings import minilm
+from ayextractor.embeddings.base import Vectors
+from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.nlp.parse import ParsedText
 from ayextractor.nlp.parser import load_parser, model_id
@@ -49,13 +50,23 @@ async def parse(ctx: Context, texts: list[str], language: str) -> list[ParsedTex
     return PARSED_TEXTS.validate_json(await local_effect(ctx, "parse", request, work))
 
 
-async def embed(ctx: Context, texts: Sequence[str]) -> minilm.Vectors:
+async def embed(ctx: Context, texts: Sequence[str], *, queries: bool = False) -> Vectors:
+    """A row of length 1 for each text, by the run's `Embedder`; zeros where it cannot embed one."""
+    embedder = ctx.service(Embedder)
+    asked = {"model": embedder.model} | ({"queries": True} if queries else {})
+
     async def embed_batch(batch: Sequence[str]) -> bytes:
-        def work(machine: Machine) -> bytes:
-            return minilm.load_embedder(machine.models_dir).embed(batch).astype("<f4").tobytes()
+        async def perform() -> bytes:
+            try:
+                vectors = await embedder.embed(batch, queries=queries, ctx=ctx)
+            except ModelUnavailable as error:
+                raise EffectFailed(str(error)) from error
+            return vectors.astype("<f4").tobytes()
 
-        return await local_effect(ctx, "embed", {"model": minilm.MODEL, "texts": batch}, work)
+        return await ctx.effect("embed", {**asked, "texts": batch}, perform)
 
+    if not texts:
+        return np.zeros((0, 1), np.float32)
     batches = [texts[at : at + EMBEDDING_BATCH] for at in range(0, len(texts), EMBEDDING_BATCH)]
     content = b"".join(await ctx.map(embed_batch, batches, limit=1))
-    return np.frombuffer(content, "<f4").reshape(-1, minilm.DIMENSIONS)
+    return np.frombuffer(content, "<f4").reshape(len(texts), -1)

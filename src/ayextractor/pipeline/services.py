@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
+from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.journal import Event
 from ayextractor.llm.gateway import Gateway
 from ayextractor.llm.routing import routes
@@ -21,4 +22,4 @@ async def services(
     """`events` are those of the run so far: what it spent counts towards its budget."""
     machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
     async with Gateway(settings, routes(settings), spent_usd(calls_in(events))) as gateway:
-        yield [machine, gateway]
+        yield [machine, gateway, Embedder(settings)]

@@ -8,7 +8,7 @@ from ayextractor.chunking.strategies import chunker_named, validate_chunks
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Passage
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings import minilm
+from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig, module
 from ayextractor.nlp.acronyms import find_acronyms
@@ -62,9 +62,12 @@ class Passages(Document):
 @module("embed.minilm", "1.0.0", "Embedding passages")
 async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> PassageVectors:
     vectors = await embed(ctx, [in_context(data.document, passage) for passage in data.passages])
-    return PassageVectors(
-        model=minilm.MODEL, dimensions=minilm.DIMENSIONS, content=vectors.tobytes()
-    )
+    model = ctx.service(Embedder).model
+    for passage, vector in zip(data.passages, vectors, strict=True):
+        if not vector.any():
+            message = f"{model} cannot embed {passage.id}, so only its words will find it"
+            ctx.missing(message, lasting=True)
+    return PassageVectors(model=model, dimensions=vectors.shape[1], content=vectors.tobytes())
 
 
 @module("parse.spacy", "1.0.0", "Parsing sentences")

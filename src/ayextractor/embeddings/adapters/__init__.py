@@ -1,0 +1,1 @@
+"""The built-in embedding providers. Each is imported when it is first used."""
