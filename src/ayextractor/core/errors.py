@@ -46,3 +46,7 @@ class StepFailed(AyExtractorError):
 
 class RunStopped(AyExtractorError):
     """The run cannot go on for now. It keeps its finished work, and the same command resumes it."""
+
+
+class BudgetReached(RunStopped):
+    """The next model call might cost more than is left."""

@@ -27,7 +27,9 @@ class EffectFailed(AyExtractorError):
 class Effects(Protocol):
     """Where a run's effects come from: the world and its journal, or a recording alone."""
 
-    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes: ...
+    async def obtain(
+        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
+    ) -> bytes: ...
 
     def record(self, event: str, /, **fields: Any) -> None: ...
 
@@ -61,12 +63,15 @@ class Context:
         self._services = services
         self._on_count = on_count
 
-    async def effect(self, kind: str, request: Any, perform: Perform) -> bytes:
+    async def effect(
+        self, kind: str, request: Any, perform: Perform, *, shown: Any = None
+    ) -> bytes:
         """Get the recorded answer to a request, or else perform it and record the answer.
 
         The request is JSON-like, holds all that the answer depends on, and holds no secret.
+        Only its hash is kept; `shown` is JSON-like data to keep beside it for the debugger.
         """
-        return await self._effects.obtain(self.step, kind, request, perform)
+        return await self._effects.obtain(self.step, kind, request, perform, shown)
 
     def service(self, kind: type[Result]) -> Result:
         """Something of this machine that effects are performed with, such as a provider."""

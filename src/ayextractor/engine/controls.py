@@ -1,8 +1,21 @@
-"""A person's hand on a live run."""
+"""A person's hand on a live run. Any thread may work the controls."""
 
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
+from contextlib import suppress
+from datetime import datetime
 from typing import Literal
 
+from ayextractor.core.errors import AyExtractorError, RunStopped
 from ayextractor.core.models.base import Frozen
+from ayextractor.engine.catalog import Catalog, Swap
+from ayextractor.engine.journal import Event, Journal
+from ayextractor.engine.module import Step
+from ayextractor.engine.registry import secret_variables
+
+Request = Literal["stop", "restart", "suspend"]
 
 
 class Prompt(Frozen):
@@ -11,3 +24,237 @@ class Prompt(Frozen):
     kind: Literal["question", "budget"] = "question"
     text: str
     options: list[str] = []
+
+
+class SavedState(Frozen):
+    """A name for a place in a run, from which it can be forked."""
+
+    name: str
+    step: str
+    """The step that was next, or under way."""
+    at: datetime
+
+
+class StoppedByUser(RunStopped):
+    """A research run ends with what it has; an analysis keeps its finished steps."""
+
+
+class Suspended(RunStopped):
+    """The run is left as it is, to be taken up later."""
+
+
+class Restart(RunStopped):
+    """The steps in hand are to be done again from the first."""
+
+
+class WrongMoment(AyExtractorError):
+    """The run is in no state for that control."""
+
+
+def breakpoints_in(events: Iterable[Event]) -> list[str]:
+    changes = [event["stages"] for event in events if event["event"] == "breakpoints"]
+    return list(changes[-1]) if changes else []
+
+
+def swaps_in(events: Iterable[Event]) -> dict[str, Swap]:
+    """The last one for each stage."""
+    return {
+        event["stage"]: Swap(stage=event["stage"], module=event["module"], config=event["config"])
+        for event in events
+        if event["event"] == "swap"
+    }
+
+
+class Controls:
+    """Breakpoints and swaps are journalled, so a run that is taken up again has them still.
+
+    `breakpoints` replace the journal's, and `swaps` are laid over its.
+    """
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        *,
+        breakpoints: Iterable[str] | None = None,
+        swaps: Iterable[Swap] = (),
+        paused: bool = False,
+        attended: bool = False,
+    ) -> None:
+        self.catalog = catalog
+        self.attended = attended
+        self.run_id: str | None = None
+        self.journal: Journal | None = None
+        self.paused_at: str | None = None
+        self.prompt: Prompt | None = None
+        self.swaps: dict[str, Swap] = {}
+        self.changed = threading.Condition()
+        """Guards all fields, and is notified when the run begins, pauses or asks."""
+        self.on_pause: Callable[[bool], None] = lambda is_paused: None
+        self._given_breakpoints = None if breakpoints is None else self._checked(breakpoints)
+        self._breakpoints = self._given_breakpoints or []
+        self._pausing = paused
+        self._request: Request | None = None
+        self._current: str | None = None
+        self._waiting: Future[str | None] | None = None
+        for swap in swaps:
+            self.swap(swap)
+
+    def resume(self) -> None:
+        with self.changed:
+            self._pausing = False
+            if self.paused_at:
+                self._wake()
+
+    def step(self) -> None:
+        """Run the stage that is next, and pause again."""
+        with self.changed:
+            self._pausing = True
+            if self.paused_at:
+                self._wake()
+
+    def pause(self) -> None:
+        """Pause before the next stage."""
+        with self.changed:
+            self._pausing = True
+
+    def request(self, request: Request) -> None:
+        """It takes effect at once if the run waits, and else at its next outside call or stage."""
+        with self.changed:
+            self._request = request
+            self._pausing |= request == "restart" and self.paused_at is not None
+            self._wake()
+
+    def reply(self, text: str | None) -> None:
+        with self.changed:
+            if self.prompt is None:
+                raise WrongMoment("the run has asked nothing")
+            self._wake(text)
+
+    def set_breakpoints(self, stages: Iterable[str]) -> None:
+        with self.changed:
+            self._breakpoints = self._given_breakpoints = self._checked(stages)
+            self._record("breakpoints", stages=self._breakpoints)
+
+    def swap(self, swap: Swap) -> Swap:
+        """Change a stage from its next start on, and return all that is now changed in it."""
+        with self.changed:
+            earlier = self.swaps.get(swap.stage)
+            if earlier and swap.module in (None, earlier.module):
+                config = earlier.config | swap.config
+                swap = Swap(stage=swap.stage, module=earlier.module, config=config)
+            module = self.catalog.step(swap).module
+            secrets = secret_variables(module.id, module.config_model)
+            config = {name: value for name, value in swap.config.items() if name not in secrets}
+            self.swaps[swap.stage] = Swap(stage=swap.stage, module=module.id, config=config)
+            self._record("swap", **self.swaps[swap.stage].model_dump(mode="json"))
+            return self.swaps[swap.stage]
+
+    def save_state(self, name: str | None = None) -> SavedState:
+        with self.changed:
+            if self.journal is None or self._current is None:
+                raise WrongMoment("the run has not reached a stage yet")
+            number = 1 + sum(event["event"] == "saved" for event in self.journal.events)
+            name = " ".join((name or "").split()) or f"state-{number}"
+            self._record("saved", name=name, step=self._current)
+            return SavedState(name=name, step=self._current, at=datetime.now().astimezone())
+
+    # What follows is for the run.
+
+    def begin(self, run_id: str, journal: Journal) -> None:
+        with self.changed:
+            if journal is self.journal:
+                return
+            given, self.swaps = self.swaps, swaps_in(journal.events)
+            self.run_id, self.journal = run_id, journal
+            for swap in given.values():
+                self.swap(swap)
+            self._breakpoints = breakpoints_in(journal.events)
+            if self._given_breakpoints not in (None, self._breakpoints):
+                self.set_breakpoints(self._given_breakpoints or [])
+            self.changed.notify_all()
+
+    def check(self) -> None:
+        """Raise what has been requested."""
+        match self._request:
+            case "stop":
+                raise StoppedByUser("the run was stopped", fix=self._how_to_go_on)
+            case "suspend":
+                raise Suspended("the run is paused", fix=self._how_to_go_on)
+            case "restart":
+                raise Restart("the loop was restarted")
+
+    @property
+    def is_restarting(self) -> bool:
+        return self._request == "restart"
+
+    def honoured(self, request: Request) -> None:
+        with self.changed:
+            if self._request == request:
+                self._request = None
+
+    async def gate(self, step: Step, turn: Callable[[], Awaitable[None]]) -> Step:
+        """Wait until the step may start, and return it as it is to run.
+
+        `turn` waits for the steps listed before it. A run that someone steers takes its steps one
+        at a time, so that "before this stage" has one meaning.
+        """
+        if self._breakpoints or self.swaps or self._pausing:
+            await turn()
+        with self.changed:
+            self.check()
+            self._current = step.name
+            waiting = None
+            if not self._waiting and (self._pausing or step.stage in self._breakpoints):
+                self._record("paused", step=step.name)
+                self.on_pause(True)
+                self.paused_at = step.name
+                waiting = self._start_waiting()
+        if waiting:
+            await self._woken(waiting)
+            self._record("resumed", step=step.name)
+            self.on_pause(False)
+        swap = self.swaps.get(step.stage)
+        return self.catalog.swapped(step, swap) if swap else step
+
+    async def ask(self, prompt: Prompt) -> str | None:
+        """None if nobody attends the run, or they pass."""
+        if not self.attended:
+            return None
+        with self.changed:
+            self.check()
+            self._record("prompt", **prompt.model_dump())
+            self.prompt = prompt
+            waiting = self._start_waiting()
+        reply = await self._woken(waiting)
+        self._record("reply", text=reply)
+        return reply
+
+    @property
+    def _how_to_go_on(self) -> str:
+        return f"`ayextractor resume {self.run_id}` goes on from there"
+
+    def _start_waiting(self) -> Future[str | None]:
+        self._waiting = Future()
+        self.changed.notify_all()
+        return self._waiting
+
+    async def _woken(self, waiting: Future[str | None]) -> str | None:
+        reply = await asyncio.wrap_future(waiting)
+        if self._request == "restart":
+            self._record("resumed", step=self._current)
+        self.check()
+        return reply
+
+    def _wake(self, reply: str | None = None) -> None:
+        waiting, self._waiting, self.paused_at, self.prompt = self._waiting, None, None, None
+        if waiting and waiting.set_running_or_notify_cancel():
+            with suppress(RuntimeError):  # the run's event loop has just closed
+                waiting.set_result(reply)
+
+    def _checked(self, stages: Iterable[str]) -> list[str]:
+        wanted = {self.catalog.check_stage(stage) for stage in stages}
+        return [stage for stage in self.catalog.stages if stage in wanted]
+
+    def _record(self, event: str, /, **fields: object) -> None:
+        if self.journal:
+            self.journal.append(event, **fields)

@@ -1,8 +1,9 @@
 """Answers to outside requests: journalled as they arrive, or played back."""
 
 import asyncio
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ayextractor.core.errors import RunStopped
@@ -12,7 +13,7 @@ from ayextractor.engine.context import EffectFailed, Perform
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.recording import Recording
 
-EFFECT_FIELDS = ("step", "kind", "key", "blob", "failure")
+EFFECT_FIELDS = ("step", "kind", "key", "blob", "failure", "shown")
 
 
 class EffectNotRecorded(RunStopped):
@@ -27,8 +28,15 @@ class LiveEffects:
     """Performs each request once, unless this run or an earlier one holds its answer."""
 
     def __init__(
-        self, journal: Journal, blobs: Blobs, own: Recording, earlier: Sequence[Recording]
+        self,
+        journal: Journal,
+        blobs: Blobs,
+        own: Recording,
+        earlier: Sequence[Recording],
+        check: Callable[[], None] = lambda: None,
     ) -> None:
+        """`check` is called before each live call, and may raise to prevent it."""
+        self._check = check
         self.live_calls = 0
         self._journal = journal
         self._blobs = blobs
@@ -46,23 +54,31 @@ class LiveEffects:
             if "blob" in event
         }
 
-    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+    async def obtain(
+        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
+    ) -> bytes:
         key = effect_key(kind, request)
+
+        def record(**outcome: Any) -> None:
+            if shown is not None:
+                outcome["shown"] = self._blobs.put(json.dumps(shown).encode())
+            self.record("effect", step=step, kind=kind, key=key, **outcome)
+
         async with self._locks[key]:
             value = self._known(key)
             if value is None:
+                self._check()
                 if self._stopped:
                     raise RunStopped("another step has failed")
                 self.live_calls += 1
                 try:
                     value = await perform()
                 except EffectFailed as error:
-                    failure = {"cause": error.cause, "kind": error.kind}
-                    self.record("effect", step=step, kind=kind, key=key, failure=failure)
+                    record(failure={"cause": error.cause, "kind": error.kind})
                     raise
                 self._answers[key] = self._blobs.put(value)
             if self._journalled.get((step, key)) != self._answers[key]:
-                self.record("effect", step=step, kind=kind, key=key, blob=self._answers[key])
+                record(blob=self._answers[key])
                 self._journalled[step, key] = self._answers[key]
             return value
 
@@ -75,6 +91,9 @@ class LiveEffects:
 
     def stop(self) -> None:
         self._stopped = True
+
+    def go_on(self) -> None:
+        self._stopped = False
 
     def _known(self, key: str) -> bytes | None:
         try:
@@ -90,7 +109,9 @@ class RecordedEffects:
         self._recording = recording
         self._blobs = blobs
 
-    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+    async def obtain(
+        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
+    ) -> bytes:
         key = effect_key(kind, request)
         event = self._recording.effects_of[step].get(key) or self._recording.effects.get(key)
         if event is None:

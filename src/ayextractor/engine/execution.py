@@ -20,8 +20,9 @@ log = logging.getLogger(__name__)
 
 async def execute(step: Step, values: Mapping[str, Any], ctx: Context) -> tuple[Any, bool]:
     """Return the step's output, and whether that is its fallback."""
+    data = {name: values[source] for name, source in step.inputs.items()}
     try:
-        return await step.module.run(values, step.config, ctx), False
+        return await step.module.run(data, step.config, ctx), False
     except (RunStopped, StorageError, ConfigurationError):
         raise
     except Exception as error:
@@ -36,6 +37,14 @@ async def execute(step: Step, values: Mapping[str, Any], ctx: Context) -> tuple[
 
 def output_hash(step: Step, output: Any) -> str:
     return content_hash(step.module.output.dump_python(output))
+
+
+def volume_of(output: Any) -> int | None:
+    """How many items an output holds: its own `volume`, or else the length of its longest list."""
+    if isinstance(own := getattr(output, "volume", None), int):
+        return own
+    parts = [output, *getattr(output, "__dict__", {}).values()]
+    return max((len(part) for part in parts if isinstance(part, list | dict)), default=None)
 
 
 def _explained(step: Step, error: Exception) -> AyExtractorError:

@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, get_type_hints
 
@@ -31,6 +31,8 @@ class Module:
     version: str
     label: str
     function: Callable[..., Any]
+    prepare: Callable[[Any, Context], None] | None = None
+    """Called with the config before each run, to set up the services that it names."""
 
     @property
     def category(self) -> str:
@@ -38,7 +40,7 @@ class Module:
 
     @cached_property
     def needs(self) -> list[str]:
-        return [field.name for field in fields(self._hints["data"])]
+        return [entry.name for entry in fields(self._hints["data"])]
 
     @cached_property
     def config_model(self) -> type[BaseModel]:
@@ -55,6 +57,8 @@ class Module:
 
     async def run(self, values: Mapping[str, Any], config: BaseModel, ctx: Context) -> Any:
         data = self._hints["data"](**{name: values[name] for name in self.needs})
+        if self.prepare:
+            self.prepare(config, ctx)
         if inspect.iscoroutinefunction(self.function):
             return await self.function(data, config, ctx)
         return await asyncio.to_thread(self.function, data, config, ctx)
@@ -74,10 +78,27 @@ class Step:
     config: BaseModel
     fallback: Callable[[], Any] | None = None
     """Makes the output that the run goes on with if the module fails. None fails the run."""
+    reads: Mapping[str, str] = field(default_factory=dict)
+    """The step or input behind a field of the module's data, where their names differ."""
+    repeats: str | None = None
+    """The stage that it is one round of, in a run that loops."""
+
+    @property
+    def stage(self) -> str:
+        return self.repeats or self.name
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The step or input behind each field of the module's data."""
+        return {name: self.reads.get(name, name) for name in self.module.needs}
+
+    @property
+    def needs(self) -> list[str]:
+        return list(self.inputs.values())
 
     @property
     def signature(self) -> list[Any]:
         return [self.module.id, self.module.version, self.config.model_dump(mode="json")]
 
     def key(self, hashes: Mapping[str, str]) -> str:
-        return content_hash([*self.signature, {name: hashes[name] for name in self.module.needs}])
+        return content_hash([*self.signature, {name: hashes[name] for name in self.needs}])

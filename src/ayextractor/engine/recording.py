@@ -36,6 +36,11 @@ class StepRecord(BaseModel):
     failed: bool = False
     """Whether the module raised, so that the output is the step's fallback."""
     carried_from: str | None = None
+    inputs: dict[str, str] = {}
+    """The step or input behind each field of the module's data."""
+    volume: int | None = None
+    swapped: bool = False
+    """Whether the user chose its module or config, rather than the settings."""
 
     @property
     def is_settled(self) -> bool:
@@ -58,9 +63,15 @@ class Recording:
                     self.inputs[event["name"]] = event["blob"]
                 case "step_finished":
                     self.steps[event["step"]] = StepRecord.model_validate(event)
+                case "restart":
+                    self.forget(event["steps"])
                 case "effect":
                     self.effects[event["key"]] = event
                     self.effects_of[event["step"]][event["key"]] = event
+
+    def forget(self, steps: Iterable[str]) -> None:
+        for name in steps:
+            self.steps.pop(name, None)
 
     @classmethod
     def load(cls, run_id: str, path: Path) -> Self:

@@ -64,7 +64,7 @@ async def replay(
 
     async def check(step: Step) -> None:
         record = recording.steps.get(step.name)
-        if record is None or any(name not in values for name in step.module.needs):
+        if record is None or any(name not in values for name in step.needs):
             results[step.name] = compare(step.name, record, None, "its input could not be made")
             return
         report(Progress(step.name, step.module.label, "running"))

@@ -2,29 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 
 from ayextractor.config.logs import log_context
-from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.errors import ConfigurationError, RunStopped
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.context import Context, OnProgress, Progress
+from ayextractor.engine.controls import Controls, Restart
 from ayextractor.engine.effects import LiveEffects
-from ayextractor.engine.execution import execute, output_hash
+from ayextractor.engine.execution import execute, output_hash, volume_of
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.module import Step
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.engine.scheduler import schedule
 
 log = logging.getLogger(__name__)
-
-Gate = Callable[[Step], Awaitable[Step]]
-"""Called before each step. It may wait, which pauses the run, and may hand back another step."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,8 @@ def fork(steps: Sequence[Step], first: str, recording: Recording) -> Inheritance
 def _why_not_carried(step: Step, record: StepRecord | None) -> str | None:
     if record is None:
         return "it did not finish"
+    if record.swapped:
+        return None
     module, version, config = step.signature
     if (module, version) != (record.module, record.version):
         return f"it ran {record.module} {record.version}, and now runs {module} {version}"
@@ -81,18 +82,28 @@ class Run:
         inheritance: Inheritance | None = None,
         services: Sequence[object] = (),
         on_progress: OnProgress | None = None,
-        gate: Gate | None = None,
+        controls: Controls | None = None,
     ) -> None:
         self._journal = journal
         self._blobs = blobs
         self._own = Recording(run_id, journal.events)
         self._inheritance = inheritance or Inheritance()
-        self._effects = LiveEffects(journal, blobs, self._own, self._inheritance.recordings)
+        check = controls.check if controls else lambda: None
+        self._effects = LiveEffects(journal, blobs, self._own, self._inheritance.recordings, check)
         self._services = services
         self._report = on_progress or (lambda progress: None)
-        self._gate = gate
+        self._controls = controls
         self._hashes: dict[str, str] = {}
         self._outcome = Outcome()
+        self._ended: dict[str, asyncio.Event] = {}
+        self._restarted: set[str] = set()
+        self._has_failed = False
+        if controls:
+            controls.begin(run_id, journal)
+
+    @property
+    def live_calls(self) -> int:
+        return self._effects.live_calls
 
     async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> Outcome:
         """Do those of the steps that an earlier call has not done."""
@@ -104,36 +115,84 @@ class Run:
                 self._journal.append("input", name=name, blob=blob)
             self._outcome.values[name] = value
             self._hashes[name] = content_hash(value)
-        left = [step for step in steps if step.name not in self._hashes]
-        await schedule(left, set(self._hashes), self._step, on_error=self._effects.stop)
+        while True:
+            try:
+                await self._do(steps)
+                if self._controls and self._controls.is_restarting:
+                    self._controls.check()
+                break
+            except Restart:
+                assert self._controls is not None
+                self._restart(steps, self._controls)
         self._outcome.records = {step.name: self._outcome.records[step.name] for step in steps}
         self._outcome.live_calls = self._effects.live_calls
         return self._outcome
 
-    async def _step(self, step: Step) -> None:
-        with log_context(step=step.name, agent=step.module.id):
-            step = await self._through_gate(step)
-            key = step.key(self._hashes)
-            reused = await asyncio.to_thread(self._reuse, step, key)
-            record, value = reused or await self._run(step, key)
+    async def _do(self, steps: Sequence[Step]) -> None:
+        left = [step for step in steps if step.name not in self._hashes]
+        self._ended = {step.name: asyncio.Event() for step in left}
+        self._has_failed = False
+        await schedule(left, set(self._hashes), self._step, on_error=self._fail)
+
+    def _fail(self) -> None:
+        self._has_failed = True
+        self._effects.stop()
+        for ended in self._ended.values():
+            ended.set()
+
+    def _restart(self, steps: Sequence[Step], controls: Controls) -> None:
+        names = [step.name for step in steps]
+        self._journal.append("restart", steps=names)
+        self._own.forget(names)
+        self._restarted.update(names)
+        for name in names:
+            self._hashes.pop(name, None)
+        self._effects.go_on()
+        controls.honoured("restart")
+
+    async def _step(self, planned: Step) -> None:
+        with log_context(step=planned.name, agent=planned.module.id):
+            step, reused = planned, await self._already_done(planned)
+            if reused is None:
+                if self._controls:
+                    step = await self._controls.gate(planned, partial(self._turn_of, planned))
+                reused = await asyncio.to_thread(self._reuse, step, self._recordings_for(step))
+            record, value = reused or await self._run(step, step.signature != planned.signature)
             self._outcome.values[step.name] = value
             self._outcome.records[step.name] = record
             self._hashes[step.name] = record.output_hash
+            self._ended[step.name].set()
             log.info("Step %s", "reused" if reused else "finished")
             self._report(Progress(step.name, step.module.label, "reused" if reused else "done"))
 
-    async def _through_gate(self, step: Step) -> Step:
-        chosen = await self._gate(step) if self._gate else step
-        if chosen.signature != step.signature:
-            module, version, config = chosen.signature
-            self._journal.append(
-                "swap", step=step.name, module=module, version=version, config=config
-            )
-        return chosen
+    async def _turn_of(self, step: Step) -> None:
+        for name, ended in self._ended.items():
+            if name == step.name:
+                break
+            await ended.wait()
+        if self._has_failed:
+            raise RunStopped("another step has failed")
 
-    def _reuse(self, step: Step, key: str) -> tuple[StepRecord, Any] | None:
-        earlier = () if step.name in self._inheritance.redo else self._inheritance.recordings
-        for recording in (self._own, *earlier):
+    async def _already_done(self, step: Step) -> tuple[StepRecord, Any] | None:
+        """A step that this run finished before, or carries, passes no breakpoint or swap."""
+        if self._controls is None:
+            return None
+        is_carried = step.name in self._inheritance.carry
+        for recording in self._recordings_for(step)[: None if is_carried else 1]:
+            if record := recording.steps.get(step.name):
+                if record.swapped:
+                    step = self._controls.catalog.as_recorded(step, record)
+                    await self._turn_of(step)
+                return await asyncio.to_thread(self._reuse, step, [recording])
+        return None
+
+    def _recordings_for(self, step: Step) -> list[Recording]:
+        is_redone = step.name in self._inheritance.redo or step.name in self._restarted
+        return [self._own, *(() if is_redone else self._inheritance.recordings)]
+
+    def _reuse(self, step: Step, recordings: Sequence[Recording]) -> tuple[StepRecord, Any] | None:
+        key = step.key(self._hashes)
+        for recording in recordings:
             record = recording.steps.get(step.name)
             if record is None or record.key != key:
                 continue
@@ -151,7 +210,7 @@ class Run:
             return record, value
         return None
 
-    async def _run(self, step: Step, key: str) -> tuple[StepRecord, Any]:
+    async def _run(self, step: Step, is_swapped: bool) -> tuple[StepRecord, Any]:
         def count(done: int = 0, total: int | None = None) -> None:
             self._report(Progress(step.name, step.module.label, "running", done, total))
 
@@ -165,7 +224,7 @@ class Run:
             module=step.module.id,
             version=step.module.version,
             config=step.config.model_dump(mode="json"),
-            key=key,
+            key=step.key(self._hashes),
             output_hash=await asyncio.to_thread(output_hash, step, value),
             blob=await asyncio.to_thread(self._store, step, value),
             started_at=started_at,
@@ -174,6 +233,9 @@ class Run:
             missing=sorted(ctx.missing_parts, key=lambda part: part.message),
             discarded=ctx.discarded,
             failed=failed,
+            inputs=step.inputs,
+            volume=volume_of(value),
+            swapped=is_swapped,
         )
         self._journal.append("step_finished", **record.model_dump(mode="json"))
         return record, value

@@ -45,12 +45,12 @@ def leading_to(name: str, steps: Sequence[Step]) -> list[Step]:
     needed = {name}
     for step in reversed(steps):
         if step.name in needed:
-            needed.update(step.module.needs)
+            needed.update(step.needs)
     return [step for step in steps if step.name in needed]
 
 
 def _sorter(steps: Sequence[Step], given: Collection[str]) -> TopologicalSorter[str]:
-    needs = {step.name: [n for n in step.module.needs if n not in given] for step in steps}
+    needs = {step.name: [n for n in step.needs if n not in given] for step in steps}
     for name, needed in needs.items():
         if unknown := [other for other in needed if other not in needs]:
             raise ConfigurationError(f"step {name} reads {unknown[0]}, which no step makes")

@@ -165,10 +165,13 @@ class Gateway:
                     self._failures[key] = failure
             raise self._failures[key]
 
+        shown = {"name": request.name, "agent": request.agent} | {
+            part: question[part] for part in ("route", "system", "user")
+        }
         self._asking += 1
         self._idle.clear()
         try:
-            return (await ctx.effect("llm", question, perform)).decode()
+            return (await ctx.effect("llm", question, perform, shown=shown)).decode()
         finally:
             self._asking -= 1
             if not self._asking:

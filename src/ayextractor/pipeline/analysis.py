@@ -24,9 +24,10 @@ from ayextractor.core.errors import (
 from ayextractor.core.files import writing
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.engine.context import OnProgress, Progress
+from ayextractor.engine.controls import Controls
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Gate, Inheritance, Run, fork
+from ayextractor.engine.run import Inheritance, Run, fork
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
@@ -69,7 +70,7 @@ class Job:
     from_run: RunFolder | None = None
     from_step: int | str | None = None
     on_progress: OnProgress | None = None
-    gate: Gate | None = None
+    controls: Controls | None = None
     skip_near_duplicate: bool = False
     """Whether the analysis of a near-duplicate will do for a new document."""
 
@@ -254,7 +255,7 @@ async def _run(
                 inheritance=inheritance,
                 services=outside,
                 on_progress=job.on_progress,
-                gate=job.gate,
+                controls=job.controls,
             )
             inputs = {"source": job.source}
             if look_up:
