@@ -1,0 +1,129 @@
+"""A stretch of a document's text, with its blocks and the claims that stand in it."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from ayextractor.api.facts import QuotedFact, cited, quoted
+from ayextractor.core.models import Claim, ExtractionResult, Section
+from ayextractor.core.models.documents import BlockKind
+from ayextractor.library import index
+from ayextractor.library.contribution import Citation
+from ayextractor.library.layout import SAFE_ID, DocumentFolder, RunFolder, read_claims
+from ayextractor.library.lookup import NotInLibrary
+
+MAX_CHARACTERS = 60_000
+DOCUMENTS_IN_MEMORY = 4
+
+
+class TextBlock(BaseModel):
+    """A paragraph, heading or the like, or the part of one that lies in the stretch."""
+
+    kind: BlockKind
+    start: int
+    text: str
+    page: int | None
+
+
+class Stretch(BaseModel):
+    """Offsets count the code points of the document's text."""
+
+    title: str
+    filename: str
+    language: str
+    length: int
+    has_pages: bool
+    """Whether the pages can be shown as pictures."""
+    sections: list[Section]
+    start: int
+    end: int
+    blocks: list[TextBlock]
+    facts: list[QuotedFact]
+
+
+@dataclass(frozen=True)
+class OpenDocument:
+    id: str
+    filename: str
+    text: ExtractionResult
+    claims: list[Claim]
+    """In reading order."""
+    pdf: Path | None
+
+    def cite(self, claim: Claim) -> Citation:
+        section = self.text.section_at(claim.evidence.start)
+        return cited(claim, self.id, self.filename, section.title if section else None)
+
+
+def open_document(root: Path, document_id: str) -> OpenDocument:
+    return _read(current_run(root, document_id))
+
+
+def current_run(root: Path, document_id: str) -> RunFolder:
+    """Only an id counts here, never a file's name or path."""
+    if SAFE_ID.fullmatch(document_id) and root.is_dir():
+        index.heal(root)
+        with index.opened(root) as db:
+            if record := index.record_of(db, document_id):
+                return DocumentFolder(root, document_id).run(record.run_id)
+    raise NotInLibrary(
+        f"the library has no document {document_id!r}", fix="if it was removed, add its file again"
+    )
+
+
+def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
+    """From `start` to `end`, widened to whole blocks as far as the size limit allows."""
+    text, length = document.text, len(document.text.enriched_text)
+    start = min(start, length)
+    end = min(max(start, end), start + MAX_CHARACTERS, length)
+    blocks = text.blocks_between(start, end)
+    if blocks:
+        slack = MAX_CHARACTERS // 10
+        start = max(min(start, blocks[0].start), start - slack)
+        end = min(max(end, blocks[-1].end), end + slack)
+    first = bisect_left(document.claims, start, key=lambda claim: claim.evidence.start)
+    last = bisect_right(document.claims, end - 1, key=lambda claim: claim.evidence.start)
+    return Stretch(
+        title=text.title or document.filename,
+        filename=document.filename,
+        language=text.language,
+        length=length,
+        has_pages=document.pdf is not None,
+        sections=text.structure.sections,
+        start=start,
+        end=end,
+        blocks=[
+            TextBlock(
+                kind=block.kind,
+                start=(at := max(block.start, start)),
+                text=text.enriched_text[at : min(block.end, end)],
+                page=text.page_at(at),
+            )
+            for block in blocks
+        ],
+        facts=[quoted(document.cite(claim)) for claim in document.claims[first:last]],
+    )
+
+
+@lru_cache(DOCUMENTS_IN_MEMORY)
+def _read(run: RunFolder) -> OpenDocument:
+    """A finished run never changes, so what is read of it may be kept."""
+    source = run.manifest().source
+    blob = run.document.blobs.get(run.recording().steps["document"].blob)
+    return OpenDocument(
+        id=run.document.id,
+        filename=source.filename,
+        text=ExtractionResult.model_validate_json(blob),
+        claims=sorted(read_claims(run.path), key=lambda claim: claim.evidence.start),
+        pdf=original_of(run.document) if source.format == "pdf" else None,
+    )
+
+
+def original_of(document: DocumentFolder) -> Path | None:
+    """A library may come from someone else, so a link that leaves it is not followed."""
+    inside = document.root.resolve()
+    files = (document.path / "source").glob("original_document.*")
+    return next((file for file in files if file.resolve().is_relative_to(inside)), None)
