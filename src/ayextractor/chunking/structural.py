@@ -33,15 +33,22 @@ def chunk_document(
     document: ExtractionResult, target_size: int = 2000, overlap: int = 0
 ) -> list[Chunk]:
     """No chunk is over `target_size` tokens, the text that it repeats included."""
+    return chunks_of(
+        document, list(units_of(document, target_size - overlap)), target_size, overlap
+    )
+
+
+def chunks_of(
+    document: ExtractionResult, units: Sequence[Unit], target_size: int, overlap: int
+) -> list[Chunk]:
     size = target_size - overlap
-    units = list(_units(document, size))
     spans = [
         (units[first].piece.start, units[last - 1].piece.end) for first, last in _split(units, size)
     ]
     return chunks_at(document, spans, overlap)
 
 
-def _units(document: ExtractionResult, size: int) -> Iterator[Unit]:
+def units_of(document: ExtractionResult, size: int) -> Iterator[Unit]:
     text = document.enriched_text
     levels = {section.start_position: section.level for section in document.structure.sections}
     previous = None

@@ -1,8 +1,8 @@
 """Settings of embeddings and of hierarchical retrieval."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, Field, SecretStr, model_validator
 from pydantic_settings import NoDecode
 
 EnrichedAgent = Literal[
@@ -47,6 +47,13 @@ class RetrievalSettings(BaseModel):
         default=None, description="Address of a proxy for Voyage AI."
     )
 
+    chunk_output_mode: Literal[
+        "files_only", "files_and_vectordb", "files_and_graphdb", "files_and_both_db"
+    ] = Field(
+        default="files_only",
+        description="Which databases get a copy of each result. Search needs neither.",
+    )
+
     rag_enabled: bool = Field(
         default=False, description="Tell the agents what the library's other documents say."
     )
@@ -89,8 +96,33 @@ class RetrievalSettings(BaseModel):
         default=5, ge=1, description="The number of sources past which more add nothing."
     )
 
+    @property
+    def writes_vectors(self) -> bool:
+        return self.chunk_output_mode in ("files_and_vectordb", "files_and_both_db")
+
+    @property
+    def writes_graph(self) -> bool:
+        return self.chunk_output_mode in ("files_and_graphdb", "files_and_both_db")
+
+    @model_validator(mode="after")
+    def _stores_are_there(self) -> Self:
+        # Other groups of the settings hold these two.
+        no_vectors, no_graph = (
+            getattr(self, name, None) == "none" for name in ("vector_db_type", "graph_db_type")
+        )
+        if self.writes_vectors and no_vectors:
+            raise ValueError("CHUNK_OUTPUT_MODE requires vectordb but VECTOR_DB_TYPE is none")
+        if self.writes_graph and no_graph:
+            raise ValueError("CHUNK_OUTPUT_MODE requires graphdb but GRAPH_DB_TYPE is none")
+        if self.rag_enabled and no_vectors and no_graph:
+            raise ValueError(
+                "RAG_ENABLED requires at least one DB configured; set GRAPH_DB_TYPE=sqlite"
+            )
+        return self
+
 
 RECORDED_RETRIEVAL_SETTINGS = frozenset(RetrievalSettings.model_fields) - {
+    "chunk_output_mode",
     "embedding_batch_size",
     "voyage_api_key",
     "voyage_base_url",

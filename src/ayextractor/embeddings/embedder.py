@@ -12,7 +12,9 @@ from ayextractor.core.errors import ModelUnavailable
 from ayextractor.embeddings import minilm
 from ayextractor.embeddings.base import BaseEmbedder, Vectors
 from ayextractor.embeddings.cache import VectorCache
+from ayextractor.embeddings.meter import Meter
 from ayextractor.embeddings.providers import (
+    IN_PROCESS,
     LOCAL,
     create_embedder,
     embedding_endpoint,
@@ -20,6 +22,7 @@ from ayextractor.embeddings.providers import (
 )
 from ayextractor.embeddings.requests import PROBE, Requests
 from ayextractor.engine.context import Context
+from ayextractor.llm.budget import Budget
 
 
 class Embedder:
@@ -29,10 +32,12 @@ class Embedder:
     cannot be used, and `ConfigurationError` if its vectors have the wrong size.
     """
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, budget: Budget | None = None) -> None:
         self._settings = settings
         self._model = embedding_model(settings)
         self._requests = Requests(self._model, settings)
+        self._meter = Meter(self._model, settings, budget)
+        self.is_hosted = self._model.provider not in IN_PROCESS
         self.model = str(self._model)
         """What an index stores beside its vectors, and compares before any write or query."""
 
@@ -58,7 +63,8 @@ class Embedder:
     def embed_now(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         """`embed` for code that blocks, whether or not its thread runs an event loop."""
         if self._model.is_default:
-            return minilm.load_embedder(self._settings.models_dir).embed(texts)
+            folder, backend = self._settings.models_dir, self._settings.gpu_embedding_backend
+            return minilm.load_embedder(folder, backend=backend).embed(texts)
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, self.embed(texts, queries=queries)).result()
 
@@ -78,9 +84,11 @@ class Embedder:
             ctx.record("cache_entry", files=[cache.file(text) for text in texts])
 
         async def send(batch: list[str]) -> list[list[float]]:
-            if queries:
-                return [await self._provider.embed_query(text) for text in batch]
-            return await self._provider.embed_texts(batch)
+            provider = self._provider
+            async with self._meter.billing(batch, ctx if self.is_hosted else None):
+                if queries:
+                    return [await provider.embed_query(text) for text in batch]
+                return await provider.embed_texts(batch)
 
         left = [text for text in texts if text not in found]
         at = 0

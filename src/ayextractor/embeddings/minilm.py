@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ayextractor.compute.devices import is_usable, onnx_providers
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.downloads.conda import OFFLINE_FIX
@@ -23,12 +24,15 @@ VOCABULARY = "tokenizer.json"
 MAX_TOKENS = 256
 BATCH_TOKENS = 512
 """Small batches of texts of like length stay in the processor's cache and need little padding."""
+GPU_WEIGHTS = "onnx/model.onnx"
+"""CUDA has no kernels for the quantized operators, and would hand them back to the CPU."""
+GPU_BATCH_TOKENS = 16_384
 
 _loading = threading.Lock()
 
 
 class MiniLM:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, backend: str = "cpu") -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
@@ -36,15 +40,16 @@ class MiniLM:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            str(folder / WEIGHTS), options, providers=["CPUExecutionProvider"]
+            str(folder / _weights(backend)), options, providers=onnx_providers(backend)
         )
+        self._batch_tokens = GPU_BATCH_TOKENS if is_usable(backend) else BATCH_TOKENS
         self._tokenizer = Tokenizer.from_file(folder / VOCABULARY).compile()
         self._inputs = [each.name for each in self._session.get_inputs()]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One vector of length 1 for each text, in the calling thread."""
         encoded = [self._encode(text) for text in texts]
-        batches = list(_batches([len(ids) for ids in encoded]))
+        batches = list(_batches([len(ids) for ids in encoded], self._batch_tokens))
         pooled = [self._pooled([encoded[index] for index in batch]) for batch in batches]
         vectors = np.zeros((len(texts), pooled[0].shape[1] if pooled else DIMENSIONS), np.float32)
         for batch, rows in zip(batches, pooled, strict=True):
@@ -74,24 +79,34 @@ def folder_of(models_dir: Path, model: str = MODEL) -> Path:
     return models_dir / model.removeprefix("Xenova/").replace("/", "--")
 
 
-def load_embedder(models_dir: Path, model: str = MODEL) -> MiniLM:
+def is_fetched(models_dir: Path, model: str = MODEL) -> bool:
+    folder = folder_of(models_dir, model)
+    has_weights = any((folder / name).exists() for name in (WEIGHTS, GPU_WEIGHTS))
+    return has_weights and (folder / VOCABULARY).exists()
+
+
+def load_embedder(models_dir: Path, model: str = MODEL, backend: str = "cpu") -> MiniLM:
     """Load the model once in a process, fetching it on first need. This blocks."""
     with _loading:
-        return _load(folder_of(models_dir, model), model)
+        return _load(folder_of(models_dir, model), model, backend)
 
 
 @cache
-def _load(folder: Path, model: str) -> MiniLM:
-    for name in (VOCABULARY, WEIGHTS):
+def _load(folder: Path, model: str, backend: str) -> MiniLM:
+    for name in (VOCABULARY, _weights(backend)):
         if not (folder / name).exists():
             _fetch(model, name, folder)
     try:
-        return MiniLM(folder)
+        return MiniLM(folder, backend)
     except Exception as error:  # neither library's errors share a base class
         raise ModelUnavailable(
             f"the embedding model in {folder} does not load ({error})",
             fix="delete that folder to have it fetched again",
         ) from error
+
+
+def _weights(backend: str) -> str:
+    return GPU_WEIGHTS if is_usable(backend) else WEIGHTS
 
 
 def _fetch(model: str, name: str, folder: Path) -> None:
@@ -107,10 +122,10 @@ def _fetch(model: str, name: str, folder: Path) -> None:
         ) from error
 
 
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
+def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > BATCH_TOKENS:
+        if batch and (len(batch) + 1) * lengths[index] > tokens:
             yield batch
             batch = []
         batch.append(index)

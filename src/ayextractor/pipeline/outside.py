@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import SecretStr, TypeAdapter
 
-from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
+from ayextractor.core.errors import ModelUnavailable, RunStopped, UnreadableDocument
 from ayextractor.embeddings.base import Vectors
 from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
@@ -60,6 +60,9 @@ async def embed(ctx: Context, texts: Sequence[str], *, queries: bool = False) ->
             try:
                 vectors = await embedder.embed(batch, queries=queries, ctx=ctx)
             except ModelUnavailable as error:
+                if embedder.is_hosted:
+                    fix = f"{error.fix}, then run the same command to resume"
+                    raise RunStopped(error.cause, fix=fix) from None
                 raise EffectFailed(str(error)) from error
             return vectors.astype("<f4").tobytes()
 

@@ -1,15 +1,15 @@
 """The steps of an analysis, and the module and config that the settings give each."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
 
-from ayextractor.chunking.strategies import chunker_named
+from ayextractor.chunking.strategies import SEMANTIC, check_strategy
 from ayextractor.config.settings import OutputSettings, Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.embeddings import minilm
+from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.module import Module, Step
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.llm.routing import routes
@@ -73,6 +73,7 @@ PHASES = {
         Slot("confidence", confidence.score_confidence, outputs.Confidence),
     ),
 }
+EMBEDDING_STEPS = ("vectors", "edits", "entities")
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Plan:
 
 
 def plan_for(settings: Settings) -> Plan:
-    chunker_named(settings.chunking_strategy)
+    check_strategy(settings.chunking_strategy)
     for name in settings.graph_export_formats:
         if name not in EXPORTERS:
             raise ConfigurationError(
@@ -123,13 +124,22 @@ def plan_for(settings: Settings) -> Plan:
             return Step(slot.name, chosen.module, config, slot.fallback or chosen.fallback)
         return Step(slot.name, slot.module, _config(slot.module, settings, {}), slot.fallback)
 
+    model = embedding_model(settings)
+    embedding = {*EMBEDDING_STEPS, *(["chunks"] if settings.chunking_strategy == SEMANTIC else [])}
+
+    def with_model(step: Step) -> Step:
+        """What another embedder gives is another version of the step."""
+        if model.is_default or step.name not in embedding:
+            return step
+        return replace(step, module=replace(step.module, version=f"{step.module.version}+{model}"))
+
     asked = {chosen.agent for chosen in by_model.values()}
     return Plan(
-        phases={name: [step(slot) for slot in slots] for name, slots in PHASES.items()},
+        phases={name: [with_model(step(slot)) for slot in slots] for name, slots in PHASES.items()},
         files=settings.recorded(OutputSettings.model_fields),
         assignments={agent: str(route) for agent, route in routed.items()},
         prompt_hashes={agent: prompt_hash(agent) for agent in routed if agent in asked},
-        embedding=f"local:{minilm.MODEL}",
+        embedding=f"{model.provider}:{model.name}",
     )
 
 

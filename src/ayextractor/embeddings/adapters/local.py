@@ -9,7 +9,8 @@ from ayextractor.embeddings.minilm import load_embedder
 class LocalEmbedder(BuiltInEmbedder):
     async def _send(self, texts: list[str], is_query: bool) -> list[list[float]]:
         def work() -> list[list[float]]:
-            model = load_embedder(self.settings.models_dir, self.model.name)
+            backend = self.settings.gpu_embedding_backend
+            model = load_embedder(self.settings.models_dir, self.model.name, backend)
             vectors: list[list[float]] = model.embed(texts).tolist()
             return vectors
 

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from ayextractor.compute.devices import is_usable
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.embeddings.adapters.base import BuiltInEmbedder
 
@@ -19,7 +20,9 @@ class SentenceTransformersEmbedder(BuiltInEmbedder):
         def work() -> list[list[float]]:
             with _using:
                 folder = self.settings.models_dir / "sentence-transformers"
-                model = _load(self.model.name, self.model.dimensions, folder)
+                on_gpu = self.settings.gpu_embedding_backend == "cuda" and is_usable("torch")
+                device = "cuda" if on_gpu else "cpu"
+                model = _load(self.model.name, self.model.dimensions, folder, device)
                 vectors: list[list[float]] = model.encode(texts, show_progress_bar=False).tolist()
             return vectors
 
@@ -27,12 +30,12 @@ class SentenceTransformersEmbedder(BuiltInEmbedder):
 
 
 @cache
-def _load(name: str, dimensions: int | None, folder: Path) -> Any:
+def _load(name: str, dimensions: int | None, folder: Path, device: str) -> Any:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     library = import_module("sentence_transformers")
     try:
         return library.SentenceTransformer(
-            name, device="cpu", cache_folder=str(folder), truncate_dim=dimensions
+            name, device=device, cache_folder=str(folder), truncate_dim=dimensions
         )
     except Exception as error:  # the hub's, the tokenizer's and torch's errors share no base class
         raise ModelUnavailable(

@@ -171,7 +171,7 @@ async def _read(
                 verdict = ground(proposed, lines, document.language)
                 if isinstance(verdict, Grounded):
                     described = verdict.lines[0].block.ref in generated
-                    checked.claims.append(_claim(document, proposed, verdict, described))
+                    checked.claims.append(grounded_claim(document, proposed, verdict, described))
                     checked.cited.update(line.start for line in verdict.lines)
                 else:
                     where = {"reason": verdict, "chunk_id": excerpt.chunk.id}
@@ -201,7 +201,7 @@ def _report_rejected(parts: Sequence[_Checked], ctx: Context) -> None:
         )
 
 
-def _claim(
+def grounded_claim(
     document: ExtractionResult, proposed: ProposedClaim, found: Grounded, described: bool
 ) -> Claim:
     language, target = document.language, found.object

@@ -11,6 +11,7 @@ from ayextractor.chunking.cuts import cut
 from ayextractor.core.hashing import content_hash
 from ayextractor.llm.request import Request
 
+PACKAGE = "ayextractor.pipeline.model_agents"
 COMMON = "common"
 UNKNOWN_LANGUAGE = "the language of that material"
 
@@ -24,14 +25,20 @@ class Prompt:
     name: str
     """Of its file in `prompts/`, whose first line gives its version."""
     constants: Mapping[str, str] = field(default_factory=dict)
+    package: str = PACKAGE
+    """The one that holds that folder."""
 
     @property
     def hash(self) -> str:
-        return content_hash([_file(self.name), _file(COMMON), dict(self.constants)])
+        return content_hash([*self._texts, dict(self.constants)])
+
+    @property
+    def _texts(self) -> tuple[str, str]:
+        return _file(self.package, self.name), _file(PACKAGE, COMMON)
 
     def request(self, language: str, label: str = "", **data: str) -> Request:
         """The instructions hold no word of the document, so that providers can cache them."""
-        bodies = (_file(name).partition("\n")[2].strip() for name in (self.name, COMMON))
+        bodies = (text.partition("\n")[2].strip() for text in self._texts)
         system = Template("\n\n".join(bodies)).substitute(
             self.constants, language=_language_name(language)
         )
@@ -59,8 +66,8 @@ def _fenced(name: str, text: str) -> str:
 
 
 @cache
-def _file(name: str) -> str:
-    return (files(__package__) / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
+def _file(package: str, name: str) -> str:
+    return (files(package) / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
 
 
 @cache

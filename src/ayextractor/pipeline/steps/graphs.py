@@ -4,6 +4,8 @@ import asyncio
 import secrets
 from dataclasses import dataclass
 
+from pydantic import Field
+
 from ayextractor.core.models import Claim, CommunityHierarchy, CommunitySummary, Reference
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -14,6 +16,8 @@ from ayextractor.graph.entities import Entities
 from ayextractor.graph.model import DocumentGraph
 from ayextractor.graph.relations import Relations
 from ayextractor.pipeline.steps.text import Chunked
+
+CPU = "networkx"
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class CommunityConfig(Frozen):
     community_detection_resolution: float
     community_detection_seed: int | None
     community_min_size: int
+    networkx_backend: str = Field(default=CPU, exclude_if=lambda backend: backend == CPU)
 
 
 @module("graph.leiden", "1.0.0", "Finding communities")
@@ -63,8 +68,9 @@ async def find_communities(
     if seed is None:
         seed = int.from_bytes(await ctx.effect("random", "community seed", draw))
     resolution, smallest = config.community_detection_resolution, config.community_min_size
+    backend = config.networkx_backend
     return await asyncio.to_thread(
-        lambda: detect_communities(data.graph.to_networkx(), resolution, smallest, seed)
+        lambda: detect_communities(data.graph.to_networkx(), resolution, smallest, seed, backend)
     )
 
 

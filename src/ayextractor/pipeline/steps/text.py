@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 from ayextractor.chunking.passages import cut_passages, in_context
 from ayextractor.chunking.strategies import chunker_named, validate_chunks
@@ -34,7 +35,7 @@ class ChunkConfig(Frozen):
 @module("chunk.cut", "1.0.0", "Cutting chunks")
 async def cut_chunks(data: Document, config: ChunkConfig, ctx: Context) -> list[Chunk]:
     size, overlap = config.chunk_target_size, config.chunk_overlap
-    chunker = chunker_named(config.chunking_strategy)
+    chunker = chunker_named(config.chunking_strategy, partial(embed, ctx))
     chunks = await chunker.chunk_document(data.document, size, overlap)
     validate_chunks(data.document, chunks, size - overlap)
     return chunks
