@@ -18,9 +18,10 @@ from ayextractor.core.models import LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.llm.advice import next_step
-from ayextractor.llm.budget import Budget, OverBudget
+from ayextractor.llm.budget import Budget
 from ayextractor.llm.client import BaseLLMClient, LLMResponse, Message
 from ayextractor.llm.errors import CallFailed, Fault, ProviderError, TooLong
+from ayextractor.llm.limits import RESUME, Bill, Limits
 from ayextractor.llm.prices import Prices
 from ayextractor.llm.providers import endpoint
 from ayextractor.llm.replies import read_reply
@@ -36,7 +37,6 @@ PROGRESS_SECONDS = 30
 NOTICEABLE_SECONDS = 5
 PROBE = "Reply with the word OK."
 PROBE_TOKENS = 16
-RESUME = "then run the same command to resume"
 
 _FAULT_OF_STOP = {"length": Fault.CUT_OFF, "context": Fault.TOO_LONG, "refusal": Fault.REFUSED}
 _OF_THIS_CALL = (Fault.REFUSED, Fault.REJECTED, Fault.MALFORMED)
@@ -69,6 +69,7 @@ class Caller:
 
     def __post_init__(self) -> None:
         self._endpoint = endpoint(self.route.provider, self.settings)
+        self._limits = Limits(self.traffic, self.budget)
         self._quiet_until = 0.0
 
     @cached_property
@@ -99,7 +100,7 @@ class Caller:
             if wait >= NOTICEABLE_SECONDS:
                 self._notice(f"{wait:.0f} s to try again: {self._cause(error)}")
             if error.fault is Fault.RATE_LIMIT:
-                self.traffic.hold(self.route, wait)
+                self._limits.hold(self.route, wait)
             else:
                 await self.traffic.pause(wait)
 
@@ -109,37 +110,23 @@ class Caller:
         """Make one attempt. The caller acts on it before any waiting call can take its slot."""
         attempt = _Attempt(request, max_tokens, returns)
         client = self._client
-        async with self.traffic.slot(self.route):
-            reserved = await self._reserve(attempt)
-            cost = 0.0
-            try:
-                await self.traffic.cleared(self.route)
-                cost = reserved
-                await self._send(client, attempt)
-                # A call that timed out may have been billed in full.
-                if not (attempt.error and attempt.error.fault is Fault.TIMEOUT):
-                    cost = self._cost(attempt) or 0.0
-            finally:
-                self.budget.settle(reserved, cost)
+        bill = Bill(self._worst_cost(attempt))
+        async with self._limits.admitted(self.route, bill):
+            bill.usd = bill.worst
+            await self._send(client, attempt)
+            # A call that timed out may have been billed in full.
+            if not (attempt.error and attempt.error.fault is Fault.TIMEOUT):
+                bill.usd = self._cost(attempt) or 0.0
         return attempt
 
-    async def _reserve(self, attempt: _Attempt) -> float:
-        worst = 0.0
-        if self.budget.limit is not None:
-            tokens = most_request_tokens(attempt.request, attempt.returns)
-            worst = max(
-                self.prices.cost(self.route, tokens, attempt.max_tokens, 0, written) or 0.0
-                for written in (0, tokens)
-            )
-        try:
-            await self.budget.reserve(worst)
-        except OverBudget:
-            raise self.traffic.stop(
-                f"{self.route}: the budget of ${self.budget.limit:g} is reached "
-                f"(${self.budget.spent:.4f} is spent, and the next call may cost ${worst:.4f})",
-                f"raise --budget (LLM_BUDGET_USD), {RESUME}",
-            ) from None
-        return worst
+    def _worst_cost(self, attempt: _Attempt) -> float:
+        if self.budget.limit is None:
+            return 0.0
+        tokens = most_request_tokens(attempt.request, attempt.returns)
+        return max(
+            self.prices.cost(self.route, tokens, attempt.max_tokens, 0, written) or 0.0
+            for written in (0, tokens)
+        )
 
     async def _send(self, client: BaseLLMClient, attempt: _Attempt) -> None:
         request, deadline = attempt.request, self.settings.llm_timeout_seconds
@@ -243,7 +230,7 @@ class Caller:
             cause += f" and was told to wait {error.retry_after:.0f} s"
         setting = model_setting(request.agent, self.route, self.settings)
         fix = next_step(error.fault, self.route, self._endpoint, setting)
-        return self.traffic.stop(cause, f"{fix}, {RESUME}")
+        return self.traffic.stop(RunStopped(cause, fix=f"{fix}, {RESUME}"))
 
     def _cause(self, error: ProviderError) -> str:
         return self._endpoint.describe(self.route.model, error)

@@ -5,6 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
+from copy import copy
 
 from ayextractor.core.errors import RunStopped
 from ayextractor.llm.providers import OLLAMA
@@ -46,13 +47,13 @@ class Traffic:
                 await self._stopping.wait()
         self._raise_if_stopped()
 
-    def stop(self, cause: str, fix: str) -> RunStopped:
+    def stop(self, reason: RunStopped) -> RunStopped:
         """Stop the run, and return the error to raise. The first cause stands for all calls."""
         if not self._stopping.is_set():
-            self._stop = RunStopped(cause, fix=fix)
+            self._stop = reason
             self._stopping.set()
-        return RunStopped(self._stop.cause, fix=self._stop.fix)
+        return copy(self._stop)
 
     def _raise_if_stopped(self) -> None:
         if self._stopping.is_set():
-            raise RunStopped(self._stop.cause, fix=self._stop.fix)
+            raise copy(self._stop)

@@ -30,6 +30,14 @@ def with_steps(manifest: RunManifest, plan: Plan, records: Mapping[str, StepReco
 
 def finished(manifest: RunManifest, plan: Plan, records: Mapping[str, StepRecord]) -> RunManifest:
     manifest = with_steps(manifest, plan, records)
+    if any(record.swapped for record in records.values()):
+        # The settings alone do not give this result, so no later request may match it.
+        steps = {name: record.key for name, record in records.items() if record.swapped}
+        marks = {
+            "signature": content_hash([manifest.signature, steps]),
+            "recipe": content_hash([manifest.recipe, steps]),
+        }
+        manifest = manifest.model_copy(update=marks)
     status = "partial" if manifest.missing else "completed"
     return manifest.model_copy(update={"status": status, "completed_at": datetime.now(UTC)})
 
