@@ -48,7 +48,11 @@ def read_file(
     path: Path, options: ReadOptions = DEFAULT_OPTIONS, models_dir: Path = DEFAULT_MODELS_DIR
 ) -> ExtractionResult:
     """Read a file from end to end, with OCR where it is needed and without a journal."""
-    source = load_source(path, options)
+    return read_source(load_source(path, options), options, models_dir)
+
+
+def read_source(source: Source, options: ReadOptions, models_dir: Path) -> ExtractionResult:
+    """Read content that is already in memory, as `read_file` reads a file."""
     return _completed(source, read(source, options), options, models_dir)
 
 

@@ -5,6 +5,7 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
+from ayextractor.compute.similarity import nearest
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
@@ -31,7 +32,6 @@ MIN_CANONICAL_SHARE = 0.05
 MAX_HANDY_CHARACTERS = 55
 MAX_NAMES_TO_COMPARE = 600
 NEIGHBOURS = 3
-BLOCK_ROWS = 256
 
 
 class Entity(Frozen):
@@ -177,24 +177,18 @@ def names_to_compare(entities: Entities) -> list[str]:
 
 
 def propose_pairs(
-    names: Sequence[str], vectors: np.ndarray, threshold: float
+    names: Sequence[str], vectors: np.ndarray, threshold: float, backend: str = "sklearn"
 ) -> list[tuple[str, str]]:
     """Pair each name with its nearest neighbours by cosine, the closest pairs first.
 
     Look-alikes are as close as aliases, so a judge has to confirm every pair.
     """
-    if len(names) < 2:
-        return []
-    units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    neighbours, cosines = nearest(vectors, vectors, NEIGHBOURS + 1, backend)
     pairs: dict[tuple[str, str], float] = {}
-    for top in range(0, len(names), BLOCK_ROWS):
-        cosines = np.round(units[top : top + BLOCK_ROWS] @ units.T, 4)
-        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : NEIGHBOURS + 1]
-        for row, columns in enumerate(nearest):
-            for column in columns[cosines[row, columns] >= threshold]:
-                first, second = sorted((names[top + row], names[column]))
-                if first != second and numbers_in(first) == numbers_in(second):
-                    pairs[first, second] = float(cosines[row, column])
+    for row, rank in np.argwhere(cosines >= threshold):
+        first, second = sorted((names[row], names[neighbours[row, rank]]))
+        if first != second and numbers_in(first) == numbers_in(second):
+            pairs[first, second] = float(cosines[row, rank])
     return sorted(pairs, key=lambda pair: (-pairs[pair], pair))
 
 

@@ -35,6 +35,8 @@ class Mentioned(Claims):
 
 class EntityConfig(Frozen):
     entity_similarity_threshold: float
+    gpu_clustering_backend: str = "sklearn"
+    gpu_similarity_backend: str = "sklearn"
 
 
 @module("entities.local", "1.0.0", "Joining names")
@@ -53,7 +55,8 @@ async def similar_names(
     except EffectFailed as error:
         ctx.missing(f"names were not compared by meaning: {error}")
         return []
-    return naming.propose_pairs(names, vectors, config.entity_similarity_threshold)
+    backend = "cuml" if config.gpu_clustering_backend == "cuml" else config.gpu_similarity_backend
+    return naming.propose_pairs(names, vectors, config.entity_similarity_threshold, backend)
 
 
 class RelationConfig(Frozen):
