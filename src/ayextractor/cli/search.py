@@ -1,5 +1,89 @@
 """`search`: finding passages."""
 
-from collections.abc import Callable
+import sys
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: tuple[Callable[..., int | None], ...] = ()
+import typer
+
+from ayextractor.cli.hits import show_response
+from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.terminal import warn
+from ayextractor.core.errors import ConfigurationError
+
+EXPLANATION = {"backends", "merge_log"}
+
+
+def search(
+    common: Common,
+    query: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY", help="A question, or any other text.")
+    ] = None,
+    queries: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A file with one query a line; - is standard input."),
+    ] = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", min=1, help="The most hits.")] = 10,
+    document: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Only this document, by id or file name. Repeatable."),
+    ] = None,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
+    ] = None,
+    after: Annotated[
+        str | None,
+        typer.Option(metavar="YYYY-MM-DD", help="Only documents analysed on this day or later."),
+    ] = None,
+    before: Annotated[
+        str | None,
+        typer.Option(metavar="YYYY-MM-DD", help="Only documents analysed on this day or earlier."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add what each back end found, and the merge log.")
+    ] = False,
+) -> int:
+    """Find the passages that answer a query, and say how they connect."""
+    if (not query) == (queries is None):
+        raise ConfigurationError("search needs a query or --queries FILE", fix="give one of them")
+    asked = _lines(queries) if queries else [" ".join(query or [])]
+
+    from ayextractor.api.search import search as find
+
+    warned: set[str] = set()
+    for text in asked:
+        response = find(
+            text,
+            common.output,
+            k=k,
+            documents=document or (),
+            tags=tag or (),
+            after=after,
+            before=before,
+            settings=common.settings,
+        )
+        if common.as_json:
+            emit(response.model_dump(mode="json", exclude=None if explain else EXPLANATION))
+        else:
+            is_filtered = any((document, tag, after, before))
+            show_response(response, titled=len(asked) > 1, explain=explain, filtered=is_filtered)
+        for warning in response.warnings:
+            if warning not in warned:
+                warned.add(warning)
+                warn(warning)
+    return DEGRADED if warned else 0
+
+
+def _lines(path: Path) -> list[str]:
+    from ayextractor.extraction.encoding import decode_text
+
+    try:
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.expanduser().read_bytes()
+    except OSError as error:
+        raise ConfigurationError(f"cannot read {path}: {error.strerror}") from error
+    lines = decode_text(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [line.strip() for line in lines if line.strip()]
+
+
+COMMANDS = (search,)

@@ -54,6 +54,13 @@ CREATE INDEX ties_by_word ON ties (word);
 CREATE TABLE findings (finding_id TEXT PRIMARY KEY, kind TEXT, data TEXT);
 CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, finding_id))
     WITHOUT ROWID;
+
+CREATE TABLE passage_sets (slot INTEGER PRIMARY KEY, document_id TEXT UNIQUE, filename TEXT,
+    digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, traits BLOB, vectors BLOB);
+CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, section TEXT, page INTEGER,
+    start INTEGER, end INTEGER, text TEXT);
+CREATE VIRTUAL TABLE passage_words USING fts5 (words, tokenize = ascii, columnsize = 0);
+CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
 RULES_VERSION = 2
 """Raise it when the same files give other rows, so that every index is made again."""
@@ -90,7 +97,8 @@ def is_current(db: Database, path: Path) -> bool:
 
 def reset(db: Database) -> None:
     """Replace all tables by empty ones, inside the caller's transaction."""
-    for name in column(db, "SELECT name FROM sqlite_master WHERE type = 'table'"):
+    # A virtual table has no page, and must go before the tables that hold its data.
+    for name in column(db, "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"):
         db.execute(f'DROP TABLE IF EXISTS "{name}"')
     for statement in SCHEMA.split(";"):
         db.execute(statement)

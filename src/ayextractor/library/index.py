@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ayextractor.core.files import writing
-from ayextractor.library import database, fingerprint_table
+from ayextractor.library import database, fingerprint_table, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, transaction
 from ayextractor.library.decisions import read_decisions
@@ -24,8 +24,11 @@ from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished
 from ayextractor.library.notes import Notes, read_notes
+from ayextractor.library.passage_files import later_vectors, read_passages
 
 log = logging.getLogger(__name__)
+
+_healed: dict[Path, tuple[int, list[str]]] = {}
 
 
 @contextmanager
@@ -75,6 +78,18 @@ def heal(root: Path) -> list[str]:
         return _update_all(db, root, stale)
 
 
+def heal_if_touched(root: Path) -> list[str]:
+    """`heal`, for callers that come too often to look at every folder each time.
+
+    After a process's first call it looks again only once an entry of the library came or went, as
+    SQLite's journal does with every write.
+    """
+    if root not in _healed or _healed[root][0] != root.stat().st_mtime_ns:
+        problems = heal(root)
+        _healed[root] = root.stat().st_mtime_ns, problems
+    return _healed[root][1]
+
+
 def refresh(document: DocumentFolder) -> None:
     """Bring one document's part of the index into line with its files."""
     with opened(document.root, write=True) as db:
@@ -93,6 +108,7 @@ def withdraw(db: Database, document: DocumentFolder) -> None:
     linker = Linker(db)
     _withdraw(db, linker, document)
     linker.finish()
+    passage_index.forget_deleted(db)
     db.execute("DELETE FROM sources WHERE document_id = ? AND is_copy", (document.id,))
 
 
@@ -128,6 +144,12 @@ def claim_document(root: Path, source: RunSource, document_id: str | None) -> Do
             _add_sources(db, document, [source], is_copy=False)
         db.execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", (document.id,))
     return document
+
+
+def check_embedding(root: Path, model: str, document_id: str | None = None) -> None:
+    """Refuse to give a document vectors of another model than the other documents have."""
+    with opened(root) as db:
+        passage_index.check_model(db, model, apart_from=document_id)
 
 
 def record_of(db: Database, document_id: str) -> DocumentRecord | None:
@@ -215,6 +237,10 @@ def _enter(
         contribution = read_contribution(run, manifest)
         linker.add(contribution)
         record = contribution.document
+    later = later_vectors(run)
+    origin = f"{run.id} {later.blob if later else ''}"
+    if passage_index.origin_of(db, document.id) != origin:
+        passage_index.put(db, read_passages(run, manifest), origin)
     if fingerprint_table.get(db, document.id) != entry:
         fingerprint_table.put(db, document.id, entry)
     copies = notes.copies_of(entry.fingerprint)
@@ -227,6 +253,7 @@ def _enter(
 def _withdraw(db: Database, linker: Linker, document: DocumentFolder) -> None:
     linker.withdraw(document.id)
     fingerprint_table.delete(db, document.id)
+    passage_index.delete(db, document.id)
 
 
 def _add_sources(

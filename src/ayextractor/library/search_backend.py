@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -25,11 +26,20 @@ class SearchRequest:
 @dataclass(frozen=True)
 class Match:
     id: str
-    """As `passage_key` gives it. An id that the library does not know is ignored."""
+    """As `passage_key` gives it. An id that the library does not know is ignored.
+
+    From a back end that research uses as an outside source, it is a document's URL.
+    """
     score: float
     """On any scale: only the order of the matches counts."""
     raw: Any = None
     """JSON data for the debugger."""
+    title: str = ""
+    text: str = ""
+    """A snippet. Like the title and the fields below, only an outside source needs it."""
+    content: str | None = None
+    """The whole document as Markdown, so that nothing need be fetched."""
+    published: date | None = None
 
 
 class SearchBackend(Protocol):

@@ -1,0 +1,53 @@
+"""Giving every passage of a library a vector by the model that the settings name."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from ayextractor.chunking.passages import in_context
+from ayextractor.config.logs import NOTICE
+from ayextractor.config.settings import Settings
+from ayextractor.embeddings.embedder import Embedder
+from ayextractor.embeddings.providers import embedding_model
+from ayextractor.embeddings.requests import PROBE
+from ayextractor.library import index
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.manifest import FileDamaged
+from ayextractor.library.passage_files import read_passages, write_later_vectors
+
+log = logging.getLogger(__name__)
+
+
+async def reembed(root: Path, settings: Settings) -> int:
+    """Embed the documents that have no vectors, or those of another model, and count them.
+
+    Each is kept as soon as it is done, so a call that is cut short can be made again.
+    """
+    query = "SELECT document_id, model, dimensions FROM passage_sets WHERE length(traits) > 0"
+    with index.opened(root) as db:
+        stored = db.execute(query).fetchall()
+    embedder = Embedder(settings)
+    sizes = {dimensions for _, model, dimensions in stored if model == embedder.model}
+    # A server can put another model behind the same name. The default one never changes.
+    if sizes and not embedding_model(settings).is_default:
+        sizes = {(await embedder.embed([PROBE])).shape[1]}
+    stale = sorted(
+        name for name, model, size in stored if model != embedder.model or size not in sizes
+    )
+    for done, name in enumerate(stale, 1):
+        document = DocumentFolder(root, name)
+        async with document.locked():
+            with suppress(FileDamaged):  # the index says why it leaves such a document out
+                await _embed(document, embedder, f"{done} of {len(stale)}")
+                index.refresh(document)
+    return len(stale)
+
+
+async def _embed(document: DocumentFolder, embedder: Embedder, progress: str) -> None:
+    if (manifest := document.latest()) is None:
+        return
+    run = document.run(manifest.run_id)
+    source = read_passages(run, manifest)
+    log.log(NOTICE, "Embedding %s with %s (%s)", source.filename, embedder.model, progress)
+    texts = [in_context(source.document, p) if source.document else p.text for p in source.passages]
+    write_later_vectors(run, embedder.model, await embedder.embed(texts))

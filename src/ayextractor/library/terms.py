@@ -1,0 +1,94 @@
+"""Text as search reads it: words without case, accents or endings, in any script."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+_SYLLABLES = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af\uac00-\ud7a3"
+_KANA = "\u3041-\u309a\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+_THAI_TO_KHMER = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+_UNSPACED = f"{_SYLLABLES}{_KANA}{_THAI_TO_KHMER}\u1100-\u11ff"
+_ACCENTS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+
+WORD = re.compile(f"([{_UNSPACED}]+)|(?:[^\\W_{_UNSPACED}]|[{_INDIC}{_ACCENTS}])+")
+SYLLABLE = re.compile(f"[{_SYLLABLES}]")
+NOT_LETTERS = re.compile(f"[{_ACCENTS}\x00-/:-@\\[-`{{-\x7f]")
+PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
+)
+ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed)$|(?<=[a-z]{4})(?:er|or|ion|ly)$")
+DOUBLED = re.compile(r"(?<=[a-z]{2})([a-z])\1$")
+LONGEST_WORD = 64
+
+_STOP_WORDS = """
+a about also am an and any are as at be been being both but by can could did do does for from had
+has have he her him his how i if in into is it its me my of on or our s she so such t than that the
+their them there these they this those to us was we were what when where which while who whom whose
+why will with would you your
+au aux ce ces cette d dans de des du elle en est et il ils l la le les lui ne ou par pas pour qu
+que quel quelle quelles quels qui quoi sa se ses sont sur un une
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+Term = tuple[str, int, int]
+"""A term, and the span of the text that it stands for."""
+
+
+@lru_cache(1 << 16)
+def fold(word: str) -> str:
+    if not word.isascii():
+        apart = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold())
+        word = unicodedata.normalize("NFC", NOT_LETTERS.sub("", apart)).translate(PLAIN_LETTERS)
+    return word.lower()[:LONGEST_WORD]
+
+
+@lru_cache(1 << 16)
+def stem(word: str) -> str:
+    """One form for direct, directed and directors. It need not be a word."""
+    if len(word) < 4 or not word.isalpha() or word in STOP_WORDS:
+        return word
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    word = ENDING.sub("", word)
+    if len(word) > 3:
+        word = word[:-1] + "i" if word.endswith("y") else word.removesuffix("e")
+    return DOUBLED.sub(r"\1", word)
+
+
+def terms_in(text: str) -> Iterator[Term]:
+    """Where no spaces part the words, every two neighbouring characters are a term."""
+    for match in WORD.finditer(text):
+        if match[1]:
+            yield from _pairs(match[1], match.start())
+        elif word := fold(match[0]):
+            yield stem(word), match.start(), match.end()
+
+
+def query_terms(query: str) -> list[str]:
+    """Each term once. Stop words count only in capitals, as in WHO, or if there is nothing else."""
+    found = list(terms_in(query))
+    is_shouted = query.isupper()
+    telling = [
+        term
+        for term, start, end in found
+        if term not in STOP_WORDS
+        or (end - start > 1 and query[start:end].isupper() and not is_shouted)
+    ]
+    return list(dict.fromkeys(telling or (term for term, _, _ in found)))
+
+
+def _pairs(run: str, origin: int) -> Iterator[Term]:
+    letters: list[Term] = []
+    for at, character in enumerate(run, origin):
+        # A kana and its voicing mark, or the jamo of a syllable, may come as several characters.
+        if letters and len(joined := fold(letters[-1][0] + character)) == 1:
+            letters[-1] = joined, letters[-1][1], at + 1
+        elif folded := fold(character):
+            letters.append((folded, at, at + 1))
+    for position, (letter, start, end) in enumerate(letters, 1):
+        if len(letters) == 1 or SYLLABLE.match(letter):
+            yield letter, start, end
+        if position < len(letters):
+            yield letter + letters[position][0], start, letters[position][2]

@@ -1,0 +1,71 @@
+"""One query against one index: what it scores in each passage, worked out once."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ayextractor.embeddings.base import Vectors
+from ayextractor.library.database import Database
+from ayextractor.library.terms import query_terms
+from ayextractor.rag.snapshot import Mask, Rows, Scores, Snapshot, Stored
+
+MAX_TERMS = 64
+MAX_QUERY_CHARACTERS = 10_000
+
+
+class Inquiry:
+    def __init__(
+        self,
+        db: Database,
+        index: Snapshot,
+        query: str,
+        vector: Vectors | None,
+        allowed: Mask | None,
+    ) -> None:
+        self.db = db
+        self.index = index
+        self.query = query
+        self.vector = vector if index.models else None
+        self.allowed = allowed
+        self._read: dict[int, Stored] = {}
+
+    @cached_property
+    def postings(self) -> dict[str, tuple[Rows, Scores]]:
+        """Of the query's terms that occur; of a very long query, the rarest."""
+        found = {term: self.index.postings(self.db, term) for term in query_terms(self.query)}
+        present = [term for term, (rows, _) in found.items() if len(rows)]
+        present.sort(key=lambda term: len(found[term][0]))
+        return {term: found[term] for term in present[:MAX_TERMS]}
+
+    @cached_property
+    def bm25(self) -> Scores:
+        scores = np.zeros(self.index.size, np.float32)
+        for rows, weights in self.postings.values():
+            scores[rows] += weights
+        return self._filtered(scores)
+
+    @cached_property
+    def cosines(self) -> Scores:
+        if self.vector is None:
+            return np.zeros(self.index.size, np.float32)
+        return self._filtered(self.index.vectors(self.db, len(self.vector)) @ self.vector)
+
+    def passage(self, row: int) -> Stored:
+        if row not in self._read:
+            self._read[row] = self.index.passage(self.db, row)
+        return self._read[row]
+
+    def _filtered(self, scores: Scores) -> Scores:
+        return scores if self.allowed is None else scores * self.allowed
+
+
+def readable(query: str) -> str:
+    """As much of a text as is searched for, without the half characters that argv can hold."""
+    return query[:MAX_QUERY_CHARACTERS].encode(errors="replace").decode()
+
+
+def best(scores: Scores, limit: int) -> Rows:
+    """The places of the highest positive scores, the best first; of equal ones, the earlier."""
+    least = np.partition(scores, -limit)[-limit] if limit < len(scores) else 0
+    found = np.flatnonzero(scores >= least if least > 0 else scores > 0)
+    return found[np.argsort(-scores[found], kind="stable")[:limit]]
