@@ -14,6 +14,8 @@ class ScanEntry(BaseModel):
     skipped: bool = False
     """Whether the library already held the result."""
     error: str | None = None
+    stopped: bool = False
+    """Whether it failed only because the batch stopped. The next one takes it up."""
     document_id: str | None = None
     format: str
     size_bytes: int
@@ -29,6 +31,8 @@ class BatchResult(BaseModel):
     processed: int
     skipped: int
     errors: int
+    stopped: str | None = None
+    """Why the batch could not go on, such as a budget that is reached."""
     entries: list[ScanEntry]
     passed_over: list[str]
     """The files that are of no format that was asked for."""

@@ -1,32 +1,44 @@
 """Finding a folder's documents, and analysing those that the library does not hold."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from ayextractor.batch.cluster import connected
 from ayextractor.batch.models import BatchResult, CacheStatus, ScanEntry
-from ayextractor.batch.workers import Death, Workers, usable_cores
+from ayextractor.batch.pool import Pool
+from ayextractor.batch.processes import ProcessLink, usable_cores
+from ayextractor.batch.remote_runs import execute_on
+from ayextractor.batch.wire import Owner, explained
+from ayextractor.batch.worker import Link, Worker, WorkerDied
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.extraction.source import find_documents
 from ayextractor.library.index import read_entry
+from ayextractor.llm.budget import Budget
+from ayextractor.llm.limits import Limits
 from ayextractor.llm.routing import check_keys, routes
+from ayextractor.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import Plan, plan_for
-
-log = logging.getLogger(__name__)
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""
 OnEntry = Callable[[ScanEntry, Analysis | None, int], None]
 """Hears of each file when it is done, with the number of all files."""
 Outcome = Analysis | AyExtractorError
+
+
+class NotStarted(RunStopped):
+    """What stopped another file's run came before this file's turn."""
+
+    def __str__(self) -> str:
+        return f"not started: {super().__str__()}"
 
 
 @dataclass(frozen=True)
@@ -43,11 +55,13 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
     started = time.monotonic()
     check_keys(routes(batch.settings), batch.settings)
     files, passed_over = _find(scan_root, batch)
-    entries = {}
+    entries, stopped = {}, None
     with closing(_outcomes(files, batch)) as outcomes:  # which stops the workers on any error
         for path, outcome in outcomes:
             if isinstance(outcome, ConfigurationError):
                 raise outcome
+            if isinstance(outcome, RunStopped):
+                stopped = stopped or str(outcome)
             entries[path] = entry = _entry(path, outcome)
             on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
@@ -58,6 +72,7 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
         processed=len(files) - skipped - errors,
         skipped=skipped,
         errors=errors,
+        stopped=stopped,
         entries=[entries[path] for path in files],
         passed_over=[str(path) for path in passed_over],
         duration_seconds=round(time.monotonic() - started, 3),
@@ -87,36 +102,70 @@ def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Path]]:
 def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outcome]]:
     """Copies wait for a second round, as their originals may be about to change."""
     plan = plan_for(batch.settings)
-    changed, copies, seen = [], [], set()
-    for path in files:
-        digest, known = _look_at(path, batch, plan)
-        if known and not known.is_copy:
-            yield path, known
-        elif known or digest in seen:
-            copies.append(path)
-        else:
-            changed.append(path)
-            seen.add(digest)
-    size, settings = _shared_out(batch.settings, min(batch.workers or usable_cores(), len(changed)))
-    with Workers(partial(_analyze, replace(batch, settings=settings)), size) as workers:
-        # The largest go first, so that none of them is left to run alone at the end.
-        yield from _explained(workers.map(sorted(changed, key=_size, reverse=True)))
-        orphans = []
-        for path in copies:
-            if known := _look_at(path, batch, plan)[1]:
+    with _workers(batch) as links_for:
+        changed, copies, seen = [], [], set()
+        for path in files:
+            digest, known = _look_at(path, batch, plan)
+            if known and not known.is_copy:
                 yield path, known
+            elif known or digest in seen:
+                copies.append(path)
             else:
-                orphans.append(path)
-        yield from _explained(workers.map(orphans))
+                changed.append(path)
+                seen.add(digest)
+        settings = batch.settings
+        limits = Limits(Traffic(settings.llm_max_concurrency), Budget(settings.llm_budget_usd))
+        analyze = _Analyzer(batch)
+        with Pool(links_for(max(len(changed), 1)), limits) as pool:
+            # The largest go first, so that none of them is left to run alone at the end.
+            yield from _explained(pool.map(analyze, sorted(changed, key=_size, reverse=True)))
+            orphans = []
+            for path in copies:
+                if known := _look_at(path, batch, plan)[1]:
+                    yield path, known
+                else:
+                    orphans.append(path)
+            yield from _explained(pool.map(analyze, orphans))
 
 
-def _shared_out(settings: Settings, workers: int) -> tuple[int, Settings]:
-    """How many workers to have, and their settings: together they keep to the limit on calls."""
-    workers, limit = max(workers, 1), settings.llm_max_concurrency
-    if limit is None or all(route.is_local for route in routes(settings).values()):
-        return workers, settings
-    workers = min(workers, limit)
-    return workers, settings.changed({"llm_max_concurrency": limit // workers})
+@contextmanager
+def _workers(batch: Batch) -> Iterator[Callable[[int], Sequence[Link]]]:
+    """Gives the links to as many workers as a number of files can keep busy."""
+    if batch.ray is None:
+        size = batch.workers or usable_cores()
+        yield lambda files: [ProcessLink() for _ in range(min(size, files))]
+        return
+    with connected(batch.ray) as cluster:
+        size = batch.workers or cluster.cores
+        yield lambda files: cluster.links(min(size, files), batch.settings)
+
+
+@dataclass
+class _Analyzer:
+    """One file's failure is its own. What stops a run, such as a bad key, would stop them all."""
+
+    batch: Batch
+    stop: RunStopped | None = None
+
+    async def __call__(self, path: Path, worker: Worker) -> Outcome:
+        if self.stop:
+            return NotStarted(self.stop.cause, fix=self.stop.fix)
+        try:
+            if self.batch.ray is None:
+                return await worker.call(_analyze_there, self.batch, path)
+            job = await asyncio.to_thread(self.batch.make_job, path, self.batch.settings)
+            return await analyze_document(replace(job, executor=partial(execute_on, worker)))
+        except WorkerDied:
+            raise
+        except RunStopped as stop:
+            self.stop = self.stop or stop
+            return stop
+        except Exception as error:
+            return explained(error)
+
+
+async def _analyze_there(owner: Owner, batch: Batch, path: Path) -> Analysis:
+    return await analyze_document(batch.make_job(path, batch.settings))
 
 
 def _look_at(path: Path, batch: Batch, plan: Plan) -> tuple[str, Analysis | None]:
@@ -130,24 +179,13 @@ def _look_at(path: Path, batch: Batch, plan: Plan) -> tuple[str, Analysis | None
     return str(path), None
 
 
-def _analyze(batch: Batch, path: Path) -> Outcome:
-    try:
-        return asyncio.run(analyze_document(batch.make_job(path, batch.settings)))
-    except AyExtractorError as error:
-        return error
-    except Exception as error:
-        log.exception("The analysis of %s failed", path)
-        return AyExtractorError(
-            f"unexpected {type(error).__name__}: {error}",
-            fix="`analyze --debug` shows the traceback to report",
-        )
-
-
-def _explained(results: Iterator[tuple[Path, Outcome | Death]]) -> Iterator[tuple[Path, Outcome]]:
+def _explained(
+    results: Iterator[tuple[Path, Outcome | WorkerDied]],
+) -> Iterator[tuple[Path, Outcome]]:
     for path, result in results:
-        if isinstance(result, Death):
+        if isinstance(result, WorkerDied):
             result = AyExtractorError(
-                f"two workers died on this file, the last with status {result.exit_status}",
+                f"two workers died on this file (the second time, {result})",
                 fix="if memory ran out, use fewer --workers",
             )
         yield path, result
@@ -162,7 +200,8 @@ def _entry(path: Path, outcome: Outcome) -> ScanEntry:
         size_bytes=_size(path),
     )
     if isinstance(outcome, AyExtractorError):
-        return entry.model_copy(update={"error": str(outcome)})
+        is_stop = isinstance(outcome, RunStopped)
+        return entry.model_copy(update={"error": str(outcome), "stopped": is_stop})
     fingerprint, matched = read_entry(outcome.run).fingerprint, outcome.match.matched_entry
     own_id = outcome.run.document.id
     return entry.model_copy(

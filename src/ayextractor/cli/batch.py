@@ -35,14 +35,23 @@ def batch(
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="By default, one for each core.")
     ] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Work on this Ray cluster, such as head:6379."),
+    ] = None,
+    budget: Annotated[
+        str | None, typer.Option(metavar="USD", help="The most to spend on models, on all files.")
+    ] = None,
     tag: Annotated[
         list[str] | None, typer.Option(metavar="TAG", help="Tag every document. Repeatable.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
     password: Password = None,
 ) -> int:
-    """Analyse what is new or changed in a folder, on all cores."""
+    """Analyse what is new or changed in a folder, on all cores or on a cluster."""
     with library_of(common) as library, _counter() as count:
+        if budget:
+            library.settings = library.settings.changed({"llm_budget_usd": budget})
 
         def on_progress(progress: "BatchProgress") -> None:
             if common.as_json:
@@ -52,6 +61,7 @@ def batch(
         result = library.batch(
             folder,
             workers=workers,
+            ray=ray,
             tags=tag or (),
             force=force,
             password=password,
@@ -83,7 +93,7 @@ def _counter() -> Iterator[Callable[["BatchProgress"], None]]:
         def count(progress: "BatchProgress") -> None:
             entry, result = progress.entry, progress.result
             bars.update(task, advance=1, total=progress.total)
-            if not entry.skipped or (result and result.match.hit_level):
+            if not (entry.skipped or entry.stopped) or (result and result.match.hit_level):
                 number = plain(f"{bars.tasks[0].completed:.0f}/{progress.total}", "dim")
                 status = plain(entry.status, STYLES[entry.status])
                 err.print(number, status, plain(entry.file_path), soft_wrap=True)
@@ -108,9 +118,13 @@ def _show(result: "BatchResult", console: Console) -> None:
     console.print()
     console.print(table)
     for entry in result.entries:
-        if entry.error:
+        if entry.error and not entry.stopped:
             failure = plain(f"{entry.file_path}: {entry.error}")
             console.print(plain("failed", STYLES["failed"]), failure, soft_wrap=True)
+    if result.stopped:
+        left = counted(sum(entry.stopped for entry in result.entries), "file")
+        stop = plain(f"with {left} left: {result.stopped}")
+        console.print(plain("stopped", STYLES["failed"]), stop, soft_wrap=True)
     files = counted(result.total_files_found, "file")
     hint = " `ayextractor report` writes one page on the whole library." if result.processed else ""
     console.print(f"{files} in {result.duration_seconds:,.1f} s.{hint}", soft_wrap=True)

@@ -2,25 +2,33 @@
 
 import json
 import logging
+import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any
+
+from ayextractor.config.remote_log import RemoteLog
+
+Entry = dict[str, Any]
 
 NOTICE = logging.INFO + 5
 """The level of what a person at the terminal should hear, such as why nothing seems to move."""
 ROTATED_FILES = 20
 DAY_SECONDS = 86_400
+FORWARDED_FIELDS = ("name", "levelno", "levelname", "created")
 
 logging.addLevelName(NOTICE, "NOTICE")
 logger = logging.getLogger("ayextractor")
 logger.addHandler(logging.NullHandler())
 
 _context: ContextVar[Mapping[str, str]] = ContextVar("log_context", default=MappingProxyType({}))
+_opening = threading.Lock()
 
 
 @contextmanager
@@ -43,6 +51,8 @@ class JsonFormatter(logging.Formatter):
         }
         if record.exc_info:
             entry["traceback"] = self.formatException(record.exc_info)
+        elif record.exc_text:
+            entry["traceback"] = record.exc_text
         return json.dumps(entry)
 
 
@@ -59,12 +69,57 @@ class LogFile(RotatingFileHandler):
         """A log that cannot be written, say on a full disk, must not bury the real error."""
 
 
-def open_log(path: Path, *, level: str, as_json: bool, max_bytes: int, days: int) -> None:
-    """Send the program's log to a file, in place of any that an earlier call opened."""
-    for old in [handler for handler in logger.handlers if isinstance(handler, LogFile)]:
-        logger.removeHandler(old)
-        with suppress(OSError):
-            old.close()
+class _Forwarder(logging.Handler):
+    def __init__(self, send: Callable[[Entry], None]) -> None:
+        super().__init__()
+        self._send = send
+
+    def emit(self, record: logging.LogRecord) -> None:
+        entry = {name: getattr(record, name) for name in FORWARDED_FIELDS}
+        entry |= {"msg": record.getMessage(), "context": dict(_context.get())}
+        if record.exc_info:
+            entry["exc_text"] = logging.Formatter().formatException(record.exc_info)
+        self._send(entry)
+
+
+def forward_log(send: Callable[[Entry], None], level: int) -> None:
+    """Make a worker hand its log to the process that writes it, and open none of its own."""
+    logger.handlers = [_Forwarder(send)]
+    logger.propagate = False
+    logger.setLevel(level)
+
+
+def log_forwarded(entry: Entry) -> None:
+    with log_context(**entry.pop("context")):
+        logger.handle(logging.makeLogRecord(entry))
+
+
+def open_log(
+    path: Path, *, level: str, as_json: bool, max_bytes: int, days: int, url: str | None = None
+) -> None:
+    """Send the program's log to a file and to any server, in place of those of an earlier call."""
+    if any(isinstance(handler, _Forwarder) for handler in logger.handlers):
+        return
+    with _opening:
+        _open_file(path, level, as_json, max_bytes, days)
+        _open_remote(url, level)
+
+
+def _open_remote(url: str | None, level: str) -> None:
+    remote = next((h for h in logger.handlers if isinstance(h, RemoteLog)), None)
+    if remote and remote.url != url:
+        logger.removeHandler(remote)
+        remote.close()
+        remote = None
+    if url:
+        remote = remote or RemoteLog(url)
+        remote.setFormatter(JsonFormatter())
+        remote.setLevel(level)
+        logger.addHandler(remote)
+
+
+def _open_file(path: Path, level: str, as_json: bool, max_bytes: int, days: int) -> None:
+    old = [handler for handler in logger.handlers if isinstance(handler, LogFile)]
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         _drop_expired(path, days)
@@ -78,8 +133,12 @@ def open_log(path: Path, *, level: str, as_json: bool, max_bytes: int, days: int
     )
     handler.setFormatter(JsonFormatter() if as_json else TextFormatter())
     handler.setLevel(level)
-    logger.addHandler(handler)
+    # In one step, as other threads may be logging.
+    logger.handlers = [*(other for other in logger.handlers if other not in old), handler]
     logger.setLevel(min(handler.level, logging.INFO))
+    for replaced in old:
+        with suppress(OSError):
+            replaced.close()
 
 
 def _drop_expired(path: Path, days: int) -> None:

@@ -21,7 +21,7 @@ from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
 from ayextractor.config.reasoning import ReasoningSettings
-from ayextractor.config.research import ResearchSettings
+from ayextractor.config.research import PluginSettings, ResearchSettings
 from ayextractor.config.retrieval import RetrievalSettings
 from ayextractor.config.search import SearchSettings
 from ayextractor.config.sources import SourceSettings
@@ -162,6 +162,16 @@ class MachineSettings(BaseModel):
         default=ByteSize(10_000_000), description="The size, such as 10MB, at which it is rotated."
     )
     log_retention: int = Field(default=30, ge=1, description="Days that rotated logs are kept.")
+    log_remote_url: SecretStr | None = Field(
+        default=None, description="An HTTP address that is also sent the log, as lines of JSON."
+    )
+
+    @model_validator(mode="after")
+    def _log_goes_by_http(self) -> Self:
+        url = self.log_remote_url
+        if url and not url.get_secret_value().lower().startswith(("http://", "https://")):
+            raise ValueError("LOG_REMOTE_URL must begin with http:// or https://")
+        return self
 
     def open_log(self) -> None:
         open_log(
@@ -170,9 +180,11 @@ class MachineSettings(BaseModel):
             as_json=self.log_format == "json",
             max_bytes=self.log_rotation,
             days=self.log_retention,
+            url=self.log_remote_url.get_secret_value() if self.log_remote_url else None,
         )
 
 
+MACHINE_ENDINGS = ("_url", "_key", "_token", "_password", "_hosts", "_dir", "_path", "_seconds")
 RECORDED_LLM_SETTINGS = frozenset(
     name
     for name in LLMSettings.model_fields
@@ -183,6 +195,7 @@ RECORDED_LLM_SETTINGS = frozenset(
 
 class Settings(
     MachineSettings,
+    PluginSettings,
     ComputeSettings,
     StoreSettings,
     SourceSettings,
@@ -216,6 +229,17 @@ class Settings(
 
     def changed(self, values: Mapping[str, Any]) -> "Settings":
         return Settings(**{**dict(self), **{name.lower(): v for name, v in values.items()}})
+
+    def recorded_for_research(self) -> dict[str, Any]:
+        """Those that shape a research run. No secret, address, path or plugin is among them."""
+        groups = (ResearchSettings, ReasoningSettings, SourceSettings, SearchSettings)
+        names = {
+            name
+            for group in groups
+            for name in group.model_fields
+            if not name.endswith(MACHINE_ENDINGS)
+        }
+        return self.recorded() | self.model_dump(mode="json", include=names)
 
     def recorded(self, only: Iterable[str] | None = None) -> dict[str, Any]:
         """The settings that shape a result. No secret, address or path is among them."""

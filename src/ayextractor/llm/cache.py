@@ -1,7 +1,9 @@
 """Replies kept on disk, a file each, so that processes share them without a lock."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,23 @@ from ayextractor.engine.context import Context
 log = logging.getLogger(__name__)
 
 FOLDER = "replies"
+
+Fetch = Callable[[list[str]], list[str | None]]
+_elsewhere: ContextVar[Fetch | None] = ContextVar("replies_elsewhere", default=None)
+
+
+@contextmanager
+def reading_from(fetch: Fetch) -> Iterator[None]:
+    """Read replies from another machine's cache. Writing them there is left to the caller."""
+    token = _elsewhere.set(fetch)
+    try:
+        yield
+    finally:
+        _elsewhere.reset(token)
+
+
+def read_replies(root: Path, files: Sequence[str]) -> list[str | None]:
+    return [_read(root / file) for file in files]
 
 
 class ReplyCache:
@@ -30,7 +49,9 @@ class ReplyCache:
         if self._root is None:
             return [None] * len(keys)
         files = [_file(key) for key in keys]
-        texts = [_read(self._root / file) for file in files]
+        texts = read_replies(self._root, files)
+        if None in texts and (fetch := _elsewhere.get()):
+            texts = [here or there for here, there in zip(texts, fetch(files), strict=True)]
         if found := [file for file, text in zip(files, texts, strict=True) if text is not None]:
             ctx.record("cache_entry", files=found)
         return texts

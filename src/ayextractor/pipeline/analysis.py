@@ -16,19 +16,13 @@ from pydantic import SecretStr
 from ayextractor.config.logs import NOTICE, log_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import (
-    AyExtractorError,
-    RunStopped,
     StorageError,
     UnreadableDocument,
 )
 from ayextractor.core.files import writing
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.engine.context import OnProgress, Progress
+from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.engine.journal import Journal
-from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Inheritance, Run, fork
-from ayextractor.engine.scheduler import leading_to
 from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
 from ayextractor.library.cache_stores import cache_store
@@ -37,19 +31,15 @@ from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.llm.routing import check_keys, routes
-from ayextractor.pipeline.manifests import finished, with_steps
+from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import Plan, plan_for
-from ayextractor.pipeline.publishing import publish, write_run
+from ayextractor.pipeline.publishing import publish
 from ayextractor.pipeline.repeats import Request, answers, run_behind
-from ayextractor.pipeline.services import services
-from ayextractor.pipeline.state import PipelineState
-from ayextractor.pipeline.views.files import FinishedRun
 from ayextractor.stores.mirroring import mirror_document
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
 
-FINGERPRINT_STEP = "fingerprint"
 CONTENT_LOCK_DIGITS = 3
 
 LookUp = Callable[[TextFingerprints], Awaitable[tuple[CacheLookupResult, RunManifest | None]]]
@@ -73,6 +63,8 @@ class Job:
     controls: Controls | None = None
     skip_near_duplicate: bool = False
     """Whether the analysis of a near-duplicate will do for a new document."""
+    executor: Executor = execute
+    """What carries out the run, here or on another machine."""
 
     @property
     def may_reuse(self) -> bool:
@@ -238,45 +230,32 @@ def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
 async def _run(
     job: Job, plan: Plan, run: RunFolder, manifest: RunManifest, look_up: LookUp | None
 ) -> Analysis:
-    parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
-    inheritance = Inheritance(parents)
-    if manifest.forked_at:
-        inheritance = fork(plan.steps, manifest.forked_at, parents[0])
+    match, original = CacheLookupResult(), None
+
+    async def is_held(text: TextFingerprints) -> bool:
+        nonlocal match, original
+        assert look_up
+        match, original = await look_up(text)
+        return original is not None
+
     run.save(manifest)
-    journal = Journal(run.journal)
-    match = CacheLookupResult()
-    try:
-        journal.append("run_started", run_id=run.id, settings=manifest.settings)
-        async with services(job.settings, job.password, journal.events) as outside:
-            live = Run(
-                run.id,
-                journal,
-                run.document.blobs,
-                inheritance=inheritance,
-                services=outside,
-                on_progress=job.on_progress,
-                controls=job.controls,
-            )
-            inputs = {"source": job.source}
-            if look_up:
-                read = await live.go(leading_to(FINGERPRINT_STEP, plan.steps), inputs)
-                match, original = await look_up(read.values[FINGERPRINT_STEP])
-                if original:
-                    return _as_copy(run.document, manifest.source, original, match)
-            outcome = await live.go(plan.steps, inputs)
-        done = finished(manifest, plan, outcome.records)
-        report = job.on_progress or (lambda progress: None)
-        report(Progress("files", "Writing the files", "running"))
-        state = PipelineState.of(outcome.values)
-        await write_run(run, FinishedRun(state, done, journal.events, job.settings))
-        report(Progress("files", "Writing the files", "done"))
-        journal.append("run_ended", status=done.status)
-        run.save(done)
-    except BaseException as error:
-        _record_ending(run, manifest, plan, journal, error)
-        raise
-    await publish(run, done, job.source)
-    return Analysis(run, done, done.source, live_calls=outcome.live_calls, match=match)
+    task = Assignment(
+        run,
+        manifest,
+        plan,
+        job.source,
+        job.settings,
+        job.password,
+        is_held=is_held if look_up else None,
+        on_progress=job.on_progress,
+        controls=job.controls,
+    )
+    if done := await job.executor(task):
+        await publish(run, done.manifest, job.source)
+        given = done.manifest.source
+        return Analysis(run, done.manifest, given, live_calls=done.live_calls, match=match)
+    assert original
+    return _as_copy(run.document, manifest.source, original, match)
 
 
 def _as_copy(
@@ -287,20 +266,6 @@ def _as_copy(
         shutil.rmtree(begun.path)
     run = DocumentFolder(begun.root, original.document_id).run(original.run_id)
     return Analysis(run, original, given, cached=True, match=match)
-
-
-def _record_ending(
-    run: RunFolder, manifest: RunManifest, plan: Plan, journal: Journal, error: BaseException
-) -> None:
-    interrupted = not isinstance(error, Exception)
-    status = "paused" if interrupted or isinstance(error, RunStopped | StorageError) else "failed"
-    reason = "interrupted" if interrupted else str(error)
-    log.log(logging.INFO if interrupted else logging.ERROR, "Run %s: %s", status, reason)
-    ended = with_steps(manifest, plan, Recording(run.id, journal.events).steps)
-    # On a full disk the run stays "running", which resumes just as well.
-    with suppress(AyExtractorError):
-        journal.append("run_ended", status=status, error=reason)
-        run.save(ended.model_copy(update={"status": status, "error": reason}))
 
 
 def _forget_if_never_read(document: DocumentFolder) -> None:

@@ -1,0 +1,106 @@
+"""Carrying out one run in its folder, which needs nothing else of the library."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic import SecretStr
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError, RunStopped, StorageError
+from ayextractor.engine.context import OnProgress, Progress
+from ayextractor.engine.controls import Controls
+from ayextractor.engine.journal import Journal
+from ayextractor.engine.recording import Recording
+from ayextractor.engine.run import Inheritance, Run, fork
+from ayextractor.engine.scheduler import leading_to
+from ayextractor.extraction.source import Source
+from ayextractor.library.fingerprints import TextFingerprints
+from ayextractor.library.layout import RunFolder
+from ayextractor.library.manifest import RunManifest
+from ayextractor.pipeline.manifests import finished, with_steps
+from ayextractor.pipeline.plan import Plan
+from ayextractor.pipeline.publishing import write_run
+from ayextractor.pipeline.services import services
+from ayextractor.pipeline.state import PipelineState
+from ayextractor.pipeline.views.files import FinishedRun
+
+log = logging.getLogger(__name__)
+
+FINGERPRINT_STEP = "fingerprint"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    run: RunFolder
+    manifest: RunManifest
+    plan: Plan
+    source: Source
+    settings: Settings
+    password: SecretStr | None = None
+    is_held: Callable[[TextFingerprints], Awaitable[bool]] | None = None
+    """Says, once the text is read, whether the library holds it already."""
+    on_progress: OnProgress | None = None
+    controls: Controls | None = None
+
+
+@dataclass(frozen=True)
+class Executed:
+    manifest: RunManifest
+    live_calls: int
+
+
+Executor = Callable[[Assignment], Awaitable[Executed | None]]
+
+
+async def execute(task: Assignment) -> Executed | None:
+    """Write the run's journal and files. None if the library turns out to hold the text."""
+    run, manifest, plan = task.run, task.manifest, task.plan
+    parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
+    inheritance = Inheritance(parents)
+    if manifest.forked_at:
+        inheritance = fork(plan.steps, manifest.forked_at, parents[0])
+    journal = Journal(run.journal)
+    try:
+        journal.append("run_started", run_id=run.id, settings=manifest.settings)
+        async with services(task.settings, task.password, journal.events) as outside:
+            live = Run(
+                run.id,
+                journal,
+                run.document.blobs,
+                inheritance=inheritance,
+                services=outside,
+                on_progress=task.on_progress,
+                controls=task.controls,
+            )
+            inputs = {"source": task.source}
+            if task.is_held:
+                read = await live.go(leading_to(FINGERPRINT_STEP, plan.steps), inputs)
+                if await task.is_held(read.values[FINGERPRINT_STEP]):
+                    return None
+            outcome = await live.go(plan.steps, inputs)
+        done = finished(manifest, plan, outcome.records)
+        report = task.on_progress or (lambda progress: None)
+        report(Progress("files", "Writing the files", "running"))
+        state = PipelineState.of(outcome.values)
+        await write_run(run, FinishedRun(state, done, journal.events, task.settings))
+        report(Progress("files", "Writing the files", "done"))
+        journal.append("run_ended", status=done.status)
+        run.save(done)
+    except BaseException as error:
+        _record_ending(task, journal, error)
+        raise
+    return Executed(done, outcome.live_calls)
+
+
+def _record_ending(task: Assignment, journal: Journal, error: BaseException) -> None:
+    interrupted = not isinstance(error, Exception)
+    status = "paused" if interrupted or isinstance(error, RunStopped | StorageError) else "failed"
+    reason = "interrupted" if interrupted else str(error)
+    log.log(logging.INFO if interrupted else logging.ERROR, "Run %s: %s", status, reason)
+    ended = with_steps(task.manifest, task.plan, Recording(task.run.id, journal.events).steps)
+    # On a full disk the run stays "running", which resumes just as well.
+    with suppress(AyExtractorError):
+        journal.append("run_ended", status=status, error=reason)
+        task.run.save(ended.model_copy(update={"status": status, "error": reason}))
