@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, SecretStr, model_validator
 from pydantic_settings import NoDecode
 
+OutputMode = Literal["files_only", "files_and_vectordb", "files_and_graphdb", "files_and_both_db"]
 EnrichedAgent = Literal[
     "decontextualizer",
     "concept_extractor",
@@ -47,11 +48,10 @@ class RetrievalSettings(BaseModel):
         default=None, description="Address of a proxy for Voyage AI."
     )
 
-    chunk_output_mode: Literal[
-        "files_only", "files_and_vectordb", "files_and_graphdb", "files_and_both_db"
-    ] = Field(
-        default="files_only",
-        description="Which databases get a copy of each result. Search needs neither.",
+    chunk_output_mode: OutputMode | None = Field(
+        default=None,
+        description="Which databases get a copy of each result: files_only, files_and_vectordb, "
+        "files_and_graphdb or files_and_both_db. Unset: each that is not sqlite or none.",
     )
 
     rag_enabled: bool = Field(
@@ -98,18 +98,24 @@ class RetrievalSettings(BaseModel):
 
     @property
     def writes_vectors(self) -> bool:
-        return self.chunk_output_mode in ("files_and_vectordb", "files_and_both_db")
+        return self._writes("vector")
 
     @property
     def writes_graph(self) -> bool:
-        return self.chunk_output_mode in ("files_and_graphdb", "files_and_both_db")
+        return self._writes("graph")
+
+    def _writes(self, kind: str) -> bool:
+        if self.chunk_output_mode is None:
+            return self._store_type(kind) not in ("sqlite", "none")
+        return self.chunk_output_mode in (f"files_and_{kind}db", "files_and_both_db")
+
+    def _store_type(self, kind: str) -> str:
+        """Other groups of the settings hold VECTOR_DB_TYPE and GRAPH_DB_TYPE."""
+        return getattr(self, f"{kind}_db_type", "sqlite")
 
     @model_validator(mode="after")
     def _stores_are_there(self) -> Self:
-        # Other groups of the settings hold these two.
-        no_vectors, no_graph = (
-            getattr(self, name, None) == "none" for name in ("vector_db_type", "graph_db_type")
-        )
+        no_vectors, no_graph = (self._store_type(kind) == "none" for kind in ("vector", "graph"))
         if self.writes_vectors and no_vectors:
             raise ValueError("CHUNK_OUTPUT_MODE requires vectordb but VECTOR_DB_TYPE is none")
         if self.writes_graph and no_graph:

@@ -33,10 +33,8 @@ SCHEMA = (
     " content TEXT, metadata TEXT, PRIMARY KEY (collection, id))",
     "CREATE INDEX IF NOT EXISTS records_by_document ON records (collection, document_id)",
 )
-HAS_VALUES = (
-    "NOT EXISTS (SELECT key, value FROM json_each(?)"
-    " EXCEPT SELECT key, value FROM json_each(metadata))"
-)
+AMONG = "IN (SELECT value FROM json_each(?))"
+HAS_VALUE = f"EXISTS (SELECT 1 FROM json_each(metadata) WHERE key = ? AND value {AMONG})"
 
 
 class SearchResult(Frozen):
@@ -55,7 +53,8 @@ class BaseVectorStore(ABC):
     """Named collections of vectors, compared by cosine.
 
     Metadata is flat, with text, numbers and booleans as values. A filter lists values that a
-    record must all have. A collection that does not exist is empty, but cannot be written to.
+    record must all have; a list stands for any of its items. A collection that does not exist is
+    empty, but cannot be written to.
     """
 
     @property
@@ -195,11 +194,7 @@ class SqliteVectorStore(BaseVectorStore):
             if not (dimensions := _dimensions(db, collection)):
                 return []
             (query,) = unit_vectors(collection, dimensions, [query_embedding])
-            rows = db.execute(
-                "SELECT id, vector FROM records WHERE collection = ?"
-                + (f" AND {HAS_VALUES}" if filter else ""),
-                (collection, json.dumps(filter)) if filter else (collection,),
-            )
+            rows = db.execute(*_selection(collection, filter or {}))
             best: list[tuple[float, str]] = []
             while block := rows.fetchmany(SCAN_ROWS):
                 keys, vectors = zip(*block, strict=True)
@@ -233,6 +228,15 @@ class SqliteVectorStore(BaseVectorStore):
                     return work(db)
 
         return await asyncio.to_thread(in_transaction)
+
+
+def _selection(collection: str, filter: Metadata) -> tuple[str, list[str]]:
+    query, values = "SELECT id, vector FROM records WHERE collection = ?", [collection]
+    for key, wanted in filter.items():
+        options = json.dumps(wanted if isinstance(wanted, list) else [wanted])
+        query += f" AND document_id {AMONG}" if key == "document_id" else f" AND {HAS_VALUE}"
+        values += [options] if key == "document_id" else [key, options]
+    return query, values
 
 
 def _dimensions(db: Database, collection: str) -> int:
