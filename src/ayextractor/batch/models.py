@@ -34,6 +34,8 @@ class BatchResult(BaseModel):
     stopped: str | None = None
     """Why the batch could not go on, such as a budget that is reached."""
     entries: list[ScanEntry]
+    missing: list[str] = []
+    """The back ends that could not take the corpus graph, and why."""
     passed_over: list[str]
     """The files that are of no format that was asked for."""
     duration_seconds: float

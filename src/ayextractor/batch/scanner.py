@@ -26,6 +26,7 @@ from ayextractor.llm.routing import check_keys, routes
 from ayextractor.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import Plan, plan_for
+from ayextractor.stores.mirroring import check_stores
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""
@@ -54,6 +55,7 @@ class Batch:
 def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
     started = time.monotonic()
     check_keys(routes(batch.settings), batch.settings)
+    check_stores(batch.settings)
     files, passed_over = _find(scan_root, batch)
     entries, stopped = {}, None
     with closing(_outcomes(files, batch)) as outcomes:  # which stops the workers on any error

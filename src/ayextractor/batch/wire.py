@@ -79,7 +79,7 @@ class Owner:
 
     def request(self, service: str, *arguments: Any) -> Future[Any]:
         number = next(self._numbers)
-        self._waiting[number] = asked = Future()
+        asked = self._waiting[number] = Future[Any]()
         self._say(Question(service, arguments, number))
         return asked
 

@@ -68,9 +68,12 @@ def batch(
             on_progress=on_progress,
         )
     _show(result, err if common.as_json else out)
+    for problem in result.missing:
+        warn(problem)
     if result.errors:
         return FAILED
-    return DEGRADED if any(entry.status == "degraded" for entry in result.entries) else 0
+    is_degraded = result.missing or any(entry.status == "degraded" for entry in result.entries)
+    return DEGRADED if is_degraded else 0
 
 
 def _line(progress: "BatchProgress") -> dict[str, object]:

@@ -16,10 +16,10 @@ from ayextractor.engine.journal import read_events
 from ayextractor.library import database, findings, index, layout
 from ayextractor.library.database import Database
 from ayextractor.library.decisions import Decision, read_decisions, record_decision
-from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.linking import Linker
 from ayextractor.library.manifest import RunSource
-from ayextractor.library.notes import Copy, Notes, content_of, read_notes, write_notes
+from ayextractor.library.notes import Copy, Move, Notes, content_of, read_notes, write_notes
 
 MAX_TAG_LENGTH = 80
 
@@ -56,6 +56,14 @@ def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFing
         _amend(document, with_copy)
 
 
+def note_move(run: RunFolder, source: RunSource) -> None:
+    def with_move(notes: Notes) -> dict[str, object]:
+        copies = [copy for copy in notes.copies if copy.path != source.path]
+        return {"moved": Move(**source.model_dump(), run_id=run.id), "copies": copies}
+
+    _amend(run.document, with_move)
+
+
 def remove(document: DocumentFolder) -> str:
     """Take a document out of the index for good, but keep its runs. Return its file's name."""
     with index.opened(document.root, write=True) as db:
@@ -63,7 +71,7 @@ def remove(document: DocumentFolder) -> str:
         write_notes(document, notes)
         index.withdraw(db, document)
     with suppress(StorageError, IndexError):
-        return (document.latest() or document.manifests()[-1]).source.filename
+        return notes.renamed(document.latest() or document.manifests()[-1]).source.filename
     return document.id
 
 

@@ -16,14 +16,27 @@ class Copy(RunSource):
     """The text that it had in common with the document, which a later version may not have."""
 
 
+class Move(RunSource):
+    """Where the file that a run read has gone since."""
+
+    run_id: str
+
+
 class Notes(StoredFile):
     tags: list[str] = []
+    moved: Move | None = None
     copies: list[Copy] = []
     removed_at: datetime | None = None
     """The tombstone: no run that finished before this counts."""
 
     def hides(self, run: RunManifest) -> bool:
         return self.removed_at is not None and run.last_active <= self.removed_at
+
+    def renamed(self, run: RunManifest) -> RunManifest:
+        """The manifest, with the name and path that its file has now."""
+        if self.moved is None or self.moved.run_id != run.run_id:
+            return run
+        return run.model_copy(update={"source": RunSource(**self.moved.model_dump())})
 
     def copies_of(self, current: DocumentFingerprint) -> list[Copy]:
         """The copies that still are copies."""
@@ -37,6 +50,12 @@ def content_of(fingerprint: DocumentFingerprint) -> str:
 def read_notes(document: DocumentFolder) -> Notes:
     path = document.path / NOTES
     return Notes.read(path) if path.exists() else Notes()
+
+
+def current_manifest(document: DocumentFolder) -> RunManifest | None:
+    """Of the run that finished last, under the name that its file has now."""
+    latest = document.latest()
+    return read_notes(document).renamed(latest) if latest else None
 
 
 def write_notes(document: DocumentFolder, notes: Notes) -> None:

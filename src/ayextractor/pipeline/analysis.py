@@ -21,21 +21,27 @@ from ayextractor.core.errors import (
 )
 from ayextractor.core.files import writing
 from ayextractor.core.models import DocumentFingerprint
+from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
 from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
-from ayextractor.library.cache_stores import cache_store
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
+from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import Plan, plan_for
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.repeats import Request, answers, run_behind
-from ayextractor.stores.mirroring import mirror_document
+from ayextractor.pipeline.repeats import Request, answers, is_move, run_behind
+from ayextractor.stores.mirroring import (
+    check_stores,
+    is_mirrored,
+    look_up_fingerprint,
+    mirror_document,
+)
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
@@ -104,6 +110,7 @@ async def analyze_document(job: Job) -> Analysis:
     """Return once the result is in the library's files and in its index."""
     plan = plan_for(job.settings)
     check_keys(routes(job.settings), job.settings)
+    check_stores(job.settings)
     request = Request.of(job.source, job.path, plan)
     document = await asyncio.to_thread(
         index.claim_document, job.library, request.source, job.document_id
@@ -111,6 +118,8 @@ async def analyze_document(job: Job) -> Analysis:
     async with document.locked(), AsyncExitStack() as until_landed:
         with log_context(document_id=document.id):
             try:
+                model = str(embedding_model(job.settings))
+                await asyncio.to_thread(index.check_embedding, job.library, model, document.id)
                 analysis = await _analyze(job, plan, request, document, until_landed)
             except BaseException as error:
                 if isinstance(error, UnreadableDocument):
@@ -118,7 +127,7 @@ async def analyze_document(job: Job) -> Analysis:
                 with suppress(StorageError):
                     await asyncio.to_thread(index.refresh, document)
                 raise
-            await _land(job, document, analysis)
+            analysis = await asyncio.to_thread(_land, document, analysis)
             behind = await mirror_document(analysis.run.document, job.settings)
             return replace(analysis, stores_behind=tuple(behind))
 
@@ -132,28 +141,26 @@ def finished_analysis(job: Job, plan: Plan) -> Analysis | None:
     if record is None or not job.may_reuse:
         return None
     document = DocumentFolder(job.library, record.document_id)
-    latest = document.latest()
+    latest = current_manifest(document)
     if latest is None or latest.run_id != record.run_id or not answers(latest, request, document):
+        return None
+    if is_move(request.source, latest.source) or not is_mirrored(document, job.settings):
         return None
     analysis = Analysis(document.run(latest.run_id), latest, request.source, cached=True)
     return None if analysis.is_copy and job.path not in record.copies else analysis
 
 
-async def _land(job: Job, claimed: DocumentFolder, analysis: Analysis) -> None:
+def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
     document, entry = analysis.run.document, index.read_entry(analysis.run)
-    is_same = analysis.match.is_reusable or analysis.match.hit_level is None
-
-    def enter() -> None:
-        if document == claimed:
-            curation.restore(document)
-        if analysis.is_copy and is_same:
-            curation.note_copy(document, analysis.given, entry.fingerprint)
-        index.refresh(claimed)
-
-    await asyncio.to_thread(enter)
-    cache = cache_store(job.library, job.settings)
-    if document == claimed and await cache.get(document.id) != entry:
-        await cache.put(document.id, entry)
+    if document == claimed:
+        curation.restore(document)
+    if is_move(analysis.given, analysis.manifest.source):
+        curation.note_move(analysis.run, analysis.given)
+        analysis = replace(analysis, manifest=read_notes(document).renamed(analysis.manifest))
+    elif analysis.is_copy and (analysis.match.is_reusable or analysis.match.hit_level is None):
+        curation.note_copy(document, analysis.given, entry.fingerprint)
+    index.refresh(claimed)
+    return analysis
 
 
 async def _analyze(
@@ -161,12 +168,13 @@ async def _analyze(
 ) -> Analysis:
     runs = document.manifests()
     latest = last_finished(runs)
-    if job.from_run is None and job.may_reuse and latest and answers(latest, request, document):
+    must_run = job.from_run or (job.controls and job.controls.is_steered)
+    if not must_run and job.may_reuse and latest and answers(latest, request, document):
         log.info("Run %s already holds this analysis", latest.run_id)
         run = document.run(latest.run_id)
         if latest.source.sha256 == request.source.sha256:
             await publish(run, latest, job.source)
-        return Analysis(run, latest, request.source, cached=True)
+        return Analysis(run, read_notes(document).renamed(latest), request.source, cached=True)
 
     if job.from_run:
         parents = [job.from_run.id]
@@ -212,7 +220,7 @@ async def _look_up(
         source_format=request.source.format,
         **text.model_dump(),
     )
-    match = await cache_store(job.library, job.settings).lookup_fingerprint(fingerprint)
+    match = await look_up_fingerprint(job.library, job.settings, fingerprint)
     # Whoever names a document wants a folder of that name.
     is_wanted = job.document_id is not None or not job.may_reuse
     if is_wanted or not (match.is_reusable or job.skip_near_duplicate):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import AyExtractorError, RunStopped, StorageError
+from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Inheritance, Run, fork
+from ayextractor.engine.run import Inheritance, Run, ending_of, fork
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints
@@ -95,10 +95,9 @@ async def execute(task: Assignment) -> Executed | None:
 
 
 def _record_ending(task: Assignment, journal: Journal, error: BaseException) -> None:
-    interrupted = not isinstance(error, Exception)
-    status = "paused" if interrupted or isinstance(error, RunStopped | StorageError) else "failed"
-    reason = "interrupted" if interrupted else str(error)
-    log.log(logging.INFO if interrupted else logging.ERROR, "Run %s: %s", status, reason)
+    status, reason = ending_of(error)
+    level = logging.ERROR if isinstance(error, Exception) else logging.INFO
+    log.log(level, "Run %s: %s", status, reason)
     ended = with_steps(task.manifest, task.plan, Recording(task.run.id, journal.events).steps)
     # On a full disk the run stays "running", which resumes just as well.
     with suppress(AyExtractorError):

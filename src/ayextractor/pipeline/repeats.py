@@ -10,7 +10,7 @@ from ayextractor.library.index import read_entry
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource
-from ayextractor.library.notes import read_notes
+from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.pipeline.plan import Plan
 from ayextractor.pipeline.publishing import is_whole
 from ayextractor.version import __version__
@@ -55,12 +55,23 @@ def run_behind(match: CacheLookupResult, request: Request, root: Path) -> RunMan
     if match.matched_entry is None:
         return None
     document = DocumentFolder(root, match.matched_entry.document_id)
-    run = document.latest()
+    run = current_manifest(document)
     if run is None or run.recipe != request.recipe or not _is_reusable(run, document):
         return None
     held = read_entry(document.run(run.run_id)).fingerprint
     is_current = held.exact_hash == match.matched_entry.fingerprint.exact_hash
     return run if is_current and not read_notes(document).hides(run) else None
+
+
+def is_move(given: RunSource, read: RunSource) -> bool:
+    """Whether a file is the one that a run read, under a new name."""
+    if not (given.path and read.path) or given.path == read.path or given.sha256 != read.sha256:
+        return False
+    try:
+        # Where file names ignore case, the old spelling still finds the file.
+        return Path(read.path).samefile(given.path) and read.path.lower() == given.path.lower()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 def _is_reusable(run: RunManifest, document: DocumentFolder) -> bool:
