@@ -211,7 +211,8 @@ def _update_all(db: Database, root: Path, documents: Iterable[DocumentFolder]) -
 
 def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
     stamp = _stamp(document.path)
-    runs, notes = document.manifests(), read_notes(document)
+    notes = read_notes(document)
+    runs = [notes.renamed(run) for run in document.manifests()]
     latest = last_finished(runs)
     for table in ("folders", "sources"):
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document.id,))
@@ -233,12 +234,13 @@ def _enter(
 ) -> None:
     document, entry = run.document, read_entry(run)
     record = record_of(db, document.id)
-    if record is None or record.run_id != run.id:
+    current = run.id, manifest.source.filename, manifest.source.path
+    if record is None or (record.run_id, record.filename, record.path) != current:
         contribution = read_contribution(run, manifest)
         linker.add(contribution)
         record = contribution.document
     later = later_vectors(run)
-    origin = f"{run.id} {later.blob if later else ''}"
+    origin = f"{run.id} {later.blob if later else ''} {record.filename}"
     if passage_index.origin_of(db, document.id) != origin:
         passage_index.put(db, read_passages(run, manifest), origin)
     if fingerprint_table.get(db, document.id) != entry:
