@@ -34,7 +34,11 @@ def leiden(
 
 
 def pagerank(
-    weights: "csr_array[Any]", seeds: NDArray[Any], damping: float, backend: str = "networkx"
+    weights: "csr_array[Any]",
+    seeds: NDArray[Any],
+    damping: float,
+    backend: str = "networkx",
+    rounds: int = PAGERANK_ROUNDS,
 ) -> NDArray[np.float64]:
     """The share of its time that a walk spends at each node.
 
@@ -44,8 +48,8 @@ def pagerank(
     if not seeds.any():
         return np.zeros(len(seeds))
     restart = np.asarray(seeds / seeds.sum(), np.float64)
-    ranks = on_gpu(backend, lambda: _pagerank_through(backend, weights, restart, damping))
-    return _pagerank_on_cpu(weights, restart, damping) if ranks is None else ranks
+    ranks = on_gpu(backend, lambda: _pagerank_through(backend, weights, restart, damping, rounds))
+    return _pagerank_on_cpu(weights, restart, damping, rounds) if ranks is None else ranks
 
 
 def _leiden_on_cpu(links: Sequence[Link], resolution: float, seed: int | None) -> list[set[str]]:
@@ -77,12 +81,12 @@ def _leiden_through(
 
 
 def _pagerank_on_cpu(
-    weights: "csr_array[Any]", restart: NDArray[np.float64], damping: float
+    weights: "csr_array[Any]", restart: NDArray[np.float64], damping: float, rounds: int
 ) -> NDArray[np.float64]:
     leaving = np.asarray(weights.sum(axis=1), np.float64).ravel()
     per_weight = np.divide(damping, leaving, out=np.zeros_like(leaving), where=leaving > 0)
     arriving, ranks = weights.T, restart
-    for _ in range(PAGERANK_ROUNDS):
+    for _ in range(rounds):
         walked = arriving @ (ranks * per_weight)
         before, ranks = ranks, walked + (1 - walked.sum()) * restart
         if np.abs(ranks - before).sum() < PAGERANK_TOLERANCE:
@@ -91,7 +95,11 @@ def _pagerank_on_cpu(
 
 
 def _pagerank_through(
-    backend: str, weights: "csr_array[Any]", restart: NDArray[np.float64], damping: float
+    backend: str,
+    weights: "csr_array[Any]",
+    restart: NDArray[np.float64],
+    damping: float,
+    rounds: int,
 ) -> NDArray[np.float64]:
     import networkx as nx
 
@@ -99,7 +107,7 @@ def _pagerank_through(
         nx.from_scipy_sparse_array(weights, create_using=nx.DiGraph, backend=backend),
         alpha=damping,
         personalization={int(node): float(restart[node]) for node in np.flatnonzero(restart)},
-        max_iter=PAGERANK_ROUNDS,
+        max_iter=rounds,
         # NetworkX multiplies this by the number of nodes, and single precision gets no closer.
         tol=1e-6 / len(restart),
         backend=backend,
