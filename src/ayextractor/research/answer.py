@@ -33,7 +33,7 @@ class Finding(Frozen):
     value: str | None = None
     """The point itself, in a source's words, where it is short."""
     citations: list[int] = []
-    """Numbers of the answer's citations, from 1. None: the sources do not say."""
+    """Numbers of the answer's citations, from 1. Empty if the sources do not say."""
     strength: float = 0.0
     """How plainly those citations say it, from 0 to 1."""
     queries: list[str] = []
@@ -48,7 +48,7 @@ class Answer(Frozen):
     citations: list[Citation] = []
     conflicts: list[Conflict] = []
     findings: list[Finding] = []
-    namesakes: list[str] = []
+    namesakes: dict[str, list[str]] = {}
     """The things that a name in the question could mean, where the sources know several."""
 
     @property

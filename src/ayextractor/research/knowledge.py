@@ -45,7 +45,7 @@ class ClaimRef(Frozen):
 
 
 class Fact(Frozen):
-    """One statement, and the claims that make it. The ends are entities' names where they can be."""
+    """One statement, and the claims that make it. Its ends are entities, where they can be."""
 
     subject: str
     predicate: str

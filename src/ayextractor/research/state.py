@@ -17,6 +17,29 @@ ConvergenceReason = Literal[
     "budget_exhausted",
     "user_stop",
 ]
+Test = Literal["earlier", "later", "more", "less", "same", "all", "which"]
+
+SLOT = "___"
+
+
+class Step(Frozen):
+    subtopic: str
+    question: str
+    """`SLOT` stands for the answer to the step before, or else for the inquiry's subject."""
+    role: str = ""
+    """What its answer is to its subject, as in "founder"."""
+
+    def about(self, name: str) -> str:
+        return self.question.replace(SLOT, name)
+
+
+class Inquiry(Frozen):
+    """One thing to find out, in steps that lead from a name to the answer."""
+
+    subject: str = ""
+    steps: list[Step]
+    brief: bool = True
+    """Whether a few words can answer it."""
 
 
 class Intent(Frozen):
@@ -25,6 +48,15 @@ class Intent(Frozen):
     entities: list[str] = []
     constraints: list[str] = []
     subtopics: list[str] = []
+    inquiries: list[Inquiry] = []
+    test: Test | None = None
+    """What is to be decided from the inquiries' answers."""
+    category: str = ""
+    """The kind of thing to compare, where the question names none."""
+    ranks: bool = False
+    """Whether it asks which are best."""
+    current: bool = False
+    """Whether it asks how things are now, so that an old source will not do."""
 
 
 class Queries(Frozen):
@@ -52,6 +84,8 @@ class Gap(Frozen):
     importance: float
     attempts: int = 0
     """The loops that have searched for it."""
+    subjects: list[str] = []
+    """The entities that it is about."""
     queries: list[str] = []
 
 
@@ -80,10 +114,8 @@ class ResearchState(Frozen):
     """How many loops have gone to each gap, by its type and target."""
     novelty: list[float] = []
     """For each loop, the share of what is known that it added."""
-    meaning: str | None = None
-    """Which of several namesakes the user means. Empty if they were asked and did not say."""
-    consulted: bool = False
-    """Whether the user has been asked where else to look."""
+    meanings: dict[str, str] = {}
+    """What the user says that a name means. Empty if they were asked and did not say."""
     knowledge: Knowledge = Knowledge()
 
     @property

@@ -1,0 +1,111 @@
+"""The answer that the sources' own sentences give to a question."""
+
+from collections.abc import Mapping, Sequence
+
+from ayextractor.engine.context import Context
+from ayextractor.research.answer import Answer
+from ayextractor.research.answering.dossier import Dossier
+from ayextractor.research.answering.gathering import Gathering
+from ayextractor.research.answering.inquiring import Inquiring
+from ayextractor.research.answering.pointing import Pointing
+from ayextractor.research.answering.points import Point
+from ayextractor.research.answering.tabulating import Row, Tabulating
+from ayextractor.research.answering.verdicts import verdict
+from ayextractor.research.answering.writing import Draft, escaped
+from ayextractor.research.state import Intent
+
+UNRANKED = "Which of them is best: the table gives what is said of each, and is no ranking"
+
+
+async def compose(
+    ctx: Context, intent: Intent, dossier: Dossier, meanings: Mapping[str, str], sure: float
+) -> Answer:
+    """`sure` is the strength that every step needs for there to be a short answer."""
+    gathering = Gathering(ctx, dossier)
+    tabulating = Tabulating(dossier, gathering)
+    rows = tabulating.members(intent.category) if intent.category else []
+    if not intent.inquiries:
+        rows = [tabulating.row(meanings.get(name) or name) for name in intent.entities]
+    if len(rows) > 1 or not intent.inquiries:
+        return await _comparison(intent, rows, tabulating)
+    inquiring = Inquiring(dossier, Pointing(ctx, dossier), gathering)
+    inquiries = [
+        each.model_copy(update={"subject": meanings.get(each.subject) or each.subject})
+        for each in intent.inquiries
+    ]
+    chains = [await inquiring.follow(inquiry) for inquiry in inquiries]
+    namesakes = {
+        each.subject: found for each in inquiries if (found := dossier.namesakes(each.subject))
+    }
+    is_sure = not namesakes and all(point.strength >= sure for each in chains for point in each)
+    draft = Draft(dossier)
+    if intent.test:
+        answer = _choice(draft, intent, chains, is_sure)
+    else:
+        answer = _facts(draft, chains, is_sure)
+    return answer.model_copy(update={"namesakes": namesakes})
+
+
+async def _comparison(intent: Intent, rows: Sequence[Row], tabulating: Tabulating) -> Answer:
+    draft = Draft(tabulating.dossier)
+    points = await tabulating.write(draft, rows, intent.subtopics)
+    answered = any(point.sides for point in points) or bool(intent.ranks and draft.blocks)
+    return draft.finished(points, answered=answered, also_missing=[UNRANKED] * intent.ranks)
+
+
+def _facts(draft: Draft, chains: Sequence[list[Point]], is_sure: bool) -> Answer:
+    lasts = [chain[-1] for chain in chains]
+    is_single = all(point.value and (point.disputed or len(point.sides) == 1) for point in lasts)
+    values = [
+        ", ".join(side[0].value or "" for side in point.sides)
+        if not point.disputed
+        else point.value
+        for point in lasts
+        if point.value
+    ]
+    short_answer = (
+        "; ".join(filter(None, values)) if is_sure and len(values) == len(lasts) else None
+    )
+    points = [point for chain in chains for point in chain]
+    if short_answer:
+        marks = draft.cite_best(points)
+        if not is_single:
+            marks = draft.cite(s for p in points for side in p.sides for s in side[0].statements)
+        draft.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
+    draft.cite_best(points)
+    draft.tell(points)
+    answered = any(point.sides for point in lasts)
+    return draft.finished(points, answered=answered, short_answer=short_answer)
+
+
+def _choice(draft: Draft, intent: Intent, chains: Sequence[list[Point]], is_sure: bool) -> Answer:
+    assert intent.test
+    subjects = [inquiry.subject for inquiry in intent.inquiries]
+    lasts = [chain[-1] for chain in chains]
+    points = [point for chain in chains for point in chain]
+    one_will_do = intent.test == "which" and all(point.subject_found for point in lasts)
+    decided = verdict(intent.test, subjects, lasts)
+    short_answer = decided if is_sure or one_will_do else None
+    marks = draft.cite_best(points)
+    if short_answer:
+        draft.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
+    if any(point.value for point in points):
+        steps = intent.inquiries[0].steps
+        header = ["", *(step.role.capitalize() or step.about("…") for step in steps)]
+        rows = [
+            [
+                f"**{escaped(subject)}**",
+                *["–"] * (len(steps) - len(chain)),
+                *(_cell(draft, p) for p in chain),
+            ]
+            for subject, chain in zip(subjects, chains, strict=True)
+        ]
+        draft.table(header, rows)
+    draft.tell(points)
+    answered = bool(short_answer) or all(point.sides for point in lasts)
+    return draft.finished(points, answered=answered, short_answer=short_answer)
+
+
+def _cell(draft: Draft, point: Point) -> str:
+    sides = (side[0] for side in point.sides if side[0].value)
+    return " or ".join(f"{escaped(s.value or '')} {draft.cite(s.statements)}" for s in sides) or "–"

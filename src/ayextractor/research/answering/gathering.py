@@ -1,0 +1,132 @@
+"""The statements that bear most on a question that a few words cannot answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.pipeline.outside import embed
+from ayextractor.research.answering.dossier import Dossier
+from ayextractor.research.answering.passages import Statement
+from ayextractor.research.answering.points import Side, Support
+from ayextractor.research.planning.intent import ABOUT_THE_SOURCES
+from ayextractor.research.words import terms
+
+SHORTLIST = 24
+MOST_STATEMENTS = 5
+FEWEST_TERMS = 3
+LEAST_SCORE = 0.52
+NEAR_THE_BEST = 0.8
+SAME_WORDS = 0.7
+SURE_SCORE = 0.75
+
+
+@dataclass(frozen=True)
+class Gathering:
+    ctx: Context
+    dossier: Dossier
+
+    async def sides(self, question: str, among: Sequence[Statement]) -> list[Side]:
+        """Each side is one thing said, by all the sources that say it."""
+        wanted = terms(question) - ABOUT_THE_SOURCES
+        covers = {each: self._cover(wanted, each) for each in among if _says_something(each)}
+        shortlist = sorted(covers, key=lambda each: -covers[each])[:SHORTLIST]
+        closeness = await self.closeness(question, shortlist)
+        scores = {
+            each: (covers[each] + (covers[each] / 2 if near is None else near)) / 2
+            for each, near in zip(shortlist, closeness, strict=True)
+        }
+        best = max(scores.values(), default=0)
+        if best < LEAST_SCORE:
+            return []
+        chosen = [each for each in shortlist if scores[each] >= best * NEAR_THE_BEST]
+        chosen.sort(key=lambda each: -scores[each])
+        return _grouped(
+            [
+                Support(_with_sequel(each), round(min(scores[each] / SURE_SCORE, 1), 3))
+                for each in chosen
+            ]
+        )
+
+    def outline(self) -> list[Side]:
+        """For a question about the sources as a whole: what is most typical of each passage."""
+        common = {
+            term: 1 / self.dossier.weight(term) for p in self.dossier.passages for term in p.terms
+        }
+
+        def typical(statement: Statement) -> float:
+            return float(
+                sum(common[term] for term in sorted(statement.terms)) / len(statement.terms) ** 0.5
+            )
+
+        by_document: dict[str, list[Statement]] = {}
+        for passage in self.dossier.passages:
+            if prose := [
+                s for s in passage.statements if s.kind == "paragraph" and _says_something(s)
+            ]:
+                by_document.setdefault(passage.source.document_id, []).append(
+                    max(prose, key=typical)
+                )
+        ranked = [
+            (rank, -typical(each), each)
+            for found in by_document.values()
+            for rank, each in enumerate(sorted(found, key=typical, reverse=True))
+        ]
+        ranked.sort(key=lambda entry: entry[:2])
+        return _grouped([Support((each,), 1.0) for *_, each in ranked], 2 * MOST_STATEMENTS)
+
+    async def closeness(self, question: str, statements: Sequence[Statement]) -> list[float | None]:
+        """In meaning, from 0 to 1. None where there is no embedder."""
+        if not statements:
+            return []
+        texts = [f"{each.passage.heading}: {each.resolved}" for each in statements]
+        try:
+            asked = await embed(self.ctx, [question], queries=True)
+            vectors = await embed(self.ctx, texts)
+        except EffectFailed as error:
+            self.ctx.warn(f"statements were chosen by their words alone: {error}")
+            return [None] * len(statements)
+        # Rounded, so that the last bits of a machine's arithmetic change no choice.
+        return [round(float(each), 3) for each in vectors.astype(np.float64) @ asked[0]]
+
+    def _cover(self, wanted: frozenset[str], statement: Statement) -> float:
+        passage = statement.passage
+        near = statement.terms | terms(f"{passage.heading} {passage.source.title}")
+        layers = (statement.terms, near, near, near | passage.terms)
+        return sum(self.dossier.cover(wanted, found) for found in layers) / len(layers)
+
+
+def _says_something(statement: Statement) -> bool:
+    is_short = len(terms(statement.text)) < FEWEST_TERMS and not statement.text.endswith(":")
+    return statement.kind != "code" and not is_short and not statement.text.endswith("?")
+
+
+def _with_sequel(statement: Statement) -> tuple[Statement, ...]:
+    """A sentence comes with the code or the list that it introduces."""
+    statements = statement.passage.statements
+    following = statements[statements.index(statement) + 1 :]
+    if following and following[0].kind == "code":
+        return statement, following[0]
+    items = 0
+    while items < min(len(following), MOST_STATEMENTS) and statement.text.endswith(":"):
+        if following[items].kind not in ("list_item", "row"):
+            break
+        items += 1
+    return statement, *following[:items]
+
+
+def _grouped(supports: Sequence[Support], most: int = MOST_STATEMENTS) -> list[Side]:
+    sides: list[Side] = []
+    for support in supports:
+        own = terms(support.statements[0].text)
+        for side in sides:
+            other = terms(side[0].statements[0].text)
+            if support.statements[0] in side[0].statements:
+                break
+            if len(own & other) >= SAME_WORDS * len(own | other):
+                side += [support] * all(each.source.group != support.source.group for each in side)
+                break
+        else:
+            sides.append([support])
+    return sides[:most]

@@ -1,0 +1,148 @@
+"""Finding the words that answer one simple question, and checking what the reader points at."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import exp
+
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.pipeline.outside import Machine, local_effect
+from ayextractor.research.answering.dossier import Dossier, Tie, bare, mentions
+from ayextractor.research.answering.passages import Statement
+from ayextractor.research.answering.points import Support
+from ayextractor.research.answering.reader import MODEL, Pointer, load_reader
+from ayextractor.research.answering.values import fits, kind_asked
+from ayextractor.research.state import Step
+from ayextractor.research.words import terms
+
+MARGIN_SCALE = 2.0
+LEAST_STRENGTH = 0.1
+FAR_FROM_NAME = 0.4
+"""What is left of a reply's strength when its sentences do not speak of the subject."""
+
+_PRONOUN = re.compile(r"\b(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
+_ASKING = terms("name called kind type many long year place date")
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Statements that may hold the answer to a step."""
+
+    statements: Sequence[Statement]
+    tie: Tie | None
+    cover: float
+    """The share of the question's words that they have."""
+    bridge: Statement | None = None
+    """The statement that leads from the subject to the others."""
+
+
+def wanted_terms(step: Step) -> frozenset[str]:
+    own = terms(step.about(""))
+    return own - _ASKING or own
+
+
+class Pointing:
+    def __init__(self, ctx: Context, dossier: Dossier) -> None:
+        self._ctx = ctx
+        self._dossier = dossier
+        self.is_available = True
+
+    async def support(self, step: Step, lead: Lead) -> Support | None:
+        """What the lead says in answer to the step, if the reader finds something that fits."""
+        statements = [*filter(None, [lead.bridge]), *lead.statements]
+        question = step.about(bare(lead.tie.name) if lead.tie else "")
+        heading = _heading(lead)
+        texts = [statement.explicit for statement in statements]
+        text = " ".join([heading, *texts]).lstrip()
+        pointer = await self._point(question, text)
+        starts = list(
+            accumulate((len(each) + 1 for each in texts), initial=len(heading) + bool(heading))
+        )
+        if pointer is None or pointer.end <= starts[0]:
+            return None
+        at = max(at for at, start in enumerate(starts[:-1]) if start < pointer.end)
+        holder = statements[at]
+        value = _whole_words(holder.explicit, pointer.start - starts[at], pointer.end - starts[at])
+        is_new = not terms(value) <= terms(question) or " or " in question
+        if not (is_new and mentions(holder.text, value) and fits(value, kind_asked(question))):
+            return None
+        cited = self._cited(step, lead, holder)
+        strength = pointer.share / (1 + exp(-pointer.margin / MARGIN_SCALE))
+        strength *= self._bearing(step, lead, cited)
+        return Support(cited, round(strength, 3), value) if strength >= LEAST_STRENGTH else None
+
+    def _cited(self, step: Step, lead: Lead, holder: Statement) -> tuple[Statement, ...]:
+        """The value may stand in one sentence and what is asked about in the next: "She built"."""
+        wanted = wanted_terms(step)
+        fullest = max(
+            [holder, *lead.statements], key=lambda each: self._dossier.cover(wanted, each.terms)
+        )
+        return tuple(dict.fromkeys(filter(None, [lead.bridge, fullest, holder])))
+
+    def _bearing(self, step: Step, lead: Lead, cited: Sequence[Statement]) -> float:
+        """The reader can answer a question that was not quite the one asked."""
+        passage = cited[-1].passage
+        found = terms(passage.heading).union(*(each.terms for each in cited))
+        wanted = wanted_terms(step)
+        near = self._dossier.cover(wanted, found)
+        cover = (
+            near + self._dossier.cover(wanted, found | passage.terms | terms(passage.source.title))
+        ) / 2
+        tie = lead.tie
+        if tie is None:
+            return min(cover / 0.7, 1) ** 2
+        if tie.is_about:
+            return 0.7 + 0.3 * cover
+        is_near = mentions(passage.source.title, tie.name) or any(
+            mentions(each.resolved, tie.name) or self._follows(each, tie.name) for each in cited
+        )
+        return (0.55 + 0.45 * cover) * (1 if is_near else FAR_FROM_NAME)
+
+    def _follows(self, statement: Statement, name: str) -> bool:
+        statements = statement.passage.statements
+        before = statements[: statements.index(statement)][-1:]
+        return any(mentions(each.text, name) for each in before) and bool(
+            _PRONOUN.match(statement.text)
+        )
+
+    async def _point(self, question: str, text: str) -> Pointer | None:
+        def work(machine: Machine) -> bytes:
+            return json.dumps(load_reader(machine.models_dir).read(question, text)).encode()
+
+        try:
+            request = {"model": MODEL, "question": question, "text": text}
+            reply = (
+                await local_effect(self._ctx, "read", request, work) if self.is_available else b""
+            )
+        except EffectFailed as error:
+            self._ctx.warn(f"the answer quotes its sources, but picks no words from them: {error}")
+            self.is_available = False
+        return Pointer(*json.loads(reply)) if self.is_available else None
+
+
+def _heading(lead: Lead) -> str:
+    """Says whom the passage is about, where its sentences do not."""
+    first = lead.statements[0]
+    is_named = lead.tie is None or lead.bridge or mentions(first.text, lead.tie.name)
+    if (
+        lead.tie
+        and not is_named
+        and not (not lead.tie.is_about and mentions(first.passage.text, lead.tie.name))
+    ):
+        return f"{lead.tie.name}:"
+    return ""
+
+
+def _whole_words(text: str, start: int, end: int) -> str:
+    start = max(start, 0)
+    start += text[start:].startswith(" ")
+    while start > 0 and text[start - 1 : start + 1].isalnum():
+        start -= 1
+    while end < len(text) and text[end - 1 : end + 1].isalnum():
+        end += 1
+    value = text[start:end]
+    if value.count("(") > value.count(")"):
+        value = value.partition("(")[0]
+    return value.strip(' ,;:"“”').removesuffix("." if value.count(".") == 1 else "")

@@ -1,0 +1,1 @@
+"""Judging an answer: what it lacks, and whether to search again."""

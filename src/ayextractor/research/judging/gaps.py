@@ -1,0 +1,132 @@
+"""What an answer lacks, and how far it can be relied on. Gaps belong to the goal's subtopics."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import zip_longest
+from statistics import fmean
+
+from ayextractor.research.answer import Answer, Finding
+from ayextractor.research.knowledge import Knowledge
+from ayextractor.research.material import SourceDocument
+from ayextractor.research.state import Gap, GapType
+from ayextractor.research.words import counted, listed
+
+ONE_SOURCE = 0.8
+"""The confidence that one trusted source gives, however plainly it speaks."""
+DISPUTED = 0.5
+"""What is left of a finding's confidence while a conflict over it is open."""
+IMPORTANCE: dict[GapType, float] = {
+    "MISSING_ENTITY": 1.0,
+    "MISSING_RELATION": 0.9,
+    "CONFLICTING": 0.8,
+    "STALE_DATA": 0.6,
+    "LOW_CONFIDENCE": 0.4,
+}
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What a finding has to meet."""
+
+    confidence: float
+    sources: int = 1
+    trust_power: float = 1.0
+    """Above 1, sources that are less than fully trusted count for still less."""
+    published_since: date | None = None
+
+
+@dataclass(frozen=True)
+class Assessment:
+    answer: Answer
+    knowledge: Knowledge
+    standard: Standard
+
+    @property
+    def coverage(self) -> float:
+        """The share of the subtopics that the sources speak to."""
+        shares = [fmean(bool(f.citations) for f in group) for group in self._subtopics.values()]
+        return round(fmean(shares), 3) if shares else 0.0
+
+    @property
+    def confidence(self) -> float:
+        found = [self._confidence(each) for each in self.answer.findings if each.citations]
+        return round(fmean(found), 3) if found and self.answer.answered else 0.0
+
+    def detect_gaps(self) -> list[Gap]:
+        """The most important first."""
+        gaps = [gap for topic, group in self._subtopics.items() for gap in self._gaps(topic, group)]
+        return sorted(gaps, key=lambda gap: -gap.importance)
+
+    @cached_property
+    def _subtopics(self) -> dict[str, list[Finding]]:
+        groups = defaultdict(list)
+        for finding in self.answer.findings:
+            groups[finding.subtopic].append(finding)
+        return groups
+
+    @cached_property
+    def _documents(self) -> dict[str, SourceDocument]:
+        return {document.document_id: document for document in self.knowledge.documents}
+
+    def _sources(self, finding: Finding) -> list[SourceDocument]:
+        """The most trusted of each group, since copies and pages of one site count once."""
+        cited = (self.answer.citations[number - 1].document_id for number in finding.citations)
+        documents = sorted((self._documents[id] for id in cited), key=lambda each: each.trust)
+        return list({document.group: document for document in documents}.values())
+
+    def _confidence(self, finding: Finding) -> float:
+        doubt = 1.0
+        for source in self._sources(finding):
+            trust = min(source.trust, 1) ** self.standard.trust_power
+            doubt *= 1 - ONE_SOURCE * finding.strength * trust
+        return (1 - doubt) * (DISPUTED if self._is_disputed(finding) else 1)
+
+    def _is_disputed(self, finding: Finding) -> bool:
+        conflicts = self.answer.conflicts
+        return any(each.topic == finding.subtopic and each.preferred is None for each in conflicts)
+
+    def _lack(self, finding: Finding) -> GapType | None:
+        if not finding.citations:
+            return "MISSING_RELATION" if finding.subject_found else "MISSING_ENTITY"
+        if self._is_disputed(finding):
+            return "CONFLICTING"
+        sources, since = self._sources(finding), self.standard.published_since
+        if since and all(source.published and source.published < since for source in sources):
+            return "STALE_DATA"
+        is_weak = self._confidence(finding) < self.standard.confidence
+        return "LOW_CONFIDENCE" if is_weak or len(sources) < self.standard.sources else None
+
+    def _gaps(self, subtopic: str, findings: Sequence[Finding]) -> Iterator[Gap]:
+        for kind, weight in IMPORTANCE.items():
+            if lacking := [finding for finding in findings if self._lack(finding) == kind]:
+                rounds = zip_longest(*(finding.queries for finding in lacking))
+                yield Gap(
+                    type=kind,
+                    target=subtopic,
+                    description=self._describe(kind, lacking, len(findings) > 1),
+                    importance=round(weight * (1 + len(lacking) / len(findings)) / 2, 3),
+                    subjects=list(dict.fromkeys(filter(None, (f.subject for f in lacking)))),
+                    queries=list(dict.fromkeys(filter(None, (q for row in rounds for q in row)))),
+                )
+
+    def _describe(self, kind: GapType, findings: Sequence[Finding], is_column: bool) -> str:
+        first = findings[0]
+        subjects = listed((finding.subject for finding in findings), "or")
+        point = f"“{first.subtopic}”" + (f" for {subjects}" if is_column and subjects else "")
+        sources = [source for finding in findings for source in self._sources(finding)]
+        if kind == "MISSING_ENTITY":
+            return f"No source speaks of {subjects or point}."
+        if kind == "MISSING_RELATION":
+            return f"No source covers {point}."
+        if kind == "CONFLICTING":
+            return f"The sources disagree on {point}."
+        if kind == "STALE_DATA":
+            newest = max(source.published or date.min for source in sources)
+            return f"The newest source on {point} dates from {newest}."
+        most = max(len(self._sources(finding)) for finding in findings)
+        if most < max(self.standard.sources, 2):
+            return f"Only {counted(most, 'source')} bear{'s' * (most == 1)} on {point}."
+        return f"The sources on {point} are unclear or little trusted."

@@ -1,0 +1,74 @@
+"""The extract stage: claims from the passages that the run has not read yet."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from pydantic import Field
+
+from ayextractor.core.models import Claim
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import EntityType
+from ayextractor.engine.context import Context
+from ayextractor.engine.registry import register
+from ayextractor.research.knowledge import Extracted, Reading
+from ayextractor.research.material import Ingested
+from ayextractor.research.reading.cache import PassageCache
+from ayextractor.research.reading.pages import Page
+from ayextractor.research.reading.parsing import read_locally
+from ayextractor.research.state import ResearchState
+
+
+@dataclass(frozen=True)
+class Unread:
+    state: ResearchState
+    ingest: Ingested
+
+    @property
+    def pages(self) -> list[Page]:
+        read = {reading.excerpt_id for reading in self.state.knowledge.readings}
+        sources = {document.document_id: document for document in self.ingest.documents}
+        new = {each.id: each for each in self.ingest.excerpts if each.id not in read}
+        return [Page(excerpt, sources[excerpt.document_id]) for excerpt in new.values()]
+
+
+class ExtractConfig(Frozen):
+    entity_types: list[EntityType] = Field(
+        default=list(get_args(EntityType)),
+        title="Entities",
+        description="The kinds of entity to keep. A claim about any other kind is left out.",
+        json_schema_extra={"uniqueItems": True},
+    )
+    min_confidence: float = Field(
+        default=0.4, ge=0, le=1, title="Confidence", description="Less certain claims are left out."
+    )
+    batch_size: int = Field(
+        default=10, ge=1, le=100, description="How many passages are read in one call."
+    )
+    cache: bool = Field(default=True, description="Reuse the work of earlier runs on a passage.")
+    cache_ttl_hours: float = Field(
+        default=24, gt=0, le=8760, title="Cache TTL", description="For how many hours it is reused."
+    )
+
+    def cache_for(self, ctx: Context) -> PassageCache:
+        return PassageCache(ctx, self.cache, self.cache_ttl_hours)
+
+    def kept(self, readings: list[Reading]) -> Extracted:
+        return Extracted(readings=[self._sifted(reading) for reading in readings])
+
+    def _sifted(self, reading: Reading) -> Reading:
+        names = [name for name in reading.names if name.entity_type in self.entity_types]
+        claims = list(filter(self._wants, reading.claims))
+        return reading.model_copy(update={"names": names, "claims": claims})
+
+    def _wants(self, claim: Claim) -> bool:
+        ends = filter(None, (claim.subject_entity, claim.object_entity))
+        return claim.confidence >= self.min_confidence and all(
+            end.entity_type in self.entity_types for end in ends
+        )
+
+
+@register("extract.local", version="1.0.0", label="Parser and rules")
+async def extract(data: Unread, config: ExtractConfig, ctx: Context) -> Extracted:
+    return config.kept(
+        await read_locally(ctx, data.pages, config.batch_size, config.cache_for(ctx))
+    )

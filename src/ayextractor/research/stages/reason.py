@@ -1,0 +1,146 @@
+"""The reason stage: weigh the answer so far, and stop, search again or ask the user."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from pydantic import Field
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.context import Context
+from ayextractor.engine.controls import Prompt
+from ayextractor.engine.registry import register
+from ayextractor.research.answer import Answer
+from ayextractor.research.goal import Goal
+from ayextractor.research.judging.decisions import Limits, decide, gap_key, open_gaps
+from ayextractor.research.judging.gaps import Assessment, Standard
+from ayextractor.research.knowledge import Merged
+from ayextractor.research.state import Decision, Gap, Queries, ResearchState
+from ayextractor.research.user import ask_user
+from ayextractor.research.words import keywords
+
+MOST_KNOWN = 12
+
+
+@dataclass(frozen=True)
+class Loop:
+    goal: Goal
+    state: ResearchState
+    query: Queries
+    merge: Merged
+    synthesize: Answer
+
+
+class ReasonConfig(Frozen):
+    research_coverage_threshold: float = Field(default=0.9, gt=0, le=1, title="Coverage")
+    research_confidence_threshold: float = Field(default=0.85, gt=0, le=1, title="Confidence")
+    research_stale_after_days: int = Field(default=1095, ge=1, title="Stale after (days)")
+
+
+class ConservativeConfig(ReasonConfig):
+    min_sources: int = Field(default=3, ge=1, description="Independent sources for each finding.")
+    most_loops: int = Field(default=5, ge=1)
+
+
+@register("reason.local", version="1.0.0", label="Coverage and confidence")
+async def reason(data: Loop, config: ReasonConfig, ctx: Context) -> ResearchState:
+    state = await _weigh(data, config, ctx)
+    return await _settle(data, state, _limits(config, data.goal.max_iterations), ctx)
+
+
+@register("reason.conservative", version="1.0.0", label="Conservative")
+async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> ResearchState:
+    """Wants more sources for each finding, and gives little weight to those that lack authority."""
+    state = await _weigh(data, config, ctx, sources=config.min_sources, trust_power=2)
+    loops = min(data.goal.max_iterations, config.most_loops)
+    return await _settle(data, state, _limits(config, loops, config.min_sources), ctx)
+
+
+def _limits(config: ReasonConfig, loops: int, sources: int = 1) -> Limits:
+    coverage, confidence = config.research_coverage_threshold, config.research_confidence_threshold
+    return Limits(coverage, confidence, sources, loops)
+
+
+async def _weigh(
+    data: Loop, config: ReasonConfig, ctx: Context, sources: int = 1, trust_power: float = 1
+) -> ResearchState:
+    before, knowledge = data.state, data.merge.knowledge
+    today = await _today(ctx) if data.query.intent.current else None
+    days = timedelta(days=config.research_stale_after_days)
+    since = today - min(days, today - date.min) if today else None
+    standard = Standard(config.research_confidence_threshold, sources, trust_power, since)
+    assessment = Assessment(data.synthesize, knowledge, standard)
+    asked = list(dict.fromkeys([*before.asked, *data.query.queries]))
+
+    def with_history(gap: Gap) -> Gap:
+        queries = gap.queries
+        if gap.type == "STALE_DATA" and today:
+            queries = [f"{keywords(gap.target)} {year}" for year in (today.year, today.year - 1)]
+        untried = [query for query in queries if query not in asked]
+        attempts = before.attempts.get(gap_key(gap), 0)
+        return gap.model_copy(update={"queries": untried, "attempts": attempts})
+
+    new = data.merge.new_facts + data.merge.new_passages
+    novelty = new / max(len(knowledge.facts) + len(knowledge.excerpts), 1)
+    return ResearchState(
+        iteration=before.iteration + 1,
+        intent=data.query.intent,
+        known=_known(data),
+        gaps=[with_history(gap) for gap in assessment.detect_gaps()],
+        confidence=assessment.confidence,
+        coverage=assessment.coverage,
+        asked=asked,
+        attempts=before.attempts,
+        novelty=[*before.novelty, round(novelty, 3)],
+        meanings=before.meanings,
+        knowledge=knowledge,
+    )
+
+
+async def _today(ctx: Context) -> date:
+    async def look() -> bytes:
+        return date.today().isoformat().encode()
+
+    return date.fromisoformat((await ctx.effect("clock", "today", look)).decode())
+
+
+def _known(data: Loop) -> list[str]:
+    """The subjects of the findings, then the names that the citations hold."""
+    answer = data.synthesize
+    quotes = "\n".join(citation.quote for citation in answer.citations)
+    subjects = [finding.subject for finding in answer.findings if finding.citations]
+    names = [e.name for e in data.merge.knowledge.entities if e.proper and e.name in quotes]
+    return list(dict.fromkeys(filter(None, [*subjects, *names])))[:MOST_KNOWN]
+
+
+async def _settle(data: Loop, state: ResearchState, limits: Limits, ctx: Context) -> ResearchState:
+    decision = decide(state, limits)
+    if state.iteration < limits.iterations and (doubt := _doubt(data, state, decision)):
+        name, prompt = doubt
+        reply = (await ask_user(ctx, prompt) or "").strip()
+        state = state.model_copy(update={"meanings": state.meanings | {name: reply}})
+        if reply:
+            decision = Decision(
+                action="loop",
+                reason=f"The user says that “{name}” means “{reply}”. Searching for that.",
+                feedback="refinement",
+                next_queries=[reply, keywords(data.goal.question.replace(name, reply))],
+            )
+            return state.model_copy(update={"decision": decision})
+    tried = {
+        gap_key(gap): gap.attempts + 1
+        for gap in open_gaps(state)
+        if set(gap.queries) & set(decision.next_queries)
+    }
+    return state.model_copy(update={"decision": decision, "attempts": state.attempts | tried})
+
+
+def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, Prompt] | None:
+    """A name that only the user can clear up: it means several things, or none that is known."""
+    for name, options in data.synthesize.namesakes.items():
+        if name not in state.meanings:
+            return name, Prompt(text=f"Which {name} do you mean?", options=options)
+    unknown = (name for gap in state.gaps if gap.type == "MISSING_ENTITY" for name in gap.subjects)
+    for name in unknown if decision.action == "stop" else ():
+        if name in data.query.intent.entities and name not in state.meanings:
+            return name, Prompt(text=f"No source speaks of {name}. Does it go by another name?")
+    return None
