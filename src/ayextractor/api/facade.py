@@ -15,6 +15,8 @@ from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
 from ayextractor.consolidator.orchestrator import after_ingestion
 from ayextractor.core.errors import ConfigurationError, UnreadableDocument
+from ayextractor.engine.context import OnProgress
+from ayextractor.engine.controls import Controls
 from ayextractor.extraction.source import Source, check_source, load_source
 from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.llm.routing import routes
@@ -61,19 +63,33 @@ async def analyze_async(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> AnalysisResult:
     """`analyze`, for use with `await`."""
-    if not isinstance(document, DocumentInput):
-        document = DocumentInput(content=Path(document))
+    document = as_input(document)
     try:
         job = await asyncio.to_thread(job_for, document, metadata or Metadata(), settings)
         secret = None if password is None else SecretStr(password)
-        job = replace(job, force=force, password=secret, on_progress=on_progress)
-        analysis = await analyze_document(job)
-        if not analysis.cached:
-            await asyncio.to_thread(after_ingestion, job.library, job.settings)
-        return await asyncio.to_thread(result_of, analysis)
+        result, _ = await analysis_work(
+            replace(job, force=force, password=secret), None, on_progress
+        )
+        return result
     except UnreadableDocument as error:
         error.add_note(f"The document was {_name(document)}.")
         raise
+
+
+def as_input(document: Document) -> DocumentInput:
+    return (
+        document if isinstance(document, DocumentInput) else DocumentInput(content=Path(document))
+    )
+
+
+async def analysis_work(
+    job: Job, controls: Controls | None, on_progress: OnProgress | None
+) -> tuple[AnalysisResult, int]:
+    """The result, and the number of live calls that it took."""
+    analysis = await analyze_document(replace(job, controls=controls, on_progress=on_progress))
+    if not analysis.cached:
+        await asyncio.to_thread(after_ingestion, job.library, job.settings)
+    return await asyncio.to_thread(result_of, analysis), analysis.live_calls
 
 
 def job_for(document: DocumentInput, metadata: Metadata, settings: Settings | None) -> Job:

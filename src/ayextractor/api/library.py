@@ -1,20 +1,22 @@
 """A library of documents: adding to it, tidying it, and reading its corpus graph."""
 
-import os
+import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 
 import networkx as nx
 from pydantic import SecretStr
 
+from ayextractor.api.asking import Place, ask
 from ayextractor.api.blocking import run_blocking
 from ayextractor.api.facade import Document, analyze, job_for
 from ayextractor.api.models import (
     DEFAULT_LIBRARY,
     AnalysisResult,
+    AskResult,
     BatchProgress,
     DocumentDetails,
     DocumentInput,
@@ -24,6 +26,7 @@ from ayextractor.api.models import (
 )
 from ayextractor.api.rebuilding import rebuild
 from ayextractor.api.results import details_of, result_of
+from ayextractor.api.search import search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
@@ -37,15 +40,16 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.library import curation, index, rulings
-from ayextractor.library.cache_stores import cache_store
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
 from ayextractor.pipeline.analysis import Analysis, Job
-from ayextractor.stores.mirroring import mirror_document
+from ayextractor.rag.models import SearchResponse
+from ayextractor.research.folder import erase_runs_quoting
+from ayextractor.stores.mirroring import mirror_document, mirror_library
 
-Place = str | os.PathLike[str]
+log = logging.getLogger(__name__)
 
 
 class Library:
@@ -65,7 +69,8 @@ class Library:
         """`analyze` into this library."""
         tags = curation.checked_tags(tags)
         result = analyze(document, Metadata(output_path=self.path), settings=self.settings)
-        curation.retag(DocumentFolder(self.path, result.document_id), tags)
+        if curation.retag(DocumentFolder(self.path, result.document_id), tags):
+            self._mirror()
         return result
 
     def batch(
@@ -108,7 +113,49 @@ class Library:
         result = scan(Path(folder).expanduser(), batch, finish)
         if result.processed:
             orchestrator.after_ingestion(self.path, self.settings)
+        if self.path.is_dir():
+            result.missing += run_blocking(mirror_library(self.path, self.settings))
         return result
+
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 10,
+        documents: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        after: date | str | None = None,
+        before: date | str | None = None,
+    ) -> SearchResponse:
+        """`search` in this library."""
+        return search(
+            query,
+            self.path,
+            k=k,
+            documents=documents,
+            tags=tags,
+            after=after,
+            before=before,
+            settings=self.settings,
+        )
+
+    def ask(
+        self,
+        question: str,
+        *,
+        sources: Sequence[Place] = (),
+        budget: float | None = None,
+        max_iterations: int | None = None,
+    ) -> AskResult:
+        """`ask` of this library."""
+        return ask(
+            question,
+            self.path,
+            sources=sources,
+            budget=budget,
+            max_iterations=max_iterations,
+            settings=self.settings,
+        )
 
     def documents(self, tag: str | None = None) -> list[DocumentRecord]:
         if not self.path.is_dir():
@@ -121,33 +168,40 @@ class Library:
 
     def tag(self, name: str, add: Collection[str] = (), drop: Collection[str] = ()) -> list[str]:
         """Change a document's tags, and return those that it then has."""
-        return curation.retag(self._present(name), *map(curation.checked_tags, (add, drop)))
+        tags = curation.retag(self._present(name), *map(curation.checked_tags, (add, drop)))
+        self._mirror()
+        return tags
 
     def remove(self, name: str, *, purge: bool = False) -> Removal:
         """Take a document out of the corpus graph.
 
         Its runs stay, and analysing it again brings it back. With `purge` they go too, as do its
-        cached model replies. Your own file is never touched.
+        cached model replies and the research runs that quote it. Your own file is never touched.
         """
         document = find_document(self._heal(), name)
 
         async def take_out() -> Removal:
             async with document.locked():
                 filename = curation.remove(document)
-                await cache_store(self.path, self.settings).delete(document.id)
+                erased = erase_runs_quoting(self.path, document.id) if purge else []
                 if purge:
                     curation.purge(document, self.settings.cache_root)
                 behind = await mirror_document(document, self.settings)
                 return Removal(
-                    document_id=document.id, filename=filename, purged=purge, missing=behind
+                    document_id=document.id,
+                    filename=filename,
+                    purged=purge,
+                    missing=behind,
+                    runs_erased=erased,
                 )
 
         with whole_library(self.path):
             had_report = curation.withdraw_report(self.path)
             removed = run_blocking(take_out())
         if had_report:
-            self.report()
-        return removed
+            self._write_report()
+        behind = [*removed.missing, *run_blocking(mirror_library(self.path, self.settings))]
+        return removed.model_copy(update={"missing": [*dict.fromkeys(behind)]})
 
     def entities(self, name: str) -> list[Dossier]:
         """All that the library says of the entity of that name, or of each of its namesakes."""
@@ -158,15 +212,18 @@ class Library:
     def merge(self, *names: str) -> None:
         """Record that these entities are one."""
         curation.decide(self._heal(), lambda db: rulings.merge(db, names))
+        self._mirror()
 
     def split(self, name: str, documents: Sequence[str] = ()) -> None:
         """Record that a name, or what some documents mean by it, is an entity of its own."""
         ids = [self._present(document).id for document in documents]
         curation.decide(self._heal(), lambda db: rulings.split(db, name, ids))
+        self._mirror()
 
     def classify(self, name: str, topic: str) -> None:
         """Record an entity's topic, such as "Transport > Ferries"."""
         curation.decide(self._heal(), lambda db: rulings.classify(db, name, topic))
+        self._mirror()
 
     def graph(self, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
         """The corpus graph as it is now, shaped like a document's."""
@@ -190,25 +247,37 @@ class Library:
 
     def report(self) -> Path:
         """Write the report on the whole library, and return its path."""
-        with whole_library(self._heal()):
-            corpus = orchestrator.consolidated(self.path, self.settings)
-            write_report(corpus, self.path / LIBRARY_REPORT)
+        self._write_report()
+        self._mirror()
         return self.path / LIBRARY_REPORT
 
     def consolidate(self, trigger: Trigger = "manual") -> ConsolidationReport:
         """Run the passes now, keep what they find, and write the library's report."""
-        return orchestrator.consolidate(self._heal(), self.settings, trigger)
+        report = orchestrator.consolidate(self._heal(), self.settings, trigger)
+        self._mirror()
+        return report
 
     def next_consolidation(self) -> datetime:
         """When CONSOLIDATOR_SCHEDULE next asks for one."""
         return orchestrator.next_due(self.path, self.settings)
 
     def rebuild(self, target: str | None = None) -> RebuildResult:
-        """Make the index again from the files, and copy the graph to a store such as
-        `sqlite:///graph.db` if one is named."""
-        result = rebuild(self._existing(), self.settings, target, self.graph)
+        """Make the index again from the files, and bring the back ends up to date.
+
+        `target` is one more graph store to fill, such as `neo4j://localhost:7687`.
+        """
+        result = rebuild(self._existing(), self.settings, target)
         self.problems = result.problems
         return result
+
+    def _write_report(self) -> None:
+        with whole_library(self._heal()):
+            corpus = orchestrator.consolidated(self.path, self.settings)
+            write_report(corpus, self.path / LIBRARY_REPORT)
+
+    def _mirror(self) -> None:
+        for problem in run_blocking(mirror_library(self.path, self.settings)):
+            log.warning("%s", problem)
 
     def _existing(self) -> Path:
         if not self.path.is_dir():

@@ -22,9 +22,12 @@ from ayextractor.library.comparison import RunDiff
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import read_claims
 from ayextractor.library.likeness import CacheLookupResult, HitLevel
+from ayextractor.pipeline.plugin_kit import AgentOutput
+from ayextractor.research.outputs import AskResult
 
 __all__ = [
     "AnalysisResult",
+    "AskResult",
     "BatchProgress",
     "ConfigOverrides",
     "DocumentDetails",
@@ -121,6 +124,8 @@ class AnalysisResult(BaseModel):
     """The file that pages and spans refer to. For a copy of a known document it is the original."""
     match: CacheLookupResult = CacheLookupResult()
     """The document that a new file was found to be a copy or a near-duplicate of."""
+    agents: dict[str, AgentOutput] = {}
+    """What your own agents gave, by name."""
 
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""
@@ -157,16 +162,21 @@ class Removal(BaseModel):
     purged: bool
     missing: list[str] = []
     """The back ends that still hold the document, and why."""
+    runs_erased: list[str] = []
+    """The research runs that quoted a purged document, and went with it."""
 
 
 class RunInfo(BaseModel):
     run_id: str
-    document_id: str
-    filename: str
+    kind: Literal["analysis", "research"]
+    title: str
+    """The file's name, or the question."""
+    document_id: str | None = None
+    filename: str | None = None
     status: Literal["running", "interrupted", "paused", "completed", "partial", "failed"]
     created_at: datetime
     completed_at: datetime | None
-    latest: bool
+    latest: bool = False
     """Whether this is the document's current result."""
     forked_from: str | None
     error: str | None
@@ -183,5 +193,5 @@ class ReplayResult(BaseModel):
     """The name of the first step whose output differs."""
     comparisons: list[StepComparison]
     forked_from: str | None = None
-    result: AnalysisResult | None = None
+    result: AnalysisResult | AskResult | None = None
     """What a fork made."""

@@ -32,6 +32,10 @@ def result_of(analysis: Analysis) -> AnalysisResult:
             "warnings": [*analysis.missing, *manifest.warnings, *_likeness(analysis)],
             "filename": manifest.source.filename,
             "match": analysis.match,
+            "agents": {
+                file.stem: json.loads(file.read_bytes())
+                for file in sorted(folder.glob(f"{layout.AGENTS}/*.json"))
+            },
             "missing": analysis.missing,
         }
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 from ayextractor.api.models import DEFAULT_LIBRARY
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import curation, index
 from ayextractor.library.lookup import NotInLibrary, find_document
 from ayextractor.rag.models import SearchFilters, SearchResponse
@@ -16,7 +17,7 @@ from ayextractor.rag.search import search_library
 
 def search(
     query: str,
-    library: str | os.PathLike[str] = DEFAULT_LIBRARY,
+    output: str | os.PathLike[str] = DEFAULT_LIBRARY,
     *,
     k: int = 10,
     documents: Collection[str] = (),
@@ -30,12 +31,13 @@ def search(
     Only documents that are among `documents` (ids, file names or paths), have all the `tags`, and
     were analysed from the day `after` to the day `before` are searched, as far as these are given.
     """
-    root = Path(library).expanduser().absolute()
+    root = Path(output).expanduser().absolute()
     if not root.is_dir():
         raise NotInLibrary(
             f"there is no library at {root}",
             fix="`ayextractor analyze FILE` makes one, and --output names another",
         )
+    load_plugins((settings or Settings()).plugins_dir)
     problems = index.heal_if_touched(root)
     names = [documents] if isinstance(documents, str) else documents
     filters = SearchFilters(

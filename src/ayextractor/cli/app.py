@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -9,14 +10,17 @@ from typer.core import TyperGroup
 
 from ayextractor.cli import (
     analyze,
+    ask,
     batch,
     context,
     corpus,
     costs,
     documents,
     entities,
+    extending,
     history,
     models,
+    runs,
     search,
     ui,
 )
@@ -24,18 +28,20 @@ from ayextractor.cli.options import command
 from ayextractor.cli.shelf import Commands
 from ayextractor.version import __version__
 
-COMMANDS = (
+COMMANDS: tuple[Callable[..., int | None], ...] = (
     analyze.analyze,
     batch.batch,
     *search.COMMANDS,
     *context.COMMANDS,
     *ui.COMMANDS,
     *corpus.COMMANDS,
-    history.runs,
+    ask.ask,
     history.replay,
+    history.resume,
     history.diff,
     *costs.COMMANDS,
     models.models,
+    *extending.COMMANDS,
 )
 
 
@@ -45,6 +51,15 @@ class _ShowByDefault(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args and args[0] not in (*self.commands, *ctx.help_option_names):
             args = ["show", *args]
+        return super().parse_args(ctx, args)
+
+
+class _ListByDefault(TyperGroup):
+    """Reads `runs` as `runs list`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["list", *args]
         return super().parse_args(ctx, args)
 
 
@@ -69,6 +84,9 @@ app.add_typer(
 app.add_typer(
     _group(entities.COMMANDS, "Show what the library says of NAME, or correct it.", _ShowByDefault),
     name="entity",
+)
+app.add_typer(
+    _group(runs.COMMANDS, "List, show, export and import runs.", _ListByDefault), name="runs"
 )
 
 

@@ -1,15 +1,25 @@
-"""`runs`, `replay` and `diff`: looking back at what was recorded."""
+"""`replay`, `resume` and `diff`: going back to what was recorded."""
 
+import difflib
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Table
 from rich.text import Text
 
-from ayextractor.cli.analyze import show_result
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
 from ayextractor.cli.progress import progress_of
+from ayextractor.cli.stepping import (
+    Breaks,
+    Swaps,
+    attend,
+    outcome_of,
+    parse_swaps,
+    session,
+    show_outcome,
+)
 from ayextractor.cli.terminal import counted, out, plain
+from ayextractor.core.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from ayextractor.api.models import ReplayResult, RunDiff
@@ -19,66 +29,80 @@ CLAIMS_SHOWN = 10
 RunId = Annotated[str, typer.Argument(metavar="RUN_ID", help="As `runs` lists it.")]
 
 
-def runs(common: Common) -> None:
-    """List the library's runs, the oldest first."""
-    from ayextractor import api
-
-    found = api.runs(common.output)
-    if common.as_json:
-        for run in found:
-            emit(run)
-        return
-    if not found:
-        out.print(plain(f"{common.output} has no runs yet; `ayextractor analyze FILE` makes one."))
-        return
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Run", no_wrap=True)
-    for heading in ("Status", "File", "Note"):
-        table.add_column(heading, overflow="fold")
-    for run in found:
-        notes = (
-            run.latest and "latest",
-            run.forked_from and f"fork of {run.forked_from}",
-            run.error,
-        )
-        cells = (run.run_id, run.status, run.filename, ", ".join(note for note in notes if note))
-        table.add_row(*map(plain, cells))
-    out.print(table)
-
-
 def replay(
     common: Common,
-    run_id: RunId,
+    run_id: Annotated[
+        str, typer.Argument(metavar="RUN_ID", help="As `runs` lists it, or an exported file.")
+    ],
     from_step: Annotated[
         str | None,
         typer.Option(
             metavar="STEP",
-            help="Fork: carry what comes before this phase (1 to 4) or step, and go on live as a "
-            "new run, with the changes that --set gives.",
+            help="Fork: carry what comes before this step, stage, saved state or phase (1 to 4), "
+            "and go on live as a new run, with the changes that --set and --swap give.",
         ),
     ] = None,
+    from_iteration: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Fork a research run at this loop.")
+    ] = None,
+    breaks: Breaks = None,
+    swap: Swaps = None,
     password: Password = None,
 ) -> int:
-    """Run a recorded analysis again offline, and check that each step gives the same result."""
+    """Run a recorded run again offline, and check that each step gives the same result."""
     from ayextractor import api
+    from ayextractor.api.history import fork_outcome
 
-    with progress_of(f"run {run_id}") as on_progress:
-        outcome = api.replay(
-            run_id,
-            common.output,
-            from_step=from_step,
+    if Path(run_id).is_file():
+        run_id = api.import_run(run_id, common.output).run_id
+    if from_step is None and from_iteration is None:
+        if breaks or swap:
+            raise ConfigurationError(
+                "--break and --swap are for a fork", fix="add --from-step or --from-iteration"
+            )
+        with progress_of(f"run {run_id}") as on_progress:
+            outcome = api.replay(
+                run_id,
+                common.output,
+                changes=common.changes,
+                settings=common.settings,
+                password=password,
+                on_progress=on_progress,
+            )
+        (emit if common.as_json else _show_replay)(outcome)
+        return 0 if outcome.identical else FAILED
+    with session(common, f"fork of {run_id}") as terminal:
+        fork = terminal.debugger.run(run_id, password=password).fork(
+            from_step,
+            from_iteration=from_iteration,
             changes=common.changes,
-            settings=common.settings,
-            password=password,
-            on_progress=on_progress,
+            swaps=parse_swaps(swap),
+            breakpoints=breaks or (),
         )
-    if common.as_json:
-        emit(outcome)
-    else:
-        _show_replay(outcome)
-    if outcome.result:
-        return DEGRADED if outcome.result.missing else 0
-    return 0 if outcome.identical else FAILED
+        result = outcome_of(fork, terminal)
+    if result is None:
+        return DEGRADED
+    outcome = fork_outcome(terminal.debugger.path, run_id, result, fork.live_calls)
+    (emit if common.as_json else _show_replay)(outcome)
+    return DEGRADED if result.missing else 0
+
+
+def resume(
+    common: Common,
+    run_id: RunId,
+    breaks: Breaks = None,
+    swap: Swaps = None,
+    password: Password = None,
+) -> int:
+    """Go on with a paused, interrupted or failed run. --break names the breakpoints to keep."""
+    with session(common, f"run {run_id}") as terminal:
+        run = terminal.debugger.run(run_id, password=password)
+        if run.view().status not in ("completed", "partial"):
+            for change in parse_swaps(swap):
+                run.swap(change.stage, change.module, change.config)
+            run.set_breakpoints(breaks or ())
+            run.resume()
+        return attend(run, terminal)
 
 
 def diff(common: Common, before: RunId, after: RunId) -> None:
@@ -101,7 +125,7 @@ def _show_replay(outcome: "ReplayResult") -> None:
     calls = counted(outcome.live_calls, "live call")
     out.print(plain(f"{what} {end} ({counted(outcome.steps, 'step')}, {calls}).", "bold"))
     if outcome.result:
-        show_result(outcome.run_id, outcome.result)
+        show_outcome(outcome.result)
 
 
 def _show_diff(difference: "RunDiff") -> None:
@@ -117,4 +141,10 @@ def _show_diff(difference: "RunDiff") -> None:
             out.print(plain(f"{sign} {claim}", style))
         if len(claims) > CLAIMS_SHOWN:
             out.print(plain(f"{sign} and {len(claims) - CLAIMS_SHOWN:,} more claims", style))
+    if answer := difference.answer:
+        old, new = ((text or "").splitlines() for text in (answer.before, answer.after))
+        out.print("The answers differ:")
+        for line in difflib.ndiff(old, new):
+            if line[0] in "+-" and line[2:].strip():
+                out.print(plain(line, "red" if line[0] == "-" else "green"))
     out.print(f"{counted(len(difference.files), 'file')} differ; --json lists them.")

@@ -4,7 +4,7 @@ import functools
 import inspect
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ import typer
 
 from ayextractor.cli.terminal import complain, show_notices, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.engine.plugins import load_plugins
 
 if TYPE_CHECKING:
     from ayextractor.config.settings import Settings
@@ -67,6 +68,23 @@ def emit(record: Any) -> None:
     print(json.dumps(data), flush=True)
 
 
+def lines_of(path: Path) -> list[str]:
+    """Those that are not blank, of a file in any encoding. `-` is standard input."""
+    from ayextractor.extraction.encoding import decode_text
+
+    try:
+        content = sys.stdin.buffer.read() if str(path) == "-" else path.expanduser().read_bytes()
+    except OSError as error:
+        raise ConfigurationError(f"cannot read {path}: {error.strerror}") from error
+    lines = decode_text(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return [line.strip() for line in lines if line.strip()]
+
+
+def worst(statuses: Collection[int]) -> int:
+    """The exit status of a command with several inputs."""
+    return FAILED if FAILED in statuses else max(statuses, default=0)
+
+
 def explain(error: Exception) -> str:
     if isinstance(error, AyExtractorError):
         return str(error)
@@ -84,9 +102,11 @@ def command(function: Callable[..., int | None]) -> Callable[..., None]:
         show_notices(debug=common.debug)
         try:
             common.settings.open_log()
+            load_plugins(common.settings.plugins_dir)
             status = function(common, **arguments)
-        except KeyboardInterrupt:
-            complain("interrupted; finished steps are kept, and the same command goes on from them")
+        except KeyboardInterrupt as interrupt:
+            how = str(interrupt) or "the same command"
+            complain(f"interrupted; finished steps are kept, and {how} goes on from them")
             status = INTERRUPTED
         except BrokenPipeError:
             sys.stdout = sys.stderr  # the reader has gone, so the final flush must not try again

@@ -1,13 +1,12 @@
 """`search`: finding passages."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ayextractor.cli.hits import show_response
-from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.options import DEGRADED, Common, emit, lines_of
 from ayextractor.cli.terminal import warn
 from ayextractor.core.errors import ConfigurationError
 
@@ -47,7 +46,7 @@ def search(
     """Find the passages that answer a query, and say how they connect."""
     if (not query) == (queries is None):
         raise ConfigurationError("search needs a query or --queries FILE", fix="give one of them")
-    asked = _lines(queries) if queries else [" ".join(query or [])]
+    asked = lines_of(queries) if queries else [" ".join(query or [])]
 
     from ayextractor.api.search import search as find
 
@@ -73,17 +72,6 @@ def search(
                 warned.add(warning)
                 warn(warning)
     return DEGRADED if warned else 0
-
-
-def _lines(path: Path) -> list[str]:
-    from ayextractor.extraction.encoding import decode_text
-
-    try:
-        content = sys.stdin.buffer.read() if str(path) == "-" else path.expanduser().read_bytes()
-    except OSError as error:
-        raise ConfigurationError(f"cannot read {path}: {error.strerror}") from error
-    lines = decode_text(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [line.strip() for line in lines if line.strip()]
 
 
 COMMANDS = (search,)

@@ -22,7 +22,7 @@ from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
 from ayextractor.config.reasoning import ReasoningSettings
 from ayextractor.config.research import PluginSettings, ResearchSettings
-from ayextractor.config.retrieval import RetrievalSettings
+from ayextractor.config.retrieval import RECORDED_RETRIEVAL_SETTINGS, RetrievalSettings
 from ayextractor.config.search import SearchSettings
 from ayextractor.config.sources import SourceSettings
 from ayextractor.config.stores import StoreSettings
@@ -237,7 +237,7 @@ class Settings(
             name
             for group in groups
             for name in group.model_fields
-            if not name.endswith(MACHINE_ENDINGS)
+            if not name.endswith(MACHINE_ENDINGS) and name != "research_sources"
         }
         return self.recorded() | self.model_dump(mode="json", include=names)
 
@@ -245,6 +245,7 @@ class Settings(
         """The settings that shape a result. No secret, address or path is among them."""
         groups = (ReadingSettings, AnalysisSettings, OutputSettings)
         names = {name for group in groups for name in group.model_fields} | RECORDED_LLM_SETTINGS
+        names |= {*RECORDED_RETRIEVAL_SETTINGS, "networkx_backend"}
         if only is not None:
             names &= {name.lower() for name in only}
         return self.model_dump(mode="json", include=names)

@@ -33,7 +33,10 @@ class Blobs:
                 return content
         except (OSError, EOFError, zlib.error):
             pass
-        raise BlobLost(f"the recorded value {path} is missing or damaged", fix="analyse it again")
+        raise BlobLost(f"the recorded value {path} is missing or damaged", fix="make the run again")
+
+    def delete(self, digest: str) -> None:
+        self._path(digest).unlink(missing_ok=True)
 
     def _path(self, digest: str) -> Path:
         if not digest.isalnum():

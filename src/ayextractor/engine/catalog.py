@@ -1,6 +1,6 @@
 """What can fill each stage of a run, and putting one module in another's place."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -65,8 +65,11 @@ class Catalog:
         chosen = self.step(swap)
         return replace(step, module=chosen.module, config=chosen.config)
 
-    def as_recorded(self, step: Step, record: StepRecord, changes: Mapping[str, Any] = {}) -> Step:
-        """Its secrets stay masked, so it can be carried or replayed but cannot call out."""
+    def as_recorded(self, step: Step, record: StepRecord, changes: Collection[str] = ()) -> Step:
+        """Its secrets stay masked, so it can be carried or replayed but cannot call out.
+
+        The fields named in `changes` are taken from the settings instead.
+        """
         option = self.option(step.stage, record.module)
         model = option.module.config_model
         values = {**option.values, **record.config}

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -14,6 +15,9 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Perform = Callable[[], Awaitable[bytes]]
+
+performing: ContextVar[str | None] = ContextVar("performing", default=None)
+"""The key of the effect in hand, which ties events such as a call's cost to their request."""
 
 
 class EffectFailed(AyExtractorError):
@@ -82,7 +86,8 @@ class Context:
 
     def record(self, kind: str, /, **fields: Any) -> None:
         """Add an event to the journal, outside all hashes."""
-        self._effects.record(kind, **{"step": self.step, **fields})
+        within = {"effect": key} if (key := performing.get()) else {}
+        self._effects.record(kind, **{"step": self.step, **within, **fields})
 
     def warn(self, message: str) -> None:
         log.warning(message)

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from datetime import datetime
@@ -14,6 +14,8 @@ from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.module import Step
 from ayextractor.engine.registry import secret_variables
+
+QUEUE_POLL_SECONDS = 0.2
 
 Request = Literal["stop", "restart", "suspend"]
 
@@ -65,6 +67,23 @@ def swaps_in(events: Iterable[Event]) -> dict[str, Swap]:
     }
 
 
+def swaps_before(step: str, events: Sequence[Event]) -> list[Swap]:
+    """Those that were in force when a step last started, which a fork from there begins with."""
+    starts = [e["seq"] for e in events if e["event"] == "step_started" and e["step"] == step]
+    return list(swaps_in(events[: starts[-1]] if starts else events).values())
+
+
+def saved_in(events: Iterable[Event]) -> list[SavedState]:
+    saves = (event for event in events if event["event"] == "saved")
+    return [SavedState(name=save["name"], step=save["step"], at=save["at"]) for save in saves]
+
+
+def waiting_at(events: Iterable[Event]) -> str | None:
+    """The step before which a run was left paused."""
+    moves = [e for e in events if e["event"] in ("paused", "resumed", "restart", "step_started")]
+    return moves[-1]["step"] if moves and moves[-1]["event"] == "paused" else None
+
+
 class Controls:
     """Breakpoints and swaps are journalled, so a run that is taken up again has them still.
 
@@ -90,6 +109,8 @@ class Controls:
         self.changed = threading.Condition()
         """Guards all fields, and is notified when the run begins, pauses or asks."""
         self.on_pause: Callable[[bool], None] = lambda is_paused: None
+        self.may_start: Callable[[], bool] = lambda: True
+        """False while the run waits in line for its first stage."""
         self._given_breakpoints = None if breakpoints is None else self._checked(breakpoints)
         self._breakpoints = self._given_breakpoints or []
         self._pausing = paused
@@ -153,10 +174,10 @@ class Controls:
         with self.changed:
             if self.journal is None or self._current is None:
                 raise WrongMoment("the run has not reached a stage yet")
-            number = 1 + sum(event["event"] == "saved" for event in self.journal.events)
+            number = 1 + len(saved_in(self.journal.events))
             name = " ".join((name or "").split()) or f"state-{number}"
             self._record("saved", name=name, step=self._current)
-            return SavedState(name=name, step=self._current, at=datetime.now().astimezone())
+            return saved_in(self.journal.events)[-1]
 
     # What follows is for the run.
 
@@ -172,6 +193,10 @@ class Controls:
             if self._given_breakpoints not in (None, self._breakpoints):
                 self.set_breakpoints(self._given_breakpoints or [])
             self.changed.notify_all()
+
+    @property
+    def is_steered(self) -> bool:
+        return bool(self._breakpoints or self.swaps or self._pausing)
 
     def check(self) -> None:
         """Raise what has been requested."""
@@ -198,7 +223,10 @@ class Controls:
         `turn` waits for the steps listed before it. A run that someone steers takes its steps one
         at a time, so that "before this stage" has one meaning.
         """
-        if self._breakpoints or self.swaps or self._pausing:
+        while self._current is None and not self.may_start():
+            self.check()
+            await asyncio.sleep(QUEUE_POLL_SECONDS)
+        if self.is_steered:
             await turn()
         with self.changed:
             self.check()
@@ -223,10 +251,12 @@ class Controls:
         with self.changed:
             self.check()
             self._record("prompt", **prompt.model_dump())
+            self.on_pause(True)
             self.prompt = prompt
             waiting = self._start_waiting()
         reply = await self._woken(waiting)
         self._record("reply", text=reply)
+        self.on_pause(False)
         return reply
 
     @property

@@ -9,7 +9,7 @@ from typing import Any
 from ayextractor.core.errors import RunStopped
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.blobs import BlobLost, Blobs
-from ayextractor.engine.context import EffectFailed, Perform
+from ayextractor.engine.context import EffectFailed, Perform, performing
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.recording import Recording
 
@@ -71,11 +71,14 @@ class LiveEffects:
                 if self._stopped:
                     raise RunStopped("another step has failed")
                 self.live_calls += 1
+                token = performing.set(key)
                 try:
                     value = await perform()
                 except EffectFailed as error:
                     record(failure={"cause": error.cause, "kind": error.kind})
                     raise
+                finally:
+                    performing.reset(token)
                 self._answers[key] = self._blobs.put(value)
             if self._journalled.get((step, key)) != self._answers[key]:
                 record(blob=self._answers[key])

@@ -56,7 +56,7 @@ class Module:
         return get_type_hints(self.function)
 
     async def run(self, values: Mapping[str, Any], config: BaseModel, ctx: Context) -> Any:
-        data = self._hints["data"](**{name: values[name] for name in self.needs})
+        data = self._hints["data"](**{name: values.get(name) for name in self.needs})
         if self.prepare:
             self.prepare(config, ctx)
         if inspect.iscoroutinefunction(self.function):
@@ -78,8 +78,11 @@ class Step:
     config: BaseModel
     fallback: Callable[[], Any] | None = None
     """Makes the output that the run goes on with if the module fails. None fails the run."""
-    reads: Mapping[str, str] = field(default_factory=dict)
-    """The step or input behind a field of the module's data, where their names differ."""
+    reads: Mapping[str, str | None] = field(default_factory=dict)
+    """The step or input behind a field of the module's data, where their names differ. A field
+    that has nothing behind it is None."""
+    follows: str | None = None
+    """A step to wait for, whether or not it is read."""
     repeats: str | None = None
     """The stage that it is one round of, in a run that loops."""
 
@@ -90,7 +93,8 @@ class Step:
     @property
     def inputs(self) -> dict[str, str]:
         """The step or input behind each field of the module's data."""
-        return {name: self.reads.get(name, name) for name in self.module.needs}
+        behind = {name: self.reads.get(name, name) for name in self.module.needs}
+        return {name: source for name, source in behind.items() if source}
 
     @property
     def needs(self) -> list[str]:

@@ -43,9 +43,22 @@ class StepRecord(BaseModel):
     """Whether the user chose its module or config, rather than the settings."""
 
     @property
+    def signature(self) -> list[Any]:
+        return [self.module, self.version, self.config]
+
+    @property
+    def seconds(self) -> float:
+        return round((self.completed_at - self.started_at).total_seconds(), 3)
+
+    @property
     def is_settled(self) -> bool:
         """Whether running the step again could add nothing."""
         return all(part.lasting for part in self.missing)
+
+
+def blobs_named(events: Iterable[Event]) -> set[str]:
+    """All the values that a run needs."""
+    return {event[field] for event in events for field in ("blob", "shown") if field in event}
 
 
 class Recording:

@@ -14,9 +14,10 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.module import Module
 
 Registered = TypeVar("Registered", bound=Callable[..., Any])
+Entry = TypeVar("Entry")
 Config = TypeVar("Config", bound=BaseModel)
 
-ID = re.compile(r"[a-z]+\.[a-z][a-z0-9_]*")
+ID = re.compile(r"[a-z][a-z_]*\.[a-z][a-z0-9_]*")
 
 _modules: dict[str, Module] = {}
 _classes: dict[str, type] = {}
@@ -45,12 +46,16 @@ def register(
     return enter
 
 
-def modules(category: str) -> dict[str, Module]:
-    return {id: found for id, found in sorted(_modules.items()) if found.category == category}
+def modules(category: str | None = None) -> dict[str, Module]:
+    return _of(category, _modules)
 
 
-def classes(category: str) -> dict[str, type]:
-    return {id: found for id, found in sorted(_classes.items()) if id.startswith(f"{category}.")}
+def classes(category: str | None = None) -> dict[str, type]:
+    return _of(category, _classes)
+
+
+def _of(category: str | None, entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    return {id: entries[id] for id in sorted(entries) if category in (None, id.partition(".")[0])}
 
 
 def module_named(id: str) -> Module:

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from ayextractor.config.logs import log_context
-from ayextractor.core.errors import ConfigurationError, RunStopped
+from ayextractor.core.errors import ConfigurationError, RunStopped, StorageError
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.context import Context, OnProgress, Progress
@@ -70,6 +70,13 @@ def _why_not_carried(step: Step, record: StepRecord | None) -> str | None:
         return f"it ran {record.module} {record.version}, and now runs {module} {version}"
     changed = sorted(k for k in config | record.config if config.get(k) != record.config.get(k))
     return f"{', '.join(changed).upper()} changed" if changed else None
+
+
+def ending_of(error: BaseException) -> tuple[Literal["paused", "failed"], str]:
+    """The status in which an error leaves a run, and why."""
+    if not isinstance(error, Exception):
+        return "paused", "interrupted"
+    return "paused" if isinstance(error, RunStopped | StorageError) else "failed", str(error)
 
 
 class Run:
@@ -156,8 +163,10 @@ class Run:
             if reused is None:
                 if self._controls:
                     step = await self._controls.gate(planned, partial(self._turn_of, planned))
-                reused = await asyncio.to_thread(self._reuse, step, self._recordings_for(step))
-            record, value = reused or await self._run(step, step.signature != planned.signature)
+                is_swapped = step.signature != planned.signature
+                earlier = self._recordings_for(step)
+                reused = await asyncio.to_thread(self._reuse, step, earlier, is_swapped)
+            record, value = reused or await self._run(step, is_swapped)
             self._outcome.values[step.name] = value
             self._outcome.records[step.name] = record
             self._hashes[step.name] = record.output_hash
@@ -180,17 +189,19 @@ class Run:
         is_carried = step.name in self._inheritance.carry
         for recording in self._recordings_for(step)[: None if is_carried else 1]:
             if record := recording.steps.get(step.name):
-                if record.swapped:
+                if record.swapped or (is_carried and record.signature != step.signature):
                     step = self._controls.catalog.as_recorded(step, record)
                     await self._turn_of(step)
-                return await asyncio.to_thread(self._reuse, step, [recording])
+                return await asyncio.to_thread(self._reuse, step, [recording], record.swapped)
         return None
 
     def _recordings_for(self, step: Step) -> list[Recording]:
         is_redone = step.name in self._inheritance.redo or step.name in self._restarted
         return [self._own, *(() if is_redone else self._inheritance.recordings)]
 
-    def _reuse(self, step: Step, recordings: Sequence[Recording]) -> tuple[StepRecord, Any] | None:
+    def _reuse(
+        self, step: Step, recordings: Sequence[Recording], is_swapped: bool
+    ) -> tuple[StepRecord, Any] | None:
         key = step.key(self._hashes)
         for recording in recordings:
             record = recording.steps.get(step.name)
@@ -205,7 +216,8 @@ class Run:
             if recording is not self._own:
                 for effect in recording.effects_of[step.name].values():
                     self._effects.adopt(effect)
-                record = record.model_copy(update={"carried_from": recording.run_id})
+                origin = {"carried_from": recording.run_id, "swapped": is_swapped}
+                record = record.model_copy(update=origin)
                 self._journal.append("step_finished", **record.model_dump(mode="json"))
             return record, value
         return None

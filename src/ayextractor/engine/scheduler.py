@@ -50,7 +50,10 @@ def leading_to(name: str, steps: Sequence[Step]) -> list[Step]:
 
 
 def _sorter(steps: Sequence[Step], given: Collection[str]) -> TopologicalSorter[str]:
-    needs = {step.name: [n for n in step.needs if n not in given] for step in steps}
+    needs = {
+        step.name: [name for name in (*step.needs, step.follows) if name and name not in given]
+        for step in steps
+    }
     for name, needed in needs.items():
         if unknown := [other for other in needed if other not in needs]:
             raise ConfigurationError(f"step {name} reads {unknown[0]}, which no step makes")

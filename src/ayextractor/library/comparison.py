@@ -1,13 +1,14 @@
 """What differs between two runs: their manifests, their steps' hashes and their files."""
 
 import filecmp
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.engine.recording import StepRecord
 from ayextractor.library.layout import CLAIMS, RunFolder, read_claims
-from ayextractor.library.manifest import RunManifest
 
 
 class Change(Frozen):
@@ -22,32 +23,66 @@ class RunDiff(Frozen):
     identical: bool
     """Whether every step gave the same output."""
     manifest: list[Change]
-    """The source, version, settings, models, prompts and modules that differ."""
+    """The source, version, settings, models, prompts, modules and configs that differ."""
     steps: list[Change]
     """The steps whose output hashes differ, in the pipeline's order."""
     files: list[str]
     """The files that differ or that one run lacks. Some always do, as they hold ids and times."""
     claims_removed: list[str]
     claims_added: list[str]
+    answer: Change | None = None
+    """The answers of two research runs, if they differ."""
 
 
-def diff_runs(before: RunFolder, after: RunFolder) -> RunDiff:
-    old, new = before.manifest(), after.manifest()
-    steps = _changes(_hashes(old), _hashes(new))
-    old_claims, new_claims = _statements(before), _statements(after)
+@dataclass(frozen=True)
+class Comparable:
+    """A run of either kind."""
+
+    id: str
+    folder: Path
+    causes: Mapping[str, Any]
+    records: Sequence[StepRecord]
+    statements: Sequence[str]
+    answer: str | None = None
+
+
+def diff_runs(before: Comparable, after: Comparable) -> RunDiff:
+    steps = _changes(_hashes(before), _hashes(after))
+    old, new = dict.fromkeys(before.statements), dict.fromkeys(after.statements)
+    answers = _changes({"answer": before.answer}, {"answer": after.answer})
     return RunDiff(
         before=before.id,
         after=after.id,
         identical=not steps,
-        manifest=_changes(_causes(old), _causes(new)),
+        manifest=_changes(before.causes, after.causes) + _module_changes(before, after),
         steps=steps,
         files=[
             name
-            for name in sorted(_files(before.path) | _files(after.path))
-            if not _same_file(before.path / name, after.path / name)
+            for name in sorted(_files(before.folder) | _files(after.folder))
+            if not _same_file(before.folder / name, after.folder / name)
         ],
-        claims_removed=[claim for claim in old_claims if claim not in new_claims],
-        claims_added=[claim for claim in new_claims if claim not in old_claims],
+        claims_removed=[claim for claim in old if claim not in new],
+        claims_added=[claim for claim in new if claim not in old],
+        answer=answers[0] if answers else None,
+    )
+
+
+def comparable_analysis(run: RunFolder) -> Comparable:
+    manifest, records = run.manifest(), run.recording().steps
+    claims = read_claims(run.path) if (run.path / CLAIMS).exists() else ()
+    return Comparable(
+        id=run.id,
+        folder=run.path,
+        causes={
+            "source": manifest.source.sha256,
+            "pipeline_version": manifest.pipeline_version,
+            "embedding": manifest.embedding,
+            **{name.upper(): value for name, value in manifest.settings.items()},
+            **{f"model of {agent}": model for agent, model in manifest.llm_assignments.items()},
+            **{f"prompt of {agent}": digest for agent, digest in manifest.prompt_hashes.items()},
+        },
+        records=[records[name] for name in manifest.modules if name in records],
+        statements=[claim.sentence for claim in claims],
     )
 
 
@@ -59,20 +94,27 @@ def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Change
     ]
 
 
-def _hashes(run: RunManifest) -> dict[str, str]:
-    return {name: module.output_hash for name, module in run.modules.items()}
+def _module_changes(before: Comparable, after: Comparable) -> list[Change]:
+    """Of the steps that both runs have. A config counts where the user set it by hand."""
+    earlier, changes = {record.step: record for record in before.records}, []
+    for new in after.records:
+        if (old := earlier.get(new.step)) is None:
+            continue
+        with_config = old.module == new.module and (old.swapped or new.swapped)
+        changes += _changes(_choices(old, with_config), _choices(new, with_config))
+    return changes
 
 
-def _causes(run: RunManifest) -> dict[str, Any]:
+def _choices(record: StepRecord, with_config: bool) -> dict[str, Any]:
+    config = record.config if with_config else {}
     return {
-        "source": run.source.sha256,
-        "pipeline_version": run.pipeline_version,
-        "embedding": run.embedding,
-        **{name.upper(): value for name, value in run.settings.items()},
-        **{f"model of {agent}": model for agent, model in run.llm_assignments.items()},
-        **{f"prompt of {agent}": digest for agent, digest in run.prompt_hashes.items()},
-        **{f"module of {name}": f"{m.module} {m.version}" for name, m in run.modules.items()},
+        f"module of {record.step}": f"{record.module} {record.version}",
+        **{f"{field} of {record.step}": value for field, value in config.items()},
     }
+
+
+def _hashes(run: Comparable) -> dict[str, str]:
+    return {record.step: record.output_hash for record in run.records}
 
 
 def _files(folder: Path) -> set[str]:
@@ -81,10 +123,3 @@ def _files(folder: Path) -> set[str]:
 
 def _same_file(one: Path, other: Path) -> bool:
     return one.is_file() and other.is_file() and filecmp.cmp(one, other, shallow=False)
-
-
-def _statements(run: RunFolder) -> dict[str, None]:
-    """A run's claims as sentences, each once, in the document's order."""
-    if not (run.path / CLAIMS).exists():
-        return {}
-    return dict.fromkeys(claim.sentence for claim in read_claims(run.path))

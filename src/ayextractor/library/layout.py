@@ -33,6 +33,7 @@ GRAPH = "04_synthesis/graph.json"
 COMMUNITIES = "04_synthesis/communities.json"
 PROFILES = "04_synthesis/entity_profiles.json"
 FINAL_ANALYSIS = "04_synthesis/final_analysis.json"
+AGENTS = "04_synthesis/agents"
 STATS = "04_synthesis/execution_stats.json"
 REPORT = "04_synthesis/report.html"
 LOCK_POLL_SECONDS = 0.2
@@ -132,11 +133,7 @@ class DocumentFolder:
         return locked(self.root, self.id)
 
     def is_busy(self) -> bool:
-        lock = lock_named(self.root, self.id)
-        if not _acquired(lock):
-            return True
-        lock.release()
-        return False
+        return is_held(lock_named(self.root, self.id))
 
 
 def lock_named(root: Path, name: str) -> FileLock:
@@ -176,7 +173,11 @@ def find_run(root: Path, run_id: str) -> RunFolder:
     if SAFE_ID.fullmatch(run_id):
         for path in sorted(root.glob(f"*/runs/{run_id}/{MANIFEST}")):
             return DocumentFolder(root, path.parents[2].name).run(run_id)
-    raise RunNotFound(
+    raise no_such_run(root, run_id)
+
+
+def no_such_run(root: Path, run_id: str) -> RunNotFound:
+    return RunNotFound(
         f"{root} has no run {run_id!r}",
         fix="`ayextractor runs` lists them, and --output names another library",
     )
@@ -185,6 +186,13 @@ def find_run(root: Path, run_id: str) -> RunFolder:
 def read_claims(run_dir: Path) -> Iterator[Claim]:
     with (run_dir / CLAIMS).open("rb") as lines:
         yield from map(Claim.model_validate_json, lines)
+
+
+def is_held(lock: FileLock) -> bool:
+    if not _acquired(lock):
+        return True
+    lock.release()
+    return False
 
 
 def _acquired(lock: FileLock) -> bool:

@@ -93,6 +93,8 @@ class RunManifest(StoredFile):
     inherits_from: list[str] = []
     """The runs whose steps and effects this one may take."""
     forked_at: str | None = None
+    imported: bool = False
+    """Whether it came from an exported file, so that its settings are someone else's."""
     steps: dict[str, StepManifest] = {}
     modules: dict[str, ModuleManifest] = {}
     warnings: list[str] = []

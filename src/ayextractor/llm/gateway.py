@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -12,6 +13,7 @@ from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError, RunStopped
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.module import Module
 from ayextractor.llm.budget import Budget
 from ayextractor.llm.cache import ReplyCache
 from ayextractor.llm.caller import Caller
@@ -24,7 +26,7 @@ from ayextractor.llm.routing import Route, default_route, parse_route
 from ayextractor.llm.schema import reply_schema
 from ayextractor.llm.traffic import Traffic
 
-__all__ = ["CallFailed", "Gateway", "Request", "TooLong"]
+__all__ = ["CallFailed", "Gateway", "Request", "TooLong", "routed"]
 
 T = TypeVar("T", bound=BaseModel)
 _IsWhole = Callable[[str], bool]
@@ -46,7 +48,7 @@ class Gateway:
         self._settings = settings
         self._routes = dict(routes)
         self._traffic = Traffic(settings.llm_max_concurrency)
-        self._budget = Budget(settings.llm_budget_usd, spent_usd)
+        self.budget = Budget(settings.llm_budget_usd, spent_usd)
         root = settings.cache_root.expanduser()
         self._cache = ReplyCache(root if settings.cache_enabled else None)
         self._callers: dict[Route, Caller] = {}
@@ -219,7 +221,7 @@ class Gateway:
         if route not in self._callers:
             self._check_price(route)
             self._callers[route] = Caller(
-                route, self._settings, self._traffic, self._budget, self._prices
+                route, self._settings, self._traffic, self.budget, self._prices
             )
         return self._callers[route]
 
@@ -228,8 +230,15 @@ class Gateway:
         return Prices.load(self._settings)
 
     def _check_price(self, route: Route) -> None:
-        if self._budget.limit is not None:
+        if self.budget.limit is not None:
             self._prices.require(route)
+
+
+def routed(module: Module, agent: str) -> Module:
+    """The module, with the agent's calls sent to the `route` of its config."""
+    return replace(
+        module, prepare=lambda config, ctx: ctx.service(Gateway).assign(agent, config.route)
+    )
 
 
 def _stored(text: str | None, returns: type[T]) -> T | None:

@@ -21,6 +21,7 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.pipeline.manifests import finished, with_steps
 from ayextractor.pipeline.plan import Plan
+from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.publishing import write_run
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
@@ -84,7 +85,8 @@ async def execute(task: Assignment) -> Executed | None:
         report = task.on_progress or (lambda progress: None)
         report(Progress("files", "Writing the files", "running"))
         state = PipelineState.of(outcome.values)
-        await write_run(run, FinishedRun(state, done, journal.events, task.settings))
+        agents = {k: v for k, v in outcome.values.items() if isinstance(v, AgentOutput)}
+        await write_run(run, FinishedRun(state, done, journal.events, task.settings, agents))
         report(Progress("files", "Writing the files", "done"))
         journal.append("run_ended", status=done.status)
         run.save(done)

@@ -11,6 +11,7 @@ from ayextractor.config.settings import OutputSettings, Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.module import Module, Step
+from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.llm.routing import routes
 from ayextractor.pipeline import outputs
@@ -25,6 +26,7 @@ from ayextractor.pipeline.agents import (
     synthesizer,
 )
 from ayextractor.pipeline.model_agents.roster import model_steps, prompt_hash
+from ayextractor.pipeline.plugin_kit.steps import agent_steps
 from ayextractor.pipeline.steps import confidence, graphs, reading, text
 
 
@@ -108,6 +110,7 @@ class Plan:
 
 
 def plan_for(settings: Settings) -> Plan:
+    load_plugins(settings.plugins_dir)
     check_strategy(settings.chunking_strategy)
     for name in settings.graph_export_formats:
         if name not in EXPORTERS:
@@ -134,8 +137,16 @@ def plan_for(settings: Settings) -> Plan:
         return replace(step, module=replace(step.module, version=f"{step.module.version}+{model}"))
 
     asked = {chosen.agent for chosen in by_model.values()}
+    phases = {name: [with_model(step(slot)) for slot in slots] for name, slots in PHASES.items()}
+    if settings.rag_enabled:
+        # Retrieval takes a moment to import, which most analyses need not spend.
+        from ayextractor.pipeline.enrichment.steps import enriched
+
+        phases = enriched(phases, settings, by_model)
+    built_in = [step.name for steps in phases.values() for step in steps]
+    phases[next(reversed(phases))] += agent_steps(settings, built_in)
     return Plan(
-        phases={name: [with_model(step(slot)) for slot in slots] for name, slots in PHASES.items()},
+        phases=phases,
         files=settings.recorded(OutputSettings.model_fields),
         assignments={agent: str(route) for agent, route in routed.items()},
         prompt_hashes={agent: prompt_hash(agent) for agent in routed if agent in asked},

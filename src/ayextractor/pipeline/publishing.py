@@ -11,6 +11,7 @@ from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.writer import LocalWriter
+from ayextractor.pipeline.views.agents import agent_files
 from ayextractor.pipeline.views.chunks import chunk_files
 from ayextractor.pipeline.views.concepts import concept_files
 from ayextractor.pipeline.views.extraction import extraction_files, metadata_files
@@ -18,7 +19,15 @@ from ayextractor.pipeline.views.files import FinishedRun, as_json
 from ayextractor.pipeline.views.synthesis import synthesis_files
 from ayextractor.pipeline.views.usage import usage_files
 
-VIEWS = (metadata_files, extraction_files, chunk_files, concept_files, usage_files, synthesis_files)
+VIEWS = (
+    metadata_files,
+    extraction_files,
+    chunk_files,
+    concept_files,
+    usage_files,
+    agent_files,
+    synthesis_files,
+)
 RESULT_FILES = (
     layout.CACHE_ENTRY,
     layout.FINGERPRINT,

@@ -1,7 +1,7 @@
 """What the views have in common."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import to_json
@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from ayextractor.config.settings import Settings
 from ayextractor.engine.journal import Event
 from ayextractor.library.manifest import RunManifest
+from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.state import PipelineState
 
 Files = Iterator[tuple[str, bytes | str]]
@@ -21,6 +22,8 @@ class FinishedRun:
     manifest: RunManifest
     events: list[Event]
     settings: Settings
+    agents: Mapping[str, AgentOutput] = field(default_factory=dict)
+    """The user's own, by name."""
 
     @property
     def wants_text(self) -> bool:

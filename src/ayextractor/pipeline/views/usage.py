@@ -7,7 +7,7 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.journal import Event
 from ayextractor.library import layout
 from ayextractor.llm.routing import COMPONENTS
-from ayextractor.llm.usage import session_stats
+from ayextractor.llm.usage import session_stats, total_cost
 from ayextractor.pipeline.estimate import Estimate, estimate_from
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 
@@ -20,6 +20,15 @@ def calls_in(events: Iterable[Event]) -> list[LLMCallRecord]:
         for e in events
         if e["event"] == "llm_call"
     ]
+
+
+def step_of(call: LLMCallRecord) -> str:
+    return call.step.partition(": ")[0]
+
+
+def cost_of(events: Iterable[Event], step: str | None = None) -> float | None:
+    """Of a run, or of one of its steps. None if a model's price is unknown."""
+    return total_cost([call for call in calls_in(events) if step in (None, step_of(call))])
 
 
 def usage_files(run: FinishedRun) -> Files:

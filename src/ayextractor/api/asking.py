@@ -1,0 +1,117 @@
+"""Researching a question."""
+
+import asyncio
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ayextractor.api.blocking import run_blocking
+from ayextractor.api.models import DEFAULT_LIBRARY, AskResult, Progress
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine.catalog import Swap
+from ayextractor.engine.context import OnProgress
+from ayextractor.engine.controls import Controls
+from ayextractor.library.lookup import NotInLibrary
+from ayextractor.research.folder import ResearchFolder
+from ayextractor.research.goal import LIBRARY_SOURCE, Goal
+from ayextractor.research.loop import begin_research, research
+from ayextractor.research.plan import catalog_for
+from ayextractor.research.sources.naming import check_sources
+from ayextractor.stores.mirroring import mirror_library
+
+MAX_QUESTION_CHARS = 2000
+
+Place = str | os.PathLike[str]
+
+
+class BadQuestion(ConfigurationError):
+    """A question is empty or too long."""
+
+
+def ask(
+    question: str,
+    output: Place = DEFAULT_LIBRARY,
+    *,
+    sources: Sequence[Place] = (),
+    budget: float | None = None,
+    max_iterations: int | None = None,
+    swaps: Sequence[Swap] = (),
+    settings: Settings | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> AskResult:
+    """Research a question in a loop, record the run in the library, and give a cited answer.
+
+    `sources` are those of `--source`; the default is the library. `budget` is in US dollars.
+    Nobody is asked anything: `Debugger.ask` is for a run that someone attends.
+    """
+    return run_blocking(
+        ask_async(
+            question,
+            output,
+            sources=sources,
+            budget=budget,
+            max_iterations=max_iterations,
+            swaps=swaps,
+            settings=settings,
+            on_progress=on_progress,
+        )
+    )
+
+
+async def ask_async(
+    question: str,
+    output: Place = DEFAULT_LIBRARY,
+    *,
+    sources: Sequence[Place] = (),
+    budget: float | None = None,
+    max_iterations: int | None = None,
+    swaps: Sequence[Swap] = (),
+    settings: Settings | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> AskResult:
+    """`ask`, for use with `await`."""
+    settings = within_limits(settings or Settings(), budget, max_iterations)
+    controls = Controls(catalog_for(settings), swaps=swaps)
+    root = Path(output).expanduser().absolute()
+    run = await asyncio.to_thread(new_question, root, question, sources, settings)
+    result, _ = await research_work(run, settings, controls, on_progress)
+    return result
+
+
+def within_limits(settings: Settings, budget: float | None, iterations: int | None) -> Settings:
+    given = {"llm_budget_usd": budget, "research_max_iterations": iterations}
+    limits = {name: value for name, value in given.items() if value is not None}
+    return settings.changed(limits) if limits else settings
+
+
+def new_question(
+    root: Path, question: str, sources: Sequence[Place], settings: Settings
+) -> ResearchFolder:
+    settings.open_log()
+    question = " ".join(question.encode("utf-8", "replace").decode().replace("\0", " ").split())
+    if not 0 < len(question) <= MAX_QUESTION_CHARS:
+        raise BadQuestion(
+            f"the question has {len(question):,} characters",
+            fix=f"ask one of 1 to {MAX_QUESTION_CHARS:,}",
+        )
+    named = [sources] if isinstance(sources, str | os.PathLike) else sources
+    checked = check_sources([os.fspath(source) for source in named], settings)
+    if checked == [LIBRARY_SOURCE] and not root.is_dir():
+        raise NotInLibrary(
+            f"there is no library at {root}",
+            fix="`ayextractor analyze FILE` makes one, or --source names what to read instead",
+        )
+    goal = Goal(question=question, sources=checked, max_iterations=settings.research_max_iterations)
+    return begin_research(root, goal, settings)
+
+
+async def research_work(
+    run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
+) -> tuple[AskResult, int]:
+    done = await research(run, settings, controls, on_progress)
+    if behind := await mirror_library(run.root, settings):
+        done.result.status = "partial"
+        done.result.missing += behind
+        done.result.warnings += behind
+    return done.result, done.live_calls

@@ -1,0 +1,344 @@
+"""Watching, pausing and changing runs. The terminal, the page and Python all go through this."""
+
+import json
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import SecretStr, ValidationError
+
+from ayextractor.api import history
+from ayextractor.api.asking import Place, new_question, research_work, within_limits
+from ayextractor.api.facade import Document, analysis_work, as_input, job_for
+from ayextractor.api.live import LiveRun
+from ayextractor.api.models import DEFAULT_LIBRARY, Metadata, Progress
+from ayextractor.api.recorded import (
+    Recorded,
+    RecordedAnalysis,
+    Result,
+    Work,
+    find_recorded,
+    library_at,
+    live_settings,
+)
+from ayextractor.api.run_views import (
+    ModelCall,
+    ModuleChoice,
+    RunView,
+    calls_of,
+    choices_for,
+    view_of,
+)
+from ayextractor.config.settings import Settings
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.engine.catalog import Swap
+from ayextractor.engine.controls import Controls, SavedState, WrongMoment, swaps_in
+from ayextractor.engine.journal import Event, read_events
+from ayextractor.engine.recording import Recording
+from ayextractor.pipeline import swaps as analysis_swaps
+from ayextractor.research.plan import STAGES, STEP_NAME, catalog_for, place_of
+
+CLOSE_WAIT_SECONDS = 5
+
+
+class Debugger:
+    """Starts runs in the background, and opens those that a library holds. Any thread may use it.
+
+    With `attended`, a run may put a question to the user and wait for `RunHandle.reply`.
+    """
+
+    def __init__(
+        self,
+        output: Place = DEFAULT_LIBRARY,
+        *,
+        settings: Settings | None = None,
+        attended: bool = False,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> None:
+        self.path = library_at(output)
+        self.settings = settings or Settings()
+        self._attended = attended
+        self._on_progress = on_progress
+        self._handles: dict[str, RunHandle] = {}
+        self._in_line: list[LiveRun] = []
+        self._starting = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ask(
+        self,
+        question: str,
+        *,
+        sources: Sequence[Place] = (),
+        budget: float | None = None,
+        max_iterations: int | None = None,
+        breakpoints: Iterable[str] = (),
+        swaps: Sequence[Swap] = (),
+        paused: bool = False,
+    ) -> "RunHandle":
+        """Start a research run. It pauses before each stage in `breakpoints`."""
+        settings = within_limits(self.settings, budget, max_iterations)
+        controls = Controls(
+            catalog_for(settings), breakpoints=breakpoints, swaps=swaps, paused=paused
+        )
+        run = new_question(self.path, question, sources, settings)
+        return self._handle_of(self._start(partial(research_work, run, settings), controls))
+
+    def analyze(
+        self,
+        document: Document,
+        metadata: Metadata | None = None,
+        *,
+        force: bool = False,
+        password: str | None = None,
+        breakpoints: Iterable[str] = (),
+        swaps: Sequence[Swap] = (),
+        paused: bool = False,
+    ) -> "RunHandle":
+        """Start an analysis into this library. It waits for those that were started before it."""
+        metadata = (metadata or Metadata()).model_copy(update={"output_path": self.path})
+        job = job_for(as_input(document), metadata, self.settings)
+        job = replace(job, force=force, password=None if password is None else SecretStr(password))
+        catalog = analysis_swaps.catalog_for(job.settings)
+        controls = Controls(catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
+        earlier = self._in_line = [live for live in self._in_line if not live.is_over]
+        controls.may_start = partial(_none_working, list(earlier))
+        self._free(lambda run: _is_of(run, job.path, job.source.content))
+        live = self._start(partial(analysis_work, job), controls)
+        self._in_line.append(live)
+        return self._handle_of(live, password)
+
+    def run(self, run_id: str, *, password: str | None = None) -> "RunHandle":
+        """Open a run. If it is unfinished, working any control takes it up where it stopped."""
+        with self._starting:
+            if run_id not in self._handles:
+                find_recorded(self.path, run_id)
+                self._handles[run_id] = RunHandle(self, run_id)
+            handle = self._handles[run_id]
+            handle._password = password or handle._password
+            return handle
+
+    def close(self) -> None:
+        """Leave every run that is under way paused, to be taken up later."""
+        going = [live for handle in list(self._handles.values()) if (live := handle._going)]
+        for live in going:
+            live.controls.request("suspend")
+        for live in going:
+            live.wait_until(partial(getattr, live, "is_over"), CLOSE_WAIT_SECONDS)
+
+    def _start(self, work: Work, controls: Controls) -> LiveRun:
+        controls.attended = self._attended
+        live = LiveRun(work, controls, self._on_progress)
+        live.start()
+        return live
+
+    def _handle_of(self, live: LiveRun, password: str | None = None) -> "RunHandle":
+        with self._starting:
+            handle = self._handles.setdefault(live.run_id, RunHandle(self, live.run_id))
+            handle._live, handle._password = live, password
+            return handle
+
+    def _free(self, is_in_the_way: Callable[[RecordedAnalysis], bool]) -> None:
+        """A document has one writer, so its paused analysis lets go before another starts."""
+        for handle in list(self._handles.values()):
+            live = handle._going
+            if live is None or live.is_working:
+                continue
+            if isinstance(run := handle._recorded, RecordedAnalysis) and is_in_the_way(run):
+                live.controls.request("suspend")
+                live.wait_until(partial(getattr, live, "is_over"))
+
+
+class RunHandle:
+    """One run, live or past. The controls return at once, and `wait` waits for their effect."""
+
+    def __init__(self, debugger: Debugger, run_id: str) -> None:
+        self._debugger = debugger
+        self._id = run_id
+        self._live: LiveRun | None = None
+        self._password: str | None = None
+
+    @property
+    def id(self) -> str:
+        """It becomes that of an earlier run if the document turns out to be a copy."""
+        return self._live.run_id if self._live else self._id
+
+    @property
+    def live_calls(self) -> int:
+        """The outside calls that this process made to bring the run to its end."""
+        return self._live.live_calls if self._live else 0
+
+    def view(self) -> RunView:
+        run = self._recorded
+        return view_of(run, self.events(), self._settings(run), self._going)
+
+    def events(self, after: int = 0) -> list[Event]:
+        """The journal, less its first `after` events."""
+        if (live := self._going) and live.controls.journal:
+            return live.controls.journal.events[after:]
+        return _events_of(self._recorded.folder.journal)[after:]
+
+    def output(self, step: str) -> Any:
+        """What a finished step gave, or a run's input. A stage's name means its latest step.
+
+        The value has the module's own type, or is plain JSON data where that module is gone.
+        """
+        run, recording = self._recorded, Recording(self.id, self.events())
+        if step in recording.inputs:
+            return json.loads(run.blobs.get(recording.inputs[step]))
+        named = [
+            done for done in recording.steps.values() if step in (done.step, _stage(done.step))
+        ]
+        if not named:
+            raise WrongMoment(f"run {self.id} has not finished a step {step!r}")
+        content, catalog = run.blobs.get(named[-1].blob), run.catalog(self._settings(run))
+        try:
+            option = catalog.options(_stage(named[-1].step))[named[-1].module]
+            return option.module.output.validate_json(content)
+        except (KeyError, ValidationError):
+            return json.loads(content)
+
+    def calls(self, step: str) -> list[ModelCall]:
+        """A step's model calls, each with its prompt, reply and cost."""
+        return list(calls_of(step, self.events(), self._recorded.blobs))
+
+    def modules(self, stage: str) -> list[ModuleChoice]:
+        """What can fill a stage."""
+        run = self._recorded
+        return list(choices_for(stage, run.catalog(self._settings(run)), swaps_in(self.events())))
+
+    def wait(self, timeout: float | None = None) -> RunView:
+        """Wait until the run pauses, asks something or ends."""
+        if live := self._live:
+            live.wait_until(lambda: not live.is_working, timeout)
+        return self.view()
+
+    def result(self) -> Result:
+        """Wait for the run's end, and raise what it failed with. It must not pause on the way."""
+        view = self.wait()
+        if self._live and self._live.error:
+            raise self._live.error
+        if view.status not in ("completed", "partial"):
+            raise WrongMoment(f"run {self.id} is {view.status}", fix="resume it")
+        return (self._live and self._live.result) or self._recorded.result()
+
+    def resume(self) -> None:
+        self._controls().resume()
+
+    def step(self) -> None:
+        """Run the next stage, and pause again."""
+        self._controls().step()
+
+    def pause(self) -> None:
+        """Pause before the next stage."""
+        self._controls().pause()
+
+    def stop(self) -> None:
+        """A research run ends with the answer that it has. An analysis can be resumed."""
+        self._controls().request("stop")
+
+    def restart_loop(self) -> None:
+        """Do the current loop again from its first stage, with the swaps made since."""
+        self._controls().request("restart")
+
+    def save_state(self, name: str | None = None) -> SavedState:
+        """Name the present place, so that `fork` can start from it."""
+        return self._controls().save_state(name)
+
+    def reply(self, text: str | None) -> None:
+        """Answer the run's question, or pass with None."""
+        self._controls().reply(text)
+
+    def set_breakpoints(self, stages: Iterable[str]) -> None:
+        self._controls().set_breakpoints(stages)
+
+    def swap(
+        self, stage: str, module: str | None = None, config: Mapping[str, Any] | None = None
+    ) -> Swap:
+        """Give a stage another module, other values in its config, or both, from its next start."""
+        return self._controls().swap(Swap(stage=stage, module=module, config=dict(config or {})))
+
+    def fork(
+        self,
+        from_step: int | str | None = None,
+        *,
+        from_iteration: int | None = None,
+        changes: Mapping[str, Any] | None = None,
+        swaps: Sequence[Swap] = (),
+        breakpoints: Iterable[str] = (),
+        paused: bool = False,
+    ) -> "RunHandle":
+        """Start a new run that carries what comes before a step, a saved state or a loop."""
+        run, debugger = self._recorded, self._debugger
+        settings = live_settings(run, debugger.settings, changes or {})
+        cut, earlier = history.fork_point(run, settings, from_step, from_iteration)
+        controls = Controls(
+            run.catalog(settings), breakpoints=breakpoints, swaps=[*earlier, *swaps], paused=paused
+        )
+        debugger._free(partial(_shares_document, run))
+        return debugger._handle_of(
+            debugger._start(run.work(settings, cut), controls), self._password
+        )
+
+    @property
+    def _going(self) -> LiveRun | None:
+        return self._live if self._live and not self._live.is_over else None
+
+    @property
+    def _recorded(self) -> Recorded:
+        return find_recorded(self._debugger.path, self.id, self._password)
+
+    def _settings(self, run: Recorded) -> Settings:
+        return run.settings(self._debugger.settings, {})
+
+    def _controls(self) -> Controls:
+        with self._debugger._starting:
+            return (self._going or self._take_up()).controls
+
+    def _take_up(self) -> LiveRun:
+        run = self._recorded
+        status, settings = run.info().status, live_settings(run, self._debugger.settings, {})
+        if status in ("completed", "partial"):
+            raise WrongMoment(f"run {self.id} has ended", fix="fork it to go on in another way")
+        self._debugger._free(partial(_shares_document, run))
+        if isinstance(run, RecordedAnalysis) and run.folder.document.is_busy():
+            raise WrongMoment("that document is being analysed", fix="wait for that to end")
+        controls = Controls(run.catalog(settings), paused=True)
+        live = self._live = self._debugger._start(run.work(settings), controls)
+        self._debugger._handles[live.run_id] = self
+        live.wait_until(lambda: not live.is_working)
+        return live
+
+
+def _stage(step: str) -> str:
+    return STAGES[place_of(step)[1]] if STEP_NAME.fullmatch(step) else step
+
+
+def _none_working(runs: Iterable[LiveRun]) -> bool:
+    return not any(live.is_working for live in runs)
+
+
+def _shares_document(run: Recorded, other: RecordedAnalysis) -> bool:
+    return isinstance(run, RecordedAnalysis) and run.folder.document == other.folder.document
+
+
+def _is_of(run: RecordedAnalysis, path: str | None, content: bytes) -> bool:
+    source = run.folder.manifest().source
+    return source.sha256 == sha256_hex(content) or (path is not None and source.path == path)
+
+
+def _events_of(journal: Path) -> list[Event]:
+    state = journal.stat() if journal.exists() else None
+    return _read(journal, state and (state.st_size, state.st_mtime_ns))
+
+
+@lru_cache(maxsize=8)
+def _read(journal: Path, state: object) -> list[Event]:
+    return read_events(journal)

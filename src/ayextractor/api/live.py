@@ -1,0 +1,66 @@
+"""A run that goes on in a thread of its own."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import Callable
+
+from ayextractor.api.blocking import INTERRUPT_POLL_SECONDS
+from ayextractor.api.recorded import Result, Work
+from ayextractor.engine.context import OnProgress, Progress
+from ayextractor.engine.controls import Controls
+
+
+class LiveRun:
+    def __init__(self, work: Work, controls: Controls, on_progress: OnProgress | None) -> None:
+        self.controls = controls
+        self.progress: dict[str, Progress] = {}
+        self.result: Result | None = None
+        self.live_calls = 0
+        self.error: BaseException | None = None
+        self.is_over = False
+        self._on_progress = on_progress
+        # A daemon, so that a run left paused does not keep the program from ending.
+        context = contextvars.copy_context()
+        self._thread = threading.Thread(target=context.run, args=(self._go, work), daemon=True)
+
+    @property
+    def is_working(self) -> bool:
+        return not (self.is_over or self.controls.paused_at or self.controls.prompt)
+
+    def start(self) -> None:
+        """Return once the run has an id."""
+        self._thread.start()
+        self.wait_until(lambda: self.is_over or self.controls.run_id is not None)
+        if self.error and self.controls.run_id is None:
+            raise self.error
+
+    @property
+    def run_id(self) -> str:
+        """The result's, where a document turns out to have been analysed already."""
+        return self.result.run_id if self.result else self.controls.run_id or ""
+
+    def wait_until(self, condition: Callable[[], bool], timeout: float | None = None) -> bool:
+        with self.controls.changed:
+            if timeout is not None:
+                return self.controls.changed.wait_for(condition, timeout)
+            while not self.controls.changed.wait_for(condition, INTERRUPT_POLL_SECONDS):
+                pass
+        return True
+
+    def _go(self, work: Work) -> None:
+        async def to_its_end() -> None:
+            self.result, self.live_calls = await work(self.controls, self._report)
+
+        try:
+            asyncio.run(to_its_end())
+        except BaseException as error:
+            self.error = error
+        with self.controls.changed:
+            self.is_over = True
+            self.controls.changed.notify_all()
+
+    def _report(self, progress: Progress) -> None:
+        self.progress[progress.step] = progress
+        if self._on_progress:
+            self._on_progress(progress)

@@ -1,0 +1,281 @@
+"""What a debugger shows of a run. All of it is read from the journal."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ayextractor.api.live import LiveRun
+from ayextractor.api.models import AskResult, RunInfo
+from ayextractor.api.recorded import Recorded, RecordedAnalysis, RecordedResearch
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import LLMCallRecord
+from ayextractor.engine import controls
+from ayextractor.engine.blobs import Blobs
+from ayextractor.engine.catalog import Catalog, Swap
+from ayextractor.engine.controls import Prompt, SavedState
+from ayextractor.engine.journal import Event
+from ayextractor.engine.module import Step
+from ayextractor.engine.recording import Recording
+from ayextractor.engine.registry import secret_variables
+from ayextractor.llm.usage import total_cost
+from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.views.usage import calls_in, step_of
+from ayextractor.research.outputs import Trail, reason_after
+from ayextractor.research.plan import loop_steps
+from ayextractor.research.state import ResearchState
+
+StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
+
+
+class StepView(BaseModel):
+    name: str
+    stage: str
+    label: str
+    module: str
+    config: dict[str, Any]
+    swapped: bool
+    state: StepState
+    inputs: dict[str, str]
+    """The step or run input behind each field that it reads."""
+    volume: int | None = None
+    done: int = 0
+    total: int | None = None
+    seconds: float | None = None
+    cost_usd: float | None = 0
+    warnings: list[str] = []
+    errors: list[str] = []
+
+
+class LoopView(BaseModel):
+    """One loop of a research run, or one phase of an analysis."""
+
+    number: int
+    reason: str
+    """Why the loop was run, or the phase's name."""
+    steps: list[StepView]
+    state: ResearchState | None = None
+    """What the reasoner made of the loop. Its `knowledge` is left empty."""
+
+
+class RunView(RunInfo):
+    live: bool
+    """Whether this process has the run in hand."""
+    stages: list[str]
+    loops: list[LoopView]
+    sources: list[str] = []
+    max_iterations: int | None = None
+    budget_usd: float | None = None
+    cost_usd: float | None
+    breakpoints: list[str]
+    swaps: list[Swap]
+    paused_at: str | None
+    prompt: Prompt | None
+    saved: list[SavedState]
+    forked_at: str | None
+    result: AskResult | None = None
+    seq: int
+    """The number of events so far."""
+
+
+class ModuleChoice(BaseModel):
+    id: str
+    label: str
+    version: str
+    chosen: bool
+    """Whether the stage will next run with it."""
+    config_schema: dict[str, Any]
+    defaults: dict[str, Any]
+    """What the settings give its config."""
+    config: dict[str, Any]
+    """The same, with what has been swapped."""
+    secrets: dict[str, str]
+    """The environment variable behind each secret field. Their values are never shown."""
+
+
+class ModelCall(BaseModel):
+    name: str
+    agent: str
+    route: str
+    system: str
+    user: str
+    reply: str | None
+    error: str | None
+    attempts: list[LLMCallRecord]
+    """Tokens, latency and cost. There are none if a cache or an earlier run had the reply."""
+
+
+def view_of(
+    run: Recorded, events: Sequence[Event], settings: Settings, live: LiveRun | None
+) -> RunView:
+    info, catalog = run.info(), run.catalog(settings)
+    is_finished = info.status in ("completed", "partial")
+    paused_at = live.controls.paused_at if live else controls.waiting_at(events)
+    prompt = live.controls.prompt if live else None
+    if live:
+        is_finished, info.status = False, "running" if live.is_working else "paused"
+    elif paused_at and not is_finished:
+        info.status, info.error = "paused", None
+    steps = _Steps(events, catalog, live, info, None if is_finished else paused_at)
+    if isinstance(run, RecordedAnalysis):
+        particular = _analysis(run, settings, steps)
+    else:
+        particular = _research(run, events, steps, is_finished)
+    return RunView(
+        **dict(info),
+        **particular,
+        live=live is not None,
+        stages=list(catalog.stages),
+        cost_usd=total_cost(calls_in(events)),
+        breakpoints=controls.breakpoints_in(events),
+        swaps=list(steps.swaps.values()),
+        paused_at=steps.paused_at,
+        prompt=prompt,
+        saved=controls.saved_in(events),
+        seq=len(events),
+    )
+
+
+def choices_for(stage: str, catalog: Catalog, swaps: Mapping[str, Swap]) -> Iterator[ModuleChoice]:
+    swap = swaps.get(stage) or Swap(stage=stage, module=catalog.option(stage).module.id)
+    for id, option in catalog.options(stage).items():
+        model = option.module.config_model
+        secrets = secret_variables(id, model)
+        known = model.model_construct(**option.values).model_dump(mode="json", warnings=False)
+        defaults = {name: value for name, value in known.items() if name not in secrets}
+        yield ModuleChoice(
+            id=id,
+            label=option.module.label,
+            version=option.module.version,
+            chosen=id == swap.module,
+            config_schema=model.model_json_schema(),
+            defaults=defaults,
+            config=defaults | swap.config if id == swap.module else defaults,
+            secrets=secrets,
+        )
+
+
+def calls_of(step: str, events: Sequence[Event], blobs: Blobs) -> Iterator[ModelCall]:
+    attempts: dict[str | None, list[LLMCallRecord]] = defaultdict(list)
+    for event in events:
+        if event["event"] == "llm_call":
+            attempts[event.get("effect")] += calls_in([event])
+    for key, event in Recording("", events).effects_of[step].items():
+        if event["kind"] == "llm" and "shown" in event:
+            yield ModelCall(
+                **json.loads(blobs.get(event["shown"])),
+                reply=blobs.get(event["blob"]).decode() if "blob" in event else None,
+                error=event.get("failure", {}).get("cause"),
+                attempts=[call for call in attempts[key] if step_of(call) == step],
+            )
+
+
+class _Steps:
+    """Shows a planned step as it ran, as it runs, or as it would run now."""
+
+    def __init__(
+        self,
+        events: Sequence[Event],
+        catalog: Catalog,
+        live: LiveRun | None,
+        info: RunInfo,
+        paused_at: str | None,
+    ) -> None:
+        self.catalog = catalog
+        self.paused_at = paused_at
+        self.swaps = controls.swaps_in(events)
+        self._records = Recording(info.run_id, events).steps
+        self._progress = live.progress if live else {}
+        self._info = info
+        self._calls: dict[str, list[LLMCallRecord]] = defaultdict(list)
+        for call in calls_in(events):
+            self._calls[step_of(call)].append(call)
+        self._started: set[str] = set()
+        for event in events:
+            if event["event"] in ("restart", "run_started"):
+                self._started.clear()
+            elif event["event"] == "step_started":
+                self._started.add(event["step"])
+
+    def view(self, step: Step) -> StepView:
+        record, swap = self._records.get(step.name), self.swaps.get(step.stage)
+        if record:
+            module, config, inputs = record.module, record.config, record.inputs
+        else:
+            module, config, inputs = step.module.id, step.signature[2], step.inputs
+            if swap and swap.module:
+                config = (config if swap.module == module else {}) | swap.config
+                module = swap.module
+        is_planned = module == step.module.id
+        option = None if is_planned else self.catalog.options(step.stage).get(module)
+        view = StepView(
+            name=step.name,
+            stage=step.stage,
+            label=step.module.label if is_planned else option.module.label if option else module,
+            module=module,
+            config=config,
+            swapped=record.swapped if record else swap is not None,
+            state=self._state(step.name),
+            inputs=inputs,
+            cost_usd=total_cost(self._calls[step.name]),
+        )
+        if record:
+            view.volume, view.seconds, view.warnings = (
+                record.volume,
+                record.seconds,
+                record.warnings,
+            )
+            view.errors = [part.message for part in record.missing]
+        elif view.state == "failed":
+            view.errors = [self._info.error or ""]
+        elif view.state == "running" and (progress := self._progress.get(step.name)):
+            view.done, view.total = progress.done, progress.total
+        return view
+
+    def _state(self, name: str) -> StepState:
+        if record := self._records.get(name):
+            return "failed" if record.failed else "reused" if record.carried_from else "done"
+        if name == self.paused_at:
+            return "paused"
+        by_status: dict[str, StepState] = {
+            "running": "running",
+            "paused": "paused",
+            "failed": "failed",
+        }
+        return by_status.get(self._info.status, "waiting") if name in self._started else "waiting"
+
+
+def _analysis(run: RecordedAnalysis, settings: Settings, steps: _Steps) -> dict[str, Any]:
+    loops = [
+        LoopView(number=number, reason=name.partition("_")[2], steps=list(map(steps.view, planned)))
+        for number, (name, planned) in enumerate(plan_for(settings).phases.items(), 1)
+    ]
+    return {"loops": loops, "forked_at": run.folder.manifest().forked_at}
+
+
+def _research(
+    run: RecordedResearch, events: Sequence[Event], steps: _Steps, is_finished: bool
+) -> dict[str, Any]:
+    manifest, trail = run.folder.manifest(), Trail(run.folder, events)
+    begun = {number for number, _ in trail.loops()}
+    loops: list[LoopView] = []
+    before = None
+    for number in range(1, manifest.query.max_iterations + 1):
+        if is_finished and loops and number not in begun:
+            break
+        views = list(map(steps.view, loop_steps(steps.catalog, number)))
+        state = trail.state_after(number)
+        loops.append(LoopView(number=number, reason=reason_after(before), steps=views, state=state))
+        if state is None or state.decision is None or state.decision.action == "stop":
+            break
+        before = state
+    return {
+        "loops": loops,
+        "sources": manifest.query.sources,
+        "max_iterations": manifest.query.max_iterations,
+        "budget_usd": manifest.budget_usd,
+        "forked_at": manifest.forked_at,
+        "result": run.result() if is_finished else None,
+    }

@@ -1,0 +1,58 @@
+"""A research run's answer in the terminal."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from rich.padding import Padding
+from rich.text import Text
+
+from ayextractor.cli.costs import dollars
+from ayextractor.cli.terminal import counted, out, plain, warn
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import AskResult
+
+QUOTE_CHARS = 160
+
+
+def unanswered(
+    question: str, run_id: str | None, status: str, error: str | None
+) -> dict[str, object]:
+    """The JSON line of a run that has no result, with every field that a script may look for."""
+    return {
+        "run_id": run_id,
+        "question": question,
+        "status": status,
+        "error": error,
+        "answer": "",
+        "answered": False,
+        **{name: [] for name in ("citations", "gaps", "conflicts")},
+        **dict.fromkeys(("short_answer", "convergence_reason", "cost_usd")),
+        **dict.fromkeys(("confidence", "coverage", "iterations"), 0),
+    }
+
+
+def show_answer(result: "AskResult") -> None:
+    from rich.markdown import Markdown
+
+    from ayextractor.research.outputs import cite
+
+    out.print()
+    out.print(plain(result.question, "bold"))
+    out.print(Padding(Markdown(plain(result.answer).plain, hyperlinks=False), (1, 2)))
+    for number, citation in enumerate(result.citations, 1):
+        quote = textwrap.shorten(citation.quote, QUOTE_CHARS, placeholder="…")
+        out.print(plain(f"[{number}] {cite(citation)}"), plain(f"“{quote}”", "dim"))
+    for warning in result.warnings:
+        warn(warning)
+    figures = (
+        counted(result.iterations, "loop"),
+        f"confidence {result.confidence:.0%}",
+        f"coverage {result.coverage:.0%}",
+        dollars(result.cost_usd),
+    )
+    out.print()
+    out.print(plain(result.explanation))
+    out.print(
+        Text.assemble(("Run ", "bold"), result.run_id, plain(f"  {', '.join(figures)}", "dim"))
+    )

@@ -1,0 +1,66 @@
+"""`ask`: questions in, one cited answer each."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ayextractor.cli.answers import unanswered
+from ayextractor.cli.options import FAILED, Common, emit, explain, lines_of, worst
+from ayextractor.cli.stepping import Breaks, Swaps, attend, parse_swaps, session
+from ayextractor.cli.terminal import complain
+from ayextractor.core.errors import ConfigurationError, RunStopped
+
+
+def ask(
+    common: Common,
+    question: Annotated[str | None, typer.Argument(metavar="QUESTION")] = None,
+    questions: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file with one question a line.")
+    ] = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHERE",
+            help="library (default), a folder, a file, a URL, arxiv, github or web. Repeatable.",
+        ),
+    ] = None,
+    budget: Annotated[
+        float | None, typer.Option(metavar="USD", help="The most to spend on each question.")
+    ] = None,
+    max_iterations: Annotated[
+        int | None, typer.Option(metavar="N", help="The most loops. The default is 10.")
+    ] = None,
+    breaks: Breaks = None,
+    swap: Swaps = None,
+) -> int:
+    """Research a question: search, read, notice what is missing, and answer with citations."""
+    from ayextractor.api.asking import BadQuestion
+    from ayextractor.library.lookup import NotInLibrary
+
+    if (question is None) == (questions is None):
+        raise ConfigurationError("give one question, or a file of them with --questions")
+    swaps, statuses = parse_swaps(swap), []
+    for asked in lines_of(questions) if questions else [question or ""]:
+        with session(common, asked, may_ask=questions is None) as terminal:
+            try:
+                run = terminal.debugger.ask(
+                    asked,
+                    sources=source or (),
+                    budget=budget,
+                    max_iterations=max_iterations,
+                    breakpoints=breaks or (),
+                    swaps=swaps,
+                )
+                statuses.append(attend(run, terminal))
+            except Exception as error:
+                is_its_own = isinstance(error, BadQuestion) or not isinstance(
+                    error, ConfigurationError | RunStopped | NotInLibrary
+                )
+                if questions is None or not is_its_own:
+                    raise
+                complain(f"{asked[:80]}: {explain(error)}", traceback=common.debug)
+                if common.as_json:
+                    emit(unanswered(asked, None, "failed", explain(error)))
+                statuses.append(FAILED)
+    return worst(statuses)

@@ -1,0 +1,260 @@
+"""The reasoning loop: the stages, again and again, until there is a reason to stop."""
+
+import asyncio
+import logging
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import Timeout
+
+from ayextractor.config.logs import log_context
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError, BudgetReached, ConfigurationError
+from ayextractor.engine.catalog import Swap
+from ayextractor.engine.context import OnProgress
+from ayextractor.engine.controls import Controls, Prompt, StoppedByUser, WrongMoment
+from ayextractor.engine.journal import Event, Journal, read_events
+from ayextractor.engine.recording import Recording
+from ayextractor.engine.run import Inheritance, Run, ending_of
+from ayextractor.llm.routing import check_keys, default_route
+from ayextractor.pipeline.services import services
+from ayextractor.research import outputs
+from ayextractor.research.folder import ResearchFolder, new_research
+from ayextractor.research.goal import Goal
+from ayextractor.research.manifest import Asked, ResearchManifest
+from ayextractor.research.outputs import AskResult, Trail
+from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_steps, place_of
+from ayextractor.research.sources.services import source_services
+from ayextractor.research.state import ConvergenceReason, ResearchState
+from ayextractor.research.user import Attendant
+from ayextractor.version import __version__
+
+log = logging.getLogger(__name__)
+
+AMOUNT = re.compile(r"\d*\.?\d+")
+SMALLEST_TOP_UP_USD = 0.05
+LOCK_WAIT_SECONDS = 1
+
+CutShort = tuple[ConvergenceReason, str]
+
+
+@dataclass(frozen=True)
+class Researched:
+    result: AskResult
+    live_calls: int
+
+
+def begin_research(
+    root: Path, goal: Goal, settings: Settings, parent: tuple[str, str] | None = None
+) -> ResearchFolder:
+    """Make a run's folder. `parent` is the run and the step that it is forked from."""
+    check_keys({"research": default_route(settings)}, settings)
+    run = new_research(root)
+    run.save(
+        ResearchManifest(
+            run_id=run.id,
+            created=datetime.now(UTC),
+            program_version=__version__,
+            forked_from=parent[0] if parent else None,
+            forked_at=parent[1] if parent else None,
+            imported=parent is not None and ResearchFolder(root, parent[0]).manifest().imported,
+            query=Asked(
+                original=goal.question, sources=goal.sources, max_iterations=goal.max_iterations
+            ),
+            budget_usd=settings.llm_budget_usd,
+            settings=settings.recorded_for_research(),
+        )
+    )
+    return run
+
+
+async def research(
+    run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
+) -> Researched:
+    """Take a run from wherever it stands to its end."""
+    lock = run.lock()
+    try:
+        # Whoever only asks whether the run is busy holds the lock for a moment.
+        await asyncio.to_thread(lock.acquire, LOCK_WAIT_SECONDS)
+    except Timeout:
+        raise WrongMoment(f"another process has run {run.id} in hand", fix="use it there") from None
+    try:
+        if run.manifest().final_state:
+            return Researched(outputs.read_result(run), 0)
+        with log_context(run_id=run.id):
+            return await _Research(run, settings, controls, on_progress).go()
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def research_services(
+    run: ResearchFolder, settings: Settings, events: Sequence[Event] = ()
+) -> AsyncIterator[list[object]]:
+    async with services(settings, None, events) as shared:
+        yield [
+            settings,
+            *shared,
+            *source_services(run.root, settings, trusted=not run.manifest().imported),
+        ]
+
+
+class _Research:
+    def __init__(
+        self,
+        run: ResearchFolder,
+        settings: Settings,
+        controls: Controls,
+        on_progress: OnProgress | None,
+    ) -> None:
+        self._run = run
+        self._settings = settings
+        self._controls = controls
+        self._on_progress = on_progress
+        self._journal = Journal(run.journal)
+        self._manifest = run.manifest()
+        self._live_calls = 0
+
+    async def go(self) -> Researched:
+        self._controls.on_pause = lambda is_paused: self._save("paused" if is_paused else "running")
+        self._save("running")
+        try:
+            self._journal.append("run_started", run_id=self._run.id)
+            cut_short = await self._until_stopped()
+            result = await self._end(cut_short)
+        except BaseException as error:
+            status, reason = ending_of(error)
+            with suppress(AyExtractorError):
+                self._journal.append("run_ended", status=status, error=reason)
+                self._save(status, reason)
+            raise
+        return Researched(result, self._live_calls)
+
+    async def _until_stopped(self) -> CutShort | None:
+        try:
+            while True:
+                try:
+                    return await self._loops()
+                except BudgetReached as error:
+                    if not await self._gets_more_budget():
+                        self._do_without_models(error)
+        except StoppedByUser:
+            return "user_stop", "You stopped the run, so this is what it had found by then."
+
+    async def _loops(self) -> CutShort | None:
+        goal, events = self._manifest.query.goal, self._journal.events
+        settings = self._settings.changed({"llm_budget_usd": self._manifest.budget_usd})
+        inputs = {"goal": goal, FIRST_STATE: ResearchState()}
+        async with research_services(self._run, settings, events) as outside:
+            live = Run(
+                self._run.id,
+                self._journal,
+                self._run.blobs,
+                inheritance=self._inheritance(),
+                services=[*outside, Attendant(self._controls.ask)],
+                on_progress=self._on_progress,
+                controls=self._controls,
+            )
+            try:
+                for iteration in range(1, goal.max_iterations + 1):
+                    steps = loop_steps(self._controls.catalog, iteration)
+                    state = (await live.go(steps, inputs)).values[steps[-1].name]
+                    if any(
+                        e["event"] == "out_of_budget" and e["loop"] <= iteration for e in events
+                    ):
+                        return "budget_exhausted", self._out_of_budget
+                    if _decision_in(state) == "stop":
+                        return None
+                    self._save("running")
+            finally:
+                self._live_calls += live.live_calls
+        return "iteration_limit", f"The run reached its limit of {goal.max_iterations} loops."
+
+    @property
+    def _out_of_budget(self) -> str:
+        return (
+            f"The next model call could have passed the budget of ${self._manifest.budget_usd:g}, "
+            "so the loop was finished without a model."
+        )
+
+    async def _gets_more_budget(self) -> bool:
+        budget = self._manifest.budget_usd or 0.0
+        more = max(budget, SMALLEST_TOP_UP_USD)
+        reply = await self._controls.ask(
+            Prompt(
+                kind="budget",
+                text=f"The next model call could pass the budget of ${budget:g}. Spend more?",
+                options=[f"Spend ${more:g} more", "Finish without the model"],
+            )
+        )
+        amount = AMOUNT.search((reply or "").replace(",", "."))
+        if amount is None or float(amount[0]) == 0:
+            return False
+        self._manifest.budget_usd = round(budget + float(amount[0]), 6)
+        self._journal.append("budget", budget_usd=self._manifest.budget_usd)
+        self._save("running")
+        return True
+
+    def _do_without_models(self, error: BudgetReached) -> None:
+        controls, swapped = self._controls, False
+        for stage in STAGES:
+            module = controls.catalog.step(controls.swaps.get(stage, Swap(stage=stage))).module
+            if "route" in module.config_model.model_fields:
+                controls.swap(Swap(stage=stage, module=keyless_module(stage)))
+                swapped = True
+        if not swapped:
+            raise error
+        started = [e["step"] for e in self._journal.events if e["event"] == "step_started"]
+        self._journal.append("out_of_budget", loop=place_of(started[-1])[0])
+
+    def _inheritance(self) -> Inheritance:
+        parent_id, cut = self._manifest.forked_from, self._manifest.forked_at
+        if parent_id is None or cut is None:
+            return Inheritance()
+        events = [
+            event
+            for event in read_events(ResearchFolder(self._run.root, parent_id).journal)
+            # After the cut the user may answer in another way.
+            if event.get("kind") != "user" or place_of(event["step"]) < place_of(cut)
+        ]
+        parent = Recording(parent_id, events)
+        known = {*parent.steps, *Recording(self._run.id, self._journal.events).steps}
+        carry = {name for name in known if place_of(name) < place_of(cut)}
+        return Inheritance([parent], redo=known - carry, carry=carry)
+
+    async def _end(self, cut_short: CutShort | None) -> AskResult:
+        from ayextractor.research.publishing import publish_sources
+
+        trail = Trail(self._run, self._journal.events)
+        read = [document["document_id"] for document in outputs.documents_read(trail)]
+        warnings = await publish_sources(
+            self._run.root,
+            self._settings,
+            trail.recording,
+            self._run.blobs,
+            read,
+            self._on_progress,
+        )
+        result = await asyncio.to_thread(
+            outputs.save_ending, self._manifest, trail, cut_short, warnings
+        )
+        self._journal.append(
+            "run_ended", status=result.status, convergence_reason=result.convergence_reason
+        )
+        return result
+
+    def _save(self, status: str, error: str | None = None) -> None:
+        manifest = self._manifest.model_copy(update={"status": status, "error": error})
+        self._manifest = outputs.save_progress(manifest, Trail(self._run, self._journal.events))
+
+
+def _decision_in(state: object) -> str:
+    if not isinstance(state, ResearchState) or state.decision is None:
+        raise ConfigurationError(
+            "the reasoner made no decision", fix="have it return a ResearchState with one"
+        )
+    return state.decision.action
