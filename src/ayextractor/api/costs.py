@@ -14,7 +14,7 @@ from ayextractor.api.blocking import run_blocking
 from ayextractor.api.facade import Document, job_for
 from ayextractor.api.models import DEFAULT_LIBRARY, DocumentInput, Metadata
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import StorageError
+from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.engine.journal import Event, read_events
 from ayextractor.library.layout import RunFolder, documents_in
@@ -26,6 +26,7 @@ from ayextractor.pipeline.checkup import Check, checkup
 from ayextractor.pipeline.estimate import Estimate, ExpectedUsage
 from ayextractor.pipeline.previewing import preview
 from ayextractor.pipeline.views.usage import calls_in
+from ayextractor.stores.mirroring import probe_stores
 
 __all__ = [
     "Check",
@@ -80,7 +81,19 @@ def doctor(
     output: str | os.PathLike[str] = DEFAULT_LIBRARY, *, settings: Settings | None = None
 ) -> list[Check]:
     """Check keys, models, OCR and stores, with no paid call and no download."""
-    return run_blocking(checkup(Path(output).expanduser().absolute(), settings or Settings()))
+    root, settings = Path(output).expanduser().absolute(), settings or Settings()
+    return [*run_blocking(checkup(root, settings)), *_back_ends(root, settings)]
+
+
+def _back_ends(root: Path, settings: Settings) -> list[Check]:
+    try:
+        problems = run_blocking(probe_stores(root, settings))
+    except ConfigurationError as error:
+        problems = {"back ends": str(error)}
+    return [
+        Check(name=name, status="problem" if problem else "ok", detail=problem or "it answers")
+        for name, problem in problems.items()
+    ]
 
 
 def _usage(run: RunFolder, manifest: RunManifest) -> RunUsage:

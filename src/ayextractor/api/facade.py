@@ -22,6 +22,7 @@ from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.llm.routing import routes
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.stores.mirroring import mirror_library
 
 Document = DocumentInput | str | os.PathLike[str]
 
@@ -89,6 +90,8 @@ async def analysis_work(
     analysis = await analyze_document(replace(job, controls=controls, on_progress=on_progress))
     if not analysis.cached:
         await asyncio.to_thread(after_ingestion, job.library, job.settings)
+    behind = [*analysis.stores_behind, *await mirror_library(job.library, job.settings)]
+    analysis = replace(analysis, stores_behind=tuple(dict.fromkeys(behind)))
     return await asyncio.to_thread(result_of, analysis), analysis.live_calls
 
 

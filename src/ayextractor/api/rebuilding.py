@@ -1,35 +1,44 @@
 """Making the index again from the files, and bringing the back ends up to date."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-import networkx as nx
 from pydantic import BaseModel
 
 from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
-from ayextractor.consolidator.node_link import mirror
 from ayextractor.library import index
-from ayextractor.library.cache_stores import refill
-from ayextractor.library.graph_store import graph_store_at
+from ayextractor.library.reembedding import reembed
+from ayextractor.stores.configured import mirrors, target_mirror
+from ayextractor.stores.refilling import refill
 
 
 class RebuildResult(BaseModel):
     documents: int
     claims: int
     entities: int
+    reembedded: int
+    """The documents that were embedded again, for want of vectors by the present model."""
+    stores: list[str]
+    """The back ends that are now up to date."""
     problems: list[str]
     """Why any document is left out."""
+    missing: list[str]
+    """Why any back end is still behind."""
 
 
-def rebuild(
-    root: Path, settings: Settings, target: str | None, graph: "Callable[[], nx.MultiDiGraph[str]]"
-) -> RebuildResult:
-    store = graph_store_at(target) if target else None
+def rebuild(root: Path, settings: Settings, target: str | None) -> RebuildResult:
+    stores = [
+        *mirrors(root, settings),
+        *([target_mirror(root, settings, target)] if target else ()),
+    ]
     problems = index.rebuild(root)
-    run_blocking(refill(root, settings))
-    if store:
-        is_replaced = settings.graph_db_merge_strategy == "replace"
-        run_blocking(mirror(graph(), store, replace=is_replaced))
+    reembedded = run_blocking(reembed(root, settings))
+    outcomes = [(mirror.name, run_blocking(refill(mirror))) for mirror in stores]
     with index.opened(root) as db:
-        return RebuildResult(**index.totals(db), problems=problems)
+        return RebuildResult(
+            **index.totals(db),
+            reembedded=reembedded,
+            stores=[name for name, failures in outcomes if not failures],
+            problems=problems,
+            missing=[failure for _, failures in outcomes for failure in failures],
+        )

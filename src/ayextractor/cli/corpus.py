@@ -71,10 +71,14 @@ def rebuild_graph_db(
         Path | None, typer.Option(metavar="DIR", help="The library, as with --output.")
     ] = None,
     target: Annotated[
-        str | None, typer.Option(metavar="URI", help="Also fill this store: sqlite:///FILE.")
+        str | None,
+        typer.Option(
+            metavar="URI",
+            help="Also fill this graph store: neo4j://HOST, ArangoDB's http://HOST:PORT or sqlite:///FILE.",
+        ),
     ] = None,
 ) -> int:
-    """Make the library's index again from its files."""
+    """Make the library's index again from its files, and bring its back ends up to date."""
     common.output = source or common.output
     with library_of(common) as library:
         result = library.rebuild(target)
@@ -84,7 +88,13 @@ def rebuild_graph_db(
         entities = counted(result.entities, "entity", "entities")
         held = f"{counted(result.claims, 'claim')} and {entities}"
         out.print(f"Indexed {counted(result.documents, 'document')}, with {held}.")
-    return DEGRADED if result.problems else 0
+        if result.reembedded:
+            out.print(f"Embedded {counted(result.reembedded, 'document')} again.")
+        for store in result.stores:
+            out.print(f"The {store} is up to date.")
+        for problem in result.missing:
+            err.print(plain(f"Missing: {problem}", "yellow"), soft_wrap=True)
+    return DEGRADED if result.problems or result.missing else 0
 
 
 def _show_consolidation(report: "ConsolidationReport", common: Common) -> None:

@@ -15,10 +15,6 @@ Trigger = Literal["on_ingestion", "scheduled", "manual"]
 class CorpusSettings(BaseModel):
     """How documents are told apart, found in folders and joined into one graph."""
 
-    cache_backend: Literal["sqlite", "json"] = Field(
-        default="sqlite",
-        description="Where fingerprints are looked up: library.sqlite, or files in CACHE_ROOT.",
-    )
     simhash_threshold: int = Field(
         default=3, ge=0, le=10, description="The most SimHash bits in which near-duplicates differ."
     )
@@ -41,12 +37,9 @@ class CorpusSettings(BaseModel):
         default="analyze", description="What a batch does with a near-duplicate of a document."
     )
 
-    graph_db_type: Literal["sqlite", "none"] = Field(
-        default="sqlite", description="The consolidator's graph store."
-    )
     graph_db_merge_strategy: Literal["incremental", "replace"] = Field(
         default="incremental",
-        description="Whether `rebuild-graph-db --target` keeps what others stored there.",
+        description="With replace, `rebuild-graph-db` empties the graph store first.",
     )
 
     consolidator_enabled: bool = Field(
@@ -89,6 +82,6 @@ class CorpusSettings(BaseModel):
     def _needs_are_met(self) -> Self:
         if self.batch_scan_enabled and self.batch_scan_root is None:
             raise ValueError("BATCH_SCAN_ENABLED requires BATCH_SCAN_ROOT")
-        if self.consolidator_enabled and self.graph_db_type == "none":
+        if self.consolidator_enabled and getattr(self, "graph_db_type", None) == "none":
             raise ValueError("Consolidator requires a graph DB; set GRAPH_DB_TYPE=sqlite")
         return self

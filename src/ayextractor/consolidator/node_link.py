@@ -1,4 +1,4 @@
-"""The corpus graph in the shape of a document's graph.json, and its copy in a graph store."""
+"""The corpus graph in the shape of a document's graph.json."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,9 +11,6 @@ from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES, time_key
 from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER, TOPIC_LAYER, typed_id
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus, Supported
-from ayextractor.library.graph_store import BaseGraphStore
-
-LABELS = {TOPIC_LAYER: "TNode", ENTITY_LAYER: "CNode", EVIDENCE_LAYER: "Value"}
 
 
 def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
@@ -37,28 +34,6 @@ def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[s
             _add_value(graph, corpus, (entity_id, value_id), citations, sorted(found))
     _add_topics(graph, corpus)
     return graph
-
-
-async def mirror(graph: "nx.MultiDiGraph[str]", store: BaseGraphStore, *, replace: bool) -> None:
-    """Make a store hold the graph. Unless `replace`, nodes of other labels stay as they are."""
-    for label in [None] if replace else LABELS.values():
-        await store.delete_nodes(
-            [n["id"] for n in await store.query_by_properties(label, {}, None)]
-        )
-    nodes = [
-        {**data, "id": n, "label": LABELS[data["layer"]]} for n, data in graph.nodes(data=True)
-    ]
-    edges = [
-        # A store has one edge of a type between two nodes, and a denial must not read as a fact.
-        {
-            **data,
-            "source": source,
-            "target": target,
-            "relation_type": "not_" * data["negated"] + data["relation_type"],
-        }
-        for source, target, data in graph.edges(data=True)
-    ]
-    await store.import_graph(nodes, edges)
 
 
 def _attributes(item: Supported) -> dict[str, Any]:

@@ -11,9 +11,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from ayextractor.config.corpus import CorpusSettings
-from ayextractor.config.settings import Settings
 from ayextractor.core.files import write_atomically, writing
-from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import fingerprint_table, index
 from ayextractor.library.database import Database
@@ -47,7 +45,11 @@ class BaseCacheStore(ABC):
         """The closest entry at the strictest level that has one."""
 
     @abstractmethod
-    async def list_entries(self) -> list[CacheEntry]: ...
+    async def list_entries(self) -> list[CacheEntry]:
+        """In the order of their keys."""
+
+    async def aclose(self) -> None:  # noqa: B027 (not every store holds a connection)
+        """Let go of any connection."""
 
 
 class SqliteCacheStore(BaseCacheStore):
@@ -134,26 +136,3 @@ class JsonCacheStore(BaseCacheStore):
 
     def _entry_file(self, key: str) -> Path:
         return self._folder / "entries" / f"{check_document_id(key)}.json"
-
-
-def cache_store(root: Path, settings: Settings) -> BaseCacheStore:
-    if settings.cache_backend == "json":
-        # Many libraries share CACHE_ROOT, and a result is of use only in its own.
-        library = sha256_hex(bytes(root.resolve()))[:16]
-        return JsonCacheStore(settings.cache_root / "fingerprints" / library, settings)
-    return SqliteCacheStore(root, settings)
-
-
-async def refill(root: Path, settings: Settings) -> None:
-    """Make the configured store hold what the library's index does."""
-    store = cache_store(root, settings)
-    wanted = {e.document_id: e for e in await SqliteCacheStore(root, settings).list_entries()}
-    held = {entry.document_id: entry for entry in await store.list_entries()}
-    for key in held.keys() - wanted.keys():
-        await store.delete(key)
-    for key, entry in wanted.items():
-        if (
-            held.get(key) != entry
-            or not (await store.lookup_fingerprint(entry.fingerprint)).hit_level
-        ):
-            await store.put(key, entry)

@@ -7,14 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.database import Database, connect, transaction
 
 Properties = dict[str, Any]
 Direction = Literal["in", "out", "both"]
+EdgeKey = tuple[str, str, str]
 Result = TypeVar("Result")
 
-SQLITE_SCHEME = "sqlite:///"
 SCHEMA = (
     "CREATE TABLE IF NOT EXISTS nodes (id TEXT PRIMARY KEY, properties TEXT)",
     "CREATE TABLE IF NOT EXISTS edges (source TEXT, relation_type TEXT, target TEXT,"
@@ -23,11 +22,16 @@ SCHEMA = (
 )
 
 
+def edge_key(edge: Properties) -> EdgeKey:
+    return edge["source"], edge["relation_type"], edge["target"]
+
+
 class BaseGraphStore(ABC):
     """A property graph.
 
     A node is its properties with its `id`, and its label is the property `label`. An edge is its
-    properties with `source`, `relation_type` and `target`. Writing one again replaces it.
+    properties with `source`, `relation_type` and `target`, and both its ends must exist. Writing
+    one again replaces it. Values are any JSON data, and no property's name starts with `_`.
     """
 
     @property
@@ -47,25 +51,43 @@ class BaseGraphStore(ABC):
     @abstractmethod
     async def get_edges(
         self, node_id: str, direction: Direction = "both", relation_type: str | None = None
-    ) -> list[Properties]: ...
-
-    @abstractmethod
-    async def delete_edges(
-        self, source_id: str, relation_type: str | None = None, target_id: str | None = None
-    ) -> int:
-        """Return how many there were."""
-
-    @abstractmethod
-    async def query_by_properties(
-        self, label: str | None = None, filters: Properties | None = None, limit: int | None = 100
     ) -> list[Properties]:
-        """The nodes that have all these values, in the order of their ids."""
+        """In the order of their keys."""
+
+    @abstractmethod
+    async def remove_edges(self, keys: list[EdgeKey]) -> None: ...
+
+    @abstractmethod
+    async def all_nodes(self, label: str | None = None) -> list[Properties]: ...
+
+    @abstractmethod
+    async def all_edges(self) -> list[Properties]: ...
 
     @abstractmethod
     async def node_count(self) -> int: ...
 
     @abstractmethod
     async def edge_count(self) -> int: ...
+
+    async def aclose(self) -> None:  # noqa: B027 (not every store holds a connection)
+        """Let go of any connection."""
+
+    async def delete_edges(
+        self, source_id: str, relation_type: str | None = None, target_id: str | None = None
+    ) -> int:
+        """Return how many there were."""
+        edges = await self.get_edges(source_id, "out", relation_type)
+        keys = [edge_key(edge) for edge in edges if target_id in (None, edge["target"])]
+        await self.remove_edges(keys)
+        return len(keys)
+
+    async def query_by_properties(
+        self, label: str | None = None, filters: Properties | None = None, limit: int | None = 100
+    ) -> list[Properties]:
+        """The nodes that have all these values, in the order of their ids."""
+        wanted = (filters or {}).items()
+        found = (node for node in await self.all_nodes(label) if wanted <= node.items())
+        return sorted(found, key=lambda node: node["id"])[:limit]
 
     async def upsert_node(self, node_id: str, properties: Properties) -> None:
         await self.import_graph([{**properties, "id": node_id}], [])
@@ -84,11 +106,11 @@ class BaseGraphStore(ABC):
     ) -> dict[str, list[Properties]]:
         """The `nodes` and `edges` within some steps of a node, whichever way the edges run."""
         reached, frontier = {node_id}, {node_id}
-        edges: dict[tuple[str, str, str], Properties] = {}
+        edges: dict[EdgeKey, Properties] = {}
         for _ in range(depth):
             for edge in [edge for node in frontier for edge in await self.get_edges(node)]:
                 if relation_types is None or edge["relation_type"] in relation_types:
-                    edges[edge["source"], edge["relation_type"], edge["target"]] = edge
+                    edges[edge_key(edge)] = edge
             frontier = {end for source, _, target in edges for end in (source, target)} - reached
             reached |= frontier
         nodes = [node for key in sorted(reached) if (node := await self.get_node(key))]
@@ -138,25 +160,19 @@ class SqliteGraphStore(BaseGraphStore):
         )
         return await self._select(query, node_id, relation_type)
 
-    async def delete_edges(
-        self, source_id: str, relation_type: str | None = None, target_id: str | None = None
-    ) -> int:
-        query = (
-            "DELETE FROM edges WHERE source = ?1"
-            " AND (?2 IS NULL OR relation_type = ?2) AND (?3 IS NULL OR target = ?3)"
-        )
-        values = source_id, relation_type, target_id
-        return await self._run(lambda db: db.execute(query, values).rowcount)
+    async def remove_edges(self, keys: list[EdgeKey]) -> None:
+        query = "DELETE FROM edges WHERE source = ? AND relation_type = ? AND target = ?"
+        await self._run(lambda db: db.executemany(query, keys).rowcount)
 
-    async def query_by_properties(
-        self, label: str | None = None, filters: Properties | None = None, limit: int | None = 100
-    ) -> list[Properties]:
-        wanted = (filters or {}) | ({"label": label} if label else {})
+    async def all_nodes(self, label: str | None = None) -> list[Properties]:
         query = (
-            "SELECT properties FROM nodes WHERE NOT EXISTS (SELECT key, value FROM json_each(?)"
-            " EXCEPT SELECT key, value FROM json_each(properties)) ORDER BY id LIMIT ?"
+            "SELECT properties FROM nodes"
+            " WHERE ?1 IS NULL OR json_extract(properties, '$.label') = ?1"
         )
-        return await self._select(query, json.dumps(wanted), -1 if limit is None else limit)
+        return await self._select(query, label)
+
+    async def all_edges(self) -> list[Properties]:
+        return await self._select("SELECT properties FROM edges")
 
     async def node_count(self) -> int:
         return await self._count("nodes")
@@ -179,13 +195,3 @@ class SqliteGraphStore(BaseGraphStore):
                 return work(db)
 
         return await asyncio.to_thread(in_transaction)
-
-
-def graph_store_at(uri: str) -> BaseGraphStore:
-    if not uri.startswith(SQLITE_SCHEME) or uri == SQLITE_SCHEME:
-        # The rest of the address may hold a password.
-        raise ConfigurationError(
-            f"there is no graph store of the kind {uri.partition(':')[0]!r}",
-            fix=f"write {SQLITE_SCHEME}FILE",
-        )
-    return SqliteGraphStore(Path(uri.removeprefix(SQLITE_SCHEME)).expanduser())

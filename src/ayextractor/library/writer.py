@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
 
 from ayextractor.core.errors import StorageError
@@ -16,7 +17,8 @@ class BaseOutputWriter(ABC):
     async def write(self, path: str, content: bytes | str) -> None: ...
 
     @abstractmethod
-    async def read(self, path: str) -> bytes: ...
+    async def read(self, path: str) -> bytes:
+        """Raise `FileNotFoundError` if there is no such file."""
 
     @abstractmethod
     async def exists(self, path: str) -> bool: ...
@@ -30,7 +32,26 @@ class BaseOutputWriter(ABC):
         """Point `link` at `target`, which is relative to the link's folder."""
 
     @abstractmethod
-    async def list_dir(self, path: str) -> list[str]: ...
+    async def list_dir(self, path: str) -> list[str]:
+        """The names of a folder's files and folders, in order. A missing folder is empty."""
+
+    @abstractmethod
+    async def delete(self, path: str) -> None:
+        """Delete a file or a folder, if it is there."""
+
+    async def upload(self, folder: str, files: Mapping[str, Path]) -> None:
+        """Write files of this machine into a folder, under these names."""
+        for name, file in files.items():
+            await self.write(f"{folder}/{name}", await asyncio.to_thread(file.read_bytes))
+
+    async def aclose(self) -> None:  # noqa: B027 (not every writer holds a connection)
+        """Let go of any connection."""
+
+
+def check_inside(path: str) -> str:
+    if Path(path).anchor or path.startswith("/") or ".." in Path(path).parts:
+        raise StorageError(f"{path!r} is outside the library")
+    return path
 
 
 class LocalWriter(BaseOutputWriter):
@@ -71,9 +92,15 @@ class LocalWriter(BaseOutputWriter):
                 write_atomically(path, f"{target}\n")
 
     async def list_dir(self, path: str) -> list[str]:
-        return sorted(entry.name for entry in self._at(path).iterdir())
+        return sorted(entry.name for entry in self._at(path).glob("*"))
+
+    async def delete(self, path: str) -> None:
+        found = self._at(path)
+        with writing(found):
+            if found.is_dir() and not found.is_symlink():
+                await asyncio.to_thread(shutil.rmtree, found)
+            else:
+                found.unlink(missing_ok=True)
 
     def _at(self, path: str) -> Path:
-        if Path(path).anchor or ".." in Path(path).parts:
-            raise StorageError(f"{path!r} is outside the library")
-        return self._root / path
+        return self._root / check_inside(path)

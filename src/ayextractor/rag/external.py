@@ -12,6 +12,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
+from ayextractor.stores.search import BACKENDS
 
 BUILT_IN = ("keyword", "vector", "graph")
 
@@ -33,7 +34,7 @@ class External:
 def backend_classes() -> dict[str, type[SearchBackend]]:
     """By name, all that SEARCH_BACKENDS can add to the built-in ones."""
     plugins = registry.classes("search")
-    return {id.removeprefix("search."): kind for id, kind in plugins.items()}
+    return BACKENDS | {id.removeprefix("search."): kind for id, kind in plugins.items()}
 
 
 def externals(settings: Settings) -> list[External]:
