@@ -28,6 +28,7 @@ from ayextractor.research.goal import Goal
 from ayextractor.research.manifest import Asked, ResearchManifest
 from ayextractor.research.outputs import AskResult, Trail
 from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_steps, place_of
+from ayextractor.research.publishing import publish_sources
 from ayextractor.research.sources.services import source_services
 from ayextractor.research.state import ConvergenceReason, ResearchState
 from ayextractor.research.user import Attendant
@@ -227,8 +228,6 @@ class _Research:
         return Inheritance([parent], redo=known - carry, carry=carry)
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
-        from ayextractor.research.publishing import publish_sources
-
         trail = Trail(self._run, self._journal.events)
         read = [document["document_id"] for document in outputs.documents_read(trail)]
         warnings = await publish_sources(

@@ -1,0 +1,119 @@
+"""What the tools return: the API's results, cut down to what a model should spend tokens on."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from ayextractor.api import AskResult
+from ayextractor.api.reading import OpenDocument
+from ayextractor.consolidator.dossier import Dossier
+from ayextractor.library import contribution
+from ayextractor.rag.models import SearchResponse
+from ayextractor.research.answer import Citation, Conflict
+
+
+class Passage(Citation):
+    score: float
+    linked_by: list[str]
+    """The names that connect it with other hits."""
+
+
+class Passages(BaseModel):
+    hits: list[Passage]
+    warnings: list[str]
+
+
+class Answer(BaseModel):
+    run_id: str
+    answer: str
+    short_answer: str | None
+    answered: bool
+    citations: list[Citation]
+    gaps: list[str]
+    conflicts: list[Conflict]
+    confidence: float
+    warnings: list[str]
+
+
+class Statement(Citation):
+    claim: str
+
+
+class Entity(BaseModel):
+    name: str
+    entity_type: str
+    aliases: list[str]
+    profile: str
+    claims: list[Statement]
+    claim_count: int
+    contradictions: list[tuple[Statement, Statement]]
+
+
+class Entities(BaseModel):
+    entities: list[Entity]
+    """More than one where namesakes are told apart."""
+
+
+class Evidence(Citation):
+    before: str
+    after: str
+    claims: list[str]
+
+
+def passages(response: SearchResponse) -> Passages:
+    hits = [
+        Passage(
+            **hit.model_dump(include={*Citation.model_fields, "score"}),
+            quote=hit.text,
+            linked_by=sorted({link.name for link in hit.connections if link.name}),
+        )
+        for hit in response.hits
+    ]
+    return Passages(hits=hits, warnings=response.warnings)
+
+
+def answer(result: AskResult) -> Answer:
+    return Answer.model_validate(dict(result) | {"gaps": [gap.description for gap in result.gaps]})
+
+
+def entities(dossiers: Sequence[Dossier], limit: int) -> Entities:
+    return Entities(entities=[_entity(dossier, limit) for dossier in dossiers])
+
+
+def evidence(document: OpenDocument, start: int, end: int, context: int) -> Evidence:
+    text = document.text.enriched_text
+    return Evidence(
+        **document.place(start, end).model_dump(include=set(Citation.model_fields)),
+        quote=text[start:end],
+        before=text[max(start - context, 0) : start],
+        after=text[end : end + context],
+        claims=[
+            claim.sentence
+            for claim in document.claims
+            if claim.evidence.start < end and start < claim.evidence.end
+        ],
+    )
+
+
+def _entity(dossier: Dossier, limit: int) -> Entity:
+    surest = sorted(dossier.claims, key=lambda cited: -cited.claim.confidence)
+    return Entity(
+        name=dossier.entity.canonical_name,
+        entity_type=dossier.entity.entity_type,
+        aliases=dossier.entity.aliases,
+        profile=dossier.entity.profile_text,
+        claims=list(map(_statement, surest[:limit])),
+        claim_count=len(surest),
+        contradictions=[
+            (_statement(each.first), _statement(each.second))
+            for each in dossier.contradictions[:limit]
+        ],
+    )
+
+
+def _statement(cited: contribution.Citation) -> Statement:
+    return Statement(
+        **cited.model_dump(exclude={"claim"}),
+        **cited.claim.evidence.model_dump(include={"page", "start", "end", "quote"}),
+        claim=cited.claim.sentence,
+    )
