@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Any, Literal
 
+from ayextractor.config.search import MergeStrategy
 from ayextractor.core.models import Block
 from ayextractor.core.models.base import Frozen
-from ayextractor.rag.models import MergeStep, MergeStrategy
+from ayextractor.rag.models import MergeStep
 
 
 class SourceDocument(Frozen):
@@ -35,6 +36,8 @@ class Excerpt(Frozen):
     text: str
     blocks: list[Block] = []
     """The headings, paragraphs, code and tables that it consists of, cut to its own span."""
+    table_header: str = ""
+    """The marker and header rows of a table that began before it."""
     ranks: dict[str, int] = {}
     """Its rank, from 1, for each of this loop's queries that found it."""
     scores: dict[str, float] = {}
@@ -51,14 +54,18 @@ class Hit(Frozen):
     backend: str
     title: str
     text: str
-    """The passage, or what the back end says of the document."""
+    """The start of the passage, or what the back end says of the document."""
     score: float
     """From 0 to 1."""
     original_score: float
     url: str | None = None
+    """Where a document is fetched from."""
     published: date | None = None
+    content: str | None = None
+    """A whole document as Markdown, if the back end gives that instead."""
     document_id: str | None = None
-    """Of a passage."""
+    linked_by: str | None = None
+    """The name through which a multi-hop search reached a passage."""
 
 
 class BackendHits(Frozen):
@@ -74,17 +81,6 @@ class QueryHits(Frozen):
     hits: list[Hit]
     backends: list[BackendHits]
     merge_log: list[MergeStep]
-
-
-class Found(Frozen):
-    """The output of the search stage."""
-
-    merge_strategy: MergeStrategy = "rrf"
-    queries: list[QueryHits] = []
-
-    @property
-    def volume(self) -> int:
-        return len({hit.id for found in self.queries for hit in found.hits})
 
 
 class DocumentCard(Frozen):
@@ -108,6 +104,28 @@ class DocumentCard(Frozen):
     error: str | None = None
 
 
+class Found(Frozen):
+    """The output of the search stage."""
+
+    merge_strategy: MergeStrategy = "rrf"
+    queries: list[QueryHits] = []
+    sources: list[str] = []
+    """Where it looked."""
+    named: list[Hit] = []
+    """The pages, papers and repositories among those, which are read whatever the queries."""
+    cards: list[DocumentCard] = []
+    """The files that it read for the first time, in order to search them."""
+    additions: list[str] = []
+    """The ids of the files and downloads that it searched."""
+    documents_per_query: int = 3
+    """How many of each service's new results are to be fetched."""
+
+    @property
+    def volume(self) -> int:
+        found = (hit for query in self.queries for hit in query.hits)
+        return len({hit.id for hit in (*self.named, *found)})
+
+
 class Ingested(Frozen):
     """The output of the ingest stage."""
 
@@ -116,6 +134,10 @@ class Ingested(Frozen):
     excerpts: list[Excerpt] = []
     """The passages closest to this loop's queries, the best first. Earlier loops may have some."""
     cards: list[DocumentCard] = []
+    fetched: dict[str, list[str]] = {}
+    """For each URL that the run has tried so far, the ids of the documents that it gave."""
+    groups: dict[str, str] = {}
+    """The group of each document so far."""
 
     @property
     def volume(self) -> int:

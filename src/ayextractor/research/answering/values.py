@@ -9,7 +9,7 @@ from ayextractor.nlp.quantities import read_quantity
 from ayextractor.research.reading.disputes import same_amount
 from ayextractor.research.words import SMALL_WORDS, plain_words, terms
 
-Kind = Literal["date", "amount", "name", "any"]
+Kind = Literal["date", "amount", "name", "place", "any"]
 
 SHARED_LETTERS = 4
 """How many first letters a country shares with the word for its people."""
@@ -22,6 +22,7 @@ _KINDS: list[tuple[Kind, re.Pattern[str]]] = [
         "amount",
         re.compile(r"\bhow (?:many|much|old|tall|high|large|big|far|heavy|fast|wide|deep)\b"),
     ),
+    ("place", re.compile(r"^where\b|\b(?:what|which) (?:is the )?(?:place|city|town|country)\b")),
     ("name", re.compile(r"^(?:\w+ )?whom?\b")),
 ]
 _YEAR = re.compile(r"(?<![\d,.])(\d{3,4})s?(?![\d]|[,.]\d)( BCE?\b)?")
@@ -72,6 +73,10 @@ def amount_in(text: str) -> tuple[float, str] | None:
 def fits(value: str, kind: Kind) -> bool:
     if kind == "amount":
         return any(map(str.isdigit, value)) or amount_in(value) is not None
+    if kind == "place":
+        return not date_in(value) or len(terms(value) - terms(" ".join(_ENGLISH.months))) > 2
+    if kind == "date":
+        return bool(date_in(value)) or not value.istitle() or value.lower() in _ENGLISH.months
     return kind != "name" or any(map(str.isupper, value))
 
 

@@ -1,0 +1,105 @@
+"""arXiv: its Atom API, and the papers as PDF. It asks for three seconds between requests."""
+
+from collections.abc import Mapping
+
+from lxml import etree
+
+from ayextractor.engine.context import EffectFailed
+from ayextractor.extraction.source import Source
+from ayextractor.library.search_backend import Match
+from ayextractor.research.material import Hit
+from ayextractor.research.sources import dates, urls
+from ayextractor.research.sources.keywords import keywords
+from ayextractor.research.sources.pacing import Pace
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import Origin, Original
+
+PACE = Pace(3)
+ATOM = "{http://www.w3.org/2005/Atom}"
+TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
+MOST_WORDS = 6
+MOST_PAGES = 3
+
+
+async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
+    """Papers that have all the words, or failing that any."""
+    terms = [f'all:"{word}"' for word in keywords(query, MOST_WORDS)]
+    for search in filter(None, dict.fromkeys((" AND ".join(terms), " OR ".join(terms)))):
+        found: list[Match] = []
+        # A page may come back short, or even empty, although the total promises more.
+        for _ in range(MOST_PAGES):
+            wanted = {"start": len(found), "max_results": limit - len(found)}
+            page, total = await _ask(
+                shelf, {"search_query": search, "sortBy": "relevance", **wanted}
+            )
+            found += page
+            if len(found) >= min(limit, total):
+                break
+        if found:
+            return found
+    return []
+
+
+async def paper_named(shelf: Shelf, paper: str) -> Match:
+    found, _ = await _ask(shelf, {"id_list": paper})
+    if not found:
+        raise EffectFailed(f"arXiv has no paper {paper}")
+    return found[0]
+
+
+async def fetch_paper(shelf: Shelf, hit: Hit) -> Original:
+    named = [shelf.settings.arxiv_api_url]
+    reply = (await shelf.fetcher.get(hit.url or "", named=named, pace=PACE)).checked()
+    if b"%PDF-" not in reply.content[:1024]:
+        raise EffectFailed("arXiv did not send a PDF")
+    return _original(hit, "pdf", reply.content)
+
+
+def abstract_of(hit: Hit) -> Original:
+    return _original(hit, "txt", f"{hit.title}\n\n{hit.text}\n".encode())
+
+
+def _original(hit: Hit, format: str, content: bytes) -> Original:
+    name = f"arxiv-{(urls.paper_in(hit.id) or '').replace('/', '-')}.{format}"
+    origin = Origin(
+        kind="arxiv", filename=name, url=hit.id, title=hit.title, published=hit.published
+    )
+    return Original(Source(filename=name, content=content), origin)
+
+
+async def _ask(shelf: Shelf, params: Mapping[str, object]) -> tuple[list[Match], int]:
+    api = shelf.settings.arxiv_api_url
+    asked = {name: str(value) for name, value in params.items()}
+    reply = await shelf.fetcher.get(api, named=[api], params=asked, pace=PACE)
+    if reply.status != 400:
+        reply.checked()
+    try:
+        feed = etree.fromstring(reply.content, etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError:
+        feed = None
+    if feed is None or feed.tag != f"{ATOM}feed":
+        reply.checked()
+        raise EffectFailed("arXiv did not answer with a feed", kind="unusable")
+    entries = feed.findall(f"{ATOM}entry")
+    if entries and "/api/errors" in _text(entries[0], "id"):
+        raise EffectFailed(f"arXiv refused the request: {_text(entries[0], 'summary')[:200]}")
+    reply.checked()
+    papers = [_match(entry) for entry in entries if urls.paper_in(_text(entry, "id"))]
+    return papers, int(feed.findtext(TOTAL) or 0)
+
+
+def _match(entry: etree._Element) -> Match:
+    page = _text(entry, "id")
+    links = (link.get("href") for link in entry.iter(f"{ATOM}link") if link.get("title") == "pdf")
+    return Match(
+        id=page,
+        score=0,
+        title=_text(entry, "title"),
+        text=_text(entry, "summary"),
+        published=dates.date_at_start(_text(entry, "published")),
+        raw={"id": page, "download": next(links, None) or page.replace("/abs/", "/pdf/")},
+    )
+
+
+def _text(entry: etree._Element, name: str) -> str:
+    return " ".join((entry.findtext(f"{ATOM}{name}") or "").split())

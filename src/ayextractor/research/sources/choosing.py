@@ -1,0 +1,65 @@
+"""The passages that go on to be read for claims, besides those that a search has ranked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from ayextractor.core.models import Passage
+from ayextractor.research.sources.texts import SourceText
+
+Item = TypeVar("Item")
+
+LEAST_PROSE = 40
+"""With fewer characters of it, a passage is a title, a row of badges or the like."""
+_BRACKET = re.compile(r"\s\([^()]*\)$")
+_WORD = re.compile(r"\w+")
+
+
+def opening(text: SourceText) -> list[str]:
+    """The first passage that says something."""
+    return list(islice(_telling(text), 1))
+
+
+def titled(text: SourceText, name: str) -> list[str]:
+    """The opening of the document, or of each section, whose title is that name."""
+    if not (wanted := _words(name)):
+        return []
+    stem = text.origin.filename.rpartition(".")[0]
+    found = opening(text) if wanted in (_words(text.title), _words(stem)) else []
+    for section in text.document.structure.sections:
+        if wanted in (_words(section.title), _words(_BRACKET.sub("", section.title))):
+            start, end = section.start_position, section.end_position
+            inside = (key for key, each in text.passages.items() if start <= each.start < end)
+            found += islice(inside, 1)
+    return list(dict.fromkeys(found))
+
+
+def sample(texts: Sequence[SourceText], size: int) -> list[str]:
+    """Passages from all over the documents, each one's opening among them."""
+    telling = [list(_telling(text)) or list(text.passages) for text in texts]
+    shares = [0] * len(texts)
+    room = min(size, sum(map(len, telling)))
+    while sum(shares) < room:
+        open_to_more = (at for at, keys in enumerate(telling) if shares[at] < len(keys))
+        shares[min(open_to_more, key=shares.__getitem__)] += 1
+    return [key for keys, n in zip(telling, shares, strict=True) for key in spread(keys, n)]
+
+
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    """Up to so many of the items, evenly spaced from the first on."""
+    count = min(count, len(items))
+    return [items[at * len(items) // count] for at in range(count)]
+
+
+def _telling(text: SourceText) -> Iterator[str]:
+    return (key for key, each in text.passages.items() if _prose_in(text, each) >= LEAST_PROSE)
+
+
+def _prose_in(text: SourceText, passage: Passage) -> int:
+    blocks = text.document.blocks_between(passage.start, passage.end)
+    return max((block.end - block.start for block in blocks if block.is_prose), default=0)
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(name.casefold())

@@ -1,0 +1,150 @@
+"""From a hit to the documents behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.extraction.source import Source, check_source
+from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.research.material import DocumentCard, Hit
+from ayextractor.research.sources import arxiv, github, pages, urls
+from ayextractor.research.sources.finding import asking, hits_of
+from ayextractor.research.sources.holding import UNREADABLE, show, take_in
+from ayextractor.research.sources.naming import Place
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import Origin, Original, SourceText
+
+
+class Download(Frozen):
+    card: DocumentCard
+    document_ids: list[str] = []
+    problems: list[str] = []
+    """What was left out of a download that otherwise worked."""
+
+
+@dataclass(frozen=True)
+class Errand:
+    hit: Hit
+    is_named: bool
+    """Whether the user named it, rather than a search."""
+    question: str
+    named_urls: Sequence[str]
+
+    @property
+    def card(self) -> DocumentCard:
+        hit = self.hit
+        url = hit.id if hit.backend == "arxiv" else hit.url
+        return DocumentCard(key=hit.id, title=hit.title, kind=hit.backend, url=url)
+
+
+def hit_for(place: Place) -> Hit:
+    """Of a page, paper or repository that the user named."""
+    backend, title, url = {
+        "paper": ("arxiv", f"arxiv:{place.target}", f"https://arxiv.org/abs/{place.target}"),
+        "repository": ("github", place.target, urls.repository_url(place.target)),
+    }.get(place.kind) or ("url", pages.name_of(place.target), place.target)
+    return Hit(
+        id=urls.canonical(url),
+        backend=backend,
+        title=title,
+        text="",
+        score=1,
+        original_score=1,
+        url=url,
+    )
+
+
+async def download(ctx: Context, errand: Errand) -> Download:
+    async def perform() -> bytes:
+        show(ctx, errand.card, status="fetching")
+        try:
+            texts, problems = await _gathered(ctx, errand)
+        except UNREADABLE as error:
+            raise EffectFailed(str(error)) from error
+        card = texts[0].card().model_copy(update={"key": errand.hit.id})
+        if errand.hit.backend == "github":
+            totals = {
+                name: sum(getattr(text.card(), name) for text in texts)
+                for name in ("size_bytes", "tables", "figures")
+            }
+            files = [text.origin.filename.split("/", 2)[2] for text in texts]
+            card = errand.card.model_copy(
+                update=totals | {"files": files, "document_id": card.document_id}
+            )
+        ids = [text.document_id for text in texts]
+        return Download(card=card, document_ids=ids, problems=problems).model_dump_json().encode()
+
+    request = {"url": errand.hit.url, "by": errand.hit.backend, "named": errand.is_named}
+    try:
+        done = Download.model_validate_json(await ctx.effect("fetch", request, perform))
+    except EffectFailed as error:
+        return Download(card=show(ctx, errand.card, status="failed", error=str(error)))
+    show(ctx, done.card)
+    return done
+
+
+async def _gathered(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), errand.hit
+    if hit.backend == "arxiv":
+        return await _paper(ctx, errand)
+    if hit.backend == "github":
+        return await _repository(ctx, errand)
+    if hit.content is None:
+        original = await pages.fetch_page(shelf, hit.url or "", hit.backend, errand.named_urls)
+        original = replace(
+            original, origin=original.origin.model_copy(update={"published": hit.published})
+        )
+    else:
+        name = pages.name_of(hit.id)
+        original = Original(
+            Source(filename=name, content=hit.content.encode(), declared_format="md"),
+            Origin(
+                kind=hit.backend,
+                filename=name,
+                url=hit.url,
+                title=hit.title,
+                published=hit.published,
+            ),
+        )
+    return [await _read(ctx, errand, original)], []
+
+
+async def _paper(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), errand.hit
+    if errand.is_named:
+        async with asking(shelf, "arxiv"):
+            paper = await arxiv.paper_named(shelf, urls.paper_in(hit.url or "") or "")
+            (hit,) = hits_of("arxiv", [paper])
+    try:
+        async with asking(shelf, "arxiv files"):
+            original = await arxiv.fetch_paper(shelf, hit)
+        return [await _read(ctx, errand, original)], []
+    except (EffectFailed, *UNREADABLE) as error:
+        abstract = await _read(ctx, errand, arxiv.abstract_of(hit))
+        return [abstract], [f"only its abstract was read: {error}"]
+
+
+async def _repository(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), errand.hit
+    problems: list[str] = []
+    async with asking(shelf, "github files"):
+        if errand.is_named:
+            originals, problems = await github.fetch_repository(shelf, hit.title, errand.question)
+        else:
+            originals = await github.fetch_readme(shelf, hit)
+    texts = []
+    for original in originals:
+        try:
+            texts.append(await _read(ctx, errand, original))
+        except UNREADABLE as error:
+            problems.append(f"{original.origin.filename}: {error}")
+    if not texts:
+        raise EffectFailed("; ".join(problems))
+    return texts, problems
+
+
+async def _read(ctx: Context, errand: Errand, original: Original) -> SourceText:
+    show(ctx, errand.card, status="reading", size_bytes=len(original.source.content))
+    source = check_source(original.source, read_options(ctx.service(Shelf).settings))
+    return await take_in(ctx, replace(original, source=source))

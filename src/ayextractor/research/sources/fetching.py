@@ -1,0 +1,209 @@
+"""Downloads: guarded at every redirect, capped in size and time, and tried again when told to."""
+
+import asyncio
+import json
+import ssl
+import time
+import zlib
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from functools import cache
+from http.client import responses
+from typing import Any
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from ayextractor.config.sources import SourceSettings
+from ayextractor.engine.context import EffectFailed
+from ayextractor.extraction.archives import MEGABYTE
+from ayextractor.research.sources import guard
+from ayextractor.research.sources.pacing import Pace
+from ayextractor.research.sources.urls import DEFAULT_PORTS
+from ayextractor.version import __version__
+
+HEADERS = {"User-Agent": f"ayextractor/{__version__}", "Accept-Encoding": "gzip"}
+MOST_REDIRECTS = 5
+BACKOFF_SECONDS = (1.0, 3.0)
+CONNECT_SECONDS = 10
+ADDRESSES_TRIED = 3
+PASSING_FAULTS = (429, 500, 502, 503, 504)
+GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    """Where the redirects ended."""
+    status: int
+    headers: httpx.Headers
+    content: bytes
+
+    @property
+    def asked_wait(self) -> float | None:
+        """The seconds after which the server wants to be asked again."""
+        after = self.headers.get("retry-after", "")
+        reset = self.headers.get("x-ratelimit-reset", "")
+        if after.isdecimal():
+            return float(after)
+        with suppress(ValueError, OverflowError):
+            return max(parsedate_to_datetime(after).timestamp() - time.time(), 0)
+        if self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+            return max(float(reset) - time.time(), 0) + 1
+        return None
+
+    @property
+    def is_rate_limit(self) -> bool:
+        return self.status == 429 or (self.status == 403 and self.asked_wait is not None)
+
+    def checked(self) -> "Reply":
+        if self.status == 200:
+            return self
+        said = f"{httpx.URL(self.url).host} answered {self.status} {responses.get(self.status, '')}"
+        if self.is_rate_limit:
+            wait = f" for {self.asked_wait:.0f} seconds" if self.asked_wait else ""
+            raise EffectFailed(f"{said}: its rate limit is reached{wait}", kind="rate_limit")
+        raise EffectFailed(said.strip(), kind="unreachable" if self.status >= 500 else "failed")
+
+    def json(self) -> dict[str, Any]:
+        with suppress(ValueError, RecursionError):
+            if isinstance(data := json.loads(self.content), dict):
+                return data
+        raise EffectFailed(f"{httpx.URL(self.url).host} did not answer in JSON", kind="unusable")
+
+
+class Fetcher:
+    def __init__(
+        self,
+        settings: SourceSettings,
+        resolve: guard.Resolve = guard.resolve,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._settings = settings
+        self._resolve = resolve
+        self._transport = transport
+
+    async def get(
+        self,
+        url: str,
+        *,
+        named: Collection[str] = (),
+        params: Mapping[str, str | int] | None = None,
+        headers: Mapping[str, str] | None = None,
+        pace: Pace | None = None,
+    ) -> Reply:
+        """The last reply, whatever its status. `named` holds addresses that the user gave."""
+        try:
+            target = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
+        except httpx.InvalidURL as error:
+            raise EffectFailed(f"the address is not valid ({error})") from error
+        named = [*named, *self._settings.source_private_hosts]
+        waits = list(BACKOFF_SECONDS)
+        while True:
+            try:
+                async with (pace or Pace(0)).turn(f"{target.host}:{target.port}"):
+                    reply = await self._in_time(target, named, dict(headers or {}))
+            except EffectFailed as error:
+                if error.kind != "broken" or not waits:
+                    raise
+                await asyncio.sleep(waits.pop(0))
+                continue
+            if not waits or not (reply.is_rate_limit or reply.status in PASSING_FAULTS):
+                return reply
+            wait = max(waits.pop(0), reply.asked_wait or 0)
+            if wait > self._settings.source_timeout_seconds:
+                return reply
+            await asyncio.sleep(wait)
+
+    async def _in_time(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+        seconds = self._settings.source_timeout_seconds
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._followed(url, named, headers)
+        except TimeoutError as error:
+            raise EffectFailed(
+                f"{url.host} took over {seconds:g} seconds; raise SOURCE_TIMEOUT_SECONDS",
+                kind="unreachable",
+            ) from error
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            cause = f"{url.host} cannot be reached ({str(error) or 'timed out'})"
+            raise EffectFailed(cause, kind="unreachable") from error
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise EffectFailed(f"{url.host} led to an address that is not valid") from error
+        except (httpx.HTTPError, zlib.error) as error:
+            raise EffectFailed(f"{url.host} broke off its answer", kind="broken") from error
+
+    async def _followed(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+        for _ in range(MOST_REDIRECTS + 1):
+            reply = await self._once(url, named, headers)
+            if not (httpx.codes.is_redirect(reply.status) and "location" in reply.headers):
+                return reply
+            before, url = url, url.join(reply.headers["location"])
+            if (url.scheme, url.netloc) != (before.scheme, before.netloc):
+                headers.pop("Authorization", None)
+        raise EffectFailed(f"{url.host} redirects more than {MOST_REDIRECTS} times")
+
+    async def _once(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+        if url.scheme not in DEFAULT_PORTS or not url.host or not 0 < (url.port or 1) < 2**16:
+            raise EffectFailed("only HTTP and HTTPS addresses are fetched", kind="refused")
+        host, port = url.raw_host.decode(), url.port or DEFAULT_PORTS[url.scheme]
+        is_named = guard.is_named(url.host, port, named) or guard.is_named(host, port, named)
+        proxy = _proxy_for(url)
+        if proxy and is_named:
+            return await self._send(url, url, headers, proxy)
+        addresses = await guard.checked_addresses(host, port, self._resolve, named=is_named)
+        if proxy:
+            return await self._send(url, url, headers, proxy)
+        *others, last = addresses[:ADDRESSES_TRIED]
+        for address in others:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await self._send(url, url.copy_with(host=address), headers)
+        return await self._send(url, url.copy_with(host=last), headers)
+
+    async def _send(
+        self, url: httpx.URL, target: httpx.URL, headers: dict[str, str], proxy: str | None = None
+    ) -> Reply:
+        # A client each: a kept connection or a cookie would be shared by the hosts of one address.
+        client = httpx.AsyncClient(
+            transport=self._transport or httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            trust_env=False,
+        )
+        sent = HEADERS | headers | {"Host": url.netloc.decode()}
+        extensions = {} if proxy else {"sni_hostname": url.raw_host.decode()}
+        async with client, client.stream("GET", target, headers=sent, extensions=extensions) as got:
+            content = b"" if got.is_redirect else await self._body(got)
+        shown = url.copy_with(userinfo=b"", fragment=None)
+        return Reply(str(shown), got.status_code, got.headers, content)
+
+    async def _body(self, response: httpx.Response) -> bytes:
+        megabytes = self._settings.source_max_download_mb
+        limit = int(megabytes * MEGABYTE)
+        too_large = EffectFailed(f"it is over {megabytes:g} MB; raise SOURCE_MAX_DOWNLOAD_MB")
+        length = response.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > limit:
+            raise too_large
+        is_packed = response.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
+        unpacker, content = zlib.decompressobj(GZIP_OR_ZLIB), bytearray()
+        async for piece in response.aiter_raw():
+            content += unpacker.decompress(piece, limit + 1 - len(content)) if is_packed else piece
+            if max(len(content), response.num_bytes_downloaded) > limit:
+                raise too_large
+        if is_packed and content and not unpacker.eof:
+            raise zlib.error("the stream is cut short")
+        return bytes(content)
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _proxy_for(url: httpx.URL) -> str | None:
+    """The one that HTTPS_PROXY or HTTP_PROXY names, except for this machine."""
+    proxy = getproxies().get(url.scheme)
+    if not proxy or url.host in ("localhost", "127.0.0.1", "::1") or proxy_bypass(url.host):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"

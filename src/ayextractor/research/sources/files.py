@@ -1,0 +1,63 @@
+"""Folders and files as sources."""
+
+import asyncio
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from ayextractor.core.errors import UnreadableDocument
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.extraction.source import find_documents, load_source
+from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.research.material import DocumentCard
+from ayextractor.research.sources.holding import UNREADABLE, show, take_in
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import Origin, Original
+
+CARDS = TypeAdapter(list[DocumentCard])
+
+
+async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
+    """Read a file, or the documents under a folder, once for the whole run."""
+
+    async def perform() -> bytes:
+        files = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
+        cards = {
+            file: show(
+                ctx, DocumentCard(key=str(file), title=file.name, kind="file"), status="queued"
+            )
+            for file in files
+        }
+        return CARDS.dump_json(await ctx.map(lambda f: _read(ctx, f, cards[f]), files, limit=1))
+
+    return CARDS.validate_json(await ctx.effect("files", {"path": path}, perform))
+
+
+def _listed(path: Path, shelf: Shelf) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    try:
+        files, _ = find_documents(path, skip=shelf.root)
+    except UnreadableDocument as error:
+        raise EffectFailed(str(error)) from error
+    if not files:
+        raise EffectFailed("the folder holds no document of a known format")
+    if len(files) > shelf.settings.source_max_files:
+        raise EffectFailed(
+            f"the folder holds {len(files)} documents, over SOURCE_MAX_FILES "
+            f"({shelf.settings.source_max_files}); add them with `ayextractor batch` and ask the "
+            "library"
+        )
+    return files
+
+
+async def _read(ctx: Context, file: Path, card: DocumentCard) -> DocumentCard:
+    show(ctx, card, status="reading")
+    try:
+        options = read_options(ctx.service(Shelf).settings)
+        source = await asyncio.to_thread(load_source, file, options)
+        origin = Origin(kind="file", filename=source.filename, path=str(file))
+        text = await take_in(ctx, Original(source, origin))
+    except UNREADABLE as error:
+        return show(ctx, card, status="failed", error=str(error))
+    return show(ctx, text.card(), key=card.key)

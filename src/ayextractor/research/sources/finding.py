@@ -1,0 +1,112 @@
+"""Searching outside: arXiv, GitHub, the web and plugins, which find documents to fetch."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from pydantic import SecretStr
+
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.search_backend import Match, SearchRequest
+from ayextractor.rag.external import ask_all, externals
+from ayextractor.rag.fusion import fuse
+from ayextractor.research.material import BackendHits, Hit
+from ayextractor.research.sources import arxiv, github, pages, urls
+from ayextractor.research.sources.rankings import Ranking
+from ayextractor.research.sources.services import Shelf
+
+SEARCHES = {
+    "arxiv": arxiv.search_papers,
+    "github": github.search_repositories,
+    "web": pages.search_web,
+}
+LEAST_RESULTS = 10
+LONGEST_TITLE = 300
+LONGEST_SUMMARY = 3000
+LASTING_FAULTS = ("rate_limit", "unreachable", "unusable")
+
+
+async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> Ranking:
+    """More results are asked for than wanted, since earlier queries will have fetched some."""
+    limit = max(wanted, LEAST_RESULTS)
+
+    async def perform() -> bytes:
+        shelf, began = ctx.service(Shelf), time.perf_counter()
+        async with asking(shelf, service):
+            if search := SEARCHES.get(service):
+                matches: Sequence[Match] = await search(shelf, query, limit)
+            else:
+                matches = await _ask_plugin(shelf, service, query, limit)
+            hits = hits_of(service, matches)[:limit]
+        ranking = Ranking(
+            hits=hits,
+            backends=[BackendHits(backend=service, hits=list(map(_without_content, hits)))],
+            merge_log=fuse({service: [hit.id for hit in hits]}),
+            latency_ms={service: round((time.perf_counter() - began) * 1000, 1)},
+            raw={service: [match.raw for match in matches]},
+        )
+        return ranking.model_dump_json(exclude_defaults=True).encode()
+
+    request = {"in": service, "query": query, "limit": limit}
+    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
+
+
+@asynccontextmanager
+async def asking(shelf: Shelf, service: str) -> AsyncIterator[None]:
+    """A service that is down, or has had enough, is left alone for the rest of the run."""
+    if service in shelf.outages:
+        raise EffectFailed(shelf.outages[service])
+    try:
+        yield
+    except EffectFailed as error:
+        if error.kind in LASTING_FAULTS:
+            shelf.outages[service] = error.cause
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise EffectFailed(f"the answer of {service} is not in its documented form") from error
+
+
+def hits_of(service: str, matches: Sequence[Match]) -> list[Hit]:
+    """One for each page, under its canonical URL. What is no web address is dropped."""
+    hits: dict[str, Hit] = {}
+    for match in (match for match in matches if urls.web_address(match.id)):
+        hit = Hit(
+            id=urls.canonical(match.id),
+            backend=service,
+            title=_plain(match.title, LONGEST_TITLE) or pages.name_of(match.id),
+            text=_plain(match.text, LONGEST_SUMMARY),
+            score=round(1 - len(hits) / len(matches), 4),
+            original_score=match.score if abs(match.score) < float("inf") else 0,
+            url=match.raw["download"] if service == "arxiv" else match.id.strip(),
+            published=match.published,
+            content=match.content and match.content.encode(errors="ignore").decode(),
+        )
+        hits.setdefault(hit.id, hit)
+    return list(hits.values())
+
+
+def _plain(text: str, longest: int) -> str:
+    return "".join(filter(str.isprintable, " ".join(text[: 2 * longest].split())))[:longest]
+
+
+def _without_content(hit: Hit) -> Hit:
+    return hit.model_copy(update={"content": None})
+
+
+async def _ask_plugin(shelf: Shelf, name: str, query: str, limit: int) -> Sequence[Match]:
+    settings = shelf.settings
+    plugins = externals(settings.model_copy(update={"search_backends": [name]}))
+    request = SearchRequest(query, limit, shelf.root, None, None, settings)
+    reply = (await asyncio.to_thread(ask_all, plugins, request))[name]
+    if error := reply.error:
+        for _, value in plugins[0].config or ():
+            if isinstance(value, SecretStr) and value:
+                error = error.replace(value.get_secret_value(), "***")
+        raise EffectFailed(error)
+    if reply.matches and not any(urls.web_address(match.id) for match in reply.matches):
+        raise EffectFailed(
+            "it finds passages of the library, not URLs; name it in SEARCH_BACKENDS instead",
+            kind="unusable",
+        )
+    return reply.matches

@@ -1,0 +1,108 @@
+"""A run's documents as effects, so that it has their words whatever becomes of the sources."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.manifest import FileDamaged
+from ayextractor.research.material import DocumentCard
+from ayextractor.research.sources import library
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import Original, SourceText, read_text
+
+TEXT = "text"
+DOWNLOAD = "download"
+PARSED_TEXTS_KEPT = 64
+PROGRESS = {"queued": 0.0, "fetching": 0.2, "reading": 0.5, "done": 1.0, "failed": 1.0}
+UNREADABLE = (UnreadableDocument, ModelUnavailable)
+
+parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
+    SourceText.model_validate_json
+)
+
+
+def request_for(document_id: str) -> dict[str, str]:
+    """An id is enough: it follows from the content, or the run has pinned its analysis."""
+    return {"document_id": document_id}
+
+
+async def pinned_runs(ctx: Context) -> dict[str, str]:
+    """The library's documents and their runs, as they were when the run first looked."""
+
+    async def perform() -> bytes:
+        runs = await asyncio.to_thread(library.current_runs, ctx.service(Shelf).root)
+        return json.dumps(runs).encode()
+
+    pinned: dict[str, str] = json.loads(await ctx.effect("library", {}, perform))
+    return pinned
+
+
+async def text_of(ctx: Context, document_id: str) -> SourceText:
+    async def perform() -> bytes:
+        shelf = ctx.service(Shelf)
+        if document_id not in shelf.texts:
+            run_id = (await pinned_runs(ctx)).get(document_id)
+            if run_id is None:
+                raise EffectFailed(f"the text of {document_id} is no longer at hand")
+            run = DocumentFolder(shelf.root, document_id).run(run_id)
+            try:
+                shelf.texts[document_id] = await asyncio.to_thread(library.text_of_run, run)
+            except FileDamaged as error:
+                raise EffectFailed(str(error)) from error
+        return shelf.texts[document_id].model_dump_json(exclude_defaults=True).encode()
+
+    return parsed_text(await ctx.effect(TEXT, request_for(document_id), perform))
+
+
+async def texts_at_hand(ctx: Context, document_ids: Iterable[str]) -> list[SourceText]:
+    """For use while another effect is performed: what is in memory is not journalled again."""
+    texts = ctx.service(Shelf).texts
+    return [texts.get(id) or texts.setdefault(id, await text_of(ctx, id)) for id in document_ids]
+
+
+async def take_in(ctx: Context, original: Original) -> SourceText:
+    """Read a file or a download, unless the library has, while an effect is performed."""
+    shelf = ctx.service(Shelf)
+    text = await asyncio.to_thread(_as_analysed, shelf, original)
+    text = text or await read_text(original, shelf.settings)
+    shelf.texts.setdefault(text.document_id, text)
+    if text.origin.url and text.library_run is None:
+        shelf.downloads[text.document_id] = original
+        await keep_download(ctx, text.document_id)
+    return await text_of(ctx, text.document_id)
+
+
+async def keep_download(ctx: Context, document_id: str) -> None:
+    """Name a download's bytes in this run's journal, from which they are published."""
+
+    async def perform() -> bytes:
+        if original := ctx.service(Shelf).downloads.pop(document_id, None):
+            return original.source.content
+        raise EffectFailed(f"the download of {document_id} is no longer at hand")
+
+    await ctx.effect(DOWNLOAD, request_for(document_id), perform)
+
+
+def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
+    """Tell whoever watches how far a document has come."""
+    card = card.model_copy(update=changes)
+    card = card.model_copy(update={"progress": PROGRESS[card.status]})
+    ctx.record("document", **card.model_dump(mode="json"))
+    return card
+
+
+def _as_analysed(shelf: Shelf, original: Original) -> SourceText | None:
+    try:
+        run = library.run_of_bytes(shelf.root, original.sha256)
+        text = library.text_of_run(run) if run else None
+    except FileDamaged:
+        return None
+    if text is None or (original.origin.url and original.origin.url != text.origin.url):
+        return None
+    published = text.origin.published or original.origin.published
+    origin = original.origin.model_copy(update={"published": published})
+    return text.model_copy(update={"origin": origin})

@@ -1,0 +1,32 @@
+"""Keeping to a service's rate limit, across all the runs of a process."""
+
+import asyncio
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+POLL_SECONDS = 0.05
+
+
+class Pace:
+    """One request at a time to each host, and a pause between two."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._turns: dict[str, threading.Lock] = {}
+        self._ended: dict[str, float] = {}
+
+    @asynccontextmanager
+    async def turn(self, host: str) -> AsyncIterator[None]:
+        # Runs in different threads have different event loops, so the lock is a thread's.
+        lock = self._turns.setdefault(host, threading.Lock())
+        while not lock.acquire(blocking=False):
+            await asyncio.sleep(POLL_SECONDS)
+        try:
+            if host in self._ended:
+                await asyncio.sleep(self._ended[host] + self.seconds - time.monotonic())
+            yield
+        finally:
+            self._ended[host] = time.monotonic()
+            lock.release()

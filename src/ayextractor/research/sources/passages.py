@@ -1,0 +1,210 @@
+"""Searching passages: the pinned library's, and those of the run's own files and downloads."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ayextractor.chunking.passages import in_context
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ModelUnavailable
+from ayextractor.core.models.base import Frozen
+from ayextractor.embeddings.base import Vectors
+from ayextractor.embeddings.embedder import Embedder
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.manifest import FileDamaged
+from ayextractor.library.passage_files import read_passages
+from ayextractor.rag.external import BUILT_IN
+from ayextractor.rag.memory import PassageSet
+from ayextractor.rag.models import SearchHit, SearchResponse
+from ayextractor.rag.search import search_library
+from ayextractor.research.material import BackendHits, Hit
+from ayextractor.research.sources import library
+from ayextractor.research.sources.holding import pinned_runs, texts_at_hand
+from ayextractor.research.sources.rankings import SNIPPET_CHARACTERS, Ranking, merged
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import SourceText
+
+BACKEND_HITS_KEPT = 10
+BROAD_SEARCH = 150
+BROAD_DOCUMENTS = 16
+MOST_EMBEDDED_AT_ONCE = 600
+"""With more passages than this, only those that a query's words single out are embedded."""
+SHORTLIST = 100
+
+
+class Wish(Frozen):
+    query: str
+    depth: int
+    breadth: bool
+    settings: dict[str, Any] = {}
+    """The search settings that the stage's config sets."""
+
+    @property
+    def limit(self) -> int:
+        return max(BROAD_SEARCH, self.depth) if self.breadth else self.depth
+
+
+async def rank_library(ctx: Context, wish: Wish, additions: Sequence[str]) -> Ranking:
+    """An addition stands in for the library's document from the same file or URL."""
+
+    async def perform() -> bytes:
+        shelf, pinned = ctx.service(Shelf), await pinned_runs(ctx)
+        if not pinned:
+            return b"{}"
+        origins = [text.origin for text in await texts_at_hand(ctx, additions)]
+        places = [place for origin in origins if (place := origin.url or origin.path)]
+        try:
+            ranking, outdated = await asyncio.to_thread(search, shelf, pinned, places)
+        except ModelUnavailable as error:
+            raise EffectFailed(str(error)) from error
+        if outdated:
+            earlier = await _ranked(ctx, wish, outdated)
+            ranking = merged({"library": ranking, "pinned": earlier}, "rrf", {})
+        return ranking.model_dump_json(exclude_defaults=True).encode()
+
+    def search(
+        shelf: Shelf, pinned: dict[str, str], places: list[str]
+    ) -> tuple[Ranking, list[str]]:
+        """With the documents that were analysed again since, for which the index has moved on."""
+        now = library.current_runs(shelf.root)
+        replaced = {*additions, *(library.documents_at(shelf.root, places) if places else ())}
+        wanted = [id for id in pinned if id in now and id not in replaced]
+        same = [id for id in wanted if now[id] == pinned[id]]
+        found = search_library(
+            shelf.root,
+            wish.query,
+            _settings_for(wish, shelf),
+            limit=wish.limit,
+            document_ids=None if len(same) == len(now) else same,
+        )
+        return _kept(found, wish), [id for id in wanted if now[id] != pinned[id]]
+
+    request = {"in": "library", "without": additions, **wish.model_dump()}
+    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
+
+
+async def rank_texts(ctx: Context, wish: Wish, document_ids: Sequence[str]) -> Ranking:
+    async def perform() -> bytes:
+        ranking = await _ranked(ctx, wish, document_ids)
+        return ranking.model_dump_json(exclude_defaults=True).encode()
+
+    request = {"in": document_ids, **wish.model_dump()}
+    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
+
+
+async def _ranked(ctx: Context, wish: Wish, document_ids: Sequence[str]) -> Ranking:
+    shelf = ctx.service(Shelf)
+    settings = _settings_for(wish, shelf)
+    # A server holds only the library, so these passages need a back end of the program's own.
+    own = [name for name in settings.search_backends if name in BUILT_IN]
+    settings = settings.model_copy(update={"search_backends": own or ["keyword"]})
+    texts = await texts_at_hand(ctx, document_ids)
+    warnings = []
+    try:
+        (vector,) = await ctx.service(Embedder).embed([wish.query], queries=True, ctx=ctx)
+        passages = await _embedded(ctx, texts, wish.query, settings)
+    except ModelUnavailable as error:
+        warnings.append(f"files and downloads are searched by their words alone: {error}")
+        vector, passages = None, await _by_words(shelf, texts)
+    found = await asyncio.to_thread(passages.search, wish.query, vector, wish.limit, settings)
+    return _kept(found.model_copy(update={"warnings": found.warnings + warnings}), wish)
+
+
+def _settings_for(wish: Wish, shelf: Shelf) -> Settings:
+    return shelf.settings.model_copy(update=wish.settings)
+
+
+async def _embedded(
+    ctx: Context, texts: Sequence[SourceText], query: str, settings: Settings
+) -> PassageSet:
+    shelf, embedder = ctx.service(Shelf), ctx.service(Embedder)
+    name = ("vectors", *(text.document_id for text in texts))
+    if name in shelf.indexes:
+        return shelf.indexes[name]
+    for text in texts:
+        if text.library_run and not shelf.vectors.keys() >= text.passages.keys():
+            shelf.vectors |= await asyncio.to_thread(_analysed_vectors, shelf, text, embedder.model)
+    owners = {key: text for text in texts for key in text.passages}
+    needed = [key for key in owners if key not in shelf.vectors]
+    is_whole = len(needed) <= MOST_EMBEDDED_AT_ONCE
+    if not is_whole:
+        words = await _by_words(shelf, texts)
+        found = await asyncio.to_thread(words.search, query, None, SHORTLIST, settings)
+        chosen = [hit.id for hit in found.hits] or list(owners)[:: len(owners) // SHORTLIST]
+        owners = {key: owners[key] for key in chosen}
+        needed = [key for key in owners if key not in shelf.vectors]
+    if needed:
+        read = [in_context(owners[key].document, owners[key].passages[key]) for key in needed]
+        shelf.vectors |= zip(needed, await embedder.embed(read, ctx=ctx), strict=True)
+    passages = await asyncio.to_thread(_indexed, texts, {key: shelf.vectors[key] for key in owners})
+    if is_whole:
+        shelf.indexes[name] = passages
+    return passages
+
+
+async def _by_words(shelf: Shelf, texts: Sequence[SourceText]) -> PassageSet:
+    name = ("words", *(text.document_id for text in texts))
+    if name not in shelf.indexes:
+        shelf.indexes[name] = await asyncio.to_thread(_indexed, texts, None)
+    return shelf.indexes[name]
+
+
+def _indexed(texts: Sequence[SourceText], vectors: Mapping[str, Vectors] | None) -> PassageSet:
+    """Of the passages that have vectors; given none, of all."""
+    passages = PassageSet()
+    for text in texts:
+        if keys := [key for key in text.passages if vectors is None or key in vectors]:
+            rows = np.stack([vectors[key] for key in keys]) if vectors else None
+            own = [text.passages[key] for key in keys]
+            passages.add(text.document_id, text.origin.filename, own, rows)
+    return passages
+
+
+def _analysed_vectors(shelf: Shelf, text: SourceText, model: str) -> dict[str, Vectors]:
+    run = DocumentFolder(shelf.root, text.document_id).run(text.library_run or "")
+    with suppress(FileDamaged):
+        stored = read_passages(run, run.manifest())
+        if stored.vectors is not None and stored.model == model:
+            return dict(zip(text.passages, stored.vectors, strict=True))
+    return {}
+
+
+def _kept(found: SearchResponse, wish: Wish) -> Ranking:
+    hits = found.hits[: wish.depth]
+    if wish.breadth:
+        best = {hit.document_id: hit for hit in reversed(found.hits)}
+        leading = [hit for hit in found.hits if best[hit.document_id] is hit][:BROAD_DOCUMENTS]
+        hits = list({hit.id: hit for hit in (*hits, *leading)}.values())
+    kept = {hit.id for hit in hits}
+    return Ranking(
+        hits=list(map(_hit, hits)),
+        backends=[
+            BackendHits(
+                backend=each.backend,
+                hits=list(map(_hit, each.hits[: max(BACKEND_HITS_KEPT, wish.depth)])),
+                error=each.error,
+            )
+            for each in found.backends
+        ],
+        merge_log=[step for step in found.merge_log if step.id in kept],
+        warnings=found.warnings,
+        latency_ms={each.backend: round(each.latency_ms, 1) for each in found.backends},
+        raw={each.backend: each.raw for each in found.backends if each.raw is not None},
+    )
+
+
+def _hit(hit: SearchHit) -> Hit:
+    return Hit(
+        id=hit.id,
+        backend=hit.backend,
+        title=", ".join(filter(None, (hit.filename, hit.section))),
+        text=hit.text[:SNIPPET_CHARACTERS],
+        score=round(hit.score, 4),
+        original_score=round(hit.original_score, 4),
+        document_id=hit.document_id,
+        linked_by=next((link.name for link in hit.connections if link.name), None),
+    )

@@ -1,0 +1,48 @@
+"""What a run's searches and downloads are performed with. None of it is recorded."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.embeddings.base import Vectors
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.rag.memory import PassageSet
+from ayextractor.research.sources.fetching import Fetcher
+from ayextractor.research.sources.naming import check_sources
+from ayextractor.research.sources.texts import Original, SourceText
+
+
+@dataclass
+class Shelf:
+    """The library, and what this process has in memory of the run's documents."""
+
+    root: Path
+    settings: Settings
+    fetcher: Fetcher
+    texts: dict[str, SourceText] = field(default_factory=dict)
+    downloads: dict[str, Original] = field(default_factory=dict)
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    """By passage."""
+    indexes: dict[tuple[str, ...], PassageSet] = field(default_factory=dict)
+    """By the documents that they hold."""
+    outages: dict[str, str] = field(default_factory=dict)
+    """Why a service is not asked again in this run."""
+
+
+def source_services(root: Path, settings: Settings) -> list[object]:
+    return [Shelf(root, settings, Fetcher(settings))]
+
+
+async def checked_sources(ctx: Context, names: list[str]) -> list[str]:
+    """For the names of a swap. Whether a path exists depends on this machine, so it is an effect."""
+
+    async def perform() -> bytes:
+        try:
+            return json.dumps(check_sources(names, ctx.service(Shelf).settings)).encode()
+        except ConfigurationError as error:
+            raise EffectFailed(str(error)) from error
+
+    checked: list[str] = json.loads(await ctx.effect("sources", names, perform))
+    return checked

@@ -1,0 +1,90 @@
+"""How much a document counts: its trust, and the group of those that are no second opinion."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+
+from ayextractor.config.corpus import CorpusSettings
+from ayextractor.core.models import DocumentFingerprint
+from ayextractor.engine.context import Context
+from ayextractor.library.likeness import BUCKET_CANDIDATES, buckets_of, compare
+from ayextractor.research.sources import urls
+from ayextractor.research.sources.holding import texts_at_hand
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import Origin, SourceText
+
+DEFAULT_TRUST = {"library": 1.0, "file": 1.0, "url": 0.9, "arxiv": 0.9, "github": 0.8, "web": 0.6}
+PLUGIN_TRUST = 0.8
+
+
+def trust_in(origin: Origin, rules: Mapping[str, float]) -> float:
+    """The longest host or pattern that fits decides, and else the kind."""
+    host = f".{urls.host_of(origin.url)}" if origin.url else ""
+    places = (origin.filename, origin.path, origin.url)
+    names = [name.lower().replace("\\", "/") for name in places if name]
+    rules = {rule.lower().replace("\\", "/"): trust for rule, trust in rules.items()}
+    fitting = [
+        rule
+        for rule in rules
+        if host.endswith(f".{rule.removeprefix('www.').lstrip('.')}")
+        or any(name == rule or fnmatchcase(name, rule) for name in names)
+    ]
+    if fitting:
+        return rules[max(sorted(fitting), key=len)]
+    return rules.get(origin.kind, DEFAULT_TRUST.get(origin.kind, PLUGIN_TRUST))
+
+
+async def groups_with(
+    ctx: Context, earlier: Mapping[str, str], document_ids: Sequence[str]
+) -> dict[str, str]:
+    """The groups of the earlier documents, which stay as they are, and of these."""
+    ids = list(dict.fromkeys([*earlier, *document_ids]))
+    if len(ids) == len(earlier):
+        return dict(earlier)
+
+    async def perform() -> bytes:
+        texts = await texts_at_hand(ctx, ids)
+        return json.dumps(grouped(texts, earlier, ctx.service(Shelf).settings)).encode()
+
+    groups: dict[str, str] = json.loads(await ctx.effect("groups", [ids, earlier], perform))
+    return groups
+
+
+def grouped(
+    texts: Sequence[SourceText], earlier: Mapping[str, str], thresholds: CorpusSettings
+) -> dict[str, str]:
+    """A group is named after its first member: by its site, or else by its id."""
+    prints = list(map(_fingerprint, texts))
+    sites = [text.origin.url and urls.site_of(text.origin.url) for text in texts]
+    firsts = list(range(len(texts)))
+
+    def first(at: int) -> int:
+        while firsts[at] != at:
+            at = firsts[at]
+        return at
+
+    met: defaultdict[int | str, list[int]] = defaultdict(list)
+    for at, (own, site) in enumerate(zip(prints, sites, strict=True)):
+        keys: list[int | str] = [*buckets_of(own), *filter(None, [site])]
+        for other in {other for key in keys for other in met[key][:BUCKET_CANDIDATES]}:
+            if (site and site == sites[other]) or compare(own, prints[other], thresholds):
+                low, high = sorted((first(at), first(other)))
+                firsts[high] = low
+        for key in keys:
+            met[key].append(at)
+    names = [
+        earlier.get(text.document_id) or site or text.document_id
+        for text, site in zip(texts, sites, strict=True)
+    ]
+    return {text.document_id: names[first(at)] for at, text in enumerate(texts)} | dict(earlier)
+
+
+def _fingerprint(text: SourceText) -> DocumentFingerprint:
+    return DocumentFingerprint(
+        exact_hash=text.sha256,
+        timestamp=datetime.min.replace(tzinfo=UTC),
+        source_format=text.format,
+        **dict(text.fingerprints),
+    )

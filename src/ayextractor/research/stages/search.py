@@ -1,0 +1,174 @@
+"""The search stage: every source is asked every query, and the answers become one list."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from ayextractor.config.search import MergeStrategy, SearchSettings, Weight
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.registry import register
+from ayextractor.rag.external import BUILT_IN, backend_classes
+from ayextractor.research.goal import Goal
+from ayextractor.research.material import DocumentCard, Found, Ingested, QueryHits
+from ayextractor.research.sources.downloading import hit_for
+from ayextractor.research.sources.files import read_files
+from ayextractor.research.sources.finding import rank_service
+from ayextractor.research.sources.holding import pinned_runs
+from ayextractor.research.sources.naming import Place, place_named
+from ayextractor.research.sources.passages import Wish, rank_library, rank_texts
+from ayextractor.research.sources.rankings import Ranking, merged
+from ayextractor.research.sources.services import checked_sources
+from ayextractor.research.state import Queries
+
+DEFAULTS = SearchSettings()
+ADDITIONS = "read"
+"""The name of the run's own files and downloads among the places that are searched."""
+
+
+def _offer_backends(schema: dict[str, Any]) -> None:
+    choices = {"type": "string", "enum": [*BUILT_IN, *backend_classes()]}
+    schema.update(items=choices, uniqueItems=True)
+
+
+class SearchConfig(Frozen):
+    sources: list[str] = Field(
+        default=[], description="Where to look, as --source names it. Empty: as the run was told."
+    )
+    search_backends: list[str] = Field(
+        default=DEFAULTS.search_backends,
+        min_length=1,
+        title="Back ends",
+        description="Who ranks the passages.",
+        json_schema_extra=_offer_backends,
+    )
+    search_merge_strategy: MergeStrategy = Field(
+        default=DEFAULTS.search_merge_strategy,
+        title="Merge",
+        description="How the rankings of back ends, and of sources, become one.",
+    )
+    search_weights: dict[str, Weight] = Field(
+        default={}, title="Weights", description="For the weighted merge. Others weigh 1."
+    )
+    search_max_hops: int = Field(
+        default=DEFAULTS.search_max_hops,
+        ge=0,
+        le=4,
+        title="Hops",
+        description="The longest chain of linked passages.",
+    )
+    source_documents_per_query: int = Field(
+        default=3,
+        ge=1,
+        le=50,
+        title="Results",
+        description="How many of a service's results go on to be fetched, for each query.",
+    )
+
+    @field_validator("sources")
+    @classmethod
+    def _no_passwords(cls, names: list[str]) -> list[str]:
+        if any("@" in name.partition("://")[2].partition("/")[0] for name in names):
+            raise ValueError("an address may not hold a password, which the run would record")
+        return names
+
+
+@dataclass(frozen=True)
+class Asked:
+    goal: Goal
+    query: Queries
+    previous_search: Found | None
+    previous_ingest: Ingested | None
+
+
+@register("search.multi", version="1.0.0", label="All sources")
+async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
+    sources = await checked_sources(ctx, config.sources) if config.sources else data.goal.sources
+    places = list(map(place_named, sources))
+    if any(place.kind == "library" for place in places) and not await pinned_runs(ctx):
+        ctx.warn("the library is empty; add documents with `analyze`, or name a --source")
+    seen = data.previous_search.sources if data.previous_search else []
+    cards = {
+        p.target: await _files(ctx, p.target, p.target not in seen)
+        for p in places
+        if p.kind == "path"
+    }
+    fetched = data.previous_ingest.fetched if data.previous_ingest else {}
+    ids = [card.document_id for listed in cards.values() for card in listed if card.document_id]
+    additions = list(dict.fromkeys([*ids, *(id for found in fetched.values() for id in found)]))
+    settings = config.model_dump(include=set(SearchSettings.model_fields))
+
+    async def ask(query: str) -> Ranking:
+        wish = Wish(
+            query=query, depth=data.query.depth, breadth=data.query.breadth, settings=settings
+        )
+        rankings = await _rankings(ctx, wish, places, additions, config.source_documents_per_query)
+        return merged(rankings, config.search_merge_strategy, config.search_weights)
+
+    queries = list(dict.fromkeys(data.query.queries))
+    answers = dict(zip(queries, await ctx.map(ask, queries, limit=1), strict=True))
+    _report(ctx, answers)
+    named = (hit_for(p) for p in places if p.kind in ("url", "paper", "repository"))
+    return Found(
+        merge_strategy=config.search_merge_strategy,
+        queries=[
+            QueryHits(query=query, hits=each.hits, backends=each.backends, merge_log=each.merge_log)
+            for query, each in answers.items()
+        ],
+        sources=sources,
+        named=[hit for hit in named if hit.id not in fetched],
+        cards=[card for path, listed in cards.items() if path not in seen for card in listed],
+        additions=additions,
+        documents_per_query=config.source_documents_per_query,
+    )
+
+
+async def _files(ctx: Context, path: str, is_new: bool) -> list[DocumentCard]:
+    try:
+        cards = await read_files(ctx, path)
+    except EffectFailed as error:
+        cards = [DocumentCard(key=path, title=path, kind="file", status="failed", error=str(error))]
+    for card in cards:
+        if is_new and card.error:
+            ctx.missing(f"{card.key} was not read: {card.error}", lasting=True)
+    return cards
+
+
+async def _rankings(
+    ctx: Context, wish: Wish, places: list[Place], additions: list[str], wanted: int
+) -> dict[str, Ranking]:
+    async def guarded(name: str, asked: Awaitable[Ranking]) -> Ranking:
+        try:
+            return await asked
+        except EffectFailed as error:
+            return Ranking.failed(name, error)
+
+    asked: dict[str, Awaitable[Ranking]] = {}
+    if additions:
+        asked[ADDITIONS] = rank_texts(ctx, wish, additions)
+    for place in places:
+        if place.kind == "library":
+            asked[place.target] = rank_library(ctx, wish, additions)
+        elif place.kind == "service":
+            asked[place.target] = rank_service(ctx, place.target, wish.query, wanted)
+    # Each is left to finish, so that what it has taken from outside is recorded.
+    outcomes = await asyncio.gather(*map(guarded, asked, asked.values()), return_exceptions=True)
+    rankings = {}
+    for name, outcome in zip(asked, outcomes, strict=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        rankings[name] = outcome
+    return rankings
+
+
+def _report(ctx: Context, answers: dict[str, Ranking]) -> None:
+    ctx.record("searched", latency_ms={query: each.latency_ms for query, each in answers.items()})
+    failed = {b.backend: b.error for each in answers.values() for b in each.backends if b.error}
+    for backend, error in failed.items():
+        ctx.missing(f"{backend} was not searched: {error}")
+    for warning in dict.fromkeys(w for each in answers.values() for w in each.warnings):
+        if not any(error in warning for error in failed.values()):
+            ctx.warn(warning)
