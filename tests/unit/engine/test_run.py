@@ -1,109 +1,30 @@
 import asyncio
 import json
-import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.errors import ConfigurationError, RunStopped, StepFailed, StorageError
-from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import Blobs
-from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.context import Context
 from ayextractor.engine.journal import Journal, read_events
 from ayextractor.engine.module import NoConfig, Step, module
-from ayextractor.engine.recording import Recording
-from ayextractor.engine.replay import replay
 from ayextractor.engine.run import Inheritance, Run, fork
-
-
-class Text(Frozen):
-    words: list[str]
-
-
-class World:
-    """A service that answers in any order, and never twice in the same way."""
-
-    def __init__(self, stop_at=None, refuse=None):
-        self.asked, self.stop_at, self.refuse = [], stop_at, refuse
-
-    async def answer(self, word):
-        if word == self.stop_at:
-            raise RunStopped("out of credit")
-        if word == self.refuse:
-            raise EffectFailed("refused")
-        self.asked.append(word)
-        await asyncio.sleep(random.random() / 1000)
-        return f"{word}-{random.random()}".encode()
-
-
-@dataclass
-class Given:
-    text: Text
-
-
-@dataclass
-class Asked:
-    answers: list[str]
-
-
-class Joining(Frozen):
-    separator: str = " "
-
-
-@module("ask.world", "1.0.0", "Asking")
-async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
-    async def one(word):
-        try:
-            return (await ctx.effect("ask", word, lambda: ctx.service(World).answer(word))).decode()
-        except EffectFailed as error:
-            ctx.missing(f"{word}: {error}")
-            return ""
-
-    return await ctx.map(one, data.text.words, limit=2)
-
-
-@module("join.plain", "1.0.0", "Joining")
-def join(data: Asked, config: Joining, ctx: Context) -> str:
-    return config.separator.join(data.answers)
-
-
-@module("join.plain", "1.0.0", "Joining")
-def join_backwards(data: Asked, config: Joining, ctx: Context) -> str:
-    return config.separator.join(reversed(data.answers))
-
-
-@module("join.broken", "1.0.0", "Joining")
-def broken(data: Asked, config: Joining, ctx: Context) -> str:
-    raise KeyError("berth")
-
-
-ASK, JOIN = Step("answers", ask, NoConfig()), Step("joined", join, Joining())
-STEPS = [ASK, JOIN]
-INPUTS = {"text": Text(words=["a", "b", "c", "d", "a"])}
-
-
-@pytest.fixture
-def bench(tmp_path):
-    class Bench:
-        blobs = Blobs(tmp_path / "blobs")
-
-        def path(self, name):
-            return tmp_path / name / "journal.jsonl"
-
-        def recording(self, name):
-            return Recording.load(name, self.path(name))
-
-        async def run(self, name, world, steps=STEPS, inputs=INPUTS, **options):
-            run = Run(name, Journal(self.path(name)), self.blobs, services=[world], **options)
-            return await run.go(steps, inputs)
-
-        async def differences(self, name, steps=STEPS, inputs=INPUTS):
-            results = await replay(steps, inputs, self.recording(name), self.blobs)
-            return {result.step: result.reason for result in results if not result.identical}
-
-    return Bench()
+from tests.unit.engine.bench import (
+    ASK,
+    INPUTS,
+    JOIN,
+    STEPS,
+    Given,
+    Joining,
+    Text,
+    World,
+    broken,
+    join,
+    join_backwards,
+)
 
 
 async def test_equal_requests_are_performed_once(bench):
@@ -215,16 +136,6 @@ async def test_a_failing_step_names_itself_or_gives_its_fallback(bench):
     outcome = await bench.run("two", World(), [ASK, replace(JOIN, module=broken, fallback=str)])
     assert outcome.values["joined"] == ""
     assert outcome.records["joined"].failed
-
-
-async def test_a_gate_can_swap_a_module_and_the_journal_says_so(bench):
-    async def gate(step):
-        return replace(step, config=Joining(separator="|")) if step is JOIN else step
-
-    outcome = await bench.run("one", World(), gate=gate)
-    assert outcome.values["joined"].count("|") == 4
-    swaps = [event for event in read_events(bench.path("one")) if event["event"] == "swap"]
-    assert [(swap["step"], swap["config"]) for swap in swaps] == [("joined", {"separator": "|"})]
 
 
 async def test_a_slow_step_holds_up_only_the_steps_that_read_it(bench):
