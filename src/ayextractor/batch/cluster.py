@@ -93,11 +93,15 @@ class Cluster:
 
     def links(self, number: int, settings: ComputeSettings) -> list["ActorLink"]:
         """Actors get a share of a GPU only if the settings ask for one and the cluster has any."""
+        import ray
+
         gpus = int(self.resources.get("GPU", 0))
         wanted = any(getattr(settings, name) in PACKAGES for name in ComputeSettings.model_fields)
         # Ray counts in steps of 0.0001, and one actor's share must come from one device.
         share = 10_000 // -(-number // gpus) / 10_000 if wanted and gpus else 0
-        return [ActorLink(self, share) for _ in range(number)]
+        needs: Any = {"num_cpus": 1, "num_gpus": share, "scheduling_strategy": "SPREAD"}
+        actor_class = ray.remote(max_concurrency=2, **needs)(Relay)
+        return [ActorLink(self, actor_class) for _ in range(number)]
 
 
 class Relay:
@@ -133,26 +137,16 @@ class Relay:
 
 
 class ActorLink:
-    def __init__(self, cluster: Cluster, gpu_share: float) -> None:
+    def __init__(self, cluster: Cluster, actor_class: Any) -> None:
         self._cluster = cluster
-        self._gpu_share = gpu_share
+        self._actor_class = actor_class
         self._actor: Any = None
 
     async def ready(self) -> None:
         import ray
 
         for attempt in range(1, STARTS + 1):
-            self._actor = (
-                self._actor
-                or ray.remote(Relay)
-                .options(  # type: ignore[attr-defined]
-                    num_cpus=1,
-                    num_gpus=self._gpu_share,
-                    max_concurrency=2,
-                    scheduling_strategy="SPREAD",
-                )
-                .remote()
-            )
+            self._actor = self._actor or self._actor_class.remote()
             try:
                 version = await self._started()
                 break
