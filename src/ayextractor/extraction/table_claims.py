@@ -21,7 +21,7 @@ MAX_MERGED_CHARACTERS = 1000
 """How far down the table a label reaches over rows that have none."""
 
 _NO_VALUE = re.compile(r"[-–—.…?*\s]*|n/?a|n\.[ad]\.|nd|nr", re.IGNORECASE)
-_ANSWER = re.compile(r"(?:yes|no|not|oui|non)(?: .*)?|true|false|none|all", re.IGNORECASE)
+_ANSWER = re.compile(r"(?:yes|no|not|oui|non)(?: .*)?|true|false|none|all|[a-z]{4,}ed", re.IGNORECASE)
 _HEADER_UNIT = re.compile(
     r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,20})[)\]]$"
     r"|(?:,| in| en) (?P<bare>[%€$£]|[A-Z]{3})$|(?P<percent>%)$"
@@ -33,6 +33,7 @@ _DATE_HEADER = re.compile(
     r"|création|naissance|launch|release",
     re.IGNORECASE,
 )
+_PARTICIPLE = re.compile(r"\w{3}ed$| (?:at|by|for|from|in|of|on|to|with|à|de|en|par)$")
 _NOTE_MARKS = "*†‡§: "
 
 
@@ -121,6 +122,7 @@ def _row_claims(table: _Table, row: TableRow, labelled: TableRow, group: str) ->
             subject=subject,
             predicate=header.strip(_NOTE_MARKS),
             object=cell.text,
+            verb=_verb(header.strip(_NOTE_MARKS), table.block.language),
             qualifiers={"group": f"({group})"} if group else {},
             temporal_scope=_year_scope(header) or _year_scope(subject),
             value=value,
@@ -130,6 +132,14 @@ def _row_claims(table: _Table, row: TableRow, labelled: TableRow, group: str) ->
             subject_entity=None if _SUMMARY_ROW.fullmatch(subject) else _mention(label),
             object_entity=_mention(cell) if not value and _is_name(cell.text) else None,
         )
+
+
+def _verb(header: str, language: str) -> str:
+    """A row has an "Owner", and is "Built by"."""
+    be, have = ("être", "avoir") if language == "fr" else ("be", "have")
+    if header == "is":
+        return be
+    return f"{be if _PARTICIPLE.search(header) else have} {header.lower()}"
 
 
 def _is_fact(header: str, cell: str) -> bool:

@@ -34,7 +34,17 @@ def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
     _join_capitalised_nouns(grouping, expansions)
     join_short_names(grouping)
     _join_initials(grouping)
+    _join_possessions(grouping)
     return grouping
+
+
+def _join_possessions(grouping: Grouping) -> None:
+    """Join "Mr. Holt's nephew" to "Holt's nephew", if Mr. Holt is Holt."""
+    first: dict[tuple[Group, str], str] = {}
+    for form in grouping.forms:
+        owner, mark, held = form.name.replace("’", "'").rpartition("'s ")
+        if mark and owner in grouping:
+            grouping.join(form.name, first.setdefault((grouping[owner], held.lower()), form.name))
 
 
 def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:

@@ -24,7 +24,10 @@ from ayextractor.graph.model import (
 from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.selection import choose_entities, claims_needed_alone
+from ayextractor.graph.stories import telling_claims
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+
+MIN_VALUE_CONFIDENCE = 0.6
 
 _Statement = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
@@ -45,8 +48,9 @@ def build_graph(
     candidates = with_every_occurrence(entities.items, document, chunk_map)
     chosen = {e.id: e for e in choose_entities(candidates, claims, entities, indexed)}
 
-    statements = _relation_statements(claims, entities, relations, chosen)
-    values, value_statements = _values(claims, entities, chosen, chunk_map)
+    telling = telling_claims(claims, entities)
+    statements = _relation_statements(telling, entities, relations, chosen)
+    values, value_statements = _values(telling, entities, chosen, chunk_map)
     edges = [
         consolidate(source, relation, target, group, chunk_map, confidence_boost)
         for (source, relation, target, _), group in (statements | value_statements).items()
@@ -124,6 +128,8 @@ def _values(
     for claim in claims:
         value, subject = claim.value, entities.of(claim.subject_entity)
         if value is None or subject is None or subject.id not in chosen:
+            continue
+        if claim.confidence < MIN_VALUE_CONFIDENCE:
             continue
         measure = value.attribute.casefold(), value.number, value.unit
         node_id = typed_id("value", subject.id, measure, time_key(claim.temporal_scope))

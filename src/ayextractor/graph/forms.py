@@ -45,7 +45,8 @@ class Form:
         limit = MAX_NAME_WORDS if self.proper else MAX_NOUN_PHRASE_WORDS
         if len(self.words) > limit or len(self.name) > MAX_NAME_CHARACTERS:
             return False
-        if is_acronym(self.name) and any(mention.proper for mention in self.mentions):
+        is_defined = not self.mentions
+        if is_acronym(self.name) and (is_defined or any(m.proper for m in self.mentions)):
             return True
         if not self.proper and not PERSONAL_PRONOUNS.isdisjoint(self.words):
             return False
@@ -104,6 +105,7 @@ class Grouping:
 
     def __init__(self, forms: list[Form]) -> None:
         self.forms = forms
+        self.spellings = {form.words for form in forms}
         self._groups = {form.name: Group(form) for form in forms}
 
     def __contains__(self, name: str) -> bool:

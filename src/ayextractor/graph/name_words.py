@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Sex = Literal["male", "female"]
+Sex = Literal["m", "f"]
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -39,14 +39,14 @@ TITLES = HONORIFICS | _spellings(
 TITLE_SEX: dict[str, Sex] = {
     **dict.fromkeys(
         word_set("mr sir uncle lord master king prince duke count baron emperor father brother"),
-        "male",
+        "m",
     ),
     **dict.fromkeys(
         word_set(
             "mrs miss ms aunt lady dame queen princess duchess countess baroness empress mother "
             "sister"
         ),
-        "female",
+        "f",
     ),
 }
 WIFE_TITLES = word_set("mrs lady duchess countess baroness")
@@ -54,10 +54,18 @@ WIFE_TITLES = word_set("mrs lady duchess countess baroness")
 DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}
 """A bare surname means the bearer of one of these only where the text knows no other."""
 
-GENERATIONS = _spellings("jr/junior/fils sr/senior")
+SHORT_SPELLINGS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
+NATIONS = (("us",), ("uk",), ("united", "states"))
+"""What a body's name may do without at home."""
+DIVISIONS = word_set(
+    """air central east eastern equatorial far great greater inner latin little lower middle
+    northern old outer real royal southern upper western"""
+)
+"""Words that make another name of the name after them."""
+GENERATIONS = _spellings("jr/junior/fils/younger sr/senior/pere/elder")
 LEGAL_FORMS = _spellings(
     "inc/incorporated/corp/corporation/co/company/cie/compagnie ltd/limited plc llc llp gmbh ag "
-    "sa sas sarl nv bv spa oy ab pty"
+    "sa sas sarl nv bv spa oy ab pty com"
 )
 TRADE_WORDS = word_set(
     """
@@ -83,50 +91,16 @@ PLACE_WORDS = TRADE_WORDS | word_set(
 
 PLACES_THAT_ARE_SURNAMES = word_set(
     """
-    adelaide alberta amazon america austin berlin boston carolina chad charlotte chester cleveland
-    columbia dallas denver england florence france geneva georgia hamilton holland houston hudson
-    india ireland israel jackson jordan kent lancaster lincoln london lyon madison milan nancy
-    orlando oxford paris perth phoenix poland richmond rome santiago scotland spain sydney victoria
-    virginia wales washington wellington windsor york
+    adelaide alberta amazon austin carolina chad charlotte chester cleveland columbia dallas denver
+    florence georgia hamilton houston hudson jackson jordan kent lancaster lincoln madison nancy
+    orlando perth phoenix richmond santiago sydney victoria virginia washington wellington windsor
+    york
     """
 )
 
-GIVEN_NAMES: dict[str, Sex] = {
-    **dict.fromkeys(
-        word_set(
-            """
-            aaron abraham adam ahmed alain alan albert alexander alexandre alfred ali andre andrew
-            anthony antoine antonio arthur barack ben benjamin bernard bill bob brian bruce carl
-            carlos charles christian christopher daniel david dennis dick donald douglas edmund
-            edward emile emmanuel eric ernest etienne francis francois frank franklin fred
-            frederick gary george georges giovanni gregory guillaume gustave hans harold harry
-            henri henry herbert howard hugh ian isaac ivan jack jacob jacques james jason jean jeff
-            jim joe johann john jonathan jose joseph juan jules julien karl keith kenneth kevin
-            larry laurent lawrence leo louis luc luis luke marc marcel marco mark martin matthew
-            michael michel mike mohammed nathan nicholas nicolas oliver olivier omar patrick paul
-            pedro peter philip philippe pierre ralph raymond rene richard robert roger ronald
-            samuel scott simon stephen steve steven theodore thomas tim timothy tom victor vincent
-            vladimir walter wilhelm will william winston
-            """
-        ),
-        "male",
-    ),
-    **dict.fromkeys(
-        word_set(
-            """
-            ada agnes aisha alice amanda amelia amy ana angela ann anna anne barbara beatrice betty
-            brigitte carol caroline catherine cecile charlotte christine claire clara deborah diana
-            dorothy edith eleanor elena elisabeth elise elizabeth ellen emily emma esther eva fanny
-            fatima florence frances francoise grace hannah harriet helen helene hillary ingrid
-            irene isabel isabelle jacqueline jane janet jeanne jennifer jessica joan josephine
-            judith julia julie karen kate katherine laura linda lisa louise lucie lucy lydia
-            madeleine margaret marguerite maria marie martha mary maya michelle monique nancy
-            natalie nathalie nicole nora olga olivia patricia priya rachel rebecca rosa rosalind
-            rose ruth sandra sara sarah simone sofia sophia sophie susan suzanne sylvie teresa
-            therese ursula victoria virginia
-            """
-        ),
-        "female",
-    ),
-}
-"""Enough common given names to keep "Mr. Curie" from "Marie Curie"."""
+NICKNAMES = _spellings(
+    "william/bill/will/billy robert/bob/rob richard/dick/rick james/jim/jimmy joseph/joe "
+    "thomas/tom/tommy michael/mike david/dave stephen/steve timothy/tim benjamin/ben samuel/sam "
+    "anthony/tony christopher/chris edward/ted/ed frederick/fred jeffrey/jeff daniel/dan "
+    "elizabeth/liz/betty katherine/kate margaret/maggie jennifer/jenny susan/sue"
+)

@@ -9,14 +9,14 @@ from ayextractor.graph.name_words import (
     ARTICLES,
     EPITHETS,
     GENERATIONS,
-    GIVEN_NAMES,
     HONORIFICS,
     LEGAL_FORMS,
     LINKING_WORDS,
+    SHORT_SPELLINGS,
     TITLE_SEX,
     TITLES,
-    Sex,
 )
+from ayextractor.nlp.known_names import GIVEN_NAMES
 
 # A mark between digits and a trailing + or # belong to the word: 1.5 is not 15, nor C++ C.
 # So do the vowel signs of Indic scripts and Thai and the voicing marks of kana, which \w lacks.
@@ -59,7 +59,10 @@ def normal_words(name: str) -> Words:
     words = words_of(_POSSESSIVE.sub("", name).replace(" & ", " and "))
     # The capitals of "UN R155" and "LA County" are no articles.
     has_article = len(words) > 1 and words[0] in ARTICLES and not name[:2].isupper()
-    return words[1:] if has_article else words
+    words = words[1:] if has_article else words
+    if len(words) > 1 and words[0] in SHORT_SPELLINGS and name.lstrip()[:1].isupper():
+        return (SHORT_SPELLINGS[words[0]], *words[1:])
+    return words
 
 
 def joined(words: Sequence[str]) -> str:
@@ -104,7 +107,9 @@ def initials_of(words: Words) -> list[str]:
     every = "".join(word[0] for word in words)
     main = "".join(word[0] for word in words if word not in LINKING_WORDS)
     # Two letters are too few to tell that a word was skipped.
-    return [every] * (len(every) > 1) + [main] * (2 < len(main) < len(every))
+    ways = [every] * (len(every) > 1) + [main] * (2 < len(main) < len(every))
+    # A body keeps its initials when its name grows: "Centers for Disease Control and Prevention".
+    return ways + [main[:-1]] * (len(main) > 3 and words[-2] == "and")
 
 
 @dataclass(frozen=True, order=True)
@@ -117,7 +122,7 @@ class NameParts:
     legal_form: str = ""
 
     @property
-    def sex(self) -> Sex | None:
+    def sex(self) -> str | None:
         given = GIVEN_NAMES.get(self.core[0]) if len(self.core) > 1 else None
         return TITLE_SEX.get(self.title) or given
 
@@ -145,6 +150,7 @@ def has_honorific(words: Words) -> bool:
 def personal_parts(words: Words) -> NameParts:
     generation = GENERATIONS.get(words[-1], "") if len(words) > 1 else ""
     words = words[:-1] if generation else words
+    words = words[:-1] if generation and words[1:] and words[-1] == "the" else words
     core = without_titles(words)
     titles = [TITLES[word] for word in words[: -len(core)] if word in TITLES]
     # A name that is called twice, as in "Anna, Anna!", may be read as one.

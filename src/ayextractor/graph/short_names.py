@@ -8,8 +8,10 @@ from math import inf
 from ayextractor.graph.forms import Form, Group, Grouping
 from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
+    DIVISIONS,
     EPITHETS,
-    GIVEN_NAMES,
+    NATIONS,
+    NICKNAMES,
     LINKING_WORDS,
     NAME_PARTICLES,
     PLACE_WORDS,
@@ -26,6 +28,8 @@ from ayextractor.graph.names import (
     personal_parts,
     without_titles,
 )
+from ayextractor.nlp.english import ENGLISH
+from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES
 
 MAX_PERSONAL_WORDS = 4
 # A word that this many names share identifies none of them.
@@ -38,6 +42,10 @@ GIVEN_NAME_REACH = 4000
 SURNAME_REACH = 12_000
 # A person who is named in full this often is known by the surname anywhere in the text.
 MIN_MENTIONS_TO_BE_KNOWN = 3
+# A name that the tagger does not know for a person's is joined only where it is new and rare.
+STRANGER_REACH = 600
+MAX_MENTIONS_OF_A_STRANGER = 12
+_ADJECTIVE_ENDINGS = ("al", "an", "ed", "ese", "ic", "ing", "ish", "ive")
 # A tagger takes some surnames for places, but not nearly every time.
 MIN_PERSON_SHARE = 0.25
 MIN_MENTIONS_TO_TRUST_A_TYPE = 3
@@ -56,7 +64,7 @@ def join_short_names(grouping: Grouping) -> None:
     nouns = {form.words for form in grouping.forms if not form.proper}
     for name in sorted(_distinct_names(grouping), key=lambda n: n.parts.detail, reverse=True):
         core = name.parts.core
-        namesakes = fuller[core if len(core) == 1 else (core[0][0], core[-1])]
+        namesakes = fuller[core if len(core) == 1 else _initial_and_surname(core)]
         namesakes = namesakes + fuller[core] if len(core) > 1 else namesakes
         is_common_word = not name.personal and len(core) == 1 and name.form.words in nouns
         if len(namesakes) <= MAX_NAMESAKES and not is_common_word:
@@ -70,8 +78,13 @@ def join_short_names(grouping: Grouping) -> None:
 
 def _keys(core: Words) -> list[Words]:
     """The ways in which a shorter name may find this one."""
-    keys = [core[:1], core[-1:], core[:2], core[-2:], (core[0][0], core[-1])]
-    return list(dict.fromkeys(keys))
+    keys = [core[:1], core[-1:], core[:2], core[-2:], _initial_and_surname(core)]
+    keys += [core[len(nation) :] for nation in NATIONS if core[: len(nation)] == nation]
+    return list(dict.fromkeys(filter(None, keys)))
+
+
+def _initial_and_surname(core: Words) -> Words:
+    return NICKNAMES.get(core[0], core[0])[0], core[-1]
 
 
 def _distinct_names(grouping: Grouping) -> list[_Name]:
@@ -112,7 +125,7 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         elif long.personal and _is_personal_name(long):
             if _fits_person(short, long, namesakes, grouping):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
-        elif _fits_thing(short.parts, long.parts, own, group):
+        elif _fits_thing(short.parts, long.parts, own, group) or _is_last_name(short, long, grouping):
             fits.append(group)
     allowed = (group for group in dict.fromkeys(fits or dependants) if group not in barred)
     fits = sorted(allowed, key=lambda group: -group.count)
@@ -160,6 +173,9 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         return not few.title and not many.generation and _fits_title(few, many, own, other)
     if len(few.core) > 1:
         return few.generation == many.generation and _shortens_full_name(few.core, many.core)
+    if short.form.name.startswith("M. ") and len(many.core[0]) == 1:
+        # Beside "J. Roux", the "M." is an initial too.
+        return False
     if is_number(many.core[-1]):
         return False
     if few.core[0] == many.core[-1]:
@@ -173,8 +189,36 @@ def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:
     """A tagger takes many a surname for a place or a firm, so one or two votes prove nothing."""
     is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
     if own.count < MIN_MENTIONS_TO_TRUST_A_TYPE:
-        return is_place and short.core[-1] in PLACES_THAT_ARE_SURNAMES
+        return is_place and _is_known_place(short.core)
     return is_place or own.differs_in_type(other)
+
+
+def _is_known_place(words: Words) -> bool:
+    return words[-1] in PLACES_THAT_ARE_SURNAMES or " ".join(words) in PLACES
+
+
+def _is_last_name(short: _Name, long: _Name, grouping: Grouping) -> bool:
+    """Whether "Okafor" is "Amara Okafor", whom a tagger that lacks both words takes for a firm."""
+    few, many = short.parts.core, long.parts.core
+    own, other = grouping[short.form.name], grouping[long.form.name]
+    if len(many) != 2 or many[1:] != few or long.parts.legal_form or _is_known_place(few):
+        return False
+    is_plain = all(word.istitle() and word.isalpha() for word in long.form.name.split())
+    is_kind = not PLACE_WORDS.isdisjoint(many) or many[0] in DIVISIONS or many[0] in PLACES
+    is_ordinary = any(word in ENGLISH.noun_types or word in ENGLISH.person_nouns for word in many)
+    if not is_plain or is_kind or is_ordinary or many[0].endswith(_ADJECTIVE_ENDINGS):
+        return False
+    is_rare = own.count + other.count <= MAX_MENTIONS_OF_A_STRANGER
+    return is_rare and many[:1] not in grouping.spellings and 0 < _lead(own, other) <= STRANGER_REACH
+
+
+def _lead(short: Group, long: Group) -> float:
+    """How long before the first short name the full one first stands."""
+    first, second = (
+        min((mention.start for form in group.forms for mention in form.mentions), default=inf)
+        for group in (short, long)
+    )
+    return first - second
 
 
 def _is_given_name(short: _Name, long: NameParts) -> bool:
@@ -201,20 +245,20 @@ def _fits_title(bare: NameParts, titled: NameParts, own: Group, other: Group) ->
         return True
     given = GIVEN_NAMES.get(bare.core[0])
     if len(bare.core) > 1:
-        return given != "male"
-    return given == "female" or own.count < other.count
+        return given != "m"
+    return given == "f" or own.count < other.count
 
 
 def _is_only_woman(long: _Name, namesakes: list[_Name]) -> bool:
     """Whether "Mrs. X" can only be this X, in a document that has no family of that name."""
     if long.parts.title in WIFE_TITLES:
         return True
-    return long.parts.sex == "female" and all(other.parts.sex != "male" for other in namesakes)
+    return long.parts.sex == "f" and all(other.parts.sex != "m" for other in namesakes)
 
 
 def _shortens_full_name(short: Words, long: Words) -> bool:
     """Whether middle initials are left out, or given names cut to their initials."""
-    if short == long[-len(short) :] and short[0] in NAME_PARTICLES:
+    if len(short) < len(long) and short == long[-len(short) :] and short[0] not in GIVEN_NAMES:
         return True
     if short[-1] != long[-1] or len(short) not in (2, len(long)):
         return False
@@ -222,7 +266,7 @@ def _shortens_full_name(short: Words, long: Words) -> bool:
     if len(short) < len(long) and len(short[0]) > 1 and any(len(word) > 1 for word in long[1:-1]):
         return False
     return all(
-        few == many or (len(few) == 1 and many.startswith(few))
+        NICKNAMES.get(few, few) == NICKNAMES.get(many, many) or (len(few) == 1 and many.startswith(few))
         for few, many in zip(short[:-1], long, strict=False)
     )
 
@@ -231,10 +275,19 @@ def _fits_thing(short: NameParts, long: NameParts, own: Group, other: Group) -> 
     """Whether "Acme" is "Acme Robotics Ltd", or "R155" is "UN R155"."""
     size = len(short.core)
     is_trusted = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE
+    if short.core == ("united", "states"):
+        return long.core == (*short.core, "of", "america")
     if short.title or (own.steady_type == "location" and (is_trusted or not long.legal_form)):
         return False
+    if long.core[-size:] == short.core and long.core[:-size] in NATIONS:
+        return size > 1
     if short.core == long.core[:size]:
         rest = long.core[size:]
+        if size == 2 and short.core[0] in GIVEN_NAMES:
+            # A firm is often named after its founder.
+            return False
+        if rest == ("university",):
+            return own.entity_type == "organization" and not _is_known_place(short.core)
         is_firm = bool(long.legal_form) or (bool(rest) and other.entity_type != "location")
         return is_firm and all(word in TRADE_WORDS for word in rest)
     is_code = size == 1 and not short.core[0].isalpha() and short.core[0][0].isalpha()

@@ -28,7 +28,8 @@ _FRENCH_VARIANTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"^se (?=[aeéêiou])", "s'"),
-        (r"^(être \w+[éiu])e?s?(?= )", r"\1"),
+        (r"^(être \w*(?:mis|pris|quis))(?:es?)?(?= )", r"\1"),
+        (r"^(être \w+[éiu])(?<!mi)(?<!pri)(?<!qui)e?s?(?= )", r"\1"),
         (r" aux?$", " à"),
         (r" (?:du|des|d')$", " de"),
     )

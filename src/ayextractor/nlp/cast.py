@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import Spans
+from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.subjects import subject_of
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
@@ -41,7 +42,7 @@ class Cast:
         for noun in sorted(self._described[name] & lexicon.person_nouns.keys()):
             return lexicon.person_nouns[noun]
         if stated or self.usual_type(name) == "person":
-            return lexicon.given_names.get(first, "?")
+            return GIVEN_NAMES.get(plain(first), "?")
         return "n"
 
     def usual_type(self, name: str) -> str:

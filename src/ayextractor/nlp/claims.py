@@ -7,8 +7,10 @@ from itertools import chain, takewhile
 
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import confidence_of, is_sound_link
+from ayextractor.nlp.confidence import confidence_of
+from ayextractor.nlp.dialogue import dialogue_statements
 from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.links import is_told_of, link_of
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import is_time, spell, uncapitalised
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
@@ -40,7 +42,11 @@ def extract_claims(
 
 
 def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> Iterator[Statement]:
-    found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
+    found = chain(
+        clause_statements(sentence, entities),
+        nominal_statements(sentence, entities),
+        dialogue_statements(sentence, entities, quoted),
+    )
     for statement in sorted(found, key=lambda statement: statement.anchor.index):
         is_said = statement.modality == "asserted" and _is_spoken(statement, quoted)
         yield replace(statement, modality="reported") if is_said else statement
@@ -48,6 +54,8 @@ def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> I
 
 def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
     """The quotation marks in `the novel "Emma"` hold a title, and no one's words."""
+    if statement.construction == "address":
+        return False
     if statement.anchor.pos in VERBS or statement.object is None:
         return statement.anchor in quoted
     return quoted.issuperset((statement.subject.head, statement.object.head))
@@ -60,12 +68,10 @@ def _claim(
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
     confidence = confidence_of(statement, sentence, resolved)
     source = entities.about(subject.head, sentence)
-    goal = entities.about(target.head, sentence) if target else None
-    if target and goal == source:
-        # An apposition, whose noun stands for the name beside it in every other statement.
-        goal = entities.called(target.head, sentence)
-    if source and goal and not is_sound_link(source, goal, confidence):
-        goal = None
+    link = link_of(statement, confidence, sentence, entities)
+    value = value_of(statement, sentence)
+    if value and source and not is_told_of(statement, source, sentence):
+        value = None
     return Claim.create(
         subject=entities.words(subject, sentence),
         predicate=_predicate(statement, sentence),
@@ -74,13 +80,13 @@ def _claim(
         modality=statement.modality,
         qualifiers=_qualifiers(statement, sentence, entities),
         temporal_scope=_temporal_scope(statement, sentence),
-        value=value_of(statement, sentence),
+        value=value,
         confidence=confidence,
         evidence=_evidence(statement, sentence, document),
         origin="resolved" if resolved else "stated",
-        verb=statement.verb,
+        verb=link.verb if link else statement.verb,
         subject_entity=source,
-        object_entity=goal,
+        object_entity=link.goal if link else None,
     )
 
 

@@ -103,6 +103,8 @@ def _statements(
                 qualifiers=qualifiers,
                 negated=negated,
                 modality="possible" if is_open else modality,
+                governor=chain[-1],
+                through=complement.through,
                 implied=_implied_copula(first, doer.head, sentence),
             )
 

@@ -141,7 +141,8 @@ def _named_complements(
     first = main.through[0] if len(main.through) > 1 else None if main.through else main.head
     if first and (first.pos in VERBS or first.index < verb.index):
         return
-    holders = [verb, first] if first and not entities.names.at(first) else [verb]
+    is_office = first is not None and first.lemma in lexicon.person_nouns
+    holders = [verb, first] if first and (is_office or not entities.names.at(first)) else [verb]
     for holder in holders:
         for preposition in holder.children_as("prep", "agent", "dative"):
             noun = object_of(preposition)

@@ -6,17 +6,15 @@ each sign that the parse went wrong.
 
 from collections.abc import Iterator
 
-from ayextractor.core.models import Mention
 from ayextractor.nlp.phrases import Phrase, first_token, is_set_off, is_time
 from ayextractor.nlp.statements import Construction, Statement
+from ayextractor.nlp.subjects import clause_head
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
-
-MIN_LINK_CONFIDENCE = 0.73
-MIN_NAMED_LINK_CONFIDENCE = 0.6
 
 _BY_CONSTRUCTION: dict[Construction, float] = {
     "own": 0.96,
     "possessive": 0.92,
+    "address": 0.88,
     "relative": 0.88,
     "conjunct": 0.88,
     "apposition": 0.85,
@@ -35,21 +33,17 @@ DOUBTFUL = 0.8
 SUSPECT = 0.55
 
 _BARRIERS = frozenset(";:!?")
+_ARITHMETIC = frozenset("*+×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
 
 def confidence_of(statement: Statement, sentence: Sentence, resolved: bool) -> float:
     score = _BY_CONSTRUCTION[statement.construction]
     score *= _fading(len(sentence.tokens) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
-    for factor in _doubts(statement, sentence):
+    # A line of dialogue is read from its punctuation, and owes nothing to the parse.
+    for factor in () if statement.construction == "address" else _doubts(statement, sentence):
         score *= factor
     return round(score * (SLIGHT if resolved else 1), 2)
-
-
-def is_sound_link(source: Mention, goal: Mention, confidence: float) -> bool:
-    """Whether a claim should make an edge. One between two names is worth a greater risk."""
-    least = MIN_NAMED_LINK_CONFIDENCE if source.proper and goal.proper else MIN_LINK_CONFIDENCE
-    return confidence >= least and source.name.lower() != goal.name.lower()
 
 
 def _fading(excess: int, rate: float) -> float:
@@ -63,6 +57,8 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
         last = statement.predicate[-1] if statement.predicate else anchor
         yield from _end_doubts(statement.object, last, sentence)
         yield from _object_doubts(statement.object.head, sentence)
+        if statement.governor and statement.object.head.index < anchor.index:
+            yield DOUBTFUL
     if anchor.pos in VERBS:
         yield from _verb_doubts(anchor, statement.subject.head, sentence)
         yield from _inheritance_doubts(statement, sentence)
@@ -83,8 +79,26 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
         yield DOUBTFUL * SLIGHT
     if end.head is not verb and end.head.pos in NOUNS:
         yield from _list_doubts(end.head)
-    if end.head.child("dep"):
+    if end.head.child("dep") or (end.head.pos in NOUNS and _is_cut_short(end, verb, sentence)):
         yield DOUBTFUL
+
+
+def _is_cut_short(end: Phrase, verb: Token, sentence: Sentence) -> bool:
+    """Whether the words go on where the model ends a phrase: "trim" of "stabilizer trim"."""
+    head = end.head
+    before, after = (sentence.tokens[at : at + 1] for at in (head.index - 1, head.index + 1))
+    for mark in (*before, *after):
+        is_joined = head.start == mark.end or head.end == mark.start
+        if is_joined and (mark.text in "/_{:" or (mark.text == "-" and mark in after)):
+            return mark.text != ":" or sentence.between(mark.end, mark.end + 1).isalnum()
+    if not after or head.index < verb.index or after[0].head is head:
+        return False
+    following = after[0]
+    if sentence.lexicon.head_first:
+        return following.pos == "DET" and not is_time(following.head, sentence.lexicon)
+    is_noun = following.pos in NOUNS and following.head.head is not head
+    is_bare_verb = following.tag in ("VB", "VBP") and head.dep != "nsubj"
+    return (is_noun or is_bare_verb) and following.dep != "npadvmod"
 
 
 def _list_doubts(noun: Token) -> Iterator[float]:
@@ -101,6 +115,8 @@ def _list_doubts(noun: Token) -> Iterator[float]:
 
 
 def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
+    if any(word.text in _ARITHMETIC for word in sentence.tokens[head.head.index : head.index]):
+        yield SUSPECT
     if head.dep in ("dobj", "pobj") and _is_idiom(head, sentence):
         yield FLOOR
     if head.dep in ("dobj", "attr") and head.head.pos in VERBS:
@@ -111,6 +127,10 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
         if head.head.lemma in sentence.lexicon.object_control and head.head.child("xcomp"):
             # "It must not ask the debtor to sign" does not forbid asking the debtor.
             yield DOUBTFUL * SLIGHT
+        if not sentence.lexicon.head_first and any(
+            head.head.index < word.index < head.index for word in head.head.children_as("prep")
+        ):
+            yield DOUBTFUL
         if len(head.head.children_as("dobj", "attr", "oprd", "acomp", "auxpass")) > 1:
             yield DOUBTFUL
     elif head.dep == "pobj" and head.head.head.pos in VERBS and is_set_off(head.head, sentence):
@@ -140,8 +160,30 @@ def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[fl
         yield SUSPECT
     if lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
         yield DOUBTFUL
+    if _is_misread_noun(clause_head(verb), subject, sentence):
+        yield SUSPECT
+    if lexicon.head_first and verb.tag != "VBN" and not verb.lemma.endswith(("r", "re")):
+        yield SUSPECT
     if verb.child("dep") or first_token(subject).tag in ("WP", "WDT", "WRB"):
         yield DOUBTFUL
+
+
+def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
+    """As in "ways to index neighbor queries", or "Search, sort and filter the rows"."""
+    if verb.tag not in ("VBZ", "VBP", "VB") or verb.pos == "AUX" or not verb.index:
+        return False
+    if subject.head is verb and subject.index == verb.index - 2:
+        return sentence.word_at(verb.index - 1) == ","
+    if sentence.lexicon.head_first or sentence.tokens[verb.index - 1].pos not in NOUNS:
+        return False
+    if any(word.pos in NOUNS for word in verb.children_as("conj")):
+        return True
+    if verb.dep == "ccomp" and verb.head.index == 0 and verb.head.lemma == "see":
+        return True
+    is_opened = first_token(verb).tag in ("IN", "WDT", "WP", "WP$", "WRB")
+    return verb.dep != "ROOT" and not is_opened and not subject.child("det", "poss") and (
+        subject.pos == "NOUN" or verb.dep == "relcl"
+    )
 
 
 def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:

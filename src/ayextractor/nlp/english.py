@@ -12,6 +12,10 @@ ENGLISH = Lexicon(
     universal_roles=False,
     head_first=False,
     abbreviations=words("Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx."),
+    clause_openers=words(
+        """but he her his however i it its my nor now our she so their then there therefore these
+        they this thus we yet you"""
+    ),
     titles=labelled({
         "m": """mr mister sir lord king prince duke earl baron count emperor pope father brother
             uncle master monsieur herr don sheikh sultan""",
@@ -20,17 +24,6 @@ ENGLISH = Lexicon(
         "?": """dr doctor prof professor capt captain col colonel gen lt lieutenant sgt sergeant
             admiral president senator sen rep governor gov judge rev reverend bishop mayor
             chancellor inspector""",
-    }),
-    given_names=labelled({
-        "m": """adam alan albert alexander andrew anthony arthur ben benjamin bill bob brian carl
-            charles christopher daniel david dick edward eric francis frank fred frederick george
-            harry henry jack jacob james jim joe john jonathan joseph kevin louis mark martin
-            matthew michael nicholas oliver patrick paul peter philip richard robert samuel simon
-            stephen steve thomas tim tom walter william""",
-        "f": """alice amy ann anna anne barbara belinda belle carol caroline catherine charlotte
-            clara diana dorothy eleanor elizabeth ellen emily emma hannah helen isabel jane
-            jennifer jessica julia karen kate laura linda lisa lucy margaret maria marie martha
-            mary nancy olivia patricia rachel rebecca ruth sarah sophia susan victoria""",
     }),
     name_links=words("of for on"),
     name_particles=words("de du da di del della van von der den bin ibn al el la le &"),
@@ -68,8 +61,16 @@ ENGLISH = Lexicon(
             biologist chemist coach composer designer diplomat driver economist editor
             entrepreneur executive footballer historian inventor journalist lawyer mathematician
             musician novelist painter philosopher physicist player poet politician producer
-            professor rapper singer songwriter treasurer""",
+            professor rapper singer songwriter treasurer activist administrator agent applicant
+            athlete attorney auditor businessman candidate citizen commander creditor critic debtor
+            harpooneer judge landlord merchant monk priest surgeon technician tenant veteran
+            warden""",
     }),
+    bonds=words(
+        """aunt brother child colleague cousin daughter father friend husband member mother nephew
+        niece owner partner sister son uncle victim wife witness"""
+    ),
+    person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     inhabitant_endings=(),
     apparatus=words(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
@@ -102,6 +103,15 @@ ENGLISH = Lexicon(
         head leg lip shoulder voice ability advance chapter default detail difficulty figure general
         need opportunity paragraph parallel particular scale section sense"""
     ),
+    general_nouns=words(
+        """action activity amount answer approach area basis benefit box category challenge change
+        choice code column component condition content context copy cost criterion data effect
+        element event experience feature field finding format function idea image impact
+        implementation importance indication info information input inside insight intention issue
+        item level limit method object occasion option output outside phenomenon possibility
+        potential problem procedure process provision question reason requirement result return role
+        situation size source state status step subject task technique value version view work"""
+    ),
     light_nouns=words(
         """access account advantage attention care charge control effect hold home impact influence
         interest look notice part place possession responsibility role sight support use"""
@@ -111,16 +121,18 @@ ENGLISH = Lexicon(
         favour front lieu line place regard relation respect response spite terms top"""
     ),
     vocatives=words("my our"),
+    endearments=words("dear good o oh old poor"),
+    partial=words("certain few several some"),
     plain_adjectives=words(
-        """able actual additional appropriate available bad beautiful best better big brief certain
-        clear common complete considerable corresponding current dear different easy enough
-        entire excellent existing few fine first following former full further given good great
-        greater half happy huge important key large larger last late latter least
-        less likely long main mighty major many mere more most much multiple necessary
-        new next nice numerous old only other overall own particular poor possible potential
-        powerful present previous prior real recent relevant remaining respective resulting said
-        same second several short significant similar simple single small specific strange strong
-        such sufficient third total true typical useful usual various very whole wide young"""
+        """able actual additional appropriate available beautiful best better big brief certain
+        clear common complete considerable corresponding current dear different easy enough entire
+        excellent existing few fine first following full further given good great greater half happy
+        huge identical important key large larger last late latter least less likely long main major
+        many mere mighty more most much multiple necessary new next nice numerous old only other
+        overall own particular possible potential powerful present previous prior real recent
+        relevant remaining respective resulting said same second several short significant similar
+        simple single small specific strange strong such sufficient third total true typical useful
+        usual various very whole wide young"""
     ),
     examples=words("such_as including"),
     be="be",
@@ -136,6 +148,20 @@ ENGLISH = Lexicon(
         stand"""
     ),
     supplying=words("equip_with present_with provide_with supply_with"),
+    placing_verbs=words(
+        """add attach bring cast convert divide fix give impose lay pile place put render set spend
+        stick thrust transform translate turn"""
+    ),
+    likening=words("as like"),
+    role_verbs=words(
+        """act appoint cast classify consider credit define describe designate elect employ
+        establish found function identify implement know list persist recognise recognize refer
+        regard register release see serve store train treat use work"""
+    ),
+    counting_verbs=words(
+        "comprise consist contain employ have hold include operate own seat serve"
+    ),
+    object_pronouns=words(""),
     agent_preposition="by",
     reflexives=words("himself herself itself themselves myself ourselves yourself"),
     relatives=words("who whom which that"),
@@ -166,6 +192,8 @@ ENGLISH = Lexicon(
         observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
         think whisper"""
     ),
+    thinking_verbs=words("mutter sigh think"),
+    speak_to=("speak to", "speaks to"),
     object_control=words(
         """advise allow ask authorize cause compel direct enable encourage expect force help
         instruct invite lead oblige order permit persuade prompt request require teach tell urge

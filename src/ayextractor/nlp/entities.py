@@ -15,6 +15,7 @@ from ayextractor.nlp.phrases import (
     is_set_off,
     is_time,
     join,
+    object_of,
     spell,
     uncapitalised,
 )
@@ -47,6 +48,7 @@ class Entities:
     def __init__(self, mentions: Sequence[Mention], edits: Sequence[Edit]) -> None:
         self.names = Spans(mentions)
         self.edits = Spans([edit for edit in edits if edit.kind != "acronym"])
+        self._acronyms = {m.name.rstrip("s").lower() for m in mentions if m.name[:3].isupper()}
         self._known: dict[Token, Mention | None] = {}
 
     def words(self, phrase: Phrase, sentence: Sentence) -> str:
@@ -147,8 +149,10 @@ class Entities:
         """A bare noun after "of" classifies too: "angle of attack"."""
         lexicon, tokens = sentence.lexicon, self._classified(head, sentence)
         inner = complement_of(head, lexicon)
-        if inner and (name := self.names.at(inner)):
-            return _with_name(tokens, name, sentence) if head.dep in SUBJECTS else tokens
+        if head.dep in SUBJECTS and (whole := self._restricted(head, tokens, sentence)):
+            return whole
+        if inner and self.names.at(inner):
+            return tokens
         if inner is None or not _is_thing(inner, lexicon):
             return tokens
         is_determined = inner.child("det", "poss", "nummod") or inner.head.lower in lexicon.articles
@@ -158,6 +162,26 @@ class Entities:
         whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
         adjoins = len(whole) == len(tokens) + len(rest) + 1
         return whole if adjoins and _word_count(whole) <= MAX_ENTITY_WORDS else tokens
+
+    def _restricted(self, head: Token, tokens: list[Token], sentence: Sentence) -> list[Token]:
+        """As a subject, "the shares of Norvik" are not shares in general."""
+        following = (word for word in head.children if word.index == tokens[-1].index + 1)
+        preposition = next((word for word in following if word.dep == "prep"), None)
+        inner = object_of(preposition) if preposition else None
+        if preposition is None or inner is None or inner.child("conj", "poss"):
+            return []
+        if len(tokens) > 1 and preposition.lower not in sentence.lexicon.of:
+            return []
+        if name := self.names.at(inner):
+            end = name.end
+        elif _is_thing(inner, sentence.lexicon) and not self.edits.at(inner):
+            end = self._classified(inner, sentence)[-1].end
+        else:
+            return []
+        reach = sentence.tokens[tokens[0].index : tokens[0].index + MAX_ENTITY_WORDS + 1]
+        whole = [token for token in reach if token.end <= end]
+        is_pointing = any(token.lower in sentence.lexicon.demonstratives for token in whole)
+        return whole if whole and whole[-1].end == end and not is_pointing else []
 
     def _classified(self, head: Token, sentence: Sentence) -> list[Token]:
         """A noun with the modifiers next to it that say what kind it is."""
@@ -171,7 +195,10 @@ class Entities:
             skipped = [token for token in grown if token not in tokens and token not in unit]
             if any(token.text != "-" for token in skipped) or _word_count(grown) > MAX_ENTITY_WORDS:
                 break
-            if not skipped and not self._classifies(child, unit, sentence.lexicon):
+            # "Large" is part of a term in a text that speaks of an LLM.
+            initials = "".join(token.lower[0] for token in grown)
+            is_term = child.dep == "amod" and len(initials) > 2 and initials in self._acronyms
+            if not (skipped or is_term or self._classifies(child, unit, sentence.lexicon)):
                 break
             tokens = grown
         return [*hyphenated(tokens[0], sentence), *tokens[1:]]
@@ -188,13 +215,6 @@ class Entities:
         is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
         return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
-
-
-def _with_name(noun: list[Token], name: Mention, sentence: Sentence) -> list[Token]:
-    """As a subject, "the shares of Norvik" are not shares in general."""
-    reach = sentence.tokens[noun[0].index : noun[0].index + MAX_ENTITY_WORDS + 1]
-    whole = [token for token in reach if token.end <= name.end]
-    return whole if whole and whole[-1].end == name.end and len(whole) > len(noun) else noun
 
 
 def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:
@@ -230,7 +250,8 @@ def _is_thing(head: Token, lexicon: Lexicon) -> bool:
         # "trois millions d'euros"
         return not head.child("nummod") and head.head.head.lower not in lexicon.scales
     is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
-    return not (is_counted and head.child("nummod"))
+    is_number = head.lower in lexicon.scales or any(c.lower in lexicon.scales for c in head.children)
+    return not (is_counted and (is_number or head.child("nummod")))
 
 
 def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:

@@ -13,20 +13,16 @@ FRENCH = Lexicon(
     universal_roles=True,
     head_first=True,
     abbreviations=words("M. MM. Mr. Mrs. Dr. Pr. St. Fig. art. cf. esq."),
+    clause_openers=words(
+        """alors aussi c' car ce cela cependant ces cet cette elle elles enfin ensuite il ils j' je
+        l' la le les leur leurs ma mais mes mon nos notre nous on puis sa ses son tous tout tu un
+        une votre vous"""
+    ),
     titles=labelled({
         "m": "m mr monsieur sir lord don maître monseigneur mgr",
         "f": "mme mlle mrs miss madame mademoiselle lady",
         "?": "dr pr",
     }),
-    given_names={
-        **ENGLISH.given_names,
-        **labelled({
-            "m": """alain andré antoine bernard étienne françois georges guillaume henri jacques
-                jean jules julien luc marc michel nicolas olivier philippe pierre victor yves""",
-            "f": """cécile céline claire élise françoise hélène isabelle jeanne julie louise
-                madeleine marguerite nathalie sophie sylvie thérèse""",
-        }),
-    },
     name_links=words("de du des d'"),
     name_particles=words("van von der den ben el of &"),
     noun_types={
@@ -52,8 +48,15 @@ FRENCH = Lexicon(
             veuve maîtresse servante directrice présidente fondatrice amie compagne""",
         "?": """agent auteur capitaine chef chercheur client collègue colonel consul détective
             docteur domestique élève employé enfant guide ingénieur juge marin médecin membre
-            ministre officier passager patient pilote professeur propriétaire secrétaire soldat""",
+            ministre officier passager patient pilote professeur propriétaire secrétaire soldat
+            abbé architecte avocat écrivain général journaliste maire marchand musicien peintre
+            philosophe poète prêtre savant vieillard""",
     }),
+    bonds=words(
+        """ami amie cousin enfant épouse époux femme fille fils frère maître mari membre mère neveu
+        nièce oncle père sœur soeur tante témoin victime"""
+    ),
+    person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),
     apparatus=words("alinéa annexe article chapitre fig figure note page section tableau tome"),
     function_words=words(
@@ -80,6 +83,11 @@ FRENCH = Lexicon(
         esprit foi habitude intérieur jambe lèvre main oeil œil oreille pas regard tête visage voix
         yeux"""
     ),
+    general_nouns=words(
+        """action activité condition curiosité demande discours élément envie état idée intention
+        méthode mieux mot objet observation occasion parole pensée possibilité problème proposition
+        réponse résultat sentiment situation valeur"""
+    ),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie
         passage peur place possession recours rôle route soin"""
@@ -89,6 +97,8 @@ FRENCH = Lexicon(
         pied présence proie propos raison route sein sujet travers vue"""
     ),
     vocatives=words("mon ma mes notre votre"),
+    endearments=words("belle bon brave cher chère ô pauvre"),
+    partial=words("certain certaines certains plusieurs quelques"),
     plain_adjectives=words(
         """actuel autre beau bon certain considérable dernier différent divers entier excellent
         fameux faible fort grand gros immense important jeune long magnifique mauvais meilleur
@@ -109,6 +119,16 @@ FRENCH = Lexicon(
         "aller apparaître arriver dire écrier entrer falloir murmurer partir répondre tomber venir"
     ),
     supplying=words("doter_de équiper_de munir_de"),
+    placing_verbs=words(
+        """amener appliquer conduire diviser donner faire jeter laisser mener mettre passer placer
+        porter poser ramener rendre tenir tirer"""
+    ),
+    likening=words("comme"),
+    role_verbs=words("connaître considérer définir désigner employer travailler utiliser"),
+    counting_verbs=words(
+        "avoir comporter composer comprendre compter contenir employer exploiter posséder"
+    ),
+    object_pronouns=words("l' la le les m' me t' te"),
     agent_preposition="par",
     reflexives=words("se s'"),
     relatives=words("qui que qu' lequel laquelle lesquels lesquelles"),
@@ -135,6 +155,8 @@ FRENCH = Lexicon(
         """ajouter crier déclarer demander dire écrier murmurer observer penser répéter répliquer
         répondre reprendre riposter"""
     ),
+    thinking_verbs=words("murmurer penser"),
+    speak_to=("parler à", "parle à"),
     object_control=words(
         """aider autoriser charger encourager entendre faire forcer inviter laisser obliger prier
         voir"""

@@ -36,10 +36,12 @@ class Lexicon:
     abbreviations: Words
     """As written: those whose full stop the model would take for the end of a sentence."""
 
+    clause_openers: Words
+    """Words that show a new clause to begin, where they follow a semicolon."""
+
     # Names
     titles: Mapping[str, str]
     """Without full stop, to the gender that each tells: "m", "f", or "?" for none."""
-    given_names: Mapping[str, str]
     name_links: Words
     """What joins the head of a name to its rest, as in "Bank of England"."""
     name_particles: Words
@@ -48,6 +50,10 @@ class Lexicon:
     """The kind of thing that a noun, or a name headed by it, stands for."""
     person_nouns: Mapping[str, str]
     """To their gender, as for titles."""
+    bonds: Words
+    """Nouns for what a person is only to another: father, partner, victim."""
+    person_endings: tuple[str, ...]
+    """Of further nouns that may be people's."""
     inhabitant_endings: tuple[str, ...]
     """Of the words for a place's people that the model takes for the place."""
     apparatus: Words
@@ -63,12 +69,18 @@ class Lexicon:
     containers: Words
     """Nouns whose phrase is about what follows "of": amount, kind, series."""
     vague_nouns: Words
+    general_nouns: Words
+    """Nouns that name no one thing unless a further word says which: feature, method."""
     light_nouns: Words
     """Objects that are part of the predicate, as in "have an effect on"."""
     preposition_nouns: Words
     """Nouns inside prepositions, as in "in front of"."""
     vocatives: Words
     """What opens an address or an oath, which is no apposition."""
+    endearments: Words
+    """What may stand before the name of someone who is spoken to."""
+    partial: Words
+    """Words by which a subject is only some of its kind."""
     plain_adjectives: Words
     """Adjectives that judge, count or point, and so do not classify."""
     examples: Words
@@ -91,6 +103,15 @@ class Lexicon:
     """Verbs whose direct object is a mistake of the model, or says nothing on its own."""
     supplying: Words
     """Verbs with the preposition that brings what is given: "provide with"."""
+    placing_verbs: Words
+    """Verbs whose object says little without the preposition after it: put, divide."""
+    likening: Words
+    """Prepositions that compare, except after one of `role_verbs`."""
+    role_verbs: Words
+    counting_verbs: Words
+    """Verbs after which a count of things is a property of the subject: have, employ."""
+    object_pronouns: Words
+    """Objects that stand before their verb."""
     agent_preposition: str
     reflexives: Words
     relatives: Words
@@ -112,6 +133,10 @@ class Lexicon:
     factual_verbs: Words
     """Verbs whose complement does happen: begin, manage, show."""
     speech_verbs: Words
+    thinking_verbs: Words
+    """Those of them that address no one."""
+    speak_to: tuple[str, str]
+    """The dictionary form and the third person."""
     object_control: Words
     """Verbs whose object is the subject of their infinitive."""
     participle_marks: Words

@@ -1,53 +1,29 @@
 """The proper names in a text, found from its capitals and its parse."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon
+from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
+from ayextractor.nlp.known_names import PLACES, plain
+from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import name_types
 from ayextractor.nlp.phrases import first_token, hyphenated, spell
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+from ayextractor.nlp.syntax import FINITE, NOUNS, Sentence, Token
 
 MAX_NAME_TOKENS = 12
 MAX_ACRONYM_LENGTH = 6
+MAX_OPENING_TOKENS = 3
 
-_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
-_OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
 _QUOTES = frozenset('"“”')
+_PARTICLES = ("de", "van", "von")
+_GENERATIONS = frozenset(("fils", "père"))
 _TITLE_LINKS = ("ADP", "CCONJ", "DET")
-_NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
 _PHRASE_ENDS = ("pobj", "dobj", "dative", "nsubj", "nsubjpass", "npadvmod")
-_NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
 _ROMAN = re.compile(r"[IVX]+\.?")
 _DESIGNATION = re.compile(r"\d[\w.–-]*")
-
-
-class Capitals:
-    """How a document writes each word where the writer had a choice."""
-
-    def __init__(self, sentences: list[Sentence]) -> None:
-        self._upper: Counter[str] = Counter()
-        self._lower: Counter[str] = Counter()
-        for sentence in sentences:
-            emphatic = _is_emphatic(sentence)
-            for token in sentence.tokens:
-                if token.text.islower():
-                    self._lower[token.lower] += 1
-                elif not emphatic and not _opens(token, sentence):
-                    self._upper[token.lower] += 1
-
-    def mostly_upper(self, token: Token) -> bool:
-        return self._upper[token.lower] > self._lower[token.lower]
-
-    def mostly_lower(self, token: Token) -> bool:
-        return self._lower[token.lower] > 2 * self._upper[token.lower]
-
-    def never_lower(self, token: Token) -> bool:
-        return not self._lower[token.lower] and not self._lower[token.lemma]
 
 
 def find_mentions(sentences: list[Sentence]) -> list[Mention]:
@@ -56,7 +32,7 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
     names = [
         (run, sentence)
         for sentence in sentences
-        for run in _runs(sentence, capitals)
+        for run in _with_owners(_runs(sentence, capitals), sentence, capitals)
         if _is_name(run, sentence.lexicon, capitals)
     ]
     return [
@@ -71,22 +47,10 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
     ]
 
 
-def _opens(token: Token, sentence: Sentence) -> bool:
-    """Whether any word would take a capital in this place."""
-    before = sentence.word_at(token.index - 1)
-    return not before or before in _OPENERS or (token.index < 4 and before == ")")
-
-
-def _is_emphatic(sentence: Sentence) -> bool:
-    """Whether a sentence is set in capitals, like a heading or a warranty."""
-    words = [token for token in sentence.tokens if token.text.isalpha()]
-    return len(words) > 1 and not any(token.text.islower() for token in words)
-
-
 def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
     tokens = sentence.tokens
-    emphatic = _is_emphatic(sentence)
-    named = [_is_name_word(token, sentence, capitals, emphatic) for token in tokens]
+    emphatic = is_emphatic(sentence)
+    named = [is_name_word(token, sentence, capitals, emphatic) for token in tokens]
     index = done = 0
     while index < len(tokens):
         if title := _quoted_title(index, sentence):
@@ -100,10 +64,41 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
         word = hyphenated(tokens[index], sentence)
         if word[0].text.istitle() and word[0].index >= done:
             run = word
+        elif index > done and tokens[index - 1].text in _PARTICLES and not sentence.lexicon.head_first:
+            run = tokens[index - 1 : index + 1]
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
         index = done = run[-1].index + 1
+        if _runs_into_subject(run, sentence):
+            yield run[:-1]
+            run = run[-1:]
         yield _without_office(run, sentence.lexicon)
+
+
+def _with_owners(
+    runs: Iterator[list[Token]], sentence: Sentence, capitals: Capitals
+) -> list[list[Token]]:
+    """A common word with a capital needs its owner: "Marley's Ghost" is not any ghost."""
+    found: list[list[Token]] = []
+    for run in runs:
+        word = run[0]
+        is_owned = found and found[-1][-1].index == word.index - 2 and found[-1][-1].head is word
+        is_common = len(run) == 1 and word.text.istitle() and not capitals.never_lower(word)
+        if is_owned and is_common and sentence.word_at(word.index - 1) == "'s":
+            found[-1] = sentence.tokens[found[-1][0].index : word.index + 1]
+        else:
+            found.append(run)
+    return found
+
+
+def _runs_into_subject(run: list[Token], sentence: Sentence) -> bool:
+    """In "At Dieppe Candide fell ill", the preposition needs a name of its own."""
+    before = sentence.tokens[run[0].index - 1]
+    is_open = run[0].index > 0 and before.pos == "ADP" and before.index < MAX_OPENING_TOKENS
+    is_known = plain(run[0].lower) in PLACES or run[0].lower in sentence.lexicon.noun_types
+    following = sentence.tokens[run[-1].index + 1 : run[-1].index + 2]
+    is_subject = any(word.tag in FINITE for word in following) and (is_known or before.index == 0)
+    return len(run) == 2 and is_open and is_subject and run[1].text.istitle()
 
 
 def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
@@ -125,43 +120,6 @@ def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
         if opens_person and office.lower in lexicon.person_nouns and not is_title:
             return run[at + 1 :]
     return run
-
-
-def _is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
-    text, lexicon = token.text, sentence.lexicon
-    if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
-        return False
-    if emphatic:
-        return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
-    if text[0].isdigit() or _is_unit(token, sentence):
-        return False
-    if any(letter.isupper() for letter in text[1:]) and "-" not in text:
-        return not _is_shouted(token, capitals)
-    if token.lower in lexicon.function_words or _is_date(token, sentence):
-        return False
-    if not _opens(token, sentence):
-        return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
-    looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
-    return capitals.mostly_upper(token) or bool(looks_named and capitals.never_lower(token))
-
-
-def _is_shouted(token: Token, capitals: Capitals) -> bool:
-    return token.text.isupper() and capitals.mostly_lower(token)
-
-
-def _is_unit(token: Token, sentence: Sentence) -> bool:
-    follows_number = sentence.word_at(token.index - 1)[-1:].isdigit()
-    return token.lower in UNIT_SYMBOLS and (follows_number or token.text[0].islower())
-
-
-def _is_date(token: Token, sentence: Sentence) -> bool:
-    """April may be a person and Year may end a name."""
-    lexicon = sentence.lexicon
-    beside = sentence.tokens[max(token.index - 1, 0) : token.index + 2]
-    if token.lower in lexicon.months:
-        return token.entity != "PERSON" or any(word.text[0].isdigit() for word in beside)
-    in_name = sum(word.text.istitle() and word.pos == "PROPN" for word in beside) > 1
-    return token.lower.removesuffix("s") in lexicon.time_nouns and not in_name
 
 
 def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
@@ -213,6 +171,10 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
     """The rest of "Tesla, Inc.", "Regulation No. 155" or "ISO/SAE 21434"."""
     match [token.text for token in ahead]:
         case [",", form, *_] if form.lower().rstrip(".") in lexicon.legal_forms:
+            return ahead[:2]
+        case [form, *_] if form in lexicon.legal_forms | _GENERATIONS and last.pos == "PROPN":
+            return ahead[:1]
+        case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
         case ["No", number, *_] if number[0].isdigit():
             return ahead[:2]

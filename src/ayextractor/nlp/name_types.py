@@ -6,7 +6,9 @@ from itertools import pairwise
 
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import spell
 from ayextractor.nlp.subjects import main_subject, speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
@@ -86,6 +88,11 @@ def noun_type(lemma: str, lexicon: Lexicon) -> EntityType | None:
     return "person" if lemma in lexicon.person_nouns else lexicon.noun_types.get(lemma)
 
 
+def is_person_noun(lemma: str, lexicon: Lexicon) -> bool:
+    """Whether a noun may stand for a person, by the list or by its ending."""
+    return lemma in lexicon.person_nouns or lemma.endswith(lexicon.person_endings)
+
+
 def _by_words(
     name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]
 ) -> EntityType | None:
@@ -96,7 +103,9 @@ def _by_words(
         return (is_name and _by_head(long_form.lower().split(), lexicon)) or "concept"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
-    has_given_name = words[0] in lexicon.given_names
+    if plain(spell(name, sentence)) in PLACES:
+        return "location"
+    has_given_name = plain(words[0]) in GIVEN_NAMES
     if has_given_name and _guess(name) == "person":
         return "person"
     return _by_head(words, lexicon) or ("person" if has_given_name else None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ayextractor.nlp.clauses import lead_in, split
 from ayextractor.nlp.entities import Entities, content_of
-from ayextractor.nlp.name_types import noun_type
+from ayextractor.nlp.name_types import is_person_noun, noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
@@ -19,7 +19,7 @@ from ayextractor.nlp.phrases import (
 )
 from ayextractor.nlp.stance import is_asked
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import NOUNS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token, position
 from ayextractor.nlp.verbs import copula_for, leading_words
 
 _BELONGINGS = (
@@ -81,7 +81,8 @@ def _owner(role: Token, sentence: Sentence, entities: Entities) -> Token | None:
             is_post = (
                 name.entity_type == "organization" and role.lemma in sentence.lexicon.person_nouns
             )
-            return word if word.dep == "poss" or is_post else None
+            is_own = word.dep == "poss" and role.lemma not in sentence.lexicon.general_nouns
+            return word if is_own or is_post else None
     return None
 
 
@@ -103,15 +104,43 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
     )
     if not is_described or (role is second and not is_set_off(second, sentence)):
         return
+    if not _may_describe(role, name, sentence, entities):
+        return
     if sentence.word_at(first_token(role).index) in lexicon.vocatives:
         return
     if role.is_plural and role is first and not name.is_plural and not name.child("conj"):
+        return
+    if role.is_plural and role is second and name.is_plural:
         return
     description = noun_phrase(role, sentence)
     if role is first:
         description = up_to(description, opening.index - 1)
     for member in conjuncts(name) if role is first and role.is_plural else [name]:
         yield from _is_a(noun_phrase(member, sentence), description, sentence, entities)
+
+
+def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entities) -> bool:
+    """The model also sees an apposition in a list, and where one clause ends and the next begins."""
+    lexicon, named = sentence.lexicon, entities.names.at(name)
+    noun = content_of(role, lexicon).lemma
+    indefinite = lexicon.articles - lexicon.definite
+    second = max(role, name, key=position)
+    if named is None or sentence.word_at(first_token(name).index) in indefinite:
+        return False
+    if is_set_off(second, sentence):
+        following = sentence.word_at(noun_phrase(second, sentence).tokens[-1].index + 1)
+        if following.isalpha() and second.head.dep not in SUBJECTS and not second.child("conj"):
+            return False
+    elif role.index < name.index:
+        is_kind = noun_type(noun, lexicon) or not lexicon.head_first
+        between = sentence.tokens[role.index + 1 : first_token(name).index]
+        if not is_kind or any(word.pos not in ("ADJ", "PUNCT") for word in between):
+            return False
+    if named.entity_type == "person" and not is_person_noun(noun, lexicon):
+        return role is second and sentence.word_at(first_token(role).index) in indefinite
+    if role is not second:
+        return not name.child("det") or not name.child("conj")
+    return not (role.child("conj") and name.dep in ("pobj", "dobj", "conj"))
 
 
 def _region(
@@ -122,7 +151,7 @@ def _region(
     if names[0] is names[1] or any(not name or name.entity_type != "location" for name in names):
         return
     is_listed = (
-        region.child("conj", "appos", "cc") or place.child("conj") or place.dep in ("conj", "appos")
+        region.child("conj", "appos", "cc", "det") or place.child("conj") or place.dep in ("conj", "appos")
     )
     if not is_listed and sentence.word_at(first_token(region).index - 1) == ",":
         lexicon = sentence.lexicon
@@ -137,7 +166,10 @@ def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Stat
     is_noun = role.pos == "NOUN" or role.lemma in sentence.lexicon.person_nouns
     if not name or role.end > name.start or not is_noun:
         return
-    is_role = name.entity_type == "person" or noun_type(role.lemma, sentence.lexicon)
+    lexicon = sentence.lexicon
+    is_role = noun_type(role.lemma, lexicon) is not None
+    if name.entity_type == "person":
+        is_role = is_person_noun(role.lemma, lexicon)
     if is_role and not entities.names.at(role) and not name.name.isupper():
         tokens = noun_phrase(role.head, sentence).tokens
         subject = Phrase(role.head, [t for t in tokens if name.start <= t.start < name.end])
@@ -155,14 +187,17 @@ def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterat
     thing, place = entities.names.at(preposition.head), entities.names.at(noun)
     if not thing or not place or thing is place or is_set_off(preposition, sentence):
         return
-    if (thing.entity_type, place.entity_type) in _BELONGINGS:
+    is_office = preposition.head.lemma in lexicon.person_nouns
+    is_route = thing.entity_type == "location" and preposition.lower not in (lexicon.within, "dans")
+    if (thing.entity_type, place.entity_type) in _BELONGINGS and not (is_office or is_route):
+        verb = " ".join([lexicon.be, *leading_words([preposition], lexicon)])
         yield Statement(
             preposition,
             "apposition",
             up_to(noun_phrase(preposition.head, sentence), preposition.index - 1),
             [preposition],
             noun_phrase(noun, sentence),
-            " ".join([lexicon.be, *leading_words([preposition], lexicon)]),
+            lexicon.located if place.entity_type == "location" else verb,
             lexicon.copulas[0],
         )
 
@@ -200,10 +235,11 @@ def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterato
     if name is None or name is held_name or name.entity_type == "location":
         return
     is_product = held_name and held_name.entity_type == "technology"
-    if not (is_product or held.lemma in lexicon.person_nouns):
+    if held.dep == "appos" or not (is_product or held.lemma in lexicon.person_nouns):
         return
     owner_tokens = owner.subtree()
     subject = Phrase(owner, [token for token in owner_tokens if token.dep != "case"])
     if tokens := sentence.tokens[owner_tokens[-1].index + 1 : held.index + 1]:
         verb, implied = lexicon.have
+        verb = verb if held_name else f"{verb} {held.lemma}"
         yield Statement(held, "possessive", subject, [], Phrase(held, tokens), verb, implied)

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +24,7 @@ LANGUAGES = tuple(MODELS)
 BATCH_TEXTS = 32
 MAX_SENTENCE_TOKENS = 400
 """A longer sentence is cut, which bounds the work of every rule."""
+SHORTEST_CLAUSE = 4
 UNPUNCTUATED_TOKENS = 120
 """Past this many tokens without a full stop, the model may end a sentence anywhere."""
 
@@ -46,6 +47,7 @@ _WORD = re.compile(rf"{_FINAL_UNIT}|--+|—|(?:[^\s—-]|-(?!-))+")
 # Cut at its hyphen, "co-founded" is read as a noun and two verbs.
 _PREFIXED = re.compile(r"(?:co|ex|re|non|multi|semi)-[a-z]+$", re.IGNORECASE)
 _STOPS = (".", "!", "?", "…")
+_JOINERS = ("and", "or", "et", "ou")
 _CLOSERS = frozenset("\"')]»")
 
 _loading = threading.Lock()
@@ -57,7 +59,7 @@ class Parser:
 
     def __init__(self, model: "Language", language: str) -> None:
         self._model = model
-        self._universal = LEXICONS[language].universal_roles
+        self._lexicon = LEXICONS[language]
         self._busy = threading.Lock()
 
     def parse(self, texts: list[str]) -> list[ParsedText]:
@@ -83,7 +85,8 @@ class Parser:
 
         doc = self._model.make_doc(text)
         if len(doc):
-            starts = numpy.array(_sentence_hints(doc), dtype="int64").astype("uint64")
+            hints = _sentence_hints(doc, self._lexicon.clause_openers)
+            starts = numpy.array(hints, dtype="int64").astype("uint64")
             doc.from_array(["SENT_START"], starts.reshape(-1, 1))  # type: ignore[arg-type]
         return doc
 
@@ -111,7 +114,7 @@ class Parser:
 
     def _label(self, token: "Token") -> str:
         features = str(token.morph)
-        tag = _penn_tag(token.pos_, features) if self._universal else token.tag_
+        tag = _penn_tag(token.pos_, features) if self._lexicon.universal_roles else token.tag_
         gender = "m" if "=Masc" in features else "f" if "=Fem" in features else ""
         number = "p" if "Number=Plur" in features else ""
         return f"{token.pos_}|{tag}|{token.dep_}|{gender}{number}"
@@ -173,10 +176,10 @@ def _model_folder(folder: Path) -> Path | None:
     return found[0].parent if found else None
 
 
-def _sentence_hints(doc: "Doc") -> list[int]:
+def _sentence_hints(doc: "Doc", clause_openers: Container[str]) -> list[int]:
     """For each token: 1 if it starts a sentence, -1 if it cannot, 0 if the model decides."""
     hints: list[int] = []
-    stop = ""
+    stop = previous = ""
     since_stop = 0
     spaced = False
     for token in doc:
@@ -186,13 +189,22 @@ def _sentence_hints(doc: "Doc") -> list[int]:
             hints.append(1)
         elif stop and not closes and spaced and not (word[0].islower() and stop != "."):
             hints.append(1 if stop in _STOPS and token.is_title and since_stop > 3 else 0)
+        elif previous == ";" and since_stop > SHORTEST_CLAUSE and _opens_clause(token, clause_openers):
+            hints.append(1)
         else:
             hints.append(0 if since_stop > UNPUNCTUATED_TOKENS else -1)
         since_stop = 1 if hints[-1] == 1 else since_stop + 1
         if not closes:
             stop = word if word.endswith(_STOPS) else ""
-        spaced = bool(token.whitespace_)
+        spaced, previous = bool(token.whitespace_), word
     return hints
+
+
+def _opens_clause(token: "Token", openers: Container[str]) -> bool:
+    """After a semicolon, a clause is read better on its own, and the next item of a list is not."""
+    if token.lower_ in _JOINERS and token.i + 1 < len(token.doc):
+        token = token.nbor()
+    return token.lower_ in openers
 
 
 _VERB_TAGS = (

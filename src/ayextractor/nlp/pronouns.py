@@ -16,6 +16,8 @@ SENTENCES_BACK = 3
 
 PEOPLE = ("m", "f")
 
+_AROUND = ("about", "around", "before", "behind", "beside", "round", "with")
+_OBJECTS = ("him", "them")
 _MODIFIERS = ("compound", "amod", "appos", "attr", "nmod", "advcl")
 
 
@@ -165,12 +167,18 @@ def _antecedent(
     pronoun: Token, quoted: bool, sentence: Sentence, history: deque[list[Referent]]
 ) -> Referent | None:
     gender = sentence.lexicon.pronouns[pronoun.lower]
-    is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss")
+    is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss") or pronoun.lower in _OBJECTS
     if is_object and (gender not in PEOPLE or pronoun.lower == "his"):
         return None
     above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
+    if barred and pronoun.dep == "pobj" and pronoun.head.lower in _AROUND:
+        # But "Peter had a book before him" is about Peter.
+        if any(r.head is above and r.fits(gender) for r in history[-1]):
+            return None
+    if is_object and above:
+        barred |= {r.key for r in history[-1] if r.head.dep == "poss" and r.head.head is above}
     if pronoun.dep == "poss" and pronoun.head.dep == "appos":
         # Nor is "Jacob, his partner" Jacob's own partner.
         barred = {referent.key for referent in history[-1] if referent.head is pronoun.head.head}
@@ -229,6 +237,10 @@ def _suits(
     gender = sentence.lexicon.pronouns[pronoun.lower]
     if referent.entity is None:
         return False
+    if gender == "n" and referent not in history[-1] and not referent.head.head.is_root:
+        return False
+    if gender == "p" and referent.is_named and not referent.words.endswith("s"):
+        return False
     if referent.is_named or (pronoun.dep == "poss" and referent in history[-1]):
         return True
     if gender in PEOPLE:
@@ -238,4 +250,9 @@ def _suits(
         return agrees and not referent.quoted
     # "It" stands for a situation as often as for the last subject.
     carries_on = pronoun.index == 0 and referent.head.head.is_root
-    return carries_on and not referent.quoted and pronoun.head.lemma != sentence.lexicon.be
+    is_rivalled = any(
+        other.is_subject and other.is_named and other.gender == "n" and other.paragraph == sentence.paragraph
+        for others in history
+        for other in others
+    )
+    return carries_on and not (is_rivalled or referent.quoted) and pronoun.head.lemma != sentence.lexicon.be

@@ -2,6 +2,7 @@
 
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.main_verbs import restore_main_verb
+from ayextractor.nlp.phrases import first_token
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import retag
@@ -18,6 +19,8 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     for token in tokens:
         if token.dep == "relcl" and token.pos == "NOUN":
             _find_verb_in_compound(token)
+    if lexicon.head_first:
+        _gather_hyphenated_names(tokens)
     retag(tokens, lexicon)
     restore_main_verb(tokens, lexicon)
     for token in tokens:
@@ -39,7 +42,8 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
         _make_object(token)
     elif token.dep == "relcl":
-        _lift_over_of(token, lexicon)
+        if lexicon.head_first or first_token(token).lower != "that":
+            _lift_over_of(token, lexicon)
         _make_relative_agree(token, lexicon)
     elif token.dep == "conj" and token.tag in FINITE and token.head.pos in NOUNS:
         _join_to_verb(token)
@@ -55,6 +59,20 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     elif token.dep == "punct" and token.pos == "PROPN" and token.head.pos == "VERB":
         # "Ltd." ends a sentence, and is taken for its full stop.
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
+
+
+def _gather_hyphenated_names(tokens: list[Token]) -> None:
+    """The French model gives each part of "Hong-Kong" a place of its own in the sentence."""
+    for first, hyphen, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_joined = hyphen.text == "-" and first.end + 1 == second.start
+        if not (is_joined and first.text.istitle() and second.text.isalpha()):
+            continue
+        name = first.head if first.dep == "compound" and first.head.index < first.index else first
+        for part in (hyphen, second):
+            if name not in part.subtree():
+                for child in list(part.children):
+                    child.attach(name, child.dep)
+                part.attach(name, "compound")
 
 
 def _lift_year(year: Token, lexicon: Lexicon) -> None:

@@ -11,6 +11,7 @@ MAX_EMBEDDING = 8
 _TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
 _FIRM = ("asserted", "required", "future")
 _FRENCH_NE = ("ne", "n'")
+_DENIED_BY_NE = ("cesser", "oser", "pouvoir", "savoir")
 _CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
 
@@ -75,8 +76,9 @@ def is_one_option(ends: list[Token], modality: Modality, lexicon: Lexicon) -> bo
 def _denies(word: Token, sentence: Sentence) -> bool:
     lexicon = sentence.lexicon
     if word.lower in _FRENCH_NE:
-        # On its own it restricts, as in "ne ... que", or means nothing.
-        return False
+        # On its own it mostly restricts, as in "ne ... que", or means nothing.
+        is_alone = len(word.head.children_as("neg")) == 1 and not word.head.child("advmod")
+        return is_alone and word.head.lemma in _DENIED_BY_NE and word.head.child("xcomp") is not None
     if word.lower in lexicon.no_longer:
         beside = (*word.children, *word.head.children_as("neg"))
         return any(other.lower in ("no", *_FRENCH_NE) for other in beside)
@@ -118,6 +120,16 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
 
 def _modal(word: Token, lexicon: Lexicon) -> Modality | None:
     return lexicon.modals.get(word.lower) or lexicon.modals.get(word.lemma)
+
+
+def is_supposed(verb: Token, lexicon: Lexicon) -> bool:
+    """Whether a clause only sets a condition: "if it fails", "when it fails"."""
+    clause = clause_head(verb)
+    is_timeless = clause.dep == "advcl" and all(
+        word.tag != "VBD" for word in (clause, *auxiliaries(clause))
+    )
+    is_when = any(word.lower in ("when", "whenever", "where", "until") for word in clause.children)
+    return _is_condition(clause, lexicon) or (is_timeless and is_when)
 
 
 def _is_condition(verb: Token, lexicon: Lexicon) -> bool:

@@ -8,7 +8,7 @@ from ayextractor.nlp.phrases import Phrase
 from ayextractor.nlp.syntax import Token
 
 Construction = Literal[
-    "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive"
+    "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive", "address"
 ]
 """How a statement comes by its subject."""
 
@@ -27,3 +27,7 @@ class Statement:
     qualifiers: list[tuple[str, Phrase]] = field(default_factory=list)
     negated: bool = False
     modality: Modality = "asserted"
+    governor: Token | None = None
+    """The last verb of the predicate, which takes the object."""
+    through: tuple[Token, ...] = ()
+    """The noun and the preposition that lead from that verb to the object."""

@@ -12,7 +12,7 @@ _FIGURE_ROLES = ("nummod", "quantmod", "nmod", "compound", "advmod")
 
 def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     """Read "costs $3", "is 5 km long", "has a length of 5 km" or "cut prices by 5%"."""
-    if statement.object is None:
+    if statement.object is None or statement.governor is None:
         return None
     lexicon, head = sentence.lexicon, statement.object.head
     # In "invested $3 million in Calder", the amount is part of the predicate.
@@ -67,6 +67,10 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
     number = head if head.pos == "NUM" else head.child("nummod")
     if number is None or number.index > head.index or not _measures(number, head, sentence.lexicon):
         return None
+    following = sentence.tokens[min(number.index + 1, head.index)]
+    if following is not head and following.pos == "PROPN" and following.text.isupper():
+        # "14 CFR part 39" and "737 MAX airplanes" count nothing.
+        return None
     figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]
     first = min(
         first_token(figure).index if figure is not head else head.index for figure in figures
@@ -81,6 +85,9 @@ def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
     """Whether a number counts or measures, rather than dates, names or points."""
     if head is number:
         is_figure = number.text[-1].isdigit() or number.lower in lexicon.scales
+        if number.dep == "pobj" and number.text.isdigit() and len(number.text) == 1:
+            # Mostly the number of a step, a column or an item.
+            return False
         return is_figure and number.entity not in ("DATE", "TIME") and not head.child("prep")
     recurs = any(word.lower in lexicon.recurring for word in head.children_as("det"))
     if recurs or head.lower in lexicon.months or head.lemma in lexicon.apparatus:
@@ -88,4 +95,10 @@ def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
     if number.lower in lexicon.function_words or is_year(number.text):
         is_count = head.is_plural and number.entity == "CARDINAL" and not head.child("det", "poss")
         return head.lemma in lexicon.units or is_count
-    return head.lower != "o'clock"
+    if head.lemma in lexicon.units or head.lemma in lexicon.time_nouns:
+        return head.lower != "o'clock"
+    # That a king greets two guests is no property of the king.
+    holder = head.head.head if head.dep == "pobj" else head.head
+    is_figure = any(word.text[0].isdigit() for word in (number, *number.children))
+    is_address = head.pos == "PROPN" and head.text.istitle() and not head.is_plural
+    return (is_figure or holder.lemma in lexicon.counting_verbs) and not is_address

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.stance import auxiliaries
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
 
 _ELIDED = re.compile(r"\b(s|d|jusqu)[e'] (?=[aàeéèêiouh])")
 
@@ -37,7 +37,13 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
     for head in heads:
         if head.pos in ("NOUN", "ADJ", "ADV"):
             words += [degree.lower for degree in head.children if degree.tag == "RBR"]
-            words.append(_prefix(head) + (head.lower if head.tag == "JJR" else head.lemma))
+            kinds = (word for word in head.children if word.index == head.index - 1)
+            words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
+            is_plain = head.tag == "JJR" or (head.pos == "NOUN" and not head.lower.endswith("s"))
+            words.append(_prefix(head) + (head.lower if is_plain else head.lemma))
+        elif head.pos == "PROPN":
+            parts = sorted([head, *head.children_as("compound")], key=position)
+            words += [part.lower for part in parts]
     return words + [plain_preposition(word, lexicon) for word in preposition_words(preposition)]
 
 
@@ -58,6 +64,8 @@ def copula_for(subject: Token, sentence: Sentence) -> str:
 def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
     """Whether a verb only says how firmly or how long its infinitive holds."""
     lemma = governor.lemma
+    if lemma in ("use", "need") and governor.child("auxpass"):
+        return False
     return (
         lemma in lexicon.modals
         or (lemma in lexicon.factual_verbs and lemma not in lexicon.object_control)
@@ -104,5 +112,6 @@ def _prefix(word: Token) -> str:
 
 def _participle(verb: Token) -> str:
     """Without the endings of French agreement."""
-    form = verb.lower.removesuffix("s") if verb.is_plural and verb.gender else verb.lower
+    is_marked = verb.is_plural and verb.gender and not verb.lower.endswith(("mis", "pris", "quis"))
+    form = verb.lower.removesuffix("s") if is_marked else verb.lower
     return form.removesuffix("e") if verb.gender == "f" else form

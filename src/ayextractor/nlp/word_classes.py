@@ -1,10 +1,13 @@
 """Corrections to the part of speech and the dictionary form of single words."""
 
+import re
+
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import SUBJECTS, Token
 
 _NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
 _SIMPLE_PAST = ("a", "it")
+_FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
 _SPEECH_ENDS = (",", "!", "?", "»")
 
 
@@ -16,6 +19,8 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
         elif token.pos == "VERB" and token.tag == "VB" and token.dep in _NOUN_ROLES:
             if token.child("det"):
                 token.pos, token.tag = "NOUN", "NN"
+        elif token.tag == "VBD" and token.child("agent") and not token.child("dobj"):
+            token.tag = "VBN"
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
         elif lexicon.head_first and token.index and token.pos in ("NOUN", "ADJ"):
@@ -23,6 +28,9 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
         if token.text == "No" and _is_before_number(token, tokens):
             # As a determiner, it would deny what is said of "Regulation No. 155".
             token.pos, token.tag, token.lower = "PROPN", "NNP", "no."
+        is_bare = token.tag == "VBN" and not token.child("aux", "auxpass") and token.child("nsubj")
+        if lexicon.head_first and is_bare and token.lower.endswith(("a", "t")):
+            token.tag = "VBZ"
         if lexicon.head_first and token.tag == "VBZ":
             token.lemma = french_infinitive(token.lemma)
 
@@ -34,8 +42,10 @@ def _is_before_number(sign: Token, tokens: list[Token]) -> bool:
 
 
 def french_infinitive(lemma: str) -> str:
-    """The model leaves a verb that is also a noun as it is written: "contrôle"."""
-    return f"{lemma}r" if lemma.endswith("e") and not lemma.endswith("re") else lemma
+    """The model leaves many verbs as they are written: "contrôle", "demanda"."""
+    if lemma.endswith(("r", "re")):
+        return lemma
+    return _FIRST_GROUP.sub("er", lemma)
 
 
 def _retag_as_verb(word: Token) -> None:

@@ -1,0 +1,98 @@
+"""Which capitals mark a name, and which only open a sentence, a date or a shout."""
+
+import re
+from collections import Counter
+
+from ayextractor.nlp.known_names import GIVEN_NAMES, plain
+from ayextractor.nlp.lexicon import UNIT_SYMBOLS
+from ayextractor.nlp.syntax import Sentence, Token
+
+_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
+_OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
+_SPEECH_MARKS = '"“«—-'
+_NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
+_NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
+
+
+class Capitals:
+    """How a document writes each word where the writer had a choice."""
+
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self._upper: Counter[str] = Counter()
+        self._lower: Counter[str] = Counter()
+        for sentence in sentences:
+            emphatic = is_emphatic(sentence)
+            for token in sentence.tokens:
+                if token.text.islower():
+                    self._lower[token.lower] += 1
+                elif not emphatic and not _opens(token, sentence):
+                    self._upper[token.lower] += 1
+
+    def mostly_upper(self, token: Token) -> bool:
+        return self._upper[token.lower] > self._lower[token.lower]
+
+    def mostly_lower(self, token: Token) -> bool:
+        return self._lower[token.lower] > 2 * self._upper[token.lower]
+
+    def never_lower(self, token: Token) -> bool:
+        return not self._lower[token.lower] and not self._lower[token.lemma]
+
+
+def _opens(token: Token, sentence: Sentence) -> bool:
+    """Whether any word would take a capital in this place."""
+    before = sentence.word_at(token.index - 1)
+    return not before or before in _OPENERS or (token.index < 4 and before == ")")
+
+
+def is_emphatic(sentence: Sentence) -> bool:
+    """Whether a sentence is set in capitals, like a heading or a warranty."""
+    words = [token for token in sentence.tokens if token.text.isalpha()]
+    return len(words) > 1 and not any(token.text.islower() for token in words)
+
+
+def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
+    text, lexicon = token.text, sentence.lexicon
+    if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
+        return False
+    if emphatic:
+        return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
+    if text[0].isdigit() or _is_unit(token, sentence):
+        return False
+    if any(letter.isupper() for letter in text[1:]) and "-" not in text:
+        return not _is_shouted(token, capitals)
+    if token.lower in lexicon.function_words or _is_date(token, sentence):
+        return False
+    if not _opens(token, sentence):
+        return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
+    looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
+    if capitals.mostly_upper(token):
+        return True
+    return bool(looks_named) and capitals.never_lower(token) and not _is_no_name(token, sentence)
+
+
+def _is_no_name(token: Token, sentence: Sentence) -> bool:
+    """An opening word that the model takes for a name: a cry, or a French participle."""
+    if plain(token.lower) in GIVEN_NAMES or token.index + 1 == len(sentence.tokens):
+        return False
+    following = sentence.tokens[token.index + 1]
+    is_cried = token.index > 0 and following.text in ",!" and sentence.text[0] in _SPEECH_MARKS
+    return is_cried or (sentence.lexicon.head_first and following.pos == "DET")
+
+
+def _is_shouted(token: Token, capitals: Capitals) -> bool:
+    return token.text.isupper() and capitals.mostly_lower(token)
+
+
+def _is_unit(token: Token, sentence: Sentence) -> bool:
+    follows_number = sentence.word_at(token.index - 1)[-1:].isdigit()
+    return token.lower in UNIT_SYMBOLS and (follows_number or token.text[0].islower())
+
+
+def _is_date(token: Token, sentence: Sentence) -> bool:
+    """April may be a person and Year may end a name."""
+    lexicon = sentence.lexicon
+    beside = sentence.tokens[max(token.index - 1, 0) : token.index + 2]
+    if token.lower in lexicon.months:
+        return token.entity != "PERSON" or any(word.text[0].isdigit() for word in beside)
+    in_name = sum(word.text.istitle() and word.pos == "PROPN" for word in beside) > 1
+    return token.lower.removesuffix("s") in lexicon.time_nouns and not in_name

@@ -1,0 +1,277 @@
+"""The edge that a statement makes, if two entities and a verb can say it whole.
+
+A claim keeps all the words of its ends, and an edge only their entities. So a sound claim can make
+a false edge ("no wind was colder than Ada") or an empty one ("the fee places a burden").
+"""
+
+from dataclasses import dataclass
+
+from ayextractor.core.models import Mention
+from ayextractor.nlp.entities import Entities, content_of
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.name_types import is_person_noun
+from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off, is_time, object_of
+from ayextractor.nlp.stance import is_supposed
+from ayextractor.nlp.statements import Statement
+from ayextractor.nlp.syntax import NOUNS, VERBS, Sentence, Token
+from ayextractor.nlp.verbs import leading_words
+
+MIN_CONFIDENCE = 0.77
+MIN_CONFIDENCE_BETWEEN_NAMES = 0.68
+
+_EMPTY_VERBS = ("have", "take", "get", "avoir", "prendre")
+_DEGREES = ("much", "so", "too", "si", "tant", "trop")
+_SCANT = ("few", "little", "peu")
+_KINDS = ("form", "kind", "sort", "type", "variety", "espèce", "genre", "sorte")
+_ADDRESSING = ("answer", "ask", "reply", "say", "tell", "whisper", "demander", "dire", "répondre")
+_ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    verb: str
+    goal: Mention
+
+
+def link_of(
+    statement: Statement, confidence: float, sentence: Sentence, entities: Entities
+) -> Link | None:
+    if statement.object is None or confidence < MIN_CONFIDENCE_BETWEEN_NAMES:
+        return None
+    source = entities.about(statement.subject.head, sentence)
+    if source is None or not is_told_of(statement, source, sentence):
+        return None
+    link = _link(statement, statement.object.head, source, sentence, entities)
+    if link is None or link.goal.name.lower() == source.name.lower():
+        return None
+    is_named = source.proper and link.goal.proper
+    return link if is_named or confidence >= MIN_CONFIDENCE else None
+
+
+def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> bool:
+    """Whether a statement holds of its subject's entity, and not only of some or of a likeness."""
+    lexicon = sentence.lexicon
+    if statement.governor and is_supposed(statement.anchor, lexicon):
+        return False
+    if source.proper:
+        return True
+    head = content_of(statement.subject.head, lexicon)
+    if _is_general(source, head, lexicon) or _left_out(head, source, sentence):
+        return False
+    if any(word.lower in lexicon.partial for word in (statement.subject.head, *head.children)):
+        return False
+    if statement.construction in ("relative", "participle"):
+        # "Creditors who are not lawyers may ask" says nothing of creditors.
+        is_definite = any(word.lower in lexicon.definite for word in head.children_as("det"))
+        return is_set_off(statement.anchor, sentence) or (is_definite and " " in source.name)
+    return True
+
+
+def _link(
+    statement: Statement, head: Token, source: Mention, sentence: Sentence, entities: Entities
+) -> Link | None:
+    lexicon = sentence.lexicon
+    goal = entities.about(head, sentence)
+    if goal == source:
+        # An apposition, whose noun stands for the name beside it in every other statement.
+        goal = entities.called(head, sentence)
+    if goal is None:
+        return None
+    link, noun = Link(statement.verb, goal), content_of(head, lexicon)
+    if statement.construction == "address" or _is_spoken_to(statement, goal, lexicon):
+        return Link(lexicon.speak_to[0], goal)
+    if statement.verb == lexicon.be:
+        if not _classifies(statement, head, source, goal, lexicon):
+            return None
+        if (owner := head.child("poss")) and not goal.proper and statement.governor:
+            # "Holt was her partner" says more than that Holt is a partner.
+            other = entities.about(owner, sentence)
+            verb = f"{lexicon.be} {noun.lower} {min(lexicon.of)}"
+            return Link(verb, other) if other and other.proper else None
+    if goal.entity_type == "location" and statement.verb == f"{lexicon.be} {lexicon.within}":
+        link = Link(lexicon.located, goal)
+    if statement.verb in _EMPTY_VERBS and goal.proper and goal.entity_type in ("person", "event"):
+        return link if statement.construction == "possessive" else None
+    if statement.governor and not _is_whole(statement, statement.governor, head, lexicon):
+        return None
+    if statement.governor and not statement.through:
+        onward = _second_complement(statement.governor, head, lexicon)
+        if onward:
+            return _through(link, noun, onward, sentence, entities)
+        if statement.governor.lemma in lexicon.placing_verbs and (
+            not goal.proper or goal.entity_type == "person"
+        ):
+            return None
+    if goal.proper or statement.construction == "possessive":
+        return link
+    if len(statement.through) == 1 and statement.verb.split()[:-1] == [lexicon.be]:
+        # "is in despair", "is on the outside"
+        return None
+    if onward := _left_out(noun, goal, sentence):
+        is_class = statement.verb == lexicon.be and onward.lower not in lexicon.of
+        if not is_class or _is_general(goal, noun, lexicon):
+            leads_on = not statement.through and statement.verb != lexicon.include
+            return _through(link, noun, onward, sentence, entities) if leads_on else None
+    return None if _is_general(goal, noun, lexicon) else link
+
+
+def _is_spoken_to(statement: Statement, goal: Mention, lexicon: Lexicon) -> bool:
+    verb = statement.governor
+    if verb is None or goal.entity_type != "person" or statement.negated or verb.tag == "VBN":
+        return False
+    if verb.lemma not in _ADDRESSING:
+        return False
+    leads = [lexicon.contractions.get(word.lower, word.lower) for word in statement.through]
+    return leads in (["to"], ["à"]) or (not leads and verb.lemma in ("ask", "tell"))
+
+
+def _is_general(entity: Mention, head: Token, lexicon: Lexicon) -> bool:
+    """Only its own paragraph tells which "features" or "methods" are meant."""
+    is_listed = head.lemma in lexicon.general_nouns or head.lemma in lexicon.light_nouns
+    return " " not in entity.name and (is_listed or head.lower in lexicon.general_nouns)
+
+
+def _left_out(head: Token, entity: Mention, sentence: Sentence) -> Token | None:
+    """What a noun is incomplete without, if its entity lacks that: "the effects of ageing"."""
+    lexicon = sentence.lexicon
+    for child in head.children:
+        if child.start < entity.end or is_set_off(child, sentence):
+            continue
+        if child.dep == "prep" and child.lower in lexicon.of:
+            return child
+        if child.dep == "acl" and (child.child("mark") or child.tag == "VB"):
+            return child
+        if child.dep == "prep" and " " not in entity.name and child.index == head.index + 1:
+            noun = object_of(child)
+            is_example = child.lower in ("as", "like", *lexicon.examples)
+            if not is_example and not (noun and is_time(noun, lexicon)):
+                return child
+    return None
+
+
+def _through(
+    link: Link, noun: Token, preposition: Token, sentence: Sentence, entities: Entities
+) -> Link | None:
+    """From "limits the operation", go on to "limit operation of" and the airplanes."""
+    lexicon, inner = sentence.lexicon, object_of(preposition)
+    if inner is None or noun.pos not in NOUNS or entities.edits.at(noun) or noun.dep == "conj":
+        return None
+    goal = entities.about(inner, sentence)
+    if goal is None:
+        return None
+    if any(word.lower in _SCANT for word in noun.children):
+        return None
+    inner = content_of(inner, lexicon)
+    if not goal.proper and (_is_general(goal, inner, lexicon) or _left_out(inner, goal, sentence)):
+        return None
+    return Link(" ".join([link.verb, *leading_words((noun, preposition), lexicon)]), goal)
+
+
+def _second_complement(verb: Token, direct: Token, lexicon: Lexicon) -> Token | None:
+    """The preposition in "treats comments as public" or "puts a burden on clinics"."""
+    for preposition in (*direct.children_as("prep"), *verb.children_as("prep", "dative")):
+        if preposition.pos != "ADP" or preposition.index < direct.index:
+            continue
+        is_charge = preposition.lower in ("from", "of", "with") and preposition.child("pcomp")
+        if is_charge and preposition.head is verb:
+            return preposition
+        if verb.lemma in lexicon.placing_verbs or (
+            preposition.lower in lexicon.likening and preposition.head is verb
+        ):
+            return preposition if preposition.lower not in lexicon.of else None
+    return None
+
+
+def _classifies(
+    statement: Statement, head: Token, source: Mention, goal: Mention, lexicon: Lexicon
+) -> bool:
+    """Whether "A is B" says what kind of thing A is, or which one."""
+    is_counted = head.lemma in lexicon.containers and head.lemma not in _KINDS
+    if head.lemma in lexicon.units or (is_counted and goal.start > head.start):
+        return False
+    article = head.child("det")
+    if goal.proper and not source.proper:
+        # The edge is turned round for "the capital is Paris", but "his father was a Quaker".
+        is_one = statement.subject.head.child("poss") or any(
+            word.lower in lexicon.definite for word in statement.subject.head.children
+        )
+        return bool(is_one) and not head.child("poss") and (not article or article.lower in lexicon.definite)
+    if any(word.lower in lexicon.likening for word in head.children_as("advmod")):
+        return False
+    if not goal.proper and " " not in goal.name and not head.child("poss", "prep"):
+        is_role = is_person_noun(head.lemma, lexicon) and head.lemma not in lexicon.bonds
+        if (source.entity_type == "person" or head.lemma in lexicon.bonds) and not is_role:
+            return False
+    partners = [word for word in conjuncts(head) if word.index > head.index]
+    # "an American film, stage and television actor"
+    is_modifier = partners and not partners[-1].child("det") and not head.child("prep")
+    return not (
+        is_modifier
+        and is_person_noun(partners[-1].lemma, lexicon)
+        and not is_person_noun(head.lemma, lexicon)
+    )
+
+
+def _is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -> bool:
+    """Whether the verb and the object leave out nothing that the clause depends on."""
+    while head.dep in ("conj", "appos") and head.head.pos not in VERBS and not head.is_root:
+        head = head.head
+    said = {*statement.predicate, statement.subject.head, head}
+    if verb.lemma == "do" or any(word.tag == "WRB" for word in verb.children if verb.dep == "xcomp"):
+        return False
+    for word in (*verb.children, *statement.anchor.children_as("dobj", "dative", "expl")):
+        if word not in said and _is_argument(word, verb, lexicon):
+            return False
+    if statement.construction == "participle" and (
+        verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
+    ):
+        return False
+    if statement.negated and any(name == "manner" for name, _ in statement.qualifiers):
+        return False
+    if statement.negated and any(word.lower in _DEGREES for word in statement.predicate):
+        return False
+    if not statement.through:
+        return True
+    *nouns, preposition = statement.through
+    if preposition.pos == "ADV" or lexicon.clause_marks.get(preposition.lower) == "time":
+        return False
+    if _lacks_its_object(statement, verb, lexicon):
+        return False
+    if any(word.lower in _SCANT for noun in nouns for word in noun.children):
+        return False
+    if preposition.lower in lexicon.likening and verb.lemma not in lexicon.role_verbs:
+        return False
+    if preposition.lower == "than" and (statement.negated or preposition.child("prep")):
+        return False
+    return all(
+        noun.pos in ("NOUN", "PROPN", "ADJ")
+        and complement_of(noun, lexicon) in (None, object_of(preposition))
+        for noun in nouns
+    )
+
+
+def _lacks_its_object(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
+    """As in "the tasks that crews perform from memory", which is not "crews perform from"."""
+    if len(statement.through) > 1:
+        return False
+    if verb.lemma in lexicon.placing_verbs and verb.lemma != "turn" and not verb.child("prt"):
+        return verb.tag != "VBN" or statement.through[0].dep == "agent"
+    before = (word for child in verb.children if child.index < verb.index for word in child.subtree())
+    if any(word.lower in lexicon.object_pronouns and word.pos == "PRON" for word in before):
+        return True
+    opener = first_token(statement.anchor)
+    is_relative = statement.anchor.dep in ("relcl", "acl", "conj") and statement.construction == "own"
+    return is_relative and opener.lower in lexicon.relatives and opener.dep != "pobj"
+
+
+def _is_argument(word: Token, verb: Token, lexicon: Lexicon) -> bool:
+    if word.pos == "PRON" and word.lower in lexicon.object_pronouns and word.index < verb.index:
+        return True
+    if word.dep not in _ARGUMENTS or word.lower in lexicon.relatives:
+        return False
+    if word.dep == "ccomp":
+        # The model hangs the first of two clauses on the second.
+        return word.index > verb.index or verb.lemma in lexicon.speech_verbs
+    # An infinitive mostly gives a purpose, which an edge can do without.
+    is_purpose = word.dep == "xcomp" and word.child("aux", "mark") is not None
+    return not is_purpose or verb.lemma in lexicon.object_control
