@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
 
 const PACKAGE_FOLDER = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/;
+const FONTS = ["@fontsource-variable/inter", "@fontsource-variable/jetbrains-mono"];
 const ENDS_SCRIPT = /<\/script|<!--/i;
 
 /** The licence of each bundled package, with the packages that share a text named together. */
@@ -32,7 +33,32 @@ function inlineScript(): Plugin {
   };
 }
 
-export default defineConfig({
+/** The page's licences go in a file beside it, with those of the fonts that its style names. */
+function licenceFile(): Plugin {
+  return {
+    name: "licence-file",
+    generateBundle() {
+      const fonts = FONTS.map((name) => `${import.meta.dirname}/node_modules/${name}`);
+      const source = notices([...this.getModuleIds(), ...fonts]);
+      this.emitFile({ type: "asset", fileName: "licences.txt", source });
+    },
+  };
+}
+
+const debuggerPage: UserConfig = {
+  plugins: [licenceFile()],
+  build: {
+    outDir: "../src/ayextractor/server/static",
+    emptyOutDir: true,
+    // The page's Content-Security-Policy allows no data: address.
+    assetsInlineLimit: 0,
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+};
+
+const reportScript: UserConfig = {
   plugins: [inlineScript()],
   build: {
     outDir: "../src/ayextractor/report/static",
@@ -45,4 +71,6 @@ export default defineConfig({
       cssFileName: "report",
     },
   },
-});
+};
+
+export default defineConfig(({ mode }) => (mode === "report" ? reportScript : debuggerPage));

@@ -75,7 +75,7 @@ def _page(
 ) -> Iterator[tuple[pdfium.PdfDocument, pdfium.PdfPage]]:
     if document.pdf is None:
         raise NotInLibrary(f"{document.filename} has no pages to show")
-    with open_pdf(document.pdf.read_bytes(), ReadOptions()) as pdf:
+    with open_pdf(document.pdf(), ReadOptions()) as pdf:
         if not 1 <= number <= len(pdf):
             raise NotInLibrary(f"{document.filename} has no page {number}")
         with closing(pdf[number - 1]) as page:

@@ -1,22 +1,25 @@
 """A stretch of a document's text, with its blocks and the claims that stand in it."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
-from ayextractor.api.facts import QuotedFact, cited, quoted
+from ayextractor.api.facts import Place, QuotedFact, cited, quoted
 from ayextractor.core.models import Claim, ExtractionResult, Section
-from ayextractor.core.models.documents import BlockKind
+from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library import index
 from ayextractor.library.contribution import Citation
-from ayextractor.library.layout import SAFE_ID, DocumentFolder, RunFolder, read_claims
+from ayextractor.library.layout import SAFE_ID, DocumentFolder, RunFolder
 from ayextractor.library.lookup import NotInLibrary
+from ayextractor.pipeline.replaying import source_of
 
 MAX_CHARACTERS = 60_000
 DOCUMENTS_IN_MEMORY = 4
+_CLAIMS = TypeAdapter(list[Claim])
 
 
 class TextBlock(BaseModel):
@@ -25,7 +28,6 @@ class TextBlock(BaseModel):
     kind: BlockKind
     start: int
     text: str
-    page: int | None
 
 
 class Stretch(BaseModel):
@@ -38,6 +40,8 @@ class Stretch(BaseModel):
     has_pages: bool
     """Whether the pages can be shown as pictures."""
     sections: list[Section]
+    pages: list[PageSpan]
+    """Those of the stretch."""
     start: int
     end: int
     blocks: list[TextBlock]
@@ -51,7 +55,19 @@ class OpenDocument:
     text: ExtractionResult
     claims: list[Claim]
     """In reading order."""
-    pdf: Path | None
+    pdf: Callable[[], bytes] | None
+    """It comes from the run's record, so no file outside the library is ever read."""
+
+    def place(self, start: int, end: int) -> Place:
+        section = self.text.section_at(start)
+        return Place(
+            document_id=self.id,
+            filename=self.filename,
+            section=section.title if section else None,
+            page=self.text.page_at(start),
+            start=start,
+            end=end,
+        )
 
     def cite(self, claim: Claim) -> Citation:
         section = self.text.section_at(claim.evidence.start)
@@ -59,7 +75,7 @@ class OpenDocument:
 
 
 def open_document(root: Path, document_id: str) -> OpenDocument:
-    return _read(current_run(root, document_id))
+    return _finished(current_run(root, document_id))
 
 
 def current_run(root: Path, document_id: str) -> RunFolder:
@@ -93,6 +109,7 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
         length=length,
         has_pages=document.pdf is not None,
         sections=text.structure.sections,
+        pages=[page for page in text.pages if page.start <= end and start < page.end],
         start=start,
         end=end,
         blocks=[
@@ -100,7 +117,6 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
                 kind=block.kind,
                 start=(at := max(block.start, start)),
                 text=text.enriched_text[at : min(block.end, end)],
-                page=text.page_at(at),
             )
             for block in blocks
         ],
@@ -109,21 +125,24 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
 
 
 @lru_cache(DOCUMENTS_IN_MEMORY)
-def _read(run: RunFolder) -> OpenDocument:
-    """A finished run never changes, so what is read of it may be kept."""
-    source = run.manifest().source
-    blob = run.document.blobs.get(run.recording().steps["document"].blob)
+def read_by(run: RunFolder, text_blob: str, claims_blob: str | None) -> OpenDocument:
+    """A document as an analysis has read it so far. A blob never changes, so this may be kept."""
+    source, blobs = run.manifest().source, run.document.blobs
+    claims = _CLAIMS.validate_json(blobs.get(claims_blob)) if claims_blob else []
     return OpenDocument(
         id=run.document.id,
         filename=source.filename,
-        text=ExtractionResult.model_validate_json(blob),
-        claims=sorted(read_claims(run.path), key=lambda claim: claim.evidence.start),
-        pdf=original_of(run.document) if source.format == "pdf" else None,
+        text=ExtractionResult.model_validate_json(blobs.get(text_blob)),
+        claims=in_reading_order(claims),
+        pdf=cache(lambda: source_of(run).content) if source.format == "pdf" else None,
     )
 
 
-def original_of(document: DocumentFolder) -> Path | None:
-    """A library may come from someone else, so a link that leaves it is not followed."""
-    inside = document.root.resolve()
-    files = (document.path / "source").glob("original_document.*")
-    return next((file for file in files if file.resolve().is_relative_to(inside)), None)
+def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: claim.evidence.start)
+
+
+@lru_cache(DOCUMENTS_IN_MEMORY)
+def _finished(run: RunFolder) -> OpenDocument:
+    steps = run.recording().steps
+    return read_by(run, steps["document"].blob, steps["claims"].blob)

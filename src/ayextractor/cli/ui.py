@@ -1,5 +1,45 @@
 """`ui`: serving the debugger."""
 
-from collections.abc import Callable
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
 
-COMMANDS: tuple[Callable[..., int | None], ...] = ()
+import typer
+
+from ayextractor.cli.options import Common, emit
+from ayextractor.cli.terminal import err, out, plain
+
+
+def ui(
+    common: Common,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, metavar="N", help="Default: 8642, or else a free one."),
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="A file or folder that questions may read. Repeatable."),
+    ] = None,
+) -> None:
+    """Open the debugger: ask, watch, pause and change runs, and explore the library."""
+    from ayextractor.api.library import Library
+    from ayextractor.server.listening import serve
+
+    def announce(url: str) -> None:
+        if common.as_json:
+            emit({"url": url})
+        else:
+            out.print(plain(url), soft_wrap=True)
+            err.print(plain("The address is the key to the library. Ctrl-C stops.", "dim"))
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    with suppress(KeyboardInterrupt):
+        serve(Library(common.output, settings=common.settings), port, source or [], announce)
+
+
+COMMANDS = (ui,)

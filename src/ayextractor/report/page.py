@@ -37,7 +37,8 @@ def render_report(
 ) -> str:
     """Return the whole page. `facts` are short label and value pairs for its header."""
     script, script_style = _read_bundle()
-    style = (TEMPLATES_DIR / "page.css").read_text(encoding="utf-8") + script_style
+    sheets = (TEMPLATES_DIR / name for name in ("palette.css", "page.css"))
+    style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets) + script_style
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES_DIR),
         autoescape=True,

@@ -33,7 +33,9 @@ export interface Entity {
   aliases: string[];
   type: string;
   theme: Theme | null;
+  /** The debugger fetches claims on demand, so there the lists are empty and only counts are known. */
   claims: Claim[];
+  claimCount: number;
   /** By neighbour, the link with most claims first. */
   links: Map<Entity, Link>;
   values: Value[];
@@ -44,6 +46,7 @@ interface Statement {
   label: string;
   negated: boolean;
   claims: Claim[];
+  claimCount: number;
 }
 
 export interface Relation extends Statement {
@@ -87,6 +90,7 @@ export function readKnowledge(payload: Payload): Knowledge {
       type,
       theme,
       claims: own,
+      claimCount: own.length,
       links: new Map(),
       values: [],
     };
@@ -95,8 +99,9 @@ export function readKnowledge(payload: Payload): Knowledge {
     return entity;
   });
   const statement = (type: string, negated: boolean, claimIds: number[]): Statement => ({
-    label: (negated ? "not " : "") + type.replaceAll("_", " "),
+    label: labelOf(type, negated),
     negated,
+    claimCount: claimIds.length,
     claims: claimIds.map((claim) => at(claims, claim)),
   });
   for (const [entity, text, ...rest] of payload.values) {
@@ -130,17 +135,22 @@ function readClaims(payload: Payload): Claim[] {
   }));
 }
 
-function connect(relations: Relation[]): void {
+export function labelOf(type: string, negated: boolean): string {
+  return (negated ? "not " : "") + type.replaceAll("_", " ");
+}
+
+/** Fill the `links` of the relations' ends. */
+export function connect(relations: Relation[]): void {
   const links = new Map<string, Link>();
-  for (const relation of relations.sort((a, b) => b.claims.length - a.claims.length)) {
-    const { source, target, claims } = relation;
+  for (const relation of relations.sort((a, b) => b.claimCount - a.claimCount)) {
+    const { source, target, claimCount } = relation;
     if (source === target) continue;
     const pair = `${Math.min(source.id, target.id)} ${Math.max(source.id, target.id)}`;
     const link = links.get(pair);
     if (link) {
       link.relations.push(relation);
-      link.claimCount += claims.length;
-    } else links.set(pair, { source, target, relations: [relation], claimCount: claims.length });
+      link.claimCount += claimCount;
+    } else links.set(pair, { source, target, relations: [relation], claimCount });
   }
   const obscurity = ({ source, target }: Link) => source.id + target.id;
   const strongestFirst = [...links.values()].sort(

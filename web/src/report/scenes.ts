@@ -82,7 +82,7 @@ function firstOf(entities: readonly Entity[], room: number, wanted: readonly Ent
 }
 
 function sceneOf(entities: readonly Entity[], cells: readonly (Theme | null)[]): Scene {
-  const mostClaims = Math.max(2, ...entities.map((entity) => entity.claims.length));
+  const mostClaims = Math.max(2, ...entities.map((entity) => entity.claimCount));
   const shown = new Set(entities);
   const links = new Set<Link>();
   const major = new Set<Link>();
@@ -112,12 +112,12 @@ function groupOf(theme: Theme | null): SceneGroup {
 }
 
 function nodeOf(entity: Entity, mostClaims: number): SceneNode {
-  const { name, theme, claims } = entity;
+  const { name, theme, claimCount } = entity;
   return {
     id: entityId(entity),
     label: name,
-    description: [name, count(claims.length, "fact"), theme?.name].filter(Boolean).join("\n"),
-    weight: Math.sqrt(Math.max(claims.length - 1, 0) / (mostClaims - 1)),
+    description: [name, count(claimCount, "fact"), theme?.name].filter(Boolean).join("\n"),
+    weight: Math.sqrt(Math.max(claimCount - 1, 0) / (mostClaims - 1)),
     hue: hueOf(theme),
   };
 }

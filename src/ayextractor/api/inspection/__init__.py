@@ -1,0 +1,1 @@
+"""What the steps of a run took and gave, in the shapes in which the debugger shows them."""

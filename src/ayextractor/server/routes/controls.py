@@ -1,0 +1,153 @@
+"""Starting runs, and steering them. A control returns at once; the run's events show its effect."""
+
+import shutil
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+
+from ayextractor.api import history
+from ayextractor.api.models import DocumentInput, StepComparison
+from ayextractor.api.run_files import import_run
+from ayextractor.core.errors import AyExtractorError
+from ayextractor.engine.catalog import Swap
+from ayextractor.engine.controls import SavedState
+from ayextractor.server.routes.runs import Run
+from ayextractor.server.workspace import Here
+
+router = APIRouter(tags=["controls"])
+
+Control = Literal["resume", "step", "pause", "stop", "restart_loop"]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Start(_Body):
+    breakpoints: list[str] = Field(default_factory=list)
+    """The stages before which to pause."""
+    swaps: list[Swap] = Field(default_factory=list)
+    paused: bool = False
+    """Whether to pause before the first step."""
+
+
+class Question(_Start):
+    question: str
+    sources: list[str] = Field(default_factory=list)
+    budget_usd: float | None = None
+    max_iterations: int | None = None
+
+
+class Fork(_Start):
+    step: str
+    """The first step to do again, or the name of a saved state."""
+
+
+class Breakpoints(_Body):
+    stages: list[str]
+
+
+class StateName(_Body):
+    name: str | None = Field(default=None, max_length=80)
+
+
+class Reply(_Body):
+    text: str | None = Field(max_length=2000)
+    """Null passes."""
+
+
+class Started(BaseModel):
+    run_id: str
+
+
+class Replay(BaseModel):
+    identical: bool
+    comparisons: list[StepComparison]
+
+
+@router.post("/questions", status_code=201)
+def ask(here: Here, body: Question) -> Started:
+    """Start a research run."""
+    run = here.debugger.ask(
+        body.question,
+        sources=body.sources or here.sources,
+        budget=body.budget_usd,
+        max_iterations=body.max_iterations,
+        breakpoints=body.breakpoints,
+        swaps=body.swaps,
+        paused=body.paused,
+    )
+    return Started(run_id=run.id)
+
+
+@router.post("/analyses", status_code=201)
+def analyze(
+    here: Here,
+    file: UploadFile,
+    password: Annotated[str | None, Form()] = None,
+    paused: Annotated[bool, Form()] = False,
+) -> Started:
+    """Start the analysis of a file. Content that the library has already gives its earlier run."""
+    name = PureWindowsPath(file.filename or "").name  # knows both kinds of slash
+    document = DocumentInput(content=file.file.read(), filename=name or None)
+    return Started(run_id=here.debugger.analyze(document, password=password, paused=paused).id)
+
+
+@router.post("/imports", status_code=201)
+def import_file(here: Here, file: UploadFile) -> Started:
+    """Add an exported run to the library."""
+    with TemporaryDirectory() as folder:
+        with (path := Path(folder, "run.zip")).open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        try:
+            return Started(run_id=import_run(path, here.library.path).run_id)
+        except AyExtractorError as error:
+            error.cause = error.cause.replace(str(path), file.filename or "the file")
+            raise
+
+
+@router.post("/runs/{run_id}/controls/{control}", status_code=204)
+def work_control(run: Run, control: Control) -> None:
+    """Resume, step, pause, stop, or restart the loop. A run that was left is taken up again."""
+    getattr(run, control)()
+
+
+@router.put("/runs/{run_id}/breakpoints", status_code=204)
+def set_breakpoints(run: Run, body: Breakpoints) -> None:
+    """Replace the run's breakpoints."""
+    run.set_breakpoints(body.stages)
+
+
+@router.post("/runs/{run_id}/swaps")
+def swap(run: Run, body: Swap) -> Swap:
+    """Give a stage another module or config, from its next start."""
+    return run.swap(body.stage, body.module, body.config)
+
+
+@router.post("/runs/{run_id}/states", status_code=201)
+def save_state(run: Run, body: StateName) -> SavedState:
+    """Name the present place, so that a fork can start from it."""
+    return run.save_state(body.name)
+
+
+@router.post("/runs/{run_id}/reply", status_code=204)
+def reply(run: Run, body: Reply) -> None:
+    """Answer the question that the run has put."""
+    run.reply(body.text)
+
+
+@router.post("/runs/{run_id}/forks", status_code=201)
+def fork(run: Run, body: Fork) -> Started:
+    """Start a new run that carries what comes before a step."""
+    forked = run.fork(body.step, swaps=body.swaps, breakpoints=body.breakpoints, paused=body.paused)
+    return Started(run_id=forked.id)
+
+
+@router.post("/runs/{run_id}/replay")
+def replay(here: Here, run: Run) -> Replay:
+    """Run today's code on the recorded effects, and compare each step's output. This waits."""
+    result = history.replay(run.id, here.library.path, settings=here.library.settings)
+    return Replay(identical=result.identical, comparisons=result.comparisons)

@@ -1,0 +1,97 @@
+"""The library: its documents, its graph and its contradictions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from ayextractor.api.atlas import Graph
+from ayextractor.api.facts import Disagreement, FactPage, disagreement
+from ayextractor.api.models import DocumentDetails, Removal
+from ayextractor.api.reading import current_run
+from ayextractor.api.search import search
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.rag.models import SearchResponse
+from ayextractor.research.plan import STAGES
+from ayextractor.server.workspace import Here
+from ayextractor.version import __version__
+
+router = APIRouter(tags=["library"])
+
+Offset = Annotated[int, Query(ge=0)]
+Limit = Annotated[int, Query(ge=1, le=500)]
+Ends = Annotated[list[str], Query(min_length=1, max_length=2, description="One or two entity ids.")]
+
+
+class About(BaseModel):
+    version: str
+    path: str
+    provider: str
+    max_document_size_mb: float
+    stages: list[str]
+    """Those of a research run."""
+    sources: list[str]
+    """Where a question is researched if it names no other place."""
+    max_iterations: int
+    budget_usd: float | None
+
+
+@router.get("/library")
+async def about(here: Here) -> About:
+    """Where the library is, and the settings that a client should know."""
+    settings = here.library.settings
+    return About(
+        version=__version__,
+        path=str(here.library.path),
+        provider=settings.llm_default_provider,
+        max_document_size_mb=settings.max_document_size_mb,
+        stages=list(STAGES),
+        sources=here.sources,
+        max_iterations=settings.research_max_iterations,
+        budget_usd=settings.llm_budget_usd,
+    )
+
+
+@router.get("/documents")
+def list_documents(here: Here) -> list[DocumentRecord]:
+    """The documents whose analysis is finished."""
+    return here.library.documents()
+
+
+@router.get("/documents/{document_id}")
+def get_document(here: Here, document_id: str) -> DocumentDetails:
+    """A document's summary, themes and warnings."""
+    return here.library.document(current_run(here.library.path, document_id).document.id)
+
+
+@router.delete("/documents/{document_id}")
+def remove_document(here: Here, document_id: str, purge: bool = False) -> Removal:
+    """Take a document out of the library. With `purge`, its runs and cached replies go too."""
+    known = current_run(here.library.path, document_id).document.id
+    return here.library.remove(known, purge=purge)
+
+
+@router.get("/search")
+def search_passages(here: Here, q: str, k: Limit = 20) -> SearchResponse:
+    """The passages that best answer a query, with what each back end found."""
+    return search(q, here.library.path, k=k, settings=here.library.settings)
+
+
+@router.get("/graph")
+def get_graph(here: Here, document: str | None = None) -> Graph:
+    """The weightiest 5,000 entities of the library or of one document, and their relations."""
+    return here.atlases.of(document).graph
+
+
+@router.get("/graph/facts")
+def list_facts(
+    here: Here, entity: Ends, document: str | None = None, offset: Offset = 0, limit: Limit = 30
+) -> FactPage:
+    """What is said of one entity, or of how two are related."""
+    return here.atlases.of(document).facts(entity, offset, limit)
+
+
+@router.get("/contradictions")
+def list_contradictions(here: Here) -> list[Disagreement]:
+    """Claims of different documents that cannot both be right."""
+    return list(map(disagreement, here.atlases.of(None).contradictions))

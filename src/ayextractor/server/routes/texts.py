@@ -1,0 +1,39 @@
+"""The words behind a citation, and the page that they stand on."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+
+from ayextractor.api.pages import PageMarks, page_marks, page_picture
+from ayextractor.api.reading import OpenDocument, Stretch, open_document, stretch_of
+from ayextractor.server.routes.library import Offset
+from ayextractor.server.workspace import Here
+
+router = APIRouter(prefix="/documents/{document_id}", tags=["texts"])
+
+
+def _opened(here: Here, document_id: str, run: str | None = None) -> OpenDocument:
+    if run is None:
+        return open_document(here.library.path, document_id)
+    return here.contents(run).document(document_id)
+
+
+Opened = Annotated[OpenDocument, Depends(_opened)]
+
+
+@router.get("/text")
+def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000) -> Stretch:
+    """Up to 60,000 characters, widened to whole blocks. With `run`, as that run read them."""
+    return stretch_of(document, start, end)
+
+
+@router.get("/pages/{page}", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+def get_page(document: Opened, page: int) -> Response:
+    """A PDF's page as a picture."""
+    return Response(page_picture(document, page), media_type="image/png")
+
+
+@router.get("/pages/{page}/marks")
+def get_page_marks(document: Opened, page: int, start: Offset = 0, end: Offset = 0) -> PageMarks:
+    """Where on that picture a span of the text stands."""
+    return page_marks(document, page, start, end)

@@ -1,0 +1,2259 @@
+// Made from the API's schema by `npm run api-types`. Do not edit.
+
+export interface paths {
+    "/api/v1/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["about"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_documents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/documents/{document_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_document"];
+        put?: never;
+        post?: never;
+        delete: operations["remove_document"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["search_passages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/graph/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/contradictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_contradictions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/documents/{document_id}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_text"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/documents/{document_id}/pages/{page}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/documents/{document_id}/pages/{page}/marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_page_marks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["watch_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/values/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_value"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/values/{name}/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_value_facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/passage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_passage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/calls/{step}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_calls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/modules/{stage}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_modules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/diff/{other}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["compare_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/questions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["ask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["analyze"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["import_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/controls/{control}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["work_control"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/breakpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["set_breakpoints"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/swaps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["swap"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/states": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["save_state"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/reply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["fork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["replay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        About: {
+            version: string;
+            path: string;
+            provider: string;
+            max_document_size_mb: number;
+            stages: string[];
+            sources: string[];
+            max_iterations: number;
+            budget_usd: number | null;
+        };
+        Answer: {
+            answer: string;
+            short_answer?: string | null;
+            answered: boolean;
+            citations: components["schemas"]["Citation"][];
+            conflicts: components["schemas"]["Conflict"][];
+            findings: components["schemas"]["Finding"][];
+            namesakes: {
+                [key: string]: string[];
+            };
+        };
+        AnswerExhibit: {
+            kind: "answer";
+            answer: components["schemas"]["Answer"];
+            prose: (components["schemas"]["Prose"] | number | string)[];
+        };
+        AskResult: {
+            run_id: string;
+            question: string;
+            answer: string;
+            short_answer: string | null;
+            answered: boolean;
+            citations: components["schemas"]["Citation"][];
+            gaps: components["schemas"]["Gap"][];
+            conflicts: components["schemas"]["Conflict"][];
+            confidence: number;
+            coverage: number;
+            iterations: number;
+            convergence_reason: "thresholds_met" | "diminishing_returns" | "nothing_left_to_try" | "iteration_limit" | "budget_exhausted" | "user_stop";
+            explanation: string;
+            cost_usd: number | null;
+            status: "completed" | "partial";
+            warnings: string[];
+            missing: string[];
+            run_dir: string;
+        };
+        BackendHits: {
+            backend: string;
+            hits: components["schemas"]["Hit"][];
+            error?: string | null;
+        };
+        BackendResults: {
+            backend: string;
+            hits: components["schemas"]["SearchHit"][];
+            latency_ms: number;
+            raw?: unknown;
+            error?: string | null;
+        };
+        Block: {
+            kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
+            start: number;
+            end: number;
+            zone: "body" | "annex" | "front_matter" | "toc" | "bibliography" | "index" | "boilerplate";
+            language: string;
+            ref?: string | null;
+        };
+        Body_analyze: {
+            file: string;
+            password?: string | null;
+            paused: boolean;
+        };
+        Body_import_file: {
+            file: string;
+        };
+        Box: {
+            left: number;
+            top: number;
+            width: number;
+            height: number;
+        };
+        Breakpoints: {
+            stages: string[];
+        };
+        Change: {
+            name: string;
+            before: unknown;
+            after: unknown;
+        };
+        Citation: {
+            document_id: string;
+            filename: string;
+            section?: string | null;
+            page?: number | null;
+            start: number;
+            end: number;
+            quote: string;
+            url?: string | null;
+        };
+        Claim: {
+            id: string;
+            subject: string;
+            predicate: string;
+            object: string;
+            negated: boolean;
+            modality: "asserted" | "possible" | "required" | "future" | "conditional" | "reported";
+            qualifiers: {
+                [key: string]: string;
+            };
+            temporal_scope?: components["schemas"]["TemporalScope"] | null;
+            value?: components["schemas"]["Quantity"] | null;
+            confidence: number;
+            evidence: components["schemas"]["Evidence"];
+            origin: "stated" | "resolved" | "described" | "inferred";
+            premises: string[];
+            verb: string;
+            subject_entity?: components["schemas"]["Mention"] | null;
+            object_entity?: components["schemas"]["Mention"] | null;
+        };
+        ClaimRef: {
+            excerpt_id: string;
+            claim_id: string;
+        };
+        ClaimsExhibit: {
+            kind: "claims";
+            claim_count: number;
+            passages: components["schemas"]["ShownPassage"][];
+            paging: components["schemas"]["Paging"];
+        };
+        Conflict: {
+            topic: string;
+            sides: components["schemas"]["Citation"][];
+            preferred?: number | null;
+        };
+        Connection: {
+            passage_id: string;
+            filename: string;
+            section?: string | null;
+            name?: string | null;
+        };
+        Decision: {
+            action: "loop" | "stop";
+            reason: string;
+            feedback?: ("refinement" | "expansion" | "verification" | "conflict") | null;
+            next_queries: string[];
+            convergence_reason?: ("thresholds_met" | "diminishing_returns" | "nothing_left_to_try" | "iteration_limit" | "budget_exhausted" | "user_stop") | null;
+        };
+        Disagreement: {
+            subject: string;
+            kind: string;
+            sides: components["schemas"]["QuotedFact"][];
+        };
+        Dispute: {
+            subject: string;
+            kind: "value" | "temporal" | "negation";
+            sides: components["schemas"]["ClaimRef"][];
+        };
+        DocumentCard: {
+            key: string;
+            title: string;
+            kind: string;
+            status: "queued" | "fetching" | "reading" | "done" | "failed";
+            progress: number;
+            document_id?: string | null;
+            url?: string | null;
+            size_bytes?: number | null;
+            pages?: number | null;
+            tables: number;
+            figures: number;
+            files: string[];
+            passages_kept: number;
+            error?: string | null;
+        };
+        DocumentDetails: {
+            document_id: string;
+            filename: string;
+            title: string;
+            path: string | null;
+            format: string;
+            language: string;
+            document_type: string;
+            run_id: string;
+            analyzed_at: string;
+            degraded: boolean;
+            claim_count: number;
+            entity_count: number;
+            tags: string[];
+            copies: string[];
+            summary: string;
+            themes: components["schemas"]["Theme"][];
+            warnings: string[];
+            near_duplicates: components["schemas"]["NearDuplicate"][];
+            run_dir: string;
+            report_path: string;
+        };
+        DocumentRecord: {
+            document_id: string;
+            filename: string;
+            title: string;
+            path: string | null;
+            format: string;
+            language: string;
+            document_type: string;
+            run_id: string;
+            analyzed_at: string;
+            degraded: boolean;
+            claim_count: number;
+            entity_count: number;
+            tags: string[];
+            copies: string[];
+        };
+        DocumentsExhibit: {
+            kind: "documents";
+            cards: components["schemas"]["DocumentCard"][];
+            passages: components["schemas"]["ShownPassage"][];
+            paging: components["schemas"]["Paging"];
+        };
+        Edit: {
+            start: number;
+            end: number;
+            original: string;
+            replacement: string;
+            kind: "pronoun" | "definite_article" | "acronym" | "implicit_ref";
+            source: "same_chunk" | "preceding_chunk" | "document_title" | "toc" | "rag_lookup";
+            antecedent?: components["schemas"]["Mention"] | null;
+        };
+        Entity: {
+            name: string;
+            entity_type: "person" | "organization" | "location" | "document" | "technology" | "event" | "concept";
+            proper: boolean;
+            aliases: string[];
+            mentions: number;
+            document_ids: string[];
+        };
+        Evidence: {
+            start: number;
+            end: number;
+            quote: string;
+            page?: number | null;
+            document_id?: string | null;
+        };
+        Excerpt: {
+            id: string;
+            document_id: string;
+            section?: string | null;
+            page?: number | null;
+            start: number;
+            end: number;
+            text: string;
+            blocks: components["schemas"]["Block"][];
+            table_header: string;
+            ranks: {
+                [key: string]: number;
+            };
+            scores: {
+                [key: string]: number;
+            };
+            linked_by?: string | null;
+        };
+        Fact: {
+            subject: string;
+            predicate: string;
+            object: string;
+            negated: boolean;
+            claims: components["schemas"]["ClaimRef"][];
+            sources: number;
+            confidence: number;
+        };
+        FactPage: {
+            facts: components["schemas"]["QuotedFact"][];
+            total: number;
+        };
+        Finding: {
+            subtopic: string;
+            subject: string;
+            subject_found: boolean;
+            value?: string | null;
+            citations: number[];
+            strength: number;
+            queries: string[];
+        };
+        Fork: {
+            breakpoints?: string[];
+            swaps?: components["schemas"]["Swap"][];
+            paused: boolean;
+            step: string;
+        };
+        Found: {
+            merge_strategy: "rrf" | "interleave" | "union" | "weighted";
+            queries: components["schemas"]["QueryHits"][];
+            sources: string[];
+            named: components["schemas"]["Hit"][];
+            cards: components["schemas"]["DocumentCard"][];
+            additions: string[];
+        };
+        Gap: {
+            type: "MISSING_ENTITY" | "MISSING_RELATION" | "LOW_CONFIDENCE" | "STALE_DATA" | "CONFLICTING";
+            target: string;
+            description: string;
+            importance: number;
+            attempts: number;
+            subjects: string[];
+            queries: string[];
+        };
+        Graph: {
+            themes: components["schemas"]["GraphTheme"][];
+            entities: components["schemas"]["GraphEntity"][];
+            relations: components["schemas"]["GraphRelation"][];
+            entity_count: number;
+        };
+        GraphEntity: {
+            id: string;
+            name: string;
+            aliases: string[];
+            type: string;
+            theme: string | null;
+            fact_count: number;
+        };
+        GraphExhibit: {
+            kind: "graph";
+            graph: components["schemas"]["Graph"];
+        };
+        GraphRelation: {
+            source: string;
+            type: string;
+            target: string;
+            negated: boolean;
+            fact_count: number;
+        };
+        GraphTheme: {
+            id: string;
+            name: string;
+        };
+        Hit: {
+            id: string;
+            backend: string;
+            title: string;
+            text: string;
+            score: number;
+            original_score: number;
+            url?: string | null;
+            published?: string | null;
+            content?: string | null;
+            document_id?: string | null;
+            linked_by?: string | null;
+        };
+        HitsExhibit: {
+            kind: "hits";
+            found: components["schemas"]["Found"];
+        };
+        Inquiry: {
+            subject: string;
+            steps: components["schemas"]["Step"][];
+            brief: boolean;
+        };
+        Intent: {
+            type: string;
+            entities: string[];
+            constraints: string[];
+            subtopics: string[];
+            inquiries: components["schemas"]["Inquiry"][];
+            test?: ("earlier" | "later" | "more" | "less" | "same" | "all" | "which") | null;
+            category: string;
+            ranks: boolean;
+            current: boolean;
+        };
+        JoinedFact: {
+            subject: string;
+            predicate: string;
+            object: string;
+            negated: boolean;
+            sources: number;
+            confidence: number;
+            places: components["schemas"]["Place"][];
+        };
+        Knowledge: {
+            documents: components["schemas"]["SourceDocument"][];
+            excerpts: components["schemas"]["Excerpt"][];
+            readings: components["schemas"]["Reading"][];
+            entities: components["schemas"]["Entity"][];
+            facts: components["schemas"]["Fact"][];
+            merges: components["schemas"]["Merge"][];
+            disputes: components["schemas"]["Dispute"][];
+        };
+        LLMCallRecord: {
+            call_id: string;
+            timestamp: string;
+            agent: string;
+            step: string;
+            provider: string;
+            model: string;
+            input_tokens: number;
+            output_tokens: number;
+            total_tokens: number;
+            cache_read_tokens: number;
+            cache_write_tokens: number;
+            latency_ms: number;
+            status: "success" | "retry" | "failed";
+            retry_count: number;
+            estimated_cost_usd: number | null;
+            usage_estimated: boolean;
+        };
+        LoopView: {
+            number: number;
+            reason: string;
+            steps: components["schemas"]["StepView"][];
+            state?: components["schemas"]["ResearchState"] | null;
+        };
+        Mark: [
+            number,
+            number,
+            "subject" | "object"
+        ];
+        Mention: {
+            name: string;
+            entity_type: "person" | "organization" | "location" | "document" | "technology" | "event" | "concept";
+            proper: boolean;
+            lemma: string;
+            start: number;
+            end: number;
+        };
+        Merge: {
+            kind: "entity" | "claim";
+            merged: string;
+            into: string;
+            reason: string;
+        };
+        MergeStep: {
+            id: string;
+            rank: number;
+            score: number;
+            ranks: {
+                [key: string]: number;
+            };
+        };
+        MergesExhibit: {
+            kind: "merges";
+            figures: {
+                [key: string]: number;
+            };
+            merges: components["schemas"]["Merge"][];
+            disputes: components["schemas"]["Disagreement"][];
+            facts: components["schemas"]["JoinedFact"][];
+            paging: components["schemas"]["Paging"];
+        };
+        ModelCall: {
+            name: string;
+            agent: string;
+            route: string;
+            system: string;
+            user: string;
+            reply: string | null;
+            error: string | null;
+            attempts: components["schemas"]["LLMCallRecord"][];
+        };
+        ModuleChoice: {
+            id: string;
+            label: string;
+            version: string;
+            chosen: boolean;
+            config_schema: {
+                [key: string]: unknown;
+            };
+            defaults: {
+                [key: string]: unknown;
+            };
+            config: {
+                [key: string]: unknown;
+            };
+            secrets: {
+                [key: string]: string;
+            };
+        };
+        NearDuplicate: {
+            document_id: string;
+            level: "exact" | "content" | "structural" | "semantic" | "constellation";
+            similarity: number;
+        };
+        PageMarks: {
+            page: number;
+            page_count: number;
+            aspect: number;
+            boxes: components["schemas"]["Box"][];
+        };
+        PageSpan: {
+            number: number;
+            start: number;
+            end: number;
+        };
+        Paging: {
+            offset: number;
+            size: number;
+            total: number;
+        };
+        Place: {
+            document_id: string;
+            filename: string;
+            section: string | null;
+            page: number | null;
+            start: number;
+            end: number;
+        };
+        Problem: {
+            cause: string;
+            fix: string | null;
+        };
+        Prompt: {
+            kind: "question" | "budget";
+            text: string;
+            options: string[];
+        };
+        Prose: {
+            tag: "p" | "h3" | "ul" | "ol" | "li" | "blockquote" | "strong" | "em" | "code" | "pre" | "table" | "thead" | "tbody" | "tr" | "th" | "td";
+            children: (components["schemas"]["Prose"] | number | string)[];
+        };
+        Quantity: {
+            attribute: string;
+            number: number;
+            unit?: string | null;
+            text: string;
+        };
+        Queries: {
+            intent: components["schemas"]["Intent"];
+            queries: string[];
+            depth: number;
+            breadth: boolean;
+            sample: number;
+        };
+        QueriesExhibit: {
+            kind: "queries";
+            plan: components["schemas"]["Queries"];
+        };
+        QueryHits: {
+            query: string;
+            hits: components["schemas"]["Hit"][];
+            backends: components["schemas"]["BackendHits"][];
+            merge_log: components["schemas"]["MergeStep"][];
+        };
+        Question: {
+            breakpoints?: string[];
+            swaps?: components["schemas"]["Swap"][];
+            paused: boolean;
+            question: string;
+            sources?: string[];
+            budget_usd?: number | null;
+            max_iterations?: number | null;
+        };
+        QuotedFact: {
+            id: string;
+            subject: string;
+            predicate: string;
+            object: string;
+            circumstances: string;
+            caveats: string[];
+            confidence: number;
+            quote: string;
+            marks: components["schemas"]["Mark"][];
+            place: components["schemas"]["Place"];
+        };
+        Reading: {
+            excerpt_id: string;
+            claims: components["schemas"]["Claim"][];
+            sentences: [
+                number,
+                number
+            ][];
+            names: components["schemas"]["Mention"][];
+            edits: components["schemas"]["Edit"][];
+        };
+        Removal: {
+            document_id: string;
+            filename: string;
+            purged: boolean;
+            missing: string[];
+            runs_erased: string[];
+        };
+        Replay: {
+            identical: boolean;
+            comparisons: components["schemas"]["StepComparison"][];
+        };
+        Reply: {
+            text: string | null;
+        };
+        ResearchState: {
+            iteration: number;
+            intent?: components["schemas"]["Intent"] | null;
+            known: string[];
+            gaps: components["schemas"]["Gap"][];
+            confidence: number;
+            coverage: number;
+            decision?: components["schemas"]["Decision"] | null;
+            asked: string[];
+            attempts: {
+                [key: string]: number;
+            };
+            novelty: number[];
+            meanings: {
+                [key: string]: string;
+            };
+            knowledge: components["schemas"]["Knowledge"];
+        };
+        Row: {
+            cells: (string | number | boolean | null)[];
+            place: components["schemas"]["Place"] | null;
+        };
+        RunDiff: {
+            before: string;
+            after: string;
+            identical: boolean;
+            manifest: components["schemas"]["Change"][];
+            steps: components["schemas"]["Change"][];
+            files: string[];
+            claims_removed: string[];
+            claims_added: string[];
+            answer?: components["schemas"]["Change"] | null;
+        };
+        RunInfo: {
+            run_id: string;
+            kind: "analysis" | "research";
+            title: string;
+            document_id?: string | null;
+            filename?: string | null;
+            status: "running" | "interrupted" | "paused" | "completed" | "partial" | "failed";
+            created_at: string;
+            completed_at: string | null;
+            latest: boolean;
+            forked_from: string | null;
+            error: string | null;
+            run_dir: string;
+        };
+        RunView: {
+            run_id: string;
+            kind: "analysis" | "research";
+            title: string;
+            document_id?: string | null;
+            filename?: string | null;
+            status: "running" | "interrupted" | "paused" | "completed" | "partial" | "failed";
+            created_at: string;
+            completed_at: string | null;
+            latest: boolean;
+            forked_from: string | null;
+            error: string | null;
+            run_dir: string;
+            live: boolean;
+            stages: string[];
+            loops: components["schemas"]["LoopView"][];
+            sources: string[];
+            max_iterations?: number | null;
+            budget_usd?: number | null;
+            cost_usd: number | null;
+            breakpoints: string[];
+            swaps: components["schemas"]["Swap"][];
+            paused_at: string | null;
+            prompt: components["schemas"]["Prompt"] | null;
+            saved: components["schemas"]["SavedState"][];
+            forked_at: string | null;
+            result?: components["schemas"]["AskResult"] | null;
+            seq: number;
+        };
+        SavedState: {
+            name: string;
+            step: string;
+            at: string;
+        };
+        SearchHit: {
+            id: string;
+            document_id: string;
+            filename: string;
+            section?: string | null;
+            page?: number | null;
+            start: number;
+            end: number;
+            text: string;
+            score: number;
+            backend: string;
+            original_score: number;
+            connections: components["schemas"]["Connection"][];
+            highlights: [
+                number,
+                number
+            ][];
+            metadata: {
+                [key: string]: unknown;
+            };
+        };
+        SearchResponse: {
+            query: string;
+            hits: components["schemas"]["SearchHit"][];
+            backends: components["schemas"]["BackendResults"][];
+            merge_log: components["schemas"]["MergeStep"][];
+            warnings: string[];
+        };
+        Section: {
+            title: string;
+            level: number;
+            start_position: number;
+            end_position: number;
+        };
+        Sheet: {
+            kind: "sheet";
+            figures: {
+                [key: string]: string | number | boolean | null;
+            };
+            texts: {
+                [key: string]: string;
+            };
+            tables: {
+                [key: string]: number;
+            };
+            table: string | null;
+            columns: string[];
+            rows: components["schemas"]["Row"][];
+            paging: components["schemas"]["Paging"];
+        };
+        ShownPassage: {
+            id: string;
+            place: components["schemas"]["Place"];
+            text: string;
+            score?: number | null;
+            linked_by?: string | null;
+            facts: components["schemas"]["QuotedFact"][];
+        };
+        SourceDocument: {
+            document_id: string;
+            filename: string;
+            title: string;
+            kind: string;
+            url?: string | null;
+            published?: string | null;
+            language: string;
+            group: string;
+            trust: number;
+        };
+        Started: {
+            run_id: string;
+        };
+        StateExhibit: {
+            kind: "state";
+            state: components["schemas"]["ResearchState"];
+        };
+        StateName: {
+            name?: string | null;
+        };
+        Step: {
+            subtopic: string;
+            question: string;
+            role: string;
+        };
+        StepComparison: {
+            step: string;
+            identical: boolean;
+            recorded_hash?: string | null;
+            new_hash?: string | null;
+            reason?: string | null;
+        };
+        StepView: {
+            name: string;
+            stage: string;
+            label: string;
+            module: string;
+            config: {
+                [key: string]: unknown;
+            };
+            swapped: boolean;
+            state: "waiting" | "paused" | "running" | "done" | "reused" | "failed";
+            inputs: {
+                [key: string]: string;
+            };
+            volume?: number | null;
+            done: number;
+            total?: number | null;
+            seconds?: number | null;
+            cost_usd: number | null;
+            warnings: string[];
+            errors: string[];
+        };
+        Stretch: {
+            title: string;
+            filename: string;
+            language: string;
+            length: number;
+            has_pages: boolean;
+            sections: components["schemas"]["Section"][];
+            pages: components["schemas"]["PageSpan"][];
+            start: number;
+            end: number;
+            blocks: components["schemas"]["TextBlock"][];
+            facts: components["schemas"]["QuotedFact"][];
+        };
+        Swap: {
+            stage: string;
+            module?: string | null;
+            config: {
+                [key: string]: unknown;
+            };
+        };
+        TemporalScope: {
+            type: "point" | "range" | "recurring";
+            start?: string | null;
+            end?: string | null;
+            granularity?: ("day" | "month" | "quarter" | "year" | "decade") | null;
+            raw_expression: string;
+        };
+        TextBlock: {
+            kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
+            start: number;
+            text: string;
+        };
+        Theme: {
+            name: string;
+            description: string;
+            relevance_score: number;
+            community_id?: string | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    about: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["About"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_documents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentRecord"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentDetails"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_document: {
+        parameters: {
+            query?: {
+                purge?: boolean;
+            };
+            header?: never;
+            path: {
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removal"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_passages: {
+        parameters: {
+            query: {
+                q: string;
+                k?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResponse"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_graph: {
+        parameters: {
+            query?: {
+                document?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Graph"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_facts: {
+        parameters: {
+            query: {
+                entity: string[];
+                document?: string | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_contradictions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Disagreement"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_text: {
+        parameters: {
+            query?: {
+                start?: number;
+                end?: number;
+                run?: string | null;
+            };
+            header?: never;
+            path: {
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stretch"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_page: {
+        parameters: {
+            query?: {
+                run?: string | null;
+            };
+            header?: never;
+            path: {
+                page: number;
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": unknown;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_page_marks: {
+        parameters: {
+            query?: {
+                start?: number;
+                end?: number;
+                run?: string | null;
+            };
+            header?: never;
+            path: {
+                page: number;
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMarks"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunInfo"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunView"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_run: {
+        parameters: {
+            query?: {
+                after?: number;
+            };
+            header?: {
+                "last-event-id"?: number;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_value: {
+        parameters: {
+            query?: {
+                offset?: number;
+                find?: string;
+                table?: string | null;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueriesExhibit"] | components["schemas"]["HitsExhibit"] | components["schemas"]["DocumentsExhibit"] | components["schemas"]["ClaimsExhibit"] | components["schemas"]["MergesExhibit"] | components["schemas"]["GraphExhibit"] | components["schemas"]["AnswerExhibit"] | components["schemas"]["StateExhibit"] | components["schemas"]["Sheet"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_value_facts: {
+        parameters: {
+            query: {
+                entity: string[];
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_passage: {
+        parameters: {
+            query: {
+                id: string;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Place"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_calls: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                step: string;
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelCall"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_modules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                stage: string;
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModuleChoice"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compare_runs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+                other: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDiff"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    analyze: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_analyze"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_import_file"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    work_control: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                control: "resume" | "step" | "pause" | "stop" | "restart_loop";
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_breakpoints: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Breakpoints"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    swap: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Swap"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Swap"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_state: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StateName"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedState"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reply"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fork: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fork"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replay"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}

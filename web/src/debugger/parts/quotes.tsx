@@ -1,0 +1,107 @@
+/** A document's words, each with a way to the place where they stand. */
+
+import type { ComponentProps } from "react";
+import { Jump } from "../address";
+import type { Api } from "../api/client";
+import { abridge, piecesOf } from "../../report/quote";
+import { cut, type Span, unframed } from "../spans";
+
+export type Place = Api<"Place">;
+type Fact = Api<"QuotedFact">;
+
+interface OpenProps extends Omit<ComponentProps<typeof Jump>, "set"> {
+  place: Pick<Place, "document_id" | "start" | "end">;
+  /** The run that read the document, where it is not the one in the address. */
+  run?: string;
+}
+
+/** A link that opens the source at these words. */
+export function Open({ place, run, ...rest }: OpenProps) {
+  const { document_id: source, start, end } = place;
+  return <Jump set={{ source, start, end, read_by: run }} {...rest} />;
+}
+
+export function Where({ place, run }: { place: Place; run?: string }) {
+  const { filename, section, page } = place;
+  return (
+    <Open place={place} run={run} className="place" title="Open the source at these words">
+      <span className="file clipped">{filename}</span>
+      {page !== null && <span>p. {page}</span>}
+      {section && <span className="section clipped">{section}</span>}
+    </Open>
+  );
+}
+
+interface MarkedProps {
+  text: string;
+  origin?: number;
+  spans: readonly (Span & { kind: string })[];
+}
+
+export function Marked({ text, origin = 0, spans }: MarkedProps) {
+  return cut(unframed(text), origin, spans).map(({ text, within }, position) =>
+    within.length === 0 ? (
+      text
+    ) : (
+      <mark key={position} className={[...new Set(within.map(({ kind }) => kind))].join(" ")}>
+        {text}
+      </mark>
+    ),
+  );
+}
+
+export function Statement({ fact }: { fact: Fact }) {
+  return (
+    <span className="statement" dir="auto">
+      <b>{fact.subject}</b> {fact.predicate} <b>{fact.object}</b>{" "}
+      <span className="muted">{fact.circumstances}</span>
+      {fact.caveats.map((caveat) => (
+        <span key={caveat} className="tag" data-tag={caveat}>
+          {caveat}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+export function FactCard({ fact }: { fact: Fact }) {
+  return (
+    <article className="fact">
+      <Statement fact={fact} />
+      <blockquote dir="auto">
+        {abridge(piecesOf(fact.quote, fact.marks)).map(({ text, role }, position) =>
+          role ? (
+            <mark key={position} className={role}>
+              {text}
+            </mark>
+          ) : (
+            text
+          ),
+        )}
+      </blockquote>
+      <Where place={fact.place} />
+    </article>
+  );
+}
+
+const KINDS: Partial<Record<string, string>> = {
+  value: "different values",
+  temporal: "different times",
+  negation: "one denies the other",
+};
+
+export function Disagreement({ found }: { found: Api<"Disagreement"> }) {
+  return (
+    <article className="disagreement">
+      <header>
+        <h3 dir="auto">{found.subject}</h3>
+        <span className="tag">{KINDS[found.kind] ?? found.kind}</span>
+      </header>
+      <div className="sides">
+        {found.sides.map((side, position) => (
+          <FactCard key={position} fact={side} />
+        ))}
+      </div>
+    </article>
+  );
+}

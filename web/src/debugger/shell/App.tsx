@@ -1,0 +1,102 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { Link, useAddress } from "../address";
+import { queries } from "../api/client";
+import { useAbout } from "../api/library";
+import { GraphPage } from "../graph/GraphPage";
+import { Contradictions } from "../library/Contradictions";
+import { DropZone } from "../library/DropZone";
+import { Library } from "../library/Library";
+import { Search } from "../library/Search";
+import { Key } from "../parts/Key";
+import { Empty, Failure } from "../parts/Notice";
+import { Ask } from "../run/Ask";
+import { Compare } from "../run/Compare";
+import { Run } from "../run/Run";
+import { Runs } from "../run/Runs";
+import { Source } from "../source/Source";
+import { Boundary } from "./Boundary";
+import { Help } from "./Help";
+import { switchTheme } from "./theme";
+
+const VIEWS = [
+  ["", "Ask"],
+  ["runs", "Runs"],
+  ["library", "Library"],
+  ["search", "Search"],
+  ["graph", "Graph"],
+  ["contradictions", "Contradictions"],
+] as const;
+
+function viewAt([view, first, second]: string[]): ReactNode {
+  if (!view) return <Ask />;
+  if (view === "runs" && first && second) return <Compare before={first} after={second} />;
+  if (view === "runs") return first ? <Run key={first} id={first} /> : <Runs />;
+  if (view === "library") return <Library selected={first} />;
+  if (view === "search") return <Search />;
+  if (view === "graph") return <GraphPage />;
+  if (view === "contradictions") return <Contradictions />;
+  return (
+    <Empty title="There is no such view">
+      <Link to="/">Ask a question</Link> or <Link to="/library">open the library</Link>.
+    </Empty>
+  );
+}
+
+export function App() {
+  const { pathname } = useAddress();
+  const segments = pathname.split("/").slice(1).map(decoded);
+  const [view = ""] = segments;
+  const about = useAbout();
+  const [helping, setHelping] = useState(false);
+  useEffect(() => {
+    if (!about.isError) return;
+    return () => void queries.invalidateQueries();
+  }, [about.isError]);
+
+  return (
+    <>
+      <header className="bar">
+        <Link to="/" className="brand">
+          ayExtractor
+        </Link>
+        <nav aria-label="Views">
+          {VIEWS.map(([path, name], position) => (
+            <Link
+              key={path}
+              to={`/${path}`}
+              title={name}
+              aria-current={path === view ? "page" : undefined}
+              aria-keyshortcuts={String(position + 1)}
+            >
+              <span aria-hidden>{position + 1}</span> {name}
+            </Link>
+          ))}
+        </nav>
+        {about.data && (
+          <p className="where" title={`The library is ${about.data.path}`}>
+            <span className="lamp" data-state={about.isError ? "failed" : "completed"} />
+            <span className="clipped">{about.data.path.split(/[\\/]/).at(-1)}</span>
+            <span>· {about.data.provider}</span>
+          </p>
+        )}
+        <Key icon="theme" label="Switch light and dark" shortcut="T" onClick={switchTheme} />
+        <Key icon="help" label="List the keys" shortcut="?" onClick={() => setHelping(true)} />
+      </header>
+      {about.error && <Failure error={about.error} className="banner" />}
+      <main>
+        <Boundary key={view}>{viewAt(segments)}</Boundary>
+      </main>
+      <Source run={view === "runs" ? segments[1] : undefined} />
+      <DropZone />
+      {helping && <Help onClose={() => setHelping(false)} />}
+    </>
+  );
+}
+
+function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}

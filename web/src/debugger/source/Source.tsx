@@ -1,0 +1,127 @@
+/** The source of any citation, claim or edge, open at its words. */
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { setParameters, useParameter } from "../address";
+import { type Api, api, body } from "../api/client";
+import { Dialog } from "../parts/Dialog";
+import { Loaded } from "../parts/Notice";
+import { Statement } from "../parts/quotes";
+import { overlaps, type Span } from "../spans";
+import { Page } from "./Page";
+import { Text } from "./Text";
+
+/** In characters: what is shown on either side of the words, and the most at once. */
+const CONTEXT = 5000;
+const LONGEST = 50_000;
+
+export function Source({ run }: { run: string | undefined }) {
+  const id = useParameter("source");
+  const readBy = useParameter("read_by") ?? run;
+  const [start, end] = [offset(useParameter("start")), offset(useParameter("end"))];
+  return id && <Reader key={id} id={id} run={readBy} words={{ start, end }} />;
+}
+
+function offset(parameter: string | null): number {
+  return Math.max(0, Number.parseInt(parameter ?? "") || 0);
+}
+
+function around({ start, end }: Span): Span {
+  return { start: Math.max(0, start - CONTEXT), end: end + CONTEXT };
+}
+
+function choose({ start, end }: Span): void {
+  setParameters({ start, end }, "replace");
+}
+
+function close(): void {
+  setParameters({ source: null, start: null, end: null, read_by: null });
+}
+
+function Reader({ id, run, words }: { id: string; run: string | undefined; words: Span }) {
+  const [range, setRange] = useState(() => around(words));
+  const stretch = useQuery({
+    queryKey: ["text", id, run, range],
+    queryFn: () =>
+      body(
+        api.GET("/api/v1/documents/{document_id}/text", {
+          params: { path: { document_id: id }, query: { ...range, run } },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+  const earlier = () => {
+    const start = Math.max(0, range.start - 2 * CONTEXT);
+    setRange({ start, end: Math.min(range.end, start + LONGEST) });
+  };
+  const later = () => {
+    const end = range.end + 2 * CONTEXT;
+    setRange({ start: Math.max(range.start, end - LONGEST), end });
+  };
+  const jump = (start: number) => {
+    setRange(around({ start, end: start }));
+    choose({ start, end: start });
+  };
+  const { data } = stretch;
+  return (
+    <Dialog
+      title={data?.filename ?? "Source"}
+      className={data?.has_pages ? "source paged" : "source"}
+      onClose={close}
+      tools={data && <Sections text={data} at={words.start} onChoose={jump} />}
+    >
+      <Loaded query={stretch}>
+        {(text) => {
+          const facts = text.facts.filter(({ place }) => overlaps(place, words));
+          const page = pageAt(text, words.start);
+          return (
+            <div className="reader">
+              <div className="words">
+                <Text {...{ text, words, earlier, later }} onChoose={choose} />
+                {facts.length > 0 && (
+                  <ul className="claimed" aria-label="Claims in these words" tabIndex={0}>
+                    {facts.map((fact) => (
+                      <li key={fact.id}>
+                        <Statement fact={fact} />
+                      </li>
+                    ))}
+                  </ul>
+                )}
+              </div>
+              {text.has_pages && <Page key={words.start} {...{ id, run, words }} first={page} />}
+            </div>
+          );
+        }}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function pageAt({ pages }: Api<"Stretch">, at: number): number {
+  return pages.findLast(({ start }) => start <= at)?.number ?? pages[0]?.number ?? 1;
+}
+
+interface SectionsProps {
+  text: Api<"Stretch">;
+  at: number;
+  onChoose: (start: number) => void;
+}
+
+function Sections({ text: { sections }, at, onChoose }: SectionsProps) {
+  if (sections.length < 2) return null;
+  const current = sections.findLast(({ start_position }) => start_position <= at);
+  return (
+    <select
+      aria-label="Section"
+      value={current?.start_position ?? 0}
+      onChange={(event) => onChoose(Number(event.target.value))}
+    >
+      {sections[0]?.start_position !== 0 && <option value={0}>The beginning</option>}
+      {sections.map(({ title, level, start_position }, position) => (
+        <option key={position} value={start_position}>
+          {"\u2003".repeat(Math.max(0, level - 1)) + title}
+        </option>
+      ))}
+    </select>
+  );
+}
