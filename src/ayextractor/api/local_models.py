@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.embeddings.minilm import load_embedder
+from ayextractor.embeddings.embedder import Embedder
+from ayextractor.embeddings.requests import PROBE
 from ayextractor.extraction.ocr import find_tesseract
 from ayextractor.nlp.parser import LANGUAGES, load_parser
 
@@ -14,14 +15,16 @@ def fetch_models(
     languages: Sequence[str] = ("en",), *, ocr: bool = False, settings: Settings | None = None
 ) -> Path:
     """Fetch and try what an analysis would fetch on first need, and return the models' folder."""
-    folder = (settings or Settings()).models_dir
+    settings = settings or Settings()
+    folder = settings.models_dir
     for language in languages:
         if language not in LANGUAGES:
             raise ConfigurationError(
                 f"there is no local model for {language!r}", fix=f"use {' or '.join(LANGUAGES)}"
             )
         load_parser(language, folder)
-    load_embedder(folder)
+    if not (embedder := Embedder(settings)).is_hosted:
+        embedder.embed_now([PROBE])
     if ocr:
         find_tesseract(folder)
     return folder

@@ -1,5 +1,52 @@
-"""`context`: gathering what the graph knows of a query."""
+"""`context`: gathering what the library knows of a query."""
 
-from collections.abc import Callable
+from typing import Annotated
 
-COMMANDS: tuple[Callable[..., int | None], ...] = ()
+import typer
+
+from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.terminal import counted, err, out, plain, warn
+
+
+def context(
+    common: Common,
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A question or a subject.")],
+    tokens: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The most tokens. Default: RAG_CONTEXT_TOKEN_BUDGET."),
+    ] = None,
+    document: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Only this document, by id or file name. Repeatable."),
+    ] = None,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
+    ] = None,
+) -> int:
+    """Gather topics, entities, facts and passages on a query, as Markdown for a prompt."""
+    from ayextractor.api.context import context as gather
+
+    found = gather(
+        " ".join(query),
+        common.output,
+        token_budget=tokens,
+        documents=document or (),
+        tags=tag or (),
+        settings=common.settings,
+    )
+    if common.as_json:
+        emit(found)
+    elif found.assembled_text:
+        for line in found.assembled_text.split("\n"):
+            out.print(plain(line, "bold" if line.startswith("## ") else ""), soft_wrap=True)
+        size = counted(found.total_token_count, "token")
+        err.print(plain(f"\n{found.plan.query_type.capitalize()} query, {size}", "dim"))
+    else:
+        err.print("Nothing was found.")
+    for warning in found.warnings:
+        warn(warning)
+    return DEGRADED if found.warnings else 0
+
+
+COMMANDS = (context,)

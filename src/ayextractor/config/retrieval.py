@@ -133,3 +133,5 @@ RECORDED_RETRIEVAL_SETTINGS = frozenset(RetrievalSettings.model_fields) - {
     "voyage_api_key",
     "voyage_base_url",
 }
+CONTEXT_SETTINGS = RECORDED_RETRIEVAL_SETTINGS - {"rag_enabled", "rag_enrich_agents"}
+"""Those that shape the context for a query."""

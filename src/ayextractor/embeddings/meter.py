@@ -17,7 +17,7 @@ from ayextractor.llm.budget import Budget, OverBudget
 from ayextractor.llm.prices import Prices
 from ayextractor.llm.routing import Route
 
-AGENT = "embedder"
+EMBEDDER = "embedder"
 
 
 class Meter:
@@ -47,7 +47,7 @@ class Meter:
             record = LLMCallRecord(
                 call_id=str(uuid.uuid4()),
                 timestamp=datetime.now(UTC),
-                agent=AGENT,
+                agent=EMBEDDER,
                 step=ctx.step,
                 provider=self._route.provider,
                 model=self._route.model,

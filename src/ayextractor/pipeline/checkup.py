@@ -14,6 +14,9 @@ from ayextractor.core.errors import AyExtractorError, ModelUnavailable, StorageE
 from ayextractor.core.models.base import Frozen
 from ayextractor.downloads.conda import is_fetched
 from ayextractor.embeddings import minilm
+from ayextractor.embeddings.embedder import Embedder
+from ayextractor.embeddings.providers import LOCAL, embedding_model
+from ayextractor.embeddings.requests import PROBE
 from ayextractor.extraction import ocr_tesseract
 from ayextractor.library import database
 from ayextractor.library.layout import INDEX, documents_in
@@ -68,7 +71,7 @@ def _local(library: Path, settings: Settings) -> Iterator[Check]:
     folder = settings.models_dir
     for language in MODELS:
         yield _checked(f"parser ({language})", _parser, language, folder)
-    yield _checked("embedding model", _embedder, folder)
+    yield _checked("embedding model", _embedder, settings)
     yield _checked("OCR", _ocr, folder)
     yield _checked("library", _library, library)
     yield _checked("index", _index, library / INDEX)
@@ -97,12 +100,13 @@ def _parser(language: str, folder: Path) -> Verdict:
     return "ok", f"{name} loads"
 
 
-def _embedder(folder: Path) -> Verdict:
-    own = folder / minilm.MODEL.partition("/")[2]
-    if not all((own / name).exists() for name in (minilm.VOCABULARY, minilm.WEIGHTS)):
+def _embedder(settings: Settings) -> Verdict:
+    model = embedding_model(settings)
+    if model.provider == LOCAL and not minilm.is_fetched(settings.models_dir, model.name):
         return _not_fetched()
-    minilm.load_embedder(folder)
-    return "ok", f"{minilm.MODEL} loads"
+    at_once = settings.changed({"cache_enabled": False, "llm_retry_seconds": 0})
+    vectors = Embedder(at_once).embed_now([PROBE])
+    return "ok", f"{model} gives vectors of {vectors.shape[1]}"
 
 
 def _ocr(folder: Path) -> Verdict:

@@ -12,10 +12,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from ayextractor.chunking.passages import cut_passages
+from ayextractor.chunking.strategies import SEMANTIC
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import Chunk, ExtractionResult, TokenBudget
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
+from ayextractor.embeddings.meter import EMBEDDER
+from ayextractor.embeddings.providers import IN_PROCESS, embedding_model
 from ayextractor.extraction.reading import Reading
 from ayextractor.extraction.references import find_references
 from ayextractor.extraction.table_claims import table_claims
@@ -102,6 +106,10 @@ def estimate_from(
     for name, step in steps.items():
         calls.setdefault(step.agent, []).extend(forecast.calls_of(name))
     agents = {name: _priced(own, routed[name], settings) for name, own in calls.items() if own}
+    model = embedding_model(settings)
+    if model.provider not in IN_PROCESS:
+        route = Route(model.provider, model.name)
+        agents[EMBEDDER] = _priced(forecast.embedding_calls(), route, settings)
     costs = [agent.estimated_cost_usd for agent in agents.values()]
     input_tokens = sum(agent.input_tokens for agent in agents.values())
     output_tokens = sum(agent.output_tokens for agent in agents.values())
@@ -172,6 +180,14 @@ class _Forecast:
             "revision": [write],
         }
         return calls.get(step, ())
+
+    def embedding_calls(self) -> list[Call]:
+        """For the passages, and as much again if chunks are cut by meaning. Names add little."""
+        passages = cut_passages(self.data.document, self.data.chunks)
+        sizes = [estimate_tokens(passage.text) for passage in passages]
+        step = self.settings.embedding_batch_size
+        calls = [Call(sum(sizes[at : at + step]), 0) for at in range(0, len(sizes), step)]
+        return calls * (2 if self.settings.chunking_strategy == SEMANTIC else 1)
 
     @cached_property
     def _excerpts(self) -> list[Excerpt]:

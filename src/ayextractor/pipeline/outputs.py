@@ -4,6 +4,7 @@ from bisect import bisect_left
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from ayextractor.core.models import (
     Edit,
@@ -13,6 +14,7 @@ from ayextractor.core.models import (
     Theme,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.related import RelatedDocument
 from ayextractor.embeddings.base import Vectors
 
 
@@ -89,6 +91,7 @@ class Synthesis(Frozen):
     final_analysis: str = ""
     claim_ids: list[str] = []
     """The claims that the analysis quotes."""
+    related: list[RelatedDocument] = Field(default=[], exclude_if=lambda related: not related)
 
 
 Check = Literal["consistency", "hallucination", "coverage", "entity_coverage", "completeness"]

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import SecretStr
 
+from ayextractor.chunking.strategies import SEMANTIC
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import ImageAnalysis
 from ayextractor.engine.context import Context, Perform
@@ -19,7 +20,9 @@ from ayextractor.pipeline.plan import plan_for
 
 
 class _Unrecorded:
-    async def obtain(self, step: str, kind: str, request: Any, perform: Perform) -> bytes:
+    async def obtain(
+        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
+    ) -> bytes:
         return await perform()
 
     def record(self, event: str, /, **fields: Any) -> None:
@@ -33,7 +36,9 @@ async def preview(
     machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
     ctx = Context("estimate", _Unrecorded(), [machine])
     values: dict[str, Any] = {"source": source}
-    for step in leading_to("chunks", plan_for(settings).steps):
+    # Cutting by meaning would embed the text, and gives chunks of much the same sizes.
+    plain = {"chunking_strategy": "structural"} if settings.chunking_strategy == SEMANTIC else {}
+    for step in leading_to("chunks", plan_for(settings.changed(plain)).steps):
         if step.module is image_analyzer.analyze_images:
             values[step.name] = _as_if_described(values["scans"], settings)
         else:
@@ -46,6 +51,8 @@ async def preview(
     ]
     if settings.extraction_mode == "hybrid" and "concept_extractor" in estimate.per_agent:
         warnings.append("in hybrid mode, the concept extractor's figures are an upper bound")
+    if settings.rag_enabled and estimate.per_agent:
+        warnings.append("what RAG_ENABLED adds to the prompts is not counted")
     return estimate, warnings
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
@@ -14,12 +15,19 @@ from ayextractor.llm.usage import spent_usd
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.views.usage import calls_in
 
+if TYPE_CHECKING:
+    from ayextractor.rag.hierarchy.enricher import LibraryReader
+
 
 @asynccontextmanager
 async def services(
-    settings: Settings, password: SecretStr | None, events: Sequence[Event] = ()
+    settings: Settings,
+    password: SecretStr | None,
+    events: Sequence[Event] = (),
+    *,
+    library: "LibraryReader | None" = None,
 ) -> AsyncIterator[list[object]]:
     """`events` are those of the run so far: what it spent counts towards its budget."""
     machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
     async with Gateway(settings, routes(settings), spent_usd(calls_in(events))) as gateway:
-        yield [machine, gateway, Embedder(settings)]
+        yield [machine, gateway, Embedder(settings, gateway.budget), *filter(None, [library])]

@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from ayextractor.core.models.base import Frozen
 
 BlockKind = Literal[
@@ -98,6 +100,8 @@ class Reference(Frozen):
     source_chunk_id: str = ""
     start: int = 0
     end: int = 0
+    document_id: str | None = Field(default=None, exclude_if=lambda cited: cited is None)
+    """With RAG_ENABLED, the document of the library that it cites."""
 
 
 class ExtractionResult(Frozen):

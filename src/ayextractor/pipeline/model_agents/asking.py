@@ -1,7 +1,9 @@
 """Putting a question to an agent's model: whole if it fits, and in parts if it does not."""
 
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
@@ -10,6 +12,7 @@ from pydantic import BaseModel, BeforeValidator
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.llm.gateway import CallFailed, Gateway, Request, TooLong
+from ayextractor.pipeline.model_agents.prompting import with_corpus_context
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -18,6 +21,9 @@ Reply = TypeVar("Reply", bound=BaseModel)
 MOST_LOSSES = 3
 """After this many parts are lost, size is not the trouble, and splitting on only costs money."""
 
+Briefing = Callable[[Request], str]
+
+_briefing: ContextVar[Briefing | None] = ContextVar("briefing", default=None)
 _NUMBER = re.compile(r"\d{1,9}")
 
 
@@ -45,7 +51,23 @@ def or_else(default: str, choices: Any) -> BeforeValidator:
 
 
 async def ask(ctx: Context, request: Request, returns: type[Reply]) -> Reply:
-    return await ctx.service(Gateway).ask(ctx, request, returns)
+    gateway, briefing = ctx.service(Gateway), _briefing.get()
+    if briefing and (known := briefing(request)):
+        try:
+            return await gateway.ask(ctx, with_corpus_context(request, known), returns)
+        except TooLong:
+            ctx.warn(f"the {request.agent}'s model had no room for what the library knows")
+    return await gateway.ask(ctx, request, returns)
+
+
+@contextmanager
+def briefed(briefing: Briefing | None) -> Iterator[None]:
+    """Add what the library knows to each question that is asked in this block."""
+    token = _briefing.set(briefing)
+    try:
+        yield
+    finally:
+        _briefing.reset(token)
 
 
 @dataclass

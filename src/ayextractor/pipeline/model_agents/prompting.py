@@ -46,6 +46,19 @@ class Prompt:
         return Request(agent=self.agent, label=label, system=system, user=user)
 
 
+CORPUS_CONTEXT = Prompt("", "corpus_context")
+
+
+def with_corpus_context(request: Request, known: str) -> Request:
+    rule = _file(PACKAGE, CORPUS_CONTEXT.name).partition("\n")[2].strip()
+    return request.model_copy(
+        update={
+            "system": f"{request.system}\n\n{rule}",
+            "user": f"{_fenced(CORPUS_CONTEXT.name, known)}\n{request.user}",
+        }
+    )
+
+
 def numbered(items: Iterable[str]) -> str:
     """An item a line, so that no item can pass for two."""
     return "\n".join(f"[{number}] {one_line(item)}" for number, item in enumerate(items, 1))

@@ -80,6 +80,7 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
             )
             for triplet in state.topics.triplets
         ],
+        "related_documents": state.revision.related,
         "claim_count": len(state.claims),
         "community_count": sum(c.parent_id is None for c in state.communities.communities),
         "confidence": confidence.overall,

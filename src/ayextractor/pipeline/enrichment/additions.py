@@ -1,0 +1,191 @@
+"""What the library adds to the agents' outputs, whether a model or a rule made those."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ayextractor.core.models import Claim, Edit, ExtractionResult, Mention, Reference
+from ayextractor.core.models.related import Disagreement, RelatedDocument
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import NoConfig, module
+from ayextractor.graph.names import is_acronym, words_of
+from ayextractor.graph.vague_words import is_everyday
+from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
+from ayextractor.rag.hierarchy.background import Background, Known
+from ayextractor.rag.hierarchy.enricher import WhatIsCited, WhoAre, WhoDisagrees, consult
+
+MOST_NAMES, MOST_SUBJECTS = 300, 30
+WORDING = {
+    "en": ("Related documents", "is cited", "also speaks of {}", "Here: “{}” There: “{}”"),
+    "fr": ("Documents liés", "est cité", "parle aussi de {}", "Ici : « {} » Là : « {} »"),
+}
+
+
+@dataclass(frozen=True)
+class Mentioned:
+    names: Names
+
+
+@module("enrich.background", "1.0.0", "Consulting the library")
+async def find_background(data: Mentioned, config: NoConfig, ctx: Context) -> Background:
+    counts = Counter(
+        mention.name
+        for mention in data.names.mentions
+        if mention.proper or (" " in mention.name and not is_everyday(mention.name))
+    )
+    names = [name for name, _ in counts.most_common(MOST_NAMES)]
+    return await consult(ctx, WhoAre(names=names)) or Background()
+
+
+@dataclass(frozen=True)
+class Read:
+    document: ExtractionResult
+
+
+@dataclass(frozen=True)
+class Informed(Read, Mentioned):
+    background: Background
+
+    def fuller_names(self) -> dict[str, Known]:
+        """The short names that the library can spell out and the document itself does not."""
+        names = {mention.name for mention in self.names.mentions if mention.proper}
+        in_longer = {word for name in names if " " in name for word in words_of(name)}
+        return {
+            known.name: known
+            for known in self.background.known
+            if known.name in names - self.names.acronyms.keys()
+            and " " not in known.name
+            and " " in known.canonical_name
+            and (is_acronym(known.name) or in_longer.isdisjoint(words_of(known.name)))
+        }
+
+
+@dataclass(frozen=True)
+class Analysed(Informed):
+    claims: list[Claim]
+    references: list[Reference]
+
+
+async def spell_out(
+    found: Decontextualization, data: Informed, ctx: Context
+) -> Decontextualization:
+    if not found.confidence:
+        return found
+    acronyms = {name: known for name, known in data.fuller_names().items() if is_acronym(name)}
+    text, edits = data.document.enriched_text, list(found.edits)
+    for mention in data.names.mentions:
+        start = text.find(mention.name, mention.start, mention.end)
+        end = start + len(mention.name)
+        before = bisect_left(found.edits, end, key=lambda edit: edit.start)
+        is_free = not before or found.edits[before - 1].end <= start
+        if mention.name in acronyms and start >= 0 and is_free:
+            edits.append(
+                Edit(
+                    start=start,
+                    end=end,
+                    original=mention.name,
+                    replacement=acronyms[mention.name].canonical_name,
+                    kind="acronym",
+                    source="rag_lookup",
+                    antecedent=mention,
+                )
+            )
+    distinct = {edit.start: edit for edit in edits}
+    return found.model_copy(update={"edits": [distinct[start] for start in sorted(distinct)]})
+
+
+async def reuse_names(claims: list[Claim], data: Informed, ctx: Context) -> list[Claim]:
+    """Only the entity that an end is about changes. A claim's words and evidence stay."""
+    fuller = data.fuller_names()
+
+    def renamed(end: Mention | None) -> Mention | None:
+        if end is None or not end.proper or (known := fuller.get(end.name)) is None:
+            return end
+        kind = end.entity_type if known.entity_type == "concept" else known.entity_type
+        return end.model_copy(update={"name": known.canonical_name, "entity_type": kind})
+
+    return [
+        claim.model_copy(
+            update={
+                end: renamed(getattr(claim, end)) for end in ("subject_entity", "object_entity")
+            }
+        )
+        for claim in claims
+    ]
+
+
+async def resolve_citations(found: list[Reference], data: Read, ctx: Context) -> list[Reference]:
+    """A reference gets the document that it, or the entry that it points at, names."""
+    document, text = data.document, data.document.enriched_text
+    places = await consult(ctx, WhatIsCited(text=text, title=document.title)) or []
+    references, by_entry = list(found), {}
+    starts = [reference.start for reference in found]
+    for cited in places:
+        blocks = document.blocks_between(cited.start, cited.end)
+        at = bisect_left(starts, cited.end) - 1
+        if at >= 0 and found[at].end > cited.start:
+            references[at] = found[at].model_copy(update={"document_id": cited.document_id})
+            by_entry[found[at].text] = cited.document_id
+        elif all(block.kind != "heading" for block in blocks):
+            where = cited.model_dump(include={"start", "end", "document_id"})
+            words = text[cited.start : cited.end]
+            references.append(Reference(type="citation", text=words, target=cited.title, **where))
+    return [
+        reference.model_copy(update={"document_id": by_entry[reference.target]})
+        if reference.target in by_entry
+        else reference
+        for reference in sorted(references, key=lambda reference: reference.start)
+    ]
+
+
+async def name_related(analysis: Synthesis, data: Analysed, ctx: Context) -> Synthesis:
+    document = data.document
+    related = {each.document_id: each for each in data.background.related}
+    question = WhatIsCited(text=document.enriched_text, title=document.title)
+    cited_ids = {reference.document_id for reference in data.references}
+    for cited in (await consult(ctx, question) if cited_ids - {None} else None) or ():
+        if cited.document_id in cited_ids:
+            about = cited.model_dump(include={"document_id", "filename", "title"})
+            known = related.get(cited.document_id) or RelatedDocument(**about)
+            related[cited.document_id] = known.model_copy(update={"cited": True})
+    for dispute in await _disputes(data, ctx):
+        known = related.get(dispute.document_id) or RelatedDocument(
+            document_id=dispute.document_id, filename=dispute.filename, title=dispute.filename
+        )
+        disputes = [*known.disagreements, dispute]
+        related[known.document_id] = known.model_copy(update={"disagreements": disputes})
+    if not related:
+        return analysis
+    section = "\n".join(_section([*related.values()], document.language))
+    text = f"{analysis.final_analysis}\n{section}\n"
+    return analysis.model_copy(update={"related": [*related.values()], "final_analysis": text})
+
+
+async def check_against_library(critique: Critique, data: Analysed, ctx: Context) -> Critique:
+    """The library may be the one that is wrong, so no score changes."""
+    for dispute in await _disputes(data, ctx) if critique.strictness else ():
+        ctx.warn(f"{dispute.filename} says “{dispute.other_quote}”, against “{dispute.quote}”")
+    return critique
+
+
+async def _disputes(data: Analysed, ctx: Context) -> list[Disagreement]:
+    names = {n: k.canonical_name for k in data.background.known for n in (k.name, k.canonical_name)}
+    claims = defaultdict(list)
+    for claim in data.claims:
+        if (subject := claim.subject_entity) and subject.proper and subject.name in names:
+            claims[names[subject.name]].append(claim)
+    most = sorted(claims, key=lambda name: -len(claims[name]))[:MOST_SUBJECTS]
+    return await consult(ctx, WhoDisagrees(claims={name: claims[name] for name in most})) or []
+
+
+def _section(related: Sequence[RelatedDocument], language: str) -> Iterator[str]:
+    heading, is_cited, shares, differs = WORDING.get(language, WORDING["en"])
+    yield f"## {heading}\n"
+    for each in related:
+        name = each.title if each.title == each.filename else f"{each.title} ({each.filename})"
+        shared = each.shared_entities and shares.format(", ".join(each.shared_entities))
+        ties = "; ".join(tie for tie in (each.cited and is_cited, shared) if tie)
+        yield " ".join(f"- {name} {ties}".split())
+        for dispute in each.disagreements:
+            yield f"  - {' '.join(differs.format(dispute.quote, dispute.other_quote).split())}"

@@ -1,0 +1,1 @@
+"""Hierarchical retrieval: topics, then entities and their facts, then the text itself."""
