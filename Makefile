@@ -23,7 +23,7 @@ $(UV):
 $(WEB_INSTALLED): web/package-lock.json
 	cd web && npm ci --include=dev --ignore-scripts
 
-$(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/src/*.* web/src/*/*.*)
+$(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src/*/*/*.*)
 	cd web && npm run build
 
 $(INSTALLED): pyproject.toml uv.lock | $(UV) $(BUNDLE)
@@ -35,10 +35,11 @@ install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its developm
 models: install ## Fetch the English parser and the embedding model
 	$(BIN)/ayextractor models
 
-demo: models ## Analyse the documents in examples/ into output/
+demo: models ## Analyse the documents in examples/ into output/, and answer a question
 	$(BIN)/ayextractor analyze examples
 	$(BIN)/ayextractor entity Kittiwake
 	$(BIN)/ayextractor report
+	$(BIN)/kgl ask "Who is the chief engineer of the company that built the Kittiwake?"
 
 test: lint typecheck test-unit test-web test-integration ## Run every check that needs no key or GPU
 
@@ -48,11 +49,11 @@ test-unit: install ## Run the tests that need no model, program or browser
 test-integration: models ## Run the tests that use real local models, OCR and a browser
 	$(BIN)/pytest tests/integration
 
-test-web: install ## Run the tests of the report's script
+test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test
 
-test-gpu: install ## Run the tests marked gpu (no code uses a GPU yet, so there are none)
-	$(BIN)/pytest -m gpu || [ $$? -eq 5 ]
+test-gpu: install ## Compare a GPU's results with the CPU's
+	$(BIN)/pytest -m gpu
 
 test-live: install ## Run the provider suite on real services, with your keys and at your cost
 	$(BIN)/pytest tests/integration/llm -m live
@@ -79,5 +80,6 @@ typecheck: install ## Check types
 	cd web && npm run typecheck
 
 clean: ## Remove all that make has made, except libraries and fetched models
-	rm -rf .venv .tools dist htmlcov .coverage .hypothesis .*_cache web/node_modules $(dir $(BUNDLE))
+	rm -rf .venv .tools dist htmlcov .coverage .hypothesis .*_cache web/node_modules
+	rm -rf $(dir $(BUNDLE)) src/ayextractor/server/static
 	find src tests benchmarks -name __pycache__ -prune -exec rm -rf {} +
