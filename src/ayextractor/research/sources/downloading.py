@@ -32,6 +32,13 @@ class Errand:
     named_urls: Sequence[str]
 
     @property
+    def source(self) -> str:
+        """As `--source` names it."""
+        hit = self.hit
+        named = {"arxiv": hit.title, "github": f"github:{hit.title}"}.get(hit.backend, hit.url)
+        return named if self.is_named and named else hit.backend
+
+    @property
     def card(self) -> DocumentCard:
         hit = self.hit
         url = hit.id if hit.backend == "arxiv" else hit.url
@@ -57,6 +64,7 @@ def hit_for(place: Place) -> Hit:
 
 async def download(ctx: Context, errand: Errand) -> Download:
     async def perform() -> bytes:
+        ctx.service(Shelf).check_allowed(errand.source)
         show(ctx, errand.card, status="fetching")
         try:
             texts, problems = await _gathered(ctx, errand)
@@ -91,7 +99,9 @@ async def _gathered(ctx: Context, errand: Errand) -> tuple[list[SourceText], lis
     if hit.backend == "github":
         return await _repository(ctx, errand)
     if hit.content is None:
-        original = await pages.fetch_page(shelf, hit.url or "", hit.backend, errand.named_urls)
+        allowed = shelf.settings.research_sources
+        named = [url for url in errand.named_urls if shelf.trusted or url in allowed]
+        original = await pages.fetch_page(shelf, hit.url or "", hit.backend, named)
         original = replace(
             original, origin=original.origin.model_copy(update={"published": hit.published})
         )

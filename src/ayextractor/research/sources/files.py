@@ -21,6 +21,7 @@ async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
     """Read a file, or the documents under a folder, once for the whole run."""
 
     async def perform() -> bytes:
+        ctx.service(Shelf).check_allowed(path)
         files = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
         cards = {
             file: show(

@@ -33,6 +33,7 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> R
 
     async def perform() -> bytes:
         shelf, began = ctx.service(Shelf), time.perf_counter()
+        shelf.check_allowed(service)
         async with asking(shelf, service):
             if search := SEARCHES.get(service):
                 matches: Sequence[Match] = await search(shelf, query, limit)

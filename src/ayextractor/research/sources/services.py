@@ -21,6 +21,8 @@ class Shelf:
     root: Path
     settings: Settings
     fetcher: Fetcher
+    trusted: bool = True
+    """False for a run that someone else made: it may name any path or address."""
     texts: dict[str, SourceText] = field(default_factory=dict)
     downloads: dict[str, Original] = field(default_factory=dict)
     vectors: dict[str, Vectors] = field(default_factory=dict)
@@ -30,13 +32,19 @@ class Shelf:
     outages: dict[str, str] = field(default_factory=dict)
     """Why a service is not asked again in this run."""
 
+    def check_allowed(self, source: str) -> None:
+        if not self.trusted and source not in check_sources([], self.settings):
+            raise EffectFailed(
+                f"the run was imported, so it reaches {source} only if RESEARCH_SOURCES names it"
+            )
 
-def source_services(root: Path, settings: Settings) -> list[object]:
-    return [Shelf(root, settings, Fetcher(settings))]
+
+def source_services(root: Path, settings: Settings, *, trusted: bool) -> list[object]:
+    return [Shelf(root, settings, Fetcher(settings), trusted)]
 
 
 async def checked_sources(ctx: Context, names: list[str]) -> list[str]:
-    """For the names of a swap. Whether a path exists depends on this machine, so it is an effect."""
+    """For the names of a swap. Whether a path exists depends on the machine, so it is an effect."""
 
     async def perform() -> bytes:
         try:
