@@ -5,17 +5,28 @@ links, is worked out by the query that needs it.
 """
 
 import uuid
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.models import Mention, Passage, Section
 from ayextractor.library.database import Database, column
 from ayextractor.library.passage_files import DocumentPassages
-from ayextractor.library.terms import terms_in
+from ayextractor.library.passage_names import (
+    HEADING_CHARACTERS,
+    Names,
+    Wording,
+    capitalised_words,
+    names_of,
+)
+from ayextractor.library.terms import STOP_WORDS
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""
-TRAITS = np.dtype([("length", "<u4")])
+TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("is_first", "?"), ("homes", "<u2", (2, 3))])
+"""Each home, the heading and then the opening name, has a span and a number of telling words."""
 TABLES = ("passages", "passage_words")
 REBUILD_FIX = (
     "run `ayextractor rebuild-graph-db` with these settings to embed its passages again, or go "
@@ -33,14 +44,12 @@ class EmbeddingMismatch(ConfigurationError):
 def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     """Replace a document's passages. `origin` is what `origin_of` gives back."""
     delete(db, source.document_id)
-    words = [
-        [term for term, _, _ in terms_in(f"{passage.section or ''}\n{passage.text}")]
-        for passage in source.passages
-    ]
-    traits = np.array([(len(terms),) for terms in words], TRAITS)
+    contexts, wordings, names = _read(source)
+    traits = np.array(list(map(_traits, wordings, names)), TRAITS)
+    entries = (each.entries + np.uint64(at) for at, each in enumerate(names))
     vectors = source.vectors if source.passages else None
     slot = db.execute(
-        "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             source.document_id,
             source.filename,
@@ -49,20 +58,22 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
             source.model,
             0 if vectors is None else vectors.shape[1],
             traits.tobytes(),
+            b"".join(each.astype("<u8").tobytes() for each in entries),
             b"" if vectors is None else vectors.astype("<f4").tobytes(),
         ),
     ).lastrowid
     first = (slot or 0) << SLOT_BITS
+    codes = [each.codes.astype("<u4").tobytes() for each in names]
     db.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (row, p.id, p.section, p.page, p.start, p.end, p.text)
-            for row, p in enumerate(source.passages, first)
+            (first + at, p.id, p.section, p.page, p.start, p.end, p.text, contexts[at], codes[at])
+            for at, p in enumerate(source.passages)
         ),
     )
     db.executemany(
         "INSERT INTO passage_words (rowid, words) VALUES (?, ?)",
-        enumerate(map(" ".join, words), first),
+        enumerate((" ".join(term for term, _, _ in each.terms) for each in wordings), first),
     )
     _changed(db)
 
@@ -98,6 +109,59 @@ def check_model(db: Database, model: str, *, apart_from: str | None = None) -> N
 def edition(db: Database) -> str:
     """Differs whenever the passages do, so a reader knows whether what it keeps still holds."""
     return "".join(column(db, "SELECT value FROM meta WHERE name = 'passages'"))
+
+
+def _read(source: DocumentPassages) -> tuple[list[str], list[Wording], list[Names]]:
+    proper = sorted((m for m in source.mentions if m.proper), key=lambda m: (m.start, m.name))
+    starts = [mention.start for mention in proper]
+    within = [
+        proper[bisect_left(starts, p.start) : bisect_left(starts, p.end)] for p in source.passages
+    ]
+    sections = source.document.structure.sections if source.document else []
+    contexts = list(map(_context, source.passages, within, _above(source.passages, sections)))
+    wordings = [
+        Wording.of(p.section, p.text, context)
+        for p, context in zip(source.passages, contexts, strict=True)
+    ]
+    known = capitalised_words(wordings)
+    names = [
+        names_of(wording, _written(passage, mentions), known)
+        for passage, wording, mentions in zip(source.passages, wordings, within, strict=True)
+    ]
+    return contexts, wordings, names
+
+
+def _above(passages: Sequence[Passage], sections: Sequence[Section]) -> Iterator[list[str]]:
+    """For each passage, the headings above its own."""
+    path: list[Section] = []
+    at = 0
+    for passage in passages:
+        while at < len(sections) and sections[at].start_position <= passage.start:
+            path = [*(each for each in path if each.level < sections[at].level), sections[at]]
+            at += 1
+        yield [section.title[:HEADING_CHARACTERS] for section in path[:-1]]
+
+
+def _context(passage: Passage, mentions: Sequence[Mention], headings: Sequence[str]) -> str:
+    """What a reader knows that the passage does not say: who "she" is, and the headings above."""
+    said = f"{passage.section or ''}\n{passage.text}"
+    unsaid = dict.fromkeys([*(mention.name for mention in mentions), *headings])
+    return ", ".join(name for name in unsaid if name not in said)
+
+
+def _written(passage: Passage, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
+    for mention in mentions:
+        start, end = mention.start - passage.start, mention.end - passage.start
+        if (at := passage.text.find(mention.name, start, end)) >= 0:
+            yield at, at + len(mention.name)
+
+
+def _traits(wording: Wording, names: Names) -> tuple[object, ...]:
+    homes = [
+        (first, last, len({term for term, _, _ in wording.terms[first:last]} - STOP_WORDS))
+        for first, last in (names.heading, names.opening)
+    ]
+    return len(wording.terms), wording.body, wording.is_first, homes
 
 
 def _changed(db: Database) -> None:

@@ -1,13 +1,18 @@
 """One query against one index: what it scores in each passage, worked out once."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ayextractor.embeddings.base import Vectors
 from ayextractor.library.database import Database
 from ayextractor.library.terms import query_terms
-from ayextractor.rag.snapshot import Mask, Rows, Scores, Snapshot, Stored
+from ayextractor.rag.names import NameIndex
+from ayextractor.rag.snapshot import Mask, Postings, Rows, Scores, Snapshot, Stored
+
+if TYPE_CHECKING:
+    from ayextractor.rag.links import Links
 
 MAX_TERMS = 64
 MAX_QUERY_CHARACTERS = 10_000
@@ -27,35 +32,44 @@ class Inquiry:
         self.query = query
         self.vector = vector if index.models else None
         self.allowed = allowed
+        self.links: dict[int, Links] = {}
         self._read: dict[int, Stored] = {}
 
     @cached_property
-    def postings(self) -> dict[str, tuple[Rows, Scores]]:
+    def postings(self) -> dict[str, Postings]:
         """Of the query's terms that occur; of a very long query, the rarest."""
         found = {term: self.index.postings(self.db, term) for term in query_terms(self.query)}
-        present = [term for term, (rows, _) in found.items() if len(rows)]
-        present.sort(key=lambda term: len(found[term][0]))
+        present = [term for term, each in found.items() if len(each.rows)]
+        present.sort(key=lambda term: len(found[term].rows))
         return {term: found[term] for term in present[:MAX_TERMS]}
 
     @cached_property
     def bm25(self) -> Scores:
         scores = np.zeros(self.index.size, np.float32)
-        for rows, weights in self.postings.values():
-            scores[rows] += weights
-        return self._filtered(scores)
+        for each in self.postings.values():
+            scores[each.rows] += each.weights
+        return self.filtered(scores)
 
     @cached_property
     def cosines(self) -> Scores:
         if self.vector is None:
             return np.zeros(self.index.size, np.float32)
-        return self._filtered(self.index.vectors(self.db, len(self.vector)) @ self.vector)
+        return self.filtered(self.index.vectors(self.db, len(self.vector)) @ self.vector)
+
+    @cached_property
+    def rarities(self) -> dict[str, float]:
+        return {term: each.rarity for term, each in self.postings.items()}
+
+    @property
+    def names(self) -> NameIndex:
+        return self.index.names(self.db)
 
     def passage(self, row: int) -> Stored:
         if row not in self._read:
             self._read[row] = self.index.passage(self.db, row)
         return self._read[row]
 
-    def _filtered(self, scores: Scores) -> Scores:
+    def filtered(self, scores: Scores) -> Scores:
         return scores if self.allowed is None else scores * self.allowed
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from ayextractor.config.search import SearchSettings
 from ayextractor.rag.external import Reply
 from ayextractor.rag.fusion import fuse
+from ayextractor.rag.graph_search import graph_scores
 from ayextractor.rag.inquiry import Inquiry, best
 from ayextractor.rag.models import BackendResults, SearchHit, SearchResponse
 from ayextractor.rag.snapshot import Scores
@@ -17,6 +18,7 @@ LEAST_DEPTH = 20
 SCORERS: Mapping[str, Callable[[Inquiry], Scores]] = {
     "keyword": lambda inquiry: inquiry.bm25,
     "vector": lambda inquiry: inquiry.cosines,
+    "graph": graph_scores,
 }
 
 

@@ -1,0 +1,227 @@
+"""The names in a passage, as numbers that any other passage or query can be compared with.
+
+A passage is the *home* of what its heading names, and of the name that it opens with. It merely
+*mentions* the rest. Capitals and the parser's mentions tell what is a name.
+"""
+
+import re
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ayextractor.library.terms import STOP_WORDS, Term, fold, terms_in
+
+Codes = NDArray[np.uint32]
+"""A hash of each word, whose lowest bit says whether the word may begin a name."""
+Keys = NDArray[np.uint64]
+Places = NDArray[np.intp]
+Span = tuple[int, int]
+"""From one term up to another."""
+
+HEADING, OPENING, MENTION = range(3)
+ROW_BITS = 24
+KEY_SHIFT = ROW_BITS + 2
+"""An entry holds a name's key, then how a passage has it, then the passage's number."""
+LONGEST_NAME = 12
+MOST_TERMS = 1 << 12
+HEADING_CHARACTERS = 300
+
+_FACTOR = 0x9E3779B97F4A7C15
+_POWERS, _INVERSES = (
+    np.cumprod(np.full(MOST_TERMS, pow(_FACTOR, power, 1 << 64), np.uint64)) for power in (1, -1)
+)
+ARTICLES = frozenset({"the", "a", "an"})
+PARTICLES = frozenset("of the de del della di da du des la le van von der den bin ibn al".split())
+NUMBERING = re.compile(r"\s*\d+\.[\d.]*\s+")
+ASIDE = re.compile(r"(?<=\S)(?:\s*\([^()]*\))+\s*$")
+INSIDE_A_NAME = re.compile(r"[ \u00a0]*[-'’&]?[ \u00a0]*")
+SENTENCE_BREAK = re.compile(r"[.!?:\n|]|\s[\"“‘«]$")
+END_OF_SUBJECT = re.compile(r"[(\[,;\n]|\s(?:is|was|are|were|est|était)\s")
+OPENS_WITHIN = 3
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A passage as the index reads it: its heading, its text, and what it leaves unsaid."""
+
+    text: str
+    terms: list[Term]
+    body: int
+    """The first term after the heading, and after its repetition at the start of the text."""
+    origin: int
+    """Where the passage's own text starts."""
+    is_first: bool
+    """Whether the passage opens its section."""
+
+    @classmethod
+    def of(cls, section: str | None, text: str, context: str) -> "Wording":
+        heading = (section or "")[:HEADING_CHARACTERS]
+        is_first = bool(heading) and text.startswith(f"{heading}\n")
+        whole, origin = f"{heading}\n{text}\n{context}", len(heading) + 1
+        terms = list(terms_in(whole))
+        body = sum(start < origin * (1 + is_first) for _, start, _ in terms)
+        return cls(whole, terms, body, origin, is_first)
+
+    def word(self, at: int) -> str:
+        return self.text[self.terms[at][1] : self.terms[at][2]]
+
+    def gap(self, at: int) -> str:
+        """What stands between a term and the one before it."""
+        return self.text[self.terms[at - 1][2] if at else 0 : self.terms[at][1]]
+
+    def between(self, start: int, end: int) -> Span:
+        inside = [at for at, (_, a, b) in enumerate(self.terms) if start <= a and b <= end]
+        return (inside[0], inside[-1] + 1) if inside else (0, 0)
+
+    def starts_sentence(self, at: int) -> bool:
+        return at == self.body or bool(SENTENCE_BREAK.search(self.gap(at)))
+
+
+@dataclass(frozen=True)
+class Names:
+    codes: Codes
+    entries: Keys
+    """Each name once, without the passage's number."""
+    heading: Span
+    opening: Span
+
+
+def capitalised_words(wordings: Iterable[Wording]) -> set[str]:
+    """Those that keep their capital inside a sentence, and so have it for a reason."""
+    return {
+        wording.word(at)
+        for wording in wordings
+        for at in range(wording.body, len(wording.terms))
+        if wording.text[wording.terms[at][1]].isupper() and not wording.starts_sentence(at)
+    }
+
+
+def names_of(wording: Wording, parsed: Iterable[tuple[int, int]], known: Collection[str]) -> Names:
+    """`parsed` are the parser's names, as characters of the passage's text."""
+    count = min(len(wording.terms), MOST_TERMS)
+    runs = list(_runs(wording, count, known))
+    heading = _trimmed(wording, _heading(wording))
+    opening = _trimmed(wording, _opening(wording, runs))
+    spans = [wording.between(wording.origin + a, wording.origin + b) for a, b in parsed]
+    mentions = [_trimmed(wording, span) for span in spans if span[0] >= wording.body]
+    mentions += [*runs, *_joined(wording, runs)]
+    codes = codes_of(wording.word(at) for at in range(count))
+    for first, last in (*mentions, opening):
+        codes[first:last] |= 1
+    found = [
+        *((span, MENTION) for span in mentions),
+        (_before_comma(wording, heading), OPENING),
+        (opening, OPENING),
+        (heading, HEADING),
+    ]
+    found = [(span, kind) for span, kind in found if _fits(span, count)]
+    starts, stops = np.array([span for span, _ in found], np.intp).reshape(-1, 2).T
+    kinds = dict(zip(keys_of(codes, starts, stops).tolist(), (k for _, k in found), strict=True))
+    if _is_full_name(wording, opening):
+        ends = codes[[opening[0], opening[1] - 1]]
+        short = int(keys_of(ends, np.array([0]), np.array([2]))[0])
+        kinds[short] = min(kinds.get(short, OPENING), OPENING)
+    entries = np.array([key | kind << ROW_BITS for key, kind in kinds.items()], np.uint64)
+    heading, opening = (span if _fits(span, count) else (0, 0) for span in (heading, opening))
+    return Names(codes, entries, heading, opening)
+
+
+def codes_of(words: Iterable[str]) -> Codes:
+    return np.fromiter(map(_code, words), np.uint32)
+
+
+def keys_of(codes: Codes, starts: Places, stops: Places) -> Keys:
+    """A polynomial hash of each span, from one running sum."""
+    sums = np.zeros(len(codes) + 1, np.uint64)
+    np.cumsum((codes >> 1) * _POWERS[: len(codes)], out=sums[1:])
+    keys = (sums[stops] - sums[starts]) * _INVERSES[starts] * np.uint64(_FACTOR)
+    return keys >> np.uint64(KEY_SHIFT) << np.uint64(KEY_SHIFT)
+
+
+@lru_cache(1 << 16)
+def _code(word: str) -> int:
+    """In a script without capitals, any word may begin a name."""
+    is_caseless = word[0].isalpha() and word.lower() == word.upper()
+    return zlib.crc32(fold(word).encode()) & ~1 | is_caseless
+
+
+def _fits(span: Span, count: int) -> bool:
+    return 0 < span[1] - span[0] <= LONGEST_NAME and span[1] <= count
+
+
+def _runs(wording: Wording, count: int, known: Collection[str]) -> Iterator[Span]:
+    """Capitalised words in a row."""
+    at = wording.body
+    while at < count:
+        first, at = at, at + 1
+        word, opens = wording.word(first), wording.starts_sentence(first)
+        if not word[0].isupper() or (word.lower() in STOP_WORDS and word.istitle() and opens):
+            continue
+        while at < count and wording.word(at)[0].isupper() and _goes_on(wording, at):
+            at += 1
+        is_telling = len(word) > 1 and (not opens or word in known or not word.istitle())
+        if at - first > 1 or is_telling:
+            yield first, at
+
+
+def _goes_on(wording: Wording, at: int) -> bool:
+    gap = wording.gap(at)
+    is_initial = len(wording.word(at - 1)) <= 2 and gap in (".", ". ")
+    return is_initial or INSIDE_A_NAME.fullmatch(gap) is not None
+
+
+def _joined(wording: Wording, runs: Sequence[Span]) -> Iterator[Span]:
+    """As University of Oxford or Ludwig van Beethoven."""
+    for (first, gap), (after, last) in pairwise(runs):
+        if (
+            0 < after - gap <= 2
+            and all(wording.word(at) in PARTICLES for at in range(gap, after))
+            and all(_goes_on(wording, at) for at in range(gap, after + 1))
+        ):
+            yield first, last
+
+
+def _heading(wording: Wording) -> Span:
+    heading = wording.text[: wording.origin - 1]
+    number, aside = NUMBERING.match(heading), ASIDE.search(heading)
+    return wording.between(number.end() if number else 0, aside.start() if aside else len(heading))
+
+
+def _opening(wording: Wording, runs: Sequence[Span]) -> Span:
+    """All that stands before "is" or a bracket, if it looks like a title; else an early name."""
+    if wording.body == len(wording.terms):
+        return 0, 0
+    start = wording.terms[wording.body][1]
+    if end := END_OF_SUBJECT.search(wording.text, start):
+        first, last = _trimmed(wording, wording.between(start, end.start()))
+        words = [wording.word(at) for at in range(first, last)]
+        plain = [w for w in words if w.islower() and w not in STOP_WORDS and w not in PARTICLES]
+        is_clause = len(words) > 0 and words[0].lower() in STOP_WORDS
+        if words and not is_clause and len(plain) <= (end[0] not in ",;\n"):
+            return first, last
+    early = [
+        run for run in (*runs, *_joined(wording, runs)) if run[0] < wording.body + OPENS_WITHIN
+    ]
+    return min(early, key=lambda run: (run[0], -run[1]), default=(0, 0))
+
+
+def _trimmed(wording: Wording, span: Span) -> Span:
+    first, last = span
+    return (first + 1, last) if last - first > 1 and wording.terms[first][0] in ARTICLES else span
+
+
+def _before_comma(wording: Wording, span: Span) -> Span:
+    """Tulsa, of Tulsa, Oklahoma."""
+    return span[0], next((at for at in range(span[0] + 1, span[1]) if "," in wording.gap(at)), 0)
+
+
+def _is_full_name(wording: Wording, span: Span) -> bool:
+    """Others leave out a person's middle names."""
+    first, last = span
+    is_titled = all(wording.word(at)[0].isupper() for at in range(first, last))
+    return 2 < last - first <= 5 and is_titled and last <= MOST_TERMS

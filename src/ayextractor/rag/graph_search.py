@@ -1,0 +1,38 @@
+"""The graph back end: a short walk from the query's names, by way of the passages that have them."""
+
+import numpy as np
+
+from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
+from ayextractor.library.terms import terms_in
+from ayextractor.rag.inquiry import Inquiry, best
+from ayextractor.rag.links import STRONGEST, links_from
+from ayextractor.rag.snapshot import Scores
+
+HOME_WEIGHT = 10
+FOLLOWED = 3
+ONWARD = 0.5
+
+
+def graph_scores(inquiry: Inquiry) -> Scores:
+    scores = inquiry.filtered(_named(inquiry))
+    reached = scores.copy()
+    for row in best(scores, FOLLOWED).tolist():
+        links = links_from(inquiry, row)
+        onward = links.strengths * (links.rows != row) * (ONWARD * scores[row] / STRONGEST)
+        np.maximum.at(reached, links.rows, scores[links.rows] + onward)
+    return inquiry.filtered(reached)
+
+
+def _named(inquiry: Inquiry) -> Scores:
+    """A name shares the rarity of its words among its passages, and its homes get the most."""
+    terms = list(terms_in(inquiry.query))[:MOST_TERMS]
+    words = [inquiry.query[start:end] for _, start, end in terms]
+    # A query is often typed without capitals.
+    found = inquiry.names.find(codes_of(words) | 1)
+    rarity = np.cumsum([0, *(inquiry.rarities.get(term, 0) for term, _, _ in terms)])
+    has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
+    weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, 0.3)
+    names, rows, kinds = inquiry.names.passages(found, ~found.is_part)
+    shares = np.where(kinds == MENTION, 1, HOME_WEIGHT)
+    shares = shares / np.sqrt(np.bincount(names, shares**2)[names])
+    return np.bincount(rows, weights[names] * shares, inquiry.index.size).astype(np.float32)

@@ -1,0 +1,95 @@
+"""Which names of the library a text holds, and which passages have them too."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ayextractor.library.passage_names import (
+    KEY_SHIFT,
+    LONGEST_NAME,
+    MENTION,
+    ROW_BITS,
+    Codes,
+    Keys,
+    Places,
+    keys_of,
+)
+
+MOST_PASSAGES = 200
+"""A name that more passages have links none of them, though it still leads to its homes."""
+LEAST_LIBRARY = 100
+"""A smaller library counts as this large, since it cannot show how rare a name is."""
+LONGEST_PLAIN_NAME = 4
+
+_EDGES = np.arange(MENTION + 2, dtype=np.uint64) << np.uint64(ROW_BITS)
+_LENGTHS = np.arange(1, LONGEST_NAME + 1)
+
+
+@dataclass(frozen=True)
+class Found:
+    """An item of each array for each place where the text holds a name."""
+
+    starts: Places
+    stops: Places
+    is_plain: NDArray[np.bool_]
+    """Whether it is written like common words."""
+    is_part: NDArray[np.bool_]
+    """Whether it stands inside a longer name."""
+    is_shadowed: NDArray[np.bool_]
+    """Whether it stands inside a longer name that has a home."""
+    specificity: NDArray[np.float32]
+    """1 for a name in two passages, and 0 for one in all."""
+    edges: NDArray[np.intp]
+    """Where its entries of each kind begin, and where the last ends."""
+
+    @property
+    def homes(self) -> NDArray[np.intp]:
+        return np.asarray(self.edges[:, MENTION] - self.edges[:, 0])
+
+
+class NameIndex:
+    def __init__(self, entries: Keys, size: int) -> None:
+        self._entries = np.sort(entries)
+        self._size = max(size, LEAST_LIBRARY)
+
+    def find(self, codes: Codes, first: int = 0) -> Found:
+        """From the word `first` on. A common word begins only a name of a few words."""
+        starts, stops, edges = self._spans(codes, first)
+        counts = edges[:, -1] - edges[:, 0]
+        inside = (starts[:, None] >= starts) & (stops[:, None] <= stops)
+        np.fill_diagonal(inside, False)
+        specificity = np.log(self._size / counts.clip(2)) / np.log(self._size / 2)
+        return Found(
+            starts,
+            stops,
+            is_plain=codes[starts] & 1 == 0,
+            is_part=inside.any(axis=1),
+            is_shadowed=(inside & (edges[:, MENTION] > edges[:, 0])).any(axis=1),
+            specificity=specificity.astype(np.float32),
+            edges=edges,
+        )
+
+    def passages(self, found: Found, wanted: NDArray[np.bool_]) -> tuple[Places, Places, Places]:
+        """For each passage with a wanted name: which name, the passage's row, and its kind."""
+        firsts, homes = found.edges[:, 0], found.homes
+        counts = found.edges[:, -1] - firsts
+        counts = np.where((counts > MOST_PASSAGES) | found.is_plain, homes, counts)
+        counts *= wanted & (counts <= MOST_PASSAGES)
+        names = np.repeat(np.arange(len(counts)), counts)
+        places = np.arange(len(names)) + (firsts + counts - np.cumsum(counts))[names]
+        low = (self._entries[places] & np.uint64((1 << KEY_SHIFT) - 1)).astype(np.intp)
+        return names, low & ((1 << ROW_BITS) - 1), low >> ROW_BITS
+
+    def _spans(self, codes: Codes, first: int) -> tuple[Places, Places, NDArray[np.intp]]:
+        begins = (codes[first:, None] & 1).astype(np.bool_)
+        is_short = (_LENGTHS > 1) & (_LENGTHS <= LONGEST_PLAIN_NAME)
+        starts, lengths = np.nonzero(begins | is_short)
+        starts = starts + first
+        stops = starts + lengths + 1
+        fits = (stops <= len(codes)) & (len(self._entries) > 0)
+        starts, stops = starts[fits], stops[fits]
+        keys = keys_of(codes, starts, stops)
+        nearest = self._entries[self._entries.searchsorted(keys).clip(max=len(self._entries) - 1)]
+        known = nearest - keys < np.uint64(1 << KEY_SHIFT)
+        return starts[known], stops[known], self._entries.searchsorted(keys[known, None] + _EDGES)
