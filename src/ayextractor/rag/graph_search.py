@@ -1,4 +1,4 @@
-"""The graph back end: a short walk from the query's names, by way of the passages that have them."""
+"""The graph back end: a short walk from the query's names, through the passages that have them."""
 
 import numpy as np
 
