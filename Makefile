@@ -32,7 +32,7 @@ $(INSTALLED): pyproject.toml uv.lock | $(UV) $(BUNDLE)
 
 install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its development tools
 
-models: install ## Fetch the English parser and the embedding model
+models: install ## Fetch the English parser, the embedding model and the reader
 	$(BIN)/ayextractor models
 
 demo: models ## Analyse the documents in examples/ into output/, and answer a question

@@ -9,12 +9,13 @@ from ayextractor.embeddings.embedder import Embedder
 from ayextractor.embeddings.requests import PROBE
 from ayextractor.extraction.ocr import find_tesseract
 from ayextractor.nlp.parser import LANGUAGES, load_parser
+from ayextractor.research.answering.reader import load_reader
 
 
 def fetch_models(
     languages: Sequence[str] = ("en",), *, ocr: bool = False, settings: Settings | None = None
 ) -> Path:
-    """Fetch and try what an analysis would fetch on first need, and return the models' folder."""
+    """Fetch and try what a run would fetch on first need, and return the models' folder."""
     settings = settings or Settings()
     folder = settings.models_dir
     for language in languages:
@@ -25,6 +26,7 @@ def fetch_models(
         load_parser(language, folder)
     if not (embedder := Embedder(settings)).is_hosted:
         embedder.embed_now([PROBE])
+    load_reader(folder)
     if ocr:
         find_tesseract(folder)
     return folder

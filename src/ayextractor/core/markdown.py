@@ -2,9 +2,9 @@
 
 import re
 
-MARKUP = re.compile(r"[\\`*_\[\]<>|#~]|&(?=#?\w+;)")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w)|^[#+-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
 def escaped(words: str) -> str:
-    """The words on one line, with nothing in them that would be read as markup."""
-    return MARKUP.sub(r"\\\g<0>", " ".join(words.split()))
+    """The words on one line, with nothing that could pass for a citation, a link or a tag."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(words.split()))

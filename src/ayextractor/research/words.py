@@ -10,6 +10,7 @@ from ayextractor.core.tokens import UNSPACED
 from ayextractor.library import terms as search_terms
 from ayextractor.nlp.lexicon import words
 
+LONGEST_LINE = 300
 SMALL_WORDS = words(
     """a about after all also am an and any are as at be been before being between both but by can
     could did do does doing during each either for from get got had has have having he her here hers
@@ -104,7 +105,7 @@ def keywords(text: str) -> str:
 
 
 def _alike() -> dict[str, list[str]]:
-    table = defaultdict(list)
+    table: dict[str, list[str]] = defaultdict(list)
     for line in _ALIKE.splitlines():
         for word in line.split():
             table[stem(word)] += line.split()
@@ -128,6 +129,12 @@ def other_words(text: str, most: int = 3) -> str:
         for term in sorted(own)
     )
     return " ".join(dict.fromkeys(word for group in found for word in group))
+
+
+def tidy(texts: Iterable[str]) -> list[str]:
+    """Each once, on one line and of a sensible length. Those with no word are left out."""
+    lines = (" ".join(text.split())[:LONGEST_LINE] for text in texts)
+    return list(dict.fromkeys(line for line in lines if plain_words(line)))
 
 
 def listed(items: Iterable[str], joiner: str = "and") -> str:

@@ -252,7 +252,7 @@ async def _look_up(data: Searchable, chunks: list[_Work], config: EditConfig, ct
         if passages and (room >= 0 or config.decontextualizer_tool_use == "always"):
             jobs.append((job, passages, work, reference, request))
     names = {job: f'"{reference.words}"' for job, _, _, reference, _ in jobs}
-    answers = await LOOKUPS.run(ctx, config, data.document.language, names)
+    answers = await LOOKUPS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     for job, passages, work, reference, request in jobs:
         name = answers[job].replacement if job in answers else ""
         if edit := _edit(reference, name, {"rag_lookup": Source(passages)}):

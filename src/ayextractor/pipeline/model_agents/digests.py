@@ -64,7 +64,7 @@ async def summarize(
     )
     jobs = [_job(", ".join(d.key_entities), own) for d, own in zip(drafts, facts, strict=True)]
     names = {job: draft.community_id for job, draft in zip(jobs, drafts, strict=True)}
-    answers = await TOPICS.run(ctx, config, data.document.language, names)
+    answers = await TOPICS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     summaries = []
     for draft, job, own in zip(drafts, jobs, facts, strict=True):
         update = {}
@@ -91,7 +91,7 @@ async def profile(data: local.Communities, config: ProfileConfig, ctx: Context) 
     for relation in [r for r in drafts.relations if len(r.claim_ids) > 1][:MOST_RELATIONS]:
         subjects[_heading(relation)] = [claims[id] for id in relation.claim_ids]
     jobs = {_job(heading, own): heading for heading, own in subjects.items()}
-    answers = await PROFILES.run(ctx, config, data.document.language, jobs)
+    answers = await PROFILES.run(ctx, config.llm_max_tokens_per_agent, data.document.language, jobs)
     written = {
         jobs[job]: {"profile_text": one_line(a.summary), "claim_ids": _ids(subjects[jobs[job]])}
         for job, a in answers.items()

@@ -65,7 +65,7 @@ async def join_names(data: MentionedInText, config: PairConfig, ctx: Context) ->
         for pair in undecided
     }
     names = {job: " = ".join(pair) for job, pair in pairs.items()}
-    answers = await PAIRS.run(ctx, config, data.document.language, names)
+    answers = await PAIRS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     same += [pairs[job] for job, answer in answers.items() if answer.same]
     return await data.entities(same) if same else entities
 
@@ -97,7 +97,7 @@ async def name_relations(data: ClaimsInText, config: VerbConfig, ctx: Context) -
         claim = examples[verb]
         subject, target = (shortened(end, END_TOKENS) for end in (claim.subject, claim.object))
         verbs[f"{verb}: {subject} {claim.predicate} {target}"] = verb
-    answers = await VERBS.run(ctx, config, data.document.language, verbs)
+    answers = await VERBS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, verbs)
     known = {
         verbs[job]: (relation, answer.inverse)
         for job, answer in answers.items()

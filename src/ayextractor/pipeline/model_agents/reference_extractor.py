@@ -67,7 +67,7 @@ async def extract_references(data: Document, config: ModelConfig, ctx: Context) 
     by_rule = find_references(data.document)
     asked = list(windows(data.document, by_rule))
     names = {window.job: f"the sentence at {window.start}" for window in asked}
-    answers = await JOBS.run(ctx, config, data.document.language, names)
+    answers = await JOBS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     references = list(by_rule)
     for window in asked:
         end = window.start + len(window.sentence)

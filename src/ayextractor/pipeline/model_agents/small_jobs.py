@@ -11,7 +11,7 @@ from pydantic import BaseModel, create_model
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.llm.gateway import Gateway, Request
-from ayextractor.pipeline.model_agents.asking import ModelConfig, Number, in_parts
+from ayextractor.pipeline.model_agents.asking import Number, in_parts
 from ayextractor.pipeline.model_agents.prompting import Prompt, numbered
 
 BATCH_TOKENS = 3000
@@ -55,7 +55,7 @@ class SmallJobs(Generic[Answer]):
         return (jobs[at : at + size] for at in range(0, len(jobs), size))
 
     async def run(
-        self, ctx: Context, config: ModelConfig, language: str, jobs: Mapping[str, str]
+        self, ctx: Context, output_tokens: int, language: str, jobs: Mapping[str, str]
     ) -> dict[str, Answer]:
         """Answer jobs, which map their text to a name. Those left unanswered are reported."""
         if not jobs:
@@ -76,7 +76,7 @@ class SmallJobs(Generic[Answer]):
             causes.update(lost)
 
         unknown = [job for job in jobs if job not in answers]
-        await ctx.map(do, list(self.batches(unknown, config.llm_max_tokens_per_agent)))
+        await ctx.map(do, list(self.batches(unknown, output_tokens)))
         missing: dict[str, list[str]] = {}
         for job in unknown:
             if job not in answers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ayextractor.core.markdown import escaped
 from ayextractor.engine.context import Context
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.dossier import Dossier
@@ -11,7 +12,7 @@ from ayextractor.research.answering.pointing import Pointing
 from ayextractor.research.answering.points import Point
 from ayextractor.research.answering.tabulating import Row, Tabulating
 from ayextractor.research.answering.verdicts import verdict
-from ayextractor.research.answering.writing import Draft, escaped
+from ayextractor.research.answering.writing import Draft
 from ayextractor.research.state import Intent
 
 UNRANKED = "Which of them is best: the table gives what is said of each, and is no ranking"
@@ -71,7 +72,7 @@ def _facts(draft: Draft, chains: Sequence[list[Point]], is_sure: bool) -> Answer
         marks = draft.cite_best(points)
         if not is_single:
             marks = draft.cite(s for p in points for side in p.sides for s in side[0].statements)
-        draft.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
+        draft.headline(short_answer, marks)
     draft.cite_best(points)
     draft.tell(points)
     answered = any(point.sides for point in lasts)
@@ -88,7 +89,7 @@ def _choice(draft: Draft, intent: Intent, chains: Sequence[list[Point]], is_sure
     short_answer = decided if is_sure or one_will_do else None
     marks = draft.cite_best(points)
     if short_answer:
-        draft.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
+        draft.headline(short_answer, marks)
     if any(point.value for point in points):
         steps = intent.inquiries[0].steps
         header = ["", *(step.role.capitalize() or step.about("…") for step in steps)]

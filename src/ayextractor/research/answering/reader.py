@@ -75,7 +75,7 @@ class Reader:
 
     def _offset(self, text: str, ids: list[int]) -> int:
         """Where these first tokens end. Each character of a token stands for a byte."""
-        size = sum(len(self._tokenizer.id_to_token(id)) for id in ids)
+        size = sum(len(self._tokenizer.id_to_token(id) or "") for id in ids)
         return len(text.encode()[:size].decode(errors="ignore"))
 
     def _logits(self, ids: list[int]) -> Floats:

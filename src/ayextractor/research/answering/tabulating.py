@@ -1,14 +1,18 @@
 """Comparing things: a row for each, a column for each criterion, a source's words in each cell."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
 
-from ayextractor.research.answering.dossier import Dossier, mentions
+from ayextractor.core.markdown import escaped
+from ayextractor.research.answering.dossier import ALIKE, Dossier, mentions
 from ayextractor.research.answering.gathering import Gathering
-from ayextractor.research.answering.passages import Statement
+from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.points import Point, Support
-from ayextractor.research.answering.writing import Draft, escaped
+from ayextractor.research.answering.writing import Draft
 from ayextractor.research.words import SMALL_WORDS, alike, other_words, plain_words, terms
 
 WHAT_IT_IS = "what it is"
@@ -18,10 +22,15 @@ LONGEST_CELL_WORDS = 30
 FEWEST_CELL_WORDS = 4
 LEAST_CLOSENESS = 0.2
 LONGEST_NAME_WORDS = 4
+SOME = 0.3
 
 _DEFINITION = re.compile(
     r"^(?P<name>[^,.:;]{2,60}?)(?: \([^()]*\))? (?:is|are|was) (?:an?|the) (?P<kind>.+)"
 )
+_ROW_OF_LINKS = re.compile(r" [·|✦•] ")
+_IDIOM = re.compile(r"\bat the (?:cost|price|expense) of\b")
+_APPARATUS = terms("authors contributors acknowledgements acknowledgments references sponsors")
+_SHOWN_BY = {terms("open source"): terms("licensed")}
 _CLAUSE = re.compile(r"(?<=[,;:]) | (?=[—–(])")
 
 
@@ -42,25 +51,68 @@ class Tabulating:
         wanted = terms(category)
         found: dict[str, tuple[float, str, Statement]] = {}
         for statement in filter(_is_prose, self.dossier.statements):
-            name, kind = _defined(statement)
+            name, kind = self._defined(statement)
             cover = self.dossier.cover(wanted, terms(kind))
             key = " ".join(plain_words(name))
             if name and wanted & terms(kind) and cover > found.get(key, (0,))[0]:
                 found[key] = cover, name, statement
         ranked = sorted(found.values(), key=lambda entry: (-entry[0], entry[1].casefold()))
-        return [self.row(name, statement) for _, name, statement in ranked[:MOST_ROWS]]
+        rows = [self.row(name, statement) for _, name, statement in ranked]
+        if sum(row.name in self._owners.values() for row in rows) > 1:
+            rows += self._siblings(wanted, [row.name for row in rows])
+        return rows[:MOST_ROWS]
+
+    def _siblings(self, wanted: frozenset[str], known: Sequence[str]) -> list[Row]:
+        """Where such things have a document each, one that only speaks of the kind is one too."""
+        others = sorted(set(self._owners.values()) - {"", *known}, key=str.casefold)
+        return [
+            row
+            for row in map(self.row, others)
+            if any(self.dossier.cover(wanted, each.terms) >= SOME for each in row.statements)
+        ]
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        """By document, the name of the thing that it is about, or nothing."""
+        passages = defaultdict(list)
+        for passage in self.dossier.passages:
+            passages[passage.source.document_id].append(passage)
+        return {id: _owner(own) for id, own in passages.items()}
+
+    def _is_own(self, statement: Statement, name: str) -> bool:
+        return terms(name) == terms(self._owners[statement.source.document_id])
+
+    def _defined(self, statement: Statement) -> tuple[str, str]:
+        """The name of what a statement defines, and what it says that to be."""
+        owner = self._owners[statement.source.document_id]
+        if match := _DEFINITION.match(statement.text):
+            name = match["name"].removeprefix("The ")
+            if terms(name) == terms(owner):
+                return owner, match["kind"]
+            if name in statement.names and not SMALL_WORDS.issuperset(plain_words(name)):
+                return name, match["kind"]
+        is_opening = (
+            statement.passage.excerpt.start == 0
+            and statement in [each for each in statement.passage.statements if _is_prose(each)][:1]
+        )
+        return (owner, statement.text) if is_opening else ("", "")
 
     def row(self, name: str, definition: Statement | None = None) -> Row:
         statements = [
             statement
             for tie in self.dossier.ties(name)
             for statement in tie.passage.statements
-            if tie.is_about or mentions(statement.resolved, tie.name) or _is_own(statement, name)
+            if tie.is_about
+            or mentions(statement.resolved, tie.name)
+            or self._is_own(statement, name)
         ]
-        own = [each for each in self.dossier.statements if _is_own(each, name)]
+        own = [each for each in self.dossier.statements if self._is_own(each, name)]
         statements = list(filter(_is_prose, own or statements))
-        defining = (each for each in statements if terms(_defined(each)[0]) == terms(name))
-        return Row(name, definition or next(defining, None), statements)
+        statements.sort(key=lambda each: (each.source.document_id, each.start))
+        defining = [each for each in statements if terms(self._defined(each)[0]) == terms(name)]
+        return Row(
+            name, definition or next(iter(defining or statements[:1] * bool(own)), None), statements
+        )
 
     async def write(
         self, draft: Draft, rows: Sequence[Row], criteria: Sequence[str]
@@ -86,16 +138,12 @@ class Tabulating:
         queries = [f"{row.name} {criterion} {other_words(criterion)}".strip()]
         point = Point(criterion, row.name, bool(row.statements), queries=queries)
         wanted = terms(criterion) or frozenset(plain_words(criterion))
-        covers = {
-            each: self.dossier.cover(wanted, each.terms)
-            for each in row.statements
-            if all(alike(term) & each.terms for term in wanted)
-            and len(each.text.split()) >= FEWEST_CELL_WORDS
-        }
+        covers = {each: cover for each in row.statements if (cover := self._cover(wanted, each))}
         shortlist = sorted(covers, key=lambda each: -covers[each])[:SHORTLIST]
         closeness = await self.gathering.closeness(criterion, shortlist)
         scores = {
-            each: covers[each] / 4 + (near or 0)
+            each: (covers[each] + mentions(each.resolved, row.name) + (each is row.definition)) / 6
+            + (near or 0)
             for each, near in zip(shortlist, closeness, strict=True)
             if near is None or near >= LEAST_CLOSENESS or covers[each] == 1
         }
@@ -103,43 +151,41 @@ class Tabulating:
             point.sides = [[Support((best,), round(covers[best], 3))]]
         return point
 
+    def _cover(self, wanted: frozenset[str], statement: Statement) -> float:
+        found = terms(_IDIOM.sub("", statement.resolved))
+        if not all(alike(term) & found for term in wanted):
+            return ALIKE * bool(_SHOWN_BY.get(wanted, frozenset()) & found)
+        return self.dossier.cover(wanted, found)
+
 
 def _statement(point: Point) -> Statement | None:
     return point.best.statements[-1] if point.best else None
 
 
 def _is_prose(statement: Statement) -> bool:
-    return statement.kind != "code" and not statement.text.endswith("?")
+    """Links, badges, credits and headings say nothing of a thing."""
+    text = statement.text
+    if statement.kind == "code" or text.endswith("?") or _ROW_OF_LINKS.search(text):
+        return False
+    if len(text.split()) < FEWEST_CELL_WORDS or terms(statement.passage.heading) & _APPARATUS:
+        return False
+    return (
+        statement.kind != "list_item" or bool(statement.claims) or ": " in text or text[-1] == "."
+    )
 
 
-def _is_own(statement: Statement, name: str) -> bool:
-    """Whether its document is about the thing."""
-    return terms(name) == terms(_owner(statement))
-
-
-def _owner(statement: Statement) -> str:
-    """The name that a document goes by: its title if that is short, else its file's name."""
-    source = statement.source
-    stem = source.filename.rpartition(".")[0]
-    if stem and (
-        written := re.search(
-            re.escape(stem).replace(r"\-", "[- ]"), f"{source.title} {statement.passage.text}", re.I
-        )
-    ):
-        return written[0]
-    return source.title if len(source.title.split()) <= LONGEST_NAME_WORDS else stem
-
-
-def _defined(statement: Statement) -> tuple[str, str]:
-    """The name of what a statement defines, and what it says that to be."""
-    if match := _DEFINITION.match(statement.text):
-        name = match["name"].removeprefix("The ")
-        is_name = name in statement.names or terms(name) == terms(_owner(statement))
-        if is_name and not SMALL_WORDS.issuperset(plain_words(name)):
-            return name, match["kind"]
-    if statement.passage.excerpt.start == 0 and statement in statement.passage.statements[:2]:
-        return _owner(statement), statement.text
-    return "", ""
+def _owner(passages: Sequence[Passage]) -> str:
+    """A document is about a thing if its text uses its file's name, or its short title, as a name."""
+    source = passages[0].source
+    text = " ".join(passage.text for passage in passages)
+    stem = PurePosixPath(source.filename).stem
+    for name in (stem, source.title):
+        if 0 < len(words := plain_words(name)) <= LONGEST_NAME_WORDS:
+            pattern = rf"\b{'[-_ ]'.join(map(re.escape, words))}\b"
+            uses = re.findall(pattern, text, re.IGNORECASE)
+            if written := [use for use in uses if use != use.lower() or use == source.title]:
+                return str(Counter(written).most_common(1)[0][0])
+    return source.title if source.title == stem else ""
 
 
 def _quoted(draft: Draft, statement: Statement | None, criterion: str) -> str:

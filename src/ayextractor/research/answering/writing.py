@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ayextractor.core.markdown import escaped
 from ayextractor.research.answer import Answer, Citation, Conflict, Finding
 from ayextractor.research.answering.dossier import Dossier, bare, mentions
 from ayextractor.research.answering.passages import Statement
@@ -11,13 +12,7 @@ from ayextractor.research.words import listed
 
 NOTHING = "The sources do not answer this question."
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w)|^[#+-]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _FENCE = re.compile(r"^\s*(?:```|~~~).*\n?", re.MULTILINE)
-
-
-def escaped(text: str) -> str:
-    """A source's words stay words, and cannot pass for a citation, a link or a tag."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 class Draft:
@@ -35,6 +30,9 @@ class Draft:
 
     def cite_best(self, points: Iterable[Point]) -> str:
         return self.cite(s for point in points if point.best for s in point.best.statements)
+
+    def headline(self, short_answer: str, marks: str) -> None:
+        self.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
 
     def tell(self, points: Sequence[Point]) -> None:
         """The statements behind the points, as a list. What is disputed is told apart."""

@@ -39,9 +39,13 @@ def gap_key(gap: Gap) -> str:
     return f"{gap.type} {gap.target} {gap.subjects[0] if len(gap.subjects) == 1 else ''}".strip()
 
 
+def has_attempts(gap: Gap) -> bool:
+    return gap.attempts < MOST_ATTEMPTS[gap.type]
+
+
 def open_gaps(state: ResearchState) -> list[Gap]:
     """Those that are still worth a search. What is missing comes before what is unconfirmed."""
-    gaps = [gap for gap in state.gaps if gap.queries and gap.attempts < MOST_ATTEMPTS[gap.type]]
+    gaps = [gap for gap in state.gaps if gap.queries and has_attempts(gap)]
     return [gap for gap in gaps if gap.type != "LOW_CONFIDENCE"] or gaps
 
 

@@ -104,7 +104,8 @@ class _Names:
         self._names: dict[str, str] = {}
         self._known: dict[tuple[str, str], str] = {}
         readings = {reading.excerpt_id: reading for reading in read.readings}
-        mentions, acronyms = defaultdict(list), defaultdict(dict[str, str])
+        mentions: dict[str, list[Mention]] = defaultdict(list)
+        acronyms: dict[str, dict[str, str]] = defaultdict(dict)
         for excerpt in read.excerpts:
             reading = readings.get(excerpt.id)
             ends = (e for c in reading.claims for e in _ends(c)) if reading else ()

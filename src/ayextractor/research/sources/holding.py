@@ -3,12 +3,13 @@
 import asyncio
 import json
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import FileDamaged
+from ayextractor.pipeline.outside import embed
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import library
 from ayextractor.research.sources.services import Shelf
@@ -68,7 +69,7 @@ async def take_in(ctx: Context, original: Original) -> SourceText:
     """Read a file or a download, unless the library has, while an effect is performed."""
     shelf = ctx.service(Shelf)
     text = await asyncio.to_thread(_as_analysed, shelf, original)
-    text = text or await read_text(original, shelf.settings)
+    text = text or await read_text(original, shelf.settings, partial(embed, ctx))
     shelf.texts.setdefault(text.document_id, text)
     if text.origin.url and text.library_run is None:
         shelf.downloads[text.document_id] = original

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ayextractor.chunking.passages import cut_passages
 from ayextractor.chunking.records import table_header_before
+from ayextractor.chunking.semantic import Embed
 from ayextractor.chunking.strategies import chunker_named
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
@@ -115,12 +116,12 @@ class Original:
         return f"doc_{sha256_hex(f'{self.origin.url}{self.sha256}')[:16]}"
 
 
-async def read_text(original: Original, settings: Settings) -> SourceText:
+async def read_text(original: Original, settings: Settings, embed: Embed) -> SourceText:
     """Read as an analysis with no model does, so that both count offsets in the same text."""
     source, origin = original.source, original.origin
     options = read_options(settings, Machine(settings.models_dir, settings.read_timeout_seconds))
     document = await asyncio.to_thread(read_source, source, options, settings.models_dir)
-    chunks = await chunker_named(settings.chunking_strategy).chunk_document(
+    chunks = await chunker_named(settings.chunking_strategy, embed).chunk_document(
         document, settings.chunk_target_size, settings.chunk_overlap
     )
     passages = await asyncio.to_thread(cut_passages, document, chunks)

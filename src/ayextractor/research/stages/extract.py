@@ -9,9 +9,12 @@ from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import EntityType
 from ayextractor.engine.context import Context
+from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.research.knowledge import Extracted, Reading
 from ayextractor.research.material import Ingested
+from ayextractor.research.modelled.asking import Routed
+from ayextractor.research.modelled.extracting import read_by_model
 from ayextractor.research.reading.cache import PassageCache
 from ayextractor.research.reading.pages import Page
 from ayextractor.research.reading.parsing import read_locally
@@ -71,4 +74,23 @@ class ExtractConfig(Frozen):
 async def extract(data: Unread, config: ExtractConfig, ctx: Context) -> Extracted:
     return config.kept(
         await read_locally(ctx, data.pages, config.batch_size, config.cache_for(ctx))
+    )
+
+
+@register("extract.quick", version="1.0.0", label="Quotes and tables")
+def extract_quickly(data: Unread, config: NoConfig, ctx: Context) -> Extracted:
+    """With no parser: only tables give claims, and the rest can be quoted but is not linked."""
+    return Extracted(readings=[page.read([None] * len(page.prose)) for page in data.pages])
+
+
+class ModelExtractConfig(ExtractConfig, Routed):
+    pass
+
+
+@register("extract.model", version="1.0.0", label="Language model")
+async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
+    pages, cache = data.pages, config.cache_for(ctx)
+    parsed = await read_locally(ctx, pages, config.batch_size, cache)
+    return config.kept(
+        await read_by_model(ctx, pages, parsed, config.route, config.batch_size, cache)
     )

@@ -9,8 +9,11 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.extraction.language import detect_language
+from ayextractor.llm.gateway import CallFailed
 from ayextractor.pipeline.outside import parse
 from ayextractor.research.goal import Goal
+from ayextractor.research.modelled.asking import Routed
+from ayextractor.research.modelled.planning import plan
 from ayextractor.research.planning.intent import ABOUT_THE_SOURCES, intent_of, plain_intent
 from ayextractor.research.planning.phrasing import Masked, separate_questions
 from ayextractor.research.state import Intent, Queries, ResearchState
@@ -54,6 +57,23 @@ async def query(data: Question, config: QueryConfig, ctx: Context) -> Queries:
         return config.queries(state.intent, state.decision.next_queries, is_first=False)
     intent = await _understand(question, config, ctx)
     return config.queries(intent, [question, *_openings(intent)], is_first=True)
+
+
+class ModelQueryConfig(QueryConfig, Routed):
+    pass
+
+
+@register("query.model", version="1.0.0", label="Language model")
+async def query_by_model(data: Question, config: ModelQueryConfig, ctx: Context) -> Queries:
+    parsed, question = await query(data, config, ctx), data.goal.question
+    if data.state.intent:
+        return parsed
+    try:
+        intent, queries = await plan(ctx, question, parsed.intent)
+    except CallFailed as error:
+        ctx.missing(f"the question was planned without the model: {error}")
+        return parsed
+    return config.queries(intent, [question, *queries, *_openings(intent)], is_first=True)
 
 
 def _openings(intent: Intent) -> list[str]:

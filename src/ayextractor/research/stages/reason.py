@@ -9,11 +9,14 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.controls import Prompt
 from ayextractor.engine.registry import register
+from ayextractor.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.goal import Goal
-from ayextractor.research.judging.decisions import Limits, decide, gap_key, open_gaps
+from ayextractor.research.judging.decisions import Limits, decide, gap_key, has_attempts, open_gaps
 from ayextractor.research.judging.gaps import Assessment, Standard
 from ayextractor.research.knowledge import Merged
+from ayextractor.research.modelled.asking import Routed
+from ayextractor.research.modelled.searching import with_ideas
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
 from ayextractor.research.words import keywords
@@ -53,6 +56,24 @@ async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> 
     state = await _weigh(data, config, ctx, sources=config.min_sources, trust_power=2)
     loops = min(data.goal.max_iterations, config.most_loops)
     return await _settle(data, state, _limits(config, loops, config.min_sources), ctx)
+
+
+class ModelReasonConfig(ReasonConfig, Routed):
+    pass
+
+
+@register("reason.model", version="1.0.0", label="Language model")
+async def reason_by_model(data: Loop, config: ModelReasonConfig, ctx: Context) -> ResearchState:
+    """The model says what to search for. Whether to stop is decided as without one."""
+    state, limits = await _weigh(data, config, ctx), _limits(config, data.goal.max_iterations)
+    is_over = decide(state, limits).convergence_reason == "thresholds_met"
+    if not is_over and state.iteration < limits.iterations and any(map(has_attempts, state.gaps)):
+        try:
+            gaps = await with_ideas(ctx, data.goal.question, data.synthesize.answer, state)
+            state = state.model_copy(update={"gaps": gaps})
+        except CallFailed as error:
+            ctx.missing(f"the next searches were chosen without the model: {error}")
+    return await _settle(data, state, limits, ctx)
 
 
 def _limits(config: ReasonConfig, loops: int, sources: int = 1) -> Limits:

@@ -7,11 +7,14 @@ from pydantic import Field
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
+from ayextractor.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.composing import compose
 from ayextractor.research.answering.dossier import Dossier
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
+from ayextractor.research.modelled.asking import Routed
+from ayextractor.research.modelled.writing import write
 from ayextractor.research.state import Queries, ResearchState
 
 
@@ -39,3 +42,30 @@ async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Ans
     return await compose(
         ctx, data.query.intent, dossier, data.state.meanings, config.min_confidence
     )
+
+
+class ModelSynthesizeConfig(Routed):
+    context_tokens: int = Field(
+        default=8000,
+        ge=500,
+        le=200_000,
+        title="Context",
+        description="How many tokens of the sources the model is shown.",
+    )
+
+
+@register("synthesize.model", version="1.0.0", label="Language model")
+async def synthesize_by_model(data: Known, config: ModelSynthesizeConfig, ctx: Context) -> Answer:
+    dossier, question = Dossier(data.merge.knowledge), data.goal.question
+    for name, meaning in data.state.meanings.items():
+        question = question.replace(name, meaning or name)
+    try:
+        answer = await write(ctx, question, data.query.intent, dossier, config.context_tokens)
+    except CallFailed as error:
+        ctx.missing(f"the answer was written without the model: {error}")
+        answer = None
+    if answer is None:
+        return await synthesize(data, SynthesizeConfig(), ctx)
+    unsettled = (name for name in data.query.intent.entities if not data.state.meanings.get(name))
+    namesakes = {name: found for name in unsettled if (found := dossier.namesakes(name))}
+    return answer.model_copy(update={"namesakes": namesakes})

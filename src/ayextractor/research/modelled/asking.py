@@ -1,0 +1,18 @@
+"""The config and the prompts of the stages that use a model."""
+
+from pydantic import Field
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.pipeline.model_agents.prompting import Prompt
+
+PACKAGE = "ayextractor.research.modelled"
+
+
+class Routed(Frozen):
+    route: str = Field(
+        title="Model", description="As provider:model, such as anthropic:claude-haiku-4-5."
+    )
+
+
+def prompt_of(stage: str) -> Prompt:
+    return Prompt(stage, stage, package=PACKAGE)

@@ -1,0 +1,57 @@
+"""A model judges the names from different documents that the rules leave apart."""
+
+from collections import defaultdict
+from itertools import combinations, islice
+
+from ayextractor.engine.context import Context
+from ayextractor.graph.names import numbers_in
+from ayextractor.pipeline.model_agents.normalizers import Sameness
+from ayextractor.pipeline.model_agents.prompting import Prompt
+from ayextractor.pipeline.model_agents.small_jobs import SmallJobs
+from ayextractor.research.knowledge import Entity, Knowledge, Merge
+from ayextractor.research.words import terms
+
+PAIRS = SmallJobs(Prompt("merge", "entity_normalizer"), Sameness, answer_tokens=10)
+RULED = "the model judged them to be one thing"
+MOST_PAIRS = 30
+MOST_NAMESAKES = 6
+"""A word that more names than this have says little about any two of them."""
+USE_CHARACTERS = 60
+
+
+async def rulings(ctx: Context, knowledge: Knowledge, output_tokens: int) -> list[Merge]:
+    pairs = {
+        " / ".join(_in_use(entity, knowledge) for entity in pair): pair
+        for pair in islice(_candidates(knowledge), MOST_PAIRS)
+    }
+    names = {job: f"{short.name} = {full.name}" for job, (short, full) in pairs.items()}
+    answers = await PAIRS.run(ctx, output_tokens, "en", names)
+    same = (pairs[job] for job, answer in answers.items() if answer.same)
+    return [Merge(kind="entity", merged=a.name, into=b.name, reason=RULED) for a, b in same]
+
+
+def _candidates(knowledge: Knowledge) -> list[tuple[Entity, Entity]]:
+    """Pairs in which the second name has all the words of the first."""
+    holders = defaultdict(list)
+    for entity in knowledge.entities:
+        for term in sorted(terms(entity.name)) if entity.proper else ():
+            holders[term].append(entity)
+    pairs = {
+        (short.name, full.name): (short, full)
+        for group in holders.values()
+        if len(group) <= MOST_NAMESAKES
+        for short, full in combinations(sorted(group, key=lambda each: len(each.name)), 2)
+        if terms(short.name) <= terms(full.name)
+        and numbers_in(short.name) == numbers_in(full.name)
+        and len({short.entity_type, full.entity_type} - {"concept"}) <= 1
+        and set(short.document_ids) != set(full.document_ids)
+    }
+    return list(pairs.values())
+
+
+def _in_use(entity: Entity, knowledge: Knowledge) -> str:
+    own = (each.text for each in knowledge.excerpts if each.document_id in entity.document_ids)
+    text = next((text for text in own if entity.name in text), "")
+    at = text.find(entity.name)
+    use = text[max(at - USE_CHARACTERS, 0) : at + len(entity.name) + USE_CHARACTERS]
+    return f'{entity.name} ({entity.entity_type}; "…{use}…")'

@@ -1,0 +1,40 @@
+"""A model's ideas of what to search for next."""
+
+from pydantic import BaseModel
+
+from ayextractor.engine.context import Context
+from ayextractor.extraction.language import detect_language
+from ayextractor.pipeline.model_agents.asking import Number, ask
+from ayextractor.pipeline.model_agents.prompting import numbered
+from ayextractor.research.modelled.asking import prompt_of
+from ayextractor.research.state import Gap, ResearchState
+from ayextractor.research.words import tidy
+
+PROMPT = prompt_of("reason")
+MOST_QUERIES = 3
+
+
+class Searches(BaseModel):
+    gap: Number = 0
+    queries: list[str] = []
+
+
+class Ideas(BaseModel):
+    searches: list[Searches] = []
+
+
+async def with_ideas(ctx: Context, question: str, answer: str, state: ResearchState) -> list[Gap]:
+    """The gaps, with the model's searches before their own."""
+    request = PROMPT.request(
+        detect_language(question),
+        question=question,
+        answer=answer,
+        gaps=numbered(gap.description for gap in state.gaps),
+        tried="\n".join(state.asked),
+    )
+    ideas = {each.gap: each.queries for each in (await ask(ctx, request, Ideas)).searches}
+    gaps = []
+    for number, gap in enumerate(state.gaps, 1):
+        new = [query for query in tidy(ideas.get(number, ())) if query not in state.asked]
+        gaps.append(gap.model_copy(update={"queries": tidy([*new[:MOST_QUERIES], *gap.queries])}))
+    return gaps
