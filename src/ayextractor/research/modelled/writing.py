@@ -76,10 +76,11 @@ async def write(
         ctx.warn(f"left out {counted(rejected, 'sentence')} that the sources do not bear out")
         if not sentences:
             return None
+    clashes = [(subtopic(each.subtopic), cited(each.statements)) for each in reply.conflicts]
     disputes = [
-        Point(subtopic(each.subtopic), sides=[[Support((s,), 1.0)] for s in sides], disputed=True)
-        for each in reply.conflicts
-        if len({statement.source.group for statement in (sides := cited(each.statements))}) > 1
+        Point(topic, sides=[[Support((statement,), 1.0)] for statement in sides], disputed=True)
+        for topic, sides in clashes
+        if len({statement.source.group for statement in sides}) > 1
     ]
     answered = reply.answered and bool(sentences or disputes)
     is_open = any(point.preferred is None for point in disputes)
