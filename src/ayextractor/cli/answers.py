@@ -1,5 +1,6 @@
 """A research run's answer in the terminal."""
 
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from ayextractor.api.models import AskResult
 
 QUOTE_CHARS = 160
+WIDEST_TABLE = 3
+_CELL_BORDER = re.compile(r" ?(?<!\\)\| ?")
 
 
 def unanswered(
@@ -32,6 +35,21 @@ def unanswered(
     }
 
 
+def _narrowed(answer: str) -> str:
+    """A table too wide for a terminal becomes a list for each of its rows."""
+    blocks = []
+    for block in answer.split("\n\n"):
+        header, *rows = (_CELL_BORDER.split(line)[1:-1] for line in block.split("\n"))
+        if not block.startswith("|") or len(header) <= WIDEST_TABLE:
+            blocks.append(block)
+            continue
+        for name, *cells in rows[1:]:
+            pairs = zip(header[1:], cells, strict=False)
+            lines = [f"- *{title}:* {cell}" for title, cell in pairs if cell != "–"]
+            blocks += [name, "\n".join(lines)]
+    return "\n\n".join(blocks)
+
+
 def show_answer(result: "AskResult") -> None:
     from rich.markdown import Markdown
 
@@ -39,10 +57,13 @@ def show_answer(result: "AskResult") -> None:
 
     out.print()
     out.print(plain(result.question, "bold"))
-    out.print(Padding(Markdown(plain(result.answer).plain, hyperlinks=False), (1, 2)))
+    out.print(Padding(Markdown(_narrowed(plain(result.answer).plain), hyperlinks=False), (1, 2)))
     for number, citation in enumerate(result.citations, 1):
         quote = textwrap.shorten(citation.quote, QUOTE_CHARS, placeholder="…")
-        out.print(plain(f"[{number}] {cite(citation)}"), plain(f"“{quote}”", "dim"))
+        is_shown = " ".join(citation.quote.split()) in result.answer
+        out.print(
+            plain(f"[{number}] {cite(citation)}"), plain("" if is_shown else f"“{quote}”", "dim")
+        )
     for warning in result.warnings:
         warn(warning)
     figures = (

@@ -35,6 +35,10 @@ _IsWhole = Callable[[str], bool]
 _FAILED, _TOO_LONG, _PARTIAL = "failed", "too_long", "partial"
 
 
+PATIENCE = ("llm_timeout_seconds", "llm_retry_seconds")
+"""The settings that a stage's config may override."""
+
+
 class Gateway:
     """A run's model calls: routed, journalled, cached, retried and held to the budget.
 
@@ -51,7 +55,8 @@ class Gateway:
         self.budget = Budget(settings.llm_budget_usd, spent_usd)
         root = settings.cache_root.expanduser()
         self._cache = ReplyCache(root if settings.cache_enabled else None)
-        self._callers: dict[Route, Caller] = {}
+        self._patience: dict[str, tuple[tuple[str, float], ...]] = {}
+        self._callers: dict[tuple[object, ...], Caller] = {}
         self._failures: dict[str, EffectFailed] = {}
         self._asking = 0
         self._idle = asyncio.Event()
@@ -69,8 +74,9 @@ class Gateway:
         """The route of a component; for any other agent, the default one."""
         return self._routes.get(agent) or default_route(self._settings)
 
-    def assign(self, agent: str, route: str) -> None:
-        """Send an agent's further calls to `provider:model`."""
+    def assign(self, agent: str, route: str, patience: Mapping[str, float]) -> None:
+        """Send an agent's further calls to `provider:model`, with these settings of `PATIENCE`."""
+        self._patience[agent] = tuple(patience.items())
         self._routes[agent] = parse_route(route, f"the model of {agent}")
 
     async def ask(
@@ -217,13 +223,12 @@ class Gateway:
         return [endpoint(self.route(agent).provider, self._settings).base_url, question]
 
     def _caller(self, agent: str) -> Caller:
-        route = self.route(agent)
-        if route not in self._callers:
+        route, patience = self.route(agent), self._patience.get(agent, ())
+        if (key := (route, patience)) not in self._callers:
             self._check_price(route)
-            self._callers[route] = Caller(
-                route, self._settings, self._traffic, self.budget, self._prices
-            )
-        return self._callers[route]
+            settings = self._settings.model_copy(update=dict(patience))
+            self._callers[key] = Caller(route, settings, self._traffic, self.budget, self._prices)
+        return self._callers[key]
 
     @cached_property
     def _prices(self) -> Prices:
@@ -236,9 +241,14 @@ class Gateway:
 
 def routed(module: Module, agent: str) -> Module:
     """The module, with the agent's calls sent to the `route` of its config."""
-    return replace(
-        module, prepare=lambda config, ctx: ctx.service(Gateway).assign(agent, config.route)
-    )
+
+    def prepare(config: Any, ctx: Context) -> None:
+        patience = {
+            name: own for name in PATIENCE if (own := getattr(config, name, None)) is not None
+        }
+        ctx.service(Gateway).assign(agent, config.route, patience)
+
+    return replace(module, prepare=prepare)
 
 
 def _stored(text: str | None, returns: type[T]) -> T | None:

@@ -49,7 +49,7 @@ async def compose(
 
 async def _comparison(intent: Intent, rows: Sequence[Row], tabulating: Tabulating) -> Answer:
     draft = Draft(tabulating.dossier)
-    points = await tabulating.write(draft, rows, intent.subtopics)
+    points = await tabulating.write(draft, rows, intent)
     answered = any(point.sides for point in points) or bool(intent.ranks and draft.blocks)
     return draft.finished(points, answered=answered, also_missing=[UNRANKED] * intent.ranks)
 

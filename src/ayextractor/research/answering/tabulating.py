@@ -13,11 +13,13 @@ from ayextractor.research.answering.gathering import Gathering
 from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.points import Point, Support
 from ayextractor.research.answering.writing import Draft
+from ayextractor.research.state import Intent
 from ayextractor.research.words import SMALL_WORDS, alike, other_words, plain_words, terms
 
 WHAT_IT_IS = "what it is"
 MOST_ROWS = 12
-SHORTLIST = 4
+SHORTLIST = 6
+DEFINING = 0.2
 LONGEST_CELL_WORDS = 30
 FEWEST_CELL_WORDS = 4
 LEAST_CLOSENESS = 0.2
@@ -110,14 +112,15 @@ class Tabulating:
         statements = list(filter(_is_prose, own or statements))
         statements.sort(key=lambda each: (each.source.document_id, each.start))
         defining = [each for each in statements if terms(self._defined(each)[0]) == terms(name)]
-        return Row(
-            name, definition or next(iter(defining or statements[:1] * bool(own)), None), statements
-        )
+        openings = statements[:1] if own else []
+        return Row(name, definition or next(iter(defining + openings), None), statements)
 
-    async def write(
-        self, draft: Draft, rows: Sequence[Row], criteria: Sequence[str]
-    ) -> list[Point]:
-        points = [[await self._cell(row, criterion) for criterion in criteria] for row in rows]
+    async def write(self, draft: Draft, rows: Sequence[Row], intent: Intent) -> list[Point]:
+        criteria = intent.subtopics
+        points = [
+            [await self._cell(row, each, each in intent.constraints) for each in criteria]
+            for row in rows
+        ]
         filled = [at for at in range(len(criteria)) if any(cells[at].sides for cells in points)]
         is_defined = any(row.definition for row in rows)
         lines = [
@@ -134,16 +137,22 @@ class Tabulating:
             draft.table([name[:1].upper() + name[1:] for name in header], lines)
         return [point for cells in points for point in cells]
 
-    async def _cell(self, row: Row, criterion: str) -> Point:
+    async def _cell(self, row: Row, criterion: str, is_condition: bool) -> Point:
         queries = [f"{row.name} {criterion} {other_words(criterion)}".strip()]
         point = Point(criterion, row.name, bool(row.statements), queries=queries)
         wanted = terms(criterion) or frozenset(plain_words(criterion))
         covers = {each: cover for each in row.statements if (cover := self._cover(wanted, each))}
-        shortlist = sorted(covers, key=lambda each: -covers[each])[:SHORTLIST]
+
+        def standing(statement: Statement) -> float:
+            """What a thing is settles a condition, but says little on a criterion."""
+            if statement is row.definition:
+                return DEFINING if is_condition else -DEFINING
+            return DEFINING / 2 * mentions(statement.resolved, row.name)
+
+        shortlist = sorted(covers, key=lambda each: -covers[each] - standing(each))[:SHORTLIST]
         closeness = await self.gathering.closeness(criterion, shortlist)
         scores = {
-            each: (covers[each] + mentions(each.resolved, row.name) + (each is row.definition)) / 6
-            + (near or 0)
+            each: covers[each] / 4 + (near or 0) + standing(each)
             for each, near in zip(shortlist, closeness, strict=True)
             if near is None or near >= LEAST_CLOSENESS or covers[each] == 1
         }
@@ -175,7 +184,7 @@ def _is_prose(statement: Statement) -> bool:
 
 
 def _owner(passages: Sequence[Passage]) -> str:
-    """A document is about a thing if its text uses its file's name, or its short title, as a name."""
+    """A document is about a thing if its text uses its file's name or its title as a name."""
     source = passages[0].source
     text = " ".join(passage.text for passage in passages)
     stem = PurePosixPath(source.filename).stem

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from ayextractor.core.models import Passage
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.words import terms
 
 Item = TypeVar("Item")
 
@@ -25,7 +27,7 @@ def titled(text: SourceText, name: str) -> list[str]:
     """The opening of the document, or of each section, whose title is that name."""
     if not (wanted := _words(name)):
         return []
-    stem = text.origin.filename.rpartition(".")[0]
+    stem = PurePosixPath(text.origin.filename).stem
     found = opening(text) if wanted in (_words(text.title), _words(stem)) else []
     for section in text.document.structure.sections:
         if wanted in (_words(section.title), _words(_BRACKET.sub("", section.title))):
@@ -33,6 +35,22 @@ def titled(text: SourceText, name: str) -> list[str]:
             inside = (key for key, each in text.passages.items() if start <= each.start < end)
             found += islice(inside, 1)
     return list(dict.fromkeys(found))
+
+
+def on_topic(text: SourceText, query: str) -> list[str]:
+    """For "NAME topic", the passages on that topic in the document of that name.
+
+    They seldom repeat the name, so a search of all documents ranks them low.
+    """
+    asked = _words(query)
+    names = (_words(text.title), _words(PurePosixPath(text.origin.filename).stem))
+    name = next((name for name in names if name and asked[: len(name)] == name), None)
+    if name is None:
+        return []
+    wanted, first = terms(" ".join(asked[len(name) :])), terms(" ".join(asked[len(name) :][:1]))
+    found = {key: terms(text.passages[key].text) & wanted for key in _telling(text)}
+    shared = {key: len(own) + len(own & first) for key, own in found.items() if own}
+    return sorted(shared, key=lambda key: -shared[key])
 
 
 def sample(texts: Sequence[SourceText], size: int) -> list[str]:

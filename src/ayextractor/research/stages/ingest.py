@@ -37,7 +37,7 @@ PASSAGES_A_SAMPLED_DOCUMENT = 2
 
 class IngestConfig(Frozen):
     max_passages: int = Field(
-        default=120, ge=1, le=2000, title="Passages", description="The most that go on in one loop."
+        default=160, ge=1, le=2000, title="Passages", description="The most that go on in one loop."
     )
     source_max_downloads: int = Field(
         default=40, ge=0, title="Downloads", description="The most search results fetched in a run."
@@ -158,7 +158,9 @@ def _excerpts(
         known = {hit.id: hit for hit in found if hit.id in owners}
         documents = {owners[key].document_id: owners[key] for key in known}.values()
         titled = [key for text in documents for key in choosing.titled(text, query)]
-        ranked[query] = {key: known.get(key) for key in (*titled[:TITLED_PASSAGES], *known)}
+        topical = [key for text in documents for key in choosing.on_topic(text, query)]
+        first = (titled or topical)[:TITLED_PASSAGES]
+        ranked[query] = {key: known.get(key) for key in (*first, *known)}
         openings += [key for text in documents if broad for key in choosing.opening(text)]
     turns = zip_longest(dict.fromkeys(openings), sample, *ranked.values())
     excerpts = []
