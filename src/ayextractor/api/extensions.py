@@ -1,26 +1,56 @@
-"""What it takes to add a file format, a chunking strategy or a model provider."""
+"""What it takes to add a format, a chunker, a provider, a back end or a stage of research."""
 
 from ayextractor.chunking.strategies import BaseChunker, chunks_from_spans, register_chunker
 from ayextractor.embeddings.base import BaseEmbedder
 from ayextractor.embeddings.providers import create_embedder, register_embedder
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import NoConfig
+from ayextractor.engine.registry import register
 from ayextractor.extraction.readers import BaseExtractor, register_extractor
+from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
 from ayextractor.llm.client import BaseLLMClient, ImageInput, LLMResponse, Message
 from ayextractor.llm.errors import Fault, ProviderError
 from ayextractor.llm.providers import create_llm_client, register_provider
+from ayextractor.research.answer import Answer, Citation, Finding
+from ayextractor.research.goal import Goal
+from ayextractor.research.knowledge import Extracted, Merged, Reading
+from ayextractor.research.material import Found, GraphDelta, Ingested
+from ayextractor.research.state import Decision, Gap, Intent, Queries, ResearchState
 
 __all__ = [
+    "Answer",
     "BaseChunker",
     "BaseEmbedder",
     "BaseExtractor",
     "BaseLLMClient",
+    "Citation",
+    "Context",
+    "Decision",
+    "Extracted",
     "Fault",
+    "Finding",
+    "Found",
+    "Gap",
+    "Goal",
+    "GraphDelta",
     "ImageInput",
+    "Ingested",
+    "Intent",
     "LLMResponse",
+    "Match",
+    "Merged",
     "Message",
+    "NoConfig",
     "ProviderError",
+    "Queries",
+    "Reading",
+    "ResearchState",
+    "SearchBackend",
+    "SearchRequest",
     "chunks_from_spans",
     "create_embedder",
     "create_llm_client",
+    "register",
     "register_chunker",
     "register_embedder",
     "register_extractor",

@@ -1,0 +1,32 @@
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from tests.integration.research.runs import BUILDER
+
+
+async def test_the_official_client_searches_asks_and_opens_the_evidence(library):
+    command = ["-m", "ayextractor", "mcp", "-o", str(library)]
+    server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+    async with Client(server) as client:
+
+        async def call(tool, **arguments):
+            reply = await client.call_tool(tool, arguments)
+            assert not reply.is_error, reply.content
+            return reply.structured_content
+
+        tools = {tool.name for tool in (await client.list_tools()).tools}
+        assert tools == {"search", "ask", "entity", "evidence"}
+        assert "turbine" in (await call("search", query="tidal turbines", k=1))["hits"][0]["quote"]
+        (entity,) = (await call("entity", name="Kittiwake"))["entities"]
+        assert entity["claims"] and entity["contradictions"]
+
+        answer = await call("ask", question=BUILDER)
+        assert answer["short_answer"] == "Norvane Marine"
+        cited = answer["citations"][0]
+        place = {name: cited[name] for name in ("document_id", "start", "end")}
+        assert (await call("evidence", **place))["quote"] == cited["quote"]
+
+        for wrong in ({"document_id": "../.."}, {"end": 10**9}):
+            assert (await client.call_tool("evidence", place | wrong)).is_error

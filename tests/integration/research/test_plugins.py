@@ -1,0 +1,140 @@
+import json
+import os
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from pydantic import BaseModel, create_model
+
+from ayextractor import api
+from ayextractor.config.settings import Settings
+from ayextractor.engine import registry
+from ayextractor.pipeline.plugin_kit import AgentOutput, AgentRegistry, BaseAgent
+from tests.integration.research.runs import BUILDER, kgl, lines
+from tests.places import EXAMPLES, ROOT
+
+NOTE = EXAMPLES / "tidal-power-note.md"
+PLUGIN = """
+from dataclasses import dataclass
+from pydantic import BaseModel, SecretStr
+from ayextractor.api.extensions import *
+
+@dataclass
+class Loop:
+    state: ResearchState
+
+@register("reason.hasty")
+def hasty(data: Loop, config: NoConfig, ctx: Context) -> ResearchState:
+    return data.state.model_copy(update={"decision": Decision(action="stop", reason="Enough.")})
+
+@register("search.wiki")
+class Wiki:
+    class Config(BaseModel):
+        api_key: SecretStr
+
+    async def search(self, request):
+        assert request.config.api_key.get_secret_value() == "wiki-secret"
+        return [Match("https://wiki.example/ferry", 1, content="Ada Quill built the Kittiwake.")]
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_registries(monkeypatch):
+    api.plugins()
+    monkeypatch.setattr(registry, "_modules", dict(registry._modules))
+    monkeypatch.setattr(registry, "_classes", dict(registry._classes))
+    yield
+    for agent in AgentRegistry().agents():
+        AgentRegistry().unregister(agent.name)
+
+
+class Count(BaseModel):
+    count: int
+
+
+class Counter(BaseAgent):
+    name, version, description = "counter", "1", "Counting"
+    input_schema = create_model("Text", dense_summary=(str, ...))
+    output_schema = Count
+
+    async def execute(self, state, llm):
+        return AgentOutput(data={"count": len(state.dense_summary)})
+
+
+class Doubler(Counter):
+    name = "doubler"
+    input_schema = create_model("Counted", counter=(Count, ...))
+
+    async def execute(self, state, llm):
+        return AgentOutput(data={"count": 2 * state.counter.count})
+
+
+def output_of(run_dir, agent):
+    (file,) = run_dir.rglob(f"{agent}.json")
+    return json.loads(file.read_bytes())
+
+
+def test_a_folder_of_plugins_adds_a_reasoner_and_a_source(tmp_path, monkeypatch):
+    (tmp_path / "plugins").mkdir()
+    (tmp_path / "plugins" / "mine.py").write_text(PLUGIN)
+    monkeypatch.setenv("PLUGINS_DIR", str(tmp_path / "plugins"))
+    monkeypatch.setenv("SEARCH_WIKI_API_KEY", "wiki-secret")
+    listed = {each["id"] for each in lines(kgl("plugins", "--json")) if not each["built_in"]}
+    assert listed == {"reason.hasty", "search.wiki"}
+    settings = Settings(research_modules="reason.hasty")
+    result = api.ask(BUILDER, tmp_path / "out", sources=["wiki"], settings=settings)
+    assert (result.short_answer, result.explanation) == ("Ada Quill", "Enough.")
+    files = (path for path in (tmp_path / "out").rglob("*") if path.is_file())
+    assert not any(b"wiki-secret" in path.read_bytes() for path in files)
+
+
+def test_a_plugin_that_does_not_load_is_named(tmp_path):
+    (tmp_path / "broken.py").write_text("import no_such_package")
+    done = kgl("plugins", "--set", f"PLUGINS_DIR={tmp_path}")
+    assert done.exit_code == 2
+    assert "broken.py" in "".join(done.output.split())
+
+
+def test_agents_run_in_the_order_of_what_they_read(tmp_path):
+    AgentRegistry().register(Doubler())
+    settings = Settings(agent_registry=f"{__name__}.Counter")
+    result = api.Library(tmp_path, settings=settings).add(NOTE)
+    once, twice = (
+        output_of(result.run_dir, name)["data"]["count"] for name in ("counter", "doubler")
+    )
+    assert twice == 2 * once > 0
+    assert api.replay(result.run_id, tmp_path, settings=settings).identical
+
+
+def test_a_cycle_of_agents_is_refused(tmp_path):
+    first = Counter()
+    first.dependencies = ["doubler"]
+    AgentRegistry().register(first)
+    AgentRegistry().register(Doubler())
+    with pytest.raises(api.AyExtractorError, match="counter.*doubler|doubler.*counter"):
+        api.Library(tmp_path).add(NOTE)
+
+
+def test_an_agent_registered_in_code_runs_in_a_batch(tmp_path, write):
+    AgentRegistry().register(Counter())
+    folder = write(one="Dana Holt founded Brightwater.", two="Mira Kessel directed Undertow.")
+    api.Library(tmp_path / "out").batch(folder, workers=2)
+    assert len(list((tmp_path / "out").glob("*/runs/*/**/counter.json"))) == 2
+
+
+def test_the_fact_checker_is_found_by_its_entry_point(tmp_path):
+    example = ROOT / "plugins" / "fact-checker"
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    ((group, points),) = project["entry-points"].items()
+    installed = tmp_path / "site" / "checker-1.0.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: checker\nVersion: 1.0\n")
+    entries = "".join(f"{name} = {target}\n" for name, target in points.items())
+    (installed / "entry_points.txt").write_text(f"[{group}]\n{entries}")
+    path = os.pathsep.join(map(str, (installed.parent, example / "src")))
+    command = [sys.executable, "-m", "ayextractor", "analyze", NOTE, "-o", tmp_path / "out"]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True, capture_output=True)
+    checked = output_of(tmp_path / "out", "fact_checker")
+    assert checked["data"]["verified_claims"]
+    assert checked["metadata"]["agent_version"] == project["version"]
