@@ -1,6 +1,6 @@
-"""Builds the report's script from web/ whenever the package is built or installed.
+"""Builds the debugger's page and the report's script from web/ whenever the package is built or installed.
 
-The package works without the script, so nothing that goes wrong here stops an install.
+The package works without them, so nothing that goes wrong here stops an install.
 """
 
 import shutil
@@ -11,20 +11,22 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-BUNDLE = "src/ayextractor/report/static/report.js"
+PRODUCTS = ("src/ayextractor/server/static/index.html", "src/ayextractor/report/static/report.js")
+PALETTE = "src/ayextractor/report/templates/palette.css"
 NPM_TIMEOUT_SECONDS = 300
 
 
 class WebBundleHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         web = Path(self.root, "web")
-        if _is_newer(Path(self.root, BUNDLE), [*web.glob("*.*"), *web.glob("src/**/*")]):
+        sources = [*web.glob("*.*"), *web.glob("src/**/*"), Path(self.root, PALETTE)]
+        if all(_is_newer(Path(self.root, product), sources) for product in PRODUCTS):
             return
         try:
             _build(web)
         except (OSError, subprocess.SubprocessError) as error:
             self.app.display_warning(
-                f"The graph view of report.html was not built: {error}. "
+                f"The debugger's page, with the graph view of report.html, was not built: {error}. "
                 "Install Node.js 20.19 or later, then install ayExtractor again."
             )
 

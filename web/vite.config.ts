@@ -55,6 +55,10 @@ const debuggerPage: UserConfig = {
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
+    // React Query marks its files "use client", which only a server renderer reads.
+    rolldownOptions: {
+      onLog: (level, log, print) => log.code !== "MODULE_LEVEL_DIRECTIVE" && print(level, log),
+    },
   },
 };
 

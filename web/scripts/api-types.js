@@ -18,7 +18,8 @@ const printed = execFileSync(python, ["-c", PRINT_SCHEMA], { encoding: "utf-8" }
 const schema = JSON.parse(printed, (key, value) =>
   PROSE.has(key) && typeof value === "string" ? undefined : value,
 );
-const types = HEADER + astToString(await openapiTS(schema), { formatOptions: { removeComments: true } });
+const types =
+  HEADER + astToString(await openapiTS(schema), { formatOptions: { removeComments: true } });
 
 if (!process.argv.includes("--check")) writeFileSync(TYPES, types);
 else if (readFileSync(TYPES, "utf-8").replaceAll("\r\n", "\n") !== types) {

@@ -19,7 +19,13 @@ from ayextractor.library.lookup import NotInLibrary
 
 log = logging.getLogger(__name__)
 
+
+class OutOfReach(AyExtractorError):
+    """A request names a file that the server may not read."""
+
+
 STATUSES: list[tuple[type[AyExtractorError], int]] = [
+    (OutOfReach, 403),
     (NotInLibrary, 404),
     (RunNotFound, 404),
     (DocumentTooLarge, 413),

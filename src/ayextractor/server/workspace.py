@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -10,7 +11,8 @@ from ayextractor.api.atlas import Atlases
 from ayextractor.api.debugging import Debugger
 from ayextractor.api.inspection.contents import RunContents
 from ayextractor.api.library import Library
-from ayextractor.research.sources.naming import check_sources
+from ayextractor.research.sources.naming import check_sources, place_named
+from ayextractor.server.problems import OutOfReach
 
 
 class Workspace:
@@ -20,6 +22,17 @@ class Workspace:
         self.atlases = Atlases(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.closing = threading.Event()
+
+    def check_reach(self, sources: Sequence[object]) -> None:
+        """A request may name only those files that the server was started with."""
+        given = [Path(name) for name in self.sources if place_named(name).kind == "path"]
+        names = [name for name in sources if isinstance(name, str)]
+        for name in check_sources(names, self.library.settings) if names else ():
+            if place_named(name).kind == "path" and not any(map(Path(name).is_relative_to, given)):
+                raise OutOfReach(
+                    f"{name} is outside the library",
+                    fix="add it to the library, or start `kgl ui` with --source and its path",
+                )
 
     def contents(self, run_id: str) -> RunContents:
         return RunContents(self.library.path, self.debugger.run(run_id))

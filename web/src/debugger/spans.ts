@@ -20,7 +20,9 @@ export function cut<Marked extends Span>(
   const points = Array.from(text);
   const last = origin + points.length;
   const near = spans.filter((span) => overlaps(span, { start: origin, end: last }));
-  const inner = near.flatMap(({ start, end }) => [start, end]).filter((at) => origin < at && at < last);
+  const inner = near
+    .flatMap(({ start, end }) => [start, end])
+    .filter((at) => origin < at && at < last);
   const edges = [...new Set([origin, ...inner, last])].sort((a, b) => a - b);
   return edges.slice(1).map((end, position) => {
     const start = edges[position] ?? origin;

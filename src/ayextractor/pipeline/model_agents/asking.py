@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, Field
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -30,10 +30,10 @@ _NUMBER = re.compile(r"\d{1,9}")
 class ModelConfig(Frozen):
     """What a model's answers depend on, so that a change of it is a change of the step."""
 
-    route: str
-    prompt_hash: str
-    llm_default_temperature: float
-    llm_max_tokens_per_agent: int
+    route: str = Field(title="Model", description="A provider and a model, as in ollama:llama3.2.")
+    prompt_hash: str = Field(json_schema_extra={"readOnly": True})
+    llm_default_temperature: float = Field(title="Temperature")
+    llm_max_tokens_per_agent: int = Field(title="Longest reply, in tokens")
 
 
 def _numbers(value: Any) -> list[int]:

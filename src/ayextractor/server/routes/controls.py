@@ -71,6 +71,7 @@ class Replay(BaseModel):
 @router.post("/questions", status_code=201)
 def ask(here: Here, body: Question) -> Started:
     """Start a research run."""
+    here.check_reach([*body.sources, *_sources_in(body.swaps)])
     run = here.debugger.ask(
         body.question,
         sources=body.sources or here.sources,
@@ -122,8 +123,9 @@ def set_breakpoints(run: Run, body: Breakpoints) -> None:
 
 
 @router.post("/runs/{run_id}/swaps")
-def swap(run: Run, body: Swap) -> Swap:
+def swap(here: Here, run: Run, body: Swap) -> Swap:
     """Give a stage another module or config, from its next start."""
+    here.check_reach(_sources_in([body]))
     return run.swap(body.stage, body.module, body.config)
 
 
@@ -140,8 +142,9 @@ def reply(run: Run, body: Reply) -> None:
 
 
 @router.post("/runs/{run_id}/forks", status_code=201)
-def fork(run: Run, body: Fork) -> Started:
+def fork(here: Here, run: Run, body: Fork) -> Started:
     """Start a new run that carries what comes before a step."""
+    here.check_reach(_sources_in(body.swaps))
     forked = run.fork(body.step, swaps=body.swaps, breakpoints=body.breakpoints, paused=body.paused)
     return Started(run_id=forked.id)
 
@@ -151,3 +154,8 @@ def replay(here: Here, run: Run) -> Replay:
     """Run today's code on the recorded effects, and compare each step's output. This waits."""
     result = history.replay(run.id, here.library.path, settings=here.library.settings)
     return Replay(identical=result.identical, comparisons=result.comparisons)
+
+
+def _sources_in(swaps: list[Swap]) -> list[object]:
+    lists = (swap.config.get("sources") for swap in swaps if swap.stage == "search")
+    return [source for named in lists if isinstance(named, list) for source in named]

@@ -108,5 +108,8 @@ def export(here: Here, run: Run) -> FileResponse:
     folder = TemporaryDirectory(ignore_cleanup_errors=True)
     file = export_run(run.id, Path(folder.name, f"{run.id}.zip"), here.library.path)
     return FileResponse(
-        file, media_type="application/zip", filename=file.name, background=BackgroundTask(folder.cleanup)
+        file,
+        media_type="application/zip",
+        filename=file.name,
+        background=BackgroundTask(folder.cleanup),
     )

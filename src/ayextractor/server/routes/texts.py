@@ -27,7 +27,9 @@ def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000) -> Stret
     return stretch_of(document, start, end)
 
 
-@router.get("/pages/{page}", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+@router.get(
+    "/pages/{page}", response_class=Response, responses={200: {"content": {"image/png": {}}}}
+)
 def get_page(document: Opened, page: int) -> Response:
     """A PDF's page as a picture."""
     return Response(page_picture(document, page), media_type="image/png")

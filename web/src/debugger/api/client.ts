@@ -2,7 +2,19 @@ import { QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema";
 
-export type Api<Name extends keyof components["schemas"]> = components["schemas"][Name];
+type Schemas = components["schemas"];
+/** openapi-fetch types each tuple of a reply as a list. */
+type Widened<Type> = Type extends (infer Item)[]
+  ? Widened<Item>[]
+  : Type extends object
+    ? { [Key in keyof Type]: Widened<Type[Key]> }
+    : Type;
+
+export type Api<Name extends keyof Schemas> = Widened<Schemas[Name]>;
+
+export function marksOf(fact: Api<"QuotedFact">) {
+  return fact.marks as Schemas["Mark"][];
+}
 
 export const PREFIX = "/api/v1";
 export const UNREACHABLE = 0;
@@ -40,4 +52,12 @@ export async function body<Data>(request: Promise<Reply<Data>>): Promise<Data> {
   });
   if (response.ok) return data as Data;
   throw new Problem(error?.cause ?? response.statusText, error?.fix ?? null, response.status);
+}
+
+/** The options of a request that sends a file, with other fields, as a form. */
+export function withFile<Fields extends object>(file: File, fields = {} as Fields) {
+  const form = new FormData();
+  form.set("file", file);
+  for (const [name, value] of Object.entries(fields)) form.set(name, String(value));
+  return { body: { ...fields, file: file.name }, bodySerializer: () => form };
 }

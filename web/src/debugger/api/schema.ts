@@ -778,6 +778,7 @@ export interface components {
             named: components["schemas"]["Hit"][];
             cards: components["schemas"]["DocumentCard"][];
             additions: string[];
+            documents_per_query: number;
         };
         Gap: {
             type: "MISSING_ENTITY" | "MISSING_RELATION" | "LOW_CONFIDENCE" | "STALE_DATA" | "CONFLICTING";

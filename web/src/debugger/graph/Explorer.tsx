@@ -35,13 +35,19 @@ export function Explorer({ graph, facts, tools }: Props) {
   const select = (chosen: Subject) => {
     setTyped("");
     if (chosen?.kind === "theme") open(chosen.theme);
-    else if (chosen?.kind === "entity") setParameters({ entity: keyOf(chosen.entity), other: null });
+    else if (chosen?.kind === "entity")
+      setParameters({ entity: keyOf(chosen.entity), other: null });
     else if (chosen?.kind === "link") {
       setParameters({ entity: keyOf(chosen.link.source), other: keyOf(chosen.link.target) });
     } else setParameters({ entity: null, other: null });
   };
   const connect = (entity: Entity, other: Entity) =>
-    setParameters({ theme: null, centre: keyOf(entity), entity: keyOf(entity), other: keyOf(other) });
+    setParameters({
+      theme: null,
+      centre: keyOf(entity),
+      entity: keyOf(entity),
+      other: keyOf(other),
+    });
 
   const panel = () => {
     const shared = { knowledge, facts, open };

@@ -1,12 +1,6 @@
 /** The server's graph as the objects from which report.html chooses what to draw. */
 
-import {
-  connect,
-  type Entity,
-  type Knowledge,
-  labelOf,
-  type Theme,
-} from "../../report/knowledge";
+import { connect, type Entity, type Knowledge, labelOf, type Theme } from "../../report/knowledge";
 import type { Api } from "../api/client";
 
 /** An object's `id` is its position, which changes with the library. Its key does not. */

@@ -109,7 +109,9 @@ export function LinkPanel({ link, knowledge, facts, open }: Shared & { link: Lin
     <>
       <div className="heading">
         <div>
-          <p className="label">{[...new Set(link.relations.map(({ label }) => label))].join(" · ")}</p>
+          <p className="label">
+            {[...new Set(link.relations.map(({ label }) => label))].join(" · ")}
+          </p>
           {ends.map((end) => (
             <h2 key={end.id} dir="auto">
               <button type="button" onClick={() => open(end)}>

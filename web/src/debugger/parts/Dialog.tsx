@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useId, useRef } from "react";
 import { Key } from "./Key";
+import { Failure } from "./Notice";
 
 interface Props {
   title: ReactNode;
@@ -40,5 +41,34 @@ export function Dialog({ title, onClose, className, tools, children }: Props) {
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface FormProps extends Pick<Props, "title" | "onClose" | "children"> {
+  action: string;
+  /** Without it, the action is not offered. */
+  onSubmit?: () => void;
+  work?: { isPending: boolean; error: Error | null };
+}
+
+export function FormDialog({ title, action, work, onSubmit, onClose, children }: FormProps) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit?.();
+        }}
+      >
+        <div className="fields">{children}</div>
+        {work?.error && <Failure error={work.error} />}
+        <footer>
+          <Key onClick={onClose}>Cancel</Key>
+          <Key type="submit" primary disabled={!onSubmit || work?.isPending}>
+            {action}
+          </Key>
+        </footer>
+      </form>
+    </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import type { ComponentProps } from "react";
+import { type ComponentProps, useRef } from "react";
 import { glyphOf } from "../shell/shortcuts";
 import { Icon, type IconName } from "./Icon";
 
@@ -24,5 +24,31 @@ export function Key({ icon, label, shortcut, primary, children, className = "", 
       {children}
       {shortcut && children && <kbd aria-hidden>{glyphOf(shortcut)}</kbd>}
     </button>
+  );
+}
+
+interface FileProps extends Omit<Props, "onClick"> {
+  accept?: string;
+  multiple?: boolean;
+  onFiles: (files: File[]) => void;
+}
+
+/** A key that opens the file chooser. */
+export function FileKey({ accept, multiple, onFiles, ...rest }: FileProps) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Key onClick={() => input.current?.click()} {...rest} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        {...{ accept, multiple }}
+        onChange={({ target }) => {
+          onFiles([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+    </>
   );
 }

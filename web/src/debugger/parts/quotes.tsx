@@ -1,32 +1,33 @@
 /** A document's words, each with a way to the place where they stand. */
 
-import type { ComponentProps } from "react";
+import { type ComponentProps, createContext, use } from "react";
 import { Jump } from "../address";
-import type { Api } from "../api/client";
+import { type Api, marksOf } from "../api/client";
 import { abridge, piecesOf } from "../../report/quote";
 import { cut, type Span, unframed } from "../spans";
 
-export type Place = Api<"Place">;
+type Place = Pick<Api<"Citation">, keyof Api<"Place">>;
 type Fact = Api<"QuotedFact">;
+
+/** The run that read the documents, where it is not the one in the address. */
+export const ReadBy = createContext<string | null>(null);
 
 interface OpenProps extends Omit<ComponentProps<typeof Jump>, "set"> {
   place: Pick<Place, "document_id" | "start" | "end">;
-  /** The run that read the document, where it is not the one in the address. */
-  run?: string;
 }
 
 /** A link that opens the source at these words. */
-export function Open({ place, run, ...rest }: OpenProps) {
+export function Open({ place, ...rest }: OpenProps) {
   const { document_id: source, start, end } = place;
-  return <Jump set={{ source, start, end, read_by: run }} {...rest} />;
+  return <Jump set={{ source, start, end, read_by: use(ReadBy) }} {...rest} />;
 }
 
-export function Where({ place, run }: { place: Place; run?: string }) {
+export function Where({ place }: { place: Place }) {
   const { filename, section, page } = place;
   return (
-    <Open place={place} run={run} className="place" title="Open the source at these words">
+    <Open place={place} className="place" title="Open the source at these words">
       <span className="file clipped">{filename}</span>
-      {page !== null && <span>p. {page}</span>}
+      {page != null && <span>p. {page}</span>}
       {section && <span className="section clipped">{section}</span>}
     </Open>
   );
@@ -69,7 +70,7 @@ export function FactCard({ fact }: { fact: Fact }) {
     <article className="fact">
       <Statement fact={fact} />
       <blockquote dir="auto">
-        {abridge(piecesOf(fact.quote, fact.marks)).map(({ text, role }, position) =>
+        {abridge(piecesOf(fact.quote, marksOf(fact))).map(({ text, role }, position) =>
           role ? (
             <mark key={position} className={role}>
               {text}

@@ -7,14 +7,18 @@ export function Help({ onClose }: { onClose: () => void }) {
   const [keys] = useState(() =>
     controlsWithShortcuts(document).map((control) => ({
       key: control.getAttribute("aria-keyshortcuts") ?? "",
-      does: control.title || control.ariaLabel || control.textContent,
+      does:
+        control.title ||
+        control.ariaLabel ||
+        control.querySelector("kbd")?.previousSibling?.textContent ||
+        control.textContent,
     })),
   );
   return (
     <Dialog title="Keys in this view" onClose={onClose} className="wide">
       <dl className="shortcuts">
-        {keys.map(({ key, does }) => (
-          <div key={key}>
+        {keys.map(({ key, does }, position) => (
+          <div key={position}>
             <dt>
               <kbd>{glyphOf(key)}</kbd>
             </dt>

@@ -1,7 +1,8 @@
 /** A control names its key in `aria-keyshortcuts`, and pressing that key works it. */
 
 const SWITCHED_OFF = "shortcuts-off";
-const TYPED_INTO = "textarea, select, input:not([type=checkbox], [type=radio], [type=file], [type=range])";
+const TYPED_INTO =
+  "textarea, select, input:not([type=checkbox], [type=radio], [type=file], [type=range])";
 
 export function shortcutsAreOn(): boolean {
   return localStorage.getItem(SWITCHED_OFF) === null;

@@ -1,0 +1,176 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { go, Link, pathOf, useParameter } from "../address";
+import { type Api, api, body } from "../api/client";
+import { useAbout, useDocuments } from "../api/library";
+import { useRuns } from "../api/runs";
+import { counted, twoDigits } from "../format";
+import { toggled } from "../lists";
+import { Key } from "../parts/Key";
+import { Pane, Title } from "../parts/layout";
+import { Empty, Failure, Loaded } from "../parts/Notice";
+import { RunList } from "./Runs";
+
+const PURPOSES: Partial<Record<string, string>> = {
+  query: "Splits the question into searches",
+  search: "Ranks passages in each source",
+  ingest: "Fetches and reads what was found",
+  extract: "Finds the claims in those passages",
+  merge: "Joins names, and finds disputes",
+  store: "Adds the facts to the run's graph",
+  synthesize: "Writes an answer with citations",
+  reason: "Stops, asks you, or loops again",
+};
+
+export function Ask() {
+  const runs = useRuns();
+  return (
+    <>
+      <Title>Ask</Title>
+      <Loaded query={useAbout()}>{(about) => <Form about={about} />}</Loaded>
+      <Pane title="Earlier questions">
+        <Loaded query={runs}>
+          {(all) => {
+            const asked = all.filter(({ kind }) => kind === "research");
+            return asked.length > 0 ? <RunList runs={asked} first={20} /> : <FirstSteps />;
+          }}
+        </Loaded>
+      </Pane>
+    </>
+  );
+}
+
+function FirstSteps() {
+  const documents = useDocuments().data;
+  if (!documents) return null;
+  return documents.length === 0 ? (
+    <Empty title="The library is empty">
+      Drop files anywhere on this page, or <Link to="/library">choose some</Link>. Then ask about
+      them.
+    </Empty>
+  ) : (
+    <Empty title={`Ask anything of your ${counted(documents.length, "document")}`}>
+      Click a stage first, and the run will pause there, so that you can look at its data and change
+      its module.
+    </Empty>
+  );
+}
+
+function Form({ about }: { about: Api<"About"> }) {
+  const [question, setQuestion] = useState(useParameter("q") ?? "");
+  const [breakpoints, setBreakpoints] = useState<string[]>([]);
+  const [sources, setSources] = useState(about.sources);
+  const [others, setOthers] = useState("");
+  const [loops, setLoops] = useState(String(about.max_iterations));
+  const [budget, setBudget] = useState(String(about.budget_usd ?? ""));
+  const named = [...sources, ...others.split(/\s+/).filter(Boolean)];
+  const asking = useMutation({
+    mutationFn: (paused: boolean) =>
+      body(
+        api.POST("/api/v1/questions", {
+          body: {
+            question,
+            sources: named,
+            breakpoints,
+            paused,
+            max_iterations: loops ? Number(loops) : null,
+            budget_usd: budget ? Number(budget) : null,
+          },
+        }),
+      ),
+    onSuccess: ({ run_id }) => go(pathOf("runs", run_id)),
+  });
+  const isReady = question.trim() !== "" && named.length > 0 && !asking.isPending;
+  return (
+    <form
+      className="ask"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isReady) asking.mutate(false);
+      }}
+    >
+      <div className="query">
+        <input
+          type="text"
+          aria-label="Question"
+          aria-keyshortcuts="/"
+          placeholder="What do you want to know?"
+          dir="auto"
+          autoFocus
+          value={question}
+          onChange={(event) => setQuestion(event.target.value)}
+        />
+        <Key icon="step" disabled={!isReady} onClick={() => asking.mutate(true)}>
+          Start paused
+        </Key>
+        <Key icon="play" type="submit" primary disabled={!isReady}>
+          Ask
+        </Key>
+      </div>
+      {asking.error && <Failure error={asking.error} className="banner" />}
+      <div className="stages" role="group" aria-label="Breakpoints">
+        {about.stages.map((stage, position) => (
+          <button
+            key={stage}
+            type="button"
+            className="stage"
+            aria-label={`Break before ${stage}`}
+            aria-pressed={breakpoints.includes(stage)}
+            onClick={() => setBreakpoints(toggled(breakpoints, stage))}
+          >
+            <span className="face">
+              <span className="volume">{twoDigits(position + 1)}</span>
+              <span className="name">{stage}</span>
+              <span className="purpose">{PURPOSES[stage]}</span>
+            </span>
+            <span className="break label">Break</span>
+          </button>
+        ))}
+      </div>
+      <div className="limits">
+        <fieldset>
+          <legend className="label">Sources</legend>
+          {[...new Set(["library", ...about.sources])].map((source) => (
+            <label key={source} className="choice" title={source}>
+              <input
+                type="checkbox"
+                checked={sources.includes(source)}
+                onChange={() => setSources(toggled(sources, source))}
+              />
+              <span className="clipped">{source.split(/[\\/]/).findLast(Boolean)}</span>
+            </label>
+          ))}
+        </fieldset>
+        <label className="field others">
+          <span className="label">Sources on the internet</span>
+          <input
+            type="text"
+            placeholder="arxiv  github  web  github:owner/name  https://…"
+            value={others}
+            onChange={(event) => setOthers(event.target.value)}
+          />
+        </label>
+        <label className="field">
+          <span className="label">Most loops</span>
+          <input
+            type="number"
+            min={1}
+            value={loops}
+            onChange={(event) => setLoops(event.target.value)}
+          />
+        </label>
+        <label className="field">
+          <span className="label">Budget, $</span>
+          <input
+            type="number"
+            min={0}
+            step="any"
+            placeholder="none"
+            value={budget}
+            onChange={(event) => setBudget(event.target.value)}
+          />
+        </label>
+      </div>
+    </form>
+  );
+}
