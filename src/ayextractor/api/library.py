@@ -36,6 +36,7 @@ from ayextractor.consolidator.dossier import Dossier, dossier_of
 from ayextractor.consolidator.library_report import write_report
 from ayextractor.consolidator.node_link import as_graph
 from ayextractor.consolidator.reports import ConsolidationReport
+from ayextractor.consolidator.tables import csv_tables
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
@@ -231,12 +232,17 @@ class Library:
         return as_graph(corpus, hide_pruned=hide_pruned)
 
     def export(self, to: Place, format: str | None = None, *, hide_pruned: bool = False) -> Path:
-        """Write the corpus graph. The format is that of the file's extension unless given."""
+        """Write the corpus graph. The format is that of the file's extension unless given.
+
+        With `csv`, `to` is a folder, which gets entities.csv and claims.csv.
+        """
         path = Path(to).expanduser()
         format = (format or path.suffix.removeprefix(".") or "json").lower()
+        if format == "csv":
+            return self._export_tables(path, hide_pruned)
         if format not in EXPORTERS:
             raise ConfigurationError(
-                f"there is no format {format!r}", fix=f"use --format {' or '.join(EXPORTERS)}"
+                f"there is no format {format!r}", fix=f"use --format {', '.join(EXPORTERS)} or csv"
             )
         write_where_asked(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
         return path
@@ -269,6 +275,17 @@ class Library:
         result = rebuild(self._existing(), self.settings, target)
         self.problems = result.problems
         return result
+
+    def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
+        if folder.suffix.lower() == ".csv":
+            raise ConfigurationError(
+                "a CSV export is two files, entities.csv and claims.csv",
+                fix=f"name a folder for them: --format csv --to {folder.with_suffix('')}",
+            )
+        corpus = orchestrator.consolidated(self._heal(), self.settings)
+        for name, content in csv_tables(corpus, hide_pruned=hide_pruned).items():
+            write_where_asked(folder / name, content)
+        return folder
 
     def _write_report(self) -> None:
         with whole_library(self._heal()):

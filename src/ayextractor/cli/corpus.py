@@ -30,9 +30,12 @@ def report(common: Common) -> None:
 
 def export(
     common: Common,
-    to: Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")],
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The file to write; for csv, a folder.")],
     format: Annotated[
-        str | None, typer.Option(metavar="NAME", help="json or graphml. By default, FILE's ending.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="json, graphml, gexf, cypher or csv. By default, FILE's ending."
+        ),
     ] = None,
     hide_pruned: Annotated[
         bool, typer.Option("--hide-pruned", help="Leave out old facts that have one source.")

@@ -138,7 +138,7 @@ class OutputSettings(BaseModel):
         default="both", description="With json, the text forms of the summaries are left out."
     )
     graph_export_formats: Annotated[list[str], NoDecode] = Field(
-        default=["graphml"], description="Formats of the graph to write beside graph.json."
+        default=["graphml"], description="What to write beside graph.json: graphml, gexf, cypher."
     )
 
 

@@ -1,9 +1,7 @@
 """The graph as it is written to files."""
 
 import asyncio
-import io
 import json
-import re
 from abc import ABC, abstractmethod
 from datetime import datetime
 from pathlib import Path
@@ -13,11 +11,12 @@ import networkx as nx
 
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.format_version import FORMAT_VERSION
+from ayextractor.graph.cypher import cypher_script
 from ayextractor.graph.model import DocumentGraph
+from ayextractor.graph.xml_formats import gexf, graphml
 
 # Attributes that few nodes have are written only where they say something.
 _SPARSE = ("value", "temporal_scope", "description", "footnotes", "in_index")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def stamped(
@@ -67,9 +66,9 @@ class BaseGraphExporter(ABC):
         return f".{self.format_name}"
 
     @abstractmethod
-    def render(self, graph: "nx.Graph[str]") -> bytes: ...
+    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes: ...
 
-    async def export(self, graph: "nx.Graph[str]", output_path: str) -> str:
+    async def export(self, graph: "nx.MultiDiGraph[str]", output_path: str) -> str:
         """Write the graph to a file, and return the file's path."""
         await asyncio.to_thread(write_where_asked, Path(output_path), self.render(graph))
         return output_path
@@ -80,42 +79,38 @@ class JsonExporter(BaseGraphExporter):
 
     format_name = "json"
 
-    def render(self, graph: "nx.Graph[str]") -> bytes:
-        data = nx.node_link_data(graph, edges="edges")
-        data["graph"] = {"format_version": FORMAT_VERSION, **graph.graph}
-        return _json(data).encode(errors="backslashreplace")
+    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
+        data = nx.node_link_data(graph, edges="edges") | {"graph": _about(graph)}
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return text.encode(errors="backslashreplace")
 
 
 class GraphMLExporter(BaseGraphExporter):
-    """GraphML, which holds only scalars: lists and objects become JSON, and nulls are left out."""
-
     format_name = "graphml"
 
-    def render(self, graph: "nx.Graph[str]") -> bytes:
-        flat = graph.copy()
-        for _, data in flat.nodes(data=True):
-            # Gephi and yEd show this attribute as the node's caption.
-            data.setdefault("label", data.get("canonical_name"))
-        nodes = [data for _, data in flat.nodes(data=True)]
-        for data in (flat.graph, *nodes, *(data for _, _, data in flat.edges(data=True))):
-            scalars = {name: _scalar(value) for name, value in data.items() if value is not None}
-            data.clear()
-            data.update(scalars)
-        buffer = io.BytesIO()
-        nx.write_graphml(flat, buffer, named_key_ids=False, prettyprint=False)
-        return buffer.getvalue()
+    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
+        return "\n".join(graphml(graph, _about(graph))).encode()
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+class GexfExporter(BaseGraphExporter):
+    format_name = "gexf"
+
+    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
+        return "\n".join(gexf(graph, _about(graph))).encode()
 
 
-def _scalar(value: object) -> object:
-    if isinstance(value, bool | int | float):
-        return value
-    return _NOT_IN_XML.sub("\ufffd", value if isinstance(value, str) else _json(value))
+class CypherExporter(BaseGraphExporter):
+    format_name = "cypher"
+
+    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
+        return cypher_script(graph, _about(graph)).encode(errors="backslashreplace")
+
+
+def _about(graph: "nx.MultiDiGraph[str]") -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, **graph.graph}
 
 
 EXPORTERS: dict[str, BaseGraphExporter] = {
-    exporter.format_name: exporter for exporter in (JsonExporter(), GraphMLExporter())
+    exporter.format_name: exporter
+    for exporter in (JsonExporter(), GraphMLExporter(), GexfExporter(), CypherExporter())
 }

@@ -4,10 +4,9 @@ import csv
 import io
 from typing import Any
 
+from ayextractor.core.spreadsheets import inert
 from ayextractor.llm.stats import GlobalStats
 
-# A spreadsheet runs a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@")
 UNKNOWN = "unknown"
 
 Table = dict[str, dict[str, Any]]
@@ -24,7 +23,7 @@ def as_csv(stats: GlobalStats) -> str:
     writer.writerow(["group", "name", "measure", "value"])
     for group, table in ({"total": {"all": _totals(stats)}} | _tables(stats)).items():
         for name, figures in table.items():
-            writer.writerows([group, _inert(name), *figure] for figure in figures.items())
+            writer.writerows([group, inert(_one_line(name)), *figure] for figure in figures.items())
     return out.getvalue()
 
 
@@ -55,11 +54,6 @@ def _tables(stats: GlobalStats) -> dict[str, Table]:
 
 def _one_line(name: str) -> str:
     return "".join(character if character.isprintable() else " " for character in name).strip()
-
-
-def _inert(name: str) -> str:
-    cell = _one_line(name)
-    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
 def _heading(name: str) -> str:

@@ -3,17 +3,16 @@
 import networkx as nx
 
 from ayextractor.core.errors import StorageError
-from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER, TOPIC_LAYER
-from ayextractor.library.graph_store import BaseGraphStore, Properties, edge_key
-
-LABELS = {TOPIC_LAYER: "TNode", ENTITY_LAYER: "CNode", EVIDENCE_LAYER: "Value"}
+from ayextractor.graph.property_graph import LABELS, edges_of, nodes_of
+from ayextractor.library.graph_store import BaseGraphStore, edge_key
 
 
 async def copy_graph(
     graph: "nx.MultiDiGraph[str]", store: BaseGraphStore, library: str, *, replace: bool = False
 ) -> None:
     """Send what differs. Unless `replace`, what others have put in the store stays."""
-    nodes, edges = _records(graph, library)
+    nodes = [node | {"library": library} for node in nodes_of(graph)]
+    edges = [edge | {"library": library} for edge in edges_of(graph)]
     held = {node["id"]: node for node in await store.all_nodes()}
     if replace:
         await store.delete_nodes(list(held))
@@ -32,24 +31,3 @@ async def copy_graph(
         [node for node in nodes if held.get(node["id"]) != node],
         [edge for edge in edges if linked.get(edge_key(edge)) != edge],
     )
-
-
-def _records(
-    graph: "nx.MultiDiGraph[str]", library: str
-) -> tuple[list[Properties], list[Properties]]:
-    nodes = [
-        {**data, "id": key, "label": LABELS[data["layer"]], "library": library}
-        for key, data in graph.nodes(data=True)
-    ]
-    edges = [
-        # A store has one edge of a type between two nodes, and a denial must not read as a fact.
-        {
-            **data,
-            "source": source,
-            "target": target,
-            "relation_type": "not_" * data["negated"] + data["relation_type"],
-            "library": library,
-        }
-        for source, target, data in graph.edges(data=True)
-    ]
-    return nodes, edges

@@ -7,7 +7,9 @@ try:
     import pytest
     import pytest_asyncio  # noqa: F401
 except ImportError as error:
-    raise ImportError("the contracts need pytest; run pip install 'ayextractor[testing]'") from error
+    raise ImportError(
+        "the contracts need pytest; run pip install 'ayextractor[testing]'"
+    ) from error
 
 # Before they are imported, so that a failure shows the values.
 pytest.register_assert_rewrite(

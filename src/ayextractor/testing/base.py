@@ -11,7 +11,7 @@ from ayextractor.stores.mirrors import Closable
 MANY = BATCH + 30
 """More than one page."""
 ODD_NAMES = [
-    "O'Brien \"the\" `third`",
+    'O\'Brien "the" `third`',
     "a\\b/c:d\\u0060",
     "$x {y} [z] * ? % # @@w",
     "two\nlines\tand a tab",

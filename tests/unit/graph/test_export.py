@@ -1,15 +1,19 @@
 import io
 import json
 from datetime import UTC, datetime
+from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models import SourceProvenance
 from ayextractor.graph.export import EXPORTERS, stamped
 from tests.unit.graph.scripted import script
 
+ODD = 'O\'Brien "<&>" `a` \\ \\u0027 $x ]]> \r\n\t 東京 🚢 '
 AT = datetime(2030, 1, 2, 3, 4, 5, tzinfo=UTC)
 
 
@@ -49,6 +53,43 @@ def test_graphml_with_nested_values_and_control_characters_reads_back(graph):
     ]
     assert qualifiers == [{"in": "in \x01May"}]
     assert all(isinstance(data["aliases"], list) for _, data in graph.nodes(data=True))
+
+
+def assert_same(written, read):
+    """`read` has scalars as they were, the rest as JSON, and no nulls."""
+    for name, value in written.items():
+        if value is None:
+            assert name not in read
+        else:
+            assert read[name] == value or json.loads(read[name]) == value, name
+
+
+XML_TEXT = st.text(ODD + "1.true[]")
+SCALARS = st.none() | st.booleans() | st.integers(-(2**53), 2**53) | st.floats(-1e30, 1e30)
+VALUES = SCALARS | XML_TEXT | st.lists(st.text(ODD + "\x00\x1b\uffff") | SCALARS, max_size=2)
+
+
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
+@given(first=VALUES, second=VALUES)
+@example(first=ODD, second="")
+@example(first=1, second="1")
+def test_networkx_reads_back_every_value_and_parallel_edge(format, first, second):
+    graph = nx.MultiDiGraph(documents=[{"filename": ODD}])
+    graph.add_node(ODD, canonical_name=ODD, value=first)
+    graph.add_node("b", canonical_name="b", value=second)
+    for key, value in (("said", first), ("denied", second)):
+        graph.add_edge(ODD, "b", key, relation_type="owns", negated=key == "denied", value=value)
+    file = EXPORTERS[format].render(graph)
+    read = getattr(nx, f"read_{format}")(io.BytesIO(file))
+    assert read.is_directed()
+    assert (list(read), list(read.edges)) == (list(graph), list(graph.edges))
+    for key, data in graph.nodes.items():
+        assert_same(data | {"label": data["canonical_name"]}, read.nodes[key])
+    for key, data in graph.edges.items():
+        assert_same(data, read.edges[key])
+    if format == "gexf":
+        read.graph.update(json.loads(ElementTree.fromstring(file).findtext(".//{*}description")))
+    assert_same(graph.graph | {"format_version": 1}, read.graph)
 
 
 @pytest.mark.parametrize("exporter", EXPORTERS.values(), ids=EXPORTERS)

@@ -12,6 +12,8 @@ from ayextractor.stores.adapters.vectors import ClientVectorStore, Neighbour, Op
 from ayextractor.stores.connection import Connection, FolderConnection, address_in, revealed
 
 INDEX: Any = {"hnsw": {"space": "cosine", "ef_construction": 200, "ef_search": 200}}
+FEW = 200
+EVERYTHING = ["documents", "embeddings", "metadatas"]
 
 
 class ChromaVectorStore(ClientVectorStore[Any]):
@@ -70,7 +72,13 @@ class ChromaVectorStore(ClientVectorStore[Any]):
     ) -> list[Neighbour]:
         tests = [{field: {"$in": values}} for field, values in options.items()]
         where = {"$and": tests} if len(tests) > 1 else next(iter(tests), None)
-        found = _collection(client, name).query([vector], n_results=limit, where=where)
+        collection = _collection(client, name)
+        if where:
+            # Chroma's index can miss the few records that pass a filter, so few are all compared.
+            few = collection.get(where=where, limit=FEW + 1, include=EVERYTHING)
+            if len(few["ids"]) <= FEW:
+                return _closest(few, vector, limit)
+        found = collection.query([vector], n_results=limit, where=where)
         columns = (found[column][0] for column in ("ids", "documents", "distances", "metadatas"))
         return [
             Neighbour(key, text, 1 - distance, fields or {})
@@ -85,6 +93,15 @@ class ChromaVectorStore(ClientVectorStore[Any]):
 
     def _count(self, client: Any, name: str) -> int:
         return int(_collection(client, name).count())
+
+
+def _closest(records: Any, vector: list[float], limit: int) -> list[Neighbour]:
+    rows = zip(*(records[column] for column in ("ids", *EVERYTHING)), strict=True)
+    found = [
+        Neighbour(key, text, float(stored @ vector), fields or {})
+        for key, text, stored, fields in rows
+    ]
+    return sorted(found, key=lambda neighbour: (-neighbour.cosine, neighbour.id))[:limit]
 
 
 def _collection(client: Any, name: str) -> Any:

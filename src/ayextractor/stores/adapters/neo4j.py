@@ -1,7 +1,5 @@
 """Neo4j as a graph store. It reads and changes only the nodes that are labelled Ayextractor."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
@@ -11,6 +9,7 @@ from typing import Any
 from neo4j import Driver, GraphDatabase
 
 from ayextractor.config.settings import Settings
+from ayextractor.graph.property_graph import CONSTRAINT, decoded, encoded, identifier
 from ayextractor.library.graph_store import (
     BaseGraphStore,
     Direction,
@@ -22,11 +21,6 @@ from ayextractor.stores.connection import BATCH, Connection, batches, required_a
 
 DEFAULT_URI = "bolt://localhost:7687"
 RETRY_SECONDS = 1
-ENCODED = "_json"
-"""The names of the properties that are JSON text, as Neo4j has no nested or null values."""
-CONSTRAINT = (
-    "CREATE CONSTRAINT ayextractor_id IF NOT EXISTS FOR (n:Ayextractor) REQUIRE n.id IS UNIQUE"
-)
 BY_ID = "UNWIND $ids AS id MATCH (n:Ayextractor {id: id})"
 ARROWS = {"out": ["-[r]->"], "in": ["<-[r]-"], "both": ["-[r]->", "<-[r]-"]}
 IS_OURS = "WHERE r.relation_type IS NOT NULL"
@@ -64,14 +58,14 @@ class Neo4jGraphStore(BaseGraphStore):
             query = (
                 "UNWIND $rows AS row MATCH (a:Ayextractor {id: row.source})"
                 " MATCH (b:Ayextractor {id: row.target})"
-                f" MERGE (a)-[r:{_identifier(relation)} {{relation_type: row.relation_type}}]->(b)"
+                f" MERGE (a)-[r:{identifier(relation)} {{relation_type: row.relation_type}}]->(b)"
                 " SET r = row"
             )
             await self._run(query, rows=rows)
 
     async def get_node(self, node_id: str) -> Properties | None:
         found = await self._run(f"{BY_ID} RETURN properties(n)", ids=[node_id])
-        return _decoded(found[0]) if found else None
+        return decoded(found[0]) if found else None
 
     async def delete_nodes(self, node_ids: list[str]) -> None:
         for ids in batches(sorted(set(node_ids))):
@@ -93,7 +87,7 @@ class Neo4jGraphStore(BaseGraphStore):
             await self._run(query, rows=[{"source": s, "type": r, "target": t} for s, r, t in some])
 
     async def all_nodes(self, label: str | None = None) -> list[Properties]:
-        nodes = [_decoded(node) async for page in self._pages("properties(n)") for node in page]
+        nodes = [decoded(node) async for page in self._pages("properties(n)") for node in page]
         return [node for node in nodes if label in (None, node.get("label"))]
 
     async def all_edges(self) -> list[Properties]:
@@ -115,16 +109,19 @@ class Neo4jGraphStore(BaseGraphStore):
 
     async def _write_nodes(self, label: str | None, rows: list[Properties]) -> None:
         ids = [row["id"] for row in rows]
-        for old in {*await self._run(f"{BY_ID} RETURN DISTINCT n.label", ids=ids)} - {label, None}:
-            query = f"{BY_ID} WHERE n.label = $old REMOVE n:{_identifier(old)}"
+        labelled = f":{identifier(label)}" if label else ""
+        held = await self._run(f"{BY_ID} RETURN DISTINCT coalesce(n.label, '')", ids=ids)
+        for old in {*held} - {label, ""}:
+            query = f"{BY_ID} WHERE n.label = $old REMOVE n:{identifier(old)}"
             await self._run(query, ids=ids, old=old)
-        labelled = f" SET n:{_identifier(label)}" if label else ""
-        query = f"UNWIND $rows AS row MERGE (n:Ayextractor {{id: row.id}}) SET n = row{labelled}"
+        if held and label:
+            await self._run(f"{BY_ID} SET n{labelled}", ids=ids)
+        query = f"UNWIND $rows AS row MERGE (n:Ayextractor{labelled} {{id: row.id}}) SET n = row"
         await self._run(query, rows=rows)
 
     async def _edges(self, ids: list[str], arrow: str) -> list[Properties]:
         query = f"{BY_ID} MATCH (n){arrow}(:Ayextractor) {IS_OURS} RETURN properties(r)"
-        return [*map(_decoded, await self._run(query, ids=ids))]
+        return [*map(decoded, await self._run(query, ids=ids))]
 
     async def _pages(self, returned: str) -> AsyncIterator[list[Properties]]:
         query = (
@@ -146,28 +143,8 @@ class Neo4jGraphStore(BaseGraphStore):
         return await self._connection.ask(run)
 
 
-def _identifier(name: str) -> str:
-    """A label or a type cannot be a parameter. Its exact form is kept in a property."""
-    return "`" + (re.sub(r"\W", "_", name)[:200] or "_") + "`"
-
-
 def _grouped(items: dict[Any, Properties], name: str) -> Iterator[tuple[Any, list[Properties]]]:
     groups = defaultdict(list)
     for item in items.values():
-        groups[item.get(name)].append(_encoded(item))
+        groups[item.get(name)].append(encoded(item))
     return ((value, rows) for value, group in groups.items() for rows in batches(group))
-
-
-def _encoded(properties: Properties) -> Properties:
-    nested = {name: json.dumps(value) for name, value in properties.items() if not _fits(value)}
-    return properties | nested | ({ENCODED: sorted(nested)} if nested else {})
-
-
-def _decoded(stored: Properties) -> Properties:
-    nested = {name: json.loads(stored[name]) for name in stored.get(ENCODED, ())}
-    return {name: value for name, value in stored.items() if name != ENCODED} | nested
-
-
-def _fits(value: object) -> bool:
-    kinds = {*map(type, value)} if isinstance(value, list) else {type(value)}
-    return len(kinds) <= 1 and kinds <= {str, int, float, bool}
