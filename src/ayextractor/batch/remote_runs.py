@@ -91,6 +91,9 @@ def _packed(task: Assignment) -> _Shipment:
 
 def _travels(name: str, value: object) -> bool:
     """A node has its own paths, and no use for the secrets of what only the owner talks to."""
+    field = StoreSettings.model_fields.get(name)
+    if field and not field.repr:
+        return False  # an address, which may hold a password
     if isinstance(value, SecretStr):
         return not any(
             name in group.model_fields for group in (MachineSettings, SourceSettings, StoreSettings)

@@ -1,4 +1,4 @@
-"""GraphML and GEXF. Both hold only scalars: lists and objects become JSON, and nulls are left out."""
+"""GraphML and GEXF. They hold only scalars: the rest becomes JSON, and nulls are left out."""
 
 import json
 import re

@@ -70,7 +70,7 @@ class GraphStoreContract(StoreContract):
         assert [n["id"] for n in await store.query_by_properties("Port", limit=2)] == ["a", "b"]
 
     async def test_odd_names_stay_as_they_are(self, store: BaseGraphStore) -> None:
-        nodes = [{"id": name, "label": f"{name} thing", "name": name} for name in ODD_NAMES]
+        nodes = [{"id": name, "label": f"thing {name}", "name": name} for name in ODD_NAMES]
         edges = [_edge("case", name, "Case") for name in [*ODD_NAMES, "a b", "a_b"]]
         await store.import_graph(nodes, edges)
         for node in nodes:
