@@ -112,7 +112,7 @@ def test_a_cycle_of_agents_is_refused(tmp_path):
     first.dependencies = ["doubler"]
     AgentRegistry().register(first)
     AgentRegistry().register(Doubler())
-    with pytest.raises(api.AyExtractorError, match="counter.*doubler|doubler.*counter"):
+    with pytest.raises(api.AyExtractorError, match=r"counter.*doubler|doubler.*counter"):
         api.Library(tmp_path).add(NOTE)
 
 
