@@ -23,7 +23,8 @@ def changed(before, after):
 def test_every_prompt_file_is_versioned_and_used_and_every_agent_has_one():
     folder = files(prompting.__package__) / "prompts"
     texts = {f.name.removesuffix(".txt"): f.read_text(encoding="utf-8") for f in folder.iterdir()}
-    assert set(texts) == {prompt.name for prompt in PROMPTS} | {prompting.COMMON}
+    shared = {prompting.COMMON, prompting.CORPUS_CONTEXT.name}
+    assert set(texts) == {prompt.name for prompt in PROMPTS} | shared
     assert all(re.match(r"version: \d+\n", text) for text in texts.values())
     assert {prompt.agent for prompt in PROMPTS} == set(COMPONENTS)
 
@@ -57,6 +58,10 @@ def test_the_temperature_changes_the_model_steps_and_no_local_one():
 def test_an_edited_prompt_changes_its_step_and_its_hash_in_the_manifest(monkeypatch):
     before, hashes = signatures(**MODEL), plan_for(Settings(**MODEL)).prompt_hashes
     read = prompting._file
-    monkeypatch.setattr(prompting, "_file", lambda name: read(name) + "!" * (name == "densifier"))
+
+    def edited(package, name):
+        return read(package, name) + "!" * (name == "densifier")
+
+    monkeypatch.setattr(prompting, "_file", edited)
     assert changed(before, signatures(**MODEL)) == {"dense_summary"}
     assert changed(hashes, plan_for(Settings(**MODEL)).prompt_hashes) == {"densifier"}

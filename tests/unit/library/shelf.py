@@ -21,6 +21,7 @@ from ayextractor.library.fingerprints import fingerprint_text
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.manifest import RunManifest, RunSource
+from ayextractor.library.passage_files import PASSAGES
 
 RUN_NUMBERS = count()
 
@@ -77,6 +78,7 @@ class Shelf(Library):
             layout.CLAIMS: "".join(f"{claim.model_dump_json()}\n" for claim in claims),
             layout.STRUCTURE: json.dumps({"title": name.title(), "sections": []}),
             layout.PROFILES: "[]",
+            PASSAGES: "",
             layout.FINAL_ANALYSIS: json.dumps({"summary": "", "themes": []}),
             layout.CACHE_ENTRY: entry(name, text).model_dump_json(),
         }
