@@ -7,6 +7,7 @@ gold_titles). Analysing all four takes most of an hour on two cores, so the libr
 import json
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,11 @@ SETS = ("2wiki", "hotpotqa", "musique", "hotpotqa-notes")
 """The last is HotpotQA with each title replaced by "Note N"."""
 KEPT = Path(__file__).parent.parent / ".benchmarks"
 PASSAGES_PER_FILE = 100
+METHODS = {
+    "default": (),
+    "fusion": ("SEARCH_MAX_HOPS=0",),
+    "BM25": ("SEARCH_MAX_HOPS=0", "SEARCH_BACKENDS=keyword"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,18 @@ def analysed(files: Path, output: Path) -> Path:
     return output
 
 
-def run(*arguments: object) -> list[dict]:
+def searched(output: Path, queries: list[str], settings: tuple[str, ...]) -> list[list[dict]]:
+    """The first five hits of each query."""
+    flags = [part for setting in settings for part in ("--set", setting)]
+    found = run("search", "--queries", "-", "-k", 5, "-o", output, *flags, lines=queries)
+    return [response["hits"] for response in found]
+
+
+def run(*arguments: object, lines: Sequence[str] = ()) -> list[dict]:
     """The lines that a command prints with --json."""
     command = [sys.executable, "-m", "ayextractor", *map(str, arguments), "--json"]
-    finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    given = "\n".join(lines).encode()
+    finished = subprocess.run(command, input=given, stdout=subprocess.PIPE, check=False)
     if finished.returncode not in (0, 3):
         sys.exit(f"`ayextractor {arguments[0]}` failed")
     return [json.loads(line) for line in finished.stdout.splitlines()]

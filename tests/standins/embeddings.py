@@ -17,7 +17,7 @@ def vector_of(text, size):
 
 
 class EmbeddingServer(ThreadingHTTPServer):
-    """`refuse(texts)` returns a status and a message, or None. `spoil` changes a reply's vectors."""
+    """`refuse(texts)` returns a status and a message, or None. `spoil` changes the vectors."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -16,7 +16,7 @@ from ayextractor.rag.hierarchy.retriever import Retriever
 
 def context(
     query: str,
-    library: str | os.PathLike[str] = DEFAULT_LIBRARY,
+    output: str | os.PathLike[str] = DEFAULT_LIBRARY,
     *,
     token_budget: int | None = None,
     documents: Collection[str] = (),
@@ -31,7 +31,7 @@ def context(
     settings = settings or Settings()
     if token_budget is not None:
         settings = settings.changed({"rag_context_token_budget": token_budget})
-    root = Path(library).expanduser().absolute()
+    root = Path(output).expanduser().absolute()
     if not root.is_dir():
         raise NotInLibrary(
             f"there is no library at {root}",

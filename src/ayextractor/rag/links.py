@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ayextractor.library.passage_names import HEADING, MENTION, OPENING, Places, Span
+from ayextractor.library.passage_names import HEADING, MENTION, OPENING, Places
 from ayextractor.library.terms import STOP_WORDS
 from ayextractor.rag.inquiry import Inquiry
 from ayextractor.rag.snapshot import Rows, Scores
@@ -35,14 +35,6 @@ class Links:
     starts: Places
     stops: Places
     strengths: Scores
-
-    def name_to(self, row: int) -> Span | None:
-        """The terms of the most telling name that leads to a passage."""
-        strengths = self.strengths * (self.rows == row)
-        if not strengths.any():
-            return None
-        at = strengths.argmax()
-        return int(self.starts[at]), int(self.stops[at])
 
 
 def links_from(inquiry: Inquiry, row: int) -> Links:

@@ -3,9 +3,12 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from ayextractor.config.search import SearchSettings
+from ayextractor.rag import chains
+from ayextractor.rag.explaining import Explainer
 from ayextractor.rag.external import Reply
 from ayextractor.rag.fusion import fuse
 from ayextractor.rag.graph_search import graph_scores
@@ -14,6 +17,7 @@ from ayextractor.rag.models import BackendResults, SearchHit, SearchResponse
 from ayextractor.rag.snapshot import Scores
 
 LEAST_DEPTH = 20
+MULTIHOP = "multihop"
 
 SCORERS: Mapping[str, Callable[[Inquiry], Scores]] = {
     "keyword": lambda inquiry: inquiry.bm25,
@@ -53,10 +57,16 @@ def respond(
     rows = {key: row for found in keyed.values() for key, row in found.items()}
     lists = {name: list(found) for name, found in keyed.items()}
     log = fuse(lists, settings.search_merge_strategy, settings.search_weights)
+    steps = {rows[step.id]: step for step in log}
+    merged = {row: step.score for row, step in steps.items()}
+    scores, explainer = _final(inquiry, merged, settings.search_max_hops, limit)
     hits = []
-    for step in log[:limit]:
-        row, backend = rows[step.id], min(step.ranks, key=step.ranks.__getitem__)
-        hits.append(_hit(inquiry, row, step.score, backend, rankings[backend].scores[row]))
+    for row, score in scores.items():
+        ranks = steps[row].ranks if row in steps else {}
+        backend = min(ranks, key=ranks.__getitem__, default=MULTIHOP)
+        original = rankings[backend].scores[row] if ranks else score
+        why = {"connections": explainer.connections(row), "highlights": explainer.highlights(row)}
+        hits.append(_hit(inquiry, row, score, backend, original, **why))
     return SearchResponse(
         query=inquiry.query,
         hits=hits,
@@ -64,6 +74,16 @@ def respond(
         merge_log=log,
         warnings=[f"{name} is left out: {r.error}" for name, r in rankings.items() if r.error],
     )
+
+
+def _final(
+    inquiry: Inquiry, merged: dict[int, float], hops: int, limit: int
+) -> tuple[dict[int, float], Explainer]:
+    if not hops or not merged:
+        return dict(islice(merged.items(), limit)), Explainer(inquiry, {})
+    levels = chains.grow(inquiry, merged, hops, chains.fitted_weights())
+    likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level, chains.BEAM).items()}
+    return chains.ranked(levels, limit), Explainer(inquiry, likely)
 
 
 def _own(inquiry: Inquiry, name: str, depth: int) -> _Ranking:
