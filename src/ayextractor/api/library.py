@@ -12,6 +12,7 @@ from pydantic import SecretStr
 
 from ayextractor.api.asking import Place, ask
 from ayextractor.api.blocking import run_blocking
+from ayextractor.api.context import context
 from ayextractor.api.facade import Document, analyze, job_for
 from ayextractor.api.models import (
     DEFAULT_LIBRARY,
@@ -46,6 +47,8 @@ from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
 from ayextractor.pipeline.analysis import Analysis, Job
+from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
+from ayextractor.rag.hierarchy.models import RAGContext
 from ayextractor.rag.models import SearchResponse
 from ayextractor.research.folder import erase_runs_quoting
 from ayextractor.stores.mirroring import mirror_document, mirror_library
@@ -99,6 +102,7 @@ class Library:
         if workers is not None and workers < 1:
             raise ConfigurationError("a batch needs at least one worker")
         tags = curation.checked_tags(tags)
+        check_workers_have_the_agents(self.settings.agent_registry)
 
         def finish(entry: ScanEntry, analysis: Analysis | None, total: int) -> None:
             if analysis:
@@ -138,6 +142,20 @@ class Library:
             after=after,
             before=before,
             settings=self.settings,
+        )
+
+    def context(
+        self,
+        query: str,
+        *,
+        token_budget: int | None = None,
+        documents: Sequence[str] = (),
+        tags: Sequence[str] = (),
+    ) -> RAGContext:
+        """`context` from this library."""
+        chosen = {"documents": documents, "tags": tags}
+        return context(
+            query, self.path, token_budget=token_budget, settings=self.settings, **chosen
         )
 
     def ask(

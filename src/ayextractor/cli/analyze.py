@@ -5,21 +5,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.padding import Padding
-from rich.text import Text
 
 from ayextractor.cli.costs import dollars, show_estimate
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, explain
 from ayextractor.cli.progress import progress_of
+from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
+from ayextractor.cli.summaries import show_result
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
 from ayextractor.core.errors import ConfigurationError, RunStopped
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
 
-THEMES_SHOWN = 6
 SKIPPED_NAMED = 5
-STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
 
 
 def analyze(
@@ -44,14 +42,16 @@ def analyze(
     budget: Annotated[
         str | None, typer.Option(metavar="USD", help="The most to spend on models, on all inputs.")
     ] = None,
+    breaks: Breaks = None,
+    swap: Swaps = None,
 ) -> int:
     """Turn documents into a summary, themes and a graph whose facts point at their words."""
     from ayextractor import api
     from ayextractor.api import costs
 
     inputs = list(dict.fromkeys(found for path in paths for found in _documents(path, common)))
-    if document_id is not None and len(inputs) > 1:
-        raise ConfigurationError("--document-id names one document, but there are several")
+    if len(inputs) > 1 and (document_id is not None or breaks or swap):
+        raise ConfigurationError("--document-id, --break and --swap are for one document at a time")
     metadata = api.Metadata(
         output_path=common.output,
         language=language,
@@ -71,16 +71,33 @@ def analyze(
             show_estimate(str(path), figures)
         return "estimated"
 
-    def analyze_one(path: Path) -> str:
-        with progress_of(str(path)) as on_progress:
-            result = api.analyze(
+    def result_of(path: Path) -> "AnalysisResult | None":
+        if not (breaks or swap):
+            with progress_of(str(path)) as on_progress:
+                return api.analyze(
+                    path,
+                    metadata,
+                    settings=settings,
+                    force=force,
+                    password=password,
+                    on_progress=on_progress,
+                )
+        with session(common, str(path)) as terminal:
+            terminal.debugger.settings = settings
+            run = terminal.debugger.analyze(
                 path,
                 metadata,
-                settings=settings,
                 force=force,
                 password=password,
-                on_progress=on_progress,
+                breakpoints=breaks or (),
+                swaps=parse_swaps(swap),
             )
+            outcome = outcome_of(run, terminal)
+        return outcome if isinstance(outcome, api.AnalysisResult) else None
+
+    def analyze_one(path: Path) -> str:
+        if (result := result_of(path)) is None:
+            return "degraded"
         if common.as_json:
             emit(_line(path, result.status) | result.model_dump(mode="json"))
         else:
@@ -144,28 +161,3 @@ def _report_not_started(paths: list[Path], stop: RunStopped, common: Common) -> 
         warn(f"{counted(len(paths), 'more input')} not started; the same command takes them up")
     for path in paths if common.as_json else ():
         emit(_line(path, "failed", f"{path}: not started: {stop}"))
-
-
-def show_result(name: str, result: "AnalysisResult") -> None:
-    counts = (
-        counted(result.claim_count, "claim"),
-        counted(len(result.concepts), "entity", "entities"),
-        counted(len(result.relations), "relation"),
-    )
-    out.print()
-    out.print(plain(result.title or name, "bold"))
-    status = (result.status, STATUS_STYLES[result.status])
-    out.print(Text.assemble(status, plain(f"  {', '.join(counts)}  run {result.run_id}", "dim")))
-    if result.summary:
-        out.print(Padding(plain(result.summary), (1, 2), expand=False))
-    if result.themes:
-        out.print(Text("Themes", "bold"))
-        for theme in result.themes[:THEMES_SHOWN]:
-            out.print(plain(f"  - {theme.name}"))
-    if (usage := result.usage_stats).total_llm_calls and result.status != "cached":
-        used = f"{counted(usage.total_llm_calls, 'call')}, {counted(usage.total_tokens, 'token')}"
-        out.print(Text.assemble(("Cost ", "bold"), f"{dollars(usage.estimated_cost_usd)} ({used})"))
-    for warning in result.warnings:
-        warn(warning)
-    link = plain(result.report_path, f"link {result.report_path.as_uri()}")
-    out.print(Text.assemble(("Report ", "bold"), link), soft_wrap=True)

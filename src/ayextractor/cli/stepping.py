@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ayextractor.cli.analyze import show_result
 from ayextractor.cli.answers import show_answer, unanswered
 from ayextractor.cli.options import DEGRADED, Common, emit
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.run_tables import show_modules, show_run, show_value
+from ayextractor.cli.summaries import show_result
 from ayextractor.cli.terminal import complain, err, out, plain, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel
@@ -25,6 +26,8 @@ def _plain(value: Any) -> Any:
         return value.model_dump()
     if isinstance(value, set | frozenset):
         return sorted(value, key=_canonical)
+    if type(value) is date:
+        return value.isoformat()
     if isinstance(value, bytes):
         return sha256_hex(value)
     raise TypeError(f"a {type(value).__name__} has no stable hash: keep times and paths out")

@@ -12,6 +12,7 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.hashing import sha256_hex
 
 GROUP = "ayextractor.plugins"
+PREFIX = "ayextractor_plugin_"
 
 _loaded: set[str] = set()
 _loading = threading.RLock()
@@ -26,6 +27,13 @@ def load_plugins(folder: Path | None) -> list[str]:
             if name not in _loaded:
                 _load(name, load)
     return list(loaders)
+
+
+def is_from_a_plugin(thing: type) -> bool:
+    """Whether another process, given the same settings, would load it too."""
+    package = thing.__module__.partition(".")[0]
+    installed = (point.module.partition(".")[0] for point in _installed())
+    return package.startswith(PREFIX) or package in installed
 
 
 @cache
@@ -56,7 +64,7 @@ def _load(name: str, load: Callable[[], object]) -> None:
 
 def _import_file(path: Path) -> None:
     # Under a name of its own, so that a plugin called json.py hides no other module.
-    name = f"ayextractor_plugin_{sha256_hex(str(path))[:12]}"
+    name = f"{PREFIX}{sha256_hex(str(path))[:12]}"
     file = path / "__init__.py" if path.is_dir() else path
     spec = importlib.util.spec_from_file_location(name, file)
     assert spec is not None and spec.loader is not None

@@ -35,7 +35,7 @@ class Wiki:
 
     async def search(self, request):
         assert request.config.api_key.get_secret_value() == "wiki-secret"
-        return [Match("https://wiki.example/ferry", 1, content="Ada Quill built the Kittiwake.")]
+        return [Match("http://127.0.0.1:9/ferry", 1, content="Ada Quill built the Kittiwake.")]
 """
 
 
@@ -64,10 +64,10 @@ class Counter(BaseAgent):
 
 class Doubler(Counter):
     name = "doubler"
-    input_schema = create_model("Counted", counter=(Count, ...))
+    input_schema = create_model("Counted", count=(int, ...))
 
     async def execute(self, state, llm):
-        return AgentOutput(data={"count": 2 * state.counter.count})
+        return AgentOutput(data={"count": 2 * state.count})
 
 
 def output_of(run_dir, agent):
@@ -116,11 +116,10 @@ def test_a_cycle_of_agents_is_refused(tmp_path):
         api.Library(tmp_path).add(NOTE)
 
 
-def test_an_agent_registered_in_code_runs_in_a_batch(tmp_path, write):
+def test_a_batch_refuses_an_agent_that_its_workers_would_lack(tmp_path):
     AgentRegistry().register(Counter())
-    folder = write(one="Dana Holt founded Brightwater.", two="Mira Kessel directed Undertow.")
-    api.Library(tmp_path / "out").batch(folder, workers=2)
-    assert len(list((tmp_path / "out").glob("*/runs/*/**/counter.json"))) == 2
+    with pytest.raises(api.AyExtractorError, match="AGENT_REGISTRY"):
+        api.Library(tmp_path).batch(EXAMPLES)
 
 
 def test_the_fact_checker_is_found_by_its_entry_point(tmp_path):

@@ -105,6 +105,14 @@ def test_an_analysis_is_paused_swapped_exported_and_replayed(tmp_path):
     assert_replays(file, tmp_path / "elsewhere")
 
 
+def test_an_analysis_is_stepped_in_the_terminal(tmp_path):
+    note = EXAMPLES / "tidal-power-note.md"
+    done = kgl("analyze", note, "--break", "chunks", "-o", tmp_path, typed="i\nquit\n")
+    assert (done.exit_code, "paused before chunks" in " ".join(done.output.split())) == (3, True)
+    (run,) = api.runs(tmp_path)
+    assert "Themes" in kgl("resume", run.run_id, "-o", tmp_path).stdout
+
+
 def test_a_purge_erases_the_runs_that_quote_the_document(library):
     api.ask(BUILDER, library)
     api.Library(library).remove("island-newsletter.txt", purge=True)

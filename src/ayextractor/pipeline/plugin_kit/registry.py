@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine.plugins import is_from_a_plugin
 from ayextractor.pipeline.plugin_kit.base_agent import BaseAgent
 
 NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
@@ -28,9 +29,22 @@ class AgentRegistry:
 
 def agents_for(class_paths: str | None) -> list[BaseAgent]:
     """The registered agents, and those that AGENT_REGISTRY names."""
-    named = map(_instance, re.findall(r"[^\s,\[\]\"']+", class_paths or ""))
-    found = _agents | {agent.name: agent for agent in named}
+    found = _agents | _named(class_paths)
     return [found[name] for name in sorted(found)]
+
+
+def check_workers_have_the_agents(class_paths: str | None) -> None:
+    for name in sorted(_agents.keys() - _named(class_paths).keys()):
+        if not is_from_a_plugin(type(_agents[name])):
+            raise ConfigurationError(
+                f"the agent {name} is registered in this process only, and a batch has others",
+                fix="name its class in AGENT_REGISTRY, or put its file in PLUGINS_DIR",
+            )
+
+
+def _named(class_paths: str | None) -> dict[str, BaseAgent]:
+    agents = map(_instance, re.findall(r"[^\s,\[\]\"']+", class_paths or ""))
+    return {agent.name: agent for agent in agents}
 
 
 def _instance(class_path: str) -> BaseAgent:

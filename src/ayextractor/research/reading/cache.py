@@ -32,7 +32,7 @@ class PassageCache:
         async def look_up() -> bytes:
             return json.dumps(self.get(keys)).encode()
 
-        request = [content_hash(list(keys)), self.enabled, self.ttl_hours]
+        request = [content_hash(list(keys)), self.enabled, float(self.ttl_hours)]
         found: list[str | None] = json.loads(await self.ctx.effect("recall", request, look_up))
         return found
 

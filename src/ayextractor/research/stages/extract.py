@@ -49,7 +49,11 @@ class ExtractConfig(Frozen):
     )
     cache: bool = Field(default=True, description="Reuse the work of earlier runs on a passage.")
     cache_ttl_hours: float = Field(
-        default=24, gt=0, le=8760, title="Cache TTL", description="For how many hours it is reused."
+        default=24.0,
+        gt=0,
+        le=8760,
+        title="Cache TTL",
+        description="For how many hours it is reused.",
     )
 
     def cache_for(self, ctx: Context) -> PassageCache:

@@ -1,0 +1,40 @@
+"""An analysis's result in the terminal."""
+
+from typing import TYPE_CHECKING
+
+from rich.padding import Padding
+from rich.text import Text
+
+from ayextractor.cli.costs import dollars
+from ayextractor.cli.terminal import counted, out, plain, warn
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import AnalysisResult
+
+THEMES_SHOWN = 6
+STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
+
+
+def show_result(name: str, result: "AnalysisResult") -> None:
+    counts = (
+        counted(result.claim_count, "claim"),
+        counted(len(result.concepts), "entity", "entities"),
+        counted(len(result.relations), "relation"),
+    )
+    out.print()
+    out.print(plain(result.title or name, "bold"))
+    status = (result.status, STATUS_STYLES[result.status])
+    out.print(Text.assemble(status, plain(f"  {', '.join(counts)}  run {result.run_id}", "dim")))
+    if result.summary:
+        out.print(Padding(plain(result.summary), (1, 2), expand=False))
+    if result.themes:
+        out.print(Text("Themes", "bold"))
+        for theme in result.themes[:THEMES_SHOWN]:
+            out.print(plain(f"  - {theme.name}"))
+    if (usage := result.usage_stats).total_llm_calls and result.status != "cached":
+        used = f"{counted(usage.total_llm_calls, 'call')}, {counted(usage.total_tokens, 'token')}"
+        out.print(Text.assemble(("Cost ", "bold"), f"{dollars(usage.estimated_cost_usd)} ({used})"))
+    for warning in result.warnings:
+        warn(warning)
+    link = plain(result.report_path, f"link {result.report_path.as_uri()}")
+    out.print(Text.assemble(("Report ", "bold"), link), soft_wrap=True)
