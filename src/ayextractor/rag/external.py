@@ -84,6 +84,11 @@ def ask_all(backends: Sequence[External], request: SearchRequest) -> dict[str, R
 
 def _checked(matches: Sequence[Match], limit: int) -> list[Match]:
     return [
-        Match(str(match.id), float(match.score), json.loads(json.dumps(match.raw, default=str)))
+        replace(
+            match,
+            id=str(match.id),
+            score=float(match.score),
+            raw=json.loads(json.dumps(match.raw, default=str)),
+        )
         for match in list(matches)[:limit]
     ]
