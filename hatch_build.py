@@ -1,4 +1,4 @@
-"""Builds the debugger's page and the report's script from web/ whenever the package is built or installed.
+"""Builds the debugger's page and the report's script from web/ at each build or install.
 
 The package works without them, so nothing that goes wrong here stops an install.
 """

@@ -33,11 +33,13 @@ from ayextractor.api.run_views import (
     view_of,
 )
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import Controls, SavedState, WrongMoment, swaps_in
 from ayextractor.engine.journal import Event, read_events
 from ayextractor.engine.recording import Recording
+from ayextractor.library.layout import RunNotFound
 from ayextractor.pipeline import swaps as analysis_swaps
 from ayextractor.research.plan import STAGES, STEP_NAME, catalog_for, place_of
 
@@ -293,7 +295,16 @@ class RunHandle:
 
     @property
     def _recorded(self) -> Recorded:
-        return find_recorded(self._debugger.path, self.id, self._password)
+        try:
+            return find_recorded(self._debugger.path, self.id, self._password)
+        except RunNotFound:
+            # A copy, or a file that cannot be read, takes its folder away as its run ends.
+            if not (live := self._live):
+                raise
+            live.wait_until(lambda: live.is_over, CLOSE_WAIT_SECONDS)
+            if isinstance(live.error, AyExtractorError):
+                raise live.error from None
+            return find_recorded(self._debugger.path, self.id, self._password)
 
     def _settings(self, run: Recorded) -> Settings:
         return run.settings(self._debugger.settings, {})

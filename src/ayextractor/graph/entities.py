@@ -52,6 +52,10 @@ class Entities(Frozen):
     positions: dict[str, int]
     """For every name and alias, the index of its entity in `items`."""
 
+    @property
+    def volume(self) -> int:
+        return len(self.items)
+
     def named(self, name: str) -> Entity | None:
         position = self.positions.get(spelling(name))
         return None if position is None else self.items[position]
@@ -150,6 +154,7 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
             not is_acronym(form.name),
             not form.proper if is_noun or is_defined else form.proper,
             form.words[0] not in EPITHETS,
+            not (form.name.isupper() and len(core) > 1),
             len(core) if form.proper else 0,
             not _is_plural(form),
             not form.name.isupper(),

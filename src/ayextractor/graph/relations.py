@@ -28,6 +28,10 @@ class Relations(Frozen):
     verbs: dict[str, tuple[str, bool]]
     """For each verb, its relation and whether the claim's subject is the relation's target."""
 
+    @property
+    def volume(self) -> int:
+        return len(self.entries)
+
     def of(self, claim: Claim) -> tuple[str, bool]:
         return self.verbs.get(verb_of(claim), (FALLBACK_RELATION, False))
 

@@ -32,6 +32,10 @@ class PassageVectors(Frozen):
     def matrix(self) -> Vectors:
         return np.frombuffer(self.content, "<f4").reshape(-1, self.dimensions)
 
+    @property
+    def volume(self) -> int:
+        return len(self.matrix)
+
 
 class Names(Frozen):
     mentions: list[Mention] = []

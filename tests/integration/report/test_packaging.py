@@ -6,9 +6,11 @@ import zipfile
 
 import pytest
 
+from tests.browsers import npm_packages
 from tests.places import ROOT
 
 BUNDLE = "ayextractor/report/static/report.js"
+PAGE = "ayextractor/server/static"
 
 
 @pytest.fixture
@@ -24,9 +26,9 @@ def checkout(tmp_path):
 
 
 @pytest.fixture
-def with_packages(checkout, npm_packages):
+def with_packages(checkout):
     """Lend the checkout the installed npm packages, so that its build downloads nothing."""
-    (checkout / "web" / "node_modules").symlink_to(npm_packages, target_is_directory=True)
+    (checkout / "web" / "node_modules").symlink_to(npm_packages(), target_is_directory=True)
     # An older lock file than the packages keeps the build from installing them again.
     os.utime(checkout / "web" / "package-lock.json", (0, 0))
 
@@ -46,9 +48,11 @@ def build_wheel(checkout, **environment):
 
 
 @pytest.mark.usefixtures("with_packages")
-def test_the_wheel_holds_the_script_with_its_licences_and_builds_it_once(checkout):
+def test_the_wheel_holds_the_page_and_the_script_with_licences_and_builds_them_once(checkout):
     files, _ = build_wheel(checkout)
     assert b"Mike Bostock" in files[BUNDLE]
+    assert f"{PAGE}/index.html" in files
+    assert b"SIL Open Font License" in files[f"{PAGE}/licences.txt"]
 
     files, output = build_wheel(checkout, PATH="")
     assert BUNDLE in files

@@ -12,6 +12,8 @@ const [MIN_RADIUS, MAX_RADIUS] = [4, 13];
 /** A cell's header and margins take about this many square pixels. */
 const CELL_OVERHEAD = 12000;
 const CORNER = { x: 0, y: 0 };
+const CELL_GROWTH = 1.25;
+const MOST_FAVOURS = 6;
 const CANVAS_GROWTH = 1.12;
 const SEARCH_STEP = 6;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -38,9 +40,17 @@ export function layOut(scene: Scene, size: Size, labelSize: (node: SceneNode) =>
     return { ...CORNER, node, radius, label: labelSize(node) };
   });
   let [width, height] = [Math.max(size.width, 1), Math.max(size.height, 1)];
+  const favours = new Map<SceneGroup, number>();
   for (;;) {
-    const layout = layOutWithin(scene, unplaced, { width, height });
-    if (layout) return layout;
+    const layout = layOutWithin(scene, unplaced, { width, height }, favours);
+    if ("nodes" in layout) return layout;
+    // One narrow cell is no reason to outgrow the screen while the others have room to give.
+    const { tooSmall } = layout;
+    const favoured = [...favours.values()].reduce((sum, times) => sum + times, 0);
+    if (tooSmall && favoured < MOST_FAVOURS) {
+      favours.set(tooSmall, (favours.get(tooSmall) ?? 0) + 1);
+      continue;
+    }
     [width, height] = [Math.ceil(width * CANVAS_GROWTH), Math.ceil(height * CANVAS_GROWTH)];
   }
 }
@@ -52,23 +62,29 @@ export function footprint({ x, y, radius, label }: PlacedNode): Box {
   return { x: x - width / 2, y: y - radius - NODE_GAP, width, height };
 }
 
-function layOutWithin(scene: Scene, unplaced: readonly PlacedNode[], size: Size): Layout | null {
+function layOutWithin(
+  scene: Scene,
+  unplaced: readonly PlacedNode[],
+  size: Size,
+  favours: ReadonlyMap<SceneGroup, number>,
+): Layout | { tooSmall?: SceneGroup } {
   const membersOf = (group: SceneGroup) => unplaced.filter(({ node }) => node.group === group.id);
-  const cells = divide(scene.groups, size, membersOf);
+  const cells = divide(scene.groups, size, membersOf, favours);
   const areas = cells.length
     ? cells.map((cell) => ({
         box: inset(cell, CELL_HEADER_HEIGHT),
         members: membersOf(cell.group),
+        group: cell.group,
       }))
-    : [{ box: inset({ ...CORNER, ...size }, CELL_PADDING), members: unplaced }];
+    : [{ box: inset({ ...CORNER, ...size }, CELL_PADDING), members: unplaced, group: undefined }];
   const nodes: PlacedNode[] = [];
-  for (const { box, members } of areas) {
+  for (const { box, members, group } of areas) {
     const own = members.map(({ node }) => node);
     const wishes =
       scene.centre === undefined ? byForces(own, scene.links) : onRings(own, scene.centre);
     // Nodes that fill a cell up from one corner waste least room.
     const placed = settle(members, box, wishes) ?? settle(members, box, new Map());
-    if (!placed) return null;
+    if (!placed) return { tooSmall: group };
     nodes.push(...placed);
   }
   return { ...size, cells, nodes };
@@ -97,6 +113,7 @@ function divide(
   groups: readonly SceneGroup[],
   { width, height }: Size,
   membersOf: (group: SceneGroup) => PlacedNode[],
+  favours: ReadonlyMap<SceneGroup, number>,
 ): Cell[] {
   interface Part {
     group?: SceneGroup;
@@ -107,7 +124,7 @@ function divide(
       .map(footprint)
       .reduce((sum, box) => sum + box.width * box.height, CELL_OVERHEAD);
   const root = hierarchy<Part>({ children: groups.map((group) => ({ group })) });
-  root.sum(({ group }) => (group ? need(group) : 0));
+  root.sum(({ group }) => (group ? need(group) * CELL_GROWTH ** (favours.get(group) ?? 0) : 0));
   const tiles = treemap<Part>().tile(treemapSquarify.ratio(1)).size([width, height]).round(true);
   return tiles(root)
     .leaves()

@@ -48,7 +48,11 @@ def as_data(value: object) -> Any:
     match value:
         case Reading():
             elements = [
-                {"kind": part.kind, "page": part.page, "text": part.text or part.caption or part.rows}
+                {
+                    "kind": part.kind,
+                    "page": part.page,
+                    "text": part.text or part.caption or part.rows,
+                }
                 for part in value.elements
             ]
             counts = {"format": value.format, "pages": value.page_count}

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from ayextractor.api.atlas import Atlas, GraphTheme, atlas_of
+from ayextractor.api.atlas import Atlas, atlas_of
 from ayextractor.api.debugging import RunHandle
 from ayextractor.api.facts import Place
 from ayextractor.api.inspection import analysis, research
@@ -20,7 +20,13 @@ from ayextractor.api.inspection.exhibits import (
 )
 from ayextractor.api.inspection.sheets import sheet_of
 from ayextractor.api.prose import prose_of
-from ayextractor.api.reading import OpenDocument, current_run, in_reading_order, open_document, read_by
+from ayextractor.api.reading import (
+    OpenDocument,
+    current_run,
+    in_reading_order,
+    open_document,
+    read_by,
+)
 from ayextractor.api.recorded import RecordedAnalysis, find_recorded
 from ayextractor.core.models import Claim
 from ayextractor.engine.effects import effect_key
@@ -72,16 +78,8 @@ class RunContents:
 
     def atlas(self, name: str) -> Atlas:
         value = self._value(name)
-        if isinstance(value, GraphDelta) and isinstance(merged := self._beside(name, "merge"), Merged):
-            known = merged.knowledge
-            found = research.Passages(known.documents, known.excerpts).citations(*known.readings)
-            loops = sorted({node.get("iteration", 1) for node in value.nodes})
-            return atlas_of(
-                [node | {"community_id": str(node.get("iteration", 1))} for node in value.nodes],
-                value.edges,
-                (citation for _, citation in found),
-                [GraphTheme(id=str(loop), name=f"Found in loop {loop}") for loop in loops],
-            )
+        if isinstance(value, GraphDelta):
+            return research.atlas(value, self._beside(name, "merge"))
         if isinstance(value, DocumentGraph) and (document := self._analysed()):
             nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
             return atlas_of(nodes, edges, map(document.cite, document.claims))

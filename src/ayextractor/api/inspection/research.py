@@ -1,8 +1,10 @@
 """The exhibits of a research run's stages."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ayextractor.api.facts import Disagreement, Place, cited, quoted
+from ayextractor.api.atlas import Atlas, GraphTheme, atlas_of
+from ayextractor.api.facts import Disagreement, Place, QuotedFact, cited, quoted
 from ayextractor.api.inspection.exhibits import (
     ClaimsExhibit,
     DocumentsExhibit,
@@ -13,8 +15,8 @@ from ayextractor.api.inspection.exhibits import (
     Window,
 )
 from ayextractor.library.contribution import Citation
-from ayextractor.research.knowledge import ClaimRef, Extracted, Merged, Reading
-from ayextractor.research.material import Excerpt, Found, Ingested, SourceDocument
+from ayextractor.research.knowledge import ClaimRef, Extracted, Fact, Merged, Reading
+from ayextractor.research.material import Excerpt, Found, GraphDelta, Ingested, SourceDocument
 
 
 class Passages:
@@ -79,6 +81,23 @@ def claims(extracted: Extracted, passages: Passages, window: Window) -> ClaimsEx
     return ClaimsExhibit(claim_count=extracted.volume, passages=shown, paging=paging)
 
 
+def atlas(graph: GraphDelta, merged: Merged) -> Atlas:
+    """An entity's theme is the loop that found it, and its facts are those of its edges."""
+    known = merged.knowledge
+    found = Passages(known.documents, known.excerpts).citations(*known.readings)
+    claim_ids = defaultdict(list)
+    for edge in graph.edges:
+        for end in (edge["source"], edge["target"]):
+            claim_ids[end] += edge.get("claim_ids", ())
+    nodes = [
+        node | {"community_id": str(node.get("iteration", 1)), "claim_ids": claim_ids[node["id"]]}
+        for node in graph.nodes
+    ]
+    loops = sorted({node.get("iteration", 1) for node in nodes})
+    themes = [GraphTheme(id=str(loop), name=f"Found in loop {loop}") for loop in loops]
+    return atlas_of(nodes, graph.edges, (citation for _, citation in found), themes)
+
+
 def merges(merged: Merged, window: Window) -> MergesExhibit:
     known = merged.knowledge
     by_ref = dict(Passages(known.documents, known.excerpts).citations(*known.readings))
@@ -102,11 +121,17 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
             for dispute in known.disputes
         ],
         facts=[
-            JoinedFact(
-                **fact.model_dump(include=set(JoinedFact.model_fields)),
-                places=[quoted(by_ref[ref]).place for ref in fact.claims if ref in by_ref],
-            )
+            _joined(fact, [quoted(by_ref[ref]) for ref in fact.claims if ref in by_ref])
             for fact in facts
         ],
         paging=paging,
+    )
+
+
+def _joined(fact: Fact, claims: list[QuotedFact]) -> JoinedFact:
+    """A fact's object may be a bare entity, so the first claim's fuller words stand for it."""
+    words = {"object": claims[0].object} if claims else {}
+    return JoinedFact(
+        **fact.model_dump(include=set(JoinedFact.model_fields)) | words,
+        places=[claim.place for claim in claims],
     )

@@ -74,6 +74,8 @@ def remove_document(here: Here, document_id: str, purge: bool = False) -> Remova
 @router.get("/search")
 def search_passages(here: Here, q: str, k: Limit = 20) -> SearchResponse:
     """The passages that best answer a query, with what each back end found."""
+    if not here.library.path.is_dir():
+        return SearchResponse(query=q, hits=[])
     return search(q, here.library.path, k=k, settings=here.library.settings)
 
 

@@ -132,7 +132,7 @@ export function Ranker({ name, count, milliseconds, isShown, onClick }: RankerPr
     <button type="button" aria-pressed={isShown} onClick={onClick}>
       <span className="label">{name}</span> <b>{count}</b>{" "}
       {milliseconds !== undefined && (
-        <span className="mono muted">{duration(milliseconds / 1000)}</span>
+        <span className="mono muted">in {duration(milliseconds / 1000)}</span>
       )}
     </button>
   );

@@ -64,7 +64,7 @@ export function Sheet({
         ))}
       </div>
       {rows.length > 0 && (
-        <Table columns={hasPlaces ? [...heads, "Source"] : heads}>
+        <Table columns={hasPlaces ? [...heads, "Place"] : heads}>
           {rows.map(({ cells, place }, position) => (
             <tr key={position}>
               {cells.map((cell, at) => (

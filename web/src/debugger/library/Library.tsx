@@ -28,8 +28,8 @@ export function Library({ selected }: { selected: string | undefined }) {
   );
   return (
     <div className="split library">
-      <Title>Library</Title>
       <Pane title="Documents" tools={filter}>
+        <Title>Library</Title>
         <Tray />
         <Loaded query={documents}>
           {() =>

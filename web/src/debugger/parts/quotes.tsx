@@ -42,7 +42,7 @@ interface MarkedProps {
 export function Marked({ text, origin = 0, spans }: MarkedProps) {
   return cut(unframed(text), origin, spans).map(({ text, within }, position) =>
     within.length === 0 ? (
-      text
+      text.replace(/\s*\n\s*/g, "\n")
     ) : (
       <mark key={position} className={[...new Set(within.map(({ kind }) => kind))].join(" ")}>
         {text}

@@ -108,7 +108,12 @@ function Face({ step, most, isChosen }: { step: Step; most: number; isChosen: bo
   // Volumes differ by orders of magnitude, and a linear bar would hide all but the largest.
   const share = isCounting ? done / (total || 1) : Math.log1p(volume ?? 0) / Math.log1p(most);
   return (
-    <Jump className="face" set={showing(step)} aria-current={isChosen} title={step.module}>
+    <Jump
+      className="face"
+      set={showing(step)}
+      aria-current={isChosen}
+      title={`${step.label} (${step.module})`}
+    >
       <span className="name clipped">{words(step.stage)}</span>
       <span className="volume clipped">
         {isCounting ? figure(done) : volume == null ? "–" : figure(volume)}

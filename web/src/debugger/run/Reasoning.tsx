@@ -24,11 +24,17 @@ export function Reasoning({ run, at }: { run: Run; at: Step | undefined }) {
       <Warnings messages={run.result?.warnings.filter((text) => !noted.includes(text)) ?? []} />
       <Warnings messages={noted} />
       <Meters of={state} />
+      {run.result && run.result.explanation !== latest?.state?.decision?.reason && (
+        <Group title={`Ended: ${words(run.result.convergence_reason)}`}>
+          {run.result.explanation}
+        </Group>
+      )}
       {state ? (
         <State state={state} />
       ) : (
         <p className="note">The reasoner weighs the evidence at the end of each loop.</p>
       )}
+      <Decisions loops={run.loops.filter((loop) => loop.state && loop !== weighed)} />
     </Pane>
   );
 }
@@ -41,9 +47,26 @@ function Outcome({ result }: { result: Api<"AskResult"> }) {
       <span className="label">Answer</span>
       <b dir="auto">{(result.answered && result.short_answer) || verdict}</b>
       <span className="label">
-        {cited} · {words(result.convergence_reason)}
+        {cited}
+        {result.conflicts.length > 0 && " · disputed"}
       </span>
     </Jump>
+  );
+}
+
+function Decisions({ loops }: { loops: Api<"LoopView">[] }) {
+  return (
+    <Group title="Other loops" count={loops.length}>
+      {loops.map(({ number, state, steps }) => (
+        <Jump key={number} className="decision" set={{ step: steps.at(-1)?.name, tab: null }}>
+          <span className="label">
+            After {number} · {percent(state?.confidence ?? 0)} ·{" "}
+            {state?.decision?.feedback ?? "stop"}
+          </span>
+          <span dir="auto">{state?.decision?.reason}</span>
+        </Jump>
+      ))}
+    </Group>
   );
 }
 

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { go, Link, pathOf, useParameter } from "../address";
+import { Problem } from "../api/client";
 import { hasEnded, type Run as RunView, runQuery } from "../api/runs";
 import { Modules } from "../config/Modules";
 import { dollars, duration } from "../format";
@@ -18,6 +19,8 @@ import { Status } from "./Status";
 import { loopOf, presentStep, spoken, stepsOf } from "./steps";
 import { type JournalEvent, useJournal } from "./watch";
 
+const GONE = [404, 413, 422];
+
 export function Run({ id }: { id: string }) {
   const query = useQuery({ ...runQuery(id), refetchOnWindowFocus: false });
   const journal = useJournal(id);
@@ -26,6 +29,10 @@ export function Run({ id }: { id: string }) {
   useEffect(() => {
     if (actual !== id) go(pathOf("runs", actual), "replace");
   }, [actual, id]);
+  // A file that cannot be read leaves no run behind, and neither does one that is erased.
+  if (query.error instanceof Problem && GONE.includes(query.error.status)) {
+    return <Failure error={query.error} />;
+  }
   return <Loaded query={query}>{(run) => <Bench run={run} journal={journal} />}</Loaded>;
 }
 
@@ -44,8 +51,8 @@ function Bench({ run, journal }: { run: RunView; journal: JournalEvent[] }) {
       <div className="bench">
         {run.kind === "research" ? <Reasoning run={run} at={pinned} /> : <Outline {...shared} />}
         <Flow {...shared} isFollowing={!pinned} />
-        <Inspector key={step.name} {...shared} journal={journal} />
-        <Modules key={step.stage} {...shared} />
+        <Inspector key={`inspector ${step.name}`} {...shared} journal={journal} />
+        <Modules key={`modules ${step.stage}`} {...shared} />
       </div>
       <Controls {...shared} />
     </>

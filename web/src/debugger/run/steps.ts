@@ -47,10 +47,9 @@ export function loopOf(run: Run, step: Step): Api<"LoopView"> | undefined {
   return run.loops.find((loop) => loop.steps.some(({ name }) => name === step.name));
 }
 
-/** The last loop that the reasoner had weighed by the end of a step. */
+/** A step's own loop if the reasoner has weighed it, and else the one before. */
 export function weighedBy(run: Run, step: Step): Api<"LoopView"> | undefined {
-  const own = loopOf(run, step);
-  const last = own?.steps.at(-1)?.name === step.name ? own.number : (own?.number ?? 0) - 1;
+  const last = loopOf(run, step)?.number ?? 0;
   return run.loops.findLast(({ number, state }) => number <= last && state);
 }
 

@@ -53,6 +53,7 @@ export function useJournal(id: string): JournalEvent[] {
       // The browser's own retry gives up for good at a refusal, as from a restarted server.
       source.onerror = () => {
         disconnect();
+        void queries.invalidateQueries({ queryKey });
         retry = window.setTimeout(connect, RETRY_MS);
       };
     };
