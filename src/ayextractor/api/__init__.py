@@ -1,6 +1,7 @@
 """The public Python surface."""
 
 from ayextractor.api.asking import ask, ask_async
+from ayextractor.api.context import context
 from ayextractor.api.costs import doctor, estimate, stats
 from ayextractor.api.debugging import Debugger, RunHandle
 from ayextractor.api.facade import analyze, analyze_async
@@ -35,6 +36,7 @@ __all__ = [
     "analyze_async",
     "ask",
     "ask_async",
+    "context",
     "diff",
     "doctor",
     "estimate",

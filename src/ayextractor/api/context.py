@@ -11,7 +11,6 @@ from ayextractor.config.settings import Settings
 from ayextractor.library import curation, index
 from ayextractor.library.lookup import NotInLibrary, find_document
 from ayextractor.rag.hierarchy.models import RAGContext
-from ayextractor.rag.hierarchy.retriever import Retriever
 
 
 def context(
@@ -23,11 +22,14 @@ def context(
     tags: Collection[str] = (),
     settings: Settings | None = None,
 ) -> RAGContext:
-    """Topics, entities, facts, passages and contradictions that bear on a query, with their sources.
+    """Topics, entities, facts, passages and contradictions that bear on a query, with sources.
 
     Only documents that are among `documents` (ids, file names or paths) and have all the `tags`
     are read, as far as these are given. `token_budget` overrides RAG_CONTEXT_TOKEN_BUDGET.
     """
+    # It loads NetworkX and SciPy, which no other use of the API should wait for.
+    from ayextractor.rag.hierarchy.retriever import Retriever
+
     settings = settings or Settings()
     if token_budget is not None:
         settings = settings.changed({"rag_context_token_budget": token_budget})

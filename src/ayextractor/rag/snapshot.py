@@ -137,7 +137,8 @@ class Snapshot:
 
     def passage(self, db: Database, row: int) -> Stored:
         document = self._shelf[self._owners[row]]
-        query = "SELECT passage_id, section, page, start, end, text, context FROM passages WHERE rowid = ?"
+        columns = "passage_id, section, page, start, end, text, context"
+        query = f"SELECT {columns} FROM passages WHERE rowid = ?"
         return Stored(document, *db.execute(query, (self._rowid(row),)).fetchone())
 
     def words(self, db: Database, row: int) -> tuple[list[str], Codes]:

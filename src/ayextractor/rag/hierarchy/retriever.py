@@ -92,7 +92,9 @@ class Retriever:
         relevance = _relevance(query, settings, warnings)
         topics, profiles = asyncio.run(self._stored(relevance, warnings))
         with scoped(self.root, settings, self.only, self.exclude) as scope:
-            found = _Found(passages=[_passage(hit) for hit in hits[:shown]])
+            found = _Found(
+                passages=[_passage(hit) for hit in hits if hit.text != hit.section][:shown]
+            )
             if "entity" in plan.levels_to_query:
                 _walk(scope, found, plan, relevance, names, hits, profiles)
             if "community" in plan.levels_to_query:
@@ -173,8 +175,9 @@ def _walk(
 
 def _passage(hit: SearchHit) -> SearchResult:
     place = hit.model_dump(include={"document_id", "filename", "section", "page", "start", "end"})
+    text = hit.text.removeprefix(f"{hit.section}\n").strip()
     return SearchResult(
-        source_type="passage", source_id=hit.id, content=hit.text, score=hit.score, metadata=place
+        source_type="passage", source_id=hit.id, content=text, score=hit.score, metadata=place
     )
 
 
