@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from ayextractor.version import __version__
 
 if TYPE_CHECKING:
-    from ayextractor.api import analyze, analyze_async
+    from ayextractor.api import Library, analyze, analyze_async, ask, search
 
-__all__ = ["__version__", "analyze", "analyze_async"]
+__all__ = ["Library", "__version__", "analyze", "analyze_async", "ask", "search"]
 
 
 def __getattr__(name: str) -> Any:

@@ -81,7 +81,7 @@ def test_what_a_run_records_holds_no_secret_address_or_path():
 
 def test_the_example_file_lists_every_setting_with_its_default(tmp_path):
     example = (ROOT / ".env.example").read_text(encoding="utf-8")
-    lines = re.findall(r"^# ([A-Z_]+=.*)$", example, re.MULTILINE)
+    lines = re.findall(r"^# ([A-Z0-9_]+=.*)$", example, re.MULTILINE)
     assert {line.partition("=")[0].lower() for line in lines} == set(Settings.model_fields)
     defaults = Settings()
     (tmp_path / ".env").write_text("\n".join(lines), encoding="utf-8")
