@@ -39,7 +39,7 @@ GIVEN_NAMES = labelled({
 })  # fmt: skip
 """To "m" or "f"."""
 
-PLACES = words(
+COUNTRIES = words(
     """afghanistan africa albania algeria angola antarctica argentina armenia asia australia austria
     bangladesh belarus belgium bolivia bosnia brazil britain bulgaria burma cambodia cameroon canada
     chile china colombia congo croatia cuba cyprus denmark ecuador egypt england estonia ethiopia
@@ -50,9 +50,12 @@ PLACES = words(
     paraguay persia peru philippines poland portugal prussia qatar romania russia rwanda
     saudi_arabia scotland senegal serbia siberia singapore slovakia slovenia somalia spain sri_lanka
     sudan sweden switzerland syria taiwan tanzania thailand tunisia turkey uganda ukraine
-    united_kingdom united_states uruguay venezuela vietnam wales yemen zambia zimbabwe america
+    united_kingdom united_states uruguay venezuela vietnam wales yemen zambia zimbabwe america"""
+)
+"""With the continents."""
 
-    alabama alaska arizona arkansas california colorado connecticut dakota delaware florida hawaii
+PLACES = COUNTRIES | words(
+    """alabama alaska arizona arkansas california colorado connecticut dakota delaware florida hawaii
     idaho illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan
     minnesota mississippi missouri montana nebraska nevada ohio oklahoma ontario oregon pennsylvania
     quebec tennessee texas utah vermont wisconsin wyoming

@@ -27,7 +27,7 @@ _IRREGULAR = {
     form: forms[0]
     for forms in map(
         str.split,
-        """begin began begun; born birth; bring brought; build built; bury burial; buy bought;
+        """begin began begun; born birth birthday; bring brought; build built; bury burial; buy bought;
         child children; choose chose chosen; come came; die died dies dying death dead;
         draw drew drawn; drive drove driven; eat ate eaten; fall fell fallen; fight fought;
         give gave given; go went gone goes; grow grew grown; hold held; keep kept;
@@ -82,7 +82,9 @@ _ALIKE = """
 def plain_words(text: str) -> list[str]:
     """In lower case, without accents."""
     found = _WORD.findall(unicodedata.normalize("NFC", text))
-    return [word if word[0].isdigit() else search_terms.fold(word) or word for word in found]
+    return [
+        word.lower() if word[0].isdigit() else search_terms.fold(word) or word for word in found
+    ]
 
 
 @lru_cache(maxsize=65536)

@@ -128,7 +128,9 @@ def _same(one: str, other: str) -> bool:
 
 def _is_namesake(tie: Tie) -> bool:
     """A section of its own for something else that has much the same name."""
-    return tie.is_about and _likeness(tie.name, bare(tie.passage.heading)) > 0
+    heading = bare(tie.passage.heading)
+    ends = [(words[:1], words[-1:]) for words in map(plain_words, (tie.name, heading))]
+    return tie.is_about and (_likeness(tie.name, heading) > 0 or ends[0] == ends[1])
 
 
 def _is_same_topic(tie: Tie, best: Passage) -> bool:
@@ -159,14 +161,14 @@ def _likeness(name: str, other: str, also: str = "") -> float:
     return likeness if is_within and (len(shared) > 1 or mine == theirs) else 0
 
 
-def _opening(passage: Passage) -> str:
+def opening_of(passage: Passage) -> str:
     """The subject of its first sentence, if that says what something is."""
     subject, *rest = _AFTER_SUBJECT.split(passage.statements[0].text, maxsplit=1)
     return subject if rest and len(subject.split()) <= MOST_OPENING_WORDS else ""
 
 
 def _tie(passage: Passage, name: str) -> Tie:
-    heading, opening = bare(passage.heading), _opening(passage)
+    heading, opening = bare(passage.heading), opening_of(passage)
     if _same(heading, name):
         return Tie(passage, TITLED, heading)
     likeness = max(_likeness(name, heading, opening), _likeness(name, opening))

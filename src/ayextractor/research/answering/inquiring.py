@@ -17,6 +17,8 @@ from ayextractor.research.words import keywords, other_words, terms
 MOST_READS = 4
 SURE = 0.7
 FOUND = 0.2
+OWN_PASSAGE = 0.4
+"""How far a passage about the subject outranks one that mentions it."""
 HINTED = 0.25
 """The strength of a sentence that has the question's words but in which no answer was picked."""
 WELL_COVERED = 0.75
@@ -174,18 +176,20 @@ class Inquiring:
     async def _read(self, step: Step, leads: Sequence[Lead]) -> list[Support]:
         """Once there is a sure answer, only other sources that have the same words are read."""
         supports: list[Support] = []
+        own: dict[Support, bool] = {}
         reads = 0
         for lead in leads:
             sure = [each for each in supports if each.strength >= SURE]
-            is_own = bool(lead.tie and lead.tie.is_about and not lead.bridge)
             is_new = all(each.source.group != lead.statements[0].source.group for each in sure)
             is_better = all(lead.cover > each.cover for each in leads[: leads.index(lead)])
             is_worth = (is_new or is_better) and self._speaks_to(step, lead)
-            if reads < MOST_READS and (is_worth or (is_own and not sure)):
+            if reads < MOST_READS and (is_worth or (lead.is_own and not sure)):
                 reads += 1
-                supports += filter(None, [await self.pointing.support(step, lead)])
+                if support := await self.pointing.support(step, lead):
+                    own[support] = lead.is_own
+                    supports.append(support)
         found = [each for each in supports if each.strength >= FOUND]
-        return sorted(found, key=lambda each: -each.strength)
+        return sorted(found, key=lambda each: -each.strength - OWN_PASSAGE * own[each])
 
     def _speaks_to(self, step: Step, lead: Lead) -> bool:
         return (

@@ -9,7 +9,8 @@ from math import exp
 
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.pipeline.outside import Machine, local_effect
-from ayextractor.research.answering.dossier import Dossier, Tie, bare, mentions
+from ayextractor.research.answering.conventions import PLAINLY, by_convention
+from ayextractor.research.answering.dossier import Dossier, Tie, bare, mentions, opening_of
 from ayextractor.research.answering.passages import Statement
 from ayextractor.research.answering.points import Support
 from ayextractor.research.answering.reader import MODEL, Pointer, load_reader
@@ -19,10 +20,14 @@ from ayextractor.research.words import terms
 
 MARGIN_SCALE = 2.0
 LEAST_STRENGTH = 0.1
+WORTH_FOLLOWING = 0.55
 FAR_FROM_NAME = 0.4
 """What is left of a reply's strength when its sentences do not speak of the subject."""
 
 _PRONOUN = re.compile(r"\b(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
+_STYLE = re.compile(
+    r"(?:, (?:\d+\w\w )?(?:[A-Z]\w+ ){1,2}| )of [A-Z][\w-]+(?: [A-Z][\w-]+)*(?![\w'’])"
+)
 _ASKING = terms("name called kind type many long year place date")
 
 
@@ -36,6 +41,11 @@ class Lead:
     """The share of the question's words that they have."""
     bridge: Statement | None = None
     """The statement that leads from the subject to the others."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether they are about the subject itself."""
+        return bool(self.tie and self.tie.is_about and not self.bridge)
 
 
 def wanted_terms(step: Step) -> frozenset[str]:
@@ -51,8 +61,17 @@ class Pointing:
 
     async def support(self, step: Step, lead: Lead) -> Support | None:
         """What the lead says in answer to the step, if the reader finds something that fits."""
-        statements = [*filter(None, [lead.bridge]), *lead.statements]
         question = step.about(bare(lead.tie.name) if lead.tie else "")
+        usual = None
+        if lead.is_own and lead.statements[0] is lead.statements[0].passage.statements[0]:
+            usual = by_convention(wanted_terms(step), kind_asked(question), lead.statements[0])
+        if usual and usual.strength == PLAINLY:
+            return usual
+        read = await self._read(step, lead, question)
+        return max(filter(None, (read, usual)), key=lambda each: each.strength, default=None)
+
+    async def _read(self, step: Step, lead: Lead, question: str) -> Support | None:
+        statements = [*filter(None, [lead.bridge]), *lead.statements]
         heading = _heading(lead)
         texts = [statement.explicit for statement in statements]
         text = " ".join([heading, *texts]).lstrip()
@@ -68,9 +87,15 @@ class Pointing:
         is_new = not terms(value) <= terms(question) or " or " in question
         if not (is_new and mentions(holder.text, value) and fits(value, kind_asked(question))):
             return None
+        if step.role and lead.is_own and value in opening_of(holder.passage):
+            return None  # another of the subject's own names
+        value = _whole_name(holder.text, value) if step.role else value
         cited = self._cited(step, lead, holder)
         strength = pointer.share / (1 + exp(-pointer.margin / MARGIN_SCALE))
         strength *= self._bearing(step, lead, cited)
+        if step.role and lead.is_own and self._dossier.cover(wanted_terms(step), holder.terms):
+            # The reader doubts that "a child of A and B" names a mother, but picks the right one.
+            strength = max(strength, WORTH_FOLLOWING * pointer.share)
         return Support(cited, round(strength, 3), value) if strength >= LEAST_STRENGTH else None
 
     def _cited(self, step: Step, lead: Lead, holder: Statement) -> tuple[Statement, ...]:
@@ -94,7 +119,7 @@ class Pointing:
         if tie is None:
             return min(cover / 0.7, 1) ** 2
         if tie.is_about:
-            return 0.7 + 0.3 * cover
+            return 0.5 + 0.5 * cover
         is_near = mentions(passage.source.title, tie.name) or any(
             mentions(each.resolved, tie.name) or self._follows(each, tie.name) for each in cited
         )
@@ -133,6 +158,12 @@ def _heading(lead: Lead) -> str:
     ):
         return f"{lead.tie.name}:"
     return ""
+
+
+def _whole_name(text: str, name: str) -> str:
+    """With the style that tells a ruler from others of the name: "William VI, Count of Holland"."""
+    rest = _STYLE.match(text, text.find(name) + len(name)) if name in text else None
+    return name + rest[0] if rest else name
 
 
 def _whole_words(text: str, start: int, end: int) -> str:

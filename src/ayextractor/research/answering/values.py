@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from ayextractor.nlp.known_names import COUNTRIES
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import read_quantity
 from ayextractor.research.reading.disputes import same_amount
 from ayextractor.research.words import SMALL_WORDS, plain_words, terms
 
-Kind = Literal["date", "amount", "name", "place", "any"]
+Kind = Literal["date", "amount", "name", "country", "place", "any"]
 
 SHARED_LETTERS = 4
 """How many first letters a country shares with the word for its people."""
@@ -22,7 +23,8 @@ _KINDS: list[tuple[Kind, re.Pattern[str]]] = [
         "amount",
         re.compile(r"\bhow (?:many|much|old|tall|high|large|big|far|heavy|fast|wide|deep)\b"),
     ),
-    ("place", re.compile(r"^where\b|\b(?:what|which) (?:is the )?(?:place|city|town|country)\b")),
+    ("country", re.compile(r"\b(?:what|which) (?:is the )?(?:country|nationality|citizenship)\b")),
+    ("place", re.compile(r"^where\b|\b(?:what|which) (?:is the )?(?:place|city|town)\b")),
     ("name", re.compile(r"^(?:\w+ )?whom?\b")),
 ]
 _YEAR = re.compile(r"(?<![\d,.])(\d{3,4})s?(?![\d]|[,.]\d)( BCE?\b)?")
@@ -42,6 +44,15 @@ _ONE_COUNTRY = [
     filipino philippines philippine
     soviet ussr russian russia""".splitlines()
 ]
+_PEOPLE = re.compile(r"[a-z]{2,}(?:an|ish|ese)")
+_COUNTRY_WORDS = frozenset().union(
+    *_ONE_COUNTRY,
+    COUNTRIES,
+    """argentine bangladeshi cypriot czech emirati icelandic iraqi israeli kazakh korea kuwaiti
+    nepali pakistani saudi slovak slovene somali thai uzbek yemeni yugoslav zealand empire
+    republic""".split(),
+)
+ORIGIN = terms("country nationality citizenship originate origin come")
 
 
 def kind_asked(question: str) -> Kind:
@@ -73,11 +84,25 @@ def amount_in(text: str) -> tuple[float, str] | None:
 def fits(value: str, kind: Kind) -> bool:
     if kind == "amount":
         return any(map(str.isdigit, value)) or amount_in(value) is not None
+    if kind == "country":
+        return is_country(value)
     if kind == "place":
-        return not date_in(value) or len(terms(value) - terms(" ".join(_ENGLISH.months))) > 2
+        is_date = date_in(value) and len(terms(value) - terms(" ".join(_ENGLISH.months))) <= 2
+        return not is_date and not is_description(value)
     if kind == "date":
         return bool(date_in(value)) or not value.istitle() or value.lower() in _ENGLISH.months
     return kind != "name" or any(map(str.isupper, value))
+
+
+def is_country(value: str) -> bool:
+    """Whether it names a country or its people."""
+    names = (name.lower() for name in re.findall(r"[A-Z][A-Za-z]+", value.replace("U.S.", "USA")))
+    return any(name in _COUNTRY_WORDS or _PEOPLE.fullmatch(name) for name in names)
+
+
+def is_description(value: str) -> bool:
+    """Of someone, as "French film director" is."""
+    return plain_words(value)[-1:] != [] and plain_words(value)[-1] in _ENGLISH.person_nouns
 
 
 def agree(one: str, other: str, kind: Kind) -> bool:
