@@ -257,6 +257,7 @@ async def _run(
         is_held=is_held if look_up else None,
         on_progress=job.on_progress,
         controls=job.controls,
+        library=run.document.root,
     )
     if done := await job.executor(task):
         await publish(run, done.manifest, job.source)

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
@@ -27,6 +29,9 @@ from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.views.files import FinishedRun
 
+if TYPE_CHECKING:
+    from ayextractor.rag.hierarchy.enricher import LibraryReader
+
 log = logging.getLogger(__name__)
 
 FINGERPRINT_STEP = "fingerprint"
@@ -44,6 +49,8 @@ class Assignment:
     """Says, once the text is read, whether the library holds it already."""
     on_progress: OnProgress | None = None
     controls: Controls | None = None
+    library: Path | None = None
+    """What RAG_ENABLED consults. A run on another machine has none."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +62,11 @@ class Executed:
 Executor = Callable[[Assignment], Awaitable[Executed | None]]
 
 
-async def execute(task: Assignment) -> Executed | None:
-    """Write the run's journal and files. None if the library turns out to hold the text."""
+async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Executed | None:
+    """Write the run's journal and files. None if the library turns out to hold the text.
+
+    `reader` is for a run whose library is on another machine.
+    """
     run, manifest, plan = task.run, task.manifest, task.plan
     parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
     inheritance = Inheritance(parents)
@@ -65,7 +75,10 @@ async def execute(task: Assignment) -> Executed | None:
     journal = Journal(run.journal)
     try:
         journal.append("run_started", run_id=run.id, settings=manifest.settings)
-        async with services(task.settings, task.password, journal.events) as outside:
+        reader = reader or reader_for(task)
+        async with services(
+            task.settings, task.password, journal.events, library=reader
+        ) as outside:
             live = Run(
                 run.id,
                 journal,
@@ -94,6 +107,14 @@ async def execute(task: Assignment) -> Executed | None:
         _record_ending(task, journal, error)
         raise
     return Executed(done, outcome.live_calls)
+
+
+def reader_for(task: Assignment) -> "LibraryReader | None":
+    if not (task.settings.rag_enabled and task.library):
+        return None
+    from ayextractor.rag.hierarchy.enricher import LibraryReader
+
+    return LibraryReader(task.library, task.settings, task.run.document.id)
 
 
 def _record_ending(task: Assignment, journal: Journal, error: BaseException) -> None:

@@ -57,7 +57,11 @@ class Explainer:
                     start, last = spans.pop()
                     end = max(end, last)
                 spans.append((start, end))
-        return spans
+        # In scripts without spaces, a lone character of the query turns up everywhere.
+        longer = [
+            (a, b) for a, b in spans if b - a > 1 or wording.text[wording.origin + a].isascii()
+        ]
+        return longer or spans
 
     def _tie(self, chain: Chain) -> None:
         """Each passage is tied to the earlier one that leads to it best."""

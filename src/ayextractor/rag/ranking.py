@@ -65,8 +65,7 @@ def respond(
         ranks = steps[row].ranks if row in steps else {}
         backend = min(ranks, key=ranks.__getitem__, default=MULTIHOP)
         original = rankings[backend].scores[row] if ranks else score
-        why = {"connections": explainer.connections(row), "highlights": explainer.highlights(row)}
-        hits.append(_hit(inquiry, row, score, backend, original, **why))
+        hits.append(_hit(inquiry, row, score, backend, original, explainer))
     return SearchResponse(
         query=inquiry.query,
         hits=hits,
@@ -121,7 +120,12 @@ def _results(inquiry: Inquiry, name: str, ranking: _Ranking) -> BackendResults:
 
 
 def _hit(
-    inquiry: Inquiry, row: int, score: float, backend: str, original: float, **more: Any
+    inquiry: Inquiry,
+    row: int,
+    score: float,
+    backend: str,
+    original: float,
+    why: Explainer | None = None,
 ) -> SearchHit:
     passage = inquiry.passage(row)
     return SearchHit(
@@ -136,5 +140,7 @@ def _hit(
         score=round(score, 6),
         backend=backend,
         original_score=round(original, 6),
-        **more,
+        connections=why.connections(row) if why else [],
+        highlights=why.highlights(row) if why else [],
+        metadata={},
     )

@@ -76,7 +76,7 @@ def related_document(scope: Scope, document_id: str, shared: list[str]) -> Relat
 
 
 def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[Disagreement]:
-    """Where the library contradicts claims that are not in it yet, given by their subject's name."""
+    """Where the library contradicts claims that are not in it yet, by their subject's name."""
     found = {}
     for name, own in claims.items():
         entities = scope.present(entities_named(scope.db, name))

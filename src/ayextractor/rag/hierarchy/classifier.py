@@ -23,10 +23,10 @@ CONCEPTUAL = re.compile(
 # What a question about a whole library or document is put in.
 _GENERAL = """
 all across appear article big book central collection come common concern conclusion contain corpus
-cover deal describe discuss discussed document dominant emerge everything file finding gist give idea
-important issue challenge key know lesson library list main major message most note overall overview
-paper picture please point recurring report run say show story subject summarise summarize summary
-takeaway talk tell text theme through throughout top topic trend up argument
+cover deal describe discuss discussed document dominant emerge everything file finding gist give
+idea important issue challenge key know lesson library list main major message most note overall
+overview paper picture please point recurring report run say show story subject summarise summarize
+summary takeaway talk tell text theme through throughout top topic trend up argument
 aborde apercu bibliotheque donne enjeu enjeux grand grandes idee idees livre moi parle parlent
 principal principale principaux resume resumez s sujet texte thematique tous tout traite traitent
 """

@@ -1,4 +1,4 @@
-"""How well a text answers a query. Only short lists are embedded, and only when they are asked for."""
+"""How well a text answers a query. Only short lists are embedded, and only on demand."""
 
 from collections import Counter
 from collections.abc import Sequence
