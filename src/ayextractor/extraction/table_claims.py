@@ -21,7 +21,9 @@ MAX_MERGED_CHARACTERS = 1000
 """How far down the table a label reaches over rows that have none."""
 
 _NO_VALUE = re.compile(r"[-–—.…?*\s]*|n/?a|n\.[ad]\.|nd|nr", re.IGNORECASE)
-_ANSWER = re.compile(r"(?:yes|no|not|oui|non)(?: .*)?|true|false|none|all|[a-z]{4,}ed", re.IGNORECASE)
+_ANSWER = re.compile(
+    r"(?:yes|no|not|oui|non)(?: .*)?|true|false|none|all|[a-z]{4,}ed", re.IGNORECASE
+)
 _HEADER_UNIT = re.compile(
     r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,20})[)\]]$"
     r"|(?:,| in| en) (?P<bare>[%€$£]|[A-Z]{3})$|(?P<percent>%)$"
@@ -139,7 +141,7 @@ def _verb(header: str, language: str) -> str:
     be, have = ("être", "avoir") if language == "fr" else ("be", "have")
     if header == "is":
         return be
-    return f"{be if _PARTICIPLE.search(header) else have} {header.lower()}"
+    return f"{be if _PARTICIPLE.search(header) else have} {header.lower().replace(' / ', '/')}"
 
 
 def _is_fact(header: str, cell: str) -> bool:

@@ -43,6 +43,14 @@ _SPELLING_RULES = [
     )
 ]
 
+_LEARNED_PLURALS = dict(
+    pair.split(":")
+    for pair in """algae:alga bacteria:bacterium corpora:corpus criteria:criterion
+    curricula:curriculum fungi:fungus genera:genus larvae:larva loci:locus nuclei:nucleus
+    phenomena:phenomenon spectra:spectrum stimuli:stimulus strata:stratum taxa:taxon
+    analyses:analysis hypotheses:hypothesis diagnoses:diagnosis viruses:virus""".split()
+)
+
 Words = tuple[str, ...]
 
 
@@ -74,6 +82,8 @@ def singular(word: str) -> str:
     """A stem that a regular plural shares with its singular; not always a word."""
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
         return word
+    if word in _LEARNED_PLURALS:
+        return _LEARNED_PLURALS[word]
     if word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "shes", "tches", "nches")):

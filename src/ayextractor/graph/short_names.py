@@ -10,10 +10,10 @@ from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
     DIVISIONS,
     EPITHETS,
-    NATIONS,
-    NICKNAMES,
     LINKING_WORDS,
     NAME_PARTICLES,
+    NATIONS,
+    NICKNAMES,
     PLACE_WORDS,
     PLACES_THAT_ARE_SURNAMES,
     TRADE_WORDS,
@@ -125,7 +125,9 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         elif long.personal and _is_personal_name(long):
             if _fits_person(short, long, namesakes, grouping):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
-        elif _fits_thing(short.parts, long.parts, own, group) or _is_last_name(short, long, grouping):
+        elif _fits_thing(short.parts, long.parts, own, group) or _is_last_name(
+            short, long, grouping
+        ):
             fits.append(group)
     allowed = (group for group in dict.fromkeys(fits or dependants) if group not in barred)
     fits = sorted(allowed, key=lambda group: -group.count)
@@ -209,7 +211,9 @@ def _is_last_name(short: _Name, long: _Name, grouping: Grouping) -> bool:
     if not is_plain or is_kind or is_ordinary or many[0].endswith(_ADJECTIVE_ENDINGS):
         return False
     is_rare = own.count + other.count <= MAX_MENTIONS_OF_A_STRANGER
-    return is_rare and many[:1] not in grouping.spellings and 0 < _lead(own, other) <= STRANGER_REACH
+    return (
+        is_rare and many[:1] not in grouping.spellings and 0 < _lead(own, other) <= STRANGER_REACH
+    )
 
 
 def _lead(short: Group, long: Group) -> float:
@@ -266,7 +270,8 @@ def _shortens_full_name(short: Words, long: Words) -> bool:
     if len(short) < len(long) and len(short[0]) > 1 and any(len(word) > 1 for word in long[1:-1]):
         return False
     return all(
-        NICKNAMES.get(few, few) == NICKNAMES.get(many, many) or (len(few) == 1 and many.startswith(few))
+        NICKNAMES.get(few, few) == NICKNAMES.get(many, many)
+        or (len(few) == 1 and many.startswith(few))
         for few, many in zip(short[:-1], long, strict=False)
     )
 

@@ -14,15 +14,27 @@ MIN_CONFIDENCE = 0.78
 CAST_NOUNS = 8
 """How many common nouns act in a story as names do: the clerk, the whale."""
 MIN_MENTIONS_OF_A_THING = 2
+MOMENTARY, LINKING, DEFINING = 0.3, 2.0, 3.0
 
 _FIRST_PERSON = word_set("i je j'")
 _THIRD_PERSON = word_set("he she il elle")
-_STATES = word_set("be cost have measure weigh avoir coûter mesurer peser être")
-_GESTURES = word_set(
+_COPULAS = word_set("be become devenir être")
+_STATES = _COPULAS | word_set("cost have measure weigh avoir coûter mesurer peser")
+_SPEAKING = ("speak to", "parler à")
+_TRAITS = word_set("de for of pour")
+_LASTING = word_set("belong dwell live lodge serve work appartenir demeurer habiter vivre")
+_INDEFINITE = word_set("a an another some des quelque quelques un une")
+_HANDLING = word_set(
+    """
+    close draw enter get have hold open pass reach rub seize shut take touch wave
+    atteindre avoir fermer ouvrir prendre saisir toucher traverser
+    """
+)
+GESTURES = word_set(
     """
     add answer appear ask bend clap come cry exclaim eye gaze glance hear lean lift look mutter nod
     observe peep point raise remark reply rise say see shake sign sit smile stand stare stop
-    tell turn whisper
+    tell tremble turn whisper
     ajouter apercevoir approcher asseoir baisser considérer crier demander dire écouter entendre
     lever regarder répondre reprendre retourner serrer tendre tourner voir
     """
@@ -41,6 +53,36 @@ def is_story(claims: Sequence[Claim]) -> bool:
     )
 
 
+def is_portrait(claim: Claim) -> bool:
+    """Whether the narrator says, by name, who someone is: "Holt was the second mate"."""
+    source, target = claim.subject_entity, claim.object_entity
+    verb, *rest = _verb_words(claim)
+    is_firm = claim.modality == "asserted" and claim.origin == "stated" and not claim.negated
+    if not (source and source.proper and is_firm and verb in _COPULAS):
+        return False
+    if rest:
+        return bool(target and target.proper and rest[-1] in _TRAITS)
+    is_role = target is not None and target.entity_type == "person"
+    return is_role or claim.object.partition(" ")[0] in _INDEFINITE
+
+
+def lastingness(claim: Claim) -> float:
+    """How much a claim of a story tells beyond its moment: who someone is, or what to another."""
+    source, target = claim.subject_entity, claim.object_entity
+    verb = _verb_words(claim)[0]
+    if is_portrait(claim):
+        return DEFINING
+    if source is None or not source.proper or verb in GESTURES or claim.verb in _SPEAKING:
+        return MOMENTARY
+    if target and target.proper and claim.origin == "stated":
+        return LINKING
+    return MOMENTARY if verb in _HANDLING or not claim.object else 1.0
+
+
+def _verb_words(claim: Claim) -> list[str]:
+    return claim.verb.removeprefix("se ").removeprefix("s'").split() or [""]
+
+
 def telling_claims(claims: Sequence[Claim], entities: Entities) -> Sequence[Claim]:
     """The claims that may make edges: in a story, not its gestures and not its passing things."""
     if not is_story(claims):
@@ -50,8 +92,8 @@ def telling_claims(claims: Sequence[Claim], entities: Entities) -> Sequence[Clai
     cast = {entity_id for entity_id, _ in actors.most_common(CAST_NOUNS)}
 
     def is_telling(claim: Claim, source: Entity | None, target: Entity | None) -> bool:
-        verb, *rest = claim.verb.removeprefix("se ").removeprefix("s'").split() or [""]
-        if source is None or verb in _GESTURES or claim.modality == "conditional":
+        verb, *rest = _verb_words(claim)
+        if source is None or verb in GESTURES or claim.modality == "conditional":
             return False
         if claim.confidence < MIN_CONFIDENCE:
             return False
@@ -60,9 +102,19 @@ def telling_claims(claims: Sequence[Claim], entities: Entities) -> Sequence[Clai
         acts = source.proper or source.id in cast
         if target.proper or claim.verb == f"{verb} {target.canonical_name.split()[-1]}":
             return acts or " " in source.canonical_name
-        recurs = target.occurrence_count >= MIN_MENTIONS_OF_A_THING or " " in target.canonical_name
-        is_plain = len(rest) <= 1 + (verb in _STATES) and not claim.negated
-        return acts and is_plain and (recurs or (verb in _STATES and not rest))
+        if not acts or claim.negated:
+            return False
+        if verb in _COPULAS:
+            is_trait = verb in ("be", "être") and rest[1:] and rest[-1] in _TRAITS
+            return not rest or bool(source.proper and is_trait)
+        # Where someone walks, and "a" thing that they pick up, are gone by the next page.
+        is_passing = verb in _HANDLING or claim.object.partition(" ")[0] in _INDEFINITE
+        if is_passing or (rest and verb not in _LASTING):
+            return False
+        is_one_of_cast = target.entity_type == "person" or target.id in cast
+        return is_one_of_cast or (
+            source.proper and target.occurrence_count >= MIN_MENTIONS_OF_A_THING
+        )
 
     return [
         claim

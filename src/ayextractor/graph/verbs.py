@@ -29,7 +29,7 @@ _FRENCH_VARIANTS = [
     for pattern, replacement in (
         (r"^se (?=[aeéêiou])", "s'"),
         (r"^(être \w*(?:mis|pris|quis))(?:es?)?(?= )", r"\1"),
-        (r"^(être \w+[éiu])(?<!mi)(?<!pri)(?<!qui)e?s?(?= )", r"\1"),
+        (r"^(être \w+[éiu])(?<!mi)(?<!pri)(?<!qui)(?<!ssi)e?s?(?= )", r"\1"),
         (r" aux?$", " à"),
         (r" (?:du|des|d')$", " de"),
     )

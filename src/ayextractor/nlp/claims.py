@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import confidence_of
+from ayextractor.nlp.confidence import RESOLVED, confidence_of
 from ayextractor.nlp.dialogue import dialogue_statements
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.links import is_told_of, link_of
@@ -18,6 +18,7 @@ from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
+from ayextractor.nlp.word_classes import usual_nouns
 
 MAX_QUOTE_TOKENS = 95
 """About eighty words. A longer sentence is quoted by the clause."""
@@ -31,12 +32,14 @@ def extract_claims(
 ) -> list[Claim]:
     """The claims of a document in text order, each id once."""
     entities = Entities(mentions, edits)
+    nouns = usual_nouns(sentences)
     claims: dict[str, Claim] = {}
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
         for sentence in paragraph:
             for statement in _statements(sentence, entities, quoted):
-                claim = _claim(statement, sentence, entities, document)
+                confidence = confidence_of(statement, sentence, nouns)
+                claim = _claim(statement, confidence, sentence, entities, document)
                 claims.setdefault(claim.id, claim)
     return list(claims.values())
 
@@ -62,11 +65,15 @@ def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
 
 
 def _claim(
-    statement: Statement, sentence: Sentence, entities: Entities, document: ExtractionResult
+    statement: Statement,
+    soundness: float,
+    sentence: Sentence,
+    entities: Entities,
+    document: ExtractionResult,
 ) -> Claim:
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
-    confidence = confidence_of(statement, sentence, resolved)
+    confidence = round(soundness * (RESOLVED if resolved else 1), 2)
     source = entities.about(subject.head, sentence)
     link = link_of(statement, confidence, sentence, entities)
     value = value_of(statement, sentence)

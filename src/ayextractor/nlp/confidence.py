@@ -4,7 +4,7 @@ The model gives no probabilities, so this multiplies a prior for the constructio
 each sign that the parse went wrong.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ayextractor.nlp.phrases import Phrase, first_token, is_set_off, is_time
 from ayextractor.nlp.statements import Construction, Statement
@@ -31,19 +31,26 @@ FLOOR = 0.6
 SLIGHT = 0.92
 DOUBTFUL = 0.8
 SUSPECT = 0.55
+RESOLVED = SLIGHT
+"""The factor for an end that holds a replaced reference."""
 
 _BARRIERS = frozenset(";:!?")
 _ARITHMETIC = frozenset("*+×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
 
-def confidence_of(statement: Statement, sentence: Sentence, resolved: bool) -> float:
+def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str]) -> float:
+    """`nouns` are the words that the document hardly ever uses as verbs."""
     score = _BY_CONSTRUCTION[statement.construction]
     score *= _fading(len(sentence.tokens) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
     # A line of dialogue is read from its punctuation, and owes nothing to the parse.
     for factor in () if statement.construction == "address" else _doubts(statement, sentence):
         score *= factor
-    return round(score * (SLIGHT if resolved else 1), 2)
+    is_misread = statement.governor and any(
+        word.pos == "VERB" and word.lower in nouns and not word.child("aux", "auxpass")
+        for word in (statement.anchor, statement.governor)
+    )
+    return score * (SUSPECT if is_misread else 1)
 
 
 def _fading(excess: int, rate: float) -> float:
@@ -59,11 +66,25 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
         yield from _object_doubts(statement.object.head, sentence)
         if statement.governor and statement.object.head.index < anchor.index:
             yield DOUBTFUL
+        if statement.construction == "apposition":
+            yield from _apposition_doubts(statement, statement.object.head, sentence)
     if anchor.pos in VERBS:
         yield from _verb_doubts(anchor, statement.subject.head, sentence)
         yield from _inheritance_doubts(statement, sentence)
     if _is_fragment(anchor):
         yield SUSPECT if anchor.tag == "VBG" else DOUBTFUL
+
+
+def _apposition_doubts(statement: Statement, role: Token, sentence: Sentence) -> Iterator[float]:
+    lexicon, name = sentence.lexicon, statement.subject.head
+    if statement.verb == lexicon.include:
+        # In "choices for speed, such as sharding", the examples are not of speed.
+        if not name.is_plural and name.dep == "pobj" and is_set_off(statement.anchor, sentence):
+            yield DOUBTFUL * SLIGHT
+    elif role.dep == "pobj" and role.index < name.index and is_set_off(name, sentence):
+        # In "the land across the sea, Peru", Peru is no sea.
+        is_known = role.lemma in lexicon.person_nouns or role.lemma in lexicon.noun_types
+        yield 1 if is_known or role.head.head.pos in VERBS else DOUBTFUL * SLIGHT
 
 
 def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]:
@@ -160,12 +181,22 @@ def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[fl
         yield SUSPECT
     if lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
         yield DOUBTFUL
-    if _is_misread_noun(clause_head(verb), subject, sentence):
+    if _is_misread_noun(clause_head(verb), subject, sentence) or _is_no_prose(verb, sentence):
+        yield SUSPECT
+    between = [token.text for token in sentence.tokens[subject.index : verb.index]]
+    if between.count("(") > between.count(")") and verb.dep not in ("relcl", "acl"):
         yield SUSPECT
     if lexicon.head_first and verb.tag != "VBN" and not verb.lemma.endswith(("r", "re")):
         yield SUSPECT
     if verb.child("dep") or first_token(subject).tag in ("WP", "WDT", "WRB"):
         yield DOUBTFUL
+
+
+def _is_no_prose(verb: Token, sentence: Sentence) -> bool:
+    """A name from a program, a word of a heading, or the "fast" of "makes it fast"."""
+    is_heading = verb.text.istitle() and sentence.word_at(verb.index - 1).isalpha()
+    is_made = verb.dep == "ccomp" and verb.head.lemma == "make" and verb.tag == "VB"
+    return "_" in verb.text or is_heading or (is_made and not verb.child("dobj"))
 
 
 def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
@@ -181,8 +212,11 @@ def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
     if verb.dep == "ccomp" and verb.head.index == 0 and verb.head.lemma == "see":
         return True
     is_opened = first_token(verb).tag in ("IN", "WDT", "WP", "WP$", "WRB")
-    return verb.dep != "ROOT" and not is_opened and not subject.child("det", "poss") and (
-        subject.pos == "NOUN" or verb.dep == "relcl"
+    return (
+        verb.dep != "ROOT"
+        and not is_opened
+        and not subject.child("det", "poss")
+        and (subject.pos == "NOUN" or verb.dep == "relcl")
     )
 
 

@@ -41,7 +41,15 @@ def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:
     lexicon, before = sentence.lexicon, tokens[0].index - 1
     after = sentence.word_at(tokens[-1].index + 1)
     is_in_full = len(tokens) > 1 and tokens[0].lower.rstrip(".") not in lexicon.titles
-    if name.entity_type == "location" or name.name in _OATHS or is_in_full or after not in _AFTER_A_CALL:
+    if (
+        name.entity_type == "location"
+        or name.name in _OATHS
+        or is_in_full
+        or after not in _AFTER_A_CALL
+    ):
+        return False
+    if tokens[-1].dep == "nsubj" and tokens[-1].head.tag == "VBZ" and not lexicon.head_first:
+        # "Ada, there, is a careful pilot."
         return False
     while sentence.word_at(before) in lexicon.endearments | lexicon.vocatives:
         before -= 1

@@ -43,7 +43,7 @@ ENGLISH = Lexicon(
             regulations report statute treaty""",
         "technology": """aircraft airplane algorithm api app application cli computer database
             device engine framework library machine platform protocol sdk sensor server software
-            tool""",
+            tool ferry ship steamer vessel""",
         "event": """accident battle championship christmas conference crisis cup easter
             election eve festival games olympics revolution summit war""",
     }),

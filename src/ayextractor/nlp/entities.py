@@ -25,7 +25,7 @@ MAX_ENTITY_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
 
 _ASIDES = frozenset(',()"“”')
-_NOUN = re.compile(r"[^\W\d_][\w.'’+#-]*")
+_NOUN = re.compile(r"(?!.*--)[^\W\d_][\w.'’+#-]*")
 
 Span = TypeVar("Span", Mention, Edit)
 
@@ -250,7 +250,9 @@ def _is_thing(head: Token, lexicon: Lexicon) -> bool:
         # "trois millions d'euros"
         return not head.child("nummod") and head.head.head.lower not in lexicon.scales
     is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
-    is_number = head.lower in lexicon.scales or any(c.lower in lexicon.scales for c in head.children)
+    is_number = head.lower in lexicon.scales or any(
+        c.lower in lexicon.scales for c in head.children
+    )
     return not (is_counted and (is_number or head.child("nummod")))
 
 

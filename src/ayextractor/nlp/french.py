@@ -36,7 +36,8 @@ FRENCH = Lexicon(
                 mer mont montagne océan pays péninsule pont région république rivière royaume rue
                 vallée ville""",
             "document": "accord arrêté charte décret livre loi rapport règlement traité",
-            "technology": "algorithme appareil logiciel moteur ordinateur plateforme serveur",
+            "technology": """algorithme appareil logiciel moteur navire ordinateur paquebot
+                plateforme serveur""",
             "event": "bataille conférence congrès crise élection guerre noël révolution sommet",
         }),
     },

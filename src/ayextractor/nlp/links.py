@@ -7,24 +7,28 @@ a false edge ("no wind was colder than Ada") or an empty one ("the fee places a 
 from dataclasses import dataclass
 
 from ayextractor.core.models import Mention
+from ayextractor.nlp.completeness import SCANT, is_whole
 from ayextractor.nlp.entities import Entities, content_of
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import is_person_noun
-from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off, is_time, object_of
+from ayextractor.nlp.phrases import (
+    complement_of,
+    conjuncts,
+    is_set_off,
+    is_time,
+    object_of,
+)
 from ayextractor.nlp.stance import is_supposed
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import NOUNS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 from ayextractor.nlp.verbs import leading_words
 
 MIN_CONFIDENCE = 0.77
 MIN_CONFIDENCE_BETWEEN_NAMES = 0.68
 
 _EMPTY_VERBS = ("have", "take", "get", "avoir", "prendre")
-_DEGREES = ("much", "so", "too", "si", "tant", "trop")
-_SCANT = ("few", "little", "peu")
 _KINDS = ("form", "kind", "sort", "type", "variety", "espèce", "genre", "sorte")
 _ADDRESSING = ("answer", "ask", "reply", "say", "tell", "whisper", "demander", "dire", "répondre")
-_ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,39 +74,53 @@ def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> boo
 def _link(
     statement: Statement, head: Token, source: Mention, sentence: Sentence, entities: Entities
 ) -> Link | None:
-    lexicon = sentence.lexicon
+    lexicon, verb = sentence.lexicon, statement.governor
     goal = entities.about(head, sentence)
     if goal == source:
         # An apposition, whose noun stands for the name beside it in every other statement.
         goal = entities.called(head, sentence)
     if goal is None:
         return None
-    link, noun = Link(statement.verb, goal), content_of(head, lexicon)
     if statement.construction == "address" or _is_spoken_to(statement, goal, lexicon):
         return Link(lexicon.speak_to[0], goal)
+    if statement.construction == "possessive":
+        return Link(statement.verb, goal)
     if statement.verb == lexicon.be:
         if not _classifies(statement, head, source, goal, lexicon):
             return None
-        if (owner := head.child("poss")) and not goal.proper and statement.governor:
+        if (owner := head.child("poss")) and not goal.proper and verb:
             # "Holt was her partner" says more than that Holt is a partner.
             other = entities.about(owner, sentence)
-            verb = f"{lexicon.be} {noun.lower} {min(lexicon.of)}"
-            return Link(verb, other) if other and other.proper else None
-    if goal.entity_type == "location" and statement.verb == f"{lexicon.be} {lexicon.within}":
-        link = Link(lexicon.located, goal)
-    if statement.verb in _EMPTY_VERBS and goal.proper and goal.entity_type in ("person", "event"):
-        return link if statement.construction == "possessive" else None
-    if statement.governor and not _is_whole(statement, statement.governor, head, lexicon):
+            bond = f"{lexicon.be} {content_of(head, lexicon).lower} {min(lexicon.of)}"
+            return Link(bond, other) if other and other.proper else None
+        if source.proper and head.is_plural and goal.end == head.end:
+            goal = _as_one(goal, statement.subject.head)
+    is_empty = statement.verb in _EMPTY_VERBS and goal.entity_type in ("person", "event")
+    if (is_empty and goal.proper) or (verb and not is_whole(statement, verb, head, lexicon)):
         return None
-    if statement.governor and not statement.through:
-        onward = _second_complement(statement.governor, head, lexicon)
-        if onward:
+    return _completed(statement, head, goal, sentence, entities)
+
+
+def _completed(
+    statement: Statement, head: Token, goal: Mention, sentence: Sentence, entities: Entities
+) -> Link | None:
+    """The link to a goal, or to what follows it where the goal alone says too little."""
+    lexicon, verb = sentence.lexicon, statement.governor
+    is_placed = (
+        goal.entity_type == "location" and statement.verb == f"{lexicon.be} {lexicon.within}"
+    )
+    link, noun = (
+        Link(lexicon.located if is_placed else statement.verb, goal),
+        content_of(head, lexicon),
+    )
+    if verb and not statement.through:
+        if onward := _second_complement(verb, head, lexicon):
             return _through(link, noun, onward, sentence, entities)
-        if statement.governor.lemma in lexicon.placing_verbs and (
+        if verb.lemma in lexicon.placing_verbs and (
             not goal.proper or goal.entity_type == "person"
         ):
             return None
-    if goal.proper or statement.construction == "possessive":
+    if goal.proper:
         return link
     if len(statement.through) == 1 and statement.verb.split()[:-1] == [lexicon.be]:
         # "is in despair", "is on the outside"
@@ -112,7 +130,33 @@ def _link(
         if not is_class or _is_general(goal, noun, lexicon):
             leads_on = not statement.through and statement.verb != lexicon.include
             return _through(link, noun, onward, sentence, entities) if leads_on else None
+    if statement.verb != lexicon.be and _is_narrowed(goal, noun, statement, sentence):
+        return None
     return None if _is_general(goal, noun, lexicon) else link
+
+
+def _as_one(role: Mention, name: Token) -> Mention:
+    """Each of "the bankers Holt and Byrne" is a banker."""
+    is_lone = " " not in role.name and role.lemma and not (role.proper or name.is_plural)
+    return role.model_copy(update={"name": role.lemma}) if is_lone else role
+
+
+def _is_narrowed(goal: Mention, noun: Token, statement: Statement, sentence: Sentence) -> bool:
+    """Whether what a goal leaves out is the point: "better recall", "plans that are late"."""
+    lexicon = sentence.lexicon
+    dropped = [word for word in noun.children if not goal.start <= word.start < goal.end]
+    if any(word.tag == "JJR" for word in dropped):
+        return True
+    if " " in goal.name or noun.index < statement.anchor.index:
+        return False
+    is_known = any(word.lower in lexicon.definite for word in dropped) and not noun.is_plural
+    return any(
+        (word.dep in ("relcl", "acl") and not (is_known or is_set_off(word, sentence)))
+        or (word.lower in lexicon.demonstratives and goal.entity_type != "person")
+        or (word.dep == "amod" and (word.child("conj") or word.lower == "following"))
+        or (word.dep == "nummod" and statement.verb == lexicon.have[0])
+        for word in dropped
+    )
 
 
 def _is_spoken_to(statement: Statement, goal: Mention, lexicon: Lexicon) -> bool:
@@ -159,7 +203,7 @@ def _through(
     goal = entities.about(inner, sentence)
     if goal is None:
         return None
-    if any(word.lower in _SCANT for word in noun.children):
+    if any(word.lower in SCANT for word in noun.children):
         return None
     inner = content_of(inner, lexicon)
     if not goal.proper and (_is_general(goal, inner, lexicon) or _left_out(inner, goal, sentence)):
@@ -182,6 +226,14 @@ def _second_complement(verb: Token, direct: Token, lexicon: Lexicon) -> Token | 
     return None
 
 
+def _follows_preposition(noun: Token) -> bool:
+    while noun.dep in ("conj", "appos") and not noun.is_root:
+        if any(word.index < noun.index for word in noun.head.children_as("prep")):
+            return noun.head.pos == "NOUN"
+        noun = noun.head
+    return False
+
+
 def _classifies(
     statement: Statement, head: Token, source: Mention, goal: Mention, lexicon: Lexicon
 ) -> bool:
@@ -195,10 +247,19 @@ def _classifies(
         is_one = statement.subject.head.child("poss") or any(
             word.lower in lexicon.definite for word in statement.subject.head.children
         )
-        return bool(is_one) and not head.child("poss") and (not article or article.lower in lexicon.definite)
+        return (
+            bool(is_one)
+            and not head.child("poss")
+            and (not article or article.lower in lexicon.definite)
+        )
     if any(word.lower in lexicon.likening for word in head.children_as("advmod")):
         return False
-    if not goal.proper and " " not in goal.name and not head.child("poss", "prep"):
+    if head.dep in ("conj", "appos") and not article and _follows_preposition(head):
+        # In "a tool for drafts and tests", the list belongs to the preposition.
+        return is_person_noun(head.lemma, lexicon)
+    is_bond = head.lemma in lexicon.bonds and not complement_of(head, lexicon)
+    is_bare = not head.child("poss") and (is_bond or not head.child("prep"))
+    if not goal.proper and " " not in goal.name and is_bare:
         is_role = is_person_noun(head.lemma, lexicon) and head.lemma not in lexicon.bonds
         if (source.entity_type == "person" or head.lemma in lexicon.bonds) and not is_role:
             return False
@@ -210,68 +271,3 @@ def _classifies(
         and is_person_noun(partners[-1].lemma, lexicon)
         and not is_person_noun(head.lemma, lexicon)
     )
-
-
-def _is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -> bool:
-    """Whether the verb and the object leave out nothing that the clause depends on."""
-    while head.dep in ("conj", "appos") and head.head.pos not in VERBS and not head.is_root:
-        head = head.head
-    said = {*statement.predicate, statement.subject.head, head}
-    if verb.lemma == "do" or any(word.tag == "WRB" for word in verb.children if verb.dep == "xcomp"):
-        return False
-    for word in (*verb.children, *statement.anchor.children_as("dobj", "dative", "expl")):
-        if word not in said and _is_argument(word, verb, lexicon):
-            return False
-    if statement.construction == "participle" and (
-        verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
-    ):
-        return False
-    if statement.negated and any(name == "manner" for name, _ in statement.qualifiers):
-        return False
-    if statement.negated and any(word.lower in _DEGREES for word in statement.predicate):
-        return False
-    if not statement.through:
-        return True
-    *nouns, preposition = statement.through
-    if preposition.pos == "ADV" or lexicon.clause_marks.get(preposition.lower) == "time":
-        return False
-    if _lacks_its_object(statement, verb, lexicon):
-        return False
-    if any(word.lower in _SCANT for noun in nouns for word in noun.children):
-        return False
-    if preposition.lower in lexicon.likening and verb.lemma not in lexicon.role_verbs:
-        return False
-    if preposition.lower == "than" and (statement.negated or preposition.child("prep")):
-        return False
-    return all(
-        noun.pos in ("NOUN", "PROPN", "ADJ")
-        and complement_of(noun, lexicon) in (None, object_of(preposition))
-        for noun in nouns
-    )
-
-
-def _lacks_its_object(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
-    """As in "the tasks that crews perform from memory", which is not "crews perform from"."""
-    if len(statement.through) > 1:
-        return False
-    if verb.lemma in lexicon.placing_verbs and verb.lemma != "turn" and not verb.child("prt"):
-        return verb.tag != "VBN" or statement.through[0].dep == "agent"
-    before = (word for child in verb.children if child.index < verb.index for word in child.subtree())
-    if any(word.lower in lexicon.object_pronouns and word.pos == "PRON" for word in before):
-        return True
-    opener = first_token(statement.anchor)
-    is_relative = statement.anchor.dep in ("relcl", "acl", "conj") and statement.construction == "own"
-    return is_relative and opener.lower in lexicon.relatives and opener.dep != "pobj"
-
-
-def _is_argument(word: Token, verb: Token, lexicon: Lexicon) -> bool:
-    if word.pos == "PRON" and word.lower in lexicon.object_pronouns and word.index < verb.index:
-        return True
-    if word.dep not in _ARGUMENTS or word.lower in lexicon.relatives:
-        return False
-    if word.dep == "ccomp":
-        # The model hangs the first of two clauses on the second.
-        return word.index > verb.index or verb.lemma in lexicon.speech_verbs
-    # An infinitive mostly gives a purpose, which an edge can do without.
-    is_purpose = word.dep == "xcomp" and word.child("aux", "mark") is not None
-    return not is_purpose or verb.lemma in lexicon.object_control

@@ -19,11 +19,13 @@ MAX_OPENING_TOKENS = 3
 
 _QUOTES = frozenset('"“”')
 _PARTICLES = ("de", "van", "von")
+_CODES = ("CFR", "C.F.R.", "FR", "USC", "U.S.C.")
+"""Bodies of law that are cited with a number before them."""
 _GENERATIONS = frozenset(("fils", "père"))
 _TITLE_LINKS = ("ADP", "CCONJ", "DET")
 _PHRASE_ENDS = ("pobj", "dobj", "dative", "nsubj", "nsubjpass", "npadvmod")
 _ROMAN = re.compile(r"[IVX]+\.?")
-_DESIGNATION = re.compile(r"\d[\w.–-]*")
+_DESIGNATION = re.compile(r"\d[\w./–-]*")
 
 
 def find_mentions(sentences: list[Sentence]) -> list[Mention]:
@@ -64,7 +66,7 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
         word = hyphenated(tokens[index], sentence)
         if word[0].text.istitle() and word[0].index >= done:
             run = word
-        elif index > done and tokens[index - 1].text in _PARTICLES and not sentence.lexicon.head_first:
+        elif index > done and _is_opened_by(tokens[index - 1], tokens[index], sentence.lexicon):
             run = tokens[index - 1 : index + 1]
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
@@ -73,6 +75,12 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
             yield run[:-1]
             run = run[-1:]
         yield _without_office(run, sentence.lexicon)
+
+
+def _is_opened_by(before: Token, word: Token, lexicon: Lexicon) -> bool:
+    """As in "van Gogh" and "14 CFR"."""
+    is_cited = word.text in _CODES and before.text.isdigit()
+    return is_cited or (before.text in _PARTICLES and not lexicon.head_first)
 
 
 def _with_owners(
@@ -139,6 +147,7 @@ def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
         and is_joined
         and token.lower not in sentence.lexicon.function_words
         and token.lower not in sentence.lexicon.plain_adjectives
+        and not (token.lower.endswith("ment") and sentence.lexicon.head_first and not is_kind)
     )
 
 
@@ -176,8 +185,10 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
             return ahead[:1]
         case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
-        case ["No", number, *_] if number[0].isdigit():
+        case ["No" | "part" | "§", number, *_] if number[0].isdigit():
             return ahead[:2]
+        case [number, "/", issuer] if "/" in number and number[0].isdigit() and issuer.isupper():
+            return ahead
         case ["/", issuer, number] if (last.text + issuer).isupper() and number.isdigit():
             return ahead
     return []

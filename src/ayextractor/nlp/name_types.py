@@ -28,6 +28,10 @@ _MODEL_TYPES: dict[str, EntityType] = {
 }
 
 
+_TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
+_LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
+
+
 def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]:
     """A name's own words decide, then what the document says of it, and last the model."""
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
@@ -42,20 +46,38 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
         for token in sentence.tokens
     )
     things = set() if has_people else {name[0].lower for name, _ in names if len(name) == 1}
-    return [
-        kind or ("person" if name[-1].lower in surnames else _by_model(name, sentence, things))
-        for (name, sentence), kind in zip(names, stated, strict=True)
-    ]
+    no_firms = _no_firms(names, sentences, things)
+
+    def guessed(name: list[Token], sentence: Sentence) -> EntityType:
+        if name[-1].lower in surnames:
+            return "person"
+        kind = _by_model(name, sentence, things)
+        return "concept" if kind == "organization" and name[-1].lower in no_firms else kind
+
+    return [kind or guessed(*name) for name, kind in zip(names, stated, strict=True)]
+
+
+def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) -> set[str]:
+    """The last words of what the model wrongly takes for firms: terms, and idle acronyms."""
+    ordinary = {t.text for sentence in sentences for t in sentence.tokens if t.pos == "NOUN"}
+    acting = {name[-1].lower for name, _ in names if _head(name).dep == "nsubj"}
+    return {
+        last.lower
+        for *front, last in (name for name, _ in names)
+        if last.lower in ordinary
+        or (front and last.lower.endswith(_TERM_ENDINGS))
+        or (last.text.isupper() and last.lower in things and last.lower not in acting)
+    }
 
 
 def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
-    """A name that the text shows to be a firm's or a place's, and no other, is so throughout."""
+    """A name that the text shows to be of one kind of thing, and no other, is so throughout."""
     spellings = [tuple(token.text for token in name) for name, _ in names]
     kinds: defaultdict[tuple[str, ...], set[EntityType]] = defaultdict(set)
     for spelling, kind in zip(spellings, stated, strict=True):
         kinds[spelling].update([kind] if kind else [])
     return [
-        min(kinds[spelling]) if kinds[spelling] in ({"organization"}, {"location"}) else kind
+        min(kinds[spelling]) if kinds[spelling] in _LASTING else kind
         for spelling, kind in zip(spellings, stated, strict=True)
     ]
 
@@ -131,12 +153,20 @@ def _by_context(
     is_within = head.dep == "pobj" and head.head.lower == lexicon.within
     if is_within and head.head.head.lower in lexicon.place_verbs:
         return "location"
+    if head.dep == "pobj" and _is_aboard(name, head.head, sentence):
+        return "technology"
     if head in taken_up and len(name) > 1 and not head.child("det"):
         return "person"
     if _guess(name) != "person" and any(_is_trading(verb, lexicon) for verb in verbs):
         return "organization"
     described = _description(name, lexicon)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
+
+
+def _is_aboard(name: list[Token], preposition: Token, sentence: Sentence) -> bool:
+    """Ships bear the names of people and of places."""
+    before = {word.lower for word in sentence.tokens[max(name[0].index - 4, 0) : name[0].index]}
+    return preposition.lower == "aboard" or {"on", "board"} <= before or {"à", "bord"} <= before
 
 
 def _is_trading(verb: Token, lexicon: Lexicon) -> bool:

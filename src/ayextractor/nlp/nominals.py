@@ -120,7 +120,7 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
 
 
 def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entities) -> bool:
-    """The model also sees an apposition in a list, and where one clause ends and the next begins."""
+    """The model also sees an apposition in a list, and where two clauses meet."""
     lexicon, named = sentence.lexicon, entities.names.at(name)
     noun = content_of(role, lexicon).lemma
     indefinite = lexicon.articles - lexicon.definite
@@ -151,7 +151,9 @@ def _region(
     if names[0] is names[1] or any(not name or name.entity_type != "location" for name in names):
         return
     is_listed = (
-        region.child("conj", "appos", "cc", "det") or place.child("conj") or place.dep in ("conj", "appos")
+        region.child("conj", "appos", "cc", "det")
+        or place.child("conj")
+        or place.dep in ("conj", "appos")
     )
     if not is_listed and sentence.word_at(first_token(region).index - 1) == ",":
         lexicon = sentence.lexicon

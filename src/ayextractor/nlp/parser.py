@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.downloads.conda import fetch_data
 from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.parse import ParsedText
 
 if TYPE_CHECKING:
@@ -34,11 +35,12 @@ _MARKUP = re.compile(
     r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
 )
 # These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
-# year, a news story's dateline, and the number of a clause or list item.
+# year, a news story's dateline, the dash in "Cache - keeps pages", and the number of an item.
 _ASIDE = re.compile(
     r"(?<=\w )\([A-Z][a-z]?[A-Z]{1,7}s?\)|(?<=\bNo)\.(?= \d)"
     r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
     r"|^[A-Z][A-Z ]{2,24}[A-Z](?:, [A-Z][a-z.]{2,9} \d\d?(?:, \d{4})?| \(\w{2,12}\)){1,2} [-–—]+ "
+    r"|(?<=\w )[-–](?= [a-z]{2,}[^\Wsiu]s )"
     r"|^(?:\(?[a-z\d]{1,3}\)|\d{1,3}\.(?:\d{1,3}\.?){0,4}) (?=[A-Z][a-z])"
 )
 # The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
@@ -85,7 +87,7 @@ class Parser:
 
         doc = self._model.make_doc(text)
         if len(doc):
-            hints = _sentence_hints(doc, self._lexicon.clause_openers)
+            hints = _sentence_hints(doc, self._lexicon)
             starts = numpy.array(hints, dtype="int64").astype("uint64")
             doc.from_array(["SENT_START"], starts.reshape(-1, 1))  # type: ignore[arg-type]
         return doc
@@ -176,7 +178,7 @@ def _model_folder(folder: Path) -> Path | None:
     return found[0].parent if found else None
 
 
-def _sentence_hints(doc: "Doc", clause_openers: Container[str]) -> list[int]:
+def _sentence_hints(doc: "Doc", lexicon: Lexicon) -> list[int]:
     """For each token: 1 if it starts a sentence, -1 if it cannot, 0 if the model decides."""
     hints: list[int] = []
     stop = previous = ""
@@ -189,22 +191,23 @@ def _sentence_hints(doc: "Doc", clause_openers: Container[str]) -> list[int]:
             hints.append(1)
         elif stop and not closes and spaced and not (word[0].islower() and stop != "."):
             hints.append(1 if stop in _STOPS and token.is_title and since_stop > 3 else 0)
-        elif previous == ";" and since_stop > SHORTEST_CLAUSE and _opens_clause(token, clause_openers):
+        elif previous == ";" and since_stop > SHORTEST_CLAUSE and _opens_clause(token, lexicon):
             hints.append(1)
         else:
             hints.append(0 if since_stop > UNPUNCTUATED_TOKENS else -1)
         since_stop = 1 if hints[-1] == 1 else since_stop + 1
         if not closes:
-            stop = word if word.endswith(_STOPS) else ""
+            is_title = word.istitle() and word[:-1].lower() in lexicon.titles
+            stop = word if word.endswith(_STOPS) and not is_title else ""
         spaced, previous = bool(token.whitespace_), word
     return hints
 
 
-def _opens_clause(token: "Token", openers: Container[str]) -> bool:
+def _opens_clause(token: "Token", lexicon: Lexicon) -> bool:
     """After a semicolon, a clause is read better on its own, and the next item of a list is not."""
     if token.lower_ in _JOINERS and token.i + 1 < len(token.doc):
         token = token.nbor()
-    return token.lower_ in openers
+    return token.lower_ in lexicon.clause_openers
 
 
 _VERB_TAGS = (

@@ -173,15 +173,18 @@ def _antecedent(
     above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
-    if barred and pronoun.dep == "pobj" and pronoun.head.lower in _AROUND:
-        # But "Peter had a book before him" is about Peter.
-        if any(r.head is above and r.fits(gender) for r in history[-1]):
-            return None
+    # But "Peter had a book before him" is about Peter.
+    is_around = barred and pronoun.dep == "pobj" and pronoun.head.lower in _AROUND
+    if is_around and any(r.head is above and r.fits(gender) for r in history[-1]):
+        return None
     if is_object and above:
         barred |= {r.key for r in history[-1] if r.head.dep == "poss" and r.head.head is above}
     if pronoun.dep == "poss" and pronoun.head.dep == "appos":
         # Nor is "Jacob, his partner" Jacob's own partner.
         barred = {referent.key for referent in history[-1] if referent.head is pronoun.head.head}
+    if pronoun.dep == "poss" and _is_complement(pronoun.head):
+        # Nor is Holt in "Holt was his executor".
+        barred |= {referent.key for referent in history[-1] if referent.head is above}
     for distance, referents in enumerate(reversed(history)):
         voiced = [r for r in referents if r.quoted == quoted and r.key not in barred]
         if fitting := [referent for referent in voiced if referent.fits(gender)]:
@@ -195,6 +198,12 @@ def _antecedent(
         ):
             return None
     return None
+
+
+def _is_complement(noun: Token) -> bool:
+    while noun.dep in ("conj", "appos") and not noun.is_root:
+        noun = noun.head
+    return noun.dep == "attr"
 
 
 def _has_named(history: deque[list[Referent]], gender: str) -> bool:
@@ -251,8 +260,15 @@ def _suits(
     # "It" stands for a situation as often as for the last subject.
     carries_on = pronoun.index == 0 and referent.head.head.is_root
     is_rivalled = any(
-        other.is_subject and other.is_named and other.gender == "n" and other.paragraph == sentence.paragraph
+        other.is_subject
+        and other.is_named
+        and other.gender == "n"
+        and other.paragraph == sentence.paragraph
         for others in history
         for other in others
     )
-    return carries_on and not (is_rivalled or referent.quoted) and pronoun.head.lemma != sentence.lexicon.be
+    return (
+        carries_on
+        and not (is_rivalled or referent.quoted)
+        and pronoun.head.lemma != sentence.lexicon.be
+    )

@@ -31,7 +31,6 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
 
 
 def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
-    follows_head = token.index > token.head.index
     if token.dep == "pobj":
         _fuse_preposition(token, lexicon)
         _lift_year(token, lexicon)
@@ -49,7 +48,13 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
         _join_to_verb(token)
     elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
-    elif token.dep == "acl" and token.tag == "VBD" and not token.child(*SUBJECTS):
+    else:
+        _mend_role(token, lexicon)
+
+
+def _mend_role(token: Token, lexicon: Lexicon) -> None:
+    follows_head = token.index > token.head.index
+    if token.dep == "acl" and token.tag == "VBD" and not token.child(*SUBJECTS):
         token.tag = "VBN"
     elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep

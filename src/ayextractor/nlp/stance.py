@@ -12,6 +12,7 @@ _TENSES: dict[str, Modality] = {"VBF": "future", "VBC": "conditional"}
 _FIRM = ("asserted", "required", "future")
 _FRENCH_NE = ("ne", "n'")
 _DENIED_BY_NE = ("cesser", "oser", "pouvoir", "savoir")
+_DEMANDING = ("ensure", "sure", "verify")
 _CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
 
@@ -78,7 +79,9 @@ def _denies(word: Token, sentence: Sentence) -> bool:
     if word.lower in _FRENCH_NE:
         # On its own it mostly restricts, as in "ne ... que", or means nothing.
         is_alone = len(word.head.children_as("neg")) == 1 and not word.head.child("advmod")
-        return is_alone and word.head.lemma in _DENIED_BY_NE and word.head.child("xcomp") is not None
+        return (
+            is_alone and word.head.lemma in _DENIED_BY_NE and word.head.child("xcomp") is not None
+        )
     if word.lower in lexicon.no_longer:
         beside = (*word.children, *word.head.children_as("neg"))
         return any(other.lower in ("no", *_FRENCH_NE) for other in beside)
@@ -152,6 +155,8 @@ def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
         if verb.is_root or verb.dep == "relcl" or _stands_alone(verb, sentence):
             break
         if verb.dep in ("ccomp", "xcomp") or (verb.dep == "acl" and verb.child("mark")):
+            if governor.lemma in _DEMANDING and governor.tag in ("VB", "JJ"):
+                return "required"
             denied = any(_denies(word, sentence) for word in governor.children_as("neg"))
             if denied or governor.lemma not in lexicon.factual_verbs:
                 unreal = is_infinitive(verb) or verb.tag == "VB"

@@ -8,7 +8,15 @@ from ayextractor.nlp.phrases import Phrase
 from ayextractor.nlp.syntax import Token
 
 Construction = Literal[
-    "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive", "address"
+    "own",
+    "relative",
+    "conjunct",
+    "participle",
+    "control",
+    "adverbial",
+    "apposition",
+    "possessive",
+    "address",
 ]
 """How a statement comes by its subject."""
 

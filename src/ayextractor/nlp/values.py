@@ -71,6 +71,10 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
     if following is not head and following.pos == "PROPN" and following.text.isupper():
         # "14 CFR part 39" and "737 MAX airplanes" count nothing.
         return None
+    before = sentence.tokens[number.index - 1]
+    if number.index and before.pos == "PROPN" and before.head in (head, number):
+        # Nor does "an OpenAPI 3.0 specification".
+        return None
     figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]
     first = min(
         first_token(figure).index if figure is not head else head.index for figure in figures

@@ -9,6 +9,7 @@ from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.stance import auxiliaries
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
 
+_NAMING = ("call", "dub", "entitle", "name", "nickname", "term", "title")
 _ELIDED = re.compile(r"\b(s|d|jusqu)[e'] (?=[aàeéèêiouh])")
 
 
@@ -23,7 +24,9 @@ def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexic
                 _main_verb(governor, lexicon),
                 *(plain_preposition(mark, lexicon) for mark in marks),
             ]
-    parts.append(_main_verb(chain[-1], lexicon))
+    last = chain[-1]
+    is_gerund = parts and last.tag == "VBG" and not lexicon.head_first and not last.child("aux")
+    parts.append(last.lower if is_gerund and not last.child("prt") else _main_verb(last, lexicon))
     form = " ".join([*parts, *leading_words(through, lexicon)])
     return _ELIDED.sub(r"\1'", form) if lexicon.head_first else form
 
@@ -36,7 +39,12 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
     words = []
     for head in heads:
         if head.pos in ("NOUN", "ADJ", "ADV"):
-            words += [degree.lower for degree in head.children if degree.tag == "RBR"]
+            is_compared = preposition.lower == "than"
+            words += [
+                degree.lower
+                for degree in head.children
+                if degree.tag == "RBR" or (is_compared and degree.tag == "JJR")
+            ]
             kinds = (word for word in head.children if word.index == head.index - 1)
             words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
             is_plain = head.tag == "JJR" or (head.pos == "NOUN" and not head.lower.endswith("s"))
@@ -79,6 +87,8 @@ def is_passive(verb: Token, lexicon: Lexicon) -> bool:
         return False
     if helpers:
         return any(word.dep == "auxpass" or word.lemma == lexicon.be for word in helpers)
+    if verb.dep == "acl" and verb.lemma in _NAMING:
+        return True
     # After its own subject, a lone English participle is most often a past tense.
     is_finite = (
         verb.child(*SUBJECTS)
@@ -112,6 +122,8 @@ def _prefix(word: Token) -> str:
 
 def _participle(verb: Token) -> str:
     """Without the endings of French agreement."""
-    is_marked = verb.is_plural and verb.gender and not verb.lower.endswith(("mis", "pris", "quis"))
+    is_marked = (
+        verb.is_plural and verb.gender and not verb.lower.endswith(("mis", "pris", "quis", "ssis"))
+    )
     form = verb.lower.removesuffix("s") if is_marked else verb.lower
     return form.removesuffix("e") if verb.gender == "f" else form

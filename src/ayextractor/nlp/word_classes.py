@@ -1,14 +1,32 @@
 """Corrections to the part of speech and the dictionary form of single words."""
 
 import re
+from collections import Counter
 
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import SUBJECTS, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+
+NOUNS_A_VERB = 6
 
 _NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
 _SIMPLE_PAST = ("a", "it")
 _FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
 _SPEECH_ENDS = (",", "!", "?", "»")
+
+
+def usual_nouns(sentences: list[Sentence]) -> set[str]:
+    """The words that a document uses as nouns many times for each use as a verb."""
+    uses = Counter(
+        (token.lower, token.pos in VERBS)
+        for sentence in sentences
+        for token in sentence.tokens
+        if token.pos in ("NOUN", *VERBS)
+    )
+    return {
+        word
+        for word, is_verb in uses
+        if is_verb and uses[word, False] >= NOUNS_A_VERB * uses[word, True]
+    }
 
 
 def retag(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -25,6 +43,8 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
             token.pos, token.dep = "NUM", "nummod"
         elif lexicon.head_first and token.index and token.pos in ("NOUN", "ADJ"):
             _retag_french_noun(token, tokens[token.index - 1], lexicon)
+        if token.lemma.endswith("instal"):
+            token.lemma += "l"
         if token.text == "No" and _is_before_number(token, tokens):
             # As a determiner, it would deny what is said of "Regulation No. 155".
             token.pos, token.tag, token.lower = "PROPN", "NNP", "no."

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from math import log1p
+from textwrap import shorten
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
-from ayextractor.graph.digests.wording import introduction, statement
+from ayextractor.graph.digests.wording import introduction
 from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
 from ayextractor.graph.name_words import EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8
+MAX_RELATION_CHARACTERS = 160
 NAMED_ALIASES = 3
 NAMED_NEIGHBOURS = 3
 RELATION_SENTENCES = 2
@@ -36,6 +38,7 @@ def profile_entities(
         if len(edges) < min_relations:
             continue
         chosen = in_reading_order(ranker.rank_claims([node.canonical_name], PROFILE_SENTENCES))
+        stated = (ranker.rank_ids(edge.claim_ids, 1)[0] for edge in edges[:KEY_RELATIONS])
         neighbours = _closest(node, edges, nodes)
         opening = introduction(node.canonical_name, _other_names(node), neighbours, graph.language)
         profiles.append(
@@ -43,9 +46,7 @@ def profile_entities(
                 canonical_name=node.canonical_name,
                 entity_type=node.entity_type,
                 profile_text=f"{opening} {prose(chosen)}",
-                key_relations=[
-                    _statement(edge, nodes, graph.language) for edge in edges[:KEY_RELATIONS]
-                ],
+                key_relations=list(dict.fromkeys(map(_statement, stated))),
                 community_id=node.community_id,
                 claim_ids=[claim.id for claim in chosen],
             )
@@ -86,10 +87,11 @@ def rank_edges(graph: DocumentGraph) -> list[Edge]:
     return sorted((edge for edge in graph.edges if edge.claim_ids), key=importance, reverse=True)
 
 
-def _statement(edge: Edge, nodes: Mapping[str, Node], language: str) -> str:
-    subject, target = nodes[edge.source].canonical_name, nodes[edge.target].canonical_name
-    line = statement(subject, edge.relation_type, target, edge.negated, language)
-    return line if edge.modality == "asserted" else f"{line} ({edge.modality})"
+def _statement(claim: Claim) -> str:
+    """A relation in the text's own words, which agree with each other as an edge's do not."""
+    words = f"{claim.subject} {claim.predicate} {claim.object}"
+    line = shorten(words, MAX_RELATION_CHARACTERS, placeholder="…")
+    return line if claim.modality == "asserted" else f"{line} ({claim.modality})"
 
 
 def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> list[str]:

@@ -10,8 +10,11 @@ from ayextractor.core.models.claims import Claim
 from ayextractor.graph.model import DocumentGraph, Node, prominence
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import words_of
+from ayextractor.graph.stories import is_portrait, is_story, lastingness
 
+READABLE = 0.3
 SHORTLIST = 40
+LEADERS = 8
 # What an entity still counts for once a chosen sentence has spoken of it.
 REPEAT_DISCOUNT = 0.4
 QUOTED_DISCOUNT = 0.1
@@ -32,18 +35,34 @@ _LEANING_OPENERS = word_set(
     """
     he she it they him her his its their them this that these those such but and or nor so yet for
     then thus therefore however also moreover furthermore hence instead otherwise here there both
+    again still now presently meanwhile nevertheless finally indeed besides soon suddenly let
+    maintenant bientot soudain enfin parfois neanmoins puisque
     il elle ils elles lui ce c cet cette ces cela celui celle ceux son sa ses leur leurs mais et
     ou or donc puis alors ainsi aussi cependant pourtant toutefois car
     """
 )
 _PRONOUNS = word_set("i me my you your thou thee thy ye he him she they them je j tu vous me moi")
 _SPEECH = re.compile(r"[\"“”«»!?]|^['‘—–-]|--")
+_POINTING = re.compile(
+    r"\b(?:these|those|ces|cette|cet|the (?:same|following|latter|former)|the other)\b"
+    r"|\bthis (?!stud|paper|article|report|review|document|book|guide|handbook|propos)"
+    r"|^(?:at (?:last|length|first)|là|là-dessus|en effet|en somme)\b",
+    re.IGNORECASE,
+)
+_SIMILE = re.compile(r"\b(?:as \w+ as|as if|as though|like an?|like one|comme (?:si|une?))\b")
+_SHOUT = re.compile(r"(?:\b[A-Z]{2,} ){4}")
+_LABEL = re.compile(r"^[A-Z][A-Za-zé ]{2,24}:\s+(?=[A-Z])")
+_CITATION = re.compile(r"\s?\[\d[\d,;\s–-]*\]")
 _MARKUP = re.compile(r"[|{}<>*_=`]|https?:")
 
 
+def tidied(sentence: str) -> str:
+    """A sentence on one line, without its label and its citation marks."""
+    return " ".join(_CITATION.sub("", _LABEL.sub("", sentence)).split())
+
+
 def sentence_of(claim: Claim) -> str:
-    """The claim's quote on one line."""
-    return " ".join(claim.evidence.quote.split())
+    return tidied(claim.evidence.quote)
 
 
 def prose(claims: Iterable[Claim]) -> str:
@@ -63,9 +82,12 @@ def readability(sentence: str) -> float:
     shortest, longest = EASY_WORDS
     penalties = (
         (words[0] in _LEANING_OPENERS, 0.4),
-        (not _PRONOUNS.isdisjoint(words), 0.7),
+        (not _PRONOUNS.isdisjoint(words), 0.6),
         (_SPEECH.search(sentence), 0.4),
         (_MARKUP.search(sentence), 0.6),
+        (_POINTING.search(sentence), 0.6),
+        (_SHOUT.search(sentence), 0.4),
+        (_SIMILE.search(sentence), 0.7),
         (sentence[0].islower() or not sentence[0].isalpha(), 0.4),
         (sentence.count(",") + 2 * sentence.count(";") > MAX_COMMAS_PER_WORD * len(words), 0.5),
         (not sentence.endswith("."), 0.5),
@@ -90,12 +112,18 @@ class ClaimRanker:
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
         self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}
+        self._is_story = is_story(claims)
         self._definitions = {
             claim_id
             for edge in graph.edges
             if edge.relation_type in ("is_a", "subclass_of") and not edge.negated
             for claim_id in edge.claim_ids
         }
+
+    def leaders(self, members: Sequence[str]) -> Sequence[str]:
+        """Those of a community's members that its summary is about. In a story, its names."""
+        named = [name for name in members if self.entities[name].proper]
+        return (named if self._is_story and named else members)[:LEADERS]
 
     def rank_claims(
         self, names: Sequence[str], limit: int, quoted: Container[str] = ()
@@ -114,8 +142,9 @@ class ClaimRanker:
                 quote, role = claim.evidence.quote, self._role(node, claim)
                 role *= 1 + INTRODUCTION_BONUS / (1 + position / INTRODUCTION_CLAIMS)
                 roles[quote][node.id] = max(role, roles[quote].get(node.id, 0))
-                if quote not in best or role * weights[node.id] > best[quote][0]:
-                    best[quote] = role * weights[node.id], claim
+                merit = role * weights[node.id] * self._quality(claim)
+                if quote not in best or merit > best[quote][0]:
+                    best[quote] = merit, claim
 
         def score(quote: str) -> float:
             merit = self._quality(best[quote][1]) * _coverage(roles[quote], weights)
@@ -130,6 +159,13 @@ class ClaimRanker:
             for node_id in roles[quote]:
                 weights[node_id] *= REPEAT_DISCOUNT
         return chosen
+
+    def portrait(self, node: Node) -> Claim | None:
+        """The claim that best says who someone is, if a sentence that reads well has one."""
+        claims = (self._claims[key] for key in node.claim_ids)
+        portraits = [c for c in claims if is_portrait(c) and self._role(node, c) >= 1]
+        best = max(portraits, key=self._quality, default=None)
+        return best if best and self._readability[best.evidence.quote] >= READABLE else None
 
     def rank_ids(self, claim_ids: Sequence[str], limit: int) -> list[Claim]:
         """The most readable of some claims, such as an edge's: one a sentence."""
@@ -150,6 +186,8 @@ class ClaimRanker:
             self._readability[quote] = readability(sentence_of(claim))
         is_plain = claim.origin == "stated" and claim.modality != "conditional"
         quality = self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
+        if self._is_story:
+            quality *= lastingness(claim)
         return quality * EDGE_BONUS if claim.id in self._on_edges else quality
 
 

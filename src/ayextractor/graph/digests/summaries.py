@@ -29,8 +29,9 @@ def summarize_communities(
     quoted: defaultdict[int, set[str]] = defaultdict(set)
     for community in hierarchy.communities:
         members = community.members
+        leaders = ranker.leaders(members)
         length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
-        chosen = in_reading_order(ranker.rank_claims(members, length, quoted[community.level]))
+        chosen = in_reading_order(ranker.rank_claims(leaders, length, quoted[community.level]))
         quoted[community.level].update(claim.evidence.quote for claim in chosen)
         summaries.append(
             CommunitySummary(

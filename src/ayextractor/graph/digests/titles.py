@@ -18,6 +18,7 @@ CANDIDATE_NAMES = 12
 MIN_LEADER_SHARE = 0.15
 # A name that has less than this share of another member's mentions does not lead the title.
 MIN_LEADER_MENTION_SHARE = 0.5
+MAX_MENTIONS_OF_A_MINOR_LEADER = 4
 MAX_TITLE_CHARACTERS = 70
 # A heading names a community when each holds this much of the other.
 MIN_SECTION_SHARE = 0.5
@@ -52,8 +53,7 @@ class Titler:
         self._sections = document.structure.sections
         self._parents = _parents(self._sections)
         self._presence = self._presence_of(entities)
-        words = (w for e in entities if e.proper for w in _WORD.findall(e.canonical_name))
-        self._names = {word.lower(): word for word in words if word.lower() not in _SMALL_WORDS}
+        self._names = name_words(entities)
         self._taken: set[str] = set()
         self._headings: set[str] = set()
 
@@ -72,6 +72,8 @@ class Titler:
         if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
             yield heading
         further = _leading([heading, *names])[1:] if heading else []
+        if heading and not further:
+            yield heading
         if further and len(heading) <= MAX_TITLE_CHARACTERS / 2:
             yield f"{heading}: {listing(further, self._language)}"
         # A community often has the leaders of its parent, and then does without the second one.
@@ -113,7 +115,16 @@ def _telling(members: Sequence[Node]) -> list[str]:
     if members[0].occurrence_count < MIN_LEADER_MENTION_SHARE * commonest.occurrence_count:
         members = sorted(members, key=lambda node: -node.occurrence_count)
     least = MIN_LEADER_SHARE * weight_of(members[0])
-    return [node.canonical_name for node in members if weight_of(node) >= least]
+    leader, *others = members
+    telling = [node for node in others if weight_of(node) >= least and _recurs(node, leader)]
+    return [node.canonical_name for node in (leader, *telling)]
+
+
+def _recurs(node: Node, leader: Node) -> bool:
+    """A lone noun has to be far commoner than a name or a term to say what a theme is."""
+    if not node.proper and " " not in node.canonical_name:
+        return node.occurrence_count >= MIN_LEADER_MENTION_SHARE * leader.occurrence_count
+    return node.occurrence_count > 1 or leader.occurrence_count <= MAX_MENTIONS_OF_A_MINOR_LEADER
 
 
 def _parents(sections: Sequence[Section]) -> list[int | None]:
@@ -135,11 +146,24 @@ def _as_title(heading: str, names: Mapping[str, str]) -> str:
     text = _DECORATION.sub("", heading[numbering.end() if numbering else 0 :])
     if len(text) > MAX_TITLE_CHARACTERS or _NO_THEME.issuperset(words_of(text)):
         return ""
-    if not text.isupper():
-        return text
-    # In a heading that is set in capitals, only names keep theirs.
-    text = _WORD.sub(lambda word: names.get(word[0], word[0]), text.lower())
-    return text[0].upper() + text[1:]
+    return unshouted(text, names)
+
+
+def name_words(entities: Sequence[Node]) -> dict[str, str]:
+    """How the words of names are written, by their lower case."""
+    words = (w for e in reversed(entities) if e.proper for w in _WORD.findall(e.canonical_name))
+    return {word.lower(): word for word in words if word.lower() not in _SMALL_WORDS}
+
+
+def unshouted(heading: str, names: Mapping[str, str]) -> str:
+    """In a heading that is set in capitals, only names and its numbering keep theirs."""
+    if not heading.isupper():
+        return heading
+    numbering = _NUMBERING.match(heading) or re.match(r"[IVX] |", heading)
+    start = numbering.end() if numbering else 0
+    label = re.sub(r"\b(?![IVXLC]+\b)\w+", lambda word: word[0].capitalize(), heading[:start])
+    text = _WORD.sub(lambda word: names.get(word[0], word[0]), heading[start:].lower())
+    return label + text[:1].upper() + text[1:]
 
 
 def _leading(names: Sequence[str]) -> list[str]:

@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from itertools import islice
-from math import log1p, sqrt
+from math import log1p, prod, sqrt
 
 import numpy as np
 
 from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, ExtractionResult
-from ayextractor.graph.digests.ranking import readability
+from ayextractor.graph.digests.ranking import readability, tidied
+from ayextractor.graph.stories import GESTURES
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
@@ -45,8 +46,6 @@ OVERVIEW = re.compile(
 CONCLUSION = re.compile(r"[\W\d]*(conclusions?|key findings)\b", re.I)
 NARRATOR = frozenset(("i", "me", "my", "je", "j'", "moi"))
 INTRODUCTION = re.compile(r"[\W\dI]*(introduction|background)\b", re.I)
-LABEL = re.compile(r"^[A-Z][A-Za-zé ]{2,24}:\s+(?=[A-Z])")
-CITATION = re.compile(r"\s?\[\d[\d,;\s–-]*\]")
 POINTER = re.compile(r"\b(fig(ure|\.)?|table(au)?|see|voir|above|below|following|ci-dess)\b", re.I)
 
 
@@ -71,7 +70,7 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
         weight = (
             (content + 0.01)
             * typical[passage]
-            * max(readability(sentence.text), FIRST_READABILITY if index == 0 else 0.001)
+            * max(readability(tidied(sentence.text)), FIRST_READABILITY if index == 0 else 0.001)
             * _standing(sentence, quoted)
             * _place(data.document, sentence, index, len(sentences))
             * (OVERVIEW_BONUS if sentence in abstract else 1)
@@ -91,8 +90,8 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
 
 
 def _tidied(sentence: str) -> str:
-    """Without label or citation marks, and with a full stop to part it from the next."""
-    text = " ".join(CITATION.sub("", LABEL.sub("", sentence)).split()).rstrip(",;: ")
+    """With a full stop to part it from the next."""
+    text = tidied(sentence).rstrip(",;: ")
     return f"{text}." if text[-1:].isalnum() else text
 
 
@@ -171,10 +170,11 @@ def _standing(sentence: Sentence, quoted: set[Token]) -> float:
             if token.pos == "NOUN" and is_everyday(token.lemma)
         ),
         (any(token.lower in leaning for token in sentence.tokens[: root.index]), 0.5),
+        (root.lemma in GESTURES and subject is not None and subject.pos == "PROPN", 0.5),
         (POINTER.search(sentence.text), 0.5),
         (sum(token.pos == "NUM" for token in sentence.tokens) > len(sentence.tokens) / 6, 0.5),
     )
-    return float(np.prod([factor for applies, factor in penalties if applies]))
+    return prod(factor for applies, factor in penalties if applies)
 
 
 def _characterizes(sentence: Sentence, tracked: Container[str]) -> bool:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ayextractor.core.models import ExtractionResult, Section
+from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.digests.wording import listing
 from ayextractor.graph.entities import Entities, Entity
 from ayextractor.graph.model import DocumentGraph
@@ -16,7 +17,7 @@ LEADING, PER_PART = 6, 3
 FEWEST_PARTS, MOST_PARTS, SAMPLED_PARTS = 3, 10, 6
 SMALLEST_PART_SHARE = 0.3
 """Of the average part: anything smaller is a preface, a dedication or the like."""
-LONGEST_TITLE = 60
+LONGEST_TITLE = 90
 WORDING = {
     "en": (
         "{title} is chiefly about {names}.",
@@ -52,7 +53,9 @@ def outline(document: ExtractionResult, graph: DocumentGraph, entities: Entities
     shown = parts if len(parts) <= MOST_PARTS else _evenly(parts, SAMPLED_PARTS)
     label = all_parts if shown == parts else some_parts.format(count=len(parts))
     named = [entity for entity in known[1:] if entity.proper]
-    return f"{opening} {label}: {'; '.join(_described(part, named) for part in shown)}."
+    names = name_words(graph.entities)
+    described = (_described(part, unshouted(part.title, names), named) for part in shown)
+    return f"{opening} {label}: {'; '.join(described)}."
 
 
 def _parts(document: ExtractionResult) -> list[Section]:
@@ -76,7 +79,7 @@ def _evenly(parts: list[Section], count: int) -> list[Section]:
     return [parts[round(step * (len(parts) - 1) / (count - 1))] for step in range(count)]
 
 
-def _described(part: Section, entities: Sequence[Entity]) -> str:
+def _described(part: Section, title: str, entities: Sequence[Entity]) -> str:
     """A part's title, with the names that are frequent in it and rarer elsewhere."""
     start, end = _span(part)
     counts = {e.canonical_name: sum(start <= at < end for at in e.offsets) for e in entities}
@@ -85,7 +88,7 @@ def _described(part: Section, entities: Sequence[Entity]) -> str:
         (name for name, count in counts.items() if count > 1),
         key=lambda name: -(counts[name] ** 2) / totals[name],
     )
-    title = part.title.rstrip(".")
+    title = title.rstrip(".")
     if len(title) > LONGEST_TITLE:
         title = f"{title[:LONGEST_TITLE].rpartition(' ')[0]}…"
     return f"{title} ({', '.join(typical[:PER_PART])})" if typical else title

@@ -1,24 +1,36 @@
 """The synthesizer: the summary, the themes and the facts under each, as one text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
+from math import sqrt
 
 from ayextractor.core.models import Claim, ExtractionResult, Theme
+from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, module
 from ayextractor.graph.digests.profiles import rank_edges
-from ayextractor.graph.digests.ranking import readability, sentence_of
+from ayextractor.graph.digests.ranking import (
+    READABLE,
+    ClaimRanker,
+    prose,
+    readability,
+    sentence_of,
+)
+from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.entities import Entities
 from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph
+from ayextractor.graph.stories import is_story, lastingness
 from ayextractor.pipeline.agents.outline import outline
 from ayextractor.pipeline.agents.summarizer import choose
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
 
 QUOTED_TOKENS = 90
 """Of the document's own sentences, after an outline."""
+CAST_CANDIDATES, CAST_SENTENCES = 12, 6
 KEY_FACTS = 10
+EDGES_A_FACT = 20
 KEY_ENTITIES = 12
-READABLE = 0.3
 HEADINGS = {
     "en": ("Summary", "Themes", "Main entities", "Key facts"),
     "fr": ("Résumé", "Thèmes", "Entités principales", "Faits marquants"),
@@ -38,11 +50,26 @@ class Findings:
 @module("synthesize.local", "1.0.0", "Writing the analysis")
 def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
     summary = data.dense_summary.summary or data.summary.text
-    notes = data.summary.notes
-    has_abstract = any(note.in_abstract for note in notes)
+    has_abstract = any(note.in_abstract for note in data.summary.notes)
     if not has_abstract and (opening := outline(data.document, data.topics, data.entities)):
-        summary = f"{opening}\n\n{' '.join(note.text for note in choose(notes, QUOTED_TOKENS))}"
+        summary = f"{opening}\n\n{_quoted(data)}"
     return written(data, summary, themes_of(data.topics), key_facts(data, KEY_FACTS))
+
+
+def _portraits(data: Findings) -> dict[int, str]:
+    """For a story's main people, the sentences that best say who they are, by position."""
+    ranker = ClaimRanker(data.topics, data.claims)
+    people = [node for node in data.topics.entities if node.proper and node.entity_type == "person"]
+    people.sort(key=lambda node: -node.occurrence_count)
+    found = filter(None, map(ranker.portrait, people[:CAST_CANDIDATES]))
+    return {claim.evidence.start: prose([claim]) for claim in islice(found, CAST_SENTENCES)}
+
+
+def _quoted(data: Findings) -> str:
+    sentences = _portraits(data) if is_story(data.claims) else {}
+    room = QUOTED_TOKENS - sum(map(estimate_tokens, sentences.values()))
+    sentences |= {note.position: note.text for note in choose(data.summary.notes, room)}
+    return " ".join(sentences[position] for position in sorted(sentences))
 
 
 def themes_of(graph: DocumentGraph) -> list[Theme]:
@@ -68,14 +95,14 @@ def themes_of(graph: DocumentGraph) -> list[Theme]:
 def key_facts(data: Findings, count: int) -> list[Claim]:
     """One claim for each of the most important edges, from sentences that stand on their own."""
     claims = {claim.id: claim for claim in data.claims}
-    chosen: dict[int, Claim] = {}
-    for edge in rank_edges(data.topics):
+    tells_story = is_story(data.claims)
+    merits: dict[int, tuple[float, Claim]] = {}
+    for rank, edge in enumerate(rank_edges(data.topics)[: count * EDGES_A_FACT]):
         best = max((claims[id] for id in edge.claim_ids), key=_merit)
         if readability(sentence_of(best)) >= READABLE:
-            chosen.setdefault(best.evidence.start, best)
-        if len(chosen) == count:
-            break
-    return list(chosen.values())
+            merit = _merit(best) * (lastingness(best) if tells_story else 1) / sqrt(rank + count)
+            merits.setdefault(best.evidence.start, (merit, best))
+    return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]
 
 
 def written(data: Findings, summary: str, themes: list[Theme], facts: list[Claim]) -> Synthesis:
@@ -96,11 +123,14 @@ def _paragraphs(
 ) -> Iterator[str]:
     if data.document.title:
         yield f"# {data.document.title}"
+    names = name_words(data.topics.entities)
     bodies = (
         summary,
         "\n\n".join(f"### {theme.name}\n\n{theme.description}".strip() for theme in themes),
         ", ".join(entity.canonical_name for entity in data.topics.entities[:KEY_ENTITIES]),
-        "\n".join(f"- {sentence_of(claim)}{_place(data.document, claim)}" for claim in facts),
+        "\n".join(
+            f"- {sentence_of(claim)}{_place(data.document, claim, names)}" for claim in facts
+        ),
     )
     headings = HEADINGS.get(data.document.language, HEADINGS["en"])
     for heading, body in zip(headings, bodies, strict=True):
@@ -108,8 +138,8 @@ def _paragraphs(
             yield f"## {heading}\n\n{body}"
 
 
-def _place(document: ExtractionResult, claim: Claim) -> str:
+def _place(document: ExtractionResult, claim: Claim, names: Mapping[str, str]) -> str:
     if claim.evidence.page:
         return f" (p. {claim.evidence.page})"
     section = document.section_at(claim.evidence.start)
-    return f" ({section.title})" if section else ""
+    return f" ({unshouted(section.title, names)})" if section else ""

@@ -1,0 +1,110 @@
+"""Whether a subject, a verb and one complement say all that their clause depends on."""
+
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.phrases import complement_of, first_token, object_of
+from ayextractor.nlp.statements import Statement
+from ayextractor.nlp.subjects import clause_head
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
+
+_DEGREES = ("much", "so", "too", "si", "tant", "trop")
+SCANT = ("few", "little", "peu")
+_ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
+
+
+def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -> bool:
+    """Whether the verb and the object leave out nothing that the clause depends on."""
+    while head.dep in ("conj", "appos") and head.head.pos not in VERBS and not head.is_root:
+        head = head.head
+    said = {*statement.predicate, statement.subject.head, head}
+    if verb.lemma == "do" or any(
+        word.tag == "WRB" for word in verb.children if verb.dep == "xcomp"
+    ):
+        return False
+    for word in (*verb.children, *statement.anchor.children_as("dobj", "dative", "expl")):
+        if word not in said and _is_argument(word, verb, lexicon):
+            return False
+    if _goes_on_to_infinitive(verb, head, lexicon) or _is_unreal(statement.anchor):
+        return False
+    if statement.construction == "participle" and (
+        verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
+    ):
+        return False
+    if statement.negated and any(name == "manner" for name, _ in statement.qualifiers):
+        return False
+    if statement.negated and any(word.lower in _DEGREES for word in statement.predicate):
+        return False
+    return not statement.through or _leads_plainly(statement, verb, lexicon)
+
+
+def _leads_plainly(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
+    """Whether the words between a verb and its complement make a relation."""
+    *nouns, preposition = statement.through
+    if preposition.pos == "ADV" or lexicon.clause_marks.get(preposition.lower) == "time":
+        return False
+    if _lacks_its_object(statement, verb, lexicon):
+        return False
+    if any(
+        (noun.pos == "PROPN" and noun.child("conj")) or noun.lower in lexicon.negators
+        for noun in nouns
+    ):
+        return False
+    if any(word.lower in SCANT for noun in nouns for word in noun.children):
+        return False
+    if preposition.lower in lexicon.likening and verb.lemma not in lexicon.role_verbs:
+        return False
+    if preposition.lower == "than" and (statement.negated or preposition.child("prep")):
+        return False
+    return all(
+        noun.pos in ("NOUN", "PROPN", "ADJ")
+        and complement_of(noun, lexicon) in (None, object_of(preposition))
+        for noun in nouns
+    )
+
+
+def _goes_on_to_infinitive(verb: Token, head: Token, lexicon: Lexicon) -> bool:
+    """As in "directs the debtor to pay", wherever the model hangs the infinitive."""
+    if verb.lemma not in lexicon.object_control or head.dep != "dobj":
+        return False
+    clauses = (*verb.children_as("advcl"), *head.children_as("relcl", "acl"))
+    return any(first_token(c).tag == "TO" and c.index > head.index for c in clauses)
+
+
+def _is_unreal(verb: Token) -> bool:
+    """As in "let Norvik buy Calder", or "it depends on the wheels being there"."""
+    clause = clause_head(verb)
+    if clause.dep == "pcomp":
+        return clause.tag == "VBG" and clause.child(*SUBJECTS) is not None
+    return clause.dep == "ccomp" and clause.head.lemma == "let" and not clause.head.child(*SUBJECTS)
+
+
+def _lacks_its_object(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
+    """As in "the tasks that crews perform from memory", which is not "crews perform from"."""
+    if len(statement.through) > 1:
+        return False
+    if verb.lemma == lexicon.have[0]:
+        return True
+    if verb.lemma in lexicon.placing_verbs and verb.lemma != "turn" and not verb.child("prt"):
+        return verb.tag != "VBN" or statement.through[0].dep == "agent"
+    before = (
+        word for child in verb.children if child.index < verb.index for word in child.subtree()
+    )
+    if any(word.lower in lexicon.object_pronouns and word.pos == "PRON" for word in before):
+        return True
+    opener = first_token(statement.anchor)
+    is_relative = (
+        statement.anchor.dep in ("relcl", "acl", "conj") and statement.construction == "own"
+    )
+    return is_relative and opener.lower in lexicon.relatives and opener.dep != "pobj"
+
+
+def _is_argument(word: Token, verb: Token, lexicon: Lexicon) -> bool:
+    if word.pos == "PRON" and word.lower in lexicon.object_pronouns and word.index < verb.index:
+        return True
+    if word.dep not in _ARGUMENTS or word.lower in lexicon.relatives:
+        return False
+    if word.dep == "ccomp":
+        # The model hangs the first of two clauses on the second.
+        return word.index > verb.index or verb.lemma in lexicon.speech_verbs
+    # An infinitive mostly gives a purpose, which an edge can do without.
+    is_purpose = word.dep == "xcomp" and word.child("aux", "mark") is not None
+    return not is_purpose or verb.lemma in lexicon.object_control
