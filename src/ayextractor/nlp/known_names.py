@@ -55,10 +55,10 @@ COUNTRIES = words(
 """With the continents."""
 
 PLACES = COUNTRIES | words(
-    """alabama alaska arizona arkansas california colorado connecticut dakota delaware florida hawaii
-    idaho illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan
-    minnesota mississippi missouri montana nebraska nevada ohio oklahoma ontario oregon pennsylvania
-    quebec tennessee texas utah vermont wisconsin wyoming
+    """alabama alaska arizona arkansas california colorado connecticut dakota delaware florida
+    hawaii idaho illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts
+    michigan minnesota mississippi missouri montana nebraska nevada ohio oklahoma ontario oregon
+    pennsylvania quebec tennessee texas utah vermont wisconsin wyoming
 
     amsterdam athens atlanta baghdad baltimore bangkok barcelona beijing beirut belfast berlin
     birmingham bombay bordeaux boston bristol brussels budapest buenos_aires cairo calcutta

@@ -27,7 +27,8 @@ _IRREGULAR = {
     form: forms[0]
     for forms in map(
         str.split,
-        """begin began begun; born birth birthday; bring brought; build built; bury burial; buy bought;
+        """begin began begun; born birth birthday; bring brought; build built; bury burial;
+        buy bought;
         child children; choose chose chosen; come came; die died dies dying death dead;
         draw drew drawn; drive drove driven; eat ate eaten; fall fell fallen; fight fought;
         give gave given; go went gone goes; grow grew grown; hold held; keep kept;

@@ -15,6 +15,8 @@ from ayextractor.research.answering.passages import Statement
 from ayextractor.research.answering.points import Support
 from ayextractor.research.answering.reader import MODEL, Pointer, load_reader
 from ayextractor.research.answering.values import fits, kind_asked
+from ayextractor.research.planning.phrasing import INSIDE_NAMES
+from ayextractor.research.planning.steps import is_person
 from ayextractor.research.state import Step
 from ayextractor.research.words import terms
 
@@ -75,7 +77,10 @@ class Pointing:
         heading = _heading(lead)
         texts = [statement.explicit for statement in statements]
         text = " ".join([heading, *texts]).lstrip()
-        pointer = await self._point(question, text)
+        # A passage opens with its subject's other names, which the reader takes for a relative's.
+        own = opening_of(statements[0].passage) if step.role and lead.is_own else ""
+        skip = text.find(own) + len(own) if own and own in texts[0] else 0
+        pointer = await self._point(question, text, skip)
         starts = list(
             accumulate((len(each) + 1 for each in texts), initial=len(heading) + bool(heading))
         )
@@ -84,12 +89,11 @@ class Pointing:
         at = max(at for at, start in enumerate(starts[:-1]) if start < pointer.end)
         holder = statements[at]
         value = _whole_words(holder.explicit, pointer.start - starts[at], pointer.end - starts[at])
+        if is_person(step.role):
+            value = _whole_name(holder.explicit, value, pointer.start - starts[at] + 1)
         is_new = not terms(value) <= terms(question) or " or " in question
         if not (is_new and mentions(holder.text, value) and fits(value, kind_asked(question))):
             return None
-        if step.role and lead.is_own and value in opening_of(holder.passage):
-            return None  # another of the subject's own names
-        value = _whole_name(holder.text, value) if step.role else value
         cited = self._cited(step, lead, holder)
         strength = pointer.share / (1 + exp(-pointer.margin / MARGIN_SCALE))
         strength *= self._bearing(step, lead, cited)
@@ -132,12 +136,12 @@ class Pointing:
             _PRONOUN.match(statement.text)
         )
 
-    async def _point(self, question: str, text: str) -> Pointer | None:
+    async def _point(self, question: str, text: str, skip: int) -> Pointer | None:
         def work(machine: Machine) -> bytes:
-            return json.dumps(load_reader(machine.models_dir).read(question, text)).encode()
+            return json.dumps(load_reader(machine.models_dir).read(question, text, skip)).encode()
 
         try:
-            request = {"model": MODEL, "question": question, "text": text}
+            request = {"model": MODEL, "question": question, "text": text, "skip": skip}
             reply = (
                 await local_effect(self._ctx, "read", request, work) if self.is_available else b""
             )
@@ -160,10 +164,17 @@ def _heading(lead: Lead) -> str:
     return ""
 
 
-def _whole_name(text: str, name: str) -> str:
-    """With the style that tells a ruler from others of the name: "William VI, Count of Holland"."""
-    rest = _STYLE.match(text, text.find(name) + len(name)) if name in text else None
-    return name + rest[0] if rest else name
+def _whole_name(text: str, value: str, end: int) -> str:
+    """Without a description before it, and with a style such as "Count of Holland" after it."""
+    if style := _STYLE.match(text, text.rfind(value, 0, end + len(value)) + len(value)):
+        value += style[0]
+    parts = value.split()
+    plain = [at for at, part in enumerate(parts) if part.islower() and part not in INSIDE_NAMES]
+    described = [at for at in plain if parts[at] != "and" and not parts[at].endswith("-")]
+    name = parts[described[-1] + 1 :] if described else parts
+    while name and name[0].islower():
+        del name[0]
+    return " ".join(name) or value
 
 
 def _whole_words(text: str, start: int, end: int) -> str:

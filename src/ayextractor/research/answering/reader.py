@@ -48,7 +48,8 @@ class Reader:
         self._tokenizer = Tokenizer.from_file(folder / VOCABULARY).compile()
         self._weights = _mapped(folder / WEIGHTS)
 
-    def read(self, question: str, passage: str) -> Pointer:
+    def read(self, question: str, passage: str, skip: int = 0) -> Pointer:
+        """The answer does not start in the first `skip` characters."""
         opening, *asked, closing = self._encode(question)
         lead = [opening, *asked[:MAX_QUESTION_TOKENS], closing, closing]
         ids = self._encode(passage)[1:-1][: MAX_TOKENS - len(lead)]
@@ -57,6 +58,7 @@ class Reader:
         logits = self._logits([*lead, *ids, closing])
         starts, ends = logits[len(lead) : -1].T
         fits = np.triu(np.tril(np.ones((len(ids), len(ids)), bool), MAX_ANSWER_TOKENS))
+        fits[: min(len(self._encode(passage[:skip])) - 2, len(ids) - 1)] = False
         scores = np.where(fits, starts[:, None] + ends[None, :], -np.inf)
         first, last = divmod(int(scores.argmax()), len(ids))
         odds = np.exp(scores - scores.max())

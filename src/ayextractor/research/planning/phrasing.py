@@ -17,7 +17,9 @@ REQUESTS = words(
     """compare contrast describe explain give list name show summarise summarize tell outline
     define find according besides among since until"""
 )
-_INSIDE_NAMES = words("of the de du des da di del della la le van von der den al el bin y &")
+INSIDE_NAMES = words(
+    "of the de du des da di del della la le van von der den al el bin ibn ab ap y &"
+)
 _OFFICE = re.compile(r"C[A-Z]O")
 _PEOPLES = re.compile(r"[A-Z][a-z]+(?:an|ish|ese|ench|utch|eek|iss)")
 _TOKEN = re.compile(r"[\"“«][^\"“”«»]{2,120}[\"”»]|\([^()]{1,80}\)\S*|\S+")
@@ -149,6 +151,6 @@ def _last_of_name(tokens: Sequence[re.Match[str]], first: int) -> int:
         goes_on = _is_capitalised(token) or token[0] == "(" or token[0].isdigit()
         if goes_on and token[0] not in '"“«':
             last = at
-        elif token not in _INSIDE_NAMES or tokens[at - 1][0].endswith((",", "'s", "’s")):
+        elif token not in INSIDE_NAMES or tokens[at - 1][0].endswith((",", "'s", "’s")):
             break
     return last
