@@ -38,6 +38,8 @@ class Excerpt(Frozen):
     """The headings, paragraphs, code and tables that it consists of, cut to its own span."""
     table_header: str = ""
     """The marker and header rows of a table that began before it."""
+    key_sentence: int | None = None
+    """Where the sentence that best stands for its document starts, if it holds that."""
     ranks: dict[str, int] = {}
     """Its rank, from 1, for each of this loop's queries that found it."""
     scores: dict[str, float] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -19,7 +20,6 @@ FEWEST_TERMS = 3
 LEAST_SCORE = 0.52
 NEAR_THE_BEST = 0.8
 SAME_WORDS = 0.7
-SURE_SCORE = 0.75
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,7 @@ class Gathering:
             return []
         chosen = [each for each in shortlist if scores[each] >= best * NEAR_THE_BEST]
         chosen.sort(key=lambda each: -scores[each])
-        return _grouped(
-            [
-                Support(_with_sequel(each), round(min(scores[each] / SURE_SCORE, 1), 3))
-                for each in chosen
-            ]
-        )
+        return _grouped([Support(_with_sequel(each), round(scores[each], 3)) for each in chosen])
 
     def outline(self) -> list[Side]:
         """For a question about the sources as a whole: what is most typical of each passage."""
@@ -56,6 +51,8 @@ class Gathering:
         }
 
         def typical(statement: Statement) -> float:
+            if statement.start == statement.passage.excerpt.key_sentence:
+                return inf
             return float(
                 sum(common[term] for term in sorted(statement.terms)) / len(statement.terms) ** 0.5
             )
@@ -74,7 +71,8 @@ class Gathering:
             for rank, each in enumerate(sorted(found, key=typical, reverse=True))
         ]
         ranked.sort(key=lambda entry: entry[:2])
-        return _grouped([Support((each,), 1.0) for *_, each in ranked], 2 * MOST_STATEMENTS)
+        most = min(max(len(by_document), MOST_STATEMENTS), 2 * MOST_STATEMENTS)
+        return _grouped([Support((each,), 1.0) for *_, each in ranked], most)
 
     async def closeness(self, question: str, statements: Sequence[Statement]) -> list[float | None]:
         """In meaning, from 0 to 1. None where there is no embedder."""

@@ -149,6 +149,8 @@ class Draft:
 
 def _topic(statement: Statement, subject: str) -> str:
     """ "He died in 1901" needs the heading that says who."""
+    if statement.start == statement.passage.excerpt.key_sentence and not subject:
+        return f"{escaped(statement.source.filename)}: "
     heading = bare(statement.passage.heading)
     is_needed = (
         subject and mentions(subject, heading) and not mentions(statement.text, heading.split()[-1])

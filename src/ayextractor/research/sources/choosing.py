@@ -61,13 +61,19 @@ def sample(texts: Sequence[SourceText], size: int) -> list[str]:
     while sum(shares) < room:
         open_to_more = (at for at, keys in enumerate(telling) if shares[at] < len(keys))
         shares[min(open_to_more, key=shares.__getitem__)] += 1
-    return [key for keys, n in zip(telling, shares, strict=True) for key in spread(keys, n)]
+    keys = [key for text in texts for key in _key_passage(text)]
+    return keys + [key for own, n in zip(telling, shares, strict=True) for key in spread(own, n)]
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:
     """Up to so many of the items, evenly spaced from the first on."""
     count = min(count, len(items))
     return [items[at * len(items) // count] for at in range(count)]
+
+
+def _key_passage(text: SourceText) -> list[str]:
+    at = text.key_sentence
+    return [key for key, each in text.passages.items() if at and each.start <= at < each.end]
 
 
 def _telling(text: SourceText) -> Iterator[str]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import DocumentStructure, ExtractionResult
 from ayextractor.library import index, layout
 from ayextractor.library.database import column
@@ -97,10 +98,19 @@ def _text_of(run: RunFolder) -> SourceText:
         sha256=source.sha256,
         size_bytes=file.stat().st_size if file else None,
         library_run=run.id,
+        key_sentence=_key_sentence(run, document.enriched_text),
         document=document,
         spans=[(passage["id"], passage["start"], passage["end"]) for passage in passages],
         fingerprints=TextFingerprints(**{n: prints[n] for n in TextFingerprints.model_fields}),
     )
+
+
+def _key_sentence(run: RunFolder, text: str) -> int | None:
+    summary = json.loads((run.path / "02_chunks/dense_summary.json").read_bytes())["summary"]
+    sentences = (
+        summary[start:end] for start, end, _ in split_at(SENTENCE_END, summary, 0, len(summary))
+    )
+    return next((at for sentence in sentences if (at := text.find(sentence)) >= 0), None)
 
 
 def _tagged(tags: list[str], prefix: str) -> str:

@@ -46,6 +46,8 @@ class SourceText(Frozen):
     spans: list[tuple[str, int, int]]
     """The id, start and end of each passage."""
     fingerprints: TextFingerprints
+    key_sentence: int | None = None
+    """Where the first sentence that an analysis took for its summary starts."""
 
     @property
     def title(self) -> str:
@@ -82,6 +84,7 @@ class SourceText(Frozen):
                 for block in self.document.blocks_between(start, end)
             ],
             table_header=table_header_before(self.document, start),
+            key_sentence=self.key_sentence if start <= (self.key_sentence or -1) < end else None,
         )
 
     def card(self) -> DocumentCard:
