@@ -265,7 +265,9 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
             stage(page, "extract").get_by_role("link").click()
             page.keyboard.press("c")
             call = page.locator(".call").first
-            expect(call.locator("summary")).to_contain_text(re.compile(r"gpt-4o-mini.* \$0\.000"))
+            expect(call.locator("summary")).to_contain_text(
+                re.compile(r"gpt-4o-mini.* \$0\.0+[1-9]")
+            )
             expect(call.locator("pre").nth(1)).to_contain_text("Kittiwake")
             expect(call.locator("pre").nth(2)).to_contain_text('"claims"')
             check_accessible(page)

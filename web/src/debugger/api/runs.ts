@@ -12,7 +12,8 @@ export function useRuns() {
   return useQuery({
     queryKey: ["runs"],
     queryFn: () => body(api.GET("/api/v1/runs")),
-    refetchInterval: LIST_MS,
+    refetchInterval: ({ state }) =>
+      state.data?.some(({ status }) => status === "running") ? LIST_MS : false,
     staleTime: 0,
   });
 }

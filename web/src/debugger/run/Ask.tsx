@@ -110,21 +110,22 @@ function Form({ about }: { about: Api<"About"> }) {
       {asking.error && <Failure error={asking.error} className="banner" />}
       <div className="stages" role="group" aria-label="Breakpoints">
         {about.stages.map((stage, position) => (
-          <button
-            key={stage}
-            type="button"
-            className="stage"
-            aria-label={`Break before ${stage}`}
-            aria-pressed={breakpoints.includes(stage)}
-            onClick={() => setBreakpoints(toggled(breakpoints, stage))}
-          >
-            <span className="face">
+          <div key={stage} className="stage">
+            <div className="face">
               <span className="volume">{twoDigits(position + 1)}</span>
               <span className="name">{stage}</span>
               <span className="purpose">{PURPOSES[stage]}</span>
-            </span>
-            <span className="break label">Break</span>
-          </button>
+            </div>
+            <button
+              type="button"
+              className="break label"
+              aria-label={`Break before ${stage}`}
+              aria-pressed={breakpoints.includes(stage)}
+              onClick={() => setBreakpoints(toggled(breakpoints, stage))}
+            >
+              Break
+            </button>
+          </div>
         ))}
       </div>
       <div className="limits">

@@ -25,6 +25,8 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
   const isOver = hasEnded(run);
   const isRunning = run.status === "running";
   const isStill = !isOver && !isRunning && !run.prompt;
+  // A step that is under way is finished first.
+  const awaited = isRunning && !working.isError && working.variables;
   const control = (name: Control, isOffered: boolean) => ({
     disabled: !isOffered,
     onClick: () => working.mutate(name),
@@ -36,7 +38,7 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
       <div className="controls" role="group" aria-label="Controls">
         {isRunning ? (
           <Key icon="pause" shortcut="P" className="first" {...control("pause", true)}>
-            Pause
+            {awaited === "pause" ? "Pausing" : "Pause"}
           </Key>
         ) : (
           <Key icon="play" shortcut="R" className="first" primary {...control("resume", isStill)}>
@@ -47,7 +49,7 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
           Step
         </Key>
         <Key icon="stop" shortcut="X" {...control("stop", !isOver)}>
-          Stop
+          {awaited === "stop" ? "Stopping" : "Stop"}
         </Key>
         <Key icon="restart" shortcut="L" {...control("restart_loop", !isOver)}>
           {run.kind === "research" ? "Restart loop" : "Restart"}

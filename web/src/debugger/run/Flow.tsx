@@ -2,8 +2,8 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { Jump, setParameters } from "../address";
-import { type Api, api, body } from "../api/client";
-import { hasEnded, ofRun, type Run, type Step } from "../api/runs";
+import { type Api, api, body, queries } from "../api/client";
+import { hasEnded, ofRun, type Run, runQuery, type Step } from "../api/runs";
 import { NO_GRAPH_CHOICE } from "../graph/Explorer";
 import { duration, figure, words } from "../format";
 import { toggled } from "../lists";
@@ -28,16 +28,18 @@ export function Flow({ run, step, isFollowing }: Props) {
   const position = steps.indexOf(step);
   const loop = loopOf(run, step);
   const most = Math.max(1, ...steps.map(({ volume }) => volume ?? 0));
+  const { queryKey } = runQuery(run.run_id);
   const breaking = useMutation({
     mutationFn: (stages: string[]) =>
       body(
         api.PUT("/api/v1/runs/{run_id}/breakpoints", { ...ofRun(run.run_id), body: { stages } }),
       ),
+    // Shown at once and sent in order, so that a quick second click builds on the first.
+    scope: { id: "breakpoints" },
+    onMutate: (breakpoints) => queries.setQueryData(queryKey, { ...run, breakpoints }),
+    onError: () => queries.invalidateQueries({ queryKey }),
   });
-  // Until the run's view has caught up, a second click builds on the first.
-  const isAhead =
-    breaking.variables && !breaking.isError && Date.now() - breaking.submittedAt < 2000;
-  const breakpoints = isAhead ? breaking.variables : run.breakpoints;
+  const { breakpoints } = run;
   const move = (to: number) => setParameters(showing(steps[to]), "replace");
   if (!loop) return null;
   return (
