@@ -113,6 +113,17 @@ def test_the_model_joins_names_across_documents(tmp_path, write, settings):
     assert ("Norvane", "Norvane Marine") in [(m.merged, m.into) for m in merges]
 
 
+@pytest.mark.parametrize(("threshold", "is_asked"), [(0, False), (1, True)])
+def test_the_hybrid_extractor_asks_only_about_what_is_unsure(
+    library, server, settings, threshold, is_asked
+):
+    config = {"route": "openai:gpt-4o-mini", "hybrid_confidence_threshold": threshold}
+    swaps = [api.Swap(stage="extract", module="extract.hybrid", config=config)]
+    keyless = settings.changed({"llm_default_provider": "local", "llm_default_model": None})
+    assert api.ask(BUILDER, library, settings=keyless, swaps=swaps, max_iterations=1).answered
+    assert bool(server.calls) == is_asked
+
+
 def test_calls_that_are_lost_leave_the_key_free_answer(library, server, settings):
     server.fault = lambda call: Fail(400, "no")
     result = api.ask(BUILDER, library, settings=settings)

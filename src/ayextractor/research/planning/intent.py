@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ayextractor.nlp.lexicon import words
 from ayextractor.research.planning.choices import choice_in
-from ayextractor.research.planning.phrasing import AUXILIARIES, WH_WORDS, Words, spoken
+from ayextractor.research.planning.phrasing import AUXILIARIES, WH_WORDS, Word, Words, spoken
 from ayextractor.research.planning.steps import inquiry_for
 from ayextractor.research.state import Inquiry, Intent, Step
 from ayextractor.research.words import SMALL_WORDS, plain_words, terms
@@ -44,7 +45,7 @@ def intent_of(questions: Sequence[Words], criteria: Sequence[str]) -> Intent:
     """`criteria` are what things are compared by when the question does not say."""
     first = questions[0]
     intent = None if questions[1:] else _compared(first, criteria) or _survey(first, criteria)
-    intent = intent or _asked(questions)
+    intent = intent or _asked([_timeless(question) for question in questions])
     lowers = {word.lower for question in questions for word in question}
     return intent.model_copy(update={"current": intent.ranks or not _NOW.isdisjoint(lowers)})
 
@@ -54,6 +55,16 @@ def plain_intent(question: str) -> Intent:
     step = Step(subtopic=question, question=question)
     inquiry = Inquiry(steps=[step], brief=False)
     return Intent(type="explanation", subtopics=[question], inquiries=[inquiry])
+
+
+def _timeless(question: Words) -> Words:
+    """A source does not say "the current chair" of its own day: its date is weighed instead."""
+    kept = [
+        word
+        for word, following in pairwise([*question, Word("")])
+        if word.lower != "currently" and not (word.lower == "current" and following.is_noun)
+    ]
+    return kept or question
 
 
 def _asked(questions: Sequence[Words]) -> Intent:

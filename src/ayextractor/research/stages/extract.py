@@ -91,6 +91,15 @@ class ModelExtractConfig(ExtractConfig, Routed):
     pass
 
 
+class HybridExtractConfig(ModelExtractConfig):
+    hybrid_confidence_threshold: float = Field(
+        ge=0,
+        le=1,
+        title="Ask below",
+        description="A less certain claim sends its passage to the model.",
+    )
+
+
 @register("extract.model", version="1.0.0", label="Language model")
 async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
     pages, cache = data.pages, config.cache_for(ctx)
@@ -98,3 +107,21 @@ async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Contex
     return config.kept(
         await read_by_model(ctx, pages, parsed, config.route, config.batch_size, cache)
     )
+
+
+@register("extract.hybrid", version="1.0.0", label="Parser, then a language model")
+async def extract_by_both(data: Unread, config: HybridExtractConfig, ctx: Context) -> Extracted:
+    pages, cache = data.pages, config.cache_for(ctx)
+    parsed = await read_locally(ctx, pages, config.batch_size, cache)
+    least = [min((claim.confidence for claim in each.claims), default=0) for each in parsed]
+    unsure = [at for at, own in enumerate(least) if own < config.hybrid_confidence_threshold]
+    read = await read_by_model(
+        ctx,
+        [pages[at] for at in unsure],
+        [parsed[at] for at in unsure],
+        config.route,
+        config.batch_size,
+        cache,
+    )
+    better = dict(zip(unsure, read, strict=True))
+    return config.kept([better.get(at, reading) for at, reading in enumerate(parsed)])
