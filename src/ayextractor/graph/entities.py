@@ -98,7 +98,8 @@ def normalize_entities(
         if group.count:
             form = _canonical_form(group, long_forms)
             name = form.name
-            if not form.proper and form.words[0] not in name_words:
+            is_ordinary = any(own.name.islower() for own in group.forms)
+            if not form.proper and (is_ordinary or form.words[0] not in name_words):
                 name = _lower_first(name)
             is_taken = name in grouping and grouping[name] is not group
             items.append(_entity(group, form, form.name if is_taken else name, chunk_map))

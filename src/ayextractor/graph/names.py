@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ayextractor.graph.name_words import (
     ARTICLES,
@@ -114,6 +115,8 @@ def is_acronym(name: str) -> bool:
 
 def initials_of(words: Words) -> list[str]:
     """The ways to shorten a name to its initials: with and without its linking words."""
+    # The "Co-operation" of the OECD is one word.
+    words = tuple(word for before, word in pairwise(("", *words)) if before != "co")
     every = "".join(word[0] for word in words)
     main = "".join(word[0] for word in words if word not in LINKING_WORDS)
     # Two letters are too few to tell that a word was skipped.

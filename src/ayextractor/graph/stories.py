@@ -95,10 +95,13 @@ def telling_claims(claims: Sequence[Claim], entities: Entities) -> Sequence[Clai
         verb, *rest = _verb_words(claim)
         if source is None or verb in GESTURES or claim.modality == "conditional":
             return False
-        if claim.confidence < MIN_CONFIDENCE:
+        # What people say and do in passing is the least surely read, and so is a "they".
+        is_hearsay = claim.modality == "reported" and verb not in _STATES
+        is_guessed = claim.origin == "resolved" and not source.proper
+        if claim.confidence < MIN_CONFIDENCE or is_hearsay or is_guessed:
             return False
         if target is None or claim.value:
-            return source.proper and verb in _STATES and claim.origin == "stated"
+            return source.proper and verb in _STATES - _HANDLING and claim.origin == "stated"
         acts = source.proper or source.id in cast
         if target.proper or claim.verb == f"{verb} {target.canonical_name.split()[-1]}":
             return acts or " " in source.canonical_name

@@ -5,6 +5,7 @@ from collections import Counter
 
 from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.lexicon import UNIT_SYMBOLS
+from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import Sentence, Token
 
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
@@ -65,9 +66,19 @@ def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic:
     if not _opens(token, sentence):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
-    if capitals.mostly_upper(token):
+    if capitals.mostly_upper(token) or _is_numbered(token, sentence):
         return True
     return bool(looks_named) and capitals.never_lower(token) and not _is_no_name(token, sentence)
+
+
+def _is_numbered(token: Token, sentence: Sentence) -> bool:
+    """As in "Python 3" and "Directive 95/46/EC"."""
+    return token.tag in ("NN", "NNP") and any(
+        number.text[0].isdigit()
+        and not is_year(number.text)
+        and (number.head is token or "/" in number.text)
+        for number in sentence.tokens[token.index + 1 : token.index + 2]
+    )
 
 
 def _is_no_name(token: Token, sentence: Sentence) -> bool:

@@ -29,11 +29,19 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
         verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
     ):
         return False
-    if statement.negated and any(name == "manner" for name, _ in statement.qualifiers):
-        return False
-    if statement.negated and any(word.lower in _DEGREES for word in statement.predicate):
+    if statement.negated and not _is_plainly_denied(statement, verb):
         return False
     return not statement.through or _leads_plainly(statement, verb, lexicon)
+
+
+def _is_plainly_denied(statement: Statement, verb: Token) -> bool:
+    """Not "does not act quickly", "is not so keen on" or "urges them not to miss"."""
+    is_inner = verb is not statement.anchor and verb.child("neg") is not None
+    return not (
+        (is_inner and statement.verb.count(" ") > len(statement.through))
+        or any(name == "manner" for name, _ in statement.qualifiers)
+        or any(word.lower in _DEGREES for word in statement.predicate)
+    )
 
 
 def _leads_plainly(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
@@ -74,7 +82,13 @@ def _is_unreal(verb: Token) -> bool:
     clause = clause_head(verb)
     if clause.dep == "pcomp":
         return clause.tag == "VBG" and clause.child(*SUBJECTS) is not None
-    return clause.dep == "ccomp" and clause.head.lemma == "let" and not clause.head.child(*SUBJECTS)
+    if clause.dep != "ccomp":
+        return False
+    governor = clause.head
+    # Nor does "one cannot say that Norvik bought Calder" tell who bought what.
+    above = [governor, governor.head] if governor.dep == "xcomp" else [governor]
+    is_doubted = clause.index > governor.index and any(word.child("neg") for word in above)
+    return is_doubted or (governor.lemma == "let" and not governor.child(*SUBJECTS))
 
 
 def _lacks_its_object(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:

@@ -81,6 +81,9 @@ def _apposition_doubts(statement: Statement, role: Token, sentence: Sentence) ->
         # In "choices for speed, such as sharding", the examples are not of speed.
         if not name.is_plural and name.dep == "pobj" and is_set_off(statement.anchor, sentence):
             yield DOUBTFUL * SLIGHT
+    elif any(token.text in "“«" for token in sentence.tokens[role.index : name.index]):
+        # In `said the mate, “Holt is late”`, Holt is not the mate.
+        yield SUSPECT if "," in sentence.between(role.end, name.start) else 1
     elif role.dep == "pobj" and role.index < name.index and is_set_off(name, sentence):
         # In "the land across the sea, Peru", Peru is no sea.
         is_known = role.lemma in lexicon.person_nouns or role.lemma in lexicon.noun_types

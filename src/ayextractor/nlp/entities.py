@@ -155,7 +155,10 @@ class Entities:
             return tokens
         if inner is None or not _is_thing(inner, lexicon):
             return tokens
-        is_determined = inner.child("det", "poss", "nummod") or inner.head.lower in lexicon.articles
+        # "La société des bacs" is a name in all but its capitals.
+        is_body = lexicon.noun_types.get(head.lemma) == "organization"
+        is_fused = inner.head.lower in lexicon.articles and not is_body
+        is_determined = is_fused or inner.child("det", "poss", "nummod")
         if is_determined or (inner.lemma in lexicon.vague_nouns and not lexicon.head_first):
             return tokens
         rest = self._classified(inner, sentence)
@@ -201,7 +204,12 @@ class Entities:
             if not (skipped or is_term or self._classifies(child, unit, sentence.lexicon)):
                 break
             tokens = grown
-        return [*hyphenated(tokens[0], sentence), *tokens[1:]]
+        numbers = [n for n in head.children if n.index == head.index + 1 and _is_grade(n, head)]
+        return [
+            *hyphenated(tokens[0], sentence),
+            *tokens[1:],
+            *(n for n in numbers if n not in tokens),
+        ]
 
     def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
         if any(token.dep in ("cc", "det", "poss") or token.text in _ASIDES for token in unit):
@@ -209,12 +217,21 @@ class Entities:
         if self.names.at(modifier):
             return modifier.dep != "poss" and modifier.index < modifier.head.index
         is_joined = any(token.text == "-" for token in unit)
+        siblings = modifier.head.children
+        if any(word.index == modifier.index - 1 and _is_grade(modifier, word) for word in siblings):
+            return True
         if modifier.dep in ("compound", "nmod"):
             return is_joined or modifier.pos != "NUM"
         is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
         is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
         return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
+
+
+def _is_grade(number: Token, noun: Token) -> bool:
+    """Whether a number tells one kind from another: "type 1 diabetes", "phase 2"."""
+    is_small = number.dep == "nummod" and number.text.isdigit() and len(number.text) < 3
+    return is_small and noun.pos == "NOUN" and not noun.is_plural
 
 
 def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:

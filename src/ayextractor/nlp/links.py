@@ -20,6 +20,7 @@ from ayextractor.nlp.phrases import (
 )
 from ayextractor.nlp.stance import is_supposed
 from ayextractor.nlp.statements import Statement
+from ayextractor.nlp.subjects import clause_head
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 from ayextractor.nlp.verbs import leading_words
 
@@ -64,10 +65,15 @@ def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> boo
         return False
     if any(word.lower in lexicon.partial for word in (statement.subject.head, *head.children)):
         return False
-    if statement.construction in ("relative", "participle"):
+    is_some = " " not in source.name and head.is_plural and not head.child("det")
+    if is_some and any(not is_set_off(clause, sentence) for clause in head.children_as("relcl")):
         # "Creditors who are not lawyers may ask" says nothing of creditors.
+        return False
+    clause = clause_head(statement.anchor)
+    is_joined = statement.construction == "conjunct" and clause.dep in ("relcl", "acl")
+    if statement.construction in ("relative", "participle") or is_joined:
         is_definite = any(word.lower in lexicon.definite for word in head.children_as("det"))
-        return is_set_off(statement.anchor, sentence) or (is_definite and " " in source.name)
+        return is_set_off(clause, sentence) or (is_definite and " " in source.name)
     return True
 
 
@@ -121,7 +127,9 @@ def _completed(
         ):
             return None
     if goal.proper:
-        return link
+        # "Ten miles off Oslo" is not Oslo.
+        is_distance = goal.entity_type == "location" and noun is not head
+        return None if is_distance and (head.pos == "NUM" or head.lemma in lexicon.units) else link
     if len(statement.through) == 1 and statement.verb.split()[:-1] == [lexicon.be]:
         # "is in despair", "is on the outside"
         return None

@@ -64,10 +64,10 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
             continue
         run = [tokens[index]]
         word = hyphenated(tokens[index], sentence)
-        if word[0].text.istitle() and word[0].index >= done:
-            run = word
-        elif index > done and _is_opened_by(tokens[index - 1], tokens[index], sentence.lexicon):
+        if index > done and _is_opened_by(tokens[index - 1], tokens[index], sentence.lexicon):
             run = tokens[index - 1 : index + 1]
+        elif word[0].text.istitle() and word[0].index >= done:
+            run = word
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
         index = done = run[-1].index + 1
@@ -185,6 +185,8 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
             return ahead[:1]
         case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
+        case [")", *_] if "(" in last.text and last.text[0].isdigit():
+            return ahead[:1]
         case ["No" | "part" | "§", number, *_] if number[0].isdigit():
             return ahead[:2]
         case [number, "/", issuer] if "/" in number and number[0].isdigit() and issuer.isupper():

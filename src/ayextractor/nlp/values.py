@@ -3,7 +3,7 @@
 from ayextractor.core.models import Quantity
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import complement_of, first_token, object_of, spell
-from ayextractor.nlp.quantities import is_year, read_quantity
+from ayextractor.nlp.quantities import CURRENCIES, is_year, read_quantity
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token, position
 
@@ -72,7 +72,13 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
         # "14 CFR part 39" and "737 MAX airplanes" count nothing.
         return None
     before = sentence.tokens[number.index - 1]
-    if number.index and before.pos == "PROPN" and before.head in (head, number):
+    if (
+        number.index > 1
+        and before.text[0].isupper()
+        and before.head in (head, number)
+        and before.text.isalpha()
+        and before.text not in CURRENCIES.values()
+    ):
         # Nor does "an OpenAPI 3.0 specification".
         return None
     figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]

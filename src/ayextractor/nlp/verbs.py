@@ -47,8 +47,9 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
             ]
             kinds = (word for word in head.children if word.index == head.index - 1)
             words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
-            is_plain = head.tag == "JJR" or (head.pos == "NOUN" and not head.lower.endswith("s"))
-            words.append(_prefix(head) + (head.lower if is_plain else head.lemma))
+            is_inflected = head.lower.endswith("s") or (head.pos == "ADJ" and head.gender == "f")
+            is_sound = head.lemma + "e" != head.lower or not head.lemma.endswith("c")
+            words.append(_prefix(head) + (head.lemma if is_inflected and is_sound else head.lower))
         elif head.pos == "PROPN":
             parts = sorted([head, *head.children_as("compound")], key=position)
             words += [part.lower for part in parts]

@@ -24,11 +24,11 @@ import pytest
         ("Norvik received approval from the FAA.", [("Norvik", "receive approval from", "FAA")]),
         (
             "Norvik sold Calder to Boeing.",
-            [("Norvik", "sell", "Calder"), ("Norvik", "sell to", "Boeing")],
+            [("Norvik", "sell", "Calder"), ("Norvik", "sell calder to", "Boeing")],
         ),
         ("The diet reduces the amount of sodium.", [("diet", "reduce", "sodium")]),
         ("Exercise has an effect on morale.", [("exercise", "have effect on", "morale")]),
-        ("Mr. Holt's nephew laughed.", [("Mr. Holt", "have", "Mr. Holt's nephew")]),
+        ("Mr. Holt's nephew laughed.", [("Mr. Holt", "have nephew", "Mr. Holt's nephew")]),
         (
             "Ferries serve ports such as Oslo.",
             [("ferries", "serve", "ports"), ("ports", "include", "Oslo")],
@@ -189,7 +189,7 @@ def test_a_resolved_end_shows_its_antecedent_but_quotes_the_text(analyze):
         ),
         ("Norvik competes with firms like Boeing.", ("firms", "include", "Boeing")),
         ("Norvik moved to Gothenburg, Sweden.", ("Gothenburg", "be located in", "Sweden")),
-        ("It was founded by chemists Amara Okafor and Wei Zhang.", ("Wei Zhang", "be", "chemists")),
+        ("It was founded by chemists Amara Okafor and Wei Zhang.", ("Wei Zhang", "be", "chemist")),
         ("Fort Hope are a British rock band.", ("Fort Hope", "be", "British rock band")),
         (
             "LONDON, March 4 - Swedish carmaker Veltra AB agreed to buy Ionix Energy.",
@@ -215,7 +215,7 @@ def test_a_plain_fact_makes_its_edge(analyze, text, edge):
         ),
         (
             "La hausse des prix de l'électricité menace la rentabilité du projet.",
-            ("hausse", "menacer", "rentabilité"),
+            ("hausse des prix", "menacer rentabilité de", "projet"),
         ),
     ],
 )
@@ -247,7 +247,7 @@ def test_a_unit_is_part_of_its_value_and_no_entity(analyze, text, language, valu
         ("Norvik bought Calder or Boeing.", [("possible", False)] * 2),
         ("Norvik did not buy Calder or Boeing.", [("asserted", True)] * 2),
         ("Norvik is known as Calder or Boeing.", [("asserted", False)] * 2),
-        ("You must act when the debtor breaks the contract.", [("conditional", False)]),
+        ("You must act when the debtor breaks the contract.", []),
         ('We read the novel "Northern Passages".', [("asserted", False)]),
         ("The trustee must not ask the debtor to sign.", []),
         ("He denied that Veltra would close the plant.", [("reported", True)]),

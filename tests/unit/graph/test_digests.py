@@ -82,7 +82,7 @@ def test_a_denied_relation_is_not_profiled_as_a_fact():
         "Norland never own Dock Nine.",
     )
     entity = profile_entities(written.graph(), written.claims, min_relations=1)[0]
-    assert entity.key_relations == ["Norland not leases Dock Nine"]
+    assert entity.key_relations == ["Norland never own Dock Nine"]
 
 
 def test_ranking_puts_a_definition_first_and_gives_each_sentence_once():
@@ -100,7 +100,7 @@ def test_a_heading_names_one_topic_at_most():
 def test_a_possible_relation_is_not_profiled_as_a_fact():
     written = script(("[Norland|o] buy [Helix|o]", {"modality": "possible"}))
     entity = profile_entities(written.graph(), written.claims, min_relations=1)[0]
-    assert entity.key_relations == ["Norland buys Helix (possible)"]
+    assert entity.key_relations == ["Norland buy Helix (possible)"]
 
 
 def test_a_passing_name_does_not_lead_a_title():
