@@ -100,7 +100,7 @@ class Cluster:
         # Ray counts in steps of 0.0001, and one actor's share must come from one device.
         share = 10_000 // -(-number // gpus) / 10_000 if wanted and gpus else 0
         needs: Any = {"num_cpus": 1, "num_gpus": share, "scheduling_strategy": "SPREAD"}
-        actor_class = ray.remote(max_concurrency=2, **needs)(Relay)
+        actor_class = ray.remote(Relay).options(max_concurrency=2, **needs)
         return [ActorLink(self, actor_class) for _ in range(number)]
 
 

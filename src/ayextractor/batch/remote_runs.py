@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from ayextractor.batch.wire import Owner
-from ayextractor.batch.worker import Worker
+from ayextractor.batch.worker import Service, Worker
 from ayextractor.config.logs import log_context
 from ayextractor.config.settings import MachineSettings, Settings
 from ayextractor.config.sources import SourceSettings
@@ -32,7 +32,7 @@ from ayextractor.extraction.source import Source
 from ayextractor.library.layout import MANIFEST, DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.llm.cache import read_replies, reading_from
-from ayextractor.pipeline.execution import Assignment, Executed, execute
+from ayextractor.pipeline.execution import Assignment, Executed, execute, reader_for
 from ayextractor.pipeline.plan import plan_for
 
 log = logging.getLogger(__name__)
@@ -61,15 +61,18 @@ class _Shipment:
 async def execute_on(worker: Worker, task: Assignment) -> Executed | None:
     """`execute` by a worker. The run's folder ends up here as if it had been done here."""
     run, cache = task.run, task.settings.cache_root
-    services = {
-        "store": partial(asyncio.to_thread, _store, run.document.path),
-        "journal": partial(asyncio.to_thread, _extend, run.journal),
-        "cache": partial(asyncio.to_thread, _cache, cache),
-        "replies": partial(asyncio.to_thread, read_replies, cache),
+    services: dict[str, Service] = {
+        "store": lambda files: asyncio.to_thread(_store, run.document.path, files),
+        "journal": lambda size, events: asyncio.to_thread(_extend, run.journal, size, events),
+        "cache": lambda files: asyncio.to_thread(_cache, cache, files),
+        "replies": lambda files: asyncio.to_thread(read_replies, cache, files),
     }
     shipment = await asyncio.to_thread(_packed, task)
-    asked = {"is_held": task.is_held} if task.is_held else {}
-    return await worker.call(_execute_here, shipment, **services, **asked)
+    if task.is_held:
+        services["is_held"] = task.is_held
+    if reader := await asyncio.to_thread(reader_for, task):
+        services["library"] = reader.ask
+    return await worker.call(_execute_here, shipment, **services)
 
 
 def _packed(task: Assignment) -> _Shipment:
@@ -110,7 +113,12 @@ async def _execute_here(owner: Owner, shipment: _Shipment) -> Executed | None:
     ):
         task = _unpacked(shipment, folder, owner)
         courier = _Courier(owner, task.run, task.settings.cache_root)
-        running = asyncio.create_task(execute(task))
+        reader = None
+        if task.settings.rag_enabled:
+            from ayextractor.batch.remote_library import RemoteReader  # it is slow to import
+
+            reader = RemoteReader(folder, task.settings, manifest.document_id, owner)
+        running = asyncio.create_task(execute(task, reader))
         try:
             while not (await asyncio.wait([running], timeout=SEND_SECONDS))[0]:
                 await asyncio.to_thread(courier.send_journal)

@@ -1,7 +1,8 @@
 """`batch`: a whole folder, on all cores."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,13 +50,15 @@ def batch(
     password: Password = None,
 ) -> int:
     """Analyse what is new or changed in a folder, on all cores or on a cluster."""
-    with library_of(common) as library, _counter() as count:
+    stdout = sys.stdout
+    # Ray prints its news, such as that of a lost node, where the results go.
+    with library_of(common) as library, redirect_stdout(sys.stderr), _counter() as count:
         if budget:
             library.settings = library.settings.changed({"llm_budget_usd": budget})
 
         def on_progress(progress: "BatchProgress") -> None:
             if common.as_json:
-                emit(_line(progress))
+                emit(_line(progress), stdout)
             count(progress)
 
         result = library.batch(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -62,10 +62,10 @@ class Common:
         return Settings(**self.changes)
 
 
-def emit(record: Any) -> None:
+def emit(record: Any, file: TextIO | None = None) -> None:
     """Print one line of JSON, in ASCII so that it survives any console's encoding."""
     data = record.model_dump(mode="json") if hasattr(record, "model_dump") else record
-    print(json.dumps(data), flush=True)
+    print(json.dumps(data), file=file, flush=True)
 
 
 def lines_of(path: Path) -> list[str]:

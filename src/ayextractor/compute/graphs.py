@@ -103,7 +103,7 @@ def _pagerank_through(
 ) -> NDArray[np.float64]:
     import networkx as nx
 
-    ranks = nx.pagerank(
+    ranks: dict[Any, float] = nx.pagerank(
         nx.from_scipy_sparse_array(weights, create_using=nx.DiGraph, backend=backend),
         alpha=damping,
         personalization={int(node): float(restart[node]) for node in np.flatnonzero(restart)},

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
@@ -20,7 +20,8 @@ from ayextractor.stores.naming import library_id
 Store = TypeVar("Store")
 
 
-class Extra(NamedTuple):
+@dataclass(frozen=True)
+class Extra:
     """An adapter that is named, not imported: its client may be absent, and is slow to load."""
 
     name: str
@@ -51,8 +52,10 @@ class Family(Generic[Store]):
     def maker(self, kind: str, settings: Settings) -> Callable[[Path, Settings], Store]:
         if kind not in self.built_in:
             load_plugins(settings.plugins_dir)
-        plugins = {id.partition(".")[2]: c for id, c in registry.classes(self.category).items()}
-        makers = {**plugins, **self.built_in}
+        makers: dict[str, Callable[[Path, Settings], Store]] = {
+            id.partition(".")[2]: plugin for id, plugin in registry.classes(self.category).items()
+        }
+        makers.update(self.built_in)
         if kind not in makers:
             raise ConfigurationError(
                 f"there is no {self.setting} {kind!r}", fix=f"choose one of {', '.join(makers)}"

@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,9 @@ from pathlib import Path
 
 import psutil
 
+from tests.places import ROOT
+from tests.programs import free_ports, kill_family
+
 PATIENCE_SECONDS = 300
 
 
@@ -24,13 +26,6 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return found
-
-
-def kill_family(parent):
-    with suppress(psutil.NoSuchProcess):
-        for process in [parent, *parent.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
 
 
 @dataclass
@@ -66,10 +61,11 @@ class Cluster:
             # Otherwise it looks for its own address by way of a public one.
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_memory_monitor_refresh_ms": "0",
+            "RAY_worker_niceness": "0",  # or any other program on the machine starves the workers
         }
         self._keeper = psutil.Popen(
-            [sys.executable, "-P", __file__],
-            env=self.environment,
+            [sys.executable, "-P", "-m", "tests.integration.batch.cluster"],
+            env=self.environment | {"PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])},
             cwd=self.folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -94,9 +90,7 @@ def keep_cluster():
     """`ray start` adds no node to a cluster that is kept on loopback, but Ray's test kit does."""
     from ray import cluster_utils
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        client_port = probe.getsockname()[1]
+    (client_port,) = free_ports(1)
     head = {"gcs_server_port": 0, "ray_client_server_port": client_port}
     cluster, raylets = cluster_utils.Cluster(), {}
     for name, options in {"head": head, "worker": {}}.items():
@@ -111,6 +105,8 @@ def keep_cluster():
         raylets[name] = node.all_processes["raylet"][0].process.pid
     print(json.dumps([cluster.address, f"ray://127.0.0.1:{client_port}", raylets]), flush=True)
     sys.stdin.read()  # ends with the tests, however they end
+    for process in psutil.Process().children():
+        kill_family(process)
 
 
 if __name__ == "__main__":

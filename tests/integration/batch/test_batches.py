@@ -7,12 +7,14 @@ import sys
 import threading
 from collections import Counter
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from ayextractor.api import Library
 from tests.integration.batch.cluster import PATIENCE_SECONDS, Cluster, wait_for
+from tests.programs import unavailable
 from tests.standins.reader import reader
 from tests.standins.server import StandIn
 
@@ -39,14 +41,15 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("documents")
     for firm in FIRMS:
         (folder / f"{firm}.md").write_text(text_about(firm), encoding="utf-8")
-    (folder / "Norvane2.md").write_text(text_about("Norvane"), encoding="utf-8")
+    (folder / "Second copy.md").write_text(text_about("Norvane"), encoding="utf-8")
     (folder / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
     return folder
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    pytest.importorskip("ray")
+    if not find_spec("ray"):
+        unavailable("Ray is not installed")
     if sys.platform == "win32":
         pytest.skip("Ray has no clusters of several nodes on Windows")
     with Cluster() as cluster:
@@ -89,19 +92,19 @@ class Bench:
     def check_whole(self, lines):
         statuses = {name: line["status"] for name, line in lines.items()}
         assert statuses.pop("broken.pdf") == "failed"
-        assert statuses.pop("Norvane2.md") == "cached"
+        assert statuses.pop("Second copy.md") == "cached"
         assert sorted(statuses) == sorted(f"{firm}.md" for firm in FIRMS)
         assert set(statuses.values()) <= {"analyzed", "cached"}, lines
         assert len(list(self.folder.glob("library/*/runs/*"))) == len(FIRMS)
 
-    def stop_at_the_budget_and_go_on(self, *options):
-        lines = self.finish(self.start(*options, "--budget", str(BUDGET)))
+    def stop_at_the_budget_and_go_on(self, first, then):
+        lines = self.finish(self.start(first, "--budget", str(BUDGET)))
         spent = sum(call.output_tokens for call in self.server.calls) * OUTPUT_USD
         assert BUDGET - MAX_TOKENS * OUTPUT_USD < spent <= BUDGET
         errors = [line["error"] for line in lines.values() if line["error"]]
         assert any("not started" in error and "budget of $2.5" in error for error in errors)
 
-        self.check_whole(self.finish(self.start(*options)))
+        self.check_whole(self.finish(self.start(then)))
         assert self.server.most_in_flight == CONCURRENCY
         assert set(self.times_asked()) == {1}
 
@@ -130,7 +133,7 @@ def unordered(value):
 def local_graph(folder, tmp_path_factory):
     with StandIn(reader(), delay=0.05) as server:
         bench = Bench(server, folder, tmp_path_factory.mktemp("local"))
-        bench.stop_at_the_budget_and_go_on("--workers", "2")
+        bench.stop_at_the_budget_and_go_on("--workers=2", "--workers=2")
         return bench.graph()
 
 
@@ -146,7 +149,9 @@ def test_local_workers_share_a_budget_and_a_limit_and_pay_for_nothing_twice(loca
 
 
 def test_so_does_a_cluster_which_gives_the_same_graph(bench, cluster, local_graph):
-    bench.stop_at_the_budget_and_go_on("--ray", cluster.address)
+    bench.stop_at_the_budget_and_go_on(
+        f"--ray={cluster.address}", f"--ray={cluster.client_address}"
+    )
     assert bench.graph() == local_graph
     assert len(list(bench.folder.glob("cache/replies/*/*"))) == len(bench.server.calls)
     assert not cluster.head.runs_in_hand + cluster.worker.runs_in_hand

@@ -73,6 +73,10 @@ def seaweedfs(home):
         with closing(s3_client(settings)) as s3:
             s3.create_bucket(Bucket=BUCKET)
         yield settings
+    for part in parts:  # no option moves these
+        Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock").unlink(
+            missing_ok=True
+        )
 
 
 def s3_client(settings):

@@ -11,6 +11,7 @@ from ayextractor.api import DocumentInput, Library, doctor
 from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine import registry
 from ayextractor.library.graph_store import SqliteGraphStore, edge_key
 from ayextractor.stores import choosing
 from ayextractor.stores.choosing import CACHES, GRAPHS
@@ -210,3 +211,23 @@ def test_a_missing_client_gives_the_command_that_installs_it(tmp_path, monkeypat
     monkeypatch.setattr(choosing, "find_spec", lambda package: None)
     with pytest.raises(ConfigurationError, match=r"pip install 'ayextractor\[qdrant\]'"):
         opened(tmp_path / "library", qdrant_folder).add(comet())
+
+
+PLUGIN = """
+from ayextractor.api.extensions import register
+from ayextractor.library.graph_store import SqliteGraphStore
+
+
+@register("graphstore.beside")
+class Beside(SqliteGraphStore):
+    def __init__(self, library, settings):
+        super().__init__(library.parent / "beside.sqlite")
+"""
+
+
+def test_a_plugins_store_is_chosen_by_its_name(root, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_classes", dict(registry._classes))
+    (tmp_path / "beside.py").write_text(PLUGIN)
+    library = opened(root, {"plugins_dir": tmp_path, "graph_db_type": "beside"})
+    assert library.rebuild().stores == ["graph store beside"]
+    assert_same_graph(library)

@@ -70,6 +70,11 @@ def execute(db: StandardDatabase, query: str, **values: Any) -> Any:
     return db.aql.execute(query, bind_vars=values, batch_size=BATCH)
 
 
+def count(db: StandardDatabase, collection: str) -> int:
+    number: Any = db.collection(collection).count()
+    return int(number)
+
+
 def write(db: StandardDatabase, collection: str, documents: list[Document]) -> None:
     """The server answers a batch with success, and lists the documents that it refused."""
     results: Any = db.collection(collection).insert_many(documents, overwrite_mode="replace")

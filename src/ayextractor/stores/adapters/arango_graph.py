@@ -11,7 +11,7 @@ from ayextractor.library.graph_store import (
     Properties,
     edge_key,
 )
-from ayextractor.stores.adapters.arango import DEFAULT_URL, ArangoConnection
+from ayextractor.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
 from ayextractor.stores.connection import batches, required_address, revealed
 from ayextractor.stores.naming import key_of
 
@@ -66,10 +66,10 @@ class ArangoGraphStore(BaseGraphStore):
         return await self._select(EDGES, "d.relation_type != null")
 
     async def node_count(self) -> int:
-        return await self._connection.ask(lambda db: len(db.collection(NODES)))
+        return await self._connection.ask(lambda db: count(db, NODES))
 
     async def edge_count(self) -> int:
-        return await self._connection.ask(lambda db: len(db.collection(EDGES)))
+        return await self._connection.ask(lambda db: count(db, EDGES))
 
     async def aclose(self) -> None:
         await self._connection.aclose()

@@ -67,4 +67,4 @@ class ArangoVectorStore(ClientVectorStore[StandardDatabase]):
         arango.execute(client, query, collection=name, id=document_id)
 
     def _count(self, client: StandardDatabase, name: str) -> int:
-        return len(client.collection(name))
+        return arango.count(client, name)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import chromadb
+from chromadb.config import Settings as ChromaSettings
 from chromadb.errors import NotFoundError
 
 from ayextractor.config.settings import Settings
@@ -25,7 +26,7 @@ class ChromaVectorStore(ClientVectorStore[Any]):
 
         def connect() -> AbstractContextManager[Any]:
             # Chroma would read `.env` too, and refuse or obey names that are not meant for it.
-            quiet = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            quiet = ChromaSettings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
             client: Any
             if address is None:
                 client = chromadb.PersistentClient(folder, quiet)

@@ -1,0 +1,16 @@
+"""How a run on another machine consults the library, for RAG_ENABLED."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ayextractor.batch.wire import Owner
+from ayextractor.rag.hierarchy.enricher import LibraryReader, Question
+
+
+@dataclass(frozen=True)
+class RemoteReader(LibraryReader):
+    owner: Owner
+
+    async def ask(self, question: Question[Any]) -> bytes:
+        answer: bytes = await self.owner.ask("library", question)
+        return answer
