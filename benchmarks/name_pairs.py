@@ -9,7 +9,6 @@ pair is joined if one node bears both names, or is mentioned within both marks.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from ayextractor.chunking.structural import chunk_document
@@ -33,7 +32,6 @@ MARK = re.compile(r"\[([^\]]+)\]")
 class Pair:
     marked: str
     label: str
-    part: str
     language: str = "en"
 
 
@@ -70,12 +68,15 @@ def is_joined(pair: Pair, models_dir: Path) -> bool:
     )
 
 
+def outcomes(label: str, models_dir: Path) -> dict[str, bool]:
+    return {p.marked: is_joined(p, models_dir) for p in read_pairs() if p.label == label}
+
+
 def main() -> None:
     models_dir = Settings().models_dir
-    pairs = sorted(read_pairs(), key=lambda pair: (pair.part, pair.label))
-    for (part, label), group in groupby(pairs, key=lambda pair: (pair.part, pair.label)):
-        joined = {pair.marked: is_joined(pair, models_dir) for pair in group}
-        print(f"{part}: {sum(joined.values())} of {len(joined)} {label} are joined")
+    for label in ("aliases", "look-alikes"):
+        joined = outcomes(label, models_dir)
+        print(f"{sum(joined.values())} of {len(joined)} {label} are joined")
         for marked in joined:
             if joined[marked] != (label == "aliases"):
                 print(f"    {marked}")

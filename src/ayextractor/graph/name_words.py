@@ -65,7 +65,7 @@ DIVISIONS = word_set(
 GENERATIONS = _spellings("jr/junior/fils/younger sr/senior/pere/elder")
 LEGAL_FORMS = _spellings(
     "inc/incorporated/corp/corporation/co/company/cie/compagnie ltd/limited plc llc llp gmbh ag "
-    "sa sas sarl nv bv spa oy ab pty com"
+    "sa sas sarl se nv bv spa oy oyj ab asa srl pty com"
 )
 TRADE_WORDS = word_set(
     """

@@ -18,9 +18,9 @@ from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser
 from ayextractor.nlp.references import resolve_references
+from benchmarks.name_pairs import outcomes
 from tests.places import ROOT
-from tests.unit.graph.name_pairs import ALIASES, LOOK_ALIKES
-from tests.unit.graph.scripted import Script, script
+from tests.unit.graph.scripted import Script
 
 PRINT_HASH = """
 import pickle, sys
@@ -43,34 +43,21 @@ def parsed(document, models_dir):
     return Script(document, extract_claims(document, found, mentions, edits), mentions, chunk_map)
 
 
-def joined_by_parser(texts, models_dir):
-    """Whether each pair is joined, for the pairs of which the parser finds both names whole."""
-    for text in texts.strip().splitlines():
-        written = script(text)
-        acronyms = find_acronyms(written.document.enriched_text)
-        entities = parsed(written.document, models_dir).entities(acronyms)
-        owners = {name.lower().rstrip("."): at for name, at in entities.positions.items()}
-        pair = [mark.name for mark in written.mentions[:2]]
-        first, second = (entities.positions.get(n, owners.get(n.lower().rstrip("."))) for n in pair)
-        if first is not None and second is not None:
-            yield text, first == second
-
-
 @pytest.fixture(scope="module")
 def novel(real_documents, models_dir):
     return parsed(read_file(real_documents / "christmas-carol.txt"), models_dir)
 
 
 def test_nine_aliases_in_ten_are_joined(models_dir):
-    results = dict(joined_by_parser(ALIASES, models_dir))
+    results = outcomes("aliases", models_dir)
     missed = [text for text, joined in results.items() if not joined]
-    assert len(results) >= 45
+    assert len(results) >= 100
     assert len(missed) <= len(results) / 10, "\n".join(missed)
 
 
 def test_no_look_alikes_are_joined(models_dir):
-    results = dict(joined_by_parser(LOOK_ALIKES, models_dir))
-    assert len(results) >= 40
+    results = outcomes("look-alikes", models_dir)
+    assert len(results) >= 100
     assert [text for text, joined in results.items() if joined] == []
 
 

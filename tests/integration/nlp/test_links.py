@@ -28,7 +28,7 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
         ("Norvik uses less fuel than Calder.", ("Norvik", "use less fuel than", "Calder")),
         ("Norvik should consider selling the yard.", ("Norvik", "consider selling", "yard")),
         ("Norvik installed Linux.", ("Norvik", "install", "Linux")),
-        ("The FAA amended 14 CFR part 39.", ("FAA", "amend", "14 CFR part 39")),
+        ("The FAA will amend 14 CFR part 39.", ("FAA", "amend", "14 CFR part 39")),
         (
             "Write-Ahead Logging - ensures data persistence.",
             ("Write-Ahead Logging", "ensure", "data persistence"),
