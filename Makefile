@@ -10,7 +10,7 @@ BUNDLE := src/ayextractor/report/static/report.js
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help install models demo test test-unit test-integration test-web test-gpu test-live \
-	test-local-servers test-coverage lint format typecheck clean
+	test-local-servers test-coverage benchmarks lint format typecheck clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' Makefile
@@ -46,14 +46,14 @@ test: lint typecheck test-unit test-web test-integration ## Run every check that
 test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit
 
-test-integration: models ## Run the tests that use real local models, OCR and a browser
-	$(BIN)/pytest tests/integration
+test-integration: models ## Run the tests that use real models, servers, OCR and a browser
+	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile
 
 test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test
 
-test-gpu: install ## Compare a GPU's results with the CPU's
-	$(BIN)/pytest -m gpu
+test-gpu: install ## Compare each GPU back end that is installed with the CPU
+	$(BIN)/pytest tests/integration/compute -m gpu -rs
 
 test-live: install ## Run the provider suite on real services, with your keys and at your cost
 	$(BIN)/pytest tests/integration/llm -m live
@@ -63,6 +63,9 @@ test-local-servers: models ## Fetch llama.cpp, Ollama and a small model, and ana
 
 test-coverage: models ## Run the Python tests and write htmlcov/
 	$(BIN)/pytest --cov=ayextractor --cov-report=term-missing:skip-covered --cov-report=html
+
+benchmarks: models ## Measure all that docs/measurements.md gives, on the files in DATA (hours)
+	$(BIN)/python benchmarks/run_all.py "$(DATA)"
 
 lint: install ## Check style and the layers' imports
 	$(BIN)/ruff check .
