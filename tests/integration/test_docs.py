@@ -1,22 +1,52 @@
 import re
+import shlex
+import shutil
 
 import pytest
+from typer.testing import CliRunner
 
+from ayextractor.cli.app import app
+from ayextractor.engine import registry
 from tests.places import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = ("usage", "library", "search", "research", "runs", "plugins")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/library.md"])
-def test_a_pages_python_examples_run(page, tmp_path, monkeypatch, capsys):
-    (tmp_path / "examples").mkdir()
-    for example in EXAMPLES.iterdir():
-        (tmp_path / "examples" / example.name).write_bytes(example.read_bytes())
+@pytest.fixture
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / page).read_text(encoding="utf-8")
-    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+    yield
+    registry._modules.pop("reason.hasty", None)
+    registry._classes.pop("search.wiki", None)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.usefixtures("beside_the_examples")
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in WITH_EXAMPLES)])
+def test_a_pages_python_examples_run(page, capsys):
+    for code in blocks(page, "python"):
         exec(code, {"__name__": "__main__"})
     assert "Kittiwake" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("beside_the_examples")
+def test_the_commands_of_the_readme_and_of_the_demo_run():
+    """All but `ui`, which does not end, and has tests of its own."""
+    demo = re.search(r"^demo:.*\n((?:\t.*\n)+)", (ROOT / "Makefile").read_text("utf-8"), re.M)
+    printed = []
+    for line in (blocks("README.md", "sh")[1] + demo[1]).splitlines():
+        if (arguments := shlex.split(line, comments=True)[1:]) != ["ui"]:
+            done = CliRunner().invoke(app, arguments)
+            assert done.exit_code == 0, done.output
+            printed.append(" ".join(done.stdout.split()))
+    assert "Felix Amari" in printed[2]
+    assert "The sources disagree" in printed[3]
+    assert "Ingrid Halvorsen [1][2]" in printed[-1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
