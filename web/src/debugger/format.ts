@@ -43,8 +43,12 @@ export function words(name: string): string {
   return name.replaceAll("_", " ").toLowerCase();
 }
 
+/** A file's or a module's name at the start keeps its case. */
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+  return (
+    text.replace(/^[a-z](?=[a-z']* )/, (first) => first.toUpperCase()) +
+    (/[.?!]$/.test(text) ? "" : ".")
+  );
 }
 
 /** Any JSON value on one line. */

@@ -88,6 +88,7 @@ function Input({ id, title, field, value, onChange }: Props & { id: string; titl
         <input
           id={id}
           type="text"
+          required={field.isRequired && !field.isOptional}
           value={typeof value === "string" ? value : ""}
           onChange={({ target }) => onChange(target.value || (field.isOptional ? null : ""))}
         />
@@ -120,6 +121,7 @@ function Amount({ id, title, field, value, onChange }: Props & { id: string; tit
         type="number"
         step={type === "integer" ? 1 : "any"}
         required={!field.isOptional}
+        placeholder={field.isOptional ? "unset" : undefined}
         onChange={(event) => change(event.target.value)}
         {...shared}
       />

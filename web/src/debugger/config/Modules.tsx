@@ -67,7 +67,9 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
   if (!choice || !current) return null;
 
   const { config } = edited ?? inForce(choice);
-  const fields = fieldsOf(choice.config_schema);
+  const fields = fieldsOf(choice.config_schema).sort(
+    (a, b) => Number(a.isOptional) - Number(b.isOptional),
+  );
   const editable = Object.fromEntries(
     fields.flatMap(({ name }) =>
       name in choice.secrets || !(name in config) ? [] : [[name, config[name]]],

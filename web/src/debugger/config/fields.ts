@@ -13,6 +13,7 @@ export interface Schema {
   anyOf?: Schema[];
   $ref?: string;
   $defs?: Record<string, Schema>;
+  required?: string[];
   properties?: Record<string, Schema>;
 }
 
@@ -21,7 +22,9 @@ export type Config = Record<string, unknown>;
 export interface Field extends Schema {
   name: string;
   kind: "switch" | "choice" | "choices" | "number" | "text" | "lines" | "json";
-  /** Whether it may be left empty. */
+  /** Whether it has no default. */
+  isRequired: boolean;
+  /** Whether it may be null. */
   isOptional: boolean;
 }
 
@@ -37,7 +40,8 @@ export function fieldsOf(config: Schema): Field[] {
     if (schema.readOnly) return [];
     const items = schema.items && resolved(schema.items);
     const isOptional = given.anyOf?.some(({ type }) => type === "null") ?? false;
-    return [{ ...schema, items, name, isOptional, kind: kindOf(schema, items) }];
+    const isRequired = config.required?.includes(name) ?? false;
+    return [{ ...schema, items, name, isRequired, isOptional, kind: kindOf(schema, items) }];
   });
 }
 

@@ -4,19 +4,20 @@ import type { Api } from "../api/client";
 import { hasEnded, type Run, type Step } from "../api/runs";
 
 /** What each stage's volume counts. */
-const UNITS: Partial<Record<string, string>> = {
-  query: "queries",
-  search: "hits",
-  ingest: "documents",
-  extract: "claims",
-  merge: "facts",
-  store: "nodes, edges",
-  synthesize: "citations",
-  reason: "gaps",
+const UNITS: Partial<Record<string, [one: string, many?: string]>> = {
+  query: ["query", "queries"],
+  search: ["hit"],
+  ingest: ["document"],
+  extract: ["claim"],
+  merge: ["fact"],
+  store: ["node", "nodes, edges"],
+  synthesize: ["citation"],
+  reason: ["gap"],
 };
 
-export function unitOf({ stage }: Step): string {
-  return UNITS[stage] ?? "items";
+export function unitOf({ stage, volume }: Step): string {
+  const [one, many = `${one}s`] = UNITS[stage] ?? ["item"];
+  return volume === 1 ? one : many;
 }
 
 export function stepsOf(run: Run): Step[] {
