@@ -17,6 +17,7 @@ from contextlib import suppress
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
+from ayextractor.core.garbage import collect_seldom
 
 # The workers fill the cores, so threads inside each would only get in one another's way.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -78,6 +79,7 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    collect_seldom()
     orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's print must not break a reply

@@ -26,6 +26,7 @@ from ayextractor.cli import (
 )
 from ayextractor.cli.options import command
 from ayextractor.cli.shelf import Commands
+from ayextractor.core.garbage import collect_seldom
 from ayextractor.version import __version__
 
 COMMANDS: tuple[Callable[..., int | None], ...] = (
@@ -109,4 +110,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack a document's characters
+    collect_seldom()
     app()

@@ -143,7 +143,7 @@ class _Walker:
         label = self._numbering.next_label(look)  # Empty paragraphs and items count too.
         if not (text := line.text.strip()):
             return line.floats
-        if label and look.kind != "list_item":  # In a sentence, "(a)" would join the subject.
+        if label:
             line.prepend(f"{label} ")
         if look.is_title and not self.title:
             self.title = text

@@ -1,4 +1,4 @@
-"""The automatic numbers of Word's headings, which the file counts but never spells."""
+"""The automatic numbers of Word's headings and lists, which the file counts but never spells."""
 
 import re
 from collections import defaultdict

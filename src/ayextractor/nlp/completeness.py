@@ -23,7 +23,7 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
     for word in (*verb.children, *statement.anchor.children_as("dobj", "dative", "expl")):
         if word not in said and _is_argument(word, verb, lexicon):
             return False
-    if _goes_on_to_infinitive(verb, head, lexicon) or _is_unreal(statement.anchor):
+    if _goes_on_to_infinitive(verb, head, lexicon) or _is_unreal(statement.anchor, lexicon):
         return False
     if statement.construction == "participle" and (
         verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
@@ -56,7 +56,7 @@ def _leads_plainly(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
         for noun in nouns
     ):
         return False
-    if any(word.lower in SCANT for noun in nouns for word in noun.children):
+    if any(word.lower in SCANT or _is_anothers(word) for n in nouns for word in n.children):
         return False
     if preposition.lower in lexicon.likening and verb.lemma not in lexicon.role_verbs:
         return False
@@ -69,6 +69,11 @@ def _leads_plainly(statement: Statement, verb: Token, lexicon: Lexicon) -> bool:
     )
 
 
+def _is_anothers(owner: Token) -> bool:
+    """In "trials support its use in children", the use is not the trials'."""
+    return owner.lower == "its" and owner.head.lemma in ("role", "use")
+
+
 def _goes_on_to_infinitive(verb: Token, head: Token, lexicon: Lexicon) -> bool:
     """As in "directs the debtor to pay", wherever the model hangs the infinitive."""
     if verb.lemma not in lexicon.object_control or head.dep != "dobj":
@@ -77,11 +82,17 @@ def _goes_on_to_infinitive(verb: Token, head: Token, lexicon: Lexicon) -> bool:
     return any(first_token(c).tag == "TO" and c.index > head.index for c in clauses)
 
 
-def _is_unreal(verb: Token) -> bool:
+def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
     """As in "let Norvik buy Calder", or "it depends on the wheels being there"."""
     clause = clause_head(verb)
     if clause.dep == "pcomp":
         return clause.tag == "VBG" and clause.child(*SUBJECTS) is not None
+    if clause.child(*SUBJECTS) and any(word.tag == "TO" for word in clause.children):
+        # "For Norvik to win, ..." and "find shops to buy rope" name no one who does so.
+        is_meant = (
+            clause.head.lemma in lexicon.object_control or clause.head.lemma in lexicon.modals
+        )
+        return clause.lemma != lexicon.be and not (is_meant and clause.dep == "ccomp")
     if clause.dep != "ccomp":
         return False
     governor = clause.head

@@ -65,6 +65,12 @@ def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> boo
         return False
     if any(word.lower in lexicon.partial for word in (statement.subject.head, *head.children)):
         return False
+    if (
+        " " not in source.name
+        and statement.governor
+        and any(w.lower == "other" for w in head.children)
+    ):
+        return False
     is_some = " " not in source.name and head.is_plural and not head.child("det")
     if is_some and any(not is_set_off(clause, sentence) for clause in head.children_as("relcl")):
         # "Creditors who are not lawyers may ask" says nothing of creditors.
@@ -73,7 +79,8 @@ def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> boo
     is_joined = statement.construction == "conjunct" and clause.dep in ("relcl", "acl")
     if statement.construction in ("relative", "participle") or is_joined:
         is_definite = any(word.lower in lexicon.definite for word in head.children_as("det"))
-        return is_set_off(clause, sentence) or (is_definite and " " in source.name)
+        is_one = is_definite and " " in source.name and not head.is_plural
+        return is_set_off(clause, sentence) or is_one
     return True
 
 

@@ -1,10 +1,15 @@
 """Finds the main verb of a sentence that the model has read as one long noun phrase."""
 
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import french_infinitive
 
 MAX_VERBLESS_TOKENS = 14
+
+_SELDOM_NOUNS = words(
+    """accepts collects combines delivers enables ensures exposes generates includes leverages
+    offers provides requires stores supports uses utilizes"""
+)
 
 
 def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -12,7 +17,9 @@ def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
     root = next((token for token in tokens if token.is_root), None)
     if root is None:
         return
-    if root.tag == "VBN":
+    if root.tag in ("VBD", "VBN") and tokens[root.index - 1].lower in _SELDOM_NOUNS:
+        _raise_over_modifier(tokens[root.index - 1], root)
+    elif root.tag == "VBN":
         _raise_over_participle(root)
     elif root.text == "§" and (subject := root.child("nsubj")):
         # In "The FAA amends § 39.13", the sign is no verb.
@@ -32,6 +39,19 @@ def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
         _split_name_from_verb(root)
         if root.pos in NOUNS and not lexicon.head_first:
             _find_verb_after_name(tokens)
+
+
+def _raise_over_modifier(verb: Token, participle: Token) -> None:
+    """In "Norvik collects anonymized data", no "collects" anonymized anything."""
+    name, direct = verb.child("compound"), participle.child("dobj")
+    if verb.head is not participle or name is None or direct is None or direct.child("det"):
+        return
+    verb.pos, verb.tag, verb.agreement = "VERB", "VBZ", ""
+    verb.attach(verb, "ROOT")
+    name.dep = "nsubj"
+    for child in list(participle.children):
+        child.attach(verb, child.dep)
+    participle.attach(direct, "amod")
 
 
 def _raise_over_participle(participle: Token) -> None:

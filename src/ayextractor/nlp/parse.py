@@ -4,6 +4,8 @@ Every language is read with one set of roles, those of the English model: a prep
 noun (`prep`, `pobj`) and a copula heads its complement (`attr`, `acomp`). Tags are Penn tags.
 """
 
+import threading
+import weakref
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -14,6 +16,10 @@ from ayextractor.nlp.roles import adopt_common_roles
 from ayextractor.nlp.syntax import Sentence, Token
 
 __all__ = ["Parse", "ParsedSpan", "ParsedText", "Sentence", "Token", "sentences"]
+
+_building = threading.Lock()
+_built: dict[int, list[Sentence]] = {}
+"""By the identity of a parse, for as long as that lives."""
 
 
 class ParsedText(Frozen):
@@ -45,7 +51,15 @@ class Parse(Frozen):
 
 
 def sentences(text: str, parse: Parse) -> list[Sentence]:
-    """Build the sentences of a document from its text and its parse."""
+    """The sentences of a document. All who hold its parse share them, and only read them."""
+    with _building:
+        if id(parse) not in _built:
+            _built[id(parse)] = _build(text, parse)
+            weakref.finalize(parse, _built.pop, id(parse))
+        return _built[id(parse)]
+
+
+def _build(text: str, parse: Parse) -> list[Sentence]:
     return [
         sentence
         for paragraph, span in enumerate(parse.spans)

@@ -41,7 +41,8 @@ _ASIDE = re.compile(
     r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
     r"|^[A-Z][A-Z ]{2,24}[A-Z](?:, [A-Z][a-z.]{2,9} \d\d?(?:, \d{4})?| \(\w{2,12}\)){1,2} [-–—]+ "
     r"|(?<=\w )[-–](?= [a-z]{2,}[^\Wsiu]s )"
-    r"|^(?:\(?[a-z\d]{1,3}\)|\d{1,3}\.(?:\d{1,3}\.?){0,4}) (?=[A-Z][a-z])"
+    r"|^(?:\(?[A-Za-z\d]{1,4}\)|[a-z]\.|[ivx]{2,4}\.|\d{1,3}\.) "
+    r"|^\d{1,3}\.(?:\d{1,3}\.?){1,4} (?=[A-Z](?:[a-z]| ))"
 )
 # The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
 _FINAL_UNIT = r"(?<=\d\s)(?:[a-zµ]{1,2}[A-Z]|[ghlms])(?=\.\s{1,3}[A-Z])"

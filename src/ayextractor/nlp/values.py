@@ -19,6 +19,8 @@ def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     for noun in [word for word in statement.predicate if word.dep in ("dobj", "attr")]:
         if value := _read(noun, noun.head.lemma, sentence) or _read_of(noun, sentence):
             return value
+    if any(word.lower in lexicon.between for word in statement.through):
+        return None
     if head.pos == "ADJ" and (extent := head.child("npadvmod")):
         return _read(extent, head.lemma, sentence)
     if value := _read(head, _attribute(statement, head, sentence), sentence):

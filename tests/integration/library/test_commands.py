@@ -160,3 +160,19 @@ def test_mistakes_get_a_message_and_a_status(tmp_path, arguments, status, messag
     done = call(*arguments, "-o", tmp_path)
     assert (done.exit_code, done.stdout) == (status, "")
     assert message in done.stderr
+
+
+def test_a_watch_consolidates_at_once_and_then_waits_for_its_schedule(tmp_path):
+    Shelf(tmp_path).put("a", fact("Norvane", "owns", "Kittiwake"))
+    schedule = "CONSOLIDATOR_SCHEDULE=0 3 1 1 *"
+    command = [*PROGRAM, "consolidate", "--watch", "-o", tmp_path, "--json", "--set", schedule]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as watch:
+        try:
+            report = json.loads(watch.stdout.readline())
+            notices = [watch.stderr.readline() for _ in range(2)]
+            assert watch.poll() is None
+        finally:
+            watch.kill()
+    assert report["trigger"] == "scheduled"
+    assert "-01-01 03:00" in notices[1]

@@ -283,7 +283,7 @@ def test_a_section_sign_is_no_verb(analyze):
     assert (claim.subject, claim.predicate) == ("The FAA", "amends")
 
 
-@pytest.mark.parametrize("number", ["(a)", "iv)", "3.", "3.2", "10.2.1."])
+@pytest.mark.parametrize("number", ["(a)", "iv)", "(A)", "b.", "3.", "3.2", "10.2.1."])
 def test_an_items_number_is_no_part_of_its_subject(analyze, number):
     claims = analyze(f"{number} Brandt Dredging deepens the channel.").claims
     assert [claim.subject for claim in claims] == ["Brandt Dredging"]

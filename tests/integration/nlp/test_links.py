@@ -8,6 +8,8 @@ import pytest
     [
         "The board directs the trustee to file a report.",
         "Let Norvik buy Calder.",
+        "For the Java wrappers to find this JDK, link it.",
+        "Other methods such as these are not used for primary screening.",
         "Nobody can be sure, and we cannot say that Norvik bought Calder.",
         "Norvik must have in place procedures.",
         "Norvik rejects plans that lack a budget.",
@@ -27,6 +29,10 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
     [
         ("Norvik uses less fuel than Calder.", ("Norvik", "use less fuel than", "Calder")),
         ("Norvik should consider selling the yard.", ("Norvik", "consider selling", "yard")),
+        (
+            "Meilisearch collects anonymized user data to help us improve our product.",
+            ("Meilisearch", "collect", "anonymized user data"),
+        ),
         ("Norvik installed Linux.", ("Norvik", "install", "Linux")),
         ("The FAA will amend 14 CFR part 39.", ("FAA", "amend", "14 CFR part 39")),
         (

@@ -57,3 +57,14 @@ def test_the_rules_and_the_model_id_need_no_spacy():
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert printed.split() == [model_id("fr"), "False"]
+
+
+def test_the_sentences_of_a_parse_are_built_once_and_go_with_it(parse):
+    text = "Norvik builds ferries."
+    parsed = parse(text)
+    built = sentences(text, parsed)
+    assert sentences(text, parsed) is built
+    del parsed
+    other = "Calder sank."
+    assert [sentence.text for sentence in sentences(other, parse(other))] == [other]
+    assert sys.getrefcount(built) == 2

@@ -206,9 +206,9 @@ def test_heading_numbers_go_on_restart_and_take_their_format():
     assert texts(read(body + item("Wax", 0, 2) + item("Salt", 0, 0), members)) == expected
 
 
-def test_a_list_item_is_counted_but_shows_no_number():
+def test_a_list_item_keeps_its_automatic_number():
     body = item("Rope is dear.", outline="") + item("Tar")
-    assert texts(read(body, numbering(level(0, "%1.")))) == ["Rope is dear.", "2. Tar"]
+    assert texts(read(body, numbering(level(0, "%1.")))) == ["1. Rope is dear.", "2. Tar"]
 
 
 def test_a_character_of_the_symbol_font_is_kept():

@@ -1,7 +1,7 @@
 import pytest
 
 from ayextractor.graph.digests.profiles import profile_entities, profile_relations
-from ayextractor.graph.digests.ranking import ClaimRanker
+from ayextractor.graph.digests.ranking import ClaimRanker, readability, tidied
 from tests.unit.graph.scripted import script
 
 HARBOUR = [
@@ -107,3 +107,26 @@ def test_a_passing_name_does_not_lead_a_title():
     lines = [f"[clerk] {verb} [ledger]." for verb in ("keep", "sign", "open", "close", "copy")]
     written = script(*lines, "[clerk] enter [Annex|l].", "[Annex|l] hold [ledger].")
     assert [summary.title for summary in summaries_of(written)] == ["Clerk, ledger and Annex"]
+
+
+def test_a_noun_in_passing_does_not_join_a_title():
+    lines = [f"[Norland|o] {verb} [Helix|o]." for verb in ("pay", "sue", "buy", "fund", "hire")]
+    written = script(*lines, "[Norland|o] burn [coal].")
+    assert [summary.title for summary in summaries_of(written)] == ["Norland and Helix"]
+
+
+def test_a_quoted_sentence_loses_its_label_and_its_citation_marks():
+    assert tidied("DATES: The yard closes\nin May [2, 4-6].") == "The yard closes in May."
+
+
+@pytest.mark.parametrize(
+    "leaning",
+    [
+        "Norland may change the contract because of those comments from the town.",
+        "Again Norland changed the contract because of comments from the town.",
+        "NORLAND MAY CHANGE THE CONTRACT because of comments from the town.",
+    ],
+)
+def test_a_sentence_that_leans_on_its_place_reads_worse(leaning):
+    plain = "Norland may change the contract because of comments from the town."
+    assert readability(leaning) < readability(plain)
