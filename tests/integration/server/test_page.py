@@ -357,5 +357,7 @@ def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, 
         check_accessible(page)
         size = page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")
         assert size == [width, height], address
+    page.keyboard.press("w")
+    assert pane(page, "Inspector").bounding_box()["width"] == width
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Restart loop")

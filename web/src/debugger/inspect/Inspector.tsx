@@ -4,6 +4,7 @@ import { Jump, setParameters, useParameter } from "../address";
 import type { Api } from "../api/client";
 import { hasEnded, type Run, type Step } from "../api/runs";
 import { dollars, duration, figure, words } from "../format";
+import { Key } from "../parts/Key";
 import { Level } from "../parts/layout";
 import { Empty, Failure, Warnings } from "../parts/Notice";
 import { hasOutput, spoken, stepsOf } from "../run/steps";
@@ -23,6 +24,7 @@ interface Props {
 
 export function Inspector({ run, step, journal }: Props) {
   const asked = useParameter("tab");
+  const isWide = useParameter("wide") !== null;
   const tab = asked && asked in TABS ? asked : step.state === "paused" ? "input" : "output";
   const events = eventsOf(journal, step.name);
   const callCount = events.filter(({ kind }) => kind === "llm").length;
@@ -32,7 +34,10 @@ export function Inspector({ run, step, journal }: Props) {
     step.cost_usd !== 0 && dollars(step.cost_usd),
   ];
   return (
-    <section className="pane inspector" aria-label="Inspector">
+    <section
+      className={isWide ? "pane inspector widened" : "pane inspector"}
+      aria-label="Inspector"
+    >
       <header>
         <h2 className="label clipped">
           {words(step.stage)} <span className="muted">{figures.filter(Boolean).join(" · ")}</span>
@@ -49,6 +54,13 @@ export function Inspector({ run, step, journal }: Props) {
             {name === "calls" && callCount > 0 && ` ${figure(callCount)}`}
           </Jump>
         ))}
+        <Key
+          icon="widen"
+          label="Widen the inspector"
+          shortcut="W"
+          aria-pressed={isWide}
+          onClick={() => setParameters({ wide: isWide ? null : 1 }, "replace")}
+        />
       </header>
       {step.errors.length + step.warnings.length > 0 && (
         <div className="notices" tabIndex={0}>
