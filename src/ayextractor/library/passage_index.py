@@ -25,7 +25,7 @@ from ayextractor.library.terms import STOP_WORDS
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""
-TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("is_first", "?"), ("homes", "<u2", (2, 3))])
+TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("homes", "<u2", (2, 3))])
 """Each home, the heading and then the opening name, has a span and a number of telling words."""
 TABLES = ("passages", "passage_words")
 REBUILD_FIX = (
@@ -161,7 +161,7 @@ def _traits(wording: Wording, names: Names) -> tuple[object, ...]:
         (first, last, len({term for term, _, _ in wording.terms[first:last]} - STOP_WORDS))
         for first, last in (names.heading, names.opening)
     ]
-    return len(wording.terms), wording.body, wording.is_first, homes
+    return len(wording.terms), wording.body, homes
 
 
 def _changed(db: Database) -> None:

@@ -23,7 +23,8 @@ Places = NDArray[np.intp]
 Span = tuple[int, int]
 """From one term up to another."""
 
-HEADING, OPENING, MENTION = range(3)
+HEADING, OPENING, MENTION, PART = range(4)
+"""How a passage has a name. A part is one word of a longer name."""
 ROW_BITS = 24
 KEY_SHIFT = ROW_BITS + 2
 """An entry holds a name's key, then how a passage has it, then the passage's number."""
@@ -55,8 +56,6 @@ class Wording:
     """The first term after the heading, and after its repetition at the start of the text."""
     origin: int
     """Where the passage's own text starts."""
-    is_first: bool
-    """Whether the passage opens its section."""
 
     @classmethod
     def of(cls, section: str | None, text: str, context: str) -> "Wording":
@@ -65,7 +64,7 @@ class Wording:
         whole, origin = f"{heading}\n{text}\n{context}", len(heading) + 1
         terms = list(terms_in(whole))
         body = sum(start < origin * (1 + is_first) for _, start, _ in terms)
-        return cls(whole, terms, body, origin, is_first)
+        return cls(whole, terms, body, origin)
 
     def word(self, at: int) -> str:
         return self.text[self.terms[at][1] : self.terms[at][2]]
@@ -113,7 +112,11 @@ def names_of(wording: Wording, parsed: Iterable[tuple[int, int]], known: Collect
     codes = codes_of(wording.word(at) for at in range(count))
     for first, last in (*mentions, opening):
         codes[first:last] |= 1
+    words = {
+        at for first, last in (*runs, heading) for at in range(first, last) if last - first > 1
+    }
     found = [
+        *(((at, at + 1), PART) for at in sorted(words) if _is_telling(wording.word(at))),
         *((span, MENTION) for span in mentions),
         (_before_comma(wording, heading), OPENING),
         (opening, OPENING),
@@ -154,6 +157,10 @@ def _fits(span: Span, count: int) -> bool:
     return 0 < span[1] - span[0] <= LONGEST_NAME and span[1] <= count
 
 
+def _is_telling(word: str) -> bool:
+    return len(word) > 2 and word[0].isupper() and word.lower() not in STOP_WORDS
+
+
 def _runs(wording: Wording, count: int, known: Collection[str]) -> Iterator[Span]:
     """Capitalised words in a row."""
     at = wording.body
@@ -164,8 +171,8 @@ def _runs(wording: Wording, count: int, known: Collection[str]) -> Iterator[Span
             continue
         while at < count and wording.word(at)[0].isupper() and _goes_on(wording, at):
             at += 1
-        is_telling = len(word) > 1 and (not opens or word in known or not word.istitle())
-        if at - first > 1 or is_telling:
+        is_name = len(word) > 1 and (not opens or word in known or not word.istitle())
+        if at - first > 1 or is_name:
             yield first, at
 
 

@@ -5,12 +5,13 @@ import numpy as np
 from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
 from ayextractor.library.terms import terms_in
 from ayextractor.rag.inquiry import Inquiry, best
-from ayextractor.rag.links import STRONGEST, links_from
+from ayextractor.rag.links import links_from
 from ayextractor.rag.snapshot import Scores
 
 HOME_WEIGHT = 10
+LOWER_CASE = 0.3
 FOLLOWED = 3
-ONWARD = 0.5
+ONWARD = 0.7
 
 
 def graph_scores(inquiry: Inquiry) -> Scores:
@@ -18,7 +19,7 @@ def graph_scores(inquiry: Inquiry) -> Scores:
     reached = scores.copy()
     for row in best(scores, FOLLOWED).tolist():
         links = links_from(inquiry, row)
-        onward = links.strengths * (links.rows != row) * (ONWARD * scores[row] / STRONGEST)
+        onward = links.strengths * (links.rows != row) * (ONWARD * scores[row])
         np.maximum.at(reached, links.rows, scores[links.rows] + onward)
     return inquiry.filtered(reached)
 
@@ -31,8 +32,10 @@ def _named(inquiry: Inquiry) -> Scores:
     found = inquiry.names.find(codes_of(words) | 1)
     rarity = np.cumsum([0, *(inquiry.rarities.get(term, 0) for term, _, _ in terms)])
     has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
-    weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, 0.3)
-    names, rows, kinds = inquiry.names.passages(found, ~found.is_part)
-    shares = np.where(kinds == MENTION, 1, HOME_WEIGHT)
+    weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, LOWER_CASE)
+    names, rows, kinds = inquiry.names.passages(found)
+    shares = np.where(kinds < MENTION, HOME_WEIGHT, 1)
     shares = shares / np.sqrt(np.bincount(names, shares**2)[names])
-    return np.bincount(rows, weights[names] * shares, inquiry.index.size).astype(np.float32)
+    return np.bincount(rows, (weights * ~found.is_part)[names] * shares, inquiry.index.size).astype(
+        np.float32
+    )

@@ -14,6 +14,7 @@ from ayextractor.rag.snapshot import Mask, Postings, Rows, Scores, Snapshot, Sto
 if TYPE_CHECKING:
     from ayextractor.rag.links import Links
 
+EVERY_ROW = slice(None)
 MAX_TERMS = 64
 MAX_QUERY_CHARACTERS = 10_000
 
@@ -69,8 +70,8 @@ class Inquiry:
             self._read[row] = self.index.passage(self.db, row)
         return self._read[row]
 
-    def filtered(self, scores: Scores) -> Scores:
-        return scores if self.allowed is None else scores * self.allowed
+    def filtered(self, scores: Scores, rows: Rows | slice = EVERY_ROW) -> Scores:
+        return scores if self.allowed is None else scores * self.allowed[rows]
 
 
 def readable(query: str) -> str:

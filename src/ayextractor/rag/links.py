@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ayextractor.library.passage_names import HEADING, MENTION, OPENING, Places
+from ayextractor.library.passage_names import HEADING, MENTION, OPENING, PART, Places
 from ayextractor.library.terms import STOP_WORDS
 from ayextractor.rag.inquiry import Inquiry
 from ayextractor.rag.snapshot import Rows, Scores
@@ -13,16 +13,18 @@ LINK_SIGNALS = (
     "names its heading",
     "names its opening",
     "names its home at all",
-    "named by it",
-    "same home",
-    "shared name",
-    "shared whole name",
-    "home near the query's words",
-    "name near the query's words",
-    "name in the query",
+    "names its home near the query's words",
+    "is named by it",
+    "has the same home",
+    "shares a name",
+    "shares a word of a name",
+    "has a whole name in it",
+    "is linked by a name in the query",
 )
 NEAR_WORDS = 8.0
-STRONGEST = 5.0
+PLAIN_NAME = 0.5
+"""The worth of a name that is written like common words."""
+PART_OF_A_NAME = 0.7
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,11 @@ class Links:
     rows: Rows
     signals: Scores
     """A row for each of `LINK_SIGNALS`."""
+    strengths: Scores
+    """A rough sum of the signals, from 0 to 1, for choosing among links."""
     starts: Places
     stops: Places
-    strengths: Scores
+    """The linking name, as terms of the passage that leads."""
 
 
 def links_from(inquiry: Inquiry, row: int) -> Links:
@@ -44,50 +48,42 @@ def links_from(inquiry: Inquiry, row: int) -> Links:
 
 
 def _links(inquiry: Inquiry, row: int) -> Links:
-    index = inquiry.index
+    index, asked = inquiry.index, inquiry.rarities
     words, codes = index.words(inquiry.db, row)
     found = inquiry.names.find(codes)
     starts, stops = found.starts, found.stops
-    asked = inquiry.rarities
+    unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
+    new, whole = unasked[stops] > unasked[starts], ~found.is_part
     rarity = np.array([asked.get(word, 0) for word in words], np.float32)
-    unasked = np.cumsum([0, *(word not in asked and word not in STOP_WORDS for word in words)])
-    is_new = unasked[stops] > unasked[starts]
-    homes = index.homes[row]
-    is_own = ((starts[:, None] >= homes[:, 0]) & (stops[:, None] <= homes[:, 1])).any(axis=1)
-    is_home = ((starts[:, None] == homes[:, 0]) & (stops[:, None] == homes[:, 1])).any(axis=1)
-    for first, last, _ in homes:
-        rarity[first:last] = 0
     rarity[: index.traits["body"][row]] = 0
-    near = _nearness(rarity, starts, stops) / (sum(asked.values()) or 1)
+    mine = np.zeros(len(starts), np.bool_)
+    elsewhere = new & ~found.is_shadowed
+    for first, last, _ in index.homes[row].tolist():
+        rarity[first:last] = 0
+        mine = mine | ((starts == first) & (stops == last))
+        elsewhere &= (starts < first) | (stops > last)
+    near = np.sqrt(_nearness(rarity, starts, stops) / (sum(asked.values()) or 1))
+    specific = found.specificity * np.where(found.is_plain, PLAIN_NAME, 1)
+    shared, home = specific * new, specific * elsewhere * np.where(whole, 1, PART_OF_A_NAME)
+    known = specific * ~new * whole
 
-    names, rows, kinds = inquiry.names.passages(found, np.ones(len(starts), np.bool_))
-    specific = (found.specificity * np.where(found.is_plain, 0.5, 1))[names]
-    new, mine = is_new[names], is_home[names]
-    to_home = (kinds != MENTION) & new & ~(is_own | found.is_shadowed)[names]
-    whole = ~found.is_part[names]
-    home = specific * to_home * np.where(whole, 1, 0.7)
-    shared = specific * new
-    signals = np.array(
-        [
-            home * (kinds == HEADING),
-            home * (kinds == OPENING),
-            to_home * whole / np.sqrt(found.homes.clip(1))[names],
-            shared * mine * (kinds == MENTION),
-            specific * mine * (kinds != MENTION),
-            shared,
-            shared * whole,
-            to_home * np.sqrt(near)[names],
-            shared * np.sqrt(near)[names],
-            specific * ~new * whole * (mine != (kinds != MENTION)),
-        ],
-        np.float32,
-    )
-    strengths = shared * (1 + whole + near[names]) + 2 * home + signals[3] + signals[-1] / 2
-    return Links(rows, signals, starts[names], stops[names], strengths.astype(np.float32))
+    # By signal, by how the other passage has the name, and by name.
+    table = np.zeros((len(LINK_SIGNALS), PART + 1, len(starts)), np.float32)
+    table[0, HEADING] = table[1, OPENING] = home
+    table[2, :MENTION] = elsewhere * whole / np.sqrt(np.maximum(found.homes, 1))
+    table[3, :MENTION] = elsewhere * near
+    table[4, MENTION] = shared * mine
+    table[5, :MENTION] = specific * mine
+    table[6, :PART] = table[7] = shared
+    table[8] = shared * whole
+    table[9, :MENTION], table[9, MENTION] = known * ~mine, known * mine
+    strengths = (table.sum(axis=0) - table[5] + shared * near) / len(table)
+    names, rows, kinds = inquiry.names.passages(found)
+    return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
 
 
 def _nearness(rarity: Scores, starts: Places, stops: Places) -> Scores:
     """The rarity of the query's words around each span, fading with distance."""
-    at = np.flatnonzero(rarity)
+    (at,) = rarity.nonzero()
     distance = np.maximum(starts[:, None] - at, at - stops[:, None] + 1)
-    return np.asarray((np.exp(-distance.clip(0) / NEAR_WORDS) * (distance > 0)) @ rarity[at])
+    return np.asarray((np.exp(-distance / NEAR_WORDS) * (distance > 0)) @ rarity[at])

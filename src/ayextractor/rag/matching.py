@@ -11,10 +11,10 @@ from ayextractor.library.terms import terms_in
 from ayextractor.rag.inquiry import MAX_TERMS, Inquiry
 from ayextractor.rag.snapshot import Rows, Scores
 
-COVERS = ("words", "words at all", "phrases", "home", "whole home")
+COVERS = ("words", "words at all", "phrases", "home", "whole home", "rare words")
 """The ways in which a passage can match a part of the query."""
-OWN_SIGNALS = ("keyword", "vector", "opens its section", "length")
 LONGEST_GAP = 3
+LEAST_COSINE = 0.1
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Candidates:
     rows: Rows
     covers: Scores
     """By way of matching, part of the query and passage."""
-    own: Scores
-    """By signal and passage."""
+    meaning: Scores
+    """The cosine to the query."""
 
 
 class Matching:
@@ -53,7 +53,7 @@ class Matching:
         self._parts = np.repeat([part[0] for part in parts], [len(part[1]) for part in parts])
         self._rows = np.concatenate([part[1] for part in parts])
         self._values = np.concatenate([part[2] for part in parts], dtype=np.float32)
-        self._closest = max(float(inquiry.cosines.max()), 1e-6)
+        self._closest = max(float(inquiry.cosines.max()), LEAST_COSINE)
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
@@ -73,15 +73,14 @@ class Matching:
             phrases,
             (homes * shares).max(axis=0) * self._rarities,
             (homes * (shares == 1)).max(axis=0) * self._rarities,
+            (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
-        traits = index.traits[rows]
-        own = [
-            inquiry.bm25[rows] / self._best,
-            inquiry.cosines[rows] / self._closest,
-            traits["is_first"],
-            np.log(traits["length"].clip(10) / 100),
-        ]
-        return Candidates(rows, np.array(covers, np.float32), np.array(own, np.float32))
+        return Candidates(rows, np.array(covers, np.float32), inquiry.cosines[rows] / self._closest)
+
+    def roughly(self, rows: Rows) -> Scores:
+        """How well each matches, from about 0 to 1."""
+        inquiry = self._inquiry
+        return (inquiry.bm25[rows] / self._best + inquiry.cosines[rows] / self._closest) / 2
 
     def _phrases(self) -> Iterator[Rows]:
         """For each two neighbouring terms of the query, the passages that have them so too."""

@@ -9,6 +9,7 @@ from ayextractor.library.passage_names import (
     KEY_SHIFT,
     LONGEST_NAME,
     MENTION,
+    PART,
     ROW_BITS,
     Codes,
     Keys,
@@ -22,7 +23,7 @@ LEAST_LIBRARY = 100
 """A smaller library counts as this large, since it cannot show how rare a name is."""
 LONGEST_PLAIN_NAME = 4
 
-_EDGES = np.arange(MENTION + 2, dtype=np.uint64) << np.uint64(ROW_BITS)
+_EDGES = np.arange(PART + 2, dtype=np.uint64) << np.uint64(ROW_BITS)
 _LENGTHS = np.arange(1, LONGEST_NAME + 1)
 
 
@@ -53,43 +54,51 @@ class NameIndex:
         self._entries = np.sort(entries)
         self._size = max(size, LEAST_LIBRARY)
 
-    def find(self, codes: Codes, first: int = 0) -> Found:
-        """From the word `first` on. A common word begins only a name of a few words."""
-        starts, stops, edges = self._spans(codes, first)
+    def find(self, codes: Codes) -> Found:
+        """A common word begins only a name of a few words."""
+        starts, stops, edges = self._spans(codes)
         counts = edges[:, -1] - edges[:, 0]
-        inside = (starts[:, None] >= starts) & (stops[:, None] <= stops)
-        np.fill_diagonal(inside, False)
-        specificity = np.log(self._size / counts.clip(2)) / np.log(self._size / 2)
+        has_home = edges[:, MENTION] > edges[:, 0]
+        specificity = np.log(self._size / np.maximum(counts, 2)) / np.log(self._size / 2)
         return Found(
             starts,
             stops,
             is_plain=codes[starts] & 1 == 0,
-            is_part=inside.any(axis=1),
-            is_shadowed=(inside & (edges[:, MENTION] > edges[:, 0])).any(axis=1),
+            is_part=_inside(starts, stops, stops),
+            is_shadowed=_inside(starts, stops, stops * has_home),
             specificity=specificity.astype(np.float32),
             edges=edges,
         )
 
-    def passages(self, found: Found, wanted: NDArray[np.bool_]) -> tuple[Places, Places, Places]:
-        """For each passage with a wanted name: which name, the passage's row, and its kind."""
+    def passages(self, found: Found) -> tuple[Places, Places, Places]:
+        """For each passage with a name that was found: which name, the passage's row, and its kind."""
         firsts, homes = found.edges[:, 0], found.homes
         counts = found.edges[:, -1] - firsts
+        counts = np.where(counts > MOST_PASSAGES, found.edges[:, PART] - firsts, counts)
         counts = np.where((counts > MOST_PASSAGES) | found.is_plain, homes, counts)
-        counts *= wanted & (counts <= MOST_PASSAGES)
+        counts *= counts <= MOST_PASSAGES
         names = np.repeat(np.arange(len(counts)), counts)
         places = np.arange(len(names)) + (firsts + counts - np.cumsum(counts))[names]
         low = (self._entries[places] & np.uint64((1 << KEY_SHIFT) - 1)).astype(np.intp)
         return names, low & ((1 << ROW_BITS) - 1), low >> ROW_BITS
 
-    def _spans(self, codes: Codes, first: int) -> tuple[Places, Places, NDArray[np.intp]]:
-        begins = (codes[first:, None] & 1).astype(np.bool_)
+    def _spans(self, codes: Codes) -> tuple[Places, Places, NDArray[np.intp]]:
+        begins = (codes[:, None] & 1).astype(np.bool_)
         is_short = (_LENGTHS > 1) & (_LENGTHS <= LONGEST_PLAIN_NAME)
         starts, lengths = np.nonzero(begins | is_short)
-        starts = starts + first
         stops = starts + lengths + 1
         fits = (stops <= len(codes)) & (len(self._entries) > 0)
         starts, stops = starts[fits], stops[fits]
         keys = keys_of(codes, starts, stops)
-        nearest = self._entries[self._entries.searchsorted(keys).clip(max=len(self._entries) - 1)]
+        nearest = self._entries[
+            np.minimum(self._entries.searchsorted(keys), len(self._entries) - 1)
+        ]
         known = nearest - keys < np.uint64(1 << KEY_SHIFT)
         return starts[known], stops[known], self._entries.searchsorted(keys[known, None] + _EDGES)
+
+
+def _inside(starts: Places, stops: Places, ends: Places) -> NDArray[np.bool_]:
+    """Which spans lie in a longer one. `ends` are the stops of those that count, and else 0."""
+    reach = np.zeros(stops.max(initial=0) + 1, np.intp)
+    np.maximum.at(reach, starts + 1, ends)
+    return np.asarray((reach[starts + 1] > stops) | (np.maximum.accumulate(reach)[starts] >= stops))

@@ -81,7 +81,7 @@ def _final(
     if not hops or not merged:
         return dict(islice(merged.items(), limit)), Explainer(inquiry, {})
     levels = chains.grow(inquiry, merged, hops, chains.fitted_weights())
-    likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level, chains.BEAM).items()}
+    likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level).items()}
     return chains.ranked(levels, limit), Explainer(inquiry, likely)
 
 
