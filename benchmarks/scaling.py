@@ -14,17 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-import psutil
 
 MAX_GROWTH = 11
 MAX_MEGABYTES = 2000
 MIN_SPEEDUP = 1.7
 PIECE_CHARACTERS = 2500
-POLL_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -47,19 +43,19 @@ def pieces_of(text: str) -> list[str]:
 def measure(library: Path, *arguments: object, cores: int | None = None) -> Measured:
     command = [sys.executable, "-m", "ayextractor", *map(str, arguments), "-o", library, "--json"]
     own = {"LLM_DEFAULT_PROVIDER": "local", "CACHE_ROOT": f"{library}.cache"}
-    started, peak, cpu = time.perf_counter(), 0, {}
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | own)
-    if cores:
-        process.cpu_affinity(process.cpu_affinity()[:cores])  # its threads and workers inherit this
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            for member in (process, *process.children(recursive=True)):
-                peak = max(peak, member.memory_info().rss)
-                cpu[member.pid] = sum(member.cpu_times()[:2])
-        with suppress(psutil.TimeoutExpired):
-            if status := process.wait(POLL_SECONDS):
-                sys.exit(f"{arguments[0]} ended with status {status}")
-            return Measured(time.perf_counter() - started, sum(cpu.values()), peak / 1e6)
+    chosen = sorted(os.sched_getaffinity(0))[:cores]
+    started = time.perf_counter()
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        env=os.environ | own,
+        preexec_fn=lambda: os.sched_setaffinity(0, chosen),  # its threads and workers inherit this
+    ) as process:
+        _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{arguments[0]} ended with status {os.waitstatus_to_exitcode(status)}")
+    seconds = time.perf_counter() - started
+    return Measured(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
 
 
 def shown(label: str, found: Measured) -> Measured:
@@ -95,7 +91,8 @@ def show_costs(work: Path, more: int) -> None:
     for label, command in commands.items():
         few, many = (measure(work / name, *command) for name in ("few", "many"))
         print(
-            f"A document adds to the {label}: {1000 * (many.seconds - few.seconds) / more:.0f} ms,"
+            f"A document adds to the {label}: "
+            f"{1000 * (many.cpu_seconds - few.cpu_seconds) / more:.0f} ms of CPU,"
             f" {1000 * (many.megabytes - few.megabytes) / more:.0f} kB of memory"
         )
     for label, pattern in {"library": "**/*", "index": "library.sqlite"}.items():
@@ -109,8 +106,8 @@ def main() -> int:
     parser.add_argument("--kilobytes", type=int, default=500, help="of the longer document")
     parser.add_argument("--documents", type=int, default=150, help="in the larger batch")
     given = parser.parse_args()
-    if not hasattr(psutil.Process, "cpu_affinity"):
-        parser.error("this system cannot hold a worker to one core")
+    if sys.platform != "linux":
+        parser.error("this needs Linux, to hold a worker to one core")
     pieces = pieces_of(given.book.read_text(encoding="utf-8"))
     length = round(given.kilobytes * 100 * len(pieces) / max(sum(map(len, pieces)), 1)) * 10
     if not 10 <= min(length, given.documents) <= max(length, given.documents) <= len(pieces):
@@ -126,7 +123,8 @@ def main() -> int:
         alone = batch(work, "alone", many, 1)
         show_costs(work, len(many) - len(many[::10]))
 
-    print(f"A document of the batches has {sum(map(len, many)) / len(many):,.0f} characters")
+    each = (batches[1].cpu_seconds - batches[0].cpu_seconds) / (len(many) - len(many[::10]))
+    print(f"A document has {sum(map(len, many)) / len(many):,.0f} characters: {each:.2f} s of CPU")
     growths = []
     for label, (small, large) in {"text": texts, "documents": batches}.items():
         growths.append(large.seconds / small.seconds)

@@ -27,12 +27,12 @@ class OverheardLink(ProcessLink):
 
 
 def test_a_worker_consults_the_library_through_its_owner_and_gets_no_stores_secret(tmp_path):
-    known = "The Selwick Harbour Authority (SHA) licenses Norvane Marine."
+    known = "Ingrid Halvorsen founded Norvane Marine in Port Selwick."
     Library(tmp_path).add(DocumentInput(content=known))
     settings = Settings(
         rag_enabled=True, graph_db_password=SECRET, cache_redis_url=f"redis://:{SECRET}@127.0.0.1"
     )
-    new = DocumentInput(content="Norvane Marine built the Kittiwake.")
+    new = DocumentInput(content="Ingrid Halvorsen of Norvane Marine built the Kittiwake.")
     job = job_for(new, Metadata(output_path=tmp_path), settings)
 
     def analyze(job, worker):
@@ -46,6 +46,6 @@ def test_a_worker_consults_the_library_through_its_owner_and_gets_no_stores_secr
     told = [
         analysis.run.document.blobs.get(e["blob"]) for e in events if e.get("kind") == "library"
     ]
-    assert b"Selwick Harbour Authority" in b"".join(told)
+    assert b"Port Selwick" in b"".join(told)
     assert b"Kittiwake" in link.sent
     assert SECRET.encode() not in link.sent
