@@ -60,9 +60,12 @@ def is_portrait(claim: Claim) -> bool:
     is_firm = claim.modality == "asserted" and claim.origin == "stated" and not claim.negated
     if not (source and source.proper and is_firm and verb in _COPULAS):
         return False
+    if claim.predicate.partition(" ")[0] not in claim.evidence.quote.split():
+        # The verb is only implied, and the sentence is about something else.
+        return False
     if rest:
         return bool(target and target.proper and rest[-1] in _TRAITS)
-    is_role = target is not None and target.entity_type == "person"
+    is_role = target is not None and (target.proper or target.entity_type == "person")
     return is_role or claim.object.partition(" ")[0] in _INDEFINITE
 
 

@@ -36,7 +36,7 @@ _EMPTY_NOUNS = """
 """
 
 _EVERYDAY_NOUNS = """
-    eye face head arm leg foot feet finger hair lip mouth nose ear cheek chin brow neck shoulder
+    countenance eye face head arm leg foot feet finger hair lip mouth nose ear cheek chin brow neck shoulder
     breast chest back knee body heart mind soul voice look glance sight sound smile laugh tear
     breath cry tone air light dark darkness shadow door window wall floor room house home chair
     bed corner street road ground world life death thought feeling hope fear doubt wonder purpose

@@ -30,10 +30,16 @@ def dialogue_statements(
     for token in sentence.tokens:
         name = entities.names.at(token)
         if name and name.start == token.start and (token in quoted or token.index < verb.index):
-            called = [word for word in sentence.tokens if name.start <= word.start < name.end]
+            called = _tokens_of(name, sentence)
             if speaker not in called and _is_called(name, called, sentence):
-                subject = Phrase(speaker, noun_phrase(speaker, sentence).tokens)
+                own = entities.names.at(speaker)
+                tokens = _tokens_of(own, sentence) if own else noun_phrase(speaker, sentence).tokens
+                subject = Phrase(speaker, tokens)
                 yield Statement(verb, "address", subject, [], Phrase(token, called), form, words)
+
+
+def _tokens_of(name: Mention, sentence: Sentence) -> list[Token]:
+    return [word for word in sentence.tokens if name.start <= word.start < name.end]
 
 
 def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:

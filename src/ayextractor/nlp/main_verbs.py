@@ -48,7 +48,7 @@ def _raise_over_modifier(verb: Token, participle: Token) -> None:
         return
     verb.pos, verb.tag, verb.agreement = "VERB", "VBZ", ""
     verb.attach(verb, "ROOT")
-    name.dep = "nsubj"
+    name.dep, name.pos = "nsubj", "PROPN" if name.text.istitle() else name.pos
     for child in list(participle.children):
         child.attach(verb, child.dep)
     participle.attach(direct, "amod")

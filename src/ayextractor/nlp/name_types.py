@@ -177,8 +177,9 @@ def _is_trading(verb: Token, lexicon: Lexicon) -> bool:
 def _description(name: list[Token], lexicon: Lexicon) -> Token | None:
     """The noun in "Ada, a chemist", "Ada is a chemist" or "the chemist Ada"."""
     head = _head(name)
-    if head.dep == "nsubj" and head.head.lemma == lexicon.be and not head.child("appos"):
-        return head.head.child("attr")
+    is_explained = any(word.child("det", "poss", "prep") for word in head.children_as("appos"))
+    if head.dep == "nsubj" and head.head.lemma == lexicon.be and not is_explained:
+        return head.head.child("attr") or head.child("appos")
     before = [head.head] if head.dep == "appos" else head.children_as("compound")
     return next((noun for noun in before if noun.index == name[0].index - 1), head.child("appos"))
 

@@ -71,7 +71,9 @@ class Titler:
         names = _telling(members[:CANDIDATE_NAMES])
         if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
             yield heading
-        further = _leading([heading, *names])[1:] if heading else []
+        # A heading of several words is not improved by "users" or "data".
+        terms = [name for name in names if " " not in heading or not name.islower() or " " in name]
+        further = _leading([heading, *terms])[1:] if heading else []
         if heading and not further:
             yield heading
         if further and len(heading) <= MAX_TITLE_CHARACTERS / 2:

@@ -16,6 +16,7 @@ from ayextractor.graph.stories import GESTURES
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.subjects import clause_head
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.steps.text import Embedded, Named
@@ -170,11 +171,20 @@ def _standing(sentence: Sentence, quoted: set[Token]) -> float:
             if token.pos == "NOUN" and is_everyday(token.lemma)
         ),
         (any(token.lower in leaning for token in sentence.tokens[: root.index]), 0.5),
-        (root.lemma in GESTURES and subject is not None and subject.pos == "PROPN", 0.5),
+        (subject is not None and subject.child("poss") and is_everyday(subject.lemma), 0.4),
+        (any(_is_gesture(token) for token in sentence.tokens), 0.25),
         (POINTER.search(sentence.text), 0.5),
         (sum(token.pos == "NUM" for token in sentence.tokens) > len(sentence.tokens) / 6, 0.5),
     )
     return prod(factor for applies, factor in penalties if applies)
+
+
+def _is_gesture(verb: Token) -> bool:
+    """As in "Holt glanced", but not "Holt said that" or "prices rose"."""
+    clause = clause_head(verb)
+    subject = clause.child("nsubj")
+    is_named = subject is not None and (subject.pos == "PROPN" or subject.lower in ("he", "she"))
+    return verb.lemma in GESTURES and verb.pos == "VERB" and is_named and not verb.child("ccomp")
 
 
 def _characterizes(sentence: Sentence, tracked: Container[str]) -> bool:
