@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from ayextractor.core.markdown import escaped
 from ayextractor.engine.context import Context
 from ayextractor.research.answer import Answer
+from ayextractor.research.answering.chaining import with_chain
 from ayextractor.research.answering.dossier import Dossier
 from ayextractor.research.answering.gathering import Gathering
 from ayextractor.research.answering.inquiring import Inquiring
 from ayextractor.research.answering.pointing import Pointing
 from ayextractor.research.answering.points import Point
 from ayextractor.research.answering.tabulating import Row, Tabulating
-from ayextractor.research.answering.verdicts import verdict
+from ayextractor.research.answering.verdicts import is_yes_or_no, verdict
 from ayextractor.research.answering.writing import Draft
 from ayextractor.research.state import Intent
 
@@ -19,7 +20,12 @@ UNRANKED = "Which of them is best: the table gives what is said of each, and is 
 
 
 async def compose(
-    ctx: Context, intent: Intent, dossier: Dossier, meanings: Mapping[str, str], sure: float
+    ctx: Context,
+    question: str,
+    intent: Intent,
+    dossier: Dossier,
+    meanings: Mapping[str, str],
+    sure: float,
 ) -> Answer:
     """`sure` is the strength that every step needs for there to be a short answer."""
     gathering = Gathering(ctx, dossier)
@@ -29,12 +35,16 @@ async def compose(
         rows = [tabulating.row(meanings.get(name) or name) for name in intent.entities]
     if len(rows) > 1 or not intent.inquiries:
         return await _comparison(intent, rows, tabulating)
-    inquiring = Inquiring(dossier, Pointing(ctx, dossier), gathering)
+    pointing = Pointing(ctx, dossier)
+    inquiring = Inquiring(dossier, pointing, gathering)
     inquiries = [
         each.model_copy(update={"subject": meanings.get(each.subject) or each.subject})
         for each in intent.inquiries
     ]
     chains = [await inquiring.follow(inquiry) for inquiry in inquiries]
+    is_whole = len(inquiries) == len(inquiries[0].steps) == 1 and inquiries[0].brief
+    if is_whole and not is_yes_or_no(question):
+        chains = [[await with_chain(question, chains[0][0], dossier, pointing)]]
     namesakes = {
         each.subject: found for each in inquiries if (found := dossier.namesakes(each.subject))
     }

@@ -72,35 +72,59 @@ class Pointing:
         read = await self._read(step, lead, question)
         return max(filter(None, (read, usual)), key=lambda each: each.strength, default=None)
 
+    async def among(self, question: str, statements: Sequence[Statement]) -> Support | None:
+        """What these statements, read as one text, say in answer to a whole question."""
+        picked = await self._picked(question, [s for s in statements if s.kind != "code"])
+        return picked[0] if picked and picked[0].strength >= LEAST_STRENGTH else None
+
     async def _read(self, step: Step, lead: Lead, question: str) -> Support | None:
         statements = [*filter(None, [lead.bridge]), *lead.statements]
-        heading = _heading(lead)
-        texts = [statement.explicit for statement in statements]
-        text = " ".join([heading, *texts]).lstrip()
         # A passage opens with its subject's other names, which the reader takes for a relative's.
         own = opening_of(statements[0].passage) if step.role and lead.is_own else ""
-        skip = text.find(own) + len(own) if own and own in texts[0] else 0
-        pointer = await self._point(question, text, skip)
+        picked = await self._picked(question, statements, _heading(lead), own, is_person(step.role))
+        if picked is None:
+            return None
+        found, share = picked
+        holder = found.statements[0]
+        cited = self._cited(step, lead, holder)
+        strength = found.strength * self._bearing(step, lead, cited)
+        if step.role and lead.is_own and self._dossier.cover(wanted_terms(step), holder.terms):
+            # The reader doubts that "a child of A and B" names a mother, but picks the right one.
+            strength = max(strength, WORTH_FOLLOWING * share)
+        return (
+            Support(cited, round(strength, 3), found.value) if strength >= LEAST_STRENGTH else None
+        )
+
+    async def _picked(
+        self,
+        question: str,
+        statements: Sequence[Statement],
+        heading: str = "",
+        passed_over: str = "",
+        is_name: bool = False,
+    ) -> tuple[Support, float] | None:
+        """The words that the reader points at, if they fit, and their share among the candidates."""
+        texts = [statement.explicit for statement in statements]
+        text = " ".join([heading, *texts]).lstrip()
+        is_first = bool(passed_over) and passed_over in texts[0]
+        pointer = await self._point(
+            question, text, is_first * (text.find(passed_over) + len(passed_over))
+        )
         starts = list(
             accumulate((len(each) + 1 for each in texts), initial=len(heading) + bool(heading))
         )
         if pointer is None or pointer.end <= starts[0]:
             return None
         at = max(at for at, start in enumerate(starts[:-1]) if start < pointer.end)
-        holder = statements[at]
-        value = _whole_words(holder.explicit, pointer.start - starts[at], pointer.end - starts[at])
-        if is_person(step.role):
-            value = _whole_name(holder.explicit, value, pointer.start - starts[at] + 1)
+        holder, start = statements[at], pointer.start - starts[at]
+        value = _whole_words(holder.explicit, start, pointer.end - starts[at])
+        if is_name:
+            value = _whole_name(holder.explicit, value, start + 1)
         is_new = not terms(value) <= terms(question) or " or " in question
         if not (is_new and mentions(holder.text, value) and fits(value, kind_asked(question))):
             return None
-        cited = self._cited(step, lead, holder)
         strength = pointer.share / (1 + exp(-pointer.margin / MARGIN_SCALE))
-        strength *= self._bearing(step, lead, cited)
-        if step.role and lead.is_own and self._dossier.cover(wanted_terms(step), holder.terms):
-            # The reader doubts that "a child of A and B" names a mother, but picks the right one.
-            strength = max(strength, WORTH_FOLLOWING * pointer.share)
-        return Support(cited, round(strength, 3), value) if strength >= LEAST_STRENGTH else None
+        return Support((holder,), strength, value), pointer.share
 
     def _cited(self, step: Step, lead: Lead, holder: Statement) -> tuple[Statement, ...]:
         """The value may stand in one sentence and what is asked about in the next: "She built"."""

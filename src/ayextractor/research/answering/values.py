@@ -21,7 +21,10 @@ _KINDS: list[tuple[Kind, re.Pattern[str]]] = [
     ("date", re.compile(r"^when\b|\b(?:what|which) (?:year|date|day)\b|^what \w+ the date\b")),
     (
         "amount",
-        re.compile(r"\bhow (?:many|much|old|tall|high|large|big|far|heavy|fast|wide|deep)\b"),
+        re.compile(
+            r"\bhow (?:many|much|old|tall|high|large|big|far|heavy|fast|wide|deep)\b"
+            r"|\bwhat (?:(?:is|was) the )?(?:number|population|percentage|height|length)\b"
+        ),
     ),
     ("country", re.compile(r"\b(?:what|which) (?:is the )?(?:country|nationality|citizenship)\b")),
     ("place", re.compile(r"^where\b|\b(?:what|which) (?:is the )?(?:place|city|town)\b")),

@@ -40,7 +40,12 @@ class SynthesizeConfig(Frozen):
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
     dossier = Dossier(data.merge.knowledge)
     return await compose(
-        ctx, data.query.intent, dossier, data.state.meanings, config.min_confidence
+        ctx,
+        data.goal.question,
+        data.query.intent,
+        dossier,
+        data.state.meanings,
+        config.min_confidence,
     )
 
 
