@@ -178,6 +178,16 @@ class RunHandle:
         return self._live.live_calls if self._live else 0
 
     def view(self) -> RunView:
+        try:
+            return self._view()
+        except (AyExtractorError, OSError, StopIteration):
+            # A copy, or a file that cannot be read, takes its folder away as its run ends.
+            if not (live := self._live):
+                raise
+            live.wait_until(lambda: live.is_over, CLOSE_WAIT_SECONDS)
+            return self._view()
+
+    def _view(self) -> RunView:
         run = self._recorded
         return view_of(run, self.events(), self._settings(run), self._going)
 
@@ -298,13 +308,9 @@ class RunHandle:
         try:
             return find_recorded(self._debugger.path, self.id, self._password)
         except RunNotFound:
-            # A copy, or a file that cannot be read, takes its folder away as its run ends.
-            if not (live := self._live):
-                raise
-            live.wait_until(lambda: live.is_over, CLOSE_WAIT_SECONDS)
-            if isinstance(live.error, AyExtractorError):
-                raise live.error from None
-            return find_recorded(self._debugger.path, self.id, self._password)
+            if self._live and isinstance(self._live.error, AyExtractorError):
+                raise self._live.error from None  # the reason why it left no folder
+            raise
 
     def _settings(self, run: Recorded) -> Settings:
         return run.settings(self._debugger.settings, {})

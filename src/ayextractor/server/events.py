@@ -27,7 +27,7 @@ class _Watch:
 
     def news(self) -> str:
         """The view is taken first, so that every event which it counts has been sent before it."""
-        if not self._run.events(self._next) and time.monotonic() < self._due:
+        if time.monotonic() < self._due and not self._run.events(self._next):
             return ""
         view = self._run.view()
         events = self._run.events(self._next)

@@ -82,6 +82,12 @@ def pauses_before(page, step):
     reaches(page, f"paused ?before {step}")
 
 
+def move(page, address):
+    """Go to a view without loading the page again."""
+    script = "to => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')) }"
+    page.evaluate(script, address)
+
+
 def ask(page, question, *breakpoints):
     page.get_by_label("Question", exact=True).fill(question)
     for name in breakpoints:
@@ -317,15 +323,17 @@ def test_a_document_full_of_markup_stays_text_in_every_view(page, tmp_path):
         shows_it(pane(page, "Document"))
         page.get_by_role("link", name="Read").click()
         shows_it(page.get_by_role("dialog"))
-        page.goto(f"{client.origin}/search?q=ferry")
+        page.keyboard.press("Escape")
+        move(page, "/search?q=ferry")
         shows_it(pane(page, "Passages"))
-        page.goto(f"{client.origin}/graph")
+        move(page, "/graph")
         page.locator(".entry", has_text="Ada Quill").last.click()
         shows_it(page.locator(".explorer"))
         run = client.ask("Who built the ferry?", max_iterations=1)
         client.settled(run)
         for name in ("search", "ingest", "extract", "synthesize"):
-            page.goto(f"{client.origin}/runs/{run}?step=iter1_{name}")
+            move(page, f"/runs/{run}?step=iter1_{name}")
+            expect(pane(page, "Inspector").locator("h2")).to_contain_text(name)
             shows_it(pane(page, "Inspector"))
 
 
@@ -349,10 +357,7 @@ def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, 
         f"/runs/{asked}": "[data-exhibit=answer]",
     }
     for address, sign in views.items():
-        page.evaluate(
-            "to => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')) }",
-            address,
-        )
+        move(page, address)
         page.wait_for_selector(sign)
         check_accessible(page)
         size = page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")

@@ -17,7 +17,8 @@ export function marksOf(fact: Api<"QuotedFact">) {
 }
 
 export const PREFIX = "/api/v1";
-export const UNREACHABLE = 0;
+const UNREACHABLE = 0;
+const LOST = [UNREACHABLE, 401];
 
 export class Problem extends Error {
   constructor(
@@ -33,8 +34,15 @@ export const api = createClient<paths>();
 
 export const queries = new QueryClient({
   defaultOptions: {
-    // The server is on this machine, so it can be reached when the internet cannot.
-    queries: { retry: false, networkMode: "always", staleTime: 2000, gcTime: 60_000 },
+    queries: {
+      // The banner says once that the server is lost, and each part waits for it to come back.
+      retry: (_, error) => error instanceof Problem && LOST.includes(error.status),
+      retryDelay: 1500,
+      // The server is on this machine, so it can be reached when the internet cannot.
+      networkMode: "always",
+      staleTime: 2000,
+      gcTime: 60_000,
+    },
     mutations: { networkMode: "always" },
   },
 });

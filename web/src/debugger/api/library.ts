@@ -11,6 +11,7 @@ export function useAbout() {
   return useQuery({
     queryKey: ["about"],
     queryFn: () => body(api.GET("/api/v1/library")),
+    retry: false,
     refetchInterval: HEARTBEAT_MS,
   });
 }

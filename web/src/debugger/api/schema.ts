@@ -735,6 +735,7 @@ export interface components {
             text: string;
             blocks: components["schemas"]["Block"][];
             table_header: string;
+            key_sentence?: number | null;
             ranks: {
                 [key: string]: number;
             };

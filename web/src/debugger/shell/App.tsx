@@ -1,6 +1,5 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Link, useAddress } from "../address";
-import { queries } from "../api/client";
 import { useAbout } from "../api/library";
 import { GraphPage } from "../graph/GraphPage";
 import { Contradictions } from "../library/Contradictions";
@@ -48,10 +47,6 @@ export function App() {
   const [view = ""] = segments;
   const about = useAbout();
   const [helping, setHelping] = useState(false);
-  useEffect(() => {
-    if (!about.isError) return;
-    return () => void queries.invalidateQueries();
-  }, [about.isError]);
 
   return (
     <>
