@@ -36,7 +36,7 @@ _EMPTY_NOUNS = """
 """
 
 _EVERYDAY_NOUNS = """
-    countenance eye face head arm leg foot feet finger hair lip mouth nose ear cheek chin brow neck shoulder
+    eye face head arm leg foot feet finger hair lip mouth nose ear cheek chin brow neck shoulder
     breast chest back knee body heart mind soul voice look glance sight sound smile laugh tear
     breath cry tone air light dark darkness shadow door window wall floor room house home chair
     bed corner street road ground world life death thought feeling hope fear doubt wonder purpose
@@ -45,6 +45,7 @@ _EVERYDAY_NOUNS = """
     beginning start work business account view opinion attention interest care love pleasure truth
     boy girl child children lady gentleman gentlemen friend creature being stranger company age
     power force effect cause result problem difference level value rate area approach process
+    countenance
     self cold heat want need right wrong effort emotion surprise delight joy terror horror passion
     shame pity mercy happiness knowledge silence noise scene space cover speaker pace path stroke
     spot mark sign touch blow shout tongue throat teeth tooth skin hat coat pocket seat stairs
