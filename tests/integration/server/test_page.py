@@ -96,17 +96,17 @@ def ask(page, question, *breakpoints):
     page.wait_for_url("**/runs/*")
 
 
-def check_accessible(page):
+def violations(page):
     expect(page.locator(".waiting")).to_have_count(0)
     if not page.evaluate("'axe' in window"):
         page.evaluate((npm_packages() / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")
-    assert [
+    return [
         (violation["id"], node["html"], node["failureSummary"])
         for violation in found["violations"]
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
-    ] == []
+    ]
 
 
 def test_a_question_is_paused_changed_forked_compared_and_exported(page, client):
@@ -115,7 +115,7 @@ def test_a_question_is_paused_changed_forked_compared_and_exported(page, client)
     pauses_before(page, "extract, loop 1")
     assert "token" not in page.url
     expect(pane(page, "Inspector")).to_contain_text("Port Selwick Harbour Review")
-    check_accessible(page)
+    assert violations(page) == []
 
     page.get_by_label("extract.quick").check()
     key(page, "Apply").click()
@@ -167,7 +167,7 @@ def test_a_question_is_paused_changed_forked_compared_and_exported(page, client)
     differences.get_by_role("link", name="extract, loop 1").click()
     expect(pane(page, "Run A")).to_contain_text("No claim")
     expect(pane(page, "Run B").locator("mark.subject").first).to_be_visible()
-    check_accessible(page)
+    assert violations(page) == []
 
 
 def test_a_finished_run_is_scrubbed_replayed_and_changed_from_a_step(page, client, asked):
@@ -232,7 +232,7 @@ def test_the_reasoners_question_is_answered(page, tmp_path):
         page.goto(client.page)
         ask(page, "Who directed Undertow?")
         reaches(page, "asking")
-        check_accessible(page)
+        assert violations(page) == []
         key(page, "Undertow (2004 film)").click()
         expect(page.locator(".outcome")).to_contain_text("Anton Brill")
 
@@ -276,7 +276,7 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
             )
             expect(call.locator("pre").nth(1)).to_contain_text("Kittiwake")
             expect(call.locator("pre").nth(2)).to_contain_text('"claims"')
-            check_accessible(page)
+            assert violations(page) == []
             parts = ("", "/events", "/modules/reason", "/calls/iter1_extract")
             sent = "".join(client.get(f"runs/{run}{part}").text for part in parts)
     assert "hasty-secret" not in sent and KEY not in sent
@@ -290,12 +290,12 @@ def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
             [AWKWARD / "gazette.pdf", AWKWARD / "payroll.pdf"]
         )
         expect(page.get_by_label("The file's password")).to_be_visible()
-        check_accessible(page)
+        assert violations(page) == []
         pane(page, "Document").get_by_role("link", name="Run", exact=True).click()
         pane(page, "Inspector").locator(".passage li a").first.click()
         expect(page.locator(".leaf .box").first).to_be_visible()
         page.wait_for_function("() => document.querySelector('.leaf img').naturalWidth > 1000")
-        check_accessible(page)
+        assert violations(page) == []
         page.keyboard.press("Escape")
 
         page.get_by_role("link", name="gazette.pdf", exact=True).click()
@@ -356,12 +356,14 @@ def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, 
         f"/runs/{asked}?tab=journal": "tbody",
         f"/runs/{asked}": "[data-exhibit=answer]",
     }
+    found = []
     for address, sign in views.items():
         move(page, address)
         page.wait_for_selector(sign)
-        check_accessible(page)
+        found += violations(page)
         size = page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")
         assert size == [width, height], address
+    assert not found, found
     page.keyboard.press("w")
     assert pane(page, "Inspector").bounding_box()["width"] == width
     page.keyboard.press("?")

@@ -45,14 +45,17 @@ export class NodeShape implements Point {
     private readonly isCentre: boolean,
   ) {
     const { node, radius } = placed;
+    // Voice control goes by the words that are in sight.
+    const shown = lines.join(" ");
+    const name = shown === node.label ? shown : `${shown} (${node.label})`;
     this.element = svg(
       "g",
-      { class: "node", role: "button", tabindex: -1, "aria-label": node.label },
+      { class: "node", role: "button", tabindex: -1, "aria-label": name },
       svg("title", {}, node.description),
       svg("rect", { class: "hit", ...this.box }),
       svg("circle", { class: "ring", r: radius + 3 }),
       svg("circle", { class: "dot", r: radius }),
-      ...lines.map((line, row) => svg("text", { y: radius + LINE_HEIGHT * (row + 1) }, line)),
+      ...lines.map((line, row) => svg("text", { y: radius + LINE_HEIGHT * (row + 1) }, `${line} `)),
     );
     assign(this.element, { "data-hue": node.hue });
   }
