@@ -18,7 +18,7 @@ UNPICKED = 0.3
 
 
 async def with_chain(question: str, point: Point, dossier: Dossier, pointing: Pointing) -> Point:
-    """The point stands if its evidence has the question's words. Otherwise a chain may do better."""
+    """The point stands if its evidence has the question's words; else a chain may do better."""
     wanted = terms(question)
     own = dossier.cover(wanted, _terms_of(point.best.statements)) if point.best else 0
     if len(wanted) < FEWEST_TERMS or point.disputed or own >= 0.9:

@@ -103,7 +103,7 @@ class Pointing:
         passed_over: str = "",
         is_name: bool = False,
     ) -> tuple[Support, float] | None:
-        """The words that the reader points at, if they fit, and their share among the candidates."""
+        """What the reader points at, if it fits, and its share among the candidates."""
         texts = [statement.explicit for statement in statements]
         text = " ".join([heading, *texts]).lstrip()
         is_first = bool(passed_over) and passed_over in texts[0]
