@@ -1,6 +1,5 @@
 """Sentence vectors through ONNX Runtime: MiniLM, or another model whose tokens are averaged."""
 
-import logging
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,12 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from ayextractor.compute.devices import is_usable, onnx_providers
-from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.downloads.conda import OFFLINE_FIX
+from ayextractor.downloads.hub import fetch_missing
 from ayextractor.embeddings.base import Vectors
-
-log = logging.getLogger(__name__)
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -93,9 +89,7 @@ def load_embedder(models_dir: Path, model: str = MODEL, backend: str = "cpu") ->
 
 @cache
 def _load(folder: Path, model: str, backend: str) -> MiniLM:
-    for name in (VOCABULARY, _weights(backend)):
-        if not (folder / name).exists():
-            _fetch(model, name, folder)
+    fetch_missing(model, (VOCABULARY, _weights(backend)), folder)
     try:
         return MiniLM(folder, backend)
     except Exception as error:  # neither library's errors share a base class
@@ -107,19 +101,6 @@ def _load(folder: Path, model: str, backend: str) -> MiniLM:
 
 def _weights(backend: str) -> str:
     return GPU_WEIGHTS if is_usable(backend) else WEIGHTS
-
-
-def _fetch(model: str, name: str, folder: Path) -> None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-
-    log.log(NOTICE, "Fetching %s of %s into %s (first use only)", name, model, folder)
-    try:
-        hf_hub_download(model, name, local_dir=folder, token=False)
-    except Exception as error:  # the hub's client lets its HTTP library's errors through
-        raise ModelUnavailable(
-            f"{model} could not be fetched ({error})", fix=OFFLINE_FIX
-        ) from error
 
 
 def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:

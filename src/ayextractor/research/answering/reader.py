@@ -4,8 +4,6 @@ Its weights are mapped from their file and run with NumPy, so it loads at once.
 """
 
 import json
-import logging
-import os
 import threading
 from functools import cache
 from pathlib import Path
@@ -14,11 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.downloads.conda import OFFLINE_FIX
-
-log = logging.getLogger(__name__)
+from ayextractor.downloads.hub import fetch_missing
 
 Floats = NDArray[np.float32]
 
@@ -160,26 +155,11 @@ def load_reader(models_dir: Path) -> Reader:
 
 @cache
 def _load(folder: Path) -> Reader:
-    for name in (VOCABULARY, WEIGHTS):
-        if not (folder / name).exists():
-            _fetch(name, folder)
+    fetch_missing(MODEL, (VOCABULARY, WEIGHTS), folder)
     try:
         return Reader(folder)
     except Exception as error:  # the tokenizer's errors have no base class of their own
         raise ModelUnavailable(
             f"the reading model in {folder} does not load ({error})",
             fix="delete that folder to have it fetched again",
-        ) from error
-
-
-def _fetch(name: str, folder: Path) -> None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
-
-    log.log(NOTICE, "Fetching %s of %s into %s (first use only)", name, MODEL, folder)
-    try:
-        hf_hub_download(MODEL, name, local_dir=folder, token=False)
-    except Exception as error:  # the hub's client lets its HTTP library's errors through
-        raise ModelUnavailable(
-            f"{MODEL} could not be fetched ({error})", fix=OFFLINE_FIX
         ) from error
