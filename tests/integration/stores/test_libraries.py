@@ -15,6 +15,7 @@ from ayextractor.engine import registry
 from ayextractor.library.graph_store import SqliteGraphStore, edge_key
 from ayextractor.stores import choosing
 from ayextractor.stores.choosing import CACHES, GRAPHS
+from ayextractor.stores.mirroring import probe_stores
 from tests.integration.stores.gate import Gate
 from tests.integration.stores.servers import BUCKET, PASSWORD, s3_client
 
@@ -73,7 +74,7 @@ async def whole_graph(store):
 
 
 def found(library, backend, query):
-    settings = library.settings.changed({"search_backends": [backend]})
+    settings = library.settings.changed({"search_backends": [backend], "search_max_hops": 0})
     response = Library(library.path, settings=settings).search(query, k=3)
     assert response.warnings == []
     return [(hit.filename, hit.text) for hit in response.hits]
@@ -173,10 +174,9 @@ def test_a_wrong_password_is_named_and_not_shown(root, servers):
         name: str(value).replace(PASSWORD, "mistyped-secret") for name, value in servers.items()
     }
     settings = Settings(**wrong | {"search_backends": ["meilisearch"]})
-    problems = {c.name: c.detail for c in doctor(root, settings=settings) if c.status == "problem"}
-    assert {"search back end meilisearch", "fingerprint cache redis", "output writer s3"} <= {
-        *problems
-    }
+    problems = run_blocking(probe_stores(root, settings))
+    for name in ("search back end meilisearch", "fingerprint cache redis", "output writer s3"):
+        assert " failed (" in problems[name]
     assert "mistyped-secret" not in str(problems)
 
 
