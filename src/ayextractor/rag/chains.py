@@ -24,8 +24,9 @@ SEEDS, BEAM = 8, 5
 BY_WORDS, BY_MEANING, BY_LINKS = 150, 50, 80
 """How many passages are tried as the next of a chain; the last is for each of its passages."""
 LEAST_LIKELY = 0.02
-ALONE = 0.3
+ALONE = 0.5
 """What being the answer alone counts for, beside 1 for being in the pair that is."""
+ALONE_WEIGHTS = {"words at all": 8.0, "meaning": 6.5}
 WEIGHTS = Path(__file__).with_name("weights.json")
 PARTS = ("first", "second", "later")
 
@@ -89,8 +90,8 @@ def likeliest(level: Level) -> dict[Chain, float]:
 def ranked(levels: Sequence[Level], limit: int) -> dict[int, float]:
     """The likeliest passages, each with a score from 0 to 1."""
     rows = [level.rows for level in levels]
-    chances = [level.chances.sum(axis=0) for level in levels]
-    chances[0] = chances[0] * ALONE
+    alone = _softmax(_weighed(levels[0].signals, ALONE_WEIGHTS, (1, len(rows[0]))))
+    chances = [ALONE * alone[0], *(level.chances.sum(axis=0) for level in levels[1:])]
     for pairs in levels[1:2]:
         rows.append(np.ravel(pairs.chains))
         chances.append(pairs.chances.sum(axis=1))

@@ -23,7 +23,7 @@ class Candidates:
     covers: Scores
     """By way of matching, part of the query and passage."""
     meaning: Scores
-    """The cosine to the query."""
+    """The cosine to the query or, where that has no vector, the score of its words."""
 
 
 class Matching:
@@ -53,7 +53,8 @@ class Matching:
         self._parts = np.repeat([part[0] for part in parts], [len(part[1]) for part in parts])
         self._rows = np.concatenate([part[1] for part in parts])
         self._values = np.concatenate([part[2] for part in parts], dtype=np.float32)
-        self._closest = max(float(inquiry.cosines.max()), LEAST_COSINE)
+        self._meaning = inquiry.bm25 if inquiry.vector is None else inquiry.cosines
+        self._closest = max(float(self._meaning.max()), LEAST_COSINE)
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
@@ -75,12 +76,11 @@ class Matching:
             (homes * (shares == 1)).max(axis=0) * self._rarities,
             (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
-        return Candidates(rows, np.array(covers, np.float32), inquiry.cosines[rows] / self._closest)
+        return Candidates(rows, np.array(covers, np.float32), self._meaning[rows] / self._closest)
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""
-        inquiry = self._inquiry
-        return (inquiry.bm25[rows] / self._best + inquiry.cosines[rows] / self._closest) / 2
+        return (self._inquiry.bm25[rows] / self._best + self._meaning[rows] / self._closest) / 2
 
     def _phrases(self) -> Iterator[Rows]:
         """For each two neighbouring terms of the query, the passages that have them so too."""

@@ -71,7 +71,7 @@ class NameIndex:
         )
 
     def passages(self, found: Found) -> tuple[Places, Places, Places]:
-        """For each passage with a name that was found: which name, the passage's row, and its kind."""
+        """For each passage with one of these names: which name, its row, and how it has it."""
         firsts, homes = found.edges[:, 0], found.homes
         counts = found.edges[:, -1] - firsts
         counts = np.where(counts > MOST_PASSAGES, found.edges[:, PART] - firsts, counts)

@@ -11,12 +11,12 @@ Signals = dict[str, Scores]
 """Each broadcasts to a row for each chain and a column for each passage."""
 
 SO_FAR = ("words", "rare words", "phrases", "whole home")
-ALONE = ("rare words", "phrases", "home", "whole home")
+FIRST = ("words at all", "rare words", "phrases", "home", "whole home")
 
 
 def first_signals(found: Candidates, merged: Scores) -> Signals:
     covers = dict(zip(COVERS, found.covers.sum(axis=1), strict=True))
-    return {name: covers[name] for name in ALONE} | {"meaning": found.meaning, "merged": merged}
+    return {name: covers[name] for name in FIRST} | {"meaning": found.meaning, "merged": merged}
 
 
 def step_signals(inquiry: Inquiry, found: Candidates, chains: Rows) -> Signals:
