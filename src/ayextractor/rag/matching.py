@@ -58,7 +58,7 @@ class Matching:
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
-        inquiry, index = self._inquiry, self._inquiry.index
+        index = self._inquiry.index
         column = np.full(index.size, -1, np.int32)
         column[rows] = np.arange(len(rows))
         columns = column[self._rows]
