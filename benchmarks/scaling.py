@@ -45,15 +45,22 @@ def measure(library: Path, *arguments: object, cores: int | None = None) -> Meas
     own = {"LLM_DEFAULT_PROVIDER": "local", "CACHE_ROOT": f"{library}.cache"}
     chosen = sorted(os.sched_getaffinity(0))[:cores]
     started = time.perf_counter()
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.DEVNULL,
-        env=os.environ | own,
-        preexec_fn=lambda: os.sched_setaffinity(0, chosen),  # its threads and workers inherit this
-    ) as process:
+    log = library.with_suffix(".log")
+    with (
+        log.open("wb") as messages,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.DEVNULL,
+            stderr=messages,
+            env=os.environ | own,
+            preexec_fn=lambda: os.sched_setaffinity(
+                0, chosen
+            ),  # its threads and workers inherit this
+        ) as process,
+    ):
         _, status, used = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"{arguments[0]} ended with status {os.waitstatus_to_exitcode(status)}")
+        sys.exit(f"{log.read_text(errors='replace')}{arguments[0]} did not end well")
     seconds = time.perf_counter() - started
     return Measured(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
 
