@@ -2,8 +2,8 @@ import pytest
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import DocumentStructure, Section
-from ayextractor.library.cache_stores import cache_store
-from ayextractor.library.graph_store import graph_store_at
+from ayextractor.library.cache_stores import JsonCacheStore, SqliteCacheStore
+from ayextractor.library.graph_store import SqliteGraphStore
 from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
 
 
@@ -18,10 +18,9 @@ def book(*chapters):
     return {"text": "".join(texts), "structure": DocumentStructure(sections=sections)}
 
 
-@pytest.fixture(params=["sqlite", "json"])
+@pytest.fixture(params=[SqliteCacheStore, JsonCacheStore])
 def cache(request, tmp_path):
-    settings = Settings(cache_backend=request.param, cache_root=tmp_path / "cache")
-    return cache_store(tmp_path / "library", settings)
+    return request.param(tmp_path / "cache", Settings())
 
 
 async def test_each_level_of_likeness_is_found(cache):
@@ -63,7 +62,7 @@ def test_a_rebuild_fills_the_json_cache_from_the_runs(tmp_path):
 
 
 async def test_a_graph_store_keeps_nodes_and_edges(tmp_path):
-    store = graph_store_at(f"sqlite:///{tmp_path / 'graph.db'}")
+    store = SqliteGraphStore(tmp_path / "graph.db")
     odd = "O'Brien\"; --"
     for name in ("a", "b", "c", odd):
         await store.upsert_node(name, {"label": "Port", "open": name != "b", "$.x": name})
@@ -86,7 +85,8 @@ async def test_a_graph_store_keeps_nodes_and_edges(tmp_path):
 @pytest.mark.parametrize(("strategy", "is_kept"), [("incremental", True), ("replace", False)])
 async def test_a_target_follows_the_library(tmp_path, strategy, is_kept):
     uri = f"sqlite:///{tmp_path / 'graph.db'}"
-    store, shelf = graph_store_at(uri), Shelf(tmp_path / "out", graph_db_merge_strategy=strategy)
+    store = SqliteGraphStore(tmp_path / "graph.db")
+    shelf = Shelf(tmp_path / "out", graph_db_merge_strategy=strategy)
     await store.upsert_node("foreign", {"label": "Mine"})
     shelf.put("a", fact("Kittiwake", "serves", "Oslo"))
     shelf.rebuild(uri)
