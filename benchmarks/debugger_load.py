@@ -129,7 +129,7 @@ def both(name: str, measure: Callable[[str], dict[str, float]], heavy: str, ligh
 def talkative_run(client: Client, events: int) -> str:
     swap = {"stage": "reason", "module": "reason.talkative", "config": {"events": events}}
     run = client.ask("Who built the Kittiwake?", swaps=[swap])
-    assert client.settled(run)["seq"] > events
+    assert sum(name is None for name, _, _ in client.messages(run)) > events
     return f"{client.origin}/runs/{run}"
 
 
