@@ -100,5 +100,3 @@ def bench_in(tmp_path):
             return {result.step: result.reason for result in results if not result.identical}
 
     return Bench()
-
-
