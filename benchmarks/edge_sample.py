@@ -3,7 +3,7 @@
 Usage: python benchmarks/edge_sample.py SEED DOCUMENT...
 
 Each argument gives as many edges; one that is a folder gives them from all its files together.
-The rows are tab-separated. labels/edges.tsv is such a sample, with a verdict before each row.
+The rows are tab-separated. labels/edges.tsv is such a sample, with verdicts and no quotes.
 """
 
 import argparse
