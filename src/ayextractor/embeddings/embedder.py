@@ -15,7 +15,6 @@ from ayextractor.embeddings.cache import VectorCache
 from ayextractor.embeddings.meter import Meter
 from ayextractor.embeddings.providers import (
     IN_PROCESS,
-    LOCAL,
     create_embedder,
     embedding_endpoint,
     embedding_model,
@@ -23,6 +22,7 @@ from ayextractor.embeddings.providers import (
 from ayextractor.embeddings.requests import PROBE, Requests
 from ayextractor.engine.context import Context
 from ayextractor.llm.budget import Budget
+from ayextractor.llm.providers import LOCAL
 
 
 class Embedder:

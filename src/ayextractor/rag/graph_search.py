@@ -29,7 +29,7 @@ def _named(inquiry: Inquiry) -> Scores:
     terms = list(terms_in(inquiry.query))[:MOST_TERMS]
     words = [inquiry.query[start:end] for _, start, end in terms]
     # A query is often typed without capitals.
-    found = inquiry.names.find(codes_of(words) | 1)
+    found = inquiry.names.find(codes_of(words) | np.uint32(1))
     rarity = np.cumsum([0, *(inquiry.rarities.get(term, 0) for term, _, _ in terms)])
     has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
     weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, LOWER_CASE)

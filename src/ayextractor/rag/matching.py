@@ -65,8 +65,8 @@ class Matching:
         kept = np.flatnonzero(columns >= 0)
         table = np.zeros((4 * self._width, len(rows)), np.float32)
         table[self._parts[kept], columns[kept]] = self._values[kept]
-        words, phrases, *_ = table = table.reshape(4, self._width, len(rows))
-        homes = table[2:]
+        layers = table.reshape(4, self._width, len(rows))
+        words, phrases, homes = layers[0], layers[1], layers[2:]
         shares = (homes.sum(axis=1) / index.homes[rows, :, 2].T.clip(1)).clip(max=1)[:, None]
         covers = [
             words,
@@ -80,7 +80,8 @@ class Matching:
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""
-        return (self._inquiry.bm25[rows] / self._best + self._meaning[rows] / self._closest) / 2
+        both = self._inquiry.bm25[rows] / self._best + self._meaning[rows] / self._closest
+        return np.asarray(both / 2, np.float32)
 
     def _phrases(self) -> Iterator[Rows]:
         """For each two neighbouring terms of the query, the passages that have them so too."""

@@ -163,7 +163,7 @@ class Snapshot:
         return np.array([d.document_id in wanted for d in self._shelf], np.bool_)[self._owners]
 
     def _rowid(self, row: int) -> int:
-        document = self._shelf[self._owners[row]]
+        document = self._shelf[int(self._owners[row])]
         return (document.slot << SLOT_BITS) + row - document.first
 
     def _read_postings(self, db: Database, term: str) -> Postings:

@@ -20,15 +20,13 @@ HEADINGS = {
     "contradictions": "Contradictions",
 }
 Shares = Mapping[str, float]
-SHARES: dict[QueryType, Shares] = {
-    kind: dict(zip(HEADINGS, shares, strict=True))
-    for kind, shares in {
-        "conceptual": (8, 2, 3, 2, 3, 2),
-        "factual": (1, 1, 2, 5, 7, 4),
-        "relational": (1, 3, 3, 6, 4, 3),
-        "exploratory": (4, 2, 4, 4, 4, 2),
-    }.items()
+_SHARES: dict[QueryType, tuple[int, ...]] = {
+    "conceptual": (8, 2, 3, 2, 3, 2),
+    "factual": (1, 1, 2, 5, 7, 4),
+    "relational": (1, 3, 3, 6, 4, 3),
+    "exploratory": (4, 2, 4, 4, 4, 2),
 }
+SHARES = {kind: dict(zip(HEADINGS, shares, strict=True)) for kind, shares in _SHARES.items()}
 FALLBACK_FACTOR = 2
 NAMED_FILES, NAMED_ATTRIBUTES = 4, 4
 SHORTEST_CUT = 15
