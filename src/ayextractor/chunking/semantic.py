@@ -45,7 +45,8 @@ def _shifts(vectors: Vectors, tokens: Sequence[int], size: int) -> list[float]:
             total += min(tokens[at], room) * vectors[at]
             if (room := room - max(tokens[at], 1)) <= 0:
                 break
-        return total / max(float(np.linalg.norm(total)), 1e-9)
+        direction: Vectors = total / max(float(np.linalg.norm(total)), 1e-9)
+        return direction
 
     count = len(tokens)
     return [1 - float(side(range(at - 1, -1, -1)) @ side(range(at, count))) for at in range(count)]

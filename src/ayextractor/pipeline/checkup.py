@@ -15,13 +15,14 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.downloads.conda import is_fetched
 from ayextractor.embeddings import minilm
 from ayextractor.embeddings.embedder import Embedder
-from ayextractor.embeddings.providers import LOCAL, embedding_model
+from ayextractor.embeddings.providers import embedding_model
 from ayextractor.embeddings.requests import PROBE
 from ayextractor.extraction import ocr_tesseract
 from ayextractor.library import database
 from ayextractor.library.layout import INDEX, documents_in
 from ayextractor.llm.health import check_route
 from ayextractor.llm.prices import Prices
+from ayextractor.llm.providers import LOCAL
 from ayextractor.llm.routing import Route, routes
 from ayextractor.nlp.parser import MODELS, load_parser
 

@@ -60,7 +60,7 @@ def as_data(value: object) -> Any:
         case ExtractionResult():
             return _document(value)
         case [Chunk(), *_]:
-            return {"chunks": list(map(_chunk, value))}
+            return {"chunks": [_chunk(each) for each in value if isinstance(each, Chunk)]}
         case PassageVectors():
             shape = {"vectors": len(value.matrix), "dimensions": value.dimensions}
             return {"model": value.model, **shape}

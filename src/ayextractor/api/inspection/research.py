@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ayextractor.api.atlas import Atlas, GraphTheme, atlas_of
 from ayextractor.api.facts import Disagreement, Place, QuotedFact, cited, quoted
@@ -55,7 +56,7 @@ class Passages:
 def hits(found: Found) -> HitsExhibit:
     """A back end may give a whole document with a hit, which the list does not need."""
     lean = {"hits": {"__all__": {"content"}}}
-    without = {"queries": {"__all__": {**lean, "backends": {"__all__": lean}}}}
+    without: dict[str, Any] = {"queries": {"__all__": {**lean, "backends": {"__all__": lean}}}}
     return HitsExhibit(found=Found.model_validate(found.model_dump(exclude=without)))
 
 
@@ -85,7 +86,7 @@ def atlas(graph: GraphDelta, merged: Merged) -> Atlas:
     """An entity's theme is the loop that found it, and its facts are those of its edges."""
     known = merged.knowledge
     found = Passages(known.documents, known.excerpts).citations(*known.readings)
-    claim_ids = defaultdict(list)
+    claim_ids: dict[str, list[str]] = defaultdict(list)
     for edge in graph.edges:
         for end in (edge["source"], edge["target"]):
             claim_ids[end] += edge.get("claim_ids", ())

@@ -26,7 +26,7 @@ class ChromaVectorStore(ClientVectorStore[Any]):
 
         def connect() -> AbstractContextManager[Any]:
             # Chroma would read `.env` too, and refuse or obey names that are not meant for it.
-            quiet = ChromaSettings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+            quiet = ChromaSettings(anonymized_telemetry=False, _env_file=None)
             client: Any
             if address is None:
                 client = chromadb.PersistentClient(folder, quiet)
