@@ -44,7 +44,7 @@ demo: models ## Analyse the documents in examples/ into output/, and answer a qu
 test: lint typecheck test-unit test-web test-integration ## Run every check that needs no key or GPU
 
 test-unit: install ## Run the tests that need no model, program or browser
-	$(BIN)/pytest tests/unit
+	$(BIN)/pytest tests/unit --numprocesses 2
 
 test-integration: models ## Run the tests that use real models, servers, OCR and a browser
 	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile

@@ -94,7 +94,7 @@ def atlas(graph: GraphDelta, merged: Merged) -> Atlas:
         node | {"community_id": str(node.get("iteration", 1)), "claim_ids": claim_ids[node["id"]]}
         for node in graph.nodes
     ]
-    loops = sorted({node.get("iteration", 1) for node in nodes})
+    loops = sorted({node.get("iteration", 1) for node in graph.nodes})
     themes = [GraphTheme(id=str(loop), name=f"Found in loop {loop}") for loop in loops]
     return atlas_of(nodes, graph.edges, (citation for _, citation in found), themes)
 
