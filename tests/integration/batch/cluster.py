@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from tests.places import ROOT
-from tests.programs import free_ports, kill_family
+from tests.programs import kill_family
 
 PATIENCE_SECONDS = 300
 
@@ -71,7 +71,7 @@ class Cluster:
             stdout=subprocess.PIPE,
         )
         try:
-            self.address, self.client_address, raylets = json.loads(self._keeper.stdout.readline())
+            self.address, raylets = json.loads(self._keeper.stdout.readline())
             self.head, self.worker = (
                 Node(self.folder / name, psutil.Process(pid)) for name, pid in raylets.items()
             )
@@ -90,8 +90,7 @@ def keep_cluster():
     """`ray start` adds no node to a cluster that is kept on loopback, but Ray's test kit does."""
     from ray import cluster_utils
 
-    (client_port,) = free_ports(1)
-    head = {"gcs_server_port": 0, "ray_client_server_port": client_port}
+    head = {"gcs_server_port": 0}
     cluster, raylets = cluster_utils.Cluster(), {}
     for name, options in {"head": head, "worker": {}}.items():
         Path(name).mkdir()
@@ -103,7 +102,7 @@ def keep_cluster():
             **options,
         )
         raylets[name] = node.all_processes["raylet"][0].process.pid
-    print(json.dumps([cluster.address, f"ray://127.0.0.1:{client_port}", raylets]), flush=True)
+    print(json.dumps([cluster.address, raylets]), flush=True)
     sys.stdin.read()  # ends with the tests, however they end
     for process in psutil.Process().children():
         kill_family(process)

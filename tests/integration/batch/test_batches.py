@@ -149,9 +149,7 @@ def test_local_workers_share_a_budget_and_a_limit_and_pay_for_nothing_twice(loca
 
 
 def test_so_does_a_cluster_which_gives_the_same_graph(bench, cluster, local_graph):
-    bench.stop_at_the_budget_and_go_on(
-        f"--ray={cluster.address}", f"--ray={cluster.client_address}"
-    )
+    bench.stop_at_the_budget_and_go_on(f"--ray={cluster.address}", f"--ray={cluster.address}")
     assert bench.graph() == local_graph
     assert len(list(bench.folder.glob("cache/replies/*/*"))) == len(bench.server.calls)
     assert not cluster.head.runs_in_hand + cluster.worker.runs_in_hand

@@ -152,7 +152,7 @@ def test_a_tour_of_the_commands(tmp_path):
         (["batch", ".", "--workers", "0"], 2, "--workers"),
         (["docs", "remove", "gone"], 1, "docs list"),
         (["entity", "Nobody"], 1, "knows no entity"),
-        (["export", "--to", "graph.dot"], 2, "json or graphml"),
+        (["export", "--to", "graph.dot"], 2, "json, graphml"),
         (["rebuild-graph-db", "--target", "odd://name:secret@place"], 2, "kind 'odd'; write"),
     ],
 )
