@@ -24,6 +24,7 @@ from ayextractor.core.models import DocumentFingerprint
 from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
+from ayextractor.engine.run import fork
 from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
 from ayextractor.library.fingerprints import TextFingerprints
@@ -178,6 +179,9 @@ async def _analyze(
 
     if job.from_run:
         parents = [job.from_run.id]
+        if job.from_step is not None:
+            # Now, so that a fork that is refused leaves no run behind.
+            fork(plan.steps, plan.step_named(job.from_step), job.from_run.recording())
     else:
         recent = [run for run in (*runs[-1:], latest) if run and job.may_reuse]
         parents = list(dict.fromkeys(r.run_id for r in recent if r.pipeline_version == __version__))
