@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit
 from ayextractor.cli.terminal import counted, err, out, plain, warn
 
 
@@ -15,14 +15,8 @@ def context(
         int | None,
         typer.Option(metavar="N", help="The most tokens. Default: RAG_CONTEXT_TOKEN_BUDGET."),
     ] = None,
-    document: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Only this document, by id or file name. Repeatable."),
-    ] = None,
-    tag: Annotated[
-        list[str] | None,
-        typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
-    ] = None,
+    document: OnlyDocuments = None,
+    tag: OnlyTags = None,
 ) -> int:
     """Gather topics, entities, facts and passages on a query, as Markdown for a prompt."""
     from ayextractor.api.context import context as gather

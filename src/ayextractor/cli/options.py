@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 
 FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
 
+OnlyDocuments = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ID", help="Only this document, by id or file name. Repeatable."),
+]
+OnlyTags = Annotated[
+    list[str] | None,
+    typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
+]
 Password = Annotated[
     str | None,
     typer.Option(envvar="DOCUMENT_PASSWORD", help="The password of protected PDF files."),

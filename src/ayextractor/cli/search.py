@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ayextractor.cli.hits import show_response
-from ayextractor.cli.options import DEGRADED, Common, emit, lines_of
+from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit, lines_of
 from ayextractor.cli.terminal import warn
 from ayextractor.core.errors import ConfigurationError
 
@@ -23,14 +23,8 @@ def search(
         typer.Option(metavar="FILE", help="A file with one query a line; - is standard input."),
     ] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", min=1, help="The most hits.")] = 10,
-    document: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Only this document, by id or file name. Repeatable."),
-    ] = None,
-    tag: Annotated[
-        list[str] | None,
-        typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
-    ] = None,
+    document: OnlyDocuments = None,
+    tag: OnlyTags = None,
     after: Annotated[
         str | None,
         typer.Option(metavar="YYYY-MM-DD", help="Only documents analysed on this day or later."),
