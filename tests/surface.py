@@ -5,6 +5,7 @@
 
 import dataclasses
 import inspect
+import typing
 from importlib import import_module
 
 import typer
@@ -18,12 +19,17 @@ PINNED = ROOT / "tests" / "data" / "public_surface.txt"
 MODULES = (
     "ayextractor",
     "ayextractor.api",
+    "ayextractor.api.errors",
     "ayextractor.api.extensions",
+    "ayextractor.api.facade",
     "ayextractor.api.models",
+    "ayextractor.config.settings",
     "ayextractor.core.models",
     "ayextractor.pipeline.plugin_kit",
     "ayextractor.testing",
 )
+# Programs are handed a Context and a RunHandle, and never make one.
+INTERNAL = ("Context.__init__", "RunHandle.__init__", "Settings.open_log", "Settings.recorded")
 
 
 def current():
@@ -35,36 +41,61 @@ def pinned():
 
 
 def python():
-    things = {
-        "ayextractor.config.settings.Settings": import_module(
-            "ayextractor.config.settings"
-        ).Settings
-    }
+    things = {}
     for name in MODULES:
         module = import_module(name)
         things |= {f"{name}.{each}": getattr(module, each) for each in module.__all__}
-    seen = set()
-    for name, thing in things.items():
-        yield name
-        if callable(thing) and thing not in seen:
-            seen.add(thing)
-            short = name.rpartition(".")[2]
-            yield from members(short, thing) if inspect.isclass(thing) else parameters(short, thing)
+    yield from things
+    offered = {thing: name.rpartition(".")[2] for name, thing in things.items() if callable(thing)}
+    for thing, name in offered.items():
+        yield from members(name, thing) if inspect.isclass(thing) else parameters(name, thing)
+    for kind in held_by(offered) - offered.keys():
+        yield from (f"{kind.__name__}.{field}" for field in fields(kind))
 
 
 def members(name, kind):
+    yield from (f"{name}.{field}" for field in fields(kind))
+    for attribute, value in attributes(kind):
+        if attribute == "__init__":
+            yield from parameters(name, value)
+        else:
+            yield f"{name}.{attribute}"
+            yield from parameters(f"{name}.{attribute}", value)
+
+
+def fields(kind):
     if issubclass(kind, BaseModel):
-        yield from (f"{name}.{field}" for field in kind.model_fields)
-    elif dataclasses.is_dataclass(kind):
-        yield from (f"{name}.{field.name}" for field in dataclasses.fields(kind))
-    for own in (each for each in kind.__mro__ if each.__module__.startswith("ayextractor")):
-        for attribute, value in vars(own).items():
-            if attribute == "__init__":
-                yield from parameters(name, value)
-            elif not attribute.startswith(("_", "model_", "test_")):
-                yield f"{name}.{attribute}"
-                if inspect.isfunction(value):
-                    yield from parameters(f"{name}.{attribute}", value)
+        return {name: field.annotation for name, field in kind.model_fields.items()}
+    is_record = dataclasses.is_dataclass(kind) or issubclass(kind, tuple)
+    hints = typing.get_type_hints(kind) if is_record else {}
+    return {name: hint for name, hint in hints.items() if not name.startswith("_")}
+
+
+def attributes(kind):
+    for own in filter(is_ours, kind.__mro__):
+        for name, value in vars(own).items():
+            is_hidden = name != "__init__" and name.startswith(("_", "model_", "test_"))
+            if not is_hidden and not f"{kind.__name__}.{name}".startswith(INTERNAL):
+                yield name, value
+
+
+def held_by(offered):
+    """The types that the public functions return, and those of their fields, at any depth."""
+    methods = [value for kind in filter(inspect.isclass, offered) for _, value in attributes(kind)]
+    functions = filter(inspect.isfunction, [*offered, *methods])
+    waiting = [*offered, *(function.__annotations__.get("return") for function in functions)]
+    found = set()
+    while waiting:
+        hint = waiting.pop()
+        waiting += typing.get_args(hint)
+        if inspect.isclass(hint) and is_ours(hint) and hint not in found:
+            found.add(hint)
+            waiting += fields(hint).values()
+    return found
+
+
+def is_ours(kind):
+    return kind.__module__.startswith("ayextractor")
 
 
 def parameters(name, function):

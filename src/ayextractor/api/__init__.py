@@ -1,25 +1,48 @@
-"""The public Python surface."""
+"""The public Python surface. A name is imported on first use, so a search loads no pipeline."""
 
-from ayextractor.api.asking import ask, ask_async
-from ayextractor.api.context import context
-from ayextractor.api.costs import doctor, estimate, stats
-from ayextractor.api.debugging import Debugger, RunHandle
-from ayextractor.api.facade import analyze, analyze_async
-from ayextractor.api.history import diff, replay, runs
-from ayextractor.api.library import Library
-from ayextractor.api.local_models import fetch_models
-from ayextractor.api.models import (
-    AnalysisResult,
-    AskResult,
-    ConfigOverrides,
-    DocumentInput,
-    Metadata,
-)
-from ayextractor.api.plugins import plugins
-from ayextractor.api.run_files import export_run, import_run
-from ayextractor.api.search import search
-from ayextractor.core.errors import AyExtractorError
-from ayextractor.engine.catalog import Swap
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ayextractor.api.asking import ask, ask_async
+    from ayextractor.api.checks import doctor
+    from ayextractor.api.costs import estimate, stats
+    from ayextractor.api.debugging import Debugger, RunHandle
+    from ayextractor.api.facade import analyze, analyze_async
+    from ayextractor.api.history import diff, replay, runs
+    from ayextractor.api.library import Library
+    from ayextractor.api.local_models import fetch_models
+    from ayextractor.api.models import (
+        AnalysisResult,
+        AskResult,
+        ConfigOverrides,
+        DocumentInput,
+        Metadata,
+    )
+    from ayextractor.api.plugged_in import plugins
+    from ayextractor.api.retrieval import context, search
+    from ayextractor.api.run_files import export_run, import_run
+    from ayextractor.api.run_views import RunView
+    from ayextractor.core.errors import AyExtractorError
+    from ayextractor.engine.catalog import Swap
+
+_HOMES = {
+    "api.asking": ("ask", "ask_async"),
+    "api.checks": ("doctor",),
+    "api.costs": ("estimate", "stats"),
+    "api.debugging": ("Debugger", "RunHandle"),
+    "api.facade": ("analyze", "analyze_async"),
+    "api.history": ("diff", "replay", "runs"),
+    "api.library": ("Library",),
+    "api.local_models": ("fetch_models",),
+    "api.models": ("AnalysisResult", "AskResult", "ConfigOverrides", "DocumentInput", "Metadata"),
+    "api.plugged_in": ("plugins",),
+    "api.retrieval": ("context", "search"),
+    "api.run_files": ("export_run", "import_run"),
+    "api.run_views": ("RunView",),
+    "core.errors": ("AyExtractorError",),
+    "engine.catalog": ("Swap",),
+}
 
 __all__ = [
     "AnalysisResult",
@@ -31,6 +54,7 @@ __all__ = [
     "Library",
     "Metadata",
     "RunHandle",
+    "RunView",
     "Swap",
     "analyze",
     "analyze_async",
@@ -49,3 +73,16 @@ __all__ = [
     "search",
     "stats",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("errors", "extensions", "facade", "models"):
+        return import_module(f"{__name__}.{name}")
+    for home, names in _HOMES.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f"ayextractor.{home}"), name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ayextractor.api.blocking import run_blocking
-from ayextractor.api.models import DEFAULT_LIBRARY, AskResult, Progress
+from ayextractor.api.models import AskResult, Progress
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.library.lookup import NotInLibrary
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
@@ -22,8 +22,6 @@ from ayextractor.stores.mirroring import mirror_library
 
 MAX_QUESTION_CHARS = 2000
 
-Place = str | os.PathLike[str]
-
 
 class BadQuestion(ConfigurationError):
     """A question is empty or too long."""
@@ -31,9 +29,9 @@ class BadQuestion(ConfigurationError):
 
 def ask(
     question: str,
-    output: Place = DEFAULT_LIBRARY,
+    output: FilePath = DEFAULT_LIBRARY,
     *,
-    sources: Sequence[Place] = (),
+    sources: Sequence[FilePath] = (),
     budget: float | None = None,
     max_iterations: int | None = None,
     swaps: Sequence[Swap] = (),
@@ -61,9 +59,9 @@ def ask(
 
 async def ask_async(
     question: str,
-    output: Place = DEFAULT_LIBRARY,
+    output: FilePath = DEFAULT_LIBRARY,
     *,
-    sources: Sequence[Place] = (),
+    sources: Sequence[FilePath] = (),
     budget: float | None = None,
     max_iterations: int | None = None,
     swaps: Sequence[Swap] = (),
@@ -73,7 +71,7 @@ async def ask_async(
     """`ask`, for use with `await`."""
     settings = within_limits(settings or Settings(), budget, max_iterations)
     controls = Controls(catalog_for(settings), swaps=swaps)
-    root = Path(output).expanduser().absolute()
+    root = library_at(output)
     run = await asyncio.to_thread(new_question, root, question, sources, settings)
     result, _ = await research_work(run, settings, controls, on_progress)
     return result
@@ -86,7 +84,7 @@ def within_limits(settings: Settings, budget: float | None, iterations: int | No
 
 
 def new_question(
-    root: Path, question: str, sources: Sequence[Place], settings: Settings
+    root: Path, question: str, sources: Sequence[FilePath], settings: Settings
 ) -> ResearchFolder:
     settings.open_log()
     question = " ".join(question.encode("utf-8", "replace").decode().replace("\0", " ").split())
@@ -97,11 +95,8 @@ def new_question(
         )
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
     checked = check_sources([os.fspath(source) for source in named], settings)
-    if checked == [LIBRARY_SOURCE] and not root.is_dir():
-        raise NotInLibrary(
-            f"there is no library at {root}",
-            fix="`ayextractor analyze FILE` makes one, or --source names what to read instead",
-        )
+    if checked == [LIBRARY_SOURCE]:
+        existing_library(root, "--source names what to read instead")
     goal = Goal(question=question, sources=checked, max_iterations=settings.research_max_iterations)
     return begin_research(root, goal, settings)
 

@@ -3,25 +3,24 @@
 import json
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import SecretStr, ValidationError
+from pydantic import ValidationError
 
 from ayextractor.api import history
-from ayextractor.api.asking import Place, new_question, research_work, within_limits
+from ayextractor.api.asking import new_question, research_work, within_limits
 from ayextractor.api.facade import Document, analysis_work, as_input, job_for
 from ayextractor.api.live import LiveRun
-from ayextractor.api.models import DEFAULT_LIBRARY, Metadata, Progress
+from ayextractor.api.models import Metadata, Progress
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.api.recorded import (
     Recorded,
     RecordedAnalysis,
     Result,
     Work,
     find_recorded,
-    library_at,
     live_settings,
 )
 from ayextractor.api.run_views import (
@@ -54,7 +53,7 @@ class Debugger:
 
     def __init__(
         self,
-        output: Place = DEFAULT_LIBRARY,
+        output: FilePath = DEFAULT_LIBRARY,
         *,
         settings: Settings | None = None,
         attended: bool = False,
@@ -78,7 +77,7 @@ class Debugger:
         self,
         question: str,
         *,
-        sources: Sequence[Place] = (),
+        sources: Sequence[FilePath] = (),
         budget: float | None = None,
         max_iterations: int | None = None,
         breakpoints: Iterable[str] = (),
@@ -106,8 +105,7 @@ class Debugger:
     ) -> "RunHandle":
         """Start an analysis into this library. It waits for those that were started before it."""
         metadata = (metadata or Metadata()).model_copy(update={"output_path": self.path})
-        job = job_for(as_input(document), metadata, self.settings)
-        job = replace(job, force=force, password=None if password is None else SecretStr(password))
+        job = job_for(as_input(document), metadata, self.settings, force=force, password=password)
         catalog = analysis_swaps.catalog_for(job.settings)
         controls = Controls(catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
         earlier = self._in_line = [live for live in self._in_line if not live.is_over]

@@ -1,7 +1,6 @@
 """Analysing a document."""
 
 import asyncio
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,14 @@ from typing import Any
 from pydantic import SecretStr
 
 from ayextractor.api.blocking import run_blocking
-from ayextractor.api.models import AnalysisResult, DocumentInput, Metadata, Progress
+from ayextractor.api.models import (
+    AnalysisResult,
+    ConfigOverrides,
+    DocumentInput,
+    Metadata,
+    Progress,
+)
+from ayextractor.api.places import FilePath, library_at
 from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
 from ayextractor.consolidator.orchestrator import after_ingestion
@@ -24,7 +30,9 @@ from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options
 from ayextractor.stores.mirroring import mirror_library
 
-Document = DocumentInput | str | os.PathLike[str]
+__all__ = ["analyze", "analyze_async"]
+
+Document = DocumentInput | FilePath
 
 
 def analyze(
@@ -66,11 +74,10 @@ async def analyze_async(
     """`analyze`, for use with `await`."""
     document = as_input(document)
     try:
-        job = await asyncio.to_thread(job_for, document, metadata or Metadata(), settings)
-        secret = None if password is None else SecretStr(password)
-        result, _ = await analysis_work(
-            replace(job, force=force, password=secret), None, on_progress
+        job = await asyncio.to_thread(
+            job_for, document, metadata or Metadata(), settings, force=force, password=password
         )
+        result, _ = await analysis_work(job, None, on_progress)
         return result
     except UnreadableDocument as error:
         error.add_note(f"The document was {_name(document)}.")
@@ -95,11 +102,22 @@ async def analysis_work(
     return await asyncio.to_thread(result_of, analysis), analysis.live_calls
 
 
-def job_for(document: DocumentInput, metadata: Metadata, settings: Settings | None) -> Job:
-    overrides = metadata.config_overrides.applied() if metadata.config_overrides else {}
+def secret(password: str | None) -> SecretStr | None:
+    return None if password is None else SecretStr(password)
+
+
+def job_for(
+    document: DocumentInput,
+    metadata: Metadata,
+    settings: Settings | None,
+    *,
+    force: bool = False,
+    password: str | None = None,
+) -> Job:
+    overrides = (metadata.config_overrides or ConfigOverrides()).model_dump(exclude_none=True)
     settings = _with_overrides(settings or Settings(), overrides, metadata.language)
     settings.open_log()
-    library = metadata.output_path.expanduser().absolute()
+    library = library_at(metadata.output_path)
     document_id = metadata.document_id
     if document_id is not None:
         check_document_id(document_id)
@@ -122,6 +140,8 @@ def job_for(document: DocumentInput, metadata: Metadata, settings: Settings | No
         overrides=overrides,
         from_run=from_run,
         from_step=metadata.resume_from_step,
+        force=force,
+        password=secret(password),
     )
 
 

@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ayextractor.api.asking import Place
 from ayextractor.api.blocking import run_blocking
-from ayextractor.api.models import DEFAULT_LIBRARY, Progress, ReplayResult, RunDiff, RunInfo
+from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.api.recorded import (
     Recorded,
     Result,
     all_runs,
     find_recorded,
-    library_at,
     live_settings,
 )
 from ayextractor.config.settings import Settings
@@ -24,14 +23,14 @@ from ayextractor.engine.replay import StepComparison, compare
 from ayextractor.library.comparison import diff_runs
 
 
-def runs(output: Place = DEFAULT_LIBRARY) -> list[RunInfo]:
+def runs(output: FilePath = DEFAULT_LIBRARY) -> list[RunInfo]:
     """Every run of a library, of either kind, the oldest first."""
     return sorted(all_runs(library_at(output)), key=lambda run: run.created_at)
 
 
 def replay(
     run_id: str,
-    output: Place = DEFAULT_LIBRARY,
+    output: FilePath = DEFAULT_LIBRARY,
     *,
     from_step: int | str | None = None,
     from_iteration: int | None = None,
@@ -68,7 +67,7 @@ def replay(
     return fork_outcome(root, run_id, result, live_calls)
 
 
-def diff(before: str, after: str, output: Place = DEFAULT_LIBRARY) -> RunDiff:
+def diff(before: str, after: str, output: FilePath = DEFAULT_LIBRARY) -> RunDiff:
     """Compare two runs by their manifests, their steps' hashes, their files and their claims."""
     old, new = (find_recorded(library_at(output), run_id) for run_id in (before, after))
     if type(old) is not type(new):

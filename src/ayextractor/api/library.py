@@ -8,26 +8,25 @@ from functools import partial
 from pathlib import Path
 
 import networkx as nx
-from pydantic import SecretStr
 
-from ayextractor.api.asking import Place, ask
+from ayextractor.api.asking import ask
 from ayextractor.api.blocking import run_blocking
-from ayextractor.api.context import context
 from ayextractor.api.facade import Document, analyze, job_for
 from ayextractor.api.models import (
-    DEFAULT_LIBRARY,
     AnalysisResult,
     AskResult,
     BatchProgress,
     DocumentDetails,
     DocumentInput,
     Metadata,
+    Progress,
     RebuildResult,
     Removal,
 )
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.api.rebuilding import rebuild
 from ayextractor.api.results import details_of, result_of
-from ayextractor.api.search import search
+from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
@@ -63,23 +62,40 @@ class Library:
     of its names, or by its id where namesakes must be told apart.
     """
 
-    def __init__(self, path: Place = DEFAULT_LIBRARY, *, settings: Settings | None = None) -> None:
-        self.path = Path(path).expanduser().absolute()
+    def __init__(
+        self, path: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None
+    ) -> None:
+        self.path = library_at(path)
         self.settings = settings or Settings()
         self.problems: list[str] = []
         """Why documents were left out of the index when it was last checked."""
 
-    def add(self, document: Document, *, tags: Collection[str] = ()) -> AnalysisResult:
+    def add(
+        self,
+        document: Document,
+        *,
+        tags: Collection[str] = (),
+        force: bool = False,
+        password: str | None = None,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> AnalysisResult:
         """`analyze` into this library."""
         tags = curation.checked_tags(tags)
-        result = analyze(document, Metadata(output_path=self.path), settings=self.settings)
+        result = analyze(
+            document,
+            Metadata(output_path=self.path),
+            settings=self.settings,
+            force=force,
+            password=password,
+            on_progress=on_progress,
+        )
         if curation.retag(DocumentFolder(self.path, result.document_id), tags):
             self._mirror()
         return result
 
     def batch(
         self,
-        folder: Place | None = None,
+        folder: FilePath | None = None,
         *,
         workers: int | None = None,
         ray: str | None = None,
@@ -112,8 +128,7 @@ class Library:
 
         if self.path.is_dir():
             self._heal()
-        secret = None if password is None else SecretStr(password)
-        make_job = partial(_batch_job, self.path, force, secret)
+        make_job = partial(_batch_job, self.path, force, password)
         batch = Batch(self.path, self.settings, make_job, workers, ray)
         result = scan(Path(folder).expanduser(), batch, finish)
         if result.processed:
@@ -162,7 +177,7 @@ class Library:
         self,
         question: str,
         *,
-        sources: Sequence[Place] = (),
+        sources: Sequence[FilePath] = (),
         budget: float | None = None,
         max_iterations: int | None = None,
     ) -> AskResult:
@@ -249,7 +264,7 @@ class Library:
         corpus = orchestrator.consolidated(self._heal(), self.settings)
         return as_graph(corpus, hide_pruned=hide_pruned)
 
-    def export(self, to: Place, format: str | None = None, *, hide_pruned: bool = False) -> Path:
+    def export(self, to: FilePath, format: str | None = None, *, hide_pruned: bool = False) -> Path:
         """Write the corpus graph. The format is that of the file's extension unless given.
 
         With `csv`, `to` is a folder, which gets entities.csv and claims.csv.
@@ -290,7 +305,7 @@ class Library:
 
         `target` is one more graph store to fill, such as `neo4j://localhost:7687`.
         """
-        result = rebuild(self._existing(), self.settings, target)
+        result = rebuild(existing_library(self.path), self.settings, target)
         self.problems = result.problems
         return result
 
@@ -314,16 +329,8 @@ class Library:
         for problem in run_blocking(mirror_library(self.path, self.settings)):
             log.warning("%s", problem)
 
-    def _existing(self) -> Path:
-        if not self.path.is_dir():
-            raise NotInLibrary(
-                f"there is no library at {self.path}",
-                fix="`ayextractor analyze FILE` makes one, and --output names another",
-            )
-        return self.path
-
     def _heal(self) -> Path:
-        self.problems = index.heal(self._existing())
+        self.problems = index.heal(existing_library(self.path))
         return self.path
 
     def _present(self, name: str) -> DocumentFolder:
@@ -338,8 +345,8 @@ class Library:
 
 
 def _batch_job(
-    library: Path, force: bool, password: SecretStr | None, path: Path, settings: Settings
+    library: Path, force: bool, password: str | None, path: Path, settings: Settings
 ) -> Job:
-    job = job_for(DocumentInput(content=path), Metadata(output_path=library), settings)
-    skip = settings.batch_scan_near_match == "skip"
-    return replace(job, force=force, password=password, skip_near_duplicate=skip)
+    document, metadata = DocumentInput(content=path), Metadata(output_path=library)
+    job = job_for(document, metadata, settings, force=force, password=password)
+    return replace(job, skip_near_duplicate=settings.batch_scan_near_match == "skip")

@@ -2,12 +2,15 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from ayextractor.api.places import DEFAULT_LIBRARY
 from ayextractor.api.rebuilding import RebuildResult
-from ayextractor.batch.models import ScanEntry
+from ayextractor.batch.models import BatchResult, ScanEntry
+from ayextractor.consolidator.dossier import Dossier
+from ayextractor.consolidator.reports import ConsolidationReport
 from ayextractor.core.models import (
     Claim,
     Concept,
@@ -20,29 +23,46 @@ from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import RunDiff
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import read_claims
 from ayextractor.library.likeness import CacheLookupResult, HitLevel
+from ayextractor.llm.stats import GlobalStats
+from ayextractor.pipeline.checkup import Check
+from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.plugin_kit import AgentOutput
+from ayextractor.rag.hierarchy.models import RAGContext
+from ayextractor.rag.models import SearchHit, SearchResponse
 from ayextractor.research.outputs import AskResult
 
 __all__ = [
     "AnalysisResult",
     "AskResult",
     "BatchProgress",
+    "BatchResult",
+    "Check",
     "ConfigOverrides",
+    "ConsolidationReport",
+    "Contradiction",
+    "CostEstimate",
     "DocumentDetails",
     "DocumentInput",
+    "DocumentRecord",
+    "Dossier",
+    "GlobalStats",
     "Metadata",
+    "Plugin",
     "Progress",
+    "RAGContext",
     "RebuildResult",
     "Removal",
     "ReplayResult",
     "RunDiff",
     "RunInfo",
+    "ScanEntry",
+    "SearchHit",
+    "SearchResponse",
     "StepComparison",
 ]
-
-DEFAULT_LIBRARY = Path("output")
 
 
 class _Input(BaseModel):
@@ -75,9 +95,6 @@ class ConfigOverrides(_Input):
     community_summary_enabled: bool | None = None
     profile_generation_enabled: bool | None = None
     consolidator_enabled: bool | None = None
-
-    def applied(self) -> dict[str, Any]:
-        return self.model_dump(exclude_none=True)
 
 
 class Metadata(_Input):
@@ -130,6 +147,17 @@ class AnalysisResult(BaseModel):
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""
         return list(read_claims(self.run_dir))
+
+
+class CostEstimate(Estimate):
+    warnings: list[str]
+
+
+class Plugin(BaseModel):
+    id: str
+    label: str
+    version: str | None = None
+    built_in: bool
 
 
 class BatchProgress(NamedTuple):

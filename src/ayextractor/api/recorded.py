@@ -1,6 +1,5 @@
 """A run of either kind, behind one face."""
 
-import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from ayextractor.api.asking import research_work
-from ayextractor.api.facade import analysis_work
+from ayextractor.api.facade import analysis_work, secret
 from ayextractor.api.models import AnalysisResult, AskResult, RunInfo
 from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
@@ -140,16 +139,10 @@ class RecordedResearch:
 Recorded = RecordedAnalysis | RecordedResearch
 
 
-def library_at(output: str | os.PathLike[str]) -> Path:
-    return Path(output).expanduser().absolute()
-
-
 def find_recorded(root: Path, run_id: str, password: str | None = None) -> Recorded:
     if RUN_ID.fullmatch(run_id):
         return RecordedResearch(find_research(root, run_id))
-    return RecordedAnalysis(
-        find_run(root, run_id), None if password is None else SecretStr(password)
-    )
+    return RecordedAnalysis(find_run(root, run_id), secret(password))
 
 
 def live_settings(run: Recorded, machine: Settings, changes: Mapping[str, Any]) -> Settings:

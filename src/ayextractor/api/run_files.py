@@ -10,10 +10,10 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from ayextractor.api.asking import Place
 from ayextractor.api.blocking import run_blocking
-from ayextractor.api.models import DEFAULT_LIBRARY, RunInfo
-from ayextractor.api.recorded import RecordedAnalysis, find_recorded, library_at
+from ayextractor.api.models import RunInfo
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.api.recorded import RecordedAnalysis, find_recorded
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.files import write_where_asked, writing
 from ayextractor.core.format_version import check_format
@@ -42,7 +42,7 @@ class _Header(Versioned):
     kind: Literal["analysis", "research"]
 
 
-def export_run(run_id: str, to: Place, output: Place = DEFAULT_LIBRARY) -> Path:
+def export_run(run_id: str, to: FilePath, output: FilePath = DEFAULT_LIBRARY) -> Path:
     """Write a run as one file, from which any library can replay it. It holds the text it read."""
     run, packed = find_recorded(library_at(output), run_id), io.BytesIO()
     header = _Header(kind="analysis" if isinstance(run, RecordedAnalysis) else "research")
@@ -59,7 +59,7 @@ def export_run(run_id: str, to: Place, output: Place = DEFAULT_LIBRARY) -> Path:
     return path
 
 
-def import_run(file: Place, output: Place = DEFAULT_LIBRARY) -> RunInfo:
+def import_run(file: FilePath, output: FilePath = DEFAULT_LIBRARY) -> RunInfo:
     """Add an exported run to a library. A research run whose id is taken gets a new one."""
     path, root = Path(file).expanduser(), library_at(output)
     with _unpacked(path, root) as draft:

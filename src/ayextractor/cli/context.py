@@ -19,7 +19,7 @@ def context(
     tag: OnlyTags = None,
 ) -> int:
     """Gather topics, entities, facts and passages on a query, as Markdown for a prompt."""
-    from ayextractor.api.context import context as gather
+    from ayextractor.api import context as gather
 
     found = gather(
         " ".join(query),

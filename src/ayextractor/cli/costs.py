@@ -12,7 +12,8 @@ from ayextractor.cli.options import FAILED, Common, emit
 from ayextractor.cli.terminal import counted, out, plain, warn
 
 if TYPE_CHECKING:
-    from ayextractor.api.costs import CostEstimate, ExpectedUsage
+    from ayextractor.api.models import CostEstimate
+    from ayextractor.pipeline.estimate import ExpectedUsage
 
 STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
 
@@ -41,9 +42,9 @@ def stats(
 
 def doctor(common: Common) -> int:
     """Check keys, models, OCR and stores, and say what to fix. No call is paid for."""
-    from ayextractor.api import costs
+    from ayextractor import api
 
-    checks = costs.doctor(common.output, settings=common.settings)
+    checks = api.doctor(common.output, settings=common.settings)
     for check in checks:
         if common.as_json:
             emit(check)

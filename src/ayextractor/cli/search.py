@@ -42,7 +42,7 @@ def search(
         raise ConfigurationError("search needs a query or --queries FILE", fix="give one of them")
     asked = lines_of(queries) if queries else [" ".join(query or [])]
 
-    from ayextractor.api.search import search as find
+    from ayextractor.api import search as find
 
     warned: set[str] = set()
     for text in asked:

@@ -13,7 +13,8 @@ from ayextractor.llm.usage import cost_per, grouped, share, total_cost, total_to
 class RunUsage:
     """One run, finished or not: a stopped run has spent money too."""
 
-    document_id: str
+    document_id: str | None
+    """None for a research run, which counts in the totals and in no document's averages."""
     document_type: str
     started_at: datetime
     duration_seconds: float
@@ -56,11 +57,13 @@ class GlobalStats(Frozen):
     """A document that was analysed several times counts once, with the cost of all its runs."""
 
     total_documents_processed: int
+    total_questions: int
     total_tokens_consumed: int
     total_estimated_cost_usd: float | None
     avg_tokens_per_document: float
     avg_cost_per_document: float | None
     avg_duration_per_document: float
+    avg_cost_per_question: float | None
     by_document_type: dict[str, TypeStats]
     by_agent: dict[str, CumulativeAgentStats]
     by_model: dict[str, ModelStats]
@@ -72,17 +75,21 @@ class GlobalStats(Frozen):
 def global_stats(runs: Sequence[RunUsage]) -> GlobalStats:
     calls = _calls(runs)
     cost = total_cost(calls)
-    overall = _type_stats(runs)
-    by_type = grouped(runs, lambda run: run.document_type)
+    analyses = [run for run in runs if run.document_id]
+    questions = [run for run in runs if not run.document_id]
+    overall = _type_stats(analyses)
+    by_type = grouped(analyses, lambda run: run.document_type)
     by_agent = grouped(calls, lambda call: call.agent)
     by_model = grouped(calls, lambda call: f"{call.provider}:{call.model}")
     return GlobalStats(
         total_documents_processed=overall.count,
+        total_questions=len(questions),
         total_tokens_consumed=total_tokens(calls),
         total_estimated_cost_usd=cost,
         avg_tokens_per_document=overall.avg_tokens,
         avg_cost_per_document=overall.avg_cost_usd,
         avg_duration_per_document=overall.avg_duration_seconds,
+        avg_cost_per_question=cost_per(total_cost(_calls(questions)), len(questions)),
         by_document_type={name: _type_stats(own) for name, own in by_type.items()},
         by_agent={name: _agent_stats(own, cost) for name, own in by_agent.items()},
         by_model={name: _model_stats(own) for name, own in by_model.items()},
@@ -96,7 +103,7 @@ def _calls(runs: Iterable[RunUsage]) -> list[LLMCallRecord]:
 
 
 def _documents(runs: Iterable[RunUsage]) -> int:
-    return len({run.document_id for run in runs})
+    return len({run.document_id for run in runs if run.document_id})
 
 
 def _mean(total: float, count: int) -> float:
@@ -105,7 +112,7 @@ def _mean(total: float, count: int) -> float:
 
 def _type_stats(runs: Sequence[RunUsage]) -> TypeStats:
     calls, count = _calls(runs), _documents(runs)
-    documents = grouped(runs, lambda run: run.document_id).values()
+    documents = grouped(runs, lambda run: str(run.document_id)).values()
     return TypeStats(
         count=count,
         avg_tokens=_mean(total_tokens(calls), count),

@@ -60,6 +60,7 @@ def test_the_model_plans_reads_and_writes_and_the_run_replays_without_it(library
     assert (result.short_answer, result.status) == ("Norvane Marine", "completed")
     assert f"{BUILT} [1][2]" in result.answer
     assert result.cost_usd > 0
+    assert api.stats(result.run_dir.parents[1]).avg_cost_per_question > 0
     assert "Kittiwake shipyard" in run.output("iter1_query").queries
     claims = [claim for each in run.output("iter1_extract").readings for claim in each.claims]
     assert claims and all(claim.subject != "Atlantis" for claim in claims)

@@ -80,6 +80,18 @@ def test_runs_are_summed_by_type_agent_model_and_day():
     assert trend == [("2026-02-02", 1, 0.25), ("2026-02-03", 2, 0.75)]
 
 
+def test_a_question_counts_in_the_totals_and_in_no_document():
+    stats = global_stats(
+        [
+            RunUsage("a", "book", MONDAY, 4, 10, [call()]),
+            RunUsage(None, "", MONDAY, 2, 0, [call(), call()]),
+        ]
+    )
+    assert (stats.total_documents_processed, stats.total_questions) == (1, 1)
+    assert (stats.avg_cost_per_document, stats.avg_cost_per_question) == (0.25, 0.5)
+    assert (stats.total_estimated_cost_usd, list(stats.by_document_type)) == (0.75, ["book"])
+
+
 def test_exports_keep_names_inert_and_unknown_costs_unknown():
     stats = global_stats([RunUsage("a", "\t=1+1,\nx", MONDAY, 4, 10, [call(cost=None)])])
     rows = list(csv.reader(io.StringIO(as_csv(stats))))

@@ -9,7 +9,7 @@ from ayextractor.api.atlas import Graph
 from ayextractor.api.facts import Disagreement, FactPage, disagreement
 from ayextractor.api.models import DocumentDetails, Removal
 from ayextractor.api.reading import current_run
-from ayextractor.api.search import search
+from ayextractor.api.retrieval import search
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.rag.models import SearchResponse
 from ayextractor.research.plan import STAGES

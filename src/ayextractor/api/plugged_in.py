@@ -1,18 +1,10 @@
 """What is plugged in."""
 
-from pydantic import BaseModel
-
+from ayextractor.api.models import Plugin
 from ayextractor.config.settings import Settings
 from ayextractor.engine import registry
 from ayextractor.pipeline.plugin_kit.registry import agents_for
 from ayextractor.research.plan import catalog_for
-
-
-class Plugin(BaseModel):
-    id: str
-    label: str
-    version: str | None = None
-    built_in: bool
 
 
 def plugins(settings: Settings | None = None) -> list[Plugin]:

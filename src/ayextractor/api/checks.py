@@ -1,0 +1,27 @@
+"""Whether all is ready to run."""
+
+from pathlib import Path
+
+from ayextractor.api.blocking import run_blocking
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.pipeline.checkup import Check, checkup
+from ayextractor.stores.mirroring import probe_stores
+
+
+def doctor(output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None) -> list[Check]:
+    """Check keys, models, OCR and stores, with no paid call and no download."""
+    root, settings = library_at(output), settings or Settings()
+    return [*run_blocking(checkup(root, settings)), *_back_ends(root, settings)]
+
+
+def _back_ends(root: Path, settings: Settings) -> list[Check]:
+    try:
+        problems = run_blocking(probe_stores(root, settings))
+    except ConfigurationError as error:
+        problems = {"back ends": str(error)}
+    return [
+        Check(name=name, status="problem" if problem else "ok", detail=problem or "it answers")
+        for name, problem in problems.items()
+    ]

@@ -1,0 +1,100 @@
+"""Finding passages in a library, and gathering what it knows of a query for a prompt."""
+
+import asyncio
+from collections.abc import Collection
+from datetime import date, datetime
+from pathlib import Path
+
+from ayextractor.api.blocking import run_blocking
+from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine.plugins import load_plugins
+from ayextractor.library import curation, index
+from ayextractor.library.lookup import find_document
+from ayextractor.rag.hierarchy.models import RAGContext
+from ayextractor.rag.models import SearchFilters, SearchResponse
+from ayextractor.rag.search import search_library
+
+
+def search(
+    query: str,
+    output: FilePath = DEFAULT_LIBRARY,
+    *,
+    k: int = 10,
+    documents: Collection[str] = (),
+    tags: Collection[str] = (),
+    after: date | str | None = None,
+    before: date | str | None = None,
+    settings: Settings | None = None,
+) -> SearchResponse:
+    """The `k` passages that best answer a query, and how they connect. Any text is a query.
+
+    Only documents that are among `documents` (ids, file names or paths), have all the `tags`, and
+    were analysed from the day `after` to the day `before` are searched, as far as these are given.
+    """
+    settings = settings or Settings()
+    root, left_out = _opened(output, settings)
+    filters = SearchFilters(
+        documents=_ids(root, documents),
+        tags=sorted(curation.checked_tags(tags)),
+        after=_day(after),
+        before=_day(before),
+    )
+    response = search_library(root, query, settings, limit=k, filters=filters)
+    return response.model_copy(update={"warnings": left_out + response.warnings})
+
+
+def context(
+    query: str,
+    output: FilePath = DEFAULT_LIBRARY,
+    *,
+    token_budget: int | None = None,
+    documents: Collection[str] = (),
+    tags: Collection[str] = (),
+    settings: Settings | None = None,
+) -> RAGContext:
+    """Topics, entities, facts, passages and contradictions that bear on a query, with sources.
+
+    Only documents that are among `documents` (ids, file names or paths) and have all the `tags`
+    are read, as far as these are given. `token_budget` overrides RAG_CONTEXT_TOKEN_BUDGET.
+    """
+    # It loads NetworkX and SciPy, which a search should not wait for.
+    from ayextractor.rag.hierarchy.retriever import Retriever
+
+    settings = settings or Settings()
+    if token_budget is not None:
+        settings = settings.changed({"rag_context_token_budget": token_budget})
+    root, left_out = _opened(output, settings)
+    retriever = Retriever(root, settings, _chosen(root, _ids(root, documents), tags))
+    found = run_blocking(asyncio.to_thread(retriever.context, query))
+    return found.model_copy(update={"warnings": left_out + found.warnings})
+
+
+def _opened(output: FilePath, settings: Settings) -> tuple[Path, list[str]]:
+    """The library with its index up to date, and a warning for each document that it lacks."""
+    root = existing_library(output)
+    load_plugins(settings.plugins_dir)
+    return root, [f"a document is left out: {problem}" for problem in index.heal_if_touched(root)]
+
+
+def _ids(root: Path, documents: Collection[str]) -> list[str]:
+    names = [documents] if isinstance(documents, str) else documents
+    return sorted({find_document(root, name).id for name in names})
+
+
+def _chosen(root: Path, ids: list[str], tags: Collection[str]) -> list[str] | None:
+    if not (wanted := curation.checked_tags(tags)):
+        return ids or None
+    with index.opened(root) as db:
+        tagged = [each.document_id for each in index.records(db) if wanted <= set(each.tags)]
+    return [document_id for document_id in tagged if not ids or document_id in ids]
+
+
+def _day(given: date | str | None) -> date | None:
+    if not isinstance(given, str):
+        return given.date() if isinstance(given, datetime) else given
+    try:
+        return date.fromisoformat(given)
+    except ValueError:
+        raise ConfigurationError(f"{given!r} is no date", fix="write it like 2026-01-31") from None
