@@ -7,8 +7,10 @@ INSTALLED := .venv/.installed
 WEB_INSTALLED := web/node_modules/.package-lock.json
 BUNDLE := src/ayextractor/report/static/report.js
 
+# The tests start hundreds of processes, and each would compile the program anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .DEFAULT_GOAL := help
-.NOTPARALLEL:
 .PHONY: help install models demo test test-unit test-integration test-web test-gpu test-live \
 	test-local-servers test-coverage benchmarks lint format typecheck clean
 
@@ -28,6 +30,7 @@ $(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src
 
 $(INSTALLED): pyproject.toml uv.lock | $(UV) $(BUNDLE)
 	$(UV) sync --frozen --compile-bytecode --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+	$(BIN)/python -m compileall -q -j 0 src
 	@touch $@
 
 install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its development tools
@@ -41,7 +44,10 @@ demo: models ## Analyse the documents in examples/ into output/, and answer a qu
 	$(BIN)/ayextractor report
 	$(BIN)/kgl ask "Who is the chief engineer of the company that built the Kittiwake?"
 
-test: lint typecheck test-unit test-web test-integration ## Run every check that needs no key or GPU
+test: install ## Run every check that needs no key or GPU
+	$(MAKE) --jobs=2 typecheck lint test-web models
+	$(MAKE) test-unit
+	$(MAKE) test-integration
 
 test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit --numprocesses 2

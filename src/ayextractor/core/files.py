@@ -2,12 +2,16 @@
 
 import errno
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ayextractor.core.errors import StorageError
+
+REPLACE_TRIES = 40
+REPLACE_WAIT_SECONDS = 0.05
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -17,10 +21,20 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
+            _replace(path, draft)
         finally:
             with suppress(OSError):
                 draft.unlink(missing_ok=True)
+
+
+def _replace(path: Path, draft: Path) -> None:
+    """Windows refuses for as long as another process is reading the file."""
+    for _ in range(REPLACE_TRIES):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(REPLACE_WAIT_SECONDS)
+    draft.replace(path)
 
 
 def write_where_asked(path: Path, content: bytes | str) -> None:

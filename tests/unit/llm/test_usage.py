@@ -93,7 +93,8 @@ def test_a_question_counts_in_the_totals_and_in_no_document():
 
 
 def test_exports_keep_names_inert_and_unknown_costs_unknown():
-    stats = global_stats([RunUsage("a", "\t=1+1,\nx", MONDAY, 4, 10, [call(cost=None)])])
+    runs = [RunUsage(id, "\t=1+1,\nx", MONDAY, 4, 10, [call(cost=None)]) for id in ("a", None)]
+    stats = global_stats(runs)
     rows = list(csv.reader(io.StringIO(as_csv(stats))))
     assert ["document_type", "'=1+1, x", "count", "1"] in rows
     assert ["model", "openai:m", "total_cost_usd", ""] in rows
