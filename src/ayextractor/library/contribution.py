@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from pydantic import BaseModel
@@ -16,7 +16,7 @@ from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
 from ayextractor.graph.model import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder, read_claims
-from ayextractor.library.manifest import FileDamaged, RunManifest
+from ayextractor.library.manifest import RunManifest
 
 STEADY_TYPE_MENTIONS = 2
 
@@ -31,6 +31,8 @@ class DocumentRecord(BaseModel):
     document_type: str
     run_id: str
     analyzed_at: datetime
+    published: date | None = None
+    """The day that the document gives as its own."""
     degraded: bool
     claim_count: int
     entity_count: int
@@ -88,12 +90,8 @@ class Contribution:
 
 
 def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
-    try:
+    with run.reading():
         return _read(run, manifest)
-    except (OSError, ValueError, KeyError) as error:
-        raise FileDamaged(
-            f"the files of {run.path} are damaged", fix="analyse the document again with --force"
-        ) from error
 
 
 def _read(run: RunFolder, manifest: RunManifest) -> Contribution:
@@ -115,6 +113,7 @@ def _read(run: RunFolder, manifest: RunManifest) -> Contribution:
         document_type=manifest.document_type,
         run_id=run.id,
         analyzed_at=manifest.last_active,
+        published=structure.get("published"),
         degraded=bool(manifest.missing),
         claim_count=len(claims),
         entity_count=len(nodes),

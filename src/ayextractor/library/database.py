@@ -63,7 +63,7 @@ CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, section TEXT,
 CREATE VIRTUAL TABLE passage_words USING fts5 (words, tokenize = ascii, columnsize = 0);
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
-RULES_VERSION = 3
+RULES_VERSION = 4
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
 

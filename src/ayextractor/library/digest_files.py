@@ -13,10 +13,6 @@ from ayextractor.core.models import (
 )
 from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
-from ayextractor.library.manifest import FileDamaged
-
-COMMUNITY_SUMMARIES = "04_synthesis/community_summaries.json"
-RELATION_PROFILES = "04_synthesis/relation_profiles.json"
 
 Value = TypeVar("Value")
 
@@ -38,7 +34,7 @@ def communities(run: RunFolder) -> CommunityHierarchy:
 
 
 def community_summaries(run: RunFolder) -> list[CommunitySummary]:
-    return _read(run, COMMUNITY_SUMMARIES, list[CommunitySummary])
+    return _read(run, layout.COMMUNITY_SUMMARIES, list[CommunitySummary])
 
 
 def entity_profiles(run: RunFolder) -> list[EntityProfile]:
@@ -46,7 +42,7 @@ def entity_profiles(run: RunFolder) -> list[EntityProfile]:
 
 
 def relation_profiles(run: RunFolder) -> list[RelationProfile]:
-    return _read(run, RELATION_PROFILES, list[RelationProfile])
+    return _read(run, layout.RELATION_PROFILES, list[RelationProfile])
 
 
 def titled(community: CommunitySummary) -> str:
@@ -54,9 +50,5 @@ def titled(community: CommunitySummary) -> str:
 
 
 def _read(run: RunFolder, name: str, kind: type[Value]) -> Value:
-    try:
+    with run.reading():
         return TypeAdapter(kind).validate_json((run.path / name).read_bytes())
-    except (OSError, ValueError) as error:
-        raise FileDamaged(
-            f"{run.path / name} is damaged", fix="analyse the document again with --force"
-        ) from error

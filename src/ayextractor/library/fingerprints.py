@@ -4,12 +4,13 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
 
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.core.models import ExtractionResult
+from ayextractor.core.models import DocumentFingerprint, ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import UNSPACED
 
@@ -33,6 +34,12 @@ class TextFingerprints(Frozen):
     semantic_hash: str
     """The MinHash of word shingles, eight hexadecimal digits a permutation."""
     constellation: list[str]
+
+    def of_file(self, sha256: str, format: str, at: datetime) -> DocumentFingerprint:
+        """All five, with the one that depends on the bytes."""
+        return DocumentFingerprint(
+            exact_hash=sha256, timestamp=at, source_format=format, **dict(self)
+        )
 
 
 def fingerprint_text(document: ExtractionResult) -> TextFingerprints:

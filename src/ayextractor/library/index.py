@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ayextractor.core.files import writing
+from ayextractor.core.hashing import content_hash
 from ayextractor.library import database, fingerprint_table, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, transaction
@@ -155,6 +156,16 @@ def check_embedding(root: Path, model: str, document_id: str | None = None) -> N
 def record_of(db: Database, document_id: str) -> DocumentRecord | None:
     found = column(db, "SELECT data FROM documents WHERE document_id = ?", document_id)
     return DocumentRecord.model_validate_json(found[0]) if found else None
+
+
+def current_record(document: DocumentFolder) -> DocumentRecord | None:
+    with opened(document.root) as db:
+        return record_of(db, document.id)
+
+
+def version_of(record: DocumentRecord) -> str:
+    """What tells whether a copy of a document is current. A file can be renamed with no new run."""
+    return content_hash([record.run_id, record.filename])
 
 
 def records(db: Database) -> list[DocumentRecord]:

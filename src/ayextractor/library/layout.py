@@ -16,7 +16,7 @@ from ayextractor.core.files import writing
 from ayextractor.core.models import Claim
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.recording import Recording
-from ayextractor.library.manifest import RunManifest, last_finished
+from ayextractor.library.manifest import FileDamaged, RunManifest, last_finished
 
 MANIFEST = "run_manifest.json"
 JOURNAL = "journal.jsonl"
@@ -27,11 +27,16 @@ LIBRARY_REPORT = "report.html"
 CACHE_ENTRY = "00_metadata/cache_entry.json"
 STRUCTURE = "00_metadata/document_structure.json"
 FINGERPRINT = "00_metadata/fingerprint.json"
+LANGUAGE = "00_metadata/language.txt"
 ENRICHED_TEXT = "01_extraction/enriched_text.txt"
+PASSAGES = "02_chunks/passages.jsonl"
+DENSE_SUMMARY = "02_chunks/dense_summary.json"
 CLAIMS = "03_concepts/claims.jsonl"
 GRAPH = "04_synthesis/graph.json"
 COMMUNITIES = "04_synthesis/communities.json"
+COMMUNITY_SUMMARIES = "04_synthesis/community_summaries.json"
 PROFILES = "04_synthesis/entity_profiles.json"
+RELATION_PROFILES = "04_synthesis/relation_profiles.json"
 FINAL_ANALYSIS = "04_synthesis/final_analysis.json"
 AGENTS = "04_synthesis/agents"
 STATS = "04_synthesis/execution_stats.json"
@@ -84,6 +89,17 @@ class RunFolder:
 
     def recording(self) -> Recording:
         return Recording.load(self.id, self.journal)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turn a file of the run that is absent or makes no sense into `FileDamaged`."""
+        try:
+            yield
+        except (OSError, ValueError, KeyError) as error:
+            raise FileDamaged(
+                f"the files of {self.path} are damaged",
+                fix="analyse the document again with --force",
+            ) from error
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """`document.json`: what is known of a document apart from its runs."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import date, datetime
 
 from ayextractor.core.models import DocumentFingerprint
+from ayextractor.extraction.dates import date_at_start
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import RunManifest, RunSource, StoredFile
 
 NOTES = "document.json"
+DATE_TAG = "published:"
 
 
 class Copy(RunSource):
@@ -41,6 +44,16 @@ class Notes(StoredFile):
     def copies_of(self, current: DocumentFingerprint) -> list[Copy]:
         """The copies that still are copies."""
         return [copy for copy in self.copies if copy.content_hash == content_of(current)]
+
+
+def tagged(tags: Iterable[str], prefix: str) -> str:
+    """What follows the prefix in the first tag that has it."""
+    return next((tag.removeprefix(prefix) for tag in tags if tag.startswith(prefix)), "")
+
+
+def tagged_date(tags: Iterable[str]) -> date | None:
+    """A tag such as published:2024-03-01 outranks the date that a document gives itself."""
+    return date_at_start(tagged(tags, DATE_TAG))
 
 
 def content_of(fingerprint: DocumentFingerprint) -> str:

@@ -7,15 +7,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ayextractor.chunking.passages import in_context
 from ayextractor.core.models import ExtractionResult, Mention, Passage
 from ayextractor.core.models.base import Frozen
 from ayextractor.embeddings.base import Vectors
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.recording import Recording
-from ayextractor.library.layout import RunFolder
-from ayextractor.library.manifest import FileDamaged, RunManifest, StoredFile
+from ayextractor.library.layout import PASSAGES, RunFolder
+from ayextractor.library.manifest import RunManifest, StoredFile
 
-PASSAGES = "02_chunks/passages.jsonl"
 LATER_VECTORS = "vectors.json"
 
 
@@ -31,6 +31,12 @@ class DocumentPassages:
     document: ExtractionResult | None = field(default=None, repr=False)
     digest: str = ""
     """The hash of the source. It breaks ties, so that no ranking depends on an id."""
+
+    @property
+    def embedded_texts(self) -> list[str]:
+        """What each passage's vector is made from."""
+        whole = self.document
+        return [in_context(whole, each) if whole else each.text for each in self.passages]
 
 
 class LaterVectors(StoredFile):
@@ -51,7 +57,7 @@ class _RecordedVectors(Frozen):
 
 def read_passages(run: RunFolder, manifest: RunManifest) -> DocumentPassages:
     """Passages whose recorded vectors or names are lost can still be found by their words."""
-    try:
+    with run.reading():
         lines = (run.path / PASSAGES).read_bytes().splitlines()
         passages = [Passage.model_validate_json(line) for line in lines if line]
         recording = run.recording()
@@ -70,10 +76,6 @@ def read_passages(run: RunFolder, manifest: RunManifest) -> DocumentPassages:
             document=ExtractionResult.model_validate_json(document) if document else None,
             digest=manifest.source.sha256,
         )
-    except (OSError, ValueError, KeyError) as error:
-        raise FileDamaged(
-            f"the files of {run.path} are damaged", fix="analyse the document again with --force"
-        ) from error
 
 
 def later_vectors(run: RunFolder) -> LaterVectors | None:

@@ -90,8 +90,7 @@ def delete(db: Database, document_id: str) -> None:
 
 def forget_deleted(db: Database) -> None:
     """FTS5 keeps the words of deleted rows until it merges its segments."""
-    for table in TABLES[1:]:
-        db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    db.execute("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
 
 
 def origin_of(db: Database, document_id: str) -> str | None:

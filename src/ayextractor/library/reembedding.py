@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from ayextractor.chunking.passages import in_context
 from ayextractor.config.logs import NOTICE
 from ayextractor.config.settings import Settings
 from ayextractor.embeddings.embedder import Embedder
@@ -49,5 +48,4 @@ async def _embed(document: DocumentFolder, embedder: Embedder, progress: str) ->
     run = document.run(manifest.run_id)
     source = read_passages(run, manifest)
     log.log(NOTICE, "Embedding %s with %s (%s)", source.filename, embedder.model, progress)
-    texts = [in_context(source.document, p) if source.document else p.text for p in source.passages]
-    write_later_vectors(run, embedder.model, await embedder.embed(texts))
+    write_later_vectors(run, embedder.model, await embedder.embed(source.embedded_texts))

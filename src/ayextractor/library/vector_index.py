@@ -8,7 +8,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from ayextractor.chunking.passages import in_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models import EntityProfile, RelationProfile
@@ -22,7 +21,7 @@ from ayextractor.library.search_backend import passage_key
 from ayextractor.library.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
 
 LEDGER = "indexed_runs"
-"""The collection that says which run of each document the store holds, and by which model."""
+"""The collection that says which version of each document the store holds, and by which model."""
 MODEL_ENTRY = "library.model"
 """No document can have this id."""
 UPSERT_BATCH = 256
@@ -44,20 +43,20 @@ async def index_vectors(
     store: BaseVectorStore, document: DocumentFolder, settings: Settings
 ) -> None:
     """Make the store hold the document's current run, or nothing of it if it was removed."""
-    record = await asyncio.to_thread(_current, document)
+    record = await asyncio.to_thread(index.current_record, document)
     if record is None:
         await _forget(store, document.id)
         return
     embedder = Embedder(settings)
     await check_model(store, embedder.model)
-    if await _noted(store, document.id) == record.run_id:
+    if await _noted(store, document.id) == index.version_of(record):
         return
     records = await _records(document.run(record.run_id), embedder)
     await _forget(store, document.id)
     await _note(store, MODEL_ENTRY, embedder.model)
     for collection in SOURCE_TYPES:
         await _write(store, [r for r in records if r.collection == collection], record)
-    await _note(store, document.id, record.run_id)
+    await _note(store, document.id, index.version_of(record))
 
 
 async def clear_vectors(store: BaseVectorStore) -> None:
@@ -82,11 +81,6 @@ async def embed_profiles(profiles: Sequence[Profile], embedder: Embedder) -> lis
         profile.model_copy(update={"embedding": vector.tolist() if vector.any() else None})
         for profile, vector in zip(profiles, vectors, strict=True)
     ]
-
-
-def _current(document: DocumentFolder) -> DocumentRecord | None:
-    with index.opened(document.root) as db:
-        return index.record_of(db, document.id)
 
 
 async def _noted(store: BaseVectorStore, key: str) -> str | None:
@@ -125,9 +119,7 @@ async def _records(run: RunFolder, embedder: Embedder) -> list[_Record]:
     read = await asyncio.to_thread(lambda: read_passages(run, run.manifest()))
     vectors = read.vectors
     if vectors is None or read.model != embedder.model:
-        whole = read.document
-        texts = [in_context(whole, p) if whole else p.text for p in read.passages]
-        vectors = await embedder.embed(texts)
+        vectors = await embedder.embed(read.embedded_texts)
     records = []
     by_chunk: defaultdict[str, list[Vectors]] = defaultdict(list)
     for passage, vector in zip(read.passages, vectors, strict=True):

@@ -20,7 +20,6 @@ from ayextractor.core.errors import (
     UnreadableDocument,
 )
 from ayextractor.core.files import writing
-from ayextractor.core.models import DocumentFingerprint
 from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
@@ -218,12 +217,7 @@ async def _look_up(
         # Two formats of one text that arrive together take turns, so the second finds the first.
         name = f"library.content-{text.content_hash[:CONTENT_LOCK_DIGITS]}"
         await until_landed.enter_async_context(locked(job.library, name))
-    fingerprint = DocumentFingerprint(
-        exact_hash=request.source.sha256,
-        timestamp=datetime.now(UTC),
-        source_format=request.source.format,
-        **text.model_dump(),
-    )
+    fingerprint = text.of_file(request.source.sha256, request.source.format, datetime.now(UTC))
     match = await look_up_fingerprint(job.library, job.settings, fingerprint)
     # Whoever names a document wants a folder of that name.
     is_wanted = job.document_id is not None or not job.may_reuse

@@ -65,6 +65,6 @@ def _module(record: StepRecord) -> ModuleManifest:
         module=record.module,
         version=record.version,
         output_hash=record.output_hash,
-        seconds=round((record.completed_at - record.started_at).total_seconds(), 3),
+        seconds=record.seconds,
         carried_from=record.carried_from,
     )

@@ -28,15 +28,21 @@ VIEWS = (
     agent_files,
     synthesis_files,
 )
+# Those that the program reads again. A run that lacks one is made anew.
 RESULT_FILES = (
     layout.CACHE_ENTRY,
     layout.FINGERPRINT,
     layout.STRUCTURE,
+    layout.LANGUAGE,
     layout.ENRICHED_TEXT,
+    layout.PASSAGES,
+    layout.DENSE_SUMMARY,
     layout.CLAIMS,
     layout.GRAPH,
     layout.COMMUNITIES,
+    layout.COMMUNITY_SUMMARIES,
     layout.PROFILES,
+    layout.RELATION_PROFILES,
     layout.FINAL_ANALYSIS,
     layout.STATS,
     layout.REPORT,

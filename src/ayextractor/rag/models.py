@@ -16,7 +16,7 @@ class SearchFilters(Frozen):
     tags: list[str] = []
     after: date | None = None
     before: date | None = None
-    """Both days are included."""
+    """Both days are included. A document with no date of its own has that of its analysis."""
 
 
 class Connection(Frozen):
@@ -49,6 +49,7 @@ class SearchHit(Frozen):
     highlights: list[tuple[int, int]] = []
     """The spans of `text` that match the query or link it to another passage."""
     metadata: dict[str, Any] = {}
+    """The `title`, `published` and `tags` of its document."""
 
 
 class BackendResults(Frozen):

@@ -142,5 +142,4 @@ def _hit(
         original_score=round(original, 6),
         connections=why.connections(row) if why else [],
         highlights=why.highlights(row) if why else [],
-        metadata={},
     )

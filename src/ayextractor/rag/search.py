@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection
+from datetime import date
 from pathlib import Path, PurePath
 
 from ayextractor.config.settings import Settings
@@ -11,10 +12,11 @@ from ayextractor.embeddings.embedder import Embedder
 from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database
+from ayextractor.library.notes import tagged_date
 from ayextractor.library.search_backend import SearchRequest
 from ayextractor.rag.external import ask_all, externals
 from ayextractor.rag.inquiry import Inquiry, readable
-from ayextractor.rag.models import SearchFilters, SearchResponse
+from ayextractor.rag.models import SearchFilters, SearchHit, SearchResponse
 from ayextractor.rag.ranking import depth_for, respond
 from ayextractor.rag.snapshot import Snapshot
 
@@ -58,7 +60,8 @@ def search_library(
         snapshot = _snapshot(root, db, embedder)
         allowed = None if chosen is None else snapshot.mask(chosen)
         response = respond(Inquiry(db, snapshot, query, vector, allowed), settings, limit, replies)
-    return response.model_copy(update={"warnings": warnings + response.warnings})
+        hits = _with_metadata(db, response.hits)
+    return response.model_copy(update={"hits": hits, "warnings": warnings + response.warnings})
 
 
 def _snapshot(root: Path, db: Database, embedder: Embedder | None) -> Snapshot:
@@ -104,9 +107,26 @@ def _chosen(
 
 def _passes(record: DocumentRecord, filters: SearchFilters) -> bool:
     names = {record.document_id, record.filename, *(PurePath(copy).name for copy in record.copies)}
-    day = record.analyzed_at.astimezone().date()
+    day = _published(record) or record.analyzed_at.astimezone().date()
     return (
         (not filters.documents or not names.isdisjoint(filters.documents))
         and set(filters.tags) <= set(record.tags)
         and (filters.after or day) <= day <= (filters.before or day)
     )
+
+
+def _published(record: DocumentRecord) -> date | None:
+    return tagged_date(record.tags) or record.published
+
+
+def _with_metadata(db: Database, hits: list[SearchHit]) -> list[SearchHit]:
+    about = {
+        record.document_id: {
+            "title": record.title,
+            "published": day.isoformat() if (day := _published(record)) else None,
+            "tags": record.tags,
+        }
+        for document_id in {hit.document_id for hit in hits}
+        if (record := index.record_of(db, document_id))
+    }
+    return [hit.model_copy(update={"metadata": about.get(hit.document_id, {})}) for hit in hits]

@@ -8,7 +8,6 @@ from pathlib import Path
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, StorageError, UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.core.models import ExtractionResult
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.context import OnProgress, Progress
@@ -18,6 +17,7 @@ from ayextractor.engine.recording import Recording
 from ayextractor.extraction.source import Source, load_source
 from ayextractor.library import curation
 from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.notes import DATE_TAG
 from ayextractor.llm.providers import LOCAL
 from ayextractor.llm.routing import COMPONENTS
 from ayextractor.pipeline.analysis import Job, analyze_document
@@ -37,13 +37,7 @@ class NotInRun(AyExtractorError):
     """A run holds no such document."""
 
 
-def source_text(recording: Recording, blobs: Blobs, document_id: str) -> ExtractionResult:
-    """The text in which the run's offsets count, with its blocks, sections and pages."""
-    text = _text(recording, blobs, document_id)
-    return text.document.model_copy(update={"title": text.title})
-
-
-def source_file(root: Path, recording: Recording, blobs: Blobs, document_id: str) -> Source | None:
+def _kept_file(root: Path, recording: Recording, blobs: Blobs, document_id: str) -> Source | None:
     """The bytes that the text was read from, if the run or the library has them."""
     text = _text(recording, blobs, document_id)
     content = _recorded(recording, blobs, DOWNLOAD, document_id)
@@ -76,7 +70,7 @@ async def publish_sources(
     for done, text in enumerate(new):
         report(Progress("publish", LABEL, "running", done, len(new)))
         try:
-            source = source_file(root, recording, blobs, text.document_id)
+            source = _kept_file(root, recording, blobs, text.document_id)
             source = source or await asyncio.to_thread(_file_of, text, settings)
             await _publish(root, local, text, source, sorted(spans[text.document_id]))
         except AyExtractorError as error:
@@ -111,7 +105,7 @@ async def _publish(
     tags = [RESEARCH_TAG]
     if origin.url:
         tags.append(f"{library.KIND_TAG}{origin.kind}")
-        tags += [f"{library.DATE_TAG}{origin.published}"] if origin.published else []
+        tags += [f"{DATE_TAG}{origin.published}"] if origin.published else []
     await asyncio.to_thread(curation.retag, document, tags)
     for other in earlier:
         await asyncio.to_thread(curation.remove, other)

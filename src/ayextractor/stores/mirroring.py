@@ -13,12 +13,13 @@ from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.cache_stores import SqliteCacheStore
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.index import current_record, version_of
 from ayextractor.library.layout import DocumentFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.stores.configured import mirrors
 from ayextractor.stores.connection import StoreSilent
 from ayextractor.stores.ledger import holders
-from ayextractor.stores.mirrors import CacheMirror, Mirror, current_record, version_of
+from ayextractor.stores.mirrors import CacheMirror, Mirror
 
 log = logging.getLogger(__name__)
 

@@ -18,6 +18,7 @@ from ayextractor.library import index
 from ayextractor.library.cache_stores import BaseCacheStore
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.graph_store import BaseGraphStore
+from ayextractor.library.index import version_of
 from ayextractor.library.layout import DECISIONS, DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes
 from ayextractor.library.passage_files import read_passages
@@ -182,13 +183,3 @@ def current_versions(root: Path) -> dict[str, str]:
     """By document."""
     with index.opened(root) as db:
         return {record.document_id: version_of(record) for record in index.records(db)}
-
-
-def current_record(document: DocumentFolder) -> DocumentRecord | None:
-    with index.opened(document.root) as db:
-        return index.record_of(db, document.id)
-
-
-def version_of(record: DocumentRecord) -> str:
-    """A file can be renamed without a new run."""
-    return content_hash([record.run_id, record.filename])

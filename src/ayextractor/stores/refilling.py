@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.config.logs import NOTICE
+from ayextractor.library.index import current_record
 from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in, locked
 from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.notes import read_notes
 from ayextractor.stores.ledger import UNSURE
 from ayextractor.stores.mirroring import attempt
-from ayextractor.stores.mirrors import GraphMirror, Mirror, current_record, current_versions
+from ayextractor.stores.mirrors import GraphMirror, Mirror, current_versions
 
 log = logging.getLogger(__name__)
 

@@ -48,6 +48,17 @@ def test_no_link_leads_past_a_filter(library):
     assert library.search(BRIDGE, before=date.today() + timedelta(2)).hits
 
 
+def test_a_period_goes_by_the_documents_own_date(library, tmp_path):
+    copy = api.Library(shutil.copytree(library.path, tmp_path / "library", symlinks=True))
+    (old := tmp_path / "old.md").write_text("---\ndate: 2001-05-04\n---\nA ferry ran.", "utf-8")
+    copy.add(old)
+    (hit,) = copy.search("ferry", before="2001-05-04").hits
+    assert (hit.filename, hit.metadata["published"]) == ("old.md", "2001-05-04")
+    assert "old.md" not in files(copy.search("ferry", after="2001-05-05"))
+    copy.tag("old.md", ["published:2002"])
+    assert files(copy.search("ferry", after="2002-01-01", before="2002-12-31")) == {"old.md"}
+
+
 def test_a_warm_search_follows_what_is_added_and_removed(library, tmp_path):
     copy = api.Library(shutil.copytree(library.path, tmp_path / "library", symlinks=True))
     before = copy.search("Who keeps the lighthouse?").hits

@@ -21,7 +21,7 @@ from ayextractor.library.fingerprints import fingerprint_text
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.manifest import RunManifest, RunSource
-from ayextractor.library.passage_files import PASSAGES
+from ayextractor.library.layout import PASSAGES
 
 RUN_NUMBERS = count()
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ayextractor.chunking.records import table_header_before
 from ayextractor.core.models import Chunk, ChunkDecontextualization, Edit, ResolvedReference
+from ayextractor.library import layout
 from ayextractor.pipeline.state import ExtractionContext
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 
@@ -35,13 +36,13 @@ def chunk_files(run: FinishedRun) -> Files:
     how = ("chunking_strategy", "chunk_target_size", "chunk_overlap", "decontextualization_enabled")
     listing = {"total_chunks": len(index), **run.settings.recorded(how), "chunks": index}
     yield "02_chunks/chunks_index.json", as_json(listing)
-    yield "02_chunks/passages.jsonl", as_lines(state.passages)
+    yield layout.PASSAGES, as_lines(state.passages)
 
     summary = state.summary
     themes = [theme.name for theme in state.revision.themes]
     refined = {"summary": summary.text, "key_points": summary.key_points, "themes": themes}
     yield "02_chunks/refine_summary.json", as_json(refined)
-    yield "02_chunks/dense_summary.json", as_json(state.dense_summary)
+    yield layout.DENSE_SUMMARY, as_json(state.dense_summary)
     if run.wants_text:
         yield "02_chunks/refine_summary.txt", f"{summary.text}\n"
         yield "02_chunks/dense_summary.txt", f"{state.dense_summary.summary}\n"

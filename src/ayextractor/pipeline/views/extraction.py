@@ -1,6 +1,6 @@
 """`00_metadata` and `01_extraction`."""
 
-from ayextractor.core.models import DocumentFingerprint
+from ayextractor.extraction.dates import date_of
 from ayextractor.extraction.figures import pictures_by_id
 from ayextractor.library import layout
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json
@@ -8,11 +8,8 @@ from ayextractor.pipeline.views.files import Files, FinishedRun, as_json
 
 def metadata_files(run: FinishedRun) -> Files:
     manifest, document = run.manifest, run.state.document
-    fingerprint = DocumentFingerprint(
-        exact_hash=manifest.source.sha256,
-        timestamp=manifest.created_at,
-        source_format=manifest.source.format,
-        **run.state.fingerprint.model_dump(),
+    fingerprint = run.state.fingerprint.of_file(
+        manifest.source.sha256, manifest.source.format, manifest.created_at
     )
     given = {
         "document_id": manifest.document_id,
@@ -29,12 +26,17 @@ def metadata_files(run: FinishedRun) -> Files:
         "created_at": manifest.created_at,
         "pipeline_version": manifest.pipeline_version,
     }
-    layout_of_text = {"title": document.title, "pages": document.pages, "blocks": document.blocks}
+    about = {
+        "title": document.title,
+        "published": date_of(run.state.source.content, document.enriched_text),
+        "pages": document.pages,
+        "blocks": document.blocks,
+    }
     yield "00_metadata/input_metadata.json", as_json(given)
     yield layout.FINGERPRINT, as_json(fingerprint)
-    yield "00_metadata/cache_entry.json", as_json(cache_entry)
-    yield "00_metadata/language.txt", f"{document.language}\n"
-    yield "00_metadata/document_structure.json", as_json(dict(document.structure) | layout_of_text)
+    yield layout.CACHE_ENTRY, as_json(cache_entry)
+    yield layout.LANGUAGE, f"{document.language}\n"
+    yield layout.STRUCTURE, as_json(dict(document.structure) | about)
 
 
 def extraction_files(run: FinishedRun) -> Files:

@@ -15,9 +15,9 @@ def synthesis_files(run: FinishedRun) -> Files:
     state = run.state
     yield "04_synthesis/themes.json", as_json(state.revision.themes)
     yield layout.COMMUNITIES, as_json(state.communities)
-    yield "04_synthesis/community_summaries.json", as_json(state.community_summaries)
+    yield layout.COMMUNITY_SUMMARIES, as_json(state.community_summaries)
     yield layout.PROFILES, as_json(state.profiles.entities)
-    yield "04_synthesis/relation_profiles.json", as_json(state.profiles.relations)
+    yield layout.RELATION_PROFILES, as_json(state.profiles.relations)
     yield "04_synthesis/confidence.json", as_json(state.confidence)
     if state.critique.strictness:
         rewritten = {"rewritten": state.revision != state.synthesis}

@@ -72,8 +72,9 @@ def spread(items: Sequence[Item], count: int) -> list[Item]:
 
 
 def _key_passage(text: SourceText) -> list[str]:
-    at = text.key_sentence
-    return [key for key, each in text.passages.items() if at and each.start <= at < each.end]
+    if (at := text.key_sentence) is None:
+        return []
+    return [key for key, each in text.passages.items() if each.start <= at < each.end]
 
 
 def _telling(text: SourceText) -> Iterator[str]:

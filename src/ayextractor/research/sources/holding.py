@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import FileDamaged
 from ayextractor.pipeline.outside import embed
@@ -35,7 +36,9 @@ async def pinned_runs(ctx: Context) -> dict[str, str]:
     """The library's documents and their runs, as they were when the run first looked."""
 
     async def perform() -> bytes:
-        runs = await asyncio.to_thread(library.current_runs, ctx.service(Shelf).root)
+        root = ctx.service(Shelf).root
+        await asyncio.to_thread(index.heal_if_touched, root)
+        runs = await asyncio.to_thread(library.current_runs, root)
         return json.dumps(runs).encode()
 
     pinned: dict[str, str] = json.loads(await ctx.effect("library", {}, perform))

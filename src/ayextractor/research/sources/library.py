@@ -1,8 +1,6 @@
 """The library as a source: the analyses that were current when the run began."""
 
 import json
-from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 from ayextractor.chunking.cuts import SENTENCE_END, split_at
@@ -11,13 +9,10 @@ from ayextractor.library import index, layout
 from ayextractor.library.database import column
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder
-from ayextractor.library.manifest import FileDamaged
-from ayextractor.library.notes import read_notes
-from ayextractor.library.passage_files import PASSAGES
-from ayextractor.research.sources import dates, urls
+from ayextractor.library.notes import read_notes, tagged, tagged_date
+from ayextractor.research.sources import urls
 from ayextractor.research.sources.texts import Origin, SourceText
 
-DATE_TAG = "published:"
 KIND_TAG = "found:"
 
 
@@ -54,12 +49,8 @@ def run_of_bytes(root: Path, sha256: str) -> RunFolder | None:
 
 
 def text_of_run(run: RunFolder) -> SourceText:
-    try:
+    with run.reading():
         return _text_of(run)
-    except (OSError, ValueError, KeyError) as error:
-        raise FileDamaged(
-            f"the files of {run.path} are damaged", fix="analyse the document again with --force"
-        ) from error
 
 
 def original_of(document: DocumentFolder) -> Path | None:
@@ -68,31 +59,30 @@ def original_of(document: DocumentFolder) -> Path | None:
 
 
 def _text_of(run: RunFolder) -> SourceText:
-    source = run.manifest().source
+    notes = read_notes(run.document)
+    source = notes.renamed(run.manifest()).source
     structure, prints = (
         json.loads((run.path / name).read_bytes())
         for name in (layout.STRUCTURE, layout.FINGERPRINT)
     )
-    passages = map(json.loads, (run.path / PASSAGES).read_bytes().splitlines())
+    passages = map(json.loads, (run.path / layout.PASSAGES).read_bytes().splitlines())
     document = ExtractionResult(
         raw_text="",
         enriched_text=(run.path / layout.ENRICHED_TEXT).read_bytes().decode(),
         structure=DocumentStructure(sections=structure["sections"]),
-        language=(run.path / "00_metadata/language.txt").read_text("utf-8").strip(),
+        language=(run.path / layout.LANGUAGE).read_text("utf-8").strip(),
         **{name: structure[name] for name in ("title", "blocks", "pages")},
     )
-    tags, file = read_notes(run.document).tags, original_of(run.document)
+    tags, file = notes.tags, original_of(run.document)
     url = source.path if source.path and urls.web_address(source.path) else None
     return SourceText(
         document_id=run.document.id,
         origin=Origin(
-            kind=_tagged(tags, KIND_TAG) or "library",
+            kind=tagged(tags, KIND_TAG) or "library",
             filename=source.filename,
             path=None if url else source.path,
             url=url,
-            published=dates.date_at_start(_tagged(tags, DATE_TAG))
-            or _declared_in(file)
-            or dates.dateline(document.enriched_text),
+            published=tagged_date(tags) or structure.get("published"),
         ),
         format=source.format,
         sha256=source.sha256,
@@ -106,19 +96,8 @@ def _text_of(run: RunFolder) -> SourceText:
 
 
 def _key_sentence(run: RunFolder, text: str) -> int | None:
-    summary = json.loads((run.path / "02_chunks/dense_summary.json").read_bytes())["summary"]
+    summary = json.loads((run.path / layout.DENSE_SUMMARY).read_bytes())["summary"]
     sentences = (
         summary[start:end] for start, end, _ in split_at(SENTENCE_END, summary, 0, len(summary))
     )
     return next((at for sentence in sentences if (at := text.find(sentence)) >= 0), None)
-
-
-def _tagged(tags: list[str], prefix: str) -> str:
-    return next((tag.removeprefix(prefix) for tag in tags if tag.startswith(prefix)), "")
-
-
-def _declared_in(file: Path | None) -> date | None:
-    if file and file.suffix in (".html", ".md"):
-        with suppress(OSError), file.open("rb") as stream:
-            return dates.declared_date(stream.read(dates.HEAD_BYTES))
-    return None

@@ -3,11 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from fnmatch import fnmatchcase
 
 from ayextractor.config.corpus import CorpusSettings
-from ayextractor.core.models import DocumentFingerprint
 from ayextractor.engine.context import Context
 from ayextractor.library.likeness import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
@@ -56,7 +55,7 @@ def grouped(
     texts: Sequence[SourceText], earlier: Mapping[str, str], thresholds: CorpusSettings
 ) -> dict[str, str]:
     """A group is named after its first member: by its site, or else by its id."""
-    prints = list(map(_fingerprint, texts))
+    prints = [text.fingerprints.of_file(text.sha256, text.format, datetime.min) for text in texts]
     sites = [text.origin.url and urls.site_of(text.origin.url) for text in texts]
     firsts = list(range(len(texts)))
 
@@ -79,12 +78,3 @@ def grouped(
         for text, site in zip(texts, sites, strict=True)
     ]
     return {text.document_id: names[first(at)] for at, text in enumerate(texts)} | dict(earlier)
-
-
-def _fingerprint(text: SourceText) -> DocumentFingerprint:
-    return DocumentFingerprint(
-        exact_hash=text.sha256,
-        timestamp=datetime.min.replace(tzinfo=UTC),
-        source_format=text.format,
-        **dict(text.fingerprints),
-    )

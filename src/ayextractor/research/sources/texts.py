@@ -13,6 +13,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import DocumentStructure, ExtractionResult, Passage
 from ayextractor.core.models.base import Frozen
+from ayextractor.extraction.dates import date_of
 from ayextractor.extraction.readers import detect_format, read_source
 from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
@@ -20,7 +21,6 @@ from ayextractor.library.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.steps.reading import read_options
 from ayextractor.research.material import DocumentCard, Excerpt
-from ayextractor.research.sources.dates import dateline, declared_date
 
 
 class Origin(Frozen):
@@ -84,7 +84,7 @@ class SourceText(Frozen):
                 for block in self.document.blocks_between(start, end)
             ],
             table_header=table_header_before(self.document, start),
-            key_sentence=self.key_sentence if start <= (self.key_sentence or -1) < end else None,
+            key_sentence=self.key_sentence if self.key_sentence in range(start, end) else None,
         )
 
     def card(self) -> DocumentCard:
@@ -128,9 +128,7 @@ async def read_text(original: Original, settings: Settings, embed: Embed) -> Sou
         document, settings.chunk_target_size, settings.chunk_overlap
     )
     passages = await asyncio.to_thread(cut_passages, document, chunks)
-    published = (
-        origin.published or declared_date(source.content) or dateline(document.enriched_text)
-    )
+    published = origin.published or date_of(source.content, document.enriched_text)
     lean = {
         "raw_text": "",
         "images": [],

@@ -41,12 +41,17 @@ _LABEL = re.compile(
 )
 
 
+def date_of(content: bytes, text: str) -> date | None:
+    """From a file's bytes, or else from the text that was read from them."""
+    return _declared_date(content) or _dateline(text)
+
+
 def date_at_start(text: str) -> date | None:
     """A missing month or day counts as the first."""
-    return next((day for form in _FORMS if (day := _date_of(form.match(text.strip())))), None)
+    return next((day for form in _FORMS if (day := _day_in(form.match(text.strip())))), None)
 
 
-def declared_date(content: bytes) -> date | None:
+def _declared_date(content: bytes) -> date | None:
     """From a web page's metadata, or a Markdown file's front matter."""
     head = content[:HEAD_BYTES].decode(errors="ignore")
     if front := _FRONT_MATTER.match(head):
@@ -57,16 +62,16 @@ def declared_date(content: bytes) -> date | None:
     return next(filter(None, map(date_at_start, said)), None)
 
 
-def dateline(text: str) -> date | None:
+def _dateline(text: str) -> date | None:
     """From a document's opening: "Published 4 March 2021", or a day on a line of its own."""
     opening = text[:OPENING_CHARACTERS]
     labelled = map(date_at_start, _LABEL.findall(opening))
     lines = (line.strip() for line in opening.splitlines()[:20])
-    alone = (_date_of(form.fullmatch(line)) for line in lines for form in _FORMS[:-1])
+    alone = (_day_in(form.fullmatch(line)) for line in lines for form in _FORMS[:-1])
     return next(filter(None, (*labelled, *alone)), None)
 
 
-def _date_of(match: re.Match[str] | None) -> date | None:
+def _day_in(match: re.Match[str] | None) -> date | None:
     parts = match.groupdict() if match else {}
     if int(parts.get("year") or 0) >= EARLIEST_YEAR:
         name = parts.get("name")
