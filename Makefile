@@ -53,7 +53,7 @@ test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit --numprocesses 2
 
 test-integration: models ## Run the tests that use real models, servers, OCR and a browser
-	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile
+	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test
