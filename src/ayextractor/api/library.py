@@ -40,7 +40,7 @@ from ayextractor.consolidator.tables import csv_tables
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
-from ayextractor.library import curation, index, rulings
+from ayextractor.library import curation, index, purging, rulings
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
@@ -49,7 +49,7 @@ from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.rag.hierarchy.models import RAGContext
 from ayextractor.rag.models import SearchResponse
-from ayextractor.research.folder import erase_runs_quoting
+from ayextractor.research.erasing import erase_runs_quoting
 from ayextractor.stores.mirroring import mirror_document, mirror_library
 
 log = logging.getLogger(__name__)
@@ -217,15 +217,14 @@ class Library:
         async def take_out() -> Removal:
             async with document.locked():
                 filename = curation.remove(document)
-                erased = erase_runs_quoting(self.path, document.id) if purge else []
-                if purge:
-                    curation.purge(document, self.settings.cache_root)
+                erased = erase_runs_quoting(document, self.settings.cache_root) if purge else []
+                quoting = purging.purge(document, self.settings.cache_root) if purge else []
                 behind = await mirror_document(document, self.settings)
                 return Removal(
                     document_id=document.id,
                     filename=filename,
                     purged=purge,
-                    missing=behind,
+                    missing=[*quoting, *behind],
                     runs_erased=erased,
                 )
 

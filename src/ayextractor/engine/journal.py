@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,15 @@ def read_events(path: Path) -> list[Event]:
     if events:
         check_format(events[0].get("format_version", FORMAT_VERSION), path)
     return events
+
+
+def salvage_events(path: Path) -> list[Event]:
+    """The lines that can still be read, for deleting what they name."""
+    events = []
+    for line in path.read_bytes().split(b"\n") if path.exists() else ():
+        with suppress(ValueError):
+            events.append(json.loads(line))
+    return [event for event in events if isinstance(event, dict) and "event" in event]
 
 
 class Journal:

@@ -1,10 +1,9 @@
-"""Changes that are no analysis: tags, copies, decisions, removal and purging.
+"""Changes that are no analysis: tags, copies, decisions and removal.
 
 Each is written to a file first and to the index second, in one turn at the index's lock.
 """
 
-import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,8 +11,7 @@ from pathlib import Path
 from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import writing
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.engine.journal import read_events
-from ayextractor.library import database, findings, index, layout
+from ayextractor.library import index, layout
 from ayextractor.library.database import Database
 from ayextractor.library.decisions import Decision, read_decisions, record_decision
 from ayextractor.library.layout import DocumentFolder, RunFolder
@@ -89,28 +87,6 @@ def restore(document: DocumentFolder) -> None:
         _amend(document, lambda notes: {"removed_at": None})
 
 
-def purge(document: DocumentFolder, cache_root: Path) -> None:
-    """Erase a removed document's words from the library and the cache.
-
-    The journals go last, so a purge that is cut short can be run again.
-    """
-    root = document.root
-    with index.opened(root, write=True) as db:
-        findings.store(db, [])  # a topic may be named after words of this document
-    with database.connect(root / layout.INDEX) as db:
-        db.execute("VACUUM")  # a page that is in use keeps stale bytes in its gaps
-    # An earlier report may quote this document, or name a topic after it.
-    reports = [*root.glob(f"{layout.CONSOLIDATIONS}/*"), *root.glob(".*.tmp")]
-    for file in (*reports, *_cached_replies(document, cache_root)):
-        with writing(file):
-            file.unlink(missing_ok=True)
-    with writing(document.path):
-        for part in ("blobs", "source", "runs", "."):
-            with suppress(FileNotFoundError):
-                shutil.rmtree(document.path / part)
-    index.refresh(document)
-
-
 def decide(root: Path, decision: Callable[[Database], Decision]) -> None:
     with index.opened(root, write=True) as db:
         record_decision(root, decision(db))
@@ -124,15 +100,3 @@ def _amend(document: DocumentFolder, change: Callable[[Notes], dict[str, object]
         notes = read_notes(document)
         write_notes(document, notes.model_copy(update=change(notes)))
         index.update(db, document)
-
-
-def _cached_replies(document: DocumentFolder, cache_root: Path) -> Iterator[Path]:
-    """The files that any run of any version of the document read from the cache or put there."""
-    cache_root = cache_root.resolve()
-    for journal in sorted(document.path.glob(f"runs/*/{layout.JOURNAL}")):
-        for event in read_events(journal):
-            for name in event["files"] if event["event"] == "cache_entry" else ():
-                file = (cache_root / name).resolve()
-                if not file.is_relative_to(cache_root):
-                    raise StorageError(f"{journal} names {name}, which is outside CACHE_ROOT")
-                yield file

@@ -24,6 +24,7 @@ INDEX = "library.sqlite"
 DECISIONS = "library.decisions.json"
 CONSOLIDATIONS = "library.consolidations"
 LIBRARY_REPORT = "report.html"
+DRAFTS = f".{'[0-9a-f]' * 12}.tmp"
 CACHE_ENTRY = "00_metadata/cache_entry.json"
 STRUCTURE = "00_metadata/document_structure.json"
 FINGERPRINT = "00_metadata/fingerprint.json"
@@ -116,11 +117,16 @@ class DocumentFolder:
         """Shared by the document's runs and by nothing else, so they go when it goes."""
         return Blobs(self.path / "blobs")
 
-    def check_is_ours(self) -> None:
+    def is_ours(self) -> bool:
         """A document's folder may be deleted whole, so it must never be one of the user's own."""
-        if (self.path / "runs").is_dir() or not self.path.exists():
+        return any(any(self.path.glob(f"runs/*/{name}")) for name in (MANIFEST, JOURNAL))
+
+    def check_is_ours(self) -> None:
+        """Or can become so, as it holds nothing but what a run leaves that dies at its start."""
+        if self.is_ours() or not self.path.exists():
             return
-        if not self.path.is_dir() or any(self.path.iterdir()):
+        files = (path for path in self.path.rglob("*") if not path.is_dir())
+        if not self.path.is_dir() or any(not file.match(DRAFTS) for file in files):
             raise ConfigurationError(
                 f"the document_id names {self.path}, which is no document of the library",
                 fix="choose another id or another --output",

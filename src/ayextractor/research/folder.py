@@ -1,25 +1,24 @@
 """Where a library keeps its research runs."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from ayextractor.core.files import writing
-from ayextractor.engine.blobs import BlobLost, Blobs
-from ayextractor.engine.journal import read_events
-from ayextractor.engine.recording import Recording, blobs_named
+from ayextractor.engine.blobs import Blobs
+from ayextractor.engine.controls import WrongMoment
+from ayextractor.engine.recording import Recording
 from ayextractor.library.layout import JOURNAL, is_held, lock_named, no_such_run
 from ayextractor.research.manifest import ResearchManifest
 
 RUNS = "runs"
 MANIFEST = "manifest.yaml"
+LOCK_WAIT_SECONDS = 1
 RUN_ID = re.compile(r"r_\d{4}-\d\d-\d\d_\d{3,}")
 
 
@@ -38,8 +37,7 @@ class ResearchFolder:
 
     @property
     def blobs(self) -> Blobs:
-        """Shared by all research runs, which often read the same text."""
-        return Blobs(self.root / RUNS / "blobs")
+        return research_blobs(self.root)
 
     def manifest(self) -> ResearchManifest:
         return ResearchManifest.read(self.path / MANIFEST)
@@ -53,8 +51,23 @@ class ResearchFolder:
     def lock(self) -> FileLock:
         return lock_named(self.root, f"library.{self.id}")
 
+    def taken(self, *, fix: str) -> FileLock:
+        """Its lock, acquired. This blocks, as whoever asks whether it is busy holds it a moment."""
+        lock = self.lock()
+        with writing(self.root):
+            try:
+                lock.acquire(LOCK_WAIT_SECONDS)
+            except Timeout:
+                raise WrongMoment(f"another process has run {self.id} in hand", fix=fix) from None
+        return lock
+
     def is_busy(self) -> bool:
         return is_held(self.lock())
+
+
+def research_blobs(root: Path) -> Blobs:
+    """Shared by all research runs, which often read the same text."""
+    return Blobs(root / RUNS / "blobs")
 
 
 def new_research(root: Path, wanted: str = "") -> ResearchFolder:
@@ -87,28 +100,3 @@ def find_research(root: Path, run_id: str) -> ResearchFolder:
     if not (RUN_ID.fullmatch(run_id) and (run.path / MANIFEST).is_file()):
         raise no_such_run(root, run_id)
     return run
-
-
-def erase_runs_quoting(root: Path, document_id: str) -> list[str]:
-    """Delete the research runs that found words of a document, and the values only they need."""
-    runs = {run: read_events(run.journal) for run in research_in(root)}
-
-    @cache
-    def quotes(blobs: Blobs, digest: str) -> bool:
-        try:
-            return f'"document_id":"{document_id}"'.encode() in blobs.get(digest)
-        except BlobLost:
-            return False
-
-    doomed = [
-        run
-        for run, events in runs.items()
-        if any(quotes(run.blobs, e["blob"]) for e in events if e["event"] == "step_finished")
-    ]
-    kept = {blob for run in runs.keys() - doomed for blob in blobs_named(runs[run])}
-    for run in doomed:
-        with writing(run.path):
-            for digest in blobs_named(runs[run]) - kept:
-                run.blobs.delete(digest)
-            shutil.rmtree(run.path)
-    return [run.id for run in doomed]

@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import Timeout
-
 from ayextractor.config.logs import log_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, BudgetReached, ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
-from ayextractor.engine.controls import Controls, Prompt, StoppedByUser, WrongMoment
+from ayextractor.engine.controls import Controls, Prompt, StoppedByUser
 from ayextractor.engine.journal import Event, Journal, read_events
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.run import Inheritance, Run, ending_of
@@ -29,7 +27,8 @@ from ayextractor.research.manifest import Asked, ResearchManifest
 from ayextractor.research.outputs import AskResult, Trail
 from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_steps, place_of
 from ayextractor.research.publishing import publish_sources
-from ayextractor.research.sources.services import source_services
+from ayextractor.research.sources.fetching import Fetcher
+from ayextractor.research.sources.services import Shelf
 from ayextractor.research.state import ConvergenceReason, ResearchState
 from ayextractor.research.user import Attendant
 from ayextractor.version import __version__
@@ -38,7 +37,6 @@ log = logging.getLogger(__name__)
 
 AMOUNT = re.compile(r"\d*\.?\d+")
 SMALLEST_TOP_UP_USD = 0.05
-LOCK_WAIT_SECONDS = 1
 
 CutShort = tuple[ConvergenceReason, str]
 
@@ -77,12 +75,7 @@ async def research(
     run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
 ) -> Researched:
     """Take a run from wherever it stands to its end."""
-    lock = run.lock()
-    try:
-        # Whoever only asks whether the run is busy holds the lock for a moment.
-        await asyncio.to_thread(lock.acquire, LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise WrongMoment(f"another process has run {run.id} in hand", fix="use it there") from None
+    lock = await asyncio.to_thread(run.taken, fix="use it there")
     try:
         if run.manifest().final_state:
             return Researched(outputs.read_result(run), 0)
@@ -97,11 +90,8 @@ async def research_services(
     run: ResearchFolder, settings: Settings, events: Sequence[Event] = ()
 ) -> AsyncIterator[list[object]]:
     async with services(settings, None, events) as shared:
-        yield [
-            settings,
-            *shared,
-            *source_services(run.root, settings, trusted=not run.manifest().imported),
-        ]
+        shelf = Shelf(run.root, settings, Fetcher(settings), trusted=not run.manifest().imported)
+        yield [settings, *shared, shelf]
 
 
 class _Research:

@@ -39,10 +39,6 @@ class Shelf:
             )
 
 
-def source_services(root: Path, settings: Settings, *, trusted: bool) -> list[object]:
-    return [Shelf(root, settings, Fetcher(settings), trusted)]
-
-
 async def checked_sources(ctx: Context, names: list[str]) -> list[str]:
     """For the names of a swap. Whether a path exists depends on the machine, so it is an effect."""
 
