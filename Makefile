@@ -1,4 +1,4 @@
-# Needs only Python 3.11+, make and Node.js. Everything else is fetched into the checkout.
+# Needs only Python 3.11+ and make. Everything else is fetched into the checkout.
 PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
@@ -7,6 +7,8 @@ INSTALLED := .venv/.installed
 WEB_INSTALLED := web/node_modules/.package-lock.json
 BUNDLE := src/ayextractor/report/static/report.js
 
+# Where hatch_build.py puts Node.js if the machine has none that is recent enough.
+export PATH := $(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/node:$(PATH)
 # The tests start hundreds of processes, and each would compile the program anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -22,7 +24,8 @@ $(UV):
 	$(PYTHON) -m venv .tools/uv
 	.tools/uv/$(SCRIPTS)/python -m pip install --quiet uv
 
-$(WEB_INSTALLED): web/package-lock.json
+$(WEB_INSTALLED): web/package-lock.json | $(UV)
+	$(UV) run --quiet --no-project --isolated --with hatchling --with py-rattler python hatch_build.py
 	cd web && npm ci --include=dev --ignore-scripts
 
 $(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src/*/*/*.*)

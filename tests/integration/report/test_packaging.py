@@ -8,6 +8,7 @@ import pytest
 
 from tests.browsers import npm_packages
 from tests.places import ROOT
+from tests.programs import unavailable
 
 BUNDLE = "ayextractor/report/static/report.js"
 PAGE = "ayextractor/server/static"
@@ -48,23 +49,20 @@ def build_wheel(checkout, **environment):
 
 
 @pytest.mark.usefixtures("with_packages")
-def test_the_wheel_holds_the_page_and_the_script_with_licences_and_builds_them_once(checkout):
-    files, _ = build_wheel(checkout)
+def test_a_machine_without_node_builds_the_page_and_the_script_with_licences_once(checkout):
+    (checkout / "bin").mkdir()
+    (checkout / "bin" / "sh").symlink_to(shutil.which("sh"))
+    files, output = build_wheel(checkout, PATH=str(checkout / "bin"))
+    if not (checkout / ".tools" / "node").exists():
+        unavailable(f"Node.js could not be fetched: {output}")
+    assert not [name for name in files if ".tools" in name]
     assert b"Mike Bostock" in files[BUNDLE]
     assert f"{PAGE}/index.html" in files
     assert b"SIL Open Font License" in files[f"{PAGE}/licences.txt"]
 
-    files, output = build_wheel(checkout, PATH="")
-    assert BUNDLE in files
-    assert "was not built" not in output
-
-
-def test_without_npm_the_wheel_is_built_with_a_warning(checkout):
-    files, output = build_wheel(checkout, PATH="")
-
-    assert "npm is not on PATH" in output
-    assert BUNDLE not in files
-    assert "ayextractor/report/templates/report.html.j2" in files
+    built = (checkout / "src" / BUNDLE).stat().st_mtime_ns
+    assert BUNDLE in build_wheel(checkout)[0]
+    assert (checkout / "src" / BUNDLE).stat().st_mtime_ns == built
 
 
 @pytest.mark.usefixtures("with_packages")
@@ -75,3 +73,4 @@ def test_a_failed_script_build_does_not_stop_the_wheel(checkout):
 
     assert "was not built" in output
     assert BUNDLE not in files
+    assert "ayextractor/report/templates/report.html.j2" in files
