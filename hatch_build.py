@@ -28,6 +28,8 @@ class WebBundleHook(BuildHookInterface[Any]):
         return [] if _is_built(root) or _has_node(_search_path(root)) else ["py-rattler>=0.30"]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if (self.target_name, version) == ("wheel", "standard"):
+            build_data["force_include"][".env.example"] = "ayextractor/.env.example"
         if _is_built(root := Path(self.root)):
             return
         try:

@@ -54,15 +54,21 @@ def page_picture(document: OpenDocument, number: int) -> bytes:
 
 
 def page_marks(document: OpenDocument, number: int, start: int, end: int) -> PageMarks:
-    """Find on the page that part of the text from `start` to `end` which was read from it."""
+    """Find on the page that part of the text from `start` to `end` which was read from it.
+
+    A page has several spans where a footnote was moved to its mark.
+    """
     text = document.text.enriched_text
-    span = next((span for span in document.text.pages if span.number == number), None)
+    spans = [span for span in document.text.pages if span.number == number]
     with _page(document, number) as (pdf, page), closing(page.get_textpage()) as layer:
-        boxes = []
-        if span and (start := max(start, span.start)) < (end := min(end, span.end)):
-            for first, last in _find(layer, text[span.start : start], text[start:end]):
-                count = layer.count_rects(first, last - first + 1)
-                boxes += [_box(page, layer.get_rect(position)) for position in range(count)]
+        boxes, before = [], ""
+        for span in spans:
+            if (since := max(start, span.start)) < (until := min(end, span.end)):
+                words = text[since:until]
+                for first, last in _find(layer, before + text[span.start : since], words):
+                    count = layer.count_rects(first, last - first + 1)
+                    boxes += [_box(page, layer.get_rect(position)) for position in range(count)]
+            before += text[span.start : span.end]
         width, height = page.get_size()
         return PageMarks(
             page=number, page_count=len(pdf), aspect=width / height, boxes=_by_line(boxes)

@@ -220,7 +220,7 @@ class Settings(
             close = closest_setting(name)
             raise ConfigurationError(
                 f"there is no setting {name.upper()}",
-                fix=f"did you mean {close}?" if close else ".env.example lists them all",
+                fix=f"did you mean {close}?" if close else f"{_example_file()} lists them all",
             )
         try:
             super().__init__(**values)
@@ -287,6 +287,12 @@ def closest_setting(name: str, cutoff: float = 0.6) -> str | None:
     return close[0].upper() if close else None
 
 
+def _example_file() -> Path:
+    """A wheel has it in the package, and a checkout at its root."""
+    installed = Path(__file__).parents[1] / ".env.example"
+    return installed if installed.is_file() else Path(installed.name)
+
+
 def env_file_slips() -> list[str]:
     """Warnings about the names in `.env` that look like a mistyped setting."""
     return [
@@ -302,6 +308,9 @@ def describe(error: ValidationError, spell: Callable[[str], str] = str) -> str:
     for problem in error.errors():
         message = problem["msg"].removeprefix("Value error, ")
         name = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "missing":
+            problems.append(f"{spell(name)} must be given")
+            continue
         shown = "" if name.endswith(("_key", "_url")) else f" is {problem['input']!r}"
         problems.append(
             f"{spell(name)}{shown}: {message[0].lower()}{message[1:]}" if name else message

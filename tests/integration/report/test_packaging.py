@@ -20,7 +20,7 @@ def checkout(tmp_path):
     unbuilt = shutil.ignore_patterns("node_modules", "static", "__pycache__")
     for folder in ("web", "src"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=unbuilt)
-    for name in ("pyproject.toml", "hatch_build.py", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", ".gitignore", ".env.example"):
         shutil.copy(ROOT / name, tmp_path)
     (tmp_path / "README.md").touch()
     return tmp_path
@@ -56,6 +56,7 @@ def test_a_machine_without_node_builds_the_page_and_the_script_with_licences_onc
     if not (checkout / ".tools" / "node").exists():
         unavailable(f"Node.js could not be fetched: {output}")
     assert not [name for name in files if ".tools" in name]
+    assert b"LLM_DEFAULT_PROVIDER" in files["ayextractor/.env.example"]
     assert b"Mike Bostock" in files[BUNDLE]
     assert f"{PAGE}/index.html" in files
     assert b"SIL Open Font License" in files[f"{PAGE}/licences.txt"]
