@@ -10,7 +10,7 @@ from ayextractor.cli.costs import dollars, show_estimate
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, explain
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
-from ayextractor.cli.summaries import show_result
+from ayextractor.cli.summaries import input_line, show_result
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
 from ayextractor.core.errors import ConfigurationError, RunStopped
 
@@ -23,7 +23,7 @@ SKIPPED_NAMED = 5
 def analyze(
     common: Common,
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Files, or folders to search for them.")
+        list[Path], typer.Argument(metavar="PATH", help="Files, or folders to search for them.")
     ],
     force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
     language: Annotated[
@@ -40,7 +40,8 @@ def analyze(
         bool, typer.Option("--estimate", help="Only say what it would cost. No model is called.")
     ] = False,
     budget: Annotated[
-        str | None, typer.Option(metavar="USD", help="The most to spend on models, on all inputs.")
+        float | None,
+        typer.Option(metavar="USD", help="The most to spend on models, on all inputs."),
     ] = None,
     breaks: Breaks = None,
     swap: Swaps = None,
@@ -58,7 +59,7 @@ def analyze(
         document_id=document_id,
         document_type=document_type,
     )
-    settings = common.settings.changed({"llm_budget_usd": budget}) if budget else common.settings
+    settings = common.within(budget)
 
     expected: list[float | None] = []
 
@@ -66,7 +67,7 @@ def analyze(
         figures = costs.estimate(path, metadata, settings=settings, password=password)
         expected.append(figures.estimated_cost_usd)
         if common.as_json:
-            emit(_line(path, "estimated") | figures.model_dump(mode="json"))
+            emit(input_line(path, "estimated") | figures.model_dump(mode="json"))
         else:
             show_estimate(str(path), figures)
         return "estimated"
@@ -99,7 +100,7 @@ def analyze(
         if (result := result_of(path)) is None:
             return "degraded"
         if common.as_json:
-            emit(_line(path, result.status) | result.model_dump(mode="json"))
+            emit(input_line(path, result.status) | result.model_dump(mode="json"))
         else:
             show_result(str(path), result)
         return result.status
@@ -144,20 +145,15 @@ def _documents(path: Path, common: Common) -> Iterator[Path]:
     yield from found or [path]
 
 
-def _line(path: Path, status: str, error: str | None = None) -> dict[str, object]:
-    unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
-    return {"source": str(path), "status": status, "error": error, "warnings": [], **unknown}
-
-
 def _report_failure(path: Path, error: Exception, common: Common) -> None:
     message = f"{path}: {explain(error)}"
     complain(message, traceback=common.debug)
     if common.as_json:
-        emit(_line(path, "failed", message))
+        emit(input_line(path, "failed", message))
 
 
 def _report_not_started(paths: list[Path], stop: RunStopped, common: Common) -> None:
     if paths:
         warn(f"{counted(len(paths), 'more input')} not started; the same command takes them up")
     for path in paths if common.as_json else ():
-        emit(_line(path, "failed", f"{path}: not started: {stop}"))
+        emit(input_line(path, "failed", f"{path}: not started: {stop}"))

@@ -9,12 +9,15 @@ from rich.text import Text
 
 from ayextractor.cli.costs import dollars
 from ayextractor.cli.terminal import counted, out, plain, warn
+from ayextractor.core.markdown import escaped
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AskResult
 
 QUOTE_CHARS = 160
 WIDEST_TABLE = 3
+CUT_SHORT = ("iteration_limit", "budget_exhausted", "user_stop")
+"""After any other end, the answer itself shows what is missing or disputed."""
 _CELL_BORDER = re.compile(r" ?(?<!\\)\| ?")
 
 
@@ -38,7 +41,7 @@ def unanswered(
 def _narrowed(answer: str) -> str:
     """A table too wide for a terminal becomes a list for each of its rows."""
     blocks = []
-    for block in answer.split("\n\n"):
+    for block in answer.rstrip().split("\n\n"):
         header, *rows = (_CELL_BORDER.split(line)[1:-1] for line in block.split("\n"))
         if not block.startswith("|") or len(header) <= WIDEST_TABLE:
             blocks.append(block)
@@ -60,7 +63,7 @@ def show_answer(result: "AskResult") -> None:
     out.print(Padding(Markdown(_narrowed(plain(result.answer).plain), hyperlinks=False), (1, 2)))
     for number, citation in enumerate(result.citations, 1):
         quote = textwrap.shorten(citation.quote, QUOTE_CHARS, placeholder="…")
-        is_shown = " ".join(citation.quote.split()) in result.answer
+        is_shown = escaped(" ".join(citation.quote.split())) in result.answer
         out.print(
             plain(f"[{number}] {cite(citation)}"), plain("" if is_shown else f"“{quote}”", "dim")
         )
@@ -73,7 +76,8 @@ def show_answer(result: "AskResult") -> None:
         dollars(result.cost_usd),
     )
     out.print()
-    out.print(plain(result.explanation))
+    if result.convergence_reason in CUT_SHORT:
+        out.print(plain(result.explanation))
     out.print(
         Text.assemble(("Run ", "bold"), result.run_id, plain(f"  {', '.join(figures)}", "dim"))
     )

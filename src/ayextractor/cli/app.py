@@ -24,11 +24,18 @@ from ayextractor.cli import (
     search,
     ui,
 )
-from ayextractor.cli.options import command
+from ayextractor.cli.options import SHARED_OPTIONS, command
 from ayextractor.cli.shelf import Commands
 from ayextractor.core.garbage import collect_seldom
 from ayextractor.version import __version__
 
+SECTIONS = {
+    "Read documents": "analyze batch",
+    "Ask and explore": "ask search entity context report ui mcp",
+    "Keep the library": "docs export consolidate rebuild-graph-db",
+    "Go back to a run": "runs replay resume diff",
+    "Set up and check": "models doctor stats plugins",
+}
 COMMANDS: tuple[Callable[..., int | None], ...] = (
     analyze.analyze,
     batch.batch,
@@ -44,6 +51,18 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     models.models,
     *extending.COMMANDS,
 )
+
+
+class _Program(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and (option := args[0].partition("=")[0]) in SHARED_OPTIONS:
+            ctx.fail(f"{option} goes after the command's name")
+        return super().parse_args(ctx, args)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, names in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, self.commands[name].help) for name in names.split()])
 
 
 class _ShowByDefault(TyperGroup):
@@ -67,20 +86,22 @@ class _ListByDefault(TyperGroup):
 def _group(commands: Commands, help: str, kind: type[TyperGroup]) -> typer.Typer:
     group = typer.Typer(cls=kind, no_args_is_help=True, help=help)
     for name, function in commands.items():
-        group.command(name)(command(function))
+        group.command(name, short_help=function.__doc__)(command(function))
     return group
 
 
 app = typer.Typer(
+    cls=_Program,
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 for function in COMMANDS:
     app.command()(command(function))
 app.add_typer(
-    _group(documents.COMMANDS, "List, show, tag and remove documents.", TyperGroup), name="docs"
+    _group(documents.COMMANDS, "List, show, tag and remove documents.", _ListByDefault), name="docs"
 )
 app.add_typer(
     _group(entities.COMMANDS, "Show what the library says of NAME, or correct it.", _ShowByDefault),

@@ -14,9 +14,12 @@ from ayextractor.core.errors import ConfigurationError, RunStopped
 
 def ask(
     common: Common,
-    question: Annotated[str | None, typer.Argument(metavar="QUESTION")] = None,
+    question: Annotated[
+        list[str] | None, typer.Argument(metavar="QUESTION", help="In quotation marks or not.")
+    ] = None,
     questions: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A file with one question a line.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A file with one question a line; - is standard input."),
     ] = None,
     source: Annotated[
         list[str] | None,
@@ -38,10 +41,10 @@ def ask(
     from ayextractor.api.asking import BadQuestion
     from ayextractor.library.lookup import NotInLibrary
 
-    if (question is None) == (questions is None):
+    if (not question) == (questions is None):
         raise ConfigurationError("give one question, or a file of them with --questions")
     swaps, statuses = parse_swaps(swap), []
-    for asked in lines_of(questions) if questions else [question or ""]:
+    for asked in lines_of(questions) if questions else [" ".join(question or [])]:
         with session(common, asked, may_ask=questions is None) as terminal:
             try:
                 run = terminal.debugger.ask(

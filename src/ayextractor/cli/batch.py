@@ -14,6 +14,7 @@ from rich.table import Table
 
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
 from ayextractor.cli.shelf import library_of
+from ayextractor.cli.summaries import input_line
 from ayextractor.cli.terminal import counted, err, out, plain, warn
 
 if TYPE_CHECKING:
@@ -22,10 +23,6 @@ if TYPE_CHECKING:
 
 STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow", "failed": "red"}
 NAMED = 3
-NO_RESULT: dict[str, object] = {
-    "warnings": [],
-    **dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path")),
-}
 
 
 def batch(
@@ -41,7 +38,7 @@ def batch(
         typer.Option(metavar="ADDRESS", help="Work on this Ray cluster, such as head:6379."),
     ] = None,
     budget: Annotated[
-        str | None, typer.Option(metavar="USD", help="The most to spend on models, on all files.")
+        float | None, typer.Option(metavar="USD", help="The most to spend on models, on all files.")
     ] = None,
     tag: Annotated[
         list[str] | None, typer.Option(metavar="TAG", help="Tag every document. Repeatable.")
@@ -53,8 +50,7 @@ def batch(
     stdout = sys.stdout
     # Ray prints its news, such as that of a lost node, where the results go.
     with library_of(common) as library, redirect_stdout(sys.stderr), _counter() as count:
-        if budget:
-            library.settings = library.settings.changed({"llm_budget_usd": budget})
+        library.settings = common.within(budget)
 
         def on_progress(progress: "BatchProgress") -> None:
             if common.as_json:
@@ -82,9 +78,8 @@ def batch(
 def _line(progress: "BatchProgress") -> dict[str, object]:
     entry, result = progress.entry, progress.result
     if result is None:
-        error = f"{entry.file_path}: {entry.error}"
-        return {"source": entry.file_path, "status": "failed", "error": error, **NO_RESULT}
-    return {"source": entry.file_path, "error": None, **result.model_dump(mode="json")}
+        return input_line(entry.file_path, "failed", f"{entry.file_path}: {entry.error}")
+    return input_line(entry.file_path, result.status) | result.model_dump(mode="json")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from ayextractor.cli.terminal import counted, err, out, plain
 if TYPE_CHECKING:
     from ayextractor.consolidator.reports import ConsolidationReport
 
+CORPUS_WORDS = {"cnodes": "entities", "xedges": "relations", "tnodes": "topics"}
 WAKE_SECONDS = 30
 """A sleeping computer stops the timer, so the clock is looked at again and again."""
 
@@ -115,13 +116,15 @@ def _show_consolidation(report: "ConsolidationReport", common: Common) -> None:
     )
     out.print(plain(", ".join(counts), "bold"))
     for name, result in report.results.items():
-        figures = (
-            f"{k.replace('_', ' ')} {n:,}" for k, n in result.details.items() if k != "details"
-        )
+        figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if k != "details")
         out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)
     show_contradictions(report.contradictions)
     out.print()
     show_link("Report", common.output / LIBRARY_REPORT)
+
+
+def _in_words(key: str) -> str:
+    return " ".join(CORPUS_WORDS.get(word, word) for word in key.split("_"))
 
 
 COMMANDS = (report, export, consolidate, rebuild_graph_db)

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.progress import progress_of
 from ayextractor.cli.terminal import counted, out, plain, warn
 
 if TYPE_CHECKING:
@@ -26,7 +27,9 @@ class Format(StrEnum):
 
 def stats(
     common: Common,
-    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TEXT,
+    format: Annotated[
+        Format, typer.Option(metavar="NAME", help="text, json or csv.")
+    ] = Format.TEXT,
 ) -> None:
     """Sum the library's model calls, tokens and cost by document type, agent, model and day."""
     from ayextractor.api import costs
@@ -44,7 +47,8 @@ def doctor(common: Common) -> int:
     """Check keys, models, OCR and stores, and say what to fix. No call is paid for."""
     from ayextractor import api
 
-    checks = api.doctor(common.output, settings=common.settings)
+    with progress_of("Loading each model and store"):
+        checks = api.doctor(common.output, settings=common.settings)
     for check in checks:
         if common.as_json:
             emit(check)

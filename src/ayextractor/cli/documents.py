@@ -57,7 +57,7 @@ def show(common: Common, name: Name) -> None:
 def tag(
     common: Common,
     name: Name,
-    tags: Annotated[list[str], typer.Argument(metavar="TAG...")],
+    tags: Annotated[list[str], typer.Argument(metavar="TAG")],
     drop: Annotated[bool, typer.Option("--remove", help="Take the tags off instead.")] = False,
 ) -> None:
     """Tag a document. Its tags stay through edits and rebuilds."""
@@ -72,7 +72,7 @@ def tag(
 
 def remove(
     common: Common,
-    names: Annotated[list[str], typer.Argument(metavar="ID...", help=NAMING)],
+    names: Annotated[list[str], typer.Argument(metavar="ID", help=NAMING)],
     purge: Annotated[
         bool, typer.Option("--purge", help="Also erase its runs and cached model replies.")
     ] = False,

@@ -43,7 +43,7 @@ def show(
             _show_dossier(dossier, limit or None)
 
 
-def merge(common: Common, names: Annotated[list[str], typer.Argument(metavar="NAME...")]) -> None:
+def merge(common: Common, names: Annotated[list[str], typer.Argument(metavar="NAME")]) -> None:
     """Record that several entities are one. One name alone merges its namesakes."""
     with library_of(common) as library:
         known_as = library.entities(names[0])[0].entity.canonical_name

@@ -94,7 +94,7 @@ def resume(
     swap: Swaps = None,
     password: Password = None,
 ) -> int:
-    """Go on with a paused, interrupted or failed run. --break names the breakpoints to keep."""
+    """Go on with a paused, interrupted or failed run, with only the breakpoints named here."""
     with session(common, f"run {run_id}") as terminal:
         run = terminal.debugger.run(run_id, password=password)
         if run.view().status not in ("completed", "partial"):
@@ -139,12 +139,12 @@ def _show_diff(difference: "RunDiff") -> None:
     for sign, style, claims in sides:
         for claim in claims[:CLAIMS_SHOWN]:
             out.print(plain(f"{sign} {claim}", style))
-        if len(claims) > CLAIMS_SHOWN:
-            out.print(plain(f"{sign} and {len(claims) - CLAIMS_SHOWN:,} more claims", style))
+        if rest := claims[CLAIMS_SHOWN:]:
+            out.print(plain(f"{sign} and {counted(len(rest), 'more claim')}", style))
     if answer := difference.answer:
         old, new = ((text or "").splitlines() for text in (answer.before, answer.after))
         out.print("The answers differ:")
         for line in difflib.ndiff(old, new):
             if line[0] in "+-" and line[2:].strip():
                 out.print(plain(line, "red" if line[0] == "-" else "green"))
-    out.print(f"{counted(len(difference.files), 'file')} differ; --json lists them.")
+    out.print(f"{counted(len(difference.files), 'file differs', 'files differ')}; see --json.")

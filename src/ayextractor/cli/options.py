@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ayextractor.config.settings import Settings
 
 FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
+SHARED_OPTIONS = ("--output", "-o", "--set", "--json", "--debug")
 
 OnlyDocuments = Annotated[
     list[str] | None,
@@ -31,7 +32,7 @@ OnlyTags = Annotated[
 ]
 Password = Annotated[
     str | None,
-    typer.Option(envvar="DOCUMENT_PASSWORD", help="The password of protected PDF files."),
+    typer.Option(metavar="TEXT", envvar="DOCUMENT_PASSWORD", help="That of protected PDF files."),
 ]
 
 
@@ -49,7 +50,7 @@ class Common:
     as_json: Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")] = (
         False
     )
-    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks.")] = False
+    debug: Annotated[bool, typer.Option("--debug", help="Show the log and tracebacks.")] = False
 
     @cached_property
     def changes(self) -> dict[str, str]:
@@ -68,6 +69,11 @@ class Common:
         for slip in env_file_slips():
             warn(slip)
         return Settings(**self.changes)
+
+    def within(self, budget: float | None) -> "Settings":
+        """The settings, with what `--budget` says."""
+        settings = self.settings
+        return settings if budget is None else settings.changed({"llm_budget_usd": budget})
 
 
 def emit(record: Any, file: TextIO | None = None) -> None:

@@ -27,11 +27,11 @@ def search(
     tag: OnlyTags = None,
     after: Annotated[
         str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Only documents analysed on this day or later."),
+        typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or later."),
     ] = None,
     before: Annotated[
         str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Only documents analysed on this day or earlier."),
+        typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or earlier."),
     ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add what each back end found, and the merge log.")

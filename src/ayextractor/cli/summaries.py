@@ -1,5 +1,6 @@
-"""An analysis's result in the terminal."""
+"""An analysis's result, in the terminal or as a line of JSON."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.padding import Padding
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 
 THEMES_SHOWN = 6
 STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
+
+
+def input_line(source: Path | str, status: str, error: str | None = None) -> dict[str, object]:
+    """The fields that a script may look for on any input, whether or not it has a result."""
+    unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
+    return {"source": str(source), "status": status, "error": error, "warnings": [], **unknown}
 
 
 def show_result(name: str, result: "AnalysisResult") -> None:

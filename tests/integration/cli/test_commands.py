@@ -7,6 +7,7 @@ import time
 from collections import Counter
 
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from ayextractor.cli.app import app
@@ -33,6 +34,16 @@ def test_help_imports_no_model_library():
     assert "analyze" in done.stdout
     assert "typer" in imported
     assert not imported & MODEL_LIBRARIES
+
+
+def test_help_lists_every_command():
+    listed = {line.split()[0] for line in call("--help").stdout.splitlines() if line.strip()}
+    assert set(get_command(app).commands) <= listed
+
+
+def test_a_shared_option_before_the_command_is_told_its_place():
+    done = call("-o", "papers", "docs")
+    assert (done.exit_code, "after the command's name" in done.stderr) == (2, True)
 
 
 def test_a_folder_ends_with_summaries_themes_and_reports(tmp_path):
