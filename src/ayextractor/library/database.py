@@ -1,4 +1,4 @@
-"""library.sqlite: its tables, and transactions on it.
+"""library.sqlite: its tables, and transactions on it and on the files beside it.
 
 It keeps SQLite's rollback journal. Unlike a write-ahead log, that works on network disks and in
 folders that may only be read, and leaves no second file in which deleted text lives on.
@@ -6,7 +6,7 @@ folders that may only be read, and leaves no second file in which deleted text l
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from ayextractor.core.format_version import FORMAT_VERSION, check_format
 Database = sqlite3.Connection
 
 BUSY_SECONDS = 600
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Tests a column against a list that is bound as JSON."""
 DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 SCHEMA = """
@@ -63,7 +65,7 @@ CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, section TEXT,
 CREATE VIRTUAL TABLE passage_words USING fts5 (words, tokenize = ascii, columnsize = 0);
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
-RULES_VERSION = 4
+RULES_VERSION = 6
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
 
@@ -88,6 +90,20 @@ def transaction(db: Database, *, write: bool = True) -> Iterator[Database]:
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     with db:
         yield db
+
+
+@contextmanager
+def side_file(path: Path, schema: Sequence[str], *, write: bool) -> Iterator[Database]:
+    """A transaction on a database other than the index. A newer format is refused."""
+    with connect(path) as db:
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        check_format(found, path)
+        for statement in schema:
+            db.execute(statement)
+        if not found:
+            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        with transaction(db, write=write):
+            yield db
 
 
 def is_current(db: Database, path: Path) -> bool:

@@ -7,15 +7,17 @@ links, is worked out by the query that needs it.
 import uuid
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import numpy as np
 
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.core.models import Mention, Passage, Section
+from ayextractor.core.models import Block, ExtractionResult, Mention, Passage, Section
 from ayextractor.library.database import Database, column
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.passage_names import (
     HEADING_CHARACTERS,
+    NO_NAMES,
     Names,
     Wording,
     capitalised_words,
@@ -25,8 +27,10 @@ from ayextractor.library.terms import STOP_WORDS
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""
-TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("homes", "<u2", (2, 3))])
+TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("homes", "<u2", (2, 3)), ("aside", "?")])
 """Each home, the heading and then the opening name, has a span and a number of telling words."""
+ASIDES = ("toc", "bibliography", "index", "boilerplate")
+"""The zones that are full of a document's words and names, and say nothing about them."""
 TABLES = ("passages", "passage_words")
 REBUILD_FIX = (
     "run `ayextractor rebuild-graph-db` with these settings to embed its passages again, or go "
@@ -37,15 +41,18 @@ REBUILD_FIX = (
 class EmbeddingMismatch(ConfigurationError):
     """Vectors of two models cannot be compared."""
 
-    def __init__(self, stored: str, wanted: str) -> None:
-        super().__init__(f"the library is embedded with {stored}, not {wanted}", fix=REBUILD_FIX)
+    @classmethod
+    def between(cls, stored: str, wanted: str) -> Self:
+        return cls(f"the library is embedded with {stored}, not {wanted}", fix=REBUILD_FIX)
 
 
 def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     """Replace a document's passages. `origin` is what `origin_of` gives back."""
     delete(db, source.document_id)
     contexts, wordings, names = _read(source)
-    traits = np.array(list(map(_traits, wordings, names)), TRAITS)
+    asides = [_is_aside(passage, source.document) for passage in source.passages]
+    names = [NO_NAMES if aside else own for own, aside in zip(names, asides, strict=True)]
+    traits = np.array(list(map(_traits, wordings, names, asides)), TRAITS)
     entries = (each.entries + np.uint64(at) for at, each in enumerate(names))
     vectors = source.vectors if source.passages else None
     slot = db.execute(
@@ -102,7 +109,7 @@ def check_model(db: Database, model: str, *, apart_from: str | None = None) -> N
     """Refuse a model other than that of the vectors in the index."""
     query = "SELECT model FROM passage_sets WHERE model != ? AND document_id IS NOT ? LIMIT 1"
     if others := column(db, query, model, apart_from):
-        raise EmbeddingMismatch(others[0], model)
+        raise EmbeddingMismatch.between(others[0], model)
 
 
 def edition(db: Database) -> str:
@@ -124,7 +131,7 @@ def _read(source: DocumentPassages) -> tuple[list[str], list[Wording], list[Name
     ]
     known = capitalised_words(wordings)
     names = [
-        names_of(wording, _written(passage, mentions), known)
+        names_of(wording, _written(passage, mentions), known, _code(passage, source.document))
         for passage, wording, mentions in zip(source.passages, wordings, within, strict=True)
     ]
     return contexts, wordings, names
@@ -155,12 +162,26 @@ def _written(passage: Passage, mentions: Sequence[Mention]) -> Iterator[tuple[in
             yield at, at + len(mention.name)
 
 
-def _traits(wording: Wording, names: Names) -> tuple[object, ...]:
+def _is_aside(passage: Passage, document: ExtractionResult | None) -> bool:
+    blocks = _blocks(passage, document)
+    return bool(blocks) and all(block.zone in ASIDES or block.kind == "heading" for block in blocks)
+
+
+def _code(passage: Passage, document: ExtractionResult | None) -> list[tuple[int, int]]:
+    listings = (block for block in _blocks(passage, document) if block.kind == "code")
+    return [(max(b.start - passage.start, 0), b.end - passage.start) for b in listings]
+
+
+def _blocks(passage: Passage, document: ExtractionResult | None) -> Sequence[Block]:
+    return document.blocks_between(passage.start, passage.end) if document else ()
+
+
+def _traits(wording: Wording, names: Names, aside: bool) -> tuple[object, ...]:
     homes = [
         (first, last, len({term for term, _, _ in wording.terms[first:last]} - STOP_WORDS))
         for first, last in (names.heading, names.opening)
     ]
-    return len(wording.terms), wording.body, homes
+    return len(wording.terms), wording.body, homes, aside
 
 
 def _changed(db: Database) -> None:

@@ -90,6 +90,10 @@ class Names:
     opening: Span
 
 
+NO_NAMES = Names(np.zeros(0, np.uint32), np.zeros(0, np.uint64), (0, 0), (0, 0))
+"""Of a passage that leads nowhere, and that no name leads to."""
+
+
 def capitalised_words(wordings: Iterable[Wording]) -> set[str]:
     """Those that keep their capital inside a sentence, and so have it for a reason."""
     return {
@@ -100,10 +104,18 @@ def capitalised_words(wordings: Iterable[Wording]) -> set[str]:
     }
 
 
-def names_of(wording: Wording, parsed: Iterable[tuple[int, int]], known: Collection[str]) -> Names:
-    """`parsed` are the parser's names, as characters of the passage's text."""
+def names_of(
+    wording: Wording,
+    parsed: Iterable[tuple[int, int]],
+    known: Collection[str],
+    code: Iterable[tuple[int, int]],
+) -> Names:
+    """`parsed` are the parser's names and `code` the listings, as characters of the text."""
     count = min(len(wording.terms), MOST_TERMS)
-    runs = list(_runs(wording, count, known))
+    listings = [range(*wording.between(wording.origin + a, wording.origin + b)) for a, b in code]
+    runs = [
+        run for run in _runs(wording, count, known) if all(run[0] not in each for each in listings)
+    ]
     heading = _trimmed(wording, _heading(wording))
     opening = _trimmed(wording, _opening(wording, runs))
     spans = [wording.between(wording.origin + a, wording.origin + b) for a, b in parsed]

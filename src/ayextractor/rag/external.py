@@ -10,6 +10,7 @@ from typing import Any
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.redaction import redacted, secrets_in
 from ayextractor.engine import registry
 from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
 from ayextractor.stores.search import BACKENDS
@@ -71,6 +72,7 @@ def ask_all(backends: Sequence[External], request: SearchRequest) -> dict[str, R
             problem = str(error)
         except Exception as error:  # a plugin may raise anything
             problem = f"{type(error).__name__}: {error}"
+        problem = problem and redacted(problem, secrets_in(backend.config))
         replies[backend.name] = Reply(matches, (time.perf_counter() - began) * 1000, problem)
 
     deadline = time.monotonic() + patience

@@ -1,6 +1,6 @@
 """One query against one index: what it scores in each passage, worked out once."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 EVERY_ROW = slice(None)
 MAX_TERMS = 64
+FEW_WORDS = 3
+ASIDE_WORTH = 0.5
 MAX_QUERY_CHARACTERS = 10_000
 
 
@@ -45,17 +47,35 @@ class Inquiry:
         return {term: found[term] for term in present[:MAX_TERMS]}
 
     @cached_property
+    def worth(self) -> Scores:
+        """What a match counts for in each passage. A word that only asides have is sought there."""
+        asides = self.index.asides
+        rarest = next(iter(self.postings.values()), None)
+        is_sought = rarest is not None and asides[rarest.rows].all()
+        return np.where(asides, np.float32(1 if is_sought else ASIDE_WORTH), np.float32(1))
+
+    @property
+    def is_met_outright(self) -> bool:
+        """Whether the query is a few words, all of which one passage has."""
+        terms = query_terms(self.query)
+        if not 0 < len(terms) == len(self.postings) <= FEW_WORDS:
+            return False
+        rows = reduce(np.intersect1d, (each.rows for each in self.postings.values()))
+        return bool(self.bm25[rows].any())
+
+    @cached_property
     def bm25(self) -> Scores:
         scores = np.zeros(self.index.size, np.float32)
         for each in self.postings.values():
             scores[each.rows] += each.weights
-        return self.filtered(scores)
+        return self.filtered(scores * self.worth)
 
     @cached_property
     def cosines(self) -> Scores:
         if self.vector is None:
             return np.zeros(self.index.size, np.float32)
-        return self.filtered(self.index.vectors(self.db, len(self.vector)) @ self.vector)
+        cosines = self.index.vectors(self.db, len(self.vector)) @ self.vector
+        return self.filtered(cosines * self.worth)
 
     @cached_property
     def rarities(self) -> dict[str, float]:

@@ -76,7 +76,8 @@ class Matching:
             (homes * (shares == 1)).max(axis=0) * self._rarities,
             (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
-        return Candidates(rows, np.array(covers, np.float32), self._meaning[rows] / self._closest)
+        weighed = np.array(covers, np.float32) * self._inquiry.worth[rows]
+        return Candidates(rows, weighed, self._meaning[rows] / self._closest)
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ayextractor.config.search import SearchSettings
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.core.models import Mention, Passage
+from ayextractor.core.models import ExtractionResult, Passage
 from ayextractor.embeddings.base import Vectors
 from ayextractor.library import database, passage_index
 from ayextractor.library.passage_files import DocumentPassages
@@ -34,12 +34,12 @@ class PassageSet:
         filename: str,
         passages: Sequence[Passage],
         vectors: Vectors | None = None,
-        mentions: Sequence[Mention] = (),
+        document: ExtractionResult | None = None,
     ) -> None:
-        """Add or replace a document. Without `mentions`, capitals tell what is a name."""
+        """Add or replace a document. Capitals tell what is a name."""
         digest = sha256_hex("".join(passage.text for passage in passages))
         source = DocumentPassages(
-            document_id, filename, passages, vectors, mentions=mentions, digest=digest
+            document_id, filename, passages, vectors, document=document, digest=digest
         )
         with self._turn, database.transaction(self._db):
             passage_index.put(self._db, source)

@@ -35,9 +35,13 @@ def search_library(
     filters: SearchFilters | None = None,
     document_ids: Collection[str] | None = None,
     exclude: Collection[str] = (),
+    exploring: bool = False,
 ) -> SearchResponse:
     """The best passages of the documents that pass `filters`, are among `document_ids` if those
-    are given, and are not in `exclude`. This blocks."""
+    are given, and are not in `exclude`. This blocks.
+
+    Unless `exploring`, links are not followed from a passage that has all of a short query.
+    """
     if limit < 1:
         raise ConfigurationError(f"a search cannot give {limit} hits", fix="ask for at least one")
     others, query = externals(settings), readable(query)
@@ -59,7 +63,10 @@ def search_library(
     with index.opened(root) as db:
         snapshot = _snapshot(root, db, embedder)
         allowed = None if chosen is None else snapshot.mask(chosen)
-        response = respond(Inquiry(db, snapshot, query, vector, allowed), settings, limit, replies)
+        inquiry = Inquiry(db, snapshot, query, vector, allowed)
+        if settings.search_max_hops > 1 and not exploring and inquiry.is_met_outright:
+            settings = settings.model_copy(update={"search_max_hops": 1})
+        response = respond(inquiry, settings, limit, replies)
         hits = _with_metadata(db, response.hits)
     return response.model_copy(update={"hits": hits, "warnings": warnings + response.warnings})
 
@@ -74,7 +81,7 @@ def _snapshot(root: Path, db: Database, embedder: Embedder | None) -> Snapshot:
             del _snapshots[next(iter(_snapshots))]
     for model, _ in kept.models:
         if embedder and model != embedder.model:
-            raise passage_index.EmbeddingMismatch(str(model), embedder.model)
+            raise passage_index.EmbeddingMismatch.between(str(model), embedder.model)
     return kept
 
 

@@ -91,6 +91,8 @@ class Snapshot:
             packed.append(traits)
         self.traits = np.frombuffer(b"".join(packed), TRAITS)
         self.homes = np.ascontiguousarray(self.traits["homes"])
+        self.asides: Mask = np.ascontiguousarray(self.traits["aside"])
+        """The tables of contents, lists of references and the like."""
         self._shelf = list(self.documents.values())
         self._owners = np.repeat(np.arange(len(self._shelf)), [d.count for d in self._shelf])
         self._firsts = np.zeros(max((d.slot for d in self._shelf), default=0) + 1, np.intp)
@@ -104,7 +106,7 @@ class Snapshot:
     def vectors(self, db: Database, dimensions: int) -> Vectors:
         for model, stored in self.models:
             if stored != dimensions:
-                raise EmbeddingMismatch(f"{model} in {stored} dimensions", str(dimensions))
+                raise EmbeddingMismatch.between(f"{model} in {stored} dimensions", str(dimensions))
         if self._vectors is None:
             vectors = np.zeros((self.size, dimensions), np.float32)
             for document in self._shelf:

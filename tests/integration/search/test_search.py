@@ -4,6 +4,7 @@ import shutil
 from datetime import date, timedelta
 
 import pytest
+from pydantic import BaseModel, SecretStr
 from typer.testing import CliRunner
 
 from ayextractor import api
@@ -119,14 +120,18 @@ def test_an_outside_back_end_is_merged_and_one_that_fails_or_stalls_is_left_out(
             return [Match("gone:passage_0001", 9), Match(wanted, 7, raw={"shard": 2})]
 
     class Broken:
+        class Config(BaseModel):
+            key: SecretStr
+
         async def search(self, request):
-            raise RuntimeError("no route")
+            raise RuntimeError(f"no route for {request.config.key.get_secret_value()}")
 
     class Slow:
         async def search(self, request):
             await asyncio.sleep(60)
 
     backends = {"mine": Mine, "broken": Broken, "slow": Slow}
+    monkeypatch.setenv("SEARCH_BROKEN_KEY", "hunter22")
     monkeypatch.setattr(external, "BACKENDS", backends)
     settings = Settings(search_backends=list(backends), search_timeout_seconds=1)
     found = api.search("the ferry", library.path, settings=settings)
@@ -134,6 +139,50 @@ def test_an_outside_back_end_is_merged_and_one_that_fails_or_stalls_is_left_out(
     assert found.backends[0].raw[1]["raw"] == {"shard": 2}
     assert [step.ranks for step in found.merge_log] == [{"mine": 1}]
     assert found.warnings == [
-        "broken is left out: RuntimeError: no route",
+        "broken is left out: RuntimeError: no route for [secret]",
         "slow is left out: no answer within 1 seconds",
     ]
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    text = """# Anticoagulants
+
+## Findings
+
+Patients on warfarin need frequent tests. Among the risks of heparin is bleeding.
+
+```sql
+SELECT dose FROM heparin ORDER BY Total DESC LIMIT 5
+```
+
+## Billing
+
+Invoices are listed by their amount.
+
+```sql
+SELECT amount FROM invoices ORDER BY Total DESC LIMIT 5
+```
+
+## References
+
+1. Hirsh J, Warkentin T. Risks of heparin. Chest. 2001;119:64-94.
+2. Warkentin T, Kelton J. Heparin risks and heparin dosing. Blood. 2003;101:12-19.
+"""
+    library = api.Library(tmp_path_factory.mktemp("paper"))
+    library.add(api.DocumentInput(content=text, filename="paper.md"))
+    return library
+
+
+def test_a_list_of_references_comes_first_only_for_words_that_nothing_else_has(paper):
+    assert paper.search("risks of heparin").hits[0].section == "Findings"
+    assert paper.search("Warkentin").hits[0].section == "References"
+
+
+def test_capitals_in_code_link_nothing(paper):
+    hits = paper.search("Which amount is billed to the patients who take warfarin?").hits
+    assert {tie.name for hit in hits for tie in hit.connections} <= {None}
+
+
+def test_a_few_words_that_one_passage_has_lead_no_further(library):
+    assert not any(hit.connections for hit in library.search("Brandt Dredging").hits)

@@ -9,8 +9,8 @@ from itertools import islice
 from ayextractor.core.models import Claim
 from ayextractor.graph.digests.ranking import sentence_of
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus_reader import AMONG, uses_of
-from ayextractor.library.database import column
+from ayextractor.library.corpus_reader import uses_of
+from ayextractor.library.database import AMONG, column
 from ayextractor.library.search_backend import passage_key
 from ayextractor.library.vector_store import SearchResult
 from ayextractor.rag.hierarchy.naming import Name

@@ -7,7 +7,8 @@ from itertools import combinations, islice, pairwise, product
 
 import networkx as nx
 
-from ayextractor.library.corpus_reader import AMONG, STATEMENTS
+from ayextractor.library.corpus_reader import STATEMENTS
+from ayextractor.library.database import AMONG
 from ayextractor.rag.hierarchy.naming import Name
 from ayextractor.rag.hierarchy.scope import Scope
 

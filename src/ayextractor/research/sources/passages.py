@@ -80,6 +80,7 @@ async def rank_library(ctx: Context, wish: Wish, additions: Sequence[str]) -> Ra
             _settings_for(wish, shelf),
             limit=wish.limit,
             document_ids=None if len(same) == len(now) else same,
+            exploring=True,
         )
         return _kept(found, wish), [id for id in wanted if now[id] != pinned[id]]
 
@@ -160,7 +161,7 @@ def _indexed(texts: Sequence[SourceText], vectors: Mapping[str, Vectors] | None)
         if keys := [key for key in text.passages if vectors is None or key in vectors]:
             rows = np.stack([vectors[key] for key in keys]) if vectors else None
             own = [text.passages[key] for key in keys]
-            passages.add(text.document_id, text.origin.filename, own, rows)
+            passages.add(text.document_id, text.origin.filename, own, rows, text.document)
     return passages
 
 
