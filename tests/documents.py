@@ -1,6 +1,8 @@
 """Small documents built in memory, and ways to look at what was read from them."""
 
+import gzip
 import io
+import re
 import zipfile
 
 from PIL import Image
@@ -52,6 +54,16 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def files_holding(folder, pattern):
+    """Those under a folder whose bytes match, in any case. Blobs are unpacked first."""
+
+    def content(file):
+        return gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return [file for file in files if re.search(pattern, content(file), re.IGNORECASE)]
 
 
 def png(width=120, height=80):

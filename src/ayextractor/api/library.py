@@ -239,7 +239,9 @@ class Library:
     def entities(self, name: str) -> list[Dossier]:
         """All that the library says of the entity of that name, or of each of its namesakes."""
         with index.opened(self._heal()) as db:
-            found = [dossier_of(db, key, self.settings) for key in find_entities(db, name)]
+            found = [
+                dossier_of(db, key, self.settings) for key in find_entities(db, name, in_part=True)
+            ]
         return sorted(found, key=lambda dossier: -dossier.entity.occurrence_count)
 
     def merge(self, *names: str) -> None:

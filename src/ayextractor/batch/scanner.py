@@ -20,6 +20,7 @@ from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunSto
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.extraction.source import find_documents
 from ayextractor.library.index import read_entry
+from ayextractor.library.manifest import printable
 from ayextractor.llm.budget import Budget
 from ayextractor.llm.limits import Limits
 from ayextractor.llm.routing import check_keys, routes
@@ -69,14 +70,14 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
     skipped = sum(entry.skipped for entry in entries.values())
     errors = sum(entry.status == "failed" for entry in entries.values())
     return BatchResult(
-        scan_root=str(scan_root),
+        scan_root=printable(scan_root),
         total_files_found=len(files),
         processed=len(files) - skipped - errors,
         skipped=skipped,
         errors=errors,
         stopped=stopped,
         entries=[entries[path] for path in files],
-        passed_over=[str(path) for path in passed_over],
+        passed_over=[printable(path) for path in passed_over],
         duration_seconds=round(time.monotonic() - started, 3),
     )
 
@@ -106,7 +107,8 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
     plan = plan_for(batch.settings)
     with _workers(batch) as links_for:
         changed, copies, seen = [], [], set()
-        for path in files:
+        # The first of identical files is the original: a copy has a longer name, or lies deeper.
+        for path in sorted(files, key=lambda path: (len(path.parts), len(path.name))):
             digest, known = _look_at(path, batch, plan)
             if known and not known.is_copy:
                 yield path, known
@@ -195,10 +197,10 @@ def _explained(
 
 def _entry(path: Path, outcome: Outcome) -> ScanEntry:
     entry = ScanEntry(
-        file_path=str(path),
-        filename=path.name,
+        file_path=printable(path),
+        filename=printable(path.name),
         status="failed",
-        format=path.suffix.lower().removeprefix("."),
+        format=printable(path.suffix).lower().removeprefix("."),
         size_bytes=_size(path),
     )
     if isinstance(outcome, AyExtractorError):

@@ -12,6 +12,7 @@ from ayextractor.core.errors import (
     StorageError,
 )
 from ayextractor.core.hashing import content_hash
+from ayextractor.core.redaction import redacted, secrets_in
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import Step
 
@@ -48,10 +49,13 @@ def volume_of(output: Any) -> int | None:
 
 
 def _explained(step: Step, error: Exception) -> AyExtractorError:
+    """A plugin's error may quote a request, with a secret of its config."""
     if isinstance(error, AyExtractorError):
         return error
-    log.error("Step %s failed", step.name, exc_info=error)
+    secrets = secrets_in(step.config)
+    log.error("Step %s failed", step.name, exc_info=None if secrets else error)
+    what = f"{type(error).__name__}: {redacted(str(error), secrets)}"
     return StepFailed(
-        f"the step {step.name} ({step.module.id}) failed with {type(error).__name__}: {error}",
+        f"the step {step.name} ({step.module.id}) failed with {what}",
         fix="--debug shows the traceback to report",
     )

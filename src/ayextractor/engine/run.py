@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from ayextractor.config.logs import log_context
 from ayextractor.core.errors import ConfigurationError, RunStopped, StorageError
@@ -211,7 +211,7 @@ class Run:
                 continue
             try:
                 value = step.module.output.validate_json(self._blobs.get(record.blob))
-            except BlobLost:
+            except (BlobLost, ValidationError):  # an earlier version may have written another shape
                 continue
             if recording is not self._own:
                 for effect in recording.effects_of[step.name].values():

@@ -15,7 +15,7 @@ from ayextractor.graph.names import is_acronym, words_of
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library.contribution import Citation, DocumentRecord, Member, Statement
 from ayextractor.library.corpus import CNode, Corpus, Provenance, XEdge
-from ayextractor.library.database import Database, column
+from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.linking import stored_decisions
 from ayextractor.library.senses import lookup_keys
@@ -25,7 +25,6 @@ SAME_WORDING = 0.8
 """A profile's sentence is left out when this share of its words is in those before it."""
 SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
 
-AMONG = "IN (SELECT value FROM json_each(?))"
 MEMBERS = (
     "SELECT entity_id, document_id, digest, m.data FROM senses JOIN members m USING (sense_id)"
 )

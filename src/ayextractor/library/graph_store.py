@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from ayextractor.library.database import Database, connect, transaction
+from ayextractor.library.database import Database, side_file
 
 Properties = dict[str, Any]
 Direction = Literal["in", "out", "both"]
@@ -189,9 +189,7 @@ class SqliteGraphStore(BaseGraphStore):
 
     async def _run(self, work: Callable[[Database], Result]) -> Result:
         def in_transaction() -> Result:
-            with connect(self._path) as db, transaction(db):
-                for statement in SCHEMA:
-                    db.execute(statement)
+            with side_file(self._path, SCHEMA, write=True) as db:
                 return work(db)
 
         return await asyncio.to_thread(in_transaction)

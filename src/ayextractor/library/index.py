@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import writing
 from ayextractor.core.hashing import content_hash
 from ayextractor.library import database, fingerprint_table, passage_index
@@ -23,7 +24,7 @@ from ayextractor.library.layout import (
 )
 from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.linking import Linker, stored_decisions
-from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished
+from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished, path_of
 from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.passage_files import later_vectors, read_passages
 
@@ -132,7 +133,7 @@ def known_as(db: Database, source: RunSource) -> str | None:
         " USING (document_id) WHERE copy.path = ? AND NOT original.is_copy ORDER BY document_id"
     )
     rows = db.execute(originals, (source.path,)).fetchall()
-    return next((name for name, path in rows if not (path and Path(path).exists())), None)
+    return next((name for name, path in rows if not (path and path_of(path).exists())), None)
 
 
 def claim_document(root: Path, source: RunSource, document_id: str | None) -> DocumentFolder:
@@ -141,6 +142,8 @@ def claim_document(root: Path, source: RunSource, document_id: str | None) -> Do
         known = document_id or known_as(db, source)
         document = DocumentFolder(root, known or new_document_id())
         document.check_is_ours()
+        if document_id:
+            _check_spelling(db, document_id)
         if known is None or document_id:
             _add_sources(db, document, [source], is_copy=False)
         db.execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", (document.id,))
@@ -188,6 +191,16 @@ def read_entry(run: RunFolder) -> CacheEntry:
     except (OSError, ValidationError) as error:
         raise FileDamaged(f"{path} is damaged", fix="analyse it again with --force") from error
     return entry.model_copy(update={"document_id": run.document.id})
+
+
+def _check_spelling(db: Database, document_id: str) -> None:
+    """On macOS and Windows, two ids that differ only in case would share one folder."""
+    query = "SELECT document_id FROM folders WHERE document_id = ? COLLATE NOCASE"
+    if (taken := column(db, query, document_id)) and document_id not in taken:
+        raise ConfigurationError(
+            f"the document_id {document_id!r} differs from {taken[0]!r} only in case",
+            fix="spell it that way, or choose another",
+        )
 
 
 def _is_usable(path: Path) -> bool:

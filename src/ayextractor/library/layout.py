@@ -119,7 +119,8 @@ class DocumentFolder:
 
     def is_ours(self) -> bool:
         """A document's folder may be deleted whole, so it must never be one of the user's own."""
-        return any(any(self.path.glob(f"runs/*/{name}")) for name in (MANIFEST, JOURNAL))
+        marks = (f"runs/*/{MANIFEST}", f"runs/*/{JOURNAL}", "blobs/??/*.gz")
+        return any(any(self.path.glob(mark)) for mark in marks)
 
     def check_is_ours(self) -> None:
         """Or can become so, as it holds nothing but what a run leaves that dies at its start."""

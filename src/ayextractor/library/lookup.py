@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from pathlib import Path, PurePath
 
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.graph.names import normal_words
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column
@@ -12,6 +13,7 @@ from ayextractor.library.senses import name_key
 
 SUGGESTIONS = 5
 SUGGESTION_POOL = 5000
+LIKENESS = 0.8
 
 
 class NotInLibrary(AyExtractorError):
@@ -21,7 +23,9 @@ class NotInLibrary(AyExtractorError):
 def find_document(root: Path, name: str) -> DocumentFolder:
     """By its id, or by the name or path of its file. A removed one is found too, to be purged."""
     with index.opened(root) as db:
-        if SAFE_ID.fullmatch(name) and (root / name / "runs").is_dir():
+        # Where file names ignore case, another spelling finds the folder too.
+        is_id = SAFE_ID.fullmatch(name) and DocumentFolder(root, name).is_ours()
+        if is_id and name in (entry.name for entry in root.iterdir()):
             return DocumentFolder(root, name)
         path = str(Path(name).expanduser().resolve())
         found = column(db, "SELECT document_id FROM sources WHERE path = ?", path) or [
@@ -45,9 +49,12 @@ def find_document(root: Path, name: str) -> DocumentFolder:
             )
 
 
-def find_entities(db: Database, name: str) -> list[str]:
-    """The ids of the one entity of that name, or of its namesakes."""
-    if found := entities_named(db, name):
+def find_entities(db: Database, name: str, *, in_part: bool = False) -> list[str]:
+    """The ids of the one entity of that name, or of its namesakes.
+
+    With `in_part`, some words of a name will do if no other entity has them.
+    """
+    if found := entities_named(db, name) or (_only_holder(db, name) if in_part else []):
         return found
     close = _close_names(db, name_key(name))
     raise NotInLibrary(
@@ -56,10 +63,25 @@ def find_entities(db: Database, name: str) -> list[str]:
     )
 
 
+def _only_holder(db: Database, name: str) -> list[str]:
+    query = (
+        "SELECT DISTINCT entity_id, json_extract(m.data, '$.name') FROM members m"
+        " JOIN senses USING (sense_id) WHERE instr(m.key, ?)"
+    )
+    wanted = set(normal_words(name))
+    rows = db.execute(query, (name_key(name),)) if wanted else ()
+    holders = {entity_id for entity_id, full in rows if wanted <= set(normal_words(full))}
+    return list(holders) if len(holders) == 1 else []
+
+
 def _close_names(db: Database, key: str) -> list[str]:
     holding = "SELECT DISTINCT key FROM members WHERE instr(key, ?) LIMIT ?"
     alike = "SELECT DISTINCT key FROM members WHERE key >= ? LIMIT ?"
-    keys = get_close_matches(key, column(db, alike, key[:1], SUGGESTION_POOL), cutoff=0.8)
+    pool = column(db, alike, key[:1], SUGGESTION_POOL)
+    openings = {other: other[: len(key)] for other in pool}
+    keys = get_close_matches(key, pool, cutoff=LIKENESS)
+    mistyped = get_close_matches(key, sorted(set(openings.values())), n=1, cutoff=LIKENESS)
+    keys += [other for other, opening in openings.items() if opening in mistyped][:SUGGESTIONS]
     keys += column(db, holding, key, SUGGESTIONS)
     named = "SELECT min(json_extract(data, '$.name')) FROM members WHERE key = ?"
     return [column(db, named, close)[0] for close in dict.fromkeys(keys)][:SUGGESTIONS]

@@ -1,7 +1,9 @@
 """`run_manifest.json`: what a run was asked, how far it came, and what each step gave."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -10,6 +12,8 @@ from pydantic import BaseModel, ValidationError
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import FORMAT_VERSION, check_format
+
+_ESCAPED = re.compile(r"\\u(dc[89a-f][0-9a-f])")
 
 RunStatus = Literal["running", "paused", "completed", "partial", "failed"]
 StepStatus = Literal["completed", "partial", "failed"]
@@ -45,6 +49,16 @@ class RunSource(BaseModel):
     path: str | None
     sha256: str
     format: str
+
+
+def printable(path: str | PathLike[str]) -> str:
+    """A path as it is stored and shown: JSON cannot hold a name that is not valid Unicode."""
+    return fspath(path).encode("utf-8", "backslashreplace").decode()
+
+
+def path_of(stored: str) -> Path:
+    """The inverse of `printable`."""
+    return Path(_ESCAPED.sub(lambda match: chr(int(match[1], 16)), stored))
 
 
 class Versioned(BaseModel):

@@ -12,7 +12,7 @@ import numpy as np
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models.base import Frozen
 from ayextractor.embeddings.base import Vectors
-from ayextractor.library.database import Database, connect, transaction
+from ayextractor.library.database import AMONG, Database, side_file
 
 Metadata = dict[str, Any]
 Result = TypeVar("Result")
@@ -33,7 +33,6 @@ SCHEMA = (
     " content TEXT, metadata TEXT, PRIMARY KEY (collection, id))",
     "CREATE INDEX IF NOT EXISTS records_by_document ON records (collection, document_id)",
 )
-AMONG = "IN (SELECT value FROM json_each(?))"
 HAS_VALUE = f"EXISTS (SELECT 1 FROM json_each(metadata) WHERE key = ? AND value {AMONG})"
 
 
@@ -221,11 +220,8 @@ class SqliteVectorStore(BaseVectorStore):
 
     async def _run(self, work: Callable[[Database], Result], *, write: bool = False) -> Result:
         def in_transaction() -> Result:
-            with connect(self._path) as db:
-                for statement in SCHEMA:
-                    db.execute(statement)
-                with transaction(db, write=write):
-                    return work(db)
+            with side_file(self._path, SCHEMA, write=write) as db:
+                return work(db)
 
         return await asyncio.to_thread(in_transaction)
 

@@ -53,8 +53,7 @@ class Gateway:
         self._routes = dict(routes)
         self._traffic = Traffic(settings.llm_max_concurrency)
         self.budget = Budget(settings.llm_budget_usd, spent_usd)
-        root = settings.cache_root.expanduser()
-        self._cache = ReplyCache(root if settings.cache_enabled else None)
+        self._cache = ReplyCache(settings.cache_root if settings.cache_enabled else None)
         self._patience: dict[str, tuple[tuple[str, float], ...]] = {}
         self._callers: dict[tuple[object, ...], Caller] = {}
         self._failures: dict[str, EffectFailed] = {}

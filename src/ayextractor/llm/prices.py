@@ -37,7 +37,7 @@ class Prices:
         listed = []
         if path := settings.llm_prices_file:
             try:
-                text = path.expanduser().read_text(encoding="utf-8-sig")
+                text = path.read_text(encoding="utf-8-sig")
                 listed = TypeAdapter(list[ModelPricing]).validate_json(text)
             except (OSError, ValueError) as error:
                 raise ConfigurationError(

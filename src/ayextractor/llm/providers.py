@@ -11,14 +11,12 @@ from pydantic import SecretStr
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.redaction import safe_detail
 from ayextractor.llm.client import BaseLLMClient
 from ayextractor.llm.errors import ProviderError
 
 LOCAL = "local"
 OLLAMA = "ollama"
-LONGEST_DETAIL = 300
-# A placeholder such as "x" is no secret, and blanking it would garble every message.
-SHORTEST_SECRET = 5
 
 ClientFactory = Callable[..., BaseLLMClient]
 
@@ -112,13 +110,7 @@ class Endpoint:
 
     def describe(self, model: str, error: ProviderError) -> str:
         """Put a failure in one short line, without the key or password that it may echo."""
-        detail = error.detail
-        for secret in (self.api_key, urlsplit(self.base_url or "").password):
-            if secret and len(secret) >= SHORTEST_SECRET:
-                detail = detail.replace(secret, "[secret]")
-        detail = " ".join("".join(c if c.isprintable() else " " for c in detail).split())
-        if len(detail) > LONGEST_DETAIL:
-            detail = f"{detail[:LONGEST_DETAIL]}…"
+        detail = safe_detail(error.detail, (self.api_key, urlsplit(self.base_url or "").password))
         return f"{self.provider}:{model}: {ProviderError(error.fault, detail)}"
 
 

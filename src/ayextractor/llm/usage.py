@@ -6,32 +6,10 @@ from datetime import datetime
 from statistics import fmean
 from typing import TypeVar
 
-from ayextractor.config.llm import LLMSettings
 from ayextractor.core.models import AgentStats, LLMCallRecord, SessionStats, TokenBudget
-from ayextractor.llm.prices import COST_DIGITS, Prices
-from ayextractor.llm.request import request_tokens
-from ayextractor.llm.routing import Route
-
-__all__ = ["agent_stats", "price", "request_tokens", "session_stats", "spent_usd"]
+from ayextractor.llm.prices import COST_DIGITS
 
 Item = TypeVar("Item")
-
-
-def price(
-    route: Route,
-    input_tokens: int,
-    output_tokens: int,
-    cache_read_tokens: int = 0,
-    cache_write_tokens: int = 0,
-    *,
-    settings: LLMSettings | None = None,
-) -> float | None:
-    """Price one call in US dollars; None if unknown. `settings` brings in the user's prices.
-
-    Some models charge more for a long prompt, so price calls one by one and not their sum.
-    """
-    prices = Prices.load(settings) if settings else Prices()
-    return prices.cost(route, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens)
 
 
 def spent_usd(calls: Iterable[LLMCallRecord]) -> float:

@@ -9,7 +9,7 @@ from ayextractor.extraction.source import Source
 from ayextractor.library.index import read_entry
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.likeness import CacheLookupResult
-from ayextractor.library.manifest import RunManifest, RunSource
+from ayextractor.library.manifest import RunManifest, RunSource, path_of
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.pipeline.plan import Plan
 from ayextractor.pipeline.publishing import is_whole
@@ -67,9 +67,11 @@ def is_move(given: RunSource, read: RunSource) -> bool:
     """Whether a file is the one that a run read, under a new name."""
     if not (given.path and read.path) or given.path == read.path or given.sha256 != read.sha256:
         return False
+    old = path_of(read.path)
     try:
+        old.stat()
         # Where file names ignore case, the old spelling still finds the file.
-        return Path(read.path).samefile(given.path) and read.path.lower() == given.path.lower()
+        return read.path.lower() == given.path.lower() and old.samefile(path_of(given.path))
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
 

@@ -1,7 +1,7 @@
 """A research run's manifest, snapshots and outputs, as views of its journal."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +15,7 @@ from ayextractor.core.markdown import escaped
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.library.manifest import StoredFile
+from ayextractor.pipeline.views.files import as_json
 from ayextractor.pipeline.views.usage import cost_of
 from ayextractor.research.answer import Answer, Citation, Conflict
 from ayextractor.research.folder import ResearchFolder
@@ -228,7 +229,7 @@ def _snapshot(record: StepRecord, trail: Trail) -> StageEntry:
         "errors": [part.message for part in record.missing],
         "warnings": record.warnings,
     }
-    path, content = trail.run.path / entry.snapshot_path, _as_json(snapshot)
+    path, content = trail.run.path / entry.snapshot_path, as_json(snapshot)
     if not path.is_file() or path.read_bytes() != content:
         write_atomically(path, content)
     return entry
@@ -242,7 +243,7 @@ def _write_outputs(result: AskResult, trail: Trail) -> None:
     ]
     graph = trail.last("store") or GraphDelta().model_dump_json().encode()
     write_atomically(folder / ARTIFACTS["knowledge_graph"], graph)
-    write_atomically(folder / ARTIFACTS["sources"], _as_json(sources))
+    write_atomically(folder / ARTIFACTS["sources"], as_json(sources))
     write_atomically(folder / ARTIFACTS["synthesis"], _as_markdown(result))
     stored = result.model_dump(mode="json", exclude={"run_id", "run_dir"})
     _StoredResult(result=stored).write(folder / ARTIFACTS["result"])
@@ -259,7 +260,3 @@ def _as_markdown(result: AskResult) -> str:
     ]
     sources = ["## Sources", "\n".join(listed)] if listed else []
     return "\n\n".join([f"# {escaped(result.question)}", result.answer, *sources]) + "\n"
-
-
-def _as_json(value: Mapping[str, Any] | Sequence[Any]) -> bytes:
-    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()

@@ -17,6 +17,7 @@ from ayextractor.engine.recording import Recording
 from ayextractor.extraction.source import Source, load_source
 from ayextractor.library import curation
 from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.manifest import path_of
 from ayextractor.library.notes import DATE_TAG
 from ayextractor.llm.providers import LOCAL
 from ayextractor.llm.routing import COMPONENTS
@@ -121,7 +122,7 @@ def _is_fully_analysed(document: DocumentFolder) -> bool:
 def _file_of(text: SourceText, settings: Settings) -> Source:
     if text.origin.path is None:
         raise UnreadableDocument("its download was not kept")
-    source = load_source(Path(text.origin.path), read_options(settings))
+    source = load_source(path_of(text.origin.path), read_options(settings))
     if sha256_hex(source.content) != text.sha256:
         raise UnreadableDocument("it has changed since it was read")
     return source

@@ -71,7 +71,7 @@ def cut_at(run: ResearchFolder, step: str | None, iteration: int | None) -> str:
 
 def comparable(run: ResearchFolder) -> Comparable:
     manifest, trail = run.manifest(), outputs.Trail(run, read_events(run.journal))
-    facts = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.facts
+    readings = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.readings
     return Comparable(
         id=run.id,
         folder=run.path,
@@ -83,9 +83,6 @@ def comparable(run: ResearchFolder) -> Comparable:
             **{name.upper(): value for name, value in manifest.settings.items()},
         },
         records=trail.records,
-        statements=[
-            f"{fact.subject} {'not ' * fact.negated}{fact.predicate} {fact.object}"
-            for fact in facts
-        ],
+        statements=[claim.sentence for reading in readings for claim in reading.claims],
         answer=outputs.read_result(run).answer if manifest.final_state else None,
     )

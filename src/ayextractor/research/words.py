@@ -41,6 +41,7 @@ _IRREGULAR = {
     for form in forms
 }
 _ENDING = re.compile(r"(?<=\w{4})(?:ability|able|ations?|ated?|ating|ance|ments?)$")
+_DEMONYM = re.compile(r"[a-z]{2,}(?:an|ish|ese)|french|dutch|greek|swiss")
 _WORD = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|[^\W_{UNSPACED}]+")
 
 # A passage that has one word of a line may well speak of another.
@@ -143,6 +144,11 @@ def tidy(texts: Iterable[str]) -> list[str]:
 def listed(items: Iterable[str], joiner: str = "and") -> str:
     *first, last = [*items] or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def is_demonym(word: str) -> bool:
+    """Whether it has the form of a word for a people, as Danish and French have."""
+    return _DEMONYM.fullmatch(word.lower()) is not None
 
 
 def counted(number: int, noun: str) -> str:

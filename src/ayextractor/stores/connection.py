@@ -15,7 +15,7 @@ from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, StorageError
-from ayextractor.llm.providers import LONGEST_DETAIL, SHORTEST_SECRET
+from ayextractor.core.redaction import safe_detail
 
 Client = TypeVar("Client")
 Item = TypeVar("Item")
@@ -118,11 +118,7 @@ class Connection(Generic[Client]):
     def _reason(self, error: Exception) -> str:
         reasons = [c.strerror for c in _causes(error) if isinstance(c, OSError) and c.strerror]
         reason = str(reasons[-1] if reasons else error) or type(error).__name__
-        for secret in self._secrets:
-            if secret and len(secret) >= SHORTEST_SECRET:
-                reason = reason.replace(secret, "[secret]")
-        printable = "".join(letter if letter.isprintable() else " " for letter in reason)
-        return " ".join(printable.split())[:LONGEST_DETAIL]
+        return safe_detail(reason, self._secrets)
 
 
 class FolderConnection(Connection[Client]):

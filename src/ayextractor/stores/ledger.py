@@ -3,13 +3,12 @@
 Nothing is lost with this file: whatever it does not list is sent again.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ayextractor.library.database import Database, connect, transaction
+from ayextractor.library.database import side_file
 
 LEDGER = "library.stores.sqlite"
 SCHEMA = (
@@ -34,12 +33,12 @@ class Ledger:
 
     def note(self, versions: Mapping[str, str]) -> None:
         rows = ((key, self.store, version) for key, version in versions.items())
-        with _writing(self.root) as db:
+        with side_file(self.root / LEDGER, [SCHEMA], write=True) as db:
             db.executemany("INSERT OR REPLACE INTO given VALUES (?, ?, ?)", rows)
 
     def forget(self, keys: Iterable[str]) -> None:
         rows = ((key, self.store) for key in keys)
-        with _writing(self.root) as db:
+        with side_file(self.root / LEDGER, [SCHEMA], write=True) as db:
             db.executemany("DELETE FROM given WHERE key = ? AND store = ?", rows)
 
 
@@ -50,13 +49,5 @@ def holders(root: Path, key: str) -> list[str]:
 def _rows(root: Path, query: str, *values: str) -> list[Any]:
     if not (root / LEDGER).exists():
         return []
-    with connect(root / LEDGER) as db:
-        db.execute(SCHEMA)
+    with side_file(root / LEDGER, [SCHEMA], write=False) as db:
         return db.execute(query, values).fetchall()
-
-
-@contextmanager
-def _writing(root: Path) -> Iterator[Database]:
-    with connect(root / LEDGER) as db, transaction(db):
-        db.execute(SCHEMA)
-        yield db

@@ -1,13 +1,12 @@
-import gzip
 import os
-import re
 import shutil
+import sys
 
 import pytest
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
-from tests.documents import docx
+from tests.documents import docx, files_holding
 from tests.places import EXAMPLES
 from tests.standins.reader import reader
 from tests.standins.server import StandIn
@@ -133,13 +132,8 @@ def test_a_document_can_ask_for_a_consolidation(library, file):
 
 def test_a_purge_leaves_no_word_that_only_that_document_held(tmp_path, file):
     def holders(word):
-        files = (f for top in ("library", "cache") for f in (tmp_path / top).rglob("*"))
-        contents = {f: f.read_bytes() for f in files if f.is_file()}
-        return {
-            f.relative_to(tmp_path).parts[:2]
-            for f, content in contents.items()
-            if re.search(word, gzip.decompress(content) if f.suffix == ".gz" else content, re.I)
-        }
+        files = (f for top in ("library", "cache") for f in files_holding(tmp_path / top, word))
+        return {f.relative_to(tmp_path).parts[:2] for f in files}
 
     secret = "{0} Holdings bribed Tomas Reyes. The Kittiwake carries {1} passengers by moonlight."
     with StandIn(reader()) as server:
@@ -158,6 +152,51 @@ def test_a_purge_leaves_no_word_that_only_that_document_held(tmp_path, file):
     assert holders(words) == set()
     assert "cache" in {top for top, _ in holders(b"gannet")}
     assert filenames(library) == ["kept.txt"]
+
+
+def test_a_damaged_journal_does_not_stop_a_purge(library, file):
+    result = library.add(file("ferry.txt", FERRY))
+    with (result.run_dir / "journal.jsonl").open("ab") as journal:
+        journal.write(b"no event\n")
+    library.remove(result.document_id, purge=True)
+    assert not files_holding(library.path, b"kittiwake")
+
+
+def test_a_purge_names_the_analyses_that_quote_the_document(library, file):
+    library.add(file("ferry.txt", FERRY))
+    consulting = api.Library(library.path, settings=Settings(rag_enabled=True))
+    other = consulting.add(file("more.txt", "Norvane Marine sold the Kittiwake to Gannet Island."))
+    (problem,) = library.remove("ferry.txt", purge=True).missing
+    assert f"purge {other.document_id} too" in problem
+
+
+def test_a_folder_of_the_users_own_is_never_taken_for_a_document(library, file):
+    (own := library.path / "experiments" / "runs" / "first").mkdir(parents=True)
+    (own / "scores.csv").write_text("1,2", encoding="utf-8")
+    metadata = api.Metadata(output_path=library.path, document_id="experiments")
+    with pytest.raises(api.AyExtractorError, match="no document of the library"):
+        api.analyze(file("ferry.txt", FERRY), metadata)
+    with pytest.raises(api.AyExtractorError, match="has no document"):
+        library.remove("experiments", purge=True)
+    assert (own / "scores.csv").exists()
+
+
+def test_two_ids_may_not_differ_only_in_case(library, file):
+    api.analyze(file("a.txt", FERRY), api.Metadata(output_path=library.path, document_id="Ferry"))
+    with pytest.raises(api.AyExtractorError, match="only in case"):
+        api.analyze(
+            file("b.txt", TIDES), api.Metadata(output_path=library.path, document_id="ferry")
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_batch_takes_any_name_and_the_plainest_of_identical_files(library, file, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in ("ferry 2.txt", "ferry.txt", "ferry2.txt", os.fsdecode(b"caf\xe9 copy.txt")):
+        file(f"in/{name}", FERRY)
+    assert "caf" in library.batch(tmp_path / "in", workers=1).model_dump_json()
+    assert filenames(library) == ["ferry.txt"]
+    assert api.ask("Who built the Kittiwake?", library.path, sources=[tmp_path / "in"]).answered
 
 
 def test_the_disagreement_in_the_examples_is_found_in_any_order(library, tmp_path):

@@ -86,3 +86,9 @@ def test_products_are_compared_in_a_table_with_what_is_missing(debugger):
     assert {"Qdrant", "Weaviate", "pgvector", "Chroma", "LanceDB"} <= set(rows)
     assert result.iterations > 1
     assert "cost" in {gap.target for gap in result.gaps if gap.type == "MISSING_RELATION"}
+
+
+def test_a_summary_of_one_document_quotes_that_document_alone(library):
+    result = api.ask("Summarize the tidal power note", library)
+    assert {citation.filename for citation in result.citations} == {"tidal-power-note.md"}
+    assert len(result.citations) > 2

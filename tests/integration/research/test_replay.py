@@ -4,6 +4,8 @@ import zipfile
 import pytest
 
 from ayextractor import api
+from ayextractor.config.settings import Settings
+from tests.documents import files_holding
 from tests.integration.research.runs import BUILDER, ENGINEER, kgl, lines
 from tests.places import EXAMPLES
 
@@ -113,12 +115,39 @@ def test_an_analysis_is_stepped_in_the_terminal(tmp_path):
     assert "Themes" in kgl("resume", run.run_id, "-o", tmp_path).stdout
 
 
-def test_a_purge_erases_the_runs_that_quote_the_document(library):
-    api.ask(BUILDER, library)
-    api.Library(library).remove("island-newsletter.txt", purge=True)
-    files = (path for path in library.rglob("*") if path.is_file())
-    assert not [path for path in files if b"Maeve Donnelly leads" in path.read_bytes()]
-    assert not [run for run in api.runs(library) if run.kind == "research"]
+def test_a_purge_erases_the_runs_that_read_the_document_under_any_id(tmp_path, write):
+    folder = write(secret="Zorblat Holdings bribed Tomas Reyes.")
+    settings = Settings(cache_root=tmp_path / "cache", research_publish=False)
+    library = api.Library(tmp_path / "library", settings=settings)
+    as_file = library.ask("Who bribed Tomas Reyes?", sources=[folder])
+    library.add(folder / "secret.md")
+    as_document = library.ask("Whom did anyone bribe?")
+    assert files_holding(tmp_path / "cache", b"bribe")
+
+    removal = library.remove("secret.md", purge=True)
+    assert removal.runs_erased == [as_file.run_id, as_document.run_id]
+    assert not files_holding(library.path, b"zorblat")
+    assert not files_holding(tmp_path / "cache", b"bribe")
+
+
+def test_a_purge_waits_for_a_run_that_is_reading_the_document(library):
+    with api.Debugger(library) as debugger:
+        run = debugger.ask(BUILDER, breakpoints=["extract"])
+        run.wait()
+        with pytest.raises(api.AyExtractorError, match="stop it, and purge again"):
+            api.Library(library).remove("harbour-review.md", purge=True)
+        run.resume()
+        assert run.result().answered
+
+
+def test_a_question_follows_files_that_were_moved_and_folders_that_were_deleted(tmp_path, write):
+    folder = write(old="Norvane Marine built the Kittiwake.", gone="The Kittiwake was built well.")
+    library = api.Library(tmp_path / "library")
+    library.add(folder / "old.md")
+    library.add((folder / "old.md").rename(folder / "new.md"))
+    shutil.rmtree(library.add(folder / "gone.md").output_dir)
+    result = library.ask(BUILDER)
+    assert ([each.filename for each in result.citations], result.missing) == (["new.md"], [])
 
 
 @pytest.mark.parametrize("name", ["../escape.txt", "/absolute.txt", "notes.txt"])

@@ -18,10 +18,9 @@ from ayextractor.core.models import (
 )
 from ayextractor.library import index, layout
 from ayextractor.library.fingerprints import fingerprint_text
-from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.layout import PASSAGES, DocumentFolder
 from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.manifest import RunManifest, RunSource
-from ayextractor.library.layout import PASSAGES
 
 RUN_NUMBERS = count()
 

@@ -206,6 +206,7 @@ def test_a_merge_leaves_a_namesake_out(shelf):
 @pytest.mark.parametrize(
     ("ask", "message"),
     [
+        (lambda shelf: shelf.entities("Ganet"), "did you mean 'Gannet Island'"),
         (lambda shelf: shelf.entities("Kittiwak"), "did you mean 'Kittiwake'"),
         (lambda shelf: shelf.entities("'; DROP TABLE members; --"), "knows no entity"),
         (lambda shelf: shelf.entities(""), "knows no entity"),
@@ -219,3 +220,11 @@ def test_a_request_that_makes_no_sense_records_nothing(shelf, ask, message):
     with pytest.raises(AyExtractorError, match=message):
         ask(shelf)
     assert not (shelf.path / "library.decisions.json").exists()
+
+
+def test_a_word_of_a_name_finds_the_only_entity_that_has_it(shelf):
+    shelf.put("a", fact("Norvane Marine", "serves", "Gannet Island"))
+    shelf.put("b", fact("Brandt Marine", "serves", "Gannet Island"))
+    assert [each.entity.canonical_name for each in shelf.entities("norvane")] == ["Norvane Marine"]
+    with pytest.raises(AyExtractorError, match="did you mean"):
+        shelf.entities("marine")

@@ -86,8 +86,7 @@ def test_a_removed_document_stays_out_of_a_rebuild_and_of_reports(shelf):
 def test_a_purge_deletes_no_file_outside_the_cache(shelf, tmp_path):
     (tmp_path / "precious").touch()
     Journal(shelf.put("b", FERRY).journal).append("cache_entry", files=["../precious"])
-    with pytest.raises(StorageError, match="outside CACHE_ROOT"):
-        shelf.remove("b", purge=True)
+    assert shelf.remove("b", purge=True).purged
     assert (tmp_path / "precious").exists()
 
 

@@ -1,9 +1,19 @@
+import asyncio
+import pickle
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import StorageError
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models import DocumentStructure, Section
 from ayextractor.library.cache_stores import JsonCacheStore, SqliteCacheStore
 from ayextractor.library.graph_store import SqliteGraphStore
+from ayextractor.library.passage_index import EmbeddingMismatch
+from ayextractor.library.vector_store import SqliteVectorStore
+from ayextractor.stores.ledger import LEDGER, Ledger
 from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
 
 
@@ -98,3 +108,25 @@ async def test_a_target_follows_the_library(tmp_path, strategy, is_kept):
         "not_serves"
     ]
     assert bool(await store.get_node("foreign")) == is_kept
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda path: asyncio.run(SqliteVectorStore(path).count("passages")),
+        lambda path: asyncio.run(SqliteGraphStore(path).node_count()),
+        lambda path: Ledger(path.parent, "store").note({"a": "1"}),
+    ],
+)
+def test_a_newer_file_beside_the_index_is_refused_by_name(tmp_path, use):
+    use(path := tmp_path / LEDGER)
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
+    with pytest.raises(StorageError, match=f"{LEDGER} has format_version"):
+        use(path)
+
+
+def test_the_refusal_of_another_embedder_survives_the_way_from_a_worker():
+    error = EmbeddingMismatch.between("old", "new")
+    assert str(pickle.loads(pickle.dumps(error))) == str(error)

@@ -8,10 +8,11 @@ import pytest
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.models import LLMCallRecord, TokenBudget
+from ayextractor.llm.prices import Prices
 from ayextractor.llm.routing import Route
 from ayextractor.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.llm.stats_formats import as_csv, as_json, as_text
-from ayextractor.llm.usage import price, session_stats
+from ayextractor.llm.usage import session_stats
 
 MONDAY = datetime(2026, 2, 2, 12, tzinfo=UTC)
 TUESDAY = MONDAY + timedelta(days=1)
@@ -112,16 +113,16 @@ def test_a_users_price_wins_and_covers_cache_tokens(tmp_path):
     path = tmp_path / "prices.json"
     path.write_text(json.dumps([{"model": "ollama:big", **own}]), encoding="utf-8")
     settings = LLMSettings(llm_prices_file=path)
-    cost = price(Route("ollama", "big"), 1000, 100, 400, 100, settings=settings)
+    cost = Prices.load(settings).cost(Route("ollama", "big"), 1000, 100, 400, 100)
     assert cost == (500 * 2 + 100 * 10 + 400 * 1 + 100 * 2) / 1e6
-    assert price(Route("ollama", "small"), 1000, 100, settings=settings) == 0
+    assert Prices.load(settings).cost(Route("ollama", "small"), 1000, 100) == 0
 
 
 def test_a_compatible_service_is_priced_by_its_address():
     route = Route("openai", "deepseek-chat")
     settings = LLMSettings(openai_base_url="https://api.deepseek.com/v1")
-    assert price(route, 1000, 100, settings=settings) > 0
-    assert price(route, 1000, 100) is None
+    assert Prices.load(settings).cost(route, 1000, 100) > 0
+    assert Prices().cost(route, 1000, 100) is None
 
 
 @pytest.mark.parametrize("content", [None, "[", '[{"model": "m"}]'])
@@ -130,4 +131,4 @@ def test_a_bad_prices_file_is_refused_by_name(tmp_path, content):
     if content:
         path.write_text(content, encoding="utf-8")
     with pytest.raises(ConfigurationError, match="LLM_PRICES_FILE"):
-        price(Route("openai", "m"), 1, 1, settings=LLMSettings(llm_prices_file=path))
+        Prices.load(LLMSettings(llm_prices_file=path)).cost(Route("openai", "m"), 1, 1)

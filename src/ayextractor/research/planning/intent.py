@@ -20,6 +20,7 @@ ABOUT_THE_SOURCES = terms(
 )
 """Words that ask for an account, and say nothing of its subject."""
 _RANKING = words("best top leading good better recommended")
+_HAVING = words("support offer provide have")
 _NOW = words("latest current currently now today newest nowadays still")
 _EXPLAINING = re.compile(
     r"(?:why|explain|pourquoi|comment|how (?:do|does|did|is|are|was|were|can|could|should|to|will"
@@ -134,19 +135,21 @@ def _survey(question: Words, criteria: Sequence[str]) -> Intent | None:
     start += ranks
     end = start
     while end < len(question) and (
-        question[end].pos in ("NOUN", "PROPN", "ADJ") or _is_joined(question, end)
+        question[end].pos in ("NOUN", "PROPN", "ADJ")
+        or _is_joined(question, end)
+        or _is_plural(question, end)
     ):
         end += 1
-        if question[end - 1].tag == "NNS":
+        if _is_plural(question, end - 1):
             break
-    is_listing = lowers[0] in ("which", "list", "compare") and question[end - 1].tag == "NNS"
+    is_listing = lowers[0] in ("which", "list", "compare") and _is_plural(question, end - 1)
     if end == start or not (ranks or is_listing) or not start:
         return None
     head = end - 1
     while head > start and question[head - 1].is_noun and not _is_joined(question, head - 1):
         head -= 1
     rest = spoken(question[end:]).rstrip("?. ").split()
-    while rest and set(plain_words(rest[0])) <= SMALL_WORDS | {"support", "offer", "provide"}:
+    while rest and set(plain_words(rest[0])) <= SMALL_WORDS | _HAVING:
         del rest[0]
     constraints = [*spoken(question[start:head]).replace(",", " ").split(), *_items(" ".join(rest))]
     subtopics = [*constraints, *(criteria if ranks or lowers[0] == "compare" else ())]
@@ -159,6 +162,13 @@ def _survey(question: Words, criteria: Sequence[str]) -> Intent | None:
         # If the sources describe no such things, the question is answered as it stands.
         inquiries=[inquiry_for(question)],
     )
+
+
+def _is_plural(question: Words, at: int) -> bool:
+    """In "which vector databases support X", the tagger takes the noun for a verb."""
+    word, following = [*question[at : at + 2], Word(""), Word("")][:2]
+    is_subject = word.lower.endswith("s") and word.lower not in SMALL_WORDS
+    return word.tag == "NNS" or (is_subject and following.lower in _HAVING)
 
 
 def _is_joined(question: Words, at: int) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ayextractor.nlp.lexicon import words
 from ayextractor.nlp.parse import ParsedText
-from ayextractor.research.words import SMALL_WORDS, plain_words
+from ayextractor.research.words import SMALL_WORDS, is_demonym, plain_words
 
 STAND_IN = "Smith"
 """A title such as "Do Not Disturb" would mislead the parser, so it sees this instead."""
@@ -21,7 +21,6 @@ INSIDE_NAMES = words(
     "of the de du des da di del della la le van von der den al el bin ibn ab ap y &"
 )
 _OFFICE = re.compile(r"C[A-Z]O")
-_PEOPLES = re.compile(r"[A-Z][a-z]+(?:an|ish|ese|ench|utch|eek|iss)")
 _TOKEN = re.compile(r"[\"“«][^\"“”«»]{2,120}[\"”»]|\([^()]{1,80}\)\S*|\S+")
 _TRAILER = re.compile(r"(?:['’]s|(?<=s)['’])?[?,;:]*$")
 _NEXT_QUESTION = re.compile(
@@ -135,13 +134,13 @@ def _is_capitalised(token: str) -> bool:
 def _opens_name(pair: Sequence[str], *, is_first: bool) -> bool:
     token, following = [*pair, ""][:2]
     if token[0].isdigit():
-        return _is_capitalised(following) and not _PEOPLES.fullmatch(following)
+        return _is_capitalised(following) and not is_demonym(following)
     if token[0] == "(" or not _is_capitalised(token) or token == "I" or _OFFICE.fullmatch(token):
         return False
     if is_first and (SMALL_WORDS | REQUESTS).issuperset(plain_words(token)[:1]):
         return False
     is_adjective = following.islower() and not SMALL_WORDS.issuperset(plain_words(following))
-    return not (is_adjective and _PEOPLES.fullmatch(token) and following != "born")
+    return not (is_adjective and is_demonym(token) and following != "born")
 
 
 def _last_of_name(tokens: Sequence[re.Match[str]], first: int) -> int:

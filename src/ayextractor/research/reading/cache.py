@@ -47,7 +47,7 @@ class PassageCache:
     def _files(self) -> ReplyCache:
         settings = self.ctx.service(Settings)
         is_on = self.enabled and settings.cache_enabled
-        return ReplyCache(settings.cache_root.expanduser() if is_on else None)
+        return ReplyCache(settings.cache_root if is_on else None)
 
 
 def _fresh(entry: str | None, oldest: float) -> str | None:

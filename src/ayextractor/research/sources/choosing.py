@@ -61,8 +61,13 @@ def sample(texts: Sequence[SourceText], size: int) -> list[str]:
     while sum(shares) < room:
         open_to_more = (at for at, keys in enumerate(telling) if shares[at] < len(keys))
         shares[min(open_to_more, key=shares.__getitem__)] += 1
-    keys = [key for text in texts for key in _key_passage(text)]
+    keys = [key for text in texts for key in _key_passages(text, 1)]
     return keys + [key for own, n in zip(telling, shares, strict=True) for key in spread(own, n)]
+
+
+def summary(text: SourceText, size: int) -> list[str]:
+    """The passages that its analysis quoted in its summary, and then a sample."""
+    return list(dict.fromkeys([*_key_passages(text), *sample([text], size)]))[:size]
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:
@@ -71,10 +76,9 @@ def spread(items: Sequence[Item], count: int) -> list[Item]:
     return [items[at * len(items) // count] for at in range(count)]
 
 
-def _key_passage(text: SourceText) -> list[str]:
-    if (at := text.key_sentence) is None:
-        return []
-    return [key for key, each in text.passages.items() if each.start <= at < each.end]
+def _key_passages(text: SourceText, most: int | None = None) -> list[str]:
+    places, passages = text.key_sentences[:most], text.passages.items()
+    return [key for at in places for key, each in passages if each.start <= at < each.end]
 
 
 def _telling(text: SourceText) -> Iterator[str]:

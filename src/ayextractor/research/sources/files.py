@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.extraction.source import find_documents, load_source
+from ayextractor.library.manifest import printable
 from ayextractor.pipeline.steps.reading import read_options
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in
@@ -25,7 +26,9 @@ async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
         files = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
         cards = {
             file: show(
-                ctx, DocumentCard(key=str(file), title=file.name, kind="file"), status="queued"
+                ctx,
+                DocumentCard(key=printable(file), title=printable(file.name), kind="file"),
+                status="queued",
             )
             for file in files
         }
@@ -57,7 +60,7 @@ async def _read(ctx: Context, file: Path, card: DocumentCard) -> DocumentCard:
     try:
         options = read_options(ctx.service(Shelf).settings)
         source = await asyncio.to_thread(load_source, file, options)
-        origin = Origin(kind="file", filename=source.filename, path=str(file))
+        origin = Origin(kind="file", filename=source.filename, path=printable(file))
         text = await take_in(ctx, Original(source, origin))
     except UNREADABLE as error:
         return show(ctx, card, status="failed", error=str(error))

@@ -5,8 +5,6 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from pydantic import SecretStr
-
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.search_backend import Match, SearchRequest
 from ayextractor.rag.external import ask_all, externals
@@ -100,11 +98,8 @@ async def _ask_plugin(shelf: Shelf, name: str, query: str, limit: int) -> Sequen
     plugins = externals(settings.model_copy(update={"search_backends": [name]}))
     request = SearchRequest(query, limit, shelf.root, None, None, settings)
     reply = (await asyncio.to_thread(ask_all, plugins, request))[name]
-    if error := reply.error:
-        for _, value in plugins[0].config or ():
-            if isinstance(value, SecretStr) and value:
-                error = error.replace(value.get_secret_value(), "***")
-        raise EffectFailed(error)
+    if reply.error:
+        raise EffectFailed(reply.error)
     if reply.matches and not any(urls.web_address(match.id) for match in reply.matches):
         raise EffectFailed(
             "it finds passages of the library, not URLs; name it in SEARCH_BACKENDS instead",

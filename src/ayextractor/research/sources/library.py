@@ -88,16 +88,16 @@ def _text_of(run: RunFolder) -> SourceText:
         sha256=source.sha256,
         size_bytes=file.stat().st_size if file else None,
         library_run=run.id,
-        key_sentence=_key_sentence(run, document.enriched_text),
+        key_sentences=_key_sentences(run, document.enriched_text),
         document=document,
         spans=[(passage["id"], passage["start"], passage["end"]) for passage in passages],
         fingerprints=TextFingerprints(**{n: prints[n] for n in TextFingerprints.model_fields}),
     )
 
 
-def _key_sentence(run: RunFolder, text: str) -> int | None:
+def _key_sentences(run: RunFolder, text: str) -> list[int]:
     summary = json.loads((run.path / layout.DENSE_SUMMARY).read_bytes())["summary"]
     sentences = (
         summary[start:end] for start, end, _ in split_at(SENTENCE_END, summary, 0, len(summary))
     )
-    return next((at for sentence in sentences if (at := text.find(sentence)) >= 0), None)
+    return [at for sentence in sentences if (at := text.find(sentence)) >= 0]

@@ -10,6 +10,7 @@ from typing import Literal
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.registry import classes
+from ayextractor.library.manifest import printable
 from ayextractor.research.goal import LIBRARY_SOURCE
 from ayextractor.research.sources import urls
 
@@ -61,10 +62,16 @@ def _checked(name: str, settings: Settings) -> str:
         return _checked_url(name)
     try:
         if name and (path := Path(name).expanduser()).exists():
-            return str(path.resolve())
+            return _checked_path(path.resolve())
     except (OSError, ValueError, RuntimeError):
         pass
     raise ConfigurationError(f"there is no source {name[:200]!r}", fix=_advice(name, words))
+
+
+def _checked_path(path: Path) -> str:
+    if printable(path) != str(path):
+        raise ConfigurationError(f"the name of {printable(path)} is not UTF-8", fix="rename it")
+    return str(path)
 
 
 def _check_searxng(settings: Settings) -> None:

@@ -46,8 +46,8 @@ class SourceText(Frozen):
     spans: list[tuple[str, int, int]]
     """The id, start and end of each passage."""
     fingerprints: TextFingerprints
-    key_sentence: int | None = None
-    """Where the first sentence that an analysis took for its summary starts."""
+    key_sentences: list[int] = []
+    """Where the sentences that an analysis took for its summary start, the best first."""
 
     @property
     def title(self) -> str:
@@ -70,8 +70,9 @@ class SourceText(Frozen):
             for id, start, end in self.spans
         }
 
-    def excerpt(self, key: str) -> Excerpt:
-        passage = self.passages[key]
+    def excerpt(self, key: str, *, for_summary: bool = False) -> Excerpt:
+        """One sentence stands for a document among others, and several in its own summary."""
+        passage, keys = self.passages[key], self.key_sentences[: None if for_summary else 1]
         start, end = passage.start, passage.end
         return Excerpt(
             id=key,
@@ -84,7 +85,7 @@ class SourceText(Frozen):
                 for block in self.document.blocks_between(start, end)
             ],
             table_header=table_header_before(self.document, start),
-            key_sentence=self.key_sentence if self.key_sentence in range(start, end) else None,
+            key_sentence=next((at for at in keys if start <= at < end), None),
         )
 
     def card(self) -> DocumentCard:

@@ -21,6 +21,7 @@ from ayextractor.research.material import (
     Ingested,
     SourceDocument,
 )
+from ayextractor.research.planning.summaries import document_meant
 from ayextractor.research.sources import choosing
 from ayextractor.research.sources.downloading import Download, Errand, download
 from ayextractor.research.sources.holding import keep_download, pinned_runs, show, text_of
@@ -33,6 +34,7 @@ from ayextractor.research.state import Queries
 DOWNLOADS_AT_ONCE = 4
 TITLED_PASSAGES = 3
 PASSAGES_A_SAMPLED_DOCUMENT = 2
+PASSAGES_A_SUMMARY = 8
 
 
 class IngestConfig(Frozen):
@@ -71,7 +73,8 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     found = (hit.document_id for ranked in hits.values() for hit in ranked if hit.document_id)
     texts = await _trusted_texts(ctx, [*found, *sampled], config.source_trust)
     sample = choosing.sample([texts[id] for id in sampled if id in texts], data.query.sample)
-    excerpts = _excerpts(hits, sample, texts, data.query.breadth)[: config.max_passages]
+    excerpts = _excerpts(hits, sample, texts, data.query.breadth)
+    excerpts = (_summary(data.goal.question, texts) or excerpts)[: config.max_passages]
 
     kept = Counter(excerpt.document_id for excerpt in excerpts)
     groups = await groups_with(ctx, before.groups, list(kept))
@@ -173,6 +176,15 @@ def _excerpts(
         }
         excerpts.append(owners[key].excerpt(key).model_copy(update=places))
     return excerpts
+
+
+def _summary(question: str, texts: Mapping[str, SourceText]) -> list[Excerpt]:
+    """What stands for one of the documents that were found, if the question asks for just that."""
+    described = (_described(text, text.sha256, {}) for text in texts.values())
+    if (meant := document_meant(question, described)) is None:
+        return []
+    keys = choosing.summary(texts[meant], PASSAGES_A_SUMMARY)
+    return [texts[meant].excerpt(key, for_summary=True) for key in keys]
 
 
 def _in_turns(lists: Sequence[Sequence[Hit]]) -> list[Hit]:

@@ -15,6 +15,7 @@ from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.writing import write
+from ayextractor.research.planning.summaries import as_summary, document_meant
 from ayextractor.research.state import Queries, ResearchState
 
 
@@ -38,15 +39,11 @@ class SynthesizeConfig(Frozen):
 
 @register("synthesize.local", version="1.0.0", label="The sources' own words")
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
-    dossier = Dossier(data.merge.knowledge)
-    return await compose(
-        ctx,
-        data.goal.question,
-        data.query.intent,
-        dossier,
-        data.state.meanings,
-        config.min_confidence,
-    )
+    question, intent, knowledge = data.goal.question, data.query.intent, data.merge.knowledge
+    if len(knowledge.documents) == 1 and document_meant(question, knowledge.documents):
+        intent = as_summary(question)
+    dossier = Dossier(knowledge)
+    return await compose(ctx, question, intent, dossier, data.state.meanings, config.min_confidence)
 
 
 class ModelSynthesizeConfig(Routed):
