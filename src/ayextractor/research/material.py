@@ -40,6 +40,8 @@ class Excerpt(Frozen):
     """The marker and header rows of a table that began before it."""
     key_sentence: int | None = None
     """Where the sentence that best stands for its document starts, if it holds that."""
+    summary_sentences: list[int] = []
+    """Where those of its document's summary start, if the question asks for that."""
     ranks: dict[str, int] = {}
     """Its rank, from 1, for each of this loop's queries that found it."""
     scores: dict[str, float] = {}

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from ayextractor.research.material import SourceDocument
 from ayextractor.research.planning.intent import ABOUT_THE_SOURCES
-from ayextractor.research.state import Inquiry, Intent, Step
 from ayextractor.research.words import terms
 
 _REQUEST = re.compile(
@@ -26,10 +25,3 @@ def document_meant(question: str, documents: Iterable[SourceDocument]) -> str | 
     fitting = [each for each in documents if wanted <= terms(f"{each.title} {each.filename}")]
     groups = {each.group for each in fitting}
     return fitting[0].document_id if wanted and len(groups) == 1 else None
-
-
-def as_summary(question: str) -> Intent:
-    """For use once only that document is in view."""
-    step = Step(subtopic=question, question="Summarize the document")
-    inquiry = Inquiry(steps=[step], brief=False)
-    return Intent(type="overview", subtopics=[question], inquiries=[inquiry])

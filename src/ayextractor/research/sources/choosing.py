@@ -66,8 +66,8 @@ def sample(texts: Sequence[SourceText], size: int) -> list[str]:
 
 
 def summary(text: SourceText, size: int) -> list[str]:
-    """The passages that its analysis quoted in its summary, and then a sample."""
-    return list(dict.fromkeys([*_key_passages(text), *sample([text], size)]))[:size]
+    """The passages that its analysis quoted in its summary, or without those a sample."""
+    return list(dict.fromkeys(_key_passages(text) or sample([text], size)))
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:

@@ -72,8 +72,9 @@ class SourceText(Frozen):
 
     def excerpt(self, key: str, *, for_summary: bool = False) -> Excerpt:
         """One sentence stands for a document among others, and several in its own summary."""
-        passage, keys = self.passages[key], self.key_sentences[: None if for_summary else 1]
+        passage = self.passages[key]
         start, end = passage.start, passage.end
+        keys = [at for at in self.key_sentences[: None if for_summary else 1] if start <= at < end]
         return Excerpt(
             id=key,
             document_id=self.document_id,
@@ -85,7 +86,8 @@ class SourceText(Frozen):
                 for block in self.document.blocks_between(start, end)
             ],
             table_header=table_header_before(self.document, start),
-            key_sentence=next((at for at in keys if start <= at < end), None),
+            key_sentence=keys[0] if keys and not for_summary else None,
+            summary_sentences=keys if for_summary else [],
         )
 
     def card(self) -> DocumentCard:

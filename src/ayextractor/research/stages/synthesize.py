@@ -11,11 +11,12 @@ from ayextractor.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.composing import compose
 from ayextractor.research.answering.dossier import Dossier
+from ayextractor.research.answering.summarising import summarise
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.writing import write
-from ayextractor.research.planning.summaries import as_summary, document_meant
+from ayextractor.research.planning.summaries import document_meant
 from ayextractor.research.state import Queries, ResearchState
 
 
@@ -40,9 +41,9 @@ class SynthesizeConfig(Frozen):
 @register("synthesize.local", version="1.0.0", label="The sources' own words")
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
     question, intent, knowledge = data.goal.question, data.query.intent, data.merge.knowledge
-    if len(knowledge.documents) == 1 and document_meant(question, knowledge.documents):
-        intent = as_summary(question)
     dossier = Dossier(knowledge)
+    if len(knowledge.documents) == 1 and document_meant(question, knowledge.documents):
+        return summarise(ctx, question, dossier)
     return await compose(ctx, question, intent, dossier, data.state.meanings, config.min_confidence)
 
 
