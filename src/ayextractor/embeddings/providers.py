@@ -9,6 +9,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.embeddings import minilm
 from ayextractor.embeddings.base import BaseEmbedder
+from ayextractor.engine.plugins import load_plugins
 from ayextractor.llm.providers import LOCAL, OLLAMA, Endpoint, endpoint
 
 VOYAGE = "voyage"
@@ -66,9 +67,11 @@ def register_embedder(name: str, factory: EmbedderFactory) -> None:
 
 
 def embedding_model(settings: Settings) -> EmbeddingModel:
-    """The chosen model. This loads nothing and needs no key."""
+    """The chosen model. This loads no model and needs no key."""
     named = settings.embedding_provider.strip().lower()
     provider = OTHER_NAMES.get(named, named)
+    if provider not in _BUILT_IN and provider not in _registered:
+        load_plugins(settings.plugins_dir)
     if provider not in _BUILT_IN and provider not in _registered:
         raise ConfigurationError(
             f"there is no EMBEDDING_PROVIDER {named!r}",

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from ayextractor.config.llm import LLMSettings
+from ayextractor.config.research import PluginSettings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine.plugins import load_plugins
 from ayextractor.llm.providers import LOCAL, endpoint, provider_names
 
 PHASES = {
@@ -44,6 +46,8 @@ def routes(
     settings: LLMSettings, assignments: Mapping[str, str] = MappingProxyType({})
 ) -> dict[str, Route]:
     """Route each component by the document's choice, its own setting, its phase or the default."""
+    if isinstance(settings, PluginSettings):
+        load_plugins(settings.plugins_dir)  # one may register a provider
     for component in assignments:
         if component not in COMPONENTS:
             raise ConfigurationError(
