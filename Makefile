@@ -3,7 +3,9 @@ PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
 UV := .tools/uv/$(SCRIPTS)/uv
+PROGRAM := .venv/.program
 INSTALLED := .venv/.installed
+SYNC = $(UV) sync --frozen --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
 WEB_INSTALLED := web/node_modules/.package-lock.json
 BUNDLE := src/ayextractor/report/static/report.js
 
@@ -31,14 +33,18 @@ $(WEB_INSTALLED): web/package-lock.json | $(UV)
 $(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src/*/*/*.*)
 	cd web && npm run build
 
-$(INSTALLED): pyproject.toml uv.lock | $(UV) $(BUNDLE)
-	$(UV) sync --frozen --compile-bytecode --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+$(PROGRAM): pyproject.toml uv.lock | $(UV) $(BUNDLE)
+	$(SYNC) --no-dev --inexact --compile-bytecode
 	$(BIN)/python -m compileall -q -j 0 src
+	@touch $@
+
+$(INSTALLED): $(PROGRAM)
+	$(SYNC)
 	@touch $@
 
 install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its development tools
 
-models: install ## Fetch the English parser, the embedding model and the reader
+models: $(BUNDLE) $(PROGRAM) ## Fetch the English parser, the embedding model and the reader
 	$(BIN)/ayextractor models
 
 demo: models ## Analyse the documents in examples/ into output/, and answer a question
@@ -55,7 +61,7 @@ test: install ## Run every check that needs no key or GPU
 test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit --numprocesses 2
 
-test-integration: models ## Run the tests that use real models, servers, OCR and a browser
+test-integration: install models ## Run the tests that use real models, servers, OCR and a browser
 	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-web: install ## Run the unit tests of the pages' scripts
@@ -67,13 +73,13 @@ test-gpu: install ## Compare each GPU back end that is installed with the CPU
 test-live: install ## Run the provider suite on real services, with your keys and at your cost
 	$(BIN)/pytest tests/integration/llm -m live
 
-test-local-servers: models ## Fetch llama.cpp, Ollama and a small model, and analyse through them
+test-local-servers: install models ## Fetch llama.cpp, Ollama and a small model, and analyse through them
 	$(BIN)/pytest tests/local_servers -m local_servers
 
-test-coverage: models ## Run the Python tests and write htmlcov/
+test-coverage: install models ## Run the Python tests and write htmlcov/
 	$(BIN)/pytest --cov=ayextractor --cov-report=term-missing:skip-covered --cov-report=html
 
-benchmarks: models ## Measure all that docs/measurements.md gives, on the files in DATA (hours)
+benchmarks: install models ## Measure all that docs/measurements.md gives, on the files in DATA (hours)
 	$(BIN)/python benchmarks/run_all.py "$(DATA)"
 
 lint: install ## Check style and the layers' imports
