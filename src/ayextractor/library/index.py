@@ -1,6 +1,7 @@
 """The index as a view of the library's files: opening it, and keeping it in line with them."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -72,6 +73,9 @@ def heal(root: Path) -> list[str]:
         for name in sorted(indexed.keys() | present.keys())
         if indexed.get(name) is None or indexed[name] != present.get(name)
     ]
+    if changed and not os.access(root, os.W_OK):
+        log.warning("%s cannot be written to, so its index is used as it is", root)
+        return []
     # A document that is being analysed has been claimed, and its writer brings it up to date.
     stale = [d for d in changed if indexed.get(d.id, 0) is not None or not d.is_busy()]
     if not stale and is_decided:

@@ -47,7 +47,8 @@ LOCK_POLL_SECONDS = 0.2
 SAFE_ID = re.compile(r"\w(?:[\w. -]{0,78}[\w-])?")
 # The library's own entries, and the names that Windows keeps for devices.
 RESERVED_ID = re.compile(
-    r"runs|report\.html|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE
+    r"runs|report\.html|global_stats\.json|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
+    re.IGNORECASE,
 )
 
 

@@ -11,6 +11,7 @@ from ayextractor import api
 from ayextractor.config.settings import Settings
 from ayextractor.engine import registry
 from ayextractor.pipeline.plugin_kit import AgentOutput, AgentRegistry, BaseAgent
+from tests.documents import files_holding
 from tests.integration.research.runs import BUILDER, kgl, lines
 from tests.places import EXAMPLES, ROOT
 
@@ -85,8 +86,7 @@ def test_a_folder_of_plugins_adds_a_reasoner_and_a_source(tmp_path, monkeypatch)
     settings = Settings(research_modules="reason.hasty")
     result = api.ask(BUILDER, tmp_path / "out", sources=["wiki"], settings=settings)
     assert (result.short_answer, result.explanation) == ("Ada Quill", "Enough.")
-    files = (path for path in (tmp_path / "out").rglob("*") if path.is_file())
-    assert not any(b"wiki-secret" in path.read_bytes() for path in files)
+    assert not files_holding(tmp_path / "out", b"wiki-secret")
 
 
 def test_a_plugin_that_does_not_load_is_named(tmp_path):

@@ -130,7 +130,7 @@ def test_a_purge_erases_the_runs_that_read_the_document_under_any_id(tmp_path, w
     assert not files_holding(tmp_path / "cache", b"bribe")
 
 
-def test_a_purge_waits_for_a_run_that_is_reading_the_document(library):
+def test_a_purge_is_refused_while_a_run_is_reading_the_document(library):
     with api.Debugger(library) as debugger:
         run = debugger.ask(BUILDER, breakpoints=["extract"])
         run.wait()

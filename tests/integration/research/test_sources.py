@@ -7,6 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from ayextractor import api
 from ayextractor.config.settings import Settings
 from ayextractor.research.sources import arxiv, fetching, pages
+from tests.documents import files_holding
 from tests.integration.research.runs import kgl
 from tests.standins.sites import Page, Site, html
 
@@ -126,8 +127,7 @@ def test_a_repository_is_found_or_named(site, ask):
     result = ask("github:holt/pumps", github_token="ghp_secret_token")
     assert result.citations[0].filename == "holt/pumps/docs/history.md"
     assert site.requests[-1][2]["Authorization"] == "Bearer ghp_secret_token"
-    files = (path for path in result.run_dir.parent.rglob("*") if path.is_file())
-    assert not any(b"ghp_secret_token" in path.read_bytes() for path in files)
+    assert not files_holding(result.run_dir.parent, b"ghp_secret_token")
 
 
 def test_a_rate_limit_is_reported_and_the_other_sources_still_answer(site, ask, write):

@@ -16,6 +16,7 @@ from ayextractor.library.graph_store import SqliteGraphStore, edge_key
 from ayextractor.stores import choosing
 from ayextractor.stores.choosing import CACHES, GRAPHS
 from ayextractor.stores.mirroring import probe_stores
+from tests.documents import files_holding
 from tests.integration.stores.gate import Gate
 from tests.integration.stores.servers import BUCKET, PASSWORD, s3_client
 
@@ -149,8 +150,7 @@ def test_stores_that_were_down_catch_up_and_then_follow(root, gated, tmp_path):
         library.add(DocumentInput(content="Brandt Yards launched the Puffin.")).status == "analyzed"
     )
     assert_all_in_line(library, values, tmp_path / "second")
-    for file in filter(lambda path: path.is_file(), root.rglob("*")):
-        assert PASSWORD.encode() not in file.read_bytes(), file
+    assert not files_holding(root, PASSWORD.encode())
 
 
 def test_silent_stores_end_the_command_with_status_3(root, gated, tmp_path):

@@ -123,6 +123,17 @@ async def test_a_secret_comes_from_the_environment_and_reaches_no_journal(bench,
     assert "typed-into" not in journal
 
 
+async def test_a_modules_error_does_not_carry_its_secret_into_the_journal(bench, caplog):
+    @module("join.leaky", "1.0.0", "Signing")
+    def leaky(data: Asked, config: Signing, ctx: Context) -> str:
+        raise ValueError(f"refused: ?key={config.key.get_secret_value()}")
+
+    steps = [STEPS[0], Step("joined", leaky, Signing(key="hunter2"), fallback=str)]
+    await bench.run("one", World(), steps)
+    assert "?key=[secret]" in bench.path("one").read_text()
+    assert "hunter2" not in bench.path("one").read_text() + caplog.text
+
+
 async def test_a_saved_state_is_a_place_to_fork_from_with_the_swaps_of_its_time(bench):
     controls, task = await paused(bench, "answers", paused=True)
     assert controls.save_state("  at the\tstart ").name == "at the start"

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -125,3 +126,11 @@ def test_exports_have_the_shape_of_a_documents_graph(shelf, tmp_path):
     assert sorted(edge["relation_type"] for edge in data["edges"]) == ["has_attribute", "serves"]
     other = nx.read_graphml(shelf.export(tmp_path / "g.graphml"))
     assert (set(other), other.size()) == (set(graph), graph.size())
+
+
+def test_a_copy_that_cannot_be_written_to_is_read_as_it_is(shelf, monkeypatch):
+    os.utime(shelf.put("a", FERRY).document.path, (0, 2**32))
+    before = (shelf.path / "library.sqlite").read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    assert shelf.ids() == ["a"]
+    assert (shelf.path / "library.sqlite").read_bytes() == before

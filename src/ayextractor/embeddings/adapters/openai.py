@@ -4,9 +4,8 @@ import openai
 
 from ayextractor.embeddings.adapters.base import BuiltInEmbedder
 from ayextractor.llm.adapters.base import NO_KEY
-from ayextractor.llm.adapters.openai import OWN_HOST
-from ayextractor.llm.adapters.wire import count_at, list_at, status_error, successful_body
-from ayextractor.llm.errors import Fault, ProviderError
+from ayextractor.llm.adapters.openai import OWN_HOST, translated
+from ayextractor.llm.adapters.wire import count_at, list_at, successful_body
 
 
 class OpenAIEmbedder(BuiltInEmbedder):
@@ -25,12 +24,8 @@ class OpenAIEmbedder(BuiltInEmbedder):
                     dimensions=self.model.dimensions or openai.omit,
                     encoding_format="float",
                 )
-        except openai.APIStatusError as error:
-            raise status_error(error.status_code, error.body, error.response.headers) from None
-        except openai.APITimeoutError:
-            raise ProviderError(Fault.TIMEOUT) from None
-        except openai.APIConnectionError as error:
-            raise ProviderError(Fault.UNREACHABLE, str(error.__cause__ or "")) from None
+        except openai.APIError as error:
+            raise translated(error) or error from None
         items = list_at(successful_body(reply.text), "data")
         items.sort(key=lambda item: count_at(item, "index"))
         return [list_at(item, "embedding") for item in items]

@@ -125,13 +125,18 @@ class OpenAIClient(SDKClient):
             raise ProviderError(Fault.NO_MODEL, f"the server offers {', '.join(sorted(served))}")
 
     def _translate(self, error: Exception) -> ProviderError | None:
-        if isinstance(error, openai.APIStatusError):
-            return status_error(error.status_code, error.body, error.response.headers)
-        if isinstance(error, openai.APITimeoutError):
-            return ProviderError(Fault.TIMEOUT)
-        if isinstance(error, openai.APIConnectionError):
-            return ProviderError(Fault.UNREACHABLE, str(error.__cause__ or ""))
-        return None
+        return translated(error)
+
+
+def translated(error: Exception) -> ProviderError | None:
+    """An error of OpenAI's SDK in the shared terms; None for any other."""
+    if isinstance(error, openai.APIStatusError):
+        return status_error(error.status_code, error.body, error.response.headers)
+    if isinstance(error, openai.APITimeoutError):
+        return ProviderError(Fault.TIMEOUT)
+    if isinstance(error, openai.APIConnectionError):
+        return ProviderError(Fault.UNREACHABLE, str(error.__cause__ or ""))
+    return None
 
 
 def _was_cut(prompt: Prompt, read: int) -> bool:
