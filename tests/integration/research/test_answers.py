@@ -49,7 +49,7 @@ def test_a_file_of_questions_gives_a_line_each_and_declines_what_is_not_said(lib
     assert (known["short_answer"], known["answered"]) == ("Norvane Marine", True)
     for declined in (unsaid, foreign):
         assert (declined["short_answer"], declined["answered"]) == (None, False)
-        assert "Not found in the sources" in declined["answer"]
+        assert declined["answer"].startswith("No answer was found")
 
 
 def test_two_dates_are_compared(debugger, write):

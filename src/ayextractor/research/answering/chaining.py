@@ -62,4 +62,5 @@ def _fullest(
 ) -> Statement:
     """Its sentence with most of the question's words, and of the other passage's heading."""
     others = terms(" ".join(each.heading for each in pair if each is not passage))
-    return max(passage.statements, key=lambda each: dossier.cover(wanted | others, each.terms))
+    said = [each for each in passage.statements if not each.is_signpost] or passage.statements
+    return max(said, key=lambda each: dossier.cover(wanted | others, each.terms))

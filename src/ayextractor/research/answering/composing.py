@@ -16,6 +16,7 @@ from ayextractor.research.answering.verdicts import is_yes_or_no, verdict
 from ayextractor.research.answering.writing import Draft
 from ayextractor.research.state import Intent
 
+LONGEST_SHORT_WORDS = 12
 UNRANKED = "Which of them is best: the table gives what is said of each, and is no ranking"
 
 
@@ -74,9 +75,8 @@ def _facts(draft: Draft, chains: Sequence[list[Point]], is_sure: bool) -> Answer
         for point in lasts
         if point.value
     ]
-    short_answer = (
-        "; ".join(filter(None, values)) if is_sure and len(values) == len(lasts) else None
-    )
+    is_sure = is_sure and len(values) == len(lasts) and all(map(_is_short, values))
+    short_answer = "; ".join(filter(None, values)) if is_sure else None
     points = [point for chain in chains for point in chain]
     if short_answer:
         marks = draft.cite_best(points)
@@ -86,7 +86,14 @@ def _facts(draft: Draft, chains: Sequence[list[Point]], is_sure: bool) -> Answer
     draft.cite_best(points)
     draft.tell(points)
     answered = any(point.sides for point in lasts)
+    if not draft.blocks and not answered and lasts[0].subject_found:
+        draft.offer_closest(lasts[0])
     return draft.finished(points, answered=answered, short_answer=short_answer)
+
+
+def _is_short(value: str | None) -> bool:
+    """A list may be long if its items are not."""
+    return all(len(item.split()) <= LONGEST_SHORT_WORDS for item in (value or "").split(", "))
 
 
 def _choice(draft: Draft, intent: Intent, chains: Sequence[list[Point]], is_sure: bool) -> Answer:

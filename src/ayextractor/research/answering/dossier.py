@@ -43,8 +43,9 @@ def bare(name: str) -> str:
 
 
 def mentions(text: str, name: str) -> bool:
-    wanted = plain_words(name)
-    return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(plain_words(text))} "
+    wanted, said = " ".join(plain_words(name)), f" {' '.join(plain_words(text))} "
+    is_plural = name.isupper() and f"{name}s" in text
+    return bool(wanted) and (f" {wanted} " in said or (is_plural and f" {wanted}s " in said))
 
 
 class Dossier:

@@ -97,7 +97,7 @@ class Gathering:
 
 def _says_something(statement: Statement) -> bool:
     is_short = len(terms(statement.text)) < FEWEST_TERMS and not statement.text.endswith(":")
-    return statement.kind != "code" and not is_short and not statement.text.endswith("?")
+    return statement.kind != "code" and not is_short and not statement.is_signpost
 
 
 def _with_sequel(statement: Statement) -> tuple[Statement, ...]:
@@ -106,12 +106,7 @@ def _with_sequel(statement: Statement) -> tuple[Statement, ...]:
     following = statements[statements.index(statement) + 1 :]
     if following and following[0].kind == "code":
         return statement, following[0]
-    items = 0
-    while items < min(len(following), MOST_STATEMENTS) and statement.text.endswith(":"):
-        if following[items].kind not in ("list_item", "row"):
-            break
-        items += 1
-    return statement, *following[:items]
+    return statement, *statement.items
 
 
 def _grouped(supports: Sequence[Support], most: int = MOST_STATEMENTS) -> list[Side]:

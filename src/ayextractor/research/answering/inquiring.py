@@ -1,10 +1,17 @@
 """Following an inquiry step by step through what has been read."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ayextractor.research.answering.dossier import IN_DOCUMENT, Dossier, Tie, bare, mentions
 from ayextractor.research.answering.gathering import Gathering
+from ayextractor.research.answering.layout import (
+    asks_for_several,
+    in_tables,
+    under_headings,
+    with_whole_list,
+)
 from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.pointing import Lead, Pointing, wanted_terms
 from ayextractor.research.answering.points import Point, Side, Support
@@ -24,6 +31,7 @@ HINTED = 0.25
 WELL_COVERED = 0.75
 MOST_BRIDGES = 3
 
+_SUPERLATIVE = re.compile(r"\bthe (?:most|least|best|worst|fewest|[a-z]{3,}est)\b")
 # There is one answer to a question with such a word, so sources that give two disagree.
 _EXCLUSIVE = terms(
     """born die bury found establish build invent author father mother capital headquarters chair
@@ -82,17 +90,24 @@ class Inquiring:
         question = step.about(bare(subject))
         passages = [tie.passage for tie in ties] if subject else self.dossier.passages
         statements = [each for passage in passages for each in passage.statements]
-        if is_yes_or_no(question):
+        if cells := in_tables(question, statements):
+            self._weigh(point, step, question, cells)
+        elif is_yes_or_no(question):
             point.sides = yes_or_no(self.dossier, step, ties, statements)
             point.disputed = len(point.sides) > 1
         elif brief:
             leads = self._leads(step, ties, may_bridge)
             leads = [lead for lead in leads if not strict or self._has_all(step, lead)]
-            self._weigh(point, question, await self._read(step, leads), is_last=not step.role)
+            self._weigh(point, step, question, await self._read(step, leads))
             point.sides = point.sides or ([] if strict else self._hinted(step, leads))
+            wanted = wanted_terms(step)
+            point.sides = [[with_whole_list(each, wanted) for each in s] for s in point.sides]
+            if point.strength < SURE or asks_for_several(question):
+                point.sides = under_headings(question, subject, passages) or point.sides
             if may_bridge and point.strength < SURE:
                 point.queries[:0] = self._names_near(step, ties)
-        if not point.sides and (not brief or (may_bridge and kind_asked(question) == "any")):
+        is_open = may_bridge and kind_asked(question) == "any" and not is_yes_or_no(question)
+        if not point.sides and (not brief or is_open):
             point.sides = await self._gathered(question, statements, brief)
         return point
 
@@ -106,6 +121,8 @@ class Inquiring:
     def _is_fully_met(self, question: str, support: Support) -> bool:
         first = support.statements[0]
         found = first.terms | terms(f"{first.passage.heading} {first.source.title}")
+        if _SUPERLATIVE.search(question) and not _SUPERLATIVE.search(first.text):
+            return False
         return self.dossier.cover(terms(question) - ABOUT_THE_SOURCES, found) >= 0.85
 
     def _has_all(self, step: Step, lead: Lead) -> bool:
@@ -214,7 +231,7 @@ class Inquiring:
                     return [[Support((statement,), HINTED)]]
         return []
 
-    def _weigh(self, point: Point, question: str, supports: list[Support], is_last: bool) -> None:
+    def _weigh(self, point: Point, step: Step, question: str, supports: list[Support]) -> None:
         kind = kind_asked(question)
         sides: list[Side] = []
         for support in supports:
@@ -225,16 +242,18 @@ class Inquiring:
                 sides.append([support])
         point.sides = sides
         is_exclusive = kind in ("date", "amount") or not _EXCLUSIVE.isdisjoint(terms(question))
-        rivals = [side for side in sides[1:] if _clash(sides[0][0], side[0])]
+        rivals = [side for side in sides[1:] if _clash(sides[0][0], side[0], wanted_terms(step))]
         if is_exclusive:
             point.sides, point.disputed = sides[:1] + rivals, bool(rivals)
 
 
-def _clash(one: Support, other: Support) -> bool:
-    """Two sources, neither of which also says what the other does."""
+def _clash(one: Support, other: Support, wanted: frozenset[str]) -> bool:
+    """Two sources, neither of which also says what the other does, nor speaks of another year."""
     mine, theirs = one.value or "", other.value or ""
+    years = [{t for t in wanted & e.statements[-1].terms if t.isdigit()} for e in (one, other)]
     return (
         one.source.group != other.source.group
+        and years[0] == years[1]
         and are_comparable(mine, theirs)
         and not mentions(one.statements[-1].text, theirs)
         and not mentions(other.statements[-1].text, mine)

@@ -1,9 +1,11 @@
 """The passages that a run has read, as the statements that an answer can cite."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, Claim
@@ -17,6 +19,11 @@ from ayextractor.research.words import terms
 LONGEST_STATEMENT_TOKENS = 160
 
 _LOOSE_BRACKET = re.compile(r"(?<=\S)\( ")
+_PRONOUN = re.compile(r"(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
+_SIGNPOST = re.compile(
+    r"\?$|^(?:Please )?(?:See|View|Visit|Refer to|Check out|Learn more|Read more|Take a look)\b"
+    r"|^For (?:more|further|details|a complete)\b|^(?:What is|How to) [^.]*$"
+)
 _DATED = r"[^()–—]{0,40}?\d{3,4}[^()–—]{0,40}?"
 _LIFESPAN = re.compile(rf"(?<=[(;])\s?(?!born|b\.)({_DATED})\s?[–—-]\s?({_DATED})(?=\))")
 
@@ -29,8 +36,8 @@ class Statement:
     start: int
     end: int
     kind: str
-    spelt_out: str = ""
-    """For a row, its cells with their columns' names."""
+    cells: tuple[tuple[str, str], ...] = ()
+    """For a row, each column's name and its cell, where that is not empty."""
 
     @cached_property
     def quote(self) -> str:
@@ -39,7 +46,7 @@ class Statement:
 
     @cached_property
     def text(self) -> str:
-        return self.spelt_out or _LOOSE_BRACKET.sub(" (", " ".join(self.quote.split()))
+        return spelt_out(self.cells) or _LOOSE_BRACKET.sub(" (", " ".join(self.quote.split()))
 
     @cached_property
     def explicit(self) -> str:
@@ -58,6 +65,34 @@ class Statement:
     @cached_property
     def terms(self) -> frozenset[str]:
         return terms(self.resolved)
+
+    @cached_property
+    def items(self) -> list["Statement"]:
+        """Those of the list or table that it opens."""
+        following = self.passage.statements[self.passage.statements.index(self) + 1 :]
+        is_opening = self.text.endswith(":")
+        return list(takewhile(lambda s: is_opening and s.kind in ("list_item", "row"), following))
+
+    @property
+    def is_signpost(self) -> bool:
+        """Whether it only points elsewhere, or asks."""
+        return _SIGNPOST.search(self.text) is not None
+
+    @property
+    def opens_with_pronoun(self) -> bool:
+        return _PRONOUN.match(self.text) is not None
+
+    @property
+    def meant(self) -> str:
+        """What the pronoun that it opens with stands for, if that is known."""
+        edits = self.passage.reading.edits if self.opens_with_pronoun else ()
+        meant = next((edit.replacement for edit in edits if edit.start == self.start), "")
+        return meant.removesuffix("'s")
+
+    @property
+    def previous(self) -> "Statement | None":
+        at = self.passage.statements.index(self)
+        return self.passage.statements[at - 1] if at else None
 
     @property
     def claims(self) -> list[Claim]:
@@ -110,6 +145,11 @@ class Passage:
         return terms(self.heading).union(*(each.terms for each in self.statements))
 
     @cached_property
+    def document_terms(self) -> frozenset[str]:
+        """Those by which a question may name its document."""
+        return terms(f"{self.source.title} {PurePosixPath(self.source.filename).stem}")
+
+    @cached_property
     def text(self) -> str:
         return " ".join(each.resolved for each in self.statements)
 
@@ -118,12 +158,9 @@ class Passage:
         if block.kind == "table":
             rows = table_rows(page.document, block)
             for row in rows[1:]:
-                words = "; ".join(
-                    f"{column.text}: {cell.text}" if column.text else cell.text
-                    for column, cell in zip(rows[0].cells, row.cells, strict=False)
-                    if cell.text
-                )
-                yield Statement(self, row.start + origin, row.end + origin, "row", f"{words}.")
+                pairs = zip(rows[0].cells, row.cells, strict=False)
+                cells = tuple((column.text, cell.text) for column, cell in pairs if cell.text)
+                yield Statement(self, row.start + origin, row.end + origin, "row", cells)
         elif block.kind == "code":
             yield Statement(self, block.start + origin, block.end + origin, "code")
         elif block.is_prose:
@@ -134,6 +171,11 @@ class Passage:
             for whole in _with_brackets_closed(text, spans):
                 for start, end, _ in cut(text, *whole, LONGEST_STATEMENT_TOKENS):
                     yield Statement(self, start + origin, end + origin, block.kind)
+
+
+def spelt_out(cells: Sequence[tuple[str, str]]) -> str:
+    words = "; ".join(f"{column}: {cell}" if column else cell for column, cell in cells)
+    return words and f"{words}."
 
 
 def _with_brackets_closed(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

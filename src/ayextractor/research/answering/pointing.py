@@ -23,10 +23,11 @@ from ayextractor.research.words import terms
 MARGIN_SCALE = 2.0
 LEAST_STRENGTH = 0.1
 WORTH_FOLLOWING = 0.55
+ALL_BUT_A_WORD = 0.7
 FAR_FROM_NAME = 0.4
 """What is left of a reply's strength when its sentences do not speak of the subject."""
 
-_PRONOUN = re.compile(r"\b(?:he|she|it|they|his|her|its|their)\b", re.IGNORECASE)
+_REST_OF_LIST = re.compile(r"(?:, [^,.;:()]{1,40}?)*?,? (?:and|or) [^,.;:()]{1,40}(?=[.;:]|$)")
 _STYLE = re.compile(
     r"(?:, (?:\d+\w\w )?(?:[A-Z]\w+ ){1,2}| )of [A-Z][\w-]+(?: [A-Z][\w-]+)*(?![\w'’])"
 )
@@ -86,6 +87,8 @@ class Pointing:
             return None
         found, share = picked
         holder = found.statements[0]
+        if len(holder.cells) > 2 and lead.cover < ALL_BUT_A_WORD:
+            return None  # among bare figures, the reader picks one for any question
         cited = self._cited(step, lead, holder)
         strength = found.strength * self._bearing(step, lead, cited)
         if step.role and lead.is_own and self._dossier.cover(wanted_terms(step), holder.terms):
@@ -154,11 +157,8 @@ class Pointing:
         return (0.55 + 0.45 * cover) * (1 if is_near else FAR_FROM_NAME)
 
     def _follows(self, statement: Statement, name: str) -> bool:
-        statements = statement.passage.statements
-        before = statements[: statements.index(statement)][-1:]
-        return any(mentions(each.text, name) for each in before) and bool(
-            _PRONOUN.match(statement.text)
-        )
+        before = statement.previous
+        return bool(before and statement.opens_with_pronoun and mentions(before.text, name))
 
     async def _point(self, question: str, text: str, skip: int) -> Pointer | None:
         def work(machine: Machine) -> bytes:
@@ -208,6 +208,8 @@ def _whole_words(text: str, start: int, end: int) -> str:
         start -= 1
     while end < len(text) and text[end - 1 : end + 1].isalnum():
         end += 1
+    if text.count(", ", start, end) > 1 and (rest := _REST_OF_LIST.match(text, end)):
+        end = rest.end()
     value = text[start:end]
     if value.count("(") > value.count(")"):
         value = value.partition("(")[0]

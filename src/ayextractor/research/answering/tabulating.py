@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from ayextractor.core.markdown import escaped
-from ayextractor.research.answering.dossier import ALIKE, Dossier, mentions
+from ayextractor.research.answering.dossier import ALIKE, TITLED, Dossier, mentions
 from ayextractor.research.answering.gathering import Gathering
 from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.points import Point, Support
@@ -18,6 +18,7 @@ from ayextractor.research.words import SMALL_WORDS, alike, other_words, plain_wo
 
 WHAT_IT_IS = "what it is"
 MOST_ROWS = 12
+MOST_ITEMS = 5
 SHORTLIST = 6
 DEFINING = 0.2
 LONGEST_CELL_WORDS = 30
@@ -31,6 +32,7 @@ _DEFINITION = re.compile(
 )
 _ROW_OF_LINKS = re.compile(r" [·|✦•] ")
 _IDIOM = re.compile(r"\bat the (?:cost|price|expense) of\b")
+_YARDSTICK = re.compile(r"\b(?:than|[Uu]nlike|compared (?:to|with)) [^,;.()]+")
 _APPARATUS = terms("authors contributors acknowledgements acknowledgments references sponsors")
 _SHOWN_BY = {terms("open source"): terms("licensed")}
 _CLAUSE = re.compile(r"(?<=[,;:]) | (?=[—–(])")
@@ -100,19 +102,19 @@ class Tabulating:
         return (owner, statement.text) if is_opening else ("", "")
 
     def row(self, name: str, definition: Statement | None = None) -> Row:
+        ties = self.dossier.ties(name)
         statements = [
             statement
-            for tie in self.dossier.ties(name)
+            for tie in ties
             for statement in tie.passage.statements
-            if tie.is_about
-            or mentions(statement.resolved, tie.name)
-            or self._is_own(statement, name)
+            if tie.is_about or _speaks_of(statement, tie.name) or self._is_own(statement, name)
         ]
         own = [each for each in self.dossier.statements if self._is_own(each, name)]
         statements = list(filter(_is_prose, own or statements))
         statements.sort(key=lambda each: (each.source.document_id, each.start))
         defining = [each for each in statements if terms(self._defined(each)[0]) == terms(name)]
-        openings = statements[:1] if own else []
+        titled = [tie.passage.statements[0] for tie in ties if tie.closeness == TITLED]
+        openings = [s for s in statements if own or (s in titled and mentions(s.text, name))][:1]
         return Row(name, definition or next(iter(defining + openings), None), statements)
 
     async def write(self, draft: Draft, rows: Sequence[Row], intent: Intent) -> list[Point]:
@@ -147,7 +149,8 @@ class Tabulating:
             """What a thing is settles a condition, but says little on a criterion."""
             if statement is row.definition:
                 return DEFINING if is_condition else -DEFINING
-            return DEFINING / 2 * mentions(statement.resolved, row.name)
+            is_titled = wanted <= terms(statement.passage.heading) and not statement.previous
+            return DEFINING / 2 * mentions(statement.resolved, row.name) + DEFINING * is_titled
 
         shortlist = sorted(covers, key=lambda each: -covers[each] - standing(each))[:SHORTLIST]
         closeness = await self.gathering.closeness(criterion, shortlist)
@@ -162,6 +165,8 @@ class Tabulating:
 
     def _cover(self, wanted: frozenset[str], statement: Statement) -> float:
         found = terms(_IDIOM.sub("", statement.resolved))
+        if not statement.previous and wanted == terms(statement.passage.heading):
+            return 1
         if not all(alike(term) & found for term in wanted):
             return ALIKE * bool(_SHOWN_BY.get(wanted, frozenset()) & found)
         return self.dossier.cover(wanted, found)
@@ -171,12 +176,20 @@ def _statement(point: Point) -> Statement | None:
     return point.best.statements[-1] if point.best else None
 
 
+def _speaks_of(statement: Statement, name: str) -> bool:
+    """To say that something is faster than it is to speak of that other thing."""
+    return mentions(_YARDSTICK.sub("", statement.resolved), name)
+
+
 def _is_prose(statement: Statement) -> bool:
     """Links, badges, credits and headings say nothing of a thing."""
     text = statement.text
-    if statement.kind == "code" or text.endswith("?") or _ROW_OF_LINKS.search(text):
+    if statement.kind == "code" or statement.is_signpost or _ROW_OF_LINKS.search(text):
         return False
-    if len(text.split()) < FEWEST_CELL_WORDS or terms(statement.passage.heading) & _APPARATUS:
+    # Under a heading, a few words can be a statement: "License", and then "MIT".
+    is_filled_in = statement.passage.heading and not statement.previous and text[-1] != ":"
+    is_scrap = len(text.split()) < FEWEST_CELL_WORDS and not is_filled_in
+    if is_scrap or terms(statement.passage.heading) & _APPARATUS:
         return False
     return (
         statement.kind != "list_item" or bool(statement.claims) or ": " in text or text[-1] == "."
@@ -198,11 +211,12 @@ def _owner(passages: Sequence[Passage]) -> str:
 
 
 def _quoted(draft: Draft, statement: Statement | None, criterion: str) -> str:
-    return (
-        f"{escaped(_clipped(statement.text, criterion))} {draft.cite([statement])}"
-        if statement
-        else "–"
-    )
+    if statement is None:
+        return "–"
+    items = statement.items[:MOST_ITEMS]
+    text = " ".join([statement.text, ", ".join(item.text for item in items)]).rstrip()
+    text += " …" * (len(statement.items) > MOST_ITEMS)
+    return f"{escaped(_clipped(text, criterion))} {draft.cite([statement, *items])}"
 
 
 def _clipped(text: str, criterion: str) -> str:

@@ -8,7 +8,7 @@ from ayextractor.nlp.known_names import COUNTRIES
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import read_quantity
 from ayextractor.research.reading.disputes import same_amount
-from ayextractor.research.words import SMALL_WORDS, plain_words, terms
+from ayextractor.research.words import SMALL_WORDS, is_demonym, plain_words, terms
 
 Kind = Literal["date", "amount", "name", "country", "place", "any"]
 
@@ -47,7 +47,6 @@ _ONE_COUNTRY = [
     filipino philippines philippine
     soviet ussr russian russia""".splitlines()
 ]
-_PEOPLE = re.compile(r"[a-z]{2,}(?:an|ish|ese)")
 _COUNTRY_WORDS = frozenset().union(
     *_ONE_COUNTRY,
     COUNTRIES,
@@ -100,7 +99,7 @@ def fits(value: str, kind: Kind) -> bool:
 def is_country(value: str) -> bool:
     """Whether it names a country or its people."""
     names = (name.lower() for name in re.findall(r"[A-Z][A-Za-z]+", value.replace("U.S.", "USA")))
-    return any(name in _COUNTRY_WORDS or _PEOPLE.fullmatch(name) for name in names)
+    return any(name in _COUNTRY_WORDS or is_demonym(name) for name in names)
 
 
 def is_description(value: str) -> bool:

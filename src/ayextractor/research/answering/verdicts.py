@@ -37,10 +37,10 @@ def yes_or_no(
         ):
             continue
         found = statement.terms | titled | terms(statement.passage.heading)
-        if statement.kind == "code" or statement.text.endswith("?") or not wanted & statement.terms:
+        if statement.kind == "code" or statement.is_signpost or not wanted & statement.terms:
             continue
         if dossier.cover(wanted, found) >= NEARLY_ALL:
-            value = _stance(step.subtopic, wanted - titled, statement) if wanted <= found else None
+            value = _stance(step, wanted - titled, statement) if wanted <= found else None
             side = sides.setdefault(value, [])
             if all(each.source.group != statement.source.group for each in side):
                 side.append(Support((statement,), STATED if value else BEARS_ON, value))
@@ -52,10 +52,10 @@ def yes_or_no(
     return stated or list(sides.values())
 
 
-def _stance(question: str, wanted: frozenset[str], statement: Statement) -> str | None:
-    """None if the sentence hedges, or has the same words the other way round."""
-    negators = NEGATORS["en"]
-    if negators.first_in(question) or not wanted <= statement.terms:
+def _stance(step: Step, wanted: frozenset[str], statement: Statement) -> str | None:
+    """None for "A or B?", and if the sentence hedges or has the words the other way round."""
+    negators, question = NEGATORS["en"], step.subtopic
+    if negators.first_in(question) or " or " in step.question or not wanted <= statement.terms:
         return None
     claims = [claim for claim in statement.claims if wanted & terms(claim.sentence)]
     claim = max(claims, key=lambda each: len(wanted & terms(each.sentence)), default=None)

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from ayextractor.core.markdown import escaped
 from ayextractor.research.answer import Answer, Citation, Conflict, Finding
 from ayextractor.research.answering.dossier import Dossier, bare, mentions
-from ayextractor.research.answering.passages import Statement
+from ayextractor.research.answering.passages import Statement, spelt_out
 from ayextractor.research.answering.points import Point, Side, Support
-from ayextractor.research.words import listed
+from ayextractor.research.words import listed, terms
 
-NOTHING = "The sources do not answer this question."
+NOTHING = "No answer was found in the sources."
+MOST_CLOSEST = 2
+CLOSE = 0.55
+WIDEST_ROW = 6
 
 _FENCE = re.compile(r"^\s*(?:```|~~~).*\n?", re.MULTILINE)
 
@@ -29,7 +32,7 @@ class Draft:
         return "".join(f"[{number}]" for number in self._numbered(statements))
 
     def cite_best(self, points: Iterable[Point]) -> str:
-        return self.cite(s for point in points if point.best for s in point.best.statements)
+        return self.cite(s for p in points if p.best for s in _intelligible(p.best, p.subject))
 
     def headline(self, short_answer: str, marks: str) -> None:
         self.blocks.append(f"**{escaped(short_answer[0].upper() + short_answer[1:])}** {marks}")
@@ -41,9 +44,34 @@ class Draft:
             for point in points
             if not point.disputed
             for side in point.sides
-            for item in self._items(side, point.subject)
+            for item in self._items(side, point)
         ]
         self.blocks += ["\n".join(items)] * bool(items)
+
+    def offer_closest(self, point: Point) -> None:
+        """What has most of the question's words, for the reader to judge."""
+        wanted = terms(point.subtopic)
+
+        def cover(statement: Statement) -> float:
+            passage = statement.passage
+            around = terms(passage.heading) | passage.document_terms
+            layers = (statement.terms | around, statement.terms | around, statement.terms)
+            return sum(self._dossier.cover(wanted, found) for found in layers) / len(layers)
+
+        close = [
+            each
+            for each in self._dossier.statements
+            if each.kind != "code" and not each.is_signpost and cover(each) >= CLOSE
+            if (wanted - terms(point.subject) - each.passage.document_terms) & each.terms
+            if terms(point.subject) <= each.passage.terms | each.passage.document_terms
+        ]
+        if best := sorted(close, key=cover, reverse=True)[:MOST_CLOSEST]:
+            lines = (
+                f"- {escaped(f'{each.source.filename}: {_to_the_point(each, point.subtopic)}')} "
+                f"{self.cite([each])}"
+                for each in best
+            )
+            self.blocks += ["**Closest to it**", "\n".join(lines)]
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         lines = [[escaped(name) for name in header], ["---"] * len(header), *rows]
@@ -62,7 +90,8 @@ class Draft:
         self._find_disputes(points)
         findings = [self._finding(point) for point in points]
         blocks = [*[NOTHING] * (not answered), *self.blocks, *self._conflict_blocks()]
-        blocks += _missing(points, also_missing)
+        if answered or len(points) != 1 or not points[0].subject_found or also_missing:
+            blocks += _missing(points, also_missing)
         return Answer(
             answer="\n\n".join(blocks) + "\n",
             short_answer=short_answer if answered else None,
@@ -82,9 +111,9 @@ class Draft:
             {self._numbers.setdefault(each, len(self._numbers) + 1) for each in statements}
         )
 
-    def _items(self, side: Side, subject: str = "") -> Iterable[str]:
+    def _items(self, side: Side, point: Point) -> Iterable[str]:
         first, *others = side
-        for statement in first.statements:
+        for statement in _intelligible(first, point.subject):
             if statement in self._told:
                 continue
             self._told.add(statement)
@@ -95,7 +124,8 @@ class Draft:
                 fence = "`" * (3 + max(map(len, re.findall("`+", "".join(code))), default=0))
                 yield "\n".join([f"- {marks}", *(f"  {line}" for line in (fence, *code, fence))])
             else:
-                yield f"- {_topic(statement, subject)}{escaped(statement.text)} {marks}"
+                said = escaped(_to_the_point(statement, point.subtopic))
+                yield f"- {_topic(statement, point.subject)}{said} {marks}"
 
     def _finding(self, point: Point) -> Finding:
         sides = point.sides
@@ -147,15 +177,40 @@ class Draft:
             )
 
 
+def _intelligible(support: Support, subject: str) -> Sequence[Statement]:
+    """A pronoun that nothing else explains needs the sentence before it."""
+    first = support.statements[0]
+    is_clear = not first.opens_with_pronoun or first.meant or _topic(first, subject)
+    return (
+        [first.previous, *support.statements]
+        if first.previous and not is_clear
+        else support.statements
+    )
+
+
 def _topic(statement: Statement, subject: str) -> str:
     """ "He died in 1901" needs the heading that says who."""
     if statement.start == statement.passage.excerpt.key_sentence and not subject:
         return f"{escaped(statement.source.filename)}: "
+    if statement.meant:
+        return ""
     heading = bare(statement.passage.heading)
     is_needed = (
         subject and mentions(subject, heading) and not mentions(statement.text, heading.split()[-1])
     )
     return f"{escaped(heading)}: " if is_needed else ""
+
+
+def _to_the_point(statement: Statement, question: str) -> str:
+    """With a pronoun spelt out, and a wide row cut to the cells that the question names."""
+    if statement.meant:
+        return statement.text.replace(" ", f" [{statement.meant}] ", 1)
+    if len(statement.cells) <= WIDEST_ROW:
+        return statement.text
+    first, *others = statement.cells
+    asked = terms(question)
+    named = [cell for cell in others if any(terms(part) and terms(part) <= asked for part in cell)]
+    return spelt_out([first, *named]) if named else statement.text
 
 
 def _checked(statement: Statement) -> Citation:

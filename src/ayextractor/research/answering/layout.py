@@ -1,0 +1,109 @@
+"""Answers that a document gives by its layout: a table's cell, a section, or a whole list."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from ayextractor.research.answering.passages import Passage, Statement
+from ayextractor.research.answering.points import Side, Support
+from ayextractor.research.answering.values import fits, kind_asked
+from ayextractor.research.answering.verdicts import is_yes_or_no
+from ayextractor.research.words import alike, listed, terms
+
+BY_LAYOUT = 0.85
+MOST_STATEMENTS = 8
+MOST_SECTIONS = 3
+LONGEST_ITEM_WORDS = 4
+UNCUT_CHARACTERS = 600
+"""A longer passage may have been cut from the next in the middle of a list."""
+
+_EMPTY = terms("list name give show use number amount value figure main key kind type")
+_NOT_IN_TABLES = re.compile(
+    r"\b(?:[a-z]{2,}ed|[a-z]+ or [a-z]+|fewer|less|higher|lower|change)\b"
+    r"|\bd(?:o|oes|id)\b(?=.* ([a-z]+)\W*$)"
+)
+_SEVERAL = re.compile(r"(?:list|name|(?:what|which|who) (?:are|were))\b", re.IGNORECASE)
+
+
+def asks_for_several(question: str) -> bool:
+    return _SEVERAL.match(question) is not None
+
+
+def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
+    """The cells whose row and column the question names, where it asks for nothing besides."""
+    asked = terms(question)
+    # A table has no verbs, and does not say whether its figures "rise or fall".
+    loose = (each[1] or each[0] for each in _NOT_IN_TABLES.finditer(question))
+    needed = asked - _EMPTY - terms(" ".join(loose))
+    found = []
+    for row in statements:
+        labels = [(column, cell) for column, cell in row.cells if _is_within(cell, asked)]
+        named = terms(" ".join(cell for _, cell in labels))
+        cells = [(terms(c), cell) for c, cell in row.cells if _is_within(c, asked - named)]
+        cells = [each for each in cells if not _is_within(each[1], asked)]
+        cells = [(own, cell) for own, cell in cells if not any(own < other for other, _ in cells)]
+        around = terms(" ".join([row.passage.heading, *(column for column, _ in labels)]))
+        met = named.union(*(own for own, _ in cells))
+        if labels and cells and _has_all(needed, met | around | row.passage.document_terms):
+            value = cells[0][1]
+            is_one = (
+                len(cells) == 1 and not is_yes_or_no(question) and fits(value, kind_asked(question))
+            )
+            found.append((len(met), Support((row,), BY_LAYOUT, value if is_one else None)))
+    most = max((size for size, _ in found), default=0)
+    return [support for size, support in found if size == most]
+
+
+def under_headings(question: str, subject: str, passages: Iterable[Passage]) -> list[Side]:
+    """The sections whose heading is what the question asks about their subject."""
+    asked = terms(question) - _EMPTY - terms(subject)
+
+    def is_titled(passage: Passage) -> bool:
+        heading, rest = terms(passage.heading) - terms(subject), asked - passage.document_terms
+        return bool(rest) and rest <= heading and len(heading - asked) <= len(rest)
+
+    titled = sorted(filter(is_titled, passages), key=lambda p: (*_section(p), p.excerpt.start))
+    sides: list[Side] = []
+    for _, parts in groupby(titled, _section):
+        said = [s for part in parts for s in part.statements if not s.is_signpost]
+        if said := said[:MOST_STATEMENTS]:
+            sides.append(
+                [Support(tuple(said), BY_LAYOUT, _together(said) if not said[1:] else None)]
+            )
+    return sides[:MOST_SECTIONS]
+
+
+def with_whole_list(support: Support, wanted: frozenset[str]) -> Support:
+    """Where the question's words are in the line that opens a list, no one item is the answer."""
+    holder, passage = support.statements[-1], support.statements[-1].passage
+    opening = next((s for s in passage.statements if s.items and holder in (s, *s.items)), None)
+    if opening is None or not wanted & opening.terms or wanted & holder.terms - opening.terms:
+        return support
+    items = opening.items
+    is_whole = (
+        items[-1] is not passage.statements[-1] or len(passage.excerpt.text) < UNCUT_CHARACTERS
+    )
+    statements = tuple(dict.fromkeys([*support.statements[:-1], opening, *items]))
+    value = _together(items) if is_whole and support.value else None
+    return replace(support, statements=statements, value=value)
+
+
+def _together(items: Sequence[Statement]) -> str | None:
+    """As a short answer, if each is a few words."""
+    texts = [item.text.rstrip(".,;") for item in items]
+    is_short = all(len(text.split()) <= LONGEST_ITEM_WORDS for text in texts)
+    return listed(texts) if is_short and all(item.kind != "code" for item in items) else None
+
+
+def _section(passage: Passage) -> tuple[str, str]:
+    return passage.source.filename, passage.heading
+
+
+def _is_within(text: str, asked: frozenset[str]) -> bool:
+    own = terms(text)
+    return bool(own) and own <= asked
+
+
+def _has_all(needed: frozenset[str], found: frozenset[str]) -> bool:
+    return all(alike(term) & found for term in needed)

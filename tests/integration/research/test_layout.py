@@ -1,0 +1,97 @@
+"""Answers that rest on a table, a heading or a list, and what is shown when there is none."""
+
+import pytest
+
+from ayextractor import api
+from tests.integration.research.runs import kgl
+
+FILES = {
+    "catches": """# Fish catches by port
+
+| Port | Cod | Hake | Smoked Hake | Crab | Eel | Sole | Total |
+|---|---|---|---|---|---|---|---|
+| Tarn | 410 | 95 | 12 | 7 | 3 | 1 | 528 |
+| West Tarn | 88 | 61 | 30 | 9 | 2 | 4 | 194 |
+""",
+    "brill": """# Brill
+
+Brill is a chart plotter for small boats. Brill has VMUs in its keel.
+
+Supported chart formats are:
+
+- Raster
+- Vector
+- Sonar log
+
+## License
+
+MIT
+
+## Known Limitations
+
+It cannot draw tides. Night colours are missing from the screen.
+""",
+    "dab": """# Dab
+
+Dab is a depth sounder for small boats. Dab draws faster than Brill.
+
+## License
+
+Dab is licensed under Apache 2.0. See LICENSE for the details of the license.
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("layout")
+    for name, text in FILES.items():
+        (file := folder / f"{name}.md").write_text(text, encoding="utf-8")
+        api.Library(folder / "library").add(file)
+    return folder / "library"
+
+
+def ask(question, library):
+    return api.ask(question, library, max_iterations=1)
+
+
+@pytest.mark.parametrize(
+    ("question", "short_answer"),
+    [
+        ("How much hake was landed in Tarn?", "95"),
+        ("How much smoked hake did West Tarn catch?", "30"),
+        ("What license does Brill use?", "MIT"),
+        ("What chart formats does Brill support?", "Raster, Vector and Sonar log"),
+    ],
+)
+def test_a_cell_a_heading_or_a_whole_list_is_the_short_answer(library, question, short_answer):
+    assert ask(question, library).short_answer == short_answer
+
+
+def test_a_choice_gets_its_cells_and_no_yes(library):
+    result = ask("Was there more cod or hake in Tarn?", library)
+    assert result.short_answer is None
+    assert "Cod: 410; Hake: 95." in result.answer
+
+
+def test_a_cell_does_not_answer_what_the_table_does_not_count(library):
+    result = ask("How many crab thefts were there in Tarn?", library)
+    assert not result.answered
+    assert "**Closest to it**\n\n- catches.md: Port: Tarn; Crab: 7." in result.answer
+
+
+def test_a_section_answers_the_question_that_its_heading_asks(library):
+    answer = ask("What are the limitations of Brill?", library).answer
+    assert "cannot draw tides" in answer and "Night colours" in answer
+
+
+def test_an_acronym_is_found_in_the_plural(library):
+    assert "Anything about" not in ask("Where is the VMU?", library).answer
+
+
+def test_a_comparison_quotes_no_signpost_and_is_printed_when_it_lacks_nothing(library):
+    done = kgl("ask", "Compare Brill and Dab on license and boats", "-o", library)
+    printed = " ".join(done.stdout.split())
+    assert done.exit_code == 0
+    assert "License: MIT" in printed and "License: Dab is licensed" in printed
+    assert "Not found" not in printed
