@@ -4,15 +4,16 @@ import ctypes
 import io
 import math
 import unicodedata
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from difflib import SequenceMatcher
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from pydantic import BaseModel
+from pydantic import BaseModel, SecretStr
 
 from ayextractor.api.reading import OpenDocument
+from ayextractor.core.errors import UnreadableDocument
 from ayextractor.extraction.pdf.opening import open_pdf
 from ayextractor.extraction.reading import ReadOptions
 from ayextractor.library.lookup import NotInLibrary
@@ -43,8 +44,8 @@ class PageMarks(BaseModel):
     """One for each line of the words. A scan has none."""
 
 
-def page_picture(document: OpenDocument, number: int) -> bytes:
-    with _page(document, number) as (_, page):
+def page_picture(document: OpenDocument, number: int, passwords: Sequence[str] = ()) -> bytes:
+    with _page(document, number, passwords) as (_, page):
         width, height = page.get_size()
         bitmap = page.render(scale=math.sqrt(PICTURE_PIXELS / (width * height)))
         picture = bitmap.to_pil().convert("RGB")
@@ -53,14 +54,16 @@ def page_picture(document: OpenDocument, number: int) -> bytes:
     return stream.getvalue()
 
 
-def page_marks(document: OpenDocument, number: int, start: int, end: int) -> PageMarks:
+def page_marks(
+    document: OpenDocument, number: int, start: int, end: int, passwords: Sequence[str] = ()
+) -> PageMarks:
     """Find on the page that part of the text from `start` to `end` which was read from it.
 
     A page has several spans where a footnote was moved to its mark.
     """
     text = document.text.enriched_text
     spans = [span for span in document.text.pages if span.number == number]
-    with _page(document, number) as (pdf, page), closing(page.get_textpage()) as layer:
+    with _page(document, number, passwords) as (pdf, page), closing(page.get_textpage()) as layer:
         boxes, before = [], ""
         for span in spans:
             if (since := max(start, span.start)) < (until := min(end, span.end)):
@@ -77,11 +80,19 @@ def page_marks(document: OpenDocument, number: int, start: int, end: int) -> Pag
 
 @contextmanager
 def _page(
-    document: OpenDocument, number: int
+    document: OpenDocument, number: int, passwords: Sequence[str]
 ) -> Iterator[tuple[pdfium.PdfDocument, pdfium.PdfPage]]:
     if document.pdf is None:
         raise NotInLibrary(f"{document.filename} has no pages to show")
-    with open_pdf(document.pdf(), ReadOptions()) as pdf:
+    with ExitStack() as stack:
+        for password in [None, *map(SecretStr, passwords)]:
+            with suppress(UnreadableDocument):
+                pdf = stack.enter_context(open_pdf(document.pdf(), ReadOptions(password=password)))
+                break
+        else:
+            raise UnreadableDocument(
+                "the pages are protected by a password", fix="start `kgl ui` with --password"
+            )
         if not 1 <= number <= len(pdf):
             raise NotInLibrary(f"{document.filename} has no page {number}")
         with closing(pdf[number - 1]) as page:

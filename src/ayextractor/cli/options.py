@@ -3,6 +3,7 @@
 import functools
 import inspect
 import json
+import re
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ayextractor.config.settings import Settings
 
 FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
+_UNPRINTED = re.compile("\x1b\\[[0-9;]*m|\x00")
 SHARED_OPTIONS = ("--output", "-o", "--set", "--json", "--debug")
 
 OnlyDocuments = Annotated[
@@ -91,7 +93,10 @@ def lines_of(path: Path) -> list[str]:
     except OSError as error:
         raise ConfigurationError(f"cannot read {path}: {error.strerror}") from error
     lines = decode_text(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [line.strip() for line in lines if line.strip()]
+    found = [kept for line in lines if (kept := _UNPRINTED.sub("", line).strip())]
+    if not found:
+        warn(f"{path} has no lines, so there is nothing to do")
+    return found
 
 
 def worst(statuses: Collection[int]) -> int:

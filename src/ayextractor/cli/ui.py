@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ayextractor.cli.options import Common, emit
+from ayextractor.cli.options import Common, Password, emit
 from ayextractor.cli.terminal import err, out, plain
 
 
@@ -24,10 +24,12 @@ def ui(
         list[str] | None,
         typer.Option(metavar="PATH", help="A file or folder that questions may read. Repeatable."),
     ] = None,
+    password: Password = None,
 ) -> None:
     """Open the debugger: ask, watch, pause and change runs, and explore the library."""
     from ayextractor.api.library import Library
     from ayextractor.server.listening import serve
+    from ayextractor.server.workspace import Workspace
 
     def announce(url: str) -> None:
         if common.as_json:
@@ -39,7 +41,8 @@ def ui(
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        serve(Library(common.output, settings=common.settings), port, source or [], announce)
+        library = Library(common.output, settings=common.settings)
+        serve(Workspace(library, source or [], password), port, announce)
 
 
 COMMANDS = (ui,)

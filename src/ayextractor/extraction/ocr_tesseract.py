@@ -41,6 +41,12 @@ def find_tesseract(models_dir: Path) -> Path:
     return Path(found) if found else _fetched_copy(models_dir)[0]
 
 
+def has_tesseract(models_dir: Path) -> bool:
+    """Whether it can be run with nothing to fetch."""
+    fetched = (models_dir / FOLDER / place for place in PROGRAM_PLACES)
+    return bool(shutil.which("tesseract")) or any(path.exists() for path in fetched)
+
+
 @dataclass
 class Tesseract:
     """Runs of the program that share one time limit. Fetching does not count against it."""

@@ -113,13 +113,16 @@ def _read_built_in(source: Source, format_name: str, options: ReadOptions) -> Re
 def _completed(
     source: Source, reading: Reading, options: ReadOptions, models_dir: Path
 ) -> ExtractionResult:
-    if scans := [e.page for e in reading.elements if e.kind == "scan" and e.page]:
+    if any(element.image or element.kind == "scan" for element in reading.elements):
         from ayextractor.extraction.ocr import fill_scans, recognize
+        from ayextractor.extraction.ocr_figures import pictures_of_print, read_picture, with_print
+        from ayextractor.extraction.ocr_tesseract import has_tesseract
 
-        pages = {}
-        for page in scans:
+        folder, pages = models_dir.expanduser(), {}
+        figures = pictures_of_print(reading) if has_tesseract(folder) else {}
+        seen = {at: read_picture(png, options, folder) for at, png in figures.items()}
+        for page in (e.page for e in reading.elements if e.kind == "scan" and e.page):
             picture = scan_picture(source, page, options)
-            folder = models_dir.expanduser()
             pages[page] = recognize(picture, options.language, folder, options.timeout_seconds)
-        reading = fill_scans(reading, pages)
+        reading = fill_scans(with_print(reading, seen), pages)
     return assemble(reading, describe_images(reading), options)

@@ -2,11 +2,10 @@
 
 import secrets
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import uvicorn
 
-from ayextractor.api.library import Library
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.server.app import create_app
 from ayextractor.server.page import check_built
@@ -16,12 +15,10 @@ HOST = "127.0.0.1"
 USUAL_PORT = 8642
 
 
-def serve(
-    library: Library, port: int | None, sources: Sequence[str], on_ready: Callable[[str], None]
-) -> None:
+def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Serve until Ctrl-C. `on_ready` is given the page's address, token included."""
     check_built()
-    workspace, token = Workspace(library, sources), secrets.token_urlsafe(24)
+    token = secrets.token_urlsafe(24)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

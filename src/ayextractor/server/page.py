@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse
 from ayextractor.core.errors import AyExtractorError
 
 STATIC_DIR = Path(__file__).parent / "static"
-"""What `npm run build` makes of web/. An install without Node has none."""
+"""What `npm run build` makes of web/."""
 # Windows takes these from its registry, where they are often wrong.
 MEDIA_TYPES = {
     ".js": "text/javascript",
@@ -23,9 +23,8 @@ router = APIRouter(include_in_schema=False)
 def check_built() -> None:
     if not (STATIC_DIR / "index.html").is_file():
         raise AyExtractorError(
-            "this install has no debugger page, because npm was not there to build it",
-            fix="install Node.js 20.19 or later and then ayExtractor again, "
-            "or in a checkout run `make install`",
+            "this install has no debugger page, because its build failed",
+            fix="install it again with the network on, or in a checkout run `make install`",
         )
 
 

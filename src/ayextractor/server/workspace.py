@@ -16,8 +16,13 @@ from ayextractor.server.problems import OutOfReach
 
 
 class Workspace:
-    def __init__(self, library: Library, sources: Sequence[str] = ()) -> None:
+    def __init__(
+        self, library: Library, sources: Sequence[str] = (), password: str | None = None
+    ) -> None:
         self.library = library
+        self.password = password
+        self.passwords = [password] if password else []
+        """That one and those of uploads, which open a PDF's pages. They are never stored."""
         self.sources = check_sources(sources, library.settings)
         self.atlases = Atlases(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)

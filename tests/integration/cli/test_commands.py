@@ -11,6 +11,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from ayextractor.cli.app import app
+from ayextractor.cli.options import lines_of
 from ayextractor.engine.journal import read_events
 from tests.places import AWKWARD, EXAMPLES
 
@@ -44,6 +45,13 @@ def test_help_lists_every_command():
 def test_a_shared_option_before_the_command_is_told_its_place():
     done = call("-o", "papers", "docs")
     assert (done.exit_code, "after the command's name" in done.stderr) == (2, True)
+
+
+def test_a_file_of_queries_loses_its_colour_codes_and_an_empty_one_is_pointed_out(tmp_path, capsys):
+    (file := tmp_path / "queries.txt").write_bytes(b"\x1b[32mferry\x1b[0m\r\n\r\nberth\r\n")
+    assert lines_of(file) == ["ferry", "berth"]
+    file.write_bytes(b"")
+    assert (lines_of(file), "no lines" in capsys.readouterr().err) == ([], True)
 
 
 def test_a_folder_ends_with_summaries_themes_and_reports(tmp_path):

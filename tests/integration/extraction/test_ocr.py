@@ -4,8 +4,9 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
+from ayextractor import api
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
-from ayextractor.extraction import ocr_tesseract
+from ayextractor.extraction import ocr_figures, ocr_tesseract
 from ayextractor.extraction.ocr import fill_scans, find_tesseract, page_picture, recognize
 from ayextractor.extraction.pictures import read_pictures
 from ayextractor.extraction.reading import ReadOptions
@@ -146,3 +147,28 @@ def test_a_scanned_grid_is_read_as_a_table(models_dir):
     reading = read_picture(photographed(sheet, 3), models_dir)
 
     assert [element.rows for element in reading.elements] == [[], rows]
+
+
+def page_with_pictures(folder):
+    letter = lettering([*NOTICE, "The keys are kept at the mill."], (800, 330))
+    labels = lettering(["Phase One  Intake", "Phase Two  Sorting", "Phase Three  Storage"])
+    sheet = Sheet()
+    below = sheet.put_lines(60, 80, wrapped(prose(12), 470))
+    sheet.put_picture(letter, 60, below + 20, 400, 165)
+    sheet.put_picture(labels, 60, below + 220, 400, 180)
+    (path := folder / "minutes.pdf").write_bytes(sheet.content())
+    return path
+
+
+def test_sentences_in_a_picture_on_a_page_of_text_are_read_and_labels_are_not(tmp_path):
+    result = api.analyze(page_with_pictures(tmp_path), api.Metadata(output_path=tmp_path / "out"))
+    text = next(result.run_dir.glob("*/enriched_text.txt")).read_text("utf-8")
+    assert "Every ladder must be returned before the frost." in " ".join(text.split())
+    assert "Sorting" not in text
+
+
+def test_a_picture_is_no_reason_to_fetch_tesseract(tmp_path, monkeypatch):
+    monkeypatch.setattr(ocr_figures, "has_tesseract", lambda models_dir: False)
+    result = api.analyze(page_with_pictures(tmp_path), api.Metadata(output_path=tmp_path / "out"))
+    assert result.status == "analyzed"
+    assert any("models --ocr" in warning for warning in result.warnings)

@@ -7,6 +7,7 @@ from ayextractor.server.app import PREFIX, schema
 from tests.browsers import npm_packages
 from tests.integration.server.serving import ENGINEER, served
 from tests.places import AWKWARD, EXAMPLES, ROOT
+from tests.unit.extraction.pdf.sheets import Sheet, prose
 
 
 def steps_of(view):
@@ -113,6 +114,16 @@ def test_a_file_that_cannot_be_read_says_why_and_a_copy_gives_the_earlier_run(cl
     copy = client.upload("again.md", (EXAMPLES / "harbour-review.md").read_bytes())
     assert client.settled(copy)["title"] == "harbour-review.md"
     assert len(client.read("documents")) == 3
+
+
+def test_a_protected_pdfs_page_is_shown_only_by_a_server_that_has_its_password(client, library):
+    sheet = Sheet(encrypt="quince")
+    sheet.put(60, 100, prose(1))
+    run = client.upload("locked.pdf", sheet.content(), password="quince")
+    page = f"documents/{client.settled(run)['document_id']}/pages/1"
+    assert client.get(page).content.startswith(b"\x89PNG")
+    with served(library) as later:
+        assert "--password" in later.get(page).json()["fix"]
 
 
 def test_an_exported_run_replays_in_another_library(client, asked, tmp_path):

@@ -13,13 +13,14 @@ from ayextractor.engine.module import NoConfig, module
 from ayextractor.extraction import readers
 from ayextractor.extraction.assembly import assemble
 from ayextractor.extraction.ocr import OcrPage, fill_scans, recognize
+from ayextractor.extraction.ocr_figures import pictures_of_print, read_picture, with_print
 from ayextractor.extraction.reading import Reading, ReadOptions
 from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.pipeline.outside import Machine, local_effect
 
 BINARY_FORMATS = ("pdf", "docx", "epub")
-MOST_OCR_PROCESSES = 8
+OCR_PROCESSES = min(os.cpu_count() or 1, 8)
 SKIPPED_NAMED = 8
 
 
@@ -65,8 +66,9 @@ class ReadFile(File):
 @module("read.ocr", "1.0.0", "Recognizing scanned pages")
 async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> Reading:
     scans = [e.page for e in data.reading.elements if e.kind == "scan" and e.page is not None]
+    reading = await _with_print(data.reading, config, ctx)
     if not scans:
-        return data.reading
+        return reading
     file = sha256_hex(data.source.content)
     failures: dict[int, str] = {}
 
@@ -84,13 +86,34 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
             failures[page] = str(error)
             return None
 
-    seen = await ctx.map(read_page, scans, limit=min(os.cpu_count() or 1, MOST_OCR_PROCESSES))
+    seen = await ctx.map(read_page, scans, limit=OCR_PROCESSES)
     if len(failures) == len(data.reading.elements):
         raise UnreadableDocument(f"it is a scan, and OCR failed: {failures[scans[0]]}")
     for cause in sorted(set(failures.values())):
         pages = ", ".join(str(page) for page in scans if failures.get(page) == cause)
         ctx.missing(f"OCR failed on page {pages}: {cause}")
-    return fill_scans(data.reading, {p: text for p, text in zip(scans, seen, strict=True) if text})
+    return fill_scans(reading, {p: text for p, text in zip(scans, seen, strict=True) if text})
+
+
+async def _with_print(reading: Reading, config: ReadingSettings, ctx: Context) -> Reading:
+    pictures, seen, failures = pictures_of_print(reading), {}, set()
+
+    async def read(at: int) -> None:
+        def work(machine: Machine) -> bytes:
+            page = read_picture(pictures[at], read_options(config, machine), machine.models_dir)
+            return page.model_dump_json().encode()
+
+        request = {"picture": sha256_hex(pictures[at]), "language": config.document_language}
+        try:
+            seen[at] = OcrPage.model_validate_json(await local_effect(ctx, "ocr", request, work))
+        except EffectFailed as error:
+            failures.add(str(error))
+
+    if pictures:
+        await ctx.map(read, list(pictures), limit=OCR_PROCESSES)
+    for cause in sorted(failures):
+        ctx.warn(f"a picture that seems to hold text was not read: {cause}")
+    return with_print(reading, seen)
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,10 @@ def analyze(
     """Start the analysis of a file. Content that the library has already gives its earlier run."""
     name = PureWindowsPath(file.filename or "").name  # knows both kinds of slash
     document = DocumentInput(content=file.file.read(), filename=name or None)
-    return Started(run_id=here.debugger.analyze(document, password=password, paused=paused).id)
+    if password and password not in here.passwords:
+        here.passwords.append(password)
+    run = here.debugger.analyze(document, password=password or here.password, paused=paused)
+    return Started(run_id=run.id)
 
 
 @router.post("/imports", status_code=201)
@@ -152,7 +155,9 @@ def fork(here: Here, run: Run, body: Fork) -> Started:
 @router.post("/runs/{run_id}/replay")
 def replay(here: Here, run: Run) -> Replay:
     """Run today's code on the recorded effects, and compare each step's output. This waits."""
-    result = history.replay(run.id, here.library.path, settings=here.library.settings)
+    result = history.replay(
+        run.id, here.library.path, settings=here.library.settings, password=here.password
+    )
     return Replay(identical=result.identical, comparisons=result.comparisons)
 
 

@@ -26,7 +26,7 @@ Seq = Annotated[int, Query(ge=-1, description="The `seq` of the last event that 
 
 
 def _handle(here: Here, run_id: str) -> RunHandle:
-    return here.debugger.run(run_id)
+    return here.debugger.run(run_id, password=here.password)
 
 
 Run = Annotated[RunHandle, Depends(_handle)]

@@ -30,12 +30,14 @@ def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000) -> Stret
 @router.get(
     "/pages/{page}", response_class=Response, responses={200: {"content": {"image/png": {}}}}
 )
-def get_page(document: Opened, page: int) -> Response:
+def get_page(here: Here, document: Opened, page: int) -> Response:
     """A PDF's page as a picture."""
-    return Response(page_picture(document, page), media_type="image/png")
+    return Response(page_picture(document, page, here.passwords), media_type="image/png")
 
 
 @router.get("/pages/{page}/marks")
-def get_page_marks(document: Opened, page: int, start: Offset = 0, end: Offset = 0) -> PageMarks:
+def get_page_marks(
+    here: Here, document: Opened, page: int, start: Offset = 0, end: Offset = 0
+) -> PageMarks:
     """Where on that picture a span of the text stands."""
-    return page_marks(document, page, start, end)
+    return page_marks(document, page, start, end, here.passwords)
