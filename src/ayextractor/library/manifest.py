@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import FORMAT_VERSION, check_format
+from ayextractor.core.validation import first_problem
 
 _ESCAPED = re.compile(r"\\u(dc[89a-f][0-9a-f])")
 
@@ -77,7 +78,9 @@ class StoredFile(Versioned):
             check_format(Versioned.model_validate_json(content).format_version, path)
             return cls.model_validate_json(content)
         except (OSError, ValidationError) as error:
-            raise FileDamaged(f"{path} is damaged", fix=cls.REPAIR) from error
+            raise FileDamaged(
+                f"{path} is damaged ({first_problem(error)})", fix=cls.REPAIR
+            ) from error
 
     def write(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json(indent=2) + "\n")

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.validation import first_problem
 from ayextractor.llm.providers import OLLAMA, endpoint
 from ayextractor.llm.routing import Route
 
@@ -17,6 +18,8 @@ COST_DIGITS = 10
 
 class ModelPricing(Frozen):
     """A user's price for `model` or `provider:model`. Cache prices default to that of input."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
 
     model: str
     input_price_per_1m: float = Field(ge=0)
@@ -41,7 +44,7 @@ class Prices:
                 listed = TypeAdapter(list[ModelPricing]).validate_json(text)
             except (OSError, ValueError) as error:
                 raise ConfigurationError(
-                    f"LLM_PRICES_FILE cannot be read ({_reason(error)})",
+                    f"LLM_PRICES_FILE cannot be read ({first_problem(error)})",
                     fix=f"make {path} a JSON list of objects with model, input_price_per_1m and "
                     "output_price_per_1m",
                 ) from error
@@ -102,10 +105,3 @@ class Prices:
             except LookupError:
                 continue
         return None
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
-    return str(error)

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from ayextractor import api
 from ayextractor.cli.app import app
+from tests.integration.batch.cluster import wait_for
 from tests.places import AWKWARD
 from tests.unit.library.shelf import Shelf, fact
 
@@ -90,7 +91,8 @@ def test_a_killed_batch_keeps_what_it_reported_and_leaves_no_worker(folder):
         batch.kill()
         batch.stderr.read()  # ends when the worker, which shares it, has ended
     with suppress(psutil.NoSuchProcess):
-        assert worker.status() == psutil.STATUS_ZOMBIE
+        # A process closes its files a moment before it ends.
+        wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE, "the worker to end")
     assert {line["document_id"] for line in reported} <= {
         d.document_id for d in library.documents()
     }

@@ -134,3 +134,14 @@ def test_a_copy_that_cannot_be_written_to_is_read_as_it_is(shelf, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
     assert shelf.ids() == ["a"]
     assert (shelf.path / "library.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("entry", "place"),
+    [('{"action": "Merge", "names": ["A"]}', "decisions.0.action"), ("{},", "line 1 column")],
+)
+def test_a_slip_in_the_decisions_is_pointed_at(shelf, entry, place):
+    shelf.put("a", FERRY)
+    (shelf.path / "library.decisions.json").write_text(f'{{"decisions": [{entry}]}}', "utf-8")
+    with pytest.raises(StorageError, match=place):
+        shelf.ids()

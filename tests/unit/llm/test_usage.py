@@ -132,3 +132,10 @@ def test_a_bad_prices_file_is_refused_by_name(tmp_path, content):
         path.write_text(content, encoding="utf-8")
     with pytest.raises(ConfigurationError, match="LLM_PRICES_FILE"):
         Prices.load(LLMSettings(llm_prices_file=path)).cost(Route("openai", "m"), 1, 1)
+
+
+def test_an_endless_price_is_refused(tmp_path):
+    price = {"model": "m", "input_price_per_1m": float("inf"), "output_price_per_1m": 1}
+    (path := tmp_path / "prices.json").write_text(json.dumps([price]), encoding="utf-8")
+    with pytest.raises(ConfigurationError, match="input_price_per_1m: Input should be a finite"):
+        Prices.load(LLMSettings(llm_prices_file=path))
