@@ -31,7 +31,7 @@ def search(
     """The `k` passages that best answer a query, and how they connect. Any text is a query.
 
     Only documents that are among `documents` (ids, file names or paths), have all the `tags`, and
-    were analysed from the day `after` to the day `before` are searched, as far as these are given.
+    date from the day `after` to the day `before` are searched, as far as these are given.
     """
     settings = settings or Settings()
     root, left_out = _opened(output, settings)

@@ -126,3 +126,12 @@ def test_the_conservative_reasoner_wants_three_sources(debugger, write):
     run = debugger.ask(FOUNDER, sources=[folder], swaps=swaps)
     assert feedbacks(run) == ["verification"]
     assert "Only 2 sources" in run.result().explanation
+
+
+def test_only_the_chosen_kinds_of_statement_are_extracted(debugger, write):
+    folder = write(one=f"{FOUNDED} Brightwater employs 40 divers.")
+    swaps = [api.Swap(stage="extract", config={"statement_kinds": ["metric"]})]
+    run = debugger.ask(FOUNDER, sources=[folder], swaps=swaps, max_iterations=1)
+    run.result()
+    claims = [claim for each in run.output("iter1_extract").readings for claim in each.claims]
+    assert {claim.evidence.quote for claim in claims} == {"Brightwater employs 40 divers."}

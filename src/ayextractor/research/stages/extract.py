@@ -1,7 +1,7 @@
 """The extract stage: claims from the passages that the run has not read yet."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, get_args
 
 from pydantic import Field
 
@@ -19,6 +19,8 @@ from ayextractor.research.reading.cache import PassageCache
 from ayextractor.research.reading.pages import Page
 from ayextractor.research.reading.parsing import read_locally
 from ayextractor.research.state import ResearchState
+
+StatementKind = Literal["claim", "metric", "date"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,13 @@ class ExtractConfig(Frozen):
     entity_types: list[EntityType] = Field(
         default=list(get_args(EntityType)),
         title="Entities",
-        description="The kinds of entity to keep. A claim about any other kind is left out.",
+        description="A claim about any other kind is left out. Products count as technology.",
+        json_schema_extra={"uniqueItems": True},
+    )
+    statement_kinds: list[StatementKind] = Field(
+        default=list(get_args(StatementKind)),
+        title="Statements",
+        description="A metric has a quantity, a date has a time, and any other is a plain claim.",
         json_schema_extra={"uniqueItems": True},
     )
     min_confidence: float = Field(
@@ -69,8 +77,11 @@ class ExtractConfig(Frozen):
 
     def _wants(self, claim: Claim) -> bool:
         ends = filter(None, (claim.subject_entity, claim.object_entity))
-        return claim.confidence >= self.min_confidence and all(
-            end.entity_type in self.entity_types for end in ends
+        kind = "metric" if claim.value else "date" if claim.temporal_scope else "claim"
+        return (
+            claim.confidence >= self.min_confidence
+            and kind in self.statement_kinds
+            and all(end.entity_type in self.entity_types for end in ends)
         )
 
 
