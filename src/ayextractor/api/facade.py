@@ -25,6 +25,7 @@ from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
 from ayextractor.extraction.source import Source, check_source, load_source
 from ayextractor.library.layout import check_document_id, find_run
+from ayextractor.library.manifest import printable
 from ayextractor.llm.routing import routes
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options
@@ -134,7 +135,7 @@ def job_for(
         source=_source(document, settings),
         library=library,
         settings=settings,
-        path=_printable(str(content.expanduser().resolve())) if isinstance(content, Path) else None,
+        path=printable(str(content.expanduser().resolve())) if isinstance(content, Path) else None,
         document_id=document_id,
         document_type=metadata.document_type,
         overrides=overrides,
@@ -168,7 +169,7 @@ def _source(document: DocumentInput, settings: Settings) -> Source:
         source = check_source(Source(filename=_name(document), content=data), options)
     return source.model_copy(
         update={
-            "filename": _printable(document.filename or source.filename),
+            "filename": printable(document.filename or source.filename),
             "declared_format": document.format or source.declared_format,
         }
     )
@@ -176,10 +177,5 @@ def _source(document: DocumentInput, settings: Settings) -> Source:
 
 def _name(document: DocumentInput) -> str:
     if isinstance(document.content, Path):
-        return _printable(str(document.content))
-    return _printable(document.filename or f"document.{document.format or 'txt'}")
-
-
-def _printable(name: str) -> str:
-    """A file name that is not valid Unicode cannot be written as JSON."""
-    return name.encode("utf-8", "backslashreplace").decode()
+        return printable(str(document.content))
+    return printable(document.filename or f"document.{document.format or 'txt'}")

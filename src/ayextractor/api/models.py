@@ -189,7 +189,7 @@ class Removal(BaseModel):
     filename: str
     purged: bool
     missing: list[str] = []
-    """The back ends that still hold the document, and why."""
+    """The back ends and other documents' analyses that still hold its words, and why."""
     runs_erased: list[str] = []
     """The research runs that quoted a purged document, and went with it."""
 
