@@ -15,7 +15,13 @@ FILES = {
 """,
     "brill": """# Brill
 
-Brill is a chart plotter for small boats. Brill has VMUs in its keel.
+Brill is a chart plotter for small boats. It has VMUs in its keel.
+
+## Reviews
+
+Fog is rare, and pilots like that.
+
+## Charts
 
 Supported chart formats are:
 
@@ -60,6 +66,7 @@ def ask(question, library):
     [
         ("How much hake was landed in Tarn?", "95"),
         ("How much smoked hake did West Tarn catch?", "30"),
+        ("Which port landed the most smoked hake?", "West Tarn"),
         ("What license does Brill use?", "MIT"),
         ("What chart formats does Brill support?", "Raster, Vector and Sonar log"),
     ],
@@ -83,6 +90,11 @@ def test_a_cell_does_not_answer_what_the_table_does_not_count(library):
 def test_a_section_answers_the_question_that_its_heading_asks(library):
     answer = ask("What are the limitations of Brill?", library).answer
     assert "cannot draw tides" in answer and "Night colours" in answer
+
+
+def test_a_title_gives_a_sentence_its_subject_but_not_its_object(library):
+    assert ask("Does Brill have VMUs?", library).short_answer == "yes"
+    assert ask("Do pilots like Brill?", library).short_answer is None
 
 
 def test_an_acronym_is_found_in_the_plural(library):

@@ -6,7 +6,7 @@ from ayextractor.core.markdown import escaped
 from ayextractor.engine.context import Context
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.chaining import with_chain
-from ayextractor.research.answering.dossier import Dossier
+from ayextractor.research.answering.dossier import Dossier, bare
 from ayextractor.research.answering.gathering import Gathering
 from ayextractor.research.answering.inquiring import Inquiring
 from ayextractor.research.answering.pointing import Pointing
@@ -15,8 +15,11 @@ from ayextractor.research.answering.tabulating import Row, Tabulating
 from ayextractor.research.answering.verdicts import is_yes_or_no, verdict
 from ayextractor.research.answering.writing import Draft
 from ayextractor.research.state import Intent
+from ayextractor.research.words import terms
 
 LONGEST_SHORT_WORDS = 12
+PLAIN = 0.35
+UNSURE = "The sources give no plain answer, but this bears on it:"
 UNRANKED = "Which of them is best: the table gives what is said of each, and is no ranking"
 
 
@@ -50,10 +53,14 @@ async def compose(
         each.subject: found for each in inquiries if (found := dossier.namesakes(each.subject))
     }
     is_sure = not namesakes and all(point.strength >= sure for each in chains for point in each)
+    is_sure = is_sure and not any(map(_is_circle, chains))
     draft = Draft(dossier)
     if intent.test:
         answer = _choice(draft, intent, chains, is_sure)
     else:
+        first = chains[0][0]
+        if first.subject_found and not any(point.sides for each in chains for point in each):
+            draft.offer(await gathering.closest(question, bare(first.subject)), question)
         answer = _facts(draft, chains, is_sure)
     return answer.model_copy(update={"namesakes": namesakes})
 
@@ -83,12 +90,18 @@ def _facts(draft: Draft, chains: Sequence[list[Point]], is_sure: bool) -> Answer
         if not is_single:
             marks = draft.cite(s for p in points for side in p.sides for s in side[0].statements)
         draft.headline(short_answer, marks)
+    elif any(p.sides for p in lasts) and all(p.strength < PLAIN and not p.disputed for p in lasts):
+        draft.blocks.append(UNSURE)
     draft.cite_best(points)
     draft.tell(points)
     answered = any(point.sides for point in lasts)
-    if not draft.blocks and not answered and lasts[0].subject_found:
-        draft.offer_closest(lasts[0])
     return draft.finished(points, answered=answered, short_answer=short_answer)
+
+
+def _is_circle(chain: Sequence[Point]) -> bool:
+    """A father's page names his daughter, whom the reader may then take for his mother."""
+    value = chain[-1].value
+    return bool(chain[1:] and value) and terms(value or "") <= terms(chain[0].subject)
 
 
 def _is_short(value: str | None) -> bool:

@@ -1,6 +1,6 @@
 """The statements that bear most on a question that a few words cannot answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -11,11 +11,13 @@ from ayextractor.pipeline.outside import embed
 from ayextractor.research.answering.dossier import Dossier
 from ayextractor.research.answering.passages import Statement
 from ayextractor.research.answering.points import Side, Support
+from ayextractor.research.answering.values import kind_asked
 from ayextractor.research.planning.intent import ABOUT_THE_SOURCES
 from ayextractor.research.words import terms
 
 SHORTLIST = 24
 MOST_STATEMENTS = 5
+MOST_CLOSEST = 2
 FEWEST_TERMS = 3
 LEAST_SCORE = 0.52
 NEAR_THE_BEST = 0.8
@@ -30,19 +32,40 @@ class Gathering:
     async def sides(self, question: str, among: Sequence[Statement]) -> list[Side]:
         """Each side is one thing said, by all the sources that say it."""
         wanted = terms(question) - ABOUT_THE_SOURCES
-        covers = {each: self._cover(wanted, each) for each in among if _says_something(each)}
-        shortlist = sorted(covers, key=lambda each: -covers[each])[:SHORTLIST]
-        closeness = await self.closeness(question, shortlist)
-        scores = {
-            each: (covers[each] + (covers[each] / 2 if near is None else near)) / 2
-            for each, near in zip(shortlist, closeness, strict=True)
-        }
+        scores = await self._scores(question, wanted, filter(_says_something, among))
         best = max(scores.values(), default=0)
         if best < LEAST_SCORE:
             return []
-        chosen = [each for each in shortlist if scores[each] >= best * NEAR_THE_BEST]
+        chosen = [each for each in scores if scores[each] >= best * NEAR_THE_BEST]
         chosen.sort(key=lambda each: -scores[each])
         return _grouped([Support(_with_sequel(each), round(scores[each], 3)) for each in chosen])
+
+    async def closest(self, question: str, subject: str) -> list[Statement]:
+        """For a question with no answer: what may yet be one in other words."""
+        wanted, named, kind = terms(question), terms(subject), kind_asked(question)
+
+        def may_answer(each: Statement) -> bool:
+            passage = each.passage
+            has_figure = kind in ("date", "amount") and any(map(str.isdigit, each.text))
+            has_word = (wanted - named - passage.document_terms) & each.terms
+            return named <= passage.terms | passage.document_terms and bool(has_word or has_figure)
+
+        among = filter(may_answer, filter(_says_something, self.dossier.statements))
+        scores = await self._scores(question, wanted, among)
+        close = [each for each in scores if scores[each] >= LEAST_SCORE]
+        return sorted(close, key=lambda each: -scores[each])[:MOST_CLOSEST]
+
+    async def _scores(
+        self, question: str, wanted: frozenset[str], among: Iterable[Statement]
+    ) -> dict[Statement, float]:
+        """By words and by meaning, for those that have the most of the words."""
+        covers = {each: self._cover(wanted, each) for each in among}
+        shortlist = sorted(covers, key=lambda each: -covers[each])[:SHORTLIST]
+        closeness = await self.closeness(question, shortlist)
+        return {
+            each: (covers[each] + (covers[each] / 2 if near is None else near)) / 2
+            for each, near in zip(shortlist, closeness, strict=True)
+        }
 
     def outline(self) -> list[Side]:
         """For a question about the sources as a whole: what is most typical of each passage."""

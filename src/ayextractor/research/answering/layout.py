@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.points import Side, Support
-from ayextractor.research.answering.values import fits, kind_asked
+from ayextractor.research.answering.values import amount_in, fits, kind_asked
 from ayextractor.research.answering.verdicts import is_yes_or_no
 from ayextractor.research.words import alike, listed, terms
 
@@ -21,8 +21,12 @@ UNCUT_CHARACTERS = 600
 _EMPTY = terms("list name give show use number amount value figure main key kind type")
 _NOT_IN_TABLES = re.compile(
     r"\b(?:[a-z]{2,}ed|[a-z]+ or [a-z]+|fewer|less|higher|lower|change)\b"
-    r"|\bd(?:o|oes|id)\b(?=.* ([a-z]+)\W*$)"
+    r"|\bd(?:o|oes|id)\b(?=.* ([a-z]+)\W*$)|^(?:Which \w+|Who) (?=([a-z]+s) )"
 )
+_EXTREME = re.compile(
+    r"\bthe (?:(least|fewest|lowest|smallest)|most|highest|largest|biggest|greatest)\b"
+)
+_TOTAL = terms("total")
 _SEVERAL = re.compile(r"(?:list|name|(?:what|which|who) (?:are|were))\b", re.IGNORECASE)
 
 
@@ -34,17 +38,17 @@ def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
     """The cells whose row and column the question names, where it asks for nothing besides."""
     asked = terms(question)
     # A table has no verbs, and does not say whether its figures "rise or fall".
-    loose = (each[1] or each[0] for each in _NOT_IN_TABLES.finditer(question))
+    loose = (each[1] or each[2] or each[0] for each in _NOT_IN_TABLES.finditer(question))
     needed = asked - _EMPTY - terms(" ".join(loose))
+    if extreme := _EXTREME.search(question):
+        return _at_the_extreme(asked, needed - terms(extreme[0]), statements, bool(extreme[1]))
     found = []
     for row in statements:
         labels = [(column, cell) for column, cell in row.cells if _is_within(cell, asked)]
         named = terms(" ".join(cell for _, cell in labels))
-        cells = [(terms(c), cell) for c, cell in row.cells if _is_within(c, asked - named)]
-        cells = [each for each in cells if not _is_within(each[1], asked)]
-        cells = [(own, cell) for own, cell in cells if not any(own < other for other, _ in cells)]
+        cells = _columns_named([each for each in row.cells if each not in labels], asked - named)
         around = terms(" ".join([row.passage.heading, *(column for column, _ in labels)]))
-        met = named.union(*(own for own, _ in cells))
+        met = named.union(*(terms(column) for column, _ in cells))
         if labels and cells and _has_all(needed, met | around | row.passage.document_terms):
             value = cells[0][1]
             is_one = (
@@ -53,6 +57,29 @@ def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
             found.append((len(met), Support((row,), BY_LAYOUT, value if is_one else None)))
     most = max((size for size, _ in found), default=0)
     return [support for size, support in found if size == most]
+
+
+def _at_the_extreme(
+    asked: frozenset[str], needed: frozenset[str], statements: Iterable[Statement], is_least: bool
+) -> list[Support]:
+    """The row with the highest or lowest figure in a column, of a table that was read whole."""
+    found = []
+    for passage, group in groupby((s for s in statements if s.cells), lambda s: s.passage):
+        rows = [row for row in group if terms(row.cells[0][1]) != _TOTAL]
+        if len(rows) < 2 or not passage.has_one_whole_table:
+            continue
+        label = rows[0].cells[0][0]
+        columns = [column for column, _ in _columns_named(rows[0].cells[1:], asked)]
+        known = terms(" ".join([passage.heading, label, *columns])) | passage.document_terms
+        if len(columns) != 1 or not (_is_within(label, needed) and _has_all(needed, known)):
+            continue
+        amounts = [amount_in(dict(row.cells).get(columns[0], "")) for row in rows]
+        figures = [amount[0] for amount in amounts if amount]
+        if len(figures) == len(rows) and len({amount[1] for amount in amounts if amount}) == 1:
+            best = min(figures) if is_least else max(figures)
+            winners = [row for row, figure in zip(rows, figures, strict=True) if figure == best]
+            found += [Support((row,), BY_LAYOUT, row.cells[0][1]) for row in winners]
+    return found
 
 
 def under_headings(question: str, subject: str, passages: Iterable[Passage]) -> list[Side]:
@@ -67,10 +94,9 @@ def under_headings(question: str, subject: str, passages: Iterable[Passage]) -> 
     sides: list[Side] = []
     for _, parts in groupby(titled, _section):
         said = [s for part in parts for s in part.statements if not s.is_signpost]
-        if said := said[:MOST_STATEMENTS]:
-            sides.append(
-                [Support(tuple(said), BY_LAYOUT, _together(said) if not said[1:] else None)]
-            )
+        if said:
+            value, is_cut = None if said[1:] else _together(said), len(said) > MOST_STATEMENTS
+            sides.append([Support(tuple(said[:MOST_STATEMENTS]), BY_LAYOUT, value, is_cut)])
     return sides[:MOST_SECTIONS]
 
 
@@ -86,7 +112,15 @@ def with_whole_list(support: Support, wanted: frozenset[str]) -> Support:
     )
     statements = tuple(dict.fromkeys([*support.statements[:-1], opening, *items]))
     value = _together(items) if is_whole and support.value else None
-    return replace(support, statements=statements, value=value)
+    return replace(support, statements=statements, value=value, is_cut=not is_whole)
+
+
+def _columns_named(
+    cells: Sequence[tuple[str, str]], asked: frozenset[str]
+) -> list[tuple[str, str]]:
+    """To name "Net sales" is not to name "Sales"."""
+    named = {each: terms(each[0]) for each in cells if _is_within(each[0], asked)}
+    return [each for each, own in named.items() if not any(own < other for other in named.values())]
 
 
 def _together(items: Sequence[Statement]) -> str | None:

@@ -24,6 +24,7 @@ _SIGNPOST = re.compile(
     r"\?$|^(?:Please )?(?:See|View|Visit|Refer to|Check out|Learn more|Read more|Take a look)\b"
     r"|^For (?:more|further|details|a complete)\b|^(?:What is|How to) [^.]*$"
 )
+_NUMBER_SIGN = re.compile(r"\bNo\. (?=\S*\d)")
 _DATED = r"[^()–—]{0,40}?\d{3,4}[^()–—]{0,40}?"
 _LIFESPAN = re.compile(rf"(?<=[(;])\s?(?!born|b\.)({_DATED})\s?[–—-]\s?({_DATED})(?=\))")
 
@@ -53,7 +54,7 @@ class Statement:
         """With words for what print leaves unsaid: the dates after a name are those of a life."""
         if self is self.passage.statements[0] and " was " in self.text:
             return _LIFESPAN.sub(r"born \1, died \2", self.text, count=1)
-        return self.text
+        return _NUMBER_SIGN.sub("number ", self.text)
 
     @cached_property
     def resolved(self) -> str:
@@ -144,6 +145,13 @@ class Passage:
     def terms(self) -> frozenset[str]:
         return terms(self.heading).union(*(each.terms for each in self.statements))
 
+    @property
+    def has_one_whole_table(self) -> bool:
+        excerpt = self.excerpt
+        tables = [block for block in excerpt.blocks if block.kind == "table"]
+        is_closed = bool(tables) and excerpt.text[: tables[0].end - excerpt.start].endswith(">>>")
+        return len(tables) == 1 and is_closed and not excerpt.table_header
+
     @cached_property
     def document_terms(self) -> frozenset[str]:
         """Those by which a question may name its document."""
@@ -175,7 +183,7 @@ class Passage:
 
 def spelt_out(cells: Sequence[tuple[str, str]]) -> str:
     words = "; ".join(f"{column}: {cell}" if column else cell for column, cell in cells)
-    return words and f"{words}."
+    return words and f"{words.removesuffix('.')}."
 
 
 def _with_brackets_closed(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

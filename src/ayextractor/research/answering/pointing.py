@@ -27,11 +27,16 @@ ALL_BUT_A_WORD = 0.7
 FAR_FROM_NAME = 0.4
 """What is left of a reply's strength when its sentences do not speak of the subject."""
 
+_DEPENDENT = re.compile(r"(?:that|which|who|and|or|but) ")
+_COUNT = re.compile(r"\d|two|three|four|five|six|seven|eight|nine|ten", re.IGNORECASE)
+_LETTERED = re.compile(r": \((?:a|1|i)\) .* \((?:b|2|ii)\) ")
 _REST_OF_LIST = re.compile(r"(?:, [^,.;:()]{1,40}?)*?,? (?:and|or) [^,.;:()]{1,40}(?=[.;:]|$)")
 _STYLE = re.compile(
     r"(?:, (?:\d+\w\w )?(?:[A-Z]\w+ ){1,2}| )of [A-Z][\w-]+(?: [A-Z][\w-]+)*(?![\w'’])"
 )
-_ASKING = terms("name called kind type many long year place date")
+_ASKING = terms(
+    "name called kind type many long year place date company firm organization organisation person"
+)
 
 
 @dataclass(frozen=True)
@@ -90,13 +95,12 @@ class Pointing:
         if len(holder.cells) > 2 and lead.cover < ALL_BUT_A_WORD:
             return None  # among bare figures, the reader picks one for any question
         cited = self._cited(step, lead, holder)
+        value = None if _is_one_of_several(holder, wanted_terms(step)) else found.value
         strength = found.strength * self._bearing(step, lead, cited)
         if step.role and lead.is_own and self._dossier.cover(wanted_terms(step), holder.terms):
             # The reader doubts that "a child of A and B" names a mother, but picks the right one.
             strength = max(strength, WORTH_FOLLOWING * share)
-        return (
-            Support(cited, round(strength, 3), found.value) if strength >= LEAST_STRENGTH else None
-        )
+        return Support(cited, round(strength, 3), value) if strength >= LEAST_STRENGTH else None
 
     async def _picked(
         self,
@@ -124,6 +128,8 @@ class Pointing:
         if is_name:
             value = _whole_name(holder.explicit, value, start + 1)
         is_new = not terms(value) <= terms(question) or " or " in question
+        if _DEPENDENT.match(value) or (question.startswith("What are") and _COUNT.fullmatch(value)):
+            return None
         if not (is_new and mentions(holder.text, value) and fits(value, kind_asked(question))):
             return None
         strength = pointer.share / (1 + exp(-pointer.margin / MARGIN_SCALE))
@@ -173,6 +179,12 @@ class Pointing:
             self._ctx.warn(f"the answer quotes its sources, but picks no words from them: {error}")
             self.is_available = False
         return Pointer(*json.loads(reply)) if self.is_available else None
+
+
+def _is_one_of_several(holder: Statement, wanted: frozenset[str]) -> bool:
+    """Of a row's three kinds of cost, or of "(a) ... and (b) ...", the reader picks any one."""
+    columns = sum(bool(terms(column) & wanted) for column, _ in holder.cells[1:])
+    return columns > 1 or _LETTERED.search(holder.text) is not None
 
 
 def _heading(lead: Lead) -> str:

@@ -15,6 +15,8 @@ class Support:
     """The last one holds the value."""
     strength: float
     value: str | None = None
+    is_cut: bool = False
+    """Whether they are a list or a section of which there may be more."""
 
     @property
     def source(self) -> SourceDocument:

@@ -1,6 +1,7 @@
 """Answers that are worked out from the sources rather than found in them: yes, no, or which."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ayextractor.llm.negation import NEGATORS
 from ayextractor.research.answering.dossier import Dossier, Tie, mentions
@@ -31,9 +32,9 @@ def yes_or_no(
     sides: dict[str | None, Side] = {}
     for statement in statements:
         tie = by_passage.get(statement.passage)
-        titled = terms(statement.source.title)
+        titled = _left_to_the_title(step.subtopic, statement)
         if tie and not (
-            tie.is_about or mentions(f"{statement.resolved} {statement.source.title}", tie.name)
+            tie.is_about or mentions(statement.resolved, tie.name) or terms(tie.name) <= titled
         ):
             continue
         found = statement.terms | titled | terms(statement.passage.heading)
@@ -50,6 +51,12 @@ def yes_or_no(
     }:
         return [[Support((stated[0][0].statements[0], stated[1][0].statements[0]), BEARS_ON)]]
     return stated or list(sides.values())
+
+
+def _left_to_the_title(question: str, statement: Statement) -> frozenset[str]:
+    """A document's title may supply the subject of its sentences, but not their object."""
+    title = terms(statement.source.title) | _FILLERS
+    return terms(" ".join(takewhile(lambda word: terms(word) <= title, question.split())))
 
 
 def _stance(step: Step, wanted: frozenset[str], statement: Statement) -> str | None:

@@ -11,8 +11,6 @@ from ayextractor.research.answering.points import Point, Side, Support
 from ayextractor.research.words import listed, terms
 
 NOTHING = "No answer was found in the sources."
-MOST_CLOSEST = 2
-CLOSE = 0.55
 WIDEST_ROW = 6
 
 _FENCE = re.compile(r"^\s*(?:```|~~~).*\n?", re.MULTILINE)
@@ -48,30 +46,14 @@ class Draft:
         ]
         self.blocks += ["\n".join(items)] * bool(items)
 
-    def offer_closest(self, point: Point) -> None:
-        """What has most of the question's words, for the reader to judge."""
-        wanted = terms(point.subtopic)
-
-        def cover(statement: Statement) -> float:
-            passage = statement.passage
-            around = terms(passage.heading) | passage.document_terms
-            layers = (statement.terms | around, statement.terms | around, statement.terms)
-            return sum(self._dossier.cover(wanted, found) for found in layers) / len(layers)
-
-        close = [
-            each
-            for each in self._dossier.statements
-            if each.kind != "code" and not each.is_signpost and cover(each) >= CLOSE
-            if (wanted - terms(point.subject) - each.passage.document_terms) & each.terms
-            if terms(point.subject) <= each.passage.terms | each.passage.document_terms
-        ]
-        if best := sorted(close, key=cover, reverse=True)[:MOST_CLOSEST]:
-            lines = (
-                f"- {escaped(f'{each.source.filename}: {_to_the_point(each, point.subtopic)}')} "
-                f"{self.cite([each])}"
-                for each in best
-            )
-            self.blocks += ["**Closest to it**", "\n".join(lines)]
+    def offer(self, closest: Sequence[Statement], question: str) -> None:
+        """They answer nothing, so each says whose words it is."""
+        lines = (
+            f"- {escaped(f'{each.source.filename}: {_to_the_point(each, question)}')} "
+            f"{self.cite([each])}"
+            for each in closest
+        )
+        self.blocks += ["**Closest to it**", "\n".join(lines)] if closest else []
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         lines = [[escaped(name) for name in header], ["---"] * len(header), *rows]
@@ -126,6 +108,8 @@ class Draft:
             else:
                 said = escaped(_to_the_point(statement, point.subtopic))
                 yield f"- {_topic(statement, point.subject)}{said} {marks}"
+        if first.is_cut:
+            yield f"- … The source may go on. {self.cite(first.statements[-1:])}"
 
     def _finding(self, point: Point) -> Finding:
         sides = point.sides
