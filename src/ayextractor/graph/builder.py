@@ -24,10 +24,11 @@ from ayextractor.graph.model import (
 from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.selection import choose_entities, claims_needed_alone
-from ayextractor.graph.stories import telling_claims
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+from ayextractor.graph.telling import telling_claims
 
 MIN_VALUE_CONFIDENCE = 0.6
+MAX_HEADING_CHARACTERS = 60
 
 _Statement = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
@@ -46,11 +47,11 @@ def build_graph(
     claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
     indexed = indexed_entities(document, entities)
     candidates = with_every_occurrence(entities.items, document, chunk_map)
-    chosen = {e.id: e for e in choose_entities(candidates, claims, entities, indexed)}
-
     telling = telling_claims(claims, entities)
+    chosen = {e.id: e for e in choose_entities(candidates, claims, telling, entities, indexed)}
+
     statements = _relation_statements(telling, entities, relations, chosen)
-    values, value_statements = _values(telling, entities, chosen, chunk_map)
+    values, value_statements = _values(document, telling, entities, chosen, chunk_map)
     edges = [
         consolidate(source, relation, target, group, chunk_map, confidence_boost)
         for (source, relation, target, _), group in (statements | value_statements).items()
@@ -120,7 +121,11 @@ def _relation_statements(
 
 
 def _values(
-    claims: Sequence[Claim], entities: Entities, chosen: Mapping[str, Entity], chunk_map: ChunkMap
+    document: ExtractionResult,
+    claims: Sequence[Claim],
+    entities: Entities,
+    chosen: Mapping[str, Entity],
+    chunk_map: ChunkMap,
 ) -> tuple[list[Node], dict[_Statement, list[Claim]]]:
     """One node for each subject, attribute, value and time."""
     found: dict[str, tuple[Quantity, list[Claim]]] = {}
@@ -136,15 +141,46 @@ def _values(
         found.setdefault(node_id, (value, []))[1].append(claim)
         relation = "measured_at" if claim.temporal_scope else "has_attribute"
         statements.setdefault((subject.id, relation, node_id, claim.negated), []).append(claim)
-    nodes = [_value_node(key, value, group, chunk_map) for key, (value, group) in found.items()]
+    names = _value_names(document, list(found.values()))
+    nodes = [
+        _value_node(key, name, value, group, chunk_map)
+        for name, (key, (value, group)) in zip(names, found.items(), strict=True)
+    ]
     return nodes, statements
 
 
-def _value_node(node_id: str, value: Quantity, claims: list[Claim], chunk_map: ChunkMap) -> Node:
-    says_attribute = value.attribute.casefold() in value.text.casefold()
+def _value_names(
+    document: ExtractionResult, values: Sequence[tuple[Quantity, list[Claim]]]
+) -> Iterator[str]:
+    """Where a subject has another latency under each heading, the heading says which is which."""
+
+    def measure(value: Quantity, claim: Claim) -> tuple[object, ...]:
+        is_row = claim.evidence.quote.startswith("|")
+        return claim.subject, is_row or value.attribute, time_key(claim.temporal_scope)
+
+    def heading(claim: Claim) -> str:
+        section = document.section_at(claim.evidence.start)
+        return section.title if section and len(section.title) <= MAX_HEADING_CHARACTERS else ""
+
+    headings = defaultdict(set)
+    for value, (claim, *_) in values:
+        headings[measure(value, claim)].add(heading(claim))
+    for value, (claim, *_) in values:
+        name = value.text.removesuffix(".") if value.text[-2:-1].isdigit() else value.text
+        if value.unit and name[-1].isdigit() and name.lstrip("-−+<>~≈ ")[:1].isdigit():
+            name = f"{name} {value.unit}"
+        if value.attribute.casefold() not in name.casefold():
+            name = f"{value.attribute}: {name}"
+        is_ambiguous = len(headings[measure(value, claim)]) > 1 and heading(claim)
+        yield f"{name} ({heading(claim)})" if is_ambiguous else name
+
+
+def _value_node(
+    node_id: str, name: str, value: Quantity, claims: list[Claim], chunk_map: ChunkMap
+) -> Node:
     return Node(
         id=node_id,
-        canonical_name=value.text if says_attribute else f"{value.attribute}: {value.text}",
+        canonical_name=name,
         layer=EVIDENCE_LAYER,
         entity_type="value",
         is_literal=True,

@@ -6,7 +6,7 @@ from math import sqrt
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.graph.entities import Entities, Entity
-from ayextractor.graph.vague_words import is_empty, is_everyday
+from ayextractor.graph.vague_words import PLACEHOLDERS, is_empty, is_everyday
 
 # Up to this many claims a document is short: whatever it speaks of matters in it.
 SHORT_DOCUMENT_CLAIMS = 120
@@ -16,17 +16,17 @@ CONCEPTS_PER_ROOT_CLAIM = 4
 TERM_WEIGHT = 2.5
 # Below 1, so that a concept that is named once still has some weight.
 FIRST_MENTION_DISCOUNT = 0.75
-
 _COPULAS = ("be", "être")
 
 
 def choose_entities(
     candidates: Sequence[Entity],
     claims: Sequence[Claim],
+    telling: Sequence[Claim],
     entities: Entities,
     indexed: Collection[str],
 ) -> list[Entity]:
-    """Keep names, and the concepts that a document dwells on, measures, indexes or defines by."""
+    """Keep names, the concepts that a document dwells on, and what it tells of either."""
     meant = [entity for entity in candidates if not _is_empty(entity)]
     if len(claims) <= SHORT_DOCUMENT_CLAIMS:
         return meant
@@ -38,8 +38,6 @@ def choose_entities(
         ends.update(end.id for end in (subject, target) if end)
         if subject and claim.value:
             vouched.add(subject.id)
-        if subject and target and subject.proper and claim.verb in _COPULAS:
-            vouched.add(target.id)
         if subject and target:
             partners.update(
                 {subject.id: target.occurrence_count, target.id: subject.occurrence_count}
@@ -55,7 +53,22 @@ def choose_entities(
     concepts.sort(key=weight, reverse=True)
     room = max(MIN_CONCEPTS, round(CONCEPTS_PER_ROOT_CLAIM * sqrt(len(claims))))
     kept = {e.id for rank, e in enumerate(concepts) if rank < room or e.id in vouched}
-    return [entity for entity in meant if entity.proper or entity.id in kept]
+    kept |= {entity.id for entity in meant if entity.proper}
+    kept |= {concept.id for concept in _told(concepts, kept, telling, entities)[:room]}
+    return [entity for entity in meant if entity.id in kept]
+
+
+def _told(
+    concepts: Sequence[Entity], kept: set[str], telling: Sequence[Claim], entities: Entities
+) -> list[Entity]:
+    """The further concepts that say what a kept entity is or does, but for passing nouns."""
+    told = set()
+    for claim in telling:
+        source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
+        if source and target and source.id in kept and target.id not in kept:
+            is_term = " " in target.canonical_name or target.occurrence_count > 1
+            told.update([target.id] if is_term or claim.verb in _COPULAS else [])
+    return [concept for concept in concepts if concept.id in told]
 
 
 def claims_needed_alone(claim_count: int) -> int:
@@ -66,6 +79,8 @@ def claims_needed_alone(claim_count: int) -> int:
 
 def _is_empty(entity: Entity) -> bool:
     name = entity.canonical_name
+    if name.lower() in PLACEHOLDERS:
+        return True
     if entity.proper:
         return " " not in name and not name.isupper() and is_empty(name)
     return is_empty(name)

@@ -135,7 +135,14 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         return None
     rivals = sum(group.count for group in fits[1:])
     is_clear = fits[0].count >= DOMINANCE * rivals or _is_protagonist(fits[0], rivals)
-    return fits[0] if is_clear else None
+    if is_clear:
+        return fits[0]
+    # Beside a hundred of "Holt", a "Mr. Holt" is he, whatever else he is called in passing.
+    titled = (n for n in namesakes if n.parts.core == short.parts.core and n.parts.title == "mr")
+    is_famous = own.count >= DOMINANCE * (fits[0].count + rivals)
+    return next(
+        (grouping[n.form.name] for n in titled if is_famous and grouping[n.form.name] in fits), None
+    )
 
 
 def _is_protagonist(group: Group, rivals: int) -> bool:

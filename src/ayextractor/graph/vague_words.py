@@ -20,6 +20,16 @@ PERSONAL_PRONOUNS = word_set(
 )
 """A phrase that holds one of these is a piece of a clause."""
 
+LEANING_WORDS = word_set(
+    """
+    i me my you your we us our he him she her it they them their this these those such there here same
+    je j moi nous vous tu il elle ils elles lui eux leur leurs ce cet cette ces cela y meme
+    """
+)
+"""A clause that holds one of these needs the sentences before it."""
+
+PLACEHOLDERS = word_set("tba tbc tbd tktk todo")
+
 _EMPTY_NOUNS = """
     thing way time kind sort type lot bit part piece side end top bottom middle rest half number
     amount couple pair deal case example instance fact matter point place moment minute hour day
@@ -45,7 +55,7 @@ _EVERYDAY_NOUNS = """
     beginning start work business account view opinion attention interest care love pleasure truth
     boy girl child children lady gentleman gentlemen friend creature being stranger company age
     power force effect cause result problem difference level value rate area approach process
-    countenance
+    countenance lad chap
     self cold heat want need right wrong effort emotion surprise delight joy terror horror passion
     shame pity mercy happiness knowledge silence noise scene space cover speaker pace path stroke
     spot mark sign touch blow shout tongue throat teeth tooth skin hat coat pocket seat stairs

@@ -8,7 +8,7 @@ from itertools import chain, takewhile
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
 from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of
-from ayextractor.nlp.dialogue import dialogue_statements
+from ayextractor.nlp.dialogue import Dialogue
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.links import is_told_of, link_of
 from ayextractor.nlp.nominals import nominal_statements
@@ -34,22 +34,21 @@ def extract_claims(
     entities = Entities(mentions, edits)
     nouns = usual_nouns(sentences)
     claims: dict[str, Claim] = {}
+    dialogue = Dialogue(document, entities)
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
+        for claim in dialogue.claims(paragraph, quoted):
+            claims.setdefault(claim.id, claim)
         for sentence in paragraph:
             for statement in _statements(sentence, entities, quoted):
                 confidence = confidence_of(statement, sentence, nouns)
                 claim = _claim(statement, confidence, sentence, entities, document)
                 claims.setdefault(claim.id, claim)
-    return list(claims.values())
+    return sorted(claims.values(), key=lambda claim: claim.evidence.start)
 
 
 def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> Iterator[Statement]:
-    found = chain(
-        clause_statements(sentence, entities),
-        nominal_statements(sentence, entities),
-        dialogue_statements(sentence, entities, quoted),
-    )
+    found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
     for statement in sorted(found, key=lambda statement: statement.anchor.index):
         is_said = statement.modality == "asserted" and _is_spoken(statement, quoted)
         yield replace(statement, modality="reported") if is_said else statement
@@ -57,8 +56,6 @@ def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> I
 
 def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
     """The quotation marks in `the novel "Emma"` hold a title, and no one's words."""
-    if statement.construction == "address":
-        return False
     if statement.anchor.pos in VERBS or statement.object is None:
         return statement.anchor in quoted
     return quoted.issuperset((statement.subject.head, statement.object.head))

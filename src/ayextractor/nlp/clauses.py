@@ -44,9 +44,19 @@ def clause_statements(sentence: Sentence, entities: Entities) -> Iterator[Statem
             continue
         subject = subject_of(verb, sentence)
         is_tag = speaker_after(verb, sentence) is not None and not verb.child("ccomp")
-        if subject and not is_tag and not is_asked(verb, sentence):
+        if subject and not is_tag and not is_asked(verb, sentence) and not _is_idle(verb, subject):
             for chain in _chains([verb]):
                 yield from _statements(chain, subject, sentence, entities)
+
+
+def _is_idle(verb: Token, subject: Subject) -> bool:
+    """As in "it is unclear how Norvik won" or "ones that float", which state nothing alone."""
+    is_open = verb.dep in ("ccomp", "pcomp", "csubj") and any(
+        word.tag in ("WRB", "WP") and word.index < subject.head.index for word in verb.children
+    )
+    return is_open or (
+        subject.construction == "relative" and subject.head.lower in ("ones", "those")
+    )
 
 
 def _chains(chain: list[Token]) -> Iterator[list[Token]]:
@@ -85,6 +95,9 @@ def _statements(
         qualifiers = qualifiers_of(chain, {*predicate, subject.head, complement.head}, sentence)
         verb = dictionary_form(chain, complement.through, sentence.lexicon)
         objects = _objects(complement, chain, sentence, entities)
+        is_bare = not qualifiers and complement.head is None
+        if is_bare and (first.lemma in sentence.lexicon.speech_verbs or subject.head.tag == "DT"):
+            continue
         for doer, done in list(product(subjects, objects))[:MAX_PAIRS]:
             if doer.head.tag in _UNKNOWN or (done and done.head.tag in _UNKNOWN):
                 continue
@@ -200,7 +213,12 @@ def split(head: Token, sentence: Sentence, entities: Entities) -> list[Phrase]:
     """A phrase for each conjunct. A name that holds an "and" stays whole."""
     members = conjuncts(head)
     name = entities.names.at(head)
-    if head.pos in VERBS or (name and len(members) > 1 and entities.names.at(members[1]) is name):
+    is_range = any(word.lower in sentence.lexicon.between for word in head.children_as("quantmod"))
+    if (
+        head.pos in VERBS
+        or is_range
+        or (name and len(members) > 1 and entities.names.at(members[1]) is name)
+    ):
         return [whole_phrase(head)]
     return [noun_phrase(member, sentence) for member in members]
 

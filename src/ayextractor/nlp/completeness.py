@@ -8,6 +8,8 @@ from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 _DEGREES = ("much", "so", "too", "si", "tant", "trop")
 SCANT = ("few", "little", "peu")
+_ASIDES = ("cause", "condition", "time")
+_FACTS = ("evidence", "fact", "finding", "proof", "fait", "preuve")
 _ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
 
 
@@ -29,17 +31,30 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
         verb is not statement.anchor or verb.lower in lexicon.prepositional_participles
     ):
         return False
+    if any(
+        statement.anchor.index < word.index < verb.index
+        for word in statement.anchor.children_as("prep")
+    ):
+        # "relies on the alert to guide the crew"
+        return False
+    if statement.construction == "control" and statement.anchor.head.tag in ("VB", "VBG"):
+        # In "it must act to make the debtor pay", no one has paid.
+        return statement.modality == "required"
     if statement.negated and not _is_plainly_denied(statement, verb):
         return False
     return not statement.through or _leads_plainly(statement, verb, lexicon)
 
 
 def _is_plainly_denied(statement: Statement, verb: Token) -> bool:
-    """Not "does not act quickly", "is not so keen on" or "urges them not to miss"."""
+    """Not "does not act quickly", "does not use it for rent" or "urges them not to miss"."""
     is_inner = verb is not statement.anchor and verb.child("neg") is not None
+    repeated = statement.through[0].head if statement.through else None
     return not (
         (is_inner and statement.verb.count(" ") > len(statement.through))
-        or any(name == "manner" for name, _ in statement.qualifiers)
+        or any(
+            name not in _ASIDES and phrase.head.index > verb.index and phrase.head is not repeated
+            for name, phrase in statement.qualifiers
+        )
         or any(word.lower in _DEGREES for word in statement.predicate)
     )
 
@@ -76,9 +91,10 @@ def _is_anothers(owner: Token) -> bool:
 
 def _goes_on_to_infinitive(verb: Token, head: Token, lexicon: Lexicon) -> bool:
     """As in "directs the debtor to pay", wherever the model hangs the infinitive."""
-    if verb.lemma not in lexicon.object_control or head.dep != "dobj":
+    is_tool = verb.lemma == "use" and head.pos == "NOUN" and not head.child("compound", "amod")
+    if (verb.lemma not in lexicon.object_control and not is_tool) or head.dep != "dobj":
         return False
-    clauses = (*verb.children_as("advcl"), *head.children_as("relcl", "acl"))
+    clauses = (*verb.children_as("advcl", "xcomp"), *head.children_as("relcl", "acl"))
     return any(first_token(c).tag == "TO" and c.index > head.index for c in clauses)
 
 
@@ -93,6 +109,9 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
             clause.head.lemma in lexicon.object_control or clause.head.lemma in lexicon.modals
         )
         return clause.lemma != lexicon.be and not (is_meant and clause.dep == "ccomp")
+    if clause.dep == "acl" and clause.child("mark") and clause.child(*SUBJECTS):
+        # "the proposal that Norvik might buy Calder"
+        return clause.head.lemma not in _FACTS
     if clause.dep != "ccomp":
         return False
     governor = clause.head
@@ -126,6 +145,8 @@ def _is_argument(word: Token, verb: Token, lexicon: Lexicon) -> bool:
     if word.pos == "PRON" and word.lower in lexicon.object_pronouns and word.index < verb.index:
         return True
     if word.dep not in _ARGUMENTS or word.lower in lexicon.relatives:
+        return False
+    if word.dep == "acomp" and (role := verb.child("attr")) and role.index < word.index:
         return False
     if word.dep == "ccomp":
         # The model hangs the first of two clauses on the second.

@@ -6,6 +6,7 @@ each sign that the parse went wrong.
 
 from collections.abc import Container, Iterator
 
+from ayextractor.nlp.lexicon import words
 from ayextractor.nlp.phrases import Phrase, first_token, is_set_off, is_time
 from ayextractor.nlp.statements import Construction, Statement
 from ayextractor.nlp.subjects import clause_head
@@ -14,7 +15,6 @@ from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 _BY_CONSTRUCTION: dict[Construction, float] = {
     "own": 0.96,
     "possessive": 0.92,
-    "address": 0.88,
     "relative": 0.88,
     "conjunct": 0.88,
     "apposition": 0.85,
@@ -35,6 +35,11 @@ RESOLVED = SLIGHT
 """The factor for an end that holds a replaced reference."""
 
 _BARRIERS = frozenset(";:!?")
+_COMMANDS = words(
+    """add build call check choose click configure create define deploy discover download enable
+    explore find generate get import install learn list load manage open pass read run see select
+    send set share start store try update upload use write"""
+)
 _ARITHMETIC = frozenset("*+×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
@@ -43,8 +48,7 @@ def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str
     """`nouns` are the words that the document hardly ever uses as verbs."""
     score = _BY_CONSTRUCTION[statement.construction]
     score *= _fading(len(sentence.tokens) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
-    # A line of dialogue is read from its punctuation, and owes nothing to the parse.
-    for factor in () if statement.construction == "address" else _doubts(statement, sentence):
+    for factor in _doubts(statement, sentence):
         score *= factor
     is_misread = statement.governor and any(
         word.pos == "VERB" and word.lower in nouns and not word.child("aux", "auxpass")
@@ -131,6 +135,13 @@ def _list_doubts(noun: Token) -> Iterator[float]:
         yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
         if noun.head.dep == "attr" and noun.is_plural != noun.head.is_plural:
             yield DOUBTFUL
+        is_completed = any(word.index > noun.index for word in noun.head.children_as("prep"))
+        is_modified = noun.head.pos == "NOUN" and (
+            is_completed or noun.head.child("amod", "compound")
+        )
+        if noun.dep == "conj" and noun.pos == "NOUN" and is_modified and not noun.children:
+            # "Typed requests and responses" may speak of typed responses only.
+            yield DOUBTFUL
     partner = noun.child("conj")
     is_bare = not noun.is_plural and not noun.child("det", "poss", "compound", "prep")
     if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
@@ -182,17 +193,36 @@ def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[fl
     presents = sentence.word_at(verb.index - 1) in ("there", "here")
     if verb.lemma == lexicon.be and (verb.child("prt") or (presents and subject.pos == "PROPN")):
         yield SUSPECT
+    if (
+        lexicon.head_first
+        and verb.dep == "relcl"
+        and first_token(verb) is first_token(subject)
+        and subject.head is verb
+    ):
+        # French has no relative clause without its pronoun.
+        yield DOUBTFUL
     if lexicon.head_first and subject.index > verb.index and verb.child("dobj"):
         yield DOUBTFUL
     if _is_misread_noun(clause_head(verb), subject, sentence) or _is_no_prose(verb, sentence):
         yield SUSPECT
     between = [token.text for token in sentence.tokens[subject.index : verb.index]]
-    if between.count("(") > between.count(")") and verb.dep not in ("relcl", "acl"):
+    if between.count("(") != between.count(")") and verb.dep not in ("relcl", "acl"):
         yield SUSPECT
+    if _may_be_command(verb, subject, sentence):
+        yield DOUBTFUL * DOUBTFUL
     if lexicon.head_first and verb.tag != "VBN" and not verb.lemma.endswith(("r", "re")):
         yield SUSPECT
     if verb.child("dep") or first_token(subject).tag in ("WP", "WDT", "WRB"):
         yield DOUBTFUL
+
+
+def _may_be_command(verb: Token, subject: Token, sentence: Sentence) -> bool:
+    """In "Download files from the hub", no download files anything."""
+    opener = sentence.tokens[0]
+    if opener.lower not in _COMMANDS or first_token(subject) is not opener:
+        return False
+    is_helped = verb.lemma == sentence.lexicon.be or verb.child("aux", "auxpass")
+    return not is_helped and sentence.word_at(1) not in ("-", "of")
 
 
 def _is_no_prose(verb: Token, sentence: Sentence) -> bool:

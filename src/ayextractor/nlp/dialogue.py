@@ -1,41 +1,166 @@
-"""Who speaks to whom, where a line of dialogue names both: `"Come in, Ada," said Holt`."""
+"""Who speaks to whom.
 
+The hearer is called by name, as in `"Come in, Ada," said Holt`, or has spoken the line before.
+"""
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
 
-from ayextractor.core.models import Mention
+from ayextractor.core.models import Claim, Evidence, ExtractionResult, Mention
+from ayextractor.nlp.confidence import RESOLVED
 from ayextractor.nlp.entities import Entities
-from ayextractor.nlp.phrases import Phrase, noun_phrase
-from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.subjects import speaker_after
+from ayextractor.nlp.phrases import Phrase, noun_phrase, spell
+from ayextractor.nlp.speech import speakers
 from ayextractor.nlp.syntax import Sentence, Token
+
+CONFIDENCE = 0.88
+TAG_TOKENS = 6
+MAX_EXCHANGE_TOKENS = 110
+"""Both people have to be named in one quote."""
 
 _BEFORE_A_CALL = frozenset(',!"“«‘—') | {"", "--"}
 _OATHS = ("God", "Heaven", "Lord", "Ciel", "Dieu", "Seigneur")
 _AFTER_A_CALL = frozenset(",!?.")
+_TOWARDS = re.compile(
+    r"(?:, )?(?:(?:\w+ly |turning |calling )?(?:to|à|au) |addressing |en s' adressant (?:à|au) )(?:the )?"
+)
+_REPLYING = ("answer", "rejoin", "reply", "retort", "return", "répliquer", "répondre", "riposter")
 
 
-def dialogue_statements(
-    sentence: Sentence, entities: Entities, quoted: set[Token]
-) -> Iterator[Statement]:
+@dataclass(frozen=True, slots=True)
+class Party:
+    """Someone who speaks or is spoken to, at the place that says so."""
+
+    entity: Mention
+    words: str
+    sentence: Sentence
+    is_resolved: bool = False
+
+
+class Dialogue:
+    """Follows the turns of a conversation. Give it each paragraph in order."""
+
+    def __init__(self, document: ExtractionResult, entities: Entities) -> None:
+        self._document, self._entities = document, entities
+        self._previous: list[Sentence] = []
+        self._last_speaker: Party | None = None
+
+    def claims(self, paragraph: list[Sentence], quoted: set[Token]) -> list[Claim]:
+        speaker = _speaker(paragraph, quoted, self._entities)
+        before, asker = self._previous, self._last_speaker
+        self._previous = paragraph
+        self._last_speaker = (
+            speaker if paragraph[-1].tokens[-1] in quoted or _is_closed(paragraph) else None
+        )
+        if speaker is None:
+            return []
+        hearers = list(_called(paragraph, quoted, self._entities))
+        hearers += _told(speaker, self._entities)
+        if not hearers and asker and _answers(speaker, paragraph, before, quoted):
+            hearers = [asker]
+        claims = (self._claim(speaker, hearer, [*before, *paragraph]) for hearer in hearers)
+        return [claim for claim in claims if claim]
+
+    def _claim(self, speaker: Party, hearer: Party, sentences: list[Sentence]) -> Claim | None:
+        first, last = sorted(sentences.index(party.sentence) for party in (speaker, hearer))
+        length = sum(len(sentence.tokens) for sentence in sentences[first : last + 1])
+        names = [set(party.entity.name.lower().split()) for party in (speaker, hearer)]
+        if length > MAX_EXCHANGE_TOKENS or names[0] <= names[1] <= names[0] | set(
+            speaker.sentence.lexicon.titles
+        ):
+            return None
+        verb, predicate = speaker.sentence.lexicon.speak_to
+        is_resolved = speaker.is_resolved or hearer.is_resolved
+        return Claim.create(
+            subject=speaker.words,
+            predicate=predicate,
+            object=hearer.words,
+            confidence=round(CONFIDENCE * (RESOLVED if is_resolved else 1), 2),
+            evidence=Evidence.of(self._document, sentences[first].start, sentences[last].end),
+            origin="resolved" if is_resolved else "stated",
+            verb=verb,
+            subject_entity=speaker.entity,
+            object_entity=hearer.entity,
+        )
+
+
+def _speaker(paragraph: list[Sentence], quoted: set[Token], entities: Entities) -> Party | None:
+    """The one person to whom a paragraph gives its speech, if it is said aloud."""
+    tags = [(t, s) for t, s in speakers(paragraph, quoted) if _is_tag(t, s, quoted)]
+    found = [entities.about(token, sentence) for token, sentence in tags]
+    if not found or found[0] is None or len({entity and entity.name for entity in found}) > 1:
+        return None
+    token, sentence = tags[0]
     lexicon = sentence.lexicon
-    tags = [
-        (verb, speaker)
-        for verb in sentence.tokens
-        if verb.lemma in lexicon.speech_verbs and (speaker := speaker_after(verb, sentence))
-    ]
-    if len(tags) != 1 or tags[0][0].lemma in lexicon.thinking_verbs:
-        return
-    verb, speaker = tags[0]
-    form, words = lexicon.speak_to
-    for token in sentence.tokens:
-        name = entities.names.at(token)
-        if name and name.start == token.start and (token in quoted or token.index < verb.index):
-            called = _tokens_of(name, sentence)
-            if speaker not in called and _is_called(name, called, sentence):
-                own = entities.names.at(speaker)
-                tokens = _tokens_of(own, sentence) if own else noun_phrase(speaker, sentence).tokens
-                subject = Phrase(speaker, tokens)
-                yield Statement(verb, "address", subject, [], Phrase(token, called), form, words)
+    if any(word.lemma in lexicon.thinking_verbs and word not in quoted for word in sentence.tokens):
+        return None
+    name = entities.names.at(token)
+    phrase = Phrase(token, _tokens_of(name, sentence)) if name else noun_phrase(token, sentence)
+    words = entities.words(phrase, sentence)
+    return Party(found[0], words, sentence, entities.edits.at(token) is not None)
+
+
+def _is_tag(speaker: Token, sentence: Sentence, quoted: set[Token]) -> bool:
+    """French sets a tag off by commas alone, and puts its verb first."""
+    if sentence.lexicon.head_first:
+        return speaker not in quoted and speaker.index > 0 and _verb_before(speaker, sentence) != ""
+    return not quoted.isdisjoint(sentence.tokens)
+
+
+def _verb_before(speaker: Token, sentence: Sentence) -> str:
+    near = sentence.tokens[max(speaker.index - 5, 0) : speaker.index]
+    return next((t.lemma for t in reversed(near) if t.lemma in sentence.lexicon.speech_verbs), "")
+
+
+def _is_closed(paragraph: list[Sentence]) -> bool:
+    """Whether a paragraph ends with its speech or its tag, and goes on to no story."""
+    last = paragraph[-1]
+    return last.tokens[-1].text in '"”»' or any(
+        token.lemma in last.lexicon.speech_verbs for token in last.tokens
+    )
+
+
+def _answers(
+    speaker: Party, paragraph: list[Sentence], before: list[Sentence], quoted: set[Token]
+) -> bool:
+    """Whether a line is called a reply, or follows a question."""
+    opens = speaker.sentence is paragraph[0] and not quoted.isdisjoint(paragraph[0].tokens[:2])
+    is_reply = any(token.lemma in _REPLYING for token in speaker.sentence.tokens)
+    is_asked = "?" in before[-1].text and "?" not in speaker.sentence.text
+    return opens and (is_reply or is_asked)
+
+
+def _told(speaker: Party, entities: Entities) -> Iterator[Party]:
+    """The name in `said Holt to Ada` or `said Holt, turning to Ada`."""
+    sentence = speaker.sentence
+    after = [token for token in sentence.tokens if token.start >= speaker.entity.end]
+    tag = takewhile(lambda token: token.text not in '"“«', after[:TAG_TOKENS])
+    passed = ""
+    for token in tag:
+        if name := entities.names.at(token):
+            if (
+                _TOWARDS.fullmatch(passed)
+                and sentence.word_at(_tokens_of(name, sentence)[-1].index + 1) != "'s"
+            ):
+                yield Party(name, spell(_tokens_of(name, sentence), sentence), sentence)
+            return
+        passed += f"{token.lower} "
+
+
+def _called(paragraph: list[Sentence], quoted: set[Token], entities: Entities) -> Iterator[Party]:
+    for sentence in paragraph:
+        tags = [token.index for token, _ in speakers([sentence], quoted)]
+        # In French, whatever stands before the tag is speech.
+        unmarked = min(tags, default=0) if sentence.lexicon.head_first else 0
+        for token in sentence.tokens:
+            name = entities.names.at(token)
+            if name and name.start == token.start and (token in quoted or token.index < unmarked):
+                called = _tokens_of(name, sentence)
+                is_speaker = any(word.index in tags for word in called)
+                if not is_speaker and _is_called(name, called, sentence):
+                    yield Party(name, spell(called, sentence), sentence)
 
 
 def _tokens_of(name: Mention, sentence: Sentence) -> list[Token]:

@@ -11,7 +11,9 @@ ENGLISH = Lexicon(
     code="en",
     universal_roles=False,
     head_first=False,
-    abbreviations=words("Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx."),
+    abbreviations=words(
+        "Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx. Fed. Bankr. Civ."
+    ),
     clause_openers=words(
         """but he her his however i it its my nor now our she so their then there therefore these
         they this thus we yet you"""
@@ -83,7 +85,8 @@ ENGLISH = Lexicon(
         nay neither no no. nobody none nor not nothing now o oh ok one ones other others our please
         pooh several she so some somebody someone something such that the thee their them then
         there these they thine this those thou thy tis 'tis twas 'twas us we well what when where
-        whereas whereat which who why ye yea yes yet you your al al. et e.g. i.e."""
+        whereas whereat which who why ye yea yes yet you your al al. et e.g. i.e.
+        a.d. b.c."""
     ),
     articles=words("a an the"),
     definite=words("the"),
@@ -112,6 +115,12 @@ ENGLISH = Lexicon(
         potential problem procedure process provision question reason requirement result return role
         situation size source state status step subject task technique value version view work"""
     ),
+    relational_nouns=words(
+        """access advice alternative approach association attention barrier benefit change
+        confidence contribution decrease demand difference effect evidence experience factor faith
+        impact improvement increase influence information interest link need part prerequisite
+        reduction relationship response risk role step support threat"""
+    ),
     light_nouns=words(
         """access account advantage attention care charge control effect hold home impact influence
         interest look notice part place possession responsibility role sight support use"""
@@ -132,7 +141,8 @@ ENGLISH = Lexicon(
         overall own particular possible potential powerful present previous prior real recent
         relevant remaining respective resulting said same second several short significant similar
         simple single small specific strange strong such sufficient third total true typical useful
-        usual various very whole wide young"""
+        usual various very whole wide young aforementioned associated compared crucial essential
+        foregoing above favorite favourite flexible slight produced proper required underlying vital"""
     ),
     examples=words("such_as including"),
     be="be",
@@ -190,7 +200,7 @@ ENGLISH = Lexicon(
     speech_verbs=words(
         """add answer ask cry declare demand exclaim falter growl inquire interrupt murmur mutter
         observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
-        think whisper"""
+        think whisper gasp plead scream stammer yell"""
     ),
     thinking_verbs=words("mutter sigh think"),
     speak_to=("speak to", "speaks to"),

@@ -24,7 +24,7 @@ from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token
 MAX_ENTITY_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
 
-_ASIDES = frozenset(',()"“”')
+_ASIDES = frozenset(',()"“”') | {"as", "than"}
 _NOUN = re.compile(r"(?!.*--)[^\W\d_][\w.'’+#-]*")
 
 Span = TypeVar("Span", Mention, Edit)
@@ -212,7 +212,7 @@ class Entities:
         ]
 
     def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
-        if any(token.dep in ("cc", "det", "poss") or token.text in _ASIDES for token in unit):
+        if any(token.dep in ("cc", "det", "poss") or token.lower in _ASIDES for token in unit):
             return False
         if self.names.at(modifier):
             return modifier.dep != "poss" and modifier.index < modifier.head.index

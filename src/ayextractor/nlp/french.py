@@ -54,7 +54,7 @@ FRENCH = Lexicon(
             philosophe poète prêtre savant vieillard""",
     }),
     bonds=words(
-        """ami amie cousin enfant épouse époux femme fille fils frère maître mari membre mère neveu
+        """ami amie collègue compagnon cousin enfant épouse époux femme fille fils frère maître mari membre mère neveu
         nièce oncle père sœur soeur tante témoin victime"""
     ),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
@@ -63,7 +63,7 @@ FRENCH = Lexicon(
     function_words=words(
         """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
         celle-ci certains ces cet cette ceux chacun d' de des dont du eh elle elles en et eux hé
-        hein hélas hurrah il ils j' je l' la le les leur lui mais me merci moi non nous ô oh on
+        hein hélas hurrah il ils j' je l' la le les leur lui mais me merci moi non nous o ô oh on
         où oui parbleu personne plusieurs pourquoi puis qu' que quel quelle quelqu'un qui quoi
         rien s' se si soit tous tout toute toutes tu un une uns voici voilà vous y -ce -il -elle -t
         -vous -je -on"""
@@ -89,6 +89,7 @@ FRENCH = Lexicon(
         méthode mieux mot objet observation occasion parole pensée possibilité problème proposition
         réponse résultat sentiment situation valeur"""
     ),
+    relational_nouns=words("accès confiance effet influence intérêt lien rapport relation rôle"),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie
         passage peur place possession recours rôle route soin"""

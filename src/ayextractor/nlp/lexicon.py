@@ -71,6 +71,8 @@ class Lexicon:
     vague_nouns: Words
     general_nouns: Words
     """Nouns that name no one thing unless a further word says which: feature, method."""
+    relational_nouns: Words
+    """Nouns that a preposition completes even after an adjective: a close relationship with."""
     light_nouns: Words
     """Objects that are part of the predicate, as in "have an effect on"."""
     preposition_nouns: Words

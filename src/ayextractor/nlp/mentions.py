@@ -1,6 +1,7 @@
 """The proper names in a text, found from its capitals and its parse."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -8,7 +9,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
 from ayextractor.nlp.known_names import PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.name_types import name_types
+from ayextractor.nlp.name_types import Name, name_types
 from ayextractor.nlp.phrases import first_token, hyphenated, spell
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import FINITE, NOUNS, Sentence, Token
@@ -16,10 +17,11 @@ from ayextractor.nlp.syntax import FINITE, NOUNS, Sentence, Token
 MAX_NAME_TOKENS = 12
 MAX_ACRONYM_LENGTH = 6
 MAX_OPENING_TOKENS = 3
+WELL_KNOWN = 10
 
 _QUOTES = frozenset('"“”')
 _PARTICLES = ("de", "van", "von")
-_CODES = ("CFR", "C.F.R.", "FR", "USC", "U.S.C.")
+CODES = ("CFR", "C.F.R.", "FR", "USC", "U.S.C.")
 """Bodies of law that are cited with a number before them."""
 _GENERATIONS = frozenset(("fils", "père"))
 _TITLE_LINKS = ("ADP", "CCONJ", "DET")
@@ -37,6 +39,7 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
         for run in _with_owners(_runs(sentence, capitals), sentence, capitals)
         if _is_name(run, sentence.lexicon, capitals)
     ]
+    names = list(_without_places(names))
     return [
         Mention(
             name=spell(run, sentence),
@@ -47,6 +50,21 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
         )
         for (run, sentence), entity_type in zip(names, name_types(names, sentences), strict=True)
     ]
+
+
+def _without_places(names: list[Name]) -> Iterator[Name]:
+    """In "took to Dieppe Candide", a place meets a person, and the text knows each alone."""
+    counts = Counter(tuple(token.text for token in run) for run, _ in names)
+    places = {run[0].text for run, _ in names if len(run) == 1 and run[0].entity in ("GPE", "LOC")}
+    for run, sentence in names:
+        words = tuple(token.text for token in run)
+        is_met = len(run) == 2 and words[0] in places and counts[words] == 1
+        follows = run[0].index > 0 and sentence.tokens[run[0].index - 1].pos == "ADP"
+        is_person = (
+            counts[words[1:]] >= WELL_KNOWN and words[-1].lower() not in sentence.lexicon.noun_types
+        )
+        parts = [run[:1], run[1:]] if is_met and follows and is_person else [run]
+        yield from ((part, sentence) for part in parts)
 
 
 def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
@@ -79,7 +97,7 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
 
 def _is_opened_by(before: Token, word: Token, lexicon: Lexicon) -> bool:
     """As in "van Gogh" and "14 CFR"."""
-    is_cited = word.text in _CODES and before.text.isdigit()
+    is_cited = word.text in CODES and before.text.isdigit()
     return is_cited or (before.text in _PARTICLES and not lexicon.head_first)
 
 
@@ -225,7 +243,7 @@ def _ends_phrase(last: Token, following: Token, run: list[Token]) -> bool:
 def _is_designation(token: Token, last: Token) -> bool:
     """Whether a number belongs to the name before it, as in "Boeing 737"."""
     if token.text == "I":
-        return token.pos != "PRON"
+        return token.pos != "PRON" or (token.dep == "appos" and token.head is last)
     if not _DESIGNATION.fullmatch(token.text) or is_year(token.text) or last.text[0].isdigit():
         return False
     same_entity = token.entity and token.entity_start == last.entity_start

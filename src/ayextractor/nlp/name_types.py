@@ -7,7 +7,7 @@ from itertools import pairwise
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.phrases import spell
 from ayextractor.nlp.subjects import main_subject, speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
@@ -29,6 +29,11 @@ _MODEL_TYPES: dict[str, EntityType] = {
 
 
 _TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
+MIN_USES, MIN_PLACED_SHARE = 5, 0.15
+_ROUTES = words("from into off to towards d' de des du pour vers")
+_SHIP_PARTS = words("anchor bow bulwark crew deck helm hull keel mast stern")
+_FEATURES = words("brow cheek eye face hair lip voice")
+_EMOTING = words("blush frown grin laugh nod shrug sigh smile weep whisper")
 _LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
 
 
@@ -37,6 +42,11 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
     taken_up = {_taken_up(*pair) for pair in pairwise(sentences)}
     stated = [_by_words(*name, acronyms) or _by_context(*name, taken_up) for name in names]
+    vessels = {spell(*name) for name in names if _is_vessel(*name)}
+    stated = [
+        "technology" if vessels and spell(*name) in vessels else kind
+        for name, kind in zip(names, stated, strict=True)
+    ]
     surnames = _surnames(names, stated)
     stated = _spread(names, stated)
     # A document that never says "he" or "she" does not call people by one name.
@@ -47,12 +57,14 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
     )
     things = set() if has_people else {name[0].lower for name, _ in names if len(name) == 1}
     no_firms = _no_firms(names, sentences, things)
+    no_places = _no_places(names)
 
     def guessed(name: list[Token], sentence: Sentence) -> EntityType:
         if name[-1].lower in surnames:
             return "person"
         kind = _by_model(name, sentence, things)
-        return "concept" if kind == "organization" and name[-1].lower in no_firms else kind
+        doubted = {"organization": no_firms, "document": no_firms, "location": no_places}
+        return "concept" if name[-1].lower in doubted.get(kind, ()) else kind
 
     return [kind or guessed(*name) for name, kind in zip(names, stated, strict=True)]
 
@@ -68,6 +80,18 @@ def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) ->
         or (front and last.lower.endswith(_TERM_ENDINGS))
         or (last.text.isupper() and last.lower in things and last.lower not in acting)
     }
+
+
+def _no_places(names: list[Name]) -> set[str]:
+    """The last words of names that come often, and hardly ever as where something is or goes."""
+    uses = Counter(name[-1].lower for name, _ in names)
+    placed = Counter(
+        name[-1].lower
+        for name, sentence in names
+        if (head := _head(name)).dep in ("compound", "appos", "conj")
+        or head.head.lower in sentence.lexicon.place_prepositions | _ROUTES
+    )
+    return {w for w, n in uses.items() if n >= MIN_USES and placed[w] < MIN_PLACED_SHARE * n}
 
 
 def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
@@ -153,8 +177,8 @@ def _by_context(
     is_within = head.dep == "pobj" and head.head.lower == lexicon.within
     if is_within and head.head.head.lower in lexicon.place_verbs:
         return "location"
-    if head.dep == "pobj" and _is_aboard(name, head.head, sentence):
-        return "technology"
+    if _is_human(name, head, sentence):
+        return "person"
     if head in taken_up and len(name) > 1 and not head.child("det"):
         return "person"
     if _guess(name) != "person" and any(_is_trading(verb, lexicon) for verb in verbs):
@@ -163,10 +187,25 @@ def _by_context(
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
 
 
-def _is_aboard(name: list[Token], preposition: Token, sentence: Sentence) -> bool:
+def _is_human(name: list[Token], head: Token, sentence: Sentence) -> bool:
+    """As in "Holt's eyes", "poor Holt" and `"Come in, Holt!"`."""
+    if head.child("det") or sentence.lexicon.head_first or not head.text.istitle():
+        return False
+    before, after = sentence.word_at(name[0].index - 1), sentence.word_at(name[-1].index + 1)
+    is_called = before == "," and after in ("?", "!") and head.dep in ("npadvmod", "appos")
+    is_owner = head.dep == "poss" and head.head.lemma in _FEATURES
+    return is_owner or is_called or (head.dep == "nsubj" and head.head.lemma in _EMOTING)
+
+
+def _is_vessel(name: list[Token], sentence: Sentence) -> bool:
     """Ships bear the names of people and of places."""
+    head = _head(name)
+    if head.dep == "poss":
+        is_one = head.child("det") is not None and not is_person_noun(head.lower, sentence.lexicon)
+        return is_one and head.head.lemma in _SHIP_PARTS
     before = {word.lower for word in sentence.tokens[max(name[0].index - 4, 0) : name[0].index]}
-    return preposition.lower == "aboard" or {"on", "board"} <= before or {"à", "bord"} <= before
+    is_aboard = head.head.lower == "aboard" or {"on", "board"} <= before or {"à", "bord"} <= before
+    return head.dep == "pobj" and is_aboard
 
 
 def _is_trading(verb: Token, lexicon: Lexicon) -> bool:

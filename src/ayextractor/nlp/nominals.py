@@ -136,6 +136,8 @@ def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entiti
         between = sentence.tokens[role.index + 1 : first_token(name).index]
         if not is_kind or any(word.pos not in ("ADJ", "PUNCT") for word in between):
             return False
+    if named.entity_type == "location" and noun_type(noun, lexicon) in ("person", "organization"):
+        return False
     if named.entity_type == "person" and not is_person_noun(noun, lexicon):
         return role is second and sentence.word_at(first_token(role).index) in indefinite
     if role is not second:
@@ -191,7 +193,10 @@ def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterat
         return
     is_office = preposition.head.lemma in lexicon.person_nouns
     is_route = thing.entity_type == "location" and preposition.lower not in (lexicon.within, "dans")
-    if (thing.entity_type, place.entity_type) in _BELONGINGS and not (is_office or is_route):
+    is_within = preposition.lower == lexicon.within and place.entity_type == "location"
+    is_housed = is_within and thing.entity_type != "person" and " " in thing.name
+    belongs = is_housed or (thing.entity_type, place.entity_type) in _BELONGINGS
+    if belongs and not (is_office or is_route):
         verb = " ".join([lexicon.be, *leading_words([preposition], lexicon)])
         yield Statement(
             preposition,
@@ -237,7 +242,7 @@ def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterato
     if name is None or name is held_name or name.entity_type == "location":
         return
     is_product = held_name and held_name.entity_type == "technology"
-    if held.dep == "appos" or not (is_product or held.lemma in lexicon.person_nouns):
+    if held.dep in ("appos", "poss") or not (is_product or held.lemma in lexicon.person_nouns):
         return
     owner_tokens = owner.subtree()
     subject = Phrase(owner, [token for token in owner_tokens if token.dep != "case"])

@@ -32,9 +32,13 @@ def noun_phrase(head: Token, sentence: Sentence, *, splits: bool = True) -> Phra
         is_addition = is_addition or (
             token.dep == "prep" and token.head.dep in SUBJECTS and token.head is head
         )
-        return not (is_addition and is_set_off(token, sentence))
+        return not (is_addition and is_set_off(token, sentence)) or _completes_date(token)
 
     return _bounded(head, belongs)
+
+
+def _completes_date(token: Token) -> bool:
+    return token.dep == "appos" and token.text.isdigit() and token.head.entity == "DATE"
 
 
 def up_to(phrase: Phrase, last: int) -> Phrase:

@@ -1,5 +1,7 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
+from itertools import pairwise
+
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.main_verbs import restore_main_verb
 from ayextractor.nlp.phrases import first_token
@@ -21,6 +23,7 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
             _find_verb_in_compound(token)
     if lexicon.head_first:
         _gather_hyphenated_names(tokens)
+        _gather_titled_names(tokens, lexicon)
     retag(tokens, lexicon)
     restore_main_verb(tokens, lexicon)
     for token in tokens:
@@ -78,6 +81,15 @@ def _gather_hyphenated_names(tokens: list[Token]) -> None:
                 for child in list(part.children):
                     child.attach(name, child.dep)
                 part.attach(name, "compound")
+
+
+def _gather_titled_names(tokens: list[Token], lexicon: Lexicon) -> None:
+    """The French model ends a phrase at the full stop of "Mrs.", and hangs the name elsewhere."""
+    for title, name in pairwise(tokens):
+        is_title = title.text.endswith(".") and title.lower[:-1] in lexicon.titles
+        is_astray = name.dep in ("nmod", "appos") and name.head is not title
+        if is_title and is_astray and name.pos == "PROPN" and title not in name.subtree():
+            name.attach(title, "compound")
 
 
 def _lift_year(year: Token, lexicon: Lexicon) -> None:

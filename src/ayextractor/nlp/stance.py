@@ -13,6 +13,7 @@ _FIRM = ("asserted", "required", "future")
 _FRENCH_NE = ("ne", "n'")
 _DENIED_BY_NE = ("cesser", "oser", "pouvoir", "savoir")
 _DEMANDING = ("ensure", "sure", "verify")
+_NEEDING = ("falloir", "suffire")
 _CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
 
@@ -109,7 +110,10 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
     if is_denied(verb, lexicon):
         return "reported"
     for word in predicate:
-        governs = word.dep in ("aux", "advmod") or (word.child("xcomp") in predicate)
+        inner = word.child("xcomp")
+        governs = word.dep in ("aux", "advmod") or any(
+            verb in predicate for verb in (conjuncts(inner) if inner else [])
+        )
         is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
         is_motion = word.lemma == "go" and word.tag != "VBG"
         if governs and not is_tense and not is_motion and (modality := _modal(word, lexicon)):
@@ -132,12 +136,22 @@ def is_supposed(verb: Token, lexicon: Lexicon) -> bool:
         word.tag != "VBD" for word in (clause, *auxiliaries(clause))
     )
     is_when = any(word.lower in ("when", "whenever", "where", "until") for word in clause.children)
-    return _is_condition(clause, lexicon) or (is_timeless and is_when)
+    if _is_condition(clause, lexicon) or (is_timeless and is_when):
+        return True
+    # What stands inside a condition is part of it: "if it finds that Norvik owns Calder".
+    is_inner = clause.dep in ("ccomp", "xcomp") and clause.index > clause.head.index
+    return is_inner and is_supposed(clause.head, lexicon)
 
 
 def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
     if any(mark.lower in lexicon.conditions for mark in verb.children_as("mark")):
         return True
+    subject, helper = verb.child(*SUBJECTS), verb.child("aux", "auxpass") or verb
+    if subject and verb.dep in ("advcl", "conj") and helper.lower in ("had", "were", "should"):
+        # "Had Holt been there", "as if it were late and he were tired"
+        is_one = subject.lower in ("he", "she", "it", "i") and helper.lower == "were"
+        if is_one or (helper.index < subject.index and verb.dep == "advcl"):
+            return True
     # In "it must act when a debtor fails to pay", no debtor has failed.
     is_ruled = verb.dep == "advcl" and any(
         word.tag == "MD" and _modal(word, lexicon) == "required" for word in auxiliaries(verb.head)
@@ -155,7 +169,8 @@ def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
         if verb.is_root or verb.dep == "relcl" or _stands_alone(verb, sentence):
             break
         if verb.dep in ("ccomp", "xcomp") or (verb.dep == "acl" and verb.child("mark")):
-            if governor.lemma in _DEMANDING and governor.tag in ("VB", "JJ"):
+            is_demanded = governor.lemma in _DEMANDING and governor.tag in ("VB", "JJ")
+            if is_demanded or governor.lemma in _NEEDING:
                 return "required"
             denied = any(_denies(word, sentence) for word in governor.children_as("neg"))
             if denied or governor.lemma not in lexicon.factual_verbs:

@@ -16,7 +16,6 @@ Construction = Literal[
     "adverbial",
     "apposition",
     "possessive",
-    "address",
 ]
 """How a statement comes by its subject."""
 

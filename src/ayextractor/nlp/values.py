@@ -2,6 +2,7 @@
 
 from ayextractor.core.models import Quantity
 from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.mentions import CODES
 from ayextractor.nlp.phrases import complement_of, first_token, object_of, spell
 from ayextractor.nlp.quantities import CURRENCIES, is_year, read_quantity
 from ayextractor.nlp.statements import Statement
@@ -70,7 +71,9 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
     if number is None or number.index > head.index or not _measures(number, head, sentence.lexicon):
         return None
     following = sentence.tokens[min(number.index + 1, head.index)]
-    if following is not head and following.pos == "PROPN" and following.text.isupper():
+    is_code = following.pos == "PROPN" and following.text.isupper()
+    is_cited = following.text in CODES or (head.dep == "conj" and head.head.text in CODES)
+    if is_cited or (is_code and following is not head):
         # "14 CFR part 39" and "737 MAX airplanes" count nothing.
         return None
     before = sentence.tokens[number.index - 1]
@@ -96,6 +99,8 @@ def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
 def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
     """Whether a number counts or measures, rather than dates, names or points."""
     if head is number:
+        if any(word.lower in lexicon.months for word in (*number.children, number.head)):
+            return False
         is_figure = number.text[-1].isdigit() or number.lower in lexicon.scales
         if number.dep == "pobj" and number.text.isdigit() and len(number.text) == 1:
             # Mostly the number of a step, a column or an item.

@@ -75,6 +75,9 @@ def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
     lemma = governor.lemma
     if lemma in ("use", "need") and governor.child("auxpass"):
         return False
+    if lemma == "require" and (inner := governor.child("xcomp")) and inner.tag == "VBG":
+        # A rule that requires installing a pump installs none.
+        return False
     return (
         lemma in lexicon.modals
         or (lemma in lexicon.factual_verbs and lemma not in lexicon.object_control)

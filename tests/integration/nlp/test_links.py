@@ -18,6 +18,12 @@ import pytest
         "Compile and install the extension (supports Postgres 13)",
         "The tug lay within ten miles of Oslo.",
         "Creditors who are not lawyers may question debtors.",
+        "Lower doses of aspirin cause nausea.",
+        "Norvik must not use the operating account for rent.",
+        "The auditor lists the cases in which Norvik owes Calder.",
+        "Had Norvik bought Calder, it would be larger.",
+        "Nobody liked the proposal that Norvik might buy Calder.",
+        "Download files from the Hub.",
     ],
 )
 def test_a_half_said_statement_makes_no_edge(analyze, text):
@@ -39,6 +45,25 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
             "Write-Ahead Logging - ensures data persistence.",
             ("Write-Ahead Logging", "ensure", "data persistence"),
         ),
+        (
+            "The bank must transfer funds to trust accounts.",
+            ("bank", "transfer fund to", "trust accounts"),
+        ),
+        (
+            "Aspirin is associated with lower mortality.",
+            ("aspirin", "be associated with lower", "mortality"),
+        ),
+        (
+            "Typer is a library for building CLI applications.",
+            ("Typer", "be library for building", "CLI applications"),
+        ),
+        ("The council owns 12% of the cooperative.", ("council", "own part of", "cooperative")),
+        (
+            "The Tern connects Port Selwick with Gannet Island.",
+            ("Tern", "connect", "Gannet Island"),
+        ),
+        ("The risks of heparin include bleeding.", ("risks of heparin", "include", "bleeding")),
+        ("The rule requires installing new pumps.", ("rule", "require installing", "pumps")),
         ("Obesity causes type 2 diabetes.", ("obesity", "cause", "type 2 diabetes")),
     ],
 )
@@ -54,6 +79,33 @@ def test_a_list_after_a_preposition_does_not_say_what_the_subject_is(analyze):
 def test_what_is_to_be_verified_is_required(analyze):
     claims = analyze("Verify that the debtor has signed the plan.").claims
     assert [claim.modality for claim in claims] == ["required"]
+
+
+def test_a_range_is_not_split_at_its_and(analyze):
+    claims = analyze("Failed retrieval rates are reported between 0% and 4%.").claims
+    assert [claim.object for claim in claims] == ["between 0% and 4%"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ties"),
+    [
+        ('"Come in, Ada," Holt said.', [("Holt", "Ada")]),
+        ('"It is late," said Holt to Ada.', [("Holt", "Ada")]),
+        ('"It is late," said Holt. "Come in, Ada."', [("Holt", "Ada")]),
+        ('"Is it late?" asked Holt.\n\n"It is," replied Ada.', [("Ada", "Holt")]),
+        ('"It is late," said Holt.\n\n"The tide turns," said Ada.', []),
+        ('"Come in, Ada," thought Holt.', []),
+    ],
+)
+def test_a_line_of_dialogue_ties_its_speaker_to_its_hearer(analyze, text, ties):
+    spoken = [claim for claim in analyze(text).claims if claim.verb == "speak to"]
+    assert [(claim.subject, claim.object) for claim in spoken] == ties
+    assert all(c.subject in c.evidence.quote and c.object in c.evidence.quote for c in spoken)
+
+
+def test_a_place_and_a_person_side_by_side_are_two_names(analyze):
+    text = "Candide vit à Paris. " * 10 + "Il dort à Dieppe. On emmène à Dieppe Candide et Martin."
+    assert "Dieppe Candide" not in {mention.name for mention in analyze(text, "fr").mentions}
 
 
 def test_a_version_is_no_value(analyze):
@@ -77,6 +129,8 @@ def test_a_title_ends_no_french_sentence(analyze):
     ("text", "name", "kind"),
     [
         ("The crew slept aboard the Rangoon. The Rangoon left at dawn.", "Rangoon", "technology"),
+        ("The Pequod's crew slept. The Pequod left at dawn.", "Pequod", "technology"),
+        ("Topper's eyes were shut. Topper laughed.", "Topper", "person"),
         ("Qdrant is a search engine. Qdrant offers clients.", "Qdrant", "technology"),
         ("Results are merged by Reciprocal Rank Fusion.", "Reciprocal Rank Fusion", "concept"),
     ],

@@ -93,7 +93,7 @@ def test_a_node_lists_the_claims_that_make_no_edge():
 def test_a_short_document_keeps_every_real_noun_and_a_long_one_those_that_recur():
     lines = ["[Ada|p] oil [hinge].", "[Ada|p] open [door].", "[Ada|p] see [other things]."]
     assert {n.canonical_name for n in script(*lines).graph().nodes} == {"Ada", "hinge", "door"}
-    filler = [f"[turbine] drive [gear {n}]." for n in range(3 * SHORT_DOCUMENT_CLAIMS)]
+    filler = [f"[turbine] drive [gear {n}]." for n in range(6 * SHORT_DOCUMENT_CLAIMS)]
     graph = script(*lines, *filler, *["[Ada|p] open [door].", "[Ada|p] fix [turbine]."] * 9).graph()
     kept = {node.canonical_name for node in graph.nodes}
     assert kept & {"Ada", "turbine", "door", "hinge"} == {"Ada", "turbine"}

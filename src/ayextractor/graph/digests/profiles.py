@@ -10,7 +10,7 @@ from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
 from ayextractor.graph.digests.wording import introduction
 from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
-from ayextractor.graph.name_words import EPITHETS, TITLES
+from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
 
 PROFILE_SENTENCES = 3
@@ -32,26 +32,33 @@ def profile_entities(
     for edge in rank_edges(graph):
         edges_at[edge.source].append(edge)
         edges_at[edge.target].append(edge)
-    profiles = []
-    for node in graph.entities:
-        edges = edges_at[node.id]
-        if len(edges) < min_relations:
-            continue
-        chosen = in_reading_order(ranker.rank_claims([node.canonical_name], PROFILE_SENTENCES))
-        stated = (ranker.rank_ids(edge.claim_ids, 1)[0] for edge in edges[:KEY_RELATIONS])
-        neighbours = _closest(node, edges, nodes)
-        opening = introduction(node.canonical_name, _other_names(node), neighbours, graph.language)
-        profiles.append(
-            EntityProfile(
-                canonical_name=node.canonical_name,
-                entity_type=node.entity_type,
-                profile_text=f"{opening} {prose(chosen)}",
-                key_relations=list(dict.fromkeys(map(_statement, stated))),
-                community_id=node.community_id,
-                claim_ids=[claim.id for claim in chosen],
-            )
-        )
-    return profiles
+    return [
+        generate_entity_profile(node, edges_at[node.id], nodes, ranker, graph.language)
+        for node in graph.entities
+        if len(edges_at[node.id]) >= min_relations
+    ]
+
+
+def generate_entity_profile(
+    entity: Node,
+    edges: Sequence[Edge],
+    nodes: Mapping[str, Node],
+    ranker: ClaimRanker,
+    language: str,
+) -> EntityProfile:
+    """Profile one entity from its edges, which are given from the most important down."""
+    name = entity.canonical_name
+    chosen = in_reading_order(ranker.rank_claims([name], PROFILE_SENTENCES))
+    stated = (ranker.rank_ids(edge.claim_ids, 1)[0] for edge in edges[:KEY_RELATIONS])
+    opening = introduction(name, _other_names(entity), _closest(entity, edges, nodes), language)
+    return EntityProfile(
+        canonical_name=name,
+        entity_type=entity.entity_type,
+        profile_text=f"{opening} {prose(chosen)}",
+        key_relations=list(dict.fromkeys(map(_statement, stated))),
+        community_id=entity.community_id,
+        claim_ids=[claim.id for claim in chosen],
+    )
 
 
 def profile_relations(graph: DocumentGraph, claims: Sequence[Claim]) -> list[RelationProfile]:
@@ -102,7 +109,7 @@ def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> li
 
 def _other_names(node: Node) -> list[str]:
     """The aliases that tell more than a plural or a part of the name does."""
-    seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS}
+    seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS, *ARTICLES}
     telling = []
     for alias in sorted(node.aliases, key=len):
         words = set(

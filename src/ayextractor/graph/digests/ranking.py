@@ -8,7 +8,7 @@ from math import sqrt
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.graph.model import DocumentGraph, Node, prominence
-from ayextractor.graph.name_words import word_set
+from ayextractor.graph.name_words import ARTICLES, word_set
 from ayextractor.graph.names import words_of
 from ayextractor.graph.stories import is_portrait, is_story, lastingness
 
@@ -62,16 +62,25 @@ def tidied(sentence: str) -> str:
 
 
 def sentence_of(claim: Claim) -> str:
+    """A claim's sentence. A row of a table is none, so its cell is written out instead."""
+    if claim.evidence.quote.startswith("|"):
+        return tidied(f"{claim.subject} – {claim.predicate}: {claim.object}")
     return tidied(claim.evidence.quote)
 
 
 def prose(claims: Iterable[Claim]) -> str:
     """The claims' sentences, as one paragraph."""
-    sentences = (sentence_of(claim).rstrip(",;: ") for claim in claims)
+    sentences = (_opened(sentence_of(claim).rstrip(",;: ")) for claim in claims)
     return " ".join(
         text if text.rstrip("\"'”’» )").endswith(tuple(".!?…。")) else f"{text}."
         for text in sentences
     )
+
+
+def _opened(clause: str) -> str:
+    """What follows a semicolon has no capital. A name such as "numpy" keeps its own case."""
+    first = clause.partition(" ")[0]
+    return clause[0].upper() + clause[1:] if first in _LEANING_OPENERS | ARTICLES else clause
 
 
 def readability(sentence: str) -> float:
@@ -112,7 +121,7 @@ class ClaimRanker:
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
         self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}
-        self._is_story = is_story(claims)
+        self.is_story = is_story(claims)
         self._definitions = {
             claim_id
             for edge in graph.edges
@@ -123,7 +132,7 @@ class ClaimRanker:
     def leaders(self, members: Sequence[str]) -> Sequence[str]:
         """Those of a community's members that its summary is about. In a story, its names."""
         named = [name for name in members if self.entities[name].proper]
-        return (named if self._is_story and named else members)[:LEADERS]
+        return (named if self.is_story and named else members)[:LEADERS]
 
     def rank_claims(
         self, names: Sequence[str], limit: int, quoted: Container[str] = ()
@@ -183,10 +192,10 @@ class ClaimRanker:
     def _quality(self, claim: Claim) -> float:
         quote = claim.evidence.quote
         if quote not in self._readability:
-            self._readability[quote] = readability(sentence_of(claim))
+            self._readability[quote] = readability(tidied(quote))
         is_plain = claim.origin == "stated" and claim.modality != "conditional"
         quality = self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
-        if self._is_story:
+        if self.is_story:
             quality *= lastingness(claim)
         return quality * EDGE_BONUS if claim.id in self._on_edges else quality
 

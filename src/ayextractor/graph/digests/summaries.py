@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.documents import ExtractionResult
-from ayextractor.core.models.topics import CommunityHierarchy, CommunitySummary
+from ayextractor.core.models.topics import Community, CommunityHierarchy, CommunitySummary
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
 from ayextractor.graph.digests.titles import Titler
 from ayextractor.graph.model import DocumentGraph
@@ -24,25 +24,29 @@ def summarize_communities(
 ) -> list[CommunitySummary]:
     """Summarize the communities of every level, in the hierarchy's order."""
     ranker = ClaimRanker(graph, claims)
-    titler = Titler(document, graph.entities)
-    summaries = []
+    titler = Titler(document, graph.entities, ranker.is_story)
     quoted: defaultdict[int, set[str]] = defaultdict(set)
-    for community in hierarchy.communities:
-        members = community.members
-        leaders = ranker.leaders(members)
-        length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
-        chosen = in_reading_order(ranker.rank_claims(leaders, length, quoted[community.level]))
-        quoted[community.level].update(claim.evidence.quote for claim in chosen)
-        summaries.append(
-            CommunitySummary(
-                community_id=community.community_id,
-                level=community.level,
-                title=titler.title([ranker.entities[name] for name in members]),
-                summary=prose(chosen),
-                key_entities=members[:KEY_ENTITIES],
-                chunk_coverage=community.chunk_coverage,
-                member_count=len(members),
-                claim_ids=[claim.id for claim in chosen],
-            )
-        )
-    return summaries
+    return [
+        summarize_community(community, ranker, titler, quoted[community.level])
+        for community in hierarchy.communities
+    ]
+
+
+def summarize_community(
+    community: Community, ranker: ClaimRanker, titler: Titler, quoted: set[str]
+) -> CommunitySummary:
+    """`quoted` holds the sentences that its neighbours have used, and gains this one's."""
+    members = community.members
+    length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
+    chosen = in_reading_order(ranker.rank_claims(ranker.leaders(members), length, quoted))
+    quoted.update(claim.evidence.quote for claim in chosen)
+    return CommunitySummary(
+        community_id=community.community_id,
+        level=community.level,
+        title=titler.title([ranker.entities[name] for name in members]),
+        summary=prose(chosen),
+        key_entities=members[:KEY_ENTITIES],
+        chunk_coverage=community.chunk_coverage,
+        member_count=len(members),
+        claim_ids=[claim.id for claim in chosen],
+    )

@@ -48,7 +48,10 @@ _NO_THEME = word_set(
 class Titler:
     """Gives each community a title that no earlier one has."""
 
-    def __init__(self, document: ExtractionResult, entities: Sequence[Node]) -> None:
+    def __init__(
+        self, document: ExtractionResult, entities: Sequence[Node], is_story: bool
+    ) -> None:
+        self._is_story = is_story
         self._language = document.language
         self._sections = document.structure.sections
         self._parents = _parents(self._sections)
@@ -62,13 +65,18 @@ class Titler:
         heading, filled = self._home(members)
         candidates = self._candidates(members, "" if heading in self._headings else heading, filled)
         title = next(t for t in candidates if t.casefold() not in self._taken)
-        if title.startswith(heading):
-            self._headings.add(heading)
+        self._headings.add(
+            heading if heading and title.startswith(heading) else title.partition(": ")[0]
+        )
         self._taken.add(title.casefold())
         return title
 
     def _candidates(self, members: Sequence[Node], heading: str, filled: float) -> Iterator[str]:
-        names = _telling(members[:CANDIDATE_NAMES])
+        figures = [node for node in members if _is_figure(node)] if self._is_story else []
+        names = _telling((figures or members)[:CANDIDATE_NAMES])
+        if self._is_story and not heading and len(figures) < 2:
+            # "Sail, seamen and wind" names no theme, and the chapter where they meet does.
+            heading = self._haunt(members)
         if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
             yield heading
         # A heading of several words is not improved by "users" or "data".
@@ -99,6 +107,14 @@ class Titler:
             return "", 0.0
         return _as_title(self._sections[section].title, self._names), filled
 
+    def _haunt(self, members: Sequence[Node]) -> str:
+        """The free heading under which most of a community stands, however little that is."""
+        presence = self._presence_of(members)
+        chapters = (at for at in presence if self._parents[at + 1 : at + 2] != [at])
+        ranked = sorted(chapters, key=lambda at: -(presence[at] ** 2) / self._presence[at])
+        titles = (_as_title(self._sections[at].title, self._names) for at in ranked[:TITLE_NAMES])
+        return next((title for title in titles if title and title not in self._headings), "")
+
     def _presence_of(self, entities: Sequence[Node]) -> dict[int, float]:
         """The weight of the entities in each section, each being shared among its sections."""
         presence: defaultdict[int, float] = defaultdict(float)
@@ -111,6 +127,13 @@ class Titler:
         return presence
 
 
+def _is_figure(node: Node) -> bool:
+    """Someone or somewhere that a story comes back to. Not "Heaven", and not a "clock"."""
+    is_called = any(word.istitle() for word in node.canonical_name.split())
+    is_thing = node.entity_type == "concept" and " " not in node.canonical_name
+    return is_called and not is_thing and node.occurrence_count > 1
+
+
 def _telling(members: Sequence[Node]) -> list[str]:
     """The members' names, but for those that are passing beside the leader."""
     commonest = max(members, key=lambda node: node.occurrence_count)
@@ -119,12 +142,20 @@ def _telling(members: Sequence[Node]) -> list[str]:
     least = MIN_LEADER_SHARE * weight_of(members[0])
     leader, *others = members
     telling = [node for node in others if weight_of(node) >= least and _recurs(node, leader)]
+    if all(map(_is_lone_noun, (leader, *telling[: TITLE_NAMES - 1]))):
+        # "Patients and services" could be the name of any theme.
+        terms = [node for node in others if not _is_lone_noun(node)][: TITLE_NAMES - 1]
+        telling = [*terms, *(node for node in telling if node not in terms)]
     return [node.canonical_name for node in (leader, *telling)]
+
+
+def _is_lone_noun(node: Node) -> bool:
+    return not node.proper and " " not in node.canonical_name
 
 
 def _recurs(node: Node, leader: Node) -> bool:
     """A lone noun has to be far commoner than a name or a term to say what a theme is."""
-    if not node.proper and " " not in node.canonical_name:
+    if _is_lone_noun(node):
         return node.occurrence_count >= MIN_LEADER_MENTION_SHARE * leader.occurrence_count
     return node.occurrence_count > 1 or leader.occurrence_count <= MAX_MENTIONS_OF_A_MINOR_LEADER
 

@@ -1,10 +1,12 @@
 """The few words that digests add to a document's own, in its language."""
 
+import re
 from collections.abc import Sequence
 
 _AND = {"en": " and ", "fr": " et "}
 _ALSO = {"en": "also ", "fr": "aussi "}
 _LINKED = {"en": "{name}: linked to {others}.", "fr": "{name} : en lien avec {others}."}
+_VOWEL_SOUND = re.compile(r"(?!eu|uni|us[ae]|ut[io])[aeiou]|h(?:eir|our|on[eo])", re.IGNORECASE)
 _NOT = {"fr": "ne pas "}
 
 
@@ -23,7 +25,14 @@ def capitalised(text: str) -> str:
 def statement(subject: str, relation: str, target: str, negated: bool, language: str) -> str:
     """Write an edge on one line."""
     denial = _NOT.get(language, "not ") if negated else ""
-    return f"{subject} {denial}{relation.replace('_', ' ')} {target}"
+    words = relation.replace("_", " ")
+    if relation == "is_a":
+        article = "an" if _VOWEL_SOUND.match(target) else "a"
+        negation = "not " if negated else ""
+        if language == "fr":
+            return f"{subject} {'n’est pas' if negated else 'est'} {target}"
+        return f"{subject} is {negation}{article} {target}"
+    return f"{subject} {denial}{words} {target}"
 
 
 def introduction(name: str, aliases: Sequence[str], others: Sequence[str], language: str) -> str:

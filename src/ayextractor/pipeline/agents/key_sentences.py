@@ -36,7 +36,7 @@ FIRST_READABILITY = 0.5
 EDGE_SHARE = 0.012
 """Of a long document's sentences: its opening, and its ending."""
 PURPOSE = re.compile(
-    r"\b(this|the present) (study|paper|article|report|review|document|book|guide|handbook)\b"
+    r"(?<!of )\b(this|the present) (study|paper|article|report|review|document|book|guide|handbook)\b"
     r"|\b(we|our) (present|propose|describe|show|report|conclude|results)\b"
     r"|\b(cette étude|cet article|ce rapport|ce document|nous (présentons|proposons|montrons))\b",
     re.I,
@@ -67,12 +67,13 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
         text = _tidied(sentence.text)
         content = sum(weights[term] ** EVENNESS for term in own) / sqrt(len(sentence.tokens) + 10)
         introduces = any(introduced[t] == index and not t.islower() for t in own if t in tracked)
+        opens = index == 0 and len(sentence.tokens) >= SHORTEST_SENTENCE and text[:1].isalnum()
         passage = bisect_right(data.passages, sentence.start, key=lambda p: p.start) - 1
         weight = (
             (content + 0.01)
             * typical[passage]
-            * max(readability(tidied(sentence.text)), FIRST_READABILITY if index == 0 else 0.001)
-            * _standing(sentence, quoted)
+            * max(readability(tidied(sentence.text)), FIRST_READABILITY if opens else 0.001)
+            * max(_standing(sentence, quoted), FIRST_READABILITY if opens else 0)
             * _place(data.document, sentence, index, len(sentences))
             * (OVERVIEW_BONUS if sentence in abstract else 1)
             * (INTRODUCTION_BONUS if introduces else 1)

@@ -22,6 +22,7 @@ from ayextractor.graph.entities import Entities
 from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph
 from ayextractor.graph.stories import is_story, lastingness
 from ayextractor.pipeline.agents.outline import outline
+from ayextractor.pipeline.agents.plot import events
 from ayextractor.pipeline.agents.summarizer import choose
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
 
@@ -66,10 +67,15 @@ def _portraits(data: Findings) -> dict[int, str]:
 
 
 def _quoted(data: Findings) -> str:
-    sentences = _portraits(data) if is_story(data.claims) else {}
+    """The weightiest sentences. For a story, also who its people are and some of what they do."""
+    tells_story = is_story(data.claims)
+    sentences = _portraits(data) if tells_story else {}
     room = QUOTED_TOKENS - sum(map(estimate_tokens, sentences.values()))
     sentences |= {note.position: note.text for note in choose(data.summary.notes, room)}
-    return " ".join(sentences[position] for position in sorted(sentences))
+    quoted = " ".join(sentences[position] for position in sorted(sentences))
+    plot = events(data.document.enriched_text, data.claims, data.entities) if tells_story else []
+    untold = " ".join(event for event in plot if event[1:-1] not in quoted)
+    return f"{quoted}\n\n{untold}".strip()
 
 
 def themes_of(graph: DocumentGraph) -> list[Theme]:
@@ -99,7 +105,9 @@ def key_facts(data: Findings, count: int) -> list[Claim]:
     merits: dict[int, tuple[float, Claim]] = {}
     for rank, edge in enumerate(rank_edges(data.topics)[: count * EDGES_A_FACT]):
         best = max((claims[id] for id in edge.claim_ids), key=_merit)
-        if readability(sentence_of(best)) >= READABLE:
+        # The sentence is quoted as it stands, so it has to name its people itself.
+        is_unnamed = tells_story and best.origin == "resolved"
+        if readability(sentence_of(best)) >= READABLE and not is_unnamed:
             merit = _merit(best) * (lastingness(best) if tells_story else 1) / sqrt(rank + count)
             merits.setdefault(best.evidence.start, (merit, best))
     return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]

@@ -1,0 +1,116 @@
+"""Which claims would tell a reader something as an edge, away from their paragraph.
+
+"The report shows errors" means something where it stands. In a graph, nothing says which report.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ayextractor.core.models.claims import Claim, Mention
+from ayextractor.graph.entities import Entities, Entity
+from ayextractor.graph.name_words import word_set
+from ayextractor.graph.names import singular, words_of
+from ayextractor.graph.stories import is_story, lasting_claims
+from ayextractor.graph.vague_words import is_everyday
+
+NOTE_CLAIMS = 30
+"""A text of up to this many claims is its own paragraph."""
+MIN_CONFIDENCE, MIN_VALUE_CONFIDENCE = 0.78, 0.8
+TOPIC_NOUNS = 3
+MIN_TOPIC_CLAIMS = 6
+MIN_PARTY_MENTIONS = 4
+
+_GENERIC = word_set("all any both each every many most no chaque les tous toutes")
+_POINTING = word_set("such that these this those ce ces cet cette")
+_PREPOSITIONS = word_set("about against between for from in into of on to with")
+_LIGHT_VERBS = word_set(
+    "become do get give have include make see seem show take use avoir donner faire prendre voir"
+)
+
+
+def telling_claims(claims: Sequence[Claim], entities: Entities) -> Sequence[Claim]:
+    """The claims that may make edges."""
+    if len(claims) <= NOTE_CLAIMS:
+        return claims
+    plain = [claim for claim in claims if not _hides_a_name(claim, entities)]
+    if is_story(claims):
+        return lasting_claims(plain, entities)
+    known = _known_nouns(claims, entities)
+    return [claim for claim in plain if _stands_alone(claim, entities, known)]
+
+
+def _hides_a_name(claim: Claim, entities: Entities) -> bool:
+    """As in "took Azov under" Peter. The claim that he took Azov makes the edge."""
+    verb, *rest = claim.verb.split() or [""]
+    names = (
+        word for word in claim.predicate.split()[1:] if word.istitle() and word.lower() in rest
+    )
+    return verb not in ("be", "être") and any(
+        (entity := entities.named(name)) and entity.proper for name in names
+    )
+
+
+def _is_lone_noun(entity: Entity) -> bool:
+    """One ordinary word. A word with a digit or a mark in it is a name in all but its capital."""
+    name = entity.canonical_name
+    return not entity.proper and name.isalpha() and name[1:].islower()
+
+
+def _known_nouns(claims: Sequence[Claim], entities: Entities) -> set[str]:
+    """The nouns that mean one thing throughout: the text's topic, and its parties."""
+    subjects = (entities.of(claim.subject_entity) for claim in claims)
+    counts = Counter(
+        subject.id
+        for subject in subjects
+        if subject and _is_lone_noun(subject) and not is_everyday(subject.canonical_name)
+    )
+    topics = {key for key, count in counts.most_common(TOPIC_NOUNS) if count >= MIN_TOPIC_CLAIMS}
+    return topics | {
+        entity.id
+        for entity in entities.items
+        if entity.entity_type == "person" and entity.occurrence_count >= MIN_PARTY_MENTIONS
+    }
+
+
+def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
+    source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
+    if source is None or claim.subject_entity is None:
+        return False
+    if claim.value and claim.confidence < MIN_VALUE_CONFIDENCE and claim.origin != "described":
+        return False
+    is_named = target is None or (source.proper and target.proper)
+    if claim.confidence < MIN_CONFIDENCE and not is_named and claim.origin != "described":
+        return False
+    opener = claim.subject.lower().partition(" ")[0]
+    if opener in _POINTING and not source.proper and source.occurrence_count == 1:
+        return False
+    if _is_lone_noun(source) and source.id not in known:
+        if claim.predicate in ("such as", "including", "like"):
+            return False
+        is_defined = target is not None and target.proper and claim.verb in ("be", "être")
+        if not is_defined and not _is_generic(claim.subject, claim.subject_entity):
+            return False
+        if claim.origin == "resolved" or is_everyday(source.canonical_name):
+            return False
+    if target is None or claim.object_entity is None or not _is_lone_noun(target):
+        return True
+    verb, *rest = claim.verb.split() or [""]
+    if verb in ("be", "être") and not rest:
+        is_repeated = singular(target.canonical_name) in map(
+            singular, words_of(source.canonical_name)
+        )
+        return source.proper and not is_repeated
+    if is_everyday(target.canonical_name) or (verb in _LIGHT_VERBS and not rest):
+        return False
+    if target.id in known:
+        return not _is_lone_noun(source) or source.id in known
+    is_passing = _is_lone_noun(source) and source.id not in known and len(rest) < 2
+    return _is_generic(claim.object, claim.object_entity) and not is_passing
+
+
+def _is_generic(phrase: str, noun: Mention) -> bool:
+    """Whether a phrase ends in a noun for its whole kind: "debtors", but not "the debtors"."""
+    *before, last = words_of(phrase) or [""]
+    nearest = before[-1] if before else ""
+    is_whole = len(before) <= 1 and nearest in _GENERIC | {""}
+    return [last] == list(words_of(noun.name)) and (is_whole or nearest in _PREPOSITIONS)
