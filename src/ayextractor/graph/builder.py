@@ -27,7 +27,7 @@ from ayextractor.graph.selection import choose_entities, claims_needed_alone
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.graph.telling import telling_claims
 
-MIN_VALUE_CONFIDENCE = 0.6
+MIN_VALUE_CONFIDENCE = 0.7
 MAX_HEADING_CHARACTERS = 60
 
 _Statement = tuple[str, str, str, bool]
@@ -134,7 +134,7 @@ def _values(
         value, subject = claim.value, entities.of(claim.subject_entity)
         if value is None or subject is None or subject.id not in chosen:
             continue
-        if claim.confidence < MIN_VALUE_CONFIDENCE:
+        if claim.confidence < MIN_VALUE_CONFIDENCE and claim.origin != "described":
             continue
         measure = value.attribute.casefold(), value.number, value.unit
         node_id = typed_id("value", subject.id, measure, time_key(claim.temporal_scope))

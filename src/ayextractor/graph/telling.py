@@ -15,11 +15,12 @@ from ayextractor.graph.vague_words import is_everyday
 
 NOTE_CLAIMS = 30
 """A text of up to this many claims is its own paragraph."""
-MIN_CONFIDENCE, MIN_VALUE_CONFIDENCE = 0.78, 0.8
 TOPIC_NOUNS = 3
 MIN_TOPIC_CLAIMS = 6
 MIN_PARTY_MENTIONS = 4
 
+_COPULAS = ("be", "être")
+_EXEMPLIFYING = ("including", "like", "such as")
 _GENERIC = word_set("all any both each every many most no chaque les tous toutes")
 _POINTING = word_set("such that these this those ce ces cet cette")
 _PREPOSITIONS = word_set("about against between for from in into of on to with")
@@ -45,7 +46,7 @@ def _hides_a_name(claim: Claim, entities: Entities) -> bool:
     names = (
         word for word in claim.predicate.split()[1:] if word.istitle() and word.lower() in rest
     )
-    return verb not in ("be", "être") and any(
+    return verb not in _COPULAS and any(
         (entity := entities.named(name)) and entity.proper for name in names
     )
 
@@ -74,43 +75,44 @@ def _known_nouns(claims: Sequence[Claim], entities: Entities) -> set[str]:
 
 def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
     source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
-    if source is None or claim.subject_entity is None:
+    if source is None or not _has_clear_subject(claim, source, target, known):
         return False
-    if claim.value and claim.confidence < MIN_VALUE_CONFIDENCE and claim.origin != "described":
+    if target is None or not _is_lone_noun(target):
+        return True
+    verb, *rest = claim.verb.split() or [""]
+    if claim.verb in _COPULAS:
+        own_words = map(singular, words_of(source.canonical_name))
+        return source.proper and singular(target.canonical_name) not in own_words
+    if is_everyday(target.canonical_name) or (verb in _LIGHT_VERBS and not rest):
         return False
-    is_named = target is None or (source.proper and target.proper)
-    if claim.confidence < MIN_CONFIDENCE and not is_named and claim.origin != "described":
-        return False
+    is_passing = _is_lone_noun(source) and source.id not in known
+    if target.id in known:
+        return not is_passing
+    return _is_generic(claim.object, claim.object_entity) and not (is_passing and len(rest) < 2)
+
+
+def _has_clear_subject(
+    claim: Claim, source: Entity, target: Entity | None, known: set[str]
+) -> bool:
     opener = claim.subject.lower().partition(" ")[0]
     if opener in _POINTING and not source.proper and source.occurrence_count == 1:
         return False
-    if _is_lone_noun(source) and source.id not in known:
-        if claim.predicate in ("such as", "including", "like"):
-            return False
-        is_defined = target is not None and target.proper and claim.verb in ("be", "être")
-        if not is_defined and not _is_generic(claim.subject, claim.subject_entity):
-            return False
-        if claim.origin == "resolved" or is_everyday(source.canonical_name):
-            return False
-    if target is None or claim.object_entity is None or not _is_lone_noun(target):
+    if not _is_lone_noun(source) or source.id in known:
         return True
-    verb, *rest = claim.verb.split() or [""]
-    if verb in ("be", "être") and not rest:
-        is_repeated = singular(target.canonical_name) in map(
-            singular, words_of(source.canonical_name)
-        )
-        return source.proper and not is_repeated
-    if is_everyday(target.canonical_name) or (verb in _LIGHT_VERBS and not rest):
+    is_vague = claim.origin == "resolved" or is_everyday(source.canonical_name)
+    if is_vague or claim.predicate in _EXEMPLIFYING:
         return False
-    if target.id in known:
-        return not _is_lone_noun(source) or source.id in known
-    is_passing = _is_lone_noun(source) and source.id not in known and len(rest) < 2
-    return _is_generic(claim.object, claim.object_entity) and not is_passing
+    is_defined = target is not None and target.proper and claim.verb in _COPULAS
+    return is_defined or _is_generic(claim.subject, claim.subject_entity)
 
 
-def _is_generic(phrase: str, noun: Mention) -> bool:
+def _is_generic(phrase: str, noun: Mention | None) -> bool:
     """Whether a phrase ends in a noun for its whole kind: "debtors", but not "the debtors"."""
     *before, last = words_of(phrase) or [""]
     nearest = before[-1] if before else ""
     is_whole = len(before) <= 1 and nearest in _GENERIC | {""}
-    return [last] == list(words_of(noun.name)) and (is_whole or nearest in _PREPOSITIONS)
+    return (
+        noun is not None
+        and words_of(noun.name) == (last,)
+        and (is_whole or nearest in _PREPOSITIONS)
+    )

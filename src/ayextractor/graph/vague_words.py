@@ -22,8 +22,8 @@ PERSONAL_PRONOUNS = word_set(
 
 LEANING_WORDS = word_set(
     """
-    i me my you your we us our he him she her it they them their this these those such there here same
-    je j moi nous vous tu il elle ils elles lui eux leur leurs ce cet cette ces cela y meme
+    i me my you your we us our he him she her it they them their this these those such there here
+    same je j moi nous vous tu il elle ils elles lui eux leur leurs ce cet cette ces cela y meme
     """
 )
 """A clause that holds one of these needs the sentences before it."""

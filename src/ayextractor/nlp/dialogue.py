@@ -24,7 +24,8 @@ _BEFORE_A_CALL = frozenset(',!"“«‘—') | {"", "--"}
 _OATHS = ("God", "Heaven", "Lord", "Ciel", "Dieu", "Seigneur")
 _AFTER_A_CALL = frozenset(",!?.")
 _TOWARDS = re.compile(
-    r"(?:, )?(?:(?:\w+ly |turning |calling )?(?:to|à|au) |addressing |en s' adressant (?:à|au) )(?:the )?"
+    r"(?:, )?(?:(?:\w+ly |turning |calling )?(?:to|à|au) |addressing |en s' adressant (?:à|au) )"
+    r"(?:the )?"
 )
 _REPLYING = ("answer", "rejoin", "reply", "retort", "return", "répliquer", "répondre", "riposter")
 

@@ -142,7 +142,8 @@ ENGLISH = Lexicon(
         relevant remaining respective resulting said same second several short significant similar
         simple single small specific strange strong such sufficient third total true typical useful
         usual various very whole wide young aforementioned associated compared crucial essential
-        foregoing above favorite favourite flexible slight produced proper required underlying vital"""
+        foregoing above favorite favourite flexible slight produced proper required underlying
+        vital"""
     ),
     examples=words("such_as including"),
     be="be",

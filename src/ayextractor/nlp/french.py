@@ -54,8 +54,8 @@ FRENCH = Lexicon(
             philosophe poète prêtre savant vieillard""",
     }),
     bonds=words(
-        """ami amie collègue compagnon cousin enfant épouse époux femme fille fils frère maître mari membre mère neveu
-        nièce oncle père sœur soeur tante témoin victime"""
+        """ami amie collègue compagnon cousin enfant épouse époux femme fille fils frère maître mari
+        membre mère neveu nièce oncle père sœur soeur tante témoin victime"""
     ),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),

@@ -12,7 +12,7 @@ _NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
 _BEFORE_A_PROCESS = ("cause", "include", "increase", "prevent", "reduce", "support")
 _SIMPLE_PAST = ("a", "it")
 _FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
-_CONSONANT_IE = re.compile(r"(?:pl|if|rr|ud)ies?$")
+_CONSONANT_IE = re.compile(r"(?<=pl|if|rr|ud)ies?$")
 _SPEECH_ENDS = (",", "!", "?", "»")
 
 
@@ -49,18 +49,21 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
             _retag_french_noun(token, tokens[token.index - 1], lexicon)
         if token.tag == "TO" and token.dep in ("prep", "dative"):
             token.tag = "IN"
-        if token.tag == "VBZ" and _CONSONANT_IE.search(token.lemma) and not lexicon.head_first:
-            token.lemma = token.lemma.removesuffix("s")[:-2] + "y"
-        if token.lemma.endswith("instal"):
-            token.lemma += "l"
         if token.text == "No" and _is_before_number(token, tokens):
             # As a determiner, it would deny what is said of "Regulation No. 155".
             token.pos, token.tag, token.lower = "PROPN", "NNP", "no."
         is_bare = token.tag == "VBN" and not token.child("aux", "auxpass") and token.child("nsubj")
         if lexicon.head_first and is_bare and token.lower.endswith(("a", "t")):
             token.tag = "VBZ"
-        if lexicon.head_first and token.tag == "VBZ":
-            token.lemma = french_infinitive(token.lemma)
+        token.lemma = _mended_lemma(token, lexicon)
+
+
+def _mended_lemma(token: Token, lexicon: Lexicon) -> str:
+    if token.tag == "VBZ" and lexicon.head_first:
+        return french_infinitive(token.lemma)
+    if token.tag == "VBZ":
+        return _CONSONANT_IE.sub("y", token.lemma)
+    return f"{token.lemma}l" if token.lemma.endswith("instal") else token.lemma
 
 
 def _is_named_process(gerund: Token) -> bool:

@@ -46,8 +46,8 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
             ("Write-Ahead Logging", "ensure", "data persistence"),
         ),
         (
-            "The bank must transfer funds to trust accounts.",
-            ("bank", "transfer fund to", "trust accounts"),
+            "The bank must transfer funds to the escrow account.",
+            ("bank", "transfer fund to", "escrow account"),
         ),
         (
             "Aspirin is associated with lower mortality.",

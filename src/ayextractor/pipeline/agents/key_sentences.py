@@ -36,7 +36,8 @@ FIRST_READABILITY = 0.5
 EDGE_SHARE = 0.012
 """Of a long document's sentences: its opening, and its ending."""
 PURPOSE = re.compile(
-    r"(?<!of )\b(this|the present) (study|paper|article|report|review|document|book|guide|handbook)\b"
+    r"(?<!of )\b(this|the present) "
+    r"(study|paper|article|report|review|document|book|guide|handbook)\b"
     r"|\b(we|our) (present|propose|describe|show|report|conclude|results)\b"
     r"|\b(cette étude|cet article|ce rapport|ce document|nous (présentons|proposons|montrons))\b",
     re.I,
