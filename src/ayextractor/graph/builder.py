@@ -167,9 +167,17 @@ def _value_names(
         headings[measure(value, claim)].add(heading(claim))
     for value, (claim, *_) in values:
         name = value.text.removesuffix(".") if value.text[-2:-1].isdigit() else value.text
-        if value.unit and name[-1].isdigit() and name.lstrip("-−+<>~≈ ")[:1].isdigit():
+        if (
+            value.unit
+            and value.unit not in name
+            and name[-1].isdigit()
+            and name.lstrip("-−+<>~≈ ")[:1].isdigit()
+        ):
             name = f"{name} {value.unit}"
-        if value.attribute.casefold() not in name.casefold():
+        if (
+            value.attribute not in ("be", "être")
+            and value.attribute.casefold() not in name.casefold()
+        ):
             name = f"{value.attribute}: {name}"
         is_ambiguous = len(headings[measure(value, claim)]) > 1 and heading(claim)
         yield f"{name} ({heading(claim)})" if is_ambiguous else name

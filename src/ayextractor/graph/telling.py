@@ -97,6 +97,10 @@ def _has_clear_subject(
     opener = claim.subject.lower().partition(" ")[0]
     if opener in _POINTING and not source.proper and source.occurrence_count == 1:
         return False
+    is_replaced = claim.origin == "resolved" and claim.subject not in claim.evidence.quote
+    if is_replaced and not source.proper and source.occurrence_count < MIN_PARTY_MENTIONS:
+        # A "they" is least surely read where it stands for something that is named in passing.
+        return False
     if not _is_lone_noun(source) or source.id in known:
         return True
     is_vague = claim.origin == "resolved" or is_everyday(source.canonical_name)

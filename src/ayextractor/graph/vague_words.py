@@ -1,5 +1,7 @@
 """English and French words that name nothing in particular, in lower case and without accents."""
 
+from functools import lru_cache
+
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import normal_words, singular
 
@@ -28,7 +30,8 @@ LEANING_WORDS = word_set(
 )
 """A clause that holds one of these needs the sentences before it."""
 
-PLACEHOLDERS = word_set("tba tbc tbd tktk todo")
+PLACEHOLDERS = word_set("raises returns tba tbc tbd tktk todo yields")
+"""What fills a cell of a table where a name would stand."""
 
 _EMPTY_NOUNS = """
     thing way time kind sort type lot bit part piece side end top bottom middle rest half number
@@ -95,6 +98,7 @@ def is_empty(name: str) -> bool:
     return all(singular(word) in _EMPTY for word in normal_words(name))
 
 
+@lru_cache(maxsize=20_000)
 def is_everyday(name: str) -> bool:
     """Whether a phrase, such as "face" or "little room", turns up in any long text."""
     words = normal_words(name)

@@ -37,6 +37,13 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
     ):
         # "relies on the alert to guide the crew"
         return False
+    if (
+        statement.anchor.lower == "used"
+        and statement.anchor.tag == "VBD"
+        and verb is not statement.anchor
+    ):
+        # What used to be so is so no longer.
+        return False
     if statement.construction == "control" and statement.anchor.head.tag in ("VB", "VBG"):
         # In "it must act to make the debtor pay", no one has paid.
         return statement.modality == "required"

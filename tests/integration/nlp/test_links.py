@@ -24,6 +24,7 @@ import pytest
         "Had Norvik bought Calder, it would be larger.",
         "Nobody liked the proposal that Norvik might buy Calder.",
         "Download files from the Hub.",
+        "Norvik used to own Calder.",
     ],
 )
 def test_a_half_said_statement_makes_no_edge(analyze, text):
