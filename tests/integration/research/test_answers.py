@@ -52,6 +52,10 @@ def test_a_file_of_questions_gives_a_line_each_and_declines_what_is_not_said(lib
         assert declined["answer"].startswith("No answer was found")
 
 
+def test_what_a_study_found_is_what_it_did_find(library):
+    assert "found no injuries" in api.ask("Did the seal study find injuries?", library).answer
+
+
 def test_two_dates_are_compared(debugger, write):
     folder = write(
         films="## Salt Harbour\n\nSalt Harbour is a 1951 film directed by Mira Kessel.\n\n"

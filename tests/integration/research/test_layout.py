@@ -12,6 +12,13 @@ FILES = {
 |---|---|---|---|---|---|---|---|
 | Tarn | 410 | 95 | 12 | 7 | 3 | 1 | 528 |
 | West Tarn | 88 | 61 | 30 | 9 | 2 | 4 | 194 |
+
+## Tides
+
+| Quay | Month | Depth |
+|---|---|---|
+| Skerrow | May | 4 m |
+| Skerrow | June | 5 m |
 """,
     "brill": """# Brill
 
@@ -64,9 +71,9 @@ def ask(question, library):
 @pytest.mark.parametrize(
     ("question", "short_answer"),
     [
-        ("How much hake was landed in Tarn?", "95"),
+        ("How much hake was recorded in Tarn?", "95"),
         ("How much smoked hake did West Tarn catch?", "30"),
-        ("Which port landed the most smoked hake?", "West Tarn"),
+        ("Which port has the most smoked hake?", "West Tarn"),
         ("What license does Brill use?", "MIT"),
         ("What chart formats does Brill support?", "Raster, Vector and Sonar log"),
     ],
@@ -85,6 +92,15 @@ def test_a_cell_does_not_answer_what_the_table_does_not_count(library):
     result = ask("How many crab thefts were there in Tarn?", library)
     assert not result.answered
     assert "**Closest to it**\n\n- catches.md: Port: Tarn; Crab: 7." in result.answer
+
+
+def test_a_verb_that_changes_what_is_counted_gets_no_short_answer(library):
+    assert ask("How much cod was rejected in Tarn?", library).short_answer is None
+
+
+def test_several_rows_for_one_thing_are_all_given(library):
+    result = ask("What is the depth at Skerrow?", library)
+    assert (result.short_answer, len(result.citations)) == (None, 2)
 
 
 def test_a_section_answers_the_question_that_its_heading_asks(library):

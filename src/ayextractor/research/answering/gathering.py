@@ -20,6 +20,7 @@ MOST_STATEMENTS = 5
 MOST_CLOSEST = 2
 FEWEST_TERMS = 3
 LEAST_SCORE = 0.52
+WORTH_A_LOOK = 0.46
 NEAR_THE_BEST = 0.8
 SAME_WORDS = 0.7
 
@@ -48,11 +49,12 @@ class Gathering:
             passage = each.passage
             has_figure = kind in ("date", "amount") and any(map(str.isdigit, each.text))
             has_word = (wanted - named - passage.document_terms) & each.terms
-            return named <= passage.terms | passage.document_terms and bool(has_word or has_figure)
+            near = (each.terms if each.cells else passage.terms) | passage.document_terms
+            return named <= near and bool(has_word or has_figure)
 
         among = filter(may_answer, filter(_says_something, self.dossier.statements))
         scores = await self._scores(question, wanted, among)
-        close = [each for each in scores if scores[each] >= LEAST_SCORE]
+        close = [each for each in scores if scores[each] >= WORTH_A_LOOK]
         return sorted(close, key=lambda each: -scores[each])[:MOST_CLOSEST]
 
     async def _scores(

@@ -30,6 +30,7 @@ HINTED = 0.25
 """The strength of a sentence that has the question's words but in which no answer was picked."""
 WELL_COVERED = 0.75
 MOST_BRIDGES = 3
+FEW_WORDS = 6
 
 _SUPERLATIVE = re.compile(r"\bthe (?:most|least|best|worst|fewest|[a-z]{3,}est)\b")
 # There is one answer to a question with such a word, so sources that give two disagree.
@@ -90,7 +91,7 @@ class Inquiring:
         question = step.about(bare(subject))
         passages = [tie.passage for tie in ties] if subject else self.dossier.passages
         statements = [each for passage in passages for each in passage.statements]
-        if cells := in_tables(question, statements):
+        if cells := in_tables(question, self.dossier.statements):
             self._weigh(point, step, question, cells)
         elif is_yes_or_no(question):
             point.sides = yes_or_no(self.dossier, step, ties, statements)
@@ -102,7 +103,8 @@ class Inquiring:
             point.sides = point.sides or ([] if strict else self._hinted(step, leads))
             wanted = wanted_terms(step)
             point.sides = [[with_whole_list(each, wanted) for each in s] for s in point.sides]
-            if point.strength < SURE or asks_for_several(question):
+            is_settled = point.strength >= SURE and len((point.value or "").split()) <= FEW_WORDS
+            if not is_settled or asks_for_several(question):
                 point.sides = under_headings(question, subject, passages) or point.sides
             if may_bridge and point.strength < SURE:
                 point.queries[:0] = self._names_near(step, ties)

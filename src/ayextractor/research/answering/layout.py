@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from ayextractor.research.answering.passages import Passage, Statement
 from ayextractor.research.answering.points import Side, Support
@@ -18,11 +19,12 @@ LONGEST_ITEM_WORDS = 4
 UNCUT_CHARACTERS = 600
 """A longer passage may have been cut from the next in the middle of a list."""
 
-_EMPTY = terms("list name give show use number amount value figure main key kind type")
-_NOT_IN_TABLES = re.compile(
-    r"\b(?:[a-z]{2,}ed|[a-z]+ or [a-z]+|fewer|less|higher|lower|change)\b"
-    r"|\bd(?:o|oes|id)\b(?=.* ([a-z]+)\W*$)|^(?:Which \w+|Who) (?=([a-z]+s) )"
+_EMPTY = terms(
+    """list name give show use number amount value figure main key kind type record report register
+    count issue make conduct perform complete pay carry hold earn produce receive"""
 )
+"""Words that a table or a heading does without. "Denied" or "sold" would change what is counted."""
+_ALTERNATIVES = re.compile(r"\b(?:[a-z]+ or [a-z]+|fewer|less|higher|lower|change)\b")
 _EXTREME = re.compile(
     r"\bthe (?:(least|fewest|lowest|smallest)|most|highest|largest|biggest|greatest)\b"
 )
@@ -37,26 +39,42 @@ def asks_for_several(question: str) -> bool:
 def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
     """The cells whose row and column the question names, where it asks for nothing besides."""
     asked = terms(question)
-    # A table has no verbs, and does not say whether its figures "rise or fall".
-    loose = (each[1] or each[2] or each[0] for each in _NOT_IN_TABLES.finditer(question))
-    needed = asked - _EMPTY - terms(" ".join(loose))
+    needed = asked - _EMPTY - terms(" ".join(_ALTERNATIVES.findall(question)))
     if extreme := _EXTREME.search(question):
         return _at_the_extreme(asked, needed - terms(extreme[0]), statements, bool(extreme[1]))
-    found = []
-    for row in statements:
-        labels = [(column, cell) for column, cell in row.cells if _is_within(cell, asked)]
-        named = terms(" ".join(cell for _, cell in labels))
-        cells = _columns_named([each for each in row.cells if each not in labels], asked - named)
-        around = terms(" ".join([row.passage.heading, *(column for column, _ in labels)]))
-        met = named.union(*(terms(column) for column, _ in cells))
-        if labels and cells and _has_all(needed, met | around | row.passage.document_terms):
-            value = cells[0][1]
-            is_one = (
-                len(cells) == 1 and not is_yes_or_no(question) and fits(value, kind_asked(question))
-            )
-            found.append((len(met), Support((row,), BY_LAYOUT, value if is_one else None)))
-    most = max((size for size, _ in found), default=0)
-    return [support for size, support in found if size == most]
+    rows = [found for row in statements if (found := _named_cells(row, asked))]
+    rows = [each for each in rows if not any(each.met < other.met for other in rows)]
+    named = frozenset().union(*(each.met for each in rows))
+    rows = [each for each in rows if _has_all(needed, named | each.around)]
+    figures = [each.row.source.document_id for each in rows if amount_in(each.cells[0])]
+    if len({each.met for each in rows}) > 1 or len(figures) > len(set(figures)):
+        # Several things are asked about, or one has several rows, as for each month.
+        return [Support(tuple(each.row for each in rows), BY_LAYOUT)]
+
+    def value(cells: Sequence[str]) -> str | None:
+        is_one = len(cells) == 1 and not is_yes_or_no(question)
+        return cells[0] if is_one and fits(cells[0], kind_asked(question)) else None
+
+    return [Support((each.row,), BY_LAYOUT, value(each.cells)) for each in rows]
+
+
+class _Named(NamedTuple):
+    row: Statement
+    cells: list[str]
+    met: frozenset[str]
+    """The question's terms that name the row and those cells' columns."""
+    around: frozenset[str]
+
+
+def _named_cells(row: Statement, asked: frozenset[str]) -> _Named | None:
+    labels = [(column, cell) for column, cell in row.cells if _is_within(cell, asked)]
+    named = terms(" ".join(cell for _, cell in labels))
+    cells = _columns_named([each for each in row.cells if each not in labels], asked - named)
+    if not (labels and cells):
+        return None
+    met = named.union(*(terms(column) for column, _ in cells))
+    around = terms(" ".join([row.passage.heading, *(column for column, _ in labels)]))
+    return _Named(row, [cell for _, cell in cells], met, around | row.passage.document_terms)
 
 
 def _at_the_extreme(
@@ -95,7 +113,8 @@ def under_headings(question: str, subject: str, passages: Iterable[Passage]) -> 
     for _, parts in groupby(titled, _section):
         said = [s for part in parts for s in part.statements if not s.is_signpost]
         if said:
-            value, is_cut = None if said[1:] else _together(said), len(said) > MOST_STATEMENTS
+            value = None if said[1:] else _together(said)
+            is_cut = len(said) > MOST_STATEMENTS or _may_be_cut(said[-1])
             sides.append([Support(tuple(said[:MOST_STATEMENTS]), BY_LAYOUT, value, is_cut)])
     return sides[:MOST_SECTIONS]
 
@@ -107,12 +126,15 @@ def with_whole_list(support: Support, wanted: frozenset[str]) -> Support:
     if opening is None or not wanted & opening.terms or wanted & holder.terms - opening.terms:
         return support
     items = opening.items
-    is_whole = (
-        items[-1] is not passage.statements[-1] or len(passage.excerpt.text) < UNCUT_CHARACTERS
-    )
+    is_cut = _may_be_cut(items[-1])
     statements = tuple(dict.fromkeys([*support.statements[:-1], opening, *items]))
-    value = _together(items) if is_whole and support.value else None
-    return replace(support, statements=statements, value=value, is_cut=not is_whole)
+    value = _together(items) if support.value and not is_cut else None
+    return replace(support, statements=statements, value=value, is_cut=is_cut)
+
+
+def _may_be_cut(last: Statement) -> bool:
+    passage = last.passage
+    return last is passage.statements[-1] and len(passage.excerpt.text) >= UNCUT_CHARACTERS
 
 
 def _columns_named(

@@ -65,7 +65,8 @@ class Statement:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return terms(self.resolved)
+        # "Found" shares its stem with "founded", but is nearly always a form of "find".
+        return terms(self.resolved.replace(" found ", " found find "))
 
     @cached_property
     def items(self) -> list["Statement"]:

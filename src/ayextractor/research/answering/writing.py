@@ -95,6 +95,7 @@ class Draft:
 
     def _items(self, side: Side, point: Point) -> Iterable[str]:
         first, *others = side
+        is_mixed = not point.subject and len({s[0].source.document_id for s in point.sides}) > 1
         for statement in _intelligible(first, point.subject):
             if statement in self._told:
                 continue
@@ -107,7 +108,10 @@ class Draft:
                 yield "\n".join([f"- {marks}", *(f"  {line}" for line in (fence, *code, fence))])
             else:
                 said = escaped(_to_the_point(statement, point.subtopic))
-                yield f"- {_topic(statement, point.subject)}{said} {marks}"
+                topic = _topic(statement, point.subject)
+                if is_mixed and not topic and statement is first.statements[0]:
+                    topic = f"{escaped(statement.source.filename)}: "
+                yield f"- {topic}{said} {marks}"
         if first.is_cut:
             yield f"- … The source may go on. {self.cite(first.statements[-1:])}"
 

@@ -47,7 +47,7 @@ export function Answer({
                     <span className="muted">{subtopic}</span>
                     <br />
                     {citations.length === 0 ? (
-                      `The sources do not say${subject && ` this of ${subject}`}`
+                      `Not found${subject && ` for ${subject}`}`
                     ) : (
                       <b>{value ?? subject}</b>
                     )}{" "}

@@ -41,7 +41,7 @@ export function Reasoning({ run, at }: { run: Run; at: Step | undefined }) {
 
 function Outcome({ result }: { result: Api<"AskResult"> }) {
   const cited = counted(result.citations.length, "citation");
-  const verdict = result.answered ? "Read the answer" : "The sources do not say";
+  const verdict = result.answered ? "Read the answer" : "None was found";
   return (
     <Jump className="outcome" set={{ step: null, tab: null }}>
       <span className="label">Answer</span>
