@@ -187,6 +187,9 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         return False
     if is_number(many.core[-1]):
         return False
+    if few.core[0] in ENGLISH.person_nouns and many.core[0] in ENGLISH.person_nouns:
+        # The Assistant Director is not the Director.
+        return False
     if few.core[0] == many.core[-1]:
         is_free = few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
         is_well_known = other.count >= MIN_MENTIONS_TO_BE_KNOWN

@@ -36,7 +36,9 @@ _HANDLING = word_set(
     atteindre avoir fermer ouvrir prendre saisir toucher traverser
     """
 )
-_FLEETING = word_set("have lie seem touch avoir paraître sembler")
+_FLEETING = word_set(
+    "advance approach catch glide grasp have lie seem touch avoir paraître sembler tenir"
+)
 DEEDS = word_set(
     """
     abandon accuse adopt arrest attack banish betray bury buy capture condemn conquer deceive defeat

@@ -13,6 +13,7 @@ _FIRM = ("asserted", "required", "future")
 _FRENCH_NE = ("ne", "n'")
 _DENIED_BY_NE = ("cesser", "oser", "pouvoir", "savoir")
 _DEMANDING = ("ensure", "sure", "verify")
+_EVENTUALITIES = ("condition", "event", "extent")
 _NEEDING = ("falloir", "suffire")
 _CONTRASTS = ("but", "mais")
 _ENDS = frozenset(".!?;")
@@ -152,6 +153,8 @@ def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
         is_one = subject.lower in ("he", "she", "it", "i") and helper.lower == "were"
         if is_one or (helper.index < subject.index and verb.dep == "advcl"):
             return True
+    if verb.child("mark") and verb.dep in ("acl", "relcl") and verb.head.lower in _EVENTUALITIES:
+        return True
     # In "it must act when a debtor fails to pay", no debtor has failed.
     is_ruled = verb.dep == "advcl" and any(
         word.tag == "MD" and _modal(word, lexicon) == "required" for word in auxiliaries(verb.head)

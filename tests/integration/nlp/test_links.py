@@ -25,6 +25,7 @@ import pytest
         "Nobody liked the proposal that Norvik might buy Calder.",
         "Download files from the Hub.",
         "Norvik used to own Calder.",
+        "In the event that Norvik buys Calder, call us.",
     ],
 )
 def test_a_half_said_statement_makes_no_edge(analyze, text):
