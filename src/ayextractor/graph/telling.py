@@ -23,6 +23,7 @@ _COPULAS = ("be", "être")
 _EXEMPLIFYING = ("including", "like", "such as")
 _GENERIC = word_set("all any both each every many most no chaque les tous toutes")
 _POINTING = word_set("such that these this those ce ces cet cette")
+_DEFINITE = _POINTING | word_set("the its their la le les leur leurs sa ses son")
 _PREPOSITIONS = word_set("about against between for from in into of on to with")
 _LIGHT_VERBS = word_set(
     "become do get give have include make see seem show take use avoir donner faire prendre voir"
@@ -57,6 +58,10 @@ def _is_lone_noun(entity: Entity) -> bool:
     return not entity.proper and name.isalpha() and name[1:].islower()
 
 
+def _is_term(entity: Entity) -> bool:
+    return not entity.proper and " " in entity.canonical_name
+
+
 def _known_nouns(claims: Sequence[Claim], entities: Entities) -> set[str]:
     """The nouns that mean one thing throughout: the text's topic, and its parties."""
     subjects = (entities.of(claim.subject_entity) for claim in claims)
@@ -82,9 +87,12 @@ def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
     verb, *rest = claim.verb.split() or [""]
     if claim.verb in _COPULAS:
         own_words = map(singular, words_of(source.canonical_name))
-        return source.proper and singular(target.canonical_name) not in own_words
+        is_clear = source.proper or _is_term(source)
+        return is_clear and singular(target.canonical_name) not in own_words
     if is_everyday(target.canonical_name) or (verb in _LIGHT_VERBS and not rest):
         return False
+    if _is_term(source) and claim.object.lower().partition(" ")[0] not in _DEFINITE:
+        return True  # "pulmonary embolism carries significant morbidity"
     is_passing = _is_lone_noun(source) and source.id not in known
     if target.id in known:
         return not is_passing

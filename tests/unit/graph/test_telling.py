@@ -44,6 +44,16 @@ def test_a_noun_for_its_whole_kind_and_a_term_that_comes_once_make_edges():
     assert once in edges(*long, "[Norvik|o] require [ballast certificate].")
 
 
+def test_a_term_is_tied_to_a_plain_noun_unless_that_points_at_its_paragraph():
+    def carrying(words):
+        return edges(
+            *REPORT, (f"[lung clot] carry {words} [morbidity].", {"object": f"{words} morbidity"})
+        )
+
+    assert carrying("a grave")
+    assert not carrying("the same")
+
+
 def test_a_story_keeps_deeds_and_ties_and_drops_moments_and_wishes():
     lines = [
         "[Holt|p] rescue [Ada|p].",
