@@ -667,6 +667,7 @@ export interface components {
             document_type: string;
             run_id: string;
             analyzed_at: string;
+            published?: string | null;
             degraded: boolean;
             claim_count: number;
             entity_count: number;
@@ -689,6 +690,7 @@ export interface components {
             document_type: string;
             run_id: string;
             analyzed_at: string;
+            published?: string | null;
             degraded: boolean;
             claim_count: number;
             entity_count: number;
@@ -736,6 +738,7 @@ export interface components {
             blocks: components["schemas"]["Block"][];
             table_header: string;
             key_sentence?: number | null;
+            summary_sentences: number[];
             ranks: {
                 [key: string]: number;
             };
