@@ -91,12 +91,14 @@ def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
         return is_clear and singular(target.canonical_name) not in own_words
     if is_everyday(target.canonical_name) or (verb in _LIGHT_VERBS and not rest):
         return False
+    if _is_duty(claim):
+        return True
     if _is_term(source) and claim.object.lower().partition(" ")[0] not in _DEFINITE:
         return True  # "pulmonary embolism carries significant morbidity"
     is_passing = _is_lone_noun(source) and source.id not in known
     if target.id in known:
         return not is_passing
-    return _is_generic(claim.object, claim.object_entity) and not (is_passing and len(rest) < 2)
+    return _is_generic(claim.object, claim.object_entity) or _opens_with(claim.object, target)
 
 
 def _has_clear_subject(
@@ -114,8 +116,24 @@ def _has_clear_subject(
     is_vague = claim.origin == "resolved" or is_everyday(source.canonical_name)
     if is_vague or claim.predicate in _EXEMPLIFYING:
         return False
-    is_defined = target is not None and target.proper and claim.verb in _COPULAS
-    return is_defined or _is_generic(claim.subject, claim.subject_entity)
+    if target is not None and target.proper and claim.verb in _COPULAS:
+        return True
+    is_bare = len(claim.subject.split()) == 2 and opener in ("the", "le", "la")
+    if is_bare and target is not None and claim.verb not in _COPULAS:
+        # "The compiler generates machine code": the rest of the edge says which one is meant.
+        is_plain = _opens_with(claim.object, target) and " " not in claim.verb
+        return _is_duty(claim) or is_plain or not _is_lone_noun(target)
+    return _is_generic(claim.subject, claim.subject_entity)
+
+
+def _is_duty(claim: Claim) -> bool:
+    """What a rule or a contract asks of a party holds wherever it is read."""
+    return claim.modality == "required" and claim.origin == "stated"
+
+
+def _opens_with(phrase: str, noun: Entity) -> bool:
+    """As "mortality in older patients" does, with no article."""
+    return singular(phrase.lower().partition(" ")[0]) == singular(noun.canonical_name)
 
 
 def _is_generic(phrase: str, noun: Mention | None) -> bool:

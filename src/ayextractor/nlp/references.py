@@ -172,6 +172,12 @@ def _pronouns(
         yield _edit(reference, words, referent.entity, source)
 
 
+def _is_latest_thing(name: Mention, names: list[Mention]) -> bool:
+    """The model takes many firms for products or works, so a nearer one of those is a rival."""
+    things = [each for each in names if each.entity_type not in ("person", "location")]
+    return not things or things[-1].name == name.name or " " not in things[-1].name
+
+
 class _Descriptions:
     """Reads on through a document, remembering the names of the last few sentences."""
 
@@ -255,7 +261,7 @@ class _Descriptions:
         firms = [name for name in names if may_be_firm(name, noun, lexicon)]
         name = only_one(known or firms)
         # The model calls many things an organization; a firm also does something.
-        if name and (known or name.name in self._actors):
+        if name and (known or (name.name in self._actors and _is_latest_thing(name, names))):
             return name
         return None if known else self._firm_in_focus(noun, number, lexicon)
 

@@ -57,6 +57,11 @@ def test_a_clear_reference_is_spelled_out(analyze, text, language, edits):
         ("Mr. Holt arrived. I left.", "en"),
         ("Norvik Ltd grew. It is clear that ferries pay.", "en"),
         ("Norvik Ltd bought Calder Ltd. The company grew.", "en"),
+        (
+            "Microsoft grew. Prices fell. Ray Kurzweil founded Kurzweil Computer Products in 1974 "
+            "and sold the company to Xerox.",
+            "en",
+        ),
         ("M. Blanc est arrivé. Il faut partir.", "fr"),
     ],
 )

@@ -25,7 +25,7 @@ def edges(*lines):
 @pytest.mark.parametrize(
     "line",
     [
-        ("The [channel] carry [fuel oil].", {"subject": "The channel"}),
+        ("The [channel] carry the [cargo].", {"subject": "The channel", "object": "the cargo"}),
         ("[Norvik|o] read a long [file].", {"object": "a long file", "verb": "read"}),
         ("This [error message] name [Norvik|o].", {"subject": "This error message"}),
         "[Norvik|o] make [payments].",
@@ -52,6 +52,13 @@ def test_a_term_is_tied_to_a_plain_noun_unless_that_points_at_its_paragraph():
 
     assert carrying("a grave")
     assert not carrying("the same")
+
+
+def test_a_plain_noun_makes_an_edge_to_a_term_and_where_a_rule_binds_it():
+    assert edges(*REPORT, ("The [channel] carry [fuel oil].", {"subject": "The channel"}))
+    ends = {"subject": "The tenant", "object": "the rent"}
+    assert edges(*REPORT, ("The [tenant] pay the [rent].", ends | {"modality": "required"}))
+    assert not edges(*REPORT, ("The [tenant] pay the [rent].", ends))
 
 
 def test_a_story_keeps_deeds_and_ties_and_drops_moments_and_wishes():
