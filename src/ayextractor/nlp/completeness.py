@@ -10,6 +10,7 @@ _DEGREES = ("much", "so", "too", "si", "tant", "trop")
 SCANT = ("few", "little", "peu")
 _ASIDES = ("cause", "condition", "time")
 _FACTS = ("evidence", "fact", "finding", "proof", "fait", "preuve")
+_WAIVABLE = ("have", "need", "obligate", "oblige", "require", "obliger", "tenir")
 _ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
 
 
@@ -54,6 +55,11 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
 
 def _is_plainly_denied(statement: Statement, verb: Token) -> bool:
     """Not "does not act quickly", "does not use it for rent" or "urges them not to miss"."""
+    if statement.modality == "required" and any(
+        word.lemma in _WAIVABLE and word is not verb for word in statement.predicate
+    ):
+        # As an edge, "need not pay" would read like "must not pay".
+        return False
     is_inner = verb is not statement.anchor and verb.child("neg") is not None
     repeated = statement.through[0].head if statement.through else None
     return not (

@@ -25,6 +25,9 @@ import pytest
         "Nobody liked the proposal that Norvik might buy Calder.",
         "Download files from the Hub.",
         "Norvik used to own Calder.",
+        "Norvik need not choose the lowest bid.",
+        "Calder Ltd does not have to pay harbour dues.",
+        "Toyota is not obliged to publish sales figures.",
         "In the event that Norvik buys Calder, call us.",
     ],
 )
