@@ -8,7 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from ayextractor.api.atlas import Atlases
-from ayextractor.api.debugging import Debugger
+from ayextractor.api.debugging import Debugger, RunHandle
 from ayextractor.api.inspection.contents import RunContents
 from ayextractor.api.library import Library
 from ayextractor.research.sources.naming import check_sources, place_named
@@ -21,12 +21,21 @@ class Workspace:
     ) -> None:
         self.library = library
         self.password = password
-        self.passwords = [password] if password else []
-        """That one and those of uploads, which open a PDF's pages. They are never stored."""
+        self.run_passwords: dict[RunHandle, str | None] = {}
+        """Those of uploads and their forks, by handle, as a run's id can change. None is stored."""
         self.sources = check_sources(sources, library.settings)
         self.atlases = Atlases(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.closing = threading.Event()
+
+    @property
+    def passwords(self) -> list[str]:
+        """All that may open a PDF's pages."""
+        return list(filter(None, dict.fromkeys([self.password, *self.run_passwords.values()])))
+
+    def password_of(self, run_id: str) -> str | None:
+        own = (password for run, password in list(self.run_passwords.items()) if run.id == run_id)
+        return next(filter(None, own), self.password)
 
     def check_reach(self, sources: Sequence[object]) -> None:
         """A request may name only those files that the server was started with."""

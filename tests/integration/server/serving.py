@@ -67,9 +67,9 @@ class Client(httpx.Client):
 
 
 @contextmanager
-def served(library, sources=(), **settings):
+def served(library, sources=(), password=None, **settings):
     """In this process, so that the local models are loaded once for all tests."""
-    workspace = Workspace(api.Library(library, settings=Settings(**settings)), sources)
+    workspace = Workspace(api.Library(library, settings=Settings(**settings)), sources, password)
     config = uvicorn.Config(create_app(workspace, TOKEN), log_config=None, ws="none")
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener, workspace.debugger:

@@ -126,6 +126,20 @@ def test_a_protected_pdfs_page_is_shown_only_by_a_server_that_has_its_password(c
         assert "--password" in later.get(page).json()["fix"]
 
 
+def test_an_uploads_password_serves_its_replays_and_forks_and_is_not_stored(tmp_path):
+    sheet = Sheet(encrypt="uploads-secret")
+    sheet.put(60, 100, prose(1))
+    with served(tmp_path, password="servers-secret") as client:
+        run = client.upload("locked.pdf", sheet.content(), password="uploads-secret")
+        first = client.settled(run)["loops"][0]["steps"][0]["name"]
+        fork = client.start(f"runs/{run}/forks", json={"step": first})
+        assert client.settled(fork).get("status") == "completed"
+        assert client.post(f"runs/{fork}/replay").json()["identical"]
+    stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert b"uploads-secret" not in stored
+    assert b"servers-secret" not in stored
+
+
 def test_an_exported_run_replays_in_another_library(client, asked, tmp_path):
     exported = client.get(f"runs/{asked}/export").content
     with served(tmp_path / "other") as other:

@@ -94,9 +94,8 @@ def analyze(
     """Start the analysis of a file. Content that the library has already gives its earlier run."""
     name = PureWindowsPath(file.filename or "").name  # knows both kinds of slash
     document = DocumentInput(content=file.file.read(), filename=name or None)
-    if password and password not in here.passwords:
-        here.passwords.append(password)
     run = here.debugger.analyze(document, password=password or here.password, paused=paused)
+    here.run_passwords[run] = password
     return Started(run_id=run.id)
 
 
@@ -149,6 +148,7 @@ def fork(here: Here, run: Run, body: Fork) -> Started:
     """Start a new run that carries what comes before a step."""
     here.check_reach(_sources_in(body.swaps))
     forked = run.fork(body.step, swaps=body.swaps, breakpoints=body.breakpoints, paused=body.paused)
+    here.run_passwords[forked] = here.password_of(run.id)
     return Started(run_id=forked.id)
 
 
@@ -156,7 +156,7 @@ def fork(here: Here, run: Run, body: Fork) -> Started:
 def replay(here: Here, run: Run) -> Replay:
     """Run today's code on the recorded effects, and compare each step's output. This waits."""
     result = history.replay(
-        run.id, here.library.path, settings=here.library.settings, password=here.password
+        run.id, here.library.path, settings=here.library.settings, password=here.password_of(run.id)
     )
     return Replay(identical=result.identical, comparisons=result.comparisons)
 

@@ -26,7 +26,7 @@ Seq = Annotated[int, Query(ge=-1, description="The `seq` of the last event that 
 
 
 def _handle(here: Here, run_id: str) -> RunHandle:
-    return here.debugger.run(run_id, password=here.password)
+    return here.debugger.run(run_id, password=here.password_of(run_id))
 
 
 Run = Annotated[RunHandle, Depends(_handle)]
