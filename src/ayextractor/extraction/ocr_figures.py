@@ -26,9 +26,12 @@ SMALL_WORDS = 0.08
 
 
 def pictures_of_print(reading: Reading) -> dict[int, bytes]:
-    """By their place among the elements. Photographs and most charts are spared the OCR."""
-    pictures = {at: each.image for at, each in enumerate(reading.elements) if each.image}
-    return {at: png for at, png in pictures.items() if _has_lines(png)}
+    """By their first place among the elements. Photographs and most charts are spared the OCR."""
+    places: dict[bytes, int] = {}
+    for at, element in enumerate(reading.elements):
+        if element.image:
+            places.setdefault(element.image, at)
+    return {at: png for png, at in places.items() if _has_lines(png)}
 
 
 def read_picture(png: bytes, options: ReadOptions, models_dir: Path) -> OcrPage:

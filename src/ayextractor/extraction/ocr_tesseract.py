@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
-from ayextractor.downloads.conda import fetch_program
+from ayextractor.downloads.conda import fetch_program, is_fetched
 
 PACKAGE = "tesseract>=5,<6"
 FOLDER = "tesseract"
@@ -43,8 +43,7 @@ def find_tesseract(models_dir: Path) -> Path:
 
 def has_tesseract(models_dir: Path) -> bool:
     """Whether it can be run with nothing to fetch."""
-    fetched = (models_dir / FOLDER / place for place in PROGRAM_PLACES)
-    return bool(shutil.which("tesseract")) or any(path.exists() for path in fetched)
+    return bool(shutil.which("tesseract")) or is_fetched(models_dir / FOLDER)
 
 
 @dataclass

@@ -1,12 +1,13 @@
 """The ways into reading: a source to its elements, a file to its document, and new formats."""
 
 import asyncio
+import logging
 from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.extraction.assembly import assemble
 from ayextractor.extraction.disassembly import disassemble
@@ -16,6 +17,8 @@ from ayextractor.extraction.isolation import run_isolated
 from ayextractor.extraction.parsing import parse, render_page
 from ayextractor.extraction.reading import Reading, ReadOptions
 from ayextractor.extraction.source import Source, check_source, load_source
+
+log = logging.getLogger(__name__)
 
 DEFAULT_OPTIONS = ReadOptions()
 DEFAULT_MODELS_DIR = Path("~/.ayextractor/models")
@@ -118,9 +121,13 @@ def _completed(
         from ayextractor.extraction.ocr_figures import pictures_of_print, read_picture, with_print
         from ayextractor.extraction.ocr_tesseract import has_tesseract
 
-        folder, pages = models_dir.expanduser(), {}
+        folder, pages, seen = models_dir.expanduser(), {}, {}
         figures = pictures_of_print(reading) if has_tesseract(folder) else {}
-        seen = {at: read_picture(png, options, folder) for at, png in figures.items()}
+        for at, png in figures.items():
+            try:
+                seen[at] = read_picture(png, options, folder)
+            except AyExtractorError as error:
+                log.warning("A picture in %s was not read: %s", source.filename, error)
         for page in (e.page for e in reading.elements if e.kind == "scan" and e.page):
             picture = scan_picture(source, page, options)
             pages[page] = recognize(picture, options.language, folder, options.timeout_seconds)

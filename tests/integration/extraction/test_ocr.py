@@ -9,6 +9,7 @@ from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.extraction import ocr_figures, ocr_tesseract
 from ayextractor.extraction.ocr import fill_scans, find_tesseract, page_picture, recognize
 from ayextractor.extraction.pictures import read_pictures
+from ayextractor.extraction.readers import read_file
 from ayextractor.extraction.reading import ReadOptions
 from tests.unit.extraction.pdf.sheets import (
     HEIGHT,
@@ -172,3 +173,29 @@ def test_a_picture_is_no_reason_to_fetch_tesseract(tmp_path, monkeypatch):
     result = api.analyze(page_with_pictures(tmp_path), api.Metadata(output_path=tmp_path / "out"))
     assert result.status == "analyzed"
     assert any("models --ocr" in warning for warning in result.warnings)
+
+
+def notes_showing_a_letter(folder, times):
+    lettering([*NOTICE, "The keys are kept at the mill."], (800, 330)).save(folder / "letter.png")
+    (path := folder / "notes.md").write_text("The board met.\n\n![](letter.png)\n\n" * times)
+    return path
+
+
+def test_a_picture_that_is_shown_again_is_read_once(tmp_path, models_dir):
+    find_tesseract(models_dir)
+    document = read_file(notes_showing_a_letter(tmp_path, 3), OPTIONS, models_dir)
+    assert document.enriched_text.count("ladder") == 1
+
+
+def test_a_picture_that_ocr_fails_on_leaves_the_text_around_it(tmp_path, models_dir, monkeypatch):
+    find_tesseract(models_dir)
+    monkeypatch.setattr(ocr_figures, "recognize", lambda *given: recognize(*given[:-1], timeout=0))
+    document = read_file(notes_showing_a_letter(tmp_path, 1), OPTIONS, models_dir)
+    assert document.raw_text == "The board met."
+
+
+def test_a_half_fetched_tesseract_does_not_count(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (programs := tmp_path / "tesseract" / "bin").mkdir(parents=True)
+    (programs / "tesseract").touch()
+    assert not ocr_tesseract.has_tesseract(tmp_path)
