@@ -6,7 +6,7 @@ from datetime import date
 
 HEAD_BYTES = 100_000
 OPENING_CHARACTERS = 1500
-EARLIEST_YEAR = 1500
+YEARS = range(1500, 2100)
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _MONTH = (
@@ -73,7 +73,7 @@ def _dateline(text: str) -> date | None:
 
 def _day_in(match: re.Match[str] | None) -> date | None:
     parts = match.groupdict() if match else {}
-    if int(parts.get("year") or 0) >= EARLIEST_YEAR:
+    if int(parts.get("year") or 0) in YEARS:
         name = parts.get("name")
         month = _MONTHS.index(name[:3].casefold()) + 1 if name else int(parts.get("month") or 1)
         with suppress(ValueError):
