@@ -183,11 +183,18 @@ def _at_breakpoint(run: "RunHandle", view: "RunView") -> bool:
             moves[line]()
             return True
         try:
-            if words := shlex.split(line or ""):
+            if words := _words(line or ""):
                 _obey(run, words[0], words[1:])
         except (AyExtractorError, ValueError) as error:
             complain(str(error))
     return False
+
+
+def _words(line: str) -> list[str]:
+    """Quotation marks group words, but a backslash is that of a Windows path."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return list(words)
 
 
 def _obey(run: "RunHandle", word: str, rest: list[str]) -> None:

@@ -86,11 +86,18 @@ def test_a_paused_run_survives_a_restart_with_its_swap(library):
 def test_the_terminal_steps_inspects_swaps_saves_and_restarts(library):
     typed = "w\ni search\nm\nswap extract.batch_size=2\nswap extract=nope\nsave here\ns\nrestart\n"
     done = kgl(
-        "ask", BUILDER, "--break", "extract", "-o", library, typed=f"{typed}b extract\nc\nc\n"
+        "ask",
+        BUILDER,
+        "--break",
+        "extract",
+        "-o",
+        library,
+        typed=f"{typed}save C:\\new\nb extract\nc\nc\n",
     )
     assert done.exit_code == 0, done.output
     for shown in ("paused before iter1_merge", "extract.quick", "no module 'nope'", "Saved here"):
         assert shown in " ".join(done.output.split())
+    assert "Saved C:\\new" in done.output
     (run,) = (run for run in api.runs(library) if run.kind == "research")
     assert api.replay(run.run_id, library, from_step="here").result.answered
 
