@@ -75,7 +75,7 @@ class _ShowByDefault(TyperGroup):
 
 
 class _ListByDefault(TyperGroup):
-    """Reads `runs` as `runs list`."""
+    """Reads `runs` as `runs list`, and `docs` likewise."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, *ctx.help_option_names):

@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ayextractor.cli.costs import dollars
+from ayextractor.cli.shelf import show_link
 from ayextractor.cli.terminal import counted, out, plain, warn
 
 if TYPE_CHECKING:
@@ -43,5 +44,4 @@ def show_result(name: str, result: "AnalysisResult") -> None:
         out.print(Text.assemble(("Cost ", "bold"), f"{dollars(usage.estimated_cost_usd)} ({used})"))
     for warning in result.warnings:
         warn(warning)
-    link = plain(result.report_path, f"link {result.report_path.as_uri()}")
-    out.print(Text.assemble(("Report ", "bold"), link), soft_wrap=True)
+    show_link("Report", result.report_path)

@@ -18,7 +18,7 @@ from ayextractor.report.payload import build_payload
 
 TEMPLATES_DIR = Path(__file__).parent / "templates"
 BUNDLE_DIR = Path(__file__).parent / "static"
-"""What `npm run build` makes of web/. An install without Node has none."""
+"""What `npm run build` makes of web/. An install whose build failed has none."""
 
 
 def render_report(

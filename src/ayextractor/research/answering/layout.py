@@ -43,7 +43,8 @@ def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
     if extreme := _EXTREME.search(question):
         return _at_the_extreme(asked, needed - terms(extreme[0]), statements, bool(extreme[1]))
     rows = [found for row in statements if (found := _named_cells(row, asked))]
-    rows = [each for each in rows if not any(each.met < other.met for other in rows)]
+    namings = {each.met for each in rows}
+    rows = [each for each in rows if not any(each.met < other for other in namings)]
     named = frozenset().union(*(each.met for each in rows))
     rows = [each for each in rows if _has_all(needed, named | each.around)]
     figures = [each.row.source.document_id for each in rows if amount_in(each.cells[0])]
