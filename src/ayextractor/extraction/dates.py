@@ -21,7 +21,8 @@ _FORMS = [
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
         rf"(?:[a-z]{{3,9}}, )?{_DAY} {_MONTH},? (?P<year>\d{{4}})",
         rf"(?:[a-z]{{3,9}}, )?{_MONTH} (?:{_DAY})?,? ?(?P<year>\d{{4}})",
-        r"(?P<year>\d{4})(?:-(?P<month>\d\d))?(?![-/\w])",
+        # In "2000 permits", the number is a count.
+        r"(?P<year>\d{4})(?:-(?P<month>\d\d))?(?![-/\w]| (?!(?:and|at|by|for|in)\b)[a-z])",
     )
 ]
 _META_NAMES = (

@@ -15,7 +15,8 @@ from ayextractor.extraction.dates import date_of
         ("", "The mill burnt down on 4 March 2021.", None),
         ("", "Date: 01/02/2024", None),
         ("", "Date: 30 February 2024", None),
-        ("", "Issued 2500 permits to anglers", None),
+        ("", "Issued 2500", None),
+        ("", "Issued 2000 permits to anglers", None),
     ],
 )
 def test_a_document_is_dated_only_by_what_it_says_of_itself(content, text, expected):

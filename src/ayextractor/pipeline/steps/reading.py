@@ -1,5 +1,6 @@
 """From a file's bytes to its text: reading, OCR of scanned pages, and assembly."""
 
+import asyncio
 import os
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -96,7 +97,8 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
 
 
 async def _with_print(reading: Reading, config: ReadingSettings, ctx: Context) -> Reading:
-    pictures, seen, failures = pictures_of_print(reading), {}, set()
+    pictures = await asyncio.to_thread(pictures_of_print, reading)
+    seen, failures = {}, set()
 
     async def read(at: int) -> None:
         def work(machine: Machine) -> bytes:
