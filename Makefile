@@ -54,15 +54,17 @@ demo: models ## Analyse the documents in examples/ into output/, and answer a qu
 	$(BIN)/kgl ask "Who is the chief engineer of the company that built the Kittiwake?"
 
 test: install ## Run every check that needs no key or GPU
-	$(MAKE) --jobs=2 typecheck lint test-web models
+	$(MAKE) --jobs=2 typecheck lint test-web
 	$(MAKE) test-unit
 	$(MAKE) test-integration
 
 test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit --numprocesses 2
 
+# Many of these tests wait on a server, so three share two cores, each without threads that spin.
+test-integration: export OPENBLAS_NUM_THREADS = 1
 test-integration: install models ## Run the tests that use real models, servers, OCR and a browser
-	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest tests/integration --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test
