@@ -61,10 +61,10 @@ test: install ## Run every check that needs no key or GPU
 test-unit: install ## Run the tests that need no model, program or browser
 	$(BIN)/pytest tests/unit --numprocesses 2
 
-# Many of these tests wait on a server, so three share two cores, each without threads that spin.
+# The tests fill both cores, so idle threads must not spin.
 test-integration: export OPENBLAS_NUM_THREADS = 1
 test-integration: install models ## Run the tests that use real models, servers, OCR and a browser
-	$(BIN)/pytest tests/integration --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest tests/integration --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test

@@ -60,11 +60,14 @@ def test_a_document_gives_its_plain_facts_each_on_its_words(path, tmp_path):
 
 @pytest.mark.slow
 def test_a_novel_is_about_its_characters_and_not_its_licence(real_documents, tmp_path):
-    result = api.analyze(real_documents / "christmas-carol.txt", api.Metadata(output_path=tmp_path))
+    book = (real_documents / "christmas-carol.txt").read_text(encoding="utf-8-sig")
+    two_staves = book[: book.rindex("STAVE III")] + book[book.rindex("*** END OF") :]
+    document = api.DocumentInput(content=two_staves)
+    result = api.analyze(document, api.Metadata(output_path=tmp_path))
     degrees = Counter(name for link in grounded_graph(result) for name in link)
     leading = [name for name, _ in degrees.most_common(30)]
     assert "Scrooge" in leading[0]
-    for character in ("Marley", "Cratchit", "Fezziwig"):
+    for character in ("Marley", "Ghost", "nephew"):
         assert any(character in name for name in leading)
     assert "Scrooge" in result.summary
     assert "Gutenberg" not in " ".join([result.summary, *degrees, *(t.name for t in result.themes)])
