@@ -124,7 +124,7 @@ def _fit(choices: list[Choice], part: str, start: chains.Weights, prior: dict) -
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="the folder of the sets")
-    arguments.add_argument("sets", nargs="*", default=SETS, help=", ".join(SETS))
+    arguments.add_argument("sets", nargs="*", default=SETS[:3], help=", ".join(SETS))
     arguments.add_argument("--write", action="store_true", help="replace the program's weights")
     options = arguments.parse_args()
     with ExitStack() as stack:
