@@ -5,8 +5,10 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
+from ayextractor import api
 from ayextractor.cli.app import app
 from ayextractor.engine import registry
+from ayextractor.extraction.readers import ADDED_FORMATS
 from tests.places import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,3 +62,15 @@ def test_a_pages_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_example_format_is_read_and_its_graph_loads_as_shown(tmp_path, monkeypatch, request):
+    request.addfinalizer(lambda: ADDED_FORMATS.pop("org", None))
+    exec(*blocks("docs/formats.md", "python"), {})
+    (note := tmp_path / "note.org").write_text("* Ships\nNorvane Marine built the Kittiwake.\n")
+    result = api.analyze(note, api.Metadata(output_path=tmp_path / "output"))
+    assert api.search("Kittiwake", tmp_path / "output").hits[0].section == "Ships"
+
+    monkeypatch.chdir(result.graph_path.parent)
+    exec(*blocks("docs/graph.md", "python"), made := {})
+    assert "builds" in {kind for *_, kind in made["graph"].edges(data="relation_type")}
