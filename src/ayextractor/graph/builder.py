@@ -26,9 +26,9 @@ from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.selection import choose_entities, claims_needed_alone
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.graph.telling import telling_claims
+from ayextractor.graph.value_names import value_names
 
 MIN_VALUE_CONFIDENCE = 0.7
-MAX_HEADING_CHARACTERS = 60
 
 _Statement = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
@@ -141,46 +141,12 @@ def _values(
         found.setdefault(node_id, (value, []))[1].append(claim)
         relation = "measured_at" if claim.temporal_scope else "has_attribute"
         statements.setdefault((subject.id, relation, node_id, claim.negated), []).append(claim)
-    names = _value_names(document, list(found.values()))
+    names = value_names(document, list(found.values()))
     nodes = [
         _value_node(key, name, value, group, chunk_map)
         for name, (key, (value, group)) in zip(names, found.items(), strict=True)
     ]
     return nodes, statements
-
-
-def _value_names(
-    document: ExtractionResult, values: Sequence[tuple[Quantity, list[Claim]]]
-) -> Iterator[str]:
-    """Where a subject has another latency under each heading, the heading says which is which."""
-
-    def measure(value: Quantity, claim: Claim) -> tuple[object, ...]:
-        is_row = claim.evidence.quote.startswith("|")
-        return claim.subject, is_row or value.attribute, time_key(claim.temporal_scope)
-
-    def heading(claim: Claim) -> str:
-        section = document.section_at(claim.evidence.start)
-        return section.title if section and len(section.title) <= MAX_HEADING_CHARACTERS else ""
-
-    headings = defaultdict(set)
-    for value, (claim, *_) in values:
-        headings[measure(value, claim)].add(heading(claim))
-    for value, (claim, *_) in values:
-        name = value.text.removesuffix(".") if value.text[-2:-1].isdigit() else value.text
-        if (
-            value.unit
-            and value.unit not in name
-            and name[-1].isdigit()
-            and name.lstrip("-−+<>~≈ ")[:1].isdigit()
-        ):
-            name = f"{name} {value.unit}"
-        if (
-            value.attribute not in ("be", "être")
-            and value.attribute.casefold() not in name.casefold()
-        ):
-            name = f"{value.attribute}: {name}"
-        is_ambiguous = len(headings[measure(value, claim)]) > 1 and heading(claim)
-        yield f"{name} ({heading(claim)})" if is_ambiguous else name
 
 
 def _value_node(

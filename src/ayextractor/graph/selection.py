@@ -7,6 +7,7 @@ from math import sqrt
 from ayextractor.core.models.claims import Claim
 from ayextractor.graph.entities import Entities, Entity
 from ayextractor.graph.vague_words import PLACEHOLDERS, is_empty, is_everyday
+from ayextractor.graph.verbs import COPULAS
 
 # Up to this many claims a document is short: whatever it speaks of matters in it.
 SHORT_DOCUMENT_CLAIMS = 120
@@ -16,7 +17,6 @@ CONCEPTS_PER_ROOT_CLAIM = 4
 TERM_WEIGHT = 2.5
 # Below 1, so that a concept that is named once still has some weight.
 FIRST_MENTION_DISCOUNT = 0.75
-_COPULAS = ("be", "être")
 
 
 def choose_entities(
@@ -67,7 +67,7 @@ def _told(
         source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
         if source and target and source.id in kept and target.id not in kept:
             is_term = " " in target.canonical_name or target.occurrence_count > 1
-            told.update([target.id] if is_term or claim.verb in _COPULAS else [])
+            told.update([target.id] if is_term or claim.verb in COPULAS else [])
     return [concept for concept in concepts if concept.id in told]
 
 

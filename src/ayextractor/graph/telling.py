@@ -12,6 +12,7 @@ from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import singular, words_of
 from ayextractor.graph.stories import is_story, lasting_claims
 from ayextractor.graph.vague_words import is_everyday
+from ayextractor.graph.verbs import COPULAS
 
 NOTE_CLAIMS = 30
 """A text of up to this many claims is its own paragraph."""
@@ -19,7 +20,6 @@ TOPIC_NOUNS = 3
 MIN_TOPIC_CLAIMS = 6
 MIN_PARTY_MENTIONS = 4
 
-_COPULAS = ("be", "être")
 _EXEMPLIFYING = ("including", "like", "such as")
 _GENERIC = word_set("all any both each every many most no chaque les tous toutes")
 _POINTING = word_set("such that these this those ce ces cet cette")
@@ -47,7 +47,7 @@ def _hides_a_name(claim: Claim, entities: Entities) -> bool:
     names = (
         word for word in claim.predicate.split()[1:] if word.istitle() and word.lower() in rest
     )
-    return verb not in _COPULAS and any(
+    return verb not in COPULAS and any(
         (entity := entities.named(name)) and entity.proper for name in names
     )
 
@@ -85,7 +85,7 @@ def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
     if target is None or not _is_lone_noun(target):
         return True
     verb, *rest = claim.verb.split() or [""]
-    if claim.verb in _COPULAS:
+    if claim.verb in COPULAS:
         own_words = map(singular, words_of(source.canonical_name))
         is_clear = source.proper or _is_term(source)
         return is_clear and singular(target.canonical_name) not in own_words
@@ -116,10 +116,10 @@ def _has_clear_subject(
     is_vague = claim.origin == "resolved" or is_everyday(source.canonical_name)
     if is_vague or claim.predicate in _EXEMPLIFYING:
         return False
-    if target is not None and target.proper and claim.verb in _COPULAS:
+    if target is not None and target.proper and claim.verb in COPULAS:
         return True
     is_bare = len(claim.subject.split()) == 2 and opener in ("the", "le", "la")
-    if is_bare and target is not None and claim.verb not in _COPULAS:
+    if is_bare and target is not None and claim.verb not in COPULAS:
         # "The compiler generates machine code": the rest of the edge says which one is meant.
         is_plain = _opens_with(claim.object, target) and " " not in claim.verb
         return _is_duty(claim) or is_plain or not _is_lone_noun(target)

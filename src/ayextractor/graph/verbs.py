@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
+COPULAS = ("be", "être")
 _IRREGULAR = dict(
     pair.split(":")
     for pair in """
