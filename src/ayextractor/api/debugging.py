@@ -186,8 +186,12 @@ class RunHandle:
             return self._view()
 
     def _view(self) -> RunView:
+        # In this order, a run that is shown as ended is shown with all its steps.
+        live = self._live.moment() if self._live else None
         run = self._recorded
-        return view_of(run, self.events(), self._settings(run), self._going)
+        info = run.info()
+        events = live.events if live else _events_of(run.folder.journal)
+        return view_of(run, info, events, self._settings(run), live)
 
     def events(self, after: int = 0) -> list[Event]:
         """The journal, less its first `after` events."""

@@ -4,11 +4,24 @@ import asyncio
 import contextvars
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ayextractor.api.blocking import INTERRUPT_POLL_SECONDS
 from ayextractor.api.recorded import Result, Work
 from ayextractor.engine.context import OnProgress, Progress
-from ayextractor.engine.controls import Controls
+from ayextractor.engine.controls import Controls, Prompt
+from ayextractor.engine.journal import Event
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How a live run stood at one instant."""
+
+    is_working: bool
+    paused_at: str | None
+    prompt: Prompt | None
+    events: list[Event]
+    progress: dict[str, Progress]
 
 
 class LiveRun:
@@ -27,6 +40,17 @@ class LiveRun:
     @property
     def is_working(self) -> bool:
         return not (self.is_over or self.controls.paused_at or self.controls.prompt)
+
+    def moment(self) -> Moment | None:
+        """None once it is over. Read singly, the parts may come from both sides of a change."""
+        controls = self.controls
+        with controls.changed:
+            if self.is_over:
+                return None
+            events = list(controls.journal.events) if controls.journal else []
+            return Moment(
+                self.is_working, controls.paused_at, controls.prompt, events, dict(self.progress)
+            )
 
     def start(self) -> None:
         """Return once the run has an id."""

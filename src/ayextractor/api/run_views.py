@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from ayextractor.api.live import LiveRun
+from ayextractor.api.live import Moment
 from ayextractor.api.models import AskResult, RunInfo
 from ayextractor.api.recorded import Recorded, RecordedAnalysis, RecordedResearch
 from ayextractor.config.settings import Settings
@@ -108,12 +108,12 @@ class ModelCall(BaseModel):
 
 
 def view_of(
-    run: Recorded, events: Sequence[Event], settings: Settings, live: LiveRun | None
+    run: Recorded, info: RunInfo, events: Sequence[Event], settings: Settings, live: Moment | None
 ) -> RunView:
-    info, catalog = run.info(), run.catalog(settings)
+    catalog = run.catalog(settings)
     is_finished = info.status in ("completed", "partial")
-    paused_at = live.controls.paused_at if live else controls.waiting_at(events)
-    prompt = live.controls.prompt if live else None
+    paused_at = live.paused_at if live else controls.waiting_at(events)
+    prompt = live.prompt if live else None
     if live:
         is_finished, info.status = False, "running" if live.is_working else "paused"
     elif paused_at and not is_finished:
@@ -179,7 +179,7 @@ class _Steps:
         self,
         events: Sequence[Event],
         catalog: Catalog,
-        live: LiveRun | None,
+        live: Moment | None,
         info: RunInfo,
         paused_at: str | None,
     ) -> None:

@@ -1,6 +1,7 @@
 """Each gap type, feedback loop and reason to stop."""
 
 from ayextractor import api
+from ayextractor.api.recorded import RecordedResearch
 from ayextractor.config.settings import Settings
 from tests.integration.research.runs import BUILDER, feedbacks, gap_types, states
 
@@ -102,6 +103,22 @@ def test_the_user_stops_a_run_and_keeps_its_answer(library):
         run.stop()
         result = run.result()
     assert (result.convergence_reason, result.short_answer) == ("user_stop", "Norvane Marine")
+
+
+def test_a_view_is_of_one_moment_though_the_run_ends_meanwhile(debugger, write, monkeypatch):
+    run = debugger.ask(FOUNDER, sources=[write(one=FOUNDED)], breakpoints=["search"])
+    before = run.wait()
+
+    def info_once_it_has_ended(recorded):
+        monkeypatch.undo()
+        run.stop()
+        run.result()
+        return recorded.info()
+
+    monkeypatch.setattr(RecordedResearch, "info", info_once_it_has_ended)
+    view = run.view()
+    assert (view.status, view.paused_at, view.seq) == ("paused", "iter1_search", before.seq)
+    assert run.view().result.convergence_reason == "user_stop"
 
 
 def test_an_attended_run_asks_which_namesake_is_meant(tmp_path, write):
