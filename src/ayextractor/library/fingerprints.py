@@ -21,7 +21,6 @@ WORD = re.compile(rf"{NUMBER}|[{UNSPACED}$£€¥<>≤≥=≠+±×÷%‰]|[^\W_{
 SHINGLE_WORDS = 3
 PERMUTATIONS = 128
 ANCHOR_WORDS = 12
-BATCH = 10_000
 
 
 class TextFingerprints(Frozen):
@@ -45,11 +44,12 @@ class TextFingerprints(Frozen):
 def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
     words = _words(document.enriched_text)
     starts = range(max(len(words) - SHINGLE_WORDS + 1, 1))
-    shingles = list({" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts})
+    shingles = {" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts}
+    digests = b"".join(hashlib.blake2b(shingle, digest_size=8).digest() for shingle in shingles)
     return TextFingerprints(
         content_hash=sha256_hex(" ".join(words)) if WORD.search(document.raw_text) else "",
-        structural_hash=_simhash(shingles),
-        semantic_hash=_minhash(shingles),
+        structural_hash=_simhash(digests),
+        semantic_hash=_minhash(digests),
         constellation=sorted(set(_anchors(document))),
     )
 
@@ -59,19 +59,21 @@ def _words(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFC", text).casefold())
 
 
-def _simhash(shingles: list[bytes]) -> str:
-    digests = b"".join(hashlib.blake2b(shingle, digest_size=8).digest() for shingle in shingles)
+def _simhash(digests: bytes) -> str:
     bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, 64)
-    return np.packbits(2 * bits.sum(axis=0) > len(shingles)).tobytes().hex()
+    return np.packbits(2 * bits.sum(axis=0) > len(bits)).tobytes().hex()
 
 
-def _minhash(shingles: list[bytes]) -> str:
-    from datasketch import MinHash
+def _minhash(digests: bytes) -> str:
+    """Libraries store this, so it is worked out here: datasketch's values vary with its version.
 
-    minhash = MinHash(num_perm=PERMUTATIONS)
-    for start in range(0, len(shingles), BATCH):
-        minhash.update_batch(shingles[start : start + BATCH])
-    return "".join(f"{int(value):08x}" for value in minhash.hashvalues)
+    Each permutation is a * x + b modulo 2⁶⁴, with an odd a. The low half of its least value is
+    kept, since the high half is mostly zeros.
+    """
+    hashes = np.frombuffer(digests, "<u8")
+    drawn = np.frombuffer(hashlib.shake_128(b"minhash").digest(16 * PERMUTATIONS), "<u8")
+    least = (int(((a | 1) * hashes + b).min()) for a, b in drawn.reshape(-1, 2))
+    return "".join(f"{value % 2**32:08x}" for value in least)
 
 
 def _anchors(document: ExtractionResult) -> Iterator[str]:

@@ -11,6 +11,7 @@ from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models import DocumentStructure, Section
 from ayextractor.library.cache_stores import JsonCacheStore, SqliteCacheStore
 from ayextractor.library.graph_store import SqliteGraphStore
+from ayextractor.library.likeness import compare
 from ayextractor.library.passage_index import EmbeddingMismatch
 from ayextractor.library.vector_store import SqliteVectorStore
 from ayextractor.stores.ledger import LEDGER, Ledger
@@ -31,6 +32,22 @@ def book(*chapters):
 @pytest.fixture(params=[SqliteCacheStore, JsonCacheStore])
 def cache(request, tmp_path):
     return request.param(tmp_path / "cache", Settings())
+
+
+def test_a_text_has_the_fingerprints_that_libraries_have_stored_for_it():
+    taken = fingerprint("The ferry leaves Skerrow at noon.")
+    assert taken.structural_hash == "5b63a90100575c6e"
+    assert taken.semantic_hash.startswith("741245c45f98f40fc876bb50")
+
+
+@pytest.mark.parametrize("shift", [100, 200, 300])
+def test_the_minhash_estimates_the_share_of_common_wording(shift):
+    pairs = [
+        [fingerprint(words(first + by, first + by + 402)) for by in (0, shift)]
+        for first in range(0, 10_000, 1000)
+    ]
+    scores = [compare(*pair, Settings(minhash_threshold=0.01)).score for pair in pairs]
+    assert sum(scores) / len(scores) == pytest.approx((400 - shift) / (400 + shift), abs=0.04)
 
 
 async def test_each_level_of_likeness_is_found(cache):
