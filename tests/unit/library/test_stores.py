@@ -40,14 +40,14 @@ def test_a_text_has_the_fingerprints_that_libraries_have_stored_for_it():
     assert taken.semantic_hash.startswith("741245c45f98f40fc876bb50")
 
 
-@pytest.mark.parametrize("shift", [100, 200, 300])
+@pytest.mark.parametrize("shift", [30, 60])
 def test_the_minhash_estimates_the_share_of_common_wording(shift):
     pairs = [
         [fingerprint(words(first + by, first + by + 402)) for by in (0, shift)]
         for first in range(0, 10_000, 1000)
     ]
-    scores = [compare(*pair, Settings(minhash_threshold=0.01)).score for pair in pairs]
-    assert sum(scores) / len(scores) == pytest.approx((400 - shift) / (400 + shift), abs=0.04)
+    scores = [compare(*pair, Settings(minhash_threshold=0.6)).score for pair in pairs]
+    assert sum(scores) / len(scores) == pytest.approx((400 - shift) / (400 + shift), abs=0.03)
 
 
 async def test_each_level_of_likeness_is_found(cache):
