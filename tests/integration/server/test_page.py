@@ -133,7 +133,8 @@ def test_a_question_is_paused_changed_forked_compared_and_exported(page, client)
     pauses_before(page, "merge, loop 1")
     page.keyboard.press("ArrowLeft")
     expect(pane(page, "Inspector").locator("h2")).to_contain_text("extract.quick")
-    key(page, "Resume").click()
+    with page.expect_response("**/controls/resume"):
+        key(page, "Resume").click()
     page.reload()
     reaches(page, "completed")
     first = page.url.rpartition("/")[2]
