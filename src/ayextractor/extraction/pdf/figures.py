@@ -113,19 +113,24 @@ def _merged_panels(areas: list[Box], captions: list[Line], page: Page) -> list[B
     for area in sorted(areas, key=lambda area: (area.top, area.left)):
         area = _without_caption(area, captions)
         for index, other in enumerate(merged):
-            both = around([area, other])
-            is_clear = not any(
-                both.holds(line) and (is_caption(line.text) or is_wordy(line))
-                for line in page.lines
-                if not (area.holds(line) or other.holds(line))
-            )
-            own = sum(_belongs_to(caption, both) and caption.top > both.top for caption in captions)
-            if is_clear and own <= 1 and area.is_near(other, CAPTION_REACH if own else 0):
-                merged[index] = both
+            if area.is_near(other, CAPTION_REACH) and _are_panels(area, other, captions, page):
+                merged[index] = around([area, other])
                 break
         else:
             merged.append(area)
     return merged
+
+
+def _are_panels(one: Box, other: Box, captions: list[Line], page: Page) -> bool:
+    both = around([one, other])
+    own = sum(_belongs_to(caption, both) and caption.top > both.top for caption in captions)
+    if own > 1 or not one.is_near(other, CAPTION_REACH if own else 0):
+        return False
+    return not any(
+        both.holds(line) and (is_caption(line.text) or is_wordy(line))
+        for line in page.lines
+        if not (one.holds(line) or other.holds(line))
+    )
 
 
 def _without_caption(area: Box, captions: list[Line]) -> Box:

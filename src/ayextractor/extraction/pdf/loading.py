@@ -3,15 +3,17 @@
 from contextlib import closing
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
 from ayextractor.extraction.pdf.drawings import read_drawings
 from ayextractor.extraction.pdf.frame import Frame
 from ayextractor.extraction.pdf.lines import line_of, make_lines
-from ayextractor.extraction.pdf.page import Drawings, Line, Page, Word, word_at
+from ayextractor.extraction.pdf.page import Box, Drawings, Line, Page, Word, word_at
 from ayextractor.extraction.pdf.words import read_words
 
 MARGIN = 0.12
 """The share of a page, from each edge, in which sideways text is a stamp or a running head."""
+HEAD_GAP = 30
 MAX_DOT = 6.5
 OWN_PAGE_LETTERS = 200
 """So much sideways text is a table or passage of its own, not labels within the level text."""
@@ -19,11 +21,14 @@ OWN_PAGE_LETTERS = 200
 
 def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
     """The page, and then any large part of it that is set another way up, as a page too."""
+    _print_fields(document, number)
     with closing(document[number - 1]) as stored:
         shown = stored.get_rotation() // 90
         # PDFium breaks lines and guesses spaces by the turn of the page, not by that of the text.
         stored.set_rotation(0)
         visible = stored.get_bbox()
+        if not Frame(visible, 0).page.area:
+            return []
         words = read_words(stored, visible)
         stored.set_rotation(shown * 90)
         turn = max(sorted(words), key=lambda turn: _letters(words[turn]), default=shown)
@@ -35,13 +40,30 @@ def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
         for line in page.lines:
             _compact(line)
     pages = [page]
+    level = [line for line in page.lines if not _is_in_margin(line, frame)]
     for other in (Frame(visible, other_turn) for other_turn in sorted(words)):
-        sideways = [line for line in make_lines(words[other.turn]) if not _is_stamp(line, other)]
+        sideways = [
+            line
+            for line in make_lines(words[other.turn])
+            if not _is_in_margin(line, other) or _heads_text(other.turned(line, turn), level)
+        ]
         if _letters(sideways) >= OWN_PAGE_LETTERS:
             pages.append(_page(number, other, sideways))
         else:
             page.lines += [_levelled(line, other, turn) for line in sideways]
     return pages
+
+
+def _print_fields(document: pdfium.PdfDocument, number: int) -> None:
+    """Make what was filled into a form's fields part of the page, from its next loading on."""
+    if document.get_formtype() == raw.FORMTYPE_NONE:
+        return
+    with closing(document[number - 1]) as stored:
+        # Flattening overlooks a size that the page inherits, and would crop it to US Letter.
+        visible = stored.get_bbox()
+        stored.set_mediabox(*visible)
+        stored.set_cropbox(*visible)
+        raw.FPDFPage_Flatten(stored, raw.FLAT_NORMALDISPLAY)
 
 
 def _page(number: int, frame: Frame, lines: list[Line]) -> Page:
@@ -77,8 +99,13 @@ def _letters(pieces: list[Word] | list[Line]) -> int:
     return sum(len(piece.text) for piece in pieces)
 
 
-def _is_stamp(line: Line, frame: Frame) -> bool:
+def _is_in_margin(line: Line, frame: Frame) -> bool:
     return not MARGIN < line.middle_y / frame.page.height < 1 - MARGIN
+
+
+def _heads_text(label: Box, level: list[Line]) -> bool:
+    """Whether a sideways line stands over some level text, as the head of a column does."""
+    return any(label.overlap_x(line) > 0 and label.is_near(line, HEAD_GAP) for line in level)
 
 
 def _levelled(line: Line, frame: Frame, turn: int) -> Line:

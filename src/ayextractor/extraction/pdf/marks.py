@@ -28,6 +28,8 @@ def marked_text(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int,
             text += part.translate(SUPERSCRIPTS)
         elif text and any(mark in notes for mark in marks):
             calls += [(len(text), mark) for mark in marks if mark in notes]
+            if cited := [mark for mark in marks if mark not in notes and mark.isdigit()]:
+                text += f" [{','.join(cited)}]"
         elif ATTACHED.fullmatch(part) or not any(map(str.isalnum, part)):
             text += gap + part
         else:

@@ -48,9 +48,10 @@ def with_unruled_tables(
     start = 0
     while start < len(rows):
         run = _aligned_run(rows, start)
-        if _is_unruled_table(run) and not _is_code_or_formula(run, body):
-            inside = [line for row in run for line in row]
-            items.append(Table(*around(inside).edges, page, read_cells(inside, [], [], spelling)))
+        inside = [line for row in run for line in row]
+        is_table = _is_unruled_table(run) and not _is_code_or_formula(run, body)
+        if is_table and (cells := read_cells(inside, [], [], spelling)):
+            items.append(Table(*around(inside).edges, page, cells))
             start += len(run)
         else:
             skipped = run if len(run) > LONG_COLUMN else rows[start : start + 1]

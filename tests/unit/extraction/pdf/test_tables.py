@@ -163,3 +163,28 @@ def test_a_grid_of_one_record_with_a_long_wrapped_cell_is_a_table():
     sheet.put_lines(206, 134, wrapped(cell, 140))
 
     assert [e.rows for e in sheet.read().elements] == [[["Variety", "Use"], ["Warden", cell]]]
+
+
+def test_the_sideways_head_of_a_column_in_the_margin_is_no_stamp():
+    sheet = Sheet()
+    heads = ["Pears", "Plums", "Quinces", "Walnuts"]
+    for column, head in enumerate(heads):
+        sheet.saveState()
+        sheet.translate(200 + column * 115, HEIGHT - 240)
+        sheet.rotate(90)
+        sheet.drawString(0, 0, head)
+        sheet.restoreState()
+        sheet.put_lines(190 + column * 115, 260, ["12", "30", "45"], leading=16)
+    sheet.put_lines(40, 244, ["Field", "North", "South", "West"], leading=16)
+
+    assert sheet.read().elements[0].rows[0] == ["Field", *heads]
+
+
+def test_dotted_lines_to_write_on_are_no_table():
+    sheet = Sheet()
+    for _ in range(2):
+        for x in (60, 200, 400):
+            sheet.put_lines(x, 300, ["." * 30] * 4, leading=18)
+        sheet.showPage()
+
+    assert "table" not in kinds(sheet.read())

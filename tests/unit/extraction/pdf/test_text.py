@@ -229,3 +229,34 @@ def test_an_official_notice_is_titled_by_its_subject_and_not_the_masthead():
     sheet.put_lines(60, 190, wrapped(prose(8), 450))
 
     assert sheet.read().title == "Grading of Pears"
+
+
+def test_what_was_filled_into_a_form_is_read_beside_its_label():
+    sheet = Sheet()
+    sheet.put(60, 30, "Keeper:")
+    sheet.acroForm.textfield(value="Mara Lindqvist", x=110, y=HEIGHT - 35, height=16, fontSize=10)
+
+    assert texts(sheet.read()) == ["Keeper: Mara Lindqvist"]
+
+
+def test_a_citation_raised_with_the_call_of_a_note_is_kept():
+    sheet = Sheet()
+    sheet.put_lines(60, 200, wrapped(prose(6), 450))
+    x = sheet.put(sheet.put(60, 320, "The quinces ripened late"), 316, "1,7", size=6)
+    sheet.put(x, 320, " in that year.")
+    sheet.put(sheet.put(60, 696, "1", size=5) + 2, 700, "As the keeper noted.", size=8)
+
+    sentence = sheet.read().elements[1]
+
+    assert sentence.text == "The quinces ripened late [7] in that year."
+    assert [call.note_id for call in sentence.note_calls] == ["1"]
+
+
+def test_a_page_that_is_cropped_to_nothing_is_blank():
+    sheet = Sheet()
+    sheet.put(60, 200, "Mind the wasps.")
+    sheet.showPage()
+    sheet.setCropBox((1000, 1000, 1200, 1200))
+    sheet.put(60, 200, "Out of sight.")
+
+    assert texts(sheet.read()) == ["Mind the wasps."]
