@@ -70,17 +70,18 @@ async def _provider(route: Route, settings: Settings) -> Check:
 
 def _local(library: Path, settings: Settings) -> Iterator[Check]:
     folder = settings.models_dir
+    tried = (settings.document_language or "en")[:2].lower()
     for language in MODELS:
-        yield _checked(f"parser ({language})", _parser, language, folder)
-    yield _checked("embedding model", _embedder, settings)
-    yield _checked("OCR", _ocr, folder)
-    yield _checked("library", _library, library)
-    yield _checked("index", _index, library / INDEX)
+        yield checked(f"parser ({language})", _parser, language, folder, language == tried)
+    yield checked("embedding model", _embedder, settings)
+    yield checked("OCR", _ocr, folder)
+    yield checked("library", _library, library)
+    yield checked("index", _index, library / INDEX)
     if settings.cache_enabled:
-        yield _checked("cache", _writable, settings.cache_root, "CACHE_ROOT")
+        yield checked("cache", _writable, settings.cache_root, "CACHE_ROOT")
 
 
-def _checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Check:
+def checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Check:
     try:
         status, detail = probe(*arguments)
     except AyExtractorError as error:
@@ -88,15 +89,18 @@ def _checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Ch
     return Check(name=name, status=status, detail=detail)
 
 
-def _not_fetched(option: str = "") -> Verdict:
+def not_fetched(option: str = "") -> Verdict:
     return "note", f"it will be fetched on first need; `ayextractor models{option}` does it now"
 
 
-def _parser(language: str, folder: Path) -> Verdict:
+def _parser(language: str, folder: Path, is_tried: bool) -> Verdict:
+    """Only the parser of the documents' language is loaded, as French alone takes seconds."""
     name = MODELS[language]
     fetched = any(map(is_fetched, folder.glob(f"{name}-*")))
     if not (fetched or find_spec(name) or (folder / name).is_dir()):
-        return _not_fetched(f" --language {language}")
+        return not_fetched(f" --language {language}")
+    if not is_tried:
+        return "ok", f"{name} is there; with DOCUMENT_LANGUAGE={language} it is loaded too"
     load_parser(language, folder)
     return "ok", f"{name} loads"
 
@@ -104,7 +108,7 @@ def _parser(language: str, folder: Path) -> Verdict:
 def _embedder(settings: Settings) -> Verdict:
     model = embedding_model(settings)
     if model.provider == LOCAL and not minilm.is_fetched(settings.models_dir, model.name):
-        return _not_fetched()
+        return not_fetched()
     at_once = settings.changed({"cache_enabled": False, "llm_retry_seconds": 0})
     vectors = Embedder(at_once).embed_now([PROBE])
     return "ok", f"{model} gives vectors of {vectors.shape[1]}"
@@ -112,7 +116,7 @@ def _embedder(settings: Settings) -> Verdict:
 
 def _ocr(folder: Path) -> Verdict:
     if not (shutil.which("tesseract") or is_fetched(folder / ocr_tesseract.FOLDER)):
-        return _not_fetched(" --ocr")
+        return not_fetched(" --ocr")
     program = ocr_tesseract.find_tesseract(folder)
     try:
         subprocess.run(

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ayextractor.cli.app import app
+from ayextractor.research.answering import reader
 from tests.standins.server import KEY, Fail
 
 
@@ -106,9 +107,14 @@ def test_doctor_says_what_to_fix_and_pays_and_fetches_nothing(bench, run):
 
     bench.library.mkdir()
     (bench.library / "library.sqlite").write_bytes(b"not a database" * 100)
+    reading_model = reader.folder_of(empty)
+    reading_model.mkdir(parents=True)
+    for name in (reader.VOCABULARY, reader.WEIGHTS):
+        (reading_model / name).write_bytes(b"cut short")
     status, checks = run("doctor", "--json", openai_api_key="wrong-key", models_dir=empty)
     problems = {check["name"]: check["detail"] for check in checks if check["status"] == "problem"}
-    assert (status, list(problems)) == (1, ["openai:gpt-4o-mini", "index"])
+    assert (status, list(problems)) == (1, ["openai:gpt-4o-mini", "index", "reading model"])
+    assert str(reading_model) in problems["reading model"]
     assert "OPENAI_API_KEY" in problems["openai:gpt-4o-mini"]
     assert "rebuild-graph-db" in problems["index"]
     assert not bench.server.calls

@@ -147,6 +147,10 @@ def folder_of(models_dir: Path) -> Path:
     return models_dir / MODEL.replace("/", "--")
 
 
+def is_fetched(models_dir: Path) -> bool:
+    return all((folder_of(models_dir) / name).exists() for name in (VOCABULARY, WEIGHTS))
+
+
 def load_reader(models_dir: Path) -> Reader:
     """Load the model once in a process, fetching it on first need. This blocks."""
     with _loading:
