@@ -278,6 +278,18 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
             expect(call.locator("pre").nth(1)).to_contain_text("Kittiwake")
             expect(call.locator("pre").nth(2)).to_contain_text('"claims"')
             assert violations(page) == []
+
+            late = []
+            page.route("**/passage?*", lambda route: late.append(route))
+            page.goto(f"{client.origin}/runs/{run}?step=iter1_search")
+            page.locator("[data-exhibit=hits] button.title").first.click()
+            page.keyboard.press("2")
+            expect(pane(page, "Runs")).to_contain_text(run)
+            with page.expect_request_finished(lambda request: "/passage" in request.url):
+                late[0].continue_()
+            page.wait_for_timeout(200)
+            assert "source=" not in page.url
+
             parts = ("", "/events", "/modules/reason", "/calls/iter1_extract")
             sent = "".join(client.get(f"runs/{run}{part}").text for part in parts)
     assert "hasty-secret" not in sent and KEY not in sent
@@ -285,6 +297,7 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
 
 def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
     with served(tmp_path / "new") as client:
+        page.clock.install()
         page.goto(client.page)
         page.get_by_role("link", name="choose some").click()
         page.locator("[type=file]").set_input_files(
@@ -299,7 +312,12 @@ def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
         assert violations(page) == []
         page.keyboard.press("Escape")
 
-        page.get_by_role("link", name="gazette.pdf", exact=True).click()
+        page.keyboard.press("2")
+        expect(pane(page, "Runs")).to_contain_text("gazette.pdf")
+        page.clock.fast_forward("02:00")
+        page.keyboard.press("3")
+        expect(page.locator(".upload").first).to_contain_text("completed", timeout=10_000)
+        page.locator(".rows").get_by_role("link", name="gazette.pdf", exact=True).click()
         key(page, "Remove").click()
         key(page.get_by_role("dialog"), "Remove").click()
         expect(pane(page, "Documents")).to_contain_text("The library is empty")

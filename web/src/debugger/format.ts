@@ -1,6 +1,6 @@
-export function figure(number: number): string {
-  return number.toLocaleString("en");
-}
+import { figure } from "../report/wording";
+
+export { figure };
 
 export function counted(number: number, one: string, many = `${one}s`): string {
   return `${figure(number)} ${number === 1 ? one : many}`;

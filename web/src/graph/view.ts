@@ -11,6 +11,8 @@ import "./view.css";
 const MAX_LABEL_WIDTH = 124;
 const MAX_LINK_LABEL_WIDTH = 170;
 const MAX_ZOOM = 6;
+/** What a press of a zoom key multiplies the scale by. */
+export const ZOOM_STEP = 1.5;
 const ARROW_KEYS: Partial<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },

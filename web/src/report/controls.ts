@@ -1,9 +1,8 @@
 /** The bars above and below the graph. */
 
+import { ZOOM_STEP } from "../graph/view";
 import { button, html } from "./dom";
 import type { Route } from "./route";
-
-const ZOOM_STEP = 1.5;
 
 export interface Commands {
   back: () => void;

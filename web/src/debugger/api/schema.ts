@@ -739,6 +739,7 @@ export interface components {
             table_header: string;
             key_sentence?: number | null;
             summary_sentences: number[];
+            answer?: string | null;
             ranks: {
                 [key: string]: number;
             };

@@ -125,7 +125,7 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
               />
               <span>
                 <span className="mono">{each.id}</span>
-                <span className="hint">{each.label}</span>
+                {each.label !== each.id && <span className="hint">{each.label}</span>}
               </span>
             </label>
           ))}

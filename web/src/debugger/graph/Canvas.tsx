@@ -1,11 +1,9 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { GraphView } from "../../graph/view";
+import { GraphView, ZOOM_STEP } from "../../graph/view";
 import type { Knowledge } from "../../report/knowledge";
 import { decode, encode, type Route, type Subject } from "../../report/route";
 import { excerptFor } from "../../report/scenes";
 import { Key } from "../parts/Key";
-
-const ZOOM_STEP = 1.5;
 
 interface Props {
   knowledge: Knowledge;

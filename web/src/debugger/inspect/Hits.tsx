@@ -29,9 +29,13 @@ export function Hits({ run, found, events }: Props) {
           params: { path: { run_id: run }, query: { id } },
         }),
       ),
-    onSuccess: ({ document_id: source, start, end }) =>
-      setParameters({ source, start, end, read_by: run }),
   });
+  // Given here, the callback is dropped once another hit is chosen or the view is left.
+  const open = (id: string) =>
+    opening.mutate(id, {
+      onSuccess: ({ document_id: source, start, end }) =>
+        setParameters({ source, start, end, read_by: run }),
+    });
   const asked = found.queries[position];
   if (!asked) return <Empty title="Nothing was searched for" />;
   const latencies = events.findLast(({ event }) => event === "searched")?.latency_ms as
@@ -85,7 +89,7 @@ export function Hits({ run, found, events }: Props) {
           columns={[
             "#",
             "Hit",
-            ...rankers.map((name) => `#${name}`),
+            ...rankers.map((name) => `#${name} rank`),
             backend ? "#Own score" : "#Score",
           ]}
         >
@@ -93,7 +97,7 @@ export function Hits({ run, found, events }: Props) {
             <tr key={hit.id}>
               <td className="number muted">{rank + 1}</td>
               <td className="wide">
-                <Hit hit={hit} onOpen={() => opening.mutate(hit.id)} />
+                <Hit hit={hit} onOpen={() => open(hit.id)} />
               </td>
               {rankers.map((name) => (
                 <td key={name} className="number">

@@ -1,7 +1,7 @@
 /** Where files are added, and how far each has come. */
 
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import { Link, pathOf } from "../address";
 import { libraryChanged } from "../api/library";
 import { hasEnded, runQuery } from "../api/runs";
@@ -17,7 +17,7 @@ const POLL_MS = 700;
 export function Tray() {
   const uploads = useUploads();
   const [paused, setPaused] = useState(false);
-  const watched = uploads.find(({ error, isSettled }) => !error && !isSettled);
+  const watched = uploads.find(({ error, settled }) => !error && !settled);
   return (
     <>
       <div className="tray">
@@ -46,20 +46,22 @@ export function Tray() {
   );
 }
 
-function Row({ of: { key, file, runId, error }, isWatched }: { of: Upload; isWatched: boolean }) {
+/** A dropped folder may give thousands, of which one changes at a time. */
+const Row = memo(function Row({ of, isWatched }: { of: Upload; isWatched: boolean }) {
+  const { key, file, runId, error, settled } = of;
   const query = useQuery({
     ...runQuery(runId ?? ""),
-    enabled: isWatched && !!runId,
-    refetchInterval: POLL_MS,
+    enabled: !!runId && !error && (settled ? !hasEnded(settled) : isWatched),
+    refetchInterval: ({ state }) => (isWatched || state.data?.status === "running") && POLL_MS,
   });
-  const run = query.data;
-  const isSettled = run !== undefined && run.status !== "running";
+  const run = query.data ?? settled;
   useEffect(() => {
-    if (!isSettled && !query.error) return;
-    update(key, { isSettled: true });
+    if (query.error && !error) update(key, { error: query.error });
+    if (!run || run.status === "running" || run === settled) return;
+    update(key, { settled: run });
     libraryChanged();
-  }, [key, isSettled, query.error]);
-  const failure = error ?? query.error ?? (run?.error ? new Error(run.error) : null);
+  }, [key, run, settled, error, query.error]);
+  const failure = error ?? (run?.error ? new Error(run.error) : null);
   const steps = run ? stepsOf(run) : [];
   return (
     <div className="upload">
@@ -84,7 +86,7 @@ function Row({ of: { key, file, runId, error }, isWatched }: { of: Upload; isWat
       )}
     </div>
   );
-}
+});
 
 function Password({ onGive }: { onGive: (password: string) => void }) {
   const [typed, setTyped] = useState("");

@@ -9,8 +9,8 @@ export interface Upload {
   file: File;
   runId?: string;
   error?: Error;
-  /** Whether its run no longer needs watching. */
-  isSettled?: boolean;
+  /** Its run once that has paused or ended. The queries forget it after a minute. */
+  settled?: Api<"RunView">;
 }
 
 interface Options {

@@ -12,13 +12,12 @@ export function Title({ children }: { children: string }) {
 interface PaneProps {
   title: string;
   tools?: ReactNode;
-  footer?: ReactNode;
   className?: string;
   children: ReactNode;
 }
 
 /** A titled column whose body scrolls. */
-export function Pane({ title, tools, footer, className = "", children }: PaneProps) {
+export function Pane({ title, tools, className = "", children }: PaneProps) {
   return (
     <section className={`pane ${className}`} aria-label={title}>
       <header>
@@ -28,7 +27,6 @@ export function Pane({ title, tools, footer, className = "", children }: PanePro
       <div className="body" tabIndex={0}>
         {children}
       </div>
-      {footer && <footer>{footer}</footer>}
     </section>
   );
 }
