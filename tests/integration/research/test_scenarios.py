@@ -145,6 +145,15 @@ def test_the_conservative_reasoner_wants_three_sources(debugger, write):
     assert "Only 2 sources" in run.result().explanation
 
 
+def test_products_can_be_extracted_apart_from_other_technology(debugger, write):
+    folder = write(one="Qdrant is a search engine. Ada Quill repairs the server.")
+    swaps = [api.Swap(stage="extract", config={"entity_types": ["product"]})]
+    run = debugger.ask("What is Qdrant?", sources=[folder], swaps=swaps, max_iterations=1)
+    run.result()
+    names = [name for each in run.output("iter1_extract").readings for name in each.names]
+    assert {name.name for name in names} == {"Qdrant"}
+
+
 def test_only_the_chosen_kinds_of_statement_are_extracted(debugger, write):
     folder = write(one=f"{FOUNDED} Brightwater employs 40 divers.")
     swaps = [api.Swap(stage="extract", config={"statement_kinds": ["metric"]})]

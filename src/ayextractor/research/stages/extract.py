@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.claims import EntityType
+from ayextractor.core.models.claims import EntityType, Mention
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
@@ -20,6 +20,7 @@ from ayextractor.research.reading.pages import Page
 from ayextractor.research.reading.parsing import read_locally
 from ayextractor.research.state import ResearchState
 
+EntityKind = Literal[EntityType, "product"]
 StatementKind = Literal["claim", "metric", "date"]
 
 
@@ -37,10 +38,10 @@ class Unread:
 
 
 class ExtractConfig(Frozen):
-    entity_types: list[EntityType] = Field(
-        default=list(get_args(EntityType)),
+    entity_types: list[EntityKind] = Field(
+        default=list(get_args(EntityKind)),
         title="Entities",
-        description="A claim about any other kind is left out. Products count as technology.",
+        description="A claim about any other kind is left out. A product is a named technology.",
         json_schema_extra={"uniqueItems": True},
     )
     statement_kinds: list[StatementKind] = Field(
@@ -71,7 +72,7 @@ class ExtractConfig(Frozen):
         return Extracted(readings=[self._sifted(reading) for reading in readings])
 
     def _sifted(self, reading: Reading) -> Reading:
-        names = [name for name in reading.names if name.entity_type in self.entity_types]
+        names = [name for name in reading.names if _kind_of(name) in self.entity_types]
         claims = list(filter(self._wants, reading.claims))
         return reading.model_copy(update={"names": names, "claims": claims})
 
@@ -81,8 +82,13 @@ class ExtractConfig(Frozen):
         return (
             claim.confidence >= self.min_confidence
             and kind in self.statement_kinds
-            and all(end.entity_type in self.entity_types for end in ends)
+            and all(_kind_of(end) in self.entity_types for end in ends)
         )
+
+
+def _kind_of(mention: Mention) -> EntityKind:
+    is_product = mention.entity_type == "technology" and mention.proper
+    return "product" if is_product else mention.entity_type
 
 
 @register("extract.local", version="1.0.0", label="Parser and rules")
