@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
@@ -46,6 +47,9 @@ class ReadingSettings(BaseModel):
         default="reject", description="What becomes of a document over one of those three limits."
     )
     max_image_pixels: int = Field(default=100_000_000, ge=1, description="The largest picture.")
+    max_document_figures: int = Field(
+        default=200, ge=0, description="The most figures kept as pictures, for OCR and vision."
+    )
     max_archive_size_mb: float = Field(
         default=500, gt=0, description="The most that a DOCX, EPUB or archive may expand to."
     )
@@ -215,7 +219,16 @@ class Settings(
     model_config = SettingsConfigDict(extra="forbid", frozen=True, env_ignore_empty=True)
 
     def __init__(self, **values: Any) -> None:
-        values = {name.strip().lower(): value for name, value in values.items()}
+        self._fill(super().__init__, values)
+
+    def changed(self, values: Mapping[str, Any]) -> "Settings":
+        # Every setting is given, so the slow reading of the environment is left out.
+        other = Settings.__new__(Settings)
+        other._fill(partial(BaseModel.__init__, other), {**dict(self), **values})
+        return other
+
+    def _fill(self, validate: Callable[..., None], given: Mapping[str, Any]) -> None:
+        values = {name.strip().lower(): value for name, value in given.items()}
         for name in sorted(values.keys() - type(self).model_fields.keys()):
             close = closest_setting(name)
             raise ConfigurationError(
@@ -223,12 +236,9 @@ class Settings(
                 fix=f"did you mean {close}?" if close else f"{_example_file()} lists them all",
             )
         try:
-            super().__init__(**values)
+            validate(**values)
         except ValidationError as error:
             raise ConfigurationError(describe(error, str.upper)) from None
-
-    def changed(self, values: Mapping[str, Any]) -> "Settings":
-        return Settings(**{**dict(self), **{name.lower(): v for name, v in values.items()}})
 
     def recorded_for_research(self) -> dict[str, Any]:
         """Those that shape a research run. No secret, address, path or plugin is among them."""
