@@ -19,6 +19,13 @@ from ayextractor.report.payload import build_payload
 TEMPLATES_DIR = Path(__file__).parent / "templates"
 BUNDLE_DIR = Path(__file__).parent / "static"
 """What `npm run build` makes of web/. An install whose build failed has none."""
+TEMPLATES = Environment(
+    loader=FileSystemLoader(TEMPLATES_DIR),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 def render_report(
@@ -39,14 +46,7 @@ def render_report(
     script, script_style = _read_bundle()
     sheets = (TEMPLATES_DIR / name for name in ("palette.css", "page.css"))
     style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets) + script_style
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES_DIR),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("report.html.j2").render(
+    page = TEMPLATES.get_template("report.html.j2").render(
         title=title or filename,
         filename=filename,
         language=language,
