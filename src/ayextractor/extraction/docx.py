@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lxml.etree import _Element as Node
 
+from ayextractor.extraction.album import Album
 from ayextractor.extraction.archives import Package
 from ayextractor.extraction.docx_numbering import Numbering
 from ayextractor.extraction.docx_styles import Styles, attribute, is_on, local_name
@@ -57,7 +58,8 @@ def read_docx(content: bytes, options: ReadOptions) -> Reading:
     elements = walker.body() + list(walker.notes())
     properties = _part(package, "docProps/core.xml")
     declared = "" if properties is None else properties.findtext("{*}title")
-    return Reading(format="docx", elements=elements, title=walker.title or declared or "")
+    title = walker.title or declared or ""
+    return Reading(format="docx", elements=elements, title=title, warnings=walker.album.warnings)
 
 
 def _part(package: Package, path: str) -> Node | None:
@@ -68,6 +70,7 @@ def _part(package: Package, path: str) -> Node | None:
 class _Walker:
     def __init__(self, package: Package, main: str, options: ReadOptions) -> None:
         self.title = ""
+        self.album = Album(options)
         self._package = package
         self._main = main
         self._options = options
@@ -208,11 +211,9 @@ class _Walker:
         return self._note_labels[kind, note_id]
 
     def _picture(self, reference: Node) -> list[Element]:
-        from ayextractor.extraction.pictures import as_png
-
         target = self._targets.get(attribute(reference, "embed") or attribute(reference, "id"))
         content = self._package.read(target) if target else None
-        image = as_png(content, self._options) if content else None
+        image = self.album.png(content) if content else None
         drawing = next(reference.iterancestors("{*}drawing"), None)
         label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
         text = attribute(label, "descr") or attribute(label, "alt") or attribute(label, "title")

@@ -11,6 +11,7 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import Zone
+from ayextractor.extraction.album import Album
 from ayextractor.extraction.archives import Package
 from ayextractor.extraction.encoding import looks_like_text
 from ayextractor.extraction.html_notes import mark_notes, resolve_path
@@ -47,17 +48,19 @@ def read_epub(content: bytes, options: ReadOptions) -> Reading:
     _add_missing_headings(pages, list(_contents(package, path, book, options)))
     mark_notes(pages)
     zones = _guide_zones(book, path)
-    elements = [
-        element
-        for chapter, body in pages.items()
-        for element in _chapter_elements(package, chapter, body, zones.get(chapter), options)
+    album = Album(options)
+    elements: list[Element] = []
+    for chapter, body in pages.items():
+        found = html_elements(body, partial(_picture, package, chapter), album, options)
+        elements += _in_zone(found, zones.get(chapter))
+    missing = [
+        f"the chapter {each} is missing or not text" for each in chapters if each not in pages
     ]
-    missing = [chapter for chapter in chapters if chapter not in pages]
     return Reading(
         format="epub",
         elements=elements,
         title=book.findtext(".//{*}title") or "",
-        warnings=[f"the chapter {chapter} is missing or not text" for chapter in missing],
+        warnings=[*missing, *album.warnings],
     )
 
 
@@ -160,10 +163,7 @@ def _guide_zones(book: Node, path: str) -> dict[str, Zone]:
     }
 
 
-def _chapter_elements(
-    package: Package, chapter: str, body: Node, zone: Zone | None, options: ReadOptions
-) -> list[Element]:
-    elements = html_elements(body, partial(_picture, package, chapter), options)
+def _in_zone(elements: list[Element], zone: Zone | None) -> list[Element]:
     if zone and sum(len(element.text) for element in elements) <= MAX_GUIDE_PAGE_CHARACTERS:
         return [element.model_copy(update={"zone": zone}) for element in elements]
     return elements

@@ -51,6 +51,10 @@ def with_captions(elements: list[Element]) -> list[Element]:
     return captioned
 
 
+def is_icon(size: tuple[int, int]) -> bool:
+    return min(size) < MIN_SIDE_PIXELS
+
+
 def _describe(picture: Element, image_id: str) -> ImageAnalysis:
     caption = clean_line(picture.caption)
     alternative = clean_line(picture.text)
@@ -80,4 +84,4 @@ def _is_ornament(png: bytes) -> bool:
     if len(png) < _PNG_SIZE.size:
         return False
     short, long = sorted(_PNG_SIZE.unpack_from(png))
-    return bool(short < MIN_SIDE_PIXELS or long > MAX_ASPECT_RATIO * short)
+    return bool(is_icon((short, long)) or long > MAX_ASPECT_RATIO * short)

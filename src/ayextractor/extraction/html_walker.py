@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Node
 
 from ayextractor.core.models.documents import BlockKind, Zone
+from ayextractor.extraction.album import Album
 from ayextractor.extraction.grids import Cell, table_elements
 from ayextractor.extraction.markup import check_depth, number_attribute, roles, text_of
 from ayextractor.extraction.oversize import refuse_long_text
@@ -105,11 +106,11 @@ class _Setting:
 
 
 def html_elements(
-    root: Node, load_picture: Callable[[str], bytes | None], options: ReadOptions
+    root: Node, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
 ) -> list[Element]:
     """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
     refuse_long_text("\n".join(root.itertext()), options)
-    return _Walker(load_picture, options).blocks_of(root, 0)
+    return _Walker(load_picture, album, options).blocks_of(root, 0)
 
 
 def superscript(text: str) -> str:
@@ -118,7 +119,10 @@ def superscript(text: str) -> str:
 
 
 class _Walker:
-    def __init__(self, load_picture: Callable[[str], bytes | None], options: ReadOptions) -> None:
+    def __init__(
+        self, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
+    ) -> None:
+        self._album = album
         self._load_picture = load_picture
         self._options = options
         self._elements: list[Element] = []
@@ -256,11 +260,8 @@ class _Walker:
             content = base64.b64decode(address[embedded.end() :]) if embedded else None
         except (binascii.Error, ValueError):
             return None
-        if not (content := content or self._load_picture(address)):
-            return None
-        from ayextractor.extraction.pictures import as_png
-
-        return as_png(content, self._options)
+        content = content or self._load_picture(address)
+        return self._album.png(content) if content else None
 
     def _table(self, table: Node, depth: int) -> None:
         self._end_block()

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
+from ayextractor.extraction.album import Album
 from ayextractor.extraction.encoding import decode_text
 from ayextractor.extraction.html_notes import mark_notes
 from ayextractor.extraction.markdown_rules import markdown_parser
@@ -93,7 +94,9 @@ def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOp
         title = field[1].strip(" \"'") if field else ""
     _, body = parse_html(f"<body>{_rendered(text, options)}", options)
     mark_notes({"": body})
-    return Reading(format="md", elements=page_elements(body, attachments, options), title=title)
+    album = Album(options)
+    elements = page_elements(body, attachments, album, options)
+    return Reading(format="md", elements=elements, title=title, warnings=album.warnings)
 
 
 def _rendered(text: str, options: ReadOptions) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageChops
 
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.extraction.figures import is_icon
 from ayextractor.extraction.ocr import OcrPage, fill_scans, recognize
 from ayextractor.extraction.ocr_tesseract import has_tesseract
 from ayextractor.extraction.reading import Element, Reading, ReadOptions
@@ -53,7 +54,7 @@ def with_print(reading: Reading, seen: Mapping[int, OcrPage]) -> Reading:
 def _has_lines(png: bytes) -> bool:
     """Whether, on a plain ground, low bands of ink run across much of it."""
     picture = Image.open(io.BytesIO(png)).convert("L")
-    if picture.width < NARROWEST:
+    if picture.width < NARROWEST or is_icon(picture.size):
         return False
     counts = picture.histogram()
     ground = Image.new("L", picture.size, counts.index(max(counts)))

@@ -45,6 +45,15 @@ def as_png(content: bytes, options: ReadOptions) -> bytes | None:
         return None
 
 
+def size_of(content: bytes) -> tuple[int, int] | None:
+    """From a picture's header; None if it is in no known format."""
+    try:
+        with _opened(content, 0) as picture:
+            return picture.size
+    except UnreadableDocument:
+        return None
+
+
 def picture_of_page(images: list[bytes], page: int, options: ReadOptions) -> bytes:
     """One of the pages that `read_pictures` numbered, as PNG."""
     for number, (content, frame) in enumerate(_frames(images), 1):

@@ -63,6 +63,7 @@ class ReadOptions(Frozen):
     max_pages: int = 2000
     max_tokens: int = 500_000
     max_image_pixels: int = 100_000_000
+    max_figures: int = 200
     max_archive_mb: float = 500
     max_nesting: int = 100
     timeout_seconds: float = 300

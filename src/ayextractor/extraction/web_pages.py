@@ -4,6 +4,7 @@ import re
 
 from lxml.etree import _Element as Node
 
+from ayextractor.extraction.album import Album
 from ayextractor.extraction.html_notes import mark_notes
 from ayextractor.extraction.html_walker import html_elements
 from ayextractor.extraction.markup import decode_html, parse_html, remove, roles
@@ -34,14 +35,17 @@ def read_web_page(content: bytes, attachments: dict[str, bytes], options: ReadOp
     _remove_furniture(body)
     heading = body.find(".//h1")
     main = _main_content(body)
-    elements = page_elements(main, attachments, options)
+    album = Album(options)
+    elements = page_elements(main, attachments, album, options)
     if heading is not None and main.find(".//h1") is None:
-        elements = page_elements(heading, attachments, options) + elements
-    return Reading(format="html", elements=elements, title=title)
+        elements = page_elements(heading, attachments, album, options) + elements
+    return Reading(format="html", elements=elements, title=title, warnings=album.warnings)
 
 
-def page_elements(root: Node, attachments: dict[str, bytes], options: ReadOptions) -> list[Element]:
-    return html_elements(root, lambda address: attachments.get(picture_key(address)), options)
+def page_elements(
+    root: Node, attachments: dict[str, bytes], album: Album, options: ReadOptions
+) -> list[Element]:
+    return html_elements(root, lambda path: attachments.get(picture_key(path)), album, options)
 
 
 def _main_content(body: Node) -> Node:

@@ -1,6 +1,8 @@
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.extraction.docx import read_docx
+from ayextractor.extraction.reading import ReadOptions
 from ayextractor.extraction.references import find_references
 from tests.documents import WORD_NAMESPACES, document, docx, outline, png, texts, word_part, zipped
 
@@ -114,6 +116,18 @@ def test_headings_come_from_outline_levels_through_inherited_styles():
 def test_bold_lines_are_the_headings_of_a_document_without_styles():
     body = paragraph(run("Dues", "<w:b/>")) + paragraph(run("Pay", "<w:b/>"), " at the office")
     assert outline(read(body)) == [(1, "Dues")]
+
+
+def test_pictures_past_the_limit_are_left_out_with_a_warning():
+    links = "".join(f'<Relationship Id="r{n}" Target="media/{n}.png"/>' for n in range(3))
+    members = {f"word/media/{n}.png": png(100 + n) for n in range(3)}
+    members["word/_rels/document.xml.rels"] = f"<R>{links}</R>"
+    drawings = (f'<w:r><w:drawing><a:blip r:embed="r{n}"/></w:drawing></w:r>' for n in range(3))
+
+    reading = read_docx(docx(paragraph(*drawings), members), ReadOptions(max_figures=2))
+
+    assert sum(bool(element.image) for element in reading.elements) == 2
+    assert "first 2 of 3 figures" in reading.warnings[0]
 
 
 def test_a_picture_has_its_alternative_text_and_caption():

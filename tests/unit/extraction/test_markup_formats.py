@@ -173,6 +173,20 @@ def test_a_book_finds_its_pictures_and_reports_a_missing_chapter():
     assert reading.warnings == ["the chapter book/lost.html is missing or not text"]
 
 
+@pytest.mark.parametrize("format", ["epub", "html", "md"])
+def test_pictures_past_the_limit_are_left_out_but_not_icons_or_repeats(format):
+    sizes = [(120, 80), (16, 16), (130, 80), (140, 80), (120, 80), (20, 20)]
+    addresses = [f"data:image/png;base64,{base64.b64encode(png(*s)).decode()}" for s in sizes]
+    parts = [f'<p><img src="{address}" alt="The quay"/></p>' for address in addresses]
+    chapters = {f"{number}.html": part for number, part in enumerate(parts)}
+    content = epub(chapters) if format == "epub" else "".join(parts).encode()
+
+    reading = parse(Source(filename="a", content=content), format, ReadOptions(max_figures=2))
+
+    assert [at for at, each in enumerate(reading.elements) if not each.image] == [3]
+    assert "MAX_DOCUMENT_FIGURES=3 " in reading.warnings[0]
+
+
 def test_a_book_cut_short_is_called_damaged():
     with pytest.raises(UnreadableDocument, match="damaged"):
         document(epub({"a.html": ARTICLE})[:-40], "a.epub")

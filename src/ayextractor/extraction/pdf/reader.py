@@ -8,6 +8,7 @@ from itertools import islice
 import pypdfium2 as pdfium
 
 from ayextractor.core.errors import UnreadableDocument
+from ayextractor.extraction.album import figures_left_out
 from ayextractor.extraction.pdf.figures import repeated_pictures, take_figures
 from ayextractor.extraction.pdf.flow import Flow
 from ayextractor.extraction.pdf.headings import Bookmark, letters_of
@@ -20,7 +21,6 @@ from ayextractor.extraction.pdf.scans import needs_ocr
 from ayextractor.extraction.pictures import check_pixels
 from ayextractor.extraction.reading import Element, Reading, ReadOptions
 
-MAX_FIGURES = 200
 MAX_BOOKMARKS = 10_000
 PLACEHOLDER_TITLE = re.compile(r"untitled|anonymous|^microsoft |\.\w{2,4}$|^\S*$", re.IGNORECASE)
 
@@ -78,17 +78,16 @@ def _draw_figures(
     document: pdfium.PdfDocument, pages: list[Page], options: ReadOptions
 ) -> Iterator[str]:
     """Draw the figures that the limits allow, and say which are left without a picture."""
-    room = MAX_FIGURES
+    count = 0
     for page in (page for page in pages if page.figures):
         sizes = (picture.pixels for picture in page.drawings.pictures)
         if any(width * height > options.max_image_pixels for width, height in sizes):
             yield f"page {page.number} has a picture over MAX_IMAGE_PIXELS, which was left out"
             continue
-        if room > 0:
+        if (room := options.max_figures - count) > 0:
             render_figures(document, page, page.figures[:room])
-        room -= len(page.figures)
-    if room < 0:
-        yield f"only the first {MAX_FIGURES} figures were kept as pictures"
+        count += len(page.figures)
+    yield from figures_left_out(count, options)
 
 
 def _bookmarks(document: pdfium.PdfDocument) -> Iterator[Bookmark]:

@@ -31,6 +31,7 @@ def read_options(limits: ReadingSettings | Settings, machine: Machine | None = N
         max_pages=limits.max_document_pages,
         max_tokens=limits.max_document_tokens,
         max_image_pixels=limits.max_image_pixels,
+        max_figures=limits.max_document_figures,
         max_archive_mb=limits.max_archive_size_mb,
         max_nesting=limits.max_nesting_depth,
         oversize=limits.oversize_strategy,

@@ -7,7 +7,6 @@ from reportlab.graphics.shapes import Drawing
 from reportlab.platypus import Paragraph
 
 from ayextractor.core.errors import DocumentTooLarge
-from ayextractor.extraction.pdf import reader
 from tests.unit.extraction.pdf.sheets import (
     BODY,
     HEIGHT,
@@ -98,13 +97,11 @@ def test_a_picture_over_the_pixel_limit_is_not_decoded():
     assert "MAX_IMAGE_PIXELS" in reading.warnings[0]
 
 
-def test_figures_past_the_limit_keep_no_picture(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_FIGURES", 2)
-
-    reading = illustrated(["red", "green", "blue"]).read()
+def test_figures_past_the_limit_keep_no_picture():
+    reading = illustrated(["red", "green", "blue"]).read(max_figures=2)
 
     assert [figure.image is not None for figure in figures(reading)] == [True, True, False]
-    assert "first 2 figures" in reading.warnings[0]
+    assert "first 2 of 3 figures" in reading.warnings[0]
 
 
 def test_only_the_scanned_pages_of_a_mixed_file_need_ocr():
