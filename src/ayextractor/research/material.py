@@ -42,6 +42,8 @@ class Excerpt(Frozen):
     """Where the sentence that best stands for its document starts, if it holds that."""
     summary_sentences: list[int] = []
     """Where those of its document's summary start, if the question asks for that."""
+    answer: str | None = None
+    """What it answers the question with, if it was looked up in its whole document for that."""
     ranks: dict[str, int] = {}
     """Its rank, from 1, for each of this loop's queries that found it."""
     scores: dict[str, float] = {}

@@ -46,6 +46,8 @@ It cannot draw tides. Night colours are missing from the screen.
 """,
     "dab": """# Dab
 
+Author: Ada Quill
+
 Dab is a depth sounder for small boats. Dab draws faster than Brill.
 
 ## License
@@ -96,6 +98,19 @@ def test_a_cell_does_not_answer_what_the_table_does_not_count(library):
 
 def test_a_verb_that_changes_what_is_counted_gets_no_short_answer(library):
     assert ask("How much cod was rejected in Tarn?", library).short_answer is None
+
+
+def test_a_row_that_happens_to_be_found_is_not_the_highest(library):
+    assert not ask("Which port rejected the most cod?", library).answered
+
+
+def test_a_document_is_asked_about_itself_by_its_name(library):
+    result = ask("Who wrote the Dab manual?", library)
+    assert (result.short_answer, result.citations[0].quote) == ("Ada Quill", "Author: Ada Quill")
+
+    result = ask("Who wrote this manual?", library)
+    assert not result.answered
+    assert "name one" in result.warnings[0]
 
 
 def test_several_rows_for_one_thing_are_all_given(library):

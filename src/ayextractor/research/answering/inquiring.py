@@ -9,6 +9,7 @@ from ayextractor.research.answering.gathering import Gathering
 from ayextractor.research.answering.layout import (
     asks_for_several,
     in_tables,
+    may_answer,
     under_headings,
     with_whole_list,
 )
@@ -146,7 +147,8 @@ class Inquiring:
         def lead(passage: Passage, tie: Tie | None, bridge: Statement | None = None) -> Lead:
             found = passage.terms | (bridge.terms if bridge else frozenset())
             cover = self.dossier.cover(wanted, found | terms(passage.source.title))
-            return Lead([s for s in passage.statements if s.kind != "code"], tie, cover, bridge)
+            said = [s for s in passage.statements if s.kind != "code"]
+            return Lead([s for s in said if may_answer(step.question, s)], tie, cover, bridge)
 
         def promise(each: Lead) -> float:
             closeness = each.tie.closeness if each.tie and not each.bridge else IN_DOCUMENT

@@ -19,16 +19,16 @@ LONGEST_ITEM_WORDS = 4
 UNCUT_CHARACTERS = 600
 """A longer passage may have been cut from the next in the middle of a list."""
 
-_EMPTY = terms(
+EMPTY_WORDS = terms(
     """list name give show use number amount value figure main key kind type record report register
     count issue make conduct perform complete pay carry hold earn produce receive"""
 )
 """Words that a table or a heading does without. "Denied" or "sold" would change what is counted."""
 _ALTERNATIVES = re.compile(r"\b(?:[a-z]+ or [a-z]+|fewer|less|higher|lower|change)\b")
 _EXTREME = re.compile(
-    r"\bthe (?:(least|fewest|lowest|smallest)|most|highest|largest|biggest|greatest)\b"
+    r"(?<!\bat )\b(?:most|least|fewest|(?:low|small|high|larg|bigg|great|long|short|tall|deep|heavi"
+    r"|light|old|young|cheap)est)\b"
 )
-_TOTAL = terms("total")
 _SEVERAL = re.compile(r"(?:list|name|(?:what|which|who) (?:are|were))\b", re.IGNORECASE)
 
 
@@ -36,17 +36,22 @@ def asks_for_several(question: str) -> bool:
     return _SEVERAL.match(question) is not None
 
 
+def may_answer(question: str, statement: Statement) -> bool:
+    """One row does not tell which is the highest, unless it says so."""
+    extreme = _EXTREME.search(question.lower()) if statement.cells else None
+    return extreme is None or extreme[0] in statement.text.lower()
+
+
 def in_tables(question: str, statements: Iterable[Statement]) -> list[Support]:
     """The cells whose row and column the question names, where it asks for nothing besides."""
     asked = terms(question)
-    needed = asked - _EMPTY - terms(" ".join(_ALTERNATIVES.findall(question)))
-    if extreme := _EXTREME.search(question):
-        return _at_the_extreme(asked, needed - terms(extreme[0]), statements, bool(extreme[1]))
-    rows = [found for row in statements if (found := _named_cells(row, asked))]
+    needed = asked - EMPTY_WORDS - terms(" ".join(_ALTERNATIVES.findall(question)))
+    among = (each for each in statements if may_answer(question, each))
+    rows = [found for row in among if (found := _named_cells(row, asked))]
     namings = {each.met for each in rows}
     rows = [each for each in rows if not any(each.met < other for other in namings)]
     named = frozenset().union(*(each.met for each in rows))
-    rows = [each for each in rows if _has_all(needed, named | each.around)]
+    rows = [each for each in rows if has_all(needed, named | each.around)]
     figures = [each.row.source.document_id for each in rows if amount_in(each.cells[0])]
     if len({each.met for each in rows}) > 1 or len(figures) > len(set(figures)):
         # Several things are asked about, or one has several rows, as for each month.
@@ -78,32 +83,9 @@ def _named_cells(row: Statement, asked: frozenset[str]) -> _Named | None:
     return _Named(row, [cell for _, cell in cells], met, around | row.passage.document_terms)
 
 
-def _at_the_extreme(
-    asked: frozenset[str], needed: frozenset[str], statements: Iterable[Statement], is_least: bool
-) -> list[Support]:
-    """The row with the highest or lowest figure in a column, of a table that was read whole."""
-    found = []
-    for passage, group in groupby((s for s in statements if s.cells), lambda s: s.passage):
-        rows = [row for row in group if terms(row.cells[0][1]) != _TOTAL]
-        if len(rows) < 2 or not passage.has_one_whole_table:
-            continue
-        label = rows[0].cells[0][0]
-        columns = [column for column, _ in _columns_named(rows[0].cells[1:], asked)]
-        known = terms(" ".join([passage.heading, label, *columns])) | passage.document_terms
-        if len(columns) != 1 or not (_is_within(label, needed) and _has_all(needed, known)):
-            continue
-        amounts = [amount_in(dict(row.cells).get(columns[0], "")) for row in rows]
-        figures = [amount[0] for amount in amounts if amount]
-        if len(figures) == len(rows) and len({amount[1] for amount in amounts if amount}) == 1:
-            best = min(figures) if is_least else max(figures)
-            winners = [row for row, figure in zip(rows, figures, strict=True) if figure == best]
-            found += [Support((row,), BY_LAYOUT, row.cells[0][1]) for row in winners]
-    return found
-
-
 def under_headings(question: str, subject: str, passages: Iterable[Passage]) -> list[Side]:
     """The sections whose heading is what the question asks about their subject."""
-    asked = terms(question) - _EMPTY - terms(subject)
+    asked = terms(question) - EMPTY_WORDS - terms(subject)
 
     def is_titled(passage: Passage) -> bool:
         heading, rest = terms(passage.heading) - terms(subject), asked - passage.document_terms
@@ -162,5 +144,5 @@ def _is_within(text: str, asked: frozenset[str]) -> bool:
     return bool(own) and own <= asked
 
 
-def _has_all(needed: frozenset[str], found: frozenset[str]) -> bool:
+def has_all(needed: frozenset[str], found: frozenset[str]) -> bool:
     return all(alike(term) & found for term in needed)

@@ -137,6 +137,8 @@ class Passage:
 
     @cached_property
     def statements(self) -> list[Statement]:
+        if self.excerpt.answer and not self.excerpt.table_header:
+            return [Statement(self, self.excerpt.start, self.excerpt.end, "paragraph")]
         page = Page(self.excerpt, self.source)
         blocks = (block for block in page.document.blocks if block.is_content)
         found = (each for block in blocks for each in self._statements(page, block))
@@ -145,13 +147,6 @@ class Passage:
     @cached_property
     def terms(self) -> frozenset[str]:
         return terms(self.heading).union(*(each.terms for each in self.statements))
-
-    @property
-    def has_one_whole_table(self) -> bool:
-        excerpt = self.excerpt
-        tables = [block for block in excerpt.blocks if block.kind == "table"]
-        is_closed = bool(tables) and excerpt.text[: tables[0].end - excerpt.start].endswith(">>>")
-        return len(tables) == 1 and is_closed and not excerpt.table_header
 
     @cached_property
     def document_terms(self) -> frozenset[str]:

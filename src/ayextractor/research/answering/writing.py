@@ -47,13 +47,18 @@ class Draft:
         self.blocks += ["\n".join(items)] * bool(items)
 
     def offer(self, closest: Sequence[Statement], question: str) -> None:
-        """They answer nothing, so each says whose words it is."""
+        if closest:
+            self.blocks.append("**Closest to it**")
+            self.quote(closest, question)
+
+    def quote(self, statements: Sequence[Statement], question: str) -> None:
+        """As a list, in which each says whose words it is."""
         lines = (
             f"- {escaped(f'{each.source.filename}: {_to_the_point(each, question)}')} "
             f"{self.cite([each])}"
-            for each in closest
+            for each in statements
         )
-        self.blocks += ["**Closest to it**", "\n".join(lines)] if closest else []
+        self.blocks.append("\n".join(lines))
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         lines = [[escaped(name) for name in header], ["---"] * len(header), *rows]

@@ -11,7 +11,7 @@ from ayextractor.chunking.semantic import Embed
 from ayextractor.chunking.strategies import chunker_named
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.core.models import DocumentStructure, ExtractionResult, Passage
+from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, Passage
 from ayextractor.core.models.base import Frozen
 from ayextractor.extraction.dates import date_of
 from ayextractor.extraction.readers import detect_format, read_source
@@ -79,16 +79,33 @@ class SourceText(Frozen):
             id=key,
             document_id=self.document_id,
             **passage.model_dump(exclude={"id", "chunk_id"}),
-            blocks=[
-                block.model_copy(
-                    update={"start": max(block.start, start), "end": min(block.end, end)}
-                )
-                for block in self.document.blocks_between(start, end)
-            ],
+            blocks=self._blocks(start, end),
             table_header=table_header_before(self.document, start),
             key_sentence=keys[0] if keys and not for_summary else None,
             summary_sentences=keys if for_summary else [],
         )
+
+    def answering(self, start: int, end: int, answer: str) -> Excerpt:
+        """A line or a table's row that gives the answer, whichever passage it stands in."""
+        document = self.document
+        return Excerpt(
+            id=passage_key(self.document_id, f"at_{start}"),
+            document_id=self.document_id,
+            section=section.title if (section := document.section_at(start)) else None,
+            page=document.page_at(start),
+            start=start,
+            end=end,
+            text=document.enriched_text[start:end],
+            blocks=self._blocks(start, end),
+            table_header=table_header_before(document, start),
+            answer=answer,
+        )
+
+    def _blocks(self, start: int, end: int) -> list[Block]:
+        return [
+            block.model_copy(update={"start": max(block.start, start), "end": min(block.end, end)})
+            for block in self.document.blocks_between(start, end)
+        ]
 
     def card(self) -> DocumentCard:
         kinds = [block.kind for block in self.document.blocks]

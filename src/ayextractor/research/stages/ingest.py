@@ -1,5 +1,6 @@
 """The ingest stage: documents are fetched and read, and the passages closest to the goal go on."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from ayextractor.config.sources import Trust
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
+from ayextractor.research.answering.extremes import extreme_asked
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.material import (
     DocumentCard,
@@ -21,8 +23,9 @@ from ayextractor.research.material import (
     Ingested,
     SourceDocument,
 )
+from ayextractor.research.planning.particulars import particular_asked
 from ayextractor.research.planning.summaries import document_meant
-from ayextractor.research.sources import choosing
+from ayextractor.research.sources import choosing, lookups
 from ayextractor.research.sources.downloading import Download, Errand, download
 from ayextractor.research.sources.holding import keep_download, pinned_runs, show, text_of
 from ayextractor.research.sources.naming import place_named
@@ -74,7 +77,8 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     texts = await _trusted_texts(ctx, [*found, *sampled], config.source_trust)
     sample = choosing.sample([texts[id] for id in sampled if id in texts], data.query.sample)
     excerpts = _excerpts(hits, sample, texts, data.query.breadth)
-    excerpts = (_summary(data.goal.question, texts) or excerpts)[: config.max_passages]
+    looked_up = await _looked_up(ctx, data, new, texts)
+    excerpts = (looked_up or _summary(data.goal.question, texts) or excerpts)[: config.max_passages]
 
     kept = Counter(excerpt.document_id for excerpt in excerpts)
     groups = await groups_with(ctx, before.groups, list(kept))
@@ -133,10 +137,29 @@ async def _download_all(ctx: Context, errands: Sequence[Errand]) -> list[Downloa
 async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:
     if not data.query.sample:
         return []
-    pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
     most = max(data.query.sample // PASSAGES_A_SAMPLED_DOCUMENT, 1)
+    return await _some_documents(ctx, data, new, most)
+
+
+async def _some_documents(ctx: Context, data: Searched, new: list[str], most: int) -> list[str]:
+    pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
     own = choosing.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
     return own + choosing.spread([id for id in pinned if id not in own], most - len(own))
+
+
+async def _looked_up(
+    ctx: Context, data: Searched, new: list[str], texts: Mapping[str, SourceText]
+) -> list[Excerpt]:
+    """A table's highest or lowest row, or a document's own authors, title or date."""
+    if extreme := extreme_asked(data.goal.question):
+        return await asyncio.to_thread(lookups.extreme_rows, extreme, texts.values())
+    if (asked := particular_asked(data.goal.question)) is None:
+        return []
+    if not asked.name and len(await _some_documents(ctx, data, new, 2)) > 1:
+        if data.previous_ingest is None:
+            ctx.warn("there are several documents: name one by its title or its file's name")
+        return []
+    return await asyncio.to_thread(lookups.particulars, asked, texts.values())
 
 
 async def _trusted_texts(

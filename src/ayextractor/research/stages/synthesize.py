@@ -11,6 +11,7 @@ from ayextractor.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.composing import compose
 from ayextractor.research.answering.dossier import Dossier
+from ayextractor.research.answering.looked_up import looked_up, unsigned
 from ayextractor.research.answering.summarising import summarise
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
@@ -42,6 +43,8 @@ class SynthesizeConfig(Frozen):
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
     question, intent, knowledge = data.goal.question, data.query.intent, data.merge.knowledge
     dossier = Dossier(knowledge)
+    if answer := looked_up(question, dossier) or unsigned(question, dossier):
+        return answer
     if len(knowledge.documents) == 1 and document_meant(question, knowledge.documents):
         return summarise(ctx, question, dossier)
     return await compose(ctx, question, intent, dossier, data.state.meanings, config.min_confidence)
@@ -60,6 +63,8 @@ class ModelSynthesizeConfig(Routed):
 @register("synthesize.model", version="1.0.0", label="Language model")
 async def synthesize_by_model(data: Known, config: ModelSynthesizeConfig, ctx: Context) -> Answer:
     dossier, question = Dossier(data.merge.knowledge), data.goal.question
+    if answer := looked_up(question, dossier):
+        return answer
     for name, meaning in data.state.meanings.items():
         question = question.replace(name, meaning or name)
     try:
