@@ -98,7 +98,9 @@ def normalize_entities(
         if group.count:
             form = _canonical_form(group, long_forms)
             name = form.name
-            is_ordinary = any(own.name.islower() for own in group.forms)
+            is_ordinary = any(
+                own.name.islower() and own.words[0] == form.words[0] for own in group.forms
+            )
             if not form.proper and (is_ordinary or form.words[0] not in name_words):
                 name = _lower_first(name)
             is_taken = name in grouping and grouping[name] is not group
@@ -155,6 +157,7 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
             not is_acronym(form.name),
             not form.proper if is_noun or is_defined else form.proper,
             form.words[0] not in EPITHETS,
+            not form.proper and "s" in form.words,  # "Holt's nephew" before "nephew"
             not (form.name.isupper() and len(core) > 1),
             len(core) if form.proper else 0,
             not _is_plural(form),

@@ -10,7 +10,7 @@ from ayextractor.graph.names import Words, is_acronym, normal_words
 from ayextractor.graph.vague_words import PERSONAL_PRONOUNS, PRONOUNS
 
 MAX_NAME_WORDS = 10
-MAX_NOUN_PHRASE_WORDS = 6
+MAX_NOUN_PHRASE_WORDS = 8
 MAX_NAME_CHARACTERS = 100
 # A tagger often mistypes a name, so a type rules others out only when it is this steady.
 STEADY_TYPE_SHARE = 0.85

@@ -13,6 +13,7 @@ from ayextractor.graph.verbs import COPULAS
 SHORT_DOCUMENT_CLAIMS = 120
 MIN_CONCEPTS = 150
 CONCEPTS_PER_ROOT_CLAIM = 4
+ENDS_PER_CONCEPT = 2
 # A term of several words that comes back is more telling than a single noun that does.
 TERM_WEIGHT = 2.5
 # Below 1, so that a concept that is named once still has some weight.
@@ -54,21 +55,30 @@ def choose_entities(
     room = max(MIN_CONCEPTS, round(CONCEPTS_PER_ROOT_CLAIM * sqrt(len(claims))))
     kept = {e.id for rank, e in enumerate(concepts) if rank < room or e.id in vouched}
     kept |= {entity.id for entity in meant if entity.proper}
-    kept |= {concept.id for concept in _told(concepts, kept, telling, entities)[:room]}
+    told = _told(kept, telling, entities) - kept
+    further = sorted((entity for entity in meant if entity.id in told), key=weight, reverse=True)
+    kept |= {entity.id for entity in further[: ENDS_PER_CONCEPT * room]}
     return [entity for entity in meant if entity.id in kept]
 
 
-def _told(
-    concepts: Sequence[Entity], kept: set[str], telling: Sequence[Claim], entities: Entities
-) -> list[Entity]:
-    """The further concepts that say what a kept entity is or does, but for passing nouns."""
-    told = set()
+def _told(kept: set[str], telling: Sequence[Claim], entities: Entities) -> set[str]:
+    """The ends of edges, but for passing nouns."""
+    told: set[str] = set()
     for claim in telling:
         source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
-        if source and target and source.id in kept and target.id not in kept:
-            is_term = " " in target.canonical_name or target.occurrence_count > 1
-            told.update([target.id] if is_term or claim.verb in COPULAS else [])
-    return [concept for concept in concepts if concept.id in told]
+        if not (source and target and (source.id in kept or _is_more_than_a_word(source))):
+            continue
+        is_class = claim.verb in COPULAS
+        if is_class or target.id in kept or _is_more_than_a_word(target):
+            # "A man of business" is made of everyday words, and still says who someone is.
+            is_portrait = is_class and source.proper and " " in target.canonical_name
+            ends = (source, target)
+            told.update(e.id for e in ends if is_portrait or not is_everyday(e.canonical_name))
+    return told
+
+
+def _is_more_than_a_word(entity: Entity) -> bool:
+    return " " in entity.canonical_name or entity.occurrence_count > 1
 
 
 def claims_needed_alone(claim_count: int) -> int:

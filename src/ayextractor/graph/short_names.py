@@ -192,9 +192,20 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         return False
     if few.core[0] == many.core[-1]:
         is_free = few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
+        is_free = is_free and not _is_of_an_elder(few, many, own, other, grouping)
         is_well_known = other.count >= MIN_MENTIONS_TO_BE_KNOWN
         return is_free and (is_well_known or _distance(own, other) <= SURNAME_REACH)
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
+
+
+def _is_of_an_elder(
+    short: NameParts, long: NameParts, own: Group, other: Group, grouping: Grouping
+) -> bool:
+    """Beside "Miss Ada" or "Mrs. John Holt", the bare "Miss Holt" or "Mrs. Holt" is another."""
+    if short.title == "miss":
+        return ("miss", long.core[0]) in grouping.spellings
+    is_by_husband = long.title == short.title == "mrs" and GIVEN_NAMES.get(long.core[0]) == "m"
+    return is_by_husband and other.count > 1 and own.count > other.count
 
 
 def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:

@@ -7,6 +7,18 @@ from ayextractor.core.models.claims import Claim
 from ayextractor.graph.entities import Entities, Entity
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
+from ayextractor.graph.story_verbs import (
+    DEALINGS,
+    DEEDS,
+    FEELINGS,
+    FLEETING,
+    GAINS,
+    GESTURES,
+    HANDLING,
+    JOURNEYS,
+    MOVES,
+    TURNS,
+)
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.graph.verbs import active_of
 from ayextractor.nlp.english import ENGLISH
@@ -15,56 +27,30 @@ from ayextractor.nlp.name_types import is_person_noun
 
 MIN_FIRST_PERSON_SHARE = 0.03
 MIN_THIRD_PERSON_SHARE = 0.03
-MIN_CONFIDENCE, MIN_STATED_CONFIDENCE = 0.78, 0.76
+MIN_CONFIDENCE, MIN_TIE_CONFIDENCE, MIN_REPORTED_CONFIDENCE = 0.78, 0.72, 0.85
+MIN_ALLUSION_CONFIDENCE = 0.8
 CAST_NOUNS = 8
 """How many common nouns act in a story as names do: the clerk, the whale."""
 MIN_MENTIONS_OF_A_FIGURE = 3
+MIN_MENTIONS_OF_A_ROLE = 15
 MOMENTARY, LINKING, DEFINING = 0.3, 2.0, 3.0
 
+_TOLD = DEEDS | DEALINGS | FEELINGS | JOURNEYS
 _FIRST_PERSON = word_set("i je j'")
 _THIRD_PERSON = word_set("he she il elle")
 _COPULAS = word_set("be become devenir être")
 _STATES = _COPULAS | word_set("cost have measure weigh avoir coûter mesurer peser")
 _SPEAKING = ("speak to", "parler à")
 _WHENCE = ("be born", "be located", "être mort", "être né", "être situé")
+_PLACES = ("location", "organization", "technology")
+_CALLINGS = ("eer", "ian", "ien", "ier", "ist", "iste", "ive", "man")
 _TRAITS = word_set("de for of pour")
-_LASTING = word_set("belong dwell live lodge serve work appartenir demeurer habiter vivre")
 _INDEFINITE = word_set("a an another some des quelque quelques un une")
-_HANDLING = word_set(
+_HOMES = word_set("dwell inhabit live lodge reside demeurer habiter résider vivre")
+_ASSETS = word_set(
     """
-    close draw enter get have hold open pass reach rub seize shut take touch wave
-    atteindre avoir fermer ouvrir prendre saisir toucher traverser
-    """
-)
-_FLEETING = word_set(
-    "advance approach catch glide grasp have lie seem touch avoir paraître sembler tenir"
-)
-DEEDS = word_set(
-    """
-    abandon accuse adopt arrest attack banish betray bury buy capture condemn conquer deceive defeat
-    desert destroy discover dismiss drown escape forgive haunt harpoon hate hire imprison inherit
-    kill love marry murder pardon punish pursue rescue rob seduce sell shoot sink slay stab steal
-    threaten worship wound wreck build chase forge hunt invent own publish save
-    abandonner accuser acheter aimer assassiner attaquer brûler chasser condamner délivrer détrôner
-    détruire égorger empoisonner emprisonner enlever épouser éventrer fouetter haïr hériter pendre
-    poursuivre racheter retrouver sauver trahir tuer vaincre vendre violer
-    """
-)
-_TURNS = word_set(
-    """
-    agree arrive become decide depart die embark find flee join land leave lose meet promise refuse
-    resolve return sail visit wake win
-    accepter arriver débarquer décider devenir embarquer enfuir gagner mourir partir perdre quitter
-    refuser rencontrer résoudre revenir
-    """
-)
-GESTURES = word_set(
-    """
-    add answer appear ask bend clap come cry exclaim eye gaze glance hear lean lift look mutter nod
-    observe peep point raise remark reply rise say see shake sign sit smile stand stare stop
-    tell tremble turn whisper
-    ajouter apercevoir approcher asseoir baisser considérer crier demander dire écouter entendre
-    lever regarder répondre reprendre retourner serrer tendre tourner voir
+    character commission complexion countenance disposition estate fortune income manners mind
+    nature temper caractère fortune naturel rente tempérament
     """
 )
 
@@ -103,11 +89,20 @@ def lastingness(claim: Claim) -> float:
     verb = _verb_words(claim)[0]
     if is_portrait(claim):
         return DEFINING
-    if source is None or not source.proper or verb in GESTURES or claim.verb in _SPEAKING:
+    is_idle = verb in GESTURES or claim.verb in _SPEAKING or _only_names_a_relative(claim)
+    if source is None or not source.proper or is_idle:
         return MOMENTARY
+    if target and target.proper and _is_state(claim):
+        return DEFINING if claim.predicate.partition(" ")[0] in claim.evidence.quote else LINKING
     if target and target.proper and claim.origin == "stated":
         return LINKING
-    return MOMENTARY if verb in _HANDLING or not claim.object else 1.0
+    return MOMENTARY if verb in HANDLING or not claim.object else 1.0
+
+
+def _only_names_a_relative(claim: Claim) -> bool:
+    """As "Holt has nephew" does, which a sentence about anything else can give."""
+    verb, *rest = _verb_words(claim)
+    return verb in ("have", "avoir") and len(rest) == 1
 
 
 def eventfulness(claim: Claim) -> float:
@@ -115,9 +110,9 @@ def eventfulness(claim: Claim) -> float:
     verb, *rest = _verb_words(claim)
     if is_deed(claim):
         return DEFINING
-    if verb in _TURNS:
+    if verb in TURNS:
         return LINKING
-    is_idle = verb in GESTURES | _HANDLING | _FLEETING or claim.verb in _SPEAKING
+    is_idle = verb in GESTURES | HANDLING | FLEETING or claim.verb in _SPEAKING
     return 0 if is_idle or (verb in _COPULAS and len(rest) < 2) else 1
 
 
@@ -147,44 +142,101 @@ def _is_lasting(claim: Claim, source: Entity, target: Entity | None, cast: set[s
     verb, *rest = _verb_words(claim)
     if target is None or claim.value:
         is_firm = claim.origin == "stated" and claim.confidence >= MIN_CONFIDENCE
-        return source.proper and is_firm and verb in _STATES - _HANDLING
+        return source.proper and is_firm and verb in _STATES - HANDLING
     if verb in _COPULAS and not rest and target.proper and not source.proper:
         # "The mate of the ship was Holt."
         return target.entity_type == "person" and _says_who(claim, target, source)
-    if verb in _COPULAS and (not rest or rest[-1] in _TRAITS) and not is_deed(claim):
+    if _is_state(claim):
         return source.proper and _says_who(claim, source, target)
-    if not (source.proper or target.proper):
-        return False
-    is_known = [_is_named(end) or end.id in cast for end in (source, target)]
+    is_named = _is_named(source, claim.subject), _is_named(target, claim.object)
+    if _is_own(source, target) or _is_own(target, source):
+        # That Ada speaks to Ada's sister says no more than that she has one.
+        return _only_names_a_relative(claim) and all(is_named)
     if claim.verb in _SPEAKING:
-        return all(is_known) and (target.entity_type == "person" or _is_figure(target))
-    if is_deed(claim):
-        return is_known[0] or rest[-1:] in (["by"], ["par"])
-    return is_known[0] and _is_tie(claim, source, target)
+        # "The landlord" is as good as a name if he comes back often, and "the father" never.
+        is_known = (
+            named
+            or (
+                end.id in cast
+                and end.occurrence_count >= MIN_MENTIONS_OF_A_ROLE
+                and not _is_bond(end)
+            )
+            for end, named in zip((source, target), is_named, strict=True)
+        )
+        return (
+            any(is_named)
+            and all(is_known)
+            and (target.entity_type == "person" or _is_figure(target))
+        )
+    if all(is_named):
+        return _is_tie(claim, source, target)
+    if is_deed(claim) and claim.modality == "asserted":
+        if rest[-1:] in (["by"], ["par"]):
+            return any(is_named)
+        return not rest and (is_named[0] or (source.id in cast and is_named[1]))
+    if not is_named[0] or claim.negated or claim.modality != "asserted":
+        return False
+    if verb in ("have", "avoir") and not rest:
+        words = target.canonical_name.split()
+        return len(words) > 1 and not _ASSETS.isdisjoint(words)
+    is_kept = len(rest) <= 1 if verb in _HOMES else verb in GAINS and not rest
+    return is_kept and " " in target.canonical_name
+
+
+def _is_state(claim: Claim) -> bool:
+    """Whether a claim says who someone is: a pilot, the mate of a ship, aunt to another."""
+    verb, *rest = _verb_words(claim)
+    is_role = not rest or rest[-1] in _TRAITS or (len(rest) == 2 and rest[0] in ENGLISH.bonds)
+    return verb in _COPULAS and is_role and not is_deed(claim)
 
 
 def _is_tie(claim: Claim, source: Entity, target: Entity) -> bool:
     """Whether a claim links two names in a way that outlasts its scene."""
-    verb, *rest = _verb_words(claim)
-    if claim.confidence < (MIN_CONFIDENCE if claim.origin == "resolved" else MIN_STATED_CONFIDENCE):
+    rest = _verb_words(claim)[1:]
+    if claim.confidence < MIN_TIE_CONFIDENCE:
         return False
-    if verb in ("have", "avoir"):
-        # "Holt has nephew" Holt's nephew, if he comes back.
-        return bool(rest) and _is_named(target) and target.occurrence_count > 1
-    is_life = claim.verb.startswith(_WHENCE)
-    is_allusion = not (_is_figure(source) or _is_figure(target) or is_life)
-    if is_allusion or verb in _FLEETING:
+    if is_deed(claim) or claim.verb.startswith(_WHENCE):
+        return True
+    if not (_is_figure(source) or _is_figure(target)) or source.entity_type == "location":
         return False
-    is_written_so = claim.object_entity is not None and claim.object_entity.proper
-    if _is_named(target) and (is_written_so or " " in target.canonical_name):
-        return source.proper or not (claim.negated or verb in _HANDLING)
-    return source.proper and verb in _LASTING and not claim.negated
+    verb, is_place = _active(claim), target.entity_type in _PLACES
+    if verb in FEELINGS or (is_place and verb in JOURNEYS and not _names_a_prop(rest)):
+        return True
+    if claim.negated or claim.modality != "asserted" or _names_a_prop(rest):
+        return False
+    # To return to Oslo is part of a journey, and to return to Ada is a step across a room.
+    is_passing = verb in GESTURES | FLEETING or (
+        not is_place and verb in JOURNEYS | MOVES | HANDLING
+    )
+    is_plain = claim.confidence >= MIN_CONFIDENCE and not is_passing and len(rest) <= 2
+    return verb in DEALINGS or (is_plain and (is_place or verb not in _COPULAS))
 
 
-def _is_named(entity: Entity) -> bool:
-    """By a name of their own, or by another's: "Holt's nephew"."""
-    has_capital = any(map(str.isupper, entity.canonical_name))
-    return entity.proper or (entity.entity_type == "person" and has_capital)
+def _names_a_prop(words: Sequence[str]) -> bool:
+    """As the "arm" does in "offers an arm to"."""
+    return any(
+        word in ENGLISH.bonds or (len(word) > 2 and is_everyday(word)) for word in words[:-1]
+    )
+
+
+def _is_named(entity: Entity, words: str) -> bool:
+    """By a name of their own, or by another's if they come back: "Holt's nephew"."""
+    name = entity.canonical_name
+    if not entity.proper:
+        return entity.entity_type == "person" and not name.islower() and _is_figure(entity)
+    # "L'Indien" is a description, for all its capital.
+    has_article = words.lower().startswith(("le ", "l'", "les ", "un ", "des "))
+    return not (has_article and " " not in name and name.endswith(FRENCH.inhabitant_endings))
+
+
+def _is_own(owner: Entity, relative: Entity) -> bool:
+    name, mark, noun = relative.canonical_name.replace("’", "'").partition("'s ")
+    is_relative = bool(mark) and not relative.proper and noun in ENGLISH.person_nouns
+    return is_relative and name in (owner.canonical_name, *owner.aliases)
+
+
+def _is_bond(entity: Entity) -> bool:
+    return entity.canonical_name in ENGLISH.bonds or entity.canonical_name in FRENCH.bonds
 
 
 def _is_figure(entity: Entity) -> bool:
@@ -193,23 +245,28 @@ def _is_figure(entity: Entity) -> bool:
 
 def is_deed(claim: Claim) -> bool:
     """Whether a claim tells of something that changes the course of a story."""
-    words = _verb_words(claim)
-    if words[0] in ("be", "être") and words[1:]:
-        words = (
-            active_of(" ".join([*words[:2], "by" if words[0] == "be" else "par"]), DEEDS) or "-"
-        ).split()
-    return words[0] in DEEDS
+    return _active(claim) in DEEDS
+
+
+def _active(claim: Claim) -> str:
+    """The first word of a claim's verb, which for "be rescued by" is "rescue"."""
+    verb, *rest = _verb_words(claim)
+    if verb not in ("be", "être") or not rest:
+        return verb
+    passive = f"{verb} {rest[0]} {'by' if verb == 'be' else 'par'}"
+    return (active_of(passive, _TOLD) or verb).partition(" ")[0]
 
 
 def _is_surely_told(claim: Claim, source: Entity) -> bool:
     """What people wish or say in passing is the least surely read, and so is a "they"."""
-    verb, *rest = _verb_words(claim)
-    is_state = verb in _COPULAS and (not rest or rest[-1] in _TRAITS) and not is_deed(claim)
-    is_firm = claim.modality == "asserted" or (claim.modality == "reported" and is_state)
+    is_clear = _is_state(claim) or (
+        claim.confidence >= MIN_REPORTED_CONFIDENCE and claim.origin == "stated"
+    )
+    is_firm = claim.modality == "asserted" or (claim.modality == "reported" and is_clear)
     is_guessed = claim.origin == "resolved" and not (
         source.proper and source.entity_type == "person"
     )
-    return is_firm and not is_guessed and verb not in GESTURES
+    return is_firm and not is_guessed and _verb_words(claim)[0] not in GESTURES
 
 
 def _says_who(claim: Claim, name: Entity, role: Entity) -> bool:
@@ -218,18 +275,26 @@ def _says_who(claim: Claim, name: Entity, role: Entity) -> bool:
     if claim.negated or (role.proper and is_plain):
         return False
     if role.proper:
-        is_sure = claim.origin == "stated" or claim.confidence >= MIN_CONFIDENCE
-        return is_sure and max(name.occurrence_count, role.occurrence_count) > 1
+        is_met_again = max(name.occurrence_count, role.occurrence_count) > 1
+        is_sure = claim.origin == "stated" and claim.confidence >= MIN_ALLUSION_CONFIDENCE
+        least = MIN_TIE_CONFIDENCE if claim.modality == "asserted" else MIN_CONFIDENCE
+        return is_sure or (is_met_again and claim.confidence >= least)
     is_implied = claim.predicate.partition(" ")[0] not in claim.evidence.quote.split()
     if claim.confidence < MIN_CONFIDENCE or (is_implied and claim.modality == "reported"):
         return False
     language = FRENCH if claim.verb.startswith(("être", "devenir")) else ENGLISH
     head = role.canonical_name.split()[0 if language.head_first else -1]
     # An ending alone makes a calling of "cheer".
-    is_clear = head != role.canonical_name or not (is_implied or language.head_first)
+    is_bare = claim.object.lower().partition(" ")[0] not in language.articles
+    is_clear = head != role.canonical_name or not (is_implied or is_bare or language.head_first)
     is_calling = (
         is_plain and is_clear and name.entity_type == "person" and is_person_noun(head, language)
     )
+    is_unlisted = role.entity_type == "concept" and head == role.canonical_name
+    if _is_bond(role) or (
+        is_unlisted and name.entity_type == "person" and not head.endswith(_CALLINGS)
+    ):
+        return False
     is_one = is_plain and claim.object.partition(" ")[0] in _INDEFINITE
     is_known_kind = role.entity_type != "concept" or head.rpartition("-")[2] in language.noun_types
     return is_calling or is_known_kind or (is_one and (_is_figure(name) or is_implied))

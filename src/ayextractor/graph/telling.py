@@ -11,7 +11,7 @@ from ayextractor.graph.entities import Entities, Entity
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import singular, words_of
 from ayextractor.graph.stories import is_story, lasting_claims
-from ayextractor.graph.vague_words import is_everyday
+from ayextractor.graph.vague_words import is_bound_to_its_paragraph, is_everyday
 from ayextractor.graph.verbs import COPULAS
 
 NOTE_CLAIMS = 30
@@ -58,6 +58,10 @@ def _is_lone_noun(entity: Entity) -> bool:
     return not entity.proper and name.isalpha() and name[1:].islower()
 
 
+def _is_bound(entity: Entity) -> bool:
+    return not entity.proper and is_bound_to_its_paragraph(entity.canonical_name)
+
+
 def _is_term(entity: Entity) -> bool:
     return not entity.proper and " " in entity.canonical_name
 
@@ -82,7 +86,11 @@ def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
     source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
     if source is None or not _has_clear_subject(claim, source, target, known):
         return False
-    if target is None or not _is_lone_noun(target):
+    if target is None:
+        return True
+    if _is_bound(target) and not (_is_duty(claim) and source.id in known):
+        return source.proper and claim.verb in COPULAS
+    if not _is_lone_noun(target):
         return True
     verb, *rest = claim.verb.split() or [""]
     if claim.verb in COPULAS:
@@ -105,12 +113,17 @@ def _has_clear_subject(
     claim: Claim, source: Entity, target: Entity | None, known: set[str]
 ) -> bool:
     opener = claim.subject.lower().partition(" ")[0]
-    if opener in _POINTING and not source.proper and source.occurrence_count == 1:
+    is_unknown = source.occurrence_count == 1 or _is_lone_noun(source)
+    if opener in _POINTING and not source.proper and is_unknown:
         return False
     is_replaced = claim.origin == "resolved" and claim.subject not in claim.evidence.quote
     if is_replaced and not source.proper and source.occurrence_count < MIN_PARTY_MENTIONS:
         # A "they" is least surely read where it stands for something that is named in passing.
         return False
+    if _is_bound(source):
+        # "The report must show all receipts" is a rule wherever it is read.
+        is_topic = source.id in known and claim.verb.split()[-1] not in _PREPOSITIONS
+        return (_is_duty(claim) or is_topic) and target is not None and not _is_lone_noun(target)
     if not _is_lone_noun(source) or source.id in known:
         return True
     is_vague = claim.origin == "resolved" or is_everyday(source.canonical_name)

@@ -75,6 +75,15 @@ _EVERYDAY_NOUNS = """
     enfant dame ami parole resultat probleme place mille peine
 """
 
+_BOUND_NOUNS = """
+    analysis application argument author box call checklist class client code column command
+    comment comparison connection copy document duration entry error file form function generator
+    group holder instance key library line list lock log message mode model module mount name node
+    output package parameter phase prefix program programme project query record report request
+    researcher resource response routine row sample script server service session setting software
+    statement string study system test theme tool user variable
+"""
+
 _VAGUE_MODIFIERS = word_set(
     """
     good bad great little small big large long short high low old young new poor dear fine own
@@ -89,8 +98,19 @@ _VAGUE_MODIFIERS = word_set(
     """
 )
 
+_LINKS = word_set("a an for in of on s the to")
 _EMPTY = {singular(word) for word in (*_EMPTY_NOUNS.split(), *_VAGUE_MODIFIERS, *PRONOUNS)}
 _EVERYDAY = _EMPTY | {singular(word) for word in _EVERYDAY_NOUNS.split()}
+
+
+_BOUND = _EMPTY | {singular(word) for word in _BOUND_NOUNS.split()}
+
+
+def is_bound_to_its_paragraph(name: str) -> bool:
+    """Whether a phrase, such as "client" or "list of items", leaves a reader asking which."""
+    words = normal_words(name)
+    is_term = len(words) > 1 and not _LINKS.intersection(words)
+    return not is_term and all(singular(word) in _BOUND or word in _LINKS for word in words)
 
 
 def is_empty(name: str) -> bool:

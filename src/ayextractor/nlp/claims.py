@@ -10,7 +10,7 @@ from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of
 from ayextractor.nlp.dialogue import Dialogue
 from ayextractor.nlp.entities import Entities
-from ayextractor.nlp.links import is_told_of, link_of
+from ayextractor.nlp.links import is_told_of, link_of, source_of
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import is_time, spell, uncapitalised
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
@@ -71,8 +71,8 @@ def _claim(
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
     confidence = round(soundness * (RESOLVED if resolved else 1), 2)
-    source = entities.about(subject.head, sentence)
-    link = link_of(statement, confidence, sentence, entities)
+    source = source_of(statement, sentence, entities)
+    link = link_of(statement, source, confidence, sentence, entities) if source else None
     value = value_of(statement, sentence)
     if value and source and not is_told_of(statement, source, sentence):
         value = None

@@ -36,9 +36,11 @@ RESOLVED = SLIGHT
 
 _BARRIERS = frozenset(";:!?")
 _COMMANDS = words(
-    """add build call check choose click configure create define deploy discover download enable
-    explore find generate get import install learn list load manage open pass read run see select
-    send set share start store try update upload use write"""
+    """abort add allow avoid build bump call check choose click combine configure convert create
+    debug define deploy discover document download drop enable ensure explore filter find fix
+    generate get handle ignore import improve install learn list load manage monitor open pass
+    prevent provide read remove replace report revert review run schedule see select send serve
+    set share start store try update upgrade upload use write"""
 )
 _ARITHMETIC = frozenset("*+×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
@@ -47,7 +49,9 @@ _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xco
 def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str]) -> float:
     """`nouns` are the words that the document hardly ever uses as verbs."""
     score = _BY_CONSTRUCTION[statement.construction]
-    score *= _fading(len(sentence.tokens) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
+    score *= _fading(
+        _length_at_stake(statement, sentence) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN
+    )
     for factor in _doubts(statement, sentence):
         score *= factor
     is_misread = statement.governor and any(
@@ -55,6 +59,14 @@ def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str
         for word in (statement.anchor, statement.governor)
     )
     return score * (SUSPECT if is_misread else 1)
+
+
+def _length_at_stake(statement: Statement, sentence: Sentence) -> int:
+    """What follows the object of the main clause is no reason to doubt that clause."""
+    is_main = statement.construction == "own" and statement.anchor.is_root
+    if is_main and statement.object and statement.object.head.dep in ("attr", "dobj", "pobj"):
+        return statement.object.head.index
+    return len(sentence.tokens)
 
 
 def _fading(excess: int, rate: float) -> float:
@@ -75,6 +87,18 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
     if anchor.pos in VERBS:
         yield from _verb_doubts(anchor, statement.subject.head, sentence)
         yield from _inheritance_doubts(statement, sentence)
+    if statement.object and statement.verb == "have" and statement.object.tokens[0].tag == "VBN":
+        # "may have overwhelmed ideas"
+        yield DOUBTFUL
+    governor = statement.governor
+    if (
+        governor
+        and governor is not anchor
+        and governor.tag in ("VBD", "VBN")
+        and not governor.child("aux", "auxpass")
+    ):
+        # "produces simplified files"
+        yield DOUBTFUL
     if _is_fragment(anchor):
         yield SUSPECT if anchor.tag == "VBG" else DOUBTFUL
 
@@ -117,6 +141,9 @@ def _is_cut_short(end: Phrase, verb: Token, sentence: Sentence) -> bool:
     before, after = (sentence.tokens[at : at + 1] for at in (head.index - 1, head.index + 1))
     for mark in (*before, *after):
         is_joined = head.start == mark.end or head.end == mark.start
+        if is_joined and mark.text == "." and mark in after:
+            # "pages.Filter"
+            return sentence.between(mark.end, mark.end + 1).isalpha()
         if is_joined and (mark.text in "/_{:" or (mark.text == "-" and mark in after)):
             return mark.text != ":" or sentence.between(mark.end, mark.end + 1).isalnum()
     if not after or head.index < verb.index or after[0].head is head:
@@ -222,7 +249,7 @@ def _may_be_command(verb: Token, subject: Token, sentence: Sentence) -> bool:
     if opener.lower not in _COMMANDS or first_token(subject) is not opener:
         return False
     is_helped = verb.lemma == sentence.lexicon.be or verb.child("aux", "auxpass")
-    return not is_helped and sentence.word_at(1) not in ("-", "of")
+    return not is_helped and sentence.word_at(1) not in ("-", "for", "of")
 
 
 def _is_no_prose(verb: Token, sentence: Sentence) -> bool:
@@ -242,6 +269,15 @@ def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
         return False
     if any(word.pos in NOUNS for word in verb.children_as("conj")):
         return True
+    if subject.pos == "NOUN" and any(word.lower == "see" for word in verb.children_as("conj")):
+        return True
+    if (
+        verb.tag == "VBP"
+        and not subject.is_plural
+        and subject.dep == "nsubj"
+        and not subject.child("conj")
+    ):
+        return subject.pos == "NOUN" and subject.index == verb.index - 1
     if verb.dep == "ccomp" and verb.head.index == 0 and verb.head.lemma == "see":
         return True
     is_opened = first_token(verb).tag in ("IN", "WDT", "WP", "WP$", "WRB")
@@ -279,7 +315,7 @@ def _disagrees(subject: Token, verb: Token) -> bool:
     if verb.child("aux", "auxpass") or subject.pos not in NOUNS:
         return False
     if verb.tag == "VB":
-        return verb.dep != "ccomp"
+        return verb.dep != "ccomp" or verb.index < verb.head.index
     # A band or a team is a name with a plural verb.
     is_joined = subject.child("conj") or subject.dep == "conj" or verb.lower == "are"
     return verb.tag == "VBP" and not (subject.is_plural or is_joined or subject.child("prep"))

@@ -12,12 +12,12 @@ _RESTRICTIONS = ("amod", "compound", "nmod", "nummod", "appos", "relcl", "acl", 
 
 
 def bare_determiner(noun: Token, sentence: Sentence) -> Token | None:
-    """The "the" or "this" of a singular noun that nothing else identifies."""
+    """The "the" or "this" of a noun that nothing else identifies."""
     lexicon = sentence.lexicon
     before = sentence.word_at(noun.index - 1)
     if before not in lexicon.definite and before not in lexicon.demonstratives:
         return None
-    if noun.is_plural or noun.dep in ("compound", "amod", "nmod") or noun.child(*_RESTRICTIONS):
+    if noun.dep in ("compound", "amod", "nmod") or noun.child(*_RESTRICTIONS):
         return None
     if sentence.word_at(noun.index + 1) in (*lexicon.of, "-"):
         return None

@@ -5,12 +5,13 @@ The hearer is called by name, as in `"Come in, Ada," said Holt`, or has spoken t
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ayextractor.core.models import Claim, Evidence, ExtractionResult, Mention
 from ayextractor.nlp.confidence import RESOLVED
 from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.phrases import Phrase, noun_phrase, spell
 from ayextractor.nlp.speech import speakers
 from ayextractor.nlp.syntax import Sentence, Token
@@ -22,6 +23,7 @@ MAX_EXCHANGE_TOKENS = 110
 
 _BEFORE_A_CALL = frozenset(',!"“«‘—') | {"", "--"}
 _OATHS = ("God", "Heaven", "Lord", "Ciel", "Dieu", "Seigneur")
+_PARENTS = ("Mama", "Maman", "Mamma", "Papa")
 _AFTER_A_CALL = frozenset(",!?.")
 _TOWARDS = re.compile(
     r"(?:, )?(?:(?:\w+ly |turning |calling )?(?:to|à|au) |addressing |en s' adressant (?:à|au) )"
@@ -37,6 +39,7 @@ class Party:
     entity: Mention
     words: str
     sentence: Sentence
+    head: Token
     is_resolved: bool = False
 
 
@@ -47,24 +50,49 @@ class Dialogue:
         self._document, self._entities = document, entities
         self._previous: list[Sentence] = []
         self._last_speaker: Party | None = None
+        self._speaker_before: Party | None = None
+        self._last_called: list[Party] = []
 
     def claims(self, paragraph: list[Sentence], quoted: set[Token]) -> list[Claim]:
         speaker = _speaker(paragraph, quoted, self._entities)
-        before, asker = self._previous, self._last_speaker
-        self._previous = paragraph
+        before, asker, called = self._previous, self._last_speaker, self._last_called
+        earlier, self._speaker_before = self._speaker_before, asker
+        self._previous, self._last_called = paragraph, []
         self._last_speaker = (
             speaker if paragraph[-1].tokens[-1] in quoted or _is_closed(paragraph) else None
         )
         if speaker is None:
             return []
         hearers = list(_called(paragraph, quoted, self._entities))
+        self._last_called = hearers[:]
         hearers += _told(speaker, self._entities)
-        if not hearers and asker and _answers(speaker, paragraph, before, quoted):
-            hearers = [asker]
-        claims = (self._claim(speaker, hearer, [*before, *paragraph]) for hearer in hearers)
+        if not hearers and asker and _opens_with_speech(speaker, paragraph, quoted):
+            takes_turns = earlier is not None and earlier.entity.name == speaker.entity.name
+            hearers = [asker] if takes_turns or _answers(speaker, before) else []
+        lexicon, exchange = speaker.sentence.lexicon, [*before, *paragraph]
+        claims = [self._claim(speaker, lexicon.speak_to, hearer, exchange) for hearer in hearers]
+        if asker and len(called) == 1 and _opens_with_speech(speaker, paragraph, quoted):
+            claims.append(self._identity(called[0], speaker, exchange))
         return [claim for claim in claims if claim]
 
-    def _claim(self, speaker: Party, hearer: Party, sentences: list[Sentence]) -> Claim | None:
+    def _identity(self, called: Party, answering: Party, sentences: list[Sentence]) -> Claim | None:
+        """If a line to Fred is answered by "Holt's nephew", then that is who Fred is."""
+        noun, sentence = answering.head, answering.sentence
+        lexicon, owner = sentence.lexicon, noun.child("poss")
+        relative = self._entities.about(owner, sentence) if owner else None
+        if noun.lemma not in lexicon.bonds or relative is None or not relative.proper:
+            return None
+        first = called.entity.name.split()[0].lower().rstrip(".")
+        gender = lexicon.titles.get(first) or GIVEN_NAMES.get(plain(first))
+        if gender != lexicon.person_nouns.get(noun.lemma) or called.entity.name == relative.name:
+            return None
+        verb = f"{lexicon.be} {noun.lemma} {min(lexicon.of)}"
+        described = replace(answering, entity=relative)
+        return self._claim(called, (verb, lexicon.copulas[0]), described, sentences)
+
+    def _claim(
+        self, speaker: Party, wording: tuple[str, str], hearer: Party, sentences: list[Sentence]
+    ) -> Claim | None:
         first, last = sorted(sentences.index(party.sentence) for party in (speaker, hearer))
         length = sum(len(sentence.tokens) for sentence in sentences[first : last + 1])
         names = [set(party.entity.name.lower().split()) for party in (speaker, hearer)]
@@ -72,7 +100,7 @@ class Dialogue:
             speaker.sentence.lexicon.titles
         ):
             return None
-        verb, predicate = speaker.sentence.lexicon.speak_to
+        verb, predicate = wording
         is_resolved = speaker.is_resolved or hearer.is_resolved
         return Claim.create(
             subject=speaker.words,
@@ -100,7 +128,7 @@ def _speaker(paragraph: list[Sentence], quoted: set[Token], entities: Entities) 
     name = entities.names.at(token)
     phrase = Phrase(token, _tokens_of(name, sentence)) if name else noun_phrase(token, sentence)
     words = entities.words(phrase, sentence)
-    return Party(found[0], words, sentence, entities.edits.at(token) is not None)
+    return Party(found[0], words, sentence, token, entities.is_resolved(phrase))
 
 
 def _is_tag(speaker: Token, sentence: Sentence, quoted: set[Token]) -> bool:
@@ -123,14 +151,15 @@ def _is_closed(paragraph: list[Sentence]) -> bool:
     )
 
 
-def _answers(
-    speaker: Party, paragraph: list[Sentence], before: list[Sentence], quoted: set[Token]
-) -> bool:
+def _answers(speaker: Party, before: list[Sentence]) -> bool:
     """Whether a line is called a reply, or follows a question."""
-    opens = speaker.sentence is paragraph[0] and not quoted.isdisjoint(paragraph[0].tokens[:2])
     is_reply = any(token.lemma in _REPLYING for token in speaker.sentence.tokens)
     is_asked = "?" in before[-1].text and "?" not in speaker.sentence.text
-    return opens and (is_reply or is_asked)
+    return is_reply or is_asked
+
+
+def _opens_with_speech(speaker: Party, paragraph: list[Sentence], quoted: set[Token]) -> bool:
+    return speaker.sentence is paragraph[0] and not quoted.isdisjoint(paragraph[0].tokens[:2])
 
 
 def _told(speaker: Party, entities: Entities) -> Iterator[Party]:
@@ -145,7 +174,7 @@ def _told(speaker: Party, entities: Entities) -> Iterator[Party]:
                 _TOWARDS.fullmatch(passed)
                 and sentence.word_at(_tokens_of(name, sentence)[-1].index + 1) != "'s"
             ):
-                yield Party(name, spell(_tokens_of(name, sentence), sentence), sentence)
+                yield Party(name, spell(_tokens_of(name, sentence), sentence), sentence, token)
             return
         passed += f"{token.lower} "
 
@@ -161,7 +190,7 @@ def _called(paragraph: list[Sentence], quoted: set[Token], entities: Entities) -
                 called = _tokens_of(name, sentence)
                 is_speaker = any(word.index in tags for word in called)
                 if not is_speaker and _is_called(name, called, sentence):
-                    yield Party(name, spell(called, sentence), sentence)
+                    yield Party(name, spell(called, sentence), sentence, token)
 
 
 def _tokens_of(name: Mention, sentence: Sentence) -> list[Token]:
@@ -174,8 +203,8 @@ def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:
     after = sentence.word_at(tokens[-1].index + 1)
     is_in_full = len(tokens) > 1 and tokens[0].lower.rstrip(".") not in lexicon.titles
     if (
-        name.entity_type == "location"
-        or name.name in _OATHS
+        name.entity_type in ("location", "event")
+        or name.name in (*_OATHS, *_PARENTS)
         or is_in_full
         or after not in _AFTER_A_CALL
     ):

@@ -66,11 +66,13 @@ ENGLISH = Lexicon(
             professor rapper singer songwriter treasurer activist administrator agent applicant
             athlete attorney auditor businessman candidate citizen commander creditor critic debtor
             harpooneer judge landlord merchant monk priest surgeon technician tenant veteran
-            warden""",
+            warden executor guardian housekeeper steward patron patroness neighbour neighbor
+            companion""",
     }),
     bonds=words(
         """aunt brother child colleague cousin daughter father friend husband member mother nephew
-        niece owner partner sister son uncle victim wife witness"""
+        niece owner partner sister son uncle victim wife witness grandfather grandmother grandson
+        granddaughter heir neighbor neighbour companion"""
     ),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     inhabitant_endings=(),
@@ -201,7 +203,7 @@ ENGLISH = Lexicon(
     speech_verbs=words(
         """add answer ask cry declare demand exclaim falter growl inquire interrupt murmur mutter
         observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
-        think whisper gasp plead scream stammer yell"""
+        think whisper gasp plead scream stammer yell hint assent interpose sob chuckle"""
     ),
     thinking_verbs=words("mutter sigh think"),
     speak_to=("speak to", "speaks to"),
@@ -238,7 +240,8 @@ ENGLISH = Lexicon(
         """act agency association bank board city commission committee company corporation council
         country department directive firm foundation institute island ministry organisation
         organization province regulation river town treaty university village airport album band
-        club film hospital magazine museum novel school series song stadium team"""
+        club film hospital magazine museum novel school series song stadium team ship steamer
+        vessel"""
     ),
     firms=words("co company corp corporation firm gmbh group inc llc ltd plc"),
     legal_forms=words("corp gmbh inc llc llp ltd plc"),
@@ -246,6 +249,7 @@ ENGLISH = Lexicon(
     life_verbs=words("born divorced graduated married"),
     place_verbs=words("based born died grew headquartered lived lives located raised"),
     own_document=words("article book document guide handbook manual paper report study"),
+    own_product=words("crate framework library package project software toolkit"),
     former=words("former"),
     latter=words("latter"),
     decimal_mark=".",

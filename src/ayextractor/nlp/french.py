@@ -197,6 +197,7 @@ FRENCH = Lexicon(
     life_verbs=words("né née épousé"),
     place_verbs=words("basé basée mort morte né née situé située"),
     own_document=words("article document étude guide livre manuel ouvrage rapport"),
+    own_product=words("bibliothèque logiciel"),
     former=words(""),
     latter=words("dernier dernière"),
     decimal_mark=",",

@@ -17,6 +17,7 @@ from ayextractor.nlp.phrases import (
     is_time,
     object_of,
 )
+from ayextractor.nlp.restrictions import in_full
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 from ayextractor.nlp.verbs import leading_words
@@ -24,6 +25,7 @@ from ayextractor.nlp.verbs import leading_words
 DESTINATION_REACH = 2
 
 _DIRECTIONS = ("against", "from", "into", "onto", "to", "with", "contre", "vers")
+_TOPICAL = ("about", "as", "between", "for", "on", "regarding", "under", "via")
 _JOINING = ("connect", "link", "relier")
 _SHARES = ("%", "half", "percent", "portion", "moitié", "quart", "tiers")
 
@@ -43,10 +45,13 @@ def completed(
     if verb and not statement.through:
         if _follows_own_preposition(head, sentence):
             return None
-        is_lone = " " not in goal.name and not goal.proper
+        is_lone = not _is_term(goal)
         onward = _second_complement(verb, head, lexicon)
         if onward := onward or (_destination(verb, head, sentence) if is_lone else None):
             return _through(link, noun, onward, sentence, entities)
+        topic = _topic(verb, head) if is_lone and not statement.negated else None
+        if topic and (further := _through(link, noun, topic, sentence, entities)):
+            return further
         if verb.lemma in lexicon.placing_verbs and (
             not goal.proper or goal.entity_type == "person"
         ):
@@ -85,17 +90,34 @@ def _to_noun(
     link: Link, noun: Token, statement: Statement, sentence: Sentence, entities: Entities
 ) -> Link | None:
     lexicon, goal = sentence.lexicon, link.goal
+    full = in_full(noun, goal, sentence, entities, exact=statement.negated)
     if onward := left_out(noun, goal, sentence):
         is_class = statement.verb == lexicon.be and onward.lower not in lexicon.of
+        is_class = is_class and not is_general(goal, noun, lexicon)
         leads_on = not statement.through and statement.verb != lexicon.include
         further = _through(link, noun, onward, sentence, entities) if leads_on else None
-        if not is_class or is_general(goal, noun, lexicon) or (further and onward.lower == "for"):
+        is_cut = left_out(noun, full, sentence) is not None
+        if (
+            further
+            and (is_cut or _is_term(further.goal))
+            and (not is_class or onward.lower == "for")
+        ):
             return further
+        if is_cut and not is_class:
+            return None
+    is_portrait = goal.entity_type == "person" and full.end == goal.end
+    if statement.verb != lexicon.be or onward or is_general(goal, noun, lexicon) or is_portrait:
+        goal = full
+        link = Link(link.verb, goal)
     if degree := _degree(noun, goal, lexicon):
         return None if statement.verb == lexicon.be else Link(f"{link.verb} {degree}", goal)
     if statement.verb != lexicon.be and is_narrowed(goal, noun, statement, sentence):
         return None
     return None if is_general(goal, noun, lexicon) else link
+
+
+def _is_term(entity: Mention) -> bool:
+    return entity.proper or " " in entity.name
 
 
 def _is_any(noun: Token, lexicon: Lexicon) -> bool:
@@ -125,6 +147,12 @@ def _destination(verb: Token, direct: Token, sentence: Sentence) -> Token | None
             is_aside = is_set_off(preposition, sentence) or is_time(noun, sentence.lexicon)
             return None if is_aside else preposition
     return None
+
+
+def _topic(verb: Token, direct: Token) -> Token | None:
+    """The "for" of "describes procedures for a test", which the model often hangs on the verb."""
+    following = (word for word in verb.children_as("prep") if word.index == direct.index + 1)
+    return next((word for word in following if word.lower in _TOPICAL), None)
 
 
 def _degree(noun: Token, goal: Mention, lexicon: Lexicon) -> str:
@@ -171,6 +199,7 @@ def _through(
     if any(word.lower in SCANT for word in noun.children):
         return None
     inner = content_of(inner, lexicon)
+    goal = in_full(inner, goal, sentence, entities, exact=False)
     if not goal.proper and (is_general(goal, inner, lexicon) or left_out(inner, goal, sentence)):
         return None
     if not goal.proper and any(word.lower in POINTERS for word in inner.children):

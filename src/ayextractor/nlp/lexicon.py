@@ -16,8 +16,8 @@ def words(text: str) -> Words:
 
 
 UNIT_SYMBOLS = words(
-    """% °c bar cm db g gb ghz gw gwh ha hz kb kg khz km kn kpa kv kva kw kwh l m mah mb mg mhz ml
-    mm mpa ms mw mwh nm ppm rpm tb twh wh"""
+    """% °c bar cm db g gb ghz gib gw gwh ha hz kb kg khz kib km kn kpa kv kva kw kwh l m mah mb mg
+    mhz mib ml mm mpa ms mw mwh nm ppm rpm tb twh wh"""
 )
 
 
@@ -172,6 +172,8 @@ class Lexicon:
     place_verbs: Words
     """Forms of verbs that "in" follows with a place."""
     own_document: Words
+    own_product: Words
+    """Nouns by which a text about one program speaks of it: "this library"."""
     former: Words
     latter: Words
 

@@ -8,7 +8,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.completeness import is_whole
 from ayextractor.nlp.entities import Entities, content_of
 from ayextractor.nlp.goals import Link, completed
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.omissions import is_general, left_out
 from ayextractor.nlp.phrases import (
@@ -16,6 +16,7 @@ from ayextractor.nlp.phrases import (
     conjuncts,
     is_set_off,
 )
+from ayextractor.nlp.restrictions import in_full
 from ayextractor.nlp.stance import is_supposed
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import clause_head
@@ -26,19 +27,35 @@ MIN_CONFIDENCE_BETWEEN_NAMES = 0.68
 
 _EMPTY_VERBS = ("have", "take", "get", "avoir", "prendre")
 _KINDS = ("form", "kind", "sort", "type", "variety", "espèce", "genre", "sorte")
+_MUTUAL = words(
+    """ally brother colleague cousin enemy friend neighbor neighbour partner rival sister
+    ami associé collègue cousin ennemi frère rival sœur voisin"""
+)
 _ADDRESSING = ("answer", "ask", "reply", "say", "tell", "whisper", "demander", "dire", "répondre")
 
 
+def source_of(statement: Statement, sentence: Sentence, entities: Entities) -> Mention | None:
+    """The entity of a statement's subject, with the words that say which one it holds of."""
+    head = statement.subject.head
+    entity = entities.about(head, sentence)
+    if entity is None or entity.proper:
+        return entity
+    full = in_full(content_of(head, sentence.lexicon), entity, sentence, entities, exact=True)
+    # A clause that makes a statement of its own is no part of that statement's subject.
+    return entity if full.start <= statement.anchor.start < full.end else full
+
+
 def link_of(
-    statement: Statement, confidence: float, sentence: Sentence, entities: Entities
+    statement: Statement, source: Mention, confidence: float, sentence: Sentence, entities: Entities
 ) -> Link | None:
     if statement.object is None or confidence < MIN_CONFIDENCE_BETWEEN_NAMES:
         return None
-    source = entities.about(statement.subject.head, sentence)
-    if source is None or not is_told_of(statement, source, sentence):
+    if not is_told_of(statement, source, sentence):
         return None
     link = _link(statement, statement.object.head, source, sentence, entities)
     if link is None or link.goal.name.lower() == source.name.lower():
+        return None
+    if link.verb == sentence.lexicon.be and link.goal.start <= source.start < link.goal.end:
         return None
     is_named = source.proper and link.goal.proper
     return link if is_named or confidence >= MIN_CONFIDENCE else None
@@ -56,7 +73,7 @@ def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> boo
     head = content_of(statement.subject.head, lexicon)
     if is_general(source, head, lexicon) or left_out(head, source, sentence):
         return False
-    if any(word.tag == "JJR" for word in statement.subject.head.children):
+    if any(w.tag == "JJR" and w.start < source.start for w in statement.subject.head.children):
         # "Lower doses cause nausea" does not say so of doses.
         return False
     if any(word.lower in lexicon.partial for word in (statement.subject.head, *head.children)):
@@ -106,6 +123,8 @@ def _link(
     if statement.construction == "possessive":
         return Link(statement.verb, goal)
     if statement.verb == lexicon.be:
+        if other := _other_of_pair(statement, head, sentence, entities):
+            return Link(f"{lexicon.be} {head.lemma} {min(lexicon.of)}", other)
         if not _classifies(statement, head, source, goal, lexicon):
             return None
         if (
@@ -123,6 +142,19 @@ def _link(
     if (is_empty and goal.proper) or (verb and not is_whole(statement, verb, head, lexicon)):
         return None
     return completed(statement, head, goal, sentence, entities)
+
+
+def _other_of_pair(
+    statement: Statement, bond: Token, sentence: Sentence, entities: Entities
+) -> Mention | None:
+    """In "Holt and Byrne were partners", each is the other's."""
+    subject = statement.subject.head
+    pair = conjuncts(subject.head if subject.dep == "conj" else subject)
+    is_mutual = bond.lemma in _MUTUAL and bond.is_plural and not bond.child("poss", "compound")
+    if not is_mutual or len(pair) != 2 or complement_of(bond, sentence.lexicon):
+        return None
+    names = [entities.about(member, sentence) for member in pair]
+    return names[pair[0] is subject] if all(name and name.proper for name in names) else None
 
 
 def _as_one(role: Mention, noun: Token, name: Token) -> Mention:

@@ -30,9 +30,10 @@ UNPUNCTUATED_TOKENS = 120
 """Past this many tokens without a full stop, the model may end a sentence anywhere."""
 
 _PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
-# Emphasis marks and numeric citations are no part of the grammar.
+# Emphasis marks and numeric citations, which OCR misreads as "!4J", are no part of the grammar.
 _MARKUP = re.compile(
     r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
+    r"|(?<=[\w)][.,])(?:\[\d{1,2}[!J]|!\d{1,2}[]!J])(?= )"
 )
 # These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
 # year, a news story's dateline, the dash in "Cache - keeps pages", and the number of an item.

@@ -1,5 +1,6 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
+import re
 from itertools import pairwise
 
 from ayextractor.nlp.lexicon import Lexicon
@@ -12,6 +13,7 @@ from ayextractor.nlp.word_classes import retag
 MAX_CLIMB = 3
 MAX_DEPTH = 8
 
+_ELIDED_SURNAME = re.compile(r"d['’][A-Z][a-z]")
 _ADVERBIAL = ("advcl", "xcomp")
 _MODIFIERS = ("amod", "compound", "nmod", "poss")
 
@@ -31,6 +33,8 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
             _find_subject(token, tokens, lexicon)
         if not token.is_root:
             _mend_attachment(token, lexicon)
+        if token.lower == "were" and token.index > 2:
+            _join_subjects(*tokens[token.index - 3 : token.index + 1])
 
 
 def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
@@ -61,12 +65,23 @@ def _mend_role(token: Token, lexicon: Lexicon) -> None:
         token.tag = "VBN"
     elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep
+    elif token.dep == "advmod" and _ELIDED_SURNAME.match(token.text):
+        _join_to_name(token)
     elif token.dep == "neg" and follows_head and _follows_comma(token):
         # "It is dev, not master" denies nothing of dev.
         token.dep = "cc"
     elif token.dep == "punct" and token.pos == "PROPN" and token.head.pos == "VERB":
         # "Ltd." ends a sentence, and is taken for its full stop.
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
+
+
+def _join_to_name(surname: Token) -> None:
+    """The English model takes the end of "Jeanne d'Arc" for an adverb."""
+    for name in surname.head.children:
+        if name.index == surname.index - 1 and name.pos == "PROPN":
+            surname.pos, surname.tag = "PROPN", "NNP"
+            surname.attach(name, "compound")
+            return
 
 
 def _gather_hyphenated_names(tokens: list[Token]) -> None:
@@ -172,6 +187,17 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
     is_listed = noun.dep in ("appos", "conj") and noun.pos in NOUNS and noun.index < verb.index
     if verb.is_root and verb.tag in FINITE and is_listed and not noun.head.child("cc"):
         noun.attach(verb, "nsubj")
+
+
+def _join_subjects(name: Token, conjunction: Token, second: Token, verb: Token) -> None:
+    """In "Holt and he were partners", the plural shows that both are its subject."""
+    is_one = second.lower in ("he", "she") or second.tag == "NNP"
+    is_apart = second.dep == "nsubj" and second.head is verb and name.dep == "nsubj"
+    is_joined = name.pos == "PROPN" and conjunction.lower == "and" and not conjunction.children
+    if is_one and is_apart and is_joined and verb not in name.subtree():
+        name.attach(verb, "nsubj")
+        second.attach(name, "conj")
+        conjunction.attach(name, "cc")
 
 
 def _join_to_verb(verb: Token) -> None:

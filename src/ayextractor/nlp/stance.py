@@ -110,6 +110,9 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
         return "conditional"
     if is_denied(verb, lexicon):
         return "reported"
+    if verb.lemma == "mean" and any(word.lower == "shall" for word in predicate):
+        # A definition binds no one.
+        return "asserted"
     for word in predicate:
         inner = word.child("xcomp")
         governs = word.dep in ("aux", "advmod") or any(
@@ -148,9 +151,10 @@ def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
     if any(mark.lower in lexicon.conditions for mark in verb.children_as("mark")):
         return True
     subject, helper = verb.child(*SUBJECTS), verb.child("aux", "auxpass") or verb
-    if subject and verb.dep in ("advcl", "conj") and helper.lower in ("had", "were", "should"):
+    if subject and helper.lower in ("had", "were", "should"):
         # "Had Holt been there", "as if it were late and he were tired"
         is_one = subject.lower in ("he", "she", "it", "i") and helper.lower == "were"
+        is_one = is_one and not subject.child("conj")
         if is_one or (helper.index < subject.index and verb.dep == "advcl"):
             return True
     if verb.child("mark") and verb.dep in ("acl", "relcl") and verb.head.lower in _EVENTUALITIES:

@@ -16,6 +16,12 @@ def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     if statement.object is None or statement.governor is None:
         return None
     lexicon, head = sentence.lexicon, statement.object.head
+    if (
+        statement.anchor.lower == "used"
+        and statement.anchor.tag == "VBD"
+        and statement.governor is not statement.anchor
+    ):
+        return None  # It used to be so.
     # In "invested $3 million in Calder", the amount is part of the predicate.
     for noun in [word for word in statement.predicate if word.dep in ("dobj", "attr")]:
         if value := _read(noun, noun.head.lemma, sentence) or _read_of(noun, sentence):

@@ -215,7 +215,7 @@ def test_a_plain_fact_makes_its_edge(analyze, text, edge):
         ),
         (
             "La hausse des prix de l'électricité menace la rentabilité du projet.",
-            ("hausse des prix", "menacer rentabilité de", "projet"),
+            ("hausse des prix", "menacer", "rentabilité du projet"),
         ),
     ],
 )

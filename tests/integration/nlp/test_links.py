@@ -12,13 +12,15 @@ import pytest
         "Other methods such as these are not used for primary screening.",
         "Nobody can be sure, and we cannot say that Norvik bought Calder.",
         "Norvik must have in place procedures.",
-        "Norvik rejects plans that lack a budget.",
+        "Norvik does not accept plans that lack a budget approved by the board of directors.",
         "Norvik works with these suppliers.",
         "Our launch depends on Norvik supplying Calder.",
         "Compile and install the extension (supports Postgres 13)",
         "The tug lay within ten miles of Oslo.",
-        "Creditors who are not lawyers may question debtors.",
-        "Lower doses of aspirin cause nausea.",
+        "Creditors who are not lawyers admitted to the state bar may question debtors.",
+        "Lower doses caused nausea.",
+        "Abort SSL connections on close rather than waiting for remote EOF.",
+        "Queries can be filtered with norvik.Criterion by using operators.",
         "Norvik must not use the operating account for rent.",
         "The auditor lists the cases in which Norvik owes Calder.",
         "Had Norvik bought Calder, it would be larger.",
@@ -70,6 +72,45 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
         ("The risks of heparin include bleeding.", ("risks of heparin", "include", "bleeding")),
         ("The rule requires installing new pumps.", ("rule", "require installing", "pumps")),
         ("Obesity causes type 2 diabetes.", ("obesity", "cause", "type 2 diabetes")),
+        (
+            "Creditors who are not lawyers may question debtors.",
+            ("creditors who are not lawyers", "question", "debtors"),
+        ),
+        ("Lower doses of aspirin caused nausea.", ("lower doses of aspirin", "cause", "nausea")),
+        (
+            "Norvik hired welders who hold a licence.",
+            ("Norvik", "hire", "welders who hold a licence"),
+        ),
+        (
+            "Obesity places a burden on primary and secondary care services.",
+            ("obesity", "place burden on", "primary and secondary care services"),
+        ),
+        (
+            "Holt developed a machine that read characters and converted them into code.",
+            ("Holt", "develop", "machine that read characters"),
+        ),
+        (
+            "The trustee must meet the debtor's counsel.",
+            ("trustee", "meet", "debtor's counsel"),
+        ),
+        ("Stubb was the second mate.", ("Stubb", "be", "second mate")),
+        ("Mr. Holt and Mr. Byrne were partners.", ("Mr. Byrne", "be partner of", "Mr. Holt")),
+        (
+            "Mr. Holt was dead. Mr. Byrne knew it. Mr. Byrne and he were partners.",
+            ("Mr. Byrne", "be partner of", "Mr. Holt"),
+        ),
+        (
+            "Surgeons fit a titanium filter. The filter prevents embolism.",
+            ("titanium filter", "prevent", "embolism"),
+        ),
+        (
+            "Edmund Fournier d'Albe developed the Optophone.",
+            ("Edmund Fournier d'Albe", "develop", "Optophone"),
+        ),
+        (
+            "Norvik builds ferries.!4J It also builds tugs.",
+            ("Norvik", "build", "tugs"),
+        ),
     ],
 )
 def test_an_edge_keeps_the_words_that_matter(analyze, text, edge):
@@ -100,12 +141,28 @@ def test_a_range_is_not_split_at_its_and(analyze):
         ('"Is it late?" asked Holt.\n\n"It is," replied Ada.', [("Ada", "Holt")]),
         ('"It is late," said Holt.\n\n"The tide turns," said Ada.', []),
         ('"Come in, Ada," thought Holt.', []),
+        ('"Come in, Mamma," said Holt.', []),
+        (
+            '"It is late," said Holt.\n\n"The tide turns," said Ada.\n\n"We sail," said Holt.',
+            [("Holt", "Ada")],
+        ),
     ],
 )
 def test_a_line_of_dialogue_ties_its_speaker_to_its_hearer(analyze, text, ties):
     spoken = [claim for claim in analyze(text).claims if claim.verb == "speak to"]
     assert [(claim.subject, claim.object) for claim in spoken] == ties
     assert all(c.subject in c.evidence.quote and c.object in c.evidence.quote for c in spoken)
+
+
+@pytest.mark.parametrize(("relative", "is_he"), [("nephew", True), ("niece", False)])
+def test_whoever_answers_to_a_name_bears_it(analyze, relative, is_he):
+    text = f'"He is rich, Fred," said Ada.\n\n"What of that!" said Holt\'s {relative}.'
+    assert (("Fred", f"be {relative} of", "Holt") in analyze(text).edges) == is_he
+
+
+def test_a_shortened_term_stays_as_it_is_where_two_terms_fit(analyze):
+    text = "Surgeons fit a titanium filter or a steel filter. The filter prevents embolism."
+    assert ("filter", "prevent", "embolism") in analyze(text).edges
 
 
 def test_a_place_and_a_person_side_by_side_are_two_names(analyze):

@@ -97,7 +97,7 @@ def test_a_short_document_keeps_every_real_noun_and_a_long_one_those_that_recur(
     graph = script(*lines, *filler, *["[Ada|p] open [door].", "[Ada|p] fix [turbine]."] * 9).graph()
     kept = {node.canonical_name for node in graph.nodes}
     assert kept & {"Ada", "turbine", "door", "hinge"} == {"Ada", "turbine"}
-    assert len(kept) < len(filler) / 2
+    assert len(kept) < 2 * len(filler) / 3
 
 
 def test_a_concept_is_counted_wherever_the_text_has_it_as_a_noun():

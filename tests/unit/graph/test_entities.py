@@ -41,6 +41,25 @@ def test_no_look_alikes_are_joined():
     assert [text for text in texts if is_joined(text)] == []
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["[Miss Holt|p] met [Miss Ada Holt|p].", "[Miss Ada|p] sang."],
+        ["[Mrs. Holt|p] met [Mrs. John Holt|p]."] * 2 + ["[Mrs. Holt|p] left."],
+    ],
+)
+def test_the_bare_title_goes_to_the_elder_of_two_women(lines):
+    written = script(*lines)
+    elder, younger = map(written.entities().of, written.mentions[:2])
+    assert elder is not younger
+
+
+def test_a_relative_who_is_the_only_one_needs_no_owner():
+    lines = ["[Holt's nephew] thank [Holt|p]."] * 3 + ["The [nephew] leave."]
+    assert names(*lines)["Holt's nephew"] == ["nephew"]
+    assert "nephew" in names(*lines, "[Ada's nephew] thank [Ada|p].")
+
+
 def test_a_family_is_sorted_into_its_members():
     assert names(
         "[Silas Thorne|p] [Mr. Thorne|p] [Thorne|p] [old Thorne|p] [Silas|p]",

@@ -7,6 +7,7 @@ from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from ayextractor.graph.telling import NOTE_CLAIMS
 from ayextractor.pipeline.agents.plot import events
+from ayextractor.pipeline.agents.who_is_who import who_is_who
 from tests.unit.graph.scripted import script
 
 REPORT = [f"[Norvik|o] build [ferry {number}]." for number in range(NOTE_CLAIMS)]
@@ -29,6 +30,8 @@ def edges(*lines):
         ("[Norvik|o] read a long [file].", {"object": "a long file", "verb": "read"}),
         ("This [error message] name [Norvik|o].", {"subject": "This error message"}),
         "[Norvik|o] make [payments].",
+        ("The [client] monitor [database health].", {"subject": "The client"}),
+        "[Norvik|o] keep a [list of items].",
     ],
 )
 def test_a_noun_that_only_its_paragraph_explains_makes_an_edge_only_in_a_note(line):
@@ -72,6 +75,33 @@ def test_a_story_keeps_deeds_and_ties_and_drops_moments_and_wishes():
         ("Holt", "rescues", "Ada"),
         ("Holt", "sinks", "whale"),
     ]
+
+
+def test_a_story_keeps_what_outlasts_a_scene_between_two_names():
+    figures = ["[Holt|p] nod at [Ada|p].", "[Ada|p] nod at [Holt|p]."] * 2
+    lines = [
+        "[Holt|p] return to [Oslo|l].",
+        "[Holt|p] return to [Ada|p].",
+        "[Holt|p] offer arm to [Ada|p].",
+        ("[Ada|p] admire [Holt|p].", {"confidence": 0.73}),
+        ("[Ada|p] speak to [mother].", {"object": "her mother"}),
+    ]
+    assert edges(*STORY, *figures, *lines) == [
+        ("Holt", "returns_to", "Oslo"),
+        ("Ada", "admires", "Holt"),
+    ]
+
+
+def test_who_is_who_gives_each_tie_once_and_the_fuller_of_two_roles():
+    lines = [
+        "[Holt|p] be partner of [Ada|p].",
+        "[Ada|p] be partner of [Holt|p].",
+        "[Ada|p] be [second mate].",
+        "[Ada|p] be [mate].",
+        "[Ada|p] rescue [Holt|p].",
+    ]
+    graph = script(*lines).graph()
+    assert who_is_who(graph) == "Who is who: Ada (second mate); Holt (partner of Ada)."
 
 
 def test_the_events_of_a_story_are_its_deeds_in_order():

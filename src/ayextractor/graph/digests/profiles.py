@@ -8,10 +8,12 @@ from textwrap import shorten
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
-from ayextractor.graph.digests.wording import introduction
+from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
+from ayextractor.graph.stories import lastingness
+from ayextractor.graph.verbs import COPULAS
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8
@@ -49,13 +51,19 @@ def generate_entity_profile(
     """Profile one entity from its edges, which are given from the most important down."""
     name = entity.canonical_name
     chosen = in_reading_order(ranker.rank_claims([name], PROFILE_SENTENCES))
-    stated = (ranker.rank_ids(edge.claim_ids, 1)[0] for edge in edges[:KEY_RELATIONS])
     opening = introduction(name, _other_names(entity), _closest(entity, edges, nodes), language)
+    if ranker.is_story:
+        # Who is whose partner says more than who spoke to whom, however often.
+        edges = sorted(edges, key=lambda edge: -lastingness(ranker.rank_ids(edge.claim_ids, 1)[0]))
+    relations = (
+        _statement(ranker.rank_ids(edge.claim_ids, 1)[0], edge, nodes, language)
+        for edge in edges[:KEY_RELATIONS]
+    )
     return EntityProfile(
         canonical_name=name,
         entity_type=entity.entity_type,
         profile_text=f"{opening} {prose(chosen)}",
-        key_relations=list(dict.fromkeys(map(_statement, stated))),
+        key_relations=list(dict.fromkeys(relations)),
         community_id=entity.community_id,
         claim_ids=[claim.id for claim in chosen],
     )
@@ -94,9 +102,18 @@ def rank_edges(graph: DocumentGraph) -> list[Edge]:
     return sorted((edge for edge in graph.edges if edge.claim_ids), key=importance, reverse=True)
 
 
-def _statement(claim: Claim) -> str:
+def _statement(claim: Claim, edge: Edge, nodes: Mapping[str, Node], language: str) -> str:
     """A relation in the text's own words, which agree with each other as an edge's do not."""
     words = f"{claim.subject} {claim.predicate} {claim.object}"
+    goal = claim.object_entity
+    if (
+        goal
+        and claim.verb.startswith(COPULAS)
+        and not {*words_of(goal.name)} <= {*words_of(claim.sentence)}
+    ):
+        # "Holt were partners" and "Holt is the two pilots" are halves of a sentence about two.
+        source, target = (nodes[end].canonical_name for end in (edge.source, edge.target))
+        words = statement(source, edge.relation_type, target, edge.negated, language)
     line = shorten(words, MAX_RELATION_CHARACTERS, placeholder="…")
     return line if claim.modality == "asserted" else f"{line} ({claim.modality})"
 

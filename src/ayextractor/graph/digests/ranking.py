@@ -30,6 +30,7 @@ INTRODUCTION_CLAIMS = 10
 EDGE_BONUS = 1.3
 EASY_WORDS = (10, 32)
 MAX_COMMAS_PER_WORD = 0.2
+MAX_TERM_WORDS, MIN_TERM_MENTIONS = 3, 4
 
 _LEANING_OPENERS = word_set(
     """
@@ -41,6 +42,7 @@ _LEANING_OPENERS = word_set(
     ou or donc puis alors ainsi aussi cependant pourtant toutefois car
     """
 )
+_INSIDE_A_DESCRIPTION = word_set("and by for from in on that the to with dans et par pour qui sur")
 _PRONOUNS = word_set("i me my you your thou thee thy ye he him she they them je j tu vous me moi")
 _SPEECH = re.compile(r"[\"“”«»!?]|^['‘—–-]|--")
 _POINTING = re.compile(
@@ -111,6 +113,13 @@ def readability(sentence: str) -> float:
 
 def weight_of(node: Node) -> float:
     return sqrt(prominence(node.canonical_name, node.proper, node.occurrence_count, edges=0))
+
+
+def is_passing_phrase(node: Node) -> bool:
+    """Whether a node is a description that serves its edge, and no name for anything larger."""
+    words = words_of(node.canonical_name)
+    is_long = len(words) > MAX_TERM_WORDS or not _INSIDE_A_DESCRIPTION.isdisjoint(words)
+    return not node.proper and is_long and node.occurrence_count < MIN_TERM_MENTIONS
 
 
 class ClaimRanker:

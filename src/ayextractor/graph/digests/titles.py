@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ayextractor.core.models.documents import ExtractionResult, Section
-from ayextractor.graph.digests.ranking import weight_of
+from ayextractor.graph.digests.ranking import is_passing_phrase, weight_of
 from ayextractor.graph.digests.wording import capitalised, listing
 from ayextractor.graph.model import Node
 from ayextractor.graph.name_words import ARTICLES, LINKING_WORDS, word_set
@@ -77,7 +77,8 @@ class Titler:
         if self._is_story and not heading and len(figures) < 2:
             # "Sail, seamen and wind" names no theme, and the chapter where they meet does.
             heading = self._haunt(members)
-        if len(heading.split()) >= TELLING_HEADING_WORDS and filled >= MIN_SECTION_SHARE:
+        is_filled = filled >= MIN_SECTION_SHARE or (self._is_story and not figures)
+        if len(heading.split()) >= TELLING_HEADING_WORDS and is_filled:
             yield heading
         # A heading of several words is not improved by "users" or "data".
         terms = [name for name in names if " " not in heading or not name.islower() or " " in name]
@@ -129,33 +130,37 @@ class Titler:
 
 def _is_figure(node: Node) -> bool:
     """Someone or somewhere that a story comes back to. Not "Heaven", and not a "clock"."""
-    is_called = any(word.istitle() for word in node.canonical_name.split())
-    is_thing = node.entity_type == "concept" and " " not in node.canonical_name
+    name = node.canonical_name
+    is_called = any(word.istitle() for word in name.split()[: None if node.proper else 1])
+    is_thing = node.entity_type == "event" or (
+        node.entity_type in ("concept", "organization") and name.isalpha()
+    )
     return is_called and not is_thing and node.occurrence_count > 1
 
 
 def _telling(members: Sequence[Node]) -> list[str]:
     """The members' names, but for those that are passing beside the leader."""
+    members = [node for node in members if not is_passing_phrase(node)] or members
     commonest = max(members, key=lambda node: node.occurrence_count)
     if members[0].occurrence_count < MIN_LEADER_MENTION_SHARE * commonest.occurrence_count:
         members = sorted(members, key=lambda node: -node.occurrence_count)
     least = MIN_LEADER_SHARE * weight_of(members[0])
     leader, *others = members
     telling = [node for node in others if weight_of(node) >= least and _recurs(node, leader)]
-    if all(map(_is_lone_noun, (leader, *telling[: TITLE_NAMES - 1]))):
+    if all(map(_is_one_common_word, (leader, *telling[: TITLE_NAMES - 1]))):
         # "Patients and services" could be the name of any theme.
-        terms = [node for node in others if not _is_lone_noun(node)][: TITLE_NAMES - 1]
+        terms = [node for node in others if not _is_one_common_word(node)][: TITLE_NAMES - 1]
         telling = [*terms, *(node for node in telling if node not in terms)]
     return [node.canonical_name for node in (leader, *telling)]
 
 
-def _is_lone_noun(node: Node) -> bool:
+def _is_one_common_word(node: Node) -> bool:
     return not node.proper and " " not in node.canonical_name
 
 
 def _recurs(node: Node, leader: Node) -> bool:
     """A lone noun has to be far commoner than a name or a term to say what a theme is."""
-    if _is_lone_noun(node):
+    if _is_one_common_word(node):
         return node.occurrence_count >= MIN_LEADER_MENTION_SHARE * leader.occurrence_count
     return node.occurrence_count > 1 or leader.occurrence_count <= MAX_MENTIONS_OF_A_MINOR_LEADER
 

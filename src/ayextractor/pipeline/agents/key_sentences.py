@@ -12,7 +12,7 @@ import numpy as np
 from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, ExtractionResult
 from ayextractor.graph.digests.ranking import readability, tidied
-from ayextractor.graph.stories import GESTURES
+from ayextractor.graph.story_verbs import GESTURES
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.speech import paragraphs, quoted_tokens

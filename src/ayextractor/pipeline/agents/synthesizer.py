@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import sqrt
 
@@ -19,11 +20,12 @@ from ayextractor.graph.digests.ranking import (
 )
 from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph
-from ayextractor.graph.stories import is_story, lastingness
+from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph, Node
+from ayextractor.graph.stories import MOMENTARY, lastingness
 from ayextractor.pipeline.agents.outline import outline
 from ayextractor.pipeline.agents.plot import events
 from ayextractor.pipeline.agents.summarizer import choose
+from ayextractor.pipeline.agents.who_is_who import who_is_who
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
 
 QUOTED_TOKENS = 90
@@ -31,7 +33,7 @@ QUOTED_TOKENS = 90
 CAST_CANDIDATES, CAST_SENTENCES = 12, 6
 KEY_FACTS = 10
 EDGES_A_FACT = 20
-KEY_ENTITIES = 12
+KEY_ENTITIES, MIN_MAIN_MENTIONS = 12, 3
 HEADINGS = {
     "en": ("Summary", "Themes", "Main entities", "Key facts"),
     "fr": ("Résumé", "Thèmes", "Entités principales", "Faits marquants"),
@@ -47,6 +49,10 @@ class Findings:
     entities: Entities
     topics: DocumentGraph
 
+    @cached_property
+    def ranker(self) -> ClaimRanker:
+        return ClaimRanker(self.topics, self.claims)
+
 
 @module("synthesize.local", "1.0.0", "Writing the analysis")
 def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
@@ -59,23 +65,23 @@ def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
 
 def _portraits(data: Findings) -> dict[int, str]:
     """For a story's main people, the sentences that best say who they are, by position."""
-    ranker = ClaimRanker(data.topics, data.claims)
     people = [node for node in data.topics.entities if node.proper and node.entity_type == "person"]
     people.sort(key=lambda node: -node.occurrence_count)
-    found = filter(None, map(ranker.portrait, people[:CAST_CANDIDATES]))
+    found = filter(None, map(data.ranker.portrait, people[:CAST_CANDIDATES]))
     return {claim.evidence.start: prose([claim]) for claim in islice(found, CAST_SENTENCES)}
 
 
 def _quoted(data: Findings) -> str:
     """The weightiest sentences. For a story, also who its people are and some of what they do."""
-    tells_story = is_story(data.claims)
+    tells_story = data.ranker.is_story
     sentences = _portraits(data) if tells_story else {}
     room = QUOTED_TOKENS - sum(map(estimate_tokens, sentences.values()))
     sentences |= {note.position: note.text for note in choose(data.summary.notes, room)}
     quoted = " ".join(sentences[position] for position in sorted(sentences))
     plot = events(data.document.enriched_text, data.claims, data.entities) if tells_story else []
     untold = " ".join(event for event in plot if event[1:-1] not in quoted)
-    return f"{quoted}\n\n{untold}".strip()
+    cast = who_is_who(data.topics) if tells_story else ""
+    return "\n\n".join(filter(None, (cast, quoted, untold)))
 
 
 def themes_of(graph: DocumentGraph) -> list[Theme]:
@@ -101,13 +107,13 @@ def themes_of(graph: DocumentGraph) -> list[Theme]:
 def key_facts(data: Findings, count: int) -> list[Claim]:
     """One claim for each of the most important edges, from sentences that stand on their own."""
     claims = {claim.id: claim for claim in data.claims}
-    tells_story = is_story(data.claims)
+    tells_story = data.ranker.is_story
     merits: dict[int, tuple[float, Claim]] = {}
     for rank, edge in enumerate(rank_edges(data.topics)[: count * EDGES_A_FACT]):
         best = max((claims[id] for id in edge.claim_ids), key=_merit)
         # The sentence is quoted as it stands, so it has to name its people itself.
-        is_unnamed = tells_story and best.origin == "resolved"
-        if readability(sentence_of(best)) >= READABLE and not is_unnamed:
+        is_idle = tells_story and (best.origin == "resolved" or lastingness(best) <= MOMENTARY)
+        if readability(sentence_of(best)) >= READABLE and not is_idle:
             merit = _merit(best) * (lastingness(best) if tells_story else 1) / sqrt(rank + count)
             merits.setdefault(best.evidence.start, (merit, best))
     return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]
@@ -135,7 +141,7 @@ def _paragraphs(
     bodies = (
         summary,
         "\n\n".join(f"### {theme.name}\n\n{theme.description}".strip() for theme in themes),
-        ", ".join(entity.canonical_name for entity in data.topics.entities[:KEY_ENTITIES]),
+        ", ".join(entity.canonical_name for entity in _main_entities(data.topics)),
         "\n".join(
             f"- {sentence_of(claim)}{_place(data.document, claim, names)}" for claim in facts
         ),
@@ -144,6 +150,12 @@ def _paragraphs(
     for heading, body in zip(headings, bodies, strict=True):
         if body:
             yield f"## {heading}\n\n{body}"
+
+
+def _main_entities(graph: DocumentGraph) -> list[Node]:
+    """The best linked, but those that the text comes back to before the others."""
+    ranked = sorted(graph.entities, key=lambda node: node.occurrence_count < MIN_MAIN_MENTIONS)
+    return ranked[:KEY_ENTITIES]
 
 
 def _place(document: ExtractionResult, claim: Claim, names: Mapping[str, str]) -> str:
