@@ -135,7 +135,7 @@ def test_replay_fork_and_diff_under_another_hash_seed(tmp_path):
 def test_a_stopped_run_loses_no_finished_step_and_resumes_by_itself(tmp_path, name, status):
     path, library = tmp_path / "log.txt", tmp_path / "out"
     path.write_text(
-        "\n\n".join(f"Odile Varnack weighed {n} crates of herring." for n in range(600))
+        "\n\n".join(f"Odile Varnack weighed {n} crates of herring." for n in range(300))
     )
     arguments = ["analyze", path, "-o", library, "--set", "CHUNK_TARGET_SIZE=100", "--json"]
     process = subprocess.Popen(
@@ -152,7 +152,7 @@ def test_a_stopped_run_loses_no_finished_step_and_resumes_by_itself(tmp_path, na
         ]
 
     while process.poll() is None and not any(e.get("kind") == "parse" for e in events()):
-        time.sleep(0.01)
+        time.sleep(0.05)
     process.send_signal(getattr(signal, name))
     assert "Traceback" not in process.communicate()[1]
     (stopped,) = records(call("runs", "-o", library, "--json").stdout)

@@ -5,7 +5,10 @@ from tests.standins.server import PROVIDERS, StandIn
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch, tmp_path):
+    # It speaks plain HTTP, and each client would spend 0.1 s reading the root certificates.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     with StandIn(people_in) as stand_in:
         yield stand_in
 
