@@ -53,7 +53,7 @@ JOURNEYS = word_set(
 GAINS = word_set(
     """
     bet command compose earn establish found gain govern keep lose obtain owe pay possess receive
-    rent study teach wear win write
+    rent study teach win write
     commander écrire fonder gagner gouverner obtenir parier payer perdre posséder recevoir
     """
 )

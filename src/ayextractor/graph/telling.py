@@ -19,6 +19,7 @@ NOTE_CLAIMS = 30
 TOPIC_NOUNS = 3
 MIN_TOPIC_CLAIMS = 6
 MIN_PARTY_MENTIONS = 4
+MIN_BOUND_TOPIC_MENTIONS = 15
 
 _EXEMPLIFYING = ("including", "like", "such as")
 _GENERIC = word_set("all any both each every many most no chaque les tous toutes")
@@ -122,7 +123,8 @@ def _has_clear_subject(
         return False
     if _is_bound(source):
         # "The report must show all receipts" is a rule wherever it is read.
-        is_topic = source.id in known and claim.verb.split()[-1] not in _PREPOSITIONS
+        is_topic = source.id in known and source.occurrence_count >= MIN_BOUND_TOPIC_MENTIONS
+        is_topic = is_topic and claim.verb.rpartition(" ")[2] not in _PREPOSITIONS
         return (_is_duty(claim) or is_topic) and target is not None and not _is_lone_noun(target)
     if not _is_lone_noun(source) or source.id in known:
         return True

@@ -1,6 +1,6 @@
 """Whether a subject, a verb and one complement say all that their clause depends on."""
 
-from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.phrases import complement_of, first_token, object_of
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import clause_head
@@ -11,6 +11,11 @@ SCANT = ("few", "little", "peu")
 _ASIDES = ("cause", "condition", "time")
 _FACTS = ("evidence", "fact", "finding", "proof", "fait", "preuve")
 _WAIVABLE = ("have", "need", "obligate", "oblige", "require", "obliger", "tenir")
+_TWO_OBJECTS = words(
+    """allow ask assign award call charge christen crown declare deem deny dub entitle give grant
+    label make name nickname offer ordain owe pay proclaim rank rate rename send show style teach
+    term title vote"""
+)
 _ARGUMENTS = ("dobj", "attr", "oprd", "acomp", "ccomp", "xcomp")
 
 
@@ -48,9 +53,17 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
     if statement.construction == "control" and statement.anchor.head.tag in ("VB", "VBG"):
         # In "it must act to make the debtor pay", no one has paid.
         return statement.modality == "required"
+    if not statement.through and verb.child("auxpass") and not _keeps_an_object(verb, lexicon):
+        # "is situated 10 km south of Oslo"
+        return False
     if statement.negated and not _is_plainly_denied(statement, verb):
         return False
     return not statement.through or _leads_plainly(statement, verb, lexicon)
+
+
+def _keeps_an_object(verb: Token, lexicon: Lexicon) -> bool:
+    """Whether a passive takes a noun with no preposition: "is called Ada", "was given a prize"."""
+    return lexicon.head_first or verb.lemma in lexicon.role_verbs or verb.lemma in _TWO_OBJECTS
 
 
 def _is_plainly_denied(statement: Statement, verb: Token) -> bool:

@@ -221,11 +221,18 @@ class Entities:
         if any(word.index == modifier.index - 1 and _is_grade(modifier, word) for word in siblings):
             return True
         if modifier.dep in ("compound", "nmod"):
-            return is_joined or modifier.pos != "NUM"
+            return is_joined or not (modifier.pos == "NUM" or _is_unit(modifier, lexicon))
         is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
         is_plain = is_plain or modifier.lower in lexicon.number_words
         is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
         return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
+
+
+def _is_unit(word: Token, lexicon: Lexicon) -> bool:
+    """The "ha" of "an 86 ha reserve"."""
+    return word.lower in lexicon.units and any(
+        number.index == word.index - 1 and number.pos == "NUM" for number in word.head.children
+    )
 
 
 def _is_grade(number: Token, noun: Token) -> bool:

@@ -26,6 +26,7 @@ DESTINATION_REACH = 2
 
 _DIRECTIONS = ("against", "from", "into", "onto", "to", "with", "contre", "vers")
 _TOPICAL = ("about", "as", "between", "for", "on", "regarding", "under", "via")
+_BEFORE_A_GERUND = ("at", "for", "from", "in", "of", "on", "to")
 _JOINING = ("connect", "link", "relier")
 _SHARES = ("%", "half", "percent", "portion", "moitié", "quart", "tiers")
 
@@ -105,6 +106,9 @@ def _to_noun(
             return further
         if is_cut and not is_class:
             return None
+        if is_class and any(entities.names.at(word) for word in onward.subtree()):
+            # "A village in Kent" is a village, and a claim of its own says where.
+            full = goal
     is_portrait = goal.entity_type == "person" and full.end == goal.end
     if statement.verb != lexicon.be or onward or is_general(goal, noun, lexicon) or is_portrait:
         goal = full
@@ -193,10 +197,16 @@ def _through(
         inner, words = gerund.child("dobj"), [*words, gerund.lower]
     if inner is None or noun.pos not in NOUNS or entities.edits.at(noun) or noun.dep == "conj":
         return None
-    goal = entities.about(inner, sentence)
-    if goal is None:
+    goal = _inner_goal(inner, sentence, entities)
+    if goal is None or any(word.lower in SCANT for word in noun.children):
         return None
-    if any(word.lower in SCANT for word in noun.children):
+    return Link(" ".join([link.verb, *words]), goal)
+
+
+def _inner_goal(inner: Token, sentence: Sentence, entities: Entities) -> Mention | None:
+    """The entity after a longer relation, if it says which one it is."""
+    lexicon, goal = sentence.lexicon, entities.about(inner, sentence)
+    if goal is None:
         return None
     inner = content_of(inner, lexicon)
     goal = in_full(inner, goal, sentence, entities, exact=False)
@@ -204,7 +214,29 @@ def _through(
         return None
     if not goal.proper and any(word.lower in POINTERS for word in inner.children):
         return None
-    return Link(" ".join([link.verb, *words]), goal)
+    return goal
+
+
+def past_gerund(
+    statement: Statement, head: Token, sentence: Sentence, entities: Entities
+) -> Link | None:
+    """From "is effective in preventing" or "is used for finding", go on to the noun."""
+    lexicon, words = sentence.lexicon, [statement.verb]
+    preposition = statement.through[0] if len(statement.through) == 1 else None
+    gerund: Token | None = head
+    if head.pos == "ADJ" and not statement.through and (preposition := head.child("prep")):
+        gerund = preposition.child("pcomp")
+        words += leading_words((head, preposition), lexicon)
+    if preposition is None or gerund is None or preposition.lower not in _BEFORE_A_GERUND:
+        return None
+    inner = gerund.child("dobj")
+    is_idle = (
+        gerund.lemma in lexicon.placing_verbs or gerund.lower in lexicon.prepositional_participles
+    )
+    if inner is None or is_idle or not _is_plain_gerund(gerund):
+        return None
+    goal = _inner_goal(inner, sentence, entities)
+    return Link(" ".join([*words, gerund.lower]), goal) if goal else None
 
 
 def _is_plain_gerund(verb: Token) -> bool:

@@ -7,7 +7,7 @@ a false edge ("no wind was colder than Ada") or an empty one ("the fee places a 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.completeness import is_whole
 from ayextractor.nlp.entities import Entities, content_of
-from ayextractor.nlp.goals import Link, completed
+from ayextractor.nlp.goals import Link, completed, past_gerund
 from ayextractor.nlp.lexicon import Lexicon, words
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.omissions import is_general, left_out
@@ -117,7 +117,8 @@ def _link(
         # An apposition, whose noun stands for the name beside it in every other statement.
         goal = entities.called(head, sentence)
     if goal is None:
-        return None
+        is_said = verb and head.pos in ("ADJ", "VERB") and is_whole(statement, verb, head, lexicon)
+        return past_gerund(statement, head, sentence, entities) if is_said else None
     if _is_spoken_to(statement, goal, lexicon):
         return Link(lexicon.speak_to[0], goal)
     if statement.construction == "possessive":

@@ -93,6 +93,14 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
             "The trustee must meet the debtor's counsel.",
             ("trustee", "meet", "debtor's counsel"),
         ),
+        (
+            "Heparin is effective in preventing thrombosis.",
+            ("Heparin", "be effective in preventing", "thrombosis"),
+        ),
+        (
+            "Hopperton is a village in the northern district of Kent.",
+            ("Hopperton", "be", "village"),
+        ),
         ("Stubb was the second mate.", ("Stubb", "be", "second mate")),
         ("Mr. Holt and Mr. Byrne were partners.", ("Mr. Byrne", "be partner of", "Mr. Holt")),
         (
