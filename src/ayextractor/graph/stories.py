@@ -150,8 +150,10 @@ def _is_lasting(claim: Claim, source: Entity, target: Entity | None, cast: set[s
         return source.proper and _says_who(claim, source, target)
     is_named = _is_named(source, claim.subject), _is_named(target, claim.object)
     if _is_own(source, target) or _is_own(target, source):
-        # That Ada speaks to Ada's sister says no more than that she has one.
-        return _only_names_a_relative(claim) and all(is_named)
+        # That Ada speaks to a sister who seldom appears says no more than that she has one.
+        is_minor = min(source.occurrence_count, target.occurrence_count) < MIN_MENTIONS_OF_A_ROLE
+        is_told = _only_names_a_relative(claim) or (claim.verb in _SPEAKING and not is_minor)
+        return is_told and all(is_named)
     if claim.verb in _SPEAKING:
         # "The landlord" is as good as a name if he comes back often, and "the father" never.
         is_known = (

@@ -19,7 +19,7 @@ NOTE_CLAIMS = 30
 TOPIC_NOUNS = 3
 MIN_TOPIC_CLAIMS = 6
 MIN_PARTY_MENTIONS = 4
-MIN_BOUND_TOPIC_MENTIONS = 15
+MIN_BOUND_TOPIC_MENTIONS = 10
 
 _EXEMPLIFYING = ("including", "like", "such as")
 _GENERIC = word_set("all any both each every many most no chaque les tous toutes")
