@@ -44,6 +44,7 @@ _SPEAKING = ("speak to", "parler à")
 _WHENCE = ("be born", "be located", "être mort", "être né", "être situé")
 _PLACES = ("location", "organization", "technology")
 _CALLINGS = ("eer", "ian", "ien", "ier", "ist", "iste", "ive", "man")
+_FRENCH_ARTICLES = ("l'", "le ", "les ", "un ", "des ", "du ", "au ")
 _TRAITS = word_set("de for of pour")
 _INDEFINITE = word_set("a an another some des quelque quelques un une")
 _HOMES = word_set("dwell inhabit live lodge reside demeurer habiter résider vivre")
@@ -142,34 +143,21 @@ def _is_lasting(claim: Claim, source: Entity, target: Entity | None, cast: set[s
     verb, *rest = _verb_words(claim)
     if target is None or claim.value:
         is_firm = claim.origin == "stated" and claim.confidence >= MIN_CONFIDENCE
-        return source.proper and is_firm and verb in _STATES - HANDLING
+        return source.proper and is_firm and verb in _STATES - HANDLING and len(rest) < 2
     if verb in _COPULAS and not rest and target.proper and not source.proper:
         # "The mate of the ship was Holt."
         return target.entity_type == "person" and _says_who(claim, target, source)
     if _is_state(claim):
         return source.proper and _says_who(claim, source, target)
-    is_named = _is_named(source, claim.subject), _is_named(target, claim.object)
+    is_named = _is_named(source, claim), _is_named(target, claim)
     if _is_own(source, target) or _is_own(target, source):
         # That Ada speaks to a sister who seldom appears says no more than that she has one.
         is_minor = min(source.occurrence_count, target.occurrence_count) < MIN_MENTIONS_OF_A_ROLE
         is_told = _only_names_a_relative(claim) or (claim.verb in _SPEAKING and not is_minor)
         return is_told and all(is_named)
     if claim.verb in _SPEAKING:
-        # "The landlord" is as good as a name if he comes back often, and "the father" never.
-        is_known = (
-            named
-            or (
-                end.id in cast
-                and end.occurrence_count >= MIN_MENTIONS_OF_A_ROLE
-                and not _is_bond(end)
-            )
-            for end, named in zip((source, target), is_named, strict=True)
-        )
-        return (
-            any(is_named)
-            and all(is_known)
-            and (target.entity_type == "person" or _is_figure(target))
-        )
+        is_hearer = target.entity_type == "person" or _is_figure(target)
+        return all(is_named) and is_hearer and claim.modality == "asserted"
     if all(is_named):
         return _is_tie(claim, source, target)
     if is_deed(claim) and claim.modality == "asserted":
@@ -211,7 +199,8 @@ def _is_tie(claim: Claim, source: Entity, target: Entity) -> bool:
         not is_place and verb in JOURNEYS | MOVES | HANDLING
     )
     is_plain = claim.confidence >= MIN_CONFIDENCE and not is_passing and len(rest) <= 2
-    return verb in DEALINGS or (is_plain and (is_place or verb not in _COPULAS))
+    is_party = is_place or target.entity_type == "person" or _is_figure(target)
+    return verb in DEALINGS or (is_plain and is_party and verb not in _COPULAS)
 
 
 def _names_a_prop(words: Sequence[str]) -> bool:
@@ -221,14 +210,16 @@ def _names_a_prop(words: Sequence[str]) -> bool:
     )
 
 
-def _is_named(entity: Entity, words: str) -> bool:
+def _is_named(entity: Entity, claim: Claim) -> bool:
     """By a name of their own, or by another's if they come back: "Holt's nephew"."""
     name = entity.canonical_name
     if not entity.proper:
         return entity.entity_type == "person" and not name.islower() and _is_figure(entity)
     # "L'Indien" is a description, for all its capital.
-    has_article = words.lower().startswith(("le ", "l'", "les ", "un ", "des "))
-    return not (has_article and " " not in name and name.endswith(FRENCH.inhabitant_endings))
+    if " " in name or not name.endswith(FRENCH.inhabitant_endings):
+        return True
+    quote = " ".join(claim.evidence.quote.replace("’", "'").lower().split())
+    return not any(f"{article}{name.lower()}" in quote for article in _FRENCH_ARTICLES)
 
 
 def _is_own(owner: Entity, relative: Entity) -> bool:

@@ -52,7 +52,7 @@ JOURNEYS = word_set(
 """What someone does with a place or a ship."""
 GAINS = word_set(
     """
-    bet command compose earn establish found gain govern keep lose obtain owe pay possess receive
+    bet command compose earn establish found govern keep lose obtain owe pay possess receive
     rent study teach win write
     commander écrire fonder gagner gouverner obtenir parier payer perdre posséder recevoir
     """

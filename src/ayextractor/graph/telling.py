@@ -89,7 +89,7 @@ def _stands_alone(claim: Claim, entities: Entities, known: set[str]) -> bool:
         return False
     if target is None:
         return True
-    if _is_bound(target) and not (_is_duty(claim) and source.id in known):
+    if _is_bound(target):
         return source.proper and claim.verb in COPULAS
     if not _is_lone_noun(target):
         return True

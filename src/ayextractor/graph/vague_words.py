@@ -76,12 +76,12 @@ _EVERYDAY_NOUNS = """
 """
 
 _BOUND_NOUNS = """
-    analysis application argument author box call checklist class client code column command
-    comment comparison connection copy document duration entry error file form function generator
-    group holder instance key library line list lock log message mode model module mount name node
-    output package parameter phase prefix program programme project query record report request
-    researcher resource response routine row sample script server service session setting software
-    statement string study system test theme tool user variable
+    analysis application argument author box call checklist class client code column command comment
+    comparison connection copy document duration entry error file form function generator group
+    holder instance key library line list lock log manuscript message modality mode model module
+    mount name node output package parameter phase prefix program programme project query record
+    report request researcher resource response routine row sample script server service session
+    setting software statement string study system test theme tool user variable
 """
 
 _VAGUE_MODIFIERS = word_set(

@@ -144,6 +144,7 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
     # Nor does "one cannot say that Norvik bought Calder" tell who bought what.
     above = [governor, governor.head] if governor.dep == "xcomp" else [governor]
     is_doubted = clause.index > governor.index and any(word.child("neg") for word in above)
+    is_doubted = is_doubted or (governor.lemma == "wish" and clause.index > governor.index)
     return is_doubted or (governor.lemma == "let" and not governor.child(*SUBJECTS))
 
 

@@ -6,7 +6,7 @@ The hearer is called by name, as in `"Come in, Ada," said Holt`, or has spoken t
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from ayextractor.core.models import Claim, Evidence, ExtractionResult, Mention
 from ayextractor.nlp.confidence import RESOLVED
@@ -197,6 +197,16 @@ def _tokens_of(name: Mention, sentence: Sentence) -> list[Token]:
     return [word for word in sentence.tokens if name.start <= word.start < name.end]
 
 
+def _is_resumed_by_its_verb(name: Token, sentence: Sentence) -> bool:
+    """In `"Ada," said Holt, "never forgets"`, Ada is spoken of and not to."""
+    if sentence.word_at(name.index + 2) not in ('"', "”"):
+        return False
+    rest = dropwhile(lambda token: token.text not in '"“', sentence.tokens[name.index + 3 :])
+    resumed = [token for token in rest if token.pos not in ("ADV", "PUNCT")][:2]
+    is_verb = len(resumed) == 2 and resumed[0].tag in ("VBZ", "VBD", "MD")
+    return is_verb and resumed[1].lower not in ("i", "it", "we", "you", "he", "she", "they", "that")
+
+
 def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:
     """Whether a name stands apart, and neither explains a noun nor is one of a list."""
     lexicon, before = sentence.lexicon, tokens[0].index - 1
@@ -211,6 +221,8 @@ def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:
         return False
     if tokens[-1].dep == "nsubj" and tokens[-1].head.tag == "VBZ" and not lexicon.head_first:
         # "Ada, there, is a careful pilot."
+        return False
+    if _is_resumed_by_its_verb(tokens[-1], sentence):
         return False
     while sentence.word_at(before) in lexicon.endearments | lexicon.vocatives:
         before -= 1

@@ -162,8 +162,8 @@ ENGLISH = Lexicon(
     ),
     supplying=words("equip_with present_with provide_with supply_with"),
     placing_verbs=words(
-        """add attach bring cast convert divide fix give impose lay pile place put render set spend
-        stick thrust transform translate turn"""
+        """add attach base bring cast convert divide fix give impose lay pile place put render set
+        spend stick thrust transform translate turn"""
     ),
     likening=words("as like"),
     role_verbs=words(

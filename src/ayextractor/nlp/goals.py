@@ -109,7 +109,7 @@ def _to_noun(
         if is_class and any(entities.names.at(word) for word in onward.subtree()):
             # "A village in Kent" is a village, and a claim of its own says where.
             full = goal
-    is_portrait = goal.entity_type == "person" and full.end == goal.end
+    is_portrait = full.end == goal.end and (goal.entity_type == "person" or _is_term(goal))
     if statement.verb != lexicon.be or onward or is_general(goal, noun, lexicon) or is_portrait:
         goal = full
         link = Link(link.verb, goal)
@@ -174,7 +174,9 @@ def _second_complement(verb: Token, direct: Token, lexicon: Lexicon) -> Token | 
     for preposition in (*direct.children_as("prep"), *verb.children_as("prep", "dative")):
         if preposition.pos != "ADP" or preposition.index < direct.index:
             continue
-        is_charge = preposition.lower in ("from", "of", "with") and preposition.child("pcomp")
+        is_charge = preposition.lower in ("from", "into", "of", "with") and preposition.child(
+            "pcomp"
+        )
         if is_charge and preposition.head is verb:
             return preposition
         is_role = preposition.head is verb or verb.lemma in (*lexicon.role_verbs, lexicon.include)

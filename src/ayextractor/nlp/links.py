@@ -183,6 +183,13 @@ def _follows_preposition(noun: Token) -> bool:
     return False
 
 
+def _points_to_one(noun: Token, lexicon: Lexicon) -> bool:
+    """Neither "11 files" nor "the Daphne server" is a kind of thing."""
+    is_definite = any(word.lower in lexicon.definite for word in noun.children_as("det"))
+    is_named = any(word.pos == "PROPN" for word in noun.children_as("compound"))
+    return noun.child("nummod") is not None or (is_definite and is_named and noun.pos == "NOUN")
+
+
 def _classifies(
     statement: Statement, head: Token, source: Mention, goal: Mention, lexicon: Lexicon
 ) -> bool:
@@ -191,6 +198,8 @@ def _classifies(
     if head.lemma in lexicon.units or (is_counted and goal.start > head.start):
         return False
     article = head.child("det")
+    if not (source.proper or goal.proper) and statement.governor and _points_to_one(head, lexicon):
+        return False
     if goal.proper and not source.proper:
         # The edge is turned round for "the capital is Paris", but "his father was a Quaker".
         is_one = statement.subject.head.child("poss") or any(

@@ -141,7 +141,8 @@ def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entiti
     if named.entity_type == "person" and not is_person_noun(noun, lexicon):
         return role is second and sentence.word_at(first_token(role).index) in indefinite
     if role is not second:
-        return not name.child("det") or not name.child("conj")
+        is_listed = not role.is_plural and is_set_off(name, sentence) and name.child("cc")
+        return not (name.child("conj") and (is_listed or name.child("det")))
     return not (role.child("conj") and name.dep in ("pobj", "dobj", "conj"))
 
 

@@ -36,7 +36,9 @@ _CONTRASTING = (
     "short",
     "small",
 )
-_UNFINISHED = ("both", "either", "following", "same")
+_ORDINALS = ("second", "third", "fourth", "fifth")
+_UNFINISHED = ("both", "either", "following", "rather", "same", "than")
+_ANYONE = ("man", "person", "woman", "femme", "homme")
 _INNER_MARKS = ("-", "'s", "'", "/")
 _LAST_WORDS = (*NOUNS, "NUM")
 
@@ -87,6 +89,10 @@ def _portrays(noun: Token, entity: Mention, lexicon: Lexicon) -> bool:
     return bool(is_role) and entity.entity_type == "person"
 
 
+def _is_idle(word: Token, lexicon: Lexicon) -> bool:
+    return word.dep in ("det", "predet") or word.lower in lexicon.discourse_adverbs
+
+
 def _opening(noun: Token, entity: Mention, sentence: Sentence) -> Token:
     """Back to an owner, a comparative or two adjectives that "and" joins."""
     lexicon = sentence.lexicon
@@ -100,8 +106,9 @@ def _opening(noun: Token, entity: Mention, sentence: Sentence) -> Token:
         )
         if word.dep == "amod" and _portrays(noun, entity, lexicon):
             is_telling = word.tag != "JJR" and word.lower not in _UNFINISHED
-        if is_compared or (is_telling and _is_open(noun, entity, lexicon)):
-            return next(t for t in word.subtree() if t is word or t.dep not in ("det", "predet"))
+        is_ranked = word.lower in _ORDINALS and noun.dep == "attr"
+        if is_compared or is_ranked or (is_telling and _is_open(noun, entity, lexicon)):
+            return next(t for t in word.subtree() if t is word or not _is_idle(t, lexicon))
     return _token_before(entity.start + 1, sentence)
 
 
@@ -145,9 +152,12 @@ def _noun_endings(noun: Token, sentence: Sentence, entities: Entities, exact: bo
     noun = noun if entity.proper else content_of(noun, sentence.lexicon)
     own = _token_before(entity.end, sentence)
     restriction = None if entity.proper else _restriction(noun, entity, sentence)
-    is_enough = not is_general(entity, noun, sentence.lexicon)
+    is_enough = " " in entity.name or (
+        noun.is_plural and not is_general(entity, noun, sentence.lexicon)
+    )
     if restriction is None:
-        return [own]
+        is_cut = sentence.word_at(own.index + 1) == "per"
+        return [] if is_cut or entity.name in _ANYONE else [own]
     further = _endings(restriction, sentence, entities, exact)
     return [*further, own] if is_enough and not exact else further
 

@@ -19,6 +19,7 @@ import pytest
         "The tug lay within ten miles of Oslo.",
         "Creditors who are not lawyers admitted to the state bar may question debtors.",
         "Lower doses caused nausea.",
+        "We wish that Holt had married Ada.",
         "Abort SSL connections on close rather than waiting for remote EOF.",
         "Queries can be filtered with norvik.Criterion by using operators.",
         "Norvik must not use the operating account for rent.",
@@ -101,6 +102,10 @@ def test_a_half_said_statement_makes_no_edge(analyze, text):
             "Hopperton is a village in the northern district of Kent.",
             ("Hopperton", "be", "village"),
         ),
+        (
+            "Stroke is the third leading cause of death.",
+            ("stroke", "be", "third leading cause of death"),
+        ),
         ("Stubb was the second mate.", ("Stubb", "be", "second mate")),
         ("Mr. Holt and Mr. Byrne were partners.", ("Mr. Byrne", "be partner of", "Mr. Holt")),
         (
@@ -149,6 +154,8 @@ def test_a_range_is_not_split_at_its_and(analyze):
         ('"Is it late?" asked Holt.\n\n"It is," replied Ada.', [("Ada", "Holt")]),
         ('"It is late," said Holt.\n\n"The tide turns," said Ada.', []),
         ('"Come in, Ada," thought Holt.', []),
+        ('"Ada," said Holt, "never forgets a debt."', []),
+        ('"Ada," said Holt, "will you come in?"', [("Holt", "Ada")]),
         ('"Come in, Mamma," said Holt.', []),
         (
             '"It is late," said Holt.\n\n"The tide turns," said Ada.\n\n"We sail," said Holt.',
@@ -171,6 +178,11 @@ def test_whoever_answers_to_a_name_bears_it(analyze, relative, is_he):
 def test_a_shortened_term_stays_as_it_is_where_two_terms_fit(analyze):
     text = "Surgeons fit a titanium filter or a steel filter. The filter prevents embolism."
     assert ("filter", "prevent", "embolism") in analyze(text).edges
+
+
+def test_the_first_of_a_list_does_not_say_what_the_second_is(analyze):
+    text = "A report is issued to the standing trustee, United States Trustee and EOUST."
+    assert "be" not in [verb for _, verb, _ in analyze(text).edges]
 
 
 def test_a_place_and_a_person_side_by_side_are_two_names(analyze):
