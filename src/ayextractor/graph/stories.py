@@ -16,7 +16,6 @@ from ayextractor.graph.story_verbs import (
     GESTURES,
     HANDLING,
     JOURNEYS,
-    MOVES,
     TURNS,
 )
 from ayextractor.graph.vague_words import is_everyday
@@ -194,13 +193,9 @@ def _is_tie(claim: Claim, source: Entity, target: Entity) -> bool:
         return True
     if claim.negated or claim.modality != "asserted" or _names_a_prop(rest):
         return False
-    # To return to Oslo is part of a journey, and to return to Ada is a step across a room.
-    is_passing = verb in GESTURES | FLEETING or (
-        not is_place and verb in JOURNEYS | MOVES | HANDLING
-    )
-    is_plain = claim.confidence >= MIN_CONFIDENCE and not is_passing and len(rest) <= 2
-    is_party = is_place or target.entity_type == "person" or _is_figure(target)
-    return verb in DEALINGS or (is_plain and is_party and verb not in _COPULAS)
+    # To make for Oslo is part of a journey, and to make for Ada is a step across a room.
+    is_plain = claim.confidence >= MIN_CONFIDENCE and len(rest) <= 2
+    return verb in DEALINGS or (is_place and is_plain and verb not in _STATES | GESTURES | FLEETING)
 
 
 def _names_a_prop(words: Sequence[str]) -> bool:

@@ -30,13 +30,15 @@ FEELINGS = word_set(
 )
 DEALINGS = word_set(
     """
-    accompany advise assist attend befriend belong blame bless command comfort conduct consult court
-    dance defend dine employ engage entertain escort guide help insult introduce invite kiss
-    meet nurse obey persuade praise propose protect quarrel rebuke recognise recognize refuse reject
-    reproach resemble scold serve succeed support teach visit warn welcome work write
-    accompagner accueillir aider appartenir avertir commander conduire conseiller consoler consulter
-    défendre diriger embrasser engager escorter gouverner guider insulter inviter obéir protéger
-    reconnaître rejoindre rencontrer ressembler servir soigner succéder surveiller visiter
+    accept accompany advise assist attend avoid befriend belong blame bless bother comfort command
+    conduct consult court curse dance defend dine employ endear engage entertain escort gratify
+    guide help insult introduce invite kiss lend meet nurse obey pay persuade praise propose protect
+    quarrel rebuke recognise recognize refuse reject reproach resemble scold serve slight succeed
+    support talk teach visit warn welcome work write
+    accepter accompagner accueillir aider appartenir avertir commander conduire conseiller consoler
+    consulter conter diriger donner défendre embrasser engager escorter gouverner guider insulter
+    inviter obéir protéger prêter reconnaître rejoindre remettre rencontrer ressembler servir
+    soigner succéder surveiller visiter
     """
 )
 """What one person does to another, and a reader remembers."""
@@ -58,13 +60,6 @@ GAINS = word_set(
     """
 )
 """What someone does with a thing, and which says something of them."""
-MOVES = word_set(
-    """
-    accost address apply bow call follow hail hurry join lead relate run seek send step thank wait
-    walk withdraw adresser appeler avancer courir faire retenir saluer songer suivre venir
-    """
-)
-"""What passes between two people within one scene."""
 GESTURES = word_set(
     """
     add answer appear ask bend clap come cry exclaim eye gaze glance hear lean lift look mutter nod

@@ -12,6 +12,8 @@ _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT
 _OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
 _SPEECH_MARKS = '"“«—-'
 _NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
+INSTRUCTIONS = ("configure", "download", "enable", "install", "uninstall", "upgrade")
+"""Verbs that the model makes part of the name after them, where they open a sentence."""
 _NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
 
 
@@ -65,6 +67,8 @@ def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic:
         return False
     if not _opens(token, sentence):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
+    if token.lower in INSTRUCTIONS:
+        return False
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
     if capitals.mostly_upper(token) or _is_numbered(token, sentence):
         return True

@@ -8,6 +8,7 @@ from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 _DEGREES = ("much", "so", "too", "si", "tant", "trop")
 SCANT = ("few", "little", "peu")
+_NOT_QUITE = ("almost", "hardly", "nearly", "scarcely", "presque")
 _ASIDES = ("cause", "condition", "time")
 _FACTS = ("evidence", "fact", "finding", "proof", "fait", "preuve")
 _WAIVABLE = ("have", "need", "obligate", "oblige", "require", "obliger", "tenir")
@@ -24,9 +25,7 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
     while head.dep in ("conj", "appos") and head.head.pos not in VERBS and not head.is_root:
         head = head.head
     said = {*statement.predicate, statement.subject.head, head}
-    if verb.lemma == "do" or any(
-        word.tag == "WRB" for word in verb.children if verb.dep == "xcomp"
-    ):
+    if verb.lemma == "do" or any(_leaves_undone(word, verb) for word in verb.children):
         return False
     for word in (*verb.children, *statement.anchor.children_as("dobj", "dative", "expl")):
         if word not in said and _is_argument(word, verb, lexicon):
@@ -59,6 +58,12 @@ def is_whole(statement: Statement, verb: Token, head: Token, lexicon: Lexicon) -
     if statement.negated and not _is_plainly_denied(statement, verb):
         return False
     return not statement.through or _leads_plainly(statement, verb, lexicon)
+
+
+def _leaves_undone(word: Token, verb: Token) -> bool:
+    """As in "almost forgot" and "knows how to build"."""
+    is_asked = word.tag == "WRB" and verb.dep == "xcomp"
+    return is_asked or (word.dep == "advmod" and word.lower in _NOT_QUITE)
 
 
 def _keeps_an_object(verb: Token, lexicon: Lexicon) -> bool:

@@ -24,6 +24,7 @@ MAX_EXCHANGE_TOKENS = 110
 _BEFORE_A_CALL = frozenset(',!"“«‘—') | {"", "--"}
 _OATHS = ("God", "Heaven", "Lord", "Ciel", "Dieu", "Seigneur")
 _PARENTS = ("Mama", "Maman", "Mamma", "Papa")
+_AFTER_AN_ASKING_VERB = ("he", "i", "it", "she", "that", "there", "they", "we", "you")
 _AFTER_A_CALL = frozenset(",!?.")
 _TOWARDS = re.compile(
     r"(?:, )?(?:(?:\w+ly |turning |calling )?(?:to|à|au) |addressing |en s' adressant (?:à|au) )"
@@ -204,7 +205,7 @@ def _is_resumed_by_its_verb(name: Token, sentence: Sentence) -> bool:
     rest = dropwhile(lambda token: token.text not in '"“', sentence.tokens[name.index + 3 :])
     resumed = [token for token in rest if token.pos not in ("ADV", "PUNCT")][:2]
     is_verb = len(resumed) == 2 and resumed[0].tag in ("VBZ", "VBD", "MD")
-    return is_verb and resumed[1].lower not in ("i", "it", "we", "you", "he", "she", "they", "that")
+    return is_verb and resumed[1].lower not in _AFTER_AN_ASKING_VERB
 
 
 def _is_called(name: Mention, tokens: list[Token], sentence: Sentence) -> bool:

@@ -102,6 +102,11 @@ class Entities:
 
     def _name_beside(self, head: Token, sentence: Sentence) -> Mention | None:
         """The name in "his nephew Fred", "le colonel Proctor" or "its rival, Norvik, agreed"."""
+        lexicon = sentence.lexicon
+        if lexicon.head_first and any(
+            word.lower in ("un", "une") for word in head.children_as("det")
+        ):
+            return None  # "Une distribution Linux" is not Linux.
         for child in head.children_as("appos", "nmod", "compound", "amod"):
             name = self.names.at(child)
             if not name or child.index < head.index:

@@ -96,7 +96,7 @@ FRENCH = Lexicon(
     ),
     preposition_nouns=words(
         """bord bout cause centre compagnie côté cours direction face faveur fond lieu milieu moyen
-        pied présence proie propos raison route sein sujet travers vue"""
+        pied présence proie propos raison rapport route sein sujet travers vue"""
     ),
     vocatives=words("mon ma mes notre votre"),
     endearments=words("belle bon brave cher chère ô pauvre"),

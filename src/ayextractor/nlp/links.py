@@ -197,6 +197,9 @@ def _classifies(
     is_counted = head.lemma in lexicon.containers and head.lemma not in _KINDS
     if head.lemma in lexicon.units or (is_counted and goal.start > head.start):
         return False
+    is_listed = statement.subject.head.is_plural and not head.is_plural and not head.child("det")
+    if is_listed and statement.governor and not (source.proper or goal.proper):
+        return False  # "Two such methods are lag and diff."
     article = head.child("det")
     if not (source.proper or goal.proper) and statement.governor and _points_to_one(head, lexicon):
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
+from ayextractor.nlp.capitals import INSTRUCTIONS, Capitals, is_emphatic, is_name_word
 from ayextractor.nlp.known_names import PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import Name, name_types
@@ -151,7 +151,7 @@ def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
 def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
     """Whether a title, or a common word at the start of a sentence, begins the name after it."""
     following = token.index + 1
-    if following == len(named) or not named[following]:
+    if following == len(named) or not named[following] or token.lower in INSTRUCTIONS:
         return False
     if token.lower.rstrip(".") in sentence.lexicon.titles:
         return token.text[0].isupper() or sentence.lexicon.head_first

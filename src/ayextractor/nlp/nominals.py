@@ -175,6 +175,9 @@ def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Stat
     is_role = noun_type(role.lemma, lexicon) is not None
     if name.entity_type == "person":
         is_role = is_person_noun(role.lemma, lexicon)
+    indefinite = lexicon.articles - lexicon.definite
+    # "A candidate Director" is anyone who wants that office.
+    is_role = is_role and not any(word.lower in indefinite for word in role.head.children_as("det"))
     if is_role and not entities.names.at(role) and not name.name.isupper():
         tokens = noun_phrase(role.head, sentence).tokens
         subject = Phrase(role.head, [t for t in tokens if name.start <= t.start < name.end])

@@ -134,7 +134,9 @@ def _noun_in(restriction: Token) -> Token | None:
     if restriction.pos == "ADP":
         verb = restriction.child("pcomp")
         return object_of(restriction) or (verb and _noun_in(verb))
-    if restriction.lemma == "have" and restriction.tag == "VB":
+    if restriction.lemma == "permettre" or (
+        restriction.lemma == "have" and restriction.tag == "VB"
+    ):
         return None  # "a motion to have the debtor pay"
     if restriction.child("ccomp", "xcomp", "oprd", "acomp", "neg", "dative") or any(
         word.pos != "PRON" for word in restriction.children_as(*SUBJECTS)

@@ -150,6 +150,8 @@ def is_supposed(verb: Token, lexicon: Lexicon) -> bool:
 def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
     if any(mark.lower in lexicon.conditions for mark in verb.children_as("mark")):
         return True
+    if verb.dep == "ccomp" and verb.head.lower == "provided" and not verb.head.child(*SUBJECTS):
+        return True
     subject, helper = verb.child(*SUBJECTS), verb.child("aux", "auxpass") or verb
     if subject and helper.lower in ("had", "were", "should"):
         # "Had Holt been there", "as if it were late and he were tired"

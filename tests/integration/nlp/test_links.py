@@ -20,6 +20,8 @@ import pytest
         "Creditors who are not lawyers admitted to the state bar may question debtors.",
         "Lower doses caused nausea.",
         "We wish that Holt had married Ada.",
+        "Holt almost forgot Ada.",
+        "Two standard methods are interpolation and smoothing.",
         "Abort SSL connections on close rather than waiting for remote EOF.",
         "Queries can be filtered with norvik.Criterion by using operators.",
         "Norvik must not use the operating account for rent.",
@@ -183,6 +185,11 @@ def test_a_shortened_term_stays_as_it_is_where_two_terms_fit(analyze):
 def test_the_first_of_a_list_does_not_say_what_the_second_is(analyze):
     text = "A report is issued to the standing trustee, United States Trustee and EOUST."
     assert "be" not in [verb for _, verb, _ in analyze(text).edges]
+
+
+def test_an_instruction_is_no_part_of_the_name_after_it(analyze):
+    names = {mention.name for mention in analyze("Install HTTPX2 using pip.").mentions}
+    assert names == {"HTTPX2"}
 
 
 def test_a_place_and_a_person_side_by_side_are_two_names(analyze):
