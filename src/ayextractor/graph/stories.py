@@ -26,6 +26,7 @@ from ayextractor.nlp.name_types import is_person_noun
 
 MIN_FIRST_PERSON_SHARE = 0.03
 MIN_THIRD_PERSON_SHARE = 0.03
+MIN_PEOPLE_SHARE = 0.07
 MIN_CONFIDENCE, MIN_TIE_CONFIDENCE, MIN_REPORTED_CONFIDENCE = 0.78, 0.72, 0.85
 MIN_ALLUSION_CONFIDENCE = 0.8
 CAST_NOUNS = 8
@@ -56,7 +57,11 @@ _ASSETS = word_set(
 
 
 def is_story(claims: Sequence[Claim]) -> bool:
-    """Whether a long text is full of both "I" and "he" or "she"."""
+    """Whether a long text is full of "I", of "he" or "she", and of people who do things."""
+    people = sum(c.subject_entity.entity_type == "person" for c in claims if c.subject_entity)
+    if people < MIN_PEOPLE_SHARE * len(claims):
+        # A list of questions and answers has its "je" and its "il faut" too.
+        return False
     subjects = Counter(claim.subject.lower().partition(" ")[0] for claim in claims)
     return len(claims) > SHORT_DOCUMENT_CLAIMS and all(
         sum(subjects[word] for word in pronouns) >= share * len(claims)

@@ -31,6 +31,7 @@ _MUTUAL = words(
     """ally brother colleague cousin enemy friend neighbor neighbour partner rival sister
     ami associé collègue cousin ennemi frère rival sœur voisin"""
 )
+_SELDOM = ("hardly", "rarely", "scarcely", "seldom", "rarement")
 _ADDRESSING = ("answer", "ask", "reply", "say", "tell", "whisper", "demander", "dire", "répondre")
 
 
@@ -153,6 +154,8 @@ def _other_of_pair(
     pair = conjuncts(subject.head if subject.dep == "conj" else subject)
     is_mutual = bond.lemma in _MUTUAL and bond.is_plural and not bond.child("poss", "compound")
     if not is_mutual or len(pair) != 2 or complement_of(bond, sentence.lexicon):
+        return None
+    if any(word.lower in _SELDOM for word in sentence.tokens[subject.index : bond.index]):
         return None
     names = [entities.about(member, sentence) for member in pair]
     return names[pair[0] is subject] if all(name and name.proper for name in names) else None

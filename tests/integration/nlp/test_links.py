@@ -22,6 +22,7 @@ import pytest
         "We wish that Holt had married Ada.",
         "Holt almost forgot Ada.",
         "Two standard methods are interpolation and smoothing.",
+        "Mr. Holt and Mr. Byrne were seldom good friends.",
         "Abort SSL connections on close rather than waiting for remote EOF.",
         "Queries can be filtered with norvik.Criterion by using operators.",
         "Norvik must not use the operating account for rent.",

@@ -11,11 +11,12 @@ from ayextractor.pipeline.agents.who_is_who import who_is_who
 from tests.unit.graph.scripted import script
 
 REPORT = [f"[Norvik|o] build [ferry {number}]." for number in range(NOTE_CLAIMS)]
-STORY = [
+PRONOUNS = [
     (f"[Holt|p] wait {number}.", {"subject": pronoun, "subject_entity": None})
     for number in range(SHORT_DOCUMENT_CLAIMS // 2 + 1)
     for pronoun in ("I", "he")
 ]
+STORY = [*PRONOUNS, *(f"[Byrne|p] wait {number}." for number in range(15))]
 
 
 def edges(*lines):
@@ -75,6 +76,12 @@ def test_a_story_keeps_deeds_and_ties_and_drops_moments_and_wishes():
         ("Holt", "rescues", "Ada"),
         ("Holt", "sinks", "whale"),
     ]
+
+
+def test_pronouns_without_people_make_no_story():
+    line = "[Norvik|o] develop [ballast pumps]."
+    assert edges(*PRONOUNS, line)
+    assert not edges(*STORY, line)
 
 
 def test_a_story_keeps_what_outlasts_a_scene_between_two_names():
