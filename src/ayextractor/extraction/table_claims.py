@@ -67,6 +67,8 @@ def _claims(document: ExtractionResult, block: Block, caption: str) -> Iterator[
     if len(rows) < 2:
         return
     headers, rows = _headers(rows, block.language)
+    if not rows:
+        return
     label = CAPTION.match(caption)
     topic = caption[label.end() :].strip(" .") if label and not label[0][-1].isalpha() else ""
     table = _Table(document, block, headers, _label_column(rows), topic)

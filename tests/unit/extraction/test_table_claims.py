@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import assume, example, given
+from hypothesis import strategies as st
 
 from ayextractor.extraction.reading import Element
 from ayextractor.extraction.table_claims import table_claims
@@ -17,6 +19,16 @@ def claims(*rows, caption="", **options):
 
 def sentences(*rows):
     return [claim.sentence for claim in claims(*rows)]
+
+
+CELLS = ["", "1", "2", "2.5", "1999", "Cod", "Dues (%)", "Total", "Name:", "*", "-", "($)", "n/a"]
+
+
+@given(st.lists(st.lists(st.sampled_from(CELLS), min_size=1, max_size=4), min_size=1, max_size=5))
+@example([["1", "2", "2.5"], ["2", "1", "1999"]])
+def test_any_table_gives_only_claims_that_quote_their_cell(rows):
+    assume(any(map(any, rows)))
+    assert all(claim.object in claim.evidence.quote for claim in claims(*map(";".join, rows)))
 
 
 def test_a_cell_is_a_claim_that_cites_its_row():
