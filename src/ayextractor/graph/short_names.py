@@ -201,7 +201,13 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
 def _is_of_an_elder(
     short: NameParts, long: NameParts, own: Group, other: Group, grouping: Grouping
 ) -> bool:
-    """Beside "Miss Ada" or "Mrs. John Holt", the bare "Miss Holt" or "Mrs. Holt" is another."""
+    """Beside "Miss Ada" or "Mrs. John Holt", the bare "Miss Holt" or "Mrs. Holt" is another.
+
+    So is a "Mr. Holt" who was there before a Mr. and a Mrs. John Holt.
+    """
+    if short.title == "mr":
+        is_a_couple = all((title, *long.core) in grouping.spellings for title in ("mr", "mrs"))
+        return is_a_couple and _lead(own, other) < 0
     if short.title == "miss":
         return ("miss", long.core[0]) in grouping.spellings
     is_by_husband = long.title == short.title == "mrs" and GIVEN_NAMES.get(long.core[0]) == "m"
