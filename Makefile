@@ -6,6 +6,8 @@ UV := .tools/uv/$(SCRIPTS)/uv
 PROGRAM := .venv/.program
 INSTALLED := .venv/.installed
 SYNC = $(UV) sync --frozen --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+# A run of the tests imports only some of the dependencies' files, and compiles those itself.
+COMPILE := $(if $(CI),,--compile-bytecode)
 WEB_INSTALLED := web/node_modules/.package-lock.json
 BUNDLE := src/ayextractor/report/static/report.js
 
@@ -16,7 +18,8 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .PHONY: help install models demo test test-unit test-integration test-web test-gpu test-live \
-	test-local-servers test-coverage benchmarks lint format typecheck clean
+	test-local-servers test-coverage benchmarks lint format typecheck typecheck-python \
+	typecheck-web clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' Makefile
@@ -34,7 +37,7 @@ $(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src
 	cd web && npm run build
 
 $(PROGRAM): pyproject.toml uv.lock | $(UV) $(BUNDLE)
-	$(SYNC) --no-dev --inexact --compile-bytecode
+	$(SYNC) --no-dev --inexact $(COMPILE)
 	$(BIN)/python -m compileall -q -j 0 src
 	@touch $@
 
@@ -95,8 +98,12 @@ format: install ## Format the code
 	$(BIN)/ruff format .
 	cd web && npm run format
 
-typecheck: install ## Check types
+typecheck: typecheck-python typecheck-web ## Check types
+
+typecheck-python: install
 	$(BIN)/mypy
+
+typecheck-web: install
 	cd web && npm run typecheck
 
 clean: ## Remove all that make has made, except libraries and fetched models

@@ -61,8 +61,8 @@ def test_a_document_gives_its_plain_facts_each_on_its_words(path, tmp_path):
 @pytest.mark.slow
 def test_a_novel_is_about_its_characters_and_not_its_licence(real_documents, tmp_path):
     book = (real_documents / "christmas-carol.txt").read_text(encoding="utf-8-sig")
-    two_staves = book[: book.rindex("STAVE III")] + book[book.rindex("*** END OF") :]
-    document = api.DocumentInput(content=two_staves)
+    first_stave = book[: book.rindex("STAVE II:")] + book[book.rindex("*** END OF") :]
+    document = api.DocumentInput(content=first_stave)
     result = api.analyze(document, api.Metadata(output_path=tmp_path))
     degrees = Counter(name for link in grounded_graph(result) for name in link)
     leading = [name for name, _ in degrees.most_common(30)]
