@@ -79,13 +79,18 @@ def is_portrait(claim: Claim) -> bool:
     is_firm = claim.modality == "asserted" and claim.origin == "stated" and not claim.negated
     if not (source and source.proper and is_firm and verb in _COPULAS):
         return False
-    if claim.predicate.partition(" ")[0] not in claim.evidence.quote.split():
-        # The verb is only implied, and the sentence is about something else.
+    if _is_implied(claim):
+        # The sentence is about something else.
         return False
     if rest:
         return bool(target and target.proper and rest[-1] in _TRAITS)
     is_role = target is not None and (target.proper or target.entity_type == "person")
     return is_role or claim.object.partition(" ")[0] in _INDEFINITE
+
+
+def _is_implied(claim: Claim) -> bool:
+    """Whether the sentence lacks the verb, as "Holt, the mate" does."""
+    return claim.predicate.partition(" ")[0] not in claim.evidence.quote.split()
 
 
 def lastingness(claim: Claim) -> float:
@@ -272,7 +277,7 @@ def _says_who(claim: Claim, name: Entity, role: Entity) -> bool:
         is_sure = claim.origin == "stated" and claim.confidence >= MIN_ALLUSION_CONFIDENCE
         least = MIN_TIE_CONFIDENCE if claim.modality == "asserted" else MIN_CONFIDENCE
         return is_sure or (is_met_again and claim.confidence >= least)
-    is_implied = claim.predicate.partition(" ")[0] not in claim.evidence.quote.split()
+    is_implied = _is_implied(claim)
     if claim.confidence < MIN_CONFIDENCE or (is_implied and claim.modality == "reported"):
         return False
     language = FRENCH if claim.verb.startswith(("être", "devenir")) else ENGLISH
