@@ -73,10 +73,10 @@ test-web: install ## Run the unit tests of the pages' scripts
 	cd web && npm test
 
 test-gpu: install ## Compare each GPU back end that is installed with the CPU
-	$(BIN)/pytest tests/integration/compute -m gpu -rs
+	$(BIN)/pytest tests/integration/models/compute -m gpu -rs
 
 test-live: install ## Run the provider suite on real services, with your keys and at your cost
-	$(BIN)/pytest tests/integration/llm -m live
+	$(BIN)/pytest tests/integration/models/llm -m live
 
 test-local-servers: install models ## Fetch llama.cpp, Ollama and a small model, and analyse through them
 	$(BIN)/pytest tests/local_servers -m local_servers

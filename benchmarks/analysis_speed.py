@@ -31,12 +31,12 @@ class Measured:
 
 
 def floor(document_path: Path) -> float:
-    from ayextractor.chunking.passages import cut_passages
-    from ayextractor.chunking.structural import chunk_document
     from ayextractor.config.settings import Settings
-    from ayextractor.embeddings.minilm import load_embedder
-    from ayextractor.extraction.readers import read_file
+    from ayextractor.models.embeddings.minilm import load_embedder
     from ayextractor.nlp.parser import load_parser
+    from ayextractor.readers.chunking.passages import cut_passages
+    from ayextractor.readers.chunking.structural import chunk_document
+    from ayextractor.readers.readers import read_file
 
     document = read_file(document_path)
     text = document.enriched_text

@@ -18,14 +18,14 @@ from multihop_sets import SETS, library, questions
 from scipy.optimize import minimize
 
 from ayextractor.config.settings import Settings
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.library import index
 from ayextractor.library.database import Database
-from ayextractor.rag import chains
-from ayextractor.rag.fusion import fuse
-from ayextractor.rag.inquiry import Inquiry, best
-from ayextractor.rag.ranking import LEAST_DEPTH, SCORERS
-from ayextractor.rag.snapshot import Snapshot
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.retrieval import chains
+from ayextractor.retrieval.fusion import fuse
+from ayextractor.retrieval.inquiry import Inquiry, best
+from ayextractor.retrieval.ranking import LEAST_DEPTH, SCORERS
+from ayextractor.retrieval.snapshot import Snapshot
 
 FOLDS, HOPS = 4, 4
 RIVALS = {"first": 60, "second": 200, "later": 60}

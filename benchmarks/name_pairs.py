@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ayextractor.chunking.structural import chunk_document
 from ayextractor.config.settings import Settings
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, ExtractionResult
@@ -23,6 +22,7 @@ from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser
+from ayextractor.readers.chunking.structural import chunk_document
 
 PAIRS = Path(__file__).parent / "labels" / "name_pairs.txt"
 MARK = re.compile(r"\[([^\]]+)\]")

@@ -17,8 +17,8 @@ from pathlib import Path
 import pdfplumber
 
 from ayextractor.core.errors import UnreadableDocument
-from ayextractor.extraction.pdf.reader import read_pdf
-from ayextractor.extraction.reading import ReadOptions
+from ayextractor.readers.pdf.reader import read_pdf
+from ayextractor.readers.reading import ReadOptions
 
 TARGET = 3.0
 ROUNDS = 3

@@ -20,11 +20,11 @@ from multihop_sets import KEPT, library, questions, run
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.library import index, passage_index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.passage_files import DocumentPassages, read_passages
-from ayextractor.library.terms import STOP_WORDS
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.nlp.words import STOP_WORDS
 
 SIZES = (10_000, 100_000)
 WARM_UP, TIMED = 50, 150

@@ -7,12 +7,12 @@ import zipfile
 
 from PIL import Image
 
-from ayextractor.extraction.assembly import assemble
-from ayextractor.extraction.figures import describe_images
-from ayextractor.extraction.parsing import parse
-from ayextractor.extraction.readers import detect_format
-from ayextractor.extraction.reading import Reading, ReadOptions
-from ayextractor.extraction.source import Source
+from ayextractor.readers.assembly import assemble
+from ayextractor.readers.figures import describe_images
+from ayextractor.readers.parsing import parse
+from ayextractor.readers.readers import detect_format
+from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.source import Source
 
 WORD_NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.downloads.conda import fetch_program
+from ayextractor.models.downloads.conda import fetch_program
 from tests.places import MODELS_DIR
 
 START_SECONDS = 180

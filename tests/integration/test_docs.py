@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from ayextractor import api
 from ayextractor.cli.app import app
 from ayextractor.engine import registry
-from ayextractor.extraction.readers import ADDED_FORMATS
+from ayextractor.readers.readers import ADDED_FORMATS
 from tests.places import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

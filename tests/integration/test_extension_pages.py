@@ -7,7 +7,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.models import Claim, Evidence
 from ayextractor.engine import registry
 from ayextractor.engine.module import NoConfig
-from ayextractor.llm import providers
+from ayextractor.models.llm import providers
 from tests.places import ROOT
 from tests.standins.reader import reader
 from tests.standins.server import StandIn

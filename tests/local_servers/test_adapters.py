@@ -7,9 +7,9 @@ from pydantic import BaseModel
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import RunStopped
-from ayextractor.llm.gateway import TooLong
-from ayextractor.llm.health import check_route
-from ayextractor.llm.routing import default_route
+from ayextractor.models.llm.gateway import TooLong
+from ayextractor.models.llm.health import check_route
+from ayextractor.models.llm.routing import default_route
 from tests.standins.runs import open_run
 
 pytestmark = pytest.mark.local_servers

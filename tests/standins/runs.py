@@ -12,9 +12,9 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.effects import LiveEffects, RecordedEffects
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
-from ayextractor.llm.gateway import Gateway, Request
-from ayextractor.llm.routing import routes
-from ayextractor.llm.usage import spent_usd
+from ayextractor.models.llm.gateway import Gateway, Request
+from ayextractor.models.llm.routing import routes
+from ayextractor.models.llm.usage import spent_usd
 
 
 class Person(BaseModel):

@@ -13,12 +13,12 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
+from ayextractor.library.stores.mirroring import mirror_library
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
 from ayextractor.research.plan import catalog_for
 from ayextractor.research.sources.naming import check_sources
-from ayextractor.stores.mirroring import mirror_library
 
 MAX_QUESTION_CHARS = 2000
 

@@ -14,10 +14,10 @@ from pydantic import BaseModel
 from ayextractor.api.facts import FactPage, quoted
 from ayextractor.api.library import Library
 from ayextractor.api.reading import current_run, open_document
-from ayextractor.consolidator import orchestrator
 from ayextractor.core.models import Theme
 from ayextractor.graph.model import ENTITY_LAYER
 from ayextractor.library import layout
+from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Contradiction, Corpus
 from ayextractor.library.layout import RunFolder

@@ -16,9 +16,9 @@ from ayextractor.core.files import write_atomically
 from ayextractor.engine.journal import Event, read_events
 from ayextractor.library.layout import RunFolder, documents_in
 from ayextractor.library.manifest import RunManifest
-from ayextractor.llm.budget import one_budget
-from ayextractor.llm.stats import GlobalStats, RunUsage, global_stats
-from ayextractor.llm.stats_formats import as_json
+from ayextractor.models.llm.budget import one_budget
+from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
+from ayextractor.models.llm.stats_formats import as_json
 from ayextractor.pipeline.previewing import preview
 from ayextractor.pipeline.views.usage import calls_in
 from ayextractor.research.folder import ResearchFolder, research_in

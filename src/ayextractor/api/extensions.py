@@ -1,22 +1,22 @@
 """What it takes to add a format, a chunker, a provider, a back end or a stage of research."""
 
-from ayextractor.chunking.strategies import BaseChunker, chunks_from_spans, register_chunker
 from ayextractor.core.errors import StorageError
-from ayextractor.embeddings.base import BaseEmbedder
-from ayextractor.embeddings.providers import create_embedder, register_embedder
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.extraction.readers import BaseExtractor, register_extractor
 from ayextractor.library.cache_stores import BaseCacheStore
 from ayextractor.library.graph_store import BaseGraphStore
 from ayextractor.library.likeness import CacheEntry, CacheLookupResult, best_match
 from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
 from ayextractor.library.vector_store import BaseVectorStore, search_result
 from ayextractor.library.writer import BaseOutputWriter
-from ayextractor.llm.client import BaseLLMClient, ImageInput, LLMResponse, Message
-from ayextractor.llm.errors import Fault, ProviderError
-from ayextractor.llm.providers import create_llm_client, register_provider
+from ayextractor.models.embeddings.base import BaseEmbedder
+from ayextractor.models.embeddings.providers import create_embedder, register_embedder
+from ayextractor.models.llm.client import BaseLLMClient, ImageInput, LLMResponse, Message
+from ayextractor.models.llm.errors import Fault, ProviderError
+from ayextractor.models.llm.providers import create_llm_client, register_provider
+from ayextractor.readers.chunking.strategies import BaseChunker, chunks_from_spans, register_chunker
+from ayextractor.readers.readers import BaseExtractor, register_extractor
 from ayextractor.research.answer import Answer, Citation, Finding
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Extracted, Merged, Reading

@@ -19,17 +19,17 @@ from ayextractor.api.models import (
 from ayextractor.api.places import FilePath, library_at
 from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
-from ayextractor.consolidator.orchestrator import after_ingestion
 from ayextractor.core.errors import ConfigurationError, UnreadableDocument
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.extraction.source import Source, check_source, load_source
+from ayextractor.library.consolidation.orchestrator import after_ingestion
 from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.library.manifest import printable
-from ayextractor.llm.routing import routes
+from ayextractor.library.stores.mirroring import mirror_library
+from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options
-from ayextractor.stores.mirroring import mirror_library
+from ayextractor.readers.source import Source, check_source, load_source
 
 __all__ = ["analyze", "analyze_async"]
 

@@ -31,26 +31,26 @@ from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
 from ayextractor.config.settings import Settings
-from ayextractor.consolidator import orchestrator
-from ayextractor.consolidator.dossier import Dossier, dossier_of
-from ayextractor.consolidator.library_report import write_report
-from ayextractor.consolidator.node_link import as_graph
-from ayextractor.consolidator.reports import ConsolidationReport
-from ayextractor.consolidator.tables import csv_tables
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.library import curation, index, purging, rulings
+from ayextractor.library.consolidation import orchestrator
+from ayextractor.library.consolidation.dossier import Dossier, dossier_of
+from ayextractor.library.consolidation.library_report import write_report
+from ayextractor.library.consolidation.node_link import as_graph
+from ayextractor.library.consolidation.reports import ConsolidationReport
+from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
+from ayextractor.library.stores.mirroring import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
-from ayextractor.rag.hierarchy.models import RAGContext
-from ayextractor.rag.models import SearchResponse
 from ayextractor.research.erasing import erase_runs_quoting
-from ayextractor.stores.mirroring import mirror_document, mirror_library
+from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.models import SearchResponse
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.embeddings.embedder import Embedder
-from ayextractor.embeddings.requests import PROBE
-from ayextractor.extraction.ocr import find_tesseract
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.embeddings.requests import PROBE
 from ayextractor.nlp.parser import LANGUAGES, load_parser
+from ayextractor.readers.ocr import find_tesseract
 from ayextractor.research.answering.reader import load_reader
 
 

@@ -9,8 +9,6 @@ from pydantic import BaseModel, ConfigDict
 from ayextractor.api.places import DEFAULT_LIBRARY
 from ayextractor.api.rebuilding import RebuildResult
 from ayextractor.batch.models import BatchResult, ScanEntry
-from ayextractor.consolidator.dossier import Dossier
-from ayextractor.consolidator.reports import ConsolidationReport
 from ayextractor.core.models import (
     Claim,
     Concept,
@@ -22,17 +20,19 @@ from ayextractor.core.models import (
 from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import RunDiff
+from ayextractor.library.consolidation.dossier import Dossier
+from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import read_claims
 from ayextractor.library.likeness import CacheLookupResult, HitLevel
-from ayextractor.llm.stats import GlobalStats
+from ayextractor.models.llm.stats import GlobalStats
 from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.plugin_kit import AgentOutput
-from ayextractor.rag.hierarchy.models import RAGContext
-from ayextractor.rag.models import SearchHit, SearchResponse
 from ayextractor.research.outputs import AskResult
+from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.models import SearchHit, SearchResponse
 
 __all__ = [
     "AnalysisResult",

@@ -14,9 +14,9 @@ from pydantic import BaseModel, SecretStr
 
 from ayextractor.api.reading import OpenDocument
 from ayextractor.core.errors import UnreadableDocument
-from ayextractor.extraction.pdf.opening import open_pdf
-from ayextractor.extraction.reading import ReadOptions
 from ayextractor.library.lookup import NotInLibrary
+from ayextractor.readers.pdf.opening import open_pdf
+from ayextractor.readers.reading import ReadOptions
 
 PICTURE_PIXELS = 2_400_000
 GRID = 10_000

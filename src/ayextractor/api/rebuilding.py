@@ -8,8 +8,8 @@ from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
 from ayextractor.library import index
 from ayextractor.library.reembedding import reembed
-from ayextractor.stores.configured import mirrors, target_mirror
-from ayextractor.stores.refilling import refill
+from ayextractor.library.stores.configured import mirrors, target_mirror
+from ayextractor.library.stores.refilling import refill
 
 
 class RebuildResult(BaseModel):

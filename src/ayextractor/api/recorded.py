@@ -23,8 +23,8 @@ from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import Comparable, comparable_analysis
 from ayextractor.library.layout import DocumentFolder, RunFolder, documents_in, find_run
 from ayextractor.library.manifest import last_finished
-from ayextractor.llm.providers import LOCAL
-from ayextractor.llm.routing import default_route, routes
+from ayextractor.models.llm.providers import LOCAL
+from ayextractor.models.llm.routing import default_route, routes
 from ayextractor.pipeline import replaying as analyses
 from ayextractor.pipeline import swaps
 from ayextractor.pipeline.analysis import Analysis

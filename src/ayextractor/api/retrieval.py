@@ -12,9 +12,9 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import curation, index
 from ayextractor.library.lookup import find_document
-from ayextractor.rag.hierarchy.models import RAGContext
-from ayextractor.rag.models import SearchFilters, SearchResponse
-from ayextractor.rag.search import search_library
+from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.models import SearchFilters, SearchResponse
+from ayextractor.retrieval.search import search_library
 
 
 def search(
@@ -60,7 +60,7 @@ def context(
     are read, as far as these are given. `token_budget` overrides RAG_CONTEXT_TOKEN_BUDGET.
     """
     # It loads NetworkX and SciPy, which a search should not wait for.
-    from ayextractor.rag.hierarchy.retriever import Retriever
+    from ayextractor.retrieval.hierarchy.retriever import Retriever
 
     settings = settings or Settings()
     if token_budget is not None:

@@ -20,7 +20,7 @@ from ayextractor.engine.journal import Event
 from ayextractor.engine.module import Step
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import secret_variables
-from ayextractor.llm.usage import total_cost
+from ayextractor.models.llm.usage import total_cost
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.views.usage import calls_in, step_of
 from ayextractor.research.outputs import Trail, reason_after

@@ -14,10 +14,10 @@ from urllib.parse import urlsplit
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
-from ayextractor.compute.devices import PACKAGES
 from ayextractor.config.compute import ComputeSettings
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.models.compute.devices import PACKAGES
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 from ayextractor.batch.worker import Link, Worker, WorkerDied
 from ayextractor.config.logs import NOTICE
-from ayextractor.llm.limits import Limits
+from ayextractor.models.llm.limits import Limits
 
 log = logging.getLogger(__name__)
 

@@ -28,12 +28,12 @@ from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import write_atomically, writing
 from ayextractor.core.hashing import content_hash
-from ayextractor.extraction.source import Source
 from ayextractor.library.layout import MANIFEST, DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest
-from ayextractor.llm.cache import read_replies, reading_from
+from ayextractor.models.llm.cache import read_replies, reading_from
 from ayextractor.pipeline.execution import Assignment, Executed, execute, reader_for
 from ayextractor.pipeline.plan import plan_for
+from ayextractor.readers.source import Source
 
 log = logging.getLogger(__name__)
 

@@ -18,16 +18,16 @@ from ayextractor.batch.worker import Link, Worker, WorkerDied
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.extraction.source import find_documents
 from ayextractor.library.index import read_entry
 from ayextractor.library.manifest import printable
-from ayextractor.llm.budget import Budget
-from ayextractor.llm.limits import Limits
-from ayextractor.llm.routing import check_keys, routes
-from ayextractor.llm.traffic import Traffic
+from ayextractor.library.stores.mirroring import check_stores
+from ayextractor.models.llm.budget import Budget
+from ayextractor.models.llm.limits import Limits
+from ayextractor.models.llm.routing import check_keys, routes
+from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import Plan, plan_for
-from ayextractor.stores.mirroring import check_stores
+from ayextractor.readers.source import find_documents
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""

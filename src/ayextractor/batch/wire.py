@@ -14,8 +14,8 @@ from typing import Any, NoReturn
 
 from ayextractor.config.logs import forward_log
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.llm.limits import Bill, sharing
-from ayextractor.llm.routing import Route
+from ayextractor.models.llm.limits import Bill, sharing
+from ayextractor.models.llm.routing import Route
 
 log = logging.getLogger(__name__)
 

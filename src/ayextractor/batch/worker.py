@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar
 from ayextractor.batch.wire import Answer, Order, Question, explained
 from ayextractor.config.logs import log_forwarded
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.llm.limits import Bill, Limits
-from ayextractor.llm.routing import Route
+from ayextractor.models.llm.limits import Bill, Limits
+from ayextractor.models.llm.routing import Route
 
 log = logging.getLogger(__name__)
 

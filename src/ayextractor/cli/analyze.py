@@ -131,7 +131,7 @@ def _each(inputs: list[Path], work: Callable[[Path], str], common: Common) -> It
 
 
 def _documents(path: Path, common: Common) -> Iterator[Path]:
-    from ayextractor.extraction.source import find_documents
+    from ayextractor.readers.source import find_documents
 
     if not path.is_dir():
         yield path

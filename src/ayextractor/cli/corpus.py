@@ -12,7 +12,7 @@ from ayextractor.cli.shelf import library_of, show_contradictions, show_link
 from ayextractor.cli.terminal import counted, err, out, plain
 
 if TYPE_CHECKING:
-    from ayextractor.consolidator.reports import ConsolidationReport
+    from ayextractor.library.consolidation.reports import ConsolidationReport
 
 CORPUS_WORDS = {"cnodes": "entities", "xedges": "relations", "tnodes": "topics"}
 WAKE_SECONDS = 30

@@ -33,7 +33,7 @@ def stats(
 ) -> None:
     """Sum the library's model calls, tokens and cost by document type, agent, model and day."""
     from ayextractor.api import costs
-    from ayextractor.llm.stats_formats import as_csv, as_json, as_text
+    from ayextractor.models.llm.stats_formats import as_csv, as_json, as_text
 
     totals = costs.stats(common.output)
     if common.as_json:

@@ -19,7 +19,7 @@ from ayextractor.cli.terminal import counted, out, plain
 
 if TYPE_CHECKING:
     from ayextractor.api import Library
-    from ayextractor.consolidator.dossier import Dossier
+    from ayextractor.library.consolidation.dossier import Dossier
     from ayextractor.library.corpus import XEdge
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="Any of its names, or its id.")]

@@ -11,7 +11,7 @@ from ayextractor.cli.shelf import heading, indented
 from ayextractor.cli.terminal import counted, out, plain
 
 if TYPE_CHECKING:
-    from ayextractor.rag.models import Connection, SearchHit, SearchResponse
+    from ayextractor.retrieval.models import Connection, SearchHit, SearchResponse
 
 EXCERPT_CHARACTERS = 420
 LEAD_CHARACTERS = 60

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from math import sqrt
 
-from ayextractor.compute.graphs import leiden
+from ayextractor.models.compute.graphs import leiden
 
 Link = tuple[str, str, float]
 

@@ -5,7 +5,6 @@ from itertools import filterfalse, islice
 
 import numpy as np
 
-from ayextractor.compute.similarity import nearest
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
@@ -25,6 +24,7 @@ from ayextractor.graph.names import (
     without_titles,
 )
 from ayextractor.graph.vague_words import is_everyday
+from ayextractor.models.compute.similarity import nearest
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05

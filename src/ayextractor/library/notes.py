@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import date, datetime
 
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.extraction.dates import date_at_start
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import RunManifest, RunSource, StoredFile
+from ayextractor.readers.dates import date_at_start
 
 NOTES = "document.json"
 DATE_TAG = "published:"

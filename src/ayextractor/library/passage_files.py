@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ayextractor.chunking.passages import in_context
 from ayextractor.core.models import ExtractionResult, Mention, Passage
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings.base import Vectors
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.recording import Recording
 from ayextractor.library.layout import PASSAGES, RunFolder
 from ayextractor.library.manifest import RunManifest, StoredFile
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.readers.chunking.passages import in_context
 
 LATER_VECTORS = "vectors.json"
 

@@ -23,7 +23,7 @@ from ayextractor.library.passage_names import (
     capitalised_words,
     names_of,
 )
-from ayextractor.library.terms import STOP_WORDS
+from ayextractor.nlp.words import STOP_WORDS
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""

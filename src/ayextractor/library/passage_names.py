@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ayextractor.library.terms import STOP_WORDS, Term, fold, terms_in
+from ayextractor.nlp.words import STOP_WORDS, Term, fold, terms_in
 
 Codes = NDArray[np.uint32]
 """A hash of each word, whose lowest bit says whether the word may begin a name."""

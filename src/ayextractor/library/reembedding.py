@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ayextractor.config.logs import NOTICE
 from ayextractor.config.settings import Settings
-from ayextractor.embeddings.embedder import Embedder
-from ayextractor.embeddings.providers import embedding_model
-from ayextractor.embeddings.requests import PROBE
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.passage_files import read_passages, write_later_vectors
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.embeddings.providers import embedding_model
+from ayextractor.models.embeddings.requests import PROBE
 
 log = logging.getLogger(__name__)
 

@@ -11,14 +11,14 @@ import numpy as np
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models import EntityProfile, RelationProfile
-from ayextractor.embeddings.base import Vectors
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.library import digest_files, index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.passage_files import read_passages
 from ayextractor.library.search_backend import passage_key
 from ayextractor.library.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.models.embeddings.embedder import Embedder
 
 LEDGER = "indexed_runs"
 """The collection that says which version of each document the store holds, and by which model."""

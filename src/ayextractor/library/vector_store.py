@@ -11,8 +11,8 @@ import numpy as np
 
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings.base import Vectors
 from ayextractor.library.database import AMONG, Database, side_file
+from ayextractor.models.embeddings.base import Vectors
 
 Metadata = dict[str, Any]
 Result = TypeVar("Result")

@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from ayextractor.api import AskResult
 from ayextractor.api.reading import OpenDocument
-from ayextractor.consolidator.dossier import Dossier
 from ayextractor.library import contribution
-from ayextractor.rag.models import SearchResponse
+from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.research.answer import Citation, Conflict
+from ayextractor.retrieval.models import SearchResponse
 
 
 class Passage(Citation):

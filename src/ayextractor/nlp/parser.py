@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.downloads.conda import fetch_data
+from ayextractor.models.downloads.conda import fetch_data
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.parse import ParsedText

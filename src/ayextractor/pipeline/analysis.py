@@ -20,28 +20,28 @@ from ayextractor.core.errors import (
     UnreadableDocument,
 )
 from ayextractor.core.files import writing
-from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.run import fork
-from ayextractor.extraction.source import Source
 from ayextractor.library import curation, index
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.notes import current_manifest, read_notes
-from ayextractor.llm.routing import check_keys, routes
-from ayextractor.pipeline.execution import Assignment, Executor, execute
-from ayextractor.pipeline.plan import Plan, plan_for
-from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.repeats import Request, answers, is_move, run_behind
-from ayextractor.stores.mirroring import (
+from ayextractor.library.stores.mirroring import (
     check_stores,
     is_mirrored,
     look_up_fingerprint,
     mirror_document,
 )
+from ayextractor.models.embeddings.providers import embedding_model
+from ayextractor.models.llm.routing import check_keys, routes
+from ayextractor.pipeline.execution import Assignment, Executor, execute
+from ayextractor.pipeline.plan import Plan, plan_for
+from ayextractor.pipeline.publishing import publish
+from ayextractor.pipeline.repeats import Request, answers, is_move, run_behind
+from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)

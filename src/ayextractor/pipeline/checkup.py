@@ -12,19 +12,19 @@ from typing import Literal
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ModelUnavailable, StorageError
 from ayextractor.core.models.base import Frozen
-from ayextractor.downloads.conda import is_fetched
-from ayextractor.embeddings import minilm
-from ayextractor.embeddings.embedder import Embedder
-from ayextractor.embeddings.providers import embedding_model
-from ayextractor.embeddings.requests import PROBE
-from ayextractor.extraction import ocr_tesseract
 from ayextractor.library import database
 from ayextractor.library.layout import INDEX, documents_in
-from ayextractor.llm.health import check_route
-from ayextractor.llm.prices import Prices
-from ayextractor.llm.providers import LOCAL
-from ayextractor.llm.routing import Route, routes
+from ayextractor.models.downloads.conda import is_fetched
+from ayextractor.models.embeddings import minilm
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.embeddings.providers import embedding_model
+from ayextractor.models.embeddings.requests import PROBE
+from ayextractor.models.llm.health import check_route
+from ayextractor.models.llm.prices import Prices
+from ayextractor.models.llm.providers import LOCAL
+from ayextractor.models.llm.routing import Route, routes
 from ayextractor.nlp.parser import MODELS, load_parser
+from ayextractor.readers import ocr_tesseract
 
 PROGRAM_SECONDS = 30
 REBUILD = "`ayextractor rebuild-graph-db` makes it again"

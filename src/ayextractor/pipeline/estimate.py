@@ -12,20 +12,15 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from ayextractor.chunking.passages import cut_passages
-from ayextractor.chunking.strategies import SEMANTIC
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import Chunk, ExtractionResult, TokenBudget
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.embeddings.meter import EMBEDDER
-from ayextractor.embeddings.providers import IN_PROCESS, embedding_model
-from ayextractor.extraction.reading import Reading
-from ayextractor.extraction.references import find_references
-from ayextractor.extraction.table_claims import table_claims
-from ayextractor.llm.prices import COST_DIGITS, Prices
-from ayextractor.llm.request import IMAGE_TOKENS, Request, request_tokens
-from ayextractor.llm.routing import Route, routes
+from ayextractor.models.embeddings.meter import EMBEDDER
+from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
+from ayextractor.models.llm.prices import COST_DIGITS, Prices
+from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
+from ayextractor.models.llm.routing import Route, routes
 from ayextractor.pipeline.model_agents import (
     concept_extractor,
     critic,
@@ -43,6 +38,11 @@ from ayextractor.pipeline.model_agents.prompting import Prompt
 from ayextractor.pipeline.model_agents.roster import model_steps
 from ayextractor.pipeline.model_agents.small_jobs import SmallJobs
 from ayextractor.pipeline.steps.text import Chunked
+from ayextractor.readers.chunking.passages import cut_passages
+from ayextractor.readers.chunking.strategies import SEMANTIC
+from ayextractor.readers.reading import Reading
+from ayextractor.readers.references import find_references
+from ayextractor.readers.table_claims import table_claims
 
 # The usual sizes of replies, in tokens, as the prompts ask for them.
 NOTE, RUNNING_SUMMARY, SUMMARY, DENSE_SUMMARY, DESCRIPTION = 80, 200, 500, 170, 150

@@ -17,7 +17,6 @@ from ayextractor.engine.journal import Journal
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.run import Inheritance, Run, ending_of, fork
 from ayextractor.engine.scheduler import leading_to
-from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
@@ -28,9 +27,10 @@ from ayextractor.pipeline.publishing import write_run
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.views.files import FinishedRun
+from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
-    from ayextractor.rag.hierarchy.enricher import LibraryReader
+    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +112,7 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
 def reader_for(task: Assignment) -> "LibraryReader | None":
     if not (task.settings.rag_enabled and task.library):
         return None
-    from ayextractor.rag.hierarchy.enricher import LibraryReader
+    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
 
     return LibraryReader(task.library, task.settings, task.run.document.id)
 

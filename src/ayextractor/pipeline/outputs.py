@@ -15,7 +15,7 @@ from ayextractor.core.models import (
 )
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import RelatedDocument
-from ayextractor.embeddings.base import Vectors
+from ayextractor.models.embeddings.base import Vectors
 
 
 class PassageVectors(Frozen):

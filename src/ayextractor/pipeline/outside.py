@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import SecretStr, TypeAdapter
 
 from ayextractor.core.errors import ModelUnavailable, RunStopped, UnreadableDocument
-from ayextractor.embeddings.base import Vectors
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.parse import ParsedText
 from ayextractor.nlp.parser import load_parser, model_id
 

@@ -6,14 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ayextractor.chunking.strategies import SEMANTIC, check_strategy
 from ayextractor.config.settings import OutputSettings, Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.embeddings.providers import embedding_model
 from ayextractor.engine.module import Module, Step
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import EXPORTERS
-from ayextractor.llm.routing import routes
+from ayextractor.models.embeddings.providers import embedding_model
+from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline import outputs
 from ayextractor.pipeline.agents import (
     apparatus,
@@ -28,6 +27,7 @@ from ayextractor.pipeline.agents import (
 from ayextractor.pipeline.model_agents.roster import model_steps, prompt_hash
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
 from ayextractor.pipeline.steps import confidence, graphs, reading, text
+from ayextractor.readers.chunking.strategies import SEMANTIC, check_strategy
 
 
 @dataclass(frozen=True)

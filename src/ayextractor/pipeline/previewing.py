@@ -4,19 +4,19 @@ from typing import Any
 
 from pydantic import SecretStr
 
-from ayextractor.chunking.strategies import SEMANTIC
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import ImageAnalysis
 from ayextractor.engine.context import Context, Perform
 from ayextractor.engine.execution import execute
 from ayextractor.engine.scheduler import leading_to
-from ayextractor.extraction.figures import describe_images
-from ayextractor.extraction.reading import Reading
-from ayextractor.extraction.source import Source
 from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
 from ayextractor.pipeline.model_agents import image_analyzer
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.plan import plan_for
+from ayextractor.readers.chunking.strategies import SEMANTIC
+from ayextractor.readers.figures import describe_images
+from ayextractor.readers.reading import Reading
+from ayextractor.readers.source import Source
 
 
 class _Unrecorded:

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import PurePath
 
 from ayextractor.core.models import SourceMetadata
-from ayextractor.extraction.source import Source
 from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
@@ -18,6 +17,7 @@ from ayextractor.pipeline.views.extraction import extraction_files, metadata_fil
 from ayextractor.pipeline.views.files import FinishedRun, as_json
 from ayextractor.pipeline.views.synthesis import synthesis_files
 from ayextractor.pipeline.views.usage import usage_files
+from ayextractor.readers.source import Source
 
 VIEWS = (
     metadata_files,

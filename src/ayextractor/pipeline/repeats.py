@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ayextractor.core.hashing import content_hash, sha256_hex
-from ayextractor.extraction.readers import detect_format
-from ayextractor.extraction.source import Source
 from ayextractor.library.index import read_entry
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.likeness import CacheLookupResult
@@ -13,6 +11,8 @@ from ayextractor.library.manifest import RunManifest, RunSource, path_of
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.pipeline.plan import Plan
 from ayextractor.pipeline.publishing import is_whole
+from ayextractor.readers.readers import detect_format
+from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 
 

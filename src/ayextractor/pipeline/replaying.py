@@ -10,13 +10,13 @@ from ayextractor.core.errors import StorageError
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.module import Step
 from ayextractor.engine.replay import StepComparison, replay
-from ayextractor.extraction.source import Source
 from ayextractor.library.layout import RunFolder
 from ayextractor.pipeline.analysis import Job
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.plugin_kit.steps import CATEGORY
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.swaps import catalog_for
+from ayextractor.readers.source import Source
 
 
 async def replay_run(

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.journal import Event
-from ayextractor.llm.gateway import Gateway
-from ayextractor.llm.routing import routes
-from ayextractor.llm.usage import spent_usd
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.llm.gateway import Gateway
+from ayextractor.models.llm.routing import routes
+from ayextractor.models.llm.usage import spent_usd
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.views.usage import calls_in
 
 if TYPE_CHECKING:
-    from ayextractor.rag.hierarchy.enricher import LibraryReader
+    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
 
 
 @asynccontextmanager

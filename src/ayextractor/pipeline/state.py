@@ -15,13 +15,13 @@ from ayextractor.core.models import (
     Passage,
     Reference,
 )
-from ayextractor.extraction.reading import Reading
-from ayextractor.extraction.source import Source
 from ayextractor.graph.entities import Entities
 from ayextractor.graph.model import DocumentGraph
 from ayextractor.graph.relations import Relations
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.pipeline import outputs
+from ayextractor.readers.reading import Reading
+from ayextractor.readers.source import Source
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 from ayextractor.config.settings import Settings
 from ayextractor.engine import registry
 from ayextractor.engine.catalog import Catalog, Option
-from ayextractor.llm.gateway import routed
-from ayextractor.llm.providers import LOCAL, OLLAMA
-from ayextractor.llm.routing import COMPONENTS, default_route, routes
+from ayextractor.models.llm.gateway import routed
+from ayextractor.models.llm.providers import LOCAL, OLLAMA
+from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
 from ayextractor.pipeline.model_agents.roster import model_steps
 from ayextractor.pipeline.plan import plan_for
 

@@ -18,7 +18,7 @@ from ayextractor.engine.controls import Controls, Prompt, StoppedByUser
 from ayextractor.engine.journal import Event, Journal, read_events
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.run import Inheritance, Run, ending_of
-from ayextractor.llm.routing import check_keys, default_route
+from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
 from ayextractor.research import outputs
 from ayextractor.research.folder import ResearchFolder, new_research

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ayextractor.config.search import MergeStrategy
 from ayextractor.core.models import Block
 from ayextractor.core.models.base import Frozen
-from ayextractor.rag.models import MergeStep
+from ayextractor.retrieval.models import MergeStep
 
 
 class SourceDocument(Frozen):

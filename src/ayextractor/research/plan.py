@@ -13,8 +13,8 @@ from ayextractor.engine import registry
 from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.module import Module, Step
 from ayextractor.engine.plugins import load_plugins
-from ayextractor.llm.gateway import routed
-from ayextractor.llm.routing import default_route
+from ayextractor.models.llm.gateway import routed
+from ayextractor.models.llm.routing import default_route
 from ayextractor.research import stages
 
 STAGES = ("query", "search", "ingest", "extract", "merge", "store", "synthesize", "reason")

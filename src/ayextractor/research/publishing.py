@@ -14,15 +14,15 @@ from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.effects import effect_key
 from ayextractor.engine.recording import Recording
-from ayextractor.extraction.source import Source, load_source
 from ayextractor.library import curation
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import path_of
 from ayextractor.library.notes import DATE_TAG
-from ayextractor.llm.providers import LOCAL
-from ayextractor.llm.routing import COMPONENTS
+from ayextractor.models.llm.providers import LOCAL
+from ayextractor.models.llm.routing import COMPONENTS
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.readers.source import Source, load_source
 from ayextractor.research.material import Ingested
 from ayextractor.research.sources import library
 from ayextractor.research.sources.excerpts import parse_excerpts

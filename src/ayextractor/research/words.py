@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ayextractor.core.tokens import UNSPACED
-from ayextractor.library import terms as search_terms
+from ayextractor.nlp import words as search_terms
 from ayextractor.nlp.lexicon import words
 
 LONGEST_LINE = 300

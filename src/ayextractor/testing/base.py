@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 import pytest
 import pytest_asyncio
 
-from ayextractor.stores.connection import BATCH
-from ayextractor.stores.mirrors import Closable
+from ayextractor.library.stores.connection import BATCH
+from ayextractor.library.stores.mirrors import Closable
 
 MANY = BATCH + 30
 """More than one page."""

@@ -8,7 +8,7 @@ import pytest
 
 from ayextractor import api
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.llm.routing import COMPONENTS
+from ayextractor.models.llm.routing import COMPONENTS
 from tests.standins.reader import items
 from tests.standins.server import KEY, Fail, Say
 

@@ -10,9 +10,9 @@ from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink
 from ayextractor.batch.remote_runs import execute_on
 from ayextractor.config.settings import Settings
-from ayextractor.llm.budget import Budget
-from ayextractor.llm.limits import Limits
-from ayextractor.llm.traffic import Traffic
+from ayextractor.models.llm.budget import Budget
+from ayextractor.models.llm.limits import Limits
+from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import analyze_document
 
 SECRET = "not-a-real-secret"

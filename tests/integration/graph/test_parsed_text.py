@@ -8,9 +8,7 @@ import sys
 import networkx as nx
 import pytest
 
-from ayextractor.chunking.structural import chunk_document
 from ayextractor.core.chunk_map import ChunkMap
-from ayextractor.extraction.readers import read_file
 from ayextractor.graph.vague_words import PRONOUNS
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
@@ -18,6 +16,8 @@ from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser
 from ayextractor.nlp.references import resolve_references
+from ayextractor.readers.chunking.structural import chunk_document
+from ayextractor.readers.readers import read_file
 from benchmarks.name_pairs import outcomes
 from tests.places import ROOT
 from tests.unit.graph.scripted import Script

@@ -7,7 +7,7 @@ from ayextractor.server.app import PREFIX, schema
 from tests.browsers import npm_packages
 from tests.integration.server.serving import ENGINEER, served
 from tests.places import AWKWARD, EXAMPLES, ROOT
-from tests.unit.extraction.pdf.sheets import Sheet, prose
+from tests.unit.readers.pdf.sheets import Sheet, prose
 
 
 def steps_of(view):

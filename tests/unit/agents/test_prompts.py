@@ -4,7 +4,7 @@ from importlib.resources import files
 import pytest
 
 from ayextractor.config.settings import Settings
-from ayextractor.llm.routing import COMPONENTS
+from ayextractor.models.llm.routing import COMPONENTS
 from ayextractor.pipeline.model_agents import prompting
 from ayextractor.pipeline.model_agents.roster import PROMPTS
 from ayextractor.pipeline.plan import plan_for

@@ -9,10 +9,10 @@ from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink
 from ayextractor.batch.worker import WorkerDied
 from ayextractor.core.errors import BudgetReached
-from ayextractor.llm.budget import Budget
-from ayextractor.llm.limits import Bill, Limits, sharing
-from ayextractor.llm.routing import Route
-from ayextractor.llm.traffic import Traffic
+from ayextractor.models.llm.budget import Budget
+from ayextractor.models.llm.limits import Bill, Limits, sharing
+from ayextractor.models.llm.routing import Route
+from ayextractor.models.llm.traffic import Traffic
 
 ROUTE = Route("openai", "model")
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from ayextractor.chunking.structural import chunk_document
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import (
     Block,
@@ -20,6 +19,7 @@ from ayextractor.graph.digests.profiles import profile_entities, profile_relatio
 from ayextractor.graph.digests.summaries import summarize_communities
 from ayextractor.graph.entities import normalize_entities
 from ayextractor.graph.relations import normalize_relations
+from ayextractor.readers.chunking.structural import chunk_document
 
 TYPES = {"p": "person", "o": "organization", "l": "location", "d": "document", "t": "technology"}
 MARKED = re.compile(r"\[([^\]|]+)(?:\|(\w))?\]")

@@ -13,8 +13,8 @@ from ayextractor.library.cache_stores import JsonCacheStore, SqliteCacheStore
 from ayextractor.library.graph_store import SqliteGraphStore
 from ayextractor.library.likeness import compare
 from ayextractor.library.passage_index import EmbeddingMismatch
+from ayextractor.library.stores.ledger import LEDGER, Ledger
 from ayextractor.library.vector_store import SqliteVectorStore
-from ayextractor.stores.ledger import LEDGER, Ledger
 from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
 
 

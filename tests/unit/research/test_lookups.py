@@ -3,15 +3,15 @@
 import pytest
 from reportlab.platypus import Table
 
-from ayextractor.extraction.assembly import assemble
-from ayextractor.extraction.reading import ReadOptions
 from ayextractor.library.fingerprints import fingerprint_text
+from ayextractor.readers.assembly import assemble
+from ayextractor.readers.reading import ReadOptions
 from ayextractor.research.answering.extremes import extreme_asked
 from ayextractor.research.planning.particulars import particular_asked
 from ayextractor.research.sources import lookups
 from ayextractor.research.sources.texts import Origin, SourceText
 from tests.documents import document
-from tests.unit.extraction.pdf.sheets import Sheet, prose, read_story, wrapped
+from tests.unit.readers.pdf.sheets import Sheet, prose, read_story, wrapped
 
 BODY = prose(6)
 

@@ -9,11 +9,11 @@ from ayextractor.api.facts import quoted
 from ayextractor.api.inspection.exhibits import ClaimsExhibit, ShownPassage, Window
 from ayextractor.api.reading import OpenDocument
 from ayextractor.core.models import Chunk, Claim, ExtractionResult
-from ayextractor.extraction.reading import Reading
 from ayextractor.graph.entities import Entities
 from ayextractor.graph.relations import Relations
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.outputs import PassageVectors
+from ayextractor.readers.reading import Reading
 
 LONGEST_PASSAGE = 1500
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from ayextractor.core.models import ImageAnalysis, Reference
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, module
-from ayextractor.extraction.figures import describe_images
-from ayextractor.extraction.reading import Reading
-from ayextractor.extraction.references import find_references
 from ayextractor.pipeline.steps.reading import Document
+from ayextractor.readers.figures import describe_images
+from ayextractor.readers.reading import Reading
+from ayextractor.readers.references import find_references
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from ayextractor.core.models import Claim
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, module
-from ayextractor.extraction.table_claims import table_claims
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.steps.text import Named, report_unparsed
+from ayextractor.readers.table_claims import table_claims
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -12,10 +11,11 @@ from ayextractor.engine.module import NoConfig, module
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
 from ayextractor.graph.model import Node
-from ayextractor.llm.grounding import Source, words_in
-from ayextractor.llm.negation import NEGATORS
+from ayextractor.models.llm.grounding import Source, words_in
+from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.pipeline.agents.synthesizer import Findings, written
 from ayextractor.pipeline.outputs import Check, Critique, Finding, Synthesis
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 
 KEY_EDGES, KEY_ENTITIES, KEY_THEMES = 5, 5, 5
 COMPARED_EDGES = 200

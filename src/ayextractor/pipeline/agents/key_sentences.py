@@ -9,7 +9,6 @@ from math import log1p, prod, sqrt
 
 import numpy as np
 
-from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, ExtractionResult
 from ayextractor.graph.digests.ranking import readability, tidied
 from ayextractor.graph.story_verbs import GESTURES
@@ -20,6 +19,7 @@ from ayextractor.nlp.subjects import clause_head
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.steps.text import Embedded, Named
+from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 
 LONGEST_NOTE_TOKENS = 120
 TRACKED_ENTITIES = 30

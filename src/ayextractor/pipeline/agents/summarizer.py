@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import Literal
 
-from ayextractor.chunking.cuts import cut
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
@@ -15,6 +14,7 @@ from ayextractor.engine.module import module
 from ayextractor.pipeline.agents.key_sentences import LONGEST_NOTE_TOKENS, score_sentences
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.steps.text import Embedded
+from ayextractor.readers.chunking.cuts import cut
 
 SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS, ABSTRACT_TOKENS = 120, 400, 170, 300
 REPEATED_SHARE = 0.5

@@ -12,8 +12,8 @@ from ayextractor.engine.module import NoConfig, module
 from ayextractor.graph.names import is_acronym, words_of
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
-from ayextractor.rag.hierarchy.background import Background, Known
-from ayextractor.rag.hierarchy.enricher import WhatIsCited, WhoAre, WhoDisagrees, consult
+from ayextractor.retrieval.hierarchy.background import Background, Known
+from ayextractor.retrieval.hierarchy.enricher import WhatIsCited, WhoAre, WhoDisagrees, consult
 
 MOST_NAMES, MOST_SUBJECTS = 300, 30
 WORDING = {

@@ -8,8 +8,8 @@ from ayextractor.engine.context import Context
 from ayextractor.graph.names import words_of
 from ayextractor.pipeline.model_agents.asking import Briefing
 from ayextractor.pipeline.model_agents.prompting import one_line, shortened
-from ayextractor.rag.hierarchy.background import Background, Known
-from ayextractor.rag.hierarchy.enricher import WhatIsKnown, consult
+from ayextractor.retrieval.hierarchy.background import Background, Known
+from ayextractor.retrieval.hierarchy.enricher import WhatIsKnown, consult
 
 CHUNK_SHARE = 0.15
 """Of RAG_CONTEXT_TOKEN_BUDGET, for an agent that makes a call for each chunk."""

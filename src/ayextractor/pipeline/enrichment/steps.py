@@ -13,7 +13,7 @@ from ayextractor.pipeline.enrichment import additions
 from ayextractor.pipeline.enrichment.briefings import build_context
 from ayextractor.pipeline.model_agents.asking import briefed
 from ayextractor.pipeline.model_agents.prompting import CORPUS_CONTEXT
-from ayextractor.rag.hierarchy.background import Background
+from ayextractor.retrieval.hierarchy.background import Background
 
 BACKGROUND = Step("background", additions.find_background, NoConfig(), Background)
 AFTER = "names"

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
-from ayextractor.llm.gateway import CallFailed, Gateway, Request, TooLong
+from ayextractor.models.llm.gateway import CallFailed, Gateway, Request, TooLong
 from ayextractor.pipeline.model_agents.prompting import with_corpus_context
 
 Item = TypeVar("Item")

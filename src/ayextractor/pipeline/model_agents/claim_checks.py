@@ -9,8 +9,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel
 
 from ayextractor.core.models.claims import Modality
-from ayextractor.llm.grounding import Source, Span, numbers_in, without_article, words_in
-from ayextractor.llm.negation import NEGATORS
+from ayextractor.models.llm.grounding import Source, Span, numbers_in, without_article, words_in
+from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.pipeline.model_agents.asking import Numbers, or_else
 from ayextractor.pipeline.model_agents.lines import Line

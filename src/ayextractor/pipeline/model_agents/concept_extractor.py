@@ -16,10 +16,9 @@ from ayextractor.core.models.claims import Origin
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.extraction.table_claims import table_claims
-from ayextractor.llm.grounding import without_article
-from ayextractor.llm.negation import NEGATORS
-from ayextractor.llm.request import Request
+from ayextractor.models.llm.grounding import without_article
+from ayextractor.models.llm.negation import NEGATORS
+from ayextractor.models.llm.request import Request
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import read_quantity
@@ -38,6 +37,7 @@ from ayextractor.pipeline.model_agents.lines import Excerpt, Line, excerpts, whe
 from ayextractor.pipeline.model_agents.prompting import Prompt, numbered, one_line
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.steps.text import Chunked
+from ayextractor.readers.table_claims import table_claims
 
 PROMPT = Prompt("concept_extractor", "concept_extractor")
 REPLY_TOKENS_PER_TOKEN = 2.0

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.llm.gateway import CallFailed
-from ayextractor.llm.grounding import Source
+from ayextractor.models.llm.gateway import CallFailed
+from ayextractor.models.llm.grounding import Source
 from ayextractor.pipeline.agents.critic import CriticConfig, Drafted, concluded, local_checks
 from ayextractor.pipeline.agents.synthesizer import key_facts
 from ayextractor.pipeline.model_agents.asking import ModelConfig, ask, or_else

@@ -9,9 +9,9 @@ from ayextractor.core.models import Edit, ExtractionResult
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig, module
-from ayextractor.llm.grounding import Source, Span, numbers_in, words_in
-from ayextractor.llm.negation import NEGATORS
-from ayextractor.llm.request import Request
+from ayextractor.models.llm.grounding import Source, Span, numbers_in, words_in
+from ayextractor.models.llm.negation import NEGATORS
+from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.pipeline.agents.decontextualizer import DecontextualizerConfig
 from ayextractor.pipeline.chunk_lookup import Lookup, chunk_lookup

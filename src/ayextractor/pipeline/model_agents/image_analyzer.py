@@ -15,18 +15,18 @@ from ayextractor.core.models import ImageAnalysis
 from ayextractor.core.models.documents import ImageType
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.extraction import readers
-from ayextractor.extraction.figures import describe_images
-from ayextractor.extraction.language import detect_language, language_code
-from ayextractor.extraction.pictures import as_png
-from ayextractor.extraction.reading import Element, Reading
-from ayextractor.llm.client import ImageInput
-from ayextractor.llm.gateway import CallFailed, Request
+from ayextractor.models.llm.client import ImageInput
+from ayextractor.models.llm.gateway import CallFailed, Request
 from ayextractor.pipeline.agents.apparatus import Pictures
 from ayextractor.pipeline.model_agents.asking import ModelConfig, ask, or_else
 from ayextractor.pipeline.model_agents.prompting import Prompt, one_line
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.steps.reading import ReadFile, read_options, read_scans
+from ayextractor.readers import readers
+from ayextractor.readers.figures import describe_images
+from ayextractor.readers.language import detect_language, language_code
+from ayextractor.readers.pictures import as_png
+from ayextractor.readers.reading import Element, Reading
 
 PROMPT = Prompt("image_analyzer", "image_analyzer")
 LONGEST_SIDE = 1568

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
-from ayextractor.extraction.markers import table_rows
-from ayextractor.llm.grounding import Source, Span
+from ayextractor.models.llm.grounding import Source, Span
 from ayextractor.pipeline.model_agents.prompting import one_line
 from ayextractor.pipeline.steps.text import Chunked
+from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
+from ayextractor.readers.markers import table_rows
 
 LONGEST_LINE_TOKENS = 160
 LONGEST_HEADING = 200

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from ayextractor.chunking.cuts import cut
 from ayextractor.core.hashing import content_hash
-from ayextractor.llm.request import Request
+from ayextractor.models.llm.request import Request
+from ayextractor.readers.chunking.cuts import cut
 
 PACKAGE = "ayextractor.pipeline.model_agents"
 COMMON = "common"

@@ -9,17 +9,17 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import ExtractionResult, Reference
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.extraction.references import find_references
-from ayextractor.llm.grounding import Source, words_in
+from ayextractor.models.llm.grounding import Source, words_in
 from ayextractor.pipeline.model_agents.asking import ModelConfig, or_else
 from ayextractor.pipeline.model_agents.lines import LONGEST_LINE_TOKENS
 from ayextractor.pipeline.model_agents.prompting import Prompt, one_line
 from ayextractor.pipeline.model_agents.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.steps.reading import Document
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+from ayextractor.readers.references import find_references
 
 TARGETS_OFFERED = 3
 TARGET_CHARACTERS = 120

@@ -7,7 +7,7 @@ from typing import Any
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.module import Module
-from ayextractor.llm.routing import Route
+from ayextractor.models.llm.routing import Route
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.model_agents import (
     concept_extractor,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, create_model
 
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
-from ayextractor.llm.gateway import Gateway, Request
+from ayextractor.models.llm.gateway import Gateway, Request
 from ayextractor.pipeline.model_agents.asking import Number, in_parts
 from ayextractor.pipeline.model_agents.prompting import Prompt, numbered
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import ExtractionResult
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.llm.gateway import CallFailed, Request
-from ayextractor.llm.grounding import Source
+from ayextractor.models.llm.gateway import CallFailed, Request
+from ayextractor.models.llm.grounding import Source
 from ayextractor.pipeline.agents.summarizer import DensityConfig, Summarized, dense_summary
 from ayextractor.pipeline.model_agents.asking import ModelConfig, ask, in_parts
 from ayextractor.pipeline.model_agents.concept_extractor import Edited
@@ -20,6 +19,7 @@ from ayextractor.pipeline.model_agents.notes import LoopConfig, NoteReply, take_
 from ayextractor.pipeline.model_agents.prompting import Prompt, numbered, one_line
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.steps.reading import Document
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 
 NOTES = Prompt("summarizer", "chunk_notes")
 MERGE = Prompt("summarizer", "summarizer")

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from ayextractor.core.models import Claim, Theme
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import module
-from ayextractor.llm.gateway import CallFailed, TooLong
+from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.agents.critic import Criticized
 from ayextractor.pipeline.agents.synthesizer import (
     KEY_FACTS,

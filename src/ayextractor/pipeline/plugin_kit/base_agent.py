@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ayextractor.llm.client import BaseLLMClient
+from ayextractor.models.llm.client import BaseLLMClient
 
 
 class AgentMetadata(BaseModel):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ayextractor.engine.context import Context
-from ayextractor.llm.client import (
+from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
     DEFAULT_TEMPERATURE,
     BaseLLMClient,
@@ -13,8 +13,8 @@ from ayextractor.llm.client import (
     LLMResponse,
     Message,
 )
-from ayextractor.llm.errors import CallFailed
-from ayextractor.llm.gateway import Gateway, Request
+from ayextractor.models.llm.errors import CallFailed
+from ayextractor.models.llm.gateway import Gateway, Request
 
 
 class Reply(BaseModel):

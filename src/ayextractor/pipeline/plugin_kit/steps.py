@@ -13,8 +13,8 @@ from ayextractor.core.hashing import content_hash
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import Module, Step
-from ayextractor.llm.gateway import routed
-from ayextractor.llm.routing import default_route
+from ayextractor.models.llm.gateway import routed
+from ayextractor.models.llm.routing import default_route
 from ayextractor.pipeline.plugin_kit.base_agent import AgentOutput, BaseAgent, prompt_path
 from ayextractor.pipeline.plugin_kit.client import RecordedClient
 from ayextractor.pipeline.plugin_kit.registry import agents_for

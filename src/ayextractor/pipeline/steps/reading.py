@@ -11,14 +11,14 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import ExtractionResult, ImageAnalysis
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig, module
-from ayextractor.extraction import readers
-from ayextractor.extraction.assembly import assemble
-from ayextractor.extraction.ocr import OcrPage, fill_scans, recognize
-from ayextractor.extraction.ocr_figures import pictures_of_print, read_picture, with_print
-from ayextractor.extraction.reading import Reading, ReadOptions
-from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.pipeline.outside import Machine, local_effect
+from ayextractor.readers import readers
+from ayextractor.readers.assembly import assemble
+from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
+from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
+from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.source import Source
 
 BINARY_FORMATS = ("pdf", "docx", "epub")
 OCR_PROCESSES = min(os.cpu_count() or 1, 8)

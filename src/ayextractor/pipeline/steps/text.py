@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import partial
 
-from ayextractor.chunking.passages import cut_passages, in_context
-from ayextractor.chunking.strategies import chunker_named, validate_chunks
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Passage
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig, module
+from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
@@ -19,6 +17,8 @@ from ayextractor.nlp.parser import LANGUAGES
 from ayextractor.pipeline.outputs import Names, PassageVectors
 from ayextractor.pipeline.outside import embed, parse
 from ayextractor.pipeline.steps.reading import Document
+from ayextractor.readers.chunking.passages import cut_passages, in_context
+from ayextractor.readers.chunking.strategies import chunker_named, validate_chunks
 
 TOLERATED_UNPARSED_SHARE = 0.05
 """A foreign quotation or two gets a warning; more makes the result degraded."""

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
-from ayextractor.chunking.records import table_header_before
 from ayextractor.core.models import Chunk, ChunkDecontextualization, Edit, ResolvedReference
 from ayextractor.library import layout
 from ayextractor.pipeline.state import ExtractionContext
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
+from ayextractor.readers.chunking.records import table_header_before
 
 KEY_ENTITIES = 8
 INDEXED = {

@@ -1,9 +1,9 @@
 """`00_metadata` and `01_extraction`."""
 
-from ayextractor.extraction.dates import date_of
-from ayextractor.extraction.figures import pictures_by_id
 from ayextractor.library import layout
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json
+from ayextractor.readers.dates import date_of
+from ayextractor.readers.figures import pictures_by_id
 
 
 def metadata_files(run: FinishedRun) -> Files:

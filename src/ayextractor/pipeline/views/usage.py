@@ -6,8 +6,8 @@ from ayextractor.core.models import AgentStats, LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.journal import Event
 from ayextractor.library import layout
-from ayextractor.llm.routing import COMPONENTS
-from ayextractor.llm.usage import session_stats, total_cost
+from ayextractor.models.llm.routing import COMPONENTS
+from ayextractor.models.llm.usage import session_stats, total_cost
 from ayextractor.pipeline.estimate import Estimate, estimate_from
 from ayextractor.pipeline.views.files import Files, FinishedRun, as_json, as_lines
 

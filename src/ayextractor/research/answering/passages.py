@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from ayextractor.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.core.models import Block, Claim
-from ayextractor.extraction.markers import table_rows
+from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
+from ayextractor.readers.markers import table_rows
 from ayextractor.research.answer import Citation
 from ayextractor.research.knowledge import Reading
 from ayextractor.research.material import Excerpt, SourceDocument

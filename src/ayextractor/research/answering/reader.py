@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.downloads.hub import fetch_missing
+from ayextractor.models.downloads.hub import fetch_missing
 
 Floats = NDArray[np.float32]
 

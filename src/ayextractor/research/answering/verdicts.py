@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ayextractor.llm.negation import NEGATORS
+from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.research.answering.dossier import Dossier, Tie, mentions
 from ayextractor.research.answering.passages import Statement
 from ayextractor.research.answering.points import Point, Side, Support

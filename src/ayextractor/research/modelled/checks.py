@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ayextractor.llm.grounding import numbers_in, words_in
-from ayextractor.llm.negation import NEGATORS
+from ayextractor.models.llm.grounding import numbers_in, words_in
+from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.research.answering.passages import Statement
 from ayextractor.research.words import alike, terms
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from ayextractor.core.models import Claim
 from ayextractor.engine.context import Context
-from ayextractor.extraction.table_claims import table_claims
 from ayextractor.pipeline.model_agents.asking import Parts, ask, in_parts
 from ayextractor.pipeline.model_agents.claim_checks import Grounded, ProposedClaim, ground
 from ayextractor.pipeline.model_agents.concept_extractor import Claims, grounded_claim
 from ayextractor.pipeline.model_agents.lines import Line
 from ayextractor.pipeline.model_agents.prompting import Prompt, numbered
+from ayextractor.readers.table_claims import table_claims
 from ayextractor.research.answering.passages import Passage
 from ayextractor.research.knowledge import Reading
 from ayextractor.research.reading.cache import PassageCache

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel
 
 from ayextractor.engine.context import Context
-from ayextractor.extraction.language import detect_language
 from ayextractor.pipeline.model_agents.asking import ask, or_else
+from ayextractor.readers.language import detect_language
 from ayextractor.research.modelled.asking import prompt_of
 from ayextractor.research.state import Intent
 from ayextractor.research.words import tidy

@@ -9,7 +9,7 @@ from typing import Any
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.context import Context
-from ayextractor.llm.cache import ReplyCache
+from ayextractor.models.llm.cache import ReplyCache
 
 SECONDS_AN_HOUR = 3600
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Literal
 
-from ayextractor.consolidator.questions import (
+from ayextractor.core.models import Claim
+from ayextractor.graph.relations import verb_of
+from ayextractor.library.consolidation.questions import (
     BOUNDS,
     DATE,
     HAPPENS_ONCE,
@@ -16,8 +18,6 @@ from ayextractor.consolidator.questions import (
     ROUGH,
     ROUGH_TOLERANCE,
 )
-from ayextractor.core.models import Claim
-from ayextractor.graph.relations import verb_of
 from ayextractor.research.knowledge import ClaimRef, Dispute
 from ayextractor.research.material import SourceDocument
 from ayextractor.research.words import plain_words, terms

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Claim, Edit, ExtractionResult, Mention, TableData
-from ayextractor.extraction.table_claims import table_claims
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, ParsedText, sentences
 from ayextractor.nlp.references import resolve_references
+from ayextractor.readers.table_claims import table_claims
 from ayextractor.research.knowledge import Reading
 from ayextractor.research.material import Excerpt, SourceDocument
 

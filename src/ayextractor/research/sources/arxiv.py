@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from lxml import etree
 
 from ayextractor.engine.context import EffectFailed
-from ayextractor.extraction import dates
-from ayextractor.extraction.source import Source
 from ayextractor.library.search_backend import Match
+from ayextractor.readers import dates
+from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.keywords import keywords

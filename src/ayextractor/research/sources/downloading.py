@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.extraction.source import Source, check_source
 from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.readers.source import Source, check_source
 from ayextractor.research.material import DocumentCard, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.finding import asking, hits_of

@@ -18,7 +18,7 @@ import httpx
 
 from ayextractor.config.sources import SourceSettings
 from ayextractor.engine.context import EffectFailed
-from ayextractor.extraction.archives import MEGABYTE
+from ayextractor.readers.archives import MEGABYTE
 from ayextractor.research.sources import guard
 from ayextractor.research.sources.pacing import Pace
 from ayextractor.research.sources.urls import DEFAULT_PORTS

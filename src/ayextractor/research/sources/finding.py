@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.search_backend import Match, SearchRequest
-from ayextractor.rag.external import ask_all, externals
-from ayextractor.rag.fusion import fuse
 from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.rankings import Ranking
 from ayextractor.research.sources.services import Shelf
+from ayextractor.retrieval.external import ask_all, externals
+from ayextractor.retrieval.fusion import fuse
 
 SEARCHES = {
     "arxiv": arxiv.search_papers,

@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from ayextractor.config.sources import GITHUB_API
 from ayextractor.engine.context import EffectFailed
-from ayextractor.extraction import dates
-from ayextractor.extraction.source import Source
 from ayextractor.library.search_backend import Match
-from ayextractor.library.terms import query_terms
+from ayextractor.nlp.words import query_terms
+from ayextractor.readers import dates
+from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import Reply

@@ -2,7 +2,7 @@
 
 import re
 
-from ayextractor.library.terms import STOP_WORDS
+from ayextractor.nlp.words import STOP_WORDS
 
 _WORD = re.compile(r"\w+(?:[-.]\w+)*")
 _OPERATORS = {"and", "or", "not", "andnot"}

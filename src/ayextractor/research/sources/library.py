@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
-from ayextractor.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.core.models import DocumentStructure, ExtractionResult
 from ayextractor.library import index, layout
 from ayextractor.library.database import column
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes, tagged, tagged_date
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.texts import Origin, SourceText
 

@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from ayextractor.engine.context import EffectFailed
-from ayextractor.extraction import dates
-from ayextractor.extraction.formats import has_known_extension
-from ayextractor.extraction.source import Source
 from ayextractor.library.search_backend import Match
+from ayextractor.readers import dates
+from ayextractor.readers.formats import has_known_extension
+from ayextractor.readers.source import Source
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import Reply
 from ayextractor.research.sources.pacing import Pace

@@ -7,26 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from ayextractor.chunking.passages import in_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.models.base import Frozen
-from ayextractor.embeddings.base import Vectors
-from ayextractor.embeddings.embedder import Embedder
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.passage_files import read_passages
-from ayextractor.rag.external import BUILT_IN
-from ayextractor.rag.memory import PassageSet
-from ayextractor.rag.models import SearchHit, SearchResponse
-from ayextractor.rag.search import search_library
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.readers.chunking.passages import in_context
 from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import library
 from ayextractor.research.sources.holding import pinned_runs, texts_at_hand
 from ayextractor.research.sources.rankings import SNIPPET_CHARACTERS, Ranking, merged
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.retrieval.external import BUILT_IN
+from ayextractor.retrieval.memory import PassageSet
+from ayextractor.retrieval.models import SearchHit, SearchResponse
+from ayextractor.retrieval.search import search_library
 
 BACKEND_HITS_KEPT = 10
 BROAD_SEARCH = 150

@@ -5,9 +5,9 @@ from typing import Any
 
 from ayextractor.config.search import MergeStrategy
 from ayextractor.core.models.base import Frozen
-from ayextractor.rag.fusion import fuse
-from ayextractor.rag.models import MergeStep
 from ayextractor.research.material import BackendHits, Hit
+from ayextractor.retrieval.fusion import fuse
+from ayextractor.retrieval.models import MergeStep
 
 SNIPPET_CHARACTERS = 200
 

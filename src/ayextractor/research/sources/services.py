@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.embeddings.base import Vectors
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.rag.memory import PassageSet
+from ayextractor.models.embeddings.base import Vectors
 from ayextractor.research.sources.fetching import Fetcher
 from ayextractor.research.sources.naming import check_sources
 from ayextractor.research.sources.texts import Original, SourceText
+from ayextractor.retrieval.memory import PassageSet
 
 
 @dataclass

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from ayextractor.chunking.passages import cut_passages
-from ayextractor.chunking.records import table_header_before
-from ayextractor.chunking.semantic import Embed
-from ayextractor.chunking.strategies import chunker_named
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, Passage
 from ayextractor.core.models.base import Frozen
-from ayextractor.extraction.dates import date_of
-from ayextractor.extraction.readers import detect_format, read_source
-from ayextractor.extraction.source import Source
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.library.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.readers.chunking.passages import cut_passages
+from ayextractor.readers.chunking.records import table_header_before
+from ayextractor.readers.chunking.semantic import Embed
+from ayextractor.readers.chunking.strategies import chunker_named
+from ayextractor.readers.dates import date_of
+from ayextractor.readers.readers import detect_format, read_source
+from ayextractor.readers.source import Source
 from ayextractor.research.material import DocumentCard, Excerpt
 
 

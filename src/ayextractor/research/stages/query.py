@@ -8,9 +8,9 @@ from ayextractor.config.reasoning import CRITERIA
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
-from ayextractor.extraction.language import detect_language
-from ayextractor.llm.gateway import CallFailed
+from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.pipeline.outside import parse
+from ayextractor.readers.language import detect_language
 from ayextractor.research.goal import Goal
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.planning import plan

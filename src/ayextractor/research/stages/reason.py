@@ -9,7 +9,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.controls import Prompt
 from ayextractor.engine.registry import register
-from ayextractor.llm.gateway import CallFailed
+from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.goal import Goal
 from ayextractor.research.judging.decisions import Limits, decide, gap_key, has_attempts, open_gaps

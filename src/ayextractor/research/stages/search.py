@@ -11,7 +11,6 @@ from ayextractor.config.search import MergeStrategy, SearchSettings, Weight
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
-from ayextractor.rag.external import BUILT_IN, backend_classes
 from ayextractor.research.goal import Goal
 from ayextractor.research.material import DocumentCard, Found, Ingested, QueryHits
 from ayextractor.research.sources.downloading import hit_for
@@ -23,6 +22,7 @@ from ayextractor.research.sources.passages import Wish, rank_library, rank_texts
 from ayextractor.research.sources.rankings import Ranking, merged
 from ayextractor.research.sources.services import checked_sources
 from ayextractor.research.state import Queries
+from ayextractor.retrieval.external import BUILT_IN, backend_classes
 
 DEFAULTS = SearchSettings()
 ADDITIONS = "read"

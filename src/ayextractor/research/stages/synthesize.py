@@ -7,7 +7,7 @@ from pydantic import Field
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
-from ayextractor.llm.gateway import CallFailed
+from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.composing import compose
 from ayextractor.research.answering.dossier import Dossier

@@ -11,8 +11,8 @@ from ayextractor.api.models import DocumentDetails, Removal
 from ayextractor.api.reading import current_run
 from ayextractor.api.retrieval import search
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.rag.models import SearchResponse
 from ayextractor.research.plan import STAGES
+from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 

@@ -1,0 +1,47 @@
+"""All that the library says of one entity."""
+
+from pydantic import BaseModel
+
+from ayextractor.config.settings import Settings
+from ayextractor.library import findings
+from ayextractor.library.consolidation.contradictions import detect_contradictions
+from ayextractor.library.consolidation.decay import apply_decay
+from ayextractor.library.contribution import Citation
+from ayextractor.library.corpus import CNode, Contradiction, TNode, XEdge
+from ayextractor.library.corpus_reader import read_corpus
+from ayextractor.library.database import Database
+
+
+class Dossier(BaseModel):
+    entity: CNode
+    relations: list[XEdge]
+    """Those with most sources first. Inferred ones are as of the last consolidation."""
+    claims: list[Citation]
+    """Every claim that names the entity, with its quote, by document and in reading order."""
+    contradictions: list[Contradiction]
+
+
+def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
+    corpus = read_corpus(db, settings, around=entity_id)
+    entity = corpus.cnodes[entity_id]
+    topics = [topic.path for topic in findings.about(db, entity_id, TNode)]
+    entity.taxonomy_path = max(topics, key=len, default=None)
+    # A rival for an office is no neighbour, so only a pass over the whole graph meets that one.
+    contradictions = {each.id: each for each in findings.about(db, entity_id, Contradiction)}
+    contradictions.update((each.id, each) for each in detect_contradictions(corpus).details)
+    corpus.xedges.update((edge.id, edge) for edge in findings.about(db, entity_id, XEdge))
+    apply_decay(
+        corpus, settings.consolidator_decay_halflife_days, settings.consolidator_prune_threshold
+    )
+    return Dossier(
+        entity=entity,
+        relations=sorted(
+            corpus.xedges.values(),
+            key=lambda edge: (-edge.corroboration, edge.staleness, edge.statement),
+        ),
+        claims=sorted(
+            corpus.citations.values(),
+            key=lambda c: (c.filename, c.document_id, c.claim.evidence.start, c.claim.id),
+        ),
+        contradictions=list(contradictions.values()),
+    )

@@ -1,0 +1,137 @@
+"""Meilisearch as an index of passages."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
+from math import ceil
+from pathlib import Path
+from typing import Any, TypeVar
+
+from meilisearch import Client
+from meilisearch.errors import MeilisearchApiError
+from meilisearch.index import Index
+from meilisearch.models.task import TaskInfo
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import StorageError
+from ayextractor.library.passage_files import DocumentPassages
+from ayextractor.library.search_backend import Match, passage_key
+from ayextractor.library.stores.connection import (
+    BATCH,
+    Connection,
+    StoreSilent,
+    batches,
+    required_address,
+    revealed,
+)
+from ayextractor.library.stores.naming import key_of, library_name
+
+Result = TypeVar("Result")
+
+POLL_SECONDS = 0.05
+INDEXING_TIMEOUTS = 10
+"""A task waits behind those of other writers, so it gets longer than a request."""
+MOST_HITS = 100_000
+FILTERED = "document_key"
+
+
+class MeilisearchIndex:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        address, key = required_address(settings, "meilisearch_url"), settings.meilisearch_api_key
+        self._name = f"Meilisearch at {address}"
+        self._uid = settings.meilisearch_index or library_name(root)
+        self._timeout = settings.store_timeout_seconds
+        client = Client(str(address), revealed(key), timeout=ceil(self._timeout))
+        self._connection = Connection(
+            self._name, lambda: nullcontext(client), self._timeout, [revealed(key)]
+        )
+
+    async def exists(self) -> bool:
+        """Whether the index is there, and set up."""
+
+        def is_set_up(index: Index) -> bool:
+            try:
+                return FILTERED in (index.get_filterable_attributes() or ())
+            except MeilisearchApiError as error:
+                if error.code == "index_not_found":
+                    return False
+                raise
+
+        return await self._ask(is_set_up)
+
+    async def clear(self) -> None:
+        if await self.exists():
+            await self._finish(await self._ask(Index.delete_all_documents))
+
+    async def replace(self, document_id: str, passages: DocumentPassages | None) -> None:
+        """Return once searches see the change."""
+        tasks = []
+        if not await self.exists():
+            tasks.append(await self._ask(lambda index: index.update_settings(_settings())))
+        chosen = _among([document_id])
+        tasks.append(await self._ask(lambda index: index.delete_documents(filter=chosen)))
+        for some in batches(_records(passages) if passages else []):
+            tasks.append(
+                await self._ask(partial(Index.add_documents, documents=some, primary_key="key"))
+            )
+        await self._finish(*tasks)
+
+    async def search(self, query: str, limit: int, documents: Sequence[str] | None) -> list[Match]:
+        matches: list[Match] = []
+        options: dict[str, Any] = {"attributesToRetrieve": ["id"], "showRankingScore": True}
+        if documents is not None:
+            options["filter"] = _among(documents)
+        while len(matches) < limit:
+            page = options | {"offset": len(matches), "limit": min(BATCH, limit - len(matches))}
+            hits = (await self._ask(partial(Index.search, query=query, opt_params=page)))["hits"]
+            matches += [Match(hit["id"], hit["_rankingScore"]) for hit in hits]
+            if len(hits) < page["limit"]:
+                break
+        return matches
+
+    async def aclose(self) -> None:
+        await self._connection.aclose()
+
+    async def _ask(self, request: Callable[[Index], Result]) -> Result:
+        return await self._connection.ask(lambda client: request(client.index(self._uid)))
+
+    async def _finish(self, *tasks: TaskInfo) -> None:
+        for begun in tasks:
+            deadline = time.monotonic() + INDEXING_TIMEOUTS * self._timeout
+            look = partial(Index.get_task, uid=begun.task_uid)
+            while (task := await self._ask(look)).status in ("enqueued", "processing"):
+                if time.monotonic() > deadline:
+                    raise StoreSilent(f"{self._name} has not finished indexing")
+                await asyncio.sleep(POLL_SECONDS)
+            if task.status != "succeeded":
+                reason = (task.error or {}).get("message", task.status)
+                raise StorageError(f"{self._name} failed ({reason})")
+
+
+def _settings() -> dict[str, Any]:
+    return {
+        "searchableAttributes": ["text", "section"],
+        "filterableAttributes": [FILTERED, "document_id"],
+        "pagination": {"maxTotalHits": MOST_HITS},
+    }
+
+
+def _among(document_ids: Sequence[str]) -> str:
+    """Filters have no parameters and ignore case, so they are given hashes."""
+    return f"{FILTERED} IN {json.dumps([*map(key_of, document_ids)])}"
+
+
+def _records(read: DocumentPassages) -> list[dict[str, Any]]:
+    shared = {
+        FILTERED: key_of(read.document_id),
+        "document_id": read.document_id,
+        "filename": read.filename,
+    }
+    ids = (passage_key(read.document_id, passage.id) for passage in read.passages)
+    return [
+        {**passage.model_dump(), **shared, "id": key, "key": key_of(key)}
+        for key, passage in zip(ids, read.passages, strict=True)
+    ]

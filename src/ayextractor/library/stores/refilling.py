@@ -1,0 +1,75 @@
+"""Giving back ends the whole library, whatever they are believed to hold."""
+
+import asyncio
+import logging
+import time
+from pathlib import Path
+from typing import Any
+
+from ayextractor.config.logs import NOTICE
+from ayextractor.library.index import current_record
+from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in, locked
+from ayextractor.library.manifest import FileDamaged
+from ayextractor.library.notes import read_notes
+from ayextractor.library.stores.ledger import UNSURE
+from ayextractor.library.stores.mirroring import attempt
+from ayextractor.library.stores.mirrors import GraphMirror, Mirror, current_versions
+
+log = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 5
+
+
+async def refill(mirror: Mirror[Any]) -> list[str]:
+    """Return what went wrong."""
+    problems: list[str] = []
+
+    async def work(mirror: Mirror[Any]) -> None:
+        await mirror.probe()
+        given = await asyncio.to_thread(mirror.ledger.versions)
+        await asyncio.to_thread(mirror.ledger.note, dict.fromkeys(given, UNSURE))
+        await mirror.clear()
+        if not isinstance(mirror, GraphMirror):
+            ids = await asyncio.to_thread(_concerned, mirror.root, list(given))
+            problems.extend(await _give(mirror, ids))
+        async with locked(mirror.root, "library.stores"):
+            await mirror.update_library()
+
+    failure = await attempt(mirror, work)
+    return [*problems, failure] if failure else problems
+
+
+def _concerned(root: Path, given: list[str]) -> list[str]:
+    """The documents that are there, and those that have gone.
+
+    One that is left out for damage is neither: a copy of it may be all that is left.
+    """
+    present = current_versions(root)
+    absent = (document for document in documents_in(root) if document.id not in present)
+    removed = [document.id for document in absent if _is_removed(document)]
+    keys = (key for key in given if SAFE_ID.fullmatch(key))
+    purged = [key for key in keys if not (root / key).exists()]
+    return sorted({*present, *removed, *purged})
+
+
+def _is_removed(document: DocumentFolder) -> bool:
+    try:
+        notes, latest = read_notes(document), document.latest()
+    except FileDamaged:
+        return False
+    return latest is not None and notes.hides(latest)
+
+
+async def _give(mirror: Mirror[Any], ids: list[str]) -> list[str]:
+    problems, told = [], time.monotonic()
+    for done, document_id in enumerate(ids):
+        if time.monotonic() - told > PROGRESS_SECONDS:
+            log.log(NOTICE, "Filling the %s: %d of %d documents", mirror.name, done, len(ids))
+            told = time.monotonic()
+        document = DocumentFolder(mirror.root, document_id)
+        try:
+            async with document.locked():
+                await mirror.update(document, await asyncio.to_thread(current_record, document))
+        except FileDamaged as error:
+            problems.append(f"the {mirror.name} lacks document {document_id}: {error}")
+    return problems

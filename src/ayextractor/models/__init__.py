@@ -1,0 +1,1 @@
+"""Trained models, local and hosted, and the downloads and devices that they need."""

@@ -1,0 +1,108 @@
+"""The one way to vectors: the configured provider, batched, retried, cached and checked."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+import numpy as np
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ModelUnavailable
+from ayextractor.engine.context import Context
+from ayextractor.models.embeddings import minilm
+from ayextractor.models.embeddings.base import BaseEmbedder, Vectors
+from ayextractor.models.embeddings.cache import VectorCache
+from ayextractor.models.embeddings.meter import Meter
+from ayextractor.models.embeddings.providers import (
+    IN_PROCESS,
+    create_embedder,
+    embedding_endpoint,
+    embedding_model,
+)
+from ayextractor.models.embeddings.requests import PROBE, Requests
+from ayextractor.models.llm.budget import Budget
+from ayextractor.models.llm.providers import LOCAL
+
+
+class Embedder:
+    """Gives a row of length 1 for each text, or of zeros for a text that cannot be embedded.
+
+    Nothing is loaded or connected before the first text. Raises `ModelUnavailable` if the provider
+    cannot be used, and `ConfigurationError` if its vectors have the wrong size.
+    """
+
+    def __init__(self, settings: Settings, budget: Budget | None = None) -> None:
+        self._settings = settings
+        self._model = embedding_model(settings)
+        self._requests = Requests(self._model, settings)
+        self._meter = Meter(self._model, settings, budget)
+        self.is_hosted = self._model.provider not in IN_PROCESS
+        self.model = str(self._model)
+        """What an index stores beside its vectors, and compares before any write or query."""
+
+    async def embed(
+        self, texts: Sequence[str], *, queries: bool = False, ctx: Context | None = None
+    ) -> Vectors:
+        """`ctx` is the run, if any, whose journal gets the calls and the cache's files."""
+        if self._model.is_default:
+            return await asyncio.to_thread(self.embed_now, texts)
+        distinct = [text for text in dict.fromkeys(texts) if text.strip()]
+        found = await self._vectors(distinct, queries, ctx)
+        if texts and self._requests.dimensions is None:
+            await self._vectors([PROBE], queries, ctx)
+            if self._requests.dimensions is None:
+                raise ModelUnavailable(
+                    f"{self.model} gives no vectors", fix="set EMBEDDING_MODEL to one that embeds"
+                )
+        vectors = np.zeros((len(texts), self._requests.dimensions or 1), np.float32)
+        for row, text in enumerate(texts):
+            vectors[row] = found.get(text, 0)
+        return vectors
+
+    def embed_now(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
+        """`embed` for code that blocks, whether or not its thread runs an event loop."""
+        if self._model.is_default:
+            folder, backend = self._settings.models_dir, self._settings.gpu_embedding_backend
+            return minilm.load_embedder(folder, backend=backend).embed(texts)
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, self.embed(texts, queries=queries)).result()
+
+    @cached_property
+    def _provider(self) -> BaseEmbedder:
+        return create_embedder(self._settings)
+
+    async def _vectors(
+        self, texts: list[str], queries: bool, ctx: Context | None
+    ) -> dict[str, Vectors]:
+        cache = self._cache(queries)
+        found = await asyncio.to_thread(cache.get, texts) if cache else {}
+        for vector in found.values():
+            self._requests.check_size(len(vector))
+        if cache and ctx and texts:
+            # Named before they are written, so that purging the document finds every file.
+            ctx.record("cache_entry", files=[cache.file(text) for text in texts])
+
+        async def send(batch: list[str]) -> list[list[float]]:
+            provider = self._provider
+            async with self._meter.billing(batch, ctx if self.is_hosted else None):
+                if queries:
+                    return [await provider.embed_query(text) for text in batch]
+                return await provider.embed_texts(batch)
+
+        left = [text for text in texts if text not in found]
+        at = 0
+        while batch := left[at : at + self._requests.batch_size]:
+            fresh = await self._requests.embed(send, batch)
+            if cache:
+                await asyncio.to_thread(cache.put, fresh)
+            found |= fresh
+            at += len(batch)
+        return found
+
+    def _cache(self, queries: bool) -> VectorCache | None:
+        if self._model.provider == LOCAL or not self._settings.cache_enabled:
+            return None
+        # Two servers may give one name to different models.
+        address = embedding_endpoint(self._model.provider, self._settings).base_url
+        return VectorCache(self._settings.cache_root, f"{address} {self.model} {queries}")

@@ -1,0 +1,111 @@
+"""What one run used, summed from its call records."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from statistics import fmean
+from typing import TypeVar
+
+from ayextractor.core.models import AgentStats, LLMCallRecord, SessionStats, TokenBudget
+from ayextractor.models.llm.prices import COST_DIGITS
+
+Item = TypeVar("Item")
+
+
+def spent_usd(calls: Iterable[LLMCallRecord]) -> float:
+    """The known cost of these calls, which is what a resumed run's budget starts from."""
+    return sum(call.estimated_cost_usd or 0.0 for call in calls)
+
+
+def agent_stats(
+    calls: Iterable[LLMCallRecord], budget: TokenBudget | None = None
+) -> dict[str, AgentStats]:
+    """Sum the calls of each agent. Every attempt is a call."""
+    allocated = budget.per_agent if budget else {}
+    return {
+        agent: AgentStats(
+            agent=agent,
+            total_calls=len(own),
+            total_input_tokens=sum(call.input_tokens for call in own),
+            total_output_tokens=sum(call.output_tokens for call in own),
+            total_tokens=total_tokens(own),
+            total_cache_read_tokens=sum(call.cache_read_tokens for call in own),
+            total_cache_write_tokens=sum(call.cache_write_tokens for call in own),
+            avg_latency_ms=round(fmean(call.latency_ms for call in own), 1),
+            max_latency_ms=max(call.latency_ms for call in own),
+            retry_count=sum(call.status == "retry" for call in own),
+            failure_count=sum(call.status == "failed" for call in own),
+            estimated_cost_usd=total_cost(own),
+            budget_usage_pct=share(total_tokens(own), allocated.get(agent, 0)),
+        )
+        for agent, own in grouped(calls, lambda call: call.agent).items()
+    }
+
+
+def session_stats(
+    calls: Sequence[LLMCallRecord],
+    *,
+    document_id: str,
+    session_id: str,
+    start_time: datetime,
+    end_time: datetime,
+    document_size_chars: int,
+    document_size_tokens_est: int,
+    budget: TokenBudget | None = None,
+    steps_degraded: Sequence[str] = (),
+    steps_failed: Sequence[str] = (),
+) -> SessionStats:
+    cost = total_cost(calls)
+    allocated = budget.total_estimated if budget else 0
+    return SessionStats(
+        document_id=document_id,
+        session_id=session_id,
+        start_time=start_time,
+        end_time=end_time,
+        duration_seconds=round((end_time - start_time).total_seconds(), 3),
+        document_size_chars=document_size_chars,
+        document_size_tokens_est=document_size_tokens_est,
+        total_llm_calls=len(calls),
+        total_input_tokens=sum(call.input_tokens for call in calls),
+        total_output_tokens=sum(call.output_tokens for call in calls),
+        total_tokens=total_tokens(calls),
+        total_cache_read_tokens=sum(call.cache_read_tokens for call in calls),
+        total_cache_write_tokens=sum(call.cache_write_tokens for call in calls),
+        estimated_cost_usd=cost,
+        cost_per_1k_chars=cost_per(cost, document_size_chars / 1000),
+        agents=agent_stats(calls, budget),
+        budget_total_allocated=allocated,
+        budget_total_consumed=total_tokens(calls),
+        budget_usage_pct=share(total_tokens(calls), allocated),
+        steps_degraded=list(steps_degraded),
+        steps_failed=list(steps_failed),
+    )
+
+
+def total_tokens(calls: Iterable[LLMCallRecord]) -> int:
+    return sum(call.total_tokens for call in calls)
+
+
+def total_cost(calls: Sequence[LLMCallRecord]) -> float | None:
+    """None if any call has no price: a part of the sum would pass for the whole."""
+    if any(call.estimated_cost_usd is None for call in calls):
+        return None
+    return round(spent_usd(calls), COST_DIGITS)
+
+
+def cost_per(cost: float | None, units: float) -> float | None:
+    if cost is None:
+        return None
+    return round(cost / units, COST_DIGITS) if units else 0.0
+
+
+def share(part: float, whole: float) -> float:
+    """A ratio for the `pct` fields, in which 1.0 is the whole."""
+    return round(part / whole, 4) if whole else 0.0
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
+    groups: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(sorted(groups.items()))

@@ -1,0 +1,162 @@
+"""Zip and tar files, opened within the limits on expansion."""
+
+import io
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.oversize import refuse_dense_markup
+from ayextractor.readers.reading import ReadOptions
+
+MEGABYTE = 1024 * 1024
+MAX_MEMBERS = 50_000
+PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif")
+ZIP_SIGNATURE = b"PK\x03\x04"
+
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "comicinfo.xml", "__macosx")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+_ENCRYPTED_FLAG = 1
+
+
+class Package:
+    """A zip file whose members are found by name in any letter case."""
+
+    def __init__(self, content: bytes, options: ReadOptions) -> None:
+        self._zip = open_zip(content)
+        members = [member for member in self._zip.infolist() if not member.is_dir()]
+        _check_expansion(sum(member.file_size for member in members), len(members), options)
+        self._options = options
+        self._size_read = 0
+        self._tags_read = 0
+        self.names = [member.filename for member in members]
+        self._members = {_folded(member.filename): member for member in members}
+        self._members.update({member.filename: member for member in members})
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
+
+    def read(self, name: str) -> bytes | None:
+        member = self._members.get(name) or self._members.get(_folded(name))
+        if member is None:
+            return None
+        if member.flag_bits & _ENCRYPTED_FLAG:
+            raise UnreadableDocument("the archive is encrypted", fix="unpack it first")
+        # Only these two methods stop at the size that the directory declares, true or not.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise UnreadableDocument("the zip file's compression is unusual", fix="unpack it first")
+        # A member that is read many times counts each time.
+        self._size_read += member.file_size
+        _check_expansion(self._size_read, 0, self._options)
+        try:
+            with self._zip.open(member) as stream:
+                content = stream.read(member.file_size + 1)
+        except _ZIP_ERRORS as error:
+            raise _damaged() from error
+        if not is_picture_name(name):
+            self._tags_read += content.count(b"<")
+            refuse_dense_markup(self._tags_read, self._options)
+        return content
+
+
+def open_zip(content: bytes) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(io.BytesIO(content))
+    except _ZIP_ERRORS as error:
+        raise _damaged() from error
+
+
+def pack_pictures(pictures: list[tuple[str, bytes]]) -> bytes:
+    """A zip file that depends only on the pictures, their extensions and their order."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for number, (extension, picture) in enumerate(pictures, 1):
+            member = zipfile.ZipInfo(f"page-{number:05}{extension}")
+            member.create_system = 0
+            archive.writestr(member, picture)
+    return buffer.getvalue()
+
+
+def unpack_pictures(content: bytes, options: ReadOptions) -> list[bytes]:
+    """The pictures of a zip or tar file that holds nothing else, in natural order."""
+    if content.startswith(ZIP_SIGNATURE):
+        package = Package(content, options)
+        members = {name: package.read(name) or b"" for name in package.names if _is_page(name)}
+    else:
+        members = dict(_tar_pictures(content, options))
+    if not members:
+        raise UnreadableDocument("the archive is empty")
+    return [members[name] for name in sorted(members, key=natural_key)]
+
+
+def first_tar_file(content: bytes) -> str | None:
+    """The name of the first visible file, if the bytes are a tar archive, compressed or not."""
+    try:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r|*") as archive:
+            for member in archive:
+                if member.isfile() and not is_hidden(member.name):
+                    return member.name
+                if member.offset_data + member.size > MEGABYTE:
+                    break
+    except (tarfile.TarError, EOFError):
+        pass
+    return None
+
+
+def is_picture_name(name: str) -> bool:
+    return name.lower().endswith(PICTURE_EXTENSIONS)
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a path leads to a hidden file, a lock file or one that the system keeps."""
+    parts = PurePosixPath(name.lower()).parts
+    return any(part.startswith((".", "~$")) or part in _SYSTEM_FILES for part in parts)
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sort `page2` before `page10`, whatever the letter case."""
+    pieces = re.split(r"([0-9]{1,30})", name.casefold())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], name
+
+
+def _tar_pictures(content: bytes, options: ReadOptions) -> Iterator[tuple[str, bytes]]:
+    size = 0
+    try:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r|*") as archive:
+            for count, member in enumerate(archive, 1):
+                size += member.size
+                _check_expansion(size, count, options)
+                if member.isfile() and _is_page(member.name):
+                    stream = archive.extractfile(member)
+                    yield member.name, stream.read() if stream else b""
+    except (tarfile.TarError, EOFError) as error:
+        raise _damaged() from error
+
+
+def _is_page(name: str) -> bool:
+    if not is_hidden(name) and not is_picture_name(name):
+        raise UnreadableDocument(
+            "the archive holds other files than pictures", fix="unpack it and pass the folder"
+        )
+    return not is_hidden(name)
+
+
+def _check_expansion(size: int, members: int, options: ReadOptions) -> None:
+    if size > options.max_archive_mb * MEGABYTE:
+        raise DocumentTooLarge(
+            f"the file unpacks to more than the limit of {options.max_archive_mb:g} MB",
+            fix="raise MAX_ARCHIVE_SIZE_MB if you trust it",
+        )
+    if members > MAX_MEMBERS:
+        raise DocumentTooLarge(f"the archive holds more than {MAX_MEMBERS:,} files", fix="split it")
+
+
+def _folded(name: str) -> str:
+    return name.replace("\\", "/").lstrip("/").casefold()
+
+
+def _damaged() -> UnreadableDocument:
+    return UnreadableDocument("the file is damaged or cut short", fix="save or download it again")

@@ -1,0 +1,129 @@
+"""Lay a reading out as one text, with its blocks, pages, structure and language."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ayextractor.core.errors import UnreadableDocument
+from ayextractor.core.models.documents import (
+    Block,
+    ExtractionResult,
+    ImageAnalysis,
+    PageSpan,
+    TableData,
+)
+from ayextractor.readers.drafts import Draft, clean_line, draft_blocks
+from ayextractor.readers.language import detect_language, language_code, passage_language
+from ayextractor.readers.markers import is_pictured_table, marked_text
+from ayextractor.readers.oversize import fit_token_limit
+from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.structure import find_structure, find_title, logo_name
+from ayextractor.readers.zones import assign_zones
+
+SEPARATOR = "\n\n"
+MIN_PROSE_CHARACTERS = 200
+"""With less prose than this, headings and tables help to tell the language."""
+
+
+def assemble(
+    reading: Reading, images: list[ImageAnalysis], options: ReadOptions
+) -> ExtractionResult:
+    """Build the document. `images` holds one analysis for each image element, in order."""
+    drafts = draft_blocks(reading.elements, images)
+    if not any(draft.text for draft in drafts):
+        raise UnreadableDocument(
+            "the file holds no text: it is blank, or only pictures without words"
+        )
+    title = find_title(clean_line(reading.title), drafts) or logo_name(reading.elements)
+    assign_zones(drafts)
+    drafts, skipped_sections, was_cut = fit_token_limit(drafts, options)
+    language = language_code(options.language) if options.language else _main_language(drafts)
+    texts = [marked_text(draft) for draft in drafts]
+    blocks = list(_blocks(drafts, texts, language))
+    if reading.shortened:
+        skipped_sections.append("the text beyond the size limit")
+    strategy = options.oversize if was_cut or reading.skipped_pages else reading.shortened
+    return ExtractionResult(
+        raw_text=SEPARATOR.join(d.text for d in drafts if d.kind != "image"),
+        enriched_text=SEPARATOR.join(texts),
+        images=images,
+        tables=list(_tables(drafts)),
+        structure=find_structure(drafts, blocks),
+        language=language,
+        title=title,
+        blocks=blocks,
+        pages=_pages(drafts, blocks, reading),
+        truncated=strategy == "truncate",
+        sampled=strategy == "sample",
+        skipped_sections=[*skipped_sections, *_page_ranges(reading.skipped_pages)],
+    )
+
+
+def _main_language(drafts: list[Draft]) -> str:
+    content = [d for d in drafts if d.zone in ("body", "annex") and d.kind != "code"]
+    prose = "\n".join(d.text for d in content if d.kind not in ("table", "image"))
+    if len(prose) < MIN_PROSE_CHARACTERS:
+        prose = "\n".join(draft.text.removeprefix("Description:") for draft in content)
+    return detect_language(prose)
+
+
+def _blocks(drafts: list[Draft], texts: list[str], language: str) -> Iterator[Block]:
+    start = 0
+    for draft, text in zip(drafts, texts, strict=True):
+        is_prose = draft.kind not in ("code", "table", "image")
+        yield Block(
+            kind=draft.kind,
+            start=start,
+            end=start + len(text),
+            zone=draft.zone or "body",
+            language=passage_language(text, language) if is_prose else language,
+            ref=draft.ref,
+        )
+        start += len(text) + len(SEPARATOR)
+
+
+def _tables(drafts: list[Draft]) -> Iterator[TableData]:
+    for draft in drafts:
+        if draft.ref and (draft.kind == "table" or is_pictured_table(draft)):
+            yield TableData(
+                id=draft.ref,
+                content_markdown=draft.text,
+                source_page=draft.page,
+                origin="structured" if draft.kind == "table" else "image",
+                caption=draft.caption,
+            )
+
+
+def _pages(drafts: list[Draft], blocks: list[Block], reading: Reading) -> list[PageSpan]:
+    """Spans that tile the text.
+
+    A note or figure that follows a paragraph onto the next page keeps its own page, which then has
+    a second span. A page without text has an empty one.
+    """
+    starts: list[tuple[int, int]] = []
+    skipped = set(reading.skipped_pages)
+    highest = 0
+    for offset, page in _page_marks(drafts, blocks):
+        if not starts or page != starts[-1][1]:
+            offset = offset if starts else 0
+            starts += [(offset, n) for n in range(highest + 1, page) if n not in skipped]
+            starts.append((offset, page))
+            highest = max(highest, page)
+    ends = [offset for offset, _ in starts[1:]] + [blocks[-1].end]
+    return [
+        PageSpan(number=page, start=start, end=end)
+        for (start, page), end in zip(starts, ends, strict=False)
+    ]
+
+
+def _page_marks(drafts: list[Draft], blocks: list[Block]) -> Iterator[tuple[int, int]]:
+    for draft, block in zip(drafts, blocks, strict=True):
+        if draft.page is not None:
+            yield block.start, draft.page
+        for offset, page in draft.page_breaks:
+            yield block.start + offset, page
+
+
+def _page_ranges(pages: list[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(sorted(pages)), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (page for _, page in run)
+        yield f"pages {first}-{rest[-1]}" if rest else f"page {first}"

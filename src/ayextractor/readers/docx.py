@@ -1,0 +1,240 @@
+"""Word documents, read as if every tracked change were accepted."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml.etree import _Element as Node
+
+from ayextractor.readers.album import Album
+from ayextractor.readers.archives import Package
+from ayextractor.readers.docx_numbering import Numbering
+from ayextractor.readers.docx_styles import Styles, attribute, is_on, local_name
+from ayextractor.readers.formats import WORD_BODY
+from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.html_notes import resolve_path
+from ayextractor.readers.html_walker import superscript
+from ayextractor.readers.markup import check_depth, number_attribute, parse_xml
+from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
+from ayextractor.readers.titles import CAPTION
+
+MAX_BOLD_HEADING_WORDS = 12
+
+_SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = dict(
+    zip(
+        "abcdefghiklmnopqrstuwxyzDFGLPQSWXY£¥®°±³´¸¹»",
+        "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ≤∞→°±≥×÷≠≈",
+        strict=True,
+    )
+)
+"""What the Symbol font shows in place of each character."""
+_GENERATED_NOTICE = re.compile(r"Description automatically generated.*|AI-generated content may.*")
+_NOTE_PARTS = {"footnote": "", "endnote": "e"}
+"""The kinds of note, and what sets their numbers apart."""
+
+
+@dataclass(slots=True)
+class _Line:
+    """A paragraph's text so far."""
+
+    text: str = ""
+    calls: list[NoteCall] = field(default_factory=list)
+    floats: list[Element] = field(default_factory=list)
+    """The pictures and text boxes anchored in the paragraph, which follow it."""
+    is_bold: bool = True
+
+    def prepend(self, text: str) -> None:
+        self.text = text + self.text
+        self.calls = [NoteCall(offset=c.offset + len(text), note_id=c.note_id) for c in self.calls]
+
+
+def read_docx(content: bytes, options: ReadOptions) -> Reading:
+    package = Package(content, options)
+    main = min(filter(WORD_BODY.fullmatch, package.names))
+    walker = _Walker(package, main.replace("\\", "/"), options)
+    elements = walker.body() + list(walker.notes())
+    properties = _part(package, "docProps/core.xml")
+    declared = "" if properties is None else properties.findtext("{*}title")
+    title = walker.title or declared or ""
+    return Reading(format="docx", elements=elements, title=title, warnings=walker.album.warnings)
+
+
+def _part(package: Package, path: str) -> Node | None:
+    content = package.read(path)
+    return None if content is None else parse_xml(content, path)
+
+
+class _Walker:
+    def __init__(self, package: Package, main: str, options: ReadOptions) -> None:
+        self.title = ""
+        self.album = Album(options)
+        self._package = package
+        self._main = main
+        self._options = options
+        self._styles = Styles(self._sibling("styles.xml"))
+        self._numbering = Numbering(self._sibling("numbering.xml"))
+        folder, name = posixpath.split(main)
+        links = _part(package, f"{folder}/_rels/{name}.rels")
+        self._targets = {
+            link.get("Id"): resolve_path(main, link.get("Target", ""))
+            for link in ([] if links is None else links)
+            if link.get("TargetMode") != "External"
+        }
+        self._note_labels: dict[tuple[str, str | None], str] = {}
+        self._note_counts = dict.fromkeys(_NOTE_PARTS, 0)
+        self._fields: list[bool] = []
+        """For each open field, whether its code is being read rather than its result."""
+        self._bold_lines: set[str] = set()
+
+    def body(self) -> list[Element]:
+        root = _part(self._package, self._main)
+        elements = [] if root is None else self._blocks(root, 0)
+        if any(element.kind == "heading" for element in elements):
+            return elements
+        return [self._as_heading_if_bold(element) for element in elements]
+
+    def notes(self) -> Iterator[Element]:
+        """The notes that the body calls. One whose call was deleted is gone with it."""
+        for kind in _NOTE_PARTS:
+            root = self._sibling(f"{kind}s.xml")
+            for note in [] if root is None else root:
+                if label := self._note_labels.get((kind, attribute(note, "id"))):
+                    blocks = [block for block in self._blocks(note, 0) if block.kind != "image"]
+                    text = " ".join(b.text or " ".join(map(" ".join, b.rows)) for b in blocks)
+                    yield Element(kind="footnote", text=text, note_id=label)
+
+    def _sibling(self, name: str) -> Node | None:
+        return _part(self._package, resolve_path(self._main, name))
+
+    def _as_heading_if_bold(self, element: Element) -> Element:
+        if element.kind == "paragraph" and not element.zone and element.text in self._bold_lines:
+            return element.model_copy(update={"kind": "heading", "level": 1})
+        return element
+
+    def _parts(self, node: Node, names: tuple[str, ...], depth: int) -> Iterator[Node]:
+        """The nearest descendants of some names, through content controls and insertions."""
+        check_depth(depth, self._options)
+        for child in _kept_children(node):
+            if local_name(child) in names:
+                yield child
+            else:
+                yield from self._parts(child, names, depth + 1)
+
+    def _blocks(self, container: Node, depth: int) -> list[Element]:
+        elements: list[Element] = []
+        line = _Line()
+        paragraph = None
+        for node in self._parts(container, ("p", "tbl"), depth):
+            if local_name(node) == "tbl":
+                elements += table_elements(list(self._rows(node, depth + 1)))
+                continue
+            self._inline(paragraph := node, line, depth + 1)
+            self._fields = [False] * len(self._fields)  # A broken field hides no more than this.
+            if not _is_removed(node.find("{*}pPr/{*}rPr")):  # Otherwise it joins the next one.
+                elements += self._paragraph(node, line)
+                line = _Line()
+        is_left_over = line.text or line.floats
+        if paragraph is not None and is_left_over:
+            elements += self._paragraph(paragraph, line)
+        return elements
+
+    def _paragraph(self, paragraph: Node, line: _Line) -> list[Element]:
+        look = self._styles.look_of(paragraph)
+        label = self._numbering.next_label(look)  # Empty paragraphs and items count too.
+        if not (text := line.text.strip()):
+            return line.floats
+        if label:
+            line.prepend(f"{label} ")
+        if look.is_title and not self.title:
+            self.title = text
+        is_short = len(text.split()) <= MAX_BOLD_HEADING_WORDS and text[-1] not in ".,;:!"
+        if line.is_bold and is_short:
+            self._bold_lines.add(line.text)
+        kind = "caption" if look.kind == "paragraph" and CAPTION.match(text) else look.kind
+        element = Element(
+            kind=kind, text=line.text, level=look.level, zone=look.zone, note_calls=line.calls
+        )
+        return [element, *line.floats]
+
+    def _rows(self, table: Node, depth: int) -> Iterator[list[Cell]]:
+        for row in self._parts(table, ("tr",), depth):
+            if _is_removed(row.find("{*}trPr")):
+                continue
+            indent = number_attribute(attribute(row.find("{*}trPr/{*}gridBefore")), 0)
+            cells = [Cell([], indent)] if indent else []
+            for cell in self._parts(row, ("tc",), depth):
+                span = number_attribute(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
+                cells.append(Cell(self._blocks(cell, depth), span))
+            yield cells
+
+    def _inline(self, node: Node, line: _Line, depth: int) -> None:
+        check_depth(depth, self._options)
+        for child in _kept_children(node):
+            name = local_name(child)
+            if name == "fldChar":
+                self._track_field(attribute(child, "fldCharType"))
+            elif name in ("t", "sym") or name in _CHARACTERS:
+                self._add_text(child, node, line)
+            elif name in ("footnoteReference", "endnoteReference"):
+                label = self._note_label(name.removesuffix("Reference"), attribute(child, "id"))
+                line.calls.append(NoteCall(offset=len(line.text), note_id=label))
+            elif name == "txbxContent":
+                line.floats += self._blocks(child, depth + 1)
+            elif name in ("blip", "imagedata"):
+                line.floats += self._picture(child)
+            elif not is_on(child.find("{*}rPr/{*}vanish")):
+                self._inline(child, line, depth + 1)
+
+    def _add_text(self, node: Node, run: Node, line: _Line) -> None:
+        if any(self._fields):
+            return
+        text = _CHARACTERS.get(local_name(node)) or node.text or _symbol(node)
+        if attribute(run.find("{*}rPr/{*}vertAlign")) == "superscript":
+            text = superscript(text)
+        line.text += text
+        line.is_bold = line.is_bold and (not text.strip() or is_on(run.find("{*}rPr/{*}b")))
+
+    def _track_field(self, mark: str | None) -> None:
+        if mark == "begin":
+            self._fields.append(True)
+        elif self._fields:
+            self._fields[-1:] = [False] if mark == "separate" else []
+
+    def _note_label(self, kind: str, note_id: str | None) -> str:
+        """Notes are numbered in the order of their calls, as Word shows them."""
+        if (kind, note_id) not in self._note_labels:
+            self._note_counts[kind] += 1
+            self._note_labels[kind, note_id] = f"{_NOTE_PARTS[kind]}{self._note_counts[kind]}"
+        return self._note_labels[kind, note_id]
+
+    def _picture(self, reference: Node) -> list[Element]:
+        target = self._targets.get(attribute(reference, "embed") or attribute(reference, "id"))
+        content = self._package.read(target) if target else None
+        image = self.album.png(content) if content else None
+        drawing = next(reference.iterancestors("{*}drawing"), None)
+        label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
+        text = attribute(label, "descr") or attribute(label, "alt") or attribute(label, "title")
+        text = _GENERATED_NOTICE.sub("", text or "")
+        return [Element(kind="image", text=text, image=image)] if image or text else []
+
+
+def _kept_children(node: Node) -> Iterator[Node]:
+    """Word stores a text box or a shape in new and in old markup: only the first is read."""
+    if local_name(node) == "AlternateContent":
+        yield from node[:1]
+    else:
+        yield from (child for child in node if local_name(child) not in _SKIPPED)
+
+
+def _symbol(node: Node) -> str:
+    """A character from Insert Symbol. Without it, "5 μg" would read "5 g"."""
+    code = re.fullmatch("(?:[0F]0)?([0-9A-F]{2})", (attribute(node, "char") or "").upper())
+    is_known = attribute(node, "font") == "Symbol"
+    return _SYMBOLS.get(chr(int(code[1], 16)), "") if code and is_known else ""
+
+
+def _is_removed(properties: Node | None) -> bool:
+    return properties is not None and any(local_name(c) in ("del", "moveFrom") for c in properties)

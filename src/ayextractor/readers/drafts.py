@@ -1,0 +1,161 @@
+"""Elements made ready for the text: cleaned, with each footnote after the block that calls it."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from ayextractor.core.models.documents import BlockKind, ImageAnalysis, Zone
+from ayextractor.readers.reading import Element
+
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_INVISIBLE = re.compile(
+    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffc\ufffe\uffff]"
+)
+_SPACE = re.compile(r"\s+")
+
+
+@dataclass(slots=True)
+class Draft:
+    """A block that has no place yet. Offsets count from the start of its own text."""
+
+    kind: BlockKind
+    text: str
+    """For a table its Markdown, and for a picture its description, both without markers."""
+    level: int = 0
+    page: int | None = None
+    page_breaks: list[tuple[int, int]] = field(default_factory=list)
+    note_calls: list[tuple[int, str]] = field(default_factory=list)
+    zone: Zone | None = None
+    ref: str | None = None
+    caption: str = ""
+    image: ImageAnalysis | None = None
+
+
+def clean_line(text: str) -> str:
+    """One line of visible, composed characters with single spaces."""
+    return _SPACE.sub(" ", _visible(text)).strip()
+
+
+def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[Draft]:
+    """The blocks of a document in their final order. `images` follow the image elements."""
+    analyses = iter(images)
+    drafts = []
+    for element in elements:
+        draft = _draft(element, next(analyses, None) if element.kind == "image" else None)
+        if draft and (draft.text or draft.image):
+            drafts.append(draft)
+    for number, table in enumerate((draft for draft in drafts if draft.kind == "table"), 1):
+        table.ref = f"tbl_{number:03}"
+    return _with_notes_in_place(drafts)
+
+
+def _draft(element: Element, image: ImageAnalysis | None) -> Draft | None:
+    if element.kind == "scan":
+        return None
+    draft = Draft(element.kind, "", element.level, element.page, zone=element.zone)
+    draft.caption = clean_line(element.caption)
+    places: dict[int, int] = {}
+    if element.kind == "image":
+        if image:
+            draft.text, draft.ref, draft.image = _image_text(image), image.id, image
+    elif element.kind == "table":
+        draft.text = _markdown_table(element.rows)
+    elif element.kind == "code":
+        draft.text = _clean_lines(element.text)
+    else:
+        marks = [mark.offset for mark in element.page_breaks + element.note_calls]
+        draft.text, places = _clean_with_places(element.text, marks)
+        draft.page_breaks = sorted((places[mark.offset], mark.page) for mark in element.page_breaks)
+    draft.note_calls = [(places.get(call.offset, 0), call.note_id) for call in element.note_calls]
+    if element.kind == "footnote":
+        draft.ref = element.note_id
+    return draft
+
+
+def _visible(text: str) -> str:
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
+    return unicodedata.normalize(
+        "NFC", text.translate(_LIGATURES) if _LIGATURE.search(text) else text
+    )
+
+
+def _clean_lines(text: str) -> str:
+    return "\n".join(line.rstrip() for line in _visible(text).split("\n")).strip("\n")
+
+
+def _clean_with_places(text: str, offsets: list[int]) -> tuple[str, dict[int, int]]:
+    """Clean a text, and say where each of some offsets into it ends up."""
+    cleaned = clean_line(text)
+    places: dict[int, int] = {}
+    length = start = 0
+    after_space = True
+    for offset in sorted(set(offsets)):
+        piece = _SPACE.sub(" ", _visible(text[start:offset]))
+        piece = piece.lstrip() if after_space else piece
+        after_space = piece.endswith(" ") if piece else after_space
+        length, start = length + len(piece), offset
+        places[offset] = min(length, len(cleaned))
+    return cleaned, places
+
+
+def _image_text(image: ImageAnalysis) -> str:
+    """The caption is a block of its own, so it is not said again."""
+    description = _clean_lines(image.description).strip()
+    if image.generated and image.type == "table_image" and description.startswith("|"):
+        return description
+    lines = []
+    if description and description != image.caption:
+        lines.append(f"Description: {clean_line(description)}")
+    if image.entities:
+        lines.append(f"Entities: {clean_line(', '.join(image.entities))}")
+    return "\n".join(lines)
+
+
+def _markdown_table(rows: list[list[str]]) -> str:
+    rows = [[clean_line(cell).replace("|", "\\|") for cell in row] for row in rows]
+    rows = [row for row in rows if any(row)]
+    if not rows:
+        return ""
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    grid = [[row[column] if column < len(row) else "" for column in used] for row in rows]
+    grid.insert(1, ["---"] * len(used))
+    return "\n".join(f"| {' | '.join(row)} |" for row in grid)
+
+
+def _with_notes_in_place(drafts: list[Draft]) -> list[Draft]:
+    """Move each called note after its first caller, and give every note an id of its own."""
+    by_label = _label_notes(drafts)
+    moved: set[int] = set()
+    following: dict[int, list[Draft]] = defaultdict(list)
+    for index, draft in enumerate(drafts):
+        calls, draft.note_calls = draft.note_calls, []
+        for offset, label in calls if draft.kind != "footnote" else []:
+            if places := by_label.get(label):
+                # Labels start again on each page or in each chapter: the next such note is meant.
+                place = places[min(bisect_left(places, index), len(places) - 1)]
+                draft.note_calls.append((offset, drafts[place].ref or label))
+                if place not in moved:
+                    moved.add(place)
+                    following[index].append(drafts[place])
+    ordered = []
+    for index, draft in enumerate(drafts):
+        if index not in moved:
+            ordered += [draft, *following.get(index, ())]
+    return ordered
+
+
+def _label_notes(drafts: list[Draft]) -> dict[str, list[int]]:
+    """The places of the notes that bear each label."""
+    by_label: dict[str, list[int]] = defaultdict(list)
+    uses: Counter[str] = Counter()
+    for index, draft in enumerate(drafts):
+        if draft.kind == "footnote":
+            by_label[draft.ref or ""].append(index)
+            name = clean_line(draft.ref or "").replace("#", "") or "note"
+            uses[name] += 1
+            draft.ref = name if uses[name] == 1 else f"{name}#{uses[name]}"
+    return by_label

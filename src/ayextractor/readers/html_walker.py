@@ -1,0 +1,302 @@
+"""From an HTML tree to elements. Web pages, EPUB chapters and Markdown all come through here."""
+
+import base64
+import binascii
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from lxml.etree import _Element as Node
+
+from ayextractor.core.models.documents import BlockKind, Zone
+from ayextractor.readers.album import Album
+from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.markup import check_depth, number_attribute, roles, text_of
+from ayextractor.readers.oversize import refuse_long_text
+from ayextractor.readers.reading import Element, NoteCall, ReadOptions
+from ayextractor.readers.titles import CAPTION
+
+NOTE_ATTRIBUTE = "data-ay-note"
+CALL_ATTRIBUTE = "data-ay-call"
+MIN_LINK_ROW = 3
+"""This many links with no words between them are a menu."""
+
+HEADING_TAGS = {f"h{level}": level for level in range(1, 7)}
+BLOCK_TAGS = frozenset(
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "center",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figure",
+        "footer",
+        "form",
+        "header",
+        "hgroup",
+        "hr",
+        "legend",
+        "main",
+        "nav",
+        "ol",
+        "p",
+        "section",
+        "summary",
+        "td",
+        "th",
+        "tr",
+        "ul",
+    ]
+)
+_KINDS: dict[str, BlockKind] = {
+    **dict.fromkeys(HEADING_TAGS, "heading"),
+    "li": "list_item",
+    "figcaption": "caption",
+    "caption": "caption",
+}
+_ZONE_ROLES: dict[str, Zone] = {
+    **dict.fromkeys(("toc", "loi", "lot", "landmarks", "page-list"), "toc"),
+    **dict.fromkeys(("cover", "titlepage", "halftitlepage", "dedication"), "front_matter"),
+    **dict.fromkeys(("copyright-page", "colophon", "imprint", "acknowledgments"), "boilerplate"),
+    "bibliography": "bibliography",
+    "index": "index",
+    "appendix": "annex",
+}
+_TABLE_PARTS = frozenset(("caption", "thead", "tbody", "tfoot", "form", "tr", "td", "th"))
+_PERMALINK_MARKS = ("#", "¶", "§", "🔗")
+_BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
+_DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
+_SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+
+
+@dataclass(slots=True)
+class _Line:
+    """The text gathered since the last block ended."""
+
+    pieces: list[str] = field(default_factory=list)
+    length: int = 0
+    calls: list[NoteCall] = field(default_factory=list)
+    floats: list[Element] = field(default_factory=list)
+    """The pictures and notes met in the line, which follow it."""
+    badges: list[str] = field(default_factory=list)
+    links: int = 0
+    has_unlinked_words: bool = False
+
+    @property
+    def is_menu(self) -> bool:
+        return self.links >= MIN_LINK_ROW and not self.has_unlinked_words
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What the enclosing tags make of the text in them."""
+
+    kind: BlockKind = "paragraph"
+    level: int = 0
+    zone: Zone | None = None
+    caption: str = ""
+
+
+def html_elements(
+    root: Node, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
+) -> list[Element]:
+    """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
+    refuse_long_text("\n".join(root.itertext()), options)
+    return _Walker(load_picture, album, options).blocks_of(root, 0)
+
+
+def superscript(text: str) -> str:
+    """Keep 10³ from reading as 103."""
+    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-−+]?[0-9]{1,3}", text) else text
+
+
+class _Walker:
+    def __init__(
+        self, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
+    ) -> None:
+        self._album = album
+        self._load_picture = load_picture
+        self._options = options
+        self._elements: list[Element] = []
+        self._line = _Line()
+        self._setting = _Setting()
+        self._open_links = 0
+
+    def blocks_of(self, node: Node, depth: int) -> list[Element]:
+        """The blocks inside a node, apart from those around it."""
+        outer = self._elements, self._line
+        self._elements, self._line = [], _Line()
+        with self._block(node):
+            self._children(node, depth)
+        found = self._elements
+        self._elements, self._line = outer
+        return found
+
+    def _children(self, node: Node, depth: int) -> None:
+        check_depth(depth, self._options)
+        self._add(node.text)
+        for child in node:
+            if isinstance(child.tag, str):
+                self._visit(child, child.tag, depth + 1)
+            self._add(child.tail)
+
+    def _visit(self, node: Node, tag: str, depth: int) -> None:
+        if label := node.get(CALL_ATTRIBUTE):
+            self._line.calls.append(NoteCall(offset=self._line.length, note_id=label))
+        elif label := node.get(NOTE_ATTRIBUTE):
+            self._note(node, label, depth)
+        elif tag in ("img", "image"):
+            self._picture(node)
+        elif tag == "table":
+            self._table(node, depth)
+        elif tag == "pre":
+            self._end_block()
+            self._elements.append(Element(kind="code", text=text_of(node), zone=self._setting.zone))
+        elif tag == "br":
+            self._line_break(node)
+        elif tag in BLOCK_TAGS or tag in _KINDS:
+            with self._block(node):
+                self._children(node, depth)
+        else:
+            self._inline(node, tag, depth)
+
+    def _inline(self, node: Node, tag: str, depth: int) -> None:
+        if tag == "sup" and len(node) == 0:
+            self._add(superscript(node.text or ""))
+            return
+        is_link = tag == "a" and "href" in node.attrib
+        if is_link and self._setting.kind == "heading" and node.text in _PERMALINK_MARKS:
+            return
+        before = self._line.length
+        self._open_links += is_link
+        self._children(node, depth)
+        self._open_links -= is_link
+        self._line.links += is_link and self._line.length != before
+
+    def _line_break(self, node: Node) -> None:
+        """Two breaks in a row part paragraphs on pages that use no tag for them."""
+        previous = node.getprevious()
+        is_second = (
+            previous is not None and previous.tag == "br" and not (previous.tail or "").strip()
+        )
+        if is_second and self._setting.kind == "paragraph":
+            self._end_block()
+        self._add(" ")
+
+    @contextmanager
+    def _block(self, node: Node) -> Iterator[None]:
+        self._end_block()
+        outer = self._setting
+        tag = str(node.tag)
+        zones = [_ZONE_ROLES[role] for role in roles(node) if role in _ZONE_ROLES]
+        caption = node.find("figcaption") if tag == "figure" else None
+        self._setting = _Setting(
+            kind=_KINDS.get(tag, outer.kind),
+            level=HEADING_TAGS.get(tag, outer.level),
+            zone=zones[0] if zones else outer.zone,
+            caption=outer.caption if caption is None else text_of(caption),
+        )
+        yield
+        self._end_block()
+        self._setting = outer
+
+    def _add(self, text: str | None) -> None:
+        if text:
+            line = self._line
+            line.pieces.append(text)
+            line.length += len(text)
+            if not line.has_unlinked_words and not self._open_links:
+                line.has_unlinked_words = any(map(str.isalpha, text))
+
+    def _end_block(self) -> None:
+        line, self._line = self._line, _Line()
+        text = "".join(line.pieces)
+        setting = self._setting
+        if text.strip() and (not line.badges or any(map(str.isalnum, text))):
+            kind = "paragraph" if line.is_menu else setting.kind
+            element = Element(
+                kind="caption" if kind == "paragraph" and CAPTION.match(text.lstrip()) else kind,
+                text=text,
+                level=setting.level,
+                note_calls=line.calls,
+                zone=setting.zone or ("boilerplate" if line.is_menu else None),
+            )
+            self._elements.append(element)
+        if any(line.badges):
+            badges = " · ".join(filter(None, line.badges))
+            self._elements.append(Element(kind="paragraph", text=badges, zone="boilerplate"))
+        self._elements += line.floats
+
+    def _note(self, node: Node, label: str, depth: int) -> None:
+        blocks = self.blocks_of(node, depth)
+        text = " ".join(block.text or " ".join(map(" ".join, block.rows)) for block in blocks)
+        self._line.floats.append(Element(kind="footnote", text=text, note_id=label))
+
+    def _picture(self, node: Node) -> None:
+        address = node.get("src") or node.get("href") or node.get("xlink:href") or ""
+        alternative = (node.get("alt") or node.get("title") or "").strip()
+        if "//" in address[:8] and _BADGE.search(address):
+            self._line.badges.append(alternative)
+            return
+        image = self._png_at(address)
+        caption, zone = self._setting.caption, self._setting.zone
+        if image or alternative:
+            picture = Element(
+                kind="image", text=alternative, image=image, caption=caption, zone=zone
+            )
+            self._line.floats.append(picture)
+
+    def _png_at(self, address: str) -> bytes | None:
+        try:
+            embedded = _DATA_ADDRESS.match(address)
+            content = base64.b64decode(address[embedded.end() :]) if embedded else None
+        except (binascii.Error, ValueError):
+            return None
+        content = content or self._load_picture(address)
+        return self._album.png(content) if content else None
+
+    def _table(self, table: Node, depth: int) -> None:
+        self._end_block()
+        caption = table.find("caption")
+        if caption is not None:
+            self._elements += self.blocks_of(caption, depth)
+        groups = [
+            table,
+            *table.iterchildren("thead", "tbody", "form"),
+            *table.iterchildren("tfoot"),
+        ]
+        rows = [row for group in groups for row in group.iterchildren("tr")]
+        cells = [
+            [self._cell(cell, depth + 1) for cell in row.iterchildren("td", "th")] for row in rows
+        ]
+        if not any(cells):
+            self._children(table, depth)
+            return
+        title = self._setting.caption if caption is None else text_of(caption)
+        zone = self._setting.zone
+        for element in table_elements(cells, title):
+            self._elements.append(element.model_copy(update={"zone": element.zone or zone}))
+        self._strays([*groups, *rows], depth)
+
+    def _strays(self, parts: list[Node], depth: int) -> None:
+        """What stands in a table but in no cell, as all does that follows a missing end tag."""
+        for part in parts:
+            self._add((part.text or "").strip())
+            for child in part:
+                if isinstance(child.tag, str) and child.tag not in _TABLE_PARTS:
+                    self._visit(child, child.tag, depth + 1)
+                if child.tail and not child.tail.isspace():
+                    self._add(child.tail)
+        self._end_block()
+
+    def _cell(self, cell: Node, depth: int) -> Cell:
+        columns, rows = (number_attribute(cell.get(name), 1) for name in ("colspan", "rowspan"))
+        return Cell(self.blocks_of(cell, depth), columns, rows)

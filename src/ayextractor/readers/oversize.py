@@ -1,0 +1,181 @@
+"""The token limit: refuse a long document, keep its beginning, or sample it."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from ayextractor.core.errors import DocumentTooLarge
+from ayextractor.core.tokens import TOKEN, estimate_tokens
+from ayextractor.readers.drafts import Draft
+from ayextractor.readers.markers import marked_text
+from ayextractor.readers.reading import ReadOptions
+
+TAGS_PER_TOKEN = 10
+MIN_TAG_LIMIT = 5_000_000
+SAMPLE_PARTS = 10
+"""No sampled stretch takes more than one in this many of the tokens allowed."""
+UNTITLED = "(untitled text)"
+
+
+class Fitted(NamedTuple):
+    drafts: list[Draft]
+    skipped_sections: list[str]
+    was_cut: bool
+
+
+@dataclass(slots=True)
+class _Stretch:
+    """A section, or a part of a long one."""
+
+    section: int
+    title: str
+    drafts: list[Draft] = field(default_factory=list)
+    tokens: int = 0
+
+
+def refuse_long_text(text: str, options: ReadOptions) -> None:
+    """Refuse early, before the work of reading, a text that is sure to be over the limit."""
+    if options.oversize == "reject" and len(text) > options.max_tokens:
+        # Markup and rules are tokens here but not in the document, hence the margin.
+        beyond = islice(TOKEN.finditer(text), 4 * options.max_tokens + 10_000, None)
+        if next(beyond, None):
+            raise _too_long("several times as many tokens as", options)
+
+
+def refuse_dense_markup(tags: int, options: ReadOptions) -> None:
+    """Refuse markup whose tree would take gigabytes, however little text it holds."""
+    limit = max(TAGS_PER_TOKEN * options.max_tokens, MIN_TAG_LIMIT)
+    if tags > limit:
+        raise DocumentTooLarge(
+            f"the file's markup has more than {limit:,} tags",
+            fix=f"raise MAX_DOCUMENT_TOKENS, which allows {TAGS_PER_TOKEN} tags for each token",
+        )
+
+
+def fit_token_limit(drafts: list[Draft], options: ReadOptions) -> Fitted:
+    """The blocks that fit, and the titles of the sections left out in whole or in part."""
+    limit = options.max_tokens
+    total = sum(map(_cost, drafts))
+    if total <= limit:
+        return Fitted(drafts, [], was_cut=False)
+    refusal = _too_long(f"about {total:,} tokens, more than", options)
+    if options.oversize == "reject":
+        raise refusal
+    is_sample = options.oversize == "sample"
+    size = max(limit // SAMPLE_PARTS, 1)
+    pieces = [piece for draft in drafts for piece in _split(draft, size)]
+    stretches = _stretches(pieces, size if is_sample else 0)
+    kept = _sampled(stretches, limit) if is_sample else _leading(stretches, limit)
+    if not kept:
+        raise refusal
+    left_out = {s.section: s.title for index, s in enumerate(stretches) if index not in kept}
+    fitting = [draft for index in sorted(kept) for draft in stretches[index].drafts]
+    return Fitted(fitting, list(left_out.values()), was_cut=True)
+
+
+def _too_long(amount: str, options: ReadOptions) -> DocumentTooLarge:
+    return DocumentTooLarge(
+        f"the document has {amount} the limit of {options.max_tokens:,}",
+        fix="raise MAX_DOCUMENT_TOKENS, or set OVERSIZE_STRATEGY to truncate or sample",
+    )
+
+
+def _cost(draft: Draft) -> int:
+    return estimate_tokens(marked_text(draft))
+
+
+def _split(draft: Draft, size: int) -> Iterator[Draft]:
+    """Cut a block that is longer than `size` tokens: a table by rows, other text by sentences."""
+    if draft.kind in ("image", "heading") or _cost(draft) <= size:
+        yield draft
+    elif draft.kind == "table":
+        yield from _split_table(draft, size)
+    else:
+        for start, end in pairwise([0, *_cuts(draft.text, size), len(draft.text)]):
+            yield _excerpt(draft, start, end)
+
+
+def _split_table(table: Draft, size: int) -> Iterator[Draft]:
+    header, rule, *rows = table.text.split("\n")
+    count = max(len(rows) * size // _cost(table), 1)
+    for part, start in enumerate(range(0, max(len(rows), 1), count), 1):
+        text = "\n".join([header, rule, *rows[start : start + count]])
+        yield replace(table, text=text, ref=f"{table.ref}_{part}" if start else table.ref)
+
+
+def _cuts(text: str, size: int) -> Iterator[int]:
+    position = 0
+    while beyond := next(islice(TOKEN.finditer(text, position), size, None), None):
+        middle, end = (position + beyond.start()) // 2, beyond.start()
+        stop = max(text.rfind(mark, middle, end) for mark in (". ", "。", "\n"))
+        stop = stop if stop >= 0 else text.rfind(" ", middle, end)
+        position = stop + 1 if stop >= 0 else end
+        yield position
+
+
+def _excerpt(draft: Draft, start: int, end: int) -> Draft:
+    text = draft.text[start:end].strip()
+    start = draft.text.find(text, start)
+    end = start + len(text)
+    pages = [page for offset, page in draft.page_breaks if offset <= start]
+    return replace(
+        draft,
+        text=text,
+        page=pages[-1] if pages else draft.page,
+        page_breaks=[(at - start, page) for at, page in draft.page_breaks if start < at < end],
+        note_calls=[(at - start, note) for at, note in draft.note_calls if start <= at <= end],
+    )
+
+
+def _stretches(drafts: list[Draft], size: int) -> list[_Stretch]:
+    stretches: list[_Stretch] = []
+    section, title = 0, UNTITLED
+    for draft in filter(marked_text, drafts):
+        cost = _cost(draft)
+        if draft.kind == "heading":
+            section, title = section + 1, draft.text
+        last = stretches[-1] if stretches else None
+        is_under_heading = size and last and last.drafts[-1].kind == "heading"
+        if (
+            not last
+            or last.section != section
+            or (last.tokens + cost > size and not is_under_heading)
+        ):
+            stretches.append(last := _Stretch(section, title))
+        last.drafts.append(draft)
+        last.tokens += cost
+    return stretches
+
+
+def _leading(stretches: list[_Stretch], limit: int) -> set[int]:
+    for index, stretch in enumerate(stretches):
+        limit -= stretch.tokens
+        if limit < 0:
+            return set(range(index))
+    return set(range(len(stretches)))
+
+
+def _sampled(stretches: list[_Stretch], limit: int) -> set[int]:
+    """The first and last stretch of the body, then the openings of sections, then the rest."""
+    body = [i for i, s in enumerate(stretches) if any(d.zone == "body" for d in s.drafts)]
+    openings = [index for index in body if stretches[index].drafts[0].kind == "heading"]
+    kept: set[int] = set()
+    for index in dict.fromkeys([*body[:1], *body[-1:], *_spread(openings), *_spread(body)]):
+        if stretches[index].tokens <= limit:
+            kept.add(index)
+            limit -= stretches[index].tokens
+    return kept
+
+
+def _spread(items: list[int]) -> Iterator[int]:
+    """Both ends, then the middle, then the quarters: wherever this stops, the choice is even."""
+    yield from items[:1] + items[-1:]
+    gaps = deque([(0, len(items) - 1)])
+    while gaps:
+        low, high = gaps.popleft()
+        if high - low > 1:
+            middle = (low + high) // 2
+            yield items[middle]
+            gaps += [(low, middle), (middle, high)]

@@ -1,0 +1,56 @@
+"""The reader for each built-in format. A child process imports this, and then only that reader."""
+
+from ayextractor.readers.archives import unpack_pictures
+from ayextractor.readers.figures import with_captions
+from ayextractor.readers.formats import is_picture
+from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.source import Source
+
+
+def parse(source: Source, format_name: str, options: ReadOptions) -> Reading:
+    """Read a source in this process."""
+    if format_name == "pdf":
+        from ayextractor.readers.pdf.reader import read_pdf
+
+        return read_pdf(source.content, options)
+    if format_name == "image":
+        from ayextractor.readers.pictures import read_pictures
+
+        return read_pictures(_parts(source.content, format_name, options), options)
+    reading = _parse_flowing(source, format_name, options)
+    update = {"elements": with_captions(reading.elements), "shortened": source.shortened}
+    return reading.model_copy(update=update)
+
+
+def render_page(content: bytes, format_name: str, page: int, options: ReadOptions) -> bytes:
+    from ayextractor.readers.ocr import page_picture
+
+    return page_picture(format_name, _parts(content, format_name, options), page, options)
+
+
+def _parts(content: bytes, format_name: str, options: ReadOptions) -> list[bytes]:
+    is_archive = format_name == "image" and not is_picture(content)
+    return unpack_pictures(content, options) if is_archive else [content]
+
+
+def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Reading:
+    """Read a format that has no fixed pages."""
+    if format_name == "docx":
+        from ayextractor.readers.docx import read_docx
+
+        return read_docx(source.content, options)
+    if format_name == "epub":
+        from ayextractor.readers.epub import read_epub
+
+        return read_epub(source.content, options)
+    if format_name == "html":
+        from ayextractor.readers.web_pages import read_web_page
+
+        return read_web_page(source.content, source.attachments, options)
+    if format_name == "md":
+        from ayextractor.readers.markdown import read_markdown
+
+        return read_markdown(source.content, source.attachments, options)
+    from ayextractor.readers.plain_text import read_plain_text
+
+    return read_plain_text(source.content, options)

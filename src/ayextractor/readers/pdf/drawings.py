@@ -1,0 +1,137 @@
+"""The rules, shading, curves and pictures of a page, from PDFium's objects."""
+
+import ctypes
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from ayextractor.readers.pdf.frame import Frame
+from ayextractor.readers.pdf.page import Box, Drawings, Picture
+
+RULE_THICKNESS = 3.0
+MAX_OBJECTS = 20_000
+"""A map can hold millions of paths, and the first ones tell where it is."""
+MAX_SEGMENTS = 2_000
+MAX_FORM_DEPTH = 15
+LEVEL = 0.5
+WHITE = 250
+
+Point = tuple[float, float]
+
+
+def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
+    drawings = Drawings()
+    area = frame.page
+    handles = (raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page)))
+    for handle, kind, placing in islice(_objects(handles, pdfium.PdfMatrix(), 0), MAX_OBJECTS):
+        box = _bounds(handle, placing, frame)
+        if not box.is_near(area, 0):
+            continue
+        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+            drawings.pictures.append(_picture(handle, _clipped(box, area)))
+        else:
+            _add_path(drawings, handle, _clipped(box, area), placing, frame)
+    return drawings
+
+
+def _objects(
+    handles: Iterator[Any], placing: pdfium.PdfMatrix, depth: int
+) -> Iterator[tuple[Any, int, pdfium.PdfMatrix]]:
+    """Paths and images, those inside forms too, each with the matrix that puts it on the page."""
+    for handle in handles:
+        kind = raw.FPDFPageObj_GetType(handle)
+        if kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
+            yield handle, kind, placing
+        elif kind == raw.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
+            count = raw.FPDFFormObj_CountObjects(handle)
+            inner = (raw.FPDFFormObj_GetObject(handle, i) for i in range(count))
+            yield from _objects(inner, _matrix(handle).multiply(placing), depth + 1)
+
+
+def _matrix(handle: Any) -> pdfium.PdfMatrix:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(handle, matrix)
+    return pdfium.PdfMatrix.from_raw(matrix)
+
+
+def _bounds(handle: Any, placing: pdfium.PdfMatrix, frame: Frame) -> Box:
+    edges = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(handle, *edges)
+    return frame.box(placing.on_rect(*(edge.value for edge in edges)))
+
+
+def _clipped(box: Box, area: Box) -> Box:
+    return Box(
+        max(box.left, 0), max(box.top, 0), min(box.right, area.right), min(box.bottom, area.bottom)
+    )
+
+
+def _picture(handle: Any, box: Box) -> Picture:
+    """A picture's place, size and identity, without decoding it."""
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    raw.FPDFImageObj_GetImagePixelSize(handle, width, height)
+    stored = ctypes.create_string_buffer(raw.FPDFImageObj_GetImageDataRaw(handle, None, 0))
+    raw.FPDFImageObj_GetImageDataRaw(handle, stored, len(stored))
+    return Picture(*box.edges, (width.value, height.value), zlib.crc32(stored))
+
+
+def _add_path(
+    drawings: Drawings, handle: Any, box: Box, placing: pdfium.PdfMatrix, frame: Frame
+) -> None:
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(handle, filled, stroked)
+    if not stroked.value and (not filled.value or _is_white(handle)):
+        return
+    if min(box.width, box.height) <= RULE_THICKNESS:
+        drawings.rules.append(box)
+        return
+    outlines = _straight_outlines(handle, _matrix(handle).multiply(placing), frame)
+    if outlines is None:
+        drawings.curves.append(box)
+        return
+    for points in outlines:
+        if stroked.value:
+            drawings.rules += [_spanning(side) for side in pairwise(points)]
+        else:
+            shape = _spanning(points)
+            is_rule = min(shape.width, shape.height) <= RULE_THICKNESS
+            (drawings.rules if is_rule else drawings.fills).append(shape)
+
+
+def _is_white(handle: Any) -> bool:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    known = raw.FPDFPageObj_GetFillColor(handle, red, green, blue, alpha)
+    return bool(known) and min(red.value, green.value, blue.value) >= WHITE
+
+
+def _straight_outlines(
+    handle: Any, matrix: pdfium.PdfMatrix, frame: Frame
+) -> list[list[Point]] | None:
+    """The corners of each part of a path; None unless all its sides are level or upright."""
+    count = raw.FPDFPath_CountSegments(handle)
+    if count > MAX_SEGMENTS:
+        return None
+    outlines: list[list[Point]] = []
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for index in range(count):
+        segment = raw.FPDFPath_GetPathSegment(handle, index)
+        kind = raw.FPDFPathSegment_GetType(segment)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        point = frame.point(*matrix.on_point(x.value, y.value))
+        if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
+            outlines.append([point])
+            continue
+        side = _spanning((outlines[-1][-1], point))
+        if kind == raw.FPDF_SEGMENT_BEZIERTO or min(side.width, side.height) > LEVEL:
+            return None
+        outlines[-1].append(point)
+    return outlines
+
+
+def _spanning(points: Sequence[Point]) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return Box(min(xs), min(ys), max(xs), max(ys))

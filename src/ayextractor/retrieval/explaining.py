@@ -1,0 +1,94 @@
+"""Why a passage is a hit: the words that it matches, and the passages that it goes with."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from ayextractor.library.passage_names import Wording
+from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.retrieval.chains import Chain
+from ayextractor.retrieval.inquiry import Inquiry
+from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.models import Connection
+
+LEAST_CHANCE = 0.15
+"""A less likely chain explains nothing."""
+LEAST_OWN_PART = 0.15
+"""Of the query, by rarity: what each of two unlinked passages must match that the other lacks."""
+MOST_CONNECTIONS = 3
+
+
+@dataclass(frozen=True)
+class _Name:
+    text: str
+    terms: list[str]
+    strength: float
+
+
+class Explainer:
+    def __init__(self, inquiry: Inquiry, chains: Mapping[Chain, float]) -> None:
+        self._inquiry = inquiry
+        self._wordings: dict[int, Wording] = {}
+        self._ties: dict[int, dict[int, _Name | None]] = {}
+        for chain in sorted(chains, key=lambda chain: -chains[chain]):
+            if chains[chain] >= LEAST_CHANCE:
+                self._tie(chain)
+
+    def connections(self, row: int) -> list[Connection]:
+        return [
+            Connection(
+                passage_id=(passage := self._inquiry.passage(other)).key,
+                filename=passage.document.filename,
+                section=passage.section,
+                name=name and name.text,
+            )
+            for other, name in list(self._ties.get(row, {}).items())[:MOST_CONNECTIONS]
+        ]
+
+    def highlights(self, row: int) -> list[tuple[int, int]]:
+        wording, size = self._wording(row), len(self._inquiry.passage(row).text)
+        linking = {t for name in self._ties.get(row, {}).values() if name for t in name.terms}
+        wanted = self._inquiry.rarities.keys() | linking - STOP_WORDS
+        spans: list[tuple[int, int]] = []
+        for term, start, end in wording.terms:
+            start, end = start - wording.origin, end - wording.origin
+            if term in wanted and start >= 0 and end <= size:
+                if spans and start <= spans[-1][1]:
+                    start, last = spans.pop()
+                    end = max(end, last)
+                spans.append((start, end))
+        # In scripts without spaces, a lone character of the query turns up everywhere.
+        longer = [
+            (a, b) for a, b in spans if b - a > 1 or wording.text[wording.origin + a].isascii()
+        ]
+        return longer or spans
+
+    def _tie(self, chain: Chain) -> None:
+        """Each passage is tied to the earlier one that leads to it best."""
+        for at, row in enumerate(chain[1:], 1):
+            named = [(other, name) for other in chain[:at] for name in self._names(other, row)]
+            other, name = max(named, key=lambda it: it[1].strength, default=(chain[0], None))
+            if name or self._complement_each_other((other, row)):
+                self._ties.setdefault(row, {}).setdefault(other, name)
+                self._ties.setdefault(other, {}).setdefault(row, name)
+
+    def _names(self, row: int, to: int) -> Iterator[_Name]:
+        links = links_from(self._inquiry, row)
+        strengths = links.strengths * (links.rows == to)
+        if strengths.any():
+            at, wording = strengths.argmax(), self._wording(row)
+            terms = wording.terms[links.starts[at] : links.stops[at]]
+            text = " ".join(wording.text[terms[0][1] : terms[-1][2]].split())
+            yield _Name(text, [term for term, _, _ in terms], float(strengths[at]))
+
+    def _complement_each_other(self, rows: Sequence[int]) -> bool:
+        asked = self._inquiry.rarities
+        held = [asked.keys() & {term for term, _, _ in self._wording(row).terms} for row in rows]
+        least = LEAST_OWN_PART * sum(asked.values())
+        return all(sum(asked[term] for term in a - b) > least for a, b in permutations(held))
+
+    def _wording(self, row: int) -> Wording:
+        if row not in self._wordings:
+            passage = self._inquiry.passage(row)
+            self._wordings[row] = Wording.of(passage.section, passage.text, passage.context)
+        return self._wordings[row]

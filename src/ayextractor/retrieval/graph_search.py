@@ -1,0 +1,41 @@
+"""The graph back end: a short walk from the query's names, through the passages that have them."""
+
+import numpy as np
+
+from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
+from ayextractor.nlp.words import terms_in
+from ayextractor.retrieval.inquiry import Inquiry, best
+from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.snapshot import Scores
+
+HOME_WEIGHT = 10
+LOWER_CASE = 0.3
+FOLLOWED = 3
+ONWARD = 0.7
+
+
+def graph_scores(inquiry: Inquiry) -> Scores:
+    scores = inquiry.filtered(_named(inquiry))
+    reached = scores.copy()
+    for row in best(scores, FOLLOWED).tolist():
+        links = links_from(inquiry, row)
+        onward = links.strengths * (links.rows != row) * (ONWARD * scores[row])
+        np.maximum.at(reached, links.rows, scores[links.rows] + onward)
+    return inquiry.filtered(reached)
+
+
+def _named(inquiry: Inquiry) -> Scores:
+    """A name shares the rarity of its words among its passages, and its homes get the most."""
+    terms = list(terms_in(inquiry.query))[:MOST_TERMS]
+    words = [inquiry.query[start:end] for _, start, end in terms]
+    # A query is often typed without capitals.
+    found = inquiry.names.find(codes_of(words) | np.uint32(1))
+    rarity = np.cumsum([0, *(inquiry.rarities.get(term, 0) for term, _, _ in terms)])
+    has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
+    weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, LOWER_CASE)
+    names, rows, kinds = inquiry.names.passages(found)
+    shares = np.where(kinds < MENTION, HOME_WEIGHT, 1)
+    shares = shares / np.sqrt(np.bincount(names, shares**2)[names])
+    return np.bincount(rows, (weights * ~found.is_part)[names] * shares, inquiry.index.size).astype(
+        np.float32
+    )

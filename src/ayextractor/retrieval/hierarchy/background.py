@@ -1,0 +1,125 @@
+"""What the library's other documents know of the names in a new one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+
+from ayextractor.core.models import Claim
+from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.related import Disagreement, RelatedDocument
+from ayextractor.graph.names import is_acronym
+from ayextractor.library import digest_files
+from ayextractor.library.consolidation.contradictions import detect_contradictions
+from ayextractor.library.contribution import Citation
+from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
+from ayextractor.retrieval.hierarchy.scope import Scope
+
+MOST_RELATED, NAMES_SHOWN = 5, 6
+LEAST_SHARED = 2
+"""One name in common may be a namesake."""
+THIS_DOCUMENT = ""
+
+
+class Known(Frozen):
+    """An entity that a related document also speaks of."""
+
+    name: str
+    """As the new document has it."""
+    canonical_name: str
+    entity_type: str
+    profile: str
+    filename: str
+
+
+class Background(Frozen):
+    known: list[Known] = []
+    related: list[RelatedDocument] = []
+    """The closest first."""
+
+
+def background_of(scope: Scope, names: Sequence[str]) -> Background:
+    """`names` are the document's proper names and terms, the most frequent first."""
+    meant = {name: entities_named(scope.db, name) for name in names}
+    uses = uses_of(scope.db, {entity for found in meant.values() for entity in found})
+    shared: defaultdict[str, list[str]] = defaultdict(list)
+    for entity in dict.fromkeys(entity for found in meant.values() for entity in found):
+        for document_id in dict.fromkeys(use.document_id for use in uses.get(entity, ())):
+            shared[document_id].append(entity)
+    related = {key: found for key, found in shared.items() if len(found) >= LEAST_SHARED}
+    (total,) = scope.db.execute("SELECT count(*) FROM documents").fetchone()
+
+    def closeness(document_id: str) -> tuple[float, str]:
+        weights = (
+            (1 + uses[entity][0].member.proper) * log(1 + total / len(uses[entity]))
+            for entity in related[document_id]
+        )
+        return -sum(weights), scope.record(document_id).filename
+
+    return Background(
+        known=list(_known(scope, meant, uses, related)),
+        related=[
+            related_document(scope, key, [_name(uses[e]) for e in related[key][:NAMES_SHOWN]])
+            for key in sorted(related, key=closeness)[:MOST_RELATED]
+        ],
+    )
+
+
+def related_document(scope: Scope, document_id: str, shared: list[str]) -> RelatedDocument:
+    record = scope.record(document_id)
+    return RelatedDocument(
+        document_id=document_id,
+        filename=record.filename,
+        title=record.title,
+        summary=digest_files.summary(scope.run(document_id)),
+        shared_entities=shared,
+    )
+
+
+def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[Disagreement]:
+    """Where the library contradicts claims that are not in it yet, by their subject's name."""
+    found = {}
+    for name, own in claims.items():
+        entities = scope.present(entities_named(scope.db, name))
+        if len(entities) != 1:
+            continue
+        corpus = read_corpus(scope.db, scope.settings, around=entities[0])
+        corpus.said_of[entities[0]] += [
+            Citation(document_id=THIS_DOCUMENT, filename="", section=None, claim=c) for c in own
+        ]
+        for each in detect_contradictions(corpus).details:
+            mine, theirs = sorted((each.first, each.second), key=lambda side: side.document_id)
+            if mine.document_id == THIS_DOCUMENT:
+                found[each.id] = Disagreement(
+                    document_id=theirs.document_id,
+                    filename=theirs.filename,
+                    quote=mine.claim.evidence.quote,
+                    other_quote=theirs.claim.evidence.quote,
+                )
+    return list(found.values())
+
+
+def _known(
+    scope: Scope,
+    meant: Mapping[str, Sequence[str]],
+    uses: Mapping[str, Sequence[Use]],
+    related: Mapping[str, object],
+) -> Iterator[Known]:
+    """A name is known only if it has one meaning in the related documents."""
+    for name, entities in meant.items():
+        meanings = [[u for u in uses.get(e, ()) if u.document_id in related] for e in entities]
+        if len(meanings := [group for group in meanings if group]) == 1:
+            document_id, member = max(meanings[0], key=lambda use: len(use.member.claim_ids))
+            yield Known(
+                name=name,
+                canonical_name=_name(meanings[0]),
+                entity_type=member.entity_type,
+                profile=member.profile,
+                filename=scope.record(document_id).filename,
+            )
+
+
+def _name(uses: Sequence[Use]) -> str:
+    names = Counter(use.member.name for use in uses)
+    return max(
+        sorted(names), key=lambda name: (not is_acronym(name), len(name.split()), names[name])
+    )

@@ -1,0 +1,74 @@
+"""The places where a text cites a document of the library, by its title or its file's name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ayextractor.core.models.base import Frozen
+from ayextractor.nlp.words import STOP_WORDS, WORD, fold
+from ayextractor.retrieval.hierarchy.scope import Scope
+
+TELLING_WORDS = 5
+"""A title with fewer, not counting words such as "of", counts only where it has capitals."""
+
+Words = tuple[str, ...]
+
+
+class Cited(Frozen):
+    start: int
+    end: int
+    document_id: str
+    filename: str
+    title: str
+
+
+def cited_in(scope: Scope, text: str, own_title: str) -> list[Cited]:
+    """A title that several documents have, this one included, points at none of them."""
+    names = _names(scope)
+    for name in _forms(own_title):
+        names.pop(name, None)
+    lengths = defaultdict(set)
+    for name in names:
+        lengths[name[:2]].add(len(name))
+    spans = [match.span() for match in WORD.finditer(text)]
+    words = [fold(text[start:end]) for start, end in spans]
+    found: list[Cited] = []
+    for at, (start, _) in enumerate(spans):
+        for length in sorted(lengths.get(tuple(words[at : at + 2]), ()), reverse=True):
+            documents = names.get(tuple(words[at : at + length]), ())
+            if len(documents) != 1 or at + length > len(words) or (found and start < found[-1].end):
+                continue
+            record, end = scope.record(*documents), spans[at + length - 1][1]
+            if text[start:end] == record.filename or _reads_as_title(text[start:end]):
+                about = record.model_dump(include={"document_id", "filename", "title"})
+                found.append(Cited(start=start, end=end, **about))
+    return found
+
+
+def _names(scope: Scope) -> dict[Words, set[str]]:
+    query = (
+        "SELECT document_id, json_extract(data, '$.title'), json_extract(data, '$.filename')"
+        " FROM documents"
+    )
+    names = defaultdict(set)
+    for document_id, title, filename in scope.db.execute(query):
+        for name in (*_forms(title), _words(filename)):
+            if len(name) > 1:
+                names[name].add(document_id)
+    return names
+
+
+def _forms(title: str) -> Iterator[Words]:
+    """With and without its subtitle, and without an opening article."""
+    for words in (_words(title), _words(title.partition(": ")[0])):
+        yield words[1:] if words[2:] and words[0] in ("the", "a", "an") else words
+
+
+def _words(text: str) -> Words:
+    return tuple(fold(match[0]) for match in WORD.finditer(text))
+
+
+def _reads_as_title(phrase: str) -> bool:
+    telling = [match[0] for match in WORD.finditer(phrase) if fold(match[0]) not in STOP_WORDS]
+    capitals = sum(not word[0].islower() for word in telling)
+    is_marked = capitals == len(telling) > 1 or (len(telling) > 2 and not phrase[0].islower())
+    return is_marked or len(telling) >= TELLING_WORDS

@@ -1,0 +1,89 @@
+"""The passages that one passage leads to by its names, and how well each link suits a query."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ayextractor.library.passage_names import HEADING, MENTION, OPENING, PART, Places
+from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.retrieval.inquiry import Inquiry
+from ayextractor.retrieval.snapshot import Rows, Scores
+
+LINK_SIGNALS = (
+    "names its heading",
+    "names its opening",
+    "names its home at all",
+    "names its home near the query's words",
+    "is named by it",
+    "has the same home",
+    "shares a name",
+    "shares a word of a name",
+    "has a whole name in it",
+    "is linked by a name in the query",
+)
+NEAR_WORDS = 8.0
+PLAIN_NAME = 0.5
+"""The worth of a name that is written like common words."""
+PART_OF_A_NAME = 0.7
+
+
+@dataclass(frozen=True)
+class Links:
+    """A column for each link. One passage may be reached by several."""
+
+    rows: Rows
+    signals: Scores
+    """A row for each of `LINK_SIGNALS`."""
+    strengths: Scores
+    """A rough sum of the signals, from 0 to 1, for choosing among links."""
+    starts: Places
+    stops: Places
+    """The linking name, as terms of the passage that leads."""
+
+
+def links_from(inquiry: Inquiry, row: int) -> Links:
+    if row not in inquiry.links:
+        inquiry.links[row] = _links(inquiry, row)
+    return inquiry.links[row]
+
+
+def _links(inquiry: Inquiry, row: int) -> Links:
+    index, asked = inquiry.index, inquiry.rarities
+    words, codes = index.words(inquiry.db, row)
+    found = inquiry.names.find(codes)
+    starts, stops = found.starts, found.stops
+    unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
+    new, whole = unasked[stops] > unasked[starts], ~found.is_part
+    rarity = np.array([asked.get(word, 0) for word in words], np.float32)
+    rarity[: index.traits["body"][row]] = 0
+    mine = np.zeros(len(starts), np.bool_)
+    elsewhere = new & ~found.is_shadowed
+    for first, last, _ in index.homes[row].tolist():
+        rarity[first:last] = 0
+        mine = mine | ((starts == first) & (stops == last))
+        elsewhere &= (starts < first) | (stops > last)
+    near = np.sqrt(_nearness(rarity, starts, stops) / (sum(asked.values()) or 1))
+    specific = found.specificity * np.where(found.is_plain, PLAIN_NAME, 1)
+    shared, home = specific * new, specific * elsewhere * np.where(whole, 1, PART_OF_A_NAME)
+    known = specific * ~new * whole
+
+    # By signal, by how the other passage has the name, and by name.
+    table = np.zeros((len(LINK_SIGNALS), PART + 1, len(starts)), np.float32)
+    table[0, HEADING] = table[1, OPENING] = home
+    table[2, :MENTION] = elsewhere * whole / np.sqrt(np.maximum(found.homes, 1))
+    table[3, :MENTION] = elsewhere * near
+    table[4, MENTION] = shared * mine
+    table[5, :MENTION] = specific * mine
+    table[6, :PART] = table[7] = shared
+    table[8] = shared * whole
+    table[9, :MENTION], table[9, MENTION] = known * ~mine, known * mine
+    strengths = (table.sum(axis=0) - table[5] + shared * near) / len(table)
+    names, rows, kinds = inquiry.names.passages(found)
+    return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
+
+
+def _nearness(rarity: Scores, starts: Places, stops: Places) -> Scores:
+    """The rarity of the query's words around each span, fading with distance."""
+    (at,) = rarity.nonzero()
+    distance = np.maximum(starts[:, None] - at, at - stops[:, None] + 1)
+    return np.asarray((np.exp(-distance / NEAR_WORDS) * (distance > 0)) @ rarity[at])

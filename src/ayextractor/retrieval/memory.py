@@ -1,0 +1,62 @@
+"""Searching passages that are in no library, as a library's are searched."""
+
+import sqlite3
+import threading
+import weakref
+from collections.abc import Sequence
+
+from ayextractor.config.search import SearchSettings
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.models import ExtractionResult, Passage
+from ayextractor.library import database, passage_index
+from ayextractor.library.passage_files import DocumentPassages
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.retrieval.external import BUILT_IN
+from ayextractor.retrieval.inquiry import Inquiry, readable
+from ayextractor.retrieval.models import SearchResponse
+from ayextractor.retrieval.ranking import respond
+from ayextractor.retrieval.snapshot import Snapshot
+
+
+class PassageSet:
+    """An index in memory. It embeds nothing, so a module can bring its vectors as effects."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        database.reset(self._db)
+        self._snapshot: Snapshot | None = None
+        self._turn = threading.Lock()
+
+    def add(
+        self,
+        document_id: str,
+        filename: str,
+        passages: Sequence[Passage],
+        vectors: Vectors | None = None,
+        document: ExtractionResult | None = None,
+    ) -> None:
+        """Add or replace a document. Capitals tell what is a name."""
+        digest = sha256_hex("".join(passage.text for passage in passages))
+        source = DocumentPassages(
+            document_id, filename, passages, vectors, document=document, digest=digest
+        )
+        with self._turn, database.transaction(self._db):
+            passage_index.put(self._db, source)
+            self._snapshot = None
+
+    def search(
+        self,
+        query: str,
+        vector: Vectors | None = None,
+        limit: int = 10,
+        settings: SearchSettings | None = None,
+    ) -> SearchResponse:
+        """External back ends know nothing of these passages, so the built-in ones stand in."""
+        settings = settings or SearchSettings()
+        if not set(settings.search_backends) & set(BUILT_IN):
+            settings = settings.model_copy(update={"search_backends": list(BUILT_IN)})
+        with self._turn:
+            self._snapshot = self._snapshot or Snapshot(self._db)
+            inquiry = Inquiry(self._db, self._snapshot, readable(query), vector, None)
+            return respond(inquiry, settings, limit, {})

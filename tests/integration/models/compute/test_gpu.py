@@ -1,0 +1,68 @@
+"""Each GPU back end against the CPU. One that is absent is skipped, with the reason."""
+
+import logging
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+
+from ayextractor.models.compute import devices
+from ayextractor.models.compute.graphs import leiden, pagerank
+from ayextractor.models.compute.similarity import cosine_similarity_matrix, nearest
+from ayextractor.models.embeddings.minilm import load_embedder
+
+pytestmark = pytest.mark.gpu
+
+VECTORS = np.random.default_rng(1).normal(size=(5000, 384))
+
+
+@pytest.fixture(autouse=True)
+def really_on_the_gpu(backend, caplog):
+    """The CPU steps in when a GPU fails, and would then be compared with itself."""
+    if reason := devices.why_unusable(backend):
+        pytest.skip(f"{backend}: {reason}")
+    caplog.set_level(logging.INFO, devices.log.name)
+    yield
+    assert [
+        record for record in caplog.get_records("call") if record.name == devices.log.name
+    ] == []
+
+
+@pytest.mark.parametrize("backend", ["cupy", "torch", "cuml"])
+def test_neighbours_are_the_same(backend):
+    assert np.array_equal(nearest(VECTORS, VECTORS, 10, backend), nearest(VECTORS, VECTORS, 10))
+
+
+@pytest.mark.parametrize("backend", ["cupy", "torch"])
+def test_cosines_are_the_same(backend):
+    some = VECTORS[:500]
+    assert np.allclose(
+        cosine_similarity_matrix(some, backend), cosine_similarity_matrix(some), atol=1e-4
+    )
+
+
+@pytest.mark.parametrize("backend", ["cugraph"])
+def test_pagerank_is_the_same(backend):
+    weights = random_array((2000, 2000), density=0.002, format="csr", rng=1)
+    seeds = np.arange(2000) % 100 == 0
+    expected = pagerank(weights, seeds, 0.85)
+    assert pagerank(weights, seeds, 0.85, backend) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("backend", ["cugraph"])
+def test_communities_are_as_good(backend):
+    graph = nx.relabel_nodes(nx.planted_partition_graph(20, 30, 0.4, 0.005, seed=1), str)
+    links = sorted((a, b, 1.0) for a, b in graph.edges)
+    on_gpu, on_cpu = (
+        nx.community.modularity(graph, leiden(links, 1, 1, name)) for name in (backend, "networkx")
+    )
+    assert on_gpu > on_cpu - 0.02
+
+
+@pytest.mark.parametrize("backend", ["cuda"])
+def test_embeddings_point_the_same_way(backend, models_dir):
+    """The CPU's weights are quantized, so the vectors are close and not equal."""
+    texts = ["The ferry sails.", "The law taxes imported wine. " * 90, "Zoë baked rye bread."]
+    on_gpu, on_cpu = (load_embedder(models_dir, backend=b).embed(texts) for b in (backend, "cpu"))
+    assert (on_gpu * on_cpu).sum(axis=1).min() > 0.97
