@@ -13,7 +13,7 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.library.stores.mirroring import mirror_library
+from ayextractor.library.stores.sync import mirror_library
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research

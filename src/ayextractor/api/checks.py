@@ -6,7 +6,7 @@ from ayextractor.api.blocking import run_blocking
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.library.stores.mirroring import probe_stores
+from ayextractor.library.stores.sync import probe_stores
 from ayextractor.pipeline.checkup import Check, Verdict, checked, checkup, not_fetched
 from ayextractor.research.answering import reader
 

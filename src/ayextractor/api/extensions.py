@@ -4,12 +4,12 @@ from ayextractor.core.errors import StorageError
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.library.cache_stores import BaseCacheStore
-from ayextractor.library.graph_store import BaseGraphStore
-from ayextractor.library.likeness import CacheEntry, CacheLookupResult, best_match
-from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
-from ayextractor.library.vector_store import BaseVectorStore, search_result
-from ayextractor.library.writer import BaseOutputWriter
+from ayextractor.library.near_duplicates import CacheEntry, CacheLookupResult, best_match
+from ayextractor.library.stores.cache_store import BaseCacheStore
+from ayextractor.library.stores.graph_store import BaseGraphStore
+from ayextractor.library.stores.output_writer import BaseOutputWriter
+from ayextractor.library.stores.search_backend import Match, SearchBackend, SearchRequest
+from ayextractor.library.stores.vector_store import BaseVectorStore, search_result
 from ayextractor.models.embeddings.base import BaseEmbedder
 from ayextractor.models.embeddings.providers import create_embedder, register_embedder
 from ayextractor.models.llm.client import BaseLLMClient, ImageInput, LLMResponse, Message

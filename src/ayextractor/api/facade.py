@@ -25,7 +25,7 @@ from ayextractor.engine.controls import Controls
 from ayextractor.library.consolidation.orchestrator import after_ingestion
 from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.library.manifest import printable
-from ayextractor.library.stores.mirroring import mirror_library
+from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.steps.reading import read_options

@@ -45,7 +45,7 @@ from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
-from ayextractor.library.stores.mirroring import mirror_document, mirror_library
+from ayextractor.library.stores.sync import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.research.erasing import erase_runs_quoting

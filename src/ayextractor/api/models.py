@@ -25,7 +25,7 @@ from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import read_claims
-from ayextractor.library.likeness import CacheLookupResult, HitLevel
+from ayextractor.library.near_duplicates import CacheLookupResult, HitLevel
 from ayextractor.models.llm.stats import GlobalStats
 from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate

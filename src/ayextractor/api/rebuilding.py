@@ -9,7 +9,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.library import index
 from ayextractor.library.reembedding import reembed
 from ayextractor.library.stores.configured import mirrors, target_mirror
-from ayextractor.library.stores.refilling import refill
+from ayextractor.library.stores.refill import refill
 
 
 class RebuildResult(BaseModel):

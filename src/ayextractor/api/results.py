@@ -7,8 +7,8 @@ from ayextractor.api.models import AnalysisResult, DocumentDetails, NearDuplicat
 from ayextractor.config.settings import Settings
 from ayextractor.library import fingerprint_table, index, layout
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.likeness import compare
 from ayextractor.library.lookup import NotInLibrary
+from ayextractor.library.near_duplicates import compare
 from ayextractor.pipeline.analysis import Analysis
 
 

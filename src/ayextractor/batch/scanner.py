@@ -20,7 +20,7 @@ from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunSto
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.library.index import read_entry
 from ayextractor.library.manifest import printable
-from ayextractor.library.stores.mirroring import check_stores
+from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import Limits
 from ayextractor.models.llm.routing import check_keys, routes

@@ -9,7 +9,7 @@ import networkx as nx
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.database import Database, column
-from ayextractor.library.likeness import BUCKET_CANDIDATES, CacheEntry, buckets_of, compare
+from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, CacheEntry, buckets_of, compare
 
 
 def put(db: Database, key: str, entry: CacheEntry) -> None:

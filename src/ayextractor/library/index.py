@@ -23,9 +23,9 @@ from ayextractor.library.layout import (
     lock_named,
     new_document_id,
 )
-from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished, path_of
+from ayextractor.library.near_duplicates import CacheEntry
 from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.passage_files import later_vectors, read_passages
 

@@ -26,10 +26,10 @@ from ayextractor.engine.run import fork
 from ayextractor.library import curation, index
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder, locked
-from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
+from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
-from ayextractor.library.stores.mirroring import (
+from ayextractor.library.stores.sync import (
     check_stores,
     is_mirrored,
     look_up_fingerprint,

@@ -9,7 +9,7 @@ from ayextractor.core.models import SourceMetadata
 from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
-from ayextractor.library.writer import LocalWriter
+from ayextractor.library.stores.output_writer import LocalWriter
 from ayextractor.pipeline.views.agents import agent_files
 from ayextractor.pipeline.views.chunks import chunk_files
 from ayextractor.pipeline.views.concepts import concept_files

@@ -6,8 +6,8 @@ from pathlib import Path
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.library.index import read_entry
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.likeness import CacheLookupResult
 from ayextractor.library.manifest import RunManifest, RunSource, path_of
+from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.pipeline.plan import Plan
 from ayextractor.pipeline.publishing import is_whole

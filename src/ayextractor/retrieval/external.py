@@ -12,8 +12,8 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.redaction import redacted, secrets_in
 from ayextractor.engine import registry
-from ayextractor.library.search_backend import Match, SearchBackend, SearchRequest
 from ayextractor.library.stores.search import BACKENDS
+from ayextractor.library.stores.search_backend import Match, SearchBackend, SearchRequest
 
 BUILT_IN = ("keyword", "vector", "graph")
 

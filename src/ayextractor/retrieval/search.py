@@ -11,7 +11,7 @@ from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database
 from ayextractor.library.notes import tagged_date
-from ayextractor.library.search_backend import SearchRequest
+from ayextractor.library.stores.search_backend import SearchRequest
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval.external import ask_all, externals

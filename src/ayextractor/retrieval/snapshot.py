@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ayextractor.library.database import Database
 from ayextractor.library.passage_index import SLOT_BITS, TRAITS, EmbeddingMismatch, edition
 from ayextractor.library.passage_names import MOST_TERMS, Codes, Places
-from ayextractor.library.search_backend import passage_key
+from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.retrieval.names import NameIndex
 

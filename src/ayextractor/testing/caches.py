@@ -9,9 +9,9 @@ from ayextractor.core.models import (
     ExtractionResult,
     Section,
 )
-from ayextractor.library.cache_stores import BaseCacheStore
 from ayextractor.library.fingerprints import fingerprint_text
-from ayextractor.library.likeness import CacheEntry
+from ayextractor.library.near_duplicates import CacheEntry
+from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.testing.base import MANY, ODD_IDS, StoreContract
 
 LONG_AGO = datetime(2024, 1, 1, tzinfo=UTC)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ayextractor.library.graph_store import BaseGraphStore, Properties, edge_key
+from ayextractor.library.stores.graph_store import BaseGraphStore, Properties, edge_key
 from ayextractor.testing.base import MANY, ODD_NAMES, StoreContract
 
 VALUES: Properties = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ayextractor.core.errors import StorageError
-from ayextractor.library.vector_store import BaseVectorStore, Metadata
+from ayextractor.library.stores.vector_store import BaseVectorStore, Metadata
 from ayextractor.testing.base import MANY, ODD_NAMES, StoreContract
 
 EAST, NORTH_EAST, NORTH, WEST = [1.0, 0.0], [3.0, 3.0], [0.0, 2.0], [-1.0, 0.0]

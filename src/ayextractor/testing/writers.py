@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ayextractor.core.errors import StorageError
-from ayextractor.library.writer import BaseOutputWriter
+from ayextractor.library.stores.output_writer import BaseOutputWriter
 from ayextractor.testing.base import MANY, StoreContract
 
 ODD_FILES = ["Zurich 東京 🚢", "a+b=c&d", "100%25 #1", "it's (1);", "a.b.c"]

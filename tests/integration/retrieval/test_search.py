@@ -11,7 +11,7 @@ from ayextractor import api
 from ayextractor.cli.app import app
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.library.search_backend import Match
+from ayextractor.library.stores.search_backend import Match
 from ayextractor.retrieval import external
 
 BRIDGE = "Who directs the trust that monitors the work of Brandt Dredging?"

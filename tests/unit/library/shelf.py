@@ -19,8 +19,8 @@ from ayextractor.core.models import (
 from ayextractor.library import index, layout
 from ayextractor.library.fingerprints import fingerprint_text
 from ayextractor.library.layout import PASSAGES, DocumentFolder
-from ayextractor.library.likeness import CacheEntry
 from ayextractor.library.manifest import RunManifest, RunSource
+from ayextractor.library.near_duplicates import CacheEntry
 
 RUN_NUMBERS = count()
 

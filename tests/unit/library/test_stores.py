@@ -9,12 +9,12 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models import DocumentStructure, Section
-from ayextractor.library.cache_stores import JsonCacheStore, SqliteCacheStore
-from ayextractor.library.graph_store import SqliteGraphStore
-from ayextractor.library.likeness import compare
+from ayextractor.library.near_duplicates import compare
 from ayextractor.library.passage_index import EmbeddingMismatch
+from ayextractor.library.stores.cache_store import JsonCacheStore, SqliteCacheStore
+from ayextractor.library.stores.graph_store import SqliteGraphStore
 from ayextractor.library.stores.ledger import LEDGER, Ledger
-from ayextractor.library.vector_store import SqliteVectorStore
+from ayextractor.library.stores.vector_store import SqliteVectorStore
 from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.library.graph_store import SqliteGraphStore
-from ayextractor.library.stores.choosing import (
+from ayextractor.library.stores.connection import BOLT, WEB, address_in
+from ayextractor.library.stores.factory import (
     CACHES,
     GRAPHS,
     MEILISEARCH,
@@ -15,8 +15,8 @@ from ayextractor.library.stores.choosing import (
     WRITERS,
     vector_kind,
 )
-from ayextractor.library.stores.connection import BOLT, WEB, address_in
 from ayextractor.library.stores.file_copy import FileMirror
+from ayextractor.library.stores.graph_store import SqliteGraphStore
 from ayextractor.library.stores.mirrors import (
     CacheMirror,
     GraphMirror,

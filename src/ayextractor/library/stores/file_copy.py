@@ -11,7 +11,7 @@ from ayextractor.library.notes import NOTES
 from ayextractor.library.stores.connection import batches
 from ayextractor.library.stores.ledger import UNSURE
 from ayextractor.library.stores.mirrors import Mirror, current_versions
-from ayextractor.library.writer import BaseOutputWriter
+from ayextractor.library.stores.output_writer import BaseOutputWriter
 
 FILE_KEY = "library.file/"
 AT_ONCE = 8

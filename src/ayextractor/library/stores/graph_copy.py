@@ -4,7 +4,7 @@ import networkx as nx
 
 from ayextractor.core.errors import StorageError
 from ayextractor.graph.property_graph import LABELS, edges_of, nodes_of
-from ayextractor.library.graph_store import BaseGraphStore, edge_key
+from ayextractor.library.stores.graph_store import BaseGraphStore, edge_key
 
 
 async def copy_graph(

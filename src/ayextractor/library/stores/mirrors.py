@@ -13,20 +13,20 @@ import networkx as nx
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
 from ayextractor.library import index
-from ayextractor.library.cache_stores import BaseCacheStore
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.orchestrator import consolidated
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.graph_store import BaseGraphStore
 from ayextractor.library.index import version_of
 from ayextractor.library.layout import DECISIONS, DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes
 from ayextractor.library.passage_files import read_passages
+from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.library.stores.graph_copy import copy_graph
+from ayextractor.library.stores.graph_store import BaseGraphStore
 from ayextractor.library.stores.ledger import UNSURE, Ledger
 from ayextractor.library.stores.naming import library_id
-from ayextractor.library.vector_index import clear_vectors, index_vectors
-from ayextractor.library.vector_store import BaseVectorStore
+from ayextractor.library.stores.vector_copy import clear_vectors, index_vectors
+from ayextractor.library.stores.vector_store import BaseVectorStore
 
 GRAPH_KEY = "library.graph"
 

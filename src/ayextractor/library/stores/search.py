@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import aclosing
 
 from ayextractor.core.errors import StorageError
-from ayextractor.library.search_backend import Match, SearchRequest
-from ayextractor.library.stores.choosing import MEILISEARCH, SEARCHED_VECTOR_STORES, vector_store
-from ayextractor.library.vector_index import check_model
+from ayextractor.library.stores.factory import MEILISEARCH, SEARCHED_VECTOR_STORES, vector_store
+from ayextractor.library.stores.search_backend import Match, SearchRequest
+from ayextractor.library.stores.vector_copy import check_model
 from ayextractor.models.embeddings.providers import embedding_model
 
 FILL = "`ayextractor rebuild-graph-db` with the same settings fills it"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from ayextractor.engine.context import EffectFailed
-from ayextractor.library.search_backend import Match
+from ayextractor.library.stores.search_backend import Match
 from ayextractor.readers import dates
 from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit

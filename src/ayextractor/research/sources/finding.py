@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.library.search_backend import Match, SearchRequest
+from ayextractor.library.stores.search_backend import Match, SearchRequest
 from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.rankings import Ranking

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from ayextractor.config.sources import GITHUB_API
 from ayextractor.engine.context import EffectFailed
-from ayextractor.library.search_backend import Match
+from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.words import query_terms
 from ayextractor.readers import dates
 from ayextractor.readers.source import Source

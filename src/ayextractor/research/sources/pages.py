@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from ayextractor.engine.context import EffectFailed
-from ayextractor.library.search_backend import Match
+from ayextractor.library.stores.search_backend import Match
 from ayextractor.readers import dates
 from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source

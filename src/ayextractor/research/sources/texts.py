@@ -10,7 +10,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, Passage
 from ayextractor.core.models.base import Frozen
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
-from ayextractor.library.search_backend import passage_key
+from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.steps.reading import read_options
 from ayextractor.readers.chunking.passages import cut_passages

@@ -7,7 +7,7 @@ from typing import Any
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Contradiction, Supported
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.readers.chunking.cuts import cut
 from ayextractor.retrieval.hierarchy.models import CorpusContext, QueryType
 

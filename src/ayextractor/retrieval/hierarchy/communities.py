@@ -6,8 +6,8 @@ from pathlib import PurePath
 
 from ayextractor.library import digest_files
 from ayextractor.library.database import column
-from ayextractor.library.search_backend import passage_key
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.search_backend import passage_key
+from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.hierarchy.classifier import subject_terms
 from ayextractor.retrieval.hierarchy.relevance import DIGITS, Relevance, cutoff
 from ayextractor.retrieval.hierarchy.scope import Scope

@@ -9,7 +9,7 @@ import networkx as nx
 from ayextractor.library.corpus_reader import Use, uses_of
 from ayextractor.library.database import column
 from ayextractor.library.fingerprint_table import source_groups
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.hierarchy.naming import Name
 from ayextractor.retrieval.hierarchy.relevance import DIGITS
 from ayextractor.retrieval.hierarchy.scope import Scope

@@ -11,8 +11,8 @@ from ayextractor.graph.digests.ranking import sentence_of
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import uses_of
 from ayextractor.library.database import AMONG, column
-from ayextractor.library.search_backend import passage_key
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.search_backend import passage_key
+from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.hierarchy.naming import Name
 from ayextractor.retrieval.hierarchy.neighbourhood import ClaimKey
 from ayextractor.retrieval.hierarchy.relevance import Relevance, cutoff

@@ -4,7 +4,7 @@ from typing import Literal
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.library.corpus import CNode, TNode, XEdge
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.vector_store import SearchResult
 
 QueryType = Literal["conceptual", "factual", "relational", "exploratory"]
 Tier = Literal["community", "entity", "chunk", "corpus"]

@@ -12,9 +12,9 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable, StorageError
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library.corpus_reader import entities_named
-from ayextractor.library.stores.choosing import vector_store
-from ayextractor.library.vector_index import check_model
-from ayextractor.library.vector_store import SearchResult
+from ayextractor.library.stores.factory import vector_store
+from ayextractor.library.stores.vector_copy import check_model
+from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.words import query_terms
 from ayextractor.retrieval.hierarchy import communities, facts

@@ -10,7 +10,7 @@ import pytest
 from ayextractor.api import DocumentInput, Library
 from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
-from ayextractor.library.stores.choosing import GRAPHS
+from ayextractor.library.stores.factory import GRAPHS
 from tests.integration.library.stores import servers
 from tests.standins.arango import ArangoStandIn
 

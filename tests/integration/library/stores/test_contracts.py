@@ -4,7 +4,7 @@ import pytest
 
 from ayextractor import testing
 from ayextractor.config.settings import Settings
-from ayextractor.library.stores.choosing import CACHES, GRAPHS, VECTORS, WRITERS
+from ayextractor.library.stores.factory import CACHES, GRAPHS, VECTORS, WRITERS
 
 VECTOR_STORES = ["chroma_server", "chroma_folder", "qdrant_folder", "arango_vectors"]
 

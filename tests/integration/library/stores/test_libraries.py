@@ -12,10 +12,10 @@ from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
-from ayextractor.library.graph_store import SqliteGraphStore, edge_key
-from ayextractor.library.stores import choosing
-from ayextractor.library.stores.choosing import CACHES, GRAPHS
-from ayextractor.library.stores.mirroring import probe_stores
+from ayextractor.library.stores import factory
+from ayextractor.library.stores.factory import CACHES, GRAPHS
+from ayextractor.library.stores.graph_store import SqliteGraphStore, edge_key
+from ayextractor.library.stores.sync import probe_stores
 from tests.documents import files_holding
 from tests.integration.library.stores.gate import Gate
 from tests.integration.library.stores.servers import BUCKET, PASSWORD, s3_client
@@ -208,14 +208,14 @@ def test_a_graph_store_is_not_taken_from_another_library(root, arango_graph, tmp
 
 
 def test_a_missing_client_gives_the_command_that_installs_it(tmp_path, monkeypatch, qdrant_folder):
-    monkeypatch.setattr(choosing, "find_spec", lambda package: None)
+    monkeypatch.setattr(factory, "find_spec", lambda package: None)
     with pytest.raises(ConfigurationError, match=r"pip install 'ayextractor\[qdrant\]'"):
         opened(tmp_path / "library", qdrant_folder).add(comet())
 
 
 PLUGIN = """
 from ayextractor.api.extensions import register
-from ayextractor.library.graph_store import SqliteGraphStore
+from ayextractor.library.stores.graph_store import SqliteGraphStore
 
 
 @register("graphstore.beside")

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.library.cache_stores import BaseCacheStore
-from ayextractor.library.likeness import (
+from ayextractor.library.near_duplicates import (
     BUCKET_CANDIDATES,
     CacheEntry,
     CacheLookupResult,
@@ -13,6 +12,7 @@ from ayextractor.library.likeness import (
     buckets_of,
 )
 from ayextractor.library.stores.adapters.arango import ArangoConnection
+from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.library.stores.connection import required_address
 from ayextractor.library.stores.naming import key_of, library_name
 

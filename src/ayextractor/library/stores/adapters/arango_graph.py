@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
-from ayextractor.library.graph_store import (
+from ayextractor.library.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
+from ayextractor.library.stores.connection import batches, required_address, revealed
+from ayextractor.library.stores.graph_store import (
     BaseGraphStore,
     Direction,
     EdgeKey,
     Properties,
     edge_key,
 )
-from ayextractor.library.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
-from ayextractor.library.stores.connection import batches, required_address, revealed
 from ayextractor.library.stores.naming import key_of
 
 NODES = "ayextractor_nodes"

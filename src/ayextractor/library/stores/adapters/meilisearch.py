@@ -18,7 +18,6 @@ from meilisearch.models.task import TaskInfo
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.library.passage_files import DocumentPassages
-from ayextractor.library.search_backend import Match, passage_key
 from ayextractor.library.stores.connection import (
     BATCH,
     Connection,
@@ -28,6 +27,7 @@ from ayextractor.library.stores.connection import (
     revealed,
 )
 from ayextractor.library.stores.naming import key_of, library_name
+from ayextractor.library.stores.search_backend import Match, passage_key
 
 Result = TypeVar("Result")
 

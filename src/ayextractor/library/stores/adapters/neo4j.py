@@ -10,19 +10,19 @@ from neo4j import Driver, GraphDatabase
 
 from ayextractor.config.settings import Settings
 from ayextractor.graph.property_graph import CONSTRAINT, decoded, encoded, identifier
-from ayextractor.library.graph_store import (
-    BaseGraphStore,
-    Direction,
-    EdgeKey,
-    Properties,
-    edge_key,
-)
 from ayextractor.library.stores.connection import (
     BATCH,
     Connection,
     batches,
     required_address,
     revealed,
+)
+from ayextractor.library.stores.graph_store import (
+    BaseGraphStore,
+    Direction,
+    EdgeKey,
+    Properties,
+    edge_key,
 )
 
 DEFAULT_URI = "bolt://localhost:7687"

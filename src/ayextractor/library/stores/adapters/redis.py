@@ -11,14 +11,14 @@ from redis.retry import Retry
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.library.cache_stores import BaseCacheStore
-from ayextractor.library.likeness import (
+from ayextractor.library.near_duplicates import (
     BUCKET_CANDIDATES,
     CacheEntry,
     CacheLookupResult,
     best_match,
     buckets_of,
 )
+from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.library.stores.connection import BATCH, Connection, required_address
 from ayextractor.library.stores.naming import library_id
 

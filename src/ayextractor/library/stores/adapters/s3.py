@@ -13,7 +13,7 @@ from botocore.config import Config
 
 from ayextractor.config.settings import Settings
 from ayextractor.library.stores.connection import BATCH, Connection, address_in, batches, revealed
-from ayextractor.library.writer import BaseOutputWriter, check_inside
+from ayextractor.library.stores.output_writer import BaseOutputWriter, check_inside
 
 AT_ONCE = 8
 SLOWEST_BYTES_A_SECOND = 50_000

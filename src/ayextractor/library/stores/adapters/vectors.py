@@ -9,7 +9,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.library.stores.connection import Client, Connection, batches
 from ayextractor.library.stores.naming import collection_name
-from ayextractor.library.vector_store import (
+from ayextractor.library.stores.vector_store import (
     BaseVectorStore,
     Metadata,
     SearchResult,

@@ -40,33 +40,33 @@ class CacheLookupResult(Frozen):
     """Whether the content is the same. The settings of its run must be the same too."""
 
 
-class Likeness(NamedTuple):
+class Similarity(NamedTuple):
     level: HitLevel
     score: float
 
 
 def compare(
     one: DocumentFingerprint, other: DocumentFingerprint, thresholds: CorpusSettings
-) -> Likeness | None:
+) -> Similarity | None:
     """The strictest level at which two documents match."""
     if one.exact_hash == other.exact_hash:
-        return Likeness("exact", 1.0)
+        return Similarity("exact", 1.0)
     if not (one.content_hash and other.content_hash):
         return None
     if one.content_hash == other.content_hash:
-        return Likeness("content", 1.0)
+        return Similarity("content", 1.0)
     distance = (int(one.structural_hash, 16) ^ int(other.structural_hash, 16)).bit_count()
     if distance <= thresholds.simhash_threshold:
-        return Likeness("structural", round(1 - distance / SIMHASH_BITS, 4))
+        return Similarity("structural", round(1 - distance / SIMHASH_BITS, 4))
     mine, theirs = (_pieces(f.semantic_hash, PERMUTATION_DIGITS) for f in (one, other))
     wording = sum(a == b for a, b in zip(mine, theirs, strict=False)) / len(mine)
     if wording >= thresholds.minhash_threshold:
-        return Likeness("semantic", round(wording, 4))
+        return Similarity("semantic", round(wording, 4))
     shared = len(set(one.constellation) & set(other.constellation))
     if shared >= MIN_SHARED_SECTIONS:
         sections = shared / min(len(one.constellation), len(other.constellation))
         if sections >= thresholds.constellation_threshold:
-            return Likeness("constellation", round(sections, 4))
+            return Similarity("constellation", round(sections, 4))
     return None
 
 
@@ -74,9 +74,9 @@ def best_match(
     fingerprint: DocumentFingerprint, candidates: Iterable[CacheEntry], thresholds: CorpusSettings
 ) -> CacheLookupResult:
     matches = [
-        (likeness, entry)
+        (similarity, entry)
         for entry in candidates
-        if (likeness := compare(fingerprint, entry.fingerprint, thresholds))
+        if (similarity := compare(fingerprint, entry.fingerprint, thresholds))
     ]
     if not matches:
         return CacheLookupResult()

@@ -15,8 +15,8 @@ from ayextractor.library import digest_files, index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.passage_files import read_passages
-from ayextractor.library.search_backend import passage_key
-from ayextractor.library.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
+from ayextractor.library.stores.search_backend import passage_key
+from ayextractor.library.stores.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 

@@ -11,11 +11,11 @@ from typing import Any
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.library.cache_stores import SqliteCacheStore
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.index import current_record, version_of
 from ayextractor.library.layout import DocumentFolder, locked
-from ayextractor.library.likeness import CacheLookupResult
+from ayextractor.library.near_duplicates import CacheLookupResult
+from ayextractor.library.stores.cache_store import SqliteCacheStore
 from ayextractor.library.stores.configured import mirrors
 from ayextractor.library.stores.connection import StoreSilent
 from ayextractor.library.stores.ledger import holders

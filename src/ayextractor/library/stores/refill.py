@@ -12,8 +12,8 @@ from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in, lo
 from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.notes import read_notes
 from ayextractor.library.stores.ledger import UNSURE
-from ayextractor.library.stores.mirroring import attempt
 from ayextractor.library.stores.mirrors import GraphMirror, Mirror, current_versions
+from ayextractor.library.stores.sync import attempt
 
 log = logging.getLogger(__name__)
 

@@ -16,14 +16,14 @@ from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import fingerprint_table, index
 from ayextractor.library.database import Database
 from ayextractor.library.layout import check_document_id
-from ayextractor.library.likeness import (
+from ayextractor.library.manifest import FileDamaged, StoredFile
+from ayextractor.library.near_duplicates import (
     BUCKET_CANDIDATES,
     CacheEntry,
     CacheLookupResult,
     best_match,
     buckets_of,
 )
-from ayextractor.library.manifest import FileDamaged, StoredFile
 
 Result = TypeVar("Result")
 
