@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.oversize import refuse_dense_markup
 from ayextractor.readers.reading import ReadOptions
+from ayextractor.readers.token_limit import refuse_dense_markup
 
 MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 50_000

@@ -11,13 +11,13 @@ from ayextractor.core.models.documents import (
     PageSpan,
     TableData,
 )
-from ayextractor.readers.drafts import Draft, clean_line, draft_blocks
+from ayextractor.readers.cleaning import DraftBlock, clean_line, draft_blocks
 from ayextractor.readers.language import detect_language, language_code, passage_language
 from ayextractor.readers.markers import is_pictured_table, marked_text
-from ayextractor.readers.oversize import fit_token_limit
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.structure import find_structure, find_title, logo_name
-from ayextractor.readers.zones import assign_zones
+from ayextractor.readers.token_limit import fit_token_limit
+from ayextractor.readers.zone_classifier import assign_zones
 
 SEPARATOR = "\n\n"
 MIN_PROSE_CHARACTERS = 200
@@ -58,7 +58,7 @@ def assemble(
     )
 
 
-def _main_language(drafts: list[Draft]) -> str:
+def _main_language(drafts: list[DraftBlock]) -> str:
     content = [d for d in drafts if d.zone in ("body", "annex") and d.kind != "code"]
     prose = "\n".join(d.text for d in content if d.kind not in ("table", "image"))
     if len(prose) < MIN_PROSE_CHARACTERS:
@@ -66,7 +66,7 @@ def _main_language(drafts: list[Draft]) -> str:
     return detect_language(prose)
 
 
-def _blocks(drafts: list[Draft], texts: list[str], language: str) -> Iterator[Block]:
+def _blocks(drafts: list[DraftBlock], texts: list[str], language: str) -> Iterator[Block]:
     start = 0
     for draft, text in zip(drafts, texts, strict=True):
         is_prose = draft.kind not in ("code", "table", "image")
@@ -81,7 +81,7 @@ def _blocks(drafts: list[Draft], texts: list[str], language: str) -> Iterator[Bl
         start += len(text) + len(SEPARATOR)
 
 
-def _tables(drafts: list[Draft]) -> Iterator[TableData]:
+def _tables(drafts: list[DraftBlock]) -> Iterator[TableData]:
     for draft in drafts:
         if draft.ref and (draft.kind == "table" or is_pictured_table(draft)):
             yield TableData(
@@ -93,7 +93,7 @@ def _tables(drafts: list[Draft]) -> Iterator[TableData]:
             )
 
 
-def _pages(drafts: list[Draft], blocks: list[Block], reading: Reading) -> list[PageSpan]:
+def _pages(drafts: list[DraftBlock], blocks: list[Block], reading: Reading) -> list[PageSpan]:
     """Spans that tile the text.
 
     A note or figure that follows a paragraph onto the next page keeps its own page, which then has
@@ -115,7 +115,7 @@ def _pages(drafts: list[Draft], blocks: list[Block], reading: Reading) -> list[P
     ]
 
 
-def _page_marks(drafts: list[Draft], blocks: list[Block]) -> Iterator[tuple[int, int]]:
+def _page_marks(drafts: list[DraftBlock], blocks: list[Block]) -> Iterator[tuple[int, int]]:
     for draft, block in zip(drafts, blocks, strict=True):
         if draft.page is not None:
             yield block.start, draft.page

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
-from ayextractor.readers.titles import zone_of_title
+from ayextractor.readers.standard_headings import zone_of_title
 
 MAX_RANGE = 30
 """A wider "[3-90]" is an interval, not a run of sources."""

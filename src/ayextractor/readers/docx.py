@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 
 from lxml.etree import _Element as Node
 
-from ayextractor.readers.album import Album
 from ayextractor.readers.archives import Package
 from ayextractor.readers.docx_numbering import Numbering
 from ayextractor.readers.docx_styles import Styles, attribute, is_on, local_name
+from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.formats import WORD_BODY
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.html_notes import resolve_path
 from ayextractor.readers.html_walker import superscript
 from ayextractor.readers.markup import check_depth, number_attribute, parse_xml
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
-from ayextractor.readers.titles import CAPTION
+from ayextractor.readers.standard_headings import CAPTION
 
 MAX_BOLD_HEADING_WORDS = 12
 
@@ -59,7 +59,7 @@ def read_docx(content: bytes, options: ReadOptions) -> Reading:
     properties = _part(package, "docProps/core.xml")
     declared = "" if properties is None else properties.findtext("{*}title")
     title = walker.title or declared or ""
-    return Reading(format="docx", elements=elements, title=title, warnings=walker.album.warnings)
+    return Reading(format="docx", elements=elements, title=title, warnings=walker.embedded.warnings)
 
 
 def _part(package: Package, path: str) -> Node | None:
@@ -70,7 +70,7 @@ def _part(package: Package, path: str) -> Node | None:
 class _Walker:
     def __init__(self, package: Package, main: str, options: ReadOptions) -> None:
         self.title = ""
-        self.album = Album(options)
+        self.embedded = EmbeddedImages(options)
         self._package = package
         self._main = main
         self._options = options
@@ -213,7 +213,7 @@ class _Walker:
     def _picture(self, reference: Node) -> list[Element]:
         target = self._targets.get(attribute(reference, "embed") or attribute(reference, "id"))
         content = self._package.read(target) if target else None
-        image = self.album.png(content) if content else None
+        image = self.embedded.png(content) if content else None
         drawing = next(reference.iterancestors("{*}drawing"), None)
         label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
         text = attribute(label, "descr") or attribute(label, "alt") or attribute(label, "title")

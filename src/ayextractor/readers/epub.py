@@ -11,14 +11,14 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import Zone
-from ayextractor.readers.album import Album
 from ayextractor.readers.archives import Package
+from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.encoding import looks_like_text
 from ayextractor.readers.html_notes import mark_notes, resolve_path
 from ayextractor.readers.html_walker import HEADING_TAGS, html_elements
 from ayextractor.readers.markup import decode_html, parse_html, parse_xml, remove, roles, text_of
 from ayextractor.readers.reading import Element, Reading, ReadOptions
-from ayextractor.readers.titles import title_key
+from ayextractor.readers.standard_headings import title_key
 
 _GUIDE_ZONES: dict[str, Zone] = {"title-page": "front_matter", "copyright-page": "boilerplate"}
 _PAGE_MARK_CLASS = re.compile(r"\b(?:pagenum|pageno|x-ebookmaker-pageno)\b")
@@ -48,10 +48,10 @@ def read_epub(content: bytes, options: ReadOptions) -> Reading:
     _add_missing_headings(pages, list(_contents(package, path, book, options)))
     mark_notes(pages)
     zones = _guide_zones(book, path)
-    album = Album(options)
+    embedded = EmbeddedImages(options)
     elements: list[Element] = []
     for chapter, body in pages.items():
-        found = html_elements(body, partial(_picture, package, chapter), album, options)
+        found = html_elements(body, partial(_picture, package, chapter), embedded, options)
         elements += _in_zone(found, zones.get(chapter))
     missing = [
         f"the chapter {each} is missing or not text" for each in chapters if each not in pages
@@ -60,7 +60,7 @@ def read_epub(content: bytes, options: ReadOptions) -> Reading:
         format="epub",
         elements=elements,
         title=book.findtext(".//{*}title") or "",
-        warnings=[*missing, *album.warnings],
+        warnings=[*missing, *embedded.warnings],
     )
 
 

@@ -4,7 +4,7 @@ import re
 import struct
 
 from ayextractor.core.models.documents import ImageAnalysis, ImageType
-from ayextractor.readers.drafts import clean_line
+from ayextractor.readers.cleaning import clean_line
 from ayextractor.readers.reading import Element, Reading
 
 MIN_SIDE_PIXELS = 48

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Node
 
 from ayextractor.core.models.documents import BlockKind, Zone
-from ayextractor.readers.album import Album
+from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.markup import check_depth, number_attribute, roles, text_of
-from ayextractor.readers.oversize import refuse_long_text
 from ayextractor.readers.reading import Element, NoteCall, ReadOptions
-from ayextractor.readers.titles import CAPTION
+from ayextractor.readers.standard_headings import CAPTION
+from ayextractor.readers.token_limit import refuse_long_text
 
 NOTE_ATTRIBUTE = "data-ay-note"
 CALL_ATTRIBUTE = "data-ay-call"
@@ -106,11 +106,14 @@ class _Setting:
 
 
 def html_elements(
-    root: Node, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
+    root: Node,
+    load_picture: Callable[[str], bytes | None],
+    embedded: EmbeddedImages,
+    options: ReadOptions,
 ) -> list[Element]:
     """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
     refuse_long_text("\n".join(root.itertext()), options)
-    return _Walker(load_picture, album, options).blocks_of(root, 0)
+    return _Walker(load_picture, embedded, options).blocks_of(root, 0)
 
 
 def superscript(text: str) -> str:
@@ -120,9 +123,12 @@ def superscript(text: str) -> str:
 
 class _Walker:
     def __init__(
-        self, load_picture: Callable[[str], bytes | None], album: Album, options: ReadOptions
+        self,
+        load_picture: Callable[[str], bytes | None],
+        embedded: EmbeddedImages,
+        options: ReadOptions,
     ) -> None:
-        self._album = album
+        self._embedded = embedded
         self._load_picture = load_picture
         self._options = options
         self._elements: list[Element] = []
@@ -261,7 +267,7 @@ class _Walker:
         except (binascii.Error, ValueError):
             return None
         content = content or self._load_picture(address)
-        return self._album.png(content) if content else None
+        return self._embedded.png(content) if content else None
 
     def _table(self, table: Node, depth: int) -> None:
         self._end_block()

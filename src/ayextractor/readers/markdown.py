@@ -8,16 +8,16 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
-from ayextractor.readers.album import Album
+from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.encoding import decode_text
+from ayextractor.readers.html import page_elements
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.markdown_rules import markdown_parser
 from ayextractor.readers.markup import UNSEEN_TAGS, check_depth, parse_html
-from ayextractor.readers.oversize import refuse_long_text
 from ayextractor.readers.plain_text import plain_lines
 from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.token_limit import refuse_long_text
 from ayextractor.readers.unwrapping import UNSPACED_BREAK
-from ayextractor.readers.web_pages import page_elements
 
 _YAML_KEY = r"[\w\"'-][^\n:]{0,40}:(?=\s)"
 _YAML_FIELDS = (
@@ -94,9 +94,9 @@ def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOp
         title = field[1].strip(" \"'") if field else ""
     _, body = parse_html(f"<body>{_rendered(text, options)}", options)
     mark_notes({"": body})
-    album = Album(options)
-    elements = page_elements(body, attachments, album, options)
-    return Reading(format="md", elements=elements, title=title, warnings=album.warnings)
+    embedded = EmbeddedImages(options)
+    elements = page_elements(body, attachments, embedded, options)
+    return Reading(format="md", elements=elements, title=title, warnings=embedded.warnings)
 
 
 def _rendered(text: str, options: ReadOptions) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ayextractor.core.models.documents import Block, ExtractionResult
-from ayextractor.readers.drafts import Draft
+from ayextractor.readers.cleaning import DraftBlock
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -25,7 +25,7 @@ class TableRow(NamedTuple):
     end: int
 
 
-def marked_text(draft: Draft) -> str:
+def marked_text(draft: DraftBlock) -> str:
     """A block's text as it stands in the document."""
     source = f"page_{draft.page}" if draft.page else "document"
     if draft.kind == "table" or is_pictured_table(draft):
@@ -37,7 +37,7 @@ def marked_text(draft: Draft) -> str:
     return draft.text
 
 
-def is_pictured_table(draft: Draft) -> bool:
+def is_pictured_table(draft: DraftBlock) -> bool:
     """Whether a vision model has turned this picture into a Markdown table."""
     return draft.image is not None and draft.text.startswith("|")
 

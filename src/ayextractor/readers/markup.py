@@ -7,8 +7,8 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.encoding import decode_text
-from ayextractor.readers.oversize import refuse_dense_markup
 from ayextractor.readers.reading import ReadOptions
+from ayextractor.readers.token_limit import refuse_dense_markup
 
 UNSEEN_TAGS = (
     *("script", "style", "template", "noscript", "iframe", "select", "textarea", "button"),

@@ -8,13 +8,13 @@ from statistics import median
 from PIL import Image
 
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.readers.images import encode_png, picture_of_page
 from ayextractor.readers.language import detect_language
 from ayextractor.readers.ocr_layout import fill_scans
 from ayextractor.readers.ocr_page import OcrPage, parse_hocr
 from ayextractor.readers.ocr_rules import without_rules
 from ayextractor.readers.ocr_tesseract import ENGLISH, LANGUAGES, Tesseract, find_tesseract
 from ayextractor.readers.pdf.rendering import render_page
-from ayextractor.readers.pictures import encode_png, picture_of_page
 from ayextractor.readers.reading import ReadOptions
 
 __all__ = ["OcrPage", "fill_scans", "find_tesseract", "page_picture", "recognize"]

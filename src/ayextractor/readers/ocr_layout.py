@@ -5,11 +5,11 @@ from statistics import median
 from typing import TypeVar
 
 from ayextractor.readers.ocr_page import SURE, OcrLine, OcrPage
-from ayextractor.readers.pdf.cues import ends_sentence, is_wide
-from ayextractor.readers.pdf.flow import Flow
+from ayextractor.readers.pdf.hyphenation import Spelling
+from ayextractor.readers.pdf.layout import Flow
 from ayextractor.readers.pdf.lines import make_lines
 from ayextractor.readers.pdf.page import Box, Drawings, Page, Style, Word, word_at
-from ayextractor.readers.pdf.spelling import Spelling
+from ayextractor.readers.pdf.text_patterns import ends_sentence, is_wide
 from ayextractor.readers.reading import Element, NoteCall, PageBreak, Reading
 
 Mark = TypeVar("Mark", PageBreak, NoteCall)

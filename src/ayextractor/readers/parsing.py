@@ -14,7 +14,7 @@ def parse(source: Source, format_name: str, options: ReadOptions) -> Reading:
 
         return read_pdf(source.content, options)
     if format_name == "image":
-        from ayextractor.readers.pictures import read_pictures
+        from ayextractor.readers.images import read_pictures
 
         return read_pictures(_parts(source.content, format_name, options), options)
     reading = _parse_flowing(source, format_name, options)
@@ -44,7 +44,7 @@ def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Re
 
         return read_epub(source.content, options)
     if format_name == "html":
-        from ayextractor.readers.web_pages import read_web_page
+        from ayextractor.readers.html import read_web_page
 
         return read_web_page(source.content, source.attachments, options)
     if format_name == "md":

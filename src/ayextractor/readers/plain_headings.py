@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from statistics import median_low
 
-from ayextractor.readers.titles import (
+from ayextractor.readers.standard_headings import (
     CAPTION,
     DIVISION,
     MAJOR_DIVISIONS,

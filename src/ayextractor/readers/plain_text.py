@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ayextractor.readers.encoding import decode_text
-from ayextractor.readers.oversize import refuse_long_text
 from ayextractor.readers.plain_headings import Paragraph, find_headings
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
-from ayextractor.readers.titles import CAPTION, zone_of_title
+from ayextractor.readers.standard_headings import CAPTION, zone_of_title
+from ayextractor.readers.token_limit import refuse_long_text
 from ayextractor.readers.unwrapping import LIST_MARK, Group, Unwrapper, group_lines
-from ayextractor.readers.zones import gutenberg_book
+from ayextractor.readers.zone_classifier import gutenberg_book
 
 NOTE_REACH = 30
 """How many blocks above a note its call is looked for."""

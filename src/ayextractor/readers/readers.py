@@ -10,7 +10,7 @@ from pathlib import Path
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.readers.assembly import assemble
-from ayextractor.readers.disassembly import disassemble
+from ayextractor.readers.custom_extractors import to_reading
 from ayextractor.readers.figures import describe_images
 from ayextractor.readers.formats import ADDED_FORMATS, built_in_format, format_of
 from ayextractor.readers.isolation import run_isolated
@@ -37,7 +37,7 @@ def read(source: Source, options: ReadOptions) -> Reading:
     if extractor := ADDED_FORMATS.get(format_name):
         with ThreadPoolExecutor(1) as thread:  # The caller's thread may have a running loop.
             document = thread.submit(asyncio.run, extractor.extract(source.content)).result()
-        return disassemble(document, format_name, options)
+        return to_reading(document, format_name, options)
     return _read_built_in(source, format_name, options)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
 from ayextractor.readers.citations import find_citations
-from ayextractor.readers.titles import CAPTION, NUMBER_WORDS, ROMAN
+from ayextractor.readers.standard_headings import CAPTION, NUMBER_WORDS, ROMAN
 
 MAX_TARGET_CHARACTERS = 120
 

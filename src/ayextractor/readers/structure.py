@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ayextractor.core.models.documents import Block, DocumentStructure, Footnote, Section
-from ayextractor.readers.drafts import Draft, clean_line
+from ayextractor.readers.cleaning import DraftBlock, clean_line
 from ayextractor.readers.reading import Element
-from ayextractor.readers.titles import DIVISION, MAX_TITLE_CHARACTERS, is_standard_title
+from ayextractor.readers.standard_headings import DIVISION, MAX_TITLE_CHARACTERS, is_standard_title
 
 MAX_TERM_WORDS = 6
 MAX_LOGO_WORDS = 4
@@ -24,7 +24,7 @@ _LOGO_WORDS = re.compile(r"\b(?:logo|banner|icon)\b", re.IGNORECASE)
 _LOCATORS = re.compile(r"[,.]? \d{1,4}(?:[-–,;] ?\d{1,4}){0,40}\.?(?= |$)")
 
 
-def find_title(declared: str, drafts: list[Draft]) -> str:
+def find_title(declared: str, drafts: list[DraftBlock]) -> str:
     """The title that the file declares, or else the heading that opens it."""
     if declared and not _PLACEHOLDER_TITLE.fullmatch(declared):
         return declared[:MAX_TITLE_CHARACTERS]
@@ -49,7 +49,7 @@ def logo_name(elements: list[Element]) -> str:
     return ""
 
 
-def find_structure(drafts: list[Draft], blocks: list[Block]) -> DocumentStructure:
+def find_structure(drafts: list[DraftBlock], blocks: list[Block]) -> DocumentStructure:
     sections = _sections(drafts, blocks)
     zones = {block.zone: block.start for block in reversed(blocks)}
     annex_starts = {block.start for block in blocks if block.zone == "annex"}
@@ -71,7 +71,7 @@ def find_structure(drafts: list[Draft], blocks: list[Block]) -> DocumentStructur
     )
 
 
-def _sections(drafts: list[Draft], blocks: list[Block]) -> list[Section]:
+def _sections(drafts: list[DraftBlock], blocks: list[Block]) -> list[Section]:
     ends: dict[int, int] = {}
     headings = [index for index, draft in enumerate(drafts) if draft.kind == "heading"]
     unclosed: list[int] = []
@@ -90,7 +90,7 @@ def _sections(drafts: list[Draft], blocks: list[Block]) -> list[Section]:
     ]
 
 
-def _footnotes(drafts: list[Draft], blocks: list[Block]) -> list[Footnote]:
+def _footnotes(drafts: list[DraftBlock], blocks: list[Block]) -> list[Footnote]:
     calls: dict[str, int] = {}
     notes = []
     for draft, block in zip(drafts, blocks, strict=True):
@@ -102,7 +102,7 @@ def _footnotes(drafts: list[Draft], blocks: list[Block]) -> list[Footnote]:
     return notes
 
 
-def _index_terms(drafts: list[Draft]) -> Iterator[str]:
+def _index_terms(drafts: list[DraftBlock]) -> Iterator[str]:
     """What stands before each run of page numbers; several entries may share a block."""
     for draft in drafts:
         if draft.zone == "index" and draft.kind in ("paragraph", "list_item"):

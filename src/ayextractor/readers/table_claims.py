@@ -9,7 +9,7 @@ from ayextractor.core.models.claims import Claim, Evidence, Mention, Quantity, T
 from ayextractor.core.models.documents import Block, ExtractionResult
 from ayextractor.nlp.quantities import is_year, read_quantity
 from ayextractor.readers.markers import TableCell, TableRow, table_rows
-from ayextractor.readers.titles import CAPTION
+from ayextractor.readers.standard_headings import CAPTION
 
 CONFIDENCE = 0.85
 PICTURED_CONFIDENCE = 0.6

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ayextractor.readers.titles import DIVISION
+from ayextractor.readers.standard_headings import DIVISION
 
 FULL_SHARE = 0.72
 """A line is full if, with the next word, it would take this share of the usual width."""

@@ -7,8 +7,8 @@ from PIL import Image
 from ayextractor import api
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.readers import ocr_figures, ocr_tesseract
+from ayextractor.readers.images import read_pictures
 from ayextractor.readers.ocr import fill_scans, find_tesseract, page_picture, recognize
-from ayextractor.readers.pictures import read_pictures
 from ayextractor.readers.readers import read_file
 from ayextractor.readers.reading import ReadOptions
 from tests.unit.readers.pdf.sheets import (

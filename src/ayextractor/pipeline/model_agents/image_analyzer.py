@@ -24,8 +24,8 @@ from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.steps.reading import ReadFile, read_options, read_scans
 from ayextractor.readers import readers
 from ayextractor.readers.figures import describe_images
+from ayextractor.readers.images import as_png
 from ayextractor.readers.language import detect_language, language_code
-from ayextractor.readers.pictures import as_png
 from ayextractor.readers.reading import Element, Reading
 
 PROMPT = Prompt("image_analyzer", "image_analyzer")

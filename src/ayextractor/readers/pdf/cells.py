@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from ayextractor.readers.pdf.cues import NUMBER
+from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import line_of, make_lines, rows_of
-from ayextractor.readers.pdf.marks import plain_text
 from ayextractor.readers.pdf.page import Box, Line, around
-from ayextractor.readers.pdf.spelling import Spelling
+from ayextractor.readers.pdf.superscripts import plain_text
+from ayextractor.readers.pdf.text_patterns import NUMBER
 
 LEADER = re.compile(r"\.{3,}| \.\.$|(?: \.){3,}")
 YEAR = re.compile(r"(1[89]|20)\d\d")

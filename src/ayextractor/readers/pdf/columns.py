@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from ayextractor.readers.pdf.cues import (
+from ayextractor.readers.pdf.lines import rows_of
+from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Table, around, main_style
+from ayextractor.readers.pdf.text_patterns import (
     CONTENTS_ENTRY,
     NUMBER,
     ends_sentence,
     is_marker,
     is_wordy,
 )
-from ayextractor.readers.pdf.lines import rows_of
-from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Table, around, main_style
 
 GUTTER = 0.55
 """In ems: the least white space before a column."""

@@ -4,15 +4,15 @@ import re
 from collections.abc import Container, Sequence
 from typing import TypeGuard
 
-from ayextractor.readers.pdf.cues import (
+from ayextractor.readers.pdf.page import Figure, Line, Table, same_size
+from ayextractor.readers.pdf.paragraphs import INDENT, Paragraph, leaves_room
+from ayextractor.readers.pdf.text_patterns import (
     BULLET,
     CONTENTS_ENTRY,
     ENUMERATOR,
     ends_sentence,
     is_wordy,
 )
-from ayextractor.readers.pdf.page import Figure, Line, Table, same_size
-from ayextractor.readers.pdf.paragraphs import INDENT, Paragraph, leaves_room
 
 DIVISION = re.compile(r"(?i:chap(ter|itre)|part(ie)?|appendix|annexe?|kapitel) \w{1,5}")
 LOOK_BACK = 40

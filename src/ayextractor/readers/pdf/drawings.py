@@ -9,7 +9,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ayextractor.readers.pdf.frame import Frame
+from ayextractor.readers.pdf.coordinates import Frame
 from ayextractor.readers.pdf.page import Box, Drawings, Picture
 
 RULE_THICKNESS = 3.0

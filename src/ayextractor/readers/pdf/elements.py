@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from ayextractor.readers.pdf.cues import BULLET
 from ayextractor.readers.pdf.footnotes import without_mark
+from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import with_gaps
-from ayextractor.readers.pdf.marks import marked_text
 from ayextractor.readers.pdf.page import Figure, Table
 from ayextractor.readers.pdf.paragraphs import Paragraph
-from ayextractor.readers.pdf.spelling import Spelling
+from ayextractor.readers.pdf.superscripts import marked_text
+from ayextractor.readers.pdf.text_patterns import BULLET
 from ayextractor.readers.reading import Element, NoteCall, PageBreak
 
 

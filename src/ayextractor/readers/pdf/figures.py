@@ -3,8 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ayextractor.readers.pdf.cues import FIGURE_CAPTION, ends_sentence, is_caption, is_wordy
 from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Picture, Style, around
+from ayextractor.readers.pdf.text_patterns import (
+    FIGURE_CAPTION,
+    ends_sentence,
+    is_caption,
+    is_wordy,
+)
 
 MIN_WIDTH = 60
 MIN_HEIGHT = 40

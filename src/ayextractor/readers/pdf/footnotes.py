@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ayextractor.readers.pdf.marks import opening_mark, raised_marks
 from ayextractor.readers.pdf.page import Style, is_smaller, same_size
 from ayextractor.readers.pdf.paragraphs import Paragraph
+from ayextractor.readers.pdf.superscripts import opening_mark, raised_marks
 
 LEVEL_MARK = re.compile(r"\[?(\d{1,3}|[*∗†‡§¶]{1,3})(?:[.)\]]?\s+|(?<!\d)|(?=[A-Z]))")
 """A mark that stands on the line, as some styles set it in the note though not in the call."""

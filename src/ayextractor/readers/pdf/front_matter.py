@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ayextractor.readers.pdf.cues import ends_sentence
 from ayextractor.readers.pdf.page import Style, is_smaller
 from ayextractor.readers.pdf.paragraphs import Paragraph
+from ayextractor.readers.pdf.text_patterns import ends_sentence
 
 IMPRINT = re.compile(
     r"\b(received|accepted|submitted|published|reçu|accepté):? (\w+ )?\d|correspond(ence|ing|ance)"

@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from ayextractor.readers.pdf.cues import BULLET, CONTENTS_ENTRY, SECTION_NUMBER, ends_sentence
 from ayextractor.readers.pdf.page import Style, is_smaller
 from ayextractor.readers.pdf.paragraphs import Paragraph, is_bold
+from ayextractor.readers.pdf.text_patterns import (
+    BULLET,
+    CONTENTS_ENTRY,
+    SECTION_NUMBER,
+    ends_sentence,
+)
 
 LARGER = 1.12
 MAX_LETTERS = 160

@@ -5,8 +5,8 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ayextractor.readers.pdf.coordinates import Frame
 from ayextractor.readers.pdf.drawings import read_drawings
-from ayextractor.readers.pdf.frame import Frame
 from ayextractor.readers.pdf.lines import line_of, make_lines
 from ayextractor.readers.pdf.page import Box, Drawings, Line, Page, Word, word_at
 from ayextractor.readers.pdf.words import read_words

@@ -6,17 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from ayextractor.core.models.documents import BlockKind, Zone
-from ayextractor.readers.pdf.cues import (
-    BULLET,
-    CONTENTS_ENTRY,
-    ENUMERATOR,
-    SECTION_NUMBER,
-    ends_sentence,
-    is_caption,
-    is_wide,
-    is_wordy,
-)
-from ayextractor.readers.pdf.marks import opening_mark
 from ayextractor.readers.pdf.page import (
     Box,
     Line,
@@ -25,6 +14,17 @@ from ayextractor.readers.pdf.page import (
     is_smaller,
     main_style,
     same_size,
+)
+from ayextractor.readers.pdf.superscripts import opening_mark
+from ayextractor.readers.pdf.text_patterns import (
+    BULLET,
+    CONTENTS_ENTRY,
+    ENUMERATOR,
+    SECTION_NUMBER,
+    ends_sentence,
+    is_caption,
+    is_wide,
+    is_wordy,
 )
 
 INDENT = 0.6

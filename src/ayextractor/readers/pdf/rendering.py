@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
+from ayextractor.readers.images import FIGURE_PIXELS, PAGE_PIXELS, encode_png
 from ayextractor.readers.pdf.opening import open_pdf
 from ayextractor.readers.pdf.page import Figure, Page
-from ayextractor.readers.pictures import FIGURE_PIXELS, PAGE_PIXELS, encode_png
 from ayextractor.readers.reading import ReadOptions
 
 SCAN_SCALE = 300 / 72

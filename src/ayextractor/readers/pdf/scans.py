@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from ayextractor.readers.pdf.cues import is_caption
 from ayextractor.readers.pdf.page import Page
+from ayextractor.readers.pdf.text_patterns import is_caption
 from ayextractor.readers.pdf.words import UNKNOWN
 
 SMALLEST_SCAN = 0.03

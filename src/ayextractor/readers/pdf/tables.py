@@ -6,11 +6,17 @@ from itertools import groupby, pairwise
 
 from ayextractor.readers.pdf.cells import column_spans, read_cells
 from ayextractor.readers.pdf.columns import are_columns
-from ayextractor.readers.pdf.cues import CONTENTS_ENTRY, NUMBER, is_caption, is_marker, is_wordy
+from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import joined, rows_of
 from ayextractor.readers.pdf.page import Box, Line, Page, Style, Table, around, main_style
-from ayextractor.readers.pdf.rules import grids, horizontal_rules, vertical_rules
-from ayextractor.readers.pdf.spelling import Spelling
+from ayextractor.readers.pdf.ruling_lines import grids, horizontal_rules, vertical_rules
+from ayextractor.readers.pdf.text_patterns import (
+    CONTENTS_ENTRY,
+    NUMBER,
+    is_caption,
+    is_marker,
+    is_wordy,
+)
 
 MIN_FILLED = 0.25
 """The least share of cells that hold text. A chart's grid has fewer."""

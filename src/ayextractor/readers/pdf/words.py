@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ayextractor.readers.pdf.frame import Edges, Frame
+from ayextractor.readers.pdf.coordinates import Edges, Frame
 from ayextractor.readers.pdf.page import Style, Word, word_at
 
 UNKNOWN = "\ufffd"

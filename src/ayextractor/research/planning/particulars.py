@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ayextractor.readers.imprint import Particular
+from ayextractor.readers.metadata import Particular
 from ayextractor.research.words import terms
 
 _IS = r"(?:'s| is| are| was| were)"

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from ayextractor.core.models import Block, ExtractionResult
-from ayextractor.readers.imprint import find_particular
 from ayextractor.readers.markers import TableRow, table_rows
+from ayextractor.readers.metadata import find_particular
 from ayextractor.research.answering.dossier import mentions
 from ayextractor.research.answering.extremes import Extreme
 from ayextractor.research.material import Excerpt

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import groupby, takewhile
 
 from ayextractor.core.models.documents import Zone
-from ayextractor.readers.drafts import Draft
-from ayextractor.readers.titles import is_declaration, title_key, zone_of_title
+from ayextractor.readers.cleaning import DraftBlock
+from ayextractor.readers.standard_headings import is_declaration, title_key, zone_of_title
 
 MAX_ENTRY_CHARACTERS = 200
 MAX_NOTICE_CHARACTERS = 1200
@@ -52,7 +52,7 @@ _SENTENCE_END = re.compile(r"[.!?…:][\"'”’»)\]]*$")
 _NARRATION = re.compile(r"\b(?:is|are|was|were|has|have|can|will|est|sont|ont)\b")
 
 
-def assign_zones(drafts: list[Draft]) -> None:
+def assign_zones(drafts: list[DraftBlock]) -> None:
     """Give every draft a zone. One that the reader has set stands."""
     _mark_gutenberg(drafts)
     _mark_contents(drafts)
@@ -75,16 +75,16 @@ def gutenberg_book(texts: list[str]) -> tuple[int, int]:
     return start, next(ends, len(texts))
 
 
-def _has_words(draft: Draft) -> bool:
+def _has_words(draft: DraftBlock) -> bool:
     return draft.kind != "heading" and bool(draft.text)
 
 
-def _mark(drafts: list[Draft], zone: Zone) -> None:
+def _mark(drafts: list[DraftBlock], zone: Zone) -> None:
     for draft in drafts:
         draft.zone = draft.zone or zone
 
 
-def _mark_gutenberg(drafts: list[Draft]) -> None:
+def _mark_gutenberg(drafts: list[DraftBlock]) -> None:
     start, end = gutenberg_book([draft.text for draft in drafts])
     opening = drafts[start : start + CREDIT_BLOCKS] if start else []
     credits = [draft for draft in opening if _GUTENBERG_CREDIT.search(draft.text)]
@@ -94,7 +94,7 @@ def _mark_gutenberg(drafts: list[Draft]) -> None:
             draft.kind = "paragraph"
 
 
-def _mark_contents(drafts: list[Draft]) -> None:
+def _mark_contents(drafts: list[DraftBlock]) -> None:
     """Mark runs of entries that repeat later headings or lead to page numbers."""
     headings = {title_key(d.text): i for i, d in enumerate(drafts) if d.kind == "heading"}
 
@@ -117,7 +117,7 @@ def _mark_contents(drafts: list[Draft]) -> None:
                 _mark(entries, "toc")
 
 
-def _mark_titled_zones(drafts: list[Draft]) -> None:
+def _mark_titled_zones(drafts: list[DraftBlock]) -> None:
     """Mark what stands under "References" and the like, if it looks the part."""
     titled = {
         index: zone
@@ -136,12 +136,12 @@ def _mark_titled_zones(drafts: list[Draft]) -> None:
             _mark([title, *entries], zone)
 
 
-def _may_be_title(draft: Draft) -> bool:
+def _may_be_title(draft: DraftBlock) -> bool:
     is_line = draft.kind in ("heading", "paragraph") and len(draft.text) <= MAX_ENTRY_CHARACTERS
     return is_line and (draft.zone is None or draft.kind == "heading")
 
 
-def _section_end(drafts: list[Draft], start: int, titled: dict[int, Zone]) -> int:
+def _section_end(drafts: list[DraftBlock], start: int, titled: dict[int, Zone]) -> int:
     level = drafts[start].level if drafts[start].kind == "heading" else None
     has_subsections = titled[start] != "boilerplate"
     for index in range(start + 1, len(drafts)):
@@ -153,7 +153,7 @@ def _section_end(drafts: list[Draft], start: int, titled: dict[int, Zone]) -> in
     return len(drafts)
 
 
-def _contents_entries(section: list[Draft]) -> list[Draft]:
+def _contents_entries(section: list[DraftBlock]) -> list[DraftBlock]:
     """A contents list ends with its last sure entry before the sentences begin."""
     lines = list(takewhile(lambda draft: not _is_running_text(draft), section))
     sure = [
@@ -165,11 +165,11 @@ def _contents_entries(section: list[Draft]) -> list[Draft]:
     return lines[: sure[-1] + 1] if sure and len(sure) * 3 > sure[-1] else []
 
 
-def _has_page_number(draft: Draft) -> bool:
+def _has_page_number(draft: DraftBlock) -> bool:
     return _PAGE_NUMBER.search(draft.text.rstrip(" |")) is not None
 
 
-def _bibliography_entries(section: list[Draft]) -> list[Draft]:
+def _bibliography_entries(section: list[DraftBlock]) -> list[DraftBlock]:
     """Everything up to the last entry, so that figures and prose after it stay in the body."""
     lines = [draft for draft in section if draft.kind in ("paragraph", "list_item", "footnote")]
     entries = [line for line in lines if _SOURCE_SIGN.search(line.text)]
@@ -180,18 +180,18 @@ def _bibliography_entries(section: list[Draft]) -> list[Draft]:
     return [d for d in section[: last + 1] if d.kind not in ("table", "image", "caption")]
 
 
-def _index_entries(section: list[Draft]) -> list[Draft]:
+def _index_entries(section: list[DraftBlock]) -> list[DraftBlock]:
     lines = [draft for draft in section if draft.kind in ("paragraph", "list_item")]
     entries = sum(_INDEX_ENTRY.search(line.text) is not None for line in lines)
     return section if entries * 2 > len(lines) else []
 
 
-def _thanks(section: list[Draft]) -> list[Draft]:
+def _thanks(section: list[DraftBlock]) -> list[DraftBlock]:
     lines = [draft for draft in section if draft.kind in ("paragraph", "list_item", "footnote")]
     return lines if sum(len(line.text) for line in lines) <= MAX_THANKS_CHARACTERS else []
 
 
-_ZONE_CONTENT: dict[Zone, Callable[[list[Draft]], list[Draft]]] = {
+_ZONE_CONTENT: dict[Zone, Callable[[list[DraftBlock]], list[DraftBlock]]] = {
     "toc": _contents_entries,
     "bibliography": _bibliography_entries,
     "index": _index_entries,
@@ -200,7 +200,7 @@ _ZONE_CONTENT: dict[Zone, Callable[[list[Draft]], list[Draft]]] = {
 }
 
 
-def _mark_title_page(drafts: list[Draft]) -> None:
+def _mark_title_page(drafts: list[DraftBlock]) -> None:
     """Mark the names, addresses and imprints that stand before the first sentence."""
     if sum(len(draft.text) for draft in drafts) < MIN_BOOK_CHARACTERS:
         return
@@ -213,7 +213,7 @@ def _mark_title_page(drafts: list[Draft]) -> None:
             return
 
 
-def _is_sentence(draft: Draft) -> bool:
+def _is_sentence(draft: DraftBlock) -> bool:
     if draft.kind in ("heading", "image", "footnote", "table"):
         return False
     words = draft.text.split()
@@ -223,14 +223,14 @@ def _is_sentence(draft: Draft) -> bool:
     return "。" in draft.text or (len(words) >= SENTENCE_WORDS and lower * 2 > len(words))
 
 
-def _is_running_text(draft: Draft) -> bool:
+def _is_running_text(draft: DraftBlock) -> bool:
     if draft.zone == "toc" or len(draft.text.split()) < SENTENCE_WORDS:
         return False
     is_closed = _SENTENCE_END.search(draft.text) and not _has_page_number(draft)
     return bool(is_closed or len(draft.text) > MAX_ENTRY_CHARACTERS) and _is_sentence(draft)
 
 
-def _is_notice(draft: Draft) -> bool:
+def _is_notice(draft: DraftBlock) -> bool:
     """A notice may close a paragraph of content, such as an abstract, which then stays."""
     if draft.kind in ("heading", "table") or len(draft.text) > MAX_NOTICE_CHARACTERS:
         return False
@@ -238,7 +238,7 @@ def _is_notice(draft: Draft) -> bool:
     return notice is not None and notice.start() <= MAX_ENTRY_CHARACTERS
 
 
-def _share_zones_with_notes(drafts: list[Draft]) -> None:
+def _share_zones_with_notes(drafts: list[DraftBlock]) -> None:
     callers = {note: draft for draft in drafts for _, note in draft.note_calls}
     for draft in drafts:
         if draft.kind == "footnote" and draft.ref in callers:

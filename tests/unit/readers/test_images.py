@@ -4,8 +4,8 @@ import pytest
 from PIL import ExifTags, Image
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.images import FIGURE_PIXELS, as_png, read_pictures
 from ayextractor.readers.ocr import page_picture
-from ayextractor.readers.pictures import FIGURE_PIXELS, as_png, read_pictures
 from ayextractor.readers.reading import ReadOptions
 from tests.unit.readers.pdf.sheets import Sheet, saved
 

@@ -19,7 +19,7 @@ _SPACE = re.compile(r"\s+")
 
 
 @dataclass(slots=True)
-class Draft:
+class DraftBlock:
     """A block that has no place yet. Offsets count from the start of its own text."""
 
     kind: BlockKind
@@ -40,7 +40,7 @@ def clean_line(text: str) -> str:
     return _SPACE.sub(" ", _visible(text)).strip()
 
 
-def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[Draft]:
+def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[DraftBlock]:
     """The blocks of a document in their final order. `images` follow the image elements."""
     analyses = iter(images)
     drafts = []
@@ -53,10 +53,10 @@ def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[D
     return _with_notes_in_place(drafts)
 
 
-def _draft(element: Element, image: ImageAnalysis | None) -> Draft | None:
+def _draft(element: Element, image: ImageAnalysis | None) -> DraftBlock | None:
     if element.kind == "scan":
         return None
-    draft = Draft(element.kind, "", element.level, element.page, zone=element.zone)
+    draft = DraftBlock(element.kind, "", element.level, element.page, zone=element.zone)
     draft.caption = clean_line(element.caption)
     places: dict[int, int] = {}
     if element.kind == "image":
@@ -126,11 +126,11 @@ def _markdown_table(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in grid)
 
 
-def _with_notes_in_place(drafts: list[Draft]) -> list[Draft]:
+def _with_notes_in_place(drafts: list[DraftBlock]) -> list[DraftBlock]:
     """Move each called note after its first caller, and give every note an id of its own."""
     by_label = _label_notes(drafts)
     moved: set[int] = set()
-    following: dict[int, list[Draft]] = defaultdict(list)
+    following: dict[int, list[DraftBlock]] = defaultdict(list)
     for index, draft in enumerate(drafts):
         calls, draft.note_calls = draft.note_calls, []
         for offset, label in calls if draft.kind != "footnote" else []:
@@ -148,7 +148,7 @@ def _with_notes_in_place(drafts: list[Draft]) -> list[Draft]:
     return ordered
 
 
-def _label_notes(drafts: list[Draft]) -> dict[str, list[int]]:
+def _label_notes(drafts: list[DraftBlock]) -> dict[str, list[int]]:
     """The places of the notes that bear each label."""
     by_label: dict[str, list[int]] = defaultdict(list)
     uses: Counter[str] = Counter()

@@ -6,7 +6,7 @@ from ayextractor.readers.figures import is_icon
 from ayextractor.readers.reading import ReadOptions
 
 
-class Album:
+class EmbeddedImages:
     """Decodes each of one document's pictures once. Icons do not count towards the limit."""
 
     def __init__(self, options: ReadOptions) -> None:
@@ -26,7 +26,7 @@ class Album:
         return figures_left_out(self._count, self._options)
 
     def _admit(self, content: bytes) -> bytes | None:
-        from ayextractor.readers.pictures import as_png, size_of
+        from ayextractor.readers.images import as_png, size_of
 
         if (size := size_of(content)) is None:
             return None

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ayextractor.readers.pdf.cues import ends_sentence, is_caption, is_wordy
 from ayextractor.readers.pdf.lines import is_raised, rows_of
 from ayextractor.readers.pdf.page import Line, Page, Style, is_smaller
+from ayextractor.readers.pdf.text_patterns import ends_sentence, is_caption, is_wordy
 
 MARGIN = 0.17
 """The share of a page's height, from its top or bottom, in which running text may stand."""

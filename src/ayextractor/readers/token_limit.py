@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ayextractor.core.errors import DocumentTooLarge
 from ayextractor.core.tokens import TOKEN, estimate_tokens
-from ayextractor.readers.drafts import Draft
+from ayextractor.readers.cleaning import DraftBlock
 from ayextractor.readers.markers import marked_text
 from ayextractor.readers.reading import ReadOptions
 
@@ -20,7 +20,7 @@ UNTITLED = "(untitled text)"
 
 
 class Fitted(NamedTuple):
-    drafts: list[Draft]
+    drafts: list[DraftBlock]
     skipped_sections: list[str]
     was_cut: bool
 
@@ -31,7 +31,7 @@ class _Stretch:
 
     section: int
     title: str
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[DraftBlock] = field(default_factory=list)
     tokens: int = 0
 
 
@@ -54,7 +54,7 @@ def refuse_dense_markup(tags: int, options: ReadOptions) -> None:
         )
 
 
-def fit_token_limit(drafts: list[Draft], options: ReadOptions) -> Fitted:
+def fit_token_limit(drafts: list[DraftBlock], options: ReadOptions) -> Fitted:
     """The blocks that fit, and the titles of the sections left out in whole or in part."""
     limit = options.max_tokens
     total = sum(map(_cost, drafts))
@@ -82,11 +82,11 @@ def _too_long(amount: str, options: ReadOptions) -> DocumentTooLarge:
     )
 
 
-def _cost(draft: Draft) -> int:
+def _cost(draft: DraftBlock) -> int:
     return estimate_tokens(marked_text(draft))
 
 
-def _split(draft: Draft, size: int) -> Iterator[Draft]:
+def _split(draft: DraftBlock, size: int) -> Iterator[DraftBlock]:
     """Cut a block that is longer than `size` tokens: a table by rows, other text by sentences."""
     if draft.kind in ("image", "heading") or _cost(draft) <= size:
         yield draft
@@ -97,7 +97,7 @@ def _split(draft: Draft, size: int) -> Iterator[Draft]:
             yield _excerpt(draft, start, end)
 
 
-def _split_table(table: Draft, size: int) -> Iterator[Draft]:
+def _split_table(table: DraftBlock, size: int) -> Iterator[DraftBlock]:
     header, rule, *rows = table.text.split("\n")
     count = max(len(rows) * size // _cost(table), 1)
     for part, start in enumerate(range(0, max(len(rows), 1), count), 1):
@@ -115,7 +115,7 @@ def _cuts(text: str, size: int) -> Iterator[int]:
         yield position
 
 
-def _excerpt(draft: Draft, start: int, end: int) -> Draft:
+def _excerpt(draft: DraftBlock, start: int, end: int) -> DraftBlock:
     text = draft.text[start:end].strip()
     start = draft.text.find(text, start)
     end = start + len(text)
@@ -129,7 +129,7 @@ def _excerpt(draft: Draft, start: int, end: int) -> Draft:
     )
 
 
-def _stretches(drafts: list[Draft], size: int) -> list[_Stretch]:
+def _stretches(drafts: list[DraftBlock], size: int) -> list[_Stretch]:
     stretches: list[_Stretch] = []
     section, title = 0, UNTITLED
     for draft in filter(marked_text, drafts):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
-from ayextractor.readers.pdf.cues import is_wide
+from ayextractor.readers.pdf.text_patterns import is_wide
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 ADDRESS = re.compile(r"https?:|www\.|%[\dA-F]{2}|\b10\.\d{4,}/")

@@ -4,7 +4,7 @@ import re
 
 from lxml.etree import _Element as Node
 
-from ayextractor.readers.album import Album
+from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.markup import decode_html, parse_html, remove, roles
@@ -35,17 +35,17 @@ def read_web_page(content: bytes, attachments: dict[str, bytes], options: ReadOp
     _remove_furniture(body)
     heading = body.find(".//h1")
     main = _main_content(body)
-    album = Album(options)
-    elements = page_elements(main, attachments, album, options)
+    embedded = EmbeddedImages(options)
+    elements = page_elements(main, attachments, embedded, options)
     if heading is not None and main.find(".//h1") is None:
-        elements = page_elements(heading, attachments, album, options) + elements
-    return Reading(format="html", elements=elements, title=title, warnings=album.warnings)
+        elements = page_elements(heading, attachments, embedded, options) + elements
+    return Reading(format="html", elements=elements, title=title, warnings=embedded.warnings)
 
 
 def page_elements(
-    root: Node, attachments: dict[str, bytes], album: Album, options: ReadOptions
+    root: Node, attachments: dict[str, bytes], embedded: EmbeddedImages, options: ReadOptions
 ) -> list[Element]:
-    return html_elements(root, lambda path: attachments.get(picture_key(path)), album, options)
+    return html_elements(root, lambda path: attachments.get(picture_key(path)), embedded, options)
 
 
 def _main_content(body: Node) -> Node:

@@ -12,7 +12,7 @@ from ayextractor.readers.source import Source
 _MARKER = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 
 
-def disassemble(document: ExtractionResult, format_name: str, options: ReadOptions) -> Reading:
+def to_reading(document: ExtractionResult, format_name: str, options: ReadOptions) -> Reading:
     """A document without blocks is taken for Markdown."""
     if document.blocks:
         calls = sorted((note.position, note.id) for note in document.structure.footnotes)

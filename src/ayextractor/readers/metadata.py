@@ -9,7 +9,7 @@ from ayextractor.core.models.documents import Block, ExtractionResult
 from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.readers.dates import written_date
-from ayextractor.readers.titles import title_key
+from ayextractor.readers.standard_headings import title_key
 
 Particular = Literal["authors", "title", "published", "received", "accepted", "dated"]
 

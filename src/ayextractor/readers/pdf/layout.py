@@ -5,21 +5,12 @@ from itertools import groupby, pairwise, zip_longest
 
 from ayextractor.readers.pdf.columns import Column, columns_of
 from ayextractor.readers.pdf.continuation import Item, join_continued
-from ayextractor.readers.pdf.cues import (
-    BULLET,
-    ENUMERATOR,
-    FIGURE_CAPTION,
-    NUMBER,
-    ends_sentence,
-    is_caption,
-    is_wordy,
-)
 from ayextractor.readers.pdf.elements import Notes, float_element, text_element
 from ayextractor.readers.pdf.footnotes import mark_footnotes
 from ayextractor.readers.pdf.front_matter import mark_front_matter
+from ayextractor.readers.pdf.headers_footers import remove_running_text
 from ayextractor.readers.pdf.headings import Bookmark, find_title, mark_headings
-from ayextractor.readers.pdf.margins import remove_running_text
-from ayextractor.readers.pdf.marks import plain_text
+from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.page import (
     Figure,
     Line,
@@ -31,8 +22,17 @@ from ayextractor.readers.pdf.page import (
     main_style,
 )
 from ayextractor.readers.pdf.paragraphs import Paragraph, Typography, paragraphs_of
-from ayextractor.readers.pdf.spelling import Spelling
+from ayextractor.readers.pdf.superscripts import plain_text
 from ayextractor.readers.pdf.tables import take_ruled_tables, with_unruled_tables
+from ayextractor.readers.pdf.text_patterns import (
+    BULLET,
+    ENUMERATOR,
+    FIGURE_CAPTION,
+    NUMBER,
+    ends_sentence,
+    is_caption,
+    is_wordy,
+)
 from ayextractor.readers.reading import Element
 
 CAPTION_REACH = 70
