@@ -24,8 +24,8 @@ from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Contradiction
-from ayextractor.library.layout import read_claims
 from ayextractor.library.near_duplicates import CacheLookupResult, HitLevel
+from ayextractor.library.run_reader import RunReader
 from ayextractor.models.llm.stats import GlobalStats
 from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate
@@ -146,7 +146,7 @@ class AnalysisResult(BaseModel):
 
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""
-        return list(read_claims(self.run_dir))
+        return RunReader.at(self.run_dir).claims()
 
 
 class CostEstimate(Estimate):

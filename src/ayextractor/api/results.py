@@ -1,6 +1,5 @@
 """A result is read from its run's files, so a cached one equals a fresh one."""
 
-import json
 from collections.abc import Iterator
 
 from ayextractor.api.models import AnalysisResult, DocumentDetails, NearDuplicate
@@ -9,35 +8,32 @@ from ayextractor.library import fingerprint_table, index, layout
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.library.near_duplicates import compare
+from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.analysis import Analysis
+from ayextractor.pipeline.plugin_kit.base_agent import AgentOutput
 
 
 def result_of(analysis: Analysis) -> AnalysisResult:
     folder, manifest = analysis.run.path, analysis.manifest
-    final = json.loads((folder / layout.FINAL_ANALYSIS).read_bytes())
-    return AnalysisResult.model_validate(
-        {
-            **final,
-            "document_id": manifest.document_id,
-            "run_id": manifest.run_id,
-            "status": analysis.status,
-            "graph_path": folder / layout.GRAPH,
-            "communities_path": folder / layout.COMMUNITIES,
-            "profiles_path": folder / layout.PROFILES,
-            "report_path": folder / layout.REPORT,
-            "output_dir": analysis.run.document.path,
-            "run_dir": folder,
-            "fingerprint": json.loads((folder / layout.FINGERPRINT).read_bytes()),
-            "usage_stats": json.loads((folder / layout.STATS).read_bytes())["session"],
-            "warnings": [*analysis.missing, *manifest.warnings, *_likeness(analysis)],
-            "filename": manifest.source.filename,
-            "match": analysis.match,
-            "agents": {
-                file.stem: json.loads(file.read_bytes())
-                for file in sorted(folder.glob(f"{layout.AGENTS}/*.json"))
-            },
-            "missing": analysis.missing,
-        }
+    reader = RunReader(analysis.run)
+    return AnalysisResult(
+        **dict(reader.final_analysis()),
+        document_id=manifest.document_id,
+        run_id=manifest.run_id,
+        status=analysis.status,
+        graph_path=folder / layout.GRAPH,
+        communities_path=folder / layout.COMMUNITIES,
+        profiles_path=folder / layout.PROFILES,
+        report_path=folder / layout.REPORT,
+        output_dir=analysis.run.document.path,
+        run_dir=folder,
+        fingerprint=reader.fingerprint(),
+        usage_stats=reader.usage(),
+        warnings=[*analysis.missing, *manifest.warnings, *_duplicate_warnings(analysis)],
+        filename=manifest.source.filename,
+        match=analysis.match,
+        agents=reader.agent_outputs(AgentOutput),
+        missing=analysis.missing,
     )
 
 
@@ -49,11 +45,11 @@ def details_of(document: DocumentFolder, settings: Settings) -> DocumentDetails:
         others = list(fingerprint_table.candidates(db, entry.fingerprint))
     run = document.run(record.run_id)
     manifest = run.manifest()
-    final = json.loads((run.path / layout.FINAL_ANALYSIS).read_bytes())
+    overview = RunReader(run).overview()
     return DocumentDetails(
         **record.model_dump(),
-        summary=final["summary"],
-        themes=final["themes"],
+        summary=overview.summary,
+        themes=overview.themes,
         warnings=manifest.missing + manifest.warnings,
         near_duplicates=[
             NearDuplicate(document_id=other.document_id, level=like.level, similarity=like.score)
@@ -65,7 +61,7 @@ def details_of(document: DocumentFolder, settings: Settings) -> DocumentDetails:
     )
 
 
-def _likeness(analysis: Analysis) -> Iterator[str]:
+def _duplicate_warnings(analysis: Analysis) -> Iterator[str]:
     match, source = analysis.match, analysis.manifest.source
     is_near = match.matched_entry is not None and not match.is_reusable
     if analysis.is_copy:

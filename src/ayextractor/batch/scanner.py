@@ -18,8 +18,8 @@ from ayextractor.batch.worker import Link, Worker, WorkerDied
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.library.index import read_entry
 from ayextractor.library.manifest import printable
+from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import Limits
@@ -206,7 +206,7 @@ def _entry(path: Path, outcome: Outcome) -> ScanEntry:
     if isinstance(outcome, AyExtractorError):
         is_stop = isinstance(outcome, RunStopped)
         return entry.model_copy(update={"error": str(outcome), "stopped": is_stop})
-    fingerprint, matched = read_entry(outcome.run).fingerprint, outcome.match.matched_entry
+    fingerprint, matched = RunReader(outcome.run).fingerprint(), outcome.match.matched_entry
     own_id = outcome.run.document.id
     return entry.model_copy(
         update={

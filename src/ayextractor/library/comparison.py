@@ -8,7 +8,8 @@ from typing import Any
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.recording import StepRecord
-from ayextractor.library.layout import CLAIMS, RunFolder, read_claims
+from ayextractor.library.layout import CLAIMS, RunFolder
+from ayextractor.library.run_reader import RunReader
 
 
 class Change(Frozen):
@@ -69,7 +70,7 @@ def diff_runs(before: Comparable, after: Comparable) -> RunDiff:
 
 def comparable_analysis(run: RunFolder) -> Comparable:
     manifest, records = run.manifest(), run.recording().steps
-    claims = read_claims(run.path) if (run.path / CLAIMS).exists() else ()
+    claims = RunReader(run).claims() if (run.path / CLAIMS).exists() else ()
     return Comparable(
         id=run.id,
         folder=run.path,

@@ -1,22 +1,20 @@
 """One document's part of the corpus graph, as read from its run's files."""
 
-import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import Claim, Section
 from ayextractor.core.models.base import Frozen
 from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
-from ayextractor.graph.model import ENTITY_LAYER
-from ayextractor.library import layout
-from ayextractor.library.layout import RunFolder, read_claims
+from ayextractor.graph.model import ENTITY_LAYER, Edge, Node
+from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
+from ayextractor.library.run_reader import RunReader
 
 STEADY_TYPE_MENTIONS = 2
 
@@ -90,30 +88,22 @@ class Contribution:
 
 
 def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
-    with run.reading():
-        return _read(run, manifest)
-
-
-def _read(run: RunFolder, manifest: RunManifest) -> Contribution:
-    graph, structure, profiles = (
-        json.loads((run.path / name).read_bytes())
-        for name in (layout.GRAPH, layout.STRUCTURE, layout.PROFILES)
-    )
-    claims = list(read_claims(run.path))
-    nodes = [node for node in graph["nodes"] if node["layer"] == ENTITY_LAYER]
-    texts = {profile["canonical_name"]: profile["profile_text"] for profile in profiles}
+    reader = RunReader(run)
+    graph, outline, claims = reader.graph(), reader.outline(), reader.claims()
+    nodes = [node for node in graph.nodes if node.layer == ENTITY_LAYER]
+    texts = {profile.canonical_name: profile.profile_text for profile in reader.entity_profiles()}
     filename = manifest.source.filename
     record = DocumentRecord(
         document_id=run.document.id,
         filename=filename,
-        title=structure["title"] or filename,
+        title=outline.title or filename,
         path=manifest.source.path,
         format=manifest.source.format,
-        language=graph["graph"]["language"],
+        language=graph.language,
         document_type=manifest.document_type,
         run_id=run.id,
         analyzed_at=manifest.last_active,
-        published=structure.get("published"),
+        published=outline.published,
         degraded=bool(manifest.missing),
         claim_count=len(claims),
         entity_count=len(nodes),
@@ -122,15 +112,15 @@ def _read(run: RunFolder, manifest: RunManifest) -> Contribution:
         document=record,
         digest=manifest.source.sha256,
         members=list(_members(nodes, claims, texts)),
-        statements=list(_statements(graph["edges"], {node["id"] for node in nodes})),
-        citations=list(_citations(record, claims, structure["sections"])),
+        statements=list(_statements(graph.edges, {node.id for node in nodes})),
+        citations=list(_citations(record, claims, outline.sections)),
     )
 
 
 def _members(
-    nodes: Sequence[Mapping[str, Any]], claims: Sequence[Claim], profiles: Mapping[str, str]
+    nodes: Sequence[Node], claims: Sequence[Claim], profiles: Mapping[str, str]
 ) -> Iterator[Member]:
-    owners = {name: n["id"] for n in nodes for name in (n["canonical_name"], *n["aliases"])}
+    owners = {name: n.id for n in nodes for name in (n.canonical_name, *n.aliases)}
     types: defaultdict[str | None, dict[int, str]] = defaultdict(dict)
     subject_of: defaultdict[str | None, list[str]] = defaultdict(list)
     for claim in claims:
@@ -140,18 +130,18 @@ def _members(
             subject_of[owners.get(spelling(claim.subject_entity.name))].append(claim.id)
     for node in nodes:
         yield Member(
-            node_id=node["id"],
-            name=node["canonical_name"],
-            aliases=node["aliases"],
-            entity_type=node["entity_type"],
-            steady_type=_is_steady(node["entity_type"], Counter(types[node["id"]].values())),
-            proper=node["proper"],
-            mentions=node["occurrence_count"],
-            confidence=node["confidence"],
-            salience=node["salience"],
-            profile=profiles.get(node["canonical_name"], ""),
-            claim_ids=node["claim_ids"],
-            subject_of=subject_of[node["id"]],
+            node_id=node.id,
+            name=node.canonical_name,
+            aliases=node.aliases,
+            entity_type=node.entity_type,
+            steady_type=_is_steady(node.entity_type, Counter(types[node.id].values())),
+            proper=node.proper,
+            mentions=node.occurrence_count,
+            confidence=node.confidence,
+            salience=node.salience,
+            profile=profiles.get(node.canonical_name, ""),
+            claim_ids=node.claim_ids,
+            subject_of=subject_of[node.id],
         )
 
 
@@ -160,21 +150,21 @@ def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
     return entity_type in EXCLUSIVE_TYPES and votes[entity_type] >= needed
 
 
-def _statements(edges: Sequence[Mapping[str, Any]], entities: set[str]) -> Iterator[Statement]:
+def _statements(edges: Sequence[Edge], entities: set[str]) -> Iterator[Statement]:
     for edge in edges:
-        if edge["claim_ids"] and {edge["source"], edge["target"]} <= entities:
-            yield Statement(**{name: edge[name] for name in Statement.model_fields})
+        if edge.claim_ids and {edge.source, edge.target} <= entities:
+            yield Statement(**{name: getattr(edge, name) for name in Statement.model_fields})
 
 
 def _citations(
-    document: DocumentRecord, claims: Sequence[Claim], sections: Sequence[Mapping[str, Any]]
+    document: DocumentRecord, claims: Sequence[Claim], sections: Sequence[Section]
 ) -> Iterator[Citation]:
-    starts = [section["start_position"] for section in sections]
+    starts = [section.start_position for section in sections]
     for claim in claims:
         after = bisect_right(starts, claim.evidence.start)
         yield Citation(
             document_id=document.document_id,
             filename=document.filename,
-            section=sections[after - 1]["title"] if after else None,
+            section=sections[after - 1].title if after else None,
             claim=claim,
         )

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import writing
 from ayextractor.core.hashing import content_hash
@@ -16,7 +14,6 @@ from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, transaction
 from ayextractor.library.decisions import read_decisions
 from ayextractor.library.layout import (
-    CACHE_ENTRY,
     INDEX,
     DocumentFolder,
     RunFolder,
@@ -25,9 +22,9 @@ from ayextractor.library.layout import (
 )
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished, path_of
-from ayextractor.library.near_duplicates import CacheEntry
 from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.passage_files import later_vectors, read_passages
+from ayextractor.library.run_reader import RunReader
 
 log = logging.getLogger(__name__)
 
@@ -188,15 +185,6 @@ def totals(db: Database) -> dict[str, int]:
     return dict(zip(("documents", "claims", "entities"), db.execute(query).fetchone(), strict=True))
 
 
-def read_entry(run: RunFolder) -> CacheEntry:
-    path = run.path / CACHE_ENTRY
-    try:
-        entry = CacheEntry.model_validate_json(path.read_bytes())
-    except (OSError, ValidationError) as error:
-        raise FileDamaged(f"{path} is damaged", fix="analyse it again with --force") from error
-    return entry.model_copy(update={"document_id": run.document.id})
-
-
 def _check_spelling(db: Database, document_id: str) -> None:
     """On macOS and Windows, two ids that differ only in case would share one folder."""
     query = "SELECT document_id FROM folders WHERE document_id = ? COLLATE NOCASE"
@@ -260,7 +248,7 @@ def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
 def _enter(
     db: Database, linker: Linker, run: RunFolder, manifest: RunManifest, notes: Notes
 ) -> None:
-    document, entry = run.document, read_entry(run)
+    document, entry = run.document, RunReader(run).cache_entry()
     record = record_of(db, document.id)
     current = run.id, manifest.source.filename, manifest.source.path
     if record is None or (record.run_id, record.filename, record.path) != current:

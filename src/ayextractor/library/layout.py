@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.files import writing
-from ayextractor.core.models import Claim
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.recording import Recording
 from ayextractor.library.manifest import FileDamaged, RunManifest, last_finished
@@ -205,11 +204,6 @@ def no_such_run(root: Path, run_id: str) -> RunNotFound:
         f"{root} has no run {run_id!r}",
         fix="`ayextractor runs` lists them, and --output names another library",
     )
-
-
-def read_claims(run_dir: Path) -> Iterator[Claim]:
-    with (run_dir / CLAIMS).open("rb") as lines:
-        yield from map(Claim.model_validate_json, lines)
 
 
 def is_held(lock: FileLock) -> bool:

@@ -1,18 +1,17 @@
 """A document's passages, with their vectors and names, as read from its files."""
 
-import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from ayextractor.core.models import ExtractionResult, Mention, Passage
-from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import BlobLost
-from ayextractor.engine.recording import Recording
-from ayextractor.library.layout import PASSAGES, RunFolder
+from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest, StoredFile
+from ayextractor.library.run_reader import RunReader
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.readers.chunking.passages import in_context
 
@@ -49,33 +48,23 @@ class LaterVectors(StoredFile):
     blob: str
 
 
-class _RecordedVectors(Frozen):
-    model: str = ""
-    dimensions: int = 1
-    content: bytes = b""
-
-
 def read_passages(run: RunFolder, manifest: RunManifest) -> DocumentPassages:
     """Passages whose recorded vectors or names are lost can still be found by their words."""
-    with run.reading():
-        lines = (run.path / PASSAGES).read_bytes().splitlines()
-        passages = [Passage.model_validate_json(line) for line in lines if line]
-        recording = run.recording()
-        model, content = _vectors(run, recording)
-        vectors = None
-        if content and passages:
-            vectors = np.frombuffer(content, "<f4").reshape(len(passages), -1)
-        document = _output(run, recording, "document")
-        return DocumentPassages(
-            document_id=run.document.id,
-            filename=manifest.source.filename,
-            passages=passages,
-            vectors=vectors,
-            model=None if vectors is None else model,
-            mentions=_mentions(run, recording),
-            document=ExtractionResult.model_validate_json(document) if document else None,
-            digest=manifest.source.sha256,
-        )
+    reader = RunReader(run)
+    passages = reader.passages()
+    later = later_vectors(run)
+    found = _rows_of(run, later, len(passages)) if later else reader.vectors(len(passages))
+    model, vectors = found or (None, None)
+    return DocumentPassages(
+        document_id=run.document.id,
+        filename=manifest.source.filename,
+        passages=passages,
+        vectors=vectors,
+        model=model,
+        mentions=reader.mentions(),
+        document=reader.document(),
+        digest=manifest.source.sha256,
+    )
 
 
 def later_vectors(run: RunFolder) -> LaterVectors | None:
@@ -89,29 +78,8 @@ def write_later_vectors(run: RunFolder, model: str, vectors: Vectors) -> None:
     LaterVectors(run_id=run.id, model=model, blob=blob).write(run.document.path / LATER_VECTORS)
 
 
-def _vectors(run: RunFolder, recording: Recording) -> tuple[str, bytes]:
-    if later := later_vectors(run):
-        return later.model, _blob(run, later.blob)
-    recorded = _RecordedVectors.model_validate_json(_output(run, recording, "vectors") or "{}")
-    return recorded.model, recorded.content
-
-
-def _mentions(run: RunFolder, recording: Recording) -> list[Mention]:
-    """With what each resolved pronoun stands for, at the pronoun's place."""
-    names, edits = (json.loads(_output(run, recording, s) or "{}") for s in ("names", "edits"))
-    found: list[dict[str, Any]] = names.get("mentions", [])
-    for edit in edits.get("edits", []):
-        if edit.get("antecedent"):
-            found.append(edit["antecedent"] | {"start": edit["start"], "end": edit["end"]})
-    return [Mention.model_validate(mention) for mention in found]
-
-
-def _output(run: RunFolder, recording: Recording, step: str) -> bytes:
-    return _blob(run, recording.steps[step].blob) if step in recording.steps else b""
-
-
-def _blob(run: RunFolder, digest: str) -> bytes:
-    try:
-        return run.document.blobs.get(digest)
-    except BlobLost:
-        return b""
+def _rows_of(run: RunFolder, later: LaterVectors, passages: int) -> tuple[str, Vectors] | None:
+    with run.reading(), suppress(BlobLost):
+        if content := run.document.blobs.get(later.blob):
+            return later.model, np.frombuffer(content, "<f4").reshape(passages, -1)
+    return None

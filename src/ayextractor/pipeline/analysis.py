@@ -29,6 +29,7 @@ from ayextractor.library.layout import DocumentFolder, RunFolder, locked
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
+from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import (
     check_stores,
     is_mirrored,
@@ -151,7 +152,7 @@ def finished_analysis(job: Job, plan: Plan) -> Analysis | None:
 
 
 def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
-    document, entry = analysis.run.document, index.read_entry(analysis.run)
+    document, entry = analysis.run.document, RunReader(analysis.run).cache_entry()
     if document == claimed:
         curation.restore(document)
     if is_move(analysis.given, analysis.manifest.source):

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ayextractor.core.hashing import content_hash, sha256_hex
-from ayextractor.library.index import read_entry
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import RunManifest, RunSource, path_of
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
+from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.plan import Plan
 from ayextractor.pipeline.publishing import is_whole
 from ayextractor.readers.readers import detect_format
@@ -46,7 +46,7 @@ def answers(run: RunManifest, request: Request, document: DocumentFolder) -> boo
         return False
     if run.source.sha256 == request.source.sha256:
         return run.signature == request.signature
-    copies = read_notes(document).copies_of(read_entry(document.run(run.run_id)).fingerprint)
+    copies = read_notes(document).copies_of(RunReader(document.run(run.run_id)).fingerprint())
     return run.recipe == request.recipe and any(c.sha256 == request.source.sha256 for c in copies)
 
 
@@ -58,7 +58,7 @@ def run_behind(match: CacheLookupResult, request: Request, root: Path) -> RunMan
     run = current_manifest(document)
     if run is None or run.recipe != request.recipe or not _is_reusable(run, document):
         return None
-    held = read_entry(document.run(run.run_id)).fingerprint
+    held = RunReader(document.run(run.run_id)).fingerprint()
     is_current = held.exact_hash == match.matched_entry.fingerprint.exact_hash
     return run if is_current and not read_notes(document).hides(run) else None
 

@@ -78,6 +78,8 @@ class Shelf(Library):
             layout.STRUCTURE: json.dumps({"title": name.title(), "sections": []}),
             layout.PROFILES: "[]",
             PASSAGES: "",
+            layout.ENRICHED_TEXT: text,
+            layout.LANGUAGE: "en",
             layout.FINAL_ANALYSIS: json.dumps({"summary": "", "themes": []}),
             layout.CACHE_ENTRY: entry(name, text).model_dump_json(),
         }
@@ -135,7 +137,7 @@ def _graph(facts, aliases, types):
         if all(ends):
             edge = {"source": ends[0], "target": ends[1], "relation_type": relation}
             edges.append(edge | claim.model_dump(include={"negated", "confidence"}))
-            edges[-1]["claim_ids"] = [claim.id]
+            edges[-1] |= {"key": claim.id, "claim_ids": [claim.id]}
     return claims, list(nodes.values()), edges
 
 

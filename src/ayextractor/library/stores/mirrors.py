@@ -20,6 +20,7 @@ from ayextractor.library.index import version_of
 from ayextractor.library.layout import DECISIONS, DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes
 from ayextractor.library.passage_files import read_passages
+from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.library.stores.graph_copy import copy_graph
 from ayextractor.library.stores.graph_store import BaseGraphStore
@@ -134,7 +135,7 @@ class CacheMirror(Mirror[BaseCacheStore]):
 
     async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
         if run:
-            await self.store.put(document.id, index.read_entry(run))
+            await self.store.put(document.id, RunReader(run).cache_entry())
         else:
             await self.store.delete(document.id)
 

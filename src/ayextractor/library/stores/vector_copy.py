@@ -11,10 +11,11 @@ import numpy as np
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.models import EntityProfile, RelationProfile
-from ayextractor.library import digest_files, index
+from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.passage_files import read_passages
+from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
 from ayextractor.models.embeddings.base import Vectors
@@ -133,7 +134,7 @@ async def _records(run: RunFolder, embedder: Embedder) -> list[_Record]:
 def _chunks(run: RunFolder, passages: dict[str, list[Vectors]]) -> Iterator[_Record]:
     """A model reads only the start of a chunk, so its vector is the mean of its passages'."""
     for chunk_id, vectors in passages.items():
-        chunk = digest_files.chunk(run, chunk_id)
+        chunk = RunReader(run).chunk(chunk_id)
         about = chunk.model_dump(include={"position", "context_summary", "global_summary"})
         span = {"start": chunk.byte_offset_start, "end": chunk.byte_offset_end}
         mean = np.sum(vectors, axis=0)
@@ -144,17 +145,17 @@ def _chunks(run: RunFolder, passages: dict[str, list[Vectors]]) -> Iterator[_Rec
 
 async def _digests(run: RunFolder, embedder: Embedder) -> list[_Record]:
     records = []
-    for entity in await embed_profiles(digest_files.entity_profiles(run), embedder):
+    for entity in await embed_profiles(RunReader(run).entity_profiles(), embedder):
         about = entity.model_dump(include={"canonical_name", "entity_type", "community_id"})
         name, text = entity.canonical_name, entity.profile_text
         records.append(_Record("entity_profiles", name, text, entity.embedding, about))
-    relations = await embed_profiles(digest_files.relation_profiles(run), embedder)
+    relations = await embed_profiles(RunReader(run).relation_profiles(), embedder)
     for number, relation in enumerate(relations, 1):
         about = relation.model_dump(include={"subject", "predicate", "object"})
         name, text = f"relation_{number:03}", relation.profile_text
         records.append(_Record("relation_profiles", name, text, relation.embedding, about))
-    summaries = digest_files.community_summaries(run)
-    texts = [digest_files.titled(summary) for summary in summaries]
+    summaries = RunReader(run).community_summaries()
+    texts = [f"{summary.title}: {summary.summary}" for summary in summaries]
     for summary, text, vector in zip(summaries, texts, await embedder.embed(texts), strict=True):
         about = summary.model_dump(include={"community_id", "level", "title"})
         records.append(_Record("community_summaries", summary.community_id, text, vector, about))

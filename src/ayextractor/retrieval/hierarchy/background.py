@@ -8,10 +8,10 @@ from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.graph.names import is_acronym
-from ayextractor.library import digest_files
 from ayextractor.library.consolidation.contradictions import detect_contradictions
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
+from ayextractor.library.run_reader import RunReader
 from ayextractor.retrieval.hierarchy.scope import Scope
 
 MOST_RELATED, NAMES_SHOWN = 5, 6
@@ -70,7 +70,7 @@ def related_document(scope: Scope, document_id: str, shared: list[str]) -> Relat
         document_id=document_id,
         filename=record.filename,
         title=record.title,
-        summary=digest_files.summary(scope.run(document_id)),
+        summary=RunReader(scope.run(document_id)).overview().summary,
         shared_entities=shared,
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from ayextractor.library import digest_files
 from ayextractor.library.database import column
+from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.hierarchy.classifier import subject_terms
@@ -101,14 +101,14 @@ def _topics(scope: Scope, document_id: str) -> Iterator[_Topic]:
             metadata={"document_id": document_id, "filename": record.filename, **about},
         )
 
-    summaries = digest_files.community_summaries(run)
-    found = {each.community_id: each for each in digest_files.communities(run).communities}
+    summaries = RunReader(run).community_summaries()
+    found = {each.community_id: each for each in RunReader(run).communities().communities}
     for summary in summaries:
         about = summary.model_dump(include={"title", "level", "key_entities", "claim_ids"})
         own = found[summary.community_id]
-        shown = result(own.community_id, digest_files.titled(summary), **about)
+        shown = result(own.community_id, f"{summary.title}: {summary.summary}", **about)
         yield _Topic(shown, frozenset(own.members), own.parent_id is None)
-    if not summaries and (text := digest_files.summary(run)):
+    if not summaries and (text := RunReader(run).overview().summary):
         shown = result(WHOLE_DOCUMENT, f"{record.title}: {text}", title=record.title)
         yield _Topic(shown, frozenset(), is_top=True)
 

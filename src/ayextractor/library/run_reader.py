@@ -1,0 +1,239 @@
+"""The one reader of a finished analysis. It gives typed values, whichever release wrote the run.
+
+Fields that today's types lack are passed over, so a type may lose a field without a migration. A
+new field needs a default.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, TypeAdapter, model_validator
+
+from ayextractor.core.models import (
+    Block,
+    Chunk,
+    Claim,
+    CommunityHierarchy,
+    CommunitySummary,
+    Concept,
+    DocumentFingerprint,
+    DocumentStructure,
+    Edit,
+    EntityProfile,
+    ExtractionResult,
+    Mention,
+    PageSpan,
+    Passage,
+    Relation,
+    RelationProfile,
+    SessionStats,
+    Theme,
+)
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.blobs import BlobLost
+from ayextractor.engine.recording import Recording
+from ayextractor.graph.model import Edge, Node
+from ayextractor.library import layout
+from ayextractor.library.layout import DocumentFolder, RunFolder
+from ayextractor.library.near_duplicates import CacheEntry
+from ayextractor.models.embeddings.base import Vectors
+
+Value = TypeVar("Value")
+
+
+class Outline(DocumentStructure):
+    title: str = ""
+    published: date | None = None
+    """The day that the document gives as its own."""
+    pages: list[PageSpan] = []
+    blocks: list[Block] = []
+
+
+class Overview(BaseModel):
+    summary: str
+    themes: list[Theme]
+
+
+class FinalAnalysis(Overview):
+    title: str
+    language: str
+    concepts: list[Concept]
+    relations: list[Relation]
+    claim_count: int
+    community_count: int
+    confidence_scores: dict[str, float]
+    truncated: bool
+    sampled: bool
+    skipped_sections: list[str]
+
+
+class StoredGraph(BaseModel):
+    """`graph.json`."""
+
+    nodes: list[Node]
+    edges: list[Edge]
+    language: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_networkx(cls, data: dict[str, Any]) -> dict[str, Any]:
+        edges = [edge | {"id": edge["key"]} for edge in data["edges"]]
+        return {"nodes": data["nodes"], "edges": edges, "language": data["graph"]["language"]}
+
+
+class _Stats(BaseModel):
+    session: SessionStats
+
+
+class _Summary(BaseModel):
+    summary: str
+
+
+class _Names(BaseModel):
+    mentions: list[Mention] = []
+
+
+class _Edits(BaseModel):
+    edits: list[Edit] = []
+
+
+class _Vectors(Frozen):
+    model: str = ""
+    content: bytes = b""
+
+
+@dataclass(frozen=True)
+class RunReader:
+    """Each method reads from the disk, and raises `FileDamaged` for what it cannot understand."""
+
+    run: RunFolder
+
+    @classmethod
+    def at(cls, run_dir: Path) -> "RunReader":
+        return cls(DocumentFolder(run_dir.parents[2], run_dir.parents[1].name).run(run_dir.name))
+
+    def document(self) -> ExtractionResult:
+        """With its tables and figures, unless the journal's record of it is lost."""
+        if recorded := self._step("document", ExtractionResult):
+            return recorded
+        outline, text = self.outline(), self.text()
+        with self.run.reading():
+            language = (self.run.path / layout.LANGUAGE).read_text("utf-8").strip()
+        return ExtractionResult(
+            raw_text=text,
+            enriched_text=text,
+            structure=DocumentStructure(sections=outline.sections),
+            language=language,
+            title=outline.title,
+            blocks=outline.blocks,
+            pages=outline.pages,
+        )
+
+    def text(self) -> str:
+        """What all spans refer to."""
+        with self.run.reading():
+            return (self.run.path / layout.ENRICHED_TEXT).read_bytes().decode()
+
+    def outline(self) -> Outline:
+        return self._file(layout.STRUCTURE, Outline)
+
+    def fingerprint(self) -> DocumentFingerprint:
+        return self._file(layout.FINGERPRINT, DocumentFingerprint)
+
+    def cache_entry(self) -> CacheEntry:
+        """Under the id that the document has now, which an import may have changed."""
+        entry = self._file(layout.CACHE_ENTRY, CacheEntry)
+        return entry.model_copy(update={"document_id": self.run.document.id})
+
+    def chunk(self, chunk_id: str) -> Chunk:
+        return self._file(f"02_chunks/{chunk_id}.json", Chunk)
+
+    def passages(self) -> list[Passage]:
+        return self._lines(layout.PASSAGES, Passage)
+
+    def vectors(self, passages: int) -> tuple[str, Vectors] | None:
+        """The embedding model and a row for each passage, if the run has them."""
+        recorded = self._step("vectors", _Vectors)
+        if not (recorded and recorded.content and passages):
+            return None
+        with self.run.reading():
+            return recorded.model, np.frombuffer(recorded.content, "<f4").reshape(passages, -1)
+
+    def mentions(self) -> list[Mention]:
+        """With what each resolved pronoun stands for, at the pronoun's place."""
+        names, edits = self._step("names", _Names), self._step("edits", _Edits)
+        return (names.mentions if names else []) + [
+            edit.antecedent.model_copy(update={"start": edit.start, "end": edit.end})
+            for edit in (edits.edits if edits else ())
+            if edit.antecedent
+        ]
+
+    def claims(self) -> list[Claim]:
+        return self._lines(layout.CLAIMS, Claim)
+
+    def graph(self) -> StoredGraph:
+        return self._file(layout.GRAPH, StoredGraph)
+
+    def dense_summary(self) -> str:
+        return self._file(layout.DENSE_SUMMARY, _Summary).summary
+
+    def overview(self) -> Overview:
+        return self._file(layout.FINAL_ANALYSIS, Overview)
+
+    def final_analysis(self) -> FinalAnalysis:
+        return self._file(layout.FINAL_ANALYSIS, FinalAnalysis)
+
+    def communities(self) -> CommunityHierarchy:
+        return self._file(layout.COMMUNITIES, CommunityHierarchy)
+
+    def community_summaries(self) -> list[CommunitySummary]:
+        return self._file(layout.COMMUNITY_SUMMARIES, list[CommunitySummary])
+
+    def entity_profiles(self) -> list[EntityProfile]:
+        return self._file(layout.PROFILES, list[EntityProfile])
+
+    def relation_profiles(self) -> list[RelationProfile]:
+        return self._file(layout.RELATION_PROFILES, list[RelationProfile])
+
+    def usage(self) -> SessionStats:
+        return self._file(layout.STATS, _Stats).session
+
+    def agent_outputs(self, kind: type[Value]) -> dict[str, Value]:
+        """What the user's own agents gave, by name."""
+        files = sorted(self.run.path.glob(f"{layout.AGENTS}/*.json"))
+        return {file.stem: self._file(f"{layout.AGENTS}/{file.name}", kind) for file in files}
+
+    @cached_property
+    def _recording(self) -> Recording:
+        return self.run.recording()
+
+    def _step(self, step: str, kind: type[Value]) -> Value | None:
+        """A step's recorded output, unless it is lost."""
+        with self.run.reading():
+            if (record := self._recording.steps.get(step)) is None:
+                return None
+            try:
+                return _parse(self.run.document.blobs.get(record.blob), kind)
+            except BlobLost:
+                return None
+
+    def _file(self, name: str, kind: type[Value]) -> Value:
+        with self.run.reading():
+            return _parse((self.run.path / name).read_bytes(), kind)
+
+    def _lines(self, name: str, kind: type[Value]) -> list[Value]:
+        with self.run.reading(), (self.run.path / name).open("rb") as lines:
+            return [_parse(line, kind) for line in lines if line.strip()]
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def _parse(content: bytes, kind: type[Value]) -> Value:
+    parsed: Value = _adapter(kind).validate_json(content, extra="ignore")
+    return parsed
