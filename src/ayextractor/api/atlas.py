@@ -19,7 +19,7 @@ from ayextractor.graph.model import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Contradiction, Corpus
+from ayextractor.library.corpus import Corpus
 from ayextractor.library.layout import RunFolder
 
 MAX_ENTITIES = 5000
@@ -61,7 +61,6 @@ class Graph(BaseModel):
 @dataclass
 class Atlas:
     graph: Graph
-    contradictions: list[Contradiction] = field(default_factory=list)
     _facts: dict[frozenset[str], list[Citation]] = field(default_factory=lambda: defaultdict(list))
 
     def facts(self, entity_ids: Sequence[str], offset: int, limit: int) -> FactPage:
@@ -121,7 +120,6 @@ def _of_corpus(corpus: Corpus) -> Atlas:
     theme_of = {entity: topic.id for topic in domains for entity in topic.classified_cnodes}
     themes = [GraphTheme(id=topic.id, name=topic.canonical_name) for topic in domains]
     atlas = _blank(themes, len(corpus.cnodes))
-    atlas.contradictions = corpus.contradictions
     for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing)[:MAX_ENTITIES]:
         facts = corpus.evidence(node)
         entity = GraphEntity(

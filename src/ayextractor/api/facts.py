@@ -4,7 +4,6 @@ from pydantic import BaseModel
 
 from ayextractor.core.models import Claim
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Contradiction
 from ayextractor.report.citations import Mark, marks_of, tags_of
 
 
@@ -70,8 +69,3 @@ def quoted(citation: Citation) -> QuotedFact:
             end=evidence.end,
         ),
     )
-
-
-def disagreement(found: Contradiction) -> Disagreement:
-    sides = [quoted(found.first), quoted(found.second)]
-    return Disagreement(subject=found.subject, kind=found.kind, sides=sides)

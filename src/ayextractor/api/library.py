@@ -33,6 +33,7 @@ from ayextractor.config.corpus import Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
+from ayextractor.core.models import Contradiction
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.library import curation, index, purging, rulings
 from ayextractor.library.consolidation import orchestrator
@@ -42,7 +43,6 @@ from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.corpus import Contradiction
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
 from ayextractor.library.stores.sync import mirror_document, mirror_library
@@ -281,9 +281,11 @@ class Library:
         write_where_asked(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
         return path
 
-    def contradictions(self) -> list[Contradiction]:
-        only = self.settings.changed({"consolidator_passes": ["contradiction"]})
-        return orchestrator.consolidated(self._heal(), only).contradictions
+    def contradictions(
+        self, *, on_progress: Callable[[Progress], None] | None = None
+    ) -> list[Contradiction]:
+        """Check the library's sentences against each other. Only new pairs cost a model's time."""
+        return orchestrator.contradictions(self._heal(), self.settings, on_progress)
 
     def report(self) -> Path:
         """Write the report on the whole library, and return its path."""
@@ -291,9 +293,11 @@ class Library:
         self._mirror()
         return self.path / LIBRARY_REPORT
 
-    def consolidate(self, trigger: Trigger = "manual") -> ConsolidationReport:
+    def consolidate(
+        self, trigger: Trigger = "manual", *, on_progress: Callable[[Progress], None] | None = None
+    ) -> ConsolidationReport:
         """Run the passes now, keep what they find, and write the library's report."""
-        report = orchestrator.consolidate(self._heal(), self.settings, trigger)
+        report = orchestrator.consolidate(self._heal(), self.settings, trigger, on_progress)
         self._mirror()
         return report
 

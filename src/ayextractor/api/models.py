@@ -12,6 +12,7 @@ from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.core.models import (
     Claim,
     Concept,
+    Contradiction,
     DocumentFingerprint,
     Relation,
     SessionStats,
@@ -23,7 +24,6 @@ from ayextractor.library.comparison import RunDiff
 from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.corpus import Contradiction
 from ayextractor.library.near_duplicates import CacheLookupResult, HitLevel
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.llm.stats import GlobalStats

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.progress import progress_of
 from ayextractor.cli.shelf import library_of, show_contradictions, show_link
 from ayextractor.cli.terminal import counted, err, out, plain
 
 if TYPE_CHECKING:
-    from ayextractor.library.consolidation.reports import ConsolidationReport
+    from ayextractor.api import Library
+    from ayextractor.config.corpus import Trigger
 
 CORPUS_WORDS = {"cnodes": "entities", "xedges": "relations", "tnodes": "topics"}
 WAKE_SECONDS = 30
@@ -60,13 +62,13 @@ def consolidate(
     """Find the library's topics, inferred relations, stale facts and contradictions."""
     with library_of(common) as library:
         if not watch:
-            _show_consolidation(library.consolidate(), common)
+            _consolidate(library, "manual", common)
         while watch:
             due = library.next_consolidation()
             err.print(f"The next consolidation is at {due.astimezone():%Y-%m-%d %H:%M}.")
             while (left := (due - datetime.now(UTC)).total_seconds()) > 0:
                 time.sleep(min(left, WAKE_SECONDS))
-            _show_consolidation(library.consolidate("scheduled"), common)
+            _consolidate(library, "scheduled", common)
 
 
 def rebuild_graph_db(
@@ -101,9 +103,11 @@ def rebuild_graph_db(
     return DEGRADED if result.problems or result.missing else 0
 
 
-def _show_consolidation(report: "ConsolidationReport", common: Common) -> None:
+def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None:
     from ayextractor.library.layout import LIBRARY_REPORT
 
+    with progress_of("Consolidating") as on_progress:
+        report = library.consolidate(trigger, on_progress=on_progress)
     if common.as_json:
         emit(report)
         return

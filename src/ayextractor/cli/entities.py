@@ -99,6 +99,8 @@ def _show_title(dossier: "Dossier") -> None:
 
 
 def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
+    from ayextractor.library.consolidation.contradictions import cite
+
     _show_title(dossier)
     if dossier.entity.taxonomy_path:
         indented(plain(f"topic: {dossier.entity.taxonomy_path}"))
@@ -111,7 +113,7 @@ def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
     for (_, filename), own in groupby(quotes[:limit], lambda c: (c.document_id, c.filename)):
         heading(filename)
         for citation in own:
-            indented(quoted(citation, with_file=False))
+            indented(quoted(cite(citation), with_file=False))
     if limit and max(len(quotes), len(dossier.relations)) > limit:
         out.print(f"\nThere are {counted(len(quotes), 'quote')}; --limit 0 shows everything.")
 

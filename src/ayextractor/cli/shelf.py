@@ -13,8 +13,7 @@ from ayextractor.cli.terminal import out, plain, warn
 
 if TYPE_CHECKING:
     from ayextractor.api import Library
-    from ayextractor.library.contribution import Citation
-    from ayextractor.library.corpus import Contradiction
+    from ayextractor.core.models import Citation, Contradiction
 
 Commands = Mapping[str, Callable[..., int | None]]
 
@@ -44,14 +43,13 @@ def show_link(label: str, path: Path) -> None:
 
 
 def quoted(citation: "Citation", *, with_file: bool) -> Text:
-    evidence = citation.claim.evidence
     place = (
         with_file and citation.filename,
-        evidence.page and f"p. {evidence.page}",
+        citation.page and f"p. {citation.page}",
         citation.section,
     )
     return Text.assemble(
-        plain(f"“{' '.join(evidence.quote.split())}”"),
+        plain(f"“{' '.join(citation.quote.split())}”"),
         plain(f"  {', '.join(part for part in place if part)}".rstrip(), "dim"),
     )
 
@@ -61,5 +59,8 @@ def show_contradictions(contradictions: Sequence["Contradiction"]) -> None:
         heading(f"Contradictions ({len(contradictions):,})")
     for contradiction in contradictions:
         indented(plain(f"{contradiction.subject} ({contradiction.kind})", "yellow"))
-        for side in (contradiction.first, contradiction.second):
+        for side in contradiction.sides:
             indented(quoted(side, with_file=True), 4)
+        if contradiction.superseded:
+            earlier, later = (side.filename for side in contradiction.sides)
+            indented(plain(f"{later} is later, and supersedes {earlier} here.", "dim"), 4)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import TemporalScope
+from ayextractor.core.models import Contradiction, TemporalScope
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Modality
 from ayextractor.library.contribution import Citation, DocumentRecord
@@ -110,21 +110,6 @@ class TNode(BaseModel):
         return {*self.classified_cnodes, *self.named_by}
 
 
-class Contradiction(Frozen):
-    """Two documents that cannot both be right. Which one is, is for a person to say."""
-
-    id: str
-    kind: Literal["value", "temporal", "negation"]
-    subject: str
-    entity_ids: list[str]
-    first: Citation
-    second: Citation
-
-    @property
-    def concerns(self) -> set[str]:
-        return {*self.entity_ids, self.first.document_id, self.second.document_id}
-
-
 @dataclass
 class Corpus:
     """The graph, or a part of it, at one moment. The consolidator's passes add to it."""
@@ -141,6 +126,8 @@ class Corpus:
     decisions: list[Decision]
     tnodes: dict[str, TNode] = field(default_factory=dict)
     contradictions: list[Contradiction] = field(default_factory=list)
+    unchecked: bool = True
+    """Whether the entailment check has yet to read these documents, and so may find more."""
 
     def evidence(self, item: Supported) -> list[Citation]:
         return [

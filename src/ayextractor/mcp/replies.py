@@ -46,7 +46,7 @@ class Entity(BaseModel):
     profile: str
     claims: list[Statement]
     claim_count: int
-    contradictions: list[tuple[Statement, Statement]]
+    contradictions: list[tuple[Citation, Citation]]
 
 
 class Entities(BaseModel):
@@ -104,10 +104,7 @@ def _entity(dossier: Dossier, limit: int) -> Entity:
         profile=dossier.entity.profile_text,
         claims=list(map(_statement, surest[:limit])),
         claim_count=len(surest),
-        contradictions=[
-            (_statement(each.first), _statement(each.second))
-            for each in dossier.contradictions[:limit]
-        ],
+        contradictions=[each.sides for each in dossier.contradictions[:limit]],
     )
 
 

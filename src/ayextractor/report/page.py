@@ -11,7 +11,7 @@ import networkx as nx
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ayextractor.core.models import Claim, Section, Theme
+from ayextractor.core.models import Claim, Contradiction, Section, Theme
 from ayextractor.report.citations import marked_pieces, section_position, tags_of
 from ayextractor.report.key_facts import key_facts
 from ayextractor.report.payload import build_payload
@@ -40,7 +40,8 @@ def render_report(
     sections: list[Section],
     warnings: list[str],
     facts: dict[str, str],
-    contradictions: Sequence[tuple[Claim, Claim]] = (),
+    contradictions: Sequence[Contradiction] = (),
+    unchecked: bool = False,
 ) -> str:
     """Return the whole page. `facts` are short label and value pairs for its header."""
     script, script_style = _read_bundle()
@@ -53,7 +54,8 @@ def render_report(
         paragraphs=[paragraph for paragraph in summary.split("\n\n") if paragraph.strip()],
         themes=themes,
         key_facts=[_card(claim, sections) for claim in key_facts(graph, claims)],
-        contradictions=[[_card(claim, sections) for claim in pair] for pair in contradictions],
+        contradictions=contradictions,
+        unchecked=unchecked,
         warnings=warnings,
         facts=facts,
         policy=_content_security_policy(script, style),

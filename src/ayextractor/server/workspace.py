@@ -1,6 +1,7 @@
 """All that the routes work on: one library, and what is kept of it between requests."""
 
 import threading
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,7 @@ from ayextractor.api.atlas import Atlases
 from ayextractor.api.debugging import Debugger, RunHandle
 from ayextractor.api.inspection.contents import RunContents
 from ayextractor.api.library import Library
+from ayextractor.engine.context import Progress
 from ayextractor.research.sources.naming import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
 
@@ -27,6 +29,8 @@ class Workspace:
         self.atlases = Atlases(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.closing = threading.Event()
+        self.checks: deque[Progress] = deque(maxlen=1)
+        """How far the latest check for contradictions has come."""
 
     @property
     def passwords(self) -> list[str]:

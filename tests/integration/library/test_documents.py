@@ -203,7 +203,7 @@ def test_the_disagreement_in_the_examples_is_found_in_any_order(library, tmp_pat
     for path in sorted(EXAMPLES.iterdir()):
         library.add(path)
     (found,) = library.contradictions()
-    quotes = {" ".join(side.claim.evidence.quote.split()) for side in (found.first, found.second)}
+    quotes = {" ".join(side.quote.split()) for side in found.sides}
     assert quotes == {f"The Kittiwake carries {number} passengers." for number in (180, 240)}
     assert library.entities("SHA")[0].entity.corroboration == 3
 
@@ -244,5 +244,5 @@ def test_parsed_sentences_disagree_only_where_both_cannot_be_right(library, file
     for side in (0, 1):
         said = [frame.format(words[side]) for frame, words in (clashes | both_right).items()]
         library.add(file(f"{side}.txt", " ".join(said)))
-    found = {each.first.claim.evidence.quote for each in library.contradictions()}
+    found = {each.first.quote for each in library.contradictions()}
     assert found == {frame.format(words[0]) for frame, words in clashes.items()}

@@ -7,6 +7,7 @@ from ayextractor.core.models.chunks import (
     Passage,
     ResolvedReference,
 )
+from ayextractor.core.models.citations import Citation, Contradiction
 from ayextractor.core.models.claims import Claim, Edit, Evidence, Mention, Quantity, TemporalScope
 from ayextractor.core.models.documents import (
     Block,
@@ -44,12 +45,14 @@ __all__ = [
     "Chunk",
     "ChunkDecontextualization",
     "ChunkSourceSection",
+    "Citation",
     "Claim",
     "Community",
     "CommunityHierarchy",
     "CommunitySummary",
     "Concept",
     "ConsolidatedTriplet",
+    "Contradiction",
     "DocumentFingerprint",
     "DocumentStructure",
     "Edit",

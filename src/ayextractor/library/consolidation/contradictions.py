@@ -4,13 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import isclose
 
-from ayextractor.core.models import TemporalScope
+from ayextractor.config.corpus import CorpusSettings
+from ayextractor.core import models
+from ayextractor.core.models import Contradiction, TemporalScope
 from ayextractor.graph.consolidation import time_key
 from ayextractor.graph.model import typed_id
+from ayextractor.library import findings
 from ayextractor.library.consolidation.questions import Answer, answers_in
 from ayextractor.library.consolidation.reports import ContradictionReport
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Contradiction, Corpus
+from ayextractor.library.corpus import Corpus
+from ayextractor.library.corpus_reader import entities_named, read_corpus
+from ayextractor.library.database import Database, column
 
 NEIGHBOURS_IN_TIME = 8
 """How many earlier answers to a question each is compared with."""
@@ -19,6 +24,40 @@ MAX_ANSWERS = 4
 SAME_MATTER_SHARE = 0.5
 NESTING = ("located_in", "part_of", "contains")
 FAR_PAST, FAR_FUTURE = "", "~"
+
+Span = tuple[str, int, int]
+"""A document's id, and a start and an end in its text."""
+
+
+def known_contradictions(
+    db: Database, settings: CorpusSettings, spans: Sequence[Span]
+) -> list[Contradiction]:
+    """The exact checks and the kept verdicts that have a side in these spans. No model runs."""
+    query = (
+        "SELECT json_extract(data, '$.claim.subject_entity.name') FROM claims"
+        " WHERE document_id = ? AND json_extract(data, '$.claim.evidence.end') > ?"
+        " AND json_extract(data, '$.claim.evidence.start') < ?"
+    )
+    names = {name for span in spans for name in column(db, query, *span) if name}
+    found = [
+        each for key in {s[0] for s in spans} for each in findings.about(db, key, Contradiction)
+    ]
+    for entity_id in sorted({key for name in names for key in entities_named(db, name)}):
+        found += detect_contradictions(read_corpus(db, settings, around=entity_id)).details
+    touched = {
+        each.id: each
+        for each in found
+        for side in each.sides
+        for document_id, start, end in spans
+        if side.document_id == document_id and side.start < end and start < side.end
+    }
+    return list(touched.values())
+
+
+def cite(cited: Citation) -> models.Citation:
+    """The sentence that states a claim."""
+    words = cited.claim.evidence.model_dump(exclude={"document_id"})
+    return models.Citation(**cited.model_dump(exclude={"claim"}), **words)
 
 
 def detect_contradictions(corpus_store: Corpus) -> ContradictionReport:
@@ -96,8 +135,8 @@ class _Judge:
             kind=one.kind if one.kind != "value" or not _are_terms(one, other) else "temporal",
             subject=self._corpus.cnodes[one.entity_id].canonical_name,
             entity_ids=sorted(filter(None, entities)),
-            first=first,
-            second=second,
+            first=cite(first),
+            second=cite(second),
         )
 
 
@@ -181,8 +220,9 @@ def _flag_edges(corpus: Corpus) -> None:
 
 def flags_by_claim(corpus: Corpus) -> dict[tuple[str, str], list[str]]:
     """The ids of the contradictions that each claim takes part in."""
-    flags = defaultdict(list)
-    for contradiction in corpus.contradictions:
-        for side in (contradiction.first, contradiction.second):
-            flags[side.document_id, side.claim.id].append(contradiction.id)
-    return dict(flags)
+    sides = defaultdict(list)
+    for each in corpus.contradictions:
+        for side in each.sides:
+            sides[side.document_id, side.end].append(each.id)
+    ends = ((key, (key[0], cited.claim.evidence.end)) for key, cited in corpus.citations.items())
+    return {key: sides[end] for key, end in ends if end in sides}

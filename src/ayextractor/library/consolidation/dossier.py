@@ -3,11 +3,12 @@
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.models import Contradiction
 from ayextractor.library import findings
 from ayextractor.library.consolidation.contradictions import detect_contradictions
 from ayextractor.library.consolidation.decay import apply_decay
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import CNode, Contradiction, TNode, XEdge
+from ayextractor.library.corpus import CNode, TNode, XEdge
 from ayextractor.library.corpus_reader import read_corpus
 from ayextractor.library.database import Database
 

@@ -30,9 +30,7 @@ def write_report(corpus: Corpus, path: Path) -> None:
     holders = [data for _, data in graph.nodes(data=True)]
     holders += [data for _, _, data in graph.edges(data=True)]
     cited = _limited([_claim_keys(holder) for holder in holders])
-    contradictions = corpus.contradictions[:MAX_CONTRADICTIONS]
-    pairs = [(_key(each.first), _key(each.second)) for each in contradictions]
-    keys = {key for group in (*cited, *pairs) for key in group}
+    keys = {key for group in cited for key in group}
     claims, sections = _laid_end_to_end(corpus.citations[key] for key in keys)
     for holder, own in zip(holders, cited, strict=True):
         holder["claim_ids"] = [claims[key].id for key in own]
@@ -58,7 +56,8 @@ def write_report(corpus: Corpus, path: Path) -> None:
             "sources": f"{len(set(corpus.sources.values())):,}",
             "claims": f"{len(corpus.citations):,}",
         },
-        contradictions=[(claims[first], claims[second]) for first, second in pairs],
+        contradictions=corpus.contradictions[:MAX_CONTRADICTIONS],
+        unchecked=corpus.unchecked,
     )
     write_atomically(path, page)
 

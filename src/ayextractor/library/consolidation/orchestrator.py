@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from ayextractor.config.corpus import PassName, Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.files import writing
+from ayextractor.core.models import Contradiction
+from ayextractor.engine.context import OnProgress
 from ayextractor.library import findings, index
 from ayextractor.library.consolidation.contradictions import detect_contradictions
 from ayextractor.library.consolidation.decay import apply_decay
@@ -42,7 +44,16 @@ def consolidated(root: Path, settings: Settings) -> Corpus:
     return corpus
 
 
-def consolidate(root: Path, settings: Settings, trigger: Trigger) -> ConsolidationReport:
+def contradictions(
+    root: Path, settings: Settings, on_progress: OnProgress | None = None
+) -> list[Contradiction]:
+    only = settings.changed({"consolidator_passes": ["contradiction"]})
+    return consolidated(root, only).contradictions
+
+
+def consolidate(
+    root: Path, settings: Settings, trigger: Trigger, on_progress: OnProgress | None = None
+) -> ConsolidationReport:
     """Run the passes, and store their findings, their report and the library's report.html."""
     with whole_library(root):
         now = datetime.now(UTC)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel
 
 from ayextractor.config.corpus import Trigger
-from ayextractor.library.corpus import Contradiction
+from ayextractor.core.models import Contradiction
 from ayextractor.library.manifest import StoredFile
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ayextractor.core.models import Citation, Contradiction
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Contradiction, Supported
+from ayextractor.library.corpus import Supported
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.readers.chunking.cuts import cut
 from ayextractor.retrieval.hierarchy.models import CorpusContext, QueryType
@@ -121,10 +121,10 @@ def _place(about: Mapping[str, Any]) -> str:
 
 def _dispute(contradiction: Contradiction) -> Item:
     def side(cited: Citation) -> str:
-        evidence = cited.claim.evidence
-        return f"“{evidence.quote}” [{_place({**dict(cited), 'page': evidence.page})}]"
+        return f"“{cited.quote}” [{_place(dict(cited))}]"
 
-    sides = f"{side(contradiction.first)} against {side(contradiction.second)}"
+    link = "superseded by" if contradiction.superseded else "against"
+    sides = f"{side(contradiction.first)} {link} {side(contradiction.second)}"
     return Item(f"{contradiction.subject}: {sides}")
 
 

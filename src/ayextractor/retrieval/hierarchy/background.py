@@ -92,8 +92,8 @@ def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[D
                 found[each.id] = Disagreement(
                     document_id=theirs.document_id,
                     filename=theirs.filename,
-                    quote=mine.claim.evidence.quote,
-                    other_quote=theirs.claim.evidence.quote,
+                    quote=mine.quote,
+                    other_quote=theirs.quote,
                 )
     return list(found.values())
 

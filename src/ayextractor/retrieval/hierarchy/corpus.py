@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from ayextractor.core.models import Contradiction
 from ayextractor.library import findings
 from ayextractor.library.consolidation.dossier import dossier_of
-from ayextractor.library.corpus import Contradiction, TNode, XEdge
+from ayextractor.library.corpus import TNode, XEdge
 from ayextractor.library.database import column
 from ayextractor.retrieval.hierarchy.entities import Entity
 from ayextractor.retrieval.hierarchy.models import CorpusContext

@@ -6,10 +6,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from ayextractor.api.atlas import Graph
-from ayextractor.api.facts import Disagreement, FactPage, disagreement
+from ayextractor.api.facts import FactPage
 from ayextractor.api.models import DocumentDetails, Removal
 from ayextractor.api.reading import current_run
 from ayextractor.api.retrieval import search
+from ayextractor.core.models import Contradiction
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
@@ -34,6 +35,11 @@ class About(BaseModel):
     """Where a question is researched if it names no other place."""
     max_iterations: int
     budget_usd: float | None
+
+
+class CheckProgress(BaseModel):
+    done: int = 0
+    total: int = 0
 
 
 @router.get("/library")
@@ -94,6 +100,15 @@ def list_facts(
 
 
 @router.get("/contradictions")
-def list_contradictions(here: Here) -> list[Disagreement]:
-    """Claims of different documents that cannot both be right."""
-    return list(map(disagreement, here.atlases.of(None).contradictions))
+def list_contradictions(here: Here) -> list[Contradiction]:
+    """Sentences that cannot both be right. The first call after a change runs the check."""
+    return (
+        here.library.contradictions(on_progress=here.checks.append) if list_documents(here) else []
+    )
+
+
+@router.get("/contradictions/progress")
+async def check_progress(here: Here) -> CheckProgress:
+    """How many pairs of sentences the latest check has read."""
+    last = here.checks[-1] if here.checks else None
+    return CheckProgress(done=last.done, total=last.total or 0) if last else CheckProgress()

@@ -86,7 +86,7 @@ def test_a_contradiction_shows_both_quotes_until_one_document_goes(shelf):
     shelf.put("b", heads("Bo Dahl"))
     (found,) = shelf.consolidate().contradictions
     quotes = ["Ann Lee is the CEO of Norvane Marine.", "Bo Dahl is the CEO of Norvane Marine."]
-    assert [side.claim.evidence.quote for side in (found.first, found.second)] == quotes
+    assert [side.quote for side in found.sides] == quotes
     assert shelf.entities("Ann Lee")[0].contradictions == [found]
     flags = [flags for *_, flags in shelf.graph().edges(data="contradiction_ids") if flags]
     assert flags == [[found.id]] * 2

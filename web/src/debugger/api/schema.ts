@@ -113,6 +113,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/contradictions/progress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["check_progress"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/documents/{document_id}/text": {
         parameters: {
             query?: never;
@@ -573,6 +589,10 @@ export interface components {
             before: unknown;
             after: unknown;
         };
+        CheckProgress: {
+            done: number;
+            total: number;
+        };
         Citation: {
             document_id: string;
             filename: string;
@@ -623,6 +643,16 @@ export interface components {
             filename: string;
             section?: string | null;
             name?: string | null;
+        };
+        Contradiction: {
+            id: string;
+            kind: "value" | "temporal" | "negation";
+            subject: string;
+            entity_ids: string[];
+            first: components["schemas"]["Citation"];
+            second: components["schemas"]["Citation"];
+            check: "exact" | "entailment";
+            superseded: boolean;
         };
         Decision: {
             action: "loop" | "stop";
@@ -1532,7 +1562,34 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Disagreement"][];
+                    "application/json": components["schemas"]["Contradiction"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_progress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckProgress"];
                 };
             };
             default: {

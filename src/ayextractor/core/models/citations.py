@@ -1,0 +1,42 @@
+"""A span of a library's document, and two such spans that disagree."""
+
+from typing import Literal
+
+from ayextractor.core.models.base import Frozen
+
+ContradictionKind = Literal["value", "temporal", "negation"]
+
+
+class Citation(Frozen):
+    """`quote` is the document's enriched text from `start` to `end`."""
+
+    document_id: str
+    filename: str
+    section: str | None = None
+    page: int | None = None
+    start: int
+    end: int
+    quote: str
+    url: str | None = None
+
+
+class Contradiction(Frozen):
+    """Two sentences about one subject that cannot both be right. A person says which one is."""
+
+    id: str
+    kind: ContradictionKind
+    subject: str
+    entity_ids: list[str]
+    first: Citation
+    second: Citation
+    check: Literal["exact", "entailment"] = "exact"
+    superseded: bool = False
+    """Whether the second's document is the later one, and so supersedes the first's."""
+
+    @property
+    def sides(self) -> tuple[Citation, Citation]:
+        return self.first, self.second
+
+    @property
+    def concerns(self) -> set[str]:
+        return {*self.entity_ids, self.first.document_id, self.second.document_id}
