@@ -11,6 +11,7 @@ from ayextractor.core.models.documents import (
     PageSpan,
     TableData,
 )
+from ayextractor.readers.clause_headings import with_clause_headings
 from ayextractor.readers.cleaning import DraftBlock, clean_line, draft_blocks
 from ayextractor.readers.language import detect_language, language_code, passage_language
 from ayextractor.readers.markers import is_pictured_table, marked_text
@@ -35,7 +36,7 @@ def assemble(
         )
     title = find_title(clean_line(reading.title), drafts) or logo_name(reading.elements)
     assign_zones(drafts)
-    drafts, skipped_sections, was_cut = fit_token_limit(drafts, options)
+    drafts, skipped_sections, was_cut = fit_token_limit(with_clause_headings(drafts), options)
     language = language_code(options.language) if options.language else _main_language(drafts)
     texts = [marked_text(draft) for draft in drafts]
     blocks = list(_blocks(drafts, texts, language))

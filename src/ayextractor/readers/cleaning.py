@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ayextractor.core.models.documents import BlockKind, ImageAnalysis, Zone
 from ayextractor.readers.reading import Element
@@ -33,6 +33,20 @@ class DraftBlock:
     ref: str | None = None
     caption: str = ""
     image: ImageAnalysis | None = None
+
+    def excerpt(self, start: int, end: int) -> "DraftBlock":
+        """A part of the text, with the pages and the calls of notes that fall in it."""
+        text = self.text[start:end].strip()
+        start = self.text.find(text, start)
+        end = start + len(text)
+        pages = [page for offset, page in self.page_breaks if offset <= start]
+        return replace(
+            self,
+            text=text,
+            page=pages[-1] if pages else self.page,
+            page_breaks=[(at - start, page) for at, page in self.page_breaks if start < at < end],
+            note_calls=[(at - start, note) for at, note in self.note_calls if start <= at <= end],
+        )
 
 
 def clean_line(text: str) -> str:

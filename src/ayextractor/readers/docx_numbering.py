@@ -58,7 +58,7 @@ class Numbering:
             shown_depth = int(place[1]) - 1
             shown = numbered.levels.get(shown_depth, _Level())
             number = counts.get(shown_depth, shown.start)
-            return str(number) if level.only_digits else _spelled(number, shown.format)
+            return str(number) if level.only_digits else formatted_number(number, shown.format)
 
         return "" if level.format == "bullet" else _PLACE.sub(spelled, level.pattern).strip()
 
@@ -113,7 +113,7 @@ def _level(node: Node) -> _Level:
     )
 
 
-def _spelled(number: int, format: str) -> str:
+def formatted_number(number: int, format: str) -> str:
     if format == "none":
         return ""
     if not 0 < number < MAX_LETTERED or not format.endswith(("Letter", "Roman")):

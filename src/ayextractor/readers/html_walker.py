@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Node
 
 from ayextractor.core.models.documents import BlockKind, Zone
+from ayextractor.readers.docx_numbering import formatted_number
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.markup import check_depth, number_attribute, roles, text_of
@@ -71,6 +72,14 @@ _ZONE_ROLES: dict[str, Zone] = {
     "appendix": "annex",
 }
 _TABLE_PARTS = frozenset(("caption", "thead", "tbody", "tfoot", "form", "tr", "td", "th"))
+_LIST_STYLE = re.compile(r"list-style(?:-type)?: ?([\w-]+)")
+_LIST_TYPES = {
+    **dict.fromkeys(("a", "lower-alpha", "lower-latin"), "lowerLetter"),
+    **dict.fromkeys(("A", "upper-alpha", "upper-latin"), "upperLetter"),
+    **dict.fromkeys(("i", "lower-roman"), "lowerRoman"),
+    **dict.fromkeys(("I", "upper-roman"), "upperRoman"),
+    "none": "none",
+}
 _PERMALINK_MARKS = ("#", "¶", "§", "🔗")
 _BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
 _DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
@@ -103,6 +112,8 @@ class _Setting:
     level: int = 0
     zone: Zone | None = None
     caption: str = ""
+    number: str = ""
+    """Of the enclosing item, in a list that is numbered in digits."""
 
 
 def html_elements(
@@ -135,6 +146,9 @@ class _Walker:
         self._line = _Line()
         self._setting = _Setting()
         self._open_links = 0
+        self._counts: dict[Node, int] = {}
+        self._label = ""
+        """An item's number, until its first words are found."""
 
     def blocks_of(self, node: Node, depth: int) -> list[Element]:
         """The blocks inside a node, apart from those around it."""
@@ -204,7 +218,11 @@ class _Walker:
         tag = str(node.tag)
         zones = [_ZONE_ROLES[role] for role in roles(node) if role in _ZONE_ROLES]
         caption = node.find("figcaption") if tag == "figure" else None
+        if tag == "li":
+            self._label = self._next_label(node)
+        is_counted = tag == "li" and self._label[:1].isdigit()
         self._setting = _Setting(
+            number=self._label.strip() if is_counted else "" if tag == "li" else outer.number,
             kind=_KINDS.get(tag, outer.kind),
             level=HEADING_TAGS.get(tag, outer.level),
             zone=zones[0] if zones else outer.zone,
@@ -213,9 +231,26 @@ class _Walker:
         yield
         self._end_block()
         self._setting = outer
+        self._label = "" if tag == "li" else self._label
+
+    def _next_label(self, item: Node) -> str:
+        """The number that a browser shows. In a nested list it is "8.4.", as the text cites it."""
+        owner = item.getparent()
+        is_apparatus = self._setting.zone == "toc" or NOTE_ATTRIBUTE in item.attrib
+        if owner is None or owner.tag != "ol" or is_apparatus:
+            return ""
+        following = self._counts.get(owner, number_attribute(owner.get("start"), 1))
+        count = number_attribute(item.get("value"), following)
+        self._counts[owner] = count + (1 if owner.get("reversed") is None else -1)
+        style = _LIST_STYLE.search(owner.get("style", ""))
+        if kind := _LIST_TYPES.get(style[1] if style else owner.get("type", "")):
+            return "" if kind == "none" else f"{formatted_number(count, kind)}. "
+        return f"{self._setting.number}{count}. "
 
     def _add(self, text: str | None) -> None:
         if text:
+            if self._label and not text.isspace():
+                text, self._label = self._label + text.lstrip(), ""
             line = self._line
             line.pieces.append(text)
             line.length += len(text)

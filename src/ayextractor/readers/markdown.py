@@ -42,7 +42,9 @@ _UNFINISHED_TAG = re.compile(r"<(?=[^<>]*+\Z)")
 _TAG_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _DIRECTIVE = re.compile(
     r"^(?:\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\[[ xX]\] )| \{#[\w-]+\}$"
+    r"|\{:[ .#][^{}]{1,200}\}|\{/\*[^{}]{0,500}\*/\}"
 )
+"""What dialects of Markdown do not show: alerts' marks, attributes and comments."""
 _INLINE_TAGS = frozenset(
     [
         "a",

@@ -94,7 +94,7 @@ def _split(draft: DraftBlock, size: int) -> Iterator[DraftBlock]:
         yield from _split_table(draft, size)
     else:
         for start, end in pairwise([0, *_cuts(draft.text, size), len(draft.text)]):
-            yield _excerpt(draft, start, end)
+            yield draft.excerpt(start, end)
 
 
 def _split_table(table: DraftBlock, size: int) -> Iterator[DraftBlock]:
@@ -113,20 +113,6 @@ def _cuts(text: str, size: int) -> Iterator[int]:
         stop = stop if stop >= 0 else text.rfind(" ", middle, end)
         position = stop + 1 if stop >= 0 else end
         yield position
-
-
-def _excerpt(draft: DraftBlock, start: int, end: int) -> DraftBlock:
-    text = draft.text[start:end].strip()
-    start = draft.text.find(text, start)
-    end = start + len(text)
-    pages = [page for offset, page in draft.page_breaks if offset <= start]
-    return replace(
-        draft,
-        text=text,
-        page=pages[-1] if pages else draft.page,
-        page_breaks=[(at - start, page) for at, page in draft.page_breaks if start < at < end],
-        note_calls=[(at - start, note) for at, note in draft.note_calls if start <= at <= end],
-    )
 
 
 def _stretches(drafts: list[DraftBlock], size: int) -> list[_Stretch]:

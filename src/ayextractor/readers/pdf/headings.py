@@ -155,12 +155,21 @@ def _levels(headings: list[Paragraph], listed: dict[Paragraph, int]) -> dict[Par
     for look in sorted({_look(heading) for heading in headings}, reverse=True):
         level = known.setdefault(look, level + 1)
     levels = {}
-    top_numbered = 0
+    top_numbered = last_number = 0
+    between: list[Paragraph] = []
     for heading in headings:
         number = SECTION_NUMBER.match(heading.text)
         depth = number[1].count(".") if number else 0
-        level = top_numbered + depth if depth and top_numbered else known[_look(heading)]
+        is_next = number and last_number and number[1] == str(last_number + 1)
+        level = (
+            top_numbered + depth if top_numbered and (depth or is_next) else known[_look(heading)]
+        )
         levels[heading] = listed.get(heading, level)
-        if number and not depth:
-            top_numbered = levels[heading]
+        if not number:
+            between.append(heading)
+        elif not depth:
+            # What stands between two sections in their own type is a part of the first.
+            for inner in between if is_next else ():
+                levels[inner] += levels[inner] == top_numbered and inner not in listed
+            top_numbered, last_number, between = levels[heading], int(number[1]), []
     return levels

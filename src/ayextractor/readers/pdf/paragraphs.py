@@ -111,6 +111,8 @@ def paragraphs_of(lines: Sequence[Line], page: int, typography: Typography) -> l
             box.right = column_right
         is_code = all(map(typography.is_code, block))
         groups = [block] if is_code else _split(block, box, typography.body)
+        if not is_code and _is_one_entry_a_line(block, column_right):
+            groups = [[line] for line in block]
         if len(block) == 1:
             box = around(lines)
         kind: BlockKind = "code" if is_code else "paragraph"
@@ -147,6 +149,18 @@ def _blocks(lines: Sequence[Line], typography: Typography) -> Iterator[list[Line
             block = []
         block.append(line)
     yield block
+
+
+def _is_one_entry_a_line(block: list[Line], right: float) -> bool:
+    """Whether every line is ended by hand, as in a list of those present at a meeting."""
+    lines = [line for line in block if not is_bold(line)]
+    return len(lines) >= max(3, len(block) - 1) and all(
+        line.text[0].isupper()
+        and abs(line.left - above.left) < 1
+        and leaves_room(above, line, right)
+        and not above.text.endswith((",", "-"))
+        for above, line in pairwise(block)
+    )
 
 
 def _breaks_off(line: Line) -> bool:

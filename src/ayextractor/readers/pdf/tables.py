@@ -1,5 +1,6 @@
 """Where the tables of a page are: in grids, between rules, or only lined up by white space."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -21,6 +22,7 @@ from ayextractor.readers.pdf.text_patterns import (
 MIN_FILLED = 0.25
 """The least share of cells that hold text. A chart's grid has fewer."""
 MAX_CURVES = 3
+CLAUSE_NUMBER = re.compile(r"\d{1,3}(\.\d{1,2})*")
 RELATIONS = ("=", "≈", "∼", "≡", "≤", "≥")
 HEAD_ROOM = 70
 CELL_GAP = 1.0
@@ -182,8 +184,20 @@ def _are_page_columns(rows: Rows) -> bool:
 
 
 def _are_cells(rows: Rows) -> bool:
+    """Whether rows are parted into cells, and not only into the numbers and texts of a list."""
     parted = [row for row in rows if len(row) > 1]
-    return len(parted) > 1 and not all(len(row) == 2 and is_marker(row[0].text) for row in parted)
+    items = [row for row in parted if all(is_marker(line.text) for line in row[:-1])]
+    clauses = [row for row in parted if _is_clause(row)]
+    is_numbered_text = clauses[:1] == parted[:1] and len(clauses) >= len(parted) / 2
+    return len(parted) > 1 and len(items) < len(parted) and not is_numbered_text
+
+
+def _is_clause(row: list[Line]) -> bool:
+    *labels, text = row
+    is_numbered = all(is_marker(line.text) or CLAUSE_NUMBER.fullmatch(line.text) for line in labels)
+    return is_numbered and (
+        is_wordy(text) or (labels[0].style.bold and labels[0].text[0].isdigit())
+    )
 
 
 def _aligned_run(rows: Rows, start: int) -> Rows:
