@@ -20,7 +20,7 @@ from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
 from ayextractor.pipeline.previewing import preview
-from ayextractor.pipeline.views.usage import calls_in
+from ayextractor.pipeline.writers.usage import calls_in
 from ayextractor.research.folder import ResearchFolder, research_in
 
 __all__ = ["estimate", "one_budget", "stats"]

@@ -28,7 +28,7 @@ from ayextractor.library.manifest import printable
 from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job, analyze_document
-from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source, load_source
 
 __all__ = ["analyze", "analyze_async"]

@@ -22,7 +22,7 @@ from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import secret_variables
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.pipeline.plan import plan_for
-from ayextractor.pipeline.views.usage import calls_in, step_of
+from ayextractor.pipeline.writers.usage import calls_in, step_of
 from ayextractor.research.outputs import Trail, reason_after
 from ayextractor.research.plan import loop_steps
 from ayextractor.research.state import ResearchState

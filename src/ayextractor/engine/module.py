@@ -5,13 +5,16 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, Generic, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter
+from typing_extensions import TypeVar
 
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
+
+Result = TypeVar("Result", default=Any)
 
 
 class NoConfig(Frozen):
@@ -19,7 +22,7 @@ class NoConfig(Frozen):
 
 
 @dataclass(frozen=True)
-class Module:
+class Module(Generic[Result]):
     """A function `(data, config, ctx)` under an id and a version.
 
     Its annotations are its contract. `data` is a dataclass whose fields name the steps or run
@@ -30,9 +33,14 @@ class Module:
     id: str
     version: str
     label: str
-    function: Callable[..., Any]
+    function: Callable[..., Result]
     prepare: Callable[[Any, Context], None] | None = None
     """Called with the config before each run, to set up the services that it names."""
+    step: str | None = None
+    """The step of an analysis that it fills, if its category does not say."""
+
+    def __call__(self, data: Any, config: Any, ctx: Context) -> Result:
+        return self.function(data, config, ctx)
 
     @property
     def category(self) -> str:
@@ -62,11 +70,6 @@ class Module:
         if inspect.iscoroutinefunction(self.function):
             return await self.function(data, config, ctx)
         return await asyncio.to_thread(self.function, data, config, ctx)
-
-
-def module(id: str, version: str, label: str) -> Callable[[Callable[..., Any]], Module]:
-    """Make a function a module. Raise `version` whenever its output can change."""
-    return lambda function: Module(id, version, label, function)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, get_args
+from typing import Any, Protocol, TypeVar, get_args, overload
 
 from pydantic import BaseModel, SecretStr, ValidationError
 
@@ -13,59 +13,70 @@ from ayextractor.config.settings import describe
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.module import Module
 
-Registered = TypeVar("Registered", bound=Callable[..., Any])
-Entry = TypeVar("Entry")
+Class = TypeVar("Class")
+Result = TypeVar("Result")
 Config = TypeVar("Config", bound=BaseModel)
 
 ID = re.compile(r"[a-z][a-z_]*\.[a-z][a-z0-9_]*")
 
-_modules: dict[str, Module] = {}
+_modules: dict[tuple[str, str], Module] = {}
+"""By stage and id: an analysis and a question each have an `extract.local`."""
 _classes: dict[str, type] = {}
 
 
+class Decorator(Protocol):
+    @overload
+    def __call__(self, thing: type[Class], /) -> type[Class]: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, thing: Callable[..., Result], /) -> Module[Result]: ...
+
+
 def register(
-    id: str, *, version: str = "1.0.0", label: str | None = None
-) -> Callable[[Registered], Registered]:
+    id: str, *, version: str = "1.0.0", label: str | None = None, step: str | None = None
+) -> Decorator:
     """Offer a function `(data, config, ctx)` as a module, or a class as a back end.
 
-    The id is the category, a dot and a name, as in `reason.conservative`. Raise `version` whenever
-    the output can change.
+    The id is the category, a dot and a name, as in `reason.conservative`. A module fills the stage
+    that its category names, or else `step`. Raise `version` whenever the output can change.
     """
     if not ID.fullmatch(id):
         raise ConfigurationError(
             f"{id!r} cannot be a plugin's id", fix="write it like search.my_engine"
         )
 
-    def enter(thing: Registered) -> Registered:
+    def enter(thing: Any) -> Any:
         if isinstance(thing, type):
             _classes[id] = thing
-        else:
-            _modules[id] = Module(id, version, label or id, thing)
-        return thing
+            return thing
+        module = Module(id, version, label or id, thing, step=step)
+        _modules[step or module.category, id] = module
+        return module
 
     return enter
 
 
-def modules(category: str | None = None) -> dict[str, Module]:
-    return _of(category, _modules)
+def modules(stage: str | None = None) -> dict[str, Module]:
+    """What can fill a stage. With none, every module whose id says which stage it fills."""
+    return {
+        id: module
+        for (fills, id), module in sorted(_modules.items())
+        if fills == (stage or module.category)
+    }
 
 
 def classes(category: str | None = None) -> dict[str, type]:
-    return _of(category, _classes)
-
-
-def _of(category: str | None, entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    return {id: entries[id] for id in sorted(entries) if category in (None, id.partition(".")[0])}
+    return {id: _classes[id] for id in sorted(_classes) if category in (None, id.partition(".")[0])}
 
 
 def module_named(id: str) -> Module:
-    if id not in _modules:
-        close = difflib.get_close_matches(id, _modules, n=1, cutoff=0.8)
+    known = modules()
+    if id not in known:
+        close = difflib.get_close_matches(id, known, n=1, cutoff=0.8)
         raise ConfigurationError(
             f"there is no module {id!r}",
             fix=f"did you mean {close[0]}?" if close else "`ayextractor plugins` lists them",
         )
-    return _modules[id]
+    return known[id]
 
 
 def secret_variables(id: str, model: type[BaseModel]) -> dict[str, str]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ayextractor.api import AskResult
-from ayextractor.api.reading import OpenDocument
 from ayextractor.library import contribution
 from ayextractor.library.consolidation.dossier import Dossier
+from ayextractor.library.run_reader import RunReader
 from ayextractor.research.answer import Citation, Conflict
 from ayextractor.retrieval.models import SearchResponse
 
@@ -80,16 +80,22 @@ def entities(dossiers: Sequence[Dossier], limit: int) -> Entities:
     return Entities(entities=[_entity(dossier, limit) for dossier in dossiers])
 
 
-def evidence(document: OpenDocument, start: int, end: int, context: int) -> Evidence:
-    text = document.text.enriched_text
+def evidence(run: RunReader, start: int, end: int, context: int) -> Evidence:
+    document = run.document()
+    text, section = document.enriched_text, document.section_at(start)
     return Evidence(
-        **document.place(start, end).model_dump(include=set(Citation.model_fields)),
+        document_id=run.run.document.id,
+        filename=run.run.manifest().source.filename,
+        section=section.title if section else None,
+        page=document.page_at(start),
+        start=start,
+        end=end,
         quote=text[start:end],
         before=text[max(start - context, 0) : start],
         after=text[end : end + context],
         claims=[
             claim.sentence
-            for claim in document.claims
+            for claim in run.claims()
             if claim.evidence.start < end and start < claim.evidence.end
         ],
     )

@@ -10,8 +10,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ayextractor.api import Library
-from ayextractor.api.reading import open_document
+from ayextractor.api.places import current_run
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.library.run_reader import RunReader
 from ayextractor.mcp import replies
 from ayextractor.version import __version__
 
@@ -58,13 +59,13 @@ def server_for(library: Library) -> MCPServer:
     ) -> replies.Evidence:
         """Read the exact words at a span that another tool gave, with the text around them."""
         with _explained():
-            document = open_document(library.path, document_id)
-        length = len(document.text.enriched_text)
+            run = RunReader(current_run(library.path, document_id))
+            length = len(run.text())
         if not start <= end <= min(length, start + MAX_SPAN):
             raise ToolError(
                 f"give a span of up to {MAX_SPAN:,} characters between 0 and {length:,}"
             )
-        return replies.evidence(document, start, end, context)
+        return replies.evidence(run, start, end, context)
 
     return server
 

@@ -21,23 +21,24 @@ from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
 from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
 from ayextractor.models.llm.routing import Route, routes
-from ayextractor.pipeline.model_agents import (
-    concept_extractor,
+from ayextractor.pipeline.prompting.lines import Excerpt, excerpts
+from ayextractor.pipeline.prompting.notes import NoteReply
+from ayextractor.pipeline.prompting.small_jobs import SmallJobs
+from ayextractor.pipeline.prompting.templates import Prompt
+from ayextractor.pipeline.roster import model_steps
+from ayextractor.pipeline.tasks import (
+    claims,
     critic,
-    decontextualizer,
+    decontextualization,
     digests,
-    image_analyzer,
-    normalizers,
-    reference_extractor,
-    summarizer,
-    synthesizer,
+    entities,
+    images,
+    references,
+    relations,
+    summary,
+    synthesis,
 )
-from ayextractor.pipeline.model_agents.lines import Excerpt, excerpts
-from ayextractor.pipeline.model_agents.notes import NoteReply
-from ayextractor.pipeline.model_agents.prompting import Prompt
-from ayextractor.pipeline.model_agents.roster import model_steps
-from ayextractor.pipeline.model_agents.small_jobs import SmallJobs
-from ayextractor.pipeline.steps.text import Chunked
+from ayextractor.pipeline.tasks.text import Chunked
 from ayextractor.readers.chunking.passages import cut_passages
 from ayextractor.readers.chunking.strategies import SEMANTIC
 from ayextractor.readers.reading import Reading
@@ -60,8 +61,8 @@ class Crop(NamedTuple):
 
 
 LOOKUPS = Crop(0.03, 450)
-PAIRS = Crop(0.1, 70, normalizers.MOST_PAIRS)
-VERBS = Crop(0.8, 12, normalizers.MOST_VERBS)
+PAIRS = Crop(0.1, 70, entities.MOST_PAIRS)
+VERBS = Crop(0.8, 12, relations.MOST_VERBS)
 TOPICS = Crop(0.07, 170)
 PROFILES = Crop(0.4, 70)
 
@@ -154,14 +155,14 @@ class _Forecast:
     shares_notes: bool
 
     def calls_of(self, step: str) -> Iterable[Call]:
-        summary = min(SUMMARY, 2 * NOTE * len(self._excerpts))
-        dense = min(DENSE_SUMMARY, summary)
+        short = min(SUMMARY, 2 * NOTE * len(self._excerpts))
+        dense = min(DENSE_SUMMARY, short)
         # A round that finds nothing to add is the last, and few notes soon run out.
         rounds = min(self.settings.density_iterations, 1 + len(self._excerpts))
-        facts = min(synthesizer.FACTS_SHOWN * FACT, self._size)
+        facts = min(synthesis.FACTS_SHOWN * FACT, self._size)
         findings = dense + facts + THEME * self._count(TOPICS)
-        write = self._call(synthesizer.PROMPT, synthesizer.Analysis, findings, ANALYSIS)
-        densify = self._call(summarizer.DENSITY, summarizer.Denser, summary + dense, dense)
+        write = self._call(synthesis.PROMPT, synthesis.Analysis, findings, ANALYSIS)
+        densify = self._call(summary.DENSITY, summary.Denser, short + dense, dense)
         calls: dict[str, Iterable[Call]] = {
             "images": self._images(),
             "references": self._references(),
@@ -169,14 +170,12 @@ class _Forecast:
             "summary": self._summary(),
             "dense_summary": [densify] * rounds,
             "claims": self._claims(),
-            "entities": self._harvest(normalizers.PAIRS, PAIRS),
-            "relations": self._harvest(normalizers.VERBS, VERBS),
+            "entities": self._harvest(entities.PAIRS, PAIRS),
+            "relations": self._harvest(relations.VERBS, VERBS),
             "community_summaries": self._harvest(digests.TOPICS, TOPICS),
             "profiles": self._harvest(digests.PROFILES, PROFILES),
             "synthesis": [write],
-            "critique": [
-                self._call(critic.PROMPT, critic.Review, findings + 2 * summary, FINDINGS)
-            ],
+            "critique": [self._call(critic.PROMPT, critic.Review, findings + 2 * short, FINDINGS)],
             "revision": [write],
         }
         return calls.get(step, ())
@@ -202,45 +201,43 @@ class _Forecast:
         return RUNNING_SUMMARY if self.settings.context_loop == "sequential" else 0
 
     def _images(self) -> Iterator[Call]:
-        for question in image_analyzer.questions(self.scans, self.settings.document_language):
-            text = request_tokens(question.request, image_analyzer.Description)
+        for question in images.questions(self.scans, self.settings.document_language):
+            text = request_tokens(question.request, images.Description)
             yield Call(text + IMAGE_TOKENS, DESCRIPTION)
 
     def _references(self) -> Iterator[Call]:
         document = self.data.document
-        windows = reference_extractor.windows(document, find_references(document))
-        yield from self._batches(reference_extractor.JOBS, [window.job for window in windows])
+        windows = references.windows(document, find_references(document))
+        yield from self._batches(references.JOBS, [window.job for window in windows])
 
     def _edits(self) -> Iterator[Call]:
-        for request in decontextualizer.requests_for(self.data, words(self._so_far)):
+        for request in decontextualization.requests_for(self.data, words(self._so_far)):
             yield _reading(
-                request, decontextualizer.Edits, EDIT_TOKENS_PER_TOKEN, self._so_far or NOTE
+                request, decontextualization.Edits, EDIT_TOKENS_PER_TOKEN, self._so_far or NOTE
             )
         if self.settings.decontextualizer_tool_use != "never" and len(self._excerpts) > 1:
-            yield from self._harvest(decontextualizer.LOOKUPS, LOOKUPS)
+            yield from self._harvest(decontextualization.LOOKUPS, LOOKUPS)
 
     def _summary(self) -> Iterator[Call]:
         for excerpt in () if self.shares_notes else self._excerpts:
-            request = summarizer.note_request(
+            request = summary.note_request(
                 self.data.document, "", excerpt.lines, words(self._so_far)
             )
             yield _reading(request, NoteReply, 0, self._so_far or NOTE)
         notes = 0 if self._so_far else NOTE * len(self._excerpts)
         while notes:
-            groups = notes // summarizer.FOLD_TOKENS + 1
+            groups = notes // summary.FOLD_TOKENS + 1
             yield from [
-                self._call(summarizer.MERGE, summarizer.Merged, notes // groups, SUMMARY)
+                self._call(summary.MERGE, summary.Merged, notes // groups, SUMMARY)
             ] * groups
             notes = SUMMARY * groups if groups > 1 else 0
 
     def _claims(self) -> Iterator[Call]:
         """In hybrid mode this is an upper bound: only the parse can tell what it is unsure of."""
         document, limit = self.data.document, self.settings.llm_max_tokens_per_agent
-        for excerpt in concept_extractor.to_read(self._excerpts, table_claims(document), limit):
-            request = concept_extractor.request_for(document, "", excerpt.lines)
-            yield _reading(
-                request, concept_extractor.Claims, concept_extractor.REPLY_TOKENS_PER_TOKEN
-            )
+        for excerpt in claims.to_read(self._excerpts, table_claims(document), limit):
+            request = claims.request_for(document, "", excerpt.lines)
+            yield _reading(request, claims.Claims, claims.REPLY_TOKENS_PER_TOKEN)
 
     def _count(self, crop: Crop) -> int:
         return round(min(crop.per_root_token * sqrt(self._size), crop.most))

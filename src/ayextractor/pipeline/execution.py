@@ -26,7 +26,7 @@ from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.publishing import write_run
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
-from ayextractor.pipeline.views.files import FinishedRun
+from ayextractor.pipeline.writers.files import FinishedRun
 from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:

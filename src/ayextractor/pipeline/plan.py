@@ -14,19 +14,24 @@ from ayextractor.graph.export import EXPORTERS
 from ayextractor.models.embeddings.providers import embedding_model
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline import outputs
-from ayextractor.pipeline.agents import (
-    apparatus,
-    concept_extractor,
-    critic,
-    decontextualizer,
-    digests,
-    normalizers,
-    summarizer,
-    synthesizer,
-)
-from ayextractor.pipeline.model_agents.roster import model_steps, prompt_hash
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
-from ayextractor.pipeline.steps import confidence, graphs, reading, text
+from ayextractor.pipeline.roster import model_steps, prompt_hash
+from ayextractor.pipeline.tasks import (
+    claims,
+    confidence,
+    critic,
+    decontextualization,
+    digests,
+    entities,
+    graphs,
+    images,
+    reading,
+    references,
+    relations,
+    summary,
+    synthesis,
+    text,
+)
 from ayextractor.readers.chunking.strategies import SEMANTIC, check_strategy
 
 
@@ -43,10 +48,10 @@ PHASES = {
     "01_extraction": (
         Slot("reading", reading.read_file),
         Slot("scans", reading.read_scans),
-        Slot("images", apparatus.analyze_images),
+        Slot("images", images.analyze_images),
         Slot("document", reading.assemble_document),
         Slot("fingerprint", reading.take_fingerprints),
-        Slot("references", apparatus.extract_references, list),
+        Slot("references", references.extract_references, list),
     ),
     "02_chunks": (
         Slot("chunks", text.cut_chunks),
@@ -54,14 +59,14 @@ PHASES = {
         Slot("vectors", text.embed_passages, outputs.PassageVectors),
         Slot("parse", text.parse_prose),
         Slot("names", text.find_names, outputs.Names),
-        Slot("edits", decontextualizer.decontextualize, outputs.Decontextualization),
-        Slot("summary", summarizer.summarize, outputs.Summary),
-        Slot("dense_summary", summarizer.densify, outputs.DenseSummary),
+        Slot("edits", decontextualization.decontextualize, outputs.Decontextualization),
+        Slot("summary", summary.summarize, outputs.Summary),
+        Slot("dense_summary", summary.densify, outputs.DenseSummary),
     ),
     "03_concepts": (
-        Slot("claims", concept_extractor.extract),
-        Slot("entities", normalizers.join_names),
-        Slot("relations", normalizers.name_relations),
+        Slot("claims", claims.extract),
+        Slot("entities", entities.join_names),
+        Slot("relations", relations.name_relations),
         Slot("graph", graphs.build),
     ),
     "04_synthesis": (
@@ -69,7 +74,7 @@ PHASES = {
         Slot("community_summaries", digests.summarize, list),
         Slot("topics", graphs.add_topics),
         Slot("profiles", digests.profile, outputs.Profiles),
-        Slot("synthesis", synthesizer.synthesize, outputs.Synthesis),
+        Slot("synthesis", synthesis.synthesize, outputs.Synthesis),
         Slot("critique", critic.criticize, outputs.Critique),
         Slot("revision", critic.revise),
         Slot("confidence", confidence.score_confidence, outputs.Confidence),

@@ -10,9 +10,9 @@ from ayextractor.engine.context import Context, Perform
 from ayextractor.engine.execution import execute
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
-from ayextractor.pipeline.model_agents import image_analyzer
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.tasks import images
 from ayextractor.readers.chunking.strategies import SEMANTIC
 from ayextractor.readers.figures import describe_images
 from ayextractor.readers.reading import Reading
@@ -39,7 +39,7 @@ async def preview(
     # Cutting by meaning would embed the text, and gives chunks of much the same sizes.
     plain = {"chunking_strategy": "structural"} if settings.chunking_strategy == SEMANTIC else {}
     for step in leading_to("chunks", plan_for(settings.changed(plain)).steps):
-        if step.module is image_analyzer.analyze_images:
+        if step.module is images.analyze_images_with_model:
             values[step.name] = _as_if_described(values["scans"], settings)
         else:
             values[step.name], _ = await execute(step, values, ctx)
@@ -57,7 +57,7 @@ async def preview(
 
 
 def _as_if_described(scans: Reading, settings: Settings) -> list[ImageAnalysis]:
-    asked = {q.local.id for q in image_analyzer.questions(scans, settings.document_language)}
+    asked = {q.local.id for q in images.questions(scans, settings.document_language)}
     described = {"description": words(DESCRIPTION), "generated": True}
     return [
         image.model_copy(update=described) if image.id in asked else image

@@ -10,13 +10,13 @@ from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.stores.output_writer import LocalWriter
-from ayextractor.pipeline.views.agents import agent_files
-from ayextractor.pipeline.views.chunks import chunk_files
-from ayextractor.pipeline.views.concepts import concept_files
-from ayextractor.pipeline.views.extraction import extraction_files, metadata_files
-from ayextractor.pipeline.views.files import FinishedRun, as_json
-from ayextractor.pipeline.views.synthesis import synthesis_files
-from ayextractor.pipeline.views.usage import usage_files
+from ayextractor.pipeline.writers.agents import agent_files
+from ayextractor.pipeline.writers.chunks import chunk_files
+from ayextractor.pipeline.writers.concepts import concept_files
+from ayextractor.pipeline.writers.extraction import extraction_files, metadata_files
+from ayextractor.pipeline.writers.files import FinishedRun, as_json
+from ayextractor.pipeline.writers.synthesis import synthesis_files
+from ayextractor.pipeline.writers.usage import usage_files
 from ayextractor.readers.source import Source
 
 VIEWS = (

@@ -13,7 +13,7 @@ from ayextractor.models.llm.gateway import Gateway
 from ayextractor.models.llm.routing import routes
 from ayextractor.models.llm.usage import spent_usd
 from ayextractor.pipeline.outside import Machine
-from ayextractor.pipeline.views.usage import calls_in
+from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:
     from ayextractor.retrieval.hierarchy.enricher import LibraryReader

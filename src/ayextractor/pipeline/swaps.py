@@ -9,8 +9,8 @@ from ayextractor.engine.catalog import Catalog, Option
 from ayextractor.models.llm.gateway import routed
 from ayextractor.models.llm.providers import LOCAL, OLLAMA
 from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
-from ayextractor.pipeline.model_agents.roster import model_steps
 from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.roster import model_steps
 
 UNNAMED_MODEL = f"{OLLAMA}:unnamed"
 
@@ -30,9 +30,8 @@ def catalog_for(settings: Settings) -> Catalog:
         for option in filter(None, (chosen.get(stage) for chosen in all_options())):
             found.setdefault(option.module.id, option)
         for id, module in registry.modules(stage).items():
-            found.setdefault(
-                id, Option(module, settings.recorded(module.config_model.model_fields))
-            )
+            if module.step is None:
+                found[id] = Option(module, settings.recorded(module.config_model.model_fields))
         return found
 
     return Catalog([step.name for step in plan_for(settings).steps], options)

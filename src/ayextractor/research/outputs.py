@@ -15,8 +15,8 @@ from ayextractor.core.markdown import escaped
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.library.manifest import StoredFile
-from ayextractor.pipeline.views.files import as_json
-from ayextractor.pipeline.views.usage import cost_of
+from ayextractor.pipeline.writers.files import as_json
+from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.answer import Answer, Citation, Conflict
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import (

@@ -21,7 +21,7 @@ from ayextractor.library.notes import DATE_TAG
 from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import COMPONENTS
 from ayextractor.pipeline.analysis import Job, analyze_document
-from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, load_source
 from ayextractor.research.material import Ingested
 from ayextractor.research.sources import library

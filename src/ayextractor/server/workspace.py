@@ -8,13 +8,13 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from ayextractor.api.atlas import Atlases
 from ayextractor.api.debugging import Debugger, RunHandle
-from ayextractor.api.inspection.contents import RunContents
 from ayextractor.api.library import Library
 from ayextractor.engine.context import Progress
 from ayextractor.research.sources.naming import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
+from ayextractor.server.views.atlas import Atlases
+from ayextractor.server.views.contents import RunContents
 
 
 class Workspace:

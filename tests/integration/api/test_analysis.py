@@ -17,7 +17,7 @@ from ayextractor.core.errors import (
     StorageError,
     UnreadableDocument,
 )
-from ayextractor.pipeline.agents import concept_extractor, digests
+from ayextractor.pipeline.tasks import claims, digests
 from tests.places import AWKWARD, EXAMPLES
 
 REVIEW = EXAMPLES / "harbour-review.md"
@@ -140,8 +140,8 @@ def test_resuming_from_a_step_carries_the_earlier_ones_or_says_why_not(tmp_path)
 def test_a_replay_notices_a_changed_module(review, monkeypatch):
     library = review.output_dir.parent
     assert api.replay(review.run_id, library).identical
-    real = concept_extractor.extract_claims
-    monkeypatch.setattr(concept_extractor, "extract_claims", lambda *given: real(*given)[1:])
+    real = claims.extract_claims
+    monkeypatch.setattr(claims, "extract_claims", lambda *given: real(*given)[1:])
     outcome = api.replay(review.run_id, library)
     assert (outcome.identical, outcome.first_difference) == (False, "claims")
     assert [step.step for step in outcome.comparisons if not step.identical] == ["claims"]

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from ayextractor import api
-from ayextractor.api.reading import open_document
 from ayextractor.core.format_version import FORMAT_VERSION
+from ayextractor.server.views.reading import open_document
 from tests.stored_library import FOLDER
 
 STORED = sorted(FOLDER.glob("*.zip"))

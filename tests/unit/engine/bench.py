@@ -9,8 +9,9 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.journal import Journal
-from ayextractor.engine.module import NoConfig, Step, module
+from ayextractor.engine.module import NoConfig, Step
 from ayextractor.engine.recording import Recording
+from ayextractor.engine.registry import register
 from ayextractor.engine.replay import replay
 from ayextractor.engine.run import Run
 
@@ -49,7 +50,7 @@ class Joining(Frozen):
     separator: str = " "
 
 
-@module("ask.world", "1.0.0", "Asking")
+@register("ask.world", version="1.0.0", label="Asking")
 async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
     async def one(word):
         try:
@@ -61,17 +62,17 @@ async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
     return await ctx.map(one, data.text.words, limit=2)
 
 
-@module("join.plain", "1.0.0", "Joining")
+@register("join.plain", version="1.0.0", label="Joining")
 def join(data: Asked, config: Joining, ctx: Context) -> str:
     return config.separator.join(data.answers)
 
 
-@module("join.plain", "1.0.0", "Joining")
+@register("join.plain", version="1.0.0", label="Joining")
 def join_backwards(data: Asked, config: Joining, ctx: Context) -> str:
     return config.separator.join(reversed(data.answers))
 
 
-@module("join.broken", "1.0.0", "Joining")
+@register("join.broken", version="1.0.0", label="Joining")
 def broken(data: Asked, config: Joining, ctx: Context) -> str:
     raise KeyError("berth")
 

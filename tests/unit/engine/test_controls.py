@@ -18,7 +18,8 @@ from ayextractor.engine.controls import (
     waiting_at,
 )
 from ayextractor.engine.journal import read_events
-from ayextractor.engine.module import NoConfig, Step, module
+from ayextractor.engine.module import NoConfig, Step
+from ayextractor.engine.registry import register
 from ayextractor.engine.run import fork
 from tests.unit.engine.bench import STEPS, Asked, Joining, World, ask, join
 
@@ -27,7 +28,7 @@ class Signing(Joining):
     key: SecretStr
 
 
-@module("join.signed", "1.0.0", "Signing")
+@register("join.signed", version="1.0.0", label="Signing")
 def signed(data: Asked, config: Signing, ctx: Context) -> str:
     return f"{len(data.answers)} signed with {len(config.key.get_secret_value())}"
 
@@ -124,7 +125,7 @@ async def test_a_secret_comes_from_the_environment_and_reaches_no_journal(bench,
 
 
 async def test_a_modules_error_does_not_carry_its_secret_into_the_journal(bench, caplog):
-    @module("join.leaky", "1.0.0", "Signing")
+    @register("join.leaky", version="1.0.0", label="Signing")
     def leaky(data: Asked, config: Signing, ctx: Context) -> str:
         raise ValueError(f"refused: ?key={config.key.get_secret_value()}")
 
@@ -165,7 +166,7 @@ async def test_only_an_attended_run_waits_for_a_reply(bench, attended):
     class Nothing:
         pass
 
-    @module("ask.user", "1.0.0", "Asking")
+    @register("ask.user", version="1.0.0", label="Asking")
     async def asking(data: Nothing, config: NoConfig, ctx: Context) -> str | None:
         return await controls.ask(Prompt(text="Which berth?"))
 

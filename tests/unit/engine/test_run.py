@@ -10,7 +10,8 @@ from ayextractor.core.errors import ConfigurationError, RunStopped, StepFailed, 
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.context import Context
 from ayextractor.engine.journal import Journal, read_events
-from ayextractor.engine.module import NoConfig, Step, module
+from ayextractor.engine.module import NoConfig, Step
+from ayextractor.engine.registry import register
 from ayextractor.engine.run import Inheritance, Run, fork
 from tests.unit.engine.bench import (
     ASK,
@@ -141,7 +142,7 @@ async def test_a_failing_step_names_itself_or_gives_its_fallback(bench):
 async def test_a_slow_step_holds_up_only_the_steps_that_read_it(bench):
     joined = asyncio.Event()
 
-    @module("wait.long", "1.0.0", "Waiting")
+    @register("wait.long", version="1.0.0", label="Waiting")
     async def wait(data: Given, config: NoConfig, ctx: Context) -> bool:
         return await joined.wait()
 

@@ -6,8 +6,8 @@ from ayextractor.core.models import Quantity
 from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from ayextractor.graph.telling import NOTE_CLAIMS
-from ayextractor.pipeline.agents.plot import events
-from ayextractor.pipeline.agents.who_is_who import who_is_who
+from ayextractor.pipeline.tasks.plot import events
+from ayextractor.pipeline.tasks.who_is_who import who_is_who
 from tests.unit.graph.scripted import script
 
 REPORT = [f"[Norvik|o] build [ferry {number}]." for number in range(NOTE_CLAIMS)]

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.pipeline.agents.summarizer import DensityConfig, Summarized, choose, densify
 from ayextractor.pipeline.outputs import Note, Summary
+from ayextractor.pipeline.tasks.summary import DensityConfig, Summarized, choose, densify
 
 
 def note(position, word, weight, entities=(), words=80):

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from ayextractor.core.models import Claim, Edit, ExtractionResult, Mention, Reference
 from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.engine.context import Context
-from ayextractor.engine.module import NoConfig, module
+from ayextractor.engine.module import NoConfig
+from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym, words_of
 from ayextractor.graph.vague_words import is_everyday
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
@@ -27,7 +28,7 @@ class Mentioned:
     names: Names
 
 
-@module("enrich.background", "1.0.0", "Consulting the library")
+@register("enrich.background", step="background", version="1.0.0", label="Consulting the library")
 async def find_background(data: Mentioned, config: NoConfig, ctx: Context) -> Background:
     counts = Counter(
         mention.name

@@ -6,8 +6,8 @@ from typing import Any
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.graph.names import words_of
-from ayextractor.pipeline.model_agents.asking import Briefing
-from ayextractor.pipeline.model_agents.prompting import one_line, shortened
+from ayextractor.pipeline.prompting.asking import Briefing
+from ayextractor.pipeline.prompting.templates import one_line, shortened
 from ayextractor.retrieval.hierarchy.background import Background, Known
 from ayextractor.retrieval.hierarchy.enricher import WhatIsKnown, consult
 

@@ -11,8 +11,8 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, Step
 from ayextractor.pipeline.enrichment import additions
 from ayextractor.pipeline.enrichment.briefings import build_context
-from ayextractor.pipeline.model_agents.asking import briefed
-from ayextractor.pipeline.model_agents.prompting import CORPUS_CONTEXT
+from ayextractor.pipeline.prompting.asking import briefed
+from ayextractor.pipeline.prompting.templates import CORPUS_CONTEXT
 from ayextractor.retrieval.hierarchy.background import Background
 
 BACKGROUND = Step("background", additions.find_background, NoConfig(), Background)

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.pipeline.model_agents.prompting import Prompt
+from ayextractor.pipeline.prompting.templates import Prompt
 
 PACKAGE = "ayextractor.research.modelled"
 

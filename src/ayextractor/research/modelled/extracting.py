@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ayextractor.core.models import Claim
 from ayextractor.engine.context import Context
-from ayextractor.pipeline.model_agents.asking import Parts, ask, in_parts
-from ayextractor.pipeline.model_agents.claim_checks import Grounded, ProposedClaim, ground
-from ayextractor.pipeline.model_agents.concept_extractor import Claims, grounded_claim
-from ayextractor.pipeline.model_agents.lines import Line
-from ayextractor.pipeline.model_agents.prompting import Prompt, numbered
+from ayextractor.pipeline.prompting.asking import Parts, ask, in_parts
+from ayextractor.pipeline.prompting.lines import Line
+from ayextractor.pipeline.prompting.templates import Prompt, numbered
+from ayextractor.pipeline.tasks.claim_grounding import Grounded, ProposedClaim, ground
+from ayextractor.pipeline.tasks.claims import Claims, grounded_claim
 from ayextractor.readers.table_claims import table_claims
 from ayextractor.research.answering.passages import Passage
 from ayextractor.research.knowledge import Reading

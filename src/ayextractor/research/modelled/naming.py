@@ -5,9 +5,9 @@ from itertools import combinations, islice
 
 from ayextractor.engine.context import Context
 from ayextractor.graph.names import numbers_in
-from ayextractor.pipeline.model_agents.normalizers import Sameness
-from ayextractor.pipeline.model_agents.prompting import Prompt
-from ayextractor.pipeline.model_agents.small_jobs import SmallJobs
+from ayextractor.pipeline.prompting.small_jobs import SmallJobs
+from ayextractor.pipeline.prompting.templates import Prompt
+from ayextractor.pipeline.tasks.entities import Sameness
 from ayextractor.research.knowledge import Entity, Knowledge, Merge
 from ayextractor.research.words import terms
 

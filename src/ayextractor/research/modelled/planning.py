@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel
 
 from ayextractor.engine.context import Context
-from ayextractor.pipeline.model_agents.asking import ask, or_else
+from ayextractor.pipeline.prompting.asking import ask, or_else
 from ayextractor.readers.language import detect_language
 from ayextractor.research.modelled.asking import prompt_of
 from ayextractor.research.state import Intent

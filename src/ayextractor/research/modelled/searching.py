@@ -3,8 +3,8 @@
 from pydantic import BaseModel
 
 from ayextractor.engine.context import Context
-from ayextractor.pipeline.model_agents.asking import Number, ask
-from ayextractor.pipeline.model_agents.prompting import numbered
+from ayextractor.pipeline.prompting.asking import Number, ask
+from ayextractor.pipeline.prompting.templates import numbered
 from ayextractor.readers.language import detect_language
 from ayextractor.research.modelled.asking import prompt_of
 from ayextractor.research.state import Gap, ResearchState

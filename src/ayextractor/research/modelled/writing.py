@@ -9,8 +9,8 @@ from ayextractor.core.markdown import escaped
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.gateway import TooLong
-from ayextractor.pipeline.model_agents.asking import Number, Numbers, ask
-from ayextractor.pipeline.model_agents.prompting import numbered, one_line
+from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
+from ayextractor.pipeline.prompting.templates import numbered, one_line
 from ayextractor.readers.language import detect_language
 from ayextractor.research.answer import Answer
 from ayextractor.research.answering.dossier import Dossier, mentions

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
 from ayextractor.research.material import DocumentCard, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls

@@ -7,7 +7,7 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import module_named, register
 from ayextractor.nlp.parse import Parse
-from ayextractor.pipeline.steps.text import Chunked, parse_prose
+from ayextractor.pipeline.tasks.text import Chunked, parse_prose
 
 
 class Excerpts(Frozen):

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
-from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import find_documents, load_source
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in

@@ -12,7 +12,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
-from ayextractor.pipeline.steps.reading import read_options
+from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.chunking.passages import cut_passages
 from ayextractor.readers.chunking.records import table_header_before
 from ayextractor.readers.chunking.semantic import Embed

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from ayextractor.api.atlas import Graph
-from ayextractor.api.facts import FactPage
 from ayextractor.api.models import DocumentDetails, Removal
-from ayextractor.api.reading import current_run
+from ayextractor.api.places import current_run
 from ayextractor.api.retrieval import search
 from ayextractor.core.models import Contradiction
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
+from ayextractor.server.views.atlas import Graph
+from ayextractor.server.views.facts import FactPage
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 

@@ -10,13 +10,13 @@ from starlette.background import BackgroundTask
 
 from ayextractor.api import history
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.facts import FactPage, Place
-from ayextractor.api.inspection.exhibits import Exhibit, Window
 from ayextractor.api.models import RunDiff, RunInfo
 from ayextractor.api.run_files import export_run
 from ayextractor.api.run_views import ModelCall, ModuleChoice, RunView
 from ayextractor.server.events import stream
 from ayextractor.server.routes.library import Ends, Limit, Offset
+from ayextractor.server.views.exhibits import Exhibit, Window
+from ayextractor.server.views.facts import FactPage, Place
 from ayextractor.server.workspace import Here
 
 router = APIRouter(prefix="/runs", tags=["runs"])

@@ -1,1 +1,0 @@
-"""The agents: the modules that judge and write, each in a local version."""

@@ -1,1 +1,0 @@
-"""The agents in the versions that ask a language model, with their prompts beside them."""

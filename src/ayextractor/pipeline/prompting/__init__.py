@@ -1,0 +1,1 @@
+"""How the tasks ask a language model, and the prompts that they ask with."""

@@ -1,0 +1,108 @@
+"""The entity normalizer: which names stand for one entity."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.models import Chunk, Claim, ExtractionResult
+from ayextractor.core.models.base import Frozen
+from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.registry import register
+from ayextractor.graph import entities as naming
+from ayextractor.pipeline.outputs import Names
+from ayextractor.pipeline.outside import embed
+from ayextractor.pipeline.prompting.asking import ModelConfig
+from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
+from ayextractor.pipeline.prompting.templates import Prompt
+from ayextractor.pipeline.tasks.reading import Document
+
+Pair = tuple[str, str]
+MOST_PAIRS = 60
+"""A model judges the closest pairs; the rest are left to the rules."""
+USE_CHARACTERS = 50
+
+
+@dataclass(frozen=True)
+class Claims:
+    claims: list[Claim]
+
+
+@dataclass(frozen=True)
+class Mentioned(Claims):
+    names: Names
+    chunks: list[Chunk]
+
+    async def entities(self, same: Sequence[Pair] = ()) -> naming.Entities:
+        names = self.names
+        arguments = (self.claims, names.mentions, names.acronyms, ChunkMap(self.chunks), same)
+        return await asyncio.to_thread(naming.normalize_entities, *arguments)
+
+
+class EntityConfig(Frozen):
+    entity_similarity_threshold: float
+    gpu_clustering_backend: str = "sklearn"
+    gpu_similarity_backend: str = "sklearn"
+
+
+@register("entities.local", step="entities", version="1.0.0", label="Joining names")
+async def join_names(data: Mentioned, config: EntityConfig, ctx: Context) -> naming.Entities:
+    entities = await data.entities()
+    same = naming.confirm_pairs(await similar_names(entities, config, ctx), entities)
+    return await data.entities(same) if same else entities
+
+
+async def similar_names(
+    entities: naming.Entities, config: EntityConfig, ctx: Context
+) -> list[Pair]:
+    names = naming.names_to_compare(entities)
+    try:
+        vectors = await embed(ctx, names)
+    except EffectFailed as error:
+        ctx.missing(f"names were not compared by meaning: {error}")
+        return []
+    backend = "cuml" if config.gpu_clustering_backend == "cuml" else config.gpu_similarity_backend
+    return naming.propose_pairs(names, vectors, config.entity_similarity_threshold, backend)
+
+
+class Sameness(JobAnswer):
+    same: bool = False
+
+
+PAIRS = SmallJobs(Prompt("entity_normalizer", "entity_normalizer"), Sameness, answer_tokens=10)
+
+
+@dataclass(frozen=True)
+class MentionedInText(Mentioned, Document):
+    pass
+
+
+class PairConfig(ModelConfig, EntityConfig):
+    pass
+
+
+@register("entities.model", step="entities", version="1.0.0", label="Joining names")
+async def join_names_with_model(
+    data: MentionedInText, config: PairConfig, ctx: Context
+) -> naming.Entities:
+    """Whatever the model says, names that differ in a number or in type stay apart."""
+    entities = await data.entities()
+    similar = await similar_names(entities, config, ctx)
+    same = naming.confirm_pairs(similar, entities)
+    undecided = [pair for pair in similar if pair not in same][:MOST_PAIRS]
+    pairs = {
+        " / ".join(_in_use(name, entities, data.document) for name in pair): pair
+        for pair in undecided
+    }
+    names = {job: " = ".join(pair) for job, pair in pairs.items()}
+    answers = await PAIRS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
+    same += [pairs[job] for job, answer in answers.items() if answer.same]
+    return await data.entities(same) if same else entities
+
+
+def _in_use(name: str, entities: naming.Entities, document: ExtractionResult) -> str:
+    entity = entities.named(name)
+    assert entity
+    at = entity.offsets[0]
+    use = document.enriched_text[max(at - USE_CHARACTERS, 0) : at + len(name) + USE_CHARACTERS]
+    return f'{name} ({entity.entity_type}; "…{use}…")'

@@ -1,0 +1,250 @@
+"""The synthesizer: the summary, the themes and the facts under each, as one text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import sqrt
+
+from pydantic import BaseModel
+
+from ayextractor.core.models import Claim, ExtractionResult, Theme
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.engine.context import Context
+from ayextractor.engine.module import NoConfig
+from ayextractor.engine.registry import register
+from ayextractor.graph.digests.profiles import rank_edges
+from ayextractor.graph.digests.ranking import (
+    READABLE,
+    ClaimRanker,
+    prose,
+    readability,
+    sentence_of,
+)
+from ayextractor.graph.digests.titles import name_words, unshouted
+from ayextractor.graph.entities import Entities
+from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph, Node
+from ayextractor.graph.stories import MOMENTARY, lastingness
+from ayextractor.models.llm.gateway import CallFailed, TooLong
+from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
+from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, ask
+from ayextractor.pipeline.prompting.notes import NoteReply
+from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
+from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
+from ayextractor.pipeline.tasks.outline import outline
+from ayextractor.pipeline.tasks.plot import events
+from ayextractor.pipeline.tasks.summary import choose
+from ayextractor.pipeline.tasks.who_is_who import who_is_who
+
+QUOTED_TOKENS = 90
+"""Of the document's own sentences, after an outline."""
+CAST_CANDIDATES, CAST_SENTENCES = 12, 6
+KEY_FACTS = 10
+EDGES_A_FACT = 20
+KEY_ENTITIES, MIN_MAIN_MENTIONS = 12, 3
+HEADINGS = {
+    "en": ("Summary", "Themes", "Main entities", "Key facts"),
+    "fr": ("Résumé", "Thèmes", "Entités principales", "Faits marquants"),
+}
+PROMPT = Prompt("synthesizer", "synthesizer")
+FACTS_SHOWN = 30
+THEME_TOKENS = 80
+MOST_OWN_THEMES = 5
+
+
+@dataclass(frozen=True)
+class Findings:
+    document: ExtractionResult
+    summary: Summary
+    dense_summary: DenseSummary
+    claims: list[Claim]
+    entities: Entities
+    topics: DocumentGraph
+
+    @cached_property
+    def ranker(self) -> ClaimRanker:
+        return ClaimRanker(self.topics, self.claims)
+
+
+@register("synthesize.local", step="synthesis", version="1.0.0", label="Writing the analysis")
+def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
+    summary = data.dense_summary.summary or data.summary.text
+    has_abstract = any(note.in_abstract for note in data.summary.notes)
+    if not has_abstract and (opening := outline(data.document, data.topics, data.entities)):
+        summary = f"{opening}\n\n{_quoted(data)}"
+    return written(data, summary, themes_of(data.topics), key_facts(data, KEY_FACTS))
+
+
+def _portraits(data: Findings) -> dict[int, str]:
+    """For a story's main people, the sentences that best say who they are, by position."""
+    people = [node for node in data.topics.entities if node.proper and node.entity_type == "person"]
+    people.sort(key=lambda node: -node.occurrence_count)
+    found = filter(None, map(data.ranker.portrait, people[:CAST_CANDIDATES]))
+    return {claim.evidence.start: prose([claim]) for claim in islice(found, CAST_SENTENCES)}
+
+
+def _quoted(data: Findings) -> str:
+    """The weightiest sentences. For a story, also who its people are and some of what they do."""
+    tells_story = data.ranker.is_story
+    sentences = _portraits(data) if tells_story else {}
+    room = QUOTED_TOKENS - sum(map(estimate_tokens, sentences.values()))
+    sentences |= {note.position: note.text for note in choose(data.summary.notes, room)}
+    quoted = " ".join(sentences[position] for position in sorted(sentences))
+    plot = events(data.document.enriched_text, data.claims, data.entities) if tells_story else []
+    untold = " ".join(event for event in plot if event[1:-1] not in quoted)
+    cast = who_is_who(data.topics) if tells_story else ""
+    return "\n\n".join(filter(None, (cast, quoted, untold)))
+
+
+def themes_of(graph: DocumentGraph) -> list[Theme]:
+    """A theme is as relevant as its entities are often mentioned."""
+    topics = {n.community_id: n for n in graph.nodes if n.layer == TOPIC_LAYER and n.community_id}
+    mentions = dict.fromkeys(topics, 0)
+    for entity in graph.entities:
+        if entity.community_id in mentions:
+            mentions[entity.community_id] += entity.occurrence_count
+    most = max(mentions.values(), default=0) or 1
+    themes = [
+        Theme(
+            name=topic.canonical_name,
+            description=topic.description,
+            relevance_score=round(mentions[community_id] / most, 3),
+            community_id=community_id,
+        )
+        for community_id, topic in topics.items()
+    ]
+    return sorted(themes, key=lambda theme: (-theme.relevance_score, theme.name))
+
+
+def key_facts(data: Findings, count: int) -> list[Claim]:
+    """One claim for each of the most important edges, from sentences that stand on their own."""
+    claims = {claim.id: claim for claim in data.claims}
+    tells_story = data.ranker.is_story
+    merits: dict[int, tuple[float, Claim]] = {}
+    for rank, edge in enumerate(rank_edges(data.topics)[: count * EDGES_A_FACT]):
+        best = max((claims[id] for id in edge.claim_ids), key=_merit)
+        # The sentence is quoted as it stands, so it has to name its people itself.
+        is_idle = tells_story and (best.origin == "resolved" or lastingness(best) <= MOMENTARY)
+        if readability(sentence_of(best)) >= READABLE and not is_idle:
+            merit = _merit(best) * (lastingness(best) if tells_story else 1) / sqrt(rank + count)
+            merits.setdefault(best.evidence.start, (merit, best))
+    return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]
+
+
+def written(data: Findings, summary: str, themes: list[Theme], facts: list[Claim]) -> Synthesis:
+    return Synthesis(
+        summary=summary,
+        themes=themes,
+        final_analysis="\n\n".join(_paragraphs(data, summary, themes, facts)) + "\n",
+        claim_ids=[claim.id for claim in facts],
+    )
+
+
+def _merit(claim: Claim) -> float:
+    return claim.confidence * readability(sentence_of(claim))
+
+
+def _paragraphs(
+    data: Findings, summary: str, themes: list[Theme], facts: list[Claim]
+) -> Iterator[str]:
+    if data.document.title:
+        yield f"# {data.document.title}"
+    names = name_words(data.topics.entities)
+    bodies = (
+        summary,
+        "\n\n".join(f"### {theme.name}\n\n{theme.description}".strip() for theme in themes),
+        ", ".join(entity.canonical_name for entity in _main_entities(data.topics)),
+        "\n".join(
+            f"- {sentence_of(claim)}{_place(data.document, claim, names)}" for claim in facts
+        ),
+    )
+    headings = HEADINGS.get(data.document.language, HEADINGS["en"])
+    for heading, body in zip(headings, bodies, strict=True):
+        if body:
+            yield f"## {heading}\n\n{body}"
+
+
+def _main_entities(graph: DocumentGraph) -> list[Node]:
+    """The best linked, but those that the text comes back to before the others."""
+    ranked = sorted(graph.entities, key=lambda node: node.occurrence_count < MIN_MAIN_MENTIONS)
+    return ranked[:KEY_ENTITIES]
+
+
+def _place(document: ExtractionResult, claim: Claim, names: Mapping[str, str]) -> str:
+    if claim.evidence.page:
+        return f" (p. {claim.evidence.page})"
+    section = document.section_at(claim.evidence.start)
+    return f" ({unshouted(section.title, names)})" if section else ""
+
+
+class ProposedTheme(BaseModel):
+    name: str = ""
+    description: str = ""
+
+
+class Analysis(NoteReply):
+    themes: list[ProposedTheme] = []
+    key_facts: Numbers = []
+
+
+@register("synthesize.model", step="synthesis", version="1.0.0", label="Writing the analysis")
+async def synthesize_with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
+    themes, facts = themes_of(data.topics), key_facts(data, FACTS_SHOWN)
+    if facts or data.summary.text:
+        try:
+            return await ask_for_analysis(data, themes, facts, ctx)
+        except CallFailed as error:
+            ctx.missing(f"the analysis was put together without the model: {error}")
+    return written(data, data.dense_summary.summary, themes, facts[:KEY_FACTS])
+
+
+async def ask_for_analysis(
+    data: Findings, themes: list[Theme], facts: list[Claim], ctx: Context, **revision: str
+) -> Synthesis:
+    """Facts and themes are ranked, so a model with little room gets the upper half of each."""
+    shown = themes
+    while True:
+        request = PROMPT.request(
+            data.document.language,
+            title=one_line(data.document.title),
+            summary=data.dense_summary.summary or data.summary.text,
+            themes="\n".join(f"{t.name}: {shortened(t.description, THEME_TOKENS)}" for t in shown),
+            facts=numbered(map(fact, facts)),
+            **revision,
+        )
+        try:
+            reply = await ask(ctx, request, Analysis)
+        except TooLong:
+            if len(facts) < 2 and len(shown) < 2:
+                raise
+            facts, shown = facts[: (len(facts) + 1) // 2], shown[: (len(shown) + 1) // 2]
+            ctx.warn("the synthesizer's model had room for only the weightiest facts and themes")
+            continue
+        chosen = [facts[n - 1] for n in dict.fromkeys(reply.key_facts) if 1 <= n <= len(facts)]
+        themes = _themes(themes, reply.themes)
+        return written(data, reply.summary, themes, (chosen or facts)[:KEY_FACTS])
+
+
+def _themes(found: list[Theme], proposed: Sequence[ProposedTheme]) -> list[Theme]:
+    """The graph's topics are the themes. The model names its own only if there are none."""
+    described = {
+        one_line(theme.name): one_line(theme.description)
+        for theme in proposed
+        if theme.name.strip()
+    }
+    if not found:
+        return [
+            Theme(
+                name=shortened(name, TITLE_TOKENS),
+                description=text,
+                relevance_score=round(1 / rank, 3),
+            )
+            for rank, (name, text) in enumerate(list(described.items())[:MOST_OWN_THEMES], 1)
+        ]
+    texts = {name.casefold(): text for name, text in described.items() if text}
+    return [
+        theme.model_copy(
+            update={"description": texts.get(theme.name.casefold(), theme.description)}
+        )
+        for theme in found
+    ]

@@ -1,0 +1,168 @@
+"""A run's values and documents, read from its journal while it runs or at any later time."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from ayextractor.api.debugging import RunHandle
+from ayextractor.api.places import current_run
+from ayextractor.api.recorded import RecordedAnalysis, find_recorded
+from ayextractor.core.models import Claim
+from ayextractor.engine.effects import effect_key
+from ayextractor.engine.recording import Recording
+from ayextractor.graph.model import DocumentGraph
+from ayextractor.library.lookup import NotInLibrary
+from ayextractor.pipeline.replaying import source_of
+from ayextractor.research.answer import Answer
+from ayextractor.research.knowledge import Extracted, Knowledge, Merged
+from ayextractor.research.material import Found, GraphDelta, Ingested
+from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
+from ayextractor.research.sources import holding
+from ayextractor.research.sources.library import run_of_bytes, text_of_run
+from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.state import Queries, ResearchState
+from ayextractor.server.views import analysis, research
+from ayextractor.server.views.atlas import Atlas, atlas_of
+from ayextractor.server.views.exhibits import (
+    AnswerExhibit,
+    Exhibit,
+    GraphExhibit,
+    QueriesExhibit,
+    StateExhibit,
+    Window,
+)
+from ayextractor.server.views.facts import Place
+from ayextractor.server.views.prose import prose_of
+from ayextractor.server.views.reading import OpenDocument, in_reading_order, open_document, read_by
+from ayextractor.server.views.sheets import sheet_of
+
+VALUES_IN_MEMORY = 8
+
+
+class RunContents:
+    def __init__(self, root: Path, handle: RunHandle) -> None:
+        self._root = root
+        self._handle = handle
+        self._run = find_recorded(root, handle.id)
+        self._recording = Recording(handle.id, handle.events())
+
+    def exhibit(self, name: str, window: Window) -> Exhibit:
+        """Of a finished step's output, or of one of the run's inputs."""
+        match value := self._value(name):
+            case Queries():
+                return QueriesExhibit(plan=value)
+            case Found():
+                return research.hits(value)
+            case Ingested():
+                return research.documents(value, window)
+            case Extracted():
+                return research.claims(value, self._passages(name), window)
+            case Merged():
+                return research.merges(value, window)
+            case GraphDelta() | DocumentGraph():
+                return GraphExhibit(graph=self.atlas(name).graph)
+            case Answer():
+                return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
+            case ResearchState():
+                return StateExhibit(state=value.model_copy(update={"knowledge": Knowledge()}))
+            case [Claim(), *_] if document := self._analysed():
+                return analysis.claims(document, in_reading_order(value), window)
+        return sheet_of(analysis.as_data(value), window, self._analysed())
+
+    def atlas(self, name: str) -> Atlas:
+        value = self._value(name)
+        if isinstance(value, GraphDelta):
+            return research.atlas(value, self._beside(name, "merge"))
+        if isinstance(value, DocumentGraph) and (document := self._analysed()):
+            nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
+            return atlas_of(nodes, edges, map(document.cite, document.claims))
+        raise NotInLibrary(f"the output of {name} is no graph")
+
+    def document(self, document_id: str) -> OpenDocument:
+        """As this run read it, even if the library has since changed or lost it."""
+        if (analysed := self._analysed()) and analysed.id == document_id:
+            return analysed
+        if (text := self._held(document_id)) is None:
+            return open_document(self._root, document_id)
+        return OpenDocument(
+            id=document_id,
+            filename=text.origin.filename,
+            text=text.document,
+            claims=self._claims_in(document_id),
+            pdf=self._pdf(text),
+        )
+
+    def passage(self, key: str) -> Place:
+        """Where a hit stands."""
+        document_id = key.partition(":")[0]
+        text = self._held(document_id)
+        if text is None:
+            with suppress(NotInLibrary):
+                text = text_of_run(current_run(self._root, document_id))
+        if text is None or key not in text.passages:
+            raise NotInLibrary(f"neither the run nor the library holds the passage {key}")
+        passage = text.passages[key].model_dump(include=set(Place.model_fields))
+        return Place(**passage, document_id=document_id, filename=text.origin.filename)
+
+    def _value(self, name: str) -> Any:
+        if name == FIRST_STATE:
+            return ResearchState()
+        if name == "source" and isinstance(self._run, RecordedAnalysis):
+            return self._run.folder.manifest().source
+        if record := self._recording.steps.get(name):
+            return _output(self._handle, name, record.blob)
+        if name in self._recording.inputs:
+            return self._handle.output(name)
+        raise NotInLibrary(f"run {self._handle.id} has not finished a step {name!r}")
+
+    def _beside(self, step: str, stage: str) -> Any:
+        """The output of another stage of the same loop."""
+        return self._value(step_name(place_of(step)[0], stage))
+
+    def _passages(self, step: str) -> research.Passages:
+        ingested: Ingested = self._beside(step, "ingest")
+        return research.Passages(ingested.documents, ingested.excerpts)
+
+    def _analysed(self) -> OpenDocument | None:
+        steps = self._recording.steps
+        if not isinstance(self._run, RecordedAnalysis) or "document" not in steps:
+            return None
+        claims = steps["claims"].blob if "claims" in steps else None
+        return read_by(self._run.folder, steps["document"].blob, claims)
+
+    def _effect(self, kind: str, document_id: str) -> str | None:
+        key = effect_key(kind, holding.request_for(document_id))
+        return self._recording.effects.get(key, {}).get("blob")
+
+    def _held(self, document_id: str) -> SourceText | None:
+        blob = self._effect(holding.TEXT, document_id)
+        return holding.parsed_text(self._run.blobs.get(blob)) if blob else None
+
+    def _claims_in(self, document_id: str) -> list[Claim]:
+        steps = filter(STEP_NAME.fullmatch, self._recording.steps)
+        outputs = (self._value(step) for step in steps if step.endswith("_extract"))
+        return in_reading_order(
+            claim
+            for extracted in outputs
+            if isinstance(extracted, Extracted)
+            for reading in extracted.readings
+            if reading.excerpt_id.partition(":")[0] == document_id
+            for claim in reading.claims
+        )
+
+    def _pdf(self, text: SourceText) -> Callable[[], bytes] | None:
+        """A file outside the library is not served, so its pages wait until it is published."""
+        if text.format != "pdf":
+            return None
+        if blob := self._effect(holding.DOWNLOAD, text.document_id):
+            return partial(self._run.blobs.get, blob)
+        analysed = run_of_bytes(self._root, text.sha256)
+        return (lambda: source_of(analysed).content) if analysed else None
+
+
+@lru_cache(VALUES_IN_MEMORY)
+def _output(handle: RunHandle, step: str, blob: str) -> Any:
+    """`blob` tells a step from the same one after a restart."""
+    return handle.output(step)

@@ -1,0 +1,145 @@
+"""The shapes of a value. `kind` says which one it is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from ayextractor.research.answer import Answer
+from ayextractor.research.knowledge import Merge
+from ayextractor.research.material import DocumentCard, Found
+from ayextractor.research.state import Queries, ResearchState
+from ayextractor.server.views.atlas import Graph
+from ayextractor.server.views.facts import Disagreement, Place, QuotedFact
+from ayextractor.server.views.prose import Prose
+
+PAGE_SIZE = 50
+
+Item = TypeVar("Item")
+Cell = str | float | bool | None
+
+
+class Paging(BaseModel):
+    offset: int
+    size: int = PAGE_SIZE
+    total: int
+    """Of the rows that hold the words sought."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """The part of a long list that is wanted."""
+
+    offset: int = 0
+    find: str = ""
+    table: str | None = None
+
+    def on(self, items: Sequence[Item], text: Callable[[Item], str]) -> tuple[list[Item], Paging]:
+        if words := self.find.casefold().split():
+            texts = (text(item).casefold() for item in items)
+            pairs = zip(items, texts, strict=True)
+            items = [item for item, held in pairs if all(word in held for word in words)]
+        shown = list(items[self.offset : self.offset + PAGE_SIZE])
+        return shown, Paging(offset=self.offset, total=len(items))
+
+
+class QueriesExhibit(BaseModel):
+    kind: Literal["queries"] = "queries"
+    plan: Queries
+
+
+class HitsExhibit(BaseModel):
+    kind: Literal["hits"] = "hits"
+    found: Found
+
+
+class ShownPassage(BaseModel):
+    id: str
+    place: Place
+    text: str
+    score: float | None = None
+    linked_by: str | None = None
+    facts: list[QuotedFact] = []
+
+
+class DocumentsExhibit(BaseModel):
+    kind: Literal["documents"] = "documents"
+    cards: list[DocumentCard]
+    passages: list[ShownPassage]
+    paging: Paging
+
+
+class ClaimsExhibit(BaseModel):
+    kind: Literal["claims"] = "claims"
+    claim_count: int
+    passages: list[ShownPassage]
+    paging: Paging
+
+
+class JoinedFact(BaseModel):
+    subject: str
+    predicate: str
+    object: str
+    negated: bool
+    sources: int
+    confidence: float
+    places: list[Place]
+
+
+class MergesExhibit(BaseModel):
+    kind: Literal["merges"] = "merges"
+    figures: dict[str, int]
+    merges: list[Merge]
+    disputes: list[Disagreement]
+    facts: list[JoinedFact]
+    paging: Paging
+
+
+class GraphExhibit(BaseModel):
+    kind: Literal["graph"] = "graph"
+    graph: Graph
+
+
+class AnswerExhibit(BaseModel):
+    kind: Literal["answer"] = "answer"
+    answer: Answer
+    prose: list[Prose | int | str]
+
+
+class StateExhibit(BaseModel):
+    kind: Literal["state"] = "state"
+    state: ResearchState
+
+
+class Row(BaseModel):
+    cells: list[Cell]
+    place: Place | None
+
+
+class Sheet(BaseModel):
+    """Any other value: its single figures, its texts, and one of its lists as a table."""
+
+    kind: Literal["sheet"] = "sheet"
+    figures: dict[str, Cell]
+    texts: dict[str, str]
+    tables: dict[str, int]
+    """The length of each list."""
+    table: str | None
+    columns: list[str]
+    rows: list[Row]
+    paging: Paging
+
+
+Exhibit = Annotated[
+    QueriesExhibit
+    | HitsExhibit
+    | DocumentsExhibit
+    | ClaimsExhibit
+    | MergesExhibit
+    | GraphExhibit
+    | AnswerExhibit
+    | StateExhibit
+    | Sheet,
+    Field(discriminator="kind"),
+]

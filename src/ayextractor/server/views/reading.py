@@ -1,0 +1,135 @@
+"""A stretch of a document's text, with its blocks and the claims that stand in it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel, TypeAdapter
+
+from ayextractor.api.places import current_run
+from ayextractor.core.models import Claim, ExtractionResult, Section
+from ayextractor.core.models.documents import BlockKind, PageSpan
+from ayextractor.library.contribution import Citation
+from ayextractor.library.layout import RunFolder
+from ayextractor.pipeline.replaying import source_of
+from ayextractor.server.views.facts import Place, QuotedFact, cited, quoted
+
+MAX_CHARACTERS = 60_000
+DOCUMENTS_IN_MEMORY = 4
+_CLAIMS = TypeAdapter(list[Claim])
+
+
+class TextBlock(BaseModel):
+    """A paragraph, heading or the like, or the part of one that lies in the stretch."""
+
+    kind: BlockKind
+    start: int
+    text: str
+
+
+class Stretch(BaseModel):
+    """Offsets count the code points of the document's text."""
+
+    title: str
+    filename: str
+    language: str
+    length: int
+    has_pages: bool
+    """Whether the pages can be shown as pictures."""
+    sections: list[Section]
+    pages: list[PageSpan]
+    """Those of the stretch."""
+    start: int
+    end: int
+    blocks: list[TextBlock]
+    facts: list[QuotedFact]
+
+
+@dataclass(frozen=True)
+class OpenDocument:
+    id: str
+    filename: str
+    text: ExtractionResult
+    claims: list[Claim]
+    """In reading order."""
+    pdf: Callable[[], bytes] | None
+    """It comes from the run's record, so no file outside the library is ever read."""
+
+    def place(self, start: int, end: int) -> Place:
+        section = self.text.section_at(start)
+        return Place(
+            document_id=self.id,
+            filename=self.filename,
+            section=section.title if section else None,
+            page=self.text.page_at(start),
+            start=start,
+            end=end,
+        )
+
+    def cite(self, claim: Claim) -> Citation:
+        section = self.text.section_at(claim.evidence.start)
+        return cited(claim, self.id, self.filename, section.title if section else None)
+
+
+def open_document(root: Path, document_id: str) -> OpenDocument:
+    return _finished(current_run(root, document_id))
+
+
+def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
+    """From `start` to `end`, widened to whole blocks as far as the size limit allows."""
+    text, length = document.text, len(document.text.enriched_text)
+    start = min(start, length)
+    end = min(max(start, end), start + MAX_CHARACTERS, length)
+    blocks = text.blocks_between(start, end)
+    if blocks:
+        slack = MAX_CHARACTERS // 10
+        start = max(min(start, blocks[0].start), start - slack)
+        end = min(max(end, blocks[-1].end), end + slack)
+    first = bisect_left(document.claims, start, key=lambda claim: claim.evidence.start)
+    last = bisect_right(document.claims, end - 1, key=lambda claim: claim.evidence.start)
+    return Stretch(
+        title=text.title or document.filename,
+        filename=document.filename,
+        language=text.language,
+        length=length,
+        has_pages=document.pdf is not None,
+        sections=text.structure.sections,
+        pages=[page for page in text.pages if page.start <= end and start < page.end],
+        start=start,
+        end=end,
+        blocks=[
+            TextBlock(
+                kind=block.kind,
+                start=(at := max(block.start, start)),
+                text=text.enriched_text[at : min(block.end, end)],
+            )
+            for block in blocks
+        ],
+        facts=[quoted(document.cite(claim)) for claim in document.claims[first:last]],
+    )
+
+
+@lru_cache(DOCUMENTS_IN_MEMORY)
+def read_by(run: RunFolder, text_blob: str, claims_blob: str | None) -> OpenDocument:
+    """A document as an analysis has read it so far. A blob never changes, so this may be kept."""
+    source, blobs = run.manifest().source, run.document.blobs
+    claims = _CLAIMS.validate_json(blobs.get(claims_blob)) if claims_blob else []
+    return OpenDocument(
+        id=run.document.id,
+        filename=source.filename,
+        text=ExtractionResult.model_validate_json(blobs.get(text_blob)),
+        claims=in_reading_order(claims),
+        pdf=cache(lambda: source_of(run).content) if source.format == "pdf" else None,
+    )
+
+
+def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: claim.evidence.start)
+
+
+@lru_cache(DOCUMENTS_IN_MEMORY)
+def _finished(run: RunFolder) -> OpenDocument:
+    steps = run.recording().steps
+    return read_by(run, steps["document"].blob, steps["claims"].blob)

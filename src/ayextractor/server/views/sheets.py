@@ -1,0 +1,83 @@
+"""Any JSON-like value as figures, texts and tables, so that a plugin's output can be read too."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ayextractor.server.views.exhibits import Cell, Row, Sheet, Window
+from ayextractor.server.views.reading import OpenDocument
+
+LONGEST_FIGURE = 24
+LONGEST_CELL = 320
+LONGEST_TEXT = 20_000
+MOST_COLUMNS = 8
+UNSHOWN = frozenset(
+    "id start end embedding claim_ids chunk_id chunk_coverage source_chunk_id children_ids".split()
+)
+
+Record = dict[str, Any]
+
+
+def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> Sheet:
+    figures: dict[str, Cell] = {}
+    texts, tables = {}, {}
+    for name, part in _parts(data):
+        if isinstance(part, list):
+            tables[name] = [row if isinstance(row, dict) else {name: row} for row in part]
+        elif isinstance(part, str) and len(part) > LONGEST_FIGURE:
+            texts[name] = _clipped(part, LONGEST_TEXT)
+        else:
+            figures[name] = part
+    table = window.table if window.table in tables else next(iter(tables), None)
+    records = tables[table] if table else []
+    names = dict.fromkeys(name for row in records for name, part in row.items() if _says(part))
+    columns = [name for name in names if name not in UNSHOWN][:MOST_COLUMNS]
+    page, paging = window.on(records, lambda row: " ".join(_line(row.get(c)) for c in columns))
+    return Sheet(
+        figures=figures,
+        texts=texts,
+        tables={name: len(rows) for name, rows in tables.items()},
+        table=table,
+        columns=columns,
+        rows=[_row(record, columns, document) for record in page],
+        paging=paging,
+    )
+
+
+def _parts(data: Any) -> Iterator[tuple[str, Any]]:
+    for name, part in data.items() if isinstance(data, dict) else [("items", data)]:
+        if name in UNSHOWN or not _says(part):
+            continue
+        if isinstance(part, dict):
+            yield name, [{"name": key, "value": value} for key, value in part.items()]
+        else:
+            yield name, part
+
+
+def _says(part: Any) -> bool:
+    return part not in (None, "", [], {})
+
+
+def _row(record: Record, columns: list[str], document: OpenDocument | None) -> Row:
+    start, end = record.get("start"), record.get("end")
+    place = None
+    if document and isinstance(start, int) and isinstance(end, int) and end:
+        place = document.place(start, end)
+    return Row(cells=[_cell(record.get(name)) for name in columns], place=place)
+
+
+def _cell(part: Any) -> Cell:
+    if part is None or isinstance(part, int | float):
+        return part
+    return _clipped(_line(part), LONGEST_CELL)
+
+
+def _line(part: Any) -> str:
+    if isinstance(part, dict):
+        return _line(part.get("name") or [f"{key}: {_line(value)}" for key, value in part.items()])
+    if isinstance(part, list):
+        return ", ".join(map(_line, part))
+    return "" if part is None else str(part)
+
+
+def _clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
