@@ -25,6 +25,13 @@ class ScanEntry(BaseModel):
     matched_document_id: str | None = None
 
 
+class PassedOver(BaseModel):
+    """A file that was not read. Its line has the status `skipped`."""
+
+    file_path: str
+    reason: str
+
+
 class BatchResult(BaseModel):
     scan_root: str
     total_files_found: int
@@ -36,6 +43,5 @@ class BatchResult(BaseModel):
     entries: list[ScanEntry]
     missing: list[str] = []
     """The back ends that could not take the corpus graph, and why."""
-    passed_over: list[str]
-    """The files that are of no format that was asked for."""
+    passed_over: list[PassedOver]
     duration_seconds: float

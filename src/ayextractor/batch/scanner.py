@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ayextractor.batch.cluster import connected
-from ayextractor.batch.models import BatchResult, CacheStatus, ScanEntry
+from ayextractor.batch.models import BatchResult, CacheStatus, PassedOver, ScanEntry
 from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink, usable_cores
 from ayextractor.batch.remote_runs import execute_on
@@ -27,7 +27,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import Plan, plan_for
-from ayextractor.readers.source import find_documents
+from ayextractor.readers.folders import Skipped, find_documents
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""
@@ -77,29 +77,32 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
         errors=errors,
         stopped=stopped,
         entries=[entries[path] for path in files],
-        passed_over=[printable(path) for path in passed_over],
+        passed_over=[PassedOver(file_path=printable(p), reason=why) for p, why in passed_over],
         duration_seconds=round(time.monotonic() - started, 3),
     )
 
 
-def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Path]]:
+def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Skipped]]:
     if not folder.is_dir():
         raise ConfigurationError(f"{folder} is not a folder", fix="`analyze` takes single files")
     if folder.resolve() == batch.library.resolve():
         raise ConfigurationError(
             f"{folder} is the library itself", fix="name another folder with --output"
         )
-    found, others = find_documents(folder, batch.library)
-    if not batch.settings.batch_scan_recursive:
-        found = [path for path in found if path == folder or path.parent == folder]
-        others = [path for path in others if path.parent == folder]
-    formats = {f".{name.lstrip('.')}" for name in batch.settings.batch_scan_formats}
+    found, skipped = find_documents(folder, batch.library)
+    reasons = {path: _why_unwanted(path, folder, batch.settings) for path in found}
+    skipped += [Skipped(path, reason) for path, reason in reasons.items() if reason]
+    return [path for path in found if not reasons[path]], skipped
 
-    def is_wanted(path: Path) -> bool:
-        pages = path.iterdir() if path.is_dir() else [path]
-        return not formats or any(page.suffix.lower() in formats for page in pages)
 
-    return [*filter(is_wanted, found)], others + [path for path in found if not is_wanted(path)]
+def _why_unwanted(path: Path, folder: Path, settings: Settings) -> str | None:
+    if not settings.batch_scan_recursive and folder not in (path, path.parent):
+        return "it lies in a subfolder, and BATCH_SCAN_RECURSIVE is off"
+    formats = {f".{name.lstrip('.')}" for name in settings.batch_scan_formats}
+    pages = path.iterdir() if path.is_dir() else [path]
+    if formats and not any(page.suffix.lower() in formats for page in pages):
+        return "BATCH_SCAN_FORMATS leaves its format out"
+    return None
 
 
 def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outcome]]:

@@ -1,6 +1,7 @@
 """`analyze`: files and folders in, one result each."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,14 +11,12 @@ from ayextractor.cli.costs import dollars, show_estimate
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, explain
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
-from ayextractor.cli.summaries import input_line, show_result
+from ayextractor.cli.summaries import input_line, show_result, skipped_line, warn_skipped
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
-from ayextractor.core.errors import ConfigurationError, RunStopped
+from ayextractor.core.errors import ConfigurationError, RunStopped, UnreadableDocument
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
-
-SKIPPED_NAMED = 5
 
 
 def analyze(
@@ -50,7 +49,8 @@ def analyze(
     from ayextractor import api
     from ayextractor.api import costs
 
-    inputs = list(dict.fromkeys(found for path in paths for found in _documents(path, common)))
+    listed = [_documents(path, common) for path in paths]
+    inputs = list(dict.fromkeys(chain.from_iterable(listed)))
     if len(inputs) > 1 and (document_id is not None or breaks or swap):
         raise ConfigurationError("--document-id, --break and --swap are for one document at a time")
     metadata = api.Metadata(
@@ -110,7 +110,7 @@ def analyze(
     if len(expected) > 1 and not common.as_json:
         total = None if None in expected else sum(filter(None, expected))
         out.print(plain(f"All {len(expected)} documents: {dollars(total)}", "bold"))
-    if "failed" in statuses:
+    if "failed" in statuses or not all(listed):
         return FAILED
     return DEGRADED if "degraded" in statuses else 0
 
@@ -130,19 +130,25 @@ def _each(inputs: list[Path], work: Callable[[Path], str], common: Common) -> It
                 return
 
 
-def _documents(path: Path, common: Common) -> Iterator[Path]:
-    from ayextractor.readers.source import find_documents
+def _documents(path: Path, common: Common) -> list[Path]:
+    """A folder without documents is reported here."""
+    from ayextractor.readers.folders import find_documents
 
     if not path.is_dir():
-        yield path
-        return
-    found, skipped = find_documents(path, common.output)
-    if skipped:
-        names = ", ".join(file.name for file in skipped[:SKIPPED_NAMED])
-        more = ", ..." if len(skipped) > SKIPPED_NAMED else ""
-        warn(f"{path}: passed over {counted(len(skipped), 'file')} of other kinds ({names}{more})")
-    # A folder without documents is handed on, to fail like any other input that cannot be read.
-    yield from found or [path]
+        return [path]
+    try:
+        found, skipped = find_documents(path, common.output)
+    except UnreadableDocument as error:
+        _report_failure(path, error, common)
+        return []
+    warn_skipped(skipped)
+    for file, reason in skipped if common.as_json else ():
+        emit(skipped_line(file, reason))
+    if not (found or skipped):
+        _report_failure(path, UnreadableDocument("the folder is empty"), common)
+    elif not found:
+        complain(f"{path}: nothing was read, as every file was skipped")
+    return found
 
 
 def _report_failure(path: Path, error: Exception, common: Common) -> None:

@@ -14,15 +14,14 @@ from rich.table import Table
 
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
 from ayextractor.cli.shelf import library_of
-from ayextractor.cli.summaries import input_line
-from ayextractor.cli.terminal import counted, err, out, plain, warn
+from ayextractor.cli.summaries import input_line, skipped_line, some_of, warn_skipped
+from ayextractor.cli.terminal import complain, counted, err, out, plain, warn
 
 if TYPE_CHECKING:
     from ayextractor.api.models import BatchProgress
     from ayextractor.batch.models import BatchResult
 
 STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow", "failed": "red"}
-NAMED = 3
 
 
 def batch(
@@ -66,10 +65,16 @@ def batch(
             password=password,
             on_progress=on_progress,
         )
+    for file in result.passed_over if common.as_json else ():
+        emit(skipped_line(file.file_path, file.reason))
+    warn_skipped((file.file_path, file.reason) for file in result.passed_over)
     _show(result, err if common.as_json else out)
     for problem in result.missing:
         warn(problem)
-    if result.errors:
+    if not result.entries:
+        why = "every file was skipped" if result.passed_over else "the folder is empty"
+        complain(f"{result.scan_root}: nothing was read, as {why}")
+    if result.errors or not result.entries:
         return FAILED
     is_degraded = result.missing or any(entry.status == "degraded" for entry in result.entries)
     return DEGRADED if is_degraded else 0
@@ -112,10 +117,10 @@ def _show(result: "BatchResult", console: Console) -> None:
     for status, style in STYLES.items():
         names = [entry.filename for entry in result.entries if entry.status == status]
         if names or status != "degraded":
-            table.add_row(plain(status, style), f"{len(names):,}", plain(_some(names)))
+            table.add_row(plain(status, style), f"{len(names):,}", plain(some_of(names)))
     if result.passed_over:
-        names = [Path(path).name for path in result.passed_over]
-        table.add_row("other formats", f"{len(names):,}", plain(_some(names)))
+        names = [Path(file.file_path).name for file in result.passed_over]
+        table.add_row("skipped", f"{len(names):,}", plain(some_of(names)))
     console.print()
     console.print(table)
     for entry in result.entries:
@@ -129,7 +134,3 @@ def _show(result: "BatchResult", console: Console) -> None:
     files = counted(result.total_files_found, "file")
     hint = " `ayextractor report` writes one page on the whole library." if result.processed else ""
     console.print(f"{files} in {result.duration_seconds:,.1f} s.{hint}", soft_wrap=True)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:NAMED] + ["..."] * (len(names) > NAMED))

@@ -1,5 +1,7 @@
 """An analysis's result, in the terminal or as a line of JSON."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
 
 THEMES_SHOWN = 6
+NAMED = 3
 STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
 
 
@@ -21,6 +24,24 @@ def input_line(source: Path | str, status: str, error: str | None = None) -> dic
     """The fields that a script may look for on any input, whether or not it has a result."""
     unknown = dict.fromkeys(("document_id", "run_id", "run_dir", "graph_path"))
     return {"source": str(source), "status": status, "error": error, "warnings": [], **unknown}
+
+
+def skipped_line(source: Path | str, reason: str) -> dict[str, object]:
+    return input_line(source, "skipped") | {"warnings": [reason]}
+
+
+def warn_skipped(skipped: Iterable[tuple[Path | str, str]]) -> None:
+    """One warning for each reason."""
+    names = defaultdict(list)
+    for path, reason in skipped:
+        names[reason].append(Path(path).name)
+    for reason, files in names.items():
+        count = f" ({len(files):,} files)" if len(files) > NAMED else ""
+        warn(f"skipped {some_of(files)}{count}: {reason}")
+
+
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:NAMED] + ["..."] * (len(names) > NAMED))
 
 
 def show_result(name: str, result: "AnalysisResult") -> None:

@@ -1,4 +1,4 @@
-"""An input as bytes: found, checked against the size limit and loaded with its pictures."""
+"""An input as bytes: checked against the size limit and loaded with its pictures."""
 
 import html
 import io
@@ -21,7 +21,7 @@ from ayextractor.readers.archives import (
     pack_pictures,
 )
 from ayextractor.readers.encoding import HEAD_BYTES, decode_text, wide_encoding
-from ayextractor.readers.formats import TEXT_FORMATS, format_of, has_known_extension, is_picture
+from ayextractor.readers.formats import TEXT_FORMATS, format_of, is_picture
 from ayextractor.readers.reading import ReadOptions
 
 MAX_ATTACHMENTS = 500
@@ -48,7 +48,7 @@ class Source(Frozen):
 
 def load_source(path: Path | list[Path], options: ReadOptions) -> Source:
     """Load a file, or a list or folder of pictures as one document."""
-    with _explained_os_errors():
+    with explained_os_errors():
         if isinstance(path, list):
             if len(path) == 1:
                 return load_source(path[0], options)
@@ -63,24 +63,6 @@ def check_source(source: Source, options: ReadOptions) -> Source:
     """Apply to a caller's bytes the checks that a file goes through."""
     _check_size(sum(map(len, source.attachments.values())), options)
     return _fitted(source, io.BytesIO(source.content), len(source.content), options)
-
-
-def find_documents(folder: Path, skip: Path) -> tuple[list[Path], list[Path]]:
-    """The documents under a folder, and the files passed over for their extension."""
-    with _explained_os_errors():
-        folders = dict(_walk(folder, skip.resolve()))
-    files = [file for listed in folders.values() for file in listed]
-    shown = {picture for file in files for picture in _pictures_shown_by(file)}
-    parents = {path.parent for path in folders if path != folder}
-    documents: list[Path] = []
-    for path, listed in folders.items():
-        own = [file for file in listed if not (shown and file.resolve() in shown)]
-        if len(own) > 1 and own == listed and path not in parents and _are_pictures(own):
-            documents.append(path)
-        else:
-            documents += [file for file in own if has_known_extension(file.name)]
-    passed_over = [file for file in files if not has_known_extension(file.name)]
-    return sorted(documents, key=_path_order), sorted(passed_over, key=_path_order)
 
 
 def picture_key(address: str) -> str:
@@ -201,31 +183,20 @@ def _linked_pictures(page: Path, content: bytes) -> dict[str, Path]:
     return found
 
 
-def _pictures_shown_by(file: Path) -> list[Path]:
-    if _may_show_pictures(file) and file.is_file():
-        with suppress(OSError), file.open("rb") as stream:
-            return list(_linked_pictures(file, stream.read(_size_limit(ReadOptions()))).values())
+def pictures_shown_by(file: Path) -> list[Path]:
+    with suppress(OSError):
+        if _may_show_pictures(file) and file.is_file():
+            with file.open("rb") as stream:
+                content = stream.read(_size_limit(ReadOptions()))
+            return list(_linked_pictures(file, content).values())
     return []
 
 
-def _walk(folder: Path, skip: Path) -> Iterator[tuple[Path, list[Path]]]:
-    """Each folder with its visible files. Links to folders are not followed."""
-    _visible_entries(folder)  # Unlike `os.walk`, this fails on a folder that is not there.
-    for parent, folders, files in os.walk(folder):
-        path = Path(parent)
-        folders[:] = [n for n in folders if not is_hidden(n) and (path / n).resolve() != skip]
-        yield path, [path / name for name in files if not is_hidden(name)]
-
-
 def _visible_entries(folder: Path) -> list[Path]:
-    return sorted((p for p in folder.iterdir() if not is_hidden(p.name)), key=_path_order)
+    return sorted((p for p in folder.iterdir() if not is_hidden(p.name)), key=path_order)
 
 
-def _are_pictures(files: list[Path]) -> bool:
-    return all(is_picture_name(file.name) for file in files)
-
-
-def _path_order(path: Path) -> list[tuple[list[str | int], str]]:
+def path_order(path: Path) -> list[tuple[list[str | int], str]]:
     return [natural_key(part) for part in path.parts]
 
 
@@ -235,7 +206,7 @@ def _printable(name: str) -> str:
 
 
 @contextmanager
-def _explained_os_errors() -> Iterator[None]:
+def explained_os_errors() -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:

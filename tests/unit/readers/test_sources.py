@@ -7,6 +7,7 @@ import pytest
 from ayextractor.core.errors import ConfigurationError, DocumentTooLarge, UnreadableDocument
 from ayextractor.core.models import ExtractionResult
 from ayextractor.readers.archives import unpack_pictures
+from ayextractor.readers.folders import find_documents
 from ayextractor.readers.formats import ADDED_FORMATS
 from ayextractor.readers.readers import (
     BaseExtractor,
@@ -15,7 +16,7 @@ from ayextractor.readers.readers import (
     register_extractor,
 )
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.source import Source, check_source, find_documents, load_source
+from ayextractor.readers.source import Source, check_source, load_source
 from tests.documents import docx, epub, outline, png, texts, zipped
 
 OPTIONS = ReadOptions()
@@ -146,14 +147,15 @@ def test_only_pictures_inside_a_page_s_own_folder_are_attached(tmp_path):
 
 
 def test_a_folder_is_searched_for_documents(tmp_path):
-    names = "n10.txt n2.PDF data.xlsx ~$n.docx .git/a.md output/a.md scans/1.png scans/2.png"
+    names = "n10.txt n2.PDF data.bin ~$n.docx .git/a.md output/a.md scans/1.png scans/2.png"
     names += " site/img/a.png site/img/b.png site/loose.jpg"
     write(tmp_path, dict.fromkeys(names.split(), b"x"))
     write(tmp_path, {"site/a.md": b"![](img/a.png) ![](img/b.png)"})
-    documents, passed_over = find_documents(tmp_path, skip=tmp_path / "output")
+    documents, skipped = find_documents(tmp_path, skip=tmp_path / "output")
     found = [path.relative_to(tmp_path).as_posix() for path in documents]
     assert found == ["n2.PDF", "n10.txt", "scans", "site/a.md", "site/loose.jpg"]
-    assert passed_over == [tmp_path / "data.xlsx"]
+    others = [path.relative_to(tmp_path).as_posix() for path, _ in skipped]
+    assert others == [".git", "data.bin", "site/img/a.png", "site/img/b.png", "~$n.docx"]
 
 
 class OrgExtractor(BaseExtractor):

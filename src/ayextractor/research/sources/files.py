@@ -9,7 +9,8 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
-from ayextractor.readers.source import find_documents, load_source
+from ayextractor.readers.folders import find_documents
+from ayextractor.readers.source import load_source
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in
 from ayextractor.research.sources.services import Shelf
