@@ -14,8 +14,9 @@ from pathlib import Path
 from ayextractor.config.settings import Settings
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, ExtractionResult
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.builder import build_graph
-from ayextractor.graph.entities import Entity, normalize_entities
+from ayextractor.graph.entities import normalize_entities
 from ayextractor.graph.relations import normalize_relations
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims

@@ -19,8 +19,8 @@ from ayextractor.cli.terminal import counted, out, plain
 
 if TYPE_CHECKING:
     from ayextractor.api import Library
+    from ayextractor.core.models.graph import Edge
     from ayextractor.library.consolidation.dossier import Dossier
-    from ayextractor.library.corpus import XEdge
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="Any of its names, or its id.")]
 
@@ -118,7 +118,7 @@ def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
         out.print(f"\nThere are {counted(len(quotes), 'quote')}; --limit 0 shows everything.")
 
 
-def _caveats(edge: "XEdge") -> str:
+def _caveats(edge: "Edge") -> str:
     caveats = (
         edge.temporal_scope and edge.temporal_scope.raw_expression,
         edge.modality != "asserted" and edge.modality,

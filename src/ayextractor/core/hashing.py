@@ -31,3 +31,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, bytes):
         return sha256_hex(value)
     raise TypeError(f"a {type(value).__name__} has no stable hash: keep times and paths out")
+
+
+def typed_id(kind: str, *content: object) -> str:
+    """An id that follows from what it names, and that nothing of another kind can have."""
+    return f"{kind}_{content_hash(content)[-12:]}"

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.documents import ExtractionResult, Reference
-from ayextractor.graph.entities import Entities, Entity
-from ayextractor.graph.model import EVIDENCE_LAYER, Edge, Node, typed_id
+from ayextractor.core.models.graph import EVIDENCE_LAYER, Edge, Entity
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.names import words_of
 
 MAX_LINKS = 60
@@ -51,7 +52,7 @@ def footnotes_by_entity(
 
 def link_references(
     document: ExtractionResult, references: Sequence[Reference], chunks: ChunkMap, best_degree: int
-) -> tuple[list[Node], list[Edge]]:
+) -> tuple[list[Entity], list[Edge]]:
     """Link sections to the sources and sections that they point at most.
 
     The links are rationed, so that the apparatus never outranks the best connected entity.
@@ -95,10 +96,10 @@ def _destination(reference: Reference) -> _Place | None:
             return None
 
 
-def _node(place: _Place, citations: int) -> Node:
+def _node(place: _Place, citations: int) -> Entity:
     kind, text = place
     label = shorten(text, MAX_LABEL_CHARACTERS, placeholder="…")
-    return Node(
+    return Entity(
         id=typed_id(kind, text),
         canonical_name=label if len(label) > 1 else text[:MAX_LABEL_CHARACTERS],
         layer=EVIDENCE_LAYER,

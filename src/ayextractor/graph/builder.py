@@ -7,20 +7,20 @@ from collections.abc import Iterator, Mapping, Sequence
 import networkx as nx
 
 from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.claims import Claim, Quantity
 from ayextractor.core.models.documents import ExtractionResult, Reference
-from ayextractor.graph.apparatus import footnotes_by_entity, indexed_entities, link_references
-from ayextractor.graph.consolidation import as_triplet, consolidate, time_key
-from ayextractor.graph.entities import Entities, Entity
-from ayextractor.graph.model import (
+from ayextractor.core.models.graph import (
     ENTITY_LAYER,
     EVIDENCE_LAYER,
     ConsolidationStats,
-    DocumentGraph,
     Edge,
-    Node,
-    typed_id,
+    Entity,
+    Graph,
 )
+from ayextractor.graph.apparatus import footnotes_by_entity, indexed_entities, link_references
+from ayextractor.graph.consolidation import consolidate, time_key
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.selection import choose_entities, claims_needed_alone
@@ -29,6 +29,15 @@ from ayextractor.graph.telling import telling_claims
 from ayextractor.graph.value_names import value_names
 
 MIN_VALUE_CONFIDENCE = 0.7
+NAMING = {
+    "id",
+    "canonical_name",
+    "aliases",
+    "entity_type",
+    "proper",
+    "occurrence_count",
+    "source_chunk_ids",
+}
 
 _Statement = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
@@ -42,7 +51,7 @@ def build_graph(
     references: Sequence[Reference],
     chunk_map: ChunkMap,
     confidence_boost: bool,
-) -> DocumentGraph:
+) -> Graph:
     """Build layers 2 and 3. Every edge that is not `structural` lists its claims."""
     claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
     indexed = indexed_entities(document, entities)
@@ -69,13 +78,11 @@ def build_graph(
     kept.sort(key=lambda entity: (-neighbours[entity.id], -entity.occurrence_count))
     nodes = [*_entity_nodes(document, kept, about, indexed, references), *values]
 
-    names = {node.id: node.canonical_name for node in nodes}
     best_degree = max(neighbours.values(), default=0)
     sources, citations = link_references(document, references, chunk_map, best_degree)
-    return DocumentGraph(
+    return Graph(
         nodes=[*nodes, *sources],
         edges=[*edges, *citations],
-        triplets=[as_triplet(edge, names[edge.source], names[edge.target]) for edge in edges],
         stats=_stats(claims, entities, relations, edges),
         language=document.language,
     )
@@ -126,7 +133,7 @@ def _values(
     entities: Entities,
     chosen: Mapping[str, Entity],
     chunk_map: ChunkMap,
-) -> tuple[list[Node], dict[_Statement, list[Claim]]]:
+) -> tuple[list[Entity], dict[_Statement, list[Claim]]]:
     """One node for each subject, attribute, value and time."""
     found: dict[str, tuple[Quantity, list[Claim]]] = {}
     statements: dict[_Statement, list[Claim]] = {}
@@ -151,8 +158,8 @@ def _values(
 
 def _value_node(
     node_id: str, name: str, value: Quantity, claims: list[Claim], chunk_map: ChunkMap
-) -> Node:
-    return Node(
+) -> Entity:
+    return Entity(
         id=node_id,
         canonical_name=name,
         layer=EVIDENCE_LAYER,
@@ -197,15 +204,14 @@ def _entity_nodes(
     about: Mapping[str, list[Claim]],
     indexed: set[str],
     references: Sequence[Reference],
-) -> Iterator[Node]:
+) -> Iterator[Entity]:
     widest = max((len(entity.source_chunk_ids) for entity in entities), default=1)
     block_starts = [block.start for block in document.blocks]
     section_starts = [section.start_position for section in document.structure.sections]
     footnotes = footnotes_by_entity(document, references, entities)
     for entity in entities:
-        yield Node(
-            **entity.model_dump(exclude={"offsets"}),
-            layer=ENTITY_LAYER,
+        yield Entity(
+            **entity.model_dump(include=NAMING),
             source_blocks=_spans_holding(entity, block_starts),
             source_sections=_spans_holding(entity, section_starts),
             confidence=max(claim.confidence for claim in about[entity.id]),

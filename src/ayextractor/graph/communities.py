@@ -8,18 +8,12 @@ from math import sqrt
 
 import networkx as nx
 
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import ENTITY_LAYER, TOPIC_LAYER, Edge, Entity, Graph
 from ayextractor.core.models.topics import Community, CommunityHierarchy, CommunitySummary
 from ayextractor.graph.builder import classify_layers
 from ayextractor.graph.clustering import Link, cluster
-from ayextractor.graph.model import (
-    ENTITY_LAYER,
-    TOPIC_LAYER,
-    DocumentGraph,
-    Edge,
-    Node,
-    prominence,
-    typed_id,
-)
+from ayextractor.graph.salience import prominence
 
 MAX_LEVELS = 3
 MAX_UNDIVIDED_SIZE = 30
@@ -143,8 +137,8 @@ def _community(graph: "nx.Graph[str]", number: int, branch: _Branch, levels: int
 
 
 def integrate_communities(
-    graph: DocumentGraph, hierarchy: CommunityHierarchy, summaries: Sequence[CommunitySummary] = ()
-) -> DocumentGraph:
+    graph: Graph, hierarchy: CommunityHierarchy, summaries: Sequence[CommunitySummary] = ()
+) -> Graph:
     """Add a layer 1 node for each top-level community, in place of any that the graph has."""
     topics = [community for community in hierarchy.communities if community.parent_id is None]
     written = {summary.community_id: summary for summary in summaries}
@@ -172,8 +166,8 @@ def _topic_id(topic: Community) -> str:
     return typed_id("topic", sorted(topic.members))
 
 
-def _topic_node(topic: Community, summary: CommunitySummary | None, widest: int) -> Node:
-    return Node(
+def _topic_node(topic: Community, summary: CommunitySummary | None, widest: int) -> Entity:
+    return Entity(
         id=_topic_id(topic),
         canonical_name=summary.title if summary else ", ".join(topic.members[:3]),
         layer=TOPIC_LAYER,

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from ayextractor.core.chunk_map import ChunkMap
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.claims import Claim, Modality, Origin, TemporalScope
+from ayextractor.core.models.graph import Edge, Graph
 from ayextractor.core.models.triplets import ConsolidatedTriplet
-from ayextractor.graph.model import Edge, typed_id
 
 BOOST_PER_SENTENCE = 0.1
 MAX_CONTEXT_SENTENCES = 3
@@ -43,11 +44,20 @@ def consolidate(
     )
 
 
-def as_triplet(edge: Edge, subject: str, target: str) -> ConsolidatedTriplet:
-    shared = {name: value for name, value in edge if name in ConsolidatedTriplet.model_fields}
-    return ConsolidatedTriplet(
-        subject=subject, predicate=edge.relation_type, object=target, **shared
-    )
+def triplets_of(graph: Graph) -> list[ConsolidatedTriplet]:
+    """The stated edges as `triplets.json` lists them, with their ends by name."""
+    names = {node.id: node.canonical_name for node in graph.nodes}
+    shared = ConsolidatedTriplet.model_fields.keys() & Edge.model_fields
+    return [
+        ConsolidatedTriplet(
+            subject=names[edge.source],
+            predicate=edge.relation_type,
+            object=names[edge.target],
+            **{name: getattr(edge, name) for name in shared},
+        )
+        for edge in graph.edges
+        if edge.claim_ids
+    ]
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.claims import Claim, EntityType, Mention
+from ayextractor.core.models.claims import Claim, Mention
+from ayextractor.core.models.graph import Entity
 from ayextractor.core.models.triplets import EntityNormalization
 from ayextractor.graph.aliases import group_forms
 from ayextractor.graph.forms import Form, Group, Grouping, collect_forms, spelling
@@ -32,18 +33,6 @@ MIN_CANONICAL_SHARE = 0.05
 MAX_HANDY_CHARACTERS = 55
 MAX_NAMES_TO_COMPARE = 600
 NEIGHBOURS = 3
-
-
-class Entity(Frozen):
-    id: str
-    canonical_name: str
-    aliases: list[str]
-    entity_type: EntityType
-    proper: bool
-    occurrence_count: int
-    source_chunk_ids: list[str]
-    offsets: list[int]
-    """Where its mentions start, in order."""
 
 
 class Entities(Frozen):

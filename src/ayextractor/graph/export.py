@@ -11,8 +11,8 @@ import networkx as nx
 
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.format_version import FORMAT_VERSION
+from ayextractor.core.models.graph import Graph
 from ayextractor.graph.cypher import cypher_script
-from ayextractor.graph.model import DocumentGraph
 from ayextractor.graph.xml_formats import gexf, graphml
 
 # Attributes that few nodes have are written only where they say something.
@@ -20,7 +20,7 @@ _SPARSE = ("value", "temporal_scope", "description", "footnotes", "in_index")
 
 
 def stamped(
-    graph: DocumentGraph, document_id: str, run_id: str, at: datetime, version: str
+    graph: Graph, document_id: str, run_id: str, at: datetime, version: str
 ) -> "nx.MultiDiGraph[str]":
     """Add where and when the graph was made, which is kept out of everything that is hashed."""
     result = graph.to_networkx()

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models.documents import ExtractionResult
-from ayextractor.graph.entities import Entity
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.forms import spelling
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import Words, singular

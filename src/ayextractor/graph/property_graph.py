@@ -6,7 +6,7 @@ from typing import Any
 
 import networkx as nx
 
-from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER, TOPIC_LAYER
+from ayextractor.core.models.graph import ENTITY_LAYER, EVIDENCE_LAYER, TOPIC_LAYER
 
 Properties = dict[str, Any]
 

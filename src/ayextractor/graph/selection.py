@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from math import sqrt
 
 from ayextractor.core.models.claims import Claim
-from ayextractor.graph.entities import Entities, Entity
+from ayextractor.core.models.graph import Entity
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.vague_words import PLACEHOLDERS, is_empty, is_everyday
 from ayextractor.graph.verbs import COPULAS
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ayextractor.core.models.claims import Claim
-from ayextractor.graph.entities import Entities, Entity
+from ayextractor.core.models.graph import Entity
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from ayextractor.graph.story_verbs import (

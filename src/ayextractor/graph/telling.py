@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ayextractor.core.models.claims import Claim, Mention
-from ayextractor.graph.entities import Entities, Entity
+from ayextractor.core.models.graph import Entity
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import singular, words_of
 from ayextractor.graph.stories import is_story, lasting_claims

@@ -3,20 +3,25 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Claim, Section
+from ayextractor.core.models import Claim, Mention, Section
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import ENTITY_LAYER, DocumentIdentity, Edge, Entity
 from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
-from ayextractor.graph.model import ENTITY_LAYER, Edge, Node
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.run_reader import RunReader
 
 STEADY_TYPE_MENTIONS = 2
+MEMBER_FIELDS = """id canonical_name aliases entity_type proper local born occurrence_count
+    confidence salience claim_ids""".split()
+EDGE_FIELDS = """id source relation_type target negated modality origin confidence salience
+    original_forms claim_ids""".split()
 
 
 class DocumentRecord(BaseModel):
@@ -31,41 +36,13 @@ class DocumentRecord(BaseModel):
     analyzed_at: datetime
     published: date | None = None
     """The day that the document gives as its own."""
+    identity: DocumentIdentity = DocumentIdentity()
     degraded: bool
     claim_count: int
     entity_count: int
     tags: list[str] = []
     copies: list[str] = []
     """Other files that were found to hold the same content."""
-
-
-class Member(Frozen):
-    """An entity as one document knows it."""
-
-    node_id: str
-    name: str
-    aliases: list[str] = []
-    entity_type: str = "concept"
-    steady_type: bool = False
-    """Whether the document so often calls it a person, say, that a place is something else."""
-    proper: bool = True
-    mentions: int = 1
-    confidence: float = 1.0
-    salience: float = 1.0
-    profile: str = ""
-    claim_ids: list[str] = []
-    subject_of: list[str] = []
-
-
-class Statement(Frozen):
-    """An edge between two members of one document."""
-
-    source: str
-    relation_type: str
-    target: str
-    negated: bool = False
-    confidence: float = 1.0
-    claim_ids: list[str]
 
 
 class Citation(Frozen):
@@ -77,14 +54,26 @@ class Citation(Frozen):
     claim: Claim
 
 
+class Ends(NamedTuple):
+    """The ids of the entities that a claim is about."""
+
+    subject: str | None
+    object: str | None
+    named: list[str]
+    """With the ends, every entity that it names."""
+
+
 @dataclass(frozen=True)
 class Contribution:
     document: DocumentRecord
     digest: str
     """The hash of the source. Where documents must be ranked, it does so, and not their ids."""
-    members: list[Member]
-    statements: list[Statement]
+    members: list[Entity]
+    """The entities as this document knows them."""
+    statements: list[Edge]
     citations: list[Citation]
+    ends: Mapping[str, Ends] = field(default_factory=dict)
+    """By the id of each claim."""
 
 
 def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
@@ -104,6 +93,12 @@ def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
         run_id=run.id,
         analyzed_at=manifest.last_active,
         published=outline.published,
+        identity=graph.identity.model_copy(
+            update={
+                "title": outline.title,
+                "published": outline.published or graph.identity.published,
+            }
+        ),
         degraded=bool(manifest.missing),
         claim_count=len(claims),
         entity_count=len(nodes),
@@ -114,35 +109,40 @@ def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
         members=list(_members(nodes, claims, texts)),
         statements=list(_statements(graph.edges, {node.id for node in nodes})),
         citations=list(_citations(record, claims, outline.sections)),
+        ends=_ends(nodes, claims),
     )
 
 
 def _members(
-    nodes: Sequence[Node], claims: Sequence[Claim], profiles: Mapping[str, str]
-) -> Iterator[Member]:
-    owners = {name: n.id for n in nodes for name in (n.canonical_name, *n.aliases)}
+    nodes: Sequence[Entity], claims: Sequence[Claim], profiles: Mapping[str, str]
+) -> Iterator[Entity]:
+    owners = {name: node.id for node in nodes for name in node.names}
     types: defaultdict[str | None, dict[int, str]] = defaultdict(dict)
-    subject_of: defaultdict[str | None, list[str]] = defaultdict(list)
     for claim in claims:
         for end in filter(None, (claim.subject_entity, claim.object_entity)):
             types[owners.get(spelling(end.name))][end.start] = end.entity_type
-        if claim.subject_entity:
-            subject_of[owners.get(spelling(claim.subject_entity.name))].append(claim.id)
     for node in nodes:
-        yield Member(
-            node_id=node.id,
-            name=node.canonical_name,
-            aliases=node.aliases,
-            entity_type=node.entity_type,
+        yield Entity(
+            **{name: getattr(node, name) for name in MEMBER_FIELDS},
             steady_type=_is_steady(node.entity_type, Counter(types[node.id].values())),
-            proper=node.proper,
-            mentions=node.occurrence_count,
-            confidence=node.confidence,
-            salience=node.salience,
-            profile=profiles.get(node.canonical_name, ""),
-            claim_ids=node.claim_ids,
-            subject_of=subject_of[node.id],
+            profile_text=profiles.get(node.canonical_name, ""),
         )
+
+
+def _ends(nodes: Sequence[Entity], claims: Sequence[Claim]) -> dict[str, Ends]:
+    owners = {name: node.id for node in nodes for name in node.names}
+    named = defaultdict(list)
+    for node in nodes:
+        for claim_id in node.claim_ids:
+            named[claim_id].append(node.id)
+
+    def owner(mention: Mention | None) -> str | None:
+        return owners.get(spelling(mention.name)) if mention else None
+
+    return {
+        claim.id: Ends(owner(claim.subject_entity), owner(claim.object_entity), named[claim.id])
+        for claim in claims
+    }
 
 
 def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
@@ -150,10 +150,10 @@ def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
     return entity_type in EXCLUSIVE_TYPES and votes[entity_type] >= needed
 
 
-def _statements(edges: Sequence[Edge], entities: set[str]) -> Iterator[Statement]:
+def _statements(edges: Sequence[Edge], entities: set[str]) -> Iterator[Edge]:
     for edge in edges:
         if edge.claim_ids and {edge.source, edge.target} <= entities:
-            yield Statement(**{name: getattr(edge, name) for name in Statement.model_fields})
+            yield Edge(**{name: getattr(edge, name) for name in EDGE_FIELDS})
 
 
 def _citations(

@@ -6,88 +6,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Contradiction, TemporalScope
-from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.claims import Modality
+from ayextractor.core.models import Contradiction
+from ayextractor.core.models.graph import Edge, Entity, Supported
 from ayextractor.library.contribution import Citation, DocumentRecord
 from ayextractor.library.decisions import Decision
 
 TopicLevel = Literal["domain", "subdomain", "concept"]
-
-
-class Provenance(Frozen):
-    """What one document says for a node or an edge. A claim's id is unique in its document."""
-
-    document_id: str
-    filename: str
-    run_id: str
-    first_seen_at: datetime
-    extraction_confidence: float
-    claim_ids: list[str]
-
-
-class Supported(BaseModel):
-    id: str
-    source_documents: list[Provenance]
-    corroboration: int
-    """The independent sources: copies and near-duplicates count once."""
-    confidence: float
-    first_seen_at: datetime
-    last_updated_at: datetime
-    staleness: float = 0.0
-    stale: bool = False
-    pruned: bool = False
-
-    @property
-    def document_ids(self) -> set[str]:
-        return {source.document_id for source in self.source_documents}
-
-    @property
-    def claim_ids(self) -> list[str]:
-        found = (key for source in self.source_documents for key in source.claim_ids)
-        return list(dict.fromkeys(found))
-
-
-class CNode(Supported):
-    """An entity, merged across documents."""
-
-    canonical_name: str
-    entity_type: str
-    aliases: list[str]
-    proper: bool
-    occurrence_count: int
-    salience: float
-    profile_text: str
-    consolidated_attributes: dict[str, list[str]] = {}
-    taxonomy_path: str | None = None
-
-    @property
-    def standing(self) -> tuple[float, int, str, str]:
-        """Sorts the entities that matter most to the front."""
-        weight = self.salience * (1 - self.staleness / 2)
-        return -weight, -self.occurrence_count, self.canonical_name, self.id
-
-
-class XEdge(Supported):
-    """The claims of one polarity, from any document, that relate two entities in the same way."""
-
-    source: str
-    relation_type: str
-    target: str
-    """The ends are ids, as namesakes share a name."""
-    statement: str
-    negated: bool = False
-    modality: Modality = "asserted"
-    qualifiers: dict[str, list[str]] | None = None
-    temporal_scope: TemporalScope | None = None
-    inferred: bool = False
-    premises: list[str] = []
-    """The ids of the edges that an inferred one follows from."""
-    contradiction_ids: list[str] = []
-
-    @property
-    def concerns(self) -> set[str]:
-        return {self.source, self.target, *self.document_ids}
 
 
 class TNode(BaseModel):
@@ -117,8 +41,8 @@ class Corpus:
     documents: dict[str, DocumentRecord]
     sources: dict[str, str]
     """For each document, the one that stands for all its near-duplicates."""
-    cnodes: dict[str, CNode]
-    xedges: dict[str, XEdge]
+    cnodes: dict[str, Entity]
+    xedges: dict[str, Edge]
     citations: dict[tuple[str, str], Citation]
     """By the ids of document and claim."""
     said_of: dict[str, list[Citation]]

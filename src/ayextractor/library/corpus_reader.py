@@ -7,14 +7,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from ayextractor.config.corpus import CorpusSettings
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.claims import Modality
+from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
 from ayextractor.graph.consolidation import time_key
 from ayextractor.graph.digests.wording import statement
-from ayextractor.graph.model import typed_id
 from ayextractor.graph.names import is_acronym, words_of
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
-from ayextractor.library.contribution import Citation, DocumentRecord, Member, Statement
-from ayextractor.library.corpus import CNode, Corpus, Provenance, XEdge
+from ayextractor.library.contribution import Citation, DocumentRecord
+from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.linking import stored_decisions
@@ -28,6 +29,7 @@ SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
 MEMBERS = (
     "SELECT entity_id, document_id, digest, m.data FROM senses JOIN members m USING (sense_id)"
 )
+CLAIMS = "SELECT subject, data FROM claims"
 STATEMENTS = (
     "SELECT s.rowid, a.entity_id, b.entity_id, s.document_id, m.digest, s.data FROM statements s"
     " JOIN members m ON (m.document_id, m.node_id) = (s.document_id, s.source)"
@@ -40,12 +42,12 @@ class Use(NamedTuple):
     """A member of an entity, and its document."""
 
     document_id: str
-    member: Member
+    member: Entity
 
 
 class _Saying(NamedTuple):
     document_id: str
-    statement: Statement
+    statement: Edge
 
 
 _EdgeKey = tuple[str, str, str, bool]
@@ -70,7 +72,7 @@ def uses_of(db: Database, entities: Collection[str] | None) -> dict[str, list[Us
         rows = db.execute(f"{MEMBERS} WHERE entity_id {AMONG}", (json.dumps(list(entities)),))
     uses = defaultdict(list)
     for entity_id, document_id, _, data in sorted(rows, key=lambda row: (row[0], *row[2:], row[1])):
-        uses[entity_id].append(Use(document_id, Member.model_validate_json(data)))
+        uses[entity_id].append(Use(document_id, Entity.model_validate_json(data)))
     return dict(uses)
 
 
@@ -80,27 +82,27 @@ def read_corpus(db: Database, thresholds: CorpusSettings, around: str | None = N
     if around is None:
         uses = uses_of(db, None)
         records = column(db, "SELECT data FROM documents")
-        claims = column(db, "SELECT data FROM claims")
+        claims = db.execute(f"{CLAIMS} ORDER BY document_id, start, claim_id").fetchall()
     else:
         uses = uses_of(db, {around, *(end for key in sayings for end in (key[0], key[2]))})
         ids = json.dumps(sorted({use.document_id for group in uses.values() for use in group}))
         records = column(db, f"SELECT data FROM documents WHERE document_id {AMONG}", ids)
         claims = _claims_around(db, uses[around], sayings)
     documents = {r.document_id: r for r in map(DocumentRecord.model_validate_json, records)}
-    citations = {(c.document_id, c.claim.id): c for c in map(Citation.model_validate_json, claims)}
+    read = [Citation.model_validate_json(data) for _, data in claims]
     corpus = Corpus(
         documents=dict(sorted(documents.items())),
         sources=source_groups(db, documents, thresholds),
         cnodes={},
         xedges={},
-        citations=citations,
-        said_of={
-            entity_id: [citations[u.document_id, key] for u in group for key in u.member.subject_of]
-            for entity_id, group in uses.items()
-            if around in (None, entity_id)
-        },
+        citations={(c.document_id, c.claim.id): c for c in read},
+        said_of={entity_id: [] for entity_id in uses if around in (None, entity_id)},
         decisions=stored_decisions(db),
     )
+    owners = {(d, member.id): key for key in corpus.said_of for d, member in uses[key]}
+    for citation, (subject, _) in zip(read, claims, strict=True):
+        if owner := owners.get((citation.document_id, subject)):
+            corpus.said_of[owner].append(citation)
     weights = {entity_id: _weight(corpus, group) for entity_id, group in uses.items()}
     top = max(weights.values(), default=0) or 1
     for entity_id, group in uses.items():
@@ -118,7 +120,7 @@ def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
         rows = db.execute(either, (around,))
     sayings = defaultdict(list)
     for _, source, target, document_id, _, data in sorted(rows, key=lambda r: (*r[4:], r[3])):
-        said = Statement.model_validate_json(data)
+        said = Edge.model_validate_json(data)
         listed = DEFAULT_RELATION_TAXONOMY.get(said.relation_type)
         if listed and not listed.is_directional:
             source, target = sorted((source, target))
@@ -130,11 +132,11 @@ def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
 
 def _claims_around(
     db: Database, uses: Sequence[Use], sayings: Mapping[_EdgeKey, Sequence[_Saying]]
-) -> list[str]:
-    wanted = {(d, key) for d, member in uses for key in (*member.claim_ids, *member.subject_of)}
+) -> list[tuple[str, str]]:
+    wanted = {(d, key) for d, member in uses for key in member.claim_ids}
     wanted |= {(d, key) for group in sayings.values() for d, s in group for key in s.claim_ids}
-    query = "SELECT data FROM claims WHERE document_id = ? AND claim_id = ?"
-    return [data for key in wanted for data in column(db, query, *key)]
+    query = f"{CLAIMS} WHERE document_id = ? AND claim_id = ?"
+    return [row for key in sorted(wanted) for row in db.execute(query, key)]
 
 
 def _weight(corpus: Corpus, uses: Sequence[Use]) -> float:
@@ -142,11 +144,13 @@ def _weight(corpus: Corpus, uses: Sequence[Use]) -> float:
     best: dict[str, float] = {}
     for document_id, member in uses:
         source = corpus.sources[document_id]
-        best[source] = max(best.get(source, 0), member.salience * (1 - 1 / (member.mentions + 1)))
+        best[source] = max(
+            best.get(source, 0), member.salience * (1 - 1 / (member.occurrence_count + 1))
+        )
     return sum(sorted(1 + share for share in best.values()))
 
 
-def _support(corpus: Corpus, parts: Iterable[tuple[str, Member | Statement]]) -> dict[str, Any]:
+def _support(corpus: Corpus, parts: Iterable[tuple[str, Supported]]) -> dict[str, Any]:
     by_document = defaultdict(list)
     for document_id, part in parts:
         by_document[document_id].append(part)
@@ -163,6 +167,7 @@ def _support(corpus: Corpus, parts: Iterable[tuple[str, Member | Statement]]) ->
     ]
     return {
         "source_documents": sources,
+        "claim_ids": list(dict.fromkeys(key for source in sources for key in source.claim_ids)),
         "corroboration": len({corpus.sources[document_id] for document_id in by_document}),
         "confidence": max(source.extraction_confidence for source in sources),
         "first_seen_at": min(source.first_seen_at for source in sources),
@@ -170,40 +175,48 @@ def _support(corpus: Corpus, parts: Iterable[tuple[str, Member | Statement]]) ->
     }
 
 
-def _cnode(corpus: Corpus, entity_id: str, uses: Sequence[Use], salience: float) -> CNode:
-    members = [use.member for use in uses]
-    names = Counter(member.name for member in members)
+def united(entity_id: str, members: Sequence[Entity]) -> Entity:
+    """The names and the type that its documents give an entity."""
+    names = Counter(member.canonical_name for member in members)
     name = max(sorted(names), key=lambda n: (not is_acronym(n), names[n], len(n.split())))
     types: Counter[str] = Counter()
     for member in members:
         # "concept" is what a tagger says when it cannot tell.
-        types[member.entity_type] += member.mentions * (1 if member.entity_type == "concept" else 3)
+        weight = 1 if member.entity_type == "concept" else 3
+        types[member.entity_type] += member.occurrence_count * weight
+    return Entity(
+        id=entity_id,
+        canonical_name=name,
+        entity_type=max(sorted(types), key=types.__getitem__),
+        aliases=sorted({other for member in members for other in member.names} - {name}),
+        proper=2 * sum(member.proper for member in members) >= len(members),
+        local=all(member.local for member in members),
+        occurrence_count=sum(member.occurrence_count for member in members),
+    )
+
+
+def _cnode(corpus: Corpus, entity_id: str, uses: Sequence[Use], salience: float) -> Entity:
+    members = [use.member for use in uses]
     attributes = defaultdict(set)
     for citation in corpus.said_of.get(entity_id, ()):
         claim = citation.claim
         if claim.value and not claim.negated:
             when = f" ({claim.temporal_scope.raw_expression})" if claim.temporal_scope else ""
             attributes[claim.value.attribute].add(claim.value.text + when)
-    return CNode(
-        id=entity_id,
-        canonical_name=name,
-        entity_type=max(sorted(types), key=types.__getitem__),
-        aliases=sorted({*names, *(a for member in members for a in member.aliases)} - {name}),
-        proper=2 * sum(member.proper for member in members) >= len(members),
-        occurrence_count=sum(member.mentions for member in members),
-        salience=round(salience, 4),
-        profile_text=_merged_profile(members),
-        consolidated_attributes={key: sorted(attributes[key]) for key in sorted(attributes)},
-        **_support(corpus, uses),
-    )
+    found = {
+        "salience": round(salience, 4),
+        "profile_text": _merged_profile(members),
+        "consolidated_attributes": {key: sorted(attributes[key]) for key in sorted(attributes)},
+    }
+    return united(entity_id, members).model_copy(update=found | _support(corpus, uses))
 
 
-def _merged_profile(members: Sequence[Member]) -> str:
+def _merged_profile(members: Sequence[Entity]) -> str:
     """The profile of the document that says most, and what the others add to it."""
     kept: list[str] = []
     known: set[str] = set()
     for member in sorted(members, key=lambda member: -len(member.claim_ids)):
-        for sentence in SENTENCE_END.split(member.profile):
+        for sentence in SENTENCE_END.split(member.profile_text):
             words = set(words_of(sentence))
             if len(words & known) < SAME_WORDING * len(words):
                 kept.append(sentence)
@@ -213,7 +226,7 @@ def _merged_profile(members: Sequence[Member]) -> str:
     return " ".join(kept)
 
 
-def _xedge(corpus: Corpus, key: _EdgeKey, sayings: Sequence[_Saying]) -> XEdge:
+def _xedge(corpus: Corpus, key: _EdgeKey, sayings: Sequence[_Saying]) -> Edge:
     source, relation, target, negated = key
     claims = [corpus.citations[d, each].claim for d, said in sayings for each in said.claim_ids]
     qualifiers = defaultdict(set)
@@ -221,7 +234,7 @@ def _xedge(corpus: Corpus, key: _EdgeKey, sayings: Sequence[_Saying]) -> XEdge:
         for name, words in claim.qualifiers.items():
             qualifiers[name].add(words)
     scopes = [claim.temporal_scope for claim in claims if claim.temporal_scope]
-    return XEdge(
+    return Edge(
         id=typed_id("edge", *key),
         source=source,
         relation_type=relation,

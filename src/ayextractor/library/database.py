@@ -36,8 +36,9 @@ CREATE TABLE buckets (bucket INTEGER, document_id TEXT, PRIMARY KEY (bucket, doc
 CREATE INDEX buckets_by_document ON buckets (document_id);
 
 CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, company TEXT, data TEXT);
-CREATE TABLE claims (document_id TEXT, claim_id TEXT, data TEXT,
-    PRIMARY KEY (document_id, claim_id));
+CREATE TABLE claims (document_id TEXT, claim_id TEXT, start INTEGER, end INTEGER, subject TEXT,
+    object TEXT, named TEXT, data TEXT, PRIMARY KEY (document_id, claim_id));
+CREATE INDEX claims_by_place ON claims (document_id, start);
 CREATE TABLE statements (document_id TEXT, source TEXT, target TEXT, data TEXT);
 CREATE INDEX statements_by_source ON statements (document_id, source);
 CREATE INDEX statements_by_target ON statements (document_id, target);
@@ -65,7 +66,7 @@ CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, section TEXT,
 CREATE VIRTUAL TABLE passage_words USING fts5 (words, tokenize = ascii, columnsize = 0);
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
-RULES_VERSION = 6
+RULES_VERSION = 7
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
 

@@ -9,9 +9,10 @@ from functools import cache
 
 from pydantic import BaseModel, TypeAdapter
 
-from ayextractor.graph.model import typed_id
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import Entity
 from ayextractor.library import findings
-from ayextractor.library.contribution import Contribution, Member
+from ayextractor.library.contribution import Citation, Contribution, Ends
 from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import Decision
 from ayextractor.library.senses import (
@@ -47,8 +48,8 @@ class Linker:
         row = own, record.run_id, company, record.model_dump_json()
         db.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
         db.executemany(
-            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?)",
-            ((own, c.claim.id, _compact(c)) for c in contribution.citations),
+            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            ((own, *_claim_row(c, contribution.ends[c.claim.id])) for c in contribution.citations),
         )
         db.executemany(
             "INSERT INTO statements VALUES (?, ?, ?, ?)",
@@ -74,7 +75,7 @@ class Linker:
         for key in sorted(key for key in old | new if old.get(key) != new.get(key)):
             for document_id, digest, sense_id, data in self._db.execute(query, (key,)).fetchall():
                 self._touch([sense_id])
-                self._enrol(document_id, digest, Member.model_validate_json(data))
+                self._enrol(document_id, digest, Entity.model_validate_json(data))
                 findings.forget(self._db, document_id)
         value = DECISION_LIST.dump_json(list(decisions)).decode()
         self._db.execute("INSERT OR REPLACE INTO meta VALUES ('decisions', ?)", (value,))
@@ -92,9 +93,9 @@ class Linker:
         self._touched.clear()
         self._born.clear()
 
-    def _enrol(self, document_id: str, digest: str, member: Member) -> None:
+    def _enrol(self, document_id: str, digest: str, member: Entity) -> None:
         db, sense = self._db, self._rulings.apply(sense_of(member), document_id)
-        row = document_id, member.node_id, digest, sense.key, sense.id, _compact(member)
+        row = document_id, member.id, digest, sense.key, sense.id, _compact(member)
         db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", row)
         self._touched[sense.id] = sense
         insert = "INSERT OR IGNORE INTO senses VALUES (?, NULL, ?)"
@@ -165,6 +166,12 @@ class Linker:
 def stored_decisions(db: Database) -> list[Decision]:
     found = column(db, "SELECT value FROM meta WHERE name = 'decisions'")
     return DECISION_LIST.validate_json(found[0]) if found else []
+
+
+def _claim_row(citation: Citation, ends: Ends) -> tuple[object, ...]:
+    claim = citation.claim
+    place = claim.evidence.start, claim.evidence.end
+    return claim.id, *place, ends.subject, ends.object, json.dumps(ends.named), _compact(citation)
 
 
 def _compact(model: BaseModel) -> str:

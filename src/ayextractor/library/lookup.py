@@ -65,7 +65,7 @@ def find_entities(db: Database, name: str, *, in_part: bool = False) -> list[str
 
 def _only_holder(db: Database, name: str) -> list[str]:
     query = (
-        "SELECT DISTINCT entity_id, json_extract(m.data, '$.name') FROM members m"
+        "SELECT DISTINCT entity_id, json_extract(m.data, '$.canonical_name') FROM members m"
         " JOIN senses USING (sense_id) WHERE instr(m.key, ?)"
     )
     wanted = set(normal_words(name))
@@ -83,5 +83,5 @@ def _close_names(db: Database, key: str) -> list[str]:
     mistyped = get_close_matches(key, sorted(set(openings.values())), n=1, cutoff=LIKENESS)
     keys += [other for other, opening in openings.items() if opening in mistyped][:SUGGESTIONS]
     keys += column(db, holding, key, SUGGESTIONS)
-    named = "SELECT min(json_extract(data, '$.name')) FROM members WHERE key = ?"
+    named = "SELECT min(json_extract(data, '$.canonical_name')) FROM members WHERE key = ?"
     return [column(db, named, close)[0] for close in dict.fromkeys(keys)][:SUGGESTIONS]

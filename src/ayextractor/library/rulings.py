@@ -59,4 +59,4 @@ def _naming(db: Database, entities: Collection[str]) -> dict[str, list[str]]:
 
 
 def _names(uses: Sequence[Use]) -> list[str]:
-    return sorted({use.member.name for use in uses})
+    return sorted({use.member.canonical_name for use in uses})

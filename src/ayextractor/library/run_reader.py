@@ -35,9 +35,9 @@ from ayextractor.core.models import (
     Theme,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import Graph
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.recording import Recording
-from ayextractor.graph.model import Edge, Node
 from ayextractor.library import layout
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.near_duplicates import CacheEntry
@@ -72,18 +72,14 @@ class FinalAnalysis(Overview):
     skipped_sections: list[str]
 
 
-class StoredGraph(BaseModel):
+class _NodeLink(Graph):
     """`graph.json`."""
-
-    nodes: list[Node]
-    edges: list[Edge]
-    language: str
 
     @model_validator(mode="before")
     @classmethod
     def _from_networkx(cls, data: dict[str, Any]) -> dict[str, Any]:
         edges = [edge | {"id": edge["key"]} for edge in data["edges"]]
-        return {"nodes": data["nodes"], "edges": edges, "language": data["graph"]["language"]}
+        return {**data["graph"], "nodes": data["nodes"], "edges": edges}
 
 
 class _Stats(BaseModel):
@@ -176,8 +172,8 @@ class RunReader:
     def claims(self) -> list[Claim]:
         return self._lines(layout.CLAIMS, Claim)
 
-    def graph(self) -> StoredGraph:
-        return self._file(layout.GRAPH, StoredGraph)
+    def graph(self) -> Graph:
+        return self._file(layout.GRAPH, _NodeLink)
 
     def dense_summary(self) -> str:
         return self._file(layout.DENSE_SUMMARY, _Summary).summary

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, islice
 
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.forms import EXCLUSIVE_TYPES
-from ayextractor.graph.model import typed_id
 from ayextractor.graph.name_words import EPITHETS, HONORIFICS
 from ayextractor.graph.names import (
     Words,
@@ -22,7 +23,6 @@ from ayextractor.graph.names import (
     without_titles,
 )
 from ayextractor.graph.vague_words import is_everyday
-from ayextractor.library.contribution import Member
 from ayextractor.library.decisions import Decision
 
 FULL, NAME, NOUN, ACRONYM = "full", "name", "noun", "acronym"
@@ -89,8 +89,8 @@ def lookup_keys(name: str) -> list[str]:
     return list(dict.fromkeys((name_key(name), name_key(name, proper=False))))
 
 
-def sense_of(member: Member) -> Sense:
-    key, kind = name_key(member.name, proper=member.proper), _kind(member)
+def sense_of(member: Entity) -> Sense:
+    key, kind = name_key(member.canonical_name, proper=member.proper), _kind(member)
     ties = {key if kind == FULL else f"{key}/{kind}"}
     aliases, short_forms = set(), set()
     for alias in member.aliases:
@@ -115,11 +115,17 @@ def sense_of(member: Member) -> Sense:
     )
 
 
-def company_of(members: Sequence[Member]) -> Company:
-    telling = [m for m in members if m.proper or (" " in m.name and not is_everyday(m.name))]
-    telling.sort(key=lambda member: (-member.mentions, member.name))
+def company_of(members: Sequence[Entity]) -> Company:
+    telling = [
+        m
+        for m in members
+        if m.proper or (" " in m.canonical_name and not is_everyday(m.canonical_name))
+    ]
+    telling.sort(key=lambda member: (-member.occurrence_count, member.canonical_name))
     return {
-        name_key(member.name, proper=member.proper): NAME_WEIGHT if member.proper else TERM_WEIGHT
+        name_key(member.canonical_name, proper=member.proper): NAME_WEIGHT
+        if member.proper
+        else TERM_WEIGHT
         for member in reversed(telling[:COMPANY_SIZE])
     }
 
@@ -159,7 +165,7 @@ def settle_name(
                     yield kinds[kind][0], meant[0][0]
 
 
-def _is_shortened(alias: str, member: Member) -> bool:
+def _is_shortened(alias: str, member: Entity) -> bool:
     """Whether it only leaves something out, as Mr. Smith, J. Smith or the Harbour Authority do."""
 
     def telling(name: str) -> set[str]:
@@ -167,13 +173,13 @@ def _is_shortened(alias: str, member: Member) -> bool:
 
     own = telling(alias)
     others = map(telling, member.aliases)
-    return own <= telling(member.name) or any(own < other for other in others)
+    return own <= telling(member.canonical_name) or any(own < other for other in others)
 
 
-def _kind(member: Member) -> str:
-    if len(_core(member.name)) != 1:
+def _kind(member: Entity) -> str:
+    if len(_core(member.canonical_name)) != 1:
         return FULL
-    if is_acronym(member.name):
+    if is_acronym(member.canonical_name):
         return ACRONYM
     if not member.proper:
         return NOUN

@@ -15,8 +15,8 @@ from ayextractor.core.models import (
     Passage,
     Reference,
 )
+from ayextractor.core.models.graph import Graph
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.model import DocumentGraph
 from ayextractor.graph.relations import Relations
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.pipeline import outputs
@@ -59,7 +59,7 @@ class PipelineState(ExtractionContext):
     relations: Relations
     communities: CommunityHierarchy
     community_summaries: list[CommunitySummary]
-    topics: DocumentGraph
+    topics: Graph
     """The finished graph, with all three layers."""
     profiles: outputs.Profiles
     synthesis: outputs.Synthesis

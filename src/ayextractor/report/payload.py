@@ -10,7 +10,7 @@ from typing import Any
 import networkx as nx
 
 from ayextractor.core.models import Claim, Section, Theme
-from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER
+from ayextractor.core.models.graph import ENTITY_LAYER, EVIDENCE_LAYER
 from ayextractor.report.citations import marks_of, section_position, tags_of
 
 Row = list[Any]

@@ -3,14 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.models import Footnote, Quantity, Reference, TemporalScope
+from ayextractor.core.models.graph import Graph
 from ayextractor.graph.builder import classify_layers
-from ayextractor.graph.model import DocumentGraph
+from ayextractor.graph.consolidation import triplets_of
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from tests.unit.graph.scripted import script
 
 
 def statements(graph):
-    return [(t.subject, t.predicate, t.object, t.negated) for t in graph.triplets]
+    return [(t.subject, t.predicate, t.object, t.negated) for t in triplets_of(graph)]
 
 
 def year(number):
@@ -167,4 +168,4 @@ def test_every_edge_joins_two_nodes_and_lists_claims_of_its_polarity(facts):
         assert set(edge.claim_ids) <= {*nodes[edge.source].claim_ids} & {
             *nodes[edge.target].claim_ids
         }
-    assert DocumentGraph.model_validate_json(graph.model_dump_json()) == graph
+    assert Graph.model_validate_json(graph.model_dump_json()) == graph

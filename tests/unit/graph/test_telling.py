@@ -3,6 +3,7 @@
 import pytest
 
 from ayextractor.core.models import Quantity
+from ayextractor.graph.consolidation import triplets_of
 from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from ayextractor.graph.telling import NOTE_CLAIMS
@@ -20,7 +21,7 @@ STORY = [*PRONOUNS, *(f"[Byrne|p] wait {number}." for number in range(15))]
 
 
 def edges(*lines):
-    found = [(t.subject, t.predicate, t.object) for t in script(*lines).graph().triplets]
+    found = [(t.subject, t.predicate, t.object) for t in triplets_of(script(*lines).graph())]
     return [edge for edge in found if not edge[2].startswith("ferry ")]
 
 

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.models.graph import Entity
 from ayextractor.library import database
-from ayextractor.library.contribution import Contribution, DocumentRecord, Member
+from ayextractor.library.contribution import Contribution, DocumentRecord
 from ayextractor.library.decisions import Decision
 from ayextractor.library.linking import Linker
 from tests.unit.library.shelf import Shelf, fact
@@ -17,9 +18,9 @@ NAMES = ["Jordan", "jordan", "AMA", "Acme Motor Alliance", "Arden Medical Aid", 
 NAMES += ["Michael Jordan", "Motor Alliance", "Oslo", "Bergen"]
 IDS = st.sampled_from("abcd")
 MEMBERS = st.builds(
-    lambda name, aliases, kind, steady: Member(
-        node_id=name,
-        name=name,
+    lambda name, aliases, kind, steady: Entity(
+        id=name,
+        canonical_name=name,
         aliases=aliases,
         proper=name[0].isupper(),
         entity_type=kind,
@@ -36,7 +37,7 @@ DECISIONS = st.builds(
     names=st.lists(st.sampled_from(NAMES), min_size=1, max_size=2),
     documents=st.lists(IDS, max_size=1),
 )
-CONTENTS = st.lists(MEMBERS, min_size=1, max_size=4, unique_by=lambda member: member.name)
+CONTENTS = st.lists(MEMBERS, min_size=1, max_size=4, unique_by=lambda member: member.canonical_name)
 CHANGES = st.one_of(st.tuples(IDS, CONTENTS), st.tuples(IDS, CONTENTS), IDS, DECISIONS)
 
 
@@ -56,7 +57,7 @@ def contribution(document_id, members):
         entity_count=len(members),
         **words,
     )
-    return Contribution(record, members[0].name, members, [], [])
+    return Contribution(record, members[0].canonical_name, members, [], [])
 
 
 def rows_after(transactions):

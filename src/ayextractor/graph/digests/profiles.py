@@ -6,10 +6,10 @@ from math import log1p
 from textwrap import shorten
 
 from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.graph import ENTITY_LAYER, Edge, Entity, Graph
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
 from ayextractor.graph.digests.wording import introduction, statement
-from ayextractor.graph.model import ENTITY_LAYER, DocumentGraph, Edge, Node
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
 from ayextractor.graph.stories import lastingness
@@ -25,7 +25,7 @@ MAX_RELATION_PROFILES = 200
 
 
 def profile_entities(
-    graph: DocumentGraph, claims: Sequence[Claim], min_relations: int
+    graph: Graph, claims: Sequence[Claim], min_relations: int
 ) -> list[EntityProfile]:
     """Profile each entity that has at least `min_relations` edges from claims."""
     ranker = ClaimRanker(graph, claims)
@@ -42,9 +42,9 @@ def profile_entities(
 
 
 def generate_entity_profile(
-    entity: Node,
+    entity: Entity,
     edges: Sequence[Edge],
-    nodes: Mapping[str, Node],
+    nodes: Mapping[str, Entity],
     ranker: ClaimRanker,
     language: str,
 ) -> EntityProfile:
@@ -69,7 +69,7 @@ def generate_entity_profile(
     )
 
 
-def profile_relations(graph: DocumentGraph, claims: Sequence[Claim]) -> list[RelationProfile]:
+def profile_relations(graph: Graph, claims: Sequence[Claim]) -> list[RelationProfile]:
     """Profile the most important edges between entities."""
     ranker = ClaimRanker(graph, claims)
     names = {node.id: node.canonical_name for node in graph.entities}
@@ -91,7 +91,7 @@ def profile_relations(graph: DocumentGraph, claims: Sequence[Claim]) -> list[Rel
     return profiles
 
 
-def rank_edges(graph: DocumentGraph) -> list[Edge]:
+def rank_edges(graph: Graph) -> list[Edge]:
     """The edges that rest on claims: the often stated ones between prominent entities first."""
     weights = {node.id: weight_of(node) for node in graph.nodes}
 
@@ -102,7 +102,7 @@ def rank_edges(graph: DocumentGraph) -> list[Edge]:
     return sorted((edge for edge in graph.edges if edge.claim_ids), key=importance, reverse=True)
 
 
-def _statement(claim: Claim, edge: Edge, nodes: Mapping[str, Node], language: str) -> str:
+def _statement(claim: Claim, edge: Edge, nodes: Mapping[str, Entity], language: str) -> str:
     """A relation in the text's own words, which agree with each other as an edge's do not."""
     words = f"{claim.subject} {claim.predicate} {claim.object}"
     goal = claim.object_entity
@@ -118,13 +118,13 @@ def _statement(claim: Claim, edge: Edge, nodes: Mapping[str, Node], language: st
     return line if claim.modality == "asserted" else f"{line} ({claim.modality})"
 
 
-def _closest(node: Node, edges: Sequence[Edge], nodes: Mapping[str, Node]) -> list[str]:
+def _closest(node: Entity, edges: Sequence[Edge], nodes: Mapping[str, Entity]) -> list[str]:
     others = (nodes[edge.target if edge.source == node.id else edge.source] for edge in edges)
     names = dict.fromkeys(other.canonical_name for other in others if other.layer == ENTITY_LAYER)
     return list(names)[:NAMED_NEIGHBOURS]
 
 
-def _other_names(node: Node) -> list[str]:
+def _other_names(node: Entity) -> list[str]:
     """The aliases that tell more than a plural or a part of the name does."""
     seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS, *ARTICLES}
     telling = []

@@ -7,9 +7,10 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from math import sqrt
 
 from ayextractor.core.models.claims import Claim
-from ayextractor.graph.model import DocumentGraph, Node, prominence
+from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.name_words import ARTICLES, word_set
 from ayextractor.graph.names import words_of
+from ayextractor.graph.salience import prominence
 from ayextractor.graph.stories import is_portrait, is_story, lastingness
 
 READABLE = 0.3
@@ -111,11 +112,11 @@ def readability(sentence: str) -> float:
     return score
 
 
-def weight_of(node: Node) -> float:
+def weight_of(node: Entity) -> float:
     return sqrt(prominence(node.canonical_name, node.proper, node.occurrence_count, edges=0))
 
 
-def is_passing_phrase(node: Node) -> bool:
+def is_passing_phrase(node: Entity) -> bool:
     """Whether a node is a description that serves its edge, and no name for anything larger."""
     words = words_of(node.canonical_name)
     is_long = len(words) > MAX_TERM_WORDS or not _INSIDE_A_DESCRIPTION.isdisjoint(words)
@@ -125,7 +126,7 @@ def is_passing_phrase(node: Node) -> bool:
 class ClaimRanker:
     """Ranks a document's claims. Build it once, and ask it for each community or entity."""
 
-    def __init__(self, graph: DocumentGraph, claims: Sequence[Claim]) -> None:
+    def __init__(self, graph: Graph, claims: Sequence[Claim]) -> None:
         self.entities = {node.canonical_name: node for node in graph.entities}
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
@@ -178,7 +179,7 @@ class ClaimRanker:
                 weights[node_id] *= REPEAT_DISCOUNT
         return chosen
 
-    def portrait(self, node: Node) -> Claim | None:
+    def portrait(self, node: Entity) -> Claim | None:
         """The claim that best says who someone is, if a sentence that reads well has one."""
         claims = (self._claims[key] for key in node.claim_ids)
         portraits = [c for c in claims if is_portrait(c) and self._role(node, c) >= 1]
@@ -190,7 +191,7 @@ class ClaimRanker:
         claims = {self._claims[key].evidence.quote: self._claims[key] for key in claim_ids}
         return heapq.nlargest(limit, claims.values(), key=self._quality)
 
-    def _role(self, node: Node, claim: Claim) -> float:
+    def _role(self, node: Entity, claim: Claim) -> float:
         subject = claim.subject_entity
         if subject is None or subject.name not in (node.canonical_name, *node.aliases):
             return BYSTANDER_SHARE

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.documents import ExtractionResult
+from ayextractor.core.models.graph import Graph
 from ayextractor.core.models.topics import Community, CommunityHierarchy, CommunitySummary
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
 from ayextractor.graph.digests.titles import Titler
-from ayextractor.graph.model import DocumentGraph
 
 KEY_ENTITIES = 8
 MIN_SENTENCES = 2
@@ -18,7 +18,7 @@ MEMBERS_PER_SENTENCE = 5
 
 def summarize_communities(
     hierarchy: CommunityHierarchy,
-    graph: DocumentGraph,
+    graph: Graph,
     claims: Sequence[Claim],
     document: ExtractionResult,
 ) -> list[CommunitySummary]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from ayextractor.core.models.documents import ExtractionResult, Section
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.digests.ranking import is_passing_phrase, weight_of
 from ayextractor.graph.digests.wording import capitalised, listing
-from ayextractor.graph.model import Node
 from ayextractor.graph.name_words import ARTICLES, LINKING_WORDS, word_set
 from ayextractor.graph.names import singular, words_of
 
@@ -49,7 +49,7 @@ class Titler:
     """Gives each community a title that no earlier one has."""
 
     def __init__(
-        self, document: ExtractionResult, entities: Sequence[Node], is_story: bool
+        self, document: ExtractionResult, entities: Sequence[Entity], is_story: bool
     ) -> None:
         self._is_story = is_story
         self._language = document.language
@@ -60,7 +60,7 @@ class Titler:
         self._taken: set[str] = set()
         self._headings: set[str] = set()
 
-    def title(self, members: Sequence[Node]) -> str:
+    def title(self, members: Sequence[Entity]) -> str:
         """Name a community whose members are given from the most prominent down."""
         heading, filled = self._home(members)
         candidates = self._candidates(members, "" if heading in self._headings else heading, filled)
@@ -71,7 +71,7 @@ class Titler:
         self._taken.add(title.casefold())
         return title
 
-    def _candidates(self, members: Sequence[Node], heading: str, filled: float) -> Iterator[str]:
+    def _candidates(self, members: Sequence[Entity], heading: str, filled: float) -> Iterator[str]:
         figures = [node for node in members if _is_figure(node)] if self._is_story else []
         names = _telling((figures or members)[:CANDIDATE_NAMES])
         if self._is_story and not heading and len(figures) < 2:
@@ -93,7 +93,7 @@ class Titler:
             yield capitalised(listing(chosen, self._language))
         yield from (f"{capitalised(names[0])} ({number})" for number in count(2))
 
-    def _home(self, members: Sequence[Node]) -> tuple[str, float]:
+    def _home(self, members: Sequence[Entity]) -> tuple[str, float]:
         """The heading under which most of a community stands, and how much of it that fills."""
         whole = sum(map(weight_of, members))
         homes = [
@@ -108,7 +108,7 @@ class Titler:
             return "", 0.0
         return _as_title(self._sections[section].title, self._names), filled
 
-    def _haunt(self, members: Sequence[Node]) -> str:
+    def _haunt(self, members: Sequence[Entity]) -> str:
         """The free heading under which most of a community stands, however little that is."""
         presence = self._presence_of(members)
         chapters = (at for at in presence if self._parents[at + 1 : at + 2] != [at])
@@ -116,7 +116,7 @@ class Titler:
         titles = (_as_title(self._sections[at].title, self._names) for at in ranked[:TITLE_NAMES])
         return next((title for title in titles if title and title not in self._headings), "")
 
-    def _presence_of(self, entities: Sequence[Node]) -> dict[int, float]:
+    def _presence_of(self, entities: Sequence[Entity]) -> dict[int, float]:
         """The weight of the entities in each section, each being shared among its sections."""
         presence: defaultdict[int, float] = defaultdict(float)
         for node in entities:
@@ -128,7 +128,7 @@ class Titler:
         return presence
 
 
-def _is_figure(node: Node) -> bool:
+def _is_figure(node: Entity) -> bool:
     """Someone or somewhere that a story comes back to. Not "Heaven", and not a "clock"."""
     name = node.canonical_name
     is_called = any(word.istitle() for word in name.split()[: None if node.proper else 1])
@@ -138,7 +138,7 @@ def _is_figure(node: Node) -> bool:
     return is_called and not is_thing and node.occurrence_count > 1
 
 
-def _telling(members: Sequence[Node]) -> list[str]:
+def _telling(members: Sequence[Entity]) -> list[str]:
     """The members' names, but for those that are passing beside the leader."""
     members = [node for node in members if not is_passing_phrase(node)] or members
     commonest = max(members, key=lambda node: node.occurrence_count)
@@ -154,11 +154,11 @@ def _telling(members: Sequence[Node]) -> list[str]:
     return [node.canonical_name for node in (leader, *telling)]
 
 
-def _is_one_common_word(node: Node) -> bool:
+def _is_one_common_word(node: Entity) -> bool:
     return not node.proper and " " not in node.canonical_name
 
 
-def _recurs(node: Node, leader: Node) -> bool:
+def _recurs(node: Entity, leader: Entity) -> bool:
     """A lone noun has to be far commoner than a name or a term to say what a theme is."""
     if _is_one_common_word(node):
         return node.occurrence_count >= MIN_LEADER_MENTION_SHARE * leader.occurrence_count
@@ -187,7 +187,7 @@ def _as_title(heading: str, names: Mapping[str, str]) -> str:
     return unshouted(text, names)
 
 
-def name_words(entities: Sequence[Node]) -> dict[str, str]:
+def name_words(entities: Sequence[Entity]) -> dict[str, str]:
     """How the words of names are written, by their lower case."""
     words = (w for e in reversed(entities) if e.proper for w in _WORD.findall(e.canonical_name))
     return {word.lower(): word for word in words if word.lower() not in _SMALL_WORDS}

@@ -6,9 +6,9 @@ from math import isclose
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core import models
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import Contradiction, TemporalScope
 from ayextractor.graph.consolidation import time_key
-from ayextractor.graph.model import typed_id
 from ayextractor.library import findings
 from ayextractor.library.consolidation.questions import Answer, answers_in
 from ayextractor.library.consolidation.reports import ContradictionReport

@@ -4,18 +4,19 @@ from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import Contradiction
+from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
 from ayextractor.library.consolidation.contradictions import detect_contradictions
 from ayextractor.library.consolidation.decay import apply_decay
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import CNode, TNode, XEdge
+from ayextractor.library.corpus import TNode
 from ayextractor.library.corpus_reader import read_corpus
 from ayextractor.library.database import Database
 
 
 class Dossier(BaseModel):
-    entity: CNode
-    relations: list[XEdge]
+    entity: Entity
+    relations: list[Edge]
     """Those with most sources first. Inferred ones are as of the last consolidation."""
     claims: list[Citation]
     """Every claim that names the entity, with its quote, by document and in reading order."""
@@ -30,7 +31,7 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
     # A rival for an office is no neighbour, so only a pass over the whole graph meets that one.
     contradictions = {each.id: each for each in findings.about(db, entity_id, Contradiction)}
     contradictions.update((each.id, each) for each in detect_contradictions(corpus).details)
-    corpus.xedges.update((edge.id, edge) for edge in findings.about(db, entity_id, XEdge))
+    corpus.xedges.update((edge.id, edge) for edge in findings.about(db, entity_id, Edge))
     apply_decay(
         corpus, settings.consolidator_decay_halflife_days, settings.consolidator_prune_threshold
     )

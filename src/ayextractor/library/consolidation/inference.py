@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ayextractor.graph.model import typed_id
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import Edge
 from ayextractor.library.consolidation.reports import InferenceReport
-from ayextractor.library.corpus import Corpus, XEdge
+from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import statement_of
 
 RULES = {
@@ -33,7 +34,7 @@ def infer_relations(
     corpus = corpus_store
     corpus.xedges = {key: edge for key, edge in corpus.xedges.items() if not edge.inferred}
     stated = {(edge.source, edge.relation_type, edge.target) for edge in corpus.xedges.values()}
-    proposed: dict[str, XEdge] = {}
+    proposed: dict[str, Edge] = {}
     for first, second in _chains(corpus):
         edge = _conclusion(corpus, first, second, discount)
         is_new = (edge.source, edge.relation_type, edge.target) not in stated
@@ -46,7 +47,7 @@ def infer_relations(
     )
 
 
-def _chains(corpus: Corpus) -> Iterator[tuple[XEdge, XEdge]]:
+def _chains(corpus: Corpus) -> Iterator[tuple[Edge, Edge]]:
     relations = {relation for pair in RULES for relation in pair}
     premises = [e for e in corpus.xedges.values() if e.relation_type in relations and _is_firm(e)]
     onward = defaultdict(list)
@@ -60,12 +61,12 @@ def _chains(corpus: Corpus) -> Iterator[tuple[XEdge, XEdge]]:
                 yield first, second
 
 
-def _is_firm(edge: XEdge) -> bool:
+def _is_firm(edge: Edge) -> bool:
     is_limited = edge.temporal_scope is not None or "condition" in (edge.qualifiers or {})
     return edge.modality == "asserted" and not edge.negated and not is_limited
 
 
-def _is_about_the_class(corpus: Corpus, edge: XEdge) -> bool:
+def _is_about_the_class(corpus: Corpus, edge: Edge) -> bool:
     """ "A ferry is a ship" holds for every ferry, and "the ferry is a success" for one."""
     node = corpus.cnodes[edge.source]
     names = {name.casefold() for name in (node.canonical_name, *node.aliases)}
@@ -77,7 +78,7 @@ def _is_about_the_class(corpus: Corpus, edge: XEdge) -> bool:
     return False
 
 
-def _meet(corpus: Corpus, first: XEdge, second: XEdge) -> bool:
+def _meet(corpus: Corpus, first: Edge, second: Edge) -> bool:
     """Whether both speak of the same thing: one document's "the engine" is not another's."""
     middle = corpus.cnodes[first.target]
     if first.relation_type != second.relation_type == "located_in":
@@ -87,10 +88,10 @@ def _meet(corpus: Corpus, first: XEdge, second: XEdge) -> bool:
     return not first.document_ids.isdisjoint(second.document_ids)
 
 
-def _conclusion(corpus: Corpus, first: XEdge, second: XEdge, discount: float) -> XEdge:
+def _conclusion(corpus: Corpus, first: Edge, second: Edge, discount: float) -> Edge:
     ends = first.source, RULES[first.relation_type, second.relation_type], second.target
     sources = {s.document_id: s for s in (*first.source_documents, *second.source_documents)}
-    return XEdge(
+    return Edge(
         id=typed_id("edge", *ends, "inferred"),
         source=ends[0],
         relation_type=ends[1],

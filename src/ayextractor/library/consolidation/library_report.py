@@ -8,10 +8,11 @@ from typing import Any
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.models import Claim, Evidence, Mention, Section, Theme
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.digests.wording import listing
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import CNode, Corpus, TNode
+from ayextractor.library.corpus import Corpus, TNode
 from ayextractor.report.page import render_report
 
 MAX_ENTITIES = 3000
@@ -109,7 +110,7 @@ def _moved(claim: Claim, offset: int) -> Claim:
     return claim.model_copy(update={"id": own_id, "evidence": move(claim.evidence), **spans})
 
 
-def _summary(corpus: Corpus, ranked: Sequence[CNode]) -> str:
+def _summary(corpus: Corpus, ranked: Sequence[Entity]) -> str:
     if not corpus.documents:
         return "The library has no documents."
     titles = sorted(document.title for document in corpus.documents.values())

@@ -6,11 +6,17 @@ from typing import Any
 
 import networkx as nx
 
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import EVIDENCE_LAYER, TOPIC_LAYER, Supported
 from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES, time_key
-from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER, TOPIC_LAYER, typed_id
 from ayextractor.library.consolidation.contradictions import flags_by_claim
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import Corpus, Supported
+from ayextractor.library.corpus import Corpus
+
+PER_DOCUMENT = {
+    *("source_chunk_ids", "offsets", "source_blocks", "source_sections", "community_id"),
+    *("steady_type", "born", "description", "footnotes", "in_index"),
+}
 
 
 def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
@@ -22,7 +28,7 @@ def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[s
     flags = flags_by_claim(corpus)
     for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing):
         if not (hide_pruned and node.pruned):
-            graph.add_node(node.id, layer=ENTITY_LAYER, **_attributes(node))
+            graph.add_node(node.id, **_attributes(node))
     for edge in corpus.xedges.values():
         if edge.source in graph and edge.target in graph and not (hide_pruned and edge.pruned):
             quotes = _quotes(corpus.evidence(edge))
@@ -37,9 +43,7 @@ def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[s
 
 
 def _attributes(item: Supported) -> dict[str, Any]:
-    return item.model_dump(mode="json", exclude={"id", "source", "target"}) | {
-        "claim_ids": item.claim_ids
-    }
+    return item.model_dump(mode="json", exclude=PER_DOCUMENT | {"id", "source", "target"})
 
 
 def _quotes(citations: list[Citation]) -> list[str]:

@@ -13,6 +13,7 @@ from ayextractor.config.corpus import PassName, Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.files import writing
 from ayextractor.core.models import Contradiction
+from ayextractor.core.models.graph import Supported
 from ayextractor.engine.context import OnProgress
 from ayextractor.library import findings, index
 from ayextractor.library.consolidation.contradictions import detect_contradictions
@@ -21,7 +22,7 @@ from ayextractor.library.consolidation.inference import infer_relations
 from ayextractor.library.consolidation.library_report import write_report
 from ayextractor.library.consolidation.reports import ConsolidationReport, LinkingReport, PassResult
 from ayextractor.library.consolidation.topics import cluster_corpus
-from ayextractor.library.corpus import Corpus, Supported, TNode
+from ayextractor.library.corpus import Corpus, TNode
 from ayextractor.library.corpus_reader import read_corpus
 from ayextractor.library.layout import CONSOLIDATIONS, LIBRARY_REPORT, whole_library
 

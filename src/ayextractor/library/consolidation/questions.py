@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ayextractor.core.models import Claim, Quantity
+from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.graph.name_words import ARTICLES, word_set
 from ayextractor.graph.names import Words, singular, words_of
 from ayextractor.graph.relations import verb_of
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus import CNode, Corpus, XEdge
+from ayextractor.library.corpus import Corpus
 
 MIN_CONFIDENCE = 0.6
 ROUGH_TOLERANCE = 0.15
@@ -134,7 +135,7 @@ def _of_event(entity_id: str, event: str, citation: Citation) -> Iterator[Answer
         yield Answer("temporal", entity_id, (event, *whom), scope.start, citation, timeless=True)
 
 
-def _of_place(edge: XEdge, citation: Citation) -> Iterator[Answer]:
+def _of_place(edge: Edge, citation: Citation) -> Iterator[Answer]:
     verb = verb_of(citation.claim)
     if ONE_PLACE.fullmatch(verb) and not edge.negated:
         yield Answer(
@@ -148,7 +149,7 @@ def _of_place(edge: XEdge, citation: Citation) -> Iterator[Answer]:
         )
 
 
-def _of_office(body: CNode, citation: Citation, names: Mapping[str, str]) -> Iterator[Answer]:
+def _of_office(body: Entity, citation: Citation, names: Mapping[str, str]) -> Iterator[Answer]:
     """Who holds an office that has one holder. A parse may cut the words anywhere."""
     claim = citation.claim
     words = f"{claim.subject} {claim.predicate} {claim.object}"

@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from math import sqrt
 from typing import get_args
 
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.clustering import Link, cluster
 from ayextractor.graph.digests.wording import capitalised, listing
-from ayextractor.graph.model import prominence, typed_id
+from ayextractor.graph.salience import prominence
 from ayextractor.library.consolidation.reports import ClusteringReport
-from ayextractor.library.corpus import CNode, Corpus, TNode, TopicLevel
+from ayextractor.library.corpus import Corpus, TNode, TopicLevel
 
 LEVELS: tuple[TopicLevel, ...] = get_args(TopicLevel)
 PATH_SEPARATOR = " > "
@@ -71,7 +73,7 @@ def _classify_as_decided(corpus: Corpus) -> set[str]:
     return placed
 
 
-def _add_cluster(corpus: Corpus, nodes: Sequence[CNode], parent: TNode | None) -> TNode:
+def _add_cluster(corpus: Corpus, nodes: Sequence[Entity], parent: TNode | None) -> TNode:
     naming = sorted(nodes, key=_naming_power, reverse=True)[:NAMING_ENTITIES]
     name = capitalised(listing([node.canonical_name for node in naming], "en"))
     topic = _topic(corpus, name, parent, naming[0], manual=False)
@@ -82,13 +84,15 @@ def _add_cluster(corpus: Corpus, nodes: Sequence[CNode], parent: TNode | None) -
     return topic
 
 
-def _naming_power(node: CNode) -> tuple[bool, float]:
+def _naming_power(node: Entity) -> tuple[bool, float]:
     name = node.canonical_name
     is_telling = (node.proper or " " in name) and len(name) <= MAX_NAME_CHARACTERS
     return is_telling, prominence(name, node.proper, node.occurrence_count, len(node.claim_ids))
 
 
-def _topic(corpus: Corpus, name: str, parent: TNode | None, first: CNode, *, manual: bool) -> TNode:
+def _topic(
+    corpus: Corpus, name: str, parent: TNode | None, first: Entity, *, manual: bool
+) -> TNode:
     """The topic of that name under a parent, which is made if it is not there."""
     path = f"{parent.path}{PATH_SEPARATOR}{name}" if parent else name
     topic_id = typed_id("topic", path, None if manual else first.id)

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
-from ayextractor.graph.model import Node
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.models.llm.grounding import Source, words_in
 from ayextractor.models.llm.negation import NEGATORS
@@ -104,7 +104,7 @@ def concluded(
     )
 
 
-def _is_named(entity: Node, text: Source) -> bool:
+def _is_named(entity: Entity, text: Source) -> bool:
     return any(name in text for name in (entity.canonical_name, *entity.aliases))
 
 

@@ -14,13 +14,13 @@ from ayextractor.core.models import (
     RelationProfile,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import Graph
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import profile_entities, profile_relations
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order
 from ayextractor.graph.digests.summaries import summarize_communities
-from ayextractor.graph.model import DocumentGraph
 from ayextractor.pipeline.outputs import Profiles
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
@@ -37,7 +37,7 @@ MOST_RELATIONS = 30
 class Communities:
     document: ExtractionResult
     claims: list[Claim]
-    graph: DocumentGraph
+    graph: Graph
     communities: CommunityHierarchy
 
 

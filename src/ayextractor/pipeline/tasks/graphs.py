@@ -8,13 +8,13 @@ from pydantic import Field
 
 from ayextractor.core.models import Claim, CommunityHierarchy, CommunitySummary, Reference
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import Graph
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.builder import build_graph
 from ayextractor.graph.communities import detect_communities, integrate_communities
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.model import DocumentGraph
 from ayextractor.graph.relations import Relations
 from ayextractor.pipeline.tasks.text import Chunked
 
@@ -34,7 +34,7 @@ class GraphConfig(Frozen):
 
 
 @register("graph.build", step="graph", version="1.0.0", label="Building the graph")
-def build(data: Normalized, config: GraphConfig, ctx: Context) -> DocumentGraph:
+def build(data: Normalized, config: GraphConfig, ctx: Context) -> Graph:
     return build_graph(
         data.document,
         data.claims,
@@ -47,8 +47,8 @@ def build(data: Normalized, config: GraphConfig, ctx: Context) -> DocumentGraph:
 
 
 @dataclass(frozen=True)
-class Graph:
-    graph: DocumentGraph
+class Built:
+    graph: Graph
 
 
 class CommunityConfig(Frozen):
@@ -60,7 +60,7 @@ class CommunityConfig(Frozen):
 
 @register("graph.leiden", step="communities", version="1.0.0", label="Finding communities")
 async def find_communities(
-    data: Graph, config: CommunityConfig, ctx: Context
+    data: Built, config: CommunityConfig, ctx: Context
 ) -> CommunityHierarchy:
     async def draw() -> bytes:
         return secrets.token_bytes(4)
@@ -82,11 +82,11 @@ def no_communities() -> CommunityHierarchy:
 
 
 @dataclass(frozen=True)
-class Clustered(Graph):
+class Clustered(Built):
     communities: CommunityHierarchy
     community_summaries: list[CommunitySummary]
 
 
 @register("graph.topics", step="topics", version="1.0.0", label="Adding topics")
-def add_topics(data: Clustered, config: NoConfig, ctx: Context) -> DocumentGraph:
+def add_topics(data: Clustered, config: NoConfig, ctx: Context) -> Graph:
     return integrate_communities(data.graph, data.communities, data.community_summaries)

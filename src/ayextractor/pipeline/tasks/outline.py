@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ayextractor.core.models import ExtractionResult, Section
+from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.digests.wording import listing
-from ayextractor.graph.entities import Entities, Entity
-from ayextractor.graph.model import DocumentGraph
+from ayextractor.graph.entities import Entities
 
 LONG_CHARACTERS = 40_000
 LEADING, PER_PART = 6, 3
@@ -34,7 +34,7 @@ WORDING = {
 }
 
 
-def outline(document: ExtractionResult, graph: DocumentGraph, entities: Entities) -> str:
+def outline(document: ExtractionResult, graph: Graph, entities: Entities) -> str:
     """Empty for a short document, and for a language that has no wording here."""
     if len(document.enriched_text) < LONG_CHARACTERS or document.language not in WORDING:
         return ""

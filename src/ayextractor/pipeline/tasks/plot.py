@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from math import log1p
 
 from ayextractor.core.models import Claim
+from ayextractor.core.models.graph import Entity
 from ayextractor.graph.digests.wording import capitalised
-from ayextractor.graph.entities import Entities, Entity
+from ayextractor.graph.entities import Entities
 from ayextractor.graph.names import words_of
 from ayextractor.graph.stories import MIN_MENTIONS_OF_A_FIGURE, eventfulness
 from ayextractor.graph.vague_words import LEANING_WORDS, is_everyday

@@ -9,6 +9,7 @@ from math import sqrt
 from pydantic import BaseModel
 
 from ayextractor.core.models import Claim, ExtractionResult, Theme
+from ayextractor.core.models.graph import TOPIC_LAYER, Entity, Graph
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
@@ -23,7 +24,6 @@ from ayextractor.graph.digests.ranking import (
 )
 from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.model import TOPIC_LAYER, DocumentGraph, Node
 from ayextractor.graph.stories import MOMENTARY, lastingness
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
@@ -59,7 +59,7 @@ class Findings:
     dense_summary: DenseSummary
     claims: list[Claim]
     entities: Entities
-    topics: DocumentGraph
+    topics: Graph
 
     @cached_property
     def ranker(self) -> ClaimRanker:
@@ -96,7 +96,7 @@ def _quoted(data: Findings) -> str:
     return "\n\n".join(filter(None, (cast, quoted, untold)))
 
 
-def themes_of(graph: DocumentGraph) -> list[Theme]:
+def themes_of(graph: Graph) -> list[Theme]:
     """A theme is as relevant as its entities are often mentioned."""
     topics = {n.community_id: n for n in graph.nodes if n.layer == TOPIC_LAYER and n.community_id}
     mentions = dict.fromkeys(topics, 0)
@@ -164,7 +164,7 @@ def _paragraphs(
             yield f"## {heading}\n\n{body}"
 
 
-def _main_entities(graph: DocumentGraph) -> list[Node]:
+def _main_entities(graph: Graph) -> list[Entity]:
     """The best linked, but those that the text comes back to before the others."""
     ranked = sorted(graph.entities, key=lambda node: node.occurrence_count < MIN_MAIN_MENTIONS)
     return ranked[:KEY_ENTITIES]

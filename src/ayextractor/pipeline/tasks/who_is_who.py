@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ayextractor.graph.model import DocumentGraph, Edge
+from ayextractor.core.models.graph import Edge, Graph
 from ayextractor.graph.stories import MIN_MENTIONS_OF_A_FIGURE
 from ayextractor.nlp.languages import LEXICONS
 
@@ -10,7 +10,7 @@ PEOPLE, ROLES_EACH = 8, 2
 LABELS = {"en": "Who is who: ", "fr": "Qui est qui : "}
 
 
-def who_is_who(graph: DocumentGraph) -> str:
+def who_is_who(graph: Graph) -> str:
     """Such as "Who is who: Holt (partner of Byrne, pilot)." Empty if the graph does not say."""
     if graph.language not in LABELS:
         return ""

@@ -4,6 +4,7 @@ from statistics import fmean
 
 from ayextractor.core.models import Claim, QualifiedTriplet
 from ayextractor.engine.recording import Recording
+from ayextractor.graph.consolidation import triplets_of
 from ayextractor.library import layout
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_lines
 
@@ -31,7 +32,10 @@ def concept_files(run: FinishedRun) -> Files:
         yield f"03_concepts/triplets_raw/triplets_{chunk_id}.json", as_json(raw)
     yield "03_concepts/entity_normalization.json", as_json(state.entities.normalizations())
     yield "03_concepts/relation_taxonomy.json", as_json(state.relations.entries)
-    consolidated = {"consolidation_stats": state.topics.stats, "triplets": state.topics.triplets}
+    consolidated = {
+        "consolidation_stats": state.topics.stats,
+        "triplets": triplets_of(state.topics),
+    }
     yield "03_concepts/triplets.json", as_json(consolidated)
 
 

@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ayextractor.core.models import Concept, Relation
+from ayextractor.graph.consolidation import triplets_of
 from ayextractor.graph.export import EXPORTERS, stamped
 from ayextractor.library import layout
 from ayextractor.pipeline.state import PipelineState
@@ -78,7 +79,7 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
                 negated=triplet.negated,
                 claim_ids=triplet.claim_ids,
             )
-            for triplet in state.topics.triplets
+            for triplet in triplets_of(state.topics)
         ],
         "related_documents": state.revision.related,
         "claim_count": len(state.claims),

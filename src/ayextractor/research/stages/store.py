@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ayextractor.core.format_version import FORMAT_VERSION
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import Claim
+from ayextractor.core.models.graph import ENTITY_LAYER, EVIDENCE_LAYER
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.graph.model import ENTITY_LAYER, EVIDENCE_LAYER, typed_id
 from ayextractor.graph.relations import normalize_relations
 from ayextractor.research.knowledge import Entity, Fact, Merged
 from ayextractor.research.material import GraphDelta

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ayextractor.core.models import Citation, Contradiction
+from ayextractor.core.models.graph import Supported
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.library.corpus import Supported
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.readers.chunking.cuts import cut
 from ayextractor.retrieval.hierarchy.models import CorpusContext, QueryType

@@ -113,13 +113,13 @@ def _known(
                 name=name,
                 canonical_name=_name(meanings[0]),
                 entity_type=member.entity_type,
-                profile=member.profile,
+                profile=member.profile_text,
                 filename=scope.record(document_id).filename,
             )
 
 
 def _name(uses: Sequence[Use]) -> str:
-    names = Counter(use.member.name for use in uses)
+    names = Counter(use.member.canonical_name for use in uses)
     return max(
         sorted(names), key=lambda name: (not is_acronym(name), len(name.split()), names[name])
     )

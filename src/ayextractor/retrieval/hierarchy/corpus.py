@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from ayextractor.core.models import Contradiction
+from ayextractor.core.models.graph import Edge
 from ayextractor.library import findings
 from ayextractor.library.consolidation.dossier import dossier_of
-from ayextractor.library.corpus import TNode, XEdge
+from ayextractor.library.corpus import TNode
 from ayextractor.library.database import column
 from ayextractor.retrieval.hierarchy.entities import Entity
 from ayextractor.retrieval.hierarchy.models import CorpusContext
@@ -48,7 +49,7 @@ def corpus_knowledge(
     return knowledge, list(disputes.values())
 
 
-def _is_telling(edge: XEdge, chosen: Collection[str], scope: Scope) -> bool:
+def _is_telling(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
     joins_chosen = edge.source in chosen and edge.target in chosen
     return (joins_chosen or edge.corroboration > 1) and all(map(scope.shows, edge.document_ids))
 

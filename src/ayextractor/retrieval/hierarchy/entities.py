@@ -33,7 +33,7 @@ class Entity:
 
     @property
     def name(self) -> str:
-        return self.uses[0].member.name
+        return self.uses[0].member.canonical_name
 
     @property
     def document_ids(self) -> list[str]:
@@ -90,7 +90,7 @@ def entity_results(
         document_id, member = entity.uses[0]
         near = [name for other, name in names.items() if graph.has_edge(entity.id, other)]
         links = f"{entity.name}: linked to {', '.join(near[:NAMED_NEIGHBOURS])}." if near else ""
-        if text := member.profile or (links if member.proper or entity.is_named else ""):
+        if text := member.profile_text or (links if member.proper or entity.is_named else ""):
             about = {
                 "document_id": document_id,
                 "filename": scope.record(document_id).filename,
@@ -143,4 +143,4 @@ def _best(
 
 
 def _says_most(use: Use) -> tuple[bool, int]:
-    return not use.member.profile, -len(use.member.claim_ids)
+    return not use.member.profile_text, -len(use.member.claim_ids)

@@ -128,7 +128,7 @@ def _about(scope: Scope, names: Sequence[Name]) -> Iterator[Citation]:
     for name in names:
         uses = [use for group in uses_of(scope.db, name.entities).values() for use in group]
         uses.sort(key=lambda use: -use.member.salience)
-        keys = ((d, key) for d, member in uses for key in (*member.subject_of, *member.claim_ids))
+        keys = ((d, key) for d, member in uses for key in member.claim_ids)
         yield from _fetched(scope, list(islice(dict.fromkeys(keys), CLAIMS_OF_A_NAME)))
 
 

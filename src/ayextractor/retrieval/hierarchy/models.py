@@ -3,7 +3,8 @@
 from typing import Literal
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.library.corpus import CNode, TNode, XEdge
+from ayextractor.core.models.graph import Edge, Entity
+from ayextractor.library.corpus import TNode
 from ayextractor.library.stores.vector_store import SearchResult
 
 QueryType = Literal["conceptual", "factual", "relational", "exploratory"]
@@ -19,9 +20,9 @@ class RetrievalPlan(Frozen):
 class CorpusContext(Frozen):
     """What several documents have in common."""
 
-    cnodes: list[CNode] = []
+    cnodes: list[Entity] = []
     tnodes: list[TNode] = []
-    xedges: list[XEdge] = []
+    xedges: list[Edge] = []
     source_document_count: int = 0
 
 

@@ -105,7 +105,7 @@ class Retriever:
                     scope,
                     relevance,
                     list(dict.fromkeys(documents)),
-                    {use.member.name for entity in named for use in entity.uses},
+                    {use.member.canonical_name for entity in named for use in entity.uses},
                     topics,
                 )
             return _assembled(scope, query, plan, found, warnings, is_broad=False)

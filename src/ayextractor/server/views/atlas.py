@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from ayextractor.api.library import Library
 from ayextractor.api.places import current_run
 from ayextractor.core.models import Theme
-from ayextractor.graph.model import ENTITY_LAYER
+from ayextractor.core.models.graph import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.contribution import Citation

@@ -10,9 +10,9 @@ from ayextractor.api.debugging import RunHandle
 from ayextractor.api.places import current_run
 from ayextractor.api.recorded import RecordedAnalysis, find_recorded
 from ayextractor.core.models import Claim
+from ayextractor.core.models.graph import Graph
 from ayextractor.engine.effects import effect_key
 from ayextractor.engine.recording import Recording
-from ayextractor.graph.model import DocumentGraph
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.pipeline.replaying import source_of
 from ayextractor.research.answer import Answer
@@ -61,7 +61,7 @@ class RunContents:
                 return research.claims(value, self._passages(name), window)
             case Merged():
                 return research.merges(value, window)
-            case GraphDelta() | DocumentGraph():
+            case GraphDelta() | Graph():
                 return GraphExhibit(graph=self.atlas(name).graph)
             case Answer():
                 return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
@@ -75,7 +75,7 @@ class RunContents:
         value = self._value(name)
         if isinstance(value, GraphDelta):
             return research.atlas(value, self._beside(name, "merge"))
-        if isinstance(value, DocumentGraph) and (document := self._analysed()):
+        if isinstance(value, Graph) and (document := self._analysed()):
             nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
             return atlas_of(nodes, edges, map(document.cite, document.claims))
         raise NotInLibrary(f"the output of {name} is no graph")

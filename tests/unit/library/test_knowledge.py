@@ -1,0 +1,37 @@
+import pytest
+
+from ayextractor.library import index
+from ayextractor.library.knowledge import claims_in, entities_in, identity_of
+from tests.unit.library.shelf import Shelf, fact
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    shelf = Shelf(tmp_path)
+    shelf.put(
+        "a",
+        fact("Ada Byrne", "founded", "Brightwater Marine"),
+        fact("Ada Byrne", "visits", "Oslo"),
+    )
+    shelf.put("b", fact("Quince Shipping", "owns", "Bank of Skerrow"))
+    shelf.merge("Brightwater Marine", "Quince Shipping")
+    return shelf
+
+
+def test_a_text_names_entities_with_all_their_names_after_a_merge(shelf):
+    text = "Did quince shipping's founder sell the Bank of Skerrow?"
+    with index.opened(shelf.path) as db:
+        found = entities_in(db, text)
+    assert [(text[m.start : m.end], *(sorted(e.names) for e in m.entities)) for m in found] == [
+        ("quince shipping", ["Brightwater Marine", "Quince Shipping"]),
+        ("Bank of Skerrow", ["Bank of Skerrow"]),
+    ]
+
+
+def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
+    with index.opened(shelf.path) as db:
+        [linked] = claims_in(db, "a", 0, 10)
+        assert identity_of(db, "a").title == "A"
+    assert linked.subject.names == ["Ada Byrne"]
+    assert "Quince Shipping" in linked.object.names
+    assert linked.entities == [linked.subject, linked.object]
