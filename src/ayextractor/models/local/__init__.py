@@ -1,0 +1,1 @@
+"""The runner of all local models: CTranslate2, with int8 weights and no torch."""

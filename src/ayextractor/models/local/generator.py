@@ -1,0 +1,45 @@
+"""A T5 model, which writes a few words in reply to a prompt."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ayextractor.models.local.runtime import LocalModel
+
+END = "</s>"
+
+
+class Generated(NamedTuple):
+    text: str
+    log_probability: float
+    """Of the whole text, with its end."""
+    tokens: int
+
+
+class Generator(LocalModel):
+    def __init__(self, folder: Path, device: str) -> None:
+        super().__init__(folder, device)
+        self._translator = self._engine("Translator", is_large=True)
+
+    def generate(self, prompt: str, *, max_tokens: int = 48, count: int = 1) -> list[Generated]:
+        """The likeliest replies, the best first. The prompt is the caller's to keep short."""
+        [result] = self._translator.translate_batch(
+            [[*self._tokens(prompt), END]],
+            beam_size=count,
+            num_hypotheses=count,
+            length_penalty=0,
+            max_input_length=0,
+            max_decoding_length=max_tokens,
+            return_scores=True,
+        )
+        return [
+            Generated(self._text(tokens), score, len(tokens) + 1)
+            for tokens, score in zip(result.hypotheses, result.scores, strict=True)
+        ]
+
+    def _tokens(self, text: str) -> list[str]:
+        return list(self._tokenizer.decode_tokens(self._ids(text)))
+
+    def _text(self, tokens: Sequence[str]) -> str:
+        ids = [id for token in tokens if (id := self._tokenizer.token_to_id(token)) is not None]
+        return str(self._tokenizer.decode(ids)).strip()
