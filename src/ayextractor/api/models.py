@@ -18,6 +18,7 @@ from ayextractor.core.models import (
     SessionStats,
     Theme,
 )
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
 from ayextractor.library.comparison import RunDiff
@@ -32,7 +33,7 @@ from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.research.outputs import AskResult
 from ayextractor.retrieval.hierarchy.models import RAGContext
-from ayextractor.retrieval.models import SearchHit, SearchResponse
+from ayextractor.retrieval.models import SearchResponse
 
 __all__ = [
     "AnalysisResult",

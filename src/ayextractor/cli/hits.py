@@ -11,7 +11,8 @@ from ayextractor.cli.shelf import heading, indented
 from ayextractor.cli.terminal import counted, out, plain
 
 if TYPE_CHECKING:
-    from ayextractor.retrieval.models import Connection, SearchHit, SearchResponse
+    from ayextractor.core.models.passages import Connection, SearchHit
+    from ayextractor.retrieval.models import SearchResponse
 
 EXCERPT_CHARACTERS = 420
 LEAD_CHARACTERS = 60

@@ -59,11 +59,12 @@ CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, find
     WITHOUT ROWID;
 
 CREATE TABLE passage_sets (slot INTEGER PRIMARY KEY, document_id TEXT UNIQUE, filename TEXT,
-    digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, traits BLOB, names BLOB,
-    vectors BLOB);
-CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, section TEXT, page INTEGER,
-    start INTEGER, end INTEGER, text TEXT, context TEXT, codes BLOB);
-CREATE VIRTUAL TABLE passage_words USING fts5 (words, tokenize = ascii, columnsize = 0);
+    title TEXT, digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, traits BLOB,
+    names BLOB, vectors BLOB);
+CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, data TEXT, context TEXT,
+    codes BLOB);
+CREATE VIRTUAL TABLE passage_words USING fts5 (words, columnsize = 0,
+    tokenize = "ascii tokenchars '.#+'");
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
 RULES_VERSION = 7

@@ -13,7 +13,7 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest, StoredFile
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.embeddings.base import Vectors
-from ayextractor.readers.chunking.passages import in_context
+from ayextractor.readers.chunking.passages import located, title_of
 
 LATER_VECTORS = "vectors.json"
 
@@ -34,8 +34,10 @@ class DocumentPassages:
     @property
     def embedded_texts(self) -> list[str]:
         """What each passage's vector is made from."""
-        whole = self.document
-        return [in_context(whole, each) if whole else each.text for each in self.passages]
+        if (whole := self.document) is None:
+            return [each.in_context() for each in self.passages]
+        title = title_of(whole)
+        return [each.in_context(title) for each in located(whole, self.passages)]
 
 
 class LaterVectors(StoredFile):

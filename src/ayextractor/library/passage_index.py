@@ -7,6 +7,7 @@ links, is worked out by the query that needs it.
 import uuid
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -24,6 +25,7 @@ from ayextractor.library.passage_names import (
     names_of,
 )
 from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.readers.chunking.passages import located, title_of
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""
@@ -49,6 +51,8 @@ class EmbeddingMismatch(ConfigurationError):
 def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     """Replace a document's passages. `origin` is what `origin_of` gives back."""
     delete(db, source.document_id)
+    if source.document:
+        source = replace(source, passages=located(source.document, source.passages))
     contexts, wordings, names = _read(source)
     asides = [_is_aside(passage, source.document) for passage in source.passages]
     names = [NO_NAMES if aside else own for own, aside in zip(names, asides, strict=True)]
@@ -56,10 +60,11 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     entries = (each.entries + np.uint64(at) for at, each in enumerate(names))
     vectors = source.vectors if source.passages else None
     slot = db.execute(
-        "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             source.document_id,
             source.filename,
+            title_of(source.document) if source.document else "",
             source.digest,
             origin,
             source.model,
@@ -72,9 +77,9 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     first = (slot or 0) << SLOT_BITS
     codes = [each.codes.astype("<u4").tobytes() for each in names]
     db.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
         (
-            (first + at, p.id, p.section, p.page, p.start, p.end, p.text, contexts[at], codes[at])
+            (first + at, p.id, p.model_dump_json(exclude_defaults=True), contexts[at], codes[at])
             for at, p in enumerate(source.passages)
         ),
     )

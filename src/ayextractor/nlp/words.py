@@ -1,9 +1,15 @@
-"""Text as search reads it: words without case, accents or endings, in any script."""
+"""The one way to split and stem words, in any script.
+
+A *word* is folded: it has no case or accents. A *term* is the Snowball stem of a word.
+"""
 
 import re
+import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+
+import Stemmer  # type: ignore[import-not-found]
 
 _SYLLABLES = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af\uac00-\ud7a3"
 _KANA = "\u3041-\u309a\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
@@ -12,14 +18,20 @@ _UNSPACED = f"{_SYLLABLES}{_KANA}{_THAI_TO_KHMER}\u1100-\u11ff"
 _ACCENTS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
 
-WORD = re.compile(f"([{_UNSPACED}]+)|(?:[^\\W_{_UNSPACED}]|[{_INDIC}{_ACCENTS}])+")
+# A mark between digits belongs to the word, since 1.5 is not 15. So does the end of C++ and C#.
+WORD = re.compile(
+    rf"([{_UNSPACED}]+)|(?:[^\W_{_UNSPACED}]|[{_INDIC}{_ACCENTS}]|(?<=\d)[.,](?=\d))+"
+    r"(?:(?<!\d)(?:\+\+|#)(?!\w))?"
+)
+LETTERS_OR_NUMBER = re.compile(r"\d+(?:[.,]\d+)*|\D+")
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 SYLLABLE = re.compile(f"[{_SYLLABLES}]")
-NOT_LETTERS = re.compile(f"[{_ACCENTS}\x00-/:-@\\[-`{{-\x7f]")
+NOT_LETTERS = re.compile(rf"(?![.,#+])[{_ACCENTS}\x00-/:-@\[-`{{-\x7f]")
 PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
-ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed)$|(?<=[a-z]{4})(?:er|or|ion|ly)$")
-DOUBLED = re.compile(r"(?<=[a-z]{2})([a-z])\1$")
+SHORT_CODE = 3
+"""A word of letters and digits that is no longer, such as 3M or H2O, stays one term."""
 LONGEST_WORD = 64
 
 _STOP_WORDS = """
@@ -33,7 +45,10 @@ que quel quelle quelles quels qui quoi sa se ses sont sur un une
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 Term = tuple[str, int, int]
-"""A term, and the span of the text that it stands for."""
+"""A word or a term, and the span of the text that it stands for."""
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemming = threading.Lock()
 
 
 @lru_cache(1 << 16)
@@ -41,29 +56,49 @@ def fold(word: str) -> str:
     if not word.isascii():
         apart = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", word).casefold())
         word = unicodedata.normalize("NFC", NOT_LETTERS.sub("", apart)).translate(PLAIN_LETTERS)
-    return word.lower()[:LONGEST_WORD]
+    return THOUSANDS.sub("", word).replace(",", ".").lower()[:LONGEST_WORD]
 
 
 @lru_cache(1 << 16)
 def stem(word: str) -> str:
-    """One form for direct, directed and directors. It need not be a word."""
-    if len(word) < 4 or not word.isalpha() or word in STOP_WORDS:
+    """One form for a folded word's endings, as in direct and directed. It need not be a word."""
+    if word in STOP_WORDS:
         return word
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    word = ENDING.sub("", word)
-    if len(word) > 3:
-        word = word[:-1] + "i" if word.endswith("y") else word.removesuffix("e")
-    return DOUBLED.sub(r"\1", word)
+    with _stemming:
+        stemmed: str = _stemmer.stemWord(word)
+    return word if stemmed in STOP_WORDS else stemmed
+
+
+def words_in(text: str) -> Iterator[Term]:
+    """Folded words with their spans. A run of a script without spaces is one word."""
+    for match in WORD.finditer(text):
+        if word := fold(match[0]):
+            yield word, match.start(), match.end()
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """Folded words, for comparing names and phrases."""
+    return tuple(word for word, _, _ in words_in(text))
 
 
 def terms_in(text: str) -> Iterator[Term]:
-    """Where no spaces part the words, every two neighbouring characters are a term."""
+    """Stems with their spans. TK1044 has the terms of TK-1044.
+
+    Where no spaces part the words, every two neighbouring characters are a term.
+    """
     for match in WORD.finditer(text):
         if match[1]:
             yield from _pairs(match[1], match.start())
-        elif word := fold(match[0]):
-            yield stem(word), match.start(), match.end()
+            continue
+        is_whole = match[0].isalpha() or len(match[0]) <= SHORT_CODE
+        for part in [match] if is_whole else LETTERS_OR_NUMBER.finditer(text, *match.span()):
+            if word := fold(part[0]):
+                yield stem(word), part.start(), part.end()
+
+
+def content_terms(text: str) -> frozenset[str]:
+    """The stems of all but the stop words, for measuring what two texts share."""
+    return frozenset(term for term, _, _ in terms_in(text)) - STOP_WORDS
 
 
 def query_terms(query: str) -> list[str]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
+from ayextractor.core.models.passages import Connection
 from ayextractor.library.passage_names import Wording
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.chains import Chain
 from ayextractor.retrieval.inquiry import Inquiry
 from ayextractor.retrieval.links import links_from
-from ayextractor.retrieval.models import Connection
 
 LEAST_CHANCE = 0.15
 """A less likely chain explains nothing."""
@@ -39,14 +39,14 @@ class Explainer:
             Connection(
                 passage_id=(passage := self._inquiry.passage(other)).key,
                 filename=passage.document.filename,
-                section=passage.section,
+                section=passage.passage.section,
                 name=name and name.text,
             )
             for other, name in list(self._ties.get(row, {}).items())[:MOST_CONNECTIONS]
         ]
 
     def highlights(self, row: int) -> list[tuple[int, int]]:
-        wording, size = self._wording(row), len(self._inquiry.passage(row).text)
+        wording, size = self._wording(row), len(self._inquiry.passage(row).passage.text)
         linking = {t for name in self._ties.get(row, {}).values() if name for t in name.terms}
         wanted = self._inquiry.rarities.keys() | linking - STOP_WORDS
         spans: list[tuple[int, int]] = []
@@ -90,5 +90,7 @@ class Explainer:
     def _wording(self, row: int) -> Wording:
         if row not in self._wordings:
             passage = self._inquiry.passage(row)
-            self._wordings[row] = Wording.of(passage.section, passage.text, passage.context)
+            self._wordings[row] = Wording.of(
+                passage.passage.section, passage.passage.text, passage.context
+            )
         return self._wordings[row]

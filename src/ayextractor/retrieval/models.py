@@ -3,9 +3,8 @@
 from datetime import date
 from typing import Any
 
-from pydantic import Field
-
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.passages import SearchHit as SearchHit
 
 
 class SearchFilters(Frozen):
@@ -17,39 +16,6 @@ class SearchFilters(Frozen):
     after: date | None = None
     before: date | None = None
     """Both days are included. A document with no date of its own has that of its analysis."""
-
-
-class Connection(Frozen):
-    """How a hit belongs with another passage of the chain that answers the query."""
-
-    passage_id: str
-    filename: str
-    section: str | None = None
-    name: str | None = None
-    """What links the two, or None where each matches its own part of the query."""
-
-
-class SearchHit(Frozen):
-    """A passage. `text` is the document's enriched text from `start` to `end`."""
-
-    id: str
-    """The same for one passage in every back end."""
-    document_id: str
-    filename: str
-    section: str | None = None
-    page: int | None = None
-    start: int
-    end: int
-    text: str
-    score: float = Field(ge=0, le=1)
-    backend: str
-    """The back end that ranked it highest, or `multihop` if only a link led to it."""
-    original_score: float
-    connections: list[Connection] = []
-    highlights: list[tuple[int, int]] = []
-    """The spans of `text` that match the query or link it to another passage."""
-    metadata: dict[str, Any] = {}
-    """The `title`, `published` and `tags` of its document."""
 
 
 class BackendResults(Frozen):

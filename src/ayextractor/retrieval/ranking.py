@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Any
 
 from ayextractor.config.search import SearchSettings
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.retrieval import chains
 from ayextractor.retrieval.explaining import Explainer
 from ayextractor.retrieval.external import Reply
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
 from ayextractor.retrieval.inquiry import Inquiry, best
-from ayextractor.retrieval.models import BackendResults, SearchHit, SearchResponse
+from ayextractor.retrieval.models import BackendResults, SearchResponse
 from ayextractor.retrieval.snapshot import Scores
 
 LEAST_DEPTH = 20
@@ -127,16 +128,12 @@ def _hit(
     original: float,
     why: Explainer | None = None,
 ) -> SearchHit:
-    passage = inquiry.passage(row)
+    stored = inquiry.passage(row)
     return SearchHit(
-        id=passage.key,
-        document_id=passage.document.document_id,
-        filename=passage.document.filename,
-        section=passage.section,
-        page=passage.page,
-        start=passage.start,
-        end=passage.end,
-        text=passage.text,
+        **vars(stored.passage) | {"id": stored.key},
+        document_id=stored.document.document_id,
+        filename=stored.document.filename,
+        title=stored.document.title,
         score=round(score, 6),
         backend=backend,
         original_score=round(original, 6),

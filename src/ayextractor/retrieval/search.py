@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database
@@ -16,7 +17,7 @@ from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval.external import ask_all, externals
 from ayextractor.retrieval.inquiry import Inquiry, readable
-from ayextractor.retrieval.models import SearchFilters, SearchHit, SearchResponse
+from ayextractor.retrieval.models import SearchFilters, SearchResponse
 from ayextractor.retrieval.ranking import depth_for, respond
 from ayextractor.retrieval.snapshot import Snapshot
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ayextractor.core.models import Passage
 from ayextractor.library.database import Database
 from ayextractor.library.passage_index import SLOT_BITS, TRAITS, EmbeddingMismatch, edition
 from ayextractor.library.passage_names import MOST_TERMS, Codes, Places
@@ -30,6 +31,7 @@ class Shelved:
 
     document_id: str
     filename: str
+    title: str
     slot: int
     first: int
     count: int
@@ -40,17 +42,12 @@ class Shelved:
 @dataclass(frozen=True)
 class Stored:
     document: Shelved
-    passage_id: str
-    section: str | None
-    page: int | None
-    start: int
-    end: int
-    text: str
+    passage: Passage
     context: str
 
     @property
     def key(self) -> str:
-        return passage_key(self.document.document_id, self.passage_id)
+        return passage_key(self.document.document_id, self.passage.id)
 
 
 @dataclass(frozen=True)
@@ -78,14 +75,14 @@ class Snapshot:
         self.documents: dict[str, Shelved] = {}
         self.size = 0
         query = (
-            "SELECT document_id, filename, slot, model, dimensions, traits FROM passage_sets"
+            "SELECT document_id, filename, title, slot, model, dimensions, traits FROM passage_sets"
             " ORDER BY digest, filename, document_id"
         )
         packed = []
-        for name, filename, slot, model, dimensions, traits in db.execute(query):
+        for name, filename, title, slot, model, dimensions, traits in db.execute(query):
             count = len(traits) // TRAITS.itemsize
             self.documents[name] = Shelved(
-                name, filename, slot, self.size, count, model, dimensions
+                name, filename, title, slot, self.size, count, model, dimensions
             )
             self.size += count
             packed.append(traits)
@@ -139,9 +136,9 @@ class Snapshot:
 
     def passage(self, db: Database, row: int) -> Stored:
         document = self._shelf[self._owners[row]]
-        columns = "passage_id, section, page, start, end, text, context"
-        query = f"SELECT {columns} FROM passages WHERE rowid = ?"
-        return Stored(document, *db.execute(query, (self._rowid(row),)).fetchone())
+        query = "SELECT data, context FROM passages WHERE rowid = ?"
+        data, context = db.execute(query, (self._rowid(row),)).fetchone()
+        return Stored(document, Passage.model_validate_json(data), context)
 
     def words(self, db: Database, row: int) -> tuple[list[str], Codes]:
         query = (

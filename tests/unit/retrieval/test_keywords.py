@@ -28,7 +28,7 @@ INDEX = indexed(*TEXTS)
         ("图书馆", 1, ["图书馆"]),
         ("ｶﾒﾗ", 2, ["カメラ"]),
         ("서울", 3, ["서울"]),
-        ("lukasz strasse directors", 4, ["Łukasz", "directed", "Straße"]),
+        ("lukasz strasse directing", 4, ["Łukasz", "directed", "Straße"]),
         ("What did the WHO publish?", 5, ["WHO", "published"]),
         ("who we are", 6, ["who", "we", "are"]),
     ],

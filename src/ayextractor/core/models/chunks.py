@@ -1,6 +1,7 @@
 """The pieces that a document is cut into."""
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.passages import Passage as Passage
 
 
 class ChunkSourceSection(Frozen):
@@ -62,15 +63,3 @@ class Chunk(Frozen):
     global_summary: str | None = None
     key_entities: list[str] = []
     acronyms_expanded: dict[str, str] = {}
-
-
-class Passage(Frozen):
-    """The unit of search: a short span inside one section."""
-
-    id: str
-    chunk_id: str
-    start: int
-    end: int
-    text: str
-    section: str | None = None
-    page: int | None = None

@@ -124,7 +124,7 @@ async def _records(run: RunFolder, embedder: Embedder) -> list[_Record]:
     records = []
     by_chunk: defaultdict[str, list[Vectors]] = defaultdict(list)
     for passage, vector in zip(read.passages, vectors, strict=True):
-        place = passage.model_dump(exclude={"id", "text"})
+        place = passage.model_dump(include={"chunk_id", "start", "end", "section", "page"})
         records.append(_Record("passages", passage.id, passage.text, vector, place))
         by_chunk[passage.chunk_id].append(vector * len(passage.text))
     records += _chunks(run, by_chunk)

@@ -78,7 +78,7 @@ class SourceText(Frozen):
         return Excerpt(
             id=key,
             document_id=self.document_id,
-            **passage.model_dump(exclude={"id", "chunk_id"}),
+            **passage.model_dump(include={"start", "end", "text", "section", "page"}),
             blocks=self._blocks(start, end),
             table_header=table_header_before(self.document, start),
             key_sentence=keys[0] if keys and not for_summary else None,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, PageSpan, Section
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.readers.chunking.passages import PASSAGE_TOKENS, cut_passages, in_context
+from ayextractor.readers.chunking.passages import FRAME, PASSAGE_TOKENS, cut_passages
 from ayextractor.readers.chunking.records import chunks_at, table_header_before
 from ayextractor.readers.chunking.strategies import StructuralChunker, validate_chunks
 from ayextractor.readers.chunking.structural import chunk_document
@@ -86,7 +86,13 @@ def test_chunks_cover_the_text_keep_to_their_size_and_know_their_pages(document,
 @given(documents, st.integers(50, 2000), st.integers(0, 30))
 def test_passages_hold_the_text_once_each_inside_one_section(document, size, overlap):
     passages = cut_passages(document, chunk_document(document, size, overlap))
-    assert squeezed("".join(p.text for p in passages)) == squeezed(document.enriched_text)
+    left = list(FRAME.sub(lambda frame: " " * len(frame[0]), document.enriched_text))
+    for passage in passages:
+        assert "".join(left[passage.start : passage.end]) == passage.text
+        left[passage.start : passage.end] = " " * len(passage.text)
+    # The heading above a table stands in the headings of its rows.
+    headings = {section.title for section in document.structure.sections}
+    assert {line.strip() for line in "".join(left).splitlines()} <= {"", *headings}
     for passage in passages:
         assert passage.text == document.enriched_text[passage.start : passage.end]
         assert estimate_tokens(passage.text) <= PASSAGE_TOKENS
@@ -120,7 +126,7 @@ def test_a_table_too_large_for_a_chunk_is_split_by_rows_under_its_header():
     chunks = chunk_document(document, 300)
     assert all(chunk.content.startswith("| boat") for chunk in chunks[1:])
     assert table_header_before(document, chunks[1].byte_offset_start).startswith("| Boat | Dues |")
-    assert in_context(document, cut_passages(document, chunks)[-1]).startswith("Dues\n| Boat |")
+    assert cut_passages(document, chunks)[-1].in_context().startswith("Dues: Boat: ")
 
 
 def test_the_validator_refuses_a_gap_and_a_divided_table():

@@ -698,6 +698,7 @@ export interface components {
             run_id: string;
             analyzed_at: string;
             published?: string | null;
+            identity: components["schemas"]["DocumentIdentity"];
             degraded: boolean;
             claim_count: number;
             entity_count: number;
@@ -710,6 +711,17 @@ export interface components {
             run_dir: string;
             report_path: string;
         };
+        DocumentIdentity: {
+            title: string;
+            identifier: string;
+            authors: string[];
+            published?: string | null;
+            parties: string[];
+            amends: string[];
+            replaces: string[];
+            requires: string[];
+            node_id: string;
+        };
         DocumentRecord: {
             document_id: string;
             filename: string;
@@ -721,6 +733,7 @@ export interface components {
             run_id: string;
             analyzed_at: string;
             published?: string | null;
+            identity: components["schemas"]["DocumentIdentity"];
             degraded: boolean;
             claim_count: number;
             entity_count: number;
@@ -1186,14 +1199,20 @@ export interface components {
         };
         SearchHit: {
             id: string;
-            document_id: string;
-            filename: string;
-            section?: string | null;
-            page?: number | null;
+            chunk_id: string;
             start: number;
             end: number;
             text: string;
+            section?: string | null;
+            page?: number | null;
+            headings: string[];
+            table_header: string;
+            caption: string;
+            document_id: string;
+            filename: string;
+            title: string;
             score: number;
+            reranker_score?: number | null;
             backend: string;
             original_score: number;
             connections: components["schemas"]["Connection"][];

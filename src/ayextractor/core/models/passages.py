@@ -1,0 +1,102 @@
+"""The unit of search, and a passage as a search returns it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import Field
+
+from ayextractor.core.models.base import Frozen
+
+CELL_BORDER = re.compile(r"(?<!\\)\|")
+LABEL_CHARACTERS = 120
+"""Of a title, a heading or a column's head, as a model reads it."""
+
+
+class Passage(Frozen):
+    """A short span inside one section. `text` is the enriched text from `start` to `end`.
+
+    A table's rows are passages of their own, and no passage has the frame of a table or picture.
+    """
+
+    id: str
+    chunk_id: str
+    start: int
+    end: int
+    text: str
+    section: str | None = None
+    """The nearest heading."""
+    page: int | None = None
+    headings: list[str] = []
+    """All that it stands under, the nearest last."""
+    table_header: str = ""
+    """Of a table's rows: the Markdown row of the columns' heads."""
+    caption: str = ""
+    """Of a table's rows: the table's caption, or the words that lead in to it."""
+
+    @property
+    def body(self) -> str:
+        """The text without its own heading. A table's row is a line of "head: cell; ..."."""
+        text = self.text.removeprefix(f"{self.section}\n\n") if self.section else self.text
+        return "\n".join(rows_under_heads(self.table_header, text)) if self.table_header else text
+
+    def in_context(self, title: str = "") -> str:
+        """As a model should read it: "title. heading. heading: text"."""
+        labels = dict.fromkeys(each[:LABEL_CHARACTERS] for each in (title, *self.headings) if each)
+        body = f"{self.caption}\n{self.body}" if self.caption else self.body
+        return f"{'. '.join(labels)}: {body}" if labels else body
+
+
+class Connection(Frozen):
+    """How a hit belongs with another passage of the chain that answers the query."""
+
+    passage_id: str
+    filename: str
+    section: str | None = None
+    name: str | None = None
+    """What links the two, or None where each matches its own part of the query."""
+
+
+class SearchHit(Passage):
+    """A passage that a search found. Its `id` is the same in every back end."""
+
+    document_id: str
+    filename: str
+    title: str = ""
+    score: float = Field(ge=0, le=1)
+    reranker_score: float | None = None
+    """The reranker's log-odds that it answers the query by itself, if the reranker read it."""
+    backend: str
+    """The back end that ranked it highest, or `multihop` if only a link led to it."""
+    original_score: float
+    connections: list[Connection] = []
+    highlights: list[tuple[int, int]] = []
+    """The spans of `text` that match the query or link it to another passage."""
+    metadata: dict[str, Any] = {}
+    """The `title`, `published` and `tags` of its document."""
+
+    @property
+    def text_in_context(self) -> str:
+        """As a model should read it, under its document's title or else its file's name."""
+        return self.in_context(self.title or self.filename)
+
+
+def rows_under_heads(header: str, rows: str) -> Iterator[str]:
+    """Markdown rows as lines of "head: cell; head: cell". The header stands only if alone."""
+    heads = [head[:LABEL_CHARACTERS] for head in _cells(header)]
+    lines = [line for line in rows.split("\n") if line.strip("|-: ") and line != header]
+    for line in lines:
+        yield _spelt_out(heads, line) if line.startswith("|") else line
+    if not lines:
+        yield "; ".join(filter(None, heads))
+
+
+def _spelt_out(heads: Sequence[str], row: str) -> str:
+    pairs = zip_longest(heads, _cells(row), fillvalue="")
+    return "; ".join(f"{head}: {cell}" if head else cell for head, cell in pairs if cell) + "."
+
+
+def _cells(row: str) -> list[str]:
+    cells = CELL_BORDER.split(row.removeprefix("|"))
+    return [cell.strip().replace("\\|", "|") for cell in cells]
