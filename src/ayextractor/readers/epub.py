@@ -13,10 +13,10 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import Zone
 from ayextractor.readers.archives import Package
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.encoding import looks_like_text
+from ayextractor.readers.encoding import decode_text, looks_like_text
 from ayextractor.readers.html_notes import mark_notes, resolve_path
 from ayextractor.readers.html_walker import HEADING_TAGS, html_elements
-from ayextractor.readers.markup import decode_html, parse_html, parse_xml, remove, roles, text_of
+from ayextractor.readers.markup import parse_html, parse_xml, remove, roles, text_of
 from ayextractor.readers.reading import Element, Reading, ReadOptions
 from ayextractor.readers.standard_headings import title_key
 
@@ -94,7 +94,7 @@ def _refuse_protected(package: Package, chapters: list[str]) -> None:
 def _pages(package: Package, paths: list[str], options: ReadOptions) -> Iterator[tuple[str, Node]]:
     for path in dict.fromkeys(paths):
         if (content := package.read(path)) is not None and looks_like_text(content):
-            _, body = parse_html(decode_html(content), options)
+            _, body = parse_html(decode_text(content), options)
             for node in body.findall(".//*"):
                 is_page_mark = "pagebreak" in roles(node) or _PAGE_MARK_CLASS.search(
                     node.get("class", "")
@@ -111,7 +111,7 @@ def _contents(package: Package, path: str, book: Node, options: ReadOptions) -> 
     maps = [item for item in items if item.get("href", "").endswith(".ncx")]
     for item in (pages or maps)[:1]:
         source = _member(package, path, item.get("href", ""))
-        _, root = parse_html(decode_html(package.read(source) or b""), options)
+        _, root = parse_html(decode_text(package.read(source) or b""), options)
         for title, address, level in _page_links(root) if pages else _map_links(root):
             anchor = unquote(address.partition("#")[2])
             yield _Entry(title, level, _member(package, source, address), anchor)

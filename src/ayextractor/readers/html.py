@@ -5,9 +5,10 @@ import re
 from lxml.etree import _Element as Node
 
 from ayextractor.readers.embedded_images import EmbeddedImages
+from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.html_walker import html_elements
-from ayextractor.readers.markup import decode_html, parse_html, remove, roles
+from ayextractor.readers.markup import parse_html, remove, roles
 from ayextractor.readers.reading import Element, Reading, ReadOptions
 from ayextractor.readers.source import picture_key
 
@@ -30,7 +31,7 @@ _FURNITURE_NAME = re.compile(
 
 
 def read_web_page(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
-    title, body = parse_html(decode_html(content), options)
+    title, body = parse_html(decode_text(content), options)
     mark_notes({"": body})
     _remove_furniture(body)
     heading = body.find(".//h1")

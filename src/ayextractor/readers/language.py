@@ -79,12 +79,6 @@ def passage_language(text: str, document_language: str) -> str:
     return language if detect_language(text) == language else document_language
 
 
-def is_known_language(text: str) -> bool:
-    """Whether the words outside ASCII belong to some language, as garbled text does not."""
-    words = (word for word in _WORD.findall(text) if not word.isascii())
-    return _ask_cld2(" ".join(words))[0] != UNDETERMINED
-
-
 def language_code(hint: str) -> str:
     """The ISO 639-1 code in a hint such as `FR`, `fr-CA` or `French`."""
     names = dict(pycld2.LANGUAGES)

@@ -6,7 +6,6 @@ from lxml import etree
 from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 
@@ -17,9 +16,6 @@ UNSEEN_TAGS = (
 # Old pages open these by the hundred and never close them.
 _STYLE_TAGS = ("font", "b", "i", "u", "em", "strong", "small", "big", "tt")
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
-_CHARSET = re.compile(
-    rb"""(?:charset|encoding)\s{0,3}=\s{0,3}["']?([\w.:-]{1,40})""", re.IGNORECASE
-)
 _SELF_CLOSED = re.compile(
     r"<(?!br\b|hr\b|img\b)([a-z][\w:]*+)((?:\s[^<>]{0,2000})?)/>", re.IGNORECASE
 )
@@ -41,11 +37,6 @@ def parse_xml(content: bytes, part: str) -> Node:
         raise UnreadableDocument(
             f"the file is damaged: {part} is not well-formed XML", fix="save or download it again"
         ) from error
-
-
-def decode_html(content: bytes) -> str:
-    declared = _CHARSET.search(content, 0, 4096)
-    return decode_text(content, declared[1].decode() if declared else None)
 
 
 def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:

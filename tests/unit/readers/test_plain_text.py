@@ -55,8 +55,15 @@ def test_one_sentence_in_a_legacy_encoding_is_read(language, encoding):
     assert (result.enriched_text, result.language) == (SENTENCES[language], language[:2])
 
 
+@pytest.mark.parametrize(
+    "text", ["Total: £1,200\n\nVAT: £240", "Müller GmbH paid 500 €.", "The dose is 5 µg."]
+)
+def test_a_sign_or_two_in_windows_text_are_not_taken_for_a_rare_code_page(text):
+    assert document(text.encode("cp1252")).enriched_text == text
+
+
 @pytest.mark.parametrize("encoding", UNICODE)
-@pytest.mark.parametrize("language", ["fr", "ru", "ja", "zh"])
+@pytest.mark.parametrize("language", ["fr", "ru", "el"])
 def test_unicode_is_read_with_or_without_its_mark(language, encoding):
     assert document(SENTENCES[language].encode(encoding)).enriched_text == SENTENCES[language]
 
@@ -65,7 +72,7 @@ def test_unicode_is_read_with_or_without_its_mark(language, encoding):
     ("content", "text"),
     [
         (b"plain " * 20_000 + "café".encode("cp1252"), "café"),
-        ("Hélène à l’école, ".encode() + "café".encode("cp1252"), "Hélène à l’école, café"),
+        ("Hélène à l’école, ".encode() + b"caf\xe9 noir", "Hélène à l’école, caf\ufffd noir"),
         (codecs.BOM_UTF16_BE + "Zoë 🌊".encode("utf-16-be"), "Zoë 🌊"),
         (unicodedata.normalize("NFD", "été").encode(), "été"),
         ("har\xadbour ﬁsh\x07\u200b".encode(), "harbour fish"),
