@@ -64,7 +64,7 @@ FOREIGN = {
     "compressed archive": gzip.compress(b"Tide"),
     "audio": b"ID3\x03" + bytes(50),
     "executable": b"\x7fELF" + bytes(50),
-    "unknown format": b"".join(number.to_bytes(2, "little") for number in range(100)),
+    "unknown format": b"".join(number.to_bytes(4, "little") for number in range(100)),
     "binary data": random.Random(1).randbytes(4000),
 }
 
