@@ -6,7 +6,9 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import BinaryIO
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.reading import ReadOptions
@@ -16,10 +18,12 @@ MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 50_000
 PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif")
 ZIP_SIGNATURE = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+"""The start of Office 97-2003 files, Outlook messages and encrypted Office files."""
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "comicinfo.xml", "__macosx")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
-_ENCRYPTED_FLAG = 1
+_ENCRYPTED_FLAG, _UTF8_FLAG = 1, 0x800
 
 
 class Package:
@@ -28,7 +32,7 @@ class Package:
     def __init__(self, content: bytes, options: ReadOptions) -> None:
         self._zip = open_zip(content)
         members = [member for member in self._zip.infolist() if not member.is_dir()]
-        _check_expansion(sum(member.file_size for member in members), len(members), options)
+        check_expansion(sum(member.file_size for member in members), len(members), options)
         self._options = options
         self._size_read = 0
         self._tags_read = 0
@@ -43,30 +47,46 @@ class Package:
         member = self._members.get(name) or self._members.get(_folded(name))
         if member is None:
             return None
-        if member.flag_bits & _ENCRYPTED_FLAG:
-            raise UnreadableDocument("the archive is encrypted", fix="unpack it first")
-        # Only these two methods stop at the size that the directory declares, true or not.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise UnreadableDocument("the zip file's compression is unusual", fix="unpack it first")
         # A member that is read many times counts each time.
         self._size_read += member.file_size
-        _check_expansion(self._size_read, 0, self._options)
-        try:
-            with self._zip.open(member) as stream:
-                content = stream.read(member.file_size + 1)
-        except _ZIP_ERRORS as error:
-            raise _damaged() from error
+        check_expansion(self._size_read, 0, self._options)
+        content = read_member(self._zip, member)
         if not is_picture_name(name):
             self._tags_read += content.count(b"<")
             refuse_dense_markup(self._tags_read, self._options)
         return content
 
 
-def open_zip(content: bytes) -> zipfile.ZipFile:
+def open_zip(content: bytes | BinaryIO) -> zipfile.ZipFile:
     try:
-        return zipfile.ZipFile(io.BytesIO(content))
+        return zipfile.ZipFile(io.BytesIO(content) if isinstance(content, bytes) else content)
     except _ZIP_ERRORS as error:
-        raise _damaged() from error
+        raise damaged() from error
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if is_encrypted(member):
+        raise UnreadableDocument("the archive is encrypted", fix="unpack it first")
+    # Only these two methods stop at the size that the directory declares, true or not.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableDocument("the zip file's compression is unusual", fix="unpack it first")
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except _ZIP_ERRORS as error:
+        raise damaged() from error
+
+
+def is_encrypted(member: zipfile.ZipInfo) -> bool:
+    return bool(member.flag_bits & _ENCRYPTED_FLAG)
+
+
+def member_name(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without saying so."""
+    with suppress(UnicodeError):
+        if not member.flag_bits & _UTF8_FLAG:
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def pack_pictures(pictures: list[tuple[str, bytes]]) -> bytes:
@@ -128,12 +148,12 @@ def _tar_pictures(content: bytes, options: ReadOptions) -> Iterator[tuple[str, b
         with tarfile.open(fileobj=io.BytesIO(content), mode="r|*") as archive:
             for count, member in enumerate(archive, 1):
                 size += member.size
-                _check_expansion(size, count, options)
+                check_expansion(size, count, options)
                 if member.isfile() and _is_page(member.name):
                     stream = archive.extractfile(member)
                     yield member.name, stream.read() if stream else b""
     except (tarfile.TarError, EOFError) as error:
-        raise _damaged() from error
+        raise damaged() from error
 
 
 def _is_page(name: str) -> bool:
@@ -144,7 +164,16 @@ def _is_page(name: str) -> bool:
     return not is_hidden(name)
 
 
-def _check_expansion(size: int, members: int, options: ReadOptions) -> None:
+def check_size(size: int, options: ReadOptions) -> None:
+    if size > options.max_size_mb * MEGABYTE:
+        raise DocumentTooLarge(
+            f"the file is {size / MEGABYTE:.4g} MB, "
+            f"over the size limit of {options.max_size_mb:g} MB",
+            fix="raise MAX_DOCUMENT_SIZE_MB or split the file",
+        )
+
+
+def check_expansion(size: int, members: int, options: ReadOptions) -> None:
     if size > options.max_archive_mb * MEGABYTE:
         raise DocumentTooLarge(
             f"the file unpacks to more than the limit of {options.max_archive_mb:g} MB",
@@ -158,5 +187,9 @@ def _folded(name: str) -> str:
     return name.replace("\\", "/").lstrip("/").casefold()
 
 
-def _damaged() -> UnreadableDocument:
+def protected() -> UnreadableDocument:
+    return UnreadableDocument("the file is encrypted", fix="save a copy that is not protected")
+
+
+def damaged() -> UnreadableDocument:
     return UnreadableDocument("the file is damaged or cut short", fix="save or download it again")

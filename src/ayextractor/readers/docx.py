@@ -1,6 +1,5 @@
 """Word documents, read as if every tracked change were accepted."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from lxml.etree import _Element as Node
 
 from ayextractor.readers.archives import Package
+from ayextractor.readers.charts import office_chart
 from ayextractor.readers.docx_numbering import Numbering
 from ayextractor.readers.docx_styles import Styles, attribute, is_on, local_name
 from ayextractor.readers.embedded_images import EmbeddedImages
@@ -15,11 +15,18 @@ from ayextractor.readers.formats import WORD_BODY
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.html_notes import resolve_path
 from ayextractor.readers.html_walker import superscript
-from ayextractor.readers.markup import check_depth, number_attribute, parse_xml
+from ayextractor.readers.markup import check_depth, number_attribute
+from ayextractor.readers.office_parts import (
+    all_text,
+    comment,
+    linked_parts,
+    mark_page_numbers,
+    shown_margins,
+    with_margins,
+    xml_part,
+)
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
-from ayextractor.readers.standard_headings import CAPTION
-
-MAX_BOLD_HEADING_WORDS = 12
+from ayextractor.readers.standard_headings import CAPTION, could_be_heading
 
 _SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -55,16 +62,11 @@ def read_docx(content: bytes, options: ReadOptions) -> Reading:
     package = Package(content, options)
     main = min(filter(WORD_BODY.fullmatch, package.names))
     walker = _Walker(package, main.replace("\\", "/"), options)
-    elements = walker.body() + list(walker.notes())
-    properties = _part(package, "docProps/core.xml")
+    elements = [*with_margins(walker.body(), walker.margins()), *walker.notes(), *walker.comments()]
+    properties = xml_part(package, "docProps/core.xml")
     declared = "" if properties is None else properties.findtext("{*}title")
     title = walker.title or declared or ""
     return Reading(format="docx", elements=elements, title=title, warnings=walker.embedded.warnings)
-
-
-def _part(package: Package, path: str) -> Node | None:
-    content = package.read(path)
-    return None if content is None else parse_xml(content, path)
 
 
 class _Walker:
@@ -76,13 +78,8 @@ class _Walker:
         self._options = options
         self._styles = Styles(self._sibling("styles.xml"))
         self._numbering = Numbering(self._sibling("numbering.xml"))
-        folder, name = posixpath.split(main)
-        links = _part(package, f"{folder}/_rels/{name}.rels")
-        self._targets = {
-            link.get("Id"): resolve_path(main, link.get("Target", ""))
-            for link in ([] if links is None else links)
-            if link.get("TargetMode") != "External"
-        }
+        self._targets = linked_parts(package, main)
+        self._root = xml_part(package, main)
         self._note_labels: dict[tuple[str, str | None], str] = {}
         self._note_counts = dict.fromkeys(_NOTE_PARTS, 0)
         self._fields: list[bool] = []
@@ -90,8 +87,7 @@ class _Walker:
         self._bold_lines: set[str] = set()
 
     def body(self) -> list[Element]:
-        root = _part(self._package, self._main)
-        elements = [] if root is None else self._blocks(root, 0)
+        elements = [] if self._root is None else self._blocks(self._root, 0)
         if any(element.kind == "heading" for element in elements):
             return elements
         return [self._as_heading_if_bold(element) for element in elements]
@@ -102,12 +98,27 @@ class _Walker:
             root = self._sibling(f"{kind}s.xml")
             for note in [] if root is None else root:
                 if label := self._note_labels.get((kind, attribute(note, "id"))):
-                    blocks = [block for block in self._blocks(note, 0) if block.kind != "image"]
-                    text = " ".join(b.text or " ".join(map(" ".join, b.rows)) for b in blocks)
-                    yield Element(kind="footnote", text=text, note_id=label)
+                    yield Element(kind="footnote", text=" ".join(self._lines(note)), note_id=label)
+
+    def comments(self) -> Iterator[Element]:
+        root = self._sibling("comments.xml")
+        for note in [] if root is None else root:
+            text = " ".join(self._lines(note))
+            yield comment(attribute(note, "author"), text, f"c{attribute(note, 'id')}")
+
+    def margins(self) -> Iterator[tuple[str, str]]:
+        """Each line of the headers and footers, with the kind of its part."""
+        settings = self._sibling("settings.xml")
+        shown = [] if self._root is None else shown_margins(self._root, settings)
+        for kind, key in dict.fromkeys(shown):
+            if (root := xml_part(self._package, self._targets.get(key, ""))) is not None:
+                yield from ((kind, line) for line in self._lines(mark_page_numbers(root)))
+
+    def _lines(self, part: Node) -> list[str]:
+        return [all_text(block) for block in self._blocks(part, 0) if block.kind != "image"]
 
     def _sibling(self, name: str) -> Node | None:
-        return _part(self._package, resolve_path(self._main, name))
+        return xml_part(self._package, resolve_path(self._main, name))
 
     def _as_heading_if_bold(self, element: Element) -> Element:
         if element.kind == "paragraph" and not element.zone and element.text in self._bold_lines:
@@ -150,8 +161,7 @@ class _Walker:
             line.prepend(f"{label} ")
         if look.is_title and not self.title:
             self.title = text
-        is_short = len(text.split()) <= MAX_BOLD_HEADING_WORDS and text[-1] not in ".,;:!"
-        if line.is_bold and is_short:
+        if line.is_bold and could_be_heading(text):
             self._bold_lines.add(line.text)
         kind = "caption" if look.kind == "paragraph" and CAPTION.match(text) else look.kind
         element = Element(
@@ -178,11 +188,14 @@ class _Walker:
                 self._track_field(attribute(child, "fldCharType"))
             elif name in ("t", "sym") or name in _CHARACTERS:
                 self._add_text(child, node, line)
-            elif name in ("footnoteReference", "endnoteReference"):
+            elif name in ("footnoteReference", "endnoteReference", "commentReference"):
                 label = self._note_label(name.removesuffix("Reference"), attribute(child, "id"))
                 line.calls.append(NoteCall(offset=len(line.text), note_id=label))
             elif name == "txbxContent":
                 line.floats += self._blocks(child, depth + 1)
+            elif name == "chart":
+                chart = xml_part(self._package, self._targets.get(attribute(child, "id") or "", ""))
+                line.floats += [] if chart is None else office_chart(chart)
             elif name in ("blip", "imagedata"):
                 line.floats += self._picture(child)
             elif not is_on(child.find("{*}rPr/{*}vanish")):
@@ -205,13 +218,17 @@ class _Walker:
 
     def _note_label(self, kind: str, note_id: str | None) -> str:
         """Notes are numbered in the order of their calls, as Word shows them."""
+        if kind == "comment":
+            return f"c{note_id}"
         if (kind, note_id) not in self._note_labels:
             self._note_counts[kind] += 1
             self._note_labels[kind, note_id] = f"{_NOTE_PARTS[kind]}{self._note_counts[kind]}"
         return self._note_labels[kind, note_id]
 
     def _picture(self, reference: Node) -> list[Element]:
-        target = self._targets.get(attribute(reference, "embed") or attribute(reference, "id"))
+        target = self._targets.get(
+            attribute(reference, "embed") or attribute(reference, "id") or ""
+        )
         content = self._package.read(target) if target else None
         image = self.embedded.png(content) if content else None
         drawing = next(reference.iterancestors("{*}drawing"), None)

@@ -1,6 +1,7 @@
 """From bytes to text, in whatever encoding they were saved."""
 
 import re
+from contextlib import suppress
 
 HEAD_BYTES = 8192
 STRAY_CONTROLS = 2
@@ -19,6 +20,15 @@ def decode_text(content: bytes) -> str:
     if len(text) - len(text.encode("ascii", "ignore")) > 3 * text.count("\ufffd"):
         return text
     return content.decode(_encoding_of(content) or "utf-8", "replace").removeprefix("\ufeff")
+
+
+def decode_labelled(content: bytes, charset: str | None) -> str:
+    """Text whose charset is named beside it, as in mail. A name that does not fit is ignored."""
+    is_latin = re.fullmatch("(?i)iso.?8859.?1|latin.?1", charset or "")
+    for name in ("utf-8" * (not content.isascii()), "cp1252" if is_latin else charset, "ascii"):
+        with suppress(LookupError, ValueError):
+            return content.decode(name or "").removeprefix("\ufeff")
+    return decode_text(content)
 
 
 def looks_like_text(content: bytes) -> bool:

@@ -22,7 +22,7 @@ _SELF_CLOSED = re.compile(
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 """Browsers show what follows these, where the parser would drop it."""
 _PROLOGUE = re.compile(r"\s*<\?xml[^>]*>")
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_xml(content: bytes, part: str) -> Node:
@@ -44,7 +44,7 @@ def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
     refuse_dense_markup(text.count("<"), options)
     if prologue := _PROLOGUE.match(text):
         text = text[prologue.end() :]
-    text = _SELF_CLOSED.sub(r"<\1\2></\1>", _PAGE_END.sub("", _NOT_XML.sub("", text)))
+    text = _SELF_CLOSED.sub(r"<\1\2></\1>", _PAGE_END.sub("", NOT_XML.sub("", text)))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )

@@ -33,7 +33,7 @@ def find_title(declared: str, drafts: list[DraftBlock]) -> str:
     title = next(
         (d.text for d in candidates if d.kind == "heading" and d.zone != "boilerplate"), ""
     )
-    is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. ]", title)
+    is_part = is_standard_title(title) or DIVISION.match(title) or re.match(r"\d\d?[. :]", title)
     return "" if is_part else title[:MAX_TITLE_CHARACTERS]
 
 

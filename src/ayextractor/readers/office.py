@@ -1,0 +1,193 @@
+"""Slides, OpenDocument text, RTF and old Word files, from the anydoc library's document model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import anydoc
+
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.core.models.documents import BlockKind
+from ayextractor.readers.archives import damaged, protected
+from ayextractor.readers.docx_numbering import formatted_number
+from ayextractor.readers.embedded_images import EmbeddedImages
+from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.office_markup import Inserts, prepared
+from ayextractor.readers.office_parts import all_text
+from ayextractor.readers.pdf.page_limit import choose_pages
+from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
+from ayextractor.readers.standard_headings import CAPTION, could_be_heading
+
+SLIDE_FORMATS = ("pptx", "odp", "ppt")
+_NUMERALS = {
+    "lower_alpha": "lowerLetter",
+    "upper_alpha": "upperLetter",
+    "lower_roman": "lowerRoman",
+    "upper_roman": "upperRoman",
+}
+
+
+def read_office(content: bytes, format_name: str, options: ReadOptions) -> Reading:
+    inserts = Inserts(content)
+    document = _converted(prepared(content, format_name, inserts, options), format_name)
+    walker = _Walker(document, inserts, format_name in SLIDE_FORMATS, options)
+    elements = walker.body() + list(walker.notes())
+    reading = Reading(
+        format=format_name, elements=elements, title=inserts.title, warnings=walker.images.warnings
+    )
+    return _as_slides(reading, options) if format_name in ("pptx", "odp") else reading
+
+
+def _converted(content: bytes, format_name: str) -> anydoc.Document:
+    try:
+        return anydoc.to_document(content, anydoc.format_from_extension(format_name))
+    except anydoc.EncryptedError as error:
+        raise protected() from error
+    except anydoc.ResourceLimitError as error:
+        cause = f"the file is too large or too deeply nested to read ({error})"
+        raise DocumentTooLarge(cause, fix="split it, or save it as PDF") from error
+    except anydoc.UnsupportedError as error:
+        cause = f"this kind of {format_name.upper()} file is not supported ({error})"
+        raise UnreadableDocument(cause, fix="save it in a newer format, or as PDF") from error
+    except anydoc.ConvertError as error:
+        raise damaged() from error
+
+
+def _as_slides(reading: Reading, options: ReadOptions) -> Reading:
+    """Each slide is a page and a section. Only the elements that start one have a page so far."""
+    slides: list[list[Element]] = []
+    for element in reading.elements:
+        if element.page:
+            slides.append([])
+        elif slides:
+            slides[-1].append(element)
+    wanted, skipped = choose_pages(len(slides), options)
+    elements: list[Element] = []
+    for page in wanted:
+        if slide := slides[page - 1]:
+            untitled = Element(kind="heading", text=f"Slide {page}")
+            title = next((element for element in slide if element.kind == "heading"), untitled)
+            elements.append(title.model_copy(update={"page": page, "level": 1}))
+            elements += [e.model_copy(update={"page": page}) for e in slide if e is not title]
+    opening = sorted(slides[0] if slides else [], key=lambda element: element.kind != "heading")
+    update = {
+        "elements": elements,
+        "title": next((e.text for e in opening if e.kind != "image" and e.text.strip()), ""),
+        "page_count": len(slides),
+        "skipped_pages": skipped,
+    }
+    return reading.model_copy(update=update)
+
+
+@dataclass(slots=True)
+class _Line:
+    text: str = ""
+    calls: list[NoteCall] = field(default_factory=list)
+    floats: list[Element] = field(default_factory=list)
+    """What is anchored in the paragraph, and follows it."""
+    is_bold: bool = True
+
+
+class _Walker:
+    def __init__(
+        self, document: anydoc.Document, inserts: Inserts, has_slides: bool, options: ReadOptions
+    ) -> None:
+        self.images = EmbeddedImages(options)
+        self._document = document
+        self._assets = document.assets
+        self._inserts = inserts
+        self._has_slides = has_slides
+        self._labels: dict[str | None, str] = {}
+        self._bold_lines: set[str] = set()
+
+    def body(self) -> list[Element]:
+        elements = self._blocks(self._document.blocks)
+        if self._has_slides or any(element.kind == "heading" for element in elements):
+            return elements
+        return [
+            element.model_copy(update={"kind": "heading", "level": 1})
+            if element.kind == "paragraph" and element.text in self._bold_lines
+            else element
+            for element in elements
+        ]
+
+    def notes(self) -> Iterator[Element]:
+        for note in self._document.notes:
+            text = " ".join(map(all_text, self._blocks(note.blocks)))
+            yield Element(kind="footnote", text=text, note_id=self._label(note.id))
+
+    def _blocks(
+        self, blocks: list[anydoc.Block], kind: BlockKind = "paragraph", label: str = ""
+    ) -> list[Element]:
+        """`label` goes before the first paragraph."""
+        elements: list[Element] = []
+        for block in blocks:
+            if block.list:
+                elements += self._items(block.list, "" if elements else label)
+            elif block.table:
+                elements += table_elements([list(self._cells(row)) for row in block.table.grid])
+            elif block.kind == "block_quote":
+                notes = "Speaker notes: " if self._has_slides else ""
+                elements += self._blocks(block.blocks or [], kind, notes)
+            elif block.text:
+                own: BlockKind = "code" if block.kind == "code_block" else kind
+                text, floats = self._inserts.taken_from(block.text)
+                elements += [Element(kind=own, text=text), *floats]
+            elif block.content:
+                elements += self._paragraph(block, kind, "" if elements else label)
+        return elements
+
+    def _paragraph(self, block: anydoc.Block, kind: BlockKind, label: str) -> list[Element]:
+        line = _Line(label)
+        self._inline(block.content or [], line)
+        if not (text := line.text.removeprefix(label).strip()) and not line.calls:
+            return line.floats
+        if line.is_bold and could_be_heading(text):
+            self._bold_lines.add(line.text)
+        if block.level or CAPTION.match(text):
+            kind = "heading" if block.level else "caption"
+        element = Element(kind=kind, text=line.text, level=block.level or 0, note_calls=line.calls)
+        return [element, *line.floats]
+
+    def _items(self, items: anydoc.List, label: str) -> Iterator[Element]:
+        numerals = _NUMERALS.get(items.marker, "")
+        for number, item in enumerate(items.items, items.start):
+            own = item.marker_label or f"{formatted_number(number, numerals)}."
+            mark = "" if items.marker == "bullet" else f"{own} "
+            yield from self._blocks(item.blocks, "list_item", label + mark)
+            label = ""
+
+    def _cells(self, row: list[anydoc.CellSlot]) -> Iterator[Cell]:
+        for slot in row:
+            if cell := slot.cell:
+                yield Cell(self._blocks(cell.blocks), cell.col_span, cell.row_span)
+
+    def _inline(self, parts: list[anydoc.Inline], line: _Line) -> None:
+        for part in parts:
+            if part.kind == "link":
+                self._inline(part.content or [], line)
+            elif part.kind == "note_ref":
+                call = NoteCall(offset=len(line.text), note_id=self._label(part.note_id))
+                line.calls.append(call)
+            elif part.kind == "image":
+                line.floats += self._picture(part)
+            elif part.kind == "checkbox":
+                line.text += "☒ " if part.checked else "☐ "
+            elif part.kind == "line_break":
+                line.text += "\n"
+            else:
+                text, floats = self._inserts.taken_from(part.text or "")
+                style = part.style
+                line.text += text
+                line.floats += floats
+                line.is_bold = line.is_bold and (not text.strip() or bool(style and style.bold))
+
+    def _picture(self, part: anydoc.Inline) -> list[Element]:
+        asset = part.source.asset_id if part.source else None
+        image = None if asset is None else self.images.png(self._assets[asset].data)
+        return (
+            [Element(kind="image", text=part.alt or "", image=image)] if image or part.alt else []
+        )
+
+    def _label(self, note_id: str | None) -> str:
+        """Notes are numbered in the order of their calls."""
+        return self._labels.setdefault(note_id, str(len(self._labels) + 1))

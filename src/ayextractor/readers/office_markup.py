@@ -1,0 +1,149 @@
+"""What anydoc would lose, written into a file's markup before it reads it.
+
+That is where a slide starts, raised digits, the values of charts, comments, headers and footers.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+
+from lxml import etree
+from lxml.etree import _Element as Node
+
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.readers.archives import Package, damaged, protected
+from ayextractor.readers.charts import office_chart, open_document_chart
+from ayextractor.readers.docx_styles import attribute, local_name
+from ayextractor.readers.html_walker import superscript
+from ayextractor.readers.office_parts import comment, linked_parts, xml_part
+from ayextractor.readers.reading import Element, ReadOptions
+
+_RTF_RAISED = re.compile(rb"(\\super(?:\\[a-z]+-?\d* ?|\s){0,40})([-+]?\d{1,3})(?=\s*[}\\])")
+_SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
+<p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
+_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
+_ODF = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}"
+
+
+class Inserts:
+    """Elements that are read apart, each with a word that holds its place in the text."""
+
+    def __init__(self, content: bytes) -> None:
+        self.title = ""
+        self._key = sha256_hex(content)[:16]  # No file can hold its own hash.
+        self._word = re.compile(rf"{self._key}(\d+)x")
+        self._elements: list[list[Element]] = []
+
+    def word_for(self, elements: list[Element]) -> str:
+        self._elements.append(elements)
+        return f"{self._key}{len(self._elements) - 1}x"
+
+    def slide_start(self, page: int) -> str:
+        return self.word_for([Element(kind="paragraph", page=page)])
+
+    def taken_from(self, text: str) -> tuple[str, list[Element]]:
+        found = [e for number in self._word.findall(text) for e in self._elements[int(number)]]
+        return self._word.sub("", text), found
+
+
+def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOptions) -> bytes:
+    if format_name == "rtf":
+        if not content.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
+            raise damaged()
+        return _RTF_RAISED.sub(_raised_in_rtf, content)
+    if format_name in ("doc", "ppt"):
+        return content
+    package = Package(content, options)
+    changed = dict((_slides if format_name == "pptx" else _open_document)(package, inserts))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in dict.fromkeys([*package.names, *changed]):
+            part = etree.tostring(changed[name]) if name in changed else package.read(name)
+            archive.writestr(name, part or b"")
+    return buffer.getvalue()
+
+
+def _raised_in_rtf(found: re.Match[bytes]) -> bytes:
+    codes = (b"\\u%d?" % ord(character) for character in superscript(found[2].decode()))
+    return found[1] + b"{\\uc1" + b"".join(codes) + b"}"
+
+
+def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
+    main = "ppt/presentation.xml"
+    paths = linked_parts(package, main)
+    for page, entry in enumerate(_required(package, main).iterfind("{*}sldIdLst/{*}sldId"), 1):
+        path = next((paths[key] for key in entry.values() if key in paths), "")
+        slide, links = _required(package, path), linked_parts(package, path)
+        for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
+            is_raised = re.match("[1-9]", run[0].get("baseline", ""))
+            if is_raised and (text := run.find("{*}t")) is not None:
+                text.text = superscript(text.text or "")
+        for link in slide.findall(".//{*}graphicData/{*}chart"):
+            chart = xml_part(package, links.get(attribute(link, "id") or "", ""))
+            *_, frame = link.iterancestors("{*}graphicFrame", "{*}AlternateContent")
+            if chart is not None:
+                frame.addnext(_shape(slide, inserts.word_for(office_chart(chart))))
+                frame.clear()
+        for shapes in slide.iterfind("{*}cSld/{*}spTree"):
+            shapes.insert(0, _shape(slide, inserts.slide_start(page)))
+        yield path, slide
+
+
+def _shape(slide: Node, text: str) -> Node:
+    return etree.fromstring(_SHAPE.format(etree.QName(slide).namespace, _DRAWING, text))
+
+
+def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
+    if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
+        raise protected()
+    root = _required(package, "content.xml")
+    raised = {
+        attribute(style.getparent(), "name")
+        for style in root.iter("{*}text-properties")
+        if re.match("super|[1-9]", attribute(style, "text-position") or "")
+    }
+    for span in root.iter("{*}span"):
+        if span.text and attribute(span, "style-name") in raised:
+            span.text = superscript(span.text)
+    for frame in root.findall(".//{*}frame/{*}object/.."):
+        folder = (attribute(frame.find("{*}object"), "href") or "").removeprefix("./").strip("/")
+        embedded = xml_part(package, f"{folder}/content.xml")
+        for chart in [] if embedded is None else embedded.iterfind("{*}body/{*}chart"):
+            frame[:] = _text_frame(inserts.word_for(open_document_chart(chart)))[:]
+    for note in root.findall(".//{*}p//{*}annotation"):
+        text = " ".join("".join(line.itertext()) for line in note.iter("{*}p"))
+        word = inserts.word_for([comment(note.findtext("{*}creator"), text)])
+        note.clear(keep_tail=True)
+        note.tag, note.text = _ODF.format("text", "span"), word
+    for page, slide in enumerate(root.findall("{*}body/{*}presentation/{*}page"), 1):
+        slide.addprevious(before := etree.Element(slide.tag))  # A title would go before a shape.
+        before.append(_text_frame(inserts.slide_start(page)))
+    inserts.title = _title(package, root)
+    yield "content.xml", root
+
+
+def _title(package: Package, root: Node) -> str:
+    styles = {"Title"} | {
+        attribute(style, "name") or ""
+        for style in root.iter("{*}style")
+        if attribute(style, "parent-style-name") == "Title"
+    }
+    for node in root.iterfind("{*}body/{*}text/*"):
+        if local_name(node) == "p" and attribute(node, "style-name") in styles and node.text:
+            return "".join(node.itertext())
+    properties = xml_part(package, "meta.xml")
+    return "" if properties is None else properties.findtext(".//{*}title") or ""
+
+
+def _text_frame(text: str) -> Node:
+    frame = etree.Element(_ODF.format("drawing", "frame"))
+    box = etree.SubElement(frame, _ODF.format("drawing", "text-box"))
+    etree.SubElement(box, _ODF.format("text", "p")).text = text
+    return frame
+
+
+def _required(package: Package, path: str) -> Node:
+    if (root := xml_part(package, path)) is None:
+        raise damaged()
+    return root
