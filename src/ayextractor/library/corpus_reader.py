@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 from ayextractor.config.corpus import CorpusSettings
@@ -128,6 +128,19 @@ def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
             key = source, said.relation_type, target, said.negated
             sayings[key].append(_Saying(document_id, said))
     return sayings
+
+
+def edges_stated_by(
+    db: Database, document_id: str, claim_ids: Collection[str]
+) -> Iterator[tuple[Edge, Entity | None]]:
+    """A document's edges between the library's entities, each with its value if it ends in one."""
+    query = (
+        f"{STATEMENTS} WHERE s.document_id = ?"
+        f" AND EXISTS (SELECT 1 FROM json_each(s.data, '$.claim_ids') WHERE value {AMONG})"
+    )
+    for _, source, target, _, _, data in db.execute(query, (document_id, json.dumps([*claim_ids]))):
+        ends = {"source": source, "target": target}
+        yield Edge.model_validate_json(data).model_copy(update=ends), None
 
 
 def _claims_around(

@@ -7,10 +7,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ayextractor.core.models import Claim
-from ayextractor.core.models.graph import DocumentIdentity, Entity
+from ayextractor.core.models.graph import DocumentIdentity, Entity, Graph
 from ayextractor.library import index
 from ayextractor.library.contribution import Citation
-from ayextractor.library.corpus_reader import united, uses_of
+from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
 from ayextractor.library.database import AMONG, Database
 from ayextractor.library.senses import lookup_keys
 from ayextractor.nlp.words import STOP_WORDS
@@ -111,6 +111,28 @@ def claims_in(db: Database, document_id: str, start: int, end: int) -> list[Link
         )
         for subject, target, named, claim in rows
     ]
+
+
+def graph_in(
+    db: Database, document_id: str, spans: Collection[tuple[int, int]]
+) -> tuple[list[Claim], Graph]:
+    """The claims that overlap spans of a document, and the nodes and edges that rest on them.
+
+    Entities have the library's ids and names.
+    """
+    linked = {c.claim.id: c for span in sorted(spans) for c in claims_in(db, document_id, *span)}
+    nodes: dict[str, Entity] = {}
+    for claim_id, each in linked.items():
+        for entity in each.entities:
+            nodes.setdefault(entity.id, entity).claim_ids.append(claim_id)
+    edges = []
+    for edge, literal in edges_stated_by(db, document_id, linked):
+        if literal:
+            nodes[literal.id] = literal
+        if edge.source != edge.target and {edge.source, edge.target} <= nodes.keys():
+            own = [claim_id for claim_id in edge.claim_ids if claim_id in linked]
+            edges.append(edge.model_copy(update={"claim_ids": own}))
+    return [each.claim for each in linked.values()], Graph(nodes=[*nodes.values()], edges=edges)
 
 
 def identity_of(db: Database, document_id: str) -> DocumentIdentity | None:

@@ -45,8 +45,8 @@ class Supported(BaseModel):
     """Whether it comes from a document's layout or from topics, and not from claims."""
     temporal_scope: TemporalScope | None = None
     source_documents: list[Provenance] = Field(default_factory=list)
-    first_seen_at: datetime = UNSTAMPED
-    last_updated_at: datetime = UNSTAMPED
+    first_seen_at: datetime = Field(default=UNSTAMPED, exclude_if=UNSTAMPED.__eq__)
+    last_updated_at: datetime = Field(default=UNSTAMPED, exclude_if=UNSTAMPED.__eq__)
     corroboration: int = 1
     """The independent sources: copies and near-duplicates count once."""
     staleness: float = 0.0
