@@ -1,7 +1,10 @@
 """Numbers with their units, in digits or in words."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from ayextractor.core.models import Quantity
 from ayextractor.nlp.languages import LEXICONS
@@ -12,12 +15,27 @@ MAX_UNIT_WORDS = 3
 YEARS = range(1500, 2101)
 
 CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY"}
-_PERCENT = ("%", "percent", "per cent", "pour cent")
-_MONEY_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
-_DIGITS = re.compile(
-    r"\d{1,3}(?:[ \u00a0\u202f]\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+"
+CURRENCY_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|CNY|RMB|INR|BRL|ZAR|HKD|SGD"
+DECIMAL_COMMA_LANGUAGES = frozenset(
+    "bg ca cs da de el es et fi fr hr hu id it lt lv nl no pl pt ro ru sk sl sr sv tr uk vi".split()
 )
-_LEAD = re.compile(r"[~≈<>≤≥=+ ]*(?P<minus>[-−])? ?(?:US)?(?P<currency>[$€£¥])? ?")
+_PERCENT = ("%", "percent", "per cent", "pour cent")
+_MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "md": 10**9}
+_DIGITS = re.compile(
+    r"\d{1,3}(?:[ '’]\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?[eE][-+]\d\d?(?!\d)"
+    r"|\d+(?:[.,]\d+)*|\.\d+"
+)
+_LEAD = re.compile(
+    rf"[~≈<>≤≥=+ ]*(?P<minus>[-−–])? ?(?:(?:US)?(?P<currency>[$€£¥₹]|{CURRENCY_CODES}) ?"
+    r"(?P<late_minus>[-−–])?)? ?"
+)
+_ACCOUNTING = re.compile(
+    r"(?P<before>[$€£¥A-Z ]{0,4})(?:\( ?(?P<bracketed>[$€£¥]? ?\d[\d.,'’ ]*%?) ?\)"
+    r"|(?P<trailed>\d[\d.,'’ ]*)[-−])(?P<after> ?(?:[%$€£¥]|[A-Za-z]{3,9})?)"
+)
+_SCALED_CURRENCY = re.compile(rf" ?(?P<scale>k|K|M|Md|m) ?(?P<currency>[$€£]|{CURRENCY_CODES})")
+_MARKED = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)+(?![.,]?\d)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3}")
 _WORD = re.compile(r"[ -]?([^\W\d_]+)")
 _SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.,]+")
 _UNIT = re.compile(r"[%‰$€£¥]|°?[^\W\d_][\w/°²³·']*(?:[ -][^\W\d_][\w/²³']*)*|°")
@@ -25,32 +43,78 @@ _RANGE_WORDS = ("to", "or", "and", "à", "ou", "et")
 _JOINERS = ("and", "et")
 
 
-def read_quantity(text: str, attribute: str, language: str) -> Quantity | None:
-    """Read a text that is one value, such as "about $3 million" or "1 200,5 km".
+class Amount(NamedTuple):
+    number: float
+    unit: str
+    """Empty for a bare number."""
 
-    A year, a date, a range, a code or a sentence is no value. A language that the rules do not
-    know is read with English number words.
-    """
+
+def read_quantity(
+    text: str, attribute: str, language: str, decimal_mark: str | None = None
+) -> Quantity | None:
+    """Read a text that is one value of an attribute. A year is no value."""
     written = " ".join(text.split())
-    if len(written) > MAX_LENGTH:
+    amount = read_amount(written, language, decimal_mark)
+    if amount is None or (not amount.unit and is_year(written.rstrip(".").rpartition(" ")[2])):
         return None
+    return Quantity(
+        attribute=attribute, number=amount.number, unit=amount.unit or None, text=written
+    )
+
+
+def read_amount(text: str, language: str, decimal_mark: str | None = None) -> Amount | None:
+    """Read a text that is one number, such as "about $3 million", "1 200,5 km" or "(300)".
+
+    A date, a range, a code or a sentence is none. The decimal mark, by default the language's,
+    only decides the likes of 1.200. A language without rules is read with English number words.
+    """
+    if len(text) > MAX_LENGTH:
+        return None
+    if text.isdecimal():
+        return Amount(float(text), "")
     lexicon = LEXICONS.get(language, LEXICONS["en"])
-    rest = _approximation(lexicon).sub("", written, count=1)
+    rest = _approximation(lexicon).sub("", " ".join(text.split()), count=1)
+    if (loss := _ACCOUNTING.fullmatch(rest)) and not is_year(loss["bracketed"] or loss["trailed"]):
+        rest = f"-{loss['before']}{loss['bracketed'] or loss['trailed']}{loss['after']}"
     lead = _LEAD.match(rest)
     assert lead
-    rest = rest[lead.end() :]
-    number, after = _read_number(rest, lexicon)
+    mark = decimal_mark or usual_decimal_mark(language)
+    number, after = _read_number(rest[lead.end() :], lexicon, mark)
     if number is None:
         return None
-    if lead["currency"] and after.lower() in _MONEY_SCALES:
-        number, after = number * _MONEY_SCALES[after.lower()], ""
-    unit = _read_unit(after, lexicon)
-    if unit is None or (not unit and not lead["currency"] and is_year(rest.rstrip("."))):
+    currency = lead["currency"]
+    if scaled := _SCALED_CURRENCY.fullmatch(after):
+        currency, after = scaled["currency"], scaled["scale"]
+    if currency and (scale := _MONEY_SCALES.get(after.lower().strip())):
+        number, after = number * scale, ""
+    if (unit := _read_unit(after, lexicon)) is None:
         return None
-    if lead["currency"]:
-        unit = CURRENCIES[lead["currency"]]
-    signed = -number if lead["minus"] else number
-    return Quantity(attribute=attribute, number=round(signed, 10), unit=unit or None, text=written)
+    signed = -number if lead["minus"] or lead["late_minus"] else number
+    return Amount(round(signed, 10), CURRENCIES.get(currency, currency) or unit)
+
+
+def usual_decimal_mark(language: str) -> str:
+    return "," if language in DECIMAL_COMMA_LANGUAGES else "."
+
+
+def decimal_mark_of(numbers: Iterable[str]) -> str | None:
+    """The mark that most of the numbers show to be the decimal one. 1.200 shows nothing."""
+    votes = Counter(_shown_mark(found) for text in numbers for found in _MARKED.findall(text))
+    return next((a for a, b in (".,", ",.") if votes[a] > 2 * votes[b]), None)
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether a number's value depends on the decimal mark, as that of 1.200 does."""
+    return any(_GROUPED.fullmatch(n) and not _shown_mark(n) for n in _MARKED.findall(text))
+
+
+def _shown_mark(digits: str) -> str | None:
+    marks = re.findall("[.,]", digits)
+    if _GROUPED.fullmatch(digits):
+        return None if len(marks) == 1 else ".,".replace(marks[0], "")
+    is_last_alone = marks.count(marks[-1]) == 1
+    whole = digits.rpartition(marks[-1])[0]
+    return marks[-1] if is_last_alone and (len(marks) == 1 or _GROUPED.fullmatch(whole)) else None
 
 
 def is_year(word: str) -> bool:
@@ -62,10 +126,10 @@ def _approximation(lexicon: Lexicon) -> re.Pattern[str]:
     return re.compile(rf"^(?:{'|'.join(sorted(lexicon.approximations))}) ", re.IGNORECASE)
 
 
-def _read_number(text: str, lexicon: Lexicon) -> tuple[float | None, str]:
+def _read_number(text: str, lexicon: Lexicon, decimal_mark: str) -> tuple[float | None, str]:
     """The number that a text starts with, and the text after it."""
     digits = _DIGITS.match(text)
-    group = _from_digits(digits[0], lexicon.decimal_mark) if digits else None
+    group = _from_digits(digits[0], decimal_mark) if digits else None
     if digits and group is None:
         return None, text
     total, end = 0.0, digits.end() if digits else 0
@@ -92,18 +156,13 @@ def _read_number(text: str, lexicon: Lexicon) -> tuple[float | None, str]:
 
 def _from_digits(digits: str, decimal_mark: str) -> float | None:
     """A mark groups thousands only where it is followed by three digits."""
-    digits = "".join(digits.split())
-    groups = re.split(r"[.,]", digits)
-    marks = re.findall(r"[.,]", digits)
-    if not marks:
-        return float(digits)
-    thousands = len(groups[-1]) == 3 and 0 < len(groups[0]) <= 3 and groups[0] != "0"
-    if len(marks) == 1 and (marks[0] == decimal_mark or not thousands):
-        return float(".".join(groups))
-    whole, fraction = (groups, "0") if marks[-1] == marks[0] else (groups[:-1], groups[-1])
-    if any(len(group) != 3 for group in whole[1:]):
+    plain = re.sub("[ '’]", "", digits)
+    if "e" in plain.lower() or plain[0] == "." or plain.isdecimal() or plain != digits:
+        return float(plain.replace(",", "."))
+    if (mark := _shown_mark(plain)) is None and not _GROUPED.fullmatch(plain):
         return None
-    return float(f"{''.join(whole)}.{fraction}")
+    mark = mark or decimal_mark
+    return float(plain.replace(".,".replace(mark, ""), "").replace(mark, "."))
 
 
 def _read_unit(text: str, lexicon: Lexicon) -> str | None:

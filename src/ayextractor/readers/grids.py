@@ -1,13 +1,18 @@
 """Tables of HTML and Word, whose cells hold blocks of their own, as rows of text."""
 
+import re
 from dataclasses import dataclass
 
+from ayextractor.nlp.quantities import is_year, read_amount
 from ayextractor.readers.reading import Element, NoteCall
 
 MAX_COLUMNS = 200
 """A cell that claims to span further stops here."""
 LAYOUT_CELL_CHARACTERS = 400
 """Cells of this average length hold running text, not data."""
+MAX_REPEATED_CHARACTERS = 200
+
+_SPLIT_AMOUNT = re.compile(r"[$€£]\|\(?[\d.,]+\)?|[$€£]?\(?[\d.,]+\|(?:\)|%|\)%|%\))")
 
 
 @dataclass(slots=True)
@@ -15,6 +20,8 @@ class Cell:
     elements: list[Element]
     columns: int = 1
     rows: int = 1
+    continues: bool = False
+    """Whether it is the lower part of the cell above, as Word marks a merge."""
 
 
 def table_elements(rows: list[list[Cell]], caption: str = "") -> list[Element]:
@@ -28,22 +35,44 @@ def table_elements(rows: list[list[Cell]], caption: str = "") -> list[Element]:
     return [table, *(element for element in inner if element.kind in ("image", "footnote"))]
 
 
+def repeats_down(text: str, column: int) -> bool:
+    """Whether a merged cell labels each of its rows. An amount must not count twice."""
+    is_amount = read_amount(text, "en") is not None and not is_year(text)
+    return len(text) <= MAX_REPEATED_CHARACTERS and (column == 0 or not is_amount)
+
+
 def _grid(rows: list[list[Cell]]) -> list[list[str]]:
-    """A merged cell's text stands once, at its top left."""
+    """A merged cell's text stands in its first column, and a label in each of its rows."""
     grid: list[list[str]] = []
     covered_until: dict[int, int] = {}
     for number, row in enumerate(rows):
         line: list[str] = []
-        for cell in row:
+        for cell in [*row, None]:
             while covered_until.get(len(line), 0) > number:
-                line.append("")
+                line.append(_from_above(grid, len(line)))
+            if cell is None:
+                break
             width = max(min(cell.columns, MAX_COLUMNS - len(line)), 1)
             covered_until.update(
                 dict.fromkeys(range(len(line), len(line) + width), number + cell.rows)
             )
-            line += [_cell_text(cell), *[""] * (width - 1)]
-        grid.append(line)
+            text = _cell_text(cell) or (_from_above(grid, len(line)) if cell.continues else "")
+            line += [text, *[""] * (width - 1)]
+        grid.append(_with_signs_joined(line, grid[0]) if grid else line)
     return grid
+
+
+def _from_above(grid: list[list[str]], column: int) -> str:
+    text = grid[-1][column] if grid and column < len(grid[-1]) else ""
+    return text if text and repeats_down(text, column) else ""
+
+
+def _with_signs_joined(line: list[str], heads: list[str]) -> list[str]:
+    """Accounts often set "$", the digits and ")" in cells of their own, under one head."""
+    for at in range(len(line) - 1, 0, -1):
+        if not any(heads[at : at + 1]) and _SPLIT_AMOUNT.fullmatch(f"{line[at - 1]}|{line[at]}"):
+            line[at - 1 : at + 1] = line[at - 1] + line[at], ""
+    return line
 
 
 def _cell_text(cell: Cell) -> str:

@@ -1,13 +1,13 @@
 """The lines that frame a table or a picture in the enriched text: writing and reading them."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from ayextractor.core.models.documents import Block, ExtractionResult
 from ayextractor.readers.cleaning import DraftBlock
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"(?:\| ?:?-{3,}:? ?)+\|")
 
 
 class TableCell(NamedTuple):
@@ -20,9 +20,24 @@ class TableCell(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    cells: list[TableCell]
+    texts: list[str]
     start: int
-    end: int
+    line: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.line)
+
+    @property
+    def cells(self) -> list[TableCell]:
+        """Worked out when asked for, since most rows of a long table never are."""
+        cells, at = [], 0
+        for text in self.texts:
+            border = _CELL_BORDER.search(self.line, at)
+            at = self.line.index(text, border.end() if border else len(self.line))
+            cells.append(TableCell(text, self.start + at))
+            at += len(text)
+        return cells
 
 
 def marked_text(draft: DraftBlock) -> str:
@@ -47,19 +62,11 @@ def table_rows(document: ExtractionResult, block: Block) -> list[TableRow]:
     rows = []
     start = block.start
     for line in document.enriched_text[block.start : block.end].split("\n"):
-        if line.startswith("|") and line.strip("|-: "):
-            rows.append(TableRow(_cells(line, start), start, start + len(line)))
+        if line.startswith("|") and not (len(rows) <= 1 and _RULE.fullmatch(line)):
+            parts = _CELL_BORDER.split(line) if "\\" in line else line.split("|")
+            rows.append(TableRow([part.strip() for part in parts[1:-1]], start, line))
         start += len(line) + 1
     return rows
-
-
-def _cells(line: str, offset: int) -> list[TableCell]:
-    borders = [border.start() for border in _CELL_BORDER.finditer(line)]
-    cells = []
-    for start, end in pairwise(borders):
-        text = line[start + 1 : end].strip()
-        cells.append(TableCell(text, offset + line.index(text, start + 1)))
-    return cells
 
 
 def _framed(name: str, attributes: str, text: str) -> str:

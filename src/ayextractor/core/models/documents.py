@@ -1,7 +1,7 @@
 """A document as read. Every offset counts code points of `ExtractionResult.enriched_text`."""
 
 from bisect import bisect_left, bisect_right
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -11,7 +11,10 @@ from ayextractor.core.models.base import Frozen
 BlockKind = Literal[
     "heading", "paragraph", "list_item", "caption", "footnote", "code", "table", "image"
 ]
-Zone = Literal["body", "annex", "front_matter", "toc", "bibliography", "index", "boilerplate"]
+Zone = Literal[
+    "body", "annex", "front_matter", "toc", "bibliography", "index", "boilerplate", "data"
+]
+"""`data` is a table so large that it is only searched by keyword and computed over."""
 ImageType = Literal["diagram", "chart", "table_image", "photo", "screenshot", "decorative"]
 
 
@@ -84,12 +87,38 @@ class ImageAnalysis(Frozen):
     """Whether a model wrote the description; otherwise it is the document's own words."""
 
 
+class SheetRange(Frozen):
+    """Where a table stands in a spreadsheet, and what its cells hold but do not show."""
+
+    name: str = ""
+    """The sheet's; a CSV file has none."""
+    rows: list[int]
+    columns: list[int]
+    """The sheet's number for each row and column of the table, from 1. The heads are a row."""
+    decimal_mark: str | None = None
+    """Where the format tells."""
+    exact: dict[int, dict[int, float | date]] = {}
+    """By the sheet's column and row, the values that are shown rounded or ambiguously."""
+
+    def address(self, first: tuple[int, int], last: tuple[int, int]) -> str:
+        """Such as `Sales!B2:D5`, from two positions (row, column) in the table."""
+        corners = (f"{column_letters(self.columns[c])}{self.rows[r]}" for r, c in (first, last))
+        name = self.name if self.name.isidentifier() else "'" + self.name.replace("'", "''") + "'"
+        return (f"{name}!" if self.name else "") + ":".join(dict.fromkeys(corners))
+
+
+def column_letters(number: int) -> str:
+    higher, last = divmod(number - 1, 26)
+    return (column_letters(higher) if higher else "") + chr(ord("A") + last)
+
+
 class TableData(Frozen):
     id: str
     content_markdown: str
     source_page: int | None = None
     origin: Literal["structured", "image"] = "structured"
     caption: str = ""
+    sheet: SheetRange | None = Field(default=None, exclude_if=lambda sheet: sheet is None)
 
 
 class Reference(Frozen):
@@ -134,6 +163,32 @@ class ExtractionResult(Frozen):
     def blocks_between(self, start: int, end: int) -> list[Block]:
         first = bisect_right(self.blocks, start, key=lambda block: block.end)
         return self.blocks[first : bisect_left(self.blocks, end, key=lambda block: block.start)]
+
+    def cells_between(self, start: int, end: int) -> str | None:
+        """The cells of a spreadsheet that a span covers, such as `Sales!B2:D5`."""
+        found = (self._cells(block, start, end) for block in self.blocks_between(start, end))
+        return ", ".join(filter(None, found)) or None
+
+    def _cells(self, block: Block, start: int, end: int) -> str | None:
+        tables = self.tables if block.kind == "table" else []
+        sheet = next((table.sheet for table in tables if table.id == block.ref), None)
+        if sheet is None:
+            return None
+        text, width = self.enriched_text, len(sheet.columns)
+
+        def position(offset: int) -> tuple[int, int]:
+            line = text.count("\n", block.start, offset)
+            before = text[text.rfind("\n", 0, offset) + 1 : offset + 1]
+            column = before.count("|") - before.count("\\|") - 1
+            # The opening marker is line 0, the heads line 1, and the rule under them line 2.
+            if not 0 < line < len(sheet.rows) + 2:
+                return (len(sheet.rows) - 1, width - 1) if line else (0, 0)
+            return max(line - 2, 0), max(min(column, width - 1), 0)
+
+        first, last = position(start), position(end - 1)
+        if first[0] != last[0]:
+            first, last = (first[0], 0), (last[0], width - 1)
+        return sheet.address(first, last)
 
     def section_at(self, offset: int) -> Section | None:
         """The section of the nearest heading at or before an offset."""

@@ -1,0 +1,1 @@
+"""Spreadsheets: XLSX, XLS, ODS, CSV and TSV."""

@@ -1,0 +1,93 @@
+"""Excel workbooks. A formula gives the value that was saved with it, and nothing is run."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from ayextractor.readers.archives import Package
+from ayextractor.readers.reading import ReadOptions
+from ayextractor.readers.sheets.number_formats import Held, shown
+from ayextractor.readers.sheets.sheet import Budget, Merge, Sheet, protected
+
+EMPTY_CELLS_PER_CELL = 20
+"""Empty cells before a row's last one take time to pass over, so they count for a little."""
+
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell [^>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_EMPTY_RESULT = re.compile(rb't="str"[^<]*<f[^<]*</f>(?:<v ?/>|<v></v>)</c>')
+
+
+def xlsx_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
+    import openpyxl
+
+    Package(content, options)  # Refuses a file that unpacks to too much.
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(
+            io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+        )
+    budget = Budget(options)
+    for source in book.worksheets:
+        sheet = Sheet(source.title, budget, source.sheet_state != "visible", decimal_mark=".")
+        _look_over(source, sheet)
+        source.reset_dimensions()  # Some programs declare a wrong size.
+        for cells in source.iter_rows():
+            budget.spend(len(cells) // EMPTY_CELLS_PER_CELL)
+            for cell in cells:
+                if (value := cell.value) is not None:
+                    code = "" if isinstance(value, str) else cell.number_format
+                    sheet.put(cell.row, cell.column, *shown(value, code))
+        yield sheet
+
+
+def _look_over(source: Any, sheet: Sheet) -> None:
+    """Take from a sheet's XML what openpyxl does not give when it streams the rows."""
+    from openpyxl.utils import range_boundaries
+
+    with source._get_source() as stream:
+        xml = stream.read()
+    sheet.budget.check(xml.count(b"<v>") + xml.count(b"<is>"))
+    for area in _MERGE.findall(xml, max(xml.rfind(b"sheetData>"), 0)):
+        left, top, right, bottom = range_boundaries(area.decode())
+        sheet.merges.append(Merge(top, left, bottom, right))
+    if b"</f>" in xml and (count := len(_NO_RESULT.findall(xml)) - len(_EMPTY_RESULT.findall(xml))):
+        sheet.warnings.append(
+            f"{count:,} of the formulas on the sheet {sheet.name!r} were saved without a value and "
+            "are read as empty; open the file in a spreadsheet program and save it again"
+        )
+
+
+def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise protected() from error
+        raise
+    formats = (book.format_map.get(style.format_key) for style in book.xf_list)
+    codes = [(found and found.format_str) or "General" for found in formats]
+    budget = Budget(options)
+    for source in book.sheets():
+        sheet = Sheet(source.name, budget, bool(source.visibility), decimal_mark=".")
+        for top, bottom, left, right in source.merged_cells:
+            sheet.merges.append(Merge(top + 1, left + 1, bottom, right))
+        for row in range(source.nrows):
+            for column, cell in enumerate(source.row(row), 1):
+                value: Held = cell.value
+                if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_958_466:
+                    value = xlrd.xldate_as_datetime(cell.value, book.datemode)
+                elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+                    value = bool(value)
+                elif cell.ctype == xlrd.XL_CELL_ERROR:
+                    value = xlrd.error_text_from_code.get(value, "#N/A")
+                code = codes[cell.xf_index]
+                if cell.ctype == xlrd.XL_CELL_DATE and "[h" in code.lower():
+                    value = timedelta(days=cell.value)
+                sheet.put(row + 1, column, *shown(value, code))
+        yield sheet

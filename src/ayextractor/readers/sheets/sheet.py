@@ -1,0 +1,80 @@
+"""A sheet's filled cells, as every spreadsheet format gives them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.archives import MEGABYTE
+from ayextractor.readers.cleaning import clean_line
+from ayextractor.readers.reading import ReadOptions
+
+CELLS_PER_TOKEN = 5
+
+Exact = float | date | None
+"""What a cell holds, where that is more than it shows."""
+
+
+class Merge(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class Budget:
+    """What a workbook may still hold. A few bytes can stand for a million repeated cells."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.max_cells = CELLS_PER_TOKEN * options.max_tokens
+        self._max_mb = options.max_size_mb
+        self._cells = self._characters = 0
+
+    def spend(self, cells: int, characters: int = 0) -> None:
+        self._cells += cells
+        self._characters += characters
+        self.check(0)
+        if self._characters > self._max_mb * MEGABYTE:
+            raise DocumentTooLarge(
+                f"the sheets hold more than the limit of {self._max_mb:g} MB of text",
+                fix="raise MAX_DOCUMENT_SIZE_MB or split the file",
+            )
+
+    def check(self, cells_to_come: int) -> None:
+        if self._cells + cells_to_come > self.max_cells:
+            raise DocumentTooLarge(
+                f"the sheets hold more than the limit of {self.max_cells:,} cells",
+                fix=f"split the file, or raise MAX_DOCUMENT_TOKENS, which allows {CELLS_PER_TOKEN}"
+                " cells for each token",
+            )
+
+
+@dataclass(slots=True)
+class Sheet:
+    """Rows and columns count from 1."""
+
+    name: str
+    budget: Budget
+    is_hidden: bool = False
+    decimal_mark: str | None = None
+    cells: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    """By row and column."""
+    exact: dict[int, dict[int, float | date]] = field(default_factory=lambda: defaultdict(dict))
+    """By column and row."""
+    merges: list[Merge] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def put(self, row: int, column: int, text: str, exact: Exact = None) -> None:
+        is_plain = text.isascii() and text.isprintable() and "  " not in text
+        if text := text.strip() if is_plain else clean_line(text):
+            self.budget.spend(1, len(text))
+            self.cells[row][column] = text
+            if exact is not None:
+                self.exact[column][row] = exact
+
+
+def protected() -> UnreadableDocument:
+    return UnreadableDocument(
+        "the workbook is protected by a password", fix="save a copy without the password"
+    )
