@@ -23,6 +23,10 @@ from ayextractor.readers.zone_classifier import assign_zones
 SEPARATOR = "\n\n"
 MIN_PROSE_CHARACTERS = 200
 """With less prose than this, headings and tables help to tell the language."""
+MAX_TABLE_CELLS = 5_000
+MAX_WORKBOOK_CELLS = 10_000
+"""The most cells that give claims, in one table and in all of a workbook's."""
+DATA_SAMPLE_CHARACTERS = 5_000
 
 
 def assemble(
@@ -35,7 +39,10 @@ def assemble(
             "the file holds no text: it is blank, or only pictures without words"
         )
     title = find_title(clean_line(reading.title), drafts) or logo_name(reading.elements)
+    if any(draft.sheet for draft in drafts):
+        title = ""  # The first sheet's name is not the workbook's.
     assign_zones(drafts)
+    _mark_data(drafts)
     drafts, skipped_sections, was_cut = fit_token_limit(with_clause_headings(drafts), options)
     language = language_code(options.language) if options.language else _main_language(drafts)
     texts = [marked_text(draft) for draft in drafts]
@@ -59,11 +66,22 @@ def assemble(
     )
 
 
+def _mark_data(drafts: list[DraftBlock]) -> None:
+    """Set large tables apart. In a workbook, the smallest ones stay in the body."""
+    tables = [(draft.text.count(" |"), draft) for draft in drafts if draft.kind == "table"]
+    in_sheets = 0
+    for cells, table in sorted(tables, key=lambda entry: entry[0]):
+        in_sheets += cells if table.sheet else 0
+        if cells > MAX_TABLE_CELLS or in_sheets > MAX_WORKBOOK_CELLS:
+            table.zone = "data"
+
+
 def _main_language(drafts: list[DraftBlock]) -> str:
     content = [d for d in drafts if d.zone in ("body", "annex") and d.kind != "code"]
     prose = "\n".join(d.text for d in content if d.kind not in ("table", "image"))
     if len(prose) < MIN_PROSE_CHARACTERS:
         prose = "\n".join(draft.text.removeprefix("Description:") for draft in content)
+        prose += "".join(d.text[:DATA_SAMPLE_CHARACTERS] for d in drafts if d.zone == "data")
     return detect_language(prose)
 
 
@@ -91,6 +109,7 @@ def _tables(drafts: list[DraftBlock]) -> Iterator[TableData]:
                 source_page=draft.page,
                 origin="structured" if draft.kind == "table" else "image",
                 caption=draft.caption,
+                sheet=draft.sheet,
             )
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from ayextractor.core.models.documents import BlockKind, ImageAnalysis, Zone
+from ayextractor.core.models.documents import BlockKind, ImageAnalysis, SheetRange, Zone
 from ayextractor.readers.reading import Element
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -33,6 +33,7 @@ class DraftBlock:
     ref: str | None = None
     caption: str = ""
     image: ImageAnalysis | None = None
+    sheet: SheetRange | None = None
 
     def excerpt(self, start: int, end: int) -> "DraftBlock":
         """A part of the text, with the pages and the calls of notes that fall in it."""
@@ -77,7 +78,9 @@ def _draft(element: Element, image: ImageAnalysis | None) -> DraftBlock | None:
         if image:
             draft.text, draft.ref, draft.image = _image_text(image), image.id, image
     elif element.kind == "table":
-        draft.text = _markdown_table(element.rows)
+        is_clean = element.sheet is not None
+        rows = element.rows if is_clean else [list(map(clean_line, row)) for row in element.rows]
+        draft.text, draft.sheet = _markdown_table(rows), element.sheet
     elif element.kind == "code":
         draft.text = _clean_lines(element.text)
     else:
@@ -130,7 +133,7 @@ def _image_text(image: ImageAnalysis) -> str:
 
 
 def _markdown_table(rows: list[list[str]]) -> str:
-    rows = [[clean_line(cell).replace("|", "\\|") for cell in row] for row in rows]
+    rows = [[cell.replace("|", "\\|") for cell in row] for row in rows]
     rows = [row for row in rows if any(row)]
     if not rows:
         return ""

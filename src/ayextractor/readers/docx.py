@@ -177,7 +177,9 @@ class _Walker:
             cells = [Cell([], indent)] if indent else []
             for cell in self._parts(row, ("tc",), depth):
                 span = number_attribute(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
-                cells.append(Cell(self._blocks(cell, depth), span))
+                merge = cell.find("{*}tcPr/{*}vMerge")
+                continues = merge is not None and attribute(merge) != "restart"
+                cells.append(Cell(self._blocks(cell, depth), span, continues=continues))
             yield cells
 
     def _inline(self, node: Node, line: _Line, depth: int) -> None:

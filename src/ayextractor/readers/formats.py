@@ -1,6 +1,7 @@
 """Which format a file is in. Its content decides; its name only tells the text formats apart."""
 
 import re
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Protocol
 
@@ -28,10 +29,23 @@ TEXT_FORMATS = {
     **dict.fromkeys(("txt", "text"), "txt"),
     **dict.fromkeys(("md", "markdown", "mdown", "mkd", "mdx"), "md"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    **dict.fromkeys(("csv", "tsv", "tab"), "csv"),
 }
+SPREADSHEETS = ("xlsx", "xls", "ods", "csv")
+_WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
 WORD_BODY = re.compile(r"word[/\\]document\d*\.xml", re.IGNORECASE)
-_DOCUMENT_EXTENSIONS = (".pdf", ".docx", ".epub", ".cbz", *PICTURE_EXTENSIONS)
-_SUPPORTED = "PDF, DOCX, EPUB, Markdown, HTML, plain text, PNG, JPEG, WebP, TIFF, BMP or GIF"
+_DOCUMENT_EXTENSIONS = (
+    ".pdf",
+    ".docx",
+    ".epub",
+    ".cbz",
+    *_WORKBOOK_EXTENSIONS,
+    *PICTURE_EXTENSIONS,
+)
+_SUPPORTED = (
+    "PDF, DOCX, EPUB, Markdown, HTML, plain text, XLSX, XLS, ODS, CSV, PNG, JPEG, WebP, TIFF, BMP "
+    "or GIF"
+)
 _UNPACK = "unpack it and pass the files that are in"
 
 _PICTURE = re.compile(
@@ -43,14 +57,13 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPOUND_STREAMS = {
     "EncryptedPackage": "an Office file encrypted with a password",
     "WordDocument": "a Word 97-2003 document",
-    "Workbook": "an Excel 97-2003 workbook",
     "PowerPoint Document": "a PowerPoint 97-2003 presentation",
     "__substg1.0_": "an Outlook message",
 }
 _ZIP_MEMBERS = {
-    "xl/": "an Excel workbook (XLSX)",
+    "xl/": "a binary Excel workbook (XLSB)",
     "ppt/": "a PowerPoint presentation (PPTX)",
-    "content.xml": "an OpenDocument file (ODT, ODS or ODP)",
+    "content.xml": "an OpenDocument file (ODT or ODP)",
     "index/document.iwa": "an Apple Pages, Numbers or Keynote file",
 }
 _FOREIGN_SIGNATURES = {
@@ -95,6 +108,8 @@ def built_in_format(content: bytes, label: str) -> str:
         if is_picture_name(first_tar_file(content) or ""):
             return "image"
         raise _refusal("a tar or compressed archive", remedy=_UNPACK)
+    if head.startswith(_COMPOUND_FILE) and _is_workbook(content):
+        return "xls"
     if foreign := _foreign_format(content, label):
         raise _refusal(foreign)
     return _text_format(decode_text(head), label)
@@ -118,8 +133,24 @@ def _is_pdf(content: bytes) -> bool:
     return not before or (b"%%EOF" in content[-1024:] and b"endobj" in content)
 
 
+def _is_workbook(content: bytes) -> bool:
+    """Other Office files can hold a workbook too."""
+    own, other = (
+        any(name.encode("utf-16-le") in content for name in names)
+        for names in (("Workbook\0", "Book\0"), _COMPOUND_STREAMS)
+    )
+    return own and not other
+
+
 def _zip_format(content: bytes) -> str:
-    names = [name.lower().replace("\\", "/") for name in open_zip(content).namelist()]
+    archive = open_zip(content)
+    names = [name.lower().replace("\\", "/") for name in archive.namelist()]
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    if "mimetype" in archive.namelist():
+        with suppress(Exception), archive.open("mimetype") as declared:
+            if b"opendocument.spreadsheet" in declared.read(100):
+                return "ods"
     if any(map(WORD_BODY.fullmatch, names)):
         return "docx"
     if "meta-inf/container.xml" in names:
@@ -152,6 +183,8 @@ def _text_format(head: str, label: str) -> str:
     named = TEXT_FORMATS.get(label)
     if named != "md" and _HTML_START.match(head):
         return "html"
+    if f".{label}" in _WORKBOOK_EXTENSIONS and not head.lstrip().startswith("<"):
+        return "csv"  # Many programs export text under Excel's name.
     is_unnamed = not label or f".{label}" in _DOCUMENT_EXTENSIONS
     return named or ("md" if is_unnamed and _MARKDOWN_SIGN.search(head) else "txt")
 

@@ -10,7 +10,8 @@ MAX_COLUMNS = 200
 """A cell that claims to span further stops here."""
 LAYOUT_CELL_CHARACTERS = 400
 """Cells of this average length hold running text, not data."""
-MAX_REPEATED_CHARACTERS = 200
+MAX_LABEL_CHARACTERS = 200
+MAX_LABEL_COLUMNS = 10
 
 _SPLIT_AMOUNT = re.compile(r"[$€£]\|\(?[\d.,]+\)?|[$€£]?\(?[\d.,]+\|(?:\)|%|\)%|%\))")
 
@@ -38,7 +39,8 @@ def table_elements(rows: list[list[Cell]], caption: str = "") -> list[Element]:
 def repeats_down(text: str, column: int) -> bool:
     """Whether a merged cell labels each of its rows. An amount must not count twice."""
     is_amount = read_amount(text, "en") is not None and not is_year(text)
-    return len(text) <= MAX_REPEATED_CHARACTERS and (column == 0 or not is_amount)
+    is_label = len(text) <= MAX_LABEL_CHARACTERS and column < MAX_LABEL_COLUMNS
+    return is_label and (column == 0 or not is_amount)
 
 
 def _grid(rows: list[list[Cell]]) -> list[list[str]]:
@@ -47,7 +49,7 @@ def _grid(rows: list[list[Cell]]) -> list[list[str]]:
     covered_until: dict[int, int] = {}
     for number, row in enumerate(rows):
         line: list[str] = []
-        for cell in [*row, None]:
+        for cell in [*row, None] if row else []:
             while covered_until.get(len(line), 0) > number:
                 line.append(_from_above(grid, len(line)))
             if cell is None:

@@ -59,7 +59,7 @@ def is_pictured_table(draft: DraftBlock) -> bool:
 
 def table_rows(document: ExtractionResult, block: Block) -> list[TableRow]:
     """The rows of a table's block with their places, the header first."""
-    rows = []
+    rows: list[TableRow] = []
     start = block.start
     for line in document.enriched_text[block.start : block.end].split("\n"):
         if line.startswith("|") and not (len(rows) <= 1 and _RULE.fullmatch(line)):

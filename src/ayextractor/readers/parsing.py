@@ -2,7 +2,7 @@
 
 from ayextractor.readers.archives import unpack_pictures
 from ayextractor.readers.figures import with_captions
-from ayextractor.readers.formats import is_picture
+from ayextractor.readers.formats import SPREADSHEETS, is_picture
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.source import Source
 
@@ -17,6 +17,10 @@ def parse(source: Source, format_name: str, options: ReadOptions) -> Reading:
         from ayextractor.readers.images import read_pictures
 
         return read_pictures(_parts(source.content, format_name, options), options)
+    if format_name in SPREADSHEETS:
+        from ayextractor.readers.sheets.reader import read_spreadsheet
+
+        return read_spreadsheet(source.content, format_name, options)
     reading = _parse_flowing(source, format_name, options)
     update = {"elements": with_captions(reading.elements), "shortened": source.shortened}
     return reading.model_copy(update=update)

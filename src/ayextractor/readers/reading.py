@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.documents import BlockKind, Zone
+from ayextractor.core.models.documents import BlockKind, SheetRange, Zone
 
 
 class NoteCall(Frozen):
@@ -34,6 +34,8 @@ class Element(Frozen):
     page_breaks: list[PageBreak] = []
     rows: list[list[str]] = []
     """Of a table, the header first."""
+    sheet: SheetRange | None = Field(default=None, exclude_if=lambda sheet: sheet is None)
+    """Of a spreadsheet's table, which has no empty row or column."""
     image: bytes | None = None
     """As PNG."""
     caption: str = ""

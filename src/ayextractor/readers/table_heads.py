@@ -19,7 +19,10 @@ def is_figure(text: str) -> bool:
 
 def head_rows(rows: Sequence[Texts]) -> int:
     """How many rows are heads: none if the first holds figures, several under merged heads."""
-    if any(map(is_figure, rows[0][1:])) or rows[0][0].endswith(":"):
+    is_numbered = len(rows) > 1 and all(is_figure(r[0]) or is_year(r[0]) for r in rows[:2])
+    is_numbered = is_numbered and is_year(rows[0][0]) == is_year(rows[1][0])
+    is_form = all(row[0].endswith(":") for row in rows[:2])
+    if is_numbered or is_form or any(map(is_figure, rows[0][1:])):
         return 0
     count = 1
     while count < min(MAX_HEAD_ROWS, len(rows) - 1) and _divides(*rows[count - 1 : count + 2]):

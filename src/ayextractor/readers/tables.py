@@ -239,7 +239,9 @@ def _is_banner(texts: list[str]) -> bool:
 def _label_column(lines: list[TableRow]) -> int:
     """The first column, unless it only counts the rows."""
     serials = [line.texts[0].rstrip(".") for line in lines]
-    counts = all(re.fullmatch("[0-9]{1,7}", serial) and not is_year(serial) for serial in serials[:1])
+    counts = all(
+        re.fullmatch("[0-9]{1,7}", serial) and not is_year(serial) for serial in serials[:1]
+    )
     counts = counts and all(
         after.isdecimal() and int(after) == int(before) + 1 for before, after in pairwise(serials)
     )

@@ -83,7 +83,8 @@ def _too_long(amount: str, options: ReadOptions) -> DocumentTooLarge:
 
 
 def _cost(draft: DraftBlock) -> int:
-    return estimate_tokens(marked_text(draft))
+    """A spreadsheet's data has a limit of its own, in cells."""
+    return 0 if draft.sheet and draft.zone == "data" else estimate_tokens(marked_text(draft))
 
 
 def _split(draft: DraftBlock, size: int) -> Iterator[DraftBlock]:
@@ -102,7 +103,8 @@ def _split_table(table: DraftBlock, size: int) -> Iterator[DraftBlock]:
     count = max(len(rows) * size // _cost(table), 1)
     for part, start in enumerate(range(0, max(len(rows), 1), count), 1):
         text = "\n".join([header, rule, *rows[start : start + count]])
-        yield replace(table, text=text, ref=f"{table.ref}_{part}" if start else table.ref)
+        ref = f"{table.ref}_{part}" if start else table.ref
+        yield replace(table, text=text, ref=ref, sheet=None)
 
 
 def _cuts(text: str, size: int) -> Iterator[int]:

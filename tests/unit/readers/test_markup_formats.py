@@ -127,7 +127,7 @@ def test_merged_html_cells_keep_the_columns_in_line():
     )
     (table,) = document(page, "a.html").tables
     assert table.caption == "Sailings"
-    assert table.content_markdown.endswith("| Tern | Monday | Skerrow |\n|  | Laid up |  |")
+    assert table.content_markdown.endswith("| Tern | Monday | Skerrow |\n| Tern | Laid up |  |")
 
 
 def test_a_table_that_only_lays_out_the_page_gives_its_blocks():

@@ -57,7 +57,7 @@ FOREIGN = {
     "Word 97-2003": COMPOUND_FILE + "WordDocument".encode("utf-16-le"),
     "encrypted with a password": COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"),
     "RTF": rb"{\rtf1\ansi Tide}",
-    "XLSX": zipped({"xl/workbook.xml": ""}),
+    "XLSB": zipped({"xl/workbook.bin": ""}),
     "PPTX": zipped({"ppt/presentation.xml": ""}),
     "OpenDocument": zipped({"content.xml": ""}),
     "zip archive": zipped({"a.png": png(), "b.txt": "Tide"}),

@@ -9,7 +9,7 @@ from typing import Any
 
 from ayextractor.readers.archives import Package
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.number_formats import Held, shown
+from ayextractor.readers.sheets.number_formats import shown
 from ayextractor.readers.sheets.sheet import Budget, Merge, Sheet, protected
 
 EMPTY_CELLS_PER_CELL = 20
@@ -79,7 +79,7 @@ def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
             sheet.merges.append(Merge(top + 1, left + 1, bottom, right))
         for row in range(source.nrows):
             for column, cell in enumerate(source.row(row), 1):
-                value: Held = cell.value
+                value = cell.value
                 if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_958_466:
                     value = xlrd.xldate_as_datetime(cell.value, book.datemode)
                 elif cell.ctype == xlrd.XL_CELL_BOOLEAN:

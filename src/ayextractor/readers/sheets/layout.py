@@ -182,7 +182,7 @@ def _parts(
     rows, columns = list(region.items()), _columns(region)
     if len(columns) == 1:
         words = sum(len(text.split()) for _, cells in rows for text in cells.values())
-        is_list = len(rows) > 2 or (len(rows) == 2 and is_figure(_line(rows[1][1])))
+        is_list = len(rows) > 3 or (len(rows) > 1 and is_figure(_line(rows[-1][1])))
         is_list = is_list and words < NOTE_WORDS * len(rows)
         return ([], region, []) if is_list else (list(region.values()), {}, [])
     width = max(len(cells) for _, cells in rows)
@@ -230,7 +230,8 @@ def _table(body: Region, sheet: Sheet, merges: dict[tuple[int, int], Merge], tit
     exact = {
         at: own
         for at in columns
-        if at in sheet.exact and (own := {r: sheet.exact[at][r] for r in body if r in sheet.exact[at]})
+        if at in sheet.exact
+        and (own := {r: sheet.exact[at][r] for r in body if r in sheet.exact[at]})
     }
     place = SheetRange(
         name=sheet.name, rows=numbers, columns=columns, decimal_mark=sheet.decimal_mark, exact=exact

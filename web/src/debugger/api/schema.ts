@@ -563,7 +563,7 @@ export interface components {
             kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
             start: number;
             end: number;
-            zone: "body" | "annex" | "front_matter" | "toc" | "bibliography" | "index" | "boilerplate";
+            zone: "body" | "annex" | "front_matter" | "toc" | "bibliography" | "index" | "boilerplate" | "data";
             language: string;
             ref?: string | null;
         };
