@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from ayextractor.api.costs import estimate, stats
     from ayextractor.api.debugging import Debugger, RunHandle
     from ayextractor.api.facade import analyze, analyze_async
-    from ayextractor.api.history import diff, replay, runs
+    from ayextractor.api.history import diff, export_run, import_run, replay, runs
     from ayextractor.api.library import Library
     from ayextractor.api.local_models import fetch_models
     from ayextractor.api.models import (
@@ -21,9 +21,8 @@ if TYPE_CHECKING:
     )
     from ayextractor.api.plugged_in import plugins
     from ayextractor.api.retrieval import context, search
-    from ayextractor.api.run_files import export_run, import_run
-    from ayextractor.api.run_views import RunView
     from ayextractor.core.errors import AyExtractorError
+    from ayextractor.debugger.views import RunView
     from ayextractor.engine.catalog import Swap
 
 _HOMES = {
@@ -32,14 +31,13 @@ _HOMES = {
     "api.costs": ("estimate", "stats"),
     "api.debugging": ("Debugger", "RunHandle"),
     "api.facade": ("analyze", "analyze_async"),
-    "api.history": ("diff", "replay", "runs"),
+    "api.history": ("diff", "export_run", "import_run", "replay", "runs"),
     "api.library": ("Library",),
     "api.local_models": ("fetch_models",),
     "api.models": ("AnalysisResult", "AskResult", "ConfigOverrides", "DocumentInput", "Metadata"),
     "api.plugged_in": ("plugins",),
     "api.retrieval": ("context", "search"),
-    "api.run_files": ("export_run", "import_run"),
-    "api.run_views": ("RunView",),
+    "debugger.views": ("RunView",),
     "core.errors": ("AyExtractorError",),
     "engine.catalog": ("Swap",),
 }

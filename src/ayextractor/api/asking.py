@@ -11,9 +11,7 @@ from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
-from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.library.stores.sync import mirror_library
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
@@ -73,7 +71,7 @@ async def ask_async(
     controls = Controls(catalog_for(settings), swaps=swaps)
     root = library_at(output)
     run = await asyncio.to_thread(new_question, root, question, sources, settings)
-    result, _ = await research_work(run, settings, controls, on_progress)
+    result, _ = await research(run, settings, controls, on_progress)
     return result
 
 
@@ -99,14 +97,3 @@ def new_question(
         existing_library(root, "--source names what to read instead")
     goal = Goal(question=question, sources=checked, max_iterations=settings.research_max_iterations)
     return begin_research(root, goal, settings)
-
-
-async def research_work(
-    run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
-) -> tuple[AskResult, int]:
-    done = await research(run, settings, controls, on_progress)
-    if behind := await mirror_library(run.root, settings):
-        done.result.status = "partial"
-        done.result.missing += behind
-        done.result.warnings += behind
-    return done.result, done.live_calls

@@ -1,6 +1,5 @@
 """What an analysis would cost, and what a library has cost."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -13,9 +12,8 @@ from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
-from ayextractor.engine.journal import Event, read_events
+from ayextractor.engine.journal import Event
 from ayextractor.library.layout import RunFolder, documents_in
-from ayextractor.library.manifest import RunManifest
 from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
@@ -44,12 +42,8 @@ def estimate(
 def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
     """Sum the model calls of every run, finished or not, and save that as global_stats.json."""
     root = library_at(output)
-    runs = [
-        _usage(document.run(manifest.run_id), manifest)
-        for document in documents_in(root)
-        for manifest in document.manifests()
-    ]
-    runs += map(_usage_of_question, research_in(root))
+    analyses = (doc.run(own.run_id) for doc in documents_in(root) for own in doc.manifests())
+    runs = [*map(_usage, analyses), *map(_usage, research_in(root))]
     totals = global_stats(runs)
     if runs:
         with suppress(StorageError):  # a library that may only be read still has its figures
@@ -57,27 +51,15 @@ def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
     return totals
 
 
-def _usage(run: RunFolder, manifest: RunManifest) -> RunUsage:
-    events = read_events(run.journal)
-    index = run.path / "02_chunks" / "chunks_index.json"
+def _usage(run: RunFolder | ResearchFolder) -> RunUsage:
+    events, manifest = run.events(), run.manifest()
+    chunks = run.recording().steps.get("chunks")
     return RunUsage(
-        document_id=manifest.document_id,
-        document_type=manifest.document_type,
+        document_id=manifest.document_id if manifest.kind == "analysis" else None,
+        document_type=manifest.document_type if manifest.kind == "analysis" else "",
         started_at=manifest.created_at,
         duration_seconds=sum(_busy_seconds(events)),
-        chunks=json.loads(index.read_bytes())["total_chunks"] if index.is_file() else 0,
-        calls=calls_in(events),
-    )
-
-
-def _usage_of_question(run: ResearchFolder) -> RunUsage:
-    events = read_events(run.journal)
-    return RunUsage(
-        document_id=None,
-        document_type="",
-        started_at=run.manifest().created,
-        duration_seconds=sum(_busy_seconds(events)),
-        chunks=0,
+        chunks=(chunks.volume or 0) if chunks else 0,
         calls=calls_in(events),
     )
 

@@ -9,21 +9,16 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from ayextractor.api import history
-from ayextractor.api.asking import new_question, research_work, within_limits
-from ayextractor.api.facade import Document, analysis_work, as_input, job_for
-from ayextractor.api.live import LiveRun
+from ayextractor.api.asking import new_question, within_limits
+from ayextractor.api.facade import Document, as_input, job_for, secret
 from ayextractor.api.models import Metadata, Progress
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
-from ayextractor.api.recorded import (
-    Recorded,
-    RecordedAnalysis,
-    Result,
-    Work,
-    find_recorded,
-    live_settings,
-)
-from ayextractor.api.run_views import (
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.debugger.replays import fork_point
+from ayextractor.debugger.runs import AnyRun, Result, info_of, live_settings, open_run, workflow_of
+from ayextractor.debugger.views import (
     ModelCall,
     ModuleChoice,
     RunView,
@@ -31,15 +26,17 @@ from ayextractor.api.run_views import (
     choices_for,
     view_of,
 )
-from ayextractor.config.settings import Settings
-from ayextractor.core.errors import AyExtractorError
-from ayextractor.core.hashing import sha256_hex
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import Controls, SavedState, WrongMoment, swaps_in
 from ayextractor.engine.journal import Event, read_events
+from ayextractor.engine.live import LiveRun, Work
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
-from ayextractor.library.layout import RunNotFound
-from ayextractor.pipeline import swaps as analysis_swaps
+from ayextractor.engine.stored_run import RunNotFound
+from ayextractor.library.layout import RunFolder
+from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.workflow import analysis_work
+from ayextractor.research.loop import research
 from ayextractor.research.plan import STAGES, STEP_NAME, catalog_for, place_of
 
 CLOSE_WAIT_SECONDS = 5
@@ -64,7 +61,7 @@ class Debugger:
         self._attended = attended
         self._on_progress = on_progress
         self._handles: dict[str, RunHandle] = {}
-        self._in_line: list[LiveRun] = []
+        self._in_line: list[LiveRun[Result]] = []
         self._starting = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -90,7 +87,7 @@ class Debugger:
             catalog_for(settings), breakpoints=breakpoints, swaps=swaps, paused=paused
         )
         run = new_question(self.path, question, sources, settings)
-        return self._handle_of(self._start(partial(research_work, run, settings), controls))
+        return self._handle_of(self._start(partial(research, run, settings), controls))
 
     def analyze(
         self,
@@ -106,7 +103,7 @@ class Debugger:
         """Start an analysis into this library. It waits for those that were started before it."""
         metadata = (metadata or Metadata()).model_copy(update={"output_path": self.path})
         job = job_for(as_input(document), metadata, self.settings, force=force, password=password)
-        catalog = analysis_swaps.catalog_for(job.settings)
+        catalog = plan_for(job.settings).catalog
         controls = Controls(catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
         earlier = self._in_line = [live for live in self._in_line if not live.is_over]
         controls.may_start = partial(_none_working, list(earlier))
@@ -119,7 +116,7 @@ class Debugger:
         """Open a run. If it is unfinished, working any control takes it up where it stopped."""
         with self._starting:
             if run_id not in self._handles:
-                find_recorded(self.path, run_id)
+                open_run(self.path, run_id)
                 self._handles[run_id] = RunHandle(self, run_id)
             handle = self._handles[run_id]
             handle._password = password or handle._password
@@ -133,25 +130,25 @@ class Debugger:
         for live in going:
             live.wait_until(partial(getattr, live, "is_over"), CLOSE_WAIT_SECONDS)
 
-    def _start(self, work: Work, controls: Controls) -> LiveRun:
+    def _start(self, work: Work[Result], controls: Controls) -> LiveRun[Result]:
         controls.attended = self._attended
         live = LiveRun(work, controls, self._on_progress)
         live.start()
         return live
 
-    def _handle_of(self, live: LiveRun, password: str | None = None) -> "RunHandle":
+    def _handle_of(self, live: LiveRun[Result], password: str | None = None) -> "RunHandle":
         with self._starting:
             handle = self._handles.setdefault(live.run_id, RunHandle(self, live.run_id))
             handle._live, handle._password = live, password
             return handle
 
-    def _free(self, is_in_the_way: Callable[[RecordedAnalysis], bool]) -> None:
+    def _free(self, is_in_the_way: Callable[[RunFolder], bool]) -> None:
         """A document has one writer, so its paused analysis lets go before another starts."""
         for handle in list(self._handles.values()):
             live = handle._going
             if live is None or live.is_working:
                 continue
-            if isinstance(run := handle._recorded, RecordedAnalysis) and is_in_the_way(run):
+            if isinstance(run := handle._stored, RunFolder) and is_in_the_way(run):
                 live.controls.request("suspend")
                 live.wait_until(partial(getattr, live, "is_over"))
 
@@ -162,7 +159,7 @@ class RunHandle:
     def __init__(self, debugger: Debugger, run_id: str) -> None:
         self._debugger = debugger
         self._id = run_id
-        self._live: LiveRun | None = None
+        self._live: LiveRun[Result] | None = None
         self._password: str | None = None
 
     @property
@@ -178,7 +175,7 @@ class RunHandle:
     def view(self) -> RunView:
         try:
             return self._view()
-        except (AyExtractorError, OSError, StopIteration):
+        except (AyExtractorError, OSError):
             # A copy, or a file that cannot be read, takes its folder away as its run ends.
             if not (live := self._live):
                 raise
@@ -188,23 +185,23 @@ class RunHandle:
     def _view(self) -> RunView:
         # In this order, a run that is shown as ended is shown with all its steps.
         live = self._live.moment() if self._live else None
-        run = self._recorded
-        info = run.info()
-        events = live.events if live else _events_of(run.folder.journal)
-        return view_of(run, info, events, self._settings(run), live)
+        run = self._stored
+        info = info_of(run)
+        events = live.events if live else _events_of(run.journal)
+        return view_of(run, info, events, self._plan(run), live)
 
     def events(self, after: int = 0) -> list[Event]:
         """The journal, less its first `after` events."""
         if (live := self._going) and live.controls.journal:
             return live.controls.journal.events[after:]
-        return _events_of(self._recorded.folder.journal)[after:]
+        return _events_of(self._stored.journal)[after:]
 
     def output(self, step: str) -> Any:
         """What a finished step gave, or a run's input. A stage's name means its latest step.
 
         The value has the module's own type, or is plain JSON data where that module is gone.
         """
-        run, recording = self._recorded, Recording(self.id, self.events())
+        run, recording = self._stored, Recording(self.id, self.events())
         if step in recording.inputs:
             return json.loads(run.blobs.get(recording.inputs[step]))
         named = [
@@ -212,7 +209,7 @@ class RunHandle:
         ]
         if not named:
             raise WrongMoment(f"run {self.id} has not finished a step {step!r}")
-        content, catalog = run.blobs.get(named[-1].blob), run.catalog(self._settings(run))
+        content, catalog = run.blobs.get(named[-1].blob), self._plan(run).catalog
         try:
             option = catalog.options(_stage(named[-1].step))[named[-1].module]
             return option.module.output.validate_json(content)
@@ -221,12 +218,12 @@ class RunHandle:
 
     def calls(self, step: str) -> list[ModelCall]:
         """A step's model calls, each with its prompt, reply and cost."""
-        return list(calls_of(step, self.events(), self._recorded.blobs))
+        return list(calls_of(step, self.events(), self._stored.blobs))
 
     def modules(self, stage: str) -> list[ModuleChoice]:
         """What can fill a stage."""
-        run = self._recorded
-        return list(choices_for(stage, run.catalog(self._settings(run)), swaps_in(self.events())))
+        run = self._stored
+        return list(choices_for(stage, self._plan(run).catalog, swaps_in(self.events())))
 
     def wait(self, timeout: float | None = None) -> RunView:
         """Wait until the run pauses, asks something or ends."""
@@ -241,7 +238,7 @@ class RunHandle:
             raise self._live.error
         if view.status not in ("completed", "partial"):
             raise WrongMoment(f"run {self.id} is {view.status}", fix="resume it")
-        return (self._live and self._live.result) or self._recorded.result()
+        return (self._live and self._live.result) or workflow_of(run := self._stored).result(run)
 
     def resume(self) -> None:
         self._controls().resume()
@@ -290,47 +287,51 @@ class RunHandle:
         paused: bool = False,
     ) -> "RunHandle":
         """Start a new run that carries what comes before a step, a saved state or a loop."""
-        run, debugger = self._recorded, self._debugger
+        run, debugger = self._stored, self._debugger
         settings = live_settings(run, debugger.settings, changes or {})
-        cut, earlier = history.fork_point(run, settings, from_step, from_iteration)
+        plan = workflow_of(run).plan(run, settings)
+        cut, earlier = fork_point(run, plan, from_step, from_iteration)
         controls = Controls(
-            run.catalog(settings), breakpoints=breakpoints, swaps=[*earlier, *swaps], paused=paused
+            plan.catalog, breakpoints=breakpoints, swaps=[*earlier, *swaps], paused=paused
         )
         debugger._free(partial(_shares_document, run))
         return debugger._handle_of(
-            debugger._start(run.work(settings, cut), controls), self._password
+            debugger._start(self._work(run, settings, cut), controls), self._password
         )
 
     @property
-    def _going(self) -> LiveRun | None:
+    def _going(self) -> LiveRun[Result] | None:
         return self._live if self._live and not self._live.is_over else None
 
     @property
-    def _recorded(self) -> Recorded:
+    def _stored(self) -> AnyRun:
         try:
-            return find_recorded(self._debugger.path, self.id, self._password)
+            return open_run(self._debugger.path, self.id)
         except RunNotFound:
             if self._live and isinstance(self._live.error, AyExtractorError):
                 raise self._live.error from None  # the reason why it left no folder
             raise
 
-    def _settings(self, run: Recorded) -> Settings:
-        return run.settings(self._debugger.settings, {})
+    def _plan(self, run: AnyRun) -> Plan:
+        return workflow_of(run).plan(run, run.settings(self._debugger.settings, {}))
+
+    def _work(self, run: AnyRun, settings: Settings, cut: str | None) -> Work[Result]:
+        return workflow_of(run).work(run, settings, cut, secret(self._password))
 
     def _controls(self) -> Controls:
         with self._debugger._starting:
             return (self._going or self._take_up()).controls
 
-    def _take_up(self) -> LiveRun:
-        run = self._recorded
-        status, settings = run.info().status, live_settings(run, self._debugger.settings, {})
+    def _take_up(self) -> LiveRun[Result]:
+        run = self._stored
+        status, settings = info_of(run).status, live_settings(run, self._debugger.settings, {})
         if status in ("completed", "partial"):
             raise WrongMoment(f"run {self.id} has ended", fix="fork it to go on in another way")
         self._debugger._free(partial(_shares_document, run))
-        if isinstance(run, RecordedAnalysis) and run.folder.document.is_busy():
+        if isinstance(run, RunFolder) and run.document.is_busy():
             raise WrongMoment("that document is being analysed", fix="wait for that to end")
-        controls = Controls(run.catalog(settings), paused=True)
-        live = self._live = self._debugger._start(run.work(settings), controls)
+        controls = Controls(workflow_of(run).plan(run, settings).catalog, paused=True)
+        live = self._live = self._debugger._start(self._work(run, settings, None), controls)
         self._debugger._handles[live.run_id] = self
         live.wait_until(lambda: not live.is_working)
         return live
@@ -340,16 +341,16 @@ def _stage(step: str) -> str:
     return STAGES[place_of(step)[1]] if STEP_NAME.fullmatch(step) else step
 
 
-def _none_working(runs: Iterable[LiveRun]) -> bool:
+def _none_working(runs: Iterable[LiveRun[Result]]) -> bool:
     return not any(live.is_working for live in runs)
 
 
-def _shares_document(run: Recorded, other: RecordedAnalysis) -> bool:
-    return isinstance(run, RecordedAnalysis) and run.folder.document == other.folder.document
+def _shares_document(run: AnyRun, other: RunFolder) -> bool:
+    return isinstance(run, RunFolder) and run.document == other.document
 
 
-def _is_of(run: RecordedAnalysis, path: str | None, content: bytes) -> bool:
-    source = run.folder.manifest().source
+def _is_of(run: RunFolder, path: str | None, content: bytes) -> bool:
+    source = run.manifest().source
     return source.sha256 == sha256_hex(content) or (path is not None and source.path == path)
 
 

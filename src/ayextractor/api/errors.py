@@ -11,7 +11,7 @@ from ayextractor.core.errors import (
     UnreadableDocument,
 )
 from ayextractor.engine.controls import WrongMoment
-from ayextractor.library.layout import RunNotFound
+from ayextractor.engine.stored_run import RunNotFound
 from ayextractor.library.lookup import NotInLibrary
 
 __all__ = [

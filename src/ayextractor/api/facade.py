@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,18 +16,14 @@ from ayextractor.api.models import (
     Progress,
 )
 from ayextractor.api.places import FilePath, library_at
-from ayextractor.api.results import result_of
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError, UnreadableDocument
-from ayextractor.engine.context import OnProgress
-from ayextractor.engine.controls import Controls
-from ayextractor.library.consolidation.orchestrator import after_ingestion
 from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.library.manifest import printable
-from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import routes
-from ayextractor.pipeline.analysis import Job, analyze_document
+from ayextractor.pipeline.analysis import Job
 from ayextractor.pipeline.tasks.reading import read_options
+from ayextractor.pipeline.workflow import analysis_work
 from ayextractor.readers.source import Source, check_source, load_source
 
 __all__ = ["analyze", "analyze_async"]
@@ -89,18 +84,6 @@ def as_input(document: Document) -> DocumentInput:
     return (
         document if isinstance(document, DocumentInput) else DocumentInput(content=Path(document))
     )
-
-
-async def analysis_work(
-    job: Job, controls: Controls | None, on_progress: OnProgress | None
-) -> tuple[AnalysisResult, int]:
-    """The result, and the number of live calls that it took."""
-    analysis = await analyze_document(replace(job, controls=controls, on_progress=on_progress))
-    if not analysis.cached:
-        await asyncio.to_thread(after_ingestion, job.library, job.settings)
-    behind = [*analysis.stores_behind, *await mirror_library(job.library, job.settings)]
-    analysis = replace(analysis, stores_behind=tuple(dict.fromkeys(behind)))
-    return await asyncio.to_thread(result_of, analysis), analysis.live_calls
 
 
 def secret(password: str | None) -> SecretStr | None:

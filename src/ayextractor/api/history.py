@@ -1,26 +1,29 @@
-"""The runs of a library: listing, replaying, forking and comparing them."""
+"""The runs of a library: listing, replaying, forking, comparing and exporting them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ayextractor.api.blocking import run_blocking
+from ayextractor.api.facade import secret
 from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
-from ayextractor.api.recorded import (
-    Recorded,
-    Result,
-    all_runs,
-    find_recorded,
-    live_settings,
-)
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.files import write_where_asked
+from ayextractor.debugger import archive
+from ayextractor.debugger.replays import fork_outcome, fork_point, replay_run
+from ayextractor.debugger.runs import (
+    Result,
+    all_runs,
+    info_of,
+    live_settings,
+    open_run,
+    workflow_of,
+)
 from ayextractor.engine.catalog import Swap
-from ayextractor.engine.controls import Controls, saved_in, swaps_before
-from ayextractor.engine.journal import read_events
-from ayextractor.engine.replay import StepComparison, compare
-from ayextractor.library.comparison import diff_runs
+from ayextractor.engine.comparison import diff_runs
+from ayextractor.engine.controls import Controls
 
 
 def runs(output: FilePath = DEFAULT_LIBRARY) -> list[RunInfo]:
@@ -48,20 +51,23 @@ def replay(
     them; `settings` only supplies keys, addresses and paths.
     """
     root, machine = library_at(output), settings or Settings()
-    run = find_recorded(root, run_id, password)
+    run = open_run(root, run_id)
     machine.open_log()
     if from_step is None and from_iteration is None:
         if swaps:
             raise ConfigurationError(
                 "a replay swaps nothing", fix="fork it with --from-step or --from-iteration"
             )
-        return _outcome(run_id, run_blocking(run.replay(machine, changes or {}, on_progress)))
+        return run_blocking(replay_run(run, machine, changes or {}, secret(password), on_progress))
     settings = live_settings(run, machine, changes or {})
-    cut, earlier = fork_point(run, settings, from_step, from_iteration)
-    controls = Controls(run.catalog(settings), swaps=[*earlier, *swaps])
+    plan = workflow_of(run).plan(run, settings)
+    cut, earlier = fork_point(run, plan, from_step, from_iteration)
+    controls = Controls(plan.catalog, swaps=[*earlier, *swaps])
 
     async def fork() -> tuple[Result, int]:
-        return await run.work(settings, cut)(controls, on_progress)
+        return await workflow_of(run).work(run, settings, cut, secret(password))(
+            controls, on_progress
+        )
 
     result, live_calls = run_blocking(fork())
     return fork_outcome(root, run_id, result, live_calls)
@@ -69,42 +75,19 @@ def replay(
 
 def diff(before: str, after: str, output: FilePath = DEFAULT_LIBRARY) -> RunDiff:
     """Compare two runs by their manifests, their steps' hashes, their files and their claims."""
-    old, new = (find_recorded(library_at(output), run_id) for run_id in (before, after))
+    old, new = (open_run(library_at(output), run_id) for run_id in (before, after))
     if type(old) is not type(new):
         raise ConfigurationError("an analysis and a research run cannot be compared")
-    return diff_runs(old.comparable(), new.comparable())
+    return diff_runs(*(workflow_of(run).comparable(run) for run in (old, new)))
 
 
-def fork_point(
-    run: Recorded, settings: Settings, step: int | str | None, iteration: int | None
-) -> tuple[str, list[Swap]]:
-    """The step that a fork starts with, and the swaps that were in force there."""
-    events = read_events(run.folder.journal)
-    saved = {state.name: state.step for state in saved_in(events)}
-    cut = run.cut_at(settings, saved.get(str(step), step), iteration)
-    return cut, swaps_before(cut, events)
+def export_run(run_id: str, to: FilePath, output: FilePath = DEFAULT_LIBRARY) -> Path:
+    """Write a run as one file, from which any library can replay it. It holds the text it read."""
+    path = Path(to).expanduser()
+    write_where_asked(path, archive.packed(open_run(library_at(output), run_id)))
+    return path
 
 
-def fork_outcome(root: Path, parent_id: str, result: Result, live_calls: int) -> ReplayResult:
-    parent, fork = find_recorded(root, parent_id), find_recorded(root, result.run_id)
-    before, after = parent.folder.recording().steps, fork.comparable().records
-    comparisons = [compare(done.step, before.get(done.step), done.output_hash) for done in after]
-    comparisons += [
-        compare(name, record, None, "the fork has no such step")
-        for name, record in before.items()
-        if name not in {done.step for done in after}
-    ]
-    made = {"live_calls": live_calls, "forked_from": parent.folder.id, "result": result}
-    return _outcome(fork.folder.id, comparisons).model_copy(update=made)
-
-
-def _outcome(run_id: str, comparisons: list[StepComparison]) -> ReplayResult:
-    different = [comparison.step for comparison in comparisons if not comparison.identical]
-    return ReplayResult(
-        run_id=run_id,
-        identical=not different,
-        steps=len(comparisons),
-        live_calls=0,
-        first_difference=different[0] if different else None,
-        comparisons=comparisons,
-    )
+def import_run(file: FilePath, output: FilePath = DEFAULT_LIBRARY) -> RunInfo:
+    """Add an exported run to a library. A research run whose id is taken gets a new one."""
+    return info_of(run_blocking(archive.adopt(Path(file).expanduser(), library_at(output))))

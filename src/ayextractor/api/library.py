@@ -25,7 +25,7 @@ from ayextractor.api.models import (
 )
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.api.rebuilding import rebuild
-from ayextractor.api.results import details_of, result_of
+from ayextractor.api.results import details_of
 from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
@@ -48,6 +48,7 @@ from ayextractor.library.lookup import NotInLibrary, find_document, find_entitie
 from ayextractor.library.stores.sync import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
+from ayextractor.pipeline.results import result_of
 from ayextractor.research.erasing import erase_runs_quoting
 from ayextractor.retrieval.hierarchy.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse

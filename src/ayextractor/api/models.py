@@ -1,8 +1,7 @@
 """What callers hand in and get back."""
 
-from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,27 +9,23 @@ from ayextractor.api.places import DEFAULT_LIBRARY
 from ayextractor.api.rebuilding import RebuildResult
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.core.models import (
-    Claim,
-    Concept,
     Contradiction,
-    DocumentFingerprint,
-    Relation,
-    SessionStats,
     Theme,
 )
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.debugger.replays import ReplayResult
+from ayextractor.debugger.runs import RunInfo
+from ayextractor.engine.comparison import RunDiff
 from ayextractor.engine.context import Progress
 from ayextractor.engine.replay import StepComparison
-from ayextractor.library.comparison import RunDiff
 from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.near_duplicates import CacheLookupResult, HitLevel
-from ayextractor.library.run_reader import RunReader
+from ayextractor.library.near_duplicates import HitLevel
 from ayextractor.models.llm.stats import GlobalStats
 from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate
-from ayextractor.pipeline.plugin_kit import AgentOutput
+from ayextractor.pipeline.results import AnalysisResult
 from ayextractor.research.outputs import AskResult
 from ayextractor.retrieval.hierarchy.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
@@ -109,47 +104,6 @@ class Metadata(_Input):
     config_overrides: ConfigOverrides | None = None
 
 
-class AnalysisResult(BaseModel):
-    document_id: str
-    run_id: str
-    status: Literal["analyzed", "cached", "degraded"]
-    title: str
-    language: str
-    summary: str
-    themes: list[Theme]
-    concepts: list[Concept]
-    relations: list[Relation]
-    claim_count: int
-    community_count: int
-    graph_path: Path
-    communities_path: Path
-    profiles_path: Path
-    report_path: Path
-    output_dir: Path
-    """The document's folder, which holds `source`, `runs` and `latest`."""
-    run_dir: Path
-    confidence_scores: dict[str, float]
-    fingerprint: DocumentFingerprint
-    usage_stats: SessionStats
-    warnings: list[str]
-    """All that the caller should know, what is missing included."""
-    missing: list[str]
-    """Why the result is degraded: each entry names a step and what it left undone."""
-    truncated: bool
-    sampled: bool
-    skipped_sections: list[str]
-    filename: str
-    """The file that pages and spans refer to. For a copy of a known document it is the original."""
-    match: CacheLookupResult = CacheLookupResult()
-    """The document that a new file was found to be a copy or a near-duplicate of."""
-    agents: dict[str, AgentOutput] = {}
-    """What your own agents gave, by name."""
-
-    def claims(self) -> list[Claim]:
-        """Read the run's claims, each with its evidence."""
-        return RunReader.at(self.run_dir).claims()
-
-
 class CostEstimate(Estimate):
     warnings: list[str]
 
@@ -193,34 +147,3 @@ class Removal(BaseModel):
     """The back ends and other documents' analyses that still hold its words, and why."""
     runs_erased: list[str] = []
     """The research runs that quoted a purged document, and went with it."""
-
-
-class RunInfo(BaseModel):
-    run_id: str
-    kind: Literal["analysis", "research"]
-    title: str
-    """The file's name, or the question."""
-    document_id: str | None = None
-    filename: str | None = None
-    status: Literal["running", "interrupted", "paused", "completed", "partial", "failed"]
-    created_at: datetime
-    completed_at: datetime | None
-    latest: bool = False
-    """Whether this is the document's current result."""
-    forked_from: str | None
-    error: str | None
-    run_dir: Path
-
-
-class ReplayResult(BaseModel):
-    run_id: str
-    """The run that was replayed or, for a fork, the new one."""
-    identical: bool
-    steps: int
-    live_calls: int
-    first_difference: str | None
-    """The name of the first step whose output differs."""
-    comparisons: list[StepComparison]
-    forked_from: str | None = None
-    result: AnalysisResult | AskResult | None = None
-    """What a fork made."""

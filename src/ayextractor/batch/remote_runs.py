@@ -28,7 +28,8 @@ from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import write_atomically, writing
 from ayextractor.core.hashing import content_hash
-from ayextractor.library.layout import MANIFEST, DocumentFolder, RunFolder
+from ayextractor.engine.stored_run import MANIFEST
+from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.models.llm.cache import read_replies, reading_from
 from ayextractor.pipeline.execution import Assignment, Executed, execute, reader_for

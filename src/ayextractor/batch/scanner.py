@@ -26,7 +26,7 @@ from ayextractor.models.llm.limits import Limits
 from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
-from ayextractor.pipeline.plan import Plan, plan_for
+from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.readers.folders import Skipped, find_documents
 
 JobMaker = Callable[[Path, Settings], Job]
@@ -175,7 +175,7 @@ async def _analyze_there(owner: Owner, batch: Batch, path: Path) -> Analysis:
     return await analyze_document(batch.make_job(path, batch.settings))
 
 
-def _look_at(path: Path, batch: Batch, plan: Plan) -> tuple[str, Analysis | None]:
+def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, Analysis | None]:
     """What tells a file from others, and its analysis if the library holds it.
 
     Whatever goes wrong here goes wrong again in the worker, which reports it.

@@ -51,7 +51,7 @@ def replay(
 ) -> int:
     """Run a recorded run again offline, and check that each step gives the same result."""
     from ayextractor import api
-    from ayextractor.api.history import fork_outcome
+    from ayextractor.debugger.replays import fork_outcome
 
     if Path(run_id).is_file():
         run_id = api.import_run(run_id, common.output).run_id

@@ -10,7 +10,7 @@ from ayextractor.cli.costs import dollars
 from ayextractor.cli.terminal import out, plain
 
 if TYPE_CHECKING:
-    from ayextractor.api.run_views import LoopView, ModuleChoice, RunView
+    from ayextractor.debugger.views import LoopView, ModuleChoice, RunView
 
 STYLES = {"done": "green", "reused": "cyan", "paused": "bold yellow", "failed": "red"}
 

@@ -21,7 +21,7 @@ from ayextractor.core.errors import AyExtractorError, ConfigurationError
 if TYPE_CHECKING:
     from ayextractor.api import Debugger, RunHandle, Swap
     from ayextractor.api.models import AnalysisResult, AskResult, Progress
-    from ayextractor.api.run_views import RunView
+    from ayextractor.debugger.views import RunView
     from ayextractor.engine.controls import Prompt
 
 Breaks = Annotated[

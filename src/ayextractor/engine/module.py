@@ -88,6 +88,8 @@ class Step:
     """A step to wait for, whether or not it is read."""
     repeats: str | None = None
     """The stage that it is one round of, in a run that loops."""
+    optional: bool = False
+    """Whether a whole run may lack it, as with a later loop or an agent installed since."""
 
     @property
     def stage(self) -> str:

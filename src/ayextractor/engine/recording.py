@@ -55,6 +55,11 @@ class StepRecord(BaseModel):
         """Whether running the step again could add nothing."""
         return all(part.lasting for part in self.missing)
 
+    def module_change(self, module: str, version: str) -> str | None:
+        if (module, version) == (self.module, self.version):
+            return None
+        return f"it ran {self.module} {self.version}, and now runs {module} {version}"
+
 
 def blobs_named(events: Iterable[Event]) -> set[str]:
     """All the values that a run needs."""

@@ -1,7 +1,7 @@
 """Runs today's code on a run's recorded effects, and compares each step's output."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -13,6 +13,7 @@ from ayextractor.engine.context import Context, OnProgress, Progress
 from ayextractor.engine.effects import RecordedEffects
 from ayextractor.engine.execution import execute, output_hash
 from ayextractor.engine.module import Step
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.engine.scheduler import schedule
 
@@ -44,19 +45,25 @@ def compare(
 
 
 async def replay(
-    steps: Sequence[Step],
+    plan: Plan,
     inputs: Mapping[str, BaseModel],
     recording: Recording,
     blobs: Blobs,
     *,
+    changes: Collection[str] = (),
     services: Sequence[object] = (),
     on_progress: OnProgress | None = None,
 ) -> list[StepComparison]:
     """Call nothing outside and write nothing.
 
     After a step that differs, the next ones read its recorded output, so that each reported
-    difference is that step's own.
+    difference is that step's own. `changes` names the settings to take over the recorded ones.
     """
+    steps = [
+        plan.as_run(step, recording.steps.get(step.name), changes)
+        for step in plan.steps
+        if step.name in recording.steps or not step.optional
+    ]
     effects = RecordedEffects(recording, blobs)
     report = on_progress or (lambda progress: None)
     values: dict[str, Any] = dict(inputs)
@@ -64,18 +71,25 @@ async def replay(
 
     async def check(step: Step) -> None:
         record = recording.steps.get(step.name)
+        change = record and record.module_change(step.module.id, step.module.version)
+
+        def found(new_hash: str | None, reason: str) -> None:
+            told = f"{reason}; {change}" if change else reason
+            results[step.name] = compare(step.name, record, new_hash, told)
+
         if record is None or any(name not in values for name in step.needs):
-            results[step.name] = compare(step.name, record, None, "its input could not be made")
+            found(None, "its input could not be made")
             return
         report(Progress(step.name, step.module.label, "running"))
         try:
             values[step.name], _ = await execute(
                 step, values, Context(step.name, effects, services)
             )
-            new_hash = await asyncio.to_thread(output_hash, step, values[step.name])
-            results[step.name] = compare(step.name, record, new_hash, _change(step, record))
+            found(
+                await asyncio.to_thread(output_hash, step, values[step.name]), "its output differs"
+            )
         except AyExtractorError as error:
-            results[step.name] = compare(step.name, record, None, str(error))
+            found(None, str(error))
         if not results[step.name].identical:
             try:
                 values[step.name] = step.module.output.validate_json(blobs.get(record.blob))
@@ -90,8 +104,3 @@ async def replay(
         if name not in results
     ]
     return [results[step.name] for step in steps] + dropped
-
-
-def _change(step: Step, record: StepRecord) -> str | None:
-    then, now = f"{record.module} {record.version}", f"{step.module.id} {step.module.version}"
-    return None if then == now else f"its output differs: it ran {then}, and now runs {now}"

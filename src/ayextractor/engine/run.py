@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from ayextractor.config.logs import log_context
-from ayextractor.core.errors import ConfigurationError, RunStopped, StorageError
+from ayextractor.core.errors import RunStopped, StorageError
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.context import Context, OnProgress, Progress
@@ -20,24 +20,11 @@ from ayextractor.engine.effects import LiveEffects
 from ayextractor.engine.execution import execute, output_hash, volume_of
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.module import Step
+from ayextractor.engine.plan import Inheritance
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.engine.scheduler import schedule
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Inheritance:
-    """What a run takes from earlier ones, which share its blobs.
-
-    It takes every effect whose request is the same, and every settled step whose key is.
-    """
-
-    recordings: Sequence[Recording] = ()
-    redo: Collection[str] = ()
-    """Steps to run again even so."""
-    carry: Collection[str] = ()
-    """Steps to take even with parts missing."""
 
 
 @dataclass
@@ -45,31 +32,6 @@ class Outcome:
     values: dict[str, Any] = field(default_factory=dict)
     records: dict[str, StepRecord] = field(default_factory=dict)
     live_calls: int = 0
-
-
-def fork(steps: Sequence[Step], first: str, recording: Recording) -> Inheritance:
-    """Carry the steps listed before `first` and run the others again."""
-    names = [step.name for step in steps]
-    cut = names.index(first)
-    for step in steps[:cut]:
-        if reason := _why_not_carried(step, recording.steps.get(step.name)):
-            raise ConfigurationError(
-                f"step {step.name} of run {recording.run_id} cannot be carried: {reason}",
-                fix=f"start from step {step.name} or an earlier one",
-            )
-    return Inheritance([recording], redo=names[cut:], carry=names[:cut])
-
-
-def _why_not_carried(step: Step, record: StepRecord | None) -> str | None:
-    if record is None:
-        return "it did not finish"
-    if record.swapped:
-        return None
-    module, version, config = step.signature
-    if (module, version) != (record.module, record.version):
-        return f"it ran {record.module} {record.version}, and now runs {module} {version}"
-    changed = sorted(k for k in config | record.config if config.get(k) != record.config.get(k))
-    return f"{', '.join(changed).upper()} changed" if changed else None
 
 
 def ending_of(error: BaseException) -> tuple[Literal["paused", "failed"], str]:

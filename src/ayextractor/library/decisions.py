@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models.base import Frozen
 from ayextractor.library.layout import DECISIONS
-from ayextractor.library.manifest import StoredFile
 
 TOPIC_LEVELS = 3
 

@@ -8,20 +8,16 @@ from pathlib import Path
 
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import writing
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import content_hash
+from ayextractor.core.locks import lock_named
 from ayextractor.library import database, fingerprint_table, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, transaction
 from ayextractor.library.decisions import read_decisions
-from ayextractor.library.layout import (
-    INDEX,
-    DocumentFolder,
-    RunFolder,
-    lock_named,
-    new_document_id,
-)
+from ayextractor.library.layout import INDEX, DocumentFolder, RunFolder, new_document_id
 from ayextractor.library.linking import Linker, stored_decisions
-from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource, last_finished, path_of
+from ayextractor.library.manifest import RunManifest, RunSource, last_finished, path_of
 from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.passage_files import later_vectors, read_passages
 from ayextractor.library.run_reader import RunReader

@@ -1,24 +1,21 @@
 """Where things are in a library, and the ids that name them."""
 
-import asyncio
 import re
 import uuid
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import writing
+from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.locks import is_held, lock_named, locked
 from ayextractor.engine.blobs import Blobs
-from ayextractor.engine.recording import Recording
-from ayextractor.library.manifest import FileDamaged, RunManifest, last_finished
+from ayextractor.engine.stored_run import JOURNAL, MANIFEST, StoredRun, no_such_run
+from ayextractor.library.manifest import RunManifest, last_finished
 
-MANIFEST = "run_manifest.json"
-JOURNAL = "journal.jsonl"
 INDEX = "library.sqlite"
 DECISIONS = "library.decisions.json"
 CONSOLIDATIONS = "library.consolidations"
@@ -41,7 +38,6 @@ FINAL_ANALYSIS = "04_synthesis/final_analysis.json"
 AGENTS = "04_synthesis/agents"
 STATS = "04_synthesis/execution_stats.json"
 REPORT = "04_synthesis/report.html"
-LOCK_POLL_SECONDS = 0.2
 
 SAFE_ID = re.compile(r"\w(?:[\w. -]{0,78}[\w-])?")
 # The library's own entries, and the names that Windows keeps for devices.
@@ -49,10 +45,6 @@ RESERVED_ID = re.compile(
     r"runs|report\.html|global_stats\.json|library\..*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
     re.IGNORECASE,
 )
-
-
-class RunNotFound(AyExtractorError):
-    """A library has no run of that id."""
 
 
 def new_document_id() -> str:
@@ -70,7 +62,7 @@ def check_document_id(document_id: str) -> str:
 
 
 @dataclass(frozen=True)
-class RunFolder:
+class RunFolder(StoredRun[RunManifest]):
     document: "DocumentFolder"
     id: str
 
@@ -79,17 +71,14 @@ class RunFolder:
         return self.document.path / "runs" / self.id
 
     @property
-    def journal(self) -> Path:
-        return self.path / JOURNAL
+    def blobs(self) -> Blobs:
+        return self.document.blobs
 
     def manifest(self) -> RunManifest:
         return RunManifest.read(self.path / MANIFEST)
 
-    def save(self, manifest: RunManifest) -> None:
-        manifest.write(self.path / MANIFEST)
-
-    def recording(self) -> Recording:
-        return Recording.load(self.id, self.journal)
+    def is_busy(self) -> bool:
+        return self.document.is_busy() and self.document.manifests()[-1].run_id == self.id
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -159,22 +148,6 @@ class DocumentFolder:
         return is_held(lock_named(self.root, self.id))
 
 
-def lock_named(root: Path, name: str) -> FileLock:
-    """The system frees the lock of a dead process."""
-    return FileLock(root / ".locks" / f"{name}.lock", thread_local=False)
-
-
-@asynccontextmanager
-async def locked(root: Path, name: str) -> AsyncIterator[None]:
-    lock = lock_named(root, name)
-    while not _acquired(lock):
-        await asyncio.sleep(LOCK_POLL_SECONDS)
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 @contextmanager
 def whole_library(root: Path) -> Iterator[None]:
     """Reports and removals take turns, so that no report brings back a removed document's words."""
@@ -197,26 +170,3 @@ def find_run(root: Path, run_id: str) -> RunFolder:
         for path in sorted(root.glob(f"*/runs/{run_id}/{MANIFEST}")):
             return DocumentFolder(root, path.parents[2].name).run(run_id)
     raise no_such_run(root, run_id)
-
-
-def no_such_run(root: Path, run_id: str) -> RunNotFound:
-    return RunNotFound(
-        f"{root} has no run {run_id!r}",
-        fix="`ayextractor runs` lists them, and --output names another library",
-    )
-
-
-def is_held(lock: FileLock) -> bool:
-    if not _acquired(lock):
-        return True
-    lock.release()
-    return False
-
-
-def _acquired(lock: FileLock) -> bool:
-    with writing(Path(lock.lock_file)):
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            return False
-    return True

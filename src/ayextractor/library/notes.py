@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 
+from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import RunManifest, RunSource, StoredFile
+from ayextractor.library.manifest import RunManifest, RunSource
 from ayextractor.readers.dates import date_at_start
 
 NOTES = "document.json"

@@ -7,10 +7,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models import ExtractionResult, Mention, Passage
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.library.layout import RunFolder
-from ayextractor.library.manifest import RunManifest, StoredFile
+from ayextractor.library.manifest import RunManifest
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.readers.chunking.passages import located, title_of

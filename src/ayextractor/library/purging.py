@@ -9,11 +9,13 @@ from pydantic_core import to_json
 
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import writing
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.journal import Event, salvage_events
+from ayextractor.engine.stored_run import JOURNAL, MANIFEST
 from ayextractor.library import database, findings, index, layout
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import FileDamaged, RunManifest, RunSource
+from ayextractor.library.manifest import RunManifest, RunSource
 from ayextractor.library.notes import read_notes
 
 
@@ -29,7 +31,7 @@ def purge(document: DocumentFolder, cache_root: Path) -> list[str]:
         db.execute("VACUUM")  # a page that is in use keeps stale bytes in its gaps
     # An earlier report may quote this document, or name a topic after it.
     _delete([*root.glob(f"{layout.CONSOLIDATIONS}/*"), *root.glob(layout.DRAFTS)])
-    for journal in sorted(document.path.glob(f"runs/*/{layout.JOURNAL}")):
+    for journal in sorted(document.path.glob(f"runs/*/{JOURNAL}")):
         delete_cached(salvage_events(journal), cache_root)
     with writing(document.path):
         for part in ("blobs", "source", "runs", "."):
@@ -71,7 +73,7 @@ def _sources_of(document: DocumentFolder) -> Iterator[RunSource]:
 
 
 def _readable_manifests(document: DocumentFolder) -> Iterator[RunManifest]:
-    for path in sorted(document.path.glob(f"runs/*/{layout.MANIFEST}")):
+    for path in sorted(document.path.glob(f"runs/*/{MANIFEST}")):
         with suppress(StorageError):
             yield RunManifest.read(path)
 

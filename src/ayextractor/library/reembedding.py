@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ayextractor.config.logs import NOTICE
 from ayextractor.config.settings import Settings
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.passage_files import read_passages, write_later_vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.embeddings.providers import embedding_model

@@ -20,12 +20,12 @@ from ayextractor.core.errors import (
     UnreadableDocument,
 )
 from ayextractor.core.files import writing
+from ayextractor.core.locks import locked
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
-from ayextractor.engine.run import fork
 from ayextractor.library import curation, index
 from ayextractor.library.fingerprints import TextFingerprints
-from ayextractor.library.layout import DocumentFolder, RunFolder, locked
+from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
@@ -39,7 +39,7 @@ from ayextractor.library.stores.sync import (
 from ayextractor.models.embeddings.providers import embedding_model
 from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
-from ayextractor.pipeline.plan import Plan, plan_for
+from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.publishing import publish
 from ayextractor.pipeline.repeats import Request, answers, is_move, run_behind
 from ayextractor.readers.source import Source
@@ -133,7 +133,7 @@ async def analyze_document(job: Job) -> Analysis:
             return replace(analysis, stores_behind=tuple(behind))
 
 
-def finished_analysis(job: Job, plan: Plan) -> Analysis | None:
+def finished_analysis(job: Job, plan: AnalysisPlan) -> Analysis | None:
     """What `analyze_document` would return, if it would have nothing to do or to write."""
     request = Request.of(job.source, job.path, plan)
     with index.opened(job.library) as db:
@@ -165,7 +165,11 @@ def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
 
 
 async def _analyze(
-    job: Job, plan: Plan, request: Request, document: DocumentFolder, until_landed: AsyncExitStack
+    job: Job,
+    plan: AnalysisPlan,
+    request: Request,
+    document: DocumentFolder,
+    until_landed: AsyncExitStack,
 ) -> Analysis:
     runs = document.manifests()
     latest = last_finished(runs)
@@ -181,7 +185,7 @@ async def _analyze(
         parents = [job.from_run.id]
         if job.from_step is not None:
             # Now, so that a fork that is refused leaves no run behind.
-            fork(plan.steps, plan.step_named(job.from_step), job.from_run.recording())
+            plan.check_fork(plan.step_named(job.from_step), job.from_run.recording())
     else:
         recent = [run for run in (*runs[-1:], latest) if run and job.may_reuse]
         parents = list(dict.fromkeys(r.run_id for r in recent if r.pipeline_version == __version__))
@@ -235,7 +239,7 @@ def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
 
 
 async def _run(
-    job: Job, plan: Plan, run: RunFolder, manifest: RunManifest, look_up: LookUp | None
+    job: Job, plan: AnalysisPlan, run: RunFolder, manifest: RunManifest, look_up: LookUp | None
 ) -> Analysis:
     match, original = CacheLookupResult(), None
 

@@ -14,14 +14,15 @@ from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.journal import Journal
+from ayextractor.engine.plan import Inheritance
 from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Inheritance, Run, ending_of, fork
+from ayextractor.engine.run import Run, ending_of
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.pipeline.manifests import finished, with_steps
-from ayextractor.pipeline.plan import Plan
+from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.publishing import write_run
 from ayextractor.pipeline.services import services
@@ -41,7 +42,7 @@ FINGERPRINT_STEP = "fingerprint"
 class Assignment:
     run: RunFolder
     manifest: RunManifest
-    plan: Plan
+    plan: AnalysisPlan
     source: Source
     settings: Settings
     password: SecretStr | None = None
@@ -68,10 +69,11 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
     `reader` is for a run whose library is on another machine.
     """
     run, manifest, plan = task.run, task.manifest, task.plan
-    parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
-    inheritance = Inheritance(parents)
+    parents = [run.document.run(run_id) for run_id in manifest.inherits_from]
     if manifest.forked_at:
-        inheritance = fork(plan.steps, manifest.forked_at, parents[0])
+        inheritance = plan.fork(manifest.forked_at, parents[0].id, parents[0].events())
+    else:
+        inheritance = Inheritance([parent.recording() for parent in parents])
     journal = Journal(run.journal)
     try:
         journal.append("run_started", run_id=run.id, settings=manifest.settings)
@@ -82,7 +84,7 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
             live = Run(
                 run.id,
                 journal,
-                run.document.blobs,
+                run.blobs,
                 inheritance=inheritance,
                 services=outside,
                 on_progress=task.on_progress,

@@ -5,30 +5,28 @@ from datetime import UTC, datetime
 
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.recording import StepRecord
-from ayextractor.library.manifest import ModuleManifest, RunManifest, StepManifest, StepStatus
-from ayextractor.pipeline.plan import Plan
+from ayextractor.library.manifest import RunManifest, StepManifest, StepStatus
+from ayextractor.pipeline.plan import AnalysisPlan
 
 
-def with_steps(manifest: RunManifest, plan: Plan, records: Mapping[str, StepRecord]) -> RunManifest:
+def with_steps(
+    manifest: RunManifest, plan: AnalysisPlan, records: Mapping[str, StepRecord]
+) -> RunManifest:
     done = [records[step.name] for step in plan.steps if step.name in records]
     phases = {
         name: _phase([records[step.name] for step in steps])
         for name, steps in plan.phases.items()
         if all(step.name in records for step in steps)
     }
-    missing = [(record.step, part) for record in done for part in record.missing]
-    return manifest.model_copy(
-        update={
-            "steps": phases,
-            "modules": {record.step: _module(record) for record in done},
-            "warnings": [warning for record in done for warning in record.warnings],
-            "missing": [f"{step}: {part.message}" for step, part in missing],
-            "worth_retrying": not all(record.is_settled for record in done),
-        }
+    worth_retrying = not all(record.is_settled for record in done)
+    return manifest.with_records(done).model_copy(
+        update={"steps": phases, "worth_retrying": worth_retrying}
     )
 
 
-def finished(manifest: RunManifest, plan: Plan, records: Mapping[str, StepRecord]) -> RunManifest:
+def finished(
+    manifest: RunManifest, plan: AnalysisPlan, records: Mapping[str, StepRecord]
+) -> RunManifest:
     manifest = with_steps(manifest, plan, records)
     if any(record.swapped for record in records.values()):
         # The settings alone do not give this result, so no later request may match it.
@@ -58,13 +56,3 @@ def _status(record: StepRecord) -> StepStatus:
     if record.failed:
         return "failed"
     return "partial" if record.missing else "completed"
-
-
-def _module(record: StepRecord) -> ModuleManifest:
-    return ModuleManifest(
-        module=record.module,
-        version=record.version,
-        output_hash=record.output_hash,
-        seconds=record.seconds,
-        carried_from=record.carried_from,
-    )

@@ -2,17 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
 
 from ayextractor.config.settings import OutputSettings, Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.engine import registry
+from ayextractor.engine.catalog import Catalog, Option
 from ayextractor.engine.module import Module, Step
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import EXPORTERS
 from ayextractor.models.embeddings.providers import embedding_model
-from ayextractor.models.llm.routing import routes
+from ayextractor.models.llm.gateway import routed
+from ayextractor.models.llm.providers import LOCAL, OLLAMA
+from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
 from ayextractor.pipeline import outputs
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
 from ayextractor.pipeline.roster import model_steps, prompt_hash
@@ -80,12 +86,12 @@ PHASES = {
         Slot("confidence", confidence.score_confidence, outputs.Confidence),
     ),
 }
+UNNAMED_MODEL = f"{OLLAMA}:unnamed"
 EMBEDDING_STEPS = ("vectors", "edits", "entities")
 
 
 @dataclass(frozen=True)
-class Plan:
-    phases: dict[str, list[Step]]
+class AnalysisPlan(Plan):
     files: dict[str, Any]
     """The settings that choose which files are written."""
     assignments: dict[str, str | None]
@@ -93,28 +99,11 @@ class Plan:
     embedding: str
 
     @property
-    def steps(self) -> list[Step]:
-        return [step for steps in self.phases.values() for step in steps]
-
-    @property
     def signature(self) -> list[Any]:
         return [{step.name: step.signature for step in self.steps}, self.files]
 
-    def step_named(self, wanted: int | str) -> str:
-        """Find a step by its name, or a phase's first step by the phase's number or name."""
-        names = {step.name: step.name for step in self.steps}
-        for number, (phase, steps) in enumerate(self.phases.items(), start=1):
-            names |= dict.fromkeys((str(number), phase), steps[0].name)
-        if str(wanted) not in names:
-            steps_known = ", ".join(step.name for step in self.steps)
-            raise ConfigurationError(
-                f"there is no step {wanted!r}",
-                fix=f"name a phase from 1 to {len(self.phases)}, or one of {steps_known}",
-            )
-        return names[str(wanted)]
 
-
-def plan_for(settings: Settings) -> Plan:
+def plan_for(settings: Settings) -> AnalysisPlan:
     load_plugins(settings.plugins_dir)
     check_strategy(settings.chunking_strategy)
     for name in settings.graph_export_formats:
@@ -122,12 +111,12 @@ def plan_for(settings: Settings) -> Plan:
             raise ConfigurationError(
                 f"GRAPH_EXPORT_FORMATS names {name!r}", fix=f"use {' or '.join(EXPORTERS)}"
             )
-    routed = routes(settings)
-    by_model = model_steps(settings, routed)
+    by_agent = routes(settings)
+    by_model = model_steps(settings, by_agent)
 
     def step(slot: Slot) -> Step:
         if chosen := by_model.get(slot.name):
-            route = {"route": str(routed[chosen.agent]), "prompt_hash": prompt_hash(chosen.agent)}
+            route = {"route": str(by_agent[chosen.agent]), "prompt_hash": prompt_hash(chosen.agent)}
             config = _config(chosen.module, settings, route)
             return Step(slot.name, chosen.module, config, slot.fallback or chosen.fallback)
         return Step(slot.name, slot.module, _config(slot.module, settings, {}), slot.fallback)
@@ -149,12 +138,15 @@ def plan_for(settings: Settings) -> Plan:
 
         phases = enriched(phases, settings, by_model)
     built_in = [step.name for steps in phases.values() for step in steps]
-    phases[next(reversed(phases))] += agent_steps(settings, built_in)
-    return Plan(
+    phases[next(reversed(phases))] += [
+        replace(step, optional=True) for step in agent_steps(settings, built_in)
+    ]
+    return AnalysisPlan(
         phases=phases,
+        catalog=_catalog(settings, [step.name for steps in phases.values() for step in steps]),
         files=settings.recorded(OutputSettings.model_fields),
-        assignments={agent: str(route) for agent, route in routed.items()},
-        prompt_hashes={agent: prompt_hash(agent) for agent in routed if agent in asked},
+        assignments={agent: str(route) for agent, route in by_agent.items()},
+        prompt_hashes={agent: prompt_hash(agent) for agent in by_agent if agent in asked},
         embedding=f"{model.provider}:{model.name}",
     )
 
@@ -165,3 +157,41 @@ def _config(module: Module, settings: Settings, route: Mapping[str, str]) -> Bas
     return model.model_validate(
         {name: route.get(name) or getattr(settings, name) for name in model.model_fields}
     )
+
+
+def _catalog(settings: Settings, stages: list[str]) -> Catalog:
+    """A step's options are what these settings choose, and what they would with other routes."""
+
+    @cache
+    def all_options() -> list[dict[str, Option]]:
+        named = default_route(settings)
+        model = _routes_to(UNNAMED_MODEL if named.is_local else str(named))
+        others = (_routes_to(LOCAL), *(model | {"extraction_mode": m} for m in ("model", "hybrid")))
+        return [_chosen(settings), *(_chosen(settings.changed(other)) for other in others)]
+
+    def options(stage: str) -> dict[str, Option]:
+        found: dict[str, Option] = {}
+        for option in filter(None, (chosen.get(stage) for chosen in all_options())):
+            found.setdefault(option.module.id, option)
+        for id, module in registry.modules(stage).items():
+            if module.step is None:
+                found[id] = Option(module, settings.recorded(module.config_model.model_fields))
+        return found
+
+    return Catalog(stages, options)
+
+
+def _routes_to(route: str) -> dict[str, Any]:
+    return {f"llm_{component}": route for component in COMPONENTS}
+
+
+def _chosen(settings: Settings) -> dict[str, Option]:
+    by_model, options = model_steps(settings, routes(settings)), {}
+    for step in plan_for(settings).steps:
+        module, values = step.module, step.config.model_dump(mode="json")
+        if "route" in values and step.name in by_model:
+            module = routed(module, by_model[step.name].agent)
+        if values.get("route") == UNNAMED_MODEL:
+            del values["route"]  # the user has to name one
+        options[step.name] = Option(module, values)
+    return options

@@ -9,7 +9,7 @@ from ayextractor.library.manifest import RunManifest, RunSource, path_of
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.library.run_reader import RunReader
-from ayextractor.pipeline.plan import Plan
+from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.publishing import is_whole
 from ayextractor.readers.readers import detect_format
 from ayextractor.readers.source import Source
@@ -25,7 +25,7 @@ class Request:
     recipe: str
 
     @classmethod
-    def of(cls, source: Source, path: str | None, plan: Plan) -> "Request":
+    def of(cls, source: Source, path: str | None, plan: AnalysisPlan) -> "Request":
         file = RunSource(
             filename=source.filename,
             path=path,

@@ -1,29 +1,30 @@
 """Where a library keeps its research runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ayextractor.config.settings import Settings
 from ayextractor.core.files import writing
+from ayextractor.core.locks import is_held, lock_named
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.controls import WrongMoment
-from ayextractor.engine.recording import Recording
-from ayextractor.library.layout import JOURNAL, is_held, lock_named, no_such_run
-from ayextractor.research.manifest import ResearchManifest
+from ayextractor.engine.stored_run import StoredRun, no_such_run
+from ayextractor.research.manifest import YAML_VIEW, ResearchManifest
 
 RUNS = "runs"
-MANIFEST = "manifest.yaml"
 LOCK_WAIT_SECONDS = 1
 RUN_ID = re.compile(r"r_\d{4}-\d\d-\d\d_\d{3,}")
 
 
 @dataclass(frozen=True)
-class ResearchFolder:
+class ResearchFolder(StoredRun[ResearchManifest]):
     root: Path
     id: str
 
@@ -32,21 +33,17 @@ class ResearchFolder:
         return self.root / RUNS / self.id
 
     @property
-    def journal(self) -> Path:
-        return self.path / JOURNAL
-
-    @property
     def blobs(self) -> Blobs:
         return research_blobs(self.root)
 
     def manifest(self) -> ResearchManifest:
-        return ResearchManifest.read(self.path / MANIFEST)
+        return ResearchManifest.in_folder(self.path)
 
-    def save(self, manifest: ResearchManifest) -> None:
-        manifest.write(self.path / MANIFEST)
-
-    def recording(self) -> Recording:
-        return Recording.load(self.id, self.journal)
+    def settings(self, machine: Settings, changes: Mapping[str, Any]) -> Settings:
+        """With the lower of its own budget and this machine's."""
+        budgets = {self.manifest().budget_usd, machine.llm_budget_usd}
+        lowest = min((usd for usd in budgets if usd is not None), default=None)
+        return super().settings(machine, {"llm_budget_usd": lowest, **changes})
 
     def lock(self) -> FileLock:
         return lock_named(self.root, f"library.{self.id}")
@@ -90,13 +87,13 @@ def new_research(root: Path, wanted: str = "") -> ResearchFolder:
 
 
 def research_in(root: Path) -> Iterator[ResearchFolder]:
-    for path in sorted(root.glob(f"{RUNS}/r_*/{MANIFEST}")):
+    for path in sorted(root.glob(f"{RUNS}/r_*/{YAML_VIEW}")):
         if RUN_ID.fullmatch(path.parent.name):
             yield ResearchFolder(root, path.parent.name)
 
 
 def find_research(root: Path, run_id: str) -> ResearchFolder:
     run = ResearchFolder(root, run_id)
-    if not (RUN_ID.fullmatch(run_id) and (run.path / MANIFEST).is_file()):
+    if not (RUN_ID.fullmatch(run_id) and (run.path / YAML_VIEW).is_file()):
         raise no_such_run(root, run_id)
     return run

@@ -5,9 +5,10 @@ import logging
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from ayextractor.config.logs import log_context
 from ayextractor.config.settings import Settings
@@ -15,21 +16,23 @@ from ayextractor.core.errors import AyExtractorError, BudgetReached, Configurati
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls, Prompt, StoppedByUser
-from ayextractor.engine.journal import Event, Journal, read_events
-from ayextractor.engine.recording import Recording
-from ayextractor.engine.run import Inheritance, Run, ending_of
+from ayextractor.engine.journal import Event, Journal
+from ayextractor.engine.plan import Inheritance, Plan
+from ayextractor.engine.run import Run, ending_of
+from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
 from ayextractor.research import outputs
 from ayextractor.research.folder import ResearchFolder, new_research
 from ayextractor.research.goal import Goal
-from ayextractor.research.manifest import Asked, ResearchManifest
-from ayextractor.research.outputs import AskResult, Trail
-from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_steps, place_of
+from ayextractor.research.manifest import ResearchManifest
+from ayextractor.research.outputs import AskResult
+from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, place_of, plan_for
 from ayextractor.research.publishing import publish_sources
 from ayextractor.research.sources.fetching import Fetcher
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.state import ConvergenceReason, ResearchState
+from ayextractor.research.trail import Trail, save_progress
 from ayextractor.research.user import Attendant
 from ayextractor.version import __version__
 
@@ -41,48 +44,48 @@ SMALLEST_TOP_UP_USD = 0.05
 CutShort = tuple[ConvergenceReason, str]
 
 
-@dataclass(frozen=True)
-class Researched:
-    result: AskResult
-    live_calls: int
-
-
 def begin_research(
     root: Path, goal: Goal, settings: Settings, parent: tuple[str, str] | None = None
 ) -> ResearchFolder:
     """Make a run's folder. `parent` is the run and the step that it is forked from."""
     check_keys({"research": default_route(settings)}, settings)
     run = new_research(root)
-    run.save(
-        ResearchManifest(
-            run_id=run.id,
-            created=datetime.now(UTC),
-            program_version=__version__,
-            forked_from=parent[0] if parent else None,
-            forked_at=parent[1] if parent else None,
-            imported=parent is not None and ResearchFolder(root, parent[0]).manifest().imported,
-            query=Asked(
-                original=goal.question, sources=goal.sources, max_iterations=goal.max_iterations
-            ),
-            budget_usd=settings.llm_budget_usd,
-            settings=settings.recorded_for_research(),
-        )
+    manifest = ResearchManifest(
+        run_id=run.id,
+        created_at=datetime.now(UTC),
+        pipeline_version=__version__,
+        inherits_from=[parent[0]] if parent else [],
+        forked_at=parent[1] if parent else None,
+        imported=parent is not None and ResearchFolder(root, parent[0]).manifest().imported,
+        goal=goal,
+        budget_usd=settings.llm_budget_usd,
+        settings=settings.recorded_for_research(),
     )
+    save_progress(manifest, Trail(run, []))
     return run
 
 
 async def research(
     run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
-) -> Researched:
-    """Take a run from wherever it stands to its end."""
+) -> tuple[AskResult, int]:
+    """Take a run from wherever it stands to its end. Also give the number of its live calls."""
     lock = await asyncio.to_thread(run.taken, fix="use it there")
     try:
-        if run.manifest().final_state:
-            return Researched(outputs.read_result(run), 0)
+        if run.manifest().is_finished:
+            return outputs.read_result(run), 0
         with log_context(run_id=run.id):
-            return await _Research(run, settings, controls, on_progress).go()
+            result, live_calls = await _Research(run, settings, controls, on_progress).go()
     finally:
         lock.release()
+    if behind := await mirror_library(run.root, settings):
+        result.status = "partial"
+        result.missing += behind
+        result.warnings += behind
+    return result, live_calls
+
+
+def inputs_for(goal: Goal) -> dict[str, BaseModel]:
+    return {"goal": goal, FIRST_STATE: ResearchState()}
 
 
 @asynccontextmanager
@@ -110,7 +113,7 @@ class _Research:
         self._manifest = run.manifest()
         self._live_calls = 0
 
-    async def go(self) -> Researched:
+    async def go(self) -> tuple[AskResult, int]:
         self._controls.on_pause = lambda is_paused: self._save("paused" if is_paused else "running")
         self._save("running")
         try:
@@ -123,7 +126,7 @@ class _Research:
                 self._journal.append("run_ended", status=status, error=reason)
                 self._save(status, reason)
             raise
-        return Researched(result, self._live_calls)
+        return result, self._live_calls
 
     async def _until_stopped(self) -> CutShort | None:
         try:
@@ -137,22 +140,21 @@ class _Research:
             return "user_stop", "You stopped the run, so this is what it had found by then."
 
     async def _loops(self) -> CutShort | None:
-        goal, events = self._manifest.query.goal, self._journal.events
+        goal, events = self._manifest.goal, self._journal.events
         settings = self._settings.changed({"llm_budget_usd": self._manifest.budget_usd})
-        inputs = {"goal": goal, FIRST_STATE: ResearchState()}
+        plan, inputs = plan_for(self._controls.catalog, goal.max_iterations), inputs_for(goal)
         async with research_services(self._run, settings, events) as outside:
             live = Run(
                 self._run.id,
                 self._journal,
                 self._run.blobs,
-                inheritance=self._inheritance(),
+                inheritance=self._inheritance(plan),
                 services=[*outside, Attendant(self._controls.ask)],
                 on_progress=self._on_progress,
                 controls=self._controls,
             )
             try:
-                for iteration in range(1, goal.max_iterations + 1):
-                    steps = loop_steps(self._controls.catalog, iteration)
+                for iteration, steps in enumerate(plan.phases.values(), 1):
                     state = (await live.go(steps, inputs)).values[steps[-1].name]
                     if any(
                         e["event"] == "out_of_budget" and e["loop"] <= iteration for e in events
@@ -202,20 +204,11 @@ class _Research:
         started = [e["step"] for e in self._journal.events if e["event"] == "step_started"]
         self._journal.append("out_of_budget", loop=place_of(started[-1])[0])
 
-    def _inheritance(self) -> Inheritance:
+    def _inheritance(self, plan: Plan) -> Inheritance:
         parent_id, cut = self._manifest.forked_from, self._manifest.forked_at
         if parent_id is None or cut is None:
             return Inheritance()
-        events = [
-            event
-            for event in read_events(ResearchFolder(self._run.root, parent_id).journal)
-            # After the cut the user may answer in another way.
-            if event.get("kind") != "user" or place_of(event["step"]) < place_of(cut)
-        ]
-        parent = Recording(parent_id, events)
-        known = {*parent.steps, *Recording(self._run.id, self._journal.events).steps}
-        carry = {name for name in known if place_of(name) < place_of(cut)}
-        return Inheritance([parent], redo=known - carry, carry=carry)
+        return plan.fork(cut, parent_id, ResearchFolder(self._run.root, parent_id).events())
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
         trail = Trail(self._run, self._journal.events)
@@ -238,7 +231,7 @@ class _Research:
 
     def _save(self, status: str, error: str | None = None) -> None:
         manifest = self._manifest.model_copy(update={"status": status, "error": error})
-        self._manifest = outputs.save_progress(manifest, Trail(self._run, self._journal.events))
+        self._manifest = save_progress(manifest, Trail(self._run, self._journal.events))
 
 
 def _decision_in(state: object) -> str:

@@ -1,42 +1,28 @@
-"""A research run's manifest, snapshots and outputs, as views of its journal."""
+"""A research run's result, and its `outputs/`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from ayextractor.core.files import write_atomically
-from ayextractor.core.hashing import content_hash
+from ayextractor.core.format_version import StoredFile
 from ayextractor.core.markdown import escaped
-from ayextractor.engine.journal import Event
-from ayextractor.engine.recording import Recording, StepRecord
-from ayextractor.library.manifest import StoredFile
 from ayextractor.pipeline.writers.files import as_json
 from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.answer import Answer, Citation, Conflict
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import (
     FinalState,
-    Iteration,
-    Reasoning,
     ResearchManifest,
-    StageEntry,
 )
 from ayextractor.research.material import GraphDelta
-from ayextractor.research.plan import STAGES, place_of, step_name
 from ayextractor.research.state import ConvergenceReason, Gap, ResearchState
+from ayextractor.research.trail import ARTIFACTS, Trail, save_progress
 
-ARTIFACTS = {
-    "knowledge_graph": "outputs/kg_delta.json",
-    "synthesis": "outputs/answer.md",
-    "sources": "outputs/sources.json",
-    "result": "outputs/result.json",
-}
-FIRST_REASON = "A first search for the question."
 NOTHING_READ = "The run was stopped before it had an answer."
 
 
@@ -71,56 +57,6 @@ class _StoredResult(StoredFile):
     result: dict[str, Any]
 
 
-class Trail:
-    """What a run's finished steps gave."""
-
-    def __init__(self, run: ResearchFolder, events: Sequence[Event]) -> None:
-        self.run = run
-        self.events = events
-        self.recording = Recording(run.id, events)
-        self.records = sorted(self.recording.steps.values(), key=lambda done: place_of(done.step))
-
-    def last(self, stage: str) -> bytes | None:
-        found = [done for done in self.records if STAGES[place_of(done.step)[1]] == stage]
-        return self.run.blobs.get(found[-1].blob) if found else None
-
-    def state_after(self, iteration: int) -> ResearchState | None:
-        """Without its knowledge, which is large."""
-        record = self.recording.steps.get(step_name(iteration, "reason"))
-        if record is None:
-            return None
-        stored = json.loads(self.run.blobs.get(record.blob))
-        return ResearchState.model_validate(stored | {"knowledge": {}})
-
-    def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
-        for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):
-            yield iteration, list(records)
-
-
-def reason_after(state: ResearchState | None) -> str:
-    """Why the loop after this state is run."""
-    return state.decision.reason if state and state.decision else FIRST_REASON
-
-
-def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
-    iterations, before, intent = [], None, None
-    for iteration, records in trail.loops():
-        state = trail.state_after(iteration)
-        iterations.append(
-            Iteration(
-                iteration=iteration,
-                reason=reason_after(before),
-                stages=[_snapshot(record, trail) for record in records],
-                reasoning=_reasoning(state),
-            )
-        )
-        before, intent = state, state.intent if state else intent
-    query = manifest.query.model_copy(update={"intent_parsed": intent})
-    manifest = manifest.model_copy(update={"iterations": iterations, "query": query})
-    trail.run.save(manifest)
-    return manifest
-
-
 def save_ending(
     manifest: ResearchManifest,
     trail: Trail,
@@ -131,11 +67,11 @@ def save_ending(
     state = ResearchState.model_validate_json(trail.last("reason") or "{}")
     answer = Answer.model_validate_json(trail.last("synthesize") or "{}")
     reason, explanation = cut_short or _decided(state)
-    missing = [f"{done.step}: {part.message}" for done in trail.records for part in done.missing]
-    noted = [warning for done in trail.records for warning in done.warnings]
+    manifest = manifest.with_records(trail.records)
+    missing, noted = manifest.missing, manifest.warnings
     result = AskResult(
         run_id=trail.run.id,
-        question=manifest.query.original,
+        question=manifest.goal.question,
         answer=answer.answer or NOTHING_READ,
         short_answer=answer.short_answer,
         answered=answer.answered,
@@ -160,7 +96,7 @@ def save_ending(
         total_cost=result.cost_usd,
         convergence_reason=reason,
     )
-    ending = {"status": result.status, "final_state": final, "artifacts": ARTIFACTS, "error": None}
+    ending = {"status": result.status, "final_state": final, "error": None}
     save_progress(manifest.model_copy(update=ending | {"completed": datetime.now(UTC)}), trail)
     return result
 
@@ -184,55 +120,6 @@ def cite(citation: Citation) -> str:
 def _decided(state: ResearchState) -> tuple[ConvergenceReason, str]:
     assert state.decision is not None
     return state.decision.convergence_reason or "nothing_left_to_try", state.decision.reason
-
-
-def _reasoning(state: ResearchState | None) -> Reasoning | None:
-    if state is None or (decision := state.decision) is None:
-        return None
-    return Reasoning(
-        gaps_found=len(state.gaps),
-        confidence=state.confidence,
-        coverage=state.coverage,
-        decision=decision.feedback or decision.action,
-        explanation=decision.reason,
-        next_query=next(iter(decision.next_queries), None),
-    )
-
-
-def _snapshot(record: StepRecord, trail: Trail) -> StageEntry:
-    """A snapshot names its input and output by their blobs, which are stored once."""
-    iteration, index = place_of(record.step)
-    blobs = trail.recording.inputs | {done.step: done.blob for done in trail.records}
-    inputs = {field: blobs.get(source) for field, source in record.inputs.items()}
-    entry = StageEntry(
-        stage=STAGES[index],
-        module=record.module,
-        version=record.version,
-        config=record.config,
-        config_hash=content_hash(record.config),
-        input_hash=content_hash(inputs),
-        output_hash=record.output_hash,
-        snapshot_path=f"snapshots/{record.step}.json",
-        carried_from=record.carried_from,
-    )
-    snapshot = entry.model_dump(exclude={"snapshot_path"}) | {
-        "iteration": iteration,
-        "previous_stage": STAGES[index - 1] if index or iteration > 1 else None,
-        "timestamp": record.started_at.isoformat(),
-        "input": inputs,
-        "output": record.blob,
-        "metrics": {
-            "latency_ms": round(record.seconds * 1000),
-            "items_processed": record.volume,
-            "cost_usd": cost_of(trail.events, record.step),
-        },
-        "errors": [part.message for part in record.missing],
-        "warnings": record.warnings,
-    }
-    path, content = trail.run.path / entry.snapshot_path, as_json(snapshot)
-    if not path.is_file() or path.read_bytes() != content:
-        write_atomically(path, content)
-    return entry
 
 
 def _write_outputs(result: AskResult, trail: Trail) -> None:

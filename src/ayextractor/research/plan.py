@@ -12,6 +12,7 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.module import Module, Step
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.models.llm.gateway import routed
 from ayextractor.models.llm.routing import default_route
@@ -50,7 +51,11 @@ def catalog_for(settings: Settings) -> Catalog:
     return Catalog(STAGES, cache(partial(_options, settings)))
 
 
-def loop_steps(catalog: Catalog, iteration: int) -> list[Step]:
+def plan_for(catalog: Catalog, loops: int) -> Plan:
+    return Plan({f"iter{n}": _loop_steps(catalog, n) for n in range(1, loops + 1)}, catalog)
+
+
+def _loop_steps(catalog: Catalog, iteration: int) -> list[Step]:
     def earlier(stage: str) -> str | None:
         return step_name(iteration - 1, stage) if iteration > 1 else None
 
@@ -63,6 +68,7 @@ def loop_steps(catalog: Catalog, iteration: int) -> list[Step]:
                 catalog.step(Swap(stage=stage)),
                 name=step_name(iteration, stage),
                 repeats=stage,
+                optional=True,
                 reads=reads_before | reads | {step.stage: step.name for step in steps},
                 follows=steps[-1].name if steps else earlier("reason"),
             )

@@ -14,7 +14,7 @@ from ayextractor.core.errors import (
     DocumentTooLarge,
     UnreadableDocument,
 )
-from ayextractor.library.layout import RunNotFound
+from ayextractor.engine.stored_run import RunNotFound
 from ayextractor.library.lookup import NotInLibrary
 
 log = logging.getLogger(__name__)

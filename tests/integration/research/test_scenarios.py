@@ -1,8 +1,8 @@
 """Each gap type, feedback loop and reason to stop."""
 
 from ayextractor import api
-from ayextractor.api.recorded import RecordedResearch
 from ayextractor.config.settings import Settings
+from ayextractor.research.folder import ResearchFolder
 from tests.integration.research.runs import BUILDER, feedbacks, gap_types, states
 
 FOUNDED = "Dana Holt founded Brightwater in 1999. The firm sells pumps to farms."
@@ -113,9 +113,9 @@ def test_a_view_is_of_one_moment_though_the_run_ends_meanwhile(debugger, write, 
         monkeypatch.undo()
         run.stop()
         run.result()
-        return recorded.info()
+        return recorded.standing()
 
-    monkeypatch.setattr(RecordedResearch, "info", info_once_it_has_ended)
+    monkeypatch.setattr(ResearchFolder, "standing", info_once_it_has_ended)
     view = run.view()
     assert (view.status, view.paused_at, view.seq) == ("paused", "iter1_search", before.seq)
     assert run.view().result.convergence_reason == "user_stop"

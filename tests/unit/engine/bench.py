@@ -7,13 +7,19 @@ from dataclasses import dataclass
 from ayextractor.core.errors import RunStopped
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import Blobs
+from ayextractor.engine.catalog import Catalog
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.module import NoConfig, Step
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import register
 from ayextractor.engine.replay import replay
 from ayextractor.engine.run import Run
+
+
+def plan_of(steps):
+    return Plan({"all": steps}, Catalog([step.name for step in steps], lambda stage: {}))
 
 
 class Text(Frozen):
@@ -50,7 +56,7 @@ class Joining(Frozen):
     separator: str = " "
 
 
-@register("ask.world", version="1.0.0", label="Asking")
+@register("ask.world", step="bench", version="1.0.0", label="Asking")
 async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
     async def one(word):
         try:
@@ -62,17 +68,17 @@ async def ask(data: Given, config: NoConfig, ctx: Context) -> list[str]:
     return await ctx.map(one, data.text.words, limit=2)
 
 
-@register("join.plain", version="1.0.0", label="Joining")
+@register("join.plain", step="bench", version="1.0.0", label="Joining")
 def join(data: Asked, config: Joining, ctx: Context) -> str:
     return config.separator.join(data.answers)
 
 
-@register("join.plain", version="1.0.0", label="Joining")
+@register("join.plain", step="bench", version="1.0.0", label="Joining")
 def join_backwards(data: Asked, config: Joining, ctx: Context) -> str:
     return config.separator.join(reversed(data.answers))
 
 
-@register("join.broken", version="1.0.0", label="Joining")
+@register("join.broken", step="bench", version="1.0.0", label="Joining")
 def broken(data: Asked, config: Joining, ctx: Context) -> str:
     raise KeyError("berth")
 
@@ -97,7 +103,7 @@ def bench_in(tmp_path):
             return await run.go(steps, inputs)
 
         async def differences(self, name, steps=STEPS, inputs=INPUTS):
-            results = await replay(steps, inputs, self.recording(name), self.blobs)
+            results = await replay(plan_of(steps), inputs, self.recording(name), self.blobs)
             return {result.step: result.reason for result in results if not result.identical}
 
     return Bench()

@@ -20,15 +20,14 @@ from ayextractor.engine.controls import (
 from ayextractor.engine.journal import read_events
 from ayextractor.engine.module import NoConfig, Step
 from ayextractor.engine.registry import register
-from ayextractor.engine.run import fork
-from tests.unit.engine.bench import STEPS, Asked, Joining, World, ask, join
+from tests.unit.engine.bench import STEPS, Asked, Joining, World, ask, join, plan_of
 
 
 class Signing(Joining):
     key: SecretStr
 
 
-@register("join.signed", version="1.0.0", label="Signing")
+@register("join.signed", step="bench", version="1.0.0", label="Signing")
 def signed(data: Asked, config: Signing, ctx: Context) -> str:
     return f"{len(data.answers)} signed with {len(config.key.get_secret_value())}"
 
@@ -125,7 +124,7 @@ async def test_a_secret_comes_from_the_environment_and_reaches_no_journal(bench,
 
 
 async def test_a_modules_error_does_not_carry_its_secret_into_the_journal(bench, caplog):
-    @register("join.leaky", version="1.0.0", label="Signing")
+    @register("join.leaky", step="bench", version="1.0.0", label="Signing")
     def leaky(data: Asked, config: Signing, ctx: Context) -> str:
         raise ValueError(f"refused: ?key={config.key.get_secret_value()}")
 
@@ -152,7 +151,7 @@ async def test_a_saved_state_is_a_place_to_fork_from_with_the_swaps_of_its_time(
     assert swaps_before("answers", events) == []
     assert swaps_before("joined", events) == [swap]
 
-    inheritance = fork(STEPS, "joined", bench.recording("one"))
+    inheritance = plan_of(STEPS).fork("joined", "one", read_events(bench.path("one")))
     forked = await bench.run("two", World(), inheritance=inheritance, controls=Controls(CATALOG))
     assert forked.live_calls == 0
     assert "|" not in forked.values["joined"]
@@ -166,7 +165,7 @@ async def test_only_an_attended_run_waits_for_a_reply(bench, attended):
     class Nothing:
         pass
 
-    @register("ask.user", version="1.0.0", label="Asking")
+    @register("ask.user", step="bench", version="1.0.0", label="Asking")
     async def asking(data: Nothing, config: NoConfig, ctx: Context) -> str | None:
         return await controls.ask(Prompt(text="Which berth?"))
 

@@ -11,8 +11,9 @@ from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.context import Context
 from ayextractor.engine.journal import Journal, read_events
 from ayextractor.engine.module import NoConfig, Step
+from ayextractor.engine.plan import Inheritance
 from ayextractor.engine.registry import register
-from ayextractor.engine.run import Inheritance, Run, fork
+from ayextractor.engine.run import Run
 from tests.unit.engine.bench import (
     ASK,
     INPUTS,
@@ -25,6 +26,7 @@ from tests.unit.engine.bench import (
     broken,
     join,
     join_backwards,
+    plan_of,
 )
 
 
@@ -105,7 +107,7 @@ async def test_a_failed_effect_fails_again_in_a_replay_but_is_retried_by_a_rerun
 async def test_a_fork_carries_earlier_steps_and_replays_without_its_parent(bench):
     before = await bench.run("one", World())
     steps, world = [ASK, replace(JOIN, config=Joining(separator="+"))], World()
-    inheritance = fork(steps, "joined", bench.recording("one"))
+    inheritance = plan_of(steps).fork("joined", "one", read_events(bench.path("one")))
     after = await bench.run("two", world, steps, inheritance=inheritance)
     assert world.asked == []
     assert [record.carried_from for record in after.records.values()] == ["one", None]
@@ -119,7 +121,7 @@ async def test_a_fork_refuses_to_carry_a_step_whose_settings_changed(bench):
     await bench.run("one", World(), [*STEPS, last])
     changed = [ASK, replace(JOIN, config=Joining(separator="+")), last]
     with pytest.raises(ConfigurationError, match="SEPARATOR changed"):
-        fork(changed, "again", bench.recording("one"))
+        plan_of(changed).check_fork("again", bench.recording("one"))
 
 
 async def test_a_damaged_blob_is_made_again(bench):
@@ -142,7 +144,7 @@ async def test_a_failing_step_names_itself_or_gives_its_fallback(bench):
 async def test_a_slow_step_holds_up_only_the_steps_that_read_it(bench):
     joined = asyncio.Event()
 
-    @register("wait.long", version="1.0.0", label="Waiting")
+    @register("wait.long", step="bench", version="1.0.0", label="Waiting")
     async def wait(data: Given, config: NoConfig, ctx: Context) -> bool:
         return await joined.wait()
 

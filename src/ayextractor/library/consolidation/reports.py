@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from pydantic import BaseModel
 
 from ayextractor.config.corpus import Trigger
+from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models import Contradiction
-from ayextractor.library.manifest import StoredFile
 
 
 class LinkingReport(BaseModel):

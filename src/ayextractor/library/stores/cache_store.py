@@ -12,11 +12,11 @@ from pydantic import ValidationError
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.files import write_atomically, writing
+from ayextractor.core.format_version import FileDamaged, StoredFile
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import fingerprint_table, index
 from ayextractor.library.database import Database
 from ayextractor.library.layout import check_document_id
-from ayextractor.library.manifest import FileDamaged, StoredFile
 from ayextractor.library.near_duplicates import (
     BUCKET_CANDIDATES,
     CacheEntry,

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.config.logs import NOTICE
+from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.locks import locked
 from ayextractor.library.index import current_record
-from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in, locked
-from ayextractor.library.manifest import FileDamaged
+from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in
 from ayextractor.library.notes import read_notes
 from ayextractor.library.stores.ledger import UNSURE
 from ayextractor.library.stores.mirrors import GraphMirror, Mirror, current_versions

@@ -10,10 +10,11 @@ from typing import Any
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.locks import locked
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.index import current_record, version_of
-from ayextractor.library.layout import DocumentFolder, locked
+from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.stores.cache_store import SqliteCacheStore
 from ayextractor.library.stores.configured import mirrors

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import FileDamaged
 from ayextractor.pipeline.outside import embed
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import library

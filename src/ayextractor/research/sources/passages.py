@@ -9,10 +9,10 @@ import numpy as np
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import FileDamaged
 from ayextractor.library.passage_files import read_passages
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder

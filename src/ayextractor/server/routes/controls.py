@@ -9,8 +9,8 @@ from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from ayextractor.api import history
+from ayextractor.api.history import import_run
 from ayextractor.api.models import DocumentInput, StepComparison
-from ayextractor.api.run_files import import_run
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import SavedState

@@ -10,9 +10,9 @@ from starlette.background import BackgroundTask
 
 from ayextractor.api import history
 from ayextractor.api.debugging import RunHandle
+from ayextractor.api.history import export_run
 from ayextractor.api.models import RunDiff, RunInfo
-from ayextractor.api.run_files import export_run
-from ayextractor.api.run_views import ModelCall, ModuleChoice, RunView
+from ayextractor.debugger.views import ModelCall, ModuleChoice, RunView
 from ayextractor.server.events import stream
 from ayextractor.server.routes.library import Ends, Limit, Offset
 from ayextractor.server.views.exhibits import Exhibit, Window

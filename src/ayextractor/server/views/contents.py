@@ -8,13 +8,14 @@ from typing import Any
 
 from ayextractor.api.debugging import RunHandle
 from ayextractor.api.places import current_run
-from ayextractor.api.recorded import RecordedAnalysis, find_recorded
 from ayextractor.core.models import Claim
 from ayextractor.core.models.graph import Graph
+from ayextractor.debugger.runs import open_run
 from ayextractor.engine.effects import effect_key
 from ayextractor.engine.recording import Recording
+from ayextractor.library.layout import RunFolder
 from ayextractor.library.lookup import NotInLibrary
-from ayextractor.pipeline.replaying import source_of
+from ayextractor.pipeline.workflow import source_of
 from ayextractor.research.answer import Answer
 from ayextractor.research.knowledge import Extracted, Knowledge, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
@@ -45,7 +46,7 @@ class RunContents:
     def __init__(self, root: Path, handle: RunHandle) -> None:
         self._root = root
         self._handle = handle
-        self._run = find_recorded(root, handle.id)
+        self._run = open_run(root, handle.id)
         self._recording = Recording(handle.id, handle.events())
 
     def exhibit(self, name: str, window: Window) -> Exhibit:
@@ -109,8 +110,8 @@ class RunContents:
     def _value(self, name: str) -> Any:
         if name == FIRST_STATE:
             return ResearchState()
-        if name == "source" and isinstance(self._run, RecordedAnalysis):
-            return self._run.folder.manifest().source
+        if name == "source" and isinstance(self._run, RunFolder):
+            return self._run.manifest().source
         if record := self._recording.steps.get(name):
             return _output(self._handle, name, record.blob)
         if name in self._recording.inputs:
@@ -127,10 +128,10 @@ class RunContents:
 
     def _analysed(self) -> OpenDocument | None:
         steps = self._recording.steps
-        if not isinstance(self._run, RecordedAnalysis) or "document" not in steps:
+        if not isinstance(self._run, RunFolder) or "document" not in steps:
             return None
         claims = steps["claims"].blob if "claims" in steps else None
-        return read_by(self._run.folder, steps["document"].blob, claims)
+        return read_by(self._run, steps["document"].blob, claims)
 
     def _effect(self, kind: str, document_id: str) -> str | None:
         key = effect_key(kind, holding.request_for(document_id))

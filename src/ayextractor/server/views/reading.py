@@ -13,7 +13,7 @@ from ayextractor.core.models import Claim, ExtractionResult, Section
 from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library.contribution import Citation
 from ayextractor.library.layout import RunFolder
-from ayextractor.pipeline.replaying import source_of
+from ayextractor.pipeline.workflow import source_of
 from ayextractor.server.views.facts import Place, QuotedFact, cited, quoted
 
 MAX_CHARACTERS = 60_000

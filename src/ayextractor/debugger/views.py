@@ -7,25 +7,24 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from ayextractor.api.live import Moment
-from ayextractor.api.models import AskResult, RunInfo
-from ayextractor.api.recorded import Recorded, RecordedAnalysis, RecordedResearch
-from ayextractor.config.settings import Settings
 from ayextractor.core.models import LLMCallRecord
+from ayextractor.debugger.runs import AnyRun, RunInfo
 from ayextractor.engine import controls
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.controls import Prompt, SavedState
 from ayextractor.engine.journal import Event
+from ayextractor.engine.live import Moment
 from ayextractor.engine.module import Step
+from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import secret_variables
+from ayextractor.library.layout import RunFolder
 from ayextractor.models.llm.usage import total_cost
-from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.writers.usage import calls_in, step_of
-from ayextractor.research.outputs import Trail, reason_after
-from ayextractor.research.plan import loop_steps
+from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.state import ResearchState
+from ayextractor.research.trail import Trail, reason_after
 
 StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
 
@@ -108,9 +107,9 @@ class ModelCall(BaseModel):
 
 
 def view_of(
-    run: Recorded, info: RunInfo, events: Sequence[Event], settings: Settings, live: Moment | None
+    run: AnyRun, info: RunInfo, events: Sequence[Event], plan: Plan, live: Moment | None
 ) -> RunView:
-    catalog = run.catalog(settings)
+    catalog = plan.catalog
     is_finished = info.status in ("completed", "partial")
     paused_at = live.paused_at if live else controls.waiting_at(events)
     prompt = live.prompt if live else None
@@ -119,10 +118,10 @@ def view_of(
     elif paused_at and not is_finished:
         info.status, info.error = "paused", None
     steps = _Steps(events, catalog, live, info, None if is_finished else paused_at)
-    if isinstance(run, RecordedAnalysis):
-        particular = _analysis(run, settings, steps)
+    if isinstance(run, RunFolder):
+        particular = _phases(plan, steps)
     else:
-        particular = _research(run, events, steps, is_finished)
+        particular = _loops(plan, steps, Trail(run, events), is_finished)
     return RunView(
         **dict(info),
         **particular,
@@ -134,6 +133,7 @@ def view_of(
         paused_at=steps.paused_at,
         prompt=prompt,
         saved=controls.saved_in(events),
+        forked_at=run.manifest().forked_at,
         seq=len(events),
     )
 
@@ -247,35 +247,31 @@ class _Steps:
         return by_status.get(self._info.status, "waiting") if name in self._started else "waiting"
 
 
-def _analysis(run: RecordedAnalysis, settings: Settings, steps: _Steps) -> dict[str, Any]:
+def _phases(plan: Plan, steps: _Steps) -> dict[str, Any]:
     loops = [
         LoopView(number=number, reason=name.partition("_")[2], steps=list(map(steps.view, planned)))
-        for number, (name, planned) in enumerate(plan_for(settings).phases.items(), 1)
+        for number, (name, planned) in enumerate(plan.phases.items(), 1)
     ]
-    return {"loops": loops, "forked_at": run.folder.manifest().forked_at}
+    return {"loops": loops}
 
 
-def _research(
-    run: RecordedResearch, events: Sequence[Event], steps: _Steps, is_finished: bool
-) -> dict[str, Any]:
-    manifest, trail = run.folder.manifest(), Trail(run.folder, events)
-    begun = {number for number, _ in trail.loops()}
+def _loops(plan: Plan, steps: _Steps, trail: Trail, is_finished: bool) -> dict[str, Any]:
+    manifest, begun = trail.run.manifest(), {number for number, _ in trail.loops()}
     loops: list[LoopView] = []
     before = None
-    for number in range(1, manifest.query.max_iterations + 1):
+    for number, planned in enumerate(plan.phases.values(), 1):
         if is_finished and loops and number not in begun:
             break
-        views = list(map(steps.view, loop_steps(steps.catalog, number)))
-        state = trail.state_after(number)
+        views, state = list(map(steps.view, planned)), trail.state_after(number)
         loops.append(LoopView(number=number, reason=reason_after(before), steps=views, state=state))
-        if state is None or state.decision is None or state.decision.action == "stop":
+        goes_on = state and state.decision and state.decision.action != "stop"
+        if not (goes_on or number + 1 in begun):
             break
         before = state
     return {
         "loops": loops,
-        "sources": manifest.query.sources,
-        "max_iterations": manifest.query.max_iterations,
+        "sources": manifest.goal.sources,
+        "max_iterations": manifest.goal.max_iterations,
         "budget_usd": manifest.budget_usd,
-        "forked_at": manifest.forked_at,
-        "result": run.result() if is_finished else None,
+        "result": read_result(trail.run) if is_finished else None,
     }

@@ -3,14 +3,25 @@
 import asyncio
 import contextvars
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
-from ayextractor.api.blocking import INTERRUPT_POLL_SECONDS
-from ayextractor.api.recorded import Result, Work
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls, Prompt
 from ayextractor.engine.journal import Event
+
+INTERRUPT_POLL_SECONDS = 0.2
+"""On Windows, Ctrl-C does not break a wait that has no time limit."""
+
+
+class Ended(Protocol):
+    run_id: str
+
+
+Result = TypeVar("Result", bound=Ended, covariant=True)
+Work = Callable[[Controls, OnProgress | None], Awaitable[tuple[Result, int]]]
+"""Takes a run to its end, and gives its result and the number of its live calls."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +35,10 @@ class Moment:
     progress: dict[str, Progress]
 
 
-class LiveRun:
-    def __init__(self, work: Work, controls: Controls, on_progress: OnProgress | None) -> None:
+class LiveRun(Generic[Result]):
+    def __init__(
+        self, work: Work[Result], controls: Controls, on_progress: OnProgress | None
+    ) -> None:
         self.controls = controls
         self.progress: dict[str, Progress] = {}
         self.result: Result | None = None
@@ -72,7 +85,7 @@ class LiveRun:
                 pass
         return True
 
-    def _go(self, work: Work) -> None:
+    def _go(self, work: Work[Result]) -> None:
         async def to_its_end() -> None:
             self.result, self.live_calls = await work(self.controls, self._report)
 

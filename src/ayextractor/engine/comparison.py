@@ -8,8 +8,6 @@ from typing import Any
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.recording import StepRecord
-from ayextractor.library.layout import CLAIMS, RunFolder
-from ayextractor.library.run_reader import RunReader
 
 
 class Change(Frozen):
@@ -65,25 +63,6 @@ def diff_runs(before: Comparable, after: Comparable) -> RunDiff:
         claims_removed=[claim for claim in old if claim not in new],
         claims_added=[claim for claim in new if claim not in old],
         answer=answers[0] if answers else None,
-    )
-
-
-def comparable_analysis(run: RunFolder) -> Comparable:
-    manifest, records = run.manifest(), run.recording().steps
-    claims = RunReader(run).claims() if (run.path / CLAIMS).exists() else ()
-    return Comparable(
-        id=run.id,
-        folder=run.path,
-        causes={
-            "source": manifest.source.sha256,
-            "pipeline_version": manifest.pipeline_version,
-            "embedding": manifest.embedding,
-            **{name.upper(): value for name, value in manifest.settings.items()},
-            **{f"model of {agent}": model for agent, model in manifest.llm_assignments.items()},
-            **{f"prompt of {agent}": digest for agent, digest in manifest.prompt_hashes.items()},
-        },
-        records=[records[name] for name in manifest.modules if name in records],
-        statements=[claim.sentence for claim in claims],
     )
 
 

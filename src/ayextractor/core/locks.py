@@ -1,0 +1,44 @@
+"""Locks that the processes which share a library take by name."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ayextractor.core.files import writing
+
+LOCK_POLL_SECONDS = 0.2
+
+
+def lock_named(root: Path, name: str) -> FileLock:
+    """The system frees the lock of a dead process."""
+    return FileLock(root / ".locks" / f"{name}.lock", thread_local=False)
+
+
+@asynccontextmanager
+async def locked(root: Path, name: str) -> AsyncIterator[None]:
+    lock = lock_named(root, name)
+    while not _acquired(lock):
+        await asyncio.sleep(LOCK_POLL_SECONDS)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_held(lock: FileLock) -> bool:
+    if not _acquired(lock):
+        return True
+    lock.release()
+    return False
+
+
+def _acquired(lock: FileLock) -> bool:
+    with writing(Path(lock.lock_file)):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return False
+    return True

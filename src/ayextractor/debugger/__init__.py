@@ -1,0 +1,1 @@
+"""Runs of either kind: finding, showing, replaying, forking and exporting them."""

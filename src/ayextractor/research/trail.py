@@ -1,0 +1,137 @@
+"""What a research run's finished steps gave, and its `manifest.yaml` and `snapshots/`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from ayextractor.core.files import write_atomically
+from ayextractor.core.hashing import content_hash
+from ayextractor.engine.journal import Event
+from ayextractor.engine.recording import Recording, StepRecord
+from ayextractor.pipeline.writers.files import as_json
+from ayextractor.pipeline.writers.usage import cost_of
+from ayextractor.research.folder import ResearchFolder
+from ayextractor.research.manifest import ResearchManifest, write_view
+from ayextractor.research.plan import STAGES, place_of, step_name
+from ayextractor.research.state import ResearchState
+
+ARTIFACTS = {
+    "knowledge_graph": "outputs/kg_delta.json",
+    "synthesis": "outputs/answer.md",
+    "sources": "outputs/sources.json",
+    "result": "outputs/result.json",
+}
+
+FIRST_REASON = "A first search for the question."
+
+
+class Trail:
+    def __init__(self, run: ResearchFolder, events: Sequence[Event]) -> None:
+        self.run = run
+        self.events = events
+        self.recording = Recording(run.id, events)
+        self.records = sorted(self.recording.steps.values(), key=lambda done: place_of(done.step))
+
+    def last(self, stage: str) -> bytes | None:
+        found = [done for done in self.records if STAGES[place_of(done.step)[1]] == stage]
+        return self.run.blobs.get(found[-1].blob) if found else None
+
+    def state_after(self, iteration: int) -> ResearchState | None:
+        """Without its knowledge, which is large."""
+        record = self.recording.steps.get(step_name(iteration, "reason"))
+        if record is None:
+            return None
+        stored = json.loads(self.run.blobs.get(record.blob))
+        return ResearchState.model_validate(stored | {"knowledge": {}})
+
+    def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
+        for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):
+            yield iteration, list(records)
+
+
+def reason_after(state: ResearchState | None) -> str:
+    """Why the loop after this state is run."""
+    return state.decision.reason if state and state.decision else FIRST_REASON
+
+
+def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
+    """Save the manifest, and bring its views up to date."""
+    manifest = manifest.with_records(trail.records)
+    trail.run.save(manifest)
+    iterations, before, intent = [], None, None
+    for iteration, records in trail.loops():
+        state = trail.state_after(iteration)
+        iterations.append(
+            {
+                "iteration": iteration,
+                "reason": reason_after(before),
+                "stages": [_snapshot(record, trail) for record in records],
+                "reasoning": _reasoning(state),
+            }
+        )
+        before, intent = state, state.intent if state else intent
+    known = manifest.model_dump(mode="json")
+    view = {
+        **{name: known[name] for name in ("format_version", "kind", "run_id", "status", "error")},
+        "created": known["created_at"],
+        "completed": known["completed_at"],
+        "program_version": manifest.pipeline_version,
+        "forked_from": manifest.forked_from,
+        **{name: known[name] for name in ("forked_at", "imported", "budget_usd")},
+        "query": {
+            "original": known["goal"].pop("question"),
+            **known["goal"],
+            "intent_parsed": intent.model_dump(mode="json") if intent else None,
+        },
+        "iterations": iterations,
+        "final_state": known["final_state"],
+        "artifacts": ARTIFACTS if manifest.is_finished else {},
+        "settings": known["settings"],
+    }
+    write_view(trail.run.path, view)
+    return manifest
+
+
+def _reasoning(state: ResearchState | None) -> dict[str, Any] | None:
+    if state is None or (decision := state.decision) is None:
+        return None
+    return {
+        "gaps_found": len(state.gaps),
+        "confidence": state.confidence,
+        "coverage": state.coverage,
+        "decision": decision.feedback or decision.action,
+        "explanation": decision.reason,
+        "next_query": next(iter(decision.next_queries), None),
+    }
+
+
+def _snapshot(record: StepRecord, trail: Trail) -> dict[str, Any]:
+    """Write it, and return its entry. It names its input and output by their blobs."""
+    iteration, index = place_of(record.step)
+    blobs = trail.recording.inputs | {done.step: done.blob for done in trail.records}
+    inputs = {field: blobs.get(source) for field, source in record.inputs.items()}
+    entry = {
+        "stage": STAGES[index],
+        **record.model_dump(include={"module", "version", "config", "output_hash", "carried_from"}),
+        "config_hash": content_hash(record.config),
+        "input_hash": content_hash(inputs),
+    }
+    snapshot = entry | {
+        "iteration": iteration,
+        "previous_stage": STAGES[index - 1] if index or iteration > 1 else None,
+        "timestamp": record.started_at.isoformat(),
+        "input": inputs,
+        "output": record.blob,
+        "metrics": {
+            "latency_ms": round(record.seconds * 1000),
+            "items_processed": record.volume,
+            "cost_usd": cost_of(trail.events, record.step),
+        },
+        "errors": [part.message for part in record.missing],
+        "warnings": record.warnings,
+    }
+    name, content = f"snapshots/{record.step}.json", as_json(snapshot)
+    if not (path := trail.run.path / name).is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
+    return entry | {"snapshot_path": name}

@@ -1,0 +1,64 @@
+"""A question as a workflow: how a stored one is planned, taken further and read."""
+
+from contextlib import AbstractAsyncContextManager
+from functools import partial
+
+from pydantic import BaseModel, SecretStr
+
+from ayextractor.config.settings import Settings
+from ayextractor.engine.comparison import Comparable
+from ayextractor.engine.live import Work
+from ayextractor.engine.plan import Plan
+from ayextractor.research.folder import ResearchFolder
+from ayextractor.research.knowledge import Merged
+from ayextractor.research.loop import begin_research, inputs_for, research, research_services
+from ayextractor.research.outputs import AskResult, read_result
+from ayextractor.research.plan import catalog_for, plan_for
+from ayextractor.research.trail import Trail
+
+
+def plan(run: ResearchFolder, settings: Settings) -> Plan:
+    loops = max(run.manifest().goal.max_iterations, settings.research_max_iterations)
+    return plan_for(catalog_for(settings), loops)
+
+
+def inputs(run: ResearchFolder) -> dict[str, BaseModel]:
+    return inputs_for(run.manifest().goal)
+
+
+def outside(
+    run: ResearchFolder, settings: Settings, password: SecretStr | None
+) -> AbstractAsyncContextManager[list[object]]:
+    return research_services(run, settings)
+
+
+def work(
+    run: ResearchFolder, settings: Settings, cut: str | None, password: SecretStr | None
+) -> Work[AskResult]:
+    if cut is not None:
+        loops = settings.research_max_iterations
+        plan_for(catalog_for(settings), loops).check_fork(cut, run.recording())
+        goal = run.manifest().goal.model_copy(update={"max_iterations": loops})
+        run = begin_research(run.root, goal, settings, (run.id, cut))
+    return partial(research, run, settings)
+
+
+def result(run: ResearchFolder) -> AskResult:
+    return read_result(run)
+
+
+def comparable(run: ResearchFolder) -> Comparable:
+    manifest, trail = run.manifest(), Trail(run, run.events())
+    readings = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.readings
+    return Comparable(
+        id=run.id,
+        folder=run.path,
+        causes={
+            **dict(manifest.goal),
+            "program_version": manifest.pipeline_version,
+            **{name.upper(): value for name, value in manifest.settings.items()},
+        },
+        records=trail.records,
+        statements=[claim.sentence for reading in readings for claim in reading.claims],
+        answer=read_result(run).answer if manifest.is_finished else None,
+    )
