@@ -17,11 +17,16 @@ from ayextractor.api.models import (
 )
 from ayextractor.api.places import FilePath, library_at
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import ConfigurationError, UnreadableDocument
+from ayextractor.core.errors import (
+    AyExtractorError,
+    ConfigurationError,
+    RunStopped,
+)
 from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.library.manifest import printable
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job
+from ayextractor.pipeline.repeats import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work
 from ayextractor.readers.source import Source, check_source, load_source
@@ -68,15 +73,19 @@ async def analyze_async(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> AnalysisResult:
     """`analyze`, for use with `await`."""
-    document = as_input(document)
+    document, metadata = as_input(document), metadata or Metadata()
     try:
         job = await asyncio.to_thread(
-            job_for, document, metadata or Metadata(), settings, force=force, password=password
+            job_for, document, metadata, settings, force=force, password=password
         )
         result, _ = await analysis_work(job, None, on_progress)
         return result
-    except UnreadableDocument as error:
+    except (ConfigurationError, RunStopped):
+        raise
+    except AyExtractorError as error:
         error.add_note(f"The document was {_name(document)}.")
+        if isinstance(document.content, Path):
+            mention_earlier_version(error, library_at(metadata.output_path), document.content)
         raise
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import networkx as nx
 
@@ -44,7 +44,7 @@ from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
-from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
+from ayextractor.library.lookup import NotInLibrary, find_document, find_entities, find_named
 from ayextractor.library.stores.sync import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
@@ -103,10 +103,12 @@ class Library:
         tags: Collection[str] = (),
         force: bool = False,
         password: str | None = None,
+        keep_missing: bool = False,
         on_progress: Callable[[BatchProgress], None] | None = None,
     ) -> BatchResult:
         """Analyse what is new or changed in a folder, in one process for each core.
 
+        What an earlier batch added from it and is now gone is set aside, unless `keep_missing`.
         A file that fails is an entry of the result. The default folder is BATCH_SCAN_ROOT.
         With `ray`, the address of a Ray cluster, its nodes do the work.
         """
@@ -130,9 +132,12 @@ class Library:
         if self.path.is_dir():
             self._heal()
         make_job = partial(_batch_job, self.path, force, password)
-        batch = Batch(self.path, self.settings, make_job, workers, ray)
+        batch = Batch(self.path, self.settings, make_job, workers, ray, keep_missing)
         result = scan(Path(folder).expanduser(), batch, finish)
-        if result.processed:
+        if gone := [DocumentFolder(self.path, each.document_id) for each in result.set_aside]:
+            removals = self._take_out(gone, set_aside=True)
+            result.missing += [problem for removal in removals for problem in removal.missing]
+        if result.processed or gone:
             orchestrator.after_ingestion(self.path, self.settings)
         if self.path.is_dir():
             result.missing += run_blocking(mirror_library(self.path, self.settings))
@@ -208,34 +213,53 @@ class Library:
         return tags
 
     def remove(self, name: str, *, purge: bool = False) -> Removal:
-        """Take a document out of the corpus graph.
+        """Take a document out of the library. Your own file is never touched.
 
-        Its runs stay, and analysing it again brings it back. With `purge` they go too, as do its
-        cached model replies and the research runs that quote it. Your own file is never touched.
+        Its runs stay, for `restore`. With `purge` they go too, with its words wherever the library
+        and the cache hold them, and with the saved questions that cite it.
+        Given the name of a copy, it forgets the copy and keeps the document.
         """
-        document = find_document(self._heal(), name)
+        document, copy = find_named(self._heal(), name)
+        if copy:
+            curation.forget_copies(document, [copy])
+            removal = Removal(
+                document_id=document.id,
+                filename=PurePath(copy).name,
+                purged=False,
+                copy_of=self.document(document.id).filename,
+            )
+        else:
+            earlier = curation.earlier_versions(document) if purge else []
+            *others, removal = self._take_out([*earlier, document], purge=purge)
+            for other in others:
+                removal.missing += other.missing
+                removal.runs_erased += other.runs_erased
+        behind = [*removal.missing, *run_blocking(mirror_library(self.path, self.settings))]
+        return removal.model_copy(update={"missing": [*dict.fromkeys(behind)]})
 
-        async def take_out() -> Removal:
+    def restore(self, *names: str) -> list[DocumentRecord]:
+        """Bring removed documents back from the library's own copy.
+
+        With no name, these are all that batches have set aside.
+        """
+        root = self._heal()
+        documents = [find_document(root, name) for name in names] or [*curation.set_aside_in(root)]
+
+        async def bring_back(document: DocumentFolder) -> DocumentRecord:
             async with document.locked():
-                filename = curation.remove(document)
-                erased = erase_runs_quoting(document, self.settings.cache_root) if purge else []
-                quoting = purging.purge(document, self.settings.cache_root) if purge else []
-                behind = await mirror_document(document, self.settings)
-                return Removal(
-                    document_id=document.id,
-                    filename=filename,
-                    purged=purge,
-                    missing=[*quoting, *behind],
-                    runs_erased=erased,
-                )
+                curation.restore(document)
+                for problem in await mirror_document(document, self.settings):
+                    log.warning("%s", problem)
+            if record := index.current_record(document):
+                return record
+            raise NotInLibrary(
+                f"the analysis of document {document.id} never finished",
+                fix="analyse its file again",
+            )
 
-        with whole_library(self.path):
-            had_report = curation.withdraw_report(self.path)
-            removed = run_blocking(take_out())
-        if had_report:
-            self._write_report()
-        behind = [*removed.missing, *run_blocking(mirror_library(self.path, self.settings))]
-        return removed.model_copy(update={"missing": [*dict.fromkeys(behind)]})
+        records = [run_blocking(bring_back(document)) for document in documents]
+        self._mirror()
+        return records
 
     def entities(self, name: str) -> list[Dossier]:
         """All that the library says of the entity of that name, or of each of its namesakes."""
@@ -315,6 +339,30 @@ class Library:
         self.problems = result.problems
         return result
 
+    def _take_out(
+        self, documents: Sequence[DocumentFolder], *, purge: bool = False, set_aside: bool = False
+    ) -> list[Removal]:
+        async def take_out(document: DocumentFolder) -> Removal:
+            async with document.locked():
+                filename = curation.remove(document, set_aside=set_aside)
+                erased = erase_runs_quoting(document, self.settings.cache_root) if purge else []
+                quoting = purging.purge(document, self.settings.cache_root) if purge else []
+                behind = await mirror_document(document, self.settings)
+                return Removal(
+                    document_id=document.id,
+                    filename=filename,
+                    purged=purge,
+                    missing=[*quoting, *behind],
+                    runs_erased=erased,
+                )
+
+        with whole_library(self.path):
+            had_report = curation.withdraw_report(self.path)
+            removals = [run_blocking(take_out(document)) for document in documents]
+        if had_report:
+            self._write_report()
+        return removals
+
     def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
         if folder.suffix.lower() == ".csv":
             raise ConfigurationError(
@@ -345,7 +393,7 @@ class Library:
             if index.record_of(db, document.id) is None:
                 raise NotInLibrary(
                     f"document {document.id} was removed, or its analysis never finished",
-                    fix="analyse its file again",
+                    fix=f"run `ayextractor docs restore {document.id}`, or analyse its file again",
                 )
         return document
 

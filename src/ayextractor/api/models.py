@@ -143,6 +143,8 @@ class Removal(BaseModel):
     document_id: str
     filename: str
     purged: bool
+    copy_of: str | None = None
+    """The file of the document, which stays, if only a copy of it was named."""
     missing: list[str] = []
     """The back ends and other documents' analyses that still hold its words, and why."""
     runs_erased: list[str] = []

@@ -32,6 +32,14 @@ class PassedOver(BaseModel):
     reason: str
 
 
+class SetAside(BaseModel):
+    """A document whose file has left the folder. `Library.restore` brings it back."""
+
+    document_id: str
+    file_path: str
+    filename: str
+
+
 class BatchResult(BaseModel):
     scan_root: str
     total_files_found: int
@@ -44,4 +52,5 @@ class BatchResult(BaseModel):
     missing: list[str] = []
     """The back ends that could not take the corpus graph, and why."""
     passed_over: list[PassedOver]
+    set_aside: list[SetAside] = []
     duration_seconds: float

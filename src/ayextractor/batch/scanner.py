@@ -3,12 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from ayextractor.batch.cluster import connected
+from ayextractor.batch.missing import FolderHistory, why_unwanted
 from ayextractor.batch.models import BatchResult, CacheStatus, PassedOver, ScanEntry
 from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink, usable_cores
@@ -18,6 +19,7 @@ from ayextractor.batch.worker import Link, Worker, WorkerDied
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
 from ayextractor.core.hashing import sha256_hex
+from ayextractor.library import index
 from ayextractor.library.manifest import printable
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import check_stores
@@ -27,6 +29,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
+from ayextractor.pipeline.repeats import mention_earlier_version
 from ayextractor.readers.folders import Skipped, find_documents
 
 JobMaker = Callable[[Path, Settings], Job]
@@ -51,20 +54,30 @@ class Batch:
     workers: int | None = None
     ray: str | None = None
     """The address of the Ray cluster that does the work."""
+    keep_missing: bool = False
 
 
 def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
+    """The caller takes the result's `set_aside` out of the library."""
     started = time.monotonic()
     check_keys(routes(batch.settings), batch.settings)
     check_stores(batch.settings)
     files, passed_over = _find(scan_root, batch)
-    entries, stopped = {}, None
-    with closing(_outcomes(files, batch)) as outcomes:  # which stops the workers on any error
+    history = FolderHistory(batch.library, scan_root)
+    entries: dict[Path, ScanEntry] = {}
+    stopped = None
+    with ExitStack() as at_end:
+        at_end.callback(
+            lambda: history.note([e.document_id for e in entries.values() if e.document_id])
+        )
+        outcomes = at_end.enter_context(closing(_outcomes(files, batch)))  # which stops the workers
         for path, outcome in outcomes:
             if isinstance(outcome, ConfigurationError):
                 raise outcome
             if isinstance(outcome, RunStopped):
                 stopped = stopped or str(outcome)
+            elif isinstance(outcome, AyExtractorError):
+                mention_earlier_version(outcome, batch.library, path)
             entries[path] = entry = _entry(path, outcome)
             on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
@@ -78,6 +91,7 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
         stopped=stopped,
         entries=[entries[path] for path in files],
         passed_over=[PassedOver(file_path=printable(p), reason=why) for p, why in passed_over],
+        set_aside=[] if batch.keep_missing else history.gone(batch.settings),
         duration_seconds=round(time.monotonic() - started, 3),
     )
 
@@ -90,19 +104,9 @@ def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Skipped]]:
             f"{folder} is the library itself", fix="name another folder with --output"
         )
     found, skipped = find_documents(folder, batch.library)
-    reasons = {path: _why_unwanted(path, folder, batch.settings) for path in found}
+    reasons = {path: why_unwanted(path, folder, batch.settings) for path in found}
     skipped += [Skipped(path, reason) for path, reason in reasons.items() if reason]
     return [path for path in found if not reasons[path]], skipped
-
-
-def _why_unwanted(path: Path, folder: Path, settings: Settings) -> str | None:
-    if not settings.batch_scan_recursive and folder not in (path, path.parent):
-        return "it lies in a subfolder, and BATCH_SCAN_RECURSIVE is off"
-    formats = {f".{name.lstrip('.')}" for name in settings.batch_scan_formats}
-    pages = path.iterdir() if path.is_dir() else [path]
-    if formats and not any(page.suffix.lower() in formats for page in pages):
-        return "BATCH_SCAN_FORMATS leaves its format out"
-    return None
 
 
 def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outcome]]:
@@ -115,7 +119,7 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
             digest, known = _look_at(path, batch, plan)
             if known and not known.is_copy:
                 yield path, known
-            elif known or digest in seen:
+            elif known or digest in seen or _is_held_elsewhere(path, digest, batch):
                 copies.append(path)
             else:
                 changed.append(path)
@@ -123,7 +127,7 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
         settings = batch.settings
         limits = Limits(Traffic(settings.llm_max_concurrency), Budget(settings.llm_budget_usd))
         analyze = _Analyzer(batch)
-        with Pool(links_for(max(len(changed), 1)), limits) as pool:
+        with Pool(links_for(max(len(changed) + len(copies), 1)), limits) as pool:
             # The largest go first, so that none of them is left to run alone at the end.
             yield from _explained(pool.map(analyze, sorted(changed, key=_size, reverse=True)))
             orphans = []
@@ -184,6 +188,12 @@ def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, Analysi
         job = batch.make_job(path, batch.settings)
         return sha256_hex(job.source.content), finished_analysis(job, plan)
     return str(path), None
+
+
+def _is_held_elsewhere(path: Path, digest: str, batch: Batch) -> bool:
+    query = "SELECT max(path = ? AND NOT is_copy) FROM sources WHERE sha256 = ?"
+    with index.opened(batch.library) as db:
+        return bool(db.execute(query, (printable(path.resolve()), digest)).fetchone()[0] == 0)
 
 
 def _explained(

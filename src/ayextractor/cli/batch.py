@@ -43,9 +43,12 @@ def batch(
         list[str] | None, typer.Option(metavar="TAG", help="Tag every document. Repeatable.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
+    keep_missing: Annotated[
+        bool, typer.Option("--keep-missing", help="Keep documents whose files have left DIR.")
+    ] = False,
     password: Password = None,
 ) -> int:
-    """Analyse what is new or changed in a folder, on all cores or on a cluster."""
+    """Make the library match a folder, on all cores or on a cluster."""
     stdout = sys.stdout
     # Ray prints its news, such as that of a lost node, where the results go.
     with library_of(common) as library, redirect_stdout(sys.stderr), _counter() as count:
@@ -63,10 +66,15 @@ def batch(
             tags=tag or (),
             force=force,
             password=password,
+            keep_missing=keep_missing,
             on_progress=on_progress,
         )
     for file in result.passed_over if common.as_json else ():
         emit(skipped_line(file.file_path, file.reason))
+    for gone in result.set_aside if common.as_json else ():
+        note = f"its file is gone; `docs restore {gone.document_id}` brings it back"
+        line = input_line(gone.file_path, "set_aside")
+        emit(line | {"document_id": gone.document_id, "warnings": [note]})
     warn_skipped((file.file_path, file.reason) for file in result.passed_over)
     _show(result, err if common.as_json else out)
     for problem in result.missing:
@@ -127,6 +135,12 @@ def _show(result: "BatchResult", console: Console) -> None:
         if entry.error and not entry.stopped:
             failure = plain(f"{entry.file_path}: {entry.error}")
             console.print(plain("failed", STYLES["failed"]), failure, soft_wrap=True)
+    for gone in result.set_aside:
+        which = plain(f"{gone.file_path} ({gone.document_id}): its file is gone")
+        console.print(plain("set aside", "yellow"), which, soft_wrap=True)
+    if result.set_aside:
+        how = "`ayextractor docs restore ID` brings one back, and `docs restore --all` all of them."
+        console.print(how, soft_wrap=True)
     if result.stopped:
         left = counted(sum(entry.stopped for entry in result.entries), "file")
         stop = plain(f"with {left} left: {result.stopped}")

@@ -1,14 +1,14 @@
-"""`docs`: listing, showing, tagging and removing a library's documents."""
+"""`docs`: listing, showing, tagging, removing and restoring a library's documents."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
 
-from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.options import DEGRADED, FAILED, Common, emit, worst
 from ayextractor.cli.shelf import Commands, heading, indented, library_of, show_link
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
-from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.errors import AyExtractorError, ConfigurationError
 
 if TYPE_CHECKING:
     from ayextractor.api.models import DocumentDetails
@@ -89,12 +89,37 @@ def remove(
                 continue
             if common.as_json:
                 emit(removal)
+            elif removal.copy_of:
+                kept = f"it is a copy of {removal.copy_of}, which stays with its text"
+                out.print(plain(f"Forgot {removal.filename}; {kept}."), soft_wrap=True)
             elif purge:
                 out.print(plain(f"Erased {removal.filename} ({removal.document_id})."))
             else:
                 kept = f"`docs remove {removal.document_id} --purge` erases its runs too"
                 out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
+            for problem in removal.missing:
+                warn(problem)
+                status = worst([status, DEGRADED])
     return status
+
+
+def restore(
+    common: Common,
+    names: Annotated[list[str] | None, typer.Argument(metavar="ID", help=NAMING)] = None,
+    every: Annotated[bool, typer.Option("--all", help="All that batches have set aside.")] = False,
+) -> None:
+    """Bring back documents that were removed or set aside, from the library's own copy."""
+    if bool(names) == every:
+        raise ConfigurationError("name the documents to restore, or give --all")
+    with library_of(common) as library:
+        documents = library.restore(*names or ())
+    for document in documents:
+        if common.as_json:
+            emit(document)
+        else:
+            out.print(plain(f"Restored {document.filename} ({document.document_id})."))
+    if not documents:
+        warn("no document is set aside")
 
 
 def _show_details(document: "DocumentDetails") -> None:
@@ -132,4 +157,10 @@ def _show_details(document: "DocumentDetails") -> None:
     show_link("Report", document.report_path)
 
 
-COMMANDS: Commands = {"list": list_documents, "show": show, "tag": tag, "remove": remove}
+COMMANDS: Commands = {
+    "list": list_documents,
+    "show": show,
+    "tag": tag,
+    "remove": remove,
+    "restore": restore,
+}

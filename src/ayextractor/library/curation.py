@@ -3,19 +3,21 @@
 Each is written to a file first and to the index second, in one turn at the index's lock.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ayextractor.core.errors import ConfigurationError, StorageError
 from ayextractor.core.files import writing
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import index, layout
-from ayextractor.library.database import Database
+from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import Decision, read_decisions, record_decision
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.linking import Linker
+from ayextractor.library.locations import note_batch
 from ayextractor.library.manifest import RunSource
 from ayextractor.library.notes import Copy, Move, Notes, content_of, read_notes, write_notes
 
@@ -43,7 +45,7 @@ def retag(document: DocumentFolder, add: Collection[str], drop: Collection[str] 
 
 
 def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFingerprint) -> None:
-    copy = Copy(**source.model_dump(), content_hash=content_of(content))
+    copy = Copy(**source.model_dump(), content_hash=content_of(content), same_text=True)
 
     def with_copy(notes: Notes) -> dict[str, object]:
         place = copy.path, copy.filename
@@ -54,23 +56,53 @@ def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFing
         _amend(document, with_copy)
 
 
+def forget_copies(document: DocumentFolder, places: Collection[str]) -> None:
+    """Each is a copy's path, or its name if it has none."""
+
+    def without(notes: Notes) -> dict[str, object]:
+        return {"copies": [c for c in notes.copies if (c.path or c.filename) not in places]}
+
+    _amend(document, without)
+
+
+def note_original(document: DocumentFolder, path: str | None) -> None:
+    """The file is this document's own, so it is no copy of another any more."""
+    query = "SELECT document_id FROM sources WHERE path = ? AND is_copy"
+    with index.opened(document.root) as db:
+        others = column(db, query, path)
+    for other in others:
+        forget_copies(DocumentFolder(document.root, other), [path or ""])
+
+
 def note_move(run: RunFolder, source: RunSource) -> None:
     def with_move(notes: Notes) -> dict[str, object]:
         copies = [copy for copy in notes.copies if copy.path != source.path]
-        return {"moved": Move(**source.model_dump(), run_id=run.id), "copies": copies}
+        return {"moved": Move(**source.model_dump() | {"run_id": run.id}), "copies": copies}
 
     _amend(run.document, with_move)
 
 
-def remove(document: DocumentFolder) -> str:
+def remove(document: DocumentFolder, *, set_aside: bool = False) -> str:
     """Take a document out of the index for good, but keep its runs. Return its file's name."""
     with index.opened(document.root, write=True) as db:
-        notes = read_notes(document).model_copy(update={"removed_at": datetime.now(UTC)})
+        tombstone = {"removed_at": datetime.now(UTC), "set_aside": set_aside}
+        notes = read_notes(document).model_copy(update=tombstone)
         write_notes(document, notes)
         index.withdraw(db, document)
     with suppress(StorageError, IndexError):
         return notes.renamed(document.latest() or document.manifests()[-1]).source.filename
     return document.id
+
+
+def earlier_versions(document: DocumentFolder) -> list[DocumentFolder]:
+    """Removed documents that were read from the same path."""
+    query = (
+        "SELECT DISTINCT other.document_id FROM sources own JOIN sources other USING (path)"
+        " WHERE own.document_id = ?1 AND other.document_id != ?1 AND NOT own.is_copy"
+        " AND other.document_id NOT IN (SELECT document_id FROM documents)"
+    )
+    with index.opened(document.root) as db:
+        return [DocumentFolder(document.root, id) for id in column(db, query, document.id)]
 
 
 def withdraw_report(root: Path) -> bool:
@@ -84,7 +116,16 @@ def withdraw_report(root: Path) -> bool:
 
 def restore(document: DocumentFolder) -> None:
     if read_notes(document).removed_at:
-        _amend(document, lambda notes: {"removed_at": None})
+        with index.opened(document.root, write=True):
+            note_batch(document.root, [document.id])  # or the next batch would set it aside again
+        _amend(document, lambda notes: {"removed_at": None, "set_aside": False})
+
+
+def set_aside_in(root: Path) -> Iterator[DocumentFolder]:
+    for document in layout.documents_in(root):
+        with suppress(FileDamaged):
+            if read_notes(document).set_aside:
+                yield document
 
 
 def decide(root: Path, decision: Callable[[Database], Decision]) -> None:

@@ -14,8 +14,8 @@ from ayextractor.core.models import DocumentFingerprint, ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import UNSPACED
 
-# Punctuation is dropped except where it tells 1.5 from 15, .5 from 5, -$5 from $5, an accountant's
-# (5) from 5, and x < 5 from x > 5.
+# Near-duplicates are found by their words. Punctuation is dropped except where it tells 1.5 from
+# 15, .5 from 5, -$5 from $5, an accountant's (5) from 5, and x < 5 from x > 5.
 NUMBER = r"\(\d[\d.,]*\)|(?<!\w)[-−–]?[$£€¥]?\.?\d+(?:[.,:/]\d+)*"
 WORD = re.compile(rf"{NUMBER}|[{UNSPACED}$£€¥<>≤≥=≠+±×÷%‰]|[^\W_{UNSPACED}]+")
 SHINGLE_WORDS = 3
@@ -47,11 +47,20 @@ def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
     shingles = {" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts}
     digests = b"".join(hashlib.blake2b(shingle, digest_size=8).digest() for shingle in shingles)
     return TextFingerprints(
-        content_hash=sha256_hex(" ".join(words)) if WORD.search(document.raw_text) else "",
+        content_hash=text_hash(document.enriched_text) if document.raw_text.strip() else "",
         structural_hash=_simhash(digests),
         semantic_hash=_minhash(digests),
         constellation=sorted(set(_anchors(document))),
     )
+
+
+def text_hash(text: str) -> str:
+    """Of every character, apart from where lines and paragraphs break.
+
+    The prefix keeps it from ever equalling a hash of the bare words, which format 1 holds.
+    """
+    lines = unicodedata.normalize("NFC", text).rstrip().splitlines()
+    return sha256_hex("text\n" + " ".join(line.rstrip() for line in lines if line.strip()))
 
 
 def _words(text: str) -> list[str]:

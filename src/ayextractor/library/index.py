@@ -11,13 +11,13 @@ from ayextractor.core.files import writing
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.locks import lock_named
-from ayextractor.library import database, fingerprint_table, passage_index
+from ayextractor.library import database, fingerprint_table, locations, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, transaction
 from ayextractor.library.decisions import read_decisions
 from ayextractor.library.layout import INDEX, DocumentFolder, RunFolder, new_document_id
 from ayextractor.library.linking import Linker, stored_decisions
-from ayextractor.library.manifest import RunManifest, RunSource, last_finished, path_of
+from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.passage_files import later_vectors, read_passages
 from ayextractor.library.run_reader import RunReader
@@ -57,6 +57,7 @@ def heal(root: Path) -> list[str]:
     Where nothing did, this costs one look at each folder and writes nothing. It returns why any
     document is left out.
     """
+    _follow_move(root)
     with opened(root) as db:
         indexed = dict(db.execute("SELECT document_id, stamp FROM folders"))
         is_decided = stored_decisions(db) == read_decisions(root)
@@ -130,11 +131,12 @@ def known_as(db: Database, source: RunSource) -> str | None:
         " USING (document_id) WHERE copy.path = ? AND NOT original.is_copy ORDER BY document_id"
     )
     rows = db.execute(originals, (source.path,)).fetchall()
-    return next((name for name, path in rows if not (path and path_of(path).exists())), None)
+    return next((name for name, path in rows if path is None or locations.is_gone(path)), None)
 
 
 def claim_document(root: Path, source: RunSource, document_id: str | None) -> DocumentFolder:
     """Give a file its document, before any other process can give it another."""
+    _follow_move(root)
     with opened(root, write=True) as db:
         known = document_id or known_as(db, source)
         document = DocumentFolder(root, known or new_document_id())
@@ -179,6 +181,16 @@ def totals(db: Database) -> dict[str, int]:
         " (SELECT count(DISTINCT entity_id) FROM senses)"
     )
     return dict(zip(("documents", "claims", "entities"), db.execute(query).fetchone(), strict=True))
+
+
+def _follow_move(root: Path) -> None:
+    """A library that may only be read keeps its old paths."""
+    if locations.has_moved(root) and (os.access(root, os.W_OK) or not root.exists()):
+        with opened(root, write=True) as db:
+            moved, known = locations.follow_move(root)
+            if moved:
+                _update_all(db, root, moved)
+            known.write(root / locations.LOCATIONS)
 
 
 def _check_spelling(db: Database, document_id: str) -> None:
@@ -246,8 +258,7 @@ def _enter(
 ) -> None:
     document, entry = run.document, RunReader(run).cache_entry()
     record = record_of(db, document.id)
-    current = run.id, manifest.source.filename, manifest.source.path
-    if record is None or (record.run_id, record.filename, record.path) != current:
+    if record is None or (record.run_id, record.filename) != (run.id, manifest.source.filename):
         contribution = read_contribution(run, manifest)
         linker.add(contribution)
         record = contribution.document
@@ -259,7 +270,8 @@ def _enter(
         fingerprint_table.put(db, document.id, entry)
     copies = notes.copies_of(entry.fingerprint)
     _add_sources(db, document, copies, is_copy=True)
-    noted = {"tags": notes.tags, "copies": [copy.path or copy.filename for copy in copies]}
+    places = [copy.path or copy.filename for copy in copies]
+    noted = {"path": manifest.source.path, "tags": notes.tags, "copies": places}
     data = record.model_copy(update=noted).model_dump_json()
     db.execute("UPDATE documents SET data = ? WHERE document_id = ?", (data, document.id))
 

@@ -2,6 +2,7 @@
 
 from difflib import get_close_matches
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.graph.names import normal_words
@@ -9,6 +10,7 @@ from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column
 from ayextractor.library.layout import SAFE_ID, DocumentFolder
+from ayextractor.library.manifest import printable
 from ayextractor.library.senses import name_key
 
 SUGGESTIONS = 5
@@ -20,33 +22,47 @@ class NotInLibrary(AyExtractorError):
     """No document or entity goes by a name, or several do where one is needed."""
 
 
+class Named(NamedTuple):
+    document: DocumentFolder
+    copy: str | None = None
+    """Its place, if the name is that of a copy of the document."""
+
+
 def find_document(root: Path, name: str) -> DocumentFolder:
+    return find_named(root, name).document
+
+
+def find_named(root: Path, name: str) -> Named:
     """By its id, or by the name or path of its file. A removed one is found too, to be purged."""
+    # Where file names ignore case, another spelling finds the folder too.
+    is_id = SAFE_ID.fullmatch(name) and DocumentFolder(root, name).is_ours()
+    if is_id and name in (entry.name for entry in root.iterdir()):
+        return Named(DocumentFolder(root, name))
     with index.opened(root) as db:
-        # Where file names ignore case, another spelling finds the folder too.
-        is_id = SAFE_ID.fullmatch(name) and DocumentFolder(root, name).is_ours()
-        if is_id and name in (entry.name for entry in root.iterdir()):
-            return DocumentFolder(root, name)
-        path = str(Path(name).expanduser().resolve())
-        found = column(db, "SELECT document_id FROM sources WHERE path = ?", path) or [
-            record.document_id
-            for record in index.records(db)
-            if name in (record.filename, *(PurePath(copy).name for copy in record.copies))
-        ]
-        if not found:
-            paths = db.execute("SELECT document_id, path FROM sources WHERE path IS NOT NULL")
-            found = [document_id for document_id, known in paths if PurePath(known).name == name]
-    match sorted(set(found)):
-        case [document_id]:
-            return DocumentFolder(root, document_id)
+        records = index.records(db)
+        paths = db.execute("SELECT document_id, path FROM sources WHERE NOT is_copy").fetchall()
+    files: list[tuple[str, str | None, str | None]]
+    files = [(record.document_id, record.path, None) for record in records]
+    files += [(record.document_id, copy, copy) for record in records for copy in record.copies]
+    others = [(document_id, path, None) for document_id, path in paths if path]
+    wanted = printable(Path(name).expanduser().resolve())
+    found = (
+        {(id, copy) for id, path, copy in files if path == wanted}
+        or {(id, copy) for id, path, copy in others if path == wanted}
+        or {(record.document_id, None) for record in records if record.filename == name}
+        or {(id, copy) for id, path, copy in files if path and PurePath(path).name == name}
+        or {(id, copy) for id, path, copy in others if PurePath(path).name == name}
+    )
+    match sorted(found, key=str):
+        case [(document_id, copy)]:
+            return Named(DocumentFolder(root, document_id), copy)
         case []:
             raise NotInLibrary(
                 f"{root} has no document {name!r}", fix="`ayextractor docs list` shows them all"
             )
         case several:
-            raise NotInLibrary(
-                f"several documents are called {name!r}", fix=f"name one of {', '.join(several)}"
-            )
+            names = ", ".join(copy or document_id for document_id, copy in several)
+            raise NotInLibrary(f"several documents are called {name!r}", fix=f"name one of {names}")
 
 
 def find_entities(db: Database, name: str, *, in_part: bool = False) -> list[str]:

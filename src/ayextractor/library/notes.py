@@ -18,6 +18,8 @@ class Copy(RunSource):
 
     content_hash: str
     """The text that it had in common with the document, which a later version may not have."""
+    same_text: bool = False
+    """Format 1 compared only the words, so a file that it took for a copy may be none."""
 
 
 class Move(RunSource):
@@ -32,6 +34,8 @@ class Notes(StoredFile):
     copies: list[Copy] = []
     removed_at: datetime | None = None
     """The tombstone: no run that finished before this counts."""
+    set_aside: bool = False
+    """Whether a batch removed it, as its file had left the folder."""
 
     def hides(self, run: RunManifest) -> bool:
         return self.removed_at is not None and run.last_active <= self.removed_at
@@ -44,7 +48,12 @@ class Notes(StoredFile):
 
     def copies_of(self, current: DocumentFingerprint) -> list[Copy]:
         """The copies that still are copies."""
-        return [copy for copy in self.copies if copy.content_hash == content_of(current)]
+        return [
+            copy
+            for copy in self.copies
+            if copy.sha256 == current.exact_hash
+            or (copy.same_text and copy.content_hash == content_of(current))
+        ]
 
 
 def tagged(tags: Iterable[str], prefix: str) -> str:

@@ -41,7 +41,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.repeats import Request, answers, is_move, run_behind
+from ayextractor.pipeline.repeats import Request, answers, is_move, replaces, run_behind
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 
@@ -109,6 +109,13 @@ class Analysis:
 
 async def analyze_document(job: Job) -> Analysis:
     """Return once the result is in the library's files and in its index."""
+    analysis = await _analyze_once(job)
+    if analysis.match.is_reusable and replaces(analysis.given, analysis.manifest.source):
+        return await _analyze_once(job)  # now that it is known as the document's copy
+    return analysis
+
+
+async def _analyze_once(job: Job) -> Analysis:
     plan = plan_for(job.settings)
     check_keys(routes(job.settings), job.settings)
     check_stores(job.settings)
@@ -155,11 +162,16 @@ def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
     document, entry = analysis.run.document, RunReader(analysis.run).cache_entry()
     if document == claimed:
         curation.restore(document)
-    if is_move(analysis.given, analysis.manifest.source):
-        curation.note_move(analysis.run, analysis.given)
-        analysis = replace(analysis, manifest=read_notes(document).renamed(analysis.manifest))
+    # A fork is given the name that its parent read, which the file may have lost since.
+    places = filter(None, (analysis.given, None if analysis.cached else read_notes(document).moved))
+    if moved := next((place for place in places if is_move(place, analysis.manifest.source)), None):
+        curation.note_move(analysis.run, moved)
+        manifest = read_notes(document).renamed(analysis.manifest)
+        analysis = replace(analysis, manifest=manifest, given=manifest.source)
     elif analysis.is_copy and (analysis.match.is_reusable or analysis.match.hit_level is None):
         curation.note_copy(document, analysis.given, entry.fingerprint)
+    if not analysis.is_copy:
+        curation.note_original(document, analysis.given.path)
     index.refresh(claimed)
     return analysis
 
@@ -228,7 +240,7 @@ async def _look_up(
     is_wanted = job.document_id is not None or not job.may_reuse
     if is_wanted or not (match.is_reusable or job.skip_near_duplicate):
         return match, None
-    return match, run_behind(match, request, job.library)
+    return match, run_behind(match, request, job.library, job.source.content)
 
 
 def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
@@ -264,7 +276,9 @@ async def _run(
     )
     if done := await job.executor(task):
         await publish(run, done.manifest, job.source)
-        given = done.manifest.source
+        # A run that is resumed after its file was renamed holds the old name.
+        names = {"filename": job.source.filename, "path": job.path}
+        given = done.manifest.source.model_copy(update=names)
         return Analysis(run, done.manifest, given, live_calls=done.live_calls, match=match)
     assert original
     return _as_copy(run.document, manifest.source, original, match)

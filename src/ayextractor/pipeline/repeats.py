@@ -1,19 +1,29 @@
 """Whether the library already holds an analysis of some content, made with the same settings."""
 
+import filecmp
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ayextractor.core.errors import AyExtractorError, StorageError
 from ayextractor.core.hashing import content_hash, sha256_hex
-from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import RunManifest, RunSource, path_of
+from ayextractor.library import index
+from ayextractor.library.database import column
+from ayextractor.library.fingerprints import text_hash
+from ayextractor.library.layout import INDEX, DocumentFolder
+from ayextractor.library.locations import is_gone
+from ayextractor.library.manifest import RunManifest, RunSource, path_of, printable
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.publishing import is_whole
+from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.readers import detect_format
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
+
+PLAIN_FORMATS = ("txt", "md")
 
 
 @dataclass(frozen=True)
@@ -46,11 +56,16 @@ def answers(run: RunManifest, request: Request, document: DocumentFolder) -> boo
         return False
     if run.source.sha256 == request.source.sha256:
         return run.signature == request.signature
-    copies = read_notes(document).copies_of(RunReader(document.run(run.run_id)).fingerprint())
+    notes = read_notes(document)
+    if replaces(request.source, notes.renamed(run).source):
+        return False
+    copies = notes.copies_of(RunReader(document.run(run.run_id)).fingerprint())
     return run.recipe == request.recipe and any(c.sha256 == request.source.sha256 for c in copies)
 
 
-def run_behind(match: CacheLookupResult, request: Request, root: Path) -> RunManifest | None:
+def run_behind(
+    match: CacheLookupResult, request: Request, root: Path, content: bytes
+) -> RunManifest | None:
     """The run of a matched entry, if it is still current, whole and of the same settings."""
     if match.matched_entry is None:
         return None
@@ -60,20 +75,45 @@ def run_behind(match: CacheLookupResult, request: Request, root: Path) -> RunMan
         return None
     held = RunReader(document.run(run.run_id)).fingerprint()
     is_current = held.exact_hash == match.matched_entry.fingerprint.exact_hash
-    return run if is_current and not read_notes(document).hides(run) else None
+    if not is_current or read_notes(document).hides(run):
+        return None
+    if match.is_reusable and run.source.format == request.source.format in PLAIN_FORMATS:
+        # Reading loses how spaces set a figure under one heading or the next.
+        kept = (file.read_bytes() for file in document.path.glob("source/original_document.*"))
+        wanted = text_hash(decode_text(content))
+        return run if any(text_hash(decode_text(each)) == wanted for each in kept) else None
+    return run
+
+
+def replaces(copy: RunSource, original: RunSource) -> bool:
+    """A copy in other bytes stands in for an original that is gone, and needs spans of its own."""
+    return copy.path is not None and copy.sha256 != original.sha256 and is_gone(original.path)
 
 
 def is_move(given: RunSource, read: RunSource) -> bool:
     """Whether a file is the one that a run read, under a new name."""
     if not (given.path and read.path) or given.path == read.path or given.sha256 != read.sha256:
         return False
-    old = path_of(read.path)
-    try:
-        old.stat()
-        # Where file names ignore case, the old spelling still finds the file.
-        return read.path.lower() == given.path.lower() and old.samefile(path_of(given.path))
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    old, new = path_of(read.path), path_of(given.path)
+    with suppress(OSError):
+        if old.samefile(new):  # where file names ignore case, the old spelling still finds it
+            return read.path.lower() == given.path.lower()
+        return old.is_file() and new.is_file() and not filecmp.cmp(old, new, shallow=False)
+    return is_gone(read.path)
+
+
+def mention_earlier_version(error: AyExtractorError, root: Path, file: Path) -> None:
+    """Add to a file's failure that the library goes on answering from what it read before."""
+    if not (root / INDEX).exists():
+        return
+    query = (
+        "SELECT document_id FROM documents WHERE document_id IN"
+        " (SELECT document_id FROM sources WHERE path = ? AND NOT is_copy)"
+    )
+    with suppress(StorageError, OSError, RuntimeError), index.opened(root) as db:
+        for document_id in column(db, query, printable(file.expanduser().resolve()))[:1]:
+            note = f"its earlier version still answers, until `docs remove {document_id}`"
+            error.fix = f"{error.fix}; {note}" if error.fix else note
 
 
 def _is_reusable(run: RunManifest, document: DocumentFolder) -> bool:

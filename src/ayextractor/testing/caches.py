@@ -27,7 +27,7 @@ class CacheStoreContract(StoreContract):
         await store.put("book", _entry("book", _book(*range(10, 20))))
         expected = [
             (_fingerprint("The fare is $1.50."), "price", "exact"),
-            (_fingerprint("the  FARE, is $1.50"), "price", "content"),
+            (_fingerprint("The fare\nis $1.50.\n"), "price", "content"),
             (_fingerprint(_words(0, 3001)), "long", "structural"),
             (_fingerprint(_words(5000, 225)), "short", "semantic"),
             (_book(11, 12, 13, 30), "book", "constellation"),

@@ -57,7 +57,7 @@ async def test_each_level_of_likeness_is_found(cache):
     await cache.put("book", entry("book", **book(*range(10, 20))))
     expected = [
         (fingerprint("The fare is $1.50."), "price", "exact"),
-        (fingerprint("the  FARE, is $1.50"), "price", "content"),
+        (fingerprint("The fare\nis $1.50.\n"), "price", "content"),
         (fingerprint(words(0, 3001)), "long", "structural"),
         (fingerprint(words(5000, 5225)), "short", "semantic"),
         (fingerprint(**book(11, 12, 13, 30)), "book", "constellation"),

@@ -146,6 +146,6 @@ class Document:
     document: ExtractionResult
 
 
-@register("read.fingerprint", step="fingerprint", version="1.0.0", label="Taking fingerprints")
+@register("read.fingerprint", step="fingerprint", version="2.0.0", label="Taking fingerprints")
 def take_fingerprints(data: Document, config: NoConfig, ctx: Context) -> TextFingerprints:
     return fingerprint_text(data.document)
