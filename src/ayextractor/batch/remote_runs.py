@@ -26,7 +26,7 @@ from ayextractor.config.settings import MachineSettings, Settings
 from ayextractor.config.sources import SourceSettings
 from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError, StorageError
-from ayextractor.core.files import write_atomically, writing
+from ayextractor.core.files import private, write_atomically, writing
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.stored_run import MANIFEST
 from ayextractor.library.layout import DocumentFolder, RunFolder
@@ -222,7 +222,7 @@ def _cache(root: Path, files: Files) -> None:
 
 
 def _extend(journal: Path, size: int, events: bytes) -> None:
-    with writing(journal), journal.open("ab") as file:
+    with writing(journal), open(journal, "ab", opener=private) as file:
         file.truncate(size)  # the stump of a write that did not finish
         file.write(events)
         file.flush()

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from ayextractor.config.remote_log import RemoteLog
+from ayextractor.core.files import make_folder, private
 
 Entry = dict[str, Any]
 
@@ -65,6 +67,11 @@ class TextFormatter(logging.Formatter):
 
 
 class LogFile(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        return open(
+            self.baseFilename, "a", encoding="utf-8", errors="backslashreplace", opener=private
+        )
+
     def handleError(self, record: logging.LogRecord) -> None:
         """A log that cannot be written, say on a full disk, must not bury the real error."""
 
@@ -121,14 +128,12 @@ def _open_remote(url: str | None, level: str) -> None:
 def _open_file(path: Path, level: str, as_json: bool, max_bytes: int, days: int) -> None:
     old = [handler for handler in logger.handlers if isinstance(handler, LogFile)]
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         _drop_expired(path, days)
     handler = LogFile(
         path,
         maxBytes=max_bytes,
         backupCount=ROTATED_FILES,
-        encoding="utf-8",
-        errors="backslashreplace",
         delay=True,
     )
     handler.setFormatter(JsonFormatter() if as_json else TextFormatter())

@@ -40,6 +40,10 @@ class StorageError(AyExtractorError):
     """The library cannot be written, or what it holds cannot be read."""
 
 
+class CannotWrite(StorageError):
+    """The disk is full, or may only be read."""
+
+
 class StepFailed(AyExtractorError):
     """A step that the run cannot do without raised an unexpected error."""
 

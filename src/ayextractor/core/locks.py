@@ -2,19 +2,21 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ayextractor.core.files import writing
+from ayextractor.core.files import FILE_MODE, make_folder, writing
 
 LOCK_POLL_SECONDS = 0.2
 
 
 def lock_named(root: Path, name: str) -> FileLock:
     """The system frees the lock of a dead process."""
-    return FileLock(root / ".locks" / f"{name}.lock", thread_local=False)
+    with suppress(OSError):  # whoever takes the lock meets the error again
+        make_folder(root / ".locks")
+    return FileLock(root / ".locks" / f"{name}.lock", mode=FILE_MODE, thread_local=False)
 
 
 @asynccontextmanager

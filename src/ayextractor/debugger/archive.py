@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
-from ayextractor.core.files import writing
+from ayextractor.core.files import make_folder, make_private, writing
 from ayextractor.core.format_version import Versioned, check_format
 from ayextractor.debugger.runs import AnyRun
 from ayextractor.engine.blobs import Blobs
@@ -107,7 +107,7 @@ async def _adopt_analysis(draft: Path, root: Path) -> RunFolder:
                 fix="import it into another library with --output",
             )
         with writing(run.path):
-            run.path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(run.path.parent)
             _store_blobs(draft, document.blobs)
             manifest.model_copy(update={"imported": True}).write(draft / "run" / MANIFEST)
             (draft / "run").rename(run.path)
@@ -135,12 +135,14 @@ def _unpacked(path: Path, root: Path) -> Iterator[Path]:
     with archive, writing(root):
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         _check_entries(entries, path)
-        root.mkdir(parents=True, exist_ok=True)
+        make_folder(root)
         with TemporaryDirectory(dir=root, prefix=".import-") as draft:
             try:
                 archive.extractall(draft, entries)
             except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
                 raise _not_a_run(path) from error
+            for unpacked in Path(draft).rglob("*"):
+                make_private(unpacked)
             yield Path(draft)
 
 

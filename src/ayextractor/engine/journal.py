@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.core.errors import StorageError
-from ayextractor.core.files import writing
+from ayextractor.core.files import make_folder, private, writing
 from ayextractor.core.format_version import FORMAT_VERSION, check_format
 
 Event = dict[str, Any]
@@ -56,9 +56,9 @@ class Journal:
             entry = {"event": event, "seq": len(self.events), "at": _now(), **fields}
             if not self.events:
                 entry["format_version"] = FORMAT_VERSION
-                self.path.parent.mkdir(parents=True, exist_ok=True)
+                make_folder(self.path.parent)
             line = json.dumps(entry).encode() + b"\n"
-            with self.path.open("ab") as file:
+            with open(self.path, "ab", opener=private) as file:
                 if file.tell() != self._size:
                     file.truncate(self._size)  # the stump of a write that did not finish
                 file.write(line)

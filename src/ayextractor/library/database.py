@@ -7,11 +7,11 @@ folders that may only be read, and leaves no second file in which deleted text l
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from ayextractor.core.errors import StorageError
-from ayextractor.core.files import disk_full
+from ayextractor.core.errors import CannotWrite, StorageError
+from ayextractor.core.files import FILE_MODE, disk_full, make_private, writing
 from ayextractor.core.format_version import FORMAT_VERSION, check_format
 
 Database = sqlite3.Connection
@@ -77,7 +77,13 @@ class IndexDamaged(StorageError):
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[Database]:
+def connect(path: Path, *, write: bool = False) -> Iterator[Database]:
+    if write or not path.exists():
+        with writing(path):
+            # Never open it a second time: closing that would free this process's locks on it.
+            with suppress(FileExistsError):
+                path.touch(FILE_MODE, exist_ok=False)
+            make_private(path)
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")
@@ -97,7 +103,7 @@ def transaction(db: Database, *, write: bool = True) -> Iterator[Database]:
 @contextmanager
 def side_file(path: Path, schema: Sequence[str], *, write: bool) -> Iterator[Database]:
     """A transaction on a database other than the index. A newer format is refused."""
-    with connect(path) as db:
+    with connect(path, write=write) as db:
         (found,) = db.execute("PRAGMA user_version").fetchone()
         check_format(found, path)
         for statement in schema:
@@ -138,7 +144,7 @@ def _explained(error: sqlite3.Error, path: Path) -> StorageError:
         return IndexDamaged(
             f"{path} is damaged ({error})", fix="`ayextractor rebuild-graph-db` makes it again"
         )
-    return StorageError(
+    return CannotWrite(
         f"{path} cannot be used ({error})",
         fix="check that its folder can be written to and the disk is not full",
     )

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ayextractor.core.errors import ConfigurationError
-from ayextractor.core.files import writing
+from ayextractor.core.errors import CannotWrite, ConfigurationError
+from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.locks import lock_named
@@ -32,7 +32,9 @@ def opened(root: Path, *, write: bool = False) -> Iterator[Database]:
     """One transaction. An index that is absent, of an older kind or no database is made first."""
     if not _is_usable(root / INDEX):
         rebuild(root, unless_usable=True)
-    with database.connect(root / INDEX) as db, transaction(db, write=write):
+    if write and not os.access(root, os.W_OK):
+        raise CannotWrite(f"{root} may only be read", fix="choose a folder that you may write in")
+    with database.connect(root / INDEX, write=write) as db, transaction(db, write=write):
         yield db
 
 
@@ -40,7 +42,7 @@ def rebuild(root: Path, *, unless_usable: bool = False) -> list[str]:
     """Make the index again from the files, and return why any document is left out."""
     path = root / INDEX
     with writing(root):
-        root.mkdir(parents=True, exist_ok=True)
+        make_folder(root)
         with lock_named(root, INDEX):
             if unless_usable and _is_usable(path):
                 return []
@@ -55,8 +57,18 @@ def heal(root: Path) -> list[str]:
     """Catch up with folders that came, went or changed behind the index's back.
 
     Where nothing did, this costs one look at each folder and writes nothing. It returns why any
-    document is left out.
+    document is left out. On a disk that is full or may only be read, the index stays as it is.
     """
+    try:
+        return _heal(root)
+    except CannotWrite as error:
+        if not _is_usable(root / INDEX):
+            raise
+        log.warning("The index is used as it is: %s", error.cause)
+        return []
+
+
+def _heal(root: Path) -> list[str]:
     _follow_move(root)
     with opened(root) as db:
         indexed = dict(db.execute("SELECT document_id, stamp FROM folders"))
@@ -67,9 +79,6 @@ def heal(root: Path) -> list[str]:
         for name in sorted(indexed.keys() | present.keys())
         if indexed.get(name) is None or indexed[name] != present.get(name)
     ]
-    if changed and not os.access(root, os.W_OK):
-        log.warning("%s cannot be written to, so its index is used as it is", root)
-        return []
     # A document that is being analysed has been claimed, and its writer brings it up to date.
     stale = [d for d in changed if indexed.get(d.id, 0) is not None or not d.is_busy()]
     if not stale and is_decided:
@@ -184,8 +193,7 @@ def totals(db: Database) -> dict[str, int]:
 
 
 def _follow_move(root: Path) -> None:
-    """A library that may only be read keeps its old paths."""
-    if locations.has_moved(root) and (os.access(root, os.W_OK) or not root.exists()):
+    if locations.has_moved(root):
         with opened(root, write=True) as db:
             moved, known = locations.follow_move(root)
             if moved:
@@ -211,7 +219,7 @@ def _is_usable(path: Path) -> bool:
 
 
 def _refill(root: Path) -> list[str]:
-    with database.connect(root / INDEX) as db, transaction(db):
+    with database.connect(root / INDEX, write=True) as db, transaction(db):
         database.is_current(db, root / INDEX)  # never overwrite a newer program's index
         database.reset(db)
         return _update_all(db, root, (DocumentFolder(root, name) for name in sorted(_stamps(root))))

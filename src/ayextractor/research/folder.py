@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ayextractor.config.settings import Settings
-from ayextractor.core.files import writing
+from ayextractor.core.files import FOLDER_MODE, make_folder, writing
 from ayextractor.core.locks import is_held, lock_named
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.controls import WrongMoment
@@ -71,10 +71,10 @@ def new_research(root: Path, wanted: str = "") -> ResearchFolder:
     """Making the folder claims its id, whichever processes ask at once."""
     prefix = f"r_{date.today()}_"
     with writing(root):
-        (root / RUNS).mkdir(parents=True, exist_ok=True)
+        make_folder(root / RUNS)
         if RUN_ID.fullmatch(wanted):
             with suppress(FileExistsError):
-                (root / RUNS / wanted).mkdir()
+                (root / RUNS / wanted).mkdir(FOLDER_MODE)
                 return ResearchFolder(root, wanted)
         taken = (path.name for path in (root / RUNS).glob(f"{prefix}*"))
         number = max((int(n.removeprefix(prefix)) for n in taken if RUN_ID.fullmatch(n)), default=0)
@@ -82,7 +82,7 @@ def new_research(root: Path, wanted: str = "") -> ResearchFolder:
             number += 1
             run = ResearchFolder(root, f"{prefix}{number:03}")
             with suppress(FileExistsError):
-                run.path.mkdir()
+                run.path.mkdir(FOLDER_MODE)
                 return run
 
 

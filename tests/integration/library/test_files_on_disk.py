@@ -179,3 +179,16 @@ def test_a_backup_beside_an_edited_file_takes_neither_its_id_nor_its_place(libra
     library.batch(project / "docs", workers=1)
     assert filenames(library) == ["backup of the note.txt", "note.txt"]
     assert library.document("note.txt").document_id == first.document_id
+
+
+def test_search_works_on_a_disk_that_filled_up_during_an_analysis(library, file):
+    resource = pytest.importorskip("resource")
+    result = library.add(file("a.txt", FERRY))
+    (result.output_dir / "runs" / "just begun").mkdir()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        hits = found(library, "Kittiwake")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert FERRY in hits

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock
 from pydantic import ValidationError
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.files import write_atomically, writing
 from ayextractor.core.format_version import FileDamaged, StoredFile
+from ayextractor.core.locks import lock_named
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import fingerprint_table, index
 from ayextractor.library.database import Database
@@ -118,7 +118,7 @@ class JsonCacheStore(BaseCacheStore):
         return [entry for key in keys if (entry := await self.get(key))]
 
     def _replace(self, key: str, entry: CacheEntry | None) -> None:
-        with writing(self._folder), FileLock(self._folder / "index.lock"):
+        with writing(self._folder), lock_named(self._folder, "index"):
             buckets = {n: [k for k in keys if k != key] for n, keys in self._buckets().items()}
             if entry is None:
                 self._entry_file(key).unlink(missing_ok=True)

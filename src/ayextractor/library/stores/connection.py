@@ -15,6 +15,7 @@ from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, StorageError
+from ayextractor.core.files import FILE_MODE, make_folder, make_private
 from ayextractor.core.redaction import safe_detail
 
 Client = TypeVar("Client")
@@ -129,8 +130,9 @@ class FolderConnection(Connection[Client]):
     ) -> None:
         @contextmanager
         def alone() -> Iterator[Client]:
-            folder.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(f"{folder}.lock", timeout=FOLDER_WAIT_SECONDS, thread_local=False)
+            make_folder(folder)
+            make_private(folder)  # its files are written by the client
+            lock = FileLock(f"{folder}.lock", FOLDER_WAIT_SECONDS, FILE_MODE, thread_local=False)
             with lock, connect() as client:
                 yield client
 
