@@ -119,7 +119,7 @@ def _open_remote(url: str | None, level: str) -> None:
         remote.close()
         remote = None
     if url:
-        remote = remote or RemoteLog(url)
+        remote = remote or RemoteLog(url, NOTICE)
         remote.setFormatter(JsonFormatter())
         remote.setLevel(level)
         logger.addHandler(remote)

@@ -19,11 +19,12 @@ TIMEOUT_SECONDS = 3.0
 class RemoteLog(logging.Handler):
     """Posts lines in batches. While the collector is down, the newest of them wait."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, complaint_level: int) -> None:
         super().__init__()
         self.url = url
         self._lines: deque[str] = deque(maxlen=BACKLOG_LINES)
         self._closing = threading.Event()
+        self._complaint_level = complaint_level
         self._has_complained = False
         self._thread = threading.Thread(target=self._keep_sending, daemon=True)
         self._thread.start()
@@ -72,8 +73,10 @@ class RemoteLog(logging.Handler):
         return not (reply.is_server_error or reply.status_code == httpx.codes.TOO_MANY_REQUESTS)
 
     def _complain(self, why: str) -> None:
-        from ayextractor.config.logs import NOTICE
-
         if not self._has_complained:
             self._has_complained = True
-            log.log(NOTICE, "LOG_REMOTE_URL does not take the log (%s); the file has it all", why)
+            log.log(
+                self._complaint_level,
+                "LOG_REMOTE_URL does not take the log (%s); the file has it all",
+                why,
+            )

@@ -9,7 +9,7 @@ from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.validation import first_problem
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def check_format(found: int, path: Path) -> None:
@@ -45,4 +45,5 @@ class StoredFile(Versioned):
             ) from error
 
     def write(self, path: Path) -> None:
-        write_atomically(path, self.model_dump_json(indent=2) + "\n")
+        current = self.model_copy(update={"format_version": FORMAT_VERSION})
+        write_atomically(path, current.model_dump_json(indent=2) + "\n")

@@ -10,7 +10,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.debugger.runs import AnyRun, Result, open_run, workflow_of
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
-from ayextractor.engine.controls import saved_in, swaps_before
+from ayextractor.engine.controls import is_outdated, saved_in, swaps_before
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.replay import StepComparison, compare, replay
 
@@ -60,7 +60,7 @@ def fork_point(
     events = run.events()
     saved = {state.name: state.step for state in saved_in(events)}
     cut = plan.step_named(saved.get(str(step), step), iteration)
-    return cut, swaps_before(cut, events)
+    return cut, [s for s in swaps_before(cut, events) if not is_outdated(s, events, plan.catalog)]
 
 
 def fork_outcome(root: Path, parent_id: str, result: Result, live_calls: int) -> ReplayResult:

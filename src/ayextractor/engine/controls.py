@@ -1,6 +1,7 @@
 """A person's hand on a live run. Any thread may work the controls."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future
@@ -8,12 +9,16 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from ayextractor.core.errors import AyExtractorError, RunStopped
+from ayextractor.config.logs import NOTICE
+from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.module import Step
 from ayextractor.engine.registry import secret_variables
+
+log = logging.getLogger(__name__)
 
 QUEUE_POLL_SECONDS = 0.2
 
@@ -59,11 +64,12 @@ def breakpoints_in(events: Iterable[Event]) -> list[str]:
 
 
 def swaps_in(events: Iterable[Event]) -> dict[str, Swap]:
-    """The last one for each stage."""
+    """The last one for each stage. One that names no module takes the stage's swap back."""
+    last = {event["stage"]: event for event in events if event["event"] == "swap"}
     return {
-        event["stage"]: Swap(stage=event["stage"], module=event["module"], config=event["config"])
-        for event in events
-        if event["event"] == "swap"
+        stage: Swap(stage=stage, module=event["module"], config=event["config"])
+        for stage, event in last.items()
+        if event["module"]
     }
 
 
@@ -71,6 +77,18 @@ def swaps_before(step: str, events: Sequence[Event]) -> list[Swap]:
     """Those that were in force when a step last started, which a fork from there begins with."""
     starts = [e["seq"] for e in events if e["event"] == "step_started" and e["step"] == step]
     return list(swaps_in(events[: starts[-1]] if starts else events).values())
+
+
+def is_outdated(swap: Swap, events: Iterable[Event], catalog: Catalog) -> bool:
+    """Whether an earlier release's run named a module or a field that is gone. The user is told."""
+    if next(iter(events), {}).get("format_version", FORMAT_VERSION) == FORMAT_VERSION:
+        return False
+    try:
+        catalog.step(swap)
+    except ConfigurationError as error:
+        log.log(NOTICE, "The run's swap of %s is left out: %s", swap.stage, error.cause)
+        return True
+    return False
 
 
 def saved_in(events: Iterable[Event]) -> list[SavedState]:
@@ -187,6 +205,10 @@ class Controls:
                 return
             given, self.swaps = self.swaps, swaps_in(journal.events)
             self.run_id, self.journal = run_id, journal
+            for stage, swap in list(self.swaps.items()):
+                if is_outdated(swap, journal.events, self.catalog):
+                    self._record("swap", stage=stage, module=None, config={})
+                    del self.swaps[stage]
             for swap in given.values():
                 self.swap(swap)
             self._breakpoints = breakpoints_in(journal.events)

@@ -11,7 +11,7 @@ from ayextractor.core.hashing import content_hash
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.context import EffectFailed, Perform, performing
 from ayextractor.engine.journal import Event, Journal
-from ayextractor.engine.recording import Recording
+from ayextractor.engine.recording import LASTING_EFFECTS, Recording
 
 EFFECT_FIELDS = ("step", "kind", "key", "blob", "failure", "shown")
 
@@ -51,7 +51,7 @@ class LiveEffects:
             key: event["blob"]
             for recording in reversed([own, *earlier])
             for key, event in recording.effects.items()
-            if "blob" in event
+            if "blob" in event and (recording.is_current or event["kind"] in LASTING_EFFECTS)
         }
 
     async def obtain(

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,9 +28,13 @@ def read_events(path: Path) -> list[Event]:
             raise StorageError(
                 f"line {number} of {path} is damaged", fix="analyse again with --force"
             ) from error
-    if events:
-        check_format(events[0].get("format_version", FORMAT_VERSION), path)
+    check_format(format_of(events) or FORMAT_VERSION, path)
     return events
+
+
+def format_of(events: Iterable[Event]) -> int | None:
+    """The first event that is written in each format says which that is."""
+    return max((e["format_version"] for e in events if "format_version" in e), default=None)
 
 
 def salvage_events(path: Path) -> list[Event]:
@@ -47,6 +52,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.events = read_events(path)
+        self._format = format_of(self.events)
         self._lock = threading.Lock()
         self._size = path.read_bytes().rfind(b"\n") + 1 if path.exists() else 0
 
@@ -54,7 +60,7 @@ class Journal:
         """Return once the event is on disk."""
         with self._lock, writing(self.path):
             entry = {"event": event, "seq": len(self.events), "at": _now(), **fields}
-            if not self.events:
+            if self._format != FORMAT_VERSION:
                 entry["format_version"] = FORMAT_VERSION
                 make_folder(self.path.parent)
             line = json.dumps(entry).encode() + b"\n"
@@ -65,6 +71,7 @@ class Journal:
                 file.flush()
                 os.fsync(file.fileno())
             self._size += len(line)
+            self._format = FORMAT_VERSION
             self.events.append(entry)
 
 

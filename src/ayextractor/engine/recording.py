@@ -8,7 +8,11 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.engine.journal import Event, read_events
+
+LASTING_EFFECTS = ("llm", "user")
+"""Those whose answers have the same shape in every stored format."""
 
 
 class Missing(BaseModel):
@@ -67,7 +71,10 @@ def blobs_named(events: Iterable[Event]) -> set[str]:
 
 
 class Recording:
-    """A journal's events by name. Where a resumed run repeats something, the last one counts."""
+    """A journal's events by name. Where a resumed run repeats something, the last one counts.
+
+    A run that is taken up in a newer format starts again, and keeps only its lasting effects.
+    """
 
     def __init__(self, run_id: str, events: Iterable[Event]) -> None:
         self.run_id = run_id
@@ -75,7 +82,12 @@ class Recording:
         self.steps: dict[str, StepRecord] = {}
         self.effects: dict[str, Event] = {}
         self.effects_of: dict[str, dict[str, Event]] = defaultdict(dict)
+        self.is_current = True
+        """Whether it was written in today's format."""
         for event in events:
+            if "format_version" in event:
+                self._start_again()
+                self.is_current = event["format_version"] == FORMAT_VERSION
             match event["event"]:
                 case "input":
                     self.inputs[event["name"]] = event["blob"]
@@ -86,6 +98,12 @@ class Recording:
                 case "effect":
                     self.effects[event["key"]] = event
                     self.effects_of[event["step"]][event["key"]] = event
+
+    def _start_again(self) -> None:
+        self.steps.clear()
+        for effects in (self.effects, *self.effects_of.values()):
+            for key in [k for k, event in effects.items() if event["kind"] not in LASTING_EFFECTS]:
+                del effects[key]
 
     def forget(self, steps: Iterable[str]) -> None:
         for name in steps:

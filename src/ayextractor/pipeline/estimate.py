@@ -190,7 +190,7 @@ class _Forecast:
 
     @cached_property
     def _excerpts(self) -> list[Excerpt]:
-        return excerpts(self.data)
+        return excerpts(self.data.document, self.data.chunks)
 
     @cached_property
     def _size(self) -> int:

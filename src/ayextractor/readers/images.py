@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from PIL import Image, ImageOps
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.pdf.page_limit import choose_pages
+from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.reading import Element, Reading, ReadOptions
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")

@@ -13,7 +13,7 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.office_markup import Inserts, prepared
 from ayextractor.readers.office_parts import all_text
-from ayextractor.readers.pdf.page_limit import choose_pages
+from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
 

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ayextractor.core.files import write_atomically
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
@@ -73,7 +74,8 @@ def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
         before, intent = state, state.intent if state else intent
     known = manifest.model_dump(mode="json")
     view = {
-        **{name: known[name] for name in ("format_version", "kind", "run_id", "status", "error")},
+        "format_version": FORMAT_VERSION,
+        **{name: known[name] for name in ("kind", "run_id", "status", "error")},
         "created": known["created_at"],
         "completed": known["completed_at"],
         "program_version": manifest.pipeline_version,

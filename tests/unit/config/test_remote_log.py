@@ -26,7 +26,7 @@ def test_lines_wait_while_the_collector_is_down_and_arrive_once(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Collector) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        handler = RemoteLog(f"http://127.0.0.1:{server.server_port}")
+        handler = RemoteLog(f"http://127.0.0.1:{server.server_port}", logging.WARNING)
         handler.setFormatter(JsonFormatter())
         handler.handle(logging.makeLogRecord({"msg": "first\nof two"}))
         assert recovered.wait(60)

@@ -175,3 +175,38 @@ def test_a_journal_of_a_newer_format_is_refused_by_name(tmp_path):
 def test_blobs_give_back_what_they_were_given(tmp_path_factory, content):
     blobs = Blobs(tmp_path_factory.getbasetemp() / "blobs")
     assert blobs.get(blobs.put(content)) == content
+
+
+def as_format_1(journal):
+    first, *rest = read_events(journal)
+    lines = [first | {"format_version": 1}, *rest]
+    journal.write_text("".join(json.dumps(event) + "\n" for event in lines), encoding="utf-8")
+
+
+async def test_a_run_of_an_earlier_format_starts_again_when_taken_up_and_then_replays(bench):
+    await bench.run("one", World())
+    as_format_1(bench.path("one"))
+    assert await bench.differences("one") == {}
+    Journal(bench.path("one")).append("run_started")
+    assert bench.recording("one").steps == {}
+    await bench.run("one", world := World())
+    assert sorted(world.asked) == list("abcd")
+    assert await bench.differences("one") == {}
+
+
+async def test_a_fork_takes_no_effect_whose_shape_may_have_changed_with_the_format(bench):
+    await bench.run("one", World())
+    as_format_1(bench.path("one"))
+    inheritance = plan_of(STEPS).fork("answers", "one", read_events(bench.path("one")))
+    await bench.run("two", world := World(), inheritance=inheritance)
+    assert sorted(world.asked) == list("abcd")
+
+
+async def test_a_replay_and_a_fork_name_the_module_that_has_changed(bench):
+    await bench.run("one", World())
+    newer = [replace(ASK, module=replace(ASK.module, version="2.0.0")), JOIN]
+    change = "it ran ask.world 1.0.0, and now runs ask.world 2.0.0"
+    other = {"text": Text(words=["z"])}
+    assert change in (await bench.differences("one", newer, other))["answers"]
+    with pytest.raises(ConfigurationError, match=change):
+        plan_of(newer).check_fork("joined", bench.recording("one"))

@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ayextractor.core.errors import StorageError
+from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models import SourceProvenance
 from ayextractor.graph.export import EXPORTERS, stamped
 from tests.unit.graph.scripted import script
@@ -29,7 +30,7 @@ def graph():
 def test_json_is_node_link_data_of_a_directed_multigraph(graph):
     data = json.loads(EXPORTERS["json"].render(graph))
     assert (data["directed"], data["multigraph"]) == (True, True)
-    assert data["graph"]["format_version"] == 1
+    assert data["graph"]["format_version"] == FORMAT_VERSION
     assert {"id", "canonical_name", "aliases", "layer"} < set(data["nodes"][0])
     assert {"source", "target", "relation_type", "claim_ids"} < set(data["edges"][0])
     assert nx.utils.graphs_equal(nx.node_link_graph(data, edges="edges"), graph)
@@ -89,7 +90,7 @@ def test_networkx_reads_back_every_value_and_parallel_edge(format, first, second
         assert_same(data, read.edges[key])
     if format == "gexf":
         read.graph.update(json.loads(ElementTree.fromstring(file).findtext(".//{*}description")))
-    assert_same(graph.graph | {"format_version": 1}, read.graph)
+    assert_same(graph.graph | {"format_version": FORMAT_VERSION}, read.graph)
 
 
 @pytest.mark.parametrize("exporter", EXPORTERS.values(), ids=EXPORTERS)

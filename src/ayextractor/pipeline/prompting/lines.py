@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
 from ayextractor.models.llm.grounding import Source, Span
 from ayextractor.pipeline.prompting.templates import one_line
-from ayextractor.pipeline.tasks.text import Chunked
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.readers.markers import table_rows
 
@@ -70,12 +70,14 @@ class Excerpt:
     lines: Sequence[Line]
 
 
-def excerpts(data: Chunked, edits: Sequence[Edit] = ()) -> list[Excerpt]:
+def excerpts(
+    document: ExtractionResult, chunks: list[Chunk], edits: Sequence[Edit] = ()
+) -> list[Excerpt]:
     """The chunks that hold some of the document's content, as lines."""
-    document, chunk_map = data.document, data.chunk_map
+    chunk_map = ChunkMap(chunks)
     text = document.enriched_text
     found = []
-    for position, chunk in enumerate(data.chunks):
+    for position, chunk in enumerate(chunks):
         start, end = chunk_map.own_span(position)
         lines = [
             Line(at, to, text[at:to], block, _edits_inside(edits, at, to))

@@ -76,7 +76,11 @@ class Edited(Chunked):
 @register("extract.model", step="claims", version="1.0.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ModelConfig, ctx: Context) -> list[Claim]:
     tabular = await asyncio.to_thread(table_claims, data.document)
-    wanted = to_read(excerpts(data, data.edits.edits), tabular, config.llm_max_tokens_per_agent)
+    wanted = to_read(
+        excerpts(data.document, data.chunks, data.edits.edits),
+        tabular,
+        config.llm_max_tokens_per_agent,
+    )
     read = await _read(data.document, wanted, ctx)
     if read.lost and not read.answers:
         raise AyExtractorError(
@@ -109,7 +113,12 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
         is_statement = estimate_tokens(line.original) >= SHORTEST_STATEMENT_TOKENS
         return is_statement and least < config.hybrid_confidence_threshold
 
-    unsure = to_read(excerpts(data, edits), tabular, config.llm_max_tokens_per_agent, is_unsure)
+    unsure = to_read(
+        excerpts(data.document, data.chunks, edits),
+        tabular,
+        config.llm_max_tokens_per_agent,
+        is_unsure,
+    )
     read = await _read(document, unsure, ctx)
     replaced = {
         claim.id

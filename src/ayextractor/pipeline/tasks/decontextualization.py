@@ -186,7 +186,7 @@ class _Work:
 async def decontextualize_with_model(
     data: Searchable, config: EditConfig, ctx: Context
 ) -> Decontextualization:
-    document, chunks = data.document, excerpts(data)
+    document, chunks = data.document, excerpts(data.document, data.chunks)
     glossary = glossary_of(document)
     work: dict[str, _Work] = {}
 
@@ -212,7 +212,7 @@ async def decontextualize_with_model(
 def requests_for(data: Chunked, so_far: str) -> Iterator[Request]:
     """The first call for each chunk, given a running summary of this size."""
     glossary = glossary_of(data.document)
-    for excerpt in excerpts(data):
+    for excerpt in excerpts(data.document, data.chunks):
         context = _context(data.document, excerpt.lines, glossary, so_far)
         yield _request(data.document, excerpt.chunk.id, excerpt.lines, context)
 

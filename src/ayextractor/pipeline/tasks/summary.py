@@ -193,7 +193,9 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
 
     notes = data.edits.notes
     if data.edits.notes_route != config.route:
-        notes = await take_notes(excerpts(data, data.edits.edits), read, config, ctx)
+        notes = await take_notes(
+            excerpts(data.document, data.chunks, data.edits.edits), read, config, ctx
+        )
     if not notes:
         return Summary()
     if config.context_loop == "sequential":

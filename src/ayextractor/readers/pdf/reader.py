@@ -10,13 +10,13 @@ import pypdfium2 as pdfium
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.readers.embedded_images import figures_left_out
 from ayextractor.readers.images import check_pixels
+from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.pdf.figures import repeated_pictures, take_figures
 from ayextractor.readers.pdf.headings import Bookmark, letters_of
 from ayextractor.readers.pdf.layout import Flow
 from ayextractor.readers.pdf.loading import load_page
 from ayextractor.readers.pdf.opening import DAMAGED_FIX, open_pdf
 from ayextractor.readers.pdf.page import Page
-from ayextractor.readers.pdf.page_limit import choose_pages
 from ayextractor.readers.pdf.rendering import render_figures
 from ayextractor.readers.pdf.scans import needs_ocr
 from ayextractor.readers.reading import Element, Reading, ReadOptions

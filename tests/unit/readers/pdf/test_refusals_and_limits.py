@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.pdf.page_limit import choose_pages
+from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.reading import ReadOptions
 from tests.unit.readers.pdf.sheets import Sheet, prose, read, text_of, texts, wrapped
 
