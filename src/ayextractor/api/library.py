@@ -30,6 +30,7 @@ from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
+from ayextractor.config.log_erasing import erase_entries
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
@@ -45,11 +46,12 @@ from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities, find_named
-from ayextractor.library.stores.sync import mirror_document, mirror_library
+from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
+from ayextractor.library.traces import Traces
 from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.pipeline.results import result_of
-from ayextractor.research.erasing import erase_runs_quoting
+from ayextractor.research.erasing import erase_from_questions
 from ayextractor.retrieval.hierarchy.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 
@@ -234,6 +236,7 @@ class Library:
             for other in others:
                 removal.missing += other.missing
                 removal.runs_erased += other.runs_erased
+                removal.runs_stripped += other.runs_stripped
         behind = [*removal.missing, *run_blocking(mirror_library(self.path, self.settings))]
         return removal.model_copy(update={"missing": [*dict.fromkeys(behind)]})
 
@@ -345,16 +348,11 @@ class Library:
         async def take_out(document: DocumentFolder) -> Removal:
             async with document.locked():
                 filename = curation.remove(document, set_aside=set_aside)
-                erased = erase_runs_quoting(document, self.settings.cache_root) if purge else []
-                quoting = purging.purge(document, self.settings.cache_root) if purge else []
-                behind = await mirror_document(document, self.settings)
-                return Removal(
-                    document_id=document.id,
-                    filename=filename,
-                    purged=purge,
-                    missing=[*quoting, *behind],
-                    runs_erased=erased,
-                )
+                removal = Removal(document_id=document.id, filename=filename, purged=purge)
+                if purge:
+                    await self._purge(document, removal)
+                removal.missing += await mirror_document(document, self.settings)
+                return removal
 
         with whole_library(self.path):
             had_report = curation.withdraw_report(self.path)
@@ -362,6 +360,14 @@ class Library:
         if had_report:
             self._write_report()
         return removals
+
+    async def _purge(self, document: DocumentFolder, removal: Removal) -> None:
+        traces = Traces(document)
+        runs = erase_from_questions(traces, self.settings.cache_root)
+        removal.runs_erased, removal.runs_stripped = runs.deleted, runs.stripped
+        removal.missing += await erase_from_own_stores(document, self.settings)
+        erase_entries(self.settings.log_file, [*traces.in_log, *runs.deleted, *runs.stripped])
+        removal.missing += purging.purge(document, self.settings.cache_root)
 
     def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
         if folder.suffix.lower() == ".csv":

@@ -148,4 +148,6 @@ class Removal(BaseModel):
     missing: list[str] = []
     """The back ends and other documents' analyses that still hold its words, and why."""
     runs_erased: list[str] = []
-    """The research runs that quoted a purged document, and went with it."""
+    """The saved questions that cited a purged document, and went with it."""
+    runs_stripped: list[str] = []
+    """Those that only read it. They keep their answers, and can no longer be replayed."""

@@ -11,7 +11,7 @@ from ayextractor.cli.terminal import complain, counted, out, plain, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 
 if TYPE_CHECKING:
-    from ayextractor.api.models import DocumentDetails
+    from ayextractor.api.models import DocumentDetails, Removal
 
 NAMING = "A document's id, or the name or path of its file."
 Name = Annotated[str, typer.Argument(metavar="ID", help=NAMING)]
@@ -74,7 +74,7 @@ def remove(
     common: Common,
     names: Annotated[list[str], typer.Argument(metavar="ID", help=NAMING)],
     purge: Annotated[
-        bool, typer.Option("--purge", help="Also erase its runs and cached model replies.")
+        bool, typer.Option("--purge", help="Also erase its words, and the questions that cite it.")
     ] = False,
 ) -> int:
     """Take documents out of the library. Your own files stay as they are."""
@@ -93,7 +93,7 @@ def remove(
                 kept = f"it is a copy of {removal.copy_of}, which stays with its text"
                 out.print(plain(f"Forgot {removal.filename}; {kept}."), soft_wrap=True)
             elif purge:
-                out.print(plain(f"Erased {removal.filename} ({removal.document_id})."))
+                _show_purge(removal)
             else:
                 kept = f"`docs remove {removal.document_id} --purge` erases its runs too"
                 out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
@@ -120,6 +120,18 @@ def restore(
             out.print(plain(f"Restored {document.filename} ({document.document_id})."))
     if not documents:
         warn("no document is set aside")
+
+
+def _show_purge(removal: "Removal") -> None:
+    out.print(plain(f"Erased {removal.filename} ({removal.document_id})."))
+    fates = {
+        "Erased with it, for citing it": removal.runs_erased,
+        "Kept with the answer but not the steps, for having read it": removal.runs_stripped,
+    }
+    for fate, runs in fates.items():
+        if runs:
+            listed = f"{counted(len(runs), 'saved question')} ({', '.join(runs)})"
+            out.print(plain(f"{fate}: {listed}."), soft_wrap=True)
 
 
 def _show_details(document: "DocumentDetails") -> None:

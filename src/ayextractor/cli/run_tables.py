@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 
+from ayextractor.cli.answers import show_answer
 from ayextractor.cli.costs import dollars
 from ayextractor.cli.terminal import out, plain
 
@@ -17,6 +18,9 @@ STYLES = {"done": "green", "reused": "cyan", "paused": "bold yellow", "failed": 
 
 def show_run(view: "RunView") -> None:
     out.print(plain(view.title, "bold"), plain(f"{view.run_id}, {view.status}", "dim"))
+    if view.result and all(step.state == "waiting" for loop in view.loops for step in loop.steps):
+        show_answer(view.result)  # a purge has left nothing else
+        return
     for loop in view.loops:
         out.print(plain(f"\n{loop.number}. {loop.reason}"))
         out.print(_steps_of(loop, view.breakpoints))

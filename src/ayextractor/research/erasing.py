@@ -1,37 +1,162 @@
-"""Deleting the research runs that read a document which is purged."""
+"""Taking a purged document out of the saved questions.
 
+A run that cites it is deleted. One that only read it keeps its answer and loses its working: what
+a stage made of a passage cannot be told from the rest, so nothing of the stages is kept.
+"""
+
+import json
 import shutil
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from ayextractor.core.files import writing
+import yaml
+
+from ayextractor.core.errors import StorageError
+from ayextractor.core.files import write_atomically, writing
 from ayextractor.engine.journal import salvage_events
 from ayextractor.engine.recording import blobs_named
-from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.purging import delete_cached, holds_any, marks_of
-from ayextractor.research.folder import research_blobs, research_in
+from ayextractor.engine.stored_run import JOURNAL, MANIFEST
+from ayextractor.library.layout import DRAFTS, SAFE_ID, DocumentFolder
+from ayextractor.library.purging import delete_cached
+from ayextractor.library.run_reader import RunReader
+from ayextractor.library.traces import Traces
+from ayextractor.research.folder import ResearchFolder, research_blobs, research_in
+from ayextractor.research.manifest import YAML_VIEW, read_view, write_view
+from ayextractor.research.trail import ARTIFACTS
+
+RESULT, ANSWER = ARTIFACTS["result"], ARTIFACTS["synthesis"]
+KEPT_FILES = (MANIFEST, YAML_VIEW, JOURNAL, RESULT, ANSWER)
+KEPT_EVENTS = ("run_started", "llm_call")
+"""They hold times and costs, and no text."""
+ERASED = "[erased]"
+EXPLANATION = "Its steps were erased with a purged document, which it read and does not cite."
 
 
-def erase_runs_quoting(document: DocumentFolder, cache_root: Path) -> list[str]:
-    """Delete them, with their cached replies and the values that only they need.
+@dataclass
+class Erasure:
+    deleted: list[str] = field(default_factory=list)
+    stripped: list[str] = field(default_factory=list)
 
-    A run that was given the file as a source may know it by another id, but has its hash.
-    """
-    runs = {run: salvage_events(run.journal) for run in research_in(document.root)}
-    needs = {run: blobs_named(events) for run, events in runs.items()}
-    marks = marks_of(document, "sha256")
-    quotes = cache(partial(holds_any, research_blobs(document.root), marks=marks))
-    doomed = [run for run in runs if any(map(quotes, needs[run]))]
-    kept = {blob for run in runs.keys() - doomed for blob in needs[run]}
-    with ExitStack() as held:
-        for run in doomed:
+
+def erase_from_questions(traces: Traces, cache_root: Path) -> Erasure:
+    """A run's journal goes last, so that an attempt which is cut short can be made again."""
+    root = traces.document.root
+    blobs = research_blobs(root)
+    stored = {file.parent.name + file.stem for file in blobs.folder.glob("??/*.gz")}
+    is_marked = cache(partial(traces.are_in_blob, blobs))
+    needs = {run: blobs_named(salvage_events(run.journal)) for run in research_in(root)}
+    citing = {run for run in needs if _cites(run, traces)}
+    concerned = [
+        run
+        for run in needs
+        if run in citing or traces.are_in(_read(run.journal)) or any(map(is_marked, needs[run]))
+    ]
+    others = needs.keys() - concerned
+    is_quiet = not any(run.is_busy() for run in others)
+    kept = {blob for run in others for blob in blobs_named(salvage_events(run.journal))}
+    erasure = Erasure()
+    with ExitStack() as held, writing(blobs.folder):
+        for run in concerned:
             held.callback(run.taken(fix="stop it, and purge again").release)
-        for run in doomed:
+        for run in concerned:
             events = salvage_events(run.journal)  # it may have gone on until it was taken
             delete_cached(events, cache_root)
-            with writing(run.path):
-                for digest in blobs_named(events) - kept:
-                    run.blobs.delete(digest)
+            for digest in blobs_named(events) - kept:
+                if not is_marked(digest):  # the marked ones are how a second attempt finds the run
+                    blobs.delete(digest)
+            if run in citing or _cites(run, traces) or not _strip(run, traces):
                 shutil.rmtree(run.path)
-    return [run.id for run in doomed]
+                erasure.deleted.append(run.id)
+            else:
+                erasure.stripped.append(run.id)
+            stored |= blobs_named(events)
+        # A crash leaves values that no journal names, but so does a run that is about to name one.
+        for digest in stored - kept:
+            if is_quiet or is_marked(digest):
+                blobs.delete(digest)
+        for draft in blobs.folder.glob(f"??/{DRAFTS}") if is_quiet else ():
+            draft.unlink(missing_ok=True)
+    return erasure
+
+
+def _cites(run: ResearchFolder, traces: Traces) -> bool:
+    """A file that was read as a source and never joined the library has an id of the run's own."""
+    return any(
+        citation["document_id"] == traces.document.id
+        or (_library_text(run, citation["document_id"]) is None and traces.has(citation["quote"]))
+        for citation in _citations(_result(run))
+    )
+
+
+def _strip(run: ResearchFolder, traces: Traces) -> bool:
+    """False if the run is too damaged to have anything to keep."""
+    try:
+        manifest, view = run.manifest(), read_view(run.path)
+        asked = view["query"] | {"intent_parsed": None}
+    except (StorageError, OSError, KeyError, TypeError, yaml.YAMLError):
+        return False
+    if stored := _result(run):
+        _strip_answer(run, stored, traces)
+    lost: dict[str, Any] = {"modules": {}, "warnings": [], "missing": [], "error": None}
+    run.save(manifest.model_copy(update=lost | {"steps_erased": True}))
+    artifacts = {name: file for name, file in ARTIFACTS.items() if stored and file in KEPT_FILES}
+    write_view(
+        run.path, view | {"query": asked, "iterations": [], "error": None, "artifacts": artifacts}
+    )
+    for path in sorted(run.path.rglob("*"), reverse=True):
+        if path.is_dir():
+            with suppress(OSError):
+                path.rmdir()
+        elif path.relative_to(run.path).as_posix() not in KEPT_FILES:
+            path.unlink()
+    events = (event for event in salvage_events(run.journal) if event["event"] in KEPT_EVENTS)
+    lines = (json.dumps(event | {"seq": number}) + "\n" for number, event in enumerate(events))
+    write_atomically(run.journal, "".join(lines))
+    return True
+
+
+def _strip_answer(run: ResearchFolder, stored: dict[str, Any], traces: Traces) -> None:
+    """An answer may name what it does not cite, such as a namesake or a file that was read."""
+    result = stored["result"] | {"gaps": [], "explanation": EXPLANATION}
+    citations = list(_citations(result))
+    texts = (_library_text(run, id) or "" for id in {each["document_id"] for each in citations})
+    own = "\n".join([result["question"], json.dumps(citations, ensure_ascii=False), *texts])
+    names = traces.names_outside(own)
+    for name in ("answer", "short_answer"):
+        result[name] = result[name] and names.sub(ERASED, result[name])
+    for name in ("warnings", "missing"):
+        result[name] = [names.sub(ERASED, text) for text in result[name]]
+    write_atomically(run.path / RESULT, json.dumps(stored | {"result": result}, indent=2) + "\n")
+    write_atomically(run.path / ANSWER, names.sub(ERASED, _read(run.path / ANSWER).decode()))
+
+
+def _result(run: ResearchFolder) -> dict[str, Any]:
+    """As it is stored, since a release's own types may not read an older one's."""
+    with suppress(ValueError):
+        return dict(json.loads(_read(run.path / RESULT)))
+    return {}
+
+
+def _citations(value: object) -> Iterator[dict[str, Any]]:
+    """Those of its conflicts too."""
+    if isinstance(value, dict) and {"document_id", "quote"} <= value.keys():
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _citations(part)
+
+
+def _library_text(run: ResearchFolder, document_id: str) -> str | None:
+    document = DocumentFolder(run.root, document_id)
+    with suppress(StorageError):
+        if SAFE_ID.fullmatch(document_id) and (latest := document.latest()):
+            return RunReader(document.run(latest.run_id)).text()
+    return None
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""

@@ -29,6 +29,8 @@ class ResearchManifest(Manifest):
     goal: Goal
     budget_usd: float | None = None
     final_state: FinalState | None = None
+    steps_erased: bool = False
+    """Whether a purge left it only its answer."""
 
     @property
     def title(self) -> str:

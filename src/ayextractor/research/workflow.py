@@ -6,6 +6,7 @@ from functools import partial
 from pydantic import BaseModel, SecretStr
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import StorageError
 from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
@@ -23,6 +24,7 @@ def plan(run: ResearchFolder, settings: Settings) -> Plan:
 
 
 def inputs(run: ResearchFolder) -> dict[str, BaseModel]:
+    _check_has_steps(run)
     return inputs_for(run.manifest().goal)
 
 
@@ -36,6 +38,7 @@ def work(
     run: ResearchFolder, settings: Settings, cut: str | None, password: SecretStr | None
 ) -> Work[AskResult]:
     if cut is not None:
+        _check_has_steps(run)
         loops = settings.research_max_iterations
         plan_for(catalog_for(settings), loops).check_fork(cut, run.recording())
         goal = run.manifest().goal.model_copy(update={"max_iterations": loops})
@@ -62,3 +65,11 @@ def comparable(run: ResearchFolder) -> Comparable:
         statements=[claim.sentence for reading in readings for claim in reading.claims],
         answer=read_result(run).answer if manifest.is_finished else None,
     )
+
+
+def _check_has_steps(run: ResearchFolder) -> None:
+    if run.manifest().steps_erased and not run.recording().steps:
+        raise StorageError(
+            f"the steps of run {run.id} were erased with a purged document",
+            fix="`ayextractor runs show` gives its answer; ask again for a run to replay",
+        )

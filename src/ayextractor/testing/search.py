@@ -36,6 +36,18 @@ class SearchBackendContract:
         # The library drops a match that it does not know, which would leave this one empty.
         assert _found(library, "bread comet telescope astronomers", k=1) == [("two", BREAD)]
 
+    def test_a_whole_question_finds_its_answer(self, library: Library) -> None:
+        for name, text in {"ferry": FERRY, "bread": BREAD, "comet": COMET}.items():
+            _add(library, name, text)
+        questions = {
+            "Who built the Kittiwake?": "ferry",
+            "Remind me, how long do bakers leave their dough?": "bread",
+            "Could somebody please explain in plain simple words which instrument people use on "
+            "clear winter nights for looking at a comet?": "comet",
+        }
+        for question, name in questions.items():
+            assert [key for key, _ in _found(library, question, k=1)] == [name]
+
     def test_odd_names_and_queries_are_only_text(self, library: Library) -> None:
         names = ODD_IDS[1:4]
         for number, name in enumerate(names):

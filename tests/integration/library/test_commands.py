@@ -111,7 +111,8 @@ def test_settings_choose_the_folder_the_files_and_what_becomes_of_a_near_duplica
     chosen = {"enabled": 1, "root": folder, "formats": "md", "recursive": 0, "near_match": "skip"}
     options = [f"--set=BATCH_SCAN_{name.upper()}={value}" for name, value in chosen.items()]
     done = call("batch", "-o", library.path, "--json", *options)
-    assert statuses(done.stdout) == {"edition.md": "cached"}
+    found = statuses(done.stdout)
+    assert (found.pop("edition.md"), set(found.values())) == ("cached", {"skipped"})
     assert "near-duplicate" in records(done.stdout)[0]["warnings"][-1]
     assert len(library.documents()) == 1
 

@@ -132,7 +132,8 @@ def test_a_purge_erases_the_runs_that_read_the_document_under_any_id(tmp_path, w
     assert files_holding(tmp_path / "cache", b"bribe")
 
     removal = library.remove("secret.md", purge=True)
-    assert removal.runs_erased == [as_file.run_id, as_document.run_id]
+    assert removal.runs_erased + removal.runs_stripped == [as_file.run_id, as_document.run_id]
+    assert as_file.run_id in removal.runs_erased
     assert not files_holding(library.path, b"zorblat")
     assert not files_holding(tmp_path / "cache", b"bribe")
 

@@ -10,6 +10,8 @@ from ayextractor.library.stores.factory import (
     CACHES,
     GRAPHS,
     MEILISEARCH,
+    OWN_GRAPH,
+    OWN_VECTORS,
     SEARCHED_VECTOR_STORES,
     VECTORS,
     WRITERS,
@@ -32,6 +34,15 @@ def mirrors(root: Path, settings: Settings) -> list[Mirror[Any]]:
     """Raise `ConfigurationError` for one that cannot work. Nothing is loaded or connected."""
     families = _vectors, _search, _graph, _cache, _files
     return [mirror for family in families if (mirror := family(root, settings))]
+
+
+def own_mirrors(root: Path, settings: Settings) -> list[Mirror[Any]]:
+    """The stores that lie in the library's folder, whether or not the settings ask for them."""
+    own = {"vector_db_type": "sqlite", "graph_db_type": "sqlite", "search_backends": ["keyword"]}
+    settings = settings.changed(own | {"chunk_output_mode": "files_and_both_db"})
+    families = {OWN_VECTORS: _vectors, OWN_GRAPH: _graph}
+    found = (family(root, settings) for file, family in families.items() if (root / file).exists())
+    return [mirror for mirror in found if mirror]
 
 
 def target_mirror(root: Path, settings: Settings, uri: str) -> GraphMirror:

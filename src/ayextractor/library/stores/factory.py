@@ -19,6 +19,8 @@ from ayextractor.library.stores.vector_store import BaseVectorStore, SqliteVecto
 
 Store = TypeVar("Store")
 
+OWN_VECTORS, OWN_GRAPH = "library.vectors.sqlite", "library.graph.sqlite"
+
 
 @dataclass(frozen=True)
 class Extra:
@@ -69,7 +71,7 @@ VECTORS = Family[BaseVectorStore](
     "VECTOR_DB_TYPE",
     "vectorstore",
     {
-        "sqlite": lambda root, settings: SqliteVectorStore(root / "library.vectors.sqlite"),
+        "sqlite": lambda root, settings: SqliteVectorStore(root / OWN_VECTORS),
         "chromadb": Extra("chroma", "chromadb", "chroma", "ChromaVectorStore"),
         "qdrant": Extra("qdrant", "qdrant_client", "qdrant", "QdrantVectorStore"),
         "arangodb": Extra("arangodb", "arango", "arango_vectors", "ArangoVectorStore"),
@@ -79,7 +81,7 @@ GRAPHS = Family[BaseGraphStore](
     "GRAPH_DB_TYPE",
     "graphstore",
     {
-        "sqlite": lambda root, settings: SqliteGraphStore(root / "library.graph.sqlite"),
+        "sqlite": lambda root, settings: SqliteGraphStore(root / OWN_GRAPH),
         "neo4j": Extra("neo4j", "neo4j", "neo4j", "Neo4jGraphStore"),
         "arangodb": Extra("arangodb", "arango", "arango_graph", "ArangoGraphStore"),
     },

@@ -1,23 +1,29 @@
 """The corpus graph in a graph store."""
 
+from pathlib import Path
+
 import networkx as nx
 
 from ayextractor.core.errors import StorageError
 from ayextractor.graph.property_graph import LABELS, edges_of, nodes_of
-from ayextractor.library.stores.graph_store import BaseGraphStore, edge_key
+from ayextractor.library.stores.graph_store import BaseGraphStore, SqliteGraphStore, edge_key
+from ayextractor.library.stores.naming import library_id
 
 
 async def copy_graph(
-    graph: "nx.MultiDiGraph[str]", store: BaseGraphStore, library: str, *, replace: bool = False
+    graph: "nx.MultiDiGraph[str]", store: BaseGraphStore, root: Path, *, replace: bool = False
 ) -> None:
     """Send what differs. Unless `replace`, what others have put in the store stays."""
+    library = library_id(root)
+    # The id comes from the library's path, which the store in its own folder may have outlived.
+    is_own = isinstance(store, SqliteGraphStore) and store.path.parent == root
     nodes = [node | {"library": library} for node in nodes_of(graph)]
     edges = [edge | {"library": library} for edge in edges_of(graph)]
     held = {node["id"]: node for node in await store.all_nodes()}
     if replace:
         await store.delete_nodes(list(held))
         held = {}
-    if any(node.get("library", library) != library for node in held.values()):
+    if not is_own and any(node.get("library", library) != library for node in held.values()):
         raise StorageError(
             "it holds the graph of another library",
             fix="set GRAPH_DB_DATABASE to another, or overwrite it with "

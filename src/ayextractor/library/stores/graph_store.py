@@ -123,7 +123,7 @@ class SqliteGraphStore(BaseGraphStore):
     provider_name = "sqlite"
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     async def import_graph(self, nodes: list[Properties], edges: list[Properties]) -> None:
         def write(db: Database) -> None:
@@ -189,7 +189,7 @@ class SqliteGraphStore(BaseGraphStore):
 
     async def _run(self, work: Callable[[Database], Result]) -> Result:
         def in_transaction() -> Result:
-            with side_file(self._path, SCHEMA, write=True) as db:
+            with side_file(self.path, SCHEMA, write=True) as db:
                 return work(db)
 
         return await asyncio.to_thread(in_transaction)

@@ -157,7 +157,7 @@ class GraphMirror(Mirror[BaseGraphStore]):
         await self.probe()
         await asyncio.to_thread(self.ledger.note, {GRAPH_KEY: UNSURE})
         graph = await asyncio.to_thread(self._graph)
-        await copy_graph(graph, self.store, library_id(self.root), replace=self._replaces)
+        await copy_graph(graph, self.store, self.root, replace=self._replaces)
         await asyncio.to_thread(self.ledger.forget, given.keys() - wanted.keys())
         await asyncio.to_thread(self.ledger.note, wanted)
 

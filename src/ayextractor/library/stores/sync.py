@@ -17,7 +17,7 @@ from ayextractor.library.index import current_record, version_of
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.stores.cache_store import SqliteCacheStore
-from ayextractor.library.stores.configured import mirrors
+from ayextractor.library.stores.configured import mirrors, own_mirrors
 from ayextractor.library.stores.connection import StoreSilent
 from ayextractor.library.stores.ledger import holders
 from ayextractor.library.stores.mirrors import CacheMirror, Mirror
@@ -52,6 +52,17 @@ async def mirror_document(document: DocumentFolder, settings: Settings) -> list[
                 document.id,
             )
     return problems
+
+
+async def erase_from_own_stores(document: DocumentFolder, settings: Settings) -> list[str]:
+    """A purge reaches the stores in the library's folder even if other settings filled them."""
+
+    async def erase(mirror: Mirror[Any]) -> None:
+        await mirror.update(document, None)
+        await mirror.update_library()
+
+    async with locked(document.root, "library.stores"):
+        return await _each(own_mirrors(document.root, settings), erase)
 
 
 async def mirror_library(root: Path, settings: Settings) -> list[str]:

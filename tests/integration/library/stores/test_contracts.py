@@ -51,3 +51,19 @@ class TestSearchBackends(testing.SearchBackendContract):
     def settings(self, request):
         name, fixture = request.param
         return Settings(search_backends=[name], **request.getfixturevalue(fixture))
+
+
+@pytest.mark.parametrize(
+    ("address", "reached"),
+    [
+        ("https://localhost", "https://localhost:443"),
+        ("https://localhost:6333/base", "https://localhost:6333/base"),
+        ("http://localhost", "http://localhost:6333"),
+    ],
+)
+async def test_a_qdrant_address_without_a_port_has_that_of_its_scheme(tmp_path, address, reached):
+    settings = Settings(vector_db_type="qdrant", vector_db_url=address)
+    store = VECTORS.maker("qdrant", settings)(tmp_path, settings)
+    # Nothing is sent: the client is only asked where it would go.
+    assert await store._connection.ask(lambda client: client._client.rest_uri) == reached
+    await store.aclose()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
-from math import ceil
+from math import ceil, log
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +19,6 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.stores.connection import (
-    BATCH,
     Connection,
     StoreSilent,
     batches,
@@ -28,6 +27,7 @@ from ayextractor.library.stores.connection import (
 )
 from ayextractor.library.stores.naming import key_of, library_name
 from ayextractor.library.stores.search_backend import Match, passage_key
+from ayextractor.nlp.words import query_terms, terms_in
 
 Result = TypeVar("Result")
 
@@ -35,6 +35,9 @@ POLL_SECONDS = 0.05
 INDEXING_TIMEOUTS = 10
 """A task waits behind those of other writers, so it gets longer than a request."""
 MOST_HITS = 100_000
+MOST_WORDS = 10
+"""Meilisearch reads no more of a query."""
+MOST_WORDS_COUNTED = 30
 FILTERED = "document_key"
 
 
@@ -80,17 +83,39 @@ class MeilisearchIndex:
         await self._finish(*tasks)
 
     async def search(self, query: str, limit: int, documents: Sequence[str] | None) -> list[Match]:
-        matches: list[Match] = []
-        options: dict[str, Any] = {"attributesToRetrieve": ["id"], "showRankingScore": True}
-        if documents is not None:
-            options["filter"] = _among(documents)
-        while len(matches) < limit:
-            page = options | {"offset": len(matches), "limit": min(BATCH, limit - len(matches))}
-            hits = (await self._ask(partial(Index.search, query=query, opt_params=page)))["hits"]
-            matches += [Match(hit["id"], hit["_rankingScore"]) for hit in hits]
-            if len(hits) < page["limit"]:
-                break
-        return matches
+        """Meilisearch needs a query's first word and lets the others go from the last one on.
+
+        So each word leads one query, before the words that are commoner than it, and a passage
+        scores by how rare the words are that it has.
+        """
+        everything, *alone = await self._each(["", *(words := _words(query))], limit, documents)
+        rarity = {
+            word: log(1 + everything["estimatedTotalHits"] / found["estimatedTotalHits"])
+            for word, found in zip(words, alone, strict=True)
+            if found["hits"]
+        }
+        ranked = sorted(rarity, key=lambda word: -rarity[word])[:MOST_WORDS]
+        tails = [ranked[first:] for first in range(len(ranked) - 1)]
+        together = await self._each([*map(" ".join, tails)], limit, documents)
+        scores: dict[str, float] = {}
+        for asked, found in zip([*([w] for w in words), *tails], [*alone, *together], strict=True):
+            for hit in found["hits"]:
+                score = hit["_rankingScore"] * sum(rarity[word] for word in asked)
+                scores[hit["id"]] = max(score, scores.get(hit["id"], 0))
+        return [Match(*pair) for pair in sorted(scores.items(), key=lambda pair: -pair[1])[:limit]]
+
+    async def _each(
+        self, queries: Sequence[str], limit: int, documents: Sequence[str] | None
+    ) -> list[dict[str, Any]]:
+        options = {
+            "limit": limit,
+            "filter": None if documents is None else _among(documents),
+            "attributesToRetrieve": ["id"],
+            "showRankingScore": True,
+        }
+        return [
+            await self._ask(partial(Index.search, query=q, opt_params=options)) for q in queries
+        ]
 
     async def aclose(self) -> None:
         await self._connection.aclose()
@@ -109,6 +134,13 @@ class MeilisearchIndex:
             if task.status != "succeeded":
                 reason = (task.error or {}).get("message", task.status)
                 raise StorageError(f"{self._name} failed ({reason})")
+
+
+def _words(query: str) -> list[str]:
+    """As they are written, since Meilisearch has no stems."""
+    telling = set(query_terms(query))
+    written = (query[start:end].lower() for term, start, end in terms_in(query) if term in telling)
+    return list(dict.fromkeys(written))[:MOST_WORDS_COUNTED]
 
 
 def _settings() -> dict[str, Any]:

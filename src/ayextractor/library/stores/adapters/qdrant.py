@@ -17,6 +17,9 @@ from ayextractor.library.stores.adapters.vectors import (
 from ayextractor.library.stores.connection import Connection, FolderConnection, address_in, revealed
 from ayextractor.library.stores.naming import key_of
 
+DEFAULT_PORTS = {"http": 6333, "https": 443}
+"""For an address that names none: a bare server, or one behind a proxy."""
+
 
 class QdrantVectorStore(ClientVectorStore[QdrantClient]):
     """A point's payload is `id`, `content` and `metadata`."""
@@ -33,7 +36,11 @@ class QdrantVectorStore(ClientVectorStore[QdrantClient]):
                 return closing(QdrantClient(path=str(folder), force_disable_check_same_thread=True))
             return closing(
                 QdrantClient(
-                    url=str(address), api_key=key, timeout=ceil(timeout), check_compatibility=False
+                    url=str(address),
+                    port=DEFAULT_PORTS[address.origin.partition(":")[0]],
+                    api_key=key,
+                    timeout=ceil(timeout),
+                    check_compatibility=False,
                 )
             )
 
