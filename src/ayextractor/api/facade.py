@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from ayextractor.api.blocking import run_blocking
+from ayextractor.api.inputs import documents_in, name_of, path_on_disk, source_of
 from ayextractor.api.models import (
     AnalysisResult,
     ConfigOverrides,
@@ -29,11 +30,11 @@ from ayextractor.pipeline.analysis import Job
 from ayextractor.pipeline.repeats import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work
-from ayextractor.readers.source import Source, check_source, load_source
 
 __all__ = ["analyze", "analyze_async"]
 
 Document = DocumentInput | FilePath
+_FOR_ONE_DOCUMENT = dict.fromkeys(("document_id", "resume_from_run", "resume_from_step"))
 
 
 def analyze(
@@ -50,6 +51,9 @@ def analyze(
     A plain string is a path; to pass text, use `DocumentInput(content=text)`. A finished analysis
     of the same content with the same settings is returned as it is, unless `force` is set, and an
     interrupted one goes on where it stopped. Every failure is an `AyExtractorError`.
+
+    A zip file, a mailbox or a message with attachments gives its first document's result, with
+    the rest in `others`. One that fails makes the result degraded.
     """
     return run_blocking(
         analyze_async(
@@ -73,20 +77,39 @@ async def analyze_async(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> AnalysisResult:
     """`analyze`, for use with `await`."""
-    document, metadata = as_input(document), metadata or Metadata()
-    try:
-        job = await asyncio.to_thread(
-            job_for, document, metadata, settings, force=force, password=password
-        )
-        result, _ = await analysis_work(job, None, on_progress)
-        return result
-    except (ConfigurationError, RunStopped):
-        raise
-    except AyExtractorError as error:
-        error.add_note(f"The document was {_name(document)}.")
-        if isinstance(document.content, Path):
-            mention_earlier_version(error, library_at(metadata.output_path), document.content)
-        raise
+    given, metadata, settings = as_input(document), metadata or Metadata(), settings or Settings()
+    documents, skipped = await asyncio.to_thread(documents_in, given, read_options(settings))
+    results: list[AnalysisResult] = []
+    failures: list[tuple[DocumentInput, AyExtractorError]] = []
+    for each in documents:
+        try:
+            job = await asyncio.to_thread(
+                job_for, each, metadata, settings, force=force, password=password
+            )
+            results.append((await analysis_work(job, None, on_progress))[0])
+            metadata = metadata.model_copy(update=_FOR_ONE_DOCUMENT)
+        except (ConfigurationError, RunStopped):
+            raise
+        except AyExtractorError as error:
+            error.add_note(f"The document was {name_of(each)}.")
+            if path := path_on_disk(each):
+                mention_earlier_version(error, library_at(metadata.output_path), path)
+            failures.append((each, error))
+    if not results:
+        raise failures[0][1]
+    first, *others = results
+    missing = [f"{name_of(each)} was not read: {error}" for each, error in failures]
+    missing += [f"{other.filename}: {part}" for other in others for part in other.missing]
+    passed_over = [f"{printable(path)} was skipped: {reason}" for path, reason in skipped]
+    is_new = first.status == "cached" and any(other.status != "cached" for other in others)
+    return first.model_copy(
+        update={
+            "others": others,
+            "status": "degraded" if missing else "analyzed" if is_new else first.status,
+            "missing": first.missing + missing,
+            "warnings": first.warnings + missing + passed_over,
+        }
+    )
 
 
 def as_input(document: Document) -> DocumentInput:
@@ -122,12 +145,12 @@ def job_for(
         document_id = from_run.document.id
     elif metadata.resume_from_step is not None:
         raise ConfigurationError("resume_from_step needs a run", fix="set resume_from_run")
-    content = document.content
+    path = path_on_disk(document)
     return Job(
-        source=_source(document, settings),
+        source=source_of(document, read_options(settings)),
         library=library,
         settings=settings,
-        path=printable(str(content.expanduser().resolve())) if isinstance(content, Path) else None,
+        path=printable(path.expanduser().resolve()) if path else None,
         document_id=document_id,
         document_type=metadata.document_type,
         overrides=overrides,
@@ -148,26 +171,3 @@ def _with_overrides(
     if language:
         changes["document_language"] = language
     return settings.changed(changes) if changes else settings
-
-
-def _source(document: DocumentInput, settings: Settings) -> Source:
-    content, options = document.content, read_options(settings)
-    if isinstance(content, Path | list):
-        source = load_source(
-            content.expanduser() if isinstance(content, Path) else content, options
-        )
-    else:
-        data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-        source = check_source(Source(filename=_name(document), content=data), options)
-    return source.model_copy(
-        update={
-            "filename": printable(document.filename or source.filename),
-            "declared_format": document.format or source.declared_format,
-        }
-    )
-
-
-def _name(document: DocumentInput) -> str:
-    if isinstance(document.content, Path):
-        return printable(str(document.content))
-    return printable(document.filename or f"document.{document.format or 'txt'}")

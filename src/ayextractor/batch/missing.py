@@ -9,14 +9,16 @@ from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.locations import is_gone, note_batch, read_locations
 from ayextractor.library.manifest import path_of, printable
+from ayextractor.readers.containers import outer_file
 
 
 def why_unwanted(path: Path, folder: Path, settings: Settings) -> str | None:
     """Why the settings keep a document of the folder out of its batch."""
-    if not settings.batch_scan_recursive and folder not in (path, path.parent):
+    file = outer_file(path)
+    if not settings.batch_scan_recursive and folder not in (file, file.parent):
         return "it lies in a subfolder, and BATCH_SCAN_RECURSIVE is off"
     formats = {f".{name.lstrip('.')}" for name in settings.batch_scan_formats}
-    pages = path.iterdir() if path.is_dir() else [path]
+    pages = path.iterdir() if path.is_dir() else [path, file]
     if formats and not any(page.suffix.lower() in formats for page in pages):
         return "BATCH_SCAN_FORMATS leaves its format out"
     return None

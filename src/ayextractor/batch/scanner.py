@@ -30,7 +30,10 @@ from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.repeats import mention_earlier_version
-from ayextractor.readers.folders import Skipped, find_documents
+from ayextractor.pipeline.tasks.reading import read_options
+from ayextractor.readers.containers import files_around
+from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
+from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""
@@ -78,7 +81,7 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
                 stopped = stopped or str(outcome)
             elif isinstance(outcome, AyExtractorError):
                 mention_earlier_version(outcome, batch.library, path)
-            entries[path] = entry = _entry(path, outcome)
+            entries[path] = entry = _entry(path, outcome, batch)
             on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
     errors = sum(entry.status == "failed" for entry in entries.values())
@@ -97,13 +100,16 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
 
 
 def _find(folder: Path, batch: Batch) -> tuple[list[Path], list[Skipped]]:
-    if not folder.is_dir():
+    options = read_options(batch.settings)
+    found, skipped = ([], []) if folder.is_dir() else documents_in_file(folder, options)
+    if found == [folder] and not folder.name.lower().endswith(CONTAINER_EXTENSIONS):
         raise ConfigurationError(f"{folder} is not a folder", fix="`analyze` takes single files")
     if folder.resolve() == batch.library.resolve():
         raise ConfigurationError(
             f"{folder} is the library itself", fix="name another folder with --output"
         )
-    found, skipped = find_documents(folder, batch.library)
+    if folder.is_dir():
+        found, skipped = find_documents(folder, batch.library, options)
     reasons = {path: why_unwanted(path, folder, batch.settings) for path in found}
     skipped += [Skipped(path, reason) for path, reason in reasons.items() if reason]
     return [path for path in found if not reasons[path]], skipped
@@ -129,7 +135,8 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
         analyze = _Analyzer(batch)
         with Pool(links_for(max(len(changed) + len(copies), 1)), limits) as pool:
             # The largest go first, so that none of them is left to run alone at the end.
-            yield from _explained(pool.map(analyze, sorted(changed, key=_size, reverse=True)))
+            changed.sort(key=partial(_size, batch), reverse=True)
+            yield from _explained(pool.map(analyze, changed))
             orphans = []
             for path in copies:
                 if known := _look_at(path, batch, plan)[1]:
@@ -208,13 +215,13 @@ def _explained(
         yield path, result
 
 
-def _entry(path: Path, outcome: Outcome) -> ScanEntry:
+def _entry(path: Path, outcome: Outcome, batch: Batch) -> ScanEntry:
     entry = ScanEntry(
         file_path=printable(path),
         filename=printable(path.name),
         status="failed",
         format=printable(path.suffix).lower().removeprefix("."),
-        size_bytes=_size(path),
+        size_bytes=_size(batch, path),
     )
     if isinstance(outcome, AyExtractorError):
         is_stop = isinstance(outcome, RunStopped)
@@ -246,7 +253,8 @@ def _cache_status(analysis: Analysis) -> CacheStatus:
     return "exact_match" if is_exact else "content_match"
 
 
-def _size(path: Path) -> int:
-    with suppress(OSError):
-        return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+def _size(batch: Batch, path: Path) -> int:
+    with suppress(OSError, AyExtractorError):
+        files = files_around(path, read_options(batch.settings))
+        return sum(map(files.size, files.files_in(path) if files.is_folder(path) else [path]))
     return 0

@@ -17,6 +17,7 @@ from ayextractor.core.errors import ConfigurationError, RunStopped, UnreadableDo
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
+    from ayextractor.config.settings import Settings
 
 
 def analyze(
@@ -48,8 +49,10 @@ def analyze(
     """Turn documents into a summary, themes and a graph whose facts point at their words."""
     from ayextractor import api
     from ayextractor.api import costs
+    from ayextractor.api.inputs import Listed
 
-    listed = [_documents(path, common) for path in paths]
+    settings = common.within(budget)
+    listed = [_documents(path, settings, common) for path in paths]
     inputs = list(dict.fromkeys(chain.from_iterable(listed)))
     if len(inputs) > 1 and (document_id is not None or breaks or swap):
         raise ConfigurationError("--document-id, --break and --swap are for one document at a time")
@@ -59,12 +62,14 @@ def analyze(
         document_id=document_id,
         document_type=document_type,
     )
-    settings = common.within(budget)
-
     expected: list[float | None] = []
+    named = set(paths)
+
+    def given(path: Path) -> Listed:
+        return Listed(content=path, with_folder=path not in named)
 
     def estimate_one(path: Path) -> str:
-        figures = costs.estimate(path, metadata, settings=settings, password=password)
+        figures = costs.estimate(given(path), metadata, settings=settings, password=password)
         expected.append(figures.estimated_cost_usd)
         if common.as_json:
             emit(input_line(path, "estimated") | figures.model_dump(mode="json"))
@@ -76,7 +81,7 @@ def analyze(
         if not (breaks or swap):
             with progress_of(str(path)) as on_progress:
                 return api.analyze(
-                    path,
+                    given(path),
                     metadata,
                     settings=settings,
                     force=force,
@@ -86,7 +91,7 @@ def analyze(
         with session(common, str(path)) as terminal:
             terminal.debugger.settings = settings
             run = terminal.debugger.analyze(
-                path,
+                given(path),
                 metadata,
                 force=force,
                 password=password,
@@ -130,14 +135,16 @@ def _each(inputs: list[Path], work: Callable[[Path], str], common: Common) -> It
                 return
 
 
-def _documents(path: Path, common: Common) -> list[Path]:
+def _documents(path: Path, settings: "Settings", common: Common) -> list[Path]:
     """A folder without documents is reported here."""
-    from ayextractor.readers.folders import find_documents
+    from ayextractor.pipeline.tasks.reading import read_options
+    from ayextractor.readers.folders import documents_in_file, find_documents
 
-    if not path.is_dir():
-        return [path]
     try:
-        found, skipped = find_documents(path, common.output)
+        if path.is_dir():
+            found, skipped = find_documents(path, common.output, read_options(settings))
+        else:
+            found, skipped = documents_in_file(path, read_options(settings))
     except UnreadableDocument as error:
         _report_failure(path, error, common)
         return []

@@ -20,6 +20,7 @@ from ayextractor.library.manifest import (
     printable,
 )
 from ayextractor.library.notes import Move, Notes, read_notes, write_notes
+from ayextractor.readers.containers import has_left, outer_file
 
 log = logging.getLogger(__name__)
 
@@ -62,9 +63,11 @@ def note_batch(
 
 
 def is_gone(path: str | None) -> bool:
-    """A web address never is, nor a file that may not be looked at, nor a member of an archive."""
+    """A web address never is, nor a file that may not be looked at."""
     if path is None or not (file := path_of(path)).is_absolute():
         return False
+    if outer_file(file) != file:
+        return has_left(file)
     try:
         file.stat()
     except OSError as error:
@@ -160,4 +163,4 @@ def _moved(stored: str, moves: Moves) -> str:
 
 
 def _exists(path: Path) -> bool:
-    return os.access(path, os.F_OK)
+    return os.access(outer_file(path), os.F_OK)

@@ -35,6 +35,7 @@ from ayextractor.core.models import (
     Theme,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.documents import MailHeaders
 from ayextractor.core.models.graph import Graph
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.recording import Recording
@@ -50,6 +51,7 @@ class Outline(DocumentStructure):
     title: str = ""
     published: date | None = None
     """The day that the document gives as its own."""
+    mail: MailHeaders | None = None
     pages: list[PageSpan] = []
     blocks: list[Block] = []
 

@@ -19,6 +19,7 @@ from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.publishing import is_whole
 from ayextractor.readers.encoding import decode_text
+from ayextractor.readers.formats import MAIL_FORMATS
 from ayextractor.readers.readers import detect_format
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
@@ -42,7 +43,7 @@ class Request:
             sha256=sha256_hex(source.content),
             format=detect_format(source),
         )
-        content = [file.sha256, file.format, source.attachments]
+        content = [file.sha256, file.format, source.attachments, *source.repeated_quotes]
         return cls(
             source=file,
             signature=content_hash([__version__, *content, plan.signature]),
@@ -55,6 +56,10 @@ def answers(run: RunManifest, request: Request, document: DocumentFolder) -> boo
     if not _is_reusable(run, document):
         return False
     if run.source.sha256 == request.source.sha256:
+        # A copy of a message may lie beside other messages, and so leave out other quotes.
+        is_copy = run.source.path != request.source.path and not is_gone(run.source.path)
+        if is_copy and run.source.format in MAIL_FORMATS:
+            return run.recipe == request.recipe
         return run.signature == request.signature
     notes = read_notes(document)
     if replaces(request.source, notes.renamed(run).source):

@@ -56,6 +56,8 @@ class AnalysisResult(BaseModel):
     """The document that a new file was found to be a copy or a near-duplicate of."""
     agents: dict[str, AgentOutput] = {}
     """What your own agents gave, by name."""
+    others: list["AnalysisResult"] = []
+    """A message's attachments, or the further documents of a zip file or a mailbox."""
 
     def claims(self) -> list[Claim]:
         """Read the run's claims, each with its evidence."""

@@ -58,6 +58,7 @@ def assemble(
         structure=find_structure(drafts, blocks),
         language=language,
         title=title,
+        mail=reading.mail,
         blocks=blocks,
         pages=_pages(drafts, blocks, reading),
         truncated=strategy == "truncate",

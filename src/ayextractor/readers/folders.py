@@ -1,4 +1,4 @@
-"""Finding the documents under a folder, and saying why each other file is skipped."""
+"""Finding the documents in a folder or a container, and saying why each other file is skipped."""
 
 import os
 from collections.abc import Iterator
@@ -6,9 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ayextractor.readers.archives import is_hidden, is_picture_name
-from ayextractor.readers.formats import has_known_extension
+from ayextractor.core.errors import UnreadableDocument
+from ayextractor.readers.archives import check_expansion, is_hidden, is_picture_name
+from ayextractor.readers.containers import Container, files_around, open_container
+from ayextractor.readers.files import DISK, Files
+from ayextractor.readers.formats import CONTAINER_EXTENSIONS, has_known_extension
+from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import explained_os_errors, path_order, pictures_shown_by
+
+DEFAULT_OPTIONS = ReadOptions()
+_HIDDEN = "it is hidden, or belongs to the system"
 
 
 class Skipped(NamedTuple):
@@ -16,34 +23,104 @@ class Skipped(NamedTuple):
     reason: str
 
 
-def find_documents(folder: Path, skip: Path) -> tuple[list[Path], list[Skipped]]:
+def find_documents(
+    folder: Path, skip: Path, options: ReadOptions = DEFAULT_OPTIONS
+) -> tuple[list[Path], list[Skipped]]:
     """Every file under the folder is in one of the lists, or lies in a folder that is.
 
     A folder of nothing but pictures is one document. `skip` is the library, which is passed over.
     """
     with explained_os_errors():
         next(folder.iterdir(), None)  # unlike `os.walk`, this fails on a folder that is not there
-    skipped: list[Skipped] = []
-    folders = dict(_walk(folder, skip.resolve(), skipped))
-    pages = (file for listed in folders.values() for file in listed)
-    shown = {picture: page for page in pages for picture in pictures_shown_by(page)}
-    mixed = {path.parent for path in folders if path != folder}
-    mixed |= {path.parent for path, _ in skipped if not is_hidden(path.name)}
-    documents: list[Path] = []
-    for path, listed in folders.items():
-        parts = {file: page for file in listed if shown and (page := shown.get(file.resolve()))}
-        is_album = len(listed) > 1 and all(is_picture_name(file.name) for file in listed)
-        if is_album and not parts and path not in mixed:
-            documents.append(path)
-            continue
-        for file in listed:
-            if file in parts:
-                skipped.append(Skipped(file, f"it is read as a picture of {parts[file].name}"))
-            elif has_known_extension(file.name):
-                documents.append(file)
+    finder = _Finder(options)
+    finder.add_folders(dict(_walk(folder, skip.resolve(), finder.skipped)), DISK)
+    return finder.found()
+
+
+def documents_in_file(
+    path: Path, options: ReadOptions, files: Files = DISK
+) -> tuple[list[Path], list[Skipped]]:
+    """A zip file's or a mailbox's documents, a message and its attachments, or just the file."""
+    finder = _Finder(options)
+    with suppress(OSError, UnreadableDocument):
+        files = files_around(path, options, files)
+    finder.add_container(path, files)
+    return finder.found()
+
+
+class _Finder:
+    def __init__(self, options: ReadOptions) -> None:
+        self.documents: list[Path] = []
+        self.skipped: list[Skipped] = []
+        self._options = options
+        self._unpacked = self._members = 0
+        """Of the outermost container that is open, with all those in it."""
+
+    def found(self) -> tuple[list[Path], list[Skipped]]:
+        skipped = sorted(self.skipped, key=lambda each: path_order(each.path))
+        return sorted(self.documents, key=path_order), skipped
+
+    def add_folders(self, folders: dict[Path, list[Path]], files: Files) -> None:
+        pages = (file for listed in folders.values() for file in listed)
+        shown = {
+            picture: page
+            for page in pages
+            for picture in pictures_shown_by(page, files, self._options)
+        }
+        mixed = {path.parent for path in folders if path != path.parent}
+        if isinstance(files, Container):
+            mixed.add(files.path)
+        else:
+            mixed |= {path.parent for path, _ in self.skipped if not is_hidden(path.name)}
+        for path, listed in folders.items():
+            parts = {f: page for f in listed if shown and (page := shown.get(files.resolved(f)))}
+            is_album = len(listed) > 1 and all(is_picture_name(file.name) for file in listed)
+            if is_album and not parts and path not in mixed:
+                self.documents.append(path)
+                continue
+            for file in listed:
+                self._add_file(file, files, parts.get(file))
+
+    def _add_file(self, file: Path, files: Files, page: Path | None) -> None:
+        if page:
+            self.skipped.append(Skipped(file, f"it is read as a picture of {page.name}"))
+        elif file.name.lower().endswith(CONTAINER_EXTENSIONS):
+            self.add_container(file, files)
+        elif has_known_extension(file.name):
+            self.documents.append(file)
+        else:
+            self.skipped.append(Skipped(file, "its extension is of no format that can be read"))
+
+    def add_container(self, path: Path, files: Files) -> None:
+        """One that cannot be opened is listed as a document, whose loading says why."""
+        try:
+            container = open_container(path, files, self._options)
+        except (OSError, UnreadableDocument):
+            container = None
+        if container is None or container.is_document:
+            self.documents.append(path)
+        if container is None or not self._has_room_for(container, files):
+            return
+        folders: dict[Path, list[Path]] = {}
+        for member in container.members:
+            if is_hidden(member.relative_to(path).as_posix()):
+                self.skipped.append(Skipped(member, _HIDDEN))
             else:
-                skipped.append(Skipped(file, "its extension is of no format that can be read"))
-    return sorted(documents, key=path_order), sorted(skipped, key=lambda s: path_order(s.path))
+                folders.setdefault(member.parent, []).append(member)
+        self.add_folders(folders, container)
+
+    def _has_room_for(self, container: Container, files: Files) -> bool:
+        """Archives that are each within the limits may multiply each other."""
+        if files is DISK:
+            self._unpacked = self._members = 0
+        self._unpacked += sum(member.size for member in container.members.values())
+        self._members += len(container.members)
+        try:
+            check_expansion(self._unpacked, self._members, self._options)
+        except UnreadableDocument as error:
+            self.skipped += [Skipped(container.path, f"with the archive around it, {error}")]
+            return False
+        return True
 
 
 def _walk(folder: Path, skip: Path, skipped: list[Skipped]) -> Iterator[tuple[Path, list[Path]]]:
@@ -68,7 +145,7 @@ def _walk(folder: Path, skip: Path, skipped: list[Skipped]) -> Iterator[tuple[Pa
 
 def _why_closed(path: Path, top: Path) -> str | None:
     if is_hidden(path.name):
-        return "it is hidden, or belongs to the system"
+        return _HIDDEN
     # Windows' junctions are no symbolic links, so the real path is what tells.
     if not Path(os.path.realpath(path)).is_relative_to(top):
         return "it is a link that leads out of the folder"

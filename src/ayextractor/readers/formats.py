@@ -1,19 +1,25 @@
 """Which format a file is in. Its content decides; its name only tells the text formats apart."""
 
+import io
 import re
-from contextlib import suppress
+import zipfile
 from pathlib import PurePath
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.readers.archives import (
+    COMPOUND_FILE,
+    MEGABYTE,
     PICTURE_EXTENSIONS,
     ZIP_SIGNATURE,
+    damaged,
     first_tar_file,
     is_hidden,
     is_picture_name,
     open_zip,
+    protected,
+    read_member,
 )
 from ayextractor.readers.encoding import HEAD_BYTES, decode_text, looks_like_text
 
@@ -29,22 +35,26 @@ TEXT_FORMATS = {
     **dict.fromkeys(("txt", "text"), "txt"),
     **dict.fromkeys(("md", "markdown", "mdown", "mkd", "mdx"), "md"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    **dict.fromkeys(("rst", "rest"), "rst"),
     **dict.fromkeys(("csv", "tsv", "tab"), "csv"),
 }
 SPREADSHEETS = ("xlsx", "xls", "ods", "csv")
 _WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
 WORD_BODY = re.compile(r"word[/\\]document\d*\.xml", re.IGNORECASE)
+OFFICE_FORMATS = ("odt", "rtf", "doc", "pptx", "odp", "ppt")
+MAIL_FORMATS = ("eml", "msg")
+CAPTION_FORMATS = ("vtt", "srt")
+CONTAINER_EXTENSIONS = (".zip", ".mbox", ".mbx", ".eml", ".msg")
 _DOCUMENT_EXTENSIONS = (
-    ".pdf",
-    ".docx",
-    ".epub",
-    ".cbz",
-    *_WORKBOOK_EXTENSIONS,
-    *PICTURE_EXTENSIONS,
+    *(f".{name}" for name in ("pdf", "docx", "epub", "cbz", *OFFICE_FORMATS)),
+    *(".docm", ".pptm", ".ppsx", ".pps", ".zip", *_WORKBOOK_EXTENSIONS, *PICTURE_EXTENSIONS),
 )
+"""Of the formats that are no plain text."""
+_STRICT_EXTENSIONS = ("eml", "msg", "mbox", "mbx", "vtt", "srt")
+"""Other text under such a name is a damaged file."""
 _SUPPORTED = (
-    "PDF, DOCX, EPUB, Markdown, HTML, plain text, XLSX, XLS, ODS, CSV, PNG, JPEG, WebP, TIFF, BMP "
-    "or GIF"
+    "PDF, DOCX, DOC, ODT, RTF, PPTX, PPT, ODP, XLSX, XLS, ODS, CSV, EPUB, Markdown, HTML, "
+    "reStructuredText, plain text, EML, MSG, mbox, VTT, SRT, PNG, JPEG, WebP, TIFF, BMP or GIF"
 )
 _UNPACK = "unpack it and pass the files that are in"
 
@@ -53,21 +63,45 @@ _PICTURE = re.compile(
 )
 _PDF = re.compile(rb"%PDF-\d\.\d")
 _TAR = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|.{257}ustar[\0 ][0 ]", re.DOTALL)
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPOUND_STREAMS = {
-    "EncryptedPackage": "an Office file encrypted with a password",
-    "WordDocument": "a Word 97-2003 document",
-    "PowerPoint Document": "a PowerPoint 97-2003 presentation",
-    "__substg1.0_": "an Outlook message",
+    "__properties_version1.0": "msg",
+    "WordDocument": "doc",
+    "PowerPoint Document": "ppt",
+    "Workbook": "xls",
+    "Book": "xls",
 }
+_WORD_97 = 0xC0
+"""The first version number of the format that can be read."""
 _ZIP_MEMBERS = {
-    "xl/": "a binary Excel workbook (XLSB)",
-    "ppt/": "a PowerPoint presentation (PPTX)",
-    "content.xml": "an OpenDocument file (ODT or ODP)",
+    "meta-inf/container.xml": "epub",
+    "ppt/presentation.xml": "pptx",
+    "xl/workbook.xml": "xlsx",
+}
+_OPEN_DOCUMENT = re.compile(
+    rb"application/vnd\.oasis\.opendocument\.(text|presentation|spreadsheet)"
+)
+_OPEN_DOCUMENT_BODY = re.compile(rb"<\w+:body>\s*<\w+:(text|presentation|spreadsheet)\b")
+_FOREIGN_MEMBERS = {
+    "xl/workbook.bin": "a binary Excel workbook (XLSB)",
+    "[content_types].xml": "an Office file of another kind than Word, PowerPoint or Excel",
+    "meta-inf/manifest.xml": "an OpenDocument drawing, formula or database",
+    "meta-inf/manifest.mf": "a Java archive",
     "index/document.iwa": "an Apple Pages, Numbers or Keynote file",
 }
+_START = rb"(?:\xef\xbb\xbf)?\s*"
+_RTF = re.compile(_START + rb"\{\\rtf")
+MBOX_SEPARATOR = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?From .{0,300}\d:\d\d.*\n(?=[!-9;-~]+:)")
+_HEADERS = re.compile(_START + rb"((?:[!-9;-~]+:.*\n?(?:[ \t]+\S.*\n?)*+)++)")
+_MAIL_HEADER = re.compile(rb"(?im)^(?:from|to|subject|date|content-type):")
+_TRANSPORT_HEADER = re.compile(
+    rb"(?im)^(?:mime-version|message-id|received|return-path|delivered-to|content-type):"
+)
+"""A memo that someone typed has From and To lines too, but none of these."""
+_SRT = re.compile(r"\s*\d+ *[\r\n]+\d+:\d+:\d+[,.]\d+ *-->")
+_RST_SIGN = re.compile(r"^\.\. (?:[\w:-]+::|_[\w -]+:)(?: |\r?$)|:(?:ref|doc):`", re.MULTILINE)
 _FOREIGN_SIGNATURES = {
-    rb"\s*\{\\rtf": "a Rich Text (RTF) document",
+    rb"\s*<\?xml[^>]*>\s*(?:<!--.*?-->\s*)?<office:document\b": "a flat OpenDocument file",
+    rb"!BDN": "an Outlook mailbox (PST or OST)",
     rb"%!PS": "a PostScript file",
     rb"AT&TFORM": "a DjVu document",
     rb".{60}BOOKMOBI": "a Kindle (MOBI) book",
@@ -98,8 +132,11 @@ def format_of(content: bytes, filename: str, declared: str | None = None) -> str
 
 def built_in_format(content: bytes, label: str) -> str:
     head = content[:HEAD_BYTES]
-    if head.startswith(ZIP_SIGNATURE):
-        return _zip_format(content)
+    signed = _signed_format(io.BytesIO(content), label)
+    if signed in ("zip", "mbox"):
+        raise not_one_document(signed)
+    if signed:
+        return signed
     if _is_pdf(content):
         return "pdf"
     if is_picture(head):
@@ -108,16 +145,22 @@ def built_in_format(content: bytes, label: str) -> str:
         if is_picture_name(first_tar_file(content) or ""):
             return "image"
         raise _refusal("a tar or compressed archive", remedy=_UNPACK)
-    if head.startswith(_COMPOUND_FILE) and _is_workbook(content):
-        return "xls"
     if foreign := _foreign_format(content, label):
         raise _refusal(foreign)
     return _text_format(decode_text(head), label)
 
 
+def container_format(stream: BinaryIO, filename: str) -> str | None:
+    """`zip`, `mbox`, `eml` or `msg`, if the file is of a kind that holds other documents."""
+    label = PurePath(filename).suffix.lower()[1:]
+    signed = None if label in ADDED_FORMATS else _signed_format(stream, label)
+    return signed if signed in ("zip", "mbox", *MAIL_FORMATS) else None
+
+
 def has_known_extension(filename: str) -> bool:
-    extension = PurePath(filename).suffix.lower()
-    return extension in _DOCUMENT_EXTENSIONS or extension[1:] in (*TEXT_FORMATS, *ADDED_FORMATS)
+    label = PurePath(filename).suffix.lower()[1:]
+    is_text = label in (*TEXT_FORMATS, *_STRICT_EXTENSIONS, *ADDED_FORMATS)
+    return is_text or f".{label}" in _DOCUMENT_EXTENSIONS
 
 
 def is_picture(content: bytes) -> bool:
@@ -133,60 +176,103 @@ def _is_pdf(content: bytes) -> bool:
     return not before or (b"%%EOF" in content[-1024:] and b"endobj" in content)
 
 
-def _is_workbook(content: bytes) -> bool:
-    """Other Office files can hold a workbook too."""
-    own, other = (
-        any(name.encode("utf-16-le") in content for name in names)
-        for names in (("Workbook\0", "Book\0"), _COMPOUND_STREAMS)
+def _signed_format(stream: BinaryIO, label: str) -> str | None:
+    """The formats that their first bytes tell, with a look at the list of parts if there is one."""
+    head = stream.read(HEAD_BYTES)
+    if head.startswith(ZIP_SIGNATURE):
+        return _zip_format(open_zip(stream), label)
+    if head.startswith(COMPOUND_FILE):
+        return _compound_format(stream)
+    if _RTF.match(head):
+        return "rtf"
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        head = head.decode("utf-16", "ignore").encode()
+    elif MBOX_SEPARATOR.match(head.lstrip()):
+        return "eml" if label == "eml" else "mbox"
+    headers = found[1] if (found := _HEADERS.match(head)) else b""
+    is_sent = _TRANSPORT_HEADER.search(headers) and (
+        len(_MAIL_HEADER.findall(headers)) > 1 or len(headers) > HEAD_BYTES - 200
     )
-    return own and not other
+    is_named = label in ("eml", "msg", "mbox") and (_MAIL_HEADER.search(headers) or headers[2000:])
+    return "eml" if is_sent or is_named else None
 
 
-def _zip_format(content: bytes) -> str:
-    archive = open_zip(content)
-    names = [name.lower().replace("\\", "/") for name in archive.namelist()]
-    if "xl/workbook.xml" in names:
-        return "xlsx"
-    if "mimetype" in archive.namelist():
-        with suppress(Exception), archive.open("mimetype") as declared:
-            if b"opendocument.spreadsheet" in declared.read(100):
-                return "ods"
-    if any(map(WORD_BODY.fullmatch, names)):
+def _zip_format(archive: zipfile.ZipFile, label: str) -> str:
+    members = {each.filename.lower().replace("\\", "/"): each for each in archive.infolist()}
+    if any(map(WORD_BODY.fullmatch, members)):
         return "docx"
-    if "meta-inf/container.xml" in names:
-        return "epub"
-    for prefix, description in _ZIP_MEMBERS.items():
-        if any(name.startswith(prefix) for name in names):
+    if known := next((name for part, name in _ZIP_MEMBERS.items() if part in members), None):
+        return known
+    for part, sign in (("mimetype", _OPEN_DOCUMENT), ("content.xml", _OPEN_DOCUMENT_BODY)):
+        is_small = part in members and members[part].file_size < MEGABYTE
+        if is_small and (kind := sign.search(read_member(archive, members[part]))):
+            return f"od{kind[1][:1].decode()}"
+    for part, description in _FOREIGN_MEMBERS.items():
+        if part in members:
             raise _refusal(description)
-    if all(is_picture_name(name) or is_hidden(name) or name.endswith("/") for name in names):
+    if all(is_picture_name(name) or is_hidden(name) or name.endswith("/") for name in members):
         return "image"
-    raise _refusal("a zip archive of other files than pictures", remedy=_UNPACK)
+    if label not in ("zip", "cbz") and f".{label}" in _DOCUMENT_EXTENSIONS:
+        raise damaged()
+    return "zip"
+
+
+def _compound_format(stream: BinaryIO) -> str:
+    """By the streams at the top, since a message or a document may hold one of another kind."""
+    from olefile import OleFileIO
+
+    try:
+        with OleFileIO(stream) as file:
+            names = {path[0] for path in file.listdir()}
+            word = file.openstream("WordDocument").read(4) if "WordDocument" in names else b""
+    except Exception as error:  # The library raises whatever the broken bytes lead to.
+        raise damaged() from error
+    if "EncryptedPackage" in names:
+        raise protected()
+    if word and int.from_bytes(word[2:], "little") < _WORD_97:
+        raise _refusal("a legacy Word document that is damaged, or from Word 95 or earlier")
+    if known := next((name for part, name in _COMPOUND_STREAMS.items() if part in names), None):
+        return known
+    raise _refusal("a legacy Office file of another kind than Word, PowerPoint, Excel or Outlook")
 
 
 def _foreign_format(content: bytes, label: str) -> str | None:
-    if content.startswith(_COMPOUND_FILE):
-        for stream, description in _COMPOUND_STREAMS.items():
-            if stream.encode("utf-16-le") in content:
-                return description
-        return "a legacy Office file (Word 97-2003 or the like)"
     for signature, description in _FOREIGN_SIGNATURES.items():
         if re.match(signature, content[:HEAD_BYTES], re.DOTALL):
             return description
     if looks_like_text(content):
         return None
-    if f".{label}" in _DOCUMENT_EXTENSIONS:
+    if f".{label}" in _DOCUMENT_EXTENSIONS or label in _STRICT_EXTENSIONS:
         return f"damaged, or not the {label.upper()} file that its name says"
     return "binary data in an unknown format"
 
 
 def _text_format(head: str, label: str) -> str:
     named = TEXT_FORMATS.get(label)
+    if head.lstrip().startswith("WEBVTT"):
+        return "vtt"
+    if _SRT.match(head):
+        return "srt"
+    if label in _STRICT_EXTENSIONS:
+        raise UnreadableDocument(
+            f"the file is damaged, or not the {label.upper()} file that its name says",
+            fix="export it again, or name it .txt if it is plain text",
+        )
+    if named in (None, "txt") and len(_RST_SIGN.findall(head)) > 1:
+        return "rst"
     if named != "md" and _HTML_START.match(head):
         return "html"
     if f".{label}" in _WORKBOOK_EXTENSIONS and not head.lstrip().startswith("<"):
         return "csv"  # Many programs export text under Excel's name.
     is_unnamed = not label or f".{label}" in _DOCUMENT_EXTENSIONS
     return named or ("md" if is_unnamed and _MARKDOWN_SIGN.search(head) else "txt")
+
+
+def not_one_document(format_name: str) -> UnreadableDocument:
+    return UnreadableDocument(
+        f"the {format_name} file is a folder of documents, where one document is needed",
+        fix="add it to a library with `analyze`, or name one of its files",
+    )
 
 
 def _refusal(description: str, remedy: str = "save it in") -> UnreadableDocument:

@@ -12,7 +12,7 @@ from ayextractor.readers.docx_numbering import formatted_number
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.office_markup import Inserts, prepared
-from ayextractor.readers.office_parts import all_text
+from ayextractor.readers.office_parts import all_text, with_margins
 from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
@@ -30,7 +30,10 @@ def read_office(content: bytes, format_name: str, options: ReadOptions) -> Readi
     inserts = Inserts(content)
     document = _converted(prepared(content, format_name, inserts, options), format_name)
     walker = _Walker(document, inserts, format_name in SLIDE_FORMATS, options)
-    elements = walker.body() + list(walker.notes())
+    elements = [*with_margins(walker.body(), inserts.margins), *walker.notes()]
+    if format_name == "doc" and not elements:
+        cause = "the legacy Word document gives no text: it is blank or damaged, or only has shapes"
+        raise UnreadableDocument(cause, fix="save it as DOCX")
     reading = Reading(
         format=format_name, elements=elements, title=inserts.title, warnings=walker.images.warnings
     )

@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Node
 
+from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.archives import Package, damaged, protected
 from ayextractor.readers.charts import office_chart, open_document_chart
 from ayextractor.readers.docx_styles import attribute, local_name
 from ayextractor.readers.html_walker import superscript
-from ayextractor.readers.office_parts import comment, linked_parts, xml_part
+from ayextractor.readers.office_parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
 
 _RTF_RAISED = re.compile(rb"(\\super(?:\\[a-z]+-?\d* ?|\s){0,40})([-+]?\d{1,3})(?=\s*[}\\])")
@@ -31,6 +32,7 @@ class Inserts:
 
     def __init__(self, content: bytes) -> None:
         self.title = ""
+        self.margins: list[tuple[str, str]] = []
         self._key = sha256_hex(content)[:16]  # No file can hold its own hash.
         self._word = re.compile(rf"{self._key}(\d+)x")
         self._elements: list[list[Element]] = []
@@ -72,7 +74,9 @@ def _raised_in_rtf(found: re.Match[bytes]) -> bytes:
 def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
     main = "ppt/presentation.xml"
     paths = linked_parts(package, main)
-    for page, entry in enumerate(_required(package, main).iterfind("{*}sldIdLst/{*}sldId"), 1):
+    if not (entries := _required(package, main).findall("{*}sldIdLst/{*}sldId")):
+        raise UnreadableDocument("the presentation has no slides")
+    for page, entry in enumerate(entries, 1):
         path = next((paths[key] for key in entry.values() if key in paths), "")
         slide, links = _required(package, path), linked_parts(package, path)
         for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
@@ -116,11 +120,25 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         word = inserts.word_for([comment(note.findtext("{*}creator"), text)])
         note.clear(keep_tail=True)
         note.tag, note.text = _ODF.format("text", "span"), word
+    for frame in root.findall(".//{*}notes/{*}frame"):
+        if attribute(frame, "class") in ("page-number", "date-time", "header", "footer"):
+            frame.clear()
     for page, slide in enumerate(root.findall("{*}body/{*}presentation/{*}page"), 1):
         slide.addprevious(before := etree.Element(slide.tag))  # A title would go before a shape.
         before.append(_text_frame(inserts.slide_start(page)))
     inserts.title = _title(package, root)
+    inserts.margins = list(_margins(package)) if root.find("{*}body/{*}text") is not None else []
     yield "content.xml", root
+
+
+def _margins(package: Package) -> Iterator[tuple[str, str]]:
+    styles = xml_part(package, "styles.xml")
+    for part in [] if styles is None else styles.iterfind(".//{*}master-page/*"):
+        kind = local_name(part).partition("-")[0]
+        if kind in ("header", "footer") and attribute(part, "display") != "false":
+            for node in part.iter("{*}page-number", "{*}page-count", "{*}s", "{*}tab"):
+                node.text = PAGE_NUMBER if "page" in local_name(node) else " "
+            yield from ((kind, "".join(line.itertext())) for line in part.iter("{*}p"))
 
 
 def _title(package: Package, root: Node) -> str:

@@ -2,7 +2,13 @@
 
 from ayextractor.readers.archives import unpack_pictures
 from ayextractor.readers.figures import with_captions
-from ayextractor.readers.formats import SPREADSHEETS, is_picture
+from ayextractor.readers.formats import (
+    CAPTION_FORMATS,
+    MAIL_FORMATS,
+    OFFICE_FORMATS,
+    SPREADSHEETS,
+    is_picture,
+)
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.source import Source
 
@@ -38,7 +44,7 @@ def _parts(content: bytes, format_name: str, options: ReadOptions) -> list[bytes
 
 
 def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Reading:
-    """Read a format that has no fixed pages."""
+    """Read a format whose text has no fixed place on a page."""
     if format_name == "docx":
         from ayextractor.readers.docx import read_docx
 
@@ -47,6 +53,22 @@ def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Re
         from ayextractor.readers.epub import read_epub
 
         return read_epub(source.content, options)
+    if format_name in OFFICE_FORMATS:
+        from ayextractor.readers.office import read_office
+
+        return read_office(source.content, format_name, options)
+    if format_name in MAIL_FORMATS:
+        from ayextractor.readers.mail.reader import read_mail
+
+        return read_mail(source.content, format_name, source.repeated_quotes, options)
+    if format_name in CAPTION_FORMATS:
+        from ayextractor.readers.transcripts import read_transcript
+
+        return read_transcript(source.content, format_name, options)
+    if format_name == "rst":
+        from ayextractor.readers.rst import read_rst
+
+        return read_rst(source.content, source.attachments, options)
     if format_name == "html":
         from ayextractor.readers.html import read_web_page
 

@@ -27,7 +27,7 @@ MAX_TRUSTED_MARKDOWN_BYTES = 100_000
 
 
 def detect_format(source: Source) -> str:
-    """One of pdf, docx, epub, md, html, txt and image, or a registered extension."""
+    """The usual extension of a built-in format, `image`, or a registered extension."""
     return format_of(source.content, source.filename, source.declared_format)
 
 

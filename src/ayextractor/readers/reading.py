@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, SecretStr
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.documents import BlockKind, SheetRange, Zone
+from ayextractor.core.models.documents import BlockKind, MailHeaders, SheetRange, Zone
 
 
 class NoteCall(Frozen):
@@ -50,6 +50,7 @@ class Reading(Frozen):
     format: str
     elements: list[Element]
     title: str = ""
+    mail: MailHeaders | None = Field(default=None, exclude_if=lambda mail: mail is None)
     page_count: int | None = None
     skipped_pages: list[int] = []
     """The pages that the page limit left out."""

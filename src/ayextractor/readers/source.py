@@ -4,31 +4,43 @@ import html
 import io
 import os
 import re
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 from urllib.parse import unquote
 
-from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from pydantic import Field
+
+from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.base import Frozen
 from ayextractor.readers.archives import (
     MEGABYTE,
+    check_size,
     is_hidden,
     is_picture_name,
     natural_key,
     pack_pictures,
 )
+from ayextractor.readers.containers import files_around, open_container
 from ayextractor.readers.encoding import HEAD_BYTES, decode_text, wide_encoding
-from ayextractor.readers.formats import TEXT_FORMATS, format_of, is_picture
+from ayextractor.readers.files import DISK, Files
+from ayextractor.readers.formats import (
+    MAIL_FORMATS,
+    TEXT_FORMATS,
+    container_format,
+    format_of,
+    is_picture,
+    not_one_document,
+)
 from ayextractor.readers.reading import ReadOptions
 
 MAX_ATTACHMENTS = 500
 SAMPLE_SLICES = 10
 
 _PICTURE_LINK = re.compile(
-    r"""(?:\]\(\s?|\]:\s?|\bsrc=)(?:<([^<>\n]{1,500})>|"([^"\n]{1,500})"|'([^'\n]{1,500})'"""
+    r"(?:\]\(\s?|\]:\s?|\bsrc=|\b(?:image|figure):: +)"
+    r"""(?:<([^<>\n]{1,500})>|"([^"\n]{1,500})"|'([^'\n]{1,500})'"""
     r"""|((?:[^\s()<>]|\([^\s()]{0,20}\)){1,500}))""",
     re.IGNORECASE,
 )
@@ -44,24 +56,34 @@ class Source(Frozen):
     """The pictures that a Markdown or HTML file shows, by `picture_key` of their address."""
     shortened: Literal["truncate", "sample"] | None = None
     """How a text file over the size limit was cut."""
+    repeated_quotes: list[str] = Field(default=[], exclude_if=lambda keys: not keys)
+    """Of a message, the keys of the quoted blocks that an earlier message beside it holds."""
 
 
-def load_source(path: Path | list[Path], options: ReadOptions) -> Source:
-    """Load a file, or a list or folder of pictures as one document."""
+def load_source(
+    path: Path | list[Path], options: ReadOptions, files: Files = DISK, with_folder: bool = False
+) -> Source:
+    """Load a file, a member of a container, or a list or folder of pictures as one document.
+
+    `with_folder` says that the files beside it are read too, as a container's members always are.
+    """
     with explained_os_errors():
         if isinstance(path, list):
             if len(path) == 1:
                 return load_source(path[0], options)
-            return _load_pictures(path, options)
-        if path.is_dir():
-            files = [file for file in _visible_entries(path) if not file.is_dir()]
-            return _load_pictures(files, options, name=path.resolve().name)
-        return _load_file(path, options)
+            return _load_pictures(path, files, options)
+        files = files_around(path, options, files)
+        if files.is_folder(path):
+            pages = sorted(
+                (p for p in files.files_in(path) if not is_hidden(p.name)), key=path_order
+            )
+            return _load_pictures(pages, files, options, name=files.resolved(path).name)
+        return _load_file(path, files, options, with_folder or files is not DISK)
 
 
 def check_source(source: Source, options: ReadOptions) -> Source:
     """Apply to a caller's bytes the checks that a file goes through."""
-    _check_size(sum(map(len, source.attachments.values())), options)
+    check_size(sum(map(len, source.attachments.values())), options)
     return _fitted(source, io.BytesIO(source.content), len(source.content), options)
 
 
@@ -70,29 +92,47 @@ def picture_key(address: str) -> str:
     return unquote(re.split("[?#]", address.strip())[0]).replace("\\", "/").removeprefix("./")
 
 
-def _load_file(path: Path, options: ReadOptions) -> Source:
-    size = _file_size(path)
-    with path.open("rb") as stream:
+def _load_file(path: Path, files: Files, options: ReadOptions, with_folder: bool) -> Source:
+    size = files.size(path)
+    if files is not DISK:
+        check_size(size, options)
+    with files.open(path) as stream:
+        kind = container_format(stream, path.name)
+        if kind and kind not in MAIL_FORMATS:
+            open_container(path, files, options)  # It may be damaged, encrypted or over a limit.
+            raise not_one_document(kind)
+        stream.seek(0)
         source = _fitted(Source(filename=_printable(path.name), content=b""), stream, size, options)
+    if kind:
+        return _as_mail(source, path if with_folder else None, files, options)
     if not _may_show_pictures(path):
         return source
     attachments: dict[str, bytes] = {}
     room = _size_limit(options)
-    for key, picture in _linked_pictures(path, source.content).items():
-        with suppress(OSError):
-            if picture.stat().st_size <= room and is_picture(content := picture.read_bytes()):
+    for key, picture in _linked_pictures(path, files, source.content).items():
+        with suppress(OSError, UnreadableDocument):
+            if files.size(picture) <= room and is_picture(content := _read(picture, files)):
                 attachments[key] = content
                 room -= len(content)
     return source.model_copy(update={"attachments": attachments})
 
 
-def _load_pictures(paths: list[Path], options: ReadOptions, name: str = "") -> Source:
+def _as_mail(source: Source, path: Path | None, files: Files, options: ReadOptions) -> Source:
+    from ayextractor.readers.mail.messages import without_attachments
+    from ayextractor.readers.mail.threads import repeated_quotes
+
+    content = without_attachments(source.content)
+    quotes = repeated_quotes(path, content, files, options) if path else []
+    return source.model_copy(update={"content": content, "repeated_quotes": quotes})
+
+
+def _load_pictures(paths: list[Path], files: Files, options: ReadOptions, name: str = "") -> Source:
     if not paths:
         raise UnreadableDocument("the folder or list of pictures is empty")
-    _check_size(sum(map(_file_size, paths)), options)
+    check_size(sum(map(files.size, paths)), options)
     pictures = []
     for path in paths:
-        if not is_picture(content := path.read_bytes()):
+        if not is_picture(content := _read(path, files)):
             raise UnreadableDocument(
                 f"only pictures make one document together, and {_printable(path.name)} is not one",
                 fix="pass the files one by one, or use `batch` for a folder of documents",
@@ -102,11 +142,9 @@ def _load_pictures(paths: list[Path], options: ReadOptions, name: str = "") -> S
     return Source(filename=filename, content=pack_pictures(pictures))
 
 
-def _file_size(path: Path) -> int:
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise UnreadableDocument("this is not a regular file", fix="save its content to a file")
-    return status.st_size
+def _read(path: Path, files: Files) -> bytes:
+    with files.open(path) as stream:
+        return stream.read()
 
 
 def _fitted(source: Source, stream: BinaryIO, size: int, options: ReadOptions) -> Source:
@@ -118,7 +156,7 @@ def _fitted(source: Source, stream: BinaryIO, size: int, options: ReadOptions) -
         return source.model_copy(update={"content": stream.read(limit)})
     head = stream.read(HEAD_BYTES)
     if options.oversize == "reject" or not _is_plain_text(head, source):
-        raise _too_large(size, options)
+        check_size(size, options)
     slices = SAMPLE_SLICES if options.oversize == "sample" else 1
     content = b"".join(_whole_lines(stream, size, limit, slices, wide_encoding(head) or "ascii"))
     return source.model_copy(update={"content": content, "shortened": options.oversize})
@@ -151,49 +189,31 @@ def _size_limit(options: ReadOptions) -> int:
     return int(options.max_size_mb * MEGABYTE)
 
 
-def _check_size(size: int, options: ReadOptions) -> None:
-    if size > _size_limit(options):
-        raise _too_large(size, options)
-
-
-def _too_large(size: int, options: ReadOptions) -> DocumentTooLarge:
-    return DocumentTooLarge(
-        f"the file is {size / MEGABYTE:.4g} MB, over the size limit of {options.max_size_mb:g} MB",
-        fix="raise MAX_DOCUMENT_SIZE_MB or split the file",
-    )
-
-
 def _may_show_pictures(path: Path) -> bool:
-    return TEXT_FORMATS.get(path.suffix.lower()[1:]) in ("md", "html")
+    return TEXT_FORMATS.get(path.suffix.lower()[1:]) in ("md", "html", "rst")
 
 
-def _linked_pictures(page: Path, content: bytes) -> dict[str, Path]:
+def _linked_pictures(page: Path, files: Files, content: bytes) -> dict[str, Path]:
     """The pictures that a page refers to, as far as they lie inside its own folder."""
-    folder = page.parent.resolve()
+    folder = files.resolved(page.parent)
     links = _PICTURE_LINK.finditer(decode_text(content))
     keys = dict.fromkeys(picture_key(html.unescape(link[link.lastindex or 0])) for link in links)
     found: dict[str, Path] = {}
     for key in filter(is_picture_name, keys):
         if key.startswith("/") or ":" in key or len(found) == MAX_ATTACHMENTS:
             continue
-        with suppress(OSError, ValueError, RuntimeError):
-            picture = (folder / key).resolve()
-            if picture.is_relative_to(folder) and picture.is_file():
+        with suppress(OSError, ValueError, RuntimeError, UnreadableDocument):
+            picture = files.resolved(folder / key)
+            if picture.is_relative_to(folder) and files.size(picture):
                 found[key] = picture
     return found
 
 
-def pictures_shown_by(file: Path) -> list[Path]:
-    with suppress(OSError):
-        if _may_show_pictures(file) and file.is_file():
-            with file.open("rb") as stream:
-                content = stream.read(_size_limit(ReadOptions()))
-            return list(_linked_pictures(file, content).values())
+def pictures_shown_by(file: Path, files: Files, options: ReadOptions) -> list[Path]:
+    with suppress(OSError, UnreadableDocument):
+        if _may_show_pictures(file) and files.size(file) <= _size_limit(options):
+            return list(_linked_pictures(file, files, _read(file, files)).values())
     return []
-
-
-def _visible_entries(folder: Path) -> list[Path]:
-    return sorted((p for p in folder.iterdir() if not is_hidden(p.name)), key=path_order)
 
 
 def path_order(path: Path) -> list[tuple[list[str | int], str]]:

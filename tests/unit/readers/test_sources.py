@@ -18,9 +18,9 @@ from ayextractor.readers.readers import (
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import Source, check_source, load_source
 from tests.documents import docx, epub, outline, png, texts, zipped
+from tests.office_files import compound_file
 
 OPTIONS = ReadOptions()
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100)
 
 
 def write(folder, files):
@@ -54,13 +54,9 @@ def test_a_declared_format_outranks_the_extension():
 
 
 FOREIGN = {
-    "Word 97-2003": COMPOUND_FILE + "WordDocument".encode("utf-16-le"),
-    "encrypted with a password": COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"),
-    "RTF": rb"{\rtf1\ansi Tide}",
+    "legacy Office file": compound_file({"VisioDocument": b"Tide"}),
     "XLSB": zipped({"xl/workbook.bin": ""}),
-    "PPTX": zipped({"ppt/presentation.xml": ""}),
-    "OpenDocument": zipped({"content.xml": ""}),
-    "zip archive": zipped({"a.png": png(), "b.txt": "Tide"}),
+    "flat OpenDocument": b'<?xml version="1.0"?>\n<office:document>Tide</office:document>',
     "compressed archive": gzip.compress(b"Tide"),
     "audio": b"ID3\x03" + bytes(50),
     "executable": b"\x7fELF" + bytes(50),
@@ -71,7 +67,7 @@ FOREIGN = {
 
 @pytest.mark.parametrize("name", FOREIGN)
 def test_another_format_is_named_with_the_list_of_those_that_work(name):
-    with pytest.raises(UnreadableDocument, match=f"{name}.*PDF, DOCX, EPUB, Markdown"):
+    with pytest.raises(UnreadableDocument, match=f"{name}.*PDF, DOCX, .*Markdown"):
         detect_format(Source(filename="a.txt", content=FOREIGN[name]))
 
 

@@ -133,6 +133,18 @@ class Reference(Frozen):
     """With RAG_ENABLED, the document of the library that it cites."""
 
 
+class MailHeaders(Frozen):
+    """Each person is given as "Name <address>", or as whichever of the two is known."""
+
+    subject: str = ""
+    sender: str = ""
+    to: list[str] = []
+    cc: list[str] = []
+    bcc: list[str] = []
+    date: str | None = None
+    """In ISO 8601, with the sender's offset from UTC."""
+
+
 class ExtractionResult(Frozen):
     raw_text: str
     enriched_text: str
@@ -142,6 +154,7 @@ class ExtractionResult(Frozen):
     language: str = "und"
     """An ISO 639-1 code, or `und`."""
     title: str = ""
+    mail: MailHeaders | None = Field(default=None, exclude_if=lambda mail: mail is None)
     blocks: list[Block] = []
     pages: list[PageSpan] = []
     """In order; empty for a format that has no pages."""

@@ -37,6 +37,7 @@ from ayextractor.pipeline.tasks.claim_grounding import (
     ground,
 )
 from ayextractor.pipeline.tasks.text import Chunked, Named, report_unparsed
+from ayextractor.readers.mail.claims import mail_claims
 from ayextractor.readers.table_claims import table_claims
 
 PROMPT = Prompt("concept_extractor", "concept_extractor")
@@ -61,7 +62,12 @@ class Resolved(Named):
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
     stated = extract_claims(data.document, data.sentences(), data.names.mentions, data.edits.edits)
-    return sorted([*stated, *table_claims(data.document)], key=lambda claim: claim.evidence.start)
+    return sorted([*stated, *_given_claims(data.document)], key=lambda claim: claim.evidence.start)
+
+
+def _given_claims(document: ExtractionResult) -> list[Claim]:
+    """Those that need no parse and no model."""
+    return [*mail_claims(document), *table_claims(document)]
 
 
 class Claims(BaseModel):
@@ -75,7 +81,7 @@ class Edited(Chunked):
 
 @register("extract.model", step="claims", version="1.0.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ModelConfig, ctx: Context) -> list[Claim]:
-    tabular = await asyncio.to_thread(table_claims, data.document)
+    tabular = await asyncio.to_thread(_given_claims, data.document)
     wanted = to_read(
         excerpts(data.document, data.chunks, data.edits.edits),
         tabular,
@@ -101,7 +107,7 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
     parsed = await asyncio.to_thread(
         lambda: _in_order(extract_claims(document, data.sentences(), data.names.mentions, edits))
     )
-    tabular = table_claims(document)
+    tabular = _given_claims(document)
 
     def claims_in(line: Line) -> list[Claim]:
         first = bisect_left(parsed, line.start, key=_start)

@@ -16,12 +16,13 @@ from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.pipeline.outside import Machine, local_effect
 from ayextractor.readers import readers
 from ayextractor.readers.assembly import assemble
+from ayextractor.readers.formats import OFFICE_FORMATS
 from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
 from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.source import Source
 
-BINARY_FORMATS = ("pdf", "docx", "epub")
+BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
 OCR_PROCESSES = min(os.cpu_count() or 1, 8)
 SKIPPED_NAMED = 8
 
@@ -49,7 +50,7 @@ class File:
     source: Source
 
 
-@register("read.file", step="reading", version="1.0.0", label="Reading the file")
+@register("read.file", step="reading", version="1.1.0", label="Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> Reading:
     reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
     named = PurePath(data.source.filename).suffix.lower().removeprefix(".")

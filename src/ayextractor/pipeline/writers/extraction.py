@@ -31,6 +31,7 @@ def metadata_files(run: FinishedRun) -> Files:
         "published": date_of(run.state.source.content, document.enriched_text),
         "pages": document.pages,
         "blocks": document.blocks,
+        **({"mail": document.mail} if document.mail else {}),
     }
     yield "00_metadata/input_metadata.json", as_json(given)
     yield layout.FINGERPRINT, as_json(fingerprint)

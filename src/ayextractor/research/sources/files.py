@@ -9,7 +9,7 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
-from ayextractor.readers.folders import find_documents
+from ayextractor.readers.folders import documents_in_file, find_documents
 from ayextractor.readers.source import load_source
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in
@@ -39,10 +39,12 @@ async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
 
 
 def _listed(path: Path, shelf: Shelf) -> list[Path]:
-    if not path.is_dir():
-        return [path]
+    options = read_options(shelf.settings)
     try:
-        files, _ = find_documents(path, skip=shelf.root)
+        if path.is_dir():
+            files, _ = find_documents(path, shelf.root, options)
+        else:
+            files, _ = documents_in_file(path, options)
     except UnreadableDocument as error:
         raise EffectFailed(str(error)) from error
     if not files:

@@ -1,0 +1,1 @@
+"""EML and Outlook messages: their headers, their text and their attachments."""

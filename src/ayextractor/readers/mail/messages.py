@@ -1,0 +1,188 @@
+"""A message taken apart: who wrote to whom, the parts that hold its text, and its attachments."""
+
+import mimetypes
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from email import message_from_bytes, policy
+from email.generator import BytesGenerator
+from email.message import Message
+from email.utils import getaddresses, parsedate_to_datetime
+from io import BytesIO
+from pathlib import PurePosixPath
+
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.archives import COMPOUND_FILE, damaged
+from ayextractor.readers.encoding import decode_labelled
+
+MAX_PARTS = 5000
+HEADER_BYTES = 65_536
+
+_SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pkcs7-mime|microsoft-rpmsg.*)")
+_NO_DOCUMENT = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature|message/(?!rfc822).*")
+"""Signatures, delivery reports and links to files elsewhere."""
+_TEXT_TYPES = ("text/plain", "text/html", "text/rtf")
+_EXTENSIONS = mimetypes.MimeTypes().types_map_inv[True]
+"""Python's own table, which is the same on every system."""
+
+
+class _Lenient(policy.Compat32):
+    """Unlike the default policy, this never fails on a malformed header."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        text = decode_labelled(value[:HEADER_BYTES].encode("utf-8", "surrogateescape"), None)
+        return re.sub(r"\r?\n", "", text)
+
+
+@dataclass
+class Mail:
+    message: Message
+    texts: list[Message] = field(default_factory=list)
+    """In order. Of a text that is given in several forms, the richest."""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """Those that the text shows, by their `cid:` address."""
+    attachments: list[Message] = field(default_factory=list)
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.message)
+
+    def people(self, header: str) -> list[str]:
+        """As "Name <address>", or whichever of the two is known."""
+        values = self.message.get_all(header, [])
+        pairs = [pair for pair in getaddresses(values) if any(pair)]
+        if not all("@" in address for _, address in pairs) or not pairs:
+            return [name.strip() for value in values for name in _decoded(value).split(";") if name]
+        names = [(_decoded(name).strip("'\" "), address) for name, address in pairs]
+        return [f"{name} <{at}>" if name not in ("", at) else at for name, at in names]
+
+
+def parse_mail(content: bytes) -> Mail:
+    try:
+        if content.startswith(COMPOUND_FILE):
+            from ayextractor.readers.mail.outlook import as_mime
+
+            content = as_mime(content)
+        mail = Mail(parse_message(content))
+        _sort_parts(mail.message, mail)
+    except RecursionError as error:
+        raise DocumentTooLarge("the message's parts are nested too deeply to read") from error
+    shown = " ".join(text_of(part) for part in mail.texts if part.get_content_subtype() == "html")
+    for part in list(mail.attachments):
+        address = f"cid:{part.get('Content-ID', '').strip('<> ')}"
+        is_inline = address in shown or part.get_content_disposition() != "attachment"
+        if part.get_content_maintype() == "image" and address != "cid:" and is_inline:
+            mail.pictures[address] = content_of(part)
+            mail.attachments.remove(part)
+    return mail
+
+
+def parse_message(content: bytes) -> Message:
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        content = content.decode("utf-16", "replace").encode()
+    if len(re.findall(rb"(?im)^content-type:", content)) > MAX_PARTS:
+        raise DocumentTooLarge(f"the message has more than {MAX_PARTS:,} parts")
+    return message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_Lenient())
+
+
+def parse_headers(head: bytes) -> Message:
+    return parse_message(re.split(rb"\n\r?\n", head, maxsplit=1)[0])
+
+
+def without_attachments(content: bytes) -> bytes:
+    """Each attachment is a document of its own, and purging that must leave no copy in its mail."""
+    mail = parse_mail(content)
+    if not mail.attachments:
+        return content
+    is_signed = any(part.get_content_subtype() == "signed" for part in mail.message.walk())
+    if content.startswith(COMPOUND_FILE) and not is_signed:  # That would be one attachment.
+        from ayextractor.readers.mail.outlook import blanked
+
+        return blanked(content, keep=set(mail.pictures))
+    for part in mail.attachments:
+        name = name_of(part)  # An attached message is named after its subject.
+        del part["Content-Disposition"]
+        part.add_header("Content-Disposition", "attachment", filename=("utf-8", "", name))
+        part.set_payload("")
+    return _as_bytes(mail.message)
+
+
+def subject_of(message: Message) -> str:
+    return _decoded(message.get("Subject", ""))
+
+
+def date_of(message: Message) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(message.get("Date", ""))
+    return None
+
+
+def name_of(attachment: Message) -> str:
+    name = _decoded(attachment.get_filename() or "")
+    if attachment.get_content_type() == "message/rfc822":
+        inner = attachment.get_payload(0) if attachment.is_multipart() else None
+        name = name or (subject_of(inner) if isinstance(inner, Message) else "") or "message"
+        return name if name.lower().endswith(".eml") else f"{name}.eml"
+    known = _EXTENSIONS.get(attachment.get_content_type(), [""])[0]
+    return name if PurePosixPath(name).suffix else f"{name or 'attachment'}{known}"
+
+
+def content_of(part: Message) -> bytes:
+    inner = part.get_payload(0) if part.is_multipart() else part.get_payload(decode=True)
+    if isinstance(inner, Message):
+        return _as_bytes(inner)
+    return inner if isinstance(inner, bytes) else b""
+
+
+def text_of(part: Message) -> str:
+    return decode_labelled(content_of(part), part.get_content_charset())
+
+
+def _sort_parts(part: Message, mail: Mail) -> None:
+    kind = part.get_content_type()
+    if _SEALED.fullmatch(kind):
+        if part is mail.message or not mail.texts or "rpmsg" in kind:
+            raise sealed()
+    elif part.get_content_maintype() == "multipart":
+        for child in _children(part):
+            _sort_parts(child, mail)
+        return
+    is_named = part.get_filename() or part.get_content_disposition() == "attachment"
+    if kind in _TEXT_TYPES and (not is_named or part is mail.message):
+        mail.texts.append(part)
+    elif not _NO_DOCUMENT.fullmatch(kind):
+        mail.attachments.append(part)
+
+
+def sealed() -> UnreadableDocument:
+    return UnreadableDocument(
+        "the message is encrypted or protected (S/MIME, PGP or rights management)",
+        fix="open it in your mail program and save a decrypted copy",
+    )
+
+
+def _children(part: Message) -> Iterator[Message]:
+    payload = part.get_payload()
+    if not isinstance(payload, list):
+        raise damaged()
+    children = [child for child in payload if isinstance(child, Message)]
+    forms = [child for child in children if child.is_multipart() or content_of(child).strip()]
+    forms = [f for f in forms if f.is_multipart() or f.get_content_type() in _TEXT_TYPES]
+    if part.get_content_subtype() == "alternative" and forms:
+        richest = max(reversed(forms), key=lambda form: form.get_content_type() != "text/plain")
+        children = [child for child in children if child is richest or child not in forms]
+    yield from children
+
+
+def _decoded(value: str) -> str:
+    if "=?" in value:
+        value = str(policy.default.header_factory("Subject", value))
+    return " ".join(value.encode("utf-8", "replace").decode().split())
+
+
+def _as_bytes(message: Message) -> bytes:
+    buffer = BytesIO()
+    BytesGenerator(buffer, mangle_from_=False, maxheaderlen=0).flatten(message)
+    return buffer.getvalue()
