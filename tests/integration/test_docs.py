@@ -20,8 +20,9 @@ def beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     yield
-    registry._modules.pop("reason.hasty", None)
+    registry._modules.pop(("reason", "reason.hasty"), None)
     registry._classes.pop("search.wiki", None)
+    registry._classes.pop("exporter.pajek", None)
 
 
 def blocks(page, language):

@@ -17,7 +17,7 @@ from ayextractor.library.layout import RunFolder, documents_in
 from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
-from ayextractor.pipeline.previewing import preview
+from ayextractor.pipeline.cost_preview import preview
 from ayextractor.pipeline.writers.usage import calls_in
 from ayextractor.research.folder import ResearchFolder, research_in
 

@@ -1,9 +1,10 @@
-"""What it takes to add a format, a chunker, a provider, a back end or a stage of research."""
+"""What it takes to add a format, a chunker, a provider, a back end, an exporter or a stage."""
 
 from ayextractor.core.errors import StorageError
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
+from ayextractor.graph.export import BaseGraphExporter
 from ayextractor.library.near_duplicates import CacheEntry, CacheLookupResult, best_match
 from ayextractor.library.stores.cache_store import BaseCacheStore
 from ayextractor.library.stores.graph_store import BaseGraphStore
@@ -29,6 +30,7 @@ __all__ = [
     "BaseChunker",
     "BaseEmbedder",
     "BaseExtractor",
+    "BaseGraphExporter",
     "BaseGraphStore",
     "BaseLLMClient",
     "BaseOutputWriter",

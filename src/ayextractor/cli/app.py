@@ -17,9 +17,9 @@ from ayextractor.cli import (
     costs,
     documents,
     entities,
-    extending,
     history,
     models,
+    plugins,
     runs,
     search,
     ui,
@@ -49,7 +49,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     history.diff,
     *costs.COMMANDS,
     models.models,
-    *extending.COMMANDS,
+    *plugins.COMMANDS,
 )
 
 

@@ -86,7 +86,7 @@ def emit(record: Any, file: TextIO | None = None) -> None:
 
 def lines_of(path: Path) -> list[str]:
     """Those that are not blank, of a file in any encoding. `-` is standard input."""
-    from ayextractor.readers.encoding import decode_text
+    from ayextractor.core.encoding import decode_text
 
     try:
         content = sys.stdin.buffer.read() if str(path) == "-" else path.expanduser().read_bytes()

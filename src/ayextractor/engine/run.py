@@ -169,7 +169,8 @@ class Run:
             record = recording.steps.get(step.name)
             if record is None or record.key != key:
                 continue
-            if not (record.is_settled or step.name in self._inheritance.carry):
+            is_sound = record.is_settled and recording.is_current
+            if not (is_sound or step.name in self._inheritance.carry):
                 continue
             try:
                 value = step.module.output.validate_json(self._blobs.get(record.blob))

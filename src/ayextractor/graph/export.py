@@ -9,9 +9,11 @@ from typing import Any
 
 import networkx as nx
 
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models.graph import Graph
+from ayextractor.engine import registry
 from ayextractor.graph.cypher import cypher_script
 from ayextractor.graph.xml_formats import gexf, graphml
 
@@ -114,3 +116,13 @@ EXPORTERS: dict[str, BaseGraphExporter] = {
     exporter.format_name: exporter
     for exporter in (JsonExporter(), GraphMLExporter(), GexfExporter(), CypherExporter())
 }
+
+
+def exporter_named(name: str) -> BaseGraphExporter:
+    """One of ours, or the class that a plugin has registered as `exporter.NAME`."""
+    added = {id.partition(".")[2]: kind for id, kind in registry.classes("exporter").items()}
+    if name not in (known := [*EXPORTERS, *added]):
+        raise ConfigurationError(
+            f"there is no graph format {name!r}", fix=f"name one of {', '.join(known)}"
+        )
+    return EXPORTERS.get(name) or added[name]()

@@ -21,11 +21,11 @@ from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
 from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
 from ayextractor.models.llm.routing import Route, routes
+from ayextractor.pipeline.model_steps import model_steps
 from ayextractor.pipeline.prompting.lines import Excerpt, excerpts
 from ayextractor.pipeline.prompting.notes import NoteReply
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
-from ayextractor.pipeline.roster import model_steps
 from ayextractor.pipeline.tasks import (
     claims,
     critic,

@@ -8,20 +8,19 @@ from typing import Any
 from pydantic import BaseModel
 
 from ayextractor.config.settings import OutputSettings, Settings
-from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.engine.catalog import Catalog, Option
 from ayextractor.engine.module import Module, Step
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.plugins import load_plugins
-from ayextractor.graph.export import EXPORTERS
+from ayextractor.graph.export import exporter_named
 from ayextractor.models.embeddings.providers import embedding_model
 from ayextractor.models.llm.gateway import routed
 from ayextractor.models.llm.providers import LOCAL, OLLAMA
 from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
 from ayextractor.pipeline import outputs
+from ayextractor.pipeline.model_steps import model_steps, prompt_hash
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
-from ayextractor.pipeline.roster import model_steps, prompt_hash
 from ayextractor.pipeline.tasks import (
     claims,
     confidence,
@@ -107,10 +106,7 @@ def plan_for(settings: Settings) -> AnalysisPlan:
     load_plugins(settings.plugins_dir)
     check_strategy(settings.chunking_strategy)
     for name in settings.graph_export_formats:
-        if name not in EXPORTERS:
-            raise ConfigurationError(
-                f"GRAPH_EXPORT_FORMATS names {name!r}", fix=f"use {' or '.join(EXPORTERS)}"
-            )
+        exporter_named(name)
     by_agent = routes(settings)
     by_model = model_steps(settings, by_agent)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import AyExtractorError, StorageError
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.library import index
@@ -18,7 +19,6 @@ from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.publishing import is_whole
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.formats import MAIL_FORMATS
 from ayextractor.readers.readers import detect_format
 from ayextractor.readers.source import Source

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from lxml import etree
 from lxml.etree import _Element as Node
 
+from ayextractor.core.encoding import decode_text, looks_like_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import Zone
 from ayextractor.readers.archives import Package
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.encoding import decode_text, looks_like_text
 from ayextractor.readers.html_notes import mark_notes, resolve_path
 from ayextractor.readers.html_walker import HEADING_TAGS, html_elements
 from ayextractor.readers.markup import parse_html, parse_xml, remove, roles, text_of

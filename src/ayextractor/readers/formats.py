@@ -6,6 +6,7 @@ import zipfile
 from pathlib import PurePath
 from typing import BinaryIO, Protocol
 
+from ayextractor.core.encoding import HEAD_BYTES, decode_text, looks_like_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.readers.archives import (
@@ -21,7 +22,6 @@ from ayextractor.readers.archives import (
     protected,
     read_member,
 )
-from ayextractor.readers.encoding import HEAD_BYTES, decode_text, looks_like_text
 
 
 class Extractor(Protocol):

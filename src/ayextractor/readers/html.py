@@ -4,8 +4,8 @@ import re
 
 from lxml.etree import _Element as Node
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.markup import parse_html, remove, roles

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.html import page_elements
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.markdown_rules import markdown_parser

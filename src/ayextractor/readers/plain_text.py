@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ayextractor.readers.encoding import decode_text
+from ayextractor.core.encoding import decode_text
 from ayextractor.readers.plain_headings import Paragraph, find_headings
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, zone_of_title

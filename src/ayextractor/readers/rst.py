@@ -10,8 +10,8 @@ from docutils.parsers.rst import Directive, directives, roles
 from lxml import etree
 from lxml.etree import _Element as Node
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.html import page_elements
 from ayextractor.readers.html_walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE
 from ayextractor.readers.markup import NOT_XML, check_depth

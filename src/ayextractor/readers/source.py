@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from pydantic import Field
 
+from ayextractor.core.encoding import HEAD_BYTES, decode_text, wide_encoding
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.base import Frozen
 from ayextractor.readers.archives import (
@@ -23,7 +24,6 @@ from ayextractor.readers.archives import (
     pack_pictures,
 )
 from ayextractor.readers.containers import files_around, open_container
-from ayextractor.readers.encoding import HEAD_BYTES, decode_text, wide_encoding
 from ayextractor.readers.files import DISK, Files
 from ayextractor.readers.formats import (
     MAIL_FORMATS,

@@ -9,9 +9,9 @@ from itertools import pairwise
 from webvtt import Caption, WebVTT
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.words import STOP_WORDS
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.reading import Element, Reading, ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tomllib
 
+import networkx as nx
 import pytest
 from pydantic import BaseModel, create_model
 
@@ -13,6 +14,7 @@ from ayextractor.engine import registry
 from ayextractor.pipeline.plugin_kit import AgentOutput, AgentRegistry, BaseAgent
 from tests.documents import files_holding
 from tests.integration.research.runs import BUILDER, kgl, lines
+from tests.integration.test_docs import blocks
 from tests.places import EXAMPLES, ROOT
 
 NOTE = EXAMPLES / "tidal-power-note.md"
@@ -87,6 +89,15 @@ def test_a_folder_of_plugins_adds_a_reasoner_and_a_source(tmp_path, monkeypatch)
     result = api.ask(BUILDER, tmp_path / "out", sources=["wiki"], settings=settings)
     assert (result.short_answer, result.explanation) == ("Ada Quill", "Enough.")
     assert not files_holding(tmp_path / "out", b"wiki-secret")
+
+
+def test_a_plugin_adds_a_graph_format_for_documents_and_for_the_library(tmp_path):
+    (example,) = (code for code in blocks("docs/plugins.md", "python") if "exporter." in code)
+    (tmp_path / "pajek.py").write_text(example)
+    settings = Settings(plugins_dir=tmp_path, graph_export_formats="pajek")
+    library = api.Library(tmp_path / "out", settings=settings)
+    result = library.add(api.DocumentInput(content="Norvane Marine built the Kittiwake."))
+    assert nx.read_pajek(result.graph_path.with_suffix(".net")).number_of_edges() >= 1
 
 
 def test_a_plugin_that_does_not_load_is_named(tmp_path):

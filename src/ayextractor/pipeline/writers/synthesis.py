@@ -5,7 +5,7 @@ from typing import Any
 
 from ayextractor.core.models import Concept, Relation
 from ayextractor.graph.consolidation import triplets_of
-from ayextractor.graph.export import EXPORTERS, stamped
+from ayextractor.graph.export import exporter_named, stamped
 from ayextractor.library import layout
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json
@@ -39,7 +39,7 @@ def _graph_files(run: FinishedRun) -> Files:
         manifest.pipeline_version,
     )
     for name in dict.fromkeys(["json", *run.settings.graph_export_formats]):
-        exporter = EXPORTERS[name]
+        exporter = exporter_named(name)
         yield f"04_synthesis/graph{exporter.file_extension}", exporter.render(graph)
     document = state.document
     facts = {

@@ -13,9 +13,9 @@ from email.utils import getaddresses, parsedate_to_datetime
 from io import BytesIO
 from pathlib import PurePosixPath
 
+from ayextractor.core.encoding import decode_labelled
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.archives import COMPOUND_FILE, damaged
-from ayextractor.readers.encoding import decode_labelled
 
 MAX_PARTS = 5000
 HEADER_BYTES = 65_536

@@ -20,8 +20,8 @@ from oxmsg.domain import constants as ids
 from oxmsg.properties import Properties
 from oxmsg.storage import Storage
 
+from ayextractor.core.encoding import decode_labelled
 from ayextractor.readers.archives import damaged, is_picture_name
-from ayextractor.readers.encoding import decode_labelled
 
 _RECIPIENT_TYPE, _DELIVERY_TIME, _COMPRESSED_RTF, _SHORT_NAME = 0x0C15, 0x0E06, 0x1009, 0x3704
 _CONTENT_ID, _ATTACH_FLAGS, _SHOWN_IN_BODY = 0x3712, 0x3714, 4

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
-from ayextractor.readers.encoding import decode_text
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.sheets.sheet import Budget, Sheet
 

@@ -1,6 +1,5 @@
 """The graph of a library or of one document, small enough to send, and the facts behind it."""
 
-import json
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,13 +12,13 @@ from pydantic import BaseModel
 
 from ayextractor.api.library import Library
 from ayextractor.api.places import current_run
-from ayextractor.core.models import Theme
 from ayextractor.core.models.graph import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.layout import RunFolder
+from ayextractor.library.run_reader import RunReader
 from ayextractor.server.views.facts import FactPage, quoted
 from ayextractor.server.views.reading import open_document
 
@@ -147,15 +146,16 @@ def _of_corpus(corpus: Corpus) -> Atlas:
 
 @lru_cache(2)
 def _of_document(run: RunFolder) -> Atlas:
-    final = json.loads((run.path / layout.FINAL_ANALYSIS).read_bytes())
+    reader = RunReader(run)
     themes = [
         GraphTheme(id=theme.community_id, name=theme.name)
-        for theme in map(Theme.model_validate, final["themes"])
+        for theme in reader.overview().themes
         if theme.community_id
     ]
     document = open_document(run.document.root, run.document.id)
-    data = json.loads((run.path / layout.GRAPH).read_bytes())
-    return atlas_of(data["nodes"], data["edges"], map(document.cite, document.claims), themes)
+    graph = reader.graph()
+    nodes, edges = ([dict(row) for row in rows] for rows in (graph.nodes, graph.edges))
+    return atlas_of(nodes, edges, map(document.cite, document.claims), themes)
 
 
 def atlas_of(

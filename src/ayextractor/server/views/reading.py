@@ -115,11 +115,11 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
 def read_by(run: RunFolder, text_blob: str, claims_blob: str | None) -> OpenDocument:
     """A document as an analysis has read it so far. A blob never changes, so this may be kept."""
     source, blobs = run.manifest().source, run.document.blobs
-    claims = _CLAIMS.validate_json(blobs.get(claims_blob)) if claims_blob else []
+    claims = _CLAIMS.validate_json(blobs.get(claims_blob), extra="ignore") if claims_blob else []
     return OpenDocument(
         id=run.document.id,
         filename=source.filename,
-        text=ExtractionResult.model_validate_json(blobs.get(text_blob)),
+        text=ExtractionResult.model_validate_json(blobs.get(text_blob), extra="ignore"),
         claims=in_reading_order(claims),
         pdf=cache(lambda: source_of(run).content) if source.format == "pdf" else None,
     )

@@ -1106,6 +1106,7 @@ export interface components {
             document_id: string;
             filename: string;
             purged: boolean;
+            copy_of?: string | null;
             missing: string[];
             runs_erased: string[];
         };
