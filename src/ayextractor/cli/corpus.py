@@ -120,9 +120,9 @@ def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None
     )
     out.print(plain(", ".join(counts), "bold"))
     for name, result in report.results.items():
-        figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if k != "details")
+        figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if type(n) is int)
         out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)
-    show_contradictions(report.contradictions)
+    show_contradictions(report.contradictions, unchecked=report.unchecked)
     out.print()
     show_link("Report", common.output / LIBRARY_REPORT)
 

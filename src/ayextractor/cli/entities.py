@@ -104,7 +104,7 @@ def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
     _show_title(dossier)
     if dossier.entity.taxonomy_path:
         indented(plain(f"topic: {dossier.entity.taxonomy_path}"))
-    show_contradictions(dossier.contradictions)
+    show_contradictions(dossier.contradictions, unchecked=dossier.unchecked)
     if dossier.relations:
         heading(f"Relations ({len(dossier.relations):,})")
     for edge in dossier.relations[:limit]:

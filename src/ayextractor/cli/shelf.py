@@ -54,7 +54,7 @@ def quoted(citation: "Citation", *, with_file: bool) -> Text:
     )
 
 
-def show_contradictions(contradictions: Sequence["Contradiction"]) -> None:
+def show_contradictions(contradictions: Sequence["Contradiction"], *, unchecked: bool) -> None:
     if contradictions:
         heading(f"Contradictions ({len(contradictions):,})")
     for contradiction in contradictions:
@@ -64,3 +64,5 @@ def show_contradictions(contradictions: Sequence["Contradiction"]) -> None:
         if contradiction.superseded:
             earlier, later = (side.filename for side in contradiction.sides)
             indented(plain(f"{later} is later, and supersedes {earlier} here.", "dim"), 4)
+    if unchecked:
+        indented(plain("Not fully checked for contradictions; `consolidate` does that.", "dim"))

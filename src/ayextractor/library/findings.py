@@ -5,6 +5,7 @@ from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database, column
 
 Kind = TypeVar("Kind", bound=BaseModel)
@@ -21,15 +22,36 @@ class Finding(Protocol):
     def model_dump_json(self) -> str: ...
 
 
-def store(db: Database, found: Iterable[Finding]) -> None:
-    """Replace all earlier findings."""
-    db.execute("DELETE FROM findings")
-    db.execute("DELETE FROM concerns")
+def replace(
+    db: Database,
+    kinds: Iterable[type[BaseModel]],
+    found: Iterable[Finding],
+    read_from: Iterable[DocumentRecord],
+) -> None:
+    """Replace all findings of some kinds. What rests on a document that has changed is dropped."""
+    for kind in kinds:
+        query = "SELECT finding_id FROM findings WHERE kind = ?"
+        db.execute(f"DELETE FROM concerns WHERE finding_id IN ({query})", (kind.__name__,))
+        db.execute("DELETE FROM findings WHERE kind = ?", (kind.__name__,))
     for finding in found:
         row = finding.id, type(finding).__name__, finding.model_dump_json()
         db.execute("INSERT OR REPLACE INTO findings VALUES (?, ?, ?)", row)
         rows = ((subject, finding.id) for subject in finding.concerns)
         db.executemany("INSERT OR IGNORE INTO concerns VALUES (?, ?)", rows)
+    runs = dict(db.execute("SELECT document_id, run_id FROM documents"))
+    for document in read_from:
+        if runs.get(document.document_id) != document.run_id:
+            forget(db, document.document_id)
+
+
+def erase(db: Database) -> None:
+    db.execute("DELETE FROM findings")
+    db.execute("DELETE FROM concerns")
+
+
+def every(db: Database, kind: type[Kind]) -> list[Kind]:
+    query = "SELECT data FROM findings WHERE kind = ? ORDER BY finding_id"
+    return [kind.model_validate_json(data) for data in column(db, query, kind.__name__)]
 
 
 def about(db: Database, subject: str, kind: type[Kind]) -> list[Kind]:

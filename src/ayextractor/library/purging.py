@@ -26,7 +26,7 @@ def purge(document: DocumentFolder, cache_root: Path) -> list[str]:
     """
     root, quoting = document.root, list(_analyses_quoting(document))
     with index.opened(root, write=True) as db:
-        findings.store(db, [])  # a topic may be named after words of this document
+        findings.erase(db)  # a topic may be named after words of this document
     with database.connect(root / layout.INDEX) as db:
         db.execute("VACUUM")  # a page that is in use keeps stale bytes in its gaps
     # An earlier report may quote this document, or name a topic after it.

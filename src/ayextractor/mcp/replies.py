@@ -47,6 +47,8 @@ class Entity(BaseModel):
     claims: list[Statement]
     claim_count: int
     contradictions: list[tuple[Citation, Citation]]
+    contradictions_unchecked: bool
+    """Whether there may be more, which `ayextractor consolidate` would find."""
 
 
 class Entities(BaseModel):
@@ -111,6 +113,7 @@ def _entity(dossier: Dossier, limit: int) -> Entity:
         claims=list(map(_statement, surest[:limit])),
         claim_count=len(surest),
         contradictions=[each.sides for each in dossier.contradictions[:limit]],
+        contradictions_unchecked=dossier.unchecked,
     )
 
 

@@ -173,9 +173,9 @@ def test_a_watch_consolidates_at_once_and_then_waits_for_its_schedule(tmp_path):
     with subprocess.Popen(command, **pipes) as watch:
         try:
             report = json.loads(watch.stdout.readline())
-            notices = [watch.stderr.readline() for _ in range(2)]
+            notice = next(line for line in watch.stderr if "-01-01" in line)
             assert watch.poll() is None
         finally:
             watch.kill()
     assert report["trigger"] == "scheduled"
-    assert "-01-01 03:00" in notices[1]
+    assert "-01-01 03:00" in notice

@@ -1,221 +1,126 @@
-"""Documents that give different answers to the same question about the same time."""
+"""The one contradiction finder: exact checks wherever the corpus is read, entailment on request."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from math import isclose
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
 
 from ayextractor.config.corpus import CorpusSettings
-from ayextractor.core import models
-from ayextractor.core.hashing import typed_id
-from ayextractor.core.models import Contradiction, TemporalScope
-from ayextractor.graph.consolidation import time_key
-from ayextractor.library import findings
-from ayextractor.library.consolidation.questions import Answer, answers_in
+from ayextractor.config.settings import Settings
+from ayextractor.core.hashing import content_hash, typed_id
+from ayextractor.core.models import Citation, Contradiction
+from ayextractor.core.models.citations import ContradictionKind
+from ayextractor.engine.context import OnProgress, Progress
+from ayextractor.library import contribution, findings, index
+from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, revises
+from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
 from ayextractor.library.consolidation.reports import ContradictionReport
-from ayextractor.library.contribution import Citation
+from ayextractor.library.consolidation.sentences import Sentence, read_sentences
+from ayextractor.library.consolidation.wording import is_standing
+from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
-from ayextractor.library.corpus_reader import entities_named, read_corpus
-from ayextractor.library.database import Database, column
+from ayextractor.library.corpus_reader import read_corpus
+from ayextractor.library.database import Database
+from ayextractor.library.knowledge import claims_in
+from ayextractor.library.linking import stored_decisions
 
-NEIGHBOURS_IN_TIME = 8
-"""How many earlier answers to a question each is compared with."""
-MAX_ANSWERS = 4
-"""With more answers for one time than this, the question has no single one."""
-SAME_MATTER_SHARE = 0.5
-NESTING = ("located_in", "part_of", "contains")
-FAR_PAST, FAR_FUTURE = "", "~"
+CHECK_VERSION = 1
+"""Raise it when the same documents can give other verdicts."""
+STEP, LABEL = "contradiction", "Checking for contradictions"
 
 Span = tuple[str, int, int]
 """A document's id, and a start and an end in its text."""
+
+
+class Check(BaseModel):
+    """Marks the state of the library that the entailment check last read to the end."""
+
+    id: str
+    concerns: set[str] = set()
+
+
+class ModelScores(BaseModel):
+    id: str = "scores"
+    concerns: set[str] = set()
+    scores: dict[str, list[float]]
+
+
+def detect_contradictions(corpus_store: Corpus) -> ContradictionReport:
+    """Add what the exact checks find to the corpus's contradictions, and flag its edges."""
+    corpus = corpus_store
+    exact = [_of_clash(corpus, clash) for clash in exact_clashes(corpus)]
+    found = _distinct([*exact, *corpus.contradictions])
+    corpus.contradictions = sorted(found, key=lambda each: (each.subject, each.id))
+    flags = flags_by_claim(corpus)
+    for edge in corpus.xedges.values():
+        claims = ((s.document_id, key) for s in edge.source_documents for key in s.claim_ids)
+        edge.contradiction_ids = sorted({flag for claim in claims for flag in flags.get(claim, ())})
+    details = corpus.contradictions
+    return ContradictionReport(found=len(found), unchecked=corpus.unchecked, details=details)
+
+
+def load_verdicts(db: Database, corpus: Corpus) -> None:
+    """Give the corpus what the last entailment check found in documents that are still there."""
+    corpus.contradictions = [c for c in findings.every(db, Contradiction) if c.check != "exact"]
+    corpus.unchecked = is_unchecked(db)
+
+
+def is_unchecked(db: Database) -> bool:
+    return _state_of(db) not in findings.ids(db, Check)
+
+
+def check_by_entailment(
+    root: Path, corpus: Corpus, settings: Settings, on_progress: OnProgress | None
+) -> None:
+    """Replace the corpus's verdicts, and keep them. A pair that was read before costs nothing."""
+    from ayextractor.library.consolidation.entailment import Judge
+
+    with index.opened(root) as db:
+        kept = findings.every(db, ModelScores)
+        # Documents that have landed since the corpus was read leave the library unchecked.
+        is_current = all(index.record_of(db, d.document_id) == d for d in corpus.documents.values())
+        is_current &= index.totals(db)["documents"] == len(corpus.documents)
+        done: list[findings.Finding] = [Check(id=_state_of(db))] * is_current
+    judge = Judge(settings.models_dir, kept[0].scores if kept else {})
+    report = on_progress or (lambda _: None)
+    report(Progress(STEP, LABEL, "running"))
+    pending = list(candidate_pairs(read_sentences(root, corpus)))
+    found = []
+    try:
+        for at, each in enumerate(pending):
+            report(Progress(STEP, LABEL, "running", at, len(pending)))
+            for kind, other in judge.verdicts(each):
+                found.append(_of_sentences(kind, each.statement, other, other in each.peers))
+    except BaseException:
+        scores = (kept[0].scores if kept else {}) | judge.scores
+        _keep(root, corpus, [ModelScores(scores=scores)], [ModelScores])
+        raise
+    corpus.contradictions, corpus.unchecked = _distinct(found), False
+    results = [*done, *corpus.contradictions, ModelScores(scores=judge.scores)]
+    _keep(root, corpus, results, [Check, Contradiction, ModelScores])
+    report(Progress(STEP, LABEL, "done", len(pending), len(pending)))
 
 
 def known_contradictions(
     db: Database, settings: CorpusSettings, spans: Sequence[Span]
 ) -> list[Contradiction]:
     """The exact checks and the kept verdicts that have a side in these spans. No model runs."""
-    query = (
-        "SELECT json_extract(data, '$.claim.subject_entity.name') FROM claims"
-        " WHERE document_id = ? AND json_extract(data, '$.claim.evidence.end') > ?"
-        " AND json_extract(data, '$.claim.evidence.start') < ?"
-    )
-    names = {name for span in spans for name in column(db, query, *span) if name}
-    found = [
-        each for key in {s[0] for s in spans} for each in findings.about(db, key, Contradiction)
-    ]
-    for entity_id in sorted({key for name in names for key in entities_named(db, name)}):
+    subjects = (each.subject for span in spans for each in claims_in(db, *span))
+    found = []
+    for entity_id in sorted({subject.id for subject in subjects if subject and subject.proper}):
         found += detect_contradictions(read_corpus(db, settings, around=entity_id)).details
-    touched = {
-        each.id: each
+    for document_id in dict.fromkeys(span[0] for span in spans):
+        found += findings.about(db, document_id, Contradiction)
+    return _distinct(
+        each
         for each in found
         for side in each.sides
         for document_id, start, end in spans
         if side.document_id == document_id and side.start < end and start < side.end
-    }
-    return list(touched.values())
-
-
-def cite(cited: Citation) -> models.Citation:
-    """The sentence that states a claim."""
-    words = cited.claim.evidence.model_dump(exclude={"document_id"})
-    return models.Citation(**cited.model_dump(exclude={"claim"}), **words)
-
-
-def detect_contradictions(corpus_store: Corpus) -> ContradictionReport:
-    """Flag them on the corpus and its edges, and leave the judging to a person."""
-    corpus = corpus_store
-    questions = defaultdict(list)
-    for answer in answers_in(corpus):
-        questions[answer.kind, answer.entity_id, answer.question].append(answer)
-    judge = _Judge(corpus)
-    found = {
-        contradiction.id: contradiction
-        for answers in questions.values()
-        if len({answer.value for answer in answers}) > 1
-        for contradiction in judge.contradictions(answers)
-    }
-    corpus.contradictions = sorted(found.values(), key=lambda each: (each.subject, each.id))
-    _flag_edges(corpus)
-    return ContradictionReport(found=len(found), details=corpus.contradictions)
-
-
-class _Judge:
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._nested = {
-            frozenset((edge.source, edge.target))
-            for edge in corpus.xedges.values()
-            if edge.relation_type in NESTING
-        }
-        self._names: defaultdict[str, set[str]] = defaultdict(set)
-        for node in corpus.cnodes.values():
-            for document_id in node.document_ids if node.proper else ():
-                self._names[document_id].add(node.id)
-
-    def contradictions(self, answers: Sequence[Answer]) -> Iterator[Contradiction]:
-        distinct = sorted(_distinct(answers), key=lambda answer: _span(_scope(answer)))
-        for position, answer in enumerate(distinct):
-            earlier = distinct[max(position - NEIGHBOURS_IN_TIME, 0) : position]
-            if rival := next((other for other in earlier if self._clash(other, answer)), None):
-                yield self._contradiction(rival, answer)
-
-    def _clash(self, one: Answer, other: Answer) -> bool:
-        return (
-            one.citation.document_id != other.citation.document_id
-            and one.citation.claim.evidence.quote != other.citation.claim.evidence.quote
-            and _differ(one, other)
-            and _at_once(one, other)
-            and self._same_subject(one, other)
-            and not self._may_both_hold(one, other)
-        )
-
-    def _same_subject(self, one: Answer, other: Answer) -> bool:
-        """ "The battery" is the same battery only in documents that mostly name the same things."""
-        if self._corpus.cnodes[one.entity_id].proper:
-            return True
-        mine, theirs = (self._names[answer.citation.document_id] for answer in (one, other))
-        return len(mine & theirs) > max(1, SAME_MATTER_SHARE * max(len(mine), len(theirs)))
-
-    def _may_both_hold(self, one: Answer, other: Answer) -> bool:
-        """Two entities may be a town and its country, or be named together as equals."""
-        if one.other_entity_id is None or other.other_entity_id is None:
-            return False
-        if one.other_entity_id == other.other_entity_id:
-            return True
-        return frozenset((one.other_entity_id, other.other_entity_id)) in self._nested or any(
-            self._corpus.cnodes[entity_id].canonical_name in answer.citation.claim.evidence.quote
-            for answer, entity_id in ((one, other.other_entity_id), (other, one.other_entity_id))
-        )
-
-    def _contradiction(self, one: Answer, other: Answer) -> Contradiction:
-        first, second = sorted((one.citation, other.citation), key=_content)
-        entities = one.entity_id, one.other_entity_id, other.other_entity_id
-        return Contradiction(
-            # Two sentences may hold several claims, and still disagree once.
-            id=typed_id("contradiction", *(c.claim.evidence.quote for c in (first, second))),
-            kind=one.kind if one.kind != "value" or not _are_terms(one, other) else "temporal",
-            subject=self._corpus.cnodes[one.entity_id].canonical_name,
-            entity_ids=sorted(filter(None, entities)),
-            first=cite(first),
-            second=cite(second),
-        )
-
-
-def _distinct(answers: Sequence[Answer]) -> Iterator[Answer]:
-    """One for each value and time. A document that gives several is listing, not answering."""
-    given = defaultdict(set)
-    for answer in answers:
-        given[answer.citation.document_id, time_key(_scope(answer))].add(answer.value)
-    by_time: defaultdict[object, dict[object, Answer]] = defaultdict(dict)
-    for answer in sorted(answers, key=lambda answer: _content(answer.citation)):
-        time = time_key(_scope(answer))
-        if len(given[answer.citation.document_id, time]) == 1:
-            by_time[time, answer.timeless or answer.is_current].setdefault(answer.value, answer)
-    for values in by_time.values():
-        if len(values) <= MAX_ANSWERS:
-            yield from values.values()
-
-
-def _differ(one: Answer, other: Answer) -> bool:
-    if isinstance(one.value, float) and isinstance(other.value, float):
-        return not isclose(one.value, other.value, rel_tol=max(one.tolerance, other.tolerance))
-    if isinstance(one.value, frozenset) and isinstance(other.value, frozenset):
-        return not (one.value <= other.value or other.value <= one.value)  # Reyes is Tomas Reyes
-    if one.kind == "temporal":  # May 2024 is in 2024
-        shorter, longer = sorted((str(one.value), str(other.value)), key=len)
-        return not longer.startswith(shorter)
-    return one.value != other.value
-
-
-def _at_once(one: Answer, other: Answer) -> bool:
-    if one.timeless:
-        return True
-    mine, theirs = _scope(one), _scope(other)
-    if mine is None or theirs is None:
-        return _holds_now(one) and _holds_now(other)
-    if time_key(mine) == time_key(theirs):
-        return True
-    if isinstance(one.value, float) or not (mine.type == "range" or theirs.type == "range"):
-        return False  # the figure for May is not that for the year
-    # One term may end in the year in which the next begins.
-    (start, end), (other_start, other_end) = _span(mine), _span(theirs)
-    return _is_before(start, other_end) and _is_before(other_start, end)
-
-
-def _is_before(start: str, end: str) -> bool:
-    return start == FAR_PAST or (start < end and not end.startswith(start))
-
-
-def _holds_now(answer: Answer) -> bool:
-    scope = _scope(answer)
-    is_open = scope is None or (scope.type == "range" and bool(scope.start) and not scope.end)
-    return is_open and answer.is_current
-
-
-def _are_terms(one: Answer, other: Answer) -> bool:
-    return isinstance(one.value, frozenset) and bool(_scope(one) and _scope(other))
-
-
-def _scope(answer: Answer) -> TemporalScope | None:
-    return None if answer.timeless else answer.citation.claim.temporal_scope
-
-
-def _span(scope: TemporalScope | None) -> tuple[str, str]:
-    if scope is None:
-        return FAR_FUTURE, FAR_FUTURE
-    if scope.type == "range":
-        return scope.start or FAR_PAST, scope.end or FAR_FUTURE
-    return scope.start or FAR_FUTURE, scope.start or FAR_PAST
-
-
-def _content(citation: Citation) -> tuple[str, ...]:
-    return citation.filename, citation.claim.evidence.quote, citation.claim.id, citation.document_id
-
-
-def _flag_edges(corpus: Corpus) -> None:
-    flags = flags_by_claim(corpus)
-    for edge in corpus.xedges.values():
-        claims = ((s.document_id, key) for s in edge.source_documents for key in s.claim_ids)
-        edge.contradiction_ids = sorted({flag for claim in claims for flag in flags.get(claim, ())})
+    )
 
 
 def flags_by_claim(corpus: Corpus) -> dict[tuple[str, str], list[str]]:
@@ -226,3 +131,78 @@ def flags_by_claim(corpus: Corpus) -> dict[tuple[str, str], list[str]]:
             sides[side.document_id, side.end].append(each.id)
     ends = ((key, (key[0], cited.claim.evidence.end)) for key, cited in corpus.citations.items())
     return {key: sides[end] for key, end in ends if end in sides}
+
+
+def cite(cited: contribution.Citation) -> Citation:
+    """The sentence that states a claim."""
+    words = cited.claim.evidence.model_dump(exclude={"document_id"})
+    return Citation(**cited.model_dump(exclude={"claim"}), **words)
+
+
+def _keep(
+    root: Path, corpus: Corpus, found: Sequence[findings.Finding], kinds: Sequence[type[BaseModel]]
+) -> None:
+    if os.access(root, os.W_OK):
+        with index.opened(root, write=True) as db:
+            findings.replace(db, kinds, found, corpus.documents.values())
+
+
+def _state_of(db: Database) -> str:
+    runs = db.execute("SELECT document_id, run_id FROM documents ORDER BY 1").fetchall()
+    return content_hash([CHECK_VERSION, runs, stored_decisions(db)])
+
+
+def _distinct(found: Iterable[Contradiction]) -> list[Contradiction]:
+    """Two sentences may hold several claims, and still disagree once."""
+    kept: dict[frozenset[tuple[str, int]], Contradiction] = {}
+    for each in found:
+        kept.setdefault(frozenset((side.document_id, side.end) for side in each.sides), each)
+    return list({each.id: each for each in reversed(kept.values())}.values())[::-1]
+
+
+def _of_clash(corpus: Corpus, clash: Clash) -> Contradiction:
+    sides = [(cite(c), corpus.documents.get(c.document_id)) for c in (clash.one, clash.other)]
+    can_change = all(is_standing(cited.claim) for cited in (clash.one, clash.other))
+    return Contradiction(
+        kind=clash.kind,
+        subject=clash.entities[0].canonical_name,
+        entity_ids=sorted({entity.id for entity in clash.entities}),
+        **_in_order(sides, can_change),
+    )
+
+
+def _of_sentences(
+    kind: ContradictionKind, statement: Sentence, other: Sentence, are_peers: bool
+) -> Contradiction:
+    entities = [name.entity for side in (statement, other) for name in side.names if name.entity]
+    shared = [name.text for name in statement.names if name.terms <= other.context]
+    subjects = [claim.subject for claim in statement.claims if are_peers]
+    # A later document that only speaks of an earlier one may misreport it, and changes nothing.
+    can_change = are_peers and all(map(is_standing, statement.claims))
+    sides = [(side.citation, side.source.record) for side in (statement, other)]
+    return Contradiction(
+        kind=kind,
+        check="entailment",
+        subject=[*shared, *subjects, other.source.record.title][0],
+        entity_ids=sorted({entity.id for entity in entities}),
+        **_in_order(sides, can_change),
+    )
+
+
+def _in_order(
+    sides: Sequence[tuple[Citation, DocumentRecord | None]], can_change: bool
+) -> dict[str, Any]:
+    """The id and the two sides, with one that is superseded in front."""
+    ordered = sorted(sides, key=lambda side: (side[0].filename, side[0].start, side[0].quote))
+    key = typed_id("contradiction", *sorted(citation.quote for citation, _ in sides))
+    for (first, earlier), (second, later) in (ordered, ordered[::-1]):
+        if earlier and later and _supersedes(later, earlier, can_change):
+            return {"id": key, "first": first, "second": second, "superseded": True}
+    return {"id": key, "first": ordered[0][0], "second": ordered[1][0]}
+
+
+def _supersedes(later: DocumentRecord, earlier: DocumentRecord, can_change: bool) -> bool:
+    if revises(later, earlier) or revises(earlier, later):
+        return revises(later, earlier)
+    then, now = earlier.identity.published, later.identity.published
+    return bool(can_change and then and now and then < now)

@@ -6,7 +6,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.models import Contradiction
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
-from ayextractor.library.consolidation.contradictions import detect_contradictions
+from ayextractor.library.consolidation.contradictions import detect_contradictions, is_unchecked
 from ayextractor.library.consolidation.decay import apply_decay
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import TNode
@@ -21,6 +21,8 @@ class Dossier(BaseModel):
     claims: list[Citation]
     """Every claim that names the entity, with its quote, by document and in reading order."""
     contradictions: list[Contradiction]
+    unchecked: bool
+    """Whether the entailment check has yet to read some documents, and so may find more."""
 
 
 def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
@@ -29,8 +31,8 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
     topics = [topic.path for topic in findings.about(db, entity_id, TNode)]
     entity.taxonomy_path = max(topics, key=len, default=None)
     # A rival for an office is no neighbour, so only a pass over the whole graph meets that one.
-    contradictions = {each.id: each for each in findings.about(db, entity_id, Contradiction)}
-    contradictions.update((each.id, each) for each in detect_contradictions(corpus).details)
+    corpus.contradictions = findings.about(db, entity_id, Contradiction)
+    contradictions = detect_contradictions(corpus).details
     corpus.xedges.update((edge.id, edge) for edge in findings.about(db, entity_id, Edge))
     apply_decay(
         corpus, settings.consolidator_decay_halflife_days, settings.consolidator_prune_threshold
@@ -45,5 +47,6 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
             corpus.citations.values(),
             key=lambda c: (c.filename, c.document_id, c.claim.evidence.start, c.claim.id),
         ),
-        contradictions=list(contradictions.values()),
+        contradictions=contradictions,
+        unchecked=is_unchecked(db),
     )

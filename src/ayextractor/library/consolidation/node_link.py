@@ -24,6 +24,7 @@ def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[s
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(
         documents=[d.model_dump(mode="json") for d in corpus.documents.values()],
         contradictions=[c.model_dump(mode="json") for c in corpus.contradictions],
+        contradictions_unchecked=corpus.unchecked,
     )
     flags = flags_by_claim(corpus)
     for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing):

@@ -1,7 +1,10 @@
 """Running the passes in their order, keeping what they find, and knowing when they are due."""
 
+import logging
+import os
 import time
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -11,12 +14,17 @@ from pydantic import BaseModel
 
 from ayextractor.config.corpus import PassName, Trigger
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.files import writing
 from ayextractor.core.models import Contradiction
-from ayextractor.core.models.graph import Supported
+from ayextractor.core.models.graph import Edge, Supported
 from ayextractor.engine.context import OnProgress
 from ayextractor.library import findings, index
-from ayextractor.library.consolidation.contradictions import detect_contradictions
+from ayextractor.library.consolidation.contradictions import (
+    check_by_entailment,
+    detect_contradictions,
+    load_verdicts,
+)
 from ayextractor.library.consolidation.decay import apply_decay
 from ayextractor.library.consolidation.inference import infer_relations
 from ayextractor.library.consolidation.library_report import write_report
@@ -25,6 +33,8 @@ from ayextractor.library.consolidation.topics import cluster_corpus
 from ayextractor.library.corpus import Corpus, TNode
 from ayextractor.library.corpus_reader import read_corpus
 from ayextractor.library.layout import CONSOLIDATIONS, LIBRARY_REPORT, whole_library
+
+log = logging.getLogger(__name__)
 
 REPORTS_KEPT = 50
 ID_FORMAT = "cons_%Y%m%d_%H%M%S_%f"
@@ -38,9 +48,8 @@ class _Before(NamedTuple):
 
 
 def consolidated(root: Path, settings: Settings) -> Corpus:
-    """The corpus as it is now, with what the passes add. Nothing is written."""
-    with index.opened(root) as db:
-        corpus = read_corpus(db, settings)
+    """The corpus as it is now, with what the passes add. No model runs, and nothing is written."""
+    corpus = _read(root, settings)
     _run_passes(corpus, settings, _Before())
     return corpus
 
@@ -48,21 +57,37 @@ def consolidated(root: Path, settings: Settings) -> Corpus:
 def contradictions(
     root: Path, settings: Settings, on_progress: OnProgress | None = None
 ) -> list[Contradiction]:
-    only = settings.changed({"consolidator_passes": ["contradiction"]})
-    return consolidated(root, only).contradictions
+    with whole_library(root) if os.access(root, os.W_OK) else nullcontext():
+        corpus = _read(root, settings)
+        if corpus.unchecked:
+            check_by_entailment(root, corpus, settings, on_progress)
+    return detect_contradictions(corpus).details
 
 
 def consolidate(
-    root: Path, settings: Settings, trigger: Trigger, on_progress: OnProgress | None = None
+    root: Path,
+    settings: Settings,
+    trigger: Trigger,
+    on_progress: OnProgress | None = None,
+    *,
+    with_models: bool = True,
 ) -> ConsolidationReport:
     """Run the passes, and store their findings, their report and the library's report.html."""
     with whole_library(root):
-        now = datetime.now(UTC)
+        now, corpus = datetime.now(UTC), _read(root, settings)
         with index.opened(root) as db:
-            corpus = read_corpus(db, settings)
             before = _Before(last_consolidation(root), findings.ids(db, TNode))
+        if with_models and corpus.unchecked and "contradiction" in settings.consolidator_passes:
+            try:
+                check_by_entailment(root, corpus, settings, on_progress)
+            except ModelUnavailable as error:
+                log.warning("Only the exact checks looked for contradictions: %s", error)
         results = _run_passes(corpus, settings, before)
-        _keep_findings(root, corpus)
+        inferred = [edge for edge in corpus.xedges.values() if edge.inferred]
+        with index.opened(root, write=True) as db:
+            found: list[findings.Finding] = [*corpus.tnodes.values(), *inferred]
+            found += corpus.contradictions
+            findings.replace(db, [TNode, Edge, Contradiction], found, corpus.documents.values())
         write_report(corpus, root / LIBRARY_REPORT)
         report = ConsolidationReport(
             consolidation_id=now.strftime(ID_FORMAT),
@@ -90,7 +115,7 @@ def after_ingestion(root: Path, settings: Settings) -> None:
     if not settings.consolidator_enabled or trigger == "manual":
         return
     if trigger == "on_ingestion" or next_due(root, settings) <= datetime.now(UTC):
-        consolidate(root, settings, trigger)
+        consolidate(root, settings, trigger, with_models=False)
 
 
 def next_due(root: Path, settings: Settings) -> datetime:
@@ -105,6 +130,13 @@ def next_due(root: Path, settings: Settings) -> datetime:
 def last_consolidation(root: Path) -> datetime | None:
     files = _report_files(root)
     return ConsolidationReport.read(files[-1]).timestamp if files else None
+
+
+def _read(root: Path, settings: Settings) -> Corpus:
+    with index.opened(root) as db:
+        corpus = read_corpus(db, settings)
+        load_verdicts(db, corpus)
+    return corpus
 
 
 def _report_files(root: Path) -> list[Path]:
@@ -181,14 +213,3 @@ def _linked_since(corpus: Corpus, since: datetime | None) -> LinkingReport:
         updated_xedges=edges[1],
         documents_linked=sum(is_recent(d.analyzed_at) for d in corpus.documents.values()),
     )
-
-
-def _keep_findings(root: Path, corpus: Corpus) -> None:
-    inferred = [edge for edge in corpus.xedges.values() if edge.inferred]
-    with index.opened(root, write=True) as db:
-        findings.store(db, [*corpus.tnodes.values(), *inferred, *corpus.contradictions])
-        # Documents may have been replaced while the passes ran.
-        for document in corpus.documents.values():
-            current = index.record_of(db, document.document_id)
-            if current is None or current.run_id != document.run_id:
-                findings.forget(db, document.document_id)

@@ -40,6 +40,8 @@ class DecayReport(BaseModel):
 
 class ContradictionReport(BaseModel):
     found: int
+    unchecked: bool = False
+    """Whether only the exact checks have read some documents, so that there may be more."""
     details: list[Contradiction]
 
 
@@ -65,3 +67,8 @@ class ConsolidationReport(StoredFile):
     def contradictions(self) -> list[Contradiction]:
         result = self.results.get("contradiction")
         return ContradictionReport(**result.details).details if result else []
+
+    @property
+    def unchecked(self) -> bool:
+        result = self.results.get("contradiction")
+        return bool(result and result.details.get("unchecked"))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ayextractor.models.local.runtime import LocalModel
 
 END = "</s>"
@@ -36,6 +38,17 @@ class Generator(LocalModel):
             Generated(self._text(tokens), score, len(tokens) + 1)
             for tokens, score in zip(result.hypotheses, result.scores, strict=True)
         ]
+
+    def first_word_logits(self, prompt: str, words: Sequence[str]) -> list[float]:
+        """How likely a reply is to start with each of these words, as logits."""
+        [result] = self._translator.translate_batch(
+            [[*self._tokens(prompt), END]],
+            beam_size=1,
+            max_decoding_length=1,
+            return_logits_vocab=True,
+        )
+        logits = np.array(result.logits[0][0]).ravel()
+        return [float(logits[self._ids(word)[0]]) for word in words]
 
     def _tokens(self, text: str) -> list[str]:
         return list(self._tokenizer.decode_tokens(self._ids(text)))

@@ -8,7 +8,7 @@ from ayextractor.core.tokens import TOKEN, estimate_tokens
 
 LINE_END = re.compile(r"\n+")
 SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|No|vs|al))(?<!\b(?:Mrs|Mme|Fig|Inc))"""
+    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|No|vs|al))(?<!\b(?:Mrs|Mme|Fig|Inc))"""
     r"""[.!?…]["'”’»)\]]{0,3}\s+(?![a-z])|[。！？]["”」』）]{0,3}\s*"""
 )
 CLAUSE_END = re.compile(r"[;:,]\s+|[；，、]\s*")

@@ -56,6 +56,8 @@ PAIRS = {
     "other years": (carries("240 people", when="2023"), carries("180 people", when="2024"), None),
     "other units": (carries("240 people"), carries("30 cars"), None),
     "a round figure": (carries("about 250 people"), carries("240 people"), None),
+    "converted units": (carries("2 tonnes"), carries("2000 kg"), None),
+    "unequal in any unit": (carries("2 tonnes"), carries("900 kg"), "value"),
     "other conditions": (
         carries("240 people"),
         carries("180 people", qualifiers={"in": "in winter"}),

@@ -644,16 +644,6 @@ export interface components {
             section?: string | null;
             name?: string | null;
         };
-        Contradiction: {
-            id: string;
-            kind: "value" | "temporal" | "negation";
-            subject: string;
-            entity_ids: string[];
-            first: components["schemas"]["Citation"];
-            second: components["schemas"]["Citation"];
-            check: "exact" | "entailment";
-            superseded: boolean;
-        };
         Decision: {
             action: "loop" | "stop";
             reason: string;
@@ -1254,6 +1244,13 @@ export interface components {
             rows: components["schemas"]["Row"][];
             paging: components["schemas"]["Paging"];
         };
+        ShownContradiction: {
+            id: string;
+            subject: string;
+            kind: "value" | "temporal" | "negation";
+            superseded: boolean;
+            sides: components["schemas"]["Side"][];
+        };
         ShownPassage: {
             id: string;
             place: components["schemas"]["Place"];
@@ -1261,6 +1258,10 @@ export interface components {
             score?: number | null;
             linked_by?: string | null;
             facts: components["schemas"]["QuotedFact"][];
+        };
+        Side: {
+            quote: string;
+            place: components["schemas"]["Place"];
         };
         SourceDocument: {
             document_id: string;
@@ -1582,7 +1583,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Contradiction"][];
+                    "application/json": components["schemas"]["ShownContradiction"][];
                 };
             };
             default: {

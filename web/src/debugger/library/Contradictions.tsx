@@ -25,7 +25,7 @@ export function Contradictions() {
   });
   const waiting =
     read && read.done < read.total
-      ? `Reading pair ${read.done + 1} of ${read.total}`
+      ? `Checking statement ${read.done + 1} of ${read.total}`
       : "Comparing the documents";
   const count = query.data && counted(query.data.length, "pair");
   return (
@@ -53,7 +53,7 @@ export function Contradictions() {
   );
 }
 
-function Pair({ found }: { found: Api<"Contradiction"> }) {
+function Pair({ found }: { found: Api<"ShownContradiction"> }) {
   return (
     <article className="disagreement">
       <header>
@@ -61,13 +61,13 @@ function Pair({ found }: { found: Api<"Contradiction"> }) {
         <span className="tag">{KINDS[found.kind]}</span>
       </header>
       <div className="sides">
-        {[found.first, found.second].map((side, position) => (
+        {found.sides.map((side, position) => (
           <article key={position} className="fact">
             {found.superseded && (
               <span className="tag">{position ? "later, and supersedes it" : "earlier"}</span>
             )}
             <blockquote dir="auto">{side.quote}</blockquote>
-            <Where place={side} />
+            <Where place={side.place} />
           </article>
         ))}
       </div>

@@ -1,0 +1,161 @@
+"""Whether a sentence contradicts a statement, as judged by local models.
+
+The models are far surer of what follows from a sentence than of what contradicts it. So where code
+sees a figure or a denial that differs, they are asked whether the statement would follow once that
+is corrected: then both speak of the same thing, and the difference is a contradiction.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ayextractor.core.hashing import content_hash
+from ayextractor.core.models.citations import ContradictionKind
+from ayextractor.library.consolidation.candidate_pairs import Candidates, has_other_verb
+from ayextractor.library.consolidation.sentences import Sentence
+from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
+from ayextractor.models.local.encoders import PairClassifier
+from ayextractor.models.local.generator import Generator
+from ayextractor.nlp.measures import DATE, Measure
+
+SECOND_OPINION = "google/flan-t5-base"
+PROMPT = (
+    '{}\n\nBased on the paragraph above can we conclude that "{}"?\n\n'
+    "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
+)
+MAX_TOKENS = 192
+SENTENCES_READ = 3
+MIN_RELEVANCE = -3
+"""Below this reranker score a sentence is on another matter, which the models take for a denial."""
+RELEVANCE_SCALE = 4
+LIKELY, SURE = 0.5, 0.8
+
+Scores = dict[str, list[float]]
+Verdict = tuple[ContradictionKind, Sentence]
+
+
+class Odds(NamedTuple):
+    contradicts: float
+    entails: float
+
+
+class Judge:
+    """`scores` holds the models' outputs by the hash of their input, and so none of its words."""
+
+    def __init__(self, models_dir: Path, kept: Mapping[str, list[float]]) -> None:
+        self._models_dir, self._kept = models_dir, kept
+        self.scores: Scores = {}
+
+    def verdicts(self, found: Candidates) -> Iterator[Verdict]:
+        if found.cited and (verdict := self._against_cited(found)):
+            yield verdict
+        for peer in found.peers:
+            if kind := self._against_peer(found.statement, peer):
+                yield kind, peer
+
+    def _against_cited(self, found: Candidates) -> Verdict | None:
+        """The closest sentence that contradicts a statement, unless one bears it out better."""
+        said = found.statement.wording
+        relevance = {s: self._relevance(found.query, _premise(s, "")) for s in found.cited}
+        ranked = sorted(relevance, key=lambda other: -relevance[other])
+        closest = ranked[:SENTENCES_READ]
+        rivals = [other for other in ranked if said.corrections(other.wording)][:SENTENCES_READ]
+        for other in dict.fromkeys([*closest, *rivals]):
+            kind, odds = self._denial_by(other, found, relevance[other])
+            if odds >= LIKELY:
+                support = (
+                    self._second(_premise(each, found.name), said.like(each.wording).text).entails
+                    * min(math.exp((relevance[each] - relevance[other]) / RELEVANCE_SCALE), 2)
+                    for each in closest
+                    if each is not other and not said.rivals(each.wording)
+                )
+                return None if any(each >= odds for each in support) else (kind, other)
+        return None
+
+    def _denial_by(
+        self, other: Sentence, found: Candidates, relevance: float
+    ) -> tuple[ContradictionKind, float]:
+        mine, premise = found.statement.wording.like(other.wording), _premise(other, found.name)
+        for measure, corrected in mine.corrections(other.wording):
+            odds = self._second(premise, corrected).entails
+            # Bare numbers may count other things, and the model then accepts either.
+            if odds >= LIKELY and (
+                measure.dimension or self._second(premise, mine.text).entails < LIKELY
+            ):
+                return _kind(measure), odds
+        if relevance < MIN_RELEVANCE or any(
+            a.dimension == b.dimension for a, b in mine.rivals(other.wording)
+        ):
+            return "negation", 0
+        either = ((other.text, mine.text), (mine.text, other.text))
+        is_denied = bool(mine.denials) != bool(other.wording.denials)
+        if is_denied or any(self._first(*pair).contradicts >= SURE for pair in either):
+            return "negation", self._second(premise, mine.text).contradicts
+        return "negation", 0
+
+    def _against_peer(self, statement: Sentence, other: Sentence) -> ContradictionKind | None:
+        mine, theirs = statement.wording.like(other.wording), other.wording
+        if mine.rivals(theirs):
+            for measure, corrected in mine.corrections(theirs):
+                if self._both(theirs.text, corrected).entails >= SURE:
+                    return _kind(measure)
+            return None
+        if has_other_verb(statement, other):
+            is_opposed = self._both(mine.text, theirs.text).contradicts >= SURE
+        else:
+            is_opposed = self._both(theirs.affirmed, mine.affirmed).entails >= SURE
+        if is_opposed and self._both(theirs.text, mine.text).contradicts >= SURE:
+            return "negation"
+        return None
+
+    def _both(self, premise: str, statement: str) -> Odds:
+        """The lower of two models' odds. The slow one reads only what the quick one is sure of."""
+        first = self._first(premise, statement)
+        return (
+            first if max(first) < SURE else Odds(*map(min, first, self._second(premise, statement)))
+        )
+
+    def _relevance(self, query: str, text: str) -> float:
+        return self._scored(RERANKER, self._classify, query, text)[0]
+
+    def _first(self, premise: str, statement: str) -> Odds:
+        return Odds(*_softmax(self._scored(ENTAILMENT, self._classify, premise, statement))[:2])
+
+    def _second(self, premise: str, statement: str) -> Odds:
+        return Odds(*_softmax(self._scored(SECOND_OPINION, self._choose, premise, statement))[:2])
+
+    def _scored(
+        self, model: str, run: Callable[[str, str, str], Sequence[float]], one: str, other: str
+    ) -> list[float]:
+        key = content_hash([model, one, other])[:20]
+        if key not in self.scores:
+            found = self._kept.get(key) or run(model, one, other)
+            self.scores[key] = [round(float(score), 2) for score in found]
+        return self.scores[key]
+
+    def _classify(self, model: str, one: str, other: str) -> Sequence[float]:
+        """The entailment model's labels are contradiction, entailment and neutral, in order."""
+        classifier = PairClassifier.load(model, self._models_dir)
+        return list(classifier.logits([(one, other)], MAX_TOKENS)[0])
+
+    def _choose(self, model: str, premise: str, statement: str) -> Sequence[float]:
+        generator = Generator.load(model, self._models_dir)
+        return generator.first_word_logits(PROMPT.format(premise, statement), ("No", "Yes", "It"))
+
+
+def _kind(measure: Measure) -> ContradictionKind:
+    return "temporal" if measure.dimension == DATE else "value"
+
+
+def _premise(sentence: Sentence, name: str) -> str:
+    """With the statement's own name for the document, which the sentence seldom repeats."""
+    label = ". ".join(filter(None, (name, sentence.heading)))
+    return f"{label}: {sentence.text}" if label else sentence.text
+
+
+def _softmax(logits: Sequence[float]) -> list[float]:
+    raised = np.exp(np.subtract(logits, max(logits)))
+    return list(raised / raised.sum())

@@ -1,0 +1,145 @@
+"""The library's sentences, each with what tells its subject: its names, heading and document."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+
+from ayextractor.core.models import Citation, Claim, ExtractionResult, Mention
+from ayextractor.core.models.graph import Entity
+from ayextractor.library.consolidation.wording import Wording
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.corpus import Corpus
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.run_reader import RunReader
+from ayextractor.nlp.words import content_terms
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+
+HEAD_BLOCKS, HEAD_CHARACTERS = 8, 250
+MAX_CHARACTERS = 1200
+MAIN_MENTIONS = 5
+_BOUNDARY = re.compile(rf"{SENTENCE_END.pattern}|(?<=[a-z]{{4}}\.) +|\n(?=\||<<<)|>>>")
+_NAME_LIKE = re.compile(r"\b[A-Z]{2,}-?\d{2,}\b|(?<=[a-z] )[A-Z][\w-]+(?= [a-z])")
+
+
+@dataclass(eq=False)
+class Source:
+    """A document, and the terms by which others may speak of it."""
+
+    record: DocumentRecord
+    title: frozenset[str]
+    identity: frozenset[str]
+    """Of its title, file name, identifier, parties and authors, and the lines at its head."""
+    main_names: set[frozenset[str]] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    terms: frozenset[str]
+    entity: Entity | None = None
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.entity and self.entity.local)
+
+
+@dataclass(eq=False)
+class Sentence:
+    source: Source
+    citation: Citation
+    wording: Wording
+    heading: str
+    block: int
+    names: list[Name]
+    """Without defined terms, which mean nothing outside their document."""
+    claims: Sequence[Claim]
+
+    @property
+    def text(self) -> str:
+        return self.wording.text
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return content_terms(self.text).union(*(name.terms for name in self.names))
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        return self.terms | content_terms(self.heading)
+
+
+def read_sentences(root: Path, corpus: Corpus) -> list[Sentence]:
+    """Of the English documents, since the models read no other language."""
+    entities = {
+        (document_id, name): node
+        for node in corpus.cnodes.values()
+        for document_id in node.document_ids
+        for name in node.names
+    }
+    sentences: list[Sentence] = []
+    for record in sorted(corpus.documents.values(), key=lambda r: (r.filename, r.document_id)):
+        if record.language in ("en", "und"):
+            reader = RunReader(DocumentFolder(root, record.document_id).run(record.run_id))
+            sentences += _sentences_of(record, reader, entities)
+    return sentences
+
+
+def _sentences_of(
+    record: DocumentRecord, reader: RunReader, entities: dict[tuple[str, str], Entity]
+) -> Iterator[Sentence]:
+    document = reader.document()
+    text, source = document.enriched_text, _source(record, document)
+    names: list[tuple[Mention, Name]] = []
+    for mention in sorted(reader.mentions(), key=lambda mention: mention.start):
+        entity = entities.get((record.document_id, mention.name))
+        if mention.proper:
+            names.append((mention, Name(mention.name, content_terms(mention.name), entity)))
+    counts = Counter(name.terms for _, name in names if not name.is_local)
+    source.main_names = {terms for terms, count in counts.items() if count >= MAIN_MENTIONS}
+    claims = sorted(reader.claims(), key=lambda claim: claim.evidence.end)
+    name_starts, claim_ends = [m.start for m, _ in names], [c.evidence.end for c in claims]
+    for block in document.blocks:
+        if not (block.is_prose or (block.is_content and block.kind == "table")):
+            continue
+        section = document.section_at(block.start)
+        heading = section.title if section and section.title != document.title else ""
+        for start, end, _ in split_at(_BOUNDARY, text, block.start, block.end):
+            quote = text[start:end]
+            if len(quote) > MAX_CHARACTERS or quote.startswith("<<<"):
+                continue
+            citation = Citation(
+                document_id=record.document_id,
+                filename=record.filename,
+                section=section.title if section else None,
+                page=document.page_at(start),
+                start=start,
+                end=end,
+                quote=quote,
+            )
+            own = names[bisect_left(name_starts, start) : bisect_left(name_starts, end)]
+            stated = claims[bisect_left(claim_ends, start + 1) : bisect_left(claim_ends, end + 1)]
+            wording = Wording(" ".join(quote.split()))
+            said = _names_in(quote, [name for _, name in own])
+            yield Sentence(source, citation, wording, heading, block.start, said, stated)
+
+
+def _names_in(quote: str, mentioned: Sequence[Name]) -> list[Name]:
+    """With the codes and capitalised words that the parser missed, as in "the Ma study"."""
+    known = frozenset[str]().union(*(name.terms for name in mentioned))
+    missed = (Name(word, content_terms(word)) for word in _NAME_LIKE.findall(quote))
+    found = [*mentioned, *(name for name in missed if not name.terms <= known)]
+    return list({name.text: name for name in found if name.terms and not name.is_local}.values())
+
+
+def _source(record: DocumentRecord, document: ExtractionResult) -> Source:
+    lines = (document.enriched_text[b.start : b.end] for b in document.blocks[:HEAD_BLOCKS])
+    head = takewhile(lambda line: len(line) < HEAD_CHARACTERS and line[-1:] != ".", lines)
+    own = record.identity
+    title = content_terms(f"{record.title} {Path(record.filename).stem} {own.identifier}")
+    return Source(
+        record, title, title | content_terms(" ".join([*head, *own.parties, *own.authors]))
+    )
