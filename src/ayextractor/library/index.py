@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import CannotWrite, ConfigurationError
 from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
@@ -64,7 +65,7 @@ def heal(root: Path) -> list[str]:
     except CannotWrite as error:
         if not _is_usable(root / INDEX):
             raise
-        log.warning("The index is used as it is: %s", error.cause)
+        log.log(NOTICE, "The index is used as it is: %s", error.cause)
         return []
 
 
@@ -117,7 +118,6 @@ def withdraw(db: Database, document: DocumentFolder) -> None:
     linker = Linker(db)
     _withdraw(db, linker, document)
     linker.finish()
-    passage_index.forget_deleted(db)
     db.execute("DELETE FROM sources WHERE document_id = ? AND is_copy", (document.id,))
 
 

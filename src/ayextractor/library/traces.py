@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -35,9 +36,10 @@ class Traces:
         """
         return self._marks.search(content) is not None
 
-    def are_in_blob(self, blobs: Blobs, digest: str) -> bool:
+    def are_in_blob(self, blobs: Blobs, digest: str, more: Iterable[bytes] = ()) -> bool:
         with suppress(BlobLost):
-            return self.are_in(blobs.get(digest))
+            content = blobs.get(digest)
+            return self.are_in(content) or any(mark in content for mark in more)
         return False
 
     @property

@@ -99,6 +99,22 @@ def test_a_library_follows_its_files_to_a_new_folder(library, file, project, how
     assert not files_holding(library.path, b"kittiwake|turbines")
 
 
+def test_a_file_that_format_1_took_in_twice_after_a_move_is_one_document(library, file, project):
+    library.add(file("note.txt", FERRY))
+    new = project.rename(project.with_name("renamed"))
+    library, note = api.Library(new / "output"), new / "docs" / "note.txt"
+    locations = library.path / "library.locations.json"
+    locations.write_text(json.dumps({"library": str(library.path.resolve())}), encoding="utf-8")
+    note.write_text(TIDES, encoding="utf-8")
+    second = library.add(note)
+    assert len(library.documents()) == 2
+
+    locations.unlink()
+    assert [document.document_id for document in library.documents()] == [second.document_id]
+    library.remove(str(note), purge=True)
+    assert not files_holding(library.path, b"kittiwake|turbines")
+
+
 def test_a_library_that_moves_alone_leaves_its_files_where_they_are(library, file, tmp_path):
     first = library.add(file("note.txt", FERRY))
     (tmp_path / "elsewhere" / "docs").mkdir(parents=True)

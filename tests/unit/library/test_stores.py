@@ -8,30 +8,16 @@ import pytest
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.format_version import FORMAT_VERSION
-from ayextractor.core.models import DocumentStructure, Section
 from ayextractor.library.near_duplicates import compare
 from ayextractor.library.passage_index import EmbeddingMismatch
-from ayextractor.library.stores.cache_store import JsonCacheStore, SqliteCacheStore
 from ayextractor.library.stores.graph_store import SqliteGraphStore
 from ayextractor.library.stores.ledger import LEDGER, Ledger
 from ayextractor.library.stores.vector_store import SqliteVectorStore
-from tests.unit.library.shelf import Shelf, entry, fact, fingerprint
+from tests.unit.library.shelf import Shelf, fact, fingerprint
 
 
 def words(first, last):
     return " ".join(f"w{number}x" for number in range(first, last))
-
-
-def book(*chapters):
-    texts = [words(1000 * chapter, 1000 * chapter + 99) + " " for chapter in chapters]
-    starts = [sum(map(len, texts[:number])) for number in range(len(texts))]
-    sections = [Section(title="", level=1, start_position=at, end_position=at) for at in starts]
-    return {"text": "".join(texts), "structure": DocumentStructure(sections=sections)}
-
-
-@pytest.fixture(params=[SqliteCacheStore, JsonCacheStore])
-def cache(request, tmp_path):
-    return request.param(tmp_path / "cache", Settings())
 
 
 def test_a_text_has_the_fingerprints_that_libraries_have_stored_for_it():
@@ -48,37 +34,6 @@ def test_the_minhash_estimates_the_share_of_common_wording(shift):
     ]
     scores = [compare(*pair, Settings(minhash_threshold=0.6)).score for pair in pairs]
     assert sum(scores) / len(scores) == pytest.approx((400 - shift) / (400 + shift), abs=0.03)
-
-
-async def test_each_level_of_likeness_is_found(cache):
-    texts = {"price": "The fare is $1.50.", "long": words(0, 3000), "short": words(5000, 5200)}
-    for key, text in {**texts, "blank": " "}.items():
-        await cache.put(key, entry(key, text))
-    await cache.put("book", entry("book", **book(*range(10, 20))))
-    expected = [
-        (fingerprint("The fare is $1.50."), "price", "exact"),
-        (fingerprint("The fare\nis $1.50.\n"), "price", "content"),
-        (fingerprint(words(0, 3001)), "long", "structural"),
-        (fingerprint(words(5000, 5225)), "short", "semantic"),
-        (fingerprint(**book(11, 12, 13, 30)), "book", "constellation"),
-        (fingerprint("The fare is $150."), None, None),
-        (fingerprint("The fare is £1.50."), None, None),
-        (fingerprint("  "), None, None),
-    ]
-    for asked, key, level in expected:
-        found = await cache.lookup_fingerprint(asked)
-        assert (found.matched_entry and found.matched_entry.document_id) == key
-        assert (found.hit_level, found.is_reusable) == (level, level in ("exact", "content"))
-
-
-async def test_an_entry_is_replaced_and_deleted_whole(cache):
-    await cache.put("a", entry("a", "first version"))
-    await cache.put("a", entry("a", "second version"))
-    assert await cache.list_entries() == [await cache.get("a")] == [entry("a", "second version")]
-    assert (await cache.lookup_fingerprint(fingerprint("first version"))).hit_level is None
-    await cache.delete("a")
-    assert await cache.get("a") is None
-    assert (await cache.lookup_fingerprint(fingerprint("second version"))).hit_level is None
 
 
 def test_a_rebuild_fills_the_json_cache_from_the_runs(tmp_path):

@@ -42,15 +42,17 @@ async def mirror_document(document: DocumentFolder, settings: Settings) -> list[
     record = await asyncio.to_thread(current_record, document)
     behind = [mirror for mirror in configured if not _holds(mirror, record)]
     problems = await _each(behind, lambda mirror: mirror.update(document, record))
-    if record is None:
-        others = {*holders(document.root, document.id)} - {m.ledger.store for m in configured}
-        for name in sorted({store.partition("#")[0] for store in others}):
-            log.warning(
-                "The %s was given document %s, and these settings do not name it; run "
-                "`ayextractor rebuild-graph-db` with its settings to remove the document there",
-                name,
-                document.id,
-            )
+    others = {*holders(document.root, document.id)} - {m.ledger.store for m in configured}
+    for name in sorted({store.partition("#")[0] for store in others}) if record is None else ():
+        left = (
+            f"the {name} was given document {document.id}, and these settings do not name it; "
+            "run `ayextractor rebuild-graph-db` with its settings to remove the document there"
+        )
+        # A purge has erased the SQLite stores in the library's folder, and reaches no --target.
+        if document.path.exists() or name.endswith(" sqlite"):
+            log.warning("%s", left)
+        else:
+            problems.append(left)
     return problems
 
 

@@ -193,7 +193,7 @@ def test_a_library_moves_from_one_back_end_to_another(
         assert_same_vectors(library)
         assert_same_graph(library)
 
-    second.remove("comet.md", purge=True)
+    assert "qdrant was given" in " ".join(second.remove("comet.md", purge=True).missing)
     assert first.rebuild().missing == []
     for library in (first, second):
         assert_same_vectors(library)
