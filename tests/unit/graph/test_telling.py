@@ -7,8 +7,6 @@ from ayextractor.graph.consolidation import triplets_of
 from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from ayextractor.graph.telling import NOTE_CLAIMS
-from ayextractor.pipeline.tasks.plot import events
-from ayextractor.pipeline.tasks.who_is_who import who_is_who
 from tests.unit.graph.scripted import script
 
 REPORT = [f"[Norvik|o] build [ferry {number}]." for number in range(NOTE_CLAIMS)]
@@ -97,28 +95,6 @@ def test_a_story_keeps_what_outlasts_a_scene_between_two_names():
     assert edges(*STORY, *figures, *lines) == [
         ("Holt", "returns_to", "Oslo"),
         ("Ada", "admires", "Holt"),
-    ]
-
-
-def test_who_is_who_gives_each_tie_once_and_the_fuller_of_two_roles():
-    lines = [
-        "[Holt|p] be partner of [Ada|p].",
-        "[Ada|p] be partner of [Holt|p].",
-        "[Ada|p] be [second mate].",
-        "[Ada|p] be [mate].",
-        "[Ada|p] rescue [Holt|p].",
-    ]
-    graph = script(*lines).graph()
-    assert who_is_who(graph) == "Who is who: Ada (second mate); Holt (partner of Ada)."
-
-
-def test_the_events_of_a_story_are_its_deeds_in_order():
-    waiting = [f"[Ada|p] nod at [Holt|p] {number}." for number in range(20)]
-    lines = ["[Holt|p] rescue poor [Ada|p].", *waiting, "[Ada|p] marry old [Holt|p]."]
-    told = script(*lines)
-    assert events(told.document.enriched_text, told.claims, told.entities()) == [
-        "Holt rescue poor Ada.",
-        "Ada marry old Holt.",
     ]
 
 

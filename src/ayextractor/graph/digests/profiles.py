@@ -12,7 +12,6 @@ from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, pro
 from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
-from ayextractor.graph.stories import lastingness
 from ayextractor.graph.verbs import COPULAS
 
 PROFILE_SENTENCES = 3
@@ -52,9 +51,6 @@ def generate_entity_profile(
     name = entity.canonical_name
     chosen = in_reading_order(ranker.rank_claims([name], PROFILE_SENTENCES))
     opening = introduction(name, _other_names(entity), _closest(entity, edges, nodes), language)
-    if ranker.is_story:
-        # Who is whose partner says more than who spoke to whom, however often.
-        edges = sorted(edges, key=lambda edge: -lastingness(ranker.rank_ids(edge.claim_ids, 1)[0]))
     relations = (
         _statement(ranker.rank_ids(edge.claim_ids, 1)[0], edge, nodes, language)
         for edge in edges[:KEY_RELATIONS]

@@ -9,13 +9,11 @@ from math import sqrt
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.name_words import ARTICLES, word_set
-from ayextractor.graph.names import words_of
 from ayextractor.graph.salience import prominence
-from ayextractor.graph.stories import is_portrait, is_story, lastingness
+from ayextractor.nlp.words import words_of
 
 READABLE = 0.3
 SHORTLIST = 40
-LEADERS = 8
 # What an entity still counts for once a chosen sentence has spoken of it.
 REPEAT_DISCOUNT = 0.4
 QUOTED_DISCOUNT = 0.1
@@ -131,18 +129,12 @@ class ClaimRanker:
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
         self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}
-        self.is_story = is_story(claims)
         self._definitions = {
             claim_id
             for edge in graph.edges
             if edge.relation_type in ("is_a", "subclass_of") and not edge.negated
             for claim_id in edge.claim_ids
         }
-
-    def leaders(self, members: Sequence[str]) -> Sequence[str]:
-        """Those of a community's members that its summary is about. In a story, its names."""
-        named = [name for name in members if self.entities[name].proper]
-        return (named if self.is_story and named else members)[:LEADERS]
 
     def rank_claims(
         self, names: Sequence[str], limit: int, quoted: Container[str] = ()
@@ -179,13 +171,6 @@ class ClaimRanker:
                 weights[node_id] *= REPEAT_DISCOUNT
         return chosen
 
-    def portrait(self, node: Entity) -> Claim | None:
-        """The claim that best says who someone is, if a sentence that reads well has one."""
-        claims = (self._claims[key] for key in node.claim_ids)
-        portraits = [c for c in claims if is_portrait(c) and self._role(node, c) >= 1]
-        best = max(portraits, key=self._quality, default=None)
-        return best if best and self._readability[best.evidence.quote] >= READABLE else None
-
     def rank_ids(self, claim_ids: Sequence[str], limit: int) -> list[Claim]:
         """The most readable of some claims, such as an edge's: one a sentence."""
         claims = {self._claims[key].evidence.quote: self._claims[key] for key in claim_ids}
@@ -205,8 +190,6 @@ class ClaimRanker:
             self._readability[quote] = readability(tidied(quote))
         is_plain = claim.origin == "stated" and claim.modality != "conditional"
         quality = self._readability[quote] * claim.confidence * (1.0 if is_plain else 0.5)
-        if self.is_story:
-            quality *= lastingness(claim)
         return quality * EDGE_BONUS if claim.id in self._on_edges else quality
 
 

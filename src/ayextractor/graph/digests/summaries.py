@@ -24,7 +24,7 @@ def summarize_communities(
 ) -> list[CommunitySummary]:
     """Summarize the communities of every level, in the hierarchy's order."""
     ranker = ClaimRanker(graph, claims)
-    titler = Titler(document, graph.entities, ranker.is_story)
+    titler = Titler(document, graph.entities)
     quoted: defaultdict[int, set[str]] = defaultdict(set)
     return [
         summarize_community(community, ranker, titler, quoted[community.level])
@@ -38,7 +38,7 @@ def summarize_community(
     """`quoted` holds the sentences that its neighbours have used, and gains this one's."""
     members = community.members
     length = max(MIN_SENTENCES, min(MAX_SENTENCES, len(members) // MEMBERS_PER_SENTENCE))
-    chosen = in_reading_order(ranker.rank_claims(ranker.leaders(members), length, quoted))
+    chosen = in_reading_order(ranker.rank_claims(members[:KEY_ENTITIES], length, quoted))
     quoted.update(claim.evidence.quote for claim in chosen)
     return CommunitySummary(
         community_id=community.community_id,

@@ -48,10 +48,7 @@ _NO_THEME = word_set(
 class Titler:
     """Gives each community a title that no earlier one has."""
 
-    def __init__(
-        self, document: ExtractionResult, entities: Sequence[Entity], is_story: bool
-    ) -> None:
-        self._is_story = is_story
+    def __init__(self, document: ExtractionResult, entities: Sequence[Entity]) -> None:
         self._language = document.language
         self._sections = document.structure.sections
         self._parents = _parents(self._sections)
@@ -72,12 +69,8 @@ class Titler:
         return title
 
     def _candidates(self, members: Sequence[Entity], heading: str, filled: float) -> Iterator[str]:
-        figures = [node for node in members if _is_figure(node)] if self._is_story else []
-        names = _telling((figures or members)[:CANDIDATE_NAMES])
-        if self._is_story and not heading and len(figures) < 2:
-            # "Sail, seamen and wind" names no theme, and the chapter where they meet does.
-            heading = self._haunt(members)
-        is_filled = filled >= MIN_SECTION_SHARE or (self._is_story and not figures)
+        names = _telling(members[:CANDIDATE_NAMES])
+        is_filled = filled >= MIN_SECTION_SHARE
         if len(heading.split()) >= TELLING_HEADING_WORDS and is_filled:
             yield heading
         # A heading of several words is not improved by "users" or "data".
@@ -108,14 +101,6 @@ class Titler:
             return "", 0.0
         return _as_title(self._sections[section].title, self._names), filled
 
-    def _haunt(self, members: Sequence[Entity]) -> str:
-        """The free heading under which most of a community stands, however little that is."""
-        presence = self._presence_of(members)
-        chapters = (at for at in presence if self._parents[at + 1 : at + 2] != [at])
-        ranked = sorted(chapters, key=lambda at: -(presence[at] ** 2) / self._presence[at])
-        titles = (_as_title(self._sections[at].title, self._names) for at in ranked[:TITLE_NAMES])
-        return next((title for title in titles if title and title not in self._headings), "")
-
     def _presence_of(self, entities: Sequence[Entity]) -> dict[int, float]:
         """The weight of the entities in each section, each being shared among its sections."""
         presence: defaultdict[int, float] = defaultdict(float)
@@ -126,16 +111,6 @@ class Titler:
                     presence[section] += weight_of(node) / len(node.source_sections)
                     section = self._parents[section]
         return presence
-
-
-def _is_figure(node: Entity) -> bool:
-    """Someone or somewhere that a story comes back to. Not "Heaven", and not a "clock"."""
-    name = node.canonical_name
-    is_called = any(word.istitle() for word in name.split()[: None if node.proper else 1])
-    is_thing = node.entity_type == "event" or (
-        node.entity_type in ("concept", "organization") and name.isalpha()
-    )
-    return is_called and not is_thing and node.occurrence_count > 1
 
 
 def _telling(members: Sequence[Entity]) -> list[str]:

@@ -60,7 +60,7 @@ class CriticConfig(Frozen):
     critic_strictness: Literal["low", "medium", "high"]
 
 
-@register("critic.local", step="critique", version="1.0.0", label="Checking the analysis")
+@register("critic.local", step="critique", version="2.0.0", label="Checking the analysis")
 def criticize(data: Drafted, config: CriticConfig, ctx: Context) -> Critique:
     if not config.critic_agent_enabled:
         return Critique()
@@ -177,7 +177,7 @@ class Criticized(Drafted):
     critique: Critique
 
 
-@register("revise.local", step="revision", version="1.0.0", label="Revising the analysis")
+@register("revise.local", step="revision", version="2.0.0", label="Revising the analysis")
 def revise(data: Criticized, config: NoConfig, ctx: Context) -> Synthesis:
     """Strike the sentences at fault, and quote the document on each entity that was left out."""
     draft, findings = data.synthesis, data.critique.findings
@@ -216,7 +216,7 @@ class ReviewConfig(ModelConfig, CriticConfig):
     pass
 
 
-@register("critic.model", step="critique", version="1.0.0", label="Checking the analysis")
+@register("critic.model", step="critique", version="2.0.0", label="Checking the analysis")
 async def criticize_with_model(data: Drafted, config: ReviewConfig, ctx: Context) -> Critique:
     scores, findings = await asyncio.to_thread(local_checks, data)
     known = {finding.quote for finding in findings}
@@ -247,7 +247,7 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[Finding]:
     ]
 
 
-@register("revise.model", step="revision", version="1.0.0", label="Revising the analysis")
+@register("revise.model", step="revision", version="2.0.0", label="Revising the analysis")
 async def revise_with_model(data: Criticized, config: ModelConfig, ctx: Context) -> Synthesis:
     draft = data.synthesis
     if not data.critique.asks_for_rewrite:

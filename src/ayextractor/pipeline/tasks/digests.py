@@ -48,7 +48,7 @@ class CommunitySummaryConfig(Frozen):
 @register(
     "communities.local",
     step="community_summaries",
-    version="1.0.0",
+    version="2.0.0",
     label="Summarizing communities",
 )
 def summarize(
@@ -64,7 +64,7 @@ class ProfileConfig(Frozen):
     profile_min_relations: int
 
 
-@register("profiles.local", step="profiles", version="1.0.0", label="Writing profiles")
+@register("profiles.local", step="profiles", version="2.0.0", label="Writing profiles")
 def profile(data: Communities, config: ProfileConfig, ctx: Context) -> Profiles:
     if not config.profile_generation_enabled:
         return Profiles()
@@ -112,7 +112,7 @@ class TopicConfig(ModelConfig, CommunitySummaryConfig):
 @register(
     "communities.model",
     step="community_summaries",
-    version="1.0.0",
+    version="2.0.0",
     label="Summarizing communities",
 )
 async def summarize_with_model(
@@ -145,7 +145,7 @@ class ModelProfileConfig(ModelConfig, ProfileConfig):
     pass
 
 
-@register("profiles.model", step="profiles", version="1.0.0", label="Writing profiles")
+@register("profiles.model", step="profiles", version="2.0.0", label="Writing profiles")
 async def profile_with_model(
     data: Communities, config: ModelProfileConfig, ctx: Context
 ) -> Profiles:

@@ -11,11 +11,8 @@ import numpy as np
 
 from ayextractor.core.models import Block, ExtractionResult
 from ayextractor.graph.digests.ranking import readability, tidied
-from ayextractor.graph.story_verbs import GESTURES
-from ayextractor.graph.vague_words import is_everyday
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
-from ayextractor.nlp.subjects import clause_head
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.tasks.text import Embedded, Named
@@ -108,7 +105,7 @@ def _terms(sentence: Sentence, data: Named) -> list[str]:
         and token.dep != "compound"
         and len(token.lemma) > 2
         and token.lemma.isalpha()
-        and not is_everyday(token.lemma)
+        and token.lemma not in sentence.lexicon.general_nouns
         and not any(mention.start <= token.start < mention.end for mention in own)
     )
     return list(dict.fromkeys([*(mention.name for mention in own), *nouns]))
@@ -161,32 +158,12 @@ def _standing(sentence: Sentence, quoted: set[Token]) -> float:
             0.4,
         ),
         (root in quoted or sentence.tokens[0] in quoted, 0.1),
-        (
-            root.lemma in sentence.lexicon.speech_verbs and not quoted.isdisjoint(sentence.tokens),
-            0.2,
-        ),
         (any(token.lower in NARRATOR for token in sentence.tokens), 0.3),
-        # Hands, doors and faces belong to a moment of a story, not to its course.
-        *(
-            (True, 0.7)
-            for token in sentence.tokens
-            if token.pos == "NOUN" and is_everyday(token.lemma)
-        ),
         (any(token.lower in leaning for token in sentence.tokens[: root.index]), 0.5),
-        (subject is not None and subject.child("poss") and is_everyday(subject.lemma), 0.4),
-        (any(_is_gesture(token) for token in sentence.tokens), 0.25),
         (POINTER.search(sentence.text), 0.5),
         (sum(token.pos == "NUM" for token in sentence.tokens) > len(sentence.tokens) / 6, 0.5),
     )
     return prod(factor for applies, factor in penalties if applies)
-
-
-def _is_gesture(verb: Token) -> bool:
-    """As in "Holt glanced", but not "Holt said that" or "prices rose"."""
-    clause = clause_head(verb)
-    subject = clause.child("nsubj")
-    is_named = subject is not None and (subject.pos == "PROPN" or subject.lower in ("he", "she"))
-    return verb.lemma in GESTURES and verb.pos == "VERB" and is_named and not verb.child("ccomp")
 
 
 def _characterizes(sentence: Sentence, tracked: Container[str]) -> bool:

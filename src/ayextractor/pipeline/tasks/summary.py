@@ -47,7 +47,7 @@ class SummaryConfig(Frozen):
     context_loop: Literal["parallel", "sequential"]
 
 
-@register("summarize.local", step="summary", version="1.0.0", label="Summarizing")
+@register("summarize.local", step="summary", version="2.0.0", label="Summarizing")
 def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
     sentences, entities = score_sentences(data)
     by_chunk = {id: list(own) for id, own in groupby(sentences, key=lambda note: note.chunk_id)}
@@ -80,7 +80,7 @@ class DensityConfig(Frozen):
     density_iterations: int
 
 
-@register("densify.local", step="dense_summary", version="1.0.0", label="Condensing the summary")
+@register("densify.local", step="dense_summary", version="2.0.0", label="Condensing the summary")
 def densify(data: Summarized, config: DensityConfig, ctx: Context) -> DenseSummary:
     """Each round trades a sentence for one that names more of what is missing, in no more room.
 

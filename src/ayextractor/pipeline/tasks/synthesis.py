@@ -2,29 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
 from math import sqrt
 
 from pydantic import BaseModel
 
 from ayextractor.core.models import Claim, ExtractionResult, Theme
 from ayextractor.core.models.graph import TOPIC_LAYER, Entity, Graph
-from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import (
     READABLE,
-    ClaimRanker,
-    prose,
     readability,
     sentence_of,
 )
 from ayextractor.graph.digests.titles import name_words, unshouted
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.stories import MOMENTARY, lastingness
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, ask
@@ -32,13 +26,10 @@ from ayextractor.pipeline.prompting.notes import NoteReply
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
 from ayextractor.pipeline.tasks.outline import outline
-from ayextractor.pipeline.tasks.plot import events
 from ayextractor.pipeline.tasks.summary import choose
-from ayextractor.pipeline.tasks.who_is_who import who_is_who
 
 QUOTED_TOKENS = 90
 """Of the document's own sentences, after an outline."""
-CAST_CANDIDATES, CAST_SENTENCES = 12, 6
 KEY_FACTS = 10
 EDGES_A_FACT = 20
 KEY_ENTITIES, MIN_MAIN_MENTIONS = 12, 3
@@ -61,12 +52,8 @@ class Findings:
     entities: Entities
     topics: Graph
 
-    @cached_property
-    def ranker(self) -> ClaimRanker:
-        return ClaimRanker(self.topics, self.claims)
 
-
-@register("synthesize.local", step="synthesis", version="1.0.0", label="Writing the analysis")
+@register("synthesize.local", step="synthesis", version="2.0.0", label="Writing the analysis")
 def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
     summary = data.dense_summary.summary or data.summary.text
     has_abstract = any(note.in_abstract for note in data.summary.notes)
@@ -75,25 +62,8 @@ def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
     return written(data, summary, themes_of(data.topics), key_facts(data, KEY_FACTS))
 
 
-def _portraits(data: Findings) -> dict[int, str]:
-    """For a story's main people, the sentences that best say who they are, by position."""
-    people = [node for node in data.topics.entities if node.proper and node.entity_type == "person"]
-    people.sort(key=lambda node: -node.occurrence_count)
-    found = filter(None, map(data.ranker.portrait, people[:CAST_CANDIDATES]))
-    return {claim.evidence.start: prose([claim]) for claim in islice(found, CAST_SENTENCES)}
-
-
 def _quoted(data: Findings) -> str:
-    """The weightiest sentences. For a story, also who its people are and some of what they do."""
-    tells_story = data.ranker.is_story
-    sentences = _portraits(data) if tells_story else {}
-    room = QUOTED_TOKENS - sum(map(estimate_tokens, sentences.values()))
-    sentences |= {note.position: note.text for note in choose(data.summary.notes, room)}
-    quoted = " ".join(sentences[position] for position in sorted(sentences))
-    plot = events(data.document.enriched_text, data.claims, data.entities) if tells_story else []
-    untold = " ".join(event for event in plot if event[1:-1] not in quoted)
-    cast = who_is_who(data.topics) if tells_story else ""
-    return "\n\n".join(filter(None, (cast, quoted, untold)))
+    return " ".join(note.text for note in choose(data.summary.notes, QUOTED_TOKENS))
 
 
 def themes_of(graph: Graph) -> list[Theme]:
@@ -119,14 +89,11 @@ def themes_of(graph: Graph) -> list[Theme]:
 def key_facts(data: Findings, count: int) -> list[Claim]:
     """One claim for each of the most important edges, from sentences that stand on their own."""
     claims = {claim.id: claim for claim in data.claims}
-    tells_story = data.ranker.is_story
     merits: dict[int, tuple[float, Claim]] = {}
     for rank, edge in enumerate(rank_edges(data.topics)[: count * EDGES_A_FACT]):
         best = max((claims[id] for id in edge.claim_ids), key=_merit)
-        # The sentence is quoted as it stands, so it has to name its people itself.
-        is_idle = tells_story and (best.origin == "resolved" or lastingness(best) <= MOMENTARY)
-        if readability(sentence_of(best)) >= READABLE and not is_idle:
-            merit = _merit(best) * (lastingness(best) if tells_story else 1) / sqrt(rank + count)
+        if readability(sentence_of(best)) >= READABLE:
+            merit = _merit(best) / sqrt(rank + count)
             merits.setdefault(best.evidence.start, (merit, best))
     return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]
 
@@ -187,7 +154,7 @@ class Analysis(NoteReply):
     key_facts: Numbers = []
 
 
-@register("synthesize.model", step="synthesis", version="1.0.0", label="Writing the analysis")
+@register("synthesize.model", step="synthesis", version="2.0.0", label="Writing the analysis")
 async def synthesize_with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
     themes, facts = themes_of(data.topics), key_facts(data, FACTS_SHOWN)
     if facts or data.summary.text:
