@@ -14,7 +14,7 @@ _SCALES = {
 }
 _SCALE_LETTERS = {10**3: "k", 10**6: "mm?", 10**9: "b|mds?"}
 _SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
-_SIGN = rf"(?:US)?[$€£¥]|(?:{CURRENCY_CODES})"
+_SIGN = rf"(?:US)?[$€£¥]|(?-i:{CURRENCY_CODES})"
 _MONEY = re.compile(rf"{_SIGN}|\b(?:dollars|euros|pounds|francs|yen|yuan|rupees|kron\w+)\b", re.I)
 _IN_HEAD = re.compile(
     r"[(\[](?:in |en )?(?P<bracketed>[^()\[\]=]{1,32})[)\]]$"

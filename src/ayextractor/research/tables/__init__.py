@@ -1,0 +1,1 @@
+"""Answers that code works out from a table: lookups, counts, sums, averages and ranks."""

@@ -1,0 +1,295 @@
+"""A table as columns to compute over, without its totals."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import islice, pairwise
+from math import isclose
+from typing import Literal
+
+from ayextractor.nlp.quantities import is_ambiguous, is_year
+from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_of
+from ayextractor.readers.table_heads import NO_VALUE
+from ayextractor.readers.table_units import split_unit
+from ayextractor.readers.tables import NOTE_MARKS, Row, Table, Value
+from ayextractor.research.tables.dates import Period, period_at, shows_day_first
+from ayextractor.research.tables.vocabulary import ADDITIVE, CURRENCY_WORDS, KEYS, NO, YES
+
+SAMPLE = 60
+FEWEST_PARTS = 3
+"""A row that is the sum of at least so many others is their total, whatever it is called."""
+LEAST_UNNAMED_TOTAL = 50
+"""Smaller numbers often add up by chance."""
+MOST_STATEMENT_ROWS = 200
+"""A longer table is a list of records, in which "Total Wine" is a name."""
+
+_TOTAL = r"(?:sub[- ]?|sous[- ]|grand )?tota(?:ls?|ux)(?: général)?"
+_BARE_TOTAL = re.compile(
+    rf"\W*(?:{_TOTAL}|sum|somme|average|mean|median|moyenne|all|overall|ensemble)(?: \(.*\))?\W*",
+    re.IGNORECASE,
+)
+_NAMED_TOTAL = re.compile(rf"^(?:{_TOTAL}|all)\b|\b{_TOTAL}$|^of which|^dont\b", re.IGNORECASE)
+_INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=FY)(?=\d)")
+_INEXACT = re.compile(r"^[<>≤≥]|^(?:over|under|more|less|at|up|plus|moins)\b", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+Place = tuple[Row, int]
+
+
+class Unanswerable(Exception):
+    """The question is not plainly one for this table, or the table cannot settle it."""
+
+
+@dataclass(eq=False)
+class Column:
+    table: Table
+    head: str
+    texts: list[str]
+    rows: list[Row]
+    index: int | list[int]
+    """A list where a row of the table is read as a column."""
+    is_label: bool = False
+
+    def place(self, at: int) -> Place:
+        if isinstance(self.index, int):
+            return self.rows[at], self.index
+        return self.rows[0], self.index[at]
+
+    def value(self, at: int) -> Value | None:
+        return self.table.value(*self.place(at))
+
+    def values(self, rows: Iterable[int]) -> dict[int, Value]:
+        """Of the cells that are not blank. Each has to be one plain number, all in one unit."""
+        found = {}
+        for at in rows:
+            if (text := self.texts[at]) in self.by_text:
+                if (value := self.value(at)) is None or _INEXACT.search(text):
+                    raise Unanswerable
+                found[at] = value
+        names = {stem(name.lower()) for name in {value.unit.name for value in found.values()}}
+        # Accounts put the currency's sign on the first row only, and nothing needs a unit.
+        named = [value.unit for value in found.values() if value.unit.name]
+        bare = any(value.number and not value.unit.name for value in found.values())
+        if len(names - {""}) > 1 or (bare and named and not named[0].is_money):
+            raise Unanswerable
+        if bare and len({value.unit.scale for value in found.values()}) > 1:
+            raise Unanswerable
+        # Beside "870", "1.200" may be more or less.
+        dotted = {"." in self.texts[at] for at in found} if self.is_ambiguous else set()
+        if len(dotted) > 1:
+            raise Unanswerable
+        return found
+
+    @cached_property
+    def is_ambiguous(self) -> bool:
+        """Whether it holds the likes of 1.200, and nothing says which mark is the decimal one."""
+        has_any = any(is_ambiguous(text) for text in self.by_text if "." in text[-6:])
+        return has_any and self.table.decimal_mark(self.place(0)[1]) is None
+
+    @cached_property
+    def name(self) -> str:
+        return split_unit(self.head)[0] or self.head
+
+    @property
+    def title(self) -> str:
+        """As a sentence names it."""
+        has_letters = sum(map(str.isalpha, self.name)) > 1
+        return self.name if has_letters or (self.name and not self.is_label) else "the label"
+
+    @property
+    def is_additive(self) -> bool:
+        return bool(ADDITIVE & self.telling_words)
+
+    @cached_property
+    def unit_words(self) -> frozenset[str]:
+        """The words by which a question may name its unit."""
+        values = (self.value(places[0]) for places in islice(self.by_text.values(), 3))
+        units = " ".join([self.head, *(value.unit.words for value in values if value)])
+        words = set(content_terms(units) - self.telling_words)
+        for names in CURRENCY_WORDS.items():
+            words.update(names if words.intersection(names) else ())
+        return frozenset(words | ({"%", "percent"} if "%" in units else set()))
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """The stems of the head, without its unit."""
+        found = tuple(map(stem, words_of(_INNER_CAPITAL.sub(" ", self.name))))
+        return found if len(found) < 3 or not self._is_unit(found[-1]) else found[:-1]
+
+    def _is_unit(self, word: str) -> bool:
+        return "_" in self.head and len(word) <= 2 and word not in KEYS
+
+    @cached_property
+    def telling_words(self) -> frozenset[str]:
+        return frozenset(self.words) - STOP_WORDS
+
+    @cached_property
+    def by_text(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, text in enumerate(self.texts):
+            found[text].append(at)
+        return {text: places for text, places in found.items() if not is_blank(text)}
+
+    @cached_property
+    def kind(self) -> Literal["number", "date", "flag", "text"]:
+        sample = [(text, places[0]) for text, places in islice(self.by_text.items(), SAMPLE)]
+        texts = [text for text, _ in sample]
+        if texts and {text.casefold() for text in texts} <= YES | NO:
+            return "flag"
+        dated = sum(period_in(text, day_first=True) is not None for text in texts)
+        if dated > 0.8 * len(texts) and not (all(map(is_year, texts)) and self._counts_things()):
+            return "date"
+        is_numeric = 2 * sum(self.value(at) is not None for _, at in sample) > len(sample)
+        return "number" if is_numeric and not self._identifies(texts) else "text"
+
+    def _counts_things(self) -> bool:
+        """Whether numbers that could be years are amounts."""
+        timely = r"(?i)year|yr|ann[ée]e|date|since|built|born|ed\b|ée?\b|start|end|season|period"
+        return not self.is_label and not re.search(timely, self.head)
+
+    def _identifies(self, texts: list[str]) -> bool:
+        is_key = len(self.words) > 0 and self.words[-1] in KEYS and self.words != ("number",)
+        is_code = all(map(str.isdecimal, texts)) and len(set(map(len, texts))) == 1
+        is_serial = is_code and len(texts) > 2 and all(a < b for a, b in pairwise(texts))
+        return is_key or (self.is_label and is_serial and len(texts[0]) > 2)
+
+    @cached_property
+    def day_first(self) -> bool | None:
+        shown = {shows_day_first(text) for text in self.by_text} - {None}
+        if not shown and self.table.block.language == "fr":
+            return True
+        return shown.pop() if len(shown) == 1 else None
+
+    def periods(self, *, years_only: bool = False) -> list[Period | None]:
+        """A year is the same whichever way round the day and the month are."""
+        day_first = True if years_only and self.day_first is None else self.day_first
+        read = {text: period_in(text, day_first=day_first) for text in self.by_text}
+        found = []
+        for at, text in enumerate(self.texts):
+            exact = self.table.exact(*self.place(at)) if isinstance(self.index, int) else None
+            period = Period(exact, exact) if isinstance(exact, date) else read.get(text)
+            if period is None and text in read:
+                raise Unanswerable
+            found.append(period)
+        return found
+
+
+@dataclass(frozen=True)
+class Columns:
+    """`records` are the positions that hold data: not totals, and not the names of groups."""
+
+    table: Table
+    all: list[Column]
+    label: Column
+    records: list[int]
+    totals: list[int]
+    is_nested: bool = False
+    """Whether some rows may be sums or parts of others, so that adding up would count twice."""
+
+
+def only(columns: list[Column]) -> Column:
+    if len(columns) != 1:
+        raise Unanswerable
+    return columns[0]
+
+
+def is_blank(text: str) -> bool:
+    return len(text) < 5 and NO_VALUE.fullmatch(text) is not None
+
+
+def period_in(text: str, *, day_first: bool | None) -> Period | None:
+    found = period_at(text, day_first=day_first)
+    return found[0] if found and found[1] == len(text) else None
+
+
+def columns_of(table: Table) -> Columns:
+    rows = table.rows
+    columns = [
+        Column(table, head.strip(NOTE_MARKS), [row.texts[at] for row in rows], rows, at)
+        for at, head in enumerate(table.heads)
+    ]
+    label = columns[table.label_column]
+    label.is_label = True
+    # A label with nothing beside it names a group only if rows with values follow.
+    lone = [table.width > 2 and row.texts.count("") == table.width - 1 for row in rows]
+    is_short = len(rows) <= MOST_STATEMENT_ROWS
+    groups = {at for at in range(len(rows) - 1) if lone[at] and label.texts[at] and is_short}
+    filled = [at for at in range(len(rows)) if at not in groups and rows[at].texts != table.heads]
+    totals, is_nested = _totals(columns, label, filled)
+    if groups:
+        columns.append(Column(table, "", [row.group for row in rows], rows, table.label_column))
+    records = [at for at in filled if at not in totals]
+    return Columns(table, columns, label, records, sorted(totals), is_nested)
+
+
+def by_period(table: Table) -> Columns:
+    """Where the heads are years, each row as a column of values by year."""
+    years = {at: _YEAR.findall(head) for at, head in enumerate(table.heads)}
+    places = [at for at, found in years.items() if len(found) == 1 and at > table.label_column]
+    texts = [years[at][0] for at in places]
+    stripped = {_YEAR.sub("", table.heads[at]) for at in places}
+    if len(places) < 2 or len(stripped) > 1 or not 0 < len(table.rows) <= MOST_STATEMENT_ROWS:
+        raise Unanswerable
+    label = Column(table, "Year", texts, table.rows[:1], places, is_label=True)
+    rows = [
+        Column(table, table.label(row), [row.texts[at] for at in places], [row], places)
+        for row in table.rows
+    ]
+    return Columns(table, [label, *rows], label, list(range(len(places))), [])
+
+
+def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[set[int], bool]:
+    """The rows that sum up others, and whether any more might."""
+    numeric = [column for column in columns if column.kind == "number" and not column.is_label]
+    named = [column for column in columns[:3] if column not in numeric]
+    is_short = len(filled) <= MOST_STATEMENT_ROWS
+
+    def called(pattern: re.Pattern[str], *, whole: bool) -> set[int]:
+        fits = pattern.fullmatch if whole else pattern.search
+        return {
+            at
+            for column in named
+            for text, places in column.by_text.items()
+            # "Average" in many rows is a grade, and "All" a choice.
+            if fits(text) and ("otal" in text.lower() or (column.is_label and len(places) == 1))
+            for at in places
+        }
+
+    totals = called(_BARE_TOTAL, whole=True)
+    doubtful = called(_NAMED_TOTAL, whole=False) - totals
+    unlabelled = {at for at in filled if not any(column.texts[at] for column in named)}
+    ends = {*filled[:1], *filled[-1:]}
+    parts: list[int] = []
+    for at in filled:
+        is_marked = at in doubtful or (bool(named) and at in unlabelled)
+        if at in totals:
+            parts = []
+        elif (is_marked or (is_short and len(parts) >= FEWEST_PARTS)) and _adds_up(
+            at, parts, numeric, is_marked=is_marked
+        ):
+            totals.add(at)
+            parts = []
+        else:
+            parts.append(at)
+    for at in sorted(ends - totals):
+        others = [other for other in filled if other != at and other not in totals]
+        is_marked = at in doubtful or (bool(named) and at in unlabelled)
+        if (is_short or is_marked) and _adds_up(at, others, numeric, is_marked=is_marked):
+            totals.add(at)
+    return totals, is_short and bool(doubtful - totals)
+
+
+def _adds_up(total: int, parts: list[int], columns: list[Column], *, is_marked: bool) -> bool:
+    """In one column for a row that looks like a total, and in most for any other."""
+    agree, tried = 0, 0
+    for column in columns[:SAMPLE]:
+        if (whole := column.value(total)) and whole.number:
+            numbers = [value.number for at in parts if (value := column.value(at)) and value.number]
+            is_telling = len(numbers) >= FEWEST_PARTS and abs(whole.number) >= LEAST_UNNAMED_TOTAL
+            is_equal = isclose(sum(numbers), whole.number, rel_tol=2e-3 if is_marked else 1e-4)
+            agree += is_equal and (is_marked or is_telling)
+            tried += 1
+    return agree > 0 if is_marked else 2 * agree > tried

@@ -1,0 +1,158 @@
+"""The rows that a question selects, and the part that each column it names has to play."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from ayextractor.nlp.words import content_terms
+from ayextractor.readers.standard_headings import CAPTION
+from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only
+from ayextractor.research.tables.conditions import Request
+from ayextractor.research.tables.question import implied_columns
+from ayextractor.research.tables.vocabulary import (
+    COUNTS,
+    DAYS,
+    FILLERS,
+    MEASURE_HEADS,
+    NAMES,
+    PEOPLE,
+    RANKS,
+    ROWS,
+)
+
+MAX_TITLE_WORDS = 2
+"""Outside a spreadsheet, only so short a title says what the rows are: "Register of depots"."""
+MAX_SUMMARY_COLUMNS = 4
+
+_BROKEN_DOWN = re.compile(r"([^\W_]+)[\W_]+(?:by|per|par)(?![^\W_])", re.IGNORECASE)
+
+
+class Query(Request):
+    def __init__(self, text: str, columns: Columns, titles: Sequence[str]) -> None:
+        super().__init__(text, columns, titles)
+        self.table = columns.table
+        self.rows = self.select(self.conditions)
+        self.aggregate = next((name for name in ("median", "average", "sum") if self.has(name)), "")
+        self._measures: set[Column] = set()
+
+    def measure(self, span: range | None = None) -> Column:
+        """The column of numbers that is asked about. `span` may imply it, as "cheapest" does."""
+        numeric = [c for c in self.columns.all if c.kind == "number" and not c.is_label]
+        implied = implied_columns(self.question, span, self.columns) if span else []
+        named = self.unused("number")
+        named = [m for m in named if not m.columns[0].telling_words <= self.title_words] or named
+        if named:
+            named[0].columns = [c for c in named[0].columns if c in implied] or named[0].columns
+            column = named[0].use()
+        elif implied or len(numeric) == 1:
+            column = only(implied or numeric)
+        elif self.has("sum") and (totals := [c for c in numeric if c.words == ("total",)]):
+            column = only(totals)
+        else:
+            said = set(self.question.stems(self.question.leftover()))
+            compared = {each.column for each in self.conditions}
+            in_unit = [column for column in numeric if said & column.unit_words]
+            column = only(in_unit or [column for column in numeric if column in compared])
+        self.take_unit_words(column)
+        self._measures.add(column)
+        return column
+
+    def target(self) -> Column | None:
+        """The column whose text is asked for."""
+        question, opening = self.question, self.question.opening
+        asked = self.unused("text", "date")
+        filtered = {each.column for each in self.conditions}
+        asked = [mention for mention in asked if filtered.isdisjoint(mention.columns)] or asked
+        if opening == "when":
+            return self.date_column(asked[0].span if asked else range(1))
+        noun = next((at for at in question.leftover() if question.is_asked_for(at)), None)
+        if noun is not None and not any(question.is_asked_for(m.span.start) for m in asked):
+            if question.words[noun].stem in DAYS:
+                return self.date_column(range(noun, noun + 1))
+            if question.words[noun].stem in self.row_nouns | ROWS:
+                return self._names()
+        if asked:
+            plain = [mention for mention in asked if not mention.columns[0].is_label]
+            return (asked if question.is_asked_for(asked[0].span.start) else plain or asked)[
+                0
+            ].use()
+        if opening == "who":
+            texts = (column for column in self.columns.all if column.kind == "text")
+            people = [column for column in texts if PEOPLE.intersection(column.words[-1:])]
+            return only(people) if people else self._names()
+        return self._names() if opening == "which" else None
+
+    def counts_rows(self, words: Iterable[int]) -> bool:
+        """Whether some words name the rows. In "Staff by region", a row is not one of staff."""
+        nouns = set(self.question.stems(words))
+        if nouns & ROWS:
+            return True
+        columns = self.columns.all
+        numeric = (column.words for column in columns if column.kind == "number" and column.words)
+        has_counts = any(words[0] in COUNTS or words[-1].isdecimal() for words in numeric)
+        is_summary = has_counts and len(columns) <= MAX_SUMMARY_COLUMNS and not nouns & self._keyed
+        is_named = len(self.rows) == 1 and any(c.column.is_label for c in self.conditions)
+        broken_down = content_terms(" ".join(_BROKEN_DOWN.findall(" ".join(self.titles))))
+        return bool(nouns & self.row_nouns - broken_down) and not is_summary and not is_named
+
+    @cached_property
+    def row_nouns(self) -> frozenset[str]:
+        """What the rows may be called: by a title, by a head such as "Order date", or days."""
+        if MEASURE_HEADS.intersection(self.columns.label.words):
+            return frozenset()
+        nouns = set(self._keyed)
+        for title in self.titles:
+            number = CAPTION.match(title)
+            words = content_terms(title[number.end() - 1 :] if number else title) - FILLERS
+            if self.table.sheet or sum(map(str.isalpha, words)) <= MAX_TITLE_WORDS:
+                nouns |= words
+        dates = (column for column in self.columns.all if column.kind == "date")
+        return frozenset(nouns | (DAYS if any(map(self._is_unique, dates)) else set()))
+
+    def check_all_is_used(self, *, compares: bool) -> None:
+        """Decline if any word of the question may have asked for something else."""
+        question = self.question
+        known = self.title_words | self.row_nouns | ROWS
+        used = self._measures | {each.column for each in self.conditions}
+        for mention in (mention for mention in self.heads if not mention.is_used):
+            is_noun = any(column.kind == "text" and column.is_label for column in mention.columns)
+            is_known = known.issuperset(question.stems(mention.span))
+            if used.isdisjoint(mention.columns) and not is_noun and not is_known:
+                raise Unanswerable
+        known |= content_terms(" ".join(self.table.surroundings[:3]))
+        for at in question.leftover():
+            if question.word(at) in ("or", "ou"):
+                self._check_alternatives(at)
+            elif question.words[at].stem not in known and (question.word(at), compares) != (
+                "than",
+                True,
+            ):
+                raise Unanswerable
+        meanings = [found.meaning for found in self.operators]
+        if sum(map(meanings.count, RANKS)) > 1 or {"average", "median"} <= set(meanings):
+            raise Unanswerable
+        is_in_percent = any("%" in column.unit_words for column in self._measures)
+        if "percent" in meanings and not compares and not is_in_percent:
+            raise Unanswerable
+
+    def _check_alternatives(self, at: int) -> None:
+        """An "or" may only stand between two values of one column."""
+        before = [each for each in self.conditions if each.span.stop <= at][-1:]
+        after = [each for each in self.conditions if each.span.start > at][:1]
+        are_values = all(each.is_choice or each.relation == "is not" for each in before + after)
+        if not (before and after and before[0].column is after[0].column and are_values):
+            raise Unanswerable
+
+    @cached_property
+    def _keyed(self) -> frozenset[str]:
+        heads = (c.words for c in self.columns.all if c.kind != "number" and len(c.words) == 2)
+        return frozenset(noun for noun, key in heads if key in ("id", "no", "number", "date"))
+
+    def _names(self) -> Column:
+        names = [
+            column for column in self.columns.all if column.words[:1] and {*column.words} <= NAMES
+        ]
+        return names[0] if names else self.columns.label
+
+    def _is_unique(self, column: Column) -> bool:
+        return len({column.texts[at] for at in self.rows}) == len(self.rows)

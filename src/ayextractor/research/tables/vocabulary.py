@@ -1,0 +1,122 @@
+"""The closed set of operator words, in English and French. All are folded: no case or accents."""
+
+from ayextractor.nlp.words import STOP_WORDS, stem
+
+Phrase = tuple[str, ...]
+
+
+def _phrases(**meanings: str) -> dict[Phrase, str]:
+    return {
+        tuple(phrase.split("_")): meaning
+        for meaning, phrases in meanings.items()
+        for phrase in phrases.split()
+    }
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+OPERATORS = _phrases(
+    count="how_many number_of count count_of combien nombre_de nombre_d",
+    amount="how_much how_long how_old how_tall how_deep how_heavy how_large how_big",
+    sum="total totals totale totaux sum somme altogether combined overall add_up cumule",
+    average="average mean moyen moyenne",
+    median="median mediane",
+    distinct="different distinct unique differents differentes distincts",
+    highest="most highest largest biggest greatest maximum max top peak longest tallest deepest "
+    "heaviest oldest most_expensive most_populous maximal maximale le_plus la_plus les_plus",
+    lowest="least fewest lowest smallest minimum min bottom shortest shallowest lightest youngest "
+    "cheapest least_expensive least_populous minimal minimale le_moins la_moins les_moins "
+    "plus_petit plus_petite plus_bas plus_basse plus_faible plus_court plus_courte plus_jeune",
+    latest="latest newest most_recent most_recently plus_recent plus_recente",
+    earliest="earliest plus_ancien plus_ancienne",
+    more="more higher larger bigger greater longer taller deeper heavier older more_expensive plus",
+    less="less fewer lower smaller shorter lighter younger cheaper moins",
+    difference="difference ecart",
+    change="change changed increase increased grow grew growth rise rose decrease decreased fall "
+    "fell drop dropped variation augmente baisse evolue",
+    percent="percent percentage pourcentage",
+    negation="not t non excluding except without outside other_than apart_from pas sauf hors",
+)
+RANKS = ("highest", "lowest", "latest", "earliest")
+OPENINGS = _phrases(
+    whether="is are was were does do did has have had can est",
+    which="which list lequel laquelle lesquels",
+    what="what quel quelle quels quelles",
+    who="who whose whom qui",
+    when="when quand",
+    how="how combien",
+    why="why pourquoi",
+)
+COMPARISONS = _phrases(
+    gt="over above exceed exceeds exceeded exceeding more_than greater_than higher_than "
+    "larger_than bigger_than longer_than taller_than heavier_than older_than after later_than "
+    "plus_de superieur_a superieure_a au_dessus_de apres depasse depassent",
+    ge="at_least no_less_than no_fewer_than since on_or_after au_moins depuis a_partir_de",
+    lt="under below less_than fewer_than lower_than smaller_than shorter_than lighter_than "
+    "younger_than cheaper_than before earlier_than moins_de inferieur_a inferieure_a avant",
+    le="at_most no_more_than up_to until through on_or_before au_plus jusqu_a jusqu_en",
+    between="between from entre de",
+    eq="exactly equal_to exactement",
+)
+OR_BEYOND = _phrases(
+    ge="or_more or_higher or_above or_over or_older or_later and_over and_above ou_plus",
+    le="or_less or_fewer or_lower or_below or_under or_younger or_earlier and_under ou_moins",
+)
+NUMBERS = {
+    **dict(zip("two three four five six seven eight nine ten".split(), range(2, 11), strict=True)),
+    **dict(zip("deux trois quatre cinq".split(), range(2, 6), strict=True)),
+}
+ORDINALS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3, "deuxieme": 2, "troisieme": 3}
+
+MEASURES = {
+    stem(word): _stems(heads)
+    for words, heads in (
+        ("long longer longest short shorter shortest longue court", "length duration longueur"),
+        ("tall taller tallest highest lowest haut", "height elevation altitude hauteur"),
+        ("deep deeper deepest shallowest profond", "depth profondeur"),
+        ("heavy heavier heaviest lighter lightest weigh weight lourd", "weight mass poids"),
+        ("old older oldest younger youngest aged jeune", "age"),
+        ("cheaper cheapest expensive cost price cher chere coute", "price cost prix cout"),
+        ("large larger largest big bigger biggest smaller smallest", "size area amount taille"),
+        ("populous inhabitants habitants", "population pop"),
+        ("earn paid pay gagne", "salary pay wage salaire"),
+        ("sell sold vendu", "sales sold units quantity qty ventes"),
+        ("spend spent depense", "spending amount expenses cost montant"),
+        ("quantity", "qty"),
+        ("amount", "amt"),
+    )
+    for word in words.split()
+}
+"""Words that point at a column without being its head."""
+
+FILLERS = (STOP_WORDS - {"if", "why", "or", "ou", "than"}) | _stems(
+    """all whole entire table sheet spreadsheet workbook file data list listed give show tell name
+    please value figure recorded reported shown placed made make come came belong located based
+    work live hold held contain appear during across among according between compared versus vs
+    one group up generate bring brought aren isn don doesn didn wasn weren
+    y ont etait etaient ete tous toutes tout tableau feuille fichier liste valeur donne compte
+    entre parmi selon n grand grande eleve elevee eleves gros grosse haute quand"""
+)
+"""Words that set no condition."""
+ROWS = _stems("row record entry line times ligne enregistrement")
+DAYS = _stems("day jour")
+TIME_SPANS = {"year": "%Y", "annee": "%Y", "month": "%B %Y", "mois": "%B %Y"}
+CURRENCY_WORDS = {"dollar": "usd", "euro": "eur", "pound": "gbp", "yen": "jpy"}
+YES = frozenset(("yes", "y", "true", "oui", "vrai", "☒", "☑", "✓", "✔"))
+NO = frozenset(("no", "n", "false", "non", "faux", "☐", "✗", "✘"))
+
+KEYS = _stems("id no nr num number code ref reference numero")
+"""A head that ends in one of these is over identifiers, not amounts."""
+PLAIN = KEYS | _stems("name nom total count amount value year ended ending fiscal fy as")
+"""Words of a head that a question need not say."""
+COUNTS = _stems("count number quantity qty headcount frequency n nombre quantite effectif total")
+ADDITIVE = _stems(
+    "sales revenue amount quantity qty units spending profit income hours ventes montant quantite"
+)
+POSITIONS = _stems("rank ranking place position rang classement")
+MEASURE_HEADS = _stems("variable characteristic parameter metric indicator measure indicateur")
+"""Under these each row is another measure, not another thing of one kind."""
+NAMES = _stems("name full title nom")
+PEOPLE = _stems("name nom person employee owner author manager customer member rep salesperson")
