@@ -9,7 +9,7 @@ import os
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
 from pathlib import Path, PurePath
@@ -26,6 +26,7 @@ from ayextractor.readers.archives import (
 )
 from ayextractor.readers.files import DISK, Files
 from ayextractor.readers.formats import container_format
+from ayextractor.readers.isolation import refusing_on_failure
 from ayextractor.readers.reading import ReadOptions
 
 MAX_DEPTH = 5
@@ -126,12 +127,12 @@ def has_left(member: Path) -> bool:
 
 def open_container(path: Path, files: Files, options: ReadOptions) -> Container | None:
     """None for a file of another kind."""
-    return _open_container(path, files, files.version(path), options)
+    is_mail = path.suffix.lower() in (".eml", ".msg")
+    cached = _open_mail if is_mail else _open_on_disk if files is DISK else _open_nested
+    return cached(path, files, files.version(path), options)
 
 
-@lru_cache(2 * MAX_DEPTH)
 def _open_container(path: Path, files: Files, _: object, options: ReadOptions) -> Container | None:
-    """Cached, since a worker comes back to it for each member."""
     size = files.size(path)
     depth = files.depth + 1 if isinstance(files, Container) else 1
     if depth > 1:
@@ -148,12 +149,19 @@ def _open_container(path: Path, files: Files, _: object, options: ReadOptions) -
         members = _messages(stream, path if files is DISK else None)
     else:
         check_size(size, options)
-        members = list(_attachments(stream.read()))
+        members = _attachments(stream.read())
     check_expansion(sum(member.size for member in members), len(members), options)
     if members and depth > MAX_DEPTH:
         cause = f"archives and messages are nested more than {MAX_DEPTH} deep"
         raise DocumentTooLarge(cause, fix="unpack it first")
     return Container(path, format_name, members, depth)
+
+
+# A batch comes back to a container for each member, in any order. Of one on disk only the list of
+# members is kept; the others hold their bytes.
+_open_on_disk = lru_cache(1024)(_open_container)
+_open_nested = lru_cache(24)(_open_container)
+_open_mail = lru_cache(MAX_DEPTH)(_open_container)
 
 
 def _zipped(stream: BinaryIO) -> list[Member]:
@@ -167,6 +175,7 @@ def _zipped(stream: BinaryIO) -> list[Member]:
     ]
 
 
+@refusing_on_failure()
 def _messages(stream: BinaryIO, file: Path | None) -> list[Member]:
     from ayextractor.readers.mail.mailboxes import find_messages, unescaped
 
@@ -184,12 +193,12 @@ def _messages(stream: BinaryIO, file: Path | None) -> list[Member]:
     return [Member([name], end - start, partial(read, start, end)) for name, start, end in found]
 
 
-def _attachments(content: bytes) -> Iterator[Member]:
+@refusing_on_failure()
+def _attachments(content: bytes) -> list[Member]:
     from ayextractor.readers.mail.messages import content_of, name_of, parse_mail
 
-    for part in parse_mail(content).attachments:
-        data = content_of(part)
-        yield Member([name_of(part)], len(data), partial(bytes, data))
+    named = [(name_of(part), content_of(part)) for part in parse_mail(content).attachments]
+    return [Member([name], len(data), partial(bytes, data)) for name, data in named]
 
 
 class _Reopened(io.RawIOBase):

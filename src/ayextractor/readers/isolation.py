@@ -7,8 +7,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
 from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
@@ -49,6 +49,20 @@ def run_isolated(task: Callable[[], Result], timeout: float) -> Result:
     return cast(Result, outcome)
 
 
+@contextmanager
+def refusing_on_failure() -> Iterator[None]:
+    """Whatever a parser raises on a file's bytes is that file's failure."""
+    try:
+        yield
+    except AyExtractorError:
+        raise
+    except (MemoryError, RecursionError) as error:
+        raise DocumentTooLarge("the file is too large or too deeply nested to read") from error
+    except Exception as error:
+        cause = f"the file is probably damaged ({type(error).__name__}: {error})"
+        raise UnreadableDocument(cause, fix=_DAMAGED_FIX) from error
+
+
 def _exchange(child: "subprocess.Popen[bytes]", request: bytes, timeout: float) -> bytes:
     """Keep the child's input open until the end: it takes its closing for the parent's death."""
     assert child.stdin and child.stdout
@@ -86,14 +100,10 @@ def _exit_with_parent() -> None:
 
 def _outcome(task: Callable[[], object]) -> object:
     try:
-        return task()
+        with refusing_on_failure():
+            return task()
     except AyExtractorError as error:
         return error
-    except (MemoryError, RecursionError):
-        return DocumentTooLarge("the file is too large or too deeply nested to read")
-    except Exception as error:
-        cause = f"the file is probably damaged ({type(error).__name__}: {error})"
-        return UnreadableDocument(cause, fix=_DAMAGED_FIX)
 
 
 if __name__ == "__main__":

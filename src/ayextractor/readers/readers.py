@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,7 +14,7 @@ from ayextractor.readers.assembly import assemble
 from ayextractor.readers.custom_extractors import to_reading
 from ayextractor.readers.figures import describe_images
 from ayextractor.readers.formats import ADDED_FORMATS, built_in_format, format_of
-from ayextractor.readers.isolation import run_isolated
+from ayextractor.readers.isolation import refusing_on_failure, run_isolated
 from ayextractor.readers.parsing import parse, render_page
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.source import Source, check_source, load_source
@@ -22,8 +23,9 @@ log = logging.getLogger(__name__)
 
 DEFAULT_OPTIONS = ReadOptions()
 DEFAULT_MODELS_DIR = Path("~/.ayextractor/models")
-MAX_TRUSTED_MARKDOWN_BYTES = 100_000
-"""Markdown up to this size and without pictures is not worth a process of its own."""
+MAX_TRUSTED_BYTES = 100_000
+"""Markdown or mail up to this size and without pictures is not worth a process of its own."""
+_EMBEDDED = re.compile(rb"data:|content-type:\s*(?:image/|text/rtf)", re.IGNORECASE)
 
 
 def detect_format(source: Source) -> str:
@@ -105,11 +107,12 @@ def _extract_built_in(content: bytes | str | Path) -> ExtractionResult:
 
 def _read_built_in(source: Source, format_name: str, options: ReadOptions) -> Reading:
     task = partial(parse, source, format_name, options)
-    is_light = len(source.content) <= MAX_TRUSTED_MARKDOWN_BYTES and not source.attachments
+    is_light = len(source.content) <= MAX_TRUSTED_BYTES and not source.attachments
     if format_name == "txt" or (
-        format_name == "md" and is_light and b"data:" not in source.content
+        format_name in ("md", "eml") and is_light and not _EMBEDDED.search(source.content)
     ):
-        return task()
+        with refusing_on_failure():
+            return task()
     return run_isolated(task, options.timeout_seconds)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from docutils import nodes
 from docutils.core import publish_doctree
 from docutils.parsers.rst import Directive, directives, roles
+from docutils.parsers.rst.directives.misc import Replace
 from lxml import etree
 from lxml.etree import _Element as Node
 
@@ -26,7 +27,6 @@ _SETTINGS = {
     "halt_level": 5,
     "syntax_highlight": "none",
     "doctitle_xform": False,
-    "line_length_limit": 1_000_000,
 }
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|\n]{1,200}\| +)?([\w:+.-]{1,80}) ?::")
 _ROLE = re.compile(r":([\w:+.-]{1,80}):`|`:([\w:+.-]{1,80}):")
@@ -64,10 +64,12 @@ def read_rst(content: bytes, attachments: dict[str, bytes], options: ReadOptions
     refuse_long_text(text, options)
     for name in {name.lower() for name in _DIRECTIVE.findall(text)}.difference(_DOCUTILS_OWN):
         directives.register_directive(name, _AnyDirective)
+    directives.register_directive("replace", _FlatReplace)
     for name in {(before or after).lower() for before, after in _ROLE.findall(text)}:
         roles.register_local_role(name, _any_role)
+    limit = {"line_length_limit": len(text.expandtabs()) + 10_000}
     body = etree.Element("body")
-    _add(publish_doctree(text, settings_overrides=_SETTINGS), body, 0, options)
+    _add(publish_doctree(text, settings_overrides=_SETTINGS | limit), body, 0, options)
     images = EmbeddedImages(options)
     elements = page_elements(body, attachments, images, options)
     others = ", ".join(dict.fromkeys(one or other for one, other in _INCLUDED.findall(text)))
@@ -101,6 +103,14 @@ class _AnyDirective(Directive):
         holder = nodes.container()
         self.state.nested_parse(lines, self.content_offset, holder)
         return [holder]
+
+
+class _FlatReplace(Replace):
+    """Substitutions within substitutions would let a few lines expand to gigabytes."""
+
+    def run(self) -> Any:
+        self.content.data[:] = [line.replace("|", "") for line in self.content]
+        return super().run()
 
 
 def _any_role(name: str, raw: str, text: str, *_: Any) -> tuple[list[Any], list[Any]]:

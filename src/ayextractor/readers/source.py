@@ -33,6 +33,7 @@ from ayextractor.readers.formats import (
     is_picture,
     not_one_document,
 )
+from ayextractor.readers.isolation import refusing_on_failure
 from ayextractor.readers.reading import ReadOptions
 
 MAX_ATTACHMENTS = 500
@@ -117,6 +118,7 @@ def _load_file(path: Path, files: Files, options: ReadOptions, with_folder: bool
     return source.model_copy(update={"attachments": attachments})
 
 
+@refusing_on_failure()
 def _as_mail(source: Source, path: Path | None, files: Files, options: ReadOptions) -> Source:
     from ayextractor.readers.mail.messages import without_attachments
     from ayextractor.readers.mail.threads import repeated_quotes

@@ -6,6 +6,7 @@ from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.dates import date_of
 from ayextractor.readers.folders import documents_in_file
 from ayextractor.readers.mail.claims import mail_claims
+from ayextractor.readers.mail.messages import content_of, parse_mail
 from ayextractor.readers.parsing import parse
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import load_source
@@ -126,7 +127,7 @@ def test_an_outlook_message_gives_its_people_and_attachments(tmp_path):
     ]
     assert note.content == b"Slate is."
     assert texts(document(inner.content, inner.filename)) == ["Quote", "Lead costs more."]
-    assert b"Slate is." not in mail.content and "Lead".encode("utf-16-le") not in mail.content
+    assert [content_of(part).strip() for part in parse_mail(mail.content).attachments] == [b"", b""]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +140,7 @@ def test_an_outlook_message_gives_its_people_and_attachments(tmp_path):
         (
             b"From: a@b.c\n" + b"Content-Type: message/rfc822\n\n" * 3000,
             DocumentTooLarge,
-            "nested too deeply",
+            "too deeply nested",
         ),
     ],
     ids=range(5),

@@ -83,3 +83,8 @@ def test_no_directive_reads_a_file(tmp_path):
     result = document("".join(f"Tides.\n\n.. {line}\n\n" for line in reaching), "a.rst")
     assert "hunter2" not in result.enriched_text
     assert texts(result).count("Tides.") == len(reaching)
+
+
+def test_substitutions_do_not_multiply_each_other():
+    nested = "".join(f".. |a{n}| replace:: {f'|a{n + 1}| ' * 10}\n" for n in range(4))
+    assert len(document(f"{nested}.. |a4| replace:: x\n\n|a0|\n", "a.rst").enriched_text) < 100

@@ -16,6 +16,7 @@ from pathlib import PurePosixPath
 from ayextractor.core.encoding import decode_labelled
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.archives import COMPOUND_FILE, damaged
+from ayextractor.readers.isolation import refusing_on_failure
 
 MAX_PARTS = 5000
 HEADER_BYTES = 65_536
@@ -59,16 +60,14 @@ class Mail:
         return [f"{name} <{at}>" if name not in ("", at) else at for name, at in names]
 
 
+@refusing_on_failure()
 def parse_mail(content: bytes) -> Mail:
-    try:
-        if content.startswith(COMPOUND_FILE):
-            from ayextractor.readers.mail.outlook import as_mime
+    if content.startswith(COMPOUND_FILE):
+        from ayextractor.readers.mail.outlook import as_mime
 
-            content = as_mime(content)
-        mail = Mail(parse_message(content))
-        _sort_parts(mail.message, mail)
-    except RecursionError as error:
-        raise DocumentTooLarge("the message's parts are nested too deeply to read") from error
+        content = as_mime(content)
+    mail = Mail(parse_message(content))
+    _sort_parts(mail.message, mail)
     shown = " ".join(text_of(part) for part in mail.texts if part.get_content_subtype() == "html")
     for part in list(mail.attachments):
         address = f"cid:{part.get('Content-ID', '').strip('<> ')}"
@@ -92,15 +91,13 @@ def parse_headers(head: bytes) -> Message:
 
 
 def without_attachments(content: bytes) -> bytes:
-    """Each attachment is a document of its own, and purging that must leave no copy in its mail."""
+    """Each attachment is a document of its own, and purging that must leave no copy in its mail.
+
+    An Outlook message that had any comes back as Internet mail.
+    """
     mail = parse_mail(content)
     if not mail.attachments:
         return content
-    is_signed = any(part.get_content_subtype() == "signed" for part in mail.message.walk())
-    if content.startswith(COMPOUND_FILE) and not is_signed:  # That would be one attachment.
-        from ayextractor.readers.mail.outlook import blanked
-
-        return blanked(content, keep=set(mail.pictures))
     for part in mail.attachments:
         name = name_of(part)  # An attached message is named after its subject.
         del part["Content-Disposition"]

@@ -1,8 +1,6 @@
 """Outlook's MSG files, put into the form of Internet mail."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from email import message_from_bytes
 from email.header import Header
 from email.message import Message
@@ -25,7 +23,6 @@ from ayextractor.readers.archives import damaged, is_picture_name
 
 _RECIPIENT_TYPE, _DELIVERY_TIME, _COMPRESSED_RTF, _SHORT_NAME = 0x0C15, 0x0E06, 0x1009, 0x3704
 _CONTENT_ID, _ATTACH_FLAGS, _SHOWN_IN_BODY = 0x3712, 0x3714, 4
-_ATTACHED_DATA = "__substg1.0_3701"
 _FILE, _ATTACHED_MESSAGE, _PART = 32, 24, 8
 """The bytes that come before the properties in each kind of storage."""
 
@@ -67,33 +64,14 @@ class _Fields:
 
 
 def as_mime(content: bytes) -> bytes:
-    with _opened(io.BytesIO(content)) as file:
-        return _message(_Fields(Storage.from_ole(file), _FILE)).as_bytes()
-
-
-def blanked(content: bytes, keep: set[str]) -> bytes:
-    """The file with zeros for each attachment's data, but for those with these `cid:` addresses."""
-    buffer = io.BytesIO(content)
-    with _opened(buffer) as file:
-        gone = {
-            each.storage.name
-            for each in _Fields(Storage.from_ole(file), _FILE).attachments()
-            if f"cid:{each.text(_CONTENT_ID)}" not in keep
-        }
-        for path in file.listdir():
-            is_data = path[0] in gone and path[1].startswith(_ATTACHED_DATA)
-            if is_data and (size := file.get_size(path)):
-                file.write_stream(path, bytes(size))
-        return buffer.getvalue()
-
-
-@contextmanager
-def _opened(buffer: io.BytesIO) -> Iterator["OleFileIO[str]"]:
     try:
-        with OleFileIO(buffer, write_mode=True) as file:
-            yield file
+        with OleFileIO(io.BytesIO(content)) as file:
+            # Streams that run in circles would be read up to any size that they declare.
+            if sum(map(file.get_size, file.listdir())) <= len(content):
+                return _message(_Fields(Storage.from_ole(file), _FILE)).as_bytes()
     except Exception as error:  # The libraries raise whatever the broken bytes lead to.
         raise damaged() from error
+    raise damaged()
 
 
 def _message(fields: _Fields) -> Message:
@@ -145,10 +123,8 @@ def _attachment(fields: _Fields) -> Message:
         name = f"{name.removesuffix('.eml')}.eml"
     part = _part(data, "" if kind.count("/") != 1 or kind.startswith("m") else kind)
     for inner in fields.storage.storages:
-        listed = next((s.bytes_ for s in inner.streams if s.name.startswith("__properties")), None)
-        if inner.name.startswith(_ATTACHED_DATA) and listed is not None:
-            message = _message(_Fields(inner, _ATTACHED_MESSAGE)) if any(listed) else Message()
-            part = MIMEMessage(message)
+        if any(stream.name.startswith("__properties") for stream in inner.streams):
+            part = MIMEMessage(_message(_Fields(inner, _ATTACHED_MESSAGE)))
     is_shown = (fields.values.int_prop_value(_ATTACH_FLAGS) or 0) & _SHOWN_IN_BODY
     disposition = "inline" if is_shown else "attachment"
     part.add_header("Content-Disposition", disposition, filename=("utf-8", "", name))

@@ -20,9 +20,10 @@ from ayextractor.readers.reading import Element, ReadOptions
 _QUOTE_MARKS = re.compile(r"(?: {0,2}>)* ?")
 _LINK_TARGET = re.compile(r" ?<(?:mailto:|https?://)[^\s<>]{1,2000}>|\[cid:[^\s\]]{1,200}\]")
 _FROM = r"\*?(?:From|De|Von|Van|Da|Från|Fra|Od|От) ?:"
+_RULE = r"[-_]{2,}+[^\n-]{0,40}[-_]*+"
 _HEADER_LINE = re.compile(r"\*?[^\W\d_][\w -]{0,15}: ?\*? ?\S")
 _EARLIER_HEADERS = re.compile(
-    rf"\s*(?:[-_]{{2,}}[^\n-]{{0,40}}[-_]*\s+)?{_FROM}.{{1,400}}?\s"
+    rf"\s*(?:{_RULE}\s*)?{_FROM}.{{1,400}}?\s"
     r"\*?(?:Sent|Date|Envoyé|Gesendet|Datum|Verzonden|Enviado(?: el)?|Fecha|Inviato|Data|Skickat"
     r"|Sendt|Отправлено) ?:",
     re.DOTALL,
@@ -147,9 +148,8 @@ def _unless_alone(link: re.Match[str]) -> str:
 
 def _headers_joined(text: str) -> str:
     """Make one paragraph of an earlier message's headers, with the rule above them."""
-    rule = r"^(?:[-_]{2,}[^\n-]{0,40}[-_]*\n{1,2})?"
     return re.sub(
-        rf"{rule}({_FROM}.*(?:\n(?:{_HEADER_LINE.pattern}).*)+)",
+        rf"^(?:{_RULE}\n{{1,2}})?({_FROM}.*(?:\n(?:{_HEADER_LINE.pattern}).*)+)",
         lambda found: f"\n\n{' '.join(found[1].split())}\n\n",
         text,
         flags=re.MULTILINE,

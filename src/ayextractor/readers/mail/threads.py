@@ -12,6 +12,7 @@ from pathlib import Path
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.readers.archives import COMPOUND_FILE, check_size, is_hidden
 from ayextractor.readers.files import Files
+from ayextractor.readers.isolation import refusing_on_failure
 from ayextractor.readers.mail.messages import (
     HEADER_BYTES,
     date_of,
@@ -40,13 +41,13 @@ def repeated_quotes(path: Path, content: bytes, files: Files, options: ReadOptio
     return sorted({key_of(block) for block in quoted if said and block.wording in said})
 
 
-@lru_cache(4)
+@lru_cache(64)
 def _threads(
     files: Files, folder: Path, suffix: str, _: object, options: ReadOptions
 ) -> dict[str, list[tuple[float, Path]]]:
     threads = defaultdict(list)
     for path in files.files_in(folder):
-        with suppress(OSError, UnreadableDocument):
+        with suppress(UnreadableDocument), refusing_on_failure():
             if path.suffix == suffix and not is_hidden(path.name) and not path.is_symlink():
                 check_size(files.size(path), options)
                 with files.open(path) as stream:
@@ -58,9 +59,9 @@ def _threads(
     return {name: sorted(messages) for name, messages in threads.items()}
 
 
-@lru_cache(10 * MESSAGES_COMPARED)
+@lru_cache(3 * MESSAGES_COMPARED)
 def _wording(files: Files, path: Path, _: object, options: ReadOptions) -> str:
-    with suppress(OSError, UnreadableDocument), files.open(path) as stream:
+    with suppress(UnreadableDocument), refusing_on_failure(), files.open(path) as stream:
         blocks = blocks_of(parse_mail(stream.read()), None, options)
         return "".join(block.wording for block in blocks)
     return ""
