@@ -1,8 +1,9 @@
 """The CPU time that large files of the office, mail and archive formats take to read.
 
-python -m benchmarks.formats
+Usage: python benchmarks/formats.py
 """
 
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from ayextractor.readers.parsing import parse
 from ayextractor.readers.readers import detect_format
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import load_source
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.documents import zipped
 from tests.office_files import eml, mbox, odf, pptx, shape
 
@@ -38,7 +41,7 @@ def files(count: int) -> Iterator[tuple[str, bytes]]:
 
 def main() -> None:
     options = ReadOptions()
-    for count in (500, 5000):
+    for count in (200, 2000):
         with tempfile.TemporaryDirectory() as folder:
             for name, content in files(count):
                 (path := Path(folder, name)).write_bytes(content)

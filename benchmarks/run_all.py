@@ -20,6 +20,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
     return {
         "analysis_speed": [novel],
         "pdf_reading": [documents],
+        "formats": [],
         "carb": [data / "carb" / "dev.jsonl", next(filter(Path.exists, scorers), scorers[0])],
         "name_pairs": [],
         "model_costs": [documents / "christmas-carol.txt"],

@@ -145,6 +145,8 @@ class Removal(BaseModel):
     purged: bool
     copy_of: str | None = None
     """The file of the document, which stays, if only a copy of it was named."""
+    members: list[str] = []
+    """The files of a zip file or a mailbox, or the attachments of a message, that went too."""
     missing: list[str] = []
     """The back ends and other documents' analyses that still hold its words, and why."""
     runs_erased: list[str] = []

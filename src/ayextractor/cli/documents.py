@@ -97,6 +97,8 @@ def remove(
             else:
                 kept = f"`docs remove {removal.document_id} --purge` erases its runs too"
                 out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
+            if removal.members and not common.as_json:
+                out.print(plain(f"With it went {', '.join(removal.members)}."), soft_wrap=True)
             for problem in removal.missing:
                 warn(problem)
                 status = worst([status, DEGRADED])

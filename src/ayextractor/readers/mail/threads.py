@@ -59,7 +59,7 @@ def _threads(
     return {name: sorted(messages) for name, messages in threads.items()}
 
 
-@lru_cache(3 * MESSAGES_COMPARED)
+@lru_cache(1024)
 def _wording(files: Files, path: Path, _: object, options: ReadOptions) -> str:
     with suppress(UnreadableDocument), refusing_on_failure(), files.open(path) as stream:
         blocks = blocks_of(parse_mail(stream.read()), None, options)
