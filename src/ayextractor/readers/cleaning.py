@@ -5,16 +5,22 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ayextractor.core.models.documents import BlockKind, ImageAnalysis, SheetRange, Zone
+from ayextractor.readers.equations import with_plain_fractions
 from ayextractor.readers.reading import Element
+from ayextractor.readers.symbols import with_boxes
+
+MIN_ENCODED_CHARACTERS = 500
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufdd0-\ufdef\ufffc\ufffe\uffff]"
+    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\U000e0000-\U000e007f\ud800-\udfff\ufdd0-\ufdef\ufffc\ufffe\uffff]"
 )
+_ENCODED = re.compile(r"(?a)(?<![\w+/=-])(?:[\w+/=-]{60,}+\s?)++(?:[\w+/=-]++$)?")
 _SPACE = re.compile(r"\s+")
 
 
@@ -52,7 +58,7 @@ class DraftBlock:
 
 def clean_line(text: str) -> str:
     """One line of visible, composed characters with single spaces."""
-    return _SPACE.sub(" ", _visible(text)).strip()
+    return _SPACE.sub(" ", _readable(text)).strip()
 
 
 def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[DraftBlock]:
@@ -62,7 +68,7 @@ def draft_blocks(elements: list[Element], images: list[ImageAnalysis]) -> list[D
     for element in elements:
         draft = _draft(element, next(analyses, None) if element.kind == "image" else None)
         if draft and (draft.text or draft.image):
-            drafts.append(draft)
+            drafts += _with_encoded_data_apart(draft)
     for number, table in enumerate((draft for draft in drafts if draft.kind == "table"), 1):
         table.ref = f"tbl_{number:03}"
     return _with_notes_in_place(drafts)
@@ -93,11 +99,31 @@ def _draft(element: Element, image: ImageAnalysis | None) -> DraftBlock | None:
     return draft
 
 
+def _with_encoded_data_apart(draft: DraftBlock) -> list[DraftBlock]:
+    """Base64 and the like stay in the text, in a block that nothing tries to read as language."""
+    if draft.kind in ("image", "footnote") or draft.zone == "data":
+        return [draft]
+    runs = (run for run in _ENCODED.finditer(draft.text) if len(run[0]) >= MIN_ENCODED_CHARACTERS)
+    if not (cuts := [edge for run in runs for edge in run.span()]):
+        return [draft]
+    if draft.kind == "table":
+        is_mostly_data = 2 * (sum(cuts[1::2]) - sum(cuts[::2])) > len(draft.text)
+        return [replace(draft, zone="data") if is_mostly_data else draft]
+    parts = [draft.excerpt(start, end) for start, end in pairwise([0, *cuts, len(draft.text)])]
+    for data in parts[1::2]:
+        data.kind, data.zone = "code", "data"
+    return [part for part in parts if part.text]
+
+
 def _visible(text: str) -> str:
     text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
     return unicodedata.normalize(
         "NFC", text.translate(_LIGATURES) if _LIGATURE.search(text) else text
     )
+
+
+def _readable(text: str) -> str:
+    return with_boxes(with_plain_fractions(_visible(text)))
 
 
 def _clean_lines(text: str) -> str:
@@ -111,7 +137,7 @@ def _clean_with_places(text: str, offsets: list[int]) -> tuple[str, dict[int, in
     length = start = 0
     after_space = True
     for offset in sorted(set(offsets)):
-        piece = _SPACE.sub(" ", _visible(text[start:offset]))
+        piece = _SPACE.sub(" ", _readable(text[start:offset]))
         piece = piece.lstrip() if after_space else piece
         after_space = piece.endswith(" ") if piece else after_space
         length, start = length + len(piece), offset

@@ -1,4 +1,4 @@
-"""Word documents, read as if every tracked change were accepted."""
+"""Word documents, read as if every tracked change were accepted and struck-out text deleted."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from ayextractor.readers.charts import office_chart
 from ayextractor.readers.docx_numbering import Numbering
 from ayextractor.readers.docx_styles import Styles, attribute, is_on, local_name
 from ayextractor.readers.embedded_images import EmbeddedImages
+from ayextractor.readers.equations import equation_text, lowered, raised
 from ayextractor.readers.formats import WORD_BODY
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.html_notes import resolve_path
-from ayextractor.readers.html_walker import superscript
 from ayextractor.readers.markup import check_depth, number_attribute
 from ayextractor.readers.office_parts import (
     all_text,
@@ -27,17 +27,13 @@ from ayextractor.readers.office_parts import (
 )
 from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
+from ayextractor.readers.symbols import box, symbols_of
+
+MAX_SCRIPT_CHARACTERS = 4
+MIN_RAISE = 5
 
 _SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SYMBOLS = dict(
-    zip(
-        "abcdefghiklmnopqrstuwxyzDFGLPQSWXY£¥®°±³´¸¹»",
-        "αβχδεφγηικλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ≤∞→°±≥×÷≠≈",
-        strict=True,
-    )
-)
-"""What the Symbol font shows in place of each character."""
 _GENERATED_NOTICE = re.compile(r"Description automatically generated.*|AI-generated content may.*")
 _NOTE_PARTS = {"footnote": "", "endnote": "e"}
 """The kinds of note, and what sets their numbers apart."""
@@ -188,6 +184,10 @@ class _Walker:
             name = local_name(child)
             if name == "fldChar":
                 self._track_field(attribute(child, "fldCharType"))
+                line.text += _form_box(child)
+            elif name == "oMath":
+                line.text += equation_text(line.text, child)
+                line.is_bold = False
             elif name in ("t", "sym") or name in _CHARACTERS:
                 self._add_text(child, node, line)
             elif name in ("footnoteReference", "endnoteReference", "commentReference"):
@@ -200,15 +200,25 @@ class _Walker:
                 line.floats += [] if chart is None else office_chart(chart)
             elif name in ("blip", "imagedata"):
                 line.floats += self._picture(child)
-            elif not is_on(child.find("{*}rPr/{*}vanish")):
+            elif name != "r" or self._styles.shows(child):
                 self._inline(child, line, depth + 1)
 
     def _add_text(self, node: Node, run: Node, line: _Line) -> None:
         if any(self._fields):
             return
-        text = _CHARACTERS.get(local_name(node)) or node.text or _symbol(node)
-        if attribute(run.find("{*}rPr/{*}vertAlign")) == "superscript":
-            text = superscript(text)
+        properties = self._styles.properties_of(run)
+        text = _characters(node, attribute(properties.get("rFonts"), "ascii") or "")
+        place = attribute(properties.get("vertAlign"))
+        # LibreOffice may shift small type by some half-points instead.
+        shift = (
+            (attribute(properties.get("position")) or "")
+            if len(text) <= MAX_SCRIPT_CHARACTERS
+            else ""
+        )
+        if place == "superscript" or number_attribute(shift, 0) >= MIN_RAISE:
+            text = raised(line.text, text)
+        elif place == "subscript" or shift.startswith("-"):
+            text = lowered(line.text, text)
         line.text += text
         line.is_bold = line.is_bold and (not text.strip() or is_on(run.find("{*}rPr/{*}b")))
 
@@ -248,11 +258,19 @@ def _kept_children(node: Node) -> Iterator[Node]:
         yield from (child for child in node if local_name(child) not in _SKIPPED)
 
 
-def _symbol(node: Node) -> str:
-    """A character from Insert Symbol. Without it, "5 μg" would read "5 g"."""
-    code = re.fullmatch("(?:[0F]0)?([0-9A-F]{2})", (attribute(node, "char") or "").upper())
-    is_known = attribute(node, "font") == "Symbol"
-    return _SYMBOLS.get(chr(int(code[1], 16)), "") if code and is_known else ""
+def _characters(node: Node, font: str) -> str:
+    if local_name(node) != "sym":
+        return _CHARACTERS.get(local_name(node)) or (node.text or "").translate(symbols_of(font))
+    code = re.fullmatch("[0-9A-Fa-f]{2,4}", attribute(node, "char") or "")
+    return symbols_of(attribute(node, "font") or "").get(int(code[0], 16), "") if code else ""
+
+
+def _form_box(field_mark: Node) -> str:
+    """The check box of a form, which is a field that has no text."""
+    if (form := field_mark.find("{*}ffData/{*}checkBox")) is None:
+        return ""
+    state = form.find("{*}checked")
+    return f" {box(ticked=is_on(form.find('{*}default') if state is None else state))} "
 
 
 def _is_removed(properties: Node | None) -> bool:

@@ -9,6 +9,7 @@ from lxml.etree import _Element as Node
 
 from ayextractor.readers.docx_styles import Look, attribute, is_on
 from ayextractor.readers.markup import number_attribute
+from ayextractor.readers.symbols import EMPTY_BOX, TICKED_BOX, symbols_of
 
 MAX_PATTERN_CHARACTERS = 60
 MAX_LETTERED = 400
@@ -45,7 +46,7 @@ class Numbering:
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
 
     def next_label(self, look: Look) -> str:
-        """The number before a paragraph, such as "3.2" or "(b)". A bullet gives none."""
+        """The number before a paragraph, such as "3.2" or "(b)". Of bullets, only a box counts."""
         if (numbered := self._lists.get(look.list_id)) is None:
             return ""
         linked = (depth for depth, level in numbered.levels.items() if level.style in look.styles)
@@ -60,7 +61,9 @@ class Numbering:
             number = counts.get(shown_depth, shown.start)
             return str(number) if level.only_digits else formatted_number(number, shown.format)
 
-        return "" if level.format == "bullet" else _PLACE.sub(spelled, level.pattern).strip()
+        if level.format == "bullet":
+            return level.pattern if level.pattern in (EMPTY_BOX, TICKED_BOX, "☑") else ""
+        return _PLACE.sub(spelled, level.pattern).strip()
 
     def _count(self, numbered: _List, depth: int) -> dict[int, int]:
         counts = self._counts[numbered.counter]
@@ -104,8 +107,11 @@ def _depth(node: Node) -> int:
 
 
 def _level(node: Node) -> _Level:
+    pattern = attribute(node.find("{*}lvlText")) or ""
+    is_bullet = attribute(node.find(".//{*}numFmt")) == "bullet"
+    font = attribute(node.find("{*}rPr/{*}rFonts") if is_bullet else None, "ascii") or ""
     return _Level(
-        pattern=(attribute(node.find("{*}lvlText")) or "")[:MAX_PATTERN_CHARACTERS],
+        pattern=pattern[:MAX_PATTERN_CHARACTERS].translate(symbols_of(font)),
         format=attribute(node.find(".//{*}numFmt")) or "decimal",
         start=number_attribute(attribute(node.find("{*}start")), 0),
         style=attribute(node.find("{*}pStyle")),

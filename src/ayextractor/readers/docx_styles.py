@@ -1,4 +1,4 @@
-"""What a Word paragraph's style makes of it, whatever language the styles are named in."""
+"""What Word's styles make of a paragraph or a run, whatever language they are named in."""
 
 import re
 from collections.abc import Iterator
@@ -10,8 +10,10 @@ from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.readers.markup import number_attribute
 
 BODY_OUTLINE_LEVEL = 9
+LEAST_HALF_POINTS = 4
 
 _OUTLINE, _LIST, _LIST_DEPTH = "{*}outlineLvl", "{*}numPr/{*}numId", "{*}numPr/{*}ilvl"
+_BACKDROPS = ("{*}background", "{*}anchor", "{*}pict")
 # Word stores the names of its built-in styles in English, and translates only their ids.
 _HEADING_NAME = re.compile(r"(?:heading|titre|überschrift|título|titolo|kop) ?([1-9])")
 _CODE_NAME = re.compile(r"\b(?:code|verbatim|preformatted|macro)\b")
@@ -54,6 +56,53 @@ class Styles:
         styles = [] if root is None else root.findall("{*}style")
         self._styles = {attribute(style, "styleId"): style for style in styles}
         self._looks: dict[tuple[str | None, ...], Look] = {}
+        self._inherited: dict[str | None, dict[str, Node]] = {}
+        self._backdrops: dict[Node, bool] = {}
+
+    def properties_of(self, run: Node) -> dict[str, Node]:
+        """A run's properties by name: its own, over its style's, over its paragraph's style's."""
+        own = _run_properties(run)
+        paragraph = next(run.iterancestors("{*}p"), run)
+        outer = self._of_style(attribute(paragraph.find("{*}pPr/{*}pStyle")))
+        return outer | self._of_style(attribute(own.get("rStyle"))) | own
+
+    def shows(self, run: Node) -> bool:
+        """Whether a run is neither hidden, struck out, too small to see, nor white on white."""
+        properties = self.properties_of(run)
+        if any(is_on(properties.get(name)) for name in ("vanish", "strike", "dstrike")):
+            return False
+        if number_attribute(attribute(properties.get("sz")), LEAST_HALF_POINTS) < LEAST_HALF_POINTS:
+            return run.find("{*}t") is None
+        is_white = (attribute(properties.get("color")) or "").upper() == "FFFFFF"
+        if not is_white or run.find("{*}t") is None or "highlight" in properties:
+            return True
+        return _is_shaded(properties.get("shd")) or self._has_backdrop(run)
+
+    def _has_backdrop(self, run: Node) -> bool:
+        """Whether something may lie behind a paragraph: none does if it has default black too."""
+        paragraph = next(run.iterancestors("{*}p"), run)
+        if paragraph not in self._backdrops:
+            root = run.getroottree().getroot()
+            if root not in self._backdrops:
+                self._backdrops[root] = next(root.iter(*_BACKDROPS), None) is not None
+            owners = [paragraph, *self._lineage(attribute(paragraph.find("{*}pPr/{*}pStyle")))]
+            is_framed = next(run.iterancestors("{*}tc", "{*}txbxContent"), None) is not None
+            is_mixed = any(
+                "color" not in self.properties_of(other) and other.findtext("{*}t", "").strip()
+                for other in paragraph.iter("{*}r")
+            )
+            self._backdrops[paragraph] = any(
+                _is_shaded(owner.find("{*}pPr/{*}shd")) for owner in owners
+            ) or ((is_framed or self._backdrops[root]) and not is_mixed)
+        return self._backdrops[paragraph]
+
+    def _of_style(self, style_id: str | None) -> dict[str, Node]:
+        if style_id not in self._inherited:
+            lineage = reversed(list(self._lineage(style_id)))
+            self._inherited[style_id] = {
+                name: node for style in lineage for name, node in _run_properties(style).items()
+            }
+        return self._inherited[style_id]
 
     def look_of(self, paragraph: Node) -> Look:
         style_id = attribute(paragraph.find("{*}pPr/{*}pStyle"))
@@ -92,6 +141,15 @@ class Styles:
             seen.add(style_id)
             yield self._styles[style_id]
             style_id = attribute(self._styles[style_id].find("{*}basedOn"))
+
+
+def _run_properties(owner: Node) -> dict[str, Node]:
+    return {local_name(node): node for node in owner.iterfind("{*}rPr/*")}
+
+
+def _is_shaded(shading: Node | None) -> bool:
+    is_solid = attribute(shading) not in (None, "clear", "nil")
+    return is_solid or (attribute(shading, "fill") or "auto").lower() not in ("auto", "ffffff")
 
 
 def _setting(owners: list[Node], path: str) -> str | None:

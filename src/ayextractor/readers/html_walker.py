@@ -12,10 +12,12 @@ from lxml.etree import _Element as Node
 from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.readers.docx_numbering import formatted_number
 from ayextractor.readers.embedded_images import EmbeddedImages
+from ayextractor.readers.equations import equation_text, lowered, raised
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.markup import check_depth, number_attribute, roles, text_of
 from ayextractor.readers.reading import Element, NoteCall, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION
+from ayextractor.readers.symbols import box
 from ayextractor.readers.token_limit import refuse_long_text
 
 NOTE_ATTRIBUTE = "data-ay-note"
@@ -24,39 +26,11 @@ MIN_LINK_ROW = 3
 """This many links with no words between them are a menu."""
 
 HEADING_TAGS = {f"h{level}": level for level in range(1, 7)}
-BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "section",
-        "summary",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+BLOCK_TAGS = {
+    *("address", "article", "aside", "blockquote", "body", "center", "dd", "details", "div", "dl"),
+    *("dt", "fieldset", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "main"),
+    *("nav", "ol", "p", "section", "summary", "td", "th", "tr", "ul"),
+}
 _KINDS: dict[str, BlockKind] = {
     **dict.fromkeys(HEADING_TAGS, "heading"),
     "li": "list_item",
@@ -83,7 +57,6 @@ _LIST_TYPES = {
 _PERMALINK_MARKS = ("#", "¶", "§", "🔗")
 _BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
 _DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
-_SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
 
 @dataclass(slots=True)
@@ -127,9 +100,20 @@ def html_elements(
     return _Walker(load_picture, embedded, options).blocks_of(root, 0)
 
 
-def superscript(text: str) -> str:
-    """Keep 10³ from reading as 103."""
-    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-−+]?[0-9]{1,3}", text) else text
+def _notation(node: Node, tag: str, before: str) -> str | None:
+    """The text of an inline element whose meaning lies in how it is drawn."""
+    if tag.rpartition(":")[2] == "math":
+        return equation_text(before, node)
+    if tag == "input" and node.get("type", "").lower() in ("checkbox", "radio"):
+        return f" {box(ticked='checked' in node.attrib)} "
+    if tag in ("sup", "sub") and node.find(f".//*[@{CALL_ATTRIBUTE}]") is None:
+        return (raised if tag == "sup" else lowered)(before, text_of(node))
+    # Wikipedia's fractions, whose slash and space are for screen readers and so are removed.
+    if tag == "span" and node.get("class") == "num" and node.find("../*[@class='den']") is not None:
+        return f" {text_of(node)}" if before[-1:].isdigit() else None
+    if tag == "span" and node.get("class") == "den" and before[-1:].isalnum():
+        return f"/{text_of(node)}"
+    return None
 
 
 class _Walker:
@@ -189,8 +173,8 @@ class _Walker:
             self._inline(node, tag, depth)
 
     def _inline(self, node: Node, tag: str, depth: int) -> None:
-        if tag == "sup" and len(node) == 0:
-            self._add(superscript(node.text or ""))
+        if (text := _notation(node, tag, "".join(self._line.pieces[-2:]))) is not None:
+            self._add(text)
             return
         is_link = tag == "a" and "href" in node.attrib
         if is_link and self._setting.kind == "heading" and node.text in _PERMALINK_MARKS:

@@ -34,54 +34,25 @@ _TITLE_FIELD = re.compile(r"^title ?[:=] *(?![>|])(.+)", re.MULTILINE | re.IGNOR
 _EMBEDDED_PICTURE = re.compile(r"base64,[\w+/=]+")
 _HEADING_IN_HTML = re.compile(r"^ {0,3}#{1,6} \S.*", re.MULTILINE)
 _VERBATIM_HTML = re.compile(r"<(?:pre|script|style|textarea|!--)", re.IGNORECASE)
-_ENGULFING_TAGS = "|".join((*UNSEEN_TAGS, "pre", "xmp", "plaintext"))
+_ENGULFING_TAGS = "|".join((*UNSEEN_TAGS, "pre", "xmp", "plaintext", "del", "s", "strike", "math"))
 _ENGULFING_START = re.compile(rf"<({_ENGULFING_TAGS})\b[^<>]*>", re.IGNORECASE)
-_HIDING_START = re.compile(r"<(\w++)(?=[^<>]*?(?:hidden|display: ?none))[^<>]*>", re.IGNORECASE)
+_HIDING_START = re.compile(
+    r"<(\w++)(?=[^<>]*?(?:hidden|display: ?none|line-through))[^<>]*>", re.IGNORECASE
+)
 _END_TAG = re.compile(r"</(\w+)")
 _UNFINISHED_TAG = re.compile(r"<(?=[^<>]*+\Z)")
 _TAG_NAME = re.compile(r"</?([A-Za-z][\w-]*)")
 _DIRECTIVE = re.compile(
-    r"^(?:\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]|\[[ xX]\] )| \{#[\w-]+\}$"
+    r"^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]| \{#[\w-]+\}$"
     r"|\{:[ .#][^{}]{1,200}\}|\{/\*[^{}]{0,500}\*/\}"
 )
 """What dialects of Markdown do not show: alerts' marks, attributes and comments."""
-_INLINE_TAGS = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "big",
-        "br",
-        "cite",
-        "code",
-        "del",
-        "em",
-        "font",
-        "i",
-        "img",
-        "ins",
-        "kbd",
-        "mark",
-        "picture",
-        "q",
-        "rp",
-        "rt",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "source",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "tt",
-        "u",
-        "var",
-        "video",
-    ]
-)
+_INLINE_TAGS = {
+    *("a", "abbr", "b", "big", "br", "cite", "code", "del", "em", "font", "i", "img", "input"),
+    *("ins", "kbd", "mark", "picture", "q", "rp", "rt", "ruby", "s", "samp", "small", "source"),
+    *("span", "strike", "strong", "sub", "sup", "tt", "u", "var", "video"),
+    *("math", "mfrac", "mi", "mn", "mo", "mroot", "mrow", "msqrt", "msub", "msubsup", "msup"),
+}
 _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "iframe"])
 
 

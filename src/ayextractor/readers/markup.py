@@ -6,6 +6,7 @@ from lxml import etree
 from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.css import StyleSheet
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 
@@ -15,7 +16,11 @@ UNSEEN_TAGS = (
 )
 # Old pages open these by the hundred and never close them.
 _STYLE_TAGS = ("font", "b", "i", "u", "em", "strong", "small", "big", "tt")
-_HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
+_STRUCK_TAGS = ("del", "s", "strike")
+_UNSEEN_CLASS = re.compile(
+    r"(?<![\w:-])(?:(?:text-decoration-)?line-through|katex-html|mwe-math-fallback)"
+)
+"""Struck out by a common style sheet, or the drawn copy of an equation that is also in MathML."""
 _SELF_CLOSED = re.compile(
     r"<(?!br\b|hr\b|img\b)([a-z][\w:]*+)((?:\s[^<>]{0,2000})?)/>", re.IGNORECASE
 )
@@ -54,10 +59,13 @@ def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
     if root is None:
         return "", etree.Element("body")
     title = root.findtext("head/title") or ""
+    styles = StyleSheet(root)
     etree.strip_elements(root, *UNSEEN_TAGS, with_tail=False)
-    for node in root.findall(".//*[@hidden]") + root.findall(".//*[@style]"):
-        is_hidden = node.get("hidden") is not None or _HIDDEN_STYLE.search(node.get("style", ""))
-        if is_hidden and node.tag != "body" and not any("note" in role for role in roles(node)):
+    by_class = [n for n in root.findall(".//*[@class]") if _UNSEEN_CLASS.search(n.get("class", ""))]
+    for node in [*styles.unseen(root), *root.iter(*_STRUCK_TAGS), *by_class]:
+        is_kept = node.tag == "body" or any("note" in role for role in roles(node))
+        # Pages hide an equation's MathML behind its picture.
+        if not is_kept and (node.tag in _STRUCK_TAGS or node.find("math") is None):
             remove(node)
     etree.strip_tags(root, *_STYLE_TAGS)
     body = root.find("body")

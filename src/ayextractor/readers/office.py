@@ -177,7 +177,7 @@ class _Walker:
                 line.text += "☒ " if part.checked else "☐ "
             elif part.kind == "line_break":
                 line.text += "\n"
-            else:
+            elif not (part.style and part.style.strike):
                 text, floats = self._inserts.taken_from(part.text or "")
                 style = part.style
                 line.text += text

@@ -16,7 +16,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.archives import Package, damaged, protected
 from ayextractor.readers.charts import office_chart, open_document_chart
 from ayextractor.readers.docx_styles import attribute, local_name
-from ayextractor.readers.html_walker import superscript
+from ayextractor.readers.equations import raised
 from ayextractor.readers.office_parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
 
@@ -67,7 +67,7 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
 
 
 def _raised_in_rtf(found: re.Match[bytes]) -> bytes:
-    codes = (b"\\u%d?" % ord(character) for character in superscript(found[2].decode()))
+    codes = (b"\\u%d?" % ord(character) for character in raised("", found[2].decode()))
     return found[1] + b"{\\uc1" + b"".join(codes) + b"}"
 
 
@@ -82,7 +82,7 @@ def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
         for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
             is_raised = re.match("[1-9]", run[0].get("baseline", ""))
             if is_raised and (text := run.find("{*}t")) is not None:
-                text.text = superscript(text.text or "")
+                text.text = raised("", text.text or "")
         for link in slide.findall(".//{*}graphicData/{*}chart"):
             chart = xml_part(package, links.get(attribute(link, "id") or "", ""))
             *_, frame = link.iterancestors("{*}graphicFrame", "{*}AlternateContent")
@@ -102,14 +102,14 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
     if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
         raise protected()
     root = _required(package, "content.xml")
-    raised = {
+    lifted = {
         attribute(style.getparent(), "name")
         for style in root.iter("{*}text-properties")
         if re.match("super|[1-9]", attribute(style, "text-position") or "")
     }
     for span in root.iter("{*}span"):
-        if span.text and attribute(span, "style-name") in raised:
-            span.text = superscript(span.text)
+        if span.text and attribute(span, "style-name") in lifted:
+            span.text = raised("", span.text)
     for frame in root.findall(".//{*}frame/{*}object/.."):
         folder = (attribute(frame.find("{*}object"), "href") or "").removeprefix("./").strip("/")
         embedded = xml_part(package, f"{folder}/content.xml")

@@ -40,7 +40,7 @@ def read_cells(
 ) -> list[list[str]]:
     """The table's rows, the header first. `across` and `down` are the rules inside it."""
     rows = rows_of(lines)
-    spans = column_spans(rows)
+    spans = column_spans(rows[1:] if len(rows) > 2 and len(rows[0]) == 1 else rows)
     borders = _distinct([rule.middle_x for rule in down])
     if borders and median(map(len, rows)) <= max(len(borders) + 1, 1.5 * len(borders)):
         placed = [_between_rules(row, borders, down) for row in rows]
@@ -144,7 +144,9 @@ def _in_spans(line: Line, spans: list[Box], borders: list[float], across: Sequen
     )
     reach = next(underlines, line)
     touched = [index for index, span in enumerate(spans) if span.overlap_x(reach) > 2]
-    touched = touched or [bisect(borders, line.middle_x)]
+    # A head may stand midway between the two columns that it names.
+    midway = ([at, at + 1] for at, x in enumerate(borders) if abs(x - line.middle_x) < line.size)
+    touched = touched or next(midway, [bisect(borders, line.middle_x)])
     return Piece(line, touched[0], touched[-1])
 
 
@@ -194,7 +196,8 @@ def _is_a_remainder(band: Record, record: Record) -> bool:
 def _repeats_numbers(row: Row, record: Record) -> bool:
     """A number does not wrap, so a second one in the same column begins another record."""
     shared = _number_columns([row]) & _number_columns(record)
-    return len(shared) >= (1 if row[0].first == 0 else 2)
+    is_alike = len(row) > 1 and [p.first for p in row] == [p.first for p in record[0]]
+    return len(shared) >= (1 if row[0].first == 0 or is_alike else 2)
 
 
 def _is_wrapped(row: Row, record: Record, step: float, steps: list[float]) -> bool:

@@ -86,7 +86,8 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
         is_several = max(len(left_lines), len(right_lines)) > 1
         return all(is_prose) and is_several and not _is_sentence_gap(left_lines, right_lines)
     if not is_level:
-        return any(is_prose)
+        # The cells of a row share a baseline, and two lists side by side do so only by chance.
+        return any(is_prose) or (rows > 2 * FEW_ROWS and len(left_level) < len(left_lines) / 3)
     if _has_spaced_rows(left_lines, right_lines):
         return False
     if rows < FEW_ROWS:

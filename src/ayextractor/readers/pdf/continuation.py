@@ -15,6 +15,7 @@ from ayextractor.readers.pdf.text_patterns import (
 )
 
 DIVISION = re.compile(r"(?i:chap(ter|itre)|part(ie)?|appendix|annexe?|kapitel) \w{1,5}")
+OPEN_END = re.compile(r"[-,]$| (the|of|and|in|to|by)$")
 LOOK_BACK = 40
 """How many notes, captions, floats and side bar paragraphs may interrupt a paragraph."""
 
@@ -82,9 +83,10 @@ def _runs_into(start: Paragraph, rest: Paragraph) -> bool:
         return False
     is_full = not leaves_room(last, first, start.column.right)
     if not ends_sentence(last.text):
-        if first.text[0].islower() or last.text.endswith(("-", ",")):
+        if first.text[0].islower() or OPEN_END.search(last.text[-8:]):
             return True
-        return not _is_first_line(rest) and _is_long(last, start)
+        is_label = first.style.bold and not last.words[-1].style.bold
+        return not (is_label or _is_first_line(rest)) and _is_long(last, start)
     # After a full stop, only the missing indent shows that the paragraph goes on.
     is_indented = len(start.lines) > 1 and _is_first_line(start)
     is_flush = len(rest.lines) > 1 and abs(rest.lines[1].left - first.left) < 1

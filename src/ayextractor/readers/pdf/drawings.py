@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ayextractor.readers.pdf.coordinates import Frame
-from ayextractor.readers.pdf.page import Box, Drawings, Picture
+from ayextractor.readers.pdf.page import Box, Colour, Drawings, Fill, Picture
 
 RULE_THICKNESS = 3.0
 MAX_OBJECTS = 20_000
@@ -19,6 +19,7 @@ MAX_SEGMENTS = 2_000
 MAX_FORM_DEPTH = 15
 LEVEL = 0.5
 WHITE = 250
+SMALLEST_BOX, LARGEST_BOX = 6.5, 22
 
 Point = tuple[float, float]
 
@@ -32,10 +33,32 @@ def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
         if not box.is_near(area, 0):
             continue
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawings.pictures.append(_picture(handle, _clipped(box, area)))
+            shown = _clipped(_clipped(box, area), _clip_of(handle, placing, frame) or area)
+            drawings.pictures.append(_picture(handle, shown))
         else:
             _add_path(drawings, handle, _clipped(box, area), placing, frame)
     return drawings
+
+
+def strike_annotations(page: pdfium.PdfPage, frame: Frame) -> Iterator[Box]:
+    """The lines that a reviewer has drawn through words with a viewer's strike-out tool."""
+    quad = raw.FS_QUADPOINTSF()
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT:
+            for part in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
+                raw.FPDFAnnot_GetAttachmentPoints(note, part, quad)
+                corners = (quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3)
+                box = _spanning([frame.point(*corner) for corner in corners])
+                yield Box(box.left, box.middle_y, box.right, box.middle_y)
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def fill_colour(handle: Any) -> Colour | None:
+    """None for what is fully transparent."""
+    *colour, alpha = (ctypes.c_uint() for _ in range(4))
+    is_known = raw.FPDFPageObj_GetFillColor(handle, *colour, alpha)
+    return None if is_known and not alpha.value else tuple(part.value for part in colour)
 
 
 def _objects(
@@ -65,9 +88,25 @@ def _bounds(handle: Any, placing: pdfium.PdfMatrix, frame: Frame) -> Box:
 
 
 def _clipped(box: Box, area: Box) -> Box:
-    return Box(
-        max(box.left, 0), max(box.top, 0), min(box.right, area.right), min(box.bottom, area.bottom)
-    )
+    left, top = max(box.left, area.left), max(box.top, area.top)
+    right, bottom = min(box.right, area.right), min(box.bottom, area.bottom)
+    return Box(left, top, max(left, right), max(top, bottom))
+
+
+def _clip_of(handle: Any, placing: pdfium.PdfMatrix, frame: Frame) -> Box | None:
+    """The part of a picture that is shown. What was cropped off may lie under the text."""
+    clip = raw.FPDFPageObj_GetClipPath(handle)
+    last = raw.FPDFClipPath_CountPaths(clip) - 1
+    count = min(raw.FPDFClipPath_CountPathSegments(clip, last), MAX_SEGMENTS)
+    segments = (raw.FPDFClipPath_GetPathSegment(clip, last, index) for index in range(count))
+    points = [_point(segment, placing, frame) for segment in segments]
+    return _spanning(points) if points else None
+
+
+def _point(segment: Any, matrix: pdfium.PdfMatrix, frame: Frame) -> Point:
+    x, y = ctypes.c_float(), ctypes.c_float()
+    raw.FPDFPathSegment_GetPoint(segment, x, y)
+    return frame.point(*matrix.on_point(x.value, y.value))
 
 
 def _picture(handle: Any, box: Box) -> Picture:
@@ -84,8 +123,11 @@ def _add_path(
 ) -> None:
     filled, stroked = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(handle, filled, stroked)
-    if not stroked.value and (not filled.value or _is_white(handle)):
+    colour = (fill_colour(handle) if filled.value else None) or (WHITE,) * 3
+    if not stroked.value and min(colour) >= WHITE:
         return
+    if SMALLEST_BOX < box.width < LARGEST_BOX and abs(box.width - box.height) < box.width / 5:
+        drawings.squares.append(box)
     if min(box.width, box.height) <= RULE_THICKNESS:
         drawings.rules.append(box)
         return
@@ -97,15 +139,11 @@ def _add_path(
         if stroked.value:
             drawings.rules += [_spanning(side) for side in pairwise(points)]
         else:
-            shape = _spanning(points)
-            is_rule = min(shape.width, shape.height) <= RULE_THICKNESS
-            (drawings.rules if is_rule else drawings.fills).append(shape)
-
-
-def _is_white(handle: Any) -> bool:
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    known = raw.FPDFPageObj_GetFillColor(handle, red, green, blue, alpha)
-    return bool(known) and min(red.value, green.value, blue.value) >= WHITE
+            shape = Fill(*_spanning(points).edges, colour)
+            if min(shape.width, shape.height) <= RULE_THICKNESS:
+                drawings.rules.append(shape)
+            elif shape.width < frame.page.width - 1:  # A band from edge to edge is an ornament.
+                drawings.fills.append(shape)
 
 
 def _straight_outlines(
@@ -116,12 +154,10 @@ def _straight_outlines(
     if count > MAX_SEGMENTS:
         return None
     outlines: list[list[Point]] = []
-    x, y = ctypes.c_float(), ctypes.c_float()
     for index in range(count):
         segment = raw.FPDFPath_GetPathSegment(handle, index)
         kind = raw.FPDFPathSegment_GetType(segment)
-        raw.FPDFPathSegment_GetPoint(segment, x, y)
-        point = frame.point(*matrix.on_point(x.value, y.value))
+        point = _point(segment, matrix, frame)
         if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
             outlines.append([point])
             continue

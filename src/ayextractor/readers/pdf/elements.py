@@ -1,7 +1,6 @@
 """Finished paragraphs, tables and figures as the elements of a reading."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from ayextractor.readers.pdf.footnotes import without_mark
 from ayextractor.readers.pdf.hyphenation import Spelling
@@ -9,37 +8,21 @@ from ayextractor.readers.pdf.lines import with_gaps
 from ayextractor.readers.pdf.page import Figure, Table
 from ayextractor.readers.pdf.paragraphs import Paragraph
 from ayextractor.readers.pdf.superscripts import marked_text
-from ayextractor.readers.pdf.text_patterns import BULLET
+from ayextractor.readers.pdf.text_patterns import BULLET, STATES
 from ayextractor.readers.reading import Element, NoteCall, PageBreak
 
 
-class Notes:
-    """The footnotes of a document. Marks may start again on each page, but ids never do."""
-
-    def __init__(self, paragraphs: Iterable[Paragraph]) -> None:
-        self.ids: dict[Paragraph, str] = {}
-        self._by_page: defaultdict[int, dict[str, str]] = defaultdict(dict)
-        used: Counter[str] = Counter()
-        for note in paragraphs:
-            if note.mark:
-                used[note.mark] += 1
-                self.ids[note] = note.mark + (f"-{used[note.mark]}" if used[note.mark] > 1 else "")
-                self._by_page[note.page].setdefault(note.mark, self.ids[note])
-
-    def called_from(self, page: int) -> dict[str, str]:
-        """The ids of the notes that a page can call, by their marks."""
-        return self._by_page[page + 1] | self._by_page[page]
-
-
-def text_element(paragraph: Paragraph, notes: Notes, spelling: Spelling) -> Element:
+def text_element(
+    paragraph: Paragraph, notes: Mapping[int, set[str]], spelling: Spelling
+) -> Element:
+    """`notes` holds the marks of each page's footnotes."""
     if paragraph.kind == "code":
         return Element(kind="code", text=_code(paragraph), page=paragraph.page, zone=paragraph.zone)
     pieces: list[str] = []
     length = 0
     breaks, calls = [], []
     for index, (line, page) in enumerate(zip(paragraph.lines, paragraph.pages, strict=True)):
-        known = notes.called_from(page)
-        text, marks = marked_text(line, known)
+        text, marks = marked_text(line, notes[page] | notes[page + 1])
         full_length = len(text)
         if index == 0:
             text = _without_opening(text, paragraph)
@@ -49,7 +32,7 @@ def text_element(paragraph: Paragraph, notes: Notes, spelling: Spelling) -> Elem
             if page != paragraph.pages[index - 1]:
                 breaks.append(PageBreak(offset=length, page=page))
         start = length - (full_length - len(text))
-        calls += [NoteCall(offset=max(start + at, 0), note_id=known[mark]) for at, mark in marks]
+        calls += [NoteCall(offset=max(start + at, 0), note_id=mark) for at, mark in marks]
         pieces.append(text)
     return Element(
         kind=paragraph.kind,
@@ -57,7 +40,7 @@ def text_element(paragraph: Paragraph, notes: Notes, spelling: Spelling) -> Elem
         level=paragraph.level,
         page=paragraph.page,
         page_breaks=breaks,
-        note_id=notes.ids.get(paragraph),
+        note_id=paragraph.mark,
         note_calls=calls,
         zone=paragraph.zone,
     )
@@ -76,7 +59,7 @@ def _without_opening(text: str, paragraph: Paragraph) -> str:
     if paragraph.mark:
         return without_mark(text, paragraph.mark)
     bullet = BULLET.match(text) if paragraph.kind == "list_item" else None
-    return text[bullet.end() :] if bullet else text
+    return text[bullet.end() :] if bullet and text[0] not in STATES else text
 
 
 def _code(paragraph: Paragraph) -> str:
@@ -87,7 +70,7 @@ def _code(paragraph: Paragraph) -> str:
     rows = []
     for line in paragraph.lines:
         row = ""
-        for gap, word in with_gaps(line.words):
+        for gap, word in with_gaps([word for word in line.words if not word.erased]):
             column = round((word.left - left) / pitch)
             row = (row + gap).ljust(column if gap or not row else 0) + word.text
         rows.append(row)

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Picture, Style, around
+from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Picture, Style, around, same_size
+from ayextractor.readers.pdf.superscripts import plain_text
 from ayextractor.readers.pdf.text_patterns import (
     FIGURE_CAPTION,
     ends_sentence,
@@ -44,8 +46,9 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
     captions = [line for line in page.lines if FIGURE_CAPTION.match(line.text)]
     if not (captions or pictures or len(drawings.curves) >= MIN_CURVES):
         return
+    prose = _running_text(page, body)
     areas = [
-        area
+        _beside(area, prose)
         for group in _touching(shapes, page)
         if _is_drawing(group, area := around(group), page, captions)
     ]
@@ -54,10 +57,35 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
         # An axis has its scale beside it, and its name beside the scale.
         for _ in range(2):
             reach = around([area, *labels])
-            labels += [line for line in page.lines if _is_label(line, reach, page, body)]
+            labels += [
+                line
+                for line in page.lines
+                if line not in prose and _is_label(line, reach, page, body)
+            ]
             page.remove(labels)
-        text = " ".join(line.text for line in labels)
+        text = " ".join(map(plain_text, labels))
         page.figures.append(Figure(*around([area, *labels]).edges, page.number, text))
+
+
+def _running_text(page: Page, body: Style) -> set[Line]:
+    """The lines in body type that stand in a flush stack of sentences, however narrow it gets."""
+    stacks: list[list[Line]] = []
+    lines = (line for line in page.lines if same_size(line.size, body.size))
+    for line in sorted(lines, key=lambda line: (round(line.left / 2), line.baseline)):
+        if not stacks or not stacks[-1][-1].is_near(line, line.size):
+            stacks.append([])
+        stacks[-1].append(line)
+    running = (s for s in stacks if sum(is_wordy(li) and li.text[0].islower() for li in s) > 1)
+    return {line for stack in running for line in stack}
+
+
+def _beside(area: Box, prose: set[Line]) -> Box:
+    """The largest side of an area that is free of running text."""
+    if not (inside := list(filter(area.holds, prose))):
+        return area
+    text = around(inside)
+    edges = {"left": text.right, "right": text.left, "top": text.bottom, "bottom": text.top}
+    return max((replace(area, **{side: at}) for side, at in edges.items()), key=lambda b: b.area)
 
 
 def _touching(shapes: list[Box], page: Page) -> Iterator[list[Box]]:

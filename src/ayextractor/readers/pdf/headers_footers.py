@@ -1,9 +1,10 @@
-"""Running headers, footers and page numbers: found by their place and by how they recur."""
+"""Running headers, footers, page and line numbers: found by their place and by how they recur."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from ayextractor.readers.pdf.lines import is_raised, rows_of
 from ayextractor.readers.pdf.page import Line, Page, Style, is_smaller
@@ -18,6 +19,8 @@ MAX_ROWS = 4
 CLEARANCE = 0.7
 """In ems: the least white space that sets a header or footer apart from the text."""
 NEARBY_PAGES = 4
+MIN_NUMBERED_LINES = 9
+TRANSCRIPT_LINES = (25, 28)
 SHORT_DOCUMENT = 6
 """In a longer one, a line that only two pages share is chance."""
 
@@ -65,6 +68,26 @@ def remove_running_text(pages: list[Page], body: Style) -> None:
                 row.page.remove(row.lines)
             elif row.depth > OUTER_MARGIN:
                 break  # Whatever stands further in than a line of the text is text too.
+
+
+def line_numbers(page: Page) -> list[Line]:
+    """The count in the margin of a transcript or a manuscript, whose sentences run past it."""
+    rows = rows_of(page.lines)
+    for side in (0, -1):
+        counted = [row for row in rows if DIGITS.fullmatch(row[side].text)]
+        edge = median(row[side].right for row in counted) if counted else 0
+        counted = [row for row in counted if abs(row[side].right - edge) < row[side].size]
+        numbers = [row[side] for row in counted]
+        steps = [int(below.text) - int(above.text) for above, below in pairwise(numbers)]
+        if len(steps) < MIN_NUMBERED_LINES or steps.count(1) < len(steps) - 1:
+            continue
+        texts = [row[1:] if side == 0 else row[:-1] for row in counted]
+        running = sum(not text or (len(text) == 1 and text[0].text[0].islower()) for text in texts)
+        is_filled = len(numbers) in TRANSCRIPT_LINES and len(rows) < len(numbers) + 4
+        is_spoken = is_filled and sum(ends_sentence(t[-1].text) for t in texts if t) > len(rows) / 2
+        if running > len(numbers) / 6 or is_spoken:
+            return numbers
+    return []
 
 
 def _edge_rows(page: Page, at_top: bool) -> list[EdgeRow]:

@@ -1,11 +1,12 @@
 """Pages into elements in reading order. Text layers and OCR both end here."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise, zip_longest
 
 from ayextractor.readers.pdf.columns import Column, columns_of
 from ayextractor.readers.pdf.continuation import Item, join_continued
-from ayextractor.readers.pdf.elements import Notes, float_element, text_element
+from ayextractor.readers.pdf.elements import float_element, text_element
 from ayextractor.readers.pdf.footnotes import mark_footnotes
 from ayextractor.readers.pdf.front_matter import mark_front_matter
 from ayextractor.readers.pdf.headers_footers import remove_running_text
@@ -67,8 +68,10 @@ class Flow:
         mark_headings(paragraphs, title, outline, self.body)
         items = join_continued(items, unread)
         _repeat_headers([item for item in items if isinstance(item, Table)])
-        notes = Notes(paragraphs)
+        notes: defaultdict[int, set[str]] = defaultdict(set)
         for paragraph in paragraphs:
+            if paragraph.mark:
+                notes[paragraph.page].add(paragraph.mark)
             if paragraph.kind == "paragraph" and _is_list_item(paragraph.lines[0].text):
                 paragraph.kind = "list_item"
         elements = [

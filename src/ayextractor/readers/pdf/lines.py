@@ -1,8 +1,8 @@
 """Words into lines and lines into rows, by where they stand and not by how they are stored."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from ayextractor.readers.pdf.bidi import RIGHT_TO_LEFT, line_in_order
 from ayextractor.readers.pdf.page import Line, Word, main_style
 
 WIDE_GAP = 0.75
@@ -42,8 +42,8 @@ def make_lines(words: Sequence[Word]) -> list[Line]:
 def line_of(words: Iterable[Word]) -> Line:
     ordered = _without_overprints(sorted(words, key=lambda word: word.left))
     left, right = ordered[0].left, max(word.right for word in ordered)
-    if _runs_leftwards(ordered):
-        ordered.reverse()
+    if any(not word.text.isascii() and RIGHT_TO_LEFT.search(word.text) for word in ordered):
+        ordered = line_in_order(ordered)
     style = main_style(ordered)
     model = next(word for word in ordered if word.style == style)
     text = "".join(gap + word.text for gap, word in with_gaps(ordered))
@@ -127,20 +127,12 @@ def _without_overprints(words: list[Word]) -> list[Word]:
     return kept
 
 
-def _runs_leftwards(words: list[Word]) -> bool:
-    leftwards = sum(unicodedata.bidirectional(word.text[0]) in ("R", "AL") for word in words)
-    return leftwards * 2 > len(words)
-
-
 def _with_drop_capitals(lines: list[Line]) -> list[Line]:
     """Give each large initial back to the first of the lines that are set beside it."""
     body_size = main_style(lines).size
-    initials = [
-        line
-        for line in lines
-        if len(line.text) == 1 and line.text.isupper() and line.size >= MAX_SIZE_RATIO * body_size
-    ]
-    for initial in initials:
+    large = [li for li in lines if len(li.text) == 1 and li.size >= MAX_SIZE_RATIO * body_size]
+    lines = [line for line in lines if not (line.text in "“”„«»" and line in large)]  # Ornaments.
+    for initial in (line for line in large if line.text.isupper()):
         beside = [
             line
             for line in lines

@@ -5,8 +5,16 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ayextractor.readers.pdf.appearance import (
+    mark_hidden,
+    shades_of,
+    strokes_through,
+    with_fractions,
+    with_tick_boxes,
+)
 from ayextractor.readers.pdf.coordinates import Frame
-from ayextractor.readers.pdf.drawings import read_drawings
+from ayextractor.readers.pdf.drawings import read_drawings, strike_annotations
+from ayextractor.readers.pdf.headers_footers import line_numbers
 from ayextractor.readers.pdf.lines import line_of, make_lines
 from ayextractor.readers.pdf.page import Box, Drawings, Line, Page, Word, word_at
 from ayextractor.readers.pdf.words import read_words
@@ -30,12 +38,14 @@ def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
         if not Frame(visible, 0).page.area:
             return []
         words = read_words(stored, visible)
-        stored.set_rotation(shown * 90)
         turn = max(sorted(words), key=lambda turn: _letters(words[turn]), default=shown)
         frame = Frame(visible, turn)
         drawings = read_drawings(stored, frame)
+        words[turn] = _as_shown(words.get(turn, []), stored, frame, drawings)
+        stored.set_rotation(shown * 90)
     page = _page(number, frame, _with_drawn_bullets(make_lines(words.pop(turn, [])), drawings))
     page.drawings = drawings
+    page.remove(line_numbers(page))
     if not any(rule.height > rule.width for rule in drawings.rules):
         for line in page.lines:
             _compact(line)
@@ -52,6 +62,17 @@ def load_page(document: pdfium.PdfDocument, number: int) -> list[Page]:
         else:
             page.lines += [_levelled(line, other, turn) for line in sideways]
     return pages
+
+
+def _as_shown(
+    words: list[Word], stored: pdfium.PdfPage, frame: Frame, drawings: Drawings
+) -> list[Word]:
+    if strokes := strokes_through(words, [*drawings.rules, *strike_annotations(stored, frame)]):
+        words = read_words(stored, frame.visible, strokes)[frame.turn]
+        drawings.rules = [rule for rule in drawings.rules if rule not in strokes]
+    shades = shades_of(stored, frame, drawings)
+    words = with_fractions(mark_hidden(words, drawings, shades), drawings)
+    return with_tick_boxes(words, drawings, shades)
 
 
 def _print_fields(document: pdfium.PdfDocument, number: int) -> None:
@@ -91,6 +112,7 @@ def _compact(line: Line) -> None:
     """Hold a plain line as one word. With no rule to cut it at, its words only cost memory."""
     first = line.words[0]
     is_plain = all(w.style == first.style and w.baseline == first.baseline for w in line.words)
+    is_plain = is_plain and not any(word.erased for word in line.words)
     if is_plain and len(line.words) > 4 and not first.style.monospaced:
         line.words = [Word(*line.edges, line.text, line.baseline, line.style, first.spaced)]
 

@@ -9,6 +9,8 @@ ASCENT = 0.75
 DESCENT = 0.2
 SIZE_TOLERANCE = 0.07
 
+Colour = tuple[int, ...]
+
 
 @dataclass(slots=True, eq=False)
 class Box:
@@ -74,6 +76,13 @@ class Word(Box):
     style: Style
     spaced: bool | None = None
     """Whether a space comes before it, where the file tells."""
+    ink: Colour | None = (0, 0, 0)
+    erased: bool = False
+    """Struck out or hidden: it takes up its room in the layout, and is left out of the text."""
+
+    def is_crossed(self, rule: Box) -> bool:
+        """Whether a rule is as high as the middle of its small letters."""
+        return 0.14 < (self.baseline - rule.middle_y) / self.style.size < 0.48
 
 
 @dataclass(slots=True, eq=False)
@@ -98,6 +107,11 @@ class Picture(Box):
 
 
 @dataclass(slots=True, eq=False)
+class Fill(Box):
+    colour: Colour
+
+
+@dataclass(slots=True, eq=False)
 class Table(Box):
     page: int
     rows: list[list[str]]
@@ -118,11 +132,13 @@ class Drawings:
 
     rules: list[Box] = field(default_factory=list)
     """Horizontal and vertical strokes."""
-    fills: list[Box] = field(default_factory=list)
+    fills: list[Fill] = field(default_factory=list)
     """Shaded rectangles."""
     curves: list[Box] = field(default_factory=list)
     """Paths with a curved or slanted part."""
     pictures: list[Picture] = field(default_factory=list)
+    squares: list[Box] = field(default_factory=list)
+    """Paths of the size and shape of a tick box."""
 
 
 @dataclass(slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from ayextractor.core.models.documents import BlockKind, Zone
+from ayextractor.readers.pdf.bidi import RIGHT_TO_LEFT
 from ayextractor.readers.pdf.page import (
     Box,
     Line,
@@ -211,6 +212,8 @@ def _begins_paragraph(
 ) -> bool:
     above = paragraph[-1]
     is_closed = ends_sentence(above.text)
+    if RIGHT_TO_LEFT.match(line.text):
+        return is_closed and above.left - block.left > 3 * line.size
     is_short = leaves_room(above, line, block.right)
     if CONTENTS_ENTRY.search(above.text) or (opening_mark(line) and (is_closed or is_short)):
         return True

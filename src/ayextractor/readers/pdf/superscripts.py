@@ -2,28 +2,31 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from ayextractor.readers.equations import ATTACHED, EXPONENT, LEVEL_DIGITS, SUPERSCRIPTS, power
 from ayextractor.readers.pdf.lines import is_raised, with_gaps
 from ayextractor.readers.pdf.page import Line
 
-SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-LEVEL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+−")
+ERASED = "\ufffc"
+ERASED_WORDS = re.compile("^[\ufffc ]+| ?\ufffc(?=[\ufffc .,;:]|$)|\ufffc")
+NUMERATOR = re.compile(r"\d{1,3}[⁄/]\d")
 RAISED_DIGITS = re.compile("([⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+)")
-EXPONENT = re.compile(r"[-−–+]?\d{1,3}[+−-]?|[+−-]")
-BASE = re.compile(r"(?:\b10|(?<![^\W\d])(?:[kcdmµμn]?m|ft|[a-zA-Zχσ]))$")
-"""What takes an exponent: ten, a unit of length or a variable."""
-ATTACHED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|nde?|[®™©°ºª′’']|TM")
+BASE = re.compile(r"(?:\b10|(?<![\w.,-])2|(?<![^\W\d])(?:[kcdmµμn]?m|ft|[a-zA-Zχσ]))$")
+"""What takes an exponent: ten, two, a unit of length or a variable."""
 MARK = re.compile(r"\d{1,3}|[a-z]|[*∗†‡§¶]{1,3}")
 
 
 def marked_text(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int, str]]]:
     """A line's text without the calls of the given notes, and each call's offset and mark."""
     text, calls = "", []
-    for raised, gap, part in _parts(line):
+    parts = [*_parts(line), (False, "", "")]
+    for (raised, gap, part), (_, _, following) in pairwise(parts):
         marks = _marks(part)
         if not raised:
-            text += (gap if text else "") + part
+            text += (gap if text and text[-1] not in "⁄/" else "") + ERASED_WORDS.sub("", part)
+        elif NUMERATOR.match(part + following) and (gap or not text[-1:].isalpha()):
+            text += f"{' ' if text[-1:].isdigit() else gap}{part}"
         elif not gap and _is_exponent(text, part, notes):
             text += part.translate(SUPERSCRIPTS)
         elif text and any(mark in notes for mark in marks):
@@ -32,9 +35,11 @@ def marked_text(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int,
                 text += f" [{','.join(cited)}]"
         elif ATTACHED.fullmatch(part) or not any(map(str.isalnum, part)):
             text += gap + part
+        elif not gap and not part.isdigit() and re.search(r"(?<![\w.,])(2|10|[a-z])$", text):
+            text += power(part)
         else:
             text += f"{' ' if text else ''}[{part.strip('[]')}]"
-    return text, calls
+    return text.replace("⁄", "/"), calls
 
 
 def plain_text(line: Line) -> str:
@@ -60,7 +65,7 @@ def _marks(raised: str) -> list[str]:
 
 def _parts(line: Line) -> Iterator[tuple[bool, str, str]]:
     """The stretches of a line: whether each is raised, the gap before it, and its text."""
-    is_level = all(word.baseline > line.baseline - 0.5 for word in line.words)
+    is_level = all(word.baseline > line.baseline - 0.5 and not word.erased for word in line.words)
     if is_level and not RAISED_DIGITS.search(line.text):
         yield False, "", line.text
         return
@@ -76,6 +81,9 @@ def _parts(line: Line) -> Iterator[tuple[bool, str, str]]:
 def _pieces(line: Line) -> Iterator[tuple[bool, str]]:
     """Text is raised by its place on the line, or by being written in superscript digits."""
     for gap, word in with_gaps(line.words):
+        if word.erased:
+            yield False, gap + ERASED
+            continue
         for index, piece in enumerate(filter(None, RAISED_DIGITS.split(word.text))):
             is_written_raised = bool(RAISED_DIGITS.match(piece))
             text = piece.translate(LEVEL_DIGITS) if is_written_raised else piece

@@ -12,7 +12,9 @@ from ayextractor.readers.pdf.lines import joined, rows_of
 from ayextractor.readers.pdf.page import Box, Line, Page, Style, Table, around, main_style
 from ayextractor.readers.pdf.ruling_lines import grids, horizontal_rules, vertical_rules
 from ayextractor.readers.pdf.text_patterns import (
+    BULLET,
     CONTENTS_ENTRY,
+    ENUMERATOR,
     NUMBER,
     is_caption,
     is_marker,
@@ -40,6 +42,18 @@ def take_ruled_tables(page: Page, spelling: Spelling) -> None:
     edges = [Box(f.left, y, f.right, y) for f in page.drawings.fills for y in (f.top, f.bottom)]
     shading = horizontal_rules(edges)
     for grid in grids(across, down):
+        # A shaded head may have no rules, or white ones.
+        tops = [
+            f.top
+            for f in page.drawings.fills
+            if abs(f.bottom - grid.top) < 3
+            and 0 < f.overlap_x(grid) > f.width - 3
+            and f.height < HEAD_ROOM
+        ]
+        if tops:
+            heads = [Box(r.left, min(tops), r.right, r.bottom) for r in down if r.is_near(grid, 1)]
+            across.append(Box(grid.left, grid.top, grid.right, grid.top))
+            grid, down = around([grid, *heads]), [*down, *heads]
         _take(page, grid, across, down, spelling)
     for region in _between_rules(page, [*across, *shading]):
         region = _with_head(region, page)
@@ -58,6 +72,9 @@ def with_unruled_tables(
         run = _aligned_run(rows, start)
         inside = [line for row in run for line in row]
         is_table = _is_unruled_table(run) and not _is_code_or_formula(run, body)
+        if is_table and items and items[-1] is rows[start - 1][0] and _heads(rows[start - 1], run):
+            inside += rows[start - 1]
+            items.pop()
         if is_table and (cells := read_cells(inside, [], [], spelling)):
             items.append(Table(*around(inside).edges, page, cells))
             start += len(run)
@@ -104,8 +121,22 @@ def _without_titles(rows: Rows, down: list[Box]) -> Rows:
     inside = [index for index, row in enumerate(rows) if is_in_cells(row)]
     if not inside:
         return []
+    if inside[0] and _heads(rows[inside[0] - 1], rows[inside[0] :]):
+        inside[0] -= 1
     # Without vertical rules, a last row of one line may still be the rest of a wrapped cell.
     return rows[inside[0] : inside[-1] + 1 if down else len(rows)]
+
+
+def _heads(row: list[Line], rows: Rows) -> bool:
+    """Whether a lone line is the head of some columns, and not the title of the whole table."""
+    line, spans = row[0], column_spans(rows)
+    return (
+        len(row) == 1
+        and not line.text[0].islower()
+        and spans[0].right < line.left < spans[-1].right
+        and abs(line.middle_x - around(spans).middle_x) > 2 * line.size
+        and 0 < rows[0][0].baseline - line.baseline < 2 * line.size
+    )
 
 
 def _between_rules(page: Page, rules: list[Box]) -> Iterator[Box]:
@@ -132,14 +163,21 @@ def _with_head(region: Box, page: Page) -> Box:
     """Take in a header that has a rule under it but none over it."""
     over = Box(region.left, region.top - HEAD_ROOM, region.right, region.top)
     rows = rows_of(line for line in page.lines if over.holds(line))
-    spans = column_spans(rows_of(line for line in page.lines if region.holds(line)))
+    body = rows_of(line for line in page.lines if region.holds(line))
+    spans, below = column_spans(body), body[0]
     top, reached = region.top, region.top
     for row in reversed(rows):
         spanning = any(sum(span.overlap_x(line) > 0 for span in spans) > 1 for line in row)
-        if spanning or is_caption(row[0].text) or reached - row[0].bottom > 2 * row[0].size:
+        is_group = top < region.top and _heads(row, [below, *body])
+        below = row
+        is_text = (
+            (spanning and not is_group) or is_caption(row[0].text) or BULLET.match(row[0].text)
+        )
+        is_text = is_text or (ENUMERATOR.match(joined(row).text) and not is_marker(row[-1].text))
+        if is_text or reached - row[0].bottom > 2 * row[0].size:
             break
         reached = row[0].top
-        if len(row) > max(1, len(spans) / 2):
+        if len(row) > max(1, len(spans) / 2) or is_group:
             top = reached
     return Box(region.left, top, region.right, region.bottom)
 

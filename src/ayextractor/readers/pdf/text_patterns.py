@@ -5,14 +5,16 @@ import unicodedata
 
 from ayextractor.readers.pdf.page import Line
 
-BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆"
+STATES = "☐☑☒□✓✔✗✘"
+"""The bullets that say something, and so stay in the text."""
+BULLETS = f"•◦▪▫■●○‣⁃∙·►▶➢➤❖◆{STATES}"
 BULLET = re.compile(rf"[{BULLETS}]\s*|[-–*\ufffd]\s+")
 ENUMERATOR = re.compile(
     r"(\(?(\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)|(\d{1,3}|[a-z])\.|\[\d{1,3}\]"
     r"|[1-9]\d?(\.\d{1,2})+(\.$|\.?(?= [A-Z“\"][a-zA-Z][a-z])))(\s|$)"
 )
 SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,5})\.?\s+(?=[^\W\d])")
-SENTENCE_END = re.compile(r"[.!?:…。！？][\s\"'”’»)\]]{0,3}(\[?[\d,–-]{1,12}\]?)?$")
+SENTENCE_END = re.compile(r"[.!?:…。！？؟][\s\"'”’»)\]]{0,3}(\[?[\d,–-]{1,12}\]?)?$")
 CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s?(\d{1,4}|[ivxlc]{1,6})$")
 NUMBER = re.compile(r"[(<>≤≥~±+−–-]?[$€£¥]? ?\d[\d,. ]*(%|[$€£¥]| ?[^\W\d]{1,6})?\)?")
 

@@ -6,24 +6,27 @@ import re
 import sys
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ayextractor.readers.pdf.bidi import RIGHT_TO_LEFT, word_in_order
 from ayextractor.readers.pdf.coordinates import Edges, Frame
-from ayextractor.readers.pdf.page import Style, Word, word_at
+from ayextractor.readers.pdf.drawings import fill_colour
+from ayextractor.readers.pdf.page import Box, Colour, Style, Word, word_at
+from ayextractor.readers.symbols import symbols_of
 
 UNKNOWN = "\ufffd"
 WORD_GAP = 0.45
 """In ems. Letters further apart belong to different words, though the file has no space."""
-NARROW_SPACE, TOUCHING = 0.18, 0.05
+NARROW_SPACE, TOUCHING = 0.15, 0.05
 """In ems: the least gap that is a space among letters which otherwise touch."""
-WIDE_LETTER = 0.62
+UNDRAWN = raw.FPDF_TEXTRENDERMODE_INVISIBLE
 MAX_TILT = 0.15
 """In quarter turns. Text that leans more is a watermark or a label in a drawing."""
 
@@ -69,6 +72,9 @@ class Setting(NamedTuple):
     style: Style
     turn: int | None
     """The clockwise quarter turns that make it level; None if it is slanted."""
+    font: str = ""
+    ink: Colour | None = None
+    """None where the text is not drawn."""
 
 
 class Piece(NamedTuple):
@@ -79,16 +85,24 @@ class Piece(NamedTuple):
     edges: Edges
     setting: Setting
     after_gap: bool = False
+    text: str = ""
+    """Where it is not the layer's own, from `start` to `end`."""
 
 
-def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
-    """The visible words by the turn that makes them level, each in the frame of that turn."""
+def read_words(
+    page: pdfium.PdfPage, visible: Edges, strokes: Sequence[Box] = ()
+) -> dict[int, list[Word]]:
+    """The visible words by the turn that makes them level, each in the frame of that turn.
+
+    The letters that one of the strokes passes through are erased words of their own.
+    """
     frames = [Frame(visible, turn) for turn in range(4)]
     words: defaultdict[int, list[Word]] = defaultdict(list)
     x, y = ctypes.c_double(), ctypes.c_double()
     with closing(page.get_textpage()) as layer:
         text, accents = _with_loose_accents_placed(layer.raw, _text(layer))
-        for start, end, edges, (style, turn), after_gap in _pieces(layer.raw, text):
+        for piece in _pieces(layer.raw, text, by_letter=bool(strokes)):
+            start, end, edges, (style, turn, font, ink), after_gap, own_text = piece
             if turn is None:
                 continue
             raw.FPDFText_GetCharOrigin(layer.raw, start, x, y)
@@ -96,8 +110,14 @@ def read_words(page: pdfium.PdfPage, visible: Edges) -> dict[int, list[Word]]:
             letters = text[start:end]
             if accents:
                 letters = "".join(accents.get(index, text[index]) for index in range(start, end))
+            letters = (own_text or letters).translate(symbols_of(font))
             spaced = after_gap or _spaced(text, start)
-            _add(words[turn], word_at(letters, box.left, box.right, baseline, style, spaced))
+            word = word_at(letters, box.left, box.right, baseline, style, spaced)
+            word.ink = ink
+            word.erased = any(
+                s.left < box.middle_x < s.right and word.is_crossed(s) for s in strokes
+            )
+            _add(words[turn], word)
     for turn, frame in enumerate(frames):
         area = frame.page
         for word in words[turn]:
@@ -116,10 +136,11 @@ def _text(layer: pdfium.PdfTextPage) -> str:
     return "".join(chr(code) if code <= sys.maxunicode else UNKNOWN for code in codes)
 
 
-def _pieces(layer: Any, text: str) -> Iterator[Piece]:
+def _pieces(layer: Any, text: str, *, by_letter: bool) -> Iterator[Piece]:
     """Asking PDFium is most of the cost of reading, so a plain word is known by its two ends."""
     box = raw.FS_RECTF()
     settings: dict[bytes, Setting] = {}
+    widths: defaultdict[tuple[str, float], dict[str, float]] = defaultdict(dict)
 
     def at(index: int) -> Piece:
         source = bytes(raw.FPDFText_GetTextObject(layer, index))
@@ -130,10 +151,25 @@ def _pieces(layer: Any, text: str) -> Iterator[Piece]:
 
     for token in TOKEN.finditer(text):
         start, end = token.span()
-        if PLAIN_WORD.fullmatch(token[0]) and (whole := _spanning(at(start), at(end - 1))):
+        first = at(start)
+        known = widths[first.setting.font, first.setting.style.size]
+        is_plain = (
+            PLAIN_WORD.fullmatch(token[0]) and known.keys() >= set(token[0]) and not by_letter
+        )
+        if is_plain and (
+            whole := _spanning(first, at(end - 1), sum(map(known.__getitem__, token[0])))
+        ):
             yield whole
-        else:
-            yield from _with_gaps_marked([at(index) for index in range(start, end)], text)
+            continue
+        letters = [first, *map(at, range(start + 1, end))]
+        if RIGHT_TO_LEFT.search(token[0]):
+            ordered = word_in_order([(text[each.start], each.edges[0]) for each in letters])
+            yield first._replace(edges=reduce(_union, (e.edges for e in letters)), text=ordered)
+            continue
+        # The letters of a ligature share one box, which is the width of neither.
+        if len({e.edges for e in letters if e.setting == first.setting}) == len(letters):
+            known |= {text[each.start]: _length(each.edges, each.setting) for each in letters}
+        yield from _with_gaps_marked(letters, text)
 
 
 def _with_gaps_marked(letters: list[Piece], text: str) -> Iterator[Piece]:
@@ -142,7 +178,7 @@ def _with_gaps_marked(letters: list[Piece], text: str) -> Iterator[Piece]:
     is_tight = sum(gap < TOUCHING for gap in gaps) > len(gaps) / 2
     yield letters[0]
     for (before, letter), gap in zip(pairwise(letters), gaps, strict=True):
-        is_space = is_tight and gap > NARROW_SPACE and before.setting is letter.setting
+        is_space = is_tight and gap > NARROW_SPACE and before.setting == letter.setting
         if is_space and PARTABLE.fullmatch(text, before.start, letter.end):
             yield letter._replace(after_gap=True)
         else:
@@ -156,15 +192,22 @@ def _gap(one: Piece, other: Piece) -> float:
     return gap / max(one.setting.style.size, 1)
 
 
-def _spanning(first: Piece, last: Piece) -> Piece | None:
-    """All from one letter to another, unless a change of type or a gap may lie between."""
-    (left, bottom, right, top), other = first.edges, last.edges
-    edges = min(left, other[0]), min(bottom, other[1]), max(right, other[2]), max(top, other[3])
-    length = max(edges[2] - edges[0], edges[3] - edges[1])
-    longest = max(WIDE_LETTER * (last.end - first.start), 1.5) * first.setting.style.size
-    if first.setting is not last.setting or length > longest:
+def _spanning(first: Piece, last: Piece, width: float) -> Piece | None:
+    """All from one letter to another, unless it is longer than its letters, and so has a gap."""
+    edges = _union(first.edges, last.edges)
+    surplus = (_length(edges, first.setting) - width) / first.setting.style.size
+    if first.setting is not last.setting or surplus > NARROW_SPACE / 2:
         return None
     return Piece(first.start, last.end, edges, first.setting)
+
+
+def _union(one: Edges, other: Edges) -> Edges:
+    (left, bottom, right, top) = one
+    return min(left, other[0]), min(bottom, other[1]), max(right, other[2]), max(top, other[3])
+
+
+def _length(edges: Edges, setting: Setting) -> float:
+    return edges[3] - edges[1] if setting.turn in (1, 3) else edges[2] - edges[0]
 
 
 def _spaced(text: str, start: int) -> bool | None:
@@ -178,7 +221,9 @@ def _add(words: list[Word], word: Word) -> None:
         last, size = words[-1] if words else None, word.style.size
         if not last or last.overlap_x(word) < -WORD_GAP * size or last.overlap_y(word) <= 0:
             word.spaced = None
-        elif last.style == word.style and abs(last.baseline - word.baseline) < 0.3 * size:
+        elif (last.style, last.ink, last.erased) == (word.style, word.ink, word.erased) and abs(
+            last.baseline - word.baseline
+        ) < 0.3 * size:
             last.text += word.text
             last.left, last.right = min(last.left, word.left), max(last.right, word.right)
             return
@@ -231,7 +276,12 @@ def _setting(layer: Any, index: int) -> Setting:
         raw.FPDFText_GetLooseCharBox(layer, index, box)
         size = max(1.0, box.top - box.bottom)
     turn = round(turns) % 4 if abs(turns - round(turns)) <= MAX_TILT else None
-    return Setting(_style(name.value, flags.value, round(size, 1)), turn)
+    source = raw.FPDFText_GetTextObject(layer, index)
+    is_drawn = raw.FPDFTextObj_GetTextRenderMode(source) != UNDRAWN
+    style = _style(name.value, flags.value, round(size, 1))
+    return Setting(
+        style, turn, name.value.decode("latin-1"), fill_colour(source) if is_drawn else None
+    )
 
 
 @lru_cache(maxsize=1024)
