@@ -65,7 +65,7 @@ def assign_zones(drafts: list[DraftBlock]) -> None:
     # A licence or a reading list that stands alone is what the user wants analysed.
     has_body = any(d.zone in (None, "body", "annex") and _has_words(d) for d in drafts)
     for draft in drafts:
-        draft.zone = (draft.zone or "body") if has_body else "body"
+        draft.zone = (draft.zone or "body") if has_body or draft.zone == "data" else "body"
 
 
 def gutenberg_book(texts: list[str]) -> tuple[int, int]:
