@@ -50,7 +50,7 @@ class File:
     source: Source
 
 
-@register("read.file", step="reading", version="1.1.0", label="Reading the file")
+@register("read.file", step="reading", version="1.2.0", label="Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> Reading:
     reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
     named = PurePath(data.source.filename).suffix.lower().removeprefix(".")
@@ -67,7 +67,7 @@ class ReadFile(File):
     reading: Reading
 
 
-@register("read.ocr", step="scans", version="1.0.0", label="Recognizing scanned pages")
+@register("read.ocr", step="scans", version="1.1.0", label="Recognizing scanned pages")
 async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> Reading:
     scans = [e.page for e in data.reading.elements if e.kind == "scan" and e.page is not None]
     reading = await _with_print(data.reading, config, ctx)
@@ -127,7 +127,7 @@ class Parts:
     images: list[ImageAnalysis]
 
 
-@register("read.assemble", step="document", version="1.0.0", label="Finding the structure")
+@register("read.assemble", step="document", version="1.1.0", label="Finding the structure")
 def assemble_document(data: Parts, config: ReadingSettings, ctx: Context) -> ExtractionResult:
     document = assemble(data.scans, data.images, read_options(config))
     for warning in data.scans.warnings:
