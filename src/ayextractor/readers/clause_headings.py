@@ -10,10 +10,17 @@ MIN_TITLED_SHARE = 0.5
 """Of a document's numbered paragraphs. With fewer, what looks like a title is chance."""
 MIN_TEXT_SHARE = 0.25
 """Numbered paragraphs of one level that hold less of the text are a list within it."""
-MAX_TITLE_WORDS = 9
+MAX_TITLE_WORDS = 20
+MAX_WORDS_IN_CAPITALS = 7
+"""More are a disclaimer."""
 
 _NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}\.) (?=\w)")
-_TITLE = re.compile(r"[^.:!?]{2,90}(?:\.(?= [^a-z\d]| [a-z]\. )|\.?$)")
+_TITLE = re.compile(r"[^.:!?]{2,160}(?:\.(?= [^a-z\d]| [a-z]\. )|\.?$)")
+_SMALL_WORDS = {
+    *("a", "an", "the", "and", "or", "and/or", "of", "to", "in", "on", "at", "by", "for", "from"),
+    *("with", "without", "as", "upon", "after", "between", "under", "against", "during"),
+    *("de", "du", "des", "la", "le", "et", "und", "der"),
+}
 _ABBREVIATED = re.compile(r"\b(?:[A-Z]{1,2}|[A-Z][a-z]{1,2}|Prof|Corp|al)\.$")
 """The stop after an author's initials or after "Mr" ends no title."""
 
@@ -36,14 +43,17 @@ def with_clause_headings(drafts: list[DraftBlock]) -> list[DraftBlock]:
     if len(titled) < max(MIN_TITLED_CLAUSES, MIN_TITLED_SHARE * len(numbers)):
         return drafts
     depths = {index: number[1].rstrip(".").count(".") for index, number in numbers.items()}
+    is_nested = any(depths.values())
     share = sum(len(drafts[index].text) for index in numbers) / sum(len(d.text) for d in drafts)
-    if share < MIN_TEXT_SHARE and not any(depths.values()):
+    if share < MIN_TEXT_SHARE and not is_nested:
         return drafts
     bare = {index for index, end in ends.items() if end == len(drafts[index].text)}
     blocks: list[DraftBlock] = []
     outer_level = 0
     for index, draft in enumerate(drafts):
-        outer_level = draft.level if draft.kind == "heading" else outer_level
+        if draft.kind == "heading":
+            # Under "2. Methods", the clause 2.1 is one level down and not two.
+            outer_level = draft.level - bool(is_nested and _NUMBER.match(draft.text))
         # Titles in a row with no text between them are a plain list.
         is_listed = index in bare and any(
             other in bare and depths[other] == depths[index] for other in (index - 1, index + 1)
@@ -61,8 +71,9 @@ def with_clause_headings(drafts: list[DraftBlock]) -> list[DraftBlock]:
 def _title_end(number: re.Match[str]) -> int | None:
     """Where the title after a clause's number ends, if a few capitalised words stand there."""
     title = _TITLE.match(number.string, number.end())
-    if not title or len(words := title[0].split()) > MAX_TITLE_WORDS:
+    most = MAX_WORDS_IN_CAPITALS if title and title[0].isupper() else MAX_TITLE_WORDS
+    if not title or len(words := title[0].split()) > most:
         return None
-    in_lower_case = (word for word in words if word[0].islower() and len(word) > 4)
+    in_lower_case = (word for word in words if word[0].islower() and word not in _SMALL_WORDS)
     is_title = words[0][0].isupper() and not words[-1][0].islower() and not any(in_lower_case)
     return title.end() if is_title else None

@@ -54,8 +54,8 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
     ]
     for area in _merged_panels(areas, captions, page):
         labels: list[Line] = []
-        # An axis has its scale beside it, and its name beside the scale.
-        for _ in range(2):
+        # An axis has its scale beside it, its name beside the scale, and the key beside that.
+        for _ in range(3):
             reach = around([area, *labels])
             labels += [
                 line
@@ -137,7 +137,8 @@ def _is_drawing(group: list[Box], area: Box, page: Page, captions: list[Line]) -
 
 
 def _belongs_to(caption: Line, area: Box) -> bool:
-    return caption.overlap_x(area) > -CAPTION_REACH and caption.overlap_y(area) > -CAPTION_REACH
+    reach = CAPTION_REACH * (1.5 if caption.top > area.bottom else 1)  # Past a scale and a key.
+    return caption.overlap_x(area) > -CAPTION_REACH and caption.overlap_y(area) > -reach
 
 
 def _merged_panels(areas: list[Box], captions: list[Line], page: Page) -> list[Box]:

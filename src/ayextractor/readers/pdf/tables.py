@@ -170,11 +170,11 @@ def _with_head(region: Box, page: Page) -> Box:
         spanning = any(sum(span.overlap_x(line) > 0 for span in spans) > 1 for line in row)
         is_group = top < region.top and _heads(row, [below, *body])
         below = row
-        is_text = (
-            (spanning and not is_group) or is_caption(row[0].text) or BULLET.match(row[0].text)
-        )
-        is_text = is_text or (ENUMERATOR.match(joined(row).text) and not is_marker(row[-1].text))
-        if is_text or reached - row[0].bottom > 2 * row[0].size:
+        is_numbered = ENUMERATOR.match(joined(row).text) and not is_marker(row[-1].text)
+        is_text = is_numbered or BULLET.match(row[0].text) or is_caption(row[0].text)
+        if (spanning and not is_group) or is_text:
+            break
+        if reached - row[0].bottom > 2 * row[0].size:
             break
         reached = row[0].top
         if len(row) > max(1, len(spans) / 2) or is_group:
