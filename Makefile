@@ -47,7 +47,9 @@ $(INSTALLED): $(PROGRAM)
 
 install: $(BUNDLE) $(INSTALLED) ## Make .venv, with the program and its development tools
 
-models: $(BUNDLE) $(PROGRAM) ## Fetch the English parser, the embedding model and the reader
+# The demo and the tests use the reader whose download is under 1 GB.
+demo models: export RESEARCH_READER = small
+models: $(BUNDLE) $(PROGRAM) ## Fetch the parser, the search models and the small reader
 	$(BIN)/ayextractor models
 
 demo: models ## Analyse the documents in examples/ into output/, and answer a question

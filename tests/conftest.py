@@ -30,6 +30,7 @@ def own_environment(request, tmp_path_factory):
             if name.startswith("LLM_") or (name.startswith(PROVIDER_PREFIXES) and not keep_keys):
                 patch.delenv(name)
         patch.setenv("MODELS_DIR", str(MODELS_DIR))
+        patch.setenv("RESEARCH_READER", "small")
         patch.setenv("CACHE_ROOT", str(home / "cache"))
         patch.setenv("LOG_FILE", str(home / "analyzer.log"))
         patch.chdir(home)

@@ -2,21 +2,25 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from datetime import date
 from pathlib import Path
 
 from ayextractor.api.blocking import run_blocking
+from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.models import AskResult, Progress
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import Controls
+from ayextractor.library.lookup import NotInLibrary
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
 from ayextractor.research.plan import catalog_for
 from ayextractor.research.sources.naming import check_sources
+from ayextractor.retrieval.models import SearchFilters
 
 MAX_QUESTION_CHARS = 2000
 
@@ -30,6 +34,10 @@ def ask(
     output: FilePath = DEFAULT_LIBRARY,
     *,
     sources: Sequence[FilePath] = (),
+    documents: Collection[str] = (),
+    tags: Collection[str] = (),
+    after: date | str | None = None,
+    before: date | str | None = None,
     budget: float | None = None,
     max_iterations: int | None = None,
     swaps: Sequence[Swap] = (),
@@ -39,6 +47,7 @@ def ask(
     """Research a question in a loop, record the run in the library, and give a cited answer.
 
     `sources` are those of `--source`; the default is the library. `budget` is in US dollars.
+    `documents`, `tags`, `after` and `before` choose among the library's documents, as in `search`.
     Nobody is asked anything: `Debugger.ask` is for a run that someone attends.
     """
     return run_blocking(
@@ -46,6 +55,10 @@ def ask(
             question,
             output,
             sources=sources,
+            documents=documents,
+            tags=tags,
+            after=after,
+            before=before,
             budget=budget,
             max_iterations=max_iterations,
             swaps=swaps,
@@ -60,6 +73,10 @@ async def ask_async(
     output: FilePath = DEFAULT_LIBRARY,
     *,
     sources: Sequence[FilePath] = (),
+    documents: Collection[str] = (),
+    tags: Collection[str] = (),
+    after: date | str | None = None,
+    before: date | str | None = None,
     budget: float | None = None,
     max_iterations: int | None = None,
     swaps: Sequence[Swap] = (),
@@ -70,7 +87,8 @@ async def ask_async(
     settings = within_limits(settings or Settings(), budget, max_iterations)
     controls = Controls(catalog_for(settings), swaps=swaps)
     root = library_at(output)
-    run = await asyncio.to_thread(new_question, root, question, sources, settings)
+    filters = await asyncio.to_thread(filters_for, root, documents, tags, after, before)
+    run = await asyncio.to_thread(new_question, root, question, sources, filters, settings)
     result, _ = await research(run, settings, controls, on_progress)
     return result
 
@@ -82,7 +100,11 @@ def within_limits(settings: Settings, budget: float | None, iterations: int | No
 
 
 def new_question(
-    root: Path, question: str, sources: Sequence[FilePath], settings: Settings
+    root: Path,
+    question: str,
+    sources: Sequence[FilePath],
+    filters: SearchFilters,
+    settings: Settings,
 ) -> ResearchFolder:
     settings.open_log()
     question = " ".join(question.encode("utf-8", "replace").decode().replace("\0", " ").split())
@@ -95,5 +117,14 @@ def new_question(
     checked = check_sources([os.fspath(source) for source in named], settings)
     if checked == [LIBRARY_SOURCE]:
         existing_library(root, "--source names what to read instead")
-    goal = Goal(question=question, sources=checked, max_iterations=settings.research_max_iterations)
+    if (chosen := documents_chosen(root, filters)) == []:
+        raise NotInLibrary(
+            "no document has all of these tags and dates", fix="`ayextractor docs list` shows them"
+        )
+    goal = Goal(
+        question=question,
+        sources=checked,
+        max_iterations=settings.research_max_iterations,
+        documents=chosen or [],
+    )
     return begin_research(root, goal, settings)

@@ -7,8 +7,9 @@ from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.stores.sync import probe_stores
+from ayextractor.models.local import catalog
 from ayextractor.pipeline.checkup import Check, Verdict, checked, checkup, not_fetched
-from ayextractor.research.answering import reader
+from ayextractor.research.answering.models import models_of, try_models
 
 
 def doctor(output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None) -> list[Check]:
@@ -16,16 +17,17 @@ def doctor(output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = No
     root, settings = library_at(output), settings or Settings()
     return [
         *run_blocking(checkup(root, settings)),
-        checked("reading model", _reading_model, settings.models_dir),
+        checked("reading model", _reading_model, settings),
         *_back_ends(root, settings),
     ]
 
 
-def _reading_model(models_dir: Path) -> Verdict:
-    if not reader.is_fetched(models_dir):
+def _reading_model(settings: Settings) -> Verdict:
+    size, folder = settings.research_reader, settings.models_dir
+    if not all(catalog.is_fetched(model, folder) for model in models_of(size)):
         return not_fetched()
-    reader.load_reader(models_dir).read("Who reads?", "The model reads.")
-    return "ok", f"{reader.MODEL} reads"
+    try_models(size, folder)
+    return "ok", f"{models_of(size)[0]} reads"
 
 
 def _back_ends(root: Path, settings: Settings) -> list[Check]:

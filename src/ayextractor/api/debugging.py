@@ -2,7 +2,8 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 
 from ayextractor.api.asking import new_question, within_limits
 from ayextractor.api.facade import Document, as_input, job_for, secret
+from ayextractor.api.filters import filters_for
 from ayextractor.api.models import Metadata, Progress
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
@@ -75,6 +77,10 @@ class Debugger:
         question: str,
         *,
         sources: Sequence[FilePath] = (),
+        documents: Collection[str] = (),
+        tags: Collection[str] = (),
+        after: date | str | None = None,
+        before: date | str | None = None,
         budget: float | None = None,
         max_iterations: int | None = None,
         breakpoints: Iterable[str] = (),
@@ -86,7 +92,8 @@ class Debugger:
         controls = Controls(
             catalog_for(settings), breakpoints=breakpoints, swaps=swaps, paused=paused
         )
-        run = new_question(self.path, question, sources, settings)
+        filters = filters_for(self.path, documents, tags, after, before)
+        run = new_question(self.path, question, sources, filters, settings)
         return self._handle_of(self._start(partial(research, run, settings), controls))
 
     def analyze(

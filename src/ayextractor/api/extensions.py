@@ -1,6 +1,7 @@
 """What it takes to add a format, a chunker, a provider, a back end, an exporter or a stage."""
 
 from ayextractor.core.errors import StorageError
+from ayextractor.core.models import Citation
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
@@ -18,9 +19,9 @@ from ayextractor.models.llm.errors import Fault, ProviderError
 from ayextractor.models.llm.providers import create_llm_client, register_provider
 from ayextractor.readers.chunking.strategies import BaseChunker, chunks_from_spans, register_chunker
 from ayextractor.readers.readers import BaseExtractor, register_extractor
-from ayextractor.research.answer import Answer, Citation, Finding
+from ayextractor.research.answer import Answer, Finding
 from ayextractor.research.goal import Goal
-from ayextractor.research.knowledge import Extracted, Merged, Reading
+from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.research.state import Decision, Gap, Intent, Queries, ResearchState
 
@@ -57,7 +58,6 @@ __all__ = [
     "NoConfig",
     "ProviderError",
     "Queries",
-    "Reading",
     "ResearchState",
     "SearchBackend",
     "SearchRequest",

@@ -9,7 +9,7 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.embeddings.requests import PROBE
 from ayextractor.nlp.parser import LANGUAGES, load_parser
 from ayextractor.readers.ocr import find_tesseract
-from ayextractor.research.answering.reader import load_reader
+from ayextractor.research.answering.models import try_models
 
 
 def fetch_models(
@@ -26,7 +26,7 @@ def fetch_models(
         load_parser(language, folder)
     if not (embedder := Embedder(settings)).is_hosted:
         embedder.embed_now([PROBE])
-    load_reader(folder)
+    try_models(settings.research_reader, folder)
     if ocr:
         find_tesseract(folder)
     return folder

@@ -2,18 +2,17 @@
 
 import asyncio
 from collections.abc import Collection
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 from ayextractor.api.blocking import run_blocking
+from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.plugins import load_plugins
-from ayextractor.library import curation, index
-from ayextractor.library.lookup import find_document
+from ayextractor.library import index
 from ayextractor.retrieval.hierarchy.models import RAGContext
-from ayextractor.retrieval.models import SearchFilters, SearchResponse
+from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library
 
 
@@ -35,12 +34,7 @@ def search(
     """
     settings = settings or Settings()
     root, left_out = _opened(output, settings)
-    filters = SearchFilters(
-        documents=_ids(root, documents),
-        tags=sorted(curation.checked_tags(tags)),
-        after=_day(after),
-        before=_day(before),
-    )
+    filters = filters_for(root, documents, tags, after, before)
     response = search_library(root, query, settings, limit=k, filters=filters)
     return response.model_copy(update={"warnings": left_out + response.warnings})
 
@@ -66,7 +60,9 @@ def context(
     if token_budget is not None:
         settings = settings.changed({"rag_context_token_budget": token_budget})
     root, left_out = _opened(output, settings)
-    retriever = Retriever(root, settings, _chosen(root, _ids(root, documents), tags))
+    retriever = Retriever(
+        root, settings, documents_chosen(root, filters_for(root, documents, tags))
+    )
     found = run_blocking(asyncio.to_thread(retriever.context, query))
     return found.model_copy(update={"warnings": left_out + found.warnings})
 
@@ -76,25 +72,3 @@ def _opened(output: FilePath, settings: Settings) -> tuple[Path, list[str]]:
     root = existing_library(output)
     load_plugins(settings.plugins_dir)
     return root, [f"a document is left out: {problem}" for problem in index.heal_if_touched(root)]
-
-
-def _ids(root: Path, documents: Collection[str]) -> list[str]:
-    names = [documents] if isinstance(documents, str) else documents
-    return sorted({find_document(root, name).id for name in names})
-
-
-def _chosen(root: Path, ids: list[str], tags: Collection[str]) -> list[str] | None:
-    if not (wanted := curation.checked_tags(tags)):
-        return ids or None
-    with index.opened(root) as db:
-        tagged = [each.document_id for each in index.records(db) if wanted <= set(each.tags)]
-    return [document_id for document_id in tagged if not ids or document_id in ids]
-
-
-def _day(given: date | str | None) -> date | None:
-    if not isinstance(given, str):
-        return given.date() if isinstance(given, datetime) else given
-    try:
-        return date.fromisoformat(given)
-    except ValueError:
-        raise ConfigurationError(f"{given!r} is no date", fix="write it like 2026-01-31") from None

@@ -69,6 +69,8 @@ def show_answer(result: "AskResult") -> None:
         )
     for warning in result.warnings:
         warn(warning)
+    if result.added:
+        out.print(plain(f"Added to the library, as they are cited: {', '.join(result.added)}"))
     figures = (
         counted(result.iterations, "loop"),
         f"confidence {result.confidence:.0%}",

@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from ayextractor.cli.answers import unanswered
-from ayextractor.cli.options import FAILED, Common, emit, explain, lines_of, worst
+from ayextractor.cli.options import (
+    FAILED,
+    Common,
+    OnlyDocuments,
+    OnlyTags,
+    emit,
+    explain,
+    lines_of,
+    worst,
+)
+from ayextractor.cli.search import After, Before
 from ayextractor.cli.stepping import Breaks, Swaps, attend, parse_swaps, session
 from ayextractor.cli.terminal import complain
 from ayextractor.core.errors import ConfigurationError, RunStopped
@@ -28,6 +38,10 @@ def ask(
             help="library (default), a folder, a file, a URL, arxiv, github or web. Repeatable.",
         ),
     ] = None,
+    document: OnlyDocuments = None,
+    tag: OnlyTags = None,
+    after: After = None,
+    before: Before = None,
     budget: Annotated[
         float | None, typer.Option(metavar="USD", help="The most to spend on each question.")
     ] = None,
@@ -50,6 +64,10 @@ def ask(
                 run = terminal.debugger.ask(
                     asked,
                     sources=source or (),
+                    documents=document or (),
+                    tags=tag or (),
+                    after=after,
+                    before=before,
                     budget=budget,
                     max_iterations=max_iterations,
                     breakpoints=breaks or (),

@@ -12,6 +12,15 @@ from ayextractor.core.errors import ConfigurationError
 
 EXPLANATION = {"backends", "merge_log"}
 
+After = Annotated[
+    str | None,
+    typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or later."),
+]
+Before = Annotated[
+    str | None,
+    typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or earlier."),
+]
+
 
 def search(
     common: Common,
@@ -25,14 +34,8 @@ def search(
     k: Annotated[int, typer.Option("-k", metavar="N", min=1, help="The most hits.")] = 10,
     document: OnlyDocuments = None,
     tag: OnlyTags = None,
-    after: Annotated[
-        str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or later."),
-    ] = None,
-    before: Annotated[
-        str | None,
-        typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or earlier."),
-    ] = None,
+    after: After = None,
+    before: Before = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add what each back end found, and the merge log.")
     ] = False,

@@ -1,6 +1,6 @@
 """Settings of the research loop's reasoner."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, field_validator
 from pydantic_settings import NoDecode
@@ -9,8 +9,13 @@ CRITERIA = ["performance", "scale", "cost", "limitations"]
 
 
 class ReasoningSettings(BaseModel):
-    """When a question counts as answered."""
+    """How a question is read with no language model, and when it counts as answered."""
 
+    research_reader: Literal["large", "small"] = Field(
+        default="large",
+        description="The local models that read passages for an answer: a download of 3.5 GB, "
+        "or of under 1 GB for a faster reader that answers fewer questions.",
+    )
     research_coverage_threshold: float = Field(
         default=0.9, gt=0, le=1, description="The share of a question's subtopics to cover."
     )

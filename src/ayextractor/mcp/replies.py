@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from ayextractor.api import AskResult
+from ayextractor.core.models import Citation
 from ayextractor.library import contribution
 from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.run_reader import RunReader
-from ayextractor.research.answer import Citation, Conflict
+from ayextractor.research.answer import Conflict
 from ayextractor.retrieval.models import SearchResponse
 
 

@@ -1,7 +1,8 @@
 """The library as four MCP tools. A client reaches only what the server was started on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from typing import Annotated
 
 from mcp.server import MCPServer
@@ -38,11 +39,26 @@ def server_for(library: Library) -> MCPServer:
 
     @server.tool(annotations=RECORDS)
     def ask(
-        question: str, max_iterations: Annotated[int | None, Field(ge=1, le=10)] = None
+        question: str,
+        max_iterations: Annotated[int | None, Field(ge=1, le=10)] = None,
+        documents: Annotated[
+            Sequence[str], Field(description="Only these ids or file names.")
+        ] = (),
+        tags: Annotated[Sequence[str], Field(description="Only documents with all these.")] = (),
+        after: date | None = None,
+        before: date | None = None,
     ) -> replies.Answer:
-        """Research a question and answer it with citations, or say that the sources do not."""
+        """Research a question and answer it with citations, or give the closest passages."""
         with _explained():
-            return replies.answer(library.ask(question, max_iterations=max_iterations))
+            result = library.ask(
+                question,
+                max_iterations=max_iterations,
+                documents=documents,
+                tags=tags,
+                after=after,
+                before=before,
+            )
+        return replies.answer(result)
 
     @server.tool(annotations=READS)
     def entity(name: str, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> replies.Entities:

@@ -1,6 +1,6 @@
 """What a research run has to say."""
 
-from ayextractor.core.models import Citation as Citation
+from ayextractor.core.models import Citation
 from ayextractor.core.models.base import Frozen
 
 
@@ -21,11 +21,15 @@ class Finding(Frozen):
     value: str | None = None
     """The point itself, in a source's words, where it is short."""
     citations: list[int] = []
-    """Numbers of the answer's citations, from 1. Empty if the sources do not say."""
+    """Numbers of the answer's citations, from 1. Empty if nothing was found."""
     strength: float = 0.0
-    """How plainly those citations say it, from 0 to 1."""
+    """The probability that it is right, if the sources are."""
     queries: list[str] = []
     """Searches that could tell more, the likeliest first."""
+    leads: list[str] = []
+    """The names that the sources have brought up, and that those searches follow."""
+    within: list[str] = []
+    """The ids of the documents to search, if only some concern its subject."""
 
 
 class Answer(Frozen):

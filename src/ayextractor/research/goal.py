@@ -10,3 +10,5 @@ class Goal(Frozen):
     sources: list[str] = [LIBRARY_SOURCE]
     """As `--source` names them, with paths made absolute."""
     max_iterations: int = 10
+    documents: list[str] = []
+    """The ids of the library's documents that may be read. Empty: all."""

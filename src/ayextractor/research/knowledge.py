@@ -1,60 +1,26 @@
-"""What the extract and merge stages make of passages. Offsets are those of the document."""
+"""What the extract and merge stages make of passages."""
 
 from typing import Literal
 
-from ayextractor.core.models import Claim, Edit, Mention
+from ayextractor.core.models import Claim, Contradiction
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.claims import EntityType
-from ayextractor.research.material import Excerpt, SourceDocument
-
-
-class Reading(Frozen):
-    """What one passage says. A claim's evidence names its document and lies inside the passage."""
-
-    excerpt_id: str
-    claims: list[Claim] = []
-    sentences: list[tuple[int, int]] = []
-    """Where its sentences start and end. Without these, it is split at full stops."""
-    names: list[Mention] = []
-    edits: list[Edit] = []
-    """What its pronouns and acronyms stand for."""
+from ayextractor.core.models.graph import Edge, Entity
+from ayextractor.core.models.passages import SearchHit
+from ayextractor.research.material import SourceDocument
 
 
 class Extracted(Frozen):
-    """The output of the extract stage: a reading of each passage that is new in this loop."""
+    """The output of the extract stage: what the passages that are new in this loop say."""
 
-    readings: list[Reading] = []
+    passage_ids: list[str] = []
+    claims: list[Claim] = []
+    """The evidence of each names its document."""
+    entities: list[Entity] = []
+    edges: list[Edge] = []
 
     @property
     def volume(self) -> int:
-        return sum(len(reading.claims) for reading in self.readings)
-
-
-class Entity(Frozen):
-    name: str
-    entity_type: EntityType = "concept"
-    proper: bool = True
-    aliases: list[str] = []
-    mentions: int = 1
-    document_ids: list[str] = []
-
-
-class ClaimRef(Frozen):
-    excerpt_id: str
-    claim_id: str
-
-
-class Fact(Frozen):
-    """One statement, and the claims that make it. Its ends are entities, where they can be."""
-
-    subject: str
-    predicate: str
-    object: str
-    negated: bool = False
-    claims: list[ClaimRef]
-    sources: int
-    """How many independent sources make it."""
-    confidence: float
+        return len(self.claims)
 
 
 class Merge(Frozen):
@@ -66,25 +32,22 @@ class Merge(Frozen):
     reason: str
 
 
-class Dispute(Frozen):
-    """Claims of different documents that cannot both be right."""
-
-    subject: str
-    kind: Literal["value", "temporal", "negation"]
-    sides: list[ClaimRef]
-
-
 class Knowledge(Frozen):
-    """All that a run has read so far, and the graph that follows from it."""
+    """All that a run has read so far, and the part of the graph that rests on it."""
 
     documents: list[SourceDocument] = []
-    excerpts: list[Excerpt] = []
+    passages: list[SearchHit] = []
     """In the order in which they were found."""
-    readings: list[Reading] = []
+    rankings: dict[str, list[str]] = {}
+    """For each query so far, the ids of its passages, the best first."""
+    summarises: bool = False
+    """Whether the question's passages are those of its documents' summaries, and no search's."""
+    claims: list[Claim] = []
     entities: list[Entity] = []
-    facts: list[Fact] = []
+    edges: list[Edge] = []
     merges: list[Merge] = []
-    disputes: list[Dispute] = []
+    contradictions: list[Contradiction] = []
+    """Those that the library knows of, with a side in these passages."""
 
 
 class Merged(Frozen):
@@ -98,4 +61,4 @@ class Merged(Frozen):
 
     @property
     def volume(self) -> int:
-        return len(self.knowledge.facts)
+        return len(self.knowledge.edges)

@@ -23,6 +23,7 @@ from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
 from ayextractor.research import outputs
+from ayextractor.research.answer import Answer
 from ayextractor.research.folder import ResearchFolder, new_research
 from ayextractor.research.goal import Goal
 from ayextractor.research.manifest import ResearchManifest
@@ -212,17 +213,18 @@ class _Research:
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
         trail = Trail(self._run, self._journal.events)
-        read = [document["document_id"] for document in outputs.documents_read(trail)]
-        warnings = await publish_sources(
+        answer = Answer.model_validate_json(trail.last("synthesize") or "{}")
+        cited = [citation.document_id for citation in answer.citations if answer.answered]
+        added, warnings = await publish_sources(
             self._run.root,
             self._settings,
             trail.recording,
             self._run.blobs,
-            read,
+            list(dict.fromkeys(cited)),
             self._on_progress,
         )
         result = await asyncio.to_thread(
-            outputs.save_ending, self._manifest, trail, cut_short, warnings
+            outputs.save_ending, self._manifest, trail, cut_short, added, warnings
         )
         self._journal.append(
             "run_ended", status=result.status, convergence_reason=result.convergence_reason

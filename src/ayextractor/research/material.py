@@ -4,8 +4,8 @@ from datetime import date
 from typing import Any, Literal
 
 from ayextractor.config.search import MergeStrategy
-from ayextractor.core.models import Block
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.retrieval.models import MergeStep
 
 
@@ -22,34 +22,6 @@ class SourceDocument(Frozen):
     group: str
     """Documents of one group, such as near-duplicates or pages of one site, count as one source."""
     trust: float = 1.0
-
-
-class Excerpt(Frozen):
-    """A passage. `text` is its document's enriched text from `start` to `end`."""
-
-    id: str
-    document_id: str
-    section: str | None = None
-    page: int | None = None
-    start: int
-    end: int
-    text: str
-    blocks: list[Block] = []
-    """The headings, paragraphs, code and tables that it consists of, cut to its own span."""
-    table_header: str = ""
-    """The marker and header rows of a table that began before it."""
-    key_sentence: int | None = None
-    """Where the sentence that best stands for its document starts, if it holds that."""
-    summary_sentences: list[int] = []
-    """Where those of its document's summary start, if the question asks for that."""
-    answer: str | None = None
-    """What it answers the question with, if it was looked up in its whole document for that."""
-    ranks: dict[str, int] = {}
-    """Its rank, from 1, for each of this loop's queries that found it."""
-    scores: dict[str, float] = {}
-    """Its score, from 0 to 1, for each of them."""
-    linked_by: str | None = None
-    """The name through which a multi-hop search reached it."""
 
 
 class Hit(Frozen):
@@ -72,6 +44,7 @@ class Hit(Frozen):
     document_id: str | None = None
     linked_by: str | None = None
     """The name through which a multi-hop search reached a passage."""
+    reranker_score: float | None = None
 
 
 class BackendHits(Frozen):
@@ -96,7 +69,7 @@ class DocumentCard(Frozen):
     """Its id, or its URL if it was to be fetched."""
     title: str
     kind: str
-    status: Literal["queued", "fetching", "reading", "done", "failed"] = "done"
+    status: Literal["queued", "fetching", "reading", "done", "failed", "skipped"] = "done"
     progress: float = 1.0
     document_id: str | None = None
     url: str | None = None
@@ -136,9 +109,13 @@ class Ingested(Frozen):
     """The output of the ingest stage."""
 
     documents: list[SourceDocument] = []
-    """Those of the excerpts."""
-    excerpts: list[Excerpt] = []
+    """Those of the passages."""
+    excerpts: list[SearchHit] = []
     """The passages closest to this loop's queries, the best first. Earlier loops may have some."""
+    rankings: dict[str, list[str]] = {}
+    """For each query, the ids of its passages."""
+    summarises: bool = False
+    """Whether the question's passages are those of its documents' summaries, and no search's."""
     cards: list[DocumentCard] = []
     fetched: dict[str, list[str]] = {}
     """For each URL that the run has tried so far, the ids of the documents that it gave."""

@@ -1,7 +1,7 @@
 """A research run's result, and its `outputs/`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -11,19 +11,28 @@ from pydantic import BaseModel
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import StoredFile
 from ayextractor.core.markdown import escaped
+from ayextractor.core.models import Citation
 from ayextractor.pipeline.writers.files import as_json
 from ayextractor.pipeline.writers.usage import cost_of
-from ayextractor.research.answer import Answer, Citation, Conflict
+from ayextractor.research.answer import Answer, Conflict
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import (
     FinalState,
     ResearchManifest,
 )
-from ayextractor.research.material import GraphDelta
+from ayextractor.research.material import Found, GraphDelta
 from ayextractor.research.state import ConvergenceReason, Gap, ResearchState
 from ayextractor.research.trail import ARTIFACTS, Trail, save_progress
 
 NOTHING_READ = "The run was stopped before it had an answer."
+
+
+class FileRead(BaseModel):
+    """What became of a file that a source names."""
+
+    source: str
+    status: Literal["read", "failed", "skipped"]
+    error: str | None
 
 
 class AskResult(BaseModel):
@@ -33,7 +42,7 @@ class AskResult(BaseModel):
     """Markdown, in which [n] stands for the nth citation."""
     short_answer: str | None
     answered: bool
-    """False when the sources do not say."""
+    """False when no passage was found to answer it. The closest are still cited."""
     citations: list[Citation]
     gaps: list[Gap]
     conflicts: list[Conflict]
@@ -50,6 +59,9 @@ class AskResult(BaseModel):
     """All that the caller should know, what is missing included."""
     missing: list[str]
     """The parts of the work that failed, such as a source that could not be reached."""
+    files: list[FileRead] = []
+    added: list[str] = []
+    """The paths and URLs of the cited sources that the run has added to the library."""
     run_dir: Path
 
 
@@ -61,6 +73,7 @@ def save_ending(
     manifest: ResearchManifest,
     trail: Trail,
     cut_short: tuple[ConvergenceReason, str] | None,
+    added: list[str],
     warnings: Sequence[str],
 ) -> AskResult:
     """`cut_short` is why the run ended, if that was not the reasoner's decision."""
@@ -87,6 +100,8 @@ def save_ending(
         status="partial" if missing else "completed",
         warnings=list(dict.fromkeys([*missing, *noted, *warnings])),
         missing=missing,
+        files=list(_files(trail)),
+        added=added,
         run_dir=trail.run.path,
     )
     _write_outputs(result, trail)
@@ -111,10 +126,19 @@ def documents_read(trail: Trail) -> list[dict[str, Any]]:
     return list(knowledge.get("documents", []))
 
 
+def _files(trail: Trail) -> Iterator[FileRead]:
+    for record in (each for each in trail.records if each.step.endswith("_search")):
+        for card in Found.model_validate_json(trail.run.blobs.get(record.blob)).cards:
+            status = card.status if card.status in ("failed", "skipped") else "read"
+            yield FileRead(source=card.key, status=status, error=card.error)
+
+
 def cite(citation: Citation) -> str:
     """Where a citation is, for a reader."""
     page = f"p. {citation.page}" if citation.page else None
-    return ", ".join(filter(None, (citation.url or citation.filename, citation.section, page)))
+    return ", ".join(
+        filter(None, (citation.url or citation.filename, citation.section, page, citation.cells))
+    )
 
 
 def _decided(state: ResearchState) -> tuple[ConvergenceReason, str]:

@@ -18,11 +18,10 @@ from ayextractor.library import curation
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import path_of
 from ayextractor.library.notes import DATE_TAG
-from ayextractor.models.llm.providers import LOCAL
-from ayextractor.models.llm.routing import COMPONENTS
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, load_source
+from ayextractor.research.extraction import WITH_NO_MODEL
 from ayextractor.research.material import Ingested
 from ayextractor.research.sources import library
 from ayextractor.research.sources.excerpts import parse_excerpts
@@ -57,36 +56,37 @@ async def publish_sources(
     blobs: Blobs,
     document_ids: Sequence[str],
     on_progress: OnProgress | None = None,
-) -> list[str]:
-    """Add the files and downloads among these documents. Return why any was left out."""
+) -> tuple[list[str], list[str]]:
+    """Add the files and downloads among these documents. Give their names, and why any was not."""
     if not settings.research_publish:
-        return []
+        return [], []
     texts = (_recorded(recording, blobs, TEXT, id) for id in document_ids)
     new = [text for text in map(parsed_text, filter(None, texts)) if text.library_run is None]
     if not new:
-        return []
+        return [], []
     report = on_progress or (lambda progress: None)
-    spans, warnings = _spans_read(recording, blobs), []
-    local = settings.changed({f"llm_{component}": LOCAL for component in COMPONENTS})
+    spans, added, warnings = _spans_read(recording, blobs), [], []
+    local = settings.changed(WITH_NO_MODEL)
     for done, text in enumerate(new):
         report(Progress("publish", LABEL, "running", done, len(new)))
         try:
             source = _kept_file(root, recording, blobs, text.document_id)
             source = source or await asyncio.to_thread(_file_of, text, settings)
-            await _publish(root, local, text, source, sorted(spans[text.document_id]))
+            if await _publish(root, local, text, source, sorted(spans[text.document_id])):
+                added.append(text.origin.url or text.origin.path or text.origin.filename)
         except AyExtractorError as error:
             warnings.append(f"{text.origin.filename} was not added to the library: {error}")
     report(Progress("publish", LABEL, "done", len(new), len(new)))
-    return warnings
+    return added, warnings
 
 
 async def _publish(
     root: Path, settings: Settings, text: SourceText, source: Source, spans: list[tuple[int, int]]
-) -> None:
+) -> bool:
     origin, document = text.origin, DocumentFolder(root, text.document_id)
     place = origin.url or origin.path or ""
     if document.latest() or (not origin.url and library.run_of_bytes(root, text.sha256)):
-        return  # another run was first, or the user has removed it
+        return False  # another run was first, or the user has removed it
     earlier = [DocumentFolder(root, id) for id in library.documents_at(root, [place])]
     earlier = [other for other in earlier if other != document]
     if any(map(_is_fully_analysed, earlier)):
@@ -110,6 +110,7 @@ async def _publish(
     await asyncio.to_thread(curation.retag, document, tags)
     for other in earlier:
         await asyncio.to_thread(curation.remove, other)
+    return True
 
 
 def _is_fully_analysed(document: DocumentFolder) -> bool:
@@ -132,8 +133,8 @@ def _spans_read(recording: Recording, blobs: Blobs) -> defaultdict[str, set[tupl
     spans = defaultdict(set)
     for name, record in recording.steps.items():
         if name.endswith("_ingest"):
-            for excerpt in Ingested.model_validate_json(blobs.get(record.blob)).excerpts:
-                spans[excerpt.document_id].add((excerpt.start, excerpt.end))
+            for passage in Ingested.model_validate_json(blobs.get(record.blob)).excerpts:
+                spans[passage.document_id].add((passage.start, passage.end))
     return spans
 
 

@@ -17,44 +17,20 @@ ConvergenceReason = Literal[
     "budget_exhausted",
     "user_stop",
 ]
-Test = Literal["earlier", "later", "more", "less", "same", "all", "which"]
-
-SLOT = "___"
-
-
-class Step(Frozen):
-    subtopic: str
-    question: str
-    """`SLOT` stands for the answer to the step before, or else for the inquiry's subject."""
-    role: str = ""
-    """What its answer is to its subject, as in "founder"."""
-
-    def about(self, name: str) -> str:
-        return self.question.replace(SLOT, name)
-
-
-class Inquiry(Frozen):
-    """One thing to find out, in steps that lead from a name to the answer."""
-
-    subject: str = ""
-    steps: list[Step]
-    brief: bool = True
-    """Whether a few words can answer it."""
 
 
 class Intent(Frozen):
     type: str
     """`factual`, `explanation`, `comparison` or `overview`."""
     entities: list[str] = []
+    aliases: dict[str, list[str]] = {}
+    """The library's other names for them, with the user's merges."""
     constraints: list[str] = []
+    """With no model, the codes and years that it names."""
     subtopics: list[str] = []
-    inquiries: list[Inquiry] = []
-    test: Test | None = None
-    """What is to be decided from the inquiries' answers."""
+    """Its questions, or the criteria of a comparison."""
     category: str = ""
     """The kind of thing to compare, where the question names none."""
-    ranks: bool = False
-    """Whether it asks which are best."""
     current: bool = False
     """Whether it asks how things are now, so that an old source will not do."""
 
@@ -69,7 +45,9 @@ class Queries(Frozen):
     breadth: bool = False
     """Whether to read, for each query, the best passage and the opening of many documents."""
     sample: int = 0
-    """How many passages to read that stand for the sources as a whole, whatever the queries."""
+    """How many documents' summaries to read, whatever the queries."""
+    within: dict[str, list[str]] = {}
+    """For a query that concerns only some documents, their ids."""
 
     @property
     def volume(self) -> int:
@@ -86,6 +64,8 @@ class Gap(Frozen):
     """The loops that have searched for it."""
     subjects: list[str] = []
     """The entities that it is about."""
+    leads: list[str] = []
+    """The names that the sources have brought up, and that its queries follow."""
     queries: list[str] = []
 
 
@@ -116,7 +96,15 @@ class ResearchState(Frozen):
     """For each loop, the share of what is known that it added."""
     meanings: dict[str, str] = {}
     """What the user says that a name means. Empty if they were asked and did not say."""
+    within: dict[str, list[str]] = {}
+    """For a next query that concerns only some documents, their ids."""
     knowledge: Knowledge = Knowledge()
+
+    def meant(self, question: str) -> str:
+        """The question with the names that the user has cleared up."""
+        for name, meaning in self.meanings.items():
+            question = question.replace(name, meaning or name)
+        return question
 
     @property
     def volume(self) -> int:

@@ -52,7 +52,7 @@ def result(run: ResearchFolder) -> AskResult:
 
 def comparable(run: ResearchFolder) -> Comparable:
     manifest, trail = run.manifest(), Trail(run, run.events())
-    readings = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.readings
+    claims = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.claims
     return Comparable(
         id=run.id,
         folder=run.path,
@@ -62,7 +62,7 @@ def comparable(run: ResearchFolder) -> Comparable:
             **{name.upper(): value for name, value in manifest.settings.items()},
         },
         records=trail.records,
-        statements=[claim.sentence for reading in readings for claim in reading.claims],
+        statements=[claim.sentence for claim in claims],
         answer=read_result(run).answer if manifest.is_finished else None,
     )
 

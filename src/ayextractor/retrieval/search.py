@@ -109,8 +109,12 @@ def _chosen(
     if document_ids is not None:
         chosen &= set(document_ids)
     if filters and is_filtered:
-        chosen &= {record.document_id for record in index.records(db) if _passes(record, filters)}
+        chosen &= set(documents_passing(db, filters))
     return None if len(chosen) == len(snapshot.documents) else sorted(chosen)
+
+
+def documents_passing(db: Database, filters: SearchFilters) -> list[str]:
+    return [record.document_id for record in index.records(db) if _passes(record, filters)]
 
 
 def _passes(record: DocumentRecord, filters: SearchFilters) -> bool:

@@ -7,7 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from ayextractor.cli.app import app
-from ayextractor.research.answering import reader
+from ayextractor.models.local import catalog
+from ayextractor.research.answering.models import models_of
 from tests.standins.server import KEY, Fail
 
 
@@ -107,10 +108,10 @@ def test_doctor_says_what_to_fix_and_pays_and_fetches_nothing(bench, run):
 
     bench.library.mkdir()
     (bench.library / "library.sqlite").write_bytes(b"not a database" * 100)
-    reading_model = reader.folder_of(empty)
-    reading_model.mkdir(parents=True)
-    for name in (reader.VOCABULARY, reader.WEIGHTS):
-        (reading_model / name).write_bytes(b"cut short")
+    reading_model = catalog.folder_of(models_of("small")[0], empty)
+    for model in models_of("small"):
+        (folder := catalog.folder_of(model, empty)).mkdir(parents=True)
+        (folder / catalog.CHECKSUM).write_text("and nothing else")
     status, checks = run("doctor", "--json", openai_api_key="wrong-key", models_dir=empty)
     problems = {check["name"]: check["detail"] for check in checks if check["status"] == "problem"}
     assert (status, list(problems)) == (1, ["openai:gpt-4o-mini", "index", "reading model"])

@@ -49,7 +49,8 @@ def test_a_file_of_questions_gives_a_line_each_and_declines_what_is_not_said(lib
     assert (known["short_answer"], known["answered"]) == ("Norvane Marine", True)
     for declined in (unsaid, foreign):
         assert (declined["short_answer"], declined["answered"]) == (None, False)
-        assert declined["answer"].startswith("No answer was found")
+        assert declined["answer"].startswith("Could not find an answer.")
+        assert declined["citations"]
 
 
 def test_what_a_study_found_is_what_it_did_find(library):

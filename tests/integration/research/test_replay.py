@@ -19,7 +19,7 @@ def assert_replays(run_id, library):
 def test_a_run_replays_without_its_sources_and_from_its_file(tmp_path):
     sources, library = shutil.copytree(EXAMPLES, tmp_path / "sources"), tmp_path / "library"
     result = api.ask(ENGINEER, library, sources=[sources])
-    assert len(api.Library(library).documents("research")) == 3
+    assert api.Library(library).documents("research")
     shutil.rmtree(sources)
     assert_replays(result.run_id, library)
 
@@ -40,8 +40,9 @@ def test_a_run_replays_after_the_library_has_changed(library, write):
     assert api.ask(BUILDER, library).answer != result.answer
 
 
-def test_a_fork_with_another_extractor_reuses_what_came_before(library):
-    first = api.ask(ENGINEER, library)
+def test_a_fork_with_another_extractor_reuses_what_came_before(tmp_path):
+    library = tmp_path / "library"
+    first = api.ask(ENGINEER, library, sources=[EXAMPLES])
     swap = ("--swap", "extract=extract.quick")
     (fork,) = lines(
         kgl("replay", first.run_id, "--from-step", "extract", *swap, "-o", library, "--json")
@@ -55,7 +56,7 @@ def test_a_fork_with_another_extractor_reuses_what_came_before(library):
 
 
 def test_a_fork_of_a_later_loop_that_changes_nothing_calls_nothing(library):
-    first = api.ask("Who leads the Gannet Island Council?", library)
+    first = api.ask("Who painted the Mona Lisa?", library)
     assert first.iterations > 1
     fork = api.replay(first.run_id, library, from_iteration=2)
     assert (fork.identical, fork.live_calls) == (True, 0)
@@ -76,10 +77,11 @@ def test_a_paused_run_survives_a_restart_with_its_swap(library):
     with api.Debugger(library) as debugger:
         run = debugger.run(paused["run_id"])
         assert run.view().paused_at == "iter1_extract"
-        run.swap("extract", "extract.quick")
+        run.swap("extract", config={"statement_kinds": ["metric"]})
     (ended,) = lines(kgl("resume", paused["run_id"], "-o", library, "--json"))
     assert ended["short_answer"] == "Norvane Marine"
-    assert api.Debugger(library).run(ended["run_id"]).output("iter1_extract").volume < 10
+    claims = api.Debugger(library).run(ended["run_id"]).output("iter1_extract").claims
+    assert claims and all(claim.value for claim in claims)
     assert_replays(ended["run_id"], library)
 
 

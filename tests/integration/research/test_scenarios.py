@@ -8,21 +8,26 @@ from tests.integration.research.runs import BUILDER, feedbacks, gap_types, state
 FOUNDED = "Dana Holt founded Brightwater in 1999. The firm sells pumps to farms."
 CONFIRMED = "Trade news from the coast. Brightwater was founded by Dana Holt, a former diver."
 FOUNDER = "Who founded Brightwater?"
+DOUBTED = [api.Swap(stage="ingest", config={"source_trust": {"file": 0.7}})]
 NARROW = [
     api.Swap(stage="query", config={"depth": 1}),
     api.Swap(stage="search", config={"search_max_hops": 0, "search_backends": ["keyword"]}),
 ]
 
 
-def test_two_sources_that_agree_meet_the_thresholds(debugger, write):
-    run = debugger.ask(FOUNDER, sources=[write(one=FOUNDED, two=CONFIRMED)])
+def test_two_doubted_sources_that_agree_meet_the_thresholds(debugger, write):
+    run = debugger.ask(FOUNDER, sources=[write(one=FOUNDED, two=CONFIRMED)], swaps=DOUBTED)
     result = run.result()
     assert (result.convergence_reason, result.iterations) == ("thresholds_met", 1)
     assert (result.short_answer, result.gaps) == ("Dana Holt", [])
 
 
-def test_one_source_is_low_confidence_and_starts_a_verification(debugger, write):
-    run = debugger.ask(FOUNDER, sources=[write(one=FOUNDED)])
+def test_one_trusted_source_needs_no_second_loop(debugger, write):
+    assert debugger.ask(FOUNDER, sources=[write(one=FOUNDED)]).result().iterations == 1
+
+
+def test_one_doubted_source_is_low_confidence_and_starts_a_verification(debugger, write):
+    run = debugger.ask(FOUNDER, sources=[write(one=FOUNDED)], swaps=DOUBTED)
     assert gap_types(states(run)[0]) == {"LOW_CONFIDENCE"}
     assert feedbacks(run) == ["verification"]
     assert run.result().convergence_reason == "nothing_left_to_try"
@@ -30,7 +35,9 @@ def test_one_source_is_low_confidence_and_starts_a_verification(debugger, write)
 
 def test_a_copy_is_no_second_source(debugger, write):
     text = f"{FOUNDED} {CONFIRMED} Its works stand beside the old canal, and employ forty people."
-    run = debugger.ask(FOUNDER, sources=[write(one=text, copy=f"{text}\n\nReprinted.")])
+    run = debugger.ask(
+        FOUNDER, sources=[write(one=text, copy=f"{text}\n\nReprinted.")], swaps=DOUBTED
+    )
     assert gap_types(states(run)[-1]) == {"LOW_CONFIDENCE"}
 
 
@@ -81,7 +88,9 @@ def test_an_old_source_is_stale_for_a_question_about_now(debugger, write):
 
 
 def test_the_limit_of_loops_ends_with_the_best_effort(debugger, write):
-    result = debugger.ask(FOUNDER, sources=[write(one=FOUNDED)], max_iterations=1).result()
+    result = debugger.ask(
+        FOUNDER, sources=[write(one=FOUNDED)], max_iterations=1, swaps=DOUBTED
+    ).result()
     assert (result.convergence_reason, result.short_answer) == ("iteration_limit", "Dana Holt")
 
 
@@ -150,8 +159,8 @@ def test_products_can_be_extracted_apart_from_other_technology(debugger, write):
     swaps = [api.Swap(stage="extract", config={"entity_types": ["product"]})]
     run = debugger.ask("What is Qdrant?", sources=[folder], swaps=swaps, max_iterations=1)
     run.result()
-    names = [name for each in run.output("iter1_extract").readings for name in each.names]
-    assert {name.name for name in names} == {"Qdrant"}
+    entities = run.output("iter1_extract").entities
+    assert {entity.canonical_name for entity in entities if entity.proper} == {"Qdrant"}
 
 
 def test_only_the_chosen_kinds_of_statement_are_extracted(debugger, write):
@@ -159,5 +168,5 @@ def test_only_the_chosen_kinds_of_statement_are_extracted(debugger, write):
     swaps = [api.Swap(stage="extract", config={"statement_kinds": ["metric"]})]
     run = debugger.ask(FOUNDER, sources=[folder], swaps=swaps, max_iterations=1)
     run.result()
-    claims = [claim for each in run.output("iter1_extract").readings for claim in each.claims]
+    claims = run.output("iter1_extract").claims
     assert {claim.evidence.quote for claim in claims} == {"Brightwater employs 40 divers."}

@@ -3,6 +3,7 @@ import pytest
 from ayextractor import api
 from ayextractor.config.settings import Settings
 from tests.integration.research.runs import BUILDER, states
+from tests.places import EXAMPLES
 from tests.standins import reader
 from tests.standins.server import Fail, StandIn
 
@@ -53,7 +54,7 @@ def settings(server):
     return Settings(**server.settings(cache_enabled=False, research_publish=False))
 
 
-def test_the_model_plans_reads_and_writes_and_the_run_replays_without_it(library, server, settings):
+def test_the_model_plans_and_writes_and_the_run_replays_without_it(library, server, settings):
     with api.Debugger(library, settings=settings) as debugger:
         run = debugger.ask(BUILDER)
         result = run.result()
@@ -62,8 +63,7 @@ def test_the_model_plans_reads_and_writes_and_the_run_replays_without_it(library
     assert result.cost_usd > 0
     assert api.stats(result.run_dir.parents[1]).avg_cost_per_question > 0
     assert "Kittiwake shipyard" in run.output("iter1_query").queries
-    claims = [claim for each in run.output("iter1_extract").readings for claim in each.claims]
-    assert claims and all(claim.subject != "Atlantis" for claim in claims)
+    assert run.output("iter1_extract").claims and not run.calls("iter1_extract")
     assert run.calls("iter1_synthesize")[0].reply
     server.stop()
     assert api.replay(run.id, library).identical
@@ -105,23 +105,32 @@ def test_a_comparison_is_a_table_and_the_model_says_what_to_search_for(library, 
     assert "Cost, for any of them" in run.result().answer
 
 
+def test_the_model_reads_a_new_source_and_what_it_invents_is_dropped(tmp_path, write, settings):
+    with api.Debugger(tmp_path / "out", settings=settings) as debugger:
+        run = debugger.ask(BUILDER, sources=[write(one="Norvane Marine built the Kittiwake.")])
+        run.result()
+    claims = run.output("iter1_extract").claims
+    assert run.calls("iter1_extract")
+    assert claims and all(claim.subject != "Atlantis" for claim in claims)
+
+
 def test_the_model_joins_names_across_documents(tmp_path, write, settings):
     folder = write(one="Norvane Marine built the Kittiwake.", two="Staff at Norvane like ferries.")
     with api.Debugger(tmp_path / "out", settings=settings) as debugger:
         run = debugger.ask(BUILDER, sources=[folder], max_iterations=2)
         run.result()
-    merges = run.output("iter2_merge").knowledge.merges
+    merges = run.output("iter1_merge").knowledge.merges
     assert ("Norvane", "Norvane Marine") in [(m.merged, m.into) for m in merges]
 
 
 @pytest.mark.parametrize(("threshold", "is_asked"), [(0, False), (1, True)])
 def test_the_hybrid_extractor_asks_only_about_what_is_unsure(
-    library, server, settings, threshold, is_asked
+    tmp_path, server, settings, threshold, is_asked
 ):
     config = {"route": "openai:gpt-4o-mini", "hybrid_confidence_threshold": threshold}
     swaps = [api.Swap(stage="extract", module="extract.hybrid", config=config)]
     keyless = settings.changed({"llm_default_provider": "local", "llm_default_model": None})
-    assert api.ask(BUILDER, library, settings=keyless, swaps=swaps, max_iterations=1).answered
+    assert api.ask(BUILDER, tmp_path, sources=[EXAMPLES], settings=keyless, swaps=swaps).answered
     assert bool(server.calls) == is_asked
 
 

@@ -18,6 +18,8 @@ class Citation(Frozen):
     end: int
     quote: str
     url: str | None = None
+    cells: str | None = None
+    """In a spreadsheet, such as `Sales!B5:D5`."""
 
 
 class Contradiction(Frozen):

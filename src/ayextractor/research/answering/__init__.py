@@ -1,1 +1,1 @@
-"""Answers with no language model: the sources' own sentences, chosen by what the question asks."""
+"""Answering from the passages that a run has found, with small local models."""

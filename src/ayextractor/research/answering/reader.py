@@ -1,169 +1,257 @@
-"""A small model that points at the words of a passage that answer a question, or at none.
+"""Reading passages for the answer to one question, and weighing how far it can be relied on."""
 
-Its weights are mapped from their file and run with NumPy, so it loads at once.
-"""
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import exp
 
-import json
-import threading
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+from ayextractor.core.models.passages import SearchHit
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.models.llm.grounding import numbers_in
+from ayextractor.models.local.generator import Generated
+from ayextractor.research.answering.calibration import probabilities
+from ayextractor.research.answering.computed import needs_all_rows
+from ayextractor.research.answering.models import Models
+from ayextractor.research.answering.sentences import (
+    as_written,
+    find_words,
+    joined,
+    overlap,
+    sentences_of,
+    share_of,
+)
+from ayextractor.research.answering.sources import Sources
+from ayextractor.research.names import Name
 
-import numpy as np
-from numpy.typing import NDArray
+CONTEXT_TOKENS = 560
+MOST_PASSAGES = 5
+FOCUS_TOKENS = 90
+"""A supporting sentence that is shorter than this is checked with the one before it."""
+CANDIDATES = 4
+YES, NO, UNANSWERABLE = "yes", "no", "unanswerable"
 
-from ayextractor.core.errors import ModelUnavailable
-from ayextractor.models.downloads.hub import fetch_missing
+# The reader was trained on these wordings.
+ANSWER = "Answer based on context:\n\n{context}\n\n{question}"
+ANSWER_OR_NOT = (
+    'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
+    "\n\n{context}\n\n{question}"
+)
+VERIFY = (
+    '{context}\n\nQuestion: "{question}"\n\nResponse: "{answer}"\n\n'
+    "Does the response correctly answer the question?"
+)
 
-Floats = NDArray[np.float32]
-
-MODEL = "deepset/tinyroberta-squad2"
-WEIGHTS, VOCABULARY = "model.safetensors", "tokenizer.json"
-LAYERS, HEADS, FIRST_POSITION, EPSILON = 6, 12, 2, 1e-5
-MAX_TOKENS, MAX_QUESTION_TOKENS, MAX_ANSWER_TOKENS = 448, 96, 40
-
-_loading = threading.Lock()
-
-
-class Pointer(NamedTuple):
-    """Characters of the passage."""
-
-    start: int
-    end: int
-    margin: float
-    """The log of how much likelier this is than that the passage has no answer."""
-    share: float
-    """Of all the places that could answer, the probability of those that overlap it."""
+Scored = tuple[float, SearchHit]
 
 
+@dataclass(frozen=True)
+class Reading:
+    question: str
+    answer: str
+    """Empty if the reader gave none that the passages bear out."""
+    support: SearchHit
+    chain: list[SearchHit]
+    """The other sentences that it takes to get from the question's names to the support."""
+    passages: list[SearchHit]
+    sentences: list[Scored]
+    """All that were read, the most relevant first."""
+    right: float
+    """The probability that the answer is right."""
+    answerable: float
+    """The probability that the passages hold an answer."""
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.answer in (YES, NO)
+
+
+@dataclass(frozen=True)
 class Reader:
-    def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
+    models: Models
+    sources: Sources
 
-        self._tokenizer = Tokenizer.from_file(folder / VOCABULARY).compile()
-        self._weights = _mapped(folder / WEIGHTS)
+    async def read(self, question: str, ranked: Sequence[SearchHit]) -> Reading:
+        names = self.sources.names(question)
+        passages = _fitting(ranked)
+        asked = _with_aliases(question, names, passages)
+        sentences = await self.scored(asked, passages)
+        reply, *others = await self.models.generate(
+            _prompt(ANSWER, asked, passages), count=CANDIDATES
+        )
+        answer = reply.text.lower() if reply.text.lower() in (YES, NO) else reply.text
+        relevance, support = _support(answer, sentences)
+        chain = self._chain(support, names, passages, sentences)
+        focus = "\n\n".join(self._window(each).text_in_context for each in (*chain, support))
+        signals = {
+            **_generated(reply, others, question, support),
+            **await self._second_opinions(asked, answer, focus, passages),
+            **self._named(question, names, [*chain, support]),
+            "sentence_relevance": relevance,
+            "best_relevance": sentences[0][0],
+            "passage_relevance": max(p.reranker_score or sentences[0][0] for p in passages[:1]),
+            "chain": float(bool(chain)),
+        }
+        answer = as_written(answer, support.text_in_context) if signals["is_quoted"] else answer
+        right, answerable = probabilities(self.models.size, signals)
+        is_sound = answer.lower() != UNANSWERABLE and not numbers_in(answer) - numbers_in(focus)
+        if not (is_sound and signals["codes_found"]) or needs_all_rows(question, support):
+            right = 0.0
+        self.models.ctx.record(
+            "reading", question=question, answer=answer, signals=signals, right=right
+        )
+        return Reading(question, answer, support, chain, passages, sentences, right, answerable)
 
-    def read(self, question: str, passage: str, skip: int = 0) -> Pointer:
-        """The answer does not start in the first `skip` characters."""
-        opening, *asked, closing = self._encode(question)
-        lead = [opening, *asked[:MAX_QUESTION_TOKENS], closing, closing]
-        ids = self._encode(passage)[1:-1][: MAX_TOKENS - len(lead)]
-        if not ids:
-            return Pointer(0, 0, -np.inf, 0)
-        logits = self._logits([*lead, *ids, closing])
-        starts, ends = logits[len(lead) : -1].T
-        fits = np.triu(np.tril(np.ones((len(ids), len(ids)), bool), MAX_ANSWER_TOKENS))
-        fits[: min(len(self._encode(passage[:skip])) - 2, len(ids) - 1)] = False
-        scores = np.where(fits, starts[:, None] + ends[None, :], -np.inf)
-        first, last = divmod(int(scores.argmax()), len(ids))
-        odds = np.exp(scores - scores.max())
-        return Pointer(
-            self._offset(passage, ids[:first]),
-            self._offset(passage, ids[: last + 1]),
-            round(float(scores.max() - logits[0].sum()), 2),
-            round(float(odds[: last + 1, first:].sum() / odds.sum()), 2),
+    async def scored(self, question: str, passages: Sequence[SearchHit]) -> list[Scored]:
+        """The passages' sentences, the most relevant first."""
+        sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
+        scores = await self.models.relevance(question, [s.text_in_context for s in sentences])
+        return sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0])
+
+    async def glance(self, question: str, sentences: Sequence[SearchHit]) -> Generated | None:
+        """What a few sentences answer by themselves."""
+        (reply,) = await self.models.generate(_prompt(ANSWER_OR_NOT, question, sentences))
+        return None if reply.text.lower() in ("", UNANSWERABLE) else reply
+
+    async def skim(
+        self, question: str, passages: Sequence[SearchHit]
+    ) -> tuple[Generated, list[Scored]]:
+        """The likeliest answer, unchecked, with the sentences that were read."""
+        (reply,) = await self.models.generate(_prompt(ANSWER, question, passages))
+        return reply, await self.scored(question, passages)
+
+    def _window(self, sentence: SearchHit) -> SearchHit:
+        """With the sentence before, which may say who "it" or "she" is."""
+        passage = self.sources.passages[sentence.id]
+        before = [each for each in sentences_of(passage) if each.end <= sentence.start][-1:]
+        window = joined(passage, [*before, sentence])
+        return window if estimate_tokens(window.body) <= FOCUS_TOKENS else sentence
+
+    def _chain(
+        self,
+        support: SearchHit,
+        names: Sequence[Name],
+        passages: Sequence[SearchHit],
+        sentences: Sequence[Scored],
+    ) -> list[SearchHit]:
+        """For each name that the support is not about, the best sentence that is."""
+        own, chain = self.sources.passages[support.id], list[SearchHit]()
+        label = self.sources.texts[own.document_id].label
+        for name in names:
+            if name.is_in(" ".join([label, *(p.text_in_context for p in (own, *chain))])):
+                continue
+            naming = [p for p in passages if name.is_in(p.text_in_context)]
+            naming.sort(key=lambda p: not name.is_in(p.section or ""))
+            links = [(p, self.sources.link(p, own, names)) for p in naming]
+            for passage, link in [*(each for each in links if each[1]), *links][:1]:
+                holding = (s for _, s in sentences if s.id == passage.id and (link or "") in s.body)
+                chain += [sentence for sentence in [next(holding, None)] if sentence]
+        return chain
+
+    async def _second_opinions(
+        self, question: str, answer: str, focus: str, passages: Sequence[SearchHit]
+    ) -> dict[str, float]:
+        (alone,) = await self.models.generate(
+            ANSWER_OR_NOT.format(context=focus, question=question)
+        )
+        declines = alone.text.lower() == UNANSWERABLE
+        (verdict,) = await self.models.generate(
+            VERIFY.format(context=focus, question=question, answer=answer)
+        )
+        sure = exp(verdict.log_probability)
+        (nli,) = await self.models.entailment([(focus, f"{question.rstrip('?')} {answer}.")])
+        signals = {
+            "declines_alone": exp(alone.log_probability) * declines,
+            "agrees_alone": exp(alone.log_probability) * overlap(alone.text, answer),
+            "verified": sure if verdict.text.lower().startswith(YES) else 1 - sure,
+            "entailed": nli["entailment"],
+            "contradicted": nli["contradiction"],
+        }
+        parts = [(p.text_in_context.removesuffix(p.body), p.body) for p in passages]
+        if spans := await self.models.point(question, parts):
+            texts = [body[s.start : s.end] for s, (_, body) in zip(spans, parts, strict=True)]
+            margin, best = max(zip((span.margin for span in spans), texts, strict=True))
+            signals |= {"span_margin": margin, "span_agrees": overlap(best, answer)}
+        return signals
+
+    def _named(
+        self, question: str, names: Sequence[Name], cited: Sequence[SearchHit]
+    ) -> dict[str, float]:
+        """Whether the cited words are about what was asked for."""
+        sources = self.sources
+        passages = " ".join(sources.passages[each.id].text_in_context for each in cited)
+        around = " ".join([passages, *(sources.texts[each.document_id].label for each in cited)])
+
+        def in_documents(name: Name) -> float:
+            return max(sources.share_in_document(name, each.document_id) for each in cited)
+
+        codes = [name for name in names if name.is_code and not name.text.isdigit()]
+        return {
+            "names_in_passage": min((name.share_in(around) for name in names), default=1),
+            "names_in_document": min(map(in_documents, names), default=1),
+            "codes_found": float(all(code.is_in(around) for code in codes)),
+            "terms_in_passage": share_of(question, around),
+            "terms_in_sentence": share_of(question, " ".join(c.text_in_context for c in cited)),
+        }
+
+
+def _prompt(template: str, question: str, passages: Sequence[SearchHit]) -> str:
+    context = "\n\n".join(passage.text_in_context for passage in passages)
+    return template.format(context=context, question=question)
+
+
+def _fitting(ranked: Sequence[SearchHit]) -> list[SearchHit]:
+    kept, room = list[SearchHit](), CONTEXT_TOKENS
+    for passage in ranked[:MOST_PASSAGES]:
+        tokens = estimate_tokens(passage.text_in_context)
+        if kept and room < tokens / 2:
+            break
+        kept.append(passage)
+        room -= tokens
+    return kept
+
+
+def _with_aliases(question: str, names: Sequence[Name], passages: Sequence[SearchHit]) -> str:
+    """The reader cannot know that the user has merged two names, unless the question says so."""
+    text = " ".join(passage.body for passage in passages)
+    for name in names:
+        unlike = (a for a in name.aliases if a in text and not Name(a).share_in(name.text))
+        if alias := next(unlike, None):
+            question = question.replace(name.text, f"{name.text} ({alias})", 1)
+    return question
+
+
+def _support(answer: str, sentences: Sequence[Scored]) -> Scored:
+    """The most relevant sentence of those that have most of the answer."""
+    if answer in (YES, NO):
+        return sentences[0]
+
+    def holds(scored: Scored) -> float:
+        sentence = scored[1]
+        if find_words(answer, sentence.body):
+            return 2
+        return (
+            round(share_of(answer, sentence.body) + share_of(answer, sentence.text_in_context), 1)
+            / 2
         )
 
-    def _encode(self, text: str) -> list[int]:
-        ids = self._tokenizer.encode(
-            text, padding=None, truncation=None, encode_special_tokens=True
-        )
-        return list(ids.ids)
-
-    def _offset(self, text: str, ids: list[int]) -> int:
-        """Where these first tokens end. Each character of a token stands for a byte."""
-        size = sum(len(self._tokenizer.id_to_token(id) or "") for id in ids)
-        return len(text.encode()[:size].decode(errors="ignore"))
-
-    def _logits(self, ids: list[int]) -> Floats:
-        """For each token, how well it would start and end the answer."""
-        words, places, kinds = (
-            self._weights[f"embeddings.{name}_embeddings.weight"]
-            for name in ("word", "position", "token_type")
-        )
-        states = words[ids] + places[FIRST_POSITION:][: len(ids)] + kinds[0]
-        states = self._normed(states, "embeddings")
-        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-            attended = self._linear(
-                self._attention(states, layer), f"{layer}.attention.output.dense"
-            )
-            states = self._normed(states + attended, f"{layer}.attention.output")
-            inner = _gelu(self._linear(states, f"{layer}.intermediate.dense"))
-            states += self._linear(inner, f"{layer}.output.dense")
-            states = self._normed(states, f"{layer}.output")
-        return self._linear(states, "qa_outputs")
-
-    def _attention(self, states: Floats, layer: str) -> Floats:
-        query, key, value = (
-            self._linear(states, f"{layer}.attention.self.{part}")
-            .reshape(len(states), HEADS, -1)
-            .swapaxes(0, 1)
-            for part in ("query", "key", "value")
-        )
-        scores = (query * query.shape[-1] ** -0.5) @ key.swapaxes(1, 2)
-        weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        mixed: Floats = weights @ value / weights.sum(axis=-1, keepdims=True)
-        return mixed.swapaxes(0, 1).reshape(states.shape)
-
-    def _linear(self, states: Floats, name: str) -> Floats:
-        result = states @ self._weights[f"{name}.weight"].T
-        result += self._weights[f"{name}.bias"]
-        return result
-
-    def _normed(self, states: Floats, name: str) -> Floats:
-        centred: Floats = states - states.mean(axis=-1, keepdims=True)
-        centred /= np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + EPSILON)
-        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return centred * scale + shift
+    return max(sentences, key=holds)
 
 
-def _gelu(values: Floats) -> Floats:
-    """By the usual approximation, and in place, which halves its time."""
-    curve = values * values
-    curve *= 0.0356774
-    curve += 0.7978846
-    curve *= values
-    np.tanh(curve, out=curve)
-    curve += 1
-    curve *= 0.5
-    curve *= values
-    return curve
-
-
-def _mapped(path: Path) -> dict[str, Floats]:
-    """A safetensors file is the length of a JSON table, the table, and the arrays."""
-    content = np.asarray(np.memmap(path, np.uint8, "r"))
-    start = 8 + int.from_bytes(content[:8].tobytes(), "little")
+def _generated(
+    reply: Generated, others: Sequence[Generated], question: str, support: SearchHit
+) -> dict[str, float]:
+    is_yes_or_no = reply.text.lower() in (YES, NO)
+    mass = sum(
+        exp(each.log_probability) * overlap(each.text, reply.text) for each in (reply, *others)
+    )
+    rivals = (each.log_probability for each in others if not overlap(each.text, reply.text))
     return {
-        name.removeprefix("roberta."): content[start:][slice(*entry["data_offsets"])]
-        .view("<f4")
-        .reshape(entry["shape"])
-        for name, entry in json.loads(content[8:start].tobytes()).items()
-        if entry.get("dtype") == "F32"
+        "probability": exp(reply.log_probability),
+        "token_probability": exp(reply.log_probability / reply.tokens),
+        "alike_probability": mass,
+        "rival_probability": exp(max(rivals, default=-20)),
+        "is_yes_or_no": float(is_yes_or_no),
+        "is_quoted": float(
+            not is_yes_or_no and bool(find_words(reply.text, support.text_in_context))
+        ),
+        "repeats_question": share_of(reply.text, question) * (" or " not in question),
     }
-
-
-def folder_of(models_dir: Path) -> Path:
-    return models_dir / MODEL.replace("/", "--")
-
-
-def is_fetched(models_dir: Path) -> bool:
-    return all((folder_of(models_dir) / name).exists() for name in (VOCABULARY, WEIGHTS))
-
-
-def load_reader(models_dir: Path) -> Reader:
-    """Load the model once in a process, fetching it on first need. This blocks."""
-    with _loading:
-        return _load(folder_of(models_dir))
-
-
-@cache
-def _load(folder: Path) -> Reader:
-    fetch_missing(MODEL, (VOCABULARY, WEIGHTS), folder)
-    try:
-        return Reader(folder)
-    except Exception as error:  # the tokenizer's errors have no base class of their own
-        raise ModelUnavailable(
-            f"the reading model in {folder} does not load ({error})",
-            fix="delete that folder to have it fetched again",
-        ) from error

@@ -11,11 +11,11 @@ from ayextractor.research.state import (
     GapType,
     ResearchState,
 )
-from ayextractor.research.words import counted, listed
+from ayextractor.research.wording import counted, listed
 
 LITTLE_NEW = 0.05
 STALLED_LOOPS = 2
-MOST_QUERIES = 40
+MOST_QUERIES = 64
 MOST_NAMED = 5
 MOST_ATTEMPTS: dict[GapType, int] = {
     "MISSING_ENTITY": 2,
@@ -67,13 +67,13 @@ def decide(state: ResearchState, limits: Limits) -> Decision:
         limit = counted(limits.iterations, "loop")
         return _stop("iteration_limit", f"The limit of {limit} is reached. {standing}.")
     latest = state.novelty[-STALLED_LOOPS:]
-    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW and not _leads(state, gaps):
+    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW:
         return _stop(
             "diminishing_returns",
             f"Each of the last {STALLED_LOOPS} loops added less than {LITTLE_NEW:.0%} to what is "
             f"known. {standing}.",
         )
-    feedback, reason = _feedback(state, gaps)
+    feedback, reason = _feedback(gaps)
     queries = [query for gap in gaps for query in gap.queries]
     return Decision(
         action="loop",
@@ -87,17 +87,13 @@ def _stop(why: ConvergenceReason, reason: str) -> Decision:
     return Decision(action="stop", reason=reason, convergence_reason=why)
 
 
-def _leads(state: ResearchState, gaps: Sequence[Gap]) -> list[str]:
-    """The names that the sources have brought up, and that no search has followed yet."""
-    asked = "\n".join(state.asked).casefold()
-    missing = (gap for gap in gaps if gap.type.startswith("MISSING"))
-    names = dict.fromkeys(name for gap in missing for name in gap.subjects)
-    return [name for name in names if name.casefold() not in asked]
+def _leads(gaps: Sequence[Gap]) -> list[str]:
+    return list(dict.fromkeys(name for gap in gaps for name in gap.leads))
 
 
-def _feedback(state: ResearchState, gaps: Sequence[Gap]) -> tuple[Feedback, str]:
+def _feedback(gaps: Sequence[Gap]) -> tuple[Feedback, str]:
     gap = gaps[0]
-    if leads := _leads(state, gaps):
+    if leads := _leads(gaps):
         rest = len(leads) - MOST_NAMED
         names = listed([*leads[:MOST_NAMED], *[f"{rest} more"] * (rest > 0)])
         topics = listed(dict.fromkeys(f"“{each.target}”" for each in gaps))

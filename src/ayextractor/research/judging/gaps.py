@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import zip_longest
+from math import prod
 from statistics import fmean
 
 from ayextractor.research.answer import Answer, Finding
 from ayextractor.research.knowledge import Knowledge
 from ayextractor.research.material import SourceDocument
 from ayextractor.research.state import Gap, GapType
-from ayextractor.research.words import counted, listed
+from ayextractor.research.wording import counted, keywords, listed
 
-ONE_SOURCE = 0.8
-"""The confidence that one trusted source gives, however plainly it speaks."""
+DOUBT_LEFT = 0.7
+"""Of the reader's doubt, after each further independent source that says the same."""
 DISPUTED = 0.5
 """What is left of a finding's confidence while a conflict over it is open."""
 IMPORTANCE: dict[GapType, float] = {
@@ -52,7 +53,9 @@ class Assessment:
 
     @property
     def confidence(self) -> float:
-        found = [self._confidence(each) for each in self.answer.findings if each.citations]
+        """Of an answer in several steps, the last one's, which takes the others into account."""
+        own = self.answer.findings[-1:] if self.answer.short_answer else self.answer.findings
+        found = [self._confidence(each) for each in own if each.citations]
         return round(fmean(found), 3) if found and self.answer.answered else 0.0
 
     def detect_gaps(self) -> list[Gap]:
@@ -77,12 +80,13 @@ class Assessment:
         documents = sorted((self._documents[id] for id in cited), key=lambda each: each.trust)
         return list({document.group: document for document in documents}.values())
 
+    def _trust(self, finding: Finding) -> float:
+        trusts = (min(s.trust, 1) ** self.standard.trust_power for s in self._sources(finding))
+        return 1 - prod(1 - trust for trust in trusts)
+
     def _confidence(self, finding: Finding) -> float:
-        doubt = 1.0
-        for source in self._sources(finding):
-            trust = min(source.trust, 1) ** self.standard.trust_power
-            doubt *= 1 - ONE_SOURCE * finding.strength * trust
-        return (1 - doubt) * (DISPUTED if self._is_disputed(finding) else 1)
+        doubt = (1 - finding.strength) * DOUBT_LEFT ** (len(self._sources(finding)) - 1)
+        return (1 - doubt) * self._trust(finding) * (DISPUTED if self._is_disputed(finding) else 1)
 
     def _is_disputed(self, finding: Finding) -> bool:
         conflicts = self.answer.conflicts
@@ -102,15 +106,24 @@ class Assessment:
     def _gaps(self, subtopic: str, findings: Sequence[Finding]) -> Iterator[Gap]:
         for kind, weight in IMPORTANCE.items():
             if lacking := [finding for finding in findings if self._lack(finding) == kind]:
-                rounds = zip_longest(*(finding.queries for finding in lacking))
+                rounds = zip_longest(*(self._queries(kind, finding) for finding in lacking))
                 yield Gap(
                     type=kind,
                     target=subtopic,
                     description=self._describe(kind, lacking, len(findings) > 1),
                     importance=round(weight * (1 + len(lacking) / len(findings)) / 2, 3),
                     subjects=list(dict.fromkeys(filter(None, (f.subject for f in lacking)))),
+                    leads=list(dict.fromkeys(lead for each in lacking for lead in each.leads)),
                     queries=list(dict.fromkeys(filter(None, (q for row in rounds for q in row)))),
                 )
+
+    def _queries(self, kind: GapType, finding: Finding) -> list[str]:
+        """A second source is sought where the first is not enough. It would not help the reader."""
+        is_too_few = len(self._sources(finding)) < self.standard.sources
+        is_doubted = is_too_few or self._trust(finding) < self.standard.confidence
+        if kind == "CONFLICTING" or (kind == "LOW_CONFIDENCE" and is_doubted):
+            return [*finding.queries, keywords(f"{finding.subtopic} {finding.value or ''}")]
+        return finding.queries
 
     def _describe(self, kind: GapType, findings: Sequence[Finding], is_column: bool) -> str:
         first = findings[0]
@@ -118,15 +131,15 @@ class Assessment:
         point = f"“{first.subtopic}”" + (f" for {subjects}" if is_column and subjects else "")
         sources = [source for finding in findings for source in self._sources(finding)]
         if kind == "MISSING_ENTITY":
-            return f"No source speaks of {subjects or point}."
+            return f"Nothing was found about {subjects or point}."
         if kind == "MISSING_RELATION":
-            return f"No source covers {point}."
+            return f"No passage was found for {point}."
         if kind == "CONFLICTING":
             return f"The sources disagree on {point}."
         if kind == "STALE_DATA":
             newest = max(source.published or date.min for source in sources)
             return f"The newest source on {point} dates from {newest}."
         most = max(len(self._sources(finding)) for finding in findings)
-        if most < max(self.standard.sources, 2):
+        if most < self.standard.sources:
             return f"Only {counted(most, 'source')} bear{'s' * (most == 1)} on {point}."
         return f"The sources on {point} are unclear or little trusted."

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from itertools import combinations, islice
 
+from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context
-from ayextractor.graph.names import numbers_in
+from ayextractor.models.llm.grounding import numbers_in
+from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks.entities import Sameness
-from ayextractor.research.knowledge import Entity, Knowledge, Merge
-from ayextractor.research.words import terms
+from ayextractor.research.knowledge import Knowledge, Merge
 
 PAIRS = SmallJobs(Prompt("merge", "entity_normalizer"), Sameness, answer_tokens=10)
 RULED = "the model judged them to be one thing"
@@ -24,34 +25,40 @@ async def rulings(ctx: Context, knowledge: Knowledge, output_tokens: int) -> lis
         " / ".join(_in_use(entity, knowledge) for entity in pair): pair
         for pair in islice(_candidates(knowledge), MOST_PAIRS)
     }
-    names = {job: f"{short.name} = {full.name}" for job, (short, full) in pairs.items()}
+    names = {
+        job: f"{short.canonical_name} = {full.canonical_name}"
+        for job, (short, full) in pairs.items()
+    }
     answers = await PAIRS.run(ctx, output_tokens, "en", names)
     same = (pairs[job] for job, answer in answers.items() if answer.same)
-    return [Merge(kind="entity", merged=a.name, into=b.name, reason=RULED) for a, b in same]
+    return [
+        Merge(kind="entity", merged=a.canonical_name, into=b.canonical_name, reason=RULED)
+        for a, b in same
+    ]
 
 
 def _candidates(knowledge: Knowledge) -> list[tuple[Entity, Entity]]:
     """Pairs in which the second name has all the words of the first."""
     holders = defaultdict(list)
     for entity in knowledge.entities:
-        for term in sorted(terms(entity.name)) if entity.proper else ():
+        for term in sorted(content_terms(entity.canonical_name)) if entity.proper else ():
             holders[term].append(entity)
     pairs = {
-        (short.name, full.name): (short, full)
+        (short.canonical_name, full.canonical_name): (short, full)
         for group in holders.values()
         if len(group) <= MOST_NAMESAKES
-        for short, full in combinations(sorted(group, key=lambda each: len(each.name)), 2)
-        if terms(short.name) <= terms(full.name)
-        and numbers_in(short.name) == numbers_in(full.name)
+        for short, full in combinations(sorted(group, key=lambda each: len(each.canonical_name)), 2)
+        if content_terms(short.canonical_name) <= content_terms(full.canonical_name)
+        and numbers_in(short.canonical_name) == numbers_in(full.canonical_name)
         and len({short.entity_type, full.entity_type} - {"concept"}) <= 1
-        and set(short.document_ids) != set(full.document_ids)
+        and short.canonical_name != full.canonical_name
     }
     return list(pairs.values())
 
 
 def _in_use(entity: Entity, knowledge: Knowledge) -> str:
-    own = (each.text for each in knowledge.excerpts if each.document_id in entity.document_ids)
-    text = next((text for text in own if entity.name in text), "")
-    at = text.find(entity.name)
-    use = text[max(at - USE_CHARACTERS, 0) : at + len(entity.name) + USE_CHARACTERS]
-    return f'{entity.name} ({entity.entity_type}; "…{use}…")'
+    own = (each.text for each in knowledge.passages)
+    text = next((text for text in own if entity.canonical_name in text), "")
+    at = text.find(entity.canonical_name)
+    use = text[max(at - USE_CHARACTERS, 0) : at + len(entity.canonical_name) + USE_CHARACTERS]
+    return f'{entity.canonical_name} ({entity.entity_type}; "…{use}…")'

@@ -1,30 +1,36 @@
 """An answer in a model's words. Each sentence is checked against the statements that it cites."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
 from ayextractor.core.markdown import escaped
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.gateway import TooLong
+from ayextractor.models.llm.grounding import numbers_in
 from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
 from ayextractor.pipeline.prompting.templates import numbered, one_line
 from ayextractor.readers.language import detect_language
-from ayextractor.research.answer import Answer
-from ayextractor.research.answering.dossier import Dossier, mentions
-from ayextractor.research.answering.passages import Statement
-from ayextractor.research.answering.points import Point, Support
-from ayextractor.research.answering.verdicts import NO, YES, is_yes_or_no
-from ayextractor.research.answering.writing import Draft
+from ayextractor.research.answer import Answer, Finding
+from ayextractor.research.answering.draft import NOT_FOUND, Draft
+from ayextractor.research.answering.models import Models
+from ayextractor.research.answering.reader import NO, YES
+from ayextractor.research.answering.rivals import better_supported
+from ayextractor.research.answering.sentences import find_words, sentences_of, share_of
+from ayextractor.research.answering.sources import Sources
 from ayextractor.research.modelled.asking import prompt_of
-from ayextractor.research.modelled.checks import bears_out, context_of
-from ayextractor.research.state import Intent
-from ayextractor.research.words import counted, keywords, terms
+from ayextractor.research.names import Name, names_in
+from ayextractor.research.wording import counted, keywords
 
 PROMPT = prompt_of("synthesize")
 FEWEST_TOKENS = 500
+STRENGTH = 0.9
+"""Of a sentence that has passed its checks."""
+ENTAILED, CONTRADICTED, SAME_WORDS = 0.5, 0.5, 0.8
+CLOSEST = 3
 
 
 class Sentence(BaseModel):
@@ -47,66 +53,83 @@ class Written(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Checked:
+class _Point:
     subtopic: str
     subject: str
     text: str
-    statements: list[Statement]
+    statements: list[SearchHit]
+
+    @property
+    def context(self) -> str:
+        return " ".join(each.text_in_context for each in self.statements)
 
 
-async def write(
-    ctx: Context, question: str, intent: Intent, dossier: Dossier, tokens: int
-) -> Answer | None:
+async def write(ctx: Context, question: str, sources: Sources, tokens: int) -> Answer | None:
     """None if no sentence that the model wrote is borne out."""
-    subtopics = intent.subtopics or [question]
-    shown, reply = await _ask(ctx, question, subtopics, dossier, tokens)
+    subtopics = sources.intent.subtopics or [question]
+    shown, reply = await _ask(ctx, question, subtopics, sources, tokens)
 
-    def cited(numbers: Sequence[int]) -> list[Statement]:
+    def cited(numbers: Sequence[int]) -> list[SearchHit]:
         return [shown[number - 1] for number in dict.fromkeys(numbers) if 0 < number <= len(shown)]
 
     def subtopic(number: int) -> str:
         return subtopics[number - 1 if 0 < number <= len(subtopics) else -1]
 
-    sentences = [
-        _Checked(subtopic(each.subtopic), one_line(each.subject), one_line(each.text), statements)
-        for each in reply.points
-        if bears_out(each.text, statements := cited(each.statements), question)
+    proposed = [
+        _Point(subtopic(p.subtopic), one_line(p.subject), one_line(p.text), cited(p.statements))
+        for p in reply.points
     ]
-    if rejected := len(reply.points) - len(sentences):
+    points = [each for each in proposed if await _is_borne_out(ctx, each, question, sources)]
+    if rejected := len(proposed) - len(points):
         ctx.warn(f"left out {counted(rejected, 'sentence')} that the sources do not bear out")
-        if not sentences:
+        if not points:
             return None
-    clashes = [(subtopic(each.subtopic), cited(each.statements)) for each in reply.conflicts]
-    disputes = [
-        Point(topic, sides=[[Support((statement,), 1.0)] for statement in sides], disputed=True)
-        for topic, sides in clashes
-        if len({statement.source.group for statement in sides}) > 1
-    ]
-    answered = reply.answered and bool(sentences or disputes)
-    is_open = any(point.preferred is None for point in disputes)
-    short = _short_answer(reply, question, sentences) if answered and not is_open else None
-    draft = Draft(dossier)
+    disputes = {
+        subtopic(each.subtopic): sides
+        for each in reply.conflicts
+        if (sides := cited(each.statements))[1:]
+    }
+    preferred = {topic: better_supported(sources, sides) for topic, sides in disputes.items()}
+    answered = reply.answered and bool(points or disputes)
+    short = _short_answer(reply, points) if answered and None not in preferred.values() else None
+    draft = Draft(sources)
+    draft.blocks += [NOT_FOUND] * (not answered)
     if short:
-        marks = draft.cite(statement for each in sentences for statement in each.statements)
-        draft.headline(short, marks)
-    is_table = intent.type == "comparison" and not intent.test
-    points = (_table if is_table else _prose)(draft, sentences, subtopics, intent, dossier)
-    points = [p for p in points if p.sides or all(p.subtopic != d.subtopic for d in disputes)]
-    return draft.finished([*points, *disputes], answered=answered, short_answer=short)
+        draft.headline(short, [statement for each in points for statement in each.statements])
+    (_table if sources.intent.type == "comparison" else _prose)(draft, points, subtopics, sources)
+    for topic, sides in disputes.items():
+        draft.dispute(topic, sides, preferred[topic], "the more trusted")
+        draft.findings = [
+            each for each in draft.findings if each.citations or each.subtopic != topic
+        ]
+        draft.findings.append(_finding(draft, topic, "", sides, sources))
+    if answered:
+        draft.list_what_was_not_found()
+    elif not points:
+        draft.quote(sources.knowledge.passages[:CLOSEST])
+    return draft.finished(answered=answered, short_answer=short)
 
 
 async def _ask(
-    ctx: Context, question: str, subtopics: Sequence[str], dossier: Dossier, tokens: int
-) -> tuple[list[Statement], Written]:
+    ctx: Context, question: str, subtopics: Sequence[str], sources: Sources, tokens: int
+) -> tuple[list[SearchHit], Written]:
     while True:
-        shown = _chosen(dossier, f"{question} {' '.join(subtopics)}", tokens)
-        if not shown:
+        passages = list(_fitting(sources.knowledge.passages, tokens))
+        if not passages:
             return [], Written()
+        shown, lines = list[SearchHit](), []
+        for passage in passages:
+            lines.append(_heading(passage, sources))
+            for sentence in sentences_of(passage):
+                shown.append(sentence)
+                lines.append(f"[{len(shown)}] {one_line(sentence.body)}")
+        aliases = sources.intent.aliases.items()
         request = PROMPT.request(
             detect_language(question),
             question=question,
             subtopics=numbered(subtopics),
-            statements=numbered(map(_line, shown)),
+            other_names="\n".join(f"{name}: {', '.join(others)}" for name, others in aliases),
+            statements="\n".join(lines),
         )
         try:
             return shown, await ask(ctx, request, Written)
@@ -115,88 +138,92 @@ async def _ask(
                 raise
 
 
-def _line(statement: Statement) -> str:
-    place = ", ".join(filter(None, (statement.source.filename, statement.passage.heading)))
-    return f"({place}) {statement.text}"
+def _fitting(passages: Sequence[SearchHit], tokens: int) -> Iterator[SearchHit]:
+    for passage in passages:
+        if (tokens := tokens - estimate_tokens(passage.text_in_context)) >= 0:
+            yield passage
 
 
-def _chosen(dossier: Dossier, asked: str, tokens: int) -> list[Statement]:
-    """In reading order. Where not all fit, those of the best hits and with the most words asked."""
-    wanted = terms(asked)
-
-    def promise(statement: Statement) -> float:
-        rank = min(statement.passage.excerpt.ranks.values(), default=5)
-        return 1 / rank + 3 * dossier.cover(wanted, statement.terms)
-
-    kept = set()
-    for statement in sorted(dossier.statements, key=promise, reverse=True):
-        if (tokens := tokens - estimate_tokens(_line(statement))) < 0:
-            break
-        kept.add(statement)
-    return [statement for statement in dossier.statements if statement in kept]
+def _heading(passage: SearchHit, sources: Sources) -> str:
+    published = sources.documents[passage.document_id].published
+    parts = (passage.filename, passage.title, published, *passage.headings, passage.caption)
+    return one_line(f"From {', '.join(dict.fromkeys(str(part) for part in parts if part))}:")
 
 
-def _short_answer(reply: Written, question: str, sentences: Sequence[_Checked]) -> str | None:
+async def _is_borne_out(ctx: Context, point: _Point, question: str, sources: Sources) -> bool:
+    """Code checks its numbers and names, and the entailment model its meaning."""
+    labels = (sources.texts[each.document_id].label for each in point.statements)
+    around = " ".join([point.context, *labels])
+    if not point.statements or numbers_in(point.text) - numbers_in(around):
+        return False
+    if not all(Name(name).is_in(f"{around} {question}") for name in names_in(point.text)):
+        return False
+    alone = [each.body for each in point.statements]
+    premises = dict.fromkeys([point.context, " ".join(alone), *alone])
+    verdicts = await Models(ctx).entailment([(premise, point.text) for premise in premises])
+    if any(verdict["entailment"] > ENTAILED for verdict in verdicts):
+        return True
+    # The model is small and knows only English, so a near quotation passes unless it is denied.
+    is_denied = any(verdict["contradiction"] > CONTRADICTED for verdict in verdicts[:2])
+    return share_of(point.text, around) >= SAME_WORDS and not is_denied
+
+
+def _short_answer(reply: Written, points: Sequence[_Point]) -> str | None:
     short = one_line(reply.short_answer).removesuffix(".")
     if short.lower() in (YES, NO):
-        return short.lower() if sentences and is_yes_or_no(question) else None
-    cited = context_of([statement for each in sentences for statement in each.statements])
-    return short if mentions(cited, short) else None
+        return short.lower() if points else None
+    cited = " ".join(point.context for point in points)
+    is_said = find_words(short, cited) or (share_of(short, cited) == 1 and "," in short)
+    return short if is_said else None
 
 
-def _point(subtopic: str, subject: str, sentences: Sequence[_Checked], dossier: Dossier) -> Point:
-    statements = dict.fromkeys(s for each in sentences for s in each.statements)
-    is_found = not subject or bool(statements or dossier.ties(subject))
-    sides = [[Support((statement,), 1.0) for statement in statements]] if statements else []
-    query = keywords(subtopic if mentions(subtopic, subject) else f"{subject} {subtopic}")
-    return Point(subtopic, subject, is_found, sides, queries=[query])
+def _finding(
+    draft: Draft, subtopic: str, subject: str, cited: Sequence[SearchHit], sources: Sources
+) -> Finding:
+    query = keywords(subtopic if subject in subtopic else f"{subject} {subtopic}")
+    return Finding(
+        subtopic=subtopic,
+        subject=subject,
+        subject_found=not subject or bool(cited) or sources.is_known(Name(subject)),
+        citations=draft.numbers(cited),
+        strength=STRENGTH if cited else 0.0,
+        queries=[] if cited else [query],
+    )
+
+
+def _told(draft: Draft, points: Sequence[_Point]) -> str:
+    return " ".join(f"{escaped(each.text)} {draft.cite(each.statements)}" for each in points)
 
 
 def _prose(
-    draft: Draft,
-    sentences: Sequence[_Checked],
-    subtopics: Sequence[str],
-    intent: Intent,
-    dossier: Dossier,
-) -> list[Point]:
-    told = [f"{escaped(each.text)} {draft.cite(each.statements)}" for each in sentences]
-    draft.blocks += [" ".join(told)] * bool(told)
-    return [
-        _point(
-            subtopic,
-            next((name for name in intent.entities if mentions(subtopic, name)), ""),
-            [each for each in sentences if each.subtopic == subtopic],
-            dossier,
-        )
-        for subtopic in subtopics
-    ]
+    draft: Draft, points: Sequence[_Point], subtopics: Sequence[str], sources: Sources
+) -> None:
+    draft.blocks += [_told(draft, points)] if points else []
+    for subtopic in subtopics:
+        subject = next((name for name in sources.intent.entities if name in subtopic), "")
+        cited = [s for each in points if each.subtopic == subtopic for s in each.statements]
+        draft.findings.append(_finding(draft, subtopic, subject, cited, sources))
 
 
 def _table(
-    draft: Draft,
-    sentences: Sequence[_Checked],
-    subtopics: Sequence[str],
-    intent: Intent,
-    dossier: Dossier,
-) -> list[Point]:
+    draft: Draft, points: Sequence[_Point], subtopics: Sequence[str], sources: Sources
+) -> None:
     """A row's name must stand in what its sentences cite."""
-    named = [each for each in sentences if mentions(context_of(each.statements), each.subject)]
-    if not named:
-        return _prose(draft, sentences, subtopics, intent, dossier)
-    asked = [] if intent.category else intent.entities
+    named = [each for each in points if each.subject and Name(each.subject).is_in(each.context)]
+    asked = [] if sources.intent.category else sources.intent.entities
     subjects = {name.casefold(): name for name in [*asked, *(each.subject for each in named)]}
-    columns = [subtopic for subtopic in subtopics if any(s.subtopic == subtopic for s in named)]
-    rows, points = [], []
+    if not named or len(subjects) < 2:
+        _prose(draft, points, subtopics, sources)
+        return
+    columns = [subtopic for subtopic in subtopics if any(p.subtopic == subtopic for p in named)]
+    rows = []
     for key, name in subjects.items():
         cells = {
-            subtopic: [s for s in named if (s.subject.casefold(), s.subtopic) == (key, subtopic)]
+            subtopic: [p for p in named if (p.subject.casefold(), p.subtopic) == (key, subtopic)]
             for subtopic in subtopics
         }
-        told = (
-            " ".join(f"{escaped(s.text)} {draft.cite(s.statements)}" for s in cells[column])
-            for column in columns
-        )
-        rows.append([f"**{escaped(name)}**", *(cell or "–" for cell in told)])
-        points += [_point(subtopic, name, cell, dossier) for subtopic, cell in cells.items()]
-    draft.table(["", *(name[:1].upper() + name[1:] for name in columns)], rows)
-    return points
+        rows.append([f"**{escaped(name)}**", *(_told(draft, cells[c]) or "–" for c in columns)])
+        for subtopic, cell in cells.items():
+            cited = [statement for point in cell for statement in point.statements]
+            draft.findings.append(_finding(draft, subtopic, name, cited, sources))
+    draft.table(["", *columns], rows)

@@ -8,6 +8,7 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import module_named, register
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.tasks.text import Chunked, parse_prose
+from ayextractor.research.extraction import only
 
 
 class Excerpts(Frozen):
@@ -16,8 +17,7 @@ class Excerpts(Frozen):
 
 @register("parse.excerpts", version="1.0.0", label="Parsing the passages that research read")
 async def _parse(data: Chunked, config: Excerpts, ctx: Context) -> Parse:
-    blocks = {block for span in config.spans for block in data.document.blocks_between(*span)}
-    part = data.document.model_copy(update={"blocks": sorted(blocks, key=lambda b: b.start)})
+    part = only(data.document, config.spans)
     parse: Parse = await parse_prose.function(replace(data, document=part), NoConfig(), ctx)
     return parse
 

@@ -9,7 +9,7 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
-from ayextractor.readers.folders import documents_in_file, find_documents
+from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in
@@ -24,45 +24,44 @@ async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
 
     async def perform() -> bytes:
         ctx.service(Shelf).check_allowed(path)
-        files = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
-        cards = {
-            file: show(
-                ctx,
-                DocumentCard(key=printable(file), title=printable(file.name), kind="file"),
-                status="queued",
-            )
-            for file in files
-        }
-        return CARDS.dump_json(await ctx.map(lambda f: _read(ctx, f, cards[f]), files, limit=1))
+        files, skipped = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
+        cards = {file: show(ctx, _card(file), status="queued") for file in files}
+        read = await ctx.map(lambda f: _read(ctx, f, cards[f], f != Path(path)), files, limit=1)
+        passed = (show(ctx, _card(file), status="skipped", error=why) for file, why in skipped)
+        return CARDS.dump_json([*read, *passed])
 
     return CARDS.validate_json(await ctx.effect("files", {"path": path}, perform))
 
 
-def _listed(path: Path, shelf: Shelf) -> list[Path]:
+def _card(file: Path) -> DocumentCard:
+    return DocumentCard(key=printable(file), title=printable(file.name), kind="file")
+
+
+def _listed(path: Path, shelf: Shelf) -> tuple[list[Path], list[Skipped]]:
     options = read_options(shelf.settings)
     try:
         if path.is_dir():
-            files, _ = find_documents(path, shelf.root, options)
+            files, skipped = find_documents(path, shelf.root, options)
         else:
-            files, _ = documents_in_file(path, options)
+            files, skipped = documents_in_file(path, options)
     except UnreadableDocument as error:
         raise EffectFailed(str(error)) from error
-    if not files:
-        raise EffectFailed("the folder holds no document of a known format")
+    if not files and not skipped:
+        raise EffectFailed("the folder is empty")
     if len(files) > shelf.settings.source_max_files:
         raise EffectFailed(
             f"the folder holds {len(files)} documents, over SOURCE_MAX_FILES "
             f"({shelf.settings.source_max_files}); add them with `ayextractor batch` and ask the "
             "library"
         )
-    return files
+    return files, skipped
 
 
-async def _read(ctx: Context, file: Path, card: DocumentCard) -> DocumentCard:
+async def _read(ctx: Context, file: Path, card: DocumentCard, with_folder: bool) -> DocumentCard:
     show(ctx, card, status="reading")
     try:
         options = read_options(ctx.service(Shelf).settings)
-        source = await asyncio.to_thread(load_source, file, options)
+        source = await asyncio.to_thread(load_source, file, options, with_folder=with_folder)
         origin = Origin(kind="file", filename=source.filename, path=printable(file))
         text = await take_in(ctx, Original(source, origin))
     except UNREADABLE as error:

@@ -19,7 +19,14 @@ from ayextractor.research.sources.texts import Original, SourceText, read_text
 TEXT = "text"
 DOWNLOAD = "download"
 PARSED_TEXTS_KEPT = 64
-PROGRESS = {"queued": 0.0, "fetching": 0.2, "reading": 0.5, "done": 1.0, "failed": 1.0}
+PROGRESS = {
+    "queued": 0.0,
+    "fetching": 0.2,
+    "reading": 0.5,
+    "done": 1.0,
+    "failed": 1.0,
+    "skipped": 1.0,
+}
 UNREADABLE = (UnreadableDocument, ModelUnavailable)
 
 parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(

@@ -1,19 +1,22 @@
 """The library as a source: the analyses that were current when the run began."""
 
 import json
+from functools import lru_cache
 from pathlib import Path
 
-from ayextractor.core.models import DocumentStructure, ExtractionResult
-from ayextractor.library import index, layout
+from ayextractor.core.models.graph import DocumentIdentity
+from ayextractor.library import index
 from ayextractor.library.database import column
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes, tagged, tagged_date
+from ayextractor.library.run_reader import RunReader
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.texts import Origin, SourceText
+from ayextractor.research.sources.texts import Origin, SourceText, lean
 
 KIND_TAG = "found:"
+TEXTS_KEPT = 32
 
 
 def current_runs(root: Path) -> dict[str, str]:
@@ -49,8 +52,18 @@ def run_of_bytes(root: Path, sha256: str) -> RunFolder | None:
 
 
 def text_of_run(run: RunFolder) -> SourceText:
-    with run.reading():
-        return _text_of(run)
+    notes = read_notes(run.document)
+    source = notes.renamed(run.manifest()).source
+    text = _analysed(run, source.sha256)
+    url = source.path if source.path and urls.web_address(source.path) else None
+    origin = Origin(
+        kind=tagged(notes.tags, KIND_TAG) or "library",
+        filename=source.filename,
+        path=None if url else source.path,
+        url=url,
+        published=tagged_date(notes.tags) or text.origin.published,
+    )
+    return text.model_copy(update={"origin": origin})
 
 
 def original_of(document: DocumentFolder) -> Path | None:
@@ -58,45 +71,32 @@ def original_of(document: DocumentFolder) -> Path | None:
     return next((document.path / "source").glob("original_document.*"), None)
 
 
-def _text_of(run: RunFolder) -> SourceText:
-    notes = read_notes(run.document)
-    source = notes.renamed(run.manifest()).source
-    structure, prints = (
-        json.loads((run.path / name).read_bytes())
-        for name in (layout.STRUCTURE, layout.FINGERPRINT)
-    )
-    passages = map(json.loads, (run.path / layout.PASSAGES).read_bytes().splitlines())
-    document = ExtractionResult(
-        raw_text="",
-        enriched_text=(run.path / layout.ENRICHED_TEXT).read_bytes().decode(),
-        structure=DocumentStructure(sections=structure["sections"]),
-        language=(run.path / layout.LANGUAGE).read_text("utf-8").strip(),
-        **{name: structure[name] for name in ("title", "blocks", "pages")},
-    )
-    tags, file = notes.tags, original_of(run.document)
-    url = source.path if source.path and urls.web_address(source.path) else None
+@lru_cache(TEXTS_KEPT)
+def _analysed(run: RunFolder, sha256: str) -> SourceText:
+    """A finished run never changes, so the next question need not read it again."""
+    reader, file = RunReader(run), original_of(run.document)
+    document = reader.document()
+    with index.opened(run.document.root) as db:
+        record = index.record_of(db, run.document.id)
     return SourceText(
         document_id=run.document.id,
-        origin=Origin(
-            kind=tagged(tags, KIND_TAG) or "library",
-            filename=source.filename,
-            path=None if url else source.path,
-            url=url,
-            published=tagged_date(tags) or structure.get("published"),
-        ),
-        format=source.format,
-        sha256=source.sha256,
+        origin=Origin(kind="library", filename="", published=reader.outline().published),
+        format=run.manifest().source.format,
+        sha256=sha256,
         size_bytes=file.stat().st_size if file else None,
         library_run=run.id,
-        key_sentences=_key_sentences(run, document.enriched_text),
-        document=document,
-        spans=[(passage["id"], passage["start"], passage["end"]) for passage in passages],
-        fingerprints=TextFingerprints(**{n: prints[n] for n in TextFingerprints.model_fields}),
+        document=lean(document),
+        spans=[(passage.id, passage.start, passage.end) for passage in reader.passages()],
+        fingerprints=TextFingerprints(
+            **reader.fingerprint().model_dump(include=set(TextFingerprints.model_fields))
+        ),
+        key_sentences=_key_sentences(reader.dense_summary(), document.enriched_text),
+        themes=[theme.name for theme in reader.overview().themes],
+        identity=record.identity if record else DocumentIdentity(),
     )
 
 
-def _key_sentences(run: RunFolder, text: str) -> list[int]:
-    summary = json.loads((run.path / layout.DENSE_SUMMARY).read_bytes())["summary"]
+def _key_sentences(summary: str, text: str) -> list[int]:
     sentences = (
         summary[start:end] for start, end, _ in split_at(SENTENCE_END, summary, 0, len(summary))
     )

@@ -40,6 +40,8 @@ class Wish(Frozen):
     query: str
     depth: int
     breadth: bool
+    within: list[str] = []
+    """The ids of the library's documents to search. Empty: all."""
     settings: dict[str, Any] = {}
     """The search settings that the stage's config sets."""
 
@@ -72,7 +74,8 @@ async def rank_library(ctx: Context, wish: Wish, additions: Sequence[str]) -> Ra
         """With the documents that were analysed again since, for which the index has moved on."""
         now = library.current_runs(shelf.root)
         replaced = {*additions, *(library.documents_at(shelf.root, places) if places else ())}
-        wanted = [id for id in pinned if id in now and id not in replaced]
+        wanted = [id for id in wish.within or pinned if id in now and id not in replaced]
+        wanted = [id for id in wanted if id in pinned]
         same = [id for id in wanted if now[id] == pinned[id]]
         found = search_library(
             shelf.root,
@@ -206,6 +209,7 @@ def _hit(hit: SearchHit) -> Hit:
         text=hit.text[:SNIPPET_CHARACTERS],
         score=round(hit.score, 4),
         original_score=round(hit.original_score, 4),
+        reranker_score=hit.reranker_score,
         document_id=hit.document_id,
         linked_by=next((link.name for link in hit.connections if link.name), None),
     )

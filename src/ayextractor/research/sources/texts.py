@@ -1,26 +1,31 @@
 """A document as a research run holds it: its whole text, cut into passages."""
 
 import asyncio
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, Passage
+from ayextractor.core.models import DocumentStructure, ExtractionResult, Passage
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.graph import DocumentIdentity
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.tasks.reading import read_options
-from ayextractor.readers.chunking.passages import cut_passages
-from ayextractor.readers.chunking.records import table_header_before
+from ayextractor.readers.chunking.passages import cut_passages, located, title_of
 from ayextractor.readers.chunking.semantic import Embed
 from ayextractor.readers.chunking.strategies import chunker_named
 from ayextractor.readers.dates import date_of
 from ayextractor.readers.readers import detect_format, read_source
 from ayextractor.readers.source import Source
-from ayextractor.research.material import DocumentCard, Excerpt
+from ayextractor.research.material import DocumentCard, Hit
+
+LONGEST_LIST = 30
 
 
 class Origin(Frozen):
@@ -48,64 +53,61 @@ class SourceText(Frozen):
     fingerprints: TextFingerprints
     key_sentences: list[int] = []
     """Where the sentences that an analysis took for its summary start, the best first."""
+    themes: list[str] = []
+    identity: DocumentIdentity = DocumentIdentity()
 
     @property
     def title(self) -> str:
         return self.origin.title or self.document.title or self.origin.filename
 
     @cached_property
+    def label(self) -> str:
+        """All that says which document it is, and whose."""
+        own = self.identity
+        names = (self.origin.filename, title_of(self.document), own.identifier, *own.parties)
+        return ". ".join(filter(None, (self.origin.title, *names)))
+
+    @cached_property
+    def places(self) -> dict[str, tuple[str, int, int]]:
+        """By the passages' ids among all documents, in the order of the text."""
+        return {passage_key(self.document_id, span[0]): span for span in self.spans}
+
+    @cached_property
     def passages(self) -> dict[str, Passage]:
-        """By their ids among all documents, in the order of the text."""
-        document = self.document
-        return {
-            passage_key(self.document_id, id): Passage(
-                id=id,
-                chunk_id="",
-                start=start,
-                end=end,
-                text=document.enriched_text[start:end],
-                section=section.title if (section := document.section_at(start)) else None,
-                page=document.page_at(start),
-            )
-            for id, start, end in self.spans
-        }
+        return dict(zip(self.places, self._located(self.spans), strict=True))
 
-    def excerpt(self, key: str, *, for_summary: bool = False) -> Excerpt:
-        """One sentence stands for a document among others, and several in its own summary."""
-        passage = self.passages[key]
-        start, end = passage.start, passage.end
-        keys = [at for at in self.key_sentences[: None if for_summary else 1] if start <= at < end]
-        return Excerpt(
-            id=key,
+    def hit(self, key: str, found: Hit | None = None) -> SearchHit:
+        return self.span(key, *self.places[key][1:], found)
+
+    def span(self, id: str, start: int, end: int, found: Hit | None = None) -> SearchHit:
+        """Any stretch of the text, as a search would give it."""
+        (passage,) = self._located([(id, start, end)])
+        return SearchHit(
+            **dict(passage),
             document_id=self.document_id,
-            **passage.model_dump(include={"start", "end", "text", "section", "page"}),
-            blocks=self._blocks(start, end),
-            table_header=table_header_before(self.document, start),
-            key_sentence=keys[0] if keys and not for_summary else None,
-            summary_sentences=keys if for_summary else [],
+            filename=self.origin.filename,
+            title=title_of(self.document),
+            score=found.score if found else 0.0,
+            original_score=found.original_score if found else 0.0,
+            reranker_score=found.reranker_score if found else None,
+            backend=found.backend if found else "",
+            metadata={"linked_by": found.linked_by} if found and found.linked_by else {},
         )
 
-    def answering(self, start: int, end: int, answer: str) -> Excerpt:
-        """A line or a table's row that gives the answer, whichever passage it stands in."""
-        document = self.document
-        return Excerpt(
-            id=passage_key(self.document_id, f"at_{start}"),
-            document_id=self.document_id,
-            section=section.title if (section := document.section_at(start)) else None,
-            page=document.page_at(start),
-            start=start,
-            end=end,
-            text=document.enriched_text[start:end],
-            blocks=self._blocks(start, end),
-            table_header=table_header_before(document, start),
-            answer=answer,
-        )
+    def list_from(self, sentence: SearchHit) -> list[SearchHit]:
+        """The items of the list that this sentence opens or leads in to."""
+        blocks = self.document.blocks
+        at = bisect_right(blocks, sentence.start, key=lambda block: block.end)
+        if blocks[at].kind != "list_item":
+            at += 1
+        elif at and blocks[at - 1].kind == "list_item":
+            return []
+        items = takewhile(lambda block: block.kind == "list_item", blocks[at : at + LONGEST_LIST])
+        return [self.span(sentence.id, block.start, block.end) for block in items]
 
-    def _blocks(self, start: int, end: int) -> list[Block]:
-        return [
-            block.model_copy(update={"start": max(block.start, start), "end": min(block.end, end)})
-            for block in self.document.blocks_between(start, end)
-        ]
+    def _located(self, spans: list[tuple[str, int, int]]) -> list[Passage]:
+        bare = (Passage(id=id, chunk_id="", start=a, end=b, text="") for id, a, b in spans)
+        return located(self.document, bare)
 
     def card(self) -> DocumentCard:
         kinds = [block.kind for block in self.document.blocks]
@@ -139,6 +141,13 @@ class Original:
         return f"doc_{sha256_hex(f'{self.origin.url}{self.sha256}')[:16]}"
 
 
+def lean(document: ExtractionResult) -> ExtractionResult:
+    """Without its second copies of the text."""
+    tables = [table.model_copy(update={"content_markdown": ""}) for table in document.tables]
+    structure = DocumentStructure(sections=document.structure.sections)
+    return document.model_copy(update={"raw_text": "", "tables": tables, "structure": structure})
+
+
 async def read_text(original: Original, settings: Settings, embed: Embed) -> SourceText:
     """Read as an analysis with no model does, so that both count offsets in the same text."""
     source, origin = original.source, original.origin
@@ -149,19 +158,13 @@ async def read_text(original: Original, settings: Settings, embed: Embed) -> Sou
     )
     passages = await asyncio.to_thread(cut_passages, document, chunks)
     published = origin.published or date_of(source.content, document.enriched_text)
-    lean = {
-        "raw_text": "",
-        "images": [],
-        "tables": [],
-        "structure": DocumentStructure(sections=document.structure.sections),
-    }
     return SourceText(
         document_id=original.document_id,
         origin=origin.model_copy(update={"published": published}),
         format=detect_format(source),
         sha256=original.sha256,
         size_bytes=len(source.content),
-        document=document.model_copy(update=lean),
+        document=lean(document),
         spans=[(passage.id, passage.start, passage.end) for passage in passages],
         fingerprints=await asyncio.to_thread(fingerprint_text, document),
     )

@@ -1,25 +1,38 @@
-"""The extract stage: claims from the passages that the run has not read yet."""
+"""The extract stage: the library's claims in the new passages, or those made from a new source."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import AyExtractorError, RunStopped, StorageError
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import EntityType, Mention
+from ayextractor.core.models.graph import ENTITY_LAYER, Entity, Graph
 from ayextractor.engine.context import Context
-from ayextractor.engine.module import NoConfig
+from ayextractor.engine.module import Module, NoConfig, Step
 from ayextractor.engine.registry import register
-from ayextractor.research.knowledge import Extracted, Reading
+from ayextractor.models.llm.gateway import PATIENCE, Gateway
+from ayextractor.nlp.parse import Parse
+from ayextractor.pipeline.tasks import claims
+from ayextractor.research import extraction
+from ayextractor.research.extraction_cache import PassageCache
+from ayextractor.research.knowledge import Extracted
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.extracting import read_by_model
-from ayextractor.research.reading.cache import PassageCache
-from ayextractor.research.reading.pages import Page
-from ayextractor.research.reading.parsing import read_locally
+from ayextractor.research.sources.graph import graph_of
+from ayextractor.research.sources.holding import text_of
+from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.state import ResearchState
 
+Span = tuple[int, int]
+Part = tuple[list[Claim], Graph]
+
+_PART = TypeAdapter(Part)
 EntityKind = Literal[EntityType, "product"]
 StatementKind = Literal["claim", "metric", "date"]
 
@@ -28,13 +41,6 @@ StatementKind = Literal["claim", "metric", "date"]
 class Unread:
     state: ResearchState
     ingest: Ingested
-
-    @property
-    def pages(self) -> list[Page]:
-        read = {reading.excerpt_id for reading in self.state.knowledge.readings}
-        sources = {document.document_id: document for document in self.ingest.documents}
-        new = {each.id: each for each in self.ingest.excerpts if each.id not in read}
-        return [Page(excerpt, sources[excerpt.document_id]) for excerpt in new.values()]
 
 
 class ExtractConfig(Frozen):
@@ -51,12 +57,12 @@ class ExtractConfig(Frozen):
         json_schema_extra={"uniqueItems": True},
     )
     min_confidence: float = Field(
-        default=0.4, ge=0, le=1, title="Confidence", description="Less certain claims are left out."
+        default=0.0, ge=0, le=1, title="Confidence", description="Less certain claims are left out."
     )
     batch_size: int = Field(
-        default=10, ge=1, le=100, description="How many passages are read in one call."
+        default=10, ge=1, le=100, description="How many passages of a new source are read at once."
     )
-    cache: bool = Field(default=True, description="Reuse the work of earlier runs on a passage.")
+    cache: bool = Field(default=True, description="Reuse the work of earlier runs on a new source.")
     cache_ttl_hours: float = Field(
         default=24.0,
         gt=0,
@@ -65,43 +71,31 @@ class ExtractConfig(Frozen):
         description="For how many hours it is reused.",
     )
 
-    def cache_for(self, ctx: Context) -> PassageCache:
-        return PassageCache(ctx, self.cache, self.cache_ttl_hours)
-
-    def kept(self, readings: list[Reading]) -> Extracted:
-        return Extracted(readings=[self._sifted(reading) for reading in readings])
-
-    def _sifted(self, reading: Reading) -> Reading:
-        names = [name for name in reading.names if _kind_of(name) in self.entity_types]
-        claims = list(filter(self._wants, reading.claims))
-        return reading.model_copy(update={"names": names, "claims": claims})
-
-    def _wants(self, claim: Claim) -> bool:
+    def wants(self, claim: Claim) -> bool:
         ends = filter(None, (claim.subject_entity, claim.object_entity))
         kind = "metric" if claim.value else "date" if claim.temporal_scope else "claim"
         return (
             claim.confidence >= self.min_confidence
             and kind in self.statement_kinds
-            and all(_kind_of(end) in self.entity_types for end in ends)
+            and all(map(self.is_of_a_wanted_type, ends))
         )
 
+    def is_of_a_wanted_type(self, thing: Mention | Entity) -> bool:
+        """The user's own types cannot be unticked."""
+        is_product = thing.entity_type == "technology" and thing.proper
+        kind = "product" if is_product else thing.entity_type
+        return kind in self.entity_types or kind not in get_args(EntityKind)
 
-def _kind_of(mention: Mention) -> EntityKind:
-    is_product = mention.entity_type == "technology" and mention.proper
-    return "product" if is_product else mention.entity_type
 
-
-@register("extract.local", version="1.0.0", label="Parser and rules")
+@register("extract.local", version="2.0.0", label="The library, or the parser")
 async def extract(data: Unread, config: ExtractConfig, ctx: Context) -> Extracted:
-    return config.kept(
-        await read_locally(ctx, data.pages, config.batch_size, config.cache_for(ctx))
-    )
+    return await _extracted(data, config, ctx)
 
 
-@register("extract.quick", version="1.0.0", label="Quotes and tables")
-def extract_quickly(data: Unread, config: NoConfig, ctx: Context) -> Extracted:
-    """With no parser: only tables give claims, and the rest can be quoted but is not linked."""
-    return Extracted(readings=[page.read([None] * len(page.prose)) for page in data.pages])
+@register("extract.quick", version="2.0.0", label="The library, or tables only")
+async def extract_quickly(data: Unread, config: NoConfig, ctx: Context) -> Extracted:
+    """With no parser: of a new source only the tables give claims."""
+    return await _extracted(data, ExtractConfig(cache=False), ctx, given={"parse": Parse()})
 
 
 class ModelExtractConfig(ExtractConfig, Routed):
@@ -113,32 +107,104 @@ class HybridExtractConfig(ModelExtractConfig):
         ge=0,
         le=1,
         title="Ask below",
-        description="A less certain claim sends its passage to the model.",
+        description="A less certain claim sends its sentence to the model.",
     )
 
 
-@register("extract.model", version="1.0.0", label="Language model")
+@register("extract.model", version="2.0.0", label="The library, or a language model")
 async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
-    pages, cache = data.pages, config.cache_for(ctx)
-    parsed = await read_locally(ctx, pages, config.batch_size, cache)
-    return config.kept(
-        await read_by_model(ctx, pages, parsed, config.route, config.batch_size, cache)
-    )
+    return await _extracted(data, config, ctx, _step(claims.extract_with_model, config, ctx))
 
 
-@register("extract.hybrid", version="1.0.0", label="Parser, then a language model")
+@register("extract.hybrid", version="2.0.0", label="The library, or the parser and then a model")
 async def extract_by_both(data: Unread, config: HybridExtractConfig, ctx: Context) -> Extracted:
-    pages, cache = data.pages, config.cache_for(ctx)
-    parsed = await read_locally(ctx, pages, config.batch_size, cache)
-    least = [min((claim.confidence for claim in each.claims), default=0) for each in parsed]
-    unsure = [at for at, own in enumerate(least) if own < config.hybrid_confidence_threshold]
-    read = await read_by_model(
-        ctx,
-        [pages[at] for at in unsure],
-        [parsed[at] for at in unsure],
-        config.route,
-        config.batch_size,
-        cache,
+    return await _extracted(data, config, ctx, _step(claims.extract_hybrid, config, ctx))
+
+
+def _step(module: Module, config: ModelExtractConfig, ctx: Context) -> Step:
+    own = config.model_dump(exclude_none=True)
+    patience = {name: own[name] for name in PATIENCE if name in own}
+    ctx.service(Gateway).assign(extraction.AGENT, config.route, patience)
+    return extraction.with_model(module, own, ctx.service(Settings))
+
+
+async def _extracted(
+    data: Unread,
+    config: ExtractConfig,
+    ctx: Context,
+    step: Step | None = None,
+    given: Mapping[str, Any] = {},
+) -> Extracted:
+    read = {passage.id for passage in data.state.knowledge.passages}
+    new = [passage for passage in data.ingest.excerpts if passage.id not in read]
+    spans: defaultdict[str, list[Span]] = defaultdict(list)
+    for passage in new:
+        spans[passage.document_id].append((passage.start, passage.end))
+    cache = PassageCache(ctx, config.cache, config.cache_ttl_hours)
+
+    async def part(batch: tuple[str, list[Span]]) -> Extracted:
+        text = await text_of(ctx, batch[0])
+        if text.library_run:
+            found = await graph_of(ctx, text, batch[1])
+        else:
+            found = await _analysed(ctx, text, batch[1], cache, step, given)
+        return _sifted(text.document_id, *found, config)
+
+    size = config.batch_size
+    batches = [
+        (id, sorted(own)[at : at + size])
+        for id, own in spans.items()
+        for at in range(0, len(own), size)
+    ]
+    parts = await ctx.map(part, batches, limit=256 if step else 1)
+    return Extracted(
+        passage_ids=[passage.id for passage in new],
+        claims=list({(c.evidence.document_id, c.id): c for p in parts for c in p.claims}.values()),
+        entities=[entity for each in parts for entity in each.entities],
+        edges=[edge for each in parts for edge in each.edges],
     )
-    better = dict(zip(unsure, read, strict=True))
-    return config.kept([better.get(at, reading) for at, reading in enumerate(parsed)])
+
+
+async def _analysed(
+    ctx: Context,
+    text: SourceText,
+    spans: Sequence[Span],
+    cache: PassageCache,
+    step: Step | None,
+    given: Mapping[str, Any],
+) -> Part:
+    key = [text.sha256, spans, step and step.signature]
+    if stored := await cache.recall(key):
+        return _PART.validate_json(stored)
+    lost = len(ctx.missing_parts)
+    try:
+        found = await extraction.analyse(ctx, extraction.only(text.document, spans), given, step)
+    except (RunStopped, StorageError):
+        raise
+    except AyExtractorError as error:
+        ctx.missing(f"{text.origin.filename} gave no claims: {error}")
+        return [], Graph(nodes=[], edges=[])
+    if len(ctx.missing_parts) == lost:
+        await cache.remember(key, _PART.dump_json(found, exclude_defaults=True).decode())
+    return found
+
+
+def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractConfig) -> Extracted:
+    kept = {claim.id: claim for claim in found if config.wants(claim)}
+    edges = [
+        edge.model_copy(update={"claim_ids": ids})
+        for edge in graph.edges
+        if (ids := [id for id in edge.claim_ids if id in kept])
+    ]
+    ends = {end for edge in edges for end in (edge.source, edge.target)}
+    named = (n for n in graph.nodes if n.layer == ENTITY_LAYER and n.proper)
+    ends |= {node.id for node in named if config.is_of_a_wanted_type(node)}
+    place = {"document_id": document_id}
+    return Extracted(
+        claims=[
+            claim.model_copy(update={"evidence": claim.evidence.model_copy(update=place)})
+            for claim in kept.values()
+        ],
+        entities=[node for node in graph.nodes if node.id in ends],
+        edges=edges,
+    )

@@ -1,31 +1,28 @@
 """The ingest stage: documents are fetched and read, and the passages closest to the goal go on."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import TypeVar
 
 from pydantic import Field
 
 from ayextractor.config.sources import Trust
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
-from ayextractor.research.answering.extremes import extreme_asked
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.material import (
     DocumentCard,
-    Excerpt,
     Found,
     Hit,
     Ingested,
     SourceDocument,
 )
-from ayextractor.research.planning.particulars import particular_asked
-from ayextractor.research.planning.summaries import document_meant
-from ayextractor.research.sources import choosing, lookups
+from ayextractor.research.sources import choosing
 from ayextractor.research.sources.downloading import Download, Errand, download
 from ayextractor.research.sources.holding import keep_download, pinned_runs, show, text_of
 from ayextractor.research.sources.naming import place_named
@@ -34,10 +31,10 @@ from ayextractor.research.sources.standing import groups_with, trust_in
 from ayextractor.research.sources.texts import Origin, SourceText
 from ayextractor.research.state import Queries
 
+Ranked = TypeVar("Ranked", Hit, SearchHit)
+
 DOWNLOADS_AT_ONCE = 4
-TITLED_PASSAGES = 3
-PASSAGES_A_SAMPLED_DOCUMENT = 2
-PASSAGES_A_SUMMARY = 8
+PASSAGES_AN_OVERVIEW = 24
 
 
 class IngestConfig(Frozen):
@@ -62,7 +59,7 @@ class Searched:
     previous_ingest: Ingested | None
 
 
-@register("ingest.local", version="1.0.0", label="Fetch and read")
+@register("ingest.local", version="2.0.0", label="Fetch and read")
 async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested:
     before = data.previous_ingest or Ingested()
     downloads = await _download_all(ctx, _errands(data, config, before.fetched))
@@ -75,12 +72,17 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     sampled = await _sampled_documents(ctx, data, new)
     found = (hit.document_id for ranked in hits.values() for hit in ranked if hit.document_id)
     texts = await _trusted_texts(ctx, [*found, *sampled], config.source_trust)
-    sample = choosing.sample([texts[id] for id in sampled if id in texts], data.query.sample)
-    excerpts = _excerpts(hits, sample, texts, data.query.breadth)
-    looked_up = await _looked_up(ctx, data, new, texts)
-    excerpts = (looked_up or _summary(data.goal.question, texts) or excerpts)[: config.max_passages]
+    rankings = {query: _passages(ranked, texts) for query, ranked in hits.items()}
+    summaries = _summaries(data, texts)
+    rankings = {data.goal.question: summaries} if summaries else rankings
+    passages = _in_turns(list(rankings.values()))
+    if data.query.intent.type == "comparison":
+        openings = [text.hit(key) for text in texts.values() for key in choosing.opening(text)]
+        passages = _in_turns([[*passages, *openings]])
+    passages = passages[: config.max_passages]
+    ids = {passage.id for passage in passages}
 
-    kept = Counter(excerpt.document_id for excerpt in excerpts)
+    kept = Counter(passage.document_id for passage in passages)
     groups = await groups_with(ctx, before.groups, list(kept))
     for id in kept:
         if texts[id].origin.url and texts[id].library_run is None:
@@ -88,7 +90,9 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
                 await keep_download(ctx, id)
     return Ingested(
         documents=[_described(texts[id], groups[id], config.source_trust) for id in kept],
-        excerpts=excerpts,
+        excerpts=passages,
+        rankings={query: [p.id for p in own if p.id in ids] for query, own in rankings.items()},
+        summarises=bool(summaries),
         cards=_cards(downloads, data.search.cards, texts, kept),
         fetched=before.fetched | {done.card.key: done.document_ids for done in downloads},
         groups=groups,
@@ -135,31 +139,14 @@ async def _download_all(ctx: Context, errands: Sequence[Errand]) -> list[Downloa
 
 
 async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:
-    if not data.query.sample:
+    """For an overview of no topic or document in particular."""
+    most = data.query.sample
+    if not most or choosing.topic_of(data.goal.question):
         return []
-    most = max(data.query.sample // PASSAGES_A_SAMPLED_DOCUMENT, 1)
-    return await _some_documents(ctx, data, new, most)
-
-
-async def _some_documents(ctx: Context, data: Searched, new: list[str], most: int) -> list[str]:
     pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
     own = choosing.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
-    return own + choosing.spread([id for id in pinned if id not in own], most - len(own))
-
-
-async def _looked_up(
-    ctx: Context, data: Searched, new: list[str], texts: Mapping[str, SourceText]
-) -> list[Excerpt]:
-    """A table's highest or lowest row, or a document's own authors, title or date."""
-    if extreme := extreme_asked(data.goal.question):
-        return await asyncio.to_thread(lookups.extreme_rows, extreme, texts.values())
-    if (asked := particular_asked(data.goal.question)) is None:
-        return []
-    if not asked.name and len(await _some_documents(ctx, data, new, 2)) > 1:
-        if data.previous_ingest is None:
-            ctx.warn("there are several documents: name one by its title or its file's name")
-        return []
-    return await asyncio.to_thread(lookups.particulars, asked, texts.values())
+    others = [id for id in pinned if id not in own and id in (data.goal.documents or pinned)]
+    return own + choosing.spread(others, most - len(own))
 
 
 async def _trusted_texts(
@@ -174,44 +161,24 @@ async def _trusted_texts(
     return {id: text for id, text in texts.items() if trust_in(text.origin, rules) > 0}
 
 
-def _excerpts(
-    hits: Mapping[str, list[Hit]], sample: list[str], texts: Mapping[str, SourceText], broad: bool
-) -> list[Excerpt]:
-    """Each query's first, then each one's second, and so on."""
-    owners = {key: text for text in texts.values() for key in text.passages}
-    ranked, openings = {}, []
-    for query, found in hits.items():
-        known = {hit.id: hit for hit in found if hit.id in owners}
-        documents = {owners[key].document_id: owners[key] for key in known}.values()
-        titled = [key for text in documents for key in choosing.titled(text, query)]
-        topical = [key for text in documents for key in choosing.on_topic(text, query)]
-        first = (titled or topical)[:TITLED_PASSAGES]
-        ranked[query] = {key: known.get(key) for key in (*first, *known)}
-        openings += [key for text in documents if broad for key in choosing.opening(text)]
-    turns = zip_longest(dict.fromkeys(openings), sample, *ranked.values())
-    excerpts = []
-    for key in dict.fromkeys(key for turn in turns for key in (*turn[2:], *turn[:2]) if key):
-        own = {query: found[key] for query, found in ranked.items() if key in found}
-        places = {
-            "ranks": {query: list(ranked[query]).index(key) + 1 for query in own},
-            "scores": {query: hit.score if hit else 1.0 for query, hit in own.items()},
-            "linked_by": next((h.linked_by for h in own.values() if h and h.linked_by), None),
-        }
-        excerpts.append(owners[key].excerpt(key).model_copy(update=places))
-    return excerpts
+def _passages(hits: Sequence[Hit], texts: Mapping[str, SourceText]) -> list[SearchHit]:
+    owners = ((hit, texts.get(hit.document_id or "")) for hit in hits)
+    return [text.hit(hit.id, hit) for hit, text in owners if text and hit.id in text.places]
 
 
-def _summary(question: str, texts: Mapping[str, SourceText]) -> list[Excerpt]:
-    """What stands for one of the documents that were found, if the question asks for just that."""
-    described = (_described(text, text.sha256, {}) for text in texts.values())
-    if (meant := document_meant(question, described)) is None:
-        return []
-    keys = choosing.summary(texts[meant], PASSAGES_A_SUMMARY)
-    return [texts[meant].excerpt(key, for_summary=True) for key in keys]
+def _summaries(data: Searched, texts: Mapping[str, SourceText]) -> list[SearchHit]:
+    """What stands for the documents that an overview is asked of."""
+    meant = (
+        choosing.documents_meant(data.goal.question, texts.values()) if data.query.sample else []
+    )
+    meant = meant[: data.query.sample]
+    size = max(PASSAGES_AN_OVERVIEW // max(len(meant), 2), 1)
+    return [text.hit(key) for text in meant for key in choosing.summary(text, size)]
 
 
-def _in_turns(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
-    hits: dict[str, Hit] = {}
+def _in_turns(lists: Sequence[Sequence[Ranked]]) -> list[Ranked]:
+    """Each list's first, then each one's second, and so on."""
+    hits: dict[str, Ranked] = {}
     for hit in (hit for turn in zip_longest(*lists) for hit in turn if hit):
         hits.setdefault(hit.id, hit)
     return list(hits.values())

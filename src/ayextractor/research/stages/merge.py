@@ -1,10 +1,11 @@
 """The merge stage: what this loop has read joins what the run already knows."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
@@ -12,7 +13,8 @@ from ayextractor.research.knowledge import Extracted, Knowledge, Merge, Merged
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.naming import RULED, rulings
-from ayextractor.research.reading.merging import merged
+from ayextractor.research.sources.graph import contradictions_in, entities_known
+from ayextractor.research.sources.holding import text_of
 from ayextractor.research.state import ResearchState
 
 
@@ -22,35 +24,91 @@ class Read:
     ingest: Ingested
     extract: Extracted
 
-    def joined(self, rulings: Sequence[Merge] = ()) -> Merged:
-        before = self.state.knowledge
-        documents = {each.document_id: each for each in [*before.documents, *self.ingest.documents]}
-        excerpts = {each.id: each for each in before.excerpts}
-        for excerpt in self.ingest.excerpts:
-            excerpts.setdefault(excerpt.id, excerpt)
-        read = Knowledge(
-            documents=list(documents.values()),
-            excerpts=list(excerpts.values()),
-            readings=[*before.readings, *self.extract.readings],
-        )
-        after = merged(read, rulings)
-        earlier = {(merge.merged, merge.into) for merge in before.merges}
-        return Merged(
-            merges=[merge for merge in after.merges if (merge.merged, merge.into) not in earlier],
-            new_passages=len(after.excerpts) - len(before.excerpts),
-            new_facts=max(len(after.facts) - len(before.facts), 0),
-            knowledge=after,
-        )
+
+@register("merge.local", version="2.0.0", label="The library's entities")
+async def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
+    before, ingested = data.state.knowledge, data.ingest
+    documents = {each.document_id: each for each in [*before.documents, *ingested.documents]}
+    earlier = {passage.id for passage in before.passages}
+    passages = [passage for passage in ingested.excerpts if passage.id not in earlier]
+    analysed = {id for id in documents if (await text_of(ctx, id)).library_run}
+    spans = [(p.document_id, p.start, p.end) for p in passages if p.document_id in analysed]
+    found = [*before.contradictions, *await contradictions_in(ctx, spans)]
+    known = Knowledge(
+        documents=list(documents.values()),
+        passages=[*before.passages, *passages],
+        rankings=ingested.rankings | before.rankings,
+        summarises=before.summarises or ingested.summarises,
+        claims=[*before.claims, *data.extract.claims],
+        entities=[*before.entities, *data.extract.entities],
+        edges=[*before.edges, *data.extract.edges],
+        merges=before.merges,
+        contradictions=list({each.id: each for each in found}.values()),
+    )
+    # The library has resolved its own names. Those of a new source are looked up in it.
+    new = [] if analysed == documents.keys() else data.extract.entities
+    names = {e.id: e.canonical_name for e in new if e.proper and not e.local}
+    same = await entities_known(ctx, sorted(set(names.values()))) if names else {}
+    ruled = [each for each in before.merges if each.reason == RULED]
+    into = {id: same[name] for id, name in names.items() if name in same}
+    return _merged(before, _joined(known, into | _ids(known, ruled)))
 
 
-@register("merge.local", version="1.0.0", label="Rules")
-def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
-    return data.joined()
-
-
-@register("merge.model", version="1.0.0", label="Rules and a language model")
+@register("merge.model", version="2.0.0", label="The library's entities, and a language model")
 async def merge_by_model(data: Read, config: Routed, ctx: Context) -> Merged:
-    earlier = [merge for merge in data.state.knowledge.merges if merge.reason == RULED]
-    merged = await asyncio.to_thread(data.joined, earlier)
-    new = await rulings(ctx, merged.knowledge, ctx.service(Settings).llm_max_tokens_per_agent)
-    return await asyncio.to_thread(data.joined, [*earlier, *new]) if new else merged
+    known = (await merge(data, NoConfig(), ctx)).knowledge
+    if not all([(await text_of(ctx, each.document_id)).library_run for each in known.documents]):
+        ruled = await rulings(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)
+        known = known.model_copy(update={"merges": [*known.merges, *ruled]})
+        known = _joined(known, _ids(known, ruled))
+    return _merged(data.state.knowledge, known)
+
+
+def _merged(before: Knowledge, after: Knowledge) -> Merged:
+    return Merged(
+        merges=after.merges[len(before.merges) :],
+        new_passages=len(after.passages) - len(before.passages),
+        new_facts=max(len(after.edges) - len(before.edges), 0),
+        knowledge=after,
+    )
+
+
+def _ids(known: Knowledge, merges: Iterable[Merge]) -> dict[str, tuple[str, str]]:
+    ids = {entity.canonical_name: entity.id for entity in known.entities}
+    return {
+        ids[m.merged]: (ids[m.into], m.into) for m in merges if {m.merged, m.into} <= ids.keys()
+    }
+
+
+def _joined(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
+    """One entity for each id, and one edge for each relation between two of them."""
+    entities: dict[str, Entity] = {}
+    for entity in known.entities:
+        id, name = into.get(entity.id, (entity.id, entity.canonical_name))
+        first = entities.get(id, entity)
+        aliases = sorted({*first.names, *entity.names} - {name})
+        entities[id] = first.model_copy(
+            update={"id": id, "canonical_name": name, "aliases": aliases}
+        )
+    edges: dict[str, Edge] = {}
+    for edge in known.edges:
+        source, target = (into.get(end, (end,))[0] for end in (edge.source, edge.target))
+        id = typed_id("edge", source, edge.relation_type, target, edge.negated, edge.modality)
+        claim_ids = list(dict.fromkeys([*edges.get(id, edge).claim_ids, *edge.claim_ids]))
+        own = {"id": id, "source": source, "target": target, "claim_ids": claim_ids}
+        edges[id] = edges.get(id, edge).model_copy(update=own)
+    merges = [*known.merges, *_aliases_met(list(entities.values()), known)]
+    lists = {"entities": list(entities.values()), "edges": list(edges.values()), "merges": merges}
+    return known.model_copy(update=lists)
+
+
+def _aliases_met(entities: Sequence[Entity], known: Knowledge) -> list[Merge]:
+    told = {(merge.merged, merge.into) for merge in known.merges}
+    ends = (end for claim in known.claims for end in (claim.subject_entity, claim.object_entity))
+    written = {end.name for end in ends if end}
+    return [
+        Merge(kind="entity", merged=alias, into=name, reason="the graph holds them to be one")
+        for entity in entities
+        for alias in entity.aliases
+        if entity.proper and alias in written and (alias, name := entity.canonical_name) not in told
+    ]

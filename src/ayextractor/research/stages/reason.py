@@ -19,7 +19,7 @@ from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.searching import with_ideas
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
-from ayextractor.research.words import keywords
+from ayextractor.research.wording import keywords
 
 MOST_KNOWN = 12
 
@@ -44,13 +44,13 @@ class ConservativeConfig(ReasonConfig):
     most_loops: int = Field(default=5, ge=1)
 
 
-@register("reason.local", version="1.0.0", label="Coverage and confidence")
+@register("reason.local", version="2.0.0", label="Coverage and confidence")
 async def reason(data: Loop, config: ReasonConfig, ctx: Context) -> ResearchState:
     state = await _weigh(data, config, ctx)
     return await _settle(data, state, _limits(config, data.goal.max_iterations), ctx)
 
 
-@register("reason.conservative", version="1.0.0", label="Conservative")
+@register("reason.conservative", version="2.0.0", label="Conservative")
 async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> ResearchState:
     """Wants more sources for each finding, and gives little weight to those that lack authority."""
     state = await _weigh(data, config, ctx, sources=config.min_sources, trust_power=2)
@@ -62,7 +62,7 @@ class ModelReasonConfig(ReasonConfig, Routed):
     pass
 
 
-@register("reason.model", version="1.0.0", label="Language model")
+@register("reason.model", version="2.0.0", label="Language model")
 async def reason_by_model(data: Loop, config: ModelReasonConfig, ctx: Context) -> ResearchState:
     """The model says what to search for. Whether to stop is decided as without one."""
     state, limits = await _weigh(data, config, ctx), _limits(config, data.goal.max_iterations)
@@ -101,7 +101,7 @@ async def _weigh(
         return gap.model_copy(update={"queries": untried, "attempts": attempts})
 
     new = data.merge.new_facts + data.merge.new_passages
-    novelty = new / max(len(knowledge.facts) + len(knowledge.excerpts), 1)
+    novelty = new / max(len(knowledge.edges) + len(knowledge.passages), 1)
     return ResearchState(
         iteration=before.iteration + 1,
         intent=data.query.intent,
@@ -113,6 +113,7 @@ async def _weigh(
         attempts=before.attempts,
         novelty=[*before.novelty, round(novelty, 3)],
         meanings=before.meanings,
+        within={q: f.within for f in data.synthesize.findings for q in f.queries if f.within},
         knowledge=knowledge,
     )
 
@@ -129,7 +130,8 @@ def _known(data: Loop) -> list[str]:
     answer = data.synthesize
     quotes = "\n".join(citation.quote for citation in answer.citations)
     subjects = [finding.subject for finding in answer.findings if finding.citations]
-    names = [e.name for e in data.merge.knowledge.entities if e.proper and e.name in quotes]
+    proper = (each.canonical_name for each in data.merge.knowledge.entities if each.proper)
+    names = [name for name in proper if name in quotes]
     return list(dict.fromkeys(filter(None, [*subjects, *names])))[:MOST_KNOWN]
 
 
@@ -144,7 +146,7 @@ async def _settle(data: Loop, state: ResearchState, limits: Limits, ctx: Context
                 action="loop",
                 reason=f"The user says that “{name}” means “{reply}”. Searching for that.",
                 feedback="refinement",
-                next_queries=[reply, keywords(data.goal.question.replace(name, reply))],
+                next_queries=[state.meant(data.goal.question)],
             )
             return state.model_copy(update={"decision": decision})
     tried = {
@@ -163,5 +165,5 @@ def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, P
     unknown = (name for gap in state.gaps if gap.type == "MISSING_ENTITY" for name in gap.subjects)
     for name in unknown if decision.action == "stop" else ():
         if name in data.query.intent.entities and name not in state.meanings:
-            return name, Prompt(text=f"No source speaks of {name}. Does it go by another name?")
+            return name, Prompt(text=f"Nothing was found about {name}. Does it go by another name?")
     return None

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pydantic import Field, field_validator
 
 from ayextractor.config.search import MergeStrategy, SearchSettings, Weight
+from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
@@ -84,7 +86,7 @@ class Asked:
     previous_ingest: Ingested | None
 
 
-@register("search.multi", version="1.0.0", label="All sources")
+@register("search.multi", version="2.0.0", label="All sources")
 async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
     sources = await checked_sources(ctx, config.sources) if config.sources else data.goal.sources
     places = list(map(place_named, sources))
@@ -96,16 +98,25 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
         for p in places
         if p.kind == "path"
     }
+    if len(cards) == len(places) and not any(c.document_id for own in cards.values() for c in own):
+        reasons = (f"{card.title}: {card.error}" for own in cards.values() for card in own)
+        raise UnreadableDocument(f"no source could be read ({'; '.join(islice(reasons, 5))})")
     fetched = data.previous_ingest.fetched if data.previous_ingest else {}
     ids = [card.document_id for listed in cards.values() for card in listed if card.document_id]
     additions = list(dict.fromkeys([*ids, *(id for found in fetched.values() for id in found)]))
     settings = config.model_dump(include=set(SearchSettings.model_fields))
 
     async def ask(query: str) -> Ranking:
+        within = data.query.within.get(query)
         wish = Wish(
-            query=query, depth=data.query.depth, breadth=data.query.breadth, settings=settings
+            query=query,
+            depth=data.query.depth,
+            breadth=data.query.breadth,
+            within=within or data.goal.documents,
+            settings=settings,
         )
-        rankings = await _rankings(ctx, wish, places, additions, config.source_documents_per_query)
+        own = [id for id in additions if not within or id in within]
+        rankings = await _rankings(ctx, wish, places, own, config.source_documents_per_query)
         return merged(rankings, config.search_merge_strategy, config.search_weights)
 
     queries = list(dict.fromkeys(data.query.queries))
@@ -132,7 +143,9 @@ async def _files(ctx: Context, path: str, is_new: bool) -> list[DocumentCard]:
     except EffectFailed as error:
         cards = [DocumentCard(key=path, title=path, kind="file", status="failed", error=str(error))]
     for card in cards:
-        if is_new and card.error:
+        if is_new and card.status == "skipped":
+            ctx.warn(f"{card.key} was skipped: {card.error}")
+        elif is_new and card.error:
             ctx.missing(f"{card.key} was not read: {card.error}", lasting=True)
     return cards
 

@@ -1,23 +1,28 @@
 """The synthesize stage: the best cited answer that all the reading so far allows."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import Field
 
+from ayextractor.core.markdown import escaped
 from ayextractor.core.models.base import Frozen
-from ayextractor.engine.context import Context
+from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed
-from ayextractor.research.answer import Answer
-from ayextractor.research.answering.composing import compose
-from ayextractor.research.answering.dossier import Dossier
-from ayextractor.research.answering.looked_up import looked_up, unsigned
-from ayextractor.research.answering.summarising import summarise
+from ayextractor.research.answer import Answer, Finding
+from ayextractor.research.answering.comparison import compare, subjects_of
+from ayextractor.research.answering.draft import Draft
+from ayextractor.research.answering.factual import PASSAGES_SHOWN, Factual
+from ayextractor.research.answering.models import Models
+from ayextractor.research.answering.overview import overview
+from ayextractor.research.answering.reader import Reader
+from ayextractor.research.answering.sources import Sources
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.writing import write
-from ayextractor.research.planning.summaries import document_meant
+from ayextractor.research.sources.holding import text_of
 from ayextractor.research.state import Queries, ResearchState
 
 
@@ -28,29 +33,64 @@ class Known:
     query: Queries
     merge: Merged
 
+    async def sources(self, ctx: Context) -> Sources:
+        knowledge = self.merge.knowledge
+        texts = {
+            each.document_id: await text_of(ctx, each.document_id) for each in knowledge.documents
+        }
+        return Sources(self.query.intent, knowledge, texts)
 
-class SynthesizeConfig(Frozen):
+
+class ReaderConfig(Frozen):
+    research_reader: Literal["large", "small"] = Field(
+        default="large", title="Reader", description="The small one is faster, and answers less."
+    )
+
+
+class SynthesizeConfig(ReaderConfig):
     min_confidence: float = Field(
         default=0.5,
         ge=0,
         le=1,
         title="Confidence",
-        description="How plainly each step must be answered for there to be a short answer.",
+        description="How sure a short answer must be. Below that, passages are given.",
     )
 
 
-@register("synthesize.local", version="1.0.0", label="The sources' own words")
+@register("synthesize.local", version="2.0.0", label="A small reader")
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
-    question, intent, knowledge = data.goal.question, data.query.intent, data.merge.knowledge
-    dossier = Dossier(knowledge)
-    if answer := looked_up(question, dossier) or unsigned(question, dossier):
-        return answer
-    if len(knowledge.documents) == 1 and document_meant(question, knowledge.documents):
-        return summarise(ctx, question, dossier)
-    return await compose(ctx, question, intent, dossier, data.state.meanings, config.min_confidence)
+    sources = await data.sources(ctx)
+    reader = Reader(Models(ctx, config.research_reader), sources)
+    try:
+        return await _answer(data, reader, config.min_confidence)
+    except EffectFailed as error:
+        ctx.missing(f"the passages were not read: {error}")
+    draft = Draft(sources)
+    draft.blocks.append("The reader did not run. These are the best passages of the search.")
+    draft.quote(sources.knowledge.passages[:PASSAGES_SHOWN])
+    draft.findings.append(Finding(subtopic=data.goal.question))
+    return draft.finished(answered=False)
 
 
-class ModelSynthesizeConfig(Routed):
+async def _answer(data: Known, reader: Reader, least: float) -> Answer:
+    intent, draft = data.query.intent, Draft(reader.sources)
+    questions = intent.subtopics if intent.type == "factual" else [data.goal.question]
+    if intent.type == "comparison" and (subjects := subjects_of(reader.sources))[1:]:
+        is_last = data.state.iteration + 1 == data.goal.max_iterations
+        return draft.finished(answered=await compare(reader, draft, subjects, is_last))
+    if intent.type == "overview" and data.merge.knowledge.summarises:
+        return draft.finished(answered=overview(reader, draft, data.goal.question))
+    outcomes = []
+    for question in questions:
+        meant = data.state.meant(question)
+        asked = meant if meant in reader.sources.knowledge.rankings else data.goal.question
+        draft.blocks += [f"### {escaped(asked)}"] if questions[1:] else []
+        outcomes.append(await Factual(reader, draft, asked, least).answer())
+    short_answer = None if outcomes[1:] else outcomes[0].short_answer
+    return draft.finished(answered=any(o.answered for o in outcomes), short_answer=short_answer)
+
+
+class ModelSynthesizeConfig(Routed, ReaderConfig):
     context_tokens: int = Field(
         default=8000,
         ge=500,
@@ -60,20 +100,13 @@ class ModelSynthesizeConfig(Routed):
     )
 
 
-@register("synthesize.model", version="1.0.0", label="Language model")
+@register("synthesize.model", version="2.0.0", label="Language model")
 async def synthesize_by_model(data: Known, config: ModelSynthesizeConfig, ctx: Context) -> Answer:
-    dossier, question = Dossier(data.merge.knowledge), data.goal.question
-    if answer := looked_up(question, dossier):
-        return answer
-    for name, meaning in data.state.meanings.items():
-        question = question.replace(name, meaning or name)
+    question = data.state.meant(data.goal.question)
     try:
-        answer = await write(ctx, question, data.query.intent, dossier, config.context_tokens)
-    except CallFailed as error:
+        answer = await write(ctx, question, await data.sources(ctx), config.context_tokens)
+    except (CallFailed, EffectFailed) as error:
         ctx.missing(f"the answer was written without the model: {error}")
         answer = None
-    if answer is None:
-        return await synthesize(data, SynthesizeConfig(), ctx)
-    unsettled = (name for name in data.query.intent.entities if not data.state.meanings.get(name))
-    namesakes = {name: found for name in unsettled if (found := dossier.namesakes(name))}
-    return answer.model_copy(update={"namesakes": namesakes})
+    local = SynthesizeConfig(research_reader=config.research_reader)
+    return answer or await synthesize(data, local, ctx)

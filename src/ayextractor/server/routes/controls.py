@@ -1,6 +1,7 @@
 """Starting runs, and steering them. A control returns at once; the run's events show its effect."""
 
 import shutil
+from datetime import date
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -37,6 +38,10 @@ class _Start(_Body):
 class Question(_Start):
     question: str
     sources: list[str] = Field(default_factory=list)
+    documents: list[str] = Field(default_factory=list)
+    tags: list[str] = Field(default_factory=list)
+    after: date | None = None
+    before: date | None = None
     budget_usd: float | None = None
     max_iterations: int | None = None
 
@@ -75,6 +80,10 @@ def ask(here: Here, body: Question) -> Started:
     run = here.debugger.ask(
         body.question,
         sources=body.sources or here.sources,
+        documents=body.documents,
+        tags=body.tags,
+        after=body.after,
+        before=body.before,
         budget=body.budget_usd,
         max_iterations=body.max_iterations,
         breakpoints=body.breakpoints,

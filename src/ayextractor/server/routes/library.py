@@ -8,12 +8,11 @@ from pydantic import BaseModel
 from ayextractor.api.models import DocumentDetails, Removal
 from ayextractor.api.places import current_run
 from ayextractor.api.retrieval import search
-from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.views.atlas import Graph
-from ayextractor.server.views.facts import FactPage, Place
+from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
@@ -35,20 +34,6 @@ class About(BaseModel):
     """Where a question is researched if it names no other place."""
     max_iterations: int
     budget_usd: float | None
-
-
-class Side(BaseModel):
-    quote: str
-    place: Place
-
-
-class ShownContradiction(BaseModel):
-    id: str
-    subject: str
-    kind: ContradictionKind
-    superseded: bool
-    """Whether the second side's document is the later one, and supersedes the first's."""
-    sides: list[Side]
 
 
 class CheckProgress(BaseModel):
@@ -118,13 +103,7 @@ def list_contradictions(here: Here) -> list[ShownContradiction]:
     """Sentences that cannot both be right. The first call after a change runs the check."""
     if not here.library.documents():
         return []
-    return [
-        ShownContradiction(
-            **each.model_dump(),
-            sides=[Side(quote=side.quote, place=Place(**dict(side))) for side in each.sides],
-        )
-        for each in here.library.contradictions(on_progress=here.checks.append)
-    ]
+    return list(map(shown, here.library.contradictions(on_progress=here.checks.append)))
 
 
 @router.get("/contradictions/progress")

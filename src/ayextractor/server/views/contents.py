@@ -59,7 +59,7 @@ class RunContents:
             case Ingested():
                 return research.documents(value, window)
             case Extracted():
-                return research.claims(value, self._passages(name), window)
+                return research.claims(value, self._beside(name, "ingest"), window)
             case Merged():
                 return research.merges(value, window)
             case GraphDelta() | Graph():
@@ -102,10 +102,9 @@ class RunContents:
         if text is None:
             with suppress(NotInLibrary):
                 text = text_of_run(current_run(self._root, document_id))
-        if text is None or key not in text.passages:
+        if text is None or key not in text.places:
             raise NotInLibrary(f"neither the run nor the library holds the passage {key}")
-        passage = text.passages[key].model_dump(include=set(Place.model_fields))
-        return Place(**passage, document_id=document_id, filename=text.origin.filename)
+        return Place(**text.hit(key).model_dump(include=set(Place.model_fields)))
 
     def _value(self, name: str) -> Any:
         if name == FIRST_STATE:
@@ -121,10 +120,6 @@ class RunContents:
     def _beside(self, step: str, stage: str) -> Any:
         """The output of another stage of the same loop."""
         return self._value(step_name(place_of(step)[0], stage))
-
-    def _passages(self, step: str) -> research.Passages:
-        ingested: Ingested = self._beside(step, "ingest")
-        return research.Passages(ingested.documents, ingested.excerpts)
 
     def _analysed(self) -> OpenDocument | None:
         steps = self._recording.steps
@@ -148,9 +143,8 @@ class RunContents:
             claim
             for extracted in outputs
             if isinstance(extracted, Extracted)
-            for reading in extracted.readings
-            if reading.excerpt_id.partition(":")[0] == document_id
-            for claim in reading.claims
+            for claim in extracted.claims
+            if claim.evidence.document_id == document_id
         )
 
     def _pdf(self, text: SourceText) -> Callable[[], bytes] | None:

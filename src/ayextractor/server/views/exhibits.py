@@ -11,7 +11,7 @@ from ayextractor.research.knowledge import Merge
 from ayextractor.research.material import DocumentCard, Found
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views.atlas import Graph
-from ayextractor.server.views.facts import Disagreement, Place, QuotedFact
+from ayextractor.server.views.facts import Place, QuotedFact, ShownContradiction
 from ayextractor.server.views.prose import Prose
 
 PAGE_SIZE = 50
@@ -91,7 +91,7 @@ class MergesExhibit(BaseModel):
     kind: Literal["merges"] = "merges"
     figures: dict[str, int]
     merges: list[Merge]
-    disputes: list[Disagreement]
+    disputes: list[ShownContradiction]
     facts: list[JoinedFact]
     paging: Paging
 

@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from ayextractor.core.models import Claim
+from ayextractor.core.models.citations import Contradiction, ContradictionKind
 from ayextractor.library.contribution import Citation
 from ayextractor.report.citations import Mark, marks_of, tags_of
 
@@ -38,10 +39,23 @@ class FactPage(BaseModel):
     total: int
 
 
-class Disagreement(BaseModel):
+class Side(BaseModel):
+    quote: str
+    place: Place
+
+
+class ShownContradiction(BaseModel):
+    id: str
     subject: str
-    kind: str
-    sides: list[QuotedFact]
+    kind: ContradictionKind
+    superseded: bool
+    """Whether the second side's document is the later one, and supersedes the first's."""
+    sides: list[Side]
+
+
+def shown(found: Contradiction) -> ShownContradiction:
+    sides = [Side(quote=side.quote, place=Place(**dict(side))) for side in found.sides]
+    return ShownContradiction(**found.model_dump(), sides=sides)
 
 
 def cited(claim: Claim, document_id: str, filename: str, section: str | None) -> Citation:

@@ -545,6 +545,8 @@ export interface components {
             status: "completed" | "partial";
             warnings: string[];
             missing: string[];
+            files: components["schemas"]["FileRead"][];
+            added: string[];
             run_dir: string;
         };
         BackendHits: {
@@ -558,14 +560,6 @@ export interface components {
             latency_ms: number;
             raw?: unknown;
             error?: string | null;
-        };
-        Block: {
-            kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
-            start: number;
-            end: number;
-            zone: "body" | "annex" | "front_matter" | "toc" | "bibliography" | "index" | "boilerplate" | "data";
-            language: string;
-            ref?: string | null;
         };
         Body_analyze: {
             file: string;
@@ -602,6 +596,7 @@ export interface components {
             end: number;
             quote: string;
             url?: string | null;
+            cells?: string | null;
         };
         Claim: {
             id: string;
@@ -623,10 +618,6 @@ export interface components {
             subject_entity?: components["schemas"]["Mention"] | null;
             object_entity?: components["schemas"]["Mention"] | null;
         };
-        ClaimRef: {
-            excerpt_id: string;
-            claim_id: string;
-        };
         ClaimsExhibit: {
             kind: "claims";
             claim_count: number;
@@ -644,6 +635,16 @@ export interface components {
             section?: string | null;
             name?: string | null;
         };
+        Contradiction: {
+            id: string;
+            kind: "value" | "temporal" | "negation";
+            subject: string;
+            entity_ids: string[];
+            first: components["schemas"]["Citation"];
+            second: components["schemas"]["Citation"];
+            check: "exact" | "entailment";
+            superseded: boolean;
+        };
         Decision: {
             action: "loop" | "stop";
             reason: string;
@@ -651,21 +652,11 @@ export interface components {
             next_queries: string[];
             convergence_reason?: ("thresholds_met" | "diminishing_returns" | "nothing_left_to_try" | "iteration_limit" | "budget_exhausted" | "user_stop") | null;
         };
-        Disagreement: {
-            subject: string;
-            kind: string;
-            sides: components["schemas"]["QuotedFact"][];
-        };
-        Dispute: {
-            subject: string;
-            kind: "value" | "temporal" | "negation";
-            sides: components["schemas"]["ClaimRef"][];
-        };
         DocumentCard: {
             key: string;
             title: string;
             kind: string;
-            status: "queued" | "fetching" | "reading" | "done" | "failed";
+            status: "queued" | "fetching" | "reading" | "done" | "failed" | "skipped";
             progress: number;
             document_id?: string | null;
             url?: string | null;
@@ -736,22 +727,76 @@ export interface components {
             passages: components["schemas"]["ShownPassage"][];
             paging: components["schemas"]["Paging"];
         };
-        Edit: {
-            start: number;
-            end: number;
-            original: string;
-            replacement: string;
-            kind: "pronoun" | "definite_article" | "acronym" | "implicit_ref";
-            source: "same_chunk" | "preceding_chunk" | "document_title" | "toc" | "rag_lookup";
-            antecedent?: components["schemas"]["Mention"] | null;
+        Edge: {
+            id: string;
+            claim_ids?: string[];
+            confidence: number;
+            salience: number;
+            occurrence_count: number;
+            source_chunk_ids?: string[];
+            structural: boolean;
+            temporal_scope?: components["schemas"]["TemporalScope"] | null;
+            source_documents?: components["schemas"]["Provenance"][];
+            first_seen_at: string;
+            last_updated_at: string;
+            corroboration: number;
+            staleness: number;
+            stale: boolean;
+            pruned: boolean;
+            source: string;
+            relation_type: string;
+            target: string;
+            negated: boolean;
+            modality: "asserted" | "possible" | "required" | "future" | "conditional" | "reported";
+            origin: "stated" | "resolved" | "described" | "inferred";
+            qualifiers?: {
+                [key: string]: string | string[];
+            } | null;
+            original_forms?: string[];
+            context_sentences?: string[];
+            statement: string;
+            inferred: boolean;
+            premises?: string[];
+            contradiction_ids?: string[];
         };
         Entity: {
-            name: string;
-            entity_type: "person" | "organization" | "location" | "document" | "technology" | "event" | "concept";
+            id: string;
+            claim_ids?: string[];
+            confidence: number;
+            salience: number;
+            occurrence_count: number;
+            source_chunk_ids?: string[];
+            structural: boolean;
+            temporal_scope?: components["schemas"]["TemporalScope"] | null;
+            source_documents?: components["schemas"]["Provenance"][];
+            first_seen_at: string;
+            last_updated_at: string;
+            corroboration: number;
+            staleness: number;
+            stale: boolean;
+            pruned: boolean;
+            canonical_name: string;
+            layer: 1 | 2 | 3;
+            entity_type: string;
+            aliases?: string[];
             proper: boolean;
-            aliases: string[];
-            mentions: number;
-            document_ids: string[];
+            local: boolean;
+            steady_type: boolean;
+            born: string;
+            offsets?: number[];
+            source_blocks?: number[];
+            source_sections?: number[];
+            community_id?: string | null;
+            is_literal: boolean;
+            value?: components["schemas"]["Quantity"] | null;
+            description: string;
+            footnotes?: string[];
+            in_index: boolean;
+            profile_text: string;
+            consolidated_attributes?: {
+                [key: string]: string[];
+            };
+            taxonomy_path?: string | null;
         };
         Evidence: {
             start: number;
@@ -760,39 +805,14 @@ export interface components {
             page?: number | null;
             document_id?: string | null;
         };
-        Excerpt: {
-            id: string;
-            document_id: string;
-            section?: string | null;
-            page?: number | null;
-            start: number;
-            end: number;
-            text: string;
-            blocks: components["schemas"]["Block"][];
-            table_header: string;
-            key_sentence?: number | null;
-            summary_sentences: number[];
-            answer?: string | null;
-            ranks: {
-                [key: string]: number;
-            };
-            scores: {
-                [key: string]: number;
-            };
-            linked_by?: string | null;
-        };
-        Fact: {
-            subject: string;
-            predicate: string;
-            object: string;
-            negated: boolean;
-            claims: components["schemas"]["ClaimRef"][];
-            sources: number;
-            confidence: number;
-        };
         FactPage: {
             facts: components["schemas"]["QuotedFact"][];
             total: number;
+        };
+        FileRead: {
+            source: string;
+            status: "read" | "failed" | "skipped";
+            error: string | null;
         };
         Finding: {
             subtopic: string;
@@ -802,6 +822,8 @@ export interface components {
             citations: number[];
             strength: number;
             queries: string[];
+            leads: string[];
+            within: string[];
         };
         Fork: {
             breakpoints?: string[];
@@ -825,6 +847,7 @@ export interface components {
             importance: number;
             attempts: number;
             subjects: string[];
+            leads: string[];
             queries: string[];
         };
         Graph: {
@@ -868,25 +891,21 @@ export interface components {
             content?: string | null;
             document_id?: string | null;
             linked_by?: string | null;
+            reranker_score?: number | null;
         };
         HitsExhibit: {
             kind: "hits";
             found: components["schemas"]["Found"];
         };
-        Inquiry: {
-            subject: string;
-            steps: components["schemas"]["Step"][];
-            brief: boolean;
-        };
         Intent: {
             type: string;
             entities: string[];
+            aliases: {
+                [key: string]: string[];
+            };
             constraints: string[];
             subtopics: string[];
-            inquiries: components["schemas"]["Inquiry"][];
-            test?: ("earlier" | "later" | "more" | "less" | "same" | "all" | "which") | null;
             category: string;
-            ranks: boolean;
             current: boolean;
         };
         JoinedFact: {
@@ -900,12 +919,16 @@ export interface components {
         };
         Knowledge: {
             documents: components["schemas"]["SourceDocument"][];
-            excerpts: components["schemas"]["Excerpt"][];
-            readings: components["schemas"]["Reading"][];
+            passages: components["schemas"]["SearchHit"][];
+            rankings: {
+                [key: string]: string[];
+            };
+            summarises: boolean;
+            claims: components["schemas"]["Claim"][];
             entities: components["schemas"]["Entity"][];
-            facts: components["schemas"]["Fact"][];
+            edges: components["schemas"]["Edge"][];
             merges: components["schemas"]["Merge"][];
-            disputes: components["schemas"]["Dispute"][];
+            contradictions: components["schemas"]["Contradiction"][];
         };
         LLMCallRecord: {
             call_id: string;
@@ -964,7 +987,7 @@ export interface components {
                 [key: string]: number;
             };
             merges: components["schemas"]["Merge"][];
-            disputes: components["schemas"]["Disagreement"][];
+            disputes: components["schemas"]["ShownContradiction"][];
             facts: components["schemas"]["JoinedFact"][];
             paging: components["schemas"]["Paging"];
         };
@@ -1038,6 +1061,14 @@ export interface components {
             tag: "p" | "h3" | "ul" | "ol" | "li" | "blockquote" | "strong" | "em" | "code" | "pre" | "table" | "thead" | "tbody" | "tr" | "th" | "td";
             children: (components["schemas"]["Prose"] | number | string)[];
         };
+        Provenance: {
+            document_id: string;
+            filename: string;
+            run_id: string;
+            first_seen_at: string;
+            extraction_confidence: number;
+            claim_ids?: string[];
+        };
         Quantity: {
             attribute: string;
             number: number;
@@ -1050,6 +1081,9 @@ export interface components {
             depth: number;
             breadth: boolean;
             sample: number;
+            within: {
+                [key: string]: string[];
+            };
         };
         QueriesExhibit: {
             kind: "queries";
@@ -1067,6 +1101,10 @@ export interface components {
             paused: boolean;
             question: string;
             sources?: string[];
+            documents?: string[];
+            tags?: string[];
+            after?: string | null;
+            before?: string | null;
             budget_usd?: number | null;
             max_iterations?: number | null;
         };
@@ -1082,23 +1120,15 @@ export interface components {
             marks: components["schemas"]["Mark"][];
             place: components["schemas"]["Place"];
         };
-        Reading: {
-            excerpt_id: string;
-            claims: components["schemas"]["Claim"][];
-            sentences: [
-                number,
-                number
-            ][];
-            names: components["schemas"]["Mention"][];
-            edits: components["schemas"]["Edit"][];
-        };
         Removal: {
             document_id: string;
             filename: string;
             purged: boolean;
             copy_of?: string | null;
+            members: string[];
             missing: string[];
             runs_erased: string[];
+            runs_stripped: string[];
         };
         Replay: {
             identical: boolean;
@@ -1122,6 +1152,9 @@ export interface components {
             novelty: number[];
             meanings: {
                 [key: string]: string;
+            };
+            within: {
+                [key: string]: string[];
             };
             knowledge: components["schemas"]["Knowledge"];
         };
@@ -1283,11 +1316,6 @@ export interface components {
         };
         StateName: {
             name?: string | null;
-        };
-        Step: {
-            subtopic: string;
-            question: string;
-            role: string;
         };
         StepComparison: {
             step: string;

@@ -1,16 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { type Api, api, body } from "../api/client";
+import { api, body } from "../api/client";
 import { LIBRARY } from "../api/library";
 import { counted } from "../format";
 import { Pane, Some, Title } from "../parts/layout";
 import { Empty, Loaded } from "../parts/Notice";
-import { Where } from "../parts/quotes";
-
-const KINDS = {
-  value: "different values",
-  temporal: "different times",
-  negation: "one denies the other",
-};
+import { Disagreement } from "../parts/quotes";
 
 export function Contradictions() {
   const query = useQuery({
@@ -42,7 +36,7 @@ export function Contradictions() {
             ) : (
               <div className="column">
                 <Some of={found} first={30}>
-                  {(shown) => shown.map((each) => <Pair key={each.id} found={each} />)}
+                  {(shown) => shown.map((each) => <Disagreement key={each.id} found={each} />)}
                 </Some>
               </div>
             )
@@ -50,27 +44,5 @@ export function Contradictions() {
         </Loaded>
       </Pane>
     </>
-  );
-}
-
-function Pair({ found }: { found: Api<"ShownContradiction"> }) {
-  return (
-    <article className="disagreement">
-      <header>
-        <h3 dir="auto">{found.subject}</h3>
-        <span className="tag">{KINDS[found.kind]}</span>
-      </header>
-      <div className="sides">
-        {found.sides.map((side, position) => (
-          <article key={position} className="fact">
-            {found.superseded && (
-              <span className="tag">{position ? "later, and supersedes it" : "earlier"}</span>
-            )}
-            <blockquote dir="auto">{side.quote}</blockquote>
-            <Where place={side.place} />
-          </article>
-        ))}
-      </div>
-    </article>
   );
 }

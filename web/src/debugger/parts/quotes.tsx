@@ -22,13 +22,13 @@ export function Open({ place, ...rest }: OpenProps) {
   return <Jump set={{ source, start, end, read_by: use(ReadBy) }} {...rest} />;
 }
 
-export function Where({ place }: { place: Place }) {
-  const { filename, section, page } = place;
+export function Where({ place }: { place: Place & { cells?: string | null } }) {
+  const { filename, section, page, cells } = place;
   return (
     <Open place={place} className="place" title="Open the source at these words">
       <span className="file clipped">{filename}</span>
       {page != null && <span>p. {page}</span>}
-      {section && <span className="section clipped">{section}</span>}
+      {(cells ?? section) && <span className="section clipped">{cells ?? section}</span>}
     </Open>
   );
 }
@@ -91,7 +91,7 @@ const KINDS: Partial<Record<string, string>> = {
   negation: "one denies the other",
 };
 
-export function Disagreement({ found }: { found: Api<"Disagreement"> }) {
+export function Disagreement({ found }: { found: Api<"ShownContradiction"> }) {
   return (
     <article className="disagreement">
       <header>
@@ -100,7 +100,13 @@ export function Disagreement({ found }: { found: Api<"Disagreement"> }) {
       </header>
       <div className="sides">
         {found.sides.map((side, position) => (
-          <FactCard key={position} fact={side} />
+          <article key={position} className="fact">
+            {found.superseded && (
+              <span className="tag">{position ? "later, and supersedes it" : "earlier"}</span>
+            )}
+            <blockquote dir="auto">{side.quote}</blockquote>
+            <Where place={side.place} />
+          </article>
         ))}
       </div>
     </article>

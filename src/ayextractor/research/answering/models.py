@@ -1,0 +1,97 @@
+"""The local models that read, reached as effects, so that a replay needs none of them."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import exp
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ayextractor.engine.context import Context
+from ayextractor.models.local import catalog
+from ayextractor.models.local.encoders import PairClassifier, Span, SpanReader
+from ayextractor.models.local.generator import Generated, Generator
+from ayextractor.pipeline.outside import Machine, local_effect
+
+SENTENCE_TOKENS = 192
+
+
+class ReaderModels(NamedTuple):
+    generator: str
+    span_reader: str | None
+
+
+READERS = {
+    "large": ReaderModels("google/flan-t5-large", "deepset/tinyroberta-squad2"),
+    "small": ReaderModels("google/flan-t5-base", None),
+}
+
+
+def models_of(size: str) -> list[str]:
+    """All that a question may need, besides the models of search."""
+    return [*filter(None, READERS[size]), catalog.ENTAILMENT]
+
+
+def try_models(size: str, folder: Path) -> None:
+    """Fetch those that are missing, and have each do a little work."""
+    generator, span_reader = READERS[size]
+    Generator.load(generator, folder).generate("Who reads?", max_tokens=1)
+    if span_reader:
+        SpanReader.load(span_reader, folder).read("Who reads?", [("", "The model reads.")])
+    PairClassifier.load(catalog.ENTAILMENT, folder).logits([("It reads.", "It works.")])
+
+
+@dataclass(frozen=True)
+class Models:
+    ctx: Context
+    size: str = "small"
+
+    async def generate(self, prompt: str, *, count: int = 1) -> list[Generated]:
+        model = READERS[self.size].generator
+        replies = await self._call(
+            "read",
+            [model, prompt, count],
+            lambda folder: Generator.load(model, folder).generate(prompt, count=count),
+        )
+        return [Generated(*reply) for reply in replies]
+
+    async def point(self, question: str, passages: Sequence[tuple[str, str]]) -> list[Span]:
+        """Nothing, if this reader has no span model."""
+        if (model := READERS[self.size].span_reader) is None:
+            return []
+        spans = await self._call(
+            "point",
+            [model, question, passages],
+            lambda folder: SpanReader.load(model, folder).read(question, passages),
+        )
+        return [Span(*span) for span in spans]
+
+    async def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        """The log-odds that each short text answers the question."""
+        logits = await self._classify(catalog.RERANKER, [(question, text) for text in texts])
+        return [score for row in logits for score in row.values()]
+
+    async def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+        """For each premise and hypothesis, the probability of entailment and of contradiction."""
+        logits = await self._classify(catalog.ENTAILMENT, pairs, max_tokens=2 * SENTENCE_TOKENS)
+        totals = [sum(map(exp, row.values())) for row in logits]
+        return [
+            {label: exp(logit) / total for label, logit in row.items()}
+            for row, total in zip(logits, totals, strict=True)
+        ]
+
+    async def _classify(
+        self, model: str, pairs: Sequence[tuple[str, str]], max_tokens: int = SENTENCE_TOKENS
+    ) -> list[dict[str, float]]:
+        def work(folder: Path) -> object:
+            judge = PairClassifier.load(model, folder)
+            rows = judge.logits(pairs, max_tokens).tolist()
+            return [dict(zip(judge.labels, row, strict=True)) for row in rows]
+
+        return list(await self._call("classify", [model, pairs], work)) if pairs else []
+
+    async def _call(self, kind: str, request: object, work: Callable[[Path], object]) -> Any:
+        def as_bytes(machine: Machine) -> bytes:
+            return json.dumps(work(machine.models_dir)).encode()
+
+        return json.loads(await local_effect(self.ctx, kind, request, as_bytes))

@@ -1,0 +1,88 @@
+"""The sentences of a passage, and the words of an answer in them. A sentence is a short passage."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ayextractor.core.models import Citation
+from ayextractor.core.models.passages import SearchHit
+from ayextractor.nlp.words import content_terms, words_in, words_of
+from ayextractor.readers.chunking.cuts import LINE_END, SENTENCE_END, split_at
+
+_NO_STATEMENT = re.compile(r"[|:\s-]*|(?:```|~~~).*")
+_ITEM = r"(?:the |an? )?[^\s,;:()]+(?: (?!and |or )[^\s,;:()]+){0,3}?(?: \([^()]{1,20}\))?"
+_LAST_ITEM = r"(?:the |an? )?[^\s,;:()]*\w(?: [A-Z][^\s,;:()]*\w){0,3}"
+_REST_OF_LIST = re.compile(rf"(?: \([^()]{{1,20}}\))?(?:, {_ITEM})*,? (?:and|&|et) {_LAST_ITEM}")
+
+
+def part_of(passage: SearchHit, start: int, end: int) -> SearchHit:
+    """Offsets are the document's."""
+    text = passage.text[start - passage.start : end - passage.start]
+    return passage.model_copy(update={"start": start, "end": end, "text": text})
+
+
+def touches(first: SearchHit | Citation, second: SearchHit | Citation) -> bool:
+    is_near = first.start < second.end and second.start < first.end
+    return is_near and first.document_id == second.document_id
+
+
+def sentences_of(passage: SearchHit) -> list[SearchHit]:
+    """Without its heading. A table's row is one sentence."""
+    spans = [(passage.start + start, passage.start + end) for start, end in _spans(passage)]
+    return [part_of(passage, *span) for span in spans] or [passage]
+
+
+def _spans(passage: SearchHit) -> Iterator[tuple[int, int]]:
+    text = passage.text
+    for start, end, _ in split_at(LINE_END, text, 0, len(text)):
+        line = text[start:end]
+        if line in (passage.section, passage.table_header) or _NO_STATEMENT.fullmatch(line):
+            continue
+        if line.startswith("|"):
+            yield start, end
+        else:
+            yield from (piece[:2] for piece in split_at(SENTENCE_END, text, start, end))
+
+
+def joined(passage: SearchHit, sentences: Sequence[SearchHit]) -> SearchHit:
+    """The stretch of a passage from the first of these sentences to the last."""
+    return part_of(passage, sentences[0].start, sentences[-1].end)
+
+
+def find_words(words: str, text: str) -> tuple[int, int] | None:
+    """Where a text first has these words, whatever their case, accents and punctuation."""
+    wanted, own = words_of(words), list(words_in(text))
+    for at in range(len(own) - len(wanted) + 1) if wanted else ():
+        if own[at][0] == wanted[0] and tuple(w for w, _, _ in own[at:][: len(wanted)]) == wanted:
+            return own[at][1], own[at + len(wanted) - 1][2]
+    return None
+
+
+def as_written(answer: str, text: str) -> str:
+    """The text's own spelling of an answer, with the signs that the reader puts around it."""
+    if (span := find_words(answer, text)) is None:
+        return answer
+    own = list(words_in(answer))
+    before, after = answer[: own[0][1]], answer[own[-1][2] :]
+    start, end = span
+    start -= len(before) * text[:start].endswith(before)
+    end += len(after) * text[end:].startswith(after)
+    return text[start:end]
+
+
+def with_rest_of_list(answer: str, text: str) -> str:
+    """The reader tends to give only the first of "A, B and C"."""
+    span = find_words(answer, text)
+    rest = span and not text[: span[0]].endswith(", ") and _REST_OF_LIST.match(text, span[1])
+    return answer + rest[0] if rest else answer
+
+
+def overlap(first: str, second: str) -> float:
+    """The F1 of two answers' terms."""
+    a, b = (content_terms(each) or set(words_of(each)) for each in (first, second))
+    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0.0
+
+
+def share_of(words: str, text: str) -> float:
+    """How many of the terms of these words a text has."""
+    wanted = content_terms(words)
+    return len(wanted & content_terms(text)) / len(wanted) if wanted else 0.0

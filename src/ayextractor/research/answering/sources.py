@@ -1,0 +1,115 @@
+"""What a run has read, as the answering code looks things up in it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ayextractor.core.models import Citation
+from ayextractor.core.models.passages import SearchHit
+from ayextractor.research.knowledge import Knowledge
+from ayextractor.research.material import SourceDocument
+from ayextractor.research.names import Name, codes_in, names_in
+from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.state import Intent
+
+OPENING_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Sources:
+    intent: Intent
+    knowledge: Knowledge
+    texts: Mapping[str, SourceText]
+
+    @cached_property
+    def documents(self) -> dict[str, SourceDocument]:
+        return {document.document_id: document for document in self.knowledge.documents}
+
+    @cached_property
+    def passages(self) -> dict[str, SearchHit]:
+        return {passage.id: passage for passage in self.knowledge.passages}
+
+    def ranked(self, query: str) -> list[SearchHit]:
+        return [self.passages[id] for id in self.knowledge.rankings.get(query, ())]
+
+    def names(self, question: str) -> list[Name]:
+        """What the answer to a question has to be about."""
+        aliases = self.intent.aliases
+        known = {name: aliases.get(name) for name in self.intent.entities}
+        found = [*names_in(question, known), *codes_in(question)]
+        return [Name(name, aliases.get(name, ())) for name in dict.fromkeys(found)]
+
+    def proper_names_in(self, text: str) -> list[str]:
+        """The entities of the graph that a text names, in its order, as it writes them."""
+        forms = {
+            name for e in self.knowledge.entities if e.proper and not e.local for name in e.names
+        }
+        found = [name for name in forms if name in text and Name(name).is_in(text)]
+        longest = (name for name in found if not any(name in o and name != o for o in found))
+        return sorted(longest, key=lambda name: (text.index(name), name))
+
+    def share_in_document(self, name: Name, document_id: str) -> float:
+        if (key := (name.text, document_id)) not in self._shares:
+            text = self.texts[document_id]
+            self._shares[key] = name.share_in(f"{text.label}\n{text.document.enriched_text}")
+        return self._shares[key]
+
+    @cached_property
+    def _shares(self) -> dict[tuple[str, str], float]:
+        return {}
+
+    def is_known(self, name: Name) -> bool:
+        return any(self.share_in_document(name, id) == 1 for id in self.documents)
+
+    def documents_about(self, name: Name) -> list[str]:
+        """Those that have it in their title, file name, identifier or parties."""
+        return [id for id in self.documents if name.is_in(self.texts[id].label)]
+
+    def about(self, names: Sequence[Name], passages: Sequence[SearchHit]) -> list[SearchHit]:
+        """Drop documents that have fewer of the names than others, unless a link leads there."""
+
+        def knows(document_id: str) -> float:
+            return sum(self.share_in_document(name, document_id) for name in names)
+
+        most = max((knows(passage.document_id) for passage in passages), default=0)
+        naming = [p for p in passages if any(name.is_in(p.text_in_context) for name in names)]
+        return [
+            passage
+            for passage in passages
+            if knows(passage.document_id) > most - 0.5
+            or any(self._is_subject(name, passage) for name in names)
+            or any(self.link(other, passage, names) for other in naming)
+        ]
+
+    def _is_subject(self, name: Name, passage: SearchHit) -> bool:
+        return name.is_in(f"{self.texts[passage.document_id].label} {passage.text_in_context}")
+
+    def link(self, source: SearchHit, target: SearchHit, asked: Iterable[Name]) -> str | None:
+        """The name in one passage that another is about, if the question does not give it."""
+        if source.id == target.id:
+            return None
+        opening = f"{target.section or ''}. {target.body[:OPENING_CHARACTERS]}"
+        shared = (name for name in self.proper_names_in(source.body) if name in opening)
+        given = list(asked)
+        return next((name for name in shared if not any(a.share_in(name) for a in given)), None)
+
+    def citation(self, passage: SearchHit) -> Citation:
+        document = self.texts[passage.document_id].document
+        if document.enriched_text[passage.start : passage.end] != passage.text:
+            raise ValueError(f"a citation of {passage.filename} is not that document's words")
+        return Citation(
+            **passage.model_dump(include={"document_id", "filename", "section", "start", "end"}),
+            page=document.page_at(passage.start),
+            quote=passage.text,
+            cells=document.cells_between(passage.start, passage.end),
+            url=self.documents[passage.document_id].url,
+        )
+
+    def is_prose(self, sentence: SearchHit) -> bool:
+        """Or a table's row: no code, contents page or list of references."""
+        blocks = self.texts[sentence.document_id].document.blocks_between(
+            sentence.start, sentence.end
+        )
+        return all(
+            block.is_prose or (block.kind == "table" and block.is_content) for block in blocks
+        )

@@ -1,0 +1,54 @@
+"""Claims and a graph for some passages of a new source, by the steps of an analysis."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import Claim, ExtractionResult
+from ayextractor.core.models.graph import Graph
+from ayextractor.engine.context import Context
+from ayextractor.engine.execution import execute
+from ayextractor.engine.module import Module, Step
+from ayextractor.models.llm.providers import LOCAL
+from ayextractor.models.llm.routing import COMPONENTS
+from ayextractor.pipeline.model_steps import prompt_hash
+from ayextractor.pipeline.outputs import PassageVectors
+from ayextractor.pipeline.plan import plan_for
+
+AGENT = "concept_extractor"
+WITH_NO_MODEL = {f"llm_{component}": LOCAL for component in COMPONENTS}
+_UNAIDED = {"rag_enabled": False, "decontextualizer_tool_use": "never"}
+
+
+def only(document: ExtractionResult, spans: Sequence[tuple[int, int]]) -> ExtractionResult:
+    """The document with just the blocks of these spans. Its offsets stay true."""
+    blocks = {block for span in spans for block in document.blocks_between(*span)}
+    return document.model_copy(update={"blocks": sorted(blocks, key=lambda block: block.start)})
+
+
+def with_model(module: Module, own: Mapping[str, Any], settings: Settings) -> Step:
+    """An analysis's claims step, with the route and the other values that a stage's config sets."""
+    given = {"prompt_hash": prompt_hash(AGENT), **own}
+    fields = module.config_model.model_fields
+    values = {name: given[name] if name in given else getattr(settings, name) for name in fields}
+    return Step("claims", module, module.config_model(**values))
+
+
+async def analyse(
+    ctx: Context, document: ExtractionResult, given: Mapping[str, Any], claims: Step | None
+) -> tuple[list[Claim], Graph]:
+    """`given` has the outputs of any steps to leave out, and `claims` replaces the local step."""
+    settings = ctx.service(Settings).changed(WITH_NO_MODEL | _UNAIDED)
+    steps = {step.name: step for step in plan_for(settings).steps}
+    steps["claims"] = claims or steps["claims"]
+    values = {"document": document, "references": [], "passages": [], "vectors": PassageVectors()}
+    values |= given
+
+    async def output(name: str) -> Any:
+        if name not in values:
+            for needed in steps[name].needs:
+                await output(needed)
+            values[name], _ = await execute(steps[name], values, ctx)
+        return values[name]
+
+    return await output("claims"), await output("graph")

@@ -1,1 +1,0 @@
-"""Working out what a question asks, and in which steps it can be answered."""

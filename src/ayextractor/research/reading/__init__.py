@@ -1,1 +1,0 @@
-"""Turning passages into claims, and the claims of many documents into one graph."""

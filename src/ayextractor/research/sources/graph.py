@@ -1,0 +1,96 @@
+"""What the library's graph knows of a question and of its passages, as effects."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from ayextractor.core.models import Claim, Contradiction
+from ayextractor.core.models.graph import Graph
+from ayextractor.engine.context import Context
+from ayextractor.library import index
+from ayextractor.library.consolidation.contradictions import known_contradictions
+from ayextractor.library.database import Database
+from ayextractor.library.knowledge import entities_in, graph_in
+from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.texts import SourceText
+
+Value = TypeVar("Value")
+
+MOST_ALIASES = 12
+
+_NAMES = TypeAdapter(dict[str, list[str]])
+_GRAPH = TypeAdapter(tuple[list[Claim], Graph])
+_CONTRADICTIONS = TypeAdapter(list[Contradiction])
+_IDS = TypeAdapter(dict[str, tuple[str, str]])
+
+
+async def names_known(ctx: Context, question: str) -> dict[str, list[str]]:
+    """The library's names in a question, each with its other forms. Namesakes have none."""
+
+    def look_up(db: Database) -> dict[str, list[str]]:
+        found = {}
+        for match in entities_in(db, question):
+            name, (entity, *namesakes) = question[match.start : match.end], match.entities
+            if entity.proper:
+                others = [each for each in entity.names if each.casefold() != name.casefold()]
+                found[name] = [] if namesakes else others[:MOST_ALIASES]
+        return found
+
+    return await _read(ctx, "names", question, _NAMES, look_up, {})
+
+
+async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """For each name that is one entity's in the library, that entity's id and name."""
+
+    def look_up(db: Database) -> dict[str, tuple[str, str]]:
+        return {
+            name: (match.entities[0].id, match.entities[0].canonical_name)
+            for name in names
+            for match in entities_in(db, name)
+            if match.end - match.start == len(name) and not match.entities[1:]
+        }
+
+    return await _read(ctx, "entities", names, _IDS, look_up, {})
+
+
+async def graph_of(
+    ctx: Context, text: SourceText, spans: Sequence[tuple[int, int]]
+) -> tuple[list[Claim], Graph]:
+    """Nothing, if the library has moved on from the analysis that the run reads."""
+    nothing = (list[Claim](), Graph(nodes=[], edges=[]))
+
+    def look_up(db: Database) -> tuple[list[Claim], Graph]:
+        record = index.record_of(db, text.document_id)
+        is_current = record is not None and record.run_id == text.library_run
+        return graph_in(db, text.document_id, spans) if is_current else nothing
+
+    request = {"document_id": text.document_id, "spans": spans}
+    return await _read(ctx, "graph", request, _GRAPH, look_up, nothing)
+
+
+async def contradictions_in(
+    ctx: Context, spans: Sequence[tuple[str, int, int]]
+) -> list[Contradiction]:
+    def look_up(db: Database) -> list[Contradiction]:
+        return known_contradictions(db, ctx.service(Shelf).settings, spans)
+
+    return await _read(ctx, "contradictions", spans, _CONTRADICTIONS, look_up, []) if spans else []
+
+
+async def _read(
+    ctx: Context,
+    kind: str,
+    request: Any,
+    form: TypeAdapter[Value],
+    look_up: Callable[[Database], Value],
+    without_library: Value,
+) -> Value:
+    def work() -> bytes:
+        if not (root := ctx.service(Shelf).root).is_dir():
+            return form.dump_json(without_library)
+        with index.opened(root) as db:
+            return form.dump_json(look_up(db), exclude_defaults=True)
+
+    return form.validate_json(await ctx.effect(kind, request, lambda: asyncio.to_thread(work)))
