@@ -55,6 +55,8 @@ class Note(Frozen):
     weight: float
     entities: list[str] = []
     in_abstract: bool = False
+    aspect: str = ""
+    """What it is quoted for in the summary of its kind of document, such as "Liability"."""
 
 
 class Decontextualization(Frozen):
@@ -75,6 +77,7 @@ class Summary(Frozen):
     """By chunk id, the summary of the document up to and including that chunk."""
     entities: dict[str, float] = {}
     """What a summary of this document should name, the weightiest first."""
+    aspects: list[Note] = []
 
 
 class DenseSummary(Frozen):

@@ -33,3 +33,52 @@ def test_a_long_text_opens_with_its_main_names_and_its_parts(tmp_path):
     assert opening.startswith("The Voyage is chiefly about")
     assert "Odile Varnack" in opening
     assert all(f"{part} ({name}" in opening for part, name in CREWS.items())
+
+
+def aspects_of(text, library):
+    paragraphs = analysed(text, library).summary.split("\n\n")
+    return dict(paragraph.partition(": ")[::2] for paragraph in paragraphs)
+
+
+def test_a_contracts_summary_quotes_its_main_terms(tmp_path):
+    terms = {
+        "Parties": "This contract is concluded between Orrin Survey and the Port of Keld.",
+        "Term": "The contract begins on 1 April 2026 and runs for two years.",
+        "Price": "The port will pay a fee of €9,000 for each survey.",
+        "Liability": "The surveyor's liability is capped at €50,000.",
+        "Termination": "Each side may terminate the contract on 60 days' notice.",
+        "Governing law": "Danish law governs this contract.",
+    }
+    others = [
+        "The surveyor must obey every law that applies in the harbour.",
+        "The port will give the surveyor access to its charts and tide tables.",
+        "The duty of secrecy survives when the contract is terminated.",
+    ]
+    text = "\n\n".join(["# Survey Services Contract", *terms.values(), *others])
+    assert aspects_of(text, tmp_path).items() >= terms.items()
+
+
+def test_minutes_give_their_decisions(tmp_path):
+    decided = [
+        "The committee approved the purchase of a second launch.",
+        "Ms. Oduya was elected treasurer of the club.",
+    ]
+    text = "\n\n".join(
+        [
+            "# Minutes of the Rowing Club Committee",
+            "The chair opened the meeting with six members present.",
+            "The minutes of the March meeting were approved.",
+            "The coach reported that the juniors had trained well all winter.",
+            *decided,
+            "The committee will decide on the regatta in June.",
+        ]
+    )
+    assert aspects_of(text, tmp_path)["Decisions"] == " ".join(decided)
+
+
+def test_a_proposal_gives_what_it_decides_and_its_cost(tmp_path):
+    plan = "We propose to replace the slipway with a floating pontoon."
+    cost = "The work will cost £64,000, spread over two years."
+    before = "The slipway floods at every spring tide, and its upkeep is a burden on the budget."
+    text = "\n\n".join(["# Proposal for a new pontoon", before, plan, cost])
+    assert aspects_of(text, tmp_path).items() >= {"Proposal": plan, "Cost": cost}.items()

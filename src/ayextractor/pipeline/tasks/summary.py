@@ -1,6 +1,6 @@
 """The summarizer and the densifier: the document's own sentences, or a model's merged notes."""
 
-import re
+import asyncio
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -16,11 +16,13 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed, Request
 from ayextractor.models.llm.grounding import Source
+from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, in_parts
 from ayextractor.pipeline.prompting.lines import Excerpt, Line, excerpts, whereabouts
 from ayextractor.pipeline.prompting.notes import LoopConfig, NoteReply, take_notes
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
+from ayextractor.pipeline.tasks.aspects import aspect_notes
 from ayextractor.pipeline.tasks.claims import Edited
 from ayextractor.pipeline.tasks.key_sentences import LONGEST_NOTE_TOKENS, score_sentences
 from ayextractor.pipeline.tasks.reading import Document
@@ -48,8 +50,14 @@ class SummaryConfig(Frozen):
 
 
 @register("summarize.local", step="summary", version="2.0.0", label="Summarizing")
-def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
-    sentences, entities = score_sentences(data)
+async def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
+    sentences, entities = await asyncio.to_thread(score_sentences, data)
+    aspects = await aspect_notes(data, sentences, ctx)
+    summary = await asyncio.to_thread(_summary, data, sentences, config)
+    return summary.model_copy(update={"entities": entities, "aspects": [*map(_shortened, aspects)]})
+
+
+def _summary(data: Embedded, sentences: list[Note], config: SummaryConfig) -> Summary:
     by_chunk = {id: list(own) for id, own in groupby(sentences, key=lambda note: note.chunk_id)}
     notes: list[Note] = []
     running: list[Note] = []
@@ -67,7 +75,6 @@ def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
         key_points=[note.text for note in chosen],
         notes=notes,
         so_far=so_far,
-        entities=entities,
     )
 
 
@@ -163,9 +170,7 @@ def _named(notes: Iterable[Note]) -> set[str]:
     return {name for note in notes for name in note.entities}
 
 
-@lru_cache(maxsize=4 * SHORTLIST)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:6] for word in re.findall(r"\w{4,}", text.casefold()))
+_stems = lru_cache(4 * SHORTLIST)(content_terms)
 
 
 def _repeats(note: Note, said: set[str]) -> bool:

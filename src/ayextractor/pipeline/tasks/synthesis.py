@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import sqrt
 
 from pydantic import BaseModel
 
 from ayextractor.core.models import Claim, ExtractionResult, Theme
 from ayextractor.core.models.graph import TOPIC_LAYER, Entity, Graph
+from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
@@ -57,9 +59,20 @@ class Findings:
 def synthesize(data: Findings, config: NoConfig, ctx: Context) -> Synthesis:
     summary = data.dense_summary.summary or data.summary.text
     has_abstract = any(note.in_abstract for note in data.summary.notes)
-    if not has_abstract and (opening := outline(data.document, data.topics, data.entities)):
+    if data.summary.aspects:
+        summary = _by_aspect(data.summary)
+    elif not has_abstract and (opening := outline(data.document, data.topics, data.entities)):
         summary = f"{opening}\n\n{_quoted(data)}"
     return written(data, summary, themes_of(data.topics), key_facts(data, KEY_FACTS))
+
+
+def _by_aspect(summary: Summary) -> str:
+    """A paragraph for each aspect, and where those say little, one of the weightiest sentences."""
+    room = QUOTED_TOKENS - sum(estimate_tokens(note.text) for note in summary.aspects)
+    notes = [*summary.aspects, *choose(summary.notes, room, known=summary.aspects)]
+    quoted = groupby(notes, key=lambda note: note.aspect)
+    texts = ((name, " ".join(note.text for note in own)) for name, own in quoted)
+    return "\n\n".join(f"{name}: {text}" if name else text for name, text in texts)
 
 
 def _quoted(data: Findings) -> str:

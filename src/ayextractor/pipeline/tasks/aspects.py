@@ -1,0 +1,147 @@
+"""The sentences that a reader of a contract, of minutes or of a proposal looks for first.
+
+The kinds and their aspects are examples in `aspects.toml`, matched by the run's embedder. Every
+choice is of the nearest example, so no threshold ties it to one embedding model.
+"""
+
+import tomllib
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from ayextractor.engine.context import Context
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.nlp.measures import DATE, measures_in
+from ayextractor.nlp.parse import Sentence
+from ayextractor.nlp.syntax import SUBJECTS
+from ayextractor.nlp.words import content_terms
+from ayextractor.pipeline.outputs import Note
+from ayextractor.pipeline.outside import embed
+from ayextractor.pipeline.tasks.text import Embedded
+
+OPENING_PASSAGES = 2
+CANDIDATES_PER_ASPECT = 30
+"""Only so many sentences are embedded, which keeps an analysis quick."""
+EARLY_SENTENCES, CLOSE_RIVALS = 30, 3
+FEWEST_WORDS, FULL_SENTENCE_WORDS = 3, 8
+TITLE_LEAD, UNLISTED_LEAD = 0.75, 0.15
+"""Head starts, as shares of the spread of the kinds' scores. A doubtful document is unlisted."""
+
+
+class Aspect(BaseModel):
+    cues: str
+    examples: list[str]
+    in_main_clause: bool = False
+    """Whether a cue counts only as the subject or as what was done, and not as a plan."""
+    is_label: bool = False
+    with_figure: bool = False
+    earliest: bool = False
+    """Whether the first of the few best sentences is taken, as documents open with this."""
+    quoted: int = 1
+
+    def admits(self, sentence: Sentence) -> bool:
+        words = _main_words(sentence) if self.in_main_clause else sentence.text
+        if content_terms(self.cues).isdisjoint(content_terms(words)):
+            return False
+        is_special_case = sentence.tokens[0].lower == "if"
+        if is_special_case or not (self.is_label or len(sentence.text.split()) >= FEWEST_WORDS):
+            return False
+        return not self.with_figure or any(m.dimension != DATE for m in measures_in(sentence.text))
+
+
+class Kind(BaseModel):
+    examples: list[str]
+    titled: str = ""
+    aspects: dict[str, Aspect] = {}
+    other: list[str] = []
+    fewest_aspects: int = 1
+    """With fewer, the document is summarized like any other."""
+
+
+@cache
+def _kinds() -> list[Kind]:
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return [Kind(**kind) for kind in listed.values()]
+
+
+async def aspect_notes(data: Embedded, notes: Sequence[Note], ctx: Context) -> list[Note]:
+    """Of the notes, which are one a sentence, those for each aspect in turn, with its name."""
+    passages = data.vectors.matrix
+    if data.document.language != "en" or not len(passages) or not data.parse.spans:
+        return []
+    kind = await _kind_of(data.document.title, passages, ctx)
+    if not kind.aspects:
+        return []
+    groups = await _embedded([*(each.examples for each in kind.aspects.values()), kind.other], ctx)
+    starts = [passage.start for passage in data.passages]
+    homes = [bisect_right(starts, note.position) - 1 for note in notes]
+    near, sentences = _nearest(passages, groups)[homes], data.sentences()
+    found: list[Note] = []
+    for column, (name, aspect) in enumerate(kind.aspects.items()):
+        likely = np.argsort(-near[:, column], kind="stable").tolist()
+        if aspect.earliest:
+            likely = list(range(min(len(notes), max(EARLY_SENTENCES, len(notes) // 4))))
+        taken = {note.position for note in found}
+        admitted = (
+            at for at in likely if notes[at].position not in taken and aspect.admits(sentences[at])
+        )
+        places = sorted(islice(admitted, CANDIDATES_PER_ASPECT))
+        if not places:
+            continue
+        scores = _nearest(await embed(ctx, [sentences[at].text for at in places]), groups)
+        fitting = np.flatnonzero(scores[:, column] > scores[:, -1])
+        merits = (scores + near[places])[fitting, column]
+        best = [places[row] for row in fitting[np.argsort(-merits, kind="stable")]]
+        chosen = set((sorted(best[:CLOSE_RIVALS]) if aspect.earliest else best)[: aspect.quoted])
+        if aspect.in_main_clause:  # "The motion passed" says nothing without the motion.
+            chosen |= {at - 1 for at in chosen if at and _is_terse(sentences[at])}
+        found += [notes[at].model_copy(update={"aspect": name}) for at in sorted(chosen)]
+    if len({note.aspect for note in found}) < kind.fewest_aspects:
+        return []
+    # Without its first aspect, a document's opening sentence says best what it is.
+    opening = (n for n, s in zip(notes, sentences, strict=True) if _is_full(s))
+    lead = [] if found[0].aspect == next(iter(kind.aspects)) else list(islice(opening, 1))
+    return [*(n for n in lead if all(n.position != each.position for each in found)), *found]
+
+
+def _main_words(sentence: Sentence) -> str:
+    """The subject and the verbs that state something, unless "will" or "to" makes them a plan."""
+    verbs = (t for t in sentence.tokens if t.pos == "VERB" and t.dep in ("ROOT", "conj", "ccomp"))
+    stated = (v for v in verbs if all(aux.tag not in ("MD", "TO") for aux in v.children_as("aux")))
+    subjects = (token for token in sentence.tokens if token.dep in SUBJECTS and token.head.is_root)
+    return " ".join(word.lemma for word in (*subjects, *stated) if word.tag not in ("VB", "VBG"))
+
+
+def _is_terse(sentence: Sentence) -> bool:
+    return not _is_full(sentence) and all(token.pos != "PROPN" for token in sentence.tokens)
+
+
+def _is_full(sentence: Sentence) -> bool:
+    return len(sentence.text.split()) >= FULL_SENTENCE_WORDS and sentence.text.endswith(".")
+
+
+async def _kind_of(title: str, passages: Vectors, ctx: Context) -> Kind:
+    """By the document's title, its opening and its text as a whole, in equal parts."""
+    *groups, named = await _embedded([*(kind.examples for kind in _kinds()), [title or "."]], ctx)
+    near = _nearest(passages, groups)
+    fits = near[:OPENING_PASSAGES].max(axis=0) + near.mean(axis=0)
+    fits += bool(title) * _nearest(named, groups)[0]
+    leads = [TITLE_LEAD * bool(content_terms(k.titled) & content_terms(title)) for k in _kinds()]
+    leads[-1] = UNLISTED_LEAD
+    return _kinds()[int((fits + np.ptp(fits) * np.array(leads)).argmax())]
+
+
+async def _embedded(groups: Sequence[list[str]], ctx: Context) -> list[Vectors]:
+    vectors = await embed(ctx, [text for group in groups for text in group])
+    return np.split(vectors, np.cumsum([len(group) for group in groups])[:-1])
+
+
+def _nearest(vectors: Vectors, groups: Sequence[Vectors]) -> Vectors:
+    """For each vector and group, the cosine with the group's nearest example."""
+    cosines = [(vectors.astype(np.float64) @ group.T).max(axis=1) for group in groups]
+    return np.stack(cosines, axis=1).round(4)
