@@ -133,7 +133,7 @@ class _Walker:
                 elements += self._blocks(block.blocks or [], kind, notes)
             elif block.text:
                 own: BlockKind = "code" if block.kind == "code_block" else kind
-                text, floats = self._inserts.taken_from(block.text)
+                text, floats = self._inserts.taken_from("", block.text)
                 elements += [Element(kind=own, text=text), *floats]
             elif block.content:
                 elements += self._paragraph(block, kind, "" if elements else label)
@@ -178,7 +178,7 @@ class _Walker:
             elif part.kind == "line_break":
                 line.text += "\n"
             elif not (part.style and part.style.strike):
-                text, floats = self._inserts.taken_from(part.text or "")
+                text, floats = self._inserts.taken_from(line.text, part.text or "")
                 style = part.style
                 line.text += text
                 line.floats += floats

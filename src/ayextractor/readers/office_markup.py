@@ -1,12 +1,13 @@
 """What anydoc would lose, written into a file's markup before it reads it.
 
-That is where a slide starts, raised digits, the values of charts, comments, headers and footers.
+That is where a slide starts, raised and lowered text, charts, comments, headers and footers.
 """
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 from lxml.etree import _Element as Node
@@ -16,11 +17,11 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.archives import Package, damaged, protected
 from ayextractor.readers.charts import office_chart, open_document_chart
 from ayextractor.readers.docx_styles import attribute, local_name
-from ayextractor.readers.equations import raised
+from ayextractor.readers.equations import lowered, raised
 from ayextractor.readers.office_parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
 
-_RTF_RAISED = re.compile(rb"(\\super(?:\\[a-z]+-?\d* ?|\s){0,40})([-+]?\d{1,3})(?=\s*[}\\])")
+_RTF_SCRIPT = re.compile(rb"(\\(super|sub)(?![a-z])(?:\\[a-z]+-?\d* ?|\s){0,40}+)([^\\{}]{1,40})")
 _SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
 <p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -35,6 +36,7 @@ class Inserts:
         self.margins: list[tuple[str, str]] = []
         self._key = sha256_hex(content)[:16]  # No file can hold its own hash.
         self._word = re.compile(rf"{self._key}(\d+)x")
+        self._script = re.compile(f"{self._key}([ud])(.*?){self._key}e", re.DOTALL)
         self._elements: list[list[Element]] = []
 
     def word_for(self, elements: list[Element]) -> str:
@@ -44,16 +46,24 @@ class Inserts:
     def slide_start(self, page: int) -> str:
         return self.word_for([Element(kind="paragraph", page=page)])
 
-    def taken_from(self, text: str) -> tuple[str, list[Element]]:
+    def scripted(self, text: str, is_raised: bool) -> str:
+        """How raised or lowered text reads depends on what stands before it."""
+        return f"{self._key}{'u' if is_raised else 'd'}{text}{self._key}e"
+
+    def taken_from(self, before: str, text: str) -> tuple[str, list[Element]]:
+        """The text that goes on from `before`, and the elements that have their place in it."""
         found = [e for number in self._word.findall(text) for e in self._elements[int(number)]]
-        return self._word.sub("", text), found
+        line, *rest = self._script.split(self._word.sub("", text))
+        for way, script, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            line += (raised if way == "u" else lowered)(before[-2:] + line[-2:], script) + after
+        return re.sub(f"{self._key}[ude]", "", line), found
 
 
 def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOptions) -> bytes:
     if format_name == "rtf":
         if not content.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
             raise damaged()
-        return _RTF_RAISED.sub(_raised_in_rtf, content)
+        return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), content)
     if format_name in ("doc", "ppt"):
         return content
     package = Package(content, options)
@@ -66,9 +76,11 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
     return buffer.getvalue()
 
 
-def _raised_in_rtf(found: re.Match[bytes]) -> bytes:
-    codes = (b"\\u%d?" % ord(character) for character in raised("", found[2].decode()))
-    return found[1] + b"{\\uc1" + b"".join(codes) + b"}"
+def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
+    if re.search(rb"\\(?:u-?\d|nosupersub|plain)", run[1]):  # No such text follows after all.
+        return run[0]
+    text = inserts.scripted(run[3].decode("latin-1"), is_raised=run[2] == b"super")
+    return run[1] + b"{" + text.encode("latin-1") + b"}"
 
 
 def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
@@ -80,9 +92,9 @@ def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
         path = next((paths[key] for key in entry.values() if key in paths), "")
         slide, links = _required(package, path), linked_parts(package, path)
         for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
-            is_raised = re.match("[1-9]", run[0].get("baseline", ""))
-            if is_raised and (text := run.find("{*}t")) is not None:
-                text.text = raised("", text.text or "")
+            shift = run[0].get("baseline", "")
+            if shift.strip("-0%") and (text := run.find("{*}t")) is not None:
+                text.text = inserts.scripted(text.text or "", is_raised=shift[0] != "-")
         for link in slide.findall(".//{*}graphicData/{*}chart"):
             chart = xml_part(package, links.get(attribute(link, "id") or "", ""))
             *_, frame = link.iterancestors("{*}graphicFrame", "{*}AlternateContent")
@@ -102,14 +114,6 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
     if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
         raise protected()
     root = _required(package, "content.xml")
-    lifted = {
-        attribute(style.getparent(), "name")
-        for style in root.iter("{*}text-properties")
-        if re.match("super|[1-9]", attribute(style, "text-position") or "")
-    }
-    for span in root.iter("{*}span"):
-        if span.text and attribute(span, "style-name") in lifted:
-            span.text = raised("", span.text)
     for frame in root.findall(".//{*}frame/{*}object/.."):
         folder = (attribute(frame.find("{*}object"), "href") or "").removeprefix("./").strip("/")
         embedded = xml_part(package, f"{folder}/content.xml")
@@ -128,7 +132,19 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         before.append(_text_frame(inserts.slide_start(page)))
     inserts.title = _title(package, root)
     inserts.margins = list(_margins(package)) if root.find("{*}body/{*}text") is not None else []
+    _mark_scripts(root, inserts)
     yield "content.xml", root
+
+
+def _mark_scripts(root: Node, inserts: Inserts) -> None:
+    shifts = {
+        attribute(style.getparent(), "name"): attribute(style, "text-position") or "0"
+        for style in root.iter("{*}text-properties")
+    }
+    for span in root.iter("{*}span"):
+        shift = shifts.get(attribute(span, "style-name") or "", "0")
+        if span.text and not shift.startswith("0"):
+            span.text = inserts.scripted(span.text, is_raised=not shift.startswith(("sub", "-")))
 
 
 def _margins(package: Package) -> Iterator[tuple[str, str]]:

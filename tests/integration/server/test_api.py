@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from ayextractor.server.app import PREFIX, schema
 from tests.browsers import npm_packages
+from tests.documents import zipped
 from tests.integration.server.serving import ENGINEER, served
 from tests.places import AWKWARD, EXAMPLES, ROOT
 from tests.unit.readers.pdf.sheets import Sheet, prose
@@ -158,3 +159,12 @@ def test_a_part_that_a_run_lacks_is_refused_by_name(client, asked):
         "diff/r_2000-01-01_001": "r_2000-01-01_001",
     }.items():
         assert named in client.get(f"runs/{asked}/{path}").json()["cause"]
+
+
+def test_an_uploaded_zip_file_starts_a_run_for_each_document(tmp_path):
+    members = {"a.txt": "Norvane built the Tern.", "b.txt": "Arden owns it.", "c.bin": b"\0"}
+    with served(tmp_path) as client:
+        reply = client.post("analyses", files={"file": ("files.zip", zipped(members))}).json()
+        *started, skipped = reply["documents"]
+        assert [client.settled(each["run_id"])["title"] for each in started] == ["a.txt", "b.txt"]
+    assert skipped["name"].endswith("c.bin") and "extension" in skipped["error"]

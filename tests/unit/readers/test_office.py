@@ -133,6 +133,11 @@ def test_a_raised_digit_does_not_join_its_number(content):
     assert texts(document(content))[-1] == "It holds 10³ litres."
 
 
+def test_a_fraction_of_raised_and_lowered_digits_keeps_its_value():
+    content = rb"{\rtf1 Cut 2{\super 3}/{\sub 4} inch of CO{\sub 2} pipe on the 4{\super th}.\par}"
+    assert texts(document(content)) == ["Cut 2 3/4 inch of CO2 pipe on the 4th."]
+
+
 def test_rich_text_gives_its_bold_heading_its_accents_and_its_table():
     row = rb"\trowd\cellx1\cellx2\intbl %b\cell %b\cell\row "
     content = rb"{\rtf1\ansi\ansicpg1252\pard\b Staff\b0\par In\'e8s leads.\par "

@@ -16,6 +16,7 @@ from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import SavedState
 from ayextractor.server.routes.runs import Run
+from ayextractor.server.uploads import Uploaded, start_analyses
 from ayextractor.server.workspace import Here
 
 router = APIRouter(tags=["controls"])
@@ -99,13 +100,11 @@ def analyze(
     file: UploadFile,
     password: Annotated[str | None, Form()] = None,
     paused: Annotated[bool, Form()] = False,
-) -> Started:
+) -> Uploaded:
     """Start the analysis of a file. Content that the library has already gives its earlier run."""
     name = PureWindowsPath(file.filename or "").name  # knows both kinds of slash
     document = DocumentInput(content=file.file.read(), filename=name or None)
-    run = here.debugger.analyze(document, password=password or here.password, paused=paused)
-    here.run_passwords[run] = password
-    return Started(run_id=run.id)
+    return start_analyses(here, document, password, paused)
 
 
 @router.post("/imports", status_code=201)

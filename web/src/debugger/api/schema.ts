@@ -1383,6 +1383,15 @@ export interface components {
             relevance_score: number;
             community_id?: string | null;
         };
+        Uploaded: {
+            run_id: string;
+            documents: components["schemas"]["UploadedDocument"][];
+        };
+        UploadedDocument: {
+            name: string;
+            run_id?: string | null;
+            error?: string | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -2106,7 +2115,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Started"];
+                    "application/json": components["schemas"]["Uploaded"];
                 };
             };
             default: {

@@ -23,7 +23,9 @@ export function Tray() {
       <div className="tray">
         <p>
           <b>Drop files or folders anywhere.</b>{" "}
-          <span className="muted">PDF, Word, EPUB, Markdown, text or images.</span>
+          <span className="muted">
+            Documents, slides, spreadsheets, mail, transcripts, images or zip files.
+          </span>
         </p>
         <label className="choice">
           <input type="checkbox" checked={paused} onChange={() => setPaused(!paused)} />
@@ -48,7 +50,7 @@ export function Tray() {
 
 /** A dropped folder may give thousands, of which one changes at a time. */
 const Row = memo(function Row({ of, isWatched }: { of: Upload; isWatched: boolean }) {
-  const { key, file, runId, error, settled } = of;
+  const { key, file, name, runId, error, settled } = of;
   const query = useQuery({
     ...runQuery(runId ?? ""),
     enabled: !!runId && !error && (settled ? !hasEnded(settled) : isWatched),
@@ -66,14 +68,14 @@ const Row = memo(function Row({ of, isWatched }: { of: Upload; isWatched: boolea
   return (
     <div className="upload">
       <p className="clipped">
-        {run ? <Link to={pathOf("runs", run.run_id)}>{file.name}</Link> : file.name}{" "}
+        {run ? <Link to={pathOf("runs", run.run_id)}>{name}</Link> : name}{" "}
         <span className="muted">
           {run?.status === "running" && presentStep(run)?.label}
-          {run && hasEnded(run) && run.title !== file.name && `is a copy of ${run.title}`}
+          {run && hasEnded(run) && !name.endsWith(run.title) && `is a copy of ${run.title}`}
         </span>
       </p>
       <Status of={failure ? "failed" : (run?.status ?? "waiting")} />
-      <Key icon="close" label={`Hide ${file.name} from this list`} onClick={() => dismiss(key)} />
+      <Key icon="close" label={`Hide ${name} from this list`} onClick={() => dismiss(key)} />
       {run?.status === "running" && <Level of={steps.filter(hasOutput).length / steps.length} />}
       {failure && <Failure error={failure} />}
       {failure?.message.includes("password") && (

@@ -7,6 +7,8 @@ import { bytes } from "../format";
 export interface Upload {
   key: number;
   file: File;
+  /** The file's, or that of one document in it. */
+  name: string;
   runId?: string;
   error?: Error;
   /** Its run once that has paused or ended. The queries forget it after a minute. */
@@ -49,17 +51,29 @@ export function dismiss(key: number): void {
 export function upload(files: readonly File[], options: Options = {}): void {
   for (const file of files) {
     const key = ++count;
-    set([...uploads, { key, file }]);
+    set([...uploads, { key, file, name: file.name }]);
     line = line
       .then(() => send(file, options))
       .then(
-        ({ run_id }) => update(key, { runId: run_id }),
+        ({ documents }) => expand(key, documents),
         (error: unknown) => update(key, { error: error as Error }),
       );
   }
 }
 
-async function send(file: File, options: Options): Promise<Api<"Started">> {
+/** A zip file, a mailbox or a message gives its row to the documents in it. */
+function expand(key: number, documents: Api<"UploadedDocument">[]): void {
+  const rowsOf = (row: Upload) =>
+    documents.map(({ name, run_id, error }, at) => ({
+      ...row,
+      key: at ? ++count : key,
+      name,
+      ...(run_id ? { runId: run_id } : { error: new Error(error ?? "") }),
+    }));
+  set(uploads.flatMap((each) => (each.key === key ? rowsOf(each) : [each])));
+}
+
+async function send(file: File, options: Options): Promise<Api<"Uploaded">> {
   // The server hangs up on a file that is too large, and a browser then hides its reason.
   const limit = queries.getQueryData<Api<"About">>(["about"])?.max_document_size_mb ?? Infinity;
   if (file.size > limit * 2 ** 20) {
