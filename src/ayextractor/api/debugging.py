@@ -8,8 +8,6 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ValidationError
-
 from ayextractor.api.asking import new_question, within_limits
 from ayextractor.api.facade import Document, as_input, job_for, secret
 from ayextractor.api.filters import filters_for
@@ -206,7 +204,8 @@ class RunHandle:
     def output(self, step: str) -> Any:
         """What a finished step gave, or a run's input. A stage's name means its latest step.
 
-        The value has the module's own type, or is plain JSON data where that module is gone.
+        The value has the module's own type, or is plain JSON data if the module is gone or has
+        another type today.
         """
         run, recording = self._stored, Recording(self.id, self.events())
         if step in recording.inputs:
@@ -217,11 +216,8 @@ class RunHandle:
         if not named:
             raise WrongMoment(f"run {self.id} has not finished a step {step!r}")
         content, catalog = run.blobs.get(named[-1].blob), self._plan(run).catalog
-        try:
-            option = catalog.options(_stage(named[-1].step))[named[-1].module]
-            return option.module.output.validate_json(content)
-        except (KeyError, ValidationError):
-            return json.loads(content)
+        option = catalog.options(_stage(named[-1].step)).get(named[-1].module)
+        return option.module.recorded_output(content) if option else json.loads(content)
 
     def calls(self, step: str) -> list[ModelCall]:
         """A step's model calls, each with its prompt, reply and cost."""

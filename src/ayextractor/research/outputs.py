@@ -118,7 +118,9 @@ def save_ending(
 
 def read_result(run: ResearchFolder) -> AskResult:
     stored = _StoredResult.read(run.path / ARTIFACTS["result"]).result
-    return AskResult.model_validate(stored | {"run_id": run.id, "run_dir": run.path})
+    return AskResult.model_validate(
+        stored | {"run_id": run.id, "run_dir": run.path}, extra="ignore"
+    )
 
 
 def documents_read(trail: Trail) -> list[dict[str, Any]]:

@@ -44,7 +44,7 @@ class Trail:
         if record is None:
             return None
         stored = json.loads(self.run.blobs.get(record.blob))
-        return ResearchState.model_validate(stored | {"knowledge": {}})
+        return ResearchState.model_validate(stored | {"knowledge": {}}, extra="ignore")
 
     def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
         for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):

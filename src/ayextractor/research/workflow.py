@@ -1,5 +1,6 @@
 """A question as a workflow: how a stored one is planned, taken further and read."""
 
+import json
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
@@ -7,11 +8,11 @@ from pydantic import BaseModel, SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
+from ayextractor.core.models import Claim
 from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
 from ayextractor.research.folder import ResearchFolder
-from ayextractor.research.knowledge import Merged
 from ayextractor.research.loop import begin_research, inputs_for, research, research_services
 from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.plan import catalog_for, plan_for
@@ -52,7 +53,10 @@ def result(run: ResearchFolder) -> AskResult:
 
 def comparable(run: ResearchFolder) -> Comparable:
     manifest, trail = run.manifest(), Trail(run, run.events())
-    claims = Merged.model_validate_json(trail.last("merge") or "{}").knowledge.claims
+    known = json.loads(trail.last("merge") or "{}").get("knowledge", {})
+    holders = known.get("readings", [known])  # format 1 kept the claims passage by passage
+    stored = [claim for holder in holders for claim in holder.get("claims", ())]
+    claims = [Claim.model_validate(claim, extra="ignore") for claim in stored]
     return Comparable(
         id=run.id,
         folder=run.path,

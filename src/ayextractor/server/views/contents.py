@@ -58,24 +58,32 @@ class RunContents:
                 return research.hits(value)
             case Ingested():
                 return research.documents(value, window)
-            case Extracted():
-                return research.claims(value, self._beside(name, "ingest"), window)
+            case Extracted() if isinstance(ingested := self._beside(name, "ingest"), Ingested):
+                return research.claims(value, ingested, window)
             case Merged():
                 return research.merges(value, window)
             case GraphDelta() | Graph():
-                return GraphExhibit(graph=self.atlas(name).graph)
+                with suppress(NotInLibrary):
+                    return GraphExhibit(graph=self.atlas(name).graph)
             case Answer():
                 return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
             case ResearchState():
                 return StateExhibit(state=value.model_copy(update={"knowledge": Knowledge()}))
+            case {"decision": _, "knowledge": _} if name.endswith(
+                "_reason"
+            ):  # of an earlier format
+                state = ResearchState.model_validate(value | {"knowledge": {}}, extra="ignore")
+                return StateExhibit(state=state)
             case [Claim(), *_] if document := self._analysed():
                 return analysis.claims(document, in_reading_order(value), window)
         return sheet_of(analysis.as_data(value), window, self._analysed())
 
     def atlas(self, name: str) -> Atlas:
         value = self._value(name)
-        if isinstance(value, GraphDelta):
-            return research.atlas(value, self._beside(name, "merge"))
+        if isinstance(value, GraphDelta) and isinstance(
+            merged := self._beside(name, "merge"), Merged
+        ):
+            return research.atlas(value, merged)
         if isinstance(value, Graph) and (document := self._analysed()):
             nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
             return atlas_of(nodes, edges, map(document.cite, document.claims))

@@ -1,5 +1,6 @@
 """Any JSON-like value as figures, texts and tables, so that a plugin's output can be read too."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,10 +20,12 @@ Record = dict[str, Any]
 
 def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> Sheet:
     figures: dict[str, Cell] = {}
-    texts, tables = {}, {}
+    tables: dict[str, list[Record]] = {}
+    texts = {}
     for name, part in _parts(data):
         if isinstance(part, list):
-            tables[name] = [row if isinstance(row, dict) else {name: row} for row in part]
+            rows = [row if isinstance(row, dict) else {name: row} for row in part]
+            tables[f"{name} (2)" if name in tables else name] = rows
         elif isinstance(part, str) and len(part) > LONGEST_FIGURE:
             texts[name] = _clipped(part, LONGEST_TEXT)
         else:
@@ -47,10 +50,26 @@ def _parts(data: Any) -> Iterator[tuple[str, Any]]:
     for name, part in data.items() if isinstance(data, dict) else [("items", data)]:
         if name in UNSHOWN or not _says(part):
             continue
-        if isinstance(part, dict):
-            yield name, [{"name": key, "value": value} for key, value in part.items()]
-        else:
+        if not isinstance(part, dict):
             yield name, part
+            yield from _nested(part).items()
+        elif any(map(_is_table, part.values())):
+            yield from _parts(part)
+        else:
+            yield name, [{"name": key, "value": value} for key, value in part.items()]
+
+
+def _nested(part: Any) -> dict[str, list[Record]]:
+    """The tables inside a table's rows, joined by name."""
+    inner: dict[str, list[Record]] = defaultdict(list)
+    for row in part if _is_table(part) else ():
+        for name in (name for name, value in row.items() if _is_table(value)):
+            inner[name] += row[name]
+    return inner
+
+
+def _is_table(part: Any) -> bool:
+    return bool(part) and isinstance(part, list) and all(isinstance(row, dict) for row in part)
 
 
 def _says(part: Any) -> bool:
