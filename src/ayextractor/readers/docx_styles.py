@@ -57,14 +57,17 @@ class Styles:
         self._styles = {attribute(style, "styleId"): style for style in styles}
         self._looks: dict[tuple[str | None, ...], Look] = {}
         self._inherited: dict[str | None, dict[str, Node]] = {}
+        self._last: tuple[Node | None, dict[str, Node]] = None, {}
         self._backdrops: dict[Node, bool] = {}
 
     def properties_of(self, run: Node) -> dict[str, Node]:
         """A run's properties by name: its own, over its style's, over its paragraph's style's."""
-        own = _run_properties(run)
-        paragraph = next(run.iterancestors("{*}p"), run)
-        outer = self._of_style(attribute(paragraph.find("{*}pPr/{*}pStyle")))
-        return outer | self._of_style(attribute(own.get("rStyle"))) | own
+        if run is not self._last[0]:
+            own = _run_properties(run)
+            paragraph = next(run.iterancestors("{*}p"), run)
+            outer = self._of_style(attribute(paragraph.find("{*}pPr/{*}pStyle")))
+            self._last = run, outer | self._of_style(attribute(own.get("rStyle"))) | own
+        return self._last[1]
 
     def shows(self, run: Node) -> bool:
         """Whether a run is neither hidden, struck out, too small to see, nor white on white."""

@@ -59,9 +59,9 @@ def mark_hidden(words: list[Word], drawings: Drawings, shades: Shades) -> list[W
     for ink in {word.ink for word in words}:
         inked = (word for word in words if word.ink == ink)
         if ink is None or _is_like(ink, PAPER):
-            backdrops = [*drawings.fills, *drawings.pictures] if ink else []
+            backdrops = [*(at for at, _ in drawings.backdrops), *drawings.pictures] if ink else []
             doubtful.update(w for w in inked if not any(each.holds(w) for each in backdrops))
-        elif fills := [fill for fill in drawings.fills if _is_like(ink, fill.colour)]:
+        elif fills := [at for at, colour in drawings.backdrops if _is_like(ink, colour)]:
             doubtful.update(w for w in inked if any(fill.holds(w) for fill in fills))
     if not doubtful:
         return words

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ayextractor.readers.pdf.coordinates import Frame
-from ayextractor.readers.pdf.page import Box, Colour, Drawings, Fill, Picture
+from ayextractor.readers.pdf.page import Box, Colour, Drawings, Picture
 
 RULE_THICKNESS = 3.0
 MAX_OBJECTS = 20_000
@@ -131,6 +131,8 @@ def _add_path(
     if min(box.width, box.height) <= RULE_THICKNESS:
         drawings.rules.append(box)
         return
+    if min(colour) < WHITE:
+        drawings.backdrops.append((box, colour))
     outlines = _straight_outlines(handle, _matrix(handle).multiply(placing), frame)
     if outlines is None:
         drawings.curves.append(box)
@@ -139,7 +141,7 @@ def _add_path(
         if stroked.value:
             drawings.rules += [_spanning(side) for side in pairwise(points)]
         else:
-            shape = Fill(*_spanning(points).edges, colour)
+            shape = _spanning(points)
             if min(shape.width, shape.height) <= RULE_THICKNESS:
                 drawings.rules.append(shape)
             elif shape.width < frame.page.width - 1:  # A band from edge to edge is an ornament.

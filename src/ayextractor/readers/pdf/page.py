@@ -107,11 +107,6 @@ class Picture(Box):
 
 
 @dataclass(slots=True, eq=False)
-class Fill(Box):
-    colour: Colour
-
-
-@dataclass(slots=True, eq=False)
 class Table(Box):
     page: int
     rows: list[list[str]]
@@ -132,11 +127,13 @@ class Drawings:
 
     rules: list[Box] = field(default_factory=list)
     """Horizontal and vertical strokes."""
-    fills: list[Fill] = field(default_factory=list)
+    fills: list[Box] = field(default_factory=list)
     """Shaded rectangles."""
     curves: list[Box] = field(default_factory=list)
     """Paths with a curved or slanted part."""
     pictures: list[Picture] = field(default_factory=list)
+    backdrops: list[tuple[Box, Colour]] = field(default_factory=list)
+    """Filled paths of any shape."""
     squares: list[Box] = field(default_factory=list)
     """Paths of the size and shape of a tick box."""
 
