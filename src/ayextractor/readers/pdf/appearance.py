@@ -21,7 +21,8 @@ FAINT = 12
 BLANK = 215
 """The darkest shade inside an empty box."""
 LEAST_SIZE = 2
-MAX_PIXELS = 2_000_000
+MAX_WIDTH = 2000
+STRIP = 30
 MAX_PICTURE_PIXELS = 25_000_000
 MAX_BOXES = 400
 LABEL_REACH = 1.6
@@ -32,20 +33,26 @@ Shades = Callable[[Box], tuple[int, int]]
 
 
 def shades_of(page: pdfium.PdfPage, frame: Frame, drawings: Drawings) -> Shades:
-    """The darkest and the lightest shade in any box. The page is drawn only if that is asked."""
-    scale = min(2, math.sqrt(MAX_PIXELS / frame.page.area))
+    """The darkest and the lightest shade in a small box. Only the strips asked about are drawn."""
+    scale = min(2, max(MAX_WIDTH / frame.page.width, 0.2))
 
     @cache
-    def picture() -> Image.Image:
-        rotation = (frame.turn * 90 - page.get_rotation()) % 360
-        drawn: Image.Image = page.render(scale, rotation, grayscale=True).to_pil().convert("L")
+    def strip(top: int) -> Image.Image:
+        crop = (0, max(0, frame.page.height - top - 2 * STRIP), 0, top)
+        page.set_rotation(frame.turn * 90)
+        drawn: Image.Image = page.render(scale, crop=crop, grayscale=True).to_pil().convert("L")
         return drawn
 
     def shades(area: Box) -> tuple[int, int]:
-        if any(math.prod(each.pixels) > MAX_PICTURE_PIXELS for each in drawings.pictures):
+        is_costly = any(math.prod(each.pixels) > MAX_PICTURE_PIXELS for each in drawings.pictures)
+        if is_costly or not 0 <= area.top * scale < frame.page.height * scale - 4:
             return 0, 255
-        left, top, right, bottom = (round(edge * scale) for edge in area.edges)
-        pixels = picture().crop((left, top, max(right, left + 1), max(bottom, top + 1))).tobytes()
+        start = int(area.top // STRIP * STRIP)
+        edges = area.left, area.top - start, area.right, min(area.bottom - start, 2 * STRIP)
+        left, top, right, bottom = (round(edge * scale) for edge in edges)
+        pixels = (
+            strip(start).crop((left, top, max(right, left + 1), max(bottom, top + 1))).tobytes()
+        )
         return min(pixels), max(pixels)
 
     return shades

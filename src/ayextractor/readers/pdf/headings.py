@@ -14,6 +14,7 @@ from ayextractor.readers.pdf.text_patterns import (
     SECTION_NUMBER,
     ends_sentence,
 )
+from ayextractor.readers.standard_headings import title_key
 
 LARGER = 1.12
 MAX_LETTERS = 160
@@ -79,11 +80,6 @@ def mark_headings(
         title.kind, title.level = "heading", 1
 
 
-def letters_of(text: str) -> str:
-    """A text reduced to what stays the same wherever it is quoted."""
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
 def _subject_of_notice(paragraphs: Sequence[Paragraph]) -> Paragraph | None:
     """In an official gazette the largest type is the masthead, and the subject heads the fields."""
     for paragraph, following in pairwise(takewhile(lambda p: p.page == 1, paragraphs)):
@@ -108,7 +104,7 @@ def _in_outline(paragraphs: list[Paragraph], outline: Sequence[Bookmark]) -> dic
 def _wording(title: str) -> str:
     text = " ".join(title.casefold().split())
     numbering = NUMBERING.match(text)
-    return letters_of(text[numbering.end() :] if numbering else text)
+    return title_key(text[numbering.end() :] if numbering else text)
 
 
 def _could_be_heading(paragraph: Paragraph) -> bool:

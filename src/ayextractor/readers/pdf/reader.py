@@ -12,7 +12,7 @@ from ayextractor.readers.embedded_images import figures_left_out
 from ayextractor.readers.images import check_pixels
 from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.pdf.figures import repeated_pictures, take_figures
-from ayextractor.readers.pdf.headings import Bookmark, letters_of
+from ayextractor.readers.pdf.headings import Bookmark
 from ayextractor.readers.pdf.layout import Flow
 from ayextractor.readers.pdf.loading import load_page
 from ayextractor.readers.pdf.opening import DAMAGED_FIX, open_pdf
@@ -20,6 +20,7 @@ from ayextractor.readers.pdf.page import Page
 from ayextractor.readers.pdf.rendering import render_figures
 from ayextractor.readers.pdf.scans import needs_ocr
 from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.standard_headings import title_key
 
 MAX_BOOKMARKS = 10_000
 PLACEHOLDER_TITLE = re.compile(r"untitled|anonymous|^microsoft |\.\w{2,4}$|^\S*$", re.IGNORECASE)
@@ -108,7 +109,7 @@ def _stated_title(document: pdfium.PdfDocument) -> str:
 
 def _best_title(printed: str, stated: str, elements: list[Element]) -> str:
     """The title in a file's properties is often a template's, so the page has to bear it out."""
-    if PLACEHOLDER_TITLE.search(stated) or letters_of(stated) in letters_of(printed):
+    if PLACEHOLDER_TITLE.search(stated) or title_key(stated) in title_key(printed):
         return printed
-    opening = letters_of(" ".join(element.text for element in elements if element.page == 1))
-    return stated if not printed or letters_of(stated) in opening else printed
+    opening = title_key(" ".join(element.text for element in elements if element.page == 1))
+    return stated if not printed or title_key(stated) in opening else printed

@@ -129,7 +129,7 @@ def _without_titles(rows: Rows, down: list[Box]) -> Rows:
 
 def _heads(row: list[Line], rows: Rows) -> bool:
     """Whether a lone line is the head of some columns, and not the title of the whole table."""
-    line, spans = row[0], column_spans(rows)
+    line, spans = row[0], column_spans(rows[:LONG_COLUMN])
     return (
         len(row) == 1
         and not line.text[0].islower()
