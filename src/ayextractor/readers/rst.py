@@ -16,6 +16,7 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html import page_elements
 from ayextractor.readers.html_walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE
 from ayextractor.readers.markup import NOT_XML, check_depth
+from ayextractor.readers.plain_text import plain_lines
 from ayextractor.readers.reading import Reading, ReadOptions
 from ayextractor.readers.token_limit import refuse_long_text
 
@@ -60,7 +61,7 @@ _UNSEEN = (nodes.comment, nodes.substitution_definition, nodes.colspec, nodes.ra
 
 def read_rst(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
     """Changes docutils' registries, so it belongs in a process of its own."""
-    text = NOT_XML.sub("", decode_text(content))
+    text = NOT_XML.sub("", plain_lines(decode_text(content)))
     refuse_long_text(text, options)
     for name in {name.lower() for name in _DIRECTIVE.findall(text)}.difference(_DOCUTILS_OWN):
         directives.register_directive(name, _AnyDirective)

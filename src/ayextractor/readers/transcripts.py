@@ -12,6 +12,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.readers.plain_text import plain_lines
 from ayextractor.readers.reading import Element, Reading, ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 
@@ -38,7 +39,7 @@ class _Turn:
 
 
 def read_transcript(content: bytes, format_name: str, options: ReadOptions) -> Reading:
-    text = decode_text(content).strip("\0 \r\n")
+    text = plain_lines(decode_text(content)).replace("\xa0", " ").strip()
     refuse_dense_markup(len(text) // 10, options)
     try:
         cues = WebVTT.from_buffer(text.splitlines(), format_name).captions

@@ -59,6 +59,15 @@ def test_the_headers_are_text_metadata_and_claims():
         assert result.enriched_text[end.start : end.end] == end.name
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r", b"  \n"])
+def test_line_ends_and_padding_change_nothing(ending):
+    content = (
+        b"From: a@example.org\nContent-Type: text/plain; charset=utf-8\n"
+        b"Content-Transfer-Encoding: quoted-printable\n\nThe caf=C3=A9 op=\nens.\n"
+    )
+    assert texts(document(content.replace(b"\n", ending), "a.eml"))[-1] == "The café opens."
+
+
 def test_a_typed_memo_is_no_message():
     assert document("From: Ana\nTo: Zoë\nSubject: Slates\n\nThey came.", "memo.txt").mail is None
 

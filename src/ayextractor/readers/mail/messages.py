@@ -1,6 +1,7 @@
 """A message taken apart: who wrote to whom, the parts that hold its text, and its attachments."""
 
 import mimetypes
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,7 +35,7 @@ class _Lenient(policy.Compat32):
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         text = decode_labelled(value[:HEADER_BYTES].encode("utf-8", "surrogateescape"), None)
-        return re.sub(r"\r?\n", "", text)
+        return re.sub(r"\r?\n", "", text).strip()
 
 
 @dataclass
@@ -81,6 +82,8 @@ def parse_mail(content: bytes) -> Mail:
 def parse_message(content: bytes) -> Message:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         content = content.decode("utf-16", "replace").encode()
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     if len(re.findall(rb"(?im)^content-type:", content)) > MAX_PARTS:
         raise DocumentTooLarge(f"the message has more than {MAX_PARTS:,} parts")
     return message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_Lenient())
@@ -127,6 +130,10 @@ def name_of(attachment: Message) -> str:
 
 
 def content_of(part: Message) -> bytes:
+    if part.get("Content-Transfer-Encoding", "").lower() == "quoted-printable":
+        raw = part.get_payload()  # Servers may pad the = that joins two lines.
+        if isinstance(raw, str) and raw.isascii():
+            return quopri.decodestring(re.sub(r"=[ \t]+(?=\r?\n)", "=", raw).encode())
     inner = part.get_payload(0) if part.is_multipart() else part.get_payload(decode=True)
     if isinstance(inner, Message):
         return _as_bytes(inner)
