@@ -32,7 +32,7 @@ class Measured:
 
 def floor(document_path: Path) -> float:
     from ayextractor.config.settings import Settings
-    from ayextractor.models.embeddings.minilm import load_embedder
+    from ayextractor.models.embeddings.embedder import Embedder
     from ayextractor.nlp.parser import load_parser
     from ayextractor.readers.chunking.passages import cut_passages
     from ayextractor.readers.chunking.structural import chunk_document
@@ -53,7 +53,7 @@ def floor(document_path: Path) -> float:
     parser = load_parser(document.language, models)
     for batch in batches:
         parser.parse(batch)
-    load_embedder(models).embed(passages)
+    Embedder(Settings()).embed_now(passages)
     return time.perf_counter() - started
 
 

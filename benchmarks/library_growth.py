@@ -33,7 +33,7 @@ started = []
 sys.addaudithook(lambda event, _: event == "subprocess.Popen" and started.append(event))
 before = time.process_time()
 result = Library(sys.argv[1]).batch(sys.argv[2])
-loaded = sorted({"spacy", "onnxruntime", "tokenizers"} & sys.modules.keys())
+loaded = sorted({"spacy", "ctranslate2", "tokenizers"} & sys.modules.keys())
 print(json.dumps([result.skipped, time.process_time() - before, loaded, len(started)]))
 """
 

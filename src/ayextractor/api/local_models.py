@@ -10,6 +10,7 @@ from ayextractor.models.embeddings.requests import PROBE
 from ayextractor.nlp.parser import LANGUAGES, load_parser
 from ayextractor.readers.ocr import find_tesseract
 from ayextractor.research.answering.models import try_models
+from ayextractor.retrieval.reranking import load_reranker
 
 
 def fetch_models(
@@ -26,6 +27,8 @@ def fetch_models(
         load_parser(language, folder)
     if not (embedder := Embedder(settings)).is_hosted:
         embedder.embed_now([PROBE])
+    if settings.search_rerank_depth:
+        load_reranker(settings)
     try_models(settings.research_reader, folder)
     if ocr:
         find_tesseract(folder)

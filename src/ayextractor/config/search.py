@@ -29,9 +29,12 @@ class SearchSettings(BaseModel):
     search_timeout_seconds: float = Field(
         default=30, gt=0, description="How long to wait for an external back end."
     )
+    search_rerank_depth: int = Field(
+        default=30, ge=0, le=500, description="The most passages that the reranker reads. 0: none."
+    )
     search_max_hops: int = Field(
         default=4,
         ge=0,
         le=4,
-        description="The longest chain of linked passages. 0 keeps the merged ranking as it is.",
+        description="The longest chain of linked passages. 0 follows no links.",
     )

@@ -14,7 +14,8 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.embeddings.base import Vectors
-from ayextractor.readers.chunking.passages import located, title_of
+from ayextractor.models.embeddings.providers import present_name
+from ayextractor.readers.chunking.passages import in_context, located
 
 LATER_VECTORS = "vectors.json"
 
@@ -37,8 +38,7 @@ class DocumentPassages:
         """What each passage's vector is made from."""
         if (whole := self.document) is None:
             return [each.in_context() for each in self.passages]
-        title = title_of(whole)
-        return [each.in_context(title) for each in located(whole, self.passages)]
+        return [in_context(whole, each) for each in located(whole, self.passages)]
 
 
 class LaterVectors(StoredFile):
@@ -63,7 +63,7 @@ def read_passages(run: RunFolder, manifest: RunManifest) -> DocumentPassages:
         filename=manifest.source.filename,
         passages=passages,
         vectors=vectors,
-        model=model,
+        model=model and present_name(model),
         mentions=reader.mentions(),
         document=reader.document(),
         digest=manifest.source.sha256,

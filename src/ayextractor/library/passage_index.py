@@ -8,12 +8,13 @@ import uuid
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Self
 
 import numpy as np
 
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.core.models import Block, ExtractionResult, Mention, Passage, Section
+from ayextractor.core.models import Block, ExtractionResult, Mention, Passage
 from ayextractor.library.database import Database, column
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.passage_names import (
@@ -24,8 +25,8 @@ from ayextractor.library.passage_names import (
     capitalised_words,
     names_of,
 )
-from ayextractor.nlp.words import STOP_WORDS
-from ayextractor.readers.chunking.passages import located, title_of
+from ayextractor.nlp.words import STOP_WORDS, content_terms
+from ayextractor.readers.chunking.passages import is_data, located, title_of
 
 SLOT_BITS = 24
 """A passage's row id is its document's slot, followed by this many bits of its position."""
@@ -53,10 +54,13 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     delete(db, source.document_id)
     if source.document:
         source = replace(source, passages=located(source.document, source.passages))
+    title = title_of(source.document) if source.document else ""
     contexts, wordings, names = _read(source)
     asides = [_is_aside(passage, source.document) for passage in source.passages]
     names = [NO_NAMES if aside else own for own, aside in zip(names, asides, strict=True)]
-    traits = np.array(list(map(_traits, wordings, names, asides)), TRAITS)
+    about = f"{title} {PurePath(source.filename).stem}"
+    terms = [_terms(w, p, about) for w, p in zip(wordings, source.passages, strict=True)]
+    traits = np.array(list(map(_traits, wordings, terms, names, asides)), TRAITS)
     entries = (each.entries + np.uint64(at) for at, each in enumerate(names))
     vectors = source.vectors if source.passages else None
     slot = db.execute(
@@ -64,7 +68,7 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
         (
             source.document_id,
             source.filename,
-            title_of(source.document) if source.document else "",
+            title,
             source.digest,
             origin,
             source.model,
@@ -85,7 +89,7 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     )
     db.executemany(
         "INSERT INTO passage_words (rowid, words) VALUES (?, ?)",
-        enumerate((" ".join(term for term, _, _ in each.terms) for each in wordings), first),
+        enumerate(map(" ".join, terms), first),
     )
     _changed(db)
 
@@ -128,33 +132,23 @@ def _read(source: DocumentPassages) -> tuple[list[str], list[Wording], list[Name
     within = [
         proper[bisect_left(starts, p.start) : bisect_left(starts, p.end)] for p in source.passages
     ]
-    sections = source.document.structure.sections if source.document else []
-    contexts = list(map(_context, source.passages, within, _above(source.passages, sections)))
+    contexts = list(map(_context, source.passages, within))
     wordings = [
         Wording.of(p.section, p.text, context)
         for p, context in zip(source.passages, contexts, strict=True)
     ]
-    known = capitalised_words(wordings)
+    rows = [bool(source.document and is_data(source.document, p)) for p in source.passages]
+    known = capitalised_words(w for w, is_rows in zip(wordings, rows, strict=True) if not is_rows)
     names = [
-        names_of(wording, _written(passage, mentions), known, _code(passage, source.document))
-        for passage, wording, mentions in zip(source.passages, wordings, within, strict=True)
+        NO_NAMES if is_rows else names_of(w, _written(p, own), known, _code(p, source.document))
+        for p, w, own, is_rows in zip(source.passages, wordings, within, rows, strict=True)
     ]
     return contexts, wordings, names
 
 
-def _above(passages: Sequence[Passage], sections: Sequence[Section]) -> Iterator[list[str]]:
-    """For each passage, the headings above its own."""
-    path: list[Section] = []
-    at = 0
-    for passage in passages:
-        while at < len(sections) and sections[at].start_position <= passage.start:
-            path = [*(each for each in path if each.level < sections[at].level), sections[at]]
-            at += 1
-        yield [section.title[:HEADING_CHARACTERS] for section in path[:-1]]
-
-
-def _context(passage: Passage, mentions: Sequence[Mention], headings: Sequence[str]) -> str:
+def _context(passage: Passage, mentions: Sequence[Mention]) -> str:
     """What a reader knows that the passage does not say: who "she" is, and the headings above."""
+    headings = [heading[:HEADING_CHARACTERS] for heading in passage.headings[:-1]]
     said = f"{passage.section or ''}\n{passage.text}"
     unsaid = dict.fromkeys([*(mention.name for mention in mentions), *headings])
     return ", ".join(name for name in unsaid if name not in said)
@@ -181,12 +175,19 @@ def _blocks(passage: Passage, document: ExtractionResult | None) -> Sequence[Blo
     return document.blocks_between(passage.start, passage.end) if document else ()
 
 
-def _traits(wording: Wording, names: Names, aside: bool) -> tuple[object, ...]:
+def _terms(wording: Wording, passage: Passage, about: str) -> list[str]:
+    """Its own, and then once each of those of its document's name and its table's heads."""
+    own = [term for term, _, _ in wording.terms]
+    above = content_terms(f"{about} {passage.caption} {passage.table_header}")
+    return own + sorted(above.difference(own))
+
+
+def _traits(wording: Wording, terms: list[str], names: Names, aside: bool) -> tuple[object, ...]:
     homes = [
         (first, last, len({term for term, _, _ in wording.terms[first:last]} - STOP_WORDS))
         for first, last in (names.heading, names.opening)
     ]
-    return len(wording.terms), wording.body, homes, aside
+    return len(terms), wording.body, homes, aside
 
 
 def _changed(db: Database) -> None:

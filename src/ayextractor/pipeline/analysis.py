@@ -29,6 +29,7 @@ from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
+from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import (
     check_stores,
@@ -109,6 +110,8 @@ class Analysis:
 
 async def analyze_document(job: Job) -> Analysis:
     """Return once the result is in the library's files and in its index."""
+    settings = await asyncio.to_thread(with_library_embedder, job.library, job.settings)
+    job = replace(job, settings=settings)
     analysis = await _analyze_once(job)
     if analysis.match.is_reusable and replaces(analysis.given, analysis.manifest.source):
         return await _analyze_once(job)  # now that it is known as the document's copy

@@ -15,7 +15,6 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.library import database
 from ayextractor.library.layout import INDEX, documents_in
 from ayextractor.models.downloads.conda import is_fetched
-from ayextractor.models.embeddings import minilm
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.embeddings.providers import embedding_model
 from ayextractor.models.embeddings.requests import PROBE
@@ -23,6 +22,7 @@ from ayextractor.models.llm.health import check_route
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import Route, routes
+from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import MODELS, load_parser
 from ayextractor.readers import ocr_tesseract
 
@@ -107,7 +107,7 @@ def _parser(language: str, folder: Path, is_tried: bool) -> Verdict:
 
 def _embedder(settings: Settings) -> Verdict:
     model = embedding_model(settings)
-    if model.provider == LOCAL and not minilm.is_fetched(settings.models_dir, model.name):
+    if model.provider == LOCAL and not catalog.is_fetched(model.name, settings.models_dir):
         return not_fetched()
     at_once = settings.changed({"cache_enabled": False, "llm_retry_seconds": 0})
     vectors = Embedder(at_once).embed_now([PROBE])

@@ -24,15 +24,15 @@ SEEDS, BEAM = 8, 5
 BY_WORDS, BY_MEANING, BY_LINKS = 150, 50, 80
 """How many passages are tried as the next of a chain; the last is for each of its passages."""
 LEAST_LIKELY = 0.02
-ALONE = 0.5
-"""What being the answer alone counts for, beside 1 for being in the pair that is."""
-ALONE_WEIGHTS = {"words at all": 8.0, "meaning": 6.5}
+RERANKER_WEIGHT = 0.3
+"""Of the best score among a chain's passages. The model cannot judge a later step."""
+LEAST_CHAINED, MOST_CHAINED, CHAINED_WITHOUT_RERANKER = 0.1, 0.85, 2 / 3
 WEIGHTS = Path(__file__).with_name("weights.json")
 PARTS = ("first", "second", "later")
 
 Chain = tuple[int, ...]
 Weights = Mapping[str, Mapping[str, float]]
-"""For each of `PARTS`, by signal."""
+"""By signal, for each of `PARTS`, for a passage `alone`, and for whether a query is `chained`."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,11 @@ def grow(inquiry: Inquiry, merged: Mapping[int, float], hops: int, weights: Weig
     """A level for each length of chain. `merged` has the back ends' passages, the best first."""
     matching, rows = Matching(inquiry), np.fromiter(merged, np.intp)
     signals = first_signals(matching.candidates(rows), np.fromiter(merged.values(), np.float32))
-    chances = _softmax(_weighed(signals, weights["first"], (1, len(rows))))
+    scores = _weighed(signals, weights["first"], (1, len(rows)))
+    chances = _softmax(scores + RERANKER_WEIGHT * inquiry.relevance(rows))
     levels = [Level([()], rows, signals, chances)]
     chains: dict[Chain, float] = {(int(rows[at]),): 1 for at in best(chances[0], SEEDS)}
-    pool = [rows[:BY_WORDS], best(inquiry.bm25, BY_WORDS), best(inquiry.cosines, BY_MEANING)]
+    pool = [rows[:BY_WORDS], best(inquiry.bm25, BY_WORDS), best(inquiry.closeness, BY_MEANING)]
     while chains and len(levels) < hops:
         members = np.unique(list(chains))
         linked = (_promising(inquiry, matching, row) for row in members.tolist())
@@ -68,6 +69,9 @@ def grow(inquiry: Inquiry, merged: Mapping[int, float], hops: int, weights: Weig
         places = rows.searchsorted(list(chains))
         signals = step_signals(inquiry, matching.candidates(rows), places)
         scores = _weighed(signals, weights[PARTS[min(len(levels), 2)]], (len(chains), len(rows)))
+        if len(levels) == 1:
+            relevance = inquiry.relevance(rows)
+            scores += RERANKER_WEIGHT * np.maximum(relevance[places], relevance)
         np.put_along_axis(scores, places, -np.inf, axis=1)
         chances = _softmax(scores) if len(levels) == 1 else _unless_complete(scores, chains)
         levels.append(Level(list(chains), rows, signals, chances))
@@ -87,21 +91,40 @@ def likeliest(level: Level) -> dict[Chain, float]:
     return {chain: chance for chain, chance in ranking if chance >= LEAST_LIKELY}
 
 
-def ranked(levels: Sequence[Level], limit: int) -> dict[int, float]:
-    """The likeliest passages, each with a score from 0 to 1."""
+def ranked(
+    inquiry: Inquiry, levels: Sequence[Level], weights: Weights, limit: int
+) -> dict[int, float]:
+    """The likeliest passages, each with its chance of being the answer or a step towards it."""
     rows = [level.rows for level in levels]
-    alone = _softmax(_weighed(levels[0].signals, ALONE_WEIGHTS, (1, len(rows[0]))))
-    chances = [ALONE * alone[0], *(level.chances.sum(axis=0) for level in levels[1:])]
+    own = weights["alone" if inquiry.reranked else "alone without reranker"]
+    alone = _softmax(_weighed(alone_signals(inquiry, levels[0]), own, (1, len(rows[0]))))[0]
+    chained = _chained(inquiry, levels[1], weights["chained"]) if levels[1:] else 0
+    chances = [(1 - chained) * alone, *(chained * each.chances.sum(axis=0) for each in levels[1:])]
     for pairs in levels[1:2]:
         rows.append(np.ravel(pairs.chains))
-        chances.append(pairs.chances.sum(axis=1))
+        chances.append(chained * pairs.chances.sum(axis=1))
     distinct, places = np.unique(np.concatenate(rows), return_inverse=True)
     totals = np.bincount(places, np.concatenate(chances)).astype(np.float32)
-    top = max(float(totals.max()), ALONE + (len(levels) > 1))
-    # Chances fall too steeply to be read, so the score follows their logarithm.
-    return {
-        int(distinct[at]): 1 / (1 - math.log(float(totals[at]) / top)) for at in best(totals, limit)
-    }
+    return {int(distinct[at]): float(totals[at]) for at in best(totals, limit)}
+
+
+def alone_signals(inquiry: Inquiry, first: Level) -> Signals:
+    return first.signals | {"reranker": inquiry.relevance(first.rows)}
+
+
+def chained_signals(inquiry: Inquiry, pairs: Level) -> dict[str, float]:
+    """What the pairs have on average, by their chances."""
+    means = {name: float((own * pairs.chances).sum()) for name, own in pairs.signals.items()}
+    return means | {"reranker": max(inquiry.reranked.values())}
+
+
+def _chained(inquiry: Inquiry, pairs: Level, weights: Mapping[str, float]) -> float:
+    """The chance that the query needs several passages. It is never quite sure."""
+    if not inquiry.reranked:
+        return CHAINED_WITHOUT_RERANKER
+    signals = chained_signals(inquiry, pairs)
+    odds = sum(weight * signals[name] for name, weight in weights.items())
+    return LEAST_CHAINED + (MOST_CHAINED - LEAST_CHAINED) * (1 + math.tanh(odds / 2)) / 2
 
 
 def _promising(inquiry: Inquiry, matching: Matching, row: int) -> Rows:

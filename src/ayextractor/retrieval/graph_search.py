@@ -3,7 +3,7 @@
 import numpy as np
 
 from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
-from ayextractor.nlp.words import terms_in
+from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.retrieval.inquiry import Inquiry, best
 from ayextractor.retrieval.links import links_from
 from ayextractor.retrieval.snapshot import Scores
@@ -26,11 +26,18 @@ def graph_scores(inquiry: Inquiry) -> Scores:
 
 def _named(inquiry: Inquiry) -> Scores:
     """A name shares the rarity of its words among its passages, and its homes get the most."""
-    terms = list(terms_in(inquiry.query))[:MOST_TERMS]
-    words = [inquiry.query[start:end] for _, start, end in terms]
+    others = [name for names in inquiry.synonyms.values() for name in names]
+    rarities = {
+        term: inquiry.index.postings(inquiry.db, term).rarity
+        for name in others
+        for term in content_terms(name)
+    } | inquiry.rarities
+    text = ", ".join([inquiry.query, *others])
+    terms = list(terms_in(text))[:MOST_TERMS]
+    words = [text[start:end] for _, start, end in terms]
     # A query is often typed without capitals.
     found = inquiry.names.find(codes_of(words) | np.uint32(1))
-    rarity = np.cumsum([0, *(inquiry.rarities.get(term, 0) for term, _, _ in terms)])
+    rarity = np.cumsum([0, *(rarities.get(term, 0) for term, _, _ in terms)])
     has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
     weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, LOWER_CASE)
     names, rows, kinds = inquiry.names.passages(found)

@@ -1,24 +1,42 @@
 """One query against one index: what it scores in each passage, worked out once."""
 
+from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ayextractor.library.database import Database
+from ayextractor.library.passage_names import MOST_TERMS, Places
 from ayextractor.models.embeddings.base import Vectors
-from ayextractor.nlp.words import query_terms
+from ayextractor.nlp.words import query_terms, terms_in
 from ayextractor.retrieval.names import NameIndex
 from ayextractor.retrieval.snapshot import Mask, Postings, Rows, Scores, Snapshot, Stored
-
-if TYPE_CHECKING:
-    from ayextractor.retrieval.links import Links
+from ayextractor.retrieval.synonyms import synonyms_in
 
 EVERY_ROW = slice(None)
 MAX_TERMS = 64
 FEW_WORDS = 3
-ASIDE_WORTH = 0.5
+ASIDE_WORTH, ASIDE_PENALTY = 0.5, 6
+UNRELATED_SHARE, LEAST_CLOSENESS = 0.1, 1e-4
 MAX_QUERY_CHARACTERS = 10_000
+RERANKER_FLOOR = -8
+"""Under this the reranker sees no answer at all, and its order says little."""
+NO_ANSWER, LEAST_LIFT, LEAST_COVERED = -9, 0.26, 0.45
+FEW_PASSAGES = 10
+
+
+@dataclass(frozen=True)
+class Links:
+    """A column for each link. One passage may be reached by several."""
+
+    rows: Rows
+    signals: Scores
+    """A row for each signal of a link."""
+    strengths: Scores
+    """A rough sum of the signals, from 0 to 1, for choosing among links."""
+    starts: Places
+    stops: Places
+    """The linking name, as terms of the passage that leads."""
 
 
 class Inquiry:
@@ -35,13 +53,25 @@ class Inquiry:
         self.query = query
         self.vector = vector if index.models else None
         self.allowed = allowed
+        self.synonyms = synonyms_in(db, query)
+        self.reranked: dict[int, float] = {}
+        """By row, the scores of the passages that the reranker has read."""
         self.links: dict[int, Links] = {}
         self._read: dict[int, Stored] = {}
 
     @cached_property
     def postings(self) -> dict[str, Postings]:
-        """Of the query's terms that occur; of a very long query, the rarest."""
+        """Of the query's terms that occur; of a very long query, the rarest.
+
+        A name's terms also count as standing wherever a synonym does.
+        """
         found = {term: self.index.postings(self.db, term) for term in query_terms(self.query)}
+        for written, others in self.synonyms.items():
+            starts = np.concatenate([self.index.places_of(self.db, name) for name in others])
+            for at, (term, _, _) in enumerate(terms_in(written)):
+                if term in found:
+                    places = np.minimum(starts + at, starts | (MOST_TERMS - 1))
+                    found[term] = self.index.postings_at(np.union1d(found[term].places, places))
         present = [term for term, each in found.items() if len(each.rows)]
         present.sort(key=lambda term: len(found[term].rows))
         return {term: found[term] for term in present[:MAX_TERMS]}
@@ -74,8 +104,48 @@ class Inquiry:
     def cosines(self) -> Scores:
         if self.vector is None:
             return np.zeros(self.index.size, np.float32)
-        cosines = self.index.vectors(self.db, len(self.vector)) @ self.vector
-        return self.filtered(cosines * self.worth)
+        return self.index.vectors(self.db, len(self.vector)) @ self.vector
+
+    @cached_property
+    def closeness(self) -> Scores:
+        """The cosines on one scale for every model: 1 at best, and near 0 for what is unrelated."""
+        has_vector = self.cosines != 0
+        if not has_vector.any():
+            return self.cosines
+        above = (self.cosines - self._unrelated).clip(LEAST_CLOSENESS) * has_vector
+        above = self.filtered(above * self.worth)
+        return np.asarray(above / (above.max() or 1), np.float32)
+
+    @cached_property
+    def _unrelated(self) -> float:
+        """The cosine of a passage that has nothing to do with the query. Models differ in it."""
+        return float(np.quantile(self.cosines[self.cosines != 0], UNRELATED_SHARE))
+
+    def relevance(self, rows: Rows) -> Scores:
+        """The reranker's scores, levelling off at its floor. What it has not read has the least."""
+        if not self.reranked:
+            return np.zeros(len(rows), np.float32)
+        least = min(self.reranked.values())
+        scores = np.array([self.reranked.get(row, least) for row in rows.tolist()], np.float32)
+        return np.asarray(
+            np.logaddexp(scores, RERANKER_FLOOR) + ASIDE_PENALTY * (self.worth[rows] - 1)
+        )
+
+    @property
+    def matches_nothing(self) -> bool:
+        """Whether its words, its meaning and the reranker all fail to point at any passage."""
+        if self.vector is None or max(self.reranked.values(), default=NO_ANSWER) > NO_ANSWER:
+            return False
+        covered = np.zeros(self.index.size, np.float32)
+        for each in self.postings.values():
+            covered[each.rows] += each.rarity
+        absent = min(len(query_terms(self.query)), MAX_TERMS) - len(self.postings)
+        asked = sum(self.rarities.values()) + absent * self.index.rarity(1)
+        floor = self._unrelated if np.count_nonzero(self.cosines) >= FEW_PASSAGES else 0
+        lift = (self.filtered(self.cosines).max() - floor) / max(1 - floor, LEAST_CLOSENESS)
+        return bool(
+            lift < LEAST_LIFT and self.filtered(covered).max() < LEAST_COVERED * (asked or 1)
+        )
 
     @cached_property
     def rarities(self) -> dict[str, float]:

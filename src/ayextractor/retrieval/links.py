@@ -1,13 +1,11 @@
 """The passages that one passage leads to by its names, and how well each link suits a query."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ayextractor.library.passage_names import HEADING, MENTION, OPENING, PART, Places
 from ayextractor.nlp.words import STOP_WORDS
-from ayextractor.retrieval.inquiry import Inquiry
-from ayextractor.retrieval.snapshot import Rows, Scores
+from ayextractor.retrieval.inquiry import Inquiry, Links
+from ayextractor.retrieval.snapshot import Scores
 
 LINK_SIGNALS = (
     "names its heading",
@@ -25,20 +23,6 @@ NEAR_WORDS = 8.0
 PLAIN_NAME = 0.5
 """The worth of a name that is written like common words."""
 PART_OF_A_NAME = 0.7
-
-
-@dataclass(frozen=True)
-class Links:
-    """A column for each link. One passage may be reached by several."""
-
-    rows: Rows
-    signals: Scores
-    """A row for each of `LINK_SIGNALS`."""
-    strengths: Scores
-    """A rough sum of the signals, from 0 to 1, for choosing among links."""
-    starts: Places
-    stops: Places
-    """The linking name, as terms of the passage that leads."""
 
 
 def links_from(inquiry: Inquiry, row: int) -> Links:

@@ -14,7 +14,6 @@ from ayextractor.retrieval.snapshot import Rows, Scores
 COVERS = ("words", "words at all", "phrases", "home", "whole home", "rare words")
 """The ways in which a passage can match a part of the query."""
 LONGEST_GAP = 3
-LEAST_COSINE = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ class Matching:
         self._parts = np.repeat([part[0] for part in parts], [len(part[1]) for part in parts])
         self._rows = np.concatenate([part[1] for part in parts])
         self._values = np.concatenate([part[2] for part in parts], dtype=np.float32)
-        self._meaning = inquiry.bm25 if inquiry.vector is None else inquiry.cosines
-        self._closest = max(float(self._meaning.max()), LEAST_COSINE)
+        self._meaning = inquiry.bm25 / best if inquiry.vector is None else inquiry.closeness
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
@@ -77,11 +75,11 @@ class Matching:
             (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
         weighed = np.array(covers, np.float32) * self._inquiry.worth[rows]
-        return Candidates(rows, weighed, self._meaning[rows] / self._closest)
+        return Candidates(rows, weighed, self._meaning[rows])
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""
-        both = self._inquiry.bm25[rows] / self._best + self._meaning[rows] / self._closest
+        both = self._inquiry.bm25[rows] / self._best + self._meaning[rows]
         return np.asarray(both / 2, np.float32)
 
     def _phrases(self) -> Iterator[Rows]:

@@ -5,7 +5,7 @@ import threading
 import weakref
 from collections.abc import Sequence
 
-from ayextractor.config.search import SearchSettings
+from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import ExtractionResult, Passage
 from ayextractor.library import database, passage_index
@@ -50,13 +50,15 @@ class PassageSet:
         query: str,
         vector: Vectors | None = None,
         limit: int = 10,
-        settings: SearchSettings | None = None,
+        settings: Settings | None = None,
     ) -> SearchResponse:
-        """External back ends know nothing of these passages, so the built-in ones stand in."""
-        settings = settings or SearchSettings()
+        """The closest passages, even where none matches. The built-in back ends stand in for
+        external ones, which know nothing of these passages.
+        """
+        settings = settings or Settings()
         if not set(settings.search_backends) & set(BUILT_IN):
             settings = settings.model_copy(update={"search_backends": list(BUILT_IN)})
         with self._turn:
             self._snapshot = self._snapshot or Snapshot(self._db)
             inquiry = Inquiry(self._db, self._snapshot, readable(query), vector, None)
-            return respond(inquiry, settings, limit, {})
+            return respond(inquiry, settings, limit, {}, exploring=True)

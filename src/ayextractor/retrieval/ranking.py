@@ -1,28 +1,31 @@
-"""From a query to its hits: each back end's ranking, their merger, and the chains on top."""
+"""From a query to its hits: each back end's ranking, their merger, the reranker and chains."""
 
+import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
-from ayextractor.config.search import SearchSettings
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.retrieval import chains
+from ayextractor.retrieval import chains, reranking
 from ayextractor.retrieval.explaining import Explainer
 from ayextractor.retrieval.external import Reply
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
+from ayextractor.retrieval.identifiers import exact_rows
 from ayextractor.retrieval.inquiry import Inquiry, best
 from ayextractor.retrieval.models import BackendResults, SearchResponse
 from ayextractor.retrieval.snapshot import Scores
 
-LEAST_DEPTH = 20
+LEAST_DEPTH = 30
+WEAKEST_SCORE = 0.2
 MULTIHOP = "multihop"
 
 SCORERS: Mapping[str, Callable[[Inquiry], Scores]] = {
     "keyword": lambda inquiry: inquiry.bm25,
-    "vector": lambda inquiry: inquiry.cosines,
+    "vector": lambda inquiry: inquiry.closeness,
     "graph": graph_scores,
 }
 
@@ -42,9 +45,18 @@ def depth_for(limit: int) -> int:
 
 
 def respond(
-    inquiry: Inquiry, settings: SearchSettings, limit: int, replies: Mapping[str, Reply]
+    inquiry: Inquiry,
+    settings: Settings,
+    limit: int,
+    replies: Mapping[str, Reply],
+    *,
+    exploring: bool = False,
 ) -> SearchResponse:
-    """`replies` are those of the external back ends. Any other that is named is passed over."""
+    """`replies` are those of the external back ends. Any other that is named is passed over.
+
+    If `exploring`, the closest passages are given even where none matches, and links are followed
+    even from a passage that has all of a short query.
+    """
     rankings: dict[str, _Ranking] = {}
     for name in settings.search_backends:
         if name in SCORERS:
@@ -60,11 +72,28 @@ def respond(
     log = fuse(lists, settings.search_merge_strategy, settings.search_weights)
     steps = {rows[step.id]: step for step in log}
     merged = {row: step.score for row, step in steps.items()}
-    scores, explainer = _final(inquiry, merged, settings.search_max_hops, limit)
+    warnings = [f"{name} is left out: {r.error}" for name, r in rankings.items() if r.error]
+    exact = exact_rows(inquiry) if "keyword" in rankings else []
+    # The graph back end proposes later steps, which do not answer the query by themselves.
+    direct = {name: ids for name, ids in lists.items() if name != "graph"} or lists
+    shortlist = fuse(direct, settings.search_merge_strategy, settings.search_weights)
+    try:
+        rerank(inquiry, [*exact, *(rows[step.id] for step in shortlist)], settings)
+    except ModelUnavailable as error:
+        warnings.append(f"the hits were not reranked: {error}")
+    hops = settings.search_max_hops
+    if not exploring and inquiry.is_met_outright:
+        hops = min(hops, 1)
+    if (
+        not (exploring or exact or any(r.matches for r in replies.values()))
+        and inquiry.matches_nothing
+    ):
+        merged = {}
+    scores, explainer = _final(inquiry, merged, exact, hops, limit)
     hits = []
     for row, score in scores.items():
         ranks = steps[row].ranks if row in steps else {}
-        backend = min(ranks, key=ranks.__getitem__, default=MULTIHOP)
+        backend = min(ranks, key=ranks.__getitem__, default="keyword" if row in exact else MULTIHOP)
         original = rankings[backend].scores[row] if ranks else score
         hits.append(_hit(inquiry, row, score, backend, original, explainer))
     return SearchResponse(
@@ -72,25 +101,49 @@ def respond(
         hits=hits,
         backends=[_results(inquiry, name, ranking) for name, ranking in rankings.items()],
         merge_log=log,
-        warnings=[f"{name} is left out: {r.error}" for name, r in rankings.items() if r.error],
+        warnings=warnings,
     )
 
 
+def rerank(inquiry: Inquiry, rows: Sequence[int], settings: Settings) -> None:
+    if rows := list(dict.fromkeys(rows))[: settings.search_rerank_depth]:
+        texts = (reranking.as_read(inquiry.passage(row), inquiry.synonyms) for row in rows)
+        scores = reranking.scores(reranking.question_in(inquiry.query), texts, settings)
+        inquiry.reranked = dict(zip(rows, scores, strict=False))
+
+
 def _final(
-    inquiry: Inquiry, merged: dict[int, float], hops: int, limit: int
+    inquiry: Inquiry, merged: dict[int, float], exact: list[int], hops: int, limit: int
 ) -> tuple[dict[int, float], Explainer]:
-    if not hops or not merged:
-        return dict(islice(merged.items(), limit)), Explainer(inquiry, {})
-    levels = chains.grow(inquiry, merged, hops, chains.fitted_weights())
-    likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level).items()}
-    return chains.ranked(levels, limit), Explainer(inquiry, likely)
+    """By row, the hits' scores. Those with the query's identifiers come before all others."""
+    merged = merged | {row: 0 for row in exact if row not in merged}
+    chances, likely = merged, {}
+    if merged and (hops or inquiry.reranked):
+        weights = chains.fitted_weights()
+        levels = chains.grow(inquiry, merged, hops, weights)
+        likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level).items()}
+        chances = chains.ranked(inquiry, levels, weights, inquiry.index.size if exact else limit)
+        top, strength = max(chances.values()), _strength(inquiry)
+        # Chances fall too steeply to be read, so the score follows their logarithm.
+        chances = {row: strength / (1 - math.log(p / top)) for row, p in chances.items()}
+    if exact:
+        chances = {row: (score + (row in exact)) / 2 for row, score in chances.items()}
+    order = sorted(chances.items(), key=lambda item: -item[1])
+    return dict(order[:limit]), Explainer(inquiry, likely)
+
+
+def _strength(inquiry: Inquiry) -> float:
+    """The first hit's score, which is low where the reranker finds no answer anywhere."""
+    odds = max(inquiry.reranked.values(), default=math.inf)
+    return WEAKEST_SCORE + (1 - WEAKEST_SCORE) * (1 + math.tanh((odds + 3) / 5)) / 2
 
 
 def _own(inquiry: Inquiry, name: str, depth: int) -> _Ranking:
     began = time.perf_counter()
     scores = SCORERS[name](inquiry)
     rows = best(scores, depth)
-    found = dict(zip(rows.tolist(), scores[rows].tolist(), strict=True))
+    shown = inquiry.cosines if name == "vector" else scores
+    found = dict(zip(rows.tolist(), shown[rows].tolist(), strict=True))
     return _Ranking(found, (time.perf_counter() - began) * 1000)
 
 
@@ -135,6 +188,7 @@ def _hit(
         filename=stored.document.filename,
         title=stored.document.title,
         score=round(score, 6),
+        reranker_score=inquiry.reranked.get(row),
         backend=backend,
         original_score=round(original, 6),
         connections=why.connections(row) if why else [],

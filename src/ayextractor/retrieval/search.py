@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date
 from pathlib import Path, PurePath
 
@@ -12,6 +13,7 @@ from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database
 from ayextractor.library.notes import tagged_date
+from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.stores.search_backend import SearchRequest
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
@@ -19,6 +21,7 @@ from ayextractor.retrieval.external import ask_all, externals
 from ayextractor.retrieval.inquiry import Inquiry, readable
 from ayextractor.retrieval.models import SearchFilters, SearchResponse
 from ayextractor.retrieval.ranking import depth_for, respond
+from ayextractor.retrieval.reranking import load_reranker
 from ayextractor.retrieval.snapshot import Snapshot
 
 KEPT_LIBRARIES = 2
@@ -41,21 +44,26 @@ def search_library(
     """The best passages of the documents that pass `filters`, are among `document_ids` if those
     are given, and are not in `exclude`. This blocks.
 
-    Unless `exploring`, links are not followed from a passage that has all of a short query.
+    If `exploring`, the closest passages are given even where none matches, and links are always
+    followed.
     """
     if limit < 1:
         raise ConfigurationError(f"a search cannot give {limit} hits", fix="ask for at least one")
     others, query = externals(settings), readable(query)
     if not root.is_dir() or not query.strip():
         return SearchResponse(query=query, hits=[])
+    settings = with_library_embedder(root, settings)
     embedder = Embedder(settings) if others or "vector" in settings.search_backends else None
-    # No transaction is open while a provider or a server is waited for, as it would stop writers.
+    # No transaction is open while a model or a server is waited for, as it would stop writers.
     with index.opened(root) as db:
         snapshot = _snapshot(root, db, embedder)
         chosen = _chosen(db, snapshot, filters, document_ids, exclude)
     if not snapshot.size or chosen == []:
         return SearchResponse(query=query, hits=[])
     vector, warnings = _embedded(query, embedder) if embedder and snapshot.models else (None, [])
+    if settings.search_rerank_depth:
+        with suppress(ModelUnavailable):  # ranking says so
+            load_reranker(settings)
     replies = {}
     if others:
         numbers = None if vector is None else vector.tolist()
@@ -65,9 +73,7 @@ def search_library(
         snapshot = _snapshot(root, db, embedder)
         allowed = None if chosen is None else snapshot.mask(chosen)
         inquiry = Inquiry(db, snapshot, query, vector, allowed)
-        if settings.search_max_hops > 1 and not exploring and inquiry.is_met_outright:
-            settings = settings.model_copy(update={"search_max_hops": 1})
-        response = respond(inquiry, settings, limit, replies)
+        response = respond(inquiry, settings, limit, replies, exploring=exploring)
         hits = _with_metadata(db, response.hits)
     return response.model_copy(update={"hits": hits, "warnings": warnings + response.warnings})
 

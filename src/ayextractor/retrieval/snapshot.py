@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from ayextractor.library.passage_index import SLOT_BITS, TRAITS, EmbeddingMismat
 from ayextractor.library.passage_names import MOST_TERMS, Codes, Places
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.models.embeddings.base import Vectors
+from ayextractor.nlp.words import terms_in
 from ayextractor.retrieval.names import NameIndex
 
 Rows = NDArray[np.intp]
@@ -131,6 +132,11 @@ class Snapshot:
             self._occurrences += len(found.places) + TERM_OVERHEAD
         return found
 
+    def places_of(self, db: Database, phrase: str) -> Places:
+        """Where each occurrence of some words in a row starts."""
+        terms = enumerate(term for term, _, _ in terms_in(phrase))
+        return reduce(np.intersect1d, (self.postings(db, term).places - at for at, term in terms))
+
     def rarity(self, passages: int) -> float:
         return math.log1p((self.size - passages + 0.5) / (passages + 0.5))
 
@@ -172,7 +178,10 @@ class Snapshot:
         )
         (listed,) = db.execute(query, (term,)).fetchone()
         slots, within = np.divmod(np.fromstring(listed or "", np.int64, sep=","), _SLOT_PLACES)
-        places = np.sort(self._firsts[slots] * MOST_TERMS + within)
+        return self.postings_at(np.sort(self._firsts[slots] * MOST_TERMS + within))
+
+    def postings_at(self, places: Places) -> Postings:
+        """Of a term that stands at these places, which are in order."""
         owners, positions = np.divmod(places, MOST_TERMS)
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         rows, counts = owners[firsts], np.diff(firsts, append=len(owners))

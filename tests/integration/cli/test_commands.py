@@ -16,7 +16,7 @@ from ayextractor.engine.journal import read_events
 from tests.places import AWKWARD, EXAMPLES
 
 PROGRAM = [sys.executable, "-m", "ayextractor"]
-MODEL_LIBRARIES = {"spacy", "onnxruntime", "tokenizers", "numpy", "openai", "anthropic", "networkx"}
+MODEL_LIBRARIES = {"spacy", "ctranslate2", "tokenizers", "numpy", "openai", "anthropic", "networkx"}
 
 
 def call(*arguments):

@@ -74,7 +74,7 @@ def test_a_batch_survives_bad_files_and_a_killed_worker_and_then_does_only_what_
     imported = [line.rpartition("|")[2].strip() for line in again.stderr.splitlines()]
     assert (again.returncode, set(statuses(again.stdout).values())) == (0, {"cached"})
     assert imported.count("ayextractor.core.errors") == 1
-    assert not {"spacy", "onnxruntime"} & {*imported}
+    assert not {"spacy", "ctranslate2"} & {*imported}
 
     (folder / "Oslo.txt").write_text("Tomas Reyes visits Lima.", encoding="utf-8")
     result = api.Library(library).batch(folder)

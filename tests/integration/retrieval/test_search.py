@@ -42,7 +42,9 @@ def test_a_query_that_shares_no_word_is_found_by_its_meaning(library):
 
 def test_no_link_leads_past_a_filter(library):
     assert files(library.search(BRIDGE, tags=["official"])) == {"harbour-review.md"}
-    only_note = library.search(BRIDGE, documents=["tidal-power-note.md"])
+    only_note = library.search(
+        f"{BRIDGE} Who runs the tidal turbines?", documents=["tidal-power-note.md"]
+    )
     assert files(only_note) == {"tidal-power-note.md"}
     assert {tie.filename for hit in only_note.hits for tie in hit.connections} <= files(only_note)
     assert library.search(BRIDGE, after=date.today() + timedelta(2)).hits == []

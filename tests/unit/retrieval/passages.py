@@ -1,4 +1,4 @@
-from ayextractor.config.search import SearchSettings
+from ayextractor.config.settings import Settings
 from ayextractor.core.models import Passage
 from ayextractor.retrieval.memory import PassageSet
 
@@ -14,14 +14,22 @@ def passages(*texts):
     return made
 
 
+class Unreranked(PassageSet):
+    """It needs no model."""
+
+    def search(self, query, limit=10, **settings):
+        chosen = Settings.model_construct(search_rerank_depth=0, **settings)
+        return super().search(query, None, limit, chosen)
+
+
 def indexed(*texts):
-    index = PassageSet()
+    index = Unreranked()
     index.add("d", "notes.md", passages(*texts))
     return index
 
 
 def numbers(index, query, limit=10, **settings):
-    hits = index.search(query, None, limit, SearchSettings(**settings)).hits
+    hits = index.search(query, limit, **settings).hits
     return [int(hit.id.removeprefix("d:p")) for hit in hits]
 
 

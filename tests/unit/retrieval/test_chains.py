@@ -2,9 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ayextractor.config.search import SearchSettings
-from ayextractor.retrieval.memory import PassageSet
-from tests.unit.retrieval.passages import indexed, marked, numbers, passages
+from tests.unit.retrieval.passages import Unreranked, indexed, marked, numbers, passages
 
 ARTICLES = [
     ("Salt Meridian (film)", "Salt Meridian is a 2011 film directed by Orla Venncombe."),
@@ -54,7 +52,7 @@ def test_a_third_passage_is_reached_only_by_a_longer_chain():
     query = "Which river flows by the place where the director of Salt Meridian grew up?"
 
     def ties(hops):
-        hits = INDEX.search(query, None, 3, SearchSettings(search_max_hops=hops)).hits
+        hits = INDEX.search(query, 3, search_max_hops=hops).hits
         return {tie.name for hit in hits for tie in hit.connections}
 
     assert set(numbers(INDEX, query, 3)) == {0, 1, 2}
@@ -91,7 +89,7 @@ def test_more_hits_can_be_asked_for_than_chains_are_tried():
 @given(st.permutations(range(6)))
 def test_the_order_in_which_documents_came_and_went_changes_nothing(order):
     def found(numbers, replaced=()):
-        index = PassageSet()
+        index = Unreranked()
         for number in replaced:
             index.add(f"d{number}", "old.md", passages("Orla Venncombe was born a director."))
         for number in numbers:

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ayextractor.config.search import SearchSettings
 from tests.unit.retrieval.passages import indexed, marked, numbers
 
 TEXTS = (
@@ -53,11 +52,13 @@ def test_keyword_scores_are_those_of_sqlites_bm25_apart_from_the_rarity():
     texts = ["crab", "crab crab eel", "eel gull seal crab kelp", *["gull seal"] * 7]
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE t USING fts5 (x)")
-    db.executemany("INSERT INTO t VALUES (?)", zip(texts))
+    db.executemany(
+        "INSERT INTO t VALUES (?)", [(f"{text} notes",) for text in texts]
+    )  # the file's name
     theirs = [row[0] for row in db.execute("SELECT rank FROM t('crab') ORDER BY rank")]
     db.close()
-    settings = SearchSettings(search_backends=["keyword"], search_max_hops=0)
-    ours = [hit.original_score for hit in indexed(*texts).search("crab", None, 9, settings).hits]
+    settings = {"search_backends": ["keyword"], "search_max_hops": 0}
+    ours = [hit.original_score for hit in indexed(*texts).search("crab", 9, **settings).hits]
     assert [s / ours[0] for s in ours] == pytest.approx([s / theirs[0] for s in theirs], abs=1e-4)
 
 

@@ -1,15 +1,11 @@
 """The unit of search, and a passage as a search returns it."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import Any
 
 from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
 
-CELL_BORDER = re.compile(r"(?<!\\)\|")
 LABEL_CHARACTERS = 120
 """Of a title, a heading or a column's head, as a model reads it."""
 
@@ -31,19 +27,23 @@ class Passage(Frozen):
     headings: list[str] = []
     """All that it stands under, the nearest last."""
     table_header: str = ""
-    """Of a table's rows: the Markdown row of the columns' heads."""
+    """Of a table's rows: their columns' heads, as a Markdown row."""
+    rows: str = ""
+    """Of a table's rows: a line of "head: cell; head: cell." for each."""
     caption: str = ""
     """Of a table's rows: the table's caption, or the words that lead in to it."""
+    cells: str | None = None
+    """Of a spreadsheet's rows: their range, such as `Sales!A5:D9`."""
 
     @property
     def body(self) -> str:
-        """The text without its own heading. A table's row is a line of "head: cell; ..."."""
-        text = self.text.removeprefix(f"{self.section}\n\n") if self.section else self.text
-        return "\n".join(rows_under_heads(self.table_header, text)) if self.table_header else text
+        """The text without its own heading, or a table's rows under their heads."""
+        return self.rows or self.text.removeprefix(f"{self.section}\n\n" if self.section else "")
 
     def in_context(self, title: str = "") -> str:
         """As a model should read it: "title. heading. heading: text"."""
-        labels = dict.fromkeys(each[:LABEL_CHARACTERS] for each in (title, *self.headings) if each)
+        above = (each[:LABEL_CHARACTERS].rstrip(".: ") for each in (title, *self.headings))
+        labels = dict.fromkeys(filter(None, above))
         body = f"{self.caption}\n{self.body}" if self.caption else self.body
         return f"{'. '.join(labels)}: {body}" if labels else body
 
@@ -80,23 +80,3 @@ class SearchHit(Passage):
     def text_in_context(self) -> str:
         """As a model should read it, under its document's title or else its file's name."""
         return self.in_context(self.title or self.filename)
-
-
-def rows_under_heads(header: str, rows: str) -> Iterator[str]:
-    """Markdown rows as lines of "head: cell; head: cell". The header stands only if alone."""
-    heads = [head[:LABEL_CHARACTERS] for head in _cells(header)]
-    lines = [line for line in rows.split("\n") if line.strip("|-: ") and line != header]
-    for line in lines:
-        yield _spelt_out(heads, line) if line.startswith("|") else line
-    if not lines:
-        yield "; ".join(filter(None, heads))
-
-
-def _spelt_out(heads: Sequence[str], row: str) -> str:
-    pairs = zip_longest(heads, _cells(row), fillvalue="")
-    return "; ".join(f"{head}: {cell}" if head else cell for head, cell in pairs if cell) + "."
-
-
-def _cells(row: str) -> list[str]:
-    cells = CELL_BORDER.split(row.removeprefix("|"))
-    return [cell.strip().replace("\\|", "|") for cell in cells]

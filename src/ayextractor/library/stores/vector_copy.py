@@ -15,11 +15,13 @@ from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.passage_files import read_passages
+from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SOURCE_TYPES, BaseVectorStore, Metadata
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.embeddings.providers import present_name
 
 LEDGER = "indexed_runs"
 """The collection that says which version of each document the store holds, and by which model."""
@@ -48,7 +50,7 @@ async def index_vectors(
     if record is None:
         await _forget(store, document.id)
         return
-    embedder = Embedder(settings)
+    embedder = Embedder(await asyncio.to_thread(with_library_embedder, document.root, settings))
     await check_model(store, embedder.model)
     if await _noted(store, document.id) == index.version_of(record):
         return
@@ -68,7 +70,7 @@ async def clear_vectors(store: BaseVectorStore) -> None:
 
 
 async def check_model(store: BaseVectorStore, model: str) -> None:
-    if (stored := await _noted(store, MODEL_ENTRY)) not in (None, model):
+    if (stored := await _noted(store, MODEL_ENTRY)) and present_name(stored) != model:
         raise StorageError(
             f"the vector store ({store.provider_name}) holds vectors of {stored}, not of {model}",
             fix="go back to that embedder, or run `ayextractor rebuild-graph-db`",

@@ -2,7 +2,6 @@
 
 import importlib
 import logging
-import os
 from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
@@ -13,9 +12,8 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-CPU_PROVIDER, CUDA_PROVIDER = "CPUExecutionProvider", "CUDAExecutionProvider"
 PACKAGES = {
-    "cuda": "onnxruntime-gpu, in place of onnxruntime",
+    "cuda": "ctranslate2",
     "cupy": "cupy-cuda12x",
     "torch": "a CUDA build of torch",
     "cuml": "cuml-cu12",
@@ -55,11 +53,6 @@ def on_gpu(backend: str, work: Callable[[], Result]) -> Result | None:
         return None
 
 
-def onnx_providers(backend: str) -> list[str]:
-    """The `providers` of an ONNX Runtime session, for GPU_EMBEDDING_BACKEND."""
-    return [CUDA_PROVIDER, CPU_PROVIDER] if is_usable(backend) else [CPU_PROVIDER]
-
-
 @cache
 def _say(message: str) -> None:
     log.log(NOTICE, message)
@@ -67,21 +60,9 @@ def _say(message: str) -> None:
 
 def _sees_a_device(backend: str) -> bool:
     if backend == "cuda":
-        return _onnx_sees_a_device()
+        return bool(importlib.import_module("ctranslate2").get_cuda_device_count())
     if backend == "torch":
         return bool(importlib.import_module("torch").cuda.is_available())
     importlib.import_module("nx_cugraph" if backend == "cugraph" else backend)
     # cuML and nx-cugraph both depend on CuPy.
     return bool(importlib.import_module("cupy").cuda.runtime.getDeviceCount())
-
-
-def _onnx_sees_a_device() -> bool:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-    from onnxruntime.datasets import get_example
-
-    if CUDA_PROVIDER not in onnxruntime.get_available_providers():
-        raise ImportError(CUDA_PROVIDER)
-    # That list says how the package was built. A session drops a provider that does not start.
-    session = onnxruntime.InferenceSession(get_example("sigmoid.onnx"), providers=[CUDA_PROVIDER])
-    return CUDA_PROVIDER in session.get_providers()

@@ -72,8 +72,3 @@ def _progress_log(file: HubFile) -> Any:
                 log.log(NOTICE, "  %s", f"{file.repository}: {self._done / 1e6:,.0f}{of} MB")
 
     return ProgressLog
-
-
-def fetch_missing(model: str, names: tuple[str, ...], folder: Path) -> None:
-    for name in (name for name in names if not (folder / name).exists()):
-        fetch(HubFile(model, "main", name), folder)

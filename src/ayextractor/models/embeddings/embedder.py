@@ -10,7 +10,7 @@ import numpy as np
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.engine.context import Context
-from ayextractor.models.embeddings import minilm
+from ayextractor.models.embeddings.adapters.local import LocalEmbedder
 from ayextractor.models.embeddings.base import BaseEmbedder, Vectors
 from ayextractor.models.embeddings.cache import VectorCache
 from ayextractor.models.embeddings.meter import Meter
@@ -45,8 +45,8 @@ class Embedder:
         self, texts: Sequence[str], *, queries: bool = False, ctx: Context | None = None
     ) -> Vectors:
         """`ctx` is the run, if any, whose journal gets the calls and the cache's files."""
-        if self._model.is_default:
-            return await asyncio.to_thread(self.embed_now, texts)
+        if self._model.provider == LOCAL:
+            return await asyncio.to_thread(self.embed_now, texts, queries=queries)
         distinct = [text for text in dict.fromkeys(texts) if text.strip()]
         found = await self._vectors(distinct, queries, ctx)
         if texts and self._requests.dimensions is None:
@@ -62,9 +62,10 @@ class Embedder:
 
     def embed_now(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         """`embed` for code that blocks, whether or not its thread runs an event loop."""
-        if self._model.is_default:
-            folder, backend = self._settings.models_dir, self._settings.gpu_embedding_backend
-            return minilm.load_embedder(folder, backend=backend).embed(texts)
+        if self._model.provider == LOCAL:
+            vectors = LocalEmbedder(self._model, self._settings).embed_now(texts, queries=queries)
+            self._requests.check_size(vectors.shape[1])
+            return vectors
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, self.embed(texts, queries=queries)).result()
 
@@ -101,7 +102,7 @@ class Embedder:
         return found
 
     def _cache(self, queries: bool) -> VectorCache | None:
-        if self._model.provider == LOCAL or not self._settings.cache_enabled:
+        if not self._settings.cache_enabled:
             return None
         # Two servers may give one name to different models.
         address = embedding_endpoint(self._model.provider, self._settings).base_url

@@ -8,10 +8,11 @@ from importlib.util import find_spec
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.plugins import load_plugins
-from ayextractor.models.embeddings import minilm
 from ayextractor.models.embeddings.base import BaseEmbedder
 from ayextractor.models.llm.providers import LOCAL, OLLAMA, Endpoint, endpoint
 
+DEFAULT_MODEL, DEFAULT_DIMENSIONS = "sentence-transformers/all-MiniLM-L6-v2", 384
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOYAGE = "voyage"
 SENTENCE_TRANSFORMERS = "sentence_transformers"
 IN_PROCESS = (LOCAL, SENTENCE_TRANSFORMERS)
@@ -39,7 +40,7 @@ class EmbeddingModel:
     """What decides a text's vector. Vectors can be compared only where `str()` is the same."""
 
     provider: str = LOCAL
-    name: str = minilm.MODEL
+    name: str = DEFAULT_MODEL
     dimensions: int | None = None
     """The size that is asked for, if any."""
 
@@ -78,17 +79,24 @@ def embedding_model(settings: Settings) -> EmbeddingModel:
             fix=f"choose one of {', '.join([*_BUILT_IN, *_registered])}",
         )
     usual = {
-        LOCAL: minilm.MODEL,
+        LOCAL: DEFAULT_MODEL,
         VOYAGE: "voyage-3.5",
         "openai": "text-embedding-3-small",
         OLLAMA: settings.embedding_ollama_model,
         SENTENCE_TRANSFORMERS: settings.embedding_st_model,
     }
     name = (settings.embedding_model or usual.get(provider, "default")).strip()
+    name = present_name(name) if provider == LOCAL else name
     dimensions = settings.embedding_dimensions
-    if (provider, name, dimensions) == (LOCAL, minilm.MODEL, minilm.DIMENSIONS):
+    if (provider, name, dimensions) == (LOCAL, DEFAULT_MODEL, DEFAULT_DIMENSIONS):
         dimensions = None
     return EmbeddingModel(provider, name, dimensions)
+
+
+def present_name(model: str) -> str:
+    """Format 1 names the ONNX copies of these models. Their vectors agree with the originals'."""
+    original = model.replace("Xenova/", "sentence-transformers/")
+    return original if original in (DEFAULT_MODEL, MULTILINGUAL_MODEL) else model
 
 
 def embedding_endpoint(provider: str, settings: Settings) -> Endpoint:

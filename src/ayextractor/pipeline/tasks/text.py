@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Passage
 from ayextractor.core.models.base import Frozen
@@ -11,6 +13,7 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.models.embeddings.embedder import Embedder
+from ayextractor.models.embeddings.providers import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
@@ -51,7 +54,7 @@ class Chunked(Document):
         return ChunkMap(self.chunks)
 
 
-@register("chunk.passages", step="passages", version="1.0.0", label="Cutting passages")
+@register("chunk.passages", step="passages", version="2.0.0", label="Cutting passages")
 def make_passages(data: Chunked, config: NoConfig, ctx: Context) -> list[Passage]:
     return cut_passages(data.document, data.chunks)
 
@@ -61,14 +64,25 @@ class Passages(Document):
     passages: list[Passage]
 
 
-@register("embed.minilm", step="vectors", version="1.0.0", label="Embedding passages")
+@register("embed.minilm", step="vectors", version="2.0.0", label="Embedding passages")
 async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> PassageVectors:
-    vectors = await embed(ctx, [in_context(data.document, passage) for passage in data.passages])
+    texts = {p.id: text for p in data.passages if (text := in_context(data.document, p))}
     model = ctx.service(Embedder).model
-    for passage, vector in zip(data.passages, vectors, strict=True):
+    if not texts:
+        return PassageVectors(model=model)
+    embedded = await embed(ctx, list(texts.values()))
+    for id, vector in zip(texts, embedded, strict=True):
         if not vector.any():
-            message = f"{model} cannot embed {passage.id}, so only its words will find it"
-            ctx.missing(message, lasting=True)
+            ctx.missing(f"{model} cannot embed {id}, so only its words will find it", lasting=True)
+    vectors = np.zeros((len(data.passages), embedded.shape[1]), np.float32)
+    vectors[[passage.id in texts for passage in data.passages]] = embedded
+    language = data.document.language
+    if model == DEFAULT_MODEL and language not in ("en", "und"):
+        ctx.warn(
+            f"the default embedder was trained on English, and this text is in {language!r}; to "
+            f"search it by meaning, set EMBEDDING_MODEL={MULTILINGUAL_MODEL} and run "
+            "`ayextractor rebuild-graph-db`"
+        )
     return PassageVectors(model=model, dimensions=vectors.shape[1], content=vectors.tobytes())
 
 

@@ -10,7 +10,8 @@ from scipy.sparse import random_array
 from ayextractor.models.compute import devices
 from ayextractor.models.compute.graphs import leiden, pagerank
 from ayextractor.models.compute.similarity import cosine_similarity_matrix, nearest
-from ayextractor.models.embeddings.minilm import load_embedder
+from ayextractor.models.embeddings.providers import DEFAULT_MODEL
+from ayextractor.models.local.encoders import TextEmbedder
 
 pytestmark = pytest.mark.gpu
 
@@ -62,7 +63,9 @@ def test_communities_are_as_good(backend):
 
 @pytest.mark.parametrize("backend", ["cuda"])
 def test_embeddings_point_the_same_way(backend, models_dir):
-    """The CPU's weights are quantized, so the vectors are close and not equal."""
+    """The two round differently, so the vectors are close and not equal."""
     texts = ["The ferry sails.", "The law taxes imported wine. " * 90, "Zoë baked rye bread."]
-    on_gpu, on_cpu = (load_embedder(models_dir, backend=b).embed(texts) for b in (backend, "cpu"))
+    on_gpu, on_cpu = (
+        TextEmbedder.load(DEFAULT_MODEL, models_dir, b).embed(texts) for b in (backend, "cpu")
+    )
     assert (on_gpu * on_cpu).sum(axis=1).min() > 0.97

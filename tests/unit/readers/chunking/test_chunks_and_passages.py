@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ayextractor.core.models import Block, DocumentStructure, ExtractionResult, PageSpan, Section
+from ayextractor.core.models import (
+    Block,
+    DocumentStructure,
+    ExtractionResult,
+    PageSpan,
+    Section,
+    TableData,
+)
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.readers.chunking.passages import FRAME, PASSAGE_TOKENS, cut_passages
 from ayextractor.readers.chunking.records import chunks_at, table_header_before
@@ -43,6 +50,7 @@ def document_of(parts, page_size=0):
         enriched_text=text,
         blocks=blocks,
         pages=pages,
+        tables=[TableData(id=b.ref, content_markdown="") for b in blocks if b.kind == "table"],
         structure=DocumentStructure(sections=sections),
     )
 

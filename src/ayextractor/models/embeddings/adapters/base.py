@@ -1,7 +1,6 @@
 """What the built-in embedders share."""
 
 import re
-from abc import abstractmethod
 
 from ayextractor.config.settings import Settings
 from ayextractor.models.embeddings.base import BaseEmbedder
@@ -51,6 +50,6 @@ class BuiltInEmbedder(BaseEmbedder):
         self._dimensions = next((len(vector) for vector in vectors if vector), self._dimensions)
         return vectors
 
-    @abstractmethod
     async def _send(self, texts: list[str], is_query: bool) -> list[list[float]]:
         """Make one request. An SDK's error holds the key, so it is raised `from None`."""
+        raise NotImplementedError

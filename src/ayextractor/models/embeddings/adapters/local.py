@@ -1,17 +1,50 @@
-"""A model in ONNX form, run in this process."""
+"""A model of the hub, run in this process."""
 
 import asyncio
+import math
+from collections.abc import Sequence
+
+import numpy as np
 
 from ayextractor.models.embeddings.adapters.base import BuiltInEmbedder
-from ayextractor.models.embeddings.minilm import load_embedder
+from ayextractor.models.embeddings.base import Vectors
+from ayextractor.models.local.encoders import TextEmbedder
+
+MOST_WINDOWS = 8
+OWN_TOKENS = 6
+"""Room for the marks and the prefix that a model adds to a text."""
 
 
 class LocalEmbedder(BuiltInEmbedder):
-    async def _send(self, texts: list[str], is_query: bool) -> list[list[float]]:
-        def work() -> list[list[float]]:
-            backend = self.settings.gpu_embedding_backend
-            model = load_embedder(self.settings.models_dir, self.model.name, backend)
-            vectors: list[list[float]] = model.embed(texts).tolist()
-            return vectors
+    def embed_now(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
+        """A text over the model's limit is read in windows, whose vectors are averaged."""
+        model, prefix = self._loaded(), self._prefixes[queries]
+        windows = [(at, part) for at, text in enumerate(texts) for part in _windows(model, text)]
+        vectors = np.zeros((len(texts), model.dimensions), np.float32)
+        parts = model.embed([prefix + part for _, part in windows])
+        np.add.at(vectors, [at for at, _ in windows], parts)
+        self._dimensions = model.dimensions
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return vectors
 
-        return await asyncio.to_thread(work)
+    async def _embed(self, texts: list[str], *, is_query: bool) -> list[list[float]]:
+        return list((await asyncio.to_thread(self.embed_now, texts, queries=is_query)).tolist())
+
+    def _loaded(self) -> TextEmbedder:
+        device = self.settings.gpu_embedding_backend
+        return TextEmbedder.load(self.model.name, self.settings.models_dir, device)
+
+
+def _windows(model: TextEmbedder, text: str) -> list[str]:
+    """The fewest parts of like length that each fit. A blank text has none."""
+    room = model.max_tokens - OWN_TOKENS
+    count = math.ceil(model.count_tokens(text) / room)
+    if count <= 1:
+        return [text] * count
+    units, joint = (words, " ") if len(words := text.split()) > MOST_WINDOWS else (list(text), "")
+    while True:
+        size = math.ceil(len(units) / count)
+        parts = [joint.join(units[at : at + size]) for at in range(0, len(units), size)]
+        if count >= MOST_WINDOWS or all(model.count_tokens(part) <= room for part in parts):
+            return parts[:MOST_WINDOWS]
+        count += 1

@@ -1,0 +1,60 @@
+"""A cross-encoder reads the query together with each of the best passages."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+
+from ayextractor.config.settings import Settings
+from ayextractor.models.local.catalog import RERANKER
+from ayextractor.models.local.encoders import PairClassifier
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+from ayextractor.retrieval.snapshot import Stored
+
+TOKENS_A_PASSAGE = 190
+"""Where passages are longer than this on average, fewer are read, so that the time stays even."""
+QUERY_CHARACTERS = 500
+KEY_WORDS = re.compile(r"""["“«]([^"“”«»]+)["”»]|(?<=\w\s)([A-Z\d][\w&.-]*\w)""")
+
+
+def load_reranker(settings: Settings) -> PairClassifier:
+    return PairClassifier.load(RERANKER, settings.models_dir, settings.gpu_embedding_backend)
+
+
+def scores(query: str, texts: Iterable[str], settings: Settings) -> list[float]:
+    """The log-odds that a text answers the query, for as many of the first as there is time for."""
+    model, query = load_reranker(settings), query[-QUERY_CHARACTERS:]
+    room, asked = settings.search_rerank_depth * TOKENS_A_PASSAGE, model.count_tokens(query)
+    pairs = []
+    for text in texts:
+        pairs.append((query, text))
+        if (room := room - asked - model.count_tokens(text)) <= 0:
+            break
+    return [round(score, 4) for score in model.logits(pairs)[:, 0].tolist()]
+
+
+def question_in(query: str) -> str:
+    """Of a request in several sentences: its questions, and what the others name or quote.
+
+    The model learnt from short questions, and takes greetings and instructions for the subject.
+    """
+    sentences = [query[a:b] for a, b, _ in split_at(SENTENCE_END, query, 0, len(query))]
+    has_question = any(sentence.endswith("?") for sentence in sentences)
+    kept = []
+    for sentence in sentences:
+        marked = KEY_WORDS.findall(sentence)
+        is_aside = not sentence.endswith("?") if has_question else any(q for q, _ in marked)
+        if is_aside and len(sentences) > 1:
+            sentence = " ".join(quoted or name for quoted, name in marked) + "." * bool(marked)
+        kept.append(sentence)
+    return " ".join(filter(None, kept)) or query
+
+
+def as_read(stored: Stored, synonyms: Mapping[str, Sequence[str]]) -> str:
+    """Under its file's name and title. Another name for one in the query is followed by that."""
+    document = stored.document
+    text = f"{PurePath(document.filename).stem}. {stored.passage.in_context(document.title)}"
+    for asked, others in synonyms.items():
+        if asked.lower() not in text.lower():
+            names = "|".join(map(re.escape, others))
+            text = re.sub(rf"\b(?:{names})\b", rf"\g<0> ({asked.replace(chr(92), ' ')})", text)
+    return text
