@@ -41,8 +41,9 @@ class _Turn:
 def read_transcript(content: bytes, format_name: str, options: ReadOptions) -> Reading:
     text = plain_lines(decode_text(content)).replace("\xa0", " ").strip()
     refuse_dense_markup(len(text) // 10, options)
+    lines = [line.strip() or line for line in text.split("\n")]  # A line of spaces ends no cue.
     try:
-        cues = WebVTT.from_buffer(text.splitlines(), format_name).captions
+        cues = WebVTT.from_buffer(lines, format_name).captions
     except (MalformedFileError, MalformedCaptionError) as error:
         cause = f"the {format_name.upper()} file is damaged ({error})"
         raise UnreadableDocument(cause, fix="export it again") from error

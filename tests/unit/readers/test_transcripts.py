@@ -40,13 +40,13 @@ def test_a_sentence_is_whole_past_an_interjection_and_is_cited_by_its_time():
 
 def test_subrip_speakers_are_named_or_dashed():
     cues = (1, "MIRA: We chose Dr.\nAldous."), (3, "{\\an8}He is cheap."), (5, "- Why?\n- Price.")
-    result = document(timed(*cues, mark=",").replace("\n", "\r\n").encode("utf-16"), "a.srt")
+    result = document(timed(*cues, mark=",").replace("\n", " \r\n").encode("utf-16"), "a.srt")
     assert texts(result)[1:] == ["MIRA: We chose Dr. Aldous. He is cheap.", "Why?", "Price."]
 
 
 def test_rolling_captions_say_each_line_once():
     result = vtt(
-        (0, "the tide"), (2, "the tide\nturns<00:00:03.000><c> at</c>"), (4, "turns at\nsix")
+        (0, " \nthe tide"), (2, "the tide\nturns<00:00:03.000><c> at</c>"), (4, "turns at\nsix")
     )
     assert texts(result)[1:] == ["the tide turns at six"]
 
