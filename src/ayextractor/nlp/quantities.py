@@ -19,6 +19,7 @@ CURRENCY_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|CNY|RMB|IN
 DECIMAL_COMMA_LANGUAGES = frozenset(
     "bg ca cs da de el es et fi fr hr hu id it lt lv nl no pl pt ro ru sk sl sr sv tr uk vi".split()
 )
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF3B)}
 _PERCENT = ("%", "percent", "per cent", "pour cent")
 _MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "md": 10**9}
 _DIGITS = re.compile(
@@ -39,6 +40,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\
 _WORD = re.compile(r"[ -]?([^\W\d_]+)")
 _SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.,]+")
 _UNIT = re.compile(r"[%‰$€£¥]|°?[^\W\d_][\w/°²³·']*(?:[ -][^\W\d_][\w/²³']*)*|°")
+_CODE = re.compile(r"[A-Za-z]+\d+[A-Za-z]*\d")
 _RANGE_WORDS = ("to", "or", "and", "à", "ou", "et")
 _JOINERS = ("and", "et")
 
@@ -73,7 +75,7 @@ def read_amount(text: str, language: str, decimal_mark: str | None = None) -> Am
     if text.isdecimal():
         return Amount(float(text), "")
     lexicon = LEXICONS.get(language, LEXICONS["en"])
-    rest = _approximation(lexicon).sub("", " ".join(text.split()), count=1)
+    rest = _approximation(lexicon).sub("", " ".join(text.translate(_NARROW).split()), count=1)
     if (loss := _ACCOUNTING.fullmatch(rest)) and not is_year(loss["bracketed"] or loss["trailed"]):
         rest = f"-{loss['before']}{loss['bracketed'] or loss['trailed']}{loss['after']}"
     lead = _LEAD.match(rest)
@@ -167,6 +169,8 @@ def _from_digits(digits: str, decimal_mark: str) -> float | None:
 
 def _read_unit(text: str, lexicon: Lexicon) -> str | None:
     """The unit that follows a number: empty if there is none, None if something else follows."""
+    if _CODE.match(text):
+        return None
     if spread := _SPREAD.match(text):
         text = text[spread.end() :]
     text = text.partition("(")[0].strip(" .*†‡")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ayextractor.nlp.quantities import is_year, read_amount
 from ayextractor.readers.reading import Element, NoteCall
@@ -71,9 +72,11 @@ def _from_above(grid: list[list[str]], column: int) -> str:
 
 def _with_signs_joined(line: list[str], heads: list[str]) -> list[str]:
     """Accounts often set "$", the digits and ")" in cells of their own, under one head."""
-    for at in range(len(line) - 1, 0, -1):
-        if not any(heads[at : at + 1]) and _SPLIT_AMOUNT.fullmatch(f"{line[at - 1]}|{line[at]}"):
-            line[at - 1 : at + 1] = line[at - 1] + line[at], ""
+    for at, left in pairwise(at for at in reversed(range(len(line))) if line[at]):
+        if not any(heads[left + 1 : at + 1]) and _SPLIT_AMOUNT.fullmatch(
+            f"{line[left]}|{line[at]}"
+        ):
+            line[left], line[at] = line[left] + line[at], ""
     return line
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ayextractor.core.models.documents import Block, ExtractionResult, TableData
 from ayextractor.nlp.quantities import (
+    CURRENCIES,
     CURRENCY_CODES,
     Amount,
     decimal_mark_of,
@@ -29,6 +30,7 @@ SAMPLED_CELLS = 5000
 MIN_DITTO_SHARE = 0.2
 """With fewer blanks than this among a column's labels, a blank is a missing value."""
 
+_CONTINUED = re.compile(r"\((?:continued|cont\.|cont.d|suite)\)", re.IGNORECASE)
 _NUMBER = r"\d+(?:[.,]\d+)+"
 # "1,2" may be two references and "3.1" a section, so in prose a number needs a unit to tell.
 _TELLING = re.compile(
@@ -83,19 +85,42 @@ class Conventions:
         notes = ((b.start, scale_note(self.text(b))) for b in self.document.blocks if b.is_prose)
         return [(start, note) for start, note in notes if note and note.is_general]
 
+    @cached_property
+    def parts(self) -> dict[int, list[Block]]:
+        """By the start of each table's block, all those that repeat its heads page after page."""
+        document, found = self.document, {}
+        run: list[Block] = []
+        for block in document.blocks:
+            if block.kind == "table":
+                run = run if run and self._goes_on(run[-1], block) else []
+                run.append(block)
+                found[block.start] = run
+            elif block.kind != "footnote" and not _CONTINUED.search(self.text(block)[:200]):
+                run = []
+        return found
+
+    def _goes_on(self, before: Block, block: Block) -> bool:
+        pages = [self.document.page_at(each.start) or 0 for each in (before, block)]
+        if pages[1] != pages[0] + 1:
+            return False
+        return len({self.text(each).split("\n", 2)[1] for each in (before, block)}) == 1
+
     def text(self, block: Block) -> str:
         return self.document.enriched_text[block.start : block.end]
 
 
 class Table:
-    def __init__(self, conventions: Conventions, block: Block, data: TableData) -> None:
-        self.document, self.block, self.sheet = conventions.document, block, data.sheet
+    """One table, even where it goes on over several pages. `block` is its first part."""
+
+    def __init__(self, conventions: Conventions, parts: list[Block], data: TableData) -> None:
+        self.document, self.block, self.sheet = conventions.document, parts[0], data.sheet
         self.caption = data.caption
         self._conventions = conventions
         self._amounts: dict[tuple[int, str], Amount | None] = {}
         self._marks: dict[int, str | None] = {}
         self._units: dict[tuple[int, str, str], Unit | None] = {}
-        lines = table_rows(self.document, block)
+        lines = table_rows(self.document, self.block)
+        lines += (line for part in parts[1:] for line in table_rows(self.document, part)[1:])
         self.width = max((len(line.texts) for line in lines), default=0)
         for line in lines:
             line.texts.extend([""] * (self.width - len(line.texts)))
@@ -178,6 +203,12 @@ class Table:
         general = [n for start, n in self._conventions.general_notes if start < self.block.start]
         return next(chain(filter(None, map(scale_note, texts)), reversed(general)), None)
 
+    @cached_property
+    def _currency(self) -> str:
+        """Accounts put its sign on only their first and last rows."""
+        texts = (text for row in self.rows[:3] for text in row.texts[1:] if text[:1] in CURRENCIES)
+        return CURRENCIES.get(next(texts, " ")[0], "")
+
     def _given_unit(self, row: Row, column: int) -> Unit | None:
         if column <= self.label_column:
             return None
@@ -196,6 +227,7 @@ class Table:
         if unit := by_head or by_label:
             return unit
         if note := scale_note(group) or self.scale_note:
+            note = note._replace(unit=note.unit._replace(name=note.unit.name or self._currency))
             return note.unit_of(head, label, "" if scale_note(group) else group)
         titles = (self.caption.strip(" ."), self.heads[self.label_column]) if is_year(head) else ()
         return next(filter(None, (split_unit(title)[1] for title in titles)), None)
@@ -224,11 +256,10 @@ def tables_between(document: ExtractionResult, start: int, end: int) -> list[Tab
 
 def tables_in(document: ExtractionResult, blocks: Iterable[Block]) -> list[Table]:
     conventions, known = Conventions(document), {table.id: table for table in document.tables}
-    return [
-        Table(conventions, block, known[block.ref])
-        for block in blocks
-        if block.kind in ("table", "image") and block.ref in known
-    ]
+    tables = (block for block in blocks if block.kind in ("table", "image") and block.ref in known)
+    runs = (conventions.parts.get(block.start, [block]) for block in tables)
+    distinct = {run[0].ref or "": run for run in runs}
+    return [Table(conventions, run, known[ref]) for ref, run in distinct.items()]
 
 
 def _is_banner(texts: list[str]) -> bool:
@@ -253,7 +284,12 @@ def _labels_reach_down(rows: list[list[str]], column: int) -> bool:
     """Whether a blank label stands for the one above, as under a merged cell."""
     labels = [row[column] for row in rows if row[column]]
     blanks = len(rows) - len(labels)
-    return blanks >= MIN_DITTO_SHARE * len(rows) and all(a != b for a, b in pairwise(labels))
+    is_at_top = bool(rows and rows[0][column])
+    return (
+        is_at_top
+        and blanks >= MIN_DITTO_SHARE * len(rows)
+        and all(a != b for a, b in pairwise(labels))
+    )
 
 
 def _has_own_label(texts: list[str], column: int) -> bool:

@@ -27,6 +27,16 @@ from ayextractor.nlp.quantities import read_quantity
         ("67 ± 9 years", "en", 67, "years"),
         ("12 (80%)", "en", 12, None),
         ("2000 km", "en", 2000, "km"),
+        ("(300)", "en", -300, None),
+        ("$(1,250.50)", "en", -1250.5, "USD"),
+        ("(4.5)%", "en", -4.5, "%"),
+        ("120-", "en", -120, None),
+        ("CHF 1'300.50", "en", 1300.5, "CHF"),
+        ("1’300", "de", 1300, None),
+        ("98.000", "de", 98_000, None),
+        ("12,34,567", "en", 1_234_567, None),
+        ("3,5 M€", "fr", 3_500_000, "EUR"),
+        ("1.2E+05", "en", 120_000, None),
     ],
 )
 def test_a_value_is_read_with_its_unit(text, language, number, unit):
@@ -36,7 +46,20 @@ def test_a_value_is_read_with_its_unit(text, language, number, unit):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "n/a", "2019", "12 March", "2020-03-12", "3.2.1", "10-20", "6 to seven", "3rd", "R155"],
+    [
+        "",
+        "n/a",
+        "2019",
+        "12 March",
+        "2020-03-12",
+        "3.2.1",
+        "10-20",
+        "6 to seven",
+        "3rd",
+        "R155",
+        "(2019)",
+        "1Ef7b82",
+    ],
 )
 def test_years_dates_ranges_and_codes_are_no_values(text):
     assert read_quantity(text, "size", "en") is None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
+from ayextractor.readers.grids import repeats_down
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import line_of, make_lines, rows_of
 from ayextractor.readers.pdf.page import Box, Line, around
@@ -60,8 +61,29 @@ def read_cells(
     width = len(borders) + 1
     table = [_texts(header, width, spelling, spread=len(header) > 1)]
     table += [_texts(record, width, spelling, spread=False) for record in body]
+    if down:
+        _repeat_merged_labels(table[1:], body, across)
     used = [index for index in range(width) if any(row[index] for row in table)]
     return [[row[index] for index in used] for row in table if any(row)]
+
+
+def _repeat_merged_labels(table: list[list[str]], body: list[Record], rules: Sequence[Box]) -> None:
+    """Where the rule between two rows stops short of a cell, the cell's text is for both."""
+    middles = [median(piece.line.middle_y for row in record for piece in row) for record in body]
+    every_level = sorted(rule.middle_y for rule in rules)
+    parted = [bisect(every_level, middle) for middle in middles]
+    places = {piece.first: piece.line.middle_x for rec in body for row in rec for piece in row}
+    for column, x in places.items():
+        levels = sorted(rule.middle_y for rule in rules if rule.left < x < rule.right)
+        cells = [bisect(levels, middle) for middle in middles]
+        for _, group in groupby(range(len(body)), cells.__getitem__):
+            rows = list(group)
+            texts = [table[at][column] for at in rows if table[at][column]]
+            if len(texts) == 1 < len({parted[at] for at in rows}) and repeats_down(
+                texts[0], column
+            ):
+                for at in rows:
+                    table[at][column] = texts[0]
 
 
 def column_spans(rows: Sequence[Sequence[Line]]) -> list[Box]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
+from ayextractor.readers.pdf.cells import YEAR
 from ayextractor.readers.pdf.lines import rows_of
 from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Table, around, main_style
 from ayextractor.readers.pdf.text_patterns import (
@@ -73,6 +74,8 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
         return True
     if not left_lines or not right_lines or all(is_marker(line.text) for line in left_lines):
         return False
+    if len(right_lines) <= 2 * FEW_ROWS and _are_years(rows_of(right_lines)[-1]):
+        return False  # The heads of accounts, under a title at the left margin.
     rows = min(len(rows_of(left_lines)), len(rows_of(right_lines)))
     left_level, right_level = (
         _level_with(left_lines, right_lines),
@@ -97,6 +100,10 @@ def are_columns(left: Sequence[Box], right: Sequence[Box]) -> bool:
     return (is_prose[0] and _runs_on(left_level, left_lines)) or (
         is_prose[1] and _runs_on(right_level, right_lines)
     )
+
+
+def _are_years(row: Sequence[Line]) -> bool:
+    return len(row) > 1 and all(YEAR.fullmatch(line.text) for line in row)
 
 
 def _marker_gaps(page: Page) -> Iterator[Box]:

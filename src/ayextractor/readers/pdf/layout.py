@@ -175,6 +175,7 @@ def _repeat_headers(tables: list[Table]) -> None:
             rest.page == start.page + 1
             and not rest.caption
             and len(first) == len(header)
+            and abs(rest.width - start.width) < start.width / 3
             and any(map(NUMBER.fullmatch, first))
             and not any(map(NUMBER.fullmatch, header))
         ):

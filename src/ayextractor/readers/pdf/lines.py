@@ -9,6 +9,9 @@ WIDE_GAP = 0.75
 """In ems. A wider gap may be a gutter or part two cells, so it ends a line for now."""
 WIDE_MONOSPACED_GAP = 1.3
 GAP_BETWEEN_NUMBERS = 0.5
+SIGN_GAP = 8
+CURRENCY_SIGNS = ("$", "£", "¥")
+"""Those that only stand before their number."""
 SPACE = 0.11
 RAISED = 0.18
 SAME_ROW = 0.5
@@ -35,7 +38,7 @@ def make_lines(words: Sequence[Word]) -> list[Line]:
             chains.append(chain := [])
         chain += run
         last_in_band[int(run[-1].baseline / BAND)] = chain
-    lines = _with_drop_capitals([line_of(chain) for chain in chains])
+    lines = _with_currency_signs(_with_drop_capitals([line_of(chain) for chain in chains]))
     return sorted(lines, key=lambda line: (line.baseline, line.left))
 
 
@@ -77,6 +80,20 @@ def with_gaps(words: Sequence[Word]) -> Iterator[tuple[str, Word]]:
 
 def is_raised(word: Word, line: Line) -> bool:
     return word.style.size < 0.9 * line.size and line.baseline - word.baseline > RAISED * line.size
+
+
+def _with_currency_signs(lines: list[Line]) -> list[Line]:
+    """Accounts set the sign at the left edge of a column, far from its number."""
+    if not any(line.text in CURRENCY_SIGNS for line in lines):
+        return lines
+    done: list[Line] = []
+    for row in rows_of(lines):
+        for before, line in zip([None, *row], row, strict=False):
+            is_amount = line.text.lstrip("(-−")[:1].isdigit() or line.text in ("—", "–")
+            is_sign = before is not None and before.text in CURRENCY_SIGNS
+            is_near = before is not None and line.left - before.right < SIGN_GAP * line.size
+            done.append(joined([done.pop(), line]) if is_sign and is_near and is_amount else line)
+    return done
 
 
 def _are_apart(previous: Word, word: Word) -> bool:

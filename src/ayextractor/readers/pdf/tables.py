@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from ayextractor.readers.pdf.cells import column_spans, read_cells
+from ayextractor.readers.pdf.cells import YEAR, column_spans, read_cells
 from ayextractor.readers.pdf.columns import are_columns
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import joined, rows_of
@@ -56,6 +56,8 @@ def take_ruled_tables(page: Page, spelling: Spelling) -> None:
             grid, down = around([grid, *heads]), [*down, *heads]
         _take(page, grid, across, down, spelling)
     for region in _between_rules(page, [*across, *shading]):
+        if _has_labels_outside(region, page):
+            continue
         region = _with_head(region, page)
         inner = [rule for rule in across if region.holds(rule)]
         _take(page, region, inner if len(inner) > 4 else [*inner, *shading], [], spelling)
@@ -72,8 +74,9 @@ def with_unruled_tables(
         run = _aligned_run(rows, start)
         inside = [line for row in run for line in row]
         is_table = _is_unruled_table(run) and not _is_code_or_formula(run, body)
-        if is_table and items and items[-1] is rows[start - 1][0] and _heads(rows[start - 1], run):
-            inside += rows[start - 1]
+        above = rows[start - 1] if is_table and items and isinstance(items[-1], Line) else []
+        if above and (_heads(above, run) or _heads_figures(above, run)):
+            inside += above
             items.pop()
         if is_table and (cells := read_cells(inside, [], [], spelling)):
             items.append(Table(*around(inside).edges, page, cells))
@@ -139,6 +142,17 @@ def _heads(row: list[Line], rows: Rows) -> bool:
     )
 
 
+def _heads_figures(row: list[Line], rows: Rows) -> bool:
+    """Whether a row names each column but the first, over a row that already holds figures."""
+    spans = column_spans(rows)[1:]
+    return (
+        len(row) == len(spans) > 1
+        and all(span.overlap_x(line) > 0 for span, line in zip(spans, row, strict=True))
+        and any(any(map(str.isdigit, line.text)) for line in rows[0][1:])
+        and rows[0][0].top - row[0].bottom < MAX_ROW_GAP * row[0].size
+    )
+
+
 def _between_rules(page: Page, rules: list[Box]) -> Iterator[Box]:
     """Regions between rules of one length, with text in columns all the way down."""
     stacks: list[list[Box]] = []
@@ -157,6 +171,19 @@ def _between_rules(page: Page, rules: list[Box]) -> Iterator[Box]:
             region = around(list(group))
             if fits and _are_cells(rows_of(line for line in page.lines if region.holds(line))):
                 yield region
+
+
+def _has_labels_outside(region: Box, page: Page) -> bool:
+    """Whether rules only underline a table's figures, as they do above the totals of accounts."""
+    rows = rows_of(line for line in page.lines if region.holds(line))
+    beside = [line for line in page.lines if line.right < region.left]
+    labelled = sum(
+        not any(map(str.isalpha, row[0].text))
+        and any(abs(line.baseline - row[0].baseline) < 1 for line in beside)
+        for row in rows
+    )
+    has_years = all(YEAR.fullmatch(row[0].text) for row in rows[1:]) and len(rows) > 2
+    return labelled > 0.7 * len(rows) and not has_years
 
 
 def _with_head(region: Box, page: Page) -> Box:

@@ -95,7 +95,9 @@ def _stacked(
             continue
         is_titled = bool(lone) or len(next(iter(band.values()))) == 1
         is_far = is_workbook and bool(parts) and next(iter(band)) - next(reversed(parts[-1])) > 2
-        if parts and set(rows[0]) <= columns and _goes_on(full, rows, is_apart=is_titled or is_far):
+        repeats_heads = rows[:1] == full[:1] and not is_titled and not is_workbook
+        fits = parts and set(rows[0]) <= columns
+        if repeats_heads or (fits and _goes_on(full, rows, is_apart=is_titled or is_far)):
             for piece in (*lone, band):
                 parts[-1] |= piece
             full += rows
@@ -205,7 +207,7 @@ def _parts(
 
 
 def _is_note(text: str) -> bool:
-    return len(text.split()) >= NOTE_WORDS or text[0] in "*#†(" or ": " in text
+    return len(text.split()) >= NOTE_WORDS or text[0] in "*#†(`" or ": " in text
 
 
 def _table(body: Region, sheet: Sheet, merges: dict[tuple[int, int], Merge], title: str) -> Element:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from math import isclose
 from typing import Literal
 
@@ -16,9 +16,18 @@ from ayextractor.readers.table_heads import NO_VALUE
 from ayextractor.readers.table_units import split_unit
 from ayextractor.readers.tables import NOTE_MARKS, Row, Table, Value
 from ayextractor.research.tables.dates import Period, period_at, shows_day_first
-from ayextractor.research.tables.vocabulary import ADDITIVE, CURRENCY_WORDS, KEYS, NO, YES
+from ayextractor.research.tables.vocabulary import (
+    ADDITIVE,
+    COUNTS,
+    CURRENCY_WORDS,
+    KEYS,
+    NO,
+    NUMBERED,
+    YES,
+)
 
 SAMPLE = 60
+LEAST_SERIAL = 1000
 FEWEST_PARTS = 3
 """A row that is the sum of at least so many others is their total, whatever it is called."""
 LEAST_UNNAMED_TOTAL = 50
@@ -142,19 +151,29 @@ class Column:
         dated = sum(period_in(text, day_first=True) is not None for text in texts)
         if dated > 0.8 * len(texts) and not (all(map(is_year, texts)) and self._counts_things()):
             return "date"
-        is_numeric = 2 * sum(self.value(at) is not None for _, at in sample) > len(sample)
-        return "number" if is_numeric and not self._identifies(texts) else "text"
+        values = [value for _, at in sample if (value := self.value(at))]
+        return (
+            "number" if 2 * len(values) > len(sample) and not self._identifies(values) else "text"
+        )
 
     def _counts_things(self) -> bool:
         """Whether numbers that could be years are amounts."""
         timely = r"(?i)year|yr|ann[ée]e|date|since|built|born|ed\b|ée?\b|start|end|season|period"
         return not self.is_label and not re.search(timely, self.head)
 
-    def _identifies(self, texts: list[str]) -> bool:
-        is_key = len(self.words) > 0 and self.words[-1] in KEYS and self.words != ("number",)
-        is_code = all(map(str.isdecimal, texts)) and len(set(map(len, texts))) == 1
-        is_serial = is_code and len(texts) > 2 and all(a < b for a, b in pairwise(texts))
-        return is_key or (self.is_label and is_serial and len(texts[0]) > 2)
+    def _identifies(self, values: list[Value]) -> bool:
+        """By its head, as "Order no.", or by being a run of whole numbers, each used once."""
+        if any(value.unit.words or not value.number.is_integer() for value in values):
+            return False
+        last = self.words[-1] if self.words else ""
+        if (last in KEYS and len(self.words) > 1) or last in KEYS - COUNTS:
+            return True
+        numbers = [value.number for value in values]
+        is_dense = len(numbers) > 2 and max(numbers) - min(numbers) < 2 * len(numbers)
+        is_unique = len(self.by_text) >= len(self.texts) - 1
+        is_plural = self.name.lower().endswith("s")
+        is_serial = is_dense and is_unique and min(numbers) >= LEAST_SERIAL
+        return not is_plural and (is_serial or (last in NUMBERED and len(self.words) == 1))
 
     @cached_property
     def day_first(self) -> bool | None:

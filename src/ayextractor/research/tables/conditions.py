@@ -206,9 +206,9 @@ class Request:
             joined = question.word(bound.span.stop) in ("and", "to", "et", "a")
             upper = self._bound_at(bound.span.stop + 1) if joined else None
             if lead and lead.meaning == "between" and upper and not self._is_change():
-                question.take(range(lead.span.start, upper.span.stop))
-                yield bound._replace(test="ge")
-                yield upper._replace(test="le")
+                question.take(span := range(lead.span.start, upper.span.stop))
+                yield bound._replace(test="ge", span=span)
+                yield upper._replace(test="le", span=span)
             elif found := trail or (lead if lead and lead.meaning != "between" else None):
                 span = range(min(found.span.start, at), max(found.span.stop, bound.span.stop))
                 question.take(span)
@@ -257,6 +257,8 @@ class Request:
             column: frozenset(at for text in texts for at in column.by_text[text])
             for column, texts in mention.texts.items()
         }
+        filled = {*self.columns.records, *self.columns.totals}
+        rows = {column: own for column, own in rows.items() if own & filled} or rows
         column = self._near(mention.span, list(rows), 0)
         if column is None:
             column = next(iter(rows))

@@ -114,19 +114,18 @@ class Query(Request):
         question = self.question
         known = self.title_words | self.row_nouns | ROWS
         used = self._measures | {each.column for each in self.conditions}
+        known |= {word for each in self.conditions for word in each.column.words}
         for mention in (mention for mention in self.heads if not mention.is_used):
             is_noun = any(column.kind == "text" and column.is_label for column in mention.columns)
             is_known = known.issuperset(question.stems(mention.span))
             if used.isdisjoint(mention.columns) and not is_noun and not is_known:
                 raise Unanswerable
         known |= content_terms(" ".join(self.table.surroundings[:3]))
+        known |= {"than"} if compares else set()
         for at in question.leftover():
             if question.word(at) in ("or", "ou"):
                 self._check_alternatives(at)
-            elif question.words[at].stem not in known and (question.word(at), compares) != (
-                "than",
-                True,
-            ):
+            elif question.words[at].stem not in known:
                 raise Unanswerable
         meanings = [found.meaning for found in self.operators]
         if sum(map(meanings.count, RANKS)) > 1 or {"average", "median"} <= set(meanings):

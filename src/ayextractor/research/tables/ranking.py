@@ -22,6 +22,9 @@ from ayextractor.research.tables.vocabulary import POSITIONS, RANKS, TIME_SPANS
 
 Key = TypeVar("Key")
 
+NAMESAKES = 0.9
+"""With this share of different names, the few that repeat are different things."""
+
 _OF_QUANTITY = frozenset(("most", "fewest", "least", "plus", "moins"))
 _OF_ANY_MEASURE = frozenset(("highest", "lowest", "largest", "smallest", "biggest"))
 _ORDINALS = ("", "second ", "third ")
@@ -71,7 +74,8 @@ def rank(query: Query) -> Computed:
         return _rank_rows(query, found.meaning, column, numbers, names)
     if query.aggregate or is_quantity or (column.is_additive and names.title != names.column.title):
         return _rank_groups(query, found, column, names)
-    if implied and said not in _OF_ANY_MEASURE:
+    are_namesakes = len(set(names.by_row.values())) > NAMESAKES * len(names.by_row)
+    if (implied and said not in _OF_ANY_MEASURE) or (are_namesakes and not column.is_additive):
         return _rank_rows(query, found.meaning, column, numbers, names)
     by_group = _rank_groups(query, found, column, names)
     if column.is_additive:

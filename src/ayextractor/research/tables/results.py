@@ -70,10 +70,10 @@ def _spans(ends: list[tuple[Row, int]]) -> list[tuple[int, int]]:
         cell = row.line.cells[column]
         starts = ((row.labelled_by or row.line).start, row.start, cell.start - 1)
         start = next((at for at in starts if cell.end - at <= MAX_QUOTED_CHARACTERS), cell.start)
-        if row.position == previous + 1 and cell.end - spans[-1][0] <= MAX_QUOTED_CHARACTERS:
+        if row.start == previous + 1 and cell.end - spans[-1][0] <= MAX_QUOTED_CHARACTERS:
             start = spans.pop()[0]
         spans.append((start, cell.end))
-        previous = row.position
+        previous = row.end
     return spans
 
 
@@ -91,6 +91,8 @@ def shown(column: Column, at: int) -> str:
     text = column.texts[at].replace("\\|", "|")
     if column.kind == "date" or (value := column.value(at)) is None:
         return text
+    if value.number < 0 and not re.match("[$€£]?[-−–]", text):
+        return figure(value.number, [value], is_rounded=False)
     unit = value.unit if value.is_implied else Unit()
     has_sign = re.search(r"[$€£¥]|[A-Z]{3}", text)
     return _with_unit(text.rstrip(f"{NOTE_MARKS}∗"), unit._replace(name="") if has_sign else unit)

@@ -109,6 +109,7 @@ NO = frozenset(("no", "n", "false", "non", "faux", "☐", "✗", "✘"))
 
 KEYS = _stems("id no nr num number code ref reference numero")
 """A head that ends in one of these is over identifiers, not amounts."""
+NUMBERED = _stems("index order invoice ticket account case sku zip postcode commande facture")
 PLAIN = KEYS | _stems("name nom total count amount value year ended ending fiscal fy as")
 """Words of a head that a question need not say."""
 COUNTS = _stems("count number quantity qty headcount frequency n nombre quantite effectif total")
