@@ -12,13 +12,13 @@ from typing import NamedTuple
 from ayextractor.core.models.documents import Block, ExtractionResult, TableData
 from ayextractor.nlp.quantities import (
     CURRENCIES,
-    CURRENCY_CODES,
     Amount,
     decimal_mark_of,
     is_ambiguous,
     is_year,
     read_amount,
 )
+from ayextractor.readers.decimal_marks import decimal_mark_in
 from ayextractor.readers.markers import TableCell, TableRow, table_rows
 from ayextractor.readers.table_heads import NO_VALUE, head_rows, is_figure, joined_heads
 from ayextractor.readers.table_units import ScaleNote, Unit, scale_note, split_unit
@@ -31,13 +31,6 @@ MIN_DITTO_SHARE = 0.2
 """With fewer blanks than this among a column's labels, a blank is a missing value."""
 
 _CONTINUED = re.compile(r"\((?:continued|cont\.|cont.d|suite)\)", re.IGNORECASE)
-_NUMBER = r"\d+(?:[.,]\d+)+"
-# "1,2" may be two references and "3.1" a section, so in prose a number needs a unit to tell.
-_TELLING = re.compile(
-    rf"(?:[$€£]|\b(?:{CURRENCY_CODES})) ?({_NUMBER})|(?<![\d.,])({_NUMBER}) ?(?:[%€$£°]"
-    rf"|(?:{CURRENCY_CODES}|euros?|k[gmW]|[cm]?m|t|ha|litres?|tonnes?|metres?|milli\w+)\b)"
-    rf"|\| (?!\d,\d )-?({_NUMBER})(?= \|)"
-)
 
 
 class Value(NamedTuple):
@@ -77,8 +70,7 @@ class Conventions:
 
     @cached_property
     def decimal_mark(self) -> str | None:
-        found = islice(_TELLING.finditer(self.document.enriched_text), SAMPLED_CELLS)
-        return decimal_mark_of(match[match.lastindex or 0] for match in found)
+        return decimal_mark_in(self.document.enriched_text)
 
     @cached_property
     def general_notes(self) -> list[tuple[int, ScaleNote]]:

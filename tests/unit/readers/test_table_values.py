@@ -50,7 +50,8 @@ def test_the_table_or_the_document_settles_what_a_column_does_not():
 
 
 def test_lists_of_references_are_no_decimal_commas():
-    text = f"As shown before [1,2] and in notes 3,4.\n\n{markdown('Boat;Notes;Dues', 'Gull;1,2;4,870')}"
+    table = markdown("Boat;Notes;Dues", "Gull;1,2;4,870")
+    text = f"As shown before [1,2] and in notes 3,4.\n\n{table}"
     assert numbers(text)[1] == 4870
 
 

@@ -137,8 +137,8 @@ def test_a_filtered_sum_is_the_sum_of_those_rows(rows):
 
 WORDS = (
     "how many which when who is the total average highest latest top 3 second more than not or and "
-    "between from to over 2023 2024 March €5 orders amount quantity region North South Total revenue "
-    "wages year month change difference percent insured"
+    "between from to over 2023 2024 March €5 orders amount quantity region North South Total "
+    "revenue wages year month change difference percent insured"
 ).split()
 
 
