@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import CannotWrite, ConfigurationError
 from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
@@ -65,7 +64,7 @@ def heal(root: Path) -> list[str]:
     except CannotWrite as error:
         if not _is_usable(root / INDEX):
             raise
-        log.log(NOTICE, "The index is used as it is: %s", error.cause)
+        log.warning("The index is used as it is: %s", error.cause)
         return []
 
 
