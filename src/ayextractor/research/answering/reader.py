@@ -27,7 +27,8 @@ MOST_PASSAGES = 5
 FOCUS_TOKENS = 90
 """A supporting sentence that is shorter than this is checked with the one before it."""
 CANDIDATES = 4
-YES, NO, UNANSWERABLE = "yes", "no", "unanswerable"
+YES, NO = "yes", "no"
+REFUSALS = ("", "unanswerable", "not enough information", "unknown")
 
 # The reader was trained on these wordings.
 ANSWER = "Answer based on context:\n\n{context}\n\n{question}"
@@ -92,7 +93,7 @@ class Reader:
         }
         answer = as_written(answer, support.text_in_context) if signals["is_quoted"] else answer
         right, answerable = probabilities(self.models.size, signals)
-        is_sound = answer.lower() != UNANSWERABLE and not numbers_in(answer) - numbers_in(focus)
+        is_sound = answer.lower() not in REFUSALS and not numbers_in(answer) - numbers_in(focus)
         if not (is_sound and signals["codes_found"]) or needs_all_rows(question, support):
             right = 0.0
         self.models.ctx.record(
@@ -109,7 +110,7 @@ class Reader:
     async def glance(self, question: str, sentences: Sequence[SearchHit]) -> Generated | None:
         """What a few sentences answer by themselves."""
         (reply,) = await self.models.generate(_prompt(ANSWER_OR_NOT, question, sentences))
-        return None if reply.text.lower() in ("", UNANSWERABLE) else reply
+        return None if reply.text.lower() in REFUSALS else reply
 
     async def skim(
         self, question: str, passages: Sequence[SearchHit]
@@ -152,7 +153,7 @@ class Reader:
         (alone,) = await self.models.generate(
             ANSWER_OR_NOT.format(context=focus, question=question)
         )
-        declines = alone.text.lower() == UNANSWERABLE
+        declines = alone.text.lower() in REFUSALS
         (verdict,) = await self.models.generate(
             VERIFY.format(context=focus, question=question, answer=answer)
         )

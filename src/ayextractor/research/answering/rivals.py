@@ -70,11 +70,16 @@ def _candidates(sources: Sources, reading: Reading, names: list[Name]) -> list[S
     support = reading.support
     level = next(score for score, each in reading.sentences if each is support) - NEARLY_AS_RELEVANT
     named = [n for n in names if n.is_in(sources.passages[support.id].text_in_context)]
+
+    def may_change_it(sentence: SearchHit) -> bool:
+        is_later = _later(sources, support, sentence) == 1
+        return is_later and find_words(reading.answer, sentence.body) is not None
+
     return [
         sentence
         for score, sentence in reading.sentences
         if sentence.text != support.text
-        if score > level or _is_known(sources, support, sentence)
+        if score > level or may_change_it(sentence) or _is_known(sources, support, sentence)
         if all(name.is_in(sources.passages[sentence.id].text_in_context) for name in named)
     ][:MOST_RIVALS]
 
