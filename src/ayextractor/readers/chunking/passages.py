@@ -19,7 +19,7 @@ FRAME = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 
 
 def cut_passages(document: ExtractionResult, chunks: Sequence[Chunk]) -> list[Passage]:
-    chunk_map, layout = ChunkMap(chunks), _Layout(document)
+    chunk_map, layout = ChunkMap(chunks), Layout(document)
     pieces = (
         (chunk.id, piece)
         for position, chunk in enumerate(chunks)
@@ -36,7 +36,7 @@ def located(document: ExtractionResult, passages: Iterable[Passage]) -> list[Pas
     passages = list(passages)
     if any(passage.headings or passage.rows for passage in passages):
         return passages
-    layout = _Layout(document)
+    layout = Layout(document)
     return [layout.passage(p.id, p.chunk_id, p.start, p.end) for p in passages]
 
 
@@ -68,7 +68,7 @@ def title_of(document: ExtractionResult) -> str:
     return "" if is_one_of_many else document.title
 
 
-class _Layout:
+class Layout:
     """A document's headings and tables, worked out once for all its passages."""
 
     def __init__(self, document: ExtractionResult) -> None:

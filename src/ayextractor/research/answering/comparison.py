@@ -12,7 +12,6 @@ from ayextractor.nlp.words import words_of
 from ayextractor.research.answer import Finding
 from ayextractor.research.answering.draft import Draft
 from ayextractor.research.answering.reader import Reader
-from ayextractor.research.answering.sentences import sentences_of
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
 from ayextractor.research.sources.texts import SourceText
@@ -116,7 +115,7 @@ async def _cell(
         is_own = sentence.document_id in subject.documents if subject.documents else named
         return fits and is_own and not sentence.text.endswith(":") and sources.is_prose(sentence)
 
-    own = [s for passage in passages for s in sentences_of(passage) if is_its_own(s)]
+    own = [s for passage in passages for s in sources.sentences(passage) if is_its_own(s)]
     if criterion == WHAT_IT_IS:
         question = f"What is {subject.name}?"
         scores = await reader.models.relevance(question, [s.body for s in own])

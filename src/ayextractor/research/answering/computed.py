@@ -45,4 +45,4 @@ def needs_all_rows(question: str, row: SearchHit) -> bool:
         {each.meaning for each in Question(text).phrases(OPERATORS)}
         for text in (question, row.text_in_context)
     )
-    return bool(row.table_header and (asked - said) & {*RANKS, "sum", "average", "median"})
+    return bool(row.rows and (asked - said) & {*RANKS, "sum", "average", "median"})

@@ -15,10 +15,9 @@ from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.rivals import Rivalry, rivalry
 from ayextractor.research.answering.sentences import (
     find_words,
-    joined,
-    sentences_of,
     with_rest_of_list,
 )
+from ayextractor.research.answering.sources import Sources
 from ayextractor.research.tables.results import Computed
 from ayextractor.research.wording import keywords, listed
 
@@ -65,7 +64,7 @@ class Factual:
             return self._disputed(reading, rivals)
         if reading.right >= self.least:
             return self._short(reading)
-        shown = _stretches(reading, passages)
+        shown = _stretches(sources, reading, passages)
         if not is_found:
             return self._not_found(shown, leads)
         self.draft.blocks.append(LIKELY)
@@ -224,17 +223,17 @@ class Factual:
         return Outcome(answered=False)
 
 
-def _stretches(reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
+def _stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
     """The best passages, the reader's first, each cut to the sentences around its best one."""
     best = {s.id: s for s in reversed([reading.support, *(s for _, s in reading.sentences)])}
     passages = {passage.id: passage for passage in (*reading.passages, *ranked)}
     order = list(dict.fromkeys([reading.support.id, *passages]))[:PASSAGES_SHOWN]
-    return [_around(passages[id], best.get(id)) for id in order]
+    return [_around(sources, passages[id], best.get(id)) for id in order]
 
 
-def _around(passage: SearchHit, best: SearchHit | None) -> SearchHit:
-    sentences = sentences_of(passage)
+def _around(sources: Sources, passage: SearchHit, best: SearchHit | None) -> SearchHit:
+    sentences = list(sources.sentences(passage))
     centre = best.start if best else passage.start
-    while sentences[1:] and len(joined(passage, sentences).text.split()) > PASSAGE_WORDS:
+    while sentences[1:] and len(sources.joined(sentences).text.split()) > PASSAGE_WORDS:
         sentences.pop(0 if centre - sentences[0].start > sentences[-1].start - centre else -1)
-    return joined(passage, sentences)
+    return sources.joined(sentences)

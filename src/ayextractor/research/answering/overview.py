@@ -5,7 +5,6 @@ from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.answer import Finding
 from ayextractor.research.answering.draft import Draft
 from ayextractor.research.answering.reader import Reader
-from ayextractor.research.answering.sentences import sentences_of
 from ayextractor.research.sources.texts import SourceText
 
 MOST_THEMES = 5
@@ -16,7 +15,7 @@ def overview(reader: Reader, draft: Draft, question: str) -> bool:
     sources = reader.sources
     chosen: dict[str, list[SearchHit]] = {}
     for passage in sources.ranked(question):
-        own = _key_sentences(passage, sources.texts[passage.document_id])
+        own = _key_sentences(sources.sentences(passage), sources.texts[passage.document_id])
         chosen.setdefault(passage.document_id, []).extend(own)
     for id, sentences in chosen.items():
         text = sources.texts[id]
@@ -31,8 +30,7 @@ def overview(reader: Reader, draft: Draft, question: str) -> bool:
     return bool(cited)
 
 
-def _key_sentences(passage: SearchHit, text: SourceText) -> list[SearchHit]:
+def _key_sentences(sentences: list[SearchHit], text: SourceText) -> list[SearchHit]:
     """With no analysis to go by, the first."""
-    sentences = sentences_of(passage)
     keys = [s for s in sentences if any(s.start <= at < s.end for at in text.key_sentences)]
     return keys or sentences[:1]

@@ -14,13 +14,12 @@ from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.sentences import (
     as_written,
     find_words,
-    joined,
     overlap,
-    sentences_of,
     share_of,
 )
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
+from ayextractor.retrieval.reranking import question_in
 
 CONTEXT_TOKENS = 560
 MOST_PASSAGES = 5
@@ -103,8 +102,11 @@ class Reader:
 
     async def scored(self, question: str, passages: Sequence[SearchHit]) -> list[Scored]:
         """The passages' sentences, the most relevant first."""
-        sentences = [sentence for passage in passages for sentence in sentences_of(passage)]
-        scores = await self.models.relevance(question, [s.text_in_context for s in sentences])
+        sentences = [
+            sentence for passage in passages for sentence in self.sources.sentences(passage)
+        ]
+        texts = [sentence.text_in_context for sentence in sentences]
+        scores = await self.models.relevance(question_in(question), texts)
         return sorted(zip(scores, sentences, strict=True), key=lambda scored: -scored[0])
 
     async def glance(self, question: str, sentences: Sequence[SearchHit]) -> Generated | None:
@@ -122,8 +124,10 @@ class Reader:
     def _window(self, sentence: SearchHit) -> SearchHit:
         """With the sentence before, which may say who "it" or "she" is."""
         passage = self.sources.passages[sentence.id]
-        before = [each for each in sentences_of(passage) if each.end <= sentence.start][-1:]
-        window = joined(passage, [*before, sentence])
+        before = [each for each in self.sources.sentences(passage) if each.end <= sentence.start][
+            -1:
+        ]
+        window = self.sources.joined([*before, sentence])
         return window if estimate_tokens(window.body) <= FOCUS_TOKENS else sentence
 
     def _chain(

@@ -1,7 +1,7 @@
 """The sentences of a passage, and the words of an answer in them. A sentence is a short passage."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ayextractor.core.models import Citation
 from ayextractor.core.models.passages import SearchHit
@@ -14,38 +14,19 @@ _LAST_ITEM = r"(?:the |an? )?[^\s,;:()]*\w(?: [A-Z][^\s,;:()]*\w){0,3}"
 _REST_OF_LIST = re.compile(rf"(?: \([^()]{{1,20}}\))?(?:, {_ITEM})*,? (?:and|&|et) {_LAST_ITEM}")
 
 
-def part_of(passage: SearchHit, start: int, end: int) -> SearchHit:
-    """Offsets are the document's."""
-    text = passage.text[start - passage.start : end - passage.start]
-    return passage.model_copy(update={"start": start, "end": end, "text": text})
-
-
 def touches(first: SearchHit | Citation, second: SearchHit | Citation) -> bool:
     is_near = first.start < second.end and second.start < first.end
     return is_near and first.document_id == second.document_id
 
 
-def sentences_of(passage: SearchHit) -> list[SearchHit]:
-    """Without its heading. A table's row is one sentence."""
-    spans = [(passage.start + start, passage.start + end) for start, end in _spans(passage)]
-    return [part_of(passage, *span) for span in spans] or [passage]
-
-
-def _spans(passage: SearchHit) -> Iterator[tuple[int, int]]:
+def sentence_spans(passage: SearchHit) -> Iterator[tuple[int, int]]:
+    """In the document, without the passage's heading. A table's row is one sentence."""
     text = passage.text
-    for start, end, _ in split_at(LINE_END, text, 0, len(text)):
-        line = text[start:end]
-        if line in (passage.section, passage.table_header) or _NO_STATEMENT.fullmatch(line):
-            continue
-        if line.startswith("|"):
-            yield start, end
-        else:
-            yield from (piece[:2] for piece in split_at(SENTENCE_END, text, start, end))
-
-
-def joined(passage: SearchHit, sentences: Sequence[SearchHit]) -> SearchHit:
-    """The stretch of a passage from the first of these sentences to the last."""
-    return part_of(passage, sentences[0].start, sentences[-1].end)
+    for line in split_at(LINE_END, text, 0, len(text)):
+        words = text[line.start : line.end]
+        if words != passage.section and not _NO_STATEMENT.fullmatch(words):
+            pieces = [line] if passage.rows else split_at(SENTENCE_END, text, line.start, line.end)
+            yield from ((passage.start + start, passage.start + end) for start, end, _ in pieces)
 
 
 def find_words(words: str, text: str) -> tuple[int, int] | None:

@@ -1,11 +1,12 @@
 """What a run has read, as the answering code looks things up in it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ayextractor.core.models import Citation
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.research.answering.sentences import sentence_spans
 from ayextractor.research.knowledge import Knowledge
 from ayextractor.research.material import SourceDocument
 from ayextractor.research.names import Name, codes_in, names_in
@@ -20,6 +21,8 @@ class Sources:
     intent: Intent
     knowledge: Knowledge
     texts: Mapping[str, SourceText]
+    _sentences: dict[str, list[SearchHit]] = field(default_factory=dict)
+    _shares: dict[tuple[str, str], float] = field(default_factory=dict)
 
     @cached_property
     def documents(self) -> dict[str, SourceDocument]:
@@ -31,6 +34,19 @@ class Sources:
 
     def ranked(self, query: str) -> list[SearchHit]:
         return [self.passages[id] for id in self.knowledge.rankings.get(query, ())]
+
+    def sentences(self, passage: SearchHit) -> list[SearchHit]:
+        """Each is a short passage under the same id."""
+        if passage.id not in self._sentences:
+            text = self.texts[passage.document_id]
+            own = (text.span(passage.id, *span) for span in sentence_spans(passage))
+            self._sentences[passage.id] = [each for each in own if each.rows or not passage.rows]
+        return self._sentences[passage.id] or [passage]
+
+    def joined(self, sentences: Sequence[SearchHit]) -> SearchHit:
+        """The stretch from the first of a passage's sentences to the last."""
+        first, last = sentences[0], sentences[-1]
+        return self.texts[first.document_id].span(first.id, first.start, last.end)
 
     def names(self, question: str) -> list[Name]:
         """What the answer to a question has to be about."""
@@ -53,10 +69,6 @@ class Sources:
             text = self.texts[document_id]
             self._shares[key] = name.share_in(f"{text.label}\n{text.document.enriched_text}")
         return self._shares[key]
-
-    @cached_property
-    def _shares(self) -> dict[tuple[str, str], float]:
-        return {}
 
     def is_known(self, name: Name) -> bool:
         return any(self.share_in_document(name, id) == 1 for id in self.documents)
@@ -94,14 +106,9 @@ class Sources:
         return next((name for name in shared if not any(a.share_in(name) for a in given)), None)
 
     def citation(self, passage: SearchHit) -> Citation:
-        document = self.texts[passage.document_id].document
-        if document.enriched_text[passage.start : passage.end] != passage.text:
-            raise ValueError(f"a citation of {passage.filename} is not that document's words")
         return Citation(
-            **passage.model_dump(include={"document_id", "filename", "section", "start", "end"}),
-            page=document.page_at(passage.start),
+            **passage.model_dump(include=set(Citation.model_fields)),
             quote=passage.text,
-            cells=document.cells_between(passage.start, passage.end),
             url=self.documents[passage.document_id].url,
         )
 

@@ -19,7 +19,7 @@ from ayextractor.research.answering.draft import NOT_FOUND, Draft
 from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.reader import NO, YES
 from ayextractor.research.answering.rivals import better_supported
-from ayextractor.research.answering.sentences import find_words, sentences_of, share_of
+from ayextractor.research.answering.sentences import find_words, share_of
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.modelled.asking import prompt_of
 from ayextractor.research.names import Name, names_in
@@ -120,7 +120,7 @@ async def _ask(
         shown, lines = list[SearchHit](), []
         for passage in passages:
             lines.append(_heading(passage, sources))
-            for sentence in sentences_of(passage):
+            for sentence in sources.sentences(passage):
                 shown.append(sentence)
                 lines.append(f"[{len(shown)}] {one_line(sentence.body)}")
         aliases = sources.intent.aliases.items()

@@ -17,7 +17,7 @@ from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.tasks.reading import read_options
-from ayextractor.readers.chunking.passages import cut_passages, located, title_of
+from ayextractor.readers.chunking.passages import Layout, cut_passages, title_of
 from ayextractor.readers.chunking.semantic import Embed
 from ayextractor.readers.chunking.strategies import chunker_named
 from ayextractor.readers.dates import date_of
@@ -64,7 +64,7 @@ class SourceText(Frozen):
     def label(self) -> str:
         """All that says which document it is, and whose."""
         own = self.identity
-        names = (self.origin.filename, title_of(self.document), own.identifier, *own.parties)
+        names = (self.origin.filename, self._title, own.identifier, *own.parties)
         return ". ".join(filter(None, (self.origin.title, *names)))
 
     @cached_property
@@ -74,19 +74,20 @@ class SourceText(Frozen):
 
     @cached_property
     def passages(self) -> dict[str, Passage]:
-        return dict(zip(self.places, self._located(self.spans), strict=True))
+        return {
+            key: self._layout.passage(id, "", *span) for key, (id, *span) in self.places.items()
+        }
 
     def hit(self, key: str, found: Hit | None = None) -> SearchHit:
         return self.span(key, *self.places[key][1:], found)
 
     def span(self, id: str, start: int, end: int, found: Hit | None = None) -> SearchHit:
         """Any stretch of the text, as a search would give it."""
-        (passage,) = self._located([(id, start, end)])
         return SearchHit(
-            **dict(passage),
+            **dict(self._layout.passage(id, "", start, end)),
             document_id=self.document_id,
             filename=self.origin.filename,
-            title=title_of(self.document),
+            title=self._title,
             score=found.score if found else 0.0,
             original_score=found.original_score if found else 0.0,
             reranker_score=found.reranker_score if found else None,
@@ -105,9 +106,13 @@ class SourceText(Frozen):
         items = takewhile(lambda block: block.kind == "list_item", blocks[at : at + LONGEST_LIST])
         return [self.span(sentence.id, block.start, block.end) for block in items]
 
-    def _located(self, spans: list[tuple[str, int, int]]) -> list[Passage]:
-        bare = (Passage(id=id, chunk_id="", start=a, end=b, text="") for id, a, b in spans)
-        return located(self.document, bare)
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.document)
+
+    @cached_property
+    def _title(self) -> str:
+        return title_of(self.document)
 
     def card(self) -> DocumentCard:
         kinds = [block.kind for block in self.document.blocks]
