@@ -134,6 +134,8 @@ def with_tick_boxes(words: list[Word], drawings: Drawings, shades: Shades) -> li
     boxes = dict(_drawn_boxes(words, drawings, shades))
     # An icon is filled too, so a tick counts only in a plain square or beside its like.
     sizes = [at.width for at, word in boxes.items() if word.text == EMPTY_BOX]
+    if len(boxes) == 1 and all(word.right <= at.right for at, word in boxes.items()):
+        sizes = []  # A lone ring with no label is an ornament.
     boxes = {
         at: word
         for at, word in boxes.items()
