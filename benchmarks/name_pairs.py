@@ -14,7 +14,7 @@ from pathlib import Path
 from ayextractor.config.settings import Settings
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, ExtractionResult
-from ayextractor.core.models.graph import Entity
+from ayextractor.core.models.graph import DocumentIdentity, Entity
 from ayextractor.graph.builder import build_graph
 from ayextractor.graph.entities import normalize_entities
 from ayextractor.graph.relations import normalize_relations
@@ -52,8 +52,8 @@ def entities_of(text: str, language: str, models_dir: Path) -> list[Entity]:
     [parsed] = load_parser(language, models_dir).parse([text])
     read = sentences(text, Parse(spans=[ParsedSpan(start=0, language=language, parsed=parsed)]))
     mentions, chunks = find_mentions(read), ChunkMap(chunk_document(document))
-    claims = extract_claims(document, read, mentions, [])
-    entities = normalize_entities(claims, mentions, find_acronyms(text), chunks)
+    claims = extract_claims(document, read, mentions, [], DocumentIdentity())
+    entities = normalize_entities(claims, mentions, find_acronyms(text), chunks, DocumentIdentity())
     relations = normalize_relations(claims, extensible=True)
     graph = build_graph(document, claims, entities, relations, [], chunks, True)
     return [entity for entity in entities.items if any(n.id == entity.id for n in graph.nodes)]

@@ -134,6 +134,7 @@ def job_for(
     settings = _with_overrides(settings or Settings(), overrides, metadata.language)
     settings.open_log()
     library = library_at(metadata.output_path)
+    settings = settings.for_library(library)
     document_id = metadata.document_id
     if document_id is not None:
         check_document_id(document_id)

@@ -134,7 +134,9 @@ class Library:
         if self.path.is_dir():
             self._heal()
         make_job = partial(_batch_job, self.path, force, password)
-        batch = Batch(self.path, self.settings, make_job, workers, ray, keep_missing)
+        batch = Batch(
+            self.path, self.settings.for_library(self.path), make_job, workers, ray, keep_missing
+        )
         result = scan(Path(folder).expanduser(), batch, finish)
         if gone := [DocumentFolder(self.path, each.document_id) for each in result.set_aside]:
             removals = self._take_out(gone, set_aside=True)

@@ -7,7 +7,15 @@ from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
-from pydantic import BaseModel, ByteSize, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ByteSize,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -21,6 +29,7 @@ from ayextractor.config.corpus import CorpusSettings
 from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
+from ayextractor.config.ontology import ONTOLOGY_FILE, parse_ontology
 from ayextractor.config.reasoning import ReasoningSettings
 from ayextractor.config.research import PluginSettings, ResearchSettings
 from ayextractor.config.retrieval import RECORDED_RETRIEVAL_SETTINGS, RetrievalSettings
@@ -56,6 +65,11 @@ class ReadingSettings(BaseModel):
     max_nesting_depth: int = Field(
         default=100, ge=1, le=200, description="The deepest nesting of markup."
     )
+
+
+def _checked_ontology(text: str) -> str:
+    parse_ontology(text)
+    return text
 
 
 class AnalysisSettings(BaseModel):
@@ -101,6 +115,10 @@ class AnalysisSettings(BaseModel):
     )
     relation_taxonomy_extensible: bool = Field(
         default=True, description="Keep a verb outside the taxonomy, rather than use related_to."
+    )
+    ontology: Annotated[str, AfterValidator(_checked_ontology)] = Field(
+        default="",
+        description="Your types, relations and names. Empty: the library's ontology.toml.",
     )
     triplet_confidence_boost: bool = Field(
         default=True, description="Trust an edge more when several sentences state it."
@@ -226,6 +244,19 @@ class Settings(
         other = Settings.__new__(Settings)
         other._fill(partial(BaseModel.__init__, other), {**dict(self), **values})
         return other
+
+    def for_library(self, library: Path) -> "Settings":
+        """With the library's ontology, unless these settings have one."""
+        path = library / ONTOLOGY_FILE
+        if self.ontology or not path.is_file():
+            return self
+        try:
+            text = _checked_ontology(path.read_text("utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise ConfigurationError(
+                f"{path} cannot be used: {error}", fix="correct or remove it"
+            ) from None
+        return self.changed({"ontology": text})
 
     def _fill(self, validate: Callable[..., None], given: Mapping[str, Any]) -> None:
         values = {name.strip().lower(): value for name, value in given.items()}

@@ -1,6 +1,5 @@
 """The rules that join the forms of one entity: normal form, acronyms, plurals and initials."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
@@ -18,9 +17,6 @@ from ayextractor.graph.names import (
 from ayextractor.graph.short_names import join_short_names
 from ayextractor.nlp.english import ENGLISH
 
-# Initials fall as unevenly as if the alphabet had this many letters.
-EFFECTIVE_ALPHABET = 15
-MAX_CHANCE_OF_COINCIDENCE = 0.05
 MIN_PERSONAL_INITIALS = 3
 MIN_MENTIONS_OF_A_RELATIVE = 3
 
@@ -108,48 +104,31 @@ def _join_capitalised_nouns(grouping: Grouping, expansions: Mapping[str, Words])
         if noun is None:
             continue
         is_own_name = grouping[form.name].steady_type is not None or is_acronym(form.name)
+        is_own_name = is_own_name or sum(mention.local for mention in form.mentions) > 1
         if len(form.words) > 1 or not is_own_name:
             grouping.join(form.name, noun)
 
 
 def _join_initials(grouping: Grouping) -> None:
-    """Join an acronym that the text never defines to the one name that has its initials."""
-    spelled: defaultdict[str, list[Form]] = defaultdict(list)
-    noun_counts: defaultdict[int, list[int]] = defaultdict(list)
-    for form in grouping.forms:
-        for letters in initials_of(form.words):
-            spelled[letters].append(form)
-            if not form.proper:
-                noun_counts[len(letters)].append(grouping[form.name].count)
-    for counts in noun_counts.values():
-        counts.sort()
+    """Join an acronym that the text never defines to the one proper name that has its initials.
 
+    Among common noun phrases, some have any given initials by chance.
+    """
+    spelled: defaultdict[str, list[Form]] = defaultdict(list)
+    for form in grouping.forms:
+        if form.proper and not any(map(is_number, form.words)):
+            for letters in initials_of(form.words):
+                is_person = grouping[form.name].entity_type == "person"
+                if letters not in form.words and (
+                    len(letters) >= MIN_PERSONAL_INITIALS or not is_person
+                ):
+                    spelled[letters].append(form)
     for form in grouping.forms:
         group = grouping[form.name]
-        if not is_acronym(form.name) or not all(is_acronym(own.name) for own in group.forms):
-            continue
-        letters = "".join(filter(str.isalpha, form.name.removesuffix("s"))).lower()
-        fits = grouping.distinct(
-            long.name
-            for long in spelled.get(letters, [])
-            if _may_spell_out(long, grouping[long.name], letters, noun_counts[len(letters)])
-        )
         # One name has no plural: "EPs" are not "Easter Promise".
-        is_counted = form.name.endswith("s") and any(fit.forms[0].proper for fit in fits)
-        if len(fits) == 1 and not is_counted and not _vetoes_initials(group, fits[0]):
-            grouping.join(form.name, fits[0].forms[0].name)
-
-
-def _may_spell_out(long: Form, group: Group, letters: str, noun_counts: list[int]) -> bool:
-    if any(map(is_number, long.words)) or letters in long.words:
-        return False
-    if long.proper:
-        return group.entity_type != "person" or len(letters) >= MIN_PERSONAL_INITIALS
-    # Among many noun phrases, some have any given initials by chance.
-    as_frequent = len(noun_counts) - bisect_left(noun_counts, group.count)
-    return bool(as_frequent / EFFECTIVE_ALPHABET ** len(letters) <= MAX_CHANCE_OF_COINCIDENCE)
-
-
-def _vetoes_initials(short: Group, long: Group) -> bool:
-    # A tagger calls any acronym an organization, so only a place says much.
-    return short.steady_type == "location" and not long.types["location"]
+        if all(is_acronym(own.name) for own in group.forms) and not form.name.endswith("s"):
+            letters = "".join(filter(str.isalpha, form.name)).lower()
+            fits = grouping.distinct(long.name for long in spelled.get(letters, []))
+            # A tagger calls any acronym an organization, so only a place says much.
+            if len(fits) == 1 and (group.steady_type != "location" or fits[0].types["location"]):
+                grouping.join(form.name, fits[0].forms[0].name)

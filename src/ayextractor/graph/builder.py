@@ -2,45 +2,40 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import networkx as nx
 
 from ayextractor.core.chunk_map import ChunkMap
-from ayextractor.core.hashing import typed_id
-from ayextractor.core.models.claims import Claim, Quantity
+from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.documents import ExtractionResult, Reference
 from ayextractor.core.models.graph import (
     ENTITY_LAYER,
     EVIDENCE_LAYER,
     ConsolidationStats,
+    DocumentIdentity,
     Edge,
     Entity,
     Graph,
 )
 from ayextractor.graph.apparatus import footnotes_by_entity, indexed_entities, link_references
-from ayextractor.graph.consolidation import consolidate, time_key
+from ayextractor.graph.consolidation import Support, consolidate
 from ayextractor.graph.entities import Entities
+from ayextractor.graph.literals import Literals, links_of
 from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.relations import Relations, verb_of
-from ayextractor.graph.selection import choose_entities, claims_needed_alone
+from ayextractor.graph.salience import edge_score, entity_score, is_vague, ranked
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
-from ayextractor.graph.telling import telling_claims
-from ayextractor.graph.value_names import value_names
+from ayextractor.nlp.inflection import relation_name
 
-MIN_VALUE_CONFIDENCE = 0.7
-NAMING = {
-    "id",
-    "canonical_name",
-    "aliases",
-    "entity_type",
-    "proper",
-    "occurrence_count",
-    "source_chunk_ids",
-}
-
-_Statement = tuple[str, str, str, bool]
+_Key = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""
+_IDENTITY = {
+    "has_party": "parties",
+    "amends": "amends",
+    "replaces": "replaces",
+    "requires": "requires",
+}
 
 
 def build_graph(
@@ -54,37 +49,29 @@ def build_graph(
 ) -> Graph:
     """Build layers 2 and 3. Every edge that is not `structural` lists its claims."""
     claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
-    indexed = indexed_entities(document, entities)
-    candidates = with_every_occurrence(entities.items, document, chunk_map)
-    telling = telling_claims(claims, entities)
-    chosen = {e.id: e for e in choose_entities(candidates, claims, telling, entities, indexed)}
-
-    statements = _relation_statements(telling, entities, relations, chosen)
-    values, value_statements = _values(document, telling, entities, chosen, chunk_map)
+    literals = Literals(document, chunk_map)
     edges = [
         consolidate(source, relation, target, group, chunk_map, confidence_boost)
-        for (source, relation, target, _), group in (statements | value_statements).items()
+        for (source, relation, target, _), group in _stated(
+            claims, entities, relations, literals
+        ).items()
     ]
-
-    about = _claims_about(claims, entities, chosen)
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    lone_claims = claims_needed_alone(len(claims))
-    kept = [
-        entity
-        for entity in chosen.values()
-        if entity.id in linked or len(about[entity.id]) >= lone_claims
-    ]
-    neighbours = _neighbour_counts(edges[: len(statements)])
-    kept.sort(key=lambda entity: (-neighbours[entity.id], -entity.occurrence_count))
-    nodes = [*_entity_nodes(document, kept, about, indexed, references), *values]
-
-    best_degree = max(neighbours.values(), default=0)
-    sources, citations = link_references(document, references, chunk_map, best_degree)
+    named = list(_entity_nodes(document, claims, entities, references, chunk_map))
+    named = ranked(named, [entity_score(node) for node in named])
+    nodes = {node.id: node for node in (*named, *literals.nodes())}
+    edges = ranked(edges, [edge_score(edge, nodes) for edge in edges])
+    neighbours = Counter(
+        end for pair in {frozenset((e.source, e.target)) for e in edges} for end in pair
+    )
+    sources, citations = link_references(
+        document, references, chunk_map, max(neighbours.values(), default=0)
+    )
     return Graph(
-        nodes=[*nodes, *sources],
+        nodes=[*nodes.values(), *sources],
         edges=[*edges, *citations],
         stats=_stats(claims, entities, relations, edges),
         language=document.language,
+        identity=_identity(entities.identity, nodes, edges),
     )
 
 
@@ -97,133 +84,111 @@ def classify_layers(graph: "nx.Graph[str]") -> dict[str, int]:
     }
 
 
-def _relation_statements(
-    claims: Sequence[Claim], entities: Entities, relations: Relations, chosen: Mapping[str, Entity]
-) -> dict[_Statement, list[Claim]]:
-    statements: dict[_Statement, list[Claim]] = {}
-    for claim in claims:
-        source, target = entities.of(claim.subject_entity), entities.of(claim.object_entity)
-        if not source or not target or source is target:
-            continue
-        if source.id not in chosen or target.id not in chosen:
-            continue
-        relation, swap = relations.of(claim)
-        # A person is no class. Such a claim is mostly about a possession: "Ann was Bo's mate".
-        if (
-            relation == "is_a"
-            and source.proper
-            and target.proper
-            and target.entity_type == "person"
-        ):
-            continue
-        # "The capital is Paris" says what Paris is.
-        if swap or (relation == "is_a" and target.proper and not source.proper):
-            source, target = target, source
-        statement = source.id, relation, target.id, claim.negated
-        mirrored = target.id, relation, source.id, claim.negated
-        listed = DEFAULT_RELATION_TAXONOMY.get(relation)
-        is_repeat = listed and not listed.is_directional and mirrored in statements
-        statements.setdefault(mirrored if is_repeat else statement, []).append(claim)
-    return statements
-
-
-def _values(
-    document: ExtractionResult,
-    claims: Sequence[Claim],
-    entities: Entities,
-    chosen: Mapping[str, Entity],
-    chunk_map: ChunkMap,
-) -> tuple[list[Entity], dict[_Statement, list[Claim]]]:
-    """One node for each subject, attribute, value and time."""
-    found: dict[str, tuple[Quantity, list[Claim]]] = {}
-    statements: dict[_Statement, list[Claim]] = {}
-    for claim in claims:
-        value, subject = claim.value, entities.of(claim.subject_entity)
-        if value is None or subject is None or subject.id not in chosen:
-            continue
-        if claim.confidence < MIN_VALUE_CONFIDENCE and claim.origin != "described":
-            continue
-        measure = value.attribute.casefold(), value.number, value.unit
-        node_id = typed_id("value", subject.id, measure, time_key(claim.temporal_scope))
-        found.setdefault(node_id, (value, []))[1].append(claim)
-        relation = "measured_at" if claim.temporal_scope else "has_attribute"
-        statements.setdefault((subject.id, relation, node_id, claim.negated), []).append(claim)
-    names = value_names(document, list(found.values()))
-    nodes = [
-        _value_node(key, name, value, group, chunk_map)
-        for name, (key, (value, group)) in zip(names, found.items(), strict=True)
-    ]
-    return nodes, statements
-
-
-def _value_node(
-    node_id: str, name: str, value: Quantity, claims: list[Claim], chunk_map: ChunkMap
-) -> Entity:
-    return Entity(
-        id=node_id,
-        canonical_name=name,
-        layer=EVIDENCE_LAYER,
-        entity_type="value",
-        is_literal=True,
-        value=value,
-        temporal_scope=claims[0].temporal_scope,
-        occurrence_count=len(claims),
-        source_chunk_ids=list(dict.fromkeys(chunk_map.id_at(c.evidence.start) for c in claims)),
-        confidence=max(claim.confidence for claim in claims),
-        claim_ids=[claim.id for claim in claims],
-    )
+def _stated(
+    claims: Sequence[Claim], entities: Entities, relations: Relations, literals: Literals
+) -> dict[_Key, list[Support]]:
+    stated: dict[_Key, list[Support]] = {}
+    for support in (Support(claim, link) for claim in claims for link in links_of(claim)):
+        link = support.link
+        source, target = entities.of(link.source), entities.of(link.target)
+        relation, swap = relations.of(link.verb)
+        if source and link.target.is_literal:
+            relation, node_id = literals.add(source.id, support, relation, swap)
+            stated.setdefault((source.id, relation, node_id, support.negated), []).append(support)
+        elif source and target and source is not target:
+            if relation == "is_a" and target.proper and not target.local:
+                # "The capital is Paris" says what Paris is. A person is no class.
+                swap = not source.proper
+                relation = (
+                    "same_as" if source.proper and target.entity_type == "person" else relation
+                )
+            if (
+                relation == "employs"
+                and swap
+                and not (source.proper or source.entity_type == "person")
+            ):
+                relation, swap = relation_name(link.verb, True), False  # A method "works for" all.
+            ends = (target.id, source.id) if swap else (source.id, target.id)
+            listed = DEFAULT_RELATION_TAXONOMY.get(relation)
+            mirrored = ends[1], relation, ends[0], support.negated
+            is_repeat = listed and not listed.is_directional and mirrored in stated
+            key = mirrored if is_repeat else (ends[0], relation, ends[1], support.negated)
+            stated.setdefault(key, []).append(support)
+    return stated
 
 
 def _claims_about(
-    claims: Sequence[Claim], entities: Entities, chosen: Mapping[str, Entity]
-) -> defaultdict[str, list[Claim]]:
-    """For each entity, the claims that have it as an end or name it among their other words."""
-    places = sorted((at, e.id) for e in chosen.values() if e.proper for at in e.offsets)
+    claims: Sequence[Claim], entities: Entities, found: Sequence[Entity]
+) -> dict[str, list[Claim]]:
+    """For each entity, the claims that link it or name it among their other words."""
+    names = [entity for entity in found if entity.proper or not is_vague(entity.canonical_name)]
+    places = sorted((at, number) for number, entity in enumerate(names) for at in entity.offsets)
     about = defaultdict(list)
     for claim in claims:
-        ends = map(entities.of, (claim.subject_entity, claim.object_entity))
         first, last = (
             bisect_left(places, (at,)) for at in (claim.evidence.start, claim.evidence.end)
         )
-        nearby = (chosen[entity_id] for _, entity_id in places[first:last])
         words = claim.sentence
-        named = (e for e in nearby if any(n in words for n in (e.canonical_name, *e.aliases)))
+        nearby = (names[number] for _, number in places[first:last])
+        named = (entity for entity in nearby if any(name in words for name in entity.names))
+        ends = map(entities.of, claim.mentions)
         for entity_id in dict.fromkeys(entity.id for entity in (*ends, *named) if entity):
             about[entity_id].append(claim)
     return about
 
 
-def _neighbour_counts(edges: Sequence[Edge]) -> Counter[str]:
-    pairs = {tuple(sorted((edge.source, edge.target))) for edge in edges}
-    return Counter(end for pair in pairs for end in pair)
-
-
 def _entity_nodes(
     document: ExtractionResult,
-    entities: Sequence[Entity],
-    about: Mapping[str, list[Claim]],
-    indexed: set[str],
+    claims: Sequence[Claim],
+    entities: Entities,
     references: Sequence[Reference],
+    chunk_map: ChunkMap,
 ) -> Iterator[Entity]:
-    widest = max((len(entity.source_chunk_ids) for entity in entities), default=1)
+    """Every entity that a claim is about."""
+    found = with_every_occurrence(entities.items, document, chunk_map)
+    about = _claims_about(claims, entities, found)
+    found = [entity for entity in found if entity.id in about]
     block_starts = [block.start for block in document.blocks]
     section_starts = [section.start_position for section in document.structure.sections]
-    footnotes = footnotes_by_entity(document, references, entities)
-    for entity in entities:
-        yield Entity(
-            **entity.model_dump(include=NAMING),
-            source_blocks=_spans_holding(entity, block_starts),
-            source_sections=_spans_holding(entity, section_starts),
-            confidence=max(claim.confidence for claim in about[entity.id]),
-            salience=round(len(entity.source_chunk_ids) / widest, 4),
-            claim_ids=[claim.id for claim in about[entity.id]],
-            footnotes=footnotes.get(entity.id, []),
-            in_index=entity.id in indexed,
+    footnotes = footnotes_by_entity(document, references, found)
+    indexed = indexed_entities(document, entities)
+    for entity in found:
+        yield entity.model_copy(
+            update={
+                "offsets": [],
+                "source_blocks": _spans_holding(entity, block_starts),
+                "source_sections": _spans_holding(entity, section_starts),
+                "confidence": max(claim.confidence for claim in about[entity.id]),
+                "claim_ids": [claim.id for claim in about[entity.id]],
+                "footnotes": footnotes.get(entity.id, []),
+                "in_index": entity.id in indexed,
+            }
         )
 
 
 def _spans_holding(entity: Entity, starts: Sequence[int]) -> list[int]:
     return sorted({bisect_right(starts, offset) - 1 for offset in entity.offsets} - {-1})
+
+
+def _identity(
+    identity: DocumentIdentity, nodes: dict[str, Entity], edges: Sequence[Edge]
+) -> DocumentIdentity:
+    """Add the parties and the other documents that the document's own edges name."""
+    found = defaultdict(list)
+    for edge in edges:
+        field, target = _IDENTITY.get(edge.relation_type), nodes[edge.target]
+        is_firm = not edge.negated and edge.modality not in ("conditional", "reported", "possible")
+        is_fitting = field == "parties" or (target.proper and target.entity_type != "person")
+        if (
+            edge.source == identity.node_id
+            and field
+            and is_firm
+            and is_fitting
+            and not target.is_literal
+        ):
+            found[field].append(target.canonical_name)
+    own = identity.node_id if identity.node_id in nodes else ""
+    return identity.model_copy(update={**found, "node_id": own})
 
 
 def _stats(
@@ -235,7 +200,7 @@ def _stats(
         unique_entities_before=len(entities.positions),
         unique_entities_after=len(entities.items),
         unique_relations_before=len({verb_of(claim) for claim in claims}),
-        unique_relations_after=len(relations.entries),
+        unique_relations_after=len({edge.relation_type for edge in edges}),
         consolidated_triplets=len(edges),
         dedup_ratio=round(1 - len(edges) / folded, 4) if folded else 0.0,
     )

@@ -1,19 +1,21 @@
 """Which mentions of a document are the same entity, and what to call it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import filterfalse, islice
 
 import numpy as np
 
+from ayextractor.config.ontology import NO_ONTOLOGY, Ontology
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim, Mention
-from ayextractor.core.models.graph import Entity
+from ayextractor.core.models.graph import DocumentIdentity, Entity
 from ayextractor.core.models.triplets import EntityNormalization
 from ayextractor.graph.aliases import group_forms
 from ayextractor.graph.forms import Form, Group, Grouping, collect_forms, spelling
-from ayextractor.graph.name_words import EPITHETS
+from ayextractor.graph.name_words import EPITHETS, LINKING_WORDS
 from ayextractor.graph.names import (
     corporate_parts,
     has_honorific,
@@ -24,8 +26,9 @@ from ayextractor.graph.names import (
     spelling_key,
     without_titles,
 )
-from ayextractor.graph.vague_words import is_everyday
+from ayextractor.graph.salience import is_vague
 from ayextractor.models.compute.similarity import nearest
+from ayextractor.nlp.inflection import COPULAS
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05
@@ -33,6 +36,9 @@ MIN_CANONICAL_SHARE = 0.05
 MAX_HANDY_CHARACTERS = 55
 MAX_NAMES_TO_COMPARE = 600
 NEIGHBOURS = 3
+_BIRTH = re.compile(r"\b(?:born|née?)\b")
+_YEAR = re.compile(r"\b\d{4}\b")
+MAX_LOCAL_SHARE = 0.2
 
 
 class Entities(Frozen):
@@ -40,6 +46,7 @@ class Entities(Frozen):
     """The most mentioned first."""
     positions: dict[str, int]
     """For every name and alias, the index of its entity in `items`."""
+    identity: DocumentIdentity = DocumentIdentity()
 
     @property
     def volume(self) -> int:
@@ -51,7 +58,7 @@ class Entities(Frozen):
 
     def of(self, mention: Mention | None) -> Entity | None:
         """The entity that a mention speaks of; none for a pronoun or a clause."""
-        return self.named(mention.name) if mention else None
+        return self.named(mention.name) if mention and not mention.is_literal else None
 
     def normalizations(self) -> list[EntityNormalization]:
         fields = set(EntityNormalization.model_fields)
@@ -63,13 +70,30 @@ def normalize_entities(
     mentions: Sequence[Mention],
     acronyms: dict[str, str],
     chunk_map: ChunkMap,
+    identity: DocumentIdentity,
     same: Sequence[tuple[str, str]] = (),
+    ontology: Ontology = NO_ONTOLOGY,
 ) -> Entities:
     """Join the forms of each entity. `same` adds pairs of names that a judge has confirmed."""
-    ends = [end for c in claims for end in (c.subject_entity, c.object_entity) if end is not None]
-    forms = collect_forms([*mentions, *ends], [*acronyms, *acronyms.values()])
+    ends = [end for claim in claims for end in claim.mentions]
+    own_names = [
+        spelling(name) for name in (identity.name, identity.title, identity.identifier) if name
+    ]
+    is_spoken_of = any(end.entity_type == "document" and end.name == identity.name for end in ends)
+    own_names = own_names if is_spoken_of else []
+    forms = collect_forms([*mentions, *ends], [*acronyms, *acronyms.values(), *own_names])
     grouping = group_forms(forms, acronyms)
+    for name in own_names[1:]:
+        if name in grouping and own_names[0] in grouping:
+            grouping.join(name, own_names[0])
     _join_confirmed(grouping, same)
+    known = {
+        normal_words(name): each for each in ontology.names for name in (each.name, *each.aliases)
+    }
+    first: dict[str, str] = {}
+    for form in forms:
+        if each := known.get(form.words):
+            grouping.join(form.name, first.setdefault(each.name, form.name))
 
     long_forms = {spelling(long) for long in acronyms.values()}
     name_words = {word for form in forms if form.proper for word in (form.words[0], form.words[-1])}
@@ -94,13 +118,73 @@ def normalize_entities(
                 name = _lower_first(name)
             is_taken = name in grouping and grouping[name] is not group
             items.append(_entity(group, form, form.name if is_taken else name, chunk_map))
+    births, kinds = _births(claims), _own_types(claims, ontology)
+    for item in items:
+        item.born = next((births[name] for name in item.names if name in births), "")
+        item.entity_type = next(filter(None, map(kinds, item.names)), item.entity_type)
+        if each := next(
+            filter(None, (known.get(normal_words(name)) for name in item.names if known)), None
+        ):
+            _rename(item, [each.name, *each.aliases])
+            item.entity_type, item.proper, item.local = each.type or item.entity_type, True, False
+        elif own_names and own_names[0] in item.names:
+            _rename(item, own_names)
+            item.entity_type, item.proper, item.local, item.is_document = (
+                "document",
+                True,
+                True,
+                True,
+            )
+            identity = identity.model_copy(update={"node_id": item.id})
     items.sort(key=lambda item: (-item.occurrence_count, item.canonical_name))
     positions = {
         name: position
         for position, item in enumerate(items)
         for name in (item.canonical_name, *item.aliases)
     }
-    return Entities(items=items, positions=positions)
+    return Entities(items=items, positions=positions, identity=identity)
+
+
+def _rename(entity: Entity, names: Sequence[str]) -> None:
+    entity.aliases = sorted({*entity.names, *names} - {names[0]})
+    entity.canonical_name = names[0]
+
+
+def _own_types(claims: Sequence[Claim], ontology: Ontology) -> Callable[[str], str | None]:
+    """The user's type of a name: by its last word, or by what a claim says that it is."""
+    nouns = {
+        singular(normal_words(noun)[-1]): name
+        for name, kind in ontology.types.items()
+        for noun in (name, *kind.nouns)
+        if normal_words(noun)
+    }
+
+    def by_noun(name: str) -> str | None:
+        words = normal_words(name) if nouns else ()
+        head = next(
+            (words[at - 1] for at, word in enumerate(words) if at and word in LINKING_WORDS),
+            words[-1] if words else "",
+        )
+        return nouns.get(singular(head))
+
+    said = {
+        spelling(link.source.name): kind
+        for claim in claims
+        for link in claim.all_links
+        if link.verb in COPULAS and not claim.negated and (kind := by_noun(link.target.name))
+    }
+    return lambda name: said.get(name) or by_noun(name)
+
+
+def _births(claims: Sequence[Claim]) -> dict[str, str]:
+    """By name, the year in which a person is said to be born."""
+    return {
+        spelling(claim.subject_entity.name): year[0]
+        for claim in claims
+        if claim.subject_entity and claim.subject_entity.proper and not claim.negated
+        if _BIRTH.search(claim.predicate)
+        and (year := _YEAR.search(f"{claim.object} {claim.circumstances}"))
+    }
 
 
 def _join_confirmed(grouping: Grouping, pairs: Sequence[tuple[str, str]]) -> None:
@@ -124,10 +208,19 @@ def _entity(group: Group, canonical: Form, name: str, chunk_map: ChunkMap) -> En
         aliases=sorted(form.name for form in group.forms if form.name != name),
         entity_type=entity_type,
         proper=canonical.proper,
+        local=_is_local(group, canonical),
         occurrence_count=len(offsets),
         source_chunk_ids=list(dict.fromkeys(map(chunk_map.id_at, offsets))),
         offsets=offsets,
     )
+
+
+def _is_local(group: Group, canonical: Form) -> bool:
+    """A noun is shared with other documents only if it is nearly always bare, as "insulin" is."""
+    votes = sum(mention.local for form in group.forms for mention in form.mentions)
+    if " " in canonical.name or canonical.proper:
+        return any(mention.local for mention in canonical.mentions)
+    return votes > MAX_LOCAL_SHARE * group.count
 
 
 def _canonical_form(group: Group, long_forms: set[str]) -> Form:
@@ -171,7 +264,7 @@ def _lower_first(name: str) -> str:
 def names_to_compare(entities: Entities) -> list[str]:
     """The most mentioned names: those worth embedding to look for further aliases."""
     names = (item.canonical_name for item in entities.items)
-    return list(islice(filterfalse(is_everyday, names), MAX_NAMES_TO_COMPARE))
+    return list(islice(filterfalse(is_vague, names), MAX_NAMES_TO_COMPARE))
 
 
 def propose_pairs(

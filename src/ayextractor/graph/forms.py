@@ -7,11 +7,16 @@ from functools import cached_property
 
 from ayextractor.core.models.claims import EntityType, Mention
 from ayextractor.graph.names import Words, is_acronym, normal_words
-from ayextractor.graph.vague_words import PERSONAL_PRONOUNS, PRONOUNS
+from ayextractor.nlp.languages import LEXICONS
 
-MAX_NAME_WORDS = 10
-MAX_NOUN_PHRASE_WORDS = 8
-MAX_NAME_CHARACTERS = 100
+MAX_NAME_WORDS = 16
+MAX_NAME_CHARACTERS = 140
+_FUNCTION_WORDS = {
+    word
+    for lexicon in LEXICONS.values()
+    for entry in lexicon.function_words
+    for word in normal_words(entry)
+}
 # A tagger often mistypes a name, so a type rules others out only when it is this steady.
 STEADY_TYPE_SHARE = 0.85
 EXCLUSIVE_TYPES: tuple[EntityType, ...] = ("person", "organization", "location")
@@ -42,16 +47,13 @@ class Form:
     @property
     def names_something(self) -> bool:
         """Whether the form is neither a pronoun, a bare number nor a clause."""
-        limit = MAX_NAME_WORDS if self.proper else MAX_NOUN_PHRASE_WORDS
-        if len(self.words) > limit or len(self.name) > MAX_NAME_CHARACTERS:
+        if len(self.words) > MAX_NAME_WORDS or len(self.name) > MAX_NAME_CHARACTERS:
             return False
         is_defined = not self.mentions
         if is_acronym(self.name) and (is_defined or any(m.proper for m in self.mentions)):
             return True
-        if not self.proper and not PERSONAL_PRONOUNS.isdisjoint(self.words):
-            return False
         has_letters = any(letter.isalpha() for letter in self.name)
-        return has_letters and not all(word in PRONOUNS for word in self.words)
+        return has_letters and not all(word in _FUNCTION_WORDS for word in self.words)
 
 
 def collect_forms(mentions: Iterable[Mention], other_names: Iterable[str]) -> list[Form]:

@@ -1,8 +1,74 @@
-"""How much entities and edges matter."""
+"""How much entities and edges matter. Nothing is dropped for being minor: it is ranked low."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import log, sqrt
+from typing import TypeVar
+
+from ayextractor.core.models.claims import Modality
+from ayextractor.core.models.graph import Edge, Entity, Supported
+from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.words import STOP_WORDS, stem, words_of
 
 NAME_PROMINENCE = 2.5
+NAME, TERM, NOUN, VAGUE = 2.0, 1.5, 0.8, 0.3
+"""How far each kind of name says which thing is meant, away from its paragraph."""
+LITERALS = {"value": 2.2, "date": 1.6, "statement": 1.1, "attribute": 0.8}
+MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.5, "possible": 0.85}
+LISTED_RELATION = 1.25
+CONFIDENCE_POWER = 4
+"""A doubtful edge must not come first, however well known its ends are."""
+
+Ranked = TypeVar("Ranked", bound=Supported)
+
+_VAGUE = STOP_WORDS | {
+    stem(word)
+    for lexicon in LEXICONS.values()
+    for words in (lexicon.general_nouns, lexicon.vague_nouns, lexicon.time_nouns)
+    for entry in words
+    for word in words_of(entry)
+}
 
 
 def prominence(name: str, proper: bool, mentions: int, edges: int) -> float:
     """How well an entity stands for a topic. A name or a term says more than a single noun."""
     return (mentions + 2 * edges) * (NAME_PROMINENCE if proper or " " in name else 1)
+
+
+@lru_cache(maxsize=50_000)
+def is_vague(name: str) -> bool:
+    """Whether a phrase, such as "way" or "the results", turns up in any text."""
+    return all(word in STOP_WORDS or stem(word) in _VAGUE for word in words_of(name))
+
+
+def clarity(node: Entity) -> float:
+    name = node.canonical_name
+    if node.is_literal:
+        is_bare = " " not in name and node.entity_type in ("statement", "attribute")
+        return VAGUE if is_bare else LITERALS[node.entity_type]
+    if node.proper:
+        return NAME
+    return VAGUE if is_vague(name) else TERM if " " in name or not node.local else NOUN
+
+
+def entity_score(entity: Entity) -> float:
+    """What a document names often and says much about."""
+    return clarity(entity) * sqrt(entity.occurrence_count * len(entity.claim_ids))
+
+
+def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:
+    """A sure and plain statement between two clear ends, of which one matters in the document."""
+    source, target = nodes[edge.source], nodes[edge.target]
+    mentions = 1 + 0.3 * log(source.occurrence_count) + 0.2 * log(target.occurrence_count)
+    score = clarity(source) * clarity(target) * mentions * edge.confidence**CONFIDENCE_POWER
+    is_listed = edge.relation_type in DEFAULT_RELATION_TAXONOMY
+    return score * MODALITIES.get(edge.modality, 1) * (LISTED_RELATION if is_listed else 1)
+
+
+def ranked(items: Sequence[Ranked], scores: Sequence[float]) -> list[Ranked]:
+    """The best first. An item's salience is the share of the items that it is not behind."""
+    order = sorted(range(len(items)), key=lambda at: -scores[at])
+    for behind, at in enumerate(order):
+        items[at].salience = round(1 - behind / len(items), 5)
+    return [items[at] for at in order]

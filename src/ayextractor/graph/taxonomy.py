@@ -81,7 +81,9 @@ DEFAULT_RELATION_TAXONOMY: dict[str, RelationType] = {
         "attribution", "", "create, invent, be creator of, be inventor of, créer, inventer"
     ),
     "authored_by": _relation(
-        "attribution", "être écrit par", "author, be author of, rédiger, être auteur de"
+        "attribution",
+        "be written by, être écrit par",
+        "author, be author of, rédiger, être auteur de",
     ),
     "owned_by": _relation(
         "attribution", "be property of", "own, be owner of, être propriétaire de"
@@ -132,4 +134,62 @@ DEFAULT_RELATION_TAXONOMY: dict[str, RelationType] = {
     "defines": _relation(
         "production", "define, définir", "be defined in, être défini par, être défini dans"
     ),
+    "includes": _relation(
+        "composition", "include, encompass, incorporate, feature, inclure", "be included in"
+    ),
+    "has": _relation("composition", "have, possess, exhibit, boast, posséder"),
+    "same_as": _relation(
+        "association",
+        "be known as, be called, be named, be termed, be referred to as, s'appeler",
+        mutual=True,
+    ),
+    "means": _relation("association", "mean, denote, signify, stand for, be defined as, signifier"),
+    "associated_with": _relation(
+        "association",
+        "be associated with, be correlated with, correlate with, be connected to, be tied to, "
+        "être associé à",
+        mutual=True,
+    ),
+    "affects": _relation(
+        "causality",
+        "affect, influence, impact, shape, have effect on, have impact on, have influence on, "
+        "affecter, influencer",
+    ),
+    "changes": _relation(
+        "causality",
+        "change, alter, transform, reshape, revolutionize, modify, modifier, transformer",
+    ),
+    "increases": _relation("causality", "increase, boost, elevate, heighten, amplify, augmenter"),
+    "reduces": _relation(
+        "causality",
+        "reduce, decrease, lower, lessen, diminish, alleviate, mitigate, réduire, diminuer",
+    ),
+    "improves": _relation("causality", "improve, enhance, strengthen, refine, améliorer"),
+    "promotes": _relation("causality", "promote, foster, encourage, stimulate, favoriser"),
+    "contributes_to": _relation(
+        "causality", "contribute to, play role in, play part in, have role in, contribuer à"
+    ),
+    "depends_on": _relation(
+        "causality", "depend on, depend upon, rely on, rely upon, be dependent on, dépendre de"
+    ),
+    "uses": _relation("production", "use, utilize, utilise, make use of, leverage, utiliser"),
+    "provides": _relation(
+        "production", "provide, offer, supply, furnish, deliver, fournir, offrir"
+    ),
+    "obtains": _relation("production", "obtain, receive, gain, obtenir, recevoir"),
+    "shows": _relation(
+        "evidence", "show, demonstrate, reveal, indicate, illustrate, display, montrer, démontrer"
+    ),
+    "examines": _relation(
+        "evidence", "examine, investigate, analyze, analyse, evaluate, assess, examiner, évaluer"
+    ),
+    "describes": _relation("evidence", "describe, outline, detail, depict, portray, décrire"),
+    "says": _relation("evidence", "say, state, note, remark, assert, dire, affirmer"),
+    "allows": _relation("governance", "allow, permit, authorize, authorise, allow for, autoriser"),
+    "prohibits": _relation("governance", "prohibit, forbid, ban, interdire"),
+    "obliges": _relation("governance", "oblige, obligate, obliger"),
+    "amends": _relation("governance", "amend, supplement, amender"),
+    "replaces": _relation("governance", "replace, supersede, obsolete, remplacer"),
+    "has_party": _relation("governance", "have party, avoir pour partie", "be party to"),
+    "founded_by": _relation("attribution", "", "found, co-found, be founder of, fonder"),
 }

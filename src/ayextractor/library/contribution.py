@@ -9,17 +9,27 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import Claim, Mention, Section
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.graph import ENTITY_LAYER, DocumentIdentity, Edge, Entity
+from ayextractor.core.models.graph import (
+    ENTITY_LAYER,
+    EVIDENCE_LAYER,
+    DocumentIdentity,
+    Edge,
+    Entity,
+    Graph,
+)
 from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
+from ayextractor.graph.literals import state_relation, value_name
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.run_reader import RunReader
 
 STEADY_TYPE_MENTIONS = 2
-MEMBER_FIELDS = """id canonical_name aliases entity_type proper local born occurrence_count
-    confidence salience claim_ids""".split()
+MEMBER_FIELDS = """id canonical_name aliases entity_type proper local is_document born
+    occurrence_count confidence salience claim_ids""".split()
+LITERAL_FIELDS = "id canonical_name layer entity_type is_literal value temporal_scope".split()
 EDGE_FIELDS = """id source relation_type target negated modality origin confidence salience
     original_forms claim_ids""".split()
 
@@ -74,6 +84,8 @@ class Contribution:
     citations: list[Citation]
     ends: Mapping[str, Ends] = field(default_factory=dict)
     """By the id of each claim."""
+    literals: Mapping[str, Entity] = field(default_factory=dict)
+    """By their ids, the values and other literals in which statements end."""
 
 
 def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
@@ -95,7 +107,7 @@ def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
         published=outline.published,
         identity=graph.identity.model_copy(
             update={
-                "title": outline.title,
+                "title": outline.title or graph.identity.title,
                 "published": outline.published or graph.identity.published,
             }
         ),
@@ -103,13 +115,16 @@ def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
         claim_count=len(claims),
         entity_count=len(nodes),
     )
+    ends = _ends(nodes, claims)
+    statements, literals = _statements(graph, claims, ends)
     return Contribution(
         document=record,
         digest=manifest.source.sha256,
         members=list(_members(nodes, claims, texts)),
-        statements=list(_statements(graph.edges, {node.id for node in nodes})),
+        statements=statements,
+        literals=literals,
         citations=list(_citations(record, claims, outline.sections)),
-        ends=_ends(nodes, claims),
+        ends=ends,
     )
 
 
@@ -150,10 +165,49 @@ def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
     return entity_type in EXCLUSIVE_TYPES and votes[entity_type] >= needed
 
 
-def _statements(edges: Sequence[Edge], entities: set[str]) -> Iterator[Edge]:
+def _statements(
+    graph: Graph, claims: Sequence[Claim], ends: Mapping[str, Ends]
+) -> tuple[list[Edge], dict[str, Entity]]:
+    """The stated edges and their literals. Format 1 ranked no edge, and left out many values."""
+    literals = {
+        node.id: Entity(**{name: getattr(node, name) for name in LITERAL_FIELDS})
+        for node in graph.nodes
+        if node.is_literal
+    }
+    edges = [
+        Edge(**{name: getattr(edge, name) for name in EDGE_FIELDS})
+        for edge in graph.edges
+        if edge.claim_ids
+    ]
+    if any(edge.salience for edge in edges):
+        return edges, literals
+    valued = {key for edge in edges if edge.target in literals for key in edge.claim_ids}
+    for claim in claims:
+        if claim.value and claim.id not in valued and (source := ends[claim.id].subject):
+            key, name = typed_id("value", claim.id), value_name(claim.value)
+            said = claim.model_dump(include={"value", "temporal_scope"})
+            literals[key] = Entity(
+                id=key,
+                canonical_name=name,
+                layer=EVIDENCE_LAYER,
+                entity_type="value",
+                is_literal=True,
+                **said,
+            )
+            said = claim.model_dump(include={"negated", "modality", "origin", "confidence"})
+            edges.append(
+                Edge(
+                    id=key,
+                    source=source,
+                    relation_type=state_relation(claim),
+                    target=key,
+                    claim_ids=[claim.id],
+                    **said,
+                )
+            )
     for edge in edges:
-        if edge.claim_ids and {edge.source, edge.target} <= entities:
-            yield Edge(**{name: getattr(edge, name) for name in EDGE_FIELDS})
+        edge.salience = edge.confidence / 2
+    return edges, literals
 
 
 def _citations(

@@ -48,6 +48,8 @@ class Corpus:
     said_of: dict[str, list[Citation]]
     """For each entity, the claims whose subject it is."""
     decisions: list[Decision]
+    literals: list[tuple[Edge, Entity]] = field(default_factory=list)
+    """The edges from an entity to a value, a date or a short clause, each with that end."""
     tnodes: dict[str, TNode] = field(default_factory=dict)
     contradictions: list[Contradiction] = field(default_factory=list)
     unchecked: bool = True

@@ -4,22 +4,23 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from math import prod
 from typing import Any, NamedTuple, get_args
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models.claims import Modality
+from ayextractor.core.models.claims import Origin
 from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
-from ayextractor.graph.consolidation import time_key
+from ayextractor.graph.consolidation import agreed_time, firmest, time_key
 from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.names import is_acronym, words_of
+from ayextractor.graph.senses import lookup_keys
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library.contribution import Citation, DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.linking import stored_decisions
-from ayextractor.library.senses import lookup_keys
 
 PROFILE_SENTENCES = 6
 SAME_WORDING = 0.8
@@ -30,12 +31,17 @@ MEMBERS = (
     "SELECT entity_id, document_id, digest, m.data FROM senses JOIN members m USING (sense_id)"
 )
 CLAIMS = "SELECT subject, data FROM claims"
-STATEMENTS = (
-    "SELECT s.rowid, a.entity_id, b.entity_id, s.document_id, m.digest, s.data FROM statements s"
-    " JOIN members m ON (m.document_id, m.node_id) = (s.document_id, s.source)"
-    " JOIN members n ON (n.document_id, n.node_id) = (s.document_id, s.target)"
-    " JOIN senses a ON a.sense_id = m.sense_id JOIN senses b ON b.sense_id = n.sense_id"
+_JOINED = (
+    "SELECT s.rowid, a.entity_id, b.entity_id, s.document_id, m.digest, s.data{1}"
+    " FROM statements s JOIN members m ON (m.document_id, m.node_id) = (s.document_id, s.source)"
+    " JOIN senses a ON a.sense_id = m.sense_id"
+    " {0} JOIN members n ON (n.document_id, n.node_id) = (s.document_id, s.target)"
+    " {0} JOIN senses b ON b.sense_id = n.sense_id"
 )
+STATEMENTS = _JOINED.format("", "")
+"""The edges between two entities."""
+INCOMING = _JOINED.format("", ", NULL")
+WITH_LITERALS = _JOINED.format("LEFT", ", s.literal")
 
 
 class Use(NamedTuple):
@@ -48,6 +54,7 @@ class Use(NamedTuple):
 class _Saying(NamedTuple):
     document_id: str
     statement: Edge
+    literal: Entity | None
 
 
 _EdgeKey = tuple[str, str, str, bool]
@@ -107,47 +114,76 @@ def read_corpus(db: Database, thresholds: CorpusSettings, around: str | None = N
     top = max(weights.values(), default=0) or 1
     for entity_id, group in uses.items():
         corpus.cnodes[entity_id] = _cnode(corpus, entity_id, group, weights[entity_id] / top)
-    edges = (_xedge(corpus, key, group) for key, group in sorted(sayings.items()))
-    corpus.xedges.update((edge.id, edge) for edge in edges)
+    for key, said in sorted(sayings.items()):
+        edge = _xedge(corpus, key, said)
+        if literal := said[0].literal:
+            support = {
+                name: getattr(edge, name)
+                for name in Supported.model_fields.keys() - {"id", "salience"}
+            }
+            corpus.literals.append((edge, literal.model_copy(update=support)))
+        else:
+            corpus.xedges[edge.id] = edge
     return corpus
 
 
 def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
     if around is None:
-        rows = db.execute(STATEMENTS)
+        rows = db.execute(WITH_LITERALS)
     else:
-        either = f"{STATEMENTS} WHERE a.entity_id = ?1 UNION {STATEMENTS} WHERE b.entity_id = ?1"
+        either = f"{WITH_LITERALS} WHERE a.entity_id = ?1 UNION {INCOMING} WHERE b.entity_id = ?1"
         rows = db.execute(either, (around,))
     sayings = defaultdict(list)
-    for _, source, target, document_id, _, data in sorted(rows, key=lambda r: (*r[4:], r[3])):
-        said = Edge.model_validate_json(data)
+    for _, source, target, document_id, _, *data in sorted(rows, key=lambda r: (*r[4:6], r[3])):
+        said, literal = _said(source, target, *data)
         listed = DEFAULT_RELATION_TAXONOMY.get(said.relation_type)
-        if listed and not listed.is_directional:
-            source, target = sorted((source, target))
-        if source != target:
-            key = source, said.relation_type, target, said.negated
-            sayings[key].append(_Saying(document_id, said))
+        if listed and not listed.is_directional and literal is None:
+            said.source, said.target = sorted((said.source, said.target))
+        if said.source != said.target:
+            key = said.source, said.relation_type, said.target, said.negated
+            sayings[key].append(_Saying(document_id, said, literal))
     return sayings
+
+
+def _said(source: str, target: str, data: str, stored: str | None) -> tuple[Edge, Entity | None]:
+    """A document's edge between the library's ids. Equal literals of one entity share theirs."""
+    edge, literal = (
+        Edge.model_validate_json(data),
+        Entity.model_validate_json(stored) if stored else None,
+    )
+    if literal:
+        value = literal.value
+        what = (
+            (value.attribute.casefold(), value.number, value.unit)
+            if value
+            else literal.canonical_name.casefold()
+        )
+        target = literal.id = typed_id(
+            "value", source, edge.relation_type, what, time_key(literal.temporal_scope)
+        )
+    edge.source, edge.target = source, target
+    return edge, literal
 
 
 def edges_stated_by(
     db: Database, document_id: str, claim_ids: Collection[str]
 ) -> Iterator[tuple[Edge, Entity | None]]:
-    """A document's edges between the library's entities, each with its value if it ends in one."""
+    """A document's edges between the library's ids, each with the literal that it may end in."""
     query = (
-        f"{STATEMENTS} WHERE s.document_id = ?"
+        f"{WITH_LITERALS} WHERE s.document_id = ?"
         f" AND EXISTS (SELECT 1 FROM json_each(s.data, '$.claim_ids') WHERE value {AMONG})"
     )
-    for _, source, target, _, _, data in db.execute(query, (document_id, json.dumps([*claim_ids]))):
-        ends = {"source": source, "target": target}
-        yield Edge.model_validate_json(data).model_copy(update=ends), None
+    for _, source, target, _, _, *data in db.execute(
+        query, (document_id, json.dumps([*claim_ids]))
+    ):
+        yield _said(source, target, *data)
 
 
 def _claims_around(
     db: Database, uses: Sequence[Use], sayings: Mapping[_EdgeKey, Sequence[_Saying]]
 ) -> list[tuple[str, str]]:
     wanted = {(d, key) for d, member in uses for key in member.claim_ids}
-    wanted |= {(d, key) for group in sayings.values() for d, s in group for key in s.claim_ids}
+    wanted |= {(d, key) for group in sayings.values() for d, s, _ in group for key in s.claim_ids}
     query = f"{CLAIMS} WHERE document_id = ? AND claim_id = ?"
     return [row for key in sorted(wanted) for row in db.execute(query, key)]
 
@@ -203,6 +239,7 @@ def united(entity_id: str, members: Sequence[Entity]) -> Entity:
         entity_type=max(sorted(types), key=types.__getitem__),
         aliases=sorted({other for member in members for other in member.names} - {name}),
         proper=2 * sum(member.proper for member in members) >= len(members),
+        is_document=any(member.is_document for member in members),
         local=all(member.local for member in members),
         occurrence_count=sum(member.occurrence_count for member in members),
     )
@@ -241,23 +278,36 @@ def _merged_profile(members: Sequence[Entity]) -> str:
 
 def _xedge(corpus: Corpus, key: _EdgeKey, sayings: Sequence[_Saying]) -> Edge:
     source, relation, target, negated = key
-    claims = [corpus.citations[d, each].claim for d, said in sayings for each in said.claim_ids]
+    claims = [corpus.citations[d, each].claim for d, said, _ in sayings for each in said.claim_ids]
     qualifiers = defaultdict(set)
     for claim in claims:
         for name, words in claim.qualifiers.items():
             qualifiers[name].add(words)
-    scopes = [claim.temporal_scope for claim in claims if claim.temporal_scope]
+    other = sayings[0].literal or corpus.cnodes[target]
+    ranks: dict[str, float] = {}
+    for document_id, said, _ in sayings:
+        # Each independent source takes away its share of what an edge lacks to be first.
+        origin = corpus.sources[document_id]
+        ranks[origin] = max(ranks.get(origin, 0), said.salience)
     return Edge(
         id=typed_id("edge", *key),
         source=source,
         relation_type=relation,
         target=target,
-        statement=statement_of(corpus, source, relation, target, negated=negated),
+        statement=statement(
+            corpus.cnodes[source].canonical_name, relation, other.canonical_name, negated, "en"
+        ),
+        salience=round(1 - prod(1 - rank for rank in sorted(ranks.values())), 5),
+        occurrence_count=len(claims),
+        original_forms=list(
+            dict.fromkeys(form for _, said, _ in sayings for form in said.original_forms)
+        ),
+        origin=min((said.origin for _, said, _ in sayings), key=get_args(Origin).index),
         negated=negated,
-        modality=min((claim.modality for claim in claims), key=get_args(Modality).index),
+        modality=firmest(claim.modality for claim in claims),
         qualifiers={name: sorted(qualifiers[name]) for name in sorted(qualifiers)} or None,
-        temporal_scope=scopes[0] if len({time_key(scope) for scope in scopes}) == 1 else None,
-        **_support(corpus, sayings),
+        temporal_scope=agreed_time(claims),
+        **_support(corpus, ((d, said) for d, said, _ in sayings)),
     )
 
 

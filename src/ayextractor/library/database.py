@@ -39,7 +39,7 @@ CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, company TEXT,
 CREATE TABLE claims (document_id TEXT, claim_id TEXT, start INTEGER, end INTEGER, subject TEXT,
     object TEXT, named TEXT, data TEXT, PRIMARY KEY (document_id, claim_id));
 CREATE INDEX claims_by_place ON claims (document_id, start);
-CREATE TABLE statements (document_id TEXT, source TEXT, target TEXT, data TEXT);
+CREATE TABLE statements (document_id TEXT, source TEXT, target TEXT, data TEXT, literal TEXT);
 CREATE INDEX statements_by_source ON statements (document_id, source);
 CREATE INDEX statements_by_target ON statements (document_id, target);
 CREATE TABLE members (document_id TEXT, node_id TEXT, digest TEXT, key TEXT, sense_id TEXT,
@@ -67,7 +67,7 @@ CREATE VIRTUAL TABLE passage_words USING fts5 (words, columnsize = 0,
     tokenize = "ascii tokenchars '.#+'");
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
-RULES_VERSION = 8
+RULES_VERSION = 9
 """Raise it when the same files give other rows, so that every index is made again."""
 SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
 

@@ -1,12 +1,15 @@
 """`library.decisions.json`: what people have decided about entities, in the order that they did."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from ayextractor.core.format_version import StoredFile
+from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.base import Frozen
+from ayextractor.graph.senses import Sense, lookup_keys
 from ayextractor.library.layout import DECISIONS
 
 TOPIC_LEVELS = 3
@@ -25,6 +28,28 @@ class Decision(Frozen):
 
 class Decisions(StoredFile):
     decisions: list[Decision] = []
+
+
+class Rulings:
+    """People's decisions about identity, by the names that they concern."""
+
+    def __init__(self, decisions: Sequence[Decision]) -> None:
+        self.by_key: dict[str, list[Decision]] = {}
+        for decision in decisions:
+            if decision.action != "classify":
+                for key in {key for name in decision.names for key in lookup_keys(name)}:
+                    self.by_key.setdefault(key, []).append(decision)
+
+    def apply(self, sense: Sense, document_id: str) -> Sense:
+        for decision in self.by_key.get(sense.key, ()):
+            if decision.documents and document_id not in decision.documents:
+                continue
+            tie = typed_id("~decision", decision)
+            if decision.action == "split":
+                sense = Sense(key=sense.key, kind=sense.kind, ties=[tie], decided=True)
+            else:
+                sense = Sense(**sense.model_dump() | {"ties": sorted({*sense.ties, tie})})
+        return sense
 
 
 def read_decisions(root: Path) -> list[Decision]:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from ayextractor.core.models import Claim
 from ayextractor.core.models.graph import DocumentIdentity, Entity, Graph
+from ayextractor.graph.senses import lookup_keys
 from ayextractor.library import index
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
 from ayextractor.library.database import AMONG, Database
-from ayextractor.library.senses import lookup_keys
 from ayextractor.nlp.words import STOP_WORDS
 
 MAX_NAME_WORDS = 8

@@ -11,18 +11,17 @@ from pydantic import BaseModel, TypeAdapter
 
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import Entity
-from ayextractor.library import findings
-from ayextractor.library.contribution import Citation, Contribution, Ends
-from ayextractor.library.database import Database, column
-from ayextractor.library.decisions import Decision
-from ayextractor.library.senses import (
+from ayextractor.graph.senses import (
     Company,
-    Rulings,
     Sense,
     company_of,
     sense_of,
     settle_name,
 )
+from ayextractor.library import findings
+from ayextractor.library.contribution import Citation, Contribution, Ends
+from ayextractor.library.database import Database, column
+from ayextractor.library.decisions import Decision, Rulings
 
 WITNESSES = 6
 """How many of a sense's documents are asked what else they speak of."""
@@ -52,8 +51,12 @@ class Linker:
             ((own, *_claim_row(c, contribution.ends[c.claim.id])) for c in contribution.citations),
         )
         db.executemany(
-            "INSERT INTO statements VALUES (?, ?, ?, ?)",
-            ((own, s.source, s.target, _compact(s)) for s in contribution.statements),
+            "INSERT INTO statements VALUES (?, ?, ?, ?, ?)",
+            (
+                (own, s.source, s.target, _compact(s), literal and _compact(literal))
+                for s in contribution.statements
+                for literal in [contribution.literals.get(s.target)]
+            ),
         )
         for member in contribution.members:
             self._enrol(own, contribution.digest, member)
@@ -94,7 +97,7 @@ class Linker:
         self._born.clear()
 
     def _enrol(self, document_id: str, digest: str, member: Entity) -> None:
-        db, sense = self._db, self._rulings.apply(sense_of(member), document_id)
+        db, sense = self._db, self._rulings.apply(sense_of(member, digest), document_id)
         row = document_id, member.id, digest, sense.key, sense.id, _compact(member)
         db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", row)
         self._touched[sense.id] = sense

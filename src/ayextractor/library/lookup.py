@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.graph.names import normal_words
+from ayextractor.graph.senses import name_key
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column
 from ayextractor.library.layout import SAFE_ID, DocumentFolder
 from ayextractor.library.manifest import printable
-from ayextractor.library.senses import name_key
 
 SUGGESTIONS = 5
 SUGGESTION_POOL = 5000

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.graph.senses import key_of, lookup_keys
 from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.decisions import TOPIC_LEVELS, Decision
 from ayextractor.library.lookup import NotInLibrary, find_entities
-from ayextractor.library.senses import lookup_keys, sense_of
 
 
 def merge(db: Database, names: Sequence[str]) -> Decision:
@@ -23,7 +23,7 @@ def split(db: Database, name: str, documents: Collection[str]) -> Decision:
         meant = [[use for use in uses if use.document_id in documents] for uses in found]
     else:
         keys = lookup_keys(name)
-        meant = [[use for use in uses if sense_of(use.member).key in keys] for uses in found]
+        meant = [[use for use in uses if key_of(use.member) in keys] for uses in found]
     if not any(meant):
         raise NotInLibrary(
             f"no entity goes by {name!r} in those documents"

@@ -68,6 +68,7 @@ def _long_form(short: str, text: str) -> str | None:
     start = _by_initials(letters, tail)
     if start is None:
         start = _by_letters(letters, plain, tail)
+        start = None if "," in text[start or 0 :] and start is not None else start
     if start is None:
         return None
     while start > 1 and text[start - 1] == "-" and text[start - 2].isalpha():

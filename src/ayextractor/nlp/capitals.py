@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.lexicon import UNIT_SYMBOLS
@@ -23,13 +24,18 @@ class Capitals:
     def __init__(self, sentences: list[Sentence]) -> None:
         self._upper: Counter[str] = Counter()
         self._lower: Counter[str] = Counter()
+        self._firms: set[str] = set()
         for sentence in sentences:
+            self._firms.update(_odd_firms(sentence))
             emphatic = is_emphatic(sentence)
             for token in sentence.tokens:
                 if token.text.islower():
                     self._lower[token.lower] += 1
                 elif not emphatic and not _opens(token, sentence):
                     self._upper[token.lower] += 1
+
+    def is_firm(self, token: Token) -> bool:
+        return token.text in self._firms
 
     def mostly_upper(self, token: Token) -> bool:
         return self._upper[token.lower] > self._lower[token.lower]
@@ -39,6 +45,17 @@ class Capitals:
 
     def never_lower(self, token: Token) -> bool:
         return not self._lower[token.lower] and not self._lower[token.lemma]
+
+
+def _odd_firms(sentence: Sentence) -> Iterator[str]:
+    """Words with no capital in front that a legal form shows to be names: "npm, Inc.", "3i plc"."""
+    lexicon = sentence.lexicon
+    for form in sentence.tokens[1:]:
+        if form.lower.rstrip(".") in lexicon.legal_forms and not form.text.islower():
+            word = sentence.tokens[form.index - 1 - (sentence.word_at(form.index - 1) == ",")]
+            is_odd = not word.text[0].isupper() and any(map(str.isalpha, word.text))
+            if is_odd and word.pos not in (*_CLOSED_CLASSES, "ADJ") and not word.child("det"):
+                yield word.text
 
 
 def _opens(token: Token, sentence: Sentence) -> bool:
@@ -55,11 +72,16 @@ def is_emphatic(sentence: Sentence) -> bool:
 
 def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
     text, lexicon = token.text, sentence.lexicon
+    if capitals.is_firm(token):
+        return True
     if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
         return False
     if emphatic:
         return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
-    if text[0].isdigit() or _is_unit(token, sentence):
+    if text[0].isdigit():
+        # "3M" and "23andMe" act, and "5G" and "10MB" do not.
+        return token.entity == "ORG" or (token.dep in ("nsubj", "poss") and not token.child("det"))
+    if _is_unit(token, sentence):
         return False
     if any(letter.isupper() for letter in text[1:]) and "-" not in text:
         return not _is_shouted(token, capitals)
@@ -76,7 +98,12 @@ def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic:
 
 
 def _is_numbered(token: Token, sentence: Sentence) -> bool:
-    """As in "Python 3" and "Directive 95/46/EC"."""
+    """As in "Python 3", "Directive 95/46/EC" and "Building A"."""
+    following = sentence.tokens[token.index + 1 : token.index + 2]
+    if token.lower in sentence.lexicon.labelled_nouns and any(
+        re.fullmatch("[A-Z]", t.text) for t in following
+    ):
+        return True
     return token.tag in ("NN", "NNP") and any(
         number.text[0].isdigit()
         and not is_year(number.text)

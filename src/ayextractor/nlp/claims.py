@@ -1,27 +1,41 @@
 """Claims from a dependency parse, each tied to the sentence that states it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
 
 from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Mention, TemporalScope
+from ayextractor.core.models.claims import Link
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of
-from ayextractor.nlp.dialogue import Dialogue
+from ayextractor.nlp.definitions import find_definitions, own_mention
+from ayextractor.nlp.ends import End, Ends
 from ayextractor.nlp.entities import Entities
-from ayextractor.nlp.links import is_told_of, link_of, source_of
+from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.links import links_of, subjects_of
+from ayextractor.nlp.lists import LeadIn, lead_in_of
 from ayextractor.nlp.nominals import nominal_statements
-from ayextractor.nlp.phrases import is_time, spell, uncapitalised
+from ayextractor.nlp.phrases import conjuncts, is_time, object_of, spell, uncapitalised
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
+from ayextractor.nlp.subjects import main_subject
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
 from ayextractor.nlp.word_classes import usual_nouns
+from ayextractor.nlp.words import words_of
 
+MIN_LINK_CONFIDENCE = 0.7
+"""Below this, the parse is more often wrong than right."""
+PARTY_CONFIDENCE, ITEM_CONFIDENCE = 0.95, 0.88
 MAX_QUOTE_TOKENS = 95
 """About eighty words. A longer sentence is quoted by the clause."""
+
+
+_UNTICKED = re.compile(r"☐(?:(?!\n\n)[^☐☒☑])*")
 
 
 def extract_claims(
@@ -29,29 +43,102 @@ def extract_claims(
     sentences: list[Sentence],
     mentions: list[Mention],
     edits: list[Edit],
+    identity: DocumentIdentity,
 ) -> list[Claim]:
     """The claims of a document in text order, each id once."""
     entities = Entities(mentions, edits)
+    boxes = _UNTICKED.finditer(document.enriched_text)
+    unticked = {at for found in boxes for at in range(*found.span())}
     nouns = usual_nouns(sentences)
-    claims: dict[str, Claim] = {}
-    dialogue = Dialogue(document, entities)
+    parties = (
+        _party_claims(document, sentences, mentions, edits, entities, identity)
+        if identity.name
+        else ()
+    )
+    claims = {claim.id: claim for claim in parties}
+    lead: LeadIn | None = None
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
-        for claim in dialogue.claims(paragraph, quoted):
-            claims.setdefault(claim.id, claim)
+        lead = lead if lead and lead.governs(paragraph[0]) else None
         for sentence in paragraph:
-            for statement in _statements(sentence, entities, quoted):
-                confidence = confidence_of(statement, sentence, nouns)
-                claim = _claim(statement, confidence, sentence, entities, document)
-                claims.setdefault(claim.id, claim)
+            ends = Ends(sentence, entities)
+            found = [
+                (statement, confidence_of(statement, sentence, nouns), ends)
+                for statement in _statements(sentence, entities, quoted, unticked)
+            ]
+            if lead and sentence is paragraph[0]:
+                opening = Ends(lead.sentence, entities)
+                found += [
+                    (each, ITEM_CONFIDENCE, opening) for each in lead.statements(sentence, entities)
+                ]
+            for statement, confidence, opening in found:
+                claim = _claim(
+                    statement, confidence, opening.sentence, sentence, entities, document
+                )
+                subjects = subjects_of(statement, opening, spoken=statement.anchor in quoted)
+                claims.setdefault(
+                    claim.id, _linked(claim, subjects, links_of(statement, subjects, ends))
+                )
+        lead = lead_in_of(paragraph[-1]) or lead
     return sorted(claims.values(), key=lambda claim: claim.evidence.start)
 
 
-def _statements(sentence: Sentence, entities: Entities, quoted: set[Token]) -> Iterator[Statement]:
+def _party_claims(
+    document: ExtractionResult,
+    sentences: list[Sentence],
+    mentions: list[Mention],
+    edits: list[Edit],
+    entities: Entities,
+    identity: DocumentIdentity,
+) -> Iterator[Claim]:
+    """Those between whom a document says that it is made, and those whose roles it defines."""
+    own = (words_of(edit.original) for edit in edits if edit.source == "document_title")
+    nouns = {word for words in (words_of(identity.title), *own) for word in words}
+    is_agreement = any(nouns & lexicon.agreements for lexicon in LEXICONS.values())
+    parties = find_definitions(sentences, mentions).parties if is_agreement else []
+    for sentence in sentences:
+        subject = main_subject(sentence)
+        edit = entities.edits.at(subject) if subject else None
+        if edit and edit.source == "document_title" and edit.kind != "pronoun":
+            words = (t for t in sentence.tokens if t.lower in sentence.lexicon.between)
+            named = (
+                entities.names.at(n)
+                for w in words
+                if (first := object_of(w))
+                for n in conjuncts(first)
+            )
+            parties += [
+                (name, "", sentence) for name in named if name and name.entity_type != "document"
+            ]
+    for party, role, sentence in parties:
+        verb, predicate = sentence.lexicon.has_party
+        source = own_mention(identity, sentence.start, sentence.start)
+        as_role = Mention(name=role, entity_type="attribute", start=party.end, end=party.end)
+        yield Claim.create(
+            subject=source.name,
+            predicate=predicate,
+            object=party.name,
+            verb=verb,
+            confidence=PARTY_CONFIDENCE,
+            evidence=Evidence.of(document, sentence.start, sentence.end),
+            origin="resolved",
+            subject_entity=source,
+            object_entity=party,
+            links=[Link(source=party, verb=sentence.lexicon.be, target=as_role)] if role else [],
+        )
+
+
+def _statements(
+    sentence: Sentence, entities: Entities, quoted: set[Token], unticked: set[int]
+) -> Iterator[Statement]:
     found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
     for statement in sorted(found, key=lambda statement: statement.anchor.index):
-        is_said = statement.modality == "asserted" and _is_spoken(statement, quoted)
-        yield replace(statement, modality="reported") if is_said else statement
+        if statement.anchor.start in unticked:
+            yield replace(statement, modality="possible")
+        elif statement.modality == "asserted" and _is_spoken(statement, quoted):
+            yield replace(statement, modality="reported")
+        else:
+            yield statement
 
 
 def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
@@ -64,34 +151,45 @@ def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
 def _claim(
     statement: Statement,
     soundness: float,
+    opening: Sentence,
     sentence: Sentence,
     entities: Entities,
     document: ExtractionResult,
 ) -> Claim:
+    """The subject stands in `opening`, which for an item of a list is the list's lead-in."""
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
     confidence = round(soundness * (RESOLVED if resolved else 1), 2)
-    source = source_of(statement, sentence, entities)
-    link = link_of(statement, source, confidence, sentence, entities) if source else None
-    value = value_of(statement, sentence)
-    if value and source and not is_told_of(statement, source, sentence):
-        value = None
     return Claim.create(
-        subject=entities.words(subject, sentence),
+        subject=entities.words(subject, opening),
         predicate=_predicate(statement, sentence),
         object=entities.words(target, sentence) if target else "",
         negated=statement.negated,
         modality=statement.modality,
         qualifiers=_qualifiers(statement, sentence, entities),
         temporal_scope=_temporal_scope(statement, sentence),
-        value=value,
+        value=value_of(statement, sentence),
         confidence=confidence,
-        evidence=_evidence(statement, sentence, document),
+        evidence=_evidence(statement, opening, sentence, document),
         origin="resolved" if resolved else "stated",
-        verb=link.verb if link else statement.verb,
-        subject_entity=source,
-        object_entity=link.goal if link else None,
+        verb=statement.verb,
     )
+
+
+def _linked(claim: Claim, subjects: list[End], links: Iterable[Link]) -> Claim:
+    """A first link between two entities is the claim's own. A doubtful link is left out."""
+    source = subjects[0].mention if subjects else None
+    sound = [
+        link
+        for link in links
+        if claim.confidence * link.weight >= MIN_LINK_CONFIDENCE
+        and link.source.name.lower() != link.target.name.lower()
+    ]
+    found: dict[str, object] = {"subject_entity": source, "links": sound}
+    for own in sound[:1]:
+        if own.source is source and not own.words and own.weight == 1 and not own.target.is_literal:
+            found |= {"verb": own.verb, "object_entity": own.target, "links": sound[1:]}
+    return claim.model_copy(update=found)
 
 
 def _predicate(statement: Statement, sentence: Sentence) -> str:
@@ -125,9 +223,11 @@ def _temporal_scope(statement: Statement, sentence: Sentence) -> TemporalScope |
     return read_time(words, sentence.lexicon) if words else None
 
 
-def _evidence(statement: Statement, sentence: Sentence, document: ExtractionResult) -> Evidence:
+def _evidence(
+    statement: Statement, opening: Sentence, sentence: Sentence, document: ExtractionResult
+) -> Evidence:
     if len(sentence.tokens) <= MAX_QUOTE_TOKENS:
-        return Evidence.of(document, sentence.start, sentence.end)
+        return Evidence.of(document, opening.start, sentence.end)
     phrases = [statement.subject, statement.object, *(phrase for _, phrase in statement.qualifiers)]
     tokens = [*statement.predicate, *(t for phrase in phrases if phrase for t in phrase.tokens)]
     return Evidence.of(document, min(t.start for t in tokens), max(t.end for t in tokens))

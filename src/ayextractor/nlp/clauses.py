@@ -24,7 +24,15 @@ from ayextractor.nlp.stance import (
     modality_of,
 )
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.subjects import PARTICIPLES, Subject, antecedent_of, speaker_after, subject_of
+from ayextractor.nlp.subjects import (
+    PARTICIPLES,
+    Subject,
+    antecedent_of,
+    clause_head,
+    is_ability,
+    speaker_after,
+    subject_of,
+)
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
 from ayextractor.nlp.verbs import copula_for, dictionary_form, is_passive
 
@@ -42,11 +50,22 @@ def clause_statements(sentence: Sentence, entities: Entities) -> Iterator[Statem
             continue
         if verb.dep in _NOT_CLAUSES and not verb.child(*SUBJECTS):
             continue
+        if verb.lower in sentence.lexicon.examples or verb.tag == "MD":
+            continue
         subject = subject_of(verb, sentence)
         is_tag = speaker_after(verb, sentence) is not None and not verb.child("ccomp")
         if subject and not is_tag and not is_asked(verb, sentence) and not _is_idle(verb, subject):
             for chain in _chains([verb]):
-                yield from _statements(chain, subject, sentence, entities)
+                doers = _subjects(subject, verb, sentence, entities)
+                yield from _statements(chain, subject, doers, sentence, entities)
+
+
+def statements_about(
+    doer: Phrase, verb: Token, sentence: Sentence, entities: Entities
+) -> Iterator[Statement]:
+    """For a verb whose subject stands in another sentence."""
+    for chain in _chains([verb]):
+        yield from _statements(chain, Subject(doer.head, "conjunct"), [doer], sentence, entities)
 
 
 def _is_idle(verb: Token, subject: Subject) -> bool:
@@ -84,12 +103,15 @@ def _joins_predicate(verb: Token) -> bool:
 
 
 def _statements(
-    chain: list[Token], subject: Subject, sentence: Sentence, entities: Entities
+    chain: list[Token],
+    subject: Subject,
+    subjects: list[Phrase],
+    sentence: Sentence,
+    entities: Entities,
 ) -> Iterator[Statement]:
     first = chain[0]
     words = _predicate_words(chain, sentence)
     modality = modality_of(first, words, sentence)
-    subjects = _subjects(subject, first, sentence, entities)
     for complement in complements_of(chain, subject.head, sentence, entities):
         predicate = [*words, *lead_in(complement.through, sentence)]
         qualifiers = qualifiers_of(chain, {*predicate, subject.head, complement.head}, sentence)
@@ -136,6 +158,8 @@ def _subjects(
 def _implied_copula(verb: Token, head: Token, sentence: Sentence) -> str:
     """What makes a sentence of "the organ built by Schnitger"."""
     lexicon = sentence.lexicon
+    if is_ability(clause_head(verb), lexicon):
+        return f"{copula_for(head, sentence)} able"
     if any(word.tag == "TO" for word in verb.children):
         return copula_for(head, sentence)
     is_bare = verb.tag in PARTICIPLES and not auxiliaries(verb) and not verb.child(*SUBJECTS)

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 
 from ayextractor.nlp.entities import Entities, content_of
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.phrases import first_token, gives_examples, is_set_off, is_time, object_of
+from ayextractor.nlp.phrases import (
+    first_token,
+    gives_examples,
+    is_set_off,
+    is_time,
+    object_of,
+    preposition_words,
+)
 from ayextractor.nlp.subjects import speaker_after
-from ayextractor.nlp.syntax import VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +30,8 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
     if direct and not speaker_after(verb, sentence):
         return _through_object(direct[0], subject, lexicon)
     partner = verb.child("conj")
-    if partner and partner.index == verb.index + 2 and partner.child("dobj", "prep", "agent"):
+    shared = ("dobj", "agent", *(["prep"] if verb.tag == "VBN" else []))
+    if partner and partner.index == verb.index + 2 and partner.child(*shared):
         # "buy and sell shares"
         return _main_complement([partner], subject, sentence)
     if adjective := verb.child("acomp"):
@@ -43,7 +51,14 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
     if preposition:
         return Complement(object_of(preposition), (preposition,))
     for word in verb.children_as("xcomp", "advcl", "npadvmod", "prep", "advmod"):
-        if word.index > verb.index and word.lower not in lexicon.discourse_adverbs:
+        is_own_clause = (word.dep == "advcl" and word.child(*SUBJECTS)) or _gives_a_cause(
+            word, lexicon
+        )
+        if (
+            word.index > verb.index
+            and word.lower not in lexicon.discourse_adverbs
+            and not is_own_clause
+        ):
             clause = word.child("pcomp")
             return (
                 Complement(clause, (word,)) if clause and clause.pos in VERBS else Complement(word)
@@ -91,9 +106,15 @@ def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
         ((is_time(noun, lexicon), word.dep != "agent", word.index < verb.index, word.index), word)
         for word in verb.children_as("prep", "agent", "dative")
         if (noun := object_of(word))
+        and not _gives_a_cause(word, lexicon)
         and (word.index > verb.index or noun.lower in lexicon.relatives)
     ]
     return min(ranked, key=lambda choice: choice[0])[1] if ranked else None
+
+
+def _gives_a_cause(preposition: Token, lexicon: Lexicon) -> bool:
+    words = " ".join(word.lower for word in preposition_words(preposition))
+    return lexicon.clause_marks.get(words) == "cause" and preposition.head.lemma != lexicon.be
 
 
 def _has_gap(verb: Token, subject: Token, lexicon: Lexicon) -> bool:
@@ -142,7 +163,11 @@ def _named_complements(
     if first and (first.pos in VERBS or first.index < verb.index):
         return
     is_office = first is not None and first.lemma in lexicon.person_nouns
-    holders = [verb, first] if first and (is_office or not entities.names.at(first)) else [verb]
+    holders = (
+        [verb, first]
+        if first and (is_office or first.dep == "attr" or not entities.names.at(first))
+        else [verb]
+    )
     for holder in holders:
         for preposition in holder.children_as("prep", "agent", "dative"):
             noun = object_of(preposition)

@@ -4,6 +4,7 @@ The model gives no probabilities, so this multiplies a prior for the constructio
 each sign that the parse went wrong.
 """
 
+import re
 from collections.abc import Container, Iterator
 
 from ayextractor.nlp.lexicon import words
@@ -18,9 +19,9 @@ _BY_CONSTRUCTION: dict[Construction, float] = {
     "relative": 0.88,
     "conjunct": 0.88,
     "apposition": 0.85,
-    "control": 0.82,
-    "participle": 0.8,
-    "adverbial": 0.75,
+    "control": 0.85,
+    "participle": 0.83,
+    "adverbial": 0.8,
 }
 PLAIN_SENTENCE_TOKENS = 25
 NEAR_TOKENS = 6
@@ -28,12 +29,14 @@ PER_SENTENCE_TOKEN = 0.003
 PER_DISTANT_TOKEN = 0.012
 FLOOR = 0.6
 
+PLAIN, UNUSUAL = 1.04, 0.9
 SLIGHT = 0.92
 DOUBTFUL = 0.8
 SUSPECT = 0.55
 RESOLVED = SLIGHT
 """The factor for an end that holds a replaced reference."""
 
+_UNUSUAL = re.compile(r"[;:(\[@_=§/]|--|[a-z]\.[A-Z]|[^.!?\"”’)]$")
 _BARRIERS = frozenset(";:!?")
 _COMMANDS = words(
     """abort add allow avoid build bump call check choose click combine configure convert create
@@ -52,20 +55,23 @@ def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str
     score *= _fading(
         _length_at_stake(statement, sentence) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN
     )
+    # The model has learnt from running prose, and goes wrong around brackets, colons and symbols.
+    if statement.construction != "own" or not statement.anchor.is_root:
+        score *= UNUSUAL if _UNUSUAL.search(sentence.text) else PLAIN
     for factor in _doubts(statement, sentence):
         score *= factor
     is_misread = statement.governor and any(
         word.pos == "VERB" and word.lower in nouns and not word.child("aux", "auxpass")
         for word in (statement.anchor, statement.governor)
     )
-    return score * (SUSPECT if is_misread else 1)
+    return min(score, 1) * (SUSPECT if is_misread else 1)
 
 
 def _length_at_stake(statement: Statement, sentence: Sentence) -> int:
     """What follows the object of the main clause is no reason to doubt that clause."""
     is_main = statement.construction == "own" and statement.anchor.is_root
     if is_main and statement.object and statement.object.head.dep in ("attr", "dobj", "pobj"):
-        return statement.object.head.index
+        return statement.object.head.index - statement.subject.head.index
     return len(sentence.tokens)
 
 
@@ -80,16 +86,17 @@ def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
         last = statement.predicate[-1] if statement.predicate else anchor
         yield from _end_doubts(statement.object, last, sentence)
         yield from _object_doubts(statement.object.head, sentence)
-        if statement.governor and statement.object.head.index < anchor.index:
+        if (
+            statement.governor
+            and statement.object.head.index < anchor.index
+            and anchor.dep != "relcl"
+        ):
             yield DOUBTFUL
         if statement.construction == "apposition":
             yield from _apposition_doubts(statement, statement.object.head, sentence)
-    if anchor.pos in VERBS:
+    if statement.governor:
         yield from _verb_doubts(anchor, statement.subject.head, sentence)
         yield from _inheritance_doubts(statement, sentence)
-    if statement.object and statement.verb == "have" and statement.object.tokens[0].tag == "VBN":
-        # "may have overwhelmed ideas"
-        yield DOUBTFUL
     governor = statement.governor
     if (
         governor
@@ -109,9 +116,6 @@ def _apposition_doubts(statement: Statement, role: Token, sentence: Sentence) ->
         # In "choices for speed, such as sharding", the examples are not of speed.
         if not name.is_plural and name.dep == "pobj" and is_set_off(statement.anchor, sentence):
             yield DOUBTFUL * SLIGHT
-    elif any(token.text in "“«" for token in sentence.tokens[role.index : name.index]):
-        # In `said the mate, “Holt is late”`, Holt is not the mate.
-        yield SUSPECT if "," in sentence.between(role.end, name.start) else 1
     elif role.dep == "pobj" and role.index < name.index and is_set_off(name, sentence):
         # In "the land across the sea, Peru", Peru is no sea.
         is_known = role.lemma in lexicon.person_nouns or role.lemma in lexicon.noun_types
@@ -126,7 +130,9 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
     ):
         nearest = nearest.head
     first, last = sorted((nearest.index, verb.index))
-    yield _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
+    distance = _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
+    is_main = nearest.dep in SUBJECTS and nearest.head.is_root
+    yield max(distance, SLIGHT) if is_main else distance
     if end.head.pos not in VERBS and any(t.text in _BARRIERS for t in sentence.tokens[first:last]):
         yield DOUBTFUL * SLIGHT
     if end.head is not verb and end.head.pos in NOUNS:
@@ -162,13 +168,6 @@ def _list_doubts(noun: Token) -> Iterator[float]:
         yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
         if noun.head.dep == "attr" and noun.is_plural != noun.head.is_plural:
             yield DOUBTFUL
-        is_completed = any(word.index > noun.index for word in noun.head.children_as("prep"))
-        is_modified = noun.head.pos == "NOUN" and (
-            is_completed or noun.head.child("amod", "compound")
-        )
-        if noun.dep == "conj" and noun.pos == "NOUN" and is_modified and not noun.children:
-            # "Typed requests and responses" may speak of typed responses only.
-            yield DOUBTFUL
     partner = noun.child("conj")
     is_bare = not noun.is_plural and not noun.child("det", "poss", "compound", "prep")
     if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
@@ -186,9 +185,6 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
             yield SUSPECT
         if head.dep == "dobj" and head.head.lemma in sentence.lexicon.objectless_verbs:
             yield SUSPECT
-        if head.head.lemma in sentence.lexicon.object_control and head.head.child("xcomp"):
-            # "It must not ask the debtor to sign" does not forbid asking the debtor.
-            yield DOUBTFUL * SLIGHT
         if not sentence.lexicon.head_first and any(
             head.head.index < word.index < head.index for word in head.head.children_as("prep")
         ):
@@ -213,12 +209,8 @@ def _is_idiom(noun: Token, sentence: Sentence) -> bool:
 def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[float]:
     lexicon = sentence.lexicon
     if verb.dep not in _VERBAL_ROLES or len(verb.children_as(*SUBJECTS)) > 1:
-        yield SUSPECT
+        yield FLOOR
     if subject.head is verb and _disagrees(subject, verb):
-        yield SUSPECT
-    # "There's such a goose, Martha!" says nothing of Martha.
-    presents = sentence.word_at(verb.index - 1) in ("there", "here")
-    if verb.lemma == lexicon.be and (verb.child("prt") or (presents and subject.pos == "PROPN")):
         yield SUSPECT
     if (
         lexicon.head_first
@@ -267,10 +259,8 @@ def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
         return sentence.word_at(verb.index - 1) == ","
     if sentence.lexicon.head_first or sentence.tokens[verb.index - 1].pos not in NOUNS:
         return False
-    if any(word.pos in NOUNS for word in verb.children_as("conj")):
-        return True
-    if subject.pos == "NOUN" and any(word.lower == "see" for word in verb.children_as("conj")):
-        return True
+    if verb.dep == "ccomp" and verb.head.lemma in sentence.lexicon.object_control:
+        return False
     if (
         verb.tag == "VBP"
         and not subject.is_plural
@@ -278,8 +268,6 @@ def _is_misread_noun(verb: Token, subject: Token, sentence: Sentence) -> bool:
         and not subject.child("conj")
     ):
         return subject.pos == "NOUN" and subject.index == verb.index - 1
-    if verb.dep == "ccomp" and verb.head.index == 0 and verb.head.lemma == "see":
-        return True
     is_opened = first_token(verb).tag in ("IN", "WDT", "WP", "WP$", "WRB")
     return (
         verb.dep != "ROOT"
@@ -303,7 +291,8 @@ def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[fl
         if verb.tag == "VBN" or verb.head.child("auxpass"):
             yield DOUBTFUL
     elif construction == "conjunct":
-        if verb.tag != verb.head.tag and not verb.child("aux", "auxpass"):
+        is_past = {verb.tag, verb.head.tag} == {"VBD", "VBN"} and verb.child("dobj", "prep")
+        if verb.tag != verb.head.tag and not is_past and not verb.child("aux", "auxpass"):
             yield DOUBTFUL
         if verb.head.dep == "relcl" and is_set_off(verb, sentence):
             # The comma may have closed the relative clause.

@@ -30,6 +30,10 @@ def is_called(name: Mention, noun: str, acronyms: Mapping[str, str]) -> bool:
     return noun in words and len(words) > 1
 
 
+def has_legal_form(name: Mention, lexicon: Lexicon) -> bool:
+    return name.name.lower().rstrip(".").rpartition(" ")[2] in lexicon.firms - {name.name.lower()}
+
+
 def may_be_firm(name: Mention, noun: str, lexicon: Lexicon) -> bool:
     """Whether "the company" could be a name, which it cannot if that is a university's."""
     heads = lexicon.noun_types.keys() & _WORD.findall(name.name.lower())

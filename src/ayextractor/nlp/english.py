@@ -42,7 +42,8 @@ ENGLISH = Lexicon(
             village""",
         "document": """act agreement book bulletin charter code constitution convention directive
             document guide guidelines handbook journal law licence license manual regulation
-            regulations report statute treaty""",
+            regulations report statute treaty addendum amendment contract deed lease memorandum
+            notice policy proposal specification terms""",
         "technology": """aircraft airplane algorithm api app application cli computer database
             device engine framework library machine platform protocol sdk sensor server software
             tool ferry ship steamer vessel""",
@@ -55,27 +56,34 @@ ENGLISH = Lexicon(
         "f": """woman lady girl mother daughter sister wife aunt niece grandmother granddaughter
             queen princess widow mistress maid chairwoman spokeswoman actress""",
         "?": """adult apprentice assistant author captain ceo chair chief child clerk colleague
-            cousin customer deputy director doctor employee employer engineer founder friend
-            guest heir leader manager mate member minister nurse officer owner parent
-            participant partner patient people person physician pilot predecessor president
-            researcher sailor scientist secretary servant soldier student successor teacher
-            trustee user visitor worker writer actor analyst anthropologist architect artist
-            biologist chemist coach composer designer diplomat driver economist editor
-            entrepreneur executive footballer historian inventor journalist lawyer mathematician
-            musician novelist painter philosopher physicist player poet politician producer
-            professor rapper singer songwriter treasurer activist administrator agent applicant
-            athlete attorney auditor businessman candidate citizen commander creditor critic debtor
-            harpooneer judge landlord merchant monk priest surgeon technician tenant veteran
-            warden executor guardian housekeeper steward patron patroness neighbour neighbor
-            companion""",
+            cousin customer deputy director doctor employee employer engineer founder friend guest
+            heir leader manager mate member minister nurse officer owner parent participant partner
+            patient people person physician pilot predecessor president researcher sailor scientist
+            secretary servant soldier student successor teacher trustee user visitor worker writer
+            buyer client consultant contractor lender lessee lessor licensee licensor provider
+            seller supplier vendor actor analyst anthropologist architect artist biologist chemist
+            coach composer designer diplomat driver economist editor entrepreneur executive
+            footballer historian inventor journalist lawyer mathematician musician novelist painter
+            philosopher physicist player poet politician producer professor rapper singer songwriter
+            treasurer activist administrator agent applicant athlete attorney auditor businessman
+            candidate citizen commander creditor critic debtor harpooneer judge landlord merchant
+            monk priest surgeon technician tenant veteran warden executor guardian housekeeper
+            steward patron patroness neighbour neighbor companion""",
     }),
     bonds=words(
         """aunt brother child colleague cousin daughter father friend husband member mother nephew
         niece owner partner sister son uncle victim wife witness grandfather grandmother grandson
         granddaughter heir neighbor neighbour companion"""
     ),
+    mutual=words("ally brother colleague cousin enemy friend neighbour partner rival sister"),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     inhabitant_endings=(),
+    labelled_nouns=words(
+        """annex appendix arm assay berth block building category class exhibit form gate grade
+        group hepatitis house level line lot model option part phase pier plan room schedule series
+        site station team terminal tier type unit vitamin ward wing zone"""
+    ),
+    defining=words("mean means refer_to refers_to shall_mean be_defined_as"),
     apparatus=words(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
         pages paragraph paragraphs section sections stave step table tables vol volume"""
@@ -93,12 +101,11 @@ ENGLISH = Lexicon(
     articles=words("a an the"),
     definite=words("the"),
     demonstratives=words("this these that those"),
+    proximal=words("this these"),
     of=words("of"),
     containers=words(
-        """amount array bit bunch collection combination couple deal dozen form group half handful
-        hundred kind lot majority million minority multitude number pair part percent percentage
-        piece plenty portion proportion quantity range remainder rest series set sort subset
-        thousand total type use variety %"""
+        """amount array bunch collection couple deal form group handful host kind lot multitude
+        myriad number pair piece plenty plethora range series set sort type variety wealth"""
     ),
     vague_nouns=words(
         """addition account behalf bit case course deal end example extent fact following front
@@ -114,8 +121,9 @@ ENGLISH = Lexicon(
         element event experience feature field finding format function idea image impact
         implementation importance indication info information input inside insight intention issue
         item level limit method object occasion option output outside phenomenon possibility
-        potential problem procedure process provision question reason requirement result return role
-        situation size source state status step subject task technique value version view work"""
+        potential problem ability capacity concept insight need opportunity procedure process
+        provision question reason requirement result return role situation size source state status
+        step subject task technique value version view work"""
     ),
     relational_nouns=words(
         """access advice alternative approach association attention barrier benefit change
@@ -123,29 +131,26 @@ ENGLISH = Lexicon(
         impact improvement increase influence information interest link need part prerequisite
         reduction relationship response risk role step support threat"""
     ),
+    particles=words("ahead apart away back forward together"),
+    light_verbs=words("be do get give have hold keep make play take"),
+    abilities=words("ability authority capacity opportunity option potential power right"),
     light_nouns=words(
         """access account advantage attention care charge control effect hold home impact influence
-        interest look notice part place possession responsibility role sight support use"""
+        interest look notice part place possession responsibility rise role sight support use"""
     ),
     preposition_nouns=words(
-        """accordance addition behalf board case charge combination compliance conjunction favor
-        favour front lieu line place regard relation respect response spite terms top"""
+        """accordance addition behalf board case charge collaboration combination compliance
+        conjunction cooperation partnership favor favour front lieu line place regard relation
+        respect response spite terms top"""
     ),
     vocatives=words("my our"),
-    endearments=words("dear good o oh old poor"),
+    quantifiers=words("all another each every neither no"),
     partial=words("certain few several some"),
+    limiting=words("acting alleged deputy first former future only outgoing potential sole vice"),
     plain_adjectives=words(
-        """able actual additional appropriate available beautiful best better big brief certain
-        clear common complete considerable corresponding current dear different easy enough entire
-        excellent existing few fine first following full further given good great greater half happy
-        huge identical important key large larger last late latter least less likely long main major
-        many mere mighty more most much multiple necessary new next nice numerous old only other
-        overall own particular possible potential powerful present previous prior real recent
-        relevant remaining respective resulting said same second several short significant similar
-        simple single small specific strange strong such sufficient third total true typical useful
-        usual various very whole wide young aforementioned associated compared crucial essential
-        foregoing above favorite favourite flexible slight produced proper required underlying
-        vital"""
+        """above actual additional aforementioned certain corresponding countless dear different
+        entire following foregoing given many mere much multiple numerous overall own particular
+        relevant respective said several sheer specific such various very whole"""
     ),
     examples=words("such_as including"),
     be="be",
@@ -153,11 +158,24 @@ ENGLISH = Lexicon(
     within="in",
     located="be located in",
     include="include",
+    do="do",
+    oblige="oblige",
+    obliged="be required to",
+    waivable=words("have need obligate oblige require"),
+    cause="cause",
+    so="so",
+    means="through",
+    has_party=("have party", "has as a party"),
+    results=words("so therefore thus hence consequently"),
+    loose_prepositions=words(
+        """according_to based_on compared_to compared_with despite except given in_addition_to
+        instead_of like of rather_than regardless_of than unlike without"""
+    ),
     between=words("between"),
     contractions={},
     have=("have", "has"),
     objectless_verbs=words(
-        """appear arrive be come cry die do exclaim fall go laugh let lie look reply say seem sit
+        """appear arrive be come cry die do exclaim fall go laugh let look reply say seem sit
         stand"""
     ),
     supplying=words("equip_with present_with provide_with supply_with"),
@@ -189,9 +207,9 @@ ENGLISH = Lexicon(
     modals=labelled({
         "possible": """can could may might maybe perhaps possibly probably likely seem appear try
             attempt able allow permit enable want wish hope seek endeavour endeavor struggle
-            strive like offer apparently""",
-        "required": "must shall should ought need require have oblige order",
-        "future": "will 'll wo plan intend expect propose promise aim go schedule agree decide",
+            strive like offer apparently propose""",
+        "required": "must shall should ought need require have obligate oblige order",
+        "future": "will 'll wo plan intend expect promise aim go schedule agree decide",
         "conditional": "would 'd",
         "reported": "allegedly reportedly supposedly say believe think suppose allege report",
     }),
@@ -205,8 +223,6 @@ ENGLISH = Lexicon(
         observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
         think whisper gasp plead scream stammer yell hint assent interpose sob chuckle"""
     ),
-    thinking_verbs=words("mutter sigh think"),
-    speak_to=("speak to", "speaks to"),
     object_control=words(
         """advise allow ask authorize cause compel direct enable encourage expect force help
         instruct invite lead oblige order permit persuade prompt request require teach tell urge
@@ -221,10 +237,12 @@ ENGLISH = Lexicon(
     clause_marks=labelled({
         "condition": "if unless provided",
         "time": "when whenever while before after until till during once",
-        "cause": "because because_of due_to",
+        "cause": "because because_of due_to owing_to thanks_to",
         "concession": "although though despite",
         "location": "where",
     }),
+    directions=words("at for from in to with"),
+    locating=words("about across against among at between by for from in near on within"),
     place_prepositions=words("in at near inside within on across throughout outside"),
     discourse_adverbs=words(
         """accordingly additionally anyway besides consequently finally furthermore hence
@@ -233,7 +251,9 @@ ENGLISH = Lexicon(
     ),
     pronouns=labelled({"m": "he him his", "f": "she her", "n": "it its", "p": "they them their"}),
     speaker_pronouns=words("i me my"),
-    addressee_pronouns=words("we us our you your"),
+    group_pronouns=words("we us our"),
+    reader_pronouns=words("you your"),
+    reader="reader",
     impersonal_verbs=words("seem appear happen rain snow matter follow turn take"),
     possessive="'s",
     descriptions=words(
@@ -248,7 +268,8 @@ ENGLISH = Lexicon(
     firm_verbs=words("acquire employ headquarter manufacture merge"),
     life_verbs=words("born divorced graduated married"),
     place_verbs=words("based born died grew headquartered lived lives located raised"),
-    own_document=words("article book document guide handbook manual paper report study"),
+    own_document=words("article book document essay guide handbook manual memo paper report study"),
+    agreements=words("addendum agreement amendment contract deed lease licence license terms"),
     own_product=words("crate framework library package project software toolkit"),
     former=words("former"),
     latter=words("latter"),

@@ -15,17 +15,17 @@ from ayextractor.nlp.phrases import (
     is_set_off,
     is_time,
     join,
-    object_of,
-    spell,
     uncapitalised,
 )
-from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token
+from ayextractor.nlp.quantities import is_year
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token, position
 
-MAX_ENTITY_WORDS = 5
+MAX_CORE_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
 
-_ASIDES = frozenset(',()"“”') | {"as", "than"}
-_NOUN = re.compile(r"(?!.*--)[^\W\d_][\w.'’+#-]*")
+_MODIFIERS = ("amod", "compound", "nmod", "poss")
+_MARKS = frozenset('()[]"“”‘’')
+_NOUN = re.compile(r"(?!.*--)[@_]*[^\W\d_][\w.'’+#-]*")
 
 Span = TypeVar("Span", Mention, Edit)
 
@@ -48,20 +48,25 @@ class Entities:
     def __init__(self, mentions: Sequence[Mention], edits: Sequence[Edit]) -> None:
         self.names = Spans(mentions)
         self.edits = Spans([edit for edit in edits if edit.kind != "acronym"])
-        self._acronyms = {m.name.rstrip("s").lower() for m in mentions if m.name[:3].isupper()}
         self._known: dict[Token, Mention | None] = {}
 
     def words(self, phrase: Phrase, sentence: Sentence) -> str:
         """A phrase as text, with its references replaced."""
-        pieces: list[tuple[int, int, str]] = []
-        for token in phrase.tokens:
-            edit = self.edits.at(token)
-            piece = (token.start, token.end, token.text)
-            if edit:
-                piece = (edit.start, edit.end, edit.replacement)
-            if not pieces or pieces[-1] != piece:
-                pieces.append(piece)
-        return join(pieces, sentence).strip()
+        return join(dict.fromkeys(map(self._piece, phrase.tokens)), sentence).strip()
+
+    def _piece(self, token: Token, *, short: bool = False) -> tuple[int, int, str]:
+        """In a `short` name, "this Agreement" is clear enough, and "I (Ada)" is just "Ada"."""
+        edit = self.edits.at(token)
+        if edit is None or (
+            short and edit.kind == "implicit_ref" and edit.source == "document_title"
+        ):
+            return token.start, token.end, token.text
+        is_glossed = short and edit.antecedent and edit.replacement.endswith(")")
+        return (
+            edit.start,
+            edit.end,
+            edit.antecedent.name if is_glossed and edit.antecedent else edit.replacement,
+        )
 
     def is_resolved(self, phrase: Phrase) -> bool:
         return any(self.edits.at(token) for token in phrase.tokens)
@@ -92,13 +97,76 @@ class Entities:
             return name
         if not _is_thing(head, lexicon):
             return None
-        entity = self._relative(head, sentence) or self._common(head, sentence)
-        is_vague = head.lemma in lexicon.vague_nouns or head.lemma in lexicon.containers
-        has_complement = complement_of(head, lexicon) and entity.end > head.end
-        is_term = head.child("compound") or (
-            head.lemma in lexicon.containers and " " in entity.name
+        return self.term(head, self.core(head, sentence), sentence)
+
+    def is_kind(self, head: Token) -> bool:
+        """Whether an acronym is used as a common noun: "hidden APIs"."""
+        name = self.names.at(head)
+        is_acronym = name and name.name == head.text and head.text.removesuffix("s").isupper()
+        is_counted = head.is_plural or any(word.lower in ("a", "an") for word in head.children)
+        return bool(is_acronym and is_counted and head.child("amod", "compound"))
+
+    def core(self, head: Token, sentence: Sentence, *, exact: bool = False) -> list[Token]:
+        """A name, or a noun with its owner and the modifiers that say what kind it is.
+
+        Unless it must be `exact`, it does without adjectives that only judge or point.
+        """
+        if (span := self.edits.at(head) or self.names.at(head)) and not self.is_kind(head):
+            return sentence.tokens_in(span.start, span.end)
+        lexicon, tokens = sentence.lexicon, [*hyphenated(head, sentence)]
+        step = 1 if lexicon.head_first else -1
+        for child in head.children[::step]:
+            if (child.index - head.index) * step < 0 or child.pos == "PUNCT" or child in tokens:
+                continue
+            is_grade = child.dep == "nummod" and _is_grade(child, sentence)
+            if child.dep not in _MODIFIERS and not is_grade:
+                break
+            if not exact and _is_idle(child, lexicon):
+                continue
+            unit = [t for t in child.subtree() if t.dep != "det" and t.text not in _MARKS]
+            if child.tag in ("PRP$", "WP$") and not self._is_short_owner(child):
+                break
+            if _word_count([*tokens, *unit]) > MAX_CORE_WORDS:
+                break
+            tokens += unit
+        tokens += [n for n in head.children_as("nummod", "appos") if _is_label(n, head)]
+        tokens.sort(key=position)
+        between = sentence.tokens[tokens[0].index : tokens[-1].index]
+        # The parser hangs a hyphen on either of its words, and may split a name between heads.
+        tokens += [t for t in between if t.text in "-/" or self.names.at(t)]
+        if name := self.names.at(tokens[0]):
+            tokens += sentence.tokens_in(name.start, name.end)
+        return sorted({*tokens, *hyphenated(tokens[0], sentence)}, key=position)
+
+    def _is_short_owner(self, pronoun: Token) -> bool:
+        owner = edit.antecedent if (edit := self.edits.at(pronoun)) else None
+        return owner is not None and (owner.proper or " " not in owner.name)
+
+    def term(self, head: Token, tokens: list[Token], sentence: Sentence) -> Mention:
+        """The mention that some words around a common noun make."""
+        lexicon = sentence.lexicon
+        name = self.spelled(tokens, sentence)
+        is_bare = not head.is_plural and not head.child("det", "poss", "nummod")
+        return Mention(
+            name=name,
+            entity_type=noun_type(head.lemma, lexicon) or "concept",
+            lemma=name.lower().replace(head.lower, head.lemma, 1),
+            local=len(tokens) == 1 and (not is_bare or is_general(head.lemma, lexicon)),
+            start=tokens[0].start,
+            end=tokens[-1].end,
         )
-        return entity if not is_vague or has_complement or is_term else None
+
+    def spelled(self, tokens: list[Token], sentence: Sentence) -> str:
+        """Tokens as a node's name: without an opening article, or the capital of a sentence."""
+        first = tokens[0]
+        words = join(dict.fromkeys(self._piece(token, short=True) for token in tokens), sentence)
+        if any(map(self.edits.at, tokens[1:])):
+            words = words.replace(" the ", " ")
+        article, _, rest = words.partition(" ")
+        if rest and article.lower() in sentence.lexicon.articles and not self.names.at(first):
+            return rest
+        opens = not sentence.word_at(first.index - 1).isalpha()
+        return uncapitalised(words, first) if opens and not self.names.at(first) else words
 
     def _name_beside(self, head: Token, sentence: Sentence) -> Mention | None:
         """The name in "his nephew Fred", "le colonel Proctor" or "its rival, Norvik, agreed"."""
@@ -115,135 +183,27 @@ class Entities:
                 return name
         return None
 
-    def _relative(self, head: Token, sentence: Sentence) -> Mention | None:
-        """Scrooge's nephew is not any nephew."""
-        lexicon = sentence.lexicon
-        owner = head.child("poss") or complement_of(head, lexicon)
-        if head.lemma not in lexicon.person_nouns or owner is None:
-            return None
-        name = self.names.at(owner)
-        if owner.dep == "poss" and (edit := self.edits.at(owner)):
-            name = _antecedent(edit, lexicon)
-        if name is None or not name.proper:
-            return None
-        if owner.dep == "poss":
-            text = f"{name.name}{lexicon.possessive} {head.lower}"
-            start, end = min(name.start, head.start), head.end
-        else:
-            start, end = head.start, max(name.end, head.end)
-            text = " ".join(sentence.between(start, end).split())
-        return Mention(name=text, entity_type="person", lemma=text.lower(), start=start, end=end)
 
-    def _common(self, head: Token, sentence: Sentence) -> Mention:
-        lexicon = sentence.lexicon
-        tokens = self._with_complement(head, sentence)
-        forms = ((t.start, t.end, t.lemma if t is head else t.lower) for t in tokens)
-        name = spell(tokens, sentence)
-        opens = not sentence.word_at(tokens[0].index - 1).isalpha()
-        if opens and not self.names.at(tokens[0]):
-            name = uncapitalised(name, tokens[0])
-        return Mention(
-            name=name,
-            entity_type=noun_type(head.lemma, lexicon) or "concept",
-            lemma=join(forms, sentence),
-            start=tokens[0].start,
-            end=tokens[-1].end,
-        )
-
-    def _with_complement(self, head: Token, sentence: Sentence) -> list[Token]:
-        """A bare noun after "of" classifies too: "angle of attack"."""
-        lexicon, tokens = sentence.lexicon, self._classified(head, sentence)
-        inner = complement_of(head, lexicon)
-        if head.dep in SUBJECTS and (whole := self._restricted(head, tokens, sentence)):
-            return whole
-        if inner and self.names.at(inner):
-            return tokens
-        if inner is None or not _is_thing(inner, lexicon):
-            return tokens
-        # "La société des bacs" is a name in all but its capitals.
-        is_body = lexicon.noun_types.get(head.lemma) == "organization"
-        is_fused = inner.head.lower in lexicon.articles and not is_body
-        is_determined = is_fused or inner.child("det", "poss", "nummod")
-        if is_determined or (inner.lemma in lexicon.vague_nouns and not lexicon.head_first):
-            return tokens
-        rest = self._classified(inner, sentence)
-        whole = sentence.tokens[tokens[0].index : rest[-1].index + 1]
-        adjoins = len(whole) == len(tokens) + len(rest) + 1
-        return whole if adjoins and _word_count(whole) <= MAX_ENTITY_WORDS else tokens
-
-    def _restricted(self, head: Token, tokens: list[Token], sentence: Sentence) -> list[Token]:
-        """As a subject, "the shares of Norvik" are not shares in general."""
-        following = (word for word in head.children if word.index == tokens[-1].index + 1)
-        preposition = next((word for word in following if word.dep == "prep"), None)
-        inner = object_of(preposition) if preposition else None
-        if preposition is None or inner is None or inner.child("conj", "poss"):
-            return []
-        if len(tokens) > 1 and preposition.lower not in sentence.lexicon.of:
-            return []
-        if name := self.names.at(inner):
-            end = name.end
-        elif _is_thing(inner, sentence.lexicon) and not self.edits.at(inner):
-            end = self._classified(inner, sentence)[-1].end
-        else:
-            return []
-        reach = sentence.tokens[tokens[0].index : tokens[0].index + MAX_ENTITY_WORDS + 1]
-        whole = [token for token in reach if token.end <= end]
-        is_pointing = any(token.lower in sentence.lexicon.demonstratives for token in whole)
-        return whole if whole and whole[-1].end == end and not is_pointing else []
-
-    def _classified(self, head: Token, sentence: Sentence) -> list[Token]:
-        """A noun with the modifiers next to it that say what kind it is."""
-        step = 1 if sentence.lexicon.head_first else -1
-        tokens = [head]
-        for child in head.children[::step]:
-            if (child.index - head.index) * step < 0 or child.text == "-":
-                continue
-            unit = child.subtree()
-            grown = _spanning([*tokens, *unit], sentence)
-            skipped = [token for token in grown if token not in tokens and token not in unit]
-            if any(token.text != "-" for token in skipped) or _word_count(grown) > MAX_ENTITY_WORDS:
-                break
-            # "Large" is part of a term in a text that speaks of an LLM.
-            initials = "".join(token.lower[0] for token in grown)
-            is_term = child.dep == "amod" and len(initials) > 2 and initials in self._acronyms
-            if not (skipped or is_term or self._classifies(child, unit, sentence.lexicon)):
-                break
-            tokens = grown
-        numbers = [n for n in head.children if n.index == head.index + 1 and _is_grade(n, head)]
-        return [
-            *hyphenated(tokens[0], sentence),
-            *tokens[1:],
-            *(n for n in numbers if n not in tokens),
-        ]
-
-    def _classifies(self, modifier: Token, unit: list[Token], lexicon: Lexicon) -> bool:
-        if any(token.dep in ("cc", "det", "poss") or token.lower in _ASIDES for token in unit):
-            return False
-        if self.names.at(modifier):
-            return modifier.dep != "poss" and modifier.index < modifier.head.index
-        is_joined = any(token.text == "-" for token in unit)
-        siblings = modifier.head.children
-        if any(word.index == modifier.index - 1 and _is_grade(modifier, word) for word in siblings):
-            return True
-        if modifier.dep in ("compound", "nmod"):
-            return is_joined or not (modifier.pos == "NUM" or _is_unit(modifier, lexicon))
-        is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
-        is_plain = is_plain or modifier.lower in lexicon.number_words
-        is_graded = modifier.tag in ("JJR", "JJS") or len(unit) > 1
-        return modifier.dep == "amod" and (is_joined or not (is_plain or is_graded))
+def is_general(noun: str, lexicon: Lexicon) -> bool:
+    """Whether only its own paragraph tells which "feature" or "way" a noun means."""
+    return noun in lexicon.general_nouns or noun in lexicon.vague_nouns
 
 
-def _is_unit(word: Token, lexicon: Lexicon) -> bool:
-    """The "ha" of "an 86 ha reserve"."""
-    return word.lower in lexicon.units and any(
-        number.index == word.index - 1 and number.pos == "NUM" for number in word.head.children
-    )
+def _is_idle(modifier: Token, lexicon: Lexicon) -> bool:
+    is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
+    return modifier.dep == "amod" and is_plain and not modifier.child("conj", "neg", "punct")
 
 
-def _is_grade(number: Token, noun: Token) -> bool:
-    """Whether a number tells one kind from another: "type 1 diabetes", "phase 2"."""
-    is_small = number.dep == "nummod" and number.text.isdigit() and len(number.text) < 3
-    return is_small and noun.pos == "NOUN" and not noun.is_plural
+def _is_grade(number: Token, sentence: Sentence) -> bool:
+    """Whether a number before a noun tells its kind: "type 1 diabetes", "the 2023 budget"."""
+    before = sentence.tokens[number.index - 1]
+    return is_year(number.text) or (before.head is number.head and before.pos in NOUNS)
+
+
+def _is_label(word: Token, noun: Token) -> bool:
+    """As in "phase 2" and "assay B"."""
+    is_label = word.text[0].isdigit() or (len(word.text) == 1 and word.text.isupper())
+    return is_label and word.index == noun.index + 1
 
 
 def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:
@@ -256,33 +216,29 @@ def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:
 
 
 def content_of(head: Token, lexicon: Lexicon) -> Token:
-    """Look through "the amount of", "one of" and "most of"."""
+    """Look through "a series of", "one of" and "each of", but not through "40% of"."""
     for _ in range(MAX_CONTAINER_DEPTH):
-        is_quantifier = head.pos in ("NUM", "PRON", "DET", "ADJ", "ADV")
-        is_container = head.lemma in lexicon.containers or (
-            head.lemma in lexicon.units and head.child("nummod")
+        is_quantifier = head.pos in ("PRON", "DET", "ADJ", "ADV") or head.lower in (
+            "one",
+            "un",
+            "une",
         )
+        is_container = head.lemma in lexicon.containers and not head.child("compound", "nummod")
         inner = complement_of(head, lexicon) if is_quantifier or is_container else None
-        if inner is None or head.child("compound"):
+        if inner is None:
             break
         head = inner
     return head
 
 
 def _is_thing(head: Token, lexicon: Lexicon) -> bool:
-    if head.pos not in NOUNS or len(head.text) < 2 or not _NOUN.fullmatch(head.text):
+    if any(word.lower in lexicon.labelled_nouns for word in head.children_as("compound")):
+        return True  # The parser takes the "A" of "assay A" for its head.
+    is_noun = head.pos in NOUNS or (head.tag == "JJ" and head.dep == "dobj" and head.child("det"))
+    if not is_noun or len(head.text) < 2 or not _NOUN.fullmatch(head.text):
         return False
     is_title = head.lower.rstrip(".") in lexicon.titles and head.lower.endswith(".")
-    if is_title or head.lower in lexicon.function_words or is_time(head, lexicon):
-        return False
-    if head.lemma in lexicon.units and head.dep == "pobj":
-        # "trois millions d'euros"
-        return not head.child("nummod") and head.head.head.lower not in lexicon.scales
-    is_counted = head.lemma in lexicon.units or head.lemma in lexicon.apparatus
-    is_number = head.lower in lexicon.scales or any(
-        c.lower in lexicon.scales for c in head.children
-    )
-    return not (is_counted and (is_number or head.child("nummod")))
+    return not (is_title or head.lower in lexicon.function_words or is_time(head, lexicon))
 
 
 def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:
@@ -292,16 +248,12 @@ def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:
     words = edit.replacement.removesuffix(lexicon.possessive).split()
     if words and words[0].lower() in lexicon.articles:
         words = words[1:]
-    if not 0 < len(words) <= MAX_ENTITY_WORDS:
+    if not 0 < len(words) <= MAX_CORE_WORDS:
         return None
     name = " ".join(words)
     return Mention(name=name, proper=name[0].isupper(), start=edit.start, end=edit.end)
 
 
-def _spanning(tokens: list[Token], sentence: Sentence) -> list[Token]:
-    indexes = [token.index for token in tokens]
-    return sentence.tokens[min(indexes) : max(indexes) + 1]
-
-
 def _word_count(tokens: list[Token]) -> int:
-    return len(tokens) - 2 * sum(token.text == "-" for token in tokens)
+    words = sum(token.pos != "PUNCT" and token.dep != "case" for token in tokens)
+    return words - sum(token.text == "-" for token in tokens)

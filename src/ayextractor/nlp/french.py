@@ -35,7 +35,8 @@ FRENCH = Lexicon(
             "location": """baie boulevard cap capitale comté détroit fleuve gare golfe île îles lac
                 mer mont montagne océan pays péninsule pont région république rivière royaume rue
                 vallée ville""",
-            "document": "accord arrêté charte décret livre loi rapport règlement traité",
+            "document": """accord arrêté avenant bail charte contrat convention décret livre loi
+                rapport règlement traité""",
             "technology": """algorithme appareil logiciel moteur navire ordinateur paquebot
                 plateforme serveur""",
             "event": "bataille conférence congrès crise élection guerre noël révolution sommet",
@@ -57,8 +58,11 @@ FRENCH = Lexicon(
         """ami amie collègue compagnon cousin enfant épouse époux femme fille fils frère maître mari
         membre mère neveu nièce oncle père sœur soeur tante témoin victime"""
     ),
+    mutual=words("ami associé collègue cousin ennemi frère rival sœur voisin"),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),
+    labelled_nouns=words("annexe bâtiment catégorie classe groupe lot plan type vitamine zone"),
+    defining=words("désigne désignent signifie"),
     apparatus=words("alinéa annexe article chapitre fig figure note page section tableau tome"),
     function_words=words(
         """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
@@ -71,11 +75,10 @@ FRENCH = Lexicon(
     articles=words("un une le la les l' des du"),
     definite=words("le la l' les"),
     demonstratives=words("ce cet cette ces"),
+    proximal=words("ce cet cette présent présente présentes"),
     of=words("de du des d'"),
     containers=words(
-        """centaine dizaine douzaine ensemble espèce foule genre groupe majorité millier milliard
-        million moitié multitude nombre partie peu plupart quart tiers quantité reste série sorte
-        total type vingtaine %"""
+        """ensemble espèce foule genre groupe multitude nombre quantité série sorte type"""
     ),
     vague_nouns=words(
         """abord affaire besoin bord bout cas cause chose compte côté coup cours dernier doute effet
@@ -90,6 +93,9 @@ FRENCH = Lexicon(
         réponse résultat sentiment situation valeur"""
     ),
     relational_nouns=words("accès confiance effet influence intérêt lien rapport relation rôle"),
+    particles=words(""),
+    light_verbs=words("avoir donner être faire prendre tenir"),
+    abilities=words("capacité droit possibilité pouvoir"),
     light_nouns=words(
         """accès appel attention besoin compte connaissance effet face influence objet part partie
         passage peur place possession recours rôle route soin"""
@@ -99,8 +105,9 @@ FRENCH = Lexicon(
         pied présence proie propos raison rapport route sein sujet travers vue"""
     ),
     vocatives=words("mon ma mes notre votre"),
-    endearments=words("belle bon brave cher chère ô pauvre"),
+    quantifiers=words("aucun aucune chaque tous tout toute toutes"),
     partial=words("certain certaines certains plusieurs quelques"),
+    limiting=words("adjoint ancien ancienne futur premier seul seule"),
     plain_adjectives=words(
         """actuel autre beau bon certain considérable dernier différent divers entier excellent
         fameux faible fort grand gros immense important jeune long magnifique mauvais meilleur
@@ -114,6 +121,16 @@ FRENCH = Lexicon(
     within="en",
     located="être situé en",
     include="inclure",
+    do="faire",
+    oblige="obliger",
+    obliged="être tenu de",
+    waivable=words("obliger tenir"),
+    cause="causer",
+    so="donc",
+    means="par",
+    has_party=("avoir pour partie", "a pour partie"),
+    results=words("donc"),
+    loose_prepositions=words("comme de malgré sans sauf selon"),
     between=words("entre"),
     contractions=labelled({"de": "d' du des", "à": "au aux"}),
     have=("avoir", "a"),
@@ -157,8 +174,6 @@ FRENCH = Lexicon(
         """ajouter crier déclarer demander dire écrier murmurer observer penser répéter répliquer
         répondre reprendre riposter"""
     ),
-    thinking_verbs=words("murmurer penser"),
-    speak_to=("parler à", "parle à"),
     object_control=words(
         """aider autoriser charger encourager entendre faire forcer inviter laisser obliger prier
         voir"""
@@ -174,6 +189,8 @@ FRENCH = Lexicon(
         "purpose": "afin",
         "location": "où",
     }),
+    directions=words("à au aux avec pour"),
+    locating=words("chez dans pour sur"),
     place_prepositions=words("à au aux dans en sur chez près_de"),
     discourse_adverbs=words(
         """ailleurs ainsi alors aussi cependant donc enfin ensuite néanmoins or pourtant puis
@@ -181,7 +198,9 @@ FRENCH = Lexicon(
     ),
     pronouns=labelled({"m": "il", "f": "elle", "p": "ils elles"}),
     speaker_pronouns=words("je j'"),
-    addressee_pronouns=words("nous vous tu"),
+    group_pronouns=words("nous notre nos"),
+    reader_pronouns=words("vous tu"),
+    reader="lecteur",
     impersonal_verbs=words(
         "falloir agir sembler paraître pleuvoir neiger suffire convenir importer exister valoir"
     ),
@@ -197,6 +216,7 @@ FRENCH = Lexicon(
     life_verbs=words("né née épousé"),
     place_verbs=words("basé basée mort morte né née situé située"),
     own_document=words("article document étude guide livre manuel ouvrage rapport"),
+    agreements=words("accord avenant bail conditions contrat convention"),
     own_product=words("bibliothèque logiciel"),
     former=words(""),
     latter=words("dernier dernière"),

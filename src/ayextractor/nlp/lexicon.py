@@ -52,10 +52,15 @@ class Lexicon:
     """To their gender, as for titles."""
     bonds: Words
     """Nouns for what a person is only to another: father, partner, victim."""
+    mutual: Words
+    """Bonds that each of two has to the other."""
     person_endings: tuple[str, ...]
     """Of further nouns that may be people's."""
     inhabitant_endings: tuple[str, ...]
     """Of the words for a place's people that the model takes for the place."""
+    labelled_nouns: Words
+    """Nouns that a letter tells apart: Building A, vitamin C."""
+    defining: Words
     apparatus: Words
     """Nouns that point into a document: figure, table, page."""
     function_words: Words
@@ -65,6 +70,7 @@ class Lexicon:
     articles: Words
     definite: Words
     demonstratives: Words
+    proximal: Words
     of: Words
     containers: Words
     """Nouns whose phrase is about what follows "of": amount, kind, series."""
@@ -73,16 +79,22 @@ class Lexicon:
     """Nouns that name no one thing unless a further word says which: feature, method."""
     relational_nouns: Words
     """Nouns that a preposition completes even after an adjective: a close relationship with."""
+    particles: Words
+    """Adverbs that are part of their verb: "come together"."""
+    light_verbs: Words
+    """Verbs that say little without their object."""
+    abilities: Words
     light_nouns: Words
     """Objects that are part of the predicate, as in "have an effect on"."""
     preposition_nouns: Words
     """Nouns inside prepositions, as in "in front of"."""
     vocatives: Words
     """What opens an address or an oath, which is no apposition."""
-    endearments: Words
-    """What may stand before the name of someone who is spoken to."""
+    quantifiers: Words
     partial: Words
     """Words by which a subject is only some of its kind."""
+    limiting: Words
+    """Adjectives without which a role is misstated: former, only."""
     plain_adjectives: Words
     """Adjectives that judge, count or point, and so do not classify."""
     examples: Words
@@ -96,6 +108,20 @@ class Lexicon:
     located: str
     """The dictionary form of the verb that puts one place in another."""
     include: str
+    do: str
+    oblige: str
+    obliged: str
+    waivable: Words
+    """Verbs of duty whose denial lifts the duty, and forbids nothing."""
+    cause: str
+    so: str
+    means: str
+    has_party: tuple[str, str]
+    """The dictionary form and the third person."""
+    results: Words
+    """Adverbs by which a clause follows from the one before it."""
+    loose_prepositions: Words
+    """Those whose phrase is a comment or a condition, and no place, time, goal or means."""
     between: Words
     contractions: Mapping[str, str]
     """Prepositions that hold an article or have lost a vowel, to their plain form."""
@@ -135,10 +161,6 @@ class Lexicon:
     factual_verbs: Words
     """Verbs whose complement does happen: begin, manage, show."""
     speech_verbs: Words
-    thinking_verbs: Words
-    """Those of them that address no one."""
-    speak_to: tuple[str, str]
-    """The dictionary form and the third person."""
     object_control: Words
     """Verbs whose object is the subject of their infinitive."""
     participle_marks: Words
@@ -148,6 +170,9 @@ class Lexicon:
     conditions: Words
     clause_marks: Mapping[str, str]
     """Conjunctions and prepositions, to the name of the qualifier that they open."""
+    directions: Words
+    locating: Words
+    """Prepositions that make a statement with "be": a leak "is in" a pipe."""
     place_prepositions: Words
     discourse_adverbs: Words
 
@@ -155,7 +180,10 @@ class Lexicon:
     pronouns: Mapping[str, str]
     """Third-person pronouns, to "m", "f", "n" for things, or "p" for the plural."""
     speaker_pronouns: Words
-    addressee_pronouns: Words
+    group_pronouns: Words
+    reader_pronouns: Words
+    reader: str
+    """What the person whom a document addresses is called."""
     impersonal_verbs: Words
     possessive: str
     """What a name takes to stand for a possessive pronoun, if a suffix can do that."""
@@ -172,6 +200,7 @@ class Lexicon:
     place_verbs: Words
     """Forms of verbs that "in" follows with a place."""
     own_document: Words
+    agreements: Words
     own_product: Words
     """Nouns by which a text about one program speaks of it: "this library"."""
     former: Words

@@ -1,237 +1,243 @@
-"""The edge that a statement makes, if two entities and a verb can say it whole.
+"""The edges that a statement makes from its subject to its object.
 
-A claim keeps all the words of its ends, and an edge only their entities. So a sound claim can make
-a false edge ("no wind was colder than Ada") or an empty one ("the fee places a burden").
+A claim keeps all the words of its ends, and an edge only short names. Where those alone would be
+false or empty ("must not use the Service"), the edge ends in a few words of the clause instead.
 """
 
-from ayextractor.core.models import Mention
-from ayextractor.nlp.completeness import is_whole
-from ayextractor.nlp.entities import Entities, content_of
-from ayextractor.nlp.goals import Link, completed, past_gerund
-from ayextractor.nlp.lexicon import Lexicon, words
+from collections.abc import Iterator
+
+from ayextractor.core.models.claims import Link, Mention
+from ayextractor.nlp.circumstances import causes, circumstances, is_dated, restrictions
+from ayextractor.nlp.ends import End, Ends
 from ayextractor.nlp.name_types import is_person_noun
-from ayextractor.nlp.omissions import is_general, left_out
-from ayextractor.nlp.phrases import (
-    complement_of,
-    conjuncts,
-    is_set_off,
-)
-from ayextractor.nlp.restrictions import in_full
-from ayextractor.nlp.stance import is_supposed
+from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.subjects import clause_head
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
+from ayextractor.nlp.syntax import SUBJECTS, Token
+from ayextractor.nlp.verbs import leading_words, stem_of
 
-MIN_CONFIDENCE = 0.78
-MIN_CONFIDENCE_BETWEEN_NAMES = 0.68
+CLAUSE, CUT_SHORT, EMPTY = 0.92, 0.85, 0.78
+"""The weights of a link to a clause, to a name that lacks some words, and to such a lone noun."""
 
-_EMPTY_VERBS = ("have", "take", "get", "avoir", "prendre")
-_KINDS = ("form", "kind", "sort", "type", "variety", "espèce", "genre", "sorte")
-_MUTUAL = words(
-    """ally brother colleague cousin enemy friend neighbor neighbour partner rival sister
-    ami associé collègue cousin ennemi frère rival sœur voisin"""
-)
-_SELDOM = ("hardly", "rarely", "scarcely", "seldom", "rarement")
-_ADDRESSING = ("answer", "ask", "reply", "say", "tell", "whisper", "demander", "dire", "répondre")
+_SECOND_COMPLEMENTS = ("oprd", "xcomp", "acomp", "ccomp")
+_Predication = tuple[str, Mention, float]
+"""A link's verb, target and weight."""
 
 
-def source_of(statement: Statement, sentence: Sentence, entities: Entities) -> Mention | None:
-    """The entity of a statement's subject, with the words that say which one it holds of."""
-    head = statement.subject.head
-    entity = entities.about(head, sentence)
-    if entity is None or entity.proper:
-        return entity
-    full = in_full(content_of(head, sentence.lexicon), entity, sentence, entities, exact=True)
-    # A clause that makes a statement of its own is no part of that statement's subject.
-    return entity if full.start <= statement.anchor.start < full.end else full
-
-
-def link_of(
-    statement: Statement, source: Mention, confidence: float, sentence: Sentence, entities: Entities
-) -> Link | None:
-    if statement.object is None or confidence < MIN_CONFIDENCE_BETWEEN_NAMES:
-        return None
-    if not is_told_of(statement, source, sentence):
-        return None
-    link = _link(statement, statement.object.head, source, sentence, entities)
-    if link is None or link.goal.name.lower() == source.name.lower():
-        return None
-    if link.verb == sentence.lexicon.be and link.goal.start <= source.start < link.goal.end:
-        return None
-    is_named = source.proper and link.goal.proper
-    return link if is_named or confidence >= MIN_CONFIDENCE else None
-
-
-def is_told_of(statement: Statement, source: Mention, sentence: Sentence) -> bool:
-    """Whether a statement holds of its subject's entity, and not only of some or of a likeness."""
-    lexicon = sentence.lexicon
-    if statement.governor and is_supposed(statement.anchor, lexicon):
-        return False
-    if statement.construction == "own" and _picks_out_cases(statement.anchor, sentence):
-        return False
-    if source.proper:
-        return True
-    head = content_of(statement.subject.head, lexicon)
-    if is_general(source, head, lexicon) or left_out(head, source, sentence):
-        return False
-    if any(w.tag == "JJR" and w.start < source.start for w in statement.subject.head.children):
-        # "Lower doses cause nausea" does not say so of doses.
-        return False
-    if any(word.lower in lexicon.partial for word in (statement.subject.head, *head.children)):
-        return False
-    if (
-        " " not in source.name
-        and statement.governor
-        and any(w.lower == "other" for w in head.children)
-    ):
-        return False
-    is_some = " " not in source.name and head.is_plural and not head.child("det")
-    if is_some and any(
-        not is_set_off(clause, sentence) for clause in head.children_as("relcl", "acl")
-    ):
-        # "Creditors who are not lawyers may ask" says nothing of creditors.
-        return False
-    clause = clause_head(statement.anchor)
-    is_joined = statement.construction == "conjunct" and clause.dep in ("relcl", "acl")
-    if statement.construction in ("relative", "participle") or is_joined:
-        is_definite = any(word.lower in lexicon.definite for word in head.children_as("det"))
-        is_one = is_definite and " " in source.name and not head.is_plural
-        return is_set_off(clause, sentence) or is_one
-    return True
-
-
-def _picks_out_cases(verb: Token, sentence: Sentence) -> bool:
-    """As in "cases in which the debtor is late", which does not say that the debtor is."""
-    clause = clause_head(verb)
-    if clause.dep != "relcl" or is_set_off(clause, sentence) or clause.head.pos != "NOUN":
-        return False
-    is_past = any(word.tag == "VBD" for word in (clause, *clause.children_as("aux", "auxpass")))
-    return not is_past and not sentence.lexicon.head_first
-
-
-def _link(
-    statement: Statement, head: Token, source: Mention, sentence: Sentence, entities: Entities
-) -> Link | None:
-    lexicon, verb = sentence.lexicon, statement.governor
-    goal = entities.about(head, sentence)
-    if goal == source:
-        # An apposition, whose noun stands for the name beside it in every other statement.
-        goal = entities.called(head, sentence)
-    if goal is None:
-        is_said = verb and head.pos in ("ADJ", "VERB") and is_whole(statement, verb, head, lexicon)
-        return past_gerund(statement, head, sentence, entities) if is_said else None
-    if _is_spoken_to(statement, goal, lexicon):
-        return Link(lexicon.speak_to[0], goal)
-    if statement.construction == "possessive":
-        return Link(statement.verb, goal)
-    if statement.verb == lexicon.be:
-        if other := _other_of_pair(statement, head, sentence, entities):
-            return Link(f"{lexicon.be} {head.lemma} {min(lexicon.of)}", other)
-        if not _classifies(statement, head, source, goal, lexicon):
-            return None
-        if (
-            (owner := head.child("poss"))
-            and not goal.proper
-            and (verb or head.lemma in lexicon.bonds)
-        ):
-            # "Holt was her partner" says more than that Holt is a partner.
-            other = entities.about(owner, sentence)
-            bond = f"{lexicon.be} {content_of(head, lexicon).lower} {min(lexicon.of)}"
-            return Link(bond, other) if other and other.proper else None
-        if source.proper:
-            goal = _as_one(goal, content_of(head, lexicon), statement.subject.head)
-    is_empty = statement.verb in _EMPTY_VERBS and goal.entity_type in ("person", "event")
-    if (is_empty and goal.proper) or (verb and not is_whole(statement, verb, head, lexicon)):
-        return None
-    return completed(statement, head, goal, sentence, entities)
-
-
-def _other_of_pair(
-    statement: Statement, bond: Token, sentence: Sentence, entities: Entities
-) -> Mention | None:
-    """In "Holt and Byrne were partners", each is the other's."""
-    subject = statement.subject.head
-    pair = conjuncts(subject.head if subject.dep == "conj" else subject)
-    is_mutual = bond.lemma in _MUTUAL and bond.is_plural and not bond.child("poss", "compound")
-    if not is_mutual or len(pair) != 2 or complement_of(bond, sentence.lexicon):
-        return None
-    if any(word.lower in _SELDOM for word in sentence.tokens[subject.index : bond.index]):
-        return None
-    names = [entities.about(member, sentence) for member in pair]
-    return names[pair[0] is subject] if all(name and name.proper for name in names) else None
-
-
-def _as_one(role: Mention, noun: Token, name: Token) -> Mention:
-    """Each of "the bankers Holt and Byrne" is a banker."""
-    if role.proper or name.is_plural or not noun.is_plural or not role.name.endswith(noun.text):
-        return role
-    return role.model_copy(update={"name": role.name.removesuffix(noun.text) + noun.lemma})
-
-
-def _is_spoken_to(statement: Statement, goal: Mention, lexicon: Lexicon) -> bool:
-    verb = statement.governor
-    if verb is None or goal.entity_type != "person" or statement.negated or verb.tag == "VBN":
-        return False
-    if verb.lemma not in _ADDRESSING:
-        return False
-    leads = [lexicon.contractions.get(word.lower, word.lower) for word in statement.through]
-    return leads in (["to"], ["à"]) or (not leads and verb.lemma in ("ask", "tell"))
-
-
-def _follows_preposition(noun: Token) -> bool:
-    while noun.dep in ("conj", "appos") and not noun.is_root:
-        if any(word.index < noun.index for word in noun.head.children_as("prep")):
-            return noun.head.pos == "NOUN"
-        noun = noun.head
-    return False
-
-
-def _points_to_one(noun: Token, lexicon: Lexicon) -> bool:
-    """Neither "11 files" nor "the Daphne server" is a kind of thing."""
-    is_definite = any(word.lower in lexicon.definite for word in noun.children_as("det"))
-    is_named = any(word.pos == "PROPN" for word in noun.children_as("compound"))
-    return noun.child("nummod") is not None or (is_definite and is_named and noun.pos == "NOUN")
-
-
-def _classifies(
-    statement: Statement, head: Token, source: Mention, goal: Mention, lexicon: Lexicon
-) -> bool:
-    """Whether "A is B" says what kind of thing A is, or which one."""
-    is_counted = head.lemma in lexicon.containers and head.lemma not in _KINDS
-    if head.lemma in lexicon.units or (is_counted and goal.start > head.start):
-        return False
-    is_listed = statement.subject.head.is_plural and not head.is_plural and not head.child("det")
-    if is_listed and statement.governor and not (source.proper or goal.proper):
-        return False  # "Two such methods are lag and diff."
-    article = head.child("det")
-    if not (source.proper or goal.proper) and statement.governor and _points_to_one(head, lexicon):
-        return False
-    if goal.proper and not source.proper:
-        # The edge is turned round for "the capital is Paris", but "his father was a Quaker".
-        is_one = statement.subject.head.child("poss") or any(
-            word.lower in lexicon.definite for word in statement.subject.head.children
+def subjects_of(statement: Statement, ends: Ends, *, spoken: bool) -> list[End]:
+    """A subject is exact: what holds for "patients with gout" need not hold for patients."""
+    head, lexicon = statement.subject.head, ends.lexicon
+    if head.lower in lexicon.reader_pronouns and not spoken and not ends.entities.edits.at(head):
+        reader = Mention(
+            name=lexicon.reader, entity_type="person", local=True, start=head.start, end=head.end
         )
-        return (
-            bool(is_one)
-            and not head.child("poss")
-            and (not article or article.lower in lexicon.definite)
-        )
-    if any(word.lower in lexicon.likening for word in head.children_as("advmod")):
-        return False
-    if head.dep in ("conj", "appos") and not article and _follows_preposition(head):
-        # In "a tool for drafts and tests", the list belongs to the preposition.
-        return is_person_noun(head.lemma, lexicon)
-    is_bond = head.lemma in lexicon.bonds and not complement_of(head, lexicon)
-    is_bare = not head.child("poss") and (is_bond or not head.child("prep"))
-    if not goal.proper and " " not in goal.name and is_bare:
-        is_role = is_person_noun(head.lemma, lexicon) and head.lemma not in lexicon.bonds
-        if (source.entity_type == "person" or head.lemma in lexicon.bonds) and not is_role:
-            return False
-    partners = [word for word in conjuncts(head) if word.index > head.index]
-    # "an American film, stage and television actor"
-    is_modifier = partners and not partners[-1].child("det") and not head.child("prep")
-    return not (
-        is_modifier
-        and is_person_noun(partners[-1].lemma, lexicon)
-        and not is_person_noun(head.lemma, lexicon)
+        return [End(reader, head)]
+    own_clause: Token | None = statement.anchor
+    while own_clause and own_clause.head is not head:
+        own_clause = None if own_clause.is_root else own_clause.head
+    found = ends.of(
+        head, exact=own_clause is None and not _is_identified(head, ends), skip=own_clause
     )
+    return [end.as_entity() for end in found if end.mention.entity_type != "attribute"]
+
+
+def _is_identified(noun: Token, ends: Ends) -> bool:
+    """The discovery of penicillin is one thing, with or without "by Fleming"."""
+    lexicon, inner = ends.lexicon, complement_of(noun, ends.lexicon)
+    is_definite = any(word.lower in lexicon.definite for word in noun.children_as("det"))
+    is_one = inner is not None and not inner.is_plural and not noun.is_plural
+    return is_definite and is_one and noun.lemma not in lexicon.general_nouns
+
+
+def links_of(statement: Statement, subjects: list[End], ends: Ends) -> Iterator[Link]:
+    """Those from the subject to the object come first."""
+    predicate = _Predicate(statement, ends)
+    for subject in subjects:
+        is_cut = subject.rest and not (subject.mention.proper or _is_identified(subject.head, ends))
+        share = CUT_SHORT if is_cut and statement.construction == "own" else 1
+        for verb, target, weight in predicate.of(subject):
+            yield Link(source=subject.mention, verb=verb, target=target, weight=weight * share)
+    if statement.governor and not statement.negated and not predicate.lapsed:
+        yield from circumstances(statement, statement.governor, subjects, predicate.objects, ends)
+        for end in predicate.objects[:1]:
+            yield from restrictions(end, ends, dates=statement.verb == ends.lexicon.be)
+        for end in subjects:
+            yield from restrictions(end, ends, dates=True) if _is_identified(end.head, ends) else ()
+    yield from causes(statement, ends, CLAUSE)
+
+
+class _Predicate:
+    """What one statement says, of whichever subject."""
+
+    def __init__(self, statement: Statement, ends: Ends) -> None:
+        self._statement, self._ends, self._lexicon = statement, ends, ends.lexicon
+        self._is_class = statement.verb == ends.lexicon.be
+        # Neither a denial nor a definition holds for the wider class of its object.
+        self._is_exact = statement.negated or statement.verb in ends.lexicon.defining
+        self.lapsed = self._lapsed()
+        self.objects = self._objects(statement.object.head) if statement.object else []
+
+    def of(self, subject: End) -> Iterator[_Predication]:
+        statement, verb, lexicon = self._statement, self._statement.governor, self._lexicon
+        if verb is None:
+            yield from (self._plain(subject, end) for end in self.objects)
+        elif self.lapsed:
+            actions = self._ends.of(verb, exact=True) if verb is not statement.anchor else []
+            yield from ((self.lapsed, action.mention, 1) for action in actions)
+        elif statement.object is None or statement.object.head.pos == "ADV":
+            is_idle = verb.lemma in lexicon.light_verbs | lexicon.speech_verbs
+            if verb is statement.anchor and not is_idle:
+                action = self._ends.action(verb)
+                yield (
+                    lexicon.do if action.entity_type == "statement" else lexicon.be,
+                    action,
+                    CUT_SHORT,
+                )
+        elif not self._lacks_its_object(verb):
+            for end in self.objects:
+                yield from self._with_verb(subject, verb, end)
+
+    def _lapsed(self) -> str:
+        """Else "need not pay" would read like "must not pay", and "used to own" like "owns"."""
+        statement = self._statement
+        anchor, verb = statement.anchor, statement.governor
+        if anchor.lower == "used" and anchor.tag == "VBD" and verb is not anchor:
+            return "be used to"
+        duties = (word for word in statement.predicate if word.lemma in self._lexicon.waivable)
+        is_duty = any(w is not verb and (w.dep != "aux" or w.lower == "need") for w in duties)
+        is_waived = is_duty and statement.negated and statement.modality == "required"
+        return self._lexicon.obliged if is_waived else ""
+
+    def _objects(self, head: Token) -> list[End]:
+        statement, ends = self._statement, self._ends
+        if any(is_ability(word, self._lexicon) for word in head.children):
+            return []  # The clause makes the edge.
+        if statement.negated and head.dep == "conj" and head.head.child("relcl", "acl"):
+            return []  # What restricts the first of a list may restrict them all.
+        if any(word.lower in self._lexicon.between for word in statement.through):
+            return [End(mention, head) for mention in ends.whole(head)]
+        own_clause = statement.anchor if statement.anchor.head is head else None
+        found = ends.of(head, exact=self._is_exact, skip=own_clause, brief=self._is_class)
+        if self._is_class and statement.governor is None:
+            # The noun of an apposition stands for the name beside it in every other statement.
+            name = ends.entities.about(statement.subject.head, ends.sentence)
+            return ends.described(head) if found and found[0].mention == name else found
+        return found
+
+    def _with_verb(self, subject: End, verb: Token, end: End) -> Iterator[_Predication]:
+        statement = self._statement
+        if needed := self._needed(verb, end):
+            if needed[0].dep == "xcomp" and statement.modality == "asserted":
+                yield from self._bound(verb, end.head)
+            if whole := self._ends.extended(end, needed):
+                yield statement.verb, whole, CLAUSE
+        elif end.mention.entity_type == "statement":
+            yield statement.verb, end.mention, CLAUSE
+            yield from self._bound(verb, end.head.child(*SUBJECTS))
+        elif self._leads_past_an_object(verb):
+            yield from self._past_object(verb, end)
+        elif not (end.rest and self._is_exact):
+            yield self._plain(subject, end)
+
+    def _plain(self, subject: End, end: End) -> _Predication:
+        target, noun = end.mention, end.head
+        if other := self._other_party(subject, end):
+            return f"{self._lexicon.be} {noun.lemma} {min(self._lexicon.of)}", other, 1
+        is_one = self._is_class and subject.mention.proper and not subject.head.is_plural
+        if is_one and noun.is_plural and not (target.proper or target.is_literal):
+            # Each of "the bankers Holt and Byrne" is a banker.
+            target = target.model_copy(
+                update={"name": target.name.replace(noun.text, noun.lemma, 1)}
+            )
+        is_cut = any(word.lower in self._lexicon.of for word in end.rest)
+        is_class = self._is_class and noun.lemma not in self._lexicon.general_nouns and not is_cut
+        is_empty = end.rest and " " not in target.name and not is_class
+        return self._statement.verb, target, EMPTY if is_empty else CUT_SHORT if is_cut else 1
+
+    def _other_party(self, subject: End, end: End) -> Mention | None:
+        """Ada, in "Holt was Ada's partner" and in "Holt and Ada were partners"."""
+        lexicon, noun = self._lexicon, end.head
+        pair = conjuncts(subject.head.head if subject.head.dep == "conj" else subject.head)
+        owner = noun.child("poss") if is_person_noun(noun.lemma, lexicon) else None
+        if noun.lemma in lexicon.mutual and noun.is_plural and not noun.child("poss", "prep"):
+            owner = pair[pair[0] is subject.head] if len(pair) == 2 else None
+        other = (
+            self._ends.entities.about(owner, self._ends.sentence)
+            if owner and self._is_class
+            else None
+        )
+        return other if other and other.proper and other.name != subject.mention.name else None
+
+    def _leads_past_an_object(self, verb: Token) -> bool:
+        """Whether the predicate holds a real object: "sells boats to", unlike "has need of"."""
+        lexicon, through = self._lexicon, self._statement.through
+        if len(through) != 2 or through[0].dep != "dobj" or self._statement.negated:
+            return False
+        is_light = verb.lemma in lexicon.light_verbs | lexicon.placing_verbs
+        return through[0].pos != "NOUN" or not (is_light or through[0].lemma in lexicon.light_nouns)
+
+    def _past_object(self, verb: Token, goal: End) -> Iterator[_Predication]:
+        """So that relations stay few, "develops a service for" is "develop for", and "develop"."""
+        noun, preposition = self._statement.through
+        stem, is_own = stem_of(self._statement, self._lexicon), preposition.head is verb
+        if is_own or preposition.lower in self._lexicon.directions:
+            yield " ".join([stem, *leading_words([preposition], self._lexicon)]), goal.mention, 1
+        if verb.lemma not in self._lexicon.placing_verbs:
+            for end in self._ends.of(noun):
+                yield (
+                    stem,
+                    end.mention,
+                    1 if " " in end.mention.name or end.mention.proper else EMPTY,
+                )
+
+    def _lacks_its_object(self, verb: Token) -> bool:
+        """In "the notes that you send by post", nothing "sends by post"."""
+        statement, clause = self._statement, clause_head(self._statement.anchor)
+        is_relative = clause.dep == "relcl" and statement.subject.head is not clause.head
+        has_gap = statement.construction != "relative" and first_token(clause).tag not in (
+            "WRB",
+            "IN",
+            "WP$",
+        )
+        return is_relative and has_gap and len(statement.through) == 1 and not verb.child("auxpass")
+
+    def _bound(self, verb: Token, party: Token | None) -> Iterator[_Predication]:
+        """What "requires providers to test" binds the providers."""
+        lexicon = self._lexicon
+        is_binding = (
+            verb.lemma in lexicon.object_control and lexicon.modals.get(verb.lemma) == "required"
+        )
+        if party and is_binding:
+            yield from ((lexicon.oblige, end.mention, 1) for end in self._ends.of(party))
+
+    def _needed(self, verb: Token, end: End) -> list[Token]:
+        """The words after an object without which the verb says something else."""
+        statement, lexicon = self._statement, self._lexicon
+        after = [
+            word
+            for word in verb.children
+            if word.index > end.head.index > verb.index
+            and word not in statement.predicate
+            and not is_set_off(word, self._ends.sentence)
+        ]
+        if statement.negated:
+            return [w for w in after if w.dep in ("prep", "agent", "advmod", *_SECOND_COMPLEMENTS)]
+        if statement.through or end.mention.is_literal:
+            return []
+        is_light = verb.lemma in lexicon.light_verbs and verb.lemma not in (
+            lexicon.be,
+            lexicon.have[0],
+        )
+        is_placed = is_light or verb.lemma in lexicon.placing_verbs
+        return [
+            word
+            for word in after
+            if word.dep in ("oprd", "acomp")
+            or (is_infinitive(word) and verb.lemma in lexicon.object_control)
+            or (
+                word.dep == "prep"
+                and (is_placed or word.lower == "as")
+                and not is_dated(word, lexicon)
+            )
+            or (word.lower == "from" and word.child("pcomp"))
+        ][:1]

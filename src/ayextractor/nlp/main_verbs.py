@@ -1,15 +1,10 @@
 """Finds the main verb of a sentence that the model has read as one long noun phrase."""
 
-from ayextractor.nlp.lexicon import Lexicon, words
+from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import french_infinitive
 
 MAX_VERBLESS_TOKENS = 14
-
-_SELDOM_NOUNS = words(
-    """accepts collects combines delivers enables ensures exposes generates includes leverages
-    offers provides requires stores supports uses utilizes"""
-)
 
 
 def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -17,41 +12,52 @@ def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
     root = next((token for token in tokens if token.is_root), None)
     if root is None:
         return
-    if root.tag in ("VBD", "VBN") and tokens[root.index - 1].lower in _SELDOM_NOUNS:
-        _raise_over_modifier(tokens[root.index - 1], root)
-    elif root.tag == "VBN":
+    if root.tag == "VBN":
         _raise_over_participle(root)
     elif root.text == "§" and (subject := root.child("nsubj")):
-        # In "The FAA amends § 39.13", the sign is no verb.
+        # In "the Agency amends § 12", the sign is no verb.
         root.pos, root.tag = "SYM", "SYM"
         subject.attach(subject, "ROOT")
         root.attach(subject, "appos")
         _split_name_from_verb(subject)
         return
-    if root.pos not in NOUNS:
+    if root.pos not in NOUNS or _raise_over_name(root, tokens):
         return
     is_closed = tokens[-1].text == "."
     for word in tokens[root.index + 1 : -1]:
         if _is_hidden_verb(word, tokens[word.index + 1], is_closed, lexicon):
             _raise_over_noun(word, root)
             return
+    if is_closed and not lexicon.head_first and (verb := _past_tense_after(root, tokens)):
+        verb.tag = "VBD"
+        _raise_over_noun(verb, root)
+        return
     if is_closed and not _raise_over_conjunct(root) and not any(t.pos in VERBS for t in tokens):
         _split_name_from_verb(root)
         if root.pos in NOUNS and not lexicon.head_first:
             _find_verb_after_name(tokens)
 
 
-def _raise_over_modifier(verb: Token, participle: Token) -> None:
-    """In "Norvik collects anonymized data", no "collects" anonymized anything."""
-    name, direct = verb.child("compound"), participle.child("dobj")
-    if verb.head is not participle or name is None or direct is None or direct.child("det"):
-        return
-    verb.pos, verb.tag, verb.agreement = "VERB", "VBZ", ""
+def _past_tense_after(noun: Token, tokens: list[Token]) -> Token | None:
+    """In "This invention allowed for mass production.", the only verb is no participle."""
+    verb = noun.child("acl")
+    if not (verb and noun.child("det")) or verb.child("agent") or verb.index != noun.index + 1:
+        return None
+    has_finite = any(token.tag in (*FINITE, "MD") and token.dep != "relcl" for token in tokens)
+    return verb if verb.tag == "VBN" and not has_finite else None
+
+
+def _raise_over_name(name: Token, tokens: list[Token]) -> bool:
+    """In "le budget du projet Atlas est de 5 euros", the name is no root but ends the subject."""
+    subject, verb = name.child("nsubj"), name.child("conj")
+    if not (
+        subject and verb and verb.tag in FINITE and verb.index == name.index + 1 > subject.index + 1
+    ):
+        return False
     verb.attach(verb, "ROOT")
-    name.dep, name.pos = "nsubj", "PROPN" if name.text.istitle() else name.pos
-    for child in list(participle.children):
-        child.attach(verb, child.dep)
-    participle.attach(direct, "amod")
+    subject.attach(verb, "nsubj")
+    name.attach(tokens[name.index - 1], "appos")
+    return True
 
 
 def _raise_over_participle(participle: Token) -> None:

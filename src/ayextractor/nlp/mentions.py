@@ -1,23 +1,21 @@
 """The proper names in a text, found from its capitals and its parse."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
+from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.capitals import INSTRUCTIONS, Capitals, is_emphatic, is_name_word
-from ayextractor.nlp.known_names import PLACES, plain
+from ayextractor.nlp.definitions import defined_terms
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.name_types import Name, name_types
+from ayextractor.nlp.name_types import name_types, noun_type
 from ayextractor.nlp.phrases import first_token, hyphenated, spell
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.syntax import FINITE, NOUNS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
 MAX_NAME_TOKENS = 12
 MAX_ACRONYM_LENGTH = 6
-MAX_OPENING_TOKENS = 3
-WELL_KNOWN = 10
 
 _QUOTES = frozenset('"“”')
 _PARTICLES = ("de", "van", "von")
@@ -30,21 +28,24 @@ _ROMAN = re.compile(r"[IVX]+\.?")
 _DESIGNATION = re.compile(r"\d[\w./–-]*")
 
 
-def find_mentions(sentences: list[Sentence]) -> list[Mention]:
+def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) -> list[Mention]:
     """Every proper name, in text order. Mentions never overlap."""
-    capitals = Capitals(sentences)
+    spelled_out = find_acronyms("\n\n".join(sentence.text for sentence in sentences)).values()
+    titled = (name for name in spelled_out if name[0].isupper() and name.split()[-1].istitle())
+    capitals, known = Capitals(sentences), _Known([*known_names, *titled])
     names = [
         (run, sentence)
         for sentence in sentences
-        for run in _with_owners(_runs(sentence, capitals), sentence, capitals)
-        if _is_name(run, sentence.lexicon, capitals)
+        for run in _with_owners(_runs(sentence, capitals, known), sentence, capitals)
+        if known.holds(run) or _is_name(run, sentence.lexicon, capitals)
     ]
-    names = list(_without_places(names))
+    defined = {term for sentence in sentences for term in defined_terms(sentence)}
     return [
         Mention(
             name=spell(run, sentence),
             entity_type=entity_type,
             proper=True,
+            local=_is_local(run, sentence, capitals, defined),
             start=run[0].start,
             end=run[-1].end,
         )
@@ -52,28 +53,54 @@ def find_mentions(sentences: list[Sentence]) -> list[Mention]:
     ]
 
 
-def _without_places(names: list[Name]) -> Iterator[Name]:
-    """In "took to Dieppe Candide", a place meets a person, and the text knows each alone."""
-    counts = Counter(tuple(token.text for token in run) for run, _ in names)
-    places = {run[0].text for run, _ in names if len(run) == 1 and run[0].entity in ("GPE", "LOC")}
-    for run, sentence in names:
-        words = tuple(token.text for token in run)
-        is_met = len(run) == 2 and words[0] in places and counts[words] == 1
-        follows = run[0].index > 0 and sentence.tokens[run[0].index - 1].pos == "ADP"
-        is_person = (
-            counts[words[1:]] >= WELL_KNOWN and words[-1].lower() not in sentence.lexicon.noun_types
-        )
-        parts = [run[:1], run[1:]] if is_met and follows and is_person else [run]
-        yield from ((part, sentence) for part in parts)
+class _Known:
+    """The names that the user gives or an acronym spells, whatever their capitals."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._spellings = {"".join(name.split()) for name in names}
+        self._openings = {name[:at] for name in self._spellings for at in range(len(name))}
+
+    def holds(self, run: list[Token]) -> bool:
+        return "".join(token.text for token in run) in self._spellings
+
+    def find(self, tokens: list[Token]) -> Iterator[tuple[int, list[Token]]]:
+        """By its first token, each name. A longer one comes after a shorter."""
+        for first in range(len(tokens) if self._spellings else 0):
+            spelled = ""
+            for token in tokens[first : first + MAX_NAME_TOKENS]:
+                spelled += token.text
+                if spelled in self._spellings:
+                    yield first, tokens[first : token.index + 1]
+                if spelled not in self._openings:
+                    break
 
 
-def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
+def _is_local(run: list[Token], sentence: Sentence, capitals: Capitals, defined: set[str]) -> bool:
+    """Ordinary words under a capital, as in "the Board" and a contract's "Order Form"."""
+    lexicon, word = sentence.lexicon, run[0]
+    is_ordinary = [
+        not capitals.never_lower(t)
+        or noun_type(t.lower.removesuffix("s"), lexicon)
+        or t.pos == "ADP"
+        for t in run
+    ]
+    if spell(run, sentence) in defined:
+        return bool(is_ordinary[-1] and (is_ordinary[0] or not run[1:])) and not word.text.islower()
+    is_listed = noun_type(word.lower, lexicon) or word.lower in lexicon.general_nouns
+    is_pointed = sentence.word_at(word.index - 1) in lexicon.definite | lexicon.demonstratives
+    return (
+        len(run) == 1 and word.text.istitle() and bool(is_listed or (is_pointed and is_ordinary[0]))
+    )
+
+
+def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[list[Token]]:
     tokens = sentence.tokens
     emphatic = is_emphatic(sentence)
     named = [is_name_word(token, sentence, capitals, emphatic) for token in tokens]
+    given = dict(known.find(tokens))
     index = done = 0
     while index < len(tokens):
-        if title := _quoted_title(index, sentence):
+        if title := given.get(index) or _quoted_title(index, sentence):
             index = done = title[-1].index + 1
             yield title
             continue
@@ -89,9 +116,6 @@ def _runs(sentence: Sentence, capitals: Capitals) -> Iterator[list[Token]]:
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
         index = done = run[-1].index + 1
-        if _runs_into_subject(run, sentence):
-            yield run[:-1]
-            run = run[-1:]
         yield _without_office(run, sentence.lexicon)
 
 
@@ -115,16 +139,6 @@ def _with_owners(
         else:
             found.append(run)
     return found
-
-
-def _runs_into_subject(run: list[Token], sentence: Sentence) -> bool:
-    """In "At Dieppe Candide fell ill", the preposition needs a name of its own."""
-    before = sentence.tokens[run[0].index - 1]
-    is_open = run[0].index > 0 and before.pos == "ADP" and before.index < MAX_OPENING_TOKENS
-    is_known = plain(run[0].lower) in PLACES or run[0].lower in sentence.lexicon.noun_types
-    following = sentence.tokens[run[-1].index + 1 : run[-1].index + 2]
-    is_subject = any(word.tag in FINITE for word in following) and (is_known or before.index == 0)
-    return len(run) == 2 and is_open and is_subject and run[1].text.istitle()
 
 
 def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
@@ -179,14 +193,14 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
         return suffix
     if named[ahead[0].index]:
         return [] if _ends_phrase(last, ahead[0], run) else ahead[:1]
-    if _is_designation(ahead[0], last):
+    if _is_designation(ahead[0], last, sentence.lexicon):
         return ahead[:1]
     if sentence.lexicon.head_first and (rest := _lowercase_rest(run, ahead, sentence.lexicon)):
         return rest
     if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
         joined = ahead[0].end == ahead[1].start
         fits = named[ahead[1].index] or ahead[1].text[0].isdigit() or ahead[1].pos == "PROPN"
-        return ahead[:2] if joined and fits else []
+        return ahead[:2] if joined and (fits or len(last.text) == 1) else []
     for count in (1, 2):
         if len(ahead) > count and named[ahead[count].index]:
             linked = _links(run, ahead[:count], ahead[count], sentence.lexicon)
@@ -240,8 +254,10 @@ def _ends_phrase(last: Token, following: Token, run: list[Token]) -> bool:
     )
 
 
-def _is_designation(token: Token, last: Token) -> bool:
+def _is_designation(token: Token, last: Token, lexicon: Lexicon) -> bool:
     """Whether a number belongs to the name before it, as in "Boeing 737"."""
+    if token.text.isupper() and len(token.text) == 1 and token.text != "I":
+        return token.pos != "DET" or last.lower in lexicon.labelled_nouns
     if token.text == "I":
         return token.pos != "PRON" or (token.dep == "appos" and token.head is last)
     if not _DESIGNATION.fullmatch(token.text) or is_year(token.text) or last.text[0].isdigit():
@@ -305,6 +321,8 @@ def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
         return False
     if len(run) > 1:
         return any(len(token.text.rstrip(".")) > 1 for token in run)
+    if capitals.is_firm(first):
+        return True
     if len(word) < 2 or word in lexicon.apparatus or _ROMAN.fullmatch(first.text):
         return False
     if first.text.isupper() and len(word) <= MAX_ACRONYM_LENGTH:

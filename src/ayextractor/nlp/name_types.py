@@ -31,9 +31,6 @@ _MODEL_TYPES: dict[str, EntityType] = {
 _TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
 MIN_USES, MIN_PLACED_SHARE = 5, 0.15
 _ROUTES = words("from into off to towards d' de des du pour vers")
-_SHIP_PARTS = words("anchor bow bulwark crew deck helm hull keel mast stern")
-_FEATURES = words("brow cheek eye face hair lip voice")
-_EMOTING = words("blush frown grin laugh nod shrug sigh smile weep whisper")
 _LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
 
 
@@ -42,11 +39,6 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
     taken_up = {_taken_up(*pair) for pair in pairwise(sentences)}
     stated = [_by_words(*name, acronyms) or _by_context(*name, taken_up) for name in names]
-    vessels = {spell(*name) for name in names if _is_vessel(*name)}
-    stated = [
-        "technology" if vessels and spell(*name) in vessels else kind
-        for name, kind in zip(names, stated, strict=True)
-    ]
     surnames = _surnames(names, stated)
     stated = _spread(names, stated)
     # A document that never says "he" or "she" does not call people by one name.
@@ -147,6 +139,8 @@ def _by_words(
     if len(name) == 1 and (long_form := acronyms.get(name[0].text.removesuffix("s"))):
         is_name = long_form[0].isupper()
         return (is_name and _by_head(long_form.lower().split(), lexicon)) or "concept"
+    if words[-1] in lexicon.legal_forms:
+        return "organization"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
     if plain(spell(name, sentence)) in PLACES:
@@ -177,35 +171,12 @@ def _by_context(
     is_within = head.dep == "pobj" and head.head.lower == lexicon.within
     if is_within and head.head.head.lower in lexicon.place_verbs:
         return "location"
-    if _is_human(name, head, sentence):
-        return "person"
     if head in taken_up and len(name) > 1 and not head.child("det"):
         return "person"
     if _guess(name) != "person" and any(_is_trading(verb, lexicon) for verb in verbs):
         return "organization"
     described = _description(name, lexicon)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
-
-
-def _is_human(name: list[Token], head: Token, sentence: Sentence) -> bool:
-    """As in "Holt's eyes", "poor Holt" and `"Come in, Holt!"`."""
-    if head.child("det") or sentence.lexicon.head_first or not head.text.istitle():
-        return False
-    before, after = sentence.word_at(name[0].index - 1), sentence.word_at(name[-1].index + 1)
-    is_called = before == "," and after in ("?", "!") and head.dep in ("npadvmod", "appos")
-    is_owner = head.dep == "poss" and head.head.lemma in _FEATURES
-    return is_owner or is_called or (head.dep == "nsubj" and head.head.lemma in _EMOTING)
-
-
-def _is_vessel(name: list[Token], sentence: Sentence) -> bool:
-    """Ships bear the names of people and of places."""
-    head = _head(name)
-    if head.dep == "poss":
-        is_one = head.child("det") is not None and not is_person_noun(head.lower, sentence.lexicon)
-        return is_one and head.head.lemma in _SHIP_PARTS
-    before = {word.lower for word in sentence.tokens[max(name[0].index - 4, 0) : name[0].index]}
-    is_aboard = head.head.lower == "aboard" or {"on", "board"} <= before or {"à", "bord"} <= before
-    return head.dep == "pobj" and is_aboard
 
 
 def _is_trading(verb: Token, lexicon: Lexicon) -> bool:

@@ -43,6 +43,7 @@ def nominal_statements(sentence: Sentence, entities: Entities) -> Iterator[State
         elif token.dep == "prep":
             yield from _examples(token, sentence, entities)
             yield from _place(token, sentence, entities)
+            yield from _fragment(token, sentence, entities)
         elif token.dep in ("amod", "acl") and token.pos == "ADJ" and token.index > token.head.index:
             yield from _adjective(token, sentence, entities)
         elif token.dep == "poss":
@@ -90,7 +91,10 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
     """Only a name beside a description: two names or two nouns are as often a list."""
     lexicon, first = sentence.lexicon, second.head
     name, role = (first, second) if entities.names.at(first) else (second, first)
-    if not entities.names.at(name) or second.index < first.index:
+    if second.index < first.index:
+        return
+    if not entities.names.at(name):
+        yield from _definition(first, second, sentence)
         return
     opening = first_token(second)
     if {opening.lower, sentence.word_at(opening.index - 1)} & {";", ":", "(", "!", "?"}:
@@ -100,7 +104,7 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
         return
     is_person = role.lemma in lexicon.person_nouns
     is_described = content_of(role, lexicon).pos == "NOUN" and (
-        is_person or role.child("prep", "poss") or role.child("det")
+        is_person or role.child("prep", "poss", "det")
     )
     if not is_described or (role is second and not is_set_off(second, sentence)):
         return
@@ -117,6 +121,37 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
         description = up_to(description, opening.index - 1)
     for member in conjuncts(name) if role is first and role.is_plural else [name]:
         yield from _is_a(noun_phrase(member, sentence), description, sentence, entities)
+
+
+def _definition(term: Token, kind: Token, sentence: Sentence) -> Iterator[Statement]:
+    """As in "metformin, a biguanide, is used": a bare subject, and a class between commas."""
+    lexicon, description = sentence.lexicon, noun_phrase(kind, sentence)
+    is_class = first_token(kind).lower in lexicon.articles - lexicon.definite
+    is_closed = sentence.word_at(description.tokens[-1].index + 1) in (",", ".")
+    is_term = term.pos in NOUNS and not term.child("det", "conj", "prep") and not term.is_plural
+    if is_term and is_class and is_closed and is_set_off(kind, sentence) and not kind.child("conj"):
+        subject = up_to(noun_phrase(term, sentence), term.index)
+        yield Statement(
+            kind, "apposition", subject, [], description, lexicon.be, lexicon.copulas[0]
+        )
+
+
+def _fragment(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+    """A note with no verb: "$1m donation from Acme"."""
+    noun, name, lexicon = preposition.head, object_of(preposition), sentence.lexicon
+    is_named = name and entities.names.at(name) and not entities.names.at(noun)
+    if (
+        name
+        and is_named
+        and noun.is_root
+        and preposition.lower not in lexicon.of | lexicon.loose_prepositions
+    ):
+        subject = up_to(noun_phrase(noun, sentence), preposition.index - 1)
+        verb = " ".join([lexicon.be, *leading_words([preposition], lexicon)])
+        target = noun_phrase(name, sentence)
+        yield Statement(
+            preposition, "apposition", subject, [preposition], target, verb, lexicon.copulas[0]
+        )
 
 
 def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entities) -> bool:

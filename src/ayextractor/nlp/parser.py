@@ -32,22 +32,28 @@ UNPUNCTUATED_TOKENS = 120
 _PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
 # Emphasis marks and numeric citations, which OCR misreads as "!4J", are no part of the grammar.
 _MARKUP = re.compile(
-    r"(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
+    r"[☐☒☑]|(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])"
+    r"|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
     r"|(?<=[\w)][.,])(?:\[\d{1,2}[!J]|!\d{1,2}[]!J])(?= )"
 )
 # These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
 # year, a news story's dateline, the dash in "Cache - keeps pages", and the number of an item.
+# So does a bracket that defines a term, gives statistics or interrupts its clause.
 _ASIDE = re.compile(
     r"(?<=\w )\([A-Z][a-z]?[A-Z]{1,7}s?\)|(?<=\bNo)\.(?= \d)"
     r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
     r"|^[A-Z][A-Z ]{2,24}[A-Z](?:, [A-Z][a-z.]{2,9} \d\d?(?:, \d{4})?| \(\w{2,12}\)){1,2} [-–—]+ "
+    r"|(?<= )\((?:[a-z]|[ivx]{2,4}|\d)\)(?= )"
+    r"|(?<= )\((?=[^()]{0,200}[=<>\"]"
+    r"|(?:the|this|these|your|and|or|but|if|as|see|e\.g|i\.e|Fig\w*|Table)\b)"
+    r"(?:[^()]|\([^()]{1,20}\)){1,200}\)"
     r"|(?<=\w )[-–](?= [a-z]{2,}[^\Wsiu]s )"
     r"|^(?:\(?[A-Za-z\d]{1,4}\)|[a-z]\.|[ivx]{2,4}\.|\d{1,3}\.) "
     r"|^\d{1,3}\.(?:\d{1,3}\.?){1,4} (?=[A-Z](?:[a-z]| ))"
 )
 # The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
 _FINAL_UNIT = r"(?<=\d\s)(?:[a-zµ]{1,2}[A-Z]|[ghlms])(?=\.\s{1,3}[A-Z])"
-_WORD = re.compile(rf"{_FINAL_UNIT}|--+|—|(?:[^\s—-]|-(?!-))+")
+_WORD = rf"{_FINAL_UNIT}|--+|—|(?:[^\s—-]|-(?!-))+"
 # Cut at its hyphen, "co-founded" is read as a noun and two verbs.
 _PREFIXED = re.compile(r"(?:co|ex|re|non|multi|semi)-[a-z]+$", re.IGNORECASE)
 _STOPS = (".", "!", "?", "…")
@@ -65,6 +71,9 @@ class Parser:
         self._model = model
         self._lexicon = LEXICONS[language]
         self._busy = threading.Lock()
+        # Nor is the letter in "Building A." an initial.
+        nouns = "|".join(rf"(?<=\b(?i:{noun}) )" for noun in sorted(self._lexicon.labelled_nouns))
+        self._word = re.compile(rf"(?=[A-Z]\.(?:\s|$))(?:{nouns}|(?=..$))[A-Z]|{_WORD}")
 
     def parse(self, texts: list[str]) -> list[ParsedText]:
         cleaned = [self._clean(text) for text in texts]
@@ -78,7 +87,7 @@ class Parser:
         text = text.translate(_PLAIN_MARKS)
         for skipped in (_MARKUP, _ASIDE):
             text = skipped.sub(lambda mark: " " * len(mark[0]), text)
-        words = list(_WORD.finditer(text))
+        words = list(self._word.finditer(text))
         squeezed = " ".join(word[0] for word in words)
         if squeezed == text:
             return squeezed, range(len(text))

@@ -201,7 +201,10 @@ def complement_of(noun: Token, lexicon: Lexicon) -> Token | None:
 
 def is_time(head: Token, lexicon: Lexicon) -> bool:
     if head.lemma in lexicon.time_nouns or head.lower in lexicon.months:
-        return True
+        # "A time of change" and "response time" are things.
+        inner = complement_of(head, lexicon)
+        is_term = any(word.pos == "NOUN" for word in head.children_as("compound"))
+        return not is_term and (inner is None or inner.pos != "NOUN" or is_time(inner, lexicon))
     is_dated = head.entity in ("DATE", "TIME") and head.pos in ("NUM", "ADV", *NOUNS)
     if head.text[0].isdigit() and lexicon.head_first:
         return len(head.text) == 4 or any(c.lower in lexicon.months for c in head.children)

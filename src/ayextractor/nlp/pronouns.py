@@ -69,7 +69,10 @@ def resolve_pronouns(
                     current.append(_as_referent(token, found, token in quoted, sentence))
                 elif token.lower in lexicon.speaker_pronouns and token.pos in ("PRON", "DET"):
                     yield token, sentence, speaker if token in quoted else None
-                elif token.lower in lexicon.addressee_pronouns and token.pos in ("PRON", "DET"):
+                elif (
+                    token.lower in lexicon.group_pronouns | lexicon.reader_pronouns
+                    and token.pos in ("PRON", "DET")
+                ):
                     yield token, sentence, None
                 elif referent := _referent(token, token in quoted, sentence, entities, cast):
                     current.append(referent)
@@ -268,6 +271,19 @@ def _is_near(referent: Referent, distance: int, is_person: bool, sentence: Sente
     return is_person and not referent.quoted and distance <= 1
 
 
+def _has_rival(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
+    """In "teachers help pupils with their needs", the needs may be either's."""
+    is_plural = sentence.lexicon.pronouns[pronoun.lower] == "p"
+    return any(
+        noun.pos in NOUNS
+        and noun.start > referent.head.start
+        and noun.is_plural == is_plural
+        and noun.dep in ("dobj", "pobj", "dative", "nsubj")
+        and referent.head not in (noun.head.head, noun.head)
+        for noun in sentence.tokens[: pronoun.index]
+    )
+
+
 def _suits(
     referent: Referent, pronoun: Token, sentence: Sentence, history: deque[list[Referent]]
 ) -> bool:
@@ -279,7 +295,12 @@ def _suits(
         return False
     if gender == "p" and referent.is_named and not referent.words.endswith("s"):
         return False
-    if referent.is_named or (pronoun.dep == "poss" and referent in history[-1]):
+    if pronoun.dep == "poss" and gender not in PEOPLE and _has_rival(referent, pronoun, sentence):
+        return False
+    is_same_sentence = referent in history[-1] and (
+        pronoun.dep == "poss" or pronoun.head.lemma != sentence.lexicon.be
+    )
+    if referent.is_named or (is_same_sentence and (gender not in PEOPLE or pronoun.dep == "poss")):
         return True
     if gender in PEOPLE:
         return referent.entity.entity_type == "person" and not _has_named(history, gender)

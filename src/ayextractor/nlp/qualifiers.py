@@ -12,7 +12,7 @@ from ayextractor.nlp.phrases import (
     up_to,
 )
 from ayextractor.nlp.subjects import PARTICIPLES, is_infinitive
-from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 
 MAX_QUALIFIERS = 6
 
@@ -42,7 +42,23 @@ def qualifiers_of(
     heads.sort(key=lambda head: (head.index < first.index, head.index))
     named = ((_name(head, first, sentence), head) for head in heads)
     found = [(name, noun_phrase(head, sentence, splits=False)) for name, head in named if name]
-    return [*found, *_setting(first, sentence)][:MAX_QUALIFIERS]
+    return [*found, *_setting(first, sentence), *_reason_before(first, sentence)][:MAX_QUALIFIERS]
+
+
+def _reason_before(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
+    """In "it rained, so we left", the parser may hang either clause on the other."""
+    results = sentence.lexicon.results
+    marks = [w for w in verb.children_as("advmod", "mark", "cc") if w.lower in results]
+    if not marks or not marks[0].index or marks[0].index > verb.index:
+        return
+    if sentence.word_at(marks[0].index + 1) in ("that", "long", "far", "as"):
+        return
+    before = [w for w in verb.children_as("ccomp") if w.index < marks[0].index]
+    if verb.dep in ("conj", "advcl", "ccomp") and verb.head.index < marks[0].index:
+        before.append(verb.head)
+    for reason in before[-1:]:
+        if reason.pos in VERBS:
+            yield "cause", up_to(noun_phrase(reason, sentence), marks[0].index - 1)
 
 
 def _setting(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
@@ -92,6 +108,8 @@ def _clause_name(verb: Token, sentence: Sentence) -> str | None:
     """A clause that makes a claim of its own qualifies another only as its condition or time."""
     marks = sentence.lexicon.clause_marks
     for word in verb.children_as("mark", "advmod"):
+        if word.lower == "since" and verb.tag in ("VBZ", "VBP", "VB"):
+            return "cause"
         if word.lower in marks:
             return None if marks[word.lower] == "concession" else marks[word.lower]
     if is_infinitive(verb):

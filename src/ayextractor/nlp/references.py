@@ -8,10 +8,14 @@ from typing import Literal
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Edit, Mention
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import EditKind
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.cast import Cast
+from ayextractor.nlp.definitions import defined_edits
 from ayextractor.nlp.descriptions import (
     bare_determiner,
+    has_legal_form,
     is_called,
     may_be_firm,
     one_of_pair,
@@ -30,7 +34,6 @@ NAMES_BACK = 40
 
 _ELISION = "'"
 
-Kind = Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
 Source = Literal["same_chunk", "preceding_chunk"]
 
 
@@ -40,7 +43,7 @@ class Unresolved(Frozen):
     start: int
     end: int
     text: str
-    kind: Kind
+    kind: EditKind
 
 
 class Resolution(Frozen):
@@ -55,15 +58,16 @@ def resolve_references(
     mentions: list[Mention],
     acronyms: Mapping[str, str],
     chunk_map: ChunkMap,
-    title: str,
+    identity: DocumentIdentity,
 ) -> Resolution:
     entities, cast = Entities(mentions, []), Cast(sentences, mentions)
-    descriptions = list(
-        _Descriptions(entities, cast, acronyms, chunk_map, title).resolve(sentences)
-    )
+    defined = list(defined_edits(sentences, mentions, identity))
+    reader = _Descriptions(entities, cast, acronyms, chunk_map, identity.title)
+    descriptions = [*reader.resolve(sentences), *defined]
     # An "it" after "the company" stands for the company's name.
     described = Entities(mentions, [edit for edit in descriptions if isinstance(edit, Edit)])
     found = [
+        *defined,
         *_acronyms(sentences, entities, acronyms, chunk_map),
         *_pronouns(sentences, described, cast, chunk_map),
         *descriptions,
@@ -90,7 +94,8 @@ def resolve_from(reference: Unresolved, candidates: list[Mention]) -> Edit | Non
         if noun in lexicon.descriptions
         for candidate in candidates
         if candidate.end <= reference.start
-        if is_called(candidate, noun, {}) or may_be_firm(candidate, noun, lexicon)
+        if is_called(candidate, noun, {})
+        or (noun in lexicon.firms and has_legal_form(candidate, lexicon))
     )
     return _edit(reference, name.name, name, "rag_lookup") if name else None
 
@@ -99,7 +104,7 @@ def _edit(
     reference: Unresolved,
     replacement: str,
     antecedent: Mention | None,
-    source: Source | Literal["document_title", "rag_lookup"],
+    source: Source | Literal["rag_lookup"],
 ) -> Edit:
     return Edit(
         start=reference.start,
@@ -112,7 +117,7 @@ def _edit(
     )
 
 
-def _reference(first: Token, last: Token, sentence: Sentence, kind: Kind) -> Unresolved:
+def _reference(first: Token, last: Token, sentence: Sentence, kind: EditKind) -> Unresolved:
     text = sentence.between(first.start, last.end)
     return Unresolved(start=first.start, end=last.end, text=text, kind=kind)
 
@@ -182,6 +187,11 @@ def _pronouns(
         yield _edit(reference, words, referent.entity, source)
 
 
+def _is_described(name: Token) -> bool:
+    """In English a firm's name takes no article, and "the Safety Management System" does."""
+    return any(word.lower == "the" for word in name.children_as("det")) and not name.text.isupper()
+
+
 def _is_latest_thing(name: Mention, names: list[Mention]) -> bool:
     """The model takes many firms for products or works, so a nearer one of those is a rival."""
     things = [each for each in names if each.entity_type not in ("person", "location")]
@@ -203,7 +213,6 @@ class _Descriptions:
         self._cast = cast
         self._acronyms = acronyms
         self._chunk_map = chunk_map
-        self._title = title
         self._actors: set[str] = set()
         self._topic: Mention | None = None
         leader = cast.leading_name()
@@ -221,20 +230,22 @@ class _Descriptions:
                 elif found := self._read(token, sentence, number):
                     yield found
             subject = main_subject(sentence)
-            self._topic = self._names.at(subject) if subject else None
+            self._topic = (
+                self._names.at(subject) if subject and not _is_described(subject) else None
+            )
 
     def _remember(self, name: Mention, token: Token, number: int) -> None:
         if name.start == token.start:
             self._recent.append((number, name))
         if name.name == self._product_name:
             self._product = name
-        if token.dep in SUBJECTS:
+        if token.dep in SUBJECTS and not _is_described(token):
             self._actors.add(name.name)
 
     def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
         lexicon, word = sentence.lexicon, noun.lower
         is_pointer = word in lexicon.former or word in lexicon.latter
-        is_own = word in lexicon.own_document or word in lexicon.own_product
+        is_own = word in lexicon.own_product
         if not (is_pointer or is_own or word in lexicon.descriptions):
             return None
         determiner = bare_determiner(noun, sentence)
@@ -243,8 +254,6 @@ class _Descriptions:
         if is_pointer:
             reference = _reference(determiner, noun, sentence, "implicit_ref")
             name = one_of_pair(self._since(number - 1), first=word in lexicon.former)
-        elif word in lexicon.own_document:
-            return self._own_document(determiner, noun, sentence)
         elif is_own:
             reference = _reference(determiner, noun, sentence, "definite_article")
             if (name := self._own_product(determiner, word, number, lexicon)) is None:
@@ -256,19 +265,6 @@ class _Descriptions:
             return reference
         self._recent.append((number, name))
         return _edit(reference, name.name, name, _source(name.start, reference, self._chunk_map))
-
-    def _own_document(self, determiner: Token, noun: Token, sentence: Sentence) -> Edit | None:
-        if not self._title or determiner.lower not in sentence.lexicon.demonstratives:
-            return None
-        reference = _reference(determiner, noun, sentence, "implicit_ref")
-        document = Mention(
-            name=self._title,
-            entity_type="document",
-            proper=True,
-            start=reference.start,
-            end=reference.end,
-        )
-        return _edit(reference, self._title, document, "document_title")
 
     def _own_product(
         self, determiner: Token, noun: str, number: int, lexicon: Lexicon

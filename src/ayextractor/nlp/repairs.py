@@ -1,6 +1,5 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
-import re
 from itertools import pairwise
 
 from ayextractor.nlp.lexicon import Lexicon
@@ -13,7 +12,6 @@ from ayextractor.nlp.word_classes import retag
 MAX_CLIMB = 3
 MAX_DEPTH = 8
 
-_ELIDED_SURNAME = re.compile(r"d['’][A-Z][a-z]")
 _ADVERBIAL = ("advcl", "xcomp")
 _MODIFIERS = ("amod", "compound", "nmod", "poss")
 
@@ -45,6 +43,8 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
         _gather_role(token)
     elif token.dep == "npadvmod" and token.lower in lexicon.months:
         _gather_day(token)
+    elif token.dep == "dobj" and lexicon.head_first and token.pos == "PROPN":
+        _put_beside_noun(token)
     elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
         _make_object(token)
     elif token.dep == "relcl":
@@ -65,8 +65,15 @@ def _mend_role(token: Token, lexicon: Lexicon) -> None:
         token.tag = "VBN"
     elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep
-    elif token.dep == "advmod" and _ELIDED_SURNAME.match(token.text):
-        _join_to_name(token)
+    elif (
+        token.dep == "advmod"
+        and token.lower in lexicon.particles
+        and token.head.pos == "VERB"
+        and follows_head
+    ):
+        token.dep = "prt"
+        for preposition in token.children_as("prep"):
+            preposition.attach(token.head, "prep")
     elif token.dep == "neg" and follows_head and _follows_comma(token):
         # "It is dev, not master" denies nothing of dev.
         token.dep = "cc"
@@ -75,13 +82,11 @@ def _mend_role(token: Token, lexicon: Lexicon) -> None:
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
 
 
-def _join_to_name(surname: Token) -> None:
-    """The English model takes the end of "Jeanne d'Arc" for an adverb."""
-    for name in surname.head.children:
-        if name.index == surname.index - 1 and name.pos == "PROPN":
-            surname.pos, surname.tag = "PROPN", "NNP"
-            surname.attach(name, "compound")
-            return
+def _put_beside_noun(name: Token) -> None:
+    """In "dirige le projet Atlas", the name is no second object."""
+    for noun in name.head.children_as("dobj"):
+        if noun.index == name.index - 1:
+            name.attach(noun, "appos")
 
 
 def _gather_hyphenated_names(tokens: list[Token]) -> None:

@@ -2,8 +2,8 @@
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.phrases import conjuncts
-from ayextractor.nlp.subjects import clause_head, is_infinitive
+from ayextractor.nlp.phrases import conjuncts, first_token
+from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 MAX_EMBEDDING = 8
@@ -16,6 +16,8 @@ _DEMANDING = ("ensure", "sure", "verify")
 _EVENTUALITIES = ("condition", "event", "extent")
 _NEEDING = ("falloir", "suffire")
 _CONTRASTS = ("but", "mais")
+_NOT_QUITE = ("almost", "hardly", "nearly", "rarely", "scarcely", "seldom", "presque", "rarement")
+_ANY = ("any", "each", "every", "no")
 _ENDS = frozenset(".!?;")
 
 
@@ -45,7 +47,7 @@ def is_negated(predicate: list[Token], ends: list[Token], sentence: Sentence) ->
     """Whether the words of a predicate, or a "no" at either end, deny it."""
     lexicon = sentence.lexicon
     denied = any(_denies(word, sentence) for word in predicate) or any(
-        _is_negative(end, sentence) for end in ends
+        _is_negative(end, sentence) for end in ends if end.pos not in VERBS
     )
     verbs = [word for word in predicate if word.pos in (*VERBS, "ADJ")]
     fails = any(verb.lemma in lexicon.negative_verbs and verb.child("xcomp") for verb in verbs[:-1])
@@ -106,8 +108,10 @@ def _is_negative(end: Token, sentence: Sentence) -> bool:
 def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Modality:
     """The predicate's own modal decides, and then the clauses that it stands in."""
     lexicon = sentence.lexicon
-    if _is_condition(clause_head(verb), lexicon):
+    if is_supposed(verb, lexicon):
         return "conditional"
+    if _is_unreal(verb, lexicon):
+        return "possible"
     if is_denied(verb, lexicon):
         return "reported"
     if verb.lemma == "mean" and any(word.lower == "shall" for word in predicate):
@@ -127,6 +131,44 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
     if any(_is_condition(clause, lexicon) for clause in verb.children_as("advcl")):
         return "conditional"
     return _embedded_modality(verb, sentence)
+
+
+def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
+    """As in "for Norvik to win", "almost forgot", and "cases in which the debtor is late"."""
+    clause = clause_head(verb)
+    following = (t for child in verb.children_as("attr", "acomp") for t in child.subtree()[:1])
+    adverbs = [
+        *verb.children_as("advmod"),
+        *(t for t in following if t.lower not in ("almost", "nearly")),
+    ]
+    if is_ability(clause, lexicon) or any(word.lower in _NOT_QUITE for word in adverbs):
+        return True
+    if clause.dep == "ccomp" and clause.index > clause.head.index and clause.head.child("neg"):
+        return True  # "does not mean that"
+    if clause.dep == "pcomp" and clause.child(*SUBJECTS):
+        return clause.tag == "VBG" and clause.head.lower != "with"
+    if clause.dep == "advcl" and clause.child(*SUBJECTS):
+        marks = [word.lower for word in clause.children_as("mark", "advmod")]
+        return is_infinitive(clause) or marks[:2] in (["so", "that"], ["as", "though"])
+    if clause.dep != "relcl" or lexicon.head_first or clause.head.pos != "NOUN":
+        return False
+    noun, opener = clause.head, first_token(clause)
+    is_past = any(word.tag == "VBD" for word in (clause, *auxiliaries(clause)))
+    is_aside = any(
+        w.text in ",(" and w.index == opener.index - 1 for w in (*noun.children, *clause.children)
+    )
+    is_one = not noun.is_plural and noun.child("poss", "det") is not None
+    is_one = is_one and not any(w.lower in _ANY for w in noun.children_as("det"))
+    is_indefinite = any(
+        w.lower in lexicon.articles - lexicon.definite for w in noun.children_as("det")
+    )
+    is_described = noun.dep in ("attr", "appos") or (is_one and not is_indefinite)
+    return not (
+        is_past
+        or is_aside
+        or is_described
+        or (auxiliaries(clause)[:1] and auxiliaries(clause)[0].tag == "MD")
+    )
 
 
 def _modal(word: Token, lexicon: Lexicon) -> Modality | None:
@@ -159,7 +201,11 @@ def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
         is_one = is_one and not subject.child("conj")
         if is_one or (helper.index < subject.index and verb.dep == "advcl"):
             return True
-    if verb.child("mark") and verb.dep in ("acl", "relcl") and verb.head.lower in _EVENTUALITIES:
+    if (
+        first_token(verb).lower == "that"
+        and verb.dep in ("acl", "relcl")
+        and verb.head.lower in _EVENTUALITIES
+    ):
         return True
     # In "it must act when a debtor fails to pay", no debtor has failed.
     is_ruled = verb.dep == "advcl" and any(

@@ -99,10 +99,27 @@ def _nearest(verb: Token, sentence: Sentence) -> Subject | None:
         return (
             None if is_infinitive(verb) else Subject(_described(verb.head, lexicon), "participle")
         )
+    if is_ability(verb, lexicon):
+        owner = subject_of(verb.head.head, sentence)
+        return Subject(owner.head, "control") if owner else None
     if verb.dep == "xcomp" and verb.head.lemma in lexicon.object_control:
         controller = verb.head.child("dobj")
         return Subject(controller, "control") if controller else None
     return None
+
+
+def is_ability(verb: Token, lexicon: Lexicon) -> bool:
+    """As in "has the right to cancel"."""
+    noun = verb.head
+    is_had = (
+        noun.dep == "dobj"
+        and noun.head.lemma == lexicon.have[0]
+        and noun.lemma in lexicon.abilities
+    )
+    is_denied = noun.head.child("neg") or any(
+        word.lower in lexicon.negative_words for word in noun.children
+    )
+    return verb.dep == "acl" and is_had and not is_denied and is_infinitive(verb)
 
 
 def _described(noun: Token, lexicon: Lexicon) -> Token:

@@ -1,6 +1,6 @@
 """The tokens and sentences that every rule works on. Offsets are those of the document."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from dataclasses import dataclass
 
 from ayextractor.nlp.lexicon import Lexicon
@@ -118,6 +118,10 @@ class Sentence:
         """The text between two offsets of the document."""
         origin = self.tokens[0].start
         return self.text[start - origin : end - origin]
+
+    def tokens_in(self, start: int, end: int) -> list[Token]:
+        first = bisect_left(self.tokens, start, key=position)
+        return self.tokens[first : bisect_left(self.tokens, end, key=position)]
 
     def word_at(self, index: int) -> str:
         """A token in lower case, or nothing outside the sentence."""

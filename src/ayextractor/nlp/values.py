@@ -16,11 +16,7 @@ def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
     if statement.object is None or statement.governor is None:
         return None
     lexicon, head = sentence.lexicon, statement.object.head
-    if (
-        statement.anchor.lower == "used"
-        and statement.anchor.tag == "VBD"
-        and statement.governor is not statement.anchor
-    ):
+    if statement.anchor.lower == "used" and statement.governor is not statement.anchor:
         return None  # It used to be so.
     # In "invested $3 million in Calder", the amount is part of the predicate.
     for noun in [word for word in statement.predicate if word.dep in ("dobj", "attr")]:
@@ -73,33 +69,36 @@ def _noun_name(noun: Token, sentence: Sentence) -> str:
 
 
 def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
+    figure = figure_of(head, sentence)
+    return read_quantity(spell(figure, sentence), attribute, sentence.language) if figure else None
+
+
+def figure_of(head: Token, sentence: Sentence) -> list[Token]:
+    """The words of the amount that a token heads, if it heads one: "about 73 airplanes"."""
+    before = (
+        [token for token in head.subtree() if token.index <= head.index]
+        if head.text in CURRENCIES.values()
+        else []
+    )
+    if any(token.text[0].isdigit() for token in before):
+        return before
     number = head if head.pos == "NUM" else head.child("nummod")
     if number is None or number.index > head.index or not _measures(number, head, sentence.lexicon):
-        return None
+        return []
     following = sentence.tokens[min(number.index + 1, head.index)]
     is_code = following.pos == "PROPN" and following.text.isupper()
     is_cited = following.text in CODES or (head.dep == "conj" and head.head.text in CODES)
-    if is_cited or (is_code and following is not head):
-        # "14 CFR part 39" and "737 MAX airplanes" count nothing.
-        return None
-    before = sentence.tokens[number.index - 1]
-    if (
-        number.index > 1
-        and before.text[0].isupper()
-        and before.head in (head, number)
-        and before.text.isalpha()
-        and before.text not in CURRENCIES.values()
-    ):
-        # Nor does "an OpenAPI 3.0 specification".
-        return None
+    name = sentence.tokens[number.index - 1]
+    is_version = number.index > 1 and name.text.isalpha() and name.text[0].isupper()
+    is_version = is_version and name.head in (head, number) and name.text not in CURRENCIES.values()
+    if is_cited or (is_code and following is not head) or is_version:
+        # "14 CFR part 39", "737 MAX airplanes" and "an OpenAPI 3.0 specification" count nothing.
+        return []
     figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]
-    first = min(
-        first_token(figure).index if figure is not head else head.index for figure in figures
-    )
+    first = min(first_token(word).index if word is not head else head.index for word in figures)
     unit = complement_of(head, sentence.lexicon) if head.lower in sentence.lexicon.scales else None
     last = unit.index if unit and unit.index == head.index + 2 else head.index
-    written = spell(sentence.tokens[first : last + 1], sentence)
-    return read_quantity(written, attribute, sentence.language)
+    return sentence.tokens[first : last + 1]
 
 
 def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
@@ -107,21 +106,22 @@ def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
     if head is number:
         if any(word.lower in lexicon.months for word in (*number.children, number.head)):
             return False
-        is_figure = number.text[-1].isdigit() or number.lower in lexicon.scales
-        if number.dep == "pobj" and number.text.isdigit() and len(number.text) == 1:
-            # Mostly the number of a step, a column or an item.
-            return False
-        return is_figure and number.entity not in ("DATE", "TIME") and not head.child("prep")
+        is_money = any(word.tag == "$" for word in number.children)
+        is_figure = any(map(str.isdigit, number.text)) or number.lower in lexicon.scales
+        # One digit after a preposition is mostly the number of a step, a column or an item.
+        is_item = number.dep == "pobj" and len(number.text) == 1
+        is_date = number.entity in ("DATE", "TIME") or is_year(number.text)
+        return is_money or (is_figure and not is_item and not is_date)
     recurs = any(word.lower in lexicon.recurring for word in head.children_as("det"))
     if recurs or head.lower in lexicon.months or head.lemma in lexicon.apparatus:
         return False
     if number.lower in lexicon.function_words or is_year(number.text):
         is_count = head.is_plural and number.entity == "CARDINAL" and not head.child("det", "poss")
-        return head.lemma in lexicon.units or is_count
+        return (
+            head.lemma in lexicon.units
+            or is_count
+            or (head.lemma in lexicon.time_nouns and not is_year(number.text))
+        )
     if head.lemma in lexicon.units or head.lemma in lexicon.time_nouns:
         return head.lower != "o'clock"
-    # That a king greets two guests is no property of the king.
-    holder = head.head.head if head.dep == "pobj" else head.head
-    is_figure = any(word.text[0].isdigit() for word in (number, *number.children))
-    is_address = head.pos == "PROPN" and head.text.istitle() and not head.is_plural
-    return (is_figure or holder.lemma in lexicon.counting_verbs) and not is_address
+    return head.is_plural or (head.pos == "NOUN" and len(head.text) < 6 and not head.child("det"))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ayextractor.nlp.inflection import participle_of
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.stance import auxiliaries
+from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
 
 _NAMING = ("call", "dub", "entitle", "misname", "name", "nickname", "term", "title")
@@ -43,7 +45,9 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
             words += [
                 degree.lower
                 for degree in head.children
-                if degree.tag == "RBR" or (is_compared and degree.tag == "JJR")
+                if degree.tag == "RBR"
+                or (is_compared and degree.tag == "JJR")
+                or degree.lower in lexicon.limiting
             ]
             kinds = (word for word in head.children if word.index == head.index - 1)
             words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
@@ -131,3 +135,16 @@ def _participle(verb: Token) -> str:
     )
     form = verb.lower.removesuffix("s") if is_marked else verb.lower
     return form.removesuffix("e") if verb.gender == "f" else form
+
+
+def passive_form(verb: Token, lexicon: Lexicon) -> str | None:
+    """Such as "be laid" for "lays". None where the rules cannot inflect the language's verbs."""
+    if lexicon.head_first:
+        return None
+    particles = [word.lower for word in verb.children_as("prt")]
+    return " ".join([lexicon.be, _prefix(verb) + participle_of(verb.lemma), *particles])
+
+
+def stem_of(statement: Statement, lexicon: Lexicon) -> str:
+    """A statement's verb without the words that lead to its object."""
+    return statement.verb.removesuffix(" ".join(leading_words(statement.through, lexicon))).strip()

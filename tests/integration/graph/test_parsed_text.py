@@ -9,9 +9,10 @@ import networkx as nx
 import pytest
 
 from ayextractor.core.chunk_map import ChunkMap
-from ayextractor.graph.vague_words import PRONOUNS
+from ayextractor.graph.identity import read_identity
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.english import ENGLISH
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser
@@ -39,8 +40,11 @@ def parsed(document, models_dir):
     ]
     found = sentences(text, Parse(spans=spans))
     mentions, chunk_map = find_mentions(found), ChunkMap(chunk_document(document))
-    edits = resolve_references(found, mentions, find_acronyms(text), chunk_map, "").edits
-    return Script(document, extract_claims(document, found, mentions, edits), mentions, chunk_map)
+    identity = read_identity(document)
+    edits = resolve_references(found, mentions, find_acronyms(text), chunk_map, identity).edits
+    return Script(
+        document, extract_claims(document, found, mentions, edits, identity), mentions, chunk_map
+    )
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +73,7 @@ def test_the_characters_of_a_novel_lead_its_graph(novel):
     entities = [node for node, layer in graph.nodes(data="layer") if layer == 2]
     leaders = " ".join(names[n] for n in sorted(entities, key=graph.degree, reverse=True)[:30])
     assert all(name in leaders for name in ("Marley", "Cratchit", "Fezziwig"))
-    assert PRONOUNS.isdisjoint(names[node].lower() for node in entities)
+    assert ENGLISH.function_words.isdisjoint(names[node].lower() for node in entities)
 
 
 def test_the_names_of_a_novel_are_sorted_into_its_characters(novel):

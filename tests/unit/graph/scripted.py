@@ -13,6 +13,7 @@ from ayextractor.core.models import (
     Mention,
     Section,
 )
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.graph.builder import build_graph
 from ayextractor.graph.communities import detect_communities, integrate_communities
 from ayextractor.graph.digests.profiles import profile_entities, profile_relations
@@ -33,7 +34,9 @@ class Script:
     chunk_map: ChunkMap
 
     def entities(self, acronyms=None, same=()):
-        return normalize_entities(self.claims, self.mentions, acronyms or {}, self.chunk_map, same)
+        return normalize_entities(
+            self.claims, self.mentions, acronyms or {}, self.chunk_map, DocumentIdentity(), same
+        )
 
     def graph(self, references=(), boost=True, acronyms=None):
         relations = normalize_relations(self.claims, extensible=True)

@@ -6,7 +6,6 @@ from ayextractor.core.models import Footnote, Quantity, Reference, TemporalScope
 from ayextractor.core.models.graph import Graph
 from ayextractor.graph.builder import classify_layers
 from ayextractor.graph.consolidation import triplets_of
-from ayextractor.graph.selection import SHORT_DOCUMENT_CLAIMS
 from tests.unit.graph.scripted import script
 
 
@@ -91,14 +90,14 @@ def test_a_node_lists_the_claims_that_make_no_edge():
     assert ada.claim_ids == [claim.id for claim in written.claims]
 
 
-def test_a_short_document_keeps_every_real_noun_and_a_long_one_those_that_recur():
-    lines = ["[Ada|p] oil [hinge].", "[Ada|p] open [door].", "[Ada|p] see [other things]."]
-    assert {n.canonical_name for n in script(*lines).graph().nodes} == {"Ada", "hinge", "door"}
-    filler = [f"[turbine] drive [gear {n}]." for n in range(6 * SHORT_DOCUMENT_CLAIMS)]
-    graph = script(*lines, *filler, *["[Ada|p] open [door].", "[Ada|p] fix [turbine]."] * 9).graph()
-    kept = {node.canonical_name for node in graph.nodes}
-    assert kept & {"Ada", "turbine", "door", "hinge"} == {"Ada", "turbine"}
-    assert len(kept) < 2 * len(filler) / 3
+def test_a_minor_fact_of_a_long_document_is_kept_and_ranked_last():
+    filler = [f"[Voltra|o] drive [gear train {n}]." for n in range(300)]
+    graph = script("[way] have [side].", *filler).graph()
+    assert len(graph.edges) == 301
+    assert statements(graph)[-1] == ("way", "has", "side", False)
+    ranks = [edge.salience for edge in graph.edges]
+    assert ranks == sorted(set(ranks), reverse=True)
+    assert ranks[0] == 1 > ranks[-1] > 0
 
 
 def test_a_concept_is_counted_wherever_the_text_has_it_as_a_noun():
@@ -111,11 +110,10 @@ def test_a_concept_is_counted_wherever_the_text_has_it_as_a_noun():
     assert found == {"Ada": (2, []), "pump": (4, ["pumps"]), "pump failure": (2, [])}
 
 
-def test_salience_is_the_share_of_chunks_scaled_to_the_top_entity():
-    padding = "and so on " * 12
-    lines = [f"[Ada|p] meet [{name}|p] {padding}." for name in ("Bob", "Bob", "Eve", "Kim")]
-    graph = script(*lines, chunk_size=50).graph()
-    assert [node.salience for node in graph.nodes] == [1.0, 0.5, 0.25, 0.25]
+def test_what_a_document_says_most_about_is_most_salient():
+    graph = script(*[f"[Ada|p] meet [{name}|p]." for name in ("Bob", "Bob", "Eve")]).graph()
+    assert [node.canonical_name for node in graph.nodes] == ["Ada", "Bob", "Eve"]
+    assert graph.nodes[0].salience == 1
 
 
 def test_references_are_linked_but_never_outrank_entities():

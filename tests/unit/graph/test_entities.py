@@ -117,10 +117,8 @@ def test_the_type_is_voted_and_each_place_counts_once():
     assert (entity.entity_type, entity.occurrence_count) == ("organization", 3)
 
 
-@pytest.mark.parametrize(
-    "phrase", ["it", "They", "celui-ci", "42", "what we said to the man today"]
-)
-def test_pronouns_numbers_and_clauses_are_no_entities(phrase):
+@pytest.mark.parametrize("phrase", ["it", "They", "celui-ci", "42"])
+def test_pronouns_and_numbers_are_no_entities(phrase):
     assert names(f"[{phrase}] matters.") == {}
 
 
@@ -176,7 +174,10 @@ def test_every_form_has_one_entity_whatever_the_order(marks, random):
     assert len(forms) == len(set(forms))
     assert Entities.model_validate_json(entities.model_dump_json()) == entities
     shuffled = random.sample(written.mentions, len(written.mentions))
-    assert normalize_entities(written.claims[::-1], shuffled, {}, written.chunk_map) == entities
+    assert (
+        normalize_entities(written.claims[::-1], shuffled, {}, written.chunk_map, entities.identity)
+        == entities
+    )
 
 
 def test_a_biography_gives_the_bare_surname_to_its_subject():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, ExtractionResult
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.mentions import find_mentions
@@ -23,14 +24,15 @@ class Analysis:
     @property
     def edges(self):
         return [
-            (claim.subject_entity.name, claim.verb, claim.object_entity.name)
+            (link.source.name, link.verb, link.target.name)
             for claim in self.claims
-            if claim.subject_entity and claim.object_entity
+            for link in claim.all_links
         ]
 
 
 def analyze_parse(text, parse, *, resolve=True):
     """Each paragraph is a chunk."""
+    identity = DocumentIdentity(title=TITLE)
     read = sentences(text, parse)
     mentions = find_mentions(read)
     starts = [span.start for span in parse.spans]
@@ -38,7 +40,7 @@ def analyze_parse(text, parse, *, resolve=True):
         Chunk.model_construct(id=f"chunk_{start}", byte_offset_start=start, byte_offset_end=end)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True)
     ]
-    found = resolve_references(read, mentions, find_acronyms(text), ChunkMap(chunks), TITLE)
+    found = resolve_references(read, mentions, find_acronyms(text), ChunkMap(chunks), identity)
     document = ExtractionResult(raw_text=text, enriched_text=text)
-    claims = extract_claims(document, read, mentions, found.edits if resolve else [])
+    claims = extract_claims(document, read, mentions, found.edits if resolve else [], identity)
     return Analysis(mentions, found.edits, found.unresolved, claims)

@@ -19,12 +19,16 @@ def test_the_one_name_that_fits_is_taken():
 
 
 def test_two_forms_of_a_name_count_as_one():
-    edit = resolve_from(reference("l’entreprise"), [name("Norvik"), name("Norvik Marine")])
-    assert edit.replacement == "Norvik Marine"
+    edit = resolve_from(reference("l’entreprise"), [name("Norvik SAS"), name("Groupe Norvik SAS")])
+    assert edit.replacement == "Groupe Norvik SAS"
 
 
 def test_two_names_that_fit_leave_it_unresolved():
-    assert resolve_from(reference("the company"), [name("Norvik"), name("Calder")]) is None
+    assert resolve_from(reference("the company"), [name("Norvik Ltd"), name("Calder Ltd")]) is None
+
+
+def test_a_name_that_only_a_tagger_calls_a_firm_is_not_the_company():
+    assert resolve_from(reference("the company"), [name("Safety Management System")]) is None
 
 
 def test_a_name_that_comes_later_is_no_antecedent():

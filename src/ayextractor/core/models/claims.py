@@ -8,9 +8,12 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.documents import ExtractionResult
 
-EntityType = Literal[
-    "person", "organization", "location", "document", "technology", "event", "concept"
-]
+EntityType = str
+"""One of ENTITY_TYPES or LITERAL_TYPES, or a type of the user's own."""
+ENTITY_TYPES = ("concept", "person", "organization", "location", "document", "technology", "event")
+LITERAL_TYPES = ("value", "date", "attribute", "statement")
+"""What is said of an entity without being one: "73 airplanes", "in May", "late", "pay the rent"."""
+EditKind = Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
 Origin = Literal["stated", "resolved", "described", "inferred"]
 Modality = Literal["asserted", "possible", "required", "future", "conditional", "reported"]
 
@@ -68,8 +71,29 @@ class Mention(Frozen):
     """Whether this is a name rather than a common noun phrase."""
     lemma: str = ""
     """A common noun phrase in the singular and in lower case, if the parse gives that."""
+    local: bool = False
+    """Whether the words mean this entity only inside their document: "the master", "Supplier"."""
     start: int
     end: int
+
+    @property
+    def is_literal(self) -> bool:
+        return self.entity_type in LITERAL_TYPES
+
+
+class Link(Frozen):
+    """Two mentions that a claim relates. Each link is a part of one edge."""
+
+    source: Mention
+    verb: str
+    """In dictionary form, like a claim's."""
+    target: Mention
+    words: str = ""
+    """The relation as the text has it, where that is not the claim's predicate."""
+    weight: float = 1.0
+    """What share of the claim's confidence holds for the link."""
+    affirmed: bool = False
+    """Whether a claim's denial is in the words of an end, and so does not deny the link."""
 
 
 class Edit(Frozen):
@@ -79,7 +103,7 @@ class Edit(Frozen):
     end: int
     original: str
     replacement: str
-    kind: Literal["pronoun", "definite_article", "acronym", "implicit_ref"]
+    kind: EditKind
     source: Literal["same_chunk", "preceding_chunk", "document_title", "toc", "rag_lookup"]
     antecedent: Mention | None = None
 
@@ -107,6 +131,8 @@ class Claim(Frozen):
     subject_entity: Mention | None = None
     object_entity: Mention | None = None
     """The entities that the two ends are about; none for a clause or an unresolved pronoun."""
+    links: list[Link] = []
+    """What else it relates: an end to a value, a place or a clause, or a cause to its effect."""
 
     @classmethod
     def create(cls, **fields: Any) -> Self:
@@ -115,6 +141,21 @@ class Claim(Frozen):
         words = [fields["subject"], fields["predicate"], fields["object"], *qualifiers.values()]
         identity = "\n".join([str(fields["evidence"].start), *words])
         return cls(id=f"c_{sha256_hex(identity)[:16]}", **fields)
+
+    @property
+    def all_links(self) -> list[Link]:
+        """The link between the two ends, if both are entities, and then the others."""
+        source, target = self.subject_entity, self.object_entity
+        if source is None or target is None:
+            return self.links
+        return [Link(source=source, verb=self.verb or self.predicate, target=target), *self.links]
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """Of all the entities that it relates."""
+        linked = (end for link in self.links for end in (link.source, link.target))
+        ends = (self.subject_entity, self.object_entity, *linked)
+        return [end for end in ends if end and not end.is_literal]
 
     @property
     def sentence(self) -> str:

@@ -15,6 +15,7 @@ TOPIC_LAYER: Literal[1] = 1
 ENTITY_LAYER: Literal[2] = 2
 EVIDENCE_LAYER: Literal[3] = 3
 
+MAX_TITLE_WORDS = 6
 UNSTAMPED = datetime(1970, 1, 1, tzinfo=UTC)
 CAUSAL_RELATIONS = ("causes", "leads_to", "enables", "prevents")
 """Their source is the cause, and their target the effect."""
@@ -68,6 +69,8 @@ class Entity(Supported):
     proper: bool = False
     local: bool = False
     """Whether its name means it only inside its document, as a defined term does."""
+    is_document: bool = False
+    """Whether it is its own document."""
     steady_type: bool = False
     """Whether the document so often calls it a person, say, that a place is something else."""
     born: str = ""
@@ -137,6 +140,17 @@ class DocumentIdentity(Frozen):
     requires: list[str] = []
     node_id: str = ""
     """The document's own node in its graph, if a claim is about it."""
+
+    @property
+    def name(self) -> str:
+        """What its node is called: a short title, or else its identifier or the title's start."""
+        words = self.title.split()
+        if 0 < len(words) <= MAX_TITLE_WORDS:
+            return " ".join(words)
+        is_doi = self.identifier.startswith("10.")
+        return (not is_doi and self.identifier) or (
+            " ".join(words[:MAX_TITLE_WORDS]).rstrip(",:;") + "…" if words else ""
+        )
 
 
 class ConsolidationStats(Frozen):

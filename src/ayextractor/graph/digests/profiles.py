@@ -12,7 +12,7 @@ from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, pro
 from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular, words_of
-from ayextractor.graph.verbs import COPULAS
+from ayextractor.nlp.inflection import COPULAS
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8

@@ -1,14 +1,12 @@
 """The corpus graph in the shape of a document's graph.json."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
 import networkx as nx
 
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models.graph import EVIDENCE_LAYER, TOPIC_LAYER, Supported
-from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES, time_key
+from ayextractor.core.models.graph import TOPIC_LAYER, Supported
+from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES
 from ayextractor.library.consolidation.contradictions import flags_by_claim
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
@@ -20,7 +18,7 @@ PER_DOCUMENT = {
 
 
 def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
-    """Topics are layer 1, entities layer 2 and their values layer 3."""
+    """Topics are layer 1, entities layer 2 and their literals layer 3."""
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(
         documents=[d.model_dump(mode="json") for d in corpus.documents.values()],
         contradictions=[c.model_dump(mode="json") for c in corpus.contradictions],
@@ -30,15 +28,17 @@ def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[s
     for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing):
         if not (hide_pruned and node.pruned):
             graph.add_node(node.id, **_attributes(node))
-    for edge in corpus.xedges.values():
+    edges = list(corpus.xedges.values())
+    for edge, literal in corpus.literals:
+        if edge.source in graph:
+            graph.add_node(literal.id, **_attributes(literal))
+            edges.append(edge)
+    for edge in sorted(edges, key=lambda edge: -edge.salience):
         if edge.source in graph and edge.target in graph and not (hide_pruned and edge.pruned):
-            quotes = _quotes(corpus.evidence(edge))
-            attributes = _attributes(edge) | {"context_sentences": quotes, "structural": False}
-            graph.add_edge(edge.source, edge.target, key=edge.id, **attributes)
-    for entity_id in list(graph):
-        for value_id, citations in _values(corpus, entity_id):
-            found = {f for c in citations for f in flags.get((c.document_id, c.claim.id), ())}
-            _add_value(graph, corpus, (entity_id, value_id), citations, sorted(found))
+            evidence = corpus.evidence(edge)
+            disputes = {f for c in evidence for f in flags.get((c.document_id, c.claim.id), ())}
+            found = {"context_sentences": _quotes(evidence), "contradiction_ids": sorted(disputes)}
+            graph.add_edge(edge.source, edge.target, key=edge.id, **_attributes(edge) | found)
     _add_topics(graph, corpus)
     return graph
 
@@ -51,60 +51,11 @@ def _quotes(citations: list[Citation]) -> list[str]:
     return list(dict.fromkeys(c.claim.evidence.quote for c in citations))[:MAX_CONTEXT_SENTENCES]
 
 
-def _values(corpus: Corpus, entity_id: str) -> Iterator[tuple[str, list[Citation]]]:
-    values = defaultdict(list)
-    for citation in corpus.said_of[entity_id]:
-        claim = citation.claim
-        if claim.value:
-            measure = claim.value.attribute.casefold(), claim.value.number, claim.value.unit
-            key = entity_id, measure, time_key(claim.temporal_scope), claim.negated
-            values[typed_id("value", *key)].append(citation)
-    yield from sorted(values.items())
-
-
-def _add_value(
-    graph: "nx.MultiDiGraph[str]",
-    corpus: Corpus,
-    ends: tuple[str, str],
-    citations: list[Citation],
-    contradiction_ids: list[str],
-) -> None:
-    claim = citations[0].claim
-    said = claim.model_dump(mode="json", include={"value", "temporal_scope"})
-    by_document = defaultdict(list)
-    for citation in citations:
-        by_document[citation.document_id, citation.filename].append(citation.claim.id)
-    support = {
-        "claim_ids": list(dict.fromkeys(citation.claim.id for citation in citations)),
-        "confidence": max(citation.claim.confidence for citation in citations),
-        "corroboration": len({corpus.sources[citation.document_id] for citation in citations}),
-        "source_documents": [
-            {"document_id": document_id, "filename": filename, "claim_ids": claim_ids}
-            for (document_id, filename), claim_ids in by_document.items()
-        ],
-    }
-    name = f"{said['value']['attribute']}: {said['value']['text']}"
-    graph.add_node(
-        ends[1], canonical_name=name, aliases=[], layer=EVIDENCE_LAYER, entity_type="value"
-    )
-    graph.nodes[ends[1]].update(said | support)
-    graph.add_edge(
-        ends[0],
-        ends[1],
-        key=typed_id("edge", *ends),
-        relation_type="measured_at" if claim.temporal_scope else "has_attribute",
-        negated=claim.negated,
-        structural=False,
-        context_sentences=_quotes(citations),
-        contradiction_ids=contradiction_ids,
-        **support,
-    )
-
-
 def _add_topics(graph: "nx.MultiDiGraph[str]", corpus: Corpus) -> None:
     def hold(topic_id: str, relation: str, target: str) -> None:
         key = typed_id("edge", topic_id, target)
         marks = {"claim_ids": [], "negated": False, "structural": True}
+        marks |= {"original_forms": [], "modality": "asserted", "salience": 0.0}
         graph.add_edge(topic_id, target, key=key, relation_type=relation, **marks)
 
     for topic in corpus.tnodes.values():

@@ -11,7 +11,7 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym, words_of
-from ayextractor.graph.vague_words import is_everyday
+from ayextractor.graph.salience import is_vague
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
 from ayextractor.retrieval.hierarchy.background import Background, Known
 from ayextractor.retrieval.hierarchy.enricher import WhatIsCited, WhoAre, WhoDisagrees, consult
@@ -33,7 +33,7 @@ async def find_background(data: Mentioned, config: NoConfig, ctx: Context) -> Ba
     counts = Counter(
         mention.name
         for mention in data.names.mentions
-        if mention.proper or (" " in mention.name and not is_everyday(mention.name))
+        if mention.proper or (" " in mention.name and not is_vague(mention.name))
     )
     names = [name for name, _ in counts.most_common(MOST_NAMES)]
     return await consult(ctx, WhoAre(names=names)) or Background()

@@ -1,22 +1,26 @@
 """The concept extractor: claims from the parse and from tables, or a model's, once grounded."""
 
 import asyncio
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from math import ceil
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
+from ayextractor.config.ontology import NO_ONTOLOGY, Ontology, OntologyConfig
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.core.models import Claim, Evidence, ExtractionResult, Mention
-from ayextractor.core.models.claims import Origin
+from ayextractor.core.models import Claim, Evidence, ExtractionResult
+from ayextractor.core.models.claims import ENTITY_TYPES, Origin
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
+from ayextractor.graph.identity import identity_claims, read_identity
+from ayextractor.graph.rosters import roster_claims
 from ayextractor.models.llm.grounding import without_article
 from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.models.llm.request import Request
@@ -25,12 +29,12 @@ from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import read_quantity
 from ayextractor.nlp.times import read_time
 from ayextractor.pipeline.outputs import Decontextualization
-from ayextractor.pipeline.prompting.asking import ModelConfig, Parts, ask, in_parts
+from ayextractor.pipeline.prompting.asking import ModelConfig, Parts, ask, in_parts, or_else
 from ayextractor.pipeline.prompting.lines import Excerpt, Line, excerpts, whereabouts
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
+from ayextractor.pipeline.tasks.claim_ends import ends_of
 from ayextractor.pipeline.tasks.claim_grounding import (
     REASONS,
-    Found,
     Grounded,
     ObjectType,
     ProposedClaim,
@@ -50,28 +54,54 @@ PARAPHRASED, RESOLVED, DESCRIBED = 0.8, 0.9, 0.7
 SHORTEST_STATEMENT_TOKENS = 4
 MOST_VERB_WORDS = 5
 
-_BRACKETED = re.compile(r" \([^()]*\)$")
-
 
 @dataclass(frozen=True)
 class Resolved(Named):
     edits: Decontextualization
 
 
-@register("extract.local", step="claims", version="1.0.0", label="Extracting claims")
+@register("extract.local", step="claims", version="2.0.0", label="Extracting claims")
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
-    stated = extract_claims(data.document, data.sentences(), data.names.mentions, data.edits.edits)
+    stated = _parsed(data)
     return sorted([*stated, *_given_claims(data.document)], key=lambda claim: claim.evidence.start)
 
 
 def _given_claims(document: ExtractionResult) -> list[Claim]:
     """Those that need no parse and no model."""
-    return [*mail_claims(document), *table_claims(document)]
+    particulars = mail_claims(document) if document.mail else identity_claims(document)
+    return [*particulars, *roster_claims(document), *table_claims(document)]
+
+
+def _parsed(data: Resolved) -> list[Claim]:
+    document, found = data.document, (data.sentences(), data.names.mentions, data.edits.edits)
+    return extract_claims(document, *found, read_identity(document))
 
 
 class Claims(BaseModel):
     claims: list[ProposedClaim]
+
+
+@cache
+def _reply_type(own_types: tuple[str, ...]) -> type[Claims]:
+    """With the user's entity types among those that a model may choose."""
+    if not own_types:
+        return Claims
+    literal: Any = Literal
+    kinds = {
+        "subject_type": (*own_types, *ENTITY_TYPES),
+        "object_type": (*own_types, *get_args(ObjectType)),
+    }
+    fields: dict[str, Any] = {
+        name: (Annotated[literal[own], or_else("concept", literal[own])], "concept")
+        for name, own in kinds.items()
+    }
+    claim: Any = create_model("ProposedClaim", __base__=ProposedClaim, **fields)
+    return create_model("Claims", __base__=Claims, claims=(list[claim], ...))
+
+
+class ClaimConfig(ModelConfig, OntologyConfig):
+    pass
 
 
 @dataclass(frozen=True)
@@ -79,15 +109,15 @@ class Edited(Chunked):
     edits: Decontextualization
 
 
-@register("extract.model", step="claims", version="1.0.0", label="Extracting claims")
-async def extract_with_model(data: Edited, config: ModelConfig, ctx: Context) -> list[Claim]:
+@register("extract.model", step="claims", version="2.0.0", label="Extracting claims")
+async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) -> list[Claim]:
     tabular = await asyncio.to_thread(_given_claims, data.document)
     wanted = to_read(
         excerpts(data.document, data.chunks, data.edits.edits),
         tabular,
         config.llm_max_tokens_per_agent,
     )
-    read = await _read(data.document, wanted, ctx)
+    read = await _read(data.document, wanted, config.own, ctx)
     if read.lost and not read.answers:
         raise AyExtractorError(
             f"the model gave claims for no chunk: {read.lost[0][1]}",
@@ -96,17 +126,15 @@ async def extract_with_model(data: Edited, config: ModelConfig, ctx: Context) ->
     return _in_order([*tabular, *(claim for part in read.answers for claim in part.claims)])
 
 
-class HybridConfig(ModelConfig):
+class HybridConfig(ClaimConfig):
     hybrid_confidence_threshold: float
 
 
-@register("extract.hybrid", step="claims", version="1.0.0", label="Extracting claims")
+@register("extract.hybrid", step="claims", version="2.0.0", label="Extracting claims")
 async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> list[Claim]:
     """The parse's claims stand, except in the sentences that the model was asked about."""
     document, edits = data.document, data.edits.edits
-    parsed = await asyncio.to_thread(
-        lambda: _in_order(extract_claims(document, data.sentences(), data.names.mentions, edits))
-    )
+    parsed = _in_order(await asyncio.to_thread(_parsed, data))
     tabular = _given_claims(document)
 
     def claims_in(line: Line) -> list[Claim]:
@@ -125,7 +153,7 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
         config.llm_max_tokens_per_agent,
         is_unsure,
     )
-    read = await _read(document, unsure, ctx)
+    read = await _read(document, unsure, config.own, ctx)
     replaced = {
         claim.id
         for part in read.answers
@@ -167,10 +195,21 @@ def to_read(
     return parts
 
 
-def request_for(document: ExtractionResult, label: str, lines: Sequence[Line]) -> Request:
+def request_for(
+    document: ExtractionResult, label: str, lines: Sequence[Line], ontology: Ontology = NO_ONTOLOGY
+) -> Request:
+    """Of the known names, a request holds only those that its sentences use."""
+    text = " ".join(line.shown.source.text for line in lines)
+    names = [
+        known
+        for known in ontology.names
+        if any(name in text for name in (known.name, *known.aliases))
+    ]
+    guide = ontology.model_copy(update={"names": names}).model_dump_json(exclude_defaults=True)
     return PROMPT.request(
         document.language,
         label,
+        ontology="" if guide == "{}" else guide,
         place=whereabouts(document, lines[0].start),
         sentences=numbered(line.shown.source.text for line in lines),
     )
@@ -186,13 +225,14 @@ class _Checked:
 
 
 async def _read(
-    document: ExtractionResult, wanted: Sequence[Excerpt], ctx: Context
+    document: ExtractionResult, wanted: Sequence[Excerpt], ontology: Ontology, ctx: Context
 ) -> Parts[Line, _Checked]:
     generated = {image.id for image in document.images if image.generated}
 
     async def read_chunk(excerpt: Excerpt) -> Parts[Line, _Checked]:
         async def read_lines(lines: Sequence[Line]) -> _Checked:
-            reply = await ask(ctx, request_for(document, excerpt.chunk.id, lines), Claims)
+            request = request_for(document, excerpt.chunk.id, lines, ontology)
+            reply = await ask(ctx, request, _reply_type(tuple(ontology.types)))
             checked = _Checked(lines)
             for proposed in reply.claims:
                 verdict = ground(proposed, lines, document.language)
@@ -256,8 +296,7 @@ def grounded_claim(
         evidence=Evidence.of(document, found.lines[0].start, found.lines[-1].end),
         origin=origin,
         verb=verb,
-        subject_entity=_mention(found.subject, proposed.subject_type, language),
-        object_entity=None if value else _mention(target, proposed.object_type, language),
+        **ends_of(found, proposed, verb, has_value=value is not None, language=language),
     )
 
 
@@ -280,21 +319,6 @@ def _named_apart(qualifiers: Sequence[tuple[str, str]]) -> Iterator[tuple[str, s
         name = one_line(given).lower() or "detail"
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name} {seen[name]}", words
-
-
-def _mention(end: Found | None, kind: ObjectType, language: str) -> Mention | None:
-    if end is None or kind == "value" or kind == "statement":
-        return None
-    # A capital inside a sentence makes an article part of the name, as in "The Hague".
-    keeps_article = end.words[0].isupper() and not end.opens_line and not end.resolved
-    name = _BRACKETED.sub("", end.words if keeps_article else without_article(end.words))
-    if " " in name and language in NEGATORS and NEGATORS[language].opens(name):
-        name = name.partition(" ")[2]
-    owes_capital = end.opens_line and name == end.words
-    looks_proper = any(map(str.isupper, name[1:] if owes_capital else name))
-    proper = not name[0].islower() and (kind != "concept" or looks_proper)
-    start = end.place.start + (0 if end.resolved else end.words.find(name))
-    return Mention(name=name, entity_type=kind, proper=proper, start=start, end=end.place.end)
 
 
 def _start(claim: Claim) -> int:

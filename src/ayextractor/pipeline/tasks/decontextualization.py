@@ -15,6 +15,7 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
+from ayextractor.graph.identity import read_identity
 from ayextractor.models.llm.grounding import Source, Span, numbers_in, words_in
 from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.models.llm.request import Request
@@ -52,7 +53,7 @@ class DecontextualizerConfig(Frozen):
         return self.decontextualizer_tool_use == "always"
 
 
-@register("decontextualize.local", step="edits", version="1.0.0", label="Resolving references")
+@register("decontextualize.local", step="edits", version="2.0.0", label="Resolving references")
 async def decontextualize(
     data: Embedded, config: DecontextualizerConfig, ctx: Context
 ) -> Decontextualization:
@@ -81,7 +82,11 @@ async def decontextualize(
 def resolve_locally(data: Named) -> LocalResolution:
     names = data.names
     return resolve_references(
-        data.sentences(), names.mentions, names.acronyms, data.chunk_map, data.document.title
+        data.sentences(),
+        names.mentions,
+        names.acronyms,
+        data.chunk_map,
+        read_identity(data.document),
     )
 
 

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ayextractor.config.ontology import OntologyConfig
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Claim, ExtractionResult
-from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
+from ayextractor.graph.identity import read_identity
 from ayextractor.pipeline.outputs import Names
 from ayextractor.pipeline.outside import embed
 from ayextractor.pipeline.prompting.asking import ModelConfig
@@ -29,27 +30,27 @@ class Claims:
 
 
 @dataclass(frozen=True)
-class Mentioned(Claims):
+class Mentioned(Claims, Document):
     names: Names
     chunks: list[Chunk]
 
-    async def entities(self, same: Sequence[Pair] = ()) -> naming.Entities:
-        names = self.names
-        arguments = (self.claims, names.mentions, names.acronyms, ChunkMap(self.chunks), same)
-        return await asyncio.to_thread(naming.normalize_entities, *arguments)
+    async def entities(self, config: OntologyConfig, same: Sequence[Pair] = ()) -> naming.Entities:
+        names, identity = self.names, read_identity(self.document)
+        found = self.claims, names.mentions, names.acronyms, ChunkMap(self.chunks), identity
+        return await asyncio.to_thread(naming.normalize_entities, *found, same, config.own)
 
 
-class EntityConfig(Frozen):
+class EntityConfig(OntologyConfig):
     entity_similarity_threshold: float
     gpu_clustering_backend: str = "sklearn"
     gpu_similarity_backend: str = "sklearn"
 
 
-@register("entities.local", step="entities", version="1.0.0", label="Joining names")
+@register("entities.local", step="entities", version="2.0.0", label="Joining names")
 async def join_names(data: Mentioned, config: EntityConfig, ctx: Context) -> naming.Entities:
-    entities = await data.entities()
+    entities = await data.entities(config)
     same = naming.confirm_pairs(await similar_names(entities, config, ctx), entities)
-    return await data.entities(same) if same else entities
+    return await data.entities(config, same) if same else entities
 
 
 async def similar_names(
@@ -72,21 +73,16 @@ class Sameness(JobAnswer):
 PAIRS = SmallJobs(Prompt("entity_normalizer", "entity_normalizer"), Sameness, answer_tokens=10)
 
 
-@dataclass(frozen=True)
-class MentionedInText(Mentioned, Document):
-    pass
-
-
 class PairConfig(ModelConfig, EntityConfig):
     pass
 
 
-@register("entities.model", step="entities", version="1.0.0", label="Joining names")
+@register("entities.model", step="entities", version="2.0.0", label="Joining names")
 async def join_names_with_model(
-    data: MentionedInText, config: PairConfig, ctx: Context
+    data: Mentioned, config: PairConfig, ctx: Context
 ) -> naming.Entities:
     """Whatever the model says, names that differ in a number or in type stay apart."""
-    entities = await data.entities()
+    entities = await data.entities(config)
     similar = await similar_names(entities, config, ctx)
     same = naming.confirm_pairs(similar, entities)
     undecided = [pair for pair in similar if pair not in same][:MOST_PAIRS]
@@ -97,7 +93,7 @@ async def join_names_with_model(
     names = {job: " = ".join(pair) for job, pair in pairs.items()}
     answers = await PAIRS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     same += [pairs[job] for job, answer in answers.items() if answer.same]
-    return await data.entities(same) if same else entities
+    return await data.entities(config, same) if same else entities
 
 
 def _in_use(name: str, entities: naming.Entities, document: ExtractionResult) -> str:

@@ -33,7 +33,7 @@ class GraphConfig(Frozen):
     triplet_confidence_boost: bool
 
 
-@register("graph.build", step="graph", version="1.0.0", label="Building the graph")
+@register("graph.build", step="graph", version="2.0.0", label="Building the graph")
 def build(data: Normalized, config: GraphConfig, ctx: Context) -> Graph:
     return build_graph(
         data.document,
@@ -58,7 +58,7 @@ class CommunityConfig(Frozen):
     networkx_backend: str = Field(default=CPU, exclude_if=lambda backend: backend == CPU)
 
 
-@register("graph.leiden", step="communities", version="1.0.0", label="Finding communities")
+@register("graph.leiden", step="communities", version="2.0.0", label="Finding communities")
 async def find_communities(
     data: Built, config: CommunityConfig, ctx: Context
 ) -> CommunityHierarchy:
@@ -87,6 +87,6 @@ class Clustered(Built):
     community_summaries: list[CommunitySummary]
 
 
-@register("graph.topics", step="topics", version="1.0.0", label="Adding topics")
+@register("graph.topics", step="topics", version="2.0.0", label="Adding topics")
 def add_topics(data: Clustered, config: NoConfig, ctx: Context) -> Graph:
     return integrate_communities(data.graph, data.communities, data.community_summaries)

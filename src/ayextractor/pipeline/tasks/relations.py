@@ -1,8 +1,8 @@
 """The relation normalizer: which relation of the taxonomy each verb states."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ayextractor.core.models.base import Frozen
+from ayextractor.config.ontology import OntologyConfig
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.graph.relations import Relations, normalize_relations, unmapped_verbs, verb_of
@@ -19,13 +19,13 @@ END_TOKENS = 5
 RELATIONS = [name for name in DEFAULT_RELATION_TAXONOMY if name != FALLBACK_RELATION]
 
 
-class RelationConfig(Frozen):
+class RelationConfig(OntologyConfig):
     relation_taxonomy_extensible: bool
 
 
-@register("relations.local", step="relations", version="1.0.0", label="Naming relations")
+@register("relations.local", step="relations", version="2.0.0", label="Naming relations")
 def name_relations(data: Claims, config: RelationConfig, ctx: Context) -> Relations:
-    return normalize_relations(data.claims, config.relation_taxonomy_extensible)
+    return normalize_relations(data.claims, config.relation_taxonomy_extensible, {}, config.own)
 
 
 class Mapping(JobAnswer):
@@ -49,7 +49,7 @@ class VerbConfig(ModelConfig, RelationConfig):
     pass
 
 
-@register("relations.model", step="relations", version="1.0.0", label="Naming relations")
+@register("relations.model", step="relations", version="2.0.0", label="Naming relations")
 async def name_relations_with_model(
     data: ClaimsInText, config: VerbConfig, ctx: Context
 ) -> Relations:
@@ -61,10 +61,12 @@ async def name_relations_with_model(
         claim = examples[verb]
         subject, target = (shortened(end, END_TOKENS) for end in (claim.subject, claim.object))
         verbs[f"{verb}: {subject} {claim.predicate} {target}"] = verb
-    answers = await VERBS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, verbs)
+    names = [*config.own.relations, *RELATIONS]
+    jobs = replace(VERBS, prompt=replace(VERBS.prompt, constants={"relations": ", ".join(names)}))
+    answers = await jobs.run(ctx, config.llm_max_tokens_per_agent, data.document.language, verbs)
     known = {
         verbs[job]: (relation, answer.inverse)
         for job, answer in answers.items()
-        if (relation := "_".join(answer.relation.lower().split())) in RELATIONS
+        if (relation := "_".join(answer.relation.lower().split())) in names
     }
-    return normalize_relations(data.claims, config.relation_taxonomy_extensible, known)
+    return normalize_relations(data.claims, config.relation_taxonomy_extensible, known, config.own)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ayextractor.config.ontology import OntologyConfig
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Passage
 from ayextractor.core.models.base import Frozen
@@ -86,7 +87,7 @@ async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> Pass
     return PassageVectors(model=model, dimensions=vectors.shape[1], content=vectors.tobytes())
 
 
-@register("parse.spacy", step="parse", version="1.0.0", label="Parsing sentences")
+@register("parse.spacy", step="parse", version="2.0.0", label="Parsing sentences")
 async def parse_prose(data: Chunked, config: NoConfig, ctx: Context) -> Parse:
     text = data.document.enriched_text
     failures: dict[str, str] = {}
@@ -155,12 +156,13 @@ class Parsed(Chunked):
         return sentences(self.document.enriched_text, self.parse)
 
 
-@register("parse.names", step="names", version="1.0.0", label="Finding names")
-def find_names(data: Parsed, config: NoConfig, ctx: Context) -> Names:
+@register("parse.names", step="names", version="2.0.0", label="Finding names")
+def find_names(data: Parsed, config: OntologyConfig, ctx: Context) -> Names:
     text = data.document.enriched_text
     content = (text[block.start : block.end] for block in data.document.blocks if block.is_content)
     return Names(
-        mentions=find_mentions(data.sentences()), acronyms=find_acronyms("\n\n".join(content))
+        mentions=find_mentions(data.sentences(), config.own.spellings),
+        acronyms=find_acronyms("\n\n".join(content)),
     )
 
 

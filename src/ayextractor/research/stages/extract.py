@@ -11,7 +11,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, RunStopped, StorageError
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.claims import EntityType, Mention
+from ayextractor.core.models.claims import Mention
 from ayextractor.core.models.graph import ENTITY_LAYER, Entity, Graph
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import Module, NoConfig, Step
@@ -33,7 +33,9 @@ Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
 _PART = TypeAdapter(Part)
-EntityKind = Literal[EntityType, "product"]
+EntityKind = Literal[
+    "person", "organization", "location", "document", "technology", "event", "concept", "product"
+]
 StatementKind = Literal["claim", "metric", "date"]
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ayextractor.graph.names import words_of
-from ayextractor.graph.vague_words import is_everyday
+from ayextractor.graph.salience import is_vague
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.hierarchy.classifier import CONCEPTUAL, RELATIONAL, subject_terms
@@ -48,4 +48,4 @@ def _may_name(phrase: str) -> bool:
     if not subject_terms(phrase) or (phrase[0].islower() and words[0] in STOP_WORDS):
         return False
     is_cue = RELATIONAL.fullmatch(" ".join(words)) or CONCEPTUAL.fullmatch(" ".join(words))
-    return not is_cue and not (phrase.islower() and is_everyday(phrase))
+    return not is_cue and not (phrase.islower() and is_vague(phrase))

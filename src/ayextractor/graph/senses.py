@@ -4,6 +4,7 @@ All members that are named alike share one sense, so the work of linking depends
 there are to name something, and not on how many documents do.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -22,10 +23,10 @@ from ayextractor.graph.names import (
     spelling_key,
     without_titles,
 )
-from ayextractor.graph.vague_words import is_everyday
-from ayextractor.library.decisions import Decision
+from ayextractor.graph.salience import is_vague
 
 FULL, NAME, NOUN, ACRONYM = "full", "name", "noun", "acronym"
+_CODE = re.compile(r"[A-Z]{2,}[ ./–-]?\w{0,4}\d[\w./–-]*|10\.\d{4,}/\S+")
 COMPANY_SIZE = 40
 NAME_WEIGHT, TERM_WEIGHT = 2, 1
 
@@ -42,6 +43,11 @@ class Sense(Frozen):
     aliases: list[str] = []
     short_forms: list[str] = []
     """The aliases that might stand for anything, such as a surname or initials."""
+    home: str = ""
+    """The hash of the one document in which the name has this meaning."""
+    born: str = ""
+    without_initial: str = ""
+    """The key of a person's name without its middle initial."""
     decided: bool = False
     """Whether a person has set it apart, so that no rule joins it to another."""
 
@@ -51,7 +57,7 @@ class Sense(Frozen):
 
     @property
     def doubtful_keys(self) -> list[str]:
-        return [] if self.decided else [self.key, *self.short_forms]
+        return [] if self.decided else [*([] if self.home else [self.key]), *self.short_forms]
 
 
 def name_key(name: str, *, proper: bool = True) -> str:
@@ -62,36 +68,21 @@ def name_key(name: str, *, proper: bool = True) -> str:
     return spelling_key(" ".join(words)) or name.casefold()
 
 
-class Rulings:
-    """People's decisions about identity, by the names that they concern."""
-
-    def __init__(self, decisions: Sequence[Decision]) -> None:
-        self.by_key: dict[str, list[Decision]] = {}
-        for decision in decisions:
-            if decision.action != "classify":
-                for key in {key for name in decision.names for key in lookup_keys(name)}:
-                    self.by_key.setdefault(key, []).append(decision)
-
-    def apply(self, sense: Sense, document_id: str) -> Sense:
-        for decision in self.by_key.get(sense.key, ()):
-            if decision.documents and document_id not in decision.documents:
-                continue
-            tie = typed_id("~decision", decision)
-            if decision.action == "split":
-                sense = Sense(key=sense.key, kind=sense.kind, ties=[tie], decided=True)
-            else:
-                sense = Sense(**{**sense.model_dump(), "ties": sorted({*sense.ties, tie})})
-        return sense
-
-
 def lookup_keys(name: str) -> list[str]:
     """The keys that a name may have, as a person does not say whether it is a common noun."""
     return list(dict.fromkeys((name_key(name), name_key(name, proper=False))))
 
 
-def sense_of(member: Entity) -> Sense:
-    key, kind = name_key(member.canonical_name, proper=member.proper), _kind(member)
-    ties = {key if kind == FULL else f"{key}/{kind}"}
+def key_of(member: Entity) -> str:
+    return name_key(member.canonical_name, proper=member.proper)
+
+
+def sense_of(member: Entity, digest: str) -> Sense:
+    """`digest` stands for the member's document."""
+    key, kind = key_of(member), _kind(member)
+    if member.local:
+        return _local_sense(member, digest)
+    ties = {"/".join(filter(None, (key, "" if kind == FULL else kind, member.born)))}
     aliases, short_forms = set(), set()
     for alias in member.aliases:
         other = name_key(alias, proper=member.proper or is_acronym(alias))
@@ -106,12 +97,39 @@ def sense_of(member: Entity) -> Sense:
             short_forms.add(other)
         else:
             ties.add(f"{other}/{kind}")
+    words = _core(member.canonical_name)
+    spelled_out = [word for word in words if len(word) > 1]
+    has_initial = 2 <= len(spelled_out) < len(words) and len(words[0]) > 1 and len(words[-1]) > 1
+    plain = (
+        {name_key(" ".join(spelled_out))}
+        if has_initial and member.entity_type == "person"
+        else set()
+    )
     return Sense(
         key=key,
         kind=kind,
         ties=sorted(ties),
-        aliases=sorted(aliases),
-        short_forms=sorted(short_forms),
+        aliases=sorted(aliases | plain),
+        short_forms=sorted(short_forms | plain),
+        born=member.born,
+        without_initial=min(plain, default=""),
+    )
+
+
+def _local_sense(member: Entity, digest: str) -> Sense:
+    """A document itself is known elsewhere by its identifier, and perhaps by its title."""
+    key = key_of(member)
+    others = {name_key(name, proper=member.proper): name for name in member.names}
+    codes = [
+        other for other, name in others.items() if member.is_document and _CODE.fullmatch(name)
+    ]
+    return Sense(
+        key=key,
+        kind=_kind(member),
+        ties=sorted([f"{key}@{digest}", *codes]),
+        aliases=sorted(others.keys() - {key}),
+        short_forms=sorted(others) if member.is_document else [],
+        home=digest,
     )
 
 
@@ -119,7 +137,8 @@ def company_of(members: Sequence[Entity]) -> Company:
     telling = [
         m
         for m in members
-        if m.proper or (" " in m.canonical_name and not is_everyday(m.canonical_name))
+        if (m.proper and not m.local)
+        or (not m.local and " " in m.canonical_name and not is_vague(m.canonical_name))
     ]
     telling.sort(key=lambda member: (-member.occurrence_count, member.canonical_name))
     return {
@@ -141,28 +160,44 @@ def settle_name(
     kinds: defaultdict[str, list[Sense]] = defaultdict(list)
     long_forms: defaultdict[str, list[Sense]] = defaultdict(list)
     for sense in sorted(senses, key=lambda sense: sense.id):
-        if sense.key == word and not sense.decided:
-            kinds[sense.kind].append(sense)
+        if sense.key == word and not (sense.decided or sense.home):
+            kinds[sense.kind + sense.born].append(sense)
         elif word in sense.short_forms:
-            long_forms[sense.key].append(sense)
+            long_forms[sense.key + sense.born + sense.home].append(sense)
 
     def related(first: Sequence[Sense], second: Sequence[Sense]) -> bool:
         one, other = company(first), company(second)
         shared = (one.keys() & other.keys()) - {word}
         return sum(min(one[key], other[key]) for key in shared) >= NAME_WEIGHT
 
+    def agree(first: Sequence[Sense], second: Sequence[Sense]) -> bool:
+        return len({first[0].born, second[0].born} - {""}) < 2
+
+    dated = [kind for kind in sorted(kinds) if kinds[kind][0].born]
+    undated = sorted(kinds.keys() - dated)
+    for kind in undated if dated else ():
+        # Namesakes with two years of birth stay apart, so one with none joins one of them at most.
+        fitting = (
+            dated
+            if kinds[kind][0].kind == kinds[dated[0]][0].kind and not dated[1:]
+            else [other for other in dated if related(kinds[kind], kinds[other])]
+        )
+        if len(fitting) == 1:
+            yield kinds[kind][0], kinds[fitting[0]][0]
     typed = [kind for kind in sorted(kinds) if kind in EXCLUSIVE_TYPES]
-    for first, second in combinations(sorted(kinds), 2):
+    for first, second in combinations(undated, 2):
         is_only_type = len(typed) == 1 and {first, second} == {NAME, *typed}
         if is_only_type or related(kinds[first], kinds[second]):
             yield kinds[first][0], kinds[second][0]
 
-    if names := [sense for kind in sorted(kinds) if kind != NOUN for sense in kinds[kind]]:
-        fitting = (group for _, group in sorted(long_forms.items()) if related(names, group))
-        if len(meant := list(islice(fitting, 2))) == 1:
-            for kind in sorted(kinds.keys() - {NOUN}):
-                if related(kinds[kind], meant[0]):
-                    yield kinds[kind][0], meant[0][0]
+    named = [kinds[kind] for kind in sorted(kinds) if kind != NOUN]
+    for own in named:
+        groups = (group for _, group in sorted(long_forms.items()) if agree(own, group))
+        meant = list(
+            islice((g for g in groups if g[0].without_initial == word or related(own, g)), 2)
+        )
+        if len(meant) == 1 and (meant[0][0].born or not dated[1:]):
+            yield own[0], meant[0][0]
 
 
 def _is_shortened(alias: str, member: Entity) -> bool:

@@ -17,9 +17,25 @@ _IRREGULAR = dict(
     sent:send set:set shaken:shake shot:shoot shown:show slain:slay sold:sell sought:seek
     spoken:speak stolen:steal struck:strike sung:sing swept:sweep taken:take taught:teach
     thrown:throw told:tell torn:tear understood:understand undertaken:undertake won:win worn:wear
-    written:write added:add created:create controlled:control guided:guide completed:complete
+    shed:shed spent:spend spread:spread split:split lent:lend dealt:deal withdrawn:withdraw
+    withheld:withhold overcome:overcome undergone:undergo overridden:override got:get hung:hang
+    flown:fly ridden:ride cast:cast let:let shut:shut cost:cost drunk:drink sworn:swear
+    upheld:uphold written:write added:add created:create controlled:control guided:guide
+    completed:complete
     """.split()
 )
+_PARTICIPLES = {verb: participle for participle, verb in _IRREGULAR.items()}
+_SHORT_VOWEL = re.compile(r"(?:^[^aeiou]*[aeiou][bdgmnprt]|(?<![iou])mit|[^f]fer|cur|pel|quip)$")
+_PREPOSITIONS = {
+    "upon": "on",
+    "amongst": "among",
+    "toward": "towards",
+    "inside": "in",
+    "regarding": "about",
+    "concerning": "about",
+    "via": "through",
+    "till": "until",
+}
 _SILENT_E = re.compile(
     r"(?:[^aeo]at|[cvuz]|[^s]s|[dr]g|[aeiou]g|[ae]ng|[^aeilorwu]l|[^aeo][aiu][dkmbr]|[^aeo]in"
     r"|[^aeo][ou][tk]|[^aeo]od|[^aeo][iu]l|(?:st|pl|gn|sc)or|[cnv]it|\b[^aeiou]*[aeiouy][^aeiouwxy])$"
@@ -44,6 +60,15 @@ def plain_verb(verb: str) -> str:
     for pattern, replacement in _FRENCH_VARIANTS:
         verb = pattern.sub(replacement, verb)
     return verb
+
+
+def participle_of(verb: str) -> str:
+    """Of an English verb."""
+    if verb in _PARTICIPLES or (verb.endswith("ed") and not verb.endswith("eed")):
+        return _PARTICIPLES.get(verb, verb)
+    if re.search(r"[^aeiou]y$", verb):
+        return f"{verb[:-1]}ied"
+    return verb.removesuffix("e") + verb[-1] * bool(_SHORT_VOWEL.search(verb)) + "ed"
 
 
 def active_of(verb: str, known_verbs: Container[str]) -> str | None:
@@ -78,6 +103,7 @@ def relation_name(verb: str, english: bool) -> str:
         words = rest if len(rest) > 1 else ["is" if first == "be" else "est", *rest]
     else:
         words = [_third_person(first) if english else first, *rest]
+    words = [_PREPOSITIONS.get(word, word) for word in words if (first, word) != ("help", "to")]
     return "_".join(words)
 
 
@@ -89,4 +115,4 @@ def _third_person(verb: str) -> str:
     if re.search(r"[^aeiou]y$", verb):
         return verb[:-1] + "ies"
     # The parser leaves some verbs inflected.
-    return verb if re.search(r"s$|[^e]ed$|\w{4}ing$|\W$", verb) else verb + "s"
+    return verb if re.search(r"s$|\w{3}[^e]ed$|\w{4}ing$|\W$", verb) else verb + "s"
