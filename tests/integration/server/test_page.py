@@ -14,7 +14,7 @@ from ayextractor.engine import registry
 from ayextractor.server.page import STATIC_DIR
 from tests.browsers import chromium, npm_packages
 from tests.integration.server.serving import ENGINEER, PATIENCE_SECONDS, served
-from tests.places import AWKWARD
+from tests.places import AWKWARD, EXAMPLES
 from tests.programs import free_ports
 from tests.standins import reader
 from tests.standins.server import KEY, StandIn
@@ -109,7 +109,15 @@ def violations(page):
     ]
 
 
-def test_a_question_is_paused_changed_forked_compared_and_exported(page, client):
+@pytest.fixture
+def unread(tmp_path):
+    """A server whose questions read the examples anew, so that the extract stage has work."""
+    with served(tmp_path / "empty", [str(EXAMPLES)], research_publish=False) as client:
+        yield client
+
+
+def test_a_question_is_paused_changed_forked_compared_and_exported(page, unread):
+    client = unread
     page.goto(client.page)
     ask(page, ENGINEER, "extract")
     pauses_before(page, "extract, loop 1")
@@ -222,6 +230,15 @@ def test_a_paused_run_outlives_its_server(page, library):
         expect(pane(page, "Reasoning")).to_contain_text("You stopped the run")
 
 
+def test_a_question_is_kept_to_one_document(page, client):
+    page.goto(client.page)
+    page.get_by_label("Only in").select_option(label="island-newsletter.txt")
+    ask(page, "How many passengers does the Kittiwake carry?")
+    expect(page.locator(".outcome")).to_contain_text("180")
+    cited = client.read(f"runs/{page.url.rpartition('/')[2]}")["result"]["citations"]
+    assert {citation["filename"] for citation in cited} == {"island-newsletter.txt"}
+
+
 def test_the_reasoners_question_is_answered(page, tmp_path):
     films = tmp_path / "films.md"
     films.write_text(
@@ -239,7 +256,7 @@ def test_the_reasoners_question_is_answered(page, tmp_path):
 
 
 def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
-    page, library, tmp_path, monkeypatch
+    page, tmp_path, monkeypatch
 ):
     (tmp_path / "plugins").mkdir()
     (tmp_path / "plugins" / "hasty.py").write_text(PLUGIN, encoding="utf-8")
@@ -248,7 +265,7 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
     with StandIn(lambda system, user, schema: reader.claims(user)) as model:
         settings = model.settings(plugins_dir=tmp_path / "plugins", cache_enabled=False)
         del settings["llm_default_provider"], settings["llm_default_model"]
-        with served(library, **settings) as client:
+        with served(tmp_path / "empty", [str(EXAMPLES)], **settings) as client:
             page.goto(client.page)
             page.get_by_label("Budget").fill("0.000001")
             ask(page, ENGINEER, "extract")

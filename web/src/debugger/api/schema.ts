@@ -1231,7 +1231,9 @@ export interface components {
             page?: number | null;
             headings: string[];
             table_header: string;
+            rows: string;
             caption: string;
+            cells?: string | null;
             document_id: string;
             filename: string;
             title: string;

@@ -15,7 +15,7 @@ const PURPOSES: Partial<Record<string, string>> = {
   query: "Splits the question into searches",
   search: "Ranks passages in each source",
   ingest: "Fetches and reads what was found",
-  extract: "Finds the claims in those passages",
+  extract: "Takes the claims in those passages",
   merge: "Joins names, and finds disputes",
   store: "Adds the facts to the run's graph",
   synthesize: "Writes an answer with citations",
@@ -56,10 +56,35 @@ function FirstSteps() {
   );
 }
 
+type Scope = Pick<Api<"Question">, "documents" | "tags">;
+
+/** Its value is a `Scope` as JSON. */
+function ScopeChoice({ value, onChange }: { value: string; onChange: (value: string) => void }) {
+  const documents = useDocuments().data ?? [];
+  if (documents.length < 2) return null;
+  const tags = [...new Set(documents.flatMap((document) => document.tags))].sort();
+  const option = (scope: Scope, name: string) => (
+    <option key={JSON.stringify(scope)} value={JSON.stringify(scope)}>
+      {name}
+    </option>
+  );
+  return (
+    <label className="field scope">
+      <span className="label">Only in</span>
+      <select value={value} onChange={(event) => onChange(event.target.value)}>
+        {option({}, "All documents")}
+        {tags.map((tag) => option({ tags: [tag] }, `Tag: ${tag}`))}
+        {documents.map((each) => option({ documents: [each.document_id] }, each.filename))}
+      </select>
+    </label>
+  );
+}
+
 function Form({ about }: { about: Api<"About"> }) {
   const [question, setQuestion] = useState(useParameter("q") ?? "");
   const [breakpoints, setBreakpoints] = useState<string[]>([]);
   const [sources, setSources] = useState(about.sources);
+  const [scope, setScope] = useState("{}");
   const [others, setOthers] = useState("");
   const [loops, setLoops] = useState(String(about.max_iterations));
   const [budget, setBudget] = useState(String(about.budget_usd ?? ""));
@@ -71,6 +96,7 @@ function Form({ about }: { about: Api<"About"> }) {
           body: {
             question,
             sources: named,
+            ...(JSON.parse(scope) as Scope),
             breakpoints,
             paused,
             max_iterations: loops ? Number(loops) : null,
@@ -142,6 +168,7 @@ function Form({ about }: { about: Api<"About"> }) {
             </label>
           ))}
         </fieldset>
+        <ScopeChoice value={scope} onChange={setScope} />
         <label className="field others">
           <span className="label">Sources on the internet</span>
           <input
