@@ -21,9 +21,13 @@ _UNAIDED = {"rag_enabled": False, "decontextualizer_tool_use": "never"}
 
 
 def only(document: ExtractionResult, spans: Sequence[tuple[int, int]]) -> ExtractionResult:
-    """The document with just the blocks of these spans. Its offsets stay true."""
-    blocks = {block for span in spans for block in document.blocks_between(*span)}
-    return document.model_copy(update={"blocks": sorted(blocks, key=lambda block: block.start)})
+    """Just the blocks of these spans. The text between them is blanked, so offsets stay true."""
+    wanted = {block for span in spans for block in document.blocks_between(*span)}
+    blocks, parts, at = sorted(wanted, key=lambda block: block.start), [], 0
+    for block in blocks:
+        parts += ["\n" * (block.start - at), document.enriched_text[block.start : block.end]]
+        at = block.end
+    return document.model_copy(update={"blocks": blocks, "enriched_text": "".join(parts)})
 
 
 def with_model(module: Module, own: Mapping[str, Any], settings: Settings) -> Step:

@@ -255,9 +255,7 @@ def test_the_reasoners_question_is_answered(page, tmp_path):
         expect(page.locator(".outcome")).to_contain_text("Anton Brill")
 
 
-def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(
-    page, tmp_path, monkeypatch
-):
+def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(page, tmp_path, monkeypatch):
     (tmp_path / "plugins").mkdir()
     (tmp_path / "plugins" / "hasty.py").write_text(PLUGIN, encoding="utf-8")
     monkeypatch.setenv("REASON_HASTY_API_KEY", "hasty-secret")
