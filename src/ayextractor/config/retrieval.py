@@ -40,9 +40,6 @@ class RetrievalSettings(BaseModel):
         default="all-MiniLM-L6-v2",
         description="The sentence-transformers model, if EMBEDDING_MODEL is unset.",
     )
-    embedding_batch_size: int = Field(
-        default=128, ge=1, description="The most texts in one request. It halves if refused."
-    )
     voyage_api_key: SecretStr | None = Field(default=None, description="Key for Voyage AI.")
     voyage_base_url: str | None = Field(
         default=None, description="Address of a proxy for Voyage AI."
@@ -129,7 +126,6 @@ class RetrievalSettings(BaseModel):
 
 RECORDED_RETRIEVAL_SETTINGS = frozenset(RetrievalSettings.model_fields) - {
     "chunk_output_mode",
-    "embedding_batch_size",
     "voyage_api_key",
     "voyage_base_url",
 }

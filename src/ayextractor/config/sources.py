@@ -25,17 +25,11 @@ class SourceSettings(BaseModel):
         description="From 0 (never read) to 1, by kind, host or file pattern, as "
         "web=0.4,nist.gov=1,*draft*=0.5.",
     )
-    source_documents_per_query: int = Field(
-        default=3, ge=1, le=50, description="How many of a service's results are fetched."
-    )
     source_max_downloads: int = Field(
         default=40, ge=0, description="The most search results that one run fetches."
     )
     source_max_files: int = Field(
         default=1000, ge=1, description="The most files in a folder that is named as a source."
-    )
-    source_repository_files: int = Field(
-        default=8, ge=0, le=200, description="Files read of a named repository, besides its README."
     )
     source_max_download_mb: float = Field(default=25, gt=0, description="The largest download.")
     source_timeout_seconds: float = Field(

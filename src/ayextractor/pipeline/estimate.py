@@ -18,6 +18,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.models.embeddings.meter import EMBEDDER
 from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
+from ayextractor.models.embeddings.requests import BATCH_SIZE
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
 from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
 from ayextractor.models.llm.routing import Route, routes
@@ -184,8 +185,9 @@ class _Forecast:
         """For the passages, and as much again if chunks are cut by meaning. Names add little."""
         passages = cut_passages(self.data.document, self.data.chunks)
         sizes = [estimate_tokens(passage.text) for passage in passages]
-        step = self.settings.embedding_batch_size
-        calls = [Call(sum(sizes[at : at + step]), 0) for at in range(0, len(sizes), step)]
+        calls = [
+            Call(sum(sizes[at : at + BATCH_SIZE]), 0) for at in range(0, len(sizes), BATCH_SIZE)
+        ]
         return calls * (2 if self.settings.chunking_strategy == SEMANTIC else 1)
 
     @cached_property

@@ -13,8 +13,8 @@ from ayextractor.api.library import Library
 from ayextractor.engine.context import Progress
 from ayextractor.research.sources.naming import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
-from ayextractor.server.views.atlas import Atlases
 from ayextractor.server.views.contents import RunContents
+from ayextractor.server.views.graphs import GraphViews
 
 
 class Workspace:
@@ -26,7 +26,7 @@ class Workspace:
         self.run_passwords: dict[RunHandle, str | None] = {}
         """Those of uploads and their forks, by handle, as a run's id can change. None is stored."""
         self.sources = check_sources(sources, library.settings)
-        self.atlases = Atlases(library)
+        self.graph_views = GraphViews(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.closing = threading.Event()
         self.checks: deque[Progress] = deque(maxlen=1)

@@ -28,6 +28,7 @@ def empty_folder(tmp_path, monkeypatch):
         DOTENV.replace("\n", "\r").encode(),
         DOTENV.swapcase().encode(),
         (DOTENV + "ANOTHER_PROGRAM=1\n").encode(),
+        (DOTENV + "EMBEDDING_BATCH_SIZE=16\n").encode(),
     ],
 )
 def test_an_env_file_reads_the_same_however_it_was_saved(tmp_path, content):

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 Send = Callable[[list[str]], Awaitable[list[list[float]]]]
 
+BATCH_SIZE = 128
+"""The most texts in one request. It halves if refused."""
 PROBE = "test"
 NOT_A_NUMBER = re.compile(r"\bNaN\b")
 # Faults that the size of a batch, or one text in it, may be the cause of.
@@ -32,7 +34,7 @@ class Requests:
     """Remembers how large a batch the provider takes, and how large its vectors are."""
 
     def __init__(self, model: EmbeddingModel, settings: Settings) -> None:
-        self.batch_size = settings.embedding_batch_size
+        self.batch_size = BATCH_SIZE
         self.dimensions = model.dimensions
         self._model = model
         self._settings = settings

@@ -29,6 +29,8 @@ JSON, RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
 API_VERSION = "2022-11-28"
 WORD_COUNTS = (6, 3)
 """Six words of 35 letters stay under the limit of 256 characters."""
+MOST_FILES = 8
+"""Of a named repository, besides its README."""
 LARGEST_FILE = 1_000_000
 DOCUMENTS = (".md", ".mdx", ".markdown", ".rst")
 _HOUSEKEEPING = re.compile(
@@ -77,7 +79,7 @@ async def fetch_repository(
     if listing.get("truncated"):
         entries += (await _get(shelf, f"repos/{repository}/git/trees/{branch}")).json()["tree"]
         problems.append("it is too large to list whole, so some of its files were not considered")
-    paths = _chosen(entries, question, shelf.settings.source_repository_files)
+    paths = _chosen(entries, question, MOST_FILES)
     published, originals = dates.date_at_start(about.get("pushed_at") or ""), []
     for path in paths:
         try:

@@ -62,7 +62,7 @@ class SearchConfig(Frozen):
         title="Hops",
         description="The longest chain of linked passages.",
     )
-    source_documents_per_query: int = Field(
+    documents_per_query: int = Field(
         default=3,
         ge=1,
         le=50,
@@ -116,7 +116,7 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
             settings=settings,
         )
         own = [id for id in additions if not within or id in within]
-        rankings = await _rankings(ctx, wish, places, own, config.source_documents_per_query)
+        rankings = await _rankings(ctx, wish, places, own, config.documents_per_query)
         return merged(rankings, config.search_merge_strategy, config.search_weights)
 
     queries = list(dict.fromkeys(data.query.queries))
@@ -133,7 +133,7 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
         named=[hit for hit in named if hit.id not in fetched],
         cards=[card for path, listed in cards.items() if path not in seen for card in listed],
         additions=additions,
-        documents_per_query=config.source_documents_per_query,
+        documents_per_query=config.documents_per_query,
     )
 
 

@@ -11,8 +11,8 @@ from ayextractor.api.retrieval import search
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
-from ayextractor.server.views.atlas import Graph
 from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
+from ayextractor.server.views.graphs import Graph
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
@@ -87,7 +87,7 @@ def search_passages(here: Here, q: str, k: Limit = 20) -> SearchResponse:
 @router.get("/graph")
 def get_graph(here: Here, document: str | None = None) -> Graph:
     """The weightiest 5,000 entities of the library or of one document, and their relations."""
-    return here.atlases.of(document).graph
+    return here.graph_views.of(document).graph
 
 
 @router.get("/graph/facts")
@@ -95,7 +95,7 @@ def list_facts(
     here: Here, entity: Ends, document: str | None = None, offset: Offset = 0, limit: Limit = 30
 ) -> FactPage:
     """What is said of one entity, or of how two are related."""
-    return here.atlases.of(document).facts(entity, offset, limit)
+    return here.graph_views.of(document).facts(entity, offset, limit)
 
 
 @router.get("/contradictions")

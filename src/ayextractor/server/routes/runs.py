@@ -71,7 +71,7 @@ def list_value_facts(
     here: Here, run_id: str, name: str, entity: Ends, offset: Offset = 0, limit: Limit = 30
 ) -> FactPage:
     """The facts behind an entity or a relation, where the value is a graph."""
-    return here.contents(run_id).atlas(name).facts(entity, offset, limit)
+    return here.contents(run_id).graph_view(name).facts(entity, offset, limit)
 
 
 @router.get("/{run_id}/passage")

@@ -25,7 +25,6 @@ from ayextractor.research.sources.library import run_of_bytes, text_of_run
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views import analysis, research
-from ayextractor.server.views.atlas import Atlas, atlas_of
 from ayextractor.server.views.exhibits import (
     AnswerExhibit,
     Exhibit,
@@ -35,6 +34,7 @@ from ayextractor.server.views.exhibits import (
     Window,
 )
 from ayextractor.server.views.facts import Place
+from ayextractor.server.views.graphs import GraphView, graph_view_of
 from ayextractor.server.views.prose import prose_of
 from ayextractor.server.views.reading import OpenDocument, in_reading_order, open_document, read_by
 from ayextractor.server.views.sheets import sheet_of
@@ -64,7 +64,7 @@ class RunContents:
                 return research.merges(value, window)
             case GraphDelta() | Graph():
                 with suppress(NotInLibrary):
-                    return GraphExhibit(graph=self.atlas(name).graph)
+                    return GraphExhibit(graph=self.graph_view(name).graph)
             case Answer():
                 return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
             case ResearchState():
@@ -78,15 +78,15 @@ class RunContents:
                 return analysis.claims(document, in_reading_order(value), window)
         return sheet_of(analysis.as_data(value), window, self._analysed())
 
-    def atlas(self, name: str) -> Atlas:
+    def graph_view(self, name: str) -> GraphView:
         value = self._value(name)
         if isinstance(value, GraphDelta) and isinstance(
             merged := self._beside(name, "merge"), Merged
         ):
-            return research.atlas(value, merged)
+            return research.graph_view(value, merged)
         if isinstance(value, Graph) and (document := self._analysed()):
             nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
-            return atlas_of(nodes, edges, map(document.cite, document.claims))
+            return graph_view_of(nodes, edges, map(document.cite, document.claims))
         raise NotInLibrary(f"the output of {name} is no graph")
 
     def document(self, document_id: str) -> OpenDocument:

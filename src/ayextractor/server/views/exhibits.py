@@ -10,8 +10,8 @@ from ayextractor.research.answer import Answer
 from ayextractor.research.knowledge import Merge
 from ayextractor.research.material import DocumentCard, Found
 from ayextractor.research.state import Queries, ResearchState
-from ayextractor.server.views.atlas import Graph
 from ayextractor.server.views.facts import Place, QuotedFact, ShownContradiction
+from ayextractor.server.views.graphs import Graph
 from ayextractor.server.views.prose import Prose
 
 PAGE_SIZE = 50

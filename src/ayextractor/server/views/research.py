@@ -11,7 +11,6 @@ from ayextractor.library.contribution import Citation
 from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.server.views import facts
-from ayextractor.server.views.atlas import Atlas, GraphTheme, atlas_of
 from ayextractor.server.views.exhibits import (
     ClaimsExhibit,
     DocumentsExhibit,
@@ -22,6 +21,7 @@ from ayextractor.server.views.exhibits import (
     Window,
 )
 from ayextractor.server.views.facts import Place, cited, quoted
+from ayextractor.server.views.graphs import GraphTheme, GraphView, graph_view_of
 
 
 def _shown(passage: SearchHit) -> ShownPassage:
@@ -68,7 +68,7 @@ def claims(extracted: Extracted, ingested: Ingested, window: Window) -> ClaimsEx
     return ClaimsExhibit(claim_count=extracted.volume, passages=shown, paging=paging)
 
 
-def atlas(graph: GraphDelta, merged: Merged) -> Atlas:
+def graph_view(graph: GraphDelta, merged: Merged) -> GraphView:
     """An entity's theme is the loop that found it, and its facts are those of its edges."""
     known = merged.knowledge
     claim_ids: dict[str, list[str]] = defaultdict(list)
@@ -81,7 +81,7 @@ def atlas(graph: GraphDelta, merged: Merged) -> Atlas:
     ]
     loops = sorted({node.get("iteration", 1) for node in graph.nodes})
     themes = [GraphTheme(id=str(loop), name=f"Found in loop {loop}") for loop in loops]
-    return atlas_of(nodes, graph.edges, _cited(known.claims, known.passages), themes)
+    return graph_view_of(nodes, graph.edges, _cited(known.claims, known.passages), themes)
 
 
 def merges(merged: Merged, window: Window) -> MergesExhibit:

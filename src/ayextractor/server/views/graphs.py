@@ -59,7 +59,7 @@ class Graph(BaseModel):
 
 
 @dataclass
-class Atlas:
+class GraphView:
     graph: Graph
     _facts: dict[frozenset[str], list[Citation]] = field(default_factory=lambda: defaultdict(list))
 
@@ -83,15 +83,15 @@ class Atlas:
         return frozenset([entity_id]) in self._facts
 
 
-class Atlases:
-    """Keeps the library's atlas until a document or a person's decision changes it."""
+class GraphViews:
+    """Keeps the library's view until a document or a person's decision changes it."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
-        self._kept: tuple[object, Atlas] | None = None
+        self._kept: tuple[object, GraphView] | None = None
 
-    def of(self, document_id: str | None) -> Atlas:
+    def of(self, document_id: str | None) -> GraphView:
         root = self._library.path
         if document_id is not None:
             return _of_document(current_run(root, document_id))
@@ -110,16 +110,16 @@ def _changed_at(path: Path) -> int | None:
     return path.stat().st_mtime_ns if path.exists() else None
 
 
-def _blank(themes: list[GraphTheme], entity_count: int) -> Atlas:
-    return Atlas(Graph(themes=themes, entities=[], relations=[], entity_count=entity_count))
+def _blank(themes: list[GraphTheme], entity_count: int) -> GraphView:
+    return GraphView(Graph(themes=themes, entities=[], relations=[], entity_count=entity_count))
 
 
-def _of_corpus(corpus: Corpus) -> Atlas:
+def _of_corpus(corpus: Corpus) -> GraphView:
     domains = [topic for topic in corpus.tnodes.values() if topic.parent is None]
     domains.sort(key=lambda topic: (-len(topic.classified_cnodes), topic.id))
     theme_of = {entity: topic.id for topic in domains for entity in topic.classified_cnodes}
     themes = [GraphTheme(id=topic.id, name=topic.canonical_name) for topic in domains]
-    atlas = _blank(themes, len(corpus.cnodes))
+    graph_view = _blank(themes, len(corpus.cnodes))
     for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing)[:MAX_ENTITIES]:
         facts = corpus.evidence(node)
         entity = GraphEntity(
@@ -130,7 +130,7 @@ def _of_corpus(corpus: Corpus) -> Atlas:
             theme=theme_of.get(node.id),
             fact_count=len(facts),
         )
-        atlas.add_entity(entity, facts)
+        graph_view.add_entity(entity, facts)
     for edge in corpus.xedges.values():
         facts = corpus.evidence(edge)
         relation = GraphRelation(
@@ -140,12 +140,12 @@ def _of_corpus(corpus: Corpus) -> Atlas:
             negated=edge.negated,
             fact_count=len(facts),
         )
-        atlas.add_relation(relation, facts)
-    return atlas
+        graph_view.add_relation(relation, facts)
+    return graph_view
 
 
 @lru_cache(2)
-def _of_document(run: RunFolder) -> Atlas:
+def _of_document(run: RunFolder) -> GraphView:
     reader = RunReader(run)
     themes = [
         GraphTheme(id=theme.community_id, name=theme.name)
@@ -155,15 +155,15 @@ def _of_document(run: RunFolder) -> Atlas:
     document = open_document(run.document.root, run.document.id)
     graph = reader.graph()
     nodes, edges = ([dict(row) for row in rows] for rows in (graph.nodes, graph.edges))
-    return atlas_of(nodes, edges, map(document.cite, document.claims), themes)
+    return graph_view_of(nodes, edges, map(document.cite, document.claims), themes)
 
 
-def atlas_of(
+def graph_view_of(
     nodes: Sequence[Row],
     edges: Sequence[Row],
     citations: Iterable[Citation],
     themes: Sequence[GraphTheme] = (),
-) -> Atlas:
+) -> GraphView:
     """From nodes and edges as graph.json has them. A node's `community_id` is its theme."""
     by_claim = defaultdict(list)
     for citation in citations:
@@ -174,7 +174,7 @@ def atlas_of(
 
     entities = [(node, evidence(node)) for node in nodes if node["layer"] == ENTITY_LAYER]
     entities.sort(key=lambda pair: (-(pair[0].get("salience") or 0), -len(pair[1]), pair[0]["id"]))
-    atlas, theme_ids = _blank(list(themes), len(entities)), {theme.id for theme in themes}
+    graph_view, theme_ids = _blank(list(themes), len(entities)), {theme.id for theme in themes}
     for node, facts in entities[:MAX_ENTITIES]:
         entity = GraphEntity(
             id=node["id"],
@@ -184,7 +184,7 @@ def atlas_of(
             theme=node["community_id"] if node.get("community_id") in theme_ids else None,
             fact_count=len(facts),
         )
-        atlas.add_entity(entity, facts)
+        graph_view.add_entity(entity, facts)
     for edge in edges:
         facts = evidence(edge)
         relation = GraphRelation(
@@ -194,5 +194,5 @@ def atlas_of(
             negated=bool(edge.get("negated")),
             fact_count=len(facts),
         )
-        atlas.add_relation(relation, facts)
-    return atlas
+        graph_view.add_relation(relation, facts)
+    return graph_view
