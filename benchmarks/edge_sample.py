@@ -28,7 +28,13 @@ def stated_edges(document: Path, library: Path) -> Iterator[list[str]]:
             relation = f"not {edge['relation_type']}" if edge["negated"] else edge["relation_type"]
             ends = names[edge["source"]], relation, names[edge["target"]]
             place = f"{document.name}:{first.start}"
-            yield [place, *ends, edge["modality"], " ".join(first.quote.split())]
+            yield [
+                place,
+                *ends,
+                edge["modality"],
+                f"{edge['salience']:.2f}",
+                " ".join(first.quote.split()),
+            ]
 
 
 def main() -> None:

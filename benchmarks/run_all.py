@@ -22,6 +22,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "pdf_reading": [documents],
         "formats": [],
         "carb": [data / "carb" / "dev.jsonl", next(filter(Path.exists, scorers), scorers[0])],
+        "graph_coverage": [data / "essays", data.parent / "tools" / "graph_score.py"],
         "name_pairs": [],
         "model_costs": [documents / "christmas-carol.txt"],
         "library_growth": [KEPT],

@@ -14,7 +14,6 @@ from ayextractor.nlp.quantities import read_quantity
 
 MIN_VALUE_CONFIDENCE = 0.7
 MAX_HEADING_CHARACTERS = 60
-_STATES = ("is_a", "has", "avoir")
 
 
 def links_of(claim: Claim) -> list[Link]:
@@ -53,7 +52,7 @@ class Literals:
         """The edge's relation, and the literal's id. A literal is never an edge's source."""
         claim, link = support
         value = self._value(claim, link)
-        if relation in _STATES and link.target.entity_type == "value":
+        if relation == "is_a" and link.target.entity_type == "value":
             relation = state_relation(claim)
         elif relation == "is_a":
             relation = "is"

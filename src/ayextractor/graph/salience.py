@@ -17,11 +17,24 @@ NAME, TERM, NOUN, VAGUE = 2.0, 1.5, 0.8, 0.3
 LITERALS = {"value": 2.2, "date": 1.6, "statement": 1.1, "attribute": 0.8}
 MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.5, "possible": 0.85}
 LISTED_RELATION = 1.25
-CONFIDENCE_POWER = 4
+OWN_THING = 0.5
+"""That someone opens their own door relates them to nothing."""
+WELL_KNOWN = 20
+CONFIDENCE_POWER = 5
 """A doubtful edge must not come first, however well known its ends are."""
 
 Ranked = TypeVar("Ranked", bound=Supported)
 
+_POINTERS = {
+    word
+    for lexicon in LEXICONS.values()
+    for word in (
+        *lexicon.pronouns,
+        *lexicon.speaker_pronouns,
+        *lexicon.reader_pronouns,
+        *lexicon.proximal,
+    )
+}
 _VAGUE = STOP_WORDS | {
     stem(word)
     for lexicon in LEXICONS.values()
@@ -44,6 +57,8 @@ def is_vague(name: str) -> bool:
 
 def clarity(node: Entity) -> float:
     name = node.canonical_name
+    if not node.proper and not _POINTERS.isdisjoint(name.lower().split()):
+        return VAGUE
     if node.is_literal:
         is_bare = " " not in name and node.entity_type in ("statement", "attribute")
         return VAGUE if is_bare else LITERALS[node.entity_type]
@@ -60,7 +75,10 @@ def entity_score(entity: Entity) -> float:
 def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:
     """A sure and plain statement between two clear ends, of which one matters in the document."""
     source, target = nodes[edge.source], nodes[edge.target]
-    mentions = 1 + 0.3 * log(source.occurrence_count) + 0.2 * log(target.occurrence_count)
+    counts = (min(end.occurrence_count, WELL_KNOWN) for end in (source, target))
+    mentions = 1 + sum(share * log(count) for share, count in zip((0.3, 0.2), counts, strict=True))
+    if any(target.canonical_name.startswith(f"{name}'") for name in source.names):
+        mentions *= OWN_THING
     score = clarity(source) * clarity(target) * mentions * edge.confidence**CONFIDENCE_POWER
     is_listed = edge.relation_type in DEFAULT_RELATION_TAXONOMY
     return score * MODALITIES.get(edge.modality, 1) * (LISTED_RELATION if is_listed else 1)

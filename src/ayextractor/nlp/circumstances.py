@@ -45,14 +45,23 @@ def circumstances(
         return
     passive, active = passive_form(verb, lexicon), stem_of(statement, lexicon)
     is_addressed = direct and direct.lower in lexicon.group_pronouns | lexicon.reader_pronouns
+    is_addressed = is_addressed and verb.lemma not in lexicon.object_control
+    is_followed = any(end.head.child("conj") for end in things)
     for preposition, target in (goal for word in words for goal in _goals(word, ends)):
         # "Is taken by storm" would read as if the storm took something.
         means = lexicon.means if preposition == lexicon.agent_preposition else preposition
         told = [(end, f"{passive} {means}") for end in things if passive]
         is_figure = target.entity_type in ("value", "date")
+        if is_followed and not is_figure:
+            continue  # It may belong to the last of the list alone.
         if direct is None or is_addressed or (is_figure and objects and not things):
             told = [(end, f"{active} {preposition}") for end in subjects]
-        elif target.entity_type == "value" and things and not statement.through:
+        elif (
+            target.entity_type == "value"
+            and direct.pos == "NOUN"
+            and things
+            and not statement.through
+        ):
             told += [
                 (end, f"{active} {direct.lemma} {preposition}")
                 for end in subjects

@@ -30,6 +30,8 @@ PER_DISTANT_TOKEN = 0.012
 FLOOR = 0.6
 
 PLAIN, UNUSUAL = 1.04, 0.9
+EMBEDDED = 0.93
+"""No clause is as sure as a main one."""
 SLIGHT = 0.92
 DOUBTFUL = 0.8
 SUSPECT = 0.55
@@ -57,7 +59,7 @@ def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str
     )
     # The model has learnt from running prose, and goes wrong around brackets, colons and symbols.
     if statement.construction != "own" or not statement.anchor.is_root:
-        score *= UNUSUAL if _UNUSUAL.search(sentence.text) else PLAIN
+        score = min(score * (UNUSUAL if _UNUSUAL.search(sentence.text) else PLAIN), EMBEDDED)
     for factor in _doubts(statement, sentence):
         score *= factor
     is_misread = statement.governor and any(
@@ -114,7 +116,7 @@ def _apposition_doubts(statement: Statement, role: Token, sentence: Sentence) ->
     lexicon, name = sentence.lexicon, statement.subject.head
     if statement.verb == lexicon.include:
         # In "choices for speed, such as sharding", the examples are not of speed.
-        if not name.is_plural and name.dep == "pobj" and is_set_off(statement.anchor, sentence):
+        if not name.is_plural and name.dep != "nsubj" and is_set_off(statement.anchor, sentence):
             yield DOUBTFUL * SLIGHT
     elif role.dep == "pobj" and role.index < name.index and is_set_off(name, sentence):
         # In "the land across the sea, Peru", Peru is no sea.
@@ -227,6 +229,9 @@ def _verb_doubts(verb: Token, subject: Token, sentence: Sentence) -> Iterator[fl
     between = [token.text for token in sentence.tokens[subject.index : verb.index]]
     if between.count("(") != between.count(")") and verb.dep not in ("relcl", "acl"):
         yield SUSPECT
+    opener = first_token(subject)
+    if opener.tag == "NNS" and sentence.between(opener.start - 3, opener.start) in (" - ", " – "):
+        yield SUSPECT  # "Cache - keeps stored pages" has its verb first.
     if _may_be_command(verb, subject, sentence):
         yield DOUBTFUL * DOUBTFUL
     if lexicon.head_first and verb.tag != "VBN" and not verb.lemma.endswith(("r", "re")):
@@ -282,7 +287,7 @@ def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[fl
     if construction in ("relative", "participle") and subject.dep == "pobj":
         # The clause could as well belong to the noun before the preposition.
         yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
-        if construction == "participle" and is_set_off(verb, sentence):
+        if is_set_off(verb, sentence) and (construction == "participle" or subject.pos == "NOUN"):
             yield DOUBTFUL
     elif construction == "relative" and subject.dep == "dobj" and subject.pos == "NOUN":
         # After a comma, "which" may stand for the whole clause.

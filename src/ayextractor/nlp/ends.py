@@ -7,6 +7,7 @@ from itertools import takewhile
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import Entities, content_of, is_general
 from ayextractor.nlp.phrases import (
+    complement_of,
     conjuncts,
     gives_examples,
     hyphenated,
@@ -75,6 +76,10 @@ class Ends:
         sentence, entities = self.sentence, self.entities
         if _is_clause(head) and not entities.names.at(head):
             return self._literal("statement", head, self.clause(head, exact=exact))
+        inner = complement_of(head, self.lexicon)
+        if inner and head.lower in self.lexicon.partial and (part := self._tail(inner.head, 1)):
+            # What holds for most of a city need not hold for the city.
+            return [End(self._mention("concept", [head, *part]), inner)]
         if not entities.names.at(head) or head.text in CURRENCIES.values():
             head = content_of(head, self.lexicon)
             if figure := figure_of(head, sentence):

@@ -145,7 +145,7 @@ ENGLISH = Lexicon(
     ),
     vocatives=words("my our"),
     quantifiers=words("all another each every neither no"),
-    partial=words("certain few several some"),
+    partial=words("certain few half many most much several some"),
     limiting=words("acting alleged deputy first former future only outgoing potential sole vice"),
     plain_adjectives=words(
         """above actual additional aforementioned certain corresponding countless dear different
@@ -180,8 +180,9 @@ ENGLISH = Lexicon(
     ),
     supplying=words("equip_with present_with provide_with supply_with"),
     placing_verbs=words(
-        """add attach base bring cast convert divide fix give impose lay pile place put render set
-        spend stick thrust transform translate turn"""
+        """add associate attach attribute base bring combine compare connect devote link cast
+        convert divide fix give impose lay pile place put render set spend stick thrust transform
+        translate turn"""
     ),
     likening=words("as like"),
     role_verbs=words(
@@ -241,7 +242,7 @@ ENGLISH = Lexicon(
         "concession": "although though despite",
         "location": "where",
     }),
-    directions=words("at for from in to with"),
+    directions=words("for from to with"),
     locating=words("about across against among at between by for from in near on within"),
     place_prepositions=words("in at near inside within on across throughout outside"),
     discourse_adverbs=words(

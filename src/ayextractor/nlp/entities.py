@@ -123,7 +123,11 @@ class Entities:
                 break
             if not exact and _is_idle(child, lexicon):
                 continue
-            unit = [t for t in child.subtree() if t.dep != "det" and t.text not in _MARKS]
+            unit = [
+                t
+                for t in child.subtree()
+                if t.dep == "case" or (t.dep != "det" and t.text not in _MARKS)
+            ]
             if child.tag in ("PRP$", "WP$") and not self._is_short_owner(child):
                 break
             if _word_count([*tokens, *unit]) > MAX_CORE_WORDS:

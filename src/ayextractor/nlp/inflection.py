@@ -100,7 +100,9 @@ def relation_name(verb: str, english: bool) -> str:
     """Name a relation as the taxonomy does: "looks_at", "based_on". French keeps its infinitive."""
     first, *rest = verb.split()
     if first in ("be", "être") and rest:
-        words = rest if len(rest) > 1 else ["is" if first == "be" else "est", *rest]
+        words = (
+            rest if len(rest) > 1 and rest[0] != "to" else ["is" if first == "be" else "est", *rest]
+        )
     else:
         words = [_third_person(first) if english else first, *rest]
     words = [_PREPOSITIONS.get(word, word) for word in words if (first, word) != ("help", "to")]

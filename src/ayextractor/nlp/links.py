@@ -228,7 +228,7 @@ class _Predicate:
             lexicon.be,
             lexicon.have[0],
         )
-        is_placed = is_light or verb.lemma in lexicon.placing_verbs
+        is_placed = (is_light or verb.lemma in lexicon.placing_verbs) and not end.rest
         return [
             word
             for word in after

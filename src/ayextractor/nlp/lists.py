@@ -36,6 +36,8 @@ class LeadIn:
             root.tag in ("VBG", "VBN") and not root.child("aux", "auxpass")
         ):
             return
+        if not self.helpers and root.tag == "VB" and not root.child("aux"):
+            return  # A label before a list of commands is not their subject.
         is_denied = any(word.lower in lexicon.negators for word in self.helpers)
         modals = [modal for word in self.helpers if (modal := lexicon.modals.get(word.lemma))]
         for verb in conjuncts(root):

@@ -1,5 +1,7 @@
 """Whether a clause is denied, and how firmly it is stated."""
 
+from itertools import pairwise
+
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import conjuncts, first_token
@@ -94,7 +96,15 @@ def _denies(word: Token, sentence: Sentence) -> bool:
 
 
 def _is_negative(end: Token, sentence: Sentence) -> bool:
-    negative = sentence.lexicon.negative_words
+    negative, first = sentence.lexicon.negative_words, end
+    while first.dep in ("conj", "appos") and first.head.pos not in VERBS and not first.is_root:
+        first = first.head
+    # "A and B but not C or D"
+    between = [token.lower for token in sentence.tokens[first.index : end.index]]
+    if any(
+        pair[0] in _CONTRASTS and pair[1] in sentence.lexicon.negators for pair in pairwise(between)
+    ):
+        return "limited" not in between
     while end.dep == "conj" and not end.child("det", "neg") and end.head.pos not in VERBS:
         if end.is_root or any(word.lower in _CONTRASTS for word in end.head.children):
             break

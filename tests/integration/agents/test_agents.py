@@ -262,3 +262,37 @@ def test_the_model_critic_must_quote_and_a_local_rewrite_strikes_what_it_quotes(
     (struck,) = (finding["quote"] for finding in findings if finding["check"] == "hallucination")
     assert struck in bench.load(result, "dense_summary.json")["summary"]
     assert not result.summary.startswith(struck)
+
+
+def test_every_claim_of_a_model_reaches_the_graph_under_short_names(bench):
+    text = (
+        "Norvik repairs the old steel ferries that sail from Tarnmouth in the winter months. "
+        "Norvik said that fares will rise. Prices fell. Norvik pays its welders."
+    )
+    long_phrase = "the old steel ferries that sail from Tarnmouth in the winter months"
+    proposed = [
+        claim(1, "Norvik", "repairs", long_phrase, verb="repair"),
+        claim(2, "Norvik", "said", "that fares will rise", verb="say", object_type="statement"),
+        claim(3, "Prices", "fell", "", verb="fall"),
+        claim(4, "Norvik", "pays", "its welders", verb="pay"),
+    ]
+    bench.answer(Claims=lambda user: {"claims": proposed})
+    settings = bench.only("concept_extractor", decontextualization_enabled=False)
+    result = bench.analyze(text, **settings)
+    assert {(r.source, r.relation_type, r.target) for r in result.relations} == {
+        ("Norvik", "repairs", "old steel ferries"),
+        ("Norvik", "says", "that fares will rise"),
+        ("prices", "does", "fall"),
+        ("Norvik", "pays", "welders"),
+    }
+
+
+def test_a_model_is_told_of_the_ontology_and_may_use_its_types(bench):
+    ontology = '[types.vessel]\n[[names]]\nname = "Kittiwake"\n[[names]]\nname = "Unseen"'
+    proposed = [claim(1, "Norvane Marine", "built", "the Kittiwake", object_type="vessel")]
+    bench.answer(Claims=lambda user: {"claims": proposed})
+    result = bench.analyze(FERRY, **bench.only("concept_extractor", ontology=ontology))
+    assert [each.object_entity.entity_type for each in result.claims()] == ["vessel"]
+    asked = str(bench.server.calls[0].body["messages"])
+    assert "vessel" in asked
+    assert "Unseen" not in asked

@@ -8,17 +8,9 @@ import sys
 import networkx as nx
 import pytest
 
-from ayextractor.core.chunk_map import ChunkMap
-from ayextractor.graph.identity import read_identity
-from ayextractor.nlp.acronyms import find_acronyms
-from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.english import ENGLISH
-from ayextractor.nlp.mentions import find_mentions
-from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
-from ayextractor.nlp.parser import load_parser
-from ayextractor.nlp.references import resolve_references
-from ayextractor.readers.chunking.structural import chunk_document
 from ayextractor.readers.readers import read_file
+from benchmarks.graph_coverage import read_claims
 from benchmarks.name_pairs import outcomes
 from tests.places import ROOT
 from tests.unit.graph.scripted import Script
@@ -30,26 +22,10 @@ print(content_hash(pickle.load(sys.stdin.buffer).outputs()))
 """
 
 
-def parsed(document, models_dir):
-    text = document.enriched_text
-    blocks = [block for block in document.blocks if block.is_prose]
-    parses = load_parser("en", models_dir).parse([text[b.start : b.end] for b in blocks])
-    spans = [
-        ParsedSpan(start=block.start, language="en", parsed=parse)
-        for block, parse in zip(blocks, parses, strict=True)
-    ]
-    found = sentences(text, Parse(spans=spans))
-    mentions, chunk_map = find_mentions(found), ChunkMap(chunk_document(document))
-    identity = read_identity(document)
-    edits = resolve_references(found, mentions, find_acronyms(text), chunk_map, identity).edits
-    return Script(
-        document, extract_claims(document, found, mentions, edits, identity), mentions, chunk_map
-    )
-
-
 @pytest.fixture(scope="module")
 def novel(real_documents, models_dir):
-    return parsed(read_file(real_documents / "christmas-carol.txt"), models_dir)
+    document = read_file(real_documents / "christmas-carol.txt")
+    return Script(document, *read_claims(document, models_dir))
 
 
 def test_nine_aliases_in_ten_are_joined(models_dir):

@@ -229,3 +229,33 @@ def test_a_word_of_a_name_finds_the_only_entity_that_has_it(shelf):
     assert [each.entity.canonical_name for each in shelf.entities("norvane")] == ["Norvane Marine"]
     with pytest.raises(AyExtractorError, match="did you mean"):
         shelf.entities("marine")
+
+
+def people(*members):
+    """The number of entities, when each member stands in a document of its own."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        database.reset(db)
+        linker = Linker(db)
+        for number, (name, born) in enumerate(members):
+            person = Entity(
+                id=name, canonical_name=name, entity_type="person", proper=True, born=born
+            )
+            linker.add(contribution(str(number), [person]))
+        linker.finish()
+        return db.execute("SELECT count(DISTINCT entity_id) FROM senses").fetchone()[0]
+
+
+@pytest.mark.parametrize(
+    ("members", "count"),
+    [
+        ([("Helen Prothero", ""), ("Helen R. Prothero", "")], 1),
+        ([("Helen Prothero", ""), ("Helen R. Prothero", ""), ("Helen T. Prothero", "")], 3),
+        ([("Daniel Moss", "1961"), ("Daniel Moss", "")], 1),
+        ([("Daniel Moss", "1961"), ("Daniel Moss", "1961")], 1),
+        ([("Daniel Moss", "1961"), ("Daniel Moss", "1984")], 2),
+        ([("Daniel Moss", "1961"), ("Daniel Moss", "1984"), ("Daniel Moss", "")], 3),
+        ([("Daniel Moss", "1961"), ("Daniel T. Moss", "1984")], 2),
+    ],
+)
+def test_a_middle_initial_parts_no_one_and_a_year_of_birth_does(members, count):
+    assert people(*members) == count

@@ -17,7 +17,7 @@ from ayextractor.library.database import Database
 class Dossier(BaseModel):
     entity: Entity
     relations: list[Edge]
-    """Those with most sources first. Inferred ones are as of the last consolidation."""
+    """By their sources, then their salience. Inferred ones are as of the last consolidation."""
     claims: list[Citation]
     """Every claim that names the entity, with its quote, by document and in reading order."""
     contradictions: list[Contradiction]
@@ -40,8 +40,8 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
     return Dossier(
         entity=entity,
         relations=sorted(
-            corpus.xedges.values(),
-            key=lambda edge: (-edge.corroboration, edge.staleness, edge.statement),
+            [*corpus.xedges.values(), *(edge for edge, _ in corpus.literals)],
+            key=lambda edge: (-edge.corroboration, -edge.salience, edge.statement),
         ),
         claims=sorted(
             corpus.citations.values(),

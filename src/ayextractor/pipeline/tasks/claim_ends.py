@@ -84,7 +84,13 @@ def _shortened(name: str, room: int, lexicon: Lexicon) -> str:
     cuts = [
         at
         for at, word in enumerate(words)
-        if at and (word in openers or words[at - 1].endswith(","))
+        if at > 1 and (word in openers or words[at - 1].endswith(","))
+    ]
+    # A relative clause is never cut in two, and one word or a preposition is no ending.
+    cuts = [
+        at
+        for at in cuts
+        if lexicon.relatives.isdisjoint(words[:at]) and words[at - 1] not in openers
     ]
     size = (
         len(words)
