@@ -23,7 +23,7 @@ from ayextractor.library.database import Database
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval import chains
 from ayextractor.retrieval.fusion import fuse
-from ayextractor.retrieval.inquiry import Inquiry, best
+from ayextractor.retrieval.query_state import QueryState, best
 from ayextractor.retrieval.ranking import LEAST_DEPTH, SCORERS
 from ayextractor.retrieval.snapshot import Snapshot
 
@@ -54,12 +54,10 @@ class Exam:
         self.vectors = [embedder.embed_now([question.text])[0] for question in asked]
 
     def levels(self, number: int, weights: chains.Weights) -> list[chains.Level]:
-        inquiry = Inquiry(self.db, self.index, self.asked[number].text, self.vectors[number], None)
-        lists = {
-            name: best(score(inquiry), LEAST_DEPTH).tolist() for name, score in SCORERS.items()
-        }
+        state = QueryState(self.db, self.index, self.asked[number].text, self.vectors[number], None)
+        lists = {name: best(score(state), LEAST_DEPTH).tolist() for name, score in SCORERS.items()}
         log = fuse({name: list(map(str, rows)) for name, rows in lists.items()})
-        return chains.grow(inquiry, {int(step.id): step.score for step in log}, HOPS, weights)
+        return chains.grow(state, {int(step.id): step.score for step in log}, HOPS, weights)
 
     def recall(self, number: int, weights: chains.Weights) -> list[float]:
         found = [self.headings[row] for row in chains.ranked(self.levels(number, weights), 5)]

@@ -52,7 +52,7 @@ from ayextractor.pipeline.analysis import Analysis, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.pipeline.results import result_of
 from ayextractor.research.erasing import erase_from_questions
-from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 
 log = logging.getLogger(__name__)

@@ -27,7 +27,7 @@ from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.results import AnalysisResult
 from ayextractor.research.outputs import AskResult
-from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 
 __all__ = [

@@ -1,17 +1,15 @@
 """Finding passages in a library, and gathering what it knows of a query for a prompt."""
 
-import asyncio
 from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library
 from ayextractor.config.settings import Settings
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import index
-from ayextractor.retrieval.hierarchy.models import RAGContext
+from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library
 
@@ -54,16 +52,14 @@ def context(
     are read, as far as these are given. `token_budget` overrides RAG_CONTEXT_TOKEN_BUDGET.
     """
     # It loads NetworkX and SciPy, which a search should not wait for.
-    from ayextractor.retrieval.hierarchy.retriever import Retriever
+    from ayextractor.retrieval.context.builder import build_context
 
     settings = settings or Settings()
     if token_budget is not None:
         settings = settings.changed({"rag_context_token_budget": token_budget})
     root, left_out = _opened(output, settings)
-    retriever = Retriever(
-        root, settings, documents_chosen(root, filters_for(root, documents, tags))
-    )
-    found = run_blocking(asyncio.to_thread(retriever.context, query))
+    only = documents_chosen(root, filters_for(root, documents, tags))
+    found = build_context(root, query, settings, only)
     return found.model_copy(update={"warnings": left_out + found.warnings})
 
 

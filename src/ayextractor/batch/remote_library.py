@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ayextractor.batch.wire import Owner
-from ayextractor.retrieval.hierarchy.enricher import LibraryReader, Question
+from ayextractor.pipeline.enrichment.library_queries import LibraryReader, Question
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,13 @@ _UNSPACED = f"{_SYLLABLES}{_KANA}{_THAI_TO_KHMER}\u1100-\u11ff"
 _ACCENTS = "\u00ad\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
 
+_LETTER = rf"[^\W_{_UNSPACED}]|[{_INDIC}{_ACCENTS}]"
+_RAISED = "¹²³⁰⁴-⁹¼-¾⅐-⅞"
+
 # A mark between digits belongs to the word, since 1.5 is not 15. So does the end of C++ and C#.
+# A power or a fraction does not, since 10³ is not 103.
 WORD = re.compile(
-    rf"([{_UNSPACED}]+)|(?:[^\W_{_UNSPACED}]|[{_INDIC}{_ACCENTS}]|(?<=\d)[.,](?=\d))+"
+    rf"([{_UNSPACED}]+)|(?:{_LETTER})(?:(?!(?<=\d)[{_RAISED}])(?:{_LETTER})|(?<=\d)[.,](?=\d))*"
     r"(?:(?<!\d)(?:\+\+|#)(?!\w))?"
 )
 LETTERS_OR_NUMBER = re.compile(r"\d+(?:[.,]\d+)*|\D+")

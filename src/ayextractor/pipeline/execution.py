@@ -31,7 +31,7 @@ from ayextractor.pipeline.writers.files import FinishedRun
 from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
-    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
+    from ayextractor.pipeline.enrichment.library_queries import LibraryReader
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +114,7 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
 def reader_for(task: Assignment) -> "LibraryReader | None":
     if not (task.settings.rag_enabled and task.library):
         return None
-    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
+    from ayextractor.pipeline.enrichment.library_queries import LibraryReader
 
     return LibraryReader(task.library, task.settings, task.run.document.id)
 

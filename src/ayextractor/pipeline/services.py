@@ -16,7 +16,7 @@ from ayextractor.pipeline.outside import Machine
 from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:
-    from ayextractor.retrieval.hierarchy.enricher import LibraryReader
+    from ayextractor.pipeline.enrichment.library_queries import LibraryReader
 
 
 @asynccontextmanager

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ayextractor.retrieval.inquiry import Inquiry, best
+from ayextractor.retrieval.coverage import Coverage
+from ayextractor.retrieval.features import Signals, first_signals, step_signals
 from ayextractor.retrieval.links import links_from
-from ayextractor.retrieval.matching import Matching
-from ayextractor.retrieval.signals import Signals, first_signals, step_signals
+from ayextractor.retrieval.query_state import QueryState, best
 from ayextractor.retrieval.snapshot import Rows, Scores
 
 SEEDS, BEAM = 8, 5
@@ -51,26 +51,28 @@ def fitted_weights() -> Weights:
     return weights
 
 
-def grow(inquiry: Inquiry, merged: Mapping[int, float], hops: int, weights: Weights) -> list[Level]:
+def grow(
+    state: QueryState, merged: Mapping[int, float], hops: int, weights: Weights
+) -> list[Level]:
     """A level for each length of chain. `merged` has the back ends' passages, the best first."""
-    matching, rows = Matching(inquiry), np.fromiter(merged, np.intp)
-    signals = first_signals(matching.candidates(rows), np.fromiter(merged.values(), np.float32))
+    coverage, rows = Coverage(state), np.fromiter(merged, np.intp)
+    signals = first_signals(coverage.candidates(rows), np.fromiter(merged.values(), np.float32))
     scores = _weighed(signals, weights["first"], (1, len(rows)))
-    chances = _softmax(scores + RERANKER_WEIGHT * inquiry.relevance(rows))
+    chances = _softmax(scores + RERANKER_WEIGHT * state.relevance(rows))
     levels = [Level([()], rows, signals, chances)]
     chains: dict[Chain, float] = {(int(rows[at]),): 1 for at in best(chances[0], SEEDS)}
-    pool = [rows[:BY_WORDS], best(inquiry.bm25, BY_WORDS), best(inquiry.closeness, BY_MEANING)]
+    pool = [rows[:BY_WORDS], best(state.bm25, BY_WORDS), best(state.closeness, BY_MEANING)]
     while chains and len(levels) < hops:
         members = np.unique(list(chains))
-        linked = (_promising(inquiry, matching, row) for row in members.tolist())
+        linked = (_promising(state, coverage, row) for row in members.tolist())
         rows = np.unique(np.concatenate([*pool, members, *linked]))
         if len(rows) == len(levels):
             break
         places = rows.searchsorted(list(chains))
-        signals = step_signals(inquiry, matching.candidates(rows), places)
+        signals = step_signals(state, coverage.candidates(rows), places)
         scores = _weighed(signals, weights[PARTS[min(len(levels), 2)]], (len(chains), len(rows)))
         if len(levels) == 1:
-            relevance = inquiry.relevance(rows)
+            relevance = state.relevance(rows)
             scores += RERANKER_WEIGHT * np.maximum(relevance[places], relevance)
         np.put_along_axis(scores, places, -np.inf, axis=1)
         chances = _softmax(scores) if len(levels) == 1 else _unless_complete(scores, chains)
@@ -92,13 +94,13 @@ def likeliest(level: Level) -> dict[Chain, float]:
 
 
 def ranked(
-    inquiry: Inquiry, levels: Sequence[Level], weights: Weights, limit: int
+    state: QueryState, levels: Sequence[Level], weights: Weights, limit: int
 ) -> dict[int, float]:
     """The likeliest passages, each with its chance of being the answer or a step towards it."""
     rows = [level.rows for level in levels]
-    own = weights["alone" if inquiry.reranked else "alone without reranker"]
-    alone = _softmax(_weighed(alone_signals(inquiry, levels[0]), own, (1, len(rows[0]))))[0]
-    chained = _chained(inquiry, levels[1], weights["chained"]) if levels[1:] else 0
+    own = weights["alone" if state.reranked else "alone without reranker"]
+    alone = _softmax(_weighed(alone_signals(state, levels[0]), own, (1, len(rows[0]))))[0]
+    chained = _chained(state, levels[1], weights["chained"]) if levels[1:] else 0
     chances = [(1 - chained) * alone, *(chained * each.chances.sum(axis=0) for each in levels[1:])]
     for pairs in levels[1:2]:
         rows.append(np.ravel(pairs.chains))
@@ -108,28 +110,28 @@ def ranked(
     return {int(distinct[at]): float(totals[at]) for at in best(totals, limit)}
 
 
-def alone_signals(inquiry: Inquiry, first: Level) -> Signals:
-    return first.signals | {"reranker": inquiry.relevance(first.rows)}
+def alone_signals(state: QueryState, first: Level) -> Signals:
+    return first.signals | {"reranker": state.relevance(first.rows)}
 
 
-def chained_signals(inquiry: Inquiry, pairs: Level) -> dict[str, float]:
+def chained_signals(state: QueryState, pairs: Level) -> dict[str, float]:
     """What the pairs have on average, by their chances."""
     means = {name: float((own * pairs.chances).sum()) for name, own in pairs.signals.items()}
-    return means | {"reranker": max(inquiry.reranked.values())}
+    return means | {"reranker": max(state.reranked.values())}
 
 
-def _chained(inquiry: Inquiry, pairs: Level, weights: Mapping[str, float]) -> float:
+def _chained(state: QueryState, pairs: Level, weights: Mapping[str, float]) -> float:
     """The chance that the query needs several passages. It is never quite sure."""
-    if not inquiry.reranked:
+    if not state.reranked:
         return CHAINED_WITHOUT_RERANKER
-    signals = chained_signals(inquiry, pairs)
+    signals = chained_signals(state, pairs)
     odds = sum(weight * signals[name] for name, weight in weights.items())
     return LEAST_CHAINED + (MOST_CHAINED - LEAST_CHAINED) * (1 + math.tanh(odds / 2)) / 2
 
 
-def _promising(inquiry: Inquiry, matching: Matching, row: int) -> Rows:
-    links = links_from(inquiry, row)
-    promise = inquiry.filtered(links.strengths + matching.roughly(links.rows), links.rows)
+def _promising(state: QueryState, coverage: Coverage, row: int) -> Rows:
+    links = links_from(state, row)
+    promise = state.filtered(links.strengths + coverage.roughly(links.rows), links.rows)
     return links.rows[best(promise, BY_LINKS)]
 
 

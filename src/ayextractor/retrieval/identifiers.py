@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ayextractor.nlp.words import content_terms, terms_in
-from ayextractor.retrieval.inquiry import Inquiry, best
+from ayextractor.retrieval.query_state import QueryState, best
 
 TOKEN = re.compile(r"[A-Za-z\d]+(?:[-‐‑–_./][A-Za-z\d]+)*")
 PART = re.compile(r"[A-Za-z]+|\d+")
@@ -16,21 +16,21 @@ MOST_OTHER_WORDS = 3
 MOST_CHECKED = 200
 
 
-def exact_rows(inquiry: Inquiry) -> list[int]:
+def exact_rows(state: QueryState) -> list[int]:
     """Where a query is little more than identifiers, the passages that have all of them.
 
     In a longer question a code says what it is about, and the answer need not repeat it.
     """
-    codes = [token for token in TOKEN.findall(inquiry.query) if _is_identifier(token)]
+    codes = [token for token in TOKEN.findall(state.query) if _is_identifier(token)]
     terms = {term for code in codes for term, _, _ in terms_in(code)}
-    if not codes or len(content_terms(inquiry.query) - terms) > MOST_OTHER_WORDS:
+    if not codes or len(content_terms(state.query) - terms) > MOST_OTHER_WORDS:
         return []
-    rows = reduce(np.intersect1d, (inquiry.index.postings(inquiry.db, t).rows for t in terms))
+    rows = reduce(np.intersect1d, (state.index.postings(state.db, t).rows for t in terms))
     patterns = [_pattern(code) for code in codes]
     return [
         row
-        for row in rows[best(inquiry.bm25[rows], MOST_CHECKED)].tolist()
-        if all(pattern.search(_text(inquiry, row)) for pattern in patterns)
+        for row in rows[best(state.bm25[rows], MOST_CHECKED)].tolist()
+        if all(pattern.search(_text(state, row)) for pattern in patterns)
     ]
 
 
@@ -51,6 +51,6 @@ def _pattern(code: str) -> re.Pattern[str]:
     return re.compile(rf"{start}{body}(?![a-z\d]|[-./]\d|(?-i:-[A-Z]+\b))", re.IGNORECASE)
 
 
-def _text(inquiry: Inquiry, row: int) -> str:
-    stored = inquiry.passage(row)
+def _text(state: QueryState, row: int) -> str:
+    stored = state.passage(row)
     return stored.passage.in_context(stored.document.title)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ayextractor.library.passage_names import HEADING, MENTION, OPENING, PART, Places
 from ayextractor.nlp.words import STOP_WORDS
-from ayextractor.retrieval.inquiry import Inquiry, Links
+from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.snapshot import Scores
 
 LINK_SIGNALS = (
@@ -25,16 +25,16 @@ PLAIN_NAME = 0.5
 PART_OF_A_NAME = 0.7
 
 
-def links_from(inquiry: Inquiry, row: int) -> Links:
-    if row not in inquiry.links:
-        inquiry.links[row] = _links(inquiry, row)
-    return inquiry.links[row]
+def links_from(state: QueryState, row: int) -> Links:
+    if row not in state.links:
+        state.links[row] = _links(state, row)
+    return state.links[row]
 
 
-def _links(inquiry: Inquiry, row: int) -> Links:
-    index, asked = inquiry.index, inquiry.rarities
-    words, codes = index.words(inquiry.db, row)
-    found = inquiry.names.find(codes)
+def _links(state: QueryState, row: int) -> Links:
+    index, asked = state.index, state.rarities
+    words, codes = index.words(state.db, row)
+    found = state.names.find(codes)
     starts, stops = found.starts, found.stops
     unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
     new, whole = unasked[stops] > unasked[starts], ~found.is_part
@@ -62,7 +62,7 @@ def _links(inquiry: Inquiry, row: int) -> Links:
     table[8] = shared * whole
     table[9, :MENTION], table[9, MENTION] = known * ~mine, known * mine
     strengths = (table.sum(axis=0) - table[5] + shared * near) / len(table)
-    names, rows, kinds = inquiry.names.passages(found)
+    names, rows, kinds = state.names.passages(found)
     return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
 
 

@@ -12,8 +12,8 @@ from ayextractor.library import database, passage_index
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.retrieval.external import BUILT_IN
-from ayextractor.retrieval.inquiry import Inquiry, readable
 from ayextractor.retrieval.models import SearchResponse
+from ayextractor.retrieval.query_state import QueryState, readable
 from ayextractor.retrieval.ranking import respond
 from ayextractor.retrieval.snapshot import Snapshot
 
@@ -60,5 +60,5 @@ class PassageSet:
             settings = settings.model_copy(update={"search_backends": list(BUILT_IN)})
         with self._turn:
             self._snapshot = self._snapshot or Snapshot(self._db)
-            inquiry = Inquiry(self._db, self._snapshot, readable(query), vector, None)
-            return respond(inquiry, settings, limit, {}, exploring=True)
+            state = QueryState(self._db, self._snapshot, readable(query), vector, None)
+            return respond(state, settings, limit, {}, exploring=True)

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.passages import SearchHit as SearchHit
+from ayextractor.core.models.passages import SearchHit
 
 
 class SearchFilters(Frozen):

@@ -10,22 +10,22 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.retrieval import chains, reranking
-from ayextractor.retrieval.explaining import Explainer
+from ayextractor.retrieval.explanations import Explainer
 from ayextractor.retrieval.external import Reply
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
 from ayextractor.retrieval.identifiers import exact_rows
-from ayextractor.retrieval.inquiry import Inquiry, best
 from ayextractor.retrieval.models import BackendResults, SearchResponse
+from ayextractor.retrieval.query_state import QueryState, best
 from ayextractor.retrieval.snapshot import Scores
 
 LEAST_DEPTH = 30
 WEAKEST_SCORE = 0.2
 MULTIHOP = "multihop"
 
-SCORERS: Mapping[str, Callable[[Inquiry], Scores]] = {
-    "keyword": lambda inquiry: inquiry.bm25,
-    "vector": lambda inquiry: inquiry.closeness,
+SCORERS: Mapping[str, Callable[[QueryState], Scores]] = {
+    "keyword": lambda state: state.bm25,
+    "vector": lambda state: state.closeness,
     "graph": graph_scores,
 }
 
@@ -45,7 +45,7 @@ def depth_for(limit: int) -> int:
 
 
 def respond(
-    inquiry: Inquiry,
+    state: QueryState,
     settings: Settings,
     limit: int,
     replies: Mapping[str, Reply],
@@ -60,11 +60,11 @@ def respond(
     rankings: dict[str, _Ranking] = {}
     for name in settings.search_backends:
         if name in SCORERS:
-            rankings[name] = _own(inquiry, name, depth_for(limit))
+            rankings[name] = _own(state, name, depth_for(limit))
         elif name in replies:
-            rankings[name] = _foreign(inquiry, replies[name])
+            rankings[name] = _foreign(state, replies[name])
     keyed = {
-        name: {inquiry.passage(row).key: row for row in ranking.scores}
+        name: {state.passage(row).key: row for row in ranking.scores}
         for name, ranking in rankings.items()
     }
     rows = {key: row for found in keyed.values() for key, row in found.items()}
@@ -73,95 +73,95 @@ def respond(
     steps = {rows[step.id]: step for step in log}
     merged = {row: step.score for row, step in steps.items()}
     warnings = [f"{name} is left out: {r.error}" for name, r in rankings.items() if r.error]
-    exact = exact_rows(inquiry) if "keyword" in rankings else []
+    exact = exact_rows(state) if "keyword" in rankings else []
     # The graph back end proposes later steps, which do not answer the query by themselves.
     direct = {name: ids for name, ids in lists.items() if name != "graph"} or lists
     shortlist = fuse(direct, settings.search_merge_strategy, settings.search_weights)
     try:
-        rerank(inquiry, [*exact, *(rows[step.id] for step in shortlist)], settings)
+        rerank(state, [*exact, *(rows[step.id] for step in shortlist)], settings)
     except ModelUnavailable as error:
         warnings.append(f"the hits were not reranked: {error}")
     hops = settings.search_max_hops
-    if not exploring and inquiry.is_met_outright:
+    if not exploring and state.is_short_and_matched:
         hops = min(hops, 1)
     if (
         not (exploring or exact or any(r.matches for r in replies.values()))
-        and inquiry.matches_nothing
+        and state.matches_nothing
     ):
         merged = {}
-    scores, explainer = _final(inquiry, merged, exact, hops, limit)
+    scores, explainer = _final(state, merged, exact, hops, limit)
     hits = []
     for row, score in scores.items():
         ranks = steps[row].ranks if row in steps else {}
         backend = min(ranks, key=ranks.__getitem__, default="keyword" if row in exact else MULTIHOP)
         original = rankings[backend].scores[row] if ranks else score
-        hits.append(_hit(inquiry, row, score, backend, original, explainer))
+        hits.append(_hit(state, row, score, backend, original, explainer))
     return SearchResponse(
-        query=inquiry.query,
+        query=state.query,
         hits=hits,
-        backends=[_results(inquiry, name, ranking) for name, ranking in rankings.items()],
+        backends=[_results(state, name, ranking) for name, ranking in rankings.items()],
         merge_log=log,
         warnings=warnings,
     )
 
 
-def rerank(inquiry: Inquiry, rows: Sequence[int], settings: Settings) -> None:
+def rerank(state: QueryState, rows: Sequence[int], settings: Settings) -> None:
     if rows := list(dict.fromkeys(rows))[: settings.search_rerank_depth]:
-        texts = (reranking.as_read(inquiry.passage(row), inquiry.synonyms) for row in rows)
-        scores = reranking.scores(reranking.question_in(inquiry.query), texts, settings)
-        inquiry.reranked = dict(zip(rows, scores, strict=False))
+        texts = (reranking.as_read(state.passage(row), state.synonyms) for row in rows)
+        scores = reranking.scores(reranking.question_in(state.query), texts, settings)
+        state.reranked = dict(zip(rows, scores, strict=False))
 
 
 def _final(
-    inquiry: Inquiry, merged: dict[int, float], exact: list[int], hops: int, limit: int
+    state: QueryState, merged: dict[int, float], exact: list[int], hops: int, limit: int
 ) -> tuple[dict[int, float], Explainer]:
     """By row, the hits' scores. Those with the query's identifiers come before all others."""
     merged = merged | {row: 0 for row in exact if row not in merged}
     chances, likely = merged, {}
-    if merged and (hops or inquiry.reranked):
+    if merged and (hops or state.reranked):
         weights = chains.fitted_weights()
-        levels = chains.grow(inquiry, merged, hops, weights)
+        levels = chains.grow(state, merged, hops, weights)
         likely = {c: p for level in levels[1:] for c, p in chains.likeliest(level).items()}
-        chances = chains.ranked(inquiry, levels, weights, inquiry.index.size if exact else limit)
-        top, strength = max(chances.values()), _strength(inquiry)
+        chances = chains.ranked(state, levels, weights, state.index.size if exact else limit)
+        top, strength = max(chances.values()), _strength(state)
         # Chances fall too steeply to be read, so the score follows their logarithm.
         chances = {row: strength / (1 - math.log(p / top)) for row, p in chances.items()}
     if exact:
         chances = {row: (score + (row in exact)) / 2 for row, score in chances.items()}
     order = sorted(chances.items(), key=lambda item: -item[1])
-    return dict(order[:limit]), Explainer(inquiry, likely)
+    return dict(order[:limit]), Explainer(state, likely)
 
 
-def _strength(inquiry: Inquiry) -> float:
+def _strength(state: QueryState) -> float:
     """The first hit's score, which is low where the reranker finds no answer anywhere."""
-    odds = max(inquiry.reranked.values(), default=math.inf)
-    return WEAKEST_SCORE + (1 - WEAKEST_SCORE) * (1 + math.tanh((odds + 3) / 5)) / 2
+    odds = max(state.reranked.values(), default=math.inf)
+    return WEAKEST_SCORE + (1 - WEAKEST_SCORE) * reranking.strength(odds)
 
 
-def _own(inquiry: Inquiry, name: str, depth: int) -> _Ranking:
+def _own(state: QueryState, name: str, depth: int) -> _Ranking:
     began = time.perf_counter()
-    scores = SCORERS[name](inquiry)
+    scores = SCORERS[name](state)
     rows = best(scores, depth)
-    shown = inquiry.cosines if name == "vector" else scores
+    shown = state.cosines if name == "vector" else scores
     found = dict(zip(rows.tolist(), shown[rows].tolist(), strict=True))
     return _Ranking(found, (time.perf_counter() - began) * 1000)
 
 
-def _foreign(inquiry: Inquiry, reply: Reply) -> _Ranking:
+def _foreign(state: QueryState, reply: Reply) -> _Ranking:
     """A server may lag behind the library, and a plugin may ignore the filters."""
     found: dict[int, float] = {}
     for match in reply.matches:
-        row = inquiry.index.row_of(inquiry.db, match.id)
-        if row is not None and (inquiry.allowed is None or inquiry.allowed[row]):
+        row = state.index.row_of(state.db, match.id)
+        if row is not None and (state.allowed is None or state.allowed[row]):
             found.setdefault(row, match.score)
     raw = [{"id": match.id, "score": match.score, "raw": match.raw} for match in reply.matches]
     return _Ranking(found, reply.latency_ms, raw, reply.error)
 
 
-def _results(inquiry: Inquiry, name: str, ranking: _Ranking) -> BackendResults:
+def _results(state: QueryState, name: str, ranking: _Ranking) -> BackendResults:
     top = max(ranking.scores.values(), default=0)
     hits = [
-        _hit(inquiry, row, score / top if top > 0 and score > 0 else 0, name, score)
+        _hit(state, row, score / top if top > 0 and score > 0 else 0, name, score)
         for row, score in ranking.scores.items()
     ]
     return BackendResults(
@@ -174,21 +174,21 @@ def _results(inquiry: Inquiry, name: str, ranking: _Ranking) -> BackendResults:
 
 
 def _hit(
-    inquiry: Inquiry,
+    state: QueryState,
     row: int,
     score: float,
     backend: str,
     original: float,
     why: Explainer | None = None,
 ) -> SearchHit:
-    stored = inquiry.passage(row)
+    stored = state.passage(row)
     return SearchHit(
         **vars(stored.passage) | {"id": stored.key},
         document_id=stored.document.document_id,
         filename=stored.document.filename,
         title=stored.document.title,
         score=round(score, 6),
-        reranker_score=inquiry.reranked.get(row),
+        reranker_score=state.reranked.get(row),
         backend=backend,
         original_score=round(original, 6),
         connections=why.connections(row) if why else [],

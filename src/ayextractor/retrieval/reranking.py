@@ -1,18 +1,23 @@
 """A cross-encoder reads the query together with each of the best passages."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ModelUnavailable
 from ayextractor.models.local.catalog import RERANKER
 from ayextractor.models.local.encoders import PairClassifier
+from ayextractor.nlp.words import content_terms
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
-from ayextractor.retrieval.snapshot import Stored
+from ayextractor.retrieval.snapshot import IndexedPassage
 
 TOKENS_A_PASSAGE = 190
 """Where passages are longer than this on average, fewer are read, so that the time stays even."""
 QUERY_CHARACTERS = 500
+LEAST_MATCH, SHARE_OF_BEST = 0.08, 0.3
 KEY_WORDS = re.compile(r"""["“«]([^"“”«»]+)["”»]|(?<=\w\s)([A-Z\d][\w&.-]*\w)""")
 
 
@@ -32,6 +37,26 @@ def scores(query: str, texts: Iterable[str], settings: Settings) -> list[float]:
     return [round(score, 4) for score in model.logits(pairs)[:, 0].tolist()]
 
 
+def strength(odds: float) -> float:
+    """A score from 0 to 1. The model is stern: at log-odds of -3 a passage often answers."""
+    return (1 + math.tanh((odds + 3) / 5)) / 2
+
+
+def best_matches(query: str, texts: Sequence[str], settings: Settings) -> dict[int, float]:
+    """The places of the short texts that match, the best first, with scores from 0 to 1.
+
+    Without the reranker, a score is the share of the query's words that the text has.
+    """
+    asked = content_terms(query)
+    found = [len(asked & content_terms(text)) / (len(asked) or 1) for text in texts]
+    if texts and settings.search_rerank_depth:
+        with suppress(ModelUnavailable):  # the search before it has said so
+            found = [strength(odds) for odds in scores(question_in(query), texts, settings)]
+    least = max(LEAST_MATCH, SHARE_OF_BEST * max(found, default=0))
+    order = sorted(enumerate(found), key=lambda pair: -pair[1])
+    return {at: round(score, 4) for at, score in order if score >= least}
+
+
 def question_in(query: str) -> str:
     """Of a request in several sentences: its questions, and what the others name or quote.
 
@@ -49,7 +74,7 @@ def question_in(query: str) -> str:
     return " ".join(filter(None, kept)) or query
 
 
-def as_read(stored: Stored, synonyms: Mapping[str, Sequence[str]]) -> str:
+def as_read(stored: IndexedPassage, synonyms: Mapping[str, Sequence[str]]) -> str:
     """Under its file's name and title. Another name for one in the query is followed by that."""
     document = stored.document
     text = f"{PurePath(document.filename).stem}. {stored.passage.in_context(document.title)}"

@@ -18,8 +18,8 @@ from ayextractor.library.stores.search_backend import SearchRequest
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval.external import ask_all, externals
-from ayextractor.retrieval.inquiry import Inquiry, readable
 from ayextractor.retrieval.models import SearchFilters, SearchResponse
+from ayextractor.retrieval.query_state import QueryState, readable
 from ayextractor.retrieval.ranking import depth_for, respond
 from ayextractor.retrieval.reranking import load_reranker
 from ayextractor.retrieval.snapshot import Snapshot
@@ -72,8 +72,8 @@ def search_library(
     with index.opened(root) as db:
         snapshot = _snapshot(root, db, embedder)
         allowed = None if chosen is None else snapshot.mask(chosen)
-        inquiry = Inquiry(db, snapshot, query, vector, allowed)
-        response = respond(inquiry, settings, limit, replies, exploring=exploring)
+        state = QueryState(db, snapshot, query, vector, allowed)
+        response = respond(state, settings, limit, replies, exploring=exploring)
         hits = _with_metadata(db, response.hits)
     return response.model_copy(update={"hits": hits, "warnings": warnings + response.warnings})
 

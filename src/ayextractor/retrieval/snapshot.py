@@ -14,7 +14,7 @@ from ayextractor.library.passage_names import MOST_TERMS, Codes, Places
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.nlp.words import terms_in
-from ayextractor.retrieval.names import NameIndex
+from ayextractor.retrieval.name_index import NameIndex
 
 Rows = NDArray[np.intp]
 Scores = NDArray[np.float32]
@@ -27,7 +27,7 @@ _SLOT_PLACES = MOST_TERMS << SLOT_BITS
 
 
 @dataclass(frozen=True)
-class Shelved:
+class IndexedDocument:
     """A document, and the rows of its passages."""
 
     document_id: str
@@ -41,8 +41,8 @@ class Shelved:
 
 
 @dataclass(frozen=True)
-class Stored:
-    document: Shelved
+class IndexedPassage:
+    document: IndexedDocument
     passage: Passage
     context: str
 
@@ -73,7 +73,7 @@ class Snapshot:
 
     def __init__(self, db: Database) -> None:
         self.edition = edition(db)
-        self.documents: dict[str, Shelved] = {}
+        self.documents: dict[str, IndexedDocument] = {}
         self.size = 0
         query = (
             "SELECT document_id, filename, title, slot, model, dimensions, traits FROM passage_sets"
@@ -82,7 +82,7 @@ class Snapshot:
         packed = []
         for name, filename, title, slot, model, dimensions, traits in db.execute(query):
             count = len(traits) // TRAITS.itemsize
-            self.documents[name] = Shelved(
+            self.documents[name] = IndexedDocument(
                 name, filename, title, slot, self.size, count, model, dimensions
             )
             self.size += count
@@ -91,11 +91,11 @@ class Snapshot:
         self.homes = np.ascontiguousarray(self.traits["homes"])
         self.asides: Mask = np.ascontiguousarray(self.traits["aside"])
         """The tables of contents, lists of references and the like."""
-        self._shelf = list(self.documents.values())
-        self._owners = np.repeat(np.arange(len(self._shelf)), [d.count for d in self._shelf])
-        self._firsts = np.zeros(max((d.slot for d in self._shelf), default=0) + 1, np.intp)
-        self._firsts[[d.slot for d in self._shelf]] = [d.first for d in self._shelf]
-        self.models = {(d.model, d.dimensions) for d in self._shelf if d.dimensions}
+        self._in_order = list(self.documents.values())
+        self._owners = np.repeat(np.arange(len(self._in_order)), [d.count for d in self._in_order])
+        self._firsts = np.zeros(max((d.slot for d in self._in_order), default=0) + 1, np.intp)
+        self._firsts[[d.slot for d in self._in_order]] = [d.first for d in self._in_order]
+        self.models = {(d.model, d.dimensions) for d in self._in_order if d.dimensions}
         self._vectors: Vectors | None = None
         self._postings: dict[str, Postings] = {}
         self._occurrences = 0
@@ -107,7 +107,7 @@ class Snapshot:
                 raise EmbeddingMismatch.between(f"{model} in {stored} dimensions", str(dimensions))
         if self._vectors is None:
             vectors = np.zeros((self.size, dimensions), np.float32)
-            for document in self._shelf:
+            for document in self._in_order:
                 if document.dimensions:
                     with db.blobopen("passage_sets", "vectors", document.slot, readonly=True) as b:
                         rows = np.frombuffer(b.read(), "<f4").reshape(-1, dimensions)
@@ -118,7 +118,7 @@ class Snapshot:
     def names(self, db: Database) -> NameIndex:
         if self._names is None:
             parts = [np.zeros(0, np.uint64)]
-            for document in self._shelf:
+            for document in self._in_order:
                 with db.blobopen("passage_sets", "names", document.slot, readonly=True) as blob:
                     parts.append(np.frombuffer(blob.read(), "<u8") + np.uint64(document.first))
             self._names = NameIndex(np.concatenate(parts), self.size)
@@ -140,11 +140,11 @@ class Snapshot:
     def rarity(self, passages: int) -> float:
         return math.log1p((self.size - passages + 0.5) / (passages + 0.5))
 
-    def passage(self, db: Database, row: int) -> Stored:
-        document = self._shelf[self._owners[row]]
+    def passage(self, db: Database, row: int) -> IndexedPassage:
+        document = self._in_order[self._owners[row]]
         query = "SELECT data, context FROM passages WHERE rowid = ?"
         data, context = db.execute(query, (self._rowid(row),)).fetchone()
-        return Stored(document, Passage.model_validate_json(data), context)
+        return IndexedPassage(document, Passage.model_validate_json(data), context)
 
     def words(self, db: Database, row: int) -> tuple[list[str], Codes]:
         query = (
@@ -165,10 +165,10 @@ class Snapshot:
 
     def mask(self, document_ids: list[str]) -> Mask:
         wanted = set(document_ids)
-        return np.array([d.document_id in wanted for d in self._shelf], np.bool_)[self._owners]
+        return np.array([d.document_id in wanted for d in self._in_order], np.bool_)[self._owners]
 
     def _rowid(self, row: int) -> int:
-        document = self._shelf[int(self._owners[row])]
+        document = self._in_order[int(self._owners[row])]
         return (document.slot << SLOT_BITS) + row - document.first
 
     def _read_postings(self, db: Database, term: str) -> Postings:

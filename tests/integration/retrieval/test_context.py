@@ -54,13 +54,14 @@ def test_any_text_is_a_query(library, query):
     assert library.context(query, token_budget=60).total_token_count <= 60
 
 
-def test_a_vector_store_is_filled_and_read_for_the_context(library, tmp_path):
-    settings = Settings(chunk_output_mode="files_and_vectordb")
-    path = shutil.copytree(library.path, tmp_path / "library", symlinks=True)
-    copy = api.Library(path, settings=settings)
-    assert copy.rebuild().stores
-    found = copy.context("Tell me about the seals")
-    assert (found.warnings, "seal" in found.assembled_text) == ([], True)
+def test_without_the_reranker_facts_and_topics_are_matched_by_their_words(library):
+    plain = api.Library(library.path, settings=Settings(search_rerank_depth=0))
+    found = plain.context("Tell me about the seals")
+    facts = [
+        each.content for each in found.search_results if each.source_type == "relation_profile"
+    ]
+    assert facts
+    assert all("seal" in fact.lower() for fact in facts)
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library.stores.vector_store import SearchResult
-from ayextractor.retrieval.hierarchy.assembly import HEADINGS, assemble_context
-from ayextractor.retrieval.hierarchy.classifier import query_type
-from ayextractor.retrieval.hierarchy.scoring import composite_score, ppr_score
+from ayextractor.retrieval.context.assembly import HEADINGS, assemble_context
+from ayextractor.retrieval.context.query_types import query_type
+from ayextractor.retrieval.context.scoring import composite_score, ppr_score
 
 
 @pytest.mark.parametrize(

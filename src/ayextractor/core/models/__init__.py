@@ -4,7 +4,6 @@ from ayextractor.core.models.chunks import (
     Chunk,
     ChunkDecontextualization,
     ChunkSourceSection,
-    Passage,
     ResolvedReference,
 )
 from ayextractor.core.models.citations import Citation, Contradiction
@@ -22,6 +21,7 @@ from ayextractor.core.models.documents import (
     SourceMetadata,
     TableData,
 )
+from ayextractor.core.models.passages import Passage, SearchHit
 from ayextractor.core.models.topics import (
     Community,
     CommunityHierarchy,
@@ -73,6 +73,7 @@ __all__ = [
     "RelationProfile",
     "RelationTaxonomyEntry",
     "ResolvedReference",
+    "SearchHit",
     "Section",
     "SessionStats",
     "SourceMetadata",

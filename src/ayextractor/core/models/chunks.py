@@ -1,7 +1,6 @@
 """The pieces that a document is cut into."""
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.passages import Passage as Passage
 
 
 class ChunkSourceSection(Frozen):

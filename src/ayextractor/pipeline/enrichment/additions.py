@@ -12,9 +12,14 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym, words_of
 from ayextractor.graph.salience import is_vague
+from ayextractor.pipeline.enrichment.background import Background, Known
+from ayextractor.pipeline.enrichment.library_queries import (
+    WhatIsCited,
+    WhoAre,
+    WhoDisagrees,
+    consult,
+)
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
-from ayextractor.retrieval.hierarchy.background import Background, Known
-from ayextractor.retrieval.hierarchy.enricher import WhatIsCited, WhoAre, WhoDisagrees, consult
 
 MOST_NAMES, MOST_SUBJECTS = 300, 30
 WORDING = {

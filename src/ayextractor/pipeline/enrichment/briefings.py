@@ -6,10 +6,10 @@ from typing import Any
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.graph.names import words_of
+from ayextractor.pipeline.enrichment.background import Background, Known
+from ayextractor.pipeline.enrichment.library_queries import WhatIsKnown, consult
 from ayextractor.pipeline.prompting.asking import Briefing
 from ayextractor.pipeline.prompting.templates import one_line, shortened
-from ayextractor.retrieval.hierarchy.background import Background, Known
-from ayextractor.retrieval.hierarchy.enricher import WhatIsKnown, consult
 
 CHUNK_SHARE = 0.15
 """Of RAG_CONTEXT_TOKEN_BUDGET, for an agent that makes a call for each chunk."""

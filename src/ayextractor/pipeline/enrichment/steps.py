@@ -10,10 +10,10 @@ from ayextractor.core.hashing import content_hash
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig, Step
 from ayextractor.pipeline.enrichment import additions
+from ayextractor.pipeline.enrichment.background import Background
 from ayextractor.pipeline.enrichment.briefings import build_context
 from ayextractor.pipeline.prompting.asking import briefed
 from ayextractor.pipeline.prompting.templates import CORPUS_CONTEXT
-from ayextractor.retrieval.hierarchy.background import Background
 
 BACKGROUND = Step("background", additions.find_background, NoConfig(), Background)
 AFTER = "names"

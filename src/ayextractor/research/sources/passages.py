@@ -10,6 +10,7 @@ import numpy as np
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.models import SearchHit
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.layout import DocumentFolder
@@ -25,7 +26,7 @@ from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.external import BUILT_IN
 from ayextractor.retrieval.memory import PassageSet
-from ayextractor.retrieval.models import SearchHit, SearchResponse
+from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library
 
 BACKEND_HITS_KEPT = 10

@@ -9,8 +9,8 @@ from ayextractor.library.database import Database
 from ayextractor.library.passage_names import MOST_TERMS, Places
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.nlp.words import query_terms, terms_in
-from ayextractor.retrieval.names import NameIndex
-from ayextractor.retrieval.snapshot import Mask, Postings, Rows, Scores, Snapshot, Stored
+from ayextractor.retrieval.name_index import NameIndex
+from ayextractor.retrieval.snapshot import IndexedPassage, Mask, Postings, Rows, Scores, Snapshot
 from ayextractor.retrieval.synonyms import synonyms_in
 
 EVERY_ROW = slice(None)
@@ -39,7 +39,7 @@ class Links:
     """The linking name, as terms of the passage that leads."""
 
 
-class Inquiry:
+class QueryState:
     def __init__(
         self,
         db: Database,
@@ -57,7 +57,7 @@ class Inquiry:
         self.reranked: dict[int, float] = {}
         """By row, the scores of the passages that the reranker has read."""
         self.links: dict[int, Links] = {}
-        self._read: dict[int, Stored] = {}
+        self._read: dict[int, IndexedPassage] = {}
 
     @cached_property
     def postings(self) -> dict[str, Postings]:
@@ -85,7 +85,7 @@ class Inquiry:
         return np.where(asides, np.float32(1 if is_sought else ASIDE_WORTH), np.float32(1))
 
     @property
-    def is_met_outright(self) -> bool:
+    def is_short_and_matched(self) -> bool:
         """Whether the query is a few words, all of which one passage has."""
         terms = query_terms(self.query)
         if not 0 < len(terms) == len(self.postings) <= FEW_WORDS:
@@ -155,7 +155,7 @@ class Inquiry:
     def names(self) -> NameIndex:
         return self.index.names(self.db)
 
-    def passage(self, row: int) -> Stored:
+    def passage(self, row: int) -> IndexedPassage:
         if row not in self._read:
             self._read[row] = self.index.passage(self.db, row)
         return self._read[row]

@@ -1,16 +1,18 @@
-"""The community tier: the topics that frame a query, or those of the whole library."""
+"""The topics that frame a query, or those of the whole library."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+from ayextractor.core.models import SearchHit
 from ayextractor.library.database import column
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
-from ayextractor.retrieval.hierarchy.classifier import subject_terms
-from ayextractor.retrieval.hierarchy.relevance import DIGITS, Relevance, cutoff
-from ayextractor.retrieval.hierarchy.scope import Scope
+from ayextractor.nlp.words import content_terms
+from ayextractor.retrieval.context.query_types import subject_terms
+from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.reranking import best_matches
 
 DOCUMENTS_READ = 8
 CANDIDATES_PER_PLACE = 3
@@ -32,42 +34,26 @@ def main_topics(scope: Scope) -> list[SearchResult]:
         " json_extract(data, '$.filename') LIMIT ?"
     )
     ranked = [
-        topic.result.model_copy(update={"score": round(1 / rank, DIGITS)})
+        topic.result.model_copy(update={"score": round(1 / rank, 4)})
         for document_id in column(scope.db, query, count)
         for rank, topic in enumerate((t for t in _topics(scope, document_id) if t.is_top), 1)
     ]
     return sorted(ranked, key=lambda result: -result.score)[:count]
 
 
-def topics_about(
-    scope: Scope,
-    relevance: Relevance,
-    documents: Sequence[str],
-    names: Collection[str],
-    stored: Sequence[SearchResult],
-) -> list[SearchResult]:
-    """`documents` match the query, the best first. `stored` is what a vector store found."""
-    count = scope.settings.rag_retrieval_top_k_communities
-    proposed = {result.source_id for result in stored}
-    read = dict.fromkeys(
-        [*documents[:DOCUMENTS_READ], *(r.metadata["document_id"] for r in stored)]
-    )
-    topics = [topic for key in read if scope.shows(key) for topic in _topics(scope, key)]
-    words = relevance.by_words([" ".join([t.result.content, *t.members]) for t in topics])
-    merits = [
-        share
-        + (topic.result.source_id in proposed)
-        + len(topic.members & {*names}) / (len(names) or 1)
-        for topic, share in zip(topics, words, strict=True)
-    ]
-    order = sorted(range(len(topics)), key=lambda at: -merits[at])
-    shortlist = [topics[at] for at in order[: CANDIDATES_PER_PLACE * count]]
-    scores = relevance.of([topic.result.content for topic in shortlist])
+def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
+    """The topics of the hits' documents that match the query."""
+    count, asked = scope.settings.rag_retrieval_top_k_communities, content_terms(query)
+    documents = list(dict.fromkeys(hit.document_id for hit in hits))[:DOCUMENTS_READ]
+    topics = [topic for document_id in documents for topic in _topics(scope, document_id)]
+    topics.sort(key=lambda t: -len(asked & content_terms(" ".join([t.result.content, *t.members]))))
+    texts = [topic.result.content for topic in topics[: CANDIDATES_PER_PLACE * count]]
     kept: list[_Topic] = []
-    for topic, score in sorted(zip(shortlist, scores, strict=True), key=lambda pair: -pair[1]):
-        if score >= cutoff(scores) and not any(_nested(topic, other) for other in kept):
-            scored = topic.result.model_copy(update={"score": score})
-            kept.append(_Topic(scored, topic.members, topic.is_top))
+    for at, score in best_matches(query, texts, scope.settings).items():
+        if not any(_nested(topics[at], other) for other in kept):
+            kept.append(
+                replace(topics[at], result=topics[at].result.model_copy(update={"score": score}))
+            )
     return [topic.result for topic in kept[:count]]
 
 

@@ -8,8 +8,8 @@ from ayextractor.core.models.passages import Connection
 from ayextractor.library.passage_names import Wording
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.chains import Chain
-from ayextractor.retrieval.inquiry import Inquiry
 from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.query_state import QueryState
 
 LEAST_CHANCE = 0.15
 """A less likely chain explains nothing."""
@@ -26,8 +26,8 @@ class _Name:
 
 
 class Explainer:
-    def __init__(self, inquiry: Inquiry, chains: Mapping[Chain, float]) -> None:
-        self._inquiry = inquiry
+    def __init__(self, state: QueryState, chains: Mapping[Chain, float]) -> None:
+        self._state = state
         self._wordings: dict[int, Wording] = {}
         self._ties: dict[int, dict[int, _Name | None]] = {}
         for chain in sorted(chains, key=lambda chain: -chains[chain]):
@@ -37,7 +37,7 @@ class Explainer:
     def connections(self, row: int) -> list[Connection]:
         return [
             Connection(
-                passage_id=(passage := self._inquiry.passage(other)).key,
+                passage_id=(passage := self._state.passage(other)).key,
                 filename=passage.document.filename,
                 section=passage.passage.section,
                 name=name and name.text,
@@ -46,9 +46,9 @@ class Explainer:
         ]
 
     def highlights(self, row: int) -> list[tuple[int, int]]:
-        wording, size = self._wording(row), len(self._inquiry.passage(row).passage.text)
+        wording, size = self._wording(row), len(self._state.passage(row).passage.text)
         linking = {t for name in self._ties.get(row, {}).values() if name for t in name.terms}
-        wanted = self._inquiry.rarities.keys() | linking - STOP_WORDS
+        wanted = self._state.rarities.keys() | linking - STOP_WORDS
         spans: list[tuple[int, int]] = []
         for term, start, end in wording.terms:
             start, end = start - wording.origin, end - wording.origin
@@ -73,7 +73,7 @@ class Explainer:
                 self._ties.setdefault(other, {}).setdefault(row, name)
 
     def _names(self, row: int, to: int) -> Iterator[_Name]:
-        links = links_from(self._inquiry, row)
+        links = links_from(self._state, row)
         strengths = links.strengths * (links.rows == to)
         if strengths.any():
             at, wording = strengths.argmax(), self._wording(row)
@@ -82,14 +82,14 @@ class Explainer:
             yield _Name(text, [term for term, _, _ in terms], float(strengths[at]))
 
     def _complement_each_other(self, rows: Sequence[int]) -> bool:
-        asked = self._inquiry.rarities
+        asked = self._state.rarities
         held = [asked.keys() & {term for term, _, _ in self._wording(row).terms} for row in rows]
         least = LEAST_OWN_PART * sum(asked.values())
         return all(sum(asked[term] for term in a - b) > least for a, b in permutations(held))
 
     def _wording(self, row: int) -> Wording:
         if row not in self._wordings:
-            passage = self._inquiry.passage(row)
+            passage = self._state.passage(row)
             self._wordings[row] = Wording.of(
                 passage.passage.section, passage.passage.text, passage.context
             )

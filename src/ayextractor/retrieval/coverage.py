@@ -8,7 +8,7 @@ import numpy as np
 
 from ayextractor.library.passage_names import MOST_TERMS
 from ayextractor.nlp.words import terms_in
-from ayextractor.retrieval.inquiry import MAX_TERMS, Inquiry
+from ayextractor.retrieval.query_state import MAX_TERMS, QueryState
 from ayextractor.retrieval.snapshot import Rows, Scores
 
 COVERS = ("words", "words at all", "phrases", "home", "whole home", "rare words")
@@ -25,21 +25,21 @@ class Candidates:
     """The cosine to the query or, where that has no vector, the score of its words."""
 
 
-class Matching:
+class Coverage:
     """Every signal is a share of the query's best, so that weights suit any library or model."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
-        terms = list(inquiry.postings.values())
+    def __init__(self, state: QueryState) -> None:
+        self._state = state
+        terms = list(state.postings.values())
         phrases = list(self._phrases())[:MAX_TERMS]
         self._width = width = max(len(terms), len(phrases), 1)
-        self._best = best = float(inquiry.bm25.max()) or 1.0
+        self._best = best = float(state.bm25.max()) or 1.0
         self._rarities = np.zeros((width, 1), np.float32)
         self._rarities[: len(terms), 0] = [term.rarity / best for term in terms]
         parts = [
             *((at, term.rows, term.weights / best) for at, term in enumerate(terms)),
             *(
-                (width + at, rows, np.full(len(rows), inquiry.index.rarity(len(rows)) / best))
+                (width + at, rows, np.full(len(rows), state.index.rarity(len(rows)) / best))
                 for at, rows in enumerate(phrases)
             ),
             *(
@@ -52,11 +52,11 @@ class Matching:
         self._parts = np.repeat([part[0] for part in parts], [len(part[1]) for part in parts])
         self._rows = np.concatenate([part[1] for part in parts])
         self._values = np.concatenate([part[2] for part in parts], dtype=np.float32)
-        self._meaning = inquiry.bm25 / best if inquiry.vector is None else inquiry.closeness
+        self._meaning = state.bm25 / best if state.vector is None else state.closeness
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
-        index = self._inquiry.index
+        index = self._state.index
         column = np.full(index.size, -1, np.int32)
         column[rows] = np.arange(len(rows))
         columns = column[self._rows]
@@ -74,18 +74,18 @@ class Matching:
             (homes * (shares == 1)).max(axis=0) * self._rarities,
             (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
-        weighed = np.array(covers, np.float32) * self._inquiry.worth[rows]
+        weighed = np.array(covers, np.float32) * self._state.worth[rows]
         return Candidates(rows, weighed, self._meaning[rows])
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""
-        both = self._inquiry.bm25[rows] / self._best + self._meaning[rows]
+        both = self._state.bm25[rows] / self._best + self._meaning[rows]
         return np.asarray(both / 2, np.float32)
 
     def _phrases(self) -> Iterator[Rows]:
         """For each two neighbouring terms of the query, the passages that have them so too."""
-        postings = self._inquiry.postings
-        terms = enumerate(term for term, _, _ in terms_in(self._inquiry.query))
+        postings = self._state.postings
+        terms = enumerate(term for term, _, _ in terms_in(self._state.query))
         placed = [(at, term) for at, term in terms if term in postings]
         pairs = dict.fromkeys((a, b, to - at) for (at, a), (to, b) in pairwise(placed))
         for first, second, gap in pairs:

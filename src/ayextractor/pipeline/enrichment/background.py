@@ -12,7 +12,7 @@ from ayextractor.library.consolidation.contradictions import detect_contradictio
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
 from ayextractor.library.run_reader import RunReader
-from ayextractor.retrieval.hierarchy.scope import Scope
+from ayextractor.retrieval.context.scope import Scope
 
 MOST_RELATED, NAMES_SHOWN = 5, 6
 LEAST_SHARED = 2

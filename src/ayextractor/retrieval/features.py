@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ayextractor.retrieval.inquiry import Inquiry
+from ayextractor.retrieval.coverage import COVERS, Candidates
 from ayextractor.retrieval.links import LINK_SIGNALS, links_from
-from ayextractor.retrieval.matching import COVERS, Candidates
+from ayextractor.retrieval.query_state import QueryState
 from ayextractor.retrieval.snapshot import Rows, Scores
 
 Signals = dict[str, Scores]
@@ -19,7 +19,7 @@ def first_signals(found: Candidates, merged: Scores) -> Signals:
     return {name: covers[name] for name in FIRST} | {"meaning": found.meaning, "merged": merged}
 
 
-def step_signals(inquiry: Inquiry, found: Candidates, chains: Rows) -> Signals:
+def step_signals(state: QueryState, found: Candidates, chains: Rows) -> Signals:
     """`chains` has a row for each chain: the places of its passages among the candidates."""
     covered = found.covers[:, :, chains].max(axis=3)
     totals = covered.sum(axis=1)[:, :, None]
@@ -29,7 +29,7 @@ def step_signals(inquiry: Inquiry, found: Candidates, chains: Rows) -> Signals:
     so_far = dict(zip(COVERS, totals, strict=True))
     adds = dict(zip(COVERS, np.stack(together, axis=1) - totals, strict=True))
     members, which = np.unique(chains, return_inverse=True)
-    each = np.stack([_linked(inquiry, row, found.rows) for row in found.rows[members].tolist()])
+    each = np.stack([_linked(state, row, found.rows) for row in found.rows[members].tolist()])
     links = dict(zip(LINK_SIGNALS, each[which].max(axis=1).transpose(1, 0, 2), strict=True))
     link, gain = links["shares a word of a name"], adds["words at all"]
     return {
@@ -39,7 +39,7 @@ def step_signals(inquiry: Inquiry, found: Candidates, chains: Rows) -> Signals:
         "adds: share of the most": gain / np.maximum(gain.max(axis=1, keepdims=True), 0.05),
         "words": found.covers[0].sum(axis=0),
         "meaning": found.meaning,
-        "likeness": _likeness(inquiry, found.rows, members)[which].max(axis=1),
+        "likeness": _likeness(state, found.rows, members)[which].max(axis=1),
         **links,
         "link × words so far": link * so_far["words"],
         "link × meaning": link * found.meaning,
@@ -48,9 +48,9 @@ def step_signals(inquiry: Inquiry, found: Candidates, chains: Rows) -> Signals:
     }
 
 
-def _linked(inquiry: Inquiry, row: int, rows: Rows) -> Scores:
+def _linked(state: QueryState, row: int, rows: Rows) -> Scores:
     """The strongest of each signal from one passage to each of some others, which are in order."""
-    links = links_from(inquiry, row)
+    links = links_from(state, row)
     columns = np.minimum(rows.searchsorted(links.rows), len(rows) - 1)
     (kept,) = (rows[columns] == links.rows).nonzero()
     table = np.zeros((len(LINK_SIGNALS), len(rows)), np.float32)
@@ -59,8 +59,8 @@ def _linked(inquiry: Inquiry, row: int, rows: Rows) -> Scores:
     return table
 
 
-def _likeness(inquiry: Inquiry, rows: Rows, members: Rows) -> Scores:
-    if inquiry.vector is None:
+def _likeness(state: QueryState, rows: Rows, members: Rows) -> Scores:
+    if state.vector is None:
         return np.zeros((len(members), len(rows)), np.float32)
-    vectors = inquiry.index.vectors(inquiry.db, len(inquiry.vector))[rows]
+    vectors = state.index.vectors(state.db, len(state.vector))[rows]
     return vectors[members] @ vectors.T

@@ -9,7 +9,7 @@ from ayextractor.core.models.graph import Supported
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.readers.chunking.cuts import cut
-from ayextractor.retrieval.hierarchy.models import CorpusContext, QueryType
+from ayextractor.retrieval.context.models import CorpusContext, QueryType
 
 HEADINGS = {
     "communities": "Document Context",

@@ -5,7 +5,7 @@ import re
 from ayextractor.config.settings import Settings
 from ayextractor.graph.names import words_of
 from ayextractor.nlp.words import STOP_WORDS, stem, terms_in
-from ayextractor.retrieval.hierarchy.models import QueryType, RetrievalPlan, Tier
+from ayextractor.retrieval.context.models import QueryType, RetrievalPlan, Tier
 
 RELATIONAL = re.compile(
     r"\b(relat(e[sd]?|ion\w*)|connect\w*|link\w*|interact\w*|compar\w*|differ\w*|between|versus|vs"

@@ -13,15 +13,15 @@ from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import Disagreement
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.retrieval.hierarchy.background import (
+from ayextractor.pipeline.enrichment.background import (
     Background,
     background_of,
     disagreements,
 )
-from ayextractor.retrieval.hierarchy.citations import Cited, cited_in
-from ayextractor.retrieval.hierarchy.models import RAGContext
-from ayextractor.retrieval.hierarchy.retriever import Retriever
-from ayextractor.retrieval.hierarchy.scope import scoped
+from ayextractor.pipeline.enrichment.cited_documents import Cited, cited_in
+from ayextractor.retrieval.context.builder import build_context
+from ayextractor.retrieval.context.models import RAGContext
+from ayextractor.retrieval.context.scope import scoped
 
 Answer = TypeVar("Answer")
 
@@ -83,9 +83,7 @@ class WhatIsKnown(Question[RAGContext]):
     query: str
 
     def answer(self, reader: LibraryReader) -> RAGContext:
-        return Retriever(reader.root, reader.settings, None, [reader.document_id]).context(
-            self.query
-        )
+        return build_context(reader.root, self.query, reader.settings, None, [reader.document_id])
 
 
 async def consult(ctx: Context, question: Question[Answer], settings: Any = None) -> Answer | None:

@@ -1,4 +1,4 @@
-"""What hierarchical retrieval plans, and what it gives back."""
+"""What the context builder plans, and what it gives back."""
 
 from typing import Literal
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.words import STOP_WORDS, WORD, fold
-from ayextractor.retrieval.hierarchy.scope import Scope
+from ayextractor.retrieval.context.scope import Scope
 
 TELLING_WORDS = 5
 """A title with fewer, not counting words such as "of", counts only where it has capitals."""

@@ -1,0 +1,86 @@
+"""The claims that bear on a query: those in its hits, and those between the names in it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import networkx as nx
+
+from ayextractor.core.models import SearchHit
+from ayextractor.graph.digests.ranking import sentence_of
+from ayextractor.library.contribution import Citation
+from ayextractor.library.database import column
+from ayextractor.library.knowledge import claims_in
+from ayextractor.library.stores.search_backend import passage_key
+from ayextractor.library.stores.vector_store import SearchResult
+from ayextractor.nlp.words import content_terms
+from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.reranking import best_matches
+
+SHORTLIST, MOST_FACTS, CLAIMS_OF_A_STEP = 40, 20, 8
+
+
+class Fact(NamedTuple):
+    cited: Citation
+    entity_ids: Sequence[str] = ()
+    score: float = 0
+
+    @property
+    def text(self) -> str:
+        """The document's sentence, after the claim itself where a pronoun had to be resolved."""
+        claim = self.cited.claim
+        if claim.evidence.quote.startswith("|"):
+            return claim.sentence
+        quote = sentence_of(claim)
+        return f"“{quote}”" if claim.origin == "stated" else f"{claim.sentence}: “{quote}”"
+
+    @property
+    def result(self) -> SearchResult:
+        claim = self.cited.claim
+        return SearchResult(
+            source_type="relation_profile",
+            source_id=passage_key(self.cited.document_id, claim.id),
+            content=self.text,
+            score=self.score,
+            metadata=self.cited.model_dump(exclude={"claim"})
+            | claim.evidence.model_dump(exclude={"document_id"})
+            | claim.model_dump(include={"subject", "predicate", "object", "negated"}),
+        )
+
+
+def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
+    """The best first, one for each sentence."""
+    asked, found = content_terms(query), []
+    for rank, hit in enumerate(hits, 1):
+        place = hit.model_dump(include={"document_id", "filename", "section"})
+        for each in claims_in(scope.db, hit.document_id, hit.start, hit.end):
+            fact = Fact(Citation(**place, claim=each.claim), [e.id for e in each.entities])
+            shared = len(asked & content_terms(each.claim.sentence)) / (len(asked) or 1)
+            found.append((shared + 1 / rank, fact))
+    shortlist = distinct(fact for _, fact in sorted(found, key=lambda pair: -pair[0]))[:SHORTLIST]
+    return _best(scope, query, shortlist)[:MOST_FACTS]
+
+
+def along(
+    scope: Scope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
+) -> Iterator[Fact]:
+    """The best claim for each step of the paths, in their order."""
+    fetch = "SELECT data FROM claims WHERE document_id = ? AND claim_id = ?"
+    for step in (step for path in paths for step in pairwise(path)):
+        keys = graph.edges[step]["claims"][:CLAIMS_OF_A_STEP]
+        rows = (data for key in keys for data in column(scope.db, fetch, *key))
+        stated = [Fact(Citation.model_validate_json(data)) for data in rows]
+        yield from (_best(scope, query, stated) or stated)[:1]
+
+
+def distinct(facts: Iterable[Fact]) -> list[Fact]:
+    """A row of a table is one quote, and each of its cells another fact."""
+    first: dict[str, Fact] = {}
+    for fact in facts:
+        first.setdefault(sentence_of(fact.cited.claim), fact)
+    return list(first.values())
+
+
+def _best(scope: Scope, query: str, facts: Sequence[Fact]) -> list[Fact]:
+    matches = best_matches(query, [fact.text for fact in facts], scope.settings)
+    return [facts[at]._replace(score=score) for at, score in matches.items()]

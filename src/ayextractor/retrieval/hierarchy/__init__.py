@@ -1,1 +1,0 @@
-"""Hierarchical retrieval: topics, then entities and their facts, then the text itself."""
