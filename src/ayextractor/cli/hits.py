@@ -1,7 +1,7 @@
 """Showing what a search found."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from rich.table import Table
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 EXCERPT_CHARACTERS = 420
 LEAD_CHARACTERS = 60
-EXPLAINED_HITS = 5
+EXPLAINED_HITS, SHOWN_ROWS = 5, 3
+MARK = "bold yellow"
 SPACE = re.compile(r"\s")
 
 
@@ -31,7 +32,8 @@ def show_response(
     for hit in response.hits:
         number, score = f"{numbers[hit.id]:>2}. ", f"  {hit.score:.2f}"
         out.print(Text.assemble(number, plain(_place(hit), "bold"), (score, "dim")))
-        indented(_excerpt(hit), 4)
+        for words in _rows(hit) if hit.rows else [_excerpt(hit)]:
+            indented(words, 4)
         for connection in hit.connections:
             indented(plain(_connected(connection, numbers), "cyan"), 4)
         out.print()
@@ -40,9 +42,8 @@ def show_response(
 
 
 def _place(hit: "SearchHit") -> str:
-    return ", ".join(
-        filter(None, (hit.filename, f"p. {hit.page}" if hit.page else "", hit.section))
-    )
+    page = f"p. {hit.page}" if hit.page else ""
+    return ", ".join(filter(None, (hit.filename, page, hit.cells or hit.section)))
 
 
 def _connected(connection: "Connection", numbers: Mapping[str, int]) -> str:
@@ -74,9 +75,20 @@ def _excerpt(hit: "SearchHit") -> Text:
     text = plain(SPACE.sub(" ", hit.text[first:last]))
     for a, b in marks:
         if b > first:
-            text.stylize("bold yellow", max(a - first, 0), b - first)
+            text.stylize(MARK, max(a - first, 0), b - first)
     is_cut = bool(hit.text[start:first].strip())
     return Text.assemble("… " * is_cut, text, " …" * (last < len(hit.text)))
+
+
+def _rows(hit: "SearchHit") -> Iterator[Text]:
+    """The rows of a table that hold the most of what was looked for, under their heads."""
+    marked = {hit.text[start:end] for start, end in hit.highlights}
+    rows = [plain(row) for row in hit.rows.split("\n")]
+    counts = [sum(bool(row.highlight_words([word], MARK)) for word in marked) for row in rows]
+    shown = sorted(sorted(range(len(rows)), key=lambda at: -counts[at])[:SHOWN_ROWS])
+    yield from (rows[at] for at in shown)
+    if len(rows) > SHOWN_ROWS:
+        yield plain(f"… and {counted(len(rows) - SHOWN_ROWS, 'more row')}", "dim")
 
 
 def _word_end(text: str, at: int) -> int:
@@ -95,12 +107,14 @@ def _explain(response: "SearchResponse") -> None:
     heading("The rank of each hit, from the back ends to the result")
     names = [found.backend for found in response.backends]
     table = Table(box=None)
-    for title in (*names, "merged", "final"):
+    for title in (*names, "merged", "reranker", "final"):
         table.add_column(plain(title), justify="right")
     table.add_column("passage", overflow="fold")
     steps = {step.id: step for step in response.merge_log}
     for number, hit in enumerate(response.hits, 1):
         step = steps.get(hit.id)
-        ranks = [step and step.ranks.get(name) for name in names] + [step and step.rank, number]
+        ranks: list[object] = [step and step.ranks.get(name) for name in names]
+        odds = None if hit.reranker_score is None else f"{hit.reranker_score:+.1f}"
+        ranks += [step and step.rank, odds, number]
         table.add_row(*(str(rank or "-") for rank in ranks), plain(_place(hit)))
     out.print(table)

@@ -15,6 +15,8 @@ from ayextractor.retrieval.models import SearchResponse
 
 class Passage(Citation):
     score: float
+    table_header: str = ""
+    """The heads of the columns, where the quote is rows of a table."""
     linked_by: list[str]
     """The names that connect it with other hits."""
 
@@ -66,7 +68,7 @@ class Evidence(Citation):
 def passages(response: SearchResponse) -> Passages:
     hits = [
         Passage(
-            **hit.model_dump(include={*Citation.model_fields, "score"}),
+            **hit.model_dump(include={*Citation.model_fields, "score", "table_header"}),
             quote=hit.text,
             linked_by=sorted({link.name for link in hit.connections if link.name}),
         )

@@ -1,11 +1,24 @@
 """The passages that one passage leads to by its names, and how well each link suits a query."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ayextractor.library.passage_names import HEADING, MENTION, OPENING, PART, Places
-from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.library.passage_names import (
+    HEADING,
+    MENTION,
+    OPENING,
+    PART,
+    Codes,
+    Places,
+    Span,
+    Wording,
+    codes_of,
+)
+from ayextractor.nlp.words import STOP_WORDS, terms_in
 from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.snapshot import Scores
+from ayextractor.retrieval.synonyms import synonyms_in
 
 LINK_SIGNALS = (
     "names its heading",
@@ -23,6 +36,8 @@ NEAR_WORDS = 8.0
 PLAIN_NAME = 0.5
 """The worth of a name that is written like common words."""
 PART_OF_A_NAME = 0.7
+RESOLVED = 3
+"""This many of the best passages also lead on by the other names of what they name."""
 
 
 def links_from(state: QueryState, row: int) -> Links:
@@ -35,6 +50,8 @@ def _links(state: QueryState, row: int) -> Links:
     index, asked = state.index, state.rarities
     words, codes = index.words(state.db, row)
     found = state.names.find(codes)
+    if len(codes) and row in sorted(state.reranked, key=state.reranked.__getitem__)[-RESOLVED:]:
+        found = state.names.with_synonyms(found, _synonyms(state, row))
     starts, stops = found.starts, found.stops
     unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
     new, whole = unasked[stops] > unasked[starts], ~found.is_part
@@ -64,6 +81,16 @@ def _links(state: QueryState, row: int) -> Links:
     strengths = (table.sum(axis=0) - table[5] + shared * near) / len(table)
     names, rows, kinds = state.names.passages(found)
     return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
+
+
+def _synonyms(state: QueryState, row: int) -> Iterator[tuple[Span, Codes]]:
+    passage = state.passage(row).passage
+    wording = Wording.of(passage.section, passage.text, "")
+    for written, others in synonyms_in(state.db, passage.text).items():
+        start = wording.origin + passage.text.index(written)
+        span = wording.between(start, start + len(written))
+        for name in others if span[1] else ():
+            yield span, codes_of(name[a:b] for _, a, b in terms_in(name))
 
 
 def _nearness(rarity: Scores, starts: Places, stops: Places) -> Scores:

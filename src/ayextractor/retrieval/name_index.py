@@ -1,5 +1,6 @@
 """Which names of the library a text holds, and which passages have them too."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from ayextractor.library.passage_names import (
     Codes,
     Keys,
     Places,
+    Span,
     keys_of,
 )
 
@@ -68,6 +70,19 @@ class NameIndex:
             is_shadowed=_inside(starts, stops, stops * has_home),
             specificity=specificity.astype(np.float32),
             edges=edges,
+        )
+
+    def with_synonyms(self, found: Found, synonyms: Iterable[tuple[Span, Codes]]) -> Found:
+        """As if another name of the same entity also stood at each of these spans."""
+        parts = [found]
+        for (start, stop), codes in synonyms:
+            other = self.find(codes | np.uint32(1))
+            whole = np.flatnonzero(other.stops - other.starts == len(codes))
+            own = {name: values[whole] for name, values in vars(other).items()}
+            place = {"starts": np.full(len(whole), start), "stops": np.full(len(whole), stop)}
+            parts.append(Found(**own | place))
+        return Found(
+            *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
         )
 
     def passages(self, found: Found) -> tuple[Places, Places, Places]:

@@ -4,7 +4,7 @@ from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
 
-MOST_CHARACTERS, MOST_SYNONYMS = 1000, 8
+MOST_CHARACTERS, MOST_SYNONYMS = 2000, 8
 
 
 def synonyms_in(db: Database, text: str) -> dict[str, list[str]]:

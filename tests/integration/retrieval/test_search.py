@@ -82,7 +82,7 @@ def test_the_command_says_how_hits_connect_and_explains_the_ranking(library):
     shown = " ".join(call(library, BRIDGE, "-k", "3", "--explain").stdout.split())
     assert "harbour-review.md, Dredging" in shown
     assert "by “Estuary Conservation Trust”" in shown
-    assert "keyword vector graph merged final" in shown
+    assert "keyword vector graph merged reranker final" in shown
 
 
 def test_queries_from_a_file_give_a_line_each(library):

@@ -151,3 +151,20 @@ async def test_the_chunker_takes_bare_text_and_keeps_marked_blocks_whole():
     chunks = await StructuralChunker().chunk(text, target_size=150)
     assert len(chunks) > 2
     assert sum(table(8) in chunk.content for chunk in chunks) == 1
+
+
+def test_a_wide_row_is_cut_between_cells_and_each_part_has_its_own_heads():
+    lines = (
+        ["Boat", *(f"day{n}" for n in range(300))],
+        ["---"] * 301,
+        ["Tern", *map(str, range(300))],
+    )
+    body = "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    document = document_of(
+        [("table", f'<<<TABLE_CONTENT id="t">>>\n{body}<<<END_TABLE_CONTENT>>>')]
+    )
+    passages = cut_passages(document, chunk_document(document, 10_000))
+    (part,) = [passage for passage in passages if "day250: 250" in passage.rows]
+    assert part.rows.startswith("Boat: Tern; day")
+    assert "day5 " not in part.table_header
+    assert estimate_tokens(part.rows) < 1.2 * PASSAGE_TOKENS
