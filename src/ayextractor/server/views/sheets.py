@@ -87,6 +87,8 @@ def _row(record: Record, columns: list[str], document: OpenDocument | None) -> R
 def _cell(part: Any) -> Cell:
     if part is None or isinstance(part, int | float):
         return part
+    if _is_table(part) and "name" not in part[0]:
+        return len(part)  # its rows have a table of their own
     return _clipped(_line(part), LONGEST_CELL)
 
 

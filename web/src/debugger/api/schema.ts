@@ -617,6 +617,7 @@ export interface components {
             verb: string;
             subject_entity?: components["schemas"]["Mention"] | null;
             object_entity?: components["schemas"]["Mention"] | null;
+            links: components["schemas"]["Link"][];
         };
         ClaimsExhibit: {
             kind: "claims";
@@ -781,6 +782,7 @@ export interface components {
             aliases?: string[];
             proper: boolean;
             local: boolean;
+            is_document: boolean;
             steady_type: boolean;
             born: string;
             offsets?: number[];
@@ -948,6 +950,14 @@ export interface components {
             estimated_cost_usd: number | null;
             usage_estimated: boolean;
         };
+        Link: {
+            source: components["schemas"]["Mention"];
+            verb: string;
+            target: components["schemas"]["Mention"];
+            words: string;
+            weight: number;
+            affirmed: boolean;
+        };
         LoopView: {
             number: number;
             reason: string;
@@ -961,9 +971,10 @@ export interface components {
         ];
         Mention: {
             name: string;
-            entity_type: "person" | "organization" | "location" | "document" | "technology" | "event" | "concept";
+            entity_type: string;
             proper: boolean;
             lemma: string;
+            local: boolean;
             start: number;
             end: number;
         };
