@@ -35,7 +35,8 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
-from ayextractor.graph.export import EXPORTERS
+from ayextractor.engine.plugins import load_plugins
+from ayextractor.graph.export import exporter_named
 from ayextractor.library import curation, index, purging, rulings
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.consolidation.dossier import Dossier, dossier_of
@@ -312,11 +313,11 @@ class Library:
         format = (format or path.suffix.removeprefix(".") or "json").lower()
         if format == "csv":
             return self._export_tables(path, hide_pruned)
-        if format not in EXPORTERS:
-            raise ConfigurationError(
-                f"there is no format {format!r}", fix=f"use --format {', '.join(EXPORTERS)} or csv"
-            )
-        write_where_asked(path, EXPORTERS[format].render(self.graph(hide_pruned=hide_pruned)))
+        load_plugins(self.settings.plugins_dir)
+        write_where_asked(
+            path,
+            exporter_named(format, besides=["csv"]).render(self.graph(hide_pruned=hide_pruned)),
+        )
         return path
 
     def contradictions(

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -118,11 +119,14 @@ EXPORTERS: dict[str, BaseGraphExporter] = {
 }
 
 
-def exporter_named(name: str) -> BaseGraphExporter:
-    """One of ours, or the class that a plugin has registered as `exporter.NAME`."""
+def exporter_named(name: str, besides: Sequence[str] = ()) -> BaseGraphExporter:
+    """One of ours, or the class that a plugin has registered as `exporter.NAME`.
+
+    `besides` are the formats that the caller writes itself, for the message.
+    """
     added = {id.partition(".")[2]: kind for id, kind in registry.classes("exporter").items()}
     if name not in (known := [*EXPORTERS, *added]):
         raise ConfigurationError(
-            f"there is no graph format {name!r}", fix=f"name one of {', '.join(known)}"
+            f"there is no graph format {name!r}", fix=f"name one of {', '.join([*known, *besides])}"
         )
     return EXPORTERS.get(name) or added[name]()

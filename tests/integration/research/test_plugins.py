@@ -10,6 +10,7 @@ from pydantic import BaseModel, create_model
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.pipeline.plugin_kit import AgentOutput, AgentRegistry, BaseAgent
 from tests.documents import files_holding
@@ -97,7 +98,10 @@ def test_a_plugin_adds_a_graph_format_for_documents_and_for_the_library(tmp_path
     settings = Settings(plugins_dir=tmp_path, graph_export_formats="pajek")
     library = api.Library(tmp_path / "out", settings=settings)
     result = library.add(api.DocumentInput(content="Norvane Marine built the Kittiwake."))
-    assert nx.read_pajek(result.graph_path.with_suffix(".net")).number_of_edges() >= 1
+    for file in (result.graph_path.with_suffix(".net"), library.export(tmp_path / "all", "pajek")):
+        assert nx.read_pajek(file).number_of_edges() >= 1
+    with pytest.raises(ConfigurationError, match="cypher, pajek, csv"):
+        library.export(tmp_path / "all.dot")
 
 
 def test_a_plugin_that_does_not_load_is_named(tmp_path):

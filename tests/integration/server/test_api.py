@@ -168,3 +168,9 @@ def test_an_uploaded_zip_file_starts_a_run_for_each_document(tmp_path):
         *started, skipped = reply["documents"]
         assert [client.settled(each["run_id"])["title"] for each in started] == ["a.txt", "b.txt"]
     assert skipped["name"].endswith("c.bin") and "extension" in skipped["error"]
+
+
+def test_each_side_of_a_contradiction_has_its_sentence_and_its_claim(client):
+    (pair,) = (each for each in client.read("contradictions") if each["subject"] == "Kittiwake")
+    assert {side["object"] for side in pair["sides"]} == {"180 passengers", "240 passengers"}
+    assert all(side["object"] in side["quote"] and side["marks"] for side in pair["sides"])

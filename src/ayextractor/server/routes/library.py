@@ -8,7 +8,10 @@ from pydantic import BaseModel
 from ayextractor.api.models import DocumentDetails, Removal
 from ayextractor.api.places import current_run
 from ayextractor.api.retrieval import search
+from ayextractor.core.models import Citation, Claim
+from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.knowledge import claims_in
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
@@ -103,7 +106,13 @@ def list_contradictions(here: Here) -> list[ShownContradiction]:
     """Sentences that cannot both be right. The first call after a change runs the check."""
     if not here.library.documents():
         return []
-    return list(map(shown, here.library.contradictions(on_progress=here.checks.append)))
+    found = here.library.contradictions(on_progress=here.checks.append)
+    with index.opened(here.library.path) as db:
+
+        def claims(side: Citation) -> list[Claim]:
+            return [each.claim for each in claims_in(db, side.document_id, side.start, side.end)]
+
+        return [shown(pair, claims) for pair in found]
 
 
 @router.get("/contradictions/progress")

@@ -1,8 +1,11 @@
 """A claim as a reader is shown it: its sentence, its marked words and where they stand."""
 
+from collections.abc import Callable, Iterable
+
 from pydantic import BaseModel
 
 from ayextractor.core.models import Claim
+from ayextractor.core.models.citations import Citation as Sentence
 from ayextractor.core.models.citations import Contradiction, ContradictionKind
 from ayextractor.library.contribution import Citation
 from ayextractor.report.citations import Mark, marks_of, tags_of
@@ -39,23 +42,13 @@ class FactPage(BaseModel):
     total: int
 
 
-class Side(BaseModel):
-    quote: str
-    place: Place
-
-
 class ShownContradiction(BaseModel):
     id: str
     subject: str
     kind: ContradictionKind
     superseded: bool
     """Whether the second side's document is the later one, and supersedes the first's."""
-    sides: list[Side]
-
-
-def shown(found: Contradiction) -> ShownContradiction:
-    sides = [Side(quote=side.quote, place=Place(**dict(side))) for side in found.sides]
-    return ShownContradiction(**found.model_dump(), sides=sides)
+    sides: list[QuotedFact]
 
 
 def cited(claim: Claim, document_id: str, filename: str, section: str | None) -> Citation:
@@ -82,4 +75,26 @@ def quoted(citation: Citation) -> QuotedFact:
             start=evidence.start,
             end=evidence.end,
         ),
+    )
+
+
+def shown(
+    found: Contradiction, claims_in: Callable[[Sentence], Iterable[Claim]]
+) -> ShownContradiction:
+    sides = [_side(side, claims_in(side)) for side in found.sides]
+    return ShownContradiction(**found.model_dump(), sides=sides)
+
+
+def _side(sentence: Sentence, claims: Iterable[Claim]) -> QuotedFact:
+    """A sentence with its surest claim. Where it gave none, those fields are blank."""
+    own = {"quote": sentence.quote, "place": Place(**dict(sentence))}
+    inside = (c for c in claims if sentence.start <= c.evidence.start < sentence.end)
+    if (claim := max(inside, key=lambda claim: claim.confidence, default=None)) is None:
+        blank = dict.fromkeys(("id", "subject", "predicate", "object", "circumstances"), "")
+        return QuotedFact.model_validate(
+            {**blank, "caveats": [], "confidence": 0, "marks": []} | own
+        )
+    fact = quoted(cited(claim, sentence.document_id, sentence.filename, sentence.section))
+    return fact.model_copy(
+        update=own | {"marks": fact.marks if fact.quote == sentence.quote else []}
     )

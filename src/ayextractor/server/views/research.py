@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ayextractor.core.models import Citation as Sentence
 from ayextractor.core.models import Claim
 from ayextractor.core.models.graph import Edge
 from ayextractor.core.models.passages import SearchHit
@@ -104,6 +105,10 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
 
     strongest = sorted(map(joined, known.edges), key=lambda f: (-f.sources, -len(f.places)))
     page, paging = window.on(strongest, lambda f: f"{f.subject} {f.predicate} {f.object}")
+
+    def claims_in(side: Sentence) -> list[Claim]:
+        return [claim for claim in known.claims if claim.evidence.document_id == side.document_id]
+
     return MergesExhibit(
         figures={
             "facts": len(known.edges),
@@ -113,7 +118,7 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
             "new passages": merged.new_passages,
         },
         merges=merged.merges,
-        disputes=list(map(facts.shown, known.contradictions)),
+        disputes=[facts.shown(pair, claims_in) for pair in known.contradictions],
         facts=page,
         paging=paging,
     )

@@ -1295,7 +1295,7 @@ export interface components {
             subject: string;
             kind: "value" | "temporal" | "negation";
             superseded: boolean;
-            sides: components["schemas"]["Side"][];
+            sides: components["schemas"]["QuotedFact"][];
         };
         ShownPassage: {
             id: string;
@@ -1304,10 +1304,6 @@ export interface components {
             score?: number | null;
             linked_by?: string | null;
             facts: components["schemas"]["QuotedFact"][];
-        };
-        Side: {
-            quote: string;
-            place: components["schemas"]["Place"];
         };
         SourceDocument: {
             document_id: string;
