@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import date, datetime, time, timedelta
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -155,12 +156,20 @@ def test_a_formula_gives_its_saved_value_and_is_never_run():
     content = workbook(S=[["Boat", "Dues", "Tax"], ["Tern", "=1+1", "=2+2"]])
     reading = read_spreadsheet(content, "xlsx", ReadOptions())
     assert "2 of the formulas on the sheet 'S' were saved without a value" in reading.warnings[0]
-    with openpyxl.reader.excel.ZipFile(io.BytesIO(content)) as archive:
+    with ZipFile(io.BytesIO(content)) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     name = "xl/worksheets/sheet1.xml"
     members[name] = members[name].replace(b"1+1</f><v></v>", b"1+1</f><v>37</v>")
     members[name] = members[name].replace(b"1+1</f><v/>", b"1+1</f><v>37</v>")
     assert "| Tern | 37 |" in document(zipped(members), "a.xlsx").enriched_text
+
+
+def test_a_struck_out_row_is_left_out():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(S=ROWS)))
+    for cell in book["S"][2]:
+        cell.font = openpyxl.styles.Font(strike=True)
+    book.save(file := io.BytesIO())
+    assert grids(document(file.getvalue(), "a.xlsx")) == [[ROWS[0], ROWS[2]]]
 
 
 def test_an_old_workbook_has_its_formats_and_merges():

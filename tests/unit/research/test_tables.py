@@ -29,6 +29,9 @@ Sterne;Brest;12,5;1.250,50;03/04/1998
 Pétrel;Brest;9,75;98.000;25/12/2004
 Fulmar;Sète;8,125;950,00;01/02/2011
 """,
+    "stock.csv": "Product,Site,Units in stock,Price\nSaw,East,40,9\nSaw,West,15,9\nAxe,East,2,7\n",
+    "budget.csv": "Item,Q1,Q2,Q3,Total\nTravel,100,250,30,380\nRent,900,900,950,2750\n",
+    "crew.csv": "Name,Job,Hired,Pay\nAna,Engineer,2019-03-01,7\nTom,Chief Engineer,2021-07-15,9\n",
     "mixed.csv": "Cargo,Weight,Loaded\nRope,5 kg,01/02/2024\nSlate,2 t,03/02/2024\n",
     "world.csv": "Area,People\nWorld,600\nNorth,100\nSouth,200\nEast,300\n",
     "staff by site.csv": "Site,Permanent,Temporary\nCorrin,12,3\nBexley,30,8\n",
@@ -78,6 +81,10 @@ def answer(name, question, **limits):
         ("navires.csv", "Is Sterne longer than Fulmar?", "Yes"),
         ("navires.csv", "Which is cheaper, Petrel or Fulmar?", "Fulmar"),
         ("mixed.csv", "How many rows are from 2024?", "2"),
+        ("stock.csv", "How many saws are in stock?", "55"),
+        ("budget.csv", "In which quarter is travel highest?", "Q2"),
+        ("budget.csv", "What is the budget for rent?", "2750"),
+        ("crew.csv", "Who was hired first?", "Ana"),
         ("world.csv", "Which area has the most people?", "East"),
     ],
 )
@@ -104,6 +111,8 @@ def test_a_plain_question_is_computed(name, question, short):
         ("mixed.csv", "Which cargo has the highest weight?"),
         ("mixed.csv", "How many rows are from February 2024?"),
         ("staff by site.csv", "How many staff are there?"),
+        ("crew.csv", "What is the total pay of the engineers?"),
+        ("crew.csv", "Who is the oldest?"),
         ("costs.csv", "What is the total cost?"),
     ],
 )

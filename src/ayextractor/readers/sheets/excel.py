@@ -9,9 +9,11 @@ from typing import Any
 
 from ayextractor.readers.archives import Package
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.number_formats import shown
+from ayextractor.readers.sheets.number_formats import Held, shown
 from ayextractor.readers.sheets.sheet import Budget, Merge, Sheet, protected
 
+LAST_DAY = 2_957_003
+"""The last serial number that is a date in both of Excel's calendars."""
 EMPTY_CELLS_PER_CELL = 20
 """Empty cells before a row's last one take time to pass over, so they count for a little."""
 
@@ -23,7 +25,7 @@ _EMPTY_RESULT = re.compile(rb't="str"[^<]*<f[^<]*</f>(?:<v ?/>|<v></v>)</c>')
 def xlsx_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
     import openpyxl
 
-    Package(content, options)  # Refuses a file that unpacks to too much.
+    may_be_struck = b"strike" in (Package(content, options).read("xl/styles.xml") or b"")
     with warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False
@@ -36,9 +38,13 @@ def xlsx_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         for cells in source.iter_rows():
             budget.spend(len(cells) // EMPTY_CELLS_PER_CELL)
             for cell in cells:
-                if (value := cell.value) is not None:
-                    code = "" if isinstance(value, str) else cell.number_format
-                    sheet.put(cell.row, cell.column, *shown(value, code))
+                if (value := cell.value) is None:
+                    continue
+                if may_be_struck and cell.font.strike:
+                    sheet.struck_cells += 1
+                    continue
+                code = "" if isinstance(value, str) else cell.number_format
+                sheet.put(cell.row, cell.column, *shown(value, code))
         yield sheet
 
 
@@ -52,11 +58,8 @@ def _look_over(source: Any, sheet: Sheet) -> None:
     for area in _MERGE.findall(xml, max(xml.rfind(b"sheetData>"), 0)):
         left, top, right, bottom = range_boundaries(area.decode())
         sheet.merges.append(Merge(top, left, bottom, right))
-    if b"</f>" in xml and (count := len(_NO_RESULT.findall(xml)) - len(_EMPTY_RESULT.findall(xml))):
-        sheet.warnings.append(
-            f"{count:,} of the formulas on the sheet {sheet.name!r} were saved without a value and "
-            "are read as empty; open the file in a spreadsheet program and save it again"
-        )
+    if b"</f>" in xml:
+        sheet.unsaved_formulas = len(_NO_RESULT.findall(xml)) - len(_EMPTY_RESULT.findall(xml))
 
 
 def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
@@ -72,6 +75,7 @@ def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         raise
     formats = (book.format_map.get(style.format_key) for style in book.xf_list)
     codes = [(found and found.format_str) or "General" for found in formats]
+    struck = [book.font_list[style.font_index].struck_out for style in book.xf_list]
     budget = Budget(options)
     for source in book.sheets():
         sheet = Sheet(source.name, budget, bool(source.visibility), decimal_mark=".")
@@ -79,15 +83,23 @@ def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
             sheet.merges.append(Merge(top + 1, left + 1, bottom, right))
         for row in range(source.nrows):
             for column, cell in enumerate(source.row(row), 1):
-                value = cell.value
-                if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_958_466:
-                    value = xlrd.xldate_as_datetime(cell.value, book.datemode)
-                elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
-                    value = bool(value)
-                elif cell.ctype == xlrd.XL_CELL_ERROR:
-                    value = xlrd.error_text_from_code.get(value, "#N/A")
-                code = codes[cell.xf_index]
-                if cell.ctype == xlrd.XL_CELL_DATE and "[h" in code.lower():
-                    value = timedelta(days=cell.value)
-                sheet.put(row + 1, column, *shown(value, code))
+                if cell.value != "" and struck[cell.xf_index]:
+                    sheet.struck_cells += 1
+                else:
+                    code = codes[cell.xf_index]
+                    sheet.put(row + 1, column, *shown(_held(cell, code, book.datemode), code))
         yield sheet
+
+
+def _held(cell: Any, code: str, date_mode: int) -> Held:
+    import xlrd
+
+    held: Held = cell.value
+    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value <= LAST_DAY:
+        is_elapsed = "[h" in code.lower()
+        held = timedelta(cell.value) if is_elapsed else xlrd.xldate_as_datetime(held, date_mode)
+    elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        held = bool(held)
+    elif cell.ctype == xlrd.XL_CELL_ERROR:
+        held = xlrd.error_text_from_code.get(held, "#N/A")
+    return held

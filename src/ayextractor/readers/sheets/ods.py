@@ -33,29 +33,36 @@ def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         raise protected()
     if not (xml := package.read("content.xml")):
         raise UnreadableDocument("the file has no sheets", fix="save or download it again")
-    budget, hidden_styles = Budget(options), set()
+    budget = Budget(options)
+    hidden: set[str] = set()
+    struck: set[str] = set()
     sheet, row = Sheet("", budget), 1
-    tags = (f"{_TABLE}table", f"{_TABLE}table-row", f"{_STYLE}table-properties")
+    tags = (f"{_TABLE}table", f"{_TABLE}table-row", f"{_STYLE}style")
     for _, node in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
         if node.tag == f"{_TABLE}table-row":
             repeats = int(node.get(f"{_TABLE}number-rows-repeated", 1))
-            _read_row(node, range(row, row + repeats), sheet)
+            _read_row(node, range(row, row + repeats), sheet, struck)
             row += repeats
         elif node.tag == f"{_TABLE}table":
             sheet.name = node.get(f"{_TABLE}name", "")
-            sheet.is_hidden = node.get(f"{_TABLE}style-name") in hidden_styles
+            sheet.is_hidden = node.get(f"{_TABLE}style-name") in hidden
             yield sheet
             sheet, row = Sheet("", budget), 1
-        elif node.get(f"{_TABLE}display") == "false":
-            hidden_styles |= {style.get(f"{_STYLE}name", "") for style in node.iterancestors()}
+        elif any(part.get(f"{_TABLE}display") == "false" for part in node):
+            hidden.add(node.get(f"{_STYLE}name", ""))
+        elif any(part.get(f"{_STYLE}text-line-through-style", "none") != "none" for part in node):
+            struck.add(node.get(f"{_STYLE}name", ""))
         node.clear()
 
 
-def _read_row(node: Node, rows: range, sheet: Sheet) -> None:
+def _read_row(node: Node, rows: range, sheet: Sheet, struck: set[str]) -> None:
     column = 1
     for cell in node:
         repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-        if cell.tag == f"{_TABLE}table-cell" and (text := _text(cell)):
+        text = _text(cell) if cell.tag == f"{_TABLE}table-cell" else ""
+        if text and cell.get(f"{_TABLE}style-name") in struck:
+            sheet.struck_cells += len(rows) * repeats
+        elif text:
             sheet.budget.check(len(rows) * repeats)
             exact = _exact(cell, text)
             for row in rows:

@@ -1,6 +1,7 @@
 """A sheet's filled cells, as every spreadsheet format gives them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -63,7 +64,19 @@ class Sheet:
     exact: dict[int, dict[int, float | date]] = field(default_factory=lambda: defaultdict(dict))
     """By column and row."""
     merges: list[Merge] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    unsaved_formulas: int = 0
+    struck_cells: int = 0
+
+    @property
+    def warnings(self) -> Iterator[str]:
+        if self.unsaved_formulas:
+            yield (
+                f"{self.unsaved_formulas:,} of the formulas on the sheet {self.name!r} were saved "
+                "without a value and are read as empty; open the file in a spreadsheet program and "
+                "save it again"
+            )
+        if self.struck_cells:
+            yield f"{self.struck_cells:,} struck-out cells on the sheet {self.name!r} are left out"
 
     def put(self, row: int, column: int, text: str, exact: Exact = None) -> None:
         is_plain = text.isascii() and text.isprintable() and "  " not in text

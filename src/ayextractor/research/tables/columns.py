@@ -15,7 +15,7 @@ from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_of
 from ayextractor.readers.table_heads import NO_VALUE
 from ayextractor.readers.table_units import split_unit
 from ayextractor.readers.tables import NOTE_MARKS, Row, Table, Value
-from ayextractor.research.tables.dates import Period, period_at, shows_day_first
+from ayextractor.research.tables.dates import MONTHS, Period, period_at, shows_day_first
 from ayextractor.research.tables.vocabulary import (
     ADDITIVE,
     COUNTS,
@@ -43,7 +43,11 @@ _BARE_TOTAL = re.compile(
 _NAMED_TOTAL = re.compile(rf"^(?:{_TOTAL}|all)\b|\b{_TOTAL}$|^of which|^dont\b", re.IGNORECASE)
 _INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=FY)(?=\d)")
 _INEXACT = re.compile(r"^[<>≤≥]|^(?:over|under|more|less|at|up|plus|moins)\b", re.IGNORECASE)
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PERIODS = {
+    "Year": re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)"),
+    "Quarter": re.compile(r"\b[QT][1-4]\b"),
+    "Month": re.compile(rf"\b(?:{'|'.join(sorted(MONTHS))})\b", re.IGNORECASE),
+}
 
 Place = tuple[Row, int]
 
@@ -109,8 +113,15 @@ class Column:
         return self.name if has_letters or (self.name and not self.is_label) else "the label"
 
     @property
+    def is_count(self) -> bool:
+        """Whether its numbers say how many there are of what a row names."""
+        first = self.words[0] if self.words else ""
+        is_named = first in COUNTS - {"total"} or self.name.lower().startswith("units")
+        return self.kind == "number" and (is_named or "stock" in self.words[-1:])
+
+    @property
     def is_additive(self) -> bool:
-        return bool(ADDITIVE & self.telling_words)
+        return self.is_count or bool(ADDITIVE & self.telling_words)
 
     @cached_property
     def unit_words(self) -> frozenset[str]:
@@ -144,6 +155,8 @@ class Column:
 
     @cached_property
     def kind(self) -> Literal["number", "date", "flag", "text"]:
+        if self.is_label and isinstance(self.index, list):
+            return "date" if self.head == "Year" else "text"
         sample = [(text, places[0]) for text, places in islice(self.by_text.items(), SAMPLE)]
         texts = [text for text, _ in sample]
         if texts and {text.casefold() for text in texts} <= YES | NO:
@@ -245,19 +258,20 @@ def columns_of(table: Table) -> Columns:
 
 
 def by_period(table: Table) -> Columns:
-    """Where the heads are years, each row as a column of values by year."""
-    years = {at: _YEAR.findall(head) for at, head in enumerate(table.heads)}
-    places = [at for at, found in years.items() if len(found) == 1 and at > table.label_column]
-    texts = [years[at][0] for at in places]
-    stripped = {_YEAR.sub("", table.heads[at]) for at in places}
-    if len(places) < 2 or len(stripped) > 1 or not 0 < len(table.rows) <= MOST_STATEMENT_ROWS:
-        raise Unanswerable
-    label = Column(table, "Year", texts, table.rows[:1], places, is_label=True)
-    rows = [
-        Column(table, table.label(row), [row.texts[at] for at in places], [row], places)
-        for row in table.rows
-    ]
-    return Columns(table, [label, *rows], label, list(range(len(places))), [])
+    """Where the heads are years, quarters or months, each row as a column of values over time."""
+    for name, pattern in _PERIODS.items():
+        found = {at: pattern.findall(head) for at, head in enumerate(table.heads)}
+        places = [at for at, own in found.items() if len(own) == 1 and at > table.label_column]
+        is_series = len({pattern.sub("", table.heads[at]) for at in places}) == 1 < len(places)
+        if is_series and len(table.rows) <= MOST_STATEMENT_ROWS:
+            texts = [found[at][0] for at in places]
+            label = Column(table, name, texts, table.rows[:1], places, is_label=True)
+            rows = [
+                Column(table, table.label(row), [row.texts[at] for at in places], [row], places)
+                for row in table.rows
+            ]
+            return Columns(table, [label, *rows], label, list(range(len(places))), [])
+    raise Unanswerable
 
 
 def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[set[int], bool]:
@@ -278,7 +292,13 @@ def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[se
         }
 
     totals = called(_BARE_TOTAL, whole=True)
-    doubtful = called(_NAMED_TOTAL, whole=False) - totals
+    others = [column for column in columns if column not in numeric]
+    # A total has no address or date of its own, as a firm called "Total Wine" does.
+    doubtful = {
+        at
+        for at in called(_NAMED_TOTAL, whole=False) - totals
+        if sum(bool(column.texts[at]) for column in others) <= 2
+    }
     unlabelled = {at for at in filled if not any(column.texts[at] for column in named)}
     ends = {*filled[:1], *filled[-1:]}
     parts: list[int] = []

@@ -22,7 +22,8 @@ def compare(query: Query) -> Computed:
         for each in pair
     ]
     is_grouped = any(rows[1:] for rows in sides)
-    if is_grouped and not query.unused("number") and query.counts_rows(query.question.leftover()):
+    noun = query.question.noun_after(found.span.stop)
+    if is_grouped and not query.unused("number") and query.counts_rows(noun):
         column, what, values = pair[0].column, "The number of rows", {}
         first, second = (float(len(rows)) for rows in sides)
     else:

@@ -61,7 +61,8 @@ def _answer(query: Query) -> Computed:
         return _count(query, counted.span.stop)
     if query.aggregate or query.has("count", "amount"):
         return _add_up(query)
-    wants_text = query.question.opening in ("which", "who", "when") or not query.unused("number")
+    wants_text = query.question.opening in ("which", "who", "when", "where")
+    wants_text = wants_text or not query.unused("number")
     return _look_up(query, (query.target() if wants_text else None) or query.measure())
 
 
@@ -83,18 +84,20 @@ def _look_up(query: Query, column: Column) -> Computed:
 
 def _count(query: Query, start: int) -> Computed:
     """The rows, or the different values of the column that is named after "how many"."""
-    nouns = [at for at in query.question.leftover() if at >= start][:2]
-    named = [mention for mention in query.unused("text", "date") if mention.span.start >= start]
+    noun = query.question.noun_after(start)
+    named = [mention for mention in query.unused("text", "date") if mention.span.start in noun]
     column, rows, kinds = query.columns.label, query.rows, None
-    if named and (not nouns or named[0].span.start <= nouns[0] + 1):
+    if named and not (named[0].columns[0].kind == "date" and query.counts_rows(noun)):
         column = named[0].use()
         rows = [at for at in rows if column.texts[at] in column.by_text]
         if not any(each.column is column and each.is_choice for each in query.conditions):
             kinds = len({column.texts[at].casefold() for at in rows})
         elif len(rows) == 1:
             raise Unanswerable
-    elif query.has("distinct") or not query.counts_rows(nouns):
-        return _look_up(query, query.measure())
+    elif query.has("distinct") or not query.counts_rows(noun):
+        column = query.measure()
+        is_value = any(each.span.start in noun for each in query.conditions)
+        return _add_up(query) if column.is_count and is_value else _look_up(query, column)
     if query.columns.is_nested or (len(rows) <= 1 and query.has_partial_names):
         raise Unanswerable
     holding = (

@@ -30,6 +30,7 @@ from ayextractor.research.tables.question import (
 )
 from ayextractor.research.tables.vocabulary import (
     COMPARISONS,
+    LAST_WORDS,
     NUMBERS,
     OPERATORS,
     OR_BEYOND,
@@ -89,6 +90,9 @@ class Request:
         self.operators = [
             found for found in question.phrases(OPERATORS) if question.take(found.span)
         ]
+        end = range(len(question.words) - 1, len(question.words))
+        if question.word(end.start) in LAST_WORDS and question.take(end):
+            self.operators.append(Found(LAST_WORDS[question.word(end.start)], end))
         self.operators.sort(key=lambda found: found.span.start)
         self.places = self._places(bounds)
         self.heads += self._short_heads(candidates)
@@ -159,7 +163,7 @@ class Request:
 
     def _is_dated_head(self, mention: HeadMention) -> bool:
         word = self.question.written(mention.span)
-        return len(mention.span) == 1 and (word[0].isdecimal() or word.lower() in MONTHS)
+        return len(mention.span) == 1 and (word[-1].isdecimal() or word.lower() in MONTHS)
 
     def _names_all_rows(self, mention: ValueMention) -> bool:
         """In airports.csv, "airport" does not mean the one row that has it in a cell."""
@@ -265,6 +269,11 @@ class Request:
             is_bare_number = self.question.written(mention.span).isdecimal()
             if len(set(rows.values())) > 1 or (is_bare_number and len(rows[column]) > 1):
                 raise Unanswerable
+        said = self.question.written(mention.span)
+        endings = tuple(f" {text.lower()}" for text in mention.texts[column])
+        is_common = said.islower() and said.endswith("s")
+        if is_common and any(text.lower().endswith(endings) for text in column.by_text):
+            raise Unanswerable  # "engineers" may take in "Senior Engineer".
         return Condition(column, rows[column], "is", min(mention.texts[column]), mention.span, True)
 
     def _flags(self) -> Iterator[Condition]:

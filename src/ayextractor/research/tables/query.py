@@ -1,22 +1,24 @@
 """The rows that a question selects, and the part that each column it names has to play."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from ayextractor.nlp.words import content_terms
 from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only
 from ayextractor.research.tables.conditions import Request
-from ayextractor.research.tables.question import implied_columns
+from ayextractor.research.tables.question import SHARED_LETTERS, implied_columns
 from ayextractor.research.tables.vocabulary import (
-    COUNTS,
     DAYS,
     FILLERS,
     MEASURE_HEADS,
     NAMES,
     PEOPLE,
+    PLACES,
     RANKS,
+    ROW_KINDS,
+    ROW_WORDS,
     ROWS,
 )
 
@@ -46,7 +48,9 @@ class Query(Request):
             column = named[0].use()
         elif implied or len(numeric) == 1:
             column = only(implied or numeric)
-        elif self.has("sum") and (totals := [c for c in numeric if c.words == ("total",)]):
+        elif self.has("count") and (counts := [c for c in numeric if c.is_count]):
+            column = only(counts)
+        elif not self.has("average") and (totals := [c for c in numeric if c.words == ("total",)]):
             column = only(totals)
         else:
             said = set(self.question.stems(self.question.leftover()))
@@ -76,31 +80,44 @@ class Query(Request):
             return (asked if question.is_asked_for(asked[0].span.start) else plain or asked)[
                 0
             ].use()
+        if opening == "where":
+            return only([c for c in self.columns.all if PLACES.intersection(c.words[-1:])])
         if opening == "who":
             texts = (column for column in self.columns.all if column.kind == "text")
             people = [column for column in texts if PEOPLE.intersection(column.words[-1:])]
             return only(people) if people else self._names()
         return self._names() if opening == "which" else None
 
-    def counts_rows(self, words: Iterable[int]) -> bool:
-        """Whether some words name the rows. In "Staff by region", a row is not one of staff."""
-        nouns = set(self.question.stems(words))
-        if nouns & ROWS:
+    def counts_rows(self, noun: Sequence[int]) -> bool:
+        """Whether a noun phrase names the rows. In "Staff by region", a row is not one of staff."""
+        question, columns = self.question, self.columns.all
+        free = [at for at in noun if at in question.free]
+        if any(question.word(at).removesuffix("s") in ROW_WORDS for at in free[:1]):
             return True
-        columns = self.columns.all
-        numeric = (column.words for column in columns if column.kind == "number" and column.words)
-        has_counts = any(words[0] in COUNTS or words[-1].isdecimal() for words in numeric)
-        is_summary = has_counts and len(columns) <= MAX_SUMMARY_COLUMNS and not nouns & self._keyed
-        is_named = len(self.rows) == 1 and any(c.column.is_label for c in self.conditions)
+        nouns = set(question.stems(noun))
+        numeric = [column for column in columns if column.kind == "number"]
+        has_counts = any(
+            c.is_count or c.words[-1:] == ("total",) or c.name.isdecimal() for c in numeric
+        )
+        is_narrow = len(columns) <= MAX_SUMMARY_COLUMNS
+        if len(self.rows) == 1 and any(each.column.is_label for each in self.conditions):
+            return False
         broken_down = content_terms(" ".join(_BROKEN_DOWN.findall(" ".join(self.titles))))
-        return bool(nouns & self.row_nouns - broken_down) and not is_summary and not is_named
+        if nouns & self.row_nouns - broken_down:
+            return bool(nouns & self._keyed) or not (has_counts and is_narrow)
+        # In "How many females?" a value is the noun, unless a column may count them.
+        is_value = not free and any(each.span.start in noun for each in self.conditions)
+        return is_value and not (has_counts or is_narrow or any(c.is_additive for c in numeric))
 
     @cached_property
     def row_nouns(self) -> frozenset[str]:
         """What the rows may be called: by a title, by a head such as "Order date", or days."""
         if MEASURE_HEADS.intersection(self.columns.label.words):
             return frozenset()
-        nouns = set(self._keyed)
+        heads = {word for column in self.columns.all for word in column.words}
+        nouns = set(self._keyed).union(
+            *(kind for signs, kind in ROW_KINDS.items() if signs & heads)
+        )
         for title in self.titles:
             number = CAPTION.match(title)
             words = content_terms(title[number.end() - 1 :] if number else title) - FILLERS
@@ -114,7 +131,8 @@ class Query(Request):
         question = self.question
         known = self.title_words | self.row_nouns | ROWS
         used = self._measures | {each.column for each in self.conditions}
-        known |= {word for each in self.conditions for word in each.column.words}
+        heads = {word[:SHARED_LETTERS] for column in used for word in column.words}
+        known |= {word.stem for word in question.words if word.stem[:SHARED_LETTERS] in heads}
         for mention in (mention for mention in self.heads if not mention.is_used):
             is_noun = any(column.kind == "text" and column.is_label for column in mention.columns)
             is_known = known.issuperset(question.stems(mention.span))

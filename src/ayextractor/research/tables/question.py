@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_in, words_of
@@ -26,6 +27,7 @@ SHARED_LETTERS = 7
 
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _LINKS = frozenset(("of", "per", "before", "after", "to", "from", "in", "on", "for", "by"))
+_ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
 
 
@@ -89,6 +91,11 @@ class Question:
         is_listed = "list" in before or "top" in before or "are" in before[1:2]
         return is_listed or bool(asking and STOP_WORDS.isdisjoint(before[asking[-1] + 1 :]))
 
+    def noun_after(self, start: int) -> list[int]:
+        """The words of the noun phrase that follows, as "open depots" does "how many"."""
+        places = dropwhile(lambda at: self.word(at) in _ARTICLES, range(start, len(self.words)))
+        return list(takewhile(lambda at: self.word(at) not in STOP_WORDS, places))
+
     def written(self, span: range) -> str:
         return self.text[self.words[span[0]].start : self.words[span[-1]].end]
 
@@ -132,13 +139,17 @@ def value_mentions(question: Question, columns: Columns) -> list[ValueMention]:
     for span, texts in found.items():
         # Where the table has both, Robert is not Roberts, and ORD is not Ord.
         written = question.written(span)
-        for key in (str, words_of):
+        for key in (str, words_of, _singular):
             exact = {c: {t for t in own if key(t) == key(written)} for c, own in texts.items()}
             columns_meant = [column for column, own in exact.items() if own]
-            if columns_meant and (key is words_of or written.isupper()):
+            if columns_meant and (key is not str or written.isupper()):
                 found[span] = {column: exact[column] for column in columns_meant}
                 break
     return [ValueMention(found[span], span) for span in sorted(found, key=len, reverse=True)]
+
+
+def _singular(text: str) -> tuple[str, ...]:
+    return tuple(word.removesuffix("s") for word in words_of(text))
 
 
 def name_mentions(question: Question, columns: Columns) -> list[ValueMention]:
@@ -206,6 +217,8 @@ def _closeness(column: Column, said: set[str]) -> int:
         return 3
     if any(content_terms(part) == said for part in re.split("/| or ", column.name)):
         return 2
+    if column.words[1:2] in (("in",), ("on",)) and said == {column.words[0]}:
+        return 1
     telling = [word for word in column.words if not _is_plain(word, said)]
     if said.issuperset(telling) and (telling or said - PLAIN or column.words[-1] in said):
         return 2

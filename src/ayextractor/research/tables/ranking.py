@@ -18,7 +18,7 @@ from ayextractor.research.tables.results import (
     shown,
     where,
 )
-from ayextractor.research.tables.vocabulary import POSITIONS, RANKS, TIME_SPANS
+from ayextractor.research.tables.vocabulary import FREQUENCY, POSITIONS, RANKS, TIME_SPANS
 
 Key = TypeVar("Key")
 
@@ -53,14 +53,21 @@ def rank(query: Query) -> Computed:
         raise Unanswerable
     if found.meaning in ("latest", "earliest") or (said in ("oldest", "youngest") and not implied):
         column = query.date_column(found.span)
+        is_birth = {"birth", "born"} & column.telling_words
+        if found.meaning in ("highest", "lowest") and "peopl" in query.row_nouns and not is_birth:
+            raise Unanswerable  # The oldest employee is not the first who was hired.
         periods = column.periods()
         days = {at: float(p.first.toordinal()) for at in query.rows if (p := periods[at])}
         order = "latest" if found.meaning == "latest" or said == "youngest" else "earliest"
         return _rank_rows(query, order, column, days, _names(query))
     names = _names(query)
-    nouns = [at for at in question.leftover() if at >= found.span.stop][:2]
-    nouns += [at for m in query.unused("text") for at in m.span if m.span.start >= found.span.stop]
-    is_quantity = (said in _OF_QUANTITY and not implied) or query.has("count") is not None
+    counted = query.has("count")
+    nouns = question.noun_after((counted or found).span.stop)
+    is_quantity = (said in _OF_QUANTITY and not implied) or counted is not None
+    if said in FREQUENCY:
+        if names is None:
+            raise Unanswerable
+        return _rank_groups(query, found, None, names)
     if names and is_quantity and not query.unused("number") and _counts_rows(query, nouns):
         return _rank_groups(query, found, None, names)
     column = query.measure(found.span)
@@ -123,7 +130,7 @@ def _rank_rows(
     sentence = (
         f"Among the {rows_phrase(len(numbers))}{where(query.conditions)}"
         f"{left_out(query, len(numbers), ',')} the {_ORDINALS[query.places.start]}{order} "
-        f"{column.title} is {'; then '.join(details)}."
+        f"{column.title} is {'; '.join(details)}."
     )
     short = ", ".join(dict.fromkeys(labels if names else figures))
     return computed(query, "rank", short, sentence, winners, column, *(names[:1] if names else ()))
@@ -148,7 +155,7 @@ def _rank_groups(query: Query, found: Found, column: Column | None, names: Names
     sentence = (
         f"Grouping the {rows_phrase(used)}{where(query.conditions)} by {names.title}"
         f"{left_out(query, used, ',')} the {_ORDINALS[query.places.start]}{found.meaning} "
-        f"{what} is {'; then '.join(details)}."
+        f"{what} is {'; '.join(details)}."
     )
     rows = sorted(at for name in winners for at in groups[name])
     short = ", ".join(winners)

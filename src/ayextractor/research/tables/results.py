@@ -16,7 +16,8 @@ from ayextractor.research.tables.conditions import Condition
 from ayextractor.research.tables.query import Query
 
 MAX_LISTED = 30
-MAX_CITED_SPANS = 5
+MAX_CITED_SPANS = 8
+SAMPLE_SPANS = 2
 MAX_CITED_ROWS = 40
 MAX_QUOTED_CHARACTERS = 1500
 AGGREGATES: dict[str, Callable[[list[float]], float]] = {
@@ -50,7 +51,7 @@ def computed(
     table = query.table
     needed = [*columns, *(each.column for each in query.conditions)]
     ends: dict[int, tuple[Row, int]] = {}
-    for column in (c for c in needed if c.head != "Year" or isinstance(c.index, int)):
+    for column in (c for c in needed if isinstance(c.index, int) or not c.is_label):
         for row, at in map(column.place, rows[:MAX_CITED_ROWS]):
             ends[row.position] = row, max(at, ends.get(row.position, (row, 0))[1])
     spans = _spans([ends[at] for at in sorted(ends)]) or [
@@ -58,7 +59,8 @@ def computed(
     ]
     if operation not in ("lookup", "list", "count"):
         sentence += _reading_note(columns, rows)
-    evidence = [Evidence.of(table.document, *span) for span in spans[:MAX_CITED_SPANS]]
+    spans = spans[: MAX_CITED_SPANS if len(rows) <= MAX_CITED_ROWS else SAMPLE_SPANS]
+    evidence = [Evidence.of(table.document, *span) for span in spans]
     return Computed(short_answer=short, sentence=sentence, operation=operation, evidence=evidence)
 
 

@@ -25,6 +25,7 @@ OPERATORS = _phrases(
     median="median mediane",
     distinct="different distinct unique differents differentes distincts",
     highest="most highest largest biggest greatest maximum max top peak longest tallest deepest "
+    "most_often most_common most_frequent most_frequently plus_souvent plus_frequent "
     "heaviest oldest most_expensive most_populous maximal maximale le_plus la_plus les_plus",
     lowest="least fewest lowest smallest minimum min bottom shortest shallowest lightest youngest "
     "cheapest least_expensive least_populous minimal minimale le_moins la_moins les_moins "
@@ -46,6 +47,7 @@ OPENINGS = _phrases(
     what="what quel quelle quels quelles",
     who="who whose whom qui",
     when="when quand",
+    where="where",
     how="how combien",
     why="why pourquoi",
 )
@@ -64,6 +66,8 @@ OR_BEYOND = _phrases(
     ge="or_more or_higher or_above or_over or_older or_later and_over and_above ou_plus",
     le="or_less or_fewer or_lower or_below or_under or_younger or_earlier and_under ou_moins",
 )
+LAST_WORDS = {"first": "earliest", "last": "latest"}
+"""Operators only at the end of a question, unlike in "last month"."""
 NUMBERS = {
     **dict(zip("two three four five six seven eight nine ten".split(), range(2, 11), strict=True)),
     **dict(zip("deux trois quatre cinq".split(), range(2, 6), strict=True)),
@@ -80,7 +84,7 @@ MEASURES = {
         ("old older oldest younger youngest aged jeune", "age"),
         ("cheaper cheapest expensive cost price cher chere coute", "price cost prix cout"),
         ("large larger largest big bigger biggest smaller smallest", "size area amount taille"),
-        ("populous inhabitants habitants", "population pop"),
+        ("populous inhabitants habitants people", "population pop"),
         ("earn paid pay gagne", "salary pay wage salaire"),
         ("sell sold vendu", "sales sold units quantity qty ventes"),
         ("spend spent depense", "spending amount expenses cost montant"),
@@ -93,14 +97,22 @@ MEASURES = {
 
 FILLERS = (STOP_WORDS - {"if", "why", "or", "ou", "than"}) | _stems(
     """all whole entire table sheet spreadsheet workbook file data list listed give show tell name
-    please value figure recorded reported shown placed made make come came belong located based
+    please value figure reported shown placed made make come came belong located based
     work live hold held contain appear during across among according between compared versus vs
     one group up generate bring brought aren isn don doesn didn wasn weren
     y ont etait etaient ete tous toutes tout tableau feuille fichier liste valeur donne compte
     entre parmi selon n grand grande eleve elevee eleves gros grosse haute quand"""
 )
 """Words that set no condition."""
-ROWS = _stems("row record entry line times ligne enregistrement")
+ROW_WORDS = frozenset("row record entry entrie line time ligne enregistrement".split())
+ROWS = _stems(" ".join(ROW_WORDS))
+FREQUENCY = frozenset(("often", "common", "frequent", "frequently", "souvent"))
+ROW_KINDS = {
+    _stems("salary hire hired salaire"): _stems("employee staff worker people salarie personne"),
+    _stems("surname gender birth prenom"): _stems("people person personne"),
+    _stems("order invoice transaction"): _stems("transaction sale purchase"),
+}
+"""The heads that show what kind of thing a row is, and the words for that kind."""
 DAYS = _stems("day jour")
 TIME_SPANS = {"year": "%Y", "annee": "%Y", "month": "%B %Y", "mois": "%B %Y"}
 CURRENCY_WORDS = {"dollar": "usd", "euro": "eur", "pound": "gbp", "yen": "jpy"}
@@ -113,11 +125,10 @@ NUMBERED = _stems("index order invoice ticket account case sku zip postcode comm
 PLAIN = KEYS | _stems("name nom total count amount value year ended ending fiscal fy as")
 """Words of a head that a question need not say."""
 COUNTS = _stems("count number quantity qty headcount frequency n nombre quantite effectif total")
-ADDITIVE = _stems(
-    "sales revenue amount quantity qty units spending profit income hours ventes montant quantite"
-)
+ADDITIVE = _stems("sales revenue amount spending profit income hours ventes montant")
 POSITIONS = _stems("rank ranking place position rang classement")
 MEASURE_HEADS = _stems("variable characteristic parameter metric indicator measure indicateur")
 """Under these each row is another measure, not another thing of one kind."""
 NAMES = _stems("name full title nom")
+PLACES = _stems("city town office location site address country port warehouse ville lieu")
 PEOPLE = _stems("name nom person employee owner author manager customer member rep salesperson")
