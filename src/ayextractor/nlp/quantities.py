@@ -1,6 +1,7 @@
 """Numbers with their units, in digits or in words."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -26,6 +27,12 @@ _DIGITS = re.compile(
     r"\d{1,3}(?:[ '’]\d{3}){1,5}(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?[eE][-+]\d\d?(?!\d)"
     r"|\d+(?:[.,]\d+)*|\.\d+"
 )
+# A bare 3/4 may as well be a date or two counts, so it needs a whole part or a unit.
+_FRACTION = re.compile(
+    r"(?:(?P<whole>\d+) ?)??(?:(?P<glyph>[¼-¾⅐-⅞])|(?<!\d)(?P<above>\d\d?)"
+    r"(?:⁄|/(?(whole)|(?=\d\d? [a-z])))(?P<below>[1-9]\d?)(?![\d/]))"
+)
+_POWER = re.compile(r"(?:(?P<factor>\d+(?:[.,]\d+)?) ?[×x·] ?)?10(?P<power>⁻?[⁰¹²³⁴-⁹]{1,2})")
 _LEAD = re.compile(
     rf"[~≈<>≤≥=+ ]*(?P<minus>[-−–])? ?(?:(?:US)?(?P<currency>[$€£¥₹]|{CURRENCY_CODES}) ?"
     r"(?P<late_minus>[-−–])?)? ?"
@@ -130,8 +137,11 @@ def _approximation(lexicon: Lexicon) -> re.Pattern[str]:
 
 def _read_number(text: str, lexicon: Lexicon, decimal_mark: str) -> tuple[float | None, str]:
     """The number that a text starts with, and the text after it."""
-    digits = _DIGITS.match(text)
-    group = _from_digits(digits[0], decimal_mark) if digits else None
+    if digits := _FRACTION.match(text) or _POWER.match(text):
+        group = _from_parts(digits.groupdict())
+    else:
+        digits = _DIGITS.match(text)
+        group = _from_digits(digits[0], decimal_mark) if digits else None
     if digits and group is None:
         return None, text
     total, end = 0.0, digits.end() if digits else 0
@@ -154,6 +164,16 @@ def _read_number(text: str, lexicon: Lexicon, decimal_mark: str) -> tuple[float 
             break
         end = at
     return (None if group is None else total + group), text[end:]
+
+
+def _from_parts(parts: dict[str, str | None]) -> float | None:
+    """The value of 2¾, 2 1/4 or 3 × 10⁶."""
+    if power := parts.get("power"):
+        exponent = unicodedata.normalize("NFKC", power).replace("−", "-")
+        return float(f"{(parts['factor'] or '1').replace(',', '.')}e{exponent}")
+    glyph, above, below = parts["glyph"], int(parts["above"] or 0), int(parts["below"] or 1)
+    share = unicodedata.numeric(glyph) if glyph else above / below
+    return int(parts["whole"] or 0) + share if share < 1 else None
 
 
 def _from_digits(digits: str, decimal_mark: str) -> float | None:

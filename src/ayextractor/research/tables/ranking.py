@@ -52,14 +52,7 @@ def rank(query: Query) -> Computed:
     if query.columns.is_nested:
         raise Unanswerable
     if found.meaning in ("latest", "earliest") or (said in ("oldest", "youngest") and not implied):
-        column = query.date_column(found.span)
-        is_birth = {"birth", "born"} & column.telling_words
-        if found.meaning in ("highest", "lowest") and "peopl" in query.row_nouns and not is_birth:
-            raise Unanswerable  # The oldest employee is not the first who was hired.
-        periods = column.periods()
-        days = {at: float(p.first.toordinal()) for at in query.rows if (p := periods[at])}
-        order = "latest" if found.meaning == "latest" or said == "youngest" else "earliest"
-        return _rank_rows(query, order, column, days, _names(query))
+        return _rank_dates(query, found, said)
     names = _names(query)
     counted = query.has("count")
     nouns = question.noun_after((counted or found).span.stop)
@@ -91,6 +84,17 @@ def rank(query: Query) -> Computed:
     if by_row.short_answer != by_group.short_answer:
         raise Unanswerable  # The best row and the best total differ, and either may be meant.
     return by_row
+
+
+def _rank_dates(query: Query, found: Found, said: str) -> Computed:
+    column = query.date_column(found.span)
+    is_birth = {"birth", "born"} & column.telling_words
+    if found.meaning in ("highest", "lowest") and "peopl" in query.row_nouns and not is_birth:
+        raise Unanswerable  # The oldest employee is not the first who was hired.
+    periods = column.periods()
+    days = {at: float(p.first.toordinal()) for at in query.rows if (p := periods[at])}
+    order = "latest" if found.meaning == "latest" or said == "youngest" else "earliest"
+    return _rank_rows(query, order, column, days, _names(query))
 
 
 def _counts_rows(query: Query, nouns: list[int]) -> bool:
