@@ -274,7 +274,6 @@ ENGLISH = Lexicon(
     own_product=words("crate framework library package project software toolkit"),
     former=words("former"),
     latter=words("latter"),
-    decimal_mark=".",
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 3)},
     scales={"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}

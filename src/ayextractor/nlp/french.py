@@ -220,7 +220,6 @@ FRENCH = Lexicon(
     own_product=words("bibliothèque logiciel"),
     former=words(""),
     latter=words("dernier dernière"),
-    decimal_mark=",",
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
     | {"une": 1, "vingts": 20},

@@ -207,7 +207,6 @@ class Lexicon:
     latter: Words
 
     # Numbers and times
-    decimal_mark: str
     number_words: Mapping[str, int]
     scales: Mapping[str, int]
     approximations: Words

@@ -62,7 +62,10 @@ def test_a_value_is_read_with_its_unit(text, language, number, unit):
         "6 to seven",
         "3rd",
         "R155",
-        "(2019)", "39/26", "3/4", "120/80 mmHg",
+        "(2019)",
+        "39/26",
+        "3/4",
+        "120/80 mmHg",
         "1Ef7b82",
     ],
 )

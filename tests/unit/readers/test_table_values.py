@@ -3,6 +3,9 @@ import io
 import pytest
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
+from ayextractor.core.models import Claim, Evidence
+from ayextractor.nlp.quantities import read_quantity
+from ayextractor.readers.decimal_marks import with_decimal_mark
 from ayextractor.readers.table_claims import table_claims
 from ayextractor.readers.tables import tables_in
 from tests.documents import document, docx
@@ -47,6 +50,22 @@ def test_the_table_or_the_document_settles_what_a_column_does_not():
     assert numbers(markdown("Boat;Price;Length", "Gull;98.000;9,75")) == [98000, 9.75]
     table = markdown("Boat;Price", "Gull;98.000")
     assert numbers(f"The dues rose by 2,5 % and are now € 14,50 a day.\n\n{table}") == [98000]
+
+
+@pytest.mark.parametrize(
+    ("others", "written", "number"),
+    [
+        ("It is 12,5 m long.", "98.000", 98_000),
+        ("It is 12.5 m long.", "98.000", 98),
+        ("It rose 2,5 % to €1,200, €1,300, €1,400 and €1,500.", "4,870", 4870),
+    ],
+)
+def test_prose_follows_the_decimal_mark_of_its_document(others, written, number):
+    result = document(f"The boat costs {written} euros. {others}", language="en")
+    value = read_quantity(f"{written} euros", "cost", "en")
+    parts = {"subject": "The boat", "predicate": "costs", "object": value.text, "confidence": 1}
+    claim = Claim.create(**parts, value=value, evidence=Evidence.of(result, 0, 20))
+    assert with_decimal_mark([claim], result)[0].value.number == number
 
 
 def test_lists_of_references_are_no_decimal_commas():

@@ -41,6 +41,7 @@ from ayextractor.pipeline.tasks.claim_grounding import (
     ground,
 )
 from ayextractor.pipeline.tasks.text import Chunked, Named, report_unparsed
+from ayextractor.readers.decimal_marks import with_decimal_mark
 from ayextractor.readers.mail.claims import mail_claims
 from ayextractor.readers.table_claims import table_claims
 
@@ -60,7 +61,7 @@ class Resolved(Named):
     edits: Decontextualization
 
 
-@register("extract.local", step="claims", version="2.0.0", label="Extracting claims")
+@register("extract.local", step="claims", version="2.1.0", label="Extracting claims")
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
     stated = _parsed(data)
@@ -75,7 +76,7 @@ def _given_claims(document: ExtractionResult) -> list[Claim]:
 
 def _parsed(data: Resolved) -> list[Claim]:
     document, found = data.document, (data.sentences(), data.names.mentions, data.edits.edits)
-    return extract_claims(document, *found, read_identity(document))
+    return with_decimal_mark(extract_claims(document, *found, read_identity(document)), document)
 
 
 class Claims(BaseModel):
@@ -109,7 +110,7 @@ class Edited(Chunked):
     edits: Decontextualization
 
 
-@register("extract.model", step="claims", version="2.0.0", label="Extracting claims")
+@register("extract.model", step="claims", version="2.1.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) -> list[Claim]:
     tabular = await asyncio.to_thread(_given_claims, data.document)
     wanted = to_read(
@@ -123,14 +124,15 @@ async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) ->
             f"the model gave claims for no chunk: {read.lost[0][1]}",
             fix="run the same command to try again, or name another model",
         )
-    return _in_order([*tabular, *(claim for part in read.answers for claim in part.claims)])
+    stated = [claim for part in read.answers for claim in part.claims]
+    return _in_order([*tabular, *with_decimal_mark(stated, data.document)])
 
 
 class HybridConfig(ClaimConfig):
     hybrid_confidence_threshold: float
 
 
-@register("extract.hybrid", step="claims", version="2.0.0", label="Extracting claims")
+@register("extract.hybrid", step="claims", version="2.1.0", label="Extracting claims")
 async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> list[Claim]:
     """The parse's claims stand, except in the sentences that the model was asked about."""
     document, edits = data.document, data.edits.edits
@@ -162,7 +164,8 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
         if line.start in part.cited or claim.confidence < config.hybrid_confidence_threshold
     }
     kept = [claim for claim in parsed if claim.id not in replaced]
-    return _in_order([*kept, *tabular, *(claim for part in read.answers for claim in part.claims)])
+    stated = [claim for part in read.answers for claim in part.claims]
+    return _in_order([*kept, *tabular, *with_decimal_mark(stated, data.document)])
 
 
 def to_read(
