@@ -113,6 +113,7 @@ def test_a_plain_question_is_computed(name, question, short):
         ("staff by site.csv", "How many staff are there?"),
         ("crew.csv", "What is the total pay of the engineers?"),
         ("crew.csv", "Who is the oldest?"),
+        ("accounts.md", "Who earns the most?"),
         ("costs.csv", "What is the total cost?"),
     ],
 )

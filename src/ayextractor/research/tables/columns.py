@@ -252,7 +252,9 @@ def columns_of(table: Table) -> Columns:
     filled = [at for at in range(len(rows)) if at not in groups and rows[at].texts != table.heads]
     totals, is_nested = _totals(columns, label, filled)
     if groups:
-        columns.append(Column(table, "", [row.group for row in rows], rows, table.label_column))
+        columns.append(
+            Column(table, "the group", [row.group for row in rows], rows, table.label_column)
+        )
     records = [at for at in filled if at not in totals]
     return Columns(table, columns, label, records, sorted(totals), is_nested)
 

@@ -85,7 +85,10 @@ class Query(Request):
         if opening == "who":
             texts = (column for column in self.columns.all if column.kind == "text")
             people = [column for column in texts if PEOPLE.intersection(column.words[-1:])]
-            return only(people) if people else self._names()
+            named = only(people) if people else self._names()
+            if named.kind != "text" or isinstance(named.index, list):
+                raise Unanswerable
+            return named
         return self._names() if opening == "which" else None
 
     def counts_rows(self, noun: Sequence[int]) -> bool:

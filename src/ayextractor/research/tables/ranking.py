@@ -66,16 +66,30 @@ def rank(query: Query) -> Computed:
     column = query.measure(found.span)
     if POSITIONS.intersection(column.words[-1:]):
         raise Unanswerable  # The highest rank is the lowest number.
+    is_summed = is_quantity or bool(query.aggregate)
+    is_of_one_row = bool(implied) and said not in _OF_ANY_MEASURE
+    return _rank_numbers(query, found, column, names, is_summed, is_of_one_row)
+
+
+def _rank_numbers(
+    query: Query,
+    found: Found,
+    column: Column,
+    names: Names | None,
+    is_summed: bool,
+    is_of_one_row: bool,
+) -> Computed:
+    """Where a name has several rows, "most" asks for their sum and "longest" for the best one."""
     numbers = {at: value.number for at, value in column.values(query.rows).items()}
     repeats = names is not None and any(rows[1:] for rows in names.groups(list(numbers)).values())
     if not names or not repeats:
         if not names and query.aggregate not in ("", "sum"):
             raise Unanswerable
         return _rank_rows(query, found.meaning, column, numbers, names)
-    if query.aggregate or is_quantity or (column.is_additive and names.title != names.column.title):
+    if is_summed or (column.is_additive and names.title != names.column.title):
         return _rank_groups(query, found, column, names)
     are_namesakes = len(set(names.by_row.values())) > NAMESAKES * len(names.by_row)
-    if (implied and said not in _OF_ANY_MEASURE) or (are_namesakes and not column.is_additive):
+    if is_of_one_row or (are_namesakes and not column.is_additive):
         return _rank_rows(query, found.meaning, column, numbers, names)
     by_group = _rank_groups(query, found, column, names)
     if column.is_additive:
