@@ -193,7 +193,7 @@ def _read_unit(text: str, lexicon: Lexicon) -> str | None:
         return None
     if spread := _SPREAD.match(text):
         text = text[spread.end() :]
-    text = text.partition("(")[0].strip(" .*†‡")
+    text = text.partition("(")[0].strip(" .*∗†‡")
     first, _, rest = text.replace("'", "' ", 1).replace("’", "' ", 1).partition(" ")
     if first in lexicon.of:
         text = rest

@@ -85,6 +85,7 @@ def answer(name, question, **limits):
         ("budget.csv", "In which quarter is travel highest?", "Q2"),
         ("budget.csv", "What is the budget for rent?", "2750"),
         ("crew.csv", "Who was hired first?", "Ana"),
+        ("orders.csv", "How many orders were canceled?", "1"),
         ("world.csv", "Which area has the most people?", "East"),
     ],
 )
@@ -114,6 +115,7 @@ def test_a_plain_question_is_computed(name, question, short):
         ("crew.csv", "What is the total pay of the engineers?"),
         ("crew.csv", "Who is the oldest?"),
         ("accounts.md", "Who earns the most?"),
+        ("crew.csv", "What is the pay in engineering?"),
         ("costs.csv", "What is the total cost?"),
     ],
 )

@@ -42,6 +42,7 @@ _BARE_TOTAL = re.compile(
 )
 _NAMED_TOTAL = re.compile(rf"^(?:{_TOTAL}|all)\b|\b{_TOTAL}$|^of which|^dont\b", re.IGNORECASE)
 _INNER_CAPITAL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=FY)(?=\d)")
+_MEASURED = re.compile(r"[\d.,]+ ?[±/(–]")
 _INEXACT = re.compile(r"^[<>≤≥]|^(?:over|under|more|less|at|up|plus|moins)\b", re.IGNORECASE)
 _PERIODS = {
     "Year": re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)"),
@@ -111,6 +112,12 @@ class Column:
         """As a sentence names it."""
         has_letters = sum(map(str.isalpha, self.name)) > 1
         return self.name if has_letters or (self.name and not self.is_label) else "the label"
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether it may hold measures, though too oddly written to be read."""
+        sample = list(islice(self.by_text, SAMPLE))
+        return 2 * sum(bool(_MEASURED.match(text)) for text in sample) > len(sample)
 
     @property
     def is_count(self) -> bool:
@@ -294,12 +301,12 @@ def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[se
         }
 
     totals = called(_BARE_TOTAL, whole=True)
-    others = [column for column in columns if column not in numeric]
+    worded = [column for column in columns if column not in numeric]
     # A total has no address or date of its own, as a firm called "Total Wine" does.
     doubtful = {
         at
         for at in called(_NAMED_TOTAL, whole=False) - totals
-        if sum(bool(column.texts[at]) for column in others) <= 2
+        if sum(bool(column.texts[at]) for column in worded) <= 2
     }
     unlabelled = {at for at in filled if not any(column.texts[at] for column in named)}
     ends = {*filled[:1], *filled[-1:]}

@@ -46,7 +46,7 @@ class Query(Request):
         if named:
             named[0].columns = [c for c in named[0].columns if c in implied] or named[0].columns
             column = named[0].use()
-        elif implied or len(numeric) == 1:
+        elif implied or (len(numeric) == 1 and not any(c.has_figures for c in self._others)):
             column = only(implied or numeric)
         elif self.has("count") and (counts := [c for c in numeric if c.is_count]):
             column = only(counts)
@@ -162,6 +162,10 @@ class Query(Request):
         are_values = all(each.is_choice or each.relation == "is not" for each in before + after)
         if not (before and after and before[0].column is after[0].column and are_values):
             raise Unanswerable
+
+    @property
+    def _others(self) -> list[Column]:
+        return [c for c in self.columns.all if c.kind == "text" and not c.is_label]
 
     @cached_property
     def _keyed(self) -> frozenset[str]:

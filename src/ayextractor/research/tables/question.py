@@ -26,6 +26,7 @@ SHARED_LETTERS = 7
 """Two stems that begin alike for so long are one word: subscribed and subscription."""
 
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ing|ee?s?|s)?$")
 _LINKS = frozenset(("of", "per", "before", "after", "to", "from", "in", "on", "for", "by"))
 _ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
@@ -148,6 +149,11 @@ def value_mentions(question: Question, columns: Columns) -> list[ValueMention]:
     return [ValueMention(found[span], span) for span in sorted(found, key=len, reverse=True)]
 
 
+def _base(word: str) -> str:
+    """Without an inflection or a doubled last letter."""
+    return _INFLECTION.sub(r"\1", word)
+
+
 def _singular(text: str) -> tuple[str, ...]:
     return tuple(word.removesuffix("s") for word in words_of(text))
 
@@ -251,5 +257,8 @@ def _cells_with(question: Question, columns: Columns) -> Iterator[tuple[Column, 
 def _is_meant(question: Question, span: range, text: str) -> bool:
     """A cell that reads as a small word, like OR for Oregon, must be typed as it stands."""
     words = tuple(question.word(at) for at in span)
+    own = words_of(text)
+    if any(stem(w) == stem(o) and _base(w) != _base(o) for w in words for o in own if w not in own):
+        return False  # An operator is not "Operations", though they share a stem.
     is_small = STOP_WORDS.issuperset(words) or words in OPERATORS
     return not is_small or (span.start > 0 and question.written(span) == text and text.isupper())
