@@ -46,7 +46,8 @@ from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
-from ayextractor.library.lookup import NotInLibrary, find_document, find_entities, find_named
+from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
+from ayextractor.library.members import find_contents
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
 from ayextractor.pipeline.analysis import Analysis, Job
@@ -93,7 +94,8 @@ class Library:
             password=password,
             on_progress=on_progress,
         )
-        if curation.retag(DocumentFolder(self.path, result.document_id), tags):
+        added = [DocumentFolder(self.path, each.document_id) for each in (result, *result.others)]
+        if [tag for each in added for tag in curation.retag(each, tags)]:
             self._mirror()
         return result
 
@@ -230,24 +232,35 @@ class Library:
 
         Its runs stay, for `restore`. With `purge` they go too, with its words wherever the library
         and the cache hold them, and with the saved questions that cite it.
-        Given the name of a copy, it forgets the copy and keeps the document.
+        Given the name of a copy, it forgets the copy and keeps the document. A zip file or a
+        mailbox takes its documents with it, and a message its attachments.
         """
-        document, copy = find_named(self._heal(), name)
-        if copy:
-            curation.forget_copies(document, [copy])
-            removal = Removal(
-                document_id=document.id,
-                filename=PurePath(copy).name,
-                purged=False,
-                copy_of=self.document(document.id).filename,
-            )
+        own, members, copies, shared = find_contents(self._heal(), name)
+        for document, copy in [*filter(None, [own]), *copies]:
+            if copy:
+                curation.forget_copies(document, [copy])
+        documents = [*members, own.document] if own and not own.copy else members
+        earlier = [old for each in documents if purge for old in curation.earlier_versions(each)]
+        taken = (
+            self._take_out([*dict.fromkeys(earlier + documents)], purge=purge) if documents else []
+        )
+        if own and not own.copy:
+            removal = next(each for each in taken if each.document_id == own.document.id)
         else:
-            earlier = curation.earlier_versions(document) if purge else []
-            *others, removal = self._take_out([*earlier, document], purge=purge)
-            for other in others:
-                removal.missing += other.missing
-                removal.runs_erased += other.runs_erased
-                removal.runs_stripped += other.runs_stripped
+            removal = Removal(
+                document_id=own.document.id if own else "",
+                filename=PurePath(own.copy or name if own else name).name,
+                purged=purge and not own,
+                copy_of=self.document(own.document.id).filename if own else None,
+            )
+        for other in (each for each in taken if each is not removal):
+            removal.missing += other.missing
+            removal.runs_erased += other.runs_erased
+            removal.runs_stripped += other.runs_stripped
+        ids = {member.id for member in members}
+        removal.members = [each.filename for each in taken if each.document_id in ids]
+        if purge:
+            removal.missing += [f"{path} stays, as it also lies elsewhere" for path in shared]
         behind = [*removal.missing, *run_blocking(mirror_library(self.path, self.settings))]
         return removal.model_copy(update={"missing": [*dict.fromkeys(behind)]})
 
@@ -257,7 +270,8 @@ class Library:
         With no name, these are all that batches have set aside.
         """
         root = self._heal()
-        documents = [find_document(root, name) for name in names] or [*curation.set_aside_in(root)]
+        named = [document for name in names for document in find_contents(root, name).documents]
+        documents = named if names else [*curation.set_aside_in(root)]
 
         async def bring_back(document: DocumentFolder) -> DocumentRecord:
             async with document.locked():

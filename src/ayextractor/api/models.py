@@ -141,6 +141,7 @@ class DocumentDetails(DocumentRecord):
 
 class Removal(BaseModel):
     document_id: str
+    """Empty for a zip file or a mailbox."""
     filename: str
     purged: bool
     copy_of: str | None = None

@@ -95,7 +95,7 @@ def remove(
             elif purge:
                 _show_purge(removal)
             else:
-                kept = f"`docs remove {removal.document_id} --purge` erases its runs too"
+                kept = f"`docs remove {removal.document_id or name} --purge` erases its runs too"
                 out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
             if removal.members and not common.as_json:
                 out.print(plain(f"With it went {', '.join(removal.members)}."), soft_wrap=True)

@@ -19,7 +19,11 @@ class Contents(NamedTuple):
     copies: list[Named]
     """Its members that are copies of documents elsewhere."""
     shared: list[str]
-    """The paths of its documents that have a copy elsewhere."""
+    """The paths of its members whose documents stay, as they lie elsewhere too."""
+
+    @property
+    def documents(self) -> list[DocumentFolder]:
+        return [self.own.document, *self.members] if self.own else self.members
 
 
 def find_contents(root: Path, name: str) -> Contents:
@@ -46,7 +50,7 @@ def find_contents(root: Path, name: str) -> Contents:
         own,
         [DocumentFolder(root, id) for id in members],
         [Named(DocumentFolder(root, id), printable(path)) for id, path, copy in others if copy],
-        [printable(path) for _, path, is_copy in others if not is_copy],
+        [printable(path) for _, path, _ in others],
     )
 
 

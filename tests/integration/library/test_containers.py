@@ -1,9 +1,14 @@
 """The members of zip files and the attachments of messages are documents like any other."""
 
+import json
+
 import pytest
+from typer.testing import CliRunner
 
 from ayextractor import api
-from tests.documents import zipped
+from ayextractor.cli.app import app
+from tests.documents import files_holding, zipped
+from tests.office_files import eml
 
 FERRY = "Norvane Marine built the Kittiwake."
 TIDES = "Arden Tidal Energy operates six turbines."
@@ -37,3 +42,39 @@ def test_a_batch_follows_the_members_of_a_zip_file(library, tmp_path):
     path.write_bytes(path.read_bytes()[:-30])
     result = library.batch(path, workers=1)
     assert (result.errors, result.set_aside) == (1, [])
+
+
+def test_adding_bytes_adds_each_member_and_says_what_failed(library):
+    content = zipped({"a.txt": FERRY, "b.txt": TIDES, "c.rtf": b"{\\rtf1 cut", "d.bin": b"\0"})
+    result = library.add(api.DocumentInput(content=content, filename="files.zip"), tags=["dock"])
+    assert [each.filename for each in (result, *result.others)] == ["a.txt", "b.txt"]
+    assert result.status == "degraded" and "c.rtf was not read" in result.missing[0]
+    assert "d.bin was skipped" in result.warnings[-1]
+    assert [(each.path, each.tags) for each in library.documents()] == [(None, ["dock"])] * 2
+
+
+def test_an_attachment_is_purged_alone_and_goes_with_its_message(library, tmp_path):
+    attached = {"ferry.txt": FERRY.encode(), "tides.txt": TIDES.encode()}
+    (path := tmp_path / "mail.eml").write_bytes(content := eml(FARES, attachments=attached))
+    output = CliRunner().invoke(app, ["analyze", str(path), "-o", str(library.path), "--json"])
+    lines = [json.loads(line) for line in output.stdout.splitlines()]
+    assert [line["source"] for line in lines] == [str(path / name) for name in ("", *attached)]
+    assert "Ana Roos" in {claim.subject for claim in library.add(path).claims()}
+
+    library.remove("ferry.txt", purge=True)
+    assert b"Tm9ydmFuZS" in content and not files_holding(library.path, b"Kittiwake|Tm9ydmFuZS")
+    assert library.remove("mail.eml").members == ["tides.txt"]
+    assert filenames(library) == []
+    library.restore("mail.eml")
+    assert filenames(library) == ["mail.eml", "tides.txt"]
+    library.remove("mail.eml", purge=True)
+    assert not files_holding(library.path, b"turbines|Gannet")
+
+
+def test_a_zip_file_is_removed_whole_but_for_what_lies_elsewhere_too(library, tmp_path):
+    (path := tmp_path / "files.zip").write_bytes(zipped({"a.txt": FERRY, "b.txt": TIDES}))
+    (loose := tmp_path / "loose.txt").write_text(TIDES)
+    library.add(path)
+    library.add(loose)
+    assert library.remove("files.zip").members == ["a.txt"]
+    assert len(filenames(library)) == 1
