@@ -293,10 +293,8 @@ class RunHandle:
         run, debugger = self._stored, self._debugger
         settings = live_settings(run, debugger.settings, changes or {})
         plan = workflow_of(run).plan(run, settings)
-        cut, earlier = fork_point(run, plan, from_step, from_iteration)
-        controls = Controls(
-            plan.catalog, breakpoints=breakpoints, swaps=[*earlier, *swaps], paused=paused
-        )
+        cut, swaps = fork_point(run, plan, from_step, from_iteration, swaps)
+        controls = Controls(plan.catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
         debugger._free(partial(_shares_document, run))
         return debugger._handle_of(
             debugger._start(self._work(run, settings, cut), controls), self._password

@@ -61,8 +61,8 @@ def replay(
         return run_blocking(replay_run(run, machine, changes or {}, secret(password), on_progress))
     settings = live_settings(run, machine, changes or {})
     plan = workflow_of(run).plan(run, settings)
-    cut, earlier = fork_point(run, plan, from_step, from_iteration)
-    controls = Controls(plan.catalog, swaps=[*earlier, *swaps])
+    cut, swaps = fork_point(run, plan, from_step, from_iteration, swaps)
+    controls = Controls(plan.catalog, swaps=swaps)
 
     async def fork() -> tuple[Result, int]:
         return await workflow_of(run).work(run, settings, cut, secret(password))(

@@ -1,6 +1,6 @@
 """Going back to a recorded run: to check it, or to go on from it in another way."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,13 +54,17 @@ async def replay_run(
 
 
 def fork_point(
-    run: AnyRun, plan: Plan, step: int | str | None, iteration: int | None
+    run: AnyRun, plan: Plan, step: int | str | None, iteration: int | None, swaps: Sequence[Swap]
 ) -> tuple[str, list[Swap]]:
-    """The step that a fork starts with, and the swaps that were in force there."""
+    """The step that a fork starts with, and its swaps: those in force there, then the user's."""
     events = run.events()
     saved = {state.name: state.step for state in saved_in(events)}
     cut = plan.step_named(saved.get(str(step), step), iteration)
-    return cut, [s for s in swaps_before(cut, events) if not is_outdated(s, events, plan.catalog)]
+    named = {swap.stage: swap.module for swap in swaps if swap.module}
+    earlier = (
+        old for old in swaps_before(cut, events) if named.get(old.stage, old.module) == old.module
+    )
+    return cut, [*(old for old in earlier if not is_outdated(old, events, plan.catalog)), *swaps]
 
 
 def fork_outcome(root: Path, parent_id: str, result: Result, live_calls: int) -> ReplayResult:

@@ -9,10 +9,13 @@ import pytest
 from pydantic import BaseModel, create_model
 
 from ayextractor import api
+from ayextractor.api.extensions import Context, NoConfig
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.models import Claim
 from ayextractor.engine import registry
 from ayextractor.pipeline.plugin_kit import AgentOutput, AgentRegistry, BaseAgent
+from ayextractor.pipeline.tasks.reading import Document
 from tests.documents import files_holding
 from tests.integration.research.runs import BUILDER, kgl, lines
 from tests.integration.test_docs import blocks
@@ -102,6 +105,24 @@ def test_a_plugin_adds_a_graph_format_for_documents_and_for_the_library(tmp_path
         assert nx.read_pajek(file).number_of_edges() >= 1
     with pytest.raises(ConfigurationError, match="cypher, pajek, csv"):
         library.export(tmp_path / "all.dot")
+
+
+def test_a_run_whose_plugin_is_gone_names_it_and_forks_with_another_module(tmp_path):
+    @registry.register("claims.none")
+    def no_claims(data: Document, config: NoConfig, ctx: Context) -> list[Claim]:
+        return []
+
+    note = api.DocumentInput(content="Norvane Marine built the Kittiwake.")
+    with api.Debugger(tmp_path / "out") as debugger:
+        run = debugger.analyze(note, swaps=[api.Swap(stage="claims", module="claims.none")])
+        assert run.result().claim_count == 0
+        del registry._modules["claims", "claims.none"]
+        (changed,) = (s for s in api.replay(run.id, debugger.path).comparisons if not s.identical)
+        assert "it ran claims.none" in changed.reason
+        with pytest.raises(ConfigurationError, match=r"no module 'claims\.none'"):
+            run.fork("claims")
+        fork = run.fork("claims", swaps=[api.Swap(stage="claims", module="extract.local")])
+        assert fork.result().claim_count == 1
 
 
 def test_a_plugin_that_does_not_load_is_named(tmp_path):
