@@ -257,6 +257,8 @@ class Library:
             removal.missing += other.missing
             removal.runs_erased += other.runs_erased
             removal.runs_stripped += other.runs_stripped
+        stripped = dict.fromkeys(removal.runs_stripped)
+        removal.runs_stripped = [run for run in stripped if run not in removal.runs_erased]
         ids = {member.id for member in members}
         removal.members = [each.filename for each in taken if each.document_id in ids]
         if purge:

@@ -125,7 +125,8 @@ def restore(
 
 
 def _show_purge(removal: "Removal") -> None:
-    out.print(plain(f"Erased {removal.filename} ({removal.document_id})."))
+    own_id = f" ({removal.document_id})" if removal.document_id else ""
+    out.print(plain(f"Erased {removal.filename}{own_id}."))
     fates = {
         "Erased with it, for citing it": removal.runs_erased,
         "Kept with the answer but not the steps, for having read it": removal.runs_stripped,
