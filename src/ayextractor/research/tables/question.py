@@ -26,7 +26,7 @@ SHARED_LETTERS = 7
 """Two stems that begin alike for so long are one word: subscribed and subscription."""
 
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
-_INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ing|ee?s?|s)?$")
+_INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ee?s?|s)?$")
 _LINKS = frozenset(("of", "per", "before", "after", "to", "from", "in", "on", "for", "by"))
 _ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
