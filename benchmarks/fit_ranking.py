@@ -3,7 +3,8 @@
 Usage: python benchmarks/fit_ranking.py DATA [SET...] [--write]
 
 The present weights grow the chains of every question. New ones are fitted to make the gold chains
-among those likely. Each fold is then searched afresh with the weights of the other folds.
+among those likely. Each fold is then searched afresh with the weights of the other folds. The
+reranker takes no part, and the few weights that mix its scores in are kept as they are.
 """
 
 import argparse
@@ -49,24 +50,30 @@ class Choice:
 class Exam:
     def __init__(self, db: Database, asked: list) -> None:
         self.db, self.asked, self.index = db, asked, Snapshot(db)
-        self.headings = [self.index.passage(db, row).section for row in range(self.index.size)]
+        self.headings = [
+            self.index.passage(db, row).passage.section for row in range(self.index.size)
+        ]
         embedder = Embedder(Settings())
-        self.vectors = [embedder.embed_now([question.text])[0] for question in asked]
+        self.vectors = [embedder.embed_now([question.text], queries=True)[0] for question in asked]
 
-    def levels(self, number: int, weights: chains.Weights) -> list[chains.Level]:
-        state = QueryState(self.db, self.index, self.asked[number].text, self.vectors[number], None)
+    def state(self, number: int) -> QueryState:
+        return QueryState(self.db, self.index, self.asked[number].text, self.vectors[number], None)
+
+    def levels(self, state: QueryState, weights: chains.Weights) -> list[chains.Level]:
         lists = {name: best(score(state), LEAST_DEPTH).tolist() for name, score in SCORERS.items()}
         log = fuse({name: list(map(str, rows)) for name, rows in lists.items()})
         return chains.grow(state, {int(step.id): step.score for step in log}, HOPS, weights)
 
     def recall(self, number: int, weights: chains.Weights) -> list[float]:
-        found = [self.headings[row] for row in chains.ranked(self.levels(number, weights), 5)]
+        state = self.state(number)
+        ranked = chains.ranked(state, self.levels(state, weights), weights, 5)
+        found = [self.headings[row] for row in ranked]
         gold = self.asked[number].gold
         return [100 * len(gold.intersection(found[:k])) / len(gold) for k in (2, 5)]
 
     def choices(self, number: int, weights: chains.Weights) -> Iterator[Choice]:
         gold, about = self.asked[number].gold, (number % FOLDS, QUESTIONS_PER_SET / len(self.asked))
-        for length, level in enumerate(self.levels(number, weights)):
+        for length, level in enumerate(self.levels(self.state(number), weights)):
             part, shape = chains.PARTS[min(length, 2)], level.chances.shape
             table = np.stack([np.broadcast_to(s, shape) for s in level.signals.values()], axis=-1)
             headings = [self.headings[row] for row in level.rows.tolist()]
@@ -92,7 +99,9 @@ def fit(choices: list[Choice], start: chains.Weights) -> dict[str, dict[str, flo
     """Few questions need a third passage, so those weights are drawn towards the second's."""
     weights = {part: _fit(choices, part, start, {}) for part in chains.PARTS[:2]}
     shared = {name: 0.7 * w for name, w in weights["second"].items() if "so far:" not in name}
-    return weights | {"later": _fit(choices, "later", start, shared | {"one more": -12})}
+    return (
+        dict(start) | weights | {"later": _fit(choices, "later", start, shared | {"one more": -12})}
+    )
 
 
 def _fit(choices: list[Choice], part: str, start: chains.Weights, prior: dict) -> dict[str, float]:

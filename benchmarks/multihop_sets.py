@@ -17,8 +17,9 @@ KEPT = Path(__file__).parent.parent / ".benchmarks"
 PASSAGES_PER_FILE = 100
 METHODS = {
     "default": (),
-    "fusion": ("SEARCH_MAX_HOPS=0",),
-    "BM25": ("SEARCH_MAX_HOPS=0", "SEARCH_BACKENDS=keyword"),
+    "no reranker": ("SEARCH_RERANK_DEPTH=0",),
+    "fusion": ("SEARCH_RERANK_DEPTH=0", "SEARCH_MAX_HOPS=0"),
+    "BM25": ("SEARCH_RERANK_DEPTH=0", "SEARCH_MAX_HOPS=0", "SEARCH_BACKENDS=keyword"),
 }
 
 
@@ -48,6 +49,10 @@ def questions(data: Path, name: str) -> list[Question]:
 
 def library(data: Path, name: str) -> Path:
     """The set's library. What is missing from it is analysed first."""
+    return analysed(files := files_of(data, name), files.parent / "library")
+
+
+def files_of(data: Path, name: str) -> Path:
     files = KEPT / "multihop" / name / "files"
     files.mkdir(parents=True, exist_ok=True)
     rows = _corpus(data, name)
@@ -55,7 +60,7 @@ def library(data: Path, name: str) -> Path:
         if not (path := files / f"part_{number:03}.md").exists():
             part = rows[first : first + PASSAGES_PER_FILE]
             path.write_text("".join(f"## {r['heading']}\n\n{r['text']}\n\n" for r in part), "utf-8")
-    return analysed(files, files.parent / "library")
+    return files
 
 
 def analysed(files: Path, output: Path) -> Path:

@@ -25,6 +25,7 @@ from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.passage_files import DocumentPassages, read_passages
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.retrieval.reranking import load_reranker
 
 SIZES = (10_000, 100_000)
 WARM_UP, TIMED = 50, 150
@@ -70,10 +71,13 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 def measure(root: Path, asked: list[str]) -> dict[str, float]:
     """Milliseconds of CPU time for a query."""
     settings, plain = Settings(), sqlite3.connect(":memory:")
-    embedder = Embedder(settings)
+    embedder, unreranked = Embedder(settings), Settings(search_rerank_depth=0)
     plain.execute("CREATE VIRTUAL TABLE texts USING fts5 (text)")
     with index.opened(root) as db:
-        plain.executemany("INSERT INTO texts VALUES (?)", db.execute("SELECT text FROM passages"))
+        plain.executemany(
+            "INSERT INTO texts VALUES (?)",
+            db.execute("SELECT json_extract(data, '$.text') FROM passages"),
+        )
 
     def fts5(query: str, without: frozenset[str]) -> None:
         words = [f'"{word}"' for word in re.findall(r"\w+", query) if word.lower() not in without]
@@ -83,11 +87,13 @@ def measure(root: Path, asked: list[str]) -> dict[str, float]:
 
     works = {
         "search": lambda query: api.search(query, root, settings=settings),
+        "search without the reranker": lambda query: api.search(query, root, settings=unreranked),
         "embedding": lambda query: embedder.embed_now([query]),
         "FTS5": lambda query: fts5(query, frozenset()),
         "FTS5 without stop words": lambda query: fts5(query, STOP_WORDS),
     }
     embedder.embed_now(["Load the model."])
+    load_reranker(settings)
     first = seconds(works["search"], asked[0])
     for query in asked[1:WARM_UP]:
         works["search"](query)
@@ -107,8 +113,8 @@ def main() -> None:
         searches.append(ms["search"])
         print(f"{size:,} passages:", ", ".join(f"{name} {ms[name]:.1f} ms" for name in ms))
         for baseline in ("FTS5", "FTS5 without stop words"):
-            ratio = ms["search"] / (ms["embedding"] + ms[baseline])
-            print(f"  search / (embedding + {baseline}): {ratio:.2f}", flush=True)
+            ratio = ms["search without the reranker"] / (ms["embedding"] + ms[baseline])
+            print(f"  without the reranker / (embedding + {baseline}): {ratio:.2f}", flush=True)
     print(f"the larger library / the smaller: {searches[1] / searches[0]:.2f}")
 
 

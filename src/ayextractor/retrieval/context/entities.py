@@ -151,7 +151,7 @@ def _extend(graph: "nx.Graph[str]", scope: Scope, nodes: Collection[str], seen: 
         row
         for end in "ab"
         for row in scope.db.execute(
-            f"{STATEMENTS.format('')} WHERE {end}.entity_id {AMONG} LIMIT ?",
+            f"{STATEMENTS} WHERE {end}.entity_id {AMONG} LIMIT ?",
             (wanted, MOST_STATEMENTS),
         )
     ]
