@@ -16,12 +16,6 @@ SCORE_DIGITS = 3
 
 
 @dataclass(frozen=True)
-class Hit:
-    passage: Passage
-    relevance_score: float
-
-
-@dataclass(frozen=True)
 class Lookup:
     query: str
     before: int | None = None
@@ -34,12 +28,12 @@ async def chunk_lookup(
     vectors: PassageVectors,
     lookups: Sequence[Lookup],
     max_results: int = 3,
-) -> list[list[Hit]]:
+) -> list[list[Passage]]:
     """The passages closest in meaning to each query, the closest first."""
     matrix = vectors.matrix
     if not len(matrix):
         return [[] for _ in lookups]
-    queries = await embed(ctx, [lookup.query for lookup in lookups])
+    queries = await embed(ctx, [lookup.query for lookup in lookups], queries=True)
     hits = []
     for lookup, query in zip(lookups, queries, strict=True):
         searched = len(passages)
@@ -47,5 +41,5 @@ async def chunk_lookup(
             searched = bisect_right(passages, lookup.before, key=lambda passage: passage.end)
         scores = np.round(matrix[:searched] @ query.astype(np.float64), SCORE_DIGITS)
         best = np.argsort(-scores, kind="stable")[:max_results]
-        hits.append([Hit(passages[index], float(scores[index])) for index in best])
+        hits.append([passages[index] for index in best])
     return hits

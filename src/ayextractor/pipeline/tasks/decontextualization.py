@@ -98,9 +98,7 @@ async def _looked_up(data: Embedded, unclear: list[Unresolved], ctx: Context) ->
     ]
     found = await chunk_lookup(ctx, data.passages, data.vectors, lookups)
     edits = (
-        resolve_from(
-            reference, [m for h in hits for m in data.names.between(h.passage.start, h.passage.end)]
-        )
+        resolve_from(reference, [m for h in hits for m in data.names.between(h.start, h.end)])
         for reference, hits in zip(unclear, found, strict=True)
     )
     return [edit for edit in edits if edit]
@@ -329,7 +327,7 @@ async def _look_up(data: Searchable, chunks: list[_Work], config: EditConfig, ct
     room = max(LOOKUP_SHARE * size, LEAST_LOOKUP_TOKENS)
     jobs = []
     for (work, reference, request), hits in zip(asked, found, strict=True):
-        passages = " … ".join(hit.passage.text for hit in hits[: max(request.max_results, 1)])
+        passages = " … ".join(hit.text for hit in hits[: max(request.max_results, 1)])
         job = f'Reference: "{reference.words}" in: {reference.line.original} Passages: {passages}'
         room -= estimate_tokens(job)
         if passages and (room >= 0 or config.decontextualizer_tool_use == "always"):
