@@ -107,8 +107,10 @@ def respond(
 
 def rerank(state: QueryState, rows: Sequence[int], settings: Settings) -> None:
     if rows := list(dict.fromkeys(rows))[: settings.search_rerank_depth]:
-        texts = (reranking.as_read(state.passage(row), state.synonyms) for row in rows)
-        scores = reranking.scores(reranking.question_in(state.query), texts, settings)
+        found = [state.passage(row) for row in rows]
+        headings = (h for each in found for h in (each.passage.section, each.passage.caption) if h)
+        texts = (reranking.as_read(each, state.synonyms) for each in found)
+        scores = reranking.scores(reranking.question_in(state.query, headings), texts, settings)
         state.reranked = dict(zip(rows, scores, strict=False))
 
 

@@ -10,7 +10,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.models.local.catalog import RERANKER
 from ayextractor.models.local.encoders import PairClassifier
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import STOP_WORDS, Term, content_terms, terms_in
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.retrieval.snapshot import IndexedPassage
 
@@ -57,21 +57,36 @@ def best_matches(query: str, texts: Sequence[str], settings: Settings) -> dict[i
     return {at: round(score, 4) for at, score in order if score >= least}
 
 
-def question_in(query: str) -> str:
+def question_in(query: str, headings: Iterable[str] = ()) -> str:
     """Of a request in several sentences: its questions, and what the others name or quote.
 
+    Words in a row that one of `headings` has too, such as "cash flow statement", name a section.
     The model learnt from short questions, and takes greetings and instructions for the subject.
     """
     sentences = [query[a:b] for a, b, _ in split_at(SENTENCE_END, query, 0, len(query))]
     has_question = any(sentence.endswith("?") for sentence in sentences)
-    kept = []
+    kept, labels = [], [content_terms(heading) for heading in dict.fromkeys(headings)]
     for sentence in sentences:
         marked = KEY_WORDS.findall(sentence)
         is_aside = not sentence.endswith("?") if has_question else any(q for q, _ in marked)
         if is_aside and len(sentences) > 1:
-            sentence = " ".join(quoted or name for quoted, name in marked) + "." * bool(marked)
+            names = [quoted or name for quoted, name in marked]
+            names += [each for each in _sections(sentence, labels) if each not in " ".join(names)]
+            sentence = " ".join(names) + "." * bool(names)
         kept.append(sentence)
     return " ".join(filter(None, kept)) or query
+
+
+def _sections(sentence: str, labels: Sequence[frozenset[str]]) -> list[str]:
+    """The longest run of two or more of the sentence's words that one label has, if any."""
+    words = [word for word in terms_in(sentence) if word[0] not in STOP_WORDS]
+    longest: list[Term] = []
+    for label in labels:
+        run: list[Term] = []
+        for word in words:
+            run = [*run, word] if word[0] in label else []
+            longest = max(longest, run, key=len)
+    return [sentence[longest[0][1] : longest[-1][2]]] if len(longest) > 1 else []
 
 
 def as_read(stored: IndexedPassage, synonyms: Mapping[str, Sequence[str]]) -> str:

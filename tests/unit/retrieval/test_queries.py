@@ -38,6 +38,12 @@ def test_the_reranker_reads_the_question_and_the_names_around_it(query, read):
     assert question_in(query) == read
 
 
+def test_a_section_that_an_instruction_points_at_is_read_with_the_question():
+    query = "What was spent on plant? Answer from the details in the cash flow statement."
+    headings = ["Details", "Consolidated Statement of Cash Flows", "Cash and deposits"]
+    assert question_in(query, headings) == "What was spent on plant? cash flow statement."
+
+
 def test_numbers_keep_their_value_as_words():
     assert words_of("1.5 or 15, 1,000 or 10³; C++, Été") == tuple(
         "1.5 or 15 1000 or 10 3 c++ ete".split()
