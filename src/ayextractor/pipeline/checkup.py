@@ -25,6 +25,7 @@ from ayextractor.models.llm.routing import Route, routes
 from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import MODELS, load_parser
 from ayextractor.readers import ocr_tesseract
+from ayextractor.retrieval.reranking import load_reranker
 
 PROGRAM_SECONDS = 30
 REBUILD = "`ayextractor rebuild-graph-db` makes it again"
@@ -74,6 +75,8 @@ def _local(library: Path, settings: Settings) -> Iterator[Check]:
     for language in MODELS:
         yield checked(f"parser ({language})", _parser, language, folder, language == tried)
     yield checked("embedding model", _embedder, settings)
+    if settings.search_rerank_depth:
+        yield checked("reranker", _reranker, settings)
     yield checked("OCR", _ocr, folder)
     yield checked("library", _library, library)
     yield checked("index", _index, library / INDEX)
@@ -112,6 +115,13 @@ def _embedder(settings: Settings) -> Verdict:
     at_once = settings.changed({"cache_enabled": False, "llm_retry_seconds": 0})
     vectors = Embedder(at_once).embed_now([PROBE])
     return "ok", f"{model} gives vectors of {vectors.shape[1]}"
+
+
+def _reranker(settings: Settings) -> Verdict:
+    if not catalog.is_fetched(catalog.RERANKER, settings.models_dir):
+        return not_fetched()
+    load_reranker(settings)
+    return "ok", f"{catalog.RERANKER} loads"
 
 
 def _ocr(folder: Path) -> Verdict:

@@ -64,7 +64,7 @@ def question_in(query: str, headings: Iterable[str] = ()) -> str:
     The model learnt from short questions, and takes greetings and instructions for the subject.
     """
     sentences = [query[a:b] for a, b, _ in split_at(SENTENCE_END, query, 0, len(query))]
-    has_question = any(sentence.endswith("?") for sentence in sentences)
+    has_question = any(each.endswith("?") and len(content_terms(each)) > 1 for each in sentences)
     kept, labels = [], [content_terms(heading) for heading in dict.fromkeys(headings)]
     for sentence in sentences:
         marked = KEY_WORDS.findall(sentence)

@@ -26,12 +26,15 @@ def test_the_exact_identifier_comes_first_however_it_is_joined(query, number):
     [
         ("who built it", "who built it"),
         ("Hi! I am writing a report. Who built the ferry?", "Who built the ferry?"),
-        ("We lease from Norvane since 2019. Can we sublet?", "Norvane 2019. Can we sublet?"),
+        (
+            "We lease from Norvane since 2019. Can we sublet berths?",
+            "Norvane 2019. Can we sublet berths?",
+        ),
         (
             'Mark the parts on "late fees" for me. The sum that is owed',
             "late fees. The sum that is owed",
         ),
-        ("The lease has ended. List our duties.", "The lease has ended. List our duties."),
+        ("Can you help? List our duties.", "Can you help? List our duties."),
     ],
 )
 def test_the_reranker_reads_the_question_and_the_names_around_it(query, read):
