@@ -158,7 +158,7 @@ class Table:
         return held.get(self.sheet.rows[row.position]) if held else None
 
     def decimal_mark(self, column: int) -> str | None:
-        """As the column shows it, or else the file's format, the table or the document."""
+        """As the column shows it, or else the table, the file's format or the document."""
         if column not in self._marks:
             own = (row.texts[column] for row in self.rows)
             self._marks[column] = decimal_mark_of(own) or self._wider_mark
@@ -169,7 +169,7 @@ class Table:
         cells = islice(chain.from_iterable(row.texts for row in self.rows), SAMPLED_CELLS)
         numbers = (text for text in cells if is_figure(text) and not re.fullmatch(r"\d,\d", text))
         by_format = self.sheet.decimal_mark if self.sheet else None
-        return by_format or decimal_mark_of(numbers) or self._conventions.decimal_mark
+        return decimal_mark_of(numbers) or by_format or self._conventions.decimal_mark
 
     @cached_property
     def surroundings(self) -> list[str]:

@@ -152,6 +152,12 @@ def test_a_rounded_cell_keeps_its_whole_value():
     assert numbers(result, 1) == [1.4, 2.4]
 
 
+def test_a_number_keeps_its_value_beside_texts_with_decimal_commas():
+    rows = [["Boat", "Tonnes", "Length", "Dues"], ["Tern", 1.125, "12,5", "1.200"]]
+    result = document(workbook(S=rows), "a.xlsx")
+    assert [numbers(result, column) for column in (1, 2, 3)] == [[1.125], [12.5], [1200]]
+
+
 def test_a_formula_gives_its_saved_value_and_is_never_run():
     content = workbook(S=[["Boat", "Dues", "Tax"], ["Tern", "=1+1", "=2+2"]])
     reading = read_spreadsheet(content, "xlsx", ReadOptions())

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
+from ayextractor.nlp.quantities import is_ambiguous
 from ayextractor.readers.sheets.sheet import Exact
 
 MONTHS = (
@@ -28,7 +29,10 @@ def shown(value: Held, code: str) -> tuple[str, Exact]:
     if isinstance(value, bool):
         return str(value).upper(), None
     if isinstance(value, int | float):
-        return _number(value, code)
+        text, exact = _number(value, code)
+        # Typed texts with decimal commas elsewhere in the table must not turn 1.125 into 1125.
+        is_plain = "%" not in text and not code.rstrip('"_) kKMB').endswith(",")
+        return text, float(value) if exact is None and is_plain and is_ambiguous(text) else exact
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         text = f"{minutes // 60}:{minutes % 60:02}" + f":{seconds:02}" * ("s" in code)

@@ -27,6 +27,7 @@ SHARED_LETTERS = 7
 
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ee?s?|s)?$")
+_FORMATTED = re.compile(r"\d+(?:[.,]0|(?:[.,'\s]\d{3})+)")
 _LINKS = frozenset(("of", "per", "before", "after", "to", "from", "in", "on", "for", "by"))
 _ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
@@ -247,8 +248,11 @@ def _cells_with(question: Question, columns: Columns) -> Iterator[tuple[Column, 
     for column in columns.all:
         if column.kind in ("flag", "date") or (column.kind == "number" and not column.is_label):
             continue
-        for text in column.by_text:
-            if text.count(" ") < MAX_VALUE_WORDS and sieve.search(text.lower()):
+        for text, rows in column.by_text.items():
+            # A spreadsheet may show order 1004 as 1,004 or 1004.0.
+            if _FORMATTED.fullmatch(text) and (value := column.value(rows[0])):
+                yield column, text, {(f"{value.number:.15g}",), words_of(text)}
+            elif text.count(" ") < MAX_VALUE_WORDS and sieve.search(text.lower()):
                 forms = {tuple(map(stem, words_of(t))) for t in (text, _BRACKETS.sub("", text))}
                 forms |= {form[1:] for form in forms if form[:1] in (("the",), ("total",))}
                 yield column, text, forms - {()}
