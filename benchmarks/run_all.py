@@ -21,6 +21,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "analysis_speed": [novel],
         "pdf_reading": [documents],
         "formats": [],
+        "large_sheet": [],
         "carb": [data / "carb" / "dev.jsonl", next(filter(Path.exists, scorers), scorers[0])],
         "graph_coverage": [data / "essays", data.parent / "tools" / "graph_score.py"],
         "name_pairs": [],
