@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from pathlib import Path
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.models import AskResult, Progress
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import Controls

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.stores.sync import probe_stores
 from ayextractor.models.local import catalog

@@ -5,11 +5,11 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import pairwise
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.facade import Document, as_input, job_for
 from ayextractor.api.models import CostEstimate, Metadata
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.engine.journal import Event

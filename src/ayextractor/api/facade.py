@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic import SecretStr
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.inputs import documents_in, name_of, path_on_disk, source_of
 from ayextractor.api.models import (
     AnalysisResult,
@@ -18,6 +17,7 @@ from ayextractor.api.models import (
 )
 from ayextractor.api.places import FilePath, library_at
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
     AyExtractorError,
     ConfigurationError,

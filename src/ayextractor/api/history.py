@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.facade import secret
 from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.debugger import archive

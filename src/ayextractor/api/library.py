@@ -10,7 +10,6 @@ from pathlib import Path, PurePath
 import networkx as nx
 
 from ayextractor.api.asking import ask
-from ayextractor.api.blocking import run_blocking
 from ayextractor.api.facade import Document, analyze, job_for
 from ayextractor.api.models import (
     AnalysisResult,
@@ -24,14 +23,13 @@ from ayextractor.api.models import (
     Removal,
 )
 from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
-from ayextractor.api.rebuilding import rebuild
-from ayextractor.api.results import details_of
 from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
 from ayextractor.config.log_erasing import erase_entries
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
@@ -45,9 +43,11 @@ from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.details import details_of
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
 from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
 from ayextractor.library.members import find_contents
+from ayextractor.library.rebuilding import rebuild
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
 from ayextractor.pipeline.analysis import Analysis, Job

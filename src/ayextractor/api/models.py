@@ -6,11 +6,9 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from ayextractor.api.places import DEFAULT_LIBRARY
-from ayextractor.api.rebuilding import RebuildResult
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.core.models import (
     Contradiction,
-    Theme,
 )
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.debugger.replays import ReplayResult
@@ -21,7 +19,8 @@ from ayextractor.engine.replay import StepComparison
 from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.near_duplicates import HitLevel
+from ayextractor.library.details import DocumentDetails
+from ayextractor.library.rebuilding import RebuildResult
 from ayextractor.models.llm.stats import GlobalStats
 from ayextractor.pipeline.checkup import Check
 from ayextractor.pipeline.estimate import Estimate
@@ -121,22 +120,6 @@ class BatchProgress(NamedTuple):
     entry: ScanEntry
     result: AnalysisResult | None
     total: int
-
-
-class NearDuplicate(BaseModel):
-    document_id: str
-    level: HitLevel
-    similarity: float
-
-
-class DocumentDetails(DocumentRecord):
-    summary: str
-    themes: list[Theme]
-    warnings: list[str]
-    near_duplicates: list[NearDuplicate]
-    """The documents with which it counts as one source."""
-    run_dir: Path
-    report_path: Path
 
 
 class Removal(BaseModel):

@@ -7,12 +7,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+from ayextractor.core.blocking import INTERRUPT_POLL_SECONDS
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls, Prompt
 from ayextractor.engine.journal import Event
-
-INTERRUPT_POLL_SECONDS = 0.2
-"""On Windows, Ctrl-C does not break a wait that has no time limit."""
 
 
 class Ended(Protocol):

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from ayextractor.api import DocumentInput, Library
-from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.library.stores.factory import GRAPHS
 from tests.integration.library.stores import servers
 from tests.standins.arango import ArangoStandIn

@@ -8,8 +8,8 @@ from contextlib import ExitStack, aclosing, closing
 import pytest
 
 from ayextractor.api import DocumentInput, Library, doctor
-from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.library.stores import factory

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ayextractor.api.blocking import run_blocking
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.library import index
 from ayextractor.library.reembedding import reembed
 from ayextractor.library.stores.configured import mirrors, target_mirror

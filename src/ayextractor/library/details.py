@@ -1,12 +1,33 @@
 """What the library can tell of one document."""
 
-from ayextractor.api.models import DocumentDetails, NearDuplicate
+from pathlib import Path
+
+from pydantic import BaseModel
+
 from ayextractor.config.settings import Settings
+from ayextractor.core.models import Theme
 from ayextractor.library import fingerprint_table, index, layout
+from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.lookup import NotInLibrary
-from ayextractor.library.near_duplicates import compare
+from ayextractor.library.near_duplicates import HitLevel, compare
 from ayextractor.library.run_reader import RunReader
+
+
+class NearDuplicate(BaseModel):
+    document_id: str
+    level: HitLevel
+    similarity: float
+
+
+class DocumentDetails(DocumentRecord):
+    summary: str
+    themes: list[Theme]
+    warnings: list[str]
+    near_duplicates: list[NearDuplicate]
+    """The documents with which it counts as one source."""
+    run_dir: Path
+    report_path: Path
 
 
 def details_of(document: DocumentFolder, settings: Settings) -> DocumentDetails:
