@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import BaseModel, TypeAdapter, model_validator
 
 from ayextractor.core.models import (
+    Argument,
     Block,
     Chunk,
     Claim,
@@ -64,6 +65,7 @@ class Overview(BaseModel):
 class FinalAnalysis(Overview):
     title: str
     language: str
+    arguments: list[Argument] = []
     concepts: list[Concept]
     relations: list[Relation]
     claim_count: int

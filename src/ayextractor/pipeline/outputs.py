@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ayextractor.core.models import (
+    Argument,
     Edit,
     EntityProfile,
     Mention,
@@ -95,6 +96,7 @@ class Profiles(Frozen):
 class Synthesis(Frozen):
     summary: str = ""
     themes: list[Theme] = []
+    arguments: list[Argument] = []
     final_analysis: str = ""
     claim_ids: list[str] = []
     """The claims that the analysis quotes."""

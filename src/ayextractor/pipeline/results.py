@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ayextractor.core.models import (
+    Argument,
     Claim,
     Concept,
     DocumentFingerprint,
@@ -29,6 +30,8 @@ class AnalysisResult(BaseModel):
     language: str
     summary: str
     themes: list[Theme]
+    arguments: list[Argument] = []
+    """The main claims, with the reasons that the document gives for them."""
     concepts: list[Concept]
     relations: list[Relation]
     claim_count: int

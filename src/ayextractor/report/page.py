@@ -11,7 +11,7 @@ import networkx as nx
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ayextractor.core.models import Claim, Contradiction, Section, Theme
+from ayextractor.core.models import Argument, Claim, Contradiction, Section, Theme
 from ayextractor.report.citations import marked_pieces, section_position, tags_of
 from ayextractor.report.key_facts import key_facts
 from ayextractor.report.payload import build_payload
@@ -40,6 +40,7 @@ def render_report(
     sections: list[Section],
     warnings: list[str],
     facts: dict[str, str],
+    arguments: Sequence[Argument] = (),
     contradictions: Sequence[Contradiction] = (),
     unchecked: bool = False,
 ) -> str:
@@ -53,6 +54,7 @@ def render_report(
         language=language,
         paragraphs=[paragraph for paragraph in summary.split("\n\n") if paragraph.strip()],
         themes=themes,
+        arguments=arguments,
         key_facts=[_card(claim, sections) for claim in key_facts(graph, claims)],
         contradictions=contradictions,
         unchecked=unchecked,

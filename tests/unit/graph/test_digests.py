@@ -23,7 +23,7 @@ def summaries_of(written):
 def test_a_summary_quotes_whole_sentences_that_stand_alone():
     written = script(*HARBOUR, *ORCHARD)
     by_title = {summary.title: summary for summary in summaries_of(written)}
-    assert set(by_title) == {"Norland, Dock Nine and dockers", "Ada Marsh, pear trees and cider"}
+    assert set(by_title) == {"Dock Nine", "Ada Marsh"}
     harbour = by_title["Norland, Dock Nine and dockers"]
     assert harbour.summary == " ".join(claim.evidence.quote for claim in written.claims[:2])
     assert harbour.claim_ids == [claim.id for claim in written.claims[:2]]

@@ -37,10 +37,11 @@ from ayextractor.core.models.triplets import (
     SourceProvenance,
 )
 from ayextractor.core.models.usage import AgentStats, LLMCallRecord, SessionStats, TokenBudget
-from ayextractor.core.models.views import Concept, Relation, Theme
+from ayextractor.core.models.views import Argument, Concept, Relation, Theme
 
 __all__ = [
     "AgentStats",
+    "Argument",
     "Block",
     "Chunk",
     "ChunkDecontextualization",

@@ -1,6 +1,7 @@
 """The short forms in which an analysis is handed to its caller."""
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import Evidence
 
 
 class Theme(Frozen):
@@ -8,6 +9,15 @@ class Theme(Frozen):
     description: str
     relevance_score: float
     community_id: str | None = None
+
+
+class Argument(Frozen):
+    """Something that a document claims, and the reasons that it gives."""
+
+    statement: str
+    reasons: list[str]
+    evidence: list[Evidence]
+    claim_ids: list[str]
 
 
 class Concept(Frozen):

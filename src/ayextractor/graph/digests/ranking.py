@@ -29,7 +29,6 @@ INTRODUCTION_CLAIMS = 10
 EDGE_BONUS = 1.3
 EASY_WORDS = (10, 32)
 MAX_COMMAS_PER_WORD = 0.2
-MAX_TERM_WORDS, MIN_TERM_MENTIONS = 3, 4
 
 _LEANING_OPENERS = word_set(
     """
@@ -41,7 +40,6 @@ _LEANING_OPENERS = word_set(
     ou or donc puis alors ainsi aussi cependant pourtant toutefois car
     """
 )
-_INSIDE_A_DESCRIPTION = word_set("and by for from in on that the to with dans et par pour qui sur")
 _PRONOUNS = word_set("i me my you your thou thee thy ye he him she they them je j tu vous me moi")
 _SPEECH = re.compile(r"[\"“”«»!?]|^['‘—–-]|--")
 _POINTING = re.compile(
@@ -50,7 +48,6 @@ _POINTING = re.compile(
     r"|^(?:at (?:last|length|first)|là|là-dessus|en effet|en somme)\b",
     re.IGNORECASE,
 )
-_SIMILE = re.compile(r"\b(?:as \w+ as|as if|as though|like an?|like one|comme (?:si|une?))\b")
 _SHOUT = re.compile(r"(?:\b[A-Z]{2,} ){4}")
 _LABEL = re.compile(r"^[A-Z][A-Za-zé ]{2,24}:\s+(?=[A-Z])")
 _CITATION = re.compile(r"\s?\[\d[\d,;\s–-]*\]")
@@ -97,7 +94,6 @@ def readability(sentence: str) -> float:
         (_MARKUP.search(sentence), 0.6),
         (_POINTING.search(sentence), 0.6),
         (_SHOUT.search(sentence), 0.4),
-        (_SIMILE.search(sentence), 0.7),
         (sentence[0].islower() or not sentence[0].isalpha(), 0.4),
         (sentence.count(",") + 2 * sentence.count(";") > MAX_COMMAS_PER_WORD * len(words), 0.5),
         (not sentence.endswith("."), 0.5),
@@ -112,13 +108,6 @@ def readability(sentence: str) -> float:
 
 def weight_of(node: Entity) -> float:
     return sqrt(prominence(node.canonical_name, node.proper, node.occurrence_count, edges=0))
-
-
-def is_passing_phrase(node: Entity) -> bool:
-    """Whether a node is a description that serves its edge, and no name for anything larger."""
-    words = words_of(node.canonical_name)
-    is_long = len(words) > MAX_TERM_WORDS or not _INSIDE_A_DESCRIPTION.isdisjoint(words)
-    return not node.proper and is_long and node.occurrence_count < MIN_TERM_MENTIONS
 
 
 class ClaimRanker:
@@ -137,11 +126,16 @@ class ClaimRanker:
         }
 
     def rank_claims(
-        self, names: Sequence[str], limit: int, quoted: Container[str] = ()
+        self,
+        names: Sequence[str],
+        limit: int,
+        quoted: Container[str] = (),
+        spans: Sequence[range] = (),
     ) -> list[Claim]:
         """The best claims about the named entities: one a sentence, and spread over them.
 
-        The sentences in `quoted` have been used elsewhere, and come only for want of others.
+        The sentences in `quoted` have been used elsewhere, and come only for want of others. So
+        do those outside `spans`, if any are given.
         """
         nodes = [self.entities[name] for name in names]
         weights = {node.id: weight_of(node) for node in nodes}
@@ -159,7 +153,8 @@ class ClaimRanker:
 
         def score(quote: str) -> float:
             merit = self._quality(best[quote][1]) * _coverage(roles[quote], weights)
-            return merit * QUOTED_DISCOUNT if quote in quoted else merit
+            is_away = spans and not any(best[quote][1].evidence.start in span for span in spans)
+            return merit * QUOTED_DISCOUNT if is_away or quote in quoted else merit
 
         shortlist = heapq.nlargest(max(SHORTLIST, limit), best, key=score)
         chosen: list[Claim] = []

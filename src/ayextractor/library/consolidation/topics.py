@@ -1,22 +1,24 @@
 """Topics: those that people have named, and those that Leiden finds among the other entities."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from math import sqrt
+from textwrap import shorten
 from typing import get_args
 
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.clustering import Link, cluster
-from ayextractor.graph.digests.wording import capitalised, listing
+from ayextractor.graph.digests.wording import capitalised
 from ayextractor.graph.salience import prominence
 from ayextractor.library.consolidation.reports import ClusteringReport
 from ayextractor.library.corpus import Corpus, TNode, TopicLevel
 
 LEVELS: tuple[TopicLevel, ...] = get_args(TopicLevel)
 PATH_SEPARATOR = " > "
-NAMING_ENTITIES = 3
-MAX_NAME_CHARACTERS = 40
+MAX_NAME_CHARACTERS, MAX_TITLE_CHARACTERS = 40, 70
+HOME_SHARE = 0.6
+"""A topic with this share of its entities in one document is named after that document."""
 MAX_UNDIVIDED_SIZE = 150
 DOCUMENT_PULL = 0.5
 """How strongly an entity is drawn to the documents that name it, in edges."""
@@ -74,11 +76,17 @@ def _classify_as_decided(corpus: Corpus) -> set[str]:
 
 
 def _add_cluster(corpus: Corpus, nodes: Sequence[Entity], parent: TNode | None) -> TNode:
-    naming = sorted(nodes, key=_naming_power, reverse=True)[:NAMING_ENTITIES]
-    name = capitalised(listing([node.canonical_name for node in naming], "en"))
-    topic = _topic(corpus, name, parent, naming[0], manual=False)
+    leader = max(nodes, key=_naming_power)
+    name, named_by = capitalised(leader.canonical_name), leader.document_ids
+    homes = Counter(key for node in nodes for key in sorted(node.document_ids))
+    home, count = max(homes.items(), key=lambda pair: (pair[1], corpus.documents[pair[0]].filename))
+    title = shorten(corpus.documents[home].title, MAX_TITLE_CHARACTERS, placeholder="…")
+    is_free = all(topic.canonical_name != title for topic in corpus.tnodes.values())
+    if count >= HOME_SHARE * len(nodes) and is_free:
+        name, named_by = title, {home}
+    topic = _topic(corpus, name, parent, leader, manual=False)
     topic.classified_cnodes = [node.id for node in nodes]
-    topic.named_by = sorted({key for node in naming for key in node.document_ids})
+    topic.named_by = sorted(named_by)
     for node in nodes:
         node.taxonomy_path = topic.path
     return topic

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+import numpy as np
+
 from ayextractor.core.models import (
     Claim,
     CommunityHierarchy,
     CommunitySummary,
     EntityProfile,
     ExtractionResult,
+    Passage,
     RelationProfile,
 )
 from ayextractor.core.models.base import Frozen
@@ -21,7 +24,9 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import profile_entities, profile_relations
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order
 from ayextractor.graph.digests.summaries import summarize_communities
-from ayextractor.pipeline.outputs import Profiles
+from ayextractor.graph.digests.theme_names import ThemeNamer
+from ayextractor.pipeline.outputs import PassageVectors, Profiles
+from ayextractor.pipeline.outside import embed
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, one_line, shortened
@@ -31,6 +36,8 @@ COMMUNITY_TOKENS, PROFILE_TOKENS = 200, 70
 """No further fact is added to a job that has this many."""
 FACT_TOKENS, TITLE_TOKENS = 40, 14
 MOST_RELATIONS = 30
+EMBEDDED_PHRASES = 8
+SHARED_MEANING = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,12 @@ class Communities:
     claims: list[Claim]
     graph: Graph
     communities: CommunityHierarchy
+
+
+@dataclass(frozen=True)
+class EmbeddedCommunities(Communities):
+    passages: list[Passage]
+    vectors: PassageVectors
 
 
 class CommunitySummaryConfig(Frozen):
@@ -51,12 +64,39 @@ class CommunitySummaryConfig(Frozen):
     version="2.0.0",
     label="Summarizing communities",
 )
-def summarize(
-    data: Communities, config: CommunitySummaryConfig, ctx: Context
+async def summarize(
+    data: EmbeddedCommunities, config: CommunitySummaryConfig, ctx: Context
 ) -> list[CommunitySummary]:
     if not config.community_summary_enabled:
         return []
-    return summarize_communities(data.communities, data.graph, data.claims, data.document)
+    phrases = await _phrases_by_meaning(data, ctx)
+    return await asyncio.to_thread(
+        summarize_communities, data.communities, data.graph, data.claims, data.document, phrases
+    )
+
+
+async def _phrases_by_meaning(data: EmbeddedCommunities, ctx: Context) -> dict[str, list[str]]:
+    """For each topic that no heading fits, its key phrases: first the nearest to its passages."""
+    passages = data.vectors.matrix.astype(np.float64)
+    if not len(passages):
+        return {}
+    entities = {node.canonical_name: node for node in data.graph.entities}
+    namer, starts = ThemeNamer(data.document, data.graph.entities), [p.start for p in data.passages]
+    found = {}
+    for topic in (each for each in data.communities.communities if each.parent_id is None):
+        members = [entities[name] for name in topic.members]
+        if namer.name(members).sections:
+            continue
+        shares = np.zeros(len(starts))
+        for node in filter(lambda node: node.offsets, members):
+            homes = np.searchsorted(starts, node.offsets, side="right") - 1
+            np.add.at(shares, homes, 1 / len(homes))
+        phrases = namer.phrases(members)[:EMBEDDED_PHRASES]
+        # What all the passages have in common would name every topic after the whole document.
+        centre = np.average(passages, 0, shares**2 + 1e-9) - SHARED_MEANING * passages.mean(axis=0)
+        cosines = (await embed(ctx, phrases) @ centre).round(4)
+        found[topic.community_id] = [phrases[at] for at in np.argsort(-cosines, kind="stable")]
+    return found
 
 
 class ProfileConfig(Frozen):
@@ -116,7 +156,7 @@ class TopicConfig(ModelConfig, CommunitySummaryConfig):
     label="Summarizing communities",
 )
 async def summarize_with_model(
-    data: Communities, config: TopicConfig, ctx: Context
+    data: EmbeddedCommunities, config: TopicConfig, ctx: Context
 ) -> list[CommunitySummary]:
     """A community that the model leaves out is reported, and keeps its quoted sentences."""
     drafts: list[CommunitySummary] = await summarize.run(vars(data), config, ctx)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ayextractor.core.models import ExtractionResult, Section
 from ayextractor.core.models.graph import Entity, Graph
-from ayextractor.graph.digests.titles import name_words, unshouted
+from ayextractor.graph.digests.theme_names import name_words, unshouted
 from ayextractor.graph.digests.wording import listing
 from ayextractor.graph.entities import Entities
 

@@ -3,23 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import sqrt
+from math import log1p, sqrt
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Claim, ExtractionResult, Theme
+from ayextractor.core.models import Argument, Claim, Evidence, ExtractionResult, Theme
 from ayextractor.core.models.graph import TOPIC_LAYER, Entity, Graph
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
+from ayextractor.graph.digests.arguments import key_arguments
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import (
     READABLE,
     readability,
     sentence_of,
 )
-from ayextractor.graph.digests.titles import name_words, unshouted
+from ayextractor.graph.digests.theme_names import name_words, unshouted
 from ayextractor.graph.entities import Entities
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
@@ -36,8 +37,8 @@ KEY_FACTS = 10
 EDGES_A_FACT = 20
 KEY_ENTITIES, MIN_MAIN_MENTIONS = 12, 3
 HEADINGS = {
-    "en": ("Summary", "Themes", "Main entities", "Key facts"),
-    "fr": ("Résumé", "Thèmes", "Entités principales", "Faits marquants"),
+    "en": ("Summary", "Themes", "Key arguments", "Main entities", "Key facts"),
+    "fr": ("Résumé", "Thèmes", "Arguments principaux", "Entités principales", "Faits marquants"),
 }
 PROMPT = Prompt("synthesizer", "synthesizer")
 FACTS_SHOWN = 30
@@ -80,12 +81,12 @@ def _quoted(data: Findings) -> str:
 
 
 def themes_of(graph: Graph) -> list[Theme]:
-    """A theme is as relevant as its entities are often mentioned."""
+    """A theme is as relevant as its entities are many, since a few are named everywhere."""
     topics = {n.community_id: n for n in graph.nodes if n.layer == TOPIC_LAYER and n.community_id}
-    mentions = dict.fromkeys(topics, 0)
+    mentions = dict.fromkeys(topics, 0.0)
     for entity in graph.entities:
         if entity.community_id in mentions:
-            mentions[entity.community_id] += entity.occurrence_count
+            mentions[entity.community_id] += log1p(entity.occurrence_count)
     most = max(mentions.values(), default=0) or 1
     themes = [
         Theme(
@@ -112,10 +113,12 @@ def key_facts(data: Findings, count: int) -> list[Claim]:
 
 
 def written(data: Findings, summary: str, themes: list[Theme], facts: list[Claim]) -> Synthesis:
+    arguments = key_arguments(data.topics, data.claims)
     return Synthesis(
         summary=summary,
         themes=themes,
-        final_analysis="\n\n".join(_paragraphs(data, summary, themes, facts)) + "\n",
+        arguments=arguments,
+        final_analysis="\n\n".join(_paragraphs(data, summary, themes, arguments, facts)) + "\n",
         claim_ids=[claim.id for claim in facts],
     )
 
@@ -125,7 +128,7 @@ def _merit(claim: Claim) -> float:
 
 
 def _paragraphs(
-    data: Findings, summary: str, themes: list[Theme], facts: list[Claim]
+    data: Findings, summary: str, themes: list[Theme], arguments: list[Argument], facts: list[Claim]
 ) -> Iterator[str]:
     if data.document.title:
         yield f"# {data.document.title}"
@@ -133,9 +136,15 @@ def _paragraphs(
     bodies = (
         summary,
         "\n\n".join(f"### {theme.name}\n\n{theme.description}".strip() for theme in themes),
+        "\n".join(
+            f"- {each.statement}{_place(data.document, each.evidence[0], names)}"
+            + "".join(f"\n  - {reason}" for reason in each.reasons)
+            for each in arguments
+        ),
         ", ".join(entity.canonical_name for entity in _main_entities(data.topics)),
         "\n".join(
-            f"- {sentence_of(claim)}{_place(data.document, claim, names)}" for claim in facts
+            f"- {sentence_of(claim)}{_place(data.document, claim.evidence, names)}"
+            for claim in facts
         ),
     )
     headings = HEADINGS.get(data.document.language, HEADINGS["en"])
@@ -150,10 +159,10 @@ def _main_entities(graph: Graph) -> list[Entity]:
     return ranked[:KEY_ENTITIES]
 
 
-def _place(document: ExtractionResult, claim: Claim, names: Mapping[str, str]) -> str:
-    if claim.evidence.page:
-        return f" (p. {claim.evidence.page})"
-    section = document.section_at(claim.evidence.start)
+def _place(document: ExtractionResult, evidence: Evidence, names: Mapping[str, str]) -> str:
+    if evidence.page:
+        return f" (p. {evidence.page})"
+    section = document.section_at(evidence.start)
     return f" ({unshouted(section.title, names)})" if section else ""
 
 

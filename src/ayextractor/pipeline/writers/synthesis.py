@@ -53,6 +53,7 @@ def _graph_files(run: FinishedRun) -> Files:
         language=document.language,
         summary=_summary(state),
         themes=state.revision.themes,
+        arguments=state.revision.arguments,
         graph=graph,
         claims=state.claims,
         sections=document.structure.sections,
@@ -69,6 +70,7 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
         "language": document.language,
         "summary": _summary(state),
         "themes": state.revision.themes,
+        "arguments": state.revision.arguments,
         "concepts": _concepts(state),
         "relations": [
             Relation(
