@@ -62,7 +62,7 @@ _UNITS = {
     if len(name) > 1 or form == name
 }
 _ROUGH = re.compile(r"(?:about|around|approximately|roughly|nearly|almost|some|environ|~) ?$", re.I)
-_MARK = re.compile(r"[\d,– -]*\]|(?<=\(\d)\)")
+_MARK = re.compile(r"[\d,– -]*\]|(?<=\(\d)\)|(?<=^\d)[.)] ")
 _BOUND = re.compile(r"(?<!no )(?<!not )\b(?:(over|more than)|under|(?:less|fewer) than) $", re.I)
 
 
@@ -161,7 +161,7 @@ def _amount(match: re.Match[str], language: str) -> Measure | None:
     before = match.string[max(start - 20, 0) : start]
     is_label = LEXICONS[language].apparatus.intersection(words_of(before)[-1:])
     if not dimension and (is_label or _MARK.match(match.string, end)):
-        return None  # "Section 8", "[19, 20]" or "(1)"
+        return None  # "Section 8", "[19, 20]", "(1)" or "1."
     slack = ROUGH_TOLERANCE * abs(number) if _ROUGH.search(before) else _rounding(figure, number)
     low, high = number - slack, number + slack
     if bound := _BOUND.search(before):

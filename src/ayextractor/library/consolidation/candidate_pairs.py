@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from ayextractor.library.consolidation.sentences import MAIN_MENTIONS, Name, Sentence, Source
 from ayextractor.library.consolidation.wording import is_standing
@@ -21,7 +21,7 @@ from ayextractor.nlp.words import content_terms
 
 STATEMENT_WORDS = range(3, 41)
 MIN_UNPARSED_WORDS = 6
-POSTINGS_READ = 1500
+CITED_POSTINGS, PEER_POSTINGS, POSTINGS_A_CANDIDATE = 2000, 250, 25
 CITED_CANDIDATES, RIVAL_CANDIDATES, PEER_CANDIDATES = 10, 5, 3
 MAX_CITED_DOCUMENTS = 12
 TITLE_TERMS = 3
@@ -31,6 +31,7 @@ SIBLING_SHARE = 0.5
 ID_DIGITS = 3
 PEER_OVERLAP = 0.4
 _ABOUT_ITS_WRITER = re.compile(r"(?:our|my|we|i|this|these)\b", re.IGNORECASE)
+_POINTED = re.compile(r"\b[Tt]h(?:is|ese) ([a-z]+)")
 _PROVISO = re.compile(
     r"\b(?:if|unless|except|when|where|provided|otherwise|however|previously|would|until)\b", re.I
 )
@@ -80,23 +81,26 @@ class _Index:
                 self._within[sentence.source, term].append(sentence)
         self._called: defaultdict[str, list[Source]] = defaultdict(list)
         for source in dict.fromkeys(sentence.source for sentence in sentences):
-            for term in source.identity.union(*source.main_names):
+            for term in source.identity.union(*(n for n, uses in source.names.items() if uses > 1)):
                 self._called[term].append(source)
 
     def candidates(self, statement: Sentence) -> Candidates:
-        own, terms = statement.source, statement.wording.terms
         cited, naming = self._documents_named(statement)
-        near = self._nearest(statement, terms, []) | self._nearest(statement, terms, [own])
+        near: dict[Sentence, float] = {}
+        for sources in ([], [statement.source]) if statement.claims else ():
+            near |= self._nearest(statement, statement.wording.terms, sources, PEER_POSTINGS)
         close = [other for other in _best(near) if near[other] >= PEER_OVERLAP]
         peers = (s for s in close if s.source not in cited and _are_peers(statement, s))
-        found = self._nearest(statement, statement.terms - naming, cited) if cited else {}
-        ranked = _best(found)
+        terms = statement.terms - naming
+        found = self._nearest(statement, terms, cited, CITED_POSTINGS) if cited else {}
+        ranked = list({other.text: other for other in _best(found)}.values())
         rivals = (other for other in ranked if statement.wording.corrections(other.wording))
         words = statement.text.split()
+        names = [name.text for name in statement.names if name.terms & naming]
         return Candidates(
             statement,
             list(dict.fromkeys([*ranked[:CITED_CANDIDATES], *islice(rivals, RIVAL_CANDIDATES)])),
-            ", ".join(name.text for name in statement.names if name.terms & naming),
+            ", ".join(names) or " ".join(word for word in words if content_terms(word) & naming),
             " ".join(word for word in words if word.islower() or not content_terms(word) & naming),
             list(islice(peers, PEER_CANDIDATES)),
         )
@@ -141,8 +145,9 @@ class _Index:
             shared = {source: terms & source.identity - own.identity for source in sources}
             best = max(shared.values(), key=len, default=frozenset())
             is_number = any(t.isdigit() and len(t) >= ID_DIGITS and not is_year(t) for t in best)
-            words = [term for term in best if term[0].isalpha()]
-            is_telling = is_number or len(words) > 1 or any(self._is_theirs(t, own) for t in words)
+            words = [term for term in best if term[0].isalpha() and len(term) > 1]
+            is_most = len(words) > 1 and 2 * len(best) >= len(terms)
+            is_telling = is_number or is_most or any(self._is_theirs(t, own) for t in words)
             if is_telling:
                 found = [source for source in sources if len(shared[source]) == len(best)]
                 yield found, terms if len(best) > 1 else best
@@ -150,6 +155,8 @@ class _Index:
     def _by_subject(self, statement: Sentence, sources: Sequence[Source]) -> Iterator[_Naming]:
         """By words of a title, or a name that a document dwells on, if its own one does not."""
         own = statement.source
+        for source in (s for s in sources if any(t <= statement.terms for t in s.whole_titles)):
+            yield [source], source.title - own.identity
         rare = {t for t in statement.terms - own.identity if self._count(own, t) < MAIN_MENTIONS}
         strangers = [s for s in sources if own.main_names.isdisjoint(s.main_names)]
         for terms in dict.fromkeys(source.title & rare for source in sources):
@@ -159,12 +166,18 @@ class _Index:
             for term in sorted(term for term in frequent if self._is_theirs(term, own)):
                 yield [source for source in sources if term in source.title], frozenset()
         for name in statement.names:
-            if found := [s for s in strangers if name.terms in s.main_names and name.terms & rare]:
+            # A long name, such as an event's, needs fewer mentions where figures can be compared.
+            is_long = len(name.terms) >= TITLE_TERMS and statement.wording.measures
+            least = 2 if is_long else MAIN_MENTIONS
+            found = [source for source in strangers if source.names[name.terms] >= least]
+            if found and name.terms & rare:
                 yield found, frozenset()
 
     def _is_theirs(self, term: str, own: Source) -> bool:
         """Whether hardly any other documents use a term but those that go by it."""
-        holders = (s for s in self._called[term][:MAX_CITED_DOCUMENTS] if term in s.identity)
+        holders = [s for s in self._called[term][:MAX_CITED_DOCUMENTS] if term in s.identity]
+        if self._count(own, term) >= MAIN_MENTIONS and all(term not in s.title for s in holders):
+            return False
         inside = sum(self._count(source, term) for source in holders if source is not own)
         elsewhere = len(self._postings[term]) - self._count(own, term) - inside
         return elsewhere <= max(STRAY_USES, STRAY_SHARE * inside)
@@ -179,21 +192,22 @@ class _Index:
         return [source for source in dict.fromkeys(sources) if revises(own.record, source.record)]
 
     def _nearest(
-        self, statement: Sentence, terms: frozenset[str], sources: Sequence[Source]
+        self, statement: Sentence, terms: frozenset[str], sources: Sequence[Source], budget: int
     ) -> dict[Sentence, float]:
-        """For sentences of these documents or of all, the weight of the terms that they hold."""
+        """Some sentences of these documents or of all, each with its share of the terms' weight."""
         weights = {t: math.log(1 + self._size / (1 + len(self._postings[t]))) for t in terms}
-        found: dict[Sentence, None] = {}
+        rough: defaultdict[Sentence, float] = defaultdict(float)
+        left = budget
         for term in sorted(terms, key=lambda term: (-weights[term], term)):
-            for postings in [self._within.get((s, term), []) for s in sources] or [
-                self._postings[term]
-            ]:
-                found |= dict.fromkeys(postings[: POSTINGS_READ - len(found)])
+            lists = [self._within.get((source, term), []) for source in sources]
+            for other in islice(chain(*lists) if sources else self._postings[term], left):
+                rough[other] += weights[term]
+                left -= 1
+        rough.pop(statement, None)
         total = math.fsum(weights.values())
         return {
             other: math.fsum(weights[term] for term in terms & other.context) / total
-            for other in found
-            if other is not statement
+            for other in _best(rough)[: budget // POSTINGS_A_CANDIDATE]
         }
 
 
@@ -204,29 +218,43 @@ def _best(shares: Mapping[Sentence, float]) -> list[Sentence]:
 def _are_peers(statement: Sentence, other: Sentence) -> bool:
     """Whether both are about one thing at one time, and differ in a way that code can see."""
     mine, theirs = statement.wording, other.wording
-    if not statement.claims or _provisos(statement) != _provisos(other):
-        return False
     corrections = mine.corrections(theirs) if mine.counts_alike(theirs) else []
-    if not (
-        corrections or {mine.denials, theirs.denials} == {0, 1} or has_other_verb(statement, other)
-    ):
+    is_denied = {mine.denials, theirs.denials} == {0, 1}
+    if not (corrections or is_denied or has_other_verb(statement, other)):
         return False
-    subjects = [content_terms(claim.subject) for claim in statement.claims]
+    if not other.claims or _provisos(statement) != _provisos(other):
+        return False
     is_present = any(map(is_standing, statement.claims)) and any(map(is_standing, other.claims))
     if not (is_present or any(measure.dimension != DATE for measure, _ in corrections)):
         return False  # it may have happened on both days, or on one occasion and not another
     if statement.source is other.source:
         # A writer who says both yes and no mostly draws a distinction, which takes more words.
         is_as_plain = len(theirs.terms & mine.terms) >= PEER_OVERLAP * len(theirs.terms)
-        is_same = bool(corrections) or (is_as_plain and any(s <= other.terms for s in subjects))
-        return is_same and statement.block != other.block and statement.text != other.text
+        is_same = bool(corrections) or (is_as_plain and share_subject(statement, other))
+        is_apart = statement.block != other.block and statement.text != other.text
+        return is_same and is_apart and not _points(statement) and not _points(other)
     if not (is_present or (mine.is_dated and theirs.is_dated)):
         return False
+    if _ABOUT_ITS_WRITER.match(statement.text):
+        return _are_editions(statement.source, other.source)
     return _are_editions(statement.source, other.source) or any(
-        name.terms <= subject and _names(other, name)
+        name.terms <= content_terms(claim.subject) and _names(other, name)
         for name in statement.names
-        for subject in subjects
+        for claim in statement.claims
     )
+
+
+def share_subject(one: Sentence, other: Sentence) -> bool:
+    """Whether each has all the words of the other's subject, as active and passive do."""
+    return all(
+        any(content_terms(claim.subject) <= far.context for claim in near.claims)
+        for near, far in ((one, other), (other, one))
+    )
+
+
+def _points(sentence: Sentence) -> bool:
+    """ "This item" is another one in every paragraph, and "this lease" is not."""
+    return not content_terms(" ".join(_POINTED.findall(sentence.text))) <= sentence.source.title
 
 
 def has_other_verb(statement: Sentence, other: Sentence) -> bool:

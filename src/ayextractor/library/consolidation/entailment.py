@@ -14,7 +14,11 @@ import numpy as np
 
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.models.citations import ContradictionKind
-from ayextractor.library.consolidation.candidate_pairs import Candidates, has_other_verb
+from ayextractor.library.consolidation.candidate_pairs import (
+    Candidates,
+    has_other_verb,
+    share_subject,
+)
 from ayextractor.library.consolidation.sentences import Sentence
 from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
 from ayextractor.models.local.encoders import PairClassifier
@@ -31,7 +35,7 @@ SENTENCES_READ = 3
 MIN_RELEVANCE = -3
 """Below this reranker score a sentence is on another matter, which the models take for a denial."""
 RELEVANCE_SCALE = 4
-LIKELY, SURE = 0.5, 0.8
+POSSIBLE, LIKELY, SURE = 0.25, 0.5, 0.8
 
 Scores = dict[str, list[float]]
 Verdict = tuple[ContradictionKind, Sentence]
@@ -64,6 +68,8 @@ class Judge:
         closest = ranked[:SENTENCES_READ]
         rivals = [other for other in ranked if said.corrections(other.wording)][:SENTENCES_READ]
         for other in dict.fromkeys([*closest, *rivals]):
+            if relevance[other] < MIN_RELEVANCE - RELEVANCE_SCALE:
+                continue
             kind, odds = self._denial_by(other, found, relevance[other])
             if odds >= LIKELY:
                 support = (
@@ -80,12 +86,16 @@ class Judge:
     ) -> tuple[ContradictionKind, float]:
         mine, premise = found.statement.wording.like(other.wording), _premise(other, found.name)
         for measure, corrected in mine.corrections(other.wording):
-            odds = self._second(premise, corrected).entails
-            # Bare numbers may count other things, and the model then accepts either.
-            if odds >= LIKELY and (
-                measure.dimension or self._second(premise, mine.text).entails < LIKELY
-            ):
-                return _kind(measure), odds
+            # A bare number may count anything, so its sentence must be close.
+            if not measure.dimension and relevance < MIN_RELEVANCE:
+                continue
+            after = self._second(premise, corrected)
+            if after.entails >= POSSIBLE:
+                before = self._second(premise, mine.text)
+                is_cured = before.contradicts - after.contradicts >= SURE
+                follows = after.entails >= LIKELY and (measure.dimension or before.entails < LIKELY)
+                if is_cured or follows:
+                    return _kind(measure), max(after.entails, before.contradicts)
         if relevance < MIN_RELEVANCE or any(
             a.dimension == b.dimension for a, b in mine.rivals(other.wording)
         ):
@@ -100,7 +110,11 @@ class Judge:
         mine, theirs = statement.wording.like(other.wording), other.wording
         if mine.rivals(theirs):
             for measure, corrected in mine.corrections(theirs):
-                if self._both(theirs.text, corrected).entails >= SURE:
+                # One document gives like rules for unlike things, so more must agree there.
+                is_inside = statement.source is other.source
+                is_doubtful = is_inside and not share_subject(statement, other)
+                pairs = [(theirs.text, corrected), (corrected, theirs.text)][: 1 + is_doubtful]
+                if all(self._both(*pair).entails >= SURE for pair in pairs):
                     return _kind(measure)
             return None
         if has_other_verb(statement, other):

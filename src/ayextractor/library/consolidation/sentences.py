@@ -34,7 +34,13 @@ class Source:
     title: frozenset[str]
     identity: frozenset[str]
     """Of its title, file name, identifier, parties and authors, and the lines at its head."""
-    main_names: set[frozenset[str]] = field(default_factory=set)
+    whole_titles: list[frozenset[str]]
+    """Its title and its file name, where they have several terms."""
+    names: Counter[frozenset[str]] = field(default_factory=Counter)
+
+    @cached_property
+    def main_names(self) -> set[frozenset[str]]:
+        return {terms for terms, count in self.names.items() if count >= MAIN_MENTIONS}
 
 
 @dataclass(frozen=True)
@@ -98,8 +104,7 @@ def _sentences_of(
         entity = entities.get((record.document_id, mention.name))
         if mention.proper:
             names.append((mention, Name(mention.name, content_terms(mention.name), entity)))
-    counts = Counter(name.terms for _, name in names if not name.is_local)
-    source.main_names = {terms for terms, count in counts.items() if count >= MAIN_MENTIONS}
+    source.names.update(name.terms for _, name in names if not name.is_local)
     claims = sorted(reader.claims(), key=lambda claim: claim.evidence.end)
     name_starts, claim_ends = [m.start for m, _ in names], [c.evidence.end for c in claims]
     for block in document.blocks:
@@ -139,7 +144,7 @@ def _source(record: DocumentRecord, document: ExtractionResult) -> Source:
     lines = (document.enriched_text[b.start : b.end] for b in document.blocks[:HEAD_BLOCKS])
     head = takewhile(lambda line: len(line) < HEAD_CHARACTERS and line[-1:] != ".", lines)
     own = record.identity
-    title = content_terms(f"{record.title} {Path(record.filename).stem} {own.identifier}")
-    return Source(
-        record, title, title | content_terms(" ".join([*head, *own.parties, *own.authors]))
-    )
+    titles = [content_terms(each) for each in (record.title, Path(record.filename).stem)]
+    title = content_terms(own.identifier).union(*titles)
+    others = content_terms(" ".join([*head, *own.parties, *own.authors]))
+    return Source(record, title, title | others, [each for each in titles if len(each) > 1])

@@ -89,7 +89,8 @@ class Wording:
         With two figures at odds there are none, since 240 in 2023 and 180 in 2024 can both hold.
         """
         rivals = self.rivals(other)
-        if len({mine for mine, theirs in rivals if mine.dimension == theirs.dimension}) > 1:
+        alike = [(mine, theirs) for mine, theirs in rivals if mine.dimension == theirs.dimension]
+        if all(len({pair[side] for pair in alike}) > 1 for side in (0, 1)):
             return []
         return [(mine, self._with(mine, theirs, other)) for mine, theirs in rivals[:MAX_RIVALS]]
 
