@@ -37,11 +37,11 @@ from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import exporter_named
 from ayextractor.library import curation, index, purging, rulings
 from ayextractor.library.consolidation import orchestrator
+from ayextractor.library.consolidation.csv_export import csv_tables
 from ayextractor.library.consolidation.dossier import Dossier, dossier_of
 from ayextractor.library.consolidation.library_report import write_report
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.reports import ConsolidationReport
-from ayextractor.library.consolidation.tables import csv_tables
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import details_of
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library

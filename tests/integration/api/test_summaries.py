@@ -35,6 +35,23 @@ def test_a_long_text_opens_with_its_main_names_and_its_parts(tmp_path):
     assert all(f"{part} ({name}" in opening for part, name in CREWS.items())
 
 
+def test_key_arguments_give_claims_with_their_reasons(tmp_path):
+    text = (
+        "The council should close the old slipway because its timbers have rotted. "
+        "The drought damaged the harvest, so the mill raised its prices. "
+        "The new pontoon does not cause coastal erosion. The ferry leaves at noon."
+    )
+    result = analysed(text, tmp_path)
+    assert {each.statement: each.reasons for each in result.arguments} == {
+        "The council should close the old slipway": ["because its timbers have rotted"],
+        "The mill raised its prices": ["The drought damaged the harvest"],
+    }
+    assert all(text[e.start : e.end] == e.quote for a in result.arguments for e in a.evidence)
+    for path in (result.report_path, result.report_path.with_name("final_analysis.txt")):
+        shown = path.read_text("utf-8").partition("Key arguments")[2]
+        assert "The mill raised its prices" in shown
+
+
 def aspects_of(text, library):
     paragraphs = analysed(text, library).summary.split("\n\n")
     return dict(paragraph.partition(": ")[::2] for paragraph in paragraphs)

@@ -23,8 +23,8 @@ def summaries_of(written):
 def test_a_summary_quotes_whole_sentences_that_stand_alone():
     written = script(*HARBOUR, *ORCHARD)
     by_title = {summary.title: summary for summary in summaries_of(written)}
-    assert set(by_title) == {"Dock Nine", "Ada Marsh"}
-    harbour = by_title["Norland, Dock Nine and dockers"]
+    assert set(by_title) == {"Norland", "Ada Marsh"}
+    harbour = by_title["Norland"]
     assert harbour.summary == " ".join(claim.evidence.quote for claim in written.claims[:2])
     assert harbour.claim_ids == [claim.id for claim in written.claims[:2]]
 
@@ -34,9 +34,9 @@ def test_a_summary_quotes_whole_sentences_that_stand_alone():
     [
         ("2.1 Work on the docks", "Work on the docks"),
         ("CHAPTER IV. HOW NORLAND WORKS", "How Norland works"),
-        ("Operations 🚢", "Operations: Norland and Dock Nine"),
-        ("Chapter 4", "Norland, Dock Nine and dockers"),
-        ("Introduction", "Norland, Dock Nine and dockers"),
+        ("Operations 🚢", "Operations"),
+        ("Chapter 4", "Norland"),
+        ("Introduction", "Norland"),
     ],
 )
 def test_a_community_that_fills_a_section_takes_its_heading(heading, title):
@@ -94,7 +94,7 @@ def test_ranking_puts_a_definition_first_and_gives_each_sentence_once():
 
 def test_a_heading_names_one_topic_at_most():
     written = script("# Ports", *HARBOUR, "# Ports", *ORCHARD)
-    assert sum(summary.title.startswith("Ports: ") for summary in summaries_of(written)) == 1
+    assert sum(summary.title == "Ports" for summary in summaries_of(written)) == 1
 
 
 def test_a_possible_relation_is_not_profiled_as_a_fact():
@@ -103,16 +103,10 @@ def test_a_possible_relation_is_not_profiled_as_a_fact():
     assert entity.key_relations == ["Norland buy Helix (possible)"]
 
 
-def test_a_passing_name_does_not_lead_a_title():
+def test_a_passing_name_does_not_name_a_theme():
     lines = [f"[clerk] {verb} [ledger]." for verb in ("keep", "sign", "open", "close", "copy")]
     written = script(*lines, "[clerk] enter [Annex|l].", "[Annex|l] hold [ledger].")
-    assert [summary.title for summary in summaries_of(written)] == ["Clerk, ledger and Annex"]
-
-
-def test_a_noun_in_passing_does_not_join_a_title():
-    lines = [f"[Norland|o] {verb} [Helix|o]." for verb in ("pay", "sue", "buy", "fund", "hire")]
-    written = script(*lines, "[Norland|o] burn [coal].")
-    assert [summary.title for summary in summaries_of(written)] == ["Norland and Helix"]
+    assert [summary.title for summary in summaries_of(written)] == ["Clerk"]
 
 
 def test_a_quoted_sentence_loses_its_label_and_its_citation_marks():

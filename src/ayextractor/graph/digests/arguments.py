@@ -17,6 +17,7 @@ MIN_TERMS = 2
 MIN_READABILITY = 0.1
 BARE_EFFECT = 0.5
 """What an effect that is only named, as in "X causes erosion", counts beside a whole claim."""
+_FRAGMENT = re.compile(r"^(?:if|to the extent|but|they)\b|\bof th[eo]se\b|(?:\bthat|:)$", re.I)
 _TURN = re.compile(r"[,;] (?:and )?(?:so |therefore,? |donc )?")
 
 
@@ -35,7 +36,7 @@ def key_arguments(graph: Graph, claims: Sequence[Claim]) -> list[Argument]:
         clarity = readability(tidied(claim.evidence.quote))
         if "cause" in claim.qualifiers:
             statement, reason = _clauses(claim)
-            is_whole = min(len(content_terms(part)) for part in (statement, reason)) >= MIN_TERMS
+            is_whole = all(map(_stands_alone, (statement, reason)))
         else:
             statement, reason = (nodes[end].canonical_name for end in (edge.target, edge.source))
             is_new = edge.modality == "asserted" and claim.evidence.start not in reasoned
@@ -53,11 +54,17 @@ def _clauses(claim: Claim) -> tuple[str, str]:
     sentence, reason = tidied(claim.evidence.quote).rstrip("."), claim.qualifiers["cause"]
     opening = re.search(rf"\b{re.escape(reason.split()[0])}\b", sentence, re.IGNORECASE)
     if opening and opening.start() and reason[0].islower():
-        return sentence[: opening.start()].rstrip(" ,;:"), sentence[opening.start() :]
+        turn = _TURN.search(sentence, opening.start() + len(reason) * 2 // 3)
+        end = turn.start() if turn else None
+        return sentence[: opening.start()].rstrip(" ,;:"), sentence[opening.start() : end]
     if opening and not opening.start() and (turn := _TURN.search(sentence, len(reason) * 2 // 3)):
         return sentence[turn.end() :], sentence[: turn.start()]
     limits = {key: words for key, words in claim.qualifiers.items() if key != "cause"}
     return claim.model_copy(update={"qualifiers": limits}).sentence, reason
+
+
+def _stands_alone(clause: str) -> bool:
+    return len(content_terms(clause)) >= MIN_TERMS and not _FRAGMENT.search(clause)
 
 
 def _argument(statement: str, grounds: dict[str, tuple[float, Claim]]) -> Argument:

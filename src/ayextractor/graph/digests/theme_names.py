@@ -19,6 +19,8 @@ MIN_FIT = 0.3
 """How well a section and a community must cover each other, as an F-score, to share a name."""
 SECOND_FIT = 0.6
 """Of the best heading's fit: a second one that is as good is named too."""
+HUBS, HUB_MENTIONS = 4, 10
+PASSING = 2
 LONE_NOUN = 0.3
 """What "patient" is worth as a name, beside a proper name or "patient confusion"."""
 
@@ -33,8 +35,9 @@ _DECORATION = re.compile(r"^[^\w(\"“«@]+|[^\w)\"”»?+#]+$")
 _NO_THEME = content_terms(
     """
     abstract summary overview introduction preface contents notes background context motivation
-    materials methods design detailed results discussion conclusion general other miscellaneous
-    terms opening remarks proposed solution resume sommaire avant propos contexte methodes resultats
+    materials methods design detailed proposed solution results discussion conclusion general other
+    important things know miscellaneous aob terms opening closing remarks thanks acknowledgments
+    resume sommaire avant propos contexte methodes resultats
     """
 )
 """A heading of only these words says where in a document its text stands, not what it is about."""
@@ -54,6 +57,9 @@ class ThemeNamer:
         self._joiner = {"en": " and ", "fr": " et "}.get(document.language, " / ")
         self._title = content_terms(document.title)
         self._sections = sections
+        # What a document speaks of throughout would make a catch-all of any theme that it named.
+        commonest = sorted(entities, key=lambda node: -node.occurrence_count)[:HUBS]
+        self._hubs = {node.id for node in commonest if node.occurrence_count >= HUB_MENTIONS}
         self._parents = _parents(sections)
         self._headings = [
             "" if section.title == document.title else _as_name(section.title, names)
@@ -111,7 +117,7 @@ class ThemeNamer:
             name = node.canonical_name
             terms = content_terms(name)
             typical = sum(own[term] * own[term] / self._uses[term] for term in sorted(terms))
-            is_specific = node.proper or len(terms) > 1
+            is_specific = len(terms) > 1 or (node.proper and node.occurrence_count > PASSING)
             size = (1 if is_specific else LONE_NOUN) / sqrt(len(terms) or 1)
             return typical * log1p(node.occurrence_count) * size
 
@@ -119,7 +125,8 @@ class ThemeNamer:
             node
             for node in members[:CANDIDATE_PHRASES]
             if len(node.canonical_name.split()) <= MAX_PHRASE_WORDS
-            and content_terms(node.canonical_name) != self._title
+            and not content_terms(node.canonical_name) <= self._title
+            and node.id not in self._hubs
         ]
         ranked = sorted(fitting or members[:1], key=merit, reverse=True)
         return [node.canonical_name for node in ranked]

@@ -12,12 +12,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from ayextractor.library.consolidation.differences import is_standing
 from ayextractor.library.consolidation.sentences import MAIN_MENTIONS, Name, Sentence, Source
-from ayextractor.library.consolidation.wording import is_standing
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import content_terms, words_of
 
 STATEMENT_WORDS = range(3, 41)
 MIN_UNPARSED_WORDS = 6
@@ -247,9 +247,14 @@ def _are_peers(statement: Sentence, other: Sentence) -> bool:
 def share_subject(one: Sentence, other: Sentence) -> bool:
     """Whether each has all the words of the other's subject, as active and passive do."""
     return all(
-        any(content_terms(claim.subject) <= far.context for claim in near.claims)
+        any(_is_in(claim.subject, far) for claim in near.claims)
         for near, far in ((one, other), (other, one))
     )
+
+
+def _is_in(phrase: str, sentence: Sentence) -> bool:
+    terms = content_terms(phrase)
+    return terms <= sentence.context if terms else phrase.lower() in words_of(sentence.text)
 
 
 def _points(sentence: Sentence) -> bool:

@@ -16,10 +16,10 @@ from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.library import contribution, findings, index
 from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, revises
+from ayextractor.library.consolidation.differences import is_standing
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
 from ayextractor.library.consolidation.reports import ContradictionReport
 from ayextractor.library.consolidation.sentences import Sentence, read_sentences
-from ayextractor.library.consolidation.wording import is_standing
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import read_corpus
@@ -48,9 +48,8 @@ class ModelScores(BaseModel):
     scores: dict[str, list[float]]
 
 
-def detect_contradictions(corpus_store: Corpus) -> ContradictionReport:
+def detect_contradictions(corpus: Corpus) -> ContradictionReport:
     """Add what the exact checks find to the corpus's contradictions, and flag its edges."""
-    corpus = corpus_store
     exact = [_of_clash(corpus, clash) for clash in exact_clashes(corpus)]
     found = _distinct([*exact, *corpus.contradictions])
     corpus.contradictions = sorted(found, key=lambda each: (each.subject, each.id))

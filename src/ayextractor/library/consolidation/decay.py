@@ -10,7 +10,7 @@ STALE_HALFLIVES_TO_PRUNING = 2
 
 
 def apply_decay(
-    corpus_store: Corpus,
+    corpus: Corpus,
     halflife_days: float = 90,
     prune_threshold: float = 0.2,
     *,
@@ -19,7 +19,7 @@ def apply_decay(
     """Mark what has one source and has not been said again for long. Nothing is deleted."""
     now = now or datetime.now(UTC)
     stale_after = -log2(1 - prune_threshold)
-    items = [*corpus_store.cnodes.values(), *corpus_store.xedges.values()]
+    items = [*corpus.cnodes.values(), *corpus.xedges.values()]
     for item in items:
         halflives = max((now - item.last_updated_at).days, 0) / halflife_days
         item.staleness = round(1 - 0.5**halflives, 4)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ayextractor.core.models import Claim
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.core.models.graph import Entity
-from ayextractor.library.consolidation.wording import Wording, is_standing, single_event
+from ayextractor.library.consolidation.differences import Wording, is_standing, single_event
 from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
 from ayextractor.nlp.measures import DATE

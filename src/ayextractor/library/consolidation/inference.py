@@ -28,10 +28,9 @@ MAX_ONWARD_EDGES = 10
 
 
 def infer_relations(
-    corpus_store: Corpus, min_confidence: float = 0.6, *, discount: float = 0.8
+    corpus: Corpus, min_confidence: float = 0.6, *, discount: float = 0.8
 ) -> InferenceReport:
     """Replace the inferred edges. They are never premises, and no source counts for them."""
-    corpus = corpus_store
     corpus.xedges = {key: edge for key, edge in corpus.xedges.items() if not edge.inferred}
     stated = {(edge.source, edge.relation_type, edge.target) for edge in corpus.xedges.values()}
     proposed: dict[str, Edge] = {}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ayextractor.core.models import Citation, Claim, ExtractionResult, Mention
 from ayextractor.core.models.graph import Entity
-from ayextractor.library.consolidation.wording import Wording
+from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.layout import DocumentFolder

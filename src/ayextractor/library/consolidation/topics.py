@@ -25,7 +25,7 @@ DOCUMENT_PULL = 0.5
 
 
 def cluster_corpus(
-    corpus_store: Corpus,
+    corpus: Corpus,
     min_cluster_size: int = 3,
     seed: int | None = 42,
     *,
@@ -33,7 +33,6 @@ def cluster_corpus(
     known: Collection[str] = (),
 ) -> ClusteringReport:
     """Replace the corpus's topics. `known` holds the ids of the last consolidation's."""
-    corpus = corpus_store
     corpus.tnodes = {}
     free = corpus.cnodes.keys() - _classify_as_decided(corpus)
     manual = len(corpus.tnodes)
