@@ -20,11 +20,11 @@ def links_of(claim: Claim) -> list[Link]:
     """With one to its value if it has no other, as a table's cell has not."""
     links, value, source = claim.all_links, claim.value, claim.subject_entity
     is_sure = claim.confidence >= MIN_VALUE_CONFIDENCE or claim.origin == "described"
-    if not (value and source and is_sure) or any(value.text in link.target.name for link in links):
+    if not (value and source and is_sure) or links:
         return links
     at = claim.evidence.start
     target = Mention(name=value_name(value), entity_type="value", start=at, end=at)
-    return [*links, Link(source=source, verb=COPULAS[0], target=target)]
+    return [Link(source=source, verb=COPULAS[0], target=target)]
 
 
 def value_name(value: Quantity) -> str:

@@ -54,6 +54,8 @@ _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xco
 def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str]) -> float:
     """`nouns` are the words that the document hardly ever uses as verbs."""
     score = _BY_CONSTRUCTION[statement.construction]
+    if statement.construction == "possessive":
+        return score  # Two neighbouring words are read alike in any sentence.
     score *= _fading(
         _length_at_stake(statement, sentence) - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN
     )

@@ -33,9 +33,10 @@ ENGLISH = Lexicon(
         "organization": """academy administration agency airlines army association authority bank
             board bureau church club co college commission committee company congress corp
             corporation council court department federation firm foundation gmbh government group
-            hospital inc institute institution laboratory labs league llc ltd manufacturer
-            ministry navy office organisation organization parliament party plc railway school
-            senate society team trust union university""",
+            hospital inc institute institution laboratory labs league llc ltd manufacturer ministry
+            navy office organisation organization parliament party plc railway school senate society
+            team trust union university associates consulting engineering holdings industries
+            logistics marine motors network partners shipping technologies ventures""",
         "location": """avenue bay bridge cape city coast country county creek desert district gulf
             harbor harbour hill island islands isle kingdom lake mount mountain mountains ocean
             park port province region republic river road sea square strait street town valley

@@ -173,7 +173,10 @@ class _Predicate:
         lexicon, through = self._lexicon, self._statement.through
         if len(through) != 2 or through[0].dep != "dobj" or self._statement.negated:
             return False
-        is_light = verb.lemma in lexicon.light_verbs | lexicon.placing_verbs
+        # Who "hangs his head before" a judge does not hang before one.
+        is_light = verb.lemma in lexicon.light_verbs | lexicon.placing_verbs or through[0].child(
+            "poss"
+        )
         return through[0].pos != "NOUN" or not (is_light or through[0].lemma in lexicon.light_nouns)
 
     def _past_object(self, verb: Token, goal: End) -> Iterator[_Predication]:

@@ -1,5 +1,6 @@
 """The kind of thing that each mention of a name stands for."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from itertools import pairwise
@@ -209,6 +210,12 @@ def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> Entity
         and (is_counted or head.dep == "compound")
     ):
         return "concept"
+    if guess == "location" and (is_numbered or (is_coined and not head.text.isupper())):
+        return "concept"
+    if guess == "organization" and article and len(name) == 1 and not (is_coined or lexicon.head_first):
+        return "concept"  # A ship or a prize takes an article, and a firm does not.
+    if guess == "person" and len(name) > 1 and re.fullmatch(r"\w{4,}ing", name[-1].lower):
+        return "organization"  # A trade, since a given name would have decided earlier.
     if guess == "location" and article and head.lower.endswith(lexicon.inhabitant_endings):
         return "concept"
     return "concept" if guess is None or (guess == "organization" and is_numbered) else guess

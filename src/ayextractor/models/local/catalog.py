@@ -16,7 +16,6 @@ log = logging.getLogger(__name__)
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
-NAME_TAGGER = "dslim/bert-base-NER"
 
 WEIGHTS, CHECKSUM, CONVERTED = "model.safetensors", "weights.sha256", "int8"
 EMBEDDER_FILES = (

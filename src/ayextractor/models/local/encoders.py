@@ -82,20 +82,6 @@ class PairClassifier(_Encoder):
         return found
 
 
-class Tagger(_Encoder):
-    def logits(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
-        """For each sentence, a row a word and a column a label. Words past the limit get zeros."""
-        opening, closing = self._encode("").ids
-        pieces = [[self._ids(word) for word in words] for words in sentences]
-        ids = [[id for word in words for id in word][: MAX_TOKENS - 2] for words in pieces]
-        found = [np.zeros((len(words), len(self.labels)), np.float32) for words in sentences]
-        for at, states in self._states([[opening, *each, closing] for each in ids]):
-            firsts = np.cumsum([1, *map(len, pieces[at])])[:-1]
-            read = firsts[firsts < len(states) - 1]
-            found[at][: len(read)] = self._logits(states[read])
-        return found
-
-
 class Span(NamedTuple):
     """Characters of a passage."""
 
