@@ -1,6 +1,6 @@
 """The rules that join the forms of one entity: normal form, acronyms, plurals and initials."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 
 from ayextractor.graph.forms import Form, Group, Grouping, spelling
@@ -15,10 +15,8 @@ from ayextractor.graph.names import (
     singular,
 )
 from ayextractor.graph.short_names import join_short_names
-from ayextractor.nlp.english import ENGLISH
 
 MIN_PERSONAL_INITIALS = 3
-MIN_MENTIONS_OF_A_RELATIVE = 3
 
 
 def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
@@ -37,22 +35,12 @@ def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
 
 
 def _join_possessions(grouping: Grouping) -> None:
-    """Join "Mr. Holt's nephew" to "Holt's nephew", if Mr. Holt is Holt.
-
-    "The nephew" is he too, if the text has no other and mostly says whose he is.
-    """
+    """Join "Mr. Holt's nephew" to "Holt's nephew", if Mr. Holt is Holt."""
     first: dict[tuple[Group, str], str] = {}
     for form in grouping.forms:
         owner, mark, held = form.name.replace("’", "'").rpartition("'s ")
         if mark and owner in grouping:
             grouping.join(form.name, first.setdefault((grouping[owner], held.lower()), form.name))
-    kinds = Counter(held for _, held in first)
-    for (_, held), name in first.items():
-        is_only = held in ENGLISH.bonds and kinds[held] == 1 and held in grouping
-        if is_only and grouping[name].count >= max(
-            MIN_MENTIONS_OF_A_RELATIVE, grouping[held].count
-        ):
-            grouping.join(held, name)
 
 
 def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:

@@ -10,7 +10,7 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.documents import ExtractionResult, Reference
 from ayextractor.core.models.graph import EVIDENCE_LAYER, Edge, Entity
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.names import words_of
+from ayextractor.nlp.words import words_of
 
 MAX_LINKS = 60
 MAX_LINKS_PER_NODE = 8

@@ -239,7 +239,6 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
             not is_acronym(form.name),
             not form.proper if is_noun or is_defined else form.proper,
             form.words[0] not in EPITHETS,
-            not form.proper and "s" in form.words,  # "Holt's nephew" before "nephew"
             not (form.name.isupper() and len(core) > 1),
             len(core) if form.proper else 0,
             not _is_plural(form),

@@ -1,7 +1,6 @@
 """The normal form of a name, and the parts that it is made of."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,11 +17,8 @@ from ayextractor.graph.name_words import (
     TITLES,
 )
 from ayextractor.nlp.known_names import GIVEN_NAMES
+from ayextractor.nlp.words import words_of
 
-# A mark between digits and a trailing + or # belong to the word: 1.5 is not 15, nor C++ C.
-# So do the vowel signs of Indic scripts and Thai and the voicing marks of kana, which \w lacks.
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0981-\u0ecd\u3099\u309a]|(?<=\d)[.,/-](?=\d))+[+#]*")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 _POSSESSIVE = re.compile(r"['’]s?$")
 _ACRONYM = re.compile(r"[A-Z]o?[A-Z&]{1,5}s?")
@@ -53,13 +49,6 @@ _LEARNED_PLURALS = dict(
 )
 
 Words = tuple[str, ...]
-
-
-def words_of(text: str) -> Words:
-    """The words of a text in lower case, without accents or punctuation."""
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("œ", "oe")
-    return tuple(_WORD.findall(text.casefold()))
 
 
 def normal_words(name: str) -> Words:

@@ -69,7 +69,10 @@ def clarity(node: Entity) -> float:
 
 def entity_score(entity: Entity) -> float:
     """What a document names often and says much about."""
-    return clarity(entity) * sqrt(entity.occurrence_count * len(entity.claim_ids))
+    is_clause = entity.entity_type == "event" and not entity.proper
+    return (VAGUE if is_clause else clarity(entity)) * sqrt(
+        entity.occurrence_count * len(entity.claim_ids)
+    )
 
 
 def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:

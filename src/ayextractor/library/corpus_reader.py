@@ -13,7 +13,7 @@ from ayextractor.core.models.claims import Origin
 from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
 from ayextractor.graph.consolidation import agreed_time, firmest, time_key
 from ayextractor.graph.digests.wording import statement
-from ayextractor.graph.names import is_acronym, words_of
+from ayextractor.graph.names import is_acronym
 from ayextractor.graph.senses import lookup_keys
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library.contribution import Citation, DocumentRecord
@@ -21,6 +21,7 @@ from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.linking import stored_decisions
+from ayextractor.nlp.words import words_of
 
 PROFILE_SENTENCES = 6
 SAME_WORDING = 0.8

@@ -4,17 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.lexicon import UNIT_SYMBOLS
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import Sentence, Token
 
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT")
 _OPENERS = frozenset(".!?:\"“‘'«([—–•*") | {"--", "``", "...", "…"}
-_SPEECH_MARKS = '"“«—-'
 _NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL")
-INSTRUCTIONS = ("configure", "download", "enable", "install", "uninstall", "upgrade")
-"""Verbs that the model makes part of the name after them, where they open a sentence."""
 _NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
 
 
@@ -89,12 +85,12 @@ def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic:
         return False
     if not _opens(token, sentence):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
-    if token.lower in INSTRUCTIONS:
+    if token.lower in lexicon.commands and not capitals.mostly_upper(token):
         return False
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
     if capitals.mostly_upper(token) or _is_numbered(token, sentence):
         return True
-    return bool(looks_named) and capitals.never_lower(token) and not _is_no_name(token, sentence)
+    return bool(looks_named) and capitals.never_lower(token)
 
 
 def _is_numbered(token: Token, sentence: Sentence) -> bool:
@@ -110,15 +106,6 @@ def _is_numbered(token: Token, sentence: Sentence) -> bool:
         and (number.head is token or "/" in number.text)
         for number in sentence.tokens[token.index + 1 : token.index + 2]
     )
-
-
-def _is_no_name(token: Token, sentence: Sentence) -> bool:
-    """An opening word that the model takes for a name: a cry, or a French participle."""
-    if plain(token.lower) in GIVEN_NAMES or token.index + 1 == len(sentence.tokens):
-        return False
-    following = sentence.tokens[token.index + 1]
-    is_cried = token.index > 0 and following.text in ",!" and sentence.text[0] in _SPEECH_MARKS
-    return is_cried or (sentence.lexicon.head_first and following.pos == "DET")
 
 
 def _is_shouted(token: Token, capitals: Capitals) -> bool:

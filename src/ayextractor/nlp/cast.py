@@ -49,10 +49,6 @@ class Cast:
         types = self._types[name]
         return max(sorted(types), key=types.__getitem__, default="concept")
 
-    def leading_name(self) -> str:
-        """The name that the text uses most."""
-        return max(self._types, key=lambda name: self._types[name].total(), default="")
-
     def is_described_as(self, name: str, noun: str) -> bool:
         return noun in self._described[name]
 

@@ -56,17 +56,9 @@ def circumstances(
             continue  # It may belong to the last of the list alone.
         if direct is None or is_addressed or (is_figure and objects and not things):
             told = [(end, f"{active} {preposition}") for end in subjects]
-        elif (
-            target.entity_type == "value"
-            and direct.pos == "NOUN"
-            and things
-            and not statement.through
-        ):
-            told += [
-                (end, f"{active} {direct.lemma} {preposition}")
-                for end in subjects
-                if end.mention.proper
-            ]
+        elif target.entity_type == "value" and things and not statement.through:
+            deed = f"{active} {direct.lemma}" if direct.pos == "NOUN" else active
+            told += [(end, f"{deed} {preposition}") for end in subjects if end.mention.proper]
         for end, relation in told:
             said = f"{verb.lower} {preposition}"
             yield Link(

@@ -127,12 +127,12 @@ class Ends:
 
     def whole(self, head: Token) -> list[Mention]:
         """A list as one end: "Oslo and Bergen"."""
-        tokens = self._phrase(head, 1)
-        return (
-            [self._mention("statement", tokens)]
-            if tokens and self._fits(tokens, MAX_EXACT_WORDS)
-            else []
-        )
+        return self.literally(self._phrase(head, 1))
+
+    def literally(self, tokens: list[Token]) -> list[Mention]:
+        """Some words as an end, unless they are too many."""
+        is_short = tokens and self._fits(tokens, MAX_EXACT_WORDS)
+        return [self._mention("statement", tokens)] if is_short else []
 
     def clause(
         self, verb: Token, *, exact: bool, depth: int = 0, skip: Token | None = None

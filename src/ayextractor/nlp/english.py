@@ -71,11 +71,6 @@ ENGLISH = Lexicon(
             monk priest surgeon technician tenant veteran warden executor guardian housekeeper
             steward patron patroness neighbour neighbor companion""",
     }),
-    bonds=words(
-        """aunt brother child colleague cousin daughter father friend husband member mother nephew
-        niece owner partner sister son uncle victim wife witness grandfather grandmother grandson
-        granddaughter heir neighbor neighbour companion"""
-    ),
     mutual=words("ally brother colleague cousin enemy friend neighbour partner rival sister"),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     inhabitant_endings=(),
@@ -126,12 +121,6 @@ ENGLISH = Lexicon(
         provision question reason requirement result return role situation size source state status
         step subject task technique value version view work"""
     ),
-    relational_nouns=words(
-        """access advice alternative approach association attention barrier benefit change
-        confidence contribution decrease demand difference effect evidence experience factor faith
-        impact improvement increase influence information interest link need part prerequisite
-        reduction relationship response risk role step support threat"""
-    ),
     particles=words("ahead apart away back forward together"),
     light_verbs=words("be do get give have hold keep make play take"),
     abilities=words("ability authority capacity opportunity option potential power right"),
@@ -179,22 +168,16 @@ ENGLISH = Lexicon(
         """appear arrive be come cry die do exclaim fall go laugh let look reply say seem sit
         stand"""
     ),
+    commands=words(
+        """build check configure create deploy download enable filter install load monitor
+        read report review run set share start store uninstall update upgrade upload use"""
+    ),
     supplying=words("equip_with present_with provide_with supply_with"),
     placing_verbs=words(
         """add associate attach attribute base bring combine compare connect devote link cast
         convert divide fix give impose lay pile place put render set spend stick thrust transform
         translate turn"""
     ),
-    likening=words("as like"),
-    role_verbs=words(
-        """act appoint cast classify consider credit define describe designate elect employ
-        establish found function identify implement know list persist recognise recognize refer
-        regard register release see serve store train treat use work"""
-    ),
-    counting_verbs=words(
-        "comprise consist contain employ have hold include operate own seat serve"
-    ),
-    object_pronouns=words(""),
     agent_preposition="by",
     reflexives=words("himself herself itself themselves myself ourselves yourself"),
     relatives=words("who whom which that"),
@@ -272,7 +255,6 @@ ENGLISH = Lexicon(
     place_verbs=words("based born died grew headquartered lived lives located raised"),
     own_document=words("article book document essay guide handbook manual memo paper report study"),
     agreements=words("addendum agreement amendment contract deed lease licence license terms"),
-    own_product=words("crate framework library package project software toolkit"),
     former=words("former"),
     latter=words("latter"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}

@@ -54,10 +54,6 @@ FRENCH = Lexicon(
             abbé architecte avocat écrivain général journaliste maire marchand musicien peintre
             philosophe poète prêtre savant vieillard""",
     }),
-    bonds=words(
-        """ami amie collègue compagnon cousin enfant épouse époux femme fille fils frère maître mari
-        membre mère neveu nièce oncle père sœur soeur tante témoin victime"""
-    ),
     mutual=words("ami associé collègue cousin ennemi frère rival sœur voisin"),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),
@@ -92,7 +88,6 @@ FRENCH = Lexicon(
         méthode mieux mot objet observation occasion parole pensée possibilité problème proposition
         réponse résultat sentiment situation valeur"""
     ),
-    relational_nouns=words("accès confiance effet influence intérêt lien rapport relation rôle"),
     particles=words(""),
     light_verbs=words("avoir donner être faire prendre tenir"),
     abilities=words("capacité droit possibilité pouvoir"),
@@ -137,17 +132,12 @@ FRENCH = Lexicon(
     objectless_verbs=words(
         "aller apparaître arriver dire écrier entrer falloir murmurer partir répondre tomber venir"
     ),
+    commands=words(""),
     supplying=words("doter_de équiper_de munir_de"),
     placing_verbs=words(
         """amener appliquer conduire diviser donner faire jeter laisser mener mettre passer placer
         porter poser ramener rendre tenir tirer"""
     ),
-    likening=words("comme"),
-    role_verbs=words("connaître considérer définir désigner employer travailler utiliser"),
-    counting_verbs=words(
-        "avoir comporter composer comprendre compter contenir employer exploiter posséder"
-    ),
-    object_pronouns=words("l' la le les m' me t' te"),
     agent_preposition="par",
     reflexives=words("se s'"),
     relatives=words("qui que qu' lequel laquelle lesquels lesquelles"),
@@ -217,7 +207,6 @@ FRENCH = Lexicon(
     place_verbs=words("basé basée mort morte né née situé située"),
     own_document=words("article document étude guide livre manuel ouvrage rapport"),
     agreements=words("accord avenant bail conditions contrat convention"),
-    own_product=words("bibliothèque logiciel"),
     former=words(""),
     latter=words("dernier dernière"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}

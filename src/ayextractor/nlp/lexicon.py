@@ -50,8 +50,6 @@ class Lexicon:
     """The kind of thing that a noun, or a name headed by it, stands for."""
     person_nouns: Mapping[str, str]
     """To their gender, as for titles."""
-    bonds: Words
-    """Nouns for what a person is only to another: father, partner, victim."""
     mutual: Words
     """Bonds that each of two has to the other."""
     person_endings: tuple[str, ...]
@@ -77,8 +75,6 @@ class Lexicon:
     vague_nouns: Words
     general_nouns: Words
     """Nouns that name no one thing unless a further word says which: feature, method."""
-    relational_nouns: Words
-    """Nouns that a preposition completes even after an adjective: a close relationship with."""
     particles: Words
     """Adverbs that are part of their verb: "come together"."""
     light_verbs: Words
@@ -129,17 +125,12 @@ class Lexicon:
     """The dictionary form and the third person."""
     objectless_verbs: Words
     """Verbs whose direct object is a mistake of the model, or says nothing on its own."""
+    commands: Words
+    """Verbs that the model takes for a noun or a name, where they open an instruction."""
     supplying: Words
     """Verbs with the preposition that brings what is given: "provide with"."""
     placing_verbs: Words
     """Verbs whose object says little without the preposition after it: put, divide."""
-    likening: Words
-    """Prepositions that compare, except after one of `role_verbs`."""
-    role_verbs: Words
-    counting_verbs: Words
-    """Verbs after which a count of things is a property of the subject: have, employ."""
-    object_pronouns: Words
-    """Objects that stand before their verb."""
     agent_preposition: str
     reflexives: Words
     relatives: Words
@@ -201,8 +192,6 @@ class Lexicon:
     """Forms of verbs that "in" follows with a place."""
     own_document: Words
     agreements: Words
-    own_product: Words
-    """Nouns by which a text about one program speaks of it: "this library"."""
     former: Words
     latter: Words
 

@@ -59,7 +59,10 @@ def links_of(statement: Statement, subjects: list[End], ends: Ends) -> Iterator[
             yield Link(source=subject.mention, verb=verb, target=target, weight=weight * share)
     if statement.governor and not statement.negated and not predicate.lapsed:
         yield from circumstances(statement, statement.governor, subjects, predicate.objects, ends)
-        for end in predicate.objects[:1]:
+        passed = [
+            noun for noun in statement.through[:-1] if noun.dep == "dobj" and noun.pos == "NOUN"
+        ]
+        for end in (*predicate.objects[:1], *(end for noun in passed for end in ends.of(noun)[:1])):
             yield from restrictions(end, ends, dates=statement.verb == ends.lexicon.be)
         for end in subjects:
             yield from restrictions(end, ends, dates=True) if _is_identified(end.head, ends) else ()
@@ -122,6 +125,16 @@ class _Predicate:
             # The noun of an apposition stands for the name beside it in every other statement.
             name = ends.entities.about(statement.subject.head, ends.sentence)
             return ends.described(head) if found and found[0].mention == name else found
+        listed = head.child("appos") if head.is_plural and not self._is_exact else None
+        if listed and conjuncts(listed)[1:] and is_set_off(listed, ends.sentence):
+            # "Owns two tugs, the Petrel and the Tern" owns each of them.
+            found += [end for member in conjuncts(listed) for end in ends.of(member)]
+        if (
+            statement.verb in self._lexicon.defining
+            and statement.object
+            and head.child("appos", "npadvmod")
+        ):
+            return [End(mention, head) for mention in ends.literally(statement.object.tokens)]
         return found
 
     def _with_verb(self, subject: End, verb: Token, end: End) -> Iterator[_Predication]:

@@ -4,8 +4,6 @@ from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import french_infinitive
 
-MAX_VERBLESS_TOKENS = 14
-
 
 def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
     """Mend one sentence's tree in place."""
@@ -14,13 +12,6 @@ def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
         return
     if root.tag == "VBN":
         _raise_over_participle(root)
-    elif root.text == "§" and (subject := root.child("nsubj")):
-        # In "the Agency amends § 12", the sign is no verb.
-        root.pos, root.tag = "SYM", "SYM"
-        subject.attach(subject, "ROOT")
-        root.attach(subject, "appos")
-        _split_name_from_verb(subject)
-        return
     if root.pos not in NOUNS or _raise_over_name(root, tokens):
         return
     is_closed = tokens[-1].text == "."
@@ -34,8 +25,6 @@ def restore_main_verb(tokens: list[Token], lexicon: Lexicon) -> None:
         return
     if is_closed and not _raise_over_conjunct(root) and not any(t.pos in VERBS for t in tokens):
         _split_name_from_verb(root)
-        if root.pos in NOUNS and not lexicon.head_first:
-            _find_verb_after_name(tokens)
 
 
 def _past_tense_after(noun: Token, tokens: list[Token]) -> Token | None:
@@ -106,27 +95,6 @@ def _raise_over_conjunct(noun: Token) -> bool:
     second.attach(noun, "conj")
     conjunction.attach(noun, "cc")
     return True
-
-
-def _find_verb_after_name(tokens: list[Token]) -> None:
-    """In "The FAA certifies aircraft.", nothing but the word in -s can be the verb."""
-    if len(tokens) > MAX_VERBLESS_TOKENS or any(token.pos == "PUNCT" for token in tokens[:-1]):
-        return
-    for name, verb, following in zip(tokens, tokens[1:], tokens[2:-1], strict=False):
-        is_between = name.pos == "PROPN" and following.pos in (*NOUNS, "ADJ", "DET")
-        if not (is_between and verb.tag == "NNS" and verb.text.islower()):
-            continue
-        verb.pos, verb.tag, verb.agreement = "VERB", "VBZ", ""
-        verb.attach(verb, "ROOT")
-        for side, role in ((tokens[: verb.index], "nsubj"), (tokens[verb.index + 1 : -1], "dobj")):
-            loose = [token for token in side if token.is_root or token.head not in side]
-            nouns = [token for token in loose if token.pos in NOUNS] or loose
-            nouns[-1].attach(verb, role)
-            for token in loose:
-                if token is not nouns[-1]:
-                    token.attach(nouns[-1], token.dep)
-        tokens[-1].attach(verb, "punct")
-        return
 
 
 def _split_name_from_verb(word: Token) -> None:

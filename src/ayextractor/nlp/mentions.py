@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
-from ayextractor.nlp.capitals import INSTRUCTIONS, Capitals, is_emphatic, is_name_word
+from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
 from ayextractor.nlp.definitions import defined_terms
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import name_types, noun_type
@@ -30,16 +30,25 @@ _DESIGNATION = re.compile(r"\d[\w./–-]*")
 
 def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) -> list[Mention]:
     """Every proper name, in text order. Mentions never overlap."""
+    defined = {term for sentence in sentences for term in defined_terms(sentence)}
     spelled_out = find_acronyms("\n\n".join(sentence.text for sentence in sentences)).values()
     titled = (name for name in spelled_out if name[0].isupper() and name.split()[-1].istitle())
-    capitals, known = Capitals(sentences), _Known([*known_names, *titled])
+    capitals, known = (
+        Capitals(sentences),
+        _Known(
+            [
+                *known_names,
+                *titled,
+                *(term for term in defined if " " in term and term[0].isupper()),
+            ]
+        ),
+    )
     names = [
         (run, sentence)
         for sentence in sentences
-        for run in _with_owners(_runs(sentence, capitals, known), sentence, capitals)
+        for run in _runs(sentence, capitals, known)
         if known.holds(run) or _is_name(run, sentence.lexicon, capitals)
     ]
-    defined = {term for sentence in sentences for term in defined_terms(sentence)}
     return [
         Mention(
             name=spell(run, sentence),
@@ -125,22 +134,6 @@ def _is_opened_by(before: Token, word: Token, lexicon: Lexicon) -> bool:
     return is_cited or (before.text in _PARTICLES and not lexicon.head_first)
 
 
-def _with_owners(
-    runs: Iterator[list[Token]], sentence: Sentence, capitals: Capitals
-) -> list[list[Token]]:
-    """A common word with a capital needs its owner: "Marley's Ghost" is not any ghost."""
-    found: list[list[Token]] = []
-    for run in runs:
-        word = run[0]
-        is_owned = found and found[-1][-1].index == word.index - 2 and found[-1][-1].head is word
-        is_common = len(run) == 1 and word.text.istitle() and not capitals.never_lower(word)
-        if is_owned and is_common and sentence.word_at(word.index - 1) == "'s":
-            found[-1] = sentence.tokens[found[-1][0].index : word.index + 1]
-        else:
-            found.append(run)
-    return found
-
-
 def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
     """All of "Gone with the Wind", where quotation marks and capitals both set it off."""
     if sentence.word_at(start - 1) not in _QUOTES or not sentence.tokens[start].text.istitle():
@@ -165,7 +158,7 @@ def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
 def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
     """Whether a title, or a common word at the start of a sentence, begins the name after it."""
     following = token.index + 1
-    if following == len(named) or not named[following] or token.lower in INSTRUCTIONS:
+    if following == len(named) or not named[following] or token.lower in sentence.lexicon.commands:
         return False
     if token.lower.rstrip(".") in sentence.lexicon.titles:
         return token.text[0].isupper() or sentence.lexicon.head_first

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
-from ayextractor.nlp.lexicon import Lexicon, words
+from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import spell
 from ayextractor.nlp.subjects import main_subject, speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
@@ -30,8 +30,6 @@ _MODEL_TYPES: dict[str, EntityType] = {
 
 
 _TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
-MIN_USES, MIN_PLACED_SHARE = 5, 0.15
-_ROUTES = words("from into off to towards d' de des du pour vers")
 _LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
 
 
@@ -50,14 +48,16 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
     )
     things = set() if has_people else {name[0].lower for name, _ in names if len(name) == 1}
     no_firms = _no_firms(names, sentences, things)
-    no_places = _no_places(names)
 
     def guessed(name: list[Token], sentence: Sentence) -> EntityType:
         if name[-1].lower in surnames:
             return "person"
         kind = _by_model(name, sentence, things)
-        doubted = {"organization": no_firms, "document": no_firms, "location": no_places}
-        return "concept" if name[-1].lower in doubted.get(kind, ()) else kind
+        return (
+            "concept"
+            if kind in ("organization", "document") and name[-1].lower in no_firms
+            else kind
+        )
 
     return [kind or guessed(*name) for name, kind in zip(names, stated, strict=True)]
 
@@ -73,18 +73,6 @@ def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) ->
         or (front and last.lower.endswith(_TERM_ENDINGS))
         or (last.text.isupper() and last.lower in things and last.lower not in acting)
     }
-
-
-def _no_places(names: list[Name]) -> set[str]:
-    """The last words of names that come often, and hardly ever as where something is or goes."""
-    uses = Counter(name[-1].lower for name, _ in names)
-    placed = Counter(
-        name[-1].lower
-        for name, sentence in names
-        if (head := _head(name)).dep in ("compound", "appos", "conj")
-        or head.head.lower in sentence.lexicon.place_prepositions | _ROUTES
-    )
-    return {w for w, n in uses.items() if n >= MIN_USES and placed[w] < MIN_PLACED_SHARE * n}
 
 
 def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
@@ -212,7 +200,12 @@ def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> Entity
         return "concept"
     if guess == "location" and (is_numbered or (is_coined and not head.text.isupper())):
         return "concept"
-    if guess == "organization" and article and len(name) == 1 and not (is_coined or lexicon.head_first):
+    if (
+        guess == "organization"
+        and article
+        and len(name) == 1
+        and not (is_coined or lexicon.head_first)
+    ):
         return "concept"  # A ship or a prize takes an article, and a firm does not.
     if guess == "person" and len(name) > 1 and re.fullmatch(r"\w{4,}ing", name[-1].lower):
         return "organization"  # A trade, since a given name would have decided earlier.

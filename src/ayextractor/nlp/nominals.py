@@ -185,19 +185,18 @@ def _region(
     place: Token, region: Token, sentence: Sentence, entities: Entities
 ) -> Iterator[Statement]:
     """As in "Des Moines, Washington", unless more places follow in a list."""
-    names = entities.names.at(place), entities.names.at(region)
-    if names[0] is names[1] or any(not name or name.entity_type != "location" for name in names):
-        return
-    is_listed = (
-        region.child("conj", "appos", "cc", "det")
-        or place.child("conj")
-        or place.dep in ("conj", "appos")
-    )
-    if not is_listed and sentence.word_at(first_token(region).index - 1) == ",":
-        lexicon = sentence.lexicon
-        phrases = noun_phrase(place, sentence), noun_phrase(region, sentence)
+    names, lexicon = (entities.names.at(place), entities.names.at(region)), sentence.lexicon
+    are_places = names[0] is not names[1] and all(n and n.entity_type == "location" for n in names)
+    is_listed = region.child("conj", "appos", "cc", "det") or place.child("conj")
+    if (
+        are_places
+        and not is_listed
+        and place.dep not in ("conj", "appos")
+        and is_set_off(region, sentence)
+    ):
+        near, far = noun_phrase(place, sentence), noun_phrase(region, sentence)
         implied = f"{lexicon.copulas[0]} {lexicon.within}"
-        yield Statement(region, "apposition", phrases[0], [], phrases[1], lexicon.located, implied)
+        yield Statement(region, "apposition", near, [], far, lexicon.located, implied)
 
 
 def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:

@@ -13,11 +13,9 @@ from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
 SENTENCES_BACK = 3
-SENTENCES_BACK_TO_THE_OTHER = 8
 
 PEOPLE = ("m", "f")
 
-_AROUND = ("about", "around", "before", "behind", "beside", "round", "with")
 _OBJECTS = ("him", "them")
 _MODIFIERS = ("compound", "amod", "appos", "attr", "nmod", "advcl")
 
@@ -52,7 +50,6 @@ def resolve_pronouns(
 ) -> Iterator[tuple[Token, Sentence, Referent | None]]:
     """Every personal pronoun, with what it stands for if that is clear."""
     history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
-    longer: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK_TO_THE_OTHER + 1)
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
         speaker = _only_speaker(paragraph, quoted, entities, cast)
@@ -60,11 +57,9 @@ def resolve_pronouns(
             lexicon = sentence.lexicon
             current: list[Referent] = []
             history.append(current)
-            longer.append(current)
             for token in sentence.tokens:
                 if token.lower in lexicon.pronouns and not _is_impersonal(token, lexicon):
                     found = _antecedent(token, token in quoted, sentence, history)
-                    found = found or _the_other(token, token in quoted, sentence, longer)
                     yield token, sentence, found
                     current.append(_as_referent(token, found, token in quoted, sentence))
                 elif token.lower in lexicon.speaker_pronouns and token.pos in ("PRON", "DET"):
@@ -180,10 +175,6 @@ def _antecedent(
     above = subject_above(pronoun, sentence)
     # "Scrooge saw him" is never about Scrooge.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
-    # But "Peter had a book before him" is about Peter.
-    is_around = barred and pronoun.dep == "pobj" and pronoun.head.lower in _AROUND
-    if is_around and any(r.head is above and r.fits(gender) for r in history[-1]):
-        return None
     if is_object and above:
         barred |= {r.key for r in history[-1] if r.head.dep == "poss" and r.head.head is above}
     if pronoun.dep == "poss" and pronoun.head.dep == "appos":
@@ -196,9 +187,7 @@ def _antecedent(
         # Nor in "Holt and he".
         barred |= {referent.key for referent in history[-1] if referent.head is pronoun.head}
     for distance, referents in enumerate(reversed(history)):
-        # In `"Come, Ada," said Holt, her partner`, the narrator goes on from the speech.
-        hears = distance == 0 and pronoun.dep == "poss" and pronoun.head.dep == "appos"
-        voiced = [r for r in referents if (hears or r.quoted == quoted) and r.key not in barred]
+        voiced = [r for r in referents if r.quoted == quoted and r.key not in barred]
         if fitting := [referent for referent in voiced if referent.fits(gender)]:
             chosen = _choose(fitting, None if is_object else above, gender in PEOPLE)
             if chosen and _is_near(chosen, distance, gender in PEOPLE, sentence):
@@ -210,26 +199,6 @@ def _antecedent(
         ):
             return None
     return None
-
-
-def _the_other(
-    pronoun: Token, quoted: bool, sentence: Sentence, history: deque[list[Referent]]
-) -> Referent | None:
-    """In "Holt and he" or "Holt, his partner", the only other person who has been named lately."""
-    gender, noun = sentence.lexicon.pronouns[pronoun.lower], pronoun.head
-    if pronoun.dep == "conj":
-        beside: Token | None = noun
-    elif pronoun.dep == "poss" and noun.lemma in sentence.lexicon.person_nouns:
-        beside = subject_above(pronoun, sentence) if _is_complement(noun) else noun.head
-        beside = beside if noun.dep == "appos" or _is_complement(noun) else None
-    else:
-        return None
-    one = next((r for r in history[-1] if r.head is beside and r.head.pos == "PROPN"), None)
-    if one is None or gender not in PEOPLE or quoted:
-        return None
-    named = [r for referents in history for r in referents if r.is_named and r.fits(gender)]
-    others = [r for r in named if not (r.key in one.key or one.key in r.key)]
-    return others[-1] if len({other.key.split()[-1] for other in others}) == 1 else None
 
 
 def _is_complement(noun: Token) -> bool:
@@ -278,7 +247,8 @@ def _has_rival(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
         noun.pos in NOUNS
         and noun.start > referent.head.start
         and noun.is_plural == is_plural
-        and noun.dep in ("dobj", "pobj", "dative", "nsubj")
+        and noun.dep
+        in (("dobj", "pobj", "dative", "nsubj") if pronoun.dep == "poss" else ("dobj",))
         and referent.head not in (noun.head.head, noun.head)
         for noun in sentence.tokens[: pronoun.index]
     )
@@ -295,7 +265,8 @@ def _suits(
         return False
     if gender == "p" and referent.is_named and not referent.words.endswith("s"):
         return False
-    if pronoun.dep == "poss" and gender not in PEOPLE and _has_rival(referent, pronoun, sentence):
+    is_inside = pronoun.dep == "poss" or referent in history[-1]
+    if is_inside and gender not in PEOPLE and _has_rival(referent, pronoun, sentence):
         return False
     is_same_sentence = referent in history[-1] and (
         pronoun.dep == "poss" or pronoun.head.lemma != sentence.lexicon.be

@@ -1,6 +1,5 @@
 """Edits that let a passage be read on its own: acronyms, pronouns and descriptions spelled out."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Literal
@@ -25,7 +24,6 @@ from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.pronouns import resolve_pronouns
-from ayextractor.nlp.shortened_terms import shortened_terms
 from ayextractor.nlp.subjects import main_subject
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
@@ -62,7 +60,7 @@ def resolve_references(
 ) -> Resolution:
     entities, cast = Entities(mentions, []), Cast(sentences, mentions)
     defined = list(defined_edits(sentences, mentions, identity))
-    reader = _Descriptions(entities, cast, acronyms, chunk_map, identity.title)
+    reader = _Descriptions(entities, cast, acronyms, chunk_map)
     descriptions = [*reader.resolve(sentences), *defined]
     # An "it" after "the company" stands for the company's name.
     described = Entities(mentions, [edit for edit in descriptions if isinstance(edit, Edit)])
@@ -71,7 +69,6 @@ def resolve_references(
         *_acronyms(sentences, entities, acronyms, chunk_map),
         *_pronouns(sentences, described, cast, chunk_map),
         *descriptions,
-        *_terms(sentences, entities, chunk_map),
     ]
     apart: list[Edit | Unresolved] = []
     for reference in sorted(found, key=lambda reference: (reference.start, -reference.end)):
@@ -150,13 +147,6 @@ def _acronyms(
             )
 
 
-def _terms(sentences: list[Sentence], entities: Entities, chunk_map: ChunkMap) -> Iterator[Edit]:
-    for determiner, noun, sentence, term in shortened_terms(sentences, entities):
-        reference = _reference(determiner, noun, sentence, "definite_article")
-        opening = sentence.between(determiner.start, noun.start)
-        yield _edit(reference, opening + term.name, term, _source(term.start, reference, chunk_map))
-
-
 def _plural(phrase: str) -> str:
     if phrase.endswith("y") and phrase[-2] not in "aeo":
         return f"{phrase[:-1]}ies"
@@ -207,7 +197,6 @@ class _Descriptions:
         cast: Cast,
         acronyms: Mapping[str, str],
         chunk_map: ChunkMap,
-        title: str,
     ) -> None:
         self._names = entities.names
         self._cast = cast
@@ -215,11 +204,6 @@ class _Descriptions:
         self._chunk_map = chunk_map
         self._actors: set[str] = set()
         self._topic: Mention | None = None
-        leader = cast.leading_name()
-        is_product = cast.usual_type(leader) not in ("person", "location")
-        is_titled = re.search(rf"(?<!\w){re.escape(leader)}(?!\w)", title, re.IGNORECASE)
-        self._product_name = leader if is_product and is_titled else ""
-        self._product: Mention | None = None
         self._recent: deque[tuple[int, Mention]] = deque(maxlen=NAMES_BACK)
 
     def resolve(self, sentences: list[Sentence]) -> Iterator[Edit | Unresolved]:
@@ -237,16 +221,13 @@ class _Descriptions:
     def _remember(self, name: Mention, token: Token, number: int) -> None:
         if name.start == token.start:
             self._recent.append((number, name))
-        if name.name == self._product_name:
-            self._product = name
         if token.dep in SUBJECTS and not _is_described(token):
             self._actors.add(name.name)
 
     def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
         lexicon, word = sentence.lexicon, noun.lower
         is_pointer = word in lexicon.former or word in lexicon.latter
-        is_own = word in lexicon.own_product
-        if not (is_pointer or is_own or word in lexicon.descriptions):
+        if not (is_pointer or word in lexicon.descriptions):
             return None
         determiner = bare_determiner(noun, sentence)
         if determiner is None or noun.is_plural:
@@ -254,10 +235,6 @@ class _Descriptions:
         if is_pointer:
             reference = _reference(determiner, noun, sentence, "implicit_ref")
             name = one_of_pair(self._since(number - 1), first=word in lexicon.former)
-        elif is_own:
-            reference = _reference(determiner, noun, sentence, "definite_article")
-            if (name := self._own_product(determiner, word, number, lexicon)) is None:
-                return None
         else:
             reference = _reference(determiner, noun, sentence, "definite_article")
             name = self._described(word, number, lexicon)
@@ -265,17 +242,6 @@ class _Descriptions:
             return reference
         self._recent.append((number, name))
         return _edit(reference, name.name, name, _source(name.start, reference, self._chunk_map))
-
-    def _own_product(
-        self, determiner: Token, noun: str, number: int, lexicon: Lexicon
-    ) -> Mention | None:
-        """What the title names and the text is about, unless another name was just used."""
-        product = self._product
-        is_pointed_at = determiner.lower in lexicon.demonstratives
-        if product is None or not (is_pointed_at or self._cast.is_described_as(product.name, noun)):
-            return None
-        subjects = (name for name in self._since(number - 1) if name.name in self._actors)
-        return product if all(name.name == product.name for name in subjects) else None
 
     def _since(self, first_sentence: int) -> list[Mention]:
         return [name for number, name in self._recent if number >= first_sentence]

@@ -13,7 +13,6 @@ MAX_CLIMB = 3
 MAX_DEPTH = 8
 
 _ADVERBIAL = ("advcl", "xcomp")
-_MODIFIERS = ("amod", "compound", "nmod", "poss")
 
 
 def repair(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -31,18 +30,12 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
             _find_subject(token, tokens, lexicon)
         if not token.is_root:
             _mend_attachment(token, lexicon)
-        if token.lower == "were" and token.index > 2:
-            _join_subjects(*tokens[token.index - 3 : token.index + 1])
 
 
 def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     if token.dep == "pobj":
         _fuse_preposition(token, lexicon)
         _lift_year(token, lexicon)
-    elif token.dep == "compound" and token.lemma in lexicon.person_nouns:
-        _gather_role(token)
-    elif token.dep == "npadvmod" and token.lower in lexicon.months:
-        _gather_day(token)
     elif token.dep == "dobj" and lexicon.head_first and token.pos == "PROPN":
         _put_beside_noun(token)
     elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
@@ -127,23 +120,6 @@ def _lift_year(year: Token, lexicon: Lexicon) -> None:
         preposition.attach(noun.head, "prep")
 
 
-def _gather_role(role: Token) -> None:
-    """In "chief executive Ada Byrne", "chief" tells the role and not the name."""
-    name = role.head
-    if name.pos == "PROPN" and role.index < name.index and role.text.islower():
-        for modifier in name.children_as(*_MODIFIERS):
-            if modifier.index < role.index:
-                modifier.attach(role, modifier.dep)
-
-
-def _gather_day(month: Token) -> None:
-    """In "born 12 May 1961", the day belongs to the month."""
-    for day in month.head.children:
-        if day.index == month.index - 1 and day.text.isdigit():
-            day.attach(month, "nummod")
-            return
-
-
 def _make_object(name: Token) -> None:
     """The French model takes a name that it does not know, just after a verb, for an adverb."""
     verb = name.head
@@ -192,17 +168,6 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
     is_listed = noun.dep in ("appos", "conj") and noun.pos in NOUNS and noun.index < verb.index
     if verb.is_root and verb.tag in FINITE and is_listed and not noun.head.child("cc"):
         noun.attach(verb, "nsubj")
-
-
-def _join_subjects(name: Token, conjunction: Token, second: Token, verb: Token) -> None:
-    """In "Holt and he were partners", the plural shows that both are its subject."""
-    is_one = second.lower in ("he", "she") or second.tag == "NNP"
-    is_apart = second.dep == "nsubj" and second.head is verb and name.dep == "nsubj"
-    is_joined = name.pos == "PROPN" and conjunction.lower == "and" and not conjunction.children
-    if is_one and is_apart and is_joined and verb not in name.subtree():
-        name.attach(verb, "nsubj")
-        second.attach(name, "conj")
-        conjunction.attach(name, "cc")
 
 
 def _join_to_verb(verb: Token) -> None:

@@ -9,7 +9,6 @@ from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 NOUNS_A_VERB = 6
 
 _NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
-_BEFORE_A_PROCESS = ("cause", "include", "increase", "prevent", "reduce", "support")
 _SIMPLE_PAST = ("a", "it")
 _FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
 _CONSONANT_IE = re.compile(r"(?<=pl|if|rr|ud)ies?$")
@@ -41,8 +40,6 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
                 token.pos, token.tag = "NOUN", "NN"
         elif token.tag == "VBD" and token.child("agent") and not token.child("dobj"):
             token.tag = "VBN"
-        elif token.tag == "VBG" and token.dep == "xcomp" and _is_named_process(token):
-            token.pos, token.tag, token.dep, token.lemma = "NOUN", "NN", "dobj", token.lower
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
         elif lexicon.head_first and token.index and token.pos in ("NOUN", "ADJ"):
@@ -64,12 +61,6 @@ def _mended_lemma(token: Token, lexicon: Lexicon) -> str:
     if token.tag == "VBZ":
         return _CONSONANT_IE.sub("y", token.lemma)
     return f"{token.lemma}l" if token.lemma.endswith("instal") else token.lemma
-
-
-def _is_named_process(gerund: Token) -> bool:
-    """As in "the risks include bleeding"."""
-    is_alone = all(word.dep in ("cc", "conj", "punct") for word in gerund.children)
-    return is_alone and gerund.head.lemma in _BEFORE_A_PROCESS and not gerund.head.child("dobj")
 
 
 def _is_before_number(sign: Token, tokens: list[Token]) -> bool:

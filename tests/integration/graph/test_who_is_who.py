@@ -112,3 +112,15 @@ def test_a_faulty_ontology_is_refused_with_its_cause(library, add, text, cause):
     (library.path / "ontology.toml").write_text(text, encoding="utf-8")
     with pytest.raises(ConfigurationError, match=rf"ontology.toml cannot be used.*({cause})"):
         add("a.md", "Norvik builds ferries.")
+
+
+def test_a_roster_gives_each_person_a_role(library, add):
+    add(
+        "a.md",
+        "Ada Byrne (Director of Finance)\n\nOmar Holt, Treasurer, Norvik\n\nPort Selwick (closed)",
+    )
+    assert {
+        ("Ada Byrne", "is_a", "Director of Finance"),
+        ("Omar Holt", "treasurer_of", "Norvik"),
+    } <= statements(library)
+    assert not any(source == "Port Selwick" for source, _, _ in statements(library))

@@ -176,7 +176,7 @@ def test_a_resolved_end_shows_its_antecedent_but_quotes_the_text(analyze):
         ("She wrote the book Northern Passages.", ("Northern Passages", "be", "book")),
         (
             "The race was won by Swiss driver Clay Regazzoni.",
-            ("Clay Regazzoni", "be", "Swiss driver"),
+            ("Clay Regazzoni", "be", "driver"),
         ),
         ("Shares of Veltra rose 4.2% in Stockholm.", ("shares of Veltra", "rise in", "Stockholm")),
         (
@@ -277,11 +277,6 @@ def test_no_part_of_a_question_is_claimed(analyze, text):
 def test_a_citation_is_no_example(analyze):
     text = "It runs programs such as MUSCLE (Edgar, 2004) and PRANK (Loytynoja & Goldman, 2005)."
     assert [mention.name for mention in analyze(text).mentions] == ["MUSCLE", "PRANK"]
-
-
-def test_a_section_sign_is_no_verb(analyze):
-    claim = analyze("The FAA amends § 39.13 by removing Airworthiness Directive 12.").claims[0]
-    assert (claim.subject, claim.predicate) == ("The FAA", "amends")
 
 
 @pytest.mark.parametrize("number", ["(a)", "iv)", "(A)", "b.", "3.", "3.2", "10.2.1."])

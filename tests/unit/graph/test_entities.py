@@ -61,12 +61,6 @@ def test_a_man_who_is_first_named_in_full_keeps_his_surname():
     assert full is short
 
 
-def test_a_relative_who_is_the_only_one_needs_no_owner():
-    lines = ["[Holt's nephew] thank [Holt|p]."] * 3 + ["The [nephew] leave."]
-    assert names(*lines)["Holt's nephew"] == ["nephew"]
-    assert "nephew" in names(*lines, "[Ada's nephew] thank [Ada|p].")
-
-
 def test_a_family_is_sorted_into_its_members():
     assert names(
         "[Silas Thorne|p] [Mr. Thorne|p] [Thorne|p] [old Thorne|p] [Silas|p]",

@@ -11,8 +11,9 @@ from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
 from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
-from ayextractor.graph.names import is_acronym, singular, words_of
+from ayextractor.graph.names import is_acronym, singular
 from ayextractor.nlp.inflection import COPULAS
+from ayextractor.nlp.words import words_of
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8

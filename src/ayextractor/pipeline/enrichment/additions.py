@@ -10,8 +10,9 @@ from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.graph.names import is_acronym, words_of
+from ayextractor.graph.names import is_acronym
 from ayextractor.graph.salience import is_vague
+from ayextractor.nlp.words import words_of
 from ayextractor.pipeline.enrichment.background import Background, Known
 from ayextractor.pipeline.enrichment.library_queries import (
     WhatIsCited,

@@ -5,7 +5,7 @@ from typing import Any
 
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
-from ayextractor.graph.names import words_of
+from ayextractor.nlp.words import words_of
 from ayextractor.pipeline.enrichment.background import Background, Known
 from ayextractor.pipeline.enrichment.library_queries import WhatIsKnown, consult
 from ayextractor.pipeline.prompting.asking import Briefing

@@ -3,8 +3,7 @@
 import re
 
 from ayextractor.config.settings import Settings
-from ayextractor.graph.names import words_of
-from ayextractor.nlp.words import STOP_WORDS, stem, terms_in
+from ayextractor.nlp.words import STOP_WORDS, stem, terms_in, words_of
 from ayextractor.retrieval.context.models import QueryType, RetrievalPlan, Tier
 
 RELATIONAL = re.compile(
