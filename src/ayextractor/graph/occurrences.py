@@ -11,12 +11,12 @@ from ayextractor.core.models.graph import Entity
 from ayextractor.graph.forms import spelling
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import Words, singular
+from ayextractor.nlp.words import WORD
 
 # A word that is this seldom the end of a claim is mostly no noun: "will", "cold", "est".
 MIN_NOUN_SHARE = 1 / 6
 MIN_TERM_SHARE = 1 / 12
 
-_WORD = re.compile(r"\w+")
 _INSIDE_A_PHRASE = re.compile(r"[\w\s'’-]+")
 # After one of these, a word such as "report" or "marche" is a verb.
 _BEFORE_A_VERB = word_set(
@@ -33,7 +33,7 @@ def with_every_occurrence(
     for entity in entities:
         for name in (entity.canonical_name, *entity.aliases):
             if not entity.proper and not name.isupper():
-                phrases.setdefault(tuple(map(_stem, _WORD.findall(name))), entity.id)
+                phrases.setdefault(tuple(_stem(word[0]) for word in WORD.finditer(name)), entity.id)
     found: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for entity_id, offset, written in _matches(phrases, document):
         found[entity_id][offset] = written
@@ -74,7 +74,7 @@ def _matches(
         lengths[phrase[0]].add(len(phrase))
     longest_first = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
     for block in (block for block in document.blocks if block.is_prose):
-        words = list(_WORD.finditer(text, block.start, block.end))
+        words = list(WORD.finditer(text, block.start, block.end))
         stems = tuple(_stem(word[0]) for word in words)
         ends = set()
         for first, stem in enumerate(stems):

@@ -81,6 +81,11 @@ def restrictions(end: End, ends: Ends, *, dates: bool) -> Iterator[Link]:
 def causes(statement: Statement, ends: Ends, weight: float) -> Iterator[Link]:
     """From each reason to the clause that it is given for."""
     lexicon = ends.lexicon
+    if (
+        statement.anchor.lemma in lexicon.speech_verbs
+        and statement.anchor.index < statement.subject.head.index
+    ):
+        return  # In "'Go,' said Ada, 'because it is late'", the reason is for the going.
     for word in (phrase.head for name, phrase in statement.qualifiers if name == "cause"):
         effect = ends.event(statement.anchor, statement.subject.head, skip=word)
         if word.pos in VERBS and word.dep != "prep":

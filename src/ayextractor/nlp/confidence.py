@@ -95,6 +95,8 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
         # In "a version of X for A and B", B may as well be joined to A.
         yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
     partner = noun.child("conj")
+    if noun.dep == "appos" and partner and noun.head.dep == "pobj" and not noun.head.is_plural:
+        yield DOUBTFUL  # "From Oslo, the archive, and the web" is one list.
     is_bare = not noun.is_plural and not noun.child("det", "poss", "compound", "prep")
     if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
         # "Installation and deployment options" are not an installation.
@@ -118,7 +120,9 @@ def _is_cut_short(noun: Token, verb: Token, sentence: Sentence) -> bool:
 
 def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
     verb, lexicon = head.head, sentence.lexicon
-    if head.dep in ("dobj", "attr") and verb.pos in VERBS:
+    if head.dep == "oprd" and head.pos == "PRON":
+        yield SUSPECT
+    elif head.dep in ("dobj", "attr") and verb.pos in VERBS:
         is_apart = head.index > verb.index and is_set_off(head, sentence)
         if is_apart or (head.dep == "dobj" and verb.lemma in lexicon.objectless_verbs):
             yield SUSPECT

@@ -138,6 +138,7 @@ class Entities:
         between = sentence.tokens[tokens[0].index : tokens[-1].index]
         # The parser hangs a hyphen on either of its words, and may split a name between heads.
         tokens += [t for t in between if t.text in "-/" or self.names.at(t)]
+        tokens += [t for t in between if sentence.between(t.start - 1, t.end + 1) == f"-{t.text}-"]
         if name := self.names.at(tokens[0]):
             tokens += sentence.tokens_in(name.start, name.end)
         return sorted({*tokens, *hyphenated(tokens[0], sentence)}, key=position)

@@ -38,7 +38,13 @@ def subjects_of(statement: Statement, ends: Ends, *, spoken: bool) -> list[End]:
     found = ends.of(
         head, exact=own_clause is None and not _is_identified(head, ends), skip=own_clause
     )
-    return [end.as_entity() for end in found if end.mention.entity_type != "attribute"]
+    # A bare number does not say what is counted.
+    return [
+        end.as_entity()
+        for end in found
+        if end.mention.entity_type != "attribute"
+        and (end.mention.entity_type != "value" or " " in end.mention.name)
+    ]
 
 
 def _is_identified(noun: Token, ends: Ends) -> bool:
@@ -165,6 +171,13 @@ class _Predicate:
         is_cut = any(word.lower in self._lexicon.of for word in end.rest)
         is_class = self._is_class and noun.lemma not in self._lexicon.general_nouns and not is_cut
         is_empty = end.rest and " " not in target.name and not is_class
+        through = self._statement.through
+        # "Is a producer after" says little, unlike "is a producer of".
+        is_empty = is_empty or (
+            len(through) == 2
+            and through[0].dep == "attr"
+            and through[1].lower not in self._lexicon.of
+        )
         return self._statement.verb, target, EMPTY if is_empty else CUT_SHORT if is_cut else 1
 
     def _other_party(self, subject: End, end: End) -> Mention | None:

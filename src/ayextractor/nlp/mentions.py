@@ -124,6 +124,9 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
             run = word
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
             run += more
+        # "The Oslo Centre for Law and Ethics (CLE)" ends where the name that it holds does.
+        last = max((given[t.index][-1].index for t in run if t.index in given), default=0)
+        run += tokens[run[-1].index + 1 : last + 1]
         index = done = run[-1].index + 1
         yield _without_office(run, sentence.lexicon)
 

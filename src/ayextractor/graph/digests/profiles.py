@@ -21,23 +21,23 @@ MAX_RELATION_CHARACTERS = 160
 NAMED_ALIASES = 3
 NAMED_NEIGHBOURS = 3
 RELATION_SENTENCES = 2
-MAX_RELATION_PROFILES = 200
+MAX_ENTITY_PROFILES, MAX_RELATION_PROFILES = 300, 200
 
 
 def profile_entities(
     graph: Graph, claims: Sequence[Claim], min_relations: int
 ) -> list[EntityProfile]:
-    """Profile each entity that has at least `min_relations` edges from claims."""
+    """Profile the most salient entities that have at least `min_relations` edges from claims."""
     ranker = ClaimRanker(graph, claims)
     nodes = {node.id: node for node in graph.nodes}
     edges_at = defaultdict(list)
     for edge in rank_edges(graph):
         edges_at[edge.source].append(edge)
         edges_at[edge.target].append(edge)
+    related = [node for node in graph.entities if len(edges_at[node.id]) >= min_relations]
     return [
         generate_entity_profile(node, edges_at[node.id], nodes, ranker, graph.language)
-        for node in graph.entities
-        if len(edges_at[node.id]) >= min_relations
+        for node in sorted(related, key=lambda node: -node.salience)[:MAX_ENTITY_PROFILES]
     ]
 
 
