@@ -141,7 +141,8 @@ class Entities:
         tokens += [t for t in between if sentence.between(t.start - 1, t.end + 1) == f"-{t.text}-"]
         if name := self.names.at(tokens[0]):
             tokens += sentence.tokens_in(name.start, name.end)
-        return sorted({*tokens, *hyphenated(tokens[0], sentence)}, key=position)
+        tokens = sorted({*tokens, *hyphenated(tokens[0], sentence)}, key=position)
+        return tokens[1:] if tokens[0].text == "," and tokens[1:] else tokens
 
     def _is_short_owner(self, pronoun: Token) -> bool:
         owner = edit.antecedent if (edit := self.edits.at(pronoun)) else None
