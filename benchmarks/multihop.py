@@ -10,38 +10,12 @@ told by capitals and headings alone, with no parser and no resolver.
 """
 
 import argparse
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
+from in_memory import in_memory
 from multihop_sets import METHODS, SETS, files_of, library, questions, searched
-
-from ayextractor.config.settings import Settings
-from ayextractor.models.embeddings.embedder import Embedder
-from ayextractor.readers.chunking.passages import cut_passages, in_context
-from ayextractor.readers.chunking.structural import chunk_document
-from ayextractor.readers.readers import read_file
-from ayextractor.retrieval.memory import PassageSet
-
-
-def in_memory(files: Path) -> Callable[[list[str], tuple[str, ...]], list[list[dict]]]:
-    embedder, index = Embedder(Settings()), PassageSet()
-    for path in sorted(files.iterdir()):
-        document = read_file(path)
-        passages = cut_passages(document, chunk_document(document))
-        vectors = embedder.embed_now([in_context(document, each) for each in passages])
-        index.add(path.stem, path.name, passages, vectors, document)
-
-    def search(queries: list[str], changes: tuple[str, ...]) -> list[list[dict]]:
-        settings = Settings().changed(dict(change.split("=") for change in changes))
-        vectors = embedder.embed_now(queries, queries=True)
-        if "vector" not in settings.search_backends:
-            vectors = [None] * len(queries)
-        found = (index.search(*pair, 5, settings) for pair in zip(queries, vectors, strict=True))
-        return [[dict(hit) for hit in response.hits] for response in found]
-
-    return search
 
 
 def main() -> None:

@@ -4,12 +4,14 @@ Usage: python benchmarks/one_step.py DOCUMENTS
 
 The questions in labels/one_step.jsonl are model-labelled: each was written for a paragraph drawn at
 random. A hit is right if it is in that file and holds the label's words.
+The files are cut and embedded, but not analysed.
 """
 
 import argparse
 from pathlib import Path
 
-from multihop_sets import KEPT, METHODS, analysed, read_lines, searched
+from in_memory import in_memory
+from multihop_sets import METHODS, read_lines
 
 LABELS = Path(__file__).parent / "labels" / "one_step.jsonl"
 
@@ -25,11 +27,11 @@ def answers(label: dict, filename: str, text: str) -> bool:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("documents", type=Path, help="the folder that the questions are about")
-    library = analysed(arguments.parse_args().documents, KEPT / "documents" / "library")
+    search = in_memory(arguments.parse_args().documents)
     labels = questions()
     print(f"{len(labels)} questions   first  in the first five")
     for method, settings in METHODS.items():
-        found = searched(library, [label["question"] for label in labels], settings)
+        found = search([label["question"] for label in labels], settings)
         right = [
             [answers(label, hit["filename"], hit["text"]) for hit in hits]
             for label, hits in zip(labels, found, strict=True)

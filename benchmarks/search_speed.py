@@ -16,25 +16,24 @@ from itertools import count
 from pathlib import Path
 from statistics import mean
 
-from multihop_sets import KEPT, library, questions, run
+from in_memory import embedded
+from multihop_sets import KEPT, files_of, questions
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
 from ayextractor.library import index, passage_index
-from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.passage_files import DocumentPassages, read_passages
+from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.reranking import load_reranker
 
 SIZES = (10_000, 100_000)
-WARM_UP, TIMED = 50, 150
+WARM_UP, TIMED = 10, 30
 NAME = re.compile(r"\b[A-Z][a-z]{2,}")
 
 
-def copies(root: Path) -> Iterator[DocumentPassages]:
-    folders = [DocumentFolder(root, d["document_id"]) for d in run("docs", "list", "-o", root)]
-    originals = [read_passages(f.run(f.latest().run_id), f.latest()) for f in folders]
+def copies(files: Path) -> Iterator[DocumentPassages]:
+    originals = list(embedded(files))
     yield from originals
     for copy in count():
         suffix = f"x{chr(ord('a') + copy)}x"
@@ -44,7 +43,13 @@ def copies(root: Path) -> Iterator[DocumentPassages]:
 
         for source in originals:
             passages = [
-                p.model_copy(update={"text": altered(p.text), "section": altered(p.section or "")})
+                p.model_copy(
+                    update={
+                        "text": altered(p.text),
+                        "section": altered(p.section or ""),
+                        "headings": [],
+                    }
+                )
                 for p in source.passages
             ]
             name = source.document_id + suffix
@@ -55,7 +60,7 @@ def library_of(size: int, data: Path) -> Path:
     root = KEPT / "search_speed" / str(size)
     with index.opened(root, write=True) as db:
         (held,) = db.execute("SELECT count(*) FROM passages").fetchone()
-        sources = copies(library(data, "hotpotqa")) if held < size else iter(())
+        sources = copies(files_of(data, "hotpotqa")) if held < size else iter(())
         while held < size:
             passage_index.put(db, source := next(sources))
             held += len(source.passages)

@@ -16,6 +16,7 @@ from ayextractor.library.passage_names import (
     codes_of,
 )
 from ayextractor.nlp.words import STOP_WORDS, terms_in
+from ayextractor.retrieval.name_index import Found
 from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.snapshot import Scores
 from ayextractor.retrieval.synonyms import synonyms_in
@@ -51,7 +52,7 @@ def _links(state: QueryState, row: int) -> Links:
     words, codes = index.words(state.db, row)
     found = state.names.find(codes)
     if len(codes) and row in sorted(state.reranked, key=state.reranked.__getitem__)[-RESOLVED:]:
-        found = state.names.with_synonyms(found, _synonyms(state, row))
+        found = state.names.with_synonyms(found, _synonyms(state, row, found))
     starts, stops = found.starts, found.stops
     unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
     new, whole = unasked[stops] > unasked[starts], ~found.is_part
@@ -83,14 +84,17 @@ def _links(state: QueryState, row: int) -> Links:
     return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
 
 
-def _synonyms(state: QueryState, row: int) -> Iterator[tuple[Span, Codes]]:
-    passage = state.passage(row).passage
-    wording = Wording.of(passage.section, passage.text, "")
-    for written, others in synonyms_in(state.db, passage.text).items():
-        start = wording.origin + passage.text.index(written)
-        span = wording.between(start, start + len(written))
-        for name in others if span[1] else ():
-            yield span, codes_of(name[a:b] for _, a, b in terms_in(name))
+def _synonyms(state: QueryState, row: int, found: Found) -> Iterator[tuple[Span, Codes]]:
+    stored = state.passage(row)
+    wording = Wording.of(stored.passage.section, stored.passage.text, stored.context)
+    is_name = ~found.is_plain & ~found.is_part
+    spans = {
+        wording.text[wording.terms[start][1] : wording.terms[stop - 1][2]]: (start, stop)
+        for start, stop in zip(found.starts[is_name], found.stops[is_name], strict=True)
+    }
+    for written, others in synonyms_in(state.db, "; ".join(spans)).items():
+        for name in others if written in spans else ():
+            yield spans[written], codes_of(name[a:b] for _, a, b in terms_in(name))
 
 
 def _nearness(rarity: Scores, starts: Places, stops: Places) -> Scores:
