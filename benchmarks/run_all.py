@@ -30,6 +30,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "scaling": [novel],
         "multihop": [data / "multihop"],
         "one_step": [documents],
+        "contract_review": [data / "work" / "contracts" / "documents"],
         "search_speed": [data / "multihop"],
         "answers": [data / "multihop"],
         "debugger_load": [novel],
