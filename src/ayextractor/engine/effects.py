@@ -70,7 +70,7 @@ class LiveEffects:
                 self._check()
                 if self._stopped:
                     raise RunStopped("another step has failed")
-                self.live_calls += 1
+                self.live_calls += kind != "user"  # a fork puts such a question again
                 token = performing.set(key)
                 try:
                     value = await perform()
