@@ -136,7 +136,7 @@ def defined_edits(
         (definitions.names[t.lower] for _, t in ours if t.lower in definitions.names), None
     )
     if speaker is None and 2 * len(ours) > len(spoken):
-        speaker = _implied_speaker(names, identity, speaks_of_itself=bool(own))
+        speaker = _implied_speaker(names, identity, ours[0][1], speaks_of_itself=bool(own))
     for sentence, token in ours if speaker else ():
         # "Our results" are the document's, but "our planet" and "helps us" are everyone's.
         is_meant = speaker and (speaker.entity_type != "document" or token.dep in SUBJECTS)
@@ -155,7 +155,7 @@ def _own_voice(paragraph: list[Sentence]) -> Iterator[tuple[Sentence, Token]]:
 
 
 def _implied_speaker(
-    names: Sequence[Mention], identity: DocumentIdentity, *, speaks_of_itself: bool
+    names: Sequence[Mention], identity: DocumentIdentity, we: Token, *, speaks_of_itself: bool
 ) -> Mention | None:
     """The authors' own text, or else the body that the title names and the text names most."""
     if identity.name and identity.authors and (speaks_of_itself or identity.authors[1:]):
@@ -164,7 +164,7 @@ def _implied_speaker(
     for leader, count in Counter(name.name for name in bodies).most_common(1):
         first = next(name for name in bodies if name.name == leader)
         is_issuer = leader in identity.title or (
-            identity.title and first.start < OPENING_CHARACTERS
+            identity.title and first.start < min(OPENING_CHARACTERS, we.start)
         )
         if is_issuer and count >= MIN_MENTIONS_OF_A_PARTY:
             return first

@@ -114,7 +114,7 @@ def _referent(
         gender = lexicon.person_nouns.get(head.lemma, "n")
         if lexicon.head_first and (is_subject or gender == "?"):
             gender = head.gender or "?"
-    if head.is_plural and not name:
+    if head.is_plural and (not name or (is_subject and head.head.tag == "VBP")):
         gender = "p"
     if is_subject and head.child("conj") and not is_speaker:
         entity, gender = None, "p"

@@ -124,3 +124,13 @@ def test_a_roster_gives_each_person_a_role(library, add):
         ("Omar Holt", "treasurer_of", "Norvik"),
     } <= statements(library)
     assert not any(source == "Port Selwick" for source, _, _ in statements(library))
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_the_speaker"),
+    [("Norvik Ltd builds ferries. We own a dock.", True), ("We own a dock.", False)],
+)
+def test_we_is_a_body_only_if_it_is_introduced_first(library, add, opening, is_the_speaker):
+    about = "Norvik Ltd hires welders. Norvik Ltd sells tugs. Norvik Ltd pays well."
+    add("a.md", f"# Winter at the yard\n\n{opening}\n\n{about}")
+    assert (("dock", "owned_by", "Norvik Ltd") in statements(library)) is is_the_speaker
