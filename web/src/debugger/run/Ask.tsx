@@ -12,7 +12,7 @@ import { Empty, Failure, Loaded } from "../parts/Notice";
 import { RunList } from "./Runs";
 
 const PURPOSES: Partial<Record<string, string>> = {
-  query: "Splits the question into searches",
+  query: "Turns the question into searches",
   search: "Ranks passages in each source",
   ingest: "Fetches and reads what was found",
   extract: "Takes the claims in those passages",
