@@ -25,6 +25,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "carb": [data / "carb" / "dev.jsonl", next(filter(Path.exists, scorers), scorers[0])],
         "graph_coverage": [data / "essays", data.parent / "tools" / "graph_score.py"],
         "name_pairs": [],
+        "contradictions": [data],
         "model_costs": [documents / "christmas-carol.txt"],
         "library_growth": [KEPT],
         "scaling": [novel],
