@@ -3,14 +3,15 @@
 Usage: python benchmarks/contract_review.py CONTRACTS
 
 The questions in labels/contract_review.jsonl are model-labelled, on the topics of CUAD (Hendrycks
-and others, 2021). Each contract is a library of its own. A right hit holds a label's words.
+and others, 2021). Each contract is searched by itself. A right hit holds a label's words.
 """
 
 import argparse
 import shutil
 from pathlib import Path
 
-from multihop_sets import KEPT, METHODS, analysed, read_lines, searched
+from in_memory import in_memory
+from multihop_sets import KEPT, METHODS, read_lines
 
 from ayextractor.nlp.words import words_of
 
@@ -26,11 +27,11 @@ def holds(text: str, phrases: list[str]) -> bool:
     return any(" ".join(words_of(phrase)) in " ".join(words_of(text)) for phrase in phrases)
 
 
-def library_of(contract: Path) -> Path:
-    files = KEPT / "contract_review" / contract.stem / "files"
+def folder_with(contract: Path) -> Path:
+    files = KEPT / "contract_review" / contract.stem
     files.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(contract, files / contract.name)
-    return analysed(files, files.parent / "library")
+    return files
 
 
 def main() -> None:
@@ -38,13 +39,13 @@ def main() -> None:
     arguments.add_argument("contracts", type=Path, help="the folder of the contracts")
     folder, labels = arguments.parse_args().contracts, read_lines(LABELS)
     names = sorted({name for label in labels for name in label["phrases"]})
-    libraries = {name: library_of(folder / name) for name in names}
+    searches = {name: in_memory(folder_with(folder / name)) for name in names}
     for form, wording in FORMS.items():
         for method, settings in METHODS.items():
             right = []
-            for name, library in libraries.items():
+            for name, search in searches.items():
                 own = [label for label in labels if name in label["phrases"]]
-                found = searched(library, [wording.format(**label) for label in own], settings)
+                found = search([wording.format(**label) for label in own], settings)
                 for label, hits in zip(own, found, strict=True):
                     right.append([holds(hit["text"], label["phrases"][name]) for hit in hits])
             first, five = sum(any(each[:1]) for each in right), sum(map(any, right))
