@@ -11,7 +11,7 @@ from ayextractor.readers.assembly import assemble
 from ayextractor.readers.figures import describe_images
 from ayextractor.readers.parsing import parse
 from ayextractor.readers.readers import detect_format
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 WORD_NAMESPACES = (
@@ -31,7 +31,7 @@ def document(content, filename="note.txt", **limits):
 
 
 def assembled(elements, **limits):
-    reading = Reading(format="pdf", elements=elements)
+    reading = RawDocument(format="pdf", elements=elements)
     return assemble(reading, describe_images(reading), ReadOptions(**limits))
 
 

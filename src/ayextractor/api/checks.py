@@ -8,11 +8,13 @@ from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.stores.sync import probe_stores
 from ayextractor.models.local import catalog
-from ayextractor.pipeline.checkup import Check, Verdict, checked, checkup, not_fetched
+from ayextractor.pipeline.checkup import Diagnosis, Verdict, checked, checkup, not_fetched
 from ayextractor.research.answering.models import models_of, try_models
 
 
-def doctor(output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None) -> list[Check]:
+def doctor(
+    output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None
+) -> list[Diagnosis]:
     """Check keys, models, OCR and stores, with no paid call and no download."""
     root, settings = library_at(output), settings or Settings()
     return [
@@ -30,12 +32,12 @@ def _reading_model(settings: Settings) -> Verdict:
     return "ok", f"{models_of(size)[0]} reads"
 
 
-def _back_ends(root: Path, settings: Settings) -> list[Check]:
+def _back_ends(root: Path, settings: Settings) -> list[Diagnosis]:
     try:
         problems = run_blocking(probe_stores(root, settings))
     except ConfigurationError as error:
         problems = {"back ends": str(error)}
     return [
-        Check(name=name, status="problem" if problem else "ok", detail=problem or "it answers")
+        Diagnosis(name=name, status="problem" if problem else "ok", detail=problem or "it answers")
         for name, problem in problems.items()
     ]

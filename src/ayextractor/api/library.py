@@ -50,7 +50,7 @@ from ayextractor.library.members import find_contents
 from ayextractor.library.rebuilding import rebuild
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
-from ayextractor.pipeline.analysis import Analysis, Job
+from ayextractor.pipeline.analysis import AnalysisOutcome, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.pipeline.results import result_of
 from ayextractor.research.erasing import erase_from_questions
@@ -128,7 +128,7 @@ class Library:
         tags = curation.checked_tags(tags)
         check_workers_have_the_agents(self.settings.agent_registry)
 
-        def finish(entry: ScanEntry, analysis: Analysis | None, total: int) -> None:
+        def finish(entry: ScanEntry, analysis: AnalysisOutcome | None, total: int) -> None:
             if analysis:
                 curation.retag(analysis.run.document, tags)
             if on_progress:

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import wait
 from typing import Any, Self, TypeVar
 
-from ayextractor.batch.worker import Link, Worker, WorkerDied
+from ayextractor.batch.worker import Channel, Worker, WorkerDied
 from ayextractor.config.logs import NOTICE
-from ayextractor.models.llm.limits import Limits
+from ayextractor.models.llm.limits import CallLimits
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Pool:
     they never wait for the caller to look at a result.
     """
 
-    def __init__(self, links: Sequence[Link], limits: Limits) -> None:
+    def __init__(self, links: Sequence[Channel], limits: CallLimits) -> None:
         self._workers = [Worker(link, limits) for link in links]
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()

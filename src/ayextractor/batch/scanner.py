@@ -15,7 +15,7 @@ from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink, usable_cores
 from ayextractor.batch.remote_runs import execute_on
 from ayextractor.batch.wire import Owner, explained
-from ayextractor.batch.worker import Link, Worker, WorkerDied
+from ayextractor.batch.worker import Channel, Worker, WorkerDied
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
 from ayextractor.core.hashing import sha256_hex
@@ -24,10 +24,10 @@ from ayextractor.library.manifest import printable
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget
-from ayextractor.models.llm.limits import Limits
+from ayextractor.models.llm.limits import CallLimits
 from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.models.llm.traffic import Traffic
-from ayextractor.pipeline.analysis import Analysis, Job, analyze_document, finished_analysis
+from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.repeats import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
@@ -37,9 +37,9 @@ from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
 JobMaker = Callable[[Path, Settings], Job]
 """It must be picklable, as each worker loads its own files."""
-OnEntry = Callable[[ScanEntry, Analysis | None, int], None]
+OnEntry = Callable[[ScanEntry, AnalysisOutcome | None, int], None]
 """Hears of each file when it is done, with the number of all files."""
-Outcome = Analysis | AyExtractorError
+Outcome = AnalysisOutcome | AyExtractorError
 
 
 class NotStarted(RunStopped):
@@ -82,7 +82,7 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
             elif isinstance(outcome, AyExtractorError):
                 mention_earlier_version(outcome, batch.library, path)
             entries[path] = entry = _entry(path, outcome, batch)
-            on_entry(entry, outcome if isinstance(outcome, Analysis) else None, len(files))
+            on_entry(entry, outcome if isinstance(outcome, AnalysisOutcome) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
     errors = sum(entry.status == "failed" for entry in entries.values())
     return BatchResult(
@@ -131,7 +131,7 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
                 changed.append(path)
                 seen.add(digest)
         settings = batch.settings
-        limits = Limits(Traffic(settings.llm_max_concurrency), Budget(settings.llm_budget_usd))
+        limits = CallLimits(Traffic(settings.llm_max_concurrency), Budget(settings.llm_budget_usd))
         analyze = _Analyzer(batch)
         with Pool(links_for(max(len(changed) + len(copies), 1)), limits) as pool:
             # The largest go first, so that none of them is left to run alone at the end.
@@ -147,7 +147,7 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
 
 
 @contextmanager
-def _workers(batch: Batch) -> Iterator[Callable[[int], Sequence[Link]]]:
+def _workers(batch: Batch) -> Iterator[Callable[[int], Sequence[Channel]]]:
     """Gives the links to as many workers as a number of files can keep busy."""
     if batch.ray is None:
         size = batch.workers or usable_cores()
@@ -182,11 +182,11 @@ class _Analyzer:
             return explained(error)
 
 
-async def _analyze_there(owner: Owner, batch: Batch, path: Path) -> Analysis:
+async def _analyze_there(owner: Owner, batch: Batch, path: Path) -> AnalysisOutcome:
     return await analyze_document(batch.make_job(path, batch.settings))
 
 
-def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, Analysis | None]:
+def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, AnalysisOutcome | None]:
     """What tells a file from others, and its analysis if the library holds it.
 
     Whatever goes wrong here goes wrong again in the worker, which reports it.
@@ -244,7 +244,7 @@ def _entry(path: Path, outcome: Outcome, batch: Batch) -> ScanEntry:
     )
 
 
-def _cache_status(analysis: Analysis) -> CacheStatus:
+def _cache_status(analysis: AnalysisOutcome) -> CacheStatus:
     if analysis.match.hit_level and not analysis.match.is_reusable:
         return "near_match"
     if not analysis.cached:

@@ -30,7 +30,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Question:
+class ServiceCall:
     """Calls on a service of the owner. Without a number it wants no answer."""
 
     service: str
@@ -39,7 +39,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Answer:
+class CallResult:
     """To the question of that number, or else to the order."""
 
     value: Any = None
@@ -75,12 +75,12 @@ class Owner:
                 self._say(asyncio.run(_carry_out(order, self)))
 
     def tell(self, service: str, *arguments: Any) -> None:
-        self._say(Question(service, arguments))
+        self._say(ServiceCall(service, arguments))
 
     def request(self, service: str, *arguments: Any) -> Future[Any]:
         number = next(self._numbers)
         asked = self._waiting[number] = Future[Any]()
-        self._say(Question(service, arguments, number))
+        self._say(ServiceCall(service, arguments, number))
         return asked
 
     async def ask(self, service: str, *arguments: Any) -> Any:
@@ -99,17 +99,17 @@ class Owner:
     def hold(self, route: Route, seconds: float) -> None:
         self.tell("hold", route, seconds)
 
-    def _say(self, message: Question | Answer) -> None:
+    def _say(self, message: ServiceCall | CallResult) -> None:
         data = pickle.dumps(message)
         with self._sending:
             self._send(data)
 
 
-async def _carry_out(order: Order, owner: Owner) -> Answer:
+async def _carry_out(order: Order, owner: Owner) -> CallResult:
     try:
-        return Answer(await order.function(owner, *order.arguments))
+        return CallResult(await order.function(owner, *order.arguments))
     except Exception as error:
-        return Answer(error=explained(error))
+        return CallResult(error=explained(error))
 
 
 def explained(error: Exception) -> AyExtractorError:

@@ -6,10 +6,10 @@ import pickle
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, Protocol, TypeVar
 
-from ayextractor.batch.wire import Answer, Order, Question, explained
+from ayextractor.batch.wire import CallResult, Order, ServiceCall, explained
 from ayextractor.config.logs import log_forwarded
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.models.llm.limits import Bill, Limits
+from ayextractor.models.llm.limits import Bill, CallLimits
 from ayextractor.models.llm.routing import Route
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ class WorkerDied(AyExtractorError):
     """A worker's process or node ended in the middle of an order."""
 
 
-class Link(Protocol):
+class Channel(Protocol):
     """Carries messages to and from a worker, wherever that runs."""
 
     async def ready(self) -> None:
@@ -38,7 +38,7 @@ class Link(Protocol):
 
 
 class Worker:
-    def __init__(self, link: Link, limits: Limits) -> None:
+    def __init__(self, link: Channel, limits: CallLimits) -> None:
         self.link = link
         self._limits = limits
 
@@ -52,7 +52,7 @@ class Worker:
         try:
             while answer is None:
                 for message in map(pickle.loads, await self.link.receive()):
-                    if isinstance(message, Answer):
+                    if isinstance(message, CallResult):
                         answer = message
                     else:
                         desk.take(message)
@@ -67,14 +67,14 @@ class Worker:
 class _Desk:
     """Serves a worker for the length of one order."""
 
-    def __init__(self, link: Link, limits: Limits, services: Mapping[str, Service]) -> None:
+    def __init__(self, link: Channel, limits: CallLimits, services: Mapping[str, Service]) -> None:
         self._link = link
         self._limits = limits
         self._services = services
         self._answering: set[asyncio.Task[None]] = set()
         self._calls: dict[int, tuple[asyncio.Task[None], Bill]] = {}
 
-    def take(self, question: Question) -> None:
+    def take(self, question: ServiceCall) -> None:
         match question.service, question.arguments:
             case "log", (entry,):
                 log_forwarded(entry)
@@ -102,21 +102,21 @@ class _Desk:
         task.add_done_callback(self._answering.discard)
         return task
 
-    async def _keep_place(self, question: Question, route: Route, bill: Bill) -> None:
+    async def _keep_place(self, question: ServiceCall, route: Route, bill: Bill) -> None:
         try:
             async with self._limits.admitted(route, bill):
                 bill.usd = bill.worst
-                self._reply(Answer(number=question.number))
+                self._reply(CallResult(number=question.number))
                 await asyncio.Event().wait()
         except AyExtractorError as error:
-            self._reply(Answer(error=error, number=question.number))
+            self._reply(CallResult(error=error, number=question.number))
 
-    async def _answer(self, question: Question) -> None:
+    async def _answer(self, question: ServiceCall) -> None:
         try:
             value = await self._services[question.service](*question.arguments)
-            self._reply(Answer(value, number=question.number))
+            self._reply(CallResult(value, number=question.number))
         except Exception as error:
-            self._reply(Answer(error=explained(error), number=question.number))
+            self._reply(CallResult(error=explained(error), number=question.number))
 
-    def _reply(self, answer: Answer) -> None:
+    def _reply(self, answer: CallResult) -> None:
         self._link.send(pickle.dumps(answer))

@@ -99,8 +99,6 @@ def _show_title(dossier: "Dossier") -> None:
 
 
 def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
-    from ayextractor.library.consolidation.contradictions import cite
-
     _show_title(dossier)
     if dossier.entity.taxonomy_path:
         indented(plain(f"topic: {dossier.entity.taxonomy_path}"))
@@ -112,8 +110,8 @@ def _show_dossier(dossier: "Dossier", limit: int | None) -> None:
     quotes = list({(c.document_id, c.claim.evidence.start): c for c in dossier.claims}.values())
     for (_, filename), own in groupby(quotes[:limit], lambda c: (c.document_id, c.filename)):
         heading(filename)
-        for citation in own:
-            indented(quoted(cite(citation), with_file=False))
+        for cited in own:
+            indented(quoted(cited.citation, with_file=False))
     if limit and max(len(quotes), len(dossier.relations)) > limit:
         out.print(f"\nThere are {counted(len(quotes), 'quote')}; --limit 0 shows everything.")
 

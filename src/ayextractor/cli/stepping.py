@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ayextractor.api import Debugger, RunHandle, Swap
     from ayextractor.api.models import AnalysisResult, AskResult, Progress
     from ayextractor.debugger.views import RunView
-    from ayextractor.engine.controls import Prompt
+    from ayextractor.engine.controls import UserPrompt
 
 Breaks = Annotated[
     list[str] | None,
@@ -157,7 +157,7 @@ def _read_line(prompt: str) -> str | None:
         return None
 
 
-def _reply_to(prompt: "Prompt") -> str | None:
+def _reply_to(prompt: "UserPrompt") -> str | None:
     err.print(plain(prompt.text, "bold"))
     numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
     for number, option in numbered.items():

@@ -12,7 +12,7 @@ from ayextractor.debugger.runs import AnyRun, RunInfo
 from ayextractor.engine import controls
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.catalog import Catalog, Swap
-from ayextractor.engine.controls import Prompt, SavedState
+from ayextractor.engine.controls import SavedState, UserPrompt
 from ayextractor.engine.journal import Event
 from ayextractor.engine.live import Moment
 from ayextractor.engine.module import Step
@@ -71,7 +71,7 @@ class RunView(RunInfo):
     breakpoints: list[str]
     swaps: list[Swap]
     paused_at: str | None
-    prompt: Prompt | None
+    prompt: UserPrompt | None
     saved: list[SavedState]
     forked_at: str | None
     result: AskResult | None = None

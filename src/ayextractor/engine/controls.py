@@ -25,7 +25,7 @@ QUEUE_POLL_SECONDS = 0.2
 Request = Literal["stop", "restart", "suspend"]
 
 
-class Prompt(Frozen):
+class UserPrompt(Frozen):
     """A question to the user. The reply is one of the options, or words of their own."""
 
     kind: Literal["question", "budget"] = "question"
@@ -122,7 +122,7 @@ class Controls:
         self.run_id: str | None = None
         self.journal: Journal | None = None
         self.paused_at: str | None = None
-        self.prompt: Prompt | None = None
+        self.prompt: UserPrompt | None = None
         self.swaps: dict[str, Swap] = {}
         self.changed = threading.Condition()
         """Guards all fields, and is notified when the run begins, pauses or asks."""
@@ -266,7 +266,7 @@ class Controls:
         swap = self.swaps.get(step.stage)
         return self.catalog.swapped(step, swap) if swap else step
 
-    async def ask(self, prompt: Prompt) -> str | None:
+    async def ask(self, prompt: UserPrompt) -> str | None:
         """None if nobody attends the run, or they pass."""
         if not self.attended:
             return None

@@ -9,7 +9,7 @@ from typing import Generic, Protocol, TypeVar
 
 from ayextractor.core.blocking import INTERRUPT_POLL_SECONDS
 from ayextractor.engine.context import OnProgress, Progress
-from ayextractor.engine.controls import Controls, Prompt
+from ayextractor.engine.controls import Controls, UserPrompt
 from ayextractor.engine.journal import Event
 
 
@@ -28,7 +28,7 @@ class Moment:
 
     is_working: bool
     paused_at: str | None
-    prompt: Prompt | None
+    prompt: UserPrompt | None
     events: list[Event]
     progress: dict[str, Progress]
 

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Outcome:
+class RunOutcome:
     values: dict[str, Any] = field(default_factory=dict)
     records: dict[str, StepRecord] = field(default_factory=dict)
     live_calls: int = 0
@@ -63,7 +63,7 @@ class Run:
         self._report = on_progress or (lambda progress: None)
         self._controls = controls
         self._hashes: dict[str, str] = {}
-        self._outcome = Outcome()
+        self._outcome = RunOutcome()
         self._ended: dict[str, asyncio.Event] = {}
         self._restarted: set[str] = set()
         self._has_failed = False
@@ -74,7 +74,7 @@ class Run:
     def live_calls(self) -> int:
         return self._effects.live_calls
 
-    async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> Outcome:
+    async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> RunOutcome:
         """Do those of the steps that an earlier call has not done."""
         for name, value in inputs.items():
             if name in self._hashes:

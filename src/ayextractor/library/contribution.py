@@ -10,8 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models import Claim, Mention, Section
-from ayextractor.core.models.base import Frozen
+from ayextractor.core.models import CitedClaim, Claim, Mention, Section
 from ayextractor.core.models.graph import (
     ENTITY_LAYER,
     EVIDENCE_LAYER,
@@ -55,16 +54,7 @@ class DocumentRecord(BaseModel):
     """Other files that were found to hold the same content."""
 
 
-class Citation(Frozen):
-    """A claim, with all that a reader needs to look it up."""
-
-    document_id: str
-    filename: str
-    section: str | None
-    claim: Claim
-
-
-class Ends(NamedTuple):
+class ClaimEnds(NamedTuple):
     """The ids of the entities that a claim is about."""
 
     subject: str | None
@@ -81,8 +71,8 @@ class Contribution:
     members: list[Entity]
     """The entities as this document knows them."""
     statements: list[Edge]
-    citations: list[Citation]
-    ends: Mapping[str, Ends] = field(default_factory=dict)
+    citations: list[CitedClaim]
+    ends: Mapping[str, ClaimEnds] = field(default_factory=dict)
     """By the id of each claim."""
     literals: Mapping[str, Entity] = field(default_factory=dict)
     """By their ids, the values and other literals in which statements end."""
@@ -144,7 +134,7 @@ def _members(
         )
 
 
-def _ends(nodes: Sequence[Entity], claims: Sequence[Claim]) -> dict[str, Ends]:
+def _ends(nodes: Sequence[Entity], claims: Sequence[Claim]) -> dict[str, ClaimEnds]:
     owners = {name: node.id for node in nodes for name in node.names}
     named = defaultdict(list)
     for node in nodes:
@@ -155,7 +145,9 @@ def _ends(nodes: Sequence[Entity], claims: Sequence[Claim]) -> dict[str, Ends]:
         return owners.get(spelling(mention.name)) if mention else None
 
     return {
-        claim.id: Ends(owner(claim.subject_entity), owner(claim.object_entity), named[claim.id])
+        claim.id: ClaimEnds(
+            owner(claim.subject_entity), owner(claim.object_entity), named[claim.id]
+        )
         for claim in claims
     }
 
@@ -166,7 +158,7 @@ def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
 
 
 def _statements(
-    graph: Graph, claims: Sequence[Claim], ends: Mapping[str, Ends]
+    graph: Graph, claims: Sequence[Claim], ends: Mapping[str, ClaimEnds]
 ) -> tuple[list[Edge], dict[str, Entity]]:
     """The stated edges and their literals. Format 1 ranked no edge, and left out many values."""
     literals = {
@@ -212,11 +204,11 @@ def _statements(
 
 def _citations(
     document: DocumentRecord, claims: Sequence[Claim], sections: Sequence[Section]
-) -> Iterator[Citation]:
+) -> Iterator[CitedClaim]:
     starts = [section.start_position for section in sections]
     for claim in claims:
         after = bisect_right(starts, claim.evidence.start)
-        yield Citation(
+        yield CitedClaim(
             document_id=document.document_id,
             filename=document.filename,
             section=sections[after - 1].title if after else None,

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Contradiction
+from ayextractor.core.models import CitedClaim, Contradiction
 from ayextractor.core.models.graph import Edge, Entity, Supported
-from ayextractor.library.contribution import Citation, DocumentRecord
-from ayextractor.library.decisions import Decision
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.decisions import EntityDecision
 
 TopicLevel = Literal["domain", "subdomain", "concept"]
 
@@ -43,11 +43,11 @@ class Corpus:
     """For each document, the one that stands for all its near-duplicates."""
     cnodes: dict[str, Entity]
     xedges: dict[str, Edge]
-    citations: dict[tuple[str, str], Citation]
+    citations: dict[tuple[str, str], CitedClaim]
     """By the ids of document and claim."""
-    said_of: dict[str, list[Citation]]
+    said_of: dict[str, list[CitedClaim]]
     """For each entity, the claims whose subject it is."""
-    decisions: list[Decision]
+    decisions: list[EntityDecision]
     literals: list[tuple[Edge, Entity]] = field(default_factory=list)
     """The edges from an entity to a value, a date or a short clause, each with that end."""
     tnodes: dict[str, TNode] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Corpus:
     unchecked: bool = True
     """Whether the entailment check has yet to read these documents, and so may find more."""
 
-    def evidence(self, item: Supported) -> list[Citation]:
+    def evidence(self, item: Supported) -> list[CitedClaim]:
         return [
             self.citations[source.document_id, claim_id]
             for source in item.source_documents

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.hashing import typed_id
+from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.claims import Origin
 from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
 from ayextractor.graph.consolidation import agreed_time, firmest, time_key
@@ -16,7 +17,7 @@ from ayextractor.graph.digests.wording import statement
 from ayextractor.graph.names import is_acronym
 from ayextractor.graph.senses import lookup_keys
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
-from ayextractor.library.contribution import Citation, DocumentRecord
+from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.fingerprint_table import source_groups
@@ -97,7 +98,7 @@ def read_corpus(db: Database, thresholds: CorpusSettings, around: str | None = N
         records = column(db, f"SELECT data FROM documents WHERE document_id {AMONG}", ids)
         claims = _claims_around(db, uses[around], sayings)
     documents = {r.document_id: r for r in map(DocumentRecord.model_validate_json, records)}
-    read = [Citation.model_validate_json(data) for _, data in claims]
+    read = [CitedClaim.model_validate_json(data) for _, data in claims]
     corpus = Corpus(
         documents=dict(sorted(documents.items())),
         sources=source_groups(db, documents, thresholds),

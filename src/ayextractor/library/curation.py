@@ -14,7 +14,7 @@ from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import index, layout
 from ayextractor.library.database import Database, column
-from ayextractor.library.decisions import Decision, read_decisions, record_decision
+from ayextractor.library.decisions import EntityDecision, read_decisions, record_decision
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.linking import Linker
 from ayextractor.library.locations import note_batch
@@ -128,7 +128,7 @@ def set_aside_in(root: Path) -> Iterator[DocumentFolder]:
                 yield document
 
 
-def decide(root: Path, decision: Callable[[Database], Decision]) -> None:
+def decide(root: Path, decision: Callable[[Database], EntityDecision]) -> None:
     with index.opened(root, write=True) as db:
         record_decision(root, decision(db))
         linker = Linker(db)

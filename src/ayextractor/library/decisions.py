@@ -15,7 +15,7 @@ from ayextractor.library.layout import DECISIONS
 TOPIC_LEVELS = 3
 
 
-class Decision(Frozen):
+class EntityDecision(Frozen):
     """It names entities as the documents do, so it outlives every id and every rebuild."""
 
     action: Literal["merge", "split", "classify"]
@@ -27,14 +27,14 @@ class Decision(Frozen):
 
 
 class Decisions(StoredFile):
-    decisions: list[Decision] = []
+    decisions: list[EntityDecision] = []
 
 
 class Rulings:
     """People's decisions about identity, by the names that they concern."""
 
-    def __init__(self, decisions: Sequence[Decision]) -> None:
-        self.by_key: dict[str, list[Decision]] = {}
+    def __init__(self, decisions: Sequence[EntityDecision]) -> None:
+        self.by_key: dict[str, list[EntityDecision]] = {}
         for decision in decisions:
             if decision.action != "classify":
                 for key in {key for name in decision.names for key in lookup_keys(name)}:
@@ -52,12 +52,12 @@ class Rulings:
         return sense
 
 
-def read_decisions(root: Path) -> list[Decision]:
+def read_decisions(root: Path) -> list[EntityDecision]:
     path = root / DECISIONS
     return Decisions.read(path).decisions if path.exists() else []
 
 
-def record_decision(root: Path, decision: Decision) -> None:
+def record_decision(root: Path, decision: EntityDecision) -> None:
     """The caller holds the index's write transaction, which makes writers take turns."""
     earlier = [other for other in read_decisions(root) if other != decision]
     Decisions(decisions=[*earlier, decision]).write(root / DECISIONS)

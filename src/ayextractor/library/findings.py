@@ -11,7 +11,7 @@ from ayextractor.library.database import Database, column
 Kind = TypeVar("Kind", bound=BaseModel)
 
 
-class Finding(Protocol):
+class StoredFinding(Protocol):
     @property
     def id(self) -> str: ...
 
@@ -25,7 +25,7 @@ class Finding(Protocol):
 def replace(
     db: Database,
     kinds: Iterable[type[BaseModel]],
-    found: Iterable[Finding],
+    found: Iterable[StoredFinding],
     read_from: Iterable[DocumentRecord],
 ) -> None:
     """Replace all findings of some kinds. What rests on a document that has changed is dropped."""

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.graph import DocumentIdentity, Entity, Graph
 from ayextractor.graph.senses import lookup_keys
 from ayextractor.library import index
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
 from ayextractor.library.database import AMONG, Database
 from ayextractor.nlp.words import STOP_WORDS
@@ -91,7 +90,7 @@ def claims_in(db: Database, document_id: str, start: int, end: int) -> list[Link
         " WHERE document_id = ? AND start < ? AND end > ? ORDER BY start, rowid"
     )
     rows = [
-        (subject, target, json.loads(named), Citation.model_validate_json(data).claim)
+        (subject, target, json.loads(named), CitedClaim.model_validate_json(data).claim)
         for subject, target, named, data in db.execute(query, (document_id, end, start))
     ]
     nodes = json.dumps([node for *ends, named, _ in rows for node in (*ends, *named) if node])

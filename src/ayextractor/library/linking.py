@@ -10,6 +10,7 @@ from functools import cache
 from pydantic import BaseModel, TypeAdapter
 
 from ayextractor.core.hashing import typed_id
+from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.senses import (
     Company,
@@ -19,13 +20,13 @@ from ayextractor.graph.senses import (
     settle_name,
 )
 from ayextractor.library import findings
-from ayextractor.library.contribution import Citation, Contribution, Ends
+from ayextractor.library.contribution import ClaimEnds, Contribution
 from ayextractor.library.database import Database, column
-from ayextractor.library.decisions import Decision, Rulings
+from ayextractor.library.decisions import EntityDecision, Rulings
 
 WITNESSES = 6
 """How many of a sense's documents are asked what else they speak of."""
-DECISION_LIST = TypeAdapter(list[Decision])
+DECISION_LIST = TypeAdapter(list[EntityDecision])
 DOCUMENT_TABLES = ("documents", "claims", "statements", "members")
 
 
@@ -68,7 +69,7 @@ class Linker:
             self._db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document_id,))
         findings.forget(self._db, document_id)
 
-    def follow(self, decisions: Sequence[Decision]) -> None:
+    def follow(self, decisions: Sequence[EntityDecision]) -> None:
         """Name again the members about which these decisions and the stored ones differ."""
         if list(decisions) == stored_decisions(self._db):
             return
@@ -166,12 +167,12 @@ class Linker:
         return senses
 
 
-def stored_decisions(db: Database) -> list[Decision]:
+def stored_decisions(db: Database) -> list[EntityDecision]:
     found = column(db, "SELECT value FROM meta WHERE name = 'decisions'")
     return DECISION_LIST.validate_json(found[0]) if found else []
 
 
-def _claim_row(citation: Citation, ends: Ends) -> tuple[object, ...]:
+def _claim_row(citation: CitedClaim, ends: ClaimEnds) -> tuple[object, ...]:
     claim = citation.claim
     place = claim.evidence.start, claim.evidence.end
     return claim.id, *place, ends.subject, ends.object, json.dumps(ends.named), _compact(citation)

@@ -22,7 +22,7 @@ class NotInLibrary(AyExtractorError):
     """No document or entity goes by a name, or several do where one is needed."""
 
 
-class Named(NamedTuple):
+class DocumentMatch(NamedTuple):
     document: DocumentFolder
     copy: str | None = None
     """Its place, if the name is that of a copy of the document."""
@@ -32,12 +32,12 @@ def find_document(root: Path, name: str) -> DocumentFolder:
     return find_named(root, name).document
 
 
-def find_named(root: Path, name: str) -> Named:
+def find_named(root: Path, name: str) -> DocumentMatch:
     """By its id, or by the name or path of its file. A removed one is found too, to be purged."""
     # Where file names ignore case, another spelling finds the folder too.
     is_id = SAFE_ID.fullmatch(name) and DocumentFolder(root, name).is_ours()
     if is_id and name in (entry.name for entry in root.iterdir()):
-        return Named(DocumentFolder(root, name))
+        return DocumentMatch(DocumentFolder(root, name))
     with index.opened(root) as db:
         records = index.records(db)
         paths = db.execute("SELECT document_id, path FROM sources WHERE NOT is_copy").fetchall()
@@ -55,7 +55,7 @@ def find_named(root: Path, name: str) -> Named:
     )
     match sorted(found, key=str):
         case [(document_id, copy)]:
-            return Named(DocumentFolder(root, document_id), copy)
+            return DocumentMatch(DocumentFolder(root, document_id), copy)
         case []:
             raise NotInLibrary(
                 f"{root} has no document {name!r}", fix="`ayextractor docs list` shows them all"

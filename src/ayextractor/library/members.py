@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.lookup import Named, NotInLibrary, find_named
+from ayextractor.library.lookup import DocumentMatch, NotInLibrary, find_named
 from ayextractor.library.manifest import path_of, printable
 from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
 
 class Contents(NamedTuple):
-    own: Named | None
+    own: DocumentMatch | None
     """None for a zip file or a mailbox, which is no document itself."""
     members: list[DocumentFolder]
     """Its documents, removed ones too, that the library has from nowhere else."""
-    copies: list[Named]
+    copies: list[DocumentMatch]
     """Its members that are copies of documents elsewhere."""
     shared: list[str]
     """The paths of its members whose documents stay, as they lie elsewhere too."""
@@ -49,7 +49,11 @@ def find_contents(root: Path, name: str) -> Contents:
     return Contents(
         own,
         [DocumentFolder(root, id) for id in members],
-        [Named(DocumentFolder(root, id), printable(path)) for id, path, copy in others if copy],
+        [
+            DocumentMatch(DocumentFolder(root, id), printable(path))
+            for id, path, copy in others
+            if copy
+        ],
         [printable(path) for _, path, _ in others],
     )
 

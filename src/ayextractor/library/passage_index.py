@@ -20,8 +20,8 @@ from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.passage_names import (
     HEADING_CHARACTERS,
     NO_NAMES,
-    Names,
-    Wording,
+    PassageNames,
+    PassageText,
     capitalised_words,
     names_of,
 )
@@ -126,7 +126,7 @@ def edition(db: Database) -> str:
     return "".join(column(db, "SELECT value FROM meta WHERE name = 'passages'"))
 
 
-def _read(source: DocumentPassages) -> tuple[list[str], list[Wording], list[Names]]:
+def _read(source: DocumentPassages) -> tuple[list[str], list[PassageText], list[PassageNames]]:
     proper = sorted((m for m in source.mentions if m.proper), key=lambda m: (m.start, m.name))
     starts = [mention.start for mention in proper]
     within = [
@@ -134,7 +134,7 @@ def _read(source: DocumentPassages) -> tuple[list[str], list[Wording], list[Name
     ]
     contexts = list(map(_context, source.passages, within))
     wordings = [
-        Wording.of(p.section, p.text, context)
+        PassageText.of(p.section, p.text, context)
         for p, context in zip(source.passages, contexts, strict=True)
     ]
     rows = [bool(source.document and is_data(source.document, p)) for p in source.passages]
@@ -175,14 +175,16 @@ def _blocks(passage: Passage, document: ExtractionResult | None) -> Sequence[Blo
     return document.blocks_between(passage.start, passage.end) if document else ()
 
 
-def _terms(wording: Wording, passage: Passage, about: str) -> list[str]:
+def _terms(wording: PassageText, passage: Passage, about: str) -> list[str]:
     """Its own, and then once each of those of its document's name and its table's heads."""
     own = [term for term, _, _ in wording.terms]
     above = content_terms(f"{about} {passage.caption} {passage.table_header}")
     return own + sorted(above.difference(own))
 
 
-def _traits(wording: Wording, terms: list[str], names: Names, aside: bool) -> tuple[object, ...]:
+def _traits(
+    wording: PassageText, terms: list[str], names: PassageNames, aside: bool
+) -> tuple[object, ...]:
     homes = [
         (first, last, len({term for term, _, _ in wording.terms[first:last]} - STOP_WORDS))
         for first, last in (names.heading, names.opening)

@@ -47,7 +47,7 @@ OPENS_WITHIN = 3
 
 
 @dataclass(frozen=True)
-class Wording:
+class PassageText:
     """A passage as the index reads it: its heading, its text, and what it leaves unsaid."""
 
     text: str
@@ -58,7 +58,7 @@ class Wording:
     """Where the passage's own text starts."""
 
     @classmethod
-    def of(cls, section: str | None, text: str, context: str) -> "Wording":
+    def of(cls, section: str | None, text: str, context: str) -> "PassageText":
         heading = (section or "")[:HEADING_CHARACTERS]
         is_first = bool(heading) and text.startswith(f"{heading}\n")
         whole, origin = f"{heading}\n{text}\n{context}", len(heading) + 1
@@ -82,7 +82,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Names:
+class PassageNames:
     codes: Codes
     entries: Keys
     """Each name once, without the passage's number."""
@@ -90,11 +90,11 @@ class Names:
     opening: Span
 
 
-NO_NAMES = Names(np.zeros(0, np.uint32), np.zeros(0, np.uint64), (0, 0), (0, 0))
+NO_NAMES = PassageNames(np.zeros(0, np.uint32), np.zeros(0, np.uint64), (0, 0), (0, 0))
 """Of a passage that leads nowhere, and that no name leads to."""
 
 
-def capitalised_words(wordings: Iterable[Wording]) -> set[str]:
+def capitalised_words(wordings: Iterable[PassageText]) -> set[str]:
     """Those that keep their capital inside a sentence, and so have it for a reason."""
     return {
         wording.word(at)
@@ -105,11 +105,11 @@ def capitalised_words(wordings: Iterable[Wording]) -> set[str]:
 
 
 def names_of(
-    wording: Wording,
+    wording: PassageText,
     parsed: Iterable[tuple[int, int]],
     known: Collection[str],
     code: Iterable[tuple[int, int]],
-) -> Names:
+) -> PassageNames:
     """`parsed` are the parser's names and `code` the listings, as characters of the text."""
     count = min(len(wording.terms), MOST_TERMS)
     listings = [range(*wording.between(wording.origin + a, wording.origin + b)) for a, b in code]
@@ -143,7 +143,7 @@ def names_of(
         kinds[short] = min(kinds.get(short, OPENING), OPENING)
     entries = np.array([key | kind << ROW_BITS for key, kind in kinds.items()], np.uint64)
     heading, opening = (span if _fits(span, count) else (0, 0) for span in (heading, opening))
-    return Names(codes, entries, heading, opening)
+    return PassageNames(codes, entries, heading, opening)
 
 
 def codes_of(words: Iterable[str]) -> Codes:
@@ -173,7 +173,7 @@ def _is_telling(word: str) -> bool:
     return len(word) > 2 and word[0].isupper() and word.lower() not in STOP_WORDS
 
 
-def _runs(wording: Wording, count: int, known: Collection[str]) -> Iterator[Span]:
+def _runs(wording: PassageText, count: int, known: Collection[str]) -> Iterator[Span]:
     """Capitalised words in a row."""
     at = wording.body
     while at < count:
@@ -188,13 +188,13 @@ def _runs(wording: Wording, count: int, known: Collection[str]) -> Iterator[Span
             yield first, at
 
 
-def _goes_on(wording: Wording, at: int) -> bool:
+def _goes_on(wording: PassageText, at: int) -> bool:
     gap = wording.gap(at)
     is_initial = len(wording.word(at - 1)) <= 2 and gap in (".", ". ")
     return is_initial or INSIDE_A_NAME.fullmatch(gap) is not None
 
 
-def _joined(wording: Wording, runs: Sequence[Span]) -> Iterator[Span]:
+def _joined(wording: PassageText, runs: Sequence[Span]) -> Iterator[Span]:
     """As University of Oxford or Ludwig van Beethoven."""
     for (first, gap), (after, last) in pairwise(runs):
         if (
@@ -205,13 +205,13 @@ def _joined(wording: Wording, runs: Sequence[Span]) -> Iterator[Span]:
             yield first, last
 
 
-def _heading(wording: Wording) -> Span:
+def _heading(wording: PassageText) -> Span:
     heading = wording.text[: wording.origin - 1]
     number, aside = NUMBERING.match(heading), ASIDE.search(heading)
     return wording.between(number.end() if number else 0, aside.start() if aside else len(heading))
 
 
-def _opening(wording: Wording, runs: Sequence[Span]) -> Span:
+def _opening(wording: PassageText, runs: Sequence[Span]) -> Span:
     """All that stands before "is" or a bracket, if it looks like a title; else an early name."""
     if wording.body == len(wording.terms):
         return 0, 0
@@ -229,17 +229,17 @@ def _opening(wording: Wording, runs: Sequence[Span]) -> Span:
     return min(early, key=lambda run: (run[0], -run[1]), default=(0, 0))
 
 
-def _trimmed(wording: Wording, span: Span) -> Span:
+def _trimmed(wording: PassageText, span: Span) -> Span:
     first, last = span
     return (first + 1, last) if last - first > 1 and wording.terms[first][0] in ARTICLES else span
 
 
-def _before_comma(wording: Wording, span: Span) -> Span:
+def _before_comma(wording: PassageText, span: Span) -> Span:
     """Tulsa, of Tulsa, Oklahoma."""
     return span[0], next((at for at in range(span[0] + 1, span[1]) if "," in wording.gap(at)), 0)
 
 
-def _is_full_name(wording: Wording, span: Span) -> bool:
+def _is_full_name(wording: PassageText, span: Span) -> bool:
     """Others leave out a person's middle names."""
     first, last = span
     is_titled = all(wording.word(at)[0].isupper() for at in range(first, last))

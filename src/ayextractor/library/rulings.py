@@ -6,18 +6,18 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.graph.senses import key_of, lookup_keys
 from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.database import Database
-from ayextractor.library.decisions import TOPIC_LEVELS, Decision
+from ayextractor.library.decisions import TOPIC_LEVELS, EntityDecision
 from ayextractor.library.lookup import NotInLibrary, find_entities
 
 
-def merge(db: Database, names: Sequence[str]) -> Decision:
+def merge(db: Database, names: Sequence[str]) -> EntityDecision:
     entities = {entity_id for name in names for entity_id in find_entities(db, name)}
     if len(entities) < 2:
         raise ConfigurationError(f"{' and '.join(names)}: that is one entity already")
-    return Decision(action="merge", **_naming(db, entities))
+    return EntityDecision(action="merge", **_naming(db, entities))
 
 
-def split(db: Database, name: str, documents: Collection[str]) -> Decision:
+def split(db: Database, name: str, documents: Collection[str]) -> EntityDecision:
     found = uses_of(db, find_entities(db, name)).values()
     if documents:
         meant = [[use for use in uses if use.document_id in documents] for uses in found]
@@ -37,16 +37,16 @@ def split(db: Database, name: str, documents: Collection[str]) -> Decision:
             fix="name with --document only those that mean something else by it",
         )
     uses = [use for part in meant for use in part]
-    return Decision(action="split", names=_names(uses), documents=sorted(documents))
+    return EntityDecision(action="split", names=_names(uses), documents=sorted(documents))
 
 
-def classify(db: Database, name: str, topic: str) -> Decision:
+def classify(db: Database, name: str, topic: str) -> EntityDecision:
     path = [part.strip() for part in topic.split(">")]
     if not all(path) or len(path) > TOPIC_LEVELS:
         raise ConfigurationError(
             f"{topic!r} is no topic", fix="write up to three levels, as in 'Transport > Ferries'"
         )
-    return Decision(action="classify", topic=path, **_naming(db, find_entities(db, name)))
+    return EntityDecision(action="classify", topic=path, **_naming(db, find_entities(db, name)))
 
 
 def _naming(db: Database, entities: Collection[str]) -> dict[str, list[str]]:

@@ -6,14 +6,13 @@ from pydantic import BaseModel
 
 from ayextractor.api import AskResult
 from ayextractor.core.models import Citation
-from ayextractor.library import contribution
 from ayextractor.library.consolidation.dossier import Dossier
 from ayextractor.library.run_reader import RunReader
 from ayextractor.research.answer import Conflict
 from ayextractor.retrieval.models import SearchResponse
 
 
-class Passage(Citation):
+class HitReply(Citation):
     score: float
     table_header: str = ""
     """The heads of the columns, where the quote is rows of a table."""
@@ -21,12 +20,12 @@ class Passage(Citation):
     """The names that connect it with other hits."""
 
 
-class Passages(BaseModel):
-    hits: list[Passage]
+class SearchReply(BaseModel):
+    hits: list[HitReply]
     warnings: list[str]
 
 
-class Answer(BaseModel):
+class AskReply(BaseModel):
     run_id: str
     answer: str
     short_answer: str | None
@@ -38,57 +37,59 @@ class Answer(BaseModel):
     warnings: list[str]
 
 
-class Statement(Citation):
+class ClaimReply(Citation):
     claim: str
 
 
-class Entity(BaseModel):
+class DossierReply(BaseModel):
     name: str
     entity_type: str
     aliases: list[str]
     profile: str
-    claims: list[Statement]
+    claims: list[ClaimReply]
     claim_count: int
     contradictions: list[tuple[Citation, Citation]]
     contradictions_unchecked: bool
     """Whether there may be more, which `ayextractor consolidate` would find."""
 
 
-class Entities(BaseModel):
-    entities: list[Entity]
+class EntityReply(BaseModel):
+    entities: list[DossierReply]
     """More than one where namesakes are told apart."""
 
 
-class Evidence(Citation):
+class EvidenceReply(Citation):
     before: str
     after: str
     claims: list[str]
 
 
-def passages(response: SearchResponse) -> Passages:
+def passages(response: SearchResponse) -> SearchReply:
     hits = [
-        Passage(
+        HitReply(
             **hit.model_dump(include={*Citation.model_fields, "score", "table_header"}),
             quote=hit.text,
             linked_by=sorted({link.name for link in hit.connections if link.name}),
         )
         for hit in response.hits
     ]
-    return Passages(hits=hits, warnings=response.warnings)
+    return SearchReply(hits=hits, warnings=response.warnings)
 
 
-def answer(result: AskResult) -> Answer:
-    return Answer.model_validate(dict(result) | {"gaps": [gap.description for gap in result.gaps]})
+def answer(result: AskResult) -> AskReply:
+    return AskReply.model_validate(
+        dict(result) | {"gaps": [gap.description for gap in result.gaps]}
+    )
 
 
-def entities(dossiers: Sequence[Dossier], limit: int) -> Entities:
-    return Entities(entities=[_entity(dossier, limit) for dossier in dossiers])
+def entities(dossiers: Sequence[Dossier], limit: int) -> EntityReply:
+    return EntityReply(entities=[_entity(dossier, limit) for dossier in dossiers])
 
 
-def evidence(run: RunReader, start: int, end: int, context: int) -> Evidence:
+def evidence(run: RunReader, start: int, end: int, context: int) -> EvidenceReply:
     document = run.document()
     text, section = document.enriched_text, document.section_at(start)
-    return Evidence(
+    return EvidenceReply(
         document_id=run.run.document.id,
         filename=run.run.manifest().source.filename,
         section=section.title if section else None,
@@ -106,23 +107,17 @@ def evidence(run: RunReader, start: int, end: int, context: int) -> Evidence:
     )
 
 
-def _entity(dossier: Dossier, limit: int) -> Entity:
+def _entity(dossier: Dossier, limit: int) -> DossierReply:
     surest = sorted(dossier.claims, key=lambda cited: -cited.claim.confidence)
-    return Entity(
+    return DossierReply(
         name=dossier.entity.canonical_name,
         entity_type=dossier.entity.entity_type,
         aliases=dossier.entity.aliases,
         profile=dossier.entity.profile_text,
-        claims=list(map(_statement, surest[:limit])),
+        claims=[
+            ClaimReply(**dict(each.citation), claim=each.claim.sentence) for each in surest[:limit]
+        ],
         claim_count=len(surest),
         contradictions=[each.sides for each in dossier.contradictions[:limit]],
         contradictions_unchecked=dossier.unchecked,
-    )
-
-
-def _statement(cited: contribution.Citation) -> Statement:
-    return Statement(
-        **cited.model_dump(exclude={"claim"}),
-        **cited.claim.evidence.model_dump(include={"page", "start", "end", "quote"}),
-        claim=cited.claim.sentence,
     )

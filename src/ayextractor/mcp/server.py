@@ -32,7 +32,7 @@ def server_for(library: Library) -> MCPServer:
     )
 
     @server.tool(annotations=READS)
-    def search(query: str, k: Annotated[int, Field(ge=1, le=50)] = 5) -> replies.Passages:
+    def search(query: str, k: Annotated[int, Field(ge=1, le=50)] = 5) -> replies.SearchReply:
         """Find the passages that a query needs, following names from one passage to the next."""
         with _explained():
             return replies.passages(library.search(query, k=k))
@@ -47,7 +47,7 @@ def server_for(library: Library) -> MCPServer:
         tags: Annotated[Sequence[str], Field(description="Only documents with all these.")] = (),
         after: date | None = None,
         before: date | None = None,
-    ) -> replies.Answer:
+    ) -> replies.AskReply:
         """Research a question and answer it with citations, or give the closest passages."""
         with _explained():
             result = library.ask(
@@ -61,7 +61,7 @@ def server_for(library: Library) -> MCPServer:
         return replies.answer(result)
 
     @server.tool(annotations=READS)
-    def entity(name: str, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> replies.Entities:
+    def entity(name: str, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> replies.EntityReply:
         """What the library says of a person, organisation or thing, each claim with its quote."""
         with _explained():
             return replies.entities(library.entities(name), limit)
@@ -72,7 +72,7 @@ def server_for(library: Library) -> MCPServer:
         start: Annotated[int, Field(ge=0)],
         end: Annotated[int, Field(ge=0)],
         context: Annotated[int, Field(ge=0, le=5000, description="Characters on each side.")] = 300,
-    ) -> replies.Evidence:
+    ) -> replies.EvidenceReply:
         """Read the exact words at a span that another tool gave, with the text around them."""
         with _explained():
             run = RunReader(current_run(library.path, document_id))

@@ -42,7 +42,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.repeats import Request, answers, is_move, replaces, run_behind
+from ayextractor.pipeline.repeats import AnalysisRequest, answers, is_move, replaces, run_behind
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 
@@ -80,7 +80,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class AnalysisOutcome:
     run: RunFolder
     manifest: RunManifest
     given: RunSource
@@ -108,7 +108,7 @@ class Analysis:
         return (self.given.path, self.given.sha256) != (read.path, read.sha256)
 
 
-async def analyze_document(job: Job) -> Analysis:
+async def analyze_document(job: Job) -> AnalysisOutcome:
     """Return once the result is in the library's files and in its index."""
     settings = await asyncio.to_thread(with_library_embedder, job.library, job.settings)
     job = replace(job, settings=settings)
@@ -118,11 +118,11 @@ async def analyze_document(job: Job) -> Analysis:
     return analysis
 
 
-async def _analyze_once(job: Job) -> Analysis:
+async def _analyze_once(job: Job) -> AnalysisOutcome:
     plan = plan_for(job.settings)
     check_keys(routes(job.settings), job.settings)
     check_stores(job.settings)
-    request = Request.of(job.source, job.path, plan)
+    request = AnalysisRequest.of(job.source, job.path, plan)
     document = await asyncio.to_thread(
         index.claim_document, job.library, request.source, job.document_id
     )
@@ -143,9 +143,9 @@ async def _analyze_once(job: Job) -> Analysis:
             return replace(analysis, stores_behind=tuple(behind))
 
 
-def finished_analysis(job: Job, plan: AnalysisPlan) -> Analysis | None:
+def finished_analysis(job: Job, plan: AnalysisPlan) -> AnalysisOutcome | None:
     """What `analyze_document` would return, if it would have nothing to do or to write."""
-    request = Request.of(job.source, job.path, plan)
+    request = AnalysisRequest.of(job.source, job.path, plan)
     with index.opened(job.library) as db:
         document_id = index.known_as(db, request.source)
         record = index.record_of(db, document_id) if document_id else None
@@ -157,11 +157,11 @@ def finished_analysis(job: Job, plan: AnalysisPlan) -> Analysis | None:
         return None
     if is_move(request.source, latest.source) or not is_mirrored(document, job.settings):
         return None
-    analysis = Analysis(document.run(latest.run_id), latest, request.source, cached=True)
+    analysis = AnalysisOutcome(document.run(latest.run_id), latest, request.source, cached=True)
     return None if analysis.is_copy and job.path not in record.copies else analysis
 
 
-def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
+def _land(claimed: DocumentFolder, analysis: AnalysisOutcome) -> AnalysisOutcome:
     document, entry = analysis.run.document, RunReader(analysis.run).cache_entry()
     if document == claimed:
         curation.restore(document)
@@ -182,10 +182,10 @@ def _land(claimed: DocumentFolder, analysis: Analysis) -> Analysis:
 async def _analyze(
     job: Job,
     plan: AnalysisPlan,
-    request: Request,
+    request: AnalysisRequest,
     document: DocumentFolder,
     until_landed: AsyncExitStack,
-) -> Analysis:
+) -> AnalysisOutcome:
     runs = document.manifests()
     latest = last_finished(runs)
     must_run = job.from_run or (job.controls and job.controls.is_steered)
@@ -194,7 +194,9 @@ async def _analyze(
         run = document.run(latest.run_id)
         if latest.source.sha256 == request.source.sha256:
             await publish(run, latest, job.source)
-        return Analysis(run, read_notes(document).renamed(latest), request.source, cached=True)
+        return AnalysisOutcome(
+            run, read_notes(document).renamed(latest), request.source, cached=True
+        )
 
     if job.from_run:
         parents = [job.from_run.id]
@@ -230,7 +232,7 @@ async def _analyze(
 
 
 async def _look_up(
-    job: Job, request: Request, until_landed: AsyncExitStack, text: TextFingerprints
+    job: Job, request: AnalysisRequest, until_landed: AsyncExitStack, text: TextFingerprints
 ) -> tuple[CacheLookupResult, RunManifest | None]:
     """Find the document that a new one is most like, and its run if that will do for both."""
     if text.content_hash:
@@ -255,7 +257,7 @@ def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:
 
 async def _run(
     job: Job, plan: AnalysisPlan, run: RunFolder, manifest: RunManifest, look_up: LookUp | None
-) -> Analysis:
+) -> AnalysisOutcome:
     match, original = CacheLookupResult(), None
 
     async def is_held(text: TextFingerprints) -> bool:
@@ -282,19 +284,19 @@ async def _run(
         # A run that is resumed after its file was renamed holds the old name.
         names = {"filename": job.source.filename, "path": job.path}
         given = done.manifest.source.model_copy(update=names)
-        return Analysis(run, done.manifest, given, live_calls=done.live_calls, match=match)
+        return AnalysisOutcome(run, done.manifest, given, live_calls=done.live_calls, match=match)
     assert original
     return _as_copy(run.document, manifest.source, original, match)
 
 
 def _as_copy(
     begun: DocumentFolder, given: RunSource, original: RunManifest, match: CacheLookupResult
-) -> Analysis:
+) -> AnalysisOutcome:
     log.info("Document %s already holds this content", original.document_id)
     with writing(begun.path):
         shutil.rmtree(begun.path)
     run = DocumentFolder(begun.root, original.document_id).run(original.run_id)
-    return Analysis(run, original, given, cached=True, match=match)
+    return AnalysisOutcome(run, original, given, cached=True, match=match)
 
 
 def _forget_if_never_read(document: DocumentFolder) -> None:

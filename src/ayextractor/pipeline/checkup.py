@@ -34,7 +34,7 @@ Status = Literal["ok", "note", "problem"]
 Verdict = tuple[Status, str]
 
 
-class Check(Frozen):
+class Diagnosis(Frozen):
     name: str
     status: Status
     """A note needs no action. A problem will make some command fail."""
@@ -42,34 +42,34 @@ class Check(Frozen):
     """What was found and, unless it is ok, what to do."""
 
 
-async def checkup(library: Path, settings: Settings) -> list[Check]:
+async def checkup(library: Path, settings: Settings) -> list[Diagnosis]:
     providers, local = await asyncio.gather(
         _providers(settings), asyncio.to_thread(lambda: list(_local(library, settings)))
     )
     return [*providers, *local]
 
 
-async def _providers(settings: Settings) -> list[Check]:
+async def _providers(settings: Settings) -> list[Diagnosis]:
     try:
         named = sorted({route for route in routes(settings).values() if not route.is_local})
     except AyExtractorError as error:
-        return [Check(name="language models", status="problem", detail=str(error))]
+        return [Diagnosis(name="language models", status="problem", detail=str(error))]
     if not named:
         detail = "none is named, so all work is local and needs no key"
-        return [Check(name="language models", status="ok", detail=detail)]
+        return [Diagnosis(name="language models", status="ok", detail=detail)]
     return await asyncio.gather(*(_provider(route, settings) for route in named))
 
 
-async def _provider(route: Route, settings: Settings) -> Check:
+async def _provider(route: Route, settings: Settings) -> Diagnosis:
     if problem := await check_route(route, settings):
-        return Check(name=str(route), status="problem", detail=problem)
+        return Diagnosis(name=str(route), status="problem", detail=problem)
     if Prices.load(settings).cost(route, 1, 1) is None:
         detail = "it answers, but its price is unknown; LLM_PRICES_FILE can give it"
-        return Check(name=str(route), status="note", detail=detail)
-    return Check(name=str(route), status="ok", detail="it answers, and its price is known")
+        return Diagnosis(name=str(route), status="note", detail=detail)
+    return Diagnosis(name=str(route), status="ok", detail="it answers, and its price is known")
 
 
-def _local(library: Path, settings: Settings) -> Iterator[Check]:
+def _local(library: Path, settings: Settings) -> Iterator[Diagnosis]:
     folder = settings.models_dir
     tried = (settings.document_language or "en")[:2].lower()
     for language in MODELS:
@@ -84,12 +84,12 @@ def _local(library: Path, settings: Settings) -> Iterator[Check]:
         yield checked("cache", _writable, settings.cache_root, "CACHE_ROOT")
 
 
-def checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Check:
+def checked(name: str, probe: Callable[..., Verdict], *arguments: object) -> Diagnosis:
     try:
         status, detail = probe(*arguments)
     except AyExtractorError as error:
         status, detail = "problem", str(error)
-    return Check(name=name, status=status, detail=detail)
+    return Diagnosis(name=name, status=status, detail=detail)
 
 
 def not_fetched(option: str = "") -> Verdict:

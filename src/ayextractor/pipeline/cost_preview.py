@@ -15,7 +15,7 @@ from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.tasks import images
 from ayextractor.readers.chunking.strategies import SEMANTIC
 from ayextractor.readers.figures import describe_images
-from ayextractor.readers.reading import Reading
+from ayextractor.readers.reading import RawDocument
 from ayextractor.readers.source import Source
 
 
@@ -56,7 +56,7 @@ async def preview(
     return estimate, warnings
 
 
-def _as_if_described(scans: Reading, settings: Settings) -> list[ImageAnalysis]:
+def _as_if_described(scans: RawDocument, settings: Settings) -> list[ImageAnalysis]:
     asked = {q.local.id for q in images.questions(scans, settings.document_language)}
     described = {"description": words(DESCRIPTION), "generated": True}
     return [

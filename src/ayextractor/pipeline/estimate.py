@@ -23,7 +23,7 @@ from ayextractor.models.llm.prices import COST_DIGITS, Prices
 from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
 from ayextractor.models.llm.routing import Route, routes
 from ayextractor.pipeline.model_steps import model_steps
-from ayextractor.pipeline.prompting.lines import Excerpt, excerpts
+from ayextractor.pipeline.prompting.lines import ChunkLines, excerpts
 from ayextractor.pipeline.prompting.notes import NoteReply
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
@@ -42,7 +42,7 @@ from ayextractor.pipeline.tasks import (
 from ayextractor.pipeline.tasks.text import Chunked
 from ayextractor.readers.chunking.passages import cut_passages
 from ayextractor.readers.chunking.strategies import SEMANTIC
-from ayextractor.readers.reading import Reading
+from ayextractor.readers.reading import RawDocument
 from ayextractor.readers.references import find_references
 from ayextractor.readers.table_claims import table_claims
 
@@ -98,7 +98,7 @@ class Call(NamedTuple):
 
 
 def estimate_from(
-    scans: Reading, document: ExtractionResult, chunks: Sequence[Chunk], settings: Settings
+    scans: RawDocument, document: ExtractionResult, chunks: Sequence[Chunk], settings: Settings
 ) -> Estimate:
     routed = routes(settings)
     steps = model_steps(settings, routed)
@@ -150,7 +150,7 @@ def words(tokens: int) -> str:
 
 @dataclass(frozen=True)
 class _Forecast:
-    scans: Reading
+    scans: RawDocument
     data: Chunked
     settings: Settings
     shares_notes: bool
@@ -191,7 +191,7 @@ class _Forecast:
         return calls * (2 if self.settings.chunking_strategy == SEMANTIC else 1)
 
     @cached_property
-    def _excerpts(self) -> list[Excerpt]:
+    def _excerpts(self) -> list[ChunkLines]:
         return excerpts(self.data.document, self.data.chunks)
 
     @cached_property

@@ -106,7 +106,7 @@ class Synthesis(Frozen):
 Check = Literal["consistency", "hallucination", "coverage", "entity_coverage", "completeness"]
 
 
-class Finding(Frozen):
+class CritiqueFinding(Frozen):
     check: Check
     quote: str
     """The words at fault, or those that are left out."""
@@ -117,7 +117,7 @@ class Critique(Frozen):
     strictness: Literal["low", "medium", "high"] | None = None
     """None if the critic is off."""
     scores: dict[Check, float] = {}
-    findings: list[Finding] = []
+    findings: list[CritiqueFinding] = []
     critical: bool = False
     """Whether something in the analysis cannot be traced to the document."""
     confidence_factors: dict[str, float] = {}

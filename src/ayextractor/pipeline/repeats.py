@@ -28,7 +28,7 @@ PLAIN_FORMATS = ("txt", "md")
 
 
 @dataclass(frozen=True)
-class Request:
+class AnalysisRequest:
     """What is asked for, in the terms of a manifest."""
 
     source: RunSource
@@ -36,7 +36,7 @@ class Request:
     recipe: str
 
     @classmethod
-    def of(cls, source: Source, path: str | None, plan: AnalysisPlan) -> "Request":
+    def of(cls, source: Source, path: str | None, plan: AnalysisPlan) -> "AnalysisRequest":
         file = RunSource(
             filename=source.filename,
             path=path,
@@ -51,7 +51,7 @@ class Request:
         )
 
 
-def answers(run: RunManifest, request: Request, document: DocumentFolder) -> bool:
+def answers(run: RunManifest, request: AnalysisRequest, document: DocumentFolder) -> bool:
     """Whether a run read these bytes, or a file that they are a known copy of."""
     if not _is_reusable(run, document):
         return False
@@ -69,7 +69,7 @@ def answers(run: RunManifest, request: Request, document: DocumentFolder) -> boo
 
 
 def run_behind(
-    match: CacheLookupResult, request: Request, root: Path, content: bytes
+    match: CacheLookupResult, request: AnalysisRequest, root: Path, content: bytes
 ) -> RunManifest | None:
     """The run of a matched entry, if it is still current, whole and of the same settings."""
     if match.matched_entry is None:

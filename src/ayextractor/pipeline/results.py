@@ -18,7 +18,7 @@ from ayextractor.core.models import (
 from ayextractor.library import layout
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.run_reader import RunReader
-from ayextractor.pipeline.analysis import Analysis
+from ayextractor.pipeline.analysis import AnalysisOutcome
 from ayextractor.pipeline.plugin_kit import AgentOutput
 
 
@@ -67,7 +67,7 @@ class AnalysisResult(BaseModel):
         return RunReader.at(self.run_dir).claims()
 
 
-def result_of(analysis: Analysis) -> AnalysisResult:
+def result_of(analysis: AnalysisOutcome) -> AnalysisResult:
     folder, manifest = analysis.run.path, analysis.manifest
     reader = RunReader(analysis.run)
     return AnalysisResult(
@@ -91,7 +91,7 @@ def result_of(analysis: Analysis) -> AnalysisResult:
     )
 
 
-def _duplicate_warnings(analysis: Analysis) -> Iterator[str]:
+def _duplicate_warnings(analysis: AnalysisOutcome) -> Iterator[str]:
     match, source = analysis.match, analysis.manifest.source
     is_near = match.matched_entry is not None and not match.is_reusable
     if analysis.is_copy:

@@ -20,7 +20,7 @@ from ayextractor.graph.entities import Entities
 from ayextractor.graph.relations import Relations
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.pipeline import outputs
-from ayextractor.readers.reading import Reading
+from ayextractor.readers.reading import RawDocument
 from ayextractor.readers.source import Source
 
 
@@ -29,7 +29,7 @@ class ExtractionContext:
     """What the first two phases give: the document, read and cut."""
 
     source: Source
-    scans: Reading
+    scans: RawDocument
     document: ExtractionResult
     fingerprint: TextFingerprints
     references: list[Reference]

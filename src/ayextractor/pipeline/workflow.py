@@ -18,7 +18,7 @@ from ayextractor.library.consolidation.orchestrator import after_ingestion
 from ayextractor.library.layout import CLAIMS, RunFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import mirror_library
-from ayextractor.pipeline.analysis import Analysis, Job, analyze_document
+from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.results import AnalysisResult, result_of
 from ayextractor.pipeline.services import services
@@ -75,7 +75,7 @@ def work(
 
 def result(run: RunFolder) -> AnalysisResult:
     manifest = run.manifest()
-    return result_of(Analysis(run, manifest, manifest.source))
+    return result_of(AnalysisOutcome(run, manifest, manifest.source))
 
 
 def comparable(run: RunFolder) -> Comparable:

@@ -15,7 +15,7 @@ from ayextractor.readers.clause_headings import with_clause_headings
 from ayextractor.readers.cleaning import DraftBlock, clean_line, draft_blocks
 from ayextractor.readers.language import detect_language, language_code, passage_language
 from ayextractor.readers.markers import is_pictured_table, marked_text
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.structure import find_structure, find_title, logo_name
 from ayextractor.readers.token_limit import fit_token_limit
 from ayextractor.readers.zone_classifier import assign_zones
@@ -30,7 +30,7 @@ DATA_SAMPLE_CHARACTERS = 5_000
 
 
 def assemble(
-    reading: Reading, images: list[ImageAnalysis], options: ReadOptions
+    reading: RawDocument, images: list[ImageAnalysis], options: ReadOptions
 ) -> ExtractionResult:
     """Build the document. `images` holds one analysis for each image element, in order."""
     drafts = draft_blocks(reading.elements, images)
@@ -114,7 +114,7 @@ def _tables(drafts: list[DraftBlock]) -> Iterator[TableData]:
             )
 
 
-def _pages(drafts: list[DraftBlock], blocks: list[Block], reading: Reading) -> list[PageSpan]:
+def _pages(drafts: list[DraftBlock], blocks: list[Block], reading: RawDocument) -> list[PageSpan]:
     """Spans that tile the text.
 
     A note or figure that follows a paragraph onto the next page keeps its own page, which then has

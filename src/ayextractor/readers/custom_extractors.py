@@ -6,13 +6,13 @@ from bisect import bisect_left
 from ayextractor.core.models.documents import Block, ExtractionResult
 from ayextractor.readers.markers import table_rows
 from ayextractor.readers.parsing import parse
-from ayextractor.readers.reading import Element, NoteCall, PageBreak, Reading, ReadOptions
+from ayextractor.readers.reading import Element, NoteCall, PageBreak, RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 _MARKER = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 
 
-def to_reading(document: ExtractionResult, format_name: str, options: ReadOptions) -> Reading:
+def to_reading(document: ExtractionResult, format_name: str, options: ReadOptions) -> RawDocument:
     """A document without blocks is taken for Markdown."""
     if document.blocks:
         calls = sorted((note.position, note.id) for note in document.structure.footnotes)
@@ -20,7 +20,7 @@ def to_reading(document: ExtractionResult, format_name: str, options: ReadOption
     else:
         text = _MARKER.sub("", document.enriched_text or document.raw_text)
         elements = parse(Source(filename="", content=text.encode()), "md", options).elements
-    return Reading(format=format_name, elements=elements, title=document.title)
+    return RawDocument(format=format_name, elements=elements, title=document.title)
 
 
 def _element(document: ExtractionResult, block: Block, calls: list[tuple[int, str]]) -> Element:

@@ -25,7 +25,7 @@ from ayextractor.readers.office_parts import (
     with_margins,
     xml_part,
 )
-from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
+from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
 from ayextractor.readers.symbols import box, symbols_of
 
@@ -54,7 +54,7 @@ class _Line:
         self.calls = [NoteCall(offset=c.offset + len(text), note_id=c.note_id) for c in self.calls]
 
 
-def read_docx(content: bytes, options: ReadOptions) -> Reading:
+def read_docx(content: bytes, options: ReadOptions) -> RawDocument:
     package = Package(content, options)
     main = min(filter(WORD_BODY.fullmatch, package.names))
     walker = _Walker(package, main.replace("\\", "/"), options)
@@ -62,7 +62,9 @@ def read_docx(content: bytes, options: ReadOptions) -> Reading:
     properties = xml_part(package, "docProps/core.xml")
     declared = "" if properties is None else properties.findtext("{*}title")
     title = walker.title or declared or ""
-    return Reading(format="docx", elements=elements, title=title, warnings=walker.embedded.warnings)
+    return RawDocument(
+        format="docx", elements=elements, title=title, warnings=walker.embedded.warnings
+    )
 
 
 class _Walker:

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from lxml.etree import _Element as Node
 
-from ayextractor.readers.docx_styles import Look, attribute, is_on
+from ayextractor.readers.docx_styles import ParagraphStyle, attribute, is_on
 from ayextractor.readers.markup import number_attribute
 from ayextractor.readers.symbols import EMPTY_BOX, TICKED_BOX, symbols_of
 
@@ -45,7 +45,7 @@ class Numbering:
         self._lists = {} if root is None else _lists(root)
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
 
-    def next_label(self, look: Look) -> str:
+    def next_label(self, look: ParagraphStyle) -> str:
         """The number before a paragraph, such as "3.2" or "(b)". Of bullets, only a box counts."""
         if (numbered := self._lists.get(look.list_id)) is None:
             return ""

@@ -26,7 +26,7 @@ _ZONE_NAMES: dict[str, Zone] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ParagraphStyle:
     kind: BlockKind
     level: int = 0
     zone: Zone | None = None
@@ -55,7 +55,7 @@ class Styles:
     def __init__(self, root: Node | None) -> None:
         styles = [] if root is None else root.findall("{*}style")
         self._styles = {attribute(style, "styleId"): style for style in styles}
-        self._looks: dict[tuple[str | None, ...], Look] = {}
+        self._looks: dict[tuple[str | None, ...], ParagraphStyle] = {}
         self._inherited: dict[str | None, dict[str, Node]] = {}
         self._last: tuple[Node | None, dict[str, Node]] = None, {}
         self._backdrops: dict[Node, bool] = {}
@@ -107,7 +107,7 @@ class Styles:
             }
         return self._inherited[style_id]
 
-    def look_of(self, paragraph: Node) -> Look:
+    def look_of(self, paragraph: Node) -> ParagraphStyle:
         style_id = attribute(paragraph.find("{*}pPr/{*}pStyle"))
         key = style_id, *(_setting([paragraph], path) for path in (_OUTLINE, _LIST, _LIST_DEPTH))
         if key not in self._looks:
@@ -120,7 +120,7 @@ class Styles:
             )
         return self._looks[key]
 
-    def _role(self, paragraph: Node, style_id: str | None, styles: list[Node]) -> Look:
+    def _role(self, paragraph: Node, style_id: str | None, styles: list[Node]) -> ParagraphStyle:
         names = [(attribute(style.find("{*}name")) or "").lower() for style in styles]
         names = names or [(style_id or "").lower()]
         outline, numbering = (_setting([paragraph, *styles], path) for path in (_OUTLINE, _LIST))
@@ -131,12 +131,14 @@ class Styles:
         )
         is_title = names[0] == "title"
         if level < BODY_OUTLINE_LEVEL:
-            return Look("heading", level + 1, is_title=is_title)
+            return ParagraphStyle("heading", level + 1, is_title=is_title)
         if "caption" in names:
-            return Look("caption")
+            return ParagraphStyle("caption")
         if _CODE_NAME.search(names[0]):
-            return Look("code")
-        return Look("paragraph" if numbering in (None, "0") else "list_item", 0, zone, is_title)
+            return ParagraphStyle("code")
+        return ParagraphStyle(
+            "paragraph" if numbering in (None, "0") else "list_item", 0, zone, is_title
+        )
 
     def _lineage(self, style_id: str | None) -> Iterator[Node]:
         seen = set()

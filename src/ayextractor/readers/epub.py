@@ -17,7 +17,7 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html_notes import mark_notes, resolve_path
 from ayextractor.readers.html_walker import HEADING_TAGS, html_elements
 from ayextractor.readers.markup import parse_html, parse_xml, remove, roles, text_of
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import title_key
 
 _GUIDE_ZONES: dict[str, Zone] = {"title-page": "front_matter", "copyright-page": "boilerplate"}
@@ -35,7 +35,7 @@ class _Entry(NamedTuple):
     anchor: str
 
 
-def read_epub(content: bytes, options: ReadOptions) -> Reading:
+def read_epub(content: bytes, options: ReadOptions) -> RawDocument:
     package = Package(content, options)
     rootfile = _xml(package, "META-INF/container.xml").find(".//{*}rootfile")
     path = "" if rootfile is None else rootfile.get("full-path", "")
@@ -56,7 +56,7 @@ def read_epub(content: bytes, options: ReadOptions) -> Reading:
     missing = [
         f"the chapter {each} is missing or not text" for each in chapters if each not in pages
     ]
-    return Reading(
+    return RawDocument(
         format="epub",
         elements=elements,
         title=book.findtext(".//{*}title") or "",

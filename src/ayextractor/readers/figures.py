@@ -5,7 +5,7 @@ import struct
 
 from ayextractor.core.models.documents import ImageAnalysis, ImageType
 from ayextractor.readers.cleaning import clean_line
-from ayextractor.readers.reading import Element, Reading
+from ayextractor.readers.reading import Element, RawDocument
 
 MIN_SIDE_PIXELS = 48
 MAX_ASPECT_RATIO = 10
@@ -25,12 +25,12 @@ _FILE_NAME = re.compile(
 _PNG_SIZE = struct.Struct(">16xII")
 
 
-def describe_images(reading: Reading) -> list[ImageAnalysis]:
+def describe_images(reading: RawDocument) -> list[ImageAnalysis]:
     """One analysis for each image element, in order, in the document's own words."""
     return [_describe(picture, image_id) for image_id, picture in pictures_by_id(reading).items()]
 
 
-def pictures_by_id(reading: Reading) -> dict[str, Element]:
+def pictures_by_id(reading: RawDocument) -> dict[str, Element]:
     pictures = (element for element in reading.elements if element.kind == "image")
     return {f"img_{number:03}": picture for number, picture in enumerate(pictures, 1)}
 

@@ -9,7 +9,7 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.markup import parse_html, remove, roles
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.source import picture_key
 
 MIN_MAIN_SHARE = 0.25
@@ -30,7 +30,9 @@ _FURNITURE_NAME = re.compile(
 )
 
 
-def read_web_page(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
+def read_web_page(
+    content: bytes, attachments: dict[str, bytes], options: ReadOptions
+) -> RawDocument:
     title, body = parse_html(decode_text(content), options)
     mark_notes({"": body})
     _remove_furniture(body)
@@ -40,7 +42,7 @@ def read_web_page(content: bytes, attachments: dict[str, bytes], options: ReadOp
     elements = page_elements(main, attachments, embedded, options)
     if heading is not None and main.find(".//h1") is None:
         elements = page_elements(heading, attachments, embedded, options) + elements
-    return Reading(format="html", elements=elements, title=title, warnings=embedded.warnings)
+    return RawDocument(format="html", elements=elements, title=title, warnings=embedded.warnings)
 
 
 def page_elements(

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.page_limit import choose_pages
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 
 FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
 TIFF_MARKS = (b"II", b"MM")
@@ -21,7 +21,7 @@ PAGE_PIXELS = 9_000_000
 DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, struct.error)
 
 
-def read_pictures(images: list[bytes], options: ReadOptions) -> Reading:
+def read_pictures(images: list[bytes], options: ReadOptions) -> RawDocument:
     """One scan for each picture, or page of a TIFF. Only headers are read."""
     frames = list(_frames(images))
     chosen, skipped = choose_pages(len(frames), options)
@@ -29,7 +29,7 @@ def read_pictures(images: list[bytes], options: ReadOptions) -> Reading:
         content, frame = frames[page - 1]
         with _opened(content, frame) as picture:
             check_pixels(picture.size, options)
-    return Reading(
+    return RawDocument(
         format="image",
         elements=[Element(kind="scan", page=page) for page in chosen],
         page_count=len(frames),

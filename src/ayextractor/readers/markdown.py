@@ -15,7 +15,7 @@ from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.markdown_rules import markdown_parser
 from ayextractor.readers.markup import UNSEEN_TAGS, check_depth, parse_html
 from ayextractor.readers.plain_text import plain_lines
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.token_limit import refuse_long_text
 from ayextractor.readers.unwrapping import UNSPACED_BREAK
 
@@ -56,7 +56,9 @@ _INLINE_TAGS = {
 _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "iframe"])
 
 
-def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
+def read_markdown(
+    content: bytes, attachments: dict[str, bytes], options: ReadOptions
+) -> RawDocument:
     text = plain_lines(decode_text(content))
     refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
     text = _NO_BREAK_AFTER_HASHES.sub(r"\1 ", text)
@@ -69,7 +71,7 @@ def read_markdown(content: bytes, attachments: dict[str, bytes], options: ReadOp
     mark_notes({"": body})
     embedded = EmbeddedImages(options)
     elements = page_elements(body, attachments, embedded, options)
-    return Reading(format="md", elements=elements, title=title, warnings=embedded.warnings)
+    return RawDocument(format="md", elements=elements, title=title, warnings=embedded.warnings)
 
 
 def _rendered(text: str, options: ReadOptions) -> str:

@@ -10,7 +10,7 @@ from ayextractor.core.errors import ModelUnavailable
 from ayextractor.readers.figures import is_icon
 from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
 from ayextractor.readers.ocr_tesseract import has_tesseract
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 
 NARROWEST = 300
 PAPER = 0.6
@@ -26,7 +26,7 @@ SMALL_WORDS = 0.08
 """The least share of words such as "of" and "the" in sentences."""
 
 
-def pictures_of_print(reading: Reading) -> dict[int, bytes]:
+def pictures_of_print(reading: RawDocument) -> dict[int, bytes]:
     """By their first place among the elements. Photographs and most charts are spared the OCR."""
     places: dict[bytes, int] = {}
     for at, element in enumerate(reading.elements):
@@ -42,7 +42,7 @@ def read_picture(png: bytes, options: ReadOptions, models_dir: Path) -> OcrPage:
     return recognize(png, options.language, models_dir, options.timeout_seconds)
 
 
-def with_print(reading: Reading, seen: Mapping[int, OcrPage]) -> Reading:
+def with_print(reading: RawDocument, seen: Mapping[int, OcrPage]) -> RawDocument:
     """Put after each picture the sentences and tables that were read in it."""
     elements = []
     for at, element in enumerate(reading.elements):
@@ -73,7 +73,7 @@ def _elements(page: OcrPage) -> list[Element]:
     """Sentences, or a table of figures. The labels of a diagram give nothing."""
     if page.legibility < LEGIBLE:
         return []
-    scan = Reading(format="image", elements=[Element(kind="scan", page=1)])
+    scan = RawDocument(format="image", elements=[Element(kind="scan", page=1)])
     found = fill_scans(scan, {1: page}).elements
     if not _is_prose(page.text.split()):
         return list(filter(_has_figures, found))

@@ -10,7 +10,7 @@ from ayextractor.readers.pdf.layout import Flow
 from ayextractor.readers.pdf.lines import make_lines
 from ayextractor.readers.pdf.page import Box, Drawings, Page, Style, Word, word_at
 from ayextractor.readers.pdf.text_patterns import ends_sentence, is_wide
-from ayextractor.readers.reading import Element, NoteCall, PageBreak, Reading
+from ayextractor.readers.reading import Element, NoteCall, PageBreak, RawDocument
 
 Mark = TypeVar("Mark", PageBreak, NoteCall)
 
@@ -25,7 +25,7 @@ NOISE = 45
 """A line read with less confidence is a speck, a logo or part of a picture."""
 
 
-def fill_scans(reading: Reading, pages: dict[int, OcrPage]) -> Reading:
+def fill_scans(reading: RawDocument, pages: dict[int, OcrPage]) -> RawDocument:
     """Replace each scan by the elements of its page, or by a warning if it has no legible text."""
     numbers = [e.page for e in reading.elements if e.kind == "scan" and e.page is not None]
     if not numbers:

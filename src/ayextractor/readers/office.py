@@ -14,7 +14,7 @@ from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.office_markup import Inserts, prepared
 from ayextractor.readers.office_parts import all_text, with_margins
 from ayextractor.readers.page_limit import choose_pages
-from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
+from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
 
 SLIDE_FORMATS = ("pptx", "odp", "ppt")
@@ -26,7 +26,7 @@ _NUMERALS = {
 }
 
 
-def read_office(content: bytes, format_name: str, options: ReadOptions) -> Reading:
+def read_office(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
     inserts = Inserts(content)
     document = _converted(prepared(content, format_name, inserts, options), format_name)
     walker = _Walker(document, inserts, format_name in SLIDE_FORMATS, options)
@@ -34,7 +34,7 @@ def read_office(content: bytes, format_name: str, options: ReadOptions) -> Readi
     if format_name == "doc" and not elements:
         cause = "the legacy Word document gives no text: it is blank or damaged, or only has shapes"
         raise UnreadableDocument(cause, fix="save it as DOCX")
-    reading = Reading(
+    reading = RawDocument(
         format=format_name, elements=elements, title=inserts.title, warnings=walker.images.warnings
     )
     return _as_slides(reading, options) if format_name in ("pptx", "odp") else reading
@@ -55,7 +55,7 @@ def _converted(content: bytes, format_name: str) -> anydoc.Document:
         raise damaged() from error
 
 
-def _as_slides(reading: Reading, options: ReadOptions) -> Reading:
+def _as_slides(reading: RawDocument, options: ReadOptions) -> RawDocument:
     """Each slide is a page and a section. Only the elements that start one have a page so far."""
     slides: list[list[Element]] = []
     for element in reading.elements:

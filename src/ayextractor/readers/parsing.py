@@ -9,11 +9,11 @@ from ayextractor.readers.formats import (
     SPREADSHEETS,
     is_picture,
 )
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 
-def parse(source: Source, format_name: str, options: ReadOptions) -> Reading:
+def parse(source: Source, format_name: str, options: ReadOptions) -> RawDocument:
     """Read a source in this process."""
     if format_name == "pdf":
         from ayextractor.readers.pdf.reader import read_pdf
@@ -43,7 +43,7 @@ def _parts(content: bytes, format_name: str, options: ReadOptions) -> list[bytes
     return unpack_pictures(content, options) if is_archive else [content]
 
 
-def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Reading:
+def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> RawDocument:
     """Read a format whose text has no fixed place on a page."""
     if format_name == "docx":
         from ayextractor.readers.docx import read_docx

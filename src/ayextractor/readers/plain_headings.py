@@ -36,7 +36,7 @@ _NOT_A_TITLE = re.compile(r"^[\"“‘'«(\[—–-]|[,;:，、；：︰—\"”
 
 
 @dataclass(slots=True)
-class Paragraph:
+class PlainParagraph:
     text: str
     gap: int = 0
     """The blank lines above."""
@@ -54,7 +54,7 @@ class Paragraph:
         return self.gap > 0 and self.closes_group
 
 
-def find_headings(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def find_headings(paragraphs: list[PlainParagraph]) -> list[PlainParagraph]:
     """Set the level of each heading. A number and the title under it become one heading."""
     _mark_explicit(paragraphs)
     _mark_numbered(paragraphs)
@@ -64,7 +64,7 @@ def find_headings(paragraphs: list[Paragraph]) -> list[Paragraph]:
     return paragraphs
 
 
-def _mark_explicit(paragraphs: list[Paragraph]) -> None:
+def _mark_explicit(paragraphs: list[PlainParagraph]) -> None:
     """Mark the headings that are underlined, or begin with hashes or a word such as "Chapter"."""
     underlines = list(dict.fromkeys(p.underline for p in paragraphs if p.underline))
     divisions = [(p, match) for p in paragraphs if (match := _division(p))]
@@ -86,7 +86,7 @@ def _mark_explicit(paragraphs: list[Paragraph]) -> None:
             paragraph.level = 1
 
 
-def _division(paragraph: Paragraph) -> re.Match[str] | None:
+def _division(paragraph: PlainParagraph) -> re.Match[str] | None:
     text = paragraph.text
     match = DIVISION.match(text) if len(text) <= MAX_TITLE_CHARACTERS else None
     if match is None or text[0].islower():
@@ -104,7 +104,7 @@ def _is_major(division: re.Match[str]) -> bool:
     return re.search(rf"\b(?:{MAJOR_DIVISIONS})\b|[部卷]", division[0].lower()) is not None
 
 
-def _mark_numbered(paragraphs: list[Paragraph]) -> None:
+def _mark_numbered(paragraphs: list[PlainParagraph]) -> None:
     """Mark "2.1 Method" where text or a subsection follows it, as none follows a list's item."""
     for paragraph, following in reversed(list(pairwise(paragraphs))):
         numbered = _NUMBERED.fullmatch(paragraph.text) if paragraph.gap else None
@@ -120,7 +120,7 @@ def _mark_numbered(paragraphs: list[Paragraph]) -> None:
             paragraph.level = 0
 
 
-def _follows(previous: Paragraph, paragraph: Paragraph) -> bool:
+def _follows(previous: PlainParagraph, paragraph: PlainParagraph) -> bool:
     return previous.text.startswith(f"{int(paragraph.text.partition('.')[0]) - 1}. ")
 
 
@@ -132,7 +132,7 @@ def _looks_like_title(text: str) -> bool:
     return has_letters and not (is_closed or text[0].islower() or _NOT_A_TITLE.search(text))
 
 
-def _with_subtitles(paragraphs: list[Paragraph]) -> list[Paragraph]:
+def _with_subtitles(paragraphs: list[PlainParagraph]) -> list[PlainParagraph]:
     """Join "CHAPTER I" to the line under it, if that is how the book titles its chapters."""
     bare = [i for i, p in enumerate(paragraphs[:-1]) if p.level and _is_only_a_number(p.text)]
     short = [index for index in bare if _may_be_subtitle(paragraphs, index + 1)]
@@ -147,14 +147,14 @@ def _is_only_a_number(text: str) -> bool:
     return bool(DIVISION.fullmatch(text.rstrip(".:")) or _NUMERAL.fullmatch(text))
 
 
-def _may_be_subtitle(paragraphs: list[Paragraph], index: int) -> bool:
+def _may_be_subtitle(paragraphs: list[PlainParagraph], index: int) -> bool:
     line = paragraphs[index]
     has_text_below = index + 1 < len(paragraphs) and not paragraphs[index + 1].level
     is_short = 0 < len(line.text) <= MAX_TITLE_CHARACTERS and "。" not in line.text
     return has_text_below and is_short and (not line.level or is_standard_title(line.text))
 
 
-def _demote_contents(paragraphs: list[Paragraph]) -> None:
+def _demote_contents(paragraphs: list[PlainParagraph]) -> None:
     """Headings in a row with no text between them, which come again later, are a contents list."""
     last_place = {_identity(p): index for index, p in enumerate(paragraphs) if p.level}
     places = range(len(paragraphs))
@@ -173,12 +173,12 @@ def _demote_contents(paragraphs: list[Paragraph]) -> None:
             paragraph.level, paragraph.is_contents_entry = 0, True
 
 
-def _identity(heading: Paragraph) -> str:
+def _identity(heading: PlainParagraph) -> str:
     division = DIVISION.match(heading.text)
     return title_key(division[0] if division else heading.text)
 
 
-def _mark_bare(paragraphs: list[Paragraph]) -> None:
+def _mark_bare(paragraphs: list[PlainParagraph]) -> None:
     """Mark short lines over prose. Beside explicit headings they need extra room above them."""
     has_explicit = any(p.level and not is_standard_title(p.text) for p in paragraphs)
     usual_gap = median_low([p.gap for p in paragraphs if p.gap] or [1])
@@ -196,7 +196,7 @@ def _mark_bare(paragraphs: list[Paragraph]) -> None:
             paragraph.level = 1
 
 
-def _is_prose(paragraph: Paragraph) -> bool:
+def _is_prose(paragraph: PlainParagraph) -> bool:
     text = paragraph.text
     is_sentence = SENTENCE_END.search(text[-6:]) and (len(text.split()) > 3 or "。" in text)
     is_long = len(text) >= MIN_PROSE_CHARACTERS

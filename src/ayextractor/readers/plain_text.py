@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ayextractor.core.encoding import decode_text
-from ayextractor.readers.plain_headings import Paragraph, find_headings
-from ayextractor.readers.reading import Element, NoteCall, Reading, ReadOptions
+from ayextractor.readers.plain_headings import PlainParagraph, find_headings
+from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION, zone_of_title
 from ayextractor.readers.token_limit import refuse_long_text
-from ayextractor.readers.unwrapping import LIST_MARK, Group, Unwrapper, group_lines
+from ayextractor.readers.unwrapping import LIST_MARK, LineGroup, Unwrapper, group_lines
 from ayextractor.readers.zone_classifier import gutenberg_book
 
 NOTE_REACH = 30
@@ -33,7 +33,7 @@ _CALL = re.compile(r"(?<=\S) ?\[(\d{1,3}|[a-z])\]")
 _GUTENBERG_TITLE = re.compile(r"^Title: (.+)", re.MULTILINE)
 
 
-def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
+def read_plain_text(content: bytes, options: ReadOptions) -> RawDocument:
     text = plain_lines(decode_text(content))
     refuse_long_text(text, options)
     groups = group_lines(unicodedata.normalize("NFC", text).replace("\u2010", "-"))
@@ -47,7 +47,7 @@ def read_plain_text(content: bytes, options: ReadOptions) -> Reading:
     start, end = gutenberg_book([paragraph.text for paragraph in paragraphs])
     paragraphs[start:end] = find_headings(paragraphs[start:end])
     elements = _with_notes([_element(paragraph) for paragraph in paragraphs])
-    return Reading(format="txt", elements=elements, title=title[1] if title else "")
+    return RawDocument(format="txt", elements=elements, title=title[1] if title else "")
 
 
 def plain_lines(text: str) -> str:
@@ -58,21 +58,21 @@ def plain_lines(text: str) -> str:
     return text.replace("\f", "\n\n").replace("\u2029", "\n\n").replace("\ufeff", "")
 
 
-def _paragraphs(group: Group, unwrapper: Unwrapper) -> Iterator[Paragraph]:
+def _paragraphs(group: LineGroup, unwrapper: Unwrapper) -> Iterator[PlainParagraph]:
     if rows := _table_rows(group.lines) or _ruled_rows(group.lines):
-        yield Paragraph("", group.gap, rows=rows)
+        yield PlainParagraph("", group.gap, rows=rows)
         return
-    found: list[Paragraph] = []
+    found: list[PlainParagraph] = []
     lines: list[str] = []
     for line in group.lines:
         if not (rule := _RULE.fullmatch(line)):
             lines.append(line)
             continue
         title = lines.pop() if lines and _is_underlined(lines[-1], line) else None
-        found += [Paragraph(text) for text in unwrapper.paragraphs(lines)]
-        found += [Paragraph(title.strip(), underline=rule[1])] if title else []
+        found += [PlainParagraph(text) for text in unwrapper.paragraphs(lines)]
+        found += [PlainParagraph(title.strip(), underline=rule[1])] if title else []
         lines = []
-    found += [Paragraph(text) for text in unwrapper.paragraphs(lines)]
+    found += [PlainParagraph(text) for text in unwrapper.paragraphs(lines)]
     if found:
         found[0].gap = max(group.gap, 1)
         found[0].is_outdented = unwrapper.is_indented and not group.lines[0][0].isspace()
@@ -112,7 +112,7 @@ def _ruled_rows(lines: list[str]) -> list[list[str]]:
     return [[line[start:end] for start, end in pairwise([0, *cuts, None])] for line in filled]
 
 
-def _element(paragraph: Paragraph) -> Element:
+def _element(paragraph: PlainParagraph) -> Element:
     text = paragraph.text
     if paragraph.rows:
         return Element(kind="table", rows=paragraph.rows)

@@ -16,7 +16,7 @@ from ayextractor.readers.figures import describe_images
 from ayextractor.readers.formats import ADDED_FORMATS, built_in_format, format_of
 from ayextractor.readers.isolation import refusing_on_failure, run_isolated
 from ayextractor.readers.parsing import parse, render_page
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source, check_source, load_source
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ def detect_format(source: Source) -> str:
     return format_of(source.content, source.filename, source.declared_format)
 
 
-def read(source: Source, options: ReadOptions) -> Reading:
+def read(source: Source, options: ReadOptions) -> RawDocument:
     """Read a source, and block until it is done. Scanned pages come back as `scan` elements."""
     format_name = detect_format(source)
     if extractor := ADDED_FORMATS.get(format_name):
@@ -105,7 +105,7 @@ def _extract_built_in(content: bytes | str | Path) -> ExtractionResult:
     return _completed(source, reading, DEFAULT_OPTIONS, DEFAULT_MODELS_DIR)
 
 
-def _read_built_in(source: Source, format_name: str, options: ReadOptions) -> Reading:
+def _read_built_in(source: Source, format_name: str, options: ReadOptions) -> RawDocument:
     task = partial(parse, source, format_name, options)
     is_light = len(source.content) <= MAX_TRUSTED_BYTES and not source.attachments
     if format_name == "txt" or (
@@ -117,7 +117,7 @@ def _read_built_in(source: Source, format_name: str, options: ReadOptions) -> Re
 
 
 def _completed(
-    source: Source, reading: Reading, options: ReadOptions, models_dir: Path
+    source: Source, reading: RawDocument, options: ReadOptions, models_dir: Path
 ) -> ExtractionResult:
     if any(element.image or element.kind == "scan" for element in reading.elements):
         from ayextractor.readers.ocr import fill_scans, recognize

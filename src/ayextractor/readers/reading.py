@@ -46,7 +46,7 @@ class Element(Frozen):
     """Where the format or the layout tells; otherwise it is worked out from the text."""
 
 
-class Reading(Frozen):
+class RawDocument(Frozen):
     format: str
     elements: list[Element]
     title: str = ""

@@ -17,7 +17,7 @@ from ayextractor.readers.html import page_elements
 from ayextractor.readers.html_walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE
 from ayextractor.readers.markup import NOT_XML, check_depth
 from ayextractor.readers.plain_text import plain_lines
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.token_limit import refuse_long_text
 
 _SETTINGS = {
@@ -59,7 +59,7 @@ _TAGS = {
 _UNSEEN = (nodes.comment, nodes.substitution_definition, nodes.colspec, nodes.raw)
 
 
-def read_rst(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> Reading:
+def read_rst(content: bytes, attachments: dict[str, bytes], options: ReadOptions) -> RawDocument:
     """Changes docutils' registries, so it belongs in a process of its own."""
     text = NOT_XML.sub("", plain_lines(decode_text(content)))
     refuse_long_text(text, options)
@@ -75,7 +75,7 @@ def read_rst(content: bytes, attachments: dict[str, bytes], options: ReadOptions
     elements = page_elements(body, attachments, images, options)
     others = ", ".join(dict.fromkeys(one or other for one, other in _INCLUDED.findall(text)))
     warnings = [f"the files that it includes were not read: {others}"] if others else []
-    return Reading(format="rst", elements=elements, warnings=warnings + images.warnings)
+    return RawDocument(format="rst", elements=elements, warnings=warnings + images.warnings)
 
 
 class _AnyDirective(Directive):

@@ -33,7 +33,7 @@ MIN_DITTO_SHARE = 0.2
 _CONTINUED = re.compile(r"\((?:continued|cont\.|cont.d|suite)\)", re.IGNORECASE)
 
 
-class Value(NamedTuple):
+class CellValue(NamedTuple):
     number: float
     """In full: 4,870 under "in thousands" is 4,870,000."""
     unit: Unit
@@ -134,7 +134,7 @@ class Table:
     def label(self, row: Row) -> str:
         return row.texts[self.label_column].strip(NOTE_MARKS)
 
-    def value(self, row: Row, column: int) -> Value | None:
+    def value(self, row: Row, column: int) -> CellValue | None:
         """A cell's number, with the unit and scale that the cell, its heads or a note give it."""
         text = row.texts[column]
         if (column, text) not in self._amounts:
@@ -147,8 +147,8 @@ class Table:
         given = self._given_unit(row, column)
         is_bare = not amount.unit or (Unit(amount.unit).is_money and not re.search("[a-z]", text))
         if given is None or not is_bare or (amount.unit and given.scale == 1):
-            return Value(number, Unit(amount.unit), is_implied=False)
-        return Value(number * given.scale, Unit(amount.unit or given.name, given.scale), True)
+            return CellValue(number, Unit(amount.unit), is_implied=False)
+        return CellValue(number * given.scale, Unit(amount.unit or given.name, given.scale), True)
 
     def exact(self, row: Row, column: int) -> float | date | None:
         """What a spreadsheet's cell holds, if that is more than it shows."""

@@ -13,7 +13,7 @@ from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.readers.plain_text import plain_lines
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 
 SECTION_SECONDS = 30
@@ -38,7 +38,7 @@ class _Turn:
     text: str
 
 
-def read_transcript(content: bytes, format_name: str, options: ReadOptions) -> Reading:
+def read_transcript(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
     text = plain_lines(decode_text(content)).replace("\xa0", " ").strip()
     refuse_dense_markup(len(text) // 10, options)
     lines = [line.strip() or line for line in text.split("\n")]  # A line of spaces ends no cue.
@@ -53,7 +53,7 @@ def read_transcript(content: bytes, format_name: str, options: ReadOptions) -> R
             sections.append([])
         sections[-1].append(turn)
     lost = text.count("-->") - len(cues) - sum(cue.raw_text.count("-->") for cue in cues)
-    return Reading(
+    return RawDocument(
         format=format_name,
         elements=[element for section in sections for element in _section(section)],
         warnings=[f"{lost} of its captions are malformed and were not read"] if lost > 0 else [],

@@ -34,7 +34,7 @@ _LAST_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,40})-$")
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class LineGroup:
     """Lines with no blank one among them."""
 
     lines: list[str]
@@ -42,14 +42,14 @@ class Group:
     """The blank lines above."""
 
 
-def group_lines(text: str) -> list[Group]:
-    groups: list[Group] = []
+def group_lines(text: str) -> list[LineGroup]:
+    groups: list[LineGroup] = []
     gap = 0
     for line in text.split("\n"):
         if not (line := line.rstrip()):
             gap += 1
         elif gap or not groups:
-            groups.append(Group([line], gap))
+            groups.append(LineGroup([line], gap))
             gap = 0
         else:
             groups[-1].lines.append(line)
@@ -59,7 +59,7 @@ def group_lines(text: str) -> list[Group]:
 class Unwrapper:
     """Knows a file's line width and words, and so which of its line ends are only wrapping."""
 
-    def __init__(self, groups: list[Group]) -> None:
+    def __init__(self, groups: list[LineGroup]) -> None:
         self._groups = groups
         pairs = [pair for group in groups for pair in pairwise(group.lines)]
         self._width = _usual_width([line for line, _ in pairs])
@@ -158,7 +158,7 @@ def _ends_sentence_early(line: str) -> bool:
     return any(word.endswith((".", ",")) for word in line.split(maxsplit=3)[:3])
 
 
-def _is_double_spaced(groups: list[Group]) -> bool:
+def _is_double_spaced(groups: list[LineGroup]) -> bool:
     """Whether a blank line follows every line, even in the middle of a sentence."""
     lines = [group.lines[0] for group in groups if len(group.lines) == 1]
     if len(lines) < max(MIN_DOUBLE_SPACED_LINES, 0.9 * len(groups)):
@@ -168,13 +168,13 @@ def _is_double_spaced(groups: list[Group]) -> bool:
     return MIN_WRAP_WIDTH <= width <= MAX_WRAP_WIDTH and run_on >= MIN_WRAPPED_SHARE * len(lines)
 
 
-def _single_spaced(groups: list[Group]) -> list[Group]:
+def _single_spaced(groups: list[LineGroup]) -> list[LineGroup]:
     merged = groups[:1]
     for group in groups[1:]:
         if group.gap == 1:
             merged[-1].lines.extend(group.lines)
         else:
-            merged.append(Group(group.lines, group.gap // 2))
+            merged.append(LineGroup(group.lines, group.gap // 2))
     return merged
 
 

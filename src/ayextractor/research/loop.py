@@ -15,7 +15,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, BudgetReached, ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
-from ayextractor.engine.controls import Controls, Prompt, StoppedByUser
+from ayextractor.engine.controls import Controls, StoppedByUser, UserPrompt
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.plan import Inheritance, Plan
 from ayextractor.engine.run import Run, ending_of
@@ -179,7 +179,7 @@ class _Research:
         budget = self._manifest.budget_usd or 0.0
         more = max(budget, SMALLEST_TOP_UP_USD)
         reply = await self._controls.ask(
-            Prompt(
+            UserPrompt(
                 kind="budget",
                 text=f"The next model call could pass the budget of ${budget:g}. Spend more?",
                 options=[f"Spend ${more:g} more", "Finish without the model"],

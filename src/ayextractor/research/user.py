@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ayextractor.engine.context import Context
-from ayextractor.engine.controls import Prompt
+from ayextractor.engine.controls import UserPrompt
 
 
 @dataclass(frozen=True)
 class Attendant:
-    ask: Callable[[Prompt], Awaitable[str | None]]
+    ask: Callable[[UserPrompt], Awaitable[str | None]]
 
 
-async def ask_user(ctx: Context, prompt: Prompt) -> str | None:
+async def ask_user(ctx: Context, prompt: UserPrompt) -> str | None:
     """Wait for the user's reply. None if nobody attends the run, or they pass."""
 
     async def perform() -> bytes:

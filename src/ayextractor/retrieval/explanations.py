@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from ayextractor.core.models.passages import Connection
-from ayextractor.library.passage_names import Wording
+from ayextractor.library.passage_names import PassageText
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.chains import Chain
 from ayextractor.retrieval.links import links_from
@@ -28,7 +28,7 @@ class _Name:
 class Explainer:
     def __init__(self, state: QueryState, chains: Mapping[Chain, float]) -> None:
         self._state = state
-        self._wordings: dict[int, Wording] = {}
+        self._wordings: dict[int, PassageText] = {}
         self._ties: dict[int, dict[int, _Name | None]] = {}
         for chain in sorted(chains, key=lambda chain: -chains[chain]):
             if chains[chain] >= LEAST_CHANCE:
@@ -87,10 +87,10 @@ class Explainer:
         least = LEAST_OWN_PART * sum(asked.values())
         return all(sum(asked[term] for term in a - b) > least for a, b in permutations(held))
 
-    def _wording(self, row: int) -> Wording:
+    def _wording(self, row: int) -> PassageText:
         if row not in self._wordings:
             passage = self._state.passage(row)
-            self._wordings[row] = Wording.of(
+            self._wordings[row] = PassageText.of(
                 passage.passage.section, passage.passage.text, passage.context
             )
         return self._wordings[row]

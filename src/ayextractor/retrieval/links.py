@@ -10,9 +10,9 @@ from ayextractor.library.passage_names import (
     OPENING,
     PART,
     Codes,
+    PassageText,
     Places,
     Span,
-    Wording,
     codes_of,
 )
 from ayextractor.nlp.words import STOP_WORDS, terms_in
@@ -86,7 +86,7 @@ def _links(state: QueryState, row: int) -> Links:
 
 def _synonyms(state: QueryState, row: int, found: Found) -> Iterator[tuple[Span, Codes]]:
     stored = state.passage(row)
-    wording = Wording.of(stored.passage.section, stored.passage.text, stored.context)
+    wording = PassageText.of(stored.passage.section, stored.passage.text, stored.context)
     is_name = ~found.is_plain & ~found.is_part
     spans = {
         wording.text[wording.terms[start][1] : wording.terms[stop - 1][2]]: (start, stop)

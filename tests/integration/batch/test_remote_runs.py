@@ -11,7 +11,7 @@ from ayextractor.batch.processes import ProcessLink
 from ayextractor.batch.remote_runs import execute_on
 from ayextractor.config.settings import Settings
 from ayextractor.models.llm.budget import Budget
-from ayextractor.models.llm.limits import Limits
+from ayextractor.models.llm.limits import CallLimits
 from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import analyze_document
 
@@ -39,7 +39,7 @@ def test_a_worker_consults_the_library_through_its_owner_and_gets_no_stores_secr
         return analyze_document(replace(job, executor=partial(execute_on, worker)))
 
     link = OverheardLink()
-    with Pool([link], Limits(Traffic(1), Budget(None))) as pool:
+    with Pool([link], CallLimits(Traffic(1), Budget(None))) as pool:
         ((_, analysis),) = pool.map(analyze, [job])
     assert (analysis.status, analysis.missing) == ("analyzed", [])
     events = map(json.loads, analysis.run.journal.read_bytes().splitlines())

@@ -9,9 +9,9 @@ from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.context import Context
 from ayextractor.engine.controls import (
     Controls,
-    Prompt,
     StoppedByUser,
     Suspended,
+    UserPrompt,
     WrongMoment,
     saved_in,
     swaps_before,
@@ -167,7 +167,7 @@ async def test_only_an_attended_run_waits_for_a_reply(bench, attended):
 
     @register("ask.user", step="bench", version="1.0.0", label="Asking")
     async def asking(data: Nothing, config: NoConfig, ctx: Context) -> str | None:
-        return await controls.ask(Prompt(text="Which berth?"))
+        return await controls.ask(UserPrompt(text="Which berth?"))
 
     with pytest.raises(WrongMoment):
         controls.reply("too early")

@@ -10,7 +10,7 @@ from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.models.graph import Entity
 from ayextractor.library import database
 from ayextractor.library.contribution import Contribution, DocumentRecord
-from ayextractor.library.decisions import Decision
+from ayextractor.library.decisions import EntityDecision
 from ayextractor.library.linking import Linker
 from tests.unit.library.shelf import Shelf, fact
 
@@ -32,7 +32,7 @@ MEMBERS = st.builds(
     st.booleans(),
 )
 DECISIONS = st.builds(
-    Decision,
+    EntityDecision,
     action=st.sampled_from(["merge", "split"]),
     names=st.lists(st.sampled_from(NAMES), min_size=1, max_size=2),
     documents=st.lists(IDS, max_size=1),
@@ -67,7 +67,7 @@ def rows_after(transactions):
         for changes in transactions:
             linker = Linker(db)
             for change in changes:
-                if isinstance(change, Decision):
+                if isinstance(change, EntityDecision):
                     decisions.append(change)
                     linker.follow(decisions)
                 elif isinstance(change, str):
@@ -82,7 +82,7 @@ def rows_after(transactions):
 @settings(max_examples=50)
 @given(st.lists(CHANGES, min_size=4, max_size=12))
 def test_any_history_leaves_the_same_rows_as_a_clean_build(changes):
-    decisions = [change for change in changes if isinstance(change, Decision)]
+    decisions = [change for change in changes if isinstance(change, EntityDecision)]
     left = {}
     for change in changes:
         if isinstance(change, str):

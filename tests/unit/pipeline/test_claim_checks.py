@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.models import Block, Edit
-from ayextractor.pipeline.prompting.lines import Line
+from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.tasks.claim_grounding import Grounded, ProposedClaim, ground
 
 
@@ -13,7 +13,7 @@ def judge(text, words, language="en", edits=(), **others):
     lines, start = [], 0
     for sentence in text.split("\n"):
         own = tuple(edit for edit in edits if start <= edit.start < start + len(sentence))
-        lines.append(Line(start, start + len(sentence), sentence, block, own))
+        lines.append(PromptLine(start, start + len(sentence), sentence, block, own))
         start += len(sentence) + 1
     parts = dict(zip(("subject", "predicate", "object"), words.split(" | "), strict=False))
     return ground(ProposedClaim(**{"sentences": [1], **parts, **others}), lines, language)

@@ -10,7 +10,7 @@ from ayextractor.core.models import ImageAnalysis
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.readers.assembly import assemble
 from ayextractor.readers.language import detect_language
-from ayextractor.readers.reading import Element, NoteCall, PageBreak, Reading, ReadOptions
+from ayextractor.readers.reading import Element, NoteCall, PageBreak, RawDocument, ReadOptions
 from tests.documents import assembled, document, png, texts
 
 ENGLISH = "The ferry leaves the harbour every morning and returns before the evening tide. " * 5
@@ -126,7 +126,7 @@ def test_a_long_table_is_cut_between_rows():
 
 def test_skipped_pages_are_reported():
     elements = [Element(kind="paragraph", text="Tide.", page=page) for page in (1, 5)]
-    reading = Reading(format="pdf", elements=elements, skipped_pages=[2, 3, 4, 6])
+    reading = RawDocument(format="pdf", elements=elements, skipped_pages=[2, 3, 4, 6])
     result = assemble(reading, [], ReadOptions(oversize="sample"))
     assert (result.sampled, result.skipped_sections) == (True, ["pages 2-4", "page 6"])
     assert [span.number for span in result.pages] == [1, 5]
@@ -156,7 +156,7 @@ def test_a_picture_without_words_is_no_text():
 def test_a_table_that_a_model_read_from_a_picture_is_a_table():
     markdown = "| Boat | Dues |\n| --- | --- |\n| Tern | 3 |"
     analysis = ImageAnalysis(id="img_001", type="table_image", description=markdown, generated=True)
-    reading = Reading(format="pdf", elements=[Element(kind="image", page=5)])
+    reading = RawDocument(format="pdf", elements=[Element(kind="image", page=5)])
     result = assemble(reading, [analysis], ReadOptions())
     assert result.enriched_text.startswith(
         '<<<TABLE_CONTENT id="img_001" source="page_5" origin="image">>>'

@@ -1,6 +1,6 @@
 from ayextractor.readers.ocr import OcrPage, fill_scans
 from ayextractor.readers.ocr_page import OcrLine, OcrWord
-from ayextractor.readers.reading import Element, Reading
+from ayextractor.readers.reading import Element, RawDocument
 from tests.unit.readers.pdf.sheets import text_of, texts
 
 
@@ -22,7 +22,7 @@ def scans(*numbers):
 
 
 def filled(elements, pages):
-    return fill_scans(Reading(format="pdf", elements=elements), pages)
+    return fill_scans(RawDocument(format="pdf", elements=elements), pages)
 
 
 def test_scans_become_headings_and_paragraphs_without_their_running_text():

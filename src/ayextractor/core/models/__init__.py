@@ -6,7 +6,7 @@ from ayextractor.core.models.chunks import (
     ChunkSourceSection,
     ResolvedReference,
 )
-from ayextractor.core.models.citations import Citation, Contradiction
+from ayextractor.core.models.citations import Citation, CitedClaim, Contradiction
 from ayextractor.core.models.claims import Claim, Edit, Evidence, Mention, Quantity, TemporalScope
 from ayextractor.core.models.documents import (
     Block,
@@ -47,6 +47,7 @@ __all__ = [
     "ChunkDecontextualization",
     "ChunkSourceSection",
     "Citation",
+    "CitedClaim",
     "Claim",
     "Community",
     "CommunityHierarchy",

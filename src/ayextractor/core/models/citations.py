@@ -1,8 +1,9 @@
-"""A span of a library's document, and two such spans that disagree."""
+"""A span of a library's document, a claim with its place, and two spans that disagree."""
 
 from typing import Literal
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import Claim
 
 ContradictionKind = Literal["value", "temporal", "negation"]
 
@@ -20,6 +21,21 @@ class Citation(Frozen):
     url: str | None = None
     cells: str | None = None
     """In a spreadsheet, such as `Sales!B5:D5`."""
+
+
+class CitedClaim(Frozen):
+    """A claim, with the document and the section that it stands in."""
+
+    document_id: str
+    filename: str
+    section: str | None
+    claim: Claim
+
+    @property
+    def citation(self) -> Citation:
+        """Of the words that state it."""
+        words = self.claim.evidence.model_dump(exclude={"document_id"})
+        return Citation(**self.model_dump(exclude={"claim"}), **words)
 
 
 class Contradiction(Frozen):

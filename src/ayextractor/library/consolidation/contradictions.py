@@ -14,7 +14,7 @@ from ayextractor.core.hashing import content_hash, typed_id
 from ayextractor.core.models import Citation, Contradiction
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.engine.context import OnProgress, Progress
-from ayextractor.library import contribution, findings, index
+from ayextractor.library import findings, index
 from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, revises
 from ayextractor.library.consolidation.differences import is_standing
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
@@ -82,7 +82,7 @@ def check_by_entailment(
         # Documents that have landed since the corpus was read leave the library unchecked.
         is_current = all(index.record_of(db, d.document_id) == d for d in corpus.documents.values())
         is_current &= index.totals(db)["documents"] == len(corpus.documents)
-        done: list[findings.Finding] = [Check(id=_state_of(db))] * is_current
+        done: list[findings.StoredFinding] = [Check(id=_state_of(db))] * is_current
     judge = Judge(settings.models_dir, kept[0].scores if kept else {})
     report = on_progress or (lambda _: None)
     report(Progress(STEP, LABEL, "running"))
@@ -132,14 +132,11 @@ def flags_by_claim(corpus: Corpus) -> dict[tuple[str, str], list[str]]:
     return {key: sides[end] for key, end in ends if end in sides}
 
 
-def cite(cited: contribution.Citation) -> Citation:
-    """The sentence that states a claim."""
-    words = cited.claim.evidence.model_dump(exclude={"document_id"})
-    return Citation(**cited.model_dump(exclude={"claim"}), **words)
-
-
 def _keep(
-    root: Path, corpus: Corpus, found: Sequence[findings.Finding], kinds: Sequence[type[BaseModel]]
+    root: Path,
+    corpus: Corpus,
+    found: Sequence[findings.StoredFinding],
+    kinds: Sequence[type[BaseModel]],
 ) -> None:
     if os.access(root, os.W_OK):
         with index.opened(root, write=True) as db:
@@ -160,7 +157,7 @@ def _distinct(found: Iterable[Contradiction]) -> list[Contradiction]:
 
 
 def _of_clash(corpus: Corpus, clash: Clash) -> Contradiction:
-    sides = [(cite(c), corpus.documents.get(c.document_id)) for c in (clash.one, clash.other)]
+    sides = [(c.citation, corpus.documents.get(c.document_id)) for c in (clash.one, clash.other)]
     can_change = all(is_standing(cited.claim) for cited in (clash.one, clash.other))
     return Contradiction(
         kind=clash.kind,

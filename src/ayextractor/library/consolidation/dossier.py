@@ -3,12 +3,11 @@
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
-from ayextractor.core.models import Contradiction
+from ayextractor.core.models import CitedClaim, Contradiction
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
 from ayextractor.library.consolidation.contradictions import detect_contradictions, is_unchecked
 from ayextractor.library.consolidation.decay import apply_decay
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import TNode
 from ayextractor.library.corpus_reader import read_corpus
 from ayextractor.library.database import Database
@@ -18,7 +17,7 @@ class Dossier(BaseModel):
     entity: Entity
     relations: list[Edge]
     """By their sources, then their salience. Inferred ones are as of the last consolidation."""
-    claims: list[Citation]
+    claims: list[CitedClaim]
     """Every claim that names the entity, with its quote, by document and in reading order."""
     contradictions: list[Contradiction]
     unchecked: bool

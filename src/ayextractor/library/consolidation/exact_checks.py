@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.core.models.graph import Entity
 from ayextractor.library.consolidation.differences import Wording, is_standing, single_event
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.words import content_terms
@@ -35,15 +34,15 @@ class Clash:
     kind: ContradictionKind
     entities: list[Entity]
     """The subject comes first."""
-    one: Citation
-    other: Citation
+    one: CitedClaim
+    other: CitedClaim
 
 
 @dataclass(frozen=True)
 class _Answer:
     """What a claim says to a question that has one answer at a time."""
 
-    cited: Citation
+    cited: CitedClaim
     wording: Wording
     name: Entity | None = None
     is_timeless: bool = False
@@ -99,7 +98,7 @@ def _answers(
 ) -> Iterator[tuple[Hashable, _Answer]]:
     own = content_terms(" ".join(entity.names))
 
-    def other_end(cited: Citation) -> Entity | None:
+    def other_end(cited: CitedClaim) -> Entity | None:
         ends = filter(None, (cited.claim.subject_entity, cited.claim.object_entity))
         found = (named.get((cited.document_id, end.name)) for end in ends)
         return next((node for node in found if node and node.id != entity.id), None)
@@ -133,7 +132,7 @@ def _answers(
                 yield content_terms(office[1]), _Answer(cited, Wording(said), holder)
 
 
-def _is_firm(cited: Citation) -> bool:
+def _is_firm(cited: CitedClaim) -> bool:
     claim = cited.claim
     is_question = claim.evidence.quote.rstrip().endswith("?")
     is_stated = claim.modality not in ("conditional", "reported") and not is_question

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.core.files import write_atomically
-from ayextractor.core.models import Claim, Evidence, Mention, Section, Theme
+from ayextractor.core.models import CitedClaim, Claim, Evidence, Mention, Section, Theme
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.digests.wording import listing
 from ayextractor.library.consolidation.node_link import as_graph
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus, TNode
 from ayextractor.report.page import render_report
 
@@ -63,7 +62,7 @@ def write_report(corpus: Corpus, path: Path) -> None:
     write_atomically(path, page)
 
 
-def _key(citation: Citation) -> ClaimKey:
+def _key(citation: CitedClaim) -> ClaimKey:
     return citation.document_id, citation.claim.id
 
 
@@ -80,7 +79,9 @@ def _limited(groups: list[list[ClaimKey]]) -> list[list[ClaimKey]]:
     return [group[:limit] for group in groups]
 
 
-def _laid_end_to_end(citations: Iterable[Citation]) -> tuple[dict[ClaimKey, Claim], list[Section]]:
+def _laid_end_to_end(
+    citations: Iterable[CitedClaim],
+) -> tuple[dict[ClaimKey, Claim], list[Section]]:
     """The claims as if of one text, whose sections are named after file and heading."""
     by_document = defaultdict(list)
     for citation in citations:

@@ -5,10 +5,10 @@ from typing import Any
 import networkx as nx
 
 from ayextractor.core.hashing import typed_id
+from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import TOPIC_LAYER, Supported
 from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES
 from ayextractor.library.consolidation.contradictions import flags_by_claim
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
 
 PER_DOCUMENT = {
@@ -47,7 +47,7 @@ def _attributes(item: Supported) -> dict[str, Any]:
     return item.model_dump(mode="json", exclude=PER_DOCUMENT | {"id", "source", "target"})
 
 
-def _quotes(citations: list[Citation]) -> list[str]:
+def _quotes(citations: list[CitedClaim]) -> list[str]:
     return list(dict.fromkeys(c.claim.evidence.quote for c in citations))[:MAX_CONTEXT_SENTENCES]
 
 

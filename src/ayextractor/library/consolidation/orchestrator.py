@@ -85,7 +85,7 @@ def consolidate(
         results = _run_passes(corpus, settings, before)
         inferred = [edge for edge in corpus.xedges.values() if edge.inferred]
         with index.opened(root, write=True) as db:
-            found: list[findings.Finding] = [*corpus.tnodes.values(), *inferred]
+            found: list[findings.StoredFinding] = [*corpus.tnodes.values(), *inferred]
             found += corpus.contradictions
             findings.replace(db, [TNode, Edge, Contradiction], found, corpus.documents.values())
         write_report(corpus, root / LIBRARY_REPORT)

@@ -73,7 +73,7 @@ def required_address(settings: Settings, setting: str, default: str = "") -> Add
     )
 
 
-class Connection(Generic[Client]):
+class LazyConnection(Generic[Client]):
     """Connects at the first request."""
 
     def __init__(
@@ -122,7 +122,7 @@ class Connection(Generic[Client]):
         return safe_detail(reason, self._secrets)
 
 
-class FolderConnection(Connection[Client]):
+class FolderConnection(LazyConnection[Client]):
     """To a database that runs in this process, and bears one user at a time."""
 
     def __init__(

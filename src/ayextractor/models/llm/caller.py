@@ -21,7 +21,7 @@ from ayextractor.models.llm.advice import next_step
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.client import BaseLLMClient, LLMResponse, Message
 from ayextractor.models.llm.errors import CallFailed, Fault, ProviderError, TooLong
-from ayextractor.models.llm.limits import RESUME, Bill, Limits
+from ayextractor.models.llm.limits import RESUME, Bill, CallLimits
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.providers import endpoint
 from ayextractor.models.llm.replies import read_reply
@@ -69,7 +69,7 @@ class Caller:
 
     def __post_init__(self) -> None:
         self._endpoint = endpoint(self.route.provider, self.settings)
-        self._limits = Limits(self.traffic, self.budget)
+        self._limits = CallLimits(self.traffic, self.budget)
         self._quiet_until = 0.0
 
     @cached_property

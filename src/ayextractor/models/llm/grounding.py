@@ -29,15 +29,15 @@ class Span(NamedTuple):
     end: int
 
 
-class Word(NamedTuple):
+class GroundingWord(NamedTuple):
     key: str
     """The word in the one spelling by which it is compared."""
     start: int
     end: int
 
 
-def words_in(text: str) -> list[Word]:
-    return [Word(_key(match[0]), *match.span()) for match in _WORD.finditer(text)]
+def words_in(text: str) -> list[GroundingWord]:
+    return [GroundingWord(_key(match[0]), *match.span()) for match in _WORD.finditer(text)]
 
 
 def numbers_in(text: str) -> set[str]:
@@ -51,7 +51,7 @@ def without_article(phrase: str) -> str:
     return phrase
 
 
-class Source:
+class GroundingText:
     """A text in which phrases are found as whole words and numbers.
 
     Case, spacing and punctuation never matter. Articles and plurals do not where no place has the
@@ -72,10 +72,10 @@ class Source:
         )
 
     @cached_property
-    def _bare_words(self) -> list[Word]:
+    def _bare_words(self) -> list[GroundingWord]:
         return _bare(self.text)
 
-    def _find(self, phrase: Sequence[Word], words: Sequence[Word]) -> list[Span]:
+    def _find(self, phrase: Sequence[GroundingWord], words: Sequence[GroundingWord]) -> list[Span]:
         keys = [word.key for word in phrase]
         return [
             self._closed(word.start, words[at + len(keys) - 1].end)
@@ -93,7 +93,7 @@ def _key(word: str) -> str:
     return _THOUSANDS.sub("", key) if key[-1:].isdigit() else key
 
 
-def _bare(text: str) -> list[Word]:
+def _bare(text: str) -> list[GroundingWord]:
     """A capital may make a name of an article, as in "vitamin A", so only small ones go."""
     return [
         word._replace(key=word.key.removesuffix("s")) if len(word.key) >= SHORTEST_PLURAL else word

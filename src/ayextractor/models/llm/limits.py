@@ -44,7 +44,7 @@ def sharing(limits: SharedLimits) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Limits:
+class CallLimits:
     traffic: Traffic
     budget: Budget
 

@@ -26,7 +26,7 @@ _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Reading(Generic[T]):
+class ParsedReply(Generic[T]):
     value: T
     dropped: int = 0
     """How many invalid list items were left out."""
@@ -34,7 +34,7 @@ class Reading(Generic[T]):
     """What was wrong with them."""
 
 
-def read_reply(text: str, returns: type[T]) -> Reading[T]:
+def read_reply(text: str, returns: type[T]) -> ParsedReply[T]:
     """Read a whole reply, or raise a `ProviderError` that can be quoted back to the model.
 
     Broken JSON is never repaired: what a repair saves may be only part of the answer.
@@ -92,7 +92,7 @@ def _parse(text: str) -> Any:
         _unusable(f"the JSON is invalid: {error}")
 
 
-def _validate(data: Any, returns: type[T]) -> Reading[T]:
+def _validate(data: Any, returns: type[T]) -> ParsedReply[T]:
     schema = reply_schema(returns)
     data = coerce(data, schema)
     # With defaults for every field, any object at all would pass for "nothing found".
@@ -110,7 +110,7 @@ def _validate(data: Any, returns: type[T]) -> Reading[T]:
                 _unusable(problem)
             dropped += removed
         else:
-            return Reading(value, dropped, problem)
+            return ParsedReply(value, dropped, problem)
 
 
 def _has_items(data: dict[str, Any]) -> bool:

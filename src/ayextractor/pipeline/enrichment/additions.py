@@ -13,7 +13,7 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym
 from ayextractor.graph.salience import is_vague
 from ayextractor.nlp.words import words_of
-from ayextractor.pipeline.enrichment.background import Background, Known
+from ayextractor.pipeline.enrichment.background import Background, KnownEntity
 from ayextractor.pipeline.enrichment.library_queries import (
     WhatIsCited,
     WhoAre,
@@ -30,12 +30,12 @@ WORDING = {
 
 
 @dataclass(frozen=True)
-class Mentioned:
+class NamesInput:
     names: Names
 
 
 @register("enrich.background", step="background", version="1.0.0", label="Consulting the library")
-async def find_background(data: Mentioned, config: NoConfig, ctx: Context) -> Background:
+async def find_background(data: NamesInput, config: NoConfig, ctx: Context) -> Background:
     counts = Counter(
         mention.name
         for mention in data.names.mentions
@@ -46,15 +46,15 @@ async def find_background(data: Mentioned, config: NoConfig, ctx: Context) -> Ba
 
 
 @dataclass(frozen=True)
-class Read:
+class TextInput:
     document: ExtractionResult
 
 
 @dataclass(frozen=True)
-class Informed(Read, Mentioned):
+class Informed(TextInput, NamesInput):
     background: Background
 
-    def fuller_names(self) -> dict[str, Known]:
+    def fuller_names(self) -> dict[str, KnownEntity]:
         """The short names that the library can spell out and the document itself does not."""
         names = {mention.name for mention in self.names.mentions if mention.proper}
         in_longer = {word for name in names if " " in name for word in words_of(name)}
@@ -122,7 +122,9 @@ async def reuse_names(claims: list[Claim], data: Informed, ctx: Context) -> list
     ]
 
 
-async def resolve_citations(found: list[Reference], data: Read, ctx: Context) -> list[Reference]:
+async def resolve_citations(
+    found: list[Reference], data: TextInput, ctx: Context
+) -> list[Reference]:
     """A reference gets the document that it, or the entry that it points at, names."""
     document, text = data.document, data.document.enriched_text
     places = await consult(ctx, WhatIsCited(text=text, title=document.title)) or []

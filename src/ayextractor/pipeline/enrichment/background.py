@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import log
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.graph.names import is_acronym
 from ayextractor.library.consolidation.contradictions import detect_contradictions
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
 from ayextractor.library.run_reader import RunReader
 from ayextractor.retrieval.context.scope import Scope
@@ -20,7 +19,7 @@ LEAST_SHARED = 2
 THIS_DOCUMENT = ""
 
 
-class Known(Frozen):
+class KnownEntity(Frozen):
     """An entity that a related document also speaks of."""
 
     name: str
@@ -32,7 +31,7 @@ class Known(Frozen):
 
 
 class Background(Frozen):
-    known: list[Known] = []
+    known: list[KnownEntity] = []
     related: list[RelatedDocument] = []
     """The closest first."""
 
@@ -84,7 +83,7 @@ def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[D
             continue
         corpus = read_corpus(scope.db, scope.settings, around=entities[0])
         corpus.said_of[entities[0]] += [
-            Citation(document_id=THIS_DOCUMENT, filename="", section=None, claim=c) for c in own
+            CitedClaim(document_id=THIS_DOCUMENT, filename="", section=None, claim=c) for c in own
         ]
         for each in detect_contradictions(corpus).details:
             mine, theirs = sorted((each.first, each.second), key=lambda side: side.document_id)
@@ -103,13 +102,13 @@ def _known(
     meant: Mapping[str, Sequence[str]],
     uses: Mapping[str, Sequence[Use]],
     related: Mapping[str, object],
-) -> Iterator[Known]:
+) -> Iterator[KnownEntity]:
     """A name is known only if it has one meaning in the related documents."""
     for name, entities in meant.items():
         meanings = [[u for u in uses.get(e, ()) if u.document_id in related] for e in entities]
         if len(meanings := [group for group in meanings if group]) == 1:
             document_id, member = max(meanings[0], key=lambda use: len(use.member.claim_ids))
-            yield Known(
+            yield KnownEntity(
                 name=name,
                 canonical_name=_name(meanings[0]),
                 entity_type=member.entity_type,

@@ -6,7 +6,7 @@ from typing import Any
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.nlp.words import words_of
-from ayextractor.pipeline.enrichment.background import Background, Known
+from ayextractor.pipeline.enrichment.background import Background, KnownEntity
 from ayextractor.pipeline.enrichment.library_queries import WhatIsKnown, consult
 from ayextractor.pipeline.prompting.asking import Briefing
 from ayextractor.pipeline.prompting.templates import one_line, shortened
@@ -33,7 +33,7 @@ async def build_context(
     return lambda request: found.assembled_text if found else ""
 
 
-def _names(known: Sequence[Known], prompt: str) -> list[str]:
+def _names(known: Sequence[KnownEntity], prompt: str) -> list[str]:
     """Only those that the call's own text holds, so that other chunks' calls stay cached."""
     words = f" {' '.join(words_of(prompt))} "
     return [

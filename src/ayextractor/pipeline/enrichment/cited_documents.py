@@ -13,7 +13,7 @@ TELLING_WORDS = 5
 Words = tuple[str, ...]
 
 
-class Cited(Frozen):
+class CitedDocument(Frozen):
     start: int
     end: int
     document_id: str
@@ -21,7 +21,7 @@ class Cited(Frozen):
     title: str
 
 
-def cited_in(scope: Scope, text: str, own_title: str) -> list[Cited]:
+def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
     """A title that several documents have, this one included, points at none of them."""
     names = _names(scope)
     for name in _forms(own_title):
@@ -31,7 +31,7 @@ def cited_in(scope: Scope, text: str, own_title: str) -> list[Cited]:
         lengths[name[:2]].add(len(name))
     spans = [match.span() for match in WORD.finditer(text)]
     words = [fold(text[start:end]) for start, end in spans]
-    found: list[Cited] = []
+    found: list[CitedDocument] = []
     for at, (start, _) in enumerate(spans):
         for length in sorted(lengths.get(tuple(words[at : at + 2]), ()), reverse=True):
             documents = names.get(tuple(words[at : at + length]), ())
@@ -40,7 +40,7 @@ def cited_in(scope: Scope, text: str, own_title: str) -> list[Cited]:
             record, end = scope.record(*documents), spans[at + length - 1][1]
             if text[start:end] == record.filename or _reads_as_title(text[start:end]):
                 about = record.model_dump(include={"document_id", "filename", "title"})
-                found.append(Cited(start=start, end=end, **about))
+                found.append(CitedDocument(start=start, end=end, **about))
     return found
 
 

@@ -18,7 +18,7 @@ from ayextractor.pipeline.enrichment.background import (
     background_of,
     disagreements,
 )
-from ayextractor.pipeline.enrichment.cited_documents import Cited, cited_in
+from ayextractor.pipeline.enrichment.cited_documents import CitedDocument, cited_in
 from ayextractor.retrieval.context.builder import build_context
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.context.scope import scoped
@@ -34,7 +34,7 @@ class LibraryReader:
     settings: Settings
     document_id: str
 
-    async def ask(self, question: "Question[Any]") -> bytes:
+    async def ask(self, question: "LibraryQuery[Any]") -> bytes:
         try:
             answer = await asyncio.to_thread(question.answer, self)
         except (ModelUnavailable, StorageError) as error:
@@ -42,14 +42,14 @@ class LibraryReader:
         return question.ANSWER.dump_json(answer)
 
 
-class Question(Frozen, Generic[Answer]):
+class LibraryQuery(Frozen, Generic[Answer]):
     ANSWER: ClassVar[TypeAdapter[Any]]
 
     def answer(self, reader: LibraryReader) -> Answer:
         raise NotImplementedError
 
 
-class WhoAre(Question[Background]):
+class WhoAre(LibraryQuery[Background]):
     ANSWER = TypeAdapter(Background)
     names: list[str]
 
@@ -58,17 +58,17 @@ class WhoAre(Question[Background]):
             return background_of(scope, self.names)
 
 
-class WhatIsCited(Question[list[Cited]]):
-    ANSWER = TypeAdapter(list[Cited])
+class WhatIsCited(LibraryQuery[list[CitedDocument]]):
+    ANSWER = TypeAdapter(list[CitedDocument])
     text: str
     title: str
 
-    def answer(self, reader: LibraryReader) -> list[Cited]:
+    def answer(self, reader: LibraryReader) -> list[CitedDocument]:
         with scoped(reader.root, reader.settings, None, [reader.document_id]) as scope:
             return cited_in(scope, self.text, self.title)
 
 
-class WhoDisagrees(Question[list[Disagreement]]):
+class WhoDisagrees(LibraryQuery[list[Disagreement]]):
     ANSWER = TypeAdapter(list[Disagreement])
     claims: dict[str, list[Claim]]
     """By the name of their subject."""
@@ -78,7 +78,7 @@ class WhoDisagrees(Question[list[Disagreement]]):
             return disagreements(scope, self.claims)
 
 
-class WhatIsKnown(Question[RAGContext]):
+class WhatIsKnown(LibraryQuery[RAGContext]):
     ANSWER = TypeAdapter(RAGContext)
     query: str
 
@@ -86,7 +86,9 @@ class WhatIsKnown(Question[RAGContext]):
         return build_context(reader.root, self.query, reader.settings, None, [reader.document_id])
 
 
-async def consult(ctx: Context, question: Question[Answer], settings: Any = None) -> Answer | None:
+async def consult(
+    ctx: Context, question: LibraryQuery[Answer], settings: Any = None
+) -> Answer | None:
     """None if the library cannot be read, which leaves the run degraded.
 
     `settings` are those that the answer depends on.

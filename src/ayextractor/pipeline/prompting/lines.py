@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
-from ayextractor.models.llm.grounding import Source, Span
+from ayextractor.models.llm.grounding import GroundingText, Span
 from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.readers.markers import table_rows
@@ -18,7 +18,7 @@ DESCRIPTION = "\nDescription: "
 
 
 @dataclass(frozen=True)
-class Line:
+class PromptLine:
     """A sentence, a heading or a table's row, with the edits that fall inside it."""
 
     start: int
@@ -28,20 +28,20 @@ class Line:
     edits: tuple[Edit, ...] = ()
 
     @cached_property
-    def source(self) -> Source:
+    def source(self) -> GroundingText:
         """The line with its edits applied."""
         parts, done = [], 0
         for edit in self.edits:
             parts += [self.original[done : edit.start - self.start], edit.replacement]
             done = edit.end - self.start
-        return Source("".join([*parts, self.original[done:]]))
+        return GroundingText("".join([*parts, self.original[done:]]))
 
     @cached_property
-    def unedited(self) -> "Line":
+    def unedited(self) -> "PromptLine":
         return replace(self, edits=()) if self.edits else self
 
     @cached_property
-    def shown(self) -> "Line":
+    def shown(self) -> "PromptLine":
         """As a model sees it. Acronyms stay short, since they are joined to their names later."""
         edits = tuple(edit for edit in self.edits if edit.kind != "acronym")
         return self if edits == self.edits else replace(self, edits=edits)
@@ -63,16 +63,16 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class ChunkLines:
     """What is new in one chunk."""
 
     chunk: Chunk
-    lines: Sequence[Line]
+    lines: Sequence[PromptLine]
 
 
 def excerpts(
     document: ExtractionResult, chunks: list[Chunk], edits: Sequence[Edit] = ()
-) -> list[Excerpt]:
+) -> list[ChunkLines]:
     """The chunks that hold some of the document's content, as lines."""
     chunk_map = ChunkMap(chunks)
     text = document.enriched_text
@@ -80,14 +80,14 @@ def excerpts(
     for position, chunk in enumerate(chunks):
         start, end = chunk_map.own_span(position)
         lines = [
-            Line(at, to, text[at:to], block, _edits_inside(edits, at, to))
+            PromptLine(at, to, text[at:to], block, _edits_inside(edits, at, to))
             for block in document.blocks_between(start, end)
             if block.is_content
             for whole in _sentences(document, block, max(block.start, start), min(block.end, end))
             for at, to, _ in cut(text, *whole, LONGEST_LINE_TOKENS)
         ]
         if any(line.block.kind != "heading" for line in lines):
-            found.append(Excerpt(chunk, lines))
+            found.append(ChunkLines(chunk, lines))
     return found
 
 

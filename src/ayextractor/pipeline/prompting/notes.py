@@ -8,10 +8,10 @@ from pydantic import BaseModel, field_validator
 from ayextractor.engine.context import Context
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.prompting.asking import ModelConfig, in_parts
-from ayextractor.pipeline.prompting.lines import Excerpt, Line
+from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine
 from ayextractor.pipeline.prompting.templates import one_line
 
-Read = Callable[[Excerpt, Sequence[Line], str], Awaitable[str]]
+Read = Callable[[ChunkLines, Sequence[PromptLine], str], Awaitable[str]]
 """Reads some lines of a chunk, given the summary so far, and returns the new note."""
 
 
@@ -31,14 +31,14 @@ class LoopConfig(ModelConfig):
 
 
 async def take_notes(
-    chunks: Sequence[Excerpt], read: Read, config: LoopConfig, ctx: Context
+    chunks: Sequence[ChunkLines], read: Read, config: LoopConfig, ctx: Context
 ) -> list[Note]:
     """In the sequential loop, each note is the summary of the document up to its chunk's end."""
     sequential = config.context_loop == "sequential"
     so_far = ""
 
-    async def note_on(excerpt: Excerpt) -> Note:
-        async def read_lines(lines: Sequence[Line]) -> str:
+    async def note_on(excerpt: ChunkLines) -> Note:
+        async def read_lines(lines: Sequence[PromptLine]) -> str:
             nonlocal so_far
             text = one_line(await read(excerpt, lines, so_far))
             if sequential:

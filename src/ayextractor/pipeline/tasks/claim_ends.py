@@ -9,7 +9,7 @@ from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.nlp.ends import MAX_EXACT_WORDS, MAX_WORDS
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.pipeline.tasks.claim_grounding import Found, Grounded, ProposedClaim
+from ayextractor.pipeline.tasks.claim_grounding import Grounded, GroundedPhrase, ProposedClaim
 
 MAX_STATEMENT_WORDS = 14
 
@@ -46,7 +46,7 @@ def ends_of(
     return {"subject_entity": source, "links": [Link(source=source, verb=verb, target=literal)]}
 
 
-def _entity(end: Found, kind: str, language: str, room: int) -> Mention:
+def _entity(end: GroundedPhrase, kind: str, language: str, room: int) -> Mention:
     lexicon = LEXICONS.get(language, LEXICONS["en"])
     # A capital inside a sentence makes an article part of the name, as in "The Hague".
     keeps_article = end.words[0].isupper() and not end.opens_line and not end.resolved

@@ -9,11 +9,17 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel
 
 from ayextractor.core.models.claims import Modality
-from ayextractor.models.llm.grounding import Source, Span, numbers_in, without_article, words_in
+from ayextractor.models.llm.grounding import (
+    GroundingText,
+    Span,
+    numbers_in,
+    without_article,
+    words_in,
+)
 from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.pipeline.prompting.asking import Numbers, or_else
-from ayextractor.pipeline.prompting.lines import Line
+from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.prompting.templates import one_line
 
 MOST_LINES, LONGEST_QUOTE = 5, 1500
@@ -55,7 +61,7 @@ class ProposedClaim(BaseModel):
     qualifiers: list[Qualifier] = []
 
 
-class Found(NamedTuple):
+class GroundedPhrase(NamedTuple):
     """A phrase in the text's own spelling."""
 
     words: str
@@ -66,16 +72,16 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Grounded:
-    lines: Sequence[Line]
-    subject: Found
+    lines: Sequence[PromptLine]
+    subject: GroundedPhrase
     predicate: str
     paraphrased: bool
-    object: Found | None
+    object: GroundedPhrase | None
     negated: bool
     qualifiers: list[tuple[str, str]]
 
 
-def ground(claim: ProposedClaim, lines: Sequence[Line], language: str) -> Grounded | Reason:
+def ground(claim: ProposedClaim, lines: Sequence[PromptLine], language: str) -> Grounded | Reason:
     """Find the claim in the lines that it cites, or say why it is not there.
 
     A claim with a wrong number is taken from another line only if that has all three of its parts.
@@ -96,7 +102,7 @@ def ground(claim: ProposedClaim, lines: Sequence[Line], language: str) -> Ground
     return verdicts[-1] if verdicts else "invented_quote"
 
 
-def _quotes(cited: Sequence[int], lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _quotes(cited: Sequence[int], lines: Sequence[PromptLine]) -> Iterator[list[PromptLine]]:
     """Each cited line alone, then with those cited just after it."""
     yield from ([lines[at]] for at in cited)
     for first, at in enumerate(cited):
@@ -107,7 +113,7 @@ def _quotes(cited: Sequence[int], lines: Sequence[Line]) -> Iterator[list[Line]]
 
 
 def _judge(
-    claim: ProposedClaim, lines: Sequence[Line], language: str, *, exact: bool
+    claim: ProposedClaim, lines: Sequence[PromptLine], language: str, *, exact: bool
 ) -> Grounded | Reason:
     """Try the text as written, then as the model saw it, then with every edit."""
     verdict: Grounded | Reason = "invented_quote"
@@ -120,13 +126,13 @@ def _judge(
 
 
 class _Quote:
-    def __init__(self, lines: Sequence[Line], language: str) -> None:
+    def __init__(self, lines: Sequence[PromptLine], language: str) -> None:
         self._lines = lines
         own = lines[0].block.language
         self._language = language if own == "und" else own
         texts = [line.source.text for line in lines]
         self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
-        self._source = Source(" ".join(texts)) if lines[1:] else lines[0].source
+        self._source = GroundingText(" ".join(texts)) if lines[1:] else lines[0].source
         self._text = self._source.text
 
     def judge(self, claim: ProposedClaim, *, exact: bool) -> Grounded | Reason:
@@ -211,7 +217,7 @@ class _Quote:
             return Span(span.start, span.end + following[0].end)
         return span
 
-    def _found(self, span: Span) -> Found:
+    def _found(self, span: Span) -> GroundedPhrase:
         line, origin = next(
             (line, self._starts[at])
             for at, line in enumerate(self._lines)
@@ -220,7 +226,7 @@ class _Quote:
         start, end = span.start - origin, min(span.end - origin, len(line.source.text))
         place, resolved = line.place_of(Span(start, end))
         opens_line = not words_in(line.source.text[:start])
-        return Found(one_line(self._text[slice(*span)]), place, resolved, opens_line)
+        return GroundedPhrase(one_line(self._text[slice(*span)]), place, resolved, opens_line)
 
 
 def _looseness(subject: Span, verb: Span | None, target: Span | None) -> tuple[bool, int, int]:

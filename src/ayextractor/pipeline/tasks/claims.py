@@ -30,7 +30,7 @@ from ayextractor.nlp.quantities import read_quantity
 from ayextractor.nlp.times import read_time
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.prompting.asking import ModelConfig, Parts, ask, in_parts, or_else
-from ayextractor.pipeline.prompting.lines import Excerpt, Line, excerpts, whereabouts
+from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts, whereabouts
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.claim_ends import ends_of
 from ayextractor.pipeline.tasks.claim_grounding import (
@@ -139,12 +139,12 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
     parsed = _in_order(await asyncio.to_thread(_parsed, data))
     tabular = _given_claims(document)
 
-    def claims_in(line: Line) -> list[Claim]:
+    def claims_in(line: PromptLine) -> list[Claim]:
         first = bisect_left(parsed, line.start, key=_start)
         own = parsed[first : bisect_left(parsed, line.end, key=_start)]
         return own or [c for c in parsed[first - 1 : first] if c.evidence.end > line.start]
 
-    def is_unsure(line: Line) -> bool:
+    def is_unsure(line: PromptLine) -> bool:
         least = min((claim.confidence for claim in claims_in(line)), default=0)
         is_statement = estimate_tokens(line.original) >= SHORTEST_STATEMENT_TOKENS
         return is_statement and least < config.hybrid_confidence_threshold
@@ -169,11 +169,11 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
 
 
 def to_read(
-    chunks: Sequence[Excerpt],
+    chunks: Sequence[ChunkLines],
     tabular: Sequence[Claim],
     output_tokens: int,
-    wanted: Callable[[Line], bool] = lambda line: True,
-) -> list[Excerpt]:
+    wanted: Callable[[PromptLine], bool] = lambda line: True,
+) -> list[ChunkLines]:
     """The lines that need a model, in parts whose claims should fit in one reply.
 
     A table that gave claims by rule needs none.
@@ -193,13 +193,16 @@ def to_read(
             count = ceil(sum(estimate_tokens(line.original) for line in lines) / room)
             size = ceil(len(lines) / count)
             parts += [
-                Excerpt(excerpt.chunk, lines[at:][:size]) for at in range(0, len(lines), size)
+                ChunkLines(excerpt.chunk, lines[at:][:size]) for at in range(0, len(lines), size)
             ]
     return parts
 
 
 def request_for(
-    document: ExtractionResult, label: str, lines: Sequence[Line], ontology: Ontology = NO_ONTOLOGY
+    document: ExtractionResult,
+    label: str,
+    lines: Sequence[PromptLine],
+    ontology: Ontology = NO_ONTOLOGY,
 ) -> Request:
     """Of the known names, a request holds only those that its sentences use."""
     text = " ".join(line.shown.source.text for line in lines)
@@ -220,7 +223,7 @@ def request_for(
 
 @dataclass
 class _Checked:
-    lines: Sequence[Line]
+    lines: Sequence[PromptLine]
     claims: list[Claim] = field(default_factory=list)
     cited: set[int] = field(default_factory=set)
     """The starts of the lines that gave a claim."""
@@ -228,12 +231,12 @@ class _Checked:
 
 
 async def _read(
-    document: ExtractionResult, wanted: Sequence[Excerpt], ontology: Ontology, ctx: Context
-) -> Parts[Line, _Checked]:
+    document: ExtractionResult, wanted: Sequence[ChunkLines], ontology: Ontology, ctx: Context
+) -> Parts[PromptLine, _Checked]:
     generated = {image.id for image in document.images if image.generated}
 
-    async def read_chunk(excerpt: Excerpt) -> Parts[Line, _Checked]:
-        async def read_lines(lines: Sequence[Line]) -> _Checked:
+    async def read_chunk(excerpt: ChunkLines) -> Parts[PromptLine, _Checked]:
+        async def read_lines(lines: Sequence[PromptLine]) -> _Checked:
             request = request_for(document, excerpt.chunk.id, lines, ontology)
             reply = await ask(ctx, request, _reply_type(tuple(ontology.types)))
             checked = _Checked(lines)

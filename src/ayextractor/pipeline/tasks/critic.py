@@ -16,9 +16,9 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
 from ayextractor.models.llm.gateway import CallFailed
-from ayextractor.models.llm.grounding import Source, words_in
+from ayextractor.models.llm.grounding import GroundingText, words_in
 from ayextractor.models.llm.negation import NEGATORS
-from ayextractor.pipeline.outputs import Check, Critique, Finding, Synthesis
+from ayextractor.pipeline.outputs import Check, Critique, CritiqueFinding, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.digests import fact
@@ -67,7 +67,7 @@ def criticize(data: Drafted, config: CriticConfig, ctx: Context) -> Critique:
     return concluded(*local_checks(data), config, ctx)
 
 
-def local_checks(data: Drafted) -> tuple[dict[Check, float], list[Finding]]:
+def local_checks(data: Drafted) -> tuple[dict[Check, float], list[CritiqueFinding]]:
     """Each check's score, which is the share of what it looked at that passed, and the faults."""
     checks: dict[Check, Verdicts] = {
         "coverage": _coverage(data),
@@ -79,14 +79,16 @@ def local_checks(data: Drafted) -> tuple[dict[Check, float], list[Finding]]:
     scores, findings = {}, []
     for check, verdicts in checks.items():
         seen = list(verdicts)
-        faults = [Finding(check=check, quote=what, problem=fault) for what, fault in seen if fault]
+        faults = [
+            CritiqueFinding(check=check, quote=what, problem=fault) for what, fault in seen if fault
+        ]
         scores[check] = 1 - len(faults) / len(seen) if seen else 1.0
         findings += faults
     return scores, findings
 
 
 def concluded(
-    scores: dict[Check, float], findings: list[Finding], config: CriticConfig, ctx: Context
+    scores: dict[Check, float], findings: list[CritiqueFinding], config: CriticConfig, ctx: Context
 ) -> Critique:
     strictness = config.critic_strictness
     factors: dict[str, float] = {}
@@ -104,12 +106,12 @@ def concluded(
     )
 
 
-def _is_named(entity: Entity, text: Source) -> bool:
+def _is_named(entity: Entity, text: GroundingText) -> bool:
     return any(name in text for name in (entity.canonical_name, *entity.aliases))
 
 
 def _coverage(data: Drafted) -> Verdicts:
-    summary = Source(data.dense_summary.summary)
+    summary = GroundingText(data.dense_summary.summary)
     entities = {entity.id: entity for entity in data.topics.entities}
     claims = {claim.id: claim for claim in data.claims}
     for edge in [edge for edge in rank_edges(data.topics) if edge.target in entities][:KEY_EDGES]:
@@ -118,14 +120,14 @@ def _coverage(data: Drafted) -> Verdicts:
 
 
 def _entity_coverage(data: Drafted) -> Verdicts:
-    summary = Source(data.dense_summary.summary)
+    summary = GroundingText(data.dense_summary.summary)
     for entity in data.topics.entities[:KEY_ENTITIES]:
         fault = None if _is_named(entity, summary) else "the summary does not name it"
         yield entity.canonical_name, fault
 
 
 def _completeness(data: Drafted) -> Verdicts:
-    summary = Source(data.synthesis.summary)
+    summary = GroundingText(data.synthesis.summary)
     for theme in data.synthesis.themes[:KEY_THEMES]:
         if theme.community_id:
             members = (e for e in data.topics.entities if e.community_id == theme.community_id)
@@ -146,7 +148,7 @@ def _consistency(data: Drafted) -> Verdicts:
     claims = [by_id[edge.claim_ids[0]] for edge in edges]
     for sentence in _statements(data.synthesis) if negators else ():
         assert negators
-        text = Source(sentence)
+        text = GroundingText(sentence)
         agreeing: list[Claim] = []
         opposed: list[Claim] = []
         for claim in claims:
@@ -187,13 +189,13 @@ def revise(data: Criticized, config: NoConfig, ctx: Context) -> Synthesis:
 
     def without_faults(text: str) -> str:
         sentences = (
-            Source(text[at:to]) for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))
+            GroundingText(text[at:to]) for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))
         )
         return " ".join(s.text for s in sentences if not any(quote in s for quote in struck))
 
     ranker, summary = ClaimRanker(data.topics, data.claims), without_faults(draft.summary)
     for entity in data.topics.entities[:KEY_ENTITIES]:
-        if not _is_named(entity, Source(summary)):
+        if not _is_named(entity, GroundingText(summary)):
             summary = f"{summary} {prose(ranker.rank_claims([entity.canonical_name], 1))}".strip()
     themes = [
         t.model_copy(update={"description": without_faults(t.description)}) for t in draft.themes
@@ -230,7 +232,7 @@ async def criticize_with_model(data: Drafted, config: ReviewConfig, ctx: Context
     return concluded(scores, findings, config, ctx)
 
 
-async def _review(data: Drafted, ctx: Context) -> Sequence[Finding]:
+async def _review(data: Drafted, ctx: Context) -> Sequence[CritiqueFinding]:
     """A finding counts only if the words that it quotes are there."""
     themes = (f"{theme.name}: {theme.description}" for theme in data.synthesis.themes)
     analysis = "\n".join([data.synthesis.summary, *themes])
@@ -239,9 +241,11 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[Finding]:
     facts = numbered(map(fact, key_facts(data, FACTS_SHOWN)))
     request = PROMPT.request(data.document.language, notes=notes, facts=facts, analysis=analysis)
     reply = await ask(ctx, request, Review)
-    stated, shown = Source(analysis), Source(request.user)
+    stated, shown = GroundingText(analysis), GroundingText(request.user)
     return [
-        Finding(check=found.check, quote=one_line(found.quote), problem=one_line(found.problem))
+        CritiqueFinding(
+            check=found.check, quote=one_line(found.quote), problem=one_line(found.problem)
+        )
         for found in reply.findings
         if found.quote in (stated if found.check in STATEMENT_CHECKS else shown)
     ]

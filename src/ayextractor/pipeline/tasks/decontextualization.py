@@ -16,7 +16,7 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.identity import read_identity
-from ayextractor.models.llm.grounding import Source, Span, numbers_in, words_in
+from ayextractor.models.llm.grounding import GroundingText, Span, numbers_in, words_in
 from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
@@ -24,7 +24,7 @@ from ayextractor.nlp.references import Resolution as LocalResolution
 from ayextractor.nlp.references import Unresolved, resolve_from, resolve_references
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.prompting.asking import Number, ask
-from ayextractor.pipeline.prompting.lines import Excerpt, Line, excerpts, whereabouts
+from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts, whereabouts
 from ayextractor.pipeline.prompting.notes import LoopConfig, NoteReply, take_notes
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
@@ -148,7 +148,7 @@ class EditConfig(LoopConfig, DecontextualizerConfig):
 
 @dataclass(frozen=True)
 class _Reference:
-    line: Line
+    line: PromptLine
     span: Span
     """In the document."""
 
@@ -172,7 +172,7 @@ class _Work:
         met = len(self.edits) + len(self.unclear) + self.rejected
         return round(len(self.edits) / met, 3) if met else 1.0
 
-    def place(self, lines: Sequence[Line], number: int, words: str) -> _Reference | None:
+    def place(self, lines: Sequence[PromptLine], number: int, words: str) -> _Reference | None:
         """The first place of some words in a line that is not yet spoken for."""
         if not 1 <= number <= len(lines) or len(words_in(words)) > MOST_REFERENCE_WORDS:
             return None
@@ -193,7 +193,7 @@ async def decontextualize_with_model(
     glossary = glossary_of(document)
     work: dict[str, _Work] = {}
 
-    async def read(excerpt: Excerpt, lines: Sequence[Line], so_far: str) -> str:
+    async def read(excerpt: ChunkLines, lines: Sequence[PromptLine], so_far: str) -> str:
         context = _context(document, lines, glossary, so_far)
         reply = await ask(ctx, _request(document, excerpt.chunk.id, lines, context), Edits)
         _settle(work.setdefault(excerpt.chunk.id, _Work()), reply, lines, context)
@@ -228,7 +228,10 @@ def glossary_of(document: ExtractionResult) -> dict[str, str]:
 
 
 def _context(
-    document: ExtractionResult, lines: Sequence[Line], glossary: Mapping[str, str], so_far: str
+    document: ExtractionResult,
+    lines: Sequence[PromptLine],
+    glossary: Mapping[str, str],
+    so_far: str,
 ) -> dict[str, str]:
     start = lines[0].start
     used = {word.strip(".,;:()") for line in lines for word in line.original.split()}
@@ -245,18 +248,20 @@ def _context(
 
 
 def _request(
-    document: ExtractionResult, label: str, lines: Sequence[Line], context: Mapping[str, str]
+    document: ExtractionResult, label: str, lines: Sequence[PromptLine], context: Mapping[str, str]
 ) -> Request:
     sentences = numbered(line.original for line in lines)
     return PROMPT.request(document.language, label, **context, sentences=sentences)
 
 
-def _settle(work: _Work, reply: Edits, lines: Sequence[Line], context: Mapping[str, str]) -> None:
+def _settle(
+    work: _Work, reply: Edits, lines: Sequence[PromptLine], context: Mapping[str, str]
+) -> None:
     """A name must stand in the document. Having been in a model's own summary is not enough."""
     sources = {
-        "same_chunk": Source(" ".join(line.original for line in lines)),
-        "preceding_chunk": Source(f"{context['preceding_text']} {context['glossary']}"),
-        "document_title": Source(context["place"]),
+        "same_chunk": GroundingText(" ".join(line.original for line in lines)),
+        "preceding_chunk": GroundingText(f"{context['preceding_text']} {context['glossary']}"),
+        "document_title": GroundingText(context["place"]),
     }
     for proposed in reply.edits:
         if one_line(proposed.original).casefold() == one_line(proposed.replacement).casefold():
@@ -264,7 +269,7 @@ def _settle(work: _Work, reply: Edits, lines: Sequence[Line], context: Mapping[s
         reference = work.place(lines, proposed.sentence, proposed.original)
         if reference and (edit := _edit(reference, proposed.replacement, sources)):
             work.edits.append(edit)
-        elif reference and proposed.replacement in Source(context["summary_so_far"]):
+        elif reference and proposed.replacement in GroundingText(context["summary_so_far"]):
             work.unclear.append((reference, LookupRequest(query=proposed.replacement)))
         else:
             work.rejected += 1
@@ -273,7 +278,9 @@ def _settle(work: _Work, reply: Edits, lines: Sequence[Line], context: Mapping[s
             work.unclear.append((reference, request))
 
 
-def _edit(reference: _Reference, replacement: str, sources: Mapping[str, Source]) -> Edit | None:
+def _edit(
+    reference: _Reference, replacement: str, sources: Mapping[str, GroundingText]
+) -> Edit | None:
     original, replacement = reference.words, one_line(replacement)
     name = replacement.removesuffix("'s").removesuffix("’s").removesuffix(f" ({original})")
     source = next((kind for kind, text in sources.items() if name in text), None)
@@ -302,7 +309,7 @@ def _alters_the_sense(reference: _Reference, replacement: str) -> bool:
         return True
     lead = line.original[: reference.span.start - line.start].rstrip()
     swaps_name = lead[-1:].isalpha() and original.istitle() and len(original) > len("Him")
-    if swaps_name and " " not in original and original not in Source(replacement):
+    if swaps_name and " " not in original and original not in GroundingText(replacement):
         return True
     return not numbers_in(original) <= numbers_in(replacement)
 
@@ -336,6 +343,6 @@ async def _look_up(data: Searchable, chunks: list[_Work], config: EditConfig, ct
     answers = await LOOKUPS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     for job, passages, work, reference, request in jobs:
         name = answers[job].replacement if job in answers else ""
-        if edit := _edit(reference, name, {"rag_lookup": Source(passages)}):
+        if edit := _edit(reference, name, {"rag_lookup": GroundingText(passages)}):
             work.edits.append(edit)
             work.unclear.remove((reference, request))

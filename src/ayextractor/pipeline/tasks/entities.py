@@ -25,12 +25,12 @@ USE_CHARACTERS = 50
 
 
 @dataclass(frozen=True)
-class Claims:
+class ClaimsInput:
     claims: list[Claim]
 
 
 @dataclass(frozen=True)
-class Mentioned(Claims, Document):
+class EntitiesInput(ClaimsInput, Document):
     names: Names
     chunks: list[Chunk]
 
@@ -47,7 +47,7 @@ class EntityConfig(OntologyConfig):
 
 
 @register("entities.local", step="entities", version="2.0.0", label="Joining names")
-async def join_names(data: Mentioned, config: EntityConfig, ctx: Context) -> naming.Entities:
+async def join_names(data: EntitiesInput, config: EntityConfig, ctx: Context) -> naming.Entities:
     entities = await data.entities(config)
     same = naming.confirm_pairs(await similar_names(entities, config, ctx), entities)
     return await data.entities(config, same) if same else entities
@@ -79,7 +79,7 @@ class PairConfig(ModelConfig, EntityConfig):
 
 @register("entities.model", step="entities", version="2.0.0", label="Joining names")
 async def join_names_with_model(
-    data: Mentioned, config: PairConfig, ctx: Context
+    data: EntitiesInput, config: PairConfig, ctx: Context
 ) -> naming.Entities:
     """Whatever the model says, names that differ in a number or in type stay apart."""
     entities = await data.entities(config)

@@ -26,7 +26,7 @@ from ayextractor.readers import readers
 from ayextractor.readers.figures import describe_images
 from ayextractor.readers.images import as_png
 from ayextractor.readers.language import detect_language, language_code
-from ayextractor.readers.reading import Element, Reading
+from ayextractor.readers.reading import Element, RawDocument
 
 PROMPT = Prompt("image_analyzer", "image_analyzer")
 LONGEST_SIDE = 1568
@@ -39,7 +39,7 @@ PICTURES_AT_ONCE = 32
 
 @dataclass(frozen=True)
 class Pictures:
-    scans: Reading
+    scans: RawDocument
 
 
 @register("images.local", step="images", version="1.0.0", label="Describing images")
@@ -61,10 +61,10 @@ class Description(BaseModel):
 
 
 @register("read.ocr_and_pictures", step="scans", version="1.0.0", label="Recognizing scanned pages")
-async def keep_pictures(data: ReadFile, config: ReadingSettings, ctx: Context) -> Reading:
+async def keep_pictures(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
     """Read scans as ever, but let a picture file also stay a picture, for the model to see."""
     if data.reading.format != "image":
-        scanned: Reading = await read_scans.run(vars(data), config, ctx)
+        scanned: RawDocument = await read_scans.run(vars(data), config, ctx)
         return scanned
     try:
         scanned = await read_scans.run(vars(data), config, ctx)
@@ -89,7 +89,7 @@ class PictureConfig(ModelConfig):
 
 
 @dataclass(frozen=True)
-class Question:
+class ImageRequest:
     local: ImageAnalysis
     png: bytes
     request: Request
@@ -100,7 +100,7 @@ class Question:
 async def analyze_images_with_model(
     data: Pictures, config: PictureConfig, ctx: Context
 ) -> list[ImageAnalysis]:
-    async def describe(question: Question) -> ImageAnalysis:
+    async def describe(question: ImageRequest) -> ImageAnalysis:
         picture = await asyncio.to_thread(_fit_to_send, question.png)
         request = question.request.model_copy(update={"images": (picture,)})
         try:
@@ -116,7 +116,7 @@ async def analyze_images_with_model(
     return [described.get(image.id, image) for image in describe_images(data.scans)]
 
 
-def questions(reading: Reading, hint: str | None) -> Iterator[Question]:
+def questions(reading: RawDocument, hint: str | None) -> Iterator[ImageRequest]:
     """One for each picture that has pixels and is no mere ornament."""
     elements = reading.elements
     places = [at for at, element in enumerate(elements) if element.kind == "image"]
@@ -133,7 +133,7 @@ def questions(reading: Reading, hint: str | None) -> Iterator[Question]:
                 caption=one_line(local.caption or local.description) or "(none)",
                 nearby_text=one_line(before)[-NEARBY_CHARACTERS:],
             )
-            yield Question(local, png, request)
+            yield ImageRequest(local, png, request)
 
 
 def _fit_to_send(png: bytes) -> ImageInput:

@@ -19,7 +19,7 @@ from ayextractor.readers.assembly import assemble
 from ayextractor.readers.formats import OFFICE_FORMATS
 from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
 from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
-from ayextractor.readers.reading import Reading, ReadOptions
+from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
@@ -51,7 +51,7 @@ class File:
 
 
 @register("read.file", step="reading", version="1.2.1", label="Reading the file")
-def read_file(data: File, config: ReadingSettings, ctx: Context) -> Reading:
+def read_file(data: File, config: ReadingSettings, ctx: Context) -> RawDocument:
     reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
     named = PurePath(data.source.filename).suffix.lower().removeprefix(".")
     if named in BINARY_FORMATS and reading.format not in BINARY_FORMATS:
@@ -64,11 +64,11 @@ def read_file(data: File, config: ReadingSettings, ctx: Context) -> Reading:
 
 @dataclass(frozen=True)
 class ReadFile(File):
-    reading: Reading
+    reading: RawDocument
 
 
 @register("read.ocr", step="scans", version="1.1.0", label="Recognizing scanned pages")
-async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> Reading:
+async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
     scans = [e.page for e in data.reading.elements if e.kind == "scan" and e.page is not None]
     reading = await _with_print(data.reading, config, ctx)
     if not scans:
@@ -99,7 +99,7 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
     return fill_scans(reading, {p: text for p, text in zip(scans, seen, strict=True) if text})
 
 
-async def _with_print(reading: Reading, config: ReadingSettings, ctx: Context) -> Reading:
+async def _with_print(reading: RawDocument, config: ReadingSettings, ctx: Context) -> RawDocument:
     pictures = await asyncio.to_thread(pictures_of_print, reading)
     seen, failures = {}, set()
 
@@ -122,13 +122,15 @@ async def _with_print(reading: Reading, config: ReadingSettings, ctx: Context) -
 
 
 @dataclass(frozen=True)
-class Parts:
-    scans: Reading
+class ReadingParts:
+    scans: RawDocument
     images: list[ImageAnalysis]
 
 
 @register("read.assemble", step="document", version="1.1.0", label="Finding the structure")
-def assemble_document(data: Parts, config: ReadingSettings, ctx: Context) -> ExtractionResult:
+def assemble_document(
+    data: ReadingParts, config: ReadingSettings, ctx: Context
+) -> ExtractionResult:
     document = assemble(data.scans, data.images, read_options(config))
     for warning in data.scans.warnings:
         ctx.warn(warning)

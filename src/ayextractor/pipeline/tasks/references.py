@@ -13,7 +13,7 @@ from ayextractor.core.models import ExtractionResult, Reference
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.models.llm.grounding import Source, words_in
+from ayextractor.models.llm.grounding import GroundingText, words_in
 from ayextractor.pipeline.prompting.asking import ModelConfig, or_else
 from ayextractor.pipeline.prompting.lines import LONGEST_LINE_TOKENS
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
@@ -57,7 +57,7 @@ JOBS = SmallJobs(Prompt("reference_extractor", "reference_extractor"), Pointers,
 
 
 @dataclass(frozen=True)
-class Window:
+class ReferenceContext:
     start: int
     sentence: str
     targets: list[str]
@@ -91,7 +91,7 @@ async def extract_references_with_model(
     return sorted(references, key=lambda reference: reference.start)
 
 
-def windows(document: ExtractionResult, by_rule: Sequence[Reference]) -> Iterator[Window]:
+def windows(document: ExtractionResult, by_rule: Sequence[Reference]) -> Iterator[ReferenceContext]:
     """The sentences that seem to point somewhere, where the rules could not say to what."""
     text = document.enriched_text
     entries = [reference.text for reference in by_rule if reference.type == "bibliography"]
@@ -110,7 +110,7 @@ def windows(document: ExtractionResult, by_rule: Sequence[Reference]) -> Iterato
                 votes = Counter(
                     t for own in shared if len(own) <= MOST_TARGETS_OF_A_CLUE for t in own
                 )
-                yield Window(
+                yield ReferenceContext(
                     start, text[start:end], [t for t, _ in votes.most_common(TARGETS_OFFERED)]
                 )
 
@@ -126,8 +126,8 @@ def _positions(references: Sequence[Reference], start: int, end: int) -> range:
     return range(first, last)
 
 
-def _grounded(window: Window, answer: Pointers) -> Iterator[Reference]:
-    source = Source(window.sentence)
+def _grounded(window: ReferenceContext, answer: Pointers) -> Iterator[Reference]:
+    source = GroundingText(window.sentence)
     spans = {span: p for p in answer.references for span in source.places(p.text)[:1]}
     for (start, end), proposed in spans.items():
         meant = [target for target in window.targets if _names(proposed.target, target)]
@@ -142,4 +142,4 @@ def _grounded(window: Window, answer: Pointers) -> Iterator[Reference]:
 
 
 def _names(given: str, target: str) -> bool:
-    return given in Source(one_line(target)[:TARGET_CHARACTERS])
+    return given in GroundingText(one_line(target)[:TARGET_CHARACTERS])

@@ -10,7 +10,7 @@ from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELAT
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, shortened
-from ayextractor.pipeline.tasks.entities import Claims
+from ayextractor.pipeline.tasks.entities import ClaimsInput
 from ayextractor.pipeline.tasks.reading import Document
 
 MOST_VERBS = 180
@@ -24,7 +24,7 @@ class RelationConfig(OntologyConfig):
 
 
 @register("relations.local", step="relations", version="2.0.0", label="Naming relations")
-def name_relations(data: Claims, config: RelationConfig, ctx: Context) -> Relations:
+def name_relations(data: ClaimsInput, config: RelationConfig, ctx: Context) -> Relations:
     return normalize_relations(data.claims, config.relation_taxonomy_extensible, {}, config.own)
 
 
@@ -41,7 +41,7 @@ VERBS = SmallJobs(
 
 
 @dataclass(frozen=True)
-class ClaimsInText(Claims, Document):
+class ClaimsInText(ClaimsInput, Document):
     pass
 
 

@@ -15,11 +15,11 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed, Request
-from ayextractor.models.llm.grounding import Source
+from ayextractor.models.llm.grounding import GroundingText
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, in_parts
-from ayextractor.pipeline.prompting.lines import Excerpt, Line, excerpts, whereabouts
+from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts, whereabouts
 from ayextractor.pipeline.prompting.notes import LoopConfig, NoteReply, take_notes
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.aspects import aspect_notes
@@ -192,7 +192,7 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
     """The decontextualizer's notes serve if the same model took them, which saves a reading."""
     document = data.document
 
-    async def read(excerpt: Excerpt, lines: Sequence[Line], so_far: str) -> str:
+    async def read(excerpt: ChunkLines, lines: Sequence[PromptLine], so_far: str) -> str:
         request = note_request(document, excerpt.chunk.id, lines, so_far)
         return (await ask(ctx, request, NoteReply)).summary
 
@@ -209,7 +209,7 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
         so_far = {note.chunk_id: note.text for note in notes}
         return Summary(text=text, key_points=points, notes=notes, so_far=so_far)
     merged = await _folded(document, [note.text for note in notes], ctx)
-    said = Source(" ".join(note.text for note in notes))
+    said = GroundingText(" ".join(note.text for note in notes))
     names = [name for name in dict.fromkeys(map(one_line, merged.entities)) if name in said]
     return Summary(
         text=merged.summary,
@@ -221,7 +221,7 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
 
 
 def note_request(
-    document: ExtractionResult, label: str, lines: Sequence[Line], so_far: str
+    document: ExtractionResult, label: str, lines: Sequence[PromptLine], so_far: str
 ) -> Request:
     return NOTES.request(
         document.language,
@@ -293,7 +293,7 @@ async def densify_with_model(
     """Chain of Density. It ends early once a round finds nothing of the source to add."""
     summary = data.summary
     points = [point for point in summary.key_points if point not in summary.text]
-    source = Source(one_line(" ".join([summary.text, *points])))
+    source = GroundingText(one_line(" ".join([summary.text, *points])))
     names, text = list(summary.entities), ""
     for number in range(1, config.density_iterations + 1 if source.text else 0):
         request = DENSITY.request(
@@ -304,11 +304,11 @@ async def densify_with_model(
         except CallFailed as error:
             ctx.missing(f"round {number} of {config.density_iterations} was lost: {error}")
             break
-        known = Source(text)
+        known = GroundingText(text)
         added = [one_line(n) for n in reply.missing_entities if n in source and n not in known]
         if text and not added:
             break
         names += added
         text = one_line(reply.summary) or text
-    final = Source(text or summary.text)
+    final = GroundingText(text or summary.text)
     return dense_summary(final.text, [name for name in dict.fromkeys(names) if name in final])

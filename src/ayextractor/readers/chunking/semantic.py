@@ -15,7 +15,7 @@ from ayextractor.readers.chunking.structural import (
     BLOCK,
     CONTENT_EDGE,
     UNWANTED,
-    Unit,
+    Segment,
     chunks_of,
     units_of,
 )
@@ -59,9 +59,9 @@ def _shifts(vectors: Vectors, tokens: Sequence[int], size: int) -> list[float]:
     return [1 - float(side(range(at - 1, -1, -1)) @ side(range(at, count))) for at in range(count)]
 
 
-def _weighed(unit: Unit, shift: float) -> Unit:
+def _weighed(unit: Segment, shift: float) -> Segment:
     kind, tie = unit.strength
     if kind in (UNWANTED, CONTENT_EDGE):
         return unit
     shift += HEADING_BONUS if kind > BLOCK else 0
-    return Unit(unit.piece, (min(BLOCK + round(STEPS * max(shift, 0)), CONTENT_EDGE - 1), tie))
+    return Segment(unit.piece, (min(BLOCK + round(STEPS * max(shift, 0)), CONTENT_EDGE - 1), tie))

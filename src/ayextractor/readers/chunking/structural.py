@@ -22,7 +22,7 @@ SMALLEST_SHARE = 0.25
 HASHED_CHARACTERS = 80
 
 
-class Unit(NamedTuple):
+class Segment(NamedTuple):
     """What no chunk boundary divides: a block, or a part of one that is too large."""
 
     piece: Piece
@@ -39,7 +39,7 @@ def chunk_document(
 
 
 def chunks_of(
-    document: ExtractionResult, units: Sequence[Unit], target_size: int, overlap: int
+    document: ExtractionResult, units: Sequence[Segment], target_size: int, overlap: int
 ) -> list[Chunk]:
     size = target_size - overlap
     spans = [
@@ -48,7 +48,7 @@ def chunks_of(
     return chunks_at(document, spans, overlap)
 
 
-def units_of(document: ExtractionResult, size: int) -> Iterator[Unit]:
+def units_of(document: ExtractionResult, size: int) -> Iterator[Segment]:
     text = document.enriched_text
     levels = {section.start_position: section.level for section in document.structure.sections}
     previous = None
@@ -57,7 +57,7 @@ def units_of(document: ExtractionResult, size: int) -> Iterator[Unit]:
         under_heading = previous is not None and previous.kind == "heading"
         for piece in _pieces(text, block, size, size - size // 4 if under_heading else size):
             opening = text[piece.start : min(piece.end, piece.start + HASHED_CHARACTERS)]
-            yield Unit(piece, (kind, zlib.crc32(opening.encode())))
+            yield Segment(piece, (kind, zlib.crc32(opening.encode())))
             kind = INSIDE_BLOCK
         previous = block
 
@@ -82,7 +82,7 @@ def _pieces(text: str, block: Block, size: int, part_size: int) -> Iterator[Piec
             yield from cut(text, sentence.start, sentence.end, part_size)
 
 
-def _split(units: Sequence[Unit], size: int) -> Iterator[tuple[int, int]]:
+def _split(units: Sequence[Segment], size: int) -> Iterator[tuple[int, int]]:
     before = [0, *accumulate(unit.piece.tokens for unit in units)]
     pending = [(0, len(units))] if units else []
     while pending:
@@ -94,7 +94,9 @@ def _split(units: Sequence[Unit], size: int) -> Iterator[tuple[int, int]]:
         pending += [(at, last), (first, at)]
 
 
-def _strongest(units: Sequence[Unit], before: list[int], first: int, last: int, size: int) -> int:
+def _strongest(
+    units: Sequence[Segment], before: list[int], first: int, last: int, size: int
+) -> int:
     total = before[last] - before[first]
 
     def rank(at: int) -> tuple[bool, bool, tuple[int, int], int]:

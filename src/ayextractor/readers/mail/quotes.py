@@ -33,7 +33,7 @@ _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 
 
 @dataclass(slots=True)
-class Block:
+class MailBlock:
     element: Element
     is_quoted: bool
     is_attribution: bool = False
@@ -45,7 +45,7 @@ class Block:
         return re.sub(r"[\s*_>•\u200b-]+", "", all_text(self.element))
 
 
-def blocks_of(mail: Mail, images: EmbeddedImages | None, options: ReadOptions) -> list[Block]:
+def blocks_of(mail: Mail, images: EmbeddedImages | None, options: ReadOptions) -> list[MailBlock]:
     """Without `images`, the same blocks come without their pictures' bytes."""
     blocks = [block for part in mail.texts for block in _part(part, mail, images, options)]
     in_history = False
@@ -59,9 +59,9 @@ def blocks_of(mail: Mail, images: EmbeddedImages | None, options: ReadOptions) -
     return blocks
 
 
-def without_repeats(blocks: list[Block], held_elsewhere: Collection[str]) -> list[Element]:
+def without_repeats(blocks: list[MailBlock], held_elsewhere: Collection[str]) -> list[Element]:
     """Leave out the quoted blocks with these keys. One that is answered below stays, as context."""
-    kept: list[Block] = []
+    kept: list[MailBlock] = []
     attribution, seen = None, set(held_elsewhere)
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         is_answered = following and not following.is_quoted and following.element.text[:2] != "--"
@@ -81,7 +81,7 @@ def without_repeats(blocks: list[Block], held_elsewhere: Collection[str]) -> lis
     return elements
 
 
-def key_of(block: Block) -> str:
+def key_of(block: MailBlock) -> str:
     return sha256_hex(block.wording)[:12]
 
 
@@ -91,11 +91,13 @@ def _below_headings(element: Element) -> Element:
 
 def _part(
     part: Message, mail: Mail, images: EmbeddedImages | None, options: ReadOptions
-) -> Iterator[Block]:
+) -> Iterator[MailBlock]:
     if part.get_content_subtype() == "rtf":
         from ayextractor.readers.office import read_office
 
-        yield from (Block(e, False) for e in read_office(content_of(part), "rtf", options).elements)
+        yield from (
+            MailBlock(e, False) for e in read_office(content_of(part), "rtf", options).elements
+        )
     elif part.get_content_subtype() == "html":
         pictures = mail.pictures if images else {}
         yield from _html(text_of(part), pictures.get, images or EmbeddedImages(options), options)
@@ -105,7 +107,7 @@ def _part(
 
 def _html(
     text: str, picture: Callable[[str], bytes | None], images: EmbeddedImages, options: ReadOptions
-) -> Iterator[Block]:
+) -> Iterator[MailBlock]:
     _, body = parse_html(re.sub(f"[{_OPEN}{_CLOSE}]", "", text), options)
     for quote in body.xpath(
         ".//blockquote[@type='cite' or @class or @id][not(ancestor::td)]"
@@ -119,10 +121,10 @@ def _html(
         if element.text in (_OPEN, _CLOSE):
             depth += 1 if element.text == _OPEN else -1
         else:
-            yield Block(element, is_quoted=depth > 0)
+            yield MailBlock(element, is_quoted=depth > 0)
 
 
-def _plain(part: Message, options: ReadOptions) -> Iterator[Block]:
+def _plain(part: Message, options: ReadOptions) -> Iterator[MailBlock]:
     text = plain_lines(text_of(part))
     if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
         raise sealed()
@@ -137,7 +139,7 @@ def _plain(part: Message, options: ReadOptions) -> Iterator[Block]:
         own = "\n".join(line for _, line in lines)
         own = re.sub(r"(?<!^--) \n(?=.)", joint, own, flags=re.MULTILINE) if is_flowed else own
         for element in read_plain_text(_headers_joined(own).encode(), options).elements:
-            yield Block(element, is_quoted=depth > 0)
+            yield MailBlock(element, is_quoted=depth > 0)
 
 
 def _unless_alone(link: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from ayextractor.readers.archives import damaged
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.mail.messages import date_of, name_of, parse_mail
 from ayextractor.readers.mail.quotes import blocks_of, without_repeats
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 
 _MONTHS = """January February March April May June July August September October November
 December""".split()
@@ -16,7 +16,7 @@ December""".split()
 
 def read_mail(
     content: bytes, format_name: str, repeated_quotes: list[str], options: ReadOptions
-) -> Reading:
+) -> RawDocument:
     mail = parse_mail(content)
     if not mail.message.keys():
         raise damaged()
@@ -52,7 +52,7 @@ def read_mail(
         elements += [Element(kind="image", image=picture) for picture in pictures]
     is_cut = any(isinstance(each, CloseBoundaryNotFoundDefect) for each in mail.message.defects)
     warnings = ["the message is cut short, so its last part may be incomplete"] if is_cut else []
-    return Reading(
+    return RawDocument(
         format=format_name,
         elements=elements,
         title=mail.subject,

@@ -22,7 +22,7 @@ MAX_HEADER_ROWS = 4
 
 
 @dataclass(slots=True)
-class Piece:
+class CellLine:
     """One line of a cell, which spans the columns from `first` to `last`."""
 
     line: Line
@@ -30,7 +30,7 @@ class Piece:
     last: int
 
 
-Row = list[Piece]
+Row = list[CellLine]
 """Pieces that stand level with each other."""
 Record = list[Row]
 """One row of the table, which takes several rows of text where a cell is wrapped."""
@@ -147,14 +147,16 @@ def _between_rules(row: list[Line], borders: list[float], down: Sequence[Box]) -
         first, last = starts[cell], starts[cell + 1] - 1
         whole = line_of(inside)
         if first == last or len(parts := make_lines(whole.words)) == 1:
-            pieces.append(Piece(whole, first, last))
+            pieces.append(CellLine(whole, first, last))
         else:
             columns = ((part, bisect(borders, part.middle_x)) for part in parts)
-            pieces += [Piece(part, column, column) for part, column in columns]
+            pieces += [CellLine(part, column, column) for part, column in columns]
     return pieces
 
 
-def _in_spans(line: Line, spans: list[Box], borders: list[float], across: Sequence[Box]) -> Piece:
+def _in_spans(
+    line: Line, spans: list[Box], borders: list[float], across: Sequence[Box]
+) -> CellLine:
     """Place a line by the columns that it touches, or that a short rule under it does."""
     whole = spans[-1].right - spans[0].left
     underlines = (
@@ -169,7 +171,7 @@ def _in_spans(line: Line, spans: list[Box], borders: list[float], across: Sequen
     # A head may stand midway between the two columns that it names.
     midway = ([at, at + 1] for at, x in enumerate(borders) if abs(x - line.middle_x) < line.size)
     touched = touched or next(midway, [bisect(borders, line.middle_x)])
-    return Piece(line, touched[0], touched[-1])
+    return CellLine(line, touched[0], touched[-1])
 
 
 def _records(bands: list[list[Row]], *, is_grid: bool) -> list[Record]:

@@ -11,7 +11,7 @@ from statistics import median
 
 from ayextractor.readers.pdf.cells import YEAR
 from ayextractor.readers.pdf.lines import rows_of
-from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Table, around, main_style
+from ayextractor.readers.pdf.page import Box, Figure, Line, Page, PdfTable, around, main_style
 from ayextractor.readers.pdf.text_patterns import (
     CONTENTS_ENTRY,
     NUMBER,
@@ -36,7 +36,7 @@ Strip = list[Box]
 
 
 @dataclass(slots=True)
-class Column:
+class TextColumn:
     """Lines, tables and figures that are read from top to bottom."""
 
     items: list[Box]
@@ -53,17 +53,17 @@ class Cut:
     right: list[Box]
 
 
-def columns_of(page: Page) -> list[Column]:
+def columns_of(page: Page) -> list[TextColumn]:
     # A rule across the columns ends them, as a line of text would.
     rules = [rule for rule in page.drawings.rules if rule.width > page.width / 2]
-    pending = [Column([*page.lines, *page.tables, *page.figures, *rules, *_marker_gaps(page)])]
+    pending = [TextColumn([*page.lines, *page.tables, *page.figures, *rules, *_marker_gaps(page)])]
     columns = []
     while pending:
         region = pending.pop()
         if parts := _parts(region):
             pending += reversed(parts)
         elif items := _content(region.items):
-            columns.append(Column(items, region.aside))
+            columns.append(TextColumn(items, region.aside))
     return columns
 
 
@@ -114,7 +114,7 @@ def _marker_gaps(page: Page) -> Iterator[Box]:
                 yield Box(marker.left, text.top, text.left + 1, text.bottom)
 
 
-def _parts(region: Column) -> list[Column]:
+def _parts(region: TextColumn) -> list[TextColumn]:
     """What stands over, left of, right of and under the region's best gutter, if it has one."""
     lines = _lines(region.items)
     if len(lines) < 2:
@@ -127,11 +127,11 @@ def _parts(region: Column) -> list[Column]:
     if cut is None:
         return []
     sides = [
-        Column(side, region.aside or _is_side_bar(side, other))
+        TextColumn(side, region.aside or _is_side_bar(side, other))
         for side, other in ((cut.left, cut.right), (cut.right, cut.left))
     ]
     over, under = (
-        Column([box for strip in part for box in strip], region.aside)
+        TextColumn([box for strip in part for box in strip], region.aside)
         for part in (strips[: cut.start], strips[cut.end :])
     )
     return [over, *sorted(sides, key=lambda side: side.aside), under]
@@ -292,7 +292,7 @@ def _is_side_bar(side: list[Box], other: list[Box]) -> bool:
 
 
 def _is_mostly_floats(side: Sequence[Box]) -> bool:
-    floats = sum(box.height for box in side if isinstance(box, Table | Figure))
+    floats = sum(box.height for box in side if isinstance(box, PdfTable | Figure))
     return floats > sum(line.height for line in _lines(side))
 
 
@@ -305,4 +305,4 @@ def _lines(boxes: Sequence[Box]) -> list[Line]:
 
 
 def _content(boxes: Sequence[Box]) -> list[Box]:
-    return [box for box in boxes if isinstance(box, Line | Table | Figure)]
+    return [box for box in boxes if isinstance(box, Line | PdfTable | Figure)]

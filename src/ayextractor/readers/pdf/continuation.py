@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import TypeGuard
 
-from ayextractor.readers.pdf.page import Figure, Line, Table, same_size
+from ayextractor.readers.pdf.page import Figure, Line, PdfTable, same_size
 from ayextractor.readers.pdf.paragraphs import INDENT, Paragraph, leaves_room
 from ayextractor.readers.pdf.text_patterns import (
     BULLET,
@@ -19,7 +19,7 @@ OPEN_END = re.compile(r"[-,]$| (the|of|and|in|to|by)$")
 LOOK_BACK = 40
 """How many notes, captions, floats and side bar paragraphs may interrupt a paragraph."""
 
-Item = Paragraph | Table | Figure
+Item = Paragraph | PdfTable | Figure
 
 
 def join_continued(items: Sequence[Item], unread: Container[int]) -> list[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ayextractor.readers.pdf.footnotes import without_mark
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import with_gaps
-from ayextractor.readers.pdf.page import Figure, Table
+from ayextractor.readers.pdf.page import Figure, PdfTable
 from ayextractor.readers.pdf.paragraphs import Paragraph
 from ayextractor.readers.pdf.superscripts import marked_text
 from ayextractor.readers.pdf.text_patterns import BULLET, STATES
@@ -46,8 +46,8 @@ def text_element(
     )
 
 
-def float_element(item: Table | Figure) -> Element:
-    if isinstance(item, Table):
+def float_element(item: PdfTable | Figure) -> Element:
+    if isinstance(item, PdfTable):
         return Element(kind="table", rows=item.rows, caption=item.caption, page=item.page)
     return Element(
         kind="image", text=item.labels, image=item.png, caption=item.caption, page=item.page

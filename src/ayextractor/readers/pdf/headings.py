@@ -33,7 +33,7 @@ class Bookmark(NamedTuple):
     page: int
 
 
-class Look(NamedTuple):
+class HeadingStyle(NamedTuple):
     """What sets headings of one level apart. A greater look is a higher level."""
 
     size: int
@@ -138,13 +138,13 @@ def _looks_like_heading(paragraph: Paragraph, body: Style) -> bool:
     return text.isupper() and not text.endswith(":") and sum(map(str.isalpha, text)) > 5
 
 
-def _look(paragraph: Paragraph) -> Look:
-    return Look(round(paragraph.style.size), paragraph.style.bold, paragraph.text.isupper())
+def _look(paragraph: Paragraph) -> HeadingStyle:
+    return HeadingStyle(round(paragraph.style.size), paragraph.style.bold, paragraph.text.isupper())
 
 
 def _levels(headings: list[Paragraph], listed: dict[Paragraph, int]) -> dict[Paragraph, int]:
     """The outline decides, then a heading's number, then the rank of its look."""
-    known: dict[Look, int] = {}
+    known: dict[HeadingStyle, int] = {}
     for heading, level in listed.items():
         known.setdefault(_look(heading), level)
     level = 0

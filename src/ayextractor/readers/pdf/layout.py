@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise, zip_longest
 
-from ayextractor.readers.pdf.columns import Column, columns_of
+from ayextractor.readers.pdf.columns import TextColumn, columns_of
 from ayextractor.readers.pdf.continuation import Item, join_continued
 from ayextractor.readers.pdf.elements import float_element, text_element
 from ayextractor.readers.pdf.footnotes import mark_footnotes
@@ -16,8 +16,8 @@ from ayextractor.readers.pdf.page import (
     Figure,
     Line,
     Page,
+    PdfTable,
     Style,
-    Table,
     around,
     is_smaller,
     main_style,
@@ -41,7 +41,7 @@ FEW_LINES = 2
 RIVAL_SHARE = 0.2
 RIVAL_LETTERS = 1000
 
-Piece = Line | Table | Figure
+Piece = Line | PdfTable | Figure
 
 
 class Flow:
@@ -67,7 +67,7 @@ class Flow:
             mark_front_matter(paragraphs, title, self.body)
         mark_headings(paragraphs, title, outline, self.body)
         items = join_continued(items, unread)
-        _repeat_headers([item for item in items if isinstance(item, Table)])
+        _repeat_headers([item for item in items if isinstance(item, PdfTable)])
         notes: defaultdict[int, set[str]] = defaultdict(set)
         for paragraph in paragraphs:
             if paragraph.mark:
@@ -101,12 +101,12 @@ class Flow:
             items += [item for item in found if item in kept or not isinstance(item, Paragraph)]
         return items
 
-    def _pieces(self, column: Column, page: Page) -> Iterator[Piece]:
+    def _pieces(self, column: TextColumn, page: Page) -> Iterator[Piece]:
         """A column's whole lines, tables and figures, from top to bottom."""
         ordered = sorted(column.items, key=lambda item: item.middle_y)
         for _, group in groupby(ordered, lambda item: isinstance(item, Line)):
             items = list(group)
-            yield from (item for item in items if isinstance(item, Table | Figure))
+            yield from (item for item in items if isinstance(item, PdfTable | Figure))
             lines = [item for item in items if isinstance(item, Line)]
             yield from with_unruled_tables(lines, page.number, self.body, self._spelling)
 
@@ -120,7 +120,7 @@ class Flow:
                 continue
             item.kind = "caption"
             box = around(item.lines)
-            wanted = Figure if FIGURE_CAPTION.match(item.text) else Table
+            wanted = Figure if FIGURE_CAPTION.match(item.text) else PdfTable
             near = [f for f in floats if not f.caption and f.is_near(box, CAPTION_REACH)]
             if near:
                 owner = max(
@@ -133,7 +133,7 @@ class Flow:
         """Whether a paragraph is an unnumbered caption: a small line centred over a table."""
         line = paragraph.lines[0]
         return (
-            isinstance(following, Table)
+            isinstance(following, PdfTable)
             and len(paragraph.lines) == 1
             and line.size <= self.body.size
             and not ends_sentence(line.text)
@@ -167,7 +167,7 @@ def _is_list_item(text: str) -> bool:
     return bool(BULLET.match(text) or ENUMERATOR.match(text))
 
 
-def _repeat_headers(tables: list[Table]) -> None:
+def _repeat_headers(tables: list[PdfTable]) -> None:
     """Give a table that goes on over a page without its header that of its first part."""
     for start, rest in pairwise(tables):
         header, first = start.rows[0], rest.rows[0]

@@ -107,7 +107,7 @@ class Picture(Box):
 
 
 @dataclass(slots=True, eq=False)
-class Table(Box):
+class PdfTable(Box):
     page: int
     rows: list[list[str]]
     caption: str = ""
@@ -149,7 +149,7 @@ class Page:
     drawings: Drawings = field(default_factory=Drawings)
     turn: int = 0
     """The quarter turns, clockwise, that set the stored page upright."""
-    tables: list[Table] = field(default_factory=list)
+    tables: list[PdfTable] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
 
     def remove(self, lines: Iterable[Line]) -> None:

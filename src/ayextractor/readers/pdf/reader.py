@@ -19,14 +19,14 @@ from ayextractor.readers.pdf.opening import DAMAGED_FIX, open_pdf
 from ayextractor.readers.pdf.page import Page
 from ayextractor.readers.pdf.rendering import render_figures
 from ayextractor.readers.pdf.scans import needs_ocr
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import title_key
 
 MAX_BOOKMARKS = 10_000
 PLACEHOLDER_TITLE = re.compile(r"untitled|anonymous|^microsoft |\.\w{2,4}$|^\S*$", re.IGNORECASE)
 
 
-def read_pdf(content: bytes, options: ReadOptions) -> Reading:
+def read_pdf(content: bytes, options: ReadOptions) -> RawDocument:
     """The elements of a PDF in reading order. A page that needs OCR is one `scan` element."""
     with open_pdf(content, options) as document:
         chosen, skipped = choose_pages(len(document), options)
@@ -46,7 +46,7 @@ def read_pdf(content: bytes, options: ReadOptions) -> Reading:
     if damaged and not elements:
         raise UnreadableDocument("the PDF is damaged: none of its text loads", fix=DAMAGED_FIX)
     warnings += [f"page {number} is damaged and was left out" for number in damaged]
-    return Reading(
+    return RawDocument(
         format="pdf",
         elements=sorted(elements, key=lambda element: element.page or 0),
         title=_best_title(title, stated_title, elements),

@@ -9,7 +9,7 @@ from ayextractor.readers.pdf.cells import YEAR, column_spans, read_cells
 from ayextractor.readers.pdf.columns import are_columns
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import joined, rows_of
-from ayextractor.readers.pdf.page import Box, Line, Page, Style, Table, around, main_style
+from ayextractor.readers.pdf.page import Box, Line, Page, PdfTable, Style, around, main_style
 from ayextractor.readers.pdf.ruling_lines import grids, horizontal_rules, vertical_rules
 from ayextractor.readers.pdf.text_patterns import (
     BULLET,
@@ -65,10 +65,10 @@ def take_ruled_tables(page: Page, spelling: Spelling) -> None:
 
 def with_unruled_tables(
     lines: Sequence[Line], page: int, body: Style, spelling: Spelling
-) -> list[Line | Table]:
+) -> list[Line | PdfTable]:
     """The rows of one column, each as a whole line unless it is part of a table."""
     rows = rows_of(lines)
-    items: list[Line | Table] = []
+    items: list[Line | PdfTable] = []
     start = 0
     while start < len(rows):
         run = _aligned_run(rows, start)
@@ -79,7 +79,7 @@ def with_unruled_tables(
             inside += above
             items.pop()
         if is_table and (cells := read_cells(inside, [], [], spelling)):
-            items.append(Table(*around(inside).edges, page, cells))
+            items.append(PdfTable(*around(inside).edges, page, cells))
             start += len(run)
         else:
             skipped = run if len(run) > LONG_COLUMN else rows[start : start + 1]
@@ -109,7 +109,7 @@ def _take(page: Page, region: Box, across: list[Box], down: list[Box], spelling:
     filled = [bool(cell) for row in cells for cell in row]
     if len(cells) > 1 and len(cells[0]) > 1 and sum(filled) >= MIN_FILLED * len(filled):
         page.remove(lines)
-        page.tables.append(Table(*box.edges, page.number, cells))
+        page.tables.append(PdfTable(*box.edges, page.number, cells))
         page.drawings.rules = [rule for rule in page.drawings.rules if not box.holds(rule)]
 
 

@@ -77,7 +77,7 @@ class Setting(NamedTuple):
     """None where the text is not drawn."""
 
 
-class Piece(NamedTuple):
+class CharacterRun(NamedTuple):
     """Characters of one text object with no space among them."""
 
     start: int
@@ -136,18 +136,20 @@ def _text(layer: pdfium.PdfTextPage) -> str:
     return "".join(chr(code) if code <= sys.maxunicode else UNKNOWN for code in codes)
 
 
-def _pieces(layer: Any, text: str, *, by_letter: bool) -> Iterator[Piece]:
+def _pieces(layer: Any, text: str, *, by_letter: bool) -> Iterator[CharacterRun]:
     """Asking PDFium is most of the cost of reading, so a plain word is known by its two ends."""
     box = raw.FS_RECTF()
     settings: dict[bytes, Setting] = {}
     widths: defaultdict[tuple[str, float], dict[str, float]] = defaultdict(dict)
 
-    def at(index: int) -> Piece:
+    def at(index: int) -> CharacterRun:
         source = bytes(raw.FPDFText_GetTextObject(layer, index))
         if source not in settings:
             settings[source] = _setting(layer, index)
         raw.FPDFText_GetLooseCharBox(layer, index, box)
-        return Piece(index, index + 1, (box.left, box.bottom, box.right, box.top), settings[source])
+        return CharacterRun(
+            index, index + 1, (box.left, box.bottom, box.right, box.top), settings[source]
+        )
 
     for token in TOKEN.finditer(text):
         start, end = token.span()
@@ -172,7 +174,7 @@ def _pieces(layer: Any, text: str, *, by_letter: bool) -> Iterator[Piece]:
         yield from _with_gaps_marked(letters, text)
 
 
-def _with_gaps_marked(letters: list[Piece], text: str) -> Iterator[Piece]:
+def _with_gaps_marked(letters: list[CharacterRun], text: str) -> Iterator[CharacterRun]:
     """Ghostscript writes some spaces as the spacing of two letters, where PDFium sees none."""
     gaps = [_gap(*pair) for pair in pairwise(letters)]
     is_tight = sum(gap < TOUCHING for gap in gaps) > len(gaps) / 2
@@ -185,20 +187,20 @@ def _with_gaps_marked(letters: list[Piece], text: str) -> Iterator[Piece]:
             yield letter
 
 
-def _gap(one: Piece, other: Piece) -> float:
+def _gap(one: CharacterRun, other: CharacterRun) -> float:
     """In ems, whichever way the line runs."""
     (left, bottom, right, top), edges = one.edges, other.edges
     gap = max(edges[0] - right, left - edges[2], edges[1] - top, bottom - edges[3])
     return gap / max(one.setting.style.size, 1)
 
 
-def _spanning(first: Piece, last: Piece, width: float) -> Piece | None:
+def _spanning(first: CharacterRun, last: CharacterRun, width: float) -> CharacterRun | None:
     """All from one letter to another, unless it is longer than its letters, and so has a gap."""
     edges = _union(first.edges, last.edges)
     surplus = (_length(edges, first.setting) - width) / first.setting.style.size
     if first.setting is not last.setting or surplus > NARROW_SPACE / 2:
         return None
-    return Piece(first.start, last.end, edges, first.setting)
+    return CharacterRun(first.start, last.end, edges, first.setting)
 
 
 def _union(one: Edges, other: Edges) -> Edges:

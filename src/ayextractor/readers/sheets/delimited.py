@@ -11,7 +11,7 @@ from itertools import islice
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.sheet import Budget, Sheet
+from ayextractor.readers.sheets.sheet import CellBudget, Sheet
 
 SEPARATORS = "\t;|,"
 """The comma comes last, since it also stands inside numbers and names."""
@@ -31,7 +31,7 @@ def delimited_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         separator = max(SEPARATORS, key=lambda mark: _fit(text[:SAMPLE_CHARACTERS], mark))
     # Programs write semicolons where the comma is the decimal mark.
     mark = "," if separator == ";" and re.search(r"\d,\d", text) else None
-    sheet = Sheet("", Budget(options), decimal_mark=mark)
+    sheet = Sheet("", CellBudget(options), decimal_mark=mark)
     for row, texts in enumerate(_rows(text, separator, sheet.budget), 1):
         for column, cell in enumerate(texts, 1):
             kept = cell[:1] == "=" and _KEPT_AS_TEXT.fullmatch(cell)
@@ -47,7 +47,7 @@ def _fit(sample: str, separator: str) -> int:
     return max(widths.values(), default=0) + widths.total() if widths.total() * 3 > single else 0
 
 
-def _rows(text: str, separator: str, budget: Budget) -> list[list[str]]:
+def _rows(text: str, separator: str, budget: CellBudget) -> list[list[str]]:
     """A stray quotation mark must not swallow the rows after it."""
 
     def read(*, quotes: bool = True, strict: bool = False) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from typing import Any
 from ayextractor.readers.archives import Package
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.sheets.number_formats import Held, shown
-from ayextractor.readers.sheets.sheet import Budget, Merge, Sheet, protected
+from ayextractor.readers.sheets.sheet import CellBudget, MergedRange, Sheet, protected
 
 LAST_DAY = 2_957_003
 """The last serial number that is a date in both of Excel's calendars."""
@@ -30,7 +30,7 @@ def xlsx_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         book = openpyxl.load_workbook(
             io.BytesIO(content), read_only=True, data_only=True, keep_links=False
         )
-    budget = Budget(options)
+    budget = CellBudget(options)
     for source in book.worksheets:
         sheet = Sheet(source.title, budget, source.sheet_state != "visible", decimal_mark=".")
         _look_over(source, sheet)
@@ -57,7 +57,7 @@ def _look_over(source: Any, sheet: Sheet) -> None:
     sheet.budget.check(xml.count(b"<v>") + xml.count(b"<is>"))
     for area in _MERGE.findall(xml, max(xml.rfind(b"sheetData>"), 0)):
         left, top, right, bottom = range_boundaries(area.decode())
-        sheet.merges.append(Merge(top, left, bottom, right))
+        sheet.merges.append(MergedRange(top, left, bottom, right))
     if b"</f>" in xml:
         sheet.unsaved_formulas = len(_NO_RESULT.findall(xml)) - len(_EMPTY_RESULT.findall(xml))
 
@@ -76,11 +76,11 @@ def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
     formats = (book.format_map.get(style.format_key) for style in book.xf_list)
     codes = [(found and found.format_str) or "General" for found in formats]
     struck = [book.font_list[style.font_index].struck_out for style in book.xf_list]
-    budget = Budget(options)
+    budget = CellBudget(options)
     for source in book.sheets():
         sheet = Sheet(source.name, budget, bool(source.visibility), decimal_mark=".")
         for top, bottom, left, right in source.merged_cells:
-            sheet.merges.append(Merge(top + 1, left + 1, bottom, right))
+            sheet.merges.append(MergedRange(top + 1, left + 1, bottom, right))
         for row in range(source.nrows):
             for column, cell in enumerate(source.row(row), 1):
                 if cell.value != "" and struck[cell.xf_index]:

@@ -8,7 +8,7 @@ from ayextractor.core.models.documents import SheetRange
 from ayextractor.nlp.quantities import is_year
 from ayextractor.readers.grids import repeats_down
 from ayextractor.readers.reading import Element
-from ayextractor.readers.sheets.sheet import Merge, Sheet
+from ayextractor.readers.sheets.sheet import MergedRange, Sheet
 from ayextractor.readers.table_heads import NO_VALUE, head_rows, is_figure, joined_heads
 
 MAX_TITLE_CHARACTERS = 200
@@ -51,7 +51,9 @@ def _line(cells: dict[int, str]) -> str:
     return "".join(text + (" " if text.endswith(":") else ", ") for text in texts) + last
 
 
-def _regions(region: Region, sheet: Sheet, merges: dict[tuple[int, int], Merge]) -> list[Region]:
+def _regions(
+    region: Region, sheet: Sheet, merges: dict[tuple[int, int], MergedRange]
+) -> list[Region]:
     """Cut at empty rows and then at empty columns, for as long as that parts anything."""
     pending, found = [region], []
     while pending:
@@ -71,7 +73,7 @@ def _columns(region: Region) -> list[int]:
 
 
 def _stacked(
-    region: Region, merges: dict[tuple[int, int], Merge], *, is_workbook: bool
+    region: Region, merges: dict[tuple[int, int], MergedRange], *, is_workbook: bool
 ) -> list[Region]:
     """An empty row ends a table, unless the rows after it go on in the same columns."""
     if not is_workbook and len(_columns(region)) == 1:
@@ -133,7 +135,7 @@ def _goes_on(above: list[dict[int, str]], rows: list[dict[int, str]], *, is_apar
     return not is_head and (not is_apart or (len(above) == 1 and "number" in kinds.values()))
 
 
-def _side_by_side(region: Region, merges: dict[tuple[int, int], Merge]) -> list[Region]:
+def _side_by_side(region: Region, merges: dict[tuple[int, int], MergedRange]) -> list[Region]:
     """An empty column parts two tables, unless it is only a margin between columns of one."""
     columns = _columns(region)
     reach: dict[int, int] = {}
@@ -178,7 +180,7 @@ def _stands_apart(left: Region, right: Region) -> bool:
 
 
 def _parts(
-    region: Region, merges: dict[tuple[int, int], Merge]
+    region: Region, merges: dict[tuple[int, int], MergedRange]
 ) -> tuple[list[dict[int, str]], Region, list[dict[int, str]]]:
     """The lines above a table, the table, and the notes under it."""
     rows, columns = list(region.items()), _columns(region)
@@ -210,7 +212,9 @@ def _is_note(text: str) -> bool:
     return len(text.split()) >= NOTE_WORDS or text[0] in "*#†(`" or ": " in text
 
 
-def _table(body: Region, sheet: Sheet, merges: dict[tuple[int, int], Merge], title: str) -> Element:
+def _table(
+    body: Region, sheet: Sheet, merges: dict[tuple[int, int], MergedRange], title: str
+) -> Element:
     numbers, columns = list(body), _columns(body)
     filled = sum(map(len, body.values()))
     sheet.budget.spend((len(numbers) * len(columns) - filled) // GRID_CELLS_PER_CELL)
@@ -242,7 +246,7 @@ def _table(body: Region, sheet: Sheet, merges: dict[tuple[int, int], Merge], tit
 
 
 def _fill(
-    grid: list[list[str]], rows: list[int], columns: list[int], merge: Merge, sheet: Sheet
+    grid: list[list[str]], rows: list[int], columns: list[int], merge: MergedRange, sheet: Sheet
 ) -> None:
     """A merged label stands in each of its rows."""
     top, column = bisect_left(rows, merge.top), bisect_left(columns, merge.left)

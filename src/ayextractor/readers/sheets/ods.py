@@ -12,7 +12,7 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.quantities import is_ambiguous, read_amount
 from ayextractor.readers.archives import Package
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.sheet import Budget, Exact, Merge, Sheet, protected
+from ayextractor.readers.sheets.sheet import CellBudget, Exact, MergedRange, Sheet, protected
 
 TAG_ALLOWANCE = 3
 """A cell takes four tags, and is dropped as soon as it is read."""
@@ -33,7 +33,7 @@ def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         raise protected()
     if not (xml := package.read("content.xml")):
         raise UnreadableDocument("the file has no sheets", fix="save or download it again")
-    budget = Budget(options)
+    budget = CellBudget(options)
     hidden: set[str] = set()
     struck: set[str] = set()
     sheet, row = Sheet("", budget), 1
@@ -71,7 +71,9 @@ def _read_row(node: Node, rows: range, sheet: Sheet, struck: set[str]) -> None:
             down = int(cell.get(f"{_TABLE}number-rows-spanned", 1))
             across = int(cell.get(f"{_TABLE}number-columns-spanned", 1))
             if down * across > 1:
-                sheet.merges.append(Merge(rows[0], column, rows[0] + down - 1, column + across - 1))
+                sheet.merges.append(
+                    MergedRange(rows[0], column, rows[0] + down - 1, column + across - 1)
+                )
         column += repeats
 
 

@@ -1,6 +1,6 @@
 """A spreadsheet as a document: a section for each sheet, with its tables and loose text."""
 
-from ayextractor.readers.reading import Element, Reading, ReadOptions
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.sheets.delimited import delimited_sheets
 from ayextractor.readers.sheets.excel import xls_sheets, xlsx_sheets
 from ayextractor.readers.sheets.layout import sheet_elements
@@ -9,7 +9,7 @@ from ayextractor.readers.sheets.ods import ods_sheets
 _SHEETS = {"xlsx": xlsx_sheets, "xls": xls_sheets, "ods": ods_sheets, "csv": delimited_sheets}
 
 
-def read_spreadsheet(content: bytes, format_name: str, options: ReadOptions) -> Reading:
+def read_spreadsheet(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
     elements: list[Element] = []
     warnings: list[str] = []
     for sheet in _SHEETS[format_name](content, options):
@@ -19,4 +19,4 @@ def read_spreadsheet(content: bytes, format_name: str, options: ReadOptions) -> 
             elements.append(Element(kind="heading", text=name, level=1, zone="body"))
         if sheet.cells:
             elements += sheet_elements(sheet)
-    return Reading(format=format_name, elements=elements, warnings=warnings)
+    return RawDocument(format=format_name, elements=elements, warnings=warnings)

@@ -17,14 +17,14 @@ Exact = float | date | None
 """What a cell holds, where that is more than it shows."""
 
 
-class Merge(NamedTuple):
+class MergedRange(NamedTuple):
     top: int
     left: int
     bottom: int
     right: int
 
 
-class Budget:
+class CellBudget:
     """What a workbook may still hold. A few bytes can stand for a million repeated cells."""
 
     def __init__(self, options: ReadOptions) -> None:
@@ -56,14 +56,14 @@ class Sheet:
     """Rows and columns count from 1."""
 
     name: str
-    budget: Budget
+    budget: CellBudget
     is_hidden: bool = False
     decimal_mark: str | None = None
     cells: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     """By row and column."""
     exact: dict[int, dict[int, float | date]] = field(default_factory=lambda: defaultdict(dict))
     """By column and row."""
-    merges: list[Merge] = field(default_factory=list)
+    merges: list[MergedRange] = field(default_factory=list)
     unsaved_formulas: int = 0
     struck_cells: int = 0
 

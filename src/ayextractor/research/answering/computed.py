@@ -6,7 +6,7 @@ from ayextractor.core.models.passages import SearchHit
 from ayextractor.readers.tables import tables_in
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.tables.computing import compute
-from ayextractor.research.tables.question import Question
+from ayextractor.research.tables.question import TableQuestion
 from ayextractor.research.tables.results import Computed
 from ayextractor.research.tables.vocabulary import OPERATORS, RANKS
 
@@ -42,7 +42,7 @@ def _results(
 def needs_all_rows(question: str, row: SearchHit) -> bool:
     """Whether a question ranks or adds up, and this row of a table does not itself say so."""
     asked, said = (
-        {each.meaning for each in Question(text).phrases(OPERATORS)}
+        {each.meaning for each in TableQuestion(text).phrases(OPERATORS)}
         for text in (question, row.text_in_context)
     )
     return bool(row.rows and (asked - said) & {*RANKS, "sum", "average", "median"})

@@ -33,21 +33,21 @@ ENTAILED, CONTRADICTED, SAME_WORDS = 0.5, 0.5, 0.8
 CLOSEST = 3
 
 
-class Sentence(BaseModel):
+class ProposedSentence(BaseModel):
     subtopic: Number = 0
     subject: str = ""
     text: str
     statements: Numbers = []
 
 
-class Clash(BaseModel):
+class ProposedConflict(BaseModel):
     subtopic: Number = 0
     statements: Numbers = []
 
 
 class Written(BaseModel):
-    points: list[Sentence] = []
-    conflicts: list[Clash] = []
+    points: list[ProposedSentence] = []
+    conflicts: list[ProposedConflict] = []
     answered: bool = False
     short_answer: str = ""
 

@@ -11,7 +11,7 @@ from ayextractor.research.material import DocumentCard, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.finding import asking, hits_of
 from ayextractor.research.sources.holding import UNREADABLE, show, take_in
-from ayextractor.research.sources.naming import Place
+from ayextractor.research.sources.naming import SourceLocation
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original, SourceText
 
@@ -45,7 +45,7 @@ class Errand:
         return DocumentCard(key=hit.id, title=hit.title, kind=hit.backend, url=url)
 
 
-def hit_for(place: Place) -> Hit:
+def hit_for(place: SourceLocation) -> Hit:
     """Of a page, paper or repository that the user named."""
     backend, title, url = {
         "paper": ("arxiv", f"arxiv:{place.target}", f"https://arxiv.org/abs/{place.target}"),

@@ -34,7 +34,7 @@ GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     url: str
     """Where the redirects ended."""
     status: int
@@ -58,7 +58,7 @@ class Reply:
     def is_rate_limit(self) -> bool:
         return self.status == 429 or (self.status == 403 and self.asked_wait is not None)
 
-    def checked(self) -> "Reply":
+    def checked(self) -> "HttpReply":
         if self.status == 200:
             return self
         said = f"{httpx.URL(self.url).host} answered {self.status} {responses.get(self.status, '')}"
@@ -93,7 +93,7 @@ class Fetcher:
         params: Mapping[str, str | int] | None = None,
         headers: Mapping[str, str] | None = None,
         pace: Pace | None = None,
-    ) -> Reply:
+    ) -> HttpReply:
         """The last reply, whatever its status. `named` holds addresses that the user gave."""
         try:
             target = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
@@ -117,7 +117,9 @@ class Fetcher:
                 return reply
             await asyncio.sleep(wait)
 
-    async def _in_time(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+    async def _in_time(
+        self, url: httpx.URL, named: list[str], headers: dict[str, str]
+    ) -> HttpReply:
         seconds = self._settings.source_timeout_seconds
         try:
             async with asyncio.timeout(seconds):
@@ -135,7 +137,9 @@ class Fetcher:
         except (httpx.HTTPError, zlib.error) as error:
             raise EffectFailed(f"{url.host} broke off its answer", kind="broken") from error
 
-    async def _followed(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+    async def _followed(
+        self, url: httpx.URL, named: list[str], headers: dict[str, str]
+    ) -> HttpReply:
         for _ in range(MOST_REDIRECTS + 1):
             reply = await self._once(url, named, headers)
             if not (httpx.codes.is_redirect(reply.status) and "location" in reply.headers):
@@ -145,7 +149,7 @@ class Fetcher:
                 headers.pop("Authorization", None)
         raise EffectFailed(f"{url.host} redirects more than {MOST_REDIRECTS} times")
 
-    async def _once(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> Reply:
+    async def _once(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> HttpReply:
         if url.scheme not in DEFAULT_PORTS or not url.host or not 0 < (url.port or 1) < 2**16:
             raise EffectFailed("only HTTP and HTTPS addresses are fetched", kind="refused")
         host, port = url.raw_host.decode(), url.port or DEFAULT_PORTS[url.scheme]
@@ -164,7 +168,7 @@ class Fetcher:
 
     async def _send(
         self, url: httpx.URL, target: httpx.URL, headers: dict[str, str], proxy: str | None = None
-    ) -> Reply:
+    ) -> HttpReply:
         # A client each: a kept connection or a cookie would be shared by the hosts of one address.
         client = httpx.AsyncClient(
             transport=self._transport or httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy),
@@ -176,7 +180,7 @@ class Fetcher:
         async with client, client.stream("GET", target, headers=sent, extensions=extensions) as got:
             content = b"" if got.is_redirect else await self._body(got)
         shown = url.copy_with(userinfo=b"", fragment=None)
-        return Reply(str(shown), got.status_code, got.headers, content)
+        return HttpReply(str(shown), got.status_code, got.headers, content)
 
     async def _body(self, response: httpx.Response) -> bytes:
         megabytes = self._settings.source_max_download_mb

@@ -16,7 +16,7 @@ from ayextractor.readers import dates
 from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.fetching import Reply
+from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.keywords import keywords, narrowed
 from ayextractor.research.sources.pacing import Pace
 from ayextractor.research.sources.services import Shelf
@@ -138,7 +138,7 @@ def _original(
 
 async def _get(
     shelf: Shelf, path: str, params: Mapping[str, str | int] | None = None, accept: str = JSON
-) -> Reply:
+) -> HttpReply:
     api, token = shelf.settings.github_api_url.rstrip("/"), shelf.settings.github_token
     headers = {"Accept": accept, "X-GitHub-Api-Version": API_VERSION}
     if token:

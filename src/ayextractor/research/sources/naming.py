@@ -24,22 +24,22 @@ _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|gov|edu|ai)(?:/|
 
 
 @dataclass(frozen=True)
-class Place:
+class SourceLocation:
     kind: Literal["library", "path", "url", "paper", "repository", "service"]
     target: str
 
 
-def place_named(name: str) -> Place:
+def place_named(name: str) -> SourceLocation:
     """Of a name as `check_sources` gives it. Neither the disk nor the plugins are looked at."""
     if name == LIBRARY_SOURCE:
-        return Place("library", name)
+        return SourceLocation("library", name)
     if paper := _PAPER.fullmatch(name):
-        return Place("paper", paper[1])
+        return SourceLocation("paper", paper[1])
     if repository := _REPOSITORY.fullmatch(name):
-        return Place("repository", repository[1])
+        return SourceLocation("repository", repository[1])
     if _SCHEME.match(name):
-        return Place("url", name)
-    return Place("service" if _WORD.fullmatch(name) else "path", name)
+        return SourceLocation("url", name)
+    return SourceLocation("service" if _WORD.fullmatch(name) else "path", name)
 
 
 def check_sources(names: Sequence[str], settings: Settings) -> list[str]:

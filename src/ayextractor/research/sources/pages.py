@@ -14,7 +14,7 @@ from ayextractor.readers import dates
 from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.fetching import Reply
+from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.pacing import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
@@ -87,7 +87,7 @@ def name_of(url: str) -> str:
     return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
 
 
-def _source(reply: Reply, name: str) -> Source:
+def _source(reply: HttpReply, name: str) -> Source:
     header = Message()
     header["content-type"] = reply.headers.get("content-type", "")
     content, charset = reply.content, header.get_content_charset()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
-from ayextractor.engine.controls import Prompt
+from ayextractor.engine.controls import UserPrompt
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
@@ -157,13 +157,15 @@ async def _settle(data: Loop, state: ResearchState, limits: Limits, ctx: Context
     return state.model_copy(update={"decision": decision, "attempts": state.attempts | tried})
 
 
-def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, Prompt] | None:
+def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, UserPrompt] | None:
     """A name that only the user can clear up: it means several things, or none that is known."""
     for name, options in data.synthesize.namesakes.items():
         if name not in state.meanings:
-            return name, Prompt(text=f"Which {name} do you mean?", options=options)
+            return name, UserPrompt(text=f"Which {name} do you mean?", options=options)
     unknown = (name for gap in state.gaps if gap.type == "MISSING_ENTITY" for name in gap.subjects)
     for name in unknown if decision.action == "stop" else ():
         if name in data.query.intent.entities and name not in state.meanings:
-            return name, Prompt(text=f"Nothing was found about {name}. Does it go by another name?")
+            return name, UserPrompt(
+                text=f"Nothing was found about {name}. Does it go by another name?"
+            )
     return None

@@ -19,7 +19,7 @@ from ayextractor.research.sources.downloading import hit_for
 from ayextractor.research.sources.files import read_files
 from ayextractor.research.sources.finding import rank_service
 from ayextractor.research.sources.holding import pinned_runs
-from ayextractor.research.sources.naming import Place, place_named
+from ayextractor.research.sources.naming import SourceLocation, place_named
 from ayextractor.research.sources.passages import Wish, rank_library, rank_texts
 from ayextractor.research.sources.rankings import Ranking, merged
 from ayextractor.research.sources.services import checked_sources
@@ -151,7 +151,7 @@ async def _files(ctx: Context, path: str, is_new: bool) -> list[DocumentCard]:
 
 
 async def _rankings(
-    ctx: Context, wish: Wish, places: list[Place], additions: list[str], wanted: int
+    ctx: Context, wish: Wish, places: list[SourceLocation], additions: list[str], wanted: int
 ) -> dict[str, Ranking]:
     async def guarded(name: str, asked: Awaitable[Ranking]) -> Ranking:
         try:

@@ -14,7 +14,7 @@ from ayextractor.nlp.quantities import is_ambiguous, is_year
 from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_of
 from ayextractor.readers.table_heads import NO_VALUE
 from ayextractor.readers.table_units import split_unit
-from ayextractor.readers.tables import NOTE_MARKS, Row, Table, Value
+from ayextractor.readers.tables import NOTE_MARKS, CellValue, Row, Table
 from ayextractor.research.tables.dates import MONTHS, Period, period_at, shows_day_first
 from ayextractor.research.tables.vocabulary import (
     ADDITIVE,
@@ -72,10 +72,10 @@ class Column:
             return self.rows[at], self.index
         return self.rows[0], self.index[at]
 
-    def value(self, at: int) -> Value | None:
+    def value(self, at: int) -> CellValue | None:
         return self.table.value(*self.place(at))
 
-    def values(self, rows: Iterable[int]) -> dict[int, Value]:
+    def values(self, rows: Iterable[int]) -> dict[int, CellValue]:
         """Of the cells that are not blank. Each has to be one plain number, all in one unit."""
         found = {}
         for at in rows:
@@ -181,7 +181,7 @@ class Column:
         timely = r"(?i)year|yr|ann[ée]e|date|since|built|born|ed\b|ée?\b|start|end|season|period"
         return not self.is_label and not re.search(timely, self.head)
 
-    def _identifies(self, values: list[Value]) -> bool:
+    def _identifies(self, values: list[CellValue]) -> bool:
         """By its head, as "Order no.", or by being a run of whole numbers, each used once."""
         if any(value.unit.words or not value.number.is_integer() for value in values):
             return False

@@ -19,10 +19,10 @@ from ayextractor.research.tables.columns import (
 )
 from ayextractor.research.tables.dates import MONTHS, Period, period_at
 from ayextractor.research.tables.question import (
-    Found,
     HeadMention,
-    Question,
+    TableQuestion,
     ValueMention,
+    VocabularyMatch,
     head_mentions,
     implied_columns,
     name_mentions,
@@ -73,18 +73,20 @@ class Bound(NamedTuple):
     period: Period | None
 
 
-class Request:
+class TableRequest:
     """A question, read against one table."""
 
     def __init__(self, text: str, columns: Columns, titles: Sequence[str]) -> None:
-        self.question = question = Question(text)
+        self.question = question = TableQuestion(text)
         self.columns, self.titles = columns, titles
         self.title_words = content_terms(" ".join(titles))
         candidates = [m for m in value_mentions(question, columns) if not self._names_all_rows(m)]
         # Longer names go first: "Over 65" is no comparison, and "Average price" no average.
         self.heads = self._longest_heads(candidates)
         values = [m for m in candidates if len(m.span) > 1 and question.take(m.span)]
-        dated = [m for m in head_mentions(Question(text), columns, 1) if self._is_dated_head(m)]
+        dated = [
+            m for m in head_mentions(TableQuestion(text), columns, 1) if self._is_dated_head(m)
+        ]
         self.heads += [m for m in dated if question.take(m.span)]
         bounds = list(self._bounds(candidates))
         self.operators = [
@@ -92,7 +94,7 @@ class Request:
         ]
         end = range(len(question.words) - 1, len(question.words))
         if question.word(end.start) in LAST_WORDS and question.take(end):
-            self.operators.append(Found(LAST_WORDS[question.word(end.start)], end))
+            self.operators.append(VocabularyMatch(LAST_WORDS[question.word(end.start)], end))
         self.operators.sort(key=lambda found: found.span.start)
         self.places = self._places(bounds)
         self.heads += self._short_heads(candidates)
@@ -115,7 +117,7 @@ class Request:
         conditions += [*filter(None, map(self._comparison, bounds)), *self._months()]
         self.conditions = self._negated(sorted(conditions, key=lambda each: each.span.start))
 
-    def has(self, *meanings: str) -> Found | None:
+    def has(self, *meanings: str) -> VocabularyMatch | None:
         return next((found for found in self.operators if found.meaning in meanings), None)
 
     def unused(self, *kinds: str) -> list[HeadMention]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from ayextractor.nlp.words import content_terms
 from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only
-from ayextractor.research.tables.conditions import Request
+from ayextractor.research.tables.conditions import TableRequest
 from ayextractor.research.tables.question import SHARED_LETTERS, implied_columns
 from ayextractor.research.tables.vocabulary import (
     DAYS,
@@ -29,7 +29,7 @@ MAX_SUMMARY_COLUMNS = 4
 _BROKEN_DOWN = re.compile(r"([^\W_]+)[\W_]+(?:by|per|par)(?![^\W_])", re.IGNORECASE)
 
 
-class Query(Request):
+class Query(TableRequest):
     def __init__(self, text: str, columns: Columns, titles: Sequence[str]) -> None:
         super().__init__(text, columns, titles)
         self.table = columns.table

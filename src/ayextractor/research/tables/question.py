@@ -33,7 +33,7 @@ _ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
 
 
-class Word(NamedTuple):
+class QuestionWord(NamedTuple):
     text: str
     """Folded."""
     stem: str
@@ -41,7 +41,7 @@ class Word(NamedTuple):
     end: int
 
 
-class Found(NamedTuple):
+class VocabularyMatch(NamedTuple):
     meaning: str
     span: range
 
@@ -66,10 +66,12 @@ class ValueMention:
     span: range
 
 
-class Question:
+class TableQuestion:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words = [Word(word, stem(word), start, end) for word, start, end in words_in(text)]
+        self.words = [
+            QuestionWord(word, stem(word), start, end) for word, start, end in words_in(text)
+        ]
         self.free = set(range(len(self.words)))
 
     def word(self, at: int) -> str:
@@ -108,11 +110,11 @@ class Question:
         self.free.difference_update(span)
         return True
 
-    def phrases(self, meanings: Mapping[Phrase, str]) -> list[Found]:
+    def phrases(self, meanings: Mapping[Phrase, str]) -> list[VocabularyMatch]:
         """The known phrases among the free words, the longest first."""
         texts = tuple(word.text for word in self.words)
         return [
-            Found(meanings[texts[at : at + size]], range(at, at + size))
+            VocabularyMatch(meanings[texts[at : at + size]], range(at, at + size))
             for size in (3, 2, 1)
             for at in range(len(texts) - size + 1)
             if texts[at : at + size] in meanings and self.free.issuperset(range(at, at + size))
@@ -128,7 +130,7 @@ class Question:
         return sum(word.text not in STOP_WORDS for word in between)
 
 
-def value_mentions(question: Question, columns: Columns) -> list[ValueMention]:
+def value_mentions(question: TableQuestion, columns: Columns) -> list[ValueMention]:
     """The cells whose whole text the question says, the longest first."""
     stems = tuple(word.stem for word in question.words)
     found: dict[range, dict[Column, set[str]]] = {}
@@ -159,7 +161,7 @@ def _singular(text: str) -> tuple[str, ...]:
     return tuple(word.removesuffix("s") for word in words_of(text))
 
 
-def name_mentions(question: Question, columns: Columns) -> list[ValueMention]:
+def name_mentions(question: TableQuestion, columns: Columns) -> list[ValueMention]:
     """Capitalised words that are left over, as a part of the names in some cells."""
     runs: list[range] = []
     for at in question.leftover():
@@ -177,7 +179,9 @@ def name_mentions(question: Question, columns: Columns) -> list[ValueMention]:
     return [mention for mention in unique if not question.written(mention.span).isdecimal()]
 
 
-def head_mentions(question: Question, columns: Columns, fewest_words: int) -> list[HeadMention]:
+def head_mentions(
+    question: TableQuestion, columns: Columns, fewest_words: int
+) -> list[HeadMention]:
     """The columns that the free words name. To name "Net sales" is not to name "Sales"."""
     fits: dict[frozenset[int], dict[Column, int]] = {}
     for column in columns.all:
@@ -196,18 +200,18 @@ def head_mentions(question: Question, columns: Columns, fewest_words: int) -> li
     return sorted(mentions, key=lambda mention: mention.span.start)
 
 
-def implied_columns(question: Question, span: range, columns: Columns) -> list[Column]:
+def implied_columns(question: TableQuestion, span: range, columns: Columns) -> list[Column]:
     """Those that a word such as "cheapest" points at."""
     heads = frozenset().union(*(MEASURES.get(question.words[at].stem, ()) for at in span))
     return [c for c in columns.all if _closeness(c, set(c.words) & heads) and c.kind == "number"]
 
 
-def _places(question: Question, word: str, column: Column) -> list[int]:
+def _places(question: TableQuestion, word: str, column: Column) -> list[int]:
     """Where the question says a head's word. A programmer's "temp" stands for "temperature"."""
     is_coded = column.head[:1].islower() or f"{word}." in column.head.lower()
     is_short = is_coded and word.isalpha() and len(word) in ABBREVIATION_LETTERS
 
-    def says(said: Word) -> bool:
+    def says(said: QuestionWord) -> bool:
         is_spelled_out = is_short and said.text.startswith(word) and len(said.text) > len(word) + 2
         is_akin = word.isalpha() and said.stem[:SHARED_LETTERS] == word[:SHARED_LETTERS]
         return said.stem == word or is_spelled_out or is_akin
@@ -241,7 +245,9 @@ def _is_plain(word: str, said: set[str]) -> bool:
     return word in PLAIN or word in STOP_WORDS or is_day or (word.isdecimal() and len(word) != 4)
 
 
-def _cells_with(question: Question, columns: Columns) -> Iterator[tuple[Column, str, set[Phrase]]]:
+def _cells_with(
+    question: TableQuestion, columns: Columns
+) -> Iterator[tuple[Column, str, set[Phrase]]]:
     """The texts that may share a word with the question, each with the ways to say it."""
     openings = {word.stem[:4].rstrip("i") or "i" for word in question.words}
     sieve = re.compile(rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, openings))})|[^ -~]")
@@ -258,7 +264,7 @@ def _cells_with(question: Question, columns: Columns) -> Iterator[tuple[Column, 
                 yield column, text, forms - {()}
 
 
-def _is_meant(question: Question, span: range, text: str) -> bool:
+def _is_meant(question: TableQuestion, span: range, text: str) -> bool:
     """A cell that reads as a small word, like OR for Oregon, must be typed as it stands."""
     words = tuple(question.word(at) for at in span)
     own = words_of(text)

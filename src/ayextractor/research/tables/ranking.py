@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from ayextractor.research.tables.columns import Column, Unanswerable
 from ayextractor.research.tables.query import Query
-from ayextractor.research.tables.question import Found, implied_columns
+from ayextractor.research.tables.question import VocabularyMatch, implied_columns
 from ayextractor.research.tables.results import (
     AGGREGATES,
     MAX_LISTED,
@@ -30,7 +30,7 @@ _OF_ANY_MEASURE = frozenset(("highest", "lowest", "largest", "smallest", "bigges
 _ORDINALS = ("", "second ", "third ")
 
 
-class Names(NamedTuple):
+class RankedLabels(NamedTuple):
     """What is ranked: a column's texts, or the years or months of its dates."""
 
     column: Column
@@ -73,9 +73,9 @@ def rank(query: Query) -> Computed:
 
 def _rank_numbers(
     query: Query,
-    found: Found,
+    found: VocabularyMatch,
     column: Column,
-    names: Names | None,
+    names: RankedLabels | None,
     is_summed: bool,
     is_of_one_row: bool,
 ) -> Computed:
@@ -100,7 +100,7 @@ def _rank_numbers(
     return by_row
 
 
-def _rank_dates(query: Query, found: Found, said: str) -> Computed:
+def _rank_dates(query: Query, found: VocabularyMatch, said: str) -> Computed:
     column = query.date_column(found.span)
     is_birth = {"birth", "born"} & column.telling_words
     if found.meaning in ("highest", "lowest") and "peopl" in query.row_nouns and not is_birth:
@@ -117,7 +117,7 @@ def _counts_rows(query: Query, nouns: list[int]) -> bool:
     return is_key or query.counts_rows(nouns)
 
 
-def _names(query: Query) -> Names | None:
+def _names(query: Query) -> RankedLabels | None:
     question = query.question
     for at in question.leftover():
         if (form := TIME_SPANS.get(question.word(at))) and question.take(range(at, at + 1)):
@@ -126,15 +126,15 @@ def _names(query: Query) -> Names | None:
             if form != "%Y" and any(period and period.is_year for period in periods):
                 raise Unanswerable
             spans = {row: p.first.strftime(form) for row in query.rows if (p := periods[row])}
-            return Names(column, f"the {question.word(at)} of {column.title}", spans)
+            return RankedLabels(column, f"the {question.word(at)} of {column.title}", spans)
     if (target := query.target()) is None:
         return None
     texts = {at: target.texts[at] for at in query.rows if target.texts[at] in target.by_text}
-    return Names(target, target.title, texts)
+    return RankedLabels(target, target.title, texts)
 
 
 def _rank_rows(
-    query: Query, order: str, column: Column, numbers: dict[int, float], names: Names | None
+    query: Query, order: str, column: Column, numbers: dict[int, float], names: RankedLabels | None
 ) -> Computed:
     winners = _placed(numbers, order, query.places)
     if names and not names.by_row.keys() >= set(winners):
@@ -154,7 +154,9 @@ def _rank_rows(
     return computed(query, "rank", short, sentence, winners, column, *(names[:1] if names else ()))
 
 
-def _rank_groups(query: Query, found: Found, column: Column | None, names: Names) -> Computed:
+def _rank_groups(
+    query: Query, found: VocabularyMatch, column: Column | None, names: RankedLabels
+) -> Computed:
     """By the sum or average of a column, or without one by the number of rows."""
     values = column.values(query.rows) if column else {}
     groups = names.groups(list(values) if column else query.rows)

@@ -10,7 +10,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Evidence
 from ayextractor.nlp.quantities import is_ambiguous
 from ayextractor.readers.table_units import Unit
-from ayextractor.readers.tables import NOTE_MARKS, Row, Value
+from ayextractor.readers.tables import NOTE_MARKS, CellValue, Row
 from ayextractor.research.tables.columns import Column
 from ayextractor.research.tables.conditions import Condition
 from ayextractor.research.tables.query import Query
@@ -100,7 +100,7 @@ def shown(column: Column, at: int) -> str:
     return _with_unit(text.rstrip(f"{NOTE_MARKS}∗"), unit._replace(name="") if has_sign else unit)
 
 
-def figure(number: float, like: Iterable[Value], *, is_rounded: bool) -> str:
+def figure(number: float, like: Iterable[CellValue], *, is_rounded: bool) -> str:
     """A computed number, in the unit and scale of the values that it came from."""
     units = {value.unit for value in like} or {Unit()}
     scales = {unit.scale for unit in units}

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from ayextractor.core.models import SearchHit
+from ayextractor.core.models import CitedClaim, SearchHit
 from ayextractor.graph.digests.ranking import sentence_of
-from ayextractor.library.contribution import Citation
 from ayextractor.library.database import column
 from ayextractor.library.knowledge import claims_in
 from ayextractor.library.stores.search_backend import passage_key
@@ -21,7 +20,7 @@ SHORTLIST, MOST_FACTS, CLAIMS_OF_A_STEP = 40, 20, 8
 
 
 class Fact(NamedTuple):
-    cited: Citation
+    cited: CitedClaim
     entity_ids: Sequence[str] = ()
     score: float = 0
 
@@ -54,7 +53,7 @@ def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
     for rank, hit in enumerate(hits, 1):
         place = hit.model_dump(include={"document_id", "filename", "section"})
         for each in claims_in(scope.db, hit.document_id, hit.start, hit.end):
-            fact = Fact(Citation(**place, claim=each.claim), [e.id for e in each.entities])
+            fact = Fact(CitedClaim(**place, claim=each.claim), [e.id for e in each.entities])
             shared = len(asked & content_terms(each.claim.sentence)) / (len(asked) or 1)
             found.append((shared + 1 / rank, fact))
     shortlist = distinct(fact for _, fact in sorted(found, key=lambda pair: -pair[0]))[:SHORTLIST]
@@ -69,7 +68,7 @@ def along(
     for step in (step for path in paths for step in pairwise(path)):
         keys = graph.edges[step]["claims"][:CLAIMS_OF_A_STEP]
         rows = (data for key in keys for data in column(scope.db, fetch, *key))
-        stated = [Fact(Citation.model_validate_json(data)) for data in rows]
+        stated = [Fact(CitedClaim.model_validate_json(data)) for data in rows]
         yield from (_best(scope, query, stated) or stated)[:1]
 
 

@@ -36,7 +36,7 @@ class _Start(_Body):
     """Whether to pause before the first step."""
 
 
-class Question(_Start):
+class QuestionRequest(_Start):
     question: str
     sources: list[str] = Field(default_factory=list)
     documents: list[str] = Field(default_factory=list)
@@ -60,7 +60,7 @@ class StateName(_Body):
     name: str | None = Field(default=None, max_length=80)
 
 
-class Reply(_Body):
+class ReplyRequest(_Body):
     text: str | None = Field(max_length=2000)
     """Null passes."""
 
@@ -75,7 +75,7 @@ class Replay(BaseModel):
 
 
 @router.post("/questions", status_code=201)
-def ask(here: Here, body: Question) -> Started:
+def ask(here: Here, body: QuestionRequest) -> Started:
     """Start a research run."""
     here.check_reach([*body.sources, *_sources_in(body.swaps)])
     run = here.debugger.ask(
@@ -146,7 +146,7 @@ def save_state(run: Run, body: StateName) -> SavedState:
 
 
 @router.post("/runs/{run_id}/reply", status_code=204)
-def reply(run: Run, body: Reply) -> None:
+def reply(run: Run, body: ReplyRequest) -> None:
     """Answer the question that the run has put."""
     run.reply(body.text)
 

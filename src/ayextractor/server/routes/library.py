@@ -15,7 +15,7 @@ from ayextractor.library.knowledge import claims_in
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
-from ayextractor.server.views.graphs import Graph
+from ayextractor.server.views.graphs import GraphOverview
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
@@ -88,7 +88,7 @@ def search_passages(here: Here, q: str, k: Limit = 20) -> SearchResponse:
 
 
 @router.get("/graph")
-def get_graph(here: Here, document: str | None = None) -> Graph:
+def get_graph(here: Here, document: str | None = None) -> GraphOverview:
     """The weightiest 5,000 entities of the library or of one document, and their relations."""
     return here.graph_views.of(document).graph
 

@@ -10,7 +10,7 @@ from ayextractor.graph.entities import Entities
 from ayextractor.graph.relations import Relations
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.outputs import PassageVectors
-from ayextractor.readers.reading import Reading
+from ayextractor.readers.reading import RawDocument
 from ayextractor.server.views.exhibits import ClaimsExhibit, ShownPassage, Window
 from ayextractor.server.views.facts import quoted
 from ayextractor.server.views.reading import OpenDocument
@@ -46,7 +46,7 @@ def claims(document: OpenDocument, found: list[Claim], window: Window) -> Claims
 def as_data(value: object) -> Any:
     """JSON-like data for a sheet. Rows with a `start` and an `end` lead to the text."""
     match value:
-        case Reading():
+        case RawDocument():
             elements = [
                 {
                     "kind": part.kind,

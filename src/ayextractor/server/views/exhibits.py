@@ -11,7 +11,7 @@ from ayextractor.research.knowledge import Merge
 from ayextractor.research.material import DocumentCard, Found
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views.facts import Place, QuotedFact, ShownContradiction
-from ayextractor.server.views.graphs import Graph
+from ayextractor.server.views.graphs import GraphOverview
 from ayextractor.server.views.prose import Prose
 
 PAGE_SIZE = 50
@@ -98,7 +98,7 @@ class MergesExhibit(BaseModel):
 
 class GraphExhibit(BaseModel):
     kind: Literal["graph"] = "graph"
-    graph: Graph
+    graph: GraphOverview
 
 
 class AnswerExhibit(BaseModel):
@@ -112,12 +112,12 @@ class StateExhibit(BaseModel):
     state: ResearchState
 
 
-class Row(BaseModel):
+class SheetRow(BaseModel):
     cells: list[Cell]
     place: Place | None
 
 
-class Sheet(BaseModel):
+class SheetExhibit(BaseModel):
     """Any other value: its single figures, its texts, and one of its lists as a table."""
 
     kind: Literal["sheet"] = "sheet"
@@ -127,7 +127,7 @@ class Sheet(BaseModel):
     """The length of each list."""
     table: str | None
     columns: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
     paging: Paging
 
 
@@ -140,6 +140,6 @@ Exhibit = Annotated[
     | GraphExhibit
     | AnswerExhibit
     | StateExhibit
-    | Sheet,
+    | SheetExhibit,
     Field(discriminator="kind"),
 ]

@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterable
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Claim
-from ayextractor.core.models.citations import Citation as Sentence
+from ayextractor.core.models import Citation, CitedClaim, Claim
 from ayextractor.core.models.citations import Contradiction, ContradictionKind
-from ayextractor.library.contribution import Citation
 from ayextractor.report.citations import Mark, marks_of, tags_of
 
 
@@ -51,12 +49,12 @@ class ShownContradiction(BaseModel):
     sides: list[QuotedFact]
 
 
-def cited(claim: Claim, document_id: str, filename: str, section: str | None) -> Citation:
-    return Citation(document_id=document_id, filename=filename, section=section, claim=claim)
+def cited(claim: Claim, document_id: str, filename: str, section: str | None) -> CitedClaim:
+    return CitedClaim(document_id=document_id, filename=filename, section=section, claim=claim)
 
 
-def quoted(citation: Citation) -> QuotedFact:
-    claim, evidence = citation.claim, citation.claim.evidence
+def quoted(found: CitedClaim) -> QuotedFact:
+    claim = found.claim
     return QuotedFact(
         id=claim.id,
         subject=claim.subject,
@@ -65,27 +63,20 @@ def quoted(citation: Citation) -> QuotedFact:
         circumstances=claim.circumstances,
         caveats=tags_of(claim),
         confidence=claim.confidence,
-        quote=evidence.quote,
+        quote=claim.evidence.quote,
         marks=marks_of(claim),
-        place=Place(
-            document_id=citation.document_id,
-            filename=citation.filename,
-            section=citation.section,
-            page=evidence.page,
-            start=evidence.start,
-            end=evidence.end,
-        ),
+        place=Place(**dict(found.citation)),
     )
 
 
 def shown(
-    found: Contradiction, claims_in: Callable[[Sentence], Iterable[Claim]]
+    found: Contradiction, claims_in: Callable[[Citation], Iterable[Claim]]
 ) -> ShownContradiction:
     sides = [_side(side, claims_in(side)) for side in found.sides]
     return ShownContradiction(**found.model_dump(), sides=sides)
 
 
-def _side(sentence: Sentence, claims: Iterable[Claim]) -> QuotedFact:
+def _side(sentence: Citation, claims: Iterable[Claim]) -> QuotedFact:
     """A sentence with its surest claim. Where it gave none, those fields are blank."""
     own = {"quote": sentence.quote, "place": Place(**dict(sentence))}
     inside = (c for c in claims if sentence.start <= c.evidence.start < sentence.end)

@@ -12,10 +12,10 @@ from pydantic import BaseModel
 
 from ayextractor.api.library import Library
 from ayextractor.api.places import current_run
+from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.consolidation import orchestrator
-from ayextractor.library.contribution import Citation
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.run_reader import RunReader
@@ -48,7 +48,7 @@ class GraphRelation(BaseModel):
     fact_count: int
 
 
-class Graph(BaseModel):
+class GraphOverview(BaseModel):
     """Themes and entities come with the weightiest first. Only stated relations are listed."""
 
     themes: list[GraphTheme]
@@ -60,8 +60,10 @@ class Graph(BaseModel):
 
 @dataclass
 class GraphView:
-    graph: Graph
-    _facts: dict[frozenset[str], list[Citation]] = field(default_factory=lambda: defaultdict(list))
+    graph: GraphOverview
+    _facts: dict[frozenset[str], list[CitedClaim]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
 
     def facts(self, entity_ids: Sequence[str], offset: int, limit: int) -> FactPage:
         """What is said of one entity, or of how two are related, in reading order."""
@@ -69,11 +71,11 @@ class GraphView:
         facts = sorted(found.values(), key=lambda f: (f.filename, f.claim.evidence.start))
         return FactPage(facts=list(map(quoted, facts[offset : offset + limit])), total=len(facts))
 
-    def add_entity(self, entity: GraphEntity, facts: Iterable[Citation]) -> None:
+    def add_entity(self, entity: GraphEntity, facts: Iterable[CitedClaim]) -> None:
         self.graph.entities.append(entity)
         self._facts[frozenset([entity.id])] += facts
 
-    def add_relation(self, relation: GraphRelation, facts: Iterable[Citation]) -> None:
+    def add_relation(self, relation: GraphRelation, facts: Iterable[CitedClaim]) -> None:
         ends = {relation.source, relation.target}
         if relation.fact_count and len(ends) == 2 and all(self._has(end) for end in ends):
             self.graph.relations.append(relation)
@@ -111,7 +113,9 @@ def _changed_at(path: Path) -> int | None:
 
 
 def _blank(themes: list[GraphTheme], entity_count: int) -> GraphView:
-    return GraphView(Graph(themes=themes, entities=[], relations=[], entity_count=entity_count))
+    return GraphView(
+        GraphOverview(themes=themes, entities=[], relations=[], entity_count=entity_count)
+    )
 
 
 def _of_corpus(corpus: Corpus) -> GraphView:
@@ -161,7 +165,7 @@ def _of_document(run: RunFolder) -> GraphView:
 def graph_view_of(
     nodes: Sequence[Row],
     edges: Sequence[Row],
-    citations: Iterable[Citation],
+    citations: Iterable[CitedClaim],
     themes: Sequence[GraphTheme] = (),
 ) -> GraphView:
     """From nodes and edges as graph.json has them. A node's `community_id` is its theme."""
@@ -169,7 +173,7 @@ def graph_view_of(
     for citation in citations:
         by_claim[citation.claim.id].append(citation)
 
-    def evidence(row: Row) -> list[Citation]:
+    def evidence(row: Row) -> list[CitedClaim]:
         return [citation for key in row.get("claim_ids", ()) for citation in by_claim[key]]
 
     entities = [(node, evidence(node)) for node in nodes if node["layer"] == ENTITY_LAYER]

@@ -26,7 +26,7 @@ SHORTEST_RUN = 8
 MAX_LETTERS = 3000
 
 
-class Box(BaseModel):
+class PageBox(BaseModel):
     """In shares of the page's width and height, from its top left corner."""
 
     left: float
@@ -40,7 +40,7 @@ class PageMarks(BaseModel):
     page_count: int
     aspect: float
     """The page's width over its height."""
-    boxes: list[Box]
+    boxes: list[PageBox]
     """One for each line of the words. A scan has none."""
 
 
@@ -135,7 +135,7 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def _box(page: pdfium.PdfPage, edges: tuple[float, float, float, float]) -> Box:
+def _box(page: pdfium.PdfPage, edges: tuple[float, float, float, float]) -> PageBox:
     """PDFium does the mapping, so that a turned or cropped page comes out as it is drawn."""
 
     def on_screen(x: float, y: float) -> tuple[float, float]:
@@ -146,19 +146,19 @@ def _box(page: pdfium.PdfPage, edges: tuple[float, float, float, float]) -> Box:
     (left, right), (top, bottom) = map(
         sorted, zip(on_screen(*edges[:2]), on_screen(*edges[2:]), strict=True)
     )
-    return Box(left=left, top=top, width=right - left, height=bottom - top)
+    return PageBox(left=left, top=top, width=right - left, height=bottom - top)
 
 
-def _by_line(boxes: list[Box]) -> list[Box]:
+def _by_line(boxes: list[PageBox]) -> list[PageBox]:
     """PDFium starts a new box at each change of font, and in some files at each word."""
-    lines: list[Box] = []
+    lines: list[PageBox] = []
     for box in boxes:
         if not lines or not _continues(lines[-1], box):
             lines.append(box)
             continue
         line = lines[-1]
         top = min(line.top, box.top)
-        lines[-1] = Box(
+        lines[-1] = PageBox(
             left=line.left,
             top=top,
             width=box.left + box.width - line.left,
@@ -167,6 +167,6 @@ def _by_line(boxes: list[Box]) -> list[Box]:
     return lines
 
 
-def _continues(line: Box, box: Box) -> bool:
+def _continues(line: PageBox, box: PageBox) -> bool:
     overlaps = box.top < line.top + line.height and line.top < box.top + box.height
     return overlaps and line.left <= box.left <= line.left + line.width + 3 * line.height

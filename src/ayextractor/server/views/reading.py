@@ -9,9 +9,8 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter
 
 from ayextractor.api.places import current_run
-from ayextractor.core.models import Claim, ExtractionResult, Section
+from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.documents import BlockKind, PageSpan
-from ayextractor.library.contribution import Citation
 from ayextractor.library.layout import RunFolder
 from ayextractor.pipeline.workflow import source_of
 from ayextractor.server.views.facts import Place, QuotedFact, cited, quoted
@@ -68,7 +67,7 @@ class OpenDocument:
             end=end,
         )
 
-    def cite(self, claim: Claim) -> Citation:
+    def cite(self, claim: Claim) -> CitedClaim:
         section = self.text.section_at(claim.evidence.start)
         return cited(claim, self.id, self.filename, section.title if section else None)
 

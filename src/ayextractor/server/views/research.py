@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ayextractor.core.models import Citation as Sentence
-from ayextractor.core.models import Claim
+from ayextractor.core.models import Citation, CitedClaim, Claim
 from ayextractor.core.models.graph import Edge
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.library.contribution import Citation
 from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.server.views import facts
@@ -39,7 +37,7 @@ def _words(passage: SearchHit) -> str:
     return f"{passage.filename} {passage.text}"
 
 
-def _cited(claims: Sequence[Claim], passages: Sequence[SearchHit]) -> Iterator[Citation]:
+def _cited(claims: Sequence[Claim], passages: Sequence[SearchHit]) -> Iterator[CitedClaim]:
     """The claims that stand in these passages."""
     for passage in passages:
         for claim in claims:
@@ -106,7 +104,7 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
     strongest = sorted(map(joined, known.edges), key=lambda f: (-f.sources, -len(f.places)))
     page, paging = window.on(strongest, lambda f: f"{f.subject} {f.predicate} {f.object}")
 
-    def claims_in(side: Sentence) -> list[Claim]:
+    def claims_in(side: Citation) -> list[Claim]:
         return [claim for claim in known.claims if claim.evidence.document_id == side.document_id]
 
     return MergesExhibit(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ayextractor.server.views.exhibits import Cell, Row, Sheet, Window
+from ayextractor.server.views.exhibits import Cell, SheetExhibit, SheetRow, Window
 from ayextractor.server.views.reading import OpenDocument
 
 LONGEST_FIGURE = 24
@@ -18,7 +18,7 @@ UNSHOWN = frozenset(
 Record = dict[str, Any]
 
 
-def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> Sheet:
+def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> SheetExhibit:
     figures: dict[str, Cell] = {}
     tables: dict[str, list[Record]] = {}
     texts = {}
@@ -35,7 +35,7 @@ def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> Sheet:
     names = dict.fromkeys(name for row in records for name, part in row.items() if _says(part))
     columns = [name for name in names if name not in UNSHOWN][:MOST_COLUMNS]
     page, paging = window.on(records, lambda row: " ".join(_line(row.get(c)) for c in columns))
-    return Sheet(
+    return SheetExhibit(
         figures=figures,
         texts=texts,
         tables={name: len(rows) for name, rows in tables.items()},
@@ -76,12 +76,12 @@ def _says(part: Any) -> bool:
     return part not in (None, "", [], {})
 
 
-def _row(record: Record, columns: list[str], document: OpenDocument | None) -> Row:
+def _row(record: Record, columns: list[str], document: OpenDocument | None) -> SheetRow:
     start, end = record.get("start"), record.get("end")
     place = None
     if document and isinstance(start, int) and isinstance(end, int) and end:
         place = document.place(start, end)
-    return Row(cells=[_cell(record.get(name)) for name in columns], place=place)
+    return SheetRow(cells=[_cell(record.get(name)) for name in columns], place=place)
 
 
 def _cell(part: Any) -> Cell:

@@ -1,6 +1,6 @@
 import pytest
 
-from ayextractor.models.llm.grounding import Source
+from ayextractor.models.llm.grounding import GroundingText
 
 TEXT = (
     "The Straße’s  toll\nrose by 1.5% for Annabel, not Ann. "
@@ -22,7 +22,7 @@ TEXT = (
     ],
 )
 def test_a_phrase_is_found_at_its_own_characters(phrase, found):
-    start, end = Source(TEXT).places(phrase)[0]
+    start, end = GroundingText(TEXT).places(phrase)[0]
     assert TEXT[start:end] == found
 
 
@@ -30,4 +30,4 @@ def test_a_phrase_is_found_at_its_own_characters(phrase, found):
     "phrase", ["Bob", "Anna", "5%", "by 1", "toll fell", "800 kWh", "4 °C", "vitamin A", "", " "]
 )
 def test_an_invented_phrase_is_not_found(phrase):
-    assert phrase not in Source(TEXT)
+    assert phrase not in GroundingText(TEXT)

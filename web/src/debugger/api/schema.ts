@@ -569,12 +569,6 @@ export interface components {
         Body_import_file: {
             file: string;
         };
-        Box: {
-            left: number;
-            top: number;
-            width: number;
-            height: number;
-        };
         Breakpoints: {
             stages: string[];
         };
@@ -852,12 +846,6 @@ export interface components {
             leads: string[];
             queries: string[];
         };
-        Graph: {
-            themes: components["schemas"]["GraphTheme"][];
-            entities: components["schemas"]["GraphEntity"][];
-            relations: components["schemas"]["GraphRelation"][];
-            entity_count: number;
-        };
         GraphEntity: {
             id: string;
             name: string;
@@ -868,7 +856,13 @@ export interface components {
         };
         GraphExhibit: {
             kind: "graph";
-            graph: components["schemas"]["Graph"];
+            graph: components["schemas"]["GraphOverview"];
+        };
+        GraphOverview: {
+            themes: components["schemas"]["GraphTheme"][];
+            entities: components["schemas"]["GraphEntity"][];
+            relations: components["schemas"]["GraphRelation"][];
+            entity_count: number;
         };
         GraphRelation: {
             source: string;
@@ -1035,11 +1029,17 @@ export interface components {
             level: "exact" | "content" | "structural" | "semantic" | "constellation";
             similarity: number;
         };
+        PageBox: {
+            left: number;
+            top: number;
+            width: number;
+            height: number;
+        };
         PageMarks: {
             page: number;
             page_count: number;
             aspect: number;
-            boxes: components["schemas"]["Box"][];
+            boxes: components["schemas"]["PageBox"][];
         };
         PageSpan: {
             number: number;
@@ -1062,11 +1062,6 @@ export interface components {
         Problem: {
             cause: string;
             fix: string | null;
-        };
-        Prompt: {
-            kind: "question" | "budget";
-            text: string;
-            options: string[];
         };
         Prose: {
             tag: "p" | "h3" | "ul" | "ol" | "li" | "blockquote" | "strong" | "em" | "code" | "pre" | "table" | "thead" | "tbody" | "tr" | "th" | "td";
@@ -1106,7 +1101,7 @@ export interface components {
             backends: components["schemas"]["BackendHits"][];
             merge_log: components["schemas"]["MergeStep"][];
         };
-        Question: {
+        QuestionRequest: {
             breakpoints?: string[];
             swaps?: components["schemas"]["Swap"][];
             paused: boolean;
@@ -1145,7 +1140,7 @@ export interface components {
             identical: boolean;
             comparisons: components["schemas"]["StepComparison"][];
         };
-        Reply: {
+        ReplyRequest: {
             text: string | null;
         };
         ResearchState: {
@@ -1168,10 +1163,6 @@ export interface components {
                 [key: string]: string[];
             };
             knowledge: components["schemas"]["Knowledge"];
-        };
-        Row: {
-            cells: (string | number | boolean | null)[];
-            place: components["schemas"]["Place"] | null;
         };
         RunDiff: {
             before: string;
@@ -1221,7 +1212,7 @@ export interface components {
             breakpoints: string[];
             swaps: components["schemas"]["Swap"][];
             paused_at: string | null;
-            prompt: components["schemas"]["Prompt"] | null;
+            prompt: components["schemas"]["UserPrompt"] | null;
             saved: components["schemas"]["SavedState"][];
             forked_at: string | null;
             result?: components["schemas"]["AskResult"] | null;
@@ -1274,7 +1265,7 @@ export interface components {
             start_position: number;
             end_position: number;
         };
-        Sheet: {
+        SheetExhibit: {
             kind: "sheet";
             figures: {
                 [key: string]: string | number | boolean | null;
@@ -1287,8 +1278,12 @@ export interface components {
             };
             table: string | null;
             columns: string[];
-            rows: components["schemas"]["Row"][];
+            rows: components["schemas"]["SheetRow"][];
             paging: components["schemas"]["Paging"];
+        };
+        SheetRow: {
+            cells: (string | number | boolean | null)[];
+            place: components["schemas"]["Place"] | null;
         };
         ShownContradiction: {
             id: string;
@@ -1400,6 +1395,11 @@ export interface components {
             name: string;
             run_id?: string | null;
             error?: string | null;
+        };
+        UserPrompt: {
+            kind: "question" | "budget";
+            text: string;
+            options: string[];
         };
     };
     responses: never;
@@ -1570,7 +1570,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Graph"];
+                    "application/json": components["schemas"]["GraphOverview"];
                 };
             };
             default: {
@@ -1878,7 +1878,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["QueriesExhibit"] | components["schemas"]["HitsExhibit"] | components["schemas"]["DocumentsExhibit"] | components["schemas"]["ClaimsExhibit"] | components["schemas"]["MergesExhibit"] | components["schemas"]["GraphExhibit"] | components["schemas"]["AnswerExhibit"] | components["schemas"]["StateExhibit"] | components["schemas"]["Sheet"];
+                    "application/json": components["schemas"]["QueriesExhibit"] | components["schemas"]["HitsExhibit"] | components["schemas"]["DocumentsExhibit"] | components["schemas"]["ClaimsExhibit"] | components["schemas"]["MergesExhibit"] | components["schemas"]["GraphExhibit"] | components["schemas"]["AnswerExhibit"] | components["schemas"]["StateExhibit"] | components["schemas"]["SheetExhibit"];
                 };
             };
             default: {
@@ -2084,7 +2084,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Question"];
+                "application/json": components["schemas"]["QuestionRequest"];
             };
         };
         responses: {
@@ -2304,7 +2304,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Reply"];
+                "application/json": components["schemas"]["ReplyRequest"];
             };
         };
         responses: {

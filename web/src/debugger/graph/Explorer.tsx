@@ -12,7 +12,7 @@ import { EntityList, EntityPanel, type FactSource, LinkPanel, ThemeList } from "
 export const NO_GRAPH_CHOICE = { theme: null, centre: null, entity: null, other: null };
 
 interface Props {
-  graph: Api<"Graph">;
+  graph: Api<"GraphOverview">;
   facts: FactSource;
   tools?: ReactNode;
 }

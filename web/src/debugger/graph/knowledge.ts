@@ -10,7 +10,7 @@ export interface Keyed extends Knowledge {
   keyOf: (item: Entity | Theme) => string;
 }
 
-export function keyed(graph: Api<"Graph">): Keyed {
+export function keyed(graph: Api<"GraphOverview">): Keyed {
   const themes = new Map(
     graph.themes.map(({ id: key, name }, id): [string | null, Theme] => [
       key,

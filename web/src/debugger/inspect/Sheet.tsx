@@ -5,7 +5,7 @@ import { Empty } from "../parts/Notice";
 import { Open } from "../parts/quotes";
 import { unframed } from "../spans";
 
-type Cell = Api<"Row">["cells"][number];
+type Cell = Api<"SheetRow">["cells"][number];
 
 function written(cell: Cell): string {
   if (typeof cell === "number") return Number.isInteger(cell) ? figure(cell) : cell.toFixed(2);
@@ -20,7 +20,7 @@ export function Sheet({
   sheet,
   onTable,
 }: {
-  sheet: Api<"Sheet">;
+  sheet: Api<"SheetExhibit">;
   onTable: (name: string) => void;
 }) {
   const { columns, rows } = sheet;

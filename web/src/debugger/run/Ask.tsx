@@ -56,7 +56,7 @@ function FirstSteps() {
   );
 }
 
-type Scope = Pick<Api<"Question">, "documents" | "tags">;
+type Scope = Pick<Api<"QuestionRequest">, "documents" | "tags">;
 
 /** Its value is a `Scope` as JSON. */
 function ScopeChoice({ value, onChange }: { value: string; onChange: (value: string) => void }) {

@@ -6,7 +6,7 @@ import { Key } from "../parts/Key";
 import { Failure } from "../parts/Notice";
 
 /** What the run has asked. It is no dialog, so that the run's data can be read before replying. */
-export function Prompt({ id, prompt }: { id: string; prompt: Api<"Prompt"> }) {
+export function Prompt({ id, prompt }: { id: string; prompt: Api<"UserPrompt"> }) {
   const [typed, setTyped] = useState("");
   const replying = useMutation({
     mutationFn: (text: string | null) =>

@@ -10,7 +10,7 @@ from arango.database import StandardDatabase
 from arango.exceptions import ArangoServerError
 from arango.http import DefaultHTTPClient
 
-from ayextractor.library.stores.connection import BATCH, Address, Connection, batches
+from ayextractor.library.stores.connection import BATCH, Address, LazyConnection, batches
 
 DEFAULT_URL = "http://localhost:8529"
 DEFAULT_DATABASE = "ayextractor"
@@ -20,7 +20,7 @@ NO_DATABASE = 1228
 Document = dict[str, Any]
 
 
-class ArangoConnection(Connection[StandardDatabase]):
+class ArangoConnection(LazyConnection[StandardDatabase]):
     """Makes the database and the collections that are not there yet."""
 
     def __init__(

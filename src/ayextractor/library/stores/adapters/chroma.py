@@ -15,7 +15,12 @@ from ayextractor.library.stores.adapters.vectors import (
     Options,
     Record,
 )
-from ayextractor.library.stores.connection import Connection, FolderConnection, address_in, revealed
+from ayextractor.library.stores.connection import (
+    FolderConnection,
+    LazyConnection,
+    address_in,
+    revealed,
+)
 
 INDEX: Any = {"hnsw": {"space": "cosine", "ef_construction": 200, "ef_search": 200}}
 FEW = 200
@@ -40,8 +45,8 @@ class ChromaVectorStore(ClientVectorStore[Any]):
                 client = chromadb.HttpClient(str(address), headers=headers, settings=quiet)
             return closing(client)
 
-        connection: Connection[Any] = (
-            Connection(f"Chroma at {address}", connect, settings.store_timeout_seconds, [key])
+        connection: LazyConnection[Any] = (
+            LazyConnection(f"Chroma at {address}", connect, settings.store_timeout_seconds, [key])
             if address
             else FolderConnection("Chroma", folder, connect)
         )

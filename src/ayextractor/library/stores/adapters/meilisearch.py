@@ -19,7 +19,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.stores.connection import (
-    Connection,
+    LazyConnection,
     StoreSilent,
     batches,
     required_address,
@@ -48,7 +48,7 @@ class MeilisearchIndex:
         self._uid = settings.meilisearch_index or library_name(root)
         self._timeout = settings.store_timeout_seconds
         client = Client(str(address), revealed(key), timeout=ceil(self._timeout))
-        self._connection = Connection(
+        self._connection = LazyConnection(
             self._name, lambda: nullcontext(client), self._timeout, [revealed(key)]
         )
 

@@ -12,7 +12,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.graph.property_graph import CONSTRAINT, decoded, encoded, identifier
 from ayextractor.library.stores.connection import (
     BATCH,
-    Connection,
+    LazyConnection,
     batches,
     required_address,
     revealed,
@@ -55,7 +55,7 @@ class Neo4jGraphStore(BaseGraphStore):
                     session.run(CONSTRAINT).consume()
                 yield driver
 
-        self._connection = Connection(f"Neo4j at {address}", connect, timeout, [password])
+        self._connection = LazyConnection(f"Neo4j at {address}", connect, timeout, [password])
 
     async def import_graph(self, nodes: list[Properties], edges: list[Properties]) -> None:
         for label, rows in _grouped({node["id"]: node for node in nodes}, "label"):

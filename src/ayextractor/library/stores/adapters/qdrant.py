@@ -14,7 +14,12 @@ from ayextractor.library.stores.adapters.vectors import (
     Options,
     Record,
 )
-from ayextractor.library.stores.connection import Connection, FolderConnection, address_in, revealed
+from ayextractor.library.stores.connection import (
+    FolderConnection,
+    LazyConnection,
+    address_in,
+    revealed,
+)
 from ayextractor.library.stores.naming import key_of
 
 DEFAULT_PORTS = {"http": 6333, "https": 443}
@@ -45,7 +50,7 @@ class QdrantVectorStore(ClientVectorStore[QdrantClient]):
             )
 
         connection = (
-            Connection(f"Qdrant at {address}", connect, timeout, [key])
+            LazyConnection(f"Qdrant at {address}", connect, timeout, [key])
             if address
             else FolderConnection("Qdrant", folder, connect)
         )

@@ -19,7 +19,7 @@ from ayextractor.library.near_duplicates import (
     buckets_of,
 )
 from ayextractor.library.stores.cache_store import BaseCacheStore
-from ayextractor.library.stores.connection import BATCH, Connection, required_address
+from ayextractor.library.stores.connection import BATCH, LazyConnection, required_address
 from ayextractor.library.stores.naming import library_id
 
 
@@ -34,7 +34,7 @@ class RedisCacheStore(BaseCacheStore):
             socket_connect_timeout=timeout,
             retry=Retry(NoBackoff(), 1),
         )
-        self._connection: Connection[Any] = Connection(
+        self._connection: LazyConnection[Any] = LazyConnection(
             f"Redis at {address}", lambda: closing(connect()), timeout, [address.password]
         )
         self._thresholds = settings

@@ -12,7 +12,13 @@ import boto3
 from botocore.config import Config
 
 from ayextractor.config.settings import Settings
-from ayextractor.library.stores.connection import BATCH, Connection, address_in, batches, revealed
+from ayextractor.library.stores.connection import (
+    BATCH,
+    LazyConnection,
+    address_in,
+    batches,
+    revealed,
+)
 from ayextractor.library.stores.output_writer import BaseOutputWriter, check_inside
 
 AT_ONCE = 8
@@ -52,7 +58,7 @@ class S3Writer(BaseOutputWriter):
             )
 
         name = f"the bucket {self._bucket}" + (f" at {address}" if address else "")
-        self._connection: Connection[Any] = Connection(name, connect, timeout, [secret])
+        self._connection: LazyConnection[Any] = LazyConnection(name, connect, timeout, [secret])
 
     async def write(self, path: str, content: bytes | str) -> None:
         body = content.encode() if isinstance(content, str) else content

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
-from ayextractor.library.stores.connection import Client, Connection, batches
+from ayextractor.library.stores.connection import Client, LazyConnection, batches
 from ayextractor.library.stores.naming import collection_name
 from ayextractor.library.stores.vector_store import (
     BaseVectorStore,
@@ -40,7 +40,7 @@ class Neighbour(NamedTuple):
 class ClientVectorStore(BaseVectorStore, Generic[Client]):
     """A subclass has one blocking method for each request, on a collection that exists."""
 
-    def __init__(self, root: Path, settings: Settings, connection: Connection[Client]) -> None:
+    def __init__(self, root: Path, settings: Settings, connection: LazyConnection[Client]) -> None:
         self._root = root
         self._settings = settings
         self._connection = connection

@@ -5,7 +5,12 @@ from typing import Any, ClassVar
 
 import anthropic
 
-from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, NO_KEY, Prompt, SDKClient
+from ayextractor.models.llm.adapters.base import (
+    DEFAULT_TIMEOUT_SECONDS,
+    NO_KEY,
+    ProviderPrompt,
+    SDKClient,
+)
 from ayextractor.models.llm.adapters.wire import (
     count_at,
     list_at,
@@ -58,7 +63,7 @@ class AnthropicClient(SDKClient):
     async def aclose(self) -> None:
         await self._sdk.close()
 
-    async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
+    async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
         options: dict[str, Any] = {}
         system = prompt.system_with_schema
         if prompt.schema and "output_config" not in without:

@@ -34,7 +34,7 @@ LEAST_TOKENS_PER_WORD = 0.5
 
 
 @dataclass(frozen=True)
-class Prompt:
+class ProviderPrompt:
     system: str
     turns: Sequence[Message]
     images: Sequence[ImageInput]
@@ -94,7 +94,7 @@ class SDKClient(BaseLLMClient):
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         instructions = [system, *(each.content for each in messages if each.role == "system")]
-        prompt = Prompt(
+        prompt = ProviderPrompt(
             system="\n\n".join(filter(None, instructions)),
             turns=[each for each in messages if each.role != "system"],
             images=images,
@@ -110,7 +110,7 @@ class SDKClient(BaseLLMClient):
         with self._translating():
             await self._look_up()
 
-    async def _send_what_is_accepted(self, prompt: Prompt) -> LLMResponse:
+    async def _send_what_is_accepted(self, prompt: ProviderPrompt) -> LLMResponse:
         while True:
             without = self._rejected
             try:
@@ -143,7 +143,7 @@ class SDKClient(BaseLLMClient):
             raise
 
     @abstractmethod
-    async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
+    async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
         """Make one request, leaving out the optional parameters that `without` names."""
 
     @abstractmethod

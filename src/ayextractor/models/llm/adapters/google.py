@@ -6,7 +6,12 @@ import httpx
 from google import genai
 from google.genai import errors, types
 
-from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, NO_KEY, Prompt, SDKClient
+from ayextractor.models.llm.adapters.base import (
+    DEFAULT_TIMEOUT_SECONDS,
+    NO_KEY,
+    ProviderPrompt,
+    SDKClient,
+)
 from ayextractor.models.llm.adapters.transport import transport_error
 from ayextractor.models.llm.adapters.wire import (
     count_at,
@@ -59,7 +64,7 @@ class GoogleClient(SDKClient):
         await self._http.aclose()
         self._sdk.close()
 
-    async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
+    async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
         config = types.GenerateContentConfig(
             max_output_tokens=prompt.max_tokens,
             temperature=None if "temperature" in without else prompt.temperature,

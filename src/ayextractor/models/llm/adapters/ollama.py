@@ -6,7 +6,7 @@ import math
 import ollama
 
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, Prompt, SDKClient
+from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, ProviderPrompt, SDKClient
 from ayextractor.models.llm.adapters.transport import transport_error
 from ayextractor.models.llm.adapters.wire import status_error
 from ayextractor.models.llm.client import LLMResponse, StopReason
@@ -48,7 +48,7 @@ class OllamaClient(SDKClient):
     async def aclose(self) -> None:
         await self._sdk.close()  # type: ignore[no-untyped-call]
 
-    async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
+    async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
         await self._look_up()
         if prompt.images and not self.supports_vision:
             raise ProviderError(Fault.REJECTED, "the model cannot read images")
@@ -84,7 +84,7 @@ class OllamaClient(SDKClient):
             raw_response=reply,
         )
 
-    def _fit(self, prompt: Prompt) -> tuple[int, int]:
+    def _fit(self, prompt: ProviderPrompt) -> tuple[int, int]:
         """Choose the size of the context, and how much of it the answer may take."""
         texts = [prompt.system_with_schema, *(turn.content for turn in prompt.turns)]
         needed = math.ceil(sum(map(estimate_tokens, texts)) * TOKENIZER_MARGIN)

@@ -6,7 +6,12 @@ from typing import Any, ClassVar
 
 import openai
 
-from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, NO_KEY, Prompt, SDKClient
+from ayextractor.models.llm.adapters.base import (
+    DEFAULT_TIMEOUT_SECONDS,
+    NO_KEY,
+    ProviderPrompt,
+    SDKClient,
+)
 from ayextractor.models.llm.adapters.wire import (
     count_at,
     dig,
@@ -61,7 +66,7 @@ class OpenAIClient(SDKClient):
     async def aclose(self) -> None:
         await self._sdk.close()
 
-    async def _send(self, prompt: Prompt, without: frozenset[str]) -> LLMResponse:
+    async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
         # Some compatible servers ignore the newer name, and then write without any limit.
         newer = self._is_openai != (_LIMIT_NAME in without)
         options: dict[str, Any] = {
@@ -85,7 +90,7 @@ class OpenAIClient(SDKClient):
         )
         return self._response(successful_body(reply.http_response.text), prompt)
 
-    def _response(self, body: dict[str, Any], prompt: Prompt) -> LLMResponse:
+    def _response(self, body: dict[str, Any], prompt: ProviderPrompt) -> LLMResponse:
         message = dig(body, "choices", 0, "message")
         finish = text_at(body, "choices", 0, "finish_reason")
         if finish in _INTERRUPTED:
@@ -139,12 +144,12 @@ def translated(error: Exception) -> ProviderError | None:
     return None
 
 
-def _was_cut(prompt: Prompt, read: int) -> bool:
+def _was_cut(prompt: ProviderPrompt, read: int) -> bool:
     """Ollama cuts a prompt to exactly its context, whose default sizes are powers of two."""
     return prompt.was_cut_to(read) or (read >= SMALLEST_OLLAMA_CONTEXT and read.bit_count() == 1)
 
 
-def _messages(system: str, prompt: Prompt) -> list[Any]:
+def _messages(system: str, prompt: ProviderPrompt) -> list[Any]:
     """Put the instructions first: OpenAI caches a prefix that calls have in common."""
     messages: list[dict[str, Any]] = [{"role": "system", "content": system}] if system else []
     messages += [turn.model_dump() for turn in prompt.turns]
