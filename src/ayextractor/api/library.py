@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import networkx as nx
 
+from ayextractor.api import removal
 from ayextractor.api.asking import ask
 from ayextractor.api.facade import Document, analyze, job_for
 from ayextractor.api.models import (
@@ -27,7 +28,6 @@ from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
-from ayextractor.config.log_erasing import erase_entries
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
@@ -35,25 +35,22 @@ from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import exporter_named
-from ayextractor.library import curation, index, purging, rulings
+from ayextractor.library import curation, index, rulings
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.consolidation.csv_export import csv_tables
 from ayextractor.library.consolidation.dossier import Dossier, dossier_of
-from ayextractor.library.consolidation.library_report import write_report
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import details_of
-from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder, whole_library
-from ayextractor.library.lookup import NotInLibrary, find_document, find_entities
+from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder
+from ayextractor.library.lookup import NotInLibrary, find_entities, find_present
 from ayextractor.library.members import find_contents
 from ayextractor.library.rebuilding import rebuild
-from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
-from ayextractor.library.traces import Traces
+from ayextractor.library.stores.sync import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import AnalysisOutcome, Job
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.pipeline.results import result_of
-from ayextractor.research.erasing import erase_from_questions
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 
@@ -142,8 +139,8 @@ class Library:
         )
         result = scan(Path(folder).expanduser(), batch, finish)
         if gone := [DocumentFolder(self.path, each.document_id) for each in result.set_aside]:
-            removals = self._take_out(gone, set_aside=True)
-            result.missing += [problem for removal in removals for problem in removal.missing]
+            taken = removal.take_out(self.path, self.settings, gone, set_aside=True)
+            result.missing += [problem for each in taken for problem in each.missing]
         if result.processed or gone:
             orchestrator.after_ingestion(self.path, self.settings)
         if self.path.is_dir():
@@ -219,11 +216,13 @@ class Library:
             return [record for record in index.records(db) if tag in (None, *record.tags)]
 
     def document(self, name: str) -> DocumentDetails:
-        return details_of(self._present(name), self.settings)
+        return details_of(find_present(self._heal(), name), self.settings)
 
     def tag(self, name: str, add: Collection[str] = (), drop: Collection[str] = ()) -> list[str]:
         """Change a document's tags, and return those that it then has."""
-        tags = curation.retag(self._present(name), *map(curation.checked_tags, (add, drop)))
+        tags = curation.retag(
+            find_present(self._heal(), name), *map(curation.checked_tags, (add, drop))
+        )
         self._mirror()
         return tags
 
@@ -235,36 +234,7 @@ class Library:
         Given the name of a copy, it forgets the copy and keeps the document. A zip file or a
         mailbox takes its documents with it, and a message its attachments.
         """
-        own, members, copies, shared = find_contents(self._heal(), name)
-        for document, copy in [*filter(None, [own]), *copies]:
-            if copy:
-                curation.forget_copies(document, [copy])
-        documents = [*members, own.document] if own and not own.copy else members
-        earlier = [old for each in documents if purge for old in curation.earlier_versions(each)]
-        taken = (
-            self._take_out([*dict.fromkeys(earlier + documents)], purge=purge) if documents else []
-        )
-        if own and not own.copy:
-            removal = next(each for each in taken if each.document_id == own.document.id)
-        else:
-            removal = Removal(
-                document_id=own.document.id if own else "",
-                filename=PurePath(own.copy or name if own else name).name,
-                purged=purge and not own,
-                copy_of=self.document(own.document.id).filename if own else None,
-            )
-        for other in (each for each in taken if each is not removal):
-            removal.missing += other.missing
-            removal.runs_erased += other.runs_erased
-            removal.runs_stripped += other.runs_stripped
-        stripped = dict.fromkeys(removal.runs_stripped)
-        removal.runs_stripped = [run for run in stripped if run not in removal.runs_erased]
-        ids = {member.id for member in members}
-        removal.members = [each.filename for each in taken if each.document_id in ids]
-        if purge:
-            removal.missing += [f"{path} stays, as it also lies elsewhere" for path in shared]
-        behind = [*removal.missing, *run_blocking(mirror_library(self.path, self.settings))]
-        return removal.model_copy(update={"missing": [*dict.fromkeys(behind)]})
+        return removal.remove(self._heal(), self.settings, name, purge=purge)
 
     def restore(self, *names: str) -> list[DocumentRecord]:
         """Bring removed documents back from the library's own copy.
@@ -306,7 +276,7 @@ class Library:
 
     def split(self, name: str, documents: Sequence[str] = ()) -> None:
         """Record that a name, or what some documents mean by it, is an entity of its own."""
-        ids = [self._present(document).id for document in documents]
+        ids = [find_present(self._heal(), document).id for document in documents]
         curation.decide(self._heal(), lambda db: rulings.split(db, name, ids))
         self._mirror()
 
@@ -344,7 +314,7 @@ class Library:
 
     def report(self) -> Path:
         """Write the report on the whole library, and return its path."""
-        self._write_report()
+        orchestrator.rewrite_report(self._heal(), self.settings)
         self._mirror()
         return self.path / LIBRARY_REPORT
 
@@ -369,33 +339,6 @@ class Library:
         self.problems = result.problems
         return result
 
-    def _take_out(
-        self, documents: Sequence[DocumentFolder], *, purge: bool = False, set_aside: bool = False
-    ) -> list[Removal]:
-        async def take_out(document: DocumentFolder) -> Removal:
-            async with document.locked():
-                filename = curation.remove(document, set_aside=set_aside)
-                removal = Removal(document_id=document.id, filename=filename, purged=purge)
-                if purge:
-                    await self._purge(document, removal)
-                removal.missing += await mirror_document(document, self.settings)
-                return removal
-
-        with whole_library(self.path):
-            had_report = curation.withdraw_report(self.path)
-            removals = [run_blocking(take_out(document)) for document in documents]
-        if had_report:
-            self._write_report()
-        return removals
-
-    async def _purge(self, document: DocumentFolder, removal: Removal) -> None:
-        traces = Traces(document)
-        runs = erase_from_questions(traces, self.settings.cache_root)
-        removal.runs_erased, removal.runs_stripped = runs.deleted, runs.stripped
-        removal.missing += await erase_from_own_stores(document, self.settings)
-        erase_entries(self.settings.log_file, [*traces.in_log, *runs.deleted, *runs.stripped])
-        removal.missing += purging.purge(document, self.settings.cache_root)
-
     def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
         if folder.suffix.lower() == ".csv":
             raise ConfigurationError(
@@ -407,11 +350,6 @@ class Library:
             write_where_asked(folder / name, content)
         return folder
 
-    def _write_report(self) -> None:
-        with whole_library(self._heal()):
-            corpus = orchestrator.consolidated(self.path, self.settings)
-            write_report(corpus, self.path / LIBRARY_REPORT)
-
     def _mirror(self) -> None:
         for problem in run_blocking(mirror_library(self.path, self.settings)):
             log.warning("%s", problem)
@@ -419,16 +357,6 @@ class Library:
     def _heal(self) -> Path:
         self.problems = index.heal(existing_library(self.path))
         return self.path
-
-    def _present(self, name: str) -> DocumentFolder:
-        document = find_document(self._heal(), name)
-        with index.opened(self.path) as db:
-            if index.record_of(db, document.id) is None:
-                raise NotInLibrary(
-                    f"document {document.id} was removed, or its analysis never finished",
-                    fix=f"run `ayextractor docs restore {document.id}`, or analyse its file again",
-                )
-        return document
 
 
 def _batch_job(

@@ -32,6 +32,18 @@ def find_document(root: Path, name: str) -> DocumentFolder:
     return find_named(root, name).document
 
 
+def find_present(root: Path, name: str) -> DocumentFolder:
+    """`find_document`, of those that the index holds."""
+    document = find_document(root, name)
+    with index.opened(root) as db:
+        if index.record_of(db, document.id) is None:
+            raise NotInLibrary(
+                f"document {document.id} was removed, or its analysis never finished",
+                fix=f"run `ayextractor docs restore {document.id}`, or analyse its file again",
+            )
+    return document
+
+
 def find_named(root: Path, name: str) -> DocumentMatch:
     """By its id, or by the name or path of its file. A removed one is found too, to be purged."""
     # Where file names ignore case, another spelling finds the folder too.

@@ -54,6 +54,11 @@ def consolidated(root: Path, settings: Settings) -> Corpus:
     return corpus
 
 
+def rewrite_report(root: Path, settings: Settings) -> None:
+    with whole_library(root):
+        write_report(consolidated(root, settings), root / LIBRARY_REPORT)
+
+
 def contradictions(
     root: Path, settings: Settings, on_progress: OnProgress | None = None
 ) -> list[Contradiction]:
