@@ -1,6 +1,5 @@
 """A research run's result, and its `outputs/`."""
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -123,11 +122,6 @@ def read_result(run: ResearchFolder) -> AskResult:
     )
 
 
-def documents_read(trail: Trail) -> list[dict[str, Any]]:
-    knowledge = json.loads(trail.last("merge") or "{}").get("knowledge", {})
-    return list(knowledge.get("documents", []))
-
-
 def _files(trail: Trail) -> Iterator[FileRead]:
     for record in (each for each in trail.records if each.step.endswith("_search")):
         for card in Found.model_validate_json(trail.run.blobs.get(record.blob)).cards:
@@ -151,8 +145,9 @@ def _decided(state: ResearchState) -> tuple[ConvergenceReason, str]:
 def _write_outputs(result: AskResult, trail: Trail) -> None:
     folder = trail.run.path
     sources = [
-        document | {"citations": _numbers_citing(document["document_id"], result.citations)}
-        for document in documents_read(trail)
+        document.model_dump(mode="json")
+        | {"citations": _numbers_citing(document.document_id, result.citations)}
+        for document in trail.documents()
     ]
     graph = trail.last("store") or GraphDelta().model_dump_json().encode()
     write_atomically(folder / ARTIFACTS["knowledge_graph"], graph)

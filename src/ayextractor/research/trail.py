@@ -3,17 +3,21 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.hashing import content_hash
+from ayextractor.core.models import Claim
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.pipeline.writers.files import as_json
 from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import ResearchManifest, write_view
+from ayextractor.research.material import SourceDocument
 from ayextractor.research.plan import STAGES, place_of, step_name
 from ayextractor.research.state import ResearchState
 
@@ -25,6 +29,22 @@ ARTIFACTS = {
 }
 
 FIRST_REASON = "A first search for the question."
+
+Part = TypeVar("Part", bound=BaseModel)
+
+
+class _Claims(BaseModel):
+    claims: list[Claim] = []
+    readings: list["_Claims"] = []
+    """Format 1 kept the claims passage by passage."""
+
+
+class _Documents(BaseModel):
+    documents: list[SourceDocument] = []
+
+
+class _Merged(BaseModel, Generic[Part]):
+    knowledge: Part
 
 
 class Trail:
@@ -38,6 +58,17 @@ class Trail:
         found = [done for done in self.records if STAGES[place_of(done.step)[1]] == stage]
         return self.run.blobs.get(found[-1].blob) if found else None
 
+    def claims(self) -> list[Claim]:
+        """All that the run has read."""
+        known = self._known(_Merged[_Claims])
+        return (
+            [claim for part in (known, *known.readings) for claim in part.claims] if known else []
+        )
+
+    def documents(self) -> list[SourceDocument]:
+        known = self._known(_Merged[_Documents])
+        return known.documents if known else []
+
     def state_after(self, iteration: int) -> ResearchState | None:
         """Without its knowledge, which is large."""
         record = self.recording.steps.get(step_name(iteration, "reason"))
@@ -49,6 +80,11 @@ class Trail:
     def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
         for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):
             yield iteration, list(records)
+
+    def _known(self, kind: type[_Merged[Part]]) -> Part | None:
+        """Only a part of the knowledge is read, since the rest differs between formats."""
+        stored = self.last("merge")
+        return kind.model_validate_json(stored, extra="ignore").knowledge if stored else None
 
 
 def reason_after(state: ResearchState | None) -> str:

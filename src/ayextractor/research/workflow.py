@@ -1,6 +1,5 @@
 """A question as a workflow: how a stored one is planned, taken further and read."""
 
-import json
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
@@ -8,7 +7,6 @@ from pydantic import BaseModel, SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
-from ayextractor.core.models import Claim
 from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
@@ -53,10 +51,6 @@ def result(run: ResearchFolder) -> AskResult:
 
 def comparable(run: ResearchFolder) -> Comparable:
     manifest, trail = run.manifest(), Trail(run, run.events())
-    known = json.loads(trail.last("merge") or "{}").get("knowledge", {})
-    holders = known.get("readings", [known])  # format 1 kept the claims passage by passage
-    stored = [claim for holder in holders for claim in holder.get("claims", ())]
-    claims = [Claim.model_validate(claim, extra="ignore") for claim in stored]
     return Comparable(
         id=run.id,
         folder=run.path,
@@ -66,7 +60,7 @@ def comparable(run: ResearchFolder) -> Comparable:
             **{name.upper(): value for name, value in manifest.settings.items()},
         },
         records=trail.records,
-        statements=[claim.sentence for claim in claims],
+        statements=[claim.sentence for claim in trail.claims()],
         answer=read_result(run).answer if manifest.is_finished else None,
     )
 
