@@ -1,6 +1,5 @@
 """One document's part of the corpus graph, as read from its run's files."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import CitedClaim, Claim, Mention, Section
+from ayextractor.core.models.documents import section_position
 from ayextractor.core.models.graph import (
     ENTITY_LAYER,
     EVIDENCE_LAYER,
@@ -205,12 +205,11 @@ def _statements(
 def _citations(
     document: DocumentRecord, claims: Sequence[Claim], sections: Sequence[Section]
 ) -> Iterator[CitedClaim]:
-    starts = [section.start_position for section in sections]
     for claim in claims:
-        after = bisect_right(starts, claim.evidence.start)
+        at = section_position(sections, claim.evidence.start)
         yield CitedClaim(
             document_id=document.document_id,
             filename=document.filename,
-            section=sections[after - 1].title if after else None,
+            section=None if at is None else sections[at].title,
             claim=claim,
         )

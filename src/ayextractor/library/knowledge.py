@@ -7,9 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ayextractor.core.models import CitedClaim, Claim
-from ayextractor.core.models.graph import DocumentIdentity, Entity, Graph
+from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.senses import lookup_keys
-from ayextractor.library import index
 from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
 from ayextractor.library.database import AMONG, Database
 from ayextractor.nlp.words import STOP_WORDS
@@ -132,8 +131,3 @@ def graph_in(
             own = [claim_id for claim_id in edge.claim_ids if claim_id in linked]
             edges.append(edge.model_copy(update={"claim_ids": own}))
     return [each.claim for each in linked.values()], Graph(nodes=[*nodes.values()], edges=edges)
-
-
-def identity_of(db: Database, document_id: str) -> DocumentIdentity | None:
-    record = index.record_of(db, document_id)
-    return record.identity if record else None

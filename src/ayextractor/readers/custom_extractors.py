@@ -1,15 +1,12 @@
 """The way back from a finished document to a reading, for what a registered extractor returns."""
 
-import re
 from bisect import bisect_left
 
 from ayextractor.core.models.documents import Block, ExtractionResult
-from ayextractor.readers.markers import table_rows
+from ayextractor.readers.markers import FRAME, table_rows
 from ayextractor.readers.parsing import parse
 from ayextractor.readers.reading import Element, NoteCall, PageBreak, RawDocument, ReadOptions
 from ayextractor.readers.source import Source
-
-_MARKER = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 
 
 def to_reading(document: ExtractionResult, format_name: str, options: ReadOptions) -> RawDocument:
@@ -18,7 +15,7 @@ def to_reading(document: ExtractionResult, format_name: str, options: ReadOption
         calls = sorted((note.position, note.id) for note in document.structure.footnotes)
         elements = [_element(document, block, calls) for block in document.blocks]
     else:
-        text = _MARKER.sub("", document.enriched_text or document.raw_text)
+        text = FRAME.sub("", document.enriched_text or document.raw_text)
         elements = parse(Source(filename="", content=text.encode()), "md", options).elements
     return RawDocument(format=format_name, elements=elements, title=document.title)
 
@@ -31,7 +28,7 @@ def _element(document: ExtractionResult, block: Block, calls: list[tuple[int, st
         cells = [[cell.text.replace("\\|", "|") for cell in row.cells] for row in rows]
         return Element(kind="table", rows=cells, page=page, zone=block.zone)
     if block.kind == "image":
-        description = _MARKER.sub("", text).strip().removeprefix("Description: ")
+        description = FRAME.sub("", text).strip().removeprefix("Description: ")
         return Element(kind="image", text=description, page=page, zone=block.zone)
     section = document.section_at(block.start)
     inside = calls[bisect_left(calls, (block.start,)) : bisect_left(calls, (block.end + 1,))]

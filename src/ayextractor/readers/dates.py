@@ -52,11 +52,6 @@ def date_at_start(text: str) -> date | None:
     return next((day for form in _FORMS if (day := _day_in(form.match(text.strip())))), None)
 
 
-def written_date(text: str) -> str:
-    """The date with which a text starts, as it stands there."""
-    return next((found[0] for form in _FORMS if _day_in(found := form.match(text)) and found), "")
-
-
 def _declared_date(content: bytes) -> date | None:
     """From a web page's metadata, or a Markdown file's front matter."""
     head = content[:HEAD_BYTES].decode(errors="ignore")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ayextractor.core.models.documents import Block, ExtractionResult
 from ayextractor.readers.cleaning import DraftBlock
 
+FRAME = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?:\| ?:?-{3,}:? ?)+\|")
 

@@ -241,11 +241,6 @@ class Table:
         return rows
 
 
-def tables_between(document: ExtractionResult, start: int, end: int) -> list[Table]:
-    """The whole of each table that a span touches."""
-    return tables_in(document, document.blocks_between(start, end))
-
-
 def tables_in(document: ExtractionResult, blocks: Iterable[Block]) -> list[Table]:
     conventions, known = Conventions(document), {table.id: table for table in document.tables}
     tables = (block for block in blocks if block.kind in ("table", "image") and block.ref in known)

@@ -1,12 +1,11 @@
 """What a reader is shown of a claim's source: its place, its marked words and its caveats."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from ayextractor.core.models import Claim, Evidence, Mention, Section
+from ayextractor.core.models import Claim, Evidence, Mention
 
 Role = Literal["subject", "object"]
 
@@ -38,12 +37,6 @@ def tags_of(claim: Claim) -> list[str]:
     if claim.origin in ORIGIN_TAGS:
         tags.append(ORIGIN_TAGS[claim.origin])
     return tags
-
-
-def section_position(sections: Sequence[Section], offset: int) -> int | None:
-    """The position in `sections` of the nearest heading at or before an offset."""
-    after = bisect_right(sections, offset, key=lambda section: section.start_position)
-    return after - 1 if after else None
 
 
 def marks_of(claim: Claim) -> list[Mark]:

@@ -12,7 +12,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ayextractor.core.models import Argument, Claim, Contradiction, Section, Theme
-from ayextractor.report.citations import marked_pieces, section_position, tags_of
+from ayextractor.core.models.documents import section_position
+from ayextractor.report.citations import marked_pieces, tags_of
 from ayextractor.report.key_facts import key_facts
 from ayextractor.report.payload import build_payload
 

@@ -10,8 +10,9 @@ from typing import Any
 import networkx as nx
 
 from ayextractor.core.models import Claim, Section, Theme
+from ayextractor.core.models.documents import section_position
 from ayextractor.core.models.graph import ENTITY_LAYER, EVIDENCE_LAYER
-from ayextractor.report.citations import marks_of, section_position, tags_of
+from ayextractor.report.citations import marks_of, tags_of
 
 Row = list[Any]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ayextractor.library import index
-from ayextractor.library.knowledge import claims_in, entities_in, identity_of
+from ayextractor.library.knowledge import claims_in, entities_in
 from tests.unit.library.shelf import Shelf, fact
 
 
@@ -31,7 +31,7 @@ def test_a_text_names_entities_with_all_their_names_after_a_merge(shelf):
 def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
     with index.opened(shelf.path) as db:
         [linked] = claims_in(db, "a", 0, 10)
-        assert identity_of(db, "a").title == "A"
+        assert index.record_of(db, "a").identity.title == "A"
     assert linked.subject.names == ["Ada Byrne"]
     assert "Quince Shipping" in linked.object.names
     assert linked.entities == [linked.subject, linked.object]

@@ -43,7 +43,17 @@ def grids(result):
 
 
 def places(result):
-    return [result.cells_between(b.start, b.end) for b in result.blocks if b.kind == "table"]
+    sheets = [table.sheet for table in result.tables]
+    return [sheet.address((0, 0), (-1, -1)) for sheet in sheets]
+
+
+def address_at(result, offset):
+    for table in tables_in(result, result.blocks):
+        for row in table.rows:
+            for column, cell in enumerate(row.line.cells):
+                if cell.start <= offset < cell.end:
+                    return table.sheet.address((row.position, column), (row.position, column))
+    return None
 
 
 def numbers(result, column):
@@ -71,8 +81,8 @@ def test_every_sheet_is_a_section_and_a_span_names_its_cells():
     assert outline(result) == [(1, "Boats"), (1, "Last year")]
     assert places(result) == ["Boats!A1:C3", "'Last year'!B2:D3"]
     at = result.enriched_text.rindex("Corrin")
-    assert result.cells_between(at, at + 6) == "'Last year'!C3"
-    assert result.cells_between(0, 5) is None
+    assert address_at(result, at) == "'Last year'!C3"
+    assert address_at(result, 0) is None
 
 
 def test_titles_and_notes_stand_apart_from_the_table():
@@ -100,7 +110,7 @@ def test_empty_rows_and_margins_do_not_end_a_table():
     result = document(workbook(S=rows), "a.xlsx")
     assert grids(result) == [[["Item", "2023", "2024"], ["Rope", "15", "25"], ["Tar", "3", "4"]]]
     at = result.enriched_text.index("4 |\n<<<")
-    assert result.cells_between(at, at + 1) == "S!E5"
+    assert address_at(result, at) == "S!E5"
 
 
 def test_merged_heads_name_their_columns_and_merged_labels_their_rows():
@@ -228,7 +238,7 @@ def test_every_cell_is_read_and_cited_where_it_stands(rows):
     for table in tables_in(result, result.blocks):
         for row in (row for row in table.rows if row.position):
             for cell in (cell for cell in row.line.cells if cell.text):
-                address = result.cells_between(cell.start, cell.end)
+                address = address_at(result, cell.start)
                 held = rows[int(address[3:]) - 1 :][:1] or [["end"]]
                 assert held[0][ord(address[2]) - ord("A")] == cell.text.replace("\\|", "|")
 

@@ -1,5 +1,6 @@
 """The unit of knowledge, and the words that it stands on."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -172,3 +173,7 @@ class Claim(Frozen):
         """A qualifier that opened its sentence, as "In 2024" can, gives up its capital."""
         opened = words.partition(" ")[0].istitle() and self.evidence.quote.startswith(words)
         return words[0].lower() + words[1:] if opened else words
+
+
+def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
+    return sorted(claims, key=lambda claim: claim.evidence.start)

@@ -1,6 +1,7 @@
 """A document as read. Every offset counts code points of `ExtractionResult.enriched_text`."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal
 
@@ -55,6 +56,12 @@ class Section(Frozen):
     level: int
     start_position: int
     end_position: int
+
+
+def section_position(sections: Sequence[Section], offset: int) -> int | None:
+    """The position in `sections` of the nearest heading at or before an offset."""
+    after = bisect_right(sections, offset, key=lambda section: section.start_position)
+    return after - 1 if after else None
 
 
 class Footnote(Frozen):
@@ -177,37 +184,10 @@ class ExtractionResult(Frozen):
         first = bisect_right(self.blocks, start, key=lambda block: block.end)
         return self.blocks[first : bisect_left(self.blocks, end, key=lambda block: block.start)]
 
-    def cells_between(self, start: int, end: int) -> str | None:
-        """The cells of a spreadsheet that a span covers, such as `Sales!B2:D5`."""
-        found = (self._cells(block, start, end) for block in self.blocks_between(start, end))
-        return ", ".join(filter(None, found)) or None
-
-    def _cells(self, block: Block, start: int, end: int) -> str | None:
-        tables = self.tables if block.kind == "table" else []
-        sheet = next((table.sheet for table in tables if table.id == block.ref), None)
-        if sheet is None:
-            return None
-        text, width = self.enriched_text, len(sheet.columns)
-
-        def position(offset: int) -> tuple[int, int]:
-            line = text.count("\n", block.start, offset)
-            before = text[text.rfind("\n", 0, offset) + 1 : offset + 1]
-            column = before.count("|") - before.count("\\|") - 1
-            # The opening marker is line 0, the heads line 1, and the rule under them line 2.
-            if not 0 < line < len(sheet.rows) + 2:
-                return (len(sheet.rows) - 1, width - 1) if line else (0, 0)
-            return max(line - 2, 0), max(min(column, width - 1), 0)
-
-        first, last = position(start), position(end - 1)
-        if first[0] != last[0]:
-            first, last = (first[0], 0), (last[0], width - 1)
-        return sheet.address(first, last)
-
     def section_at(self, offset: int) -> Section | None:
         """The section of the nearest heading at or before an offset."""
-        sections = self.structure.sections
-        after = bisect_right(sections, offset, key=lambda section: section.start_position)
-        return sections[after - 1] if after else None
+        at = section_position(self.structure.sections, offset)
+        return None if at is None else self.structure.sections[at]
 
 
 class SourceMetadata(Frozen):

@@ -17,8 +17,6 @@ EVIDENCE_LAYER: Literal[3] = 3
 
 MAX_TITLE_WORDS = 6
 UNSTAMPED = datetime(1970, 1, 1, tzinfo=UTC)
-CAUSAL_RELATIONS = ("causes", "leads_to", "enables", "prevents")
-"""Their source is the cause, and their target the effect."""
 
 
 class Provenance(Frozen):

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from math import log1p
 from textwrap import shorten
 
-from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.claims import Claim, in_reading_order
 from ayextractor.core.models.graph import ENTITY_LAYER, Edge, Entity, Graph
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
-from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose, weight_of
+from ayextractor.graph.digests.ranking import ClaimRanker, prose, weight_of
 from ayextractor.graph.digests.wording import introduction, statement
 from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym, singular

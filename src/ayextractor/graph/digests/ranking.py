@@ -192,7 +192,3 @@ def _coverage(roles: Mapping[str, float], weights: Mapping[str, float]) -> float
     """Each further entity adds less, so that a list of names does not beat a statement."""
     parts = sorted((role * weights[node_id] for node_id, role in roles.items()), reverse=True)
     return sum(part / rank for rank, part in enumerate(parts, 1))
-
-
-def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
-    return sorted(claims, key=lambda claim: claim.evidence.start)

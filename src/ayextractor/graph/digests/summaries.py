@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.claims import Claim, in_reading_order
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.core.models.topics import CommunityHierarchy, CommunitySummary
-from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order, prose
+from ayextractor.graph.digests.ranking import ClaimRanker, prose
 from ayextractor.graph.digests.theme_names import Naming, ThemeNamer
 from ayextractor.nlp.words import content_terms
 

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_AND = {"en": " and ", "fr": " et "}
+from ayextractor.core.wording import listed
+
+_AND = {"en": "and", "fr": "et"}
 _ALSO = {"en": "also ", "fr": "aussi "}
 _LINKED = {"en": "{name}: linked to {others}.", "fr": "{name} : en lien avec {others}."}
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|us[ae]|ut[io])[aeiou]|h(?:eir|our|on[eo])", re.IGNORECASE)
@@ -12,9 +14,7 @@ _NOT = {"fr": "ne pas "}
 
 def listing(names: Sequence[str], language: str) -> str:
     """Write "A, B and C"."""
-    if len(names) < 2:
-        return "".join(names)
-    return ", ".join(names[:-1]) + _AND.get(language, ", ") + names[-1]
+    return listed(names, _AND[language]) if language in _AND else ", ".join(names)
 
 
 def capitalised(text: str) -> str:

@@ -13,11 +13,9 @@ def apply_decay(
     corpus: Corpus,
     halflife_days: float = 90,
     prune_threshold: float = 0.2,
-    *,
-    now: datetime | None = None,
 ) -> DecayReport:
     """Mark what has one source and has not been said again for long. Nothing is deleted."""
-    now = now or datetime.now(UTC)
+    now = datetime.now(UTC)
     stale_after = -log2(1 - prune_threshold)
     items = [*corpus.cnodes.values(), *corpus.xedges.values()]
     for item in items:

@@ -9,7 +9,7 @@ from typing import Any
 from ayextractor.core.files import write_atomically
 from ayextractor.core.models import CitedClaim, Claim, Evidence, Mention, Section, Theme
 from ayextractor.core.models.graph import Entity
-from ayextractor.graph.digests.wording import listing
+from ayextractor.core.wording import listed
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.corpus import Corpus, TNode
 from ayextractor.report.page import render_report
@@ -137,7 +137,7 @@ def _theme(corpus: Corpus, topic: TNode) -> Theme:
 
 def _some(names: Sequence[str]) -> str:
     rest = [f"{len(names) - NAMED:,} more"] * (len(names) > NAMED)
-    return listing([*names[:NAMED], *rest], "en")
+    return listed([*names[:NAMED], *rest])
 
 
 def _cuts(corpus: Corpus) -> list[str]:

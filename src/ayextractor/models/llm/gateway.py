@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError, RunStopped
 from ayextractor.core.hashing import content_hash, sha256_hex
+from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import Module
 from ayextractor.models.llm.budget import Budget
@@ -114,10 +115,9 @@ class Gateway:
             reply = failure.cause
         reading = read_reply(reply, returns)
         if reading.dropped:
-            items = "item" if reading.dropped == 1 else "items"
+            items = counted(reading.dropped, "invalid item")
             ctx.missing(
-                f"{request.name}: {reading.dropped} invalid {items} dropped from the model's "
-                f"reply ({reading.problem})"
+                f"{request.name}: {items} dropped from the model's reply ({reading.problem})"
             )
         return reading.value
 

@@ -52,11 +52,6 @@ def download_megabytes(model: str) -> int:
     return round(sum(file.size for file in files_of(model)) / 1e6)
 
 
-def checksum_of(model: str, models_dir: Path) -> str:
-    """Of the published weights. It tells two versions of a model that is not pinned apart."""
-    return (ready(model, models_dir) / CHECKSUM).read_text("ascii")
-
-
 def ready(model: str, models_dir: Path) -> Path:
     """The model's folder. On first need it is fetched, checked and quantised, which blocks."""
     folder = folder_of(model, models_dir)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.nlp.words import STOP_WORDS, WORD, fold
+from ayextractor.nlp.words import STOP_WORDS, words_in, words_of
 from ayextractor.retrieval.context.scope import Scope
 
 TELLING_WORDS = 5
@@ -29,15 +29,15 @@ def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
     lengths = defaultdict(set)
     for name in names:
         lengths[name[:2]].add(len(name))
-    spans = [match.span() for match in WORD.finditer(text)]
-    words = [fold(text[start:end]) for start, end in spans]
+    spans = list(words_in(text))
+    words = [word for word, _, _ in spans]
     found: list[CitedDocument] = []
-    for at, (start, _) in enumerate(spans):
+    for at, (_, start, _) in enumerate(spans):
         for length in sorted(lengths.get(tuple(words[at : at + 2]), ()), reverse=True):
             documents = names.get(tuple(words[at : at + length]), ())
             if len(documents) != 1 or at + length > len(words) or (found and start < found[-1].end):
                 continue
-            record, end = scope.record(*documents), spans[at + length - 1][1]
+            record, end = scope.record(*documents), spans[at + length - 1][2]
             if text[start:end] == record.filename or _reads_as_title(text[start:end]):
                 about = record.model_dump(include={"document_id", "filename", "title"})
                 found.append(CitedDocument(start=start, end=end, **about))
@@ -51,7 +51,7 @@ def _names(scope: Scope) -> dict[Words, set[str]]:
     )
     names = defaultdict(set)
     for document_id, title, filename in scope.db.execute(query):
-        for name in (*_forms(title), _words(filename)):
+        for name in (*_forms(title), words_of(filename)):
             if len(name) > 1:
                 names[name].add(document_id)
     return names
@@ -59,16 +59,12 @@ def _names(scope: Scope) -> dict[Words, set[str]]:
 
 def _forms(title: str) -> Iterator[Words]:
     """With and without its subtitle, and without an opening article."""
-    for words in (_words(title), _words(title.partition(": ")[0])):
+    for words in (words_of(title), words_of(title.partition(": ")[0])):
         yield words[1:] if words[2:] and words[0] in ("the", "a", "an") else words
 
 
-def _words(text: str) -> Words:
-    return tuple(fold(match[0]) for match in WORD.finditer(text))
-
-
 def _reads_as_title(phrase: str) -> bool:
-    telling = [match[0] for match in WORD.finditer(phrase) if fold(match[0]) not in STOP_WORDS]
+    telling = [phrase[start:end] for word, start, end in words_in(phrase) if word not in STOP_WORDS]
     capitals = sum(not word[0].islower() for word in telling)
     is_marked = capitals == len(telling) > 1 or (len(telling) > 2 and not phrase[0].islower())
     return is_marked or len(telling) >= TELLING_WORDS

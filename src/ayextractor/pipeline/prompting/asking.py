@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 from pydantic import BaseModel, BeforeValidator, Field
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.gateway import CallFailed, Gateway, Request, TooLong
 from ayextractor.pipeline.prompting.templates import with_corpus_context
@@ -79,7 +80,7 @@ class Parts(Generic[Item, Answer]):
     def report(self, ctx: Context, label: str, unit: str) -> None:
         for cause in sorted({cause for _, cause in self.lost}):
             count = sum(len(items) for items, own in self.lost if own == cause)
-            ctx.missing(f"{label}: {count} {unit}{'s' * (count != 1)} not read: {cause}")
+            ctx.missing(f"{label}: {counted(count, unit)} not read: {cause}")
 
 
 async def in_parts(

@@ -17,12 +17,13 @@ from ayextractor.core.models import (
     RelationProfile,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.graph import Graph
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import profile_entities, profile_relations
-from ayextractor.graph.digests.ranking import ClaimRanker, in_reading_order
+from ayextractor.graph.digests.ranking import ClaimRanker
 from ayextractor.graph.digests.summaries import summarize_communities
 from ayextractor.graph.digests.theme_names import ThemeNamer
 from ayextractor.pipeline.outputs import PassageVectors, Profiles

@@ -1,21 +1,20 @@
 """Passages: spans that are short enough to embed whole, each inside one section and one chunk."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, ExtractionResult, Passage, Section
+from ayextractor.core.models.documents import section_position
 from ayextractor.core.models.passages import LABEL_CHARACTERS
 from ayextractor.readers.chunking.cuts import Piece, cut, packed
 from ayextractor.readers.chunking.table_passages import TablePassages
+from ayextractor.readers.markers import FRAME
 from ayextractor.readers.tables import tables_in
 
 PASSAGE_TOKENS = 200
 MOST_CHAPTERS = 20
 FRAMED = ("table", "image")
-FRAME = re.compile(r"^<<<(?:END_)?(?:TABLE|IMAGE)_CONTENT.*>>>$", re.MULTILINE)
 
 
 def cut_passages(document: ExtractionResult, chunks: Sequence[Chunk]) -> list[Passage]:
@@ -99,8 +98,8 @@ class Layout:
         if any(block.kind in FRAMED for block in blocks):
             text = FRAME.sub(lambda frame: " " * len(frame[0]), text)
         start, text = start + len(text) - len(text.lstrip()), text.strip()
-        after = bisect_right(document.structure.sections, start, key=lambda s: s.start_position)
-        headings = self._paths[after - 1] if after else []
+        at = section_position(document.structure.sections, start)
+        headings = [] if at is None else self._paths[at]
         table = self._tables.get(blocks[0].start) if len(blocks) == 1 else None
         return Passage(
             id=id,

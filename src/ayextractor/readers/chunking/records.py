@@ -1,11 +1,12 @@
 """The record of a chunk: its text, and where it stands in the document."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import Block, Chunk, ChunkSourceSection, ExtractionResult
+from ayextractor.core.models.documents import section_position
 from ayextractor.core.tokens import TOKEN, estimate_tokens
 
 SECONDARY_LANGUAGE_TOKENS = 50
@@ -79,7 +80,7 @@ def _overlap_start(document: ExtractionResult, span: tuple[int, int], overlap: i
 
 def _sections(document: ExtractionResult, start: int, end: int) -> list[ChunkSourceSection]:
     sections = document.structure.sections
-    first = max(bisect_right(sections, start, key=lambda section: section.start_position) - 1, 0)
+    first = section_position(sections, start) or 0
     last = bisect_left(sections, end, key=lambda section: section.start_position)
     return [ChunkSourceSection(title=s.title, level=s.level) for s in sections[first:last]]
 

@@ -5,12 +5,10 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
+from ayextractor.core.wording import MONTHS
 from ayextractor.nlp.quantities import is_ambiguous
 from ayextractor.readers.sheets.sheet import Exact
 
-MONTHS = (
-    "January February March April May June July August September October November December".split()
-)
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
 _TOKEN = re.compile(

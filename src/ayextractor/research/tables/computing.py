@@ -7,6 +7,7 @@ be a condition that was not applied, so there is then no answer.
 
 from contextlib import suppress
 
+from ayextractor.core.wording import counted
 from ayextractor.nlp.words import words_of
 from ayextractor.readers.tables import Table
 from ayextractor.research.tables.columns import Column, Unanswerable, by_period, columns_of
@@ -22,7 +23,6 @@ from ayextractor.research.tables.results import (
     computed,
     figure,
     left_out,
-    rows_phrase,
     shown,
     where,
 )
@@ -76,7 +76,7 @@ def _look_up(query: Query, column: Column) -> Computed:
     if not (query.conditions and answers and is_plain) or (is_given and column.kind != "date"):
         raise Unanswerable
     short = ", ".join(answers)
-    among = "row" if len(filled) == 1 else rows_phrase(len(filled))
+    among = "row" if len(filled) == 1 else counted(len(filled), "row")
     place = cells_named(column, filled) if len(filled) == 1 else ""
     sentence = f"In the {among}{where(query.conditions)}, {column.title} is {short}{place}."
     return computed(query, "list" if answers[1:] else "lookup", short, sentence, filled, column)
@@ -105,10 +105,10 @@ def _count(query: Query, start: int) -> Computed:
         if kinds and kinds < len(rows)
         else ""
     )
-    whole = f"Of the table's {rows_phrase(len(query.columns.records))}"
+    whole = f"Of the table's {counted(len(query.columns.records), 'row')}"
     place = cells_named(column, query.columns.records)
     lead = f"{whole}{place}, the count is" if query.conditions else f"The table{place} has"
-    sentence = f"{lead} {rows_phrase(len(rows))}{where(query.conditions)}{holding}"
+    sentence = f"{lead} {counted(len(rows), 'row')}{where(query.conditions)}{holding}"
     sentence += f"{left_out(query, len(rows))}."
     return computed(query, "count", f"{kinds or len(rows):,}", sentence, rows, column)
 
@@ -129,7 +129,7 @@ def _add_up(query: Query) -> Computed:
     short = figure(number, values.values(), is_rounded=name != "sum")
     sentence = (
         f"The {name} of {column.title}{cells_named(column, query.columns.records)} over the "
-        f"{rows_phrase(len(values))}{where(query.conditions)} is {short}"
+        f"{counted(len(values), 'row')}{where(query.conditions)} is {short}"
         f"{left_out(query, len(values))}."
     )
     operation: Operation = "sum" if name == "sum" else "average"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple, TypeVar
 
+from ayextractor.core.wording import counted
 from ayextractor.research.tables.columns import Column, Unanswerable
 from ayextractor.research.tables.query import Query
 from ayextractor.research.tables.question import VocabularyMatch, implied_columns
@@ -14,7 +15,6 @@ from ayextractor.research.tables.results import (
     computed,
     figure,
     left_out,
-    rows_phrase,
     shown,
     where,
 )
@@ -146,7 +146,7 @@ def _rank_rows(
         for at, label, value in zip(winners, labels, figures, strict=True)
     )
     sentence = (
-        f"Among the {rows_phrase(len(numbers))}{where(query.conditions)}"
+        f"Among the {counted(len(numbers), 'row')}{where(query.conditions)}"
         f"{left_out(query, len(numbers), ',')} the {_ORDINALS[query.places.start]}{order} "
         f"{column.title} is {'; '.join(details)}."
     )
@@ -173,7 +173,7 @@ def _rank_groups(
     what = f"{how} of {column.title}" if column else "number of rows"
     used = sum(map(len, groups.values()))
     sentence = (
-        f"Grouping the {rows_phrase(used)}{where(query.conditions)} by {names.title}"
+        f"Grouping the {counted(used, 'row')}{where(query.conditions)} by {names.title}"
         f"{left_out(query, used, ',')} the {_ORDINALS[query.places.start]}{found.meaning} "
         f"{what} is {'; '.join(details)}."
     )

@@ -8,6 +8,7 @@ from typing import Literal
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Evidence
+from ayextractor.core.wording import counted
 from ayextractor.nlp.quantities import is_ambiguous
 from ayextractor.readers.table_units import Unit
 from ayextractor.readers.tables import NOTE_MARKS, CellValue, Row
@@ -117,15 +118,11 @@ def _with_unit(text: str, unit: Unit) -> str:
     return f"{text}%" if unit.words == "%" else f"{text} {unit.words}".strip()
 
 
-def rows_phrase(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
-
-
 def left_out(query: Query, used: int, end: str = "") -> str:
     blanks = len(query.rows) - used
     totals = len(query.select(query.conditions, with_totals=True)) - len(query.rows)
-    parts = [f"{rows_phrase(blanks)} without a value"] * bool(blanks)
-    parts += [f"{rows_phrase(totals)} of totals"] * bool(totals)
+    parts = [f"{counted(blanks, 'row')} without a value"] * bool(blanks)
+    parts += [f"{counted(totals, 'row')} of totals"] * bool(totals)
     return (f", leaving out {' and '.join(parts)}" if parts else "") + end
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from ayextractor.api.debugging import RunHandle
 from ayextractor.api.places import current_run
 from ayextractor.core.models import Claim
+from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.graph import Graph
 from ayextractor.debugger.runs import open_run
 from ayextractor.engine.effects import effect_key
@@ -36,7 +37,7 @@ from ayextractor.server.views.exhibits import (
 from ayextractor.server.views.facts import Place
 from ayextractor.server.views.graphs import GraphView, graph_view_of
 from ayextractor.server.views.prose import prose_of
-from ayextractor.server.views.reading import OpenDocument, in_reading_order, open_document, read_by
+from ayextractor.server.views.reading import OpenDocument, open_document, read_by
 from ayextractor.server.views.sheets import sheet_of
 
 VALUES_IN_MEMORY = 8

@@ -1,7 +1,7 @@
 """A stretch of a document's text, with its blocks and the claims that stand in it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,6 +10,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from ayextractor.api.places import current_run
 from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
+from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library.layout import RunFolder
 from ayextractor.pipeline.workflow import source_of
@@ -122,10 +123,6 @@ def read_by(run: RunFolder, text_blob: str, claims_blob: str | None) -> OpenDocu
         claims=in_reading_order(claims),
         pdf=cache(lambda: source_of(run).content) if source.format == "pdf" else None,
     )
-
-
-def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
-    return sorted(claims, key=lambda claim: claim.evidence.start)
 
 
 @lru_cache(DOCUMENTS_IN_MEMORY)

@@ -13,10 +13,11 @@ from ayextractor.core.models import (
     TableData,
 )
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.readers.chunking.passages import FRAME, PASSAGE_TOKENS, cut_passages
+from ayextractor.readers.chunking.passages import PASSAGE_TOKENS, cut_passages
 from ayextractor.readers.chunking.records import chunks_at, table_header_before
 from ayextractor.readers.chunking.strategies import StructuralChunker, validate_chunks
 from ayextractor.readers.chunking.structural import chunk_document
+from ayextractor.readers.markers import FRAME
 
 WORDS = "tide quay ferry Odile repaired 1,200 lantern café the of harbourmaster's".split()
 
