@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ayextractor.core.garbage import collect_seldom
+from ayextractor.core.gc_tuning import collect_seldom
 from tests.places import MODELS_DIR, SHARED_DATA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

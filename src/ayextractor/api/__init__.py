@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         DocumentInput,
         Metadata,
     )
-    from ayextractor.api.plugged_in import plugins
+    from ayextractor.api.plugin_listing import plugins
     from ayextractor.api.retrieval import context, search
     from ayextractor.core.errors import AyExtractorError
     from ayextractor.debugger.views import RunView
@@ -35,7 +35,7 @@ _HOMES = {
     "api.library": ("Library",),
     "api.local_models": ("fetch_models",),
     "api.models": ("AnalysisResult", "AskResult", "ConfigOverrides", "DocumentInput", "Metadata"),
-    "api.plugged_in": ("plugins",),
+    "api.plugin_listing": ("plugins",),
     "api.retrieval": ("context", "search"),
     "debugger.views": ("RunView",),
     "core.errors": ("AyExtractorError",),

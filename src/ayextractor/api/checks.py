@@ -8,7 +8,7 @@ from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.stores.sync import probe_stores
 from ayextractor.models.local import catalog
-from ayextractor.pipeline.checkup import Diagnosis, Verdict, checked, checkup, not_fetched
+from ayextractor.pipeline.diagnostics import Diagnosis, Verdict, checked, checkup, not_fetched
 from ayextractor.research.answering.models import models_of, try_models
 
 

@@ -35,17 +35,17 @@ from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.graph.export import exporter_named
-from ayextractor.library import curation, index, rulings
+from ayextractor.library import corrections, curation, index
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.consolidation.csv_export import csv_tables
 from ayextractor.library.consolidation.dossier import Dossier, dossier_of
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.consolidation.reports import ConsolidationReport
+from ayextractor.library.containers import find_contents
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import details_of
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder
 from ayextractor.library.lookup import NotInLibrary, find_entities, find_present
-from ayextractor.library.members import find_contents
 from ayextractor.library.rebuilding import rebuild
 from ayextractor.library.stores.sync import mirror_document, mirror_library
 from ayextractor.pipeline.analysis import AnalysisOutcome, Job
@@ -271,18 +271,18 @@ class Library:
 
     def merge(self, *names: str) -> None:
         """Record that these entities are one."""
-        curation.decide(self._heal(), lambda db: rulings.merge(db, names))
+        curation.decide(self._heal(), lambda db: corrections.merge(db, names))
         self._mirror()
 
     def split(self, name: str, documents: Sequence[str] = ()) -> None:
         """Record that a name, or what some documents mean by it, is an entity of its own."""
         ids = [find_present(self._heal(), document).id for document in documents]
-        curation.decide(self._heal(), lambda db: rulings.split(db, name, ids))
+        curation.decide(self._heal(), lambda db: corrections.split(db, name, ids))
         self._mirror()
 
     def classify(self, name: str, topic: str) -> None:
         """Record an entity's topic, such as "Transport > Ferries"."""
-        curation.decide(self._heal(), lambda db: rulings.classify(db, name, topic))
+        curation.decide(self._heal(), lambda db: corrections.classify(db, name, topic))
         self._mirror()
 
     def graph(self, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":

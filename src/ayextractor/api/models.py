@@ -22,7 +22,7 @@ from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import DocumentDetails
 from ayextractor.library.rebuilding import RebuildResult
 from ayextractor.models.llm.stats import GlobalStats
-from ayextractor.pipeline.checkup import Diagnosis
+from ayextractor.pipeline.diagnostics import Diagnosis
 from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.results import AnalysisResult
 from ayextractor.research.outputs import AskResult

@@ -9,10 +9,10 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.library import curation, index, purging
 from ayextractor.library.consolidation.orchestrator import rewrite_report
+from ayextractor.library.containers import find_contents
 from ayextractor.library.details import details_of
 from ayextractor.library.layout import DocumentFolder, whole_library
 from ayextractor.library.lookup import find_present
-from ayextractor.library.members import find_contents
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
 from ayextractor.research.erasing import erase_from_questions

@@ -17,7 +17,7 @@ from contextlib import suppress
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
-from ayextractor.core.garbage import collect_seldom
+from ayextractor.core.gc_tuning import collect_seldom
 
 # The workers fill the cores, so threads inside each would only get in one another's way.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

@@ -26,7 +26,7 @@ from ayextractor.cli import (
 )
 from ayextractor.cli.options import SHARED_OPTIONS, command
 from ayextractor.cli.shelf import Commands
-from ayextractor.core.garbage import collect_seldom
+from ayextractor.core.gc_tuning import collect_seldom
 from ayextractor.version import __version__
 
 SECTIONS = {

@@ -23,8 +23,8 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.pipeline.writers.usage import calls_in, step_of
 from ayextractor.research.outputs import AskResult, read_result
+from ayextractor.research.snapshots import Trail, reason_after
 from ayextractor.research.state import ResearchState
-from ayextractor.research.trail import Trail, reason_after
 
 StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
 

@@ -18,11 +18,11 @@ from ayextractor.core.models.graph import (
     Entity,
     Graph,
 )
-from ayextractor.graph.apparatus import footnotes_by_entity, indexed_entities, link_references
 from ayextractor.graph.consolidation import Support, consolidate
 from ayextractor.graph.entities import Entities
 from ayextractor.graph.literals import Literals, links_of
 from ayextractor.graph.occurrences import with_every_occurrence
+from ayextractor.graph.references import footnotes_by_entity, indexed_entities, link_references
 from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.salience import edge_score, entity_score, is_vague, ranked
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY

@@ -14,8 +14,8 @@ from ayextractor.core.models.claims import Origin
 from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
 from ayextractor.graph.consolidation import agreed_time, firmest, time_key
 from ayextractor.graph.digests.wording import statement
+from ayextractor.graph.entity_linking import lookup_keys
 from ayextractor.graph.names import is_acronym
-from ayextractor.graph.senses import lookup_keys
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus

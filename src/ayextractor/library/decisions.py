@@ -9,7 +9,7 @@ from pydantic import Field
 from ayextractor.core.format_version import StoredFile
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.base import Frozen
-from ayextractor.graph.senses import Sense, lookup_keys
+from ayextractor.graph.entity_linking import Sense, lookup_keys
 from ayextractor.library.layout import DECISIONS
 
 TOPIC_LEVELS = 3

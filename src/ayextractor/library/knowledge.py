@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.graph import Entity, Graph
-from ayextractor.graph.senses import lookup_keys
+from ayextractor.graph.entity_linking import lookup_keys
 from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
 from ayextractor.library.database import AMONG, Database
 from ayextractor.nlp.words import STOP_WORDS

@@ -12,7 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import Entity
-from ayextractor.graph.senses import (
+from ayextractor.graph.entity_linking import (
     Company,
     Sense,
     company_of,

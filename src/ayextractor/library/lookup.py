@@ -5,8 +5,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.graph.entity_linking import name_key
 from ayextractor.graph.names import normal_words
-from ayextractor.graph.senses import name_key
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column

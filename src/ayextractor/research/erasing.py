@@ -26,7 +26,7 @@ from ayextractor.library.run_reader import RunReader
 from ayextractor.library.traces import Traces
 from ayextractor.research.folder import ResearchFolder, research_blobs, research_in
 from ayextractor.research.manifest import YAML_VIEW, read_view, write_view
-from ayextractor.research.trail import ARTIFACTS
+from ayextractor.research.snapshots import ARTIFACTS
 
 RESULT, ANSWER = ARTIFACTS["result"], ARTIFACTS["synthesis"]
 KEPT_FILES = (MANIFEST, YAML_VIEW, JOURNAL, RESULT, ANSWER)

@@ -20,8 +20,8 @@ from ayextractor.research.manifest import (
     ResearchManifest,
 )
 from ayextractor.research.material import Found, GraphDelta
+from ayextractor.research.snapshots import ARTIFACTS, Trail, save_progress
 from ayextractor.research.state import ConvergenceReason, Gap, ResearchState
-from ayextractor.research.trail import ARTIFACTS, Trail, save_progress
 
 NOTHING_READ = "The run was stopped before it had an answer."
 

@@ -14,7 +14,7 @@ from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.loop import begin_research, inputs_for, research, research_services
 from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.plan import catalog_for, plan_for
-from ayextractor.research.trail import Trail
+from ayextractor.research.snapshots import Trail
 
 
 def plan(run: ResearchFolder, settings: Settings) -> Plan:

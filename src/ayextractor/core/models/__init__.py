@@ -22,6 +22,7 @@ from ayextractor.core.models.documents import (
     TableData,
 )
 from ayextractor.core.models.passages import Passage, SearchHit
+from ayextractor.core.models.results import Argument, Concept, Relation, Theme
 from ayextractor.core.models.topics import (
     Community,
     CommunityHierarchy,
@@ -37,7 +38,6 @@ from ayextractor.core.models.triplets import (
     SourceProvenance,
 )
 from ayextractor.core.models.usage import AgentStats, LLMCallRecord, SessionStats, TokenBudget
-from ayextractor.core.models.views import Argument, Concept, Relation, Theme
 
 __all__ = [
     "AgentStats",

@@ -5,10 +5,10 @@ from typing import Any
 
 from ayextractor.core.models.claims import Link, Mention
 from ayextractor.models.llm.grounding import without_article
-from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.nlp.ends import MAX_EXACT_WORDS, MAX_WORDS
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.negation import NEGATORS
 from ayextractor.pipeline.tasks.claim_grounding import Grounded, GroundedPhrase, ProposedClaim
 
 MAX_STATEMENT_WORDS = 14

@@ -16,8 +16,8 @@ from ayextractor.models.llm.grounding import (
     without_article,
     words_in,
 )
-from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.negation import NEGATORS
 from ayextractor.pipeline.prompting.asking import Numbers, or_else
 from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.prompting.templates import one_line

@@ -17,7 +17,7 @@ from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.models.llm.grounding import GroundingText, words_in
-from ayextractor.models.llm.negation import NEGATORS
+from ayextractor.nlp.negation import NEGATORS
 from ayextractor.pipeline.outputs import Check, Critique, CritiqueFinding, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line

@@ -17,9 +17,9 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.identity import read_identity
 from ayextractor.models.llm.grounding import GroundingText, Span, numbers_in, words_in
-from ayextractor.models.llm.negation import NEGATORS
 from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.references import Resolution as LocalResolution
 from ayextractor.nlp.references import Unresolved, resolve_from, resolve_references
 from ayextractor.pipeline.outputs import Decontextualization

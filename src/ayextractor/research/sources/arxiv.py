@@ -11,7 +11,7 @@ from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.keywords import keywords
-from ayextractor.research.sources.pacing import Pace
+from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
 

@@ -20,7 +20,7 @@ from ayextractor.config.sources import SourceSettings
 from ayextractor.engine.context import EffectFailed
 from ayextractor.readers.archives import MEGABYTE
 from ayextractor.research.sources import guard
-from ayextractor.research.sources.pacing import Pace
+from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.urls import DEFAULT_PORTS
 from ayextractor.version import __version__
 

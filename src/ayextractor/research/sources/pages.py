@@ -15,7 +15,7 @@ from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.pacing import Pace
+from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
 

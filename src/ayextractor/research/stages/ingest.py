@@ -22,13 +22,13 @@ from ayextractor.research.material import (
     Ingested,
     SourceDocument,
 )
-from ayextractor.research.sources import choosing
+from ayextractor.research.sources import extra_passages
 from ayextractor.research.sources.downloading import Download, Errand, download
 from ayextractor.research.sources.holding import keep_download, pinned_runs, show, text_of
 from ayextractor.research.sources.naming import place_named
 from ayextractor.research.sources.passages import Wish, rank_texts
-from ayextractor.research.sources.standing import groups_with, trust_in
 from ayextractor.research.sources.texts import Origin, SourceText
+from ayextractor.research.sources.trust import groups_with, trust_in
 from ayextractor.research.state import Queries
 
 Ranked = TypeVar("Ranked", Hit, SearchHit)
@@ -77,7 +77,9 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     rankings = {data.goal.question: summaries} if summaries else rankings
     passages = _in_turns(list(rankings.values()))
     if data.query.intent.type == "comparison":
-        openings = [text.hit(key) for text in texts.values() for key in choosing.opening(text)]
+        openings = [
+            text.hit(key) for text in texts.values() for key in extra_passages.opening(text)
+        ]
         passages = _in_turns([[*passages, *openings]])
     passages = passages[: config.max_passages]
     ids = {passage.id for passage in passages}
@@ -141,12 +143,12 @@ async def _download_all(ctx: Context, errands: Sequence[Errand]) -> list[Downloa
 async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:
     """For an overview of no topic or document in particular."""
     most = data.query.sample
-    if not most or choosing.topic_of(data.goal.question):
+    if not most or extra_passages.topic_of(data.goal.question):
         return []
     pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
-    own = choosing.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
+    own = extra_passages.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
     others = [id for id in pinned if id not in own and id in (data.goal.documents or pinned)]
-    return own + choosing.spread(others, most - len(own))
+    return own + extra_passages.spread(others, most - len(own))
 
 
 async def _trusted_texts(
@@ -169,11 +171,13 @@ def _passages(hits: Sequence[Hit], texts: Mapping[str, SourceText]) -> list[Sear
 def _summaries(data: Searched, texts: Mapping[str, SourceText]) -> list[SearchHit]:
     """What stands for the documents that an overview is asked of."""
     meant = (
-        choosing.documents_meant(data.goal.question, texts.values()) if data.query.sample else []
+        extra_passages.documents_meant(data.goal.question, texts.values())
+        if data.query.sample
+        else []
     )
     meant = meant[: data.query.sample]
     size = max(PASSAGES_AN_OVERVIEW // max(len(meant), 2), 1)
-    return [text.hit(key) for text in meant for key in choosing.summary(text, size)]
+    return [text.hit(key) for text in meant for key in extra_passages.summary(text, size)]
 
 
 def _in_turns(lists: Sequence[Sequence[Ranked]]) -> list[Ranked]:

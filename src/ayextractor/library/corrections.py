@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.graph.senses import key_of, lookup_keys
+from ayextractor.graph.entity_linking import key_of, lookup_keys
 from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.decisions import TOPIC_LEVELS, EntityDecision
