@@ -21,6 +21,7 @@ from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
     AyExtractorError,
     ConfigurationError,
+    PictureWithoutText,
     RunStopped,
 )
 from ayextractor.library.layout import check_document_id, find_run
@@ -30,6 +31,7 @@ from ayextractor.pipeline.analysis import Job
 from ayextractor.pipeline.repeats import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work
+from ayextractor.readers.folders import Skipped
 
 __all__ = ["analyze", "analyze_async"]
 
@@ -98,7 +100,8 @@ async def analyze_async(
     if not results:
         raise failures[0][1]
     first, *others = results
-    missing = [f"{name_of(each)} was not read: {error}" for each, error in failures]
+    skipped += [Skipped(Path(name_of(d)), str(e)) for d, e in failures if _is_skipped(e)]
+    missing = [f"{name_of(d)} was not read: {e}" for d, e in failures if not _is_skipped(e)]
     missing += [f"{other.filename}: {part}" for other in others for part in other.missing]
     passed_over = [f"{printable(path)} was skipped: {reason}" for path, reason in skipped]
     is_new = first.status == "cached" and any(other.status != "cached" for other in others)
@@ -110,6 +113,10 @@ async def analyze_async(
             "warnings": first.warnings + missing + passed_over,
         }
     )
+
+
+def _is_skipped(error: AyExtractorError) -> bool:
+    return isinstance(error, PictureWithoutText)
 
 
 def as_input(document: Document) -> DocumentInput:

@@ -17,7 +17,12 @@ from ayextractor.batch.remote_runs import execute_on
 from ayextractor.batch.wire import Owner, explained
 from ayextractor.batch.worker import Channel, Worker, WorkerDied
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import AyExtractorError, ConfigurationError, RunStopped
+from ayextractor.core.errors import (
+    AyExtractorError,
+    ConfigurationError,
+    PictureWithoutText,
+    RunStopped,
+)
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.library import index
 from ayextractor.library.manifest import printable
@@ -81,18 +86,21 @@ def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
                 stopped = stopped or str(outcome)
             elif isinstance(outcome, AyExtractorError):
                 mention_earlier_version(outcome, batch.library, path)
+            if isinstance(outcome, PictureWithoutText):
+                passed_over.append(Skipped(path, str(outcome)))
+                continue
             entries[path] = entry = _entry(path, outcome, batch)
             on_entry(entry, outcome if isinstance(outcome, AnalysisOutcome) else None, len(files))
     skipped = sum(entry.skipped for entry in entries.values())
     errors = sum(entry.status == "failed" for entry in entries.values())
     return BatchResult(
         scan_root=printable(scan_root),
-        total_files_found=len(files),
-        processed=len(files) - skipped - errors,
+        total_files_found=len(entries),
+        processed=len(entries) - skipped - errors,
         skipped=skipped,
         errors=errors,
         stopped=stopped,
-        entries=[entries[path] for path in files],
+        entries=[entries[path] for path in files if path in entries],
         passed_over=[PassedOver(file_path=printable(p), reason=why) for p, why in passed_over],
         set_aside=[] if batch.keep_missing else history.gone(batch.settings),
         duration_seconds=round(time.monotonic() - started, 3),

@@ -1,6 +1,6 @@
 """`analyze`: files and folders in, one result each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,7 +13,12 @@ from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
 from ayextractor.cli.summaries import input_line, show_result, skipped_line, warn_skipped
 from ayextractor.cli.terminal import complain, counted, out, plain, warn
-from ayextractor.core.errors import ConfigurationError, RunStopped, UnreadableDocument
+from ayextractor.core.errors import (
+    ConfigurationError,
+    PictureWithoutText,
+    RunStopped,
+    UnreadableDocument,
+)
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult
@@ -111,25 +116,33 @@ def analyze(
         return result.status
 
     with costs.one_budget():
-        statuses = set(_each(inputs, estimate_one if estimate else analyze_one, common))
+        work = estimate_one if estimate else analyze_one
+        statuses = dict(_each(inputs, work, named, common))
+    read = {path for path in inputs if statuses.get(path) != "skipped"}
     if len(expected) > 1 and not common.as_json:
         total = None if None in expected else sum(filter(None, expected))
         out.print(plain(f"All {len(expected)} documents: {dollars(total)}", "bold"))
-    if "failed" in statuses or not all(listed):
+    if "failed" in statuses.values() or any(map(read.isdisjoint, listed)):
         return FAILED
-    return DEGRADED if "degraded" in statuses else 0
+    return DEGRADED if "degraded" in statuses.values() else 0
 
 
-def _each(inputs: list[Path], work: Callable[[Path], str], common: Common) -> Iterator[str]:
+def _each(
+    inputs: list[Path], work: Callable[[Path], str], named: set[Path], common: Common
+) -> Iterator[tuple[Path, str]]:
     """One input's failure is its own. What stops a run, such as a bad key, would stop them all."""
     for done, path in enumerate(inputs, 1):
         try:
-            yield work(path)
+            yield path, work(path)
         except ConfigurationError:
             raise
         except Exception as error:
+            if isinstance(error, PictureWithoutText) and path not in named:
+                _report_skipped([(path, str(error))], common)
+                yield path, "skipped"
+                continue
             _report_failure(path, error, common)
-            yield "failed"
+            yield path, "failed"
             if isinstance(error, RunStopped):
                 _report_not_started(inputs[done:], error, common)
                 return
@@ -148,14 +161,18 @@ def _documents(path: Path, settings: "Settings", common: Common) -> list[Path]:
     except UnreadableDocument as error:
         _report_failure(path, error, common)
         return []
-    warn_skipped(skipped)
-    for file, reason in skipped if common.as_json else ():
-        emit(skipped_line(file, reason))
+    _report_skipped(skipped, common)
     if not (found or skipped):
         _report_failure(path, UnreadableDocument("the folder is empty"), common)
     elif not found:
         complain(f"{path}: nothing was read, as every file was skipped")
     return found
+
+
+def _report_skipped(skipped: Sequence[tuple[Path, str]], common: Common) -> None:
+    warn_skipped(skipped)
+    for file, reason in skipped if common.as_json else ():
+        emit(skipped_line(file, reason))
 
 
 def _report_failure(path: Path, error: Exception, common: Common) -> None:

@@ -32,6 +32,10 @@ class DocumentTooLarge(UnreadableDocument):
     """An input is over a limit."""
 
 
+class PictureWithoutText(UnreadableDocument):
+    """A photo or a logo. Among other files it is skipped, and is no failure."""
+
+
 class ModelUnavailable(AyExtractorError):
     """A local model or program is neither on this machine nor to be fetched."""
 

@@ -92,6 +92,12 @@ def connect(path: Path, *, write: bool = False) -> Iterator[Database]:
         raise _explained(error, path) from error
 
 
+def in_memory(name: str) -> Database:
+    """A connection to a database that this process keeps for as long as one to it is open."""
+    address = f"file:{name}?mode=memory&cache=shared"
+    return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+
+
 @contextmanager
 def transaction(db: Database, *, write: bool = True) -> Iterator[Database]:
     """A writer takes its turn at the start, so it never has to give way half-way."""

@@ -2,14 +2,16 @@
 
 import logging
 import os
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import CannotWrite, ConfigurationError
 from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
-from ayextractor.core.hashing import content_hash
+from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.locks import lock_named
 from ayextractor.library import database, fingerprint_table, locations, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
@@ -25,17 +27,37 @@ from ayextractor.library.run_reader import RunReader
 log = logging.getLogger(__name__)
 
 _healed: dict[Path, tuple[int, list[str]]] = {}
+_stand_ins: dict[str, Database] = {}
+_standing_in = threading.Lock()
 
 
 @contextmanager
 def opened(root: Path, *, write: bool = False) -> Iterator[Database]:
     """One transaction. An index that is absent, of an older kind or no database is made first."""
-    if not _is_usable(root / INDEX):
-        rebuild(root, unless_usable=True)
+    stand_in = None if _is_usable(root / INDEX) else _make_usable(root, write)
     if write and not os.access(root, os.W_OK):
         raise CannotWrite(f"{root} may only be read", fix="choose a folder that you may write in")
-    with database.connect(root / INDEX, write=write) as db, transaction(db, write=write):
+    connection = closing(stand_in) if stand_in else database.connect(root / INDEX, write=write)
+    with connection as db, transaction(db, write=write):
         yield db
+
+
+def _make_usable(root: Path, write: bool) -> Database | None:
+    """Where the index cannot be written, readers get one in memory for as long as they run."""
+    name = sha256_hex(bytes(root.resolve()))
+    with _standing_in:
+        if write or name not in _stand_ins:
+            try:
+                rebuild(root, unless_usable=True)
+                return None
+            except CannotWrite as error:
+                if write or not root.is_dir():
+                    raise
+                log.log(NOTICE, "Making the index in memory (%s)", error.cause)
+                with transaction(kept := database.in_memory(name)):
+                    _fill(kept, root)
+                _stand_ins[name] = kept
+    return database.in_memory(name)
 
 
 def rebuild(root: Path, *, unless_usable: bool = False) -> list[str]:
@@ -62,9 +84,8 @@ def heal(root: Path) -> list[str]:
     try:
         return _heal(root)
     except CannotWrite as error:
-        if not _is_usable(root / INDEX):
-            raise
-        log.warning("The index is used as it is: %s", error.cause)
+        if _is_usable(root / INDEX):
+            log.warning("The index is used as it is: %s", error.cause)
         return []
 
 
@@ -220,8 +241,12 @@ def _is_usable(path: Path) -> bool:
 def _refill(root: Path) -> list[str]:
     with database.connect(root / INDEX, write=True) as db, transaction(db):
         database.is_current(db, root / INDEX)  # never overwrite a newer program's index
-        database.reset(db)
-        return _update_all(db, root, (DocumentFolder(root, name) for name in sorted(_stamps(root))))
+        return _fill(db, root)
+
+
+def _fill(db: Database, root: Path) -> list[str]:
+    database.reset(db)
+    return _update_all(db, root, (DocumentFolder(root, name) for name in sorted(_stamps(root))))
 
 
 def _update_all(db: Database, root: Path, documents: Iterable[DocumentFolder]) -> list[str]:

@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "comicinfo.xml", "__macosx")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _ENCRYPTED_FLAG, _UTF8_FLAG = 1, 0x800
+_LONG_ENTRY_BYTES = 400
 
 
 class Package:
@@ -58,8 +60,13 @@ class Package:
 
 
 def open_zip(content: bytes | BinaryIO) -> zipfile.ZipFile:
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
     try:
-        return zipfile.ZipFile(io.BytesIO(content) if isinstance(content, bytes) else content)
+        # `ZipFile` loads the whole list of members, and has no public way to ask for its size.
+        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
+        entries, list_bytes = end[4:6] if end else (0, 0)
+        check_expansion(0, max(entries, list_bytes // _LONG_ENTRY_BYTES), ReadOptions())
+        return zipfile.ZipFile(stream)
     except _ZIP_ERRORS as error:
         raise damaged() from error
 
@@ -181,6 +188,15 @@ def check_expansion(size: int, members: int, options: ReadOptions) -> None:
         )
     if members > MAX_MEMBERS:
         raise DocumentTooLarge(f"the archive holds more than {MAX_MEMBERS:,} files", fix="split it")
+
+
+def check_time(started: float, options: ReadOptions) -> None:
+    """For listing, which is not done in a process of its own. `started` is a `thread_time`."""
+    if time.thread_time() - started > options.timeout_seconds:
+        raise DocumentTooLarge(
+            f"listing what the file holds took more than {options.timeout_seconds:g} seconds",
+            fix="raise READ_TIMEOUT_SECONDS if the file is sound",
+        )
 
 
 def _folded(name: str) -> str:

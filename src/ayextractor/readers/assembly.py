@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ayextractor.core.errors import UnreadableDocument
+from ayextractor.core.errors import PictureWithoutText, UnreadableDocument
 from ayextractor.core.models.documents import (
     Block,
     ExtractionResult,
@@ -35,6 +35,8 @@ def assemble(
     """Build the document. `images` holds one analysis for each image element, in order."""
     drafts = draft_blocks(reading.elements, images)
     if not any(draft.text for draft in drafts):
+        if reading.format == "image":
+            raise PictureWithoutText("the picture holds no text")
         raise UnreadableDocument(
             "the file holds no text: it is blank, or only pictures without words"
         )

@@ -19,6 +19,7 @@ from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.archives import (
     check_expansion,
     check_size,
+    damaged,
     is_encrypted,
     member_name,
     open_zip,
@@ -32,6 +33,7 @@ from ayextractor.readers.reading import ReadOptions
 MAX_DEPTH = 5
 """Enough for a zip file in a message that is forwarded in a mailbox that is zipped."""
 MAX_NAME_CHARACTERS = 200
+MAX_PATH_PARTS = 50
 
 _ANY_SIZE = ReadOptions(max_size_mb=1000, max_archive_mb=1_000_000)
 """For a container that was read before, perhaps under raised limits."""
@@ -53,7 +55,8 @@ class Container:
         self.folders: dict[Path, list[Path]] = defaultdict(list)
         uses: dict[str, int] = defaultdict(int)
         for member in members:
-            parts = [_UNSAFE.sub("_", part).strip()[-MAX_NAME_CHARACTERS:] for part in member.parts]
+            last = member.parts[-MAX_PATH_PARTS:]
+            parts = [_UNSAFE.sub("_", part).strip()[-MAX_NAME_CHARACTERS:] for part in last]
             own = PurePath(*(part for part in parts if part.strip(".")))
             wanted = place = path / (own if own.name else "file")
             while uses[str(place).casefold()]:
@@ -146,7 +149,7 @@ def _open_container(path: Path, files: Files, _: object, options: ReadOptions) -
         members = _zipped(stream)
     elif format_name == "mbox":
         check_expansion(size, 0, options)
-        members = _messages(stream, path if files is DISK else None)
+        members = _messages(stream, path if files is DISK else None, options)
     else:
         check_size(size, options)
         members = _attachments(stream.read())
@@ -176,7 +179,7 @@ def _zipped(stream: BinaryIO) -> list[Member]:
 
 
 @refusing_on_failure()
-def _messages(stream: BinaryIO, file: Path | None) -> list[Member]:
+def _messages(stream: BinaryIO, file: Path | None, options: ReadOptions) -> list[Member]:
     from ayextractor.readers.mail.mailboxes import find_messages, unescaped
 
     turn = threading.Lock()
@@ -189,7 +192,8 @@ def _messages(stream: BinaryIO, file: Path | None) -> list[Member]:
     with ExitStack() as opened:
         number = opened.enter_context(file.open("rb")).fileno() if file else None
         mapped = None if number is None else mmap.mmap(number, 0, access=mmap.ACCESS_READ)
-        found = list(find_messages(opened.enter_context(mapped) if mapped else stream.read()))
+        content = opened.enter_context(mapped) if mapped else stream.read()
+        found = list(find_messages(content, options))
     return [Member([name], end - start, partial(read, start, end)) for name, start, end in found]
 
 
@@ -197,8 +201,15 @@ def _messages(stream: BinaryIO, file: Path | None) -> list[Member]:
 def _attachments(content: bytes) -> list[Member]:
     from ayextractor.readers.mail.messages import content_of, name_of, parse_mail
 
-    named = [(name_of(part), content_of(part)) for part in parse_mail(content).attachments]
-    return [Member([name], len(data), partial(bytes, data)) for name, data in named]
+    def read(data: bytes, is_cut: bool) -> bytes:
+        if is_cut:
+            raise damaged()
+        return data
+
+    mail = parse_mail(content)
+    cut = mail.cut_part
+    named = [(name_of(part), content_of(part), part is cut) for part in mail.attachments]
+    return [Member([name], len(data), partial(read, data, is_cut)) for name, data, is_cut in named]
 
 
 class _Reopened(io.RawIOBase):

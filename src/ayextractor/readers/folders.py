@@ -1,13 +1,14 @@
 """Finding the documents in a folder or a container, and saying why each other file is skipped."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ayextractor.core.errors import UnreadableDocument
-from ayextractor.readers.archives import check_expansion, is_hidden, is_picture_name
+from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.archives import check_expansion, check_time, is_hidden, is_picture_name
 from ayextractor.readers.containers import Container, files_around, open_container
 from ayextractor.readers.files import DISK, Files
 from ayextractor.readers.formats import CONTAINER_EXTENSIONS, has_known_extension
@@ -55,25 +56,24 @@ class _Finder:
         self._options = options
         self._unpacked = self._members = 0
         """Of the outermost container that is open, with all those in it."""
+        self._started: float | None = None
 
     def found(self) -> tuple[list[Path], list[Skipped]]:
         skipped = sorted(self.skipped, key=lambda each: path_order(each.path))
         return sorted(self.documents, key=path_order), skipped
 
     def add_folders(self, folders: dict[Path, list[Path]], files: Files) -> None:
-        pages = (file for listed in folders.values() for file in listed)
-        shown = {
-            picture: page
-            for page in pages
-            for picture in pictures_shown_by(page, files, self._options)
-        }
+        shown: dict[Path, Path] = {}
+        for page in (file for listed in folders.values() for file in listed):
+            shown |= dict.fromkeys(pictures_shown_by(page, files, self._options), page)
+            self._check_time()
         mixed = {path.parent for path in folders if path != path.parent}
         if isinstance(files, Container):
             mixed.add(files.path)
         else:
             mixed |= {path.parent for path, _ in self.skipped if not is_hidden(path.name)}
         for path, listed in folders.items():
-            parts = {f: page for f in listed if shown and (page := shown.get(files.resolved(f)))}
+            parts = {f: by for f in listed if shown and (by := shown.get(files.resolved(f)))}
             is_album = len(listed) > 1 and all(is_picture_name(file.name) for file in listed)
             if is_album and not parts and path not in mixed:
                 self.documents.append(path)
@@ -92,6 +92,20 @@ class _Finder:
             self.skipped.append(Skipped(file, "its extension is of no format that can be read"))
 
     def add_container(self, path: Path, files: Files) -> None:
+        """Archives that are each within the limits may multiply each other, so they share them."""
+        if self._started is not None:
+            self._add_members(path, files)
+            return
+        self._unpacked, self._members, self._started = 0, 0, time.thread_time()
+        documents, skipped = len(self.documents), len(self.skipped)
+        try:
+            self._add_members(path, files)
+        except DocumentTooLarge as error:
+            del self.documents[documents:], self.skipped[skipped:]
+            self.skipped.append(Skipped(path, f"with all that is in it, {error}"))
+        self._started = None
+
+    def _add_members(self, path: Path, files: Files) -> None:
         """One that cannot be opened is listed as a document, whose loading says why."""
         try:
             container = open_container(path, files, self._options)
@@ -99,8 +113,13 @@ class _Finder:
             container = None
         if container is None or container.is_document:
             self.documents.append(path)
-        if container is None or not self._has_room_for(container, files):
+        self._check_time()
+        if container is None:
             return
+        if not container.is_document:  # A message is no smaller than its attachments.
+            self._unpacked += sum(member.size for member in container.members.values())
+        self._members += len(container.members)
+        check_expansion(self._unpacked, self._members, self._options)
         folders: dict[Path, list[Path]] = {}
         for member in container.members:
             if is_hidden(member.relative_to(path).as_posix()):
@@ -109,18 +128,9 @@ class _Finder:
                 folders.setdefault(member.parent, []).append(member)
         self.add_folders(folders, container)
 
-    def _has_room_for(self, container: Container, files: Files) -> bool:
-        """Archives that are each within the limits may multiply each other."""
-        if files is DISK:
-            self._unpacked = self._members = 0
-        self._unpacked += sum(member.size for member in container.members.values())
-        self._members += len(container.members)
-        try:
-            check_expansion(self._unpacked, self._members, self._options)
-        except UnreadableDocument as error:
-            self.skipped += [Skipped(container.path, f"with the archive around it, {error}")]
-            return False
-        return True
+    def _check_time(self) -> None:
+        if self._started is not None:
+            check_time(self._started, self._options)
 
 
 def _walk(folder: Path, skip: Path, skipped: list[Skipped]) -> Iterator[tuple[Path, list[Path]]]:

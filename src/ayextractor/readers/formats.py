@@ -90,7 +90,7 @@ _FOREIGN_MEMBERS = {
 }
 _START = rb"(?:\xef\xbb\xbf)?\s*"
 _RTF = re.compile(_START + rb"\{\\rtf")
-MBOX_SEPARATOR = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?From .{0,300}\d:\d\d.*\n(?=[!-9;-~]+:)")
+MBOX_SEPARATOR = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?From (?>.{0,300}\d:\d\d).*+\n(?=[!-9;-~]++:)")
 _HEADERS = re.compile(_START + rb"((?:[!-9;-~]+:.*\n?(?:[ \t]+\S.*\n?)*+)++)")
 _MAIL_HEADER = re.compile(rb"(?im)^(?:from|to|subject|date|content-type):")
 _TRANSPORT_HEADER = re.compile(

@@ -1,7 +1,9 @@
 """Slides, OpenDocument text, RTF and old Word files, from the anydoc library's document model."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import anydoc
 
@@ -18,6 +20,8 @@ from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOpti
 from ayextractor.readers.standard_headings import CAPTION, could_be_heading
 
 SLIDE_FORMATS = ("pptx", "odp", "ppt")
+_LOST_IN_DOC = re.compile(rb"\x48\x2a\x01|\x53\x2a[\x01\x81]|\x3c\x08[\x01\x81]")
+"""Word's marks for raised, doubly struck and hidden text, none of which anydoc passes on."""
 _NUMERALS = {
     "lower_alpha": "lowerLetter",
     "upper_alpha": "upperLetter",
@@ -34,8 +38,14 @@ def read_office(content: bytes, format_name: str, options: ReadOptions) -> RawDo
     if format_name == "doc" and not elements:
         cause = "the legacy Word document gives no text: it is blank or damaged, or only has shapes"
         raise UnreadableDocument(cause, fix="save it as DOCX")
+    warnings = walker.images.warnings
+    if format_name == "ppt" or (format_name == "doc" and _LOST_IN_DOC.search(content)):
+        warnings.append(
+            "raised, struck-out or hidden text in this old format may be read as ordinary text "
+            f"(10³ as 103); save it as {format_name.upper()}X to have that read right"
+        )
     reading = RawDocument(
-        format=format_name, elements=elements, title=inserts.title, warnings=walker.images.warnings
+        format=format_name, elements=elements, title=inserts.title, warnings=warnings
     )
     return _as_slides(reading, options) if format_name in ("pptx", "odp") else reading
 
@@ -88,6 +98,10 @@ class _Line:
     floats: list[Element] = field(default_factory=list)
     """What is anchored in the paragraph, and follows it."""
     is_bold: bool = True
+
+
+def _look(part: anydoc.Inline) -> tuple[bool, bool] | None:
+    return (part.style.bold, part.style.strike) if part.kind == "text" and part.style else None
 
 
 class _Walker:
@@ -165,7 +179,9 @@ class _Walker:
                 yield Cell(self._blocks(cell.blocks), cell.col_span, cell.row_span)
 
     def _inline(self, parts: list[anydoc.Inline], line: _Line) -> None:
-        for part in parts:
+        pending = ""
+        for part, following in pairwise([*parts, None]):
+            assert part
             if part.kind == "link":
                 self._inline(part.content or [], line)
             elif part.kind == "note_ref":
@@ -177,9 +193,13 @@ class _Walker:
                 line.text += "☒ " if part.checked else "☐ "
             elif part.kind == "line_break":
                 line.text += "\n"
-            elif not (part.style and part.style.strike):
-                text, floats = self._inserts.taken_from(line.text, part.text or "")
-                style = part.style
+            elif following and _look(part) and _look(part) == _look(following):
+                pending += part.text or ""  # anydoc parts a run at each escaped character.
+            else:
+                whole, pending, style = pending + (part.text or ""), "", part.style
+                if style and style.strike:
+                    continue
+                text, floats = self._inserts.taken_from(line.text, whole)
                 line.text += text
                 line.floats += floats
                 line.is_bold = line.is_bold and (not text.strip() or bool(style and style.bold))

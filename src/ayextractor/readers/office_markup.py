@@ -21,7 +21,11 @@ from ayextractor.readers.equations import lowered, raised
 from ayextractor.readers.office_parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
 
-_RTF_SCRIPT = re.compile(rb"(\\(super|sub)(?![a-z])(?:\\[a-z]+-?\d* ?|\s){0,40}+)([^\\{}]{1,40})")
+_RTF_SCRIPT = re.compile(
+    rb"(\\(super|sub)(?![a-z])(?:\\(?!u-?\d|endash)[a-z]+-?\d* ?|\s){0,40}+)"
+    rb"((?:[^\\{}]|\\'..|\\(?:u-?\d+|endash) ?){1,40})"
+)
+_RTF_HIDDEN = re.compile(rb"(?<!\\)\\v(?![a-z])")
 _SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
 <p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -63,7 +67,8 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
     if format_name == "rtf":
         if not content.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
             raise damaged()
-        return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), content)
+        struck = _RTF_HIDDEN.sub(rb"\\strike", content)  # anydoc tells only what is struck out.
+        return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), struck)
     if format_name in ("doc", "ppt"):
         return content
     package = Package(content, options)
@@ -77,7 +82,7 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
 
 
 def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
-    if re.search(rb"\\(?:u-?\d|nosupersub|plain)", run[1]):  # No such text follows after all.
+    if re.search(rb"\\(?:nosupersub|plain)", run[1]):  # No such text follows after all.
         return run[0]
     text = inserts.scripted(run[3].decode("latin-1"), is_raised=run[2] == b"super")
     return run[1] + b"{" + text.encode("latin-1") + b"}"
@@ -132,18 +137,24 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         before.append(_text_frame(inserts.slide_start(page)))
     inserts.title = _title(package, root)
     inserts.margins = list(_margins(package)) if root.find("{*}body/{*}text") is not None else []
-    _mark_scripts(root, inserts)
+    _mark_spans(root, xml_part(package, "styles.xml"), inserts)
     yield "content.xml", root
 
 
-def _mark_scripts(root: Node, inserts: Inserts) -> None:
-    shifts = {
-        attribute(style.getparent(), "name"): attribute(style, "text-position") or "0"
-        for style in root.iter("{*}text-properties")
-    }
-    for span in root.iter("{*}span"):
-        shift = shifts.get(attribute(span, "style-name") or "", "0")
-        if span.text and not shift.startswith("0"):
+def _mark_spans(root: Node, shared: Node | None, inserts: Inserts) -> None:
+    """Raised, lowered and hidden text, by its own style or by the named one behind that."""
+    named = [] if shared is None else shared.findall("{*}styles/{*}style")
+    styles: dict[str | None, dict[str, str]] = {}
+    for style in [*named, *root.iter("{*}style")]:
+        own = (pair for node in style.iterfind("{*}text-properties") for pair in node.items())
+        inherited = styles.get(attribute(style, "parent-style-name") or "", {})
+        styles[attribute(style, "name")] = inherited | {etree.QName(k).localname: v for k, v in own}
+    for span in list(root.iter("{*}span")):
+        look = styles.get(attribute(span, "style-name") or "", {})
+        shift = look.get("text-position", "0")
+        if look.get("display") == "none":
+            span.clear(keep_tail=True)
+        elif span.text and not shift.startswith("0"):
             span.text = inserts.scripted(span.text, is_raised=not shift.startswith(("sub", "-")))
 
 

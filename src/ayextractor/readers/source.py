@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
 from urllib.parse import unquote
@@ -37,6 +38,7 @@ from ayextractor.readers.isolation import refusing_on_failure
 from ayextractor.readers.reading import ReadOptions
 
 MAX_ATTACHMENTS = 500
+MAX_LINKS = 50_000
 SAMPLE_SLICES = 10
 
 _PICTURE_LINK = re.compile(
@@ -198,7 +200,7 @@ def _may_show_pictures(path: Path) -> bool:
 def _linked_pictures(page: Path, files: Files, content: bytes) -> dict[str, Path]:
     """The pictures that a page refers to, as far as they lie inside its own folder."""
     folder = files.resolved(page.parent)
-    links = _PICTURE_LINK.finditer(decode_text(content))
+    links = islice(_PICTURE_LINK.finditer(decode_text(content)), MAX_LINKS)
     keys = dict.fromkeys(picture_key(html.unescape(link[link.lastindex or 0])) for link in links)
     found: dict[str, Path] = {}
     for key in filter(is_picture_name, keys):

@@ -5,6 +5,8 @@ import pytest
 from typer.testing import CliRunner
 
 from ayextractor.cli.app import app
+from tests.documents import png
+from tests.office_files import eml
 
 pytestmark = pytest.mark.parametrize("command", ["analyze", "batch"])
 
@@ -53,3 +55,14 @@ def test_no_link_is_followed_out_of_the_folder(command, folder, tmp_path):
     for name in ("pay.txt", "more", "scans/1.png", "scans/2.png"):
         assert "leads out of the folder" in lines[name]["warnings"][0]
     assert {line["status"] for line in lines.values()} == {"skipped"}
+
+
+def test_a_photo_without_words_is_skipped_unless_nothing_else_is_read(command, folder):
+    (folder / "logo.png").write_bytes(png())
+    assert lines_of(command, folder)[0] == 1
+    attached = {"photo.png": png(200, 100)}
+    (folder / "mail.eml").write_bytes(eml("Gannet Ferries charges 9 euros.", attachments=attached))
+    status, lines = lines_of(command, folder)
+    assert (status, lines["mail.eml"]["status"]) == (0, "analyzed")
+    for line in (lines["logo.png"], lines[f"mail.eml{os.sep}photo.png"]):
+        assert (line["status"], line["warnings"]) == ("skipped", ["the picture holds no text"])

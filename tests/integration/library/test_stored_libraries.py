@@ -101,3 +101,16 @@ def test_a_fork_of_a_question_from_its_start_is_answered_by_todays_modules(libra
     fork = api.replay(asked.run_id, library.path, from_iteration=1)
     assert fork.result.short_answer == "Norvane Marine"
     assert api.replay(fork.run_id, library.path).identical
+
+
+def test_it_is_searched_on_a_full_disk_where_its_index_cannot_be_made_again(library, capsys):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        hits, documents = library.search("What covers slack water?").hits, library.documents()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "flow battery" in hits[0].text and len(documents) == 3
+    library.remove("tidal-power-note.md")
+    assert len(library.documents()) == 2

@@ -67,6 +67,8 @@ def test_a_value_is_read_with_its_unit(text, language, number, unit):
         "3/4",
         "120/80 mmHg",
         "1Ef7b82",
+        "5³",
+        "2⁵ m",
     ],
 )
 def test_years_dates_ranges_and_codes_are_no_values(text):

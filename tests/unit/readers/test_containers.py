@@ -3,7 +3,7 @@ import pytest
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.containers import MAX_DEPTH
 from ayextractor.readers.folders import documents_in_file, find_documents
-from ayextractor.readers.readers import detect_format
+from ayextractor.readers.readers import detect_format, read
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import load_source
 from tests.documents import png, zipped
@@ -86,8 +86,27 @@ def test_archives_in_an_archive_share_its_limit(tmp_path):
     inner = zipped({"a.txt": bytes(400_000)})
     (path := tmp_path / "a.zip").write_bytes(zipped({f"{n}.zip": inner for n in range(5)}))
     found, skipped = documents_in_file(path, ReadOptions(max_archive_mb=1))
-    assert len(found) == 2 and len(skipped) == 3
+    assert (found, [each.path for each in skipped]) == ([], [path])
     assert "MAX_ARCHIVE_SIZE_MB" in skipped[0].reason
+
+
+def test_listing_stops_at_the_time_limit(tmp_path):
+    (tmp_path / "a.zip").write_bytes(zipped({"in.mbox": mbox(eml("Tides."))}))
+    (tmp_path / "b.mbox").write_bytes(mbox(eml("Tides.")))
+    found, skipped = find_documents(tmp_path, tmp_path / "library", OPTIONS)
+    assert len(found) == 2 and not skipped
+    no_time = OPTIONS.model_copy(update={"timeout_seconds": -1})
+    found, skipped = find_documents(tmp_path, tmp_path / "library", no_time)
+    assert not found and ["READ_TIMEOUT" in each.reason for each in skipped] == [True, True]
+
+
+def test_a_message_that_ends_in_an_attachment_says_so_and_does_not_give_half_of_it(tmp_path):
+    content = eml("Tides.", attachments={"a.txt": b"Whole.", "b.txt": b"The fee is 10000 euros."})
+    (path := tmp_path / "a.eml").write_bytes(content[: content.rindex(b"\n--") - 12])
+    assert "cut short" in read(load_source(path, OPTIONS), OPTIONS).warnings[0]
+    assert load_source(path / "a.txt", OPTIONS).content == b"Whole."
+    with pytest.raises(UnreadableDocument, match="cut short"):
+        load_source(path / "b.txt", OPTIONS)
 
 
 def test_nesting_stops_at_its_limit(tmp_path):

@@ -139,6 +139,9 @@ def test_an_outlook_message_gives_its_people_and_attachments(tmp_path):
     assert [content_of(part).strip() for part in parse_mail(mail.content).attachments] == [b"", b""]
 
 
+MIXED = b"From: a@b.c\nContent-Type: multipart/mixed; boundary=x\n\n"
+
+
 @pytest.mark.parametrize(
     ("content", "error", "cause"),
     [
@@ -151,8 +154,11 @@ def test_an_outlook_message_gives_its_people_and_attachments(tmp_path):
             DocumentTooLarge,
             "too deeply nested",
         ),
+        (MIXED + b"--x\n\n" * 6000, DocumentTooLarge, "5,000 parts"),
+        (MIXED + b"--x\n" + b"\n" * 1_100_000, DocumentTooLarge, "too many lines"),
+        (b"From: a@b.c\n" + b"To: d@e.f\n" * 30_000, DocumentTooLarge, "too many headers"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_protected_or_damaged_message_is_refused(content, error, cause):
     with pytest.raises(error or UnreadableDocument, match=cause):

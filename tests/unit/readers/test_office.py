@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.office import read_office
+from ayextractor.readers.reading import ReadOptions
 from tests.documents import document, docx, outline, texts, word_part
 from tests.office_files import (
     SLIDE_NAMESPACES,
@@ -126,11 +130,33 @@ def test_open_document_text_keeps_its_notes_comments_and_header():
             '<style:style style:name="T"><style:text-properties style:text-position="super 58%"/>'
             "</style:style>",
         ),
+        rb"{\rtf1 It holds 10{\super\loch \u51\'3f} {\v about }litres.\par}",
+        odf(
+            "text",
+            '<text:p>It holds 10<text:span text:style-name="T">3</text:span> '
+            '<text:span text:style-name="H">about </text:span>litres.</text:p>',
+            '<style:style style:name="T" style:parent-style-name="Power"/><style:style '
+            'style:name="H"><style:text-properties text:display="none"/></style:style>',
+            {
+                "styles.xml": odf_part(
+                    '<office:styles><style:style style:name="Power"><style:text-properties '
+                    'style:text-position="33% 58%"/></style:style></office:styles>',
+                    "document-styles",
+                )
+            },
+        ),
     ],
-    ids=["rtf", "pptx", "odt"],
+    ids=["rtf", "pptx", "odt", "escaped rtf with hidden text", "odt with named and hidden styles"],
 )
 def test_a_raised_digit_does_not_join_its_number(content):
     assert texts(document(content))[-1] == "It holds 10³ litres."
+
+
+def test_an_old_word_file_says_that_its_raised_text_is_read_level():
+    result = read_office(
+        (Path(__file__).parents[2] / "data/raised.doc").read_bytes(), "doc", ReadOptions()
+    )
+    assert "103 litres" in result.elements[0].text and "save it as DOCX" in result.warnings[0]
 
 
 def test_a_fraction_of_raised_and_lowered_digits_keeps_its_value():

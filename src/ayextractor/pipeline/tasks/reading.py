@@ -50,7 +50,7 @@ class File:
     source: Source
 
 
-@register("read.file", step="reading", version="1.2.1", label="Reading the file")
+@register("read.file", step="reading", version="1.2.2", label="Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> RawDocument:
     reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
     named = PurePath(data.source.filename).suffix.lower().removeprefix(".")

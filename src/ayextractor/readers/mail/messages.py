@@ -8,11 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import message_from_bytes, policy
+from email.errors import CloseBoundaryNotFoundDefect
 from email.generator import BytesGenerator
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 from io import BytesIO
 from pathlib import PurePosixPath
+from typing import Any
 
 from ayextractor.core.encoding import decode_labelled
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
@@ -20,7 +22,14 @@ from ayextractor.readers.archives import COMPOUND_FILE, damaged
 from ayextractor.readers.isolation import refusing_on_failure
 
 MAX_PARTS = 5000
+MAX_PART_DEPTH = 40
+MAX_SHORT_LINES = 2_000_000
+"""The parser holds a line against every boundary around it, so a nested line counts as often."""
+MAX_HEADERS = 25_000
+"""Of all parts together. A long one counts once for each 40 bytes."""
 HEADER_BYTES = 65_536
+NAME_BYTES = 2000
+"""What is read of a subject or of a part's parameters, as decoding them takes quadratic time."""
 
 _SEALED = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pkcs7-mime|microsoft-rpmsg.*)")
 _NO_DOCUMENT = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature|message/(?!rfc822).*")
@@ -34,7 +43,8 @@ class _Lenient(policy.Compat32):
     """Unlike the default policy, this never fails on a malformed header."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        text = decode_labelled(value[:HEADER_BYTES].encode("utf-8", "surrogateescape"), None)
+        limit = NAME_BYTES if name.lower().startswith(("content-", "subject")) else HEADER_BYTES
+        text = decode_labelled(value[:limit].encode("utf-8", "surrogateescape"), None)
         return re.sub(r"\r?\n", "", text).strip()
 
 
@@ -50,6 +60,12 @@ class Mail:
     @property
     def subject(self) -> str:
         return subject_of(self.message)
+
+    @property
+    def cut_part(self) -> Message | None:
+        """The part in which the file ends, if it ends too soon."""
+        is_cut = any(isinstance(each, CloseBoundaryNotFoundDefect) for each in self.message.defects)
+        return [*self.message.walk()][-1] if is_cut else None
 
     def people(self, header: str) -> list[str]:
         """As "Name <address>", or whichever of the two is known."""
@@ -70,9 +86,10 @@ def parse_mail(content: bytes) -> Mail:
     mail = Mail(parse_message(content))
     _sort_parts(mail.message, mail)
     shown = " ".join(text_of(part) for part in mail.texts if part.get_content_subtype() == "html")
+    addresses = set(re.findall(r"""cid:[^\s"'<>)]+""", shown))
     for part in list(mail.attachments):
         address = f"cid:{part.get('Content-ID', '').strip('<> ')}"
-        is_inline = address in shown or part.get_content_disposition() != "attachment"
+        is_inline = address in addresses or part.get_content_disposition() != "attachment"
         if part.get_content_maintype() == "image" and address != "cid:" and is_inline:
             mail.pictures[address] = content_of(part)
             mail.attachments.remove(part)
@@ -84,9 +101,44 @@ def parse_message(content: bytes) -> Message:
         content = content.decode("utf-16", "replace").encode()
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")
-    if len(re.findall(rb"(?im)^content-type:", content)) > MAX_PARTS:
-        raise DocumentTooLarge(f"the message has more than {MAX_PARTS:,} parts")
-    return message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=_Lenient())
+    content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    return message_from_bytes(content, _limited_parts(content), policy=_Lenient())
+
+
+def _limited_parts(content: bytes) -> type[Message]:
+    """The class of one message's parts. It stops the parser before that takes long."""
+    # Base64, with its long lines, is limited by the size of the file alone.
+    short_lines = max(map(content.count, (b"\n", b"\r"))) - len(content) // 60
+    parts = headers = 0
+
+    def check(depth: int) -> None:
+        for is_over, what in (
+            (parts > MAX_PARTS, f"has more than {MAX_PARTS:,} parts"),
+            (headers > MAX_HEADERS, "has too many headers"),
+            (depth > MAX_PART_DEPTH, "is too deeply nested"),
+            (depth * short_lines > MAX_SHORT_LINES, "has too many lines"),
+        ):
+            if is_over:
+                fix = "save its text and its attachments as files"
+                raise DocumentTooLarge(f"the message {what}", fix=fix)
+
+    class Part(Message):
+        depth = 1
+
+        def attach(self, payload: Any) -> None:
+            nonlocal parts
+            parts, payload.depth = parts + 1, self.depth + 1
+            check(payload.depth)
+            super().attach(payload)
+
+        def set_raw(self, name: str, value: str) -> None:
+            nonlocal headers
+            headers += 1 + len(value) // 40
+            check(self.depth)
+            super().set_raw(name, value)
+
+    check(1)
+    return Part
 
 
 def parse_headers(head: bytes) -> Message:
@@ -106,7 +158,9 @@ def without_attachments(content: bytes) -> bytes:
         del part["Content-Disposition"]
         part.add_header("Content-Disposition", "attachment", filename=("utf-8", "", name))
         part.set_payload("")
-    return _as_bytes(mail.message)
+    emptied = _as_bytes(mail.message)
+    # Writing closes a message that was cut short, which would hide that from its reader.
+    return emptied.rpartition(b"\n--")[0] if mail.cut_part is not None else emptied
 
 
 def subject_of(message: Message) -> str:

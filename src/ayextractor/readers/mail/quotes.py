@@ -17,7 +17,7 @@ from ayextractor.readers.office_parts import all_text
 from ayextractor.readers.plain_text import plain_lines, read_plain_text
 from ayextractor.readers.reading import Element, ReadOptions
 
-_QUOTE_MARKS = re.compile(r"(?: {0,2}>)* ?")
+_QUOTE_MARKS = re.compile(r"(?: {0,2}>)*+ ?")
 _LINK_TARGET = re.compile(r" ?<(?:mailto:|https?://)[^\s<>]{1,2000}>|\[cid:[^\s\]]{1,200}\]")
 _FROM = r"\*?(?:From|De|Von|Van|Da|Från|Fra|Od|От) ?:"
 _RULE = r"[-_]{2,}+[^\n-]{0,40}[-_]*+"

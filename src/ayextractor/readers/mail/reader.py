@@ -1,7 +1,5 @@
 """A message as a document: its subject, its headers, its text, and then what it quotes."""
 
-from email.errors import CloseBoundaryNotFoundDefect
-
 from ayextractor.core.models.documents import MailHeaders
 from ayextractor.readers.archives import damaged
 from ayextractor.readers.embedded_images import EmbeddedImages
@@ -50,7 +48,7 @@ def read_mail(
     if not any(part.get_content_subtype() == "html" for part in mail.texts):
         pictures = filter(None, map(images.png, mail.pictures.values()))
         elements += [Element(kind="image", image=picture) for picture in pictures]
-    is_cut = any(isinstance(each, CloseBoundaryNotFoundDefect) for each in mail.message.defects)
+    is_cut = mail.cut_part is not None
     warnings = ["the message is cut short, so its last part may be incomplete"] if is_cut else []
     return RawDocument(
         format=format_name,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from ayextractor.core.errors import UnreadableDocument
+from ayextractor.core.errors import PictureWithoutText, UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
@@ -65,5 +65,6 @@ async def _read(ctx: Context, file: Path, card: DocumentCard, with_folder: bool)
         origin = Origin(kind="file", filename=source.filename, path=printable(file))
         text = await take_in(ctx, Original(source, origin))
     except UNREADABLE as error:
-        return show(ctx, card, status="failed", error=str(error))
+        is_skipped = with_folder and isinstance(error, PictureWithoutText)
+        return show(ctx, card, status="skipped" if is_skipped else "failed", error=str(error))
     return show(ctx, text.card(), key=card.key)
