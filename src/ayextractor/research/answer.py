@@ -11,6 +11,13 @@ class Conflict(Frozen):
     """The index of the side that more trusted sources bear out. None while the matter is open."""
 
 
+class Scope(Frozen):
+    """A search in a subject's own documents, which need not be told its name."""
+
+    words: str
+    documents: list[str]
+
+
 class Finding(Frozen):
     """What the sources say on one subtopic of the question."""
 
@@ -26,10 +33,11 @@ class Finding(Frozen):
     """The probability that it is right, if the sources are."""
     queries: list[str] = []
     """Searches that could tell more, the likeliest first."""
+    is_step: bool = False
+    """Whether it only leads to the answer, whose own finding then allows for its doubt."""
     leads: list[str] = []
     """The names that the sources have brought up, and that those searches follow."""
-    within: list[str] = []
-    """The ids of the documents to search, if only some concern its subject."""
+    within: Scope | None = None
 
 
 class Answer(Frozen):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.research.names import codes_in, names_in
 from ayextractor.research.state import Intent
 
@@ -22,6 +23,12 @@ _COMPARISON = re.compile(
 _RANKING = re.compile(r"^(?:what|which) are the (?:best|top|leading) (.+)", re.IGNORECASE)
 _CRITERIA = re.compile(r" (?:on|by|in terms of|regarding|for|in|sur) ", re.IGNORECASE)
 _BETWEEN_ITEMS = re.compile(r",? (?:and|et|with|to|vs\.?|versus) |, ", re.IGNORECASE)
+_AUXILIARY = re.compile(
+    r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|may|must|should|est-ce)"
+    r"(?:n['’]t)? (?!you )",
+    re.IGNORECASE,
+)
+_QUESTION_WORD = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _NOW = re.compile(r"\b(?:current(?:ly)?|now|today|latest|actuel(?:le(?:ment)?)?)\b", re.IGNORECASE)
 
 
@@ -42,6 +49,15 @@ def intent_of(question: str, known: Mapping[str, list[str]], criteria: Sequence[
     if _OVERVIEW.search(question):
         return plain.model_copy(update={"type": "overview"})
     return plain.model_copy(update=_comparison(question.rstrip("?. "), list(criteria)))
+
+
+def asks_yes_or_no(question: str) -> bool:
+    """Whether its last sentence opens with an auxiliary verb, and offers no choice."""
+    *_, (start, end, _) = split_at(SENTENCE_END, f"{question}.", 0, len(question) + 1)
+    clauses = re.split("[,:] ", question[start:end])
+    openings = (_QUESTION_WORD.match(each) or _AUXILIARY.match(each) for each in clauses)
+    first = next(filter(None, openings), None)
+    return first is not None and first.re is _AUXILIARY and " or " not in clauses[-1]
 
 
 def _comparison(text: str, criteria: list[str]) -> dict[str, object]:

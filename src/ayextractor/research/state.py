@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.research.answer import Scope
 from ayextractor.research.knowledge import Knowledge
 
 GapType = Literal[
@@ -46,8 +47,8 @@ class Queries(Frozen):
     """Whether to read, for each query, the best passage and the opening of many documents."""
     sample: int = 0
     """How many documents' summaries to read, whatever the queries."""
-    within: dict[str, list[str]] = {}
-    """For a query that concerns only some documents, their ids."""
+    within: dict[str, Scope] = {}
+    """For each query that concerns only some documents."""
 
     @property
     def volume(self) -> int:
@@ -96,8 +97,8 @@ class ResearchState(Frozen):
     """For each loop, the share of what is known that it added."""
     meanings: dict[str, str] = {}
     """What the user says that a name means. Empty if they were asked and did not say."""
-    within: dict[str, list[str]] = {}
-    """For a next query that concerns only some documents, their ids."""
+    within: dict[str, Scope] = {}
+    """For each next query that concerns only some documents."""
     knowledge: Knowledge = Knowledge()
 
     def meant(self, question: str) -> str:

@@ -16,10 +16,10 @@ def _weights() -> dict[str, dict[str, dict[str, float]]]:
 
 def probabilities(reader: str, signals: Mapping[str, float]) -> tuple[float, float]:
     """That the answer is right, and that the passages hold an answer at all."""
+    weights = _weights()[reader]
+    return probability(weights["right"], signals), probability(weights["answerable"], signals)
+
+
+def probability(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
     values = {"bias": 1.0, **signals}
-    right, answerable = (
-        1
-        / (1 + exp(-sum(weight * values[name] for name, weight in _weights()[reader][of].items())))
-        for of in ("right", "answerable")
-    )
-    return round(right, 3), round(answerable, 3)
+    return round(1 / (1 + exp(-sum(weights[name] * values[name] for name in weights))), 3)

@@ -47,12 +47,13 @@ class Value:
 
 @dataclass(frozen=True)
 class Choice:
-    answer: str
+    answer: str | None
+    """None if no order could be worked out."""
     values: list[Value]
 
 
 async def choose(reader: Reader, question: str, passages: list[SearchHit]) -> Choice | None:
-    """None unless the question sets two things side by side, and a value is found for each."""
+    """None unless the question asks for the order of two things, or whether they are alike."""
     for joiner, operator in (("or", _ORDER), ("and", _SAME)):
         options = _options(question.rstrip("?. "), joiner, reader.sources.names(question))
         if options and (found := operator.search(options[2])):
@@ -65,13 +66,13 @@ async def choose(reader: Reader, question: str, passages: list[SearchHit]) -> Ch
     values = []
     for name, other in (names, names[::-1]):
         if (value := await _value(reader, name, other, asked, passages)) is None:
-            return None
+            return Choice(None, []) if sign else None
         values.append(value)
     first, second = (value.words for value in values)
     if not sign:
         return Choice("yes" if overlap(first, second) >= 0.5 else "no", values)
     order = _order_in_time(first, second) if WHEN in asks else _order_of_size(first, second)
-    return Choice(names[order != sign], values) if order else None
+    return Choice(names[order != sign] if order else None, values)
 
 
 def _options(text: str, joiner: str, names: list[Name]) -> tuple[str, str, str] | None:

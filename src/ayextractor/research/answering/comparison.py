@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.nlp.words import words_of
-from ayextractor.research.answer import Finding
+from ayextractor.research.answer import Finding, Scope
 from ayextractor.research.answering.draft import Draft
 from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sources import Sources
@@ -20,11 +20,20 @@ MOST_SUBJECTS = 10
 LONGEST_NAME_WORDS = 3
 SENTENCES_TRIED = 2
 FEWEST_WORDS, MOST_WORDS = 4, 80
-SURE = 0.6
+SURE = 0.85
+UNRELATED = -9
+"""In the reranker's log-odds, which are low for a query of one word."""
+CELL = 0.7
+"""About this share of the quoted cells answer their column."""
+NEARLY = 3
+"""Of the sentences that say what a thing is nearly as well as the best, the first is taken."""
+_GOES_ON = re.compile(r"(?:This|That|These|Those)\b")
+"""A sentence that points back at another cannot stand alone in a cell."""
 WHAT_IT_IS = "what it is"
 NO_RANKING = "Each cell quotes a source. The order of the rows is no ranking."
 TELLS = (
-    "{sentence}\n\nDoes this sentence tell about the {criterion} of {subject}? Answer yes or no."
+    "{sentence}\n\nBased on the text above, do we learn something about {criterion}?\n"
+    "OPTIONS:\n- yes\n- no"
 )
 
 
@@ -91,7 +100,9 @@ async def compare(reader: Reader, draft: Draft, subjects: list[Subject], is_last
             strength=cell[0] if cell else 0.0,
             queries=[subject.question(criterion)],
             leads=[subject.name] * bool(reader.sources.intent.category),
-            within=subject.documents,
+            within=Scope(words=criterion, documents=subject.documents)
+            if subject.documents
+            else None,
         )
         draft.findings.append(finding)
     draft.list_what_was_not_found()
@@ -113,23 +124,30 @@ async def _cell(
             and len(sentence.body.split()) <= MOST_WORDS
         )
         is_own = sentence.document_id in subject.documents if subject.documents else named
-        return fits and is_own and not sentence.text.endswith(":") and sources.is_prose(sentence)
+        return (
+            fits
+            and is_own
+            and not (sentence.text.endswith(":") or _GOES_ON.match(sentence.body))
+            and sources.is_prose(sentence)
+        )
 
     own = [s for passage in passages for s in sources.sentences(passage) if is_its_own(s)]
     if criterion == WHAT_IT_IS:
         question = f"What is {subject.name}?"
-        scores = await reader.models.relevance(question, [s.body for s in own])
-        score, best = max(
-            zip(scores, own, strict=True), key=lambda each: each[0], default=(0, None)
-        )
-        return (1.0, best) if best and score > 0 else None
+        scores = await reader.models.relevance(question, [each.text_in_context for each in own])
+        good = [
+            each
+            for score, each in zip(scores, own, strict=True)
+            if score > max(0, max(scores) - NEARLY)
+        ]
+        return (1.0, min(good, key=lambda each: each.start)) if good else None
     # The subject is settled, so only the criterion may decide.
     texts = [f"{each.section or ''}: {each.body}" for each in own]
     scores = await reader.models.relevance(criterion, texts)
     ranked = sorted(zip(scores, texts, own, strict=True), key=lambda each: -each[0])
-    for _, text, sentence in ranked[:SENTENCES_TRIED]:
-        prompt = TELLS.format(sentence=text, criterion=criterion, subject=subject.name)
+    for _, text, sentence in (each for each in ranked[:SENTENCES_TRIED] if each[0] > UNRELATED):
+        prompt = TELLS.format(sentence=text, criterion=criterion)
         (reply,) = await reader.models.generate(prompt)
-        if reply.text.lower() == "yes" and (sure := exp(reply.log_probability)) >= SURE:
-            return round(sure, 3), sentence
+        if reply.text.lower() == "yes" and exp(reply.log_probability) >= SURE:
+            return CELL, sentence
     return None

@@ -2,31 +2,38 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import prod
+from dataclasses import dataclass, field, replace
+from math import inf, prod
 
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.answer import Finding
-from ayextractor.research.answering.choices import Choice, choose
+from ayextractor.research.answering.choices import Value, choose
 from ayextractor.research.answering.computed import computed_in
 from ayextractor.research.answering.draft import NOT_FOUND, Draft
+from ayextractor.research.answering.metadata import metadata_asked
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.rivals import Rivalry, rivalry
 from ayextractor.research.answering.sentences import (
     find_words,
+    share_of,
+    touches,
     with_rest_of_list,
 )
 from ayextractor.research.answering.sources import Sources
+from ayextractor.research.answering.steps import Step, first_step
 from ayextractor.research.tables.results import Computed
 from ayextractor.research.wording import keywords, listed
 
 LIKELY = "These passages are the likeliest to answer it."
-ANSWERABLE = 0.5
+ANSWERABLE = 0.45
+PLAIN, UNSURE = 0.85, 0.5
 COMPUTED = 0.95
 """Code does not miscount, but it may have taken a word of the question amiss."""
 PASSAGES_SHOWN, PASSAGE_WORDS = 3, 150
-MOST_LEADS = 2
+MOST_STEPS = 3
+LIKELY_ENOUGH = 0.4
+"""With a last step as likely as this, the question is not read again as a whole."""
 LONGEST_ITEM_WORDS = 5
 
 
@@ -36,129 +43,166 @@ class Outcome:
     short_answer: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Factual:
     reader: Reader
     draft: Draft
     question: str
     least: float
     """The probability below which an answer is not given in a few words."""
+    is_last_loop: bool
+    steps: list[Step] = field(default_factory=list)
 
     async def answer(self) -> Outcome:
-        sources = self.reader.sources
-        found = sources.ranked(self.question)
-        passages = sources.about(sources.names(self.question), found)
+        reader, passages = self.reader, self._passages(self.question)
         if not passages:
-            return self._not_found([], [])
-        if results := await asyncio.to_thread(computed_in, sources, self.question, passages):
+            return self._not_found([])
+        if results := await asyncio.to_thread(computed_in, reader.sources, self.question, passages):
             return self._computed(results)
-        if choice := await choose(self.reader, self.question, found):
-            return self._chosen(choice)
-        reading = await self.reader.read(self.question, passages)
-        leads = self._leads(reading)
-        if reading.right < self.least and (further := self._followed(reading, leads)):
-            second = await self.reader.read(self.question, further)
-            reading = max(reading, second, key=lambda each: each.right)
+        if stated := metadata_asked(reader.sources, self.question, passages):
+            return self._chosen(stated[0], stated[1], COMPUTED)
+        choice = await choose(reader, self.question, reader.sources.ranked(self.question))
+        if choice and choice.answer:
+            return self._compared(choice.answer, choice.values)
+        if not choice and (unsearched := await self._take_steps(passages)):
+            return self._to_be_searched(unsearched)
+        reading = await self._read(passages)
+        if choice:  # which is earlier or greater is not for the reader to guess
+            reading = replace(reading, right=0.0, answerable=max(reading.answerable, reading.right))
         is_found = reading.right >= self.least or reading.answerable >= ANSWERABLE
-        if is_found and (rivals := await rivalry(self.reader, reading)):
+        if is_found and not choice and (rivals := await rivalry(reader, reading)):
             return self._disputed(reading, rivals)
         if reading.right >= self.least:
             return self._short(reading)
-        shown = _stretches(sources, reading, passages)
+        shown = _stretches(reader.sources, reading, passages)
         if not is_found:
-            return self._not_found(shown, leads)
+            return self._not_found(shown)
         self.draft.blocks.append(LIKELY)
-        self.draft.quote(shown)
-        self._find(shown[:1], min(reading.answerable, self.least), leads=leads)
+        self.draft.quote([*shown, *(step.support for step in self.steps)])
+        self._find(shown[:1], min(reading.answerable, UNSURE))
         return Outcome(answered=True)
 
-    def _find(
-        self,
-        cited: Sequence[SearchHit],
-        strength: float,
-        value: str | None = None,
-        leads: Sequence[str] = (),
-    ) -> None:
+    def _passages(self, question: str) -> list[SearchHit]:
         sources = self.reader.sources
-        names = [name for name in sources.names(self.question) if not name.text.isdigit()]
+        return sources.about(sources.names(question), sources.ranked(question))
+
+    def _after(self, step: Step) -> list[SearchHit]:
+        """The passages of its own search, or until that is made, those that have its answer."""
+        at_hand = self.reader.sources.knowledge.passages
+        return self._passages(step.rest) or [p for p in at_hand if step.name in p.text_in_context]
+
+    async def _take_steps(self, passages: list[SearchHit]) -> Step | None:
+        """Go as far as the searches so far allow, and give the step that needs another."""
+        question = self.question
+        while len(self.steps) < MOST_STEPS and (
+            step := await first_step(self.reader, question, passages)
+        ):
+            self.steps.append(step)
+            if step.rest not in self.reader.sources.knowledge.rankings and not self.is_last_loop:
+                return step
+            question, passages = step.rest, self._after(step)
+        return None
+
+    async def _read(self, passages: list[SearchHit]) -> Reading:
+        if self.steps:
+            last = await self.reader.read(self.steps[-1].rest, self._after(self.steps[-1]))
+            doubt = prod((1 + step.probability) / 2 for step in self.steps)
+            last = replace(last, right=round(min(last.right, doubt), 3))
+            if last.right >= min(self.least, LIKELY_ENOUGH) or await self._is_no_better(
+                passages, last
+            ):
+                return last
+            self.steps.clear()
+        reading = await self.reader.read(self.question, passages)
+        read = {passage.id for passage in reading.passages}
+        best = max(passage.reranker_score or -inf for passage in reading.passages)
+        again = self._passages(keywords(self.question))[:1]
+        other = [p for p in again if p.id not in read and (p.reranker_score or -inf) > best]
+        if other and max(reading.right - self.least, reading.answerable - ANSWERABLE) < 0:
+            second = await self.reader.read(self.question, other)
+            return max(reading, second, key=lambda each: each.right)
+        return reading
+
+    async def _is_no_better(self, passages: list[SearchHit], last: Reading) -> bool:
+        """Read whole, a question tends to get the answer for its own name, one step short."""
+        whole, first = await self.reader.read(self.question, passages), self.steps[0]
+        is_short = whole.support.id == first.support.id and last.support.id != first.support.id
+        return is_short or first.name in whole.answer or whole.right <= last.right
+
+    def _find(self, cited: Sequence[SearchHit], strength: float, value: str | None = None) -> None:
+        self._note_steps()
+        sources, question = (
+            self.reader.sources,
+            self.steps[-1].rest if self.steps else self.question,
+        )
+        names = [name for name in sources.names(question) if not name.text.isdigit()]
         unknown = [] if cited else [name for name in names if not sources.is_known(name)]
-        queries = [self._about(lead) for lead in leads] or [keywords(self.question)] * (not cited)
         finding = Finding(
-            subtopic=self.question,
+            subtopic=question,
             subject=next((name.text for name in (*unknown, *names)), ""),
             subject_found=not unknown,
             value=value,
             citations=self.draft.numbers(cited),
             strength=strength,
-            queries=queries,
-            leads=list(leads),
+            queries=[] if cited or self.steps else [keywords(question)],
         )
         self.draft.findings.append(finding)
 
-    def _about(self, lead: str) -> str:
-        return f"{lead}: {self.question}"
+    def _note_steps(self) -> None:
+        for step in self.steps:
+            self._note(step.question, step.name, [step.support], step.probability)
 
-    def _leads(self, reading: Reading) -> list[str]:
-        """The names that stand beside those of the question, the reader's own guess first."""
-        sources = self.reader.sources
-        asked = sources.names(self.question)
-        beside = (s for _, s in reading.sentences if any(n.is_in(s.text_in_context) for n in asked))
-        names = sources.proper_names_in(sentence.body) if (sentence := next(beside, None)) else []
-        new = [name for name in names if not any(each.share_in(name) for each in asked)]
-        return sorted(new, key=lambda name: name not in reading.answer)[:MOST_LEADS]
+    def _note(self, topic: str, value: str, cited: Sequence[SearchHit], strength: float) -> None:
+        numbers = self.draft.numbers(cited)
+        self.draft.findings.append(
+            Finding(subtopic=topic, value=value, citations=numbers, strength=strength, is_step=True)
+        )
 
-    def _followed(self, reading: Reading, leads: Sequence[str]) -> list[SearchHit]:
-        """What later searches have added, with the passages that led to it."""
-        sources = self.reader.sources
-        asked, read = sources.names(self.question), {passage.id for passage in reading.passages}
-        found = [p for lead in leads for p in sources.ranked(self._about(lead))[:3]]
-        links = [
-            (source, target)
-            for target in found
-            for source in reading.passages
-            if target.id not in read and sources.link(source, target, asked) in leads
-        ]
-        further = [passage for link in links for passage in link]
-        further += [p for p in sources.ranked(keywords(self.question))[:1] if p.id not in read]
-        return sources.about(asked, list({passage.id: passage for passage in further}.values()))
+    def _to_be_searched(self, step: Step) -> Outcome:
+        self.draft.blocks.append(f"This is still to be searched for: {escaped(step.rest)}")
+        self.draft.quote(each.support for each in self.steps)
+        self._note_steps()
+        self.draft.findings.append(
+            Finding(subtopic=step.rest, subject=step.name, queries=[step.rest], leads=[step.name])
+        )
+        return Outcome(answered=False)
 
     def _short(self, reading: Reading) -> Outcome:
         answer, support = self._whole(reading)
         agreeing = [] if reading.is_yes_or_no else self._agreeing(reading)
-        self.draft.headline(answer, [*support, *agreeing[:1], *reading.chain])
-        self.draft.quote([*reading.chain, *support, *agreeing])
-        sources = self.reader.sources
-        names = sources.names(self.question)
-        for step in reading.chain:
-            if link := sources.link(step, sources.passages[reading.support.id], names):
-                subject = next(
-                    (name.text for name in names if name.is_in(step.text_in_context)), ""
-                )
-                self._step(f"Where {subject} leads", subject, link, [step], 1.0)
+        leading = [*(step.support for step in self.steps), *reading.chain]
+        leading = [each for each in leading if not touches(each, support[0])]
+        self.draft.headline(answer, [*support, *agreeing[:1], *leading])
+        self.draft.quote([*leading, *support, *agreeing])
+        if reading.right < PLAIN:
+            self._offer_more(reading, [*leading, *support, *agreeing])
         self._find([*support, *agreeing], reading.right, answer)
         return Outcome(True, answer)
 
-    def _step(
-        self, topic: str, subject: str, value: str, cited: Sequence[SearchHit], strength: float
-    ) -> None:
-        numbers = self.draft.numbers(cited)
-        self.draft.findings.append(
-            Finding(
-                subtopic=topic, subject=subject, value=value, citations=numbers, strength=strength
-            )
-        )
+    def _offer_more(self, reading: Reading, cited: Sequence[SearchHit]) -> None:
+        """Where the reader may be wrong, a person should see what else it has read."""
+        shown, sources = {each.id for each in cited}, self.reader.sources
+        others = [each for each in _stretches(sources, reading, []) if each.id not in shown]
+        self.draft.blocks += ["**See also**"] * bool(others)
+        self.draft.quote(others)
 
     def _whole(self, reading: Reading) -> tuple[str, list[SearchHit]]:
         """An answer that is the first item of a list becomes the whole list."""
         support, text = reading.support, self.reader.sources.texts[reading.support.document_id]
+        window = self.reader.window(support)
         if reading.is_yes_or_no:
-            return reading.answer, [support]
-        items = text.list_from(support)
+            return reading.answer, [window]
+        items = text.list_around(support)
         words = [item.text.strip(" .;,") for item in items]
         is_brief = all(len(item.split()) <= LONGEST_ITEM_WORDS for item in words)
-        if items[1:] and is_brief and reading.answer.startswith(words[0]):
-            return listed(words), items
-        return with_rest_of_list(reading.answer, support.body), [support]
+        given = [item for item in words if find_words(item, reading.answer)]
+        if items[1:] and is_brief and (given[1:] or given == words[:1]):
+            return listed(words), [text.span(support.id, items[0].start, items[-1].end)]
+        whole = with_rest_of_list(reading.answer, support.body)
+        rest = whole.removeprefix(reading.answer)
+        # Two things that "and" joins need not both be the answer, unless a reader thinks so too.
+        is_list = "," in rest or any(share_of(rest, other) == 1 for other in reading.alternatives)
+        return whole if is_list else reading.answer, [window]
 
     def _agreeing(self, reading: Reading) -> list[SearchHit]:
         """From each other document, the most relevant sentence that gives the same answer."""
@@ -184,30 +228,31 @@ class Factual:
         )
         self.draft.blocks.append("\n".join(lines))
         cited = [row for _, rows in results for row in rows]
-        self._find(cited, COMPUTED if short_answer else self.least, short_answer)
+        self._find(cited, COMPUTED if short_answer else UNSURE, short_answer)
         return Outcome(True, short_answer)
 
-    def _chosen(self, choice: Choice) -> Outcome:
-        cited = [sentence for value in choice.values for sentence in value.sentences]
-        self.draft.headline(choice.answer, cited)
+    def _chosen(self, answer: str, cited: Sequence[SearchHit], strength: float) -> Outcome:
+        self.draft.headline(answer, cited)
         self.draft.quote(cited)
-        for value in choice.values:
-            self._step(
-                value.question, value.option, value.words, value.sentences, value.probability
-            )
-        self._find(cited[:1], prod(value.probability for value in choice.values), choice.answer)
-        return Outcome(True, choice.answer)
+        self._find(cited[:1], strength, answer)
+        return Outcome(True, answer)
+
+    def _compared(self, answer: str, values: Sequence[Value]) -> Outcome:
+        for value in values:
+            self._note(value.question, value.words, value.sentences, value.probability)
+        cited = [sentence for value in values for sentence in value.sentences]
+        return self._chosen(answer, cited, round(prod(each.probability for each in values), 3))
 
     def _disputed(self, reading: Reading, rivals: Rivalry) -> Outcome:
         draft, sentences = self.draft, [side.sentence for side in rivals.sides]
-        strength = max(reading.right, self.least)
+        strength = max(reading.right, UNSURE)
         if rivals.kind == "namesakes":
             draft.namesakes[rivals.name] = [side.subject for side in rivals.sides]
             draft.blocks.append(f"The sources know more than one {escaped(rivals.name)}.")
             for side in rivals.sides:
                 draft.headline(f"{side.subject}: {side.answer}", [side.sentence])
                 draft.quote([side.sentence])
-            self._find(sentences, self.least)
+            self._find(sentences, UNSURE)
             return Outcome(answered=True)
         best = None if rivals.preferred is None else rivals.sides[rivals.preferred]
         if best:
@@ -216,10 +261,10 @@ class Factual:
         self._find([best.sentence] if best else sentences, strength, best.answer if best else None)
         return Outcome(True, best.answer if best else None)
 
-    def _not_found(self, closest: Sequence[SearchHit], leads: Sequence[str]) -> Outcome:
+    def _not_found(self, closest: Sequence[SearchHit]) -> Outcome:
         self.draft.blocks.append(NOT_FOUND + " These passages come closest." * bool(closest))
         self.draft.quote(closest)
-        self._find([], 0.0, leads=leads)
+        self._find([], 0.0)
         return Outcome(answered=False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import exp
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ayextractor.engine.context import Context
 from ayextractor.models.local import catalog
@@ -16,29 +16,21 @@ from ayextractor.pipeline.outside import Machine, local_effect
 SENTENCE_TOKENS = 192
 
 
-class ReaderModels(NamedTuple):
-    generator: str
-    span_reader: str | None
-
-
-READERS = {
-    "large": ReaderModels("google/flan-t5-large", "deepset/tinyroberta-squad2"),
-    "small": ReaderModels("google/flan-t5-base", None),
-}
+GENERATORS = {"large": "google/flan-t5-large", "small": "google/flan-t5-base"}
+SPAN_READER = "deepset/tinyroberta-squad2"
 
 
 def models_of(size: str) -> list[str]:
-    """All that a question may need, besides the models of search."""
-    return [*filter(None, READERS[size]), catalog.ENTAILMENT]
+    """The large reader has two further models that check its answers."""
+    return [GENERATORS[size], *[SPAN_READER, catalog.ENTAILMENT] * (size == "large")]
 
 
 def try_models(size: str, folder: Path) -> None:
     """Fetch those that are missing, and have each do a little work."""
-    generator, span_reader = READERS[size]
-    Generator.load(generator, folder).generate("Who reads?", max_tokens=1)
-    if span_reader:
-        SpanReader.load(span_reader, folder).read("Who reads?", [("", "The model reads.")])
-    PairClassifier.load(catalog.ENTAILMENT, folder).logits([("It reads.", "It works.")])
+    Generator.load(GENERATORS[size], folder).generate("Who reads?", max_tokens=1)
+    if SPAN_READER in models_of(size):
+        SpanReader.load(SPAN_READER, folder).read("Who reads?", [("", "The model reads.")])
+        PairClassifier.load(catalog.ENTAILMENT, folder).logits([("It reads.", "It works.")])
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,12 @@ class Models:
     ctx: Context
     size: str = "small"
 
+    @property
+    def has_checkers(self) -> bool:
+        return SPAN_READER in models_of(self.size)
+
     async def generate(self, prompt: str, *, count: int = 1) -> list[Generated]:
-        model = READERS[self.size].generator
+        model = GENERATORS[self.size]
         replies = await self._call(
             "read",
             [model, prompt, count],
@@ -56,13 +52,10 @@ class Models:
         return [Generated(*reply) for reply in replies]
 
     async def point(self, question: str, passages: Sequence[tuple[str, str]]) -> list[Span]:
-        """Nothing, if this reader has no span model."""
-        if (model := READERS[self.size].span_reader) is None:
-            return []
         spans = await self._call(
             "point",
-            [model, question, passages],
-            lambda folder: SpanReader.load(model, folder).read(question, passages),
+            [SPAN_READER, question, passages],
+            lambda folder: SpanReader.load(SPAN_READER, folder).read(question, passages),
         )
         return [Span(*span) for span in spans]
 

@@ -1,8 +1,9 @@
 """Reading passages for the answer to one question, and weighing how far it can be relied on."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import exp
+from math import exp, log
 
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.core.tokens import estimate_tokens
@@ -12,20 +13,27 @@ from ayextractor.research.answering.calibration import probabilities
 from ayextractor.research.answering.computed import needs_all_rows
 from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.sentences import (
+    as_spelt,
     as_written,
     find_words,
     overlap,
     share_of,
 )
 from ayextractor.research.answering.sources import Sources
+from ayextractor.research.intent import asks_yes_or_no
 from ayextractor.research.names import Name
 from ayextractor.retrieval.reranking import question_in
 
-CONTEXT_TOKENS = 560
+CONTEXT_TOKENS = 500
+LEAST_SCORE = 0.2
+"""Of the best passage's. One that the search thinks less of costs time, and only distracts."""
 MOST_PASSAGES = 5
 FOCUS_TOKENS = 90
 """A supporting sentence that is shorter than this is checked with the one before it."""
 CANDIDATES = 4
+CONTRADICTED = 0.6
+MARGIN_SCALE = 4
+"""The span reader is far surer of itself than it is right."""
 YES, NO = "yes", "no"
 REFUSALS = ("", "unanswerable", "not enough information", "unknown")
 
@@ -35,10 +43,14 @@ ANSWER_OR_NOT = (
     'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
     "\n\n{context}\n\n{question}"
 )
+YES_OR_NO = "{context}\n\nAnswer this question with yes or no: {question}"
 VERIFY = (
     '{context}\n\nQuestion: "{question}"\n\nResponse: "{answer}"\n\n'
     "Does the response correctly answer the question?"
 )
+
+_ASKS_FOR_SUBJECT = re.compile(r"who\b(?! (?:do|does|did|can|should|will)\b)", re.IGNORECASE)
+_ITEM_NUMBER = re.compile(r"\(?\w[.)]")
 
 Scored = tuple[float, SearchHit]
 
@@ -47,7 +59,7 @@ Scored = tuple[float, SearchHit]
 class Reading:
     question: str
     answer: str
-    """Empty if the reader gave none that the passages bear out."""
+    alternatives: list[str]
     support: SearchHit
     chain: list[SearchHit]
     """The other sentences that it takes to get from the question's names to the support."""
@@ -74,31 +86,48 @@ class Reader:
         passages = _fitting(ranked)
         asked = _with_aliases(question, names, passages)
         sentences = await self.scored(asked, passages)
-        reply, *others = await self.models.generate(
-            _prompt(ANSWER, asked, passages), count=CANDIDATES
+        is_polar = asks_yes_or_no(question)
+        prompt = _prompt(YES_OR_NO if is_polar else ANSWER, asked, passages)
+        replies = await self.models.generate(prompt, count=CANDIDATES)
+        is_polar |= " or " in question and replies[0].text.lower() in (YES, NO)
+        reply = next(
+            (each for each in replies if _may_answer(each, is_polar, passages)), replies[0]
         )
-        answer = reply.text.lower() if reply.text.lower() in (YES, NO) else reply.text
+        answer = reply.text.lower() if is_polar else as_spelt(reply.text, [s for _, s in sentences])
         relevance, support = _support(answer, sentences)
         chain = self._chain(support, names, passages, sentences)
-        focus = "\n\n".join(self._window(each).text_in_context for each in (*chain, support))
+        focus = "\n\n".join(self.window(each).text_in_context for each in (*chain, support))
+        asked = _in_the_words_of(focus, question, names)
+        opinions, pointed = await self._pointed(asked, answer, support)
+        alternatives = [*(each.text for each in replies), *pointed]
         signals = {
-            **_generated(reply, others, question, support),
-            **await self._second_opinions(asked, answer, focus, passages),
-            **self._named(question, names, [*chain, support]),
+            **opinions,
+            **_generated(reply, replies, question),
+            "is_quoted": float(not is_polar and bool(find_words(answer, support.text_in_context))),
+            **await self._second_opinions(asked, answer, focus),
+            **self._named(names, support, chain),
             "sentence_relevance": relevance,
             "best_relevance": sentences[0][0],
             "passage_relevance": max(p.reranker_score or sentences[0][0] for p in passages[:1]),
-            "chain": float(bool(chain)),
+            "in_first_passage": float(passages[0].id in [each.id for each in (*chain, support)]),
         }
         answer = as_written(answer, support.text_in_context) if signals["is_quoted"] else answer
         right, answerable = probabilities(self.models.size, signals)
-        is_sound = answer.lower() not in REFUSALS and not numbers_in(answer) - numbers_in(focus)
-        if not (is_sound and signals["codes_found"]) or needs_all_rows(question, support):
-            right = 0.0
-        self.models.ctx.record(
-            "reading", question=question, answer=answer, signals=signals, right=right
+        is_sound = (
+            _may_answer(reply, is_polar, passages)
+            and numbers_in(answer) <= numbers_in(focus)
+            and bool(signals["codes_found"])
+            and self._is_about(names, support, chain)
+            and not (_ASKS_FOR_SUBJECT.match(question_in(question)) and _both_object(signals))
+            and not needs_all_rows(question, support)
         )
-        return Reading(question, answer, support, chain, passages, sentences, right, answerable)
+        right *= is_sound
+        self.models.ctx.record(
+            "reading", answer=answer, signals=signals, is_sound=is_sound, right=right
+        )
+        return Reading(
+            question, answer, alternatives, support, chain, passages, sentences, right, answerable
+        )
 
     async def scored(self, question: str, passages: Sequence[SearchHit]) -> list[Scored]:
         """The passages' sentences, the most relevant first."""
@@ -121,7 +150,7 @@ class Reader:
         (reply,) = await self.models.generate(_prompt(ANSWER, question, passages))
         return reply, await self.scored(question, passages)
 
-    def _window(self, sentence: SearchHit) -> SearchHit:
+    def window(self, sentence: SearchHit) -> SearchHit:
         """With the sentence before, which may say who "it" or "she" is."""
         passage = self.sources.passages[sentence.id]
         before = [each for each in self.sources.sentences(passage) if each.end <= sentence.start][
@@ -151,51 +180,73 @@ class Reader:
                 chain += [sentence for sentence in [next(holding, None)] if sentence]
         return chain
 
-    async def _second_opinions(
-        self, question: str, answer: str, focus: str, passages: Sequence[SearchHit]
-    ) -> dict[str, float]:
-        (alone,) = await self.models.generate(
-            ANSWER_OR_NOT.format(context=focus, question=question)
-        )
-        declines = alone.text.lower() in REFUSALS
-        (verdict,) = await self.models.generate(
-            VERIFY.format(context=focus, question=question, answer=answer)
-        )
-        sure = exp(verdict.log_probability)
-        (nli,) = await self.models.entailment([(focus, f"{question.rstrip('?')} {answer}.")])
+    async def _second_opinions(self, question: str, answer: str, focus: str) -> dict[str, float]:
+        """What the models make of the supporting sentences alone."""
+        generate = self.models.generate
+        (alone,) = await generate(ANSWER_OR_NOT.format(context=focus, question=question))
+        (verdict,) = await generate(VERIFY.format(context=focus, question=question, answer=answer))
+        sure, sure_alone = exp(verdict.log_probability), exp(alone.log_probability)
         signals = {
-            "declines_alone": exp(alone.log_probability) * declines,
-            "agrees_alone": exp(alone.log_probability) * overlap(alone.text, answer),
+            "declines_alone": sure_alone * (alone.text.lower() in REFUSALS),
+            "agrees_alone": sure_alone * overlap(alone.text, answer),
             "verified": sure if verdict.text.lower().startswith(YES) else 1 - sure,
-            "entailed": nli["entailment"],
-            "contradicted": nli["contradiction"],
         }
-        parts = [(p.text_in_context.removesuffix(p.body), p.body) for p in passages]
-        if spans := await self.models.point(question, parts):
-            texts = [body[s.start : s.end] for s, (_, body) in zip(spans, parts, strict=True)]
-            margin, best = max(zip((span.margin for span in spans), texts, strict=True))
-            signals |= {"span_margin": margin, "span_agrees": overlap(best, answer)}
+        if self.models.has_checkers:
+            (nli,) = await self.models.entailment([(focus, _as_statement(question, answer))])
+            verdicts = nli["entailment"], nli["contradiction"]
+            signals["entailed"], signals["contradicted"] = verdicts[:: -1 if answer == NO else 1]
         return signals
 
+    async def _pointed(
+        self, question: str, answer: str, support: SearchHit
+    ) -> tuple[dict[str, float], list[str]]:
+        """The span reader's own answer in the supporting passage, with its signals."""
+        if not self.models.has_checkers:
+            return {}, []
+        own = self.sources.passages[support.id]
+        context = own.text_in_context.removesuffix(own.body)
+        (span,) = await self.models.point(question, [(context, own.body)])
+        words = own.body[span.start : span.end]
+        sure = 1 / (1 + exp(-span.margin / MARGIN_SCALE))
+        return {"span_found": sure, "span_agrees": sure * overlap(words, answer)}, [words]
+
     def _named(
-        self, question: str, names: Sequence[Name], cited: Sequence[SearchHit]
+        self, names: Sequence[Name], support: SearchHit, chain: Sequence[SearchHit]
     ) -> dict[str, float]:
         """Whether the cited words are about what was asked for."""
-        sources = self.sources
-        passages = " ".join(sources.passages[each.id].text_in_context for each in cited)
-        around = " ".join([passages, *(sources.texts[each.document_id].label for each in cited)])
+        sources, own = self.sources, self.sources.passages[support.id]
+        linked = [s for s in chain if sources.link(sources.passages[s.id], own, names)]
+
+        def around(sentences: Sequence[SearchHit]) -> str:
+            passages = (sources.passages[each.id] for each in (*sentences, support))
+            return " ".join(
+                f"{sources.texts[p.document_id].label} {p.text_in_context}" for p in passages
+            )
 
         def in_documents(name: Name) -> float:
-            return max(sources.share_in_document(name, each.document_id) for each in cited)
+            return max(sources.share_in_document(name, s.document_id) for s in (*linked, support))
 
         codes = [name for name in names if name.is_code and not name.text.isdigit()]
         return {
-            "names_in_passage": min((name.share_in(around) for name in names), default=1),
+            "names_in_passage": min((name.share_in(around(chain)) for name in names), default=1),
+            "names_linked": min((name.share_in(around(linked)) for name in names), default=1),
             "names_in_document": min(map(in_documents, names), default=1),
-            "codes_found": float(all(code.is_in(around) for code in codes)),
-            "terms_in_passage": share_of(question, around),
-            "terms_in_sentence": share_of(question, " ".join(c.text_in_context for c in cited)),
+            "codes_found": float(all(code.is_in(around(linked)) for code in codes)),
         }
+
+    def _is_about(
+        self, names: Sequence[Name], support: SearchHit, chain: Sequence[SearchHit]
+    ) -> bool:
+        """No document answers for a name that it lacks, least of all where others are about it."""
+        sources, own = self.sources, self.sources.passages[support.id]
+        linked = [s for s in chain if sources.link(sources.passages[s.id], own, names)]
+
+        def is_met(name: Name) -> bool:
+            cited = linked if sources.documents_about(name) else chain
+            documents = {each.document_id for each in (*cited, support)}
+            return any(sources.share_in_document(name, id) >= 0.5 for id in documents)
+
+        return all(map(is_met, names))
 
 
 def _prompt(template: str, question: str, passages: Sequence[SearchHit]) -> str:
@@ -203,11 +254,41 @@ def _prompt(template: str, question: str, passages: Sequence[SearchHit]) -> str:
     return template.format(context=context, question=question)
 
 
+def _may_answer(reply: Generated, is_polar: bool, passages: Sequence[SearchHit]) -> bool:
+    """Not a refusal, a clause's number, or a title that the text itself does not repeat."""
+    words = reply.text.lower()
+    if is_polar or words in (YES, NO):
+        return is_polar and words in (YES, NO)
+    if words in REFUSALS or _ITEM_NUMBER.fullmatch(words):
+        return False
+    is_said = any(find_words(words, passage.body) for passage in passages)
+    return is_said or not any(find_words(words, passage.section or "") for passage in passages)
+
+
+def _both_object(signals: Mapping[str, float]) -> bool:
+    """The generator takes a founder for a chair. The two other models seldom both do.
+
+    Only a question about a subject makes a statement that is well formed enough to go by.
+    """
+    is_contradicted = signals.get("contradicted", 0) > CONTRADICTED
+    return is_contradicted and signals["span_found"] < 0.5
+
+
+def _as_statement(question: str, answer: str) -> str:
+    """Roughly, which is enough for the entailment model."""
+    asked = question_in(question).rstrip("? ")
+    if answer in (YES, NO):
+        return asked.rpartition(", ")[2].partition(" ")[2] + "."
+    if subject := _ASKS_FOR_SUBJECT.match(asked):
+        return f"{answer}{asked[subject.end() :]}."
+    return f"{asked} {answer}."
+
+
 def _fitting(ranked: Sequence[SearchHit]) -> list[SearchHit]:
     kept, room = list[SearchHit](), CONTEXT_TOKENS
     for passage in ranked[:MOST_PASSAGES]:
         tokens = estimate_tokens(passage.text_in_context)
-        if kept and room < tokens / 2:
+        if kept and (room < tokens / 2 or passage.score < LEAST_SCORE * kept[0].score):
             break
         kept.append(passage)
         room -= tokens
@@ -221,6 +302,14 @@ def _with_aliases(question: str, names: Sequence[Name], passages: Sequence[Searc
         unlike = (a for a in name.aliases if a in text and not Name(a).share_in(name.text))
         if alias := next(unlike, None):
             question = question.replace(name.text, f"{name.text} ({alias})", 1)
+    return question
+
+
+def _in_the_words_of(text: str, question: str, names: Sequence[Name]) -> str:
+    for name in (name for name in names if not Name(name.text).share_in(text)):
+        question = question.replace(
+            name.text, next((a for a in name.aliases if a in text), name.text)
+        )
     return question
 
 
@@ -241,22 +330,16 @@ def _support(answer: str, sentences: Sequence[Scored]) -> Scored:
     return max(sentences, key=holds)
 
 
-def _generated(
-    reply: Generated, others: Sequence[Generated], question: str, support: SearchHit
-) -> dict[str, float]:
+def _generated(reply: Generated, replies: Sequence[Generated], question: str) -> dict[str, float]:
     is_yes_or_no = reply.text.lower() in (YES, NO)
-    mass = sum(
-        exp(each.log_probability) * overlap(each.text, reply.text) for each in (reply, *others)
-    )
-    rivals = (each.log_probability for each in others if not overlap(each.text, reply.text))
+    mass = sum(exp(each.log_probability) * overlap(each.text, reply.text) for each in replies)
+    rivals = (each.log_probability for each in replies if not overlap(each.text, reply.text))
     return {
         "probability": exp(reply.log_probability),
         "token_probability": exp(reply.log_probability / reply.tokens),
         "alike_probability": mass,
         "rival_probability": exp(max(rivals, default=-20)),
+        "length": log(reply.tokens),
         "is_yes_or_no": float(is_yes_or_no),
-        "is_quoted": float(
-            not is_yes_or_no and bool(find_words(reply.text, support.text_in_context))
-        ),
         "repeats_question": share_of(reply.text, question) * (" or " not in question),
     }

@@ -16,7 +16,13 @@ NEARLY_AS_RELEVANT = 2.5
 """In the reranker's log-odds."""
 MOST_RIVALS = 2
 SURE = 0.5
+ALIKE = 0.3
+"""Two sentences that share fewer of their terms than this speak of different things."""
 MORE_TRUST = 1.5
+FOLLOWS = (
+    'Premise: "{first}"\nHypothesis: "{second}"\nDoes the premise entail the hypothesis?\n\n'
+    "OPTIONS:\n- yes\n- it is not possible to tell\n- no"
+)
 
 
 @dataclass(frozen=True)
@@ -90,10 +96,10 @@ async def _clashes(reader: Reader, first: SearchHit, second: SearchHit) -> bool:
         return True
     if first.document_id == second.document_id:
         return False
-    verdicts = await reader.models.entailment(
-        [(first.body, second.body), (second.body, first.body)]
-    )
-    return min(verdict["contradiction"] for verdict in verdicts) > SURE
+    if overlap(first.body, second.body) < ALIKE:
+        return False
+    (verdict,) = await reader.models.generate(FOLLOWS.format(first=first.body, second=second.body))
+    return verdict.text.lower() == "no"
 
 
 def _is_known(sources: Sources, *sentences: SearchHit) -> bool:

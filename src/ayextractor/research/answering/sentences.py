@@ -1,17 +1,26 @@
 """The sentences of a passage, and the words of an answer in them. A sentence is a short passage."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ayextractor.core.models import Citation
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.nlp.measures import DATE, measures_in
 from ayextractor.nlp.words import content_terms, words_in, words_of
 from ayextractor.readers.chunking.cuts import LINE_END, SENTENCE_END, split_at
 
 _NO_STATEMENT = re.compile(r"[|:\s-]*|(?:```|~~~).*")
-_ITEM = r"(?:the |an? )?[^\s,;:()]+(?: (?!and |or )[^\s,;:()]+){0,3}?(?: \([^()]{1,20}\))?"
-_LAST_ITEM = r"(?:the |an? )?[^\s,;:()]*\w(?: [A-Z][^\s,;:()]*\w){0,3}"
-_REST_OF_LIST = re.compile(rf"(?: \([^()]{{1,20}}\))?(?:, {_ITEM})*,? (?:and|&|et) {_LAST_ITEM}")
+_NAME = r"[A-Z][\w&'’.-]*\w(?: [A-Z][\w&'’.-]*\w){0,3}"
+_WORD = r"(?!(?:and|or|the|an?|that|which|then|it|to|in|is|was)\b)[a-z][\w-]+"
+_SHORT_FORM = r"(?: \([^()]{1,20}\))?"
+
+
+def _rest_of_list(item: str, ends: str) -> re.Pattern[str]:
+    item = f"(?:the )?{item}{_SHORT_FORM}"
+    return re.compile(rf"{_SHORT_FORM}(?:(?:, {item})+,?)? (?:and|&|et) {item}{ends}")
+
+
+_MORE_NAMES, _MORE_WORDS = _rest_of_list(_NAME, r"\b(?! ?\d)"), _rest_of_list(_WORD, r"(?=[.,;]|$)")
 
 
 def touches(first: SearchHit | Citation, second: SearchHit | Citation) -> bool:
@@ -50,10 +59,23 @@ def as_written(answer: str, text: str) -> str:
     return text[start:end]
 
 
+def as_spelt(answer: str, sentences: Sequence[SearchHit]) -> str:
+    """The reader writes 4 for "four". This gives the first sentence's word for a bare number."""
+    for text in (sentence.body for sentence in sentences) if answer.isdecimal() else ():
+        for measure in measures_in(text):
+            if measure.figure == int(answer) and measure.dimension != DATE:
+                return (
+                    answer if find_words(answer, text) else text[measure.start : measure.figure_end]
+                )
+    return answer
+
+
 def with_rest_of_list(answer: str, text: str) -> str:
     """The reader tends to give only the first of "A, B and C"."""
     span = find_words(answer, text)
-    rest = span and not text[: span[0]].endswith(", ") and _REST_OF_LIST.match(text, span[1])
+    more = _MORE_NAMES if answer[:1].isupper() else _MORE_WORDS
+    is_first = span and not text[: span[0]].endswith((", ", " and ")) and " and " not in answer
+    rest = span and is_first and more.match(text, span[1])
     return answer + rest[0] if rest else answer
 
 

@@ -100,10 +100,16 @@ class Sources:
         """The name in one passage that another is about, if the question does not give it."""
         if source.id == target.id:
             return None
-        opening = f"{target.section or ''}. {target.body[:OPENING_CHARACTERS]}"
-        shared = (name for name in self.proper_names_in(source.body) if name in opening)
+        heading = (target.section or "").partition(" (")[0]
+        opening = f"{heading}. {target.body[:OPENING_CHARACTERS]}"
+        names = self.proper_names_in(source.body)
+        names += [heading] * (heading.istitle() and heading in source.body)
+        shared = (name for name in names if name in opening)
         given = list(asked)
-        return next((name for name in shared if not any(a.share_in(name) for a in given)), None)
+        return next(
+            (name for name in shared if not any(a.is_in(name) or name in a.text for a in given)),
+            None,
+        )
 
     def citation(self, passage: SearchHit) -> Citation:
         return Citation(

@@ -53,9 +53,7 @@ class Assessment:
 
     @property
     def confidence(self) -> float:
-        """Of an answer in several steps, the last one's, which takes the others into account."""
-        own = self.answer.findings[-1:] if self.answer.short_answer else self.answer.findings
-        found = [self._confidence(each) for each in own if each.citations]
+        found = [self._confidence(each) for each in self._findings if each.citations]
         return round(fmean(found), 3) if found and self.answer.answered else 0.0
 
     def detect_gaps(self) -> list[Gap]:
@@ -63,10 +61,14 @@ class Assessment:
         gaps = [gap for topic, group in self._subtopics.items() for gap in self._gaps(topic, group)]
         return sorted(gaps, key=lambda gap: -gap.importance)
 
+    @property
+    def _findings(self) -> list[Finding]:
+        return [finding for finding in self.answer.findings if not finding.is_step]
+
     @cached_property
     def _subtopics(self) -> dict[str, list[Finding]]:
         groups = defaultdict(list)
-        for finding in self.answer.findings:
+        for finding in self._findings:
             groups[finding.subtopic].append(finding)
         return groups
 

@@ -65,7 +65,8 @@ class SourceText(Frozen):
         """All that says which document it is, and whose."""
         own = self.identity
         names = (self.origin.filename, self._title, own.identifier, *own.parties)
-        return ". ".join(filter(None, (self.origin.title, *names)))
+        day = self.origin.published
+        return ". ".join(filter(None, (self.origin.title, *names, f"{day:%B %Y}" if day else "")))
 
     @cached_property
     def places(self) -> dict[str, tuple[str, int, int]]:
@@ -95,14 +96,13 @@ class SourceText(Frozen):
             metadata={"linked_by": found.linked_by} if found and found.linked_by else {},
         )
 
-    def list_from(self, sentence: SearchHit) -> list[SearchHit]:
-        """The items of the list that this sentence opens or leads in to."""
+    def list_around(self, sentence: SearchHit) -> list[SearchHit]:
+        """The items of the list that this sentence stands in or leads in to."""
         blocks = self.document.blocks
         at = bisect_right(blocks, sentence.start, key=lambda block: block.end)
-        if blocks[at].kind != "list_item":
-            at += 1
-        elif at and blocks[at - 1].kind == "list_item":
-            return []
+        at += blocks[at].kind != "list_item"
+        while at and blocks[at - 1].kind == "list_item":
+            at -= 1
         items = takewhile(lambda block: block.kind == "list_item", blocks[at : at + LONGEST_LIST])
         return [self.span(sentence.id, block.start, block.end) for block in items]
 

@@ -32,7 +32,7 @@ class QueryConfig(Frozen):
         title="Criteria",
         description="What things are compared by when the question does not say.",
     )
-    depth: int = Field(default=6, ge=1, le=50, description="Passages to read for each query.")
+    depth: int = Field(default=8, ge=1, le=50, description="Passages to read for each query.")
 
     def queries(self, intent: Intent, queries: list[str], state: ResearchState) -> Queries:
         queries, is_first = list(dict.fromkeys(queries)), state.intent is None
@@ -42,7 +42,7 @@ class QueryConfig(Frozen):
             depth=max(min(self.depth, PASSAGES_A_LOOP // len(queries)), 1),
             breadth=is_first and bool(intent.category),
             sample=SAMPLE if is_first and intent.type == "overview" else 0,
-            within={query: ids for query, ids in state.within.items() if query in queries},
+            within={query: each for query, each in state.within.items() if query in queries},
         )
 
 

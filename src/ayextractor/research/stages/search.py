@@ -107,15 +107,15 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
     settings = config.model_dump(include=set(SearchSettings.model_fields))
 
     async def ask(query: str) -> Ranking:
-        within = data.query.within.get(query)
+        scope = data.query.within.get(query)
         wish = Wish(
-            query=query,
+            query=scope.words if scope else query,
             depth=data.query.depth,
             breadth=data.query.breadth,
-            within=within or data.goal.documents,
+            within=scope.documents if scope else data.goal.documents,
             settings=settings,
         )
-        own = [id for id in additions if not within or id in within]
+        own = [id for id in additions if not scope or id in scope.documents]
         rankings = await _rankings(ctx, wish, places, own, config.documents_per_query)
         return merged(rankings, config.search_merge_strategy, config.search_weights)
 

@@ -49,7 +49,7 @@ class ReaderConfig(Frozen):
 
 class SynthesizeConfig(ReaderConfig):
     min_confidence: float = Field(
-        default=0.5,
+        default=0.58,
         ge=0,
         le=1,
         title="Confidence",
@@ -74,9 +74,9 @@ async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Ans
 
 async def _answer(data: Known, reader: Reader, least: float) -> Answer:
     intent, draft = data.query.intent, Draft(reader.sources)
+    is_last = data.state.iteration + 1 == data.goal.max_iterations
     questions = intent.subtopics if intent.type == "factual" else [data.goal.question]
     if intent.type == "comparison" and (subjects := subjects_of(reader.sources))[1:]:
-        is_last = data.state.iteration + 1 == data.goal.max_iterations
         return draft.finished(answered=await compare(reader, draft, subjects, is_last))
     if intent.type == "overview" and data.merge.knowledge.summarises:
         return draft.finished(answered=overview(reader, draft, data.goal.question))
@@ -85,7 +85,7 @@ async def _answer(data: Known, reader: Reader, least: float) -> Answer:
         meant = data.state.meant(question)
         asked = meant if meant in reader.sources.knowledge.rankings else data.goal.question
         draft.blocks += [f"### {escaped(asked)}"] if questions[1:] else []
-        outcomes.append(await Factual(reader, draft, asked, least).answer())
+        outcomes.append(await Factual(reader, draft, asked, least, is_last).answer())
     short_answer = None if outcomes[1:] else outcomes[0].short_answer
     return draft.finished(answered=any(o.answered for o in outcomes), short_answer=short_answer)
 

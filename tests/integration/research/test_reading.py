@@ -1,0 +1,129 @@
+"""The three outcomes, and what is made of passages that give different answers."""
+
+import pytest
+
+from ayextractor import api
+from ayextractor.config.settings import Settings
+from tests.integration.research.runs import kgl, lines
+
+FILES = {
+    "old-name": "Dana Holt founded Brightwater Marine in 1999.",
+    "new-name": "Quince Shipping operates four tankers.",
+    "lease-2020": "# Berth Lease\n\nPublished 2 May 2020\n\nThe rent for the berth is 400 euros.",
+    "lease-2023": "# Change to the Berth Lease\n\nPublished 9 June 2023\n\n"
+    "The rent for the berth rises from 400 euros to 550 euros.",
+    "crew": "Ola Strand was born in Bergen. She is a pilot.\n\nErik Strand was born in Hull.",
+    "belts": "# Belts\n\nPart QX-210 is a fan belt.\n\n## Heavy\n\nPart QX-210-C costs 31 euros.",
+    "ports": "# Route\n\nThe ferry Puffin calls at Leith, Wick and Lerwick.",
+    "projet": "Le phare de Skerrow mesure 41 mètres. Anne Leroy dirige le musée du phare.",
+}
+TAGGED = "lease-2020.md"
+
+
+@pytest.fixture(scope="module")
+def shelf(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reading")
+    library = api.Library(folder / "library")
+    for name, text in FILES.items():
+        (file := folder / f"{name}.md").write_text(text, encoding="utf-8")
+        library.add(file)
+    library.tag(TAGGED, ["signed"])
+    library.merge("Brightwater Marine", "Quince Shipping")
+    return library
+
+
+def test_a_merge_of_two_names_reaches_the_answer(shelf):
+    assert shelf.ask("Who founded Quince Shipping?").short_answer == "Dana Holt"
+
+
+def test_the_later_document_leads_and_both_are_shown(shelf):
+    result = shelf.ask("How much is the rent for the berth?")
+    (conflict,) = result.conflicts
+    assert result.short_answer == "550 euros"
+    assert conflict.sides[conflict.preferred].filename == "lease-2023.md"
+    assert "is 400 euros" in result.answer
+
+
+@pytest.mark.parametrize(
+    "flags", [("--document", TAGGED), ("--tag", "signed"), ("--before", "2021-01-01")]
+)
+def test_a_question_can_be_limited_to_some_documents(shelf, flags):
+    done = kgl("ask", "How much is the rent for the berth?", *flags, "-o", shelf.path, "--json")
+    (result,) = lines(done)
+    assert result["short_answer"] == "400 euros"
+    assert {citation["filename"] for citation in result["citations"]} == {TAGGED}
+
+
+def test_a_limit_that_leaves_no_document_is_refused(shelf):
+    with pytest.raises(api.AyExtractorError, match="no document has"):
+        shelf.ask("Who?", after="2999-01-01")
+
+
+def test_two_people_of_one_name_are_both_named_and_are_no_dispute(shelf):
+    result = shelf.ask("Where was Strand born?")
+    assert (result.short_answer, result.answered, result.conflicts) == (None, True, [])
+    assert "Ola Strand: Bergen" in result.answer and "Erik Strand: Hull" in result.answer
+
+
+def test_another_parts_price_is_not_given(shelf):
+    assert shelf.ask("How much does part QX-210 cost?").short_answer is None
+    assert shelf.ask("How much does part QX-210-C cost?").short_answer == "31 euros"
+
+
+def test_a_list_is_given_whole_after_a_lead_in_in_lower_case(shelf):
+    result = shelf.ask("hello, i am planning a trip. where does the puffin call?")
+    assert result.short_answer == "Leith, Wick and Lerwick"
+
+
+def test_a_french_question_is_answered(shelf):
+    result = shelf.ask("Qui dirige le musée du phare ?")
+    assert result.answered
+    assert "Anne Leroy" in result.citations[0].quote
+
+
+def test_an_unsure_reader_gives_the_passages_and_no_short_answer(shelf):
+    swaps = [api.Swap(stage="synthesize", config={"min_confidence": 1})]
+    result = api.ask("Who founded Brightwater Marine?", shelf.path, swaps=swaps)
+    assert (result.short_answer, result.answered) == (None, True)
+    assert "Dana Holt" in result.citations[0].quote
+
+
+def test_a_reader_that_cannot_be_had_leaves_the_passages_and_says_why(shelf, monkeypatch):
+    from ayextractor.core.errors import ModelUnavailable
+    from ayextractor.models.local.generator import Generator
+
+    def refuse(*arguments):
+        raise ModelUnavailable("the network is down")
+
+    monkeypatch.setattr(Generator, "load", refuse)
+    result = shelf.ask("Who founded Brightwater Marine?")
+    assert (result.status, result.short_answer) == ("partial", None)
+    assert "the network is down" in result.missing[0]
+    assert "Dana Holt" in result.answer
+
+
+def test_only_cited_sources_join_the_library_and_the_result_names_them(tmp_path, write):
+    folder = write(firm=FILES["old-name"], salaries="Tomas Reyes earns 91,000 euros a year.")
+    (folder / "tool.exe").write_bytes(b"MZ\0\0")
+    question, library = "Who founded Brightwater Marine?", tmp_path / "library"
+    (result,) = lines(kgl("ask", question, "--source", folder, "-o", library, "--json"))
+    assert [each.filename for each in api.Library(library).documents()] == ["firm.md"]
+    assert result["added"] == [str(folder / "firm.md")]
+    statuses = {file["source"]: file["status"] for file in result["files"]}
+    assert statuses[str(folder / "tool.exe")] == "skipped"
+    assert len(statuses) == 3
+
+
+def test_the_closest_passages_of_an_unanswered_question_add_nothing(tmp_path, write):
+    folder = write(salaries="Tomas Reyes earns 91,000 euros a year.")
+    result = api.ask("Who painted the Mona Lisa?", tmp_path / "library", sources=[folder])
+    assert (result.answered, result.added) == (False, [])
+    assert api.Library(tmp_path / "library", settings=Settings()).documents() == []
+
+
+def test_a_source_in_which_nothing_can_be_read_is_a_failure(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "tool.exe").write_bytes(b"MZ\0\0")
+    done = kgl("ask", "Who?", "--source", tmp_path / "in", "-o", tmp_path / "library")
+    assert done.exit_code == 1
+    assert "tool.exe" in "".join(done.output.split())
