@@ -33,6 +33,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "one_step": [documents],
         "contract_review": [data / "work" / "contracts" / "documents"],
         "search_speed": [data / "multihop"],
+        "scoreboard": [data, data.parent / "tools"],
         "answers": [data / "multihop"],
         "debugger_load": [novel],
     }

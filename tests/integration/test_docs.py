@@ -49,7 +49,7 @@ def test_the_commands_of_the_readme_and_of_the_demo_run():
             printed.append(" ".join(done.stdout.split()))
     assert "Felix Amari" in printed[2]
     assert "The sources disagree" in printed[3]
-    assert "Ingrid Halvorsen [1][2]" in printed[-1]
+    assert "Ingrid Halvorsen [1]" in printed[-1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.library.consolidation.entailment import SECOND_OPINION
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.embeddings.requests import PROBE
+from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import LANGUAGES, load_parser
 from ayextractor.readers.ocr import find_tesseract
 from ayextractor.research.answering.models import try_models
@@ -30,6 +32,8 @@ def fetch_models(
     if settings.search_rerank_depth:
         load_reranker(settings)
     try_models(settings.research_reader, folder)
+    for model in (catalog.ENTAILMENT, SECOND_OPINION):
+        catalog.ready(model, folder)
     if ocr:
         find_tesseract(folder)
     return folder

@@ -7,7 +7,7 @@ from ayextractor.nlp.measures import measures_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.answering.sentences import find_words
 from ayextractor.research.answering.sources import Sources
-from ayextractor.research.sources.choosing import topic_of
+from ayextractor.research.sources.extra_passages import topic_of
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.wording import listed
 
