@@ -1,4 +1,4 @@
-"""Whether all is ready to run."""
+"""`doctor`: checking keys, models, OCR and stores."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""What is plugged in."""
+"""Listing the modules, back ends and agents that are registered."""
 
 from ayextractor.api.models import Plugin
 from ayextractor.config.settings import Settings

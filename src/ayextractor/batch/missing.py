@@ -51,7 +51,7 @@ class FolderHistory:
         ]
 
     def note(self, added: Collection[str]) -> None:
-        """An inbox lets go of its earlier documents as soon as it has new ones."""
+        """Record the batch. A folder with only new files is an inbox, whose old ones are kept."""
         if not added:
             return
         with index.opened(self._library, write=True):

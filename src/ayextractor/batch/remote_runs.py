@@ -94,7 +94,7 @@ def _packed(task: Assignment) -> _Shipment:
 
 
 def _travels(name: str, value: object) -> bool:
-    """A node has its own paths, and no use for the secrets of what only the owner talks to."""
+    """Whether a setting is sent to a node. Paths and the back ends' secrets are not."""
     field = StoreSettings.model_fields.get(name)
     if field and not field.repr:
         return False  # an address, which may hold a password
@@ -156,7 +156,7 @@ def _unpacked(shipment: _Shipment, folder: Path, owner: Owner) -> Assignment:
 
 
 class _Courier:
-    """Sends a run's new files in an order that leaves the owner's copy sound at every moment."""
+    """Sends a run's new files in an order that keeps the owner's copy consistent."""
 
     def __init__(self, owner: Owner, run: RunFolder, cache: Path) -> None:
         self._owner = owner
@@ -200,7 +200,7 @@ class _Courier:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """All but the drafts of files that are being written."""
+    """A folder's files, without temporary ones that are still being written."""
     found = ((root, name) for root, _, names in os.walk(folder) for name in names)
     return [Path(root, name) for root, name in found if not name.startswith(".")]
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Order:
-    """Has a worker await `function(owner, *arguments)`."""
+    """Tells a worker to await `function(owner, *arguments)`."""
 
     function: Callable[..., Awaitable[Any]]
     arguments: tuple[Any, ...]
@@ -31,7 +31,7 @@ class Order:
 
 @dataclass(frozen=True)
 class ServiceCall:
-    """Calls on a service of the owner. Without a number it wants no answer."""
+    """A worker's call to a service of the owner. Without a number it expects no result."""
 
     service: str
     arguments: tuple[Any, ...]
@@ -40,7 +40,7 @@ class ServiceCall:
 
 @dataclass(frozen=True)
 class CallResult:
-    """To the question of that number, or else to the order."""
+    """The result of the `ServiceCall` with that number, or without one, of the `Order`."""
 
     value: Any = None
     error: AyExtractorError | None = None

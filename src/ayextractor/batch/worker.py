@@ -65,7 +65,7 @@ class Worker:
 
 
 class _Desk:
-    """Serves a worker for the length of one order."""
+    """Answers a worker's service calls while it carries out one order."""
 
     def __init__(self, link: Channel, limits: CallLimits, services: Mapping[str, Service]) -> None:
         self._link = link

@@ -1,4 +1,4 @@
-"""A module's only door to the outside world."""
+"""`Context`, through which a module gets all that it takes from outside."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""A person's hand on a live run. Any thread may work the controls."""
+"""Breakpoints, swaps, pauses and prompts of a live run. Any thread may use them."""
 
 import asyncio
 import logging
@@ -64,7 +64,7 @@ def breakpoints_in(events: Iterable[Event]) -> list[str]:
 
 
 def swaps_in(events: Iterable[Event]) -> dict[str, Swap]:
-    """The last one for each stage. One that names no module takes the stage's swap back."""
+    """The last swap of each stage. One that names no module cancels the stage's swap."""
     last = {event["stage"]: event for event in events if event["event"] == "swap"}
     return {
         stage: Swap(stage=stage, module=event["module"], config=event["config"])
@@ -74,7 +74,7 @@ def swaps_in(events: Iterable[Event]) -> dict[str, Swap]:
 
 
 def swaps_before(step: str, events: Sequence[Event]) -> list[Swap]:
-    """Those that were in force when a step last started, which a fork from there begins with."""
+    """The swaps in force when a step last started. A fork from that step inherits them."""
     starts = [e["seq"] for e in events if e["event"] == "step_started" and e["step"] == step]
     return list(swaps_in(events[: starts[-1]] if starts else events).values())
 
@@ -157,7 +157,7 @@ class Controls:
             self._pausing = True
 
     def request(self, request: Request) -> None:
-        """It takes effect at once if the run waits, and else at its next outside call or stage."""
+        """Ask for an interruption: at once if the run waits, else at its next call or stage."""
         with self.changed:
             self._request = request
             self._pausing |= request == "restart" and self.paused_at is not None

@@ -53,7 +53,7 @@ class LiveRun(Generic[Result]):
         return not (self.is_over or self.controls.paused_at or self.controls.prompt)
 
     def moment(self) -> Moment | None:
-        """None once it is over. Read singly, the parts may come from both sides of a change."""
+        """A consistent snapshot of the run's state, or None once it has ended."""
         controls = self.controls
         with controls.changed:
             if self.is_over:
@@ -72,7 +72,7 @@ class LiveRun(Generic[Result]):
 
     @property
     def run_id(self) -> str:
-        """The result's, where a document turns out to have been analysed already."""
+        """The run's id, or the earlier run's if the document was analysed already."""
         return self.result.run_id if self.result else self.controls.run_id or ""
 
     def wait_until(self, condition: Callable[[], bool], timeout: float | None = None) -> bool:

@@ -60,7 +60,7 @@ class Plan:
         return within[0].name if wanted is None else names[str(wanted)]
 
     def as_run(self, step: Step, record: StepRecord | None, changes: Collection[str] = ()) -> Step:
-        """With its recorded module and config, where the settings alone do not decide them.
+        """A step with its recorded module and config, where the settings alone do not decide them.
 
         It stays as planned if that module is gone, or no longer takes that config.
         """

@@ -66,7 +66,7 @@ class StepRecord(BaseModel):
 
 
 def blobs_named(events: Iterable[Event]) -> set[str]:
-    """All the values that a run needs."""
+    """The hashes of all the blobs that a run needs."""
     return {event[field] for event in events for field in ("blob", "shown") if field in event}
 
 

@@ -47,7 +47,7 @@ class StoredRun(ABC, Generic[OwnManifest]):
 
     @abstractmethod
     def is_busy(self) -> bool:
-        """Whether some process has it in hand."""
+        """Whether some process holds its lock."""
 
     @property
     def journal(self) -> Path:

@@ -27,7 +27,7 @@ class Contents(NamedTuple):
 
 
 def find_contents(root: Path, name: str) -> Contents:
-    """By any name of a document, or by the name or path of a zip file or a mailbox."""
+    """Find a document by any of its names, or the members of a zip file or a mailbox."""
     with index.opened(root) as db:
         query = "SELECT document_id, path, is_copy FROM sources WHERE path NOT NULL ORDER BY path"
         rows = [(id, path_of(path), bool(is_copy)) for id, path, is_copy in db.execute(query)]

@@ -47,7 +47,7 @@ WITH_LITERALS = _JOINED.format("LEFT", ", s.literal")
 
 
 class Use(NamedTuple):
-    """A member of an entity, and its document."""
+    """An entity as one document knows it, with that document."""
 
     document_id: str
     member: Entity
@@ -148,7 +148,7 @@ def _sayings(db: Database, around: str | None) -> dict[_EdgeKey, list[_Saying]]:
 
 
 def _said(source: str, target: str, data: str, stored: str | None) -> tuple[Edge, Entity | None]:
-    """A document's edge between the library's ids. Equal literals of one entity share theirs."""
+    """A document's edge with the library's ids. Equal literals of one entity share an id."""
     edge, literal = (
         Edge.model_validate_json(data),
         Entity.model_validate_json(stored) if stored else None,
@@ -191,7 +191,7 @@ def _claims_around(
 
 
 def _weight(corpus: Corpus, uses: Sequence[Use]) -> float:
-    """Each source adds one for naming the entity, and up to one more for dwelling on it."""
+    """Each source adds 1 for naming the entity, and up to 1 more for naming it often."""
     best: dict[str, float] = {}
     for document_id, member in uses:
         source = corpus.sources[document_id]
@@ -227,7 +227,7 @@ def _support(corpus: Corpus, parts: Iterable[tuple[str, Supported]]) -> dict[str
 
 
 def united(entity_id: str, members: Sequence[Entity]) -> Entity:
-    """The names and the type that its documents give an entity."""
+    """Merge the documents' versions of an entity into one, with all their names."""
     names = Counter(member.canonical_name for member in members)
     name = max(sorted(names), key=lambda n: (not is_acronym(n), names[n], len(n.split())))
     types: Counter[str] = Counter()

@@ -50,7 +50,7 @@ def classify(db: Database, name: str, topic: str) -> EntityDecision:
 
 
 def _naming(db: Database, entities: Collection[str]) -> dict[str, list[str]]:
-    """The documents are named only where a namesake must be left out."""
+    """Describe an entity by its names, and by its documents only if it has a namesake."""
     uses = [use for group in uses_of(db, entities).values() for use in group]
     names = _names(uses)
     has_namesake = any(set(entities_named(db, name)) - set(entities) for name in names)

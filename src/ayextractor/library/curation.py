@@ -57,7 +57,7 @@ def note_copy(document: DocumentFolder, source: RunSource, content: DocumentFing
 
 
 def forget_copies(document: DocumentFolder, places: Collection[str]) -> None:
-    """Each is a copy's path, or its name if it has none."""
+    """Forget copies of a document, given by path, or by name where they have no path."""
 
     def without(notes: Notes) -> dict[str, object]:
         return {"copies": [c for c in notes.copies if (c.path or c.filename) not in places]}
@@ -66,7 +66,7 @@ def forget_copies(document: DocumentFolder, places: Collection[str]) -> None:
 
 
 def note_original(document: DocumentFolder, path: str | None) -> None:
-    """The file is this document's own, so it is no copy of another any more."""
+    """Record that a file is this document's source, and no longer a copy of another."""
     query = "SELECT document_id FROM sources WHERE path = ? AND is_copy"
     with index.opened(document.root) as db:
         others = column(db, query, path)

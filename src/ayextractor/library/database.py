@@ -100,7 +100,7 @@ def in_memory(name: str) -> Database:
 
 @contextmanager
 def transaction(db: Database, *, write: bool = True) -> Iterator[Database]:
-    """A writer takes its turn at the start, so it never has to give way half-way."""
+    """A writer takes the lock at the start, so it cannot fail for a lock half-way."""
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     with db:
         yield db

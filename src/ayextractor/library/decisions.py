@@ -16,7 +16,7 @@ TOPIC_LEVELS = 3
 
 
 class EntityDecision(Frozen):
-    """It names entities as the documents do, so it outlives every id and every rebuild."""
+    """A user's merge, split or topic. It uses names, not ids, so that it survives a rebuild."""
 
     action: Literal["merge", "split", "classify"]
     names: list[str] = Field(min_length=1)

@@ -1,4 +1,4 @@
-"""What the library can tell of one document."""
+"""One document's record, with its summary, themes and near-duplicates."""
 
 from pathlib import Path
 

@@ -55,7 +55,7 @@ def fingerprint_text(document: ExtractionResult) -> TextFingerprints:
 
 
 def text_hash(text: str) -> str:
-    """Of every character, apart from where lines and paragraphs break.
+    """A hash of every character, apart from where lines and paragraphs break.
 
     The prefix keeps it from ever equalling a hash of the bare words, which format 1 holds.
     """

@@ -107,12 +107,12 @@ class DocumentFolder:
         return Blobs(self.path / "blobs")
 
     def is_ours(self) -> bool:
-        """A document's folder may be deleted whole, so it must never be one of the user's own."""
+        """Whether the program made this folder. Only then may it be deleted whole."""
         marks = (f"runs/*/{MANIFEST}", f"runs/*/{JOURNAL}", "blobs/??/*.gz")
         return any(any(self.path.glob(mark)) for mark in marks)
 
     def check_is_ours(self) -> None:
-        """Or can become so, as it holds nothing but what a run leaves that dies at its start."""
+        """Refuse a folder of the user's own. What a run that died at its start left is ours."""
         if self.is_ours() or not self.path.exists():
             return
         files = (path for path in self.path.rglob("*") if not path.is_dir())
@@ -132,12 +132,12 @@ class DocumentFolder:
                 return run
 
     def manifests(self) -> list[RunManifest]:
-        """Of every run, the oldest first."""
+        """The manifests of all its runs, the oldest first."""
         found = [RunManifest.read(path) for path in self.path.glob(f"runs/*/{MANIFEST}")]
         return sorted(found, key=lambda run: (run.last_active, run.run_id))
 
     def latest(self) -> RunManifest | None:
-        """Of the run that finished last. The `latest` link is only a view of this."""
+        """The manifest of the run that finished last. The `latest` link only mirrors this."""
         return last_finished(self.manifests())
 
     def locked(self) -> AbstractAsyncContextManager[None]:

@@ -70,7 +70,7 @@ class Linker:
         findings.forget(self._db, document_id)
 
     def follow(self, decisions: Sequence[EntityDecision]) -> None:
-        """Name again the members about which these decisions and the stored ones differ."""
+        """Link again the entities on which these decisions differ from the stored ones."""
         if list(decisions) == stored_decisions(self._db):
             return
         old, self._rulings = self._rulings.by_key, Rulings(decisions)
@@ -116,7 +116,7 @@ class Linker:
             self._touched[sense_id] = Sense.model_validate_json(data)
 
     def _bury(self, sense: Sense) -> list[str]:
-        """Delete a sense that no document uses, and return those that it was one entity with."""
+        """Delete a sense that no document uses, and return the other senses of its entity."""
         db = self._db
         query = "SELECT b.sense_id FROM senses a JOIN senses b USING (entity_id) WHERE a.sense_id=?"
         others = column(db, query, sense.id)
@@ -127,7 +127,7 @@ class Linker:
         return others
 
     def _settle(self, word: str) -> set[str]:
-        """Tie anew the senses that may mean one key, and return those whose ties have changed."""
+        """Work out again the links among a key's senses, and return those whose links changed."""
         db = self._db
         query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
         senses = [Sense.model_validate_json(data) for data in column(db, query, word)]
@@ -152,7 +152,7 @@ class Linker:
         return company
 
     def _unite(self, first: str) -> set[str]:
-        """Make one entity of all that ties lead to from a sense, and return those senses."""
+        """Make one entity of a sense and all that are linked to it, and return them."""
         senses, ties, waiting = {first}, set[str](), [first]
         while waiting:
             for tie in column(self._db, "SELECT tie FROM ties WHERE sense_id = ?", waiting.pop()):

@@ -34,7 +34,7 @@ Moves = Mapping[Path, Path]
 
 
 class Locations(StoredFile):
-    """Whoever writes it holds the index's write lock."""
+    """`library.locations.json`. Write it only while holding the index's write lock."""
 
     library: str | None = None
     """Where the library was when its documents' paths were last right."""
@@ -43,7 +43,7 @@ class Locations(StoredFile):
 
 
 def read_locations(root: Path) -> Locations:
-    """Without the file nothing is set aside, which is safe, so a damaged one stops nothing."""
+    """A damaged file counts as empty, which is safe: then nothing is set aside."""
     with suppress(FileDamaged):
         return Locations.read(root / LOCATIONS)
     return Locations()
@@ -52,7 +52,7 @@ def read_locations(root: Path) -> Locations:
 def note_batch(
     root: Path, dropped: Collection[str], folder: Path | None = None, added: Collection[str] = ()
 ) -> None:
-    """Free some documents from every folder, and tie others to this one."""
+    """Record which documents a batch of this folder has added, and which belong to no folder."""
     known = read_locations(root)
     batches = {name: set(ids).difference(dropped) for name, ids in known.batches.items()}
     if folder:
@@ -63,7 +63,7 @@ def note_batch(
 
 
 def is_gone(path: str | None) -> bool:
-    """A web address never is, nor a file that may not be looked at."""
+    """Whether a file is known to be gone. A URL or an unreadable path does not count."""
     if path is None or not (file := path_of(path)).is_absolute():
         return False
     if outer_file(file) != file:
@@ -118,7 +118,7 @@ def _current(root: Path) -> Iterator[tuple[DocumentFolder, RunManifest, Notes]]:
 
 
 def _moves_since(before: Path, here: Path, files: Sequence[Path]) -> Moves:
-    """A folder that held both the library and some files has moved, or the library has left it."""
+    """Work out which folder has moved, from the library's old and new paths."""
     beneath = defaultdict(list)
     for file in files:
         shared = next((folder for folder in before.parents if file.is_relative_to(folder)), None)

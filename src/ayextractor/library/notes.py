@@ -47,7 +47,7 @@ class Notes(StoredFile):
         return run.model_copy(update={"source": RunSource(**self.moved.model_dump())})
 
     def copies_of(self, current: DocumentFingerprint) -> list[Copy]:
-        """The copies that still are copies."""
+        """The recorded copies whose content still matches the document."""
         return [
             copy
             for copy in self.copies
@@ -76,7 +76,7 @@ def read_notes(document: DocumentFolder) -> Notes:
 
 
 def current_manifest(document: DocumentFolder) -> RunManifest | None:
-    """Of the run that finished last, under the name that its file has now."""
+    """The manifest of the run that finished last, with the file's present name."""
     latest = document.latest()
     return read_notes(document).renamed(latest) if latest else None
 

@@ -122,7 +122,7 @@ def check_model(db: Database, model: str, *, apart_from: str | None = None) -> N
 
 
 def edition(db: Database) -> str:
-    """Differs whenever the passages do, so a reader knows whether what it keeps still holds."""
+    """A version stamp of the passages, by which a cache knows that it is stale."""
     return "".join(column(db, "SELECT value FROM meta WHERE name = 'passages'"))
 
 
@@ -147,7 +147,7 @@ def _read(source: DocumentPassages) -> tuple[list[str], list[PassageText], list[
 
 
 def _context(passage: Passage, mentions: Sequence[Mention]) -> str:
-    """What a reader knows that the passage does not say: who "she" is, and the headings above."""
+    """The words that a passage implies: its pronouns' antecedents, and its headings."""
     headings = [heading[:HEADING_CHARACTERS] for heading in passage.headings[:-1]]
     said = f"{passage.section or ''}\n{passage.text}"
     unsaid = dict.fromkeys([*(mention.name for mention in mentions), *headings])
@@ -176,7 +176,7 @@ def _blocks(passage: Passage, document: ExtractionResult | None) -> Sequence[Blo
 
 
 def _terms(wording: PassageText, passage: Passage, about: str) -> list[str]:
-    """Its own, and then once each of those of its document's name and its table's heads."""
+    """A passage's terms, followed once by those of its document's name and its table's heads."""
     own = [term for term, _, _ in wording.terms]
     above = content_terms(f"{about} {passage.caption} {passage.table_header}")
     return own + sorted(above.difference(own))

@@ -95,7 +95,7 @@ NO_NAMES = PassageNames(np.zeros(0, np.uint32), np.zeros(0, np.uint64), (0, 0), 
 
 
 def capitalised_words(wordings: Iterable[PassageText]) -> set[str]:
-    """Those that keep their capital inside a sentence, and so have it for a reason."""
+    """The words that are capitalised inside a sentence, and so are likely to be names."""
     return {
         wording.word(at)
         for wording in wordings
@@ -195,7 +195,7 @@ def _goes_on(wording: PassageText, at: int) -> bool:
 
 
 def _joined(wording: PassageText, runs: Sequence[Span]) -> Iterator[Span]:
-    """As University of Oxford or Ludwig van Beethoven."""
+    """Names with small words inside, such as University of Oxford or Ludwig van Beethoven."""
     for (first, gap), (after, last) in pairwise(runs):
         if (
             0 < after - gap <= 2
@@ -212,7 +212,7 @@ def _heading(wording: PassageText) -> Span:
 
 
 def _opening(wording: PassageText, runs: Sequence[Span]) -> Span:
-    """All that stands before "is" or a bracket, if it looks like a title; else an early name."""
+    """The name that a passage is about: the words before "is" or a bracket, or an early name."""
     if wording.body == len(wording.terms):
         return 0, 0
     start = wording.terms[wording.body][1]
@@ -235,12 +235,12 @@ def _trimmed(wording: PassageText, span: Span) -> Span:
 
 
 def _before_comma(wording: PassageText, span: Span) -> Span:
-    """Tulsa, of Tulsa, Oklahoma."""
+    """The first part of a name such as "Tulsa, Oklahoma"."""
     return span[0], next((at for at in range(span[0] + 1, span[1]) if "," in wording.gap(at)), 0)
 
 
 def _is_full_name(wording: PassageText, span: Span) -> bool:
-    """Others leave out a person's middle names."""
+    """Whether this is a person's name that other passages may give without its middle names."""
     first, last = span
     is_titled = all(wording.word(at)[0].isupper() for at in range(first, last))
     return 2 < last - first <= 5 and is_titled and last <= MOST_TERMS

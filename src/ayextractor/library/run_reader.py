@@ -135,7 +135,7 @@ class RunReader:
         )
 
     def text(self) -> str:
-        """What all spans refer to."""
+        """The enriched text, which all spans refer to."""
         with self.run.reading():
             return (self.run.path / layout.ENRICHED_TEXT).read_bytes().decode()
 

@@ -18,7 +18,7 @@ RUN_ID_START = r"\d{8}_"
 
 
 class Traces:
-    """Of every version of one document, as far as its files can still be read."""
+    """The ids, hashes, paths and names of all the readable versions of a document."""
 
     def __init__(self, document: DocumentFolder) -> None:
         self.document = document
@@ -44,7 +44,7 @@ class Traces:
 
     @property
     def in_log(self) -> list[str]:
-        """What marks its entries. An id alone may be a common word."""
+        """The strings that identify its log entries. A bare id could be a common word."""
         files = (name for source in self.sources for name in (source.filename, source.path) if name)
         return [f'document_id": "{self.document.id}', f"document_id={self.document.id}", *files]
 
@@ -52,7 +52,7 @@ class Traces:
         return any(quote in text for text in self._texts)
 
     def names_outside(self, text: str) -> re.Pattern[str]:
-        """Matches the names in it, and those of its files, that the text does not have."""
+        """A pattern for the document's names and file names that `text` does not contain."""
         folded = text.casefold()
         names = sorted((n for n in self._names if n.casefold() not in folded), key=len)
         either = "|".join(map(re.escape, reversed(names))) or "(?!)"

@@ -97,7 +97,7 @@ def not_fetched(option: str = "") -> Verdict:
 
 
 def _parser(language: str, folder: Path, is_tried: bool) -> Verdict:
-    """Only the parser of the documents' language is loaded, as French alone takes seconds."""
+    """Only the parser of the documents' language is loaded, as the French one takes seconds."""
     name = MODELS[language]
     fetched = any(map(is_fetched, folder.glob(f"{name}-*")))
     if not (fetched or find_spec(name) or (folder / name).is_dir()):

@@ -54,7 +54,7 @@ FACT, THEME = 16, 60
 
 
 class Crop(NamedTuple):
-    """The small jobs that a text yields. Like its vocabulary, they grow with its square root."""
+    """How many small jobs a text gives. They grow with the square root of its length."""
 
     per_root_token: float
     tokens_each: int
@@ -144,7 +144,7 @@ def _total(costs: Sequence[float | None]) -> float | None:
 
 
 def words(tokens: int) -> str:
-    """Stands for a text of this size that no model has written yet."""
+    """Placeholder text of this size, for a reply that no model has written yet."""
     return "word " * tokens
 
 
@@ -182,7 +182,7 @@ class _Forecast:
         return calls.get(step, ())
 
     def embedding_calls(self) -> list[Call]:
-        """For the passages, and as much again if chunks are cut by meaning. Names add little."""
+        """Calls for the passages, doubled if chunking is semantic. Names add little."""
         passages = cut_passages(self.data.document, self.data.chunks)
         sizes = [estimate_tokens(passage.text) for passage in passages]
         calls = [

@@ -121,7 +121,7 @@ def plan_for(settings: Settings) -> AnalysisPlan:
     embedding = {*EMBEDDING_STEPS, *(["chunks"] if settings.chunking_strategy == SEMANTIC else [])}
 
     def with_model(step: Step) -> Step:
-        """What another embedder gives is another version of the step."""
+        """Put the embedder into a step's version, since another one gives another output."""
         if model.is_default or step.name not in embedding:
             return step
         return replace(step, module=replace(step.module, version=f"{step.module.version}+{model}"))

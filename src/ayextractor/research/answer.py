@@ -1,4 +1,4 @@
-"""What a research run has to say."""
+"""An answer, with its findings, conflicts and citations."""
 
 from ayextractor.core.models import Citation
 from ayextractor.core.models.base import Frozen

@@ -64,7 +64,7 @@ class FileMirror(Mirror[BaseOutputWriter]):
             await self.store.write(name, await asyncio.to_thread((self.root / name).read_bytes))
 
     def _stamps(self) -> dict[str, str]:
-        """Of the files that change without an analysis."""
+        """Version stamps of the files that can change without an analysis."""
         shared = (path for pattern in LIBRARY_FILES for path in self.root.glob(pattern))
         notes = (self.root / document_id / NOTES for document_id in current_versions(self.root))
         stamps = {}
@@ -77,5 +77,5 @@ class FileMirror(Mirror[BaseOutputWriter]):
 
 
 def _files(paths: Iterable[Path]) -> list[Path]:
-    """Without drafts and locks."""
+    """A folder's files, without temporary and lock files."""
     return sorted(path for path in paths if path.is_file() and not path.name.startswith("."))

@@ -181,6 +181,6 @@ class GraphMirror(Mirror[BaseGraphStore]):
 
 
 def current_versions(root: Path) -> dict[str, str]:
-    """By document."""
+    """The current version of each document, by its id."""
     with index.opened(root) as db:
         return {record.document_id: version_of(record) for record in index.records(db)}

@@ -10,7 +10,7 @@ PLAIN = re.compile(r"[a-z0-9]\w{0,38}[a-z0-9]", re.ASCII)
 
 
 def library_id(root: Path) -> str:
-    """Keeps apart the libraries that share a server."""
+    """An id that keeps apart the libraries that share a server."""
     return sha256_hex(bytes(root.resolve()))[:16]
 
 

@@ -97,7 +97,7 @@ async def _note(store: BaseVectorStore, key: str, value: str) -> None:
 
 
 async def _forget(store: BaseVectorStore, document_id: str) -> None:
-    """The ledger goes first and comes back last, so work that is cut short is done again."""
+    """The ledger's entry is deleted first and written last, so interrupted work is redone."""
     for collection in (LEDGER, *SOURCE_TYPES):
         await store.delete_document(collection, document_id)
 

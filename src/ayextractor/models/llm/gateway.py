@@ -1,4 +1,4 @@
-"""The one door through which agents reach language models."""
+"""The gateway through which agents call language models, with its cache and budget."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""Models built on BERT or RoBERTa: embedders, classifiers of pairs, taggers and span readers."""
+"""Models built on BERT or RoBERTa: embedders, classifiers of pairs and span readers."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

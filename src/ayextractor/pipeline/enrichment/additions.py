@@ -103,7 +103,7 @@ async def spell_out(
 
 
 async def reuse_names(claims: list[Claim], data: Informed, ctx: Context) -> list[Claim]:
-    """Only the entity that an end is about changes. A claim's words and evidence stay."""
+    """Give claims the library's fuller entity names. Their words and evidence do not change."""
     fuller = data.fuller_names()
 
     def renamed(end: Mention | None) -> Mention | None:
@@ -125,7 +125,7 @@ async def reuse_names(claims: list[Claim], data: Informed, ctx: Context) -> list
 async def resolve_citations(
     found: list[Reference], data: TextInput, ctx: Context
 ) -> list[Reference]:
-    """A reference gets the document that it, or the entry that it points at, names."""
+    """Link each reference to the library's document that it or its bibliography entry names."""
     document, text = data.document, data.document.enriched_text
     places = await consult(ctx, WhatIsCited(text=text, title=document.title)) or []
     references, by_entry = list(found), {}
@@ -172,7 +172,7 @@ async def name_related(analysis: Synthesis, data: Analysed, ctx: Context) -> Syn
 
 
 async def check_against_library(critique: Critique, data: Analysed, ctx: Context) -> Critique:
-    """The library may be the one that is wrong, so no score changes."""
+    """Warn of contradictions with the library. No score changes, as either may be wrong."""
     for dispute in await _disputes(data, ctx) if critique.strictness else ():
         ctx.warn(f"{dispute.filename} says “{dispute.other_quote}”, against “{dispute.quote}”")
     return critique

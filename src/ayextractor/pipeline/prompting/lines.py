@@ -64,7 +64,7 @@ class PromptLine:
 
 @dataclass(frozen=True)
 class ChunkLines:
-    """What is new in one chunk."""
+    """A chunk's lines, without those that overlap the chunk before."""
 
     chunk: Chunk
     lines: Sequence[PromptLine]

@@ -60,7 +60,7 @@ def with_corpus_context(request: Request, known: str) -> Request:
 
 
 def numbered(items: Iterable[str]) -> str:
-    """An item a line, so that no item can pass for two."""
+    """One item a line, with its own line breaks removed so that it cannot look like two."""
     return "\n".join(f"[{number}] {one_line(item)}" for number, item in enumerate(items, 1))
 
 
@@ -69,7 +69,7 @@ def one_line(text: str) -> str:
 
 
 def shortened(text: str, tokens: int) -> str:
-    """For an example or a reminder, never for the text that an agent is to work on."""
+    """Cut to a number of tokens. Use it for examples, never for the text to be analysed."""
     pieces = cut(text, 0, len(text), tokens)
     return f"{one_line(text[: pieces[0].end])}…" if pieces[1:] else one_line(text)
 

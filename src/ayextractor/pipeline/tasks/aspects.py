@@ -70,7 +70,7 @@ def _kinds() -> list[Kind]:
 
 
 async def aspect_notes(data: Embedded, notes: Sequence[Note], ctx: Context) -> list[Note]:
-    """Of the notes, which are one a sentence, those for each aspect in turn, with its name."""
+    """Choose the sentences for each aspect in turn, each with the aspect's name."""
     passages = data.vectors.matrix
     if data.document.language != "en" or not len(passages) or not data.parse.spans:
         return []
@@ -126,7 +126,7 @@ def _is_full(sentence: Sentence) -> bool:
 
 
 async def _kind_of(title: str, passages: Vectors, ctx: Context) -> Kind:
-    """By the document's title, its opening and its text as a whole, in equal parts."""
+    """The kind of document, judged equally by its title, its opening and its whole text."""
     *groups, named = await _embedded([*(kind.examples for kind in _kinds()), [title or "."]], ctx)
     near = _nearest(passages, groups)
     fits = near[:OPENING_PASSAGES].max(axis=0) + near.mean(axis=0)

@@ -72,7 +72,7 @@ def _entity(end: GroundedPhrase, kind: str, language: str, room: int) -> Mention
 
 
 def _points(word: str, lexicon: Lexicon) -> bool:
-    """As "his" and "these" do, which say nothing outside their sentence."""
+    """Whether a word refers to something outside its phrase, as "his" and "these" do."""
     speakers = lexicon.speaker_pronouns | lexicon.group_pronouns | lexicon.reader_pronouns
     return word in lexicon.pronouns or word in speakers or word in lexicon.demonstratives
 

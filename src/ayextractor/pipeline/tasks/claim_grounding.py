@@ -210,7 +210,7 @@ class _Quote:
         return True, one_line(link) if is_plain else f"{negator} {predicate}"
 
     def _with_scale(self, span: Span) -> Span:
-        """A number is nothing without the "million" after it."""
+        """Extend a number over a scale word that follows it, such as "million"."""
         lexicon = LEXICONS.get(self._language)
         following = words_in(self._text[span.end :])[:1]
         if lexicon and following and following[0].key in lexicon.scales:

@@ -173,7 +173,7 @@ class _Work:
         return round(len(self.edits) / met, 3) if met else 1.0
 
     def place(self, lines: Sequence[PromptLine], number: int, words: str) -> _Reference | None:
-        """The first place of some words in a line that is not yet spoken for."""
+        """The first occurrence of some words in a line that no edit has taken yet."""
         if not 1 <= number <= len(lines) or len(words_in(words)) > MOST_REFERENCE_WORDS:
             return None
         line = lines[number - 1]
@@ -257,7 +257,7 @@ def _request(
 def _settle(
     work: _Work, reply: Edits, lines: Sequence[PromptLine], context: Mapping[str, str]
 ) -> None:
-    """A name must stand in the document. Having been in a model's own summary is not enough."""
+    """Accept an edit only if its name is in the document, not just in the model's summary."""
     sources = {
         "same_chunk": GroundingText(" ".join(line.original for line in lines)),
         "preceding_chunk": GroundingText(f"{context['preceding_text']} {context['glossary']}"),

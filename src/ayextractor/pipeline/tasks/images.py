@@ -62,7 +62,7 @@ class Description(BaseModel):
 
 @register("read.ocr_and_pictures", step="scans", version="1.0.0", label="Recognizing scanned pages")
 async def keep_pictures(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
-    """Read scans as ever, but let a picture file also stay a picture, for the model to see."""
+    """Read scans by OCR, and also keep a picture file as a picture for the model."""
     if data.reading.format != "image":
         scanned: RawDocument = await read_scans.run(vars(data), config, ctx)
         return scanned

@@ -179,7 +179,7 @@ def _characterizes(sentence: Sentence, tracked: Container[str]) -> bool:
 
 
 def _place(document: ExtractionResult, sentence: Sentence, index: int, count: int) -> float:
-    """Authors say what matters in a conclusion, and at the start and the end of things."""
+    """A weight for position, which favours conclusions, openings and endings."""
     block = document.blocks_between(sentence.start, sentence.start + 1)[0]
     section = document.section_at(sentence.start)
     heading = section.title if section else ""

@@ -108,7 +108,7 @@ def dense_summary(text: str, entities: list[str]) -> DenseSummary:
 
 
 def choose(notes: Iterable[Note], tokens: int, known: Sequence[Note] = ()) -> list[Note]:
-    """The weightiest notes that fit, in order. Each choice makes its like less attractive."""
+    """The highest-weighted notes that fit, in order. Each choice penalises similar notes."""
     left = sorted(notes, key=lambda note: (-note.weight, note.position))[:SHORTLIST]
     left = [note for note in left if note.weight >= WEAKEST_SHARE * left[0].weight]
     reach = NEAR_SHARE * max((note.position for note in left), default=0)
@@ -126,7 +126,7 @@ def choose(notes: Iterable[Note], tokens: int, known: Sequence[Note] = ()) -> li
 
 
 def _appeal(note: Note, taken: Sequence[Note], reach: float) -> float:
-    """A note's weight, less for each taken one that is about the same things or the same place."""
+    """A note's weight, lowered for each chosen note with the same entities or position."""
     appeal = note.weight
     for other in taken:
         shared = len(set(note.entities) & set(other.entities)) / max(len(note.entities), 1)
@@ -266,7 +266,7 @@ def _groups(notes: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _so_far(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
-    """With no running summary, the opening note and the last two place a chunk in its document."""
+    """Context for a chunk when there is no running summary: the first note and the last two."""
     for at, note in enumerate(notes):
         texts = (notes[0].text, notes[max(at - 1, 0)].text, note.text)
         yield note.chunk_id, " ".join(dict.fromkeys(texts))

@@ -81,7 +81,7 @@ def _quoted(data: Findings) -> str:
 
 
 def themes_of(graph: Graph) -> list[Theme]:
-    """A theme is as relevant as its entities are many, since a few are named everywhere."""
+    """Relevance sums the logarithms of its entities' mentions, so that no hub decides it."""
     topics = {n.community_id: n for n in graph.nodes if n.layer == TOPIC_LAYER and n.community_id}
     mentions = dict.fromkeys(topics, 0.0)
     for entity in graph.entities:
@@ -154,7 +154,7 @@ def _paragraphs(
 
 
 def _main_entities(graph: Graph) -> list[Entity]:
-    """The best linked, but those that the text comes back to before the others."""
+    """The most salient entities, with those that the text repeats first."""
     ranked = sorted(graph.entities, key=lambda node: node.occurrence_count < MIN_MAIN_MENTIONS)
     return ranked[:KEY_ENTITIES]
 

@@ -1,4 +1,4 @@
-"""What the views have in common."""
+"""What the writers share: the finished run, and its values as JSON or JSON Lines."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
