@@ -19,7 +19,7 @@ from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
 from ayextractor.research.plan import catalog_for
-from ayextractor.research.sources.naming import check_sources
+from ayextractor.research.sources.locations import check_sources
 from ayextractor.retrieval.models import SearchFilters
 
 MAX_QUESTION_CHARS = 2000

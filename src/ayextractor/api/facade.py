@@ -28,7 +28,7 @@ from ayextractor.library.layout import check_document_id, find_run
 from ayextractor.library.manifest import printable
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job
-from ayextractor.pipeline.repeats import mention_earlier_version
+from ayextractor.pipeline.run_reuse import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work
 from ayextractor.readers.folders import Skipped

@@ -34,7 +34,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
-from ayextractor.pipeline.repeats import mention_earlier_version
+from ayextractor.pipeline.run_reuse import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.containers import files_around
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents

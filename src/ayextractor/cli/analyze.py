@@ -12,13 +12,14 @@ from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, ex
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
 from ayextractor.cli.summaries import input_line, show_result, skipped_line, warn_skipped
-from ayextractor.cli.terminal import complain, counted, out, plain, warn
+from ayextractor.cli.terminal import complain, out, plain, warn
 from ayextractor.core.errors import (
     ConfigurationError,
     PictureWithoutText,
     RunStopped,
     UnreadableDocument,
 )
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult

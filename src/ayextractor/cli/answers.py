@@ -8,8 +8,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ayextractor.cli.costs import dollars
-from ayextractor.cli.terminal import counted, out, plain, warn
+from ayextractor.cli.terminal import out, plain, warn
 from ayextractor.core.markdown import escaped
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AskResult

@@ -24,8 +24,8 @@ from ayextractor.cli import (
     search,
     ui,
 )
+from ayextractor.cli.library_output import Commands
 from ayextractor.cli.options import SHARED_OPTIONS, command
-from ayextractor.cli.shelf import Commands
 from ayextractor.core.gc_tuning import collect_seldom
 from ayextractor.version import __version__
 

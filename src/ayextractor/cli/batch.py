@@ -12,10 +12,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TimeElap
 from rich.progress import Progress as Bars
 from rich.table import Table
 
+from ayextractor.cli.library_output import library_of
 from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
-from ayextractor.cli.shelf import library_of
 from ayextractor.cli.summaries import input_line, skipped_line, some_of, warn_skipped
-from ayextractor.cli.terminal import complain, counted, err, out, plain, warn
+from ayextractor.cli.terminal import complain, err, out, plain, warn
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import BatchProgress

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit
-from ayextractor.cli.terminal import counted, err, out, plain, warn
+from ayextractor.cli.terminal import err, out, plain, warn
+from ayextractor.core.wording import counted
 
 
 def context(

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ayextractor.cli.library_output import library_of, show_contradictions, show_link
 from ayextractor.cli.options import DEGRADED, Common, emit
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.shelf import library_of, show_contradictions, show_link
-from ayextractor.cli.terminal import counted, err, out, plain
+from ayextractor.cli.terminal import err, out, plain
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api import Library

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from ayextractor.cli.options import FAILED, Common, emit
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import counted, out, plain, warn
+from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import CostEstimate

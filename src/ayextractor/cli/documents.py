@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
+from ayextractor.cli.library_output import Commands, heading, indented, library_of, show_link
 from ayextractor.cli.options import DEGRADED, FAILED, Common, emit, worst
-from ayextractor.cli.shelf import Commands, heading, indented, library_of, show_link
-from ayextractor.cli.terminal import complain, counted, out, plain, warn
+from ayextractor.cli.terminal import complain, out, plain, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import DocumentDetails, Removal

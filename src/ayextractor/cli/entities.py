@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from ayextractor.cli.options import Common, emit
-from ayextractor.cli.shelf import (
+from ayextractor.cli.library_output import (
     Commands,
     heading,
     indented,
@@ -15,7 +14,9 @@ from ayextractor.cli.shelf import (
     quoted,
     show_contradictions,
 )
-from ayextractor.cli.terminal import counted, out, plain
+from ayextractor.cli.options import Common, emit
+from ayextractor.cli.terminal import out, plain
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api import Library

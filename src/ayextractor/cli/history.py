@@ -18,8 +18,9 @@ from ayextractor.cli.stepping import (
     session,
     show_outcome,
 )
-from ayextractor.cli.terminal import counted, out, plain
+from ayextractor.cli.terminal import out, plain
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import ReplayResult, RunDiff

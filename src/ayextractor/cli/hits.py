@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
-from ayextractor.cli.shelf import heading, indented
-from ayextractor.cli.terminal import counted, out, plain
+from ayextractor.cli.library_output import heading, indented
+from ayextractor.cli.terminal import out, plain
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.core.models.passages import Connection, SearchHit

@@ -7,9 +7,9 @@ import typer
 from rich.table import Table
 
 from ayextractor.cli.history import RunId
+from ayextractor.cli.library_output import Commands
 from ayextractor.cli.options import Common, emit
 from ayextractor.cli.run_tables import as_data, show_run, show_value
-from ayextractor.cli.shelf import Commands
 from ayextractor.cli.terminal import out, plain
 
 

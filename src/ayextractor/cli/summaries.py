@@ -9,8 +9,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ayextractor.cli.costs import dollars
-from ayextractor.cli.shelf import show_link
-from ayextractor.cli.terminal import counted, out, plain, warn
+from ayextractor.cli.library_output import show_link
+from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import AnalysisResult

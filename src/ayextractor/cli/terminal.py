@@ -28,10 +28,6 @@ def warn(message: str) -> None:
     err.print(Text.assemble(("warning: ", "yellow"), plain(message)), soft_wrap=True)
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
-
-
 class _Notices(logging.Handler):
     """Shows the log's notices, or with `debug` all of it."""
 

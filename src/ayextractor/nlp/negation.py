@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ayextractor.models.llm.grounding import Span, words_in
+from ayextractor.nlp.grounding import Span
+from ayextractor.nlp.words import exact_words_in
 
 VERB_REACH, NOUN_REACH = 5, 3
 """How many words before a verb or a noun phrase a negator may stand."""
@@ -29,7 +30,7 @@ class Negators:
 
     def first_in(self, text: str, *, verbs: bool = False, last: int = 0) -> str | None:
         """The first negator of a text, or of its `last` words."""
-        found = words_in(text)[-last:]
+        found = exact_words_in(text)[-last:]
         for word, following in pairwise([*found, None]):
             assert word
             if following and following.key in self.undone_by:

@@ -1,6 +1,7 @@
 """The one way to split and stem words, in any script.
 
-A *word* is folded: it has no case or accents. A *term* is the Snowball stem of a word.
+A *word* is folded: it has no case or accents. A *term* is the Snowball stem of a word. An *exact
+word* is for checking a quote: it keeps its accents and a number's sign, and % or $ is one too.
 """
 
 import re
@@ -8,8 +9,11 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import Stemmer
+
+from ayextractor.core.tokens import UNSPACED
 
 _SYLLABLES = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af\uac00-\ud7a3"
 _KANA = "\u3041-\u309a\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
@@ -38,6 +42,16 @@ SHORT_CODE = 3
 """A word of letters and digits that is no longer, such as 3M or H2O, stays one term."""
 LONGEST_WORD = 64
 
+_PUNCTUATION = r"!-/:-@\[-`{-~¡£¥§«¶·»¿،؛؟।€−\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
+_GROUPED = r"\d{1,3}(?:[, \u00a0\u202f]\d{3})+(?!\d)"
+# Letters are whatever is left, because `\w` leaves out the vowel signs of many scripts.
+_EXACT_WORD = re.compile(
+    rf"(?:(?<![^\s(])[-−])?(?:{_GROUPED}|\d+)(?:[.,]\d+)*|['’]t\b|[%$€£¥+#{UNSPACED}]"
+    rf"|[^\s\d{UNSPACED}{_PUNCTUATION}]+"
+)
+_GROUP_MARK = re.compile(r"[, ](?=\d{3}(?!\d))")
+_PLAIN_SIGNS = str.maketrans("’−", "'-", "\u00ad")
+
 _STOP_WORDS = """
 a about also am an and any are as at be been being both but by can could did do does for from had
 has have he her him his how i if in into is it its me my of on or our s she so such t than that the
@@ -50,6 +64,14 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 Term = tuple[str, int, int]
 """A word or a term, and the span of the text that it stands for."""
+
+
+class ExactWord(NamedTuple):
+    key: str
+    """The word in the one spelling by which it is compared."""
+    start: int
+    end: int
+
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = threading.Lock()
@@ -116,6 +138,19 @@ def query_terms(query: str) -> list[str]:
         or (end - start > 1 and query[start:end].isupper() and not is_shouted)
     ]
     return list(dict.fromkeys(telling or (term for term, _, _ in found)))
+
+
+def exact_words_in(text: str) -> list[ExactWord]:
+    return [ExactWord(_exact_key(match[0]), *match.span()) for match in _EXACT_WORD.finditer(text)]
+
+
+def numbers_in(text: str) -> set[str]:
+    return {word.key for word in exact_words_in(text) if word.key[-1:].isdigit()}
+
+
+def _exact_key(word: str) -> str:
+    key = unicodedata.normalize("NFKC", word.translate(_PLAIN_SIGNS)).casefold()
+    return _GROUP_MARK.sub("", key) if key[-1:].isdigit() else key
 
 
 def _pairs(run: str, origin: int) -> Iterator[Term]:

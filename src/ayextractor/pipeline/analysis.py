@@ -42,7 +42,7 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.repeats import AnalysisRequest, answers, is_move, replaces, run_behind
+from ayextractor.pipeline.run_reuse import AnalysisRequest, answers, is_move, replaces, run_behind
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 

@@ -10,7 +10,7 @@ from ayextractor.engine.context import Context, Perform
 from ayextractor.engine.execution import execute
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
-from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.model_effects import Machine
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.tasks import images
 from ayextractor.readers.chunking.strategies import SEMANTIC

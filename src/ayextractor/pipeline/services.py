@@ -12,7 +12,7 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.llm.gateway import Gateway
 from ayextractor.models.llm.routing import routes
 from ayextractor.models.llm.usage import spent_usd
-from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.model_effects import Machine
 from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:

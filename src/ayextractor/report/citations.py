@@ -1,11 +1,11 @@
 """What a reader is shown of a claim's source: its place, its marked words and its caveats."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from ayextractor.core.models import Claim, Evidence, Mention
+from ayextractor.nlp.words import WORD
 
 Role = Literal["subject", "object"]
 
@@ -16,7 +16,6 @@ ORIGIN_TAGS = {
 }
 # One character for one, so that offsets survive: a phrase has a space where its quote may wrap.
 UNWRAP = str.maketrans("\n\r\t\u00a0", "    ")
-WORD = re.compile(r"\w+")
 SHORTEST_SHARED_RUN = 2
 """In words. One shared word may well be chance."""
 
@@ -87,7 +86,9 @@ def _occurrences(quote: str, phrase: str) -> Iterator[tuple[int, int]]:
 def _shared_run(quote: str, phrase: str) -> list[tuple[int, int]]:
     """The longest run of words that a quote shares with a phrase that has been edited."""
     words = list(WORD.finditer(quote))
-    matcher = SequenceMatcher(a=[word[0] for word in words], b=WORD.findall(phrase))
+    matcher = SequenceMatcher(
+        a=[word[0] for word in words], b=[word[0] for word in WORD.finditer(phrase)]
+    )
     first, _, length = matcher.find_longest_match()
     if length < SHORTEST_SHARED_RUN:
         return []

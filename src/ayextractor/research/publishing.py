@@ -24,8 +24,8 @@ from ayextractor.readers.source import Source, load_source
 from ayextractor.research.extraction import WITH_NO_MODEL
 from ayextractor.research.material import Ingested
 from ayextractor.research.sources import library
+from ayextractor.research.sources.document_effects import DOWNLOAD, TEXT, parsed_text, request_for
 from ayextractor.research.sources.excerpts import parse_excerpts
-from ayextractor.research.sources.holding import DOWNLOAD, TEXT, parsed_text, request_for
 from ayextractor.research.sources.texts import SourceText
 
 RESEARCH_TAG = "research"

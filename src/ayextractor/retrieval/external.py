@@ -19,7 +19,7 @@ BUILT_IN = ("keyword", "vector", "graph")
 
 
 @dataclass(frozen=True)
-class Reply:
+class BackendReply:
     matches: Sequence[Match] = ()
     latency_ms: float = 0
     error: str | None = None
@@ -57,10 +57,10 @@ def externals(settings: Settings) -> list[External]:
     return chosen
 
 
-def ask_all(backends: Sequence[External], request: SearchRequest) -> dict[str, Reply]:
+def ask_all(backends: Sequence[External], request: SearchRequest) -> dict[str, BackendReply]:
     """All at once. One that fails or is late gives an error, and holds nobody up."""
     patience = request.settings.search_timeout_seconds
-    late = Reply(latency_ms=patience * 1000, error=f"no answer within {patience:g} seconds")
+    late = BackendReply(latency_ms=patience * 1000, error=f"no answer within {patience:g} seconds")
     replies = {backend.name: late for backend in backends}
 
     def ask(backend: External) -> None:
@@ -73,7 +73,7 @@ def ask_all(backends: Sequence[External], request: SearchRequest) -> dict[str, R
         except Exception as error:  # a plugin may raise anything
             problem = f"{type(error).__name__}: {error}"
         problem = problem and redacted(problem, secrets_in(backend.config))
-        replies[backend.name] = Reply(matches, (time.perf_counter() - began) * 1000, problem)
+        replies[backend.name] = BackendReply(matches, (time.perf_counter() - began) * 1000, problem)
 
     deadline = time.monotonic() + patience
     threads = [threading.Thread(target=ask, args=(each,), daemon=True) for each in backends]

@@ -16,7 +16,7 @@ from ayextractor.library.passage_names import (
     codes_of,
 )
 from ayextractor.nlp.words import STOP_WORDS, terms_in
-from ayextractor.retrieval.name_index import Found
+from ayextractor.retrieval.name_index import NameOccurrences
 from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.snapshot import Scores
 from ayextractor.retrieval.synonyms import synonyms_in
@@ -84,7 +84,7 @@ def _links(state: QueryState, row: int) -> Links:
     return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
 
 
-def _synonyms(state: QueryState, row: int, found: Found) -> Iterator[tuple[Span, Codes]]:
+def _synonyms(state: QueryState, row: int, found: NameOccurrences) -> Iterator[tuple[Span, Codes]]:
     stored = state.passage(row)
     wording = PassageText.of(stored.passage.section, stored.passage.text, stored.context)
     is_name = ~found.is_plain & ~found.is_part

@@ -30,7 +30,7 @@ _LENGTHS = np.arange(1, LONGEST_NAME + 1)
 
 
 @dataclass(frozen=True)
-class Found:
+class NameOccurrences:
     """An item of each array for each place where the text holds a name."""
 
     starts: Places
@@ -56,13 +56,13 @@ class NameIndex:
         self._entries = np.sort(entries)
         self._size = max(size, LEAST_LIBRARY)
 
-    def find(self, codes: Codes) -> Found:
+    def find(self, codes: Codes) -> NameOccurrences:
         """A common word begins only a name of a few words."""
         starts, stops, edges = self._spans(codes)
         counts = edges[:, -1] - edges[:, 0]
         has_home = edges[:, MENTION] > edges[:, 0]
         specificity = np.log(self._size / np.maximum(counts, 2)) / np.log(self._size / 2)
-        return Found(
+        return NameOccurrences(
             starts,
             stops,
             is_plain=codes[starts] & 1 == 0,
@@ -72,7 +72,9 @@ class NameIndex:
             edges=edges,
         )
 
-    def with_synonyms(self, found: Found, synonyms: Iterable[tuple[Span, Codes]]) -> Found:
+    def with_synonyms(
+        self, found: NameOccurrences, synonyms: Iterable[tuple[Span, Codes]]
+    ) -> NameOccurrences:
         """As if another name of the same entity also stood at each of these spans."""
         parts = [found]
         for (start, stop), codes in synonyms:
@@ -80,12 +82,12 @@ class NameIndex:
             whole = np.flatnonzero(other.stops - other.starts == len(codes))
             own = {name: values[whole] for name, values in vars(other).items()}
             place = {"starts": np.full(len(whole), start), "stops": np.full(len(whole), stop)}
-            parts.append(Found(**own | place))
-        return Found(
+            parts.append(NameOccurrences(**own | place))
+        return NameOccurrences(
             *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
         )
 
-    def passages(self, found: Found) -> tuple[Places, Places, Places]:
+    def passages(self, found: NameOccurrences) -> tuple[Places, Places, Places]:
         """For each passage with one of these names: which name, its row, and how it has it."""
         firsts, homes = found.edges[:, 0], found.homes
         counts = found.edges[:, -1] - firsts

@@ -11,7 +11,7 @@ from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.retrieval import chains, reranking
 from ayextractor.retrieval.explanations import Explainer
-from ayextractor.retrieval.external import Reply
+from ayextractor.retrieval.external import BackendReply
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
 from ayextractor.retrieval.identifiers import exact_rows
@@ -48,7 +48,7 @@ def respond(
     state: QueryState,
     settings: Settings,
     limit: int,
-    replies: Mapping[str, Reply],
+    replies: Mapping[str, BackendReply],
     *,
     exploring: bool = False,
 ) -> SearchResponse:
@@ -149,7 +149,7 @@ def _own(state: QueryState, name: str, depth: int) -> _Ranking:
     return _Ranking(found, (time.perf_counter() - began) * 1000)
 
 
-def _foreign(state: QueryState, reply: Reply) -> _Ranking:
+def _foreign(state: QueryState, reply: BackendReply) -> _Ranking:
     """A server may lag behind the library, and a plugin may ignore the filters."""
     found: dict[int, float] = {}
     for match in reply.matches:

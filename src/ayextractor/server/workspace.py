@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from ayextractor.api.debugging import Debugger, RunHandle
 from ayextractor.api.library import Library
 from ayextractor.engine.context import Progress
-from ayextractor.research.sources.naming import check_sources, place_named
+from ayextractor.research.sources.locations import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.views.contents import RunContents
 from ayextractor.server.views.graphs import GraphViews

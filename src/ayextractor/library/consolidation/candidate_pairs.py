@@ -13,7 +13,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from ayextractor.library.consolidation.differences import is_standing
-from ayextractor.library.consolidation.sentences import MAIN_MENTIONS, Name, Sentence, Source
+from ayextractor.library.consolidation.sentences import (
+    MAIN_MENTIONS,
+    LibrarySentence,
+    SentenceName,
+    SentenceSource,
+)
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.quantities import is_year
@@ -36,23 +41,23 @@ _PROVISO = re.compile(
     r"\b(?:if|unless|except|when|where|provided|otherwise|however|previously|would|until)\b", re.I
 )
 
-_Naming = tuple[list[Source], frozenset[str]]
+_Naming = tuple[list[SentenceSource], frozenset[str]]
 
 
 @dataclass(frozen=True)
-class Candidates:
-    statement: Sentence
-    cited: list[Sentence]
+class CandidatePairs:
+    statement: LibrarySentence
+    cited: list[LibrarySentence]
     """From the documents that the statement speaks of by name."""
     name: str
     """The statement's words for those documents."""
     query: str
     """The statement without them, since they say nothing of where to look inside a document."""
-    peers: list[Sentence]
+    peers: list[LibrarySentence]
     """From its own document or another edition, or about a name that it is about too."""
 
 
-def candidate_pairs(sentences: Sequence[Sentence]) -> Iterator[Candidates]:
+def candidate_pairs(sentences: Sequence[LibrarySentence]) -> Iterator[CandidatePairs]:
     index = _Index(sentences)
     for sentence in sentences:
         words = sentence.text.split()
@@ -71,22 +76,24 @@ def revises(later: DocumentRecord, earlier: DocumentRecord) -> bool:
 
 
 class _Index:
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[LibrarySentence]) -> None:
         self._size = len(sentences)
-        self._postings: defaultdict[str, list[Sentence]] = defaultdict(list)
-        self._within: defaultdict[tuple[Source, str], list[Sentence]] = defaultdict(list)
+        self._postings: defaultdict[str, list[LibrarySentence]] = defaultdict(list)
+        self._within: defaultdict[tuple[SentenceSource, str], list[LibrarySentence]] = defaultdict(
+            list
+        )
         for sentence in sentences:
             for term in sentence.context:
                 self._postings[term].append(sentence)
                 self._within[sentence.source, term].append(sentence)
-        self._called: defaultdict[str, list[Source]] = defaultdict(list)
+        self._called: defaultdict[str, list[SentenceSource]] = defaultdict(list)
         for source in dict.fromkeys(sentence.source for sentence in sentences):
             for term in source.identity.union(*(n for n, uses in source.names.items() if uses > 1)):
                 self._called[term].append(source)
 
-    def candidates(self, statement: Sentence) -> Candidates:
+    def candidates(self, statement: LibrarySentence) -> CandidatePairs:
         cited, naming = self._documents_named(statement)
-        near: dict[Sentence, float] = {}
+        near: dict[LibrarySentence, float] = {}
         for sources in ([], [statement.source]) if statement.claims else ():
             near |= self._nearest(statement, statement.wording.terms, sources, PEER_POSTINGS)
         close = [other for other in _best(near) if near[other] >= PEER_OVERLAP]
@@ -97,7 +104,7 @@ class _Index:
         rivals = (other for other in ranked if statement.wording.corrections(other.wording))
         words = statement.text.split()
         names = [name.text for name in statement.names if name.terms & naming]
-        return Candidates(
+        return CandidatePairs(
             statement,
             list(dict.fromkeys([*ranked[:CITED_CANDIDATES], *islice(rivals, RIVAL_CANDIDATES)])),
             ", ".join(names) or " ".join(word for word in words if content_terms(word) & naming),
@@ -105,7 +112,9 @@ class _Index:
             list(islice(peers, PEER_CANDIDATES)),
         )
 
-    def _documents_named(self, statement: Sentence) -> tuple[list[Source], frozenset[str]]:
+    def _documents_named(
+        self, statement: LibrarySentence
+    ) -> tuple[list[SentenceSource], frozenset[str]]:
         """The other documents that a statement speaks of, and the terms that name them."""
         own = statement.source
         if revised := self._revised(own):
@@ -125,7 +134,7 @@ class _Index:
         naming = frozenset(t for found, terms in options if named.keys() <= {*found} for t in terms)
         return list(named)[:MAX_CITED_DOCUMENTS], naming
 
-    def _may_cite(self, statement: Sentence, source: Source) -> bool:
+    def _may_cite(self, statement: LibrarySentence, source: SentenceSource) -> bool:
         own = statement.source
         if source is own:
             return False
@@ -138,7 +147,9 @@ class _Index:
         unknown = {t for t in statement.terms - source.identity if not self._count(source, t)}
         return not alike or any(map(unknown.isdisjoint, alike))
 
-    def _by_name(self, statement: Sentence, sources: Sequence[Source]) -> Iterator[_Naming]:
+    def _by_name(
+        self, statement: LibrarySentence, sources: Sequence[SentenceSource]
+    ) -> Iterator[_Naming]:
         """Such as "the Bonterms Cloud Terms", "SE-0409" or an author."""
         own = statement.source
         for terms in dict.fromkeys(name.terms for name in statement.names):
@@ -152,7 +163,9 @@ class _Index:
                 found = [source for source in sources if len(shared[source]) == len(best)]
                 yield found, terms if len(best) > 1 else best
 
-    def _by_subject(self, statement: Sentence, sources: Sequence[Source]) -> Iterator[_Naming]:
+    def _by_subject(
+        self, statement: LibrarySentence, sources: Sequence[SentenceSource]
+    ) -> Iterator[_Naming]:
         """By words of a title, or a name that a document dwells on, if its own one does not."""
         own = statement.source
         for source in (s for s in sources if any(t <= statement.terms for t in s.whole_titles)):
@@ -173,7 +186,7 @@ class _Index:
             if found and name.terms & rare:
                 yield found, frozenset()
 
-    def _is_theirs(self, term: str, own: Source) -> bool:
+    def _is_theirs(self, term: str, own: SentenceSource) -> bool:
         """Whether hardly any other documents use a term but those that go by it."""
         holders = [s for s in self._called[term][:MAX_CITED_DOCUMENTS] if term in s.identity]
         if self._count(own, term) >= MAIN_MENTIONS and all(term not in s.title for s in holders):
@@ -182,21 +195,25 @@ class _Index:
         elsewhere = len(self._postings[term]) - self._count(own, term) - inside
         return elsewhere <= max(STRAY_USES, STRAY_SHARE * inside)
 
-    def _count(self, source: Source, term: str) -> int:
+    def _count(self, source: SentenceSource, term: str) -> int:
         return len(self._within.get((source, term), ()))
 
-    def _revised(self, own: Source) -> list[Source]:
+    def _revised(self, own: SentenceSource) -> list[SentenceSource]:
         said = own.record.identity
         terms = content_terms(" ".join([*said.amends, *said.replaces]))
         sources = (s for term in sorted(terms) for s in self._called[term][:MAX_CITED_DOCUMENTS])
         return [source for source in dict.fromkeys(sources) if revises(own.record, source.record)]
 
     def _nearest(
-        self, statement: Sentence, terms: frozenset[str], sources: Sequence[Source], budget: int
-    ) -> dict[Sentence, float]:
+        self,
+        statement: LibrarySentence,
+        terms: frozenset[str],
+        sources: Sequence[SentenceSource],
+        budget: int,
+    ) -> dict[LibrarySentence, float]:
         """Some sentences of these documents or of all, each with its share of the terms' weight."""
         weights = {t: math.log(1 + self._size / (1 + len(self._postings[t]))) for t in terms}
-        rough: defaultdict[Sentence, float] = defaultdict(float)
+        rough: defaultdict[LibrarySentence, float] = defaultdict(float)
         left = budget
         for term in sorted(terms, key=lambda term: (-weights[term], term)):
             lists = [self._within.get((source, term), []) for source in sources]
@@ -211,11 +228,11 @@ class _Index:
         }
 
 
-def _best(shares: Mapping[Sentence, float]) -> list[Sentence]:
+def _best(shares: Mapping[LibrarySentence, float]) -> list[LibrarySentence]:
     return sorted(shares, key=lambda sentence: -shares[sentence])
 
 
-def _are_peers(statement: Sentence, other: Sentence) -> bool:
+def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
     """Whether both are about one thing at one time, and differ in a way that code can see."""
     mine, theirs = statement.wording, other.wording
     corrections = mine.corrections(theirs) if mine.counts_alike(theirs) else []
@@ -244,7 +261,7 @@ def _are_peers(statement: Sentence, other: Sentence) -> bool:
     )
 
 
-def share_subject(one: Sentence, other: Sentence) -> bool:
+def share_subject(one: LibrarySentence, other: LibrarySentence) -> bool:
     """Whether each has all the words of the other's subject, as active and passive do."""
     return all(
         any(_is_in(claim.subject, far) for claim in near.claims)
@@ -252,17 +269,17 @@ def share_subject(one: Sentence, other: Sentence) -> bool:
     )
 
 
-def _is_in(phrase: str, sentence: Sentence) -> bool:
+def _is_in(phrase: str, sentence: LibrarySentence) -> bool:
     terms = content_terms(phrase)
     return terms <= sentence.context if terms else phrase.lower() in words_of(sentence.text)
 
 
-def _points(sentence: Sentence) -> bool:
+def _points(sentence: LibrarySentence) -> bool:
     """ "This item" is another one in every paragraph, and "this lease" is not."""
     return not content_terms(" ".join(_POINTED.findall(sentence.text))) <= sentence.source.title
 
 
-def has_other_verb(statement: Sentence, other: Sentence) -> bool:
+def has_other_verb(statement: LibrarySentence, other: LibrarySentence) -> bool:
     """Whether the two differ only in their predicates, as in "is accepted" and "is rejected"."""
     differing = statement.wording.terms ^ other.wording.terms
     claims = [*statement.claims, *other.claims]
@@ -270,11 +287,11 @@ def has_other_verb(statement: Sentence, other: Sentence) -> bool:
     return len(differing) == 2 and differing <= content_terms(" ".join(said))
 
 
-def _provisos(sentence: Sentence) -> set[str]:
+def _provisos(sentence: LibrarySentence) -> set[str]:
     return {word.lower() for word in _PROVISO.findall(sentence.text)}
 
 
-def _names(sentence: Sentence, name: Name) -> bool:
+def _names(sentence: LibrarySentence, name: SentenceName) -> bool:
     """Namesakes are different entities, and the names that a person has merged are one."""
     return any(
         own.entity.id == name.entity.id if own.entity and name.entity else own.terms == name.terms
@@ -282,7 +299,7 @@ def _names(sentence: Sentence, name: Name) -> bool:
     )
 
 
-def _are_editions(one: Source, other: Source) -> bool:
+def _are_editions(one: SentenceSource, other: SentenceSource) -> bool:
     mine, theirs = one.record.identity, other.record.identity
     is_dated = mine.published and theirs.published and mine.published != theirs.published
     return bool(is_dated) and (mine.title, mine.parties) == (theirs.title, theirs.parties)

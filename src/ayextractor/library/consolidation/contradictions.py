@@ -19,7 +19,7 @@ from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, r
 from ayextractor.library.consolidation.differences import is_standing
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
 from ayextractor.library.consolidation.reports import ContradictionReport
-from ayextractor.library.consolidation.sentences import Sentence, read_sentences
+from ayextractor.library.consolidation.sentences import LibrarySentence, read_sentences
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import read_corpus
@@ -168,7 +168,7 @@ def _of_clash(corpus: Corpus, clash: Clash) -> Contradiction:
 
 
 def _of_sentences(
-    kind: ContradictionKind, statement: Sentence, other: Sentence, are_peers: bool
+    kind: ContradictionKind, statement: LibrarySentence, other: LibrarySentence, are_peers: bool
 ) -> Contradiction:
     entities = [name.entity for side in (statement, other) for name in side.names if name.entity]
     shared = [name.text for name in statement.names if name.terms <= other.context]

@@ -15,11 +15,11 @@ import numpy as np
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.library.consolidation.candidate_pairs import (
-    Candidates,
+    CandidatePairs,
     has_other_verb,
     share_subject,
 )
-from ayextractor.library.consolidation.sentences import Sentence
+from ayextractor.library.consolidation.sentences import LibrarySentence
 from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.models.local.generator import Generator
@@ -38,7 +38,7 @@ RELEVANCE_SCALE = 4
 POSSIBLE, LIKELY, SURE = 0.25, 0.5, 0.8
 
 Scores = dict[str, list[float]]
-Verdict = tuple[ContradictionKind, Sentence]
+Verdict = tuple[ContradictionKind, LibrarySentence]
 
 
 class Odds(NamedTuple):
@@ -53,14 +53,14 @@ class Judge:
         self._models_dir, self._kept = models_dir, kept
         self.scores: Scores = {}
 
-    def verdicts(self, found: Candidates) -> Iterator[Verdict]:
+    def verdicts(self, found: CandidatePairs) -> Iterator[Verdict]:
         if found.cited and (verdict := self._against_cited(found)):
             yield verdict
         for peer in found.peers:
             if kind := self._against_peer(found.statement, peer):
                 yield kind, peer
 
-    def _against_cited(self, found: Candidates) -> Verdict | None:
+    def _against_cited(self, found: CandidatePairs) -> Verdict | None:
         """The closest sentence that contradicts a statement, unless one bears it out better."""
         said = found.statement.wording
         relevance = {s: self._relevance(found.query, _premise(s, "")) for s in found.cited}
@@ -82,7 +82,7 @@ class Judge:
         return None
 
     def _denial_by(
-        self, other: Sentence, found: Candidates, relevance: float
+        self, other: LibrarySentence, found: CandidatePairs, relevance: float
     ) -> tuple[ContradictionKind, float]:
         mine, premise = found.statement.wording.like(other.wording), _premise(other, found.name)
         for measure, corrected in mine.corrections(other.wording):
@@ -106,7 +106,9 @@ class Judge:
             return "negation", self._second(premise, mine.text).contradicts
         return "negation", 0
 
-    def _against_peer(self, statement: Sentence, other: Sentence) -> ContradictionKind | None:
+    def _against_peer(
+        self, statement: LibrarySentence, other: LibrarySentence
+    ) -> ContradictionKind | None:
         mine, theirs = statement.wording.like(other.wording), other.wording
         if mine.rivals(theirs):
             for measure, corrected in mine.corrections(theirs):
@@ -164,7 +166,7 @@ def _kind(measure: Measure) -> ContradictionKind:
     return "temporal" if measure.dimension == DATE else "value"
 
 
-def _premise(sentence: Sentence, name: str) -> str:
+def _premise(sentence: LibrarySentence, name: str) -> str:
     """With the statement's own name for the document, which the sentence seldom repeats."""
     label = ". ".join(filter(None, (name, sentence.heading)))
     return f"{label}: {sentence.text}" if label else sentence.text

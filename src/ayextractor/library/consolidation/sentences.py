@@ -27,7 +27,7 @@ _NAME_LIKE = re.compile(r"\b[A-Z]{2,}-?\d{2,}\b|(?<=[a-z] )[A-Z][\w-]+(?= [a-z])
 
 
 @dataclass(eq=False)
-class Source:
+class SentenceSource:
     """A document, and the terms by which others may speak of it."""
 
     record: DocumentRecord
@@ -44,7 +44,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Name:
+class SentenceName:
     text: str
     terms: frozenset[str]
     entity: Entity | None = None
@@ -55,13 +55,13 @@ class Name:
 
 
 @dataclass(eq=False)
-class Sentence:
-    source: Source
+class LibrarySentence:
+    source: SentenceSource
     citation: Citation
     wording: Wording
     heading: str
     block: int
-    names: list[Name]
+    names: list[SentenceName]
     """Without defined terms, which mean nothing outside their document."""
     claims: Sequence[Claim]
 
@@ -78,7 +78,7 @@ class Sentence:
         return self.terms | content_terms(self.heading)
 
 
-def read_sentences(root: Path, corpus: Corpus) -> list[Sentence]:
+def read_sentences(root: Path, corpus: Corpus) -> list[LibrarySentence]:
     """Of the English documents, since the models read no other language."""
     entities = {
         (document_id, name): node
@@ -86,7 +86,7 @@ def read_sentences(root: Path, corpus: Corpus) -> list[Sentence]:
         for document_id in node.document_ids
         for name in node.names
     }
-    sentences: list[Sentence] = []
+    sentences: list[LibrarySentence] = []
     for record in sorted(corpus.documents.values(), key=lambda r: (r.filename, r.document_id)):
         if record.language in ("en", "und"):
             reader = RunReader(DocumentFolder(root, record.document_id).run(record.run_id))
@@ -96,14 +96,14 @@ def read_sentences(root: Path, corpus: Corpus) -> list[Sentence]:
 
 def _sentences_of(
     record: DocumentRecord, reader: RunReader, entities: dict[tuple[str, str], Entity]
-) -> Iterator[Sentence]:
+) -> Iterator[LibrarySentence]:
     document = reader.document()
     text, source = document.enriched_text, _source(record, document)
-    names: list[tuple[Mention, Name]] = []
+    names: list[tuple[Mention, SentenceName]] = []
     for mention in sorted(reader.mentions(), key=lambda mention: mention.start):
         entity = entities.get((record.document_id, mention.name))
         if mention.proper:
-            names.append((mention, Name(mention.name, content_terms(mention.name), entity)))
+            names.append((mention, SentenceName(mention.name, content_terms(mention.name), entity)))
     source.names.update(name.terms for _, name in names if not name.is_local)
     claims = sorted(reader.claims(), key=lambda claim: claim.evidence.end)
     name_starts, claim_ends = [m.start for m, _ in names], [c.evidence.end for c in claims]
@@ -129,22 +129,22 @@ def _sentences_of(
             stated = claims[bisect_left(claim_ends, start + 1) : bisect_left(claim_ends, end + 1)]
             wording = Wording(" ".join(quote.split()))
             said = _names_in(quote, [name for _, name in own])
-            yield Sentence(source, citation, wording, heading, block.start, said, stated)
+            yield LibrarySentence(source, citation, wording, heading, block.start, said, stated)
 
 
-def _names_in(quote: str, mentioned: Sequence[Name]) -> list[Name]:
+def _names_in(quote: str, mentioned: Sequence[SentenceName]) -> list[SentenceName]:
     """With the codes and capitalised words that the parser missed, as in "the Ma study"."""
     known = frozenset[str]().union(*(name.terms for name in mentioned))
-    missed = (Name(word, content_terms(word)) for word in _NAME_LIKE.findall(quote))
+    missed = (SentenceName(word, content_terms(word)) for word in _NAME_LIKE.findall(quote))
     found = [*mentioned, *(name for name in missed if not name.terms <= known)]
     return list({name.text: name for name in found if name.terms and not name.is_local}.values())
 
 
-def _source(record: DocumentRecord, document: ExtractionResult) -> Source:
+def _source(record: DocumentRecord, document: ExtractionResult) -> SentenceSource:
     lines = (document.enriched_text[b.start : b.end] for b in document.blocks[:HEAD_BLOCKS])
     head = takewhile(lambda line: len(line) < HEAD_CHARACTERS and line[-1:] != ".", lines)
     own = record.identity
     titles = [content_terms(each) for each in (record.title, Path(record.filename).stem)]
     title = content_terms(own.identifier).union(*titles)
     others = content_terms(" ".join([*head, *own.parties, *own.authors]))
-    return Source(record, title, title | others, [each for each in titles if len(each) > 1])
+    return SentenceSource(record, title, title | others, [each for each in titles if len(each) > 1])

@@ -82,7 +82,7 @@ class PairClassifier(_Encoder):
         return found
 
 
-class Span(NamedTuple):
+class AnswerSpan(NamedTuple):
     """Characters of a passage."""
 
     start: int
@@ -94,7 +94,7 @@ class Span(NamedTuple):
 class SpanReader(_Encoder):
     """A RoBERTa model that points at the words that answer a question."""
 
-    def read(self, question: str, passages: Sequence[tuple[str, str]]) -> list[Span]:
+    def read(self, question: str, passages: Sequence[tuple[str, str]]) -> list[AnswerSpan]:
         """The best span of each (context, text). The context is read, but never pointed at."""
         opening, closing = self._encode("").ids
         asked = [opening, *self._ids(question)[:MAX_QUESTION_TOKENS], closing, closing]
@@ -113,7 +113,7 @@ class SpanReader(_Encoder):
             first, last = divmod(int(scores.argmax()), len(starts))
             start, end = (self._offset(texts[at], own[at][:cut]) - 1 for cut in (first, last + 1))
             start += texts[at][start + 1 : end + 1].startswith(" ") or start < 0
-            spans[at] = Span(start, max(start, end), float(scores.max() - logits[0].sum()))
+            spans[at] = AnswerSpan(start, max(start, end), float(scores.max() - logits[0].sum()))
         return [spans[at] for at in range(len(passages))]
 
     def _offset(self, text: str, ids: list[int]) -> int:

@@ -11,7 +11,7 @@ from ayextractor.graph.names import is_acronym
 from ayextractor.library.consolidation.contradictions import detect_contradictions
 from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
 from ayextractor.library.run_reader import RunReader
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 
 MOST_RELATED, NAMES_SHOWN = 5, 6
 LEAST_SHARED = 2
@@ -36,7 +36,7 @@ class Background(Frozen):
     """The closest first."""
 
 
-def background_of(scope: Scope, names: Sequence[str]) -> Background:
+def background_of(scope: ContextScope, names: Sequence[str]) -> Background:
     """`names` are the document's proper names and terms, the most frequent first."""
     meant = {name: entities_named(scope.db, name) for name in names}
     uses = uses_of(scope.db, {entity for found in meant.values() for entity in found})
@@ -63,7 +63,7 @@ def background_of(scope: Scope, names: Sequence[str]) -> Background:
     )
 
 
-def related_document(scope: Scope, document_id: str, shared: list[str]) -> RelatedDocument:
+def related_document(scope: ContextScope, document_id: str, shared: list[str]) -> RelatedDocument:
     record = scope.record(document_id)
     return RelatedDocument(
         document_id=document_id,
@@ -74,7 +74,7 @@ def related_document(scope: Scope, document_id: str, shared: list[str]) -> Relat
     )
 
 
-def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[Disagreement]:
+def disagreements(scope: ContextScope, claims: Mapping[str, Sequence[Claim]]) -> list[Disagreement]:
     """Where the library contradicts claims that are not in it yet, by their subject's name."""
     found = {}
     for name, own in claims.items():
@@ -98,7 +98,7 @@ def disagreements(scope: Scope, claims: Mapping[str, Sequence[Claim]]) -> list[D
 
 
 def _known(
-    scope: Scope,
+    scope: ContextScope,
     meant: Mapping[str, Sequence[str]],
     uses: Mapping[str, Sequence[Use]],
     related: Mapping[str, object],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.words import STOP_WORDS, words_in, words_of
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 
 TELLING_WORDS = 5
 """A title with fewer, not counting words such as "of", counts only where it has capitals."""
@@ -21,7 +21,7 @@ class CitedDocument(Frozen):
     title: str
 
 
-def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
+def cited_in(scope: ContextScope, text: str, own_title: str) -> list[CitedDocument]:
     """A title that several documents have, this one included, points at none of them."""
     names = _names(scope)
     for name in _forms(own_title):
@@ -44,7 +44,7 @@ def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
     return found
 
 
-def _names(scope: Scope) -> dict[Words, set[str]]:
+def _names(scope: ContextScope) -> dict[Words, set[str]]:
     query = (
         "SELECT document_id, json_extract(data, '$.title'), json_extract(data, '$.filename')"
         " FROM documents"

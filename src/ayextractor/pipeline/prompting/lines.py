@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
-from ayextractor.models.llm.grounding import GroundingText, Span
+from ayextractor.nlp.grounding import GroundingText, Span
 from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.readers.markers import table_rows

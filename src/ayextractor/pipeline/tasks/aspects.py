@@ -20,8 +20,8 @@ from ayextractor.nlp.measures import DATE, measures_in
 from ayextractor.nlp.parse import Sentence
 from ayextractor.nlp.syntax import SUBJECTS
 from ayextractor.nlp.words import content_terms
+from ayextractor.pipeline.model_effects import embed
 from ayextractor.pipeline.outputs import Note
-from ayextractor.pipeline.outside import embed
 from ayextractor.pipeline.tasks.text import Embedded
 
 OPENING_PASSAGES = 2

@@ -8,8 +8,8 @@ import numpy as np
 
 from ayextractor.core.models import Passage
 from ayextractor.engine.context import Context
+from ayextractor.pipeline.model_effects import embed
 from ayextractor.pipeline.outputs import PassageVectors
-from ayextractor.pipeline.outside import embed
 
 SCORE_DIGITS = 3
 """Scores are rounded before they are ranked, so that no processor's last digits change a rank."""

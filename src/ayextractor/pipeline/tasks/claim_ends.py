@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ayextractor.core.models.claims import Link, Mention
-from ayextractor.models.llm.grounding import without_article
 from ayextractor.nlp.ends import MAX_EXACT_WORDS, MAX_WORDS
+from ayextractor.nlp.grounding import without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.negation import NEGATORS

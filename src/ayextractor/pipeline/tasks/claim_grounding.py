@@ -9,15 +9,10 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel
 
 from ayextractor.core.models.claims import Modality
-from ayextractor.models.llm.grounding import (
-    GroundingText,
-    Span,
-    numbers_in,
-    without_article,
-    words_in,
-)
+from ayextractor.nlp.grounding import GroundingText, Span, without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
+from ayextractor.nlp.words import exact_words_in, numbers_in
 from ayextractor.pipeline.prompting.asking import Numbers, or_else
 from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.prompting.templates import one_line
@@ -139,7 +134,7 @@ class _Quote:
         parts = (claim.subject, claim.predicate, claim.object, *(q.text for q in claim.qualifiers))
         if (numbers := numbers_in(" ; ".join(parts))) and numbers - numbers_in(self._text):
             return "changed_number"
-        has_object = bool(words_in(claim.object))
+        has_object = bool(exact_words_in(claim.object))
         subjects, verbs, objects = (self._places(part) for part in parts[:3])
         arrangements = [
             (subject, verb, target)
@@ -150,7 +145,7 @@ class _Quote:
         ]
         if not arrangements or not (verbs or self._has_the_names_in(claim.predicate)):
             return "invented_entity"
-        if not verbs and (exact or not has_object or not words_in(claim.predicate)):
+        if not verbs and (exact or not has_object or not exact_words_in(claim.predicate)):
             return "invented_quote"
         subject, verb, target = min(arrangements, key=lambda each: _looseness(*each))
         predicate = one_line(self._text[slice(*verb)] if verb else claim.predicate)
@@ -212,7 +207,7 @@ class _Quote:
     def _with_scale(self, span: Span) -> Span:
         """Extend a number over a scale word that follows it, such as "million"."""
         lexicon = LEXICONS.get(self._language)
-        following = words_in(self._text[span.end :])[:1]
+        following = exact_words_in(self._text[span.end :])[:1]
         if lexicon and following and following[0].key in lexicon.scales:
             return Span(span.start, span.end + following[0].end)
         return span
@@ -225,7 +220,7 @@ class _Quote:
         )
         start, end = span.start - origin, min(span.end - origin, len(line.source.text))
         place, resolved = line.place_of(Span(start, end))
-        opens_line = not words_in(line.source.text[:start])
+        opens_line = not exact_words_in(line.source.text[:start])
         return GroundedPhrase(one_line(self._text[slice(*span)]), place, resolved, opens_line)
 
 

@@ -21,9 +21,9 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.identity import identity_claims, read_identity
 from ayextractor.graph.rosters import roster_claims
-from ayextractor.models.llm.grounding import without_article
 from ayextractor.models.llm.request import Request
 from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.grounding import without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.quantities import read_quantity

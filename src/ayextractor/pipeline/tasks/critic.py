@@ -16,8 +16,9 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.digests.profiles import rank_edges
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
 from ayextractor.models.llm.gateway import CallFailed
-from ayextractor.models.llm.grounding import GroundingText, words_in
+from ayextractor.nlp.grounding import GroundingText
 from ayextractor.nlp.negation import NEGATORS
+from ayextractor.nlp.words import exact_words_in
 from ayextractor.pipeline.outputs import Check, Critique, CritiqueFinding, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
@@ -163,11 +164,11 @@ def _consistency(data: Drafted) -> Verdicts:
 
 def _hallucination(data: Drafted) -> Verdicts:
     """A name or a number that the document never uses cannot have come from it."""
-    vocabulary = {word.key for word in words_in(data.document.enriched_text)}
+    vocabulary = {word.key for word in exact_words_in(data.document.enriched_text)}
     for sentence in _statements(data.synthesis):
         foreign = [
             sentence[word.start : word.end]
-            for at, word in enumerate(words_in(sentence))
+            for at, word in enumerate(exact_words_in(sentence))
             if word.key not in vocabulary
             and (word.key[-1:].isdigit() or (at and sentence[word.start].isupper()))
         ]

@@ -16,12 +16,13 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.graph.identity import read_identity
-from ayextractor.models.llm.grounding import GroundingText, Span, numbers_in, words_in
 from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.grounding import GroundingText, Span
 from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.references import Resolution as LocalResolution
 from ayextractor.nlp.references import Unresolved, resolve_from, resolve_references
+from ayextractor.nlp.words import exact_words_in, numbers_in
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.prompting.asking import Number, ask
 from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts, whereabouts
@@ -174,7 +175,7 @@ class _Work:
 
     def place(self, lines: Sequence[PromptLine], number: int, words: str) -> _Reference | None:
         """The first occurrence of some words in a line that no edit has taken yet."""
-        if not 1 <= number <= len(lines) or len(words_in(words)) > MOST_REFERENCE_WORDS:
+        if not 1 <= number <= len(lines) or len(exact_words_in(words)) > MOST_REFERENCE_WORDS:
             return None
         line = lines[number - 1]
         taken = [Span(e.start, e.end) for e in self.edits] + [r.span for r, _ in self.unclear]
@@ -284,7 +285,7 @@ def _edit(
     original, replacement = reference.words, one_line(replacement)
     name = replacement.removesuffix("'s").removesuffix("’s").removesuffix(f" ({original})")
     source = next((kind for kind, text in sources.items() if name in text), None)
-    if source is None or len(words_in(name)) > MOST_NAME_WORDS:
+    if source is None or len(exact_words_in(name)) > MOST_NAME_WORDS:
         return None
     is_acronym = len(original) > 1 and original.isupper() and " " not in original
     if not is_acronym and _alters_the_sense(reference, replacement):

@@ -26,8 +26,8 @@ from ayextractor.graph.digests.profiles import profile_entities, profile_relatio
 from ayextractor.graph.digests.ranking import ClaimRanker
 from ayextractor.graph.digests.summaries import summarize_communities
 from ayextractor.graph.digests.theme_names import ThemeNamer
+from ayextractor.pipeline.model_effects import embed
 from ayextractor.pipeline.outputs import PassageVectors, Profiles
-from ayextractor.pipeline.outside import embed
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, one_line, shortened

@@ -11,8 +11,8 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
 from ayextractor.graph.identity import read_identity
+from ayextractor.pipeline.model_effects import embed
 from ayextractor.pipeline.outputs import Names
-from ayextractor.pipeline.outside import embed
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt

@@ -18,7 +18,7 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.client import ImageInput
 from ayextractor.models.llm.gateway import CallFailed, Request
-from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.model_effects import Machine
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
 from ayextractor.pipeline.prompting.templates import Prompt, one_line
 from ayextractor.pipeline.tasks.reading import ReadFile, read_options, read_scans

@@ -14,6 +14,7 @@ from ayextractor.graph.digests.ranking import readability, tidied
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
+from ayextractor.nlp.words import WORD
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.tasks.text import Embedded, Named
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
@@ -123,7 +124,7 @@ def _term_weights(
     for sentence, own in zip(sentences, terms, strict=True):
         for term in own:
             used_in[term].add(sentence.paragraph)
-    title_words = set(re.findall(r"\w+", title.casefold()))
+    title_words = {word[0] for word in WORD.finditer(title.casefold())}
     raw = {
         term: len(paragraphs)
         * (1 if term.islower() else NAME_WEIGHT)

@@ -13,7 +13,7 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
-from ayextractor.pipeline.outside import Machine, local_effect
+from ayextractor.pipeline.model_effects import Machine, local_effect
 from ayextractor.readers import readers
 from ayextractor.readers.assembly import assemble
 from ayextractor.readers.formats import OFFICE_FORMATS

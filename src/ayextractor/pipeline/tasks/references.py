@@ -13,7 +13,8 @@ from ayextractor.core.models import ExtractionResult, Reference
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.models.llm.grounding import GroundingText, words_in
+from ayextractor.nlp.grounding import GroundingText
+from ayextractor.nlp.words import exact_words_in
 from ayextractor.pipeline.prompting.asking import ModelConfig, or_else
 from ayextractor.pipeline.prompting.lines import LONGEST_LINE_TOKENS
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
@@ -117,7 +118,7 @@ def windows(document: ExtractionResult, by_rule: Sequence[Reference]) -> Iterato
 
 def _clues(text: str) -> list[str]:
     """Names and years, by which a sentence can point at a title or an entry."""
-    telling = (w.key for w in words_in(text) if not text[w.start].islower())
+    telling = (w.key for w in exact_words_in(text) if not text[w.start].islower())
     return [key for key in dict.fromkeys(telling) if len(key) >= SHORTEST_CLUE]
 
 

@@ -15,7 +15,7 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed, Request
-from ayextractor.models.llm.grounding import GroundingText
+from ayextractor.nlp.grounding import GroundingText
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, in_parts

@@ -19,8 +19,8 @@ from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
 from ayextractor.nlp.parser import LANGUAGES
+from ayextractor.pipeline.model_effects import embed, parse
 from ayextractor.pipeline.outputs import Names, PassageVectors
-from ayextractor.pipeline.outside import embed, parse
 from ayextractor.pipeline.tasks.reading import Document
 from ayextractor.readers.chunking.passages import cut_passages, in_context
 from ayextractor.readers.chunking.strategies import chunker_named, validate_chunks

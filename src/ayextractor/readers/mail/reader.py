@@ -1,15 +1,12 @@
 """A message as a document: its subject, its headers, its text, and then what it quotes."""
 
 from ayextractor.core.models.documents import MailHeaders
+from ayextractor.core.wording import MONTHS
 from ayextractor.readers.archives import damaged
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.mail.messages import date_of, name_of, parse_mail
 from ayextractor.readers.mail.quotes import blocks_of, without_repeats
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
-
-_MONTHS = """January February March April May June July August September October November
-December""".split()
-"""Not `strftime`'s, which follow the locale."""
 
 
 def read_mail(
@@ -29,7 +26,7 @@ def read_mail(
     )
     lines = {
         "From": mail.people("From"),
-        "Date": [f"{date.day} {_MONTHS[date.month - 1]} {date:%Y, %H:%M %z}"] if date else [],
+        "Date": [f"{date.day} {MONTHS[date.month - 1]} {date:%Y, %H:%M %z}"] if date else [],
         "To": headers.to,
         "Cc": headers.cc,
         "Bcc": headers.bcc,

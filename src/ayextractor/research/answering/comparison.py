@@ -38,7 +38,7 @@ TELLS = (
 
 
 @dataclass(frozen=True)
-class Subject:
+class ComparedSubject:
     name: str
     documents: list[str]
     """Those that are about it as a whole. With none, any sentence has to name it."""
@@ -47,17 +47,17 @@ class Subject:
         return f"{self.name}: {criterion}"
 
 
-def subjects_of(sources: Sources) -> list[Subject]:
+def subjects_of(sources: Sources) -> list[ComparedSubject]:
     """Those that the question names, or else the things that the documents found are about."""
     intent = sources.intent
     if not intent.category:
         names = (Name(name, intent.aliases.get(name, ())) for name in intent.entities)
-        return [Subject(name.text, sources.documents_about(name)) for name in names]
+        return [ComparedSubject(name.text, sources.documents_about(name)) for name in names]
     owners: dict[str, list[str]] = {}
     for id in dict.fromkeys(passage.document_id for passage in sources.ranked(intent.category)):
         if name := _subject_of(sources.texts[id]):
             owners.setdefault(name, []).append(id)
-    return [Subject(*each) for each in owners.items()][:MOST_SUBJECTS]
+    return [ComparedSubject(*each) for each in owners.items()][:MOST_SUBJECTS]
 
 
 def _subject_of(text: SourceText) -> str | None:
@@ -74,7 +74,9 @@ def _subject_of(text: SourceText) -> str | None:
     return None
 
 
-async def compare(reader: Reader, draft: Draft, subjects: list[Subject], is_last: bool) -> bool:
+async def compare(
+    reader: Reader, draft: Draft, subjects: list[ComparedSubject], is_last: bool
+) -> bool:
     """Fill the cells that have been searched for, and ask for a search for each of the others."""
     criteria = reader.sources.intent.subtopics
     cells = [(subject, criterion) for subject in subjects for criterion in (WHAT_IT_IS, *criteria)]
@@ -82,7 +84,7 @@ async def compare(reader: Reader, draft: Draft, subjects: list[Subject], is_last
     filled = {(s.name, criterion): each for (s, criterion), each in zip(cells, found, strict=True)}
     columns = [c for c in (WHAT_IT_IS, *criteria) if any(filled[s.name, c] for s in subjects)]
 
-    def shown(subject: Subject, criterion: str) -> str:
+    def shown(subject: ComparedSubject, criterion: str) -> str:
         cell = filled[subject.name, criterion]
         return f"{escaped(cell[1].body)} {draft.cite([cell[1]])}" if cell else "–"
 
@@ -110,7 +112,7 @@ async def compare(reader: Reader, draft: Draft, subjects: list[Subject], is_last
 
 
 async def _cell(
-    reader: Reader, subject: Subject, criterion: str, is_last: bool
+    reader: Reader, subject: ComparedSubject, criterion: str, is_last: bool
 ) -> tuple[float, SearchHit] | None:
     sources, name = reader.sources, Name(subject.name)
     passages = sources.ranked(subject.question(criterion))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models import Citation
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.core.wording import listed
 from ayextractor.research.answer import Answer, Conflict, Finding
 from ayextractor.research.answering.sources import Sources
-from ayextractor.research.wording import listed
 
 NOT_FOUND = "Could not find an answer."
 

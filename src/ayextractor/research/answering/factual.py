@@ -7,6 +7,7 @@ from math import inf, prod
 
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.core.wording import listed
 from ayextractor.research.answer import Finding
 from ayextractor.research.answering.choices import Value, choose
 from ayextractor.research.answering.computed import computed_in
@@ -21,9 +22,9 @@ from ayextractor.research.answering.sentences import (
     with_rest_of_list,
 )
 from ayextractor.research.answering.sources import Sources
-from ayextractor.research.answering.steps import Step, first_step
+from ayextractor.research.answering.steps import Hop, first_step
+from ayextractor.research.query_text import keywords
 from ayextractor.research.tables.results import Computed
-from ayextractor.research.wording import keywords, listed
 
 LIKELY = "These passages are the likeliest to answer it."
 ANSWERABLE = 0.45
@@ -51,7 +52,7 @@ class Factual:
     least: float
     """The probability below which an answer is not given in a few words."""
     is_last_loop: bool
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Hop] = field(default_factory=list)
 
     async def answer(self) -> Outcome:
         reader, passages = self.reader, self._passages(self.question)
@@ -86,12 +87,12 @@ class Factual:
         sources = self.reader.sources
         return sources.about(sources.names(question), sources.ranked(question))
 
-    def _after(self, step: Step) -> list[SearchHit]:
+    def _after(self, step: Hop) -> list[SearchHit]:
         """The passages of its own search, or until that is made, those that have its answer."""
         at_hand = self.reader.sources.knowledge.passages
         return self._passages(step.rest) or [p for p in at_hand if step.name in p.text_in_context]
 
-    async def _take_steps(self, passages: list[SearchHit]) -> Step | None:
+    async def _take_steps(self, passages: list[SearchHit]) -> Hop | None:
         """Go as far as the searches so far allow, and give the step that needs another."""
         question = self.question
         while len(self.steps) < MOST_STEPS and (
@@ -158,7 +159,7 @@ class Factual:
             Finding(subtopic=topic, value=value, citations=numbers, strength=strength, is_step=True)
         )
 
-    def _to_be_searched(self, step: Step) -> Outcome:
+    def _to_be_searched(self, step: Hop) -> Outcome:
         self.draft.blocks.append(f"This is still to be searched for: {escaped(step.rest)}")
         self.draft.quote(each.support for each in self.steps)
         self._note_steps()

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.core.wording import listed
 from ayextractor.nlp.measures import measures_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.answering.sentences import find_words
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.sources.extra_passages import topic_of
 from ayextractor.research.sources.texts import SourceText
-from ayextractor.research.wording import listed
 
 FIELDS = {
     "authors": content_terms("author wrote written writer sent sender"),

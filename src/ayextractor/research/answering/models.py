@@ -9,9 +9,9 @@ from typing import Any
 
 from ayextractor.engine.context import Context
 from ayextractor.models.local import catalog
-from ayextractor.models.local.encoders import PairClassifier, Span, SpanReader
+from ayextractor.models.local.encoders import AnswerSpan, PairClassifier, SpanReader
 from ayextractor.models.local.generator import Generated, Generator
-from ayextractor.pipeline.outside import Machine, local_effect
+from ayextractor.pipeline.model_effects import Machine, local_effect
 
 SENTENCE_TOKENS = 192
 
@@ -51,13 +51,13 @@ class Models:
         )
         return [Generated(*reply) for reply in replies]
 
-    async def point(self, question: str, passages: Sequence[tuple[str, str]]) -> list[Span]:
+    async def point(self, question: str, passages: Sequence[tuple[str, str]]) -> list[AnswerSpan]:
         spans = await self._call(
             "point",
             [SPAN_READER, question, passages],
             lambda folder: SpanReader.load(SPAN_READER, folder).read(question, passages),
         )
-        return [Span(*span) for span in spans]
+        return [AnswerSpan(*span) for span in spans]
 
     async def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """The log-odds that each short text answers the question."""

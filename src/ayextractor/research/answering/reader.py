@@ -7,8 +7,8 @@ from math import exp, log
 
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.models.llm.grounding import numbers_in
 from ayextractor.models.local.generator import Generated
+from ayextractor.nlp.words import numbers_in
 from ayextractor.research.answering.calibration import probabilities
 from ayextractor.research.answering.computed import needs_all_rows
 from ayextractor.research.answering.models import Models

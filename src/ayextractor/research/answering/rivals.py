@@ -5,8 +5,7 @@ from math import exp
 from typing import Literal
 
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.models.llm.grounding import numbers_in
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.sentences import as_written, find_words, overlap, touches
 from ayextractor.research.answering.sources import Sources

@@ -9,7 +9,7 @@ from math import exp
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.nlp.parse import ParsedText
 from ayextractor.nlp.words import content_terms
-from ayextractor.pipeline.outside import parse
+from ayextractor.pipeline.model_effects import parse
 from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sentences import as_written, find_words
 from ayextractor.research.names import Name
@@ -24,7 +24,7 @@ _BY_A_NAME = ("prep", "poss", "acl")
 
 
 @dataclass(frozen=True)
-class Step:
+class Hop:
     question: str
     name: str
     """Its answer."""
@@ -34,7 +34,7 @@ class Step:
     """The whole question, with that name in place of the description."""
 
 
-async def first_step(reader: Reader, question: str, passages: Sequence[SearchHit]) -> Step | None:
+async def first_step(reader: Reader, question: str, passages: Sequence[SearchHit]) -> Hop | None:
     """None unless the question describes something, and a passage gives its name."""
     if not passages or not _MAY_DESCRIBE.search(question):
         return None
@@ -57,7 +57,7 @@ async def first_step(reader: Reader, question: str, passages: Sequence[SearchHit
     found = as_written(reply.text, support.body).strip('"“”')
     is_new_name = found[:1].isupper() and not Name(found).is_in(question)
     return (
-        Step(asked, found, support, round(sure, 3), before + found + after) if is_new_name else None
+        Hop(asked, found, support, round(sure, 3), before + found + after) if is_new_name else None
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ayextractor.core.wording import counted, listed
 from ayextractor.research.state import (
     ConvergenceReason,
     Decision,
@@ -11,7 +12,6 @@ from ayextractor.research.state import (
     GapType,
     ResearchState,
 )
-from ayextractor.research.wording import counted, listed
 
 LITTLE_NEW = 0.05
 STALLED_LOOPS = 2

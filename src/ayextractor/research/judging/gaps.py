@@ -9,11 +9,12 @@ from itertools import zip_longest
 from math import prod
 from statistics import fmean
 
+from ayextractor.core.wording import counted, listed
 from ayextractor.research.answer import Answer, Finding
 from ayextractor.research.knowledge import Knowledge
 from ayextractor.research.material import SourceDocument
+from ayextractor.research.query_text import keywords
 from ayextractor.research.state import Gap, GapType
-from ayextractor.research.wording import counted, keywords, listed
 
 DOUBT_LEFT = 0.7
 """Of the reader's doubt, after each further independent source that says the same."""

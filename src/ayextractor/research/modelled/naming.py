@@ -5,8 +5,7 @@ from itertools import combinations, islice
 
 from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context
-from ayextractor.models.llm.grounding import numbers_in
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks.entities import Sameness

@@ -8,8 +8,8 @@ from ayextractor.engine.context import Context
 from ayextractor.pipeline.prompting.asking import ask, or_else
 from ayextractor.readers.language import detect_language
 from ayextractor.research.modelled.asking import prompt_of
+from ayextractor.research.query_text import tidy
 from ayextractor.research.state import Intent
-from ayextractor.research.wording import tidy
 
 PROMPT = prompt_of("query")
 MOST_ITEMS = 8

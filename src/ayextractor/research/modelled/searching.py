@@ -7,8 +7,8 @@ from ayextractor.pipeline.prompting.asking import Number, ask
 from ayextractor.pipeline.prompting.templates import numbered
 from ayextractor.readers.language import detect_language
 from ayextractor.research.modelled.asking import prompt_of
+from ayextractor.research.query_text import tidy
 from ayextractor.research.state import Gap, ResearchState
-from ayextractor.research.wording import tidy
 
 PROMPT = prompt_of("reason")
 MOST_QUERIES = 3

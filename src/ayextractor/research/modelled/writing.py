@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.core.tokens import estimate_tokens
+from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.gateway import TooLong
-from ayextractor.models.llm.grounding import numbers_in
+from ayextractor.nlp.words import numbers_in
 from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
 from ayextractor.pipeline.prompting.templates import numbered, one_line
 from ayextractor.readers.language import detect_language
@@ -23,7 +24,7 @@ from ayextractor.research.answering.sentences import find_words, share_of
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.modelled.asking import prompt_of
 from ayextractor.research.names import Name, names_in
-from ayextractor.research.wording import counted, keywords
+from ayextractor.research.query_text import keywords
 
 PROMPT = prompt_of("synthesize")
 FEWEST_TOKENS = 500

@@ -9,9 +9,9 @@ from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
 from ayextractor.research.material import DocumentCard, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
-from ayextractor.research.sources.finding import asking, hits_of
-from ayextractor.research.sources.holding import UNREADABLE, show, take_in
-from ayextractor.research.sources.naming import SourceLocation
+from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
+from ayextractor.research.sources.external_search import asking, hits_of
+from ayextractor.research.sources.locations import SourceLocation
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original, SourceText
 

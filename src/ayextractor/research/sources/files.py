@@ -12,7 +12,7 @@ from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source
 from ayextractor.research.material import DocumentCard
-from ayextractor.research.sources.holding import UNREADABLE, show, take_in
+from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
 

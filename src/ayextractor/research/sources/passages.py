@@ -20,7 +20,7 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
 from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import library
-from ayextractor.research.sources.holding import pinned_runs, texts_at_hand
+from ayextractor.research.sources.document_effects import pinned_runs, texts_at_hand
 from ayextractor.research.sources.rankings import SNIPPET_CHARACTERS, Ranking, merged
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import SourceText

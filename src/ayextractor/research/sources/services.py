@@ -9,7 +9,7 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.research.sources.fetching import Fetcher
-from ayextractor.research.sources.naming import check_sources
+from ayextractor.research.sources.locations import check_sources
 from ayextractor.research.sources.texts import Original, SourceText
 from ayextractor.retrieval.memory import PassageSet
 

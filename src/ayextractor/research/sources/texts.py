@@ -15,7 +15,7 @@ from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.library.stores.search_backend import passage_key
-from ayextractor.pipeline.outside import Machine
+from ayextractor.pipeline.model_effects import Machine
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.chunking.passages import Layout, cut_passages, title_of
 from ayextractor.readers.chunking.semantic import Embed

@@ -10,7 +10,7 @@ from ayextractor.config.corpus import CorpusSettings
 from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.holding import texts_at_hand
+from ayextractor.research.sources.document_effects import texts_at_hand
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, SourceText
 

@@ -24,8 +24,8 @@ from ayextractor.research.extraction_cache import PassageCache
 from ayextractor.research.knowledge import Extracted
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
+from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import graph_of
-from ayextractor.research.sources.holding import text_of
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.state import ResearchState
 

@@ -23,9 +23,9 @@ from ayextractor.research.material import (
     SourceDocument,
 )
 from ayextractor.research.sources import extra_passages
+from ayextractor.research.sources.document_effects import keep_download, pinned_runs, show, text_of
 from ayextractor.research.sources.downloading import Download, Errand, download
-from ayextractor.research.sources.holding import keep_download, pinned_runs, show, text_of
-from ayextractor.research.sources.naming import place_named
+from ayextractor.research.sources.locations import place_named
 from ayextractor.research.sources.passages import Wish, rank_texts
 from ayextractor.research.sources.texts import Origin, SourceText
 from ayextractor.research.sources.trust import groups_with, trust_in

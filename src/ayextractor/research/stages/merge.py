@@ -13,8 +13,8 @@ from ayextractor.research.knowledge import Extracted, Knowledge, Merge, Merged
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.naming import RULED, rulings
+from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import contradictions_in, entities_known
-from ayextractor.research.sources.holding import text_of
 from ayextractor.research.state import ResearchState
 
 

@@ -17,9 +17,9 @@ from ayextractor.research.judging.gaps import Assessment, Standard
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.searching import with_ideas
+from ayextractor.research.query_text import keywords
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
-from ayextractor.research.wording import keywords
 
 MOST_KNOWN = 12
 

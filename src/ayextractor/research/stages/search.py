@@ -15,11 +15,11 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.research.goal import Goal
 from ayextractor.research.material import DocumentCard, Found, Ingested, QueryHits
+from ayextractor.research.sources.document_effects import pinned_runs
 from ayextractor.research.sources.downloading import hit_for
+from ayextractor.research.sources.external_search import rank_service
 from ayextractor.research.sources.files import read_files
-from ayextractor.research.sources.finding import rank_service
-from ayextractor.research.sources.holding import pinned_runs
-from ayextractor.research.sources.naming import SourceLocation, place_named
+from ayextractor.research.sources.locations import SourceLocation, place_named
 from ayextractor.research.sources.passages import Wish, rank_library, rank_texts
 from ayextractor.research.sources.rankings import Ranking, merged
 from ayextractor.research.sources.services import checked_sources

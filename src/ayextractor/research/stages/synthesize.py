@@ -22,7 +22,7 @@ from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.writing import write
-from ayextractor.research.sources.holding import text_of
+from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.state import Queries, ResearchState
 
 

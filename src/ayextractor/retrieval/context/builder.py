@@ -96,7 +96,7 @@ def build_context(
     )
 
 
-def _names(root: Path, query: str) -> Sequence[entities.Name]:
+def _names(root: Path, query: str) -> Sequence[entities.QueryName]:
     """Words such as "themes" say what kind of answer is wanted, even if the graph has them."""
     with index.opened(root) as db:
         matches = entities_in(db, query[:NAMING_CHARACTERS], local=True)
@@ -105,7 +105,7 @@ def _names(root: Path, query: str) -> Sequence[entities.Name]:
         is_proper = any(entity.proper for entity in match.entities)
         if is_proper or subject_terms(query[match.start : match.end]):
             ids = [entity.id for entity in match.entities]
-            names[tuple(ids)] = entities.Name(ids, 1 if is_proper else NOUN_WEIGHT)
+            names[tuple(ids)] = entities.QueryName(ids, 1 if is_proper else NOUN_WEIGHT)
     return list(names.values())[:MOST_NAMES]
 
 

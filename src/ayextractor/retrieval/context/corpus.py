@@ -10,13 +10,13 @@ from ayextractor.library.corpus import TNode
 from ayextractor.library.database import column
 from ayextractor.retrieval.context.entities import Ranked
 from ayextractor.retrieval.context.models import CorpusContext
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 
 MOST_ENTITIES, MOST_EDGES, MOST_TOPICS = 5, 12, 8
 
 
 def corpus_knowledge(
-    scope: Scope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
+    scope: ContextScope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
 ) -> tuple[CorpusContext | None, list[Contradiction]]:
     """Topics and inferred relations are those of the last consolidation, if there was one."""
     shared = [entity for entity in entities if len({u.document_id for u in entity.uses}) > 1]
@@ -57,7 +57,7 @@ def _is_specific(entity: Entity) -> bool:
     return entity.proper or " " in entity.canonical_name
 
 
-def _is_telling(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
+def _is_telling(edge: Edge, chosen: Collection[str], scope: ContextScope) -> bool:
     joins_chosen = edge.source in chosen and edge.target in chosen
     return (joins_chosen or edge.corroboration > 1) and all(map(scope.shows, edge.document_ids))
 
@@ -70,13 +70,13 @@ def _is_in(contradiction: Contradiction, hits: Sequence[SearchHit]) -> bool:
     )
 
 
-def _topics_of(scope: Scope, entities: Sequence[Ranked]) -> list[TNode]:
+def _topics_of(scope: ContextScope, entities: Sequence[Ranked]) -> list[TNode]:
     about = (findings.about(scope.db, entity.id, TNode) for entity in entities[:MOST_ENTITIES])
     finest = (max(topics, key=lambda topic: len(topic.path)) for topics in about if topics)
     return list({topic.id: topic for topic in finest}.values())
 
 
-def _domains(scope: Scope) -> list[TNode]:
+def _domains(scope: ContextScope) -> list[TNode]:
     query = "SELECT data FROM findings WHERE kind = ? AND json_extract(data, '$.parent') IS NULL"
     topics = map(TNode.model_validate_json, column(scope.db, query, TNode.__name__))
     return sorted(topics, key=lambda t: (-len(t.children), -len(t.classified_cnodes), t.path))

@@ -13,7 +13,7 @@ from ayextractor.library.corpus_reader import STATEMENTS, Use, uses_of
 from ayextractor.library.database import AMONG, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.stores.vector_store import SearchResult
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.context.scoring import composite_score, ppr_score
 
 MATCHED_SEED, MATCHED_WEIGHT = 0.15, 0.6
@@ -25,7 +25,7 @@ MOST_STATEMENTS = 20_000
 PATHS, LONGEST_PATH, JOINED_NAMES = 3, 4, 4
 
 
-class Name(NamedTuple):
+class QueryName(NamedTuple):
     """A name in the query. It has several entities if they are namesakes."""
 
     ids: list[str]
@@ -40,7 +40,9 @@ class Ranked(NamedTuple):
     is_named: bool
 
 
-def neighbourhood(scope: Scope, names: Sequence[Name], matched: Collection[str]) -> "nx.Graph[str]":
+def neighbourhood(
+    scope: ContextScope, names: Sequence[QueryName], matched: Collection[str]
+) -> "nx.Graph[str]":
     """Two steps from these. An edge has a `weight`, and the `claims` that it rests on."""
     seeds = {*matched, *(key for name in names for key in name.ids)}
     graph: nx.Graph[str] = nx.Graph()
@@ -52,7 +54,7 @@ def neighbourhood(scope: Scope, names: Sequence[Name], matched: Collection[str])
     return graph
 
 
-def paths_between(graph: "nx.Graph[str]", names: Sequence[Name]) -> Iterator[list[str]]:
+def paths_between(graph: "nx.Graph[str]", names: Sequence[QueryName]) -> Iterator[list[str]]:
     """The shortest ways from each name to each other, those through no hub first."""
     strongest = sorted(names, key=lambda name: -name.weight)[:JOINED_NAMES]
     for one, other in combinations(strongest, 2):
@@ -64,7 +66,10 @@ def paths_between(graph: "nx.Graph[str]", names: Sequence[Name]) -> Iterator[lis
 
 
 def ranked(
-    scope: Scope, graph: "nx.Graph[str]", names: Sequence[Name], matched: Mapping[str, float]
+    scope: ContextScope,
+    graph: "nx.Graph[str]",
+    names: Sequence[QueryName],
+    matched: Mapping[str, float],
 ) -> list[Ranked]:
     """`matched` says how well the facts about an entity answer the query."""
     settings, best = scope.settings, max(matched.values(), default=0) or 1
@@ -84,7 +89,7 @@ def ranked(
     return _best(scope, uses, scores, named)
 
 
-def foremost(scope: Scope) -> list[Ranked]:
+def foremost(scope: ContextScope) -> list[Ranked]:
     """For a query that names nothing: those that the documents dwell on most."""
     count = CANDIDATES_PER_PLACE * scope.settings.rag_retrieval_top_k_entities
     query = (
@@ -96,7 +101,7 @@ def foremost(scope: Scope) -> list[Ranked]:
     return _best(scope, uses, dict(_standings(scope, uses)), ())
 
 
-def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
+def profiles(scope: ContextScope, entities: Sequence[Ranked]) -> list[SearchResult]:
     return [
         SearchResult(
             source_type="entity_profile",
@@ -113,7 +118,9 @@ def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
     ]
 
 
-def _standings(scope: Scope, uses: Mapping[str, Sequence[Use]]) -> Iterator[tuple[str, float]]:
+def _standings(
+    scope: ContextScope, uses: Mapping[str, Sequence[Use]]
+) -> Iterator[tuple[str, float]]:
     settings, now = scope.settings, datetime.now(UTC)
     documents = {use.document_id for group in uses.values() for use in group}
     sources = source_groups(scope.db, documents, settings)
@@ -130,7 +137,10 @@ def _standings(scope: Scope, uses: Mapping[str, Sequence[Use]]) -> Iterator[tupl
 
 
 def _best(
-    scope: Scope, uses: Mapping[str, list[Use]], scores: Mapping[str, float], named: Collection[str]
+    scope: ContextScope,
+    uses: Mapping[str, list[Use]],
+    scores: Mapping[str, float],
+    named: Collection[str],
 ) -> list[Ranked]:
     def says_most(use: Use) -> tuple[bool, int]:
         return not use.member.profile_text, -len(use.member.claim_ids)
@@ -145,7 +155,9 @@ def _best(
     return kept[: scope.settings.rag_retrieval_top_k_entities]
 
 
-def _extend(graph: "nx.Graph[str]", scope: Scope, nodes: Collection[str], seen: set[int]) -> None:
+def _extend(
+    graph: "nx.Graph[str]", scope: ContextScope, nodes: Collection[str], seen: set[int]
+) -> None:
     wanted = json.dumps(sorted(nodes))
     rows = [
         row

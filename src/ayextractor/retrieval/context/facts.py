@@ -13,7 +13,7 @@ from ayextractor.library.knowledge import claims_in
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.reranking import best_matches
 
 SHORTLIST, MOST_FACTS, CLAIMS_OF_A_STEP = 40, 20, 8
@@ -47,7 +47,7 @@ class Fact(NamedTuple):
         )
 
 
-def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
+def in_hits(scope: ContextScope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
     """The best first, one for each sentence."""
     asked, found = content_terms(query), []
     for rank, hit in enumerate(hits, 1):
@@ -61,7 +61,7 @@ def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
 
 
 def along(
-    scope: Scope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
+    scope: ContextScope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
 ) -> Iterator[Fact]:
     """The best claim for each step of the paths, in their order."""
     fetch = "SELECT data FROM claims WHERE document_id = ? AND claim_id = ?"
@@ -80,6 +80,6 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(first.values())
 
 
-def _best(scope: Scope, query: str, facts: Sequence[Fact]) -> list[Fact]:
+def _best(scope: ContextScope, query: str, facts: Sequence[Fact]) -> list[Fact]:
     matches = best_matches(query, [fact.text for fact in facts], scope.settings)
     return [facts[at]._replace(score=score) for at, score in matches.items()]

@@ -14,7 +14,7 @@ from ayextractor.library.layout import DocumentFolder, RunFolder
 
 
 @dataclass
-class Scope:
+class ContextScope:
     root: Path
     settings: Settings
     db: Database
@@ -42,7 +42,7 @@ class Scope:
 @contextmanager
 def scoped(
     root: Path, settings: Settings, only: Collection[str] | None, exclude: Collection[str]
-) -> Iterator[Scope]:
+) -> Iterator[ContextScope]:
     """Temporary views hide the other documents from every query on this connection."""
     with index.opened(root) as db:
         if only is not None or exclude:
@@ -56,4 +56,4 @@ def scoped(
                     f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table}"
                     f" WHERE +document_id {test} listed"
                 )
-        yield Scope(root, settings, db)
+        yield ContextScope(root, settings, db)

@@ -11,7 +11,7 @@ from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
 from ayextractor.retrieval.context.query_types import subject_terms
-from ayextractor.retrieval.context.scope import Scope
+from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.reranking import best_matches
 
 DOCUMENTS_READ = 8
@@ -26,7 +26,7 @@ class _Topic:
     is_top: bool
 
 
-def main_topics(scope: Scope) -> list[SearchResult]:
+def main_topics(scope: ContextScope) -> list[SearchResult]:
     """The first topic of each of the fullest documents, then the second of each, and so on."""
     count = scope.settings.rag_retrieval_top_k_communities
     query = (
@@ -41,7 +41,7 @@ def main_topics(scope: Scope) -> list[SearchResult]:
     return sorted(ranked, key=lambda result: -result.score)[:count]
 
 
-def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
+def about(scope: ContextScope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
     """The topics of the hits' documents that match the query."""
     count, asked = scope.settings.rag_retrieval_top_k_communities, content_terms(query)
     documents = list(dict.fromkeys(hit.document_id for hit in hits))[:DOCUMENTS_READ]
@@ -57,7 +57,7 @@ def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchRes
     return [topic.result for topic in kept[:count]]
 
 
-def documents_called(scope: Scope, terms: Collection[str]) -> list[str]:
+def documents_called(scope: ContextScope, terms: Collection[str]) -> list[str]:
     """Those whose title or file name is all that a query speaks of."""
     query = (
         "SELECT document_id, json_extract(data, '$.title'), json_extract(data, '$.filename')"
@@ -74,7 +74,7 @@ def documents_called(scope: Scope, terms: Collection[str]) -> list[str]:
     ]
 
 
-def _topics(scope: Scope, document_id: str) -> Iterator[_Topic]:
+def _topics(scope: ContextScope, document_id: str) -> Iterator[_Topic]:
     """A document that is too short to have communities is its own one topic."""
     run, record = scope.run(document_id), scope.record(document_id)
 

@@ -21,7 +21,7 @@ from ayextractor.research.answer import Answer
 from ayextractor.research.knowledge import Extracted, Knowledge, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
-from ayextractor.research.sources import holding
+from ayextractor.research.sources import document_effects
 from ayextractor.research.sources.library import run_of_bytes, text_of_run
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.state import Queries, ResearchState
@@ -138,12 +138,12 @@ class RunContents:
         return read_by(self._run, steps["document"].blob, claims)
 
     def _effect(self, kind: str, document_id: str) -> str | None:
-        key = effect_key(kind, holding.request_for(document_id))
+        key = effect_key(kind, document_effects.request_for(document_id))
         return self._recording.effects.get(key, {}).get("blob")
 
     def _held(self, document_id: str) -> SourceText | None:
-        blob = self._effect(holding.TEXT, document_id)
-        return holding.parsed_text(self._run.blobs.get(blob)) if blob else None
+        blob = self._effect(document_effects.TEXT, document_id)
+        return document_effects.parsed_text(self._run.blobs.get(blob)) if blob else None
 
     def _claims_in(self, document_id: str) -> list[Claim]:
         steps = filter(STEP_NAME.fullmatch, self._recording.steps)
@@ -160,7 +160,7 @@ class RunContents:
         """A file outside the library is not served, so its pages wait until it is published."""
         if text.format != "pdf":
             return None
-        if blob := self._effect(holding.DOWNLOAD, text.document_id):
+        if blob := self._effect(document_effects.DOWNLOAD, text.document_id):
             return partial(self._run.blobs.get, blob)
         analysed = run_of_bytes(self._root, text.sha256)
         return (lambda: source_of(analysed).content) if analysed else None

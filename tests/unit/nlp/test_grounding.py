@@ -1,6 +1,6 @@
 import pytest
 
-from ayextractor.models.llm.grounding import GroundingText
+from ayextractor.nlp.grounding import GroundingText
 
 TEXT = (
     "The Straße’s  toll\nrose by 1.5% for Annabel, not Ann. "

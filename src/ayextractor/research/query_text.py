@@ -1,4 +1,4 @@
-"""Small pieces of the sentences and searches that a run writes."""
+"""Tidying the searches that a run writes."""
 
 from collections.abc import Iterable
 
@@ -18,12 +18,3 @@ def tidy(texts: Iterable[str]) -> list[str]:
     """Each once, on one line and of a sensible length. Those with no word are left out."""
     lines = (" ".join(text.split())[:LONGEST_LINE] for text in texts)
     return list(dict.fromkeys(line for line in lines if words_of(line)))
-
-
-def listed(items: Iterable[str], joiner: str = "and") -> str:
-    *first, last = [*items] or [""]
-    return f"{', '.join(first)} {joiner} {last}" if first else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

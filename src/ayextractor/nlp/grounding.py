@@ -1,27 +1,15 @@
 """Finding a model's names and quotes in the text that it was shown."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ayextractor.core.tokens import UNSPACED
+from ayextractor.nlp.words import ExactWord, exact_words_in
 
 ARTICLES = frozenset(
     "the a an le la les l un une der die das den dem ein eine el los las una il lo gli het een".split()  # noqa: E501
 )
 SHORTEST_PLURAL = 4
-
-_PUNCTUATION = r"!-/:-@\[-`{-~¡£¥§«¶·»¿،؛؟।€−\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
-_GROUPED = r"\d{1,3}(?:[, \u00a0\u202f]\d{3})+(?!\d)"
-# Letters are whatever is left, because `\w` leaves out the vowel signs of many scripts.
-_WORD = re.compile(
-    rf"(?:(?<![^\s(])[-−])?(?:{_GROUPED}|\d+)(?:[.,]\d+)*|['’]t\b|[%$€£¥+#{UNSPACED}]"
-    rf"|[^\s\d{UNSPACED}{_PUNCTUATION}]+"
-)
-_THOUSANDS = re.compile(r"[, ](?=\d{3}(?!\d))")
-_PLAIN = str.maketrans("’−", "'-", "\u00ad")
 
 
 class Span(NamedTuple):
@@ -29,23 +17,8 @@ class Span(NamedTuple):
     end: int
 
 
-class GroundingWord(NamedTuple):
-    key: str
-    """The word in the one spelling by which it is compared."""
-    start: int
-    end: int
-
-
-def words_in(text: str) -> list[GroundingWord]:
-    return [GroundingWord(_key(match[0]), *match.span()) for match in _WORD.finditer(text)]
-
-
-def numbers_in(text: str) -> set[str]:
-    return {word.key for word in words_in(text) if word.key[-1:].isdigit()}
-
-
 def without_article(phrase: str) -> str:
-    first, second = [*words_in(phrase)[:2], None, None][:2]
+    first, second = [*exact_words_in(phrase)[:2], None, None][:2]
     if first and second and first.key in ARTICLES and phrase[first.end] in " '’":
         return phrase[second.start :]
     return phrase
@@ -60,22 +33,22 @@ class GroundingText:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._words = words_in(text)
+        self._words = exact_words_in(text)
 
     def __contains__(self, phrase: str) -> bool:
         return bool(self.places(phrase))
 
     def places(self, phrase: str) -> list[Span]:
         """Every occurrence, in order; none if the phrase is invented."""
-        return self._find(words_in(phrase), self._words) or self._find(
+        return self._find(exact_words_in(phrase), self._words) or self._find(
             _bare(without_article(phrase)), self._bare_words
         )
 
     @cached_property
-    def _bare_words(self) -> list[GroundingWord]:
+    def _bare_words(self) -> list[ExactWord]:
         return _bare(self.text)
 
-    def _find(self, phrase: Sequence[GroundingWord], words: Sequence[GroundingWord]) -> list[Span]:
+    def _find(self, phrase: Sequence[ExactWord], words: Sequence[ExactWord]) -> list[Span]:
         keys = [word.key for word in phrase]
         return [
             self._closed(word.start, words[at + len(keys) - 1].end)
@@ -88,15 +61,10 @@ class GroundingText:
         return Span(start, end + (is_open and self.text.startswith(")", end)))
 
 
-def _key(word: str) -> str:
-    key = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
-    return _THOUSANDS.sub("", key) if key[-1:].isdigit() else key
-
-
-def _bare(text: str) -> list[GroundingWord]:
+def _bare(text: str) -> list[ExactWord]:
     """A capital may make a name of an article, as in "vitamin A", so only small ones go."""
     return [
         word._replace(key=word.key.removesuffix("s")) if len(word.key) >= SHORTEST_PLURAL else word
-        for word in words_in(text)
+        for word in exact_words_in(text)
         if text[word.start : word.end] not in ARTICLES
     ]

@@ -10,7 +10,7 @@ from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.pipeline.outside import embed
+from ayextractor.pipeline.model_effects import embed
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import library
 from ayextractor.research.sources.services import Shelf
