@@ -42,7 +42,8 @@ def documents_in(
         content, files = in_memory(name_of(document), content)
     paths, skipped = documents_in_file(content := content.expanduser(), options, files)
     if not paths:
-        raise UnreadableDocument("the archive holds no document of a format that can be read")
+        none_known = "the archive holds no document of a format that can be read"
+        raise UnreadableDocument(dict(skipped).get(content, none_known))
     is_container = files is not DISK and content.name.lower().endswith(CONTAINER_EXTENSIONS)
     if paths == [content] and not is_container:
         return [document], skipped

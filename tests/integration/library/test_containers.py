@@ -7,7 +7,9 @@ from typer.testing import CliRunner
 
 from ayextractor import api
 from ayextractor.cli.app import app
-from tests.documents import files_holding, zipped
+from ayextractor.config.settings import Settings
+from ayextractor.core.errors import UnreadableDocument
+from tests.documents import files_holding, png, zipped
 from tests.office_files import eml
 
 FERRY = "Norvane Marine built the Kittiwake."
@@ -78,3 +80,17 @@ def test_a_zip_file_is_removed_whole_but_for_what_lies_elsewhere_too(library, tm
     library.add(loose)
     assert library.remove("files.zip").members == ["a.txt"]
     assert len(filenames(library)) == 1
+
+
+def test_archives_that_pass_a_limit_together_are_refused_with_that_limit(tmp_path):
+    inner = zipped({"a.txt": bytes(400_000)})
+    (path := tmp_path / "a.zip").write_bytes(zipped({f"{n}.zip": inner for n in range(5)}))
+    library = api.Library(tmp_path / "library", settings=Settings(max_archive_size_mb=1))
+    with pytest.raises(UnreadableDocument, match="MAX_ARCHIVE_SIZE_MB"):
+        library.add(path)
+
+
+def test_a_photo_in_a_message_does_not_degrade_it(library, tmp_path):
+    (path := tmp_path / "mail.eml").write_bytes(eml(FARES, attachments={"logo.png": png()}))
+    result = library.add(path)
+    assert result.status == "analyzed" and "logo.png was skipped" in result.warnings[-1]
