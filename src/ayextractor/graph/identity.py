@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
+from string import capwords
 from typing import NamedTuple
 
 from ayextractor.core.models import Block, Claim, Evidence, ExtractionResult, Mention
@@ -14,7 +15,7 @@ from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.words import words_of
 from ayextractor.readers.dates import date_at_start
 
-OPENING_BLOCKS = 40
+OPENING_BLOCKS, TITLE_BLOCKS = 40, 2
 PROSE_CHARACTERS = 200
 """The opening ends at the first paragraph of the text itself that is this long."""
 MAX_NAME_WORDS, MAX_VALUE_WORDS = 6, 10
@@ -49,6 +50,10 @@ _BETWEEN_NAMES = re.compile(
     r"(?:[,;·] ?| )(?:and|et|&) |[,;·](?! ?(?:Inc|Ltd|LLC|Jr)\b) ?", re.IGNORECASE
 )
 _NAME_WORD = re.compile(r"[^\W\d_][^\W\d_]*(?:[.'’-]{1,2}[^\W\d_]+)*\.?")
+_BODY = re.compile(
+    r"(?m:^|\b(?i:of|the|for) |[:,|–—] ?)(?P<name>(?:(?!(?i:of|the|for|and) )[A-Z][\w&'’-]* ){1,4}"
+    r"(?P<head>[A-Z]\w+))(?=$|[,:|(]| [(|–—-])(?:,? ?\(?an? (?P<kind>[\w -]{3,60})\)?$)?"
+)
 _INITIAL = re.compile(r"(?:[A-Z]\.-?)+")
 
 
@@ -95,6 +100,7 @@ def read_identity(document: ExtractionResult) -> DocumentIdentity:
         authors=[
             name for field in fields if field.verb == "be written by" for name in field.members
         ],
+        organization=_name_of(body) if (body := _named_body(document)) else "",
         published=next(filter(None, days), None),
     )
 
@@ -122,7 +128,43 @@ def identity_claims(document: ExtractionResult) -> list[Claim]:
                     links=links,
                 )
             )
+    if (body := _named_body(document)) and body["kind"]:
+        claims.append(_described(document, body))
     return claims
+
+
+def _named_body(document: ExtractionResult) -> re.Match[str] | None:
+    """As in "Minutes of the Selwick Harbour Trust (a registered charity)", above the text."""
+    text = document.enriched_text
+    lines = [block for block in _opening(document)[:TITLE_BLOCKS] if text[block.end - 1] != "."]
+    bodies = [
+        found
+        for line in lines
+        for found in _BODY.finditer(text, line.start, line.end)
+        if _LEXICON.noun_types.get(found["head"].lower()) == "organization"
+    ]
+    return bodies[0] if len(set(map(_name_of, bodies))) == 1 else None
+
+
+def _name_of(body: re.Match[str]) -> str:
+    return capwords(body["name"]) if body["name"].isupper() else body["name"]
+
+
+def _described(document: ExtractionResult, body: re.Match[str]) -> Claim:
+    start, end = body.span("name")
+    name = Mention(
+        name=_name_of(body), entity_type="organization", proper=True, start=start, end=end
+    )
+    return Claim.create(
+        subject=body["name"],
+        predicate=_LEXICON.copulas[0],
+        object=body["kind"],
+        verb=_LEXICON.be,
+        confidence=CONFIDENCE,
+        evidence=Evidence.of(document, start, body.end()),
+        subject_entity=name,
+        object_entity=Mention(name=body["kind"], start=body.start("kind"), end=body.end("kind")),
+    )
 
 
 def _ends(field: _Field) -> Iterator[Mention]:

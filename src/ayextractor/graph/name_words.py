@@ -57,11 +57,6 @@ DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}
 SHORT_SPELLINGS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
 NATIONS = (("us",), ("uk",), ("united", "states"))
 """What a body's name may do without at home."""
-DIVISIONS = word_set(
-    """air central east eastern equatorial far great greater inner latin little lower middle
-    northern old outer real royal southern upper western"""
-)
-"""Words that make another name of the name after them."""
 GENERATIONS = _spellings("jr/junior/fils/younger sr/senior/pere/elder")
 LEGAL_FORMS = _spellings(
     "inc/incorporated/corp/corporation/co/company/cie/compagnie ltd/limited plc llc llp gmbh ag "

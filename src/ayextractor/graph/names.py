@@ -155,8 +155,6 @@ def personal_parts(words: Words) -> NameParts:
     words = words[:-1] if generation and words[1:] and words[-1] == "the" else words
     core = without_titles(words)
     titles = [TITLES[word] for word in words[: -len(core)] if word in TITLES]
-    # A name that is called twice, as in "Anna, Anna!", may be read as one.
-    core = tuple(dict.fromkeys(core)) if len(core) == 2 and len(core[0]) > 1 else core
     return NameParts(core, titles[0] if titles else "", generation)
 
 

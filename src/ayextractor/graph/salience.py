@@ -15,10 +15,14 @@ NAME_PROMINENCE = 2.5
 NAME, TERM, NOUN, VAGUE = 2.0, 1.5, 0.8, 0.3
 """How far each kind of name says which thing is meant, away from its paragraph."""
 LITERALS = {"value": 2.2, "date": 1.6, "statement": 1.1, "attribute": 0.8}
-MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.5, "possible": 0.85}
+MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.35, "possible": 0.7}
 LISTED_RELATION = 1.25
 OWN_THING = 0.5
 """That someone opens their own door relates them to nothing."""
+RESOLVED = 0.6
+"""A replaced pronoun may be the wrong one, and its sentence mostly leans on another."""
+PLAIN_SENTENCE_WORDS = 22
+MENTIONS_OF_A_TERM = 3
 WELL_KNOWN = 20
 CONFIDENCE_POWER = 5
 """A doubtful edge must not come first, however well known its ends are."""
@@ -62,15 +66,15 @@ def clarity(node: Entity) -> float:
     if node.is_literal:
         is_bare = " " not in name and node.entity_type in ("statement", "attribute")
         return VAGUE if is_bare else LITERALS[node.entity_type]
-    if node.proper:
-        return NAME
-    return VAGUE if is_vague(name) else TERM if " " in name or not node.local else NOUN
+    if node.proper or node.is_clause:
+        return NAME if node.proper else NOUN
+    is_term = " " in name or (not node.local and node.occurrence_count >= MENTIONS_OF_A_TERM)
+    return VAGUE if is_vague(name.rpartition("'s ")[2]) else TERM if is_term else NOUN
 
 
 def entity_score(entity: Entity) -> float:
     """What a document names often and says much about."""
-    is_clause = entity.entity_type == "event" and not entity.proper
-    return (VAGUE if is_clause else clarity(entity)) * sqrt(
+    return (VAGUE if entity.is_clause else clarity(entity)) * sqrt(
         entity.occurrence_count * len(entity.claim_ids)
     )
 
@@ -83,6 +87,8 @@ def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:
     if any(target.canonical_name.startswith(f"{name}'") for name in source.names):
         mentions *= OWN_THING
     score = clarity(source) * clarity(target) * mentions * edge.confidence**CONFIDENCE_POWER
+    words = min(len(sentence.split()) for sentence in edge.context_sentences)
+    score *= min(1, PLAIN_SENTENCE_WORDS / words) * (RESOLVED if edge.origin == "resolved" else 1)
     is_listed = edge.relation_type in DEFAULT_RELATION_TAXONOMY
     return score * MODALITIES.get(edge.modality, 1) * (LISTED_RELATION if is_listed else 1)
 

@@ -8,7 +8,6 @@ from math import inf
 from ayextractor.graph.forms import Form, Group, Grouping
 from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
-    DIVISIONS,
     EPITHETS,
     LINKING_WORDS,
     NAME_PARTICLES,
@@ -42,10 +41,6 @@ GIVEN_NAME_REACH = 4000
 SURNAME_REACH = 12_000
 # A person who is named in full this often is known by the surname anywhere in the text.
 MIN_MENTIONS_TO_BE_KNOWN = 3
-# A name that the tagger does not know for a person's is joined only where it is new and rare.
-STRANGER_REACH = 600
-MAX_MENTIONS_OF_A_STRANGER = 12
-_ADJECTIVE_ENDINGS = ("al", "an", "ed", "ese", "ic", "ing", "ish", "ive")
 # A tagger takes some surnames for places, but not nearly every time.
 MIN_PERSON_SHARE = 0.25
 MIN_MENTIONS_TO_TRUST_A_TYPE = 3
@@ -125,9 +120,7 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         elif long.personal and _is_personal_name(long):
             if _fits_person(short, long, namesakes, grouping):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
-        elif _fits_thing(short.parts, long.parts, own, group) or _is_last_name(
-            short, long, grouping
-        ):
+        elif _fits_thing(short.parts, long.parts, own, group):
             fits.append(group)
     allowed = (group for group in dict.fromkeys(fits or dependants) if group not in barred)
     fits = sorted(allowed, key=lambda group: -group.count)
@@ -135,14 +128,7 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         return None
     rivals = sum(group.count for group in fits[1:])
     is_clear = fits[0].count >= DOMINANCE * rivals or _is_protagonist(fits[0], rivals)
-    if is_clear:
-        return fits[0]
-    # Beside a hundred of "Holt", a "Mr. Holt" is he, whatever else he is called in passing.
-    titled = (n for n in namesakes if n.parts.core == short.parts.core and n.parts.title == "mr")
-    is_famous = own.count >= DOMINANCE * (fits[0].count + rivals)
-    return next(
-        (grouping[n.form.name] for n in titled if is_famous and grouping[n.form.name] in fits), None
-    )
+    return fits[0] if is_clear else None
 
 
 def _is_protagonist(group: Group, rivals: int) -> bool:
@@ -192,26 +178,9 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         return False
     if few.core[0] == many.core[-1]:
         is_free = few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
-        is_free = is_free and not _is_of_an_elder(few, many, own, other, grouping)
         is_well_known = other.count >= MIN_MENTIONS_TO_BE_KNOWN
         return is_free and (is_well_known or _distance(own, other) <= SURNAME_REACH)
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
-
-
-def _is_of_an_elder(
-    short: NameParts, long: NameParts, own: Group, other: Group, grouping: Grouping
-) -> bool:
-    """Beside "Miss Ada" or "Mrs. John Holt", the bare "Miss Holt" or "Mrs. Holt" is another.
-
-    So is a "Mr. Holt" who was there before a Mr. and a Mrs. John Holt.
-    """
-    if short.title == "mr":
-        is_a_couple = all((title, *long.core) in grouping.spellings for title in ("mr", "mrs"))
-        return is_a_couple and _lead(own, other) < 0
-    if short.title == "miss":
-        return ("miss", long.core[0]) in grouping.spellings
-    is_by_husband = long.title == short.title == "mrs" and GIVEN_NAMES.get(long.core[0]) == "m"
-    return is_by_husband and other.count > 1 and own.count > other.count
 
 
 def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:
@@ -224,32 +193,6 @@ def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:
 
 def _is_known_place(words: Words) -> bool:
     return words[-1] in PLACES_THAT_ARE_SURNAMES or " ".join(words) in PLACES
-
-
-def _is_last_name(short: _Name, long: _Name, grouping: Grouping) -> bool:
-    """Whether "Okafor" is "Amara Okafor", whom a tagger that lacks both words takes for a firm."""
-    few, many = short.parts.core, long.parts.core
-    own, other = grouping[short.form.name], grouping[long.form.name]
-    if len(many) != 2 or many[1:] != few or long.parts.legal_form or _is_known_place(few):
-        return False
-    is_plain = all(word.istitle() and word.isalpha() for word in long.form.name.split())
-    is_kind = not PLACE_WORDS.isdisjoint(many) or many[0] in DIVISIONS or many[0] in PLACES
-    is_ordinary = any(word in ENGLISH.noun_types or word in ENGLISH.person_nouns for word in many)
-    if not is_plain or is_kind or is_ordinary or many[0].endswith(_ADJECTIVE_ENDINGS):
-        return False
-    is_rare = own.count + other.count <= MAX_MENTIONS_OF_A_STRANGER
-    return (
-        is_rare and many[:1] not in grouping.spellings and 0 < _lead(own, other) <= STRANGER_REACH
-    )
-
-
-def _lead(short: Group, long: Group) -> float:
-    """How long before the first short name the full one first stands."""
-    first, second = (
-        min((mention.start for form in group.forms for mention in form.mentions), default=inf)
-        for group in (short, long)
-    )
-    return first - second
 
 
 def _is_given_name(short: _Name, long: NameParts) -> bool:

@@ -7,26 +7,21 @@ from ayextractor.nlp.entities import Spans
 from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.subjects import subject_of
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import VERBS, Sentence, Token
 
-MIN_GENDER_VOTES = 2
-GENDER_MAJORITY = 0.75
 MAX_DEPTH = 12
 
 
 class Cast:
     def __init__(self, sentences: list[Sentence], mentions: list[Mention]) -> None:
         self._types: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._described: defaultdict[str, set[str]] = defaultdict(set)
         for mention in mentions:
             self._types[mention.name][mention.entity_type] += 1
         names = Spans(mentions)
         for sentence in sentences:
             for token in sentence.tokens:
-                if token.pos in ("PRON", "DET"):
-                    self._note_pronoun(token, names, sentence)
-                elif token.dep in ("appos", "attr", "nmod"):
+                if token.dep in ("appos", "attr", "nmod"):
                     self._note_description(token, names)
 
     def gender(self, name: str, lexicon: Lexicon) -> str:
@@ -35,10 +30,6 @@ class Cast:
         stated = lexicon.titles.get(first)
         if stated in ("m", "f"):
             return stated
-        votes = self._votes[name]
-        for gender, count in votes.items():
-            if count >= MIN_GENDER_VOTES and count >= GENDER_MAJORITY * votes.total():
-                return gender
         for noun in sorted(self._described[name] & lexicon.person_nouns.keys()):
             return lexicon.person_nouns[noun]
         if stated or self.usual_type(name) == "person":
@@ -51,21 +42,6 @@ class Cast:
 
     def is_described_as(self, name: str, noun: str) -> bool:
         return noun in self._described[name]
-
-    def _note_pronoun(self, pronoun: Token, names: Spans[Mention], sentence: Sentence) -> None:
-        """In "Ada took her hat" and "Ada dit qu'elle viendra", the subject is mostly meant."""
-        gender = sentence.lexicon.pronouns.get(pronoun.lower.removesuffix("self"))
-        if (
-            gender is None
-            or gender == "p"
-            or not (pronoun.dep in ("poss", "nsubj") or "self" in pronoun.lower)
-        ):
-            return
-        if gender == "n" and pronoun.dep != "poss":
-            return
-        subject = subject_above(pronoun, sentence)
-        if subject and (name := names.at(subject)) and subject.dep in SUBJECTS:
-            self._votes[name.name][gender] += 1
 
     def _note_description(self, token: Token, names: Spans[Mention]) -> None:
         other = token.head.child("nsubj") if token.dep == "attr" else token.head

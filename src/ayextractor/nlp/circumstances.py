@@ -8,7 +8,7 @@ from ayextractor.nlp.entities import is_general
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import conjuncts, gives_examples, is_set_off, is_time, object_of
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.subjects import is_infinitive, subject_of
+from ayextractor.nlp.subjects import is_infinitive, speaker_after, subject_of
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 from ayextractor.nlp.verbs import leading_words, passive_form, stem_of
 
@@ -81,10 +81,7 @@ def restrictions(end: End, ends: Ends, *, dates: bool) -> Iterator[Link]:
 def causes(statement: Statement, ends: Ends, weight: float) -> Iterator[Link]:
     """From each reason to the clause that it is given for."""
     lexicon = ends.lexicon
-    if (
-        statement.anchor.lemma in lexicon.speech_verbs
-        and statement.anchor.index < statement.subject.head.index
-    ):
+    if speaker_after(statement.anchor, ends.sentence):
         return  # In "'Go,' said Ada, 'because it is late'", the reason is for the going.
     for word in (phrase.head for name, phrase in statement.qualifiers if name == "cause"):
         effect = ends.event(statement.anchor, statement.subject.head, skip=word)
@@ -119,7 +116,8 @@ def _goals(word: Token, ends: Ends) -> Iterator[tuple[str, Mention]]:
     lexicon = ends.lexicon
     if word.pos in VERBS and word.dep != "prep":
         if is_infinitive(word) and not word.child(*SUBJECTS) and not lexicon.head_first:
-            yield from (("to", end.mention) for verb in conjuncts(word) for end in ends.of(verb))
+            purposes = (end.mention for verb in conjuncts(word) for end in ends.of(verb))
+            yield from (("to", purpose) for purpose in purposes if " " in purpose.name)
         return
     inner = object_of(word) or word.child("pcomp")
     preposition = " ".join(leading_words([word], lexicon))

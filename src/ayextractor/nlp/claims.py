@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
 
@@ -10,7 +10,7 @@ from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Men
 from ayextractor.core.models.claims import Link
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import RESOLVED, confidence_of
+from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_sound
 from ayextractor.nlp.definitions import find_definitions, own_mention
 from ayextractor.nlp.ends import End, Ends
 from ayextractor.nlp.entities import Entities
@@ -25,11 +25,8 @@ from ayextractor.nlp.subjects import main_subject
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
-from ayextractor.nlp.word_classes import usual_nouns
 from ayextractor.nlp.words import words_of
 
-MIN_LINK_CONFIDENCE = 0.7
-"""Below this, the parse is more often wrong than right."""
 PARTY_CONFIDENCE, ITEM_CONFIDENCE = 0.95, 0.88
 MAX_QUOTE_TOKENS = 95
 """About eighty words. A longer sentence is quoted by the clause."""
@@ -49,7 +46,6 @@ def extract_claims(
     entities = Entities(mentions, edits)
     boxes = _UNTICKED.finditer(document.enriched_text)
     unticked = {at for found in boxes for at in range(*found.span())}
-    nouns = usual_nouns(sentences)
     parties = (
         _party_claims(document, sentences, mentions, edits, entities, identity)
         if identity.name
@@ -63,7 +59,7 @@ def extract_claims(
         for sentence in paragraph:
             ends = Ends(sentence, entities)
             found = [
-                (statement, confidence_of(statement, sentence, nouns), ends)
+                (statement, confidence_of(statement, sentence), ends)
                 for statement in _statements(sentence, entities, quoted, unticked)
             ]
             if lead and sentence is paragraph[0]:
@@ -76,9 +72,9 @@ def extract_claims(
                     statement, confidence, opening.sentence, sentence, entities, document
                 )
                 subjects = subjects_of(statement, opening, spoken=statement.anchor in quoted)
-                claims.setdefault(
-                    claim.id, _linked(claim, subjects, links_of(statement, subjects, ends))
-                )
+                links = links_of(statement, subjects, ends)
+                sound = [link for link in links if is_sound(link, claim.confidence, sentence)]
+                claims.setdefault(claim.id, _linked(claim, subjects, sound))
         lead = lead_in_of(paragraph[-1]) or lead
     return sorted(claims.values(), key=lambda claim: claim.evidence.start)
 
@@ -176,15 +172,9 @@ def _claim(
     )
 
 
-def _linked(claim: Claim, subjects: list[End], links: Iterable[Link]) -> Claim:
-    """A first link between two entities is the claim's own. A doubtful link is left out."""
+def _linked(claim: Claim, subjects: list[End], sound: list[Link]) -> Claim:
+    """A first link between two entities is the claim's own."""
     source = subjects[0].mention if subjects else None
-    sound = [
-        link
-        for link in links
-        if claim.confidence * link.weight >= MIN_LINK_CONFIDENCE
-        and link.source.name.lower() != link.target.name.lower()
-    ]
     found: dict[str, object] = {"subject_entity": source, "links": sound}
     for own in sound[:1]:
         if own.source is source and not own.words and own.weight == 1 and not own.target.is_literal:

@@ -41,9 +41,6 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
     is_stranded = not all(object_of(word) for word in verb.children_as("prep"))
     if _has_gap(chain[0], subject, lexicon) and not is_stranded and not verb.child("ccomp"):
         return Complement(chain[0].head)
-    if verb.dep == "parataxis" and verb.lemma in lexicon.speech_verbs and not verb.child("ccomp"):
-        # "The buyers, analysts said, could be foreign."
-        return Complement(verb.head)
     preposition = _best_preposition(verb, lexicon)
     clause = verb.child("ccomp")
     if clause and _completes(clause, verb, preposition, lexicon):

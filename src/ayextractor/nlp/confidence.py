@@ -5,10 +5,12 @@ each sign that the parse went wrong.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
+from ayextractor.core.models.claims import Link
 from ayextractor.nlp.phrases import Phrase, first_token, is_set_off, is_time
 from ayextractor.nlp.statements import Construction, Statement
+from ayextractor.nlp.subjects import is_infinitive
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 
 _BY_CONSTRUCTION: dict[Construction, float] = {
@@ -30,14 +32,14 @@ EMBEDDED = 0.93
 SLIGHT, DOUBTFUL, SUSPECT = 0.92, 0.8, 0.6
 RESOLVED = SLIGHT
 """The factor for an end that holds a replaced reference."""
+LONG_SENTENCE_TOKENS, LEAST_IN_SHORT, LEAST_IN_LONG = 40, 0.7, 0.8
 
 _UNUSUAL = re.compile(r"[;:(\[@_=§/]|--|[a-z]\.[A-Z]|[^.!?\"”’)]$")
 _BARRIERS = frozenset(";:!?*×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
 
-def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str]) -> float:
-    """`nouns` are the words that the document hardly ever uses as verbs."""
+def confidence_of(statement: Statement, sentence: Sentence) -> float:
     score, anchor, target = (
         _BY_CONSTRUCTION[statement.construction],
         statement.anchor,
@@ -47,28 +49,37 @@ def confidence_of(statement: Statement, sentence: Sentence, nouns: Container[str
         return score  # Two neighbouring words are read alike in any sentence.
     length = len(sentence.tokens)
     if statement.construction != "own" or not anchor.is_root:
-        score = min(score * (UNUSUAL if _UNUSUAL.search(sentence.text) else PLAIN), EMBEDDED)
+        seen = " ".join(token.text for token in sentence.tokens)  # Without citations and asides.
+        score = min(score * (UNUSUAL if _UNUSUAL.search(seen) else PLAIN), EMBEDDED)
     elif target and target.head.dep in ("attr", "dobj", "pobj"):
         # What follows the object of the main clause is no reason to doubt that clause.
         length = target.head.index - statement.subject.head.index
     score *= _fading(length - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
-    for factor in _doubts(statement, sentence, nouns):
+    for factor in _doubts(statement, sentence):
         score *= factor
     return score
+
+
+def is_sound(link: Link, confidence: float, sentence: Sentence) -> bool:
+    """Whether a claim's link makes an edge. A long sentence has more words to hang one on."""
+    source, target = link.source, link.target
+    is_long = len(sentence.tokens) > LONG_SENTENCE_TOKENS and not (source.proper and target.proper)
+    least = LEAST_IN_LONG if is_long else LEAST_IN_SHORT
+    return confidence * link.weight >= least and source.name.lower() != target.name.lower()
 
 
 def _fading(excess: int, rate: float) -> float:
     return max(SUSPECT, 1 - rate * max(excess, 0))
 
 
-def _doubts(statement: Statement, sentence: Sentence, nouns: Container[str]) -> Iterator[float]:
+def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
     anchor, subject = statement.anchor, statement.subject.head
     yield from _end_doubts(statement.subject, anchor, sentence)
     if statement.object:
         yield from _end_doubts(statement.object, (statement.predicate or [anchor])[-1], sentence)
         yield from _object_doubts(statement.object.head, sentence)
     if statement.governor:
-        if _is_misread(anchor, subject, sentence, nouns):
+        if _is_misread(anchor, subject, sentence):
             yield SUSPECT
         yield from _inheritance_doubts(statement, sentence)
     elif statement.verb == sentence.lexicon.include and is_set_off(anchor, sentence):
@@ -93,7 +104,9 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
         yield DOUBTFUL * SLIGHT
     if noun.dep in ("conj", "appos") and noun is not verb:
         # In "a version of X for A and B", B may as well be joined to A.
-        yield DOUBTFUL if noun.dep == "conj" and noun.head.child("prep", "acl", "relcl") else SLIGHT
+        is_open = noun.dep == "conj" and noun.head.child("prep", "acl", "relcl")
+        is_unlike = noun.head.dep == "attr" and noun.is_plural != noun.head.is_plural
+        yield SLIGHT if not is_open else SUSPECT if is_unlike else DOUBTFUL
     partner = noun.child("conj")
     if noun.dep == "appos" and partner and noun.head.dep == "pobj" and not noun.head.is_plural:
         yield DOUBTFUL  # "From Oslo, the archive, and the web" is one list.
@@ -140,7 +153,7 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
         yield SUSPECT
 
 
-def _is_misread(verb: Token, subject: Token, sentence: Sentence, nouns: Container[str]) -> bool:
+def _is_misread(verb: Token, subject: Token, sentence: Sentence) -> bool:
     """A heading, a command or a compound noun can look like a clause."""
     lexicon = sentence.lexicon
     between = [token.text for token in sentence.tokens[subject.index : verb.index]]
@@ -152,7 +165,7 @@ def _is_misread(verb: Token, subject: Token, sentence: Sentence, nouns: Containe
     if lexicon.head_first:
         return verb.tag != "VBN" and not verb.lemma.endswith(("r", "re"))
     is_heading = verb.text.istitle() and sentence.word_at(verb.index - 1).isalpha()
-    if is_heading or "_" in verb.text or verb.lower in nouns:
+    if is_heading or "_" in verb.text:
         return True
     if subject.head is not verb or subject.pos not in NOUNS:
         return False
@@ -166,7 +179,9 @@ def _is_misread(verb: Token, subject: Token, sentence: Sentence, nouns: Containe
 
 def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
     verb, subject, construction = statement.anchor, statement.subject.head, statement.construction
-    if construction in ("relative", "participle"):
+    if verb.dep in ("ccomp", "xcomp") and is_infinitive(verb) and verb.head.child("neg"):
+        yield SUSPECT  # "Need not require tenants to pay" says nothing of what tenants do.
+    elif construction in ("relative", "participle"):
         if subject.dep == "pobj":
             # The clause could as well belong to the noun before the preposition.
             yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT

@@ -119,6 +119,11 @@ def defined_edits(
 ) -> Iterator[Edit]:
     """Put its name for "the Supplier", the document's for "this Agreement", and either for "we"."""
     definitions = find_definitions(sentences, names)
+    if identity.organization:
+        body = Mention(
+            name=identity.organization, entity_type="organization", proper=True, start=0, end=0
+        )
+        definitions.names.setdefault(identity.organization.split()[-1], body)
     defining = {at for start, end in definitions.places for at in range(start, end)}
     own = list(_own_references(sentences, names, identity)) if identity.name else []
     yield from (edit for edit in own if edit.start not in defining)

@@ -1,7 +1,7 @@
-"""Phrases that point back at a name, such as "the company" and "the latter"."""
+"""Phrases that point back at a name, such as "the company"."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.lexicon import Lexicon
@@ -47,9 +47,3 @@ def only_one(names: Iterable[Mention]) -> Mention | None:
     if by_length and all(name.name in by_length[0].name for name in by_length):
         return by_length[0]
     return None
-
-
-def one_of_pair(names: Sequence[Mention], first: bool) -> Mention | None:
-    """The former or the latter, where exactly two names precede."""
-    distinct = list({name.name: name for name in names}.values())
-    return distinct[0 if first else 1] if len(distinct) == 2 else None

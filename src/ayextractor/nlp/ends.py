@@ -121,9 +121,9 @@ class Ends:
             if w.index > verb.index and len(w.subtree()) < 3
             for t in w.subtree()
         ]
-        is_passive = verb.child("auxpass") is not None or verb.dep == "acl"
+        is_state = verb.child("auxpass") is not None or verb.tag == "VBG"
         tokens = [*hyphenated(verb, self.sentence), *verb.children_as("prt"), *adverbs]
-        return self._mention("attribute" if is_passive else "statement", tokens)
+        return self._mention("attribute" if is_state else "statement", tokens)
 
     def whole(self, head: Token) -> list[Mention]:
         """A list as one end: "Oslo and Bergen"."""

@@ -73,7 +73,6 @@ ENGLISH = Lexicon(
     }),
     mutual=words("ally brother colleague cousin enemy friend neighbour partner rival sister"),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
-    inhabitant_endings=(),
     labelled_nouns=words(
         """annex appendix arm assay berth block building category class exhibit form gate grade
         group hepatitis house level line lot model option part phase pier plan room schedule series
@@ -133,7 +132,6 @@ ENGLISH = Lexicon(
         conjunction cooperation partnership favor favour front lieu line place regard relation
         respect response spite terms top"""
     ),
-    vocatives=words("my our"),
     quantifiers=words("all another each every neither no"),
     partial=words("certain few half many most much several some"),
     limiting=words("acting alleged deputy first former future only outgoing potential sole vice"),
@@ -250,13 +248,10 @@ ENGLISH = Lexicon(
     ),
     firms=words("co company corp corporation firm gmbh group inc llc ltd plc"),
     legal_forms=words("corp gmbh inc llc llp ltd plc"),
-    firm_verbs=words("acquire employ headquarter manufacture merge"),
     life_verbs=words("born divorced graduated married"),
     place_verbs=words("based born died grew headquartered lived lives located raised"),
     own_document=words("article book document essay guide handbook manual memo paper report study"),
     agreements=words("addendum agreement amendment contract deed lease licence license terms"),
-    former=words("former"),
-    latter=words("latter"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 3)},
     scales={"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}

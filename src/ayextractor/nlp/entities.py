@@ -55,18 +55,13 @@ class Entities:
         return join(dict.fromkeys(map(self._piece, phrase.tokens)), sentence).strip()
 
     def _piece(self, token: Token, *, short: bool = False) -> tuple[int, int, str]:
-        """In a `short` name, "this Agreement" is clear enough, and "I (Ada)" is just "Ada"."""
+        """In a `short` name, "this Agreement" is clear enough."""
         edit = self.edits.at(token)
         if edit is None or (
             short and edit.kind == "implicit_ref" and edit.source == "document_title"
         ):
             return token.start, token.end, token.text
-        is_glossed = short and edit.antecedent and edit.replacement.endswith(")")
-        return (
-            edit.start,
-            edit.end,
-            edit.antecedent.name if is_glossed and edit.antecedent else edit.replacement,
-        )
+        return edit.start, edit.end, edit.replacement
 
     def is_resolved(self, phrase: Phrase) -> bool:
         return any(self.edits.at(token) for token in phrase.tokens)

@@ -56,7 +56,6 @@ FRENCH = Lexicon(
     }),
     mutual=words("ami associé collègue cousin ennemi frère rival sœur voisin"),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
-    inhabitant_endings=("ais", "ois", "ain", "ains", "ien", "iens", "éen", "éens"),
     labelled_nouns=words("annexe bâtiment catégorie classe groupe lot plan type vitamine zone"),
     defining=words("désigne désignent signifie"),
     apparatus=words("alinéa annexe article chapitre fig figure note page section tableau tome"),
@@ -99,7 +98,6 @@ FRENCH = Lexicon(
         """bord bout cause centre compagnie côté cours direction face faveur fond lieu milieu moyen
         pied présence proie propos raison rapport route sein sujet travers vue"""
     ),
-    vocatives=words("mon ma mes notre votre"),
     quantifiers=words("aucun aucune chaque tous tout toute toutes"),
     partial=words("certain certaines certains plusieurs quelques"),
     limiting=words("adjoint ancien ancienne futur premier seul seule"),
@@ -202,13 +200,10 @@ FRENCH = Lexicon(
     ),
     firms=words("compagnie entreprise groupe sa sarl sas société"),
     legal_forms=ENGLISH.legal_forms | words("sarl sas"),
-    firm_verbs=words("employer fabriquer fusionner racheter"),
     life_verbs=words("né née épousé"),
     place_verbs=words("basé basée mort morte né née situé située"),
     own_document=words("article document étude guide livre manuel ouvrage rapport"),
     agreements=words("accord avenant bail conditions contrat convention"),
-    former=words(""),
-    latter=words("dernier dernière"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
     | {"une": 1, "vingts": 20},

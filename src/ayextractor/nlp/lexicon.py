@@ -54,8 +54,6 @@ class Lexicon:
     """Bonds that each of two has to the other."""
     person_endings: tuple[str, ...]
     """Of further nouns that may be people's."""
-    inhabitant_endings: tuple[str, ...]
-    """Of the words for a place's people that the model takes for the place."""
     labelled_nouns: Words
     """Nouns that a letter tells apart: Building A, vitamin C."""
     defining: Words
@@ -84,8 +82,6 @@ class Lexicon:
     """Objects that are part of the predicate, as in "have an effect on"."""
     preposition_nouns: Words
     """Nouns inside prepositions, as in "in front of"."""
-    vocatives: Words
-    """What opens an address or an oath, which is no apposition."""
     quantifiers: Words
     partial: Words
     """Words by which a subject is only some of its kind."""
@@ -184,16 +180,12 @@ class Lexicon:
     """Nouns and suffixes that fit any business."""
     legal_forms: Words
     """Without full stop: what ends a firm's name, after a comma or not."""
-    firm_verbs: Words
-    """Verbs whose subject is an organization, unless it is a person."""
     life_verbs: Words
     """Forms of verbs whose subject is a person."""
     place_verbs: Words
     """Forms of verbs that "in" follows with a place."""
     own_document: Words
     agreements: Words
-    former: Words
-    latter: Words
 
     # Numbers and times
     number_words: Mapping[str, int]

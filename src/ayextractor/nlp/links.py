@@ -15,6 +15,7 @@ from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
 from ayextractor.nlp.syntax import SUBJECTS, Token
 from ayextractor.nlp.verbs import leading_words, stem_of
+from ayextractor.nlp.words import words_of
 
 CLAUSE, CUT_SHORT, EMPTY = 0.92, 0.85, 0.78
 """The weights of a link to a clause, to a name that lacks some words, and to such a lone noun."""
@@ -95,7 +96,12 @@ class _Predicate:
             yield from ((self.lapsed, action.mention, 1) for action in actions)
         elif statement.object is None or statement.object.head.pos == "ADV":
             is_idle = verb.lemma in lexicon.light_verbs | lexicon.speech_verbs
-            if verb is statement.anchor and not is_idle:
+            # Without an object or a full stop, the words are as likely a heading: "Insert rows".
+            is_clause = (
+                statement.construction != "participle"
+                and not self._ends.sentence.text[-1].isalnum()
+            )
+            if verb is statement.anchor and is_clause and not is_idle:
                 action = self._ends.action(verb)
                 yield (
                     lexicon.do if action.entity_type == "statement" else lexicon.be,
@@ -151,7 +157,8 @@ class _Predicate:
             if whole := self._ends.extended(end, needed):
                 yield statement.verb, whole, CLAUSE
         elif end.mention.entity_type == "statement":
-            yield statement.verb, end.mention, CLAUSE
+            if self._lexicon.speaker_pronouns.isdisjoint(words_of(end.mention.name)):
+                yield statement.verb, end.mention, CLAUSE
             yield from self._bound(verb, end.head.child(*SUBJECTS))
         elif self._leads_past_an_object(verb):
             yield from self._past_object(verb, end)

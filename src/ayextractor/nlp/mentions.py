@@ -18,12 +18,9 @@ MAX_NAME_TOKENS = 12
 MAX_ACRONYM_LENGTH = 6
 
 _QUOTES = frozenset('"“”')
-_PARTICLES = ("de", "van", "von")
 CODES = ("CFR", "C.F.R.", "FR", "USC", "U.S.C.")
 """Bodies of law that are cited with a number before them."""
-_GENERATIONS = frozenset(("fils", "père"))
 _TITLE_LINKS = ("ADP", "CCONJ", "DET")
-_PHRASE_ENDS = ("pobj", "dobj", "dative", "nsubj", "nsubjpass", "npadvmod")
 _ROMAN = re.compile(r"[IVX]+\.?")
 _DESIGNATION = re.compile(r"\d[\w./–-]*")
 
@@ -118,8 +115,9 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
             continue
         run = [tokens[index]]
         word = hyphenated(tokens[index], sentence)
-        if index > done and _is_opened_by(tokens[index - 1], tokens[index], sentence.lexicon):
-            run = tokens[index - 1 : index + 1]
+        before = tokens[index - 1]
+        if index > done and tokens[index].text in CODES and before.text.isdigit():
+            run = [before, *run]
         elif word[0].text.istitle() and word[0].index >= done:
             run = word
         while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
@@ -129,12 +127,6 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
         run += tokens[run[-1].index + 1 : last + 1]
         index = done = run[-1].index + 1
         yield _without_office(run, sentence.lexicon)
-
-
-def _is_opened_by(before: Token, word: Token, lexicon: Lexicon) -> bool:
-    """As in "van Gogh" and "14 CFR"."""
-    is_cited = word.text in CODES and before.text.isdigit()
-    return is_cited or (before.text in _PARTICLES and not lexicon.head_first)
 
 
 def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
@@ -188,7 +180,7 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
     if suffix := _suffix(last, ahead, sentence.lexicon):
         return suffix
     if named[ahead[0].index]:
-        return [] if _ends_phrase(last, ahead[0], run) else ahead[:1]
+        return ahead[:1]
     if _is_designation(ahead[0], last, sentence.lexicon):
         return ahead[:1]
     if sentence.lexicon.head_first and (rest := _lowercase_rest(run, ahead, sentence.lexicon)):
@@ -209,7 +201,7 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
     match [token.text for token in ahead]:
         case [",", form, *_] if form.lower().rstrip(".") in lexicon.legal_forms:
             return ahead[:2]
-        case [form, *_] if form in lexicon.legal_forms | _GENERATIONS and last.pos == "PROPN":
+        case [form, *_] if form in (*lexicon.legal_forms, "fils", "père") and last.pos == "PROPN":
             return ahead[:1]
         case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
@@ -237,17 +229,6 @@ def _lowercase_rest(run: list[Token], ahead: list[Token], lexicon: Lexicon) -> l
         if token.lower not in lexicon.name_links | lexicon.definite:
             break
     return []
-
-
-def _ends_phrase(last: Token, following: Token, run: list[Token]) -> bool:
-    """Whether two names merely stand side by side, as in "In London Scrooge was known"."""
-    if last.text == following.text and len(last.text) > 2:
-        return True
-    same_entity = last.entity and last.entity_start == following.entity_start
-    closed = last.dep in _PHRASE_ENDS and last.head not in run and last.head is not following
-    return (
-        closed and not same_entity and following.dep in _PHRASE_ENDS and following.head not in run
-    )
 
 
 def _is_designation(token: Token, last: Token, lexicon: Lexicon) -> bool:

@@ -162,15 +162,8 @@ def _by_context(
         return "location"
     if head in taken_up and len(name) > 1 and not head.child("det"):
         return "person"
-    if _guess(name) != "person" and any(_is_trading(verb, lexicon) for verb in verbs):
-        return "organization"
     described = _description(name, lexicon)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
-
-
-def _is_trading(verb: Token, lexicon: Lexicon) -> bool:
-    """What is made or taken over may be anything, so a passive with an agent tells nothing."""
-    return verb.lemma in lexicon.firm_verbs and verb.dep != "acl" and not verb.child("agent")
 
 
 def _description(name: list[Token], lexicon: Lexicon) -> Token | None:
@@ -209,8 +202,6 @@ def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> Entity
         return "concept"  # A ship or a prize takes an article, and a firm does not.
     if guess == "person" and len(name) > 1 and re.fullmatch(r"\w{4,}ing", name[-1].lower):
         return "organization"  # A trade, since a given name would have decided earlier.
-    if guess == "location" and article and head.lower.endswith(lexicon.inhabitant_endings):
-        return "concept"
     return "concept" if guess is None or (guess == "organization" and is_numbered) else guess
 
 

@@ -110,8 +110,6 @@ def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Itera
         return
     if not _may_describe(role, name, sentence, entities):
         return
-    if sentence.word_at(first_token(role).index) in lexicon.vocatives:
-        return
     if role.is_plural and role is first and not name.is_plural and not name.child("conj"):
         return
     if role.is_plural and role is second and name.is_plural:
@@ -174,7 +172,8 @@ def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entiti
     if named.entity_type == "location" and noun_type(noun, lexicon) in ("person", "organization"):
         return False
     if named.entity_type == "person" and not is_person_noun(noun, lexicon):
-        return role is second and sentence.word_at(first_token(role).index) in indefinite
+        is_classed = sentence.word_at(first_token(role).index) in indefinite
+        return role is second and (is_classed or _owner(role, sentence, entities) is not None)
     if role is not second:
         is_listed = not role.is_plural and is_set_off(name, sentence) and name.child("cc")
         return not (name.child("conj") and (is_listed or name.child("det")))

@@ -8,7 +8,7 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.cast import Cast, subject_above
 from ayextractor.nlp.entities import Entities
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.speech import paragraphs, quoted_tokens, speakers
+from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -52,9 +52,9 @@ def resolve_pronouns(
     history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
-        speaker = _only_speaker(paragraph, quoted, entities, cast)
         for sentence in paragraph:
             lexicon = sentence.lexicon
+            personal = lexicon.speaker_pronouns | lexicon.group_pronouns | lexicon.reader_pronouns
             current: list[Referent] = []
             history.append(current)
             for token in sentence.tokens:
@@ -62,28 +62,10 @@ def resolve_pronouns(
                     found = _antecedent(token, token in quoted, sentence, history)
                     yield token, sentence, found
                     current.append(_as_referent(token, found, token in quoted, sentence))
-                elif token.lower in lexicon.speaker_pronouns and token.pos in ("PRON", "DET"):
-                    yield token, sentence, speaker if token in quoted else None
-                elif (
-                    token.lower in lexicon.group_pronouns | lexicon.reader_pronouns
-                    and token.pos in ("PRON", "DET")
-                ):
+                elif token.lower in personal and token.pos in ("PRON", "DET"):
                     yield token, sentence, None
                 elif referent := _referent(token, token in quoted, sentence, entities, cast):
                     current.append(referent)
-
-
-def _only_speaker(
-    paragraph: list[Sentence], quoted: set[Token], entities: Entities, cast: Cast
-) -> Referent | None:
-    if not quoted:
-        return None
-    found = [
-        _referent(token, False, sentence, entities, cast)
-        for token, sentence in speakers(paragraph, quoted)
-    ]
-    distinct = {referent.key if referent else None for referent in found}
-    return found[0] if len(distinct) == 1 and found[0] and found[0].entity else None
 
 
 def _referent(

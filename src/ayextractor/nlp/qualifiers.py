@@ -12,7 +12,7 @@ from ayextractor.nlp.phrases import (
     up_to,
 )
 from ayextractor.nlp.subjects import PARTICIPLES, is_infinitive
-from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
 
 MAX_QUALIFIERS = 6
 
@@ -42,7 +42,7 @@ def qualifiers_of(
     heads.sort(key=lambda head: (head.index < first.index, head.index))
     named = ((_name(head, first, sentence), head) for head in heads)
     found = [(name, noun_phrase(head, sentence, splits=False)) for name, head in named if name]
-    return [*found, *_setting(first, sentence), *_reason_before(first, sentence)][:MAX_QUALIFIERS]
+    return [*found, *_reason_before(first, sentence)][:MAX_QUALIFIERS]
 
 
 def _reason_before(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
@@ -51,22 +51,15 @@ def _reason_before(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phras
     marks = [w for w in verb.children_as("advmod", "mark", "cc") if w.lower in results]
     if not marks or not marks[0].index or marks[0].index > verb.index:
         return
-    if sentence.word_at(marks[0].index + 1) in ("that", "long", "far", "as"):
-        return
+    following = sentence.tokens[marks[0].index + 1]
+    if marks[0].lower == "so" and following.pos in ("SCONJ", "ADP", "ADV", "ADJ"):
+        return  # "so that", "so far", "so like"
     before = [w for w in verb.children_as("ccomp") if w.index < marks[0].index]
     if verb.dep in ("conj", "advcl", "ccomp") and verb.head.index < marks[0].index:
         before.append(verb.head)
     for reason in before[-1:]:
         if reason.pos in VERBS:
             yield "cause", up_to(noun_phrase(reason, sentence), marks[0].index - 1)
-
-
-def _setting(verb: Token, sentence: Sentence) -> Iterator[tuple[str, Phrase]]:
-    """In "Lyon, where she studied", the noun says where."""
-    if verb.dep == "relcl" and verb.head.pos in NOUNS:
-        for adverb in verb.children_as("advmod", "dative", "npadvmod"):
-            if name := sentence.lexicon.clause_marks.get(adverb.lower):
-                yield name, up_to(noun_phrase(verb.head, sentence), adverb.index - 1)
 
 
 def _name(head: Token, verb: Token, sentence: Sentence) -> str | None:

@@ -17,7 +17,6 @@ from ayextractor.nlp.descriptions import (
     has_legal_form,
     is_called,
     may_be_firm,
-    one_of_pair,
     only_one,
 )
 from ayextractor.nlp.entities import Entities
@@ -30,7 +29,6 @@ from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 SENTENCES_BACK = 4
 NAMES_BACK = 40
 
-_ELISION = "'"
 
 Source = Literal["same_chunk", "preceding_chunk"]
 
@@ -168,10 +166,7 @@ def _pronouns(
                 if referent.gender == "p" and words.endswith("s")
                 else sentence.lexicon.possessive
             )
-        if pronoun.lower in sentence.lexicon.speaker_pronouns and pronoun.dep in SUBJECTS:
-            # The verb agrees with the pronoun, which therefore stays: "I (Ada) am".
-            words = f"{pronoun.text} ({words}){' ' if pronoun.lower.endswith(_ELISION) else ''}"
-        elif pronoun.index == 0 and not referent.entity.proper:
+        if pronoun.index == 0 and not referent.entity.proper:
             words = words[0].upper() + words[1:]
         source = _source(referent.entity.start, reference, chunk_map)
         yield _edit(reference, words, referent.entity, source)
@@ -226,18 +221,13 @@ class _Descriptions:
 
     def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
         lexicon, word = sentence.lexicon, noun.lower
-        is_pointer = word in lexicon.former or word in lexicon.latter
-        if not (is_pointer or word in lexicon.descriptions):
+        if word not in lexicon.descriptions:
             return None
         determiner = bare_determiner(noun, sentence)
         if determiner is None or noun.is_plural:
             return None
-        if is_pointer:
-            reference = _reference(determiner, noun, sentence, "implicit_ref")
-            name = one_of_pair(self._since(number - 1), first=word in lexicon.former)
-        else:
-            reference = _reference(determiner, noun, sentence, "definite_article")
-            name = self._described(word, number, lexicon)
+        reference = _reference(determiner, noun, sentence, "definite_article")
+        name = self._described(word, number, lexicon)
         if name is None:
             return reference
         self._recent.append((number, name))

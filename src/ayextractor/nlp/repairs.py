@@ -1,30 +1,23 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
-from itertools import pairwise
-
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.main_verbs import restore_main_verb
-from ayextractor.nlp.phrases import first_token
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, VERBS, Token
+from ayextractor.nlp.syntax import FINITE, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import retag
-
-MAX_CLIMB = 3
-MAX_DEPTH = 8
 
 _ADVERBIAL = ("advcl", "xcomp")
 
 
 def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     """Mend one sentence's tree in place."""
-    for token in tokens:
-        if token.dep == "relcl" and token.pos == "NOUN":
-            _find_verb_in_compound(token)
     if lexicon.head_first:
         _gather_hyphenated_names(tokens)
-        _gather_titled_names(tokens, lexicon)
     retag(tokens, lexicon)
-    restore_main_verb(tokens, lexicon)
+    if lexicon.head_first:
+        restore_main_verb(tokens)
+    elif tokens[-1].text == "." and not any(token.pos in VERBS for token in tokens):
+        _split_name_from_verb(next(token for token in tokens if token.is_root))
     for token in tokens:
         if token.pos in VERBS and (token.tag in FINITE or token.is_root):
             _find_subject(token, tokens, lexicon)
@@ -36,16 +29,10 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
     if token.dep == "pobj":
         _fuse_preposition(token, lexicon)
         _lift_year(token, lexicon)
-    elif token.dep == "dobj" and lexicon.head_first and token.pos == "PROPN":
-        _put_beside_noun(token)
     elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
         _make_object(token)
-    elif token.dep == "relcl":
-        if lexicon.head_first or first_token(token).lower != "that":
-            _lift_over_of(token, lexicon)
-        _make_relative_agree(token, lexicon)
-    elif token.dep == "conj" and token.tag in FINITE and token.head.pos in NOUNS:
-        _join_to_verb(token)
+    elif token.dep == "relcl" and token.pos == "NOUN":
+        _find_verb_in_compound(token)
     elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
     else:
@@ -54,7 +41,8 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
 
 def _mend_role(token: Token, lexicon: Lexicon) -> None:
     follows_head = token.index > token.head.index
-    if token.dep == "acl" and token.tag == "VBD" and not token.child(*SUBJECTS):
+    is_reduced = token.dep == "acl" or (token.dep == "advcl" and not token.child("dobj"))
+    if is_reduced and token.tag == "VBD" and not token.child(*SUBJECTS):
         token.tag = "VBN"
     elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep
@@ -75,13 +63,6 @@ def _mend_role(token: Token, lexicon: Lexicon) -> None:
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
 
 
-def _put_beside_noun(name: Token) -> None:
-    """In "dirige le projet Atlas", the name is no second object."""
-    for noun in name.head.children_as("dobj"):
-        if noun.index == name.index - 1:
-            name.attach(noun, "appos")
-
-
 def _gather_hyphenated_names(tokens: list[Token]) -> None:
     """The French model gives each part of "Hong-Kong" a place of its own in the sentence."""
     for first, hyphen, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
@@ -94,15 +75,6 @@ def _gather_hyphenated_names(tokens: list[Token]) -> None:
                 for child in list(part.children):
                     child.attach(name, child.dep)
                 part.attach(name, "compound")
-
-
-def _gather_titled_names(tokens: list[Token], lexicon: Lexicon) -> None:
-    """The French model ends a phrase at the full stop of "Mrs.", and hangs the name elsewhere."""
-    for title, name in pairwise(tokens):
-        is_title = title.text.endswith(".") and title.lower[:-1] in lexicon.titles
-        is_astray = name.dep in ("nmod", "appos") and name.head is not title
-        if is_title and is_astray and name.pos == "PROPN" and title not in name.subtree():
-            name.attach(title, "compound")
 
 
 def _lift_year(year: Token, lexicon: Lexicon) -> None:
@@ -132,18 +104,6 @@ def _follows_comma(token: Token) -> bool:
     return any(word.text == "," and word.index == token.index - 1 for word in near)
 
 
-def _find_verb_in_compound(noun: Token) -> None:
-    """In "a database that stores vectors", "stores vectors" is no compound noun."""
-    if len(noun.children) < 2:
-        return
-    pronoun, verb = noun.children[:2]
-    if pronoun.tag in ("WDT", "WP") and verb.dep == "compound" and verb.index == pronoun.index + 1:
-        verb.pos, verb.tag = "VERB", "VBZ" if verb.tag == "NNS" else "VBP"
-        verb.attach(noun.head, "relcl")
-        pronoun.attach(verb, "nsubj")
-        noun.attach(verb, "dobj")
-
-
 def _make_preposition(participle: Token) -> None:
     if (noun := participle.child("dobj")) and not participle.child(*SUBJECTS):
         participle.pos, participle.dep, noun.dep = "ADP", "prep", "pobj"
@@ -163,23 +123,6 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
             noun.pos = "PROPN"
             noun.dep = "nsubjpass" if verb.child("auxpass") else "nsubj"
             return
-    # In "On leaving Oslo, Norvik grew", it takes the subject for the end of a list.
-    noun = tokens[verb.index - 1]
-    is_listed = noun.dep in ("appos", "conj") and noun.pos in NOUNS and noun.index < verb.index
-    if verb.is_root and verb.tag in FINITE and is_listed and not noun.head.child("cc"):
-        noun.attach(verb, "nsubj")
-
-
-def _join_to_verb(verb: Token) -> None:
-    """A finite verb is joined to a verb, never to a noun."""
-    above = verb.head
-    for _ in range(MAX_DEPTH):
-        above = above.head
-        if above.tag in FINITE or (above.pos in VERBS and above.child(*SUBJECTS)):
-            for conjunction in verb.head.children_as("cc"):
-                conjunction.attach(above, "cc")
-            verb.attach(above, "conj")
-            return
 
 
 def _fuse_preposition(noun: Token, lexicon: Lexicon) -> None:
@@ -196,40 +139,27 @@ def _fuse_preposition(noun: Token, lexicon: Lexicon) -> None:
             return
 
 
-def _lift_over_of(verb: Token, lexicon: Lexicon) -> None:
-    """In "the strait of Fo-Kien, which separates", it is mostly the first noun that does."""
-    noun = verb.head
-    if noun.dep != "pobj" or noun.head.lower not in lexicon.of or noun.head.head.pos != "NOUN":
+def _find_verb_in_compound(noun: Token) -> None:
+    """In "a database that stores vectors", "stores vectors" is no compound noun."""
+    if len(noun.children) < 2:
         return
-    is_person = noun.entity in ("PERSON", "PER") or noun.lemma in lexicon.person_nouns
-    first = noun.head.head.lemma
-    is_empty = first in lexicon.vague_nouns or first in lexicon.preposition_nouns
-    if first in lexicon.noun_types or not (is_person or is_empty):
-        verb.attach(noun.head.head, "relcl")
+    pronoun, verb = noun.children[:2]
+    if pronoun.tag in ("WDT", "WP") and verb.dep == "compound" and verb.index == pronoun.index + 1:
+        verb.pos, verb.tag = "VERB", "VBZ" if verb.tag == "NNS" else "VBP"
+        verb.attach(noun.head, "relcl")
+        pronoun.attach(verb, "nsubj")
+        noun.attach(verb, "dobj")
 
 
-def _make_relative_agree(verb: Token, lexicon: Lexicon) -> None:
-    """In "machines for word processing, which have", the verb's number tells the noun."""
-    subject = verb.child(*SUBJECTS)
-    if subject is None or subject.lower not in lexicon.relatives:
+def _split_name_from_verb(word: Token) -> None:
+    """In "Ardent Motors complies with R155", "complies" is no plural."""
+    name = next((child for child in word.children if child.index == word.index - 1), None)
+    if word.tag != "NNS" or not name or name.pos != "PROPN" or not word.child("prep", "appos"):
         return
-    plural = _is_plural_verb(verb.child("aux", "auxpass") or verb, lexicon)
-    noun = verb.head
-    for _ in range(MAX_CLIMB):
-        if plural is None or noun.pos not in NOUNS:
-            return
-        if (noun.is_plural or (plural and noun.dep == "conj")) == plural:
-            if noun is not verb.head:
-                verb.attach(noun, "relcl")
-            return
-        if noun.dep != "pobj" or noun.head.head.pos in VERBS:
-            return
-        noun = noun.head.head
-
-
-def _is_plural_verb(verb: Token, lexicon: Lexicon) -> bool | None:
-    if lexicon.universal_roles:
-        return verb.lower.endswith("nt")
-    if verb.tag == "VBP" or verb.lower == "were":
-        return True
-    return False if verb.tag == "VBZ" or verb.lower == "was" else None
+    word.pos, word.tag, word.agreement = "VERB", "VBZ", ""
+    name.dep = "nsubj"
+    for child in list(word.children):
+        if child.index < name.index:
+            child.attach(name, child.dep)
+        elif child.dep == "appos":
+            child.dep = "dobj"

@@ -1,4 +1,4 @@
-"""Which words are spoken by someone in the text, and by whom."""
+"""Which words stand in quotation marks, and so are not the document's own."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,6 +8,7 @@ from ayextractor.nlp.syntax import Sentence, Token
 
 _OPENING = ("“", "«", "``")
 _CLOSING = ("”", "»", "''")
+_SINGLE = ("'", "‘", "’")
 _DASHES = ("—", "–", "--")
 
 
@@ -26,6 +27,8 @@ def quoted_tokens(paragraph: list[Sentence]) -> set[Token]:
                 inside = token.text in _OPENING
             elif token.text == '"':
                 inside = not inside
+            elif token.text in _SINGLE and (opens := _opens(token, sentence)) is not None:
+                inside = opens
             elif inside:
                 quoted.add(token)
         if quoted:
@@ -33,11 +36,10 @@ def quoted_tokens(paragraph: list[Sentence]) -> set[Token]:
     return quoted
 
 
-def speakers(paragraph: list[Sentence], quoted: set[Token]) -> Iterator[tuple[Token, Sentence]]:
-    """The subjects of a paragraph's "said"."""
-    for sentence in paragraph:
-        for verb in sentence.tokens:
-            if verb.lemma in sentence.lexicon.speech_verbs:
-                before = verb.child("nsubj") if verb not in quoted else None
-                if speaker := speaker_after(verb, sentence) or before:
-                    yield speaker, sentence
+def _opens(mark: Token, sentence: Sentence) -> bool | None:
+    """Whether a single quotation mark opens or closes speech. None for an apostrophe or a term."""
+    before = sentence.word_at(mark.index - 1)
+    following = sentence.between(mark.end, mark.end + 1)
+    if before[-1:].isalnum():
+        return None
+    return following.isalpha()

@@ -127,6 +127,7 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
     if verb.lemma == "mean" and any(word.lower == "shall" for word in predicate):
         # A definition binds no one.
         return "asserted"
+    is_conditioned = any(_is_condition(clause, lexicon) for clause in verb.children_as("advcl"))
     for word in predicate:
         inner = word.child("xcomp")
         governs = word.dep in ("aux", "advmod") or any(
@@ -135,12 +136,12 @@ def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Moda
         is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
         is_motion = word.lemma == "go" and word.tag != "VBG"
         if governs and not is_tense and not is_motion and (modality := _modal(word, lexicon)):
-            return modality
+            # "May not sit if" forbids nothing outright, and "will pay if" promises nothing.
+            is_firm = modality == "future" or (modality == "possible" and verb.child("neg"))
+            return "conditional" if is_conditioned and is_firm else modality
         if word.tag in _TENSES:
             return _TENSES[word.tag]
-    if any(_is_condition(clause, lexicon) for clause in verb.children_as("advcl")):
-        return "conditional"
-    return _embedded_modality(verb, sentence)
+    return "conditional" if is_conditioned else _embedded_modality(verb, sentence)
 
 
 def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:

@@ -79,7 +79,11 @@ def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
     lemma = governor.lemma
     if lemma in ("use", "need") and governor.child("auxpass"):
         return False
-    if lemma == "require" and (inner := governor.child("xcomp")) and inner.tag == "VBG":
+    if (
+        lemma in lexicon.object_control
+        and (inner := governor.child("xcomp"))
+        and inner.tag == "VBG"
+    ):
         # A rule that requires installing a pump installs none.
         return False
     return (

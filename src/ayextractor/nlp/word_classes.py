@@ -1,33 +1,13 @@
 """Corrections to the part of speech and the dictionary form of single words."""
 
 import re
-from collections import Counter
 
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
-
-NOUNS_A_VERB = 6
+from ayextractor.nlp.syntax import SUBJECTS, Token
 
 _NOUN_ROLES = ("dobj", "pobj", "nsubj", "nsubjpass")
-_SIMPLE_PAST = ("a", "it")
 _FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
 _CONSONANT_IE = re.compile(r"(?<=pl|if|rr|ud)ies?$")
-_SPEECH_ENDS = (",", "!", "?", "»")
-
-
-def usual_nouns(sentences: list[Sentence]) -> set[str]:
-    """The words that a document uses as nouns many times for each use as a verb."""
-    uses = Counter(
-        (token.lower, token.pos in VERBS)
-        for sentence in sentences
-        for token in sentence.tokens
-        if token.pos in ("NOUN", *VERBS)
-    )
-    return {
-        word
-        for word, is_verb in uses
-        if is_verb and uses[word, False] >= NOUNS_A_VERB * uses[word, True]
-    }
 
 
 def retag(tokens: list[Token], lexicon: Lexicon) -> None:
@@ -42,8 +22,8 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
             token.tag = "VBN"
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
-        elif lexicon.head_first and token.index and token.pos in ("NOUN", "ADJ"):
-            _retag_french_noun(token, tokens[token.index - 1], lexicon)
+        elif lexicon.head_first and _is_rare_name(token, lexicon):
+            token.pos = token.tag = "PROPN"
         if token.tag == "TO" and token.dep in ("prep", "dative"):
             token.tag = "IN"
         if token.text == "No" and _is_before_number(token, tokens):
@@ -83,12 +63,11 @@ def _retag_as_verb(word: Token) -> None:
         word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
 
 
-def _retag_french_noun(word: Token, before: Token, lexicon: Lexicon) -> None:
-    """The model takes rare names for nouns, and so the "répondit" that follows speech."""
-    if word.pos == "NOUN" and word.text.istitle() and word.entity_start == word.start:
-        if not word.child("det") and word.lower not in lexicon.noun_types:
-            word.pos = word.tag = "PROPN"
-    elif before.text in _SPEECH_ENDS:
-        for verb in sorted(lexicon.speech_verbs):
-            if word.lower in (verb[:-2] + ending for ending in _SIMPLE_PAST):
-                word.pos, word.tag, word.lemma = "VERB", "VBZ", verb
+def _is_rare_name(word: Token, lexicon: Lexicon) -> bool:
+    """The French model takes a name that it does not know for a noun."""
+    is_tagged = word.pos == "NOUN" and word.text.istitle() and word.entity_start == word.start
+    return (
+        is_tagged
+        and bool(word.index)
+        and not (word.child("det") or word.lower in lexicon.noun_types)
+    )

@@ -50,5 +50,5 @@ def key_facts(graph: "nx.MultiDiGraph[str]", claims: Sequence[Claim]) -> list[Cl
 
 def _clarity(claim: Claim) -> float:
     brevity = min(1, EASY_LENGTH / (len(claim.sentence) + len(claim.evidence.quote)))
-    direct = claim.origin == "stated" and claim.modality != "reported"
+    direct = claim.origin == "stated" and claim.modality not in ("reported", "conditional")
     return claim.confidence * brevity * (1 if direct else INDIRECT_PENALTY)

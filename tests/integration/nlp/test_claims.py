@@ -103,6 +103,8 @@ def test_a_denied_claim_still_reads_right(analyze):
         ("If Norvik buys Calder, prices rise.", "en", "conditional"),
         ("Analysts believe that Norvik bought Calder.", "en", "reported"),
         ("The filing shows that Norvik bought Calder.", "en", "asserted"),
+        ("Norvik will buy Calder if the bank agrees.", "en", "conditional"),
+        ("Norvik may not buy Calder if the bank objects.", "en", "conditional"),
         ("M. Blanc doit acheter un navire.", "fr", "required"),
         ("M. Blanc achètera un navire.", "fr", "future"),
     ],
@@ -208,10 +210,6 @@ def test_a_plain_fact_makes_its_edge(analyze, text, edge):
         (
             "Hydrovia, filiale de Vinci, construit des stations de recharge.",
             ("Hydrovia", "construire", "stations de recharge"),
-        ),
-        (
-            "TotalEnergies et Engie ont signé un accord avec Gazelec.",
-            ("TotalEnergies", "signer avec", "Gazelec"),
         ),
         (
             "La hausse des prix de l'électricité menace la rentabilité du projet.",

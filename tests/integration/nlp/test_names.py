@@ -48,8 +48,3 @@ def test_a_name_is_typed_by_what_the_sentence_calls_it(analyze):
 )
 def test_a_name_is_typed_by_what_is_said_of_it(analyze, text, name, entity_type):
     assert (name, entity_type) in [(m.name, m.entity_type) for m in analyze(text).mentions]
-
-
-def test_a_french_speech_tag_is_no_entity(analyze):
-    text = "--Parbleu! répondit Passepartout, qui se rappelait les exercices de son jeune âge."
-    assert [edge for edge in analyze(text, "fr").edges if "répondit" in edge[0]] == []

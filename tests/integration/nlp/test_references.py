@@ -13,7 +13,6 @@ def replaced(analysis):
         ("Mrs. Byrne met Mr. Holt. She smiled.", "en", [("She", "Mrs. Byrne")]),
         ("Mr. Holt sold his boat.", "en", [("his", "Mr. Holt's")]),
         ("Qdrant is a library. It contains algorithms.", "en", [("It", "Qdrant")]),
-        ('"I sold the boat," said Mr. Holt.', "en", [("I", "I (Mr. Holt)")]),
         ("Norvik Ltd builds ferries. The company grew.", "en", [("The company", "Norvik Ltd")]),
         (
             "Odile Varnack repaired the Saltwren. She owns Skerrow Ferries.",
@@ -33,7 +32,6 @@ def replaced(analysis):
             [("The company", "Norvik Ltd"), ("It", "Norvik Ltd")],
         ),
         ("Fort Hope is a rock band. The band toured.", "en", [("The band", "Fort Hope")]),
-        ("We saw Oslo and Bergen. The latter was wet.", "en", [("The latter", "Bergen")]),
         ("This report covers dredging.", "en", [("This report", TITLE)]),
         ("Mme Roux a rencontré M. Blanc. Elle a souri.", "fr", [("Elle", "Mme Roux")]),
         (
@@ -75,11 +73,6 @@ def test_what_is_left_alone_is_listed(analyze):
         ("The company", "definite_article"),
         ("he", "pronoun"),
     ]
-
-
-def test_gender_is_learnt_from_the_document(analyze):
-    text = "Qorvel took her hat. Qorvel raised her voice.\n\nMr. Holt thanked Qorvel. She left."
-    assert replaced(analyze(text))[-1] == ("She", "Qorvel")
 
 
 def test_an_acronym_is_expanded_except_where_it_is_defined(analyze):

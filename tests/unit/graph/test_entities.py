@@ -41,26 +41,6 @@ def test_no_look_alikes_are_joined():
     assert [text for text in texts if is_joined(text)] == []
 
 
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["[Miss Holt|p] met [Miss Ada Holt|p].", "[Miss Ada|p] sang."],
-        ["[Mrs. Holt|p] met [Mrs. John Holt|p]."] * 2 + ["[Mrs. Holt|p] left."],
-        ["[Mr. Holt|p] met [Mr. John Holt|p].", "[Mrs. John Holt|p] paid [John Holt|p]."],
-    ],
-)
-def test_the_bare_title_goes_to_the_elder_of_two(lines):
-    written = script(*lines)
-    elder, younger = map(written.entities().of, written.mentions[:2])
-    assert elder is not younger
-
-
-def test_a_man_who_is_first_named_in_full_keeps_his_surname():
-    written = script("[Mr. John Holt|p] spoke.", "[Mr. Holt|p] paid [Mrs. John Holt|p].")
-    full, short = map(written.entities().of, written.mentions[:2])
-    assert full is short
-
-
 def test_a_family_is_sorted_into_its_members():
     assert names(
         "[Silas Thorne|p] [Mr. Thorne|p] [Thorne|p] [old Thorne|p] [Silas|p]",

@@ -121,6 +121,15 @@ describe("scenes", () => {
     expect(excerpt(book, "#", 370).caption).toBe("30 of 1,000 entities · 4 of 40 themes");
   });
 
+  it("show a chief entity even if its theme is the last", () => {
+    const story = readKnowledge({
+      ...NOTHING,
+      themes: Array.from({ length: 40 }, (_, n) => [`theme ${n}`, ""]),
+      entities: Array.from({ length: 200 }, (_, n) => [`entity ${n}`, [], "", (n + 39) % 40, []]),
+    });
+    expect(excerpt(story, "#").scene.nodes.map(({ label }) => label)).toContain("entity 0");
+  });
+
   it("make room for a selected neighbour that is too minor to be drawn otherwise", () => {
     const labels = (hash: string) => excerpt(book, hash).scene.nodes.map(({ label }) => label);
     expect(labels("#graph=entity-0")).not.toContain("entity 999");

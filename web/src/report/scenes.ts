@@ -37,7 +37,10 @@ export function excerptFor(knowledge: Knowledge, { scope, subject }: Route, size
 /** The leading themes, each with a few of its entities, and then the most salient of the rest. */
 function overview({ themes, entities }: Knowledge, room: number, themeRoom: number): Excerpt {
   const peopled = themes.filter((theme) => theme.members.length > 0);
-  const leading = peopled.slice(0, themeRoom);
+  // A small theme takes the place of a larger one if it holds one of the chief entities.
+  const chief = entities.slice(0, themeRoom).flatMap(({ theme }) => theme ?? []);
+  const chosen = [...new Set([...chief, ...peopled])].slice(0, themeRoom);
+  const leading = peopled.filter((theme) => chosen.includes(theme));
   const shown = new Set(leading.flatMap((theme) => theme.members.slice(0, MIN_NODES_PER_THEME)));
   const cells = new Set<Theme | null>(leading);
   if (leading.length < themeRoom) cells.add(null);

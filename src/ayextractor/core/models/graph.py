@@ -94,6 +94,16 @@ class Entity(Supported):
         return [self.canonical_name, *self.aliases]
 
     @property
+    def is_clause(self) -> bool:
+        """Whether it is a cause or an effect in a clause's words: "supplier was late"."""
+        return (
+            self.entity_type == "event"
+            and self.local
+            and not self.proper
+            and " " in self.canonical_name
+        )
+
+    @property
     def standing(self) -> tuple[float, int, str, str]:
         """Sorts the entities that matter most to the front."""
         weight = self.salience * (1 - self.staleness / 2)
@@ -131,6 +141,8 @@ class DocumentIdentity(Frozen):
     title: str = ""
     identifier: str = ""
     authors: list[str] = []
+    organization: str = ""
+    """The one body that its opening names, and that it calls "the Trust", say."""
     published: date | None = None
     parties: list[str] = []
     amends: list[str] = []

@@ -61,7 +61,7 @@ class Resolved(Named):
     edits: Decontextualization
 
 
-@register("extract.local", step="claims", version="2.1.0", label="Extracting claims")
+@register("extract.local", step="claims", version="2.2.0", label="Extracting claims")
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
     stated = _parsed(data)
@@ -110,7 +110,7 @@ class Edited(Chunked):
     edits: Decontextualization
 
 
-@register("extract.model", step="claims", version="2.1.0", label="Extracting claims")
+@register("extract.model", step="claims", version="2.2.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) -> list[Claim]:
     tabular = await asyncio.to_thread(_given_claims, data.document)
     wanted = to_read(
@@ -132,7 +132,7 @@ class HybridConfig(ClaimConfig):
     hybrid_confidence_threshold: float
 
 
-@register("extract.hybrid", step="claims", version="2.1.0", label="Extracting claims")
+@register("extract.hybrid", step="claims", version="2.2.0", label="Extracting claims")
 async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> list[Claim]:
     """The parse's claims stand, except in the sentences that the model was asked about."""
     document, edits = data.document, data.edits.edits

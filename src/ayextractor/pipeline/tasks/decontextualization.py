@@ -54,7 +54,7 @@ class DecontextualizerConfig(Frozen):
         return self.decontextualizer_tool_use == "always"
 
 
-@register("decontextualize.local", step="edits", version="2.0.0", label="Resolving references")
+@register("decontextualize.local", step="edits", version="2.1.0", label="Resolving references")
 async def decontextualize(
     data: Embedded, config: DecontextualizerConfig, ctx: Context
 ) -> Decontextualization:

@@ -46,7 +46,7 @@ class EntityConfig(OntologyConfig):
     gpu_similarity_backend: str = "sklearn"
 
 
-@register("entities.local", step="entities", version="2.0.0", label="Joining names")
+@register("entities.local", step="entities", version="2.1.0", label="Joining names")
 async def join_names(data: EntitiesInput, config: EntityConfig, ctx: Context) -> naming.Entities:
     entities = await data.entities(config)
     same = naming.confirm_pairs(await similar_names(entities, config, ctx), entities)
@@ -77,7 +77,7 @@ class PairConfig(ModelConfig, EntityConfig):
     pass
 
 
-@register("entities.model", step="entities", version="2.0.0", label="Joining names")
+@register("entities.model", step="entities", version="2.1.0", label="Joining names")
 async def join_names_with_model(
     data: EntitiesInput, config: PairConfig, ctx: Context
 ) -> naming.Entities:

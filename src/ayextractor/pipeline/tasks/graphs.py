@@ -33,7 +33,7 @@ class GraphConfig(Frozen):
     triplet_confidence_boost: bool
 
 
-@register("graph.build", step="graph", version="2.0.0", label="Building the graph")
+@register("graph.build", step="graph", version="2.1.0", label="Building the graph")
 def build(data: Normalized, config: GraphConfig, ctx: Context) -> Graph:
     return build_graph(
         data.document,

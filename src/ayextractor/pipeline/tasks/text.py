@@ -156,7 +156,7 @@ class Parsed(Chunked):
         return sentences(self.document.enriched_text, self.parse)
 
 
-@register("parse.names", step="names", version="2.0.0", label="Finding names")
+@register("parse.names", step="names", version="2.1.0", label="Finding names")
 def find_names(data: Parsed, config: OntologyConfig, ctx: Context) -> Names:
     text = data.document.enriched_text
     content = (text[block.start : block.end] for block in data.document.blocks if block.is_content)

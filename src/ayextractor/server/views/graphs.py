@@ -123,8 +123,10 @@ def _of_corpus(corpus: Corpus) -> GraphView:
     domains.sort(key=lambda topic: (-len(topic.classified_cnodes), topic.id))
     theme_of = {entity: topic.id for topic in domains for entity in topic.classified_cnodes}
     themes = [GraphTheme(id=topic.id, name=topic.canonical_name) for topic in domains]
-    graph_view = _blank(themes, len(corpus.cnodes))
-    for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing)[:MAX_ENTITIES]:
+    # A clause that is a cause or an effect joins no two documents, and reads as no entity.
+    nodes = [node for node in corpus.cnodes.values() if not node.is_clause]
+    graph_view = _blank(themes, len(nodes))
+    for node in sorted(nodes, key=lambda node: node.standing)[:MAX_ENTITIES]:
         facts = corpus.evidence(node)
         entity = GraphEntity(
             id=node.id,

@@ -691,6 +691,7 @@ export interface components {
             title: string;
             identifier: string;
             authors: string[];
+            organization: string;
             published?: string | null;
             parties: string[];
             amends: string[];
