@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.models import AskResult, Progress
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError

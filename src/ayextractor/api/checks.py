@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ayextractor.api.facade import Document, as_input, job_for
 from ayextractor.api.models import CostEstimate, Metadata
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import StorageError

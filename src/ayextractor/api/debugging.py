@@ -12,7 +12,7 @@ from ayextractor.api.asking import new_question, within_limits
 from ayextractor.api.facade import Document, as_input, job_for, secret
 from ayextractor.api.filters import filters_for
 from ayextractor.api.models import Metadata, Progress
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.hashing import sha256_hex

@@ -15,7 +15,7 @@ from ayextractor.api.models import (
     Metadata,
     Progress,
 )
-from ayextractor.api.places import FilePath, library_at
+from ayextractor.api.paths import FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date, datetime
 from pathlib import Path
 
-from ayextractor.api.places import existing_library
+from ayextractor.api.paths import existing_library
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library import curation, index
 from ayextractor.library.lookup import find_document

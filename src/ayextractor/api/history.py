@@ -6,7 +6,7 @@ from typing import Any
 
 from ayextractor.api.facade import secret
 from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError

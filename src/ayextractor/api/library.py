@@ -23,7 +23,7 @@ from ayextractor.api.models import (
     RebuildResult,
     Removal,
 )
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library, library_at
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.api.retrieval import context, search
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan

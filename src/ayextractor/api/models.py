@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from ayextractor.api.places import DEFAULT_LIBRARY
+from ayextractor.api.paths import DEFAULT_LIBRARY
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.core.models import (
     Contradiction,

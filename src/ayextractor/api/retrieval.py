@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from ayextractor.api.filters import documents_chosen, filters_for
-from ayextractor.api.places import DEFAULT_LIBRARY, FilePath, existing_library
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library
 from ayextractor.config.settings import Settings
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import index

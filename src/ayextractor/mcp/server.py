@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ayextractor.api import Library
-from ayextractor.api.places import current_run
+from ayextractor.api.paths import current_run
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.library.run_reader import RunReader
 from ayextractor.mcp import replies

@@ -13,7 +13,7 @@ from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_sound
 from ayextractor.nlp.definitions import find_definitions, own_mention
 from ayextractor.nlp.ends import End, Ends
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.links import links_of, subjects_of
 from ayextractor.nlp.lists import LeadIn, lead_in_of
@@ -43,7 +43,7 @@ def extract_claims(
     identity: DocumentIdentity,
 ) -> list[Claim]:
     """The claims of a document in text order, each id once."""
-    entities = Entities(mentions, edits)
+    entities = PhraseEntities(mentions, edits)
     boxes = _UNTICKED.finditer(document.enriched_text)
     unticked = {at for found in boxes for at in range(*found.span())}
     parties = (
@@ -84,7 +84,7 @@ def _party_claims(
     sentences: list[Sentence],
     mentions: list[Mention],
     edits: list[Edit],
-    entities: Entities,
+    entities: PhraseEntities,
     identity: DocumentIdentity,
 ) -> Iterator[Claim]:
     """Those between whom a document says that it is made, and those whose roles it defines."""
@@ -125,7 +125,7 @@ def _party_claims(
 
 
 def _statements(
-    sentence: Sentence, entities: Entities, quoted: set[Token], unticked: set[int]
+    sentence: Sentence, entities: PhraseEntities, quoted: set[Token], unticked: set[int]
 ) -> Iterator[Statement]:
     found = chain(clause_statements(sentence, entities), nominal_statements(sentence, entities))
     for statement in sorted(found, key=lambda statement: statement.anchor.index):
@@ -149,7 +149,7 @@ def _claim(
     soundness: float,
     opening: Sentence,
     sentence: Sentence,
-    entities: Entities,
+    entities: PhraseEntities,
     document: ExtractionResult,
 ) -> Claim:
     """The subject stands in `opening`, which for an item of a list is the list's lead-in."""
@@ -189,7 +189,9 @@ def _predicate(statement: Statement, sentence: Sentence) -> str:
     return f"{statement.implied} {words}".strip()
 
 
-def _qualifiers(statement: Statement, sentence: Sentence, entities: Entities) -> dict[str, str]:
+def _qualifiers(
+    statement: Statement, sentence: Sentence, entities: PhraseEntities
+) -> dict[str, str]:
     """A name that comes again is numbered: "time", "time 2"."""
     seen: Counter[str] = Counter()
     qualifiers = {}

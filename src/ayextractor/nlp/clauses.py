@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ayextractor.nlp.complements import Complement, complements_of
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
     Phrase,
@@ -44,7 +44,7 @@ _UNKNOWN = ("WP", "WDT")
 _NOT_CLAUSES = ("aux", "auxpass", "amod", "compound", "prep", "nmod", "fixed")
 
 
-def clause_statements(sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def clause_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
     for verb in sentence.tokens:
         if verb.pos not in VERBS or entities.names.at(verb):
             continue
@@ -61,7 +61,7 @@ def clause_statements(sentence: Sentence, entities: Entities) -> Iterator[Statem
 
 
 def statements_about(
-    doer: Phrase, verb: Token, sentence: Sentence, entities: Entities
+    doer: Phrase, verb: Token, sentence: Sentence, entities: PhraseEntities
 ) -> Iterator[Statement]:
     """For a verb whose subject stands in another sentence."""
     for chain in _chains([verb]):
@@ -107,7 +107,7 @@ def _statements(
     subject: Subject,
     subjects: list[Phrase],
     sentence: Sentence,
-    entities: Entities,
+    entities: PhraseEntities,
 ) -> Iterator[Statement]:
     first = chain[0]
     words = _predicate_words(chain, sentence)
@@ -145,7 +145,7 @@ def _statements(
 
 
 def _subjects(
-    subject: Subject, verb: Token, sentence: Sentence, entities: Entities
+    subject: Subject, verb: Token, sentence: Sentence, entities: PhraseEntities
 ) -> list[Phrase]:
     """Conjuncts share a verb if they stand on one side of it, and it is not one's own clause."""
     first, *others = (_before(phrase, verb) for phrase in split(subject.head, sentence, entities))
@@ -215,7 +215,7 @@ def lead_in(through: tuple[Token, ...], sentence: Sentence) -> list[Token]:
 
 
 def _objects(
-    complement: Complement, chain: list[Token], sentence: Sentence, entities: Entities
+    complement: Complement, chain: list[Token], sentence: Sentence, entities: PhraseEntities
 ) -> list[Phrase | None]:
     head = complement.head
     if head is None:
@@ -233,7 +233,7 @@ def _objects(
     return [*split(head, sentence, entities)]
 
 
-def split(head: Token, sentence: Sentence, entities: Entities) -> list[Phrase]:
+def split(head: Token, sentence: Sentence, entities: PhraseEntities) -> list[Phrase]:
     """A phrase for each conjunct. A name that holds an "and" stays whole."""
     members = conjuncts(head)
     name = entities.names.at(head)

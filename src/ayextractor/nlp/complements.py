@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ayextractor.nlp.entities import Entities, content_of
+from ayextractor.nlp.entities import PhraseEntities, content_of
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
     first_token,
@@ -124,7 +124,7 @@ def _has_gap(verb: Token, subject: Token, lexicon: Lexicon) -> bool:
 
 
 def complements_of(
-    chain: list[Token], subject: Token, sentence: Sentence, entities: Entities
+    chain: list[Token], subject: Token, sentence: Sentence, entities: PhraseEntities
 ) -> list[Complement]:
     """The main complement, and the names beside it, which would else make no link.
 
@@ -153,7 +153,7 @@ def _repeated(main: Complement) -> list[Complement]:
 
 
 def _named_complements(
-    verb: Token, main: Complement, sentence: Sentence, entities: Entities
+    verb: Token, main: Complement, sentence: Sentence, entities: PhraseEntities
 ) -> Iterator[Complement]:
     lexicon = sentence.lexicon
     first = main.through[0] if len(main.through) > 1 else None if main.through else main.head

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.entities import Entities, content_of, is_general
+from ayextractor.nlp.entities import PhraseEntities, content_of, is_general
 from ayextractor.nlp.phrases import (
     complement_of,
     conjuncts,
@@ -62,7 +62,7 @@ def _is_clause(head: Token) -> bool:
 class Ends:
     """Names the phrases of one sentence."""
 
-    def __init__(self, sentence: Sentence, entities: Entities) -> None:
+    def __init__(self, sentence: Sentence, entities: PhraseEntities) -> None:
         self.sentence, self.entities, self.lexicon = sentence, entities, sentence.lexicon
 
     def of(

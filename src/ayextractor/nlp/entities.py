@@ -42,7 +42,7 @@ class Spans(Generic[Span]):
         return self._at.get(token.start)
 
 
-class Entities:
+class PhraseEntities:
     """What a document's phrases stand for, given its names and its resolved references."""
 
     def __init__(self, mentions: Sequence[Mention], edits: Sequence[Edit]) -> None:

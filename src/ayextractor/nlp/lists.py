@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ayextractor.nlp.clauses import statements_about
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.phrases import Phrase, conjuncts, first_token, noun_phrase, spell
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
@@ -29,7 +29,7 @@ class LeadIn:
         )
         return is_verb and item.end - self.sentence.start <= REACH
 
-    def statements(self, item: Sentence, entities: Entities) -> Iterator[Statement]:
+    def statements(self, item: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
         lexicon = item.lexicon
         root = next(token for token in item.tokens if token.is_root)
         if root.pos not in VERBS or (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ayextractor.nlp.clauses import lead_in, split
-from ayextractor.nlp.entities import Entities, content_of
+from ayextractor.nlp.entities import PhraseEntities, content_of
 from ayextractor.nlp.name_types import is_person_noun, noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
@@ -30,7 +30,7 @@ _BELONGINGS = (
 )
 
 
-def nominal_statements(sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def nominal_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
     for token in sentence.tokens:
         if token.is_root or (token.head.pos not in NOUNS and not entities.names.at(token.head)):
             continue
@@ -51,7 +51,7 @@ def nominal_statements(sentence: Sentence, entities: Entities) -> Iterator[State
 
 
 def _is_a(
-    name: Phrase, role: Phrase, sentence: Sentence, entities: Entities
+    name: Phrase, role: Phrase, sentence: Sentence, entities: PhraseEntities
 ) -> Iterator[Statement]:
     """From "Ada, director of Norvik" both what Ada is and her link to Norvik."""
     lexicon = sentence.lexicon
@@ -74,7 +74,7 @@ def _is_a(
     yield statement
 
 
-def _owner(role: Token, sentence: Sentence, entities: Entities) -> Token | None:
+def _owner(role: Token, sentence: Sentence, entities: PhraseEntities) -> Token | None:
     """The name in "Norvik's rival" or "Norvik director"."""
     for word in role.children_as("poss", "compound", "amod", "nmod"):
         name = entities.called(word, sentence) if word.index < role.index else None
@@ -87,7 +87,9 @@ def _owner(role: Token, sentence: Sentence, entities: Entities) -> Token | None:
     return None
 
 
-def _appositions(second: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _appositions(
+    second: Token, sentence: Sentence, entities: PhraseEntities
+) -> Iterator[Statement]:
     """Only a name beside a description: two names or two nouns are as often a list."""
     lexicon, first = sentence.lexicon, second.head
     name, role = (first, second) if entities.names.at(first) else (second, first)
@@ -134,7 +136,9 @@ def _definition(term: Token, kind: Token, sentence: Sentence) -> Iterator[Statem
         )
 
 
-def _fragment(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _fragment(
+    preposition: Token, sentence: Sentence, entities: PhraseEntities
+) -> Iterator[Statement]:
     """A note with no verb: "$1m donation from Acme"."""
     noun, name, lexicon = preposition.head, object_of(preposition), sentence.lexicon
     is_named = name and entities.names.at(name) and not entities.names.at(noun)
@@ -152,7 +156,7 @@ def _fragment(preposition: Token, sentence: Sentence, entities: Entities) -> Ite
         )
 
 
-def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entities) -> bool:
+def _may_describe(role: Token, name: Token, sentence: Sentence, entities: PhraseEntities) -> bool:
     """The model also sees an apposition in a list, and where two clauses meet."""
     lexicon, named = sentence.lexicon, entities.names.at(name)
     noun = content_of(role, lexicon).lemma
@@ -181,7 +185,7 @@ def _may_describe(role: Token, name: Token, sentence: Sentence, entities: Entiti
 
 
 def _region(
-    place: Token, region: Token, sentence: Sentence, entities: Entities
+    place: Token, region: Token, sentence: Sentence, entities: PhraseEntities
 ) -> Iterator[Statement]:
     """As in "Des Moines, Washington", unless more places follow in a list."""
     names, lexicon = (entities.names.at(place), entities.names.at(region)), sentence.lexicon
@@ -198,7 +202,7 @@ def _region(
         yield Statement(region, "apposition", near, [], far, lexicon.located, implied)
 
 
-def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _title(role: Token, sentence: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
     """As in "the engineer Ada Byrne"."""
     name = entities.names.at(role.head)
     is_noun = role.pos == "NOUN" or role.lemma in sentence.lexicon.person_nouns
@@ -220,7 +224,7 @@ def _title(role: Token, sentence: Sentence, entities: Entities) -> Iterator[Stat
             yield from _is_a(member, description, sentence, entities)
 
 
-def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _place(preposition: Token, sentence: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
     """As in "Henry Wood Hall in Glasgow"."""
     lexicon, noun = sentence.lexicon, object_of(preposition)
     if noun is None or preposition.lower not in lexicon.place_prepositions | lexicon.of:
@@ -246,7 +250,9 @@ def _place(preposition: Token, sentence: Sentence, entities: Entities) -> Iterat
         )
 
 
-def _adjective(adjective: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _adjective(
+    adjective: Token, sentence: Sentence, entities: PhraseEntities
+) -> Iterator[Statement]:
     """As in "a body responsible for safety"."""
     lexicon, preposition = sentence.lexicon, adjective.child("prep")
     noun = object_of(preposition) if preposition else None
@@ -262,7 +268,9 @@ def _adjective(adjective: Token, sentence: Sentence, entities: Entities) -> Iter
         yield Statement(adjective, "participle", subject, predicate, member, verb, copula)
 
 
-def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _examples(
+    preposition: Token, sentence: Sentence, entities: PhraseEntities
+) -> Iterator[Statement]:
     lexicon, words = sentence.lexicon, preposition_words(preposition)
     first = object_of(preposition)
     if first is None or not gives_examples(preposition, lexicon):
@@ -272,7 +280,7 @@ def _examples(preposition: Token, sentence: Sentence, entities: Entities) -> Ite
         yield Statement(preposition, "apposition", kind, words, member, lexicon.include)
 
 
-def _possessive(owner: Token, sentence: Sentence, entities: Entities) -> Iterator[Statement]:
+def _possessive(owner: Token, sentence: Sentence, entities: PhraseEntities) -> Iterator[Statement]:
     """People and named products: a nephew is worth a claim, a cold or a hat is not."""
     lexicon, held = sentence.lexicon, owner.head
     name, held_name = entities.names.at(owner), entities.names.at(held)

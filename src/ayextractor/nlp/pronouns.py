@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.cast import Cast, subject_above
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
@@ -46,7 +46,7 @@ class Referent:
 
 
 def resolve_pronouns(
-    sentences: list[Sentence], entities: Entities, cast: Cast
+    sentences: list[Sentence], entities: PhraseEntities, cast: Cast
 ) -> Iterator[tuple[Token, Sentence, Referent | None]]:
     """Every personal pronoun, with what it stands for if that is clear."""
     history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
@@ -69,7 +69,7 @@ def resolve_pronouns(
 
 
 def _referent(
-    head: Token, quoted: bool, sentence: Sentence, entities: Entities, cast: Cast
+    head: Token, quoted: bool, sentence: Sentence, entities: PhraseEntities, cast: Cast
 ) -> Referent | None:
     lexicon = sentence.lexicon
     name = entities.names.at(head)

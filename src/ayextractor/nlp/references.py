@@ -19,7 +19,7 @@ from ayextractor.nlp.descriptions import (
     may_be_firm,
     only_one,
 )
-from ayextractor.nlp.entities import Entities
+from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.pronouns import resolve_pronouns
@@ -42,7 +42,7 @@ class Unresolved(Frozen):
     kind: EditKind
 
 
-class Resolution(Frozen):
+class ResolvedReferences(Frozen):
     """Both lists are in text order, and no two of their spans overlap."""
 
     edits: list[Edit] = []
@@ -55,13 +55,13 @@ def resolve_references(
     acronyms: Mapping[str, str],
     chunk_map: ChunkMap,
     identity: DocumentIdentity,
-) -> Resolution:
-    entities, cast = Entities(mentions, []), Cast(sentences, mentions)
+) -> ResolvedReferences:
+    entities, cast = PhraseEntities(mentions, []), Cast(sentences, mentions)
     defined = list(defined_edits(sentences, mentions, identity))
     reader = _Descriptions(entities, cast, acronyms, chunk_map)
     descriptions = [*reader.resolve(sentences), *defined]
     # An "it" after "the company" stands for the company's name.
-    described = Entities(mentions, [edit for edit in descriptions if isinstance(edit, Edit)])
+    described = PhraseEntities(mentions, [edit for edit in descriptions if isinstance(edit, Edit)])
     found = [
         *defined,
         *_acronyms(sentences, entities, acronyms, chunk_map),
@@ -72,7 +72,7 @@ def resolve_references(
     for reference in sorted(found, key=lambda reference: (reference.start, -reference.end)):
         if not apart or apart[-1].end <= reference.start:
             apart.append(reference)
-    return Resolution(
+    return ResolvedReferences(
         edits=[reference for reference in apart if isinstance(reference, Edit)],
         unresolved=[reference for reference in apart if isinstance(reference, Unresolved)],
     )
@@ -123,7 +123,10 @@ def _source(origin: int, reference: Unresolved, chunk_map: ChunkMap) -> Source:
 
 
 def _acronyms(
-    sentences: list[Sentence], entities: Entities, acronyms: Mapping[str, str], chunk_map: ChunkMap
+    sentences: list[Sentence],
+    entities: PhraseEntities,
+    acronyms: Mapping[str, str],
+    chunk_map: ChunkMap,
 ) -> Iterator[Edit]:
     defined_at: dict[str, int] = {}
     for sentence in sentences:
@@ -152,7 +155,7 @@ def _plural(phrase: str) -> str:
 
 
 def _pronouns(
-    sentences: list[Sentence], entities: Entities, cast: Cast, chunk_map: ChunkMap
+    sentences: list[Sentence], entities: PhraseEntities, cast: Cast, chunk_map: ChunkMap
 ) -> Iterator[Edit | Unresolved]:
     for pronoun, sentence, referent in resolve_pronouns(sentences, entities, cast):
         reference = _reference(pronoun, pronoun, sentence, "pronoun")
@@ -188,7 +191,7 @@ class _Descriptions:
 
     def __init__(
         self,
-        entities: Entities,
+        entities: PhraseEntities,
         cast: Cast,
         acronyms: Mapping[str, str],
         chunk_map: ChunkMap,

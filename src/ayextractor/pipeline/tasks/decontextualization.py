@@ -20,7 +20,7 @@ from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.grounding import GroundingText, Span
 from ayextractor.nlp.negation import NEGATORS
-from ayextractor.nlp.references import Resolution as LocalResolution
+from ayextractor.nlp.references import ResolvedReferences as LocalResolution
 from ayextractor.nlp.references import Unresolved, resolve_from, resolve_references
 from ayextractor.nlp.words import exact_words_in, numbers_in
 from ayextractor.pipeline.outputs import Decontextualization

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
 from ayextractor.api.models import DocumentDetails, Removal
-from ayextractor.api.places import current_run
+from ayextractor.api.paths import current_run
 from ayextractor.api.retrieval import search
 from ayextractor.core.models import Citation, Claim
 from ayextractor.library import index

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.places import current_run
+from ayextractor.api.paths import current_run
 from ayextractor.core.models import Claim
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.graph import Graph

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ayextractor.api.library import Library
-from ayextractor.api.places import current_run
+from ayextractor.api.paths import current_run
 from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import ENTITY_LAYER
 from ayextractor.library import layout

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
 
-from ayextractor.api.places import current_run
+from ayextractor.api.paths import current_run
 from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan

@@ -819,8 +819,9 @@ export interface components {
             citations: number[];
             strength: number;
             queries: string[];
+            is_step: boolean;
             leads: string[];
-            within: string[];
+            within?: components["schemas"]["Scope"] | null;
         };
         Fork: {
             breakpoints?: string[];
@@ -1089,7 +1090,7 @@ export interface components {
             breadth: boolean;
             sample: number;
             within: {
-                [key: string]: string[];
+                [key: string]: components["schemas"]["Scope"];
             };
         };
         QueriesExhibit: {
@@ -1161,7 +1162,7 @@ export interface components {
                 [key: string]: string;
             };
             within: {
-                [key: string]: string[];
+                [key: string]: components["schemas"]["Scope"];
             };
             knowledge: components["schemas"]["Knowledge"];
         };
@@ -1223,6 +1224,10 @@ export interface components {
             name: string;
             step: string;
             at: string;
+        };
+        Scope: {
+            words: string;
+            documents: string[];
         };
         SearchHit: {
             id: string;
