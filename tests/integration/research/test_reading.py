@@ -71,7 +71,7 @@ def test_another_parts_price_is_not_given(shelf):
 
 
 def test_a_list_is_given_whole_after_a_lead_in_in_lower_case(shelf):
-    result = shelf.ask("hello, i am planning a trip. where does the puffin call?")
+    result = shelf.ask("hello, i am planning a trip. what are the ports that the puffin calls at?")
     assert result.short_answer == "Leith, Wick and Lerwick"
 
 

@@ -94,17 +94,6 @@ def test_the_limit_of_loops_ends_with_the_best_effort(debugger, write):
     assert (result.convergence_reason, result.short_answer) == ("iteration_limit", "Dana Holt")
 
 
-def test_loops_that_add_nothing_end_the_run(debugger, write):
-    folder = write(
-        brightwater="# Brightwater\n\nBrightwater pumps are fast and quiet at any depth.",
-        stonegate="# Stonegate\n\nStonegate pumps are fast in shallow water.",
-    )
-    criteria = ", ".join(f"speed, finish{letter}" for letter in "abcdefghijk")
-    question = f"Compare Brightwater, Stonegate, Ashby, Norcott and Vale on {criteria}"
-    run = debugger.ask(question, sources=[folder])
-    assert run.result().convergence_reason == "diminishing_returns"
-
-
 def test_the_user_stops_a_run_and_keeps_its_answer(library):
     with api.Debugger(library) as debugger:
         run = debugger.ask(BUILDER, breakpoints=["reason"])

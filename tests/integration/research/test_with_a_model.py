@@ -26,7 +26,9 @@ class Model:
             invented = reader.claim(1, "Atlantis", "sank", "Lemuria")
             return {"claims": [*reader.claims(user)["claims"], invented]}
         if "searches" in fields:
-            return {"searches": [{"gap": 1, "queries": ["an idea of the model's"]}]}
+            return {
+                "searches": [{"gap": 1, "queries": ["an idea of the model's", f"idea {len(user)}"]}]
+            }
         if "items" in fields:
             return {"items": [{"id": number, "same": True} for number, _ in reader.items(user)]}
         statements = reader.items(reader.data(user, "statements"))
@@ -103,6 +105,14 @@ def test_a_comparison_is_a_table_and_the_model_says_what_to_search_for(library, 
         assert "an idea of the model's" in states(run)[0].decision.next_queries
     assert "| **Brandt Dredging** | It deepens the North Channel. [3] |" in run.result().answer
     assert "Cost, for any of them" in run.result().answer
+
+
+def test_loops_that_add_nothing_end_the_run(library, model, settings):
+    model.plan["subtopics"] = ["Who painted the Kittiwake?"]
+    model.sentences, model.short_answer = [], ""
+    swaps = [api.Swap(stage="query", config={"depth": 50})]
+    result = api.ask("Who painted the Kittiwake?", library, settings=settings, swaps=swaps)
+    assert (result.convergence_reason, result.iterations) == ("diminishing_returns", 3)
 
 
 def test_the_model_reads_a_new_source_and_what_it_invents_is_dropped(tmp_path, write, settings):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ayextractor.research.answering.sentences import as_written, find_words, with_rest_of_list
+from ayextractor.research.answering.sentences import as_written, find_words, whole_list
 from ayextractor.research.intent import asks_yes_or_no, intent_of
 from ayextractor.research.names import Name, codes_in, names_in
 
@@ -71,13 +71,16 @@ def test_a_comparison_has_subjects_and_criteria():
             "It calls at Oslo, Bergen and Port Selwick daily.",
             "Oslo, Bergen and Port Selwick",
         ),
+        ("Wick and Hull", "It calls at Leith, Wick and Hull.", "Leith, Wick and Hull"),
+        ("687", "The bands peak at 687 and 760 nm.", "687 and 760 nm"),
+        ("Ada Quill", "Ada Quill and Tom Reeve met.", "Ada Quill"),
         ("cod", "They land cod, hake and sole.", "cod, hake and sole"),
         ("Brandt", "She spoke for Brandt, and that settled it.", "Brandt"),
         ("Bergen", "It calls at Oslo, Bergen and Leith.", "Bergen"),
     ],
 )
 def test_the_first_item_of_a_list_brings_the_rest(answer, text, whole):
-    assert with_rest_of_list(answer, text) == whole
+    assert whole_list(answer, text, ["687 and 760"]) == whole
 
 
 @given(texts, texts, texts)

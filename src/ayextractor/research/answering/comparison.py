@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.nlp.words import words_of
+from ayextractor.nlp.words import content_terms, words_of
 from ayextractor.research.answer import Finding, Scope
 from ayextractor.research.answering.draft import Draft
 from ayextractor.research.answering.reader import Reader
@@ -19,7 +19,7 @@ from ayextractor.research.sources.texts import SourceText
 MOST_SUBJECTS = 10
 LONGEST_NAME_WORDS = 3
 SENTENCES_TRIED = 2
-FEWEST_WORDS, MOST_WORDS = 4, 80
+MOST_WORDS = 80
 SURE = 0.85
 UNRELATED = -9
 """In the reranker's log-odds, which are low for a query of one word."""
@@ -121,10 +121,7 @@ async def _cell(
 
     def is_its_own(sentence: SearchHit) -> bool:
         named = name.is_in(f"{sentence.section} {sentence.body}")
-        fits = (
-            len(sentence.text_in_context.split()) >= FEWEST_WORDS
-            and len(sentence.body.split()) <= MOST_WORDS
-        )
+        fits = len(sentence.body.split()) <= MOST_WORDS
         is_own = sentence.document_id in subject.documents if subject.documents else named
         return (
             fits
@@ -143,6 +140,8 @@ async def _cell(
             if score > max(0, max(scores) - NEARLY)
         ]
         return (1.0, min(good, key=lambda each: each.start)) if good else None
+    if titled := [s for s in own if content_terms(criterion) == content_terms(s.section or "")]:
+        return CELL, titled[0]  # a section opens with its point
     # The subject is settled, so only the criterion may decide.
     texts = [f"{each.section or ''}: {each.body}" for each in own]
     scores = await reader.models.relevance(criterion, texts)

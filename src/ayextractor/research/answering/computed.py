@@ -1,8 +1,9 @@
 """Answers that code works out from a whole table, of which a reader would see only some rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.nlp.words import content_terms
 from ayextractor.readers.tables import tables_in
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.tables.computing import compute
@@ -46,3 +47,10 @@ def needs_all_rows(question: str, row: SearchHit) -> bool:
         for text in (question, row.text_in_context)
     )
     return bool(row.rows and (asked - said) & {*RANKS, "sum", "average", "median"})
+
+
+def is_one_of_several(question: str, row: SearchHit, read: Iterable[SearchHit]) -> bool:
+    """Whether another row of the same table has all that this one has of the question."""
+    asked = content_terms(question) & content_terms(row.rows)
+    others = (s for s in read if s.id == row.id and s.start != row.start)
+    return bool(row.rows) and any(asked <= content_terms(other.rows) for other in others)

@@ -8,6 +8,7 @@ from math import inf, prod
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.core.wording import listed
+from ayextractor.nlp.words import content_terms
 from ayextractor.research.answer import Finding
 from ayextractor.research.answering.choices import Value, choose
 from ayextractor.research.answering.computed import computed_in
@@ -17,9 +18,8 @@ from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.rivals import Rivalry, rivalry
 from ayextractor.research.answering.sentences import (
     find_words,
-    share_of,
     touches,
-    with_rest_of_list,
+    whole_list,
 )
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.answering.steps import Hop, first_step
@@ -61,7 +61,7 @@ class Factual:
         if results := await asyncio.to_thread(computed_in, reader.sources, self.question, passages):
             return self._computed(results)
         if stated := metadata_asked(reader.sources, self.question, passages):
-            return self._chosen(stated[0], stated[1], COMPUTED)
+            return self._chosen(*stated, COMPUTED) if stated[0] else self._of_which_document()
         choice = await choose(reader, self.question, reader.sources.ranked(self.question))
         if choice and choice.answer:
             return self._compared(choice.answer, choice.values)
@@ -73,7 +73,7 @@ class Factual:
         is_found = reading.right >= self.least or reading.answerable >= ANSWERABLE
         if is_found and not choice and (rivals := await rivalry(reader, reading)):
             return self._disputed(reading, rivals)
-        if reading.right >= self.least:
+        if reading.right >= self.least and not self._takes_its_section(reading):
             return self._short(reading)
         shown = _stretches(reader.sources, reading, passages)
         if not is_found:
@@ -82,6 +82,20 @@ class Factual:
         self.draft.quote([*shown, *(step.support for step in self.steps)])
         self._find(shown[:1], min(reading.answerable, UNSURE))
         return Outcome(answered=True)
+
+    def _takes_its_section(self, reading: Reading) -> bool:
+        """Where a heading says just what is asked, one of its sentences is only a part."""
+        sources, support = self.reader.sources, reading.support
+        asked = content_terms(self.question) - content_terms(
+            sources.texts[support.document_id].label
+        )
+        is_titled = asked - _names_in(sources, self.question) and asked <= content_terms(
+            support.section or ""
+        )
+        is_list = self._whole(reading)[0] != reading.answer
+        return bool(
+            is_titled and sources.sentences(sources.passages[support.id])[1:] and not is_list
+        )
 
     def _passages(self, question: str) -> list[SearchHit]:
         sources = self.reader.sources
@@ -128,7 +142,8 @@ class Factual:
         """Read whole, a question tends to get the answer for its own name, one step short."""
         whole, first = await self.reader.read(self.question, passages), self.steps[0]
         is_short = whole.support.id == first.support.id and last.support.id != first.support.id
-        return is_short or first.name in whole.answer or whole.right <= last.right
+        is_doubtful = (is_short or first.name in whole.answer) and whole.right < PLAIN
+        return is_doubtful or whole.right <= last.right
 
     def _find(self, cited: Sequence[SearchHit], strength: float, value: str | None = None) -> None:
         self._note_steps()
@@ -199,11 +214,7 @@ class Factual:
         given = [item for item in words if find_words(item, reading.answer)]
         if items[1:] and is_brief and (given[1:] or given == words[:1]):
             return listed(words), [text.span(support.id, items[0].start, items[-1].end)]
-        whole = with_rest_of_list(reading.answer, support.body)
-        rest = whole.removeprefix(reading.answer)
-        # Two things that "and" joins need not both be the answer, unless a reader thinks so too.
-        is_list = "," in rest or any(share_of(rest, other) == 1 for other in reading.alternatives)
-        return whole if is_list else reading.answer, [window]
+        return whole_list(reading.answer, support.body, reading.alternatives), [window]
 
     def _agreeing(self, reading: Reading) -> list[SearchHit]:
         """From each other document, the most relevant sentence that gives the same answer."""
@@ -262,11 +273,20 @@ class Factual:
         self._find([best.sentence] if best else sentences, strength, best.answer if best else None)
         return Outcome(True, best.answer if best else None)
 
+    def _of_which_document(self) -> Outcome:
+        self.draft.blocks.append("There are several documents. Name one by its title or its file.")
+        self.draft.findings.append(Finding(subtopic=self.question))
+        return Outcome(answered=False)
+
     def _not_found(self, closest: Sequence[SearchHit]) -> Outcome:
         self.draft.blocks.append(NOT_FOUND + " These passages come closest." * bool(closest))
         self.draft.quote(closest)
         self._find([], 0.0)
         return Outcome(answered=False)
+
+
+def _names_in(sources: Sources, question: str) -> frozenset[str]:
+    return content_terms(" ".join(name.text for name in sources.names(question)))
 
 
 def _stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:

@@ -25,7 +25,8 @@ def metadata_asked(
 ) -> tuple[str, list[SearchHit]] | None:
     """The value and its words, if all else in the question names one document and no other.
 
-    A title with the question's words is not enough: a review of a book has the book's title.
+    The question has to speak of a document, since a review of a book has the book's title too.
+    The value is empty for "this paper" where there are several.
     """
     topic = topic_of(question)
     asked = [field for field, terms in FIELDS.items() if topic & terms]
@@ -36,7 +37,7 @@ def metadata_asked(
     texts = (sources.texts[id] for id in dict.fromkeys(each.document_id for each in passages))
     meant = [text for text in texts if name <= content_terms(text.label)]
     if len(meant) != 1:
-        return None
+        return None if name else ("", [])
     is_when = question.lower().startswith("when")
     found = _stated(meant[0], "published" if is_when else asked[0])
     return (listed(found), list({s.start: s for s in found.values()}.values())) if found else None

@@ -10,7 +10,7 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.models.local.generator import Generated
 from ayextractor.nlp.words import numbers_in
 from ayextractor.research.answering.calibration import probabilities
-from ayextractor.research.answering.computed import needs_all_rows
+from ayextractor.research.answering.computed import is_one_of_several, needs_all_rows
 from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.sentences import (
     as_spelt,
@@ -120,6 +120,7 @@ class Reader:
             and self._is_about(names, support, chain)
             and not (_ASKS_FOR_SUBJECT.match(question_in(question)) and _both_object(signals))
             and not needs_all_rows(question, support)
+            and not is_one_of_several(question, support, (each for _, each in sentences))
         )
         right *= is_sound
         self.models.ctx.record(
@@ -237,13 +238,19 @@ class Reader:
     def _is_about(
         self, names: Sequence[Name], support: SearchHit, chain: Sequence[SearchHit]
     ) -> bool:
-        """No document answers for a name that it lacks, least of all where others are about it."""
+        """No document answers for a year that it lacks, or for a name that others are about.
+
+        Any other name may be the asker's own word for something, as "iPhone" is for "iOS".
+        """
         sources, own = self.sources, self.sources.passages[support.id]
         linked = [s for s in chain if sources.link(sources.passages[s.id], own, names)]
 
         def is_met(name: Name) -> bool:
-            cited = linked if sources.documents_about(name) else chain
-            documents = {each.document_id for each in (*cited, support)}
+            if not (name.is_code or sources.documents_about(name)):
+                return True
+            documents = {
+                each.document_id for each in (*(chain if name.is_code else linked), support)
+            }
             return any(sources.share_in_document(name, id) >= 0.5 for id in documents)
 
         return all(map(is_met, names))

@@ -11,7 +11,7 @@ from ayextractor.research.answering.sentences import as_written, find_words, ove
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
 
-NEARLY_AS_RELEVANT = 2.5
+NEARLY_AS_RELEVANT, UNRELATED = 2.5, -2
 """In the reranker's log-odds."""
 MOST_RIVALS = 2
 SURE = 0.5
@@ -73,7 +73,8 @@ def better_supported(sources: Sources, sides: list[SearchHit]) -> int | None:
 
 def _candidates(sources: Sources, reading: Reading, names: list[Name]) -> list[SearchHit]:
     support = reading.support
-    level = next(score for score, each in reading.sentences if each is support) - NEARLY_AS_RELEVANT
+    own = next(score for score, each in reading.sentences if each is support)
+    level = max(own - NEARLY_AS_RELEVANT, UNRELATED)
     named = [n for n in names if n.is_in(sources.passages[support.id].text_in_context)]
 
     def may_change_it(sentence: SearchHit) -> bool:

@@ -13,14 +13,19 @@ _NO_STATEMENT = re.compile(r"[|:\s-]*|(?:```|~~~).*")
 _NAME = r"[A-Z][\w&'’.-]*\w(?: [A-Z][\w&'’.-]*\w){0,3}"
 _WORD = r"(?!(?:and|or|the|an?|that|which|then|it|to|in|is|was)\b)[a-z][\w-]+"
 _SHORT_FORM = r"(?: \([^()]{1,20}\))?"
+_NUMBER = r"\d[\d.]*\b(?: ?%| [a-z]{1,2}\b(?=[.,;]|$))?"
 
 
-def _rest_of_list(item: str, ends: str) -> re.Pattern[str]:
+def _coordination(item: str, ends: str) -> re.Pattern[str]:
     item = f"(?:the )?{item}{_SHORT_FORM}"
-    return re.compile(rf"{_SHORT_FORM}(?:(?:, {item})+,?)? (?:and|&|et) {item}{ends}")
+    return re.compile(rf"\b{item}(?:(?:, {item}){{1,30}},?)? (?:and|&|et) {item}{ends}")
 
 
-_MORE_NAMES, _MORE_WORDS = _rest_of_list(_NAME, r"\b(?! ?\d)"), _rest_of_list(_WORD, r"(?=[.,;]|$)")
+_LISTS = (
+    _coordination(_NAME, r"(?! ?\d|\w)"),
+    _coordination(_WORD, r"(?=[.,;]|$)"),
+    _coordination(_NUMBER, ""),
+)
 
 
 def touches(first: SearchHit | Citation, second: SearchHit | Citation) -> bool:
@@ -70,13 +75,22 @@ def as_spelt(answer: str, sentences: Sequence[SearchHit]) -> str:
     return answer
 
 
-def with_rest_of_list(answer: str, text: str) -> str:
-    """The reader tends to give only the first of "A, B and C"."""
-    span = find_words(answer, text)
-    more = _MORE_NAMES if answer[:1].isupper() else _MORE_WORDS
-    is_first = span and not text[: span[0]].endswith((", ", " and ")) and " and " not in answer
-    rest = span and is_first and more.match(text, span[1])
-    return answer + rest[0] if rest else answer
+def whole_list(answer: str, text: str, alternatives: Sequence[str]) -> str:
+    """The reader tends to give only a part of "A, B and C".
+
+    One item may be all that is asked for, unless it is the first of many, or a likely other answer
+    has more of them.
+    """
+    if (span := find_words(answer, text)) is None:
+        return answer
+    for found in (found for pattern in _LISTS for found in pattern.finditer(text)):
+        if found.start() <= span[0] and span[1] <= found.end():
+            own = share_of(found[0], answer)
+            is_opening = span[0] == found.start() and "," in found[0]
+            has_more = any(share_of(found[0], other) > own for other in alternatives)
+            if is_opening or has_more or " and " in answer:
+                return found[0]
+    return answer
 
 
 def overlap(first: str, second: str) -> float:

@@ -60,19 +60,19 @@ def decide(state: ResearchState, limits: Limits) -> Decision:
         and blocking.isdisjoint(gap.type for gap in state.gaps)
     ):
         return _stop("thresholds_met", f"{standing}, which is enough.")
+    latest = state.novelty[-STALLED_LOOPS:]
+    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW and not _leads(gaps):
+        return _stop(
+            "diminishing_returns",
+            f"Each of the last {STALLED_LOOPS} loops added less than {LITTLE_NEW:.0%} to what is "
+            f"known. {standing}.",
+        )
     if not gaps:
         left = f"{state.gaps[0].description} " if state.gaps else ""
         return _stop("nothing_left_to_try", f"{left}No search is left to try. {standing}.")
     if state.iteration >= limits.iterations:
         limit = counted(limits.iterations, "loop")
         return _stop("iteration_limit", f"The limit of {limit} is reached. {standing}.")
-    latest = state.novelty[-STALLED_LOOPS:]
-    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW:
-        return _stop(
-            "diminishing_returns",
-            f"Each of the last {STALLED_LOOPS} loops added less than {LITTLE_NEW:.0%} to what is "
-            f"known. {standing}.",
-        )
     feedback, reason = _feedback(gaps)
     queries = [query for gap in gaps for query in gap.queries]
     return Decision(

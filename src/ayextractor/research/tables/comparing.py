@@ -1,4 +1,4 @@
-"""Two rows, or two groups of rows: which has more, by how much, and the change between dates."""
+"""Two rows, groups of rows or cells of a row: which has more, by how much, and the change."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +14,10 @@ def compare(query: Query) -> Computed:
     found = query.has("more", "less") or query.has("difference", "change")
     chosen = [each for each in query.conditions if each.is_choice]
     pair = [each for each in chosen if sum(other.column is each.column for other in chosen) > 1]
-    if not found or len(pair) != 2 or query.has(*RANKS):
+    if not found or len(pair) not in (0, 2) or query.has(*RANKS):
         raise Unanswerable
+    if not pair:
+        return _within_a_row(query)
     shared = [each for each in query.conditions if each not in pair]
     sides = [
         query.select([each, *shared]) or query.select([each, *shared], with_totals=True)
@@ -44,17 +46,38 @@ def compare(query: Query) -> Computed:
         short = _change(query, pair, (first, second), said)
         sentence += f": {short}"
     else:
-        lead = second - first if found.meaning == "less" else first - second
-        short = _verdict(query, pair, lead, said)
-        sentence += f", a difference of {said(abs(lead))}"
+        short = _verdict(query, [(each.name, each.span) for each in pair], first - second, said)
+        sentence += f", a difference of {said(abs(first - second))}"
     return computed(query, "compare", short, f"{sentence}.", sorted(sides[0] + sides[1]), column)
 
 
-def _verdict(query: Query, pair: list[Condition], lead: float, said: Callable[[float], str]) -> str:
-    """`lead` is by how much the first of the two is more, or less, as the question has it."""
+def _within_a_row(query: Query) -> Computed:
+    heads = query.unused("number")
+    if len(heads) != 2 or len(query.rows) != 1 or query.has("change") or query.aggregate:
+        raise Unanswerable
+    columns = [query.measured(head.use()) for head in heads]
+    values = [value for column in columns if (value := column.value(query.rows[0]))]
+    if len(values) != 2 or values[0].unit != values[1].unit:
+        raise Unanswerable
+    said = partial(figure, like=values, is_rounded=False)
+    lead = values[0].number - values[1].number
+    pair = [(column.title, head.span) for column, head in zip(columns, heads, strict=True)]
+    sentence = (
+        f"In the row{where(query.conditions)}, {pair[0][0]} is {said(values[0].number)} and "
+        f"{pair[1][0]} is {said(values[1].number)}, a difference of {said(abs(lead))}."
+    )
+    short = _verdict(query, pair, lead, said)
+    return computed(query, "compare", short, sentence, query.rows, *columns)
+
+
+def _verdict(
+    query: Query, pair: list[tuple[str, range]], lead: float, said: Callable[[float], str]
+) -> str:
+    """`pair` has each side's name and place in the question, and the first is more by `lead`."""
     question = query.question
     has_sides = query.has("more", "less") is not None
-    is_choice = any(question.word(at) in ("or", "ou") for at in range(pair[1].span.start))
+    lead = -lead if query.has("less") else lead
+    is_choice = any(question.word(at) in ("or", "ou") for at in range(pair[1][1].start))
     if query.has("percent"):
         raise Unanswerable
     if query.has("difference") or question.opening == "how":
@@ -67,7 +90,7 @@ def _verdict(query: Query, pair: list[Condition], lead: float, said: Callable[[f
         raise Unanswerable  # "Which are longer than A and B?" asks for other rows.
     if question.opening == "why":
         raise Unanswerable
-    return pair[lead < 0].name if lead else "Neither"
+    return pair[lead < 0][0] if lead else "Neither"
 
 
 def _change(

@@ -57,6 +57,9 @@ class Query(TableRequest):
             compared = {each.column for each in self.conditions}
             in_unit = [column for column in numeric if said & column.unit_words]
             column = only(in_unit or [column for column in numeric if column in compared])
+        return self.measured(column)
+
+    def measured(self, column: Column) -> Column:
         self.take_unit_words(column)
         self._measures.add(column)
         return column
@@ -145,7 +148,8 @@ class Query(TableRequest):
         known |= {"than"} if compares else set()
         for at in question.leftover():
             if question.word(at) in ("or", "ou"):
-                self._check_alternatives(at)
+                if not (compares and len(self._measures) == 2):
+                    self._check_alternatives(at)
             elif question.words[at].stem not in known:
                 raise Unanswerable
         meanings = [found.meaning for found in self.operators]
