@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ayextractor.graph.forms import Form, Group, Grouping, spelling
+from ayextractor.graph.forms import Form, Grouping, spelling
 from ayextractor.graph.names import (
     Words,
     has_honorific,
@@ -30,17 +30,7 @@ def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
     _join_capitalised_nouns(grouping, expansions)
     join_short_names(grouping)
     _join_initials(grouping)
-    _join_possessions(grouping)
     return grouping
-
-
-def _join_possessions(grouping: Grouping) -> None:
-    """Join "Mr. Holt's nephew" to "Holt's nephew", if Mr. Holt is Holt."""
-    first: dict[tuple[Group, str], str] = {}
-    for form in grouping.forms:
-        owner, mark, held = form.name.replace("’", "'").rpartition("'s ")
-        if mark and owner in grouping:
-            grouping.join(form.name, first.setdefault((grouping[owner], held.lower()), form.name))
 
 
 def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:

@@ -55,8 +55,6 @@ DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}
 """A bare surname means the bearer of one of these only where the text knows no other."""
 
 SHORT_SPELLINGS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
-NATIONS = (("us",), ("uk",), ("united", "states"))
-"""What a body's name may do without at home."""
 GENERATIONS = _spellings("jr/junior/fils/younger sr/senior/pere/elder")
 LEGAL_FORMS = _spellings(
     "inc/incorporated/corp/corporation/co/company/cie/compagnie ltd/limited plc llc llp gmbh ag "

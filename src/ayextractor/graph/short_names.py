@@ -11,7 +11,6 @@ from ayextractor.graph.name_words import (
     EPITHETS,
     LINKING_WORDS,
     NAME_PARTICLES,
-    NATIONS,
     NICKNAMES,
     PLACE_WORDS,
     PLACES_THAT_ARE_SURNAMES,
@@ -35,7 +34,6 @@ MAX_PERSONAL_WORDS = 4
 MAX_NAMESAKES = 40
 # A fuller name is the only fit if its rivals are this much rarer: they are mostly misparses.
 DOMINANCE = 5
-OPENING_CHARACTERS = 80
 # People share names, so a short one has to stand this close to the full one, in characters.
 GIVEN_NAME_REACH = 4000
 SURNAME_REACH = 12_000
@@ -74,7 +72,6 @@ def join_short_names(grouping: Grouping) -> None:
 def _keys(core: Words) -> list[Words]:
     """The ways in which a shorter name may find this one."""
     keys = [core[:1], core[-1:], core[:2], core[-2:], _initial_and_surname(core)]
-    keys += [core[len(nation) :] for nation in NATIONS if core[: len(nation)] == nation]
     return list(dict.fromkeys(filter(None, keys)))
 
 
@@ -118,7 +115,7 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
         if _contradicts(short.parts, long.parts):
             barred.add(group)
         elif long.personal and _is_personal_name(long):
-            if _fits_person(short, long, namesakes, grouping):
+            if _fits_person(short, long, grouping):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
         elif _fits_thing(short.parts, long.parts, own, group):
             fits.append(group)
@@ -126,16 +123,7 @@ def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group
     fits = sorted(allowed, key=lambda group: -group.count)
     if not fits:
         return None
-    rivals = sum(group.count for group in fits[1:])
-    is_clear = fits[0].count >= DOMINANCE * rivals or _is_protagonist(fits[0], rivals)
-    return fits[0] if is_clear else None
-
-
-def _is_protagonist(group: Group, rivals: int) -> bool:
-    """A biography opens with its subject, and gives the bare surname to no relative."""
-    first = min((mention.start for form in group.forms for mention in form.mentions), default=inf)
-    is_person = group.entity_type == "person" and group.count >= MIN_MENTIONS_TO_BE_KNOWN
-    return is_person and first <= OPENING_CHARACTERS and group.count > rivals
+    return fits[0] if fits[0].count >= DOMINANCE * sum(group.count for group in fits[1:]) else None
 
 
 def _contradicts(short: NameParts, long: NameParts) -> bool:
@@ -159,7 +147,7 @@ def _is_personal_name(name: _Name) -> bool:
     return len(words) <= MAX_PERSONAL_WORDS and not (is_phrase or is_possession or is_firm)
 
 
-def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Grouping) -> bool:
+def _fits_person(short: _Name, long: _Name, grouping: Grouping) -> bool:
     own, other = grouping[short.form.name], grouping[long.form.name]
     few, many = short.parts, long.parts
     if not short.personal and _is_no_person(few, own, other):
@@ -177,7 +165,7 @@ def _fits_person(short: _Name, long: _Name, namesakes: list[_Name], grouping: Gr
         # The Assistant Director is not the Director.
         return False
     if few.core[0] == many.core[-1]:
-        is_free = few.title not in WIFE_TITLES or _is_only_woman(long, namesakes)
+        is_free = few.title not in WIFE_TITLES or many.title in WIFE_TITLES
         is_well_known = other.count >= MIN_MENTIONS_TO_BE_KNOWN
         return is_free and (is_well_known or _distance(own, other) <= SURNAME_REACH)
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
@@ -223,13 +211,6 @@ def _fits_title(bare: NameParts, titled: NameParts, own: Group, other: Group) ->
     return given == "f" or own.count < other.count
 
 
-def _is_only_woman(long: _Name, namesakes: list[_Name]) -> bool:
-    """Whether "Mrs. X" can only be this X, in a document that has no family of that name."""
-    if long.parts.title in WIFE_TITLES:
-        return True
-    return long.parts.sex == "f" and all(other.parts.sex != "m" for other in namesakes)
-
-
 def _shortens_full_name(short: Words, long: Words) -> bool:
     """Whether middle initials are left out, or given names cut to their initials."""
     if len(short) < len(long) and short == long[-len(short) :] and short[0] not in GIVEN_NAMES:
@@ -254,15 +235,11 @@ def _fits_thing(short: NameParts, long: NameParts, own: Group, other: Group) -> 
         return long.core == (*short.core, "of", "america")
     if short.title or (own.steady_type == "location" and (is_trusted or not long.legal_form)):
         return False
-    if long.core[-size:] == short.core and long.core[:-size] in NATIONS:
-        return size > 1
     if short.core == long.core[:size]:
         rest = long.core[size:]
         if size == 2 and short.core[0] in GIVEN_NAMES:
             # A firm is often named after its founder.
             return False
-        if rest == ("university",):
-            return own.entity_type == "organization" and not _is_known_place(short.core)
         is_firm = bool(long.legal_form) or (bool(rest) and other.entity_type != "location")
         return is_firm and all(word in TRADE_WORDS for word in rest)
     is_code = size == 1 and not short.core[0].isalpha() and short.core[0][0].isalpha()

@@ -16,7 +16,6 @@ from ayextractor.nlp.ends import End, Ends
 from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.links import links_of, subjects_of
-from ayextractor.nlp.lists import LeadIn, lead_in_of
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import conjuncts, is_time, object_of, spell, uncapitalised
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
@@ -27,7 +26,7 @@ from ayextractor.nlp.times import read_time
 from ayextractor.nlp.values import value_of
 from ayextractor.nlp.words import words_of
 
-PARTY_CONFIDENCE, ITEM_CONFIDENCE = 0.95, 0.88
+PARTY_CONFIDENCE = 0.95
 MAX_QUOTE_TOKENS = 95
 """About eighty words. A longer sentence is quoted by the clause."""
 
@@ -52,30 +51,16 @@ def extract_claims(
         else ()
     )
     claims = {claim.id: claim for claim in parties}
-    lead: LeadIn | None = None
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
-        lead = lead if lead and lead.governs(paragraph[0]) else None
         for sentence in paragraph:
             ends = Ends(sentence, entities)
-            found = [
-                (statement, confidence_of(statement, sentence), ends)
-                for statement in _statements(sentence, entities, quoted, unticked)
-            ]
-            if lead and sentence is paragraph[0]:
-                opening = Ends(lead.sentence, entities)
-                found += [
-                    (each, ITEM_CONFIDENCE, opening) for each in lead.statements(sentence, entities)
-                ]
-            for statement, confidence, opening in found:
-                claim = _claim(
-                    statement, confidence, opening.sentence, sentence, entities, document
-                )
-                subjects = subjects_of(statement, opening, spoken=statement.anchor in quoted)
+            for statement in _statements(sentence, entities, quoted, unticked):
+                claim = _claim(statement, sentence, entities, document)
+                subjects = subjects_of(statement, ends, spoken=statement.anchor in quoted)
                 links = links_of(statement, subjects, ends)
                 sound = [link for link in links if is_sound(link, claim.confidence, sentence)]
                 claims.setdefault(claim.id, _linked(claim, subjects, sound))
-        lead = lead_in_of(paragraph[-1]) or lead
     return sorted(claims.values(), key=lambda claim: claim.evidence.start)
 
 
@@ -145,19 +130,13 @@ def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
 
 
 def _claim(
-    statement: Statement,
-    soundness: float,
-    opening: Sentence,
-    sentence: Sentence,
-    entities: PhraseEntities,
-    document: ExtractionResult,
+    statement: Statement, sentence: Sentence, entities: PhraseEntities, document: ExtractionResult
 ) -> Claim:
-    """The subject stands in `opening`, which for an item of a list is the list's lead-in."""
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
-    confidence = round(soundness * (RESOLVED if resolved else 1), 2)
+    confidence = round(confidence_of(statement, sentence) * (RESOLVED if resolved else 1), 2)
     return Claim.create(
-        subject=entities.words(subject, opening),
+        subject=entities.words(subject, sentence),
         predicate=_predicate(statement, sentence),
         object=entities.words(target, sentence) if target else "",
         negated=statement.negated,
@@ -166,7 +145,7 @@ def _claim(
         temporal_scope=_temporal_scope(statement, sentence),
         value=value_of(statement, sentence),
         confidence=confidence,
-        evidence=_evidence(statement, opening, sentence, document),
+        evidence=_evidence(statement, sentence, document),
         origin="resolved" if resolved else "stated",
         verb=statement.verb,
     )
@@ -215,11 +194,9 @@ def _temporal_scope(statement: Statement, sentence: Sentence) -> TemporalScope |
     return read_time(words, sentence.lexicon) if words else None
 
 
-def _evidence(
-    statement: Statement, opening: Sentence, sentence: Sentence, document: ExtractionResult
-) -> Evidence:
+def _evidence(statement: Statement, sentence: Sentence, document: ExtractionResult) -> Evidence:
     if len(sentence.tokens) <= MAX_QUOTE_TOKENS:
-        return Evidence.of(document, opening.start, sentence.end)
+        return Evidence.of(document, sentence.start, sentence.end)
     phrases = [statement.subject, statement.object, *(phrase for _, phrase in statement.qualifiers)]
     tokens = [*statement.predicate, *(t for phrase in phrases if phrase for t in phrase.tokens)]
     return Evidence.of(document, min(t.start for t in tokens), max(t.end for t in tokens))

@@ -60,14 +60,6 @@ def clause_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator[
                 yield from _statements(chain, subject, doers, sentence, entities)
 
 
-def statements_about(
-    doer: Phrase, verb: Token, sentence: Sentence, entities: PhraseEntities
-) -> Iterator[Statement]:
-    """For a verb whose subject stands in another sentence."""
-    for chain in _chains([verb]):
-        yield from _statements(chain, Subject(doer.head, "conjunct"), [doer], sentence, entities)
-
-
 def _is_idle(verb: Token, subject: Subject) -> bool:
     """As in "it is unclear how Norvik won" or "ones that float", which state nothing alone."""
     is_open = verb.dep in ("ccomp", "pcomp", "csubj") and any(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ayextractor.nlp.entities import PhraseEntities, content_of
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
-    first_token,
     gives_examples,
     is_set_off,
     is_time,
@@ -38,9 +37,6 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
         return (not adjective.child("conj") and _beyond(adjective, lexicon)) or Complement(
             adjective
         )
-    is_stranded = not all(object_of(word) for word in verb.children_as("prep"))
-    if _has_gap(chain[0], subject, lexicon) and not is_stranded and not verb.child("ccomp"):
-        return Complement(chain[0].head)
     preposition = _best_preposition(verb, lexicon)
     clause = verb.child("ccomp")
     if clause and _completes(clause, verb, preposition, lexicon):
@@ -112,15 +108,6 @@ def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
 def _gives_a_cause(preposition: Token, lexicon: Lexicon) -> bool:
     words = " ".join(word.lower for word in preposition_words(preposition))
     return lexicon.clause_marks.get(words) == "cause" and preposition.head.lemma != lexicon.be
-
-
-def _has_gap(verb: Token, subject: Token, lexicon: Lexicon) -> bool:
-    """Whether a relative clause lacks its object, as in "the book he wrote"."""
-    if verb.dep != "relcl" or first_token(verb) is not first_token(subject):
-        return False
-    is_whose = first_token(subject).tag == "WP$"
-    is_adverbial = is_time(verb.head, lexicon) or verb.head.lemma in lexicon.vague_nouns
-    return not (verb.child("auxpass") or is_whose or is_adverbial or subject.dep == "pobj")
 
 
 def complements_of(

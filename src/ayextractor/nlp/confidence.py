@@ -133,9 +133,7 @@ def _is_cut_short(noun: Token, verb: Token, sentence: Sentence) -> bool:
 
 def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
     verb, lexicon = head.head, sentence.lexicon
-    if head.dep == "oprd" and head.pos == "PRON":
-        yield SUSPECT
-    elif head.dep in ("dobj", "attr") and verb.pos in VERBS:
+    if head.dep in ("dobj", "attr") and verb.pos in VERBS:
         is_apart = head.index > verb.index and is_set_off(head, sentence)
         if is_apart or (head.dep == "dobj" and verb.lemma in lexicon.objectless_verbs):
             yield SUSPECT

@@ -71,7 +71,6 @@ ENGLISH = Lexicon(
             monk priest surgeon technician tenant veteran warden executor guardian housekeeper
             steward patron patroness neighbour neighbor companion""",
     }),
-    mutual=words("ally brother colleague cousin enemy friend neighbour partner rival sister"),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     labelled_nouns=words(
         """annex appendix arm assay berth block building category class exhibit form gate grade

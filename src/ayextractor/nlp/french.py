@@ -54,7 +54,6 @@ FRENCH = Lexicon(
             abbé architecte avocat écrivain général journaliste maire marchand musicien peintre
             philosophe poète prêtre savant vieillard""",
     }),
-    mutual=words("ami associé collègue cousin ennemi frère rival sœur voisin"),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     labelled_nouns=words("annexe bâtiment catégorie classe groupe lot plan type vitamine zone"),
     defining=words("désigne désignent signifie"),

@@ -50,8 +50,6 @@ class Lexicon:
     """The kind of thing that a noun, or a name headed by it, stands for."""
     person_nouns: Mapping[str, str]
     """To their gender, as for titles."""
-    mutual: Words
-    """Bonds that each of two has to the other."""
     person_endings: tuple[str, ...]
     """Of further nouns that may be people's."""
     labelled_nouns: Words

@@ -188,12 +188,9 @@ class _Predicate:
         return self._statement.verb, target, EMPTY if is_empty else CUT_SHORT if is_cut else 1
 
     def _other_party(self, subject: End, end: End) -> Mention | None:
-        """Ada, in "Holt was Ada's partner" and in "Holt and Ada were partners"."""
-        lexicon, noun = self._lexicon, end.head
-        pair = conjuncts(subject.head.head if subject.head.dep == "conj" else subject.head)
-        owner = noun.child("poss") if is_person_noun(noun.lemma, lexicon) else None
-        if noun.lemma in lexicon.mutual and noun.is_plural and not noun.child("poss", "prep"):
-            owner = pair[pair[0] is subject.head] if len(pair) == 2 else None
+        """Ada, in "Holt was Ada's partner"."""
+        noun = end.head
+        owner = noun.child("poss") if is_person_noun(noun.lemma, self._lexicon) else None
         other = (
             self._ends.entities.about(owner, self._ends.sentence)
             if owner and self._is_class

@@ -17,10 +17,8 @@ from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 MAX_NAME_TOKENS = 12
 MAX_ACRONYM_LENGTH = 6
 
-_QUOTES = frozenset('"“”')
 CODES = ("CFR", "C.F.R.", "FR", "USC", "U.S.C.")
 """Bodies of law that are cited with a number before them."""
-_TITLE_LINKS = ("ADP", "CCONJ", "DET")
 _ROMAN = re.compile(r"[IVX]+\.?")
 _DESIGNATION = re.compile(r"\d[\w./–-]*")
 
@@ -106,7 +104,7 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
     given = dict(known.find(tokens))
     index = done = 0
     while index < len(tokens):
-        if title := given.get(index) or _quoted_title(index, sentence):
+        if title := given.get(index):
             index = done = title[-1].index + 1
             yield title
             continue
@@ -127,17 +125,6 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
         run += tokens[run[-1].index + 1 : last + 1]
         index = done = run[-1].index + 1
         yield _without_office(run, sentence.lexicon)
-
-
-def _quoted_title(start: int, sentence: Sentence) -> list[Token]:
-    """All of "Gone with the Wind", where quotation marks and capitals both set it off."""
-    if sentence.word_at(start - 1) not in _QUOTES or not sentence.tokens[start].text.istitle():
-        return []
-    ahead = sentence.tokens[start : start + MAX_NAME_TOKENS]
-    title = list(takewhile(lambda t: t.text.istitle() or t.pos in _TITLE_LINKS, ahead))
-    is_closed = sentence.word_at(start + len(title)) in _QUOTES
-    is_hugged = sentence.tokens[start - 1].end == title[0].start
-    return title if title[1:] and title[-1].text.istitle() and is_closed and is_hugged else []
 
 
 def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
@@ -205,8 +192,6 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
             return ahead[:1]
         case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
-        case [")", *_] if "(" in last.text and last.text[0].isdigit():
-            return ahead[:1]
         case ["No" | "part" | "§", number, *_] if number[0].isdigit():
             return ahead[:2]
         case [number, "/", issuer] if "/" in number and number[0].isdigit() and issuer.isupper():

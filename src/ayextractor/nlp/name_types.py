@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping
-from itertools import pairwise
+from collections.abc import Mapping
 
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import spell
-from ayextractor.nlp.subjects import main_subject, speaker_after
+from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
 Name = tuple[list[Token], Sentence]
@@ -36,8 +35,7 @@ _LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"techn
 def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]:
     """A name's own words decide, then what the document says of it, and last the model."""
     acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
-    taken_up = {_taken_up(*pair) for pair in pairwise(sentences)}
-    stated = [_by_words(*name, acronyms) or _by_context(*name, taken_up) for name in names]
+    stated = [_by_words(*name, acronyms) or _by_context(*name) for name in names]
     surnames = _surnames(names, stated)
     stated = _spread(names, stated)
     # A document that never says "he" or "she" does not call people by one name.
@@ -87,20 +85,6 @@ def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityTy
     ]
 
 
-def _taken_up(sentence: Sentence, following: Sentence) -> Token | None:
-    """A sentence's subject, if the next opens with a "he" or "she" that fits no other word."""
-    lexicon = sentence.lexicon
-    gender = lexicon.pronouns.get(following.word_at(0))
-    # French says "il" and "elle" of things too.
-    if gender not in ("m", "f") or lexicon.head_first or sentence.paragraph != following.paragraph:
-        return None
-    subject = main_subject(sentence)
-    has_rival = any(
-        token.entity == "PERSON" and subject not in (token, token.head) for token in sentence.tokens
-    )
-    return None if has_rival else subject
-
-
 def _surnames(names: list[Name], stated: list[EntityType | None]) -> set[str]:
     """The last words of people's names. One sign alone does not make a person of a place."""
     people: Counter[str] = Counter()
@@ -147,9 +131,7 @@ def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
     return noun_type(heads[0], lexicon) or lexicon.noun_types.get(heads[1])
 
 
-def _by_context(
-    name: list[Token], sentence: Sentence, taken_up: Container[Token | None]
-) -> EntityType | None:
+def _by_context(name: list[Token], sentence: Sentence) -> EntityType | None:
     lexicon, head = sentence.lexicon, _head(name)
     before = sentence.tokens[max(name[0].index - 2, 0) : name[0].index]
     if any(speaker_after(verb, sentence) in name for verb in before):
@@ -160,8 +142,6 @@ def _by_context(
     is_within = head.dep == "pobj" and head.head.lower == lexicon.within
     if is_within and head.head.head.lower in lexicon.place_verbs:
         return "location"
-    if head in taken_up and len(name) > 1 and not head.child("det"):
-        return "person"
     described = _description(name, lexicon)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
 

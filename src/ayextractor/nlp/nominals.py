@@ -114,8 +114,6 @@ def _appositions(
         return
     if role.is_plural and role is first and not name.is_plural and not name.child("conj"):
         return
-    if role.is_plural and role is second and name.is_plural:
-        return
     description = noun_phrase(role, sentence)
     if role is first:
         description = up_to(description, opening.index - 1)

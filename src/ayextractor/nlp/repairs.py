@@ -31,8 +31,6 @@ def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
         _lift_year(token, lexicon)
     elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
         _make_object(token)
-    elif token.dep == "relcl" and token.pos == "NOUN":
-        _find_verb_in_compound(token)
     elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
     else:
@@ -137,18 +135,6 @@ def _fuse_preposition(noun: Token, lexicon: Lexicon) -> None:
             second.attach(preposition, "fixed")
             inner.attach(preposition, "pobj")
             return
-
-
-def _find_verb_in_compound(noun: Token) -> None:
-    """In "a database that stores vectors", "stores vectors" is no compound noun."""
-    if len(noun.children) < 2:
-        return
-    pronoun, verb = noun.children[:2]
-    if pronoun.tag in ("WDT", "WP") and verb.dep == "compound" and verb.index == pronoun.index + 1:
-        verb.pos, verb.tag = "VERB", "VBZ" if verb.tag == "NNS" else "VBP"
-        verb.attach(noun.head, "relcl")
-        pronoun.attach(verb, "nsubj")
-        noun.attach(verb, "dobj")
 
 
 def _split_name_from_verb(word: Token) -> None:

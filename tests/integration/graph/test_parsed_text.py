@@ -61,9 +61,11 @@ def test_the_names_of_a_novel_are_sorted_into_its_characters(novel):
 
 
 def test_a_novel_has_a_handful_of_distinct_topics(novel):
-    topics = [node for node in novel.outputs()["graph"].nodes if node.layer == 1]
+    nodes = novel.outputs()["graph"].nodes
+    topics = [node for node in nodes if node.layer == 1]
     assert 5 <= len({topic.canonical_name for topic in topics}) == len(topics) <= 15
-    assert any("Cratchit" in topic.canonical_name for topic in topics)
+    topic_of = {node.canonical_name: node.community_id for node in nodes if node.layer == 2}
+    assert topic_of["Mrs. Cratchit"] == topic_of["Tiny Tim"] != topic_of["Fezziwig"]
 
 
 def test_the_results_are_the_same_under_any_hash_seed(novel):

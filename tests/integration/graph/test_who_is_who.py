@@ -140,14 +140,14 @@ def test_we_is_a_body_only_if_it_is_introduced_first(library, add, opening, is_t
     "heading", ["Minutes of the Selwick Harbour Trust", "MINUTES OF SELWICK HARBOUR TRUST"]
 )
 def test_a_lone_noun_stands_for_the_body_that_the_heading_names(library, add, heading):
-    add("a.md", f"# {heading} (a registered charity)\n\nIn May the Trust hired Norvik Ltd.")
+    add("a.md", f"# {heading} (a registered charity)\n\nThe Trust repaired the quay.")
     assert library.documents()[0].identity.organization == "Selwick Harbour Trust"
     assert {
         ("Selwick Harbour Trust", "is_a", "registered charity"),
-        ("Selwick Harbour Trust", "hires", "Norvik Ltd"),
+        ("Selwick Harbour Trust", "repairs", "quay"),
     } <= statements(library)
 
 
 def test_a_heading_with_two_bodies_gives_the_noun_to_neither(library, add):
-    add("a.md", "# The Selwick Trust, the Tarnmouth Trust\n\nIn May the Trust hired Norvik Ltd.")
+    add("a.md", "# The Selwick Trust, the Tarnmouth Trust\n\nThe Trust repaired the quay.")
     assert library.documents()[0].identity.organization == ""

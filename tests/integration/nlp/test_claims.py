@@ -14,8 +14,8 @@ import pytest
         ),
         ("The port is regulated by the FAA.", [("port", "be regulated by", "FAA")]),
         (
-            "Qdrant is a database that stores vectors.",
-            [("Qdrant", "be", "database"), ("Qdrant", "store", "vectors")],
+            "Qdrant is a database that finds vectors.",
+            [("Qdrant", "be", "database"), ("Qdrant", "find", "vectors")],
         ),
         (
             "Ada Byrne, the director of Norvik, resigned.",

@@ -18,15 +18,6 @@ def test_what_is_denied_supposed_or_proposed_is_never_a_plain_fact(analyze):
     assert [text for text, found in results.items() if found] == []
 
 
-def test_the_items_of_a_list_take_the_subject_and_the_denial_of_its_lead_in(analyze):
-    claims = analyze("The Tenant must not:\n\n(a) sublet the flat;\n\n(b) keep large dogs.").claims
-    assert [(c.sentence, c.negated, c.modality) for c in claims] == [
-        ("The Tenant must not sublet the flat", True, "required"),
-        ("The Tenant must not keep large dogs", True, "required"),
-    ]
-    assert all(claim.evidence.quote.startswith("The Tenant must not:") for claim in claims)
-
-
 def test_an_unticked_box_asserts_nothing(analyze):
     claims = analyze("☐ Norvik approved the budget.\n\n☒ Calder approved the plan.").claims
     assert [(c.subject, c.modality) for c in claims] == [

@@ -15,7 +15,6 @@ import pytest
         ("The cells were supplied by Tesla, Inc. and tested.", ["Tesla, Inc."]),
         ("He reports to Chief Executive Officer Lena Ostrowski.", ["Lena Ostrowski"]),
         ("ISO/SAE 21434 supports R155.", ["ISO/SAE 21434", "R155"]),
-        ('We read "Henderson the Rain King" twice.', ["Henderson the Rain King"]),
         ("Boeing and Airbus build jets.", ["Boeing", "Airbus"]),
         ("Oh! Darkness is cheap, and he liked darkness. See Figure 2.", []),
         ("They hired Qorvel. Qorvel works.", ["Qorvel", "Qorvel"]),

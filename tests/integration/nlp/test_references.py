@@ -14,11 +14,6 @@ def replaced(analysis):
         ("Mr. Holt sold his boat.", "en", [("his", "Mr. Holt's")]),
         ("Qdrant is a library. It contains algorithms.", "en", [("It", "Qdrant")]),
         ("Norvik Ltd builds ferries. The company grew.", "en", [("The company", "Norvik Ltd")]),
-        (
-            "Odile Varnack repaired the Saltwren. She owns Skerrow Ferries.",
-            "en",
-            [("She", "Odile Varnack")],
-        ),
         ("Mrs. Byrne is an engineer and politician. She left.", "en", [("She", "Mrs. Byrne")]),
         (
             "Mrs. Byrne studied in Oslo, where she met Jonas Eide. She left.",

@@ -154,13 +154,6 @@ def test_every_form_has_one_entity_whatever_the_order(marks, random):
     )
 
 
-def test_a_biography_gives_the_bare_surname_to_its_subject():
-    lines = [f"[Odile Varnack|p] {verb} [ferries]." for verb in ("build", "own", "sell")]
-    lines += ["[Nils Varnack|p] pilot [tugs].", "[Varnack|p] lead [Norland|o]."]
-    named = script(*lines).entities().named
-    assert named("Varnack") == named("Odile Varnack") != named("Nils Varnack")
-
-
 def test_a_plural_acronym_is_not_the_initials_of_a_name():
     named = (
         script("[Norland|o] release [EPs|o].", "[Easter Promise|o] sell [songs].").entities().named
