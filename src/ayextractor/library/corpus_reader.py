@@ -24,6 +24,8 @@ from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.linking import stored_decisions
 from ayextractor.nlp.words import words_of
 
+MENTIONS_FOR_HALF = 5
+"""A document that names an entity this often gives it half the weight that it can."""
 PROFILE_SENTENCES = 6
 SAME_WORDING = 0.8
 """A profile's sentence is left out when this share of its words is in those before it."""
@@ -191,14 +193,13 @@ def _claims_around(
 
 
 def _weight(corpus: Corpus, uses: Sequence[Use]) -> float:
-    """Each source adds 1 for naming the entity, and up to 1 more for naming it often."""
+    """Each source adds up to 1, so two passing mentions do not outrank one document's subject."""
     best: dict[str, float] = {}
     for document_id, member in uses:
-        source = corpus.sources[document_id]
-        best[source] = max(
-            best.get(source, 0), member.salience * (1 - 1 / (member.occurrence_count + 1))
-        )
-    return sum(sorted(1 + share for share in best.values()))
+        source, count = corpus.sources[document_id], member.occurrence_count
+        share = member.salience * count / (count + MENTIONS_FOR_HALF)
+        best[source] = max(best.get(source, 0), share)
+    return sum(sorted(best.values()))
 
 
 def _support(corpus: Corpus, parts: Iterable[tuple[str, Supported]]) -> dict[str, Any]:
