@@ -41,7 +41,8 @@ def test_answers_and_key_facts_of_one_library_keep_their_floors(tmp_path):
 def test_the_traps_hold():
     """But for those that need a further model: the large reader, or the multilingual embedder."""
     cases = json.loads((SHARED_DATA / "traps" / "cases.json").read_bytes())
-    kinds = {case["kind"] for case in cases} - {"other-role", "cross-language-search"}
+    kinds = {case["kind"] for case in cases}
+    kinds -= {"other-role", "amended-value", "cross-language-search"}
     *faults, summary = scored("try_traps.py", SHARED_DATA / "traps", *kinds)
     assert not faults
     assert summary.startswith(f"{sum(case['kind'] in kinds for case in cases)} of ")

@@ -58,7 +58,8 @@ def analyze(
     from ayextractor.api.inputs import Listed
 
     settings = common.within(budget)
-    listed = [_documents(path, settings, common) for path in paths]
+    refused: dict[Path, UnreadableDocument] = {}
+    listed = [_documents(path, settings, common, refused) for path in paths]
     inputs = list(dict.fromkeys(chain.from_iterable(listed)))
     if len(inputs) > 1 and (document_id is not None or breaks or swap):
         raise ConfigurationError("--document-id, --break and --swap are for one document at a time")
@@ -118,7 +119,7 @@ def analyze(
 
     with costs.one_budget():
         work = estimate_one if estimate else analyze_one
-        statuses = dict(_each(inputs, work, named, common))
+        statuses = dict(_each(inputs, work, named, refused, common))
     read = {path for path in inputs if statuses.get(path) != "skipped"}
     if len(expected) > 1 and not common.as_json:
         total = None if None in expected else sum(filter(None, expected))
@@ -129,11 +130,17 @@ def analyze(
 
 
 def _each(
-    inputs: list[Path], work: Callable[[Path], str], named: set[Path], common: Common
+    inputs: list[Path],
+    work: Callable[[Path], str],
+    named: set[Path],
+    refused: dict[Path, UnreadableDocument],
+    common: Common,
 ) -> Iterator[tuple[Path, str]]:
     """One input's failure is its own. What stops a run, such as a bad key, would stop them all."""
     for done, path in enumerate(inputs, 1):
         try:
+            if path in refused:
+                raise refused[path]
             yield path, work(path)
         except ConfigurationError:
             raise
@@ -149,8 +156,10 @@ def _each(
                 return
 
 
-def _documents(path: Path, settings: "Settings", common: Common) -> list[Path]:
-    """A folder without documents is reported here."""
+def _documents(
+    path: Path, settings: "Settings", common: Common, refused: dict[Path, UnreadableDocument]
+) -> list[Path]:
+    """What cannot be listed stands for itself, so that it fails in its turn."""
     from ayextractor.pipeline.tasks.reading import read_options
     from ayextractor.readers.folders import documents_in_file, find_documents
 
@@ -159,13 +168,13 @@ def _documents(path: Path, settings: "Settings", common: Common) -> list[Path]:
             found, skipped = find_documents(path, common.output, read_options(settings))
         else:
             found, skipped = documents_in_file(path, read_options(settings))
+        if not (found or skipped):
+            raise UnreadableDocument("the folder is empty")
     except UnreadableDocument as error:
-        _report_failure(path, error, common)
-        return []
+        refused[path] = error
+        return [path]
     _report_skipped(skipped, common)
-    if not (found or skipped):
-        _report_failure(path, UnreadableDocument("the folder is empty"), common)
-    elif not found:
+    if not found:
         complain(f"{path}: nothing was read, as every file was skipped")
     return found
 

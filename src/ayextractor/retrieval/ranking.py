@@ -84,10 +84,9 @@ def respond(
     hops = settings.search_max_hops
     if not exploring and state.is_short_and_matched:
         hops = min(hops, 1)
-    if (
-        not (exploring or exact or any(r.matches for r in replies.values()))
-        and state.matches_nothing
-    ):
+    # A vector store always has nearest neighbours, so its matches prove nothing.
+    matched = any(r.matches for name, r in replies.items() if name != settings.vector_db_type)
+    if not (exploring or exact or matched) and state.matches_nothing:
         merged = {}
     scores, explainer = _final(state, merged, exact, hops, limit)
     hits = []

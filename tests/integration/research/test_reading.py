@@ -127,3 +127,17 @@ def test_a_source_in_which_nothing_can_be_read_is_a_failure(tmp_path):
     done = kgl("ask", "Who?", "--source", tmp_path / "in", "-o", tmp_path / "library")
     assert done.exit_code == 1
     assert "tool.exe" in "".join(done.output.split())
+
+
+def test_a_number_that_a_later_document_changes_is_never_the_short_answer(tmp_path):
+    library = api.Library(tmp_path)
+    for name, text in {
+        "rule.md": "# Mooring Rule\n\nPublished 1 June 2018\n\n"
+        "A skipper must pay mooring fees within 20 days.",
+        "change.md": "# Amendment to the Mooring Rule\n\nPublished 3 July 2022\n\n"
+        "The period for paying mooring fees is extended from 20 days to 45 days.",
+    }.items():
+        library.add(api.DocumentInput(content=text.encode(), filename=name))
+    result = library.ask("Within how many days must a skipper pay mooring fees?")
+    assert result.short_answer in (None, "45", "45 days")
+    assert result.conflicts and "to 45 days" in result.answer

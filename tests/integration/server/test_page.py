@@ -149,7 +149,7 @@ def test_a_question_is_paused_changed_forked_compared_and_exported(page, unread)
 
     quote = client.read(f"runs/{first}")["result"]["citations"][0]["quote"]
     page.get_by_label("Citation 1").first.click()
-    expect(page.locator("dialog mark.lit")).to_have_text(quote)
+    expect(page.locator("dialog mark.lit")).to_have_text(quote.split("\n\n"))
     page.keyboard.press("Escape")
 
     key(page, "Fork").click()

@@ -37,7 +37,7 @@ class VectorStoreBackend:
                 raise StorageError(f"{store.provider_name} holds nothing of this library", fix=FILL)
             await check_model(store, str(embedding_model(request.settings)))
             found = await store.query("passages", [*request.vector], request.limit, among)
-        return [Match(result.source_id, result.score) for result in found if result.score > 0]
+        return [Match(result.source_id, result.score) for result in found]
 
 
 BACKENDS: dict[str, type] = {

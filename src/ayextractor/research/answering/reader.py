@@ -119,6 +119,7 @@ class Reader:
             and bool(signals["codes_found"])
             and self._is_about(names, support, chain)
             and not (_ASKS_FOR_SUBJECT.match(question_in(question)) and _both_object(signals))
+            and not (answer == YES and self._is_of_another(names, support))
             and not needs_all_rows(question, support)
             and not is_one_of_several(question, support, (each for _, each in sentences))
         )
@@ -254,6 +255,14 @@ class Reader:
             return any(sources.share_in_document(name, id) >= 0.5 for id in documents)
 
         return all(map(is_met, names))
+
+    def _is_of_another(self, names: Sequence[Name], support: SearchHit) -> bool:
+        """Whether it opens with a name that was not asked about, and no model can check that."""
+        if self.models.has_checkers or any(name.is_in(support.body) for name in names):
+            return False
+        return bool(names) and support.body.startswith(
+            tuple(self.sources.proper_names_in(support.body))
+        )
 
 
 def _prompt(template: str, question: str, passages: Sequence[SearchHit]) -> str:

@@ -52,6 +52,8 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
         if not (namesakes or is_clash or is_dated):
             continue
         if (sides := await _differing(reader, reading, rival)) is None:
+            if is_clash and is_dated and _changes_its_number(reading, rival):
+                return Rivalry("dispute", [Side(reading.answer, support), Side("", rival)])
             continue
         if namesakes:
             name, *subjects = namesakes
@@ -159,3 +161,9 @@ def _superseding(sources: Sources, sides: list[Side]) -> int | None:
     label = sources.texts[old.sentence.document_id].label
     amends = any(Name(name).is_in(label) for name in (*identity.amends, *identity.replaces))
     return later if amends or find_words(old.answer, new.sentence.body) else None
+
+
+def _changes_its_number(reading: Reading, rival: SearchHit) -> bool:
+    """From a sentence that has both the old number and the new, a reader may take the old."""
+    old, stated = numbers_in(reading.answer), numbers_in(rival.body)
+    return bool(old and old <= stated and stated - numbers_in(reading.support.body))

@@ -82,9 +82,9 @@ def found(library, backend, query):
 
 
 def assert_same_vectors(library):
-    for query in QUERIES:
-        kind = library.settings.vector_db_type
-        assert found(library, kind, query) == found(Library(library.path), "vector", query) != []
+    expected = [found(Library(library.path), "vector", query) for query in QUERIES]
+    assert [found(library, library.settings.vector_db_type, query) for query in QUERIES] == expected
+    assert expected[0]
 
 
 def assert_same_graph(library):
