@@ -141,3 +141,14 @@ def test_a_number_that_a_later_document_changes_is_never_the_short_answer(tmp_pa
     result = library.ask("Within how many days must a skipper pay mooring fees?")
     assert result.short_answer in (None, "45", "45 days")
     assert result.conflicts and "to 45 days" in result.answer
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Were Ola Strand and Mette Lund born in the same town?",
+        "Who was born first, Ola Strand or Mette Lund?",
+    ],
+)
+def test_nothing_is_compared_with_what_no_passage_is_about(shelf, question):
+    assert not shelf.ask(question).answered

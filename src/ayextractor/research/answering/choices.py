@@ -8,9 +8,10 @@ from ayextractor.core.models.passages import SearchHit
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import read_quantity
 from ayextractor.nlp.times import read_time
-from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.nlp.words import STOP_WORDS, numbers_in
 from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sentences import as_written, find_words, overlap
+from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
 
 WHEN, BORN, HOW_MANY, HOW_MUCH = "when", "born when", "how many", "how much"
@@ -50,6 +51,8 @@ class Choice:
     answer: str | None
     """None if no order could be worked out."""
     values: list[Value]
+    lacks_an_option: bool = False
+    """No passage is about one of the two, so none can answer."""
 
 
 async def choose(reader: Reader, question: str, passages: list[SearchHit]) -> Choice | None:
@@ -63,9 +66,12 @@ async def choose(reader: Reader, question: str, passages: list[SearchHit]) -> Ch
     *names, rest = options
     asks, sign = ORDERS[found[1]] if joiner == "or" else ("what", 0)
     asked = " ".join(_OPENING.sub("", rest.replace(found[0], asks, 1)).strip(" ,:").split())
+    owned = [[p for p in passages if _is_about(reader.sources, p, name)] for name in names]
+    if not all(owned):
+        return Choice(None, [], lacks_an_option=True)
     values = []
-    for name, other in (names, names[::-1]):
-        if (value := await _value(reader, name, other, asked, passages)) is None:
+    for (name, other), own in zip((names, names[::-1]), owned, strict=True):
+        if (value := await _value(reader, name, other, asked, own, passages)) is None:
             return Choice(None, []) if sign else None
         values.append(value)
     first, second = (value.words for value in values)
@@ -95,8 +101,23 @@ def _name_at(text: str, names: list[Name], *, end: bool) -> str | None:
     return None
 
 
+def _is_about(sources: Sources, passage: SearchHit, option: str) -> bool:
+    """Words of a name that lie scattered over a passage do not name the same thing."""
+    name = option.partition(" (")[0].removeprefix("the ")
+    titles = f"{sources.texts[passage.document_id].label} {passage.section or ''}"
+    is_named = Name(name).share_in(titles) > 0.5 or bool(find_words(name, passage.text_in_context))
+    if name.islower():
+        is_named = Name(name).share_in(f"{titles} {passage.text_in_context}") > 0.5
+    return is_named and numbers_in(option) <= numbers_in(f"{titles} {passage.text}")
+
+
 async def _value(
-    reader: Reader, option: str, other: str, asked: str, passages: list[SearchHit]
+    reader: Reader,
+    option: str,
+    other: str,
+    asked: str,
+    own: list[SearchHit],
+    passages: list[SearchHit],
 ) -> Value | None:
     """Read only the passages of this option, and those that they lead to."""
     sources, name = reader.sources, Name(option)
@@ -106,12 +127,10 @@ async def _value(
         heading = overlap(name.text, passage.section or "") * name.is_in(passage.section or "")
         return heading, name.share_in(f"{label} {passage.text_in_context}")
 
-    best = max(fit(passage, name) for passage in passages)
-    own = [p for p in passages if fit(p, name) == best and best[1] > 0.5][:2]
+    best = max(fit(passage, name) for passage in own)
+    own = [p for p in own if fit(p, name) == best][:2]
     others = [p for p in passages if p not in own and fit(p, Name(other)) < (0.5, 0)]
     linked = [p for p in others if any(sources.link(each, p, [name]) for each in own)][:1]
-    if not own:
-        return None
     question = f"{option}: {asked}?"
     reply, sentences = await reader.skim(question, [*own, *linked])
     holding = [s for _, s in sentences if find_words(reply.text, s.body)]

@@ -69,7 +69,8 @@ class Factual:
             return self._to_be_searched(unsearched)
         reading = await self._read(passages)
         if choice:  # which is earlier or greater is not for the reader to guess
-            reading = replace(reading, right=0.0, answerable=max(reading.answerable, reading.right))
+            answerable = 0.0 if choice.lacks_an_option else max(reading.answerable, reading.right)
+            reading = replace(reading, right=0.0, answerable=answerable)
         is_found = reading.right >= self.least or reading.answerable >= ANSWERABLE
         if is_found and not choice and (rivals := await rivalry(reader, reading)):
             return self._disputed(reading, rivals)

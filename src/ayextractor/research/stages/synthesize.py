@@ -49,7 +49,7 @@ class ReaderConfig(Frozen):
 
 class SynthesizeConfig(ReaderConfig):
     min_confidence: float = Field(
-        default=0.58,
+        default=0.6,
         ge=0,
         le=1,
         title="Confidence",
