@@ -1,11 +1,13 @@
 """`python -m tests.stored_library` writes the library that stands for the present format."""
 
+import json
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ayextractor import api
 from ayextractor.core.format_version import FORMAT_VERSION
+from ayextractor.library.locations import LOCATIONS
 from tests.places import EXAMPLES, ROOT
 
 FOLDER = ROOT / "tests" / "data" / "libraries"
@@ -28,6 +30,8 @@ def pack(root, archive):
         name = path.relative_to(root).as_posix()
         if path.is_symlink():
             archive.writestr(name, f"{path.readlink().as_posix()}\n")
+        elif name == LOCATIONS:
+            archive.writestr(name, json.dumps(json.loads(path.read_bytes()) | {"library": "/old"}))
         elif path.is_file() and path.suffix != ".lock":
             archive.writestr(name, path.read_bytes())
 

@@ -38,8 +38,8 @@ def assert_whole(library):
             assert document.text.enriched_text[evidence.start : evidence.end] == evidence.quote
 
 
-def test_there_is_one_for_each_earlier_format():
-    assert {file.stem for file in STORED} >= {f"format-{n}" for n in range(1, FORMAT_VERSION)}
+def test_there_is_one_for_each_format():
+    assert {file.stem for file in STORED} == {f"format-{n + 1}" for n in range(FORMAT_VERSION)}
 
 
 def test_it_opens_and_is_searched_as_it_is_and_from_its_files_alone(library):
