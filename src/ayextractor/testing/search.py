@@ -34,7 +34,8 @@ class SearchBackendContract:
         assert ("one", FERRY) not in _found(library, "ferry")
         library.remove("one")
         # The library drops a match that it does not know, which would leave this one empty.
-        assert _found(library, "bread comet telescope astronomers", k=1) == [("two", BREAD)]
+        query = f"{COMET} Bakers knead the dough."
+        assert _found(library, query, k=1) == [("two", BREAD)]
 
     def test_a_whole_question_finds_its_answer(self, library: Library) -> None:
         for name, text in {"ferry": FERRY, "bread": BREAD, "comet": COMET}.items():
