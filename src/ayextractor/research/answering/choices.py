@@ -105,9 +105,11 @@ def _is_about(sources: Sources, passage: SearchHit, option: str) -> bool:
     """Words of a name that lie scattered over a passage do not name the same thing."""
     name = option.partition(" (")[0].removeprefix("the ")
     titles = f"{sources.texts[passage.document_id].label} {passage.section or ''}"
-    is_named = Name(name).share_in(titles) > 0.5 or bool(find_words(name, passage.text_in_context))
+    text = passage.text_in_context
     if name.islower():
-        is_named = Name(name).share_in(f"{titles} {passage.text_in_context}") > 0.5
+        is_named = Name(name).share_in(f"{titles} {text}") > 0.5
+    else:
+        is_named = Name(name).share_in(titles) > 0.5 or bool(find_words(name, text))
     return is_named and numbers_in(option) <= numbers_in(f"{titles} {passage.text}")
 
 

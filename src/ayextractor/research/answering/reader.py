@@ -96,6 +96,8 @@ class Reader:
         answer = reply.text.lower() if is_polar else as_spelt(reply.text, [s for _, s in sentences])
         relevance, support = _support(answer, sentences)
         chain = self._chain(support, names, passages, sentences)
+        own = self.sources.passages[support.id]
+        linked = [s for s in chain if self.sources.link(self.sources.passages[s.id], own, names)]
         focus = "\n\n".join(self.window(each).text_in_context for each in (*chain, support))
         asked = _in_the_words_of(focus, question, names)
         opinions, pointed = await self._pointed(asked, answer, support)
@@ -105,7 +107,7 @@ class Reader:
             **_generated(reply, replies, question),
             "is_quoted": float(not is_polar and bool(find_words(answer, support.text_in_context))),
             **await self._second_opinions(asked, answer, focus),
-            **self._named(names, support, chain),
+            **self._named(names, support, chain, linked),
             "sentence_relevance": relevance,
             "best_relevance": sentences[0][0],
             "passage_relevance": max(p.reranker_score or sentences[0][0] for p in passages[:1]),
@@ -117,7 +119,7 @@ class Reader:
             _may_answer(reply, is_polar, passages)
             and numbers_in(answer) <= numbers_in(focus)
             and bool(signals["codes_found"])
-            and self._is_about(names, support, chain)
+            and self._is_about(names, support, chain, linked)
             and not (_ASKS_FOR_SUBJECT.match(question_in(question)) and _both_object(signals))
             and not (answer == YES and self._is_of_another(names, support))
             and not needs_all_rows(question, support)
@@ -213,11 +215,14 @@ class Reader:
         return {"span_found": sure, "span_agrees": sure * overlap(words, answer)}, [words]
 
     def _named(
-        self, names: Sequence[Name], support: SearchHit, chain: Sequence[SearchHit]
+        self,
+        names: Sequence[Name],
+        support: SearchHit,
+        chain: Sequence[SearchHit],
+        linked: Sequence[SearchHit],
     ) -> dict[str, float]:
         """Whether the cited words are about what was asked for."""
-        sources, own = self.sources, self.sources.passages[support.id]
-        linked = [s for s in chain if sources.link(sources.passages[s.id], own, names)]
+        sources = self.sources
 
         def around(sentences: Sequence[SearchHit]) -> str:
             passages = (sources.passages[each.id] for each in (*sentences, support))
@@ -237,14 +242,17 @@ class Reader:
         }
 
     def _is_about(
-        self, names: Sequence[Name], support: SearchHit, chain: Sequence[SearchHit]
+        self,
+        names: Sequence[Name],
+        support: SearchHit,
+        chain: Sequence[SearchHit],
+        linked: Sequence[SearchHit],
     ) -> bool:
         """No document answers for a year that it lacks, or for a name that others are about.
 
         Any other name may be the asker's own word for something, as "iPhone" is for "iOS".
         """
-        sources, own = self.sources, self.sources.passages[support.id]
-        linked = [s for s in chain if sources.link(sources.passages[s.id], own, names)]
+        sources = self.sources
 
         def is_met(name: Name) -> bool:
             if not (name.is_code or sources.documents_about(name)):

@@ -47,8 +47,9 @@ def find_words(words: str, text: str) -> tuple[int, int] | None:
     """Where a text first has these words, whatever their case, accents and punctuation."""
     wanted, own = words_of(words), list(words_in(text))
     for at in range(len(own) - len(wanted) + 1) if wanted else ():
-        if own[at][0] == wanted[0] and tuple(w for w, _, _ in own[at:][: len(wanted)]) == wanted:
-            return own[at][1], own[at + len(wanted) - 1][2]
+        end = at + len(wanted)
+        if own[at][0] == wanted[0] and tuple(w for w, _, _ in own[at:end]) == wanted:
+            return own[at][1], own[end - 1][2]
     return None
 
 
