@@ -4,7 +4,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["src/debugger/api/schema.ts"] },
+  { ignores: ["src/workspace/api/schema.ts"] },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
@@ -22,7 +22,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["src/debugger/**"],
+    files: ["src/workspace/**"],
     plugins: { "react-hooks": reactHooks },
     rules: {
       "react-hooks/rules-of-hooks": "error",

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import openapiTS, { astToString } from "openapi-typescript";
 
-const TYPES = join(import.meta.dirname, "../src/debugger/api/schema.ts");
+const TYPES = join(import.meta.dirname, "../src/workspace/api/schema.ts");
 const HEADER = "// Made from the API's schema by `npm run api-types`. Do not edit.\n\n";
 const PRINT_SCHEMA =
   "import json; from ayextractor.server.app import schema; print(json.dumps(schema()))";
