@@ -169,8 +169,8 @@ def claim_document(root: Path, source: RunSource, document_id: str | None) -> Do
     with opened(root, write=True) as db:
         known = document_id or known_as(db, source)
         document = DocumentFolder(root, known or new_document_id())
-        document.check_is_ours()
         if document_id:
+            document.check_is_ours()
             _check_spelling(db, document_id)
         if known is None or document_id:
             _add_sources(db, document, [source], is_copy=False)

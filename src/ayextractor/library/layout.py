@@ -116,7 +116,9 @@ class DocumentFolder:
         if self.is_ours() or not self.path.exists():
             return
         files = (path for path in self.path.rglob("*") if not path.is_dir())
-        if not self.path.is_dir() or any(not file.match(DRAFTS) for file in files):
+        has_other_files = not self.path.is_dir() or any(not file.match(DRAFTS) for file in files)
+        # Another process may have started its run since the first look, and these are its files.
+        if has_other_files and not self.is_busy() and not self.is_ours():
             raise ConfigurationError(
                 f"the document_id names {self.path}, which is no document of the library",
                 fix="choose another id or another --output",
