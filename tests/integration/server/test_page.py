@@ -11,9 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from ayextractor.engine import registry
-from ayextractor.server.page import STATIC_DIR
-from tests.browsers import chromium, npm_packages
-from tests.integration.server.serving import ENGINEER, PATIENCE_SECONDS, served
+from tests.integration.server.browsing import key, move, pane, violations
+from tests.integration.server.serving import ENGINEER, served
 from tests.places import AWKWARD, EXAMPLES
 from tests.programs import free_ports
 from tests.standins import reader
@@ -38,38 +37,6 @@ def hasty(data: Loop, config: Config, ctx: Context) -> ResearchState:
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with chromium(needs=STATIC_DIR / "index.html") as browser:
-        yield browser
-    expect.set_options(timeout=None)
-
-
-@pytest.fixture
-def page(browser):
-    """The test fails if the page throws, runs an alert, breaks its policy or leaves the machine."""
-    context = browser.new_context(viewport={"width": 1440, "height": 900}, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE_SECONDS * 1000)
-    page, problems, requests = context.new_page(), [], []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error.message))
-    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: requests.append(request.url))
-    yield page
-    context.close()
-    assert [text for text in problems if not text.startswith("Failed to load resource")] == []
-    assert all(url.startswith("http://127.0.0.1:") for url in requests)
-
-
-def key(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def pane(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
 def stage(page, name):
     return page.locator(f"[data-stage={name}]")
 
@@ -82,10 +49,9 @@ def pauses_before(page, step):
     reaches(page, f"paused ?before {step}")
 
 
-def move(page, address):
-    """Go to a view without loading the page again."""
-    script = "to => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')) }"
-    page.evaluate(script, address)
+def open_runs(page, url):
+    page.goto(url)
+    page.get_by_role("navigation").get_by_role("link", name="Runs").click()
 
 
 def ask(page, question, *breakpoints):
@@ -94,19 +60,6 @@ def ask(page, question, *breakpoints):
         page.get_by_label(f"Break before {name}").click()
     key(page, "Ask").click()
     page.wait_for_url("**/runs/*")
-
-
-def violations(page):
-    expect(page.locator(".waiting")).to_have_count(0)
-    if not page.evaluate("'axe' in window"):
-        page.evaluate((npm_packages() / "axe-core" / "axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")
-    return [
-        (violation["id"], node["html"], node["failureSummary"])
-        for violation in found["violations"]
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"]
-    ]
 
 
 @pytest.fixture
@@ -118,7 +71,7 @@ def unread(tmp_path):
 
 def test_a_question_is_paused_changed_forked_compared_and_exported(page, unread):
     client = unread
-    page.goto(client.page)
+    open_runs(page, client.page)
     ask(page, ENGINEER, "extract")
     pauses_before(page, "extract, loop 1")
     assert "token" not in page.url
@@ -180,7 +133,7 @@ def test_a_question_is_paused_changed_forked_compared_and_exported(page, unread)
 
 
 def test_a_finished_run_is_scrubbed_replayed_and_changed_from_a_step(page, client, asked):
-    page.goto(client.page)
+    open_runs(page, client.page)
     page.get_by_role("link", name=ENGINEER).click()
     reaches(page, "completed")
     page.keyboard.press("y")
@@ -214,7 +167,7 @@ def command(library, port):
 def test_a_paused_run_outlives_its_server(page, library):
     (port,) = free_ports(1)
     with command(library, port) as url:
-        page.goto(url)
+        open_runs(page, url)
         ask(page, ENGINEER, "search")
         pauses_before(page, "search, loop 1")
     expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
@@ -231,7 +184,7 @@ def test_a_paused_run_outlives_its_server(page, library):
 
 
 def test_a_question_is_kept_to_one_document(page, client):
-    page.goto(client.page)
+    open_runs(page, client.page)
     page.get_by_label("Only in").select_option(label="island-newsletter.txt")
     ask(page, "How many passengers does the Kittiwake carry?")
     expect(page.locator(".outcome")).to_contain_text("180")
@@ -247,7 +200,7 @@ def test_the_reasoners_question_is_answered(page, tmp_path):
         encoding="utf-8",
     )
     with served(tmp_path / "library", [str(films)], research_publish=False) as client:
-        page.goto(client.page)
+        open_runs(page, client.page)
         ask(page, "Who directed Undertow?")
         reaches(page, "asking")
         assert violations(page) == []
@@ -264,7 +217,7 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(page, tmp_p
         settings = model.settings(plugins_dir=tmp_path / "plugins", cache_enabled=False)
         del settings["llm_default_provider"], settings["llm_default_model"]
         with served(tmp_path / "empty", [str(EXAMPLES)], **settings) as client:
-            page.goto(client.page)
+            open_runs(page, client.page)
             page.get_by_label("Budget").fill("0.000001")
             ask(page, ENGINEER, "extract")
             pauses_before(page, "extract")
@@ -298,7 +251,7 @@ def test_a_model_is_swapped_in_and_its_calls_are_shown_but_no_secret(page, tmp_p
             page.route("**/passage?*", lambda route: late.append(route))
             page.goto(f"{client.origin}/runs/{run}?step=iter1_search")
             page.locator("[data-exhibit=hits] button.title").first.click()
-            page.keyboard.press("2")
+            page.keyboard.press("7")
             expect(pane(page, "Runs")).to_contain_text(run)
             with page.expect_request_finished(lambda request: "/passage" in request.url):
                 late[0].continue_()
@@ -327,7 +280,7 @@ def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
         assert violations(page) == []
         page.keyboard.press("Escape")
 
-        page.keyboard.press("2")
+        page.keyboard.press("7")
         expect(pane(page, "Runs")).to_contain_text("gazette.pdf")
         page.clock.fast_forward("02:00")
         page.keyboard.press("3")
@@ -377,7 +330,7 @@ def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, 
     page.emulate_media(color_scheme=scheme)
     page.goto(client.page)
     views = {
-        "/": "tbody",
+        "/": "main a",
         "/runs": "tbody",
         "/library": ".theme",
         "/search?q=ferry": ".hit",

@@ -1,15 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { go, Link, pathOf, useParameter } from "../address";
+import { go, pathOf, useParameter } from "../address";
 import { type Api, api, body } from "../api/client";
 import { useAbout, useDocuments } from "../api/library";
-import { useRuns } from "../api/runs";
-import { counted, twoDigits } from "../format";
 import { toggled } from "../lists";
 import { Key } from "../parts/Key";
-import { Pane, Title } from "../parts/layout";
-import { Empty, Failure, Loaded } from "../parts/Notice";
-import { RunList } from "./Runs";
+import { Failure, Loaded } from "../parts/Notice";
 
 const PURPOSES: Partial<Record<string, string>> = {
   query: "Turns the question into searches",
@@ -22,38 +18,9 @@ const PURPOSES: Partial<Record<string, string>> = {
   reason: "Stops, asks you, or loops again",
 };
 
+/** A question for the debugger, with its breakpoints, sources and limits. */
 export function Ask() {
-  const runs = useRuns();
-  return (
-    <>
-      <Title>Ask</Title>
-      <Loaded query={useAbout()}>{(about) => <Form about={about} />}</Loaded>
-      <Pane title="Earlier questions">
-        <Loaded query={runs}>
-          {(all) => {
-            const asked = all.filter(({ kind }) => kind === "research");
-            return asked.length > 0 ? <RunList runs={asked} first={20} /> : <FirstSteps />;
-          }}
-        </Loaded>
-      </Pane>
-    </>
-  );
-}
-
-function FirstSteps() {
-  const documents = useDocuments().data;
-  if (!documents) return null;
-  return documents.length === 0 ? (
-    <Empty title="The library is empty">
-      Drop files anywhere on this page, or <Link to="/library">choose some</Link>. Then ask about
-      them.
-    </Empty>
-  ) : (
-    <Empty title={`Ask anything of your ${counted(documents.length, "document")}`}>
-      Click a stage first, and the run will pause there, so that you can look at its data and change
-      its module.
-    </Empty>
-  );
+  return <Loaded query={useAbout()}>{(about) => <Form about={about} />}</Loaded>;
 }
 
 type Scope = Pick<Api<"QuestionRequest">, "documents" | "tags">;
@@ -120,9 +87,8 @@ function Form({ about }: { about: Api<"About"> }) {
           type="text"
           aria-label="Question"
           aria-keyshortcuts="/"
-          placeholder="What do you want to know?"
+          placeholder="Ask, and watch each stage"
           dir="auto"
-          autoFocus
           value={question}
           onChange={(event) => setQuestion(event.target.value)}
         />
@@ -135,10 +101,9 @@ function Form({ about }: { about: Api<"About"> }) {
       </div>
       {asking.error && <Failure error={asking.error} className="banner" />}
       <div className="stages" role="group" aria-label="Breakpoints">
-        {about.stages.map((stage, position) => (
+        {about.stages.map((stage) => (
           <div key={stage} className="stage">
             <div className="face">
-              <span className="volume">{twoDigits(position + 1)}</span>
               <span className="name">{stage}</span>
               <span className="purpose">{PURPOSES[stage]}</span>
             </div>

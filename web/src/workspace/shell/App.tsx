@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Link, useAddress } from "../address";
 import { useAbout } from "../api/library";
 import { GraphPage } from "../graph/GraphPage";
+import { Home } from "../home/Home";
 import { Contradictions } from "../library/Contradictions";
 import { DropZone } from "../library/DropZone";
 import { Library } from "../library/Library";
@@ -18,18 +19,20 @@ import { Help } from "./Help";
 import { switchTheme } from "./theme";
 
 const VIEWS = [
-  ["", "Ask"],
-  ["runs", "Runs"],
+  ["", "Home"],
+  ["tables", "Tables"],
   ["library", "Library"],
   ["search", "Search"],
   ["graph", "Graph"],
   ["contradictions", "Contradictions"],
+  ["runs", "Runs"],
 ] as const;
 
 function viewAt([view, first, second]: string[]): ReactNode {
-  if (!view) return <Ask />;
+  if (!view) return <Home />;
   if (view === "runs" && first && second) return <Compare before={first} after={second} />;
-  if (view === "runs") return first ? <Run key={first} id={first} /> : <Runs />;
+  if (view === "runs" && first) return <Run key={first} id={first} />;
+  if (view === "runs") return [<Ask key="ask" />, <Runs key="runs" />];
   if (view === "library") return <Library selected={first} />;
   if (view === "search") return <Search />;
   if (view === "graph") return <GraphPage />;
@@ -63,7 +66,7 @@ export function App() {
               aria-current={path === view ? "page" : undefined}
               aria-keyshortcuts={String(position + 1)}
             >
-              <span aria-hidden>{position + 1}</span> {name}
+              {name}
             </Link>
           ))}
         </nav>
@@ -74,14 +77,28 @@ export function App() {
             <span>· {about.data.provider}</span>
           </p>
         )}
-        <Key icon="theme" label="Switch light and dark" shortcut="T" onClick={switchTheme} />
-        <Key icon="help" label="List the keys" shortcut="?" onClick={() => setHelping(true)} />
+        <Key
+          className="quiet"
+          icon="theme"
+          label="Switch light and dark"
+          shortcut="T"
+          onClick={switchTheme}
+        />
+        <Key
+          className="quiet"
+          icon="help"
+          label="List the keys"
+          shortcut="?"
+          onClick={() => setHelping(true)}
+        />
       </header>
       {about.error && <Failure error={about.error} className="banner" />}
-      <main>
-        <Boundary key={view}>{viewAt(segments)}</Boundary>
-      </main>
-      <Source run={view === "runs" ? segments[1] : undefined} />
+      <div className="room">
+        <main>
+          <Boundary key={view}>{viewAt(segments)}</Boundary>
+        </main>
+        <Source run={view === "runs" ? segments[1] : undefined} />
+      </div>
       <DropZone />
       {helping && <Help onClose={() => setHelping(false)} />}
     </>
