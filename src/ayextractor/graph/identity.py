@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ayextractor.core.models import Block, Claim, Evidence, ExtractionResult, Mention
 from ayextractor.core.models.claims import Link
 from ayextractor.core.models.graph import DocumentIdentity
+from ayextractor.nlp.dates import date_at_start
 from ayextractor.nlp.definitions import own_mention
 from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.words import words_of
-from ayextractor.readers.dates import date_at_start
 
 OPENING_BLOCKS, TITLE_BLOCKS = 40, 2
 PROSE_CHARACTERS = 200

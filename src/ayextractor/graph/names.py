@@ -17,7 +17,7 @@ from ayextractor.graph.name_words import (
     TITLES,
 )
 from ayextractor.nlp.known_names import GIVEN_NAMES
-from ayextractor.nlp.words import words_of
+from ayextractor.nlp.words import singular, words_of
 
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 _POSSESSIVE = re.compile(r"['’]s?$")
@@ -40,14 +40,6 @@ _SPELLING_RULES = [
     )
 ]
 
-_LEARNED_PLURALS = dict(
-    pair.split(":")
-    for pair in """algae:alga bacteria:bacterium corpora:corpus criteria:criterion
-    curricula:curriculum fungi:fungus genera:genus larvae:larva loci:locus nuclei:nucleus
-    phenomena:phenomenon spectra:spectrum stimuli:stimulus strata:stratum taxa:taxon
-    analyses:analysis hypotheses:hypothesis diagnoses:diagnosis viruses:virus""".split()
-)
-
 Words = tuple[str, ...]
 
 
@@ -66,19 +58,6 @@ def normal_words(name: str) -> Words:
 def joined(words: Sequence[str]) -> str:
     """One key for "data base", "data-base" and "database", which keeps numbers apart."""
     return "".join(f"{word} " if word[-1].isdigit() else word for word in words)
-
-
-def singular(word: str) -> str:
-    """A stem that a regular plural shares with its singular; not always a word."""
-    if len(word) <= 3 or word.endswith(("ss", "us", "is")):
-        return word
-    if word in _LEARNED_PLURALS:
-        return _LEARNED_PLURALS[word]
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "shes", "tches", "nches")):
-        return word[:-2]
-    return word[:-1] if word.endswith(("s", "eaux")) else word
 
 
 def spelling_key(name: str) -> str:

@@ -10,8 +10,8 @@ from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.forms import spelling
 from ayextractor.graph.name_words import word_set
-from ayextractor.graph.names import Words, singular
-from ayextractor.nlp.words import WORD
+from ayextractor.graph.names import Words
+from ayextractor.nlp.words import WORD, singular
 
 # A word that is this seldom the end of a claim is mostly no noun: "will", "cold", "est".
 MIN_NOUN_SHARE = 1 / 6

@@ -14,8 +14,9 @@ from ayextractor.core.models import DocumentFingerprint, ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import UNSPACED
 
-# Near-duplicates are found by their words. Punctuation is dropped except where it tells 1.5 from
-# 15, .5 from 5, -$5 from $5, an accountant's (5) from 5, and x < 5 from x > 5.
+# Finished runs hold these fingerprints, so their words are split here and never change with
+# nlp/words.py. Punctuation is dropped except where it tells 1.5 from 15, .5 from 5, -$5 from $5,
+# an accountant's (5) from 5, and x < 5 from x > 5.
 NUMBER = r"\(\d[\d.,]*\)|(?<!\w)[-−–]?[$£€¥]?\.?\d+(?:[.,:/]\d+)*"
 WORD = re.compile(rf"{NUMBER}|[{UNSPACED}$£€¥<>≤≥=≠+±×÷%‰]|[^\W_{UNSPACED}]+")
 SHINGLE_WORDS = 3

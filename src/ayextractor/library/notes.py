@@ -7,7 +7,7 @@ from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.manifest import RunManifest, RunSource
-from ayextractor.readers.dates import date_at_start
+from ayextractor.nlp.dates import date_at_start
 
 NOTES = "document.json"
 DATE_TAG = "published:"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from ayextractor.nlp.lexicon import words
+from ayextractor.nlp.words import WORD, singular
 
 MAX_LONG_FORM = 160
 MAX_SHORT_FORM = 12
@@ -12,7 +13,6 @@ MIN_LETTERS_OF_ONE_WORD = 3
 
 _BRACKETS = re.compile(r"(?<=[^\W_]|[\"”’»]) ?[(\[]([^()\[\]\n]{2,160})[)\]]")
 _CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
-_WORD = re.compile(r"[^\W_]+")
 _SHORT_FORM = re.compile(r"[^\W_][\w&./-]*")
 _QUOTES = " \"'“”‘’«»*_"
 _SMALL_WORDS = words(
@@ -51,7 +51,7 @@ def _definition(before: str, inside: str) -> tuple[str, str] | None:
     ):
         return None
     if short.endswith("s") and short[-2].isupper():
-        return short[:-1], _singular(long)
+        return short[:-1], singular(long)
     return short, long
 
 
@@ -64,7 +64,7 @@ def _long_form(short: str, text: str) -> str | None:
     """The shortest end of a text that spells the acronym: by initials, or else by any letters."""
     letters = [letter for letter in _plain(short.removesuffix("s")) if letter.isalnum()]
     plain = _plain(text)
-    tail = list(_WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
+    tail = list(WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
     start = _by_initials(letters, tail)
     if start is None:
         start = _by_letters(letters, plain, tail)
@@ -104,9 +104,3 @@ def _by_letters(letters: list[str], plain: str, tail: list[re.Match[str]]) -> in
 def _plain(text: str) -> str:
     """In lower case and without accents, at the same length."""
     return "".join(unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in text)
-
-
-def _singular(phrase: str) -> str:
-    if phrase.endswith("ies"):
-        return f"{phrase[:-3]}y"
-    return phrase[:-2] if phrase.endswith(("sses", "ches", "xes")) else phrase.removesuffix("s")

@@ -1,13 +1,12 @@
 """Phrases that point back at a name, such as "the company"."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.words import lower_words
 
-_WORD = re.compile(r"\w+")
 _RESTRICTIONS = ("amod", "compound", "nmod", "nummod", "appos", "relcl", "acl", "poss")
 
 
@@ -26,7 +25,7 @@ def bare_determiner(noun: Token, sentence: Sentence) -> Token | None:
 
 def is_called(name: Mention, noun: str, acronyms: Mapping[str, str]) -> bool:
     """Whether a name holds a noun: "Norvik Bank" is "the bank"."""
-    words = _WORD.findall(acronyms.get(name.name, name.name).lower())
+    words = lower_words(acronyms.get(name.name, name.name))
     return noun in words and len(words) > 1
 
 
@@ -36,7 +35,7 @@ def has_legal_form(name: Mention, lexicon: Lexicon) -> bool:
 
 def may_be_firm(name: Mention, noun: str, lexicon: Lexicon) -> bool:
     """Whether "the company" could be a name, which it cannot if that is a university's."""
-    heads = lexicon.noun_types.keys() & _WORD.findall(name.name.lower())
+    heads = lexicon.noun_types.keys() & lower_words(name.name)
     is_firm = name.entity_type == "organization" and heads <= lexicon.firms
     return noun in lexicon.firms and is_firm and not name.name.isupper()
 

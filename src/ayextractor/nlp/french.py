@@ -223,5 +223,5 @@ FRENCH = Lexicon(
     ),
     recurring=words("chaque tous toutes annuellement mensuellement quotidiennement"),
     range_starts=words("depuis dès après entre"),
-    range_ends=words("jusqu' jusque avant"),
+    range_ends=words("jusqu jusque avant"),
 )  # fmt: skip

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ayextractor.nlp.words import ExactWord, exact_words_in
+from ayextractor.nlp.words import ExactWord, exact_words_in, singular
 
 ARTICLES = frozenset(
     "the a an le la les l un une der die das den dem ein eine el los las una il lo gli het een".split()  # noqa: E501
 )
-SHORTEST_PLURAL = 4
 
 
 class Span(NamedTuple):
@@ -64,7 +63,7 @@ class GroundingText:
 def _bare(text: str) -> list[ExactWord]:
     """A capital may make a name of an article, as in "vitamin A", so only small ones go."""
     return [
-        word._replace(key=word.key.removesuffix("s")) if len(word.key) >= SHORTEST_PLURAL else word
+        word._replace(key=singular(word.key))
         for word in exact_words_in(text)
         if text[word.start : word.end] not in ARTICLES
     ]

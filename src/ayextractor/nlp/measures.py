@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from ayextractor.nlp.dates import WrittenDate, dates_in
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.quantities import is_year, read_quantity
 from ayextractor.nlp.words import words_of
@@ -103,11 +104,16 @@ class Measure:
 def measures_in(text: str, language: str = "en") -> list[Measure]:
     """In order. The digits of a code such as SE-0409 are part of a name, and no measure."""
     language = language if language in LEXICONS else "en"
-    found = (
-        _date(match, language) if match["date"] else _amount(match, language)
-        for match in _pattern(language).finditer(text)
-    )
-    return list(filter(None, found))
+    dates = [
+        Measure(date.start, date.end, date.end, DATE, day=(date.year, date.month, date.day))
+        for date in dates_in(text)
+        if date.granularity in ("day", "month") and (date.year or _is_month(text, date, language))
+    ]
+    rest = list(text)
+    for date in dates:
+        rest[date.start : date.end] = "·" * (date.end - date.start)
+    amounts = (_amount(match, language) for match in _pattern(language).finditer("".join(rest)))
+    return sorted([*dates, *filter(None, amounts)], key=lambda measure: measure.start)
 
 
 def without_measures(text: str, measures: list[Measure]) -> str:
@@ -118,32 +124,24 @@ def without_measures(text: str, measures: list[Measure]) -> str:
 @cache
 def _pattern(language: str) -> re.Pattern[str]:
     lexicon = LEXICONS[language]
-    names = (name.title() if language == "en" else name for name in lexicon.months)
-    month, day = rf"(?-i:{'|'.join(names)})\b", r"[0-3]?\d(?:st|nd|rd|th|er)?\b"
     word = rf"(?:{'|'.join([*lexicon.number_words, *lexicon.scales])})\b"
     units = "|".join(sorted(_UNITS, key=len, reverse=True))
     return re.compile(
-        rf"(?<![\w.,:/#])(?<![^\W\d]-)(?:(?P<date>\d{{4}}-\d\d-\d\d|(?:{day} (?:of )?{month}"
-        rf"|{month}(?: {day})?)(?:,? \d{{4}})?)|(?P<half>half )?"
+        r"(?<![\w.,:/#])(?<![^\W\d]-)(?P<half>half )?"
         rf"(?P<figure>(?:US)?[$€£¥] ?\d+(?:[.,]\d+)*(?: ?(?:[kmb]\b|{word}))?"
         rf"|(?:-?\d+(?:[.,]\d+)*|(?:a )?{word})(?:[ -]?{word})*)"
         # "thirty (30) or more consecutive days"
         rf"(?:(?: \(\d+\))?(?: or \w+)?(?: [a-z]{{4,}}(?<!s))??[ -]?"
-        rf"(?P<unit>{units}|per cent))?(?!\w))",
+        rf"(?P<unit>{units}|per cent))?(?!\w)",
         re.IGNORECASE,
     )
 
 
-def _date(match: re.Match[str], language: str) -> Measure | None:
-    months = LEXICONS[language].months
-    numbers = [int(number) for number in re.findall(r"\d+", match[0])]
-    month = next((months[w] for w in re.findall(r"\w+", match[0].lower()) if w in months), 0)
-    if month and not numbers and not match.start():
-        return None  # "May the tenant sublet?"
-    year = max((number for number in numbers if number > 31), default=0)
-    day = next((number for number in reversed(numbers) if number <= 31), 0)
-    return Measure(
-        match.start(), match.end(), match.end(), DATE, day=(year, month or numbers[1], day)
+def _is_month(text: str, date: WrittenDate, language: str) -> bool:
+    """With no year, "they may" and "May the tenant sublet?" must not be taken for one."""
+    names = (name.title() if language == "en" else name for name in LEXICONS[language].months)
+    return bool(date.day or date.start) and not set(names).isdisjoint(
+        text[date.start : date.end].split()
     )
 
 

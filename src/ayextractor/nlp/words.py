@@ -62,6 +62,14 @@ que quel quelle quelles quels qui quoi sa se ses sont sur un une
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
+_LEARNED_PLURALS = dict(
+    pair.split(":")
+    for pair in """algae:alga bacteria:bacterium corpora:corpus criteria:criterion
+    curricula:curriculum fungi:fungus genera:genus larvae:larva loci:locus nuclei:nucleus
+    phenomena:phenomenon spectra:spectrum stimuli:stimulus strata:stratum taxa:taxon
+    analyses:analysis hypotheses:hypothesis diagnoses:diagnosis viruses:virus""".split()
+)
+
 Term = tuple[str, int, int]
 """A word or a term, and the span of the text that it stands for."""
 
@@ -95,6 +103,19 @@ def stem(word: str) -> str:
     return word if stemmed in STOP_WORDS else stemmed
 
 
+def singular(word: str) -> str:
+    """For names, of which `stem` would join too many: universe and university."""
+    if len(word) <= 3 or word.endswith(("ss", "us", "is")):
+        return word
+    if word in _LEARNED_PLURALS:
+        return _LEARNED_PLURALS[word]
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "shes", "tches", "nches", "rches", "oaches")):
+        return word[:-2]
+    return word[:-1] if word.endswith(("s", "eaux")) else word
+
+
 def words_in(text: str) -> Iterator[Term]:
     """Folded words with their spans. A run of a script without spaces is one word."""
     for match in WORD.finditer(text):
@@ -105,6 +126,11 @@ def words_in(text: str) -> Iterator[Term]:
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words, for comparing names and phrases."""
     return tuple(word for word, _, _ in words_in(text))
+
+
+def lower_words(text: str) -> list[str]:
+    """Words with their accents, for looking up in a lexicon."""
+    return [match[0].lower() for match in WORD.finditer(text)]
 
 
 def terms_in(text: str) -> Iterator[Term]:

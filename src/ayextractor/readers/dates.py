@@ -1,30 +1,13 @@
 """When a document says that it was published."""
 
 import re
-from contextlib import suppress
 from datetime import date
+
+from ayextractor.nlp.dates import date_at_start, dates_in
 
 HEAD_BYTES = 100_000
 OPENING_CHARACTERS = 1500
-YEARS = range(1500, 2100)
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-# 01/02/2024 is left out: it is two different days.
-_FORMS = [
-    re.compile(rf"{form}(?!\d)", re.IGNORECASE)
-    for form in (
-        r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
-        rf"(?:[a-z]{{3,9}}, )?{_DAY} {_MONTH},? (?P<year>\d{{4}})",
-        rf"(?:[a-z]{{3,9}}, )?{_MONTH} (?:{_DAY})?,? ?(?P<year>\d{{4}})",
-        # In "2000 permits", the number is a count.
-        r"(?P<year>\d{4})(?:-(?P<month>\d\d))?(?![-/\w]| (?!(?:and|at|by|for|in)\b)[a-z])",
-    )
-]
 _META_NAMES = (
     r"article:published_time|citation_(?:publication_)?date|datePublished|pubdate|date"
     r"|dc(?:terms)?\.(?:date|issued)(?:\.issued)?"
@@ -35,6 +18,7 @@ _CONTENT = re.compile(r"""content=["']?([^"'>]{4,40})""", re.IGNORECASE)
 _LINKED_DATA = re.compile(r'"datePublished"\s{0,5}:\s{0,5}"([^"]{4,40})"')
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)\r?\n(.{1,10000}?)\n\1", re.DOTALL)
 _FIELD = re.compile(r"""^(?:date|published|pub_?date) ?[:=] {0,5}["']?(.{4,40})""", re.I | re.M)
+_WEEKDAY = re.compile(r"(?:[^\W\d]{3,9}, )?")
 _LABEL = re.compile(
     r"(?:^|[|·•(] ?)(?:(?:first )?published|publication date|posted|issued|date|dated"
     r"|(?:last )?(?:updated|revised|modified))(?: on| in)? ?:? {1,5}(?=(.{4,40}))",
@@ -45,11 +29,6 @@ _LABEL = re.compile(
 def date_of(content: bytes, text: str) -> date | None:
     """From a file's bytes, or else from the text that was read from them."""
     return _declared_date(content) or _dateline(text)
-
-
-def date_at_start(text: str) -> date | None:
-    """A missing month or day counts as the first."""
-    return next((day for form in _FORMS if (day := _day_in(form.match(text.strip())))), None)
 
 
 def _declared_date(content: bytes) -> date | None:
@@ -68,15 +47,13 @@ def _dateline(text: str) -> date | None:
     opening = text[:OPENING_CHARACTERS]
     labelled = map(date_at_start, _LABEL.findall(opening))
     lines = (line.strip() for line in opening.splitlines()[:20])
-    alone = (_day_in(form.fullmatch(line)) for line in lines for form in _FORMS[:-1])
+    alone = (date_at_start(line) for line in lines if _is_a_date(line))
     return next(filter(None, (*labelled, *alone)), None)
 
 
-def _day_in(match: re.Match[str] | None) -> date | None:
-    parts = match.groupdict() if match else {}
-    if int(parts.get("year") or 0) in YEARS:
-        name = parts.get("name")
-        month = _MONTHS.index(name[:3].casefold()) + 1 if name else int(parts.get("month") or 1)
-        with suppress(ValueError):
-            return date(int(parts["year"]), month, int(parts.get("day") or 1))
-    return None
+def _is_a_date(line: str) -> bool:
+    """Whether a line holds a month or a day, and at most a weekday beside it."""
+    found = next(dates_in(line), None)
+    return bool(
+        found and found.month and _WEEKDAY.fullmatch(line[: found.start] + line[found.end :])
+    )

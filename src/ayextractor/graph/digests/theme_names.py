@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ayextractor.core.models.documents import ExtractionResult, Section
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.digests.wording import capitalised
-from ayextractor.nlp.words import STOP_WORDS, content_terms, words_of
+from ayextractor.nlp.words import STOP_WORDS, WORD, content_terms, words_of
 
 MAX_CHARACTERS = 70
 MAX_PHRASE_WORDS = 5
@@ -30,7 +30,6 @@ _NUMBERING = re.compile(
     r"|\(?(?:\d[\d.]{0,9}|[IVXLC]+\.|(?-i:[IVXL]{2,8})|\w[.)])(?=\s|$))[\s.:)—–-]*",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"\w\w+")
 _DECORATION = re.compile(r"^[^\w(\"“«@]+|[^\w)\"”»?+#]+$")
 _NO_THEME = content_terms(
     """
@@ -184,8 +183,10 @@ def _as_name(heading: str, names: Mapping[str, str]) -> str:
 
 def name_words(entities: Sequence[Entity]) -> dict[str, str]:
     """How the words of names are written, by their lower case."""
-    words = (w for e in reversed(entities) if e.proper for w in _WORD.findall(e.canonical_name))
-    return {word.lower(): word for word in words if STOP_WORDS.isdisjoint(words_of(word))}
+    words = (w[0] for e in reversed(entities) if e.proper for w in WORD.finditer(e.canonical_name))
+    return {
+        word.lower(): word for word in words if word[1:] and STOP_WORDS.isdisjoint(words_of(word))
+    }
 
 
 def unshouted(heading: str, names: Mapping[str, str]) -> str:
@@ -195,5 +196,5 @@ def unshouted(heading: str, names: Mapping[str, str]) -> str:
     numbering = _NUMBERING.match(heading) or re.match(r"[IVX] |", heading)
     start = numbering.end() if numbering else 0
     label = re.sub(r"\b(?![IVXLC]+\b)\w+", lambda word: word[0].capitalize(), heading[:start])
-    text = _WORD.sub(lambda word: names.get(word[0], word[0]), heading[start:].lower())
+    text = WORD.sub(lambda word: names.get(word[0], word[0]), heading[start:].lower())
     return label + text[:1].upper() + text[1:]

@@ -6,7 +6,7 @@ from lxml import etree
 
 from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
-from ayextractor.readers import dates
+from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
@@ -97,7 +97,7 @@ def _match(entry: etree._Element) -> Match:
         score=0,
         title=_text(entry, "title"),
         text=_text(entry, "summary"),
-        published=dates.date_at_start(_text(entry, "published")),
+        published=date_at_start(_text(entry, "published")),
         raw={"id": page, "download": next(links, None) or page.replace("/abs/", "/pdf/")},
     )
 

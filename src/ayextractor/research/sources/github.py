@@ -11,8 +11,8 @@ from urllib.parse import quote
 from ayextractor.config.sources import GITHUB_API
 from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
+from ayextractor.nlp.dates import date_at_start
 from ayextractor.nlp.words import query_terms
-from ayextractor.readers import dates
 from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
@@ -56,7 +56,7 @@ def _match(item: Mapping[str, Any]) -> Match:
         score=float(item.get("score") or 0),
         title=item["full_name"],
         text=item.get("description") or "",
-        published=dates.date_at_start(item.get("pushed_at") or ""),
+        published=date_at_start(item.get("pushed_at") or ""),
         raw={name: item.get(name) for name in ("full_name", "stargazers_count", "archived")},
     )
 
@@ -80,7 +80,7 @@ async def fetch_repository(
         entries += (await _get(shelf, f"repos/{repository}/git/trees/{branch}")).json()["tree"]
         problems.append("it is too large to list whole, so some of its files were not considered")
     paths = _chosen(entries, question, MOST_FILES)
-    published, originals = dates.date_at_start(about.get("pushed_at") or ""), []
+    published, originals = date_at_start(about.get("pushed_at") or ""), []
     for path in paths:
         try:
             content = await _file(shelf, repository, about["default_branch"], path)

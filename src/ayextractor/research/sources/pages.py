@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
-from ayextractor.readers import dates
+from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source
 from ayextractor.research.sources import urls
@@ -68,7 +68,7 @@ def _match(result: dict[str, Any]) -> Match:
         score=float(result.get("score") or 0),
         title=str(result.get("title") or ""),
         text=str(result.get("content") or ""),
-        published=dates.date_at_start(str(result.get("publishedDate") or "")),
+        published=date_at_start(str(result.get("publishedDate") or "")),
         raw={"url": result.get("url"), "engines": result.get("engines")},
     )
 

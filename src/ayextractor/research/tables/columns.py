@@ -10,12 +10,12 @@ from itertools import islice
 from math import isclose
 from typing import Literal
 
+from ayextractor.nlp.dates import MONTHS, Period, period_at, shows_day_first
 from ayextractor.nlp.quantities import is_ambiguous, is_year
 from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_of
 from ayextractor.readers.table_heads import NO_VALUE
 from ayextractor.readers.table_units import split_unit
 from ayextractor.readers.tables import NOTE_MARKS, CellValue, Row, Table
-from ayextractor.research.tables.dates import MONTHS, Period, period_at, shows_day_first
 from ayextractor.research.tables.vocabulary import (
     ADDITIVE,
     COUNTS,

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ayextractor.nlp.dates import MONTHS, Period, period_at
 from ayextractor.nlp.quantities import Amount, is_ambiguous, read_amount
 from ayextractor.nlp.words import content_terms, stem
 from ayextractor.research.tables.columns import (
@@ -17,7 +18,6 @@ from ayextractor.research.tables.columns import (
     is_blank,
     only,
 )
-from ayextractor.research.tables.dates import MONTHS, Period, period_at
 from ayextractor.research.tables.question import (
     HeadMention,
     TableQuestion,

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from ayextractor.nlp.words import STOP_WORDS, content_terms, stem, words_in, words_of
+from ayextractor.nlp.dates import MONTHS
+from ayextractor.nlp.words import STOP_WORDS, content_terms, singular, stem, words_in, words_of
 from ayextractor.research.tables.columns import Column, Columns, Unanswerable
-from ayextractor.research.tables.dates import MONTHS
 from ayextractor.research.tables.vocabulary import (
     FILLERS,
     MEASURES,
@@ -158,7 +158,7 @@ def _base(word: str) -> str:
 
 
 def _singular(text: str) -> tuple[str, ...]:
-    return tuple(word.removesuffix("s") for word in words_of(text))
+    return tuple(map(singular, words_of(text)))
 
 
 def name_mentions(question: TableQuestion, columns: Columns) -> list[ValueMention]:
