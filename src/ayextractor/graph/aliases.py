@@ -12,9 +12,9 @@ from ayextractor.graph.names import (
     is_number,
     joined,
     normal_words,
-    singular,
 )
 from ayextractor.graph.short_names import join_short_names
+from ayextractor.nlp.words import singular
 
 MIN_PERSONAL_INITIALS = 3
 

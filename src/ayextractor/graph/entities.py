@@ -22,13 +22,13 @@ from ayextractor.graph.names import (
     is_acronym,
     normal_words,
     numbers_in,
-    singular,
     spelling_key,
     without_titles,
 )
 from ayextractor.graph.salience import is_vague
 from ayextractor.models.compute.similarity import nearest
 from ayextractor.nlp.inflection import COPULAS
+from ayextractor.nlp.words import singular
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05
