@@ -72,7 +72,9 @@ class OpenAI:
             "object": "chat.completion",
             "created": 0,
             "model": model,
-            "choices": [{"index": 0, "message": message, "finish_reason": dict(self.stops)[stop]}],
+            "choices": [
+                {"index": 0, "message": message, "finish_reason": dict(self.stops).get(stop, stop)}
+            ],
             "usage": usage
             and {
                 "prompt_tokens": usage.prompt,
@@ -109,7 +111,7 @@ class Anthropic:
             "role": "assistant",
             "model": model,
             "content": [] if text is None else [{"type": "text", "text": text}],
-            "stop_reason": dict(self.stops)[stop],
+            "stop_reason": dict(self.stops).get(stop, stop),
             "usage": usage
             and {
                 "input_tokens": usage.prompt - usage.cached,
@@ -144,7 +146,7 @@ class Google:
         content = {"role": "model", "parts": [] if text is None else [{"text": text}]}
         return {
             "modelVersion": model,
-            "candidates": [{"content": content, "finishReason": dict(self.stops)[stop]}],
+            "candidates": [{"content": content, "finishReason": dict(self.stops).get(stop, stop)}],
             "usageMetadata": usage
             and {
                 "promptTokenCount": usage.prompt,

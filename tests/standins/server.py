@@ -103,6 +103,7 @@ class StandIn:
         self.models = set(MODELS.values())
         """What a look-up finds. Only Ollama's adapter looks a model up before it calls."""
         self.context_length = 131072
+        self.architecture = "llama"
         self.capabilities = ["completion", "vision"]
         self._script = deque()
         self._lock = threading.Lock()
@@ -216,7 +217,8 @@ class StandIn:
             return 200, {"data": [{"id": name} for name in sorted(self.models)]}, {}
         if model not in self.models:
             return 404, wire.error(404, f"model '{model}' not found", None), {}
-        facts = {"general.architecture": "llama", "llama.context_length": self.context_length}
+        facts = {"general.architecture": self.architecture}
+        facts[f"{self.architecture}.context_length"] = self.context_length
         return 200, {"name": model, "model_info": facts, "capabilities": self.capabilities}, {}
 
 

@@ -75,6 +75,10 @@ def show_estimate(name: str, estimate: "CostEstimate") -> None:
                 if own.route == route:
                     table.add_row(f"  {agent}", *_figures(own))
         table.add_row("total", *_figures(estimate), style="bold")
+        if estimate.reasoning_tokens:
+            reply = f"{estimate.output_tokens + estimate.reasoning_tokens:,}"
+            cost = dollars(estimate.cost_with_reasoning_usd)
+            table.add_row("if the model reasons", "", "", reply, cost, style="bold")
         out.print(table)
     else:
         out.print("No language model would be called, so the analysis is free.")

@@ -1,9 +1,11 @@
 """Settings of the language-model layer. A field's name in capitals is its `.env` name."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, SecretStr
+
+Effort = Literal["low", "medium", "high", "default"]
 
 
 def _route(subject: str) -> Any:
@@ -20,8 +22,12 @@ class LLMSettings(BaseModel):
     llm_default_model: str | None = Field(
         default=None, description="The model of the default provider. Needed unless that is local."
     )
-    llm_default_temperature: float = Field(
-        default=0.2, ge=0, le=2, description="Sampling temperature, where the model takes one."
+    llm_effort: Effort = Field(
+        default="low",
+        description="How much a model that reasons may do so; default leaves it to the model.",
+    )
+    llm_default_temperature: float | None = Field(
+        default=None, ge=0, le=2, description="Sampling temperature. Unset: the model's own."
     )
     llm_max_tokens_per_agent: int = Field(
         default=4096,

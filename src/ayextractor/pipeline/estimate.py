@@ -20,7 +20,7 @@ from ayextractor.models.embeddings.meter import EMBEDDER
 from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
 from ayextractor.models.embeddings.requests import BATCH_SIZE
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
-from ayextractor.models.llm.request import IMAGE_TOKENS, Request, request_tokens
+from ayextractor.models.llm.request import IMAGE_TOKENS, REASONING_TOKENS, Request, request_tokens
 from ayextractor.models.llm.routing import Route, routes
 from ayextractor.pipeline.model_steps import model_steps
 from ayextractor.pipeline.prompting.lines import ChunkLines, excerpts
@@ -75,6 +75,9 @@ class ExpectedUsage(Frozen):
     input_tokens: int
     output_tokens: int
     estimated_cost_usd: float | None
+    reasoning_tokens: int = 0
+    """What a model that reasons would write besides, at LLM_EFFORT."""
+    cost_with_reasoning_usd: float | None = None
 
 
 class AgentEstimate(ExpectedUsage):
@@ -111,7 +114,7 @@ def estimate_from(
     model = embedding_model(settings)
     if model.provider not in IN_PROCESS:
         route = Route(model.provider, model.name)
-        agents[EMBEDDER] = _priced(forecast.embedding_calls(), route, settings)
+        agents[EMBEDDER] = _priced(forecast.embedding_calls(), route, settings, reasons=False)
     costs = [agent.estimated_cost_usd for agent in agents.values()]
     input_tokens = sum(agent.input_tokens for agent in agents.values())
     output_tokens = sum(agent.output_tokens for agent in agents.values())
@@ -124,11 +127,16 @@ def estimate_from(
         output_tokens=output_tokens,
         total_tokens=input_tokens + output_tokens,
         estimated_cost_usd=_total(costs),
+        reasoning_tokens=sum(agent.reasoning_tokens for agent in agents.values()),
+        cost_with_reasoning_usd=_total([each.cost_with_reasoning_usd for each in agents.values()]),
         per_agent=agents,
     )
 
 
-def _priced(calls: Sequence[Call], route: Route, settings: Settings) -> AgentEstimate:
+def _priced(
+    calls: Sequence[Call], route: Route, settings: Settings, *, reasons: bool = True
+) -> AgentEstimate:
+    reasoning = REASONING_TOKENS[settings.llm_effort] if reasons else 0
     prices = Prices.load(settings)
     return AgentEstimate(
         route=str(route),
@@ -136,6 +144,10 @@ def _priced(calls: Sequence[Call], route: Route, settings: Settings) -> AgentEst
         input_tokens=sum(call.input_tokens for call in calls),
         output_tokens=sum(call.output_tokens for call in calls),
         estimated_cost_usd=_total([prices.cost(route, *call) for call in calls]),
+        reasoning_tokens=reasoning * len(calls),
+        cost_with_reasoning_usd=_total(
+            [prices.cost(route, read, written + reasoning) for read, written in calls]
+        ),
     )
 
 

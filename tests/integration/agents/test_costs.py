@@ -54,6 +54,17 @@ def test_the_estimate_is_free_leaves_nothing_and_is_close(bench, run, harbour):
     assert estimation["budget_per_agent"]["critic"] is None
 
 
+def test_the_estimate_gives_what_reasoning_would_add_at_each_effort(bench, run):
+    low, high = (
+        run("analyze", bench.file(), "--estimate", "--json", llm_effort=effort)[1][0]
+        for effort in ("low", "high")
+    )
+    assert 0 < low["reasoning_tokens"] < high["reasoning_tokens"]
+    costs = [low["estimated_cost_usd"], *(one["cost_with_reasoning_usd"] for one in (low, high))]
+    assert costs == sorted(set(costs))
+    assert "if the model reasons" in run("analyze", bench.file(), "--estimate")[1]
+
+
 def test_an_unknown_price_is_not_estimated_as_free(bench, run):
     _, (line,) = run("analyze", bench.file(), "--estimate", "--json", llm_default_model="mine")
     assert line["estimated_cost_usd"] is None

@@ -145,7 +145,7 @@ def test_the_hybrid_extractor_asks_only_about_what_is_unsure(
 
 
 def test_calls_that_are_lost_leave_the_key_free_answer(library, server, settings):
-    server.fault = lambda call: Fail(400, "no")
+    server.fault = lambda call: Fail(400, "no", "content_filter")
     result = api.ask(BUILDER, library, settings=settings)
     assert (result.status, result.short_answer) == ("partial", "Norvane Marine")
 

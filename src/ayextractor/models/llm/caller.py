@@ -38,9 +38,14 @@ NOTICEABLE_SECONDS = 5
 PROBE = "Reply with the word OK."
 PROBE_TOKENS = 16
 
-_FAULT_OF_STOP = {"length": Fault.CUT_OFF, "context": Fault.TOO_LONG, "refusal": Fault.REFUSED}
-_OF_THIS_CALL = (Fault.REFUSED, Fault.REJECTED, Fault.MALFORMED)
-_OF_CALL_OR_SERVICE = (Fault.SERVER, Fault.TIMEOUT)
+_FAULT_OF_STOP = {
+    "length": Fault.CUT_OFF,
+    "context": Fault.TOO_LONG,
+    "refusal": Fault.REFUSED,
+    "invalid": Fault.MALFORMED,
+}
+_OF_THIS_CALL = (Fault.REFUSED, Fault.MALFORMED)
+_OF_CALL_OR_SERVICE = (Fault.SERVER, Fault.TIMEOUT, Fault.REJECTED)
 
 
 @dataclass
@@ -71,10 +76,13 @@ class Caller:
         self._endpoint = endpoint(self.route.provider, self.settings)
         self._limits = CallLimits(self.traffic, self.budget)
         self._quiet_until = 0.0
+        self._raised_limit: int | None = 0
+        """The output limit that a cut-off reply led to; None once the model has refused it."""
 
     @cached_property
     def _client(self) -> BaseLLMClient:
-        return self._endpoint.connect(self.route.model, self.settings.llm_timeout_seconds)
+        timeout, effort = self.settings.llm_timeout_seconds, self.settings.llm_effort
+        return self._endpoint.connect(self.route.model, timeout, effort)
 
     async def aclose(self) -> None:
         if "_client" in vars(self):
@@ -90,6 +98,7 @@ class Caller:
             wait = None
             if error := attempt.error:
                 wait = retries.after(error, attempt.reply, self.traffic.answered[self.route])
+                wait = self._learn_limit(error.fault, attempt.max_tokens, retries, wait)
             self._record(ctx, attempt, retries.attempts, again=wait is not None)
             retries.attempts += 1
             if error is None:
@@ -104,20 +113,40 @@ class Caller:
             else:
                 await self.traffic.pause(wait)
 
+    def _learn_limit(
+        self, fault: Fault, sent: int, retries: Retries, wait: float | None
+    ) -> float | None:
+        """Let all calls start from a raised limit, so that only the first are cut off and paid."""
+        if fault is Fault.CUT_OFF:
+            if self._raised_limit is not None:
+                self._raised_limit = max(self._raised_limit, retries.max_tokens)
+            return wait if retries.max_tokens > sent else None
+        if fault in (Fault.OUTPUT_LIMIT, Fault.TOO_LONG) and sent > retries.max_tokens:
+            self._raised_limit = None
+            return 0
+        return wait
+
     async def _attempt(
         self, request: Request, max_tokens: int, returns: type[BaseModel] | None
     ) -> _Attempt:
         """Make one attempt. The caller acts on it before any waiting call can take its slot."""
-        attempt = _Attempt(request, max_tokens, returns)
+
+        def limit() -> int:
+            return max(max_tokens, self._raised_limit or 0) if returns else max_tokens
+
         client = self._client
-        bill = Bill(self._worst_cost(attempt))
-        async with self._limits.admitted(self.route, bill):
-            bill.usd = bill.worst
-            await self._send(client, attempt)
-            # A call that timed out may have been billed in full.
-            if not (attempt.error and attempt.error.fault is Fault.TIMEOUT):
-                bill.usd = self._cost(attempt) or 0.0
-        return attempt
+        while True:
+            attempt = _Attempt(request, limit(), returns)
+            bill = Bill(self._worst_cost(attempt))
+            async with self._limits.admitted(self.route, bill):
+                if attempt.max_tokens != limit():
+                    continue  # it changed while this call waited, and the bill with it
+                bill.usd = bill.worst
+                await self._send(client, attempt)
+                # A call that timed out may have been billed in full.
+                if not (attempt.error and attempt.error.fault is Fault.TIMEOUT):
+                    bill.usd = self._cost(attempt) or 0.0
+            return attempt
 
     def _worst_cost(self, attempt: _Attempt) -> float:
         if self.budget.limit is None:
@@ -218,11 +247,11 @@ class Caller:
         raise self._stop(request, error)
 
     async def _service_works(self, ctx: Context, request: Request) -> bool:
-        """Tell an outage from one input that the service cannot digest, by the smallest call."""
+        """Tell a fault of the service or the account from that of one input, by a tiny call."""
         probe = Request(agent=request.agent, label="probe", user=PROBE)
         attempt = await self._attempt(probe, PROBE_TOKENS, None)
         self._record(ctx, attempt, 0, again=False)
-        return attempt.response is not None
+        return attempt.error is None or attempt.error.fault is Fault.CUT_OFF
 
     def _stop(self, request: Request, error: ProviderError) -> RunStopped:
         cause = self._cause(error)

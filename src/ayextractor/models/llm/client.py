@@ -10,10 +10,10 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.models.llm.errors import Fault, ProviderError
 
 DEFAULT_MAX_TOKENS = 4096
-DEFAULT_TEMPERATURE = 0.2
 
-StopReason = Literal["end", "length", "context", "refusal"]
-"""Why a reply ended: it is whole, it met the output limit, the context was full, it was refused."""
+StopReason = Literal["end", "length", "context", "refusal", "invalid"]
+"""Why a reply ended: it is whole, it met the output limit, the context was full, it was refused,
+or the provider says not to use it."""
 
 
 class Message(Frozen):
@@ -66,7 +66,7 @@ class BaseLLMClient(ABC):
         messages: Sequence[Message],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         """Continue a conversation; with `response_format`, in JSON of that shape."""
@@ -77,7 +77,7 @@ class BaseLLMClient(ABC):
         images: Sequence[ImageInput],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         """Like `complete`, with images attached to the last message."""

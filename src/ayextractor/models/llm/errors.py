@@ -14,6 +14,7 @@ class Fault(StrEnum):
     UNREACHABLE = "could not reach the server"
     TIMEOUT = "timed out"
     BAD_KEY = "was denied access"
+    BARRED = "is not allowed for this account"
     NO_MODEL = "found no such model"
     TOO_LONG = "was too long for the model's context"
     OUTPUT_LIMIT = "asked for more output than the model can give"

@@ -214,8 +214,12 @@ class Gateway:
                 f"{agent} needs a language model",
                 fix="set LLM_DEFAULT_PROVIDER and LLM_DEFAULT_MODEL",
             )
-        temperature = float(self._settings.llm_default_temperature)
-        return {"route": str(route), "schema": reply_schema(returns), "temperature": temperature}
+        return {
+            "route": str(route),
+            "schema": reply_schema(returns),
+            "temperature": self._settings.llm_default_temperature,
+            "effort": self._settings.llm_effort,
+        }
 
     def _cache_key(self, agent: str, question: Any) -> list[Any]:
         # Two servers may give one name to different models. Only the hash of this is stored.

@@ -9,7 +9,7 @@ from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.validation import first_problem
-from ayextractor.models.llm.providers import OLLAMA, endpoint
+from ayextractor.models.llm.providers import OLLAMA, endpoint, is_ollama_cloud
 from ayextractor.models.llm.routing import Route
 
 MILLION = 1_000_000
@@ -34,6 +34,7 @@ class Prices:
 
     overrides: dict[str, ModelPricing] = field(default_factory=dict)
     openai_base_url: str | None = field(default=None, repr=False)
+    ollama_base_url: str | None = field(default=None, repr=False)
 
     @classmethod
     def load(cls, settings: LLMSettings) -> Self:
@@ -48,7 +49,8 @@ class Prices:
                     fix=f"make {path} a JSON list of objects with model, input_price_per_1m and "
                     "output_price_per_1m",
                 ) from error
-        return cls({each.model: each for each in listed}, endpoint("openai", settings).base_url)
+        addresses = (endpoint(provider, settings).base_url for provider in ("openai", OLLAMA))
+        return cls({each.model: each for each in listed}, *addresses)
 
     def cost(
         self,
@@ -70,7 +72,9 @@ class Prices:
             )
             total = sum(n * (own.input_price_per_1m if r is None else r) for n, r in rates)
             return round(total / MILLION, COST_DIGITS)
-        if route.is_local or route.provider == OLLAMA:
+        if route.provider == OLLAMA:
+            return None if is_ollama_cloud(route.model, self.ollama_base_url) else 0.0
+        if route.is_local:
             return 0.0
         return self._published(route, input_tokens, output_tokens, read, written)
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from ayextractor.config.llm import LLMSettings
+from ayextractor.config.llm import Effort, LLMSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.redaction import safe_detail
 from ayextractor.models.llm.client import BaseLLMClient
@@ -48,8 +48,8 @@ def provider_names() -> tuple[str, ...]:
 def create_llm_client(provider: str, model: str, **kwargs: Any) -> BaseLLMClient:
     """Build a provider's client.
 
-    The built-in ones take `timeout`, and `api_key` and `base_url`, which default to the variables
-    `<PROVIDER>_API_KEY` and `<PROVIDER>_BASE_URL`.
+    The built-in ones take `timeout` and `effort`, and `api_key` and `base_url`, which default to
+    the variables `<PROVIDER>_API_KEY` and `<PROVIDER>_BASE_URL`.
     """
     if provider in _registered:
         return _registered[provider](model, **kwargs)
@@ -101,12 +101,11 @@ class Endpoint:
                 f"{self.key_setting} holds characters that no key has", fix="paste it again"
             )
 
-    def connect(self, model: str, timeout: float) -> BaseLLMClient:
+    def connect(self, model: str, timeout: float, effort: Effort = "default") -> BaseLLMClient:
         if self.provider not in _BUILT_IN:
             return create_llm_client(self.provider, model)
-        return create_llm_client(
-            self.provider, model, api_key=self.api_key, base_url=self.base_url, timeout=timeout
-        )
+        reach = {"api_key": self.api_key, "base_url": self.base_url, "timeout": timeout}
+        return create_llm_client(self.provider, model, effort=effort, **reach)
 
     def describe(self, model: str, error: ProviderError) -> str:
         """Put a failure in one short line, without the key or password that it may echo."""
@@ -121,6 +120,13 @@ def endpoint(provider: str, settings: LLMSettings) -> Endpoint:
     base_url = (getattr(settings, f"{provider}_base_url") or "").strip()
     api_key = key.get_secret_value().strip() if key else ""
     return Endpoint(provider, base_url.rstrip("/") or None, api_key or None)
+
+
+def is_ollama_cloud(model: str, base_url: str | None) -> bool:
+    """Whether Ollama's hosted service runs the model, directly or behind a local server."""
+    return model.lower().endswith((":cloud", "-cloud")) or (
+        f".{urlsplit(base_url or '').hostname}".endswith(".ollama.com")
+    )
 
 
 def _is_web_address(url: str) -> bool:

@@ -13,6 +13,8 @@ MOST_IMAGE_TOKENS = 8000
 MOST_FRAMING_TOKENS = 500
 """For what a provider wraps around the messages and the schema."""
 CHARACTERS_PER_SCHEMA_TOKEN = 4
+REASONING_TOKENS = {"low": 500, "medium": 2000, "high": 6000, "default": 2000}
+"""A rough allowance for each call to a model that reasons, by LLM_EFFORT."""
 
 
 class Request(Frozen):

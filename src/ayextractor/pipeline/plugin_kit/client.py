@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
-    DEFAULT_TEMPERATURE,
     BaseLLMClient,
     ImageInput,
     LLMResponse,
@@ -43,7 +42,7 @@ class RecordedClient(BaseLLMClient):
         messages: Sequence[Message],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         return await self.complete_with_vision(
@@ -56,7 +55,7 @@ class RecordedClient(BaseLLMClient):
         images: Sequence[ImageInput],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         if self._route.is_local:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from ayextractor.config.llm import Effort
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context
@@ -33,7 +34,8 @@ class ModelConfig(Frozen):
 
     route: str = Field(title="Model", description="A provider and a model, as in ollama:llama3.2.")
     prompt_hash: str = Field(json_schema_extra={"readOnly": True})
-    llm_default_temperature: float = Field(title="Temperature")
+    llm_effort: Effort = Field(default="low", title="Reasoning effort")
+    llm_default_temperature: float | None = Field(default=None, title="Temperature")
     llm_max_tokens_per_agent: int = Field(title="Longest reply, in tokens")
 
 

@@ -24,6 +24,11 @@ def cached_files(tmp_path):
     return [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
 
+def anthropic_error(status, kind, code):
+    error = {"type": kind, "message": "No", "details": {"error_code": code}}
+    return Raw({"type": "error", "error": error}, status)
+
+
 def statuses(run):
     return [record.status for record in run.records]
 
@@ -78,6 +83,52 @@ class TestReplies:
         assert statuses(run) == ["retry", "failed"]
         assert run.records[0].estimated_cost_usd > 0
         assert cached_files(tmp_path) == []
+
+    async def test_calls_that_wait_start_from_a_limit_that_another_had_to_raise(
+        self, server, start, provider
+    ):
+        server.fault = lambda call: Say("", stop="length") if call.prompt.max_tokens < 300 else None
+        async with start(provider, llm_max_concurrency=1, llm_max_tokens_per_agent=100) as run:
+            await asyncio.gather(run.ask("Ada"), run.ask("Bob"), run.ask("Eve"))
+        assert [call.prompt.max_tokens for call in server.calls] == [100, 400, 400, 400]
+
+    async def test_replies_that_never_end_raise_the_limit_only_once(self, server, start):
+        server.fault = lambda call: CUT
+        async with start(llm_max_tokens_per_agent=100) as run:
+            for name in ("Ada", "Bob"):
+                with pytest.raises(TooLong):
+                    await run.ask(name)
+        assert [call.prompt.max_tokens for call in server.calls] == [100, 200, 200]
+
+    async def test_a_raised_limit_that_the_model_refuses_is_given_up(self, server, start):
+        refusal = Fail(400, "max_tokens is too large: 200. This model supports at most 100")
+        server.fault = lambda call: refusal if call.prompt.max_tokens > 100 else None
+        server.script(CUT)
+        async with start(llm_max_tokens_per_agent=100) as run:
+            with pytest.raises(TooLong):
+                await run.ask()
+            assert [await run.ask(name) for name in ("Bob", "Eve")] == [
+                person("Bob"),
+                person("Eve"),
+            ]
+        assert [call.prompt.max_tokens for call in server.calls[-2:]] == [100, 100]
+
+    @pytest.mark.parametrize(
+        ("provider", "reason", "limit"),
+        [
+            ("anthropic", "schema_enforcement_failed", 100),
+            ("google", "CONTINUATION", 200),
+            ("google", "MALFORMED_RESPONSE", 100),
+        ],
+    )
+    async def test_valid_json_that_did_not_end_normally_is_billed_and_not_used(
+        self, server, start, provider, reason, limit
+    ):
+        server.script(Say(person("Wrong").model_dump_json(), stop=reason))
+        async with start(provider) as run:
+            assert await run.ask(max_tokens=100) == person()
+        assert [call.prompt.max_tokens for call in server.calls] == [100, limit]
+        assert run.records[0].estimated_cost_usd > 0
 
     @pytest.mark.parametrize("blank", [None, "", "{}"])
     async def test_a_blank_is_retried_and_not_read_as_nothing_found(
@@ -241,6 +292,10 @@ class TestLimitsAndOutages:
         [
             ("openai", Fail(429, "You exceeded your current quota", "insufficient_quota")),
             ("openai", Fail(402, "Insufficient Balance")),
+            ("openai", Fail(429, "Your account is not active", "billing_not_active")),
+            ("anthropic", anthropic_error(429, "rate_limit_error", "enforced_spend_limit_reached")),
+            ("google", Fail(429, "Your prepayment credits are depleted. Please go to AI Studio")),
+            ("ollama", Fail(429, "you have reached your weekly usage limit")),
             ("anthropic", Fail(400, "Your credit balance is too low to access the API")),
             ("google", Raw({"error": {"details": [{"violations": [{"quotaId": "PerDay"}]}]}}, 429)),
         ],
@@ -364,7 +419,7 @@ class TestRequests:
         async with start("ollama") as run:
             with pytest.raises(CallFailed, match="cannot read images"):
                 await run.ask(images=(ImageInput(data=b"x", media_type="image/png"),))
-        assert server.calls == []
+        assert not any(call.prompt.images for call in server.calls)
 
     async def test_rejected_parameters_are_dropped_or_renamed_for_good(self, server, start, caplog):
         def reasoning_model(call):
@@ -376,7 +431,7 @@ class TestRequests:
 
         caplog.set_level(logging.INFO, "ayextractor")
         server.fault = reasoning_model
-        async with start() as run:
+        async with start(llm_default_temperature=0.2) as run:
             await asyncio.gather(run.ask("Ada"), run.ask("Bob"))
             before = len(server.calls)
             await run.ask("Eve")
@@ -400,11 +455,39 @@ class TestRequests:
             assert await run.ask() == person()
         assert server.calls[-1].prompt.schema["title"] == People.__name__
 
-    async def test_any_other_rejection_is_not_retried(self, server, start, provider):
-        server.script(Fail(400, "Something is odd about max_tokens"))
+    async def test_any_other_rejection_loses_only_that_call(self, server, start, provider):
+        odd = Fail(400, "Something is odd about max_tokens")
+        server.fault = lambda call: odd if "Ada" in call.prompt.user else None
         async with start(provider) as run:
+            await run.ask("Bob")
             with pytest.raises(CallFailed, match="Something is odd"):
                 await run.ask()
+            assert await run.ask("Eve") == person("Eve")
+        assert sum("Ada" in call.prompt.user for call in server.calls) == 1
+
+    async def test_a_rejection_of_every_call_stops_the_run(self, server, start, provider):
+        server.fault = lambda call: Fail(400, "This organization has been disabled.")
+        async with start(provider) as run:
+            message = await stop_message(run)
+        assert "has been disabled" in message
+        assert "check your account" in message
+
+    @pytest.mark.parametrize(
+        ("provider", "bar"),
+        [
+            (
+                "google",
+                Raw({"error": {"message": "Location", "status": "FAILED_PRECONDITION"}}, 400),
+            ),
+            ("google", Raw({"candidates": [{"finishReason": "PUP_LIMITED_DISABLED"}]})),
+            ("openai", Fail(403, "Not supported", "unsupported_country_region_territory")),
+            ("anthropic", anthropic_error(400, "invalid_request_error", "organization_on_hold")),
+        ],
+    )
+    async def test_a_barred_account_stops_the_run_at_once(self, server, start, provider, bar):
+        server.script(bar)
+        async with start(provider) as run:
+            assert "not allowed for this account" in await stop_message(run)
         assert len(server.calls) == 1
 
     async def test_an_unknown_model_stops_the_run_and_names_its_setting(

@@ -111,6 +111,18 @@ async def test_an_unpriced_model_has_no_cost_and_takes_no_budget(server, start):
             pass
 
 
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "gemma4:cloud"])
+async def test_ollamas_cloud_is_not_taken_for_free(server, start, model):
+    server.models.add(model)
+    async with start("ollama", llm_default_model=model) as run:
+        await run.ask()
+    assert run.records[0].estimated_cost_usd is None
+    for cloud in ({"llm_default_model": model}, {"ollama_base_url": "https://ollama.com"}):
+        with pytest.raises(ConfigurationError, match="LLM_PRICES_FILE"):
+            async with start("ollama", llm_budget_usd=1, **cloud):
+                pass
+
+
 async def test_ollama_is_free_under_any_budget(start):
     async with start("ollama", llm_budget_usd=0) as run:
         assert await run.ask() == person()

@@ -4,13 +4,13 @@ import openai
 
 from ayextractor.models.embeddings.adapters.base import BuiltInEmbedder
 from ayextractor.models.llm.adapters.base import NO_KEY
-from ayextractor.models.llm.adapters.openai import OWN_HOST, translated
-from ayextractor.models.llm.adapters.wire import count_at, list_at, successful_body
+from ayextractor.models.llm.adapters.openai import OWN_HOST
+from ayextractor.models.llm.adapters.wire import count_at, list_at, successful_body, translating
 
 
 class OpenAIEmbedder(BuiltInEmbedder):
     async def _send(self, texts: list[str], is_query: bool) -> list[list[float]]:
-        try:
+        with translating():
             async with openai.AsyncOpenAI(
                 api_key=self.endpoint.api_key or NO_KEY,
                 base_url=self.endpoint.base_url or f"https://{OWN_HOST}/v1",
@@ -24,8 +24,6 @@ class OpenAIEmbedder(BuiltInEmbedder):
                     dimensions=self.model.dimensions or openai.omit,
                     encoding_format="float",
                 )
-        except openai.APIError as error:
-            raise translated(error) or error from None
         items = list_at(successful_body(reply.text), "data")
         items.sort(key=lambda item: count_at(item, "index"))
         return [list_at(item, "embedding") for item in items]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import anthropic
 
 from ayextractor.models.llm.adapters.base import (
-    DEFAULT_TIMEOUT_SECONDS,
+    EFFORT,
     NO_KEY,
     ProviderPrompt,
     SDKClient,
@@ -14,12 +14,10 @@ from ayextractor.models.llm.adapters.base import (
 from ayextractor.models.llm.adapters.wire import (
     count_at,
     list_at,
-    status_error,
     successful_body,
     text_at,
 )
 from ayextractor.models.llm.client import ImageInput, LLMResponse, StopReason
-from ayextractor.models.llm.errors import Fault, ProviderError
 
 OWN_URL = "https://api.anthropic.com"
 
@@ -27,49 +25,41 @@ _STOP_REASONS: dict[str, StopReason] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "context",
     "refusal": "refusal",
+    "schema_enforcement_failed": "invalid",
+    "pause_turn": "invalid",
 }
 
 
 class AnthropicClient(SDKClient):
     """Sends no temperature: the SDK has no such parameter."""
 
+    provider_name = "anthropic"
     OPTIONAL: ClassVar[dict[str, str]] = {
+        EFFORT: "effort",
         "output_config": "output.(config|format)|structured output|schema|grammar",
     }
 
-    def __init__(
-        self,
-        model: str,
-        *,
-        api_key: str | None = None,
-        base_url: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT_SECONDS,
-    ) -> None:
-        super().__init__(model)
-        self._timeout = timeout
+    def _connect(self, api_key: str | None, base_url: str | None) -> None:
         self._sdk = anthropic.AsyncAnthropic(
             api_key=api_key or (NO_KEY if base_url else None),
             base_url=base_url or OWN_URL,
-            timeout=timeout,
+            timeout=self._timeout,
             max_retries=0,
             open_telemetry=False,
         )
         self._messages = self._sdk.messages.with_raw_response
 
-    @property
-    def provider_name(self) -> str:
-        return "anthropic"
-
     async def aclose(self) -> None:
         await self._sdk.close()
 
     async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
-        options: dict[str, Any] = {}
+        output: dict[str, Any] = {} if EFFORT in without else {"effort": self._effort}
         system = prompt.system_with_schema
         if prompt.schema and "output_config" not in without:
             system = prompt.system
             schema = anthropic.transform_schema(prompt.schema)
-            options["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+            output["format"] = {"type": "json_schema", "schema": schema}
+        options: dict[str, Any] = {"output_config": output} if output else {}
         if system:
             # An agent's instructions are the same in each of its calls.
             options["system"] = [
@@ -91,6 +81,8 @@ class AnthropicClient(SDKClient):
 
     def _response(self, body: dict[str, Any]) -> LLMResponse:
         usage = body.get("usage")
+        ended = text_at(body, "stop_reason")
+        stop = _STOP_REASONS.get(ended, "end")
         read = count_at(usage, "cache_read_input_tokens")
         written = count_at(usage, "cache_creation_input_tokens")
         return LLMResponse(
@@ -101,23 +93,14 @@ class AnthropicClient(SDKClient):
             output_tokens=count_at(usage, "output_tokens"),
             cache_read_tokens=read,
             cache_write_tokens=written,
-            stop_reason=_STOP_REASONS.get(text_at(body, "stop_reason"), "end"),
-            stop_detail=text_at(body, "stop_details", "explanation"),
+            stop_reason=stop,
+            stop_detail=text_at(body, "stop_details", "explanation") or ended * (stop == "invalid"),
             raw_response=body,
         )
 
     async def _look_up(self) -> None:
         reply = await self._sdk.models.with_raw_response.retrieve(self.model)
         successful_body(reply.http_response.text)
-
-    def _translate(self, error: Exception) -> ProviderError | None:
-        if isinstance(error, anthropic.APIStatusError):
-            return status_error(error.status_code, error.body, error.response.headers)
-        if isinstance(error, anthropic.APITimeoutError):
-            return ProviderError(Fault.TIMEOUT)
-        if isinstance(error, anthropic.APIConnectionError):
-            return ProviderError(Fault.UNREACHABLE, str(error.__cause__ or ""))
-        return None
 
 
 def _image(image: ImageInput) -> dict[str, Any]:

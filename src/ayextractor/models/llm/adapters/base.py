@@ -4,17 +4,17 @@ import logging
 import re
 import time
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 from pydantic import BaseModel
 
+from ayextractor.config.llm import Effort
 from ayextractor.core.tokens import TOKEN
+from ayextractor.models.llm.adapters.wire import translating
 from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
-    DEFAULT_TEMPERATURE,
     BaseLLMClient,
     ImageInput,
     LLMResponse,
@@ -25,7 +25,7 @@ from ayextractor.models.llm.schema import Schema, reply_schema, schema_instructi
 
 log = logging.getLogger(__name__)
 
-DEFAULT_TIMEOUT_SECONDS = 300.0
+EFFORT = "a reasoning effort"
 NO_KEY = "none"
 """Sent to a server of the user's own, as the SDKs insist on a key."""
 
@@ -39,7 +39,7 @@ class ProviderPrompt:
     turns: Sequence[Message]
     images: Sequence[ImageInput]
     max_tokens: int
-    temperature: float
+    temperature: float | None
     schema: Schema | None
 
     @property
@@ -64,9 +64,21 @@ class SDKClient(BaseLLMClient):
     OPTIONAL: ClassVar[dict[str, str]] = {}
     """Each parameter that a request can do without, and the words of an error that names it."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(
+        self,
+        model: str,
+        *,
+        api_key: str | None = None,
+        base_url: str | None = None,
+        timeout: float = 300.0,
+        effort: Effort = "default",
+    ) -> None:
         self.model = model
-        self._rejected: frozenset[str] = frozenset()
+        self._effort = effort
+        self._timeout = timeout
+        self._rejected = frozenset([EFFORT] if effort == "default" else [])
+        self._has_answered = False
+        self._connect(api_key, base_url)
 
     @property
     def supports_vision(self) -> bool:
@@ -77,7 +89,7 @@ class SDKClient(BaseLLMClient):
         messages: Sequence[Message],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         return await self.complete_with_vision(
@@ -90,7 +102,7 @@ class SDKClient(BaseLLMClient):
         images: Sequence[ImageInput],
         system: str | None = None,
         max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float = DEFAULT_TEMPERATURE,
+        temperature: float | None = None,
         response_format: type[BaseModel] | None = None,
     ) -> LLMResponse:
         instructions = [system, *(each.content for each in messages if each.role == "system")]
@@ -107,23 +119,28 @@ class SDKClient(BaseLLMClient):
         return response.model_copy(update={"latency_ms": int((time.monotonic() - started) * 1000)})
 
     async def check(self) -> None:
-        with self._translating():
+        with translating():
             await self._look_up()
 
     async def _send_what_is_accepted(self, prompt: ProviderPrompt) -> LLMResponse:
+        suspected: frozenset[str] = frozenset()
         while True:
-            without = self._rejected
+            without = self._rejected | suspected
             try:
-                with self._translating():
-                    return await self._send(prompt, without)
+                with translating():
+                    response = await self._send(prompt, without)
             except ProviderError as error:
-                parameter = self._blamed(error, without)
-                if parameter is None:
+                if parameter := self._blamed(error, without):
+                    self._drop(parameter)
+                elif self._may_be_the_effort(error, without):
+                    suspected = frozenset([EFFORT])
+                else:
                     raise
-                if parameter not in self._rejected:
-                    route = f"{self.provider_name}:{self.model}"
-                    log.info("%s rejects %s, so calls go on without it", route, parameter)
-                    self._rejected |= {parameter}
+            else:
+                if suspected:
+                    self._drop(EFFORT)
+                self._has_answered = True
+                return response
 
     def _blamed(self, error: ProviderError, without: frozenset[str]) -> str | None:
         if error.fault is Fault.REJECTED:
@@ -132,15 +149,21 @@ class SDKClient(BaseLLMClient):
                     return parameter
         return None
 
-    @contextmanager
-    def _translating(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            if translated := self._translate(error):
-                # The SDK's error holds the request and its key, so it stays out of tracebacks.
-                raise translated from None
-            raise
+    def _may_be_the_effort(self, error: ProviderError, without: frozenset[str]) -> bool:
+        """Servers word this rejection in many ways, so only a call without it can tell."""
+        is_named = error.fault is Fault.SERVER and "effort" in error.detail
+        is_untried = EFFORT not in without and not self._has_answered
+        return is_untried and (error.fault is Fault.REJECTED or is_named)
+
+    def _drop(self, parameter: str) -> None:
+        if parameter not in self._rejected:
+            route = f"{self.provider_name}:{self.model}"
+            log.info("%s rejects %s, so calls go on without it", route, parameter)
+            self._rejected |= {parameter}
+
+    @abstractmethod
+    def _connect(self, api_key: str | None, base_url: str | None) -> None:
+        """Make the SDK's client, with its own retries turned off."""
 
     @abstractmethod
     async def _send(self, prompt: ProviderPrompt, without: frozenset[str]) -> LLMResponse:
@@ -149,7 +172,3 @@ class SDKClient(BaseLLMClient):
     @abstractmethod
     async def _look_up(self) -> None:
         """Ask the provider about the model."""
-
-    @abstractmethod
-    def _translate(self, error: Exception) -> ProviderError | None:
-        """Put an error of the SDK in the shared terms; None for any other."""

@@ -4,45 +4,48 @@ from typing import Any, ClassVar
 
 import httpx
 from google import genai
-from google.genai import errors, types
+from google.genai import types
 
 from ayextractor.models.llm.adapters.base import (
-    DEFAULT_TIMEOUT_SECONDS,
+    EFFORT,
     NO_KEY,
     ProviderPrompt,
     SDKClient,
 )
-from ayextractor.models.llm.adapters.transport import transport_error
 from ayextractor.models.llm.adapters.wire import (
     count_at,
     dig,
     list_at,
-    status_error,
     successful_body,
     text_at,
 )
 from ayextractor.models.llm.client import LLMResponse, StopReason
-from ayextractor.models.llm.errors import ProviderError
+from ayextractor.models.llm.errors import Fault, ProviderError
 
-_FILTERS = ("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII")
+_LEVEL = "thinking_level"
+# Models before Gemini 3 take a number of tokens instead of a level.
+_THINKING_BUDGETS = {"low": 1024, "medium": 8192, "high": 24576}
+_FILTERS = "SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION MODEL_ARMOR"
+_STOP_REASONS: dict[str, StopReason] = {
+    "": "end",
+    "STOP": "end",
+    "MAX_TOKENS": "length",
+    "CONTINUATION": "length",
+    **dict.fromkeys(_FILTERS.split(), "refusal"),
+}
 
 
 class GoogleClient(SDKClient):
+    provider_name = "google"
     OPTIONAL: ClassVar[dict[str, str]] = {
         "temperature": "temperature",
+        _LEVEL: "thinking",
+        EFFORT: "thinking|budget",
         "response_json_schema": "schema|json mode|response_?mime_?type",
         "system_instruction": "(system|developer).?instruction",
     }
 
-    def __init__(
-        self,
-        model: str,
-        *,
-        api_key: str | None = None,
-        base_url: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT_SECONDS,
-    ) -> None:
-        super().__init__(model)
+    def _connect(self, api_key: str | None, base_url: str | None) -> None:
         # Left to choose, the SDK takes one of three HTTP libraries, each with errors of its own.
         self._http = httpx.AsyncClient()
         self._sdk = genai.Client(
@@ -50,15 +53,11 @@ class GoogleClient(SDKClient):
             api_key=api_key or (NO_KEY if base_url else None),
             http_options=types.HttpOptions(
                 base_url=base_url,
-                timeout=int(timeout * 1000),
+                timeout=int(self._timeout * 1000),
                 retry_options=types.HttpRetryOptions(attempts=1),
                 httpx_async_client=self._http,
             ),
         )
-
-    @property
-    def provider_name(self) -> str:
-        return "google"
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -69,8 +68,16 @@ class GoogleClient(SDKClient):
             max_output_tokens=prompt.max_tokens,
             temperature=None if "temperature" in without else prompt.temperature,
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            # Each continuation is billed, and would pass the limit that the budget reserved.
+            automatic_continuation=False,
             should_return_http_response=True,
         )
+        if EFFORT not in without:
+            config.thinking_config = (
+                types.ThinkingConfig(thinking_budget=_THINKING_BUDGETS[self._effort])
+                if _LEVEL in without
+                else types.ThinkingConfig(thinking_level=types.ThinkingLevel(self._effort))
+            )
         system = prompt.system_with_schema
         if prompt.schema and "response_json_schema" not in without:
             system = prompt.system
@@ -99,9 +106,9 @@ class GoogleClient(SDKClient):
         parts = list_at(body, "candidates", 0, "content", "parts")
         finish = text_at(body, "candidates", 0, "finishReason")
         blocked = text_at(body, "promptFeedback", "blockReason")
-        stop: StopReason = "length" if finish == "MAX_TOKENS" else "end"
-        if blocked or finish.removeprefix("IMAGE_") in _FILTERS:
-            stop = "refusal"
+        if finish == "PUP_LIMITED_DISABLED":
+            raise ProviderError(Fault.BARRED, finish)
+        stop = "refusal" if blocked else _STOP_REASONS.get(finish.removeprefix("IMAGE_"), "invalid")
         usage = body.get("usageMetadata")
         thoughts = count_at(usage, "thoughtsTokenCount")
         return LLMResponse(
@@ -118,8 +125,3 @@ class GoogleClient(SDKClient):
 
     async def _look_up(self) -> None:
         await self._sdk.aio.models.get(model=self.model)
-
-    def _translate(self, error: Exception) -> ProviderError | None:
-        if isinstance(error, errors.APIError):
-            return status_error(error.code, error.details, getattr(error.response, "headers", {}))
-        return transport_error(error)

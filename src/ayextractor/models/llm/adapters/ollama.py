@@ -2,13 +2,12 @@
 
 import asyncio
 import math
+from typing import Any
 
 import ollama
 
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.models.llm.adapters.base import DEFAULT_TIMEOUT_SECONDS, ProviderPrompt, SDKClient
-from ayextractor.models.llm.adapters.transport import transport_error
-from ayextractor.models.llm.adapters.wire import status_error
+from ayextractor.models.llm.adapters.base import EFFORT, ProviderPrompt, SDKClient
 from ayextractor.models.llm.client import LLMResponse, StopReason
 from ayextractor.models.llm.errors import Fault, ProviderError
 from ayextractor.models.llm.request import IMAGE_TOKENS
@@ -20,24 +19,14 @@ TOKENIZER_MARGIN = 1.3
 
 
 class OllamaClient(SDKClient):
-    def __init__(
-        self,
-        model: str,
-        *,
-        api_key: str | None = None,
-        base_url: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT_SECONDS,
-    ) -> None:
-        super().__init__(model)
+    provider_name = "ollama"
+
+    def _connect(self, api_key: str | None, base_url: str | None) -> None:
         headers = {"authorization": f"Bearer {api_key}"} if api_key else None
-        self._sdk = ollama.AsyncClient(base_url, timeout=timeout, headers=headers)
+        self._sdk = ollama.AsyncClient(base_url, timeout=self._timeout, headers=headers)
         self._facts: ollama.ShowResponse | None = None
         self._looking_up = asyncio.Lock()
         self._context = SMALLEST_CONTEXT
-
-    @property
-    def provider_name(self) -> str:
-        return "ollama"
 
     @property
     def supports_vision(self) -> bool:
@@ -58,11 +47,15 @@ class OllamaClient(SDKClient):
         messages = [ollama.Message(role="system", content=system)] if system else []
         messages += [ollama.Message(role=turn.role, content=turn.content) for turn in prompt.turns]
         messages[-1].images = [ollama.Image(value=image.data) for image in prompt.images] or None
+        options: dict[str, Any] = {"num_ctx": context, "num_predict": room}
+        if prompt.temperature is not None:
+            options["temperature"] = prompt.temperature
         reply = await self._sdk.chat(
             self.model,
             messages,
             format=prompt.schema,
-            options={"num_ctx": context, "num_predict": room, "temperature": prompt.temperature},
+            think=None if EFFORT in without else self._think(),
+            options=options,
         )
         if reply.done is False:
             raise ProviderError(Fault.SERVER, "the reply broke off")
@@ -83,6 +76,13 @@ class OllamaClient(SDKClient):
             stop_detail=detail,
             raw_response=reply,
         )
+
+    def _think(self) -> Any:
+        """gpt-oss takes a level and cannot stop thinking. Other models think in full or not."""
+        if not self._facts or "thinking" not in (self._facts.capabilities or ()):
+            return None
+        has_levels = (self._facts.modelinfo or {}).get("general.architecture") == "gptoss"
+        return self._effort if has_levels else self._effort != "low"
 
     def _fit(self, prompt: ProviderPrompt) -> tuple[int, int]:
         """Choose the size of the context, and how much of it the answer may take."""
@@ -107,8 +107,3 @@ class OllamaClient(SDKClient):
         async with self._looking_up:
             if self._facts is None:
                 self._facts = await self._sdk.show(self.model)
-
-    def _translate(self, error: Exception) -> ProviderError | None:
-        if isinstance(error, ollama.ResponseError):
-            return status_error(error.status_code, error.error, {})
-        return transport_error(error)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import openai
 
 from ayextractor.models.llm.adapters.base import (
-    DEFAULT_TIMEOUT_SECONDS,
+    EFFORT,
     NO_KEY,
     ProviderPrompt,
     SDKClient,
@@ -16,7 +16,6 @@ from ayextractor.models.llm.adapters.wire import (
     count_at,
     dig,
     list_at,
-    status_error,
     successful_body,
     text_at,
 )
@@ -34,34 +33,24 @@ _INTERRUPTED = ("error", "abort", "insufficient_system_resource")
 
 
 class OpenAIClient(SDKClient):
+    provider_name = "openai"
     OPTIONAL: ClassVar[dict[str, str]] = {
         "temperature": "temperature",
         _LIMIT_NAME: "(?s)^(?=.*max_(completion_)?tokens).*(support|unknown|unrecog|permitted)",
+        EFFORT: "reasoning.effort",
         "json_schema": "response_format|json_schema|structured output",
         "json_object": "response_format|json_object",
     }
 
-    def __init__(
-        self,
-        model: str,
-        *,
-        api_key: str | None = None,
-        base_url: str | None = None,
-        timeout: float = DEFAULT_TIMEOUT_SECONDS,
-    ) -> None:
-        super().__init__(model)
+    def _connect(self, api_key: str | None, base_url: str | None) -> None:
         self._sdk = openai.AsyncOpenAI(
             api_key=api_key or (NO_KEY if base_url else None),
             base_url=base_url or f"https://{OWN_HOST}/v1",
-            timeout=timeout,
+            timeout=self._timeout,
             max_retries=0,
         )
         self._completions = self._sdk.chat.completions.with_raw_response
         self._is_openai = self._sdk.base_url.host == OWN_HOST
-
-    @property
-    def provider_name(self) -> str:
-        return "openai"
 
     async def aclose(self) -> None:
         await self._sdk.close()
@@ -72,7 +61,9 @@ class OpenAIClient(SDKClient):
         options: dict[str, Any] = {
             "max_completion_tokens" if newer else "max_tokens": prompt.max_tokens
         }
-        if "temperature" not in without:
+        if EFFORT not in without:
+            options["reasoning_effort"] = self._effort
+        if prompt.temperature is not None and "temperature" not in without:
             options["temperature"] = prompt.temperature
         system = prompt.system
         if prompt.schema and "json_schema" not in without:
@@ -128,20 +119,6 @@ class OpenAIClient(SDKClient):
         any_name = dig(body, "data", 0, "owned_by") == "llamacpp" and len(served) == 1
         if not any_name and not {self.model, f"{self.model}:latest"} & set(served):
             raise ProviderError(Fault.NO_MODEL, f"the server offers {', '.join(sorted(served))}")
-
-    def _translate(self, error: Exception) -> ProviderError | None:
-        return translated(error)
-
-
-def translated(error: Exception) -> ProviderError | None:
-    """An error of OpenAI's SDK in the shared terms; None for any other."""
-    if isinstance(error, openai.APIStatusError):
-        return status_error(error.status_code, error.body, error.response.headers)
-    if isinstance(error, openai.APITimeoutError):
-        return ProviderError(Fault.TIMEOUT)
-    if isinstance(error, openai.APIConnectionError):
-        return ProviderError(Fault.UNREACHABLE, str(error.__cause__ or ""))
-    return None
 
 
 def _was_cut(prompt: ProviderPrompt, read: int) -> bool:
