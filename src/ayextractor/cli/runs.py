@@ -32,10 +32,14 @@ def list_runs(common: Common) -> None:
     for run in found:
         notes = (
             run.latest and "latest",
+            run.answer,
+            run.imported and "imported",
             run.forked_from and f"fork of {run.forked_from}",
+            *run.changes,
             run.error,
         )
-        cells = (run.run_id, run.status, run.title, ", ".join(note for note in notes if note))
+        status = "stopped" if run.stopped else run.status
+        cells = (run.run_id, status, run.title, ", ".join(note for note in notes if note))
         table.add_row(*map(plain, cells))
     out.print(table)
 

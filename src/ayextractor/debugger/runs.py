@@ -1,7 +1,8 @@
 """The runs that a library holds, and the workflow that each belongs to."""
 
+import json
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -10,8 +11,10 @@ from pydantic import BaseModel, SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.wording import counted
 from ayextractor.engine.comparison import Comparable
-from ayextractor.engine.controls import swaps_in
+from ayextractor.engine.controls import swaps_before, swaps_in
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
 from ayextractor.library.layout import RunFolder, documents_in, find_run
@@ -22,7 +25,7 @@ from ayextractor.pipeline import workflow as analyses
 from ayextractor.pipeline.results import AnalysisResult
 from ayextractor.research import workflow as questions
 from ayextractor.research.folder import RUN_ID, ResearchFolder, find_research, research_in
-from ayextractor.research.outputs import AskResult
+from ayextractor.research.outputs import AskResult, read_result
 
 AnyRun = RunFolder | ResearchFolder
 Result = AnalysisResult | AskResult
@@ -63,6 +66,15 @@ class RunInfo(BaseModel):
     latest: bool = False
     """Whether this is the document's current result."""
     forked_from: str | None
+    """The run that it is a fork of, if the library has that."""
+    forked_at: str | None
+    changes: list[str]
+    """The settings and modules in which a fork differs from that run."""
+    imported: bool
+    stopped: bool
+    """Whether the user ended a question early."""
+    answer: str | None
+    """A finished question's short answer or, in a few words, what it has instead."""
     error: str | None
     run_dir: Path
 
@@ -92,18 +104,55 @@ def info_of(run: AnyRun) -> RunInfo:
 
 def _info(run: AnyRun, is_latest: bool) -> RunInfo:
     manifest, status = run.standing()
+    parent = _parent_of(run, manifest.forked_from) if manifest.forked_from else None
+    result = None
+    if isinstance(run, ResearchFolder) and manifest.is_finished:
+        with suppress(FileDamaged):
+            result = read_result(run)
+    shared = {"kind", "document_id", "created_at", "completed_at", "error", "forked_at", "imported"}
     return RunInfo(
-        **manifest.model_dump(
-            include={"kind", "document_id", "created_at", "completed_at", "error"}
-        ),
+        **manifest.model_dump(include=shared),
         run_id=run.id,
         title=manifest.title,
         filename=manifest.title if manifest.kind == "analysis" else None,
         status=status,
         latest=is_latest,
-        forked_from=manifest.forked_from,
+        forked_from=parent.id if parent else None,
+        changes=list(_changes(run, parent)) if parent else [],
+        stopped=result is not None and result.convergence_reason == "user_stop",
+        answer=_in_brief(result) if result else None,
         run_dir=run.path,
     )
+
+
+def _parent_of(run: AnyRun, named: str) -> AnyRun | None:
+    parent = run.document.run(named) if isinstance(run, RunFolder) else run.parent()
+    return parent if parent and parent.journal.is_file() else None
+
+
+def _changes(fork: AnyRun, parent: AnyRun) -> Iterator[str]:
+    before, manifest = parent.manifest().settings, fork.manifest()
+    for name, value in manifest.settings.items():
+        if before.get(name, value) != value:
+            yield f"{name.upper()}={value}"
+    done = parent.recording().steps
+    earlier = {(record.module, *pair) for record in done.values() for pair in _pairs(record.config)}
+    inherited = swaps_before(manifest.forked_at or "", parent.events())
+    for swap in swaps_in(fork.events()).values():
+        if swap not in inherited:
+            new = (f"{k}={v}" for k, v in _pairs(swap.config) if (swap.module, k, v) not in earlier)
+            yield " ".join([str(swap.module), *new])
+
+
+def _pairs(config: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(name, json.dumps(value, ensure_ascii=False)) for name, value in config.items()]
+
+
+def _in_brief(result: AskResult) -> str:
+    if result.answered:
+        return result.short_answer or counted(len(result.citations), "cited passage")
+    is_cut_short = result.convergence_reason == "user_stop"
+    return "Stopped before it had an answer" if is_cut_short else "Could not find an answer"
 
 
 def live_settings(run: AnyRun, machine: Settings, changes: Mapping[str, Any]) -> Settings:

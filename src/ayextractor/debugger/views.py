@@ -73,7 +73,6 @@ class RunView(RunInfo):
     paused_at: str | None
     prompt: UserPrompt | None
     saved: list[SavedState]
-    forked_at: str | None
     result: AskResult | None = None
     seq: int
     """The number of events so far."""
@@ -133,7 +132,6 @@ def view_of(
         paused_at=steps.paused_at,
         prompt=prompt,
         saved=controls.saved_in(events),
-        forked_at=run.manifest().forked_at,
         seq=len(events),
     )
 

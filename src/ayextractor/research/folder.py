@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.files import FOLDER_MODE, make_folder, writing
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.locks import is_held, lock_named
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.controls import WrongMoment
@@ -38,6 +39,26 @@ class ResearchFolder(StoredRun[ResearchManifest]):
 
     def manifest(self) -> ResearchManifest:
         return ResearchManifest.in_folder(self.path)
+
+    def parent(self) -> "ResearchFolder | None":
+        """The run that it is a fork of, if this library has it, under whatever id."""
+        own = self.manifest()
+        if own.forked_from is None:
+            return None
+        named = ResearchFolder(self.root, own.forked_from)
+        if not own.imported:
+            return named
+        for run in research_in(self.root):
+            with suppress(FileDamaged):
+                other = run.manifest()
+                if other.created_at == own.parent_created_at or (
+                    # Format 1 names only the id.
+                    (own.parent_created_at, run, other.title) == (None, named, own.title)
+                    and other.imported
+                    and run != self
+                ):
+                    return run
+        return None
 
     def settings(self, machine: Settings, changes: Mapping[str, Any]) -> Settings:
         """With the lower of its own budget and this machine's."""

@@ -51,13 +51,15 @@ def begin_research(
     """Make a run's folder. `parent` is the run and the step that it is forked from."""
     check_keys({"research": default_route(settings)}, settings)
     run = new_research(root)
+    before = ResearchFolder(root, parent[0]).manifest() if parent else None
     manifest = ResearchManifest(
         run_id=run.id,
         created_at=datetime.now(UTC),
         pipeline_version=__version__,
         inherits_from=[parent[0]] if parent else [],
         forked_at=parent[1] if parent else None,
-        imported=parent is not None and ResearchFolder(root, parent[0]).manifest().imported,
+        parent_created_at=before.created_at if before else None,
+        imported=before is not None and before.imported,
         goal=goal,
         budget_usd=settings.llm_budget_usd,
         settings=settings.recorded_for_research(),
@@ -206,10 +208,8 @@ class _Research:
         self._journal.append("out_of_budget", loop=place_of(started[-1])[0])
 
     def _inheritance(self, plan: Plan) -> Inheritance:
-        parent_id, cut = self._manifest.forked_from, self._manifest.forked_at
-        if parent_id is None or cut is None:
-            return Inheritance()
-        return plan.fork(cut, parent_id, ResearchFolder(self._run.root, parent_id).events())
+        parent, cut = self._run.parent(), self._manifest.forked_at
+        return plan.fork(cut, parent.id, parent.events()) if parent and cut else Inheritance()
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
         trail = Trail(self._run, self._journal.events)

@@ -1,5 +1,6 @@
 """What the manifest of a research run adds: its goal, its budget and how it ended."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -29,6 +30,8 @@ class ResearchManifest(Manifest):
     goal: Goal
     budget_usd: float | None = None
     final_state: FinalState | None = None
+    parent_created_at: datetime | None = None
+    """Which run a fork is of. Ids repeat from one library to another."""
     steps_erased: bool = False
     """Whether a purge left it only its answer."""
 

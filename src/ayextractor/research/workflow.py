@@ -1,5 +1,6 @@
 """A question as a workflow: how a stored one is planned, taken further and read."""
 
+import json
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
@@ -8,8 +9,10 @@ from pydantic import BaseModel, SecretStr
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.engine.comparison import Comparable
+from ayextractor.engine.controls import WrongMoment
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
+from ayextractor.library.layout import DocumentFolder
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.loop import begin_research, inputs_for, research, research_services
 from ayextractor.research.outputs import AskResult, read_result
@@ -42,6 +45,8 @@ def work(
         plan_for(catalog_for(settings), loops).check_fork(cut, run.recording())
         goal = run.manifest().goal.model_copy(update={"max_iterations": loops})
         run = begin_research(run.root, goal, settings, (run.id, cut))
+    elif run.manifest().imported:
+        _check_has_documents(run)
     return partial(research, run, settings)
 
 
@@ -70,4 +75,15 @@ def _check_has_steps(run: ResearchFolder) -> None:
         raise StorageError(
             f"the steps of run {run.id} were erased with a purged document",
             fix="`ayextractor runs show` gives its answer; ask again for a run to replay",
+        )
+
+
+def _check_has_documents(run: ResearchFolder) -> None:
+    """An exported run holds what it has read, and not the library that it has yet to search."""
+    looks = (e["blob"] for e in run.events() if e.get("kind") == "library" and "blob" in e)
+    pinned = json.loads(run.blobs.get(blob)) if (blob := next(looks, None)) else {}
+    if not all(DocumentFolder(run.root, id).run(pinned[id]).path.is_dir() for id in pinned):
+        raise WrongMoment(
+            f"run {run.id} was imported, and this library lacks the documents that it searches",
+            fix="add them and ask again, or resume it in the library that it came from",
         )

@@ -180,7 +180,72 @@ def test_a_paused_run_outlives_its_server(page, library):
         key(page, "Step").click()
         pauses_before(page, "ingest, loop 1")
         key(page, "Stop").click()
+        key(page.get_by_role("dialog"), "Stop").click()
         expect(pane(page, "Reasoning")).to_contain_text("You stopped the run")
+
+
+def test_step_applies_the_form_and_a_stop_is_asked_for_and_called_one(page, client):
+    run = client.ask(ENGINEER, breakpoints=["extract"])
+    page.goto(client.page)
+    move(page, f"/runs/{run}")
+    pauses_before(page, "extract, loop 1")
+    page.get_by_label("extract.quick").check()
+    key(page, "Step").click()
+    pauses_before(page, "merge, loop 1")
+    steps = client.read(f"runs/{run}")["loops"][0]["steps"]
+    assert [s["module"] for s in steps if s["stage"] == "extract"] == ["extract.quick"]
+
+    page.keyboard.press("x")
+    key(page.get_by_role("dialog"), "Cancel").click()
+    assert client.settled(run)["status"] == "paused"
+    page.keyboard.press("x")
+    key(page.get_by_role("dialog"), "Stop").click()
+    reaches(page, "stopped")
+    expect(page.locator(".outcome")).to_contain_text("Stopped before it had an answer")
+
+
+def test_a_double_click_forks_once_and_the_list_and_the_comparison_follow_the_fork(
+    page, client, asked
+):
+    page.goto(client.page)
+    move(page, f"/runs/{asked}?step=iter1_search")
+    key(page, "Fork").click()
+    key(page.get_by_role("dialog"), "Fork").evaluate("key => { key.click(); key.click() }")
+    pauses_before(page, "search, loop 1")
+    [fork] = [run["run_id"] for run in client.read("runs") if run["forked_from"] == asked]
+
+    move(page, f"/runs/{asked}/{fork}")
+    row = pane(page, "Differences").get_by_role("row", name="synthesize, loop 1")
+    expect(row).to_contain_text("to come")
+    swap = {"stage": "search", "config": {"search_max_hops": 1}}
+    client.post(f"runs/{fork}/swaps", json=swap).raise_for_status()
+    client.work(fork, "resume")
+    expect(pane(page, "Run B").locator(".status")).to_have_text("completed")
+    expect(row).not_to_contain_text("to come")
+
+    move(page, "/runs")
+    listed = page.get_by_role("row", name=fork)
+    expect(listed).to_contain_text("Ingrid Halvorsen")
+    expect(listed).to_contain_text("with search.multi search_max_hops=1")
+
+
+def test_an_imported_fork_is_marked_and_finds_only_its_own_parent(page, client, asked, tmp_path):
+    fork = client.start(f"runs/{asked}/forks", json={"step": "iter1_ingest", "paused": True})
+    client.settled(fork)
+    files = {run: {"file": client.get(f"runs/{run}/export").content} for run in (asked, fork)}
+    with served(tmp_path / "other", [str(EXAMPLES)], research_publish=False) as other:
+        unrelated = other.ask(ENGINEER, paused=True)
+        assert unrelated[-3:] == asked[-3:]
+        arrived = other.start("imports", files=files[fork])
+        page.goto(other.page)
+        move(page, f"/runs/{arrived}")
+        expect(page.locator(".readout")).to_contain_text("imported")
+        expect(page.locator(".readout")).to_contain_text("a run that is not in this library")
+        key(page, "Resume").click()
+        expect(page.get_by_role("alert")).to_contain_text("this library lacks the documents")
+
+        parent = other.start("imports", files=files[asked])
+        assert other.read(f"runs/{arrived}")["forked_from"] == parent != unrelated
 
 
 def test_a_question_is_kept_to_one_document(page, client):

@@ -1188,6 +1188,11 @@ export interface components {
             completed_at: string | null;
             latest: boolean;
             forked_from: string | null;
+            forked_at: string | null;
+            changes: string[];
+            imported: boolean;
+            stopped: boolean;
+            answer: string | null;
             error: string | null;
             run_dir: string;
         };
@@ -1202,6 +1207,11 @@ export interface components {
             completed_at: string | null;
             latest: boolean;
             forked_from: string | null;
+            forked_at: string | null;
+            changes: string[];
+            imported: boolean;
+            stopped: boolean;
+            answer: string | null;
             error: string | null;
             run_dir: string;
             live: boolean;
@@ -1216,7 +1226,6 @@ export interface components {
             paused_at: string | null;
             prompt: components["schemas"]["UserPrompt"] | null;
             saved: components["schemas"]["SavedState"][];
-            forked_at: string | null;
             result?: components["schemas"]["AskResult"] | null;
             seq: number;
         };

@@ -1,7 +1,7 @@
 /** A stage's modules, each with a form made from the schema of its config. */
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { type RefObject, useImperativeHandle, useRef, useState } from "react";
 import { type Api, api, body } from "../api/client";
 import { hasEnded, ofRun, type Run, type Step } from "../api/runs";
 import { words } from "../format";
@@ -21,7 +21,16 @@ interface Draft {
   config: Config;
 }
 
-export function Modules({ run, step }: { run: Run; step: Step }) {
+/** Applies what the form holds, if anything. A control calls it before the run moves. */
+export type Unapplied = RefObject<(() => Promise<void>) | null>;
+
+interface Props {
+  run: Run;
+  step: Step;
+  unapplied: Unapplied;
+}
+
+export function Modules({ run, step, unapplied }: Props) {
   const choices = useQuery({
     queryKey: ["modules", run.run_id, step.stage, run.swaps],
     queryFn: () =>
@@ -39,13 +48,27 @@ export function Modules({ run, step }: { run: Run; step: Step }) {
         <span className="label clipped">{words(step.stage)}</span>
       </header>
       <Loaded query={choices}>
-        {(offered) => <Form key={hasEnded(run) ? step.name : ""} {...{ run, step, offered }} />}
+        {(offered) =>
+          offered[0] && (
+            <Form
+              key={hasEnded(run) ? step.name : ""}
+              usual={offered[0]}
+              {...{ run, step, unapplied, offered }}
+            />
+          )
+        }
       </Loaded>
     </section>
   );
 }
 
-function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] }) {
+function Form({
+  run,
+  step,
+  unapplied,
+  offered,
+  usual,
+}: Props & { offered: Choice[]; usual: Choice }) {
   const form = useRef<HTMLFormElement>(null);
   const [edited, setEdited] = useState<Draft>();
   /** Changes when the controls are to forget what was typed in them. */
@@ -56,15 +79,13 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
     config:
       isOver && choice.id === step.module ? { ...choice.config, ...step.config } : choice.config,
   });
-  const current =
-    offered.find(({ id, chosen }) => (isOver ? id === step.module : chosen)) ?? offered[0];
+  const current = offered.find(({ id, chosen }) => (isOver ? id === step.module : chosen)) ?? usual;
   const choice = offered.find(({ id }) => id === edited?.module) ?? current;
   const forking = useFork(run);
   const applying = useMutation({
     mutationFn: (swap: Api<"Swap">) =>
       body(api.POST("/api/v1/runs/{run_id}/swaps", { ...ofRun(run.run_id), body: swap })),
   });
-  if (!choice || !current) return null;
 
   const { config } = edited ?? inForce(choice);
   const fields = fieldsOf(choice.config_schema).sort(
@@ -83,7 +104,12 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
     module: choice.id,
     config: differing(editable, choice.defaults, choice.config, ...recorded),
   };
-  const fork = () => forking.mutate({ step: step.name, swaps: [swap], paused: false });
+  useImperativeHandle(unapplied, () => async () => {
+    if (!isChanged) return;
+    if (!form.current?.reportValidity()) throw new Error("a value of the module is not valid");
+    await applying.mutateAsync(swap);
+  });
+  const fork = () => forking.start({ step: step.name, swaps: [swap], paused: false });
   const canFork = forkPoints(run).includes(step) && !forking.isPending;
   const start = (draft: Draft | undefined) => {
     setEdited(draft);
@@ -102,7 +128,6 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
     />
   );
   const error = applying.error ?? forking.error;
-  const [usual = choice] = offered;
   return (
     <form
       ref={form}
@@ -144,7 +169,7 @@ function Form({ run, step, offered }: { run: Run; step: Step; offered: Choice[] 
         {isOver
           ? "This run has ended. A change starts a fork from this step."
           : isChanged
-            ? "Not applied yet."
+            ? "Not applied yet. Step and Resume apply it."
             : `${applying.isSuccess ? "Applied" : "In force"} for the stage's next start.`}
       </p>
       <div className="strip">

@@ -3,22 +3,25 @@
 import { useQuery } from "@tanstack/react-query";
 import { Jump, Link, pathOf, useParameter } from "../address";
 import { type Api, api, body } from "../api/client";
-import { type Run, runQuery, type Step } from "../api/runs";
+import { hasEnded, type Run, runQuery, type Step } from "../api/runs";
 import { dollars, figure, plain } from "../format";
 import { Value } from "../inspect/Value";
 import { Group, Pane, Some, Table, Title } from "../parts/layout";
 import { Empty, Loaded } from "../parts/Notice";
 import { ReadBy } from "../parts/quotes";
 import { Meters } from "./Reasoning";
-import { Status } from "./Status";
+import { Status, statusOf } from "./Status";
 import { hasOutput, presentStep, spoken, stepsOf } from "./steps";
 
+const FOLLOW_MS = 1000;
+
 export function Compare({ before, after }: { before: string; after: string }) {
-  const first = useQuery(runQuery(before));
-  const second = useQuery(runQuery(after));
+  const first = useFollowed(before);
+  const second = useFollowed(after);
   const chosen = useParameter("step");
   const diff = useQuery({
-    queryKey: ["diff", before, after],
+    queryKey: ["diff", before, after, first.data?.seq, second.data?.seq],
+    placeholderData: (earlier) => earlier,
     queryFn: () =>
       body(
         api.GET("/api/v1/runs/{run_id}/diff/{other}", {
@@ -43,6 +46,14 @@ export function Compare({ before, after }: { before: string; after: string }) {
       </Loaded>
     </>
   );
+}
+
+/** A run that has not ended may go on at any time, from here or from another tab. */
+function useFollowed(id: string) {
+  return useQuery({
+    ...runQuery(id),
+    refetchInterval: ({ state }) => (state.data && !hasEnded(state.data) ? FOLLOW_MS : false),
+  });
 }
 
 function named(run: Run, name: string | null): Step | undefined {
@@ -99,7 +110,11 @@ function Differences({ diff, runs, chosen }: DifferencesProps) {
               );
             })}
             <td className={changed.has(name) ? "mono differs" : "mono muted"}>
-              {changed.has(name) ? "differs" : "same"}
+              {runs.some((run) => !hasEnded(run) && !named(run, name))
+                ? "to come"
+                : changed.has(name)
+                  ? "differs"
+                  : "same"}
             </td>
           </tr>
         ))}
@@ -133,7 +148,7 @@ function Side({ letter, run, chosen }: { letter: string; run: Run; chosen: strin
           {letter} · <Link to={pathOf("runs", run.run_id)}>{run.run_id}</Link>
         </h2>
         <span className="label">{dollars(run.cost_usd)}</span>
-        <Status of={run.status} />
+        <Status of={statusOf(run)} />
       </header>
       <div className="goal">
         <h3 className="clipped" dir="auto" title={run.title}>

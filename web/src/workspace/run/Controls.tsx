@@ -3,6 +3,8 @@ import { useState } from "react";
 import { pathOf, setParameters } from "../address";
 import { api, body, PREFIX } from "../api/client";
 import { hasEnded, type Run, type Step } from "../api/runs";
+import type { Unapplied } from "../config/Modules";
+import { FormDialog } from "../parts/Dialog";
 import { Icon } from "../parts/Icon";
 import { Key } from "../parts/Key";
 import { Failure } from "../parts/Notice";
@@ -11,16 +13,24 @@ import { CompareWith, Fork, Replay, SaveState } from "./dialogs";
 type Control = "resume" | "step" | "pause" | "stop" | "restart_loop";
 const DIALOGS = { save: SaveState, fork: Fork, compare: CompareWith, replay: Replay };
 
-export function Controls({ run, step }: { run: Run; step: Step }) {
-  const [open, setOpen] = useState<keyof typeof DIALOGS>();
+interface Props {
+  run: Run;
+  step: Step;
+  unapplied: Unapplied;
+}
+
+export function Controls({ run, step, unapplied }: Props) {
+  const [open, setOpen] = useState<keyof typeof DIALOGS | "stop">();
   const working = useMutation({
-    mutationFn: (control: Control) =>
-      body(
+    mutationFn: async (control: Control) => {
+      if (control !== "pause" && control !== "stop") await unapplied.current?.();
+      setParameters({ step: null, input: null }, "replace");
+      return body(
         api.POST("/api/v1/runs/{run_id}/controls/{control}", {
           params: { path: { run_id: run.run_id, control } },
         }),
-      ),
-    onMutate: () => setParameters({ step: null, input: null }, "replace"),
+      );
+    },
   });
   const isOver = hasEnded(run);
   const isRunning = run.status === "running";
@@ -31,7 +41,8 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
     disabled: !isOffered,
     onClick: () => working.mutate(name),
   });
-  const Opened = open && DIALOGS[open];
+  const Opened = open && open !== "stop" && DIALOGS[open];
+  const close = () => setOpen(undefined);
   return (
     <>
       {working.error && <Failure error={working.error} className="banner" />}
@@ -48,7 +59,7 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
         <Key icon="step" shortcut="S" {...control("step", isStill)}>
           Step
         </Key>
-        <Key icon="stop" shortcut="X" {...control("stop", !isOver)}>
+        <Key icon="stop" shortcut="X" disabled={isOver} onClick={() => setOpen("stop")}>
           {awaited === "stop" ? "Stopping" : "Stop"}
         </Key>
         <Key icon="restart" shortcut="L" {...control("restart_loop", !isOver)}>
@@ -77,7 +88,24 @@ export function Controls({ run, step }: { run: Run; step: Step }) {
           Replay
         </Key>
       </div>
-      {Opened && <Opened run={run} step={step} onClose={() => setOpen(undefined)} />}
+      {Opened && <Opened run={run} step={step} onClose={close} />}
+      {open === "stop" && !isOver && (
+        <FormDialog
+          title="Stop this run?"
+          action="Stop"
+          onSubmit={() => {
+            working.mutate("stop");
+            close();
+          }}
+          onClose={close}
+        >
+          <p>
+            {run.kind === "research"
+              ? "It ends with the answer that it has so far, and can then only be forked."
+              : "The analysis can be resumed later."}
+          </p>
+        </FormDialog>
+      )}
     </>
   );
 }

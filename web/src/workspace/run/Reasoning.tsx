@@ -20,7 +20,7 @@ export function Reasoning({ run, at }: { run: Run; at: Step | undefined }) {
         <p className="label">Goal</p>
         <h3 dir="auto">{run.title}</h3>
       </div>
-      {run.result && <Outcome result={run.result} />}
+      {run.result && <Outcome result={run.result} brief={run.answer} />}
       <Warnings messages={run.result?.warnings.filter((text) => !noted.includes(text)) ?? []} />
       <Warnings messages={noted} />
       <Meters of={state} />
@@ -39,13 +39,12 @@ export function Reasoning({ run, at }: { run: Run; at: Step | undefined }) {
   );
 }
 
-function Outcome({ result }: { result: Api<"AskResult"> }) {
+function Outcome({ result, brief }: { result: Api<"AskResult">; brief: string | null }) {
   const cited = counted(result.citations.length, "citation");
-  const verdict = result.answered ? "Read the answer" : "None was found";
   return (
     <Jump className="outcome" set={{ step: null, tab: null }}>
       <span className="label">Answer</span>
-      <b dir="auto">{(result.answered && result.short_answer) || verdict}</b>
+      <b dir="auto">{result.answered && !result.short_answer ? "Read the answer" : brief}</b>
       <span className="label">
         {cited}
         {result.conflicts.length > 0 && " · disputed"}

@@ -1,11 +1,11 @@
 /** One run, live or past: its reasoning, its flow, one step's data and modules, and the controls. */
 
 import { useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { go, Link, pathOf, useParameter } from "../address";
 import { Problem } from "../api/client";
 import { hasEnded, type Run as RunView, runQuery } from "../api/runs";
-import { Modules } from "../config/Modules";
+import { Modules, type Unapplied } from "../config/Modules";
 import { dollars, duration } from "../format";
 import { Inspector } from "../inspect/Inspector";
 import { Title } from "../parts/layout";
@@ -15,7 +15,7 @@ import { Flow } from "./Flow";
 import { Outline } from "./Outline";
 import { Prompt } from "./Prompt";
 import { Reasoning } from "./Reasoning";
-import { Status } from "./Status";
+import { Status, statusOf } from "./Status";
 import { loopOf, presentStep, spoken, stepsOf } from "./steps";
 import { type JournalEvent, useJournal } from "./watch";
 
@@ -38,6 +38,7 @@ export function Run({ id }: { id: string }) {
 
 function Bench({ run, journal }: { run: RunView; journal: JournalEvent[] }) {
   const chosen = useParameter("step");
+  const unapplied: Unapplied = useRef(null);
   const pinned = stepsOf(run).find(({ name }) => name === chosen);
   const step = pinned ?? presentStep(run);
   if (!step) return null;
@@ -52,9 +53,9 @@ function Bench({ run, journal }: { run: RunView; journal: JournalEvent[] }) {
         {run.kind === "research" ? <Reasoning run={run} at={pinned} /> : <Outline {...shared} />}
         <Flow {...shared} isFollowing={!pinned} />
         <Inspector key={`inspector ${step.name}`} {...shared} journal={journal} />
-        <Modules key={`modules ${step.stage}`} {...shared} />
+        <Modules key={`modules ${step.stage}`} {...shared} unapplied={unapplied} />
       </div>
-      <Controls {...shared} />
+      <Controls {...shared} unapplied={unapplied} />
     </>
   );
 }
@@ -67,7 +68,7 @@ function Readout({ run }: { run: RunView }) {
   return (
     <div className="readout">
       <p role="status" className="state">
-        <Status of={run.prompt ? "asking" : run.status} />
+        <Status of={run.prompt ? "asking" : statusOf(run)} />
         {present && !hasEnded(run) && !run.prompt && (
           <span className="label">
             {isStill && run.status !== "failed" ? "before" : "at"} {spoken(present.name)}
@@ -75,10 +76,16 @@ function Readout({ run }: { run: RunView }) {
         )}
       </p>
       <p className="mono">{run.run_id}</p>
-      {run.forked_from && (
-        <p className="mono muted clipped">
-          fork of <Link to={pathOf("runs", run.forked_from)}>{run.forked_from}</Link>
-          {run.forked_at && ` at ${spoken(run.forked_at)}`}
+      {run.imported && <p className="tag">imported</p>}
+      {run.forked_at && (
+        <p className="mono muted clipped" title={run.changes.join("\n")}>
+          fork of{" "}
+          {run.forked_from ? (
+            <Link to={pathOf("runs", run.forked_from)}>{run.forked_from}</Link>
+          ) : (
+            "a run that is not in this library"
+          )}{" "}
+          at {spoken(run.forked_at)}
         </p>
       )}
       <dl>

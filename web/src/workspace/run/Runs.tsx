@@ -7,7 +7,8 @@ import { moment } from "../format";
 import { FileKey, Key } from "../parts/Key";
 import { Pane, Some, Table, Title } from "../parts/layout";
 import { Empty, Failure, Loaded } from "../parts/Notice";
-import { Status } from "./Status";
+import { Status, statusOf } from "./Status";
+import { spoken } from "./steps";
 
 export function Runs() {
   const runs = useRuns();
@@ -103,10 +104,21 @@ export function RunList({ runs, first, ticking }: ListProps) {
                 <Link to={pathOf("runs", run.run_id)} className="whole" dir="auto">
                   {run.title}
                 </Link>{" "}
-                {run.forked_from && <span className="tag">fork</span>}
+                {run.imported && <span className="tag">imported</span>}{" "}
+                {run.forked_at && <span className="tag">fork at {spoken(run.forked_at)}</span>}
+                {run.answer && (
+                  <p className="muted" dir="auto">
+                    {run.answer}
+                  </p>
+                )}
+                {run.changes.map((change) => (
+                  <p key={change} className="mono muted">
+                    with {change}
+                  </p>
+                ))}
               </td>
               <td>
-                <Status of={run.status} />
+                <Status of={statusOf(run)} />
               </td>
               <td className="mono muted">{moment(run.created_at)}</td>
             </tr>

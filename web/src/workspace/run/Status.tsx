@@ -1,3 +1,9 @@
+import type { Api } from "../api/client";
+
+export function statusOf({ status, stopped }: Api<"RunInfo">): string {
+  return stopped ? "stopped" : status;
+}
+
 export function Status({ of }: { of: string }) {
   return (
     <span className="status label">

@@ -54,7 +54,7 @@ export function Fork({ run, step, onClose }: Props) {
   const [from, setFrom] = useState(points.includes(step.name) ? step.name : (points.at(-1) ?? ""));
   const [paused, setPaused] = useState(true);
   const forking = useFork(run);
-  const fork = () => forking.mutate({ step: from, paused });
+  const fork = () => forking.start({ step: from, paused });
   return (
     <FormDialog
       title="Fork this run"
