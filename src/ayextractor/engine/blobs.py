@@ -8,6 +8,8 @@ from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.hashing import sha256_hex
 
+COMPRESSION_LEVEL = 5
+
 
 class BlobLost(StorageError):
     """A blob is absent, or no longer matches its name."""
@@ -22,7 +24,7 @@ class Blobs:
         try:
             self.get(digest)
         except BlobLost:
-            write_atomically(self._path(digest), gzip.compress(content, compresslevel=1, mtime=0))
+            write_atomically(self._path(digest), gzip.compress(content, COMPRESSION_LEVEL, mtime=0))
         return digest
 
     def get(self, digest: str) -> bytes:
@@ -38,7 +40,12 @@ class Blobs:
     def delete(self, digest: str) -> None:
         self._path(digest).unlink(missing_ok=True)
 
+    def digests(self) -> set[str]:
+        files = (file.relative_to(self.folder) for file in self.folder.rglob("*.gz"))
+        return {"".join(file.with_suffix("").parts) for file in files}
+
     def _path(self, digest: str) -> Path:
         if not digest.isalnum():
             raise BlobLost(f"the journal names a value {digest!r}, which is no hash")
-        return self.folder / digest[:2] / f"{digest[2:]}.gz"
+        in_format_1 = self.folder / digest[:2] / f"{digest[2:]}.gz"
+        return in_format_1 if in_format_1.exists() else self.folder / f"{digest}.gz"

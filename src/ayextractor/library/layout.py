@@ -108,7 +108,7 @@ class DocumentFolder:
 
     def is_ours(self) -> bool:
         """Whether the program made this folder. Only then may it be deleted whole."""
-        marks = (f"runs/*/{MANIFEST}", f"runs/*/{JOURNAL}", "blobs/??/*.gz")
+        marks = (f"runs/*/{MANIFEST}", f"runs/*/{JOURNAL}", "blobs/**/*.gz")
         return any(any(self.path.glob(mark)) for mark in marks)
 
     def check_is_ours(self) -> None:

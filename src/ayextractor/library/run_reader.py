@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, TypeAdapter, model_validator
@@ -104,6 +104,7 @@ class _Edits(BaseModel):
 
 class _Vectors(Frozen):
     model: str = ""
+    dtype: Literal["<f2", "<f4"] = "<f4"
     content: bytes = b""
 
 
@@ -162,7 +163,8 @@ class RunReader:
         if not (recorded and recorded.content and passages):
             return None
         with self.run.reading():
-            return recorded.model, np.frombuffer(recorded.content, "<f4").reshape(passages, -1)
+            rows = np.frombuffer(recorded.content, recorded.dtype).reshape(passages, -1)
+            return recorded.model, rows.astype(np.float32)
 
     def mentions(self) -> list[Mention]:
         """With what each resolved pronoun stands for, at the pronoun's place."""

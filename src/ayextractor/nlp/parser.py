@@ -1,4 +1,4 @@
-"""spaCy's models: finding them, and turning texts into plain parses. No other file uses spaCy."""
+"""spaCy's models: finding them, and turning texts into plain parses."""
 
 import re
 import threading
@@ -159,6 +159,8 @@ def _load(language: str, models_dir: Path) -> Parser:
     source = _locate(MODELS[language], models_dir)
     import spacy
 
+    from ayextractor.nlp.spacy_tuning import speed_up
+
     try:
         model = spacy.load(source, exclude=["senter"])
     except (OSError, ValueError) as error:
@@ -170,6 +172,7 @@ def _load(language: str, models_dir: Path) -> Parser:
     tokenizer.token_match = tokenizer.token_match or _PREFIXED.match
     for abbreviation in sorted(LEXICONS[language].abbreviations):
         tokenizer.add_special_case(abbreviation, [{"ORTH": abbreviation}])
+    speed_up(model)
     return Parser(model, language)
 
 

@@ -20,18 +20,19 @@ from ayextractor.models.embeddings.base import Vectors
 
 
 class PassageVectors(Frozen):
-    """One vector for each passage, as little-endian 32-bit floats; none if the model failed.
+    """One vector for each passage, or none if the model failed.
 
     A passage that alone could not be embedded has a row of zeros, which no index takes.
     """
 
     model: str = ""
     dimensions: int = 1
+    dtype: Literal["<f2", "<f4"] = "<f4"
     content: bytes = b""
 
     @property
     def matrix(self) -> Vectors:
-        return np.frombuffer(self.content, "<f4").reshape(-1, self.dimensions)
+        return np.frombuffer(self.content, self.dtype).reshape(-1, self.dimensions).astype("f4")
 
     @property
     def volume(self) -> int:

@@ -46,7 +46,7 @@ def erase_from_questions(traces: Traces, cache_root: Path) -> Erasure:
     """A run's journal goes last, so that an attempt which is cut short can be made again."""
     root = traces.document.root
     blobs = research_blobs(root)
-    stored = {file.parent.name + file.stem for file in blobs.folder.glob("??/*.gz")}
+    stored = blobs.digests()
     is_marked = cache(partial(traces.are_in_blob, blobs))
     needs = {run: blobs_named(salvage_events(run.journal)) for run in research_in(root)}
     citing = {run for run in needs if _cites(run, traces)}
@@ -78,7 +78,7 @@ def erase_from_questions(traces: Traces, cache_root: Path) -> Erasure:
         for digest in stored - kept:
             if is_quiet or is_marked(digest):
                 blobs.delete(digest)
-        for draft in blobs.folder.glob(f"??/{DRAFTS}") if is_quiet else ():
+        for draft in blobs.folder.rglob(DRAFTS) if is_quiet else ():
             draft.unlink(missing_ok=True)
     return erasure
 

@@ -55,6 +55,9 @@ class _Encoder(LocalModel):
 class TextEmbedder(_Encoder):
     """Pooled as the model's own files say. Any prefix that it wants is the caller's to add."""
 
+    batch_tokens = 256
+    """Its weights fit the processor's cache, and then so do a batch's states."""
+
     def __init__(self, folder: Path, device: str) -> None:
         super().__init__(folder, device)
         self.dimensions = int(self.config["hidden_size"])

@@ -23,6 +23,8 @@ _loading: dict[object, threading.Lock] = defaultdict(threading.Lock)
 class LocalModel:
     """Its methods block, and any thread may call them."""
 
+    batch_tokens = BATCH_TOKENS
+
     def __init__(self, folder: Path, device: str) -> None:
         from tokenizers import Tokenizer
 
@@ -76,7 +78,7 @@ class LocalModel:
         )
 
     def _batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
-        most = BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
+        most = self.batch_tokens if self.device == "cpu" else GPU_BATCH_TOKENS
         batch: list[int] = []
         for index in sorted(range(len(lengths)), key=lengths.__getitem__):
             if batch and (len(batch) + 1) * lengths[index] > most:

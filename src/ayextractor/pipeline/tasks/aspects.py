@@ -8,7 +8,7 @@ import tomllib
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from ayextractor.nlp.measures import DATE, measures_in
 from ayextractor.nlp.parse import Sentence
 from ayextractor.nlp.syntax import SUBJECTS
 from ayextractor.nlp.words import content_terms
-from ayextractor.pipeline.model_effects import embed
+from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.tasks.text import Embedded
 
@@ -77,10 +77,10 @@ async def aspect_notes(data: Embedded, notes: Sequence[Note], ctx: Context) -> l
     kind = await _kind_of(data.document.title, passages, ctx)
     if not kind.aspects:
         return []
-    groups = await _embedded([*(each.examples for each in kind.aspects.values()), kind.other], ctx)
+    groups = [*(each.examples for each in kind.aspects.values()), kind.other]
     starts = [passage.start for passage in data.passages]
     homes = [bisect_right(starts, note.position) - 1 for note in notes]
-    near, sentences = _nearest(passages, groups)[homes], data.sentences()
+    near, sentences = (await _nearest(passages, groups, ctx))[homes], data.sentences()
     found: list[Note] = []
     for column, (name, aspect) in enumerate(kind.aspects.items()):
         likely = np.argsort(-near[:, column], kind="stable").tolist()
@@ -93,7 +93,7 @@ async def aspect_notes(data: Embedded, notes: Sequence[Note], ctx: Context) -> l
         places = sorted(islice(admitted, CANDIDATES_PER_ASPECT))
         if not places:
             continue
-        scores = _nearest(await embed(ctx, [sentences[at].text for at in places]), groups)
+        scores = await _nearest([sentences[at].text for at in places], groups, ctx)
         fitting = np.flatnonzero(scores[:, column] > scores[:, -1])
         merits = (scores + near[places])[fitting, column]
         best = [places[row] for row in fitting[np.argsort(-merits, kind="stable")]]
@@ -127,21 +127,24 @@ def _is_full(sentence: Sentence) -> bool:
 
 async def _kind_of(title: str, passages: Vectors, ctx: Context) -> Kind:
     """The kind of document, judged equally by its title, its opening and its whole text."""
-    *groups, named = await _embedded([*(kind.examples for kind in _kinds()), [title or "."]], ctx)
-    near = _nearest(passages, groups)
+    groups = [kind.examples for kind in _kinds()]
+    near = await _nearest(passages, groups, ctx)
     fits = near[:OPENING_PASSAGES].max(axis=0) + near.mean(axis=0)
-    fits += bool(title) * _nearest(named, groups)[0]
+    if title:
+        fits += (await _nearest([title], groups, ctx))[0]
     leads = [TITLE_LEAD * bool(content_terms(k.titled) & content_terms(title)) for k in _kinds()]
     leads[-1] = UNLISTED_LEAD
     return _kinds()[int((fits + np.ptp(fits) * np.array(leads)).argmax())]
 
 
-async def _embedded(groups: Sequence[list[str]], ctx: Context) -> list[Vectors]:
-    vectors = await embed(ctx, [text for group in groups for text in group])
-    return np.split(vectors, np.cumsum([len(group) for group in groups])[:-1])
+async def _nearest(items: Vectors | list[str], groups: list[list[str]], ctx: Context) -> Vectors:
+    """For each vector or text, and each group, the cosine with the group's nearest example."""
 
+    async def cosines(embed: Embed) -> object:
+        vectors = await embed(items) if isinstance(items, list) else items
+        every = vectors.astype(np.float64) @ (await embed(list(chain(*groups)))).T
+        firsts = np.cumsum([0, *map(len, groups[:-1])])
+        return np.maximum.reduceat(every, firsts, axis=1).round(4).tolist()
 
-def _nearest(vectors: Vectors, groups: Sequence[Vectors]) -> Vectors:
-    """For each vector and group, the cosine with the group's nearest example."""
-    cosines = [(vectors.astype(np.float64) @ group.T).max(axis=1) for group in groups]
-    return np.stack(cosines, axis=1).round(4)
+    request = {"of": items if isinstance(items, list) else items.tobytes(), "groups": groups}
+    return np.array(await compare_meanings(ctx, request, cosines))

@@ -11,7 +11,7 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
 from ayextractor.graph.identity import read_identity
-from ayextractor.pipeline.model_effects import embed
+from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Names
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
@@ -57,13 +57,20 @@ async def similar_names(
     entities: naming.Entities, config: EntityConfig, ctx: Context
 ) -> list[Pair]:
     names = naming.names_to_compare(entities)
+    threshold = config.entity_similarity_threshold
+    backend = "cuml" if config.gpu_clustering_backend == "cuml" else config.gpu_similarity_backend
+
+    async def pairs(embed: Embed) -> list[Pair]:
+        return naming.propose_pairs(names, await embed(names), threshold, backend)
+
+    if not names:
+        return []
     try:
-        vectors = await embed(ctx, names)
+        found = await compare_meanings(ctx, {"names": names, "threshold": threshold}, pairs)
     except EffectFailed as error:
         ctx.missing(f"names were not compared by meaning: {error}")
         return []
-    backend = "cuml" if config.gpu_clustering_backend == "cuml" else config.gpu_similarity_backend
-    return naming.propose_pairs(names, vectors, config.entity_similarity_threshold, backend)
+    return [(first, second) for first, second in found]
 
 
 class Sameness(JobAnswer):

@@ -19,7 +19,7 @@ from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
 from ayextractor.nlp.parser import LANGUAGES
-from ayextractor.pipeline.model_effects import embed, parse
+from ayextractor.pipeline.model_effects import STORED_FLOAT, embed, parse
 from ayextractor.pipeline.outputs import Names, PassageVectors
 from ayextractor.pipeline.tasks.reading import Document
 from ayextractor.readers.chunking.passages import cut_passages, in_context
@@ -65,7 +65,7 @@ class Passages(Document):
     passages: list[Passage]
 
 
-@register("embed.minilm", step="vectors", version="2.0.0", label="Embedding passages")
+@register("embed.minilm", step="vectors", version="2.1.0", label="Embedding passages")
 async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> PassageVectors:
     texts = {p.id: text for p in data.passages if (text := in_context(data.document, p))}
     model = ctx.service(Embedder).model
@@ -75,7 +75,7 @@ async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> Pass
     for id, vector in zip(texts, embedded, strict=True):
         if not vector.any():
             ctx.missing(f"{model} cannot embed {id}, so only its words will find it", lasting=True)
-    vectors = np.zeros((len(data.passages), embedded.shape[1]), np.float32)
+    vectors = np.zeros((len(data.passages), embedded.shape[1]), STORED_FLOAT)
     vectors[[passage.id in texts for passage in data.passages]] = embedded
     language = data.document.language
     if model == DEFAULT_MODEL and language not in ("en", "und"):
@@ -84,7 +84,9 @@ async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> Pass
             f"search it by meaning, set EMBEDDING_MODEL={MULTILINGUAL_MODEL} and run "
             "`ayextractor rebuild-graph-db`"
         )
-    return PassageVectors(model=model, dimensions=vectors.shape[1], content=vectors.tobytes())
+    return PassageVectors(
+        model=model, dimensions=vectors.shape[1], dtype=STORED_FLOAT, content=vectors.tobytes()
+    )
 
 
 @register("parse.spacy", step="parse", version="2.0.0", label="Parsing sentences")

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.local.encoders import TextEmbedder
 
 MOST_WINDOWS = 8
+FEW_TEXTS = 200
 OWN_TOKENS = 6
 """Room for the marks and the prefix that a model adds to a text."""
 
@@ -21,7 +23,8 @@ class LocalEmbedder(BuiltInEmbedder):
         model, prefix = self._loaded(), self._prefixes[queries]
         windows = [(at, part) for at, text in enumerate(texts) for part in _windows(model, text)]
         vectors = np.zeros((len(texts), model.dimensions), np.float32)
-        parts = model.embed([prefix + part for _, part in windows])
+        asked = tuple(prefix + part for _, part in windows)
+        parts = _remembered(model, asked) if len(asked) <= FEW_TEXTS else model.embed(asked)
         np.add.at(vectors, [at for at, _ in windows], parts)
         self._dimensions = model.dimensions
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
@@ -33,6 +36,12 @@ class LocalEmbedder(BuiltInEmbedder):
     def _loaded(self) -> TextEmbedder:
         device = self.settings.gpu_embedding_backend
         return TextEmbedder.load(self.model.name, self.settings.models_dir, device)
+
+
+@lru_cache(64)
+def _remembered(model: TextEmbedder, texts: tuple[str, ...]) -> Vectors:
+    """Every document is compared with the same few lists of examples."""
+    return model.embed(texts)
 
 
 def _windows(model: TextEmbedder, text: str) -> list[str]:
