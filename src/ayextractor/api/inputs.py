@@ -31,6 +31,13 @@ class Listed(DocumentInput):
         return listed
 
 
+class Loaded(DocumentInput):
+    """A document that has been taken out of its file already."""
+
+    content: bytes = b""
+    source: Source
+
+
 def documents_in(
     document: DocumentInput, options: ReadOptions
 ) -> tuple[list[DocumentInput], list[Skipped]]:
@@ -52,6 +59,8 @@ def documents_in(
 
 def source_of(document: DocumentInput, options: ReadOptions) -> Source:
     content = document.content
+    if isinstance(document, Loaded):
+        return document.source
     if isinstance(document, Listed):
         path = document.content.expanduser()
         return load_source(path, options, document._files, document.with_folder)

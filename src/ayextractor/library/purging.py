@@ -14,6 +14,7 @@ from ayextractor.library import database, findings, index, layout, passage_index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.locations import note_batch
 from ayextractor.library.traces import Traces, readable_manifests
+from ayextractor.library.uploads import UploadFolder
 
 
 def purge(document: DocumentFolder, cache_root: Path) -> list[str]:
@@ -21,7 +22,9 @@ def purge(document: DocumentFolder, cache_root: Path) -> list[str]:
 
     The journals go last, so a purge that is cut short can be run again.
     """
-    root, quoting = document.root, list(_analyses_quoting(Traces(document)))
+    root, traces = document.root, Traces(document)
+    quoting = list(_analyses_quoting(traces))
+    UploadFolder(root).forget(document.id, {source.sha256 for source in traces.sources})
     with index.opened(root, write=True) as db:
         findings.erase(db)  # a topic may be named after words of this document
         passage_index.forget_deleted(db)

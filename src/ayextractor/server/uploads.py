@@ -1,55 +1,269 @@
-"""Starting the analysis of an uploaded file, and of each document in it."""
+"""The queue of uploaded files. It is kept in the library, and a new server takes it up."""
 
-from pydantic import BaseModel
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
+from typing import Any
 
-from ayextractor.api.inputs import documents_in, name_of
+from ayextractor.api.debugging import RunHandle
+from ayextractor.api.inputs import documents_in, name_of, source_of
+from ayextractor.api.library import Library
 from ayextractor.api.models import DocumentInput
-from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.debugger.views import RunView
+from ayextractor.library import index
+from ayextractor.library.database import column
+from ayextractor.library.lookup import NotInLibrary
+from ayextractor.library.uploads import Upload, UploadFolder
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.archives import is_hidden
-from ayextractor.server.workspace import Workspace
+from ayextractor.readers.source import Source
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+Analyze = Callable[[Source, str | None, str | None, bool], RunHandle]
+"""Takes the source, the document that it replaces, its password, and whether to pause."""
 
 
-class UploadedDocument(BaseModel):
-    name: str
-    run_id: str | None = None
-    error: str | None = None
-    """Why it has no run."""
+class ShownUpload(Upload):
+    step: str | None = None
+    """What its analysis is doing."""
+    progress: float = 0
+    namesakes: list[str] = []
+    """While it is `asking`, the ids of the documents that it could replace."""
+    copy_of: str | None = None
+    """The document's name, if the library had this content already."""
+    needs_password: bool = False
 
 
-class Uploaded(BaseModel):
-    run_id: str
-    """Of the file, or of the first document in it."""
-    documents: list[UploadedDocument]
-    """Each file in a zip file or a mailbox, or a message and its attachments."""
+class Uploads:
+    """One upload is analysed at a time, in the order of their coming. Passwords stay in memory."""
 
+    def __init__(
+        self, library: Library, analyze: Analyze, open_run: Callable[[str], RunHandle]
+    ) -> None:
+        self._library, self._analyze, self._open_run = library, analyze, open_run
+        self._folder = UploadFolder(library.path)
+        self._lock = threading.RLock()
+        self._woken = threading.Event()
+        self._passwords: dict[str, str | None] = {}
+        self._all: dict[str, ShownUpload] = {}
+        for stored in sorted(self._folder, key=lambda upload: upload.added_at):
+            upload = self._all[stored.id] = ShownUpload(**dict(stored))
+            upload.needs_password = _is_locked(upload.fix or upload.cause)
+            if upload.status == "running":
+                upload.status, upload.start_paused = "waiting", False
 
-def start_analyses(
-    here: Workspace, upload: DocumentInput, password: str | None, paused: bool
-) -> Uploaded:
-    settings = here.library.settings
-    documents, skipped = documents_in(upload, read_options(settings))
-    if len(documents) > settings.source_max_files:
-        raise DocumentTooLarge(
-            f"the file holds {len(documents):,} documents, over SOURCE_MAX_FILES "
-            f"({settings.source_max_files:,})",
-            fix="add it with `ayextractor batch`",
-        )
-    started, failures = [], []
-    for document in documents:
+    def listed(self) -> list[ShownUpload]:
+        """A finished upload is listed only while this server runs, and its document is there."""
+        with self._lock:
+            done = any(upload.status == "done" for upload in self._all.values())
+            present = set(self._query("SELECT document_id FROM documents") if done else ())
+            for upload in list(self._all.values()):
+                if not self._is_kept(upload, present):
+                    del self._all[upload.id]
+                elif upload.status == "asking":
+                    upload.namesakes = self._namesakes(upload)
+                    if not upload.namesakes:
+                        self._change(upload, status="waiting")
+            return [upload.model_copy() for upload in self._all.values()]
+
+    @property
+    def unread(self) -> int:
+        return sum(each.status in ("waiting", "running") for each in list(self._all.values()))
+
+    def add(
+        self, file: DocumentInput, password: str | None, *, paused: bool, at_once: bool = False
+    ) -> list[ShownUpload]:
+        """Queue each document in a file. One of a known name asks first, unless `at_once`."""
+        settings, added = self._library.settings, []
+        documents, skipped = documents_in(file, options := read_options(settings))
+        if len(documents) > settings.source_max_files:
+            raise DocumentTooLarge(
+                f"the file holds {len(documents):,} documents, and the limit is "
+                f"{settings.source_max_files:,}",
+                fix="add it with `ayextractor batch`",
+            )
+        for document in documents:
+            try:
+                source = source_of(document, options)
+                run = self._analyze(source, None, password, paused) if at_once else None
+            except UnreadableDocument as error:
+                if at_once and len(documents) == 1:
+                    raise
+                added.append(self.refuse(name_of(document), error))
+                continue
+            upload = _new(name_of(document), filename=source.filename, start_paused=paused)
+            upload.sha256 = sha256_hex(source.content)
+            if run:
+                upload.status, upload.run_id = "running", run.id
+            else:
+                upload.namesakes = self._namesakes(upload)
+                upload.status = "asking" if upload.namesakes else "waiting"
+            self._passwords[upload.id] = password
+            added.append(self._enter(upload, source))
+        for path, reason in skipped:
+            if not is_hidden(path.as_posix()):
+                added.append(
+                    self._enter(_new(str(path), cause=f"it was skipped, as {reason}"), None)
+                )
+        return added
+
+    def refuse(self, name: str, error: AyExtractorError) -> ShownUpload:
+        return self._enter(_new(name, cause=error.cause, fix=error.fix), None)
+
+    def answer(self, upload_id: str, replaces: str | None, password: str | None) -> None:
+        """Queue an upload that asks, is paused or has failed."""
+        with self._lock:
+            upload = self._named(upload_id)
+            if upload.status not in ("asking", "paused", "failed") or not upload.sha256:
+                raise AyExtractorError(f"{upload.name} waits for no answer")
+            if replaces and (upload.status != "asking" or replaces not in self._namesakes(upload)):
+                raise NotInLibrary(f"{upload.name} cannot replace the document {replaces!r}")
+            self._passwords[upload.id] = password or self._passwords.get(upload.id)
+            upload.start_paused &= upload.status == "asking"
+            upload.replaces = replaces or upload.replaces
+            self._change(upload, status="waiting", cause=None, fix=None, needs_password=False)
+
+    def dismiss(self, upload_id: str) -> None:
+        """Take an upload off the list, and stop its analysis."""
+        with self._lock:
+            upload = self._all.pop(self._named(upload_id).id)
+            self._folder.delete(upload)
+        if upload.status == "running" and upload.run_id:
+            run = self._open_run(upload.run_id)
+            if run.view().live:
+                run.stop()
+
+    def _start(self, upload: ShownUpload) -> None:
+        with self._lock:
+            if upload.status != "waiting" or not self._folder.has(upload):
+                return
+            upload.status, upload.run_id = "running", None
         try:
-            run = here.debugger.analyze(document, password=password or here.password, paused=paused)
-        except UnreadableDocument as error:
-            failures.append(error)
-            started.append(UploadedDocument(name=name_of(document), error=str(error)))
+            source, password = self._folder.source(upload), self._passwords.get(upload.id)
+            run = self._analyze(source, upload.replaces, password, upload.start_paused)
+        except AyExtractorError as error:
+            self._fail(upload, error.cause, error.fix)
         else:
-            here.run_passwords[run] = password
-            started.append(UploadedDocument(name=name_of(document), run_id=run.id))
-    if (first := next((each.run_id for each in started if each.run_id), None)) is None:
-        raise failures[0]
-    others = [
-        UploadedDocument(name=str(path), error=f"it was skipped, as {reason}")
-        for path, reason in skipped
-        if not is_hidden(path.as_posix())
-    ]
-    return Uploaded(run_id=first, documents=started + others)
+            self._change(upload, run_id=run.id)
+            if upload.id not in self._all and run.view().live:  # it was dismissed meanwhile
+                run.stop()
+
+    def work(self, closing: threading.Event) -> None:
+        """Follow the runs and start the next, until the server closes."""
+        while not closing.is_set():
+            self._woken.clear()
+            for upload in list(self._all.values()):
+                try:
+                    self._start(upload)
+                    if upload.run_id and upload.status in ("running", "paused"):
+                        self._follow(upload, upload.run_id, closing)
+                except Exception:
+                    log.exception("An upload failed")
+                    upload.status, upload.cause = "failed", "it failed, and the log says why"
+                if upload.status == "running" or closing.is_set():
+                    break
+            self._woken.wait(POLL_SECONDS)
+
+    def _follow(self, upload: ShownUpload, run_id: str, closing: threading.Event) -> None:
+        try:
+            view = self._open_run(run_id).wait(POLL_SECONDS)
+        except AyExtractorError as error:  # a file that cannot be read leaves no run
+            self._fail(upload, error.cause, error.fix, run_id=None)
+            return
+        with self._lock:
+            # A closing server pauses its runs, and the next must know that they were under way.
+            if closing.is_set() or upload.status not in ("running", "paused"):
+                return
+            upload.step, upload.progress = _progress(view)
+            if view.status in ("completed", "partial"):
+                is_copy = view.run_id != run_id or (view.completed_at or _now()) < upload.added_at
+                upload.copy_of = view.title if is_copy else None
+                self._change(
+                    upload, status="done", run_id=view.run_id, document_id=view.document_id
+                )
+            elif view.status == "failed":
+                self._fail(upload, view.error or "the analysis failed", None)
+            else:
+                status = "running" if view.status == "running" else "paused"
+                if (status, view.document_id) != (upload.status, upload.document_id):
+                    self._change(upload, status=status, document_id=view.document_id)
+                if view.live and status == "running":
+                    self._woken.set()
+
+    def _fail(self, upload: ShownUpload, cause: str, fix: str | None, **changes: Any) -> None:
+        locked = _is_locked(fix or cause)
+        self._change(
+            upload, status="failed", cause=cause, fix=fix, needs_password=locked, **changes
+        )
+
+    def _change(self, upload: ShownUpload, **changes: Any) -> None:
+        with self._lock:
+            for name, value in changes.items():
+                setattr(upload, name, value)
+            if upload.status == "done":
+                self._folder.delete(upload)
+                self._passwords.pop(upload.id, None)
+            elif self._folder.has(upload):  # or it was dismissed or purged
+                self._folder.save(Upload(**dict(upload)))
+        self._woken.set()
+
+    def _enter(self, upload: ShownUpload, source: Source | None) -> ShownUpload:
+        self._folder.save(Upload(**dict(upload)), source)
+        with self._lock:
+            self._all[upload.id] = upload
+        self._woken.set()
+        return upload
+
+    def _is_kept(self, upload: Upload, documents: Collection[str]) -> bool:
+        return (
+            upload.document_id in documents if upload.status == "done" else self._folder.has(upload)
+        )
+
+    def _named(self, upload_id: str) -> ShownUpload:
+        if upload_id not in self._all:
+            raise NotInLibrary(f"there is no upload {upload_id!r}")
+        return self._all[upload_id]
+
+    def _namesakes(self, upload: Upload) -> list[str]:
+        """Bytes that the library has already replace nothing."""
+        return self._query(
+            "SELECT document_id FROM documents WHERE json_extract(data, '$.filename') = ?"
+            " AND NOT EXISTS (SELECT 1 FROM sources JOIN documents USING (document_id)"
+            " WHERE sha256 = ?) ORDER BY document_id",
+            upload.filename,
+            upload.sha256,
+        )
+
+    def _query(self, query: str, *values: object) -> list[str]:
+        if not self._library.path.is_dir():
+            return []
+        with index.opened(self._library.path) as db:
+            return column(db, query, *values)
+
+
+def _new(name: str, **known: Any) -> ShownUpload:
+    return ShownUpload(
+        id=uuid.uuid4().hex[:12], name=name, added_at=_now(), status="failed", **known
+    )
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _is_locked(message: str | None) -> bool:
+    return "--password" in (message or "")
+
+
+def _progress(view: RunView) -> tuple[str | None, float]:
+    steps = [step for phase in view.loops for step in phase.steps]
+    going = [step for step in steps if step.state == "running"]
+    done = sum(step.state in ("done", "reused") for step in steps)
+    begun = sum(step.done / step.total for step in going if step.total)
+    return going[0].label if going else None, round((done + begun) / len(steps), 3)

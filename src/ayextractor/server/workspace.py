@@ -9,10 +9,14 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from ayextractor.api.debugging import Debugger, RunHandle
+from ayextractor.api.inputs import Loaded
 from ayextractor.api.library import Library
+from ayextractor.api.models import Metadata
 from ayextractor.engine.context import Progress
+from ayextractor.readers.source import Source
 from ayextractor.research.sources.locations import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
+from ayextractor.server.uploads import Uploads
 from ayextractor.server.views.contents import RunContents
 from ayextractor.server.views.graphs import GraphViews
 
@@ -28,6 +32,7 @@ class Workspace:
         self.sources = check_sources(sources, library.settings)
         self.graph_views = GraphViews(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
+        self.uploads = Uploads(library, self._analyze, self.debugger.run)
         self.closing = threading.Event()
         self.checks: deque[Progress] = deque(maxlen=1)
         """How far the latest check for contradictions has come."""
@@ -40,6 +45,18 @@ class Workspace:
     def password_of(self, run_id: str) -> str | None:
         own = (password for run, password in list(self.run_passwords.items()) if run.id == run_id)
         return next(filter(None, own), self.password)
+
+    def _analyze(
+        self, source: Source, document_id: str | None, password: str | None, paused: bool
+    ) -> RunHandle:
+        run = self.debugger.analyze(
+            Loaded(source=source),
+            Metadata(document_id=document_id),
+            password=password or self.password,
+            paused=paused,
+        )
+        self.run_passwords[run] = password
+        return run
 
     def check_reach(self, sources: Sequence[object]) -> None:
         """A request may name only those files that the server was started with."""

@@ -2,21 +2,20 @@
 
 import shutil
 from datetime import date
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from ayextractor.api import history
 from ayextractor.api.history import import_run
-from ayextractor.api.models import DocumentInput, StepComparison
+from ayextractor.api.models import StepComparison
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import SavedState
 from ayextractor.server.routes.runs import Run
-from ayextractor.server.uploads import Uploaded, start_analyses
 from ayextractor.server.workspace import Here
 
 router = APIRouter(tags=["controls"])
@@ -92,19 +91,6 @@ def ask(here: Here, body: QuestionRequest) -> Started:
         paused=body.paused,
     )
     return Started(run_id=run.id)
-
-
-@router.post("/analyses", status_code=201)
-def analyze(
-    here: Here,
-    file: UploadFile,
-    password: Annotated[str | None, Form()] = None,
-    paused: Annotated[bool, Form()] = False,
-) -> Uploaded:
-    """Start the analysis of a file. Content that the library has already gives its earlier run."""
-    name = PureWindowsPath(file.filename or "").name  # knows both kinds of slash
-    document = DocumentInput(content=file.file.read(), filename=name or None)
-    return start_analyses(here, document, password, paused)
 
 
 @router.post("/imports", status_code=201)

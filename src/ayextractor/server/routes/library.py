@@ -12,8 +12,10 @@ from ayextractor.core.models import Citation, Claim
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.knowledge import claims_in
+from ayextractor.library.labels import labels_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
+from ayextractor.server.revision import revision_of
 from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
 from ayextractor.server.views.graphs import GraphOverview
 from ayextractor.server.workspace import Here
@@ -37,6 +39,15 @@ class About(BaseModel):
     """Where a question is researched if it names no other place."""
     max_iterations: int
     budget_usd: float | None
+    revision: str
+    """Changes when a document comes, goes or changes, and with each decision about an entity."""
+    reading: int
+    """The uploads that are queued or being analysed."""
+
+
+class ListedDocument(DocumentRecord):
+    label: str
+    """Its file's name, told apart from any other document of that name."""
 
 
 class CheckProgress(BaseModel):
@@ -45,9 +56,9 @@ class CheckProgress(BaseModel):
 
 
 @router.get("/library")
-async def about(here: Here) -> About:
+def about(here: Here) -> About:
     """Where the library is, and the settings that a client should know."""
-    settings = here.library.settings
+    settings, reading = here.library.settings, here.uploads.unread
     return About(
         version=__version__,
         path=str(here.library.path),
@@ -57,13 +68,16 @@ async def about(here: Here) -> About:
         sources=here.sources,
         max_iterations=settings.research_max_iterations,
         budget_usd=settings.llm_budget_usd,
+        revision=revision_of(here.library.path),
+        reading=reading,
     )
 
 
 @router.get("/documents")
-def list_documents(here: Here) -> list[DocumentRecord]:
+def list_documents(here: Here) -> list[ListedDocument]:
     """The documents whose analysis is finished."""
-    return here.library.documents()
+    labels = labels_of(records := here.library.documents())
+    return [ListedDocument(**dict(each), label=labels[each.document_id]) for each in records]
 
 
 @router.get("/documents/{document_id}")

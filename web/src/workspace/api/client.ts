@@ -1,4 +1,4 @@
-import { QueryClient } from "@tanstack/react-query";
+import { QueryCache, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema";
 
@@ -33,6 +33,12 @@ export class Problem extends Error {
 export const api = createClient<paths>();
 
 export const queries = new QueryClient({
+  queryCache: new QueryCache({
+    // What the server no longer has must not stay in sight.
+    onError: (error, query) => {
+      if (error instanceof Problem && error.status === 404) query.setState({ data: undefined });
+    },
+  }),
   defaultOptions: {
     queries: {
       // The banner says once that the server is lost, and each part waits for it to come back.

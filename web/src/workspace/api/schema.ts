@@ -129,6 +129,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_uploads"];
+        put?: never;
+        post: operations["add_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{upload_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["answer_upload"];
+        delete: operations["dismiss_upload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/analyses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["analyze"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/documents/{document_id}/text": {
         parameters: {
             query?: never;
@@ -353,22 +401,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/analyses": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: operations["analyze"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/imports": {
         parameters: {
             query?: never;
@@ -510,6 +542,8 @@ export interface components {
             sources: string[];
             max_iterations: number;
             budget_usd: number | null;
+            revision: string;
+            reading: number;
         };
         Answer: {
             answer: string;
@@ -560,6 +594,12 @@ export interface components {
             latency_ms: number;
             raw?: unknown;
             error?: string | null;
+        };
+        Body_add_upload: {
+            file: string;
+            password?: string | null;
+            paused: boolean;
+            size: number;
         };
         Body_analyze: {
             file: string;
@@ -698,24 +738,6 @@ export interface components {
             replaces: string[];
             requires: string[];
             node_id: string;
-        };
-        DocumentRecord: {
-            document_id: string;
-            filename: string;
-            title: string;
-            path: string | null;
-            format: string;
-            language: string;
-            document_type: string;
-            run_id: string;
-            analyzed_at: string;
-            published?: string | null;
-            identity: components["schemas"]["DocumentIdentity"];
-            degraded: boolean;
-            claim_count: number;
-            entity_count: number;
-            tags: string[];
-            copies: string[];
         };
         DocumentsExhibit: {
             kind: "documents";
@@ -953,6 +975,25 @@ export interface components {
             words: string;
             weight: number;
             affirmed: boolean;
+        };
+        ListedDocument: {
+            document_id: string;
+            filename: string;
+            title: string;
+            path: string | null;
+            format: string;
+            language: string;
+            document_type: string;
+            run_id: string;
+            analyzed_at: string;
+            published?: string | null;
+            identity: components["schemas"]["DocumentIdentity"];
+            degraded: boolean;
+            claim_count: number;
+            entity_count: number;
+            tags: string[];
+            copies: string[];
+            label: string;
         };
         LoopView: {
             number: number;
@@ -1315,6 +1356,26 @@ export interface components {
             linked_by?: string | null;
             facts: components["schemas"]["QuotedFact"][];
         };
+        ShownUpload: {
+            format_version: number;
+            id: string;
+            name: string;
+            filename: string;
+            added_at: string;
+            status: "asking" | "waiting" | "running" | "paused" | "done" | "failed";
+            sha256?: string | null;
+            start_paused: boolean;
+            document_id?: string | null;
+            replaces?: string | null;
+            run_id?: string | null;
+            cause?: string | null;
+            fix?: string | null;
+            step?: string | null;
+            progress: number;
+            namesakes: string[];
+            copy_of?: string | null;
+            needs_password: boolean;
+        };
         SourceDocument: {
             document_id: string;
             filename: string;
@@ -1402,6 +1463,10 @@ export interface components {
             relevance_score: number;
             community_id?: string | null;
         };
+        UploadAnswer: {
+            replaces?: string | null;
+            password?: string | null;
+        };
         Uploaded: {
             run_id: string;
             documents: components["schemas"]["UploadedDocument"][];
@@ -1466,7 +1531,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["DocumentRecord"][];
+                    "application/json": components["schemas"]["ListedDocument"][];
                 };
             };
             default: {
@@ -1672,6 +1737,153 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckProgress"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_uploads: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShownUpload"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_add_upload"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShownUpload"][];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answer_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadAnswer"];
+            };
+        };
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    analyze: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_analyze"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uploaded"];
                 };
             };
             default: {
@@ -2109,37 +2321,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Started"];
-                };
-            };
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    analyze: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "multipart/form-data": components["schemas"]["Body_analyze"];
-            };
-        };
-        responses: {
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Uploaded"];
                 };
             };
             default: {

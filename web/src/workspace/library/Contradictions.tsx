@@ -1,47 +1,57 @@
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "../address";
 import { api, body } from "../api/client";
-import { LIBRARY } from "../api/library";
+import { LIBRARY, useAbout } from "../api/library";
 import { counted } from "../format";
 import { Pane, Some, Title } from "../parts/layout";
-import { Empty, Loaded } from "../parts/Notice";
+import { Empty, Failure, Waiting } from "../parts/Notice";
 import { Disagreement } from "../parts/quotes";
 
 export function Contradictions() {
-  const query = useQuery({
-    queryKey: [LIBRARY, "contradictions"],
+  const { reading = 0, revision } = useAbout().data ?? {};
+  // An answer is that of one revision, so none is shown of documents that have since changed.
+  const { data: found, error } = useQuery({
+    queryKey: ["contradictions", revision],
     queryFn: () => body(api.GET("/api/v1/contradictions")),
+    enabled: revision !== undefined,
+    staleTime: Infinity,
   });
   const { data: read } = useQuery({
-    queryKey: ["contradictions", "progress"],
+    queryKey: [LIBRARY, "contradictions", "progress"],
     queryFn: () => body(api.GET("/api/v1/contradictions/progress")),
-    enabled: query.isPending,
+    enabled: !found && !error,
     refetchInterval: 1000,
   });
-  const waiting =
-    read && read.done < read.total
-      ? `Checking statement ${read.done + 1} of ${read.total}`
-      : "Comparing the documents";
-  const count = query.data && counted(query.data.length, "pair");
+  const count = found && <span className="label">{counted(found.length, "pair")}</span>;
   return (
     <>
       <Title>Contradictions</Title>
-      <Pane title="Claims that cannot both be right" tools={<span className="label">{count}</span>}>
-        <Loaded query={query} waiting={waiting}>
-          {(found) =>
-            found.length === 0 ? (
-              <Empty title="The check found no contradiction">
-                A pair is listed when two sentences give one thing different values or dates, or
-                when one denies what the other states.
-              </Empty>
-            ) : (
-              <div className="column">
-                <Some of={found} first={30}>
-                  {(shown) => shown.map((each) => <Disagreement key={each.id} found={each} />)}
-                </Some>
-              </div>
-            )
-          }
-        </Loaded>
+      <Pane title="Claims that cannot both be right" tools={count}>
+        {error && <Failure error={error} />}
+        {!found && !error && (
+          <Waiting>
+            {read && read.done < read.total
+              ? `Checking statement ${read.done + 1} of ${read.total}`
+              : "Comparing the documents"}
+          </Waiting>
+        )}
+        {reading > 0 && (
+          <p className="warning" role="status">
+            Not compared yet: <Link to="/library">{counted(reading, "file")} still being read</Link>
+            .
+          </p>
+        )}
+        {found?.length === 0 && reading === 0 && (
+          <Empty title="The check found no contradiction">
+            A pair is listed when two sentences give one thing different values or dates, or when
+            one denies what the other states.
+          </Empty>
+        )}
+        <div className="column">
+          <Some of={found ?? []} first={30}>
+            {(shown) => shown.map((each) => <Disagreement key={each.id} found={each} />)}
+          </Some>
+        </div>
       </Pane>
     </>
   );

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { go, Link, pathOf, withParameters } from "../address";
 import { type Api, api, body } from "../api/client";
-import { LIBRARY, libraryChanged } from "../api/library";
+import { LIBRARY, libraryChanged, useLabels } from "../api/library";
 import { words } from "../format";
 import { FormDialog } from "../parts/Dialog";
 import { Key } from "../parts/Key";
@@ -73,6 +73,7 @@ export function Details({ id }: { id: string }) {
 function Remove({ document, onClose }: { document: Api<"DocumentDetails">; onClose: () => void }) {
   const [purge, setPurge] = useState(false);
   const { document_id, filename } = document;
+  const labelOf = useLabels();
   const removing = useMutation({
     mutationFn: () =>
       body(
@@ -88,7 +89,7 @@ function Remove({ document, onClose }: { document: Api<"DocumentDetails">; onClo
   });
   return (
     <FormDialog
-      title={`Remove ${filename}?`}
+      title={`Remove ${labelOf(document_id, filename)}?`}
       action="Remove"
       work={removing}
       onSubmit={removing.mutate}

@@ -24,7 +24,7 @@ export function DropZone() {
     on("dragleave", (_, { relatedTarget }) => setOver(relatedTarget !== null));
     on("drop", ({ items }) => {
       setOver(false);
-      go("/library");
+      if (location.pathname !== "/") go("/library");
       const found = [...items].map(async (item) => {
         const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
         if (entry?.isDirectory) return filesIn(entry);
@@ -34,7 +34,7 @@ export function DropZone() {
     });
     return () => listening.abort();
   }, []);
-  return isOver && <div className="drop">Drop to analyse</div>;
+  return isOver && <div className="drop">Drop to add to the library</div>;
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {

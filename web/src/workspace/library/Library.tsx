@@ -13,7 +13,7 @@ export function Library({ selected }: { selected: string | undefined }) {
   const all = documents.data ?? [];
   const wanted = typed.trim().toLowerCase();
   const listed = all
-    .filter(({ filename, title }) => `${filename} ${title}`.toLowerCase().includes(wanted))
+    .filter(({ label, title }) => `${label} ${title}`.toLowerCase().includes(wanted))
     .sort((a, b) => b.analyzed_at.localeCompare(a.analyzed_at));
   const shown = selected ?? listed[0]?.document_id;
   const filter = (
@@ -59,7 +59,7 @@ export function Library({ selected }: { selected: string | undefined }) {
                               className="whole"
                               aria-current={each.document_id === shown}
                             >
-                              <b>{each.filename}</b>
+                              <b>{each.label}</b>
                             </Link>{" "}
                             {each.degraded && <span className="tag">incomplete</span>}
                             <p className="snippet" dir="auto">

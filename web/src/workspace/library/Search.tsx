@@ -7,7 +7,7 @@ import { Ranker } from "../inspect/Hits";
 import { Key } from "../parts/Key";
 import { Pane, Score, Title } from "../parts/layout";
 import { Empty, Failure, Loaded, Warnings } from "../parts/Notice";
-import { Marked, Where } from "../parts/quotes";
+import { Marked, Open, Where } from "../parts/quotes";
 
 export function Search() {
   const q = useParameter("q") ?? "";
@@ -107,7 +107,7 @@ function Results({ found }: { found: Api<"SearchResponse"> }) {
             <span className="mono muted">{position + 1}</span>
             <Where place={hit} />
             <Score of={hit.score} />
-            <p className="quoted" dir="auto">
+            <Open place={hit} className="quoted" dir="auto">
               <Marked
                 text={hit.text}
                 spans={hit.highlights.map(([start = 0, end = 0]) => ({
@@ -116,7 +116,7 @@ function Results({ found }: { found: Api<"SearchResponse"> }) {
                   kind: "found",
                 }))}
               />
-            </p>
+            </Open>
             <p className="mono muted">
               {[
                 ...Object.entries(log.get(hit.id) ?? {}).map(([name, rank]) => `${name} #${rank}`),

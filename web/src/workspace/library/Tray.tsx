@@ -1,23 +1,38 @@
 /** Where files are added, and how far each has come. */
 
-import { useQuery } from "@tanstack/react-query";
-import { memo, useEffect, useState } from "react";
+import { useMutation } from "@tanstack/react-query";
+import { memo, useState } from "react";
 import { Link, pathOf } from "../address";
-import { libraryChanged } from "../api/library";
-import { hasEnded, runQuery } from "../api/runs";
+import { Problem } from "../api/client";
+import { useLabels } from "../api/library";
+import { counted } from "../format";
 import { FileKey, Key } from "../parts/Key";
-import { Level } from "../parts/layout";
+import { Level, Some } from "../parts/layout";
 import { Failure } from "../parts/Notice";
-import { Status } from "../run/Status";
-import { hasOutput, presentStep, stepsOf } from "../run/steps";
-import { dismiss, update, type Upload, upload, useUploads } from "./uploads";
+import {
+  answer,
+  dismiss,
+  forgetSending,
+  type Upload,
+  upload,
+  useSending,
+  useUploads,
+} from "./uploads";
 
-const POLL_MS = 700;
+/** In the order of the list: the lamp's colour, and the words beside it. */
+const STATES = {
+  asking: ["asking", "Needs an answer"],
+  failed: ["failed", "Failed"],
+  running: ["running", "Reading"],
+  paused: ["paused", "Paused"],
+  waiting: ["waiting", "Waiting"],
+  done: ["completed", "Added"],
+} as const;
+const ORDER = Object.keys(STATES);
 
-export function Tray() {
-  const uploads = useUploads();
+/** A `brief` one leaves out what is done, and the choice to start paused. */
+export function Tray({ brief = false }: { brief?: boolean }) {
   const [paused, setPaused] = useState(false);
-  const watched = uploads.find(({ error, settled }) => !error && !settled);
   return (
     <>
       <div className="tray">
@@ -27,73 +42,151 @@ export function Tray() {
             Documents, slides, spreadsheets, mail, transcripts, images or zip files.
           </span>
         </p>
-        <label className="choice">
-          <input type="checkbox" checked={paused} onChange={() => setPaused(!paused)} />
-          Start paused
-        </label>
-        <FileKey
-          icon="plus"
-          shortcut="A"
-          primary
-          multiple
-          onFiles={(files) => upload(files, { paused })}
-        >
+        {!brief && (
+          <label className="choice">
+            <input type="checkbox" checked={paused} onChange={() => setPaused(!paused)} />
+            Start paused
+          </label>
+        )}
+        <FileKey icon="plus" shortcut="A" primary multiple onFiles={(all) => upload(all, paused)}>
           Add files
         </FileKey>
       </div>
-      {uploads.map((each) => (
-        <Row key={each.key} of={each} isWatched={each === watched} />
-      ))}
+      <UploadList brief={brief} />
     </>
   );
 }
 
-/** A dropped folder may give thousands, of which one changes at a time. */
-const Row = memo(function Row({ of, isWatched }: { of: Upload; isWatched: boolean }) {
-  const { key, file, name, runId, error, settled } = of;
-  const query = useQuery({
-    ...runQuery(runId ?? ""),
-    enabled: !!runId && !error && (settled ? !hasEnded(settled) : isWatched),
-    refetchInterval: ({ state }) => (isWatched || state.data?.status === "running") && POLL_MS,
-  });
-  const run = query.data ?? settled;
-  useEffect(() => {
-    if (query.error && !error) update(key, { error: query.error });
-    if (!run || run.status === "running" || run === settled) return;
-    update(key, { settled: run });
-    libraryChanged();
-  }, [key, run, settled, error, query.error]);
-  const failure = error ?? (run?.error ? new Error(run.error) : null);
-  const steps = run ? stepsOf(run) : [];
+function UploadList({ brief }: { brief: boolean }) {
+  const uploads = useUploads()
+    .filter(({ status }) => !brief || status !== "done")
+    .toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
+  const sending = useSending();
+  const work = useMutation({ mutationFn: (act: () => Promise<unknown>) => act() });
+  const done = uploads.filter(({ status }) => status === "done");
+  const asking = uploads.filter((each) => each.status === "asking" && each.namesakes.length === 1);
+  const answerAll = (replace: boolean) =>
+    work.mutate(async () => {
+      for (const each of asking) await answer(each, replace ? { replaces: each.namesakes[0] } : {});
+    });
+  if (uploads.length + sending.length === 0) return null;
   return (
-    <div className="upload">
-      <p className="clipped">
-        {run ? <Link to={pathOf("runs", run.run_id)}>{name}</Link> : name}{" "}
-        <span className="muted">
-          {run?.status === "running" && presentStep(run)?.label}
-          {run && hasEnded(run) && !name.endsWith(run.title) && `is a copy of ${run.title}`}
-        </span>
-      </p>
-      <Status of={failure ? "failed" : (run?.status ?? "waiting")} />
-      <Key icon="close" label={`Hide ${name} from this list`} onClick={() => dismiss(key)} />
-      {run?.status === "running" && <Level of={steps.filter(hasOutput).length / steps.length} />}
-      {failure && <Failure error={failure} />}
-      {failure?.message.includes("password") && (
-        <Password
-          onGive={(password) => {
-            dismiss(key);
-            upload([file], { password });
-          }}
-        />
+    <section className="uploads" aria-label="Uploads">
+      {sending.map(({ id, files, error }) => (
+        <div key={id} className="upload">
+          <p className="clipped">
+            {error ? "Not sent:" : "Sending"} {files[0]?.name}
+            {files.length > 1 && ` and ${counted(files.length - 1, "other file")}`}
+          </p>
+          {error && (
+            <>
+              <Key onClick={() => (forgetSending(id), upload(files))}>Try again</Key>
+              <Key icon="close" label="Do not send them" onClick={() => forgetSending(id)} />
+              <Failure error={error} />
+            </>
+          )}
+        </div>
+      ))}
+      {asking.length > 1 && (
+        <div className="upload-choice">
+          <p>{asking.length} files have names that the library has.</p>
+          <Key disabled={work.isPending} onClick={() => answerAll(true)}>
+            Replace all
+          </Key>
+          <Key disabled={work.isPending} onClick={() => answerAll(false)}>
+            Keep all
+          </Key>
+        </div>
       )}
+      <Some of={uploads} first={8}>
+        {(shown) => shown.map((each) => <Row key={each.id} of={each} />)}
+      </Some>
+      {work.error && <Failure error={work.error} />}
+      {done.length > 1 && (
+        <button
+          type="button"
+          className="more label"
+          onClick={() => work.mutate(() => dismiss(done))}
+        >
+          Clear the {done.length} that were added
+        </button>
+      )}
+    </section>
+  );
+}
+
+const Row = memo(function Row({ of }: { of: Upload }) {
+  const { name, status, run_id: run, document_id: id, cause, namesakes } = of;
+  const labelOf = useLabels();
+  const work = useMutation({ mutationFn: (act: () => Promise<unknown>) => act() });
+  const reply = (given: Parameters<typeof answer>[1]) => work.mutate(() => answer(of, given));
+  const [lamp, words] = STATES[status];
+  const address = status === "done" && id ? pathOf("library", id) : run && pathOf("runs", run);
+  const isOver = status === "done" || status === "failed";
+  return (
+    <div className="upload" data-status={status}>
+      <p className="clipped" title={name}>
+        {address ? <Link to={address}>{name}</Link> : name}{" "}
+        <span className="muted">{remarkOn(of, labelOf)}</span>
+      </p>
+      <span className="status label">
+        <span className="lamp" data-state={lamp} />
+        {words}
+      </span>
+      <Key
+        icon="close"
+        label={isOver ? `Hide ${name} from this list` : `Do not add ${name}`}
+        onClick={() => work.mutate(() => dismiss([of]))}
+      />
+      {status === "running" && <Level of={of.progress} />}
+      {status === "asking" && (
+        <div className="upload-choice" role="group" aria-label={`Replace ${name} or keep both?`}>
+          <p>The library has a document of this name. Replace it, or keep both?</p>
+          {namesakes.map((other) => (
+            <Key key={other} disabled={work.isPending} onClick={() => reply({ replaces: other })}>
+              {namesakes.length > 1 ? `Replace ${labelOf(other, name)}` : "Replace"}
+            </Key>
+          ))}
+          <Key disabled={work.isPending} onClick={() => reply({})}>
+            {namesakes.length > 1 ? "Keep them all" : "Keep both"}
+          </Key>
+        </div>
+      )}
+      {cause && (
+        <Failure error={new Problem(cause, of.needs_password ? null : (of.fix ?? null), 422)} />
+      )}
+      {of.needs_password ? (
+        <Password onGive={(password) => reply({ password })} />
+      ) : (
+        (status === "paused" || (status === "failed" && of.sha256)) && (
+          <div className="upload-choice">
+            <Key disabled={work.isPending} onClick={() => reply({})}>
+              {status === "paused" ? "Go on" : "Try again"}
+            </Key>
+          </div>
+        )
+      )}
+      {work.error && <Failure error={work.error} />}
     </div>
   );
 });
+
+function remarkOn(upload: Upload, labelOf: ReturnType<typeof useLabels>): string {
+  const { status, step, filename, copy_of: original, replaces, document_id: id } = upload;
+  if (status === "running") return step ?? "";
+  if (status === "failed" && replaces) return "The earlier version stays";
+  if (status !== "done" || !id) return "";
+  if (replaces) return "has replaced the earlier version";
+  const label = labelOf(id, original ?? filename);
+  if (original) return original === filename ? "was there already" : `is a copy of ${label}`;
+  return label === filename ? "" : `is kept as ${label}`;
+}
 
 function Password({ onGive }: { onGive: (password: string) => void }) {
   const [typed, setTyped] = useState("");
   return (
     <form
+      className="upload-choice"
       onSubmit={(event) => {
         event.preventDefault();
         onGive(typed);

@@ -1,84 +1,92 @@
-/** The files that this tab has been given. They outlive the view in which they were dropped. */
+/** Sending files. From then on the server keeps them, and the page only shows its list. */
 
-import { useSyncExternalStore } from "react";
-import { type Api, api, body, Problem, queries, withFile } from "../api/client";
-import { bytes } from "../format";
+import { useMutationState, useQuery } from "@tanstack/react-query";
+import { type Api, api, body, queries, withFile } from "../api/client";
+import { LIBRARY } from "../api/library";
 
-export interface Upload {
-  key: number;
-  file: File;
-  /** The file's, or that of one document in it. */
-  name: string;
-  runId?: string;
-  error?: Error;
-  /** Its run once that has paused or ended. The queries forget it after a minute. */
-  settled?: Api<"RunView">;
-}
+export type Upload = Api<"ShownUpload">;
 
-interface Options {
-  password?: string;
-  paused?: boolean;
-}
+const UPLOADS = [LIBRARY, "uploads"];
+const BUSY_MS = 700;
+const IDLE_MS = 3000;
 
-let uploads: Upload[] = [];
-let count = 0;
-let line = Promise.resolve();
-const listeners = new Set<() => void>();
-
-function set(next: Upload[]): void {
-  uploads = next;
-  for (const notify of listeners) notify();
-}
-
-function subscribe(notify: () => void): () => void {
-  listeners.add(notify);
-  return () => listeners.delete(notify);
+export function isUnread({ status }: Upload): boolean {
+  return status === "waiting" || status === "running";
 }
 
 export function useUploads(): Upload[] {
-  return useSyncExternalStore(subscribe, () => uploads);
+  const { data } = useQuery({
+    queryKey: UPLOADS,
+    queryFn: () => body(api.GET("/api/v1/uploads")),
+    refetchInterval: ({ state }) => (state.data?.some(isUnread) ? BUSY_MS : IDLE_MS),
+    staleTime: 0,
+  });
+  return data ?? [];
 }
 
-export function update(key: number, changes: Partial<Upload>): void {
-  set(uploads.map((each) => (each.key === key ? { ...each, ...changes } : each)));
+/** The batches of files that this tab has yet to send, or could not. */
+export function useSending() {
+  return useMutationState({
+    filters: { mutationKey: UPLOADS, predicate: ({ state }) => state.status !== "success" },
+    select: ({ mutationId, state }) => ({
+      id: mutationId,
+      files: state.variables as File[],
+      error: state.error,
+    }),
+  });
 }
 
-export function dismiss(key: number): void {
-  set(uploads.filter((each) => each.key !== key));
+export function forgetSending(id: number): void {
+  const cache = queries.getMutationCache();
+  for (const each of cache.getAll()) if (each.mutationId === id) cache.remove(each);
 }
 
-/** Files are sent one at a time, and the server analyses them in that order. */
-export function upload(files: readonly File[], options: Options = {}): void {
-  for (const file of files) {
-    const key = ++count;
-    set([...uploads, { key, file, name: file.name }]);
-    line = line
-      .then(() => send(file, options))
-      .then(
-        ({ documents }) => expand(key, documents),
-        (error: unknown) => update(key, { error: error as Error }),
-      );
-  }
+export function upload(files: readonly File[], paused = false): void {
+  // A reload would lose the files that are still in the browser.
+  const warn = (event: Event) => event.preventDefault();
+  addEventListener("beforeunload", warn);
+  queries
+    .getMutationCache()
+    .build(queries, {
+      mutationKey: UPLOADS,
+      scope: { id: "uploads" },
+      gcTime: Infinity,
+      mutationFn: async (left: File[]) => {
+        for (let file; (file = left[0]); left.shift()) {
+          await send(file, paused);
+          void renew();
+        }
+      },
+    })
+    .execute([...files])
+    .catch(() => undefined)
+    .finally(() => removeEventListener("beforeunload", warn));
 }
 
-/** A zip file, a mailbox or a message gives its row to the documents in it. */
-function expand(key: number, documents: Api<"UploadedDocument">[]): void {
-  const rowsOf = (row: Upload) =>
-    documents.map(({ name, run_id, error }, at) => ({
-      ...row,
-      key: at ? ++count : key,
-      name,
-      ...(run_id ? { runId: run_id } : { error: new Error(error ?? "") }),
-    }));
-  set(uploads.flatMap((each) => (each.key === key ? rowsOf(each) : [each])));
-}
-
-async function send(file: File, options: Options): Promise<Api<"Uploaded">> {
+function send(file: File, paused: boolean) {
   // The server hangs up on a file that is too large, and a browser then hides its reason.
   const limit = queries.getQueryData<Api<"About">>(["about"])?.max_document_size_mb ?? Infinity;
-  if (file.size > limit * 2 ** 20) {
-    const cause = `the file has ${bytes(file.size)}, and the limit is ${limit} MB`;
-    throw new Problem(cause, "start `kgl ui` with a higher MAX_DOCUMENT_SIZE_MB", 413);
-  }
-  return body(api.POST("/api/v1/analyses", withFile(file, { paused: false, ...options })));
+  const sent = file.size > limit * 2 ** 20 ? new File([], file.name) : file;
+  return body(api.POST("/api/v1/uploads", withFile(sent, { paused, size: file.size })));
+}
+
+async function renew(): Promise<void> {
+  const renewals = [UPLOADS, ["about"]].map((queryKey) =>
+    queries.invalidateQueries({ queryKey }, { cancelRefetch: false }),
+  );
+  await Promise.all(renewals);
+}
+
+function named({ id }: Upload) {
+  return { params: { path: { upload_id: id } } };
+}
+
+export async function answer(upload: Upload, given: Partial<Api<"UploadAnswer">>): Promise<void> {
+  const request = { ...named(upload), body: { replaces: null, password: null, ...given } };
+  await body(api.POST("/api/v1/uploads/{upload_id}", request)).finally(renew);
+}
+
+export async function dismiss(uploads: readonly Upload[]): Promise<void> {
+  for (const each of uploads) await body(api.DELETE("/api/v1/uploads/{upload_id}", named(each)));
+  await renew();
 }

@@ -1,0 +1,81 @@
+"""The queue of uploads, which outlives its server."""
+
+import time
+
+from ayextractor import api
+from tests.documents import zipped
+from tests.integration.server.serving import PATIENCE_SECONDS, served
+from tests.places import EXAMPLES
+from tests.unit.readers.pdf.sheets import Sheet, prose
+
+NEWSLETTER = "island-newsletter.txt"
+CORRECTED = (EXAMPLES / NEWSLETTER).read_text(encoding="utf-8").replace("180", "240")
+
+
+def send(client, name, content, **fields):
+    reply = client.post("uploads", files={"file": (name, content)}, data=fields)
+    return reply.raise_for_status().json()
+
+
+def settled(client):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while client.read("library")["reading"]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return {each["name"]: each for each in client.read("uploads")}
+
+
+def answer(client, upload, **given):
+    client.post(f"uploads/{upload['id']}", json=given).raise_for_status()
+    return settled(client)[upload["name"]]
+
+
+def test_keeping_both_gives_two_labels_and_known_bytes_ask_nothing(client):
+    revision = client.read("library")["revision"]
+    send(client, NEWSLETTER, (EXAMPLES / NEWSLETTER).read_bytes())
+    assert settled(client)[NEWSLETTER]["copy_of"] == NEWSLETTER
+
+    (asking,) = send(client, NEWSLETTER, CORRECTED)
+    other = next(d for d in client.read("documents") if d["filename"] != NEWSLETTER)
+    wrong = client.post(f"uploads/{asking['id']}", json={"replaces": other["document_id"]})
+    assert (asking["status"], wrong.status_code) == ("asking", 404)
+    kept = answer(client, asking)
+    labels = {each["document_id"]: each["label"] for each in client.read("documents")}
+    assert labels[asking["namesakes"][0]] == f"{EXAMPLES.name}/{NEWSLETTER}"
+    assert (labels[kept["document_id"]], kept["copy_of"]) == (NEWSLETTER, None)
+    assert client.read("library")["revision"] != revision
+
+
+def test_a_new_server_resumes_interrupted_uploads_and_lists_those_that_failed(tmp_path):
+    sheet = Sheet(encrypt="quince")
+    sheet.put(60, 100, prose(1))
+    with served(tmp_path) as client:
+        send(client, "locked.pdf", sheet.content())
+        send(client, "large.txt", b"", size=10**12)
+        send(client, "paused.txt", "Ada Quill keeps the Skerrow Light.", paused=True)
+        assert settled(client)["paused.txt"]["status"] == "paused"
+        send(
+            client,
+            "two.zip",
+            zipped({"a.txt": "Norvane built the Tern.", "b.txt": "Arden sold it."}),
+        )
+    with served(tmp_path) as client:
+        uploads = settled(client)
+        assert {d["filename"] for d in client.read("documents")} == {"a.txt", "b.txt"}
+        assert "limit" in uploads["large.txt"]["cause"]
+        assert uploads["paused.txt"]["status"] == "paused"
+        assert answer(client, uploads["paused.txt"])["run_id"] == uploads["paused.txt"]["run_id"]
+        assert answer(client, uploads["locked.pdf"], password="pear")["needs_password"]
+        assert answer(client, uploads["locked.pdf"], password="quince")["status"] == "done"
+        client.delete(f"uploads/{uploads['large.txt']['id']}").raise_for_status()
+        assert len(client.read("documents")) == 4
+    assert not any((tmp_path / "library.uploads").iterdir())
+
+
+def test_a_purge_takes_the_next_version_that_waits(client, library):
+    (asking,) = send(client, NEWSLETTER, CORRECTED, paused=True)
+    assert answer(client, asking, replaces=asking["namesakes"][0])["status"] == "paused"
+    client.post(f"runs/{client.read('uploads')[0]['run_id']}/controls/stop")
+    api.Library(library).remove(asking["namesakes"][0], purge=True)
+    assert client.read("uploads") == []
+    assert not any((library / "library.uploads").iterdir())
