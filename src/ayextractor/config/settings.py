@@ -278,7 +278,8 @@ class Settings(
             name
             for group in groups
             for name in group.model_fields
-            if not name.endswith(MACHINE_ENDINGS) and name != "research_sources"
+            if not name.endswith(MACHINE_ENDINGS)
+            and name not in ("research_sources", "source_contact")
         }
         return self.recorded() | self.model_dump(mode="json", include=names)
 

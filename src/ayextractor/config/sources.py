@@ -38,6 +38,11 @@ class SourceSettings(BaseModel):
     source_private_hosts: Annotated[list[str], NoDecode] = Field(
         default=[], description="Hosts of a private network whose pages may be fetched when found."
     )
+    source_contact: str | None = Field(
+        default=None,
+        pattern=r"^[ -~]{1,200}$",
+        description="Your e-mail or web address, which sites see in the User-Agent.",
+    )
     searxng_url: SecretStr | None = Field(
         default=None, description="The SearXNG instance behind --source web."
     )

@@ -1,6 +1,7 @@
 """arXiv: its Atom API, and the papers as PDF. It asks for three seconds between requests."""
 
 from collections.abc import Mapping
+from urllib.parse import urlsplit
 
 from lxml import etree
 
@@ -10,16 +11,26 @@ from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.source import Source
 from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
+from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.keywords import keywords
 from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
 
-PACE = Pace(3)
+PACE = Pace(3, waits=(15, 30, 60))
+EXPORT = "https://export.arxiv.org"
+"""The host that arXiv sets aside for programs."""
 ATOM = "{http://www.w3.org/2005/Atom}"
 TOTAL = "{http://a9.com/-/spec/opensearch/1.1/}totalResults"
 MOST_WORDS = 6
 MOST_PAGES = 3
+
+
+async def get(shelf: Shelf, url: str, params: Mapping[str, str] | None = None) -> HttpReply:
+    """arXiv blocks an address whose requests go on after a 403, or after repeated 429s."""
+    url = EXPORT + urlsplit(url).path if urls.paper_in(url) else url
+    named = [shelf.settings.arxiv_api_url]
+    return await shelf.fetcher.get(url, named=named, params=params, pace=PACE, stop_at=(403, 429))
 
 
 async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
@@ -49,8 +60,7 @@ async def paper_named(shelf: Shelf, paper: str) -> Match:
 
 
 async def fetch_paper(shelf: Shelf, hit: Hit) -> Original:
-    named = [shelf.settings.arxiv_api_url]
-    reply = (await shelf.fetcher.get(hit.url or "", named=named, pace=PACE)).checked()
+    reply = (await get(shelf, hit.url or "")).checked()
     if b"%PDF-" not in reply.content[:1024]:
         raise EffectFailed("arXiv did not send a PDF")
     return _original(hit, "pdf", reply.content)
@@ -69,9 +79,8 @@ def _original(hit: Hit, format: str, content: bytes) -> Original:
 
 
 async def _ask(shelf: Shelf, params: Mapping[str, object]) -> tuple[list[Match], int]:
-    api = shelf.settings.arxiv_api_url
     asked = {name: str(value) for name, value in params.items()}
-    reply = await shelf.fetcher.get(api, named=[api], params=asked, pace=PACE)
+    reply = await get(shelf, shelf.settings.arxiv_api_url, asked)
     if reply.status != 400:
         reply.checked()
     try:

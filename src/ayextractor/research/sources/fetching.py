@@ -5,6 +5,7 @@ import json
 import ssl
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
+from protego import Protego
 
 from ayextractor.config.sources import SourceSettings
 from ayextractor.engine.context import EffectFailed
@@ -24,8 +26,9 @@ from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.urls import DEFAULT_PORTS
 from ayextractor.version import __version__
 
-HEADERS = {"User-Agent": f"ayextractor/{__version__}", "Accept-Encoding": "gzip"}
+AGENT = "ayextractor"
 MOST_REDIRECTS = 5
+ROBOTS_CHARACTERS = 512_000
 BACKOFF_SECONDS = (1.0, 3.0)
 CONNECT_SECONDS = 10
 ADDRESSES_TRIED = 3
@@ -74,6 +77,14 @@ class HttpReply:
         raise EffectFailed(f"{httpx.URL(self.url).host} did not answer in JSON", kind="unusable")
 
 
+@dataclass(frozen=True)
+class _Get:
+    url: httpx.URL
+    named: list[str]
+    headers: dict[str, str]
+    obeys_robots: bool = False
+
+
 class Fetcher:
     def __init__(
         self,
@@ -84,6 +95,12 @@ class Fetcher:
         self._settings = settings
         self._resolve = resolve
         self._transport = transport
+        contact = f" ({settings.source_contact})" if settings.source_contact else ""
+        self._headers = {"User-Agent": f"{AGENT}/{__version__}{contact}", "Accept-Encoding": "gzip"}
+        self._robots: dict[str, tuple[Protego, Pace | None]] = {}
+        self._reading_robots: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._closed: dict[str, str] = {}
+        """Why a host is not asked again."""
 
     async def get(
         self,
@@ -93,37 +110,79 @@ class Fetcher:
         params: Mapping[str, str | int] | None = None,
         headers: Mapping[str, str] | None = None,
         pace: Pace | None = None,
+        obey_robots: bool = False,
+        stop_at: Collection[int] = (),
     ) -> HttpReply:
-        """The last reply, whatever its status. `named` holds addresses that the user gave."""
+        """The last reply, whatever its status. `named` holds addresses that the user gave.
+
+        After a last status in `stop_at`, the host is not asked again in this run.
+        """
         try:
             target = httpx.URL(url).copy_merge_params(params) if params else httpx.URL(url)
         except httpx.InvalidURL as error:
             raise EffectFailed(f"the address is not valid ({error})") from error
         named = [*named, *self._settings.source_private_hosts]
-        waits = list(BACKOFF_SECONDS)
+        if obey_robots:
+            pace = await self._check_robots(target, named)
+        pace, host = pace or Pace(0), f"{target.host}:{target.port}"
+        # The turn is kept through the waits, so that other requests wait as well.
+        async with pace.turn(host):
+            if host in self._closed:
+                raise EffectFailed(self._closed[host])
+            reply = await self._retried(_Get(target, named, dict(headers or {}), obey_robots), pace)
+            if reply.status in stop_at:
+                self._closed[host] = (
+                    f"{target.host} answered {reply.status}, so this run asks it nothing more; "
+                    "try later, with your e-mail address in SOURCE_CONTACT"
+                )
+                raise EffectFailed(self._closed[host])
+        return reply
+
+    async def _check_robots(self, url: httpx.URL, named: list[str]) -> Pace | None:
+        """Refuse what the site's robots.txt forbids, and return the pace that it asks for."""
+        address = str(url.copy_with(raw_path=b"/robots.txt", fragment=None))
+        async with self._reading_robots[address]:
+            if address not in self._robots:
+                reply = await self.get(address, named=named)
+                # RFC 9309: with no such file all is allowed, and while it is out of reach, nothing.
+                if reply.status == 429 or reply.status >= 500:
+                    reply.checked()
+                text = reply.content.decode("utf-8-sig", "replace") if reply.status == 200 else ""
+                rules = Protego.parse(text[:ROBOTS_CHARACTERS])
+                delay = min(rules.crawl_delay(AGENT) or 0, self._settings.source_timeout_seconds)
+                self._robots[address] = rules, Pace(delay) if delay else None
+        rules, pace = self._robots[address]
+        if not rules.can_fetch(str(url), AGENT):
+            raise EffectFailed(
+                f"the robots.txt of {url.host} forbids programs this page; save it from a browser "
+                "and name the file",
+                kind="refused",
+            )
+        return pace
+
+    async def _retried(self, get: _Get, pace: Pace) -> HttpReply:
+        waits, limit_waits = list(BACKOFF_SECONDS), list(pace.waits or BACKOFF_SECONDS)
+        longest = self._settings.source_timeout_seconds
         while True:
             try:
-                async with (pace or Pace(0)).turn(f"{target.host}:{target.port}"):
-                    reply = await self._in_time(target, named, dict(headers or {}))
+                reply = await self._in_time(get)
             except EffectFailed as error:
                 if error.kind != "broken" or not waits:
                     raise
-                await asyncio.sleep(waits.pop(0))
-                continue
-            if not waits or not (reply.is_rate_limit or reply.status in PASSING_FAULTS):
-                return reply
-            wait = max(waits.pop(0), reply.asked_wait or 0)
-            if wait > self._settings.source_timeout_seconds:
-                return reply
-            await asyncio.sleep(wait)
+                asked, left = 0.0, waits
+            else:
+                asked, left = reply.asked_wait or 0, limit_waits if reply.is_rate_limit else waits
+                passes = reply.is_rate_limit or reply.status in PASSING_FAULTS
+                if not (passes and left) or max(left[0], asked) > longest:
+                    return reply
+            await asyncio.sleep(max(left.pop(0), asked, pace.seconds))
 
-    async def _in_time(
-        self, url: httpx.URL, named: list[str], headers: dict[str, str]
-    ) -> HttpReply:
+    async def _in_time(self, get: _Get) -> HttpReply:
+        url = get.url
         seconds = self._settings.source_timeout_seconds
         try:
             async with asyncio.timeout(seconds):
-                return await self._followed(url, named, headers)
+                return await self._followed(get)
         except TimeoutError as error:
             raise EffectFailed(
                 f"{url.host} took over {seconds:g} seconds; raise SOURCE_TIMEOUT_SECONDS",
@@ -137,9 +196,8 @@ class Fetcher:
         except (httpx.HTTPError, zlib.error) as error:
             raise EffectFailed(f"{url.host} broke off its answer", kind="broken") from error
 
-    async def _followed(
-        self, url: httpx.URL, named: list[str], headers: dict[str, str]
-    ) -> HttpReply:
+    async def _followed(self, get: _Get) -> HttpReply:
+        url, named, headers = get.url, get.named, dict(get.headers)
         for _ in range(MOST_REDIRECTS + 1):
             reply = await self._once(url, named, headers)
             if not (httpx.codes.is_redirect(reply.status) and "location" in reply.headers):
@@ -147,6 +205,8 @@ class Fetcher:
             before, url = url, url.join(reply.headers["location"])
             if (url.scheme, url.netloc) != (before.scheme, before.netloc):
                 headers.pop("Authorization", None)
+            if get.obeys_robots:
+                await self._check_robots(url, named)
         raise EffectFailed(f"{url.host} redirects more than {MOST_REDIRECTS} times")
 
     async def _once(self, url: httpx.URL, named: list[str], headers: dict[str, str]) -> HttpReply:
@@ -175,7 +235,7 @@ class Fetcher:
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
             trust_env=False,
         )
-        sent = HEADERS | headers | {"Host": url.netloc.decode()}
+        sent = self._headers | headers | {"Host": url.netloc.decode()}
         extensions = {} if proxy else {"sni_hostname": url.raw_host.decode()}
         async with client, client.stream("GET", target, headers=sent, extensions=extensions) as got:
             content = b"" if got.is_redirect else await self._body(got)

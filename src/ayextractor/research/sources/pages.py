@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from email.message import Message
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -13,7 +14,7 @@ from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source
-from ayextractor.research.sources import urls
+from ayextractor.research.sources import arxiv, urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
@@ -74,7 +75,10 @@ def _match(result: dict[str, Any]) -> Match:
 
 
 async def fetch_page(shelf: Shelf, url: str, kind: str, named: Collection[str]) -> Original:
-    reply = (await shelf.fetcher.get(url, named=named)).checked()
+    if urls.paper_in(url):
+        reply = replace((await arxiv.get(shelf, url)).checked(), url=url)
+    else:
+        reply = (await shelf.fetcher.get(url, named=named, obey_robots=True)).checked()
     name = name_of(reply.url)
     return Original(_source(reply, name), Origin(kind=kind, filename=name, url=reply.url))
 

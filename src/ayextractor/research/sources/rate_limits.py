@@ -10,10 +10,14 @@ POLL_SECONDS = 0.05
 
 
 class Pace:
-    """One request at a time to each host, and a pause between two."""
+    """One request at a time to each host, and a pause between two.
 
-    def __init__(self, seconds: float) -> None:
+    `waits` are the seconds to wait after each 429, where the service does not say how long.
+    """
+
+    def __init__(self, seconds: float, waits: tuple[float, ...] = ()) -> None:
         self.seconds = seconds
+        self.waits = waits
         self._turns: dict[str, threading.Lock] = {}
         self._ended: dict[str, float] = {}
 
