@@ -14,6 +14,8 @@ import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
@@ -77,12 +79,22 @@ def _start() -> "subprocess.Popen[bytes]":
     )
 
 
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the parent's pipes from the libraries, which find other files at 0 and 1.
+
+    On Windows, loading a DLL touches standard input, and hangs while a thread waits to read it.
+    """
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as null:
+        os.dup2(null.fileno(), 0)
+    os.dup2(2, 1)  # a library's print must not break a reply
+    return orders, replies
+
+
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     collect_seldom()
-    orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's print must not break a reply
+    orders, replies = _take_pipes()
 
     def send(data: bytes) -> None:
         try:
