@@ -1,160 +1,78 @@
-"""Which language a text is in. CLD2 decides, and function words settle what is too short for it."""
+"""Which language a text is in, by py3langid."""
 
 import re
-import unicodedata
-from collections import Counter
-from itertools import pairwise
+from functools import cache
+from typing import Any
 
-import pycld2
-
+from ayextractor.core.languages import LANGUAGE_NAMES
 from ayextractor.core.tokens import estimate_tokens
 
-UNDETERMINED = "und"
-DEFAULT_LANGUAGE = "en"
+ENGLISH = "en"
 SOLID_TOKENS = 50
 """The length from which a passage may count as being in another language than its document."""
-SOLID_PERCENT = 80
-SHORT_WORDS = 30
-"""Up to this many words, CLD2 is misled by names and needs a second opinion."""
-MIN_FOREIGN_WORDS = 5
-"""The distinct lower-case words that bear CLD2 out where no function word or accent does."""
-REPETITIVE = 20
-"""Uses of the average word, above which a text is mostly repetition."""
-SAMPLE_CHARACTERS = 60_000
-SAMPLE_SLICES = 30
+SAMPLE_WORDS = 2000
+LIKELIER, FAR_LIKELIER = 5, 1000
+"""How many times likelier another language must be, for a text and for a passage."""
+PRIORS = dict.fromkeys(LANGUAGE_NAMES, 5) | dict.fromkeys(("de", "es", "fr", "ru", "zh"), 15)
+"""A few words fit many languages, and most documents are in the widely written ones."""
+ARTICLE_WEIGHT = 4
+"""The model sees only letters, so an article decides a close call for a language with a parser."""
+PLAINLY_ENGLISH = 0.15
+"""With this share of the commonest English words, the model is not loaded, which takes 0.4 s."""
 
-# Words that are as much at home in English ("a", "in", "met", "die") are left out.
-FUNCTION_WORDS = {
-    "en": "the and of is are was were to with for that has have from by it this at not be",
-    "fr": "le la les un une des du de et est sont dans pour avec sur au aux qui que il elle ne pas"
-    " ce cette ses nous vous je l qu à été était",
-    "de": "der das und ist sind nicht ein eine einen mit den dem des zu auf für im sich wird",
-    "es": "el la los las un una del de es en por para con que se su está",
-    "it": "il la lo gli le un una di del della è che non con sono nel alla",
-    "nl": "de het een en van niet op zijn voor naar wordt ook dat",
-    "pt": "os um uma de da dos das é não com para que em na foi",
-}
-_VOCABULARIES = {language: frozenset(words.split()) for language, words in FUNCTION_WORDS.items()}
-_ALL_FUNCTION_WORDS = frozenset().union(*_VOCABULARIES.values())
-_NAME_PARTICLES = re.compile(
-    r"\b(?:v[ao]n(?: de[rn]?)?|de(?: l[ao]s?)?|d[aeo]s|d[aiou]|del(?:la)?|l[ae]|[ae]l|bin|ten|y)"
-    r"[ -](?=[A-ZÀ-Þ])|\b[dl]['’](?=[A-ZÀ-Þ])"
-)
-_BORROWED = re.compile(
-    r"\b(?:de (?:facto|jure|novo)|et al|ad hoc|per (?:se|diem|capita)|en (?:route|masse)|status quo"
-    r"|à la (?:carte|mode)|vis-à-vis|déjà vu|au (?:lait|pair)|(?:café|résumé|cliché|fiancée?"
-    r"|protégée?|attaché|communiqué|décor|entrée|façade|naïve|exposé|jalapeño|rosé)s?)\b",
-    re.IGNORECASE,
-)
-_SELDOM_WRITTEN = ("la", "ia", "ie", "eo", "vo")
-"""CLD2 falls back on these for jargon, so they need a longer text."""
-_ISO_CODES = {"iw": "he", "jw": "jv", "sco": "en"}
-_WORD = re.compile(r"[^\W\d_]+")
-_WHOLE_WORD = re.compile(r"\b[^\W\d_]++\b")
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
-_LAST_LATIN = "\u024f"
+_COMMONEST = frozenset("the and of are were with that has have from it this not".split())
+_ARTICLES = dict.fromkeys(("a", "an", "the"), ENGLISH) | dict.fromkeys(("le", "les", "une"), "fr")
+_PARTICLES = r"(?:v[ao]n|d[aeiou][nrs]?|del(?:la)?|l[ae]|y)\s+"
+_NAME_OR_CODE = re.compile(rf"(?<!\S)(?:(?:{_PARTICLES})*+\W?[A-ZÀ-ÞĀ-Ž]|[!-~]*[\d/_])[!-ž’]*")
 
 
 def detect_language(text: str) -> str:
-    """An ISO 639-1 code, or `und`. Latin script that is too short to tell counts as English."""
-    text = _ADDRESS.sub(" ", _sample(text))
-    words = _WORD.findall(text)
-    if len(distinct := dict.fromkeys(words)) * REPETITIVE < len(words):
-        # CLD2 drops what repeats, and would judge a log or a form by the scraps that are left.
-        words = list(distinct)
-        text = " ".join(words)
-    letters = "".join(words)
-    if sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2:
-        return _ask_cld2(text, best_effort=True)[0]
-    return _latin_language(text, _ordinary_words(text))
+    """An ISO 639-1 code. Latin script that is too short to tell counts as English."""
+    return _unless_clearly_another(ENGLISH, text, LIKELIER)
 
 
 def passage_language(text: str, document_language: str) -> str:
     """The document's language, unless there is solid evidence of another."""
     if estimate_tokens(text) < SOLID_TOKENS:
         return document_language
-    language, percent = _ask_cld2(_sample(text))
-    if language in (UNDETERMINED, document_language) or percent < SOLID_PERCENT:
-        return document_language
-    return language if detect_language(text) == language else document_language
+    return _unless_clearly_another(document_language, text, FAR_LIKELIER)
 
 
 def language_code(hint: str) -> str:
     """The ISO 639-1 code in a hint such as `FR`, `fr-CA` or `French`."""
-    names = dict(pycld2.LANGUAGES)
-    return re.split("[-_]", names.get(hint.strip().upper(), hint.strip()))[0].lower()
+    codes = {name.lower(): code for code, name in LANGUAGE_NAMES.items()}
+    given = hint.strip().lower()
+    return codes.get(given) or re.split("[-_]", given)[0]
 
 
-def _latin_language(text: str, ordinary: list[str]) -> str:
-    """CLD2 proposes, but only the words that are not names can take a text out of English."""
-    votes = Counter(
-        language
-        for word in ordinary
-        for language, vocabulary in _VOCABULARIES.items()
-        if word in vocabulary
-    )
-    distinct = list(dict.fromkeys(ordinary))
-    proposed = _ask_cld2(text)[0]
-    by_words = _ask_cld2(" ".join(ordinary))[0]
-    if len(distinct) > SHORT_WORDS:
-        language = proposed if by_words == UNDETERMINED else by_words
-        if language != UNDETERMINED and (votes[language] or language not in FUNCTION_WORDS):
-            return language
-    if proposed in (UNDETERMINED, *_SELDOM_WRITTEN):
-        return _weak_guess(text, ordinary, votes)
-    has_accents = not "".join(distinct).isascii()
-    has_english = votes[DEFAULT_LANGUAGE] > 0
-    is_borne_out = (
-        votes[proposed] > votes[DEFAULT_LANGUAGE]
-        or (has_accents and not has_english)
-        or (by_words == proposed and len(distinct) >= MIN_FOREIGN_WORDS * (1 + has_english))
-    )
-    return proposed if is_borne_out else _weak_guess(text, ordinary, votes)
-
-
-def _weak_guess(text: str, ordinary: list[str], votes: Counter[str]) -> str:
-    """Leave English only for accents, for two function words, or for one that opens the text."""
-    most = max(votes.values(), default=0)
-    leaders = [language for language in FUNCTION_WORDS if votes[language] == most]
-    if not ordinary or (most and DEFAULT_LANGUAGE in leaders):
-        return DEFAULT_LANGUAGE
-    guesses = (_ask_cld2(sample, best_effort=True)[0] for sample in (text, " ".join(ordinary)))
-    guess = next((guess for guess in guesses if guess in leaders), leaders[0] if most else None)
-    if guess and not "".join(ordinary).isascii():
-        return guess
-    opener = _WORD.findall(text)[0].lower()
-    opens_text = len(ordinary) > 2 and opener == ordinary[0] and opener in _VOCABULARIES[leaders[0]]
-    if most * SHORT_WORDS < len(ordinary) or not (most > 1 or opens_text):
-        return DEFAULT_LANGUAGE
-    return guess or DEFAULT_LANGUAGE
+def _unless_clearly_another(assumed: str, text: str, times: float) -> str:
+    words = _ordinary_words(text)
+    if not words:
+        return assumed
+    if sum(word in _COMMONEST for word in words) > PLAINLY_ENGLISH * len(words):
+        return ENGLISH
+    odds = dict(_identifier().rank(" ".join(words)))
+    for language in {_ARTICLES[word] for word in words if word in _ARTICLES}:
+        odds[language] *= ARTICLE_WEIGHT
+    likeliest: str = max(odds, key=lambda code: odds[code] * PRIORS.get(code, 1))
+    return likeliest if odds[likeliest] > times * odds.get(assumed, 1) else assumed
 
 
 def _ordinary_words(text: str) -> list[str]:
-    """The words in lower case, without names, their particles, and what English has borrowed."""
-    if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
-        text = text.lower()
-    words = _WHOLE_WORD.findall(_BORROWED.sub(" ", _NAME_PARTICLES.sub("", text)))
-    return [
-        word.lower()
-        for word, following in pairwise([*words, ""])
-        if word[0] <= _LAST_LATIN
-        and (word.islower() or (word.lower() in _ALL_FUNCTION_WORDS and following.islower()))
-    ]
+    """A sample, without names, numbers and addresses: they are foreign in any language."""
+    words = text.split()
+    sample = " ".join(words[:: len(words) // SAMPLE_WORDS + 1])[: 20 * SAMPLE_WORDS]
+    if sum(map(str.isupper, sample)) > sum(map(str.islower, sample)):
+        sample = sample.lower()
+    # A short first word is more often an article or a question word than a name.
+    sample = re.sub(r"^\W?\w{1,4} (?=[a-zà-ÿ])", lambda first: first[0].lower(), sample)
+    return _NAME_OR_CODE.sub("", sample).split()
 
 
-def _ask_cld2(text: str, *, best_effort: bool = False) -> tuple[str, int]:
-    """The language, and the percentage of the text that is in it."""
-    if not text.isprintable():  # CLD2 refuses control characters and non-characters.
-        text = "".join(" " if unicodedata.category(char)[0] == "C" else char for char in text)
-    _, code, percent, _ = pycld2.detect(text, isPlainText=True, bestEffort=best_effort)[2][0]
-    code = _ISO_CODES.get(code, code).partition("-")[0]
-    is_known = len(code) == 2 and code not in ("un", "xx")
-    return (code if is_known else UNDETERMINED), percent
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-
-def _sample(text: str) -> str:
-    if len(text) <= SAMPLE_CHARACTERS:
-        return text
-    size = SAMPLE_CHARACTERS // SAMPLE_SLICES
-    starts = range(0, len(text), len(text) // SAMPLE_SLICES)
-    return " ".join(text[start : start + size] for start in starts)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
