@@ -28,7 +28,7 @@ def _reading_model(settings: Settings) -> Verdict:
     size, folder = settings.research_reader, settings.models_dir
     if not all(catalog.is_fetched(model, folder) for model in models_of(size)):
         return not_fetched()
-    try_models(size, folder)
+    try_models(size, folder, settings.gpu_embedding_backend)
     return "ok", f"{models_of(size)[0]} reads"
 
 

@@ -31,7 +31,7 @@ def fetch_models(
         embedder.embed_now([PROBE])
     if settings.search_rerank_depth:
         load_reranker(settings)
-    try_models(settings.research_reader, folder)
+    try_models(settings.research_reader, folder, settings.gpu_embedding_backend)
     for model in (catalog.ENTAILMENT, SECOND_OPINION):
         catalog.ready(model, folder)
     if ocr:

@@ -9,7 +9,7 @@ class ComputeSettings(BaseModel):
     """What runs on a GPU. Where the GPU or its library is absent, the CPU does it."""
 
     gpu_embedding_backend: Literal["cpu", "cuda"] = Field(
-        default="cpu", description="Where the local embedder and the reranker run."
+        default="cpu", description="Where the embedder, reranker, reader and entailment run."
     )
     gpu_similarity_backend: Literal["sklearn", "cupy", "torch"] = Field(
         default="sklearn", description="What finds the nearest vectors. sklearn means the CPU."

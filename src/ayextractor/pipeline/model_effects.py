@@ -37,6 +37,7 @@ class Machine:
     models_dir: Path
     read_timeout_seconds: float
     password: SecretStr | None = None
+    device: str = "cpu"
 
 
 async def local_effect(

@@ -28,6 +28,8 @@ async def services(
     library: "LibraryReader | None" = None,
 ) -> AsyncIterator[list[object]]:
     """`events` are those of the run so far: what it spent counts towards its budget."""
-    machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
+    machine = Machine(
+        settings.models_dir, settings.read_timeout_seconds, password, settings.gpu_embedding_backend
+    )
     async with Gateway(settings, routes(settings), spent_usd(calls_in(events))) as gateway:
         yield [machine, gateway, Embedder(settings, gateway.budget), *filter(None, [library])]

@@ -83,15 +83,19 @@ def check_by_entailment(
         is_current = all(index.record_of(db, d.document_id) == d for d in corpus.documents.values())
         is_current &= index.totals(db)["documents"] == len(corpus.documents)
         done: list[findings.StoredFinding] = [Check(id=_state_of(db))] * is_current
-    judge = Judge(settings.models_dir, kept[0].scores if kept else {})
+    judge = Judge(
+        settings.models_dir, kept[0].scores if kept else {}, settings.gpu_embedding_backend
+    )
     report = on_progress or (lambda _: None)
     report(Progress(STEP, LABEL, "running"))
     pending = list(candidate_pairs(read_sentences(root, corpus)))
     found = []
     try:
-        for at, each in enumerate(pending):
+        for at, (each, verdicts) in enumerate(
+            zip(pending, judge.all_verdicts(pending), strict=True)
+        ):
             report(Progress(STEP, LABEL, "running", at, len(pending)))
-            for kind, other in judge.verdicts(each):
+            for kind, other in verdicts:
                 found.append(_of_sentences(kind, each.statement, other, other in each.peers))
     except BaseException:
         scores = (kept[0].scores if kept else {}) | judge.scores

@@ -7,6 +7,7 @@ is corrected: then both speak of the same thing, and the difference is a contrad
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from ayextractor.library.consolidation.candidate_pairs import (
     share_subject,
 )
 from ayextractor.library.consolidation.sentences import LibrarySentence
+from ayextractor.models.compute.devices import is_usable
 from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.models.local.generator import Generator
@@ -31,6 +33,7 @@ PROMPT = (
     "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
 )
 MAX_TOKENS = 192
+GPU_STATEMENTS = 64
 SENTENCES_READ = 3
 MIN_RELEVANCE = -3
 """Below this reranker score a sentence is on another matter, which the models take for a denial."""
@@ -49,9 +52,18 @@ class Odds(NamedTuple):
 class Judge:
     """`scores` holds the models' outputs by the hash of their input, and so none of its words."""
 
-    def __init__(self, models_dir: Path, kept: Mapping[str, list[float]]) -> None:
-        self._models_dir, self._kept = models_dir, kept
+    def __init__(
+        self, models_dir: Path, kept: Mapping[str, list[float]], device: str = "cpu"
+    ) -> None:
+        self._models_dir, self._kept, self._device = models_dir, kept, device
         self.scores: Scores = {}
+
+    def all_verdicts(self, pending: Sequence[CandidatePairs]) -> Iterator[list[Verdict]]:
+        """For a GPU, many statements are judged at once, so that their pairs fill its batches."""
+        at_once = GPU_STATEMENTS if is_usable(self._device) else 1
+        with ThreadPoolExecutor(at_once) as threads:
+            for top in range(0, len(pending), at_once):
+                yield from threads.map(list, map(self.verdicts, pending[top : top + at_once]))
 
     def verdicts(self, found: CandidatePairs) -> Iterator[Verdict]:
         if found.cited and (verdict := self._against_cited(found)):
@@ -154,11 +166,11 @@ class Judge:
 
     def _classify(self, model: str, one: str, other: str) -> Sequence[float]:
         """The entailment model's labels are contradiction, entailment and neutral, in order."""
-        classifier = PairClassifier.load(model, self._models_dir)
+        classifier = PairClassifier.load(model, self._models_dir, self._device)
         return list(classifier.logits([(one, other)], MAX_TOKENS)[0])
 
     def _choose(self, model: str, premise: str, statement: str) -> Sequence[float]:
-        generator = Generator.load(model, self._models_dir)
+        generator = Generator.load(model, self._models_dir, self._device)
         return generator.first_word_logits(PROMPT.format(premise, statement), ("No", "Yes", "It"))
 
 

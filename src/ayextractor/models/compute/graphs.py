@@ -1,7 +1,8 @@
 """Leiden and personalized PageRank."""
 
+import inspect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 from ayextractor.models.compute.devices import on_gpu
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    import networkx as nx
 
+Floats = NDArray[np.float64]
 Link = tuple[str, str, float]
 
 LEIDEN_ITERATIONS = 2
@@ -34,22 +36,27 @@ def leiden(
 
 
 def pagerank(
-    weights: "csr_array[Any]",
-    seeds: NDArray[Any],
+    graph: "nx.Graph[str]",
+    seeds: Mapping[str, float],
     damping: float,
     backend: str = "networkx",
     rounds: int = PAGERANK_ROUNDS,
-) -> NDArray[np.float64]:
-    """The share of its time that a walk spends at each node.
+) -> dict[str, float]:
+    """The share of its time that a walk spends at each node; empty if no seed is in the graph.
 
-    `weights[i, j]` is that of the edge from i to j. The walk follows an edge with the probability
-    `damping`, and otherwise, or where there is none, starts again in proportion to `seeds`.
+    The walk follows an edge, in either direction, with the probability `damping`. Otherwise, or
+    where there is none, it starts again in proportion to `seeds`.
     """
-    if not seeds.any():
-        return np.zeros(len(seeds))
-    restart = np.asarray(seeds / seeds.sum(), np.float64)
-    ranks = on_gpu(backend, lambda: _pagerank_through(backend, weights, restart, damping, rounds))
-    return _pagerank_on_cpu(weights, restart, damping, rounds) if ranks is None else ranks
+    nodes = sorted(graph)
+    restart = np.array([seeds.get(node, 0) for node in nodes], np.float64)
+    if not restart.any():
+        return {}
+    at = {node: place for place, node in enumerate(nodes)}
+    edges = [(at[a], at[b], weight) for a, b, weight in graph.edges(data="weight", default=1)]
+    table = np.array(edges, np.float64).reshape(-1, 3)
+    walk = np.vstack([table, table[:, [1, 0, 2]]]), restart / restart.sum(), damping, rounds
+    ranks = on_gpu(backend, lambda: _pagerank_through(backend, *walk)) or _pagerank_on_cpu(*walk)
+    return dict(zip(nodes, ranks, strict=True))
 
 
 def _leiden_on_cpu(links: Sequence[Link], resolution: float, seed: int | None) -> list[set[str]]:
@@ -75,41 +82,42 @@ def _leiden_through(
 
     graph: nx.Graph[str] = nx.Graph()
     graph.add_weighted_edges_from(links)
-    return list(
-        nx.community.leiden_communities(graph, resolution=resolution, seed=seed, backend=backend)
-    )
+    options: dict[str, Any] = {"resolution": resolution, "seed": seed, "backend": backend}
+    # NetworkX 3.7 added this parameter, with a default that nx-cugraph refuses.
+    if "metric" in inspect.signature(nx.community.leiden_communities).parameters:
+        options["metric"] = "modularity"
+    return list(nx.community.leiden_communities(graph, **options))
 
 
-def _pagerank_on_cpu(
-    weights: "csr_array[Any]", restart: NDArray[np.float64], damping: float, rounds: int
-) -> NDArray[np.float64]:
-    leaving = np.asarray(weights.sum(axis=1), np.float64).ravel()
-    per_weight = np.divide(damping, leaving, out=np.zeros_like(leaving), where=leaving > 0)
-    arriving, ranks = weights.T, restart
+def _pagerank_on_cpu(edges: Floats, restart: Floats, damping: float, rounds: int) -> list[float]:
+    sources, targets = edges[:, :2].T.astype(np.intp)
+    leaving = np.bincount(sources, edges[:, 2], len(restart))
+    shares, ranks = damping * edges[:, 2] / leaving[sources].clip(min=1e-300), restart
     for _ in range(rounds):
-        walked = arriving @ (ranks * per_weight)
+        walked = np.bincount(targets, ranks[sources] * shares, len(restart))
         before, ranks = ranks, walked + (1 - walked.sum()) * restart
         if np.abs(ranks - before).sum() < PAGERANK_TOLERANCE:
             break
-    return ranks
+    return list(ranks.tolist())
 
 
 def _pagerank_through(
-    backend: str,
-    weights: "csr_array[Any]",
-    restart: NDArray[np.float64],
-    damping: float,
-    rounds: int,
-) -> NDArray[np.float64]:
+    backend: str, edges: Floats, restart: Floats, damping: float, rounds: int
+) -> list[float]:
     import networkx as nx
 
+    weights: dict[tuple[int, int], float] = defaultdict(float)
+    for source, target, weight in edges.tolist():
+        weights[int(source), int(target)] += weight
+    graph: nx.DiGraph[int] = nx.empty_graph(len(restart), nx.DiGraph)
+    graph.add_weighted_edges_from((*ends, weight) for ends, weight in weights.items())
     ranks: dict[Any, float] = nx.pagerank(
-        nx.from_scipy_sparse_array(weights, create_using=nx.DiGraph, backend=backend),
+        graph,
         alpha=damping,
-        personalization={int(node): float(restart[node]) for node in np.flatnonzero(restart)},
+        personalization=dict(enumerate(restart.tolist())),
         max_iter=rounds,
         # NetworkX multiplies this by the number of nodes, and single precision gets no closer.
         tol=1e-6 / len(restart),
         backend=backend,
     )
-    return np.array([ranks[node] for node in range(len(restart))])
+    return [ranks[node] for node in graph]

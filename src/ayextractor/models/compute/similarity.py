@@ -1,9 +1,9 @@
 """Cosine similarity and nearest neighbours.
 
-A device only proposes candidates. The CPU scores and ranks them, so that all give one result.
+A device finds the top k of each query, and sends back only those.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,9 @@ from ayextractor.models.compute.devices import on_gpu
 Vectors = NDArray[np.float32]
 Indexes = NDArray[np.int64]
 
-BLOCK_CELLS = 2**22
+BLOCK_CELLS, GPU_BLOCK_CELLS = 2**22, 2**27
 """The most scores that exist at once, unless one query alone has more."""
 DIGITS = 4
-MARGIN = 2 * 10.0**-DIGITS
-"""A candidate this far under the k-th may still tie with it once both are rounded."""
-SPARE_CANDIDATES = 16
 
 
 def cosine_similarity_matrix(embeddings: NDArray[Any], backend: str = "sklearn") -> Vectors:
@@ -46,50 +43,42 @@ def nearest(
         return np.zeros((len(queries), max(k, 0)), np.int64), np.zeros((len(queries), max(k, 0)))
     asked, units = _units(queries), _units(vectors)
 
-    def ranked(propose: _Proposer, device: str) -> tuple[Indexes, NDArray[np.float64]]:
-        indexes, cosines = np.zeros((len(asked), k), np.int64), np.zeros((len(asked), k))
-        for row, candidates in enumerate(propose(asked, units, k, device)):
-            scores = np.round(units[candidates] @ asked[row].astype(np.float64), DIGITS)
-            best = np.lexsort((candidates, -scores))[:k]
-            indexes[row], cosines[row] = candidates[best], scores[best]
-        return indexes, cosines
+    def ranked(device: str) -> tuple[Indexes, NDArray[np.float64]]:
+        found, cosines = map(np.vstack, zip(*_top_k(asked, units, k, device), strict=True))
+        scores: Any = np.round(cosines.astype(np.float64), DIGITS)
+        best = np.lexsort((found, -scores))
+        return np.take_along_axis(found, best, 1), np.take_along_axis(scores, best, 1)
 
-    propose = _by_cuml if backend == "cuml" else _by_product
-    return on_gpu(backend, lambda: ranked(propose, backend)) or ranked(_by_product, "numpy")
+    return on_gpu(backend, lambda: ranked(backend)) or ranked("numpy")
 
 
-_Proposer = Callable[[Vectors, Vectors, int, str], Iterator[Indexes]]
+def _top_k(queries: Vectors, units: Vectors, k: int, device: str) -> Iterator[tuple[Any, Any]]:
+    """Indexes and cosines, in no order, for one block of queries after another."""
+    if device == "cuml":
+        from cuml.neighbors import NearestNeighbors
 
-
-def _by_product(queries: Vectors, units: Vectors, k: int, device: str) -> Iterator[Indexes]:
+        search = NearestNeighbors(n_neighbors=k, metric="cosine", output_type="numpy").fit(units)
+        distances, indexes = search.kneighbors(queries)
+        yield indexes, 1 - distances
+        return
     there = _to_device(units, device)
-    for block in _blocks(queries, len(units)):
-        scores = _to_device(block, device) @ there.T
-        close = scores >= _kth_largest(scores, k, device)[:, None] - MARGIN
-        yield from map(np.flatnonzero, _to_host(close, device))
+    rows = max(1, (BLOCK_CELLS if device == "numpy" else GPU_BLOCK_CELLS) // len(units))
+    for top in range(0, len(queries), rows):
+        scores = _to_device(queries[top : top + rows], device) @ there.T
+        cosines, indexes = scores.topk(k, dim=1) if device == "torch" else _largest(scores, k)
+        yield _to_host(indexes, device), _to_host(cosines, device)
 
 
-def _by_cuml(queries: Vectors, units: Vectors, k: int, device: str) -> Iterator[Indexes]:
-    from cuml.neighbors import NearestNeighbors
-
-    wanted = min(k + SPARE_CANDIDATES, len(units))
-    # Between vectors of length 1, Euclidean distance ranks as the cosine does.
-    search = NearestNeighbors(n_neighbors=wanted, algorithm="brute", output_type="numpy").fit(units)
-    for block in _blocks(queries, wanted):
-        yield from search.kneighbors(block, return_distance=False)
-
-
-def _blocks(queries: Vectors, columns: int) -> Iterator[Vectors]:
-    rows = max(1, BLOCK_CELLS // columns)
-    return (queries[top : top + rows] for top in range(0, len(queries), rows))
-
-
-def _kth_largest(scores: Any, k: int, device: str) -> Any:
-    if device == "torch":
-        return scores.topk(k, dim=1).values[:, -1]
-    ordered, place = scores.copy(), scores.shape[1] - k
-    ordered.partition(place, axis=1)
-    return ordered[:, place]
+def _largest(scores: Any, k: int) -> tuple[Any, Any]:
+    """For a small k, passes of argmax beat a partition, which CuPy does by sorting."""
+    scores = scores.round(DIGITS, out=scores)
+    rows, values, indexes = np.arange(len(scores)), [], []
+    for _ in range(k):
+        indexes.append(scores.argmax(axis=1))
+        values.append(scores[rows, indexes[-1]])
+        scores[rows, indexes[-1]] = -np.inf
+    # NumPy hands CuPy's arrays to CuPy.
+    return np.stack(values, 1), np.stack(indexes, 1)
 
 
 def _to_device(array: Vectors, device: str) -> Any:

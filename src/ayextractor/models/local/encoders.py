@@ -20,25 +20,27 @@ class _Encoder(LocalModel):
     def __init__(self, folder: Path, device: str) -> None:
         super().__init__(folder, device)
         self._encoder = self._engine("Encoder", is_large=False)
+        self._forward = self._batched(self._forward_now)
         with np.load(folder / CONVERTED / "head.npz") as arrays:
             self._head = list(arrays.values())
         self.labels = list(self.config.get("id2label", {}).values())
+
+    def warm_up(self) -> None:
+        list(self._states([self._encode("It works.").ids]))
 
     def _states(
         self, ids: Sequence[list[int]], types: Sequence[list[int]] = ()
     ) -> Iterator[tuple[int, Floats]]:
         """Each input's place, with the last layer's state for each of its tokens."""
-        import ctranslate2
-
         has_types = types and self.config["type_vocab_size"] > 1
         for batch in self._batches([len(each) for each in ids]):
-            kinds = [types[at] if has_types else [0] * len(ids[at]) for at in batch]
-            output = self._encoder.forward_batch([ids[at] for at in batch], token_type_ids=kinds)
-            states = output.last_hidden_state
-            if self.device != "cpu":
-                states = states.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
-            for at, rows in zip(batch, np.array(states), strict=True):
-                yield at, rows[: len(ids[at])]
+            rows = [(ids[at], types[at] if has_types else [0] * len(ids[at])) for at in batch]
+            yield from zip(batch, self._forward(rows), strict=True)
+
+    def _forward_now(self, rows: list[tuple[list[int], list[int]]]) -> list[Floats]:
+        ids, kinds = map(list, zip(*rows, strict=True))
+        states = self._encoder.forward_batch(ids, token_type_ids=kinds).last_hidden_state
+        return [own[: len(row[0])] for own, row in zip(self._on_host(states), rows, strict=True)]
 
     def _logits(self, states: Floats) -> Floats:
         for place in range(0, len(self._head), 2):

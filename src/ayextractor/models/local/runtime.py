@@ -4,12 +4,16 @@ import json
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.models.compute.devices import is_usable
+from ayextractor.models.compute.devices import on_gpu
+from ayextractor.models.local.batching import Batcher
 from ayextractor.models.local.catalog import CONVERTED, ready
 
 BATCH_TOKENS = 1024
@@ -40,7 +44,9 @@ class LocalModel:
             if key not in _loaded:
                 folder = ready(model, models_dir)
                 try:
-                    _loaded[key] = cls(folder, device if is_usable(device) else "cpu")
+                    _loaded[key] = on_gpu(device, lambda: cls._tried(folder, device)) or cls(
+                        folder, "cpu"
+                    )
                 except Exception as error:  # the libraries' errors share no base class
                     raise ModelUnavailable(
                         f"the model in {folder} does not load ({error})",
@@ -48,6 +54,17 @@ class LocalModel:
                     ) from error
         found: Self = _loaded[key]
         return found
+
+    @classmethod
+    def _tried(cls, folder: Path, device: str) -> Self:
+        """A missing cuBLAS shows only at the first product."""
+        model = cls(folder, device)
+        model.warm_up()
+        return model
+
+    def warm_up(self) -> None:
+        """Do a little work, to show that the model runs."""
+        raise NotImplementedError
 
     def count_tokens(self, text: str) -> int:
         return len(self._ids(text))
@@ -69,13 +86,27 @@ class LocalModel:
         import ctranslate2
 
         cores = os.cpu_count() or 1
+        has_int8 = self.device == "cpu" or "int8" in ctranslate2.get_supported_compute_types(
+            self.device
+        )
         return getattr(ctranslate2, kind)(
             str(self.folder / CONVERTED),
             device=self.device,
-            compute_type="int8",
+            compute_type="int8" if has_int8 else "float32",  # T5 overflows in half precision
             inter_threads=1 if is_large or self.device != "cpu" else min(cores, 8),
             intra_threads=min(max(cores // 2, 1), 8) if is_large else 1,
         )
+
+    def _on_host(self, values: Any) -> NDArray[np.float32]:
+        if self.device != "cpu":
+            import ctranslate2
+
+            values = values.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+        return np.array(values)
+
+    def _batched(self, run: Callable[[list[Any]], list[Any]]) -> Callable[[list[Any]], list[Any]]:
+        """Only on a GPU. A CPU gains nothing, and its results must not depend on timing."""
+        return run if self.device == "cpu" else Batcher(run)
 
     def _batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
         most = self.batch_tokens if self.device == "cpu" else GPU_BATCH_TOKENS

@@ -127,7 +127,7 @@ class ReadingParts:
     images: list[ImageAnalysis]
 
 
-@register("read.assemble", step="document", version="1.1.0", label="Finding the structure")
+@register("read.assemble", step="document", version="1.2.0", label="Finding the structure")
 def assemble_document(
     data: ReadingParts, config: ReadingSettings, ctx: Context
 ) -> ExtractionResult:

@@ -25,12 +25,10 @@ def models_of(size: str) -> list[str]:
     return [GENERATORS[size], *[SPAN_READER, catalog.ENTAILMENT] * (size == "large")]
 
 
-def try_models(size: str, folder: Path) -> None:
+def try_models(size: str, folder: Path, device: str) -> None:
     """Fetch those that are missing, and have each do a little work."""
-    Generator.load(GENERATORS[size], folder).generate("Who reads?", max_tokens=1)
-    if SPAN_READER in models_of(size):
-        SpanReader.load(SPAN_READER, folder).read("Who reads?", [("", "The model reads.")])
-        PairClassifier.load(catalog.ENTAILMENT, folder).logits([("It reads.", "It works.")])
+    for kind, model in zip((Generator, SpanReader, PairClassifier), models_of(size), strict=False):
+        kind.load(model, folder, device).warm_up()
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Models:
         replies = await self._call(
             "read",
             [model, prompt, count],
-            lambda folder: Generator.load(model, folder).generate(prompt, count=count),
+            lambda *where: Generator.load(model, *where).generate(prompt, count=count),
         )
         return [Generated(*reply) for reply in replies]
 
@@ -55,7 +53,7 @@ class Models:
         spans = await self._call(
             "point",
             [SPAN_READER, question, passages],
-            lambda folder: SpanReader.load(SPAN_READER, folder).read(question, passages),
+            lambda *where: SpanReader.load(SPAN_READER, *where).read(question, passages),
         )
         return [AnswerSpan(*span) for span in spans]
 
@@ -76,15 +74,15 @@ class Models:
     async def _classify(
         self, model: str, pairs: Sequence[tuple[str, str]], max_tokens: int = SENTENCE_TOKENS
     ) -> list[dict[str, float]]:
-        def work(folder: Path) -> object:
-            judge = PairClassifier.load(model, folder)
+        def work(folder: Path, device: str) -> object:
+            judge = PairClassifier.load(model, folder, device)
             rows = judge.logits(pairs, max_tokens).tolist()
             return [dict(zip(judge.labels, row, strict=True)) for row in rows]
 
         return list(await self._call("classify", [model, pairs], work)) if pairs else []
 
-    async def _call(self, kind: str, request: object, work: Callable[[Path], object]) -> Any:
+    async def _call(self, kind: str, request: object, work: Callable[[Path, str], object]) -> Any:
         def as_bytes(machine: Machine) -> bytes:
-            return json.dumps(work(machine.models_dir)).encode()
+            return json.dumps(work(machine.models_dir, machine.device)).encode()
 
         return json.loads(await local_effect(self.ctx, kind, request, as_bytes))

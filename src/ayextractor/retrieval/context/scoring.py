@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import networkx as nx
-import numpy as np
 
 from ayextractor.config.retrieval import RetrievalSettings
 from ayextractor.models.compute.graphs import pagerank
@@ -21,13 +20,9 @@ def ppr_score(
     `alpha` is the chance of jumping back to a seed. Edges are walked in both directions.
     """
     given = seed_entities if isinstance(seed_entities, Mapping) else dict.fromkeys(seed_entities, 1)
-    nodes = sorted(graph)
-    seeds = np.array([given.get(node, 0) for node in nodes], np.float64)
-    if not seeds.any():
-        return {}
-    weights = nx.to_scipy_sparse_array(graph, nodes, dtype=np.dtype(np.float64))
-    ranks = pagerank((weights + weights.T).tocsr(), seeds, 1 - alpha, backend, max_iter)
-    return dict(zip(nodes, (ranks / ranks.max()).tolist(), strict=True))
+    ranks = pagerank(graph, given, 1 - alpha, backend, max_iter)
+    best = max(ranks.values(), default=1)
+    return {node: rank / best for node, rank in ranks.items()}
 
 
 def composite_score(

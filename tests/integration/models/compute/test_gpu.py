@@ -5,13 +5,14 @@ import logging
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.sparse import random_array
 
 from ayextractor.models.compute import devices
 from ayextractor.models.compute.graphs import leiden, pagerank
 from ayextractor.models.compute.similarity import cosine_similarity_matrix, nearest
 from ayextractor.models.embeddings.providers import DEFAULT_MODEL
-from ayextractor.models.local.encoders import TextEmbedder
+from ayextractor.models.local import catalog
+from ayextractor.models.local.encoders import PairClassifier, TextEmbedder
+from ayextractor.models.local.generator import Generator
 
 pytestmark = pytest.mark.gpu
 
@@ -32,7 +33,11 @@ def really_on_the_gpu(backend, caplog):
 
 @pytest.mark.parametrize("backend", ["cupy", "torch", "cuml"])
 def test_neighbours_are_the_same(backend):
-    assert np.array_equal(nearest(VECTORS, VECTORS, 10, backend), nearest(VECTORS, VECTORS, 10))
+    (found, cosines), (wanted, expected) = (
+        nearest(VECTORS, VECTORS, 10, b) for b in (backend, "cpu")
+    )
+    assert cosines == pytest.approx(expected, abs=2e-4)
+    assert (found == wanted).mean() > 0.99
 
 
 @pytest.mark.parametrize("backend", ["cupy", "torch"])
@@ -45,10 +50,10 @@ def test_cosines_are_the_same(backend):
 
 @pytest.mark.parametrize("backend", ["cugraph"])
 def test_pagerank_is_the_same(backend):
-    weights = random_array((2000, 2000), density=0.002, format="csr", rng=1)
-    seeds = np.arange(2000) % 100 == 0
-    expected = pagerank(weights, seeds, 0.85)
-    assert pagerank(weights, seeds, 0.85, backend) == pytest.approx(expected, abs=1e-5)
+    graph = nx.relabel_nodes(nx.gnm_random_graph(2000, 4000, seed=1), str)
+    seeds = {str(node): 1 for node in range(0, 2000, 100)}
+    expected = pagerank(graph, seeds, 0.85)
+    assert pagerank(graph, seeds, 0.85, backend) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("backend", ["cugraph"])
@@ -69,3 +74,14 @@ def test_embeddings_point_the_same_way(backend, models_dir):
         TextEmbedder.load(DEFAULT_MODEL, models_dir, b).embed(texts) for b in (backend, "cpu")
     )
     assert (on_gpu * on_cpu).sum(axis=1).min() > 0.97
+
+
+@pytest.mark.parametrize("backend", ["cuda"])
+def test_the_reader_and_entailment_agree_with_the_cpu(backend, models_dir):
+    text = "Norvane Marine built the ferry."
+    judge = PairClassifier.load(catalog.ENTAILMENT, models_dir, backend)
+    assert judge.labels[judge.logits([(text, "A ferry was built.")]).argmax()] == "entailment"
+    reader = Generator.load("google/flan-t5-base", models_dir, backend)
+    assert reader.generate(f"{text} Who built the ferry?")[0].text == "Norvane Marine"
+    yes, no = reader.first_word_logits(f"{text} Was a ferry built?", ("yes", "no"))
+    assert yes > no

@@ -1,4 +1,5 @@
 import hashlib
+import logging
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,7 @@ import pytest
 from huggingface_hub import constants
 
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.models.compute import devices
 from ayextractor.models.downloads.hub import HubFile, fetch
 from ayextractor.models.local import catalog
 from ayextractor.models.local.encoders import PairClassifier, TextEmbedder
@@ -79,3 +81,15 @@ def test_a_file_that_was_changed_upstream_is_refused(tmp_path, monkeypatch):
         hub.shutdown()
     assert all(f"/{'a' * 40}/" in path for path in asked)
     assert not (tmp_path / "weights").exists()
+
+
+def test_a_gpu_that_fails_at_its_first_work_leaves_it_to_the_cpu(models_dir, monkeypatch, caplog):
+    class WithoutCublas(PairClassifier):
+        def _engine(self, kind, *, is_large):
+            return super()._engine(kind, is_large=is_large) if self.device == "cpu" else None
+
+    monkeypatch.setattr(devices, "why_unusable", lambda backend: None)
+    caplog.set_level(logging.INFO, "ayextractor")
+    reranker = WithoutCublas.load(catalog.RERANKER, models_dir, "cuda")
+    assert reranker.logits([("Who built the Kittiwake?", FERRY)])[0, 0] > 0
+    assert "The GPU back end cuda failed" in caplog.text

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import random_array
 
 from ayextractor.models.compute import devices, graphs, similarity
 from ayextractor.models.compute.similarity import cosine_similarity_matrix, nearest
@@ -49,11 +48,23 @@ def test_blocks_and_ties_change_no_neighbour(seed, k, cells):
     assert cosine_similarity_matrix(vectors).tolist() == cosines.tolist()
 
 
-def test_pagerank_is_that_of_networkx():
-    weights = random_array((30, 30), density=0.06, format="csr", rng=1)
-    seeds = np.arange(30) % 7 == 0
-    through = graphs._pagerank_through("networkx", weights, seeds / seeds.sum(), 0.85, 200)
-    assert graphs.pagerank(weights, seeds, 0.85) == pytest.approx(through, abs=1e-5)
+def test_pagerank_is_that_of_networkx_on_either_path(monkeypatch):
+    graph = nx.relabel_nodes(nx.gnm_random_graph(30, 25, seed=1), str)
+    nx.set_edge_attributes(graph, {edge: n % 3 + 1 for n, edge in enumerate(graph.edges)}, "weight")
+    seeds = {str(node): 1 for node in range(0, 30, 3)}
+    expected = pytest.approx(nx.pagerank(graph, 0.85, seeds, 500, 1e-10), abs=1e-5)
+    assert graphs.pagerank(graph, seeds, 0.85) == expected
+    monkeypatch.setattr(graphs, "on_gpu", lambda backend, work: work())
+    assert graphs.pagerank(graph, seeds, 0.85) == expected
+
+
+def test_leiden_asks_for_modularity_where_networkx_has_other_metrics(monkeypatch):
+    def leiden_communities(graph, resolution, seed, backend, metric="cpm"):
+        return [{metric}]
+
+    monkeypatch.setattr(nx.community, "leiden_communities", leiden_communities)
+    monkeypatch.setattr(graphs, "on_gpu", lambda backend, work: work())
+    assert graphs.leiden([("a", "b", 1)], 1, 1, "cugraph") == [["modularity"]]
 
 
 @pytest.mark.parametrize(
@@ -77,9 +88,16 @@ def test_a_device_that_rounds_otherwise_gives_the_same_neighbours(monkeypatch, c
         def get(self):
             return np.asarray(self)
 
+        def __array_function__(self, *call):
+            return super().__array_function__(*call).view(OnDevice)
+
     sent = []
     fake_cupy(monkeypatch, lambda array: sent.append(array) or (array + 1e-6).view(OnDevice))
-    assert np.array_equal(nearest(VECTORS, VECTORS, 5, "cupy"), nearest(VECTORS, VECTORS, 5))
+    (found, cosines), (wanted, expected) = (
+        nearest(VECTORS, VECTORS, 5, b) for b in ("cupy", "cpu")
+    )
+    assert np.array_equal(found, wanted)
+    assert cosines == pytest.approx(expected, abs=1.1e-4)
     assert sent
     assert notices(caplog) == []
 
