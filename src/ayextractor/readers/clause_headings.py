@@ -19,6 +19,7 @@ _TITLE = re.compile(r"[^.:!?]{2,160}(?:\.(?= [^a-z\d]| [a-z]\. )|\.?$)")
 _SMALL_WORDS = {
     *("a", "an", "the", "and", "or", "and/or", "of", "to", "in", "on", "at", "by", "for", "from"),
     *("with", "without", "as", "upon", "after", "between", "under", "against", "during"),
+    *("this", "these", "that", "its", "into", "per"),
     *("de", "du", "des", "la", "le", "et", "und", "der"),
 }
 _ABBREVIATED = re.compile(r"\b(?:[A-Z]{1,2}|[A-Z][a-z]{1,2}|Prof|Corp|al)\.$")
@@ -35,30 +36,33 @@ def with_clause_headings(drafts: list[DraftBlock]) -> list[DraftBlock]:
         and (number := _NUMBER.match(draft.text))
     }
     ends = {index: end for index, number in numbers.items() if (end := _title_end(number))}
+    depths = {index: _depth(number) for index, number in numbers.items()}
+    bare = {index for index, end in ends.items() if end == len(drafts[index].text)}
+    # Titles in a row with no text between them are a plain list.
+    listed = {
+        index
+        for index in bare
+        if any(other in bare and depths[other] == depths[index] for other in (index - 1, index + 1))
+    }
     titled = [
         index
         for index, end in ends.items()
-        if end < len(text := drafts[index].text) and not _ABBREVIATED.search(text, 0, end)
+        if index not in listed and not _ABBREVIATED.search(drafts[index].text, 0, end)
     ]
     if len(titled) < max(MIN_TITLED_CLAUSES, MIN_TITLED_SHARE * len(numbers)):
         return drafts
-    depths = {index: number[1].rstrip(".").count(".") for index, number in numbers.items()}
     is_nested = any(depths.values())
     share = sum(len(drafts[index].text) for index in numbers) / sum(len(d.text) for d in drafts)
-    if share < MIN_TEXT_SHARE and not is_nested:
+    if share < MIN_TEXT_SHARE and not is_nested and len(bare - listed) < MIN_TITLED_CLAUSES:
         return drafts
-    bare = {index for index, end in ends.items() if end == len(drafts[index].text)}
     blocks: list[DraftBlock] = []
     outer_level = 0
     for index, draft in enumerate(drafts):
         if draft.kind == "heading":
             # Under "2. Methods", the clause 2.1 is one level down and not two.
-            outer_level = draft.level - bool(is_nested and _NUMBER.match(draft.text))
-        # Titles in a row with no text between them are a plain list.
-        is_listed = index in bare and any(
-            other in bare and depths[other] == depths[index] for other in (index - 1, index + 1)
-        )
-        if index not in ends or is_listed:
+            own = _NUMBER.match(draft.text) if is_nested else None
+            outer_level = max(draft.level - (_depth(own) + 1 if own else 0), 0)
+        if index not in ends or index in listed:
             blocks.append(draft)
             continue
         level = outer_level + 1 + depths[index]
@@ -66,6 +70,10 @@ def with_clause_headings(drafts: list[DraftBlock]) -> list[DraftBlock]:
         if index not in bare:
             blocks.append(replace(draft.excerpt(ends[index], len(draft.text)), kind="paragraph"))
     return blocks
+
+
+def _depth(number: re.Match[str]) -> int:
+    return number[1].rstrip(".").count(".")
 
 
 def _title_end(number: re.Match[str]) -> int | None:

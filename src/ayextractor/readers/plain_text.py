@@ -17,6 +17,7 @@ from ayextractor.readers.zone_classifier import gutenberg_book
 NOTE_REACH = 30
 """How many blocks above a note its call is looked for."""
 HEADER_CHARACTERS = 3000
+MIN_MARGIN = 8
 MAX_UNDERLINED_CHARACTERS = 100
 
 _LINE_END = re.compile("\r{0,2}\n|[\r\v\x85\u2028]")
@@ -47,7 +48,20 @@ def read_plain_text(content: bytes, options: ReadOptions) -> RawDocument:
     start, end = gutenberg_book([paragraph.text for paragraph in paragraphs])
     paragraphs[start:end] = find_headings(paragraphs[start:end])
     elements = _with_notes([_element(paragraph) for paragraph in paragraphs])
-    return RawDocument(format="txt", elements=elements, title=title[1] if title else "")
+    name = title[1] if title else _centred_title(groups)
+    return RawDocument(format="txt", elements=elements, title=name)
+
+
+def _centred_title(groups: list[LineGroup]) -> str:
+    """The opening lines, if they are centred over the text."""
+    width = max((len(line.rstrip()) for group in groups[:20] for line in group.lines), default=0)
+    lines = [line.rstrip() for group in groups[:1] for line in group.lines if "://" not in line]
+    margins = [(len(line) - len(line.lstrip()), width - len(line)) for line in lines]
+    is_centred = all(
+        left >= MIN_MARGIN and abs(left - right) <= left / 2 for left, right in margins
+    )
+    text = " ".join(" ".join(lines).split())
+    return text if is_centred and len(lines) <= 3 and text[:1].isalpha() else ""
 
 
 def plain_lines(text: str) -> str:

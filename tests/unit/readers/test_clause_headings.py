@@ -3,6 +3,7 @@ import pytest
 from ayextractor.readers.readers import DEFAULT_MODELS_DIR, read_source
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import Source
+from tests import documents
 from tests.unit.readers.pdf.sheets import Sheet, prose, wrapped
 
 CLAUSES = [
@@ -86,3 +87,12 @@ def test_a_list_is_numbered_as_a_browser_shows_it():
     texts = [text for _, text in blocks(document(page.encode(), "list.html"))]
 
     assert texts == ["4. Prune", "a. pears", "b. plums", "9. Graft", "Water"]
+
+
+def test_clause_titles_on_lines_of_their_own_are_headings_though_they_end_in_a_stop():
+    titles = ["1. Definitions.", "2. Use of this Licence.", "3. Termination."]
+    text = "The tenant keeps the quay clear, and pays the harbour dues on the first of each month."
+    typed = "\n\n".join(f"  {title}\n\n  {text}\n{text}" for title in titles)
+    result = documents.document(f"{'Quay Licence':^90}\n{'Version 2':^90}\n\n{typed}")
+    assert [name for _, name in documents.outline(result)][-3:] == titles
+    assert result.title == "Quay Licence Version 2"
