@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from ayextractor.api.facade import Document, as_input, job_for
-from ayextractor.api.models import CostEstimate, Metadata
+from ayextractor.api.models import Metadata
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
@@ -18,12 +19,19 @@ from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
 from ayextractor.pipeline.cost_preview import preview
+from ayextractor.pipeline.estimate import Estimate
 from ayextractor.pipeline.writers.usage import calls_in
-from ayextractor.research.folder import ResearchFolder, research_in
+
+if TYPE_CHECKING:
+    from ayextractor.research.folder import ResearchFolder
 
 __all__ = ["estimate", "one_budget", "stats"]
 
 GLOBAL_STATS = "global_stats.json"
+
+
+class CostEstimate(Estimate):
+    warnings: list[str]
 
 
 def estimate(
@@ -41,6 +49,8 @@ def estimate(
 
 def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
     """Sum the model calls of every run, finished or not, and save that as global_stats.json."""
+    from ayextractor.research.folder import research_in
+
     root = library_at(output)
     analyses = (doc.run(own.run_id) for doc in documents_in(root) for own in doc.manifests())
     runs = [*map(_usage, analyses), *map(_usage, research_in(root))]
@@ -51,7 +61,7 @@ def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
     return totals
 
 
-def _usage(run: RunFolder | ResearchFolder) -> RunUsage:
+def _usage(run: "RunFolder | ResearchFolder") -> RunUsage:
     events, manifest = run.events(), run.manifest()
     chunks = run.recording().steps.get("chunks")
     return RunUsage(

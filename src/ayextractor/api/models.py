@@ -1,33 +1,60 @@
 """What callers hand in and get back."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from ayextractor.api.paths import DEFAULT_LIBRARY
-from ayextractor.batch.models import BatchResult, ScanEntry
-from ayextractor.core.models import (
-    Contradiction,
+from ayextractor.core.lazy_names import lazy_names
+
+if TYPE_CHECKING:
+    from ayextractor.api.costs import CostEstimate
+    from ayextractor.batch.models import BatchResult, ScanEntry
+    from ayextractor.core.models import Contradiction
+    from ayextractor.core.models.passages import SearchHit
+    from ayextractor.debugger.replays import ReplayResult
+    from ayextractor.debugger.runs import RunInfo
+    from ayextractor.engine.comparison import RunDiff
+    from ayextractor.engine.context import Progress
+    from ayextractor.engine.replay import StepComparison
+    from ayextractor.library.consolidation.dossier import Dossier
+    from ayextractor.library.consolidation.reports import ConsolidationReport
+    from ayextractor.library.contribution import DocumentRecord
+    from ayextractor.library.details import DocumentDetails
+    from ayextractor.library.rebuilding import RebuildResult
+    from ayextractor.models.llm.stats import GlobalStats
+    from ayextractor.pipeline.diagnostics import Diagnosis
+    from ayextractor.pipeline.results import AnalysisResult
+    from ayextractor.research.outputs import AskResult
+    from ayextractor.retrieval.context.models import RAGContext
+    from ayextractor.retrieval.models import SearchResponse
+
+__getattr__ = lazy_names(
+    globals(),
+    {
+        "api.costs": ("CostEstimate",),
+        "batch.models": ("BatchResult", "ScanEntry"),
+        "core.models": ("Contradiction",),
+        "core.models.passages": ("SearchHit",),
+        "debugger.replays": ("ReplayResult",),
+        "debugger.runs": ("RunInfo",),
+        "engine.comparison": ("RunDiff",),
+        "engine.context": ("Progress",),
+        "engine.replay": ("StepComparison",),
+        "library.consolidation.dossier": ("Dossier",),
+        "library.consolidation.reports": ("ConsolidationReport",),
+        "library.contribution": ("DocumentRecord",),
+        "library.details": ("DocumentDetails",),
+        "library.rebuilding": ("RebuildResult",),
+        "models.llm.stats": ("GlobalStats",),
+        "pipeline.diagnostics": ("Diagnosis",),
+        "pipeline.results": ("AnalysisResult",),
+        "research.outputs": ("AskResult",),
+        "retrieval.context.models": ("RAGContext",),
+        "retrieval.models": ("SearchResponse",),
+    },
 )
-from ayextractor.core.models.passages import SearchHit
-from ayextractor.debugger.replays import ReplayResult
-from ayextractor.debugger.runs import RunInfo
-from ayextractor.engine.comparison import RunDiff
-from ayextractor.engine.context import Progress
-from ayextractor.engine.replay import StepComparison
-from ayextractor.library.consolidation.dossier import Dossier
-from ayextractor.library.consolidation.reports import ConsolidationReport
-from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.details import DocumentDetails
-from ayextractor.library.rebuilding import RebuildResult
-from ayextractor.models.llm.stats import GlobalStats
-from ayextractor.pipeline.diagnostics import Diagnosis
-from ayextractor.pipeline.estimate import Estimate
-from ayextractor.pipeline.results import AnalysisResult
-from ayextractor.research.outputs import AskResult
-from ayextractor.retrieval.context.models import RAGContext
-from ayextractor.retrieval.models import SearchResponse
 
 __all__ = [
     "AnalysisResult",
@@ -103,10 +130,6 @@ class Metadata(_Input):
     config_overrides: ConfigOverrides | None = None
 
 
-class CostEstimate(Estimate):
-    warnings: list[str]
-
-
 class Plugin(BaseModel):
     id: str
     label: str
@@ -117,8 +140,8 @@ class Plugin(BaseModel):
 class BatchProgress(NamedTuple):
     """One file of a batch is done, and is in the library unless it failed."""
 
-    entry: ScanEntry
-    result: AnalysisResult | None
+    entry: "ScanEntry"
+    result: "AnalysisResult | None"
     total: int
 
 

@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-ALLOCATIONS_A_COLLECTION = 50_000
+ALLOCATIONS_A_COLLECTION = 500_000
 
 
 def collect_seldom() -> None:

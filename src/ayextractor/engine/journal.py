@@ -63,7 +63,7 @@ class Journal:
             if self._format != FORMAT_VERSION:
                 entry["format_version"] = FORMAT_VERSION
                 make_folder(self.path.parent)
-            line = json.dumps(entry).encode() + b"\n"
+            line = json.dumps(entry, separators=(",", ":")).encode() + b"\n"
             with open(self.path, "ab", opener=private) as file:
                 if file.tell() != self._size:
                     file.truncate(self._size)  # the stump of a write that did not finish

@@ -3,8 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models.claims import Claim
@@ -27,6 +26,9 @@ from ayextractor.graph.relations import Relations, verb_of
 from ayextractor.graph.salience import edge_score, entity_score, is_vague, ranked
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.nlp.inflection import relation_name
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _Key = tuple[str, str, str, bool]
 """An edge's source, relation, target and negation."""

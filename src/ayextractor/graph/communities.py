@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import sqrt
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import ENTITY_LAYER, TOPIC_LAYER, Edge, Entity, Graph
@@ -14,6 +13,9 @@ from ayextractor.core.models.topics import Community, CommunityHierarchy, Commun
 from ayextractor.graph.builder import classify_layers
 from ayextractor.graph.clustering import Link, cluster
 from ayextractor.graph.salience import prominence
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MAX_LEVELS = 3
 MAX_UNDIVIDED_SIZE = 30

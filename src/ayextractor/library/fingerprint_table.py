@@ -4,8 +4,6 @@ import json
 from collections.abc import Collection, Iterator
 from functools import cache
 
-import networkx as nx
-
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library.database import Database, column
@@ -45,6 +43,7 @@ def source_groups(
     db: Database, documents: Collection[str], thresholds: CorpusSettings
 ) -> dict[str, str]:
     """For each of these documents, the first of those that are copies or editions of it."""
+    import networkx as nx
 
     @cache
     def fingerprint(document_id: str) -> DocumentFingerprint:

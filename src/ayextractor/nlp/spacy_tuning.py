@@ -21,6 +21,9 @@ def speed_up(model: Language) -> None:
             layer.ops = ops
         if name == "attribute_ruler":
             pipe.match = _RememberedMatches(pipe)
+        if name == "lemmatizer":  # it searches lists of up to 50,000 words from end to end
+            index = pipe.lookups.get_table("lemma_index", {})
+            index.update({part: frozenset(words) for part, words in index.items()})
 
 
 class _RememberedMatches:

@@ -12,7 +12,6 @@ from ayextractor.core.models.graph import Entity
 from ayextractor.core.wording import listed
 from ayextractor.library.consolidation.node_link import as_graph
 from ayextractor.library.corpus import Corpus, TNode
-from ayextractor.report.page import render_report
 
 MAX_ENTITIES = 3000
 MAX_CLAIMS = 30_000
@@ -24,6 +23,8 @@ ClaimKey = tuple[str, str]
 
 
 def write_report(corpus: Corpus, path: Path) -> None:
+    from ayextractor.report.page import render_report
+
     ranked = sorted(corpus.cnodes.values(), key=lambda node: node.standing)
     shown = {node.id: node for node in ranked[:MAX_ENTITIES]}
     graph = as_graph(replace(corpus, cnodes=shown, tnodes={}))

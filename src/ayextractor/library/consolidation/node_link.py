@@ -1,8 +1,6 @@
 """The corpus graph in the shape of a document's graph.json."""
 
-from typing import Any
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any
 
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import CitedClaim
@@ -10,6 +8,9 @@ from ayextractor.core.models.graph import TOPIC_LAYER, Supported
 from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES
 from ayextractor.library.consolidation.contradictions import flags_by_claim
 from ayextractor.library.corpus import Corpus
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 PER_DOCUMENT = {
     *("source_chunk_ids", "offsets", "source_blocks", "source_sections", "community_id"),
@@ -19,6 +20,8 @@ PER_DOCUMENT = {
 
 def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
     """Topics are layer 1, entities layer 2 and their literals layer 3."""
+    import networkx as nx
+
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(
         documents=[d.model_dump(mode="json") for d in corpus.documents.values()],
         contradictions=[c.model_dump(mode="json") for c in corpus.contradictions],

@@ -1,13 +1,15 @@
 """The corpus graph in a graph store."""
 
 from pathlib import Path
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from ayextractor.core.errors import StorageError
 from ayextractor.graph.property_graph import LABELS, edges_of, nodes_of
 from ayextractor.library.stores.graph_store import BaseGraphStore, SqliteGraphStore, edge_key
 from ayextractor.library.stores.naming import library_id
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 async def copy_graph(

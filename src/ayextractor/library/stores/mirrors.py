@@ -6,9 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
@@ -28,6 +26,9 @@ from ayextractor.library.stores.ledger import UNSURE, Ledger
 from ayextractor.library.stores.naming import library_id
 from ayextractor.library.stores.vector_copy import clear_vectors, index_vectors
 from ayextractor.library.stores.vector_store import BaseVectorStore
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 GRAPH_KEY = "library.graph"
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from PIL import Image
 from pydantic import BaseModel, model_validator
 
 from ayextractor.config.settings import ReadingSettings
@@ -24,7 +23,6 @@ from ayextractor.pipeline.prompting.templates import Prompt, one_line
 from ayextractor.pipeline.tasks.reading import ReadFile, read_options, read_scans
 from ayextractor.readers import readers
 from ayextractor.readers.figures import describe_images
-from ayextractor.readers.images import as_png
 from ayextractor.readers.language import detect_language, language_code
 from ayextractor.readers.reading import Element, RawDocument
 
@@ -63,6 +61,8 @@ class Description(BaseModel):
 @register("read.ocr_and_pictures", step="scans", version="1.0.0", label="Recognizing scanned pages")
 async def keep_pictures(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
     """Read scans by OCR, and also keep a picture file as a picture for the model."""
+    from ayextractor.readers.images import as_png
+
     if data.reading.format != "image":
         scanned: RawDocument = await read_scans.run(vars(data), config, ctx)
         return scanned
@@ -137,6 +137,8 @@ def questions(reading: RawDocument, hint: str | None) -> Iterator[ImageRequest]:
 
 
 def _fit_to_send(png: bytes) -> ImageInput:
+    from PIL import Image
+
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
     lossless = io.BytesIO()

@@ -4,6 +4,7 @@ import asyncio
 import os
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from ayextractor.config.settings import ReadingSettings, Settings
 from ayextractor.core.errors import UnreadableDocument
@@ -17,10 +18,11 @@ from ayextractor.pipeline.model_effects import Machine, local_effect
 from ayextractor.readers import readers
 from ayextractor.readers.assembly import assemble
 from ayextractor.readers.formats import OFFICE_FORMATS
-from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
-from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
 from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
+
+if TYPE_CHECKING:
+    from ayextractor.readers.ocr import OcrPage
 
 BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
 OCR_PROCESSES = min(os.cpu_count() or 1, 8)
@@ -69,6 +71,8 @@ class ReadFile(File):
 
 @register("read.ocr", step="scans", version="1.1.0", label="Recognizing scanned pages")
 async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
+    from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
+
     scans = [e.page for e in data.reading.elements if e.kind == "scan" and e.page is not None]
     reading = await _with_print(data.reading, config, ctx)
     if not scans:
@@ -76,7 +80,7 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
     file = sha256_hex(data.source.content)
     failures: dict[int, str] = {}
 
-    async def read_page(page: int) -> OcrPage | None:
+    async def read_page(page: int) -> "OcrPage | None":
         def work(machine: Machine) -> bytes:
             options = read_options(config, machine)
             picture = readers.scan_picture(data.source, page, options)
@@ -100,6 +104,9 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
 
 
 async def _with_print(reading: RawDocument, config: ReadingSettings, ctx: Context) -> RawDocument:
+    from ayextractor.readers.ocr import OcrPage
+    from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
+
     pictures = await asyncio.to_thread(pictures_of_print, reading)
     seen, failures = {}, set()
 

@@ -12,6 +12,8 @@ from ayextractor.library.manifest import RunManifest
 from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.state import PipelineState
 
+INDENTED_BYTES = 3000
+
 Files = Iterator[tuple[str, bytes | str]]
 """Paths inside the run's folder, with their content."""
 
@@ -31,7 +33,9 @@ class FinishedRun:
 
 
 def as_json(value: Any) -> bytes:
-    return to_json(value, indent=2) + b"\n"
+    """Indented, unless it is too long for anyone to read by eye."""
+    compact = to_json(value)
+    return (compact if len(compact) > INDENTED_BYTES else to_json(value, indent=2)) + b"\n"
 
 
 def as_lines(values: Iterable[Any]) -> bytes:
