@@ -54,8 +54,8 @@ def analyze(
 ) -> int:
     """Turn documents into a summary, themes and a graph whose facts point at their words."""
     from ayextractor import api
-    from ayextractor.api import costs
     from ayextractor.api.inputs import Listed
+    from ayextractor.models.llm.budget import one_budget
 
     settings = common.within(budget)
     refused: dict[Path, UnreadableDocument] = {}
@@ -76,7 +76,7 @@ def analyze(
         return Listed(content=path, with_folder=path not in named)
 
     def estimate_one(path: Path) -> str:
-        figures = costs.estimate(given(path), metadata, settings=settings, password=password)
+        figures = api.estimate(given(path), metadata, settings=settings, password=password)
         expected.append(figures.estimated_cost_usd)
         if common.as_json:
             emit(input_line(path, "estimated") | figures.model_dump(mode="json"))
@@ -117,7 +117,7 @@ def analyze(
             show_result(str(path), result)
         return result.status
 
-    with costs.one_budget():
+    with one_budget():
         work = estimate_one if estimate else analyze_one
         statuses = dict(_each(inputs, work, named, refused, common))
     read = {path for path in inputs if statuses.get(path) != "skipped"}

@@ -9,7 +9,6 @@ from ayextractor.graph.export import exporter_named, stamped
 from ayextractor.library import layout
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json
-from ayextractor.report.page import render_report
 
 
 def synthesis_files(run: FinishedRun) -> Files:
@@ -30,6 +29,8 @@ def synthesis_files(run: FinishedRun) -> Files:
 
 
 def _graph_files(run: FinishedRun) -> Files:
+    from ayextractor.report.page import render_report
+
     state, manifest = run.state, run.manifest
     graph = stamped(
         state.topics,
