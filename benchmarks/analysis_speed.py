@@ -2,6 +2,7 @@
 
 Usage: python benchmarks/analysis_speed.py DOCUMENT
 
+There are two floors: with spaCy as it comes, and with the changes of nlp/spacy_tuning.py.
 Each side runs in a process of its own, one after the other, on the same machine. The floor is
 given only the prose that the analysis itself parses, and its clock starts once the text is cut.
 """
@@ -18,6 +19,7 @@ from pathlib import Path
 
 import psutil
 
+FLOORS = ("stock", "tuned")
 POLL_SECONDS = 0.1
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 
@@ -30,9 +32,10 @@ class Measured:
     peak_megabytes: float
 
 
-def floor(document_path: Path) -> float:
+def floor(document_path: Path, tuned: bool) -> float:
     from ayextractor.config.settings import Settings
     from ayextractor.models.embeddings.embedder import Embedder
+    from ayextractor.nlp import spacy_tuning
     from ayextractor.nlp.parser import load_parser
     from ayextractor.readers.chunking.passages import cut_passages
     from ayextractor.readers.chunking.structural import chunk_document
@@ -49,6 +52,8 @@ def floor(document_path: Path) -> float:
         )
     ]
     models = Settings().models_dir
+    if not tuned:
+        spacy_tuning.speed_up = lambda model: None
     started = time.perf_counter()
     parser = load_parser(document.language, models)
     for batch in batches:
@@ -79,25 +84,28 @@ def measure(arguments: list[str], environment: dict[str, str]) -> Measured:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("document", type=Path)
-    parser.add_argument("--floor-only", action="store_true", help="print the floor's seconds")
+    parser.add_argument("--floor", choices=FLOORS, help="only print that floor's seconds")
     arguments = parser.parse_args()
-    if arguments.floor_only:
-        print(floor(arguments.document))
+    if arguments.floor:
+        print(floor(arguments.document, tuned=arguments.floor == "tuned"))
         return
     document = str(arguments.document)
     environment = {**os.environ, "LLM_DEFAULT_PROVIDER": "local"}
     measure(["-m", "ayextractor", "models"], environment)
-    least = float(measure([__file__, document, "--floor-only"], environment | ONE_THREAD).output)
+    floors = {
+        kind: float(measure([__file__, document, "--floor", kind], environment | ONE_THREAD).output)
+        for kind in FLOORS
+    }
     with tempfile.TemporaryDirectory() as library:
         whole = measure(
             ["-m", "ayextractor", "analyze", document, "-o", library, "--json"], environment
         )
     result = json.loads(whole.output)
-    print(f"floor     {least:.1f} s")
     print(
         f"analysis  {whole.seconds:.1f} s ({whole.cpu_seconds:.0f} s CPU, {os.cpu_count()} cores)"
     )
-    print(f"ratio     {whole.seconds / least:.2f}")
+    for kind, least in floors.items():
+        print(f"floor     {least:.1f} s with {kind} spaCy: a ratio of {whole.seconds / least:.2f}")
     print(f"memory    {whole.peak_megabytes:.0f} MB at the peak")
     print(f"result    {result['claim_count']:,} claims, {len(result['concepts']):,} entities")
 

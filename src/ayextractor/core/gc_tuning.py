@@ -1,12 +1,16 @@
-"""The garbage collector's pace in the processes that this program owns."""
+"""The pace of the garbage collector and of NumPy, in the processes that this program owns."""
 
 import atexit
 import gc
+import os
 
 ALLOCATIONS_A_COLLECTION = 500_000
 
 
 def collect_seldom() -> None:
-    """At Python's own pace, a fifth of the rules' time goes to scanning tokens that all live on."""
+    """Call this before NumPy is imported."""
+    # At Python's own pace, a fifth of the rules' time goes to scanning tokens that all live on.
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)
     atexit.register(gc.freeze)  # or the exit spends most of a second on the loaded models
+    # Between small products, its threads would spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import Stemmer
 
+from ayextractor.core.memo import remembered
 from ayextractor.core.tokens import UNSPACED
 
 _SYLLABLES = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af\uac00-\ud7a3"
@@ -123,6 +124,7 @@ def words_in(text: str) -> Iterator[Term]:
             yield word, match.start(), match.end()
 
 
+@remembered
 def words_of(text: str) -> tuple[str, ...]:
     """Folded words, for comparing names and phrases."""
     return tuple(word for word, _, _ in words_in(text))
@@ -148,6 +150,7 @@ def terms_in(text: str) -> Iterator[Term]:
                 yield stem(word), part.start(), part.end()
 
 
+@remembered
 def content_terms(text: str) -> frozenset[str]:
     """The stems of all but the stop words, for measuring what two texts share."""
     return frozenset(term for term, _, _ in terms_in(text)) - STOP_WORDS

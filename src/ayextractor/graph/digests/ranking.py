@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from math import sqrt
 
+from ayextractor.core.memo import remembered
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.name_words import ARTICLES, word_set
@@ -81,6 +82,7 @@ def _opened(clause: str) -> str:
     return clause[0].upper() + clause[1:] if first in _LEANING_OPENERS | ARTICLES else clause
 
 
+@remembered
 def readability(sentence: str) -> float:
     """How well a sentence stands on its own, from 0 to 1."""
     words = words_of(sentence)
