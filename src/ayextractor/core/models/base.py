@@ -7,9 +7,5 @@ class Frozen(BaseModel):
     """An immutable value that refuses unknown fields. Bytes travel through JSON as base64."""
 
     model_config = ConfigDict(
-        defer_build=True,
-        frozen=True,
-        extra="forbid",
-        ser_json_bytes="base64",
-        val_json_bytes="base64",
+        frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64"
     )
