@@ -18,8 +18,7 @@ from ayextractor.library.layout import RunFolder, documents_in
 from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
-from ayextractor.pipeline.cost_preview import preview
-from ayextractor.pipeline.estimate import Estimate
+from ayextractor.pipeline.cost_preview import CostEstimate, preview
 from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:
@@ -28,10 +27,6 @@ if TYPE_CHECKING:
 __all__ = ["estimate", "one_budget", "stats"]
 
 GLOBAL_STATS = "global_stats.json"
-
-
-class CostEstimate(Estimate):
-    warnings: list[str]
 
 
 def estimate(

@@ -9,7 +9,6 @@ from ayextractor.api.paths import DEFAULT_LIBRARY
 from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
-    from ayextractor.api.costs import CostEstimate
     from ayextractor.batch.models import BatchResult, ScanEntry
     from ayextractor.core.models import Contradiction
     from ayextractor.core.models.passages import SearchHit
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from ayextractor.library.details import DocumentDetails
     from ayextractor.library.rebuilding import RebuildResult
     from ayextractor.models.llm.stats import GlobalStats
+    from ayextractor.pipeline.cost_preview import CostEstimate
     from ayextractor.pipeline.diagnostics import Diagnosis
     from ayextractor.pipeline.results import AnalysisResult
     from ayextractor.research.outputs import AskResult
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 __getattr__ = lazy_names(
     globals(),
     {
-        "api.costs": ("CostEstimate",),
+        "pipeline.cost_preview": ("CostEstimate",),
         "batch.models": ("BatchResult", "ScanEntry"),
         "core.models": ("Contradiction",),
         "core.models.passages": ("SearchHit",),

@@ -19,6 +19,10 @@ from ayextractor.readers.reading import RawDocument
 from ayextractor.readers.source import Source
 
 
+class CostEstimate(Estimate):
+    warnings: list[str]
+
+
 class _Unrecorded:
     async def obtain(
         self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
