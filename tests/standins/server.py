@@ -213,8 +213,10 @@ class StandIn:
     def _look_up(self, wire, model, headers):
         if wire.name != "ollama" and not any(KEY in value for value in headers.values()):
             return 401, wire.error(401, "Invalid key", None), {}
-        if wire.name == "openai":
-            return 200, {"data": [{"id": name} for name in sorted(self.models)]}, {}
+        if model in ("models", "tags"):
+            can = {"supportedGenerationMethods": ["generateContent"]}
+            listed = [{"id": n, "name": n, "model": n, **can} for n in sorted(self.models)]
+            return 200, {"data": listed, "models": listed}, {}
         if model not in self.models:
             return 404, wire.error(404, f"model '{model}' not found", None), {}
         facts = {"general.architecture": self.architecture}

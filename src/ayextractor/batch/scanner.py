@@ -31,7 +31,6 @@ from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import CallLimits
 from ayextractor.models.llm.routing import check_keys, routes
-from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document, finished_analysis
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.run_reuse import mention_earlier_version
@@ -139,7 +138,7 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
                 changed.append(path)
                 seen.add(digest)
         settings = batch.settings
-        limits = CallLimits(Traffic(settings.llm_max_concurrency), Budget(settings.llm_budget_usd))
+        limits = CallLimits(settings.llm_max_concurrency, Budget(settings.llm_budget_usd))
         analyze = _Analyzer(batch)
         with Pool(links_for(max(len(changed) + len(copies), 1)), limits) as pool:
             # The largest go first, so that none of them is left to run alone at the end.

@@ -12,7 +12,6 @@ from ayextractor.batch.remote_runs import execute_on
 from ayextractor.config.settings import Settings
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import CallLimits
-from ayextractor.models.llm.traffic import Traffic
 from ayextractor.pipeline.analysis import analyze_document
 
 SECRET = "not-a-real-secret"
@@ -39,7 +38,7 @@ def test_a_worker_consults_the_library_through_its_owner_and_gets_no_stores_secr
         return analyze_document(replace(job, executor=partial(execute_on, worker)))
 
     link = OverheardLink()
-    with Pool([link], CallLimits(Traffic(1), Budget(None))) as pool:
+    with Pool([link], CallLimits(1, Budget(None))) as pool:
         ((_, analysis),) = pool.map(analyze, [job])
     assert (analysis.status, analysis.missing) == ("analyzed", [])
     events = map(json.loads, analysis.run.journal.read_bytes().splitlines())

@@ -12,7 +12,6 @@ from ayextractor.core.errors import BudgetReached
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import Bill, CallLimits, sharing
 from ayextractor.models.llm.routing import Route
-from ayextractor.models.llm.traffic import Traffic
 
 ROUTE = Route("openai", "model")
 
@@ -33,7 +32,7 @@ async def work(owner, item):
 
 def test_a_worker_is_kept_until_it_dies_and_then_its_call_counts_at_its_worst(tmp_path, caplog):
     items = ["first", "second", tmp_path / "once", "always", "last"]
-    limits = CallLimits(Traffic(1), Budget(100))
+    limits = CallLimits(1, Budget(100))
     with Pool([ProcessLink()], limits) as pool:
         results = dict(pool.map(lambda item, worker: worker.call(work, item), items))
     assert results["first"] == results["second"] != os.getpid()
@@ -63,7 +62,7 @@ def test_work_in_hand_is_bounded_and_none_waits_for_a_worker_that_never_comes():
     async def note(item, worker):
         started.append(item)
 
-    with Pool([Idle(has_room=False), Idle()], CallLimits(Traffic(1), Budget(None))) as pool:
+    with Pool([Idle(has_room=False), Idle()], CallLimits(1, Budget(None))) as pool:
         for taken, _ in enumerate(pool.map(note, range(200)), start=1):
             assert len(started) <= taken + 3
     assert started == list(range(200))
@@ -74,10 +73,10 @@ async def test_a_shared_budget_stops_a_run_that_has_spent_nothing_itself():
         def admitted(self, route, bill):
             raise BudgetReached("all is spent")
 
-    own = CallLimits(Traffic(1), Budget(5))
+    own = CallLimits(1, Budget(5))
     with sharing(Shared()), pytest.raises(BudgetReached, match="all is spent"):
         async with own.admitted(ROUTE, Bill(worst=1)):
             pass
     with pytest.raises(BudgetReached):
-        await own.traffic.cleared(ROUTE)
+        await own.pause(0)
     assert own.budget.spent == 0

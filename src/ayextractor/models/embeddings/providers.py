@@ -9,7 +9,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.models.embeddings.base import BaseEmbedder
-from ayextractor.models.llm.providers import LOCAL, OLLAMA, Endpoint, endpoint
+from ayextractor.models.llm.providers import LOCAL, OLLAMA, Endpoint, check_free_name, endpoint
 
 DEFAULT_MODEL, DEFAULT_DIMENSIONS = "sentence-transformers/all-MiniLM-L6-v2", 384
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -58,12 +58,7 @@ def register_embedder(name: str, factory: EmbedderFactory) -> None:
 
     `factory` is called with EMBEDDING_MODEL and EMBEDDING_DIMENSIONS, each None if unset.
     """
-    if name in _BUILT_IN or name in OTHER_NAMES:
-        raise ConfigurationError(f"the embedder name {name!r} is taken", fix="choose another")
-    if not name or name != name.strip().lower() or ":" in name:
-        raise ConfigurationError(
-            f"{name!r} cannot name an embedder", fix="use lower case and no colon"
-        )
+    check_free_name(name, (*_BUILT_IN, *OTHER_NAMES))
     _registered[name] = factory
 
 

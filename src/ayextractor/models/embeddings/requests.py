@@ -11,11 +11,8 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.providers import EmbeddingModel, embedding_endpoint
-from ayextractor.models.llm.advice import next_step
 from ayextractor.models.llm.errors import Fault, ProviderError
-from ayextractor.models.llm.request import Request
 from ayextractor.models.llm.retries import Retries
-from ayextractor.models.llm.routing import Route
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +35,7 @@ class Requests:
         self.dimensions = model.dimensions
         self._model = model
         self._settings = settings
+        self._endpoint = embedding_endpoint(model.provider, settings)
 
     async def embed(self, send: Send, texts: Sequence[str]) -> dict[str, Vectors]:
         """Vectors of length 1. A text that the provider cannot embed is left out."""
@@ -94,7 +92,7 @@ class Requests:
 
     async def _answer(self, send: Send, texts: list[str], *, patiently: bool) -> dict[str, Vectors]:
         """Unless `patiently`, a fault that the input may have caused is retried only once."""
-        retries = Retries(Request(agent="embedder", user=""), None, self._settings, 0)
+        retries = Retries(self._settings)
         while True:
             try:
                 return self._sound(texts, await send(texts))
@@ -123,11 +121,8 @@ class Requests:
         return found
 
     def _describe(self, error: ProviderError) -> str:
-        endpoint = embedding_endpoint(self._model.provider, self._settings)
-        return endpoint.describe(self._model.name, error)
+        return self._endpoint.describe(self._model.name, error)
 
     def _unavailable(self, error: ProviderError) -> ModelUnavailable:
-        endpoint = embedding_endpoint(self._model.provider, self._settings)
-        route = Route(self._model.provider, self._model.name)
-        fix = next_step(error.fault, route, endpoint, "EMBEDDING_MODEL")
+        fix = self._endpoint.advice(error.fault, self._model.name, "EMBEDDING_MODEL")
         return ModelUnavailable(f"nothing can be embedded: {self._describe(error)}", fix=fix)

@@ -25,10 +25,6 @@ def one_budget() -> Iterator[None]:
         _shared.reset(token)
 
 
-class OverBudget(Exception):
-    """A call's worst case does not fit, and no call in flight can free anything."""
-
-
 class Budget:
     def __init__(self, limit: float | None, spent: float = 0.0) -> None:
         self.limit = limit
@@ -37,14 +33,15 @@ class Budget:
         self._reserved: list[float] = []
         self._settled = asyncio.Event()
 
-    async def reserve(self, amount: float) -> None:
-        """Set `amount` aside, waiting if need be: calls in flight cost less than they reserve."""
+    async def reserve(self, amount: float) -> bool:
+        """Set `amount` aside if it fits, once the calls in flight have freed what they can."""
         while not self._fits(amount):
             if not self._reserved:
-                raise OverBudget
+                return False
             self._settled.clear()
             await self._settled.wait()
         self._reserved.append(amount)
+        return True
 
     def settle(self, reserved: float, cost: float) -> None:
         self._reserved.remove(reserved)

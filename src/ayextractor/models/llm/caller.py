@@ -3,22 +3,17 @@
 import asyncio
 import logging
 import time
-import uuid
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal, NoReturn
+from typing import NoReturn
 
 from pydantic import BaseModel
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import RunStopped
-from ayextractor.core.models import LLMCallRecord
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
-from ayextractor.models.llm.advice import next_step
-from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.client import BaseLLMClient, LLMResponse, Message
 from ayextractor.models.llm.errors import CallFailed, Fault, ProviderError, TooLong
 from ayextractor.models.llm.limits import RESUME, Bill, CallLimits
@@ -29,7 +24,7 @@ from ayextractor.models.llm.request import Request, most_request_tokens, request
 from ayextractor.models.llm.retries import Retries
 from ayextractor.models.llm.routing import Route, model_setting
 from ayextractor.models.llm.schema import reply_schema
-from ayextractor.models.llm.traffic import Traffic
+from ayextractor.models.llm.usage import record_call
 
 log = logging.getLogger(__name__)
 
@@ -68,13 +63,11 @@ class _Attempt:
 class Caller:
     route: Route
     settings: LLMSettings
-    traffic: Traffic
-    budget: Budget
+    limits: CallLimits
     prices: Prices
 
     def __post_init__(self) -> None:
         self._endpoint = endpoint(self.route.provider, self.settings)
-        self._limits = CallLimits(self.traffic, self.budget)
         self._quiet_until = 0.0
         self._raised_limit: int | None = 0
         """The output limit that a cut-off reply led to; None once the model has refused it."""
@@ -91,13 +84,13 @@ class Caller:
     async def call(self, ctx: Context, request: Request, returns: type[BaseModel]) -> str:
         """Get a reply that `read_reply` accepts, or raise `CallFailed` or `RunStopped`."""
         limit = request.max_tokens or self.settings.llm_max_tokens_per_agent
-        retries = Retries(request, reply_schema(returns), self.settings, limit)
+        retries = Retries(self.settings, reply_schema(returns), limit)
         while True:
-            sent = request.model_copy(update={"user": retries.user})
+            sent = request.model_copy(update={"user": request.user + retries.correction})
             attempt = await self._attempt(sent, retries.max_tokens, returns)
             wait = None
             if error := attempt.error:
-                wait = retries.after(error, attempt.reply, self.traffic.answered[self.route])
+                wait = retries.after(error, attempt.reply, self.limits.answered[self.route])
                 wait = self._learn_limit(error.fault, attempt.max_tokens, retries, wait)
             self._record(ctx, attempt, retries.attempts, again=wait is not None)
             retries.attempts += 1
@@ -109,9 +102,9 @@ class Caller:
             if wait >= NOTICEABLE_SECONDS:
                 self._notice(f"{wait:.0f} s to try again: {self._cause(error)}")
             if error.fault is Fault.RATE_LIMIT:
-                self._limits.hold(self.route, wait)
+                self.limits.hold(self.route, wait)
             else:
-                await self.traffic.pause(wait)
+                await self.limits.pause(wait)
 
     def _learn_limit(
         self, fault: Fault, sent: int, retries: Retries, wait: float | None
@@ -138,7 +131,7 @@ class Caller:
         while True:
             attempt = _Attempt(request, limit(), returns)
             bill = Bill(self._worst_cost(attempt))
-            async with self._limits.admitted(self.route, bill):
+            async with self.limits.admitted(self.route, bill):
                 if attempt.max_tokens != limit():
                     continue  # it changed while this call waited, and the bill with it
                 bill.usd = bill.worst
@@ -149,7 +142,7 @@ class Caller:
             return attempt
 
     def _worst_cost(self, attempt: _Attempt) -> float:
-        if self.budget.limit is None:
+        if self.limits.budget.limit is None:
             return 0.0
         tokens = most_request_tokens(attempt.request, attempt.returns)
         return max(
@@ -165,7 +158,7 @@ class Caller:
             async with asyncio.timeout(deadline):
                 attempt.response = await self._complete(client, attempt)
             _judge(attempt.response, attempt.returns)
-            self.traffic.answered[self.route] += 1
+            self.limits.answered[self.route] += 1
         except TimeoutError:
             attempt.error = ProviderError(Fault.TIMEOUT, f"no reply within {deadline:g} s")
         except ProviderError as error:
@@ -208,28 +201,21 @@ class Caller:
         input_tokens, output_tokens, read, written = _tokens(attempt)
         response, request = attempt.response, attempt.request
         reported = (response.input_tokens, response.output_tokens) if response else (0, 0)
-        status: Literal["success", "retry", "failed"] = "success"
-        if attempt.error:
-            status = "retry" if again else "failed"
-        record = LLMCallRecord(
-            call_id=str(uuid.uuid4()),
-            timestamp=datetime.now(UTC),
+        record_call(
+            ctx,
+            self.route,
             agent=request.agent,
             step=f"{ctx.step}: {request.label}" if request.label else ctx.step,
-            provider=self.route.provider,
-            model=self.route.model,
             input_tokens=input_tokens,
             output_tokens=output_tokens,
-            total_tokens=input_tokens + output_tokens,
             cache_read_tokens=read,
             cache_write_tokens=written,
             latency_ms=attempt.latency_ms,
-            status=status,
+            status="retry" if again else "failed" if attempt.error else "success",
             retry_count=earlier,
             estimated_cost_usd=self._cost(attempt),
             usage_estimated=reported != (input_tokens, output_tokens),
         )
-        ctx.record("llm_call", **record.model_dump(mode="json"))
 
     async def _give_up(
         self, ctx: Context, request: Request, error: ProviderError, retries: Retries
@@ -258,8 +244,8 @@ class Caller:
         if error.retry_after:
             cause += f" and was told to wait {error.retry_after:.0f} s"
         setting = model_setting(request.agent, self.route, self.settings)
-        fix = next_step(error.fault, self.route, self._endpoint, setting)
-        return self.traffic.stop(RunStopped(cause, fix=f"{fix}, {RESUME}"))
+        fix = self._endpoint.advice(error.fault, self.route.model, setting)
+        return self.limits.stop(RunStopped(cause, fix=f"{fix}, {RESUME}"))
 
     def _cause(self, error: ProviderError) -> str:
         return self._endpoint.describe(self.route.model, error)

@@ -87,6 +87,10 @@ class BaseLLMClient(ABC):
         """Prove, at no cost, that the key and the model are good, where a provider has a way."""
         return
 
+    async def list_models(self) -> list[str]:
+        """The models on offer, at no cost, where a provider has a way."""
+        return []
+
     async def aclose(self) -> None:
         """Release connections."""
         return

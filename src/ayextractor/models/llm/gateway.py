@@ -19,13 +19,13 @@ from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.cache import ReplyCache
 from ayextractor.models.llm.caller import Caller
 from ayextractor.models.llm.errors import CallFailed, ProviderError, TooLong
+from ayextractor.models.llm.limits import CallLimits
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.providers import endpoint
 from ayextractor.models.llm.replies import read_reply
 from ayextractor.models.llm.request import Request
 from ayextractor.models.llm.routing import Route, default_route, parse_route
 from ayextractor.models.llm.schema import reply_schema
-from ayextractor.models.llm.traffic import Traffic
 
 __all__ = ["CallFailed", "Gateway", "Request", "TooLong", "routed"]
 
@@ -52,8 +52,8 @@ class Gateway:
     ) -> None:
         self._settings = settings
         self._routes = dict(routes)
-        self._traffic = Traffic(settings.llm_max_concurrency)
         self.budget = Budget(settings.llm_budget_usd, spent_usd)
+        self._limits = CallLimits(settings.llm_max_concurrency, self.budget)
         self._cache = ReplyCache(settings.cache_root if settings.cache_enabled else None)
         self._patience: dict[str, tuple[tuple[str, float], ...]] = {}
         self._callers: dict[tuple[object, ...], Caller] = {}
@@ -230,7 +230,7 @@ class Gateway:
         if (key := (route, patience)) not in self._callers:
             self._check_price(route)
             settings = self._settings.model_copy(update=dict(patience))
-            self._callers[key] = Caller(route, settings, self._traffic, self.budget, self._prices)
+            self._callers[key] = Caller(route, settings, self._limits, self._prices)
         return self._callers[key]
 
     @cached_property

@@ -1,17 +1,30 @@
 """Admitting a call under a rate limit and a budget, a run's own or those that runs share."""
 
+import asyncio
+import time
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    asynccontextmanager,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass
 from typing import Protocol
 
 from ayextractor.core.errors import BudgetReached, RunStopped
-from ayextractor.models.llm.budget import Budget, OverBudget
+from ayextractor.models.llm.budget import Budget
+from ayextractor.models.llm.providers import OLLAMA
 from ayextractor.models.llm.routing import Route
-from ayextractor.models.llm.traffic import Traffic
 
 RESUME = "then run the same command to resume"
+DEFAULT_CONCURRENCY = 16
+# More calls than this only queue on one local model, where their deadlines run out.
+OLLAMA_CONCURRENCY = 2
 
 
 @dataclass
@@ -23,7 +36,7 @@ class Bill:
 
 
 class SharedLimits(Protocol):
-    """The `Limits` of many runs, which another process may keep."""
+    """The `CallLimits` of many runs, which another process may keep."""
 
     def admitted(self, route: Route, bill: Bill) -> AbstractAsyncContextManager[None]: ...
 
@@ -43,47 +56,62 @@ def sharing(limits: SharedLimits) -> Iterator[None]:
         _shared.reset(token)
 
 
-@dataclass(frozen=True)
 class CallLimits:
-    traffic: Traffic
-    budget: Budget
+    """A call starts with a free slot, room in the budget, no rate limit in force and no stop."""
+
+    def __init__(self, concurrency: int | None, budget: Budget) -> None:
+        self.budget = budget
+        self.answered: Counter[Route] = Counter()
+        self._slots = asyncio.Semaphore(concurrency or DEFAULT_CONCURRENCY)
+        self._ollama_slots = asyncio.Semaphore(concurrency or OLLAMA_CONCURRENCY)
+        self._held_until: dict[Route, float] = defaultdict(float)
+        self._stopping = asyncio.Event()
+        self._stop = RunStopped("")
 
     @asynccontextmanager
     async def admitted(self, route: Route, bill: Bill) -> AsyncIterator[None]:
         """Wait until a call may start, or raise `RunStopped`. The bill is settled on leaving."""
-        async with self.traffic.slot(route):
-            await self._reserve(route, bill.worst)
+        async with self._ollama_slots if route.provider == OLLAMA else nullcontext(), self._slots:
+            if not await self.budget.reserve(bill.worst):
+                raise self.stop(self._budget_reached(route, bill.worst))
             try:
-                await self.traffic.cleared(route)
-                async with self._admitted_by_all(route, bill):
+                while (wait := self._held_until[route] - time.monotonic()) > 0:
+                    await self.pause(wait)
+                self._raise_if_stopped()
+                shared = _shared.get()
+                async with shared.admitted(route, bill) if shared else nullcontext():
                     yield
+            except RunStopped as stop:
+                raise self.stop(stop) from None
             finally:
                 self.budget.settle(bill.worst, bill.usd)
 
     def hold(self, route: Route, seconds: float) -> None:
         """Start no call on this route for a while."""
-        self.traffic.hold(route, seconds)
+        self._held_until[route] = max(self._held_until[route], time.monotonic() + seconds)
         if shared := _shared.get():
             shared.hold(route, seconds)
 
-    async def _reserve(self, route: Route, worst: float) -> None:
-        try:
-            await self.budget.reserve(worst)
-        except OverBudget:
-            reached = BudgetReached(
-                f"{route}: the budget of ${self.budget.limit:g} is reached "
-                f"(${self.budget.spent:.4f} is spent, and the next call may cost ${worst:.4f})",
-                fix=f"raise --budget (LLM_BUDGET_USD), {RESUME}",
-            )
-            raise self.traffic.stop(reached) from None
+    async def pause(self, seconds: float) -> None:
+        """Sleep, unless the run stops meanwhile."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stopping.wait(), seconds)
+        self._raise_if_stopped()
 
-    @asynccontextmanager
-    async def _admitted_by_all(self, route: Route, bill: Bill) -> AsyncIterator[None]:
-        if (shared := _shared.get()) is None:
-            yield
-            return
-        try:
-            async with shared.admitted(route, bill):
-                yield
-        except RunStopped as stop:
-            raise self.traffic.stop(stop) from None
+    def stop(self, reason: RunStopped) -> RunStopped:
+        """Stop the run, and return the error to raise. The first cause stands for all calls."""
+        if not self._stopping.is_set():
+            self._stop = reason
+            self._stopping.set()
+        return copy(self._stop)
+
+    def _raise_if_stopped(self) -> None:
+        if self._stopping.is_set():
+            raise copy(self._stop)
+
+    def _budget_reached(self, route: Route, worst: float) -> BudgetReached:
+        return BudgetReached(
+            f"{route}: the budget of ${self.budget.limit:g} is reached "
+            f"(${self.budget.spent:.4f} is spent, and the next call may cost ${worst:.4f})",
+            fix=f"raise --budget (LLM_BUDGET_USD), {RESUME}",
+        )

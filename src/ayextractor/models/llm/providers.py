@@ -1,7 +1,7 @@
 """The providers that a route can name, and how each is reached."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -13,7 +13,7 @@ from ayextractor.config.llm import Effort, LLMSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.redaction import safe_detail
 from ayextractor.models.llm.client import BaseLLMClient
-from ayextractor.models.llm.errors import ProviderError
+from ayextractor.models.llm.errors import Fault, ProviderError
 
 LOCAL = "local"
 OLLAMA = "ollama"
@@ -32,13 +32,17 @@ _registered: dict[str, ClientFactory] = {}
 
 def register_provider(name: str, factory: ClientFactory) -> None:
     """Let routes name `name:MODEL`. A run gets its client from `factory(model)`."""
-    if name == LOCAL or name in _BUILT_IN:
+    check_free_name(name, (LOCAL, *_BUILT_IN))
+    _registered[name] = factory
+
+
+def check_free_name(name: str, taken: Collection[str]) -> None:
+    if name in taken:
         raise ConfigurationError(f"the provider name {name!r} is taken", fix="choose another")
     if not name or name != name.strip().lower() or ":" in name:
         raise ConfigurationError(
             f"{name!r} cannot name a provider", fix="use lower case and no colon"
         )
-    _registered[name] = factory
 
 
 def provider_names() -> tuple[str, ...]:
@@ -83,6 +87,11 @@ class Endpoint:
     def url_setting(self) -> str:
         return f"{self.provider.upper()}_BASE_URL"
 
+    @property
+    def host(self) -> str:
+        """Where the text goes, without any password that the address holds."""
+        return urlsplit(self.base_url or "").netloc.rpartition("@")[2] or self.provider
+
     def check(self) -> None:
         """Refuse a key or an address that cannot work. A server of one's own needs no key."""
         if self.provider not in _BUILT_IN:
@@ -110,7 +119,32 @@ class Endpoint:
     def describe(self, model: str, error: ProviderError) -> str:
         """Put a failure in one short line, without the key or password that it may echo."""
         detail = safe_detail(error.detail, (self.api_key, urlsplit(self.base_url or "").password))
-        return f"{self.provider}:{model}: {ProviderError(error.fault, detail)}"
+        return f"{self.provider}{':' * bool(model)}{model}: {ProviderError(error.fault, detail)}"
+
+    def advice(self, fault: Fault, model: str, model_setting: str) -> str:
+        """What a user can do about a fault that no retry mends."""
+        url = self.url_setting
+        account = f"check your account with the provider, {model_setting} and {url}"
+        advice = {
+            Fault.BAD_KEY: f"check {self.key_setting}, and that it may use this model",
+            Fault.NO_CREDIT: "add credit or raise the quota with the provider",
+            Fault.BARRED: account,
+            Fault.REJECTED: account,
+            Fault.NO_MODEL: f"change {model_setting} to a model that the provider offers"
+            + f", or check {url}" * bool(self.base_url),
+            Fault.UNREACHABLE: f"check the network and {url}",
+            Fault.RATE_LIMIT: "wait, lower LLM_MAX_CONCURRENCY or raise LLM_RETRY_SECONDS",
+            Fault.TIMEOUT: "raise LLM_TIMEOUT_SECONDS or lower LLM_MAX_CONCURRENCY",
+            Fault.OUTPUT_LIMIT: "lower LLM_MAX_TOKENS_PER_AGENT",
+            Fault.MALFORMED: f"change {model_setting} to a model that can do this work",
+        }
+        if self.provider == OLLAMA:
+            advice |= {
+                Fault.BAD_KEY: "run `ollama signin`, or set OLLAMA_API_KEY in the environment",
+                Fault.NO_MODEL: f"run `ollama pull {model}`, or change {model_setting}",
+                Fault.UNREACHABLE: f"start Ollama, or check {url}",
+            }
+        return advice.get(fault, "wait until the service is back")
 
 
 def endpoint(provider: str, settings: LLMSettings) -> Endpoint:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from ayextractor.config.llm import LLMSettings
 from ayextractor.models.llm.errors import Fault, ProviderError
-from ayextractor.models.llm.request import Request
 from ayextractor.models.llm.schema import Schema, schema_instruction
 
 RETRIES = {
@@ -30,19 +29,14 @@ OUTPUT_GROWTH_FOR_REASONING = 4
 class Retries:
     """One call's history, and the prompt and limit of its next attempt."""
 
-    request: Request
-    schema: Schema | None
     settings: LLMSettings
-    max_tokens: int
+    schema: Schema | None = None
+    max_tokens: int = 0
     attempts: int = 0
-    _correction: str = ""
+    correction: str = ""
     _waited: float = 0
     _answered: int = 0
     _faults: Counter[Fault] = field(default_factory=Counter)
-
-    @property
-    def user(self) -> str:
-        return self.request.user + self._correction
 
     @property
     def raised_the_limit(self) -> bool:
@@ -71,7 +65,7 @@ class Retries:
         if error.fault is Fault.CUT_OFF:
             self.max_tokens *= OUTPUT_GROWTH if "{" in reply else OUTPUT_GROWTH_FOR_REASONING
         elif reply.strip() and self.schema:
-            self._correction = (
+            self.correction = (
                 f"\n\nYour last reply could not be used: {error.detail}\n"
                 f"{schema_instruction(self.schema)}"
             )

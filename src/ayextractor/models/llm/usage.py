@@ -1,15 +1,31 @@
-"""What one run used, summed from its call records."""
+"""A run's call records, and what it used, summed from them."""
 
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ayextractor.core.models import AgentStats, LLMCallRecord, SessionStats, TokenBudget
+from ayextractor.engine.context import Context
 from ayextractor.models.llm.prices import COST_DIGITS
+from ayextractor.models.llm.routing import Route
 
 Item = TypeVar("Item")
+
+
+def record_call(ctx: Context, route: Route, **fields: Any) -> None:
+    """Journal one attempt, from the fields of `LLMCallRecord` that only its maker knows."""
+    record = LLMCallRecord(
+        call_id=str(uuid.uuid4()),
+        timestamp=datetime.now(UTC),
+        provider=route.provider,
+        model=route.model,
+        total_tokens=fields["input_tokens"] + fields["output_tokens"],
+        **fields,
+    )
+    ctx.record("llm_call", **record.model_dump(mode="json"))
 
 
 def spent_usd(calls: Iterable[LLMCallRecord]) -> float:

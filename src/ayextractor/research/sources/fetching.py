@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from functools import cache
 from http.client import responses
 from typing import Any
@@ -19,6 +18,7 @@ import httpx
 from protego import Protego
 
 from ayextractor.config.sources import SourceSettings
+from ayextractor.core.retry_after import asked_wait
 from ayextractor.engine.context import EffectFailed
 from ayextractor.readers.archives import MEGABYTE
 from ayextractor.research.sources import guard
@@ -47,15 +47,10 @@ class HttpReply:
     @property
     def asked_wait(self) -> float | None:
         """The seconds after which the server wants to be asked again."""
-        after = self.headers.get("retry-after", "")
-        reset = self.headers.get("x-ratelimit-reset", "")
-        if after.isdecimal():
-            return float(after)
-        with suppress(ValueError, OverflowError):
-            return max(parsedate_to_datetime(after).timestamp() - time.time(), 0)
-        if self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        reset, wait = self.headers.get("x-ratelimit-reset", ""), asked_wait(self.headers)
+        if wait is None and self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
             return max(float(reset) - time.time(), 0) + 1
-        return None
+        return wait
 
     @property
     def is_rate_limit(self) -> bool:

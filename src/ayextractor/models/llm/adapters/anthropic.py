@@ -102,6 +102,9 @@ class AnthropicClient(SDKClient):
         reply = await self._sdk.models.with_raw_response.retrieve(self.model)
         successful_body(reply.http_response.text)
 
+    async def _models(self) -> list[str]:
+        return [model.id async for model in self._sdk.models.list()]
+
 
 def _image(image: ImageInput) -> dict[str, Any]:
     data = base64.b64encode(image.data).decode()

@@ -122,6 +122,10 @@ class SDKClient(BaseLLMClient):
         with translating():
             await self._look_up()
 
+    async def list_models(self) -> list[str]:
+        with translating():
+            return await self._models()
+
     async def _send_what_is_accepted(self, prompt: ProviderPrompt) -> LLMResponse:
         suspected: frozenset[str] = frozenset()
         while True:
@@ -172,3 +176,7 @@ class SDKClient(BaseLLMClient):
     @abstractmethod
     async def _look_up(self) -> None:
         """Ask the provider about the model."""
+
+    @abstractmethod
+    async def _models(self) -> list[str]:
+        """The newest first, where the provider tells."""

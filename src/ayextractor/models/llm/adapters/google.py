@@ -125,3 +125,11 @@ class GoogleClient(SDKClient):
 
     async def _look_up(self) -> None:
         await self._sdk.aio.models.get(model=self.model)
+
+    async def _models(self) -> list[str]:
+        names = [
+            (model.name or "").removeprefix("models/")
+            async for model in await self._sdk.aio.models.list()
+            if "generateContent" in (model.supported_actions or ())
+        ]
+        return sorted(names, key=lambda name: (name.startswith("gemini"), name), reverse=True)

@@ -107,3 +107,6 @@ class OllamaClient(SDKClient):
         async with self._looking_up:
             if self._facts is None:
                 self._facts = await self._sdk.show(self.model)
+
+    async def _models(self) -> list[str]:
+        return [each.model for each in (await self._sdk.list()).models if each.model]

@@ -112,13 +112,20 @@ class OpenAIClient(SDKClient):
 
     async def _look_up(self) -> None:
         # Few compatible servers can look up one model, but all can list them.
-        reply = await self._sdk.models.with_raw_response.list()
-        body = successful_body(reply.http_response.text)
-        served = [text_at(model, "id") for model in list_at(body, "data")]
+        listed = await self._listed()
+        served = [text_at(model, "id") for model in listed]
         # llama.cpp lists its one model under a file name, and answers to any name.
-        any_name = dig(body, "data", 0, "owned_by") == "llamacpp" and len(served) == 1
+        any_name = dig(listed, 0, "owned_by") == "llamacpp" and len(served) == 1
         if not any_name and not {self.model, f"{self.model}:latest"} & set(served):
             raise ProviderError(Fault.NO_MODEL, f"the server offers {', '.join(sorted(served))}")
+
+    async def _models(self) -> list[str]:
+        listed = sorted(await self._listed(), key=lambda model: -count_at(model, "created"))
+        return [text_at(model, "id") for model in listed]
+
+    async def _listed(self) -> list[Any]:
+        reply = await self._sdk.models.with_raw_response.list()
+        return list_at(successful_body(reply.http_response.text), "data")
 
 
 def _was_cut(prompt: ProviderPrompt, read: int) -> bool:

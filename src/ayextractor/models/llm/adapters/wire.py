@@ -1,18 +1,16 @@
 """Reading what a server sends back, without trusting its shape."""
 
 import json
-import math
 import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
 from pydantic import ValidationError
 
+from ayextractor.core.retry_after import asked_wait
 from ayextractor.models.llm.errors import Fault, ProviderError
 
 # Codes, never the word "quota": some services also use that for limits that pass in a minute.
@@ -135,10 +133,12 @@ def status_error(status: int, body: Any, headers: Mapping[str, str]) -> Provider
     message = text_at(error, "message") or str(error or "")
     if parameter := text_at(error, "param"):
         message = f"{parameter}: {message}"
+    # Google asks for its wait in the body.
+    delays = (text_at(each, "retryDelay").removesuffix("s") for each in list_at(error, "details"))
     return ProviderError(
         _fault(status, error, message),
         f"HTTP {status}: {message}" if message else f"HTTP {status}",
-        retry_after=_retry_after(headers, error),
+        retry_after=asked_wait(headers, *delays),
     )
 
 
@@ -162,29 +162,3 @@ def _fault(status: int, error: Any, message: str) -> Fault:
 
 def _matching(faults: Mapping[str, Fault], text: str, match: Any = re.search) -> Fault | None:
     return next((faults[words] for words in faults if match(words, text, re.IGNORECASE)), None)
-
-
-def _retry_after(headers: Mapping[str, str], error: Any) -> float | None:
-    """The longest wait that the reply asks for: in a header, or in the body as Google does."""
-    header = headers.get("retry-after", "")
-    waits = [_number(header), _seconds_until(header)]
-    waits.append(_number(headers.get("retry-after-ms", "")) / 1000)
-    for detail in list_at(error, "details"):
-        waits.append(_number(text_at(detail, "retryDelay").removesuffix("s")))
-    return max((wait for wait in waits if wait > 0), default=None)
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        return 0
-    return number if math.isfinite(number) else 0
-
-
-def _seconds_until(date: str) -> float:
-    try:
-        moment = parsedate_to_datetime(date)
-    except ValueError:
-        return 0
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
