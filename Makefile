@@ -1,11 +1,16 @@
-# Needs only Python 3.11+ and make. Everything else is fetched into the checkout.
+# Needs only make and Python 3.8+. Everything else is fetched.
 PYTHON ?= python3
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := .venv/$(SCRIPTS)
 UV := .tools/uv/$(SCRIPTS)/uv
 PROGRAM := .venv/.program
 INSTALLED := .venv/.installed
-SYNC = $(UV) sync --frozen --python "$$($(PYTHON) -c 'import sys; print(sys.executable)')"
+# The machine's Python if every dependency has a wheel for it. Else uv finds or fetches another.
+GOOD_PYTHON = $(shell $(PYTHON) -c 'import sys, sysconfig; \
+	good = sys.implementation.name == "cpython" and (3, 11) <= sys.version_info < (3, 15); \
+	good = good and not sysconfig.get_config_var("Py_GIL_DISABLED"); \
+	print(sys.executable if good else "cpython>=3.11,<3.15")')
+SYNC = $(UV) sync --frozen --python "$(GOOD_PYTHON)"
 # A run of the tests imports only some of the dependencies' files, and compiles those itself.
 COMPILE := $(if $(CI),,--compile-bytecode)
 WEB_INSTALLED := web/node_modules/.package-lock.json
@@ -30,7 +35,8 @@ $(UV):
 	.tools/uv/$(SCRIPTS)/python -m pip install --quiet uv
 
 $(WEB_INSTALLED): web/package-lock.json | $(UV)
-	$(UV) run --quiet --no-project --isolated --with hatchling --with py-rattler python hatch_build.py
+	$(UV) run --quiet --no-project --isolated --python "$(GOOD_PYTHON)" \
+		--with hatchling --with py-rattler python hatch_build.py
 	cd web && npm ci --include=dev --ignore-scripts
 
 $(BUNDLE): $(WEB_INSTALLED) $(wildcard web/*.ts web/*.html web/src/*/*.* web/src/*/*/*.*)
