@@ -8,10 +8,11 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.library.consolidation.entailment import SECOND_OPINION
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.embeddings.requests import PROBE
+from ayextractor.models.llm.routing import default_route
 from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import LANGUAGES, load_parser
 from ayextractor.readers.ocr import find_tesseract
-from ayextractor.research.answering.models import try_models
+from ayextractor.research.answering.models import CHECKERS, try_models
 from ayextractor.retrieval.reranking import load_reranker
 
 
@@ -34,6 +35,8 @@ def fetch_models(
     try_models(settings.research_reader, folder, settings.gpu_embedding_backend)
     for model in (catalog.ENTAILMENT, SECOND_OPINION):
         catalog.ready(model, folder)
+    if not default_route(settings).is_local:
+        catalog.ready(CHECKERS[settings.research_reader], folder)
     if ocr:
         find_tesseract(folder)
     return folder

@@ -1,7 +1,24 @@
 """An answer, with its findings, conflicts and citations."""
 
+from typing import Literal
+
 from ayextractor.core.models import Citation
 from ayextractor.core.models.base import Frozen
+
+Action = Literal["done", "search", "entity", "read", "compute"]
+
+
+class Move(Frozen):
+    """What a model has chosen to do next."""
+
+    action: Action
+    about: list[str] = []
+    """The queries, the names, the sections to read around, or the questions on a table."""
+    places: list[tuple[str, int]] = []
+    """To read around: a document, and an offset in it."""
+
+    def __str__(self) -> str:
+        return f"{self.action}: {'; '.join(self.about)}"
 
 
 class Conflict(Frozen):
@@ -50,6 +67,10 @@ class Answer(Frozen):
     findings: list[Finding] = []
     namesakes: dict[str, list[str]] = {}
     """The things that a name in the question could mean, where the sources know several."""
+    move: Move | None = None
+    """None unless a model wrote it."""
+    shown: list[str] = []
+    """The ids of the passages that the model has seen so far."""
 
     @property
     def volume(self) -> int:

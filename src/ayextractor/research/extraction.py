@@ -42,7 +42,9 @@ async def analyse(
     ctx: Context, document: ExtractionResult, given: Mapping[str, Any], claims: Step | None
 ) -> tuple[list[Claim], Graph]:
     """`given` has the outputs of any steps to leave out, and `claims` replaces the local step."""
-    settings = ctx.service(Settings).changed(WITH_NO_MODEL | _UNAIDED)
+    # A model would take the local guesses at pronouns for the document's words.
+    own_words = {"decontextualization_enabled": False} if claims else {}
+    settings = ctx.service(Settings).changed(WITH_NO_MODEL | _UNAIDED | own_words)
     steps = {step.name: step for step in plan_for(settings).steps}
     steps["claims"] = claims or steps["claims"]
     values = {"document": document, "references": [], "passages": [], "vectors": PassageVectors()}

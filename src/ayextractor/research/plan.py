@@ -19,6 +19,8 @@ from ayextractor.models.llm.routing import default_route
 from ayextractor.research import stages
 
 STAGES = ("query", "search", "ingest", "extract", "merge", "store", "synthesize", "reason")
+MODEL_STAGES = ("query", "synthesize", "reason")
+"""The answer is written from passages, so a model's claims would cost much and add nothing."""
 FIRST_STATE = "first_state"
 STEP_NAME = re.compile(rf"iter([1-9]\d*)_({'|'.join(STAGES)})")
 
@@ -85,7 +87,9 @@ def _import_stages() -> None:
 def _options(settings: Settings, stage: str) -> dict[str, Option]:
     offered = registry.modules(stage)
     named = [id for id in reversed(settings.research_modules) if id in offered]
-    with_model = [] if default_route(settings).is_local else [f"{stage}.model"]
+    with_model = [f"{stage}.model"] * (
+        stage in MODEL_STAGES and not default_route(settings).is_local
+    )
     order = [*named, *with_model, keyless_module(stage), *offered]
     return {id: _option(offered[id], settings) for id in order if id in offered}
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ayextractor.core.models.base import Frozen
-from ayextractor.research.answer import Scope
+from ayextractor.research.answer import Move, Scope
 from ayextractor.research.knowledge import Knowledge
 
 GapType = Literal[
@@ -22,12 +22,12 @@ ConvergenceReason = Literal[
 
 class Intent(Frozen):
     type: str
-    """`factual`, `explanation`, `comparison` or `overview`."""
+    """`factual`, `comparison` or `overview`."""
     entities: list[str] = []
     aliases: dict[str, list[str]] = {}
     """The library's other names for them, with the user's merges."""
     constraints: list[str] = []
-    """With no model, the codes and years that it names."""
+    """The codes and years that it names."""
     subtopics: list[str] = []
     """Its questions, or the criteria of a comparison."""
     category: str = ""
@@ -49,6 +49,8 @@ class Queries(Frozen):
     """How many documents' summaries to read, whatever the queries."""
     within: dict[str, Scope] = {}
     """For each query that concerns only some documents."""
+    move: Move | None = None
+    """What a model has this loop do. Its first move is to look up the question's names."""
 
     @property
     def volume(self) -> int:
@@ -76,6 +78,7 @@ class Decision(Frozen):
     """In plain words."""
     feedback: Feedback | None = None
     next_queries: list[str] = []
+    move: Move | None = None
     convergence_reason: ConvergenceReason | None = None
 
 
@@ -91,6 +94,8 @@ class ResearchState(Frozen):
     decision: Decision | None = None
     asked: list[str] = []
     """Every query so far."""
+    moves: list[Move] = []
+    """Those that a model has made so far."""
     attempts: dict[str, int] = {}
     """How many loops have gone to each gap, by its type and target."""
     novelty: list[float] = []

@@ -17,6 +17,8 @@ SENTENCE_TOKENS = 192
 
 
 GENERATORS = {"large": "google/flan-t5-large", "small": "google/flan-t5-base"}
+CHECKERS = {"large": "FacebookAI/roberta-large-mnli", "small": catalog.ENTAILMENT}
+"""Of a language model's sentences."""
 SPAN_READER = "deepset/tinyroberta-squad2"
 
 
@@ -62,12 +64,14 @@ class Models:
         logits = await self._classify(catalog.RERANKER, [(question, text) for text in texts])
         return [score for row in logits for score in row.values()]
 
-    async def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
+    async def entailment(
+        self, pairs: Sequence[tuple[str, str]], model: str = catalog.ENTAILMENT
+    ) -> list[dict[str, float]]:
         """For each premise and hypothesis, the probability of entailment and of contradiction."""
-        logits = await self._classify(catalog.ENTAILMENT, pairs, max_tokens=2 * SENTENCE_TOKENS)
+        logits = await self._classify(model, pairs, max_tokens=2 * SENTENCE_TOKENS)
         totals = [sum(map(exp, row.values())) for row in logits]
         return [
-            {label: exp(logit) / total for label, logit in row.items()}
+            {label.lower(): exp(logit) / total for label, logit in row.items()}
             for row, total in zip(logits, totals, strict=True)
         ]
 

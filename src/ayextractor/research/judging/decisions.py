@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ayextractor.core.wording import counted, listed
+from ayextractor.research.answer import Move
 from ayextractor.research.state import (
     ConvergenceReason,
     Decision,
@@ -17,6 +18,13 @@ LITTLE_NEW = 0.05
 STALLED_LOOPS = 2
 MOST_QUERIES = 64
 MOST_NAMED = 5
+MOST_MOVES = 5
+MOVES = {
+    "search": "searches for",
+    "entity": "looks up",
+    "read": "reads on in",
+    "compute": "has code work out",
+}
 MOST_ATTEMPTS: dict[GapType, int] = {
     "MISSING_ENTITY": 2,
     "MISSING_RELATION": 2,
@@ -52,27 +60,8 @@ def open_gaps(state: ResearchState) -> list[Gap]:
 def decide(state: ResearchState, limits: Limits) -> Decision:
     """Success needs both coverage and confidence. Any other end is a best effort."""
     gaps = open_gaps(state)
-    standing = f"Coverage is {state.coverage:.0%} and confidence {state.confidence:.0%}"
-    blocking = {"CONFLICTING", "STALE_DATA", *["LOW_CONFIDENCE"] * (limits.sources > 1)}
-    if (
-        state.coverage >= limits.coverage
-        and state.confidence >= limits.confidence
-        and blocking.isdisjoint(gap.type for gap in state.gaps)
-    ):
-        return _stop("thresholds_met", f"{standing}, which is enough.")
-    latest = state.novelty[-STALLED_LOOPS:]
-    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW and not _leads(gaps):
-        return _stop(
-            "diminishing_returns",
-            f"Each of the last {STALLED_LOOPS} loops added less than {LITTLE_NEW:.0%} to what is "
-            f"known. {standing}.",
-        )
-    if not gaps:
-        left = f"{state.gaps[0].description} " if state.gaps else ""
-        return _stop("nothing_left_to_try", f"{left}No search is left to try. {standing}.")
-    if state.iteration >= limits.iterations:
-        limit = counted(limits.iterations, "loop")
-        return _stop("iteration_limit", f"The limit of {limit} is reached. {standing}.")
+    if end := _success(state, limits) or _giving_up(state, limits, bool(gaps), bool(_leads(gaps))):
+        return end
     feedback, reason = _feedback(gaps)
     queries = [query for gap in gaps for query in gap.queries]
     return Decision(
@@ -83,8 +72,56 @@ def decide(state: ResearchState, limits: Limits) -> Decision:
     )
 
 
-def _stop(why: ConvergenceReason, reason: str) -> Decision:
-    return Decision(action="stop", reason=reason, convergence_reason=why)
+def follow(move: Move, state: ResearchState, limits: Limits) -> Decision:
+    """A model says what to do next, and when it is done. The limits hold all the same."""
+    if move.action == "done":
+        done = _stop("nothing_left_to_try", "The model sees nothing more to try.", state)
+        return _success(state, limits) or done
+    is_new = move not in state.moves and len(state.moves) < MOST_MOVES
+    if end := _giving_up(state, limits, is_new, move.action == "compute"):
+        return end
+    is_disputed = any(gap.type == "CONFLICTING" for gap in state.gaps)
+    kind: Feedback = "refinement" if move.action == "search" else "expansion"
+    return Decision(
+        action="loop",
+        reason=f"The model {MOVES[move.action]} {listed(f'“{each}”' for each in move.about)}.",
+        feedback="conflict" if is_disputed else kind,
+        next_queries=[] if move.action == "read" else move.about,
+        move=move,
+    )
+
+
+def _success(state: ResearchState, limits: Limits) -> Decision | None:
+    blocking = {"CONFLICTING", "STALE_DATA", *["LOW_CONFIDENCE"] * (limits.sources > 1)}
+    is_enough = state.coverage >= limits.coverage and state.confidence >= limits.confidence
+    if is_enough and blocking.isdisjoint(gap.type for gap in state.gaps):
+        reason = f"{_standing(state)}, which is enough."
+        return Decision(action="stop", reason=reason, convergence_reason="thresholds_met")
+    return None
+
+
+def _giving_up(
+    state: ResearchState, limits: Limits, has_next: bool, is_promising: bool
+) -> Decision | None:
+    latest = state.novelty[-STALLED_LOOPS:]
+    if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW and not is_promising:
+        added = f"added less than {LITTLE_NEW:.0%} to what is known"
+        return _stop("diminishing_returns", f"Each of the last {len(latest)} loops {added}.", state)
+    if not has_next:
+        left = f"{state.gaps[0].description} " if state.gaps else ""
+        return _stop("nothing_left_to_try", f"{left}No search is left to try.", state)
+    if state.iteration >= limits.iterations:
+        limit = counted(limits.iterations, "loop")
+        return _stop("iteration_limit", f"The limit of {limit} is reached.", state)
+    return None
+
+
+def _stop(why: ConvergenceReason, reason: str, state: ResearchState) -> Decision:
+    return Decision(action="stop", reason=f"{reason} {_standing(state)}.", convergence_reason=why)
+
+
+def _standing(state: ResearchState) -> str:
+    return f"Coverage is {state.coverage:.0%} and confidence {state.confidence:.0%}"
 
 
 def _leads(gaps: Sequence[Gap]) -> list[str]:

@@ -20,5 +20,5 @@ class Routed(Frozen):
     )
 
 
-def prompt_of(stage: str) -> Prompt:
-    return Prompt(stage, stage, package=PACKAGE)
+def prompt_of(stage: str, **constants: str) -> Prompt:
+    return Prompt(stage, stage, constants, PACKAGE)

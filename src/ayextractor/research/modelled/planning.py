@@ -12,32 +12,33 @@ from ayextractor.research.query_text import tidy
 from ayextractor.research.state import Intent
 
 PROMPT = prompt_of("query")
-MOST_ITEMS = 8
+MOST_ITEMS, MOST_QUERIES = 8, 3
 
-Kind = Literal["factual", "explanation", "comparison", "overview"]
+Kind = Literal["factual", "comparison", "overview"]
 
 
-class Plan(BaseModel):
-    type: Annotated[Kind, or_else("explanation", Kind)] = "explanation"
+class SearchPlan(BaseModel):
+    type: Annotated[Kind, or_else("factual", Kind)] = "factual"
     entities: list[str] = []
     category: str = ""
-    constraints: list[str] = []
-    subtopics: list[str] = []
+    criteria: list[str] = []
     current: bool = False
     queries: list[str] = []
 
 
 async def plan(ctx: Context, question: str, local: Intent) -> tuple[Intent, list[str]]:
-    reply = await ask(ctx, PROMPT.request(detect_language(question), question=question), Plan)
+    request = PROMPT.request(detect_language(question), question=question)
+    reply = await ask(ctx, request, SearchPlan)
     entities = [name for name in tidy(reply.entities) if name.casefold() in question.casefold()]
-    category = "".join(tidy([reply.category]))
-    is_table = reply.type == "comparison" and bool(category or entities[1:])
+    category = "" if entities[1:] else "".join(tidy([reply.category]))
+    criteria = tidy(reply.criteria)[:MOST_ITEMS]
     changes = {
-        "type": reply.type,
         "entities": entities[:MOST_ITEMS] or local.entities,
-        "constraints": tidy(reply.constraints)[:MOST_ITEMS],
-        "subtopics": tidy(reply.subtopics)[:MOST_ITEMS] or local.subtopics,
         "current": reply.current or local.current,
-        "category": category if is_table and not entities[1:] else local.category,
     }
-    return local.model_copy(update=changes), tidy(reply.queries)[:MOST_ITEMS]
+    if reply.type == "comparison" and criteria and (category or entities[1:]):
+        changes |= {"type": reply.type, "category": category, "subtopics": criteria}
+    elif reply.type == "overview" or local.type == "comparison":
+        kind = "overview" if reply.type == "overview" else "factual"
+        changes |= {"type": kind, "category": "", "subtopics": [question]}
+    return local.model_copy(update=changes), tidy(reply.queries)[:MOST_QUERIES]

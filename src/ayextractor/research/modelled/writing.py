@@ -1,230 +1,259 @@
-"""An answer in a model's words. Each sentence is checked against the statements that it cites."""
+"""An answer in a model's words, and the model's next move."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from ayextractor.core.markdown import escaped
-from ayextractor.core.models.passages import SearchHit
-from ayextractor.core.tokens import estimate_tokens
+from ayextractor.core.models import SearchHit
 from ayextractor.core.wording import counted
-from ayextractor.engine.context import Context
 from ayextractor.models.llm.gateway import TooLong
-from ayextractor.nlp.words import numbers_in
-from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
-from ayextractor.pipeline.prompting.templates import numbered, one_line
+from ayextractor.pipeline.prompting.asking import Numbers, ask, or_else
+from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.readers.language import detect_language
-from ayextractor.research.answer import Answer, Finding
+from ayextractor.research.answer import Action, Answer, Finding, Move
+from ayextractor.research.answering.computed import computed_in
 from ayextractor.research.answering.draft import NOT_FOUND, Draft
 from ayextractor.research.answering.models import Models
-from ayextractor.research.answering.reader import NO, YES
 from ayextractor.research.answering.rivals import better_supported
-from ayextractor.research.answering.sentences import find_words, share_of
+from ayextractor.research.answering.sentences import touches
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.modelled.asking import prompt_of
-from ayextractor.research.names import Name, names_in
-from ayextractor.research.query_text import keywords
+from ayextractor.research.modelled.citation_check import CitationCheck
+from ayextractor.research.modelled.excerpts import Excerpts, Line, fitting
+from ayextractor.research.names import Name
+from ayextractor.research.query_text import keywords, tidy
 
-PROMPT = prompt_of("synthesize")
+PROMPT = prompt_of("synthesize", more="")
+TABLE_PROMPT = prompt_of(
+    "synthesize",
+    more="\n- cells: for each subject and criterion that the sources cover, one such sentence of "
+    "at most 25 words. Leave sentences for what no cell says.",
+)
 FEWEST_TOKENS = 500
 STRENGTH = 0.9
 """Of a sentence that has passed its checks."""
-ENTAILED, CONTRADICTED, SAME_WORDS = 0.5, 0.5, 0.8
-CLOSEST = 3
+CLOSEST, MOST_ASKED = 3, 3
+SEEN_BEFORE = 8
+"""By so many places a passage falls back once the model has seen it and made no use of it."""
 
 
-class ProposedSentence(BaseModel):
-    subtopic: Number = 0
-    subject: str = ""
+class Sentence(BaseModel):
     text: str
-    statements: Numbers = []
+    lines: Numbers = []
 
 
-class ProposedConflict(BaseModel):
-    subtopic: Number = 0
-    statements: Numbers = []
+class Cell(Sentence):
+    subject: str = ""
+    criterion: str = ""
 
 
 class Written(BaseModel):
-    points: list[ProposedSentence] = []
-    conflicts: list[ProposedConflict] = []
+    sentences: list[Sentence] = []
+    conflicts: list[Numbers] = []
+    missing: list[str] = []
     answered: bool = False
     short_answer: str = ""
+    move: Annotated[Action, or_else("done", Action)] = "done"
+    about: list[Annotated[str, BeforeValidator(str)]] = []
+
+
+class _Cells(BaseModel):
+    cells: list[Cell] = []
+
+
+class Compared(Written, _Cells):
+    """The cells come first, so that they are written before the verdict on them."""
 
 
 @dataclass(frozen=True)
-class _Point:
-    subtopic: str
-    subject: str
-    text: str
-    statements: list[SearchHit]
+class Writer:
+    models: Models
+    question: str
+    sources: Sources
+    before: Answer
+    """The last loop's."""
+    moves: Sequence[Move]
+    """Those made so far."""
 
-    @property
-    def context(self) -> str:
-        return " ".join(each.text_in_context for each in self.statements)
+    async def write(self, found: Sequence[SearchHit], tokens: int) -> Answer | None:
+        """`found` has this loop's passages, the best first. None if there is nothing to show."""
+        while passages := fitting(self.sources, self._by_use(found), tokens):
+            shown = await asyncio.to_thread(self._excerpts, passages)
+            try:
+                reply = await self._ask(shown)
+            except TooLong:
+                if (tokens := tokens // 2) < FEWEST_TOKENS:
+                    raise
+                continue
+            answer = await self._answer(reply, shown, passages)
+            seen = list(dict.fromkeys([*self.before.shown, *(each.id for each in passages)]))
+            return answer.model_copy(update={"move": _move(reply, shown), "shown": seen})
+        return None
 
+    def _by_use(self, found: Sequence[SearchHit]) -> list[SearchHit]:
+        """What the model has cited, then what its move has found, then the rest."""
+        known, seen = self.sources.knowledge.passages, set(self.before.shown)
+        findings = (each.citations for each in self.before.findings)
+        cited = [self.before.citations[number - 1] for own in findings for number in own]
+        used = [p for p in known if p.id in seen and any(touches(p, each) for each in cited)]
+        if self.sources.intent.type == "comparison":  # a whole table's passages would leave no room
+            used = [self.sources.texts[c.document_id].excerpt(c.start, c.end) for c in cited]
+        places = {p.id: at + SEEN_BEFORE * (p.id in seen) for at, p in enumerate(found)}
+        rest = (passage for passage in known if passage.id not in places)
+        return [*used, *sorted(found, key=lambda passage: places[passage.id]), *rest]
 
-async def write(ctx: Context, question: str, sources: Sources, tokens: int) -> Answer | None:
-    """None if no sentence that the model wrote is borne out."""
-    subtopics = sources.intent.subtopics or [question]
-    shown, reply = await _ask(ctx, question, subtopics, sources, tokens)
-
-    def cited(numbers: Sequence[int]) -> list[SearchHit]:
-        return [shown[number - 1] for number in dict.fromkeys(numbers) if 0 < number <= len(shown)]
-
-    def subtopic(number: int) -> str:
-        return subtopics[number - 1 if 0 < number <= len(subtopics) else -1]
-
-    proposed = [
-        _Point(subtopic(p.subtopic), one_line(p.subject), one_line(p.text), cited(p.statements))
-        for p in reply.points
-    ]
-    points = [each for each in proposed if await _is_borne_out(ctx, each, question, sources)]
-    if rejected := len(proposed) - len(points):
-        ctx.warn(f"left out {counted(rejected, 'sentence')} that the sources do not bear out")
-        if not points:
-            return None
-    disputes = {
-        subtopic(each.subtopic): sides
-        for each in reply.conflicts
-        if (sides := cited(each.statements))[1:]
-    }
-    preferred = {topic: better_supported(sources, sides) for topic, sides in disputes.items()}
-    answered = reply.answered and bool(points or disputes)
-    short = _short_answer(reply, points) if answered and None not in preferred.values() else None
-    draft = Draft(sources)
-    draft.blocks += [NOT_FOUND] * (not answered)
-    if short:
-        draft.headline(short, [statement for each in points for statement in each.statements])
-    (_table if sources.intent.type == "comparison" else _prose)(draft, points, subtopics, sources)
-    for topic, sides in disputes.items():
-        draft.dispute(topic, sides, preferred[topic], "the more trusted")
-        draft.findings = [
-            each for each in draft.findings if each.citations or each.subtopic != topic
-        ]
-        draft.findings.append(_finding(draft, topic, "", sides, sources))
-    if answered:
-        draft.list_what_was_not_found()
-    elif not points:
-        draft.quote(sources.knowledge.passages[:CLOSEST])
-    return draft.finished(answered=answered, short_answer=short)
-
-
-async def _ask(
-    ctx: Context, question: str, subtopics: Sequence[str], sources: Sources, tokens: int
-) -> tuple[list[SearchHit], Written]:
-    while True:
-        passages = list(_fitting(sources.knowledge.passages, tokens))
-        if not passages:
-            return [], Written()
-        shown, lines = list[SearchHit](), []
-        for passage in passages:
-            lines.append(_heading(passage, sources))
-            for sentence in sources.sentences(passage):
-                shown.append(sentence)
-                lines.append(f"[{len(shown)}] {one_line(sentence.body)}")
-        aliases = sources.intent.aliases.items()
-        request = PROMPT.request(
-            detect_language(question),
-            question=question,
-            subtopics=numbered(subtopics),
-            other_names="\n".join(f"{name}: {', '.join(others)}" for name, others in aliases),
-            statements="\n".join(lines),
+    def _excerpts(self, passages: Sequence[SearchHit]) -> Excerpts:
+        shown = Excerpts(self.sources)
+        shown.add_passages(passages)
+        asked = [each for move in self.moves if move.action == "compute" for each in move.about]
+        results = (
+            r for q in (self.question, *asked) for r in computed_in(self.sources, q, passages)
         )
-        try:
-            return shown, await ask(ctx, request, Written)
-        except TooLong:
-            if (tokens := tokens // 2) < FEWEST_TOKENS:
-                raise
+        for result, rows in {each[0].sentence: each for each in results}.values():
+            shown.add_computed(result, rows)
+        return shown
+
+    async def _ask(self, shown: Excerpts) -> Written:
+        intent = self.sources.intent
+        is_table = intent.type == "comparison"
+        aliases = (f"{name}: {', '.join(others[:4])}" for name, others in intent.aliases.items())
+        request = (TABLE_PROMPT if is_table else PROMPT).request(
+            detect_language(self.question),
+            sources="\n".join(shown.text),
+            disputes=shown.disputes(),
+            other_names="\n".join(aliases),
+            tried="\n".join(map(str, self.moves)),
+            criteria="\n".join(intent.subtopics) * is_table,
+            question=self.question,
+        )
+        return await ask(self.models.ctx, request, Compared if is_table else Written)
+
+    async def _answer(self, reply: Written, shown: Excerpts, passages: list[SearchHit]) -> Answer:
+        check = CitationCheck(self.models, self.question, detect_language(self.question), shown)
+        draft = Draft(self.sources)
+        cells = reply.cells if isinstance(reply, Compared) else []
+        said = [(each, shown.numbered(each.lines)) for each in (*reply.sentences, *cells)]
+        checked = [(s, await check.support(one_line(s.text), lines)) for s, lines in said]
+        kept = [(sentence, lines) for sentence, lines in checked if lines]
+        refused = [pair for pair, (_, lines) in zip(said, checked, strict=True) if not lines]
+        if refused:
+            ctx, count = self.models.ctx, counted(len(refused), "sentence")
+            ctx.warn(f"left out {count} that the sources do not bear out")
+            ctx.discarded += [
+                {"sentence": sentence.text, "cites": [line.text for line in lines]}
+                for sentence, lines in refused
+            ]
+        used = [line for _, lines in kept for line in lines]
+        quoted = [line for _, lines in refused for line in lines if line not in used]
+        groups = ([line.cited[0] for line in shown.numbered(each)] for each in reply.conflicts)
+        disputes = [(sides, better_supported(self.sources, sides)) for sides in groups if sides[1:]]
+        answered = reply.answered and bool(used or quoted or disputes)
+        short = None
+        if answered and all(preferred is not None for _, preferred in disputes):
+            short = check.short_answer(reply.short_answer, [s.text for s, _ in kept], used)
+
+        draft.blocks += [NOT_FOUND] * (not answered)
+        if short:
+            draft.headline(short, [each for _, lines in kept for each in self._cited(lines)])
+        tabled = self._table(draft, [(s, lines) for s, lines in kept if isinstance(s, Cell)])
+        if prose := [pair for pair in kept if pair[0] not in tabled]:
+            draft.blocks.append(self._told(draft, prose))
+        draft.quote(self._cited(quoted))
+        for sides, preferred in disputes:
+            draft.dispute(self.question, sides, preferred, "the more trusted")
+        cited = [each for _, lines in kept for each in self._cited(lines)] + self._cited(quoted)
+        cited += [side for sides, _ in disputes for side in sides]
+        if not cited:
+            draft.quote(passages[:CLOSEST])
+        if disputes or not tabled:
+            self._note_findings(draft, reply, cited, answered, STRENGTH if kept else STRENGTH / 2)
+        if answered:
+            draft.list_what_was_not_found()
+        return draft.finished(answered=answered, short_answer=short)
+
+    def _note_findings(
+        self, draft: Draft, reply: Written, cited: list[SearchHit], answered: bool, strength: float
+    ) -> None:
+        """What an unanswered question cites are steps toward it."""
+        missing = tidy(reply.missing)[:MOST_ASKED] or [self.question] * (not answered)
+        numbers = draft.numbers(cited)
+        draft.findings.append(
+            Finding(
+                subtopic=self.question, citations=numbers, strength=strength, is_step=not answered
+            )
+        )
+        names = self.sources.names(self.question)
+        unknown = next((name.text for name in names if not self.sources.is_known(name)), "")
+        for topic in missing:
+            draft.findings.append(self._finding(draft, topic, "" if answered else unknown, []))
+
+    def _finding(self, draft: Draft, topic: str, subject: str, cited: list[SearchHit]) -> Finding:
+        return Finding(
+            subtopic=topic,
+            subject=subject,
+            subject_found=not subject or bool(cited) or self.sources.is_known(Name(subject)),
+            citations=draft.numbers(cited),
+            strength=STRENGTH if cited else 0.0,
+            queries=[]
+            if cited
+            else [keywords(topic if subject in topic else f"{subject} {topic}")],
+        )
+
+    def _table(self, draft: Draft, cells: Sequence[tuple[Cell, list[Line]]]) -> list[Cell]:
+        """Give the cells that have a place in it. A row's name must stand in the sources."""
+        intent = self.sources.intent
+        criteria = {criterion.casefold(): criterion for criterion in intent.subtopics}
+        subjects = {name.casefold(): name for name in intent.entities if not intent.category}
+        grid: dict[tuple[str, str], list[tuple[Sentence, list[Line]]]] = {}
+        placed = []
+        for cell, lines in cells:
+            name, criterion = one_line(cell.subject), criteria.get(cell.criterion.casefold())
+            if criterion and name and self.sources.is_known(Name(name)):
+                name = subjects.setdefault(name.casefold(), name)
+                grid.setdefault((name, criterion), []).append((cell, lines))
+                placed.append(cell)
+        if not grid:
+            return []
+        columns = [c for c in intent.subtopics if any(c == criterion for _, criterion in grid)]
+        rows = (
+            [f"**{escaped(name)}**", *(self._told(draft, grid.get((name, c), [])) for c in columns)]
+            for name in subjects.values()
+        )
+        draft.table(["", *columns], rows)
+        for name in subjects.values():
+            for criterion in intent.subtopics:
+                own = grid.get((name, criterion), [])
+                cited = [each for _, lines in own for each in self._cited(lines)]
+                draft.findings.append(self._finding(draft, criterion, name, cited))
+        return placed
+
+    def _told(self, draft: Draft, said: Sequence[tuple[Sentence, list[Line]]]) -> str:
+        told = (f"{escaped(one_line(s.text))} {draft.cite(self._cited(own))}" for s, own in said)
+        return " ".join(told) or "–"
+
+    def _cited(self, lines: Sequence[Line]) -> list[SearchHit]:
+        """Neighbouring sentences are one citation."""
+        cited: list[SearchHit] = []
+        for each in (hit for line in lines for hit in line.cited):
+            text = self.sources.texts[each.document_id]
+            if cited and not each.rows and text.is_next(cited[-1], each):
+                each = text.span(each.id, cited.pop().start, each.end)
+            cited.append(each)
+        return cited
 
 
-def _fitting(passages: Sequence[SearchHit], tokens: int) -> Iterator[SearchHit]:
-    for passage in passages:
-        if (tokens := tokens - estimate_tokens(passage.text_in_context)) >= 0:
-            yield passage
-
-
-def _heading(passage: SearchHit, sources: Sources) -> str:
-    published = sources.documents[passage.document_id].published
-    parts = (passage.filename, passage.title, published, *passage.headings, passage.caption)
-    return one_line(f"From {', '.join(dict.fromkeys(str(part) for part in parts if part))}:")
-
-
-async def _is_borne_out(ctx: Context, point: _Point, question: str, sources: Sources) -> bool:
-    """Code checks its numbers and names, and the entailment model its meaning."""
-    labels = (sources.texts[each.document_id].label for each in point.statements)
-    around = " ".join([point.context, *labels])
-    if not point.statements or numbers_in(point.text) - numbers_in(around):
-        return False
-    if not all(Name(name).is_in(f"{around} {question}") for name in names_in(point.text)):
-        return False
-    alone = [each.body for each in point.statements]
-    premises = dict.fromkeys([point.context, " ".join(alone), *alone])
-    verdicts = await Models(ctx).entailment([(premise, point.text) for premise in premises])
-    if any(verdict["entailment"] > ENTAILED for verdict in verdicts):
-        return True
-    # The model is small and knows only English, so a near quotation passes unless it is denied.
-    is_denied = any(verdict["contradiction"] > CONTRADICTED for verdict in verdicts[:2])
-    return share_of(point.text, around) >= SAME_WORDS and not is_denied
-
-
-def _short_answer(reply: Written, points: Sequence[_Point]) -> str | None:
-    short = one_line(reply.short_answer).removesuffix(".")
-    if short.lower() in (YES, NO):
-        return short.lower() if points else None
-    cited = " ".join(point.context for point in points)
-    is_said = find_words(short, cited) or (share_of(short, cited) == 1 and "," in short)
-    return short if is_said else None
-
-
-def _finding(
-    draft: Draft, subtopic: str, subject: str, cited: Sequence[SearchHit], sources: Sources
-) -> Finding:
-    query = keywords(subtopic if subject in subtopic else f"{subject} {subtopic}")
-    return Finding(
-        subtopic=subtopic,
-        subject=subject,
-        subject_found=not subject or bool(cited) or sources.is_known(Name(subject)),
-        citations=draft.numbers(cited),
-        strength=STRENGTH if cited else 0.0,
-        queries=[] if cited else [query],
+def _move(reply: Written, shown: Excerpts) -> Move:
+    about = tidy(reply.about)[:MOST_ASKED] if reply.move != "done" else []
+    if reply.move != "read":
+        return Move(action=reply.move if about else "done", about=about)
+    numbers = Sentence.model_validate({"text": "", "lines": about}).lines
+    passages = {line.passage.id: line.passage for line in shown.numbered(numbers) if line.passage}
+    return Move(
+        action="read" if passages else "done",
+        about=[", ".join(filter(None, (p.filename, p.section))) for p in passages.values()],
+        places=[(p.document_id, p.start) for p in passages.values()],
     )
-
-
-def _told(draft: Draft, points: Sequence[_Point]) -> str:
-    return " ".join(f"{escaped(each.text)} {draft.cite(each.statements)}" for each in points)
-
-
-def _prose(
-    draft: Draft, points: Sequence[_Point], subtopics: Sequence[str], sources: Sources
-) -> None:
-    draft.blocks += [_told(draft, points)] if points else []
-    for subtopic in subtopics:
-        subject = next((name for name in sources.intent.entities if name in subtopic), "")
-        cited = [s for each in points if each.subtopic == subtopic for s in each.statements]
-        draft.findings.append(_finding(draft, subtopic, subject, cited, sources))
-
-
-def _table(
-    draft: Draft, points: Sequence[_Point], subtopics: Sequence[str], sources: Sources
-) -> None:
-    """A row's name must stand in what its sentences cite."""
-    named = [each for each in points if each.subject and Name(each.subject).is_in(each.context)]
-    asked = [] if sources.intent.category else sources.intent.entities
-    subjects = {name.casefold(): name for name in [*asked, *(each.subject for each in named)]}
-    if not named or len(subjects) < 2:
-        _prose(draft, points, subtopics, sources)
-        return
-    columns = [subtopic for subtopic in subtopics if any(p.subtopic == subtopic for p in named)]
-    rows = []
-    for key, name in subjects.items():
-        cells = {
-            subtopic: [p for p in named if (p.subject.casefold(), p.subtopic) == (key, subtopic)]
-            for subtopic in subtopics
-        }
-        rows.append([f"**{escaped(name)}**", *(_told(draft, cells[c]) or "–" for c in columns)])
-        for subtopic, cell in cells.items():
-            cited = [statement for point in cell for statement in point.statements]
-            draft.findings.append(_finding(draft, subtopic, name, cited, sources))
-    draft.table(["", *columns], rows)

@@ -1,5 +1,6 @@
 """The passages that are read besides those that a search has ranked."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -21,6 +22,14 @@ ANY_DOCUMENT = content_terms(
 def opening(text: SourceText) -> list[str]:
     """The first passage that says something."""
     return next(([key] for key in text.places if _is_telling(text, key)), [])
+
+
+def around(text: SourceText, offset: int) -> list[str]:
+    """The passage at an offset, its neighbours from the nearest on, and the document's first."""
+    keys = list(text.places)
+    at = bisect_right(text.spans, offset, key=lambda span: span[1]) - 1
+    near = (at + step for step in (0, 1, -1, -at, 2, -2, 3))
+    return [keys[each] for each in near if 0 <= each < len(keys)]
 
 
 def topic_of(request: str) -> frozenset[str]:

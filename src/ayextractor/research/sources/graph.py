@@ -1,7 +1,8 @@
 """What the library's graph knows of a question and of its passages, as effects."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
@@ -11,18 +12,26 @@ from ayextractor.core.models.graph import Graph
 from ayextractor.engine.context import Context
 from ayextractor.library import index
 from ayextractor.library.consolidation.contradictions import known_contradictions
+from ayextractor.library.corpus_reader import uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in, graph_in
+from ayextractor.nlp.words import content_terms
+from ayextractor.research.names import Name
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import SourceText
 
 Value = TypeVar("Value")
 
-MOST_ALIASES = 12
+MOST_ALIASES, MOST_FACTS, MOST_CLAIMS = 12, 10, 3000
 
 _NAMES = TypeAdapter(dict[str, list[str]])
 _GRAPH = TypeAdapter(tuple[list[Claim], Graph])
 _CONTRADICTIONS = TypeAdapter(list[Contradiction])
+_SPANS = TypeAdapter(list[tuple[str, int, int]])
+_QUOTE = (
+    "SELECT start, end, json_extract(data, '$.claim.evidence.quote') FROM claims"
+    " WHERE document_id = ? AND claim_id = ?"
+)
 _IDS = TypeAdapter(dict[str, tuple[str, str]])
 
 
@@ -53,6 +62,31 @@ async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[
         }
 
     return await _read(ctx, "entities", names, _IDS, look_up, {})
+
+
+async def facts_about(
+    ctx: Context, name: str, question: str, within: Collection[str]
+) -> list[tuple[str, int, int]]:
+    """Where claims name an entity: those that share most with the question, then the earliest."""
+
+    def look_up(db: Database) -> list[tuple[str, int, int]]:
+        entities = [each for match in entities_in(db, name, local=True) for each in match.entities]
+        names = [Name(each.canonical_name, each.aliases) for each in entities]
+        uses = (use for own in uses_of(db, [each.id for each in entities]).values() for use in own)
+        own = sorted((u for u in uses if u.document_id in within), key=lambda u: u.member.standing)
+        keys = ((use.document_id, id) for use in own for id in use.member.claim_ids)
+        quotes = {
+            (key[0], start, end): quote
+            for key in islice(keys, MOST_CLAIMS)
+            for start, end, quote in db.execute(_QUOTE, key)
+        }
+        asked = content_terms(question) - content_terms(name)
+        best = sorted(quotes, key=lambda at: (-len(asked & content_terms(quotes[at])), at[1]))
+        # A claim that rests on a guess at a pronoun would mislead without its passage.
+        named = (at for at in best if any(each.is_in(quotes[at]) for each in names))
+        return list(islice(named, MOST_FACTS))
+
+    return await _read(ctx, "facts", [name, question, sorted(within)], _SPANS, look_up, [])
 
 
 async def graph_of(

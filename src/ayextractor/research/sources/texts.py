@@ -96,6 +96,15 @@ class SourceText(Frozen):
             metadata={"linked_by": found.linked_by} if found and found.linked_by else {},
         )
 
+    def excerpt(self, start: int, end: int) -> SearchHit:
+        """A stretch that is read as a passage of its own, such as the sentence of a claim."""
+        return self.span(passage_key(self.document_id, f"{start}-{end}"), start, end)
+
+    def is_next(self, first: SearchHit, second: SearchHit) -> bool:
+        """Whether only white space lies between two stretches of this text."""
+        is_after = first.document_id == second.document_id and first.end <= second.start
+        return is_after and not self.document.enriched_text[first.end : second.start].strip()
+
     def list_around(self, sentence: SearchHit) -> list[SearchHit]:
         """The items of the list that this sentence stands in or leads in to."""
         blocks = self.document.blocks

@@ -113,12 +113,12 @@ class HybridExtractConfig(ModelExtractConfig):
     )
 
 
-@register("extract.model", version="2.0.0", label="The library, or a language model")
+@register("extract.model", version="2.1.0", label="The library, or a language model")
 async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_with_model, config, ctx))
 
 
-@register("extract.hybrid", version="2.0.0", label="The library, or the parser and then a model")
+@register("extract.hybrid", version="2.1.0", label="The library, or the parser and then a model")
 async def extract_by_both(data: Unread, config: HybridExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_hybrid, config, ctx))
 

@@ -14,6 +14,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
+from ayextractor.research.answer import Move
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.material import (
     DocumentCard,
@@ -25,6 +26,7 @@ from ayextractor.research.material import (
 from ayextractor.research.sources import extra_passages
 from ayextractor.research.sources.document_effects import keep_download, pinned_runs, show, text_of
 from ayextractor.research.sources.downloading import Download, Errand, download
+from ayextractor.research.sources.graph import contradictions_in, facts_about
 from ayextractor.research.sources.locations import place_named
 from ayextractor.research.sources.passages import Wish, rank_texts
 from ayextractor.research.sources.texts import Origin, SourceText
@@ -35,6 +37,8 @@ Ranked = TypeVar("Ranked", Hit, SearchHit)
 
 DOWNLOADS_AT_ONCE = 4
 PASSAGES_AN_OVERVIEW = 24
+BEFORE_FACTS, FIRST_FACTS = 5, 3
+"""Until a model asks for them, a few of the graph's facts follow the best passages."""
 
 
 class IngestConfig(Frozen):
@@ -76,6 +80,9 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     summaries = _summaries(data, texts)
     rankings = {data.goal.question: summaries} if summaries else rankings
     passages = _in_turns(list(rankings.values()))
+    if data.query.move:
+        passages = await _with_move(ctx, data, data.query.move, passages, config.source_trust)
+        texts |= {each.document_id: await text_of(ctx, each.document_id) for each in passages}
     if data.query.intent.type == "comparison":
         openings = [
             text.hit(key) for text in texts.values() for key in extra_passages.opening(text)
@@ -138,6 +145,33 @@ async def _download_all(ctx: Context, errands: Sequence[Errand]) -> list[Downloa
         for problem in done.problems:
             ctx.warn(f"{done.card.url}: {problem}")
     return downloads
+
+
+async def _with_move(
+    ctx: Context, data: Searched, move: Move, found: list[SearchHit], trust: Mapping[str, float]
+) -> list[SearchHit]:
+    """With what a model has asked for, and the other sides of what the library holds disputed."""
+    pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
+    within = pinned.keys() & (data.goal.documents or pinned)
+
+    async def excerpts(spans: Sequence[tuple[str, int, int]]) -> list[SearchHit]:
+        texts = await _trusted_texts(ctx, (id for id, *_ in spans if id in within), trust)
+        return [texts[id].excerpt(*span) for id, *span in spans if id in texts]
+
+    asked = []
+    for name in move.about if move.action == "entity" and within else ():
+        asked.append(await excerpts(await facts_about(ctx, name, data.goal.question, within)))
+    for id, offset in move.places:
+        text = await text_of(ctx, id)
+        asked.append(list(map(text.hit, extra_passages.around(text, offset))))
+    more = _in_turns(asked)
+    if data.previous_ingest:
+        passages = _in_turns([more, found])
+    else:
+        passages = [*found[:BEFORE_FACTS], *more[:FIRST_FACTS], *found[BEFORE_FACTS:]]
+    own = [(p.document_id, p.start, p.end) for p in passages if p.document_id in within]
+    sides = (side for each in await contradictions_in(ctx, own) for side in each.sides)
+    return _in_turns([passages + await excerpts([(s.document_id, s.start, s.end) for s in sides])])
 
 
 async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:

@@ -12,7 +12,14 @@ from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.goal import Goal
-from ayextractor.research.judging.decisions import Limits, decide, gap_key, has_attempts, open_gaps
+from ayextractor.research.judging.decisions import (
+    Limits,
+    decide,
+    follow,
+    gap_key,
+    has_attempts,
+    open_gaps,
+)
 from ayextractor.research.judging.gaps import Assessment, Standard
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.modelled.asking import Routed
@@ -62,10 +69,12 @@ class ModelReasonConfig(ReasonConfig, Routed):
     pass
 
 
-@register("reason.model", version="2.0.0", label="Language model")
+@register("reason.model", version="3.0.0", label="Language model")
 async def reason_by_model(data: Loop, config: ModelReasonConfig, ctx: Context) -> ResearchState:
-    """The model says what to search for. Whether to stop is decided as without one."""
+    """Follows the move that came with a model's answer. For another's, the model names searches."""
     state, limits = await _weigh(data, config, ctx), _limits(config, data.goal.max_iterations)
+    if move := data.synthesize.move:
+        return await _settle(data, state, limits, ctx, follow(move, state, limits))
     is_over = decide(state, limits).convergence_reason == "thresholds_met"
     if not is_over and state.iteration < limits.iterations and any(map(has_attempts, state.gaps)):
         try:
@@ -110,6 +119,7 @@ async def _weigh(
         confidence=assessment.confidence,
         coverage=assessment.coverage,
         asked=asked,
+        moves=before.moves,
         attempts=before.attempts,
         novelty=[*before.novelty, round(novelty, 3)],
         meanings=before.meanings,
@@ -135,8 +145,10 @@ def _known(data: Loop) -> list[str]:
     return list(dict.fromkeys(filter(None, [*subjects, *names])))[:MOST_KNOWN]
 
 
-async def _settle(data: Loop, state: ResearchState, limits: Limits, ctx: Context) -> ResearchState:
-    decision = decide(state, limits)
+async def _settle(
+    data: Loop, state: ResearchState, limits: Limits, ctx: Context, decided: Decision | None = None
+) -> ResearchState:
+    decision = decided or decide(state, limits)
     if state.iteration < limits.iterations and (doubt := _doubt(data, state, decision)):
         name, prompt = doubt
         reply = (await ask_user(ctx, prompt) or "").strip()
@@ -154,7 +166,9 @@ async def _settle(data: Loop, state: ResearchState, limits: Limits, ctx: Context
         for gap in open_gaps(state)
         if set(gap.queries) & set(decision.next_queries)
     }
-    return state.model_copy(update={"decision": decision, "attempts": state.attempts | tried})
+    moves = [*state.moves, *filter(None, [decision.move])]
+    changes = {"decision": decision, "attempts": state.attempts | tried, "moves": moves}
+    return state.model_copy(update=changes)
 
 
 def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, UserPrompt] | None:

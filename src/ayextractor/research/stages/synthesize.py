@@ -1,6 +1,7 @@
 """The synthesize stage: the best cited answer that all the reading so far allows."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 from pydantic import Field
@@ -20,8 +21,9 @@ from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
+from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.writing import write
+from ayextractor.research.modelled.writing import Writer
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.state import Queries, ResearchState
 
@@ -90,21 +92,36 @@ async def _answer(data: Known, reader: Reader, least: float) -> Answer:
     return draft.finished(answered=any(o.answered for o in outcomes), short_answer=short_answer)
 
 
+@dataclass(frozen=True)
+class KnownSoFar(Known):
+    ingest: Ingested
+    previous_synthesize: Answer | None
+
+
 class ModelSynthesizeConfig(Routed, ReaderConfig):
     context_tokens: int = Field(
-        default=8000,
+        default=2000,
         ge=500,
         le=200_000,
         title="Context",
-        description="How many tokens of the sources the model is shown.",
+        description="How many tokens of the sources the model is shown in one loop. A comparison, "
+        "or an overview of many documents, gets up to four times as many.",
     )
 
 
-@register("synthesize.model", version="2.0.0", label="Language model")
-async def synthesize_by_model(data: Known, config: ModelSynthesizeConfig, ctx: Context) -> Answer:
-    question = data.state.meant(data.goal.question)
+@register("synthesize.model", version="3.0.0", label="Language model")
+async def synthesize_by_model(
+    data: KnownSoFar, config: ModelSynthesizeConfig, ctx: Context
+) -> Answer:
+    question, sources = data.state.meant(data.goal.question), await data.sources(ctx)
+    models, before = Models(ctx, config.research_reader), data.previous_synthesize or Answer()
+    writer = Writer(models, question, sources, before, data.state.moves)
+    found, intent = data.ingest.excerpts, sources.intent
+    things = len(intent.entities) if intent.type == "comparison" else 1
+    if intent.category or intent.type == "overview":
+        things = len(sources.documents)
     try:
-        answer = await write(ctx, question, await data.sources(ctx), config.context_tokens)
+        answer = await writer.write(found, config.context_tokens * min(ceil(things / 2), 4))
     except (CallFailed, EffectFailed) as error:
         ctx.missing(f"the answer was written without the model: {error}")
         answer = None

@@ -555,6 +555,8 @@ export interface components {
             namesakes: {
                 [key: string]: string[];
             };
+            move?: components["schemas"]["Move"] | null;
+            shown: string[];
         };
         AnswerExhibit: {
             kind: "answer";
@@ -685,6 +687,7 @@ export interface components {
             reason: string;
             feedback?: ("refinement" | "expansion" | "verification" | "conflict") | null;
             next_queries: string[];
+            move?: components["schemas"]["Move"] | null;
             convergence_reason?: ("thresholds_met" | "diminishing_returns" | "nothing_left_to_try" | "iteration_limit" | "budget_exhausted" | "user_stop") | null;
         };
         DocumentCard: {
@@ -1067,6 +1070,14 @@ export interface components {
                 [key: string]: string;
             };
         };
+        Move: {
+            action: "done" | "search" | "entity" | "read" | "compute";
+            about: string[];
+            places: [
+                string,
+                number
+            ][];
+        };
         NearDuplicate: {
             document_id: string;
             level: "exact" | "content" | "structural" | "semantic" | "constellation";
@@ -1133,6 +1144,7 @@ export interface components {
             within: {
                 [key: string]: components["schemas"]["Scope"];
             };
+            move?: components["schemas"]["Move"] | null;
         };
         QueriesExhibit: {
             kind: "queries";
@@ -1195,6 +1207,7 @@ export interface components {
             coverage: number;
             decision?: components["schemas"]["Decision"] | null;
             asked: string[];
+            moves: components["schemas"]["Move"][];
             attempts: {
                 [key: string]: number;
             };
