@@ -227,7 +227,7 @@ def test_the_model_reads_a_new_source_and_what_it_invents_is_dropped(
 
 
 def test_the_model_joins_names_across_documents(tmp_path, write, settings):
-    folder = write(one="Norvane Marine built the Kittiwake.", two="Staff at Norvane like ferries.")
+    folder = write(one="Norvane Marine built the Kittiwake.", two="The port hired Norvane in May.")
     with api.Debugger(tmp_path / "out", settings=settings) as debugger:
         run = debugger.ask(
             BUILDER, sources=[folder], swaps=[api.Swap(stage="merge", module="merge.model")]
