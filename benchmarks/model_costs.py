@@ -28,7 +28,7 @@ from tests.standins.server import Call, Fail, Say, StandIn, count_tokens
 IN_FLIGHT = 16
 DELAY_SECONDS = 1.0
 """Long enough for the calls that can be in flight together to be so."""
-KILL_AFTER_CALLS = 45
+KILL_AFTER_CALLS = 25
 ADDED = "The lamplighter Josiah Trent passed the Old Bailey at dusk, and nobody thanked him."
 
 Row = tuple[str, str, str, bool]
@@ -89,12 +89,16 @@ def costs(library: Library, baseline: dict) -> Iterator[Row]:
         yield (
             "Prompt tokens per document token",
             f"{ratio:.2f} ({len(calls)} calls)",
-            "4",
-            ratio <= 4,
+            "2",
+            ratio <= 2,
         )
+        written = [call.output_tokens for call in calls]
+        share = sum(written) / count_tokens(library.text)
+        yield "Reply tokens per document token", f"{share:.2f}", "1.5", share <= 1.5
+        yield "Longest reply, in tokens", str(max(written)), "4096", max(written) <= 4096
         waits = rounds(calls)
-        is_quick = waits <= 20 and server.most_in_flight <= IN_FLIGHT
-        yield f"Rounds of waiting, {server.most_in_flight} in flight", str(waits), "20", is_quick
+        is_quick = waits <= 10 and server.most_in_flight <= IN_FLIGHT
+        yield f"Rounds of waiting, {server.most_in_flight} in flight", str(waits), "10", is_quick
         error = estimate["input_tokens"] / tokens - 1
         yield (
             "Error of --estimate, prompt tokens",

@@ -32,75 +32,53 @@ def names(text):
     return [name for name, _ in found.most_common() if name not in NOT_NAMES]
 
 
-def claim(sentence, subject, predicate, target, **others):
-    return {
-        "sentences": [sentence],
-        "subject": subject,
-        "subject_type": "concept",
-        "predicate": predicate,
-        "verb": predicate,
-        "object": target,
-        "object_type": "concept",
-        "negated": False,
-        "modality": "asserted",
-        "qualifiers": [],
-    } | others
+def claim(sentence, subject, predicate, target, *extras, verb=""):
+    return "|".join([str(sentence), subject, predicate, target, verb or predicate, *extras])
 
 
 def claims(user):
-    found = []
+    """With a name for each pronoun, and a note: the reply keeps what its schema asks for."""
+    found, edits, unclear, last = [], [], [], None
     for number, text in items(user):
+        if (pronoun := PRONOUN.search(text)) and last:
+            edits.append(f"{number}|{pronoun[0]}|{last}")
+            text = text.replace(pronoun[0], last, 1) if pronoun[0] == pronoun[0].title() else text
+        elif pronoun:
+            unclear.append(f"{number}|{pronoun[0]}|{opening(text, 8)}")
+        last = [*names(text), last][0]
         for match in CLAUSE.finditer(text):
             if match[1] not in NOT_NAMES:
-                rest = [{"name": "detail", "text": opening(text[match.end() :], 6)}]
-                negated = bool(NEGATOR.search(match[0]))
-                found.append(claim(number, *match.groups(), negated=negated, qualifiers=rest))
-    return {"claims": found}
-
-
-def note(user):
-    passage = " ".join(text for _, text in items(user))
-    if so_far := data(user, "summary_so_far"):
-        return {"summary": f"{opening(so_far, 90)} {opening(passage, 60)}"}
-    return {"summary": opening(passage, 60)}
-
-
-def edits(user):
-    found, unclear, last = [], [], None
-    for number, text in items(user):
-        if pronoun := PRONOUN.search(text):
-            place = {"sentence": number, "original": pronoun[0]}
-            if last:
-                found.append(place | {"replacement": last})
-            else:
-                unclear.append(place | {"query": opening(text, 8), "max_results": 2})
-        last = [*names(text), last][0]
-    return note(user) | {"edits": found, "chunk_lookup": unclear[:2]}
+                rest = opening(text[match.end() :].partition("|")[0], 6)
+                extras = ["not"] * bool(NEGATOR.search(match[0])) + [f"detail:{rest}"]
+                found.append(claim(number, *match.groups(), *extras))
+    passage = " ".join(text for _, text in items(user)) or data(user, "other_lines")
+    so_far = opening(data(user, "summary_so_far"), 140)
+    return {
+        "names": [f"{name}|concept" for name in names(passage)[:12]],
+        "edits": edits,
+        "claims": found,
+        "summary": f"{so_far} {opening(passage, 60)}",
+        "chunk_lookup": unclear[:2],
+    }
 
 
 def merged(user):
     notes = [text for _, text in items(user)]
     return {
-        "summary": " ".join(opening(text, 250 // len(notes) + 1) for text in notes),
+        "summary": " ".join(opening(text, 200 // len(notes) + 1) for text in notes),
         "key_points": [opening(text, 20) for text in notes[:7]],
-        "entities": names(" ".join(notes))[:15],
     }
 
 
 def denser(user):
-    source, current = data(user, "source"), data(user, "current_summary")
-    missing = [name for name in names(source) if name not in current][:2]
-    return {
-        "missing_entities": missing,
-        "summary": opening(" ".join([*missing, current or source]), 120),
-    }
+    missing = [text.partition(": ")[0] for _, text in items(user)]
+    return {"summary": opening(" ".join([*missing, data(user, "current_summary")]), 200)}
 
 
 def analysis(user):
-    themes = [line.partition(": ") for line in data(user, "themes").splitlines()]
     return {
         "summary": opening(data(user, "summary"), 200),
-        "themes": [{"name": name, "description": opening(text, 30)} for name, _, text in themes],
+        "themes": [],
         "key_facts": [number for number, _ in items(user)][:10],
     }
 
@@ -115,8 +93,8 @@ def facts(text, words):
 
 ANSWERS = {
     "Claims": claims,
-    "Edits": edits,
-    "NoteReply": note,
+    "Edits": claims,
+    "Note": claims,
     "Merged": merged,
     "Denser": denser,
     "Analysis": analysis,
@@ -132,10 +110,15 @@ ANSWERS = {
     "SamenessList": each(lambda text: {"same": False}),
     "MappingList": each(lambda text: {"relation": "other", "inverse": False}),
     "TopicList": each(lambda text: {"title": opening(text, 4), "summary": facts(text, 70)}),
-    "ProfileList": each(lambda text: {"summary": facts(text, 40)}),
+    "ProfileList": each(lambda text: {"summary": facts(text, 60)}),
 }
 
 
 def reader(**answers):
     """An `answer` for `StandIn`. A keyword replaces the answer to the reply class of that name."""
-    return lambda system, user, schema: (ANSWERS | answers)[schema["title"]](user)
+
+    def answer(system, user, schema):
+        reply = (ANSWERS | answers)[schema["title"]](user)
+        return {field: reply[field] for field in schema["properties"] if field in reply}
+
+    return answer

@@ -4,7 +4,7 @@ The calls that read the document are built as a run builds them, and counted. Th
 earlier replies are sized from the length of the document.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -20,11 +20,11 @@ from ayextractor.models.embeddings.meter import EMBEDDER
 from ayextractor.models.embeddings.providers import IN_PROCESS, embedding_model
 from ayextractor.models.embeddings.requests import BATCH_SIZE
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
-from ayextractor.models.llm.request import IMAGE_TOKENS, REASONING_TOKENS, Request, request_tokens
+from ayextractor.models.llm.request import IMAGE_TOKENS, REASONING_TOKENS, request_tokens
 from ayextractor.models.llm.routing import Route, routes
 from ayextractor.pipeline.model_steps import model_steps
+from ayextractor.pipeline.prompting.chunk_reader import ChunkReader
 from ayextractor.pipeline.prompting.lines import ChunkLines, excerpts
-from ayextractor.pipeline.prompting.notes import NoteReply
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks import (
@@ -44,16 +44,16 @@ from ayextractor.readers.chunking.passages import cut_passages
 from ayextractor.readers.chunking.strategies import SEMANTIC
 from ayextractor.readers.reading import RawDocument
 from ayextractor.readers.references import find_references
-from ayextractor.readers.table_claims import table_claims
 
-# The usual sizes of replies, in tokens, as the prompts ask for them.
-NOTE, RUNNING_SUMMARY, SUMMARY, DENSE_SUMMARY, DESCRIPTION = 80, 200, 500, 170, 150
-ANALYSIS, FINDINGS = 600, 150
-EDIT_TOKENS_PER_TOKEN = 0.25
-FACT, THEME = 16, 60
+# The usual sizes of replies and of their parts, in tokens.
+SUMMARY, KEY_POINTS, DESCRIPTION, ANALYSIS, FINDINGS = 270, 200, 150, 320, 150
+TOKENS_PER_WORD = 1.35
+NAMES, EDITS, CLAIMS = 0.05, 0.12, 0.9
+"""For each token of a chunk."""
+FACT, THEME, DENSITY_ROUNDS = 45, 65, 2
 
 
-class Crop(NamedTuple):
+class Workload(NamedTuple):
     """How many small jobs a text gives. They grow with the square root of its length."""
 
     per_root_token: float
@@ -61,11 +61,11 @@ class Crop(NamedTuple):
     most: float = float("inf")
 
 
-LOOKUPS = Crop(0.03, 450)
-PAIRS = Crop(0.1, 70, entities.MOST_PAIRS)
-VERBS = Crop(0.8, 12, relations.MOST_VERBS)
-TOPICS = Crop(0.07, 170)
-PROFILES = Crop(0.4, 70)
+LOOKUPS = Workload(0.03, 330)
+PAIRS = Workload(0.15, 70, entities.MOST_PAIRS)
+VERBS = Workload(0.2, 12, relations.MOST_VERBS)
+TOPICS = Workload(0.15, 230)
+PROFILES = Workload(0.2, 220)
 
 
 class ExpectedUsage(Frozen):
@@ -105,11 +105,14 @@ def estimate_from(
 ) -> Estimate:
     routed = routes(settings)
     steps = model_steps(settings, routed)
-    shares_notes = "edits" in steps and routed["decontextualizer"] == routed["summarizer"]
-    forecast = _Forecast(scans, Chunked(document, list(chunks)), settings, shares_notes)
+    configs = {name: step.config(settings, routed) for name, step in steps.items()}
+    forecast = _Forecast(scans, Chunked(document, list(chunks)), settings, configs)
     calls: dict[str, list[Call]] = {}
     for name, step in steps.items():
-        calls.setdefault(step.agent, []).extend(forecast.calls_of(name))
+        agent = claims.AGENT if name == "edits" and configs[name].claims_route else step.agent
+        calls.setdefault(agent, []).extend(forecast.calls_of(name))
+    if "edits" in steps:
+        calls.setdefault("decontextualizer", []).extend(forecast.lookups())
     agents = {name: _priced(own, routed[name], settings) for name, own in calls.items() if own}
     model = embedding_model(settings)
     if model.provider not in IN_PROCESS:
@@ -165,33 +168,40 @@ class _Forecast:
     scans: RawDocument
     data: Chunked
     settings: Settings
-    shares_notes: bool
+    configs: Mapping[str, Any]
+    """Of the steps that a model does."""
 
     def calls_of(self, step: str) -> Iterable[Call]:
-        short = min(SUMMARY, 2 * NOTE * len(self._excerpts))
-        dense = min(DENSE_SUMMARY, short)
-        # A round that finds nothing to add is the last, and few notes soon run out.
-        rounds = min(self.settings.density_iterations, 1 + len(self._excerpts))
         facts = min(synthesis.FACTS_SHOWN * FACT, self._size)
-        findings = dense + facts + THEME * self._count(TOPICS)
+        findings = SUMMARY + facts + THEME * self._count(TOPICS) // 3
         write = self._call(synthesis.PROMPT, synthesis.Analysis, findings, ANALYSIS)
-        densify = self._call(summary.DENSITY, summary.Denser, short + dense, dense)
+        offered = summary.ENTITIES_A_ROUND * summary.SOURCE_TOKENS
+        densify = self._call(summary.DENSITY, summary.Denser, SUMMARY + offered, SUMMARY)
+        is_redundant = len(self._excerpts) == 1 and self._route(step) == self._route("summary")
+        rounds = min(self.settings.density_iterations, DENSITY_ROUNDS)
+        room = digests.room_for(self.data.document)
+        topics = TOPICS._replace(most=room / TOPICS.tokens_each + 1)
+        profiles = PROFILES._replace(most=room / PROFILES.tokens_each * 1.2)
         calls: dict[str, Iterable[Call]] = {
             "images": self._images(),
             "references": self._references(),
-            "edits": self._edits(),
+            "edits": self._reading("edits"),
             "summary": self._summary(),
-            "dense_summary": [densify] * rounds,
-            "claims": self._claims(),
-            "entities": self._harvest(entities.PAIRS, PAIRS),
-            "relations": self._harvest(relations.VERBS, VERBS),
-            "community_summaries": self._harvest(digests.TOPICS, TOPICS),
-            "profiles": self._harvest(digests.PROFILES, PROFILES),
-            "synthesis": [write],
-            "critique": [self._call(critic.PROMPT, critic.Review, findings + 2 * short, FINDINGS)],
+            "dense_summary": [] if is_redundant else [densify] * rounds,
+            "claims": self._reading("claims"),
+            "entities": self._jobs(entities.PAIRS, PAIRS),
+            "relations": self._jobs(relations.VERBS, VERBS),
+            "community_summaries": self._jobs(digests.TOPICS, topics),
+            "profiles": self._jobs(digests.PROFILES, profiles),
+            "synthesis": [] if is_redundant else [write],
+            "critique": [self._call(critic.PROMPT, critic.Review, findings + SUMMARY, FINDINGS)],
             "revision": [write],
         }
         return calls.get(step, ())
+
+    def lookups(self) -> Iterable[Call]:
+        is_used = self.settings.decontextualizer_tool_use != "never" and len(self._excerpts) > 1
+        return self._jobs(decontextualization.LOOKUPS, LOOKUPS) if is_used else ()
 
     def embedding_calls(self) -> list[Call]:
         """Calls for the passages, doubled if chunking is semantic. Names add little."""
@@ -208,11 +218,11 @@ class _Forecast:
 
     @cached_property
     def _size(self) -> int:
-        return sum(excerpt.chunk.token_count_est for excerpt in self._excerpts)
+        """A sentence that comes again adds no fact."""
+        return sum(map(estimate_tokens, {x.original for e in self._excerpts for x in e.lines}))
 
-    @property
-    def _so_far(self) -> int:
-        return RUNNING_SUMMARY if self.settings.context_loop == "sequential" else 0
+    def _route(self, step: str) -> str:
+        return getattr(self.configs.get(step), "route", "")
 
     def _images(self) -> Iterator[Call]:
         for question in images.questions(self.scans, self.settings.document_language):
@@ -224,40 +234,28 @@ class _Forecast:
         windows = references.windows(document, find_references(document))
         yield from self._batches(references.JOBS, [window.job for window in windows])
 
-    def _edits(self) -> Iterator[Call]:
-        for request in decontextualization.requests_for(self.data, words(self._so_far)):
-            yield _reading(
-                request, decontextualization.Edits, EDIT_TOKENS_PER_TOKEN, self._so_far or NOTE
-            )
-        if self.settings.decontextualizer_tool_use != "never" and len(self._excerpts) > 1:
-            yield from self._harvest(decontextualization.LOOKUPS, LOOKUPS)
+    def _reading(self, step: str) -> Iterator[Call]:
+        """In hybrid mode this is an upper bound: only the parse can tell what it is unsure of."""
+        if step == "edits" or not getattr(self.configs.get("edits"), "claims_route", ""):
+            yield from _read(*self.configs[step].reading(self.data))
 
     def _summary(self) -> Iterator[Call]:
-        for excerpt in () if self.shares_notes else self._excerpts:
-            request = summary.note_request(
-                self.data.document, "", excerpt.lines, words(self._so_far)
-            )
-            yield _reading(request, NoteReply, 0, self._so_far or NOTE)
-        notes = 0 if self._so_far else NOTE * len(self._excerpts)
-        while notes:
+        chunks = self._excerpts
+        reader = self.configs["summary"].note_taker(self.data.document, "summarizer", len(chunks))
+        if self._route("summary") != self._route("edits"):
+            yield from _read(reader, chunks)
+        notes = 0 if reader.sequential else round(TOKENS_PER_WORD * reader.note_words * len(chunks))
+        while notes > SUMMARY:
             groups = notes // summary.FOLD_TOKENS + 1
-            yield from [
-                self._call(summary.MERGE, summary.Merged, notes // groups, SUMMARY)
-            ] * groups
-            notes = SUMMARY * groups if groups > 1 else 0
+            merge = self._call(summary.MERGE, summary.Merged, notes // groups, SUMMARY + KEY_POINTS)
+            yield from [merge] * groups
+            notes = SUMMARY * groups
 
-    def _claims(self) -> Iterator[Call]:
-        """In hybrid mode this is an upper bound: only the parse can tell what it is unsure of."""
-        document, limit = self.data.document, self.settings.llm_max_tokens_per_agent
-        for excerpt in claims.to_read(self._excerpts, table_claims(document), limit):
-            request = claims.request_for(document, "", excerpt.lines)
-            yield _reading(request, claims.Claims, claims.REPLY_TOKENS_PER_TOKEN)
+    def _count(self, work: Workload) -> int:
+        return round(min(work.per_root_token * sqrt(self._size), work.most))
 
-    def _count(self, crop: Crop) -> int:
-        return round(min(crop.per_root_token * sqrt(self._size), crop.most))
-
-    def _harvest(self, jobs: SmallJobs[Any], crop: Crop) -> Iterator[Call]:
-        yield from self._batches(jobs, [words(crop.tokens_each)] * self._count(crop))
+    def _jobs(self, jobs: SmallJobs[Any], work: Workload) -> Iterator[Call]:
+        yield from self._batches(jobs, [words(work.tokens_each)] * self._count(work))
 
     def _batches(self, jobs: SmallJobs[Any], texts: Sequence[str]) -> Iterator[Call]:
         for batch in jobs.batches(texts, self.settings.llm_max_tokens_per_agent):
@@ -270,7 +268,10 @@ class _Forecast:
         )
 
 
-def _reading(request: Request, returns: type[BaseModel], ratio: float, fixed: int = 0) -> Call:
-    return Call(
-        request_tokens(request, returns), round(ratio * estimate_tokens(request.user)) + fixed
-    )
+def _read(reader: ChunkReader, chunks: Sequence[ChunkLines]) -> Iterator[Call]:
+    note = round(TOKENS_PER_WORD * reader.note_words)
+    ratio = NAMES + EDITS * reader.edits + CLAIMS * reader.claims
+    for excerpt in chunks:
+        request = reader.request("", excerpt.lines, words(note * reader.sequential))
+        cited = sum(estimate_tokens(x.original) for x in filter(reader.numbers, excerpt.lines))
+        yield Call(request_tokens(request, reader.reply), round(ratio * cited) + note)

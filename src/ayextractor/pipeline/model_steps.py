@@ -4,11 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.module import Module
 from ayextractor.models.llm.routing import Route
 from ayextractor.nlp.parse import Parse
+from ayextractor.pipeline.prompting.chunk_reader import PASSAGE, SECTIONS
+from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks import (
     claims,
     critic,
@@ -23,15 +27,14 @@ from ayextractor.pipeline.tasks import (
 )
 from ayextractor.pipeline.tasks.text import parse_prose
 
+READERS = ("decontextualizer", "summarizer", "concept_extractor")
 PROMPTS = (
     images.PROMPT,
     references.JOBS.prompt,
-    decontextualization.PROMPT,
+    *(Prompt(agent, PASSAGE, additions=SECTIONS) for agent in READERS),
     decontextualization.LOOKUPS.prompt,
-    summary.NOTES,
     summary.MERGE,
     summary.DENSITY,
-    claims.PROMPT,
     entities.PAIRS.prompt,
     relations.VERBS.prompt,
     digests.TOPICS.prompt,
@@ -47,6 +50,20 @@ class ModelStep:
     module: Module
     wanted: bool = True
     fallback: Callable[[], Any] | None = None
+
+    def config(self, settings: Settings, routes: Mapping[str, Route]) -> Any:
+        given = {"route": str(routes[self.agent]), "prompt_hash": prompt_hash(self.agent)}
+        is_hybrid = settings.extraction_mode == "hybrid"
+        is_shared = routes[claims.AGENT] == routes[self.agent] and not is_hybrid
+        return config_of(self.module, settings, claims_route=given["route"] * is_shared, **given)
+
+
+def config_of(module: Module, settings: Settings, **given: str) -> BaseModel:
+    """A config's fields are named after the settings that fill them, or else are given."""
+    fields = module.config_model.model_fields
+    return module.config_model.model_validate(
+        {name: given[name] if name in given else getattr(settings, name) for name in fields}
+    )
 
 
 def model_steps(settings: Settings, routes: Mapping[str, Route]) -> dict[str, ModelStep]:

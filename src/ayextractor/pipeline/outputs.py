@@ -61,6 +61,17 @@ class Note(Frozen):
     """What it is quoted for in the summary of its kind of document, such as "Liability"."""
 
 
+class Proposals(Frozen):
+    """A model's claims about some lines of a chunk, before they are checked."""
+
+    chunk_id: str
+    lines: list[tuple[int, int]]
+    """The span of each line that the claims can cite."""
+    names: dict[str, str]
+    """The type of each name."""
+    claims: list[str]
+
+
 class Decontextualization(Frozen):
     edits: list[Edit] = []
     """In text order, none overlapping."""
@@ -69,6 +80,9 @@ class Decontextualization(Frozen):
     notes: list[Note] = []
     notes_route: str = ""
     """A model takes notes in the call in which it resolves references. This is its route."""
+    proposals: list[Proposals] = Field(default=[], exclude_if=lambda found: not found)
+    proposals_key: str = Field(default="", exclude_if=lambda key: not key)
+    """That call also asks for claims, if they go to the same model. This names its settings."""
 
 
 class Summary(Frozen):
@@ -80,6 +94,8 @@ class Summary(Frozen):
     entities: dict[str, float] = {}
     """What a summary of this document should name, the weightiest first."""
     aspects: list[Note] = []
+    route: str = Field(default="", exclude_if=lambda route: not route)
+    """Of the model that wrote it."""
 
 
 class DenseSummary(Frozen):

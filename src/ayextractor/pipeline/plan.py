@@ -1,11 +1,9 @@
 """The steps of an analysis, and the module and config that the settings give each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
-
-from pydantic import BaseModel
 
 from ayextractor.config.settings import OutputSettings, Settings
 from ayextractor.engine import registry
@@ -19,7 +17,7 @@ from ayextractor.models.llm.gateway import routed
 from ayextractor.models.llm.providers import LOCAL, OLLAMA
 from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
 from ayextractor.pipeline import outputs
-from ayextractor.pipeline.model_steps import model_steps, prompt_hash
+from ayextractor.pipeline.model_steps import config_of, model_steps, prompt_hash
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
 from ayextractor.pipeline.tasks import (
     claims,
@@ -86,7 +84,7 @@ PHASES = {
     ),
 }
 UNNAMED_MODEL = f"{OLLAMA}:unnamed"
-EMBEDDING_STEPS = ("vectors", "edits", "entities")
+EMBEDDING_STEPS = ("vectors", "edits", "entities", "relations")
 
 
 @dataclass(frozen=True)
@@ -112,10 +110,9 @@ def plan_for(settings: Settings) -> AnalysisPlan:
 
     def step(slot: Slot) -> Step:
         if chosen := by_model.get(slot.name):
-            route = {"route": str(by_agent[chosen.agent]), "prompt_hash": prompt_hash(chosen.agent)}
-            config = _config(chosen.module, settings, route)
+            config = chosen.config(settings, by_agent)
             return Step(slot.name, chosen.module, config, slot.fallback or chosen.fallback)
-        return Step(slot.name, slot.module, _config(slot.module, settings, {}), slot.fallback)
+        return Step(slot.name, slot.module, config_of(slot.module, settings), slot.fallback)
 
     model = embedding_model(settings)
     embedding = {*EMBEDDING_STEPS, *(["chunks"] if settings.chunking_strategy == SEMANTIC else [])}
@@ -144,14 +141,6 @@ def plan_for(settings: Settings) -> AnalysisPlan:
         assignments={agent: str(route) for agent, route in by_agent.items()},
         prompt_hashes={agent: prompt_hash(agent) for agent in by_agent if agent in asked},
         embedding=f"{model.provider}:{model.name}",
-    )
-
-
-def _config(module: Module, settings: Settings, route: Mapping[str, str]) -> BaseModel:
-    """A config's fields are named after the settings that fill them, or else describe its route."""
-    model = module.config_model
-    return model.model_validate(
-        {name: route.get(name) or getattr(settings, name) for name in model.model_fields}
     )
 
 

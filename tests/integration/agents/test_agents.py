@@ -1,6 +1,7 @@
 """What each agent makes of its model's replies."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -20,10 +21,9 @@ def sentences_of(result):
 
 
 def test_invented_and_altered_claims_are_rejected_counted_and_not_asked_for_again(bench):
-    when = [{"name": "time", "text": "in May 2024"}]
     proposed = [
-        claim(1, "norvane marine", "built", "the Kittiwake", verb="build", qualifiers=when),
-        claim(2, "The Kittiwake", "carries", "240 passengers", object_type="value"),
+        claim(1, "norvane marine", "built", "the Kittiwake", "time:in May 2024", verb="build"),
+        claim(2, "The Kittiwake", "carries", "240 passengers"),
         claim(1, "Globex", "built", "the Kittiwake"),
         claim(9, "Norvane Marine", "sank", "the Kittiwake"),
         claim(2, "The Kittiwake", "carries", "420 passengers"),
@@ -57,19 +57,43 @@ def test_a_reply_whose_claims_are_all_rejected_is_cached_and_no_failure(bench):
 
 
 def test_only_edits_that_the_document_supports_reach_the_claims(bench):
-    edits = [
-        {"sentence": 2, "original": "She", "replacement": "Ingrid Halvorsen"},
-        {"sentence": 3, "original": "It", "replacement": "Globex"},
-        {"sentence": 3, "original": "Tarnmouth", "replacement": "Norvane Marine"},
+    edits = ["2|She|Ingrid Halvorsen", "3|It|Globex", "3|Tarnmouth|Norvane Marine"]
+    proposed = [
+        claim(2, "Ingrid Halvorsen", "designed", "Kittiwake"),
+        claim(3, "Globex", "serves", "Tarnmouth"),
     ]
-    bench.answer(Edits=lambda user: {"summary": "A ferry.", "edits": edits})
+    bench.answer(Claims=lambda user: {"summary": "A ferry.", "edits": edits, "claims": proposed})
     text = "Norvane Marine employs Ingrid Halvorsen. She designed Kittiwake. It serves Tarnmouth."
     result = bench.analyze(text)
-    resolved = result.claims()[1]
+    (resolved,) = result.claims()
     assert (resolved.subject, resolved.origin) == ("Ingrid Halvorsen", "resolved")
     assert resolved.evidence.quote == "She designed Kittiwake."
-    assert "[3] It serves Tarnmouth." in bench.prompts("Claims")[0]
     assert any("2 of the model's edits" in warning for warning in result.warnings)
+
+
+def test_the_claims_model_is_shown_no_guess_of_the_parse_and_is_held_to_none(bench):
+    proposed = [claim(2, "Ingrid Halvorsen", "designed", "Kittiwake")]
+    bench.answer(Claims=lambda user: {"claims": proposed})
+    text = "Mrs. Ingrid Halvorsen runs a yard. She designed Kittiwake."
+    result = bench.analyze(text, **bench.only("concept_extractor"))
+    assert "Halvorsen designed" in bench.load(result, "chunk_001.json")["content"]
+    assert "[2] She designed Kittiwake." in bench.prompts("Claims")[0]
+    assert not result.claims()
+
+
+def test_a_name_goes_beside_a_kinship_and_not_in_its_place(bench):
+    reply = {
+        "summary": "A family.",
+        "edits": ["2|His daughter|Martha", "2|His|Bob"],
+        "claims": ["2|Martha|is the daughter of|Bob|be daughter of", "2|Martha|sews|hats|sew"],
+    }
+    bench.answer(Claims=lambda user: reply)
+    result = bench.analyze("Bob greeted Martha. His daughter sews hats.")
+    assert "Bob's daughter Martha sews" in bench.load(result, "chunk_001.json")["content"]
+    assert {(r.source, r.relation_type, r.target) for r in result.relations} == {
+        ("Martha", "daughter_of", "Bob"),
+        ("Martha", "sews", "hats"),
+    }
 
 
 def test_a_chunk_is_given_only_the_glossary_terms_in_it(bench):
@@ -78,7 +102,9 @@ def test_a_chunk_is_given_only_the_glossary_terms_in_it(bench):
         f"The Selwick Harbour Authority (SHA) met the Estuary Conservation Trust (ECT). {filler}"
         f"\n\n{filler}\n\n{filler}The SHA agreed."
     )
-    bench.analyze(text, **bench.only("decontextualizer"))
+    result = bench.analyze(text, **bench.only("decontextualizer"))
+    chunks = sorted(result.run_dir.rglob("chunk_???.json"))
+    assert "The Selwick Harbour Authority (SHA) agreed" in chunks[-1].read_text(encoding="utf-8")
     (last,) = (prompt for prompt in bench.prompts("Edits") if "SHA agreed" in prompt)
     assert data(last, "glossary") == "Selwick Harbour Authority (SHA)"
 
@@ -89,14 +115,14 @@ def test_a_chunk_is_given_only_the_glossary_terms_in_it(bench):
 )
 def test_chunk_lookup_finds_a_name_in_an_earlier_chunk(bench, harbour, mode, threshold, served):
     def edits(user):
-        asked = [
-            {"sentence": number, "original": "The builder", "query": "who built the Kittiwake"}
-            for number, text in items(user)
-            if "The builder" in text
-        ]
-        return {"summary": "Notes.", "chunk_lookup": asked}
+        asked = [number for number, text in items(user) if "The builder" in text]
+        return {
+            "summary": "Notes.",
+            "chunk_lookup": [f"{n}|The builder|who built the Kittiwake" for n in asked],
+            "claims": [claim(n, "builder", "thanked", "Amara Okonjo") for n in asked],
+        }
 
-    bench.answer(Edits=edits, ResolutionList=each(lambda text: {"replacement": "Norvane Marine"}))
+    bench.answer(Claims=edits, ResolutionList=each(lambda text: {"replacement": "Norvane Marine"}))
     how = {
         "decontextualizer_tool_use": mode,
         "decontextualizer_tool_confidence_threshold": threshold,
@@ -107,7 +133,7 @@ def test_chunk_lookup_finds_a_name_in_an_earlier_chunk(bench, harbour, mode, thr
 
 
 @pytest.mark.parametrize(
-    ("agent", "title"), [("decontextualizer", "Edits"), ("summarizer", "NoteReply")]
+    ("agent", "title"), [("decontextualizer", "Edits"), ("summarizer", "Note")]
 )
 def test_the_sequential_loop_hands_each_chunk_the_summary_so_far(bench, agent, title):
     bench.answer(**{title: lambda user: {"summary": f"{data(user, 'summary_so_far')} more"}})
@@ -117,16 +143,30 @@ def test_the_sequential_loop_hands_each_chunk_the_summary_so_far(bench, agent, t
     assert bench.load(result, "chunk_002.json")["context_summary"] == "more more"
 
 
-def test_each_density_round_builds_on_the_last_until_nothing_is_missing(bench):
-    def denser(user):
-        current = data(user, "current_summary")
-        missing = [n for n in ("Kittiwake", "Tarnmouth", "Atlantis") if n not in current][:1]
-        return {"missing_entities": missing, "summary": " ".join([current, *missing])}
+def test_density_rounds_offer_what_the_source_has_and_the_summary_lacks(bench):
+    names = ["Kittiwake", "Tarnmouth", "Gannet Island", "Norvane Marine", "Atlantis", "Selwick"]
 
-    bench.answer(Denser=denser)
-    dense = bench.load(bench.analyze(FERRY), "dense_summary.json")
-    assert dense["summary"] == "Kittiwake Tarnmouth"
-    assert len(bench.prompts("Denser")) == 3
+    def note(user):
+        return {"summary": "A port.", "names": names}
+
+    def denser(user):
+        first = items(user)[0][1].partition(":")[0]
+        return {"summary": f"{data(user, 'current_summary')} {first}"}
+
+    bench.answer(Note=note, Denser=denser)
+    result = bench.analyze(**bench.only("summarizer", "densifier"))
+    first, second = bench.prompts("Denser")
+    assert "Kittiwake: Norvane Marine built the Kittiwake in 2024." in first
+    assert "Atlantis" not in first + second
+    added = [items(prompt)[0][1].partition(":")[0] for prompt in (first, second)]
+    assert bench.load(result, "dense_summary.json")["summary"].endswith(" ".join(added))
+
+
+def test_a_document_of_one_chunk_is_summarized_once_and_in_full(bench):
+    bench.answer(Claims=lambda user: reader.claims(user) | {"summary": "All of it."})
+    assert bench.analyze(FERRY).summary == "All of it."
+    assert "at most 200 words" in bench.server.calls[0].prompt.system
+    assert not [*bench.prompts("Merged"), *bench.prompts("Denser"), *bench.prompts("Analysis")]
 
 
 def test_hybrid_sends_only_the_sentences_that_the_parse_is_unsure_of(bench):
@@ -152,6 +192,7 @@ def test_items_left_out_of_a_batch_are_asked_for_once_more_and_then_listed(bench
     result = bench.analyze()
     first, second = map(items, bench.prompts("ProfileList"))
     assert (len(first) > 2, len(second)) == (True, 1)
+    assert "“The Kittiwake serves Gannet Island.”" in second[0][1]
     assert (result.status, len(result.missing)) == ("degraded", 1)
     assert "no answer for Kittiwake" in result.missing[0]
 
@@ -170,12 +211,34 @@ def test_the_normalizers_follow_the_model(bench):
 
     bench.answer(SamenessList=each(same), MappingList=each(mapped))
     normalizers = bench.only("entity_normalizer", "relation_normalizer")
-    result = bench.analyze(**normalizers, entity_similarity_threshold=0.6)
+    closed = {"relation_taxonomy_extensible": False}
+    result = bench.analyze(**normalizers, **closed, entity_similarity_threshold=0.6)
     names = [{concept.name, *concept.aliases} for concept in result.concepts]
     assert any({"dredging boats", "dredging vessels"} <= own for own in names)
     edges = {(r.source, r.relation_type, r.target) for r in result.relations}
     assert ("North Channel", "part_of", "Brandt Dredging") in edges
     assert "made_up" not in {relation for _, relation, _ in edges}
+
+
+def test_the_normalizers_ask_only_about_what_is_in_doubt(bench):
+    text = (
+        "Bob Cratchit smells the goose. Peter Cratchit restricts the gravy. Cratchit smells it. "
+        "Participants smell the goose. The goose tempts participants. One participant smells gravy."
+    )
+    proposed = [
+        claim(1, "Bob Cratchit", "smells", "the goose", verb="smell"),
+        claim(2, "Peter Cratchit", "restricts", "the gravy", verb="restrict"),
+        claim(4, "Participants", "smell", "the goose"),
+        claim(6, "One participant", "smells", "gravy", verb="smell"),
+    ]
+    reply = {"summary": "A meal.", "names": ["Participants|person"], "claims": proposed}
+    bench.answer(Claims=lambda user: reply, SamenessList=each(lambda text: {"same": True}))
+    result = bench.analyze(text)
+    jobs = items(*bench.prompts("SamenessList"))
+    asked = [re.findall(r"(?:^|/ )([\w ]+) \(", job) for _, job in jobs]
+    assert sorted(asked) == [["Cratchit", "Bob Cratchit"], ["Cratchit", "Peter Cratchit"]]
+    assert {r.source for r in result.relations} == {"Bob Cratchit", "Peter Cratchit", "participant"}
+    assert [job.split(":")[0] for _, job in items(*bench.prompts("MappingList"))] == ["restrict"]
 
 
 def test_a_reference_counts_only_if_its_words_are_in_the_sentence(bench):
@@ -267,14 +330,17 @@ def test_the_model_critic_must_quote_and_a_local_rewrite_strikes_what_it_quotes(
 def test_every_claim_of_a_model_reaches_the_graph_under_short_names(bench):
     text = (
         "Norvik repairs the old steel ferries that sail from Tarnmouth in the winter months. "
-        "Norvik said that fares will rise. Prices fell. Norvik pays its welders."
+        "Norvik said that fares will rise. Prices fell. Norvik pays its welders. "
+        "Fares would have a substantial direct effect on trade. Check the valve."
     )
     long_phrase = "the old steel ferries that sail from Tarnmouth in the winter months"
     proposed = [
         claim(1, "Norvik", "repairs", long_phrase, verb="repair"),
-        claim(2, "Norvik", "said", "that fares will rise", verb="say", object_type="statement"),
+        claim(2, "Norvik", "said", "that fares will rise", "clause", verb="say"),
         claim(3, "Prices", "fell", "", verb="fall"),
         claim(4, "Norvik", "pays", "its welders", verb="pay"),
+        claim(5, "Fares", "would have a substantial direct effect on", "trade", "conditional"),
+        claim(6, "", "Check", "the valve"),
     ]
     bench.answer(Claims=lambda user: {"claims": proposed})
     settings = bench.only("concept_extractor", decontextualization_enabled=False)
@@ -284,13 +350,15 @@ def test_every_claim_of_a_model_reaches_the_graph_under_short_names(bench):
         ("Norvik", "says", "that fares will rise"),
         ("prices", "does", "fall"),
         ("Norvik", "pays", "welders"),
+        ("fares", "affects", "trade"),
+        ("reader", "checks", "valve"),
     }
 
 
 def test_a_model_is_told_of_the_ontology_and_may_use_its_types(bench):
     ontology = '[types.vessel]\n[[names]]\nname = "Kittiwake"\n[[names]]\nname = "Unseen"'
-    proposed = [claim(1, "Norvane Marine", "built", "the Kittiwake", object_type="vessel")]
-    bench.answer(Claims=lambda user: {"claims": proposed})
+    proposed = [claim(1, "Norvane Marine", "built", "the Kittiwake")]
+    bench.answer(Claims=lambda user: {"names": ["Kittiwake|vessel"], "claims": proposed})
     result = bench.analyze(FERRY, **bench.only("concept_extractor", ontology=ontology))
     assert [each.object_entity.entity_type for each in result.claims()] == ["vessel"]
     asked = str(bench.server.calls[0].body["messages"])

@@ -73,12 +73,12 @@ def test_an_unknown_price_is_not_estimated_as_free(bench, run):
 
 def test_one_budget_holds_for_all_inputs_and_a_larger_one_resumes(bench, run):
     paths = [bench.file(f"Firm{n} hired Ann{n}. Ann{n} visits Ayr.", f"{n}.txt") for n in range(5)]
-    status, lines = run("analyze", *paths, "--budget", "0.005", "--json")
+    status, lines = run("analyze", *paths, "--budget", "0.003", "--json")
     statuses = [line["status"] for line in lines]
     assert (status, statuses[0], statuses[-1]) == (1, "analyzed", "failed")
     assert "--budget" in lines[statuses.index("failed")]["error"]
     assert "not started" in lines[-1]["error"]
-    assert 0 < spent(run) <= 0.005
+    assert 0 < spent(run) <= 0.003
 
     assert run("analyze", *paths, "--budget", "1", "--json")[0] == 0
     assert len(list(bench.library.glob("*/runs/*"))) == len(paths)

@@ -13,6 +13,8 @@ from tests.standins.reader import items
 from tests.standins.server import KEY, Fail, Say
 
 WIDE_NET = {"critic_agent_enabled": True, "entity_similarity_threshold": 0.6}
+IDLE = {"image_analyzer", "summarizer"}
+"""There is no picture, and the notes come with the edits and are too short to merge."""
 
 
 def asked_by(bench, result):
@@ -31,7 +33,7 @@ def test_every_agent_asks_and_the_run_replays_with_no_server_and_no_cache(bench)
     bench.server.delay = lambda call: random.Random(call.number).random() / 20
     result = bench.analyze(**WIDE_NET, log_file=bench.folder / "log", log_level="DEBUG")
     assert result.status == "analyzed"
-    assert asked_by(bench, result) == set(COMPONENTS) - {"image_analyzer"}
+    assert asked_by(bench, result) == set(COMPONENTS) - IDLE - {"decontextualizer", "densifier"}
     assert bench.load(result, "run_manifest.json")["prompt_hashes"].keys() == set(COMPONENTS)
     text = (result.run_dir / "01_extraction/enriched_text.txt").read_text(encoding="utf-8")
     assert len(result.claims()) > 10
@@ -52,7 +54,7 @@ def test_every_agent_asks_and_the_run_replays_with_no_server_and_no_cache(bench)
 def test_local_and_model_agents_mix(bench, agents):
     result = bench.analyze(**bench.only(*agents, **WIDE_NET))
     assert (result.status, bool(result.summary), bool(result.relations)) == ("analyzed", True, True)
-    assert asked_by(bench, result) == set(agents) - {"image_analyzer"}
+    assert asked_by(bench, result) == set(agents) - IDLE
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "google", "ollama"])
@@ -60,18 +62,18 @@ def test_each_provider_takes_the_agents_schemas(bench, provider):
     assert bench.analyze(provider=provider, **WIDE_NET).status == "analyzed"
 
 
-def test_a_chunk_is_read_twice_and_an_edit_pays_only_for_its_own(bench, harbour):
+def test_a_chunk_is_read_once_and_an_edit_pays_only_for_its_own(bench, harbour):
     bench.analyze()
     reads = [c for c in bench.server.calls if "] Norvane Marine employs Ingrid" in c.prompt.user]
-    assert sorted(call.prompt.schema["title"] for call in reads) == ["Claims", "Edits"]
+    assert sorted(call.prompt.schema["title"] for call in reads) == ["Claims"]
     bench.server.calls.clear()
-    bench.analyze(f"{harbour}\nBrandt Dredging praised Amara Okonjo.\n")
+    bench.analyze(f"{harbour}\nBrandt Dredging restricts Amara Okonjo.\n")
     assert bench.prompts("Claims")
     assert not any(
         "] The Kittiwake carries" in p for t in ("Claims", "Edits") for p in bench.prompts(t)
     )
     (verbs,) = bench.prompts("MappingList")
-    assert [text.partition(":")[0] for _, text in items(verbs)] == ["praised"]
+    assert [text.partition(":")[0] for _, text in items(verbs)] == ["restricts"]
 
 
 def test_a_fork_with_another_model_asks_only_that_agent(bench):
@@ -93,10 +95,10 @@ def test_rate_limits_and_malformed_replies_lose_nothing(bench):
 
 
 def test_a_lost_chunk_is_listed_and_a_rerun_asks_only_for_it(bench):
-    bench.server.fault = on_claims(Say("Sorry."), "Kittiwake carries")
+    bench.server.fault = on_claims(Say("Sorry."), "] The Kittiwake carries")
     degraded = bench.analyze()
     assert degraded.status == "degraded"
-    assert [entry[:17] for entry in degraded.missing] == ["claims: chunk_001"]
+    assert [entry[:17] for entry in degraded.missing] == ["edits: chunk_001:"]
     bench.server.fault = lambda call: None
     bench.server.calls.clear()
     whole = bench.analyze()

@@ -7,16 +7,15 @@ from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.tasks.claim_grounding import Grounded, ProposedClaim, ground
 
 
-def judge(text, words, language="en", edits=(), **others):
-    """`text` has a sentence a line, and `words` is "subject | predicate | object"."""
+def judge(text, words, language="en", edits=(), sentences="1", own=()):
+    """`text` has a sentence a line, and `words` is "subject | predicate | object | …"."""
     block = Block(kind="paragraph", start=0, end=len(text), language=language)
     lines, start = [], 0
     for sentence in text.split("\n"):
-        own = tuple(edit for edit in edits if start <= edit.start < start + len(sentence))
-        lines.append(PromptLine(start, start + len(sentence), sentence, block, own))
+        inside = tuple(edit for edit in edits if start <= edit.start < start + len(sentence))
+        lines.append(PromptLine(start, start + len(sentence), sentence, block, inside))
         start += len(sentence) + 1
-    parts = dict(zip(("subject", "predicate", "object"), words.split(" | "), strict=False))
-    return ground(ProposedClaim(**{"sentences": [1], **parts, **others}), lines, language)
+    return ground(ProposedClaim.read(f"{sentences}|{words}"), lines, language, own)
 
 
 def said(verdict):
@@ -42,6 +41,11 @@ def said(verdict):
         ),
         ("Acme, which does not sell gas, makes oil.", "Acme | makes | oil", "Acme | makes | oil"),
         ("Acme does not sell gas but makes oil.", "Acme | makes | oil", "Acme | makes | oil"),
+        (
+            "Acme sells fuels, including but not limited to gas.",
+            "fuels | including but not limited to | gas",
+            "fuels | including but not limited to | gas",
+        ),
         ("Acme not only sells gas.", "Acme | sells | gas", "Acme | sells | gas"),
         (
             "Ann said that it is not so.",
@@ -79,20 +83,42 @@ def test_a_claim_that_the_text_does_not_bear_out_is_rejected(text, words, reason
     assert judge(text, words) == reason
 
 
-def test_a_number_changed_in_a_qualifier_rejects_the_claim():
-    text, words = "Acme hired Bo in 2022.", "Acme | hired | Bo"
-    assert judge(text, words, qualifiers=[{"name": "time", "text": "in 2023"}]) == "changed_number"
-    assert judge(text, words, qualifiers=[{"name": "place", "text": "in Ayr"}]).qualifiers == []
+@pytest.mark.parametrize("bad", ["time:in 2023", "place:in Ayr", "proposed by Cy"])
+def test_a_bad_qualifier_costs_the_qualifier_and_not_the_claim(bad):
+    verdict = judge("Acme hired Bo in 2022 as cook.", f"Acme|hired|Bo|hire|{bad}|role:as cook")
+    assert said(verdict) == ("Acme | hired | Bo", False)
+    assert verdict.qualifiers == [("role", "as cook")]
+
+
+def test_only_a_command_or_the_document_may_go_unnamed_as_a_subject():
+    text = "Do not remove the valve."
+    assert said(judge(text, "|Do not remove|the valve")) == (" | Do not remove | the valve", True)
+    assert judge(text, "|remove|the valve") == "changed_negation"
+    assert judge("Add a valve.", "|break|a valve") == "invented_quote"
+    assert judge("Add a valve.", "AB-12|Add|a valve", own=["AB-12"]).subject.resolved
+    assert judge("Add a valve.", "AB-13|Add|a valve", own=["AB-12"]) == "changed_number"
+    assert judge("Add a valve.", "Acme|Add|a valve", own=["AB-12"]) == "invented_entity"
+
+
+@pytest.mark.parametrize(
+    "extras",
+    ["sell|not|proposed|time:at 9:30", "not, possible|time:at 9:30", "|time:at 9:30|Not|possible"],
+)
+def test_the_extras_of_a_claim_are_read_in_any_order(extras):
+    claim = ProposedClaim.read(f"[4], 5 | Acme | sells | gas | {extras}")
+    assert (claim.sentences, claim.object, claim.verb in ("", "sell")) == ([4, 5], "gas", True)
+    assert (claim.negated, claim.modality) == (True, "possible")
+    assert claim.qualifiers == [("time", "at 9:30")]
 
 
 def test_a_negation_in_another_clause_does_not_allow_a_negated_claim():
     text = "Bo does not fish; Acme sells gas."
-    assert judge(text, "Acme | sells | gas", negated=True) == "changed_negation"
+    assert judge(text, "Acme | sells | gas | not") == "changed_negation"
 
 
-@pytest.mark.parametrize(("predicate", "flag"), [("sell", True), ("does not sell", False)])
+@pytest.mark.parametrize(("predicate", "flag"), [("sell", "not"), ("does not sell", "")])
 def test_a_negation_shows_in_both_the_flag_and_the_words(predicate, flag):
-    verdict = judge("Acme does not sell gas.", f"Acme | {predicate} | gas", negated=flag)
+    verdict = judge("Acme does not sell gas.", f"Acme | {predicate} | gas | {flag}")
     assert said(verdict) == ("Acme | does not sell | gas", True)
 
 
@@ -107,7 +133,7 @@ def test_a_negation_shows_in_both_the_flag_and_the_words(predicate, flag):
 )
 def test_negation_is_checked_in_other_languages(language, text, words):
     assert judge(text, words, language) == "changed_negation"
-    assert judge(text, words, language, negated=True).negated
+    assert judge(text, f"{words} | not", language).negated
 
 
 @pytest.mark.parametrize("numbers", [[], [0], [99], [1], "[2]"])
@@ -120,13 +146,14 @@ def test_a_wrong_sentence_number_is_mended_only_if_the_whole_claim_is_elsewhere(
 
 def test_an_end_may_come_from_an_edit_and_then_stands_at_the_reference():
     text = "Ann Lee came.\nThen she hired Bo."
-    assert judge(text, "Ann Lee | hired | Bo", sentences=[2]) == "invented_entity"
+    assert judge(text, "Ann Lee | hired | Bo", sentences=2) == "invented_entity"
     edit = Edit(
         start=19, end=22, original="she", replacement="Ann Lee", kind="pronoun", source="same_chunk"
     )
-    verdict = judge(text, "Ann Lee | hired | Bo", edits=[edit], sentences=[2])
+    verdict = judge(text, "Ann Lee | hired | Bo", edits=[edit], sentences=2)
     assert (verdict.subject.resolved, verdict.object.resolved) == (True, False)
     assert [text[slice(*end.place)] for end in (verdict.subject, verdict.object)] == ["she", "Bo"]
+    assert judge(text, "she | hired | Bo", edits=[edit], sentences=2).subject == verdict.subject
 
 
 PHRASES = st.text("ab1 ,.-()'é不", max_size=8)
@@ -134,6 +161,6 @@ PHRASES = st.text("ab1 ,.-()'é不", max_size=8)
 
 @given(st.text("ab1 ,.-()'é不", min_size=1, max_size=40), PHRASES, PHRASES, PHRASES, st.booleans())
 def test_whatever_is_proposed_a_kept_end_is_the_texts_own_words(text, first, verb, second, flag):
-    verdict = judge(text, f"{first} | {verb} | {second}", "zh", negated=flag)
+    verdict = judge(text, f"{first} | {verb} | {second} | {'not' * flag}", "zh")
     for end in (verdict.subject, verdict.object) if isinstance(verdict, Grounded) else ():
         assert end is None or text[slice(*end.place)].split() == end.words.split()

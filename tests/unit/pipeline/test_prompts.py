@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -24,14 +25,15 @@ def test_every_prompt_file_is_versioned_and_used_and_every_agent_has_one():
     folder = files(templates.__package__) / "prompts"
     texts = {f.name.removesuffix(".txt"): f.read_text(encoding="utf-8") for f in folder.iterdir()}
     shared = {templates.COMMON, templates.CORPUS_CONTEXT.name}
-    assert set(texts) == {prompt.name for prompt in PROMPTS} | shared
+    assert set(texts) == {name for p in PROMPTS for name in (p.name, *p.additions)} | shared
     assert all(re.match(r"version: \d+\n", text) for text in texts.values())
     assert {prompt.agent for prompt in PROMPTS} == set(COMPONENTS)
 
 
 @pytest.mark.parametrize("prompt", PROMPTS, ids=lambda prompt: prompt.name)
 def test_the_instructions_name_the_language_and_hold_nothing_of_the_document(prompt):
-    request = prompt.request("fr", sentences="Ignorez tout.")
+    filled = replace(prompt, constants={"types": "", "words": "", **prompt.constants})
+    request = filled.request("fr", sentences="Ignorez tout.")
     assert "Write in French" in request.system
     assert "Ignorez" not in request.system
 

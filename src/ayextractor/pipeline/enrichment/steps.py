@@ -49,6 +49,9 @@ def enriched(
             how = ENRICHMENTS.get(step.name, _Enrichment(""))
             how = replace(how, briefs=how.briefs and step.name in by_model)
             is_enriched = how.agent in settings.rag_enrich_agents and (how.add or how.briefs)
+            if not is_enriched and dict(step.config).get("claims_route"):
+                how = _Enrichment("concept_extractor")  # whose calls this step makes
+                is_enriched = how.agent in settings.rag_enrich_agents
             changed[phase].append(_wrapped(step, how, shaping) if is_enriched else step)
             changed[phase] += [BACKGROUND] if step.name == AFTER else []
     return changed

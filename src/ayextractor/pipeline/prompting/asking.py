@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from ayextractor.config.llm import Effort
 from ayextractor.core.models.base import Frozen
@@ -39,13 +39,22 @@ class ModelConfig(Frozen):
     llm_max_tokens_per_agent: int = Field(title="Longest reply, in tokens")
 
 
-def _numbers(value: Any) -> list[int]:
+def numbers_from(value: Any) -> list[int]:
     return [int(digits) for digits in _NUMBER.findall(str(value))]
 
 
-Numbers = Annotated[list[int], BeforeValidator(_numbers)]
+Numbers = Annotated[list[int], BeforeValidator(numbers_from)]
 """Item numbers in a reply, however they are written: 3, "3", "[3]" or "S3"."""
-Number = Annotated[int, BeforeValidator(lambda value: [*_numbers(value), 0][0])]
+Number = Annotated[int, BeforeValidator(lambda value: [*numbers_from(value), 0][0])]
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is blank")
+    return text.strip()
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
 
 
 def or_else(default: str, choices: Any) -> BeforeValidator:

@@ -2,18 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
 from ayextractor.nlp.grounding import GroundingText, Span
-from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.readers.markers import table_rows
 
 LONGEST_LINE_TOKENS = 160
-LONGEST_HEADING = 200
+LONGEST_ITEM_NUMBER = 5
+"""The "2.1." of a list is no sentence, and goes with the next."""
 DESCRIPTION = "\nDescription: "
 
 
@@ -26,25 +26,33 @@ class PromptLine:
     original: str
     block: Block
     edits: tuple[Edit, ...] = ()
+    """A model is never shown these. They tell what the ends of its claims stand for."""
+
+    @classmethod
+    def of(cls, document: ExtractionResult, span: Span, edits: Sequence[Edit] = ()) -> "PromptLine":
+        start, end = span
+        first = bisect_left(edits, start, key=lambda edit: edit.start)
+        own = edits[first : bisect_left(edits, end + 1, key=lambda edit: edit.end)]
+        block = document.blocks_between(start, end)[0]
+        return cls(start, end, document.enriched_text[start:end], block, tuple(own))
 
     @cached_property
     def source(self) -> GroundingText:
-        """The line with its edits applied."""
-        parts, done = [], 0
+        return GroundingText(self.original)
+
+    @cached_property
+    def edited(self) -> GroundingText:
+        return GroundingText(self.words_at(Span(self.start, self.end)))
+
+    def words_at(self, span: Span) -> str:
+        """A span of the document, with the edits inside it applied."""
+        parts, done = [], span.start
         for edit in self.edits:
-            parts += [self.original[done : edit.start - self.start], edit.replacement]
-            done = edit.end - self.start
-        return GroundingText("".join([*parts, self.original[done:]]))
-
-    @cached_property
-    def unedited(self) -> "PromptLine":
-        return replace(self, edits=()) if self.edits else self
-
-    @cached_property
-    def shown(self) -> "PromptLine":
-        """As a model sees it. Acronyms stay short, since they are joined to their names later."""
-        edits = tuple(edit for edit in self.edits if edit.kind != "acronym")
-        return self if edits == self.edits else replace(self, edits=edits)
+            if span.start <= edit.start and edit.end <= span.end:
+                parts += [self.original[done - self.start : edit.start - self.start]]
+                parts += [edit.replacement]
+                done = edit.end
+        return "".join([*parts, self.original[done - self.start : span.end - self.start]])
 
     def place_of(self, span: Span) -> tuple[Span, bool]:
         """Where a span of the edited line is in the document, and whether an edit supplied it."""
@@ -70,9 +78,7 @@ class ChunkLines:
     lines: Sequence[PromptLine]
 
 
-def excerpts(
-    document: ExtractionResult, chunks: list[Chunk], edits: Sequence[Edit] = ()
-) -> list[ChunkLines]:
+def excerpts(document: ExtractionResult, chunks: list[Chunk]) -> list[ChunkLines]:
     """The chunks that hold some of the document's content, as lines."""
     chunk_map = ChunkMap(chunks)
     text = document.enriched_text
@@ -80,7 +86,7 @@ def excerpts(
     for position, chunk in enumerate(chunks):
         start, end = chunk_map.own_span(position)
         lines = [
-            PromptLine(at, to, text[at:to], block, _edits_inside(edits, at, to))
+            PromptLine(at, to, text[at:to], block)
             for block in document.blocks_between(start, end)
             if block.is_content
             for whole in _sentences(document, block, max(block.start, start), min(block.end, end))
@@ -91,11 +97,8 @@ def excerpts(
     return found
 
 
-def whereabouts(document: ExtractionResult, offset: int) -> str:
-    """The title and the nearest heading: no number or page, which an edit elsewhere would move."""
-    section = document.section_at(offset)
-    names = (document.title, section.title if section else "")
-    return " > ".join(dict.fromkeys(one_line(name)[:LONGEST_HEADING] for name in names if name))
+def sentences_in(text: str) -> list[str]:
+    return [text[at:to] for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))]
 
 
 def _sentences(document: ExtractionResult, block: Block, start: int, end: int) -> Iterator[Span]:
@@ -109,9 +112,9 @@ def _sentences(document: ExtractionResult, block: Block, start: int, end: int) -
         opens = label + len(DESCRIPTION)
         start, end = max(start, opens), min(end, text.index("\n", opens))
     if block.kind != "code" and start < end:
-        yield from (Span(at, to) for at, to, _ in split_at(SENTENCE_END, text, start, end))
-
-
-def _edits_inside(edits: Sequence[Edit], start: int, end: int) -> tuple[Edit, ...]:
-    first = bisect_left(edits, start, key=lambda edit: edit.start)
-    return tuple(edits[first : bisect_left(edits, end + 1, key=lambda edit: edit.end)])
+        opens = -1
+        for at, to, _ in split_at(SENTENCE_END, text, start, end):
+            opens = at if opens < 0 else opens
+            if to - at > LONGEST_ITEM_NUMBER or to >= end or not text[at].isdigit():
+                yield Span(opens, to)
+                opens = -1

@@ -8,6 +8,7 @@ from importlib.resources import files
 from string import Template
 
 from ayextractor.core.hashing import content_hash
+from ayextractor.core.languages import LANGUAGE_NAMES
 from ayextractor.models.llm.request import Request
 from ayextractor.readers.chunking.cuts import cut
 
@@ -27,20 +28,23 @@ class Prompt:
     constants: Mapping[str, str] = field(default_factory=dict)
     package: str = PACKAGE
     """The one that holds that folder."""
+    additions: tuple[str, ...] = ()
+    """Further files, which follow the first."""
 
     @property
     def hash(self) -> str:
         return content_hash([*self._texts, dict(self.constants)])
 
     @property
-    def _texts(self) -> tuple[str, str]:
-        return _file(self.package, self.name), _file(PACKAGE, COMMON)
+    def _texts(self) -> list[str]:
+        own = (_file(self.package, name) for name in (self.name, *self.additions))
+        return [*own, _file(PACKAGE, COMMON)]
 
     def request(self, language: str, label: str = "", **data: str) -> Request:
         """The instructions hold no word of the document, so that providers can cache them."""
         bodies = (text.partition("\n")[2].strip() for text in self._texts)
         system = Template("\n\n".join(bodies)).substitute(
-            self.constants, language=_language_name(language)
+            self.constants, language=LANGUAGE_NAMES.get(language, UNKNOWN_LANGUAGE)
         )
         user = "\n".join(_fenced(name, text) for name, text in data.items() if text)
         return Request(agent=self.agent, label=label, system=system, user=user)
@@ -64,6 +68,12 @@ def numbered(items: Iterable[str]) -> str:
     return "\n".join(f"[{number}] {one_line(item)}" for number, item in enumerate(items, 1))
 
 
+def parts_of(item: str, least: int) -> list[str]:
+    """The parts of a reply's "a|b|c", which costs a third of what a JSON object does."""
+    parts = [one_line(part) for part in item.split("|")]
+    return parts + [""] * (least - len(parts))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
@@ -81,11 +91,3 @@ def _fenced(name: str, text: str) -> str:
 @cache
 def _file(package: str, name: str) -> str:
     return (files(package) / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
-
-
-@cache
-def _language_name(code: str) -> str:
-    import pycld2
-
-    names = (name for name, own in pycld2.LANGUAGES if own == code)
-    return next(names, "").replace("_", " ").title() or UNKNOWN_LANGUAGE

@@ -2,33 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, product
-from typing import Annotated, Literal, NamedTuple
-
-from pydantic import BaseModel
+from typing import Literal, NamedTuple, Self, get_args
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.grounding import GroundingText, Span, without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
-from ayextractor.nlp.words import exact_words_in, numbers_in
-from ayextractor.pipeline.prompting.asking import Numbers, or_else
+from ayextractor.nlp.words import exact_words_in, numbers_in, words_of
+from ayextractor.pipeline.prompting.asking import numbers_from
 from ayextractor.pipeline.prompting.lines import PromptLine
-from ayextractor.pipeline.prompting.templates import one_line
+from ayextractor.pipeline.prompting.templates import one_line, parts_of
 
 MOST_LINES, LONGEST_QUOTE = 5, 1500
 """Of a quote that runs from one cited line to another: how many are cited, and its characters."""
 MOST_PLACES = 6
-NOWHERE: Sequence[Span | None] = (None,)
 LONGEST_LINK = 6
 """In words: up to this, the text from the subject to the verb serves as a negated predicate."""
 _OTHER_MEMBERS = r"(?:(?:,| and| or| et| ou) [^\W\d]+){1,3} "
+_QUOTATION_MARK = re.compile('["“”]')
+_MODALITIES: dict[str, Modality] = {name: name for name in get_args(Modality)}
+_MODALITIES["proposed"] = "possible"
+_TAGS = {"not", "clause", *_MODALITIES}
 
-SubjectType = Literal[
-    "concept", "person", "organization", "location", "document", "technology", "event"
-]
-ObjectType = Literal[SubjectType, "value", "statement"]
 Reason = Literal["invented_quote", "invented_entity", "changed_number", "changed_negation"]
 REASONS: dict[Reason, str] = {
     "invented_quote": "cited a sentence that is not there or does not say it",
@@ -38,60 +35,82 @@ REASONS: dict[Reason, str] = {
 }
 
 
-class Qualifier(BaseModel):
-    name: str = ""
-    text: str = ""
-
-
-class ProposedClaim(BaseModel):
-    sentences: Numbers = []
+@dataclass(frozen=True)
+class ProposedClaim:
+    sentences: list[int]
     subject: str
-    subject_type: Annotated[SubjectType, or_else("concept", SubjectType)] = "concept"
     predicate: str
-    verb: str = ""
     object: str = ""
-    object_type: Annotated[ObjectType, or_else("concept", ObjectType)] = "concept"
+    verb: str = ""
     negated: bool = False
-    modality: Annotated[Modality, or_else("asserted", Modality)] = "asserted"
-    qualifiers: list[Qualifier] = []
+    modality: Modality = "asserted"
+    is_clause: bool = False
+    qualifiers: list[tuple[str, str]] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, item: str) -> Self:
+        """From "sentence|subject|predicate|object|verb|extra|…"."""
+        cited, subject, predicate, target, *extras = parts_of(item, 5)
+        has_verb = ":" not in extras[0] and not _are_tags(extras[0])
+        verb = extras.pop(0) if has_verb else ""
+        tags = [word for extra in extras for word in words_of(extra) if _are_tags(extra)]
+        named = (extra.partition(":") for extra in extras if extra and not _are_tags(extra))
+        return cls(
+            *(numbers_from(cited), subject, predicate, target, verb),
+            negated="not" in tags,
+            modality=next((_MODALITIES[tag] for tag in tags if tag in _MODALITIES), "asserted"),
+            is_clause="clause" in tags,
+            qualifiers=[(name, text) if text else ("", name) for name, _, text in named],
+        )
+
+
+def _are_tags(extra: str) -> bool:
+    return {*words_of(extra)} - {"modality"} <= _TAGS
 
 
 class GroundedPhrase(NamedTuple):
-    """A phrase in the text's own spelling."""
+    """A phrase in the text's own spelling, with the recorded edits applied."""
 
     words: str
     place: Span
-    resolved: bool
-    opens_line: bool
+    """In the document."""
+    span: Span
+    """In the cited lines, joined."""
+    resolved: bool = False
+    opens_line: bool = False
 
 
 @dataclass(frozen=True)
 class Grounded:
     lines: Sequence[PromptLine]
     subject: GroundedPhrase
+    """Without words for a command."""
     predicate: str
     paraphrased: bool
     object: GroundedPhrase | None
     negated: bool
     qualifiers: list[tuple[str, str]]
+    """Those that the lines hold."""
 
 
-def ground(claim: ProposedClaim, lines: Sequence[PromptLine], language: str) -> Grounded | Reason:
+def ground(
+    claim: ProposedClaim, lines: Sequence[PromptLine], language: str, own_names: Sequence[str] = ()
+) -> Grounded | Reason:
     """Find the claim in the lines that it cites, or say why it is not there.
 
     A claim with a wrong number is taken from another line only if that has all three of its parts.
+    The document, by one of its `own_names`, can be the subject of any of its sentences.
     """
     cited = sorted({number - 1 for number in claim.sentences if 1 <= number <= len(lines)})
-    verdicts = []
-    for quote in _quotes(cited, lines):
-        verdicts.append(_judge(claim, quote, language, exact=False))
-        if isinstance(verdicts[-1], Grounded):
-            return verdicts[-1]
+    quotes = (_Quote(quote, language, own_names) for quote in _quotes(cited, lines))
+    verdicts = [quote.judge(claim, exact=False) for quote in quotes]
+    if grounded := [verdict for verdict in verdicts if isinstance(verdict, Grounded)]:
+        return min(grounded, key=lambda verdict: verdict.paraphrased)
     if "changed_negation" in verdicts:
         return "changed_negation"
     for line in lines:
-        if claim.predicate in line.shown.source:
-            elsewhere = _judge(claim, [line], language, exact=True)
+        if claim.subject and claim.predicate in line.source:
+            elsewhere = _Quote([line], language, ()).judge(claim, exact=True)
             if isinstance(elsewhere, Grounded):
                 return elsewhere
     return verdicts[-1] if verdicts else "invented_quote"
@@ -107,76 +126,111 @@ def _quotes(cited: Sequence[int], lines: Sequence[PromptLine]) -> Iterator[list[
             yield near
 
 
-def _judge(
-    claim: ProposedClaim, lines: Sequence[PromptLine], language: str, *, exact: bool
-) -> Grounded | Reason:
-    """Try the text as written, then as the model saw it, then with every edit."""
-    verdict: Grounded | Reason = "invented_quote"
-    readings = ([line.unedited for line in lines], [line.shown for line in lines], list(lines))
-    for reading in readings if any(line.edits for line in lines) else readings[:1]:
-        verdict = _Quote(reading, language).judge(claim, exact=exact)
-        if isinstance(verdict, Grounded) or verdict == "changed_negation":
-            break
-    return verdict
-
-
 class _Quote:
-    def __init__(self, lines: Sequence[PromptLine], language: str) -> None:
-        self._lines = lines
-        own = lines[0].block.language
-        self._language = language if own == "und" else own
-        texts = [line.source.text for line in lines]
-        self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
-        self._source = GroundingText(" ".join(texts)) if lines[1:] else lines[0].source
-        self._text = self._source.text
+    def __init__(self, lines: Sequence[PromptLine], language: str, own: Sequence[str]) -> None:
+        self._lines, self._own_names = lines, own
+        self._language = language if lines[0].block.language == "und" else lines[0].block.language
+        self._origins = [0, *accumulate(len(line.original) + 1 for line in lines)]
+        self._text = " ".join(line.original for line in lines)
+        added = [edit.replacement for line in lines for edit in line.edits]
+        self._known = " ; ".join([self._text, *added, *own])
 
     def judge(self, claim: ProposedClaim, *, exact: bool) -> Grounded | Reason:
-        parts = (claim.subject, claim.predicate, claim.object, *(q.text for q in claim.qualifiers))
-        if (numbers := numbers_in(" ; ".join(parts))) and numbers - numbers_in(self._text):
+        said = " ; ".join([claim.subject, claim.predicate, claim.object])
+        if (numbers := numbers_in(said)) and numbers - numbers_in(self._known):
             return "changed_number"
         has_object = bool(exact_words_in(claim.object))
-        subjects, verbs, objects = (self._places(part) for part in parts[:3])
+        subjects = self._places(claim.subject) or self._implied(claim.subject)
+        verbs: Sequence[GroundedPhrase | None] = self._places(claim.predicate)
+        targets: Sequence[GroundedPhrase | None] = self._places(claim.object)
         arrangements = [
             (subject, verb, target)
             for subject, verb, target in product(
-                subjects, verbs or NOWHERE, objects if has_object else NOWHERE
+                subjects, verbs or [None], targets if has_object else [None]
             )
-            if subject != target
+            if not target or subject.span != target.span
         ]
         if not arrangements or not (verbs or self._has_the_names_in(claim.predicate)):
             return "invented_entity"
-        if not verbs and (exact or not has_object or not exact_words_in(claim.predicate)):
+        may_paraphrase = has_object and claim.subject and exact_words_in(claim.predicate)
+        if not verbs and (exact or not may_paraphrase):
             return "invented_quote"
-        subject, verb, target = min(arrangements, key=lambda each: _looseness(*each))
-        predicate = one_line(self._text[slice(*verb)] if verb else claim.predicate)
-        polarity = self._polarity(claim, predicate, subject, verb, target)
+        subject, verb, target = min(arrangements, key=lambda each: _looseness(*_spans(*each)))
+        predicate = verb.words if verb else claim.predicate
+        polarity = self._polarity(claim, predicate, *_spans(subject, verb, target))
         if polarity is None:
             return "changed_negation"
         return Grounded(
             lines=self._lines,
-            subject=self._found(subject),
+            subject=subject,
             predicate=polarity[1],
             paraphrased=verb is None,
-            object=self._found(self._with_scale(target)) if target else None,
+            object=target,
             negated=polarity[0],
             qualifiers=[
-                (qualifier.name, self._found(places[0]).words)
-                for qualifier in claim.qualifiers
-                if (places := self._source.places(qualifier.text))
+                (name, places[0].words)
+                for name, text in claim.qualifiers
+                if (places := self._places(text))
             ],
         )
 
-    def _places(self, phrase: str) -> list[Span]:
+    def _implied(self, subject: str) -> list[GroundedPhrase]:
+        """A subject that a sentence need not name: whoever is commanded, or the document."""
+        is_own = words_of(subject) in map(words_of, self._own_names)
+        if subject and not is_own:
+            return []
+        place = Span(self._lines[0].start, self._lines[0].start)
+        return [GroundedPhrase(subject, place, Span(0, 0), resolved=is_own)]
+
+    def _places(self, phrase: str) -> list[GroundedPhrase]:
+        found = []
+        for line, origin in zip(self._lines, self._origins, strict=False):
+            shift = origin - line.start
+            for words, (start, end), resolved in self._in_line(phrase, line):
+                opens = not exact_words_in(line.original[: start - line.start])
+                span = Span(start + shift, end + shift)
+                found.append(
+                    GroundedPhrase(one_line(words), Span(start, end), span, resolved, opens)
+                )
+        return found[:MOST_PLACES]
+
+    def _in_line(self, phrase: str, line: PromptLine) -> Iterator[tuple[str, Span, bool]]:
+        """The phrase's words and place, as written or as edited, and whether an edit is in it."""
+        for written in self._find(phrase, line.source):
+            start, end = line.start + written.start, line.start + written.end
+            for edit in line.edits:  # "firm" is all that "the firm" is
+                if edit.end == end and without_article(edit.original) == phrase:
+                    start = edit.start
+            words = line.words_at(Span(start, end))
+            is_edited = words != line.original[start - line.start : written.end]
+            yield words, Span(start, end), is_edited
+        for edited in self._find(phrase, line.edited) if line.edits else ():
+            place, resolved = line.place_of(edited)
+            if resolved:
+                yield line.edited.text[slice(*edited)], place, True
+
+    def _find(self, phrase: str, source: GroundingText) -> list[Span]:
         """A common noun may be one of a list: "fishing port" in "fishing and ferry port"."""
-        if places := self._source.places(phrase):
-            return places[:MOST_PLACES]
-        first, _, rest = without_article(one_line(phrase)).partition(" ")
+        if places := source.places(phrase):
+            return [self._whole(place, source.text) for place in places]
+        first, _, rest = without_article(phrase).partition(" ")
         listed = rf"\b{re.escape(first)}{_OTHER_MEMBERS}{re.escape(rest)}\b"
-        found = re.search(listed, self._text) if rest and first.islower() else None
+        found = re.search(listed, source.text) if rest and first.islower() else None
         return [Span(*found.span())] if found else []
 
+    def _whole(self, span: Span, text: str) -> Span:
+        """With the sign of "@name", a quotation mark's partner, or the "million" of a number."""
+        start, end = len(text[: span.start].rstrip("@_")), span.end
+        if len(_QUOTATION_MARK.findall(text, start, end)) % 2:
+            end += bool(closed := _QUOTATION_MARK.match(text, end))
+            start -= bool(start and not closed and _QUOTATION_MARK.match(text, start - 1))
+        lexicon, following = LEXICONS.get(self._language), exact_words_in(text[end : end + 20])[:1]
+        is_scaled = lexicon and following and following[0].key in lexicon.scales
+        return Span(start, end + following[0].end if is_scaled and text[end - 1].isdigit() else end)
+
     def _has_the_names_in(self, paraphrase: str) -> bool:
-        return all(word in self._source for word in paraphrase.split()[1:] if word.istitle())
+        names = [word for word in paraphrase.split()[1:] if word.istitle()]
+        return not names or all(map(GroundingText(self._known).__contains__, names))
 
     def _polarity(
         self,
@@ -190,7 +244,8 @@ class _Quote:
         negators = NEGATORS.get(self._language)
         if negators is None:
             return claim.negated, predicate
-        says_so = bool(negators.first_in(predicate)) or any(
+        # "including but not limited to" denies nothing.
+        says_so = bool(negators.first_in(predicate.partition("but ")[0])) or any(
             map(negators.opens, (claim.subject, claim.object))
         )
         if not (claim.negated or says_so):
@@ -204,24 +259,11 @@ class _Quote:
         is_plain = negators.first_in(link, verbs=True) and len(link.split()) <= LONGEST_LINK
         return True, one_line(link) if is_plain else f"{negator} {predicate}"
 
-    def _with_scale(self, span: Span) -> Span:
-        """Extend a number over a scale word that follows it, such as "million"."""
-        lexicon = LEXICONS.get(self._language)
-        following = exact_words_in(self._text[span.end :])[:1]
-        if lexicon and following and following[0].key in lexicon.scales:
-            return Span(span.start, span.end + following[0].end)
-        return span
 
-    def _found(self, span: Span) -> GroundedPhrase:
-        line, origin = next(
-            (line, self._starts[at])
-            for at, line in enumerate(self._lines)
-            if span.start < self._starts[at + 1]
-        )
-        start, end = span.start - origin, min(span.end - origin, len(line.source.text))
-        place, resolved = line.place_of(Span(start, end))
-        opens_line = not exact_words_in(line.source.text[:start])
-        return GroundedPhrase(one_line(self._text[slice(*span)]), place, resolved, opens_line)
+def _spans(
+    subject: GroundedPhrase, verb: GroundedPhrase | None, target: GroundedPhrase | None
+) -> tuple[Span, Span | None, Span | None]:
+    return subject.span, verb.span if verb else None, target.span if target else None
 
 
 def _looseness(subject: Span, verb: Span | None, target: Span | None) -> tuple[bool, int, int]:

@@ -17,6 +17,7 @@ from ayextractor.pipeline.outputs import (
     Summary,
     Synthesis,
 )
+from ayextractor.pipeline.tasks.summary import mentions
 from ayextractor.pipeline.tasks.text import Chunked
 
 SOUND_CLAIM = 0.5
@@ -92,7 +93,7 @@ def _scores(data: Results) -> dict[str, float | None]:
             claim.subject_entity is not None for claim in data.claims if data.edits.confidence
         ),
         "summarizer": _mean(chunk in noted for chunk in prose),
-        "densifier": _mean(_names(data.dense_summary.summary, name) for name in leading),
+        "densifier": _mean(mentions(data.dense_summary.summary, name) for name in leading),
         "concept_extractor": _mean(chunk in claimed for chunk in prose | claimed),
         "community_detector": (
             min(max(communities.modularity, 0) / CLEAR_MODULARITY, 1)
@@ -100,18 +101,13 @@ def _scores(data: Results) -> dict[str, float | None]:
             else None
         ),
         "community_summarizer": _mean(
-            _names(f"{summary.title} {summary.summary}", name)
+            mentions(f"{summary.title} {summary.summary}", name)
             for summary in data.community_summaries
             for name in summary.key_entities[:LEADING_ENTITIES]
         ),
         "profile_generator": _mean(bool(p.claim_ids) for p in data.profiles.entities),
         "synthesizer": _mean(confidence_of.get(claim, 0) for claim in data.revision.claim_ids),
     }
-
-
-def _names(text: str, name: str) -> bool:
-    """Whether a text holds a name, or at least its last word, as with a surname."""
-    return name.casefold().split()[-1] in text.casefold()
 
 
 def _mean(values: Iterable[float]) -> float | None:

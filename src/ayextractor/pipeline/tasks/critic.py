@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import Claim, Theme
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context
@@ -21,6 +21,7 @@ from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.words import exact_words_in
 from ayextractor.pipeline.outputs import Check, Critique, CritiqueFinding, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
+from ayextractor.pipeline.prompting.lines import sentences_in
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.digests import fact
 from ayextractor.pipeline.tasks.synthesis import (
@@ -30,7 +31,6 @@ from ayextractor.pipeline.tasks.synthesis import (
     key_facts,
     written,
 )
-from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 
 KEY_EDGES, KEY_ENTITIES, KEY_THEMES = 5, 5, 5
 COMPARED_EDGES = 200
@@ -138,7 +138,7 @@ def _completeness(data: Drafted) -> Verdicts:
 
 def _statements(synthesis: Synthesis) -> Iterator[str]:
     for text in (synthesis.summary, *(theme.description for theme in synthesis.themes)):
-        yield from (text[at:to] for at, to, _ in split_at(SENTENCE_END, text, 0, len(text)))
+        yield from sentences_in(text)
 
 
 def _consistency(data: Drafted) -> Verdicts:
@@ -183,26 +183,28 @@ class Criticized(Drafted):
 @register("revise.local", step="revision", version="2.0.0", label="Revising the analysis")
 def revise(data: Criticized, config: NoConfig, ctx: Context) -> Synthesis:
     """Strike the sentences at fault, and quote the document on each entity that was left out."""
-    draft, findings = data.synthesis, data.critique.findings
+    draft = data.synthesis
     if not data.critique.asks_for_rewrite:
         return draft
-    struck = [f.quote for f in findings if f.check in ("hallucination", "consistency")]
-
-    def without_faults(text: str) -> str:
-        sentences = (
-            GroundingText(text[at:to]) for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))
-        )
-        return " ".join(s.text for s in sentences if not any(quote in s for quote in struck))
-
-    ranker, summary = ClaimRanker(data.topics, data.claims), without_faults(draft.summary)
+    ranker, summary = ClaimRanker(data.topics, data.claims), _without_faults(draft.summary, data)
     for entity in data.topics.entities[:KEY_ENTITIES]:
         if not _is_named(entity, GroundingText(summary)):
             summary = f"{summary} {prose(ranker.rank_claims([entity.canonical_name], 1))}".strip()
-    themes = [
-        t.model_copy(update={"description": without_faults(t.description)}) for t in draft.themes
-    ]
     claims = {claim.id: claim for claim in data.claims}
-    return written(data, summary, themes, [claims[id] for id in draft.claim_ids])
+    return written(data, summary, _sound_themes(data), [claims[id] for id in draft.claim_ids])
+
+
+def _without_faults(text: str, data: Criticized) -> str:
+    struck = [f.quote for f in data.critique.findings if f.check in STATEMENT_CHECKS]
+    sentences = map(GroundingText, sentences_in(text))
+    return " ".join(s.text for s in sentences if not any(quote in s for quote in struck))
+
+
+def _sound_themes(data: Criticized) -> list[Theme]:
+    return [
+        theme.model_copy(update={"description": _without_faults(theme.description, data)})
+        for theme in data.synthesis.themes
+    ]
 
 
 class ProposedFinding(BaseModel):
@@ -252,7 +254,7 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[CritiqueFinding]:
     ]
 
 
-@register("revise.model", step="revision", version="2.0.0", label="Revising the analysis")
+@register("revise.model", step="revision", version="3.0.0", label="Revising the analysis")
 async def revise_with_model(data: Criticized, config: ModelConfig, ctx: Context) -> Synthesis:
     draft = data.synthesis
     if not data.critique.asks_for_rewrite:
@@ -261,7 +263,7 @@ async def revise_with_model(data: Criticized, config: ModelConfig, ctx: Context)
     facts = key_facts(data, FACTS_SHOWN)
     try:
         return await ask_for_analysis(
-            data, draft.themes, facts, ctx, draft=draft.summary, findings=findings
+            data, _sound_themes(data), facts, ctx, draft=draft.summary, findings=findings
         )
     except CallFailed as error:
         ctx.missing(f"the analysis was not revised: {error}")

@@ -1,9 +1,10 @@
 """The community summarizer and the profile generator: claims quoted, or worded by a model."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, zip_longest
 
 import numpy as np
 
@@ -32,11 +33,14 @@ from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, one_line, shortened
 
-COMMUNITY_FACTS, PROFILE_FACTS = 12, 6
-COMMUNITY_TOKENS, PROFILE_TOKENS = 200, 70
+MOST_FACTS = 12
+THEME_TOKENS, SUBTHEME_TOKENS, PROFILE_TOKENS = 240, 140, 220
 """No further fact is added to a job that has this many."""
-FACT_TOKENS, TITLE_TOKENS = 40, 14
-MOST_RELATIONS = 30
+QUOTE_TOKENS, TITLE_TOKENS = 50, 14
+SHARE, LEAST_TOKENS, RELATIONS_SHARE = 0.1, 3000, 0.2
+"""The facts for themes may come to this share of the document, and so may those for entities."""
+FEWEST_SENTENCES = 3
+"""A profile already quotes fewer in full, so no rewording would say more."""
 EMBEDDED_PHRASES = 8
 SHARED_MEANING = 0.5
 
@@ -137,13 +141,20 @@ class Topic(Profile):
 
 
 TOPICS = SmallJobs(Prompt("community_summarizer", "community_summarizer"), Topic, answer_tokens=110)
-PROFILES = SmallJobs(Prompt("profile_generator", "profile_generator"), Profile, answer_tokens=60)
+PROFILES = SmallJobs(Prompt("profile_generator", "profile_generator"), Profile, answer_tokens=90)
 
 
 def fact(claim: Claim) -> str:
-    """A claim in a line, with what its words alone may not show."""
+    """A claim's quote. One that is cut short, or leans on other sentences, follows its claim."""
+    quote, ends = claim.evidence.quote, claim.mentions
+    if estimate_tokens(quote) <= QUOTE_TOKENS and claim.origin != "resolved" and quote[0] != "|":
+        return f"“{one_line(quote)}”"
+    opens = max(min((end.start for end in ends), default=0) - claim.evidence.start, 0)
+    is_late = estimate_tokens(quote[:opens]) > QUOTE_TOKENS // 4
+    clause = opens if is_late and estimate_tokens(quote) > QUOTE_TOKENS else 0
     hedge = "" if claim.modality == "asserted" else f" ({claim.modality})"
-    return f"{shortened(claim.sentence, FACT_TOKENS)}{hedge}."
+    said, quote = shortened(claim.sentence, QUOTE_TOKENS), "…" * bool(clause) + quote[clause:]
+    return f"{said}{hedge}: “{shortened(quote, QUOTE_TOKENS)}”"
 
 
 class TopicConfig(ModelConfig, CommunitySummaryConfig):
@@ -153,52 +164,57 @@ class TopicConfig(ModelConfig, CommunitySummaryConfig):
 @register(
     "communities.model",
     step="community_summaries",
-    version="2.0.0",
+    version="3.0.0",
     label="Summarizing communities",
 )
 async def summarize_with_model(
     data: EmbeddedCommunities, config: TopicConfig, ctx: Context
 ) -> list[CommunitySummary]:
-    """A community that the model leaves out is reported, and keeps its quoted sentences."""
+    """The model writes the broadest and largest. The others keep their quoted sentences."""
     drafts: list[CommunitySummary] = await summarize.run(vars(data), config, ctx)
-    ranker = ClaimRanker(data.graph, data.claims)
-    members = {c.community_id: c.members for c in data.communities.communities}
-    facts = await asyncio.to_thread(
-        lambda: [
-            _within(COMMUNITY_TOKENS, ranker.rank_claims(members[d.community_id], COMMUNITY_FACTS))
-            for d in drafts
-        ]
-    )
-    jobs = [_job(", ".join(d.key_entities), own) for d, own in zip(drafts, facts, strict=True)]
-    names = {job: draft.community_id for job, draft in zip(jobs, drafts, strict=True)}
+    facts = await asyncio.to_thread(_theme_facts, data)
+    jobs = {
+        draft.community_id: _job(", ".join(draft.key_entities), facts[draft.community_id])
+        for draft in drafts
+        if draft.community_id in facts
+    }
+    names = {job: id for id, job in jobs.items()}
     answers = await TOPICS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     summaries = []
-    for draft, job, own in zip(drafts, jobs, facts, strict=True):
+    for draft in drafts:
         update = {}
-        if answer := answers.get(job):
+        if answer := answers.get(jobs.get(draft.community_id, "")):
             title = shortened(answer.title, TITLE_TOKENS) or draft.title
-            update = {"title": title, "summary": one_line(answer.summary), "claim_ids": _ids(own)}
+            ids = _ids(facts[draft.community_id])
+            update = {"title": title, "summary": one_line(answer.summary), "claim_ids": ids}
         summaries.append(draft.model_copy(update=update))
     return summaries
+
+
+def _theme_facts(data: Communities) -> dict[str, list[Claim]]:
+    ranker, left, facts = ClaimRanker(data.graph, data.claims), room_for(data.document), {}
+    for each in sorted(
+        data.communities.communities, key=lambda c: (bool(c.parent_id), -len(c.members))
+    ):
+        if left > 0:
+            room = SUBTHEME_TOKENS if each.parent_id else THEME_TOKENS
+            own = _within(room, ranker.rank_claims(each.members, MOST_FACTS))
+            facts[each.community_id] = own
+            left -= estimate_tokens(_job("", own))
+    return facts
 
 
 class ModelProfileConfig(ModelConfig, ProfileConfig):
     pass
 
 
-@register("profiles.model", step="profiles", version="2.0.0", label="Writing profiles")
+@register("profiles.model", step="profiles", version="3.0.0", label="Writing profiles")
 async def profile_with_model(
     data: Communities, config: ModelProfileConfig, ctx: Context
 ) -> Profiles:
-    """A relation that one sentence states keeps that sentence: no rewording would say more."""
+    """The model writes those that matter most. The others keep their quoted sentences."""
     drafts: Profiles = await profile.run(vars(data), config, ctx)
-    ranker, claims = ClaimRanker(data.graph, data.claims), {c.id: c for c in data.claims}
-    subjects: dict[str, list[Claim]] = {}
-    for entity in drafts.entities:
-        ranked = ranker.rank_claims([entity.canonical_name], PROFILE_FACTS)
-        subjects[_heading(entity)] = _within(PROFILE_TOKENS, ranked)
-    for relation in [r for r in drafts.relations if len(r.claim_ids) > 1][:MOST_RELATIONS]:
-        subjects[_heading(relation)] = [claims[id] for id in relation.claim_ids]
+    subjects = await asyncio.to_thread(_worth_writing, data, drafts)
     jobs = {_job(heading, own): heading for heading, own in subjects.items()}
     answers = await PROFILES.run(ctx, config.llm_max_tokens_per_agent, data.document.language, jobs)
     written = {
@@ -209,6 +225,40 @@ async def profile_with_model(
         entities=[p.model_copy(update=written.get(_heading(p))) for p in drafts.entities],
         relations=[p.model_copy(update=written.get(_heading(p))) for p in drafts.relations],
     )
+
+
+def room_for(document: ExtractionResult) -> float:
+    return max(SHARE * estimate_tokens(document.enriched_text), LEAST_TOKENS)
+
+
+def _worth_writing(data: Communities, drafts: Profiles) -> dict[str, list[Claim]]:
+    """By heading, the best claims of the main entities and relations."""
+    ranker, room = ClaimRanker(data.graph, data.claims), room_for(data.document)
+    names = {node.id: node.canonical_name for node in data.graph.nodes}
+    edges: dict[str, list[str]] = defaultdict(list)
+    between: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for edge in sorted(data.graph.edges, key=lambda edge: -edge.salience):
+        between[names[edge.source], edge.relation_type, names[edge.target]] += edge.claim_ids
+        edges[names[edge.source]] += edge.claim_ids[:1]
+        edges[names[edge.target]] += edge.claim_ids[:1]
+
+    def best(draft: EntityProfile | RelationProfile) -> list[Claim]:
+        """For an entity, by turns its most telling sentences and its highest ranked edges."""
+        if isinstance(draft, RelationProfile):
+            key = draft.subject, draft.predicate.removeprefix("not_"), draft.object
+            return ranker.rank_ids(between[key], MOST_FACTS)
+        telling = ranker.rank_claims([draft.canonical_name], MOST_FACTS)
+        main = (ranker.rank_ids([id], 1)[0] for id in edges[draft.canonical_name][:MOST_FACTS])
+        turns = filter(None, chain.from_iterable(zip_longest(telling, main)))
+        return list({claim.evidence.quote: claim for claim in turns}.values())
+
+    subjects = {}
+    for profiles, left in ((drafts.entities, room), (drafts.relations, RELATIONS_SHARE * room)):
+        for draft in profiles:
+            if left > 0 and len(ranked := best(draft)) >= FEWEST_SENTENCES:
+                subjects[_heading(draft)] = own = _within(PROFILE_TOKENS, ranked)
+                left -= estimate_tokens(_job(_heading(draft), own))
+    return subjects
 
 
 def _within(tokens: int, ranked: Sequence[Claim]) -> list[Claim]:

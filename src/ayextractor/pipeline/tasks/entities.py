@@ -1,16 +1,21 @@
 """The entity normalizer: which names stand for one entity."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ayextractor.config.ontology import OntologyConfig
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Claim, ExtractionResult
+from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
+from ayextractor.graph.forms import EXCLUSIVE_TYPES
 from ayextractor.graph.identity import read_identity
+from ayextractor.graph.name_words import LINKING_WORDS
+from ayextractor.graph.names import normal_words, numbers_in
 from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Names
 from ayextractor.pipeline.prompting.asking import ModelConfig
@@ -19,8 +24,9 @@ from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks.reading import Document
 
 Pair = tuple[str, str]
-MOST_PAIRS = 60
-"""A model judges the closest pairs; the rest are left to the rules."""
+MOST_PAIRS = 30
+"""A model judges the most mentioned pairs; the rest are left to the rules."""
+MOST_NAME_WORDS = 4
 USE_CHARACTERS = 50
 
 
@@ -84,7 +90,7 @@ class PairConfig(ModelConfig, EntityConfig):
     pass
 
 
-@register("entities.model", step="entities", version="2.1.0", label="Joining names")
+@register("entities.model", step="entities", version="3.0.0", label="Joining names")
 async def join_names_with_model(
     data: EntitiesInput, config: PairConfig, ctx: Context
 ) -> naming.Entities:
@@ -92,20 +98,58 @@ async def join_names_with_model(
     entities = await data.entities(config)
     similar = await similar_names(entities, config, ctx)
     same = naming.confirm_pairs(similar, entities)
-    undecided = [pair for pair in similar if pair not in same][:MOST_PAIRS]
+    alike = (tuple(map(entities.named, pair)) for pair in similar if pair not in same)
+    doubts = [*_short_and_full(entities), *((a, b) for a, b in alike if a and b)]
+    doubts.sort(key=lambda pair: -pair[0].occurrence_count * pair[1].occurrence_count)
+    distinct: dict[frozenset[str], tuple[Entity, Entity]] = {}
+    for a, b in doubts:
+        if _may_be_one(a, b):
+            distinct.setdefault(frozenset((a.id, b.id)), (a, b))
     pairs = {
-        " / ".join(_in_use(name, entities, data.document) for name in pair): pair
-        for pair in undecided
+        f"{_in_use(a, data.document)} / {_in_use(b, data.document)}": (
+            a.canonical_name,
+            b.canonical_name,
+        )
+        for a, b in islice(distinct.values(), MOST_PAIRS)
     }
     names = {job: " = ".join(pair) for job, pair in pairs.items()}
     answers = await PAIRS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
-    same += [pairs[job] for job, answer in answers.items() if answer.same]
+    confirmed = [pairs[job] for job, answer in answers.items() if answer.same]
+    # "Cratchit" may be Bob in one place and Peter in another, and must not make the two one.
+    same += {short: (short, full) for short, full in reversed(confirmed)}.values()
     return await data.entities(config, same) if same else entities
 
 
-def _in_use(name: str, entities: naming.Entities, document: ExtractionResult) -> str:
-    entity = entities.named(name)
-    assert entity
-    at = entity.offsets[0]
+def _short_and_full(entities: naming.Entities) -> Iterator[tuple[Entity, Entity]]:
+    """Such as "Cratchit" and "Bob Cratchit", or "this AD" and "the proposed AD"."""
+    items = entities.items[: naming.MAX_NAMES_TO_COMPARE]
+    short = {
+        normal_words(n): each for each in items if each.proper or each.local for n in each.names
+    }
+    for full in items:
+        words = normal_words(full.canonical_name)
+        is_owned = "'s " in full.canonical_name.replace("’", "'")
+        if len(words) <= MOST_NAME_WORDS and not is_owned and LINKING_WORDS.isdisjoint(words):
+            is_party = full.proper and full.entity_type in ("person", "organization")
+            cuts = range(1, len(words))
+            parts = [*(words[at:] for at in cuts), *(words[:at] for at in cuts if is_party)]
+            for each in filter(None, map(short.get, parts)):
+                if each is not full and (each.proper or full.proper):
+                    yield each, full
+
+
+def _may_be_one(first: Entity, second: Entity) -> bool:
+    """Whether a yes would count, and tell more than the spelling does."""
+    names = first.canonical_name, second.canonical_name
+    types = {first.entity_type, second.entity_type}
+    return (
+        numbers_in(names[0]) == numbers_in(names[1])
+        and len(types.intersection(EXCLUSIVE_TYPES)) < len(names)
+        and names[0].casefold() != names[1].casefold()
+    )
+
+
+def _in_use(entity: Entity, document: ExtractionResult) -> str:
+    name, at = entity.canonical_name, entity.offsets[0]
     use = document.enriched_text[max(at - USE_CHARACTERS, 0) : at + len(name) + USE_CHARACTERS]
     return f'{name} ({entity.entity_type}; "…{use}…")'

@@ -1,12 +1,14 @@
 """The relation normalizer: which relation of the taxonomy each verb states."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from ayextractor.config.ontology import OntologyConfig
-from ayextractor.engine.context import Context
+from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph.relations import Relations, normalize_relations, unmapped_verbs, verb_of
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELATION
+from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, shortened
@@ -15,6 +17,8 @@ from ayextractor.pipeline.tasks.reading import Document
 
 MOST_VERBS = 180
 """A model maps the commonest verbs; the rest are left to the rules."""
+NEAR_COSINE = 0.55
+"""A verb that is further from every listed one means something else, and keeps its name."""
 END_TOKENS = 5
 RELATIONS = [name for name in DEFAULT_RELATION_TAXONOMY if name != FALLBACK_RELATION]
 
@@ -49,15 +53,18 @@ class VerbConfig(ModelConfig, RelationConfig):
     pass
 
 
-@register("relations.model", step="relations", version="2.0.0", label="Naming relations")
+@register("relations.model", step="relations", version="3.0.0", label="Naming relations")
 async def name_relations_with_model(
     data: ClaimsInText, config: VerbConfig, ctx: Context
 ) -> Relations:
     examples = {
         verb_of(c): c for c in reversed(data.claims) if c.subject_entity and c.object_entity
     }
-    verbs = {}
-    for verb in unmapped_verbs(data.claims)[:MOST_VERBS]:
+    unmapped, verbs = unmapped_verbs(data.claims)[:MOST_VERBS], {}
+    is_open = config.relation_taxonomy_extensible and not config.own.relations
+    if unmapped and is_open and data.document.language == "en":
+        unmapped = await _near_the_taxonomy(unmapped, ctx)
+    for verb in unmapped:
         claim = examples[verb]
         subject, target = (shortened(end, END_TOKENS) for end in (claim.subject, claim.object))
         verbs[f"{verb}: {subject} {claim.predicate} {target}"] = verb
@@ -70,3 +77,16 @@ async def name_relations_with_model(
         if (relation := "_".join(answer.relation.lower().split())) in names
     }
     return normalize_relations(data.claims, config.relation_taxonomy_extensible, known, config.own)
+
+
+async def _near_the_taxonomy(verbs: list[str], ctx: Context) -> list[str]:
+    listed = [v for r in DEFAULT_RELATION_TAXONOMY.values() for v in (*r.forms, *r.inverse_forms)]
+
+    async def near(embed: Embed) -> list[str]:
+        cosines = await embed(verbs) @ (await embed(listed)).T
+        return list(compress(verbs, cosines.max(axis=1) >= NEAR_COSINE))
+
+    try:
+        return list(await compare_meanings(ctx, {"verbs": verbs, "listed": listed}, near))
+    except EffectFailed:
+        return verbs

@@ -1,6 +1,7 @@
 """The summarizer and the densifier: the document's own sentences, or a model's merged notes."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -14,20 +15,22 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
-from ayextractor.models.llm.gateway import CallFailed, Request
-from ayextractor.nlp.grounding import GroundingText
+from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
-from ayextractor.pipeline.prompting.asking import ModelConfig, ask, in_parts
-from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts, whereabouts
-from ayextractor.pipeline.prompting.notes import LoopConfig, NoteReply, take_notes
-from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
+from ayextractor.pipeline.prompting.asking import ModelConfig, Text, ask, in_parts
+from ayextractor.pipeline.prompting.chunk_reader import SUMMARY_WORDS, LoopConfig
+from ayextractor.pipeline.prompting.lines import PromptLine, excerpts, sentences_in
+from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.aspects import aspect_notes
 from ayextractor.pipeline.tasks.claims import Edited
-from ayextractor.pipeline.tasks.key_sentences import LONGEST_NOTE_TOKENS, score_sentences
-from ayextractor.pipeline.tasks.reading import Document
-from ayextractor.pipeline.tasks.text import Embedded
-from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
+from ayextractor.pipeline.tasks.key_sentences import (
+    LONGEST_NOTE_TOKENS,
+    TRACKED_ENTITIES,
+    score_sentences,
+)
+from ayextractor.pipeline.tasks.text import Chunked, Embedded
+from ayextractor.readers.chunking.cuts import cut
 
 SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS, ABSTRACT_TOKENS = 120, 400, 170, 300
 REPEATED_SHARE = 0.5
@@ -39,9 +42,9 @@ SAME_ENTITIES, SAME_PLACE = 0.3, 0.1
 NEAR_SHARE = 0.1
 TRADE = 0.8
 """A round may give up this much of a sentence's weight for one with a missing entity."""
-NOTES = Prompt("summarizer", "chunk_notes")
-MERGE = Prompt("summarizer", "summarizer")
-DENSITY = Prompt("densifier", "densifier")
+MERGE = Prompt("summarizer", "summarizer", {"words": str(SUMMARY_WORDS)})
+DENSITY = Prompt("densifier", "densifier", {"words": str(SUMMARY_WORDS)})
+MAIN_ENTITIES, ENTITIES_A_ROUND, SOURCE_TOKENS = 12, 4, 50
 FOLD_TOKENS = 6000
 
 
@@ -182,53 +185,40 @@ def _joined(notes: Iterable[Note]) -> str:
     return " ".join(note.text for note in notes)
 
 
-class Merged(NoteReply):
+class Merged(BaseModel):
+    summary: Text
     key_points: list[str] = []
-    entities: list[str] = []
 
 
-@register("summarize.model", step="summary", version="1.0.0", label="Summarizing")
+@register("summarize.model", step="summary", version="2.0.0", label="Summarizing")
 async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -> Summary:
     """The decontextualizer's notes serve if the same model took them, which saves a reading."""
-    document = data.document
-
-    async def read(excerpt: ChunkLines, lines: Sequence[PromptLine], so_far: str) -> str:
-        request = note_request(document, excerpt.chunk.id, lines, so_far)
-        return (await ask(ctx, request, NoteReply)).summary
-
-    notes = data.edits.notes
+    document, notes = data.document, data.edits.notes
     if data.edits.notes_route != config.route:
-        notes = await take_notes(
-            excerpts(data.document, data.chunks, data.edits.edits), read, config, ctx
-        )
+        chunks = excerpts(document, data.chunks)
+        read = await config.note_taker(document, "summarizer", len(chunks)).read(chunks, ctx)
+        notes = [reading.note for reading in read.answers]
     if not notes:
         return Summary()
+    texts, so_far = [note.text for note in notes], dict(_so_far(notes))
     if config.context_loop == "sequential":
-        text = notes[-1].text
-        points = [text[at:to] for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))]
-        so_far = {note.chunk_id: note.text for note in notes}
-        return Summary(text=text, key_points=points, notes=notes, so_far=so_far)
-    merged = await _folded(document, [note.text for note in notes], ctx)
-    said = GroundingText(" ".join(note.text for note in notes))
-    names = [name for name in dict.fromkeys(map(one_line, merged.entities)) if name in said]
+        texts, so_far = texts[-1:], {note.chunk_id: note.text for note in notes}
+    merged = Merged(summary=" ".join(texts))
+    if len(texts) > 1 and len(merged.summary.split()) > SUMMARY_WORDS:
+        merged = await _folded(document, texts, ctx)
+    weights: defaultdict[str, float] = defaultdict(float)
+    for note in notes:
+        for rank, name in enumerate(note.entities, 1):
+            weights[name] += 1 / rank
+    main = sorted(weights, key=lambda name: -weights[name])[:TRACKED_ENTITIES]
+    points = [one_line(point) for point in merged.key_points if point.strip()]
     return Summary(
         text=merged.summary,
-        key_points=[one_line(point) for point in merged.key_points if point.strip()],
+        key_points=points or sentences_in(merged.summary),
         notes=notes,
-        so_far=dict(_so_far(notes)),
-        entities={name: round(1 - rank / len(names), 4) for rank, name in enumerate(names)},
-    )
-
-
-def note_request(
-    document: ExtractionResult, label: str, lines: Sequence[PromptLine], so_far: str
-) -> Request:
-    return NOTES.request(
-        document.language,
-        label,
-        place=whereabouts(document, lines[0].start),
-        summary_so_far=so_far,
-        sentences=numbered(line.shown.source.text for line in lines),
+        so_far=so_far,
+        entities={name: round(weights[name] / weights[main[0]], 4) for name in main},
+        route=config.route,
     )
 
 
@@ -273,12 +263,11 @@ def _so_far(notes: Sequence[Note]) -> Iterator[tuple[str, str]]:
 
 
 class Denser(BaseModel):
-    missing_entities: list[str] = []
     summary: str
 
 
 @dataclass(frozen=True)
-class SummarizedDocument(Summarized, Document):
+class SummarizedDocument(Summarized, Chunked):
     pass
 
 
@@ -286,29 +275,52 @@ class DensityRounds(ModelConfig, DensityConfig):
     pass
 
 
-@register("densify.model", step="dense_summary", version="1.0.0", label="Condensing the summary")
+@register("densify.model", step="dense_summary", version="2.0.0", label="Condensing the summary")
 async def densify_with_model(
     data: SummarizedDocument, config: DensityRounds, ctx: Context
 ) -> DenseSummary:
-    """Chain of Density. It ends early once a round finds nothing of the source to add."""
-    summary = data.summary
-    points = [point for point in summary.key_points if point not in summary.text]
-    source = GroundingText(one_line(" ".join([summary.text, *points])))
-    names, text = list(summary.entities), ""
-    for number in range(1, config.density_iterations + 1 if source.text else 0):
+    """Chain of Density. A round offers main entities that the summary lacks, in their sentences.
+
+    It ends once none is missing, or the model finds that those offered do not matter.
+    """
+    text, waiting = data.summary.text, list(data.summary.entities)[:MAIN_ENTITIES]
+    if is_from_the_whole_text(data.summary, config.route):
+        waiting = []
+    lines = [line for each in excerpts(data.document, data.chunks) for line in each.lines]
+    for number in range(1, config.density_iterations + 1):
+        waiting = [name for name in waiting if not mentions(text, name)]
+        offered, waiting = waiting[:ENTITIES_A_ROUND], waiting[ENTITIES_A_ROUND:]
+        if not offered:
+            break
         request = DENSITY.request(
-            data.document.language, f"round {number}", source=source.text, current_summary=text
+            data.document.language,
+            f"round {number}",
+            current_summary=text,
+            entities=numbered(f"{name}: {_sentences_on(name, lines)}" for name in offered),
         )
         try:
-            reply = await ask(ctx, request, Denser)
+            denser = one_line((await ask(ctx, request, Denser)).summary)
         except CallFailed as error:
             ctx.missing(f"round {number} of {config.density_iterations} was lost: {error}")
             break
-        known = GroundingText(text)
-        added = [one_line(n) for n in reply.missing_entities if n in source and n not in known]
-        if text and not added:
+        if not any(mentions(denser, name) for name in offered):
             break
-        names += added
-        text = one_line(reply.summary) or text
-    final = GroundingText(text or summary.text)
-    return dense_summary(final.text, [name for name in dict.fromkeys(names) if name in final])
+        text = denser
+    return dense_summary(text, [name for name in data.summary.entities if mentions(text, name)])
+
+
+def is_from_the_whole_text(summary: Summary, route: str) -> bool:
+    """Then that model had more before it than any later call could give it."""
+    return summary.route == route and len(summary.notes) == 1
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether a text holds a name, or at least its last word, as with a surname."""
+    return name.casefold().split()[-1] in text.casefold()
+
+
+def _sentences_on(name: str, lines: Sequence[PromptLine]) -> str:
+    """The first two that name it, if possible whole and of the running text."""
+    own = [line for line in lines if name.casefold() in line.original.casefold()]
+    own.sort(key=lambda x: not x.block.is_prose or estimate_tokens(x.original) > SOURCE_TOKENS)
+    return " … ".join(shortened(line.original, SOURCE_TOKENS) for line in own[:2])

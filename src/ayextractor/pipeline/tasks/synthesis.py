@@ -24,12 +24,11 @@ from ayextractor.graph.digests.theme_names import name_words, unshouted
 from ayextractor.graph.entities import Entities
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
-from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, ask
-from ayextractor.pipeline.prompting.notes import NoteReply
+from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, Text, ask
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
 from ayextractor.pipeline.tasks.outline import outline
-from ayextractor.pipeline.tasks.summary import choose
+from ayextractor.pipeline.tasks.summary import choose, is_from_the_whole_text
 
 QUOTED_TOKENS = 90
 """Of the document's own sentences, after an outline."""
@@ -41,8 +40,8 @@ HEADINGS = {
     "fr": ("Résumé", "Thèmes", "Arguments principaux", "Entités principales", "Faits marquants"),
 }
 PROMPT = Prompt("synthesizer", "synthesizer")
-FACTS_SHOWN = 30
-THEME_TOKENS = 80
+FACTS_SHOWN = 24
+THEME_TOKENS = 60
 MOST_OWN_THEMES = 5
 
 
@@ -171,15 +170,16 @@ class ProposedTheme(BaseModel):
     description: str = ""
 
 
-class Analysis(NoteReply):
+class Analysis(BaseModel):
+    summary: Text
     themes: list[ProposedTheme] = []
     key_facts: Numbers = []
 
 
-@register("synthesize.model", step="synthesis", version="2.0.0", label="Writing the analysis")
+@register("synthesize.model", step="synthesis", version="3.0.0", label="Writing the analysis")
 async def synthesize_with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
     themes, facts = themes_of(data.topics), key_facts(data, FACTS_SHOWN)
-    if facts or data.summary.text:
+    if (facts or data.summary.text) and not is_from_the_whole_text(data.summary, config.route):
         try:
             return await ask_for_analysis(data, themes, facts, ctx)
         except CallFailed as error:
@@ -210,30 +210,18 @@ async def ask_for_analysis(
             ctx.warn("the synthesizer's model had room for only the weightiest facts and themes")
             continue
         chosen = [facts[n - 1] for n in dict.fromkeys(reply.key_facts) if 1 <= n <= len(facts)]
-        themes = _themes(themes, reply.themes)
+        themes = themes or _own_themes(reply.themes)
         return written(data, reply.summary, themes, (chosen or facts)[:KEY_FACTS])
 
 
-def _themes(found: list[Theme], proposed: Sequence[ProposedTheme]) -> list[Theme]:
+def _own_themes(proposed: Sequence[ProposedTheme]) -> list[Theme]:
     """The graph's topics are the themes. The model names its own only if there are none."""
-    described = {
-        one_line(theme.name): one_line(theme.description)
-        for theme in proposed
-        if theme.name.strip()
-    }
-    if not found:
-        return [
-            Theme(
-                name=shortened(name, TITLE_TOKENS),
-                description=text,
-                relevance_score=round(1 / rank, 3),
-            )
-            for rank, (name, text) in enumerate(list(described.items())[:MOST_OWN_THEMES], 1)
-        ]
-    texts = {name.casefold(): text for name, text in described.items() if text}
+    named = [theme for theme in proposed if theme.name.strip()][:MOST_OWN_THEMES]
     return [
-        theme.model_copy(
-            update={"description": texts.get(theme.name.casefold(), theme.description)}
+        Theme(
+            name=shortened(theme.name, TITLE_TOKENS),
+            description=one_line(theme.description),
+            relevance_score=round(1 / rank, 3),
         )
-        for theme in found
+        for rank, theme in enumerate(named, 1)
     ]
