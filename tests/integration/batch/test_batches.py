@@ -21,9 +21,9 @@ from tests.standins.server import StandIn
 FIRMS = ("Norvane", "Brandt", "Calder", "Dunmore", "Eskdale", "Farrow")
 CONCURRENCY = 2
 PRICE = {"model": "gpt-4o-mini", "input_price_per_1m": 0}
-OUTPUT_USD = 0.001
+OUTPUT_USD = 0.0025
 """For each token, of which a reply may have `MAX_TOKENS`."""
-MAX_TOKENS = 1000
+MAX_TOKENS = 400
 BUDGET = 2.5
 
 

@@ -72,6 +72,10 @@ async def ask(ctx: Context, request: Request, returns: type[Reply]) -> Reply:
     return await gateway.ask(ctx, request, returns)
 
 
+def is_briefed() -> bool:
+    return _briefing.get() is not None
+
+
 @contextmanager
 def briefed(briefing: Briefing | None) -> Iterator[None]:
     """Add what the library knows to each question that is asked in this block."""

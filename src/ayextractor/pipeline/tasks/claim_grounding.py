@@ -21,6 +21,7 @@ MOST_PLACES = 6
 LONGEST_LINK = 6
 """In words: up to this, the text from the subject to the verb serves as a negated predicate."""
 _OTHER_MEMBERS = r"(?:(?:,| and| or| et| ou) [^\W\d]+){1,3} "
+_NO_DENIAL = re.compile(r"but not limited to|without limitation", re.IGNORECASE)
 _QUOTATION_MARK = re.compile('["“”]')
 _MODALITIES: dict[str, Modality] = {name: name for name in get_args(Modality)}
 _MODALITIES["proposed"] = "possible"
@@ -131,7 +132,8 @@ class _Quote:
         self._lines, self._own_names = lines, own
         self._language = language if lines[0].block.language == "und" else lines[0].block.language
         self._origins = [0, *accumulate(len(line.original) + 1 for line in lines)]
-        self._text = " ".join(line.original for line in lines)
+        text = " ".join(line.original for line in lines)
+        self._text = _NO_DENIAL.sub(lambda idiom: " " * len(idiom[0]), text)
         added = [edit.replacement for line in lines for edit in line.edits]
         self._known = " ; ".join([self._text, *added, *own])
 
@@ -244,8 +246,7 @@ class _Quote:
         negators = NEGATORS.get(self._language)
         if negators is None:
             return claim.negated, predicate
-        # "including but not limited to" denies nothing.
-        says_so = bool(negators.first_in(predicate.partition("but ")[0])) or any(
+        says_so = bool(negators.first_in(_NO_DENIAL.sub("", predicate))) or any(
             map(negators.opens, (claim.subject, claim.object))
         )
         if not (claim.negated or says_so):

@@ -24,7 +24,7 @@ from ayextractor.graph.digests.theme_names import name_words, unshouted
 from ayextractor.graph.entities import Entities
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
-from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, Text, ask
+from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, Text, ask, is_briefed
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
 from ayextractor.pipeline.tasks.outline import outline
@@ -179,7 +179,8 @@ class Analysis(BaseModel):
 @register("synthesize.model", step="synthesis", version="3.0.0", label="Writing the analysis")
 async def synthesize_with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
     themes, facts = themes_of(data.topics), key_facts(data, FACTS_SHOWN)
-    if (facts or data.summary.text) and not is_from_the_whole_text(data.summary, config.route):
+    can_add = is_briefed() or not is_from_the_whole_text(data.summary, config.route)
+    if (facts or data.summary.text) and can_add:
         try:
             return await ask_for_analysis(data, themes, facts, ctx)
         except CallFailed as error:
