@@ -107,4 +107,4 @@ def test_only_the_chosen_agents_are_told_what_the_library_knows(minutes):
         if "Ingrid Halvorsen" in call.prompt.system + call.prompt.user
     }
     assert len(told) == 1
-    assert len({call.prompt.schema["title"] for call in server.calls}) > 3
+    assert {call.prompt.schema["title"] for call in server.calls} >= {"Claims", "TopicList", *told}
