@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from ayextractor.config.llm import LLMSettings
 from ayextractor.core.errors import RunStopped
 from ayextractor.models.llm.gateway import TooLong
-from ayextractor.models.llm.health import check_route
+from ayextractor.models.llm.health import chat_models, check_route, try_route
 from ayextractor.models.llm.routing import default_route
 from tests.standins.runs import open_run
 
@@ -47,6 +47,23 @@ async def test_a_prompt_beyond_the_context_is_too_long(local_server, tmp_path):
 async def test_the_health_check_passes(local_server):
     settings = LLMSettings(**local_server.settings())
     assert await check_route(default_route(settings), settings) is None
+
+
+async def test_setup_finds_the_model_and_its_trial_passes(local_server):
+    settings = LLMSettings(**local_server.settings())
+    (name,) = await chat_models(local_server.provider, settings)
+    assert name.startswith("smollm2")
+    await try_route(default_route(settings), settings)
+
+
+async def test_ollamas_openai_endpoint_serves_a_model_that_takes_no_effort(ollama_server, tmp_path):
+    compatible = {
+        "llm_default_provider": "openai",
+        "openai_base_url": f"{ollama_server.base_url}/v1",
+    }
+    async with open_run(tmp_path, ollama_server.settings(**compatible)) as run:
+        await run.ask("A seal was seen.", Sighting, max_tokens=64)
+    assert [record.status for record in run.records] == ["success"]
 
 
 async def test_a_model_that_is_not_pulled_stops_the_run(ollama_server, tmp_path):
