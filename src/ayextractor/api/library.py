@@ -39,7 +39,7 @@ from ayextractor.library import corrections, curation, index
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.consolidation.csv_export import csv_tables
 from ayextractor.library.consolidation.dossier import Dossier, dossier_of
-from ayextractor.library.consolidation.node_link import as_graph
+from ayextractor.library.consolidation.node_link import as_rows
 from ayextractor.library.consolidation.reports import ConsolidationReport
 from ayextractor.library.containers import find_contents
 from ayextractor.library.contribution import DocumentRecord
@@ -286,9 +286,9 @@ class Library:
         self._mirror()
 
     def graph(self, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
-        """The corpus graph as it is now, shaped like a document's."""
-        corpus = orchestrator.consolidated(self._heal(), self.settings)
-        return as_graph(corpus, hide_pruned=hide_pruned)
+        """The corpus graph as it is now, shaped like a document's. It is all in memory."""
+        with orchestrator.consolidated(self._heal(), self.settings) as graph:
+            return as_rows(graph, hide_pruned=hide_pruned).to_networkx()
 
     def export(self, to: FilePath, format: str | None = None, *, hide_pruned: bool = False) -> Path:
         """Write the corpus graph. The format is that of the file's extension unless given.
@@ -300,10 +300,9 @@ class Library:
         if format == "csv":
             return self._export_tables(path, hide_pruned)
         load_plugins(self.settings.plugins_dir)
-        write_where_asked(
-            path,
-            exporter_named(format, besides=["csv"]).render(self.graph(hide_pruned=hide_pruned)),
-        )
+        exporter = exporter_named(format, besides=["csv"])
+        with orchestrator.consolidated(self._heal(), self.settings) as graph:
+            write_where_asked(path, exporter.stream(as_rows(graph, hide_pruned=hide_pruned)))
         return path
 
     def contradictions(
@@ -345,9 +344,9 @@ class Library:
                 "a CSV export is two files, entities.csv and claims.csv",
                 fix=f"name a folder for them: --format csv --to {folder.with_suffix('')}",
             )
-        corpus = orchestrator.consolidated(self._heal(), self.settings)
-        for name, content in csv_tables(corpus, hide_pruned=hide_pruned).items():
-            write_where_asked(folder / name, content)
+        with orchestrator.consolidated(self._heal(), self.settings) as graph:
+            for name, content in csv_tables(graph, hide_pruned=hide_pruned).items():
+                write_where_asked(folder / name, content)
         return folder
 
     def _mirror(self) -> None:

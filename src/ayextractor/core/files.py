@@ -8,13 +8,14 @@ import os
 import stat
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from ayextractor.core.errors import CannotWrite
 
+Content = bytes | str | Iterator[bytes]
 FILE_MODE, FOLDER_MODE = 0o600, 0o700
 OTHERS = stat.S_IRWXG | stat.S_IRWXO
 REPLACE_TRIES = 40
@@ -50,14 +51,15 @@ def make_private(path: Path) -> None:
                 raise
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
+def write_atomically(path: Path, content: Content) -> None:
     """Text is written as UTF-8 with its line ends untouched, on every system."""
     draft = draft_beside(path)
     with writing(path):
         make_folder(path.parent)
         try:
             draft.touch(FILE_MODE, exist_ok=False)
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            with draft.open("wb") as file:
+                file.writelines(_pieces(content))
             _replace(path, draft)
         finally:
             with suppress(OSError):
@@ -74,13 +76,19 @@ def _replace(path: Path, draft: Path) -> None:
     draft.replace(path)
 
 
-def write_where_asked(path: Path, content: bytes | str) -> None:
+def write_where_asked(path: Path, content: Content) -> None:
     """Write to a path that a user named, which may be a link, a pipe or a device."""
     if not path.is_symlink() and (path.is_file() or not path.exists()):
         write_atomically(path, content)
         return
     with writing(path), open(path, "wb", opener=private) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+        file.writelines(_pieces(content))
+
+
+def _pieces(content: Content) -> Iterable[bytes]:
+    if isinstance(content, str):
+        return [content.encode()]
+    return [content] if isinstance(content, bytes) else content
 
 
 def draft_beside(path: Path) -> Path:

@@ -4,40 +4,54 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-import networkx as nx
-
+from ayextractor.core.iteration import batches
 from ayextractor.graph import property_graph
-from ayextractor.graph.property_graph import CONSTRAINT, Properties, encoded, identifier
+from ayextractor.graph.property_graph import (
+    CONSTRAINT,
+    ENCODED,
+    GraphRows,
+    Properties,
+    encoded,
+    identifier,
+    json_pieces,
+)
 
 ROWS = 200
 """In one statement."""
+GROUPED_AT_ONCE = 2000
 ESCAPED = re.compile(r"[\\'\x00-\x1f\x7f\x85\u2028\u2029]")
 PLAIN_KEY = re.compile(r"[^`\\\x00-\x1f]+")
 
 
-def cypher_script(graph: "nx.MultiDiGraph[str]", about: Properties) -> str:
+def cypher_script(graph: GraphRows) -> Iterator[str]:
     """One statement a line."""
-    statements = [CONSTRAINT, f"MERGE (g:AyextractorGraph) SET g = {_literal(encoded(about))}"]
+    yield f"{CONSTRAINT};\nMERGE (g:AyextractorGraph) SET g = {{"
+    about = graph.about()
+    long = {name: value for name, value in about.items() if isinstance(value, Iterator)}
+    for name, value in long.items():
+        yield f"{_key(name)}: '"
+        yield from (_literal(piece)[1:-1] for piece in json_pieces(value))
+        yield "', "
+    rest = encoded({name: value for name, value in about.items() if name not in long})
+    nested = sorted([*long, *rest.get(ENCODED, ())])
+    yield f"{_literal(rest | ({ENCODED: nested} if nested else {}))[1:]};\n"
     for label, rows in _grouped(property_graph.nodes_of(graph), "label"):
-        statements.append(
-            f"UNWIND {rows} AS row MERGE (n:Ayextractor:{label} {{id: row.id}}) SET n = row"
-        )
+        yield f"UNWIND {rows} AS row MERGE (n:Ayextractor:{label} {{id: row.id}}) SET n = row;\n"
     for relation, rows in _grouped(property_graph.edges_of(graph), "relation_type"):
-        statements.append(
+        yield (
             f"UNWIND {rows} AS row MATCH (a:Ayextractor {{id: row.source}})"
             " MATCH (b:Ayextractor {id: row.target})"
-            f" MERGE (a)-[r:{relation} {{id: row.id}}]->(b) SET r = row"
+            f" MERGE (a)-[r:{relation} {{id: row.id}}]->(b) SET r = row;\n"
         )
-    return "".join(f"{statement};\n" for statement in statements)
 
 
 def _grouped(items: Iterable[Properties], name: str) -> Iterator[tuple[str, str]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[identifier(item[name])].append(encoded(item))
-    for kind, group in groups.items():
-        for at in range(0, len(group), ROWS):
-            yield kind, _literal(group[at : at + ROWS])
+    for some in batches(map(encoded, items), GROUPED_AT_ONCE):
+        groups = defaultdict(list)
+        for item in some:
+            groups[identifier(item[name])].append(item)
+        for kind, group in groups.items():
+            yield from ((kind, _literal(rows)) for rows in batches(group, ROWS))
 
 
 def _literal(value: object) -> str:

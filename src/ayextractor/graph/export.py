@@ -1,14 +1,12 @@
 """The graph as it is written to files."""
 
 import asyncio
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
-
-import networkx as nx
+from typing import TYPE_CHECKING, Any
 
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
@@ -16,7 +14,11 @@ from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.models.graph import Graph
 from ayextractor.engine import registry
 from ayextractor.graph.cypher import cypher_script
+from ayextractor.graph.property_graph import GraphRows, json_pieces
 from ayextractor.graph.xml_formats import gexf, graphml
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 # Attributes that few nodes have are written only where they say something.
 _SPARSE = ("value", "temporal_scope", "description", "footnotes", "in_index")
@@ -71,51 +73,41 @@ class BaseGraphExporter(ABC):
     @abstractmethod
     def render(self, graph: "nx.MultiDiGraph[str]") -> bytes: ...
 
+    def stream(self, graph: GraphRows) -> Iterator[bytes]:
+        """The file of a library's graph, piece by piece. This one holds all of it in memory."""
+        yield self.render(graph.to_networkx())
+
     async def export(self, graph: "nx.MultiDiGraph[str]", output_path: str) -> str:
         """Write the graph to a file, and return the file's path."""
         await asyncio.to_thread(write_where_asked, Path(output_path), self.render(graph))
         return output_path
 
 
-class JsonExporter(BaseGraphExporter):
-    """NetworkX node-link data."""
+@dataclass(frozen=True)
+class _Streaming(BaseGraphExporter):
+    name: str
+    pieces: Callable[[GraphRows], Iterator[str]]
 
-    format_name = "json"
-
-    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
-        data = nx.node_link_data(graph, edges="edges") | {"graph": _about(graph)}
-        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-        return text.encode(errors="backslashreplace")
-
-
-class GraphMLExporter(BaseGraphExporter):
-    format_name = "graphml"
+    @property
+    def format_name(self) -> str:
+        return self.name
 
     def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
-        return "\n".join(graphml(graph, _about(graph))).encode()
+        return b"".join(self.stream(GraphRows.of(graph)))
+
+    def stream(self, graph: GraphRows) -> Iterator[bytes]:
+        marked = replace(graph, about=lambda: {"format_version": FORMAT_VERSION, **graph.about()})
+        return (piece.encode(errors="backslashreplace") for piece in self.pieces(marked))
 
 
-class GexfExporter(BaseGraphExporter):
-    format_name = "gexf"
-
-    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
-        return "\n".join(gexf(graph, _about(graph))).encode()
+def _node_link(graph: GraphRows) -> Iterator[str]:
+    rows = {"graph": graph.about(), "nodes": iter(graph.nodes()), "edges": iter(graph.edges())}
+    return json_pieces({"directed": True, "multigraph": True, **rows})
 
 
-class CypherExporter(BaseGraphExporter):
-    format_name = "cypher"
-
-    def render(self, graph: "nx.MultiDiGraph[str]") -> bytes:
-        return cypher_script(graph, _about(graph)).encode(errors="backslashreplace")
-
-
-def _about(graph: "nx.MultiDiGraph[str]") -> dict[str, Any]:
-    return {"format_version": FORMAT_VERSION, **graph.graph}
-
-
+_FORMATS = {"json": _node_link, "graphml": graphml, "gexf": gexf, "cypher": cypher_script}
 EXPORTERS: dict[str, BaseGraphExporter] = {
-    exporter.format_name: exporter
-    for exporter in (JsonExporter(), GraphMLExporter(), GexfExporter(), CypherExporter())
+    name: _Streaming(name, _FORMATS[name]) for name in _FORMATS
 }
 
 

@@ -1,16 +1,14 @@
 """GraphML and GEXF. They hold only scalars: the rest becomes JSON, and nulls are left out."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import networkx as nx
-
-from ayextractor.graph.property_graph import Properties, type_of
+from ayextractor.graph.property_graph import GraphRows, Properties, as_json, json_pieces, type_of
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+ENDS = ("source", "target", "key")
 NOT_IN_XML = "\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
 ILLEGAL = re.compile(f"[{NOT_IN_XML}]")
 SPECIAL = re.compile(f'[&<>"\t\n\r{NOT_IN_XML}]')
@@ -26,72 +24,77 @@ class _Column(NamedTuple):
     is_json: bool
 
 
-def graphml(graph: "nx.MultiDiGraph[str]", about: Properties) -> Iterator[str]:
-    """The file's lines."""
-    # Gephi and yEd show `label` as the node's caption.
-    nodes = {key: {"label": data["canonical_name"], **data} for key, data in graph.nodes.items()}
-    tables = {
-        "graph": _columns("g", [about]),
-        "node": _columns("n", nodes.values()),
-        "edge": _columns("e", graph.edges.values()),
-    }
+def graphml(graph: GraphRows) -> Iterator[str]:
+    def nodes() -> Iterator[Properties]:
+        """Gephi and yEd show `label` as the node's caption."""
+        return ({"label": node["canonical_name"], **node} for node in graph.nodes())
 
     def data(kind: str, properties: Properties) -> str:
         cells = _cells(tables[kind], properties)
-        return "".join(f'<data key="{key}">{text}</data>' for key, text in cells)
+        return "".join(f'<data key="{key}">{_content(text)}</data>' for key, text in cells)
 
-    yield DECLARATION
-    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    tables = {
+        "graph": _columns("g", [graph.about()]),
+        "node": _columns("n", nodes(), "id"),
+        "edge": _columns("e", graph.edges(), *ENDS),
+    }
+    yield f'{DECLARATION}\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for kind, columns in tables.items():
         for name, (key, type, _) in columns.items():
-            yield f'<key id="{key}" for="{kind}" attr.name="{_text(name)}" attr.type="{type}"/>'
-    yield f'<graph edgedefault="directed">{data("graph", about)}'
-    for key, node in nodes.items():
-        yield f'<node id="{_text(key)}">{data("node", node)}</node>'
-    for ends, edge in graph.edges.items():
-        yield f"<edge {_place(ends)}>{data('edge', edge)}</edge>"
-    yield "</graph></graphml>"
+            yield f'<key id="{key}" for="{kind}" attr.name="{_text(name)}" attr.type="{type}"/>\n'
+    yield '<graph edgedefault="directed">'
+    for name, value in graph.about().items():
+        if isinstance(value, Iterator):
+            yield f'<data key="{tables["graph"][name].id}">'
+            yield from map(_json_text, json_pieces(value))
+            yield "</data>"
+        else:
+            yield data("graph", {name: value})
+    for node in nodes():
+        yield f'\n<node id="{_text(node["id"])}">{data("node", node)}</node>'
+    for edge in graph.edges():
+        yield f"\n<edge {_place(edge)}>{data('edge', edge)}</edge>"
+    yield "\n</graph></graphml>"
 
 
-def gexf(graph: "nx.MultiDiGraph[str]", about: Properties) -> Iterator[str]:
-    """The file's lines. A GEXF graph has no attributes, so they are its description."""
-    tables = {
-        "node": _columns("n", graph.nodes.values()),
-        "edge": _columns("e", graph.edges.values()),
-    }
+def gexf(graph: GraphRows) -> Iterator[str]:
+    """A GEXF graph has no attributes, so they are its description."""
 
     def values(kind: str, properties: Properties) -> str:
         cells = _cells(tables[kind], properties)
         listed = "".join(f'<attvalue for="{key}" value="{text}"/>' for key, text in cells)
         return f"<attvalues>{listed}</attvalues>"
 
-    yield DECLARATION
-    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
-    description = f"<description>{_text(_json(about))}</description>"
-    yield f"<meta><creator>ayExtractor</creator>{description}</meta>"
-    yield '<graph defaultedgetype="directed" mode="static">'
+    tables = {
+        "node": _columns("n", graph.nodes(), "id"),
+        "edge": _columns("e", graph.edges(), *ENDS),
+    }
+    yield f'{DECLARATION}\n<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
+    yield "<meta><creator>ayExtractor</creator><description>"
+    yield from map(_json_text, json_pieces(graph.about()))
+    yield '</description></meta>\n<graph defaultedgetype="directed" mode="static">\n'
     for kind, columns in tables.items():
-        yield f'<attributes class="{kind}" mode="static">'
+        yield f'<attributes class="{kind}" mode="static">\n'
         for name, (key, type, _) in columns.items():
-            yield f'<attribute id="{key}" title="{_text(name)}" type="{type}"/>'
-        yield "</attributes>"
-    yield "<nodes>"
-    for key, node in graph.nodes.items():
+            yield f'<attribute id="{key}" title="{_text(name)}" type="{type}"/>\n'
+        yield "</attributes>\n"
+    yield "<nodes>\n"
+    for node in graph.nodes():
         label = _text(node["canonical_name"])
-        yield f'<node id="{_text(key)}" label="{label}">{values("node", node)}</node>'
-    yield "</nodes><edges>"
-    for ends, edge in graph.edges.items():
+        yield f'<node id="{_text(node["id"])}" label="{label}">{values("node", node)}</node>\n'
+    yield "</nodes><edges>\n"
+    for edge in graph.edges():
         # Gephi merges the edges between two nodes unless their kinds differ.
         label = _text(type_of(edge))
-        yield f'<edge {_place(ends)} label="{label}" kind="{label}">{values("edge", edge)}</edge>'
+        yield f'<edge {_place(edge)} label="{label}" kind="{label}">{values("edge", edge)}</edge>\n'
     yield "</edges></graph></gexf>"
 
 
-def _columns(prefix: str, items: Iterable[Properties]) -> dict[str, _Column]:
+def _columns(prefix: str, items: Iterable[Properties], *without: str) -> dict[str, _Column]:
     kinds = defaultdict(set)
     for item in items:
         for name, value in item.items():
-            if value is not None:
+            if value is not None and name not in without:
                 kinds[name].add(type(value))
     columns = {}
     for number, (name, found) in enumerate(kinds.items()):
@@ -106,19 +109,22 @@ def _columns(prefix: str, items: Iterable[Properties]) -> dict[str, _Column]:
 
 def _cells(columns: dict[str, _Column], properties: Properties) -> Iterator[tuple[str, str]]:
     for name, value in properties.items():
-        if value is not None:
-            column = columns[name]
-            yield column.id, _text(_json(value) if column.is_json else value)
+        if value is not None and (column := columns.get(name)):
+            yield column.id, _json_text(as_json(value)) if column.is_json else _text(value)
 
 
-def _place(edge: tuple[str, str, Any]) -> str:
-    source, target, key = (_text(str(part)) for part in edge)
+def _place(edge: Properties) -> str:
+    source, target, key = (_text(str(edge[name])) for name in ENDS)
     return f'id="{key}" source="{source}" target="{target}"'
 
 
-def _json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return ILLEGAL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+def _json_text(text: str) -> str:
+    return _text(ILLEGAL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+
+
+def _content(escaped: str) -> str:
+    """Only an attribute needs its quotes escaped."""
+    return escaped.replace("&quot;", '"')
 
 
 def _text(text: str) -> str:

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models import CitedClaim, Claim, Mention, Section
+from ayextractor.core.models import CitedClaim, Claim, Section
 from ayextractor.core.models.documents import section_position
 from ayextractor.core.models.graph import (
     ENTITY_LAYER,
@@ -21,16 +20,18 @@ from ayextractor.core.models.graph import (
 )
 from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
 from ayextractor.graph.literals import state_relation, value_name
+from ayextractor.library.corpus_reader import IndexedClaim
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.run_reader import RunReader
 
 STEADY_TYPE_MENTIONS = 2
+DIGEST_DIGITS = 12
 MEMBER_FIELDS = """id canonical_name aliases entity_type proper local is_document born
     occurrence_count confidence salience claim_ids""".split()
 LITERAL_FIELDS = "id canonical_name layer entity_type is_literal value temporal_scope".split()
 EDGE_FIELDS = """id source relation_type target negated modality origin confidence salience
-    original_forms claim_ids""".split()
+    original_forms claim_ids temporal_scope""".split()
 
 
 class DocumentRecord(BaseModel):
@@ -54,15 +55,6 @@ class DocumentRecord(BaseModel):
     """Other files that were found to hold the same content."""
 
 
-class ClaimEnds(NamedTuple):
-    """The ids of the entities that a claim is about."""
-
-    subject: str | None
-    object: str | None
-    named: list[str]
-    """With the ends, every entity that it names."""
-
-
 @dataclass(frozen=True)
 class Contribution:
     document: DocumentRecord
@@ -71,10 +63,9 @@ class Contribution:
     members: list[Entity]
     """The entities as this document knows them."""
     statements: list[Edge]
-    citations: list[CitedClaim]
-    ends: Mapping[str, ClaimEnds] = field(default_factory=dict)
-    """By the id of each claim."""
-    literals: Mapping[str, Entity] = field(default_factory=dict)
+    claims: list[IndexedClaim]
+    """Their nodes are positions in `members`."""
+    literals: Mapping[str, Entity]
     """By their ids, the values and other literals in which statements end."""
 
 
@@ -105,51 +96,65 @@ def read_contribution(run: RunFolder, manifest: RunManifest) -> Contribution:
         claim_count=len(claims),
         entity_count=len(nodes),
     )
-    ends = _ends(nodes, claims)
-    statements, literals = _statements(graph, claims, ends)
+    owners = {name: at for at, node in enumerate(nodes) for name in node.names}
+    indexed = list(_indexed(record, claims, outline.sections, nodes, owners))
+    statements, literals = _statements(graph, indexed)
     return Contribution(
         document=record,
-        digest=manifest.source.sha256,
-        members=list(_members(nodes, claims, texts)),
+        digest=manifest.source.sha256[:DIGEST_DIGITS],
+        members=list(_members(nodes, indexed, texts)),
         statements=statements,
         literals=literals,
-        citations=list(_citations(record, claims, outline.sections)),
-        ends=ends,
+        claims=indexed,
     )
 
 
-def _members(
-    nodes: Sequence[Entity], claims: Sequence[Claim], profiles: Mapping[str, str]
-) -> Iterator[Entity]:
-    owners = {name: node.id for node in nodes for name in node.names}
-    types: defaultdict[str | None, dict[int, str]] = defaultdict(dict)
+def _indexed(
+    document: DocumentRecord,
+    claims: Sequence[Claim],
+    sections: Sequence[Section],
+    nodes: Sequence[Entity],
+    owners: Mapping[str, int],
+) -> Iterator[IndexedClaim]:
+    named = defaultdict(list)
+    for position, node in enumerate(nodes):
+        for claim_id in node.claim_ids:
+            named[claim_id].append(position)
     for claim in claims:
-        for end in filter(None, (claim.subject_entity, claim.object_entity)):
-            types[owners.get(spelling(end.name))][end.start] = end.entity_type
-    for node in nodes:
+        at = section_position(sections, claim.evidence.start)
+        cited = CitedClaim(
+            document_id=document.document_id,
+            filename=document.filename,
+            section=None if at is None else sections[at].title,
+            claim=claim,
+        )
+        subject, target = (
+            owners.get(spelling(end.name)) if end else None
+            for end in (claim.subject_entity, claim.object_entity)
+        )
+        yield IndexedClaim(cited, subject, target, named[claim.id])
+
+
+def _members(
+    nodes: Sequence[Entity], claims: Sequence[IndexedClaim], profiles: Mapping[str, str]
+) -> Iterator[Entity]:
+    types: defaultdict[int | None, dict[int, str]] = defaultdict(dict)
+    values: defaultdict[int | None, dict[str, list[str]]] = defaultdict(dict)
+    for cited, subject, target, _ in claims:
+        claim = cited.claim
+        for at, end in ((subject, claim.subject_entity), (target, claim.object_entity)):
+            if end:
+                types[at][end.start] = end.entity_type
+        if claim.value and not claim.negated:
+            when = f" ({claim.temporal_scope.raw_expression})" if claim.temporal_scope else ""
+            values[subject].setdefault(claim.value.attribute, []).append(claim.value.text + when)
+    for at, node in enumerate(nodes):
         yield Entity(
             **{name: getattr(node, name) for name in MEMBER_FIELDS},
-            steady_type=_is_steady(node.entity_type, Counter(types[node.id].values())),
+            steady_type=_is_steady(node.entity_type, Counter(types[at].values())),
             profile_text=profiles.get(node.canonical_name, ""),
+            consolidated_attributes=values[at],
         )
-
-
-def _ends(nodes: Sequence[Entity], claims: Sequence[Claim]) -> dict[str, ClaimEnds]:
-    owners = {name: node.id for node in nodes for name in node.names}
-    named = defaultdict(list)
-    for node in nodes:
-        for claim_id in node.claim_ids:
-            named[claim_id].append(node.id)
-
-    def owner(mention: Mention | None) -> str | None:
-        return owners.get(spelling(mention.name)) if mention else None
-
-    return {
-        claim.id: ClaimEnds(
-            owner(claim.subject_entity), owner(claim.object_entity), named[claim.id]
-        )
-        for claim in claims
-    }
 
 
 def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
@@ -158,7 +163,7 @@ def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
 
 
 def _statements(
-    graph: Graph, claims: Sequence[Claim], ends: Mapping[str, ClaimEnds]
+    graph: Graph, claims: Sequence[IndexedClaim]
 ) -> tuple[list[Edge], dict[str, Entity]]:
     """The stated edges and their literals. Format 1 ranked no edge, and left out many values."""
     literals = {
@@ -174,8 +179,9 @@ def _statements(
     if any(edge.salience for edge in edges):
         return edges, literals
     valued = {key for edge in edges if edge.target in literals for key in edge.claim_ids}
-    for claim in claims:
-        if claim.value and claim.id not in valued and (source := ends[claim.id].subject):
+    nodes = graph.entities
+    for claim, subject in ((each.cited.claim, each.subject) for each in claims):
+        if claim.value and claim.id not in valued and subject is not None:
             key, name = typed_id("value", claim.id), value_name(claim.value)
             said = claim.model_dump(include={"value", "temporal_scope"})
             literals[key] = Entity(
@@ -190,7 +196,7 @@ def _statements(
             edges.append(
                 Edge(
                     id=key,
-                    source=source,
+                    source=nodes[subject].id,
                     relation_type=state_relation(claim),
                     target=key,
                     claim_ids=[claim.id],
@@ -200,16 +206,3 @@ def _statements(
     for edge in edges:
         edge.salience = edge.confidence / 2
     return edges, literals
-
-
-def _citations(
-    document: DocumentRecord, claims: Sequence[Claim], sections: Sequence[Section]
-) -> Iterator[CitedClaim]:
-    for claim in claims:
-        at = section_position(sections, claim.evidence.start)
-        yield CitedClaim(
-            document_id=document.document_id,
-            filename=document.filename,
-            section=None if at is None else sections[at].title,
-            claim=claim,
-        )

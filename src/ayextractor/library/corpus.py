@@ -1,63 +1,216 @@
-"""The corpus graph as data: entities across documents, their relations and their topics."""
+"""The corpus graph, worked out from the documents' rows one entity or edge at a time."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Literal
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache, partial
+from itertools import groupby
+from math import log2, prod
+from typing import Any, NamedTuple, get_args
 
-from pydantic import BaseModel
-
-from ayextractor.core.models import CitedClaim, Contradiction
-from ayextractor.core.models.graph import Edge, Entity, Supported
+from ayextractor.config.corpus import CorpusSettings
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.models import CitedClaim
+from ayextractor.core.models.claims import Origin
+from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
+from ayextractor.graph.consolidation import agreed_time, firmest
+from ayextractor.graph.digests.wording import statement
+from ayextractor.library import corpus_reader as rows
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.decisions import EntityDecision
+from ayextractor.library.corpus_reader import EdgeKey, StatedEdge, Use
+from ayextractor.library.database import Database, column
+from ayextractor.library.fingerprint_table import source_groups
+from ayextractor.nlp.words import words_of
 
-TopicLevel = Literal["domain", "subdomain", "concept"]
-
-
-class TNode(BaseModel):
-    """A topic. Its parent, children and entities are given by id."""
-
-    id: str
-    canonical_name: str
-    path: str
-    level: TopicLevel
-    parent: str | None
-    children: list[str] = []
-    classified_cnodes: list[str] = []
-    created_by: Literal["manual", "consolidator_clustering"]
-    created_at: datetime
-    named_by: list[str] = []
-    """The documents from which its name comes."""
-
-    @property
-    def concerns(self) -> set[str]:
-        return {*self.classified_cnodes, *self.named_by}
+MENTIONS_FOR_HALF = 5
+"""A document that names an entity this often gives it half the weight that it can."""
+PROFILE_SENTENCES = 6
+SAME_WORDING = 0.8
+"""A profile's sentence is left out when this share of its words is in those before it."""
+SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
+STALE_HALFLIVES_TO_PRUNING = 2
+KEPT = 5000
+"""How many records, names and entities stay in memory."""
 
 
-@dataclass
+class CorpusEdge(NamedTuple):
+    """A stated edge, with the value, date or clause that it may end in, and its claims."""
+
+    edge: Edge
+    literal: Entity | None
+    claims: list[CitedClaim]
+
+
 class Corpus:
-    """The graph, or a part of it, at one moment. The consolidator's passes add to it."""
+    """A view on one transaction of the index. Nothing is summed up ahead of time."""
 
-    documents: dict[str, DocumentRecord]
-    sources: dict[str, str]
-    """For each document, the one that stands for all its near-duplicates."""
-    cnodes: dict[str, Entity]
-    xedges: dict[str, Edge]
-    citations: dict[tuple[str, str], CitedClaim]
-    """By the ids of document and claim."""
-    said_of: dict[str, list[CitedClaim]]
-    """For each entity, the claims whose subject it is."""
-    decisions: list[EntityDecision]
-    literals: list[tuple[Edge, Entity]] = field(default_factory=list)
-    """The edges from an entity to a value, a date or a short clause, each with that end."""
-    tnodes: dict[str, TNode] = field(default_factory=dict)
-    contradictions: list[Contradiction] = field(default_factory=list)
-    unchecked: bool = True
-    """Whether the entailment check has yet to read these documents, and so may find more."""
+    def __init__(self, db: Database, settings: CorpusSettings, *, decays: bool = True) -> None:
+        self.db = db
+        self.settings = settings
+        self.record = lru_cache(KEPT)(partial(_record, db))
+        self.name_of = lru_cache(KEPT)(partial(_name, db))
+        self.brief = lru_cache(KEPT)(lambda key: rows.entities_by_id(db, [key])[key])
+        """An entity with its type and names alone."""
+        self._now = datetime.now(UTC) if decays else None
+        self._sources: dict[str, str] = {}
 
-    def evidence(self, item: Supported) -> list[CitedClaim]:
-        return [
-            self.citations[source.document_id, claim_id]
-            for source in item.source_documents
-            for claim_id in source.claim_ids
+    def sources(self, documents: Collection[str]) -> dict[str, str]:
+        """For each of these documents, the one that stands for all its near-duplicates."""
+        if unknown := [key for key in documents if key not in self._sources]:
+            self._sources |= source_groups(self.db, unknown, self.settings)
+        return {key: self._sources[key] for key in documents}
+
+    def entity(self, entity_id: str) -> tuple[Entity, float]:
+        """The entity, and its weight, to which each independent source adds up to 1."""
+        uses = rows.uses_of(self.db, [entity_id])[entity_id]
+        members = [use.member for use in uses]
+        attributes = defaultdict(set)
+        for member in members:
+            for name, values in member.consolidated_attributes.items():
+                attributes[name].update(values)
+        weight = sum(self._best_of_each_source((d, _share(member)) for d, member in uses))
+        found = {
+            "salience": round(min(weight, 1), 4),
+            "profile_text": _merged_profile(members),
+            "consolidated_attributes": {key: sorted(attributes[key]) for key in sorted(attributes)},
+        }
+        entity = rows.united(entity_id, members).model_copy(update=found | self._support(uses))
+        self.decay(entity)
+        return entity, weight
+
+    def edges(self, around: str | None = None) -> Iterator[CorpusEdge]:
+        """All stated edges, or those that start or end at one entity."""
+        stated = f"SELECT {rows.STATED} FROM {rows.WITH_LITERALS}"
+        if around:
+            incoming = f"SELECT {rows.STATED} FROM {rows.BETWEEN_ENTITIES} WHERE b.entity_id = ?1"
+            stated += f" WHERE a.entity_id = ?1 UNION ALL {incoming}"
+        query = (
+            "SELECT *, min(a, coalesce(b, a)) AS low, coalesce(max(a, b), literal_key) AS high"
+            f" FROM ({stated}) WHERE a IS NOT b"
+            " ORDER BY low, high, relation, negated, digest, position, document_id"
+        )
+        found = self.db.execute(query, [around] if around else [])
+        for _, between in groupby(found, key=lambda row: (row[-2:], row[6:8])):
+            by_key = defaultdict(list)
+            for said in (rows.statement_in(*row) for row in between):
+                by_key[said.key].append(said)
+            yield from (self._edge(*each) for each in sorted(by_key.items()))
+
+    def evidence(self, item: Supported) -> Iterator[CitedClaim]:
+        for source in item.source_documents:
+            found = rows.claims_by_id(self.db, source.document_id, source.claim_ids)
+            by_id = {each.cited.claim.id: each.cited for each in found}
+            yield from (by_id[key] for key in source.claim_ids)
+
+    def decay(self, item: Supported) -> None:
+        """Mark what has one source and has not been said again for long. Nothing is deleted."""
+        if self._now:
+            days = max((self._now - item.last_updated_at).days, 0)
+            halflives = days / self.settings.consolidator_decay_halflife_days
+            stale_after = -log2(1 - self.settings.consolidator_prune_threshold)
+            item.staleness = round(1 - 0.5**halflives, 4)
+            item.stale = item.corroboration <= 1 and halflives > stale_after
+            item.pruned = item.stale and halflives > stale_after + STALE_HALFLIVES_TO_PRUNING
+
+    def _edge(self, key: EdgeKey, sayings: Sequence[StatedEdge]) -> CorpusEdge:
+        source, relation, target, negated = key
+        said, literal = [each.edge for each in sayings], sayings[0].literal
+        support = self._support([(each.document_id, each.edge) for each in sayings])
+        cited = list(self.evidence(Supported(id="", **support)))
+        claims = [each.claim for each in cited]
+        qualifiers = defaultdict(set)
+        for claim in claims:
+            for name, words in claim.qualifiers.items():
+                qualifiers[name].add(words)
+        other = literal.canonical_name if literal else self.name_of(target)
+        ranks = self._best_of_each_source(
+            (each.document_id, each.edge.salience) for each in sayings
+        )
+        edge = Edge(
+            id=typed_id("edge", *key),
+            source=source,
+            relation_type=relation,
+            target=target,
+            statement=statement(self.name_of(source), relation, other, negated, "en"),
+            # Each independent source takes away its share of what an edge lacks to be first.
+            salience=round(1 - prod(1 - rank for rank in ranks), 5),
+            occurrence_count=len(claims),
+            original_forms=list(
+                dict.fromkeys(form for each in said for form in each.original_forms)
+            ),
+            origin=min((each.origin for each in said), key=get_args(Origin).index),
+            negated=negated,
+            modality=firmest(claim.modality for claim in claims),
+            qualifiers={name: sorted(qualifiers[name]) for name in sorted(qualifiers)} or None,
+            temporal_scope=agreed_time(claims),
+            **support,
+        )
+        if literal is None:
+            self.decay(edge)
+            return CorpusEdge(edge, None, cited)
+        shared = {
+            name: getattr(edge, name) for name in Supported.model_fields.keys() - {"id", "salience"}
+        }
+        return CorpusEdge(edge, literal.model_copy(update=shared), cited)
+
+    def _best_of_each_source(self, scores: Iterable[tuple[str, float]]) -> list[float]:
+        given = list(scores)
+        sources, best = self.sources([key for key, _ in given]), defaultdict[str, float](float)
+        for document_id, score in given:
+            best[sources[document_id]] = max(best[sources[document_id]], score)
+        return sorted(best.values())
+
+    def _support(self, parts: Sequence[Use | tuple[str, Supported]]) -> dict[str, Any]:
+        by_document = defaultdict(list)
+        for document_id, part in parts:
+            by_document[document_id].append(part)
+        sources = [
+            Provenance(
+                document_id=document_id,
+                filename=(document := self.record(document_id)).filename,
+                run_id=document.run_id,
+                first_seen_at=document.analyzed_at,
+                extraction_confidence=max(part.confidence for part in own),
+                claim_ids=list(dict.fromkeys(key for part in own for key in part.claim_ids)),
+            )
+            for document_id, own in by_document.items()
         ]
+        return {
+            "source_documents": sources,
+            "claim_ids": list(dict.fromkeys(key for source in sources for key in source.claim_ids)),
+            "corroboration": len(set(self.sources(by_document).values())),
+            "confidence": max(source.extraction_confidence for source in sources),
+            "first_seen_at": min(source.first_seen_at for source in sources),
+            "last_updated_at": max(source.first_seen_at for source in sources),
+        }
+
+
+def _record(db: Database, document_id: str) -> DocumentRecord:
+    (data,) = column(db, "SELECT data FROM documents WHERE document_id = ?", document_id)
+    return DocumentRecord.model_validate_json(data)
+
+
+def _name(db: Database, entity_id: str) -> str:
+    query = f"SELECT name, count(*) FROM {rows.MEMBERS} WHERE entity_id = ? GROUP BY name"
+    return rows.leading_name(dict(db.execute(query, (entity_id,))))
+
+
+def _share(member: Entity) -> float:
+    """Two passing mentions do not outrank one document's subject."""
+    return member.salience * member.occurrence_count / (member.occurrence_count + MENTIONS_FOR_HALF)
+
+
+def _merged_profile(members: Sequence[Entity]) -> str:
+    """The profile of the document that says most, and what the others add to it."""
+    kept: list[str] = []
+    known: set[str] = set()
+    for member in sorted(members, key=lambda member: -len(member.claim_ids)):
+        for sentence in SENTENCE_END.split(member.profile_text):
+            words = set(words_of(sentence))
+            if len(words & known) < SAME_WORDING * len(words):
+                kept.append(sentence)
+                known |= words
+        if len(kept) >= PROFILE_SENTENCES:
+            break
+    return " ".join(kept)

@@ -9,14 +9,17 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from ayextractor.core.errors import CannotWrite, StorageError
 from ayextractor.core.files import FILE_MODE, disk_full, make_private, writing
 from ayextractor.core.format_version import FORMAT_VERSION, check_format
+from ayextractor.library.compression import SHARED_WORDS
 
 Database = sqlite3.Connection
 
 BUSY_SECONDS = 600
+SCRATCH_CACHE_KB = 64_000
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Tests a column against a list that is bound as JSON."""
 DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
@@ -36,28 +39,33 @@ CREATE TABLE buckets (bucket INTEGER, document_id TEXT, PRIMARY KEY (bucket, doc
 CREATE INDEX buckets_by_document ON buckets (document_id);
 
 CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, company TEXT, data TEXT);
-CREATE TABLE claims (document_id TEXT, claim_id TEXT, start INTEGER, end INTEGER, subject TEXT,
-    object TEXT, named TEXT, data TEXT, PRIMARY KEY (document_id, claim_id));
-CREATE INDEX claims_by_place ON claims (document_id, start);
-CREATE TABLE statements (document_id TEXT, source TEXT, target TEXT, data TEXT, literal TEXT);
+CREATE TABLE facets (kind TEXT, value TEXT, document_id TEXT,
+    PRIMARY KEY (kind, value, document_id)) WITHOUT ROWID;
+CREATE INDEX facets_by_document ON facets (document_id);
+CREATE TABLE claims (document_id TEXT, claim_id TEXT, position INTEGER, start INTEGER,
+    end INTEGER, subject INTEGER, object INTEGER, named TEXT, data BLOB);
+CREATE UNIQUE INDEX claims_by_id ON claims (document_id, claim_id, start, end);
+CREATE TABLE statements (document_id TEXT, source INTEGER, position INTEGER, target INTEGER,
+    relation TEXT, negated INTEGER, salience REAL, claims INTEGER, wording TEXT, first_day TEXT,
+    last_day TEXT, literal_key TEXT, literal BLOB, data BLOB);
 CREATE INDEX statements_by_source ON statements (document_id, source);
-CREATE INDEX statements_by_target ON statements (document_id, target);
-CREATE TABLE members (document_id TEXT, node_id TEXT, digest TEXT, key TEXT, sense_id TEXT,
-    data TEXT, PRIMARY KEY (document_id, node_id));
-CREATE INDEX members_by_sense ON members (sense_id, digest, document_id);
-CREATE INDEX members_by_key ON members (key);
-
-CREATE TABLE senses (sense_id TEXT PRIMARY KEY, entity_id TEXT, data TEXT) WITHOUT ROWID;
+CREATE INDEX statements_by_target ON statements (document_id, target) WHERE target NOT NULL;
+CREATE TABLE members (document_id TEXT, node INTEGER, digest TEXT, sense_id TEXT, name TEXT,
+    type TEXT, salience REAL, claims INTEGER, has_profile INTEGER, data BLOB,
+    PRIMARY KEY (document_id, node));
+CREATE INDEX members_by_sense ON members (sense_id, digest);
+CREATE TABLE senses (sense_id TEXT PRIMARY KEY, entity_id TEXT, data BLOB) WITHOUT ROWID;
 CREATE INDEX senses_by_entity ON senses (entity_id);
-CREATE TABLE names (key TEXT, sense_id TEXT, PRIMARY KEY (key, sense_id)) WITHOUT ROWID;
-CREATE TABLE ties (tie TEXT, sense_id TEXT, word TEXT, PRIMARY KEY (tie, sense_id)) WITHOUT ROWID;
-CREATE INDEX ties_by_sense ON ties (sense_id);
-CREATE INDEX ties_by_word ON ties (word);
-
+CREATE TABLE names (key TEXT, sense_id TEXT, is_own INTEGER, is_local INTEGER,
+    PRIMARY KEY (key, sense_id)) WITHOUT ROWID;
+CREATE TABLE ties (tie TEXT, sense_id TEXT, word TEXT, PRIMARY KEY (sense_id, tie)) WITHOUT ROWID;
+CREATE INDEX ties_by_tie ON ties (tie);
+CREATE INDEX ties_by_word ON ties (word) WHERE word NOT NULL;
 CREATE TABLE findings (finding_id TEXT PRIMARY KEY, kind TEXT, data TEXT);
+CREATE INDEX findings_by_kind ON findings (kind);
 CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, finding_id))
     WITHOUT ROWID;
-
+CREATE TABLE scores (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE passage_sets (slot INTEGER PRIMARY KEY, document_id TEXT UNIQUE, filename TEXT,
     title TEXT, digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, traits BLOB,
     names BLOB, vectors BLOB);
@@ -69,7 +77,7 @@ CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
 RULES_VERSION = 9
 """Raise it when the same files give other rows, so that every index is made again."""
-SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode()) >> 1
+SCHEMA_ID = zlib.crc32(f"{RULES_VERSION}{SCHEMA}".encode() + SHARED_WORDS) >> 1
 
 
 class IndexDamaged(StorageError):
@@ -96,6 +104,21 @@ def in_memory(name: str) -> Database:
     """A connection to a database that this process keeps for as long as one to it is open."""
     address = f"file:{name}?mode=memory&cache=shared"
     return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+
+
+@contextmanager
+def scratch() -> Iterator[Database]:
+    """A database in a temporary file that has no name, and goes even if the process is killed."""
+    try:
+        with closing(sqlite3.connect("", check_same_thread=False)) as db:
+            db.execute("PRAGMA journal_mode = OFF")
+            db.execute(f"PRAGMA cache_size = -{SCRATCH_CACHE_KB}")
+            yield db
+    except sqlite3.OperationalError as error:
+        raise CannotWrite(
+            f"the temporary copy of the index cannot be used ({error})",
+            fix="free some space in the temporary folder, or name another with TMPDIR",
+        ) from error
 
 
 @contextmanager
@@ -137,7 +160,12 @@ def reset(db: Database) -> None:
     db.execute(f"PRAGMA application_id = {SCHEMA_ID}")
 
 
-def column(db: Database, query: str, *values: object) -> list[str]:
+def number(db: Database, query: str, *values: object) -> float:
+    """The only value of the only row, with 0 for null."""
+    return db.execute(query, values).fetchone()[0] or 0
+
+
+def column(db: Database, query: str, *values: object) -> list[Any]:
     """The first column of every row."""
     return [row[0] for row in db.execute(query, values)]
 

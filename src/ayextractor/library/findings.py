@@ -1,13 +1,14 @@
 """What the last consolidation found, kept for as long as the documents that it rests on."""
 
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
+from datetime import datetime
+from typing import Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import Database, column
 
+TopicLevel = Literal["domain", "subdomain", "concept"]
 Kind = TypeVar("Kind", bound=BaseModel)
 
 
@@ -22,13 +23,36 @@ class StoredFinding(Protocol):
     def model_dump_json(self) -> str: ...
 
 
+class TNode(BaseModel):
+    """A topic. Its parent, children and entities are given by id."""
+
+    id: str
+    canonical_name: str
+    path: str
+    level: TopicLevel
+    parent: str | None
+    children: list[str] = []
+    classified_cnodes: list[str] = []
+    created_by: Literal["manual", "consolidator_clustering"]
+    created_at: datetime
+    named_by: list[str] = []
+    """The documents from which its name comes."""
+
+    @property
+    def concerns(self) -> set[str]:
+        return {*self.classified_cnodes, *self.named_by}
+
+
 def replace(
     db: Database,
     kinds: Iterable[type[BaseModel]],
     found: Iterable[StoredFinding],
-    read_from: Iterable[DocumentRecord],
+    read_from: Database,
 ) -> None:
-    """Replace all findings of some kinds. What rests on a document that has changed is dropped."""
+    """Replace all findings of some kinds with those made on a copy of the index.
+
+    What rests on a document that has changed since is dropped.
+    """
     for kind in kinds:
         query = "SELECT finding_id FROM findings WHERE kind = ?"
         db.execute(f"DELETE FROM concerns WHERE finding_id IN ({query})", (kind.__name__,))
@@ -38,15 +62,14 @@ def replace(
         db.execute("INSERT OR REPLACE INTO findings VALUES (?, ?, ?)", row)
         rows = ((subject, finding.id) for subject in finding.concerns)
         db.executemany("INSERT OR IGNORE INTO concerns VALUES (?, ?)", rows)
-    runs = dict(db.execute("SELECT document_id, run_id FROM documents"))
-    for document in read_from:
-        if runs.get(document.document_id) != document.run_id:
-            forget(db, document.document_id)
+    query = "SELECT document_id, run_id FROM documents"
+    for document_id, _ in set(read_from.execute(query)).difference(db.execute(query)):
+        forget(db, document_id)
 
 
 def erase(db: Database) -> None:
-    db.execute("DELETE FROM findings")
-    db.execute("DELETE FROM concerns")
+    for table in ("findings", "concerns", "scores"):
+        db.execute(f"DELETE FROM {table}")
 
 
 def every(db: Database, kind: type[Kind]) -> list[Kind]:

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import lru_cache
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.models import DocumentFingerprint
-from ayextractor.library.database import Database, column
+from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, CacheEntry, buckets_of, compare
+
+KEPT = 5000
 
 
 def put(db: Database, key: str, entry: CacheEntry) -> None:
@@ -43,28 +45,32 @@ def source_groups(
     db: Database, documents: Collection[str], thresholds: CorpusSettings
 ) -> dict[str, str]:
     """For each of these documents, the first of those that are copies or editions of it."""
-    import networkx as nx
 
-    @cache
+    @lru_cache(KEPT)
     def fingerprint(document_id: str) -> DocumentFingerprint:
         (entry,) = column(db, "SELECT entry FROM fingerprints WHERE document_id = ?", document_id)
         return CacheEntry.model_validate_json(entry).fingerprint
 
-    @cache
+    @lru_cache(KEPT)
     def alike(one: str, other: str) -> bool:
         return compare(fingerprint(one), fingerprint(other), thresholds) is not None
 
-    groups = nx.utils.UnionFind(documents)
+    earlier_of: dict[str, str] = {}
+
+    def first(key: str) -> str:
+        while key in earlier_of:
+            key = earlier_of[key]
+        return key
+
     shared = (
         "SELECT json_group_array(document_id) FROM buckets WHERE bucket IN (SELECT bucket FROM"
-        " buckets WHERE document_id IN (SELECT value FROM json_each(?)))"
-        " GROUP BY bucket HAVING count(*) > 1"
+        f" buckets WHERE document_id {AMONG}) GROUP BY bucket HAVING count(*) > 1"
     )
-    for bucket in column(db, shared, json.dumps(list(documents))):
+    for (bucket,) in db.execute(shared, (json.dumps(list(documents)),)):
         members = sorted(json.loads(bucket), key=lambda key: fingerprint(key).exact_hash)
         for position, member in enumerate(members):
             for earlier in members[: min(position, BUCKET_CANDIDATES)]:
-                if groups[earlier] != groups[member] and alike(earlier, member):
-                    groups.union(earlier, member)
-    firsts = {groups[min(group)]: min(group) for group in groups.to_sets()}
-    return {document_id: firsts[groups[document_id]] for document_id in documents}
+                one, other = sorted((first(earlier), first(member)))
+                if one != other and alike(earlier, member):
+                    earlier_of[other] = one
+    return {document_id: first(document_id) for document_id in documents}

@@ -3,9 +3,9 @@
 import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.errors import CannotWrite, ConfigurationError
@@ -15,17 +15,19 @@ from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.locks import lock_named
 from ayextractor.library import database, fingerprint_table, locations, passage_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
-from ayextractor.library.database import Database, IndexDamaged, column, transaction
+from ayextractor.library.database import Database, IndexDamaged, column, number, transaction
 from ayextractor.library.decisions import read_decisions
 from ayextractor.library.layout import INDEX, DocumentFolder, RunFolder, new_document_id
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
-from ayextractor.library.notes import Notes, read_notes
+from ayextractor.library.notes import Notes, read_notes, tagged_date
 from ayextractor.library.passage_files import later_vectors, read_passages
+from ayextractor.library.progress import with_progress
 from ayextractor.library.run_reader import RunReader
 
 log = logging.getLogger(__name__)
 
+LINKED_AT_ONCE = 50_000
 _healed: dict[Path, tuple[int, list[str]]] = {}
 _stand_ins: dict[str, Database] = {}
 _standing_in = threading.Lock()
@@ -95,11 +97,8 @@ def _heal(root: Path) -> list[str]:
         indexed = dict(db.execute("SELECT document_id, stamp FROM folders"))
         is_decided = stored_decisions(db) == read_decisions(root)
     present = _stamps(root)
-    changed = [
-        DocumentFolder(root, name)
-        for name in sorted(indexed.keys() | present.keys())
-        if indexed.get(name) is None or indexed[name] != present.get(name)
-    ]
+    names = (name for name in indexed | present if indexed.get(name) != present.get(name, 0))
+    changed = [DocumentFolder(root, name) for name in sorted(names)]
     # A document that is being analysed has been claimed, and its writer brings it up to date.
     stale = [d for d in changed if indexed.get(d.id, 0) is not None or not d.is_busy()]
     if not stale and is_decided:
@@ -148,7 +147,7 @@ def known_as(db: Database, source: RunSource) -> str | None:
     of a mere copy are a new document, unless the original is gone, which means it was moved.
     """
     query = "SELECT document_id FROM sources WHERE {} ORDER BY is_copy, document_id"
-    found = (
+    found: list[str] = (
         column(db, query.format("path = ? AND sha256 = ?"), source.path, source.sha256)
         or column(db, query.format("path = ? AND NOT is_copy"), source.path)
         or column(db, query.format("sha256 = ?"), source.sha256)
@@ -204,6 +203,23 @@ def records(db: Database) -> list[DocumentRecord]:
     return [DocumentRecord.model_validate_json(data) for data in found]
 
 
+def versions(db: Database) -> dict[str, str]:
+    """The current version of each document, by its id."""
+    found = (
+        DocumentRecord.model_validate_json(d) for (d,) in db.execute("SELECT data FROM documents")
+    )
+    return {record.document_id: version_of(record) for record in found}
+
+
+@contextmanager
+def private_copy(root: Path) -> Iterator[Database]:
+    """The index as it is now, for long work that must not keep writers waiting."""
+    with database.scratch() as copy:
+        with opened(root) as db:
+            db.backup(copy)
+        yield copy
+
+
 def totals(db: Database) -> dict[str, int]:
     query = (
         "SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM claims),"
@@ -239,23 +255,28 @@ def _is_usable(path: Path) -> bool:
 
 
 def _refill(root: Path) -> list[str]:
-    with database.connect(root / INDEX, write=True) as db, transaction(db):
-        database.is_current(db, root / INDEX)  # never overwrite a newer program's index
-        return _fill(db, root)
+    with database.connect(root / INDEX, write=True) as db:
+        with transaction(db):
+            database.is_current(db, root / INDEX)  # never overwrite a newer program's index
+            problems = _fill(db, root)
+        if 4 * number(db, "PRAGMA freelist_count") > number(db, "PRAGMA page_count"):
+            db.execute("VACUUM")
+    return problems
 
 
 def _fill(db: Database, root: Path) -> list[str]:
     database.reset(db)
-    return _update_all(db, root, (DocumentFolder(root, name) for name in sorted(_stamps(root))))
+    return _update_all(db, root, [DocumentFolder(root, name) for name in sorted(_stamps(root))])
 
 
-def _update_all(db: Database, root: Path, documents: Iterable[DocumentFolder]) -> list[str]:
+def _update_all(db: Database, root: Path, documents: Sequence[DocumentFolder]) -> list[str]:
     linker = Linker(db)
     linker.follow(read_decisions(root))
     problems = []
-    for document in documents:
+    for document in with_progress("Indexing documents", documents, len(documents)):
         try:
             _update(db, linker, document)
+            linker.finish(unless_under=LINKED_AT_ONCE)
         except FileDamaged as error:
             log.warning("Document %s is left out: %s", document.id, error)
             problems.append(str(error))
@@ -304,8 +325,21 @@ def _enter(
     _add_sources(db, document, copies, is_copy=True)
     places = [copy.path or copy.filename for copy in copies]
     noted = {"path": manifest.source.path, "tags": notes.tags, "copies": places}
-    data = record.model_copy(update=noted).model_dump_json()
-    db.execute("UPDATE documents SET data = ? WHERE document_id = ?", (data, document.id))
+    record = record.model_copy(update=noted)
+    row = record.model_dump_json(), document.id
+    db.execute("UPDATE documents SET data = ? WHERE document_id = ?", row)
+    db.execute("DELETE FROM facets WHERE document_id = ?", (document.id,))
+    facets = ((kind, value, document.id) for kind, value in _facets(record) if value)
+    db.executemany("INSERT OR IGNORE INTO facets VALUES (?, ?, ?)", facets)
+
+
+def _facets(record: DocumentRecord) -> Iterator[tuple[str, str | None]]:
+    """What a document can be looked up or filtered by."""
+    day = tagged_date(record.tags) or record.published or record.analyzed_at.astimezone().date()
+    yield from (("filename", record.filename), ("path", record.path), ("day", day.isoformat()))
+    yield from (("tag", tag) for tag in record.tags)
+    for copy in record.copies:
+        yield from (("copy", copy), ("copy name", PurePath(copy).name))
 
 
 def _withdraw(db: Database, linker: Linker, document: DocumentFolder) -> None:
@@ -328,6 +362,7 @@ def _stamps(root: Path) -> dict[str, int]:
 
 def _stamp(folder: Path) -> int | None:
     """When a document last gained or lost a run, or its notes or `latest` changed."""
-    with suppress(OSError):
+    try:
         return max(folder.stat().st_mtime_ns, (folder / "runs").stat().st_mtime_ns)
-    return None
+    except OSError:
+        return None

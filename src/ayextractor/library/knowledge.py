@@ -6,10 +6,15 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ayextractor.core.models import CitedClaim, Claim
+from ayextractor.core.models import Claim
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.entity_linking import lookup_keys
-from ayextractor.library.corpus_reader import edges_stated_by, united, uses_of
+from ayextractor.library.corpus_reader import (
+    claims_where,
+    entities_by_id,
+    entities_of,
+    statements_where,
+)
 from ayextractor.library.database import AMONG, Database
 from ayextractor.nlp.words import STOP_WORDS
 
@@ -18,8 +23,7 @@ MAX_NAME_WORDS = 8
 _WORD = re.compile(r"[^\s,;:!?()\[\]\"“”«»]+")
 _TAIL = re.compile(r"(?:['’]s?)?\.*$")
 _NAMED = (
-    "SELECT DISTINCT key, entity_id, key = json_extract(data, '$.key'),"
-    " json_extract(data, '$.home')"
+    "SELECT DISTINCT key, entity_id, is_own, is_local"
     f" FROM names JOIN senses USING (sense_id) WHERE key {AMONG} ORDER BY entity_id"
 )
 
@@ -74,40 +78,24 @@ def _may_bound_a_name(word: str) -> bool:
     return word.isupper() or word.lower() not in STOP_WORDS
 
 
-def entities_by_id(db: Database, ids: Collection[str]) -> dict[str, Entity]:
-    """Each with its type and all its names, but without claims or profile."""
-    return {
-        entity_id: united(entity_id, [use.member for use in uses])
-        for entity_id, uses in uses_of(db, ids).items()
-    }
-
-
 def claims_in(db: Database, document_id: str, start: int, end: int) -> list[LinkedClaim]:
     """The claims whose quotes overlap a span of a document, in reading order."""
-    query = (
-        "SELECT subject, object, named, data FROM claims"
-        " WHERE document_id = ? AND start < ? AND end > ? ORDER BY start, rowid"
+    rows = list(
+        claims_where(db, "document_id = ? AND start < ? AND end > ?", document_id, end, start)
     )
-    rows = [
-        (subject, target, json.loads(named), CitedClaim.model_validate_json(data).claim)
-        for subject, target, named, data in db.execute(query, (document_id, end, start))
-    ]
-    nodes = json.dumps([node for *ends, named, _ in rows for node in (*ends, *named) if node])
-    query = (
-        "SELECT node_id, entity_id FROM members JOIN senses USING (sense_id)"
-        f" WHERE document_id = ? AND node_id {AMONG}"
+    owners = entities_of(
+        db, document_id, (n for r in rows for n in (r.subject, r.object, *r.named))
     )
-    owners = dict(db.execute(query, (document_id, nodes)))
     entities = entities_by_id(db, set(owners.values()))
-    of = {node: entities[entity_id] for node, entity_id in owners.items()}
+    of: dict[int | None, Entity] = {node: entities[key] for node, key in owners.items()}
     return [
         LinkedClaim(
-            claim,
+            cited.claim,
             of.get(subject),
             of.get(target),
             list({of[n].id: of[n] for n in (subject, target, *named) if n in of}.values()),
         )
-        for subject, target, named, claim in rows
+        for cited, subject, target, named in rows
     ]
 
 
@@ -124,10 +112,11 @@ def graph_in(
         for entity in each.entities:
             nodes.setdefault(entity.id, entity).claim_ids.append(claim_id)
     edges = []
-    for edge, literal in edges_stated_by(db, document_id, linked):
-        if literal:
-            nodes[literal.id] = literal
-        if edge.source != edge.target and {edge.source, edge.target} <= nodes.keys():
-            own = [claim_id for claim_id in edge.claim_ids if claim_id in linked]
-            edges.append(edge.model_copy(update={"claim_ids": own}))
+    test = f"s.document_id = ? AND +a.entity_id {AMONG}"
+    for _, edge, literal in statements_where(db, test, document_id, json.dumps([*nodes])):
+        if own := [claim_id for claim_id in edge.claim_ids if claim_id in linked]:
+            if literal:
+                nodes[literal.id] = literal
+            if edge.source != edge.target and {edge.source, edge.target} <= nodes.keys():
+                edges.append(edge.model_copy(update={"claim_ids": own}))
     return [each.claim for each in linked.values()], Graph(nodes=[*nodes.values()], edges=edges)

@@ -4,14 +4,16 @@ Which senses are one entity follows from the rows that are there, never from how
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import cache
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import TypeAdapter
 
-from ayextractor.core.hashing import typed_id
-from ayextractor.core.models import CitedClaim
+from ayextractor.core.hashing import content_hash, typed_id
+from ayextractor.core.models import TemporalScope
 from ayextractor.core.models.graph import Entity
+from ayextractor.graph.consolidation import time_key
 from ayextractor.graph.entity_linking import (
     Company,
     Sense,
@@ -20,14 +22,16 @@ from ayextractor.graph.entity_linking import (
     settle_name,
 )
 from ayextractor.library import findings
-from ayextractor.library.contribution import ClaimEnds, Contribution
+from ayextractor.library.compression import packed, unpacked
+from ayextractor.library.contribution import Contribution
+from ayextractor.library.corpus_reader import IndexedClaim
 from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import EntityDecision, Rulings
 
 WITNESSES = 6
 """How many of a sense's documents are asked what else they speak of."""
 DECISION_LIST = TypeAdapter(list[EntityDecision])
-DOCUMENT_TABLES = ("documents", "claims", "statements", "members")
+DOCUMENT_TABLES = ("documents", "facets", "claims", "statements", "members")
 
 
 class Linker:
@@ -48,19 +52,15 @@ class Linker:
         row = own, record.run_id, company, record.model_dump_json()
         db.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
         db.executemany(
-            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            ((own, *_claim_row(c, contribution.ends[c.claim.id])) for c in contribution.citations),
+            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((own, *_claim_row(*each)) for each in enumerate(contribution.claims)),
         )
         db.executemany(
-            "INSERT INTO statements VALUES (?, ?, ?, ?, ?)",
-            (
-                (own, s.source, s.target, _compact(s), literal and _compact(literal))
-                for s in contribution.statements
-                for literal in [contribution.literals.get(s.target)]
-            ),
+            f"INSERT INTO statements VALUES ({', '.join('?' * 14)})",
+            ((own, *row) for row in _statement_rows(contribution)),
         )
-        for member in contribution.members:
-            self._enrol(own, contribution.digest, member)
+        for node, member in enumerate(contribution.members):
+            self._enrol(own, node, contribution.digest, member)
 
     def withdraw(self, document_id: str) -> None:
         query = "SELECT sense_id FROM members WHERE document_id = ?"
@@ -75,16 +75,22 @@ class Linker:
             return
         old, self._rulings = self._rulings.by_key, Rulings(decisions)
         new = self._rulings.by_key
-        query = "SELECT document_id, digest, sense_id, data FROM members WHERE key = ?"
+        query = (
+            "SELECT document_id, node, digest, sense_id, data FROM names JOIN members"
+            " USING (sense_id) WHERE key = ? AND is_own"
+        )
         for key in sorted(key for key in old | new if old.get(key) != new.get(key)):
-            for document_id, digest, sense_id, data in self._db.execute(query, (key,)).fetchall():
+            for own, node, digest, sense_id, data in self._db.execute(query, (key,)).fetchall():
                 self._touch([sense_id])
-                self._enrol(document_id, digest, Entity.model_validate_json(data))
-                findings.forget(self._db, document_id)
+                self._enrol(own, node, digest, Entity.model_validate_json(unpacked(data)))
+                findings.forget(self._db, own)
         value = DECISION_LIST.dump_json(list(decisions)).decode()
         self._db.execute("INSERT OR REPLACE INTO meta VALUES ('decisions', ?)", (value,))
 
-    def finish(self) -> None:
+    def finish(self, *, unless_under: int = 0) -> None:
+        """Work out the changes so far, unless they touch fewer senses than that."""
+        if len(self._touched) < unless_under:
+            return
         unsettled = set(self._born)
         for sense in self._touched.values():
             if not column(self._db, "SELECT 1 FROM members WHERE sense_id = ? LIMIT 1", sense.id):
@@ -97,23 +103,26 @@ class Linker:
         self._touched.clear()
         self._born.clear()
 
-    def _enrol(self, document_id: str, digest: str, member: Entity) -> None:
+    def _enrol(self, document_id: str, node: int, digest: str, member: Entity) -> None:
         db, sense = self._db, self._rulings.apply(sense_of(member, digest), document_id)
-        row = document_id, member.id, digest, sense.key, sense.id, _compact(member)
-        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", row)
+        shown = member.canonical_name, member.entity_type, member.salience, len(member.claim_ids)
+        data = packed(member.model_copy(update={"id": ""}))
+        row = document_id, node, digest, sense.id, *shown, bool(member.profile_text), data
+        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         self._touched[sense.id] = sense
         insert = "INSERT OR IGNORE INTO senses VALUES (?, NULL, ?)"
-        if db.execute(insert, (sense.id, _compact(sense))).rowcount:
+        if db.execute(insert, (sense.id, packed(sense))).rowcount:
             self._born.add(sense.id)
-            names = ((key, sense.id) for key in (sense.key, *sense.aliases))
-            db.executemany("INSERT INTO names VALUES (?, ?)", names)
+            keys = sense.key, *sense.aliases
+            names = ((key, sense.id, key == sense.key, bool(sense.home)) for key in keys)
+            db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", names)
             ties = ((tie, sense.id) for tie in sense.ties)
             db.executemany("INSERT INTO ties VALUES (?, ?, NULL)", ties)
 
     def _touch(self, sense_ids: Iterable[str]) -> None:
         for sense_id in sense_ids:
             (data,) = column(self._db, "SELECT data FROM senses WHERE sense_id = ?", sense_id)
-            self._touched[sense_id] = Sense.model_validate_json(data)
+            self._touched[sense_id] = Sense.model_validate_json(unpacked(data))
 
     def _bury(self, sense: Sense) -> list[str]:
         """Delete a sense that no document uses, and return the other senses of its entity."""
@@ -130,7 +139,7 @@ class Linker:
         """Work out again the links among a key's senses, and return those whose links changed."""
         db = self._db
         query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
-        senses = [Sense.model_validate_json(data) for data in column(db, query, word)]
+        senses = [Sense.model_validate_json(unpacked(data)) for data in column(db, query, word)]
         known = cache(self._company)
         pairs = settle_name(word, senses, lambda group: known(tuple(s.id for s in group)))
         new = {(f"~{word}/{a.id}/{b.id}", end.id) for a, b in pairs for end in (a, b)}
@@ -172,11 +181,44 @@ def stored_decisions(db: Database) -> list[EntityDecision]:
     return DECISION_LIST.validate_json(found[0]) if found else []
 
 
-def _claim_row(citation: CitedClaim, ends: ClaimEnds) -> tuple[object, ...]:
-    claim = citation.claim
-    place = claim.evidence.start, claim.evidence.end
-    return claim.id, *place, ends.subject, ends.object, json.dumps(ends.named), _compact(citation)
+def _claim_row(position: int, claim: IndexedClaim) -> tuple[object, ...]:
+    evidence, named = claim.cited.claim.evidence, json.dumps(claim.named, separators=(",", ":"))
+    place = position, evidence.start, evidence.end
+    return claim.cited.claim.id, *place, claim.subject, claim.object, named, packed(claim.cited)
 
 
-def _compact(model: BaseModel) -> str:
-    return model.model_dump_json(exclude_defaults=True)
+def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:
+    nodes = {member.id: node for node, member in enumerate(contribution.members)}
+    for position, edge in enumerate(contribution.statements):
+        literal = contribution.literals.get(edge.target)
+        if edge.source in nodes and (literal or edge.target in nodes):
+            yield (
+                *(nodes[edge.source], position, nodes.get(edge.target), edge.relation_type),
+                *(
+                    edge.negated,
+                    edge.salience,
+                    len(edge.claim_ids),
+                    "".join(edge.original_forms[:1]),
+                ),
+                *_period(edge.temporal_scope, contribution.document.published),
+                literal and _literal_key(literal),
+                literal and packed(literal.model_copy(update={"id": ""})),
+                packed(
+                    edge.model_copy(update={"source": "", "target": "", "temporal_scope": None})
+                ),
+            )
+
+
+def _period(scope: TemporalScope | None, published: date | None) -> tuple[str | None, str | None]:
+    """Its first and last day, in a form that compares with ISO dates even for a year or a month."""
+    if scope is None or not (scope.start or scope.end):
+        return (published.isoformat(),) * 2 if published else (None, None)
+    last = scope.end or (scope.start if scope.type == "point" else "")
+    return scope.start or "", f"{last}~"
+
+
+def _literal_key(literal: Entity) -> str:
+    """What two ways of writing one value for one time have in common."""
+    value, name = literal.value, literal.canonical_name.casefold()
+    what = (value.attribute.casefold(), value.number, value.unit) if value else name
+    return content_hash([what, time_key(literal.temporal_scope)])[-12:]

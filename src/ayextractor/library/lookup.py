@@ -1,5 +1,6 @@
 """Finding the document or the entity that a person means."""
 
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -50,21 +51,9 @@ def find_named(root: Path, name: str) -> DocumentMatch:
     is_id = SAFE_ID.fullmatch(name) and DocumentFolder(root, name).is_ours()
     if is_id and name in (entry.name for entry in root.iterdir()):
         return DocumentMatch(DocumentFolder(root, name))
-    with index.opened(root) as db:
-        records = index.records(db)
-        paths = db.execute("SELECT document_id, path FROM sources WHERE NOT is_copy").fetchall()
-    files: list[tuple[str, str | None, str | None]]
-    files = [(record.document_id, record.path, None) for record in records]
-    files += [(record.document_id, copy, copy) for record in records for copy in record.copies]
-    others = [(document_id, path, None) for document_id, path in paths if path]
     wanted = printable(Path(name).expanduser().resolve())
-    found = (
-        {(id, copy) for id, path, copy in files if path == wanted}
-        or {(id, copy) for id, path, copy in others if path == wanted}
-        or {(record.document_id, None) for record in records if record.filename == name}
-        or {(id, copy) for id, path, copy in files if path and PurePath(path).name == name}
-        or {(id, copy) for id, path, copy in others if PurePath(path).name == name}
-    )
+    with index.opened(root) as db:
+        found = next(filter(None, _candidates(db, name, wanted)), set())
     match sorted(found, key=str):
         case [(document_id, copy)]:
             return DocumentMatch(DocumentFolder(root, document_id), copy)
@@ -75,6 +64,19 @@ def find_named(root: Path, name: str) -> DocumentMatch:
         case several:
             names = ", ".join(copy or document_id for document_id, copy in several)
             raise NotInLibrary(f"several documents are called {name!r}", fix=f"name one of {names}")
+
+
+def _candidates(db: Database, name: str, path: str) -> Iterator[set[tuple[str, str | None]]]:
+    """Documents, or their copies, by one way of naming them after the other."""
+    by_facet = "SELECT document_id, iif(kind = 'copy', value, NULL) FROM facets WHERE "
+    by_source = "SELECT document_id, NULL, path FROM sources WHERE NOT is_copy AND "
+    yield set(db.execute(by_facet + "kind IN ('path', 'copy') AND value = ?", (path,)))
+    yield {row[:2] for row in db.execute(by_source + "path = ?", (path,))}
+    yield set(db.execute(by_facet + "kind = 'filename' AND value = ?", (name,)))
+    copies = db.execute(by_facet + "kind = 'copy' AND instr(value, ?)", (name,))
+    yield {row for row in copies if PurePath(row[1]).name == name}
+    sources = db.execute(by_source + "instr(path, ?)", (name,))
+    yield {row[:2] for row in sources if PurePath(row[2]).name == name}
 
 
 def find_entities(db: Database, name: str, *, in_part: bool = False) -> list[str]:
@@ -93,8 +95,8 @@ def find_entities(db: Database, name: str, *, in_part: bool = False) -> list[str
 
 def _only_holder(db: Database, name: str) -> list[str]:
     query = (
-        "SELECT DISTINCT entity_id, json_extract(m.data, '$.canonical_name') FROM members m"
-        " JOIN senses USING (sense_id) WHERE instr(m.key, ?)"
+        "SELECT DISTINCT entity_id, name FROM names CROSS JOIN senses USING (sense_id)"
+        " JOIN members USING (sense_id) WHERE is_own AND instr(key, ?)"
     )
     wanted = set(normal_words(name))
     rows = db.execute(query, (name_key(name),)) if wanted else ()
@@ -103,13 +105,13 @@ def _only_holder(db: Database, name: str) -> list[str]:
 
 
 def _close_names(db: Database, key: str) -> list[str]:
-    holding = "SELECT DISTINCT key FROM members WHERE instr(key, ?) LIMIT ?"
-    alike = "SELECT DISTINCT key FROM members WHERE key >= ? LIMIT ?"
+    holding = "SELECT DISTINCT key FROM names WHERE is_own AND instr(key, ?) LIMIT ?"
+    alike = "SELECT DISTINCT key FROM names WHERE is_own AND key >= ? LIMIT ?"
     pool = column(db, alike, key[:1], SUGGESTION_POOL)
     openings = {other: other[: len(key)] for other in pool}
     keys = get_close_matches(key, pool, cutoff=LIKENESS)
     mistyped = get_close_matches(key, sorted(set(openings.values())), n=1, cutoff=LIKENESS)
     keys += [other for other, opening in openings.items() if opening in mistyped][:SUGGESTIONS]
     keys += column(db, holding, key, SUGGESTIONS)
-    named = "SELECT min(json_extract(data, '$.canonical_name')) FROM members WHERE key = ?"
+    named = "SELECT min(name) FROM names JOIN members USING (sense_id) WHERE key = ? AND is_own"
     return [column(db, named, close)[0] for close in dict.fromkeys(keys)][:SUGGESTIONS]

@@ -1,17 +1,18 @@
 """Searching a library."""
 
+import json
 import threading
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.database import Database
+from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.notes import tagged_date
 from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.stores.search_backend import SearchRequest
@@ -120,17 +121,18 @@ def _chosen(
 
 
 def documents_passing(db: Database, filters: SearchFilters) -> list[str]:
-    return [record.document_id for record in index.records(db) if _passes(record, filters)]
-
-
-def _passes(record: DocumentRecord, filters: SearchFilters) -> bool:
-    names = {record.document_id, record.filename, *(PurePath(copy).name for copy in record.copies)}
-    day = _published(record) or record.analyzed_at.astimezone().date()
-    return (
-        (not filters.documents or not names.isdisjoint(filters.documents))
-        and set(filters.tags) <= set(record.tags)
-        and (filters.after or day) <= day <= (filters.before or day)
-    )
+    having = "SELECT document_id FROM facets WHERE kind"
+    first, last = (filters.after or date.min).isoformat(), (filters.before or date.max).isoformat()
+    tests = [f"{having} = 'tag' AND value = ?"] * len(filters.tags)
+    values = [*filters.tags]
+    if filters.documents:
+        by_id = f"SELECT document_id FROM documents WHERE document_id {AMONG}"
+        tests.insert(0, f"{by_id} UNION {having} IN ('filename', 'copy name') AND value {AMONG}")
+        values = [json.dumps(filters.documents)] * 2 + values
+    if filters.after or filters.before or not tests:
+        tests.append(f"{having} = 'day' AND value BETWEEN ? AND ?")
+        values += [first, last]
+    return column(db, " INTERSECT ".join(tests) + " ORDER BY 1", *values)
 
 
 def _published(record: DocumentRecord) -> date | None:

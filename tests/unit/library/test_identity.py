@@ -57,7 +57,7 @@ def contribution(document_id, members):
         entity_count=len(members),
         **words,
     )
-    return Contribution(record, members[0].canonical_name, members, [], [])
+    return Contribution(record, members[0].canonical_name, members, [], [], {})
 
 
 def rows_after(transactions):

@@ -8,7 +8,7 @@ the whole search linear in the library.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -57,9 +57,12 @@ class CandidatePairs:
     """From its own document or another edition, or about a name that it is about too."""
 
 
-def candidate_pairs(sentences: Sequence[LibrarySentence]) -> Iterator[CandidatePairs]:
+def candidate_pairs(
+    sentences: Sequence[LibrarySentence], documents: Collection[str]
+) -> Iterator[CandidatePairs]:
+    """For the statements of these documents, among all the sentences."""
     index = _Index(sentences)
-    for sentence in sentences:
+    for sentence in (each for each in sentences if each.citation.document_id in documents):
         words = sentence.text.split()
         is_heading = not sentence.claims and len(words) < MIN_UNPARSED_WORDS
         if sentence.text.endswith(".") and len(words) in STATEMENT_WORDS and not is_heading:

@@ -1,8 +1,7 @@
 """The one contradiction finder: exact checks wherever the corpus is read, entailment on request."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +10,25 @@ from pydantic import BaseModel
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash, typed_id
-from ayextractor.core.models import Citation, Contradiction
+from ayextractor.core.models import Citation, CitedClaim, Contradiction
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.library import findings, index
 from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, revises
 from ayextractor.library.consolidation.differences import is_standing
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
-from ayextractor.library.consolidation.reports import ContradictionReport
-from ayextractor.library.consolidation.sentences import LibrarySentence, read_sentences
+from ayextractor.library.consolidation.sentences import (
+    LibrarySentence,
+    read_sentences,
+    reading_groups,
+)
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
-from ayextractor.library.corpus_reader import read_corpus
-from ayextractor.library.database import Database
+from ayextractor.library.corpus_reader import MEMBERS
+from ayextractor.library.database import Database, column
 from ayextractor.library.knowledge import claims_in
 from ayextractor.library.linking import stored_decisions
+from ayextractor.library.progress import with_progress
 
 CHECK_VERSION = 1
 """Raise it when the same documents can give other verdicts."""
@@ -42,69 +45,65 @@ class Check(BaseModel):
     concerns: set[str] = set()
 
 
-class ModelScores(BaseModel):
-    id: str = "scores"
-    concerns: set[str] = set()
-    scores: dict[str, list[float]]
+def exact_contradictions(
+    corpus: Corpus, entity_id: str, more: Sequence[CitedClaim] = ()
+) -> list[Contradiction]:
+    """Of what is said of one entity, with `more` claims about it that no document has yet."""
+    return in_order(_of_clash(corpus, clash) for clash in exact_clashes(corpus, entity_id, more))
 
 
-def detect_contradictions(corpus: Corpus) -> ContradictionReport:
-    """Add what the exact checks find to the corpus's contradictions, and flag its edges."""
-    exact = [_of_clash(corpus, clash) for clash in exact_clashes(corpus)]
-    found = _distinct([*exact, *corpus.contradictions])
-    corpus.contradictions = sorted(found, key=lambda each: (each.subject, each.id))
-    flags = flags_by_claim(corpus)
-    for edge in corpus.xedges.values():
-        claims = ((s.document_id, key) for s in edge.source_documents for key in s.claim_ids)
-        edge.contradiction_ids = sorted({flag for claim in claims for flag in flags.get(claim, ())})
-    details = corpus.contradictions
-    return ContradictionReport(found=len(found), unchecked=corpus.unchecked, details=details)
+def all_contradictions(corpus: Corpus, *, exact: bool = True) -> list[Contradiction]:
+    """What the exact checks find now, and what the last entailment check found."""
+    query = (
+        f"SELECT entity_id FROM {MEMBERS} GROUP BY entity_id"
+        " HAVING min(document_id) != max(document_id)"
+    )
+    shared = column(corpus.db, query) if exact else []
+    entities = with_progress("Comparing claims", shared, len(shared))
+    found = [each for key in entities for each in exact_contradictions(corpus, key)]
+    kept = [each for each in findings.every(corpus.db, Contradiction) if each.check != "exact"]
+    return in_order([*found, *kept])
 
 
-def load_verdicts(db: Database, corpus: Corpus) -> None:
-    """Give the corpus what the last entailment check found in documents that are still there."""
-    corpus.contradictions = [c for c in findings.every(db, Contradiction) if c.check != "exact"]
-    corpus.unchecked = is_unchecked(db)
+def in_order(found: Iterable[Contradiction]) -> list[Contradiction]:
+    return sorted(_distinct(found), key=lambda each: (each.subject, each.id))
 
 
 def is_unchecked(db: Database) -> bool:
-    return _state_of(db) not in findings.ids(db, Check)
+    checked = findings.ids(db, Check)
+    return not checked or _state_of(db) not in checked
 
 
 def check_by_entailment(
     root: Path, corpus: Corpus, settings: Settings, on_progress: OnProgress | None
 ) -> None:
-    """Replace the corpus's verdicts, and keep them. A pair that was read before costs nothing."""
+    """Replace the verdicts in a copy of the index, and in the index if it can be written.
+
+    A pair that was read before costs nothing.
+    """
     from ayextractor.library.consolidation.entailment import Judge
 
-    with index.opened(root) as db:
-        kept = findings.every(db, ModelScores)
-        # Documents that have landed since the corpus was read leave the library unchecked.
-        is_current = all(index.record_of(db, d.document_id) == d for d in corpus.documents.values())
-        is_current &= index.totals(db)["documents"] == len(corpus.documents)
-        done: list[findings.StoredFinding] = [Check(id=_state_of(db))] * is_current
-    judge = Judge(
-        settings.models_dir, kept[0].scores if kept else {}, settings.gpu_embedding_backend
-    )
     report = on_progress or (lambda _: None)
     report(Progress(STEP, LABEL, "running"))
-    pending = list(candidate_pairs(read_sentences(root, corpus)))
-    found = []
-    try:
-        for at, (each, verdicts) in enumerate(
-            zip(pending, judge.all_verdicts(pending), strict=True)
-        ):
-            report(Progress(STEP, LABEL, "running", at, len(pending)))
-            for kind, other in verdicts:
-                found.append(_of_sentences(kind, each.statement, other, other in each.peers))
-    except BaseException:
-        scores = (kept[0].scores if kept else {}) | judge.scores
-        _keep(root, corpus, [ModelScores(scores=scores)], [ModelScores])
-        raise
-    corpus.contradictions, corpus.unchecked = _distinct(found), False
-    results = [*done, *corpus.contradictions, ModelScores(scores=judge.scores)]
-    _keep(root, corpus, results, [Check, Contradiction, ModelScores])
-    report(Progress(STEP, LABEL, "done", len(pending), len(pending)))
+    found, total = [], 0
+    for own, others in reading_groups(corpus):
+        judge = Judge(settings.models_dir, corpus.db, settings.gpu_embedding_backend)
+        pending = list(candidate_pairs(read_sentences(root, corpus, [*own, *others]), set(own)))
+        total += len(pending)
+        try:
+            judged = zip(pending, judge.all_verdicts(pending), strict=True)
+            for at, (each, verdicts) in enumerate(judged, total - len(pending)):
+                report(Progress(STEP, LABEL, "running", at, total))
+                for kind, other in verdicts:
+                    found.append(_of_sentences(kind, each.statement, other, other in each.peers))
+        finally:
+            for db in _writable(root, corpus):
+                judge.keep_scores(db)
+        del pending, judged
+    results: list[findings.StoredFinding] = [Check(id=_state_of(corpus.db)), *_distinct(found)]
+    for db in _writable(root, corpus):
+        findings.replace(db, [Check, Contradiction], results, corpus.db)
+    report(Progress(STEP, LABEL, "done", total, total))
 
 
 def known_contradictions(
@@ -112,9 +111,9 @@ def known_contradictions(
 ) -> list[Contradiction]:
     """The exact checks and the kept verdicts that have a side in these spans. No model runs."""
     subjects = (each.subject for span in spans for each in claims_in(db, *span))
-    found = []
+    corpus, found = Corpus(db, settings), []
     for entity_id in sorted({subject.id for subject in subjects if subject and subject.proper}):
-        found += detect_contradictions(read_corpus(db, settings, around=entity_id)).details
+        found += exact_contradictions(corpus, entity_id)
     for document_id in dict.fromkeys(span[0] for span in spans):
         found += findings.about(db, document_id, Contradiction)
     return _distinct(
@@ -126,25 +125,11 @@ def known_contradictions(
     )
 
 
-def flags_by_claim(corpus: Corpus) -> dict[tuple[str, str], list[str]]:
-    """The ids of the contradictions that each claim takes part in."""
-    sides = defaultdict(list)
-    for each in corpus.contradictions:
-        for side in each.sides:
-            sides[side.document_id, side.end].append(each.id)
-    ends = ((key, (key[0], cited.claim.evidence.end)) for key, cited in corpus.citations.items())
-    return {key: sides[end] for key, end in ends if end in sides}
-
-
-def _keep(
-    root: Path,
-    corpus: Corpus,
-    found: Sequence[findings.StoredFinding],
-    kinds: Sequence[type[BaseModel]],
-) -> None:
+def _writable(root: Path, corpus: Corpus) -> Iterator[Database]:
+    yield corpus.db
     if os.access(root, os.W_OK):
         with index.opened(root, write=True) as db:
-            findings.replace(db, kinds, found, corpus.documents.values())
+            yield db
 
 
 def _state_of(db: Database) -> str:
@@ -161,7 +146,9 @@ def _distinct(found: Iterable[Contradiction]) -> list[Contradiction]:
 
 
 def _of_clash(corpus: Corpus, clash: Clash) -> Contradiction:
-    sides = [(c.citation, corpus.documents.get(c.document_id)) for c in (clash.one, clash.other)]
+    sides = [
+        (c.citation, index.record_of(corpus.db, c.document_id)) for c in (clash.one, clash.other)
+    ]
     can_change = all(is_standing(cited.claim) for cited in (clash.one, clash.other))
     return Contradiction(
         kind=clash.kind,

@@ -1,9 +1,12 @@
 """The library's entities and claims as tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ayextractor.core.spreadsheets import csv_file
-from ayextractor.library.corpus import Corpus
+from ayextractor.core.hashing import typed_id
+from ayextractor.core.spreadsheets import csv_pieces
+from ayextractor.library.consolidation.graph import CorpusGraph
+from ayextractor.library.corpus_reader import claims_where, entities_of, statements_where
+from ayextractor.library.database import column
 
 ENTITY_COLUMNS = "id name type aliases topic mentions documents confidence filenames profile"
 CLAIM_COLUMNS = (
@@ -12,64 +15,54 @@ CLAIM_COLUMNS = (
 )
 BETWEEN = " | "
 
-Row = list[object]
+Row = Sequence[object]
 
 
-def csv_tables(corpus: Corpus, *, hide_pruned: bool = False) -> dict[str, bytes]:
+def csv_tables(graph: CorpusGraph, *, hide_pruned: bool = False) -> dict[str, Iterator[bytes]]:
     """By file name."""
     return {
-        "entities.csv": csv_file([ENTITY_COLUMNS.split(), *_entities(corpus, hide_pruned)]),
-        "claims.csv": csv_file([CLAIM_COLUMNS.split(), *_claims(corpus, hide_pruned)]),
+        "entities.csv": csv_pieces(_entities(graph, hide_pruned)),
+        "claims.csv": csv_pieces(_claims(graph, hide_pruned)),
     }
 
 
-def _entities(corpus: Corpus, hide_pruned: bool) -> Iterator[Row]:
-    for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing):
-        if not (hide_pruned and node.pruned):
-            yield [
-                node.id,
-                node.canonical_name,
-                node.entity_type,
-                BETWEEN.join(node.aliases),
-                node.taxonomy_path,
-                node.occurrence_count,
-                len(node.document_ids),
-                node.confidence,
-                BETWEEN.join(dict.fromkeys(source.filename for source in node.source_documents)),
-                node.profile_text,
-            ]
-
-
-def _claims(corpus: Corpus, hide_pruned: bool) -> Iterator[Row]:
-    """Every claim, also one that is no edge, in the order of its document."""
-    edges = {
-        (source.document_id, claim_id): edge
-        for edge in corpus.xedges.values()
-        for source in edge.source_documents
-        for claim_id in source.claim_ids
-    }
-    subjects = {
-        (citation.document_id, citation.claim.id): entity_id
-        for entity_id, citations in corpus.said_of.items()
-        for citation in citations
-    }
-    for citation in sorted(
-        corpus.citations.values(),
-        key=lambda c: (c.filename, c.document_id, c.claim.evidence.start, c.claim.id),
-    ):
-        claim, evidence = citation.claim, citation.claim.evidence
-        key = citation.document_id, claim.id
-        edge = edges.get(key)
-        ends = (
-            [edge.source, edge.relation_type, edge.target] if edge else [subjects.get(key), "", ""]
-        )
-        subject = corpus.cnodes.get(ends[0] or "")
-        if hide_pruned and any(item and item.pruned for item in (edge, subject)):
-            continue
+def _entities(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
+    yield ENTITY_COLUMNS.split()
+    for node in graph.entities(hide_pruned=hide_pruned):
         yield [
-            *key,
-            *(claim.subject, claim.predicate, claim.object, claim.negated, claim.modality),
-            BETWEEN.join(claim.qualifiers.values()),
-            *(claim.confidence, claim.origin, *ends, citation.filename, citation.section),
-            *(evidence.page, evidence.start, evidence.end, evidence.quote),
+            *(node.id, node.canonical_name, node.entity_type, BETWEEN.join(node.aliases)),
+            *(node.taxonomy_path, node.occurrence_count, len(node.document_ids), node.confidence),
+            BETWEEN.join(dict.fromkeys(source.filename for source in node.source_documents)),
+            node.profile_text,
         ]
+
+
+def _claims(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
+    """Every claim, also one that is no edge, in the order of its document."""
+    yield CLAIM_COLUMNS.split()
+    db, query = graph.db, "SELECT document_id FROM facets WHERE kind = 'filename' ORDER BY value, 1"
+    for document_id in column(db, query):
+        claims = list(claims_where(db, "document_id = ?", document_id))
+        subjects = entities_of(db, document_id, (each.subject for each in claims))
+        stated = statements_where(
+            db, "s.document_id = ? AND a.entity_id != b.entity_id", document_id
+        )
+        edges = {
+            key: said.key
+            for said in sorted(stated, key=lambda s: s.key)
+            for key in said.edge.claim_ids
+        }
+        for cited, subject, *_ in claims:
+            claim, evidence, edge = cited.claim, cited.claim.evidence, edges.get(cited.claim.id)
+            ends = edge[:3] if edge else (None if subject is None else subjects[subject], "", "")
+            if hide_pruned and (
+                graph.count("nodes", "pruned AND id = ?", ends[0])
+                or (edge and graph.count("edges", "pruned AND id = ?", typed_id("edge", *edge)))
+            ):
+                continue
+            yield [
+                *(document_id, claim.id, claim.subject, claim.predicate, claim.object),
+                *(claim.negated, claim.modality, BETWEEN.join(claim.qualifiers.values())),
+                *(claim.confidence, claim.origin, *ends, cited.filename, cited.section),
+                *(evidence.page, evidence.start, evidence.end, evidence.quote),
+            ]

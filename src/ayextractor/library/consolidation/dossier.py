@@ -6,11 +6,15 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.models import CitedClaim, Contradiction
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
-from ayextractor.library.consolidation.contradictions import detect_contradictions, is_unchecked
-from ayextractor.library.consolidation.decay import apply_decay
-from ayextractor.library.corpus import TNode
-from ayextractor.library.corpus_reader import read_corpus
+from ayextractor.library.consolidation.contradictions import (
+    exact_contradictions,
+    in_order,
+    is_unchecked,
+)
+from ayextractor.library.consolidation.graph import Disputes
+from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import Database
+from ayextractor.library.findings import TNode
 
 
 class Dossier(BaseModel):
@@ -25,25 +29,26 @@ class Dossier(BaseModel):
 
 
 def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
-    corpus = read_corpus(db, settings, around=entity_id)
-    entity = corpus.cnodes[entity_id]
+    corpus = Corpus(db, settings)
+    entity, _ = corpus.entity(entity_id)
     topics = [topic.path for topic in findings.about(db, entity_id, TNode)]
     entity.taxonomy_path = max(topics, key=len, default=None)
     # A rival for an office is no neighbour, so only a pass over the whole graph meets that one.
-    corpus.contradictions = findings.about(db, entity_id, Contradiction)
-    contradictions = detect_contradictions(corpus).details
-    corpus.xedges.update((edge.id, edge) for edge in findings.about(db, entity_id, Edge))
-    apply_decay(
-        corpus, settings.consolidator_decay_halflife_days, settings.consolidator_prune_threshold
-    )
+    kept = findings.about(db, entity_id, Contradiction)
+    contradictions = in_order([*exact_contradictions(corpus, entity_id), *kept])
+    disputes, relations = Disputes(contradictions), findings.about(db, entity_id, Edge)
+    for inferred in relations:
+        corpus.decay(inferred)
+    claims = {(each.document_id, each.claim.id): each for each in corpus.evidence(entity)}
+    for edge, _, cited in corpus.edges(around=entity_id):
+        edge.contradiction_ids = disputes.over(cited)
+        relations.append(edge)
+        claims |= {(each.document_id, each.claim.id): each for each in cited}
     return Dossier(
         entity=entity,
-        relations=sorted(
-            [*corpus.xedges.values(), *(edge for edge, _ in corpus.literals)],
-            key=lambda edge: (-edge.corroboration, -edge.salience, edge.statement),
-        ),
+        relations=sorted(relations, key=lambda e: (-e.corroboration, -e.salience, e.statement)),
         claims=sorted(
-            corpus.citations.values(),
+            claims.values(),
             key=lambda c: (c.filename, c.document_id, c.claim.evidence.start, c.claim.id),
         ),
         contradictions=contradictions,

@@ -5,8 +5,10 @@ sees a figure or a denial that differs, they are asked whether the statement wou
 is corrected: then both speak of the same thing, and the difference is a contradiction.
 """
 
+import json
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +23,7 @@ from ayextractor.library.consolidation.candidate_pairs import (
     share_subject,
 )
 from ayextractor.library.consolidation.sentences import LibrarySentence
+from ayextractor.library.database import Database, column
 from ayextractor.models.compute.devices import is_usable
 from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
 from ayextractor.models.local.encoders import PairClassifier
@@ -40,7 +43,6 @@ MIN_RELEVANCE = -3
 RELEVANCE_SCALE = 4
 POSSIBLE, LIKELY, SURE = 0.25, 0.5, 0.8
 
-Scores = dict[str, list[float]]
 Verdict = tuple[ContradictionKind, LibrarySentence]
 
 
@@ -50,13 +52,15 @@ class Odds(NamedTuple):
 
 
 class Judge:
-    """`scores` holds the models' outputs by the hash of their input, and so none of its words."""
+    """The models' outputs are kept by the hash of their input, and so with none of its words."""
 
-    def __init__(
-        self, models_dir: Path, kept: Mapping[str, list[float]], device: str = "cpu"
-    ) -> None:
+    def __init__(self, models_dir: Path, kept: Database, device: str = "cpu") -> None:
         self._models_dir, self._kept, self._device = models_dir, kept, device
-        self.scores: Scores = {}
+        self._reading = threading.Lock()
+        self._scores: dict[str, str] = {}
+
+    def keep_scores(self, db: Database) -> None:
+        db.executemany("INSERT OR IGNORE INTO scores VALUES (?, ?)", self._scores.items())
 
     def all_verdicts(self, pending: Sequence[CandidatePairs]) -> Iterator[list[Verdict]]:
         """For a GPU, many statements are judged at once, so that their pairs fill its batches."""
@@ -159,10 +163,11 @@ class Judge:
         self, model: str, run: Callable[[str, str, str], Sequence[float]], one: str, other: str
     ) -> list[float]:
         key = content_hash([model, one, other])[:20]
-        if key not in self.scores:
-            found = self._kept.get(key) or run(model, one, other)
-            self.scores[key] = [round(float(score), 2) for score in found]
-        return self.scores[key]
+        with self._reading:
+            kept = column(self._kept, "SELECT data FROM scores WHERE key = ?", key)
+        if not kept and key not in self._scores:
+            self._scores[key] = json.dumps([round(float(s), 2) for s in run(model, one, other)])
+        return list(json.loads(kept[0] if kept else self._scores[key]))
 
     def _classify(self, model: str, one: str, other: str) -> Sequence[float]:
         """The entailment model's labels are contradiction, entailment and neutral, in order."""

@@ -1,19 +1,33 @@
 """Claims that are worded alike apart from a figure, a date, a name or a denial. No model runs."""
 
+import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import permutations
 
 from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.core.models.graph import Entity
+from ayextractor.library.compression import unpacked
 from ayextractor.library.consolidation.differences import Wording, is_standing, single_event
 from ayextractor.library.corpus import Corpus
+from ayextractor.library.corpus_reader import (
+    BETWEEN_ENTITIES,
+    MEMBERS,
+    IndexedClaim,
+    claims_by_id,
+    entities_of,
+)
+from ayextractor.library.database import column
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.words import content_terms
 
 MIN_CONFIDENCE = 0.6
+HELD_CLAIMS = 10_000
+"""The claims about a larger entity are read twice, to hold only those that have a rival."""
 NEIGHBOURS = 8
 """How many answers before it, in order of time, each is compared with."""
 MAX_ANSWERS = 4
@@ -66,70 +80,99 @@ class _Answer:
         return self.name.id if self.name else (self.claim.negated, *figures)
 
 
-def exact_clashes(corpus: Corpus) -> Iterator[Clash]:
-    """Only a name is sure to mean one thing: "the battery" may be any battery."""
-    nested = {
-        frozenset((edge.source, edge.target))
-        for edge in corpus.xedges.values()
-        if edge.relation_type in NESTING
-    }
-    named = {
-        (document_id, name): node
-        for node in corpus.cnodes.values()
-        for document_id in (node.document_ids if node.proper else ())
-        for name in node.names
-    }
-    for entity in (corpus.cnodes[key] for key in corpus.said_of if corpus.cnodes[key].proper):
-        questions = defaultdict(list)
-        for question, answer in _answers(corpus, entity, named):
-            questions[question].append(answer)
-        for answers in (_distinct(each) for each in questions.values() if len(each) > 1):
-            for at, answer in enumerate(answers):
-                for rival in answers[max(at - NEIGHBOURS, 0) : at]:
-                    names = [each.name for each in (rival, answer) if each.name]
-                    is_nested = frozenset(name.id for name in names) in nested
-                    if not is_nested and (kind := _conflict(rival, answer)):
-                        yield Clash(kind, [entity, *names], rival.cited, answer.cited)
-                        break
+def exact_clashes(
+    corpus: Corpus, entity_id: str, more: Sequence[CitedClaim] = ()
+) -> Iterator[Clash]:
+    """Among the claims about an entity, and `more` about it that no document has yet.
+
+    Only a name is sure to mean one thing: "the battery" may be any battery.
+    """
+    entity = corpus.brief(entity_id)
+    if not entity.proper:
+        return
+    found = _answers(corpus, entity, more)
+    if entity.occurrence_count > HELD_CLAIMS:
+        counts = Counter(hash(question) for question, _ in _answers(corpus, entity, more))
+        found = (each for each in found if counts[hash(each[0])] > 1)
+    questions = defaultdict(list)
+    for question, answer in found:
+        questions[question].append(answer)
+    for answers in (_distinct(each) for each in questions.values() if len(each) > 1):
+        for at, answer in enumerate(answers):
+            for rival in answers[max(at - NEIGHBOURS, 0) : at]:
+                names = [each.name for each in (rival, answer) if each.name]
+                if (kind := _conflict(rival, answer)) and not _are_nested(corpus, names):
+                    yield Clash(kind, [entity, *names], rival.cited, answer.cited)
+                    break
+
+
+def _are_nested(corpus: Corpus, names: Sequence[Entity]) -> bool:
+    query = (
+        f"SELECT 1 FROM {BETWEEN_ENTITIES} WHERE a.entity_id = ? AND +b.entity_id = ?"
+        f" AND relation IN {NESTING} LIMIT 1"
+    )
+    return any(column(corpus.db, query, a.id, b.id) for a, b in permutations(names, 2))
 
 
 def _answers(
-    corpus: Corpus, entity: Entity, named: dict[tuple[str, str], Entity]
+    corpus: Corpus, entity: Entity, more: Sequence[CitedClaim]
 ) -> Iterator[tuple[Hashable, _Answer]]:
     own = content_terms(" ".join(entity.names))
+    query = (
+        f"SELECT document_id, node, members.data FROM {MEMBERS} WHERE entity_id = ?"
+        " ORDER BY document_id, node"
+    )
+    for document_id, node, data in corpus.db.execute(query, (entity.id,)):
+        language = corpus.record(document_id).language
+        ids = json.loads(unpacked(data)).get("claim_ids", ())
+        for each in claims_by_id(corpus.db, document_id, ids):
+            if _is_firm(each.cited):
+                other = partial(_other_end, corpus, entity, each)
+                if each.subject == node:
+                    yield from _said_of(each.cited, own, language, other)
+                yield from _office_in(each.cited, own, other)
+    for cited in filter(_is_firm, more):
+        yield from _said_of(cited, own, "en", lambda: None)
 
-    def other_end(cited: CitedClaim) -> Entity | None:
-        ends = filter(None, (cited.claim.subject_entity, cited.claim.object_entity))
-        found = (named.get((cited.document_id, end.name)) for end in ends)
-        return next((node for node in found if node and node.id != entity.id), None)
 
-    for cited in filter(_is_firm, corpus.said_of[entity.id]):
-        claim, record = cited.claim, corpus.documents.get(cited.document_id)
-        limits = (words for key, words in claim.qualifiers.items() if key not in ("time", "cause"))
-        said = " ".join([claim.subject, claim.predicate, claim.object, *limits])
-        wording = Wording(said, record.language if record else "en")
-        measured = tuple(measure.dimension for measure in wording.measures)
-        yield (wording.terms - own, measured, claim.modality), _Answer(cited, wording)
-        if claim.negated or claim.modality != "asserted":
-            continue
-        other = other_end(cited)
-        if ONE_PLACE.fullmatch(claim.verb) and other:
-            yield claim.verb, _Answer(cited, wording, other, bool(single_event(claim)))
-        if event := single_event(claim):
-            # A firm is founded once, whoever founds it; it buys many others, each of them once.
-            is_passive = claim.verb.startswith(("be ", "être "))
-            whom = None if is_passive else Wording(claim.object).terms
-            when = claim.temporal_scope.raw_expression if claim.temporal_scope else claim.object
-            dated = Wording(when, wording.language)
-            if dated.is_dated and (other or not whom):
-                yield (event, whom), _Answer(cited, dated, is_timeless=True)
-    for cited in filter(_is_firm, corpus.evidence(entity)):
-        said = f"{cited.claim.subject} {cited.claim.predicate} {cited.claim.object}"
-        office, holder = ONE_HOLDER.search(said), other_end(cited)
-        if office and holder and not cited.claim.negated:
-            body = content_terms(said[office.end() :]) - content_terms(" ".join(holder.names))
-            if body and body <= own:
-                yield content_terms(office[1]), _Answer(cited, Wording(said), holder)
+def _other_end(corpus: Corpus, entity: Entity, claim: IndexedClaim) -> Entity | None:
+    ends = [node for node in (claim.subject, claim.object) if node is not None]
+    ids = entities_of(corpus.db, claim.cited.document_id, ends)
+    others = (corpus.brief(ids[node]) for node in ends if ids[node] != entity.id)
+    return next((other for other in others if other.proper), None)
+
+
+def _said_of(
+    cited: CitedClaim, own: frozenset[str], language: str, other_end: Callable[[], Entity | None]
+) -> Iterator[tuple[Hashable, _Answer]]:
+    claim = cited.claim
+    limits = (words for key, words in claim.qualifiers.items() if key not in ("time", "cause"))
+    wording = Wording(" ".join([claim.subject, claim.predicate, claim.object, *limits]), language)
+    measured = tuple(measure.dimension for measure in wording.measures)
+    yield (wording.terms - own, measured, claim.modality), _Answer(cited, wording)
+    if claim.negated or claim.modality != "asserted":
+        return
+    if ONE_PLACE.fullmatch(claim.verb) and (other := other_end()):
+        yield claim.verb, _Answer(cited, wording, other, bool(single_event(claim)))
+    if event := single_event(claim):
+        # A firm is founded once, whoever founds it; it buys many others, each of them once.
+        is_passive = claim.verb.startswith(("be ", "être "))
+        whom = None if is_passive else Wording(claim.object).terms
+        when = claim.temporal_scope.raw_expression if claim.temporal_scope else claim.object
+        dated = Wording(when, language)
+        if dated.is_dated and (not whom or other_end()):
+            yield (event, whom), _Answer(cited, dated, is_timeless=True)
+
+
+def _office_in(
+    cited: CitedClaim, own: frozenset[str], other_end: Callable[[], Entity | None]
+) -> Iterator[tuple[Hashable, _Answer]]:
+    said = f"{cited.claim.subject} {cited.claim.predicate} {cited.claim.object}"
+    office = ONE_HOLDER.search(said)
+    if office and not cited.claim.negated and (holder := other_end()):
+        body = content_terms(said[office.end() :]) - content_terms(" ".join(holder.names))
+        if body and body <= own:
+            yield content_terms(office[1]), _Answer(cited, Wording(said), holder)
 
 
 def _is_firm(cited: CitedClaim) -> bool:

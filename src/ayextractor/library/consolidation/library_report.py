@@ -1,75 +1,81 @@
 """The library's report.html: the page of a document, for all documents laid end to end."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.models import CitedClaim, Claim, Evidence, Mention, Section, Theme
-from ayextractor.core.models.graph import Entity
+from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.core.wording import listed
-from ayextractor.library.consolidation.node_link import as_graph
-from ayextractor.library.corpus import Corpus, TNode
+from ayextractor.graph.property_graph import GraphRows, Properties
+from ayextractor.library.consolidation.graph import CorpusGraph
+from ayextractor.library.consolidation.node_link import row_of
+from ayextractor.library.corpus_reader import MEMBERS, claims_by_id
+from ayextractor.library.database import AMONG, column
+from ayextractor.library.findings import TNode
 
 MAX_ENTITIES = 3000
 MAX_CLAIMS = 30_000
 MAX_CONTRADICTIONS = 100
-MIN_CLAIMS_PER_ITEM = 3
+MIN_CLAIMS_PER_ITEM, MAX_CLAIMS_PER_ITEM = 3, 100
+MAX_EDGES = 15_000
 NAMED = 6
 
 ClaimKey = tuple[str, str]
 
 
-def write_report(corpus: Corpus, path: Path) -> None:
+def write_report(graph: CorpusGraph, path: Path) -> None:
     from ayextractor.report.page import render_report
 
-    ranked = sorted(corpus.cnodes.values(), key=lambda node: node.standing)
-    shown = {node.id: node for node in ranked[:MAX_ENTITIES]}
-    graph = as_graph(replace(corpus, cnodes=shown, tnodes={}))
-    holders = [data for _, data in graph.nodes(data=True)]
-    holders += [data for _, _, data in graph.edges(data=True)]
-    cited = _limited([_claim_keys(holder) for holder in holders])
-    keys = {key for group in cited for key in group}
-    claims, sections = _laid_end_to_end(corpus.citations[key] for key in keys)
+    most = None if graph.count("claims") <= MAX_CLAIMS else MAX_CLAIMS_PER_ITEM
+    nodes = [_shown(entity, most) for entity in graph.entities(MAX_ENTITIES)]
+    shared = [n["canonical_name"] for n in nodes if n["corroboration"] > 1 and n["proper"]]
+    domains, edges = graph.domains(), []
+    domain_of = {key: topic.id for topic in domains for key in topic.classified_cnodes}
+    for node in nodes:
+        node["community_id"] = domain_of.get(node["id"])
+    for edge, literal in graph.edges(MAX_EDGES, among=[node["id"] for node in nodes]):
+        edges.append(_shown(edge, most))
+        nodes += [_shown(literal, most)] if literal else []
+    holders = [*nodes, *edges]
+    cited = _limited([holder["claim_ids"] for holder in holders])
+    keys = sorted({key for group in cited for key in group})
+    claims, sections = _laid_end_to_end(
+        each.cited
+        for document_id, own in groupby(keys, key=lambda key: key[0])
+        for each in claims_by_id(graph.db, document_id, (claim_id for _, claim_id in own))
+    )
     for holder, own in zip(holders, cited, strict=True):
         holder["claim_ids"] = [claims[key].id for key in own]
-
-    domains = [topic for topic in corpus.tnodes.values() if topic.parent is None]
-    domains.sort(key=lambda topic: (-len(topic.classified_cnodes), topic.id))
-    for topic in domains:
-        for node_id in shown.keys() & topic.classified_cnodes:
-            graph.nodes[node_id]["community_id"] = topic.id
-    languages = {document.language for document in corpus.documents.values()}
+    languages = column(graph.db, "SELECT DISTINCT json_extract(data, '$.language') FROM documents")
     page = render_report(
         title="Library",
         filename=path.parent.resolve().name,
-        language=languages.pop() if len(languages) == 1 else "und",
-        summary=_summary(corpus, ranked),
-        themes=[_theme(corpus, topic) for topic in domains],
-        graph=graph,
+        language=languages[0] if len(languages) == 1 else "und",
+        summary=_summary(graph, shared),
+        themes=[_theme(graph, topic) for topic in domains],
+        graph=GraphRows(dict, lambda: nodes, lambda: edges).to_networkx(),
         claims=list(claims.values()),
         sections=sections,
-        warnings=_cuts(corpus),
+        warnings=_cuts(graph),
         facts={
-            "documents": f"{len(corpus.documents):,}",
-            "sources": f"{len(set(corpus.sources.values())):,}",
-            "claims": f"{len(corpus.citations):,}",
+            "documents": f"{len(graph.sources):,}",
+            "sources": f"{len(set(graph.sources.values())):,}",
+            "claims": f"{graph.count('claims'):,}",
         },
-        contradictions=corpus.contradictions[:MAX_CONTRADICTIONS],
-        unchecked=corpus.unchecked,
+        contradictions=graph.contradictions[:MAX_CONTRADICTIONS],
+        unchecked=graph.unchecked,
     )
     write_atomically(path, page)
 
 
-def _key(citation: CitedClaim) -> ClaimKey:
-    return citation.document_id, citation.claim.id
-
-
-def _claim_keys(holder: Mapping[str, Any]) -> list[ClaimKey]:
-    sources = holder["source_documents"]
-    return [(source["document_id"], key) for source in sources for key in source["claim_ids"]]
+def _shown(item: Entity | Edge, most: int | None) -> Properties:
+    """Its claims are given with their documents, and nothing else that grows with the library."""
+    keys = [(s.document_id, key) for s in item.source_documents[:most] for key in s.claim_ids]
+    return row_of(item.model_copy(update={"source_documents": []})) | {"claim_ids": keys[:most]}
 
 
 def _limited(groups: list[list[ClaimKey]]) -> list[list[ClaimKey]]:
@@ -92,7 +98,7 @@ def _laid_end_to_end(
     offset = 0
     for _, own in sorted(by_document.items()):
         for citation in sorted(own, key=lambda c: (c.claim.evidence.start, c.claim.id)):
-            claim = claims[_key(citation)] = _moved(citation.claim, offset)
+            claim = claims[citation.document_id, citation.claim.id] = _moved(citation.claim, offset)
             title = " › ".join(filter(None, (citation.filename, citation.section)))
             if not sections or sections[-1].title != title:
                 at = claim.evidence.start
@@ -112,26 +118,25 @@ def _moved(claim: Claim, offset: int) -> Claim:
     return claim.model_copy(update={"id": own_id, "evidence": move(claim.evidence), **spans})
 
 
-def _summary(corpus: Corpus, ranked: Sequence[Entity]) -> str:
-    if not corpus.documents:
+def _summary(graph: CorpusGraph, shared: Sequence[str]) -> str:
+    titles = column(graph.db, "SELECT json_extract(data, '$.title') FROM documents ORDER BY 1")
+    if not titles:
         return "The library has no documents."
-    titles = sorted(document.title for document in corpus.documents.values())
     paragraphs = [f"The library holds {_some([f'“{title}”' for title in titles])}."]
-    if shared := [n.canonical_name for n in ranked if n.corroboration > 1 and n.proper]:
+    if shared:
         paragraphs.append(f"The names that tie its sources together are {_some(shared)}.")
     return "\n\n".join(paragraphs)
 
 
-def _theme(corpus: Corpus, topic: TNode) -> Theme:
-    nodes = [corpus.cnodes[node_id] for node_id in topic.classified_cnodes]
-    weights: defaultdict[str, int] = defaultdict(int)
-    for source in (source for node in nodes for source in node.source_documents):
-        weights[source.filename] += len(source.claim_ids)
-    files = sorted(weights, key=lambda name: (-weights[name], name))
+def _theme(graph: CorpusGraph, topic: TNode) -> Theme:
+    query = (
+        f"SELECT value FROM {MEMBERS} JOIN facets USING (document_id) WHERE +kind = 'filename'"
+        f" AND entity_id {AMONG} GROUP BY value ORDER BY sum(salience) DESC, value"
+    )
     return Theme(
         name=topic.canonical_name,
-        description=f"From {_some(files)}.",
-        relevance_score=round(len(nodes) / len(corpus.cnodes), 4),
+        description=f"From {_some(column(graph.db, query, json.dumps(topic.classified_cnodes)))}.",
+        relevance_score=round(len(topic.classified_cnodes) / graph.count("nodes"), 4),
         community_id=topic.id,
     )
 
@@ -141,11 +146,11 @@ def _some(names: Sequence[str]) -> str:
     return listed([*names[:NAMED], *rest])
 
 
-def _cuts(corpus: Corpus) -> list[str]:
+def _cuts(graph: CorpusGraph) -> list[str]:
     limits = (
-        ("entities", len(corpus.cnodes), MAX_ENTITIES),
-        ("claims", len(corpus.citations), MAX_CLAIMS),
-        ("contradictions", len(corpus.contradictions), MAX_CONTRADICTIONS),
+        ("entities", graph.count("nodes"), MAX_ENTITIES),
+        ("claims", graph.count("claims"), MAX_CLAIMS),
+        ("contradictions", len(graph.contradictions), MAX_CONTRADICTIONS),
     )
     return [
         f"This page shows only some of the {count:,} {name}; `ayextractor export` has them all."

@@ -1,71 +1,67 @@
 """The corpus graph in the shape of a document's graph.json."""
 
-from typing import TYPE_CHECKING, Any
+import json
+from collections.abc import Iterator
+from functools import partial
 
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models import CitedClaim
-from ayextractor.core.models.graph import TOPIC_LAYER, Supported
-from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES
-from ayextractor.library.consolidation.contradictions import flags_by_claim
-from ayextractor.library.corpus import Corpus
-
-if TYPE_CHECKING:
-    import networkx as nx
+from ayextractor.core.models.graph import TOPIC_LAYER, Edge, Entity
+from ayextractor.graph.property_graph import GraphRows, Properties
+from ayextractor.library.consolidation.graph import CorpusGraph
 
 PER_DOCUMENT = {
     *("source_chunk_ids", "offsets", "source_blocks", "source_sections", "community_id"),
     *("steady_type", "born", "description", "footnotes", "in_index"),
 }
+STRUCTURAL: Properties = {"claim_ids": [], "negated": False, "structural": True}
+STRUCTURAL |= {"original_forms": [], "modality": "asserted", "salience": 0.0}
 
 
-def as_graph(corpus: Corpus, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
+def as_rows(graph: CorpusGraph, *, hide_pruned: bool = False) -> GraphRows:
     """Topics are layer 1, entities layer 2 and their literals layer 3."""
-    import networkx as nx
-
-    graph: nx.MultiDiGraph[str] = nx.MultiDiGraph(
-        documents=[d.model_dump(mode="json") for d in corpus.documents.values()],
-        contradictions=[c.model_dump(mode="json") for c in corpus.contradictions],
-        contradictions_unchecked=corpus.unchecked,
+    return GraphRows(
+        partial(_about, graph),
+        partial(_nodes, graph, hide_pruned),
+        partial(_edges, graph, hide_pruned),
     )
-    flags = flags_by_claim(corpus)
-    for node in sorted(corpus.cnodes.values(), key=lambda node: node.standing):
-        if not (hide_pruned and node.pruned):
-            graph.add_node(node.id, **_attributes(node))
-    edges = list(corpus.xedges.values())
-    for edge, literal in corpus.literals:
-        if edge.source in graph:
-            graph.add_node(literal.id, **_attributes(literal))
-            edges.append(edge)
-    for edge in sorted(edges, key=lambda edge: -edge.salience):
-        if edge.source in graph and edge.target in graph and not (hide_pruned and edge.pruned):
-            evidence = corpus.evidence(edge)
-            disputes = {f for c in evidence for f in flags.get((c.document_id, c.claim.id), ())}
-            found = {"context_sentences": _quotes(evidence), "contradiction_ids": sorted(disputes)}
-            graph.add_edge(edge.source, edge.target, key=edge.id, **_attributes(edge) | found)
-    _add_topics(graph, corpus)
-    return graph
 
 
-def _attributes(item: Supported) -> dict[str, Any]:
-    return item.model_dump(mode="json", exclude=PER_DOCUMENT | {"id", "source", "target"})
+def row_of(item: Entity | Edge) -> Properties:
+    row = item.model_dump(mode="json", exclude=PER_DOCUMENT)
+    row["key" if isinstance(item, Edge) else "id"] = row.pop("id")
+    return row
 
 
-def _quotes(citations: list[CitedClaim]) -> list[str]:
-    return list(dict.fromkeys(c.claim.evidence.quote for c in citations))[:MAX_CONTEXT_SENTENCES]
+def _about(graph: CorpusGraph) -> Properties:
+    records = graph.db.execute("SELECT data FROM documents ORDER BY document_id")
+    return {
+        "documents": (json.loads(data) for (data,) in records),
+        "contradictions": (each.model_dump(mode="json") for each in graph.contradictions),
+        "contradictions_unchecked": graph.unchecked,
+    }
 
 
-def _add_topics(graph: "nx.MultiDiGraph[str]", corpus: Corpus) -> None:
-    def hold(topic_id: str, relation: str, target: str) -> None:
-        key = typed_id("edge", topic_id, target)
-        marks = {"claim_ids": [], "negated": False, "structural": True}
-        marks |= {"original_forms": [], "modality": "asserted", "salience": 0.0}
-        graph.add_edge(topic_id, target, key=key, relation_type=relation, **marks)
+def _nodes(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Properties]:
+    yield from map(row_of, graph.entities(hide_pruned=hide_pruned))
+    # A value that is both stated and denied ends two edges.
+    literals = (
+        "SELECT max(e.literal) FROM edges e JOIN nodes n ON n.id = e.source"
+        " WHERE e.literal NOT NULL AND NOT (? AND n.pruned) GROUP BY e.target"
+    )
+    for (data,) in graph.db.execute(literals, (hide_pruned,)):
+        yield row_of(Entity.model_validate_json(data))
+    for topic in graph.topics.values():
+        own = topic.model_dump(mode="json", exclude={"classified_cnodes", "named_by"})
+        yield {"layer": TOPIC_LAYER, "entity_type": "topic", "aliases": [], **own}
 
-    for topic in corpus.tnodes.values():
-        attributes = topic.model_dump(mode="json", exclude={"id", "classified_cnodes", "named_by"})
-        graph.add_node(topic.id, layer=TOPIC_LAYER, entity_type="topic", aliases=[], **attributes)
-        if topic.parent:
-            hold(topic.parent, "encompasses", topic.id)
-        for node_id in topic.classified_cnodes:
-            if node_id in graph and corpus.cnodes[node_id].taxonomy_path == topic.path:
-                hold(topic.id, "classifies", node_id)
+
+def _edges(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Properties]:
+    def held(topic_id: str, relation: str, target: str) -> Properties:
+        ends = {"source": topic_id, "target": target, "key": typed_id("edge", topic_id, target)}
+        return {"relation_type": relation, **STRUCTURAL, **ends}
+
+    yield from (row_of(edge) for edge, _ in graph.edges(hide_pruned=hide_pruned))
+    yield from (held(t.parent, "encompasses", t.id) for t in graph.topics.values() if t.parent)
+    query = "SELECT topic, id FROM nodes WHERE topic NOT NULL AND NOT (? AND pruned) ORDER BY id"
+    for topic_id, entity_id in graph.db.execute(query, (hide_pruned,)):
+        yield held(topic_id, "classifies", entity_id)

@@ -1,72 +1,67 @@
 """Running the passes in their order, keeping what they find, and knowing when they are due."""
 
 import logging
+import math
 import os
 import time
-from collections.abc import Collection, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, get_args
 
 from cronsim import CronSim
-from pydantic import BaseModel
 
 from ayextractor.config.corpus import PassName, Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.files import writing
 from ayextractor.core.models import Contradiction
-from ayextractor.core.models.graph import Edge, Supported
+from ayextractor.core.models.graph import Edge
 from ayextractor.engine.context import OnProgress
 from ayextractor.library import findings, index
 from ayextractor.library.consolidation.contradictions import (
+    all_contradictions,
     check_by_entailment,
-    detect_contradictions,
-    load_verdicts,
+    is_unchecked,
 )
-from ayextractor.library.consolidation.decay import apply_decay
+from ayextractor.library.consolidation.graph import CorpusGraph
 from ayextractor.library.consolidation.inference import infer_relations
 from ayextractor.library.consolidation.library_report import write_report
-from ayextractor.library.consolidation.reports import ConsolidationReport, LinkingReport, PassResult
-from ayextractor.library.consolidation.topics import cluster_corpus
-from ayextractor.library.corpus import Corpus, TNode
-from ayextractor.library.corpus_reader import read_corpus
+from ayextractor.library.consolidation.reports import ConsolidationReport, PassResult
+from ayextractor.library.consolidation.topics import find_topics
+from ayextractor.library.corpus import Corpus
+from ayextractor.library.findings import TNode
 from ayextractor.library.layout import CONSOLIDATIONS, LIBRARY_REPORT, whole_library
 
 log = logging.getLogger(__name__)
 
 REPORTS_KEPT = 50
 ID_FORMAT = "cons_%Y%m%d_%H%M%S_%f"
+LINKS = "(SELECT * FROM edges WHERE literal IS NULL)"
 
 
-class _Before(NamedTuple):
-    """What the last consolidation left."""
-
-    at: datetime | None = None
-    topics: Collection[str] = ()
-
-
-def consolidated(root: Path, settings: Settings) -> Corpus:
-    """The corpus as it is now, with what the passes add. No model runs, and nothing is written."""
-    corpus = _read(root, settings)
-    _run_passes(corpus, settings, _Before())
-    return corpus
+@contextmanager
+def consolidated(root: Path, settings: Settings) -> Iterator[CorpusGraph]:
+    """The graph as it is now, with what the passes add. No model runs, and nothing is kept."""
+    with _copied(root, settings) as corpus:
+        yield _run_passes(corpus, settings)[0]
 
 
 def rewrite_report(root: Path, settings: Settings) -> None:
-    with whole_library(root):
-        write_report(consolidated(root, settings), root / LIBRARY_REPORT)
+    with whole_library(root), consolidated(root, settings) as graph:
+        write_report(graph, root / LIBRARY_REPORT)
 
 
 def contradictions(
     root: Path, settings: Settings, on_progress: OnProgress | None = None
 ) -> list[Contradiction]:
-    with whole_library(root) if os.access(root, os.W_OK) else nullcontext():
-        corpus = _read(root, settings)
-        if corpus.unchecked:
+    turn = whole_library(root) if os.access(root, os.W_OK) else nullcontext()
+    with turn, _copied(root, settings) as corpus:
+        if is_unchecked(corpus.db):
             check_by_entailment(root, corpus, settings, on_progress)
-    return detect_contradictions(corpus).details
+        return all_contradictions(corpus)
 
 
 def consolidate(
@@ -78,22 +73,26 @@ def consolidate(
     with_models: bool = True,
 ) -> ConsolidationReport:
     """Run the passes, and store their findings, their report and the library's report.html."""
-    with whole_library(root):
-        now, corpus = datetime.now(UTC), _read(root, settings)
-        with index.opened(root) as db:
-            before = _Before(last_consolidation(root), findings.ids(db, TNode))
-        if with_models and corpus.unchecked and "contradiction" in settings.consolidator_passes:
+    with whole_library(root), _copied(root, settings) as corpus:
+        now = datetime.now(UTC)
+        if (
+            with_models
+            and is_unchecked(corpus.db)
+            and "contradiction" in settings.consolidator_passes
+        ):
             try:
                 check_by_entailment(root, corpus, settings, on_progress)
             except ModelUnavailable as error:
                 log.warning("Only the exact checks looked for contradictions: %s", error)
-        results = _run_passes(corpus, settings, before)
-        inferred = [edge for edge in corpus.xedges.values() if edge.inferred]
+        graph, results = _run_passes(corpus, settings, last_consolidation(root))
+        stored = graph.db.execute("SELECT data FROM edges WHERE inferred")
+        inferred = (Edge.model_validate_json(data) for (data,) in stored)
+        found: Iterable[findings.StoredFinding] = chain(
+            graph.topics.values(), inferred, graph.contradictions
+        )
         with index.opened(root, write=True) as db:
-            found: list[findings.StoredFinding] = [*corpus.tnodes.values(), *inferred]
-            found += corpus.contradictions
-            findings.replace(db, [TNode, Edge, Contradiction], found, corpus.documents.values())
-        write_report(corpus, root / LIBRARY_REPORT)
+            findings.replace(db, [TNode, Edge, Contradiction], found, graph.db)
+        write_report(graph, root / LIBRARY_REPORT)
         report = ConsolidationReport(
             consolidation_id=now.strftime(ID_FORMAT),
             timestamp=now,
@@ -101,10 +100,10 @@ def consolidate(
             passes_executed=list(results),
             results=results,
             corpus_stats={
-                "total_cnodes": len(corpus.cnodes),
-                "total_tnodes": len(corpus.tnodes),
-                "total_xedges": len(corpus.xedges),
-                "total_documents": len(corpus.documents),
+                "total_cnodes": graph.count("nodes"),
+                "total_tnodes": len(graph.topics),
+                "total_xedges": graph.count(LINKS),
+                "total_documents": len(graph.sources),
             },
         )
         report.write(root / CONSOLIDATIONS / f"{report.consolidation_id}.json")
@@ -137,84 +136,68 @@ def last_consolidation(root: Path) -> datetime | None:
     return ConsolidationReport.read(files[-1]).timestamp if files else None
 
 
-def _read(root: Path, settings: Settings) -> Corpus:
-    with index.opened(root) as db:
-        corpus = read_corpus(db, settings)
-        load_verdicts(db, corpus)
-    return corpus
-
-
 def _report_files(root: Path) -> list[Path]:
     return sorted((root / CONSOLIDATIONS).glob("cons_*.json"))
 
 
-def _run_passes(corpus: Corpus, settings: Settings, before: _Before) -> dict[str, PassResult]:
-    results = {}
-    for name in get_args(PassName):
-        if name in settings.consolidator_passes:
-            started = time.perf_counter()
-            report, processed, modified = _run_pass(name, corpus, settings, before)
-            results[name] = PassResult(
-                pass_name=name,
-                duration_ms=round(1000 * (time.perf_counter() - started)),
-                items_processed=processed,
-                items_modified=modified,
-                details=report.model_dump(mode="json"),
-            )
-    return results
+@contextmanager
+def _copied(root: Path, settings: Settings) -> Iterator[Corpus]:
+    with index.private_copy(root) as db:
+        yield Corpus(db, settings, decays="decay" in settings.consolidator_passes)
+
+
+def _run_passes(
+    corpus: Corpus, settings: Settings, since: datetime | None = None
+) -> tuple[CorpusGraph, dict[str, PassResult]]:
+    """Edges are flagged as they are gathered, so contradictions are looked for first."""
+    chosen, started = settings.consolidator_passes, time.perf_counter()
+    found = all_contradictions(corpus, exact="contradiction" in chosen)
+    seconds = {"contradiction": time.perf_counter() - started}
+    graph, results = CorpusGraph(corpus, found, is_unchecked(corpus.db)), {}
+    for name in (name for name in get_args(PassName) if name in chosen):
+        started = time.perf_counter() - seconds.get(name, 0)
+        details, processed, modified = _run_pass(name, graph, settings, since)
+        results[name] = PassResult(
+            pass_name=name,
+            duration_ms=round(1000 * (time.perf_counter() - started)),
+            items_processed=processed,
+            items_modified=modified,
+            details=details,
+        )
+    return graph, results
 
 
 def _run_pass(
-    name: PassName, corpus: Corpus, settings: Settings, before: _Before
-) -> tuple[BaseModel, int, int]:
+    name: PassName, graph: CorpusGraph, settings: Settings, since: datetime | None
+) -> tuple[dict[str, Any], int, int]:
     """The pass's report, and how many items it looked at and changed."""
     match name:
         case "linking":
-            linked = _linked_since(corpus, before.at)
-            return linked, len(corpus.documents), linked.documents_linked
+            linked = _linked_since(graph, since.timestamp() if since else -math.inf)
+            return linked, len(graph.sources), linked["documents_linked"]
         case "clustering":
-            topics = cluster_corpus(
-                corpus,
-                settings.consolidator_cluster_min_size,
-                settings.community_detection_seed,
-                resolution=settings.community_detection_resolution,
-                known=before.topics,
-            )
-            return topics, len(corpus.cnodes), len(corpus.tnodes)
+            topics = find_topics(graph, settings, findings.ids(graph.db, TNode))
+            return topics, graph.count("nodes"), len(graph.topics)
         case "inference":
-            inferred = infer_relations(
-                corpus,
-                settings.consolidator_inference_min_confidence,
-                discount=settings.consolidator_inference_discount,
-            )
-            return inferred, len(corpus.xedges) - inferred.accepted, inferred.accepted
+            stated, inferred = graph.count(LINKS), infer_relations(graph)
+            return inferred, stated, inferred["accepted"]
         case "decay":
-            decayed = apply_decay(
-                corpus,
-                settings.consolidator_decay_halflife_days,
-                settings.consolidator_prune_threshold,
+            items, stale, pruned = (
+                graph.count("nodes", test) + graph.count(LINKS, test)
+                for test in ("1", "stale", "pruned")
             )
-            return decayed, decayed.recalculated, decayed.marked_stale
+            return {"recalculated": items, "marked_stale": stale, "pruned": pruned}, items, stale
         case "contradiction":
-            flagged = detect_contradictions(corpus)
-            return flagged, len(corpus.citations), flagged.found
+            found = [each.model_dump(mode="json") for each in graph.contradictions]
+            report = {"found": len(found), "unchecked": graph.unchecked, "details": found}
+            return report, graph.count("claims"), len(found)
 
 
-def _linked_since(corpus: Corpus, since: datetime | None) -> LinkingReport:
+def _linked_since(graph: CorpusGraph, since: float) -> dict[str, int]:
     """Documents are linked as they land, so all that is left to do is to count."""
-
-    def is_recent(time: datetime) -> bool:
-        return since is None or time > since
-
-    def counts(items: Sequence[Supported]) -> tuple[int, int]:
-        new = sum(is_recent(item.first_seen_at) for item in items)
-        return new, sum(is_recent(item.last_updated_at) for item in items) - new
-
-    nodes, edges = counts([*corpus.cnodes.values()]), counts([*corpus.xedges.values()])
-    return LinkingReport(
-        new_cnodes=nodes[0],
-        updated_cnodes=nodes[1],
-        new_xedges=edges[0],
-        updated_xedges=edges[1],
-        documents_linked=sum(is_recent(d.analyzed_at) for d in corpus.documents.values()),
-    )
+    counts = {}
+    for name, table in (("cnodes", "nodes"), ("xedges", LINKS)):
+        new = counts[f"new_{name}"] = graph.count(table, "first_seen > ?", since)
+        counts[f"updated_{name}"] = graph.count(table, "last_updated > ?", since) - new
+    times = (graph.corpus.record(key).analyzed_at.timestamp() for key in graph.sources)
+    return counts | {"documents_linked": sum(each > since for each in times)}

@@ -10,41 +10,6 @@ from ayextractor.core.format_version import StoredFile
 from ayextractor.core.models import Contradiction
 
 
-class LinkingReport(BaseModel):
-    """What the documents that landed since the last consolidation brought."""
-
-    new_cnodes: int
-    updated_cnodes: int
-    new_xedges: int
-    updated_xedges: int
-    documents_linked: int
-
-
-class ClusteringReport(BaseModel):
-    new_tnodes: int
-    updated_tnodes: int
-    clusters_found: int
-
-
-class InferenceReport(BaseModel):
-    proposed: int
-    accepted: int
-    rejected: int
-
-
-class DecayReport(BaseModel):
-    recalculated: int
-    marked_stale: int
-    pruned: int
-
-
-class ContradictionReport(BaseModel):
-    found: int
-    unchecked: bool = False
-    """Whether only the exact checks have read some documents, so that there may be more."""
-    details: list[Contradiction]
-
-
 class PassResult(BaseModel):
     pass_name: str
     duration_ms: int
@@ -66,7 +31,7 @@ class ConsolidationReport(StoredFile):
     @property
     def contradictions(self) -> list[Contradiction]:
         result = self.results.get("contradiction")
-        return ContradictionReport(**result.details).details if result else []
+        return [Contradiction(**each) for each in result.details["details"]] if result else []
 
     @property
     def unchecked(self) -> bool:

@@ -1,9 +1,10 @@
 """The library's sentences, each with what tells its subject: its names, heading and document."""
 
+import json
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
@@ -14,6 +15,8 @@ from ayextractor.core.models.graph import Entity
 from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
+from ayextractor.library.corpus_reader import MEMBERS
+from ayextractor.library.database import AMONG, column
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.nlp.words import content_terms
@@ -22,6 +25,9 @@ from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 HEAD_BLOCKS, HEAD_CHARACTERS = 8, 250
 MAX_CHARACTERS = 1200
 MAIN_MENTIONS = 5
+CLAIMS_AT_ONCE = 30_000
+COMMON_NAME = 200
+"""A name in this many documents does not say which of them belong together."""
 _BOUNDARY = re.compile(rf"{SENTENCE_END.pattern}|(?<=[a-z]{{4}}\.) +|\n(?=\||<<<)|>>>")
 _NAME_LIKE = re.compile(r"\b[A-Z]{2,}-?\d{2,}\b|(?<=[a-z] )[A-Z][\w-]+(?= [a-z])")
 
@@ -78,30 +84,65 @@ class LibrarySentence:
         return self.terms | content_terms(self.heading)
 
 
-def read_sentences(root: Path, corpus: Corpus) -> list[LibrarySentence]:
-    """Of the English documents, since the models read no other language."""
-    entities = {
-        (document_id, name): node
-        for node in corpus.cnodes.values()
-        for document_id in node.document_ids
-        for name in node.names
-    }
+def reading_groups(corpus: Corpus) -> Iterator[tuple[list[str], list[str]]]:
+    """Documents to check at once, each time with the others that they are read against.
+
+    These are the English ones, since the models read no other language. Where they do not fit in
+    memory together, a group is read against those that share the most rare names with it.
+    """
+    query = (
+        "SELECT document_id, max(json_extract(data, '$.claim_count'), 1) FROM documents"
+        " WHERE json_extract(data, '$.language') IN ('en', 'und')"
+        " ORDER BY json_extract(data, '$.filename'), document_id"
+    )
+    sizes: dict[str, int] = dict(corpus.db.execute(query))
+    if sum(sizes.values()) <= CLAIMS_AT_ONCE:
+        yield list(sizes), []
+        return
+    for own in _halves(sizes, sizes):
+        yield own, next(_halves((key for key in _related(corpus, own) if key in sizes), sizes), [])
+
+
+def _halves(documents: Iterable[str], sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    group, size = list[str](), 0
+    for key in documents:
+        if group and size + sizes[key] > CLAIMS_AT_ONCE / 2:
+            yield group
+            group, size = [], 0
+        group.append(key)
+        size += sizes[key]
+    yield group
+
+
+def _related(corpus: Corpus, documents: Sequence[str]) -> list[str]:
+    named = f"SELECT DISTINCT entity_id FROM {MEMBERS} WHERE document_id {AMONG} ORDER BY 1"
+    naming = f"SELECT DISTINCT document_id FROM {MEMBERS} WHERE entity_id = ? LIMIT {COMMON_NAME}"
+    closeness: defaultdict[str, float] = defaultdict(float)
+    for entity_id in column(corpus.db, named, json.dumps(documents)):
+        if len(others := column(corpus.db, naming, entity_id)) < COMMON_NAME:
+            for other in others:
+                closeness[other] += 1 / len(others)
+    return sorted(closeness.keys() - set(documents), key=lambda key: (-closeness[key], key))
+
+
+def read_sentences(root: Path, corpus: Corpus, documents: Iterable[str]) -> list[LibrarySentence]:
+    named = f"SELECT entity_id FROM {MEMBERS} WHERE document_id = ? ORDER BY entity_id"
     sentences: list[LibrarySentence] = []
-    for record in sorted(corpus.documents.values(), key=lambda r: (r.filename, r.document_id)):
-        if record.language in ("en", "und"):
-            reader = RunReader(DocumentFolder(root, record.document_id).run(record.run_id))
-            sentences += _sentences_of(record, reader, entities)
+    for record in map(corpus.record, documents):
+        own = map(corpus.brief, column(corpus.db, named, record.document_id))
+        reader = RunReader(DocumentFolder(root, record.document_id).run(record.run_id))
+        sentences += _sentences_of(record, reader, {name: e for e in own for name in e.names})
     return sentences
 
 
 def _sentences_of(
-    record: DocumentRecord, reader: RunReader, entities: dict[tuple[str, str], Entity]
+    record: DocumentRecord, reader: RunReader, entities: Mapping[str, Entity]
 ) -> Iterator[LibrarySentence]:
     document = reader.document()
     text, source = document.enriched_text, _source(record, document)
     names: list[tuple[Mention, SentenceName]] = []
     for mention in sorted(reader.mentions(), key=lambda mention: mention.start):
-        entity = entities.get((record.document_id, mention.name))
+        entity = entities.get(mention.name)
         if mention.proper:
             names.append((mention, SentenceName(mention.name, content_terms(mention.name), entity)))
     source.names.update(name.terms for _, name in names if not name.is_local)

@@ -1,18 +1,25 @@
 """Topics: those that people have named, and those that Leiden finds among the other entities."""
 
+import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from math import sqrt
 from textwrap import shorten
-from typing import get_args
+from typing import NamedTuple, get_args
 
+from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.clustering import Link, cluster
 from ayextractor.graph.digests.wording import capitalised
 from ayextractor.graph.salience import prominence
-from ayextractor.library.consolidation.reports import ClusteringReport
-from ayextractor.library.corpus import Corpus, TNode, TopicLevel
+from ayextractor.library.consolidation.graph import CorpusGraph
+from ayextractor.library.corpus_reader import entities_named, uses_of
+from ayextractor.library.database import AMONG
+from ayextractor.library.findings import TNode, TopicLevel
+from ayextractor.library.linking import stored_decisions
 
 LEVELS: tuple[TopicLevel, ...] = get_args(TopicLevel)
 PATH_SEPARATOR = " > "
@@ -22,89 +29,115 @@ HOME_SHARE = 0.6
 MAX_UNDIVIDED_SIZE = 150
 DOCUMENT_PULL = 0.5
 """How strongly an entity is drawn to the documents that name it, in edges."""
+MAX_LINKS = 300_000
+"""Leiden works in memory, so only the entities that matter most get a topic, up to these links."""
+LINKED_DOCUMENTS = 20
 
 
-def cluster_corpus(
-    corpus: Corpus,
-    min_cluster_size: int = 3,
-    seed: int | None = 42,
-    *,
-    resolution: float = 1.0,
-    known: Collection[str] = (),
-) -> ClusteringReport:
-    """Replace the corpus's topics. `known` holds the ids of the last consolidation's."""
-    corpus.tnodes = {}
-    free = corpus.cnodes.keys() - _classify_as_decided(corpus)
-    manual = len(corpus.tnodes)
-    pending: list[tuple[TNode | None, set[str], list[Link]]] = [(None, free, _links(corpus, free))]
+class _Member(NamedTuple):
+    """What clustering needs of an entity."""
+
+    id: str
+    rank: int
+    name: str
+    naming_power: tuple[bool, float]
+    documents: list[str]
+    corroboration: int
+    first_seen_at: datetime
+
+
+def find_topics(graph: CorpusGraph, settings: Settings, known: Collection[str]) -> dict[str, int]:
+    """`known` holds the ids of the last consolidation's topics."""
+    placed = _classify_as_decided(graph)
+    manual = len(graph.topics)
+    free, all_links = _leading(graph, placed)
+    resolution, seed = settings.community_detection_resolution, settings.community_detection_seed
+    pending: list[tuple[TNode | None, set[str], list[Link]]] = [(None, set(free), all_links)]
     for parent, members, links in pending:
-        parts = cluster(links, members, resolution, min_cluster_size, seed)
+        parts = cluster(links, members, resolution, settings.consolidator_cluster_min_size, seed)
         if parent and len(parts) < 2:
             continue
         for part, inner in zip(parts, _links_inside(parts, links), strict=True):
-            nodes = [corpus.cnodes[node] for node in part if node in members]
-            topic = _add_cluster(corpus, sorted(nodes, key=lambda node: node.standing), parent)
+            nodes = sorted((free[key] for key in part if key in members), key=lambda m: m.rank)
+            topic = _add_cluster(graph, nodes, parent)
             if len(nodes) > MAX_UNDIVIDED_SIZE and topic.level != LEVELS[-1]:
                 pending.append((topic, set(topic.classified_cnodes), inner))
-    new = len(corpus.tnodes.keys() - set(known))
-    return ClusteringReport(
-        new_tnodes=new,
-        updated_tnodes=len(corpus.tnodes) - new,
-        clusters_found=len(corpus.tnodes) - manual,
+    # A topic comes after its parent, so each entity ends up with its finest.
+    rows = ((topic.id, key) for topic in graph.topics.values() for key in topic.classified_cnodes)
+    graph.db.executemany("UPDATE nodes SET topic = ? WHERE id = ?", rows)
+    new, total = len(graph.topics.keys() - set(known)), len(graph.topics)
+    return {"new_tnodes": new, "updated_tnodes": total - new, "clusters_found": total - manual}
+
+
+def _classify_as_decided(graph: CorpusGraph) -> set[str]:
+    paths: dict[str, list[str]] = {}
+    for decision in stored_decisions(graph.db):
+        for name in decision.names if decision.action == "classify" else ():
+            for key, uses in uses_of(graph.db, entities_named(graph.db, name)).items():
+                if not decision.documents or any(d in decision.documents for d, _ in uses):
+                    paths[key] = decision.topic
+    for key, path in sorted(paths.items()):
+        topic, first = None, _member(graph.corpus.entity(key)[0], 0)
+        for name in path:
+            topic = _topic(graph, name, topic, first, manual=True)
+            topic.classified_cnodes.append(key)
+    return set(paths)
+
+
+def _leading(graph: CorpusGraph, placed: Collection[str]) -> tuple[dict[str, _Member], list[Link]]:
+    """Stated edges alone leave a corpus in pieces, so each source is a node that holds its own."""
+    members: dict[str, _Member] = {}
+    named, room = defaultdict(set), MAX_LINKS // 2
+    for entity in (each for each in graph.entities() if each.id not in placed):
+        member = members[entity.id] = _member(entity, len(members))
+        for document_id in member.documents:
+            named[graph.sources[document_id]].add(entity.id)
+        if (room := room - len(member.documents)) <= 0:
+            break
+    query = (
+        "SELECT min(source, target), max(source, target), sum(corroboration) FROM edges"
+        f" WHERE source {AMONG} AND +target {AMONG} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ?"
     )
+    pairs = graph.db.execute(query, (*[json.dumps(list(members))] * 2, MAX_LINKS // 2))
+    links = [(members[a].id, members[b].id, sqrt(weight)) for a, b, weight in pairs]
+    for nodes in {tuple(sorted(nodes)) for nodes in named.values()}:
+        source = typed_id("source", nodes)
+        links += [(key, source, DOCUMENT_PULL / members[key].corroboration) for key in nodes]
+    return members, sorted(links)
 
 
-def _classify_as_decided(corpus: Corpus) -> set[str]:
-    decided = [decision for decision in corpus.decisions if decision.action == "classify"]
-    by_name = {name: decision for decision in decided for name in decision.names}
-    placed = set()
-    for node in corpus.cnodes.values():
-        fitting = [
-            decision
-            for name in (node.canonical_name, *node.aliases)
-            if (decision := by_name.get(name))
-            and (not decision.documents or node.document_ids & {*decision.documents})
-        ]
-        topic = None
-        for name in max(fitting, key=decided.index).topic if fitting else ():
-            topic = _topic(corpus, name, topic, node, manual=True)
-            topic.classified_cnodes.append(node.id)
-            node.taxonomy_path = topic.path
-            placed.add(node.id)
-    return placed
+def _member(node: Entity, rank: int) -> _Member:
+    name = node.canonical_name
+    is_telling = (node.proper or " " in name) and len(name) <= MAX_NAME_CHARACTERS
+    power = is_telling, prominence(name, node.proper, node.occurrence_count, len(node.claim_ids))
+    documents = [sys.intern(s.document_id) for s in node.source_documents[:LINKED_DOCUMENTS]]
+    return _Member(node.id, rank, name, power, documents, node.corroboration, node.first_seen_at)
 
 
-def _add_cluster(corpus: Corpus, nodes: Sequence[Entity], parent: TNode | None) -> TNode:
-    leader = max(nodes, key=_naming_power)
-    name, named_by = capitalised(leader.canonical_name), leader.document_ids
-    homes = Counter(key for node in nodes for key in sorted(node.document_ids))
-    home, count = max(homes.items(), key=lambda pair: (pair[1], corpus.documents[pair[0]].filename))
-    title = shorten(corpus.documents[home].title, MAX_TITLE_CHARACTERS, placeholder="…")
-    is_free = all(topic.canonical_name != title for topic in corpus.tnodes.values())
-    if count >= HOME_SHARE * len(nodes) and is_free:
-        name, named_by = title, {home}
-    topic = _topic(corpus, name, parent, leader, manual=False)
+def _add_cluster(graph: CorpusGraph, nodes: Sequence[_Member], parent: TNode | None) -> TNode:
+    leader = max(nodes, key=lambda node: node.naming_power)
+    name, named_by = capitalised(leader.name), leader.documents
+    homes = Counter(key for node in nodes for key in sorted(node.documents))
+    if (count := max(homes.values())) >= HOME_SHARE * len(nodes):
+        fullest = (graph.corpus.record(key) for key in homes if homes[key] == count)
+        home = max(fullest, key=lambda record: record.filename)
+        title = shorten(home.title, MAX_TITLE_CHARACTERS, placeholder="…")
+        if all(topic.canonical_name != title for topic in graph.topics.values()):
+            name, named_by = title, [home.document_id]
+    topic = _topic(graph, name, parent, leader, manual=False)
     topic.classified_cnodes = [node.id for node in nodes]
     topic.named_by = sorted(named_by)
-    for node in nodes:
-        node.taxonomy_path = topic.path
     return topic
 
 
-def _naming_power(node: Entity) -> tuple[bool, float]:
-    name = node.canonical_name
-    is_telling = (node.proper or " " in name) and len(name) <= MAX_NAME_CHARACTERS
-    return is_telling, prominence(name, node.proper, node.occurrence_count, len(node.claim_ids))
-
-
 def _topic(
-    corpus: Corpus, name: str, parent: TNode | None, first: Entity, *, manual: bool
+    graph: CorpusGraph, name: str, parent: TNode | None, first: _Member, *, manual: bool
 ) -> TNode:
     """The topic of that name under a parent, which is made if it is not there."""
     path = f"{parent.path}{PATH_SEPARATOR}{name}" if parent else name
     topic_id = typed_id("topic", path, None if manual else first.id)
-    if topic_id not in corpus.tnodes:
-        corpus.tnodes[topic_id] = TNode(
+    if topic_id not in graph.topics:
+        graph.topics[topic_id] = TNode(
             id=topic_id,
             canonical_name=name,
             path=path,
@@ -115,26 +148,7 @@ def _topic(
         )
         if parent:
             parent.children.append(topic_id)
-    return corpus.tnodes[topic_id]
-
-
-def _links(corpus: Corpus, members: set[str]) -> list[Link]:
-    """Stated edges alone leave a corpus in pieces, so each source is a node that holds its own."""
-    weights: defaultdict[tuple[str, str], int] = defaultdict(int)
-    for edge in corpus.xedges.values():
-        if not edge.inferred and {edge.source, edge.target} <= members:
-            first, second = sorted((edge.source, edge.target))
-            weights[first, second] += edge.corroboration
-    links = [(*pair, sqrt(weight)) for pair, weight in weights.items()]
-    named = defaultdict(set)
-    for node_id in members:
-        for document_id in corpus.cnodes[node_id].document_ids:
-            named[corpus.sources[document_id]].add(node_id)
-    for nodes in {tuple(sorted(nodes)) for nodes in named.values()}:
-        source = typed_id("source", nodes)
-        for node_id in nodes:
-            links.append((node_id, source, DOCUMENT_PULL / corpus.cnodes[node_id].corroboration))
-    return sorted(links)
+    return graph.topics[topic_id]
 
 
 def _links_inside(parts: Sequence[Sequence[str]], links: Sequence[Link]) -> list[list[Link]]:

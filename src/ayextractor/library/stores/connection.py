@@ -144,10 +144,6 @@ class FolderConnection(LazyConnection[Client]):
             return await super().ask(request)
 
 
-def batches(items: Sequence[Item], size: int = BATCH) -> list[list[Item]]:
-    return [list(items[at : at + size]) for at in range(0, len(items), size)]
-
-
 def revealed(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value().strip() if secret else None
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ayextractor.core.iteration import batches
 from ayextractor.library import layout
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.notes import NOTES
-from ayextractor.library.stores.connection import batches
 from ayextractor.library.stores.ledger import UNSURE
 from ayextractor.library.stores.mirrors import Mirror, current_versions
 from ayextractor.library.stores.output_writer import BaseOutputWriter

@@ -1,41 +1,74 @@
 """The corpus graph in a graph store."""
 
+import json
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ayextractor.core.errors import StorageError
-from ayextractor.graph.property_graph import LABELS, edges_of, nodes_of
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.iteration import batches
+from ayextractor.graph.property_graph import LABELS, GraphRows, Properties, edges_of, nodes_of
+from ayextractor.library.database import Database, column, scratch
 from ayextractor.library.stores.graph_store import BaseGraphStore, SqliteGraphStore, edge_key
 from ayextractor.library.stores.naming import library_id
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 
 async def copy_graph(
-    graph: "nx.MultiDiGraph[str]", store: BaseGraphStore, root: Path, *, replace: bool = False
+    graph: GraphRows, store: BaseGraphStore, root: Path, *, replace: bool = False
 ) -> None:
     """Send what differs. Unless `replace`, what others have put in the store stays."""
     library = library_id(root)
     # The id comes from the library's path, which the store in its own folder may have outlived.
     is_own = isinstance(store, SqliteGraphStore) and store.path.parent == root
-    nodes = [node | {"library": library} for node in nodes_of(graph)]
-    edges = [edge | {"library": library} for edge in edges_of(graph)]
-    held = {node["id"]: node for node in await store.all_nodes()}
-    if replace:
-        await store.delete_nodes(list(held))
-        held = {}
-    if not is_own and any(node.get("library", library) != library for node in held.values()):
-        raise StorageError(
-            "it holds the graph of another library",
-            fix="set GRAPH_DB_DATABASE to another, or overwrite it with "
-            "`ayextractor rebuild-graph-db --set GRAPH_DB_MERGE_STRATEGY=replace`",
-        )
-    ours = {key for key, node in held.items() if node.get("label") in LABELS.values()}
-    await store.delete_nodes(sorted(ours - {node["id"] for node in nodes}))
-    linked = {edge_key(edge): edge for edge in await store.all_edges() if "library" in edge}
-    await store.remove_edges(sorted(linked.keys() - set(map(edge_key, edges))))
-    await store.import_graph(
-        [node for node in nodes if held.get(node["id"]) != node],
-        [edge for edge in edges if linked.get(edge_key(edge)) != edge],
-    )
+    with scratch() as db:
+        db.execute("CREATE TABLE held (key TEXT PRIMARY KEY, kind TEXT, digest TEXT) WITHOUT ROWID")
+        async for page in store.node_pages():
+            if not (replace or is_own) and any(n.get("library", library) != library for n in page):
+                raise StorageError(
+                    "it holds the graph of another library",
+                    fix="set GRAPH_DB_DATABASE to another, or overwrite it with "
+                    "`ayextractor rebuild-graph-db --set GRAPH_DB_MERGE_STRATEGY=replace`",
+                )
+            _note(db, "node", (n for n in page if replace or n.get("label") in LABELS.values()))
+        if replace:
+            for ids in _left(db, "node"):
+                await store.delete_nodes(ids)
+            db.execute("DELETE FROM held")
+        async for page in store.edge_pages():
+            _note(db, "edge", (edge for edge in page if "library" in edge))
+        for nodes in batches(_changed(db, nodes_of(graph), library)):
+            await store.import_graph(nodes, [])
+        for ids in _left(db, "node"):
+            await store.delete_nodes(ids)
+        for edges in batches(_changed(db, edges_of(graph), library)):
+            await store.import_graph([], edges)
+        for keys in _left(db, "edge"):
+            await store.remove_edges(list(map(tuple, keys)))
+
+
+def _note(db: Database, kind: str, items: Iterable[Properties]) -> None:
+    rows = ((_key(item), kind, _digest(item)) for item in items)
+    db.executemany("INSERT OR REPLACE INTO held VALUES (?, ?, ?)", rows)
+
+
+def _changed(db: Database, wanted: Iterable[Properties], library: str) -> Iterator[Properties]:
+    """What the store lacks. All that is wanted is struck off, so the rest is to be deleted."""
+    for item in (each | {"library": library} for each in wanted):
+        held = column(db, "SELECT digest FROM held WHERE key = ?", _key(item))
+        db.execute("DELETE FROM held WHERE key = ?", (_key(item),))
+        if not held or held[0] != _digest(item):
+            yield item
+
+
+def _left(db: Database, kind: str) -> Iterator[list[Any]]:
+    keys = db.execute("SELECT key FROM held WHERE kind = ?", (kind,))
+    return batches(json.loads(key) for (key,) in keys)
+
+
+def _key(item: Properties) -> str:
+    return json.dumps(edge_key(item) if "relation_type" in item else item["id"])
+
+
+def _digest(item: Properties) -> str:
+    return sha256_hex(json.dumps(item, sort_keys=True))[:24]

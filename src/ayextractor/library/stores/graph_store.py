@@ -3,11 +3,12 @@
 import asyncio
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ayextractor.library.database import Database, side_file
+from ayextractor.library.stores.connection import BATCH
 
 Properties = dict[str, Any]
 Direction = Literal["in", "out", "both"]
@@ -71,6 +72,13 @@ class BaseGraphStore(ABC):
 
     async def aclose(self) -> None:  # noqa: B027 (not every store holds a connection)
         """Let go of any connection."""
+
+    async def node_pages(self) -> AsyncIterator[list[Properties]]:
+        """All nodes. A store that can read them a few at a time keeps an update's memory low."""
+        yield await self.all_nodes()
+
+    async def edge_pages(self) -> AsyncIterator[list[Properties]]:
+        yield await self.all_edges()
 
     async def delete_edges(
         self, source_id: str, relation_type: str | None = None, target_id: str | None = None
@@ -173,6 +181,20 @@ class SqliteGraphStore(BaseGraphStore):
 
     async def all_edges(self) -> list[Properties]:
         return await self._select("SELECT properties FROM edges")
+
+    def node_pages(self) -> AsyncIterator[list[Properties]]:
+        return self._pages("nodes")
+
+    def edge_pages(self) -> AsyncIterator[list[Properties]]:
+        return self._pages("edges")
+
+    async def _pages(self, table: str) -> AsyncIterator[list[Properties]]:
+        query = (
+            f"SELECT rowid, properties FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {BATCH}"
+        )
+        page = [(0, "")]
+        while page := await self._run(lambda db: db.execute(query, page[-1][:1]).fetchall()):
+            yield [json.loads(properties) for _, properties in page]
 
     async def node_count(self) -> int:
         return await self._count("nodes")

@@ -3,15 +3,16 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import content_hash
 from ayextractor.library import index
-from ayextractor.library.consolidation.node_link import as_graph
+from ayextractor.library.consolidation.node_link import as_rows
 from ayextractor.library.consolidation.orchestrator import consolidated
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.index import version_of
@@ -26,9 +27,6 @@ from ayextractor.library.stores.ledger import UNSURE, Ledger
 from ayextractor.library.stores.naming import library_id
 from ayextractor.library.stores.vector_copy import clear_vectors, index_vectors
 from ayextractor.library.stores.vector_store import BaseVectorStore
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 GRAPH_KEY = "library.graph"
 
@@ -157,8 +155,10 @@ class GraphMirror(Mirror[BaseGraphStore]):
             return
         await self.probe()
         await asyncio.to_thread(self.ledger.note, {GRAPH_KEY: UNSURE})
-        graph = await asyncio.to_thread(self._graph)
-        await copy_graph(graph, self.store, self.root, replace=self._replaces)
+        with ExitStack() as stack:
+            whole = consolidated(self.root, self.settings)
+            graph = await asyncio.to_thread(stack.enter_context, whole)
+            await copy_graph(as_rows(graph), self.store, self.root, replace=self._replaces)
         await asyncio.to_thread(self.ledger.forget, given.keys() - wanted.keys())
         await asyncio.to_thread(self.ledger.note, wanted)
 
@@ -171,9 +171,6 @@ class GraphMirror(Mirror[BaseGraphStore]):
     async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
         await self.probe()
 
-    def _graph(self) -> "nx.MultiDiGraph[str]":
-        return as_graph(consolidated(self.root, self.settings))
-
     def _versions(self) -> dict[str, str]:
         decisions = self.root / DECISIONS
         passes = [value for name, value in self.settings if name.startswith("consolidator_")]
@@ -184,4 +181,4 @@ class GraphMirror(Mirror[BaseGraphStore]):
 def current_versions(root: Path) -> dict[str, str]:
     """The current version of each document, by its id."""
     with index.opened(root) as db:
-        return {record.document_id: version_of(record) for record in index.records(db)}
+        return index.versions(db)

@@ -1,24 +1,18 @@
 """Giving back ends the whole library, whatever they are believed to hold."""
 
 import asyncio
-import logging
-import time
 from pathlib import Path
 from typing import Any
 
-from ayextractor.config.logs import NOTICE
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.locks import locked
 from ayextractor.library.index import current_record
 from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in
 from ayextractor.library.notes import read_notes
+from ayextractor.library.progress import with_progress
 from ayextractor.library.stores.ledger import UNSURE
 from ayextractor.library.stores.mirrors import GraphMirror, Mirror, current_versions
 from ayextractor.library.stores.sync import attempt
-
-log = logging.getLogger(__name__)
-
-PROGRESS_SECONDS = 5
 
 
 async def refill(mirror: Mirror[Any]) -> list[str]:
@@ -62,11 +56,8 @@ def _is_removed(document: DocumentFolder) -> bool:
 
 
 async def _give(mirror: Mirror[Any], ids: list[str]) -> list[str]:
-    problems, told = [], time.monotonic()
-    for done, document_id in enumerate(ids):
-        if time.monotonic() - told > PROGRESS_SECONDS:
-            log.log(NOTICE, "Filling the %s: %d of %d documents", mirror.name, done, len(ids))
-            told = time.monotonic()
+    problems = []
+    for document_id in with_progress(f"Filling the {mirror.name}", ids, len(ids)):
         document = DocumentFolder(mirror.root, document_id)
         try:
             async with document.locked():

@@ -8,8 +8,9 @@ from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.graph.names import is_acronym
-from ayextractor.library.consolidation.contradictions import detect_contradictions
-from ayextractor.library.corpus_reader import Use, entities_named, read_corpus, uses_of
+from ayextractor.library.consolidation.contradictions import exact_contradictions
+from ayextractor.library.corpus import Corpus
+from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.run_reader import RunReader
 from ayextractor.retrieval.context.scope import ContextScope
 
@@ -81,11 +82,10 @@ def disagreements(scope: ContextScope, claims: Mapping[str, Sequence[Claim]]) ->
         entities = scope.present(entities_named(scope.db, name))
         if len(entities) != 1:
             continue
-        corpus = read_corpus(scope.db, scope.settings, around=entities[0])
-        corpus.said_of[entities[0]] += [
+        cited = [
             CitedClaim(document_id=THIS_DOCUMENT, filename="", section=None, claim=c) for c in own
         ]
-        for each in detect_contradictions(corpus).details:
+        for each in exact_contradictions(Corpus(scope.db, scope.settings), entities[0], cited):
             mine, theirs = sorted((each.first, each.second), key=lambda side: side.document_id)
             if mine.document_id == THIS_DOCUMENT:
                 found[each.id] = Disagreement(

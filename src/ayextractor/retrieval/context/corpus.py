@@ -6,8 +6,8 @@ from ayextractor.core.models import Contradiction, SearchHit
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
 from ayextractor.library.consolidation.dossier import dossier_of
-from ayextractor.library.corpus import TNode
 from ayextractor.library.database import column
+from ayextractor.library.findings import TNode
 from ayextractor.retrieval.context.entities import Ranked
 from ayextractor.retrieval.context.models import CorpusContext
 from ayextractor.retrieval.context.scope import ContextScope

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from ayextractor.library.corpus_reader import STATEMENTS, Use, uses_of
+from ayextractor.library.compression import unpacked
+from ayextractor.library.corpus_reader import BETWEEN_ENTITIES, MEMBERS, Use, uses_of
 from ayextractor.library.database import AMONG, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.library.stores.vector_store import SearchResult
@@ -93,9 +94,8 @@ def foremost(scope: ContextScope) -> list[Ranked]:
     """For a query that names nothing: those that the documents dwell on most."""
     count = CANDIDATES_PER_PLACE * scope.settings.rag_retrieval_top_k_entities
     query = (
-        "SELECT entity_id FROM members m JOIN senses USING (sense_id)"
-        " WHERE json_extract(m.data, '$.profile_text') != '' GROUP BY entity_id"
-        " ORDER BY sum(coalesce(json_extract(m.data, '$.salience'), 0)) DESC, entity_id LIMIT ?"
+        f"SELECT entity_id FROM {MEMBERS} WHERE has_profile GROUP BY entity_id"
+        " ORDER BY sum(salience) DESC, entity_id LIMIT ?"
     )
     uses = uses_of(scope.db, column(scope.db, query, count))
     return _best(scope, uses, dict(_standings(scope, uses)), ())
@@ -163,15 +163,16 @@ def _extend(
         row
         for end in "ab"
         for row in scope.db.execute(
-            f"{STATEMENTS} WHERE {end}.entity_id {AMONG} LIMIT ?",
+            f"SELECT m.digest, position, s.document_id, s.rowid, a.entity_id, b.entity_id, s.data"
+            f" FROM {BETWEEN_ENTITIES} WHERE {end}.entity_id {AMONG} LIMIT ?",
             (wanted, MOST_STATEMENTS),
         )
     ]
-    for rowid, source, target, document_id, _, data, *_ in sorted(rows, key=lambda row: row[4:6]):
+    for _, _, document_id, rowid, source, target, data in sorted(rows):
         if rowid in seen or source == target:
             continue
         seen.add(rowid)
-        said = json.loads(data)
+        said = json.loads(unpacked(data))
         if not graph.has_edge(source, target):
             graph.add_edge(source, target, weight=0.0, claims=[])
         edge = graph.edges[source, target]

@@ -8,7 +8,7 @@ import networkx as nx
 
 from ayextractor.core.models import CitedClaim, SearchHit
 from ayextractor.graph.digests.ranking import sentence_of
-from ayextractor.library.database import column
+from ayextractor.library.corpus_reader import claims_by_id
 from ayextractor.library.knowledge import claims_in
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
@@ -64,11 +64,9 @@ def along(
     scope: ContextScope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
 ) -> Iterator[Fact]:
     """The best claim for each step of the paths, in their order."""
-    fetch = "SELECT data FROM claims WHERE document_id = ? AND claim_id = ?"
     for step in (step for path in paths for step in pairwise(path)):
         keys = graph.edges[step]["claims"][:CLAIMS_OF_A_STEP]
-        rows = (data for key in keys for data in column(scope.db, fetch, *key))
-        stated = [Fact(CitedClaim.model_validate_json(data)) for data in rows]
+        stated = [Fact(row.cited) for d, key in keys for row in claims_by_id(scope.db, d, [key])]
         yield from (_best(scope, query, stated) or stated)[:1]
 
 

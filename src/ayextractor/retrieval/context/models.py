@@ -4,7 +4,7 @@ from typing import Literal
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.graph import Edge, Entity
-from ayextractor.library.corpus import TNode
+from ayextractor.library.findings import TNode
 from ayextractor.library.stores.vector_store import SearchResult
 
 QueryType = Literal["conceptual", "factual", "relational", "exploratory"]

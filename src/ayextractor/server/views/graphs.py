@@ -16,7 +16,7 @@ from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import ENTITY_LAYER
 from ayextractor.library import layout
 from ayextractor.library.consolidation import orchestrator
-from ayextractor.library.corpus import Corpus
+from ayextractor.library.consolidation.graph import CorpusGraph
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.server.views.facts import FactPage, quoted
@@ -103,8 +103,8 @@ class GraphViews:
         revision = runs, _changed_at(root / layout.DECISIONS)
         with self._lock:
             if self._kept is None or self._kept[0] != revision:
-                corpus = orchestrator.consolidated(root, self._library.settings)
-                self._kept = revision, _of_corpus(corpus)
+                with orchestrator.consolidated(root, self._library.settings) as graph:
+                    self._kept = revision, _of_corpus(graph)
             return self._kept[1]
 
 
@@ -118,16 +118,15 @@ def _blank(themes: list[GraphTheme], entity_count: int) -> GraphView:
     )
 
 
-def _of_corpus(corpus: Corpus) -> GraphView:
-    domains = [topic for topic in corpus.tnodes.values() if topic.parent is None]
-    domains.sort(key=lambda topic: (-len(topic.classified_cnodes), topic.id))
+def _of_corpus(graph: CorpusGraph) -> GraphView:
+    corpus, domains = graph.corpus, graph.domains()
     theme_of = {entity: topic.id for topic in domains for entity in topic.classified_cnodes}
     themes = [GraphTheme(id=topic.id, name=topic.canonical_name) for topic in domains]
     # A clause that is a cause or an effect joins no two documents, and reads as no entity.
-    nodes = [node for node in corpus.cnodes.values() if not node.is_clause]
+    nodes = [node for node in graph.entities() if not node.is_clause]
     graph_view = _blank(themes, len(nodes))
-    for node in sorted(nodes, key=lambda node: node.standing)[:MAX_ENTITIES]:
-        facts = corpus.evidence(node)
+    for node in nodes[:MAX_ENTITIES]:
+        facts = list(corpus.evidence(node))
         entity = GraphEntity(
             id=node.id,
             name=node.canonical_name,
@@ -137,8 +136,8 @@ def _of_corpus(corpus: Corpus) -> GraphView:
             fact_count=len(facts),
         )
         graph_view.add_entity(entity, facts)
-    for edge in corpus.xedges.values():
-        facts = corpus.evidence(edge)
+    for edge, _ in graph.edges(among=[entity.id for entity in graph_view.graph.entities]):
+        facts = list(corpus.evidence(edge))
         relation = GraphRelation(
             source=edge.source,
             type=edge.relation_type,

@@ -1,6 +1,6 @@
 """What the three stores on ArangoDB have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -10,7 +10,8 @@ from arango.database import StandardDatabase
 from arango.exceptions import ArangoServerError
 from arango.http import DefaultHTTPClient
 
-from ayextractor.library.stores.connection import BATCH, Address, LazyConnection, batches
+from ayextractor.core.iteration import batches
+from ayextractor.library.stores.connection import BATCH, Address, LazyConnection
 
 DEFAULT_URL = "http://localhost:8529"
 DEFAULT_DATABASE = "ayextractor"
@@ -53,11 +54,15 @@ class ArangoConnection(LazyConnection[StandardDatabase]):
         super().__init__(f"ArangoDB at {address.origin}/{name}", connect, timeout, [login[1]])
 
     async def select(self, query: str, **values: Any) -> list[Any]:
-        """Read a page at a time."""
+        return [each async for page in self.pages(query, **values) for each in page]
+
+    async def pages(self, query: str, **values: Any) -> AsyncIterator[list[Any]]:
         cursor = await self.ask(lambda db: execute(db, query, **values))
-        while cursor.has_more():
+        while True:
+            yield [cursor.pop() for _ in range(len(cursor.batch()))]
+            if not cursor.has_more():
+                return
             await self.ask(lambda db: cursor.fetch())
-        return list(cursor)
 
     async def write(self, collection: str, documents: list[Document]) -> None:
         for some in batches(documents):

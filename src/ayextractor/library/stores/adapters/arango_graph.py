@@ -1,11 +1,13 @@
 """ArangoDB as a graph store: a collection of nodes and one of edges."""
 
 import json
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import batches
 from ayextractor.library.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
-from ayextractor.library.stores.connection import batches, required_address, revealed
+from ayextractor.library.stores.connection import required_address, revealed
 from ayextractor.library.stores.graph_store import (
     BaseGraphStore,
     Direction,
@@ -65,6 +67,12 @@ class ArangoGraphStore(BaseGraphStore):
     async def all_edges(self) -> list[Properties]:
         return await self._select(EDGES, "d.relation_type != null")
 
+    def node_pages(self) -> AsyncIterator[list[Properties]]:
+        return self._pages(NODES, "d.id != null")
+
+    def edge_pages(self) -> AsyncIterator[list[Properties]]:
+        return self._pages(EDGES, "d.relation_type != null")
+
     async def node_count(self) -> int:
         return await self._connection.ask(lambda db: count(db, NODES))
 
@@ -75,9 +83,14 @@ class ArangoGraphStore(BaseGraphStore):
         await self._connection.aclose()
 
     async def _select(self, collection: str, test: str, **values: object) -> list[Properties]:
+        return [each async for page in self._pages(collection, test, **values) for each in page]
+
+    async def _pages(
+        self, collection: str, test: str, **values: object
+    ) -> AsyncIterator[list[Properties]]:
         query = f"FOR d IN @@collection FILTER {test} RETURN d"
-        found = await self._connection.select(query, collection=collection, **values)
-        return [{k: v for k, v in each.items() if not k.startswith("_")} for each in found]
+        async for page in self._connection.pages(query, collection=collection, **values):
+            yield [{k: v for k, v in each.items() if not k.startswith("_")} for each in page]
 
     async def _remove(self, collection: str, test: str, **values: object) -> None:
         query = f"FOR d IN @@collection FILTER {test} REMOVE d IN @@collection"

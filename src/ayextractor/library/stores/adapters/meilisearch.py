@@ -17,11 +17,11 @@ from meilisearch.models.task import TaskInfo
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
+from ayextractor.core.iteration import batches
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.stores.connection import (
     LazyConnection,
     StoreSilent,
-    batches,
     required_address,
     revealed,
 )

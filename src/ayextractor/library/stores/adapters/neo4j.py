@@ -9,11 +9,11 @@ from typing import Any
 from neo4j import Driver, GraphDatabase
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import batches
 from ayextractor.graph.property_graph import CONSTRAINT, decoded, encoded, identifier
 from ayextractor.library.stores.connection import (
     BATCH,
     LazyConnection,
-    batches,
     required_address,
     revealed,
 )
@@ -93,15 +93,19 @@ class Neo4jGraphStore(BaseGraphStore):
             await self._run(query, rows=[{"source": s, "type": r, "target": t} for s, r, t in some])
 
     async def all_nodes(self, label: str | None = None) -> list[Properties]:
-        nodes = [decoded(node) async for page in self._pages("properties(n)") for node in page]
+        nodes = [node async for page in self.node_pages() for node in page]
         return [node for node in nodes if label in (None, node.get("label"))]
 
     async def all_edges(self) -> list[Properties]:
-        return [
-            edge
-            async for page in self._pages("{id: n.id}")
-            for edge in await self._edges([node["id"] for node in page], "-[r]->")
-        ]
+        return [edge async for page in self.edge_pages() for edge in page]
+
+    async def node_pages(self) -> AsyncIterator[list[Properties]]:
+        async for page in self._pages("properties(n)"):
+            yield [*map(decoded, page)]
+
+    async def edge_pages(self) -> AsyncIterator[list[Properties]]:
+        async for page in self._pages("{id: n.id}"):
+            yield await self._edges([node["id"] for node in page], "-[r]->")
 
     async def node_count(self) -> int:
         return int((await self._run("MATCH (n:Ayextractor) RETURN count(n)"))[0])

@@ -12,11 +12,11 @@ import boto3
 from botocore.config import Config
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import batches
 from ayextractor.library.stores.connection import (
     BATCH,
     LazyConnection,
     address_in,
-    batches,
     revealed,
 )
 from ayextractor.library.stores.output_writer import BaseOutputWriter, check_inside

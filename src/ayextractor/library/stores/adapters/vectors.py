@@ -7,7 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
-from ayextractor.library.stores.connection import Client, LazyConnection, batches
+from ayextractor.core.iteration import batches
+from ayextractor.library.stores.connection import Client, LazyConnection
 from ayextractor.library.stores.naming import collection_name
 from ayextractor.library.stores.vector_store import (
     BaseVectorStore,
