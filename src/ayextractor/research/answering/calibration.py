@@ -17,7 +17,11 @@ def _weights() -> dict[str, dict[str, dict[str, float]]]:
 def probabilities(reader: str, signals: Mapping[str, float]) -> tuple[float, float]:
     """That the answer is right, and that the passages hold an answer at all."""
     weights = _weights()[reader]
-    return probability(weights["right"], signals), probability(weights["answerable"], signals)
+    right = probability(weights["right"], signals)
+    if signals["is_yes_or_no"]:  # half of all guesses are right, which flatters the regression
+        alike, rival = signals["alike_probability"], signals["rival_probability"]
+        right = min(right, round(alike / (alike + rival), 3))
+    return right, probability(weights["answerable"], signals)
 
 
 def probability(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:

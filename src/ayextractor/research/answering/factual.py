@@ -7,7 +7,6 @@ from math import inf, prod
 
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.core.wording import listed
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.answer import Finding
 from ayextractor.research.answering.choices import Value, choose
@@ -16,11 +15,7 @@ from ayextractor.research.answering.draft import NOT_FOUND, Draft
 from ayextractor.research.answering.metadata import metadata_asked
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.rivals import Rivalry, rivalry
-from ayextractor.research.answering.sentences import (
-    find_words,
-    touches,
-    whole_list,
-)
+from ayextractor.research.answering.sentences import find_words, touches
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.answering.steps import Hop, first_step
 from ayextractor.research.query_text import keywords
@@ -35,7 +30,6 @@ PASSAGES_SHOWN, PASSAGE_WORDS = 3, 150
 MOST_STEPS = 3
 LIKELY_ENOUGH = 0.4
 """With a last step as likely as this, the question is not read again as a whole."""
-LONGEST_ITEM_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -76,7 +70,7 @@ class Factual:
             return self._disputed(reading, rivals)
         if reading.right >= self.least and not self._takes_its_section(reading):
             return self._short(reading)
-        shown = _stretches(reader.sources, reading, passages)
+        shown = stretches(reader.sources, reading, passages)
         if not is_found:
             return self._not_found(shown)
         self.draft.blocks.append(LIKELY)
@@ -93,7 +87,7 @@ class Factual:
         is_titled = asked - _names_in(sources, self.question) and asked <= content_terms(
             support.section or ""
         )
-        is_list = self._whole(reading)[0] != reading.answer
+        is_list = self.reader.in_full(reading)[0] != reading.answer
         return bool(
             is_titled and sources.sentences(sources.passages[support.id])[1:] and not is_list
         )
@@ -185,37 +179,23 @@ class Factual:
         return Outcome(answered=False)
 
     def _short(self, reading: Reading) -> Outcome:
-        answer, support = self._whole(reading)
+        answer, support = self.reader.in_full(reading)
         agreeing = [] if reading.is_yes_or_no else self._agreeing(reading)
         leading = [*(step.support for step in self.steps), *reading.chain]
-        leading = [each for each in leading if not touches(each, support[0])]
-        self.draft.headline(answer, [*support, *agreeing[:1], *leading])
-        self.draft.quote([*leading, *support, *agreeing])
+        leading = [each for each in leading if not touches(each, support)]
+        self.draft.headline(answer, [support, *agreeing[:1], *leading])
+        self.draft.quote([*leading, support, *agreeing])
         if reading.right < PLAIN:
-            self._offer_more(reading, [*leading, *support, *agreeing])
-        self._find([*support, *agreeing], reading.right, answer)
+            self._offer_more(reading, [*leading, support, *agreeing])
+        self._find([support, *agreeing], reading.right, answer)
         return Outcome(True, answer)
 
     def _offer_more(self, reading: Reading, cited: Sequence[SearchHit]) -> None:
         """Where the reader may be wrong, a person should see what else it has read."""
         shown, sources = {each.id for each in cited}, self.reader.sources
-        others = [each for each in _stretches(sources, reading, []) if each.id not in shown]
+        others = [each for each in stretches(sources, reading, []) if each.id not in shown]
         self.draft.blocks += ["**See also**"] * bool(others)
         self.draft.quote(others)
-
-    def _whole(self, reading: Reading) -> tuple[str, list[SearchHit]]:
-        """An answer that is the first item of a list becomes the whole list."""
-        support, text = reading.support, self.reader.sources.texts[reading.support.document_id]
-        window = self.reader.window(support)
-        if reading.is_yes_or_no:
-            return reading.answer, [window]
-        items = text.list_around(support)
-        words = [item.text.strip(" .;,") for item in items]
-        is_brief = all(len(item.split()) <= LONGEST_ITEM_WORDS for item in words)
-        given = [item for item in words if find_words(item, reading.answer)]
-        if items[1:] and is_brief and (given[1:] or given == words[:1]):
-            return listed(words), [text.span(support.id, items[0].start, items[-1].end)]
-        return whole_list(reading.answer, support.body, reading.alternatives), [window]
 
     def _agreeing(self, reading: Reading) -> list[SearchHit]:
         """From each other document, the most relevant sentence that gives the same answer."""
@@ -290,7 +270,7 @@ def _names_in(sources: Sources, question: str) -> frozenset[str]:
     return content_terms(" ".join(name.text for name in sources.names(question)))
 
 
-def _stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
+def stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
     """The best passages, the reader's first, each cut to the sentences around its best one."""
     best = {s.id: s for s in reversed([reading.support, *(s for _, s in reading.sentences)])}
     passages = {passage.id: passage for passage in (*reading.passages, *ranked)}

@@ -9,6 +9,9 @@ from ayextractor.nlp.measures import DATE, measures_in
 from ayextractor.nlp.words import content_terms, words_in, words_of
 from ayextractor.readers.chunking.cuts import LINE_END, SENTENCE_END, split_at
 
+Scored = tuple[float, SearchHit]
+"""A sentence, after the log-odds that it answers the question."""
+
 _NO_STATEMENT = re.compile(r"[|:\s-]*|(?:```|~~~).*")
 _NAME = r"[A-Z][\w&'’.-]*\w(?: [A-Z][\w&'’.-]*\w){0,3}"
 _WORD = r"(?!(?:and|or|the|an?|that|which|then|it|to|in|is|was)\b)[a-z][\w-]+"

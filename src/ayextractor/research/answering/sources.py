@@ -24,6 +24,12 @@ class Sources:
     _sentences: dict[str, list[SearchHit]] = field(default_factory=dict)
     _shares: dict[tuple[str, str], float] = field(default_factory=dict)
 
+    @classmethod
+    def of_document(cls, text: SourceText, passages: Sequence[SearchHit]) -> "Sources":
+        """Some passages of one document, outside any run."""
+        knowledge = Knowledge(passages=list(passages))
+        return cls(Intent(type="factual"), knowledge, {text.document_id: text})
+
     @cached_property
     def documents(self) -> dict[str, SourceDocument]:
         return {document.document_id: document for document in self.knowledge.documents}
@@ -71,11 +77,11 @@ class Sources:
         return self._shares[key]
 
     def is_known(self, name: Name) -> bool:
-        return any(self.share_in_document(name, id) == 1 for id in self.documents)
+        return any(self.share_in_document(name, id) == 1 for id in self.texts)
 
     def documents_about(self, name: Name) -> list[str]:
         """Those that have it in their title, file name, identifier or parties."""
-        return [id for id in self.documents if name.is_in(self.texts[id].label)]
+        return [id for id in self.texts if name.is_in(self.texts[id].label)]
 
     def about(self, names: Sequence[Name], passages: Sequence[SearchHit]) -> list[SearchHit]:
         """Drop documents that have fewer of the names than others, unless a link leads there."""
@@ -115,7 +121,7 @@ class Sources:
         return Citation(
             **passage.model_dump(include=set(Citation.model_fields)),
             quote=passage.text,
-            url=self.documents[passage.document_id].url,
+            url=self.texts[passage.document_id].origin.url,
         )
 
     def is_prose(self, sentence: SearchHit) -> bool:
