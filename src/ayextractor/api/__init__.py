@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
     from ayextractor.api.plugin_listing import plugins
     from ayextractor.api.retrieval import context, search
+    from ayextractor.api.tables import Tables, table
     from ayextractor.core.errors import AyExtractorError
     from ayextractor.debugger.views import RunView
     from ayextractor.engine.catalog import Swap
@@ -37,6 +38,7 @@ _HOMES = {
     "api.models": ("AnalysisResult", "AskResult", "ConfigOverrides", "DocumentInput", "Metadata"),
     "api.plugin_listing": ("plugins",),
     "api.retrieval": ("context", "search"),
+    "api.tables": ("Tables", "table"),
     "debugger.views": ("RunView",),
     "core.errors": ("AyExtractorError",),
     "engine.catalog": ("Swap",),
@@ -54,6 +56,7 @@ __all__ = [
     "RunHandle",
     "RunView",
     "Swap",
+    "Tables",
     "analyze",
     "analyze_async",
     "ask",
@@ -70,6 +73,7 @@ __all__ = [
     "runs",
     "search",
     "stats",
+    "table",
 ]
 
 

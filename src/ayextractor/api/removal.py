@@ -16,6 +16,7 @@ from ayextractor.library.lookup import find_present
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
 from ayextractor.research.erasing import erase_from_questions
+from ayextractor.review.store import erase_cells
 
 
 def remove(root: Path, settings: Settings, name: str, *, purge: bool) -> Removal:
@@ -86,6 +87,7 @@ def _add_up(removal: Removal, others: Sequence[Removal]) -> None:
 
 async def _purge(document: DocumentFolder, settings: Settings, removal: Removal) -> None:
     traces = Traces(document)
+    erase_cells(document.root, document.id)
     runs = erase_from_questions(traces, settings.cache_root)
     removal.runs_erased, removal.runs_stripped = runs.deleted, runs.stripped
     removal.missing += await erase_from_own_stores(document, settings)

@@ -22,6 +22,7 @@ from ayextractor.cli import (
     plugins,
     runs,
     search,
+    table,
     ui,
 )
 from ayextractor.cli.library_output import Commands
@@ -31,7 +32,7 @@ from ayextractor.version import __version__
 
 SECTIONS = {
     "Read documents": "analyze batch",
-    "Ask and explore": "ask search entity context report ui mcp",
+    "Ask and explore": "ask table search entity context report ui mcp",
     "Keep the library": "docs export consolidate rebuild-graph-db",
     "Go back to a run": "runs replay resume diff",
     "Set up and check": "models doctor stats plugins",
@@ -44,6 +45,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     *ui.COMMANDS,
     *corpus.COMMANDS,
     ask.ask,
+    table.table,
     history.replay,
     history.resume,
     history.diff,

@@ -19,6 +19,7 @@ from ayextractor.library.manifest import RunManifest, last_finished
 INDEX = "library.sqlite"
 DECISIONS = "library.decisions.json"
 CONSOLIDATIONS = "library.consolidations"
+TABLES = "library.tables"
 LIBRARY_REPORT = "report.html"
 DRAFTS = f".{'[0-9a-f]' * 12}.tmp"
 CACHE_ENTRY = "00_metadata/cache_entry.json"

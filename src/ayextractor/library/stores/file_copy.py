@@ -19,6 +19,7 @@ LIBRARY_FILES = (
     layout.DECISIONS,
     layout.LIBRARY_REPORT,
     f"{layout.CONSOLIDATIONS}/*",
+    f"{layout.TABLES}/**/*",
     "runs/**/*",
 )
 

@@ -1,0 +1,185 @@
+"""Review tables: the same questions put to each document."""
+
+from collections.abc import Callable, Collection, Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ayextractor.api.filters import documents_chosen, filters_for
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
+from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
+from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.files import write_where_asked, writing
+from ayextractor.core.hashing import typed_id
+from ayextractor.engine.context import Progress
+from ayextractor.library import index
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.lookup import NotInLibrary, find_present
+from ayextractor.models.llm.usage import total_cost
+from ayextractor.research.answering.sentences import share_of
+from ayextractor.research.answering.vetoes import NO, YES
+from ayextractor.retrieval.models import SearchFilters
+from ayextractor.review import store
+from ayextractor.review.columns import MAX_CHARACTERS, Column, checked, column_set
+from ayextractor.review.export import exported
+from ayextractor.review.filling import Filling, TableEstimate
+from ayextractor.review.rows import Cell, ReviewTable, reader_of, row_of, run_of, text_hash
+from ayextractor.review.store import Review, Table
+
+Questions = Iterable[str | Column] | str
+"""Questions, each perhaps as `heading | question`; or the name of a column set."""
+
+
+class Tables:
+    """A library's review tables. A cell is read once, whichever tables show it."""
+
+    def __init__(
+        self, output: FilePath = DEFAULT_LIBRARY, *, settings: Settings | None = None
+    ) -> None:
+        self.path = library_at(output)
+        self.settings = settings or Settings()
+
+    def kept(self) -> list[Table]:
+        return sorted(store.tables_in(self.path), key=lambda each: each.name.casefold())
+
+    def find(self, name: str) -> Table:
+        """By its name or its id."""
+        for each in self.kept():
+            if name.casefold() in (each.id, each.name.casefold()):
+                return each
+        raise NotInLibrary(f"there is no table {name!r}", fix="`kgl table` lists them")
+
+    def define(
+        self,
+        questions: Questions,
+        *,
+        documents: Collection[str] = (),
+        tags: Collection[str] = (),
+        name: str = "",
+        id: str = "",
+    ) -> Table:
+        """With a name it is kept, in place of the table with that id or else that name."""
+        columns = checked(column_set(questions) if isinstance(questions, str) else questions)
+        filters = filters_for(existing_library(self.path), documents, tags)
+        table = Table(
+            name=" ".join(name.split()),
+            columns=columns,
+            documents=filters.documents,
+            tags=filters.tags,
+        )
+        if not self._records(table):
+            raise NotInLibrary(
+                "no document of the library is among those chosen",
+                fix="`ayextractor docs list` shows them, with their tags",
+            )
+        if table.name:
+            same = (t.id for t in self.kept() if t.name.casefold() == table.name.casefold())
+            table.id = id or next(same, typed_id("table", datetime.now(UTC).isoformat()))
+            table.write(store.table_file(self.path, table.id))
+        return table
+
+    def delete(self, table: Table) -> None:
+        """Its cells and corrections stay, for any table that asks the same."""
+        with writing(path := store.table_file(self.path, table.id)):
+            path.unlink(missing_ok=True)
+
+    def view(self, table: Table) -> ReviewTable:
+        """As far as it has been read."""
+        reader = reader_of(self.settings)
+        rows = [row_of(self.path, each, table.columns, reader) for each in self._records(table)]
+        pending = sum(cell.status == "pending" for row in rows for cell in row.cells)
+        own = table.model_dump(include=set(Table.model_fields))
+        return ReviewTable(**own, rows=rows, pending=pending)
+
+    def estimate(self, table: Table) -> TableEstimate:
+        """What its pending cells would cost. This calls no model."""
+        return Filling(self.path, self.settings, self._records(table), table.columns).estimate()
+
+    def fill(
+        self, table: Table, on_progress: Callable[[Progress], None] | None = None
+    ) -> ReviewTable:
+        """Read the pending cells. Those that were read before an interruption are kept."""
+        done, total = 0, self.view(table).pending
+
+        def report(cells: int) -> None:
+            nonlocal done
+            done += cells
+            if on_progress:
+                on_progress(Progress("cells", "Reading cells", "running", done, total))
+
+        filling = Filling(self.path, self.settings, self._records(table), table.columns, report)
+        if total:
+            run_blocking(filling.run())
+        spent = {"missing": sorted(set(filling.missing)), "cost_usd": total_cost(filling.calls)}
+        return self.view(table).model_copy(update=spent)
+
+    def confirm(self, document: str, question: str) -> Cell:
+        """Keep a cell as it is, whatever reads the document later."""
+        return self._review(document, question, "confirmed")
+
+    def correct(self, document: str, question: str, answer: str | None) -> Cell:
+        """None says that the document has no answer."""
+        if len(answer := " ".join((answer or "").split())) > MAX_CHARACTERS:
+            raise ConfigurationError(f"an answer has at most {MAX_CHARACTERS:,} characters")
+        return self._review(document, question, "corrected", answer)
+
+    def reset(self, document: str, question: str) -> Cell:
+        """Take a confirmation or a correction back."""
+        return self._review(document, question, None)
+
+    def export(self, table: Table, to: FilePath) -> Path:
+        """As XLSX or CSV, by the file's extension."""
+        path = Path(to).expanduser()
+        write_where_asked(path, exported(self.view(table), path.suffix.removeprefix(".")))
+        return path
+
+    def _review(self, document: str, question: str, kind: str | None, answer: str = "") -> Cell:
+        only = Table(columns=[], documents=[find_present(self.path, document).id])
+        (record,), column = self._records(only), Column(question=question)
+
+        def current() -> Cell:
+            return row_of(self.path, record, [column], reader_of(self.settings)).cells[0]
+
+        with store.changing_cells(self.path, record.document_id) as kept:
+            said = current().model_dump(include=set(store.CellAnswer.model_fields))
+            if kind == "corrected":
+                said |= {"short_answer": answer or None, "answered": bool(answer)}
+                # A quote stays only if it has words of the new answer.
+                is_polar = answer.lower() in (YES, NO)
+                quotes = (c for c in current().citations if is_polar or share_of(answer, c.quote))
+                said |= {"confidence": None, "citations": list(quotes)}
+            elif kind and current().status == "pending":
+                raise ConfigurationError("that cell has not been read yet", fix="fill its table")
+            kept.reviews.pop(column.key, None)
+            if kind:
+                version = text_hash(run_of(self.path, record))
+                kept.reviews[column.key] = Review.model_validate(
+                    said | {"kind": kind, "at": datetime.now(UTC), "text_hash": version}
+                )
+        return current()
+
+    def _records(self, table: Table) -> list[DocumentRecord]:
+        index.heal_if_touched(existing_library(self.path))
+        filters = SearchFilters(documents=table.documents, tags=table.tags)
+        chosen = documents_chosen(self.path, filters)
+        with index.opened(self.path) as db:
+            records = index.records(db)
+        wanted = {r.document_id for r in records} if chosen is None else set(chosen)
+        rows = (record for record in records if record.document_id in wanted)
+        return sorted(rows, key=lambda record: (record.filename.casefold(), record.document_id))
+
+
+def table(
+    questions: Questions,
+    output: FilePath = DEFAULT_LIBRARY,
+    *,
+    documents: Collection[str] = (),
+    tags: Collection[str] = (),
+    name: str = "",
+    settings: Settings | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> ReviewTable:
+    """Put each question to each document. With a `name`, the table is kept for the page."""
+    tables = Tables(output, settings=settings)
+    defined = tables.define(questions, documents=documents, tags=tags, name=name)
+    return tables.fill(defined, on_progress)

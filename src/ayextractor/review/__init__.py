@@ -1,0 +1,1 @@
+"""Review tables: the same questions put to each document, one row a document."""

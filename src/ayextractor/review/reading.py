@@ -1,0 +1,167 @@
+"""Reading one document for some questions, with the local reader or with a language model."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.models import SearchHit
+from ayextractor.core.tokens import estimate_tokens
+from ayextractor.engine.context import Context
+from ayextractor.models.llm.gateway import Request, TooLong
+from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
+from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
+from ayextractor.readers.language import detect_language
+from ayextractor.research.answering.computed import computed_in
+from ayextractor.research.answering.factual import ANSWERABLE, COMPUTED, stretches
+from ayextractor.research.answering.metadata import metadata_asked
+from ayextractor.research.answering.models import Models
+from ayextractor.research.answering.reader import Reader
+from ayextractor.research.answering.sentences import as_written, find_words, share_of
+from ayextractor.research.answering.sources import Sources
+from ayextractor.research.answering.vetoes import NO, SILENT, YES
+from ayextractor.research.sources.texts import SourceText
+from ayextractor.retrieval.search import search_library
+from ayextractor.review.store import CellAnswer
+
+PASSAGES, RERANKED, READER_TOKENS = 5, 10, 250
+UNRELATED, RELEVANT = -10, 0
+"""In the reranker's log-odds. Below the first nothing is read; above the second it is quoted."""
+SURE = 0.8
+"""Higher than in a question's run, since a table asks each document much that it does not say."""
+
+PROMPT = Prompt("table", "cells", package="ayextractor.review")
+MODEL_TOKENS, FEWEST_TOKENS = 12_000, 500
+MOST_QUOTES = 3
+
+
+class ProposedCell(BaseModel):
+    question: Number
+    sentences: Numbers = []
+    short_answer: str = ""
+
+
+class ProposedCells(BaseModel):
+    cells: list[ProposedCell]
+
+
+@dataclass(frozen=True)
+class DocumentReader:
+    root: Path
+    text: SourceText
+    settings: Settings
+    ctx: Context
+
+    async def by_local_reader(self, question: str) -> CellAnswer:
+        passages = await self._search(question)
+        if not passages:
+            return CellAnswer()
+        sources = Sources.of_document(self.text, passages)
+        if results := await asyncio.to_thread(computed_in, sources, question, passages):
+            short = None if results[1:] else results[0][0].short_answer
+            return _cell(sources, [row for _, rows in results for row in rows], short, COMPUTED)
+        if stated := metadata_asked(sources, f"{question} document", passages):
+            return _cell(sources, stated[1], stated[0], COMPUTED)
+        scores = [p.reranker_score for p in passages if p.reranker_score is not None]
+        if max(scores, default=0) < UNRELATED:
+            return CellAnswer(citations=[sources.citation(passages[0])])
+        reader = Reader(Models(self.ctx, self.settings.research_reader), sources)
+        reading = await reader.read(question, passages, READER_TOKENS)
+        answer, quote = reader.in_full(reading)
+        is_said = reading.is_yes_or_no or _is_said(answer, question, [quote])
+        if is_said and reading.right >= SURE:
+            return _cell(sources, [quote], answer, reading.right)
+        best = max(reading.sentences[0][0], *scores[:1], UNRELATED)
+        least = RELEVANT if reading.answerable < ANSWERABLE else SILENT
+        cited = [sources.citation(each) for each in stretches(sources, reading, passages)]
+        return CellAnswer(answered=best > least, citations=cited)
+
+    async def by_model(self, questions: Sequence[str], tokens: int) -> dict[str, CellAnswer]:
+        """In one call. The model only points at sentences, so each quote is the text's own."""
+        passages = [self.text.hit(key) for key in self.text.places]
+        if len(fitting(passages, tokens)) < len(passages):
+            found = [await self._search(question) for question in questions]
+            best = {p.id: p for rank in zip_longest(passages[:1], *found) for p in rank if p}
+            passages = sorted(fitting([*best.values()], tokens), key=lambda p: p.start)
+        request, shown = request_for(self.text, passages, questions)
+        try:
+            reply = await ask(self.ctx, request, ProposedCells)
+        except TooLong:
+            if tokens < 2 * FEWEST_TOKENS:
+                raise
+            return await self.by_model(questions, tokens // 2)
+        sources, cells = Sources.of_document(self.text, passages), {}
+        for cell in (each for each in reply.cells if 0 < each.question <= len(questions)):
+            question, short = questions[cell.question - 1], one_line(cell.short_answer).rstrip(".")
+            cited = [shown[n - 1] for n in dict.fromkeys(cell.sentences) if 0 < n <= len(shown)]
+            cited = cited[:MOST_QUOTES]
+            is_said = short.lower() in (YES, NO) or _is_said(short, question, cited)
+            written = (
+                short.lower() if short.lower() in (YES, NO) else as_written(short, _joined(cited))
+            )
+            cells[question] = _cell(sources, cited, written if cited and is_said else None, None)
+        return cells
+
+    async def _search(self, question: str) -> list[SearchHit]:
+        depth = min(RERANKED, self.settings.search_rerank_depth)
+        narrow = self.settings.model_copy(
+            update={"search_max_hops": 0, "search_rerank_depth": depth}
+        )
+        found = await asyncio.to_thread(
+            search_library,
+            self.root,
+            question,
+            narrow,
+            limit=PASSAGES,
+            document_ids=[self.text.document_id],
+            exploring=True,
+        )
+        return found.hits
+
+
+def fitting(passages: Sequence[SearchHit], tokens: int) -> list[SearchHit]:
+    return [p for p in passages if (tokens := tokens - estimate_tokens(p.body)) >= 0]
+
+
+def request_for(
+    text: SourceText, passages: Sequence[SearchHit], questions: Sequence[str]
+) -> tuple[Request, list[SearchHit]]:
+    """With the sentences that its numbers stand for."""
+    sources, shown = Sources.of_document(text, passages), list[SearchHit]()
+    lines, heading = [one_line(text.label)], ""
+    for passage in passages:
+        if heading != (heading := one_line(" ".join([*passage.headings, passage.caption]))):
+            lines.append(heading)
+        for sentence in sources.sentences(passage):
+            shown.append(sentence)
+            lines.append(f"[{len(shown)}] {one_line(sentence.body)}")
+    language = detect_language(" ".join(questions))
+    data = {"document": "\n".join(lines), "questions": numbered(questions)}
+    return PROMPT.request(language, text.origin.filename, **data), shown
+
+
+def _joined(cited: Sequence[SearchHit]) -> str:
+    return " ".join(each.body for each in cited)
+
+
+def _is_said(answer: str, question: str, cited: Sequence[SearchHit]) -> bool:
+    """The cited words have it, and it is no echo, as "the Governing Law" is in a template."""
+    quoted = _joined(cited)
+    is_quoted = find_words(answer, quoted) or share_of(answer, quoted) == 1
+    is_choice = " or " in question and find_words(answer, question) is not None
+    return bool(is_quoted) and (is_choice or share_of(answer, question) < 1)
+
+
+def _cell(
+    sources: Sources, cited: Sequence[SearchHit], short: str | None, confidence: float | None
+) -> CellAnswer:
+    return CellAnswer(
+        short_answer=short,
+        answered=bool(cited),
+        citations=[sources.citation(each) for each in cited],
+        confidence=confidence if short else None,
+    )

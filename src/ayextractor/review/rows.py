@@ -1,0 +1,86 @@
+"""A table as it stands: for each cell a person's word, or else what was read."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ayextractor.config.settings import Settings
+from ayextractor.core.hashing import sha256_hex
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.layout import DocumentFolder, RunFolder
+from ayextractor.library.run_reader import RunReader
+from ayextractor.models.llm.routing import default_route
+from ayextractor.review.columns import Column
+from ayextractor.review.store import CellAnswer, Review, Table, cells_of
+
+VERSION = 1
+"""Raised when cells would be read differently, so that they are read again."""
+LOCAL_READERS = ("small", "large")
+"""From the weaker to the stronger. Any language model counts as stronger still."""
+
+
+class Cell(CellAnswer):
+    question: str
+    status: Literal["pending", "read", "confirmed", "corrected"]
+    outdated: Review | None = None
+    """What a person said of an earlier version of the document."""
+
+
+class Row(BaseModel):
+    document_id: str
+    filename: str
+    cells: list[Cell]
+
+
+class ReviewTable(Table):
+    rows: list[Row]
+    pending: int
+    """How many cells are still to be read."""
+    missing: list[str] = []
+    """Why some were not."""
+    cost_usd: float | None = 0
+    """Of the cells that were read just now. None if the model's price is unknown."""
+
+
+def reader_of(settings: Settings) -> str:
+    route = default_route(settings)
+    return f"{settings.research_reader if route.is_local else route} {VERSION}"
+
+
+def run_of(root: Path, record: DocumentRecord) -> RunFolder:
+    return DocumentFolder(root, record.document_id).run(record.run_id)
+
+
+@lru_cache(4096)
+def text_hash(run: RunFolder) -> str:
+    """An analysis that gives the same text leaves the cells as they are."""
+    return sha256_hex(RunReader(run).text())[:16]
+
+
+def row_of(root: Path, record: DocumentRecord, columns: list[Column], reader: str) -> Row:
+    kept, current = cells_of(root, record.document_id), text_hash(run_of(root, record))
+
+    def cell(column: Column) -> Cell:
+        read, review = kept.cells.get(column.key), kept.reviews.get(column.key)
+        if review and review.text_hash == current:
+            return Cell(question=column.question, status=review.kind, **_answer(review))
+        if read and read.text_hash == current and _will_do(read.reader, reader):
+            return Cell(question=column.question, status="read", outdated=review, **_answer(read))
+        return Cell(question=column.question, status="pending", outdated=review)
+
+    return Row(
+        document_id=record.document_id, filename=record.filename, cells=[*map(cell, columns)]
+    )
+
+
+def _answer(stored: CellAnswer) -> dict[str, Any]:
+    return stored.model_dump(include=set(CellAnswer.model_fields))
+
+
+def _will_do(earlier: str, now: str) -> bool:
+    """What a stronger reader has read, and perhaps was paid for, is not read again by a weaker."""
+    names = (reader.split()[0] for reader in (earlier, now))
+    before, after = ([*LOCAL_READERS, name].index(name) for name in names)
+    return earlier == now or before > after
