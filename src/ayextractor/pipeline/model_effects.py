@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import zlib
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +20,8 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.parse import ParsedText
 from ayextractor.nlp.parser import load_parser, model_id
 
+AT_ONCE = 2
+"""A local model works on one batch while the one before is recorded."""
 HOSTED_BATCH = 128
 MEAN_BATCH_CHARACTERS = 4000
 STORED_FLOAT: Final = "<f2"
@@ -79,7 +80,7 @@ async def embed(ctx: Context, texts: Sequence[str], *, queries: bool = False) ->
         batches = [list(texts[at : at + HOSTED_BATCH]) for at in range(0, len(texts), HOSTED_BATCH)]
     else:
         batches = list(_cut_by_content(texts))
-    at_once = 1 if embedder.is_hosted else max((os.cpu_count() or 1) // 2, 1)
+    at_once = 1 if embedder.is_hosted else AT_ONCE
     content = b"".join(await ctx.map(embed_batch, batches, limit=at_once))
     return np.frombuffer(content, STORED_FLOAT).reshape(len(texts), -1).astype(np.float32)
 

@@ -1,6 +1,7 @@
 """Models built on BERT or RoBERTa: embedders, classifiers of pairs and span readers."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,9 +34,18 @@ class _Encoder(LocalModel):
     ) -> Iterator[tuple[int, Floats]]:
         """Each input's place, with the last layer's state for each of its tokens."""
         has_types = types and self.config["type_vocab_size"] > 1
-        for batch in self._batches([len(each) for each in ids]):
-            rows = [(ids[at], types[at] if has_types else [0] * len(ids[at])) for at in batch]
-            yield from zip(batch, self._forward(rows), strict=True)
+        batches = list(self._batches([len(each) for each in ids]))
+
+        def forward(batch: list[int]) -> list[Floats]:
+            return self._forward(
+                [(ids[at], types[at] if has_types else [0] * len(ids[at])) for at in batch]
+            )
+
+        # One batch more than it runs waits inside the model, which so never waits for the GIL.
+        with ThreadPoolExecutor(self.cores + 1 if self.device == "cpu" else 1) as threads:
+            done = (threads.map if len(batches) > 1 else map)(forward, batches)
+            for batch, states in zip(batches, done, strict=True):
+                yield from zip(batch, states, strict=True)
 
     def _forward_now(self, rows: list[tuple[list[int], list[int]]]) -> list[Floats]:
         ids, kinds = map(list, zip(*rows, strict=True))
@@ -59,6 +69,8 @@ class TextEmbedder(_Encoder):
 
     batch_tokens = 256
     """Its weights fit the processor's cache, and then so do a batch's states."""
+    cores = max(LocalModel.cores // 2, 1)
+    """The parser works beside it."""
 
     def __init__(self, folder: Path, device: str) -> None:
         super().__init__(folder, device)

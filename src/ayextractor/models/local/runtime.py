@@ -28,6 +28,8 @@ class LocalModel:
     """Its methods block, and any thread may call them."""
 
     batch_tokens = BATCH_TOKENS
+    cores = min(os.cpu_count() or 1, 8)
+    """How many batches a small model runs at once."""
 
     def __init__(self, folder: Path, device: str) -> None:
         from tokenizers import Tokenizer
@@ -85,7 +87,6 @@ class LocalModel:
         """A large model shares one call among the cores, and a small one takes several at once."""
         import ctranslate2
 
-        cores = os.cpu_count() or 1
         has_int8 = self.device == "cpu" or "int8" in ctranslate2.get_supported_compute_types(
             self.device
         )
@@ -93,8 +94,8 @@ class LocalModel:
             str(self.folder / CONVERTED),
             device=self.device,
             compute_type="int8" if has_int8 else "float32",  # T5 overflows in half precision
-            inter_threads=1 if is_large or self.device != "cpu" else min(cores, 8),
-            intra_threads=min(max(cores // 2, 1), 8) if is_large else 1,
+            inter_threads=1 if is_large or self.device != "cpu" else self.cores,
+            intra_threads=min(max((os.cpu_count() or 1) // 2, 1), 8) if is_large else 1,
         )
 
     def _on_host(self, values: Any) -> NDArray[np.float32]:

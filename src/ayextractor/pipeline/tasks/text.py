@@ -19,7 +19,7 @@ from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
 from ayextractor.nlp.parser import LANGUAGES
-from ayextractor.pipeline.model_effects import STORED_FLOAT, embed, parse
+from ayextractor.pipeline.model_effects import AT_ONCE, STORED_FLOAT, embed, parse
 from ayextractor.pipeline.outputs import Names, PassageVectors
 from ayextractor.pipeline.tasks.reading import Document
 from ayextractor.readers.chunking.passages import cut_passages, in_context
@@ -111,7 +111,7 @@ async def parse_prose(data: Chunked, config: NoConfig, ctx: Context) -> Parse:
         ]
 
     batches = [batch for batch in _prose_by_chunk(data) if batch[0] in LANGUAGES]
-    spans = [span for done in await ctx.map(parse_batch, batches, limit=1) for span in done]
+    spans = [span for done in await ctx.map(parse_batch, batches, limit=AT_ONCE) for span in done]
     for language, cause in failures.items():
         ctx.missing(f"the text in language {language!r} was not parsed: {cause}")
     return Parse(spans=sorted(spans, key=lambda span: span.start))
