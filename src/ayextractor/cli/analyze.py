@@ -12,7 +12,7 @@ from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit, ex
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import Breaks, Swaps, outcome_of, parse_swaps, session
 from ayextractor.cli.summaries import input_line, show_result, skipped_line, warn_skipped
-from ayextractor.cli.terminal import complain, out, plain, warn
+from ayextractor.cli.terminal import complain, say, warn
 from ayextractor.core.errors import (
     ConfigurationError,
     PictureWithoutText,
@@ -123,7 +123,7 @@ def analyze(
     read = {path for path in inputs if statuses.get(path) != "skipped"}
     if len(expected) > 1 and not common.as_json:
         total = None if None in expected else sum(filter(None, expected))
-        out.print(plain(f"All {len(expected)} documents: {dollars(total)}", "bold"))
+        say(f"All {len(expected)} documents: {dollars(total)}", "bold")
     if "failed" in statuses.values() or any(map(read.isdisjoint, listed)):
         return FAILED
     return DEGRADED if "degraded" in statuses.values() else 0

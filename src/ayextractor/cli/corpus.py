@@ -10,7 +10,7 @@ import typer
 from ayextractor.cli.library_output import library_of, show_contradictions, show_link
 from ayextractor.cli.options import DEGRADED, Common, emit
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import err, out, plain
+from ayextractor.cli.terminal import err, out, plain, say
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
@@ -26,10 +26,7 @@ def report(common: Common) -> None:
     """Write report.html for the whole library: its topics, its graph and its contradictions."""
     with library_of(common) as library:
         path = library.report()
-    if common.as_json:
-        emit({"report_path": str(path)})
-    else:
-        show_link("Report", path)
+    common.show({"report_path": str(path)}, lambda _: show_link("Report", path))
 
 
 def export(
@@ -48,10 +45,7 @@ def export(
     """Write the corpus graph to a file."""
     with library_of(common) as library:
         path = library.export(to, format, hide_pruned=hide_pruned)
-    if common.as_json:
-        emit({"path": str(path)})
-    else:
-        show_link("Wrote", path)
+    common.show({"path": str(path)}, lambda _: show_link("Wrote", path))
 
 
 def consolidate(
@@ -119,7 +113,7 @@ def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None
         counted(stats["total_xedges"], "relation"),
         counted(stats["total_tnodes"], "topic"),
     )
-    out.print(plain(", ".join(counts), "bold"))
+    say(", ".join(counts), "bold")
     for name, result in report.results.items():
         figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if type(n) is int)
         out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ayextractor.cli.options import FAILED, Common, emit
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.cli.terminal import out, plain, say, warn
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def dollars(cost: float | None) -> str:
 
 
 def show_estimate(name: str, estimate: "CostEstimate") -> None:
-    out.print(plain(f"{name}: about {counted(estimate.document_tokens, 'token')}", "bold"))
+    say(f"{name}: about {counted(estimate.document_tokens, 'token')}", "bold")
     if estimate.per_agent:
         table = Table("Agent", box=None, pad_edge=False)
         for heading in ("Calls", "Prompt", "Reply", "Cost"):

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from ayextractor.cli.library_output import Commands, heading, indented, library_of, show_link
 from ayextractor.cli.options import DEGRADED, FAILED, Common, emit, worst
-from ayextractor.cli.terminal import complain, out, plain, warn
+from ayextractor.cli.terminal import complain, out, plain, say, show_table, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.wording import counted
 
@@ -31,28 +31,20 @@ def list_documents(
         return
     if not documents:
         lack = f"no documents tagged {tag}" if tag else "no documents; `ayextractor batch DIR` adds"
-        out.print(plain(f"{common.output} has {lack}{'' if tag else ' some'}."), soft_wrap=True)
+        say(f"{common.output} has {lack}{'' if tag else ' some'}.")
         return
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Document", no_wrap=True)
-    table.add_column("File", overflow="fold")
-    table.add_column("Claims", justify="right")
-    table.add_column("Tags", overflow="fold")
-    for document in documents:
-        file = document.filename + " (degraded)" * document.degraded
-        cells = document.document_id, file, f"{document.claim_count:,}", ", ".join(document.tags)
-        table.add_row(*map(plain, cells))
-    out.print(table)
+    rows = (
+        (d.document_id, d.filename + " (degraded)" * d.degraded, d.claim_count, ", ".join(d.tags))
+        for d in documents
+    )
+    show_table(("Document", "File", "Claims", "Tags"), rows)
 
 
 def show(common: Common, name: Name) -> None:
     """Show a document: its summary, its themes, its copies and where its files are."""
     with library_of(common) as library:
         document = library.document(name)
-    if common.as_json:
-        emit(document)
-    else:
-        _show_details(document)
+    common.show(document, _show_details)
 
 
 def tag(
@@ -65,10 +57,10 @@ def tag(
     with library_of(common) as library:
         library.tag(name, add=() if drop else tags, drop=tags if drop else ())
         document = library.document(name)
-    if common.as_json:
-        emit(document.model_dump(include={"document_id", "filename", "tags"}))
-    else:
-        out.print(plain(f"{document.filename}: {', '.join(document.tags) or 'no tags'}"))
+    common.show(
+        document.model_dump(include={"document_id", "filename", "tags"}),
+        f"{document.filename}: {', '.join(document.tags) or 'no tags'}",
+    )
 
 
 def remove(
@@ -92,14 +84,14 @@ def remove(
                 emit(removal)
             elif removal.copy_of:
                 kept = f"it is a copy of {removal.copy_of}, which stays with its text"
-                out.print(plain(f"Forgot {removal.filename}; {kept}."), soft_wrap=True)
+                say(f"Forgot {removal.filename}; {kept}.")
             elif purge:
                 _show_purge(removal)
             else:
                 kept = f"`docs remove {removal.document_id or name} --purge` erases its runs too"
-                out.print(plain(f"Removed {removal.filename}; {kept}."), soft_wrap=True)
+                say(f"Removed {removal.filename}; {kept}.")
             if removal.members and not common.as_json:
-                out.print(plain(f"With it went {', '.join(removal.members)}."), soft_wrap=True)
+                say(f"With it went {', '.join(removal.members)}.")
             for problem in removal.missing:
                 warn(problem)
                 status = worst([status, DEGRADED])
@@ -117,17 +109,14 @@ def restore(
     with library_of(common) as library:
         documents = library.restore(*names or ())
     for document in documents:
-        if common.as_json:
-            emit(document)
-        else:
-            out.print(plain(f"Restored {document.filename} ({document.document_id})."))
+        common.show(document, f"Restored {document.filename} ({document.document_id}).")
     if not documents:
         warn("no document is set aside")
 
 
 def _show_purge(removal: "Removal") -> None:
     own_id = f" ({removal.document_id})" if removal.document_id else ""
-    out.print(plain(f"Erased {removal.filename}{own_id}."))
+    say(f"Erased {removal.filename}{own_id}.")
     fates = {
         "Erased with it, for citing it": removal.runs_erased,
         "Kept with the answer but not the steps, for having read it": removal.runs_stripped,
@@ -135,7 +124,7 @@ def _show_purge(removal: "Removal") -> None:
     for fate, runs in fates.items():
         if runs:
             listed = f"{counted(len(runs), 'saved question')} ({', '.join(runs)})"
-            out.print(plain(f"{fate}: {listed}."), soft_wrap=True)
+            say(f"{fate}: {listed}.")
 
 
 def _show_details(document: "DocumentDetails") -> None:

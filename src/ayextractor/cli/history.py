@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
+from ayextractor.cli.options import DEGRADED, FAILED, Common, Password
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import (
     Breaks,
@@ -18,7 +18,7 @@ from ayextractor.cli.stepping import (
     session,
     show_outcome,
 )
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.terminal import out, plain, say
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.wording import counted
 
@@ -70,7 +70,7 @@ def replay(
                 password=password,
                 on_progress=on_progress,
             )
-        (emit if common.as_json else _show_replay)(outcome)
+        common.show(outcome, _show_replay)
         return 0 if outcome.identical else FAILED
     with session(common, f"fork of {run_id}") as terminal:
         fork = terminal.debugger.run(run_id, password=password).fork(
@@ -84,7 +84,7 @@ def replay(
     if result is None:
         return DEGRADED
     outcome = fork_outcome(terminal.debugger.path, run_id, result, fork.live_calls)
-    (emit if common.as_json else _show_replay)(outcome)
+    common.show(outcome, _show_replay)
     return DEGRADED if result.missing else 0
 
 
@@ -111,10 +111,7 @@ def diff(common: Common, before: RunId, after: RunId) -> None:
     from ayextractor import api
 
     difference = api.diff(before, after, common.output)
-    if common.as_json:
-        emit(difference)
-    else:
-        _show_diff(difference)
+    common.show(difference, _show_diff)
 
 
 def _show_replay(outcome: "ReplayResult") -> None:
@@ -124,18 +121,18 @@ def _show_replay(outcome: "ReplayResult") -> None:
     what = f"Fork {outcome.run_id} of {outcome.forked_from}" if outcome.result else "The replay"
     end = "is identical" if outcome.identical else f"first differs at {outcome.first_difference}"
     calls = counted(outcome.live_calls, "live call")
-    out.print(plain(f"{what} {end} ({counted(outcome.steps, 'step')}, {calls}).", "bold"))
+    say(f"{what} {end} ({counted(outcome.steps, 'step')}, {calls}).", "bold")
     if outcome.result:
         show_outcome(outcome.result)
 
 
 def _show_diff(difference: "RunDiff") -> None:
     for change in difference.manifest:
-        out.print(plain(f"{change.name}: {change.before} -> {change.after}"))
+        say(f"{change.name}: {change.before} -> {change.after}")
     if difference.identical:
         out.print("Every step gave the same output.")
         return
-    out.print(plain(f"Steps that differ: {', '.join(step.name for step in difference.steps)}"))
+    say(f"Steps that differ: {', '.join(step.name for step in difference.steps)}")
     sides = (("-", "red", difference.claims_removed), ("+", "green", difference.claims_added))
     for sign, style, claims in sides:
         for claim in claims[:CLAIMS_SHOWN]:

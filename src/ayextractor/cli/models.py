@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ayextractor.cli.options import Common, emit
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.options import Common
 
 
 def models(
@@ -20,7 +19,4 @@ def models(
     from ayextractor import api
 
     folder = api.fetch_models(language or ["en"], ocr=ocr, settings=common.settings)
-    if common.as_json:
-        emit({"models_dir": str(folder)})
-    else:
-        out.print(plain(f"The models are ready in {folder}."), soft_wrap=True)
+    common.show({"models_dir": str(folder)}, f"The models are ready in {folder}.")

@@ -9,16 +9,18 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, TextIO, TypeVar
 
 import typer
 
-from ayextractor.cli.terminal import complain, show_notices, warn
+from ayextractor.cli.terminal import complain, say, show_notices, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.engine.plugins import load_plugins
 
 if TYPE_CHECKING:
     from ayextractor.config.settings import Settings
+
+Shown = TypeVar("Shown")
 
 FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
 _UNPRINTED = re.compile("\x1b\\[[0-9;]*m|\x00")
@@ -71,6 +73,15 @@ class Common:
         for slip in env_file_slips():
             warn(slip)
         return Settings(**self.changes)
+
+    def show(self, record: Shown, for_people: str | Callable[[Shown], None]) -> None:
+        """A line of JSON with `--json`; else these words, or what this function prints of it."""
+        if self.as_json:
+            emit(record)
+        elif isinstance(for_people, str):
+            say(for_people)
+        else:
+            for_people(record)
 
     def within(self, budget: float | None) -> "Settings":
         """The settings, with what `--budget` says."""

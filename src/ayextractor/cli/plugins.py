@@ -1,9 +1,7 @@
 """`plugins` and `mcp`: what extends the program, and what it extends."""
 
-from rich.table import Table
-
 from ayextractor.cli.options import Common, emit
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.terminal import show_table
 
 
 def plugins(common: Common) -> None:
@@ -14,12 +12,11 @@ def plugins(common: Common) -> None:
     if common.as_json:
         for plugin in found:
             emit(plugin)
-        return
-    table = Table("Id", "Version", "From", "What it is", box=None, pad_edge=False)
-    for plugin in found:
-        origin = "built in" if plugin.built_in else "plugin"
-        table.add_row(*map(plain, (plugin.id, plugin.version or "", origin, plugin.label)))
-    out.print(table)
+    else:
+        rows = (
+            (p.id, p.version or "", "built in" if p.built_in else "plugin", p.label) for p in found
+        )
+        show_table(("Id", "Version", "From", "What it is"), rows)
 
 
 def mcp(common: Common) -> None:

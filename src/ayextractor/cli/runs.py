@@ -1,16 +1,18 @@
 """`runs`: listing, showing, exporting and importing them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Table
 
 from ayextractor.cli.history import RunId
 from ayextractor.cli.library_output import Commands
 from ayextractor.cli.options import Common, emit
 from ayextractor.cli.run_tables import as_data, show_run, show_value
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.terminal import say, show_table
+
+if TYPE_CHECKING:
+    from ayextractor.api.models import RunInfo
 
 
 def list_runs(common: Common) -> None:
@@ -21,27 +23,23 @@ def list_runs(common: Common) -> None:
     if common.as_json:
         for run in found:
             emit(run)
-        return
-    if not found:
-        out.print(plain(f"{common.output} has no runs yet; `ayextractor analyze FILE` makes one."))
-        return
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Run", no_wrap=True)
-    for heading in ("Status", "File or question", "Note"):
-        table.add_column(heading, overflow="fold")
-    for run in found:
-        notes = (
-            run.latest and "latest",
-            run.answer,
-            run.imported and "imported",
-            run.forked_from and f"fork of {run.forked_from}",
-            *run.changes,
-            run.error,
-        )
-        status = "stopped" if run.stopped else run.status
-        cells = (run.run_id, status, run.title, ", ".join(note for note in notes if note))
-        table.add_row(*map(plain, cells))
-    out.print(table)
+    elif found:
+        show_table(("Run", "Status", "File or question", "Note"), map(_row, found))
+    else:
+        say(f"{common.output} has no runs yet; `ayextractor analyze FILE` makes one.")
+
+
+def _row(run: "RunInfo") -> tuple[str, ...]:
+    notes = (
+        run.latest and "latest",
+        run.answer,
+        run.imported and "imported",
+        run.forked_from and f"fork of {run.forked_from}",
+        *run.changes,
+        run.error,
+    )
+    status = "stopped" if run.stopped else run.status
+    return run.run_id, status, run.title, ", ".join(note for note in notes if note)
 
 
 def show(
@@ -56,7 +54,7 @@ def show(
 
     run = api.Debugger(common.output, settings=common.settings).run(run_id)
     if step is None:
-        (emit if common.as_json else show_run)(run.view())
+        common.show(run.view(), show_run)
     elif common.as_json:
         emit({"run_id": run_id, "step": step, "output": as_data(run.output(step))})
     else:
@@ -74,10 +72,7 @@ def export(
     from ayextractor import api
 
     path = api.export_run(run_id, to or f"{run_id}.zip", common.output)
-    if common.as_json:
-        emit({"run_id": run_id, "path": str(path)})
-    else:
-        out.print(plain(f"Wrote {path}"), soft_wrap=True)
+    common.show({"run_id": run_id, "path": str(path)}, f"Wrote {path}")
 
 
 def import_(common: Common, file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
@@ -85,10 +80,7 @@ def import_(common: Common, file: Annotated[Path, typer.Argument(metavar="FILE")
     from ayextractor import api
 
     run = api.import_run(file, common.output)
-    if common.as_json:
-        emit(run)
-    else:
-        out.print(plain(f"Imported {run.run_id}: {run.title}"))
+    common.show(run, f"Imported {run.run_id}: {run.title}")
 
 
 COMMANDS: Commands = {"list": list_runs, "show": show, "export": export, "import": import_}

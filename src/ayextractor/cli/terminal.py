@@ -2,8 +2,10 @@
 
 import logging
 import re
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from ayextractor.config.logs import NOTICE
@@ -16,6 +18,25 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 def plain(words: object, style: str = "") -> Text:
     return Text(CONTROL.sub(" ", str(words)), style=style)
+
+
+def say(words: object, style: str = "") -> None:
+    """One line, which the terminal wraps, so that a path or an id can be copied whole."""
+    out.print(plain(words, style), soft_wrap=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """The first column is of ids, which are never broken."""
+    table = Table(box=None, pad_edge=False)
+    for at, heading in enumerate(headings):
+        table.add_column(heading, overflow="fold", no_wrap=not at)
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    out.print(table)
+
+
+def _cell(value: object) -> Text:
+    return Text(f"{value:,}", justify="right") if isinstance(value, int) else plain(value)
 
 
 def complain(message: str, *, traceback: bool = False) -> None:

@@ -1,5 +1,6 @@
 """Carrying out one run in its folder, which needs nothing else of the library."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -24,10 +25,10 @@ from ayextractor.library.manifest import RunManifest
 from ayextractor.pipeline.manifests import finished, with_steps
 from ayextractor.pipeline.plan import AnalysisPlan
 from ayextractor.pipeline.plugin_kit import AgentOutput
-from ayextractor.pipeline.publishing import write_run
 from ayextractor.pipeline.services import services
 from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.writers.files import FinishedRun
+from ayextractor.pipeline.writers.run import write_run
 from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
@@ -101,7 +102,8 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
         report(Progress("files", "Writing the files", "running"))
         state = PipelineState.of(outcome.values)
         agents = {k: v for k, v in outcome.values.items() if isinstance(v, AgentOutput)}
-        await write_run(run, FinishedRun(state, done, journal.events, task.settings, agents))
+        files = FinishedRun(state, done, journal.events, task.settings, agents)
+        await asyncio.to_thread(write_run, run, files)
         report(Progress("files", "Writing the files", "done"))
         journal.append("run_ended", status=done.status)
         run.save(done)

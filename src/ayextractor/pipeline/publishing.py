@@ -1,8 +1,6 @@
-"""Writing a finished run's files, and making it the document's current result."""
+"""Making a finished run the document's current result."""
 
-import asyncio
 import re
-from itertools import chain
 from pathlib import PurePath
 
 from ayextractor.core.models import SourceMetadata
@@ -10,24 +8,9 @@ from ayextractor.library import layout
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
 from ayextractor.library.stores.output_writer import LocalWriter
-from ayextractor.pipeline.writers.agents import agent_files
-from ayextractor.pipeline.writers.chunks import chunk_files
-from ayextractor.pipeline.writers.concepts import concept_files
-from ayextractor.pipeline.writers.extraction import extraction_files, metadata_files
-from ayextractor.pipeline.writers.files import FinishedRun, as_json
-from ayextractor.pipeline.writers.synthesis import synthesis_files
-from ayextractor.pipeline.writers.usage import usage_files
+from ayextractor.pipeline.writers.files import as_json
 from ayextractor.readers.source import Source
 
-VIEWS = (
-    metadata_files,
-    extraction_files,
-    chunk_files,
-    concept_files,
-    usage_files,
-    agent_files,
-    synthesis_files,
-)
 # Those that the program reads again. A run that lacks one is made anew.
 RESULT_FILES = (
     layout.CACHE_ENTRY,
@@ -48,14 +31,6 @@ RESULT_FILES = (
     layout.REPORT,
 )
 PLAIN_SUFFIX = re.compile(r"\.[a-z0-9]{1,8}")
-
-
-async def write_run(folder: RunFolder, run: FinishedRun) -> None:
-    """The report comes last, so a run that has one has all its files."""
-    writer = LocalWriter(folder.document.root)
-    files = chain.from_iterable(view(run) for view in VIEWS)
-    while file := await asyncio.to_thread(next, files, None):
-        await writer.write(f"{folder.document.id}/runs/{folder.id}/{file[0]}", file[1])
 
 
 def is_whole(run: RunFolder) -> bool:
