@@ -43,7 +43,7 @@ async def preview(
     # Cutting by meaning would embed the text, and gives chunks of much the same sizes.
     plain = {"chunking_strategy": "structural"} if settings.chunking_strategy == SEMANTIC else {}
     for step in leading_to("chunks", plan_for(settings.changed(plain)).steps):
-        if step.module is images.analyze_images_with_model:
+        if step.module is images.with_model:
             values[step.name] = _as_if_described(values["scans"], settings)
         else:
             values[step.name], _ = await execute(step, values, ctx)

@@ -22,7 +22,7 @@ from ayextractor.models.embeddings.requests import BATCH_SIZE
 from ayextractor.models.llm.prices import COST_DIGITS, Prices
 from ayextractor.models.llm.request import IMAGE_TOKENS, REASONING_TOKENS, request_tokens
 from ayextractor.models.llm.routing import Route, routes
-from ayextractor.pipeline.model_steps import model_steps
+from ayextractor.pipeline.plan import AGENTS, model_steps
 from ayextractor.pipeline.prompting.chunk_reader import ChunkReader
 from ayextractor.pipeline.prompting.lines import ChunkLines, excerpts
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
@@ -104,14 +104,13 @@ def estimate_from(
     scans: RawDocument, document: ExtractionResult, chunks: Sequence[Chunk], settings: Settings
 ) -> Estimate:
     routed = routes(settings)
-    steps = model_steps(settings, routed)
-    configs = {name: step.config(settings, routed) for name, step in steps.items()}
+    configs: dict[str, Any] = {name: step.config for name, step in model_steps(settings).items()}
     forecast = _Forecast(scans, Chunked(document, list(chunks)), settings, configs)
     calls: dict[str, list[Call]] = {}
-    for name, step in steps.items():
-        agent = claims.AGENT if name == "edits" and configs[name].claims_route else step.agent
+    for name in configs:
+        agent = claims.AGENT if name == "edits" and configs[name].claims_route else AGENTS[name]
         calls.setdefault(agent, []).extend(forecast.calls_of(name))
-    if "edits" in steps:
+    if "edits" in configs:
         calls.setdefault("decontextualizer", []).extend(forecast.lookups())
     agents = {name: _priced(own, routed[name], settings) for name, own in calls.items() if own}
     model = embedding_model(settings)

@@ -1,6 +1,7 @@
 """What the steps hand to each other, where no lower layer already has the type."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ from pydantic import Field
 
 from ayextractor.core.models import (
     Argument,
+    Claim,
     Edit,
     EntityProfile,
     Mention,
@@ -83,6 +85,11 @@ class Decontextualization(Frozen):
     proposals: list[Proposals] = Field(default=[], exclude_if=lambda found: not found)
     proposals_key: str = Field(default="", exclude_if=lambda key: not key)
     """That call also asks for claims, if they go to the same model. This names its settings."""
+
+    def without_guesses(self, claims: Iterable[Claim]) -> list[Claim]:
+        """Those that a model may be shown: none that rests on the parse's guess at a reference."""
+        are_guesses = self.edits and not self.notes_route
+        return [claim for claim in claims if not (are_guesses and claim.origin == "resolved")]
 
 
 class Summary(Frozen):

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from pydantic import BaseModel
+
 from ayextractor.config.settings import OutputSettings, Settings
+from ayextractor.core.hashing import content_hash
 from ayextractor.engine import registry
 from ayextractor.engine.catalog import Catalog, Option
 from ayextractor.engine.module import Module, Step
@@ -16,14 +19,23 @@ from ayextractor.models.embeddings.providers import embedding_model
 from ayextractor.models.llm.gateway import routed
 from ayextractor.models.llm.providers import LOCAL, OLLAMA
 from ayextractor.models.llm.routing import COMPONENTS, default_route, routes
+from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline import outputs
-from ayextractor.pipeline.model_steps import config_of, model_steps, prompt_hash
+from ayextractor.pipeline.outputs import (
+    Critique,
+    Decontextualization,
+    DenseSummary,
+    Profiles,
+    Summary,
+    Synthesis,
+)
 from ayextractor.pipeline.plugin_kit.steps import agent_steps
+from ayextractor.pipeline.prompting.chunk_reader import PASSAGE, SECTIONS
+from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks import (
     claims,
     confidence,
     critic,
-    decontextualization,
     digests,
     entities,
     graphs,
@@ -35,54 +47,90 @@ from ayextractor.pipeline.tasks import (
     synthesis,
     text,
 )
+from ayextractor.pipeline.tasks import decontextualization as edits
 from ayextractor.readers.chunking.strategies import SEMANTIC, check_strategy
 
 
 @dataclass(frozen=True)
 class Slot:
-    """A step's place in the pipeline, and the module that fills it where no model is named."""
+    """A step's place in the pipeline, and the modules that can fill it."""
 
     name: str
-    module: Module
+    local: Module
     fallback: Callable[[], Any] | None = None
+    agent: str = ""
+    """The component whose route chooses between the two modules."""
+    by_model: Module | None = None
 
 
 PHASES = {
     "01_extraction": (
         Slot("reading", reading.read_file),
-        Slot("scans", reading.read_scans),
-        Slot("images", images.analyze_images),
+        Slot("scans", reading.read_scans, None, "image_analyzer", images.keep_pictures),
+        Slot("images", images.analyze_images, None, "image_analyzer", images.with_model),
         Slot("document", reading.assemble_document),
         Slot("fingerprint", reading.take_fingerprints),
-        Slot("references", references.extract_references, list),
+        Slot("references", references.extract, list, "reference_extractor", references.with_model),
     ),
     "02_chunks": (
         Slot("chunks", text.cut_chunks),
         Slot("passages", text.make_passages),
         Slot("vectors", text.embed_passages, outputs.PassageVectors),
-        Slot("parse", text.parse_prose),
+        Slot("parse", text.parse_prose, None, "concept_extractor", text.parse_prose),
         Slot("names", text.find_names, outputs.Names),
-        Slot("edits", decontextualization.decontextualize, outputs.Decontextualization),
-        Slot("summary", summary.summarize, outputs.Summary),
-        Slot("dense_summary", summary.densify, outputs.DenseSummary),
+        Slot(
+            "edits",
+            edits.decontextualize,
+            Decontextualization,
+            "decontextualizer",
+            edits.with_model,
+        ),
+        Slot("summary", summary.summarize, Summary, "summarizer", summary.summarize_with_model),
+        Slot(
+            "dense_summary", summary.densify, DenseSummary, "densifier", summary.densify_with_model
+        ),
     ),
     "03_concepts": (
-        Slot("claims", claims.extract),
-        Slot("entities", entities.join_names),
-        Slot("relations", relations.name_relations),
+        Slot("claims", claims.extract, None, "concept_extractor", claims.extract_with_model),
+        Slot("entities", entities.join_names, None, "entity_normalizer", entities.with_model),
+        Slot("relations", relations.normalize, None, "relation_normalizer", relations.with_model),
         Slot("graph", graphs.build),
     ),
     "04_synthesis": (
         Slot("communities", graphs.find_communities, graphs.no_communities),
-        Slot("community_summaries", digests.summarize, list),
+        Slot(
+            "community_summaries",
+            digests.summarize,
+            list,
+            "community_summarizer",
+            digests.summarize_with_model,
+        ),
         Slot("topics", graphs.add_topics),
-        Slot("profiles", digests.profile, outputs.Profiles),
-        Slot("synthesis", synthesis.synthesize, outputs.Synthesis),
-        Slot("critique", critic.criticize, outputs.Critique),
-        Slot("revision", critic.revise),
+        Slot(
+            "profiles", digests.profile, Profiles, "profile_generator", digests.profile_with_model
+        ),
+        Slot("synthesis", synthesis.synthesize, Synthesis, "synthesizer", synthesis.with_model),
+        Slot("critique", critic.criticize, Critique, "critic", critic.criticize_with_model),
+        Slot("revision", critic.revise, None, "synthesizer", critic.revise_with_model),
         Slot("confidence", confidence.score_confidence, outputs.Confidence),
     ),
 }
+AGENTS = {slot.name: slot.agent for slots in PHASES.values() for slot in slots if slot.agent}
+READERS = ("decontextualizer", "summarizer", "concept_extractor")
+PROMPTS = (
+    images.PROMPT,
+    references.JOBS.prompt,
+    *(Prompt(agent, PASSAGE, additions=SECTIONS) for agent in READERS),
+    edits.LOOKUPS.prompt,
+    summary.MERGE,
+    summary.DENSITY,
+    entities.PAIRS.prompt,
+    relations.VERBS.prompt,
+    digests.TOPICS.prompt,
+    digests.PROFILES.prompt,
+    synthesis.PROMPT,
+    critic.PROMPT,
+)
 UNNAMED_MODEL = f"{OLLAMA}:unnamed"
 EMBEDDING_STEPS = ("vectors", "edits", "entities", "relations")
 
@@ -100,19 +148,52 @@ class AnalysisPlan(Plan):
         return [{step.name: step.signature for step in self.steps}, self.files]
 
 
+def prompt_hash(agent: str) -> str:
+    return content_hash([prompt.hash for prompt in PROMPTS if prompt.agent == agent])
+
+
+def config_of(module: Module, settings: Settings, **given: Any) -> BaseModel:
+    """A config's fields are named after the settings that fill them, or else are given."""
+    fields = module.config_model.model_fields
+    return module.config_model.model_validate(
+        {name: given[name] if name in given else getattr(settings, name) for name in fields}
+    )
+
+
+def model_steps(settings: Settings) -> dict[str, Step]:
+    """Those that a model does. An agent that is switched off stays local, where it does nothing."""
+    by_agent, is_hybrid = routes(settings), settings.extraction_mode == "hybrid"
+    wanted = {
+        "edits": settings.decontextualization_enabled,
+        "community_summaries": settings.community_summary_enabled,
+        "profiles": settings.profile_generation_enabled,
+        "critique": settings.critic_agent_enabled,
+        "revision": settings.critic_agent_enabled and settings.critic_strictness == "high",
+    }
+    steps = {}
+    for slot in (slot for slots in PHASES.values() for slot in slots):
+        if slot.by_model and wanted.get(slot.name, True) and not by_agent[slot.agent].is_local:
+            module = claims.extract_hybrid if is_hybrid and slot.name == "claims" else slot.by_model
+            route = str(by_agent[slot.agent])
+            shared = route if route == str(by_agent[claims.AGENT]) and not is_hybrid else ""
+            given = {"route": route, "claims_route": shared, "prompt_hash": prompt_hash(slot.agent)}
+            # With a model for the claims, a run can do without its parser.
+            fallback = Parse if slot.name == "parse" else slot.fallback
+            config = config_of(module, settings, **given)
+            steps[slot.name] = Step(slot.name, module, config, fallback)
+    return steps
+
+
 def plan_for(settings: Settings) -> AnalysisPlan:
     load_plugins(settings.plugins_dir)
     check_strategy(settings.chunking_strategy)
     for name in settings.graph_export_formats:
         exporter_named(name)
-    by_agent = routes(settings)
-    by_model = model_steps(settings, by_agent)
+    by_agent, by_model = routes(settings), model_steps(settings)
 
     def step(slot: Slot) -> Step:
-        if chosen := by_model.get(slot.name):
-            config = chosen.config(settings, by_agent)
-            return Step(slot.name, chosen.module, config, slot.fallback or chosen.fallback)
-        return Step(slot.name, slot.module, config_of(slot.module, settings), slot.fallback)
+        local = Step(slot.name, slot.local, config_of(slot.local, settings), slot.fallback)
+        return by_model.get(slot.name, local)
 
     model = embedding_model(settings)
     embedding = {*EMBEDDING_STEPS, *(["chunks"] if settings.chunking_strategy == SEMANTIC else [])}
@@ -123,16 +204,16 @@ def plan_for(settings: Settings) -> AnalysisPlan:
             return step
         return replace(step, module=replace(step.module, version=f"{step.module.version}+{model}"))
 
-    asked = {chosen.agent for chosen in by_model.values()}
+    asked = {AGENTS[name] for name in by_model}
     phases = {name: [with_model(step(slot)) for slot in slots] for name, slots in PHASES.items()}
     if settings.rag_enabled:
         # Retrieval takes a moment to import, which most analyses need not spend.
         from ayextractor.pipeline.enrichment.steps import enriched
 
-        phases = enriched(phases, settings, by_model)
+        phases = enriched(phases, settings, AGENTS, by_model)
     built_in = [step.name for steps in phases.values() for step in steps]
     phases[next(reversed(phases))] += [
-        replace(step, optional=True) for step in agent_steps(settings, built_in)
+        replace(step, optional=True) for step in agent_steps(settings, built_in, AGENTS)
     ]
     return AnalysisPlan(
         phases=phases,
@@ -171,11 +252,11 @@ def _routes_to(route: str) -> dict[str, Any]:
 
 
 def _chosen(settings: Settings) -> dict[str, Option]:
-    by_model, options = model_steps(settings, routes(settings)), {}
+    options = {}
     for step in plan_for(settings).steps:
         module, values = step.module, step.config.model_dump(mode="json")
-        if "route" in values and step.name in by_model:
-            module = routed(module, by_model[step.name].agent)
+        if "route" in values and step.name in AGENTS:
+            module = routed(module, AGENTS[step.name])
         if values.get("route") == UNNAMED_MODEL:
             del values["route"]  # the user has to name one
         options[step.name] = Option(module, values)

@@ -11,9 +11,8 @@ from ayextractor.engine.execution import execute
 from ayextractor.engine.module import Module, Step
 from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import COMPONENTS
-from ayextractor.pipeline.model_steps import prompt_hash
 from ayextractor.pipeline.outputs import PassageVectors
-from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.plan import config_of, plan_for, prompt_hash
 
 AGENT = "concept_extractor"
 WITH_NO_MODEL = {f"llm_{component}": LOCAL for component in COMPONENTS}
@@ -33,9 +32,7 @@ def only(document: ExtractionResult, spans: Sequence[tuple[int, int]]) -> Extrac
 def with_model(module: Module, own: Mapping[str, Any], settings: Settings) -> Step:
     """An analysis's claims step, with the route and the other values that a stage's config sets."""
     given = {"prompt_hash": prompt_hash(AGENT), **own}
-    fields = module.config_model.model_fields
-    values = {name: given[name] if name in given else getattr(settings, name) for name in fields}
-    return Step("claims", module, module.config_model(**values))
+    return Step("claims", module, config_of(module, settings, **given))
 
 
 async def analyse(

@@ -81,6 +81,13 @@ def test_the_claims_model_is_shown_no_guess_of_the_parse_and_is_held_to_none(ben
     assert not result.claims()
 
 
+def test_no_guess_of_the_parse_is_given_to_a_writer_as_a_fact(bench):
+    writers = bench.only("community_summarizer", "profile_generator", "synthesizer")
+    assert "Ingrid Halvorsen designed the Kittiwake" in sentences_of(bench.analyze(**writers))
+    assert bench.prompts("ProfileList")
+    assert not any("Halvorsen designed" in call.prompt.user for call in bench.server.calls)
+
+
 def test_a_name_goes_beside_a_kinship_and_not_in_its_place(bench):
     reply = {
         "summary": "A family.",

@@ -6,8 +6,7 @@ import pytest
 
 from ayextractor.config.settings import Settings
 from ayextractor.models.llm.routing import COMPONENTS
-from ayextractor.pipeline.model_steps import PROMPTS
-from ayextractor.pipeline.plan import plan_for
+from ayextractor.pipeline.plan import PROMPTS, plan_for
 from ayextractor.pipeline.prompting import templates
 
 MODEL = {"llm_default_provider": "openai", "llm_default_model": "a", "critic_agent_enabled": True}

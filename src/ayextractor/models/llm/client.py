@@ -94,3 +94,23 @@ class BaseLLMClient(ABC):
     async def aclose(self) -> None:
         """Release connections."""
         return
+
+
+class VisionClient(BaseLLMClient):
+    """A client to which a call without images is one with none."""
+
+    @property
+    def supports_vision(self) -> bool:
+        return True
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        system: str | None = None,
+        max_tokens: int = DEFAULT_MAX_TOKENS,
+        temperature: float | None = None,
+        response_format: type[BaseModel] | None = None,
+    ) -> LLMResponse:
+        return await self.complete_with_vision(
+            messages, (), system, max_tokens, temperature, response_format
+        )

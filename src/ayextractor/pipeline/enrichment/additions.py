@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ayextractor.core.models import Claim, Edit, ExtractionResult, Mention, Reference
+from ayextractor.core.models import Claim, Edit, Mention, Reference
 from ayextractor.core.models.related import Disagreement, RelatedDocument
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
@@ -13,14 +13,13 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym
 from ayextractor.graph.salience import is_vague
 from ayextractor.nlp.words import words_of
-from ayextractor.pipeline.enrichment.background import Background, KnownEntity
-from ayextractor.pipeline.enrichment.library_queries import (
-    WhatIsCited,
-    WhoAre,
-    WhoDisagrees,
-    consult,
+from ayextractor.pipeline.enrichment.background import (
+    Background,
+    KnownEntity,
 )
+from ayextractor.pipeline.enrichment.library_queries import LibraryReader, consult
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
+from ayextractor.pipeline.tasks.reading import Document
 
 MOST_NAMES, MOST_SUBJECTS = 300, 30
 WORDING = {
@@ -42,16 +41,11 @@ async def find_background(data: NamesInput, config: NoConfig, ctx: Context) -> B
         if mention.proper or (" " in mention.name and not is_vague(mention.name))
     )
     names = [name for name, _ in counts.most_common(MOST_NAMES)]
-    return await consult(ctx, WhoAre(names=names)) or Background()
+    return await consult(ctx, LibraryReader.who_are, names) or Background()
 
 
 @dataclass(frozen=True)
-class TextInput:
-    document: ExtractionResult
-
-
-@dataclass(frozen=True)
-class Informed(TextInput, NamesInput):
+class Informed(Document, NamesInput):
     background: Background
 
     def fuller_names(self) -> dict[str, KnownEntity]:
@@ -123,11 +117,11 @@ async def reuse_names(claims: list[Claim], data: Informed, ctx: Context) -> list
 
 
 async def resolve_citations(
-    found: list[Reference], data: TextInput, ctx: Context
+    found: list[Reference], data: Document, ctx: Context
 ) -> list[Reference]:
     """Link each reference to the library's document that it or its bibliography entry names."""
     document, text = data.document, data.document.enriched_text
-    places = await consult(ctx, WhatIsCited(text=text, title=document.title)) or []
+    places = await consult(ctx, LibraryReader.what_is_cited, text, document.title) or []
     references, by_entry = list(found), {}
     starts = [reference.start for reference in found]
     for cited in places:
@@ -151,9 +145,9 @@ async def resolve_citations(
 async def name_related(analysis: Synthesis, data: Analysed, ctx: Context) -> Synthesis:
     document = data.document
     related = {each.document_id: each for each in data.background.related}
-    question = WhatIsCited(text=document.enriched_text, title=document.title)
     cited_ids = {reference.document_id for reference in data.references}
-    for cited in (await consult(ctx, question) if cited_ids - {None} else None) or ():
+    question = LibraryReader.what_is_cited, document.enriched_text, document.title
+    for cited in (await consult(ctx, *question) if cited_ids - {None} else None) or ():
         if cited.document_id in cited_ids:
             about = cited.model_dump(include={"document_id", "filename", "title"})
             known = related.get(cited.document_id) or RelatedDocument(**about)
@@ -185,7 +179,7 @@ async def _disputes(data: Analysed, ctx: Context) -> list[Disagreement]:
         if (subject := claim.subject_entity) and subject.proper and subject.name in names:
             claims[names[subject.name]].append(claim)
     most = sorted(claims, key=lambda name: -len(claims[name]))[:MOST_SUBJECTS]
-    return await consult(ctx, WhoDisagrees(claims={name: claims[name] for name in most})) or []
+    return await consult(ctx, LibraryReader.who_disagrees, {n: claims[n] for n in most}) or []
 
 
 def _section(related: Sequence[RelatedDocument], language: str) -> Iterator[str]:

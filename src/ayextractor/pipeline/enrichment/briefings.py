@@ -7,7 +7,7 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.nlp.words import words_of
 from ayextractor.pipeline.enrichment.background import Background, KnownEntity
-from ayextractor.pipeline.enrichment.library_queries import WhatIsKnown, consult
+from ayextractor.pipeline.enrichment.library_queries import LibraryReader, consult
 from ayextractor.pipeline.prompting.asking import Briefing
 from ayextractor.pipeline.prompting.templates import one_line, shortened
 
@@ -29,7 +29,8 @@ async def build_context(
         return lambda request: _within(lines, CHUNK_SHARE * budget)
     summary = values["dense_summary"].summary or values["summary"].text
     query = shortened(f"{values['document'].title}. {summary}", QUERY_TOKENS)
-    found = await consult(ctx, WhatIsKnown(query=query), settings) if background.related else None
+    question = LibraryReader.what_is_known, query
+    found = await consult(ctx, *question, settings=settings) if background.related else None
     return lambda request: found.assembled_text if found else ""
 
 

@@ -1,29 +1,34 @@
 """What an analysis may ask of the library's other documents. Each answer is an effect."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json, to_jsonable_python
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable, StorageError
 from ayextractor.core.models import Claim
-from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.related import Disagreement
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.pipeline.enrichment.background import (
-    Background,
-    background_of,
-    disagreements,
-)
+from ayextractor.pipeline.enrichment.background import Background, background_of, disagreements
 from ayextractor.pipeline.enrichment.cited_documents import CitedDocument, cited_in
 from ayextractor.retrieval.context.builder import build_context
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.context.scope import scoped
 
 Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class LibraryQuery(Generic[Answer]):
+    """A method of `LibraryReader` with its arguments, to be called where the library is."""
+
+    method: Callable[..., Answer]
+    arguments: tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -34,60 +39,31 @@ class LibraryReader:
     settings: Settings
     document_id: str
 
-    async def ask(self, question: "LibraryQuery[Any]") -> bytes:
+    async def ask(self, question: LibraryQuery[Any]) -> bytes:
         try:
-            answer = await asyncio.to_thread(question.answer, self)
+            return to_json(await asyncio.to_thread(question.method, self, *question.arguments))
         except (ModelUnavailable, StorageError) as error:
             raise EffectFailed(f"the library was not consulted: {error}") from error
-        return question.ANSWER.dump_json(answer)
 
+    def who_are(self, names: list[str]) -> Background:
+        return self._scoped(background_of, names)
 
-class LibraryQuery(Frozen, Generic[Answer]):
-    ANSWER: ClassVar[TypeAdapter[Any]]
+    def what_is_cited(self, text: str, title: str) -> list[CitedDocument]:
+        return self._scoped(cited_in, text, title)
 
-    def answer(self, reader: LibraryReader) -> Answer:
-        raise NotImplementedError
+    def who_disagrees(self, claims: dict[str, list[Claim]]) -> list[Disagreement]:
+        return self._scoped(disagreements, claims)
 
+    def what_is_known(self, query: str) -> RAGContext:
+        return build_context(self.root, query, self.settings, None, [self.document_id])
 
-class WhoAre(LibraryQuery[Background]):
-    ANSWER = TypeAdapter(Background)
-    names: list[str]
-
-    def answer(self, reader: LibraryReader) -> Background:
-        with scoped(reader.root, reader.settings, None, [reader.document_id]) as scope:
-            return background_of(scope, self.names)
-
-
-class WhatIsCited(LibraryQuery[list[CitedDocument]]):
-    ANSWER = TypeAdapter(list[CitedDocument])
-    text: str
-    title: str
-
-    def answer(self, reader: LibraryReader) -> list[CitedDocument]:
-        with scoped(reader.root, reader.settings, None, [reader.document_id]) as scope:
-            return cited_in(scope, self.text, self.title)
-
-
-class WhoDisagrees(LibraryQuery[list[Disagreement]]):
-    ANSWER = TypeAdapter(list[Disagreement])
-    claims: dict[str, list[Claim]]
-    """By the name of their subject."""
-
-    def answer(self, reader: LibraryReader) -> list[Disagreement]:
-        with scoped(reader.root, reader.settings, None, [reader.document_id]) as scope:
-            return disagreements(scope, self.claims)
-
-
-class WhatIsKnown(LibraryQuery[RAGContext]):
-    ANSWER = TypeAdapter(RAGContext)
-    query: str
-
-    def answer(self, reader: LibraryReader) -> RAGContext:
-        return build_context(reader.root, self.query, reader.settings, None, [reader.document_id])
+    def _scoped(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        with scoped(self.root, self.settings, None, [self.document_id]) as scope:
+            return function(scope, *arguments)
 
 
 async def consult(
-    ctx: Context, question: LibraryQuery[Answer], settings: Any = None
+    ctx: Context, method: Callable[..., Answer], *arguments: Any, settings: Any = None
 ) -> Answer | None:
     """None if the library cannot be read, which leaves the run degraded.
 
@@ -99,14 +75,12 @@ async def consult(
             reader = ctx.service(LibraryReader)
         except LookupError:
             raise EffectFailed("the library was not consulted: this run cannot reach it") from None
-        return await reader.ask(question)
+        return await reader.ask(LibraryQuery(method, arguments))
 
-    request = [type(question).__name__, question.model_dump(mode="json"), settings]
+    request = [method.__name__, to_jsonable_python(arguments), settings]
+    returns: TypeAdapter[Answer] = TypeAdapter(get_type_hints(method)["return"])
     try:
-        answer: Answer = question.ANSWER.validate_json(
-            await ctx.effect("library", request, perform)
-        )
+        return returns.validate_json(await ctx.effect("library", request, perform))
     except EffectFailed as error:
         ctx.missing(str(error))
         return None
-    return answer

@@ -7,10 +7,10 @@ from pydantic import BaseModel
 from ayextractor.engine.context import Context
 from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
-    BaseLLMClient,
     ImageInput,
     LLMResponse,
     Message,
+    VisionClient,
 )
 from ayextractor.models.llm.errors import CallFailed
 from ayextractor.models.llm.gateway import Gateway, Request
@@ -20,7 +20,7 @@ class Reply(BaseModel):
     text: str
 
 
-class RecordedClient(BaseLLMClient):
+class RecordedClient(VisionClient):
     """The temperature is that of the settings. Tokens are counted in the run, not in the reply."""
 
     def __init__(self, ctx: Context, agent: str) -> None:
@@ -36,18 +36,6 @@ class RecordedClient(BaseLLMClient):
     @property
     def supports_vision(self) -> bool:
         return not self._route.is_local
-
-    async def complete(
-        self,
-        messages: Sequence[Message],
-        system: str | None = None,
-        max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float | None = None,
-        response_format: type[BaseModel] | None = None,
-    ) -> LLMResponse:
-        return await self.complete_with_vision(
-            messages, (), system, max_tokens, temperature, response_format
-        )
 
     async def complete_with_vision(
         self,

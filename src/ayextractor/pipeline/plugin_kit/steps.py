@@ -37,20 +37,6 @@ READABLE = {
     "themes": "revision.themes",
     "synthesis": "revision.final_analysis",
 }
-STEP_OF_BUILT_IN = {
-    "image_analyzer": "images",
-    "reference_extractor": "references",
-    "decontextualizer": "edits",
-    "summarizer": "summary",
-    "densifier": "dense_summary",
-    "concept_extractor": "claims",
-    "entity_normalizer": "entities",
-    "relation_normalizer": "relations",
-    "community_summarizer": "community_summaries",
-    "profile_generator": "profiles",
-    "synthesizer": "revision",
-    "critic": "critique",
-}
 
 
 class AgentConfig(Frozen):
@@ -58,10 +44,14 @@ class AgentConfig(Frozen):
     prompt_hash: str | None = None
 
 
-def agent_steps(settings: Settings, built_in: Collection[str]) -> list[Step]:
+def agent_steps(
+    settings: Settings, built_in: Collection[str], agent_of: Mapping[str, str]
+) -> list[Step]:
+    """`built_in` names the steps that every analysis has, and `agent_of` gives their agents."""
     agents = agents_for(settings.agent_registry)
     route = str(default_route(settings))
-    steps = {agent.name: _step(agent, agents, built_in, route) for agent in agents}
+    last_step = {name: name for name in built_in} | {a: step for step, a in agent_of.items()}
+    steps = {agent.name: _step(agent, agents, last_step, route) for agent in agents}
     waits = {name: [n for n in step.needs if n in steps] for name, step in steps.items()}
     try:
         return [steps[name] for name in TopologicalSorter(waits).static_order()]
@@ -72,9 +62,9 @@ def agent_steps(settings: Settings, built_in: Collection[str]) -> list[Step]:
 
 
 def _step(
-    agent: BaseAgent, agents: Sequence[BaseAgent], built_in: Collection[str], route: str
+    agent: BaseAgent, agents: Sequence[BaseAgent], built_in: Mapping[str, str], route: str
 ) -> Step:
-    if agent.name in (*built_in, *STEP_OF_BUILT_IN, "source"):
+    if agent.name in (*built_in, "source"):
         raise ConfigurationError(
             f"{agent.name} is a part of every analysis", fix="rename the agent"
         )
@@ -83,7 +73,7 @@ def _step(
         field: o.name for o in agents if o is not agent for field in o.output_schema.model_fields
     }
     reads = _reads(agent, made)
-    waits = [STEP_OF_BUILT_IN.get(name, name) for name in agent.dependencies]
+    waits = [built_in.get(name, name) for name in agent.dependencies]
     if unknown := [name for name in waits if name not in (*built_in, *others)]:
         raise ConfigurationError(
             f"the agent {agent.name} depends on {unknown[0]!r}, which is not registered"

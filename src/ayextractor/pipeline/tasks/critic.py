@@ -25,10 +25,9 @@ from ayextractor.pipeline.prompting.lines import sentences_in
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.digests import fact
 from ayextractor.pipeline.tasks.synthesis import (
-    FACTS_SHOWN,
     Findings,
     ask_for_analysis,
-    key_facts,
+    facts_shown,
     written,
 )
 
@@ -241,7 +240,7 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[CritiqueFinding]:
     analysis = "\n".join([data.synthesis.summary, *themes])
     topics = (topic.description for topic in data.topics.nodes if topic.community_id)
     notes = one_line(" ".join([data.summary.text, *data.summary.key_points, *topics]))
-    facts = numbered(map(fact, key_facts(data, FACTS_SHOWN)))
+    facts = numbered(map(fact, facts_shown(data)))
     request = PROMPT.request(data.document.language, notes=notes, facts=facts, analysis=analysis)
     reply = await ask(ctx, request, Review)
     stated, shown = GroundingText(analysis), GroundingText(request.user)
@@ -260,7 +259,7 @@ async def revise_with_model(data: Criticized, config: ModelConfig, ctx: Context)
     if not data.critique.asks_for_rewrite:
         return draft
     findings = " ".join(f'{f.check}: "{f.quote}": {f.problem}.' for f in data.critique.findings)
-    facts = key_facts(data, FACTS_SHOWN)
+    facts = facts_shown(data)
     try:
         return await ask_for_analysis(
             data, _sound_themes(data), facts, ctx, draft=draft.summary, findings=findings

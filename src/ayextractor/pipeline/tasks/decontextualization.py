@@ -134,9 +134,7 @@ class EditConfig(LoopConfig, DecontextualizerConfig, ClaimConfig):
 
 
 @register("decontextualize.model", step="edits", version="2.0.0", label="Reading with the model")
-async def decontextualize_with_model(
-    data: Searchable, config: EditConfig, ctx: Context
-) -> Decontextualization:
+async def with_model(data: Searchable, config: EditConfig, ctx: Context) -> Decontextualization:
     reader, chunks = await asyncio.to_thread(config.reading, data)
     readings = (await reader.read(chunks, ctx)).answers
     work: defaultdict[str, ChunkEdits] = defaultdict(ChunkEdits)

@@ -28,7 +28,7 @@ from ayextractor.graph.digests.ranking import ClaimRanker
 from ayextractor.graph.digests.summaries import summarize_communities
 from ayextractor.graph.digests.theme_names import ThemeNamer
 from ayextractor.pipeline.model_effects import embed
-from ayextractor.pipeline.outputs import PassageVectors, Profiles
+from ayextractor.pipeline.outputs import Decontextualization, PassageVectors, Profiles
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.small_jobs import JobAnswer, SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt, one_line, shortened
@@ -48,6 +48,7 @@ SHARED_MEANING = 0.5
 @dataclass(frozen=True)
 class Communities:
     document: ExtractionResult
+    edits: Decontextualization
     claims: list[Claim]
     graph: Graph
     communities: CommunityHierarchy
@@ -176,7 +177,7 @@ async def summarize_with_model(
     jobs = {
         draft.community_id: _job(", ".join(draft.key_entities), facts[draft.community_id])
         for draft in drafts
-        if draft.community_id in facts
+        if facts.get(draft.community_id)
     }
     names = {job: id for id, job in jobs.items()}
     answers = await TOPICS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
@@ -198,8 +199,8 @@ def _theme_facts(data: Communities) -> dict[str, list[Claim]]:
     ):
         if left > 0:
             room = SUBTHEME_TOKENS if each.parent_id else THEME_TOKENS
-            own = _within(room, ranker.rank_claims(each.members, MOST_FACTS))
-            facts[each.community_id] = own
+            ranked = data.edits.without_guesses(ranker.rank_claims(each.members, MOST_FACTS))
+            facts[each.community_id] = own = _within(room, ranked)
             left -= estimate_tokens(_job("", own))
     return facts
 
@@ -255,7 +256,8 @@ def _worth_writing(data: Communities, drafts: Profiles) -> dict[str, list[Claim]
     subjects = {}
     for profiles, left in ((drafts.entities, room), (drafts.relations, RELATIONS_SHARE * room)):
         for draft in profiles:
-            if left > 0 and len(ranked := best(draft)) >= FEWEST_SENTENCES:
+            ranked = data.edits.without_guesses(best(draft)) if left > 0 else []
+            if len(ranked) >= FEWEST_SENTENCES:
                 subjects[_heading(draft)] = own = _within(PROFILE_TOKENS, ranked)
                 left -= estimate_tokens(_job(_heading(draft), own))
     return subjects

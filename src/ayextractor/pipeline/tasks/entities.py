@@ -91,9 +91,7 @@ class PairConfig(ModelConfig, EntityConfig):
 
 
 @register("entities.model", step="entities", version="3.0.0", label="Joining names")
-async def join_names_with_model(
-    data: EntitiesInput, config: PairConfig, ctx: Context
-) -> naming.Entities:
+async def with_model(data: EntitiesInput, config: PairConfig, ctx: Context) -> naming.Entities:
     """Whatever the model says, names that differ in a number or in type stay apart."""
     entities = await data.entities(config)
     similar = await similar_names(entities, config, ctx)

@@ -97,9 +97,7 @@ class ImageRequest:
 
 
 @register("images.model", step="images", version="1.0.0", label="Describing images")
-async def analyze_images_with_model(
-    data: Pictures, config: PictureConfig, ctx: Context
-) -> list[ImageAnalysis]:
+async def with_model(data: Pictures, config: PictureConfig, ctx: Context) -> list[ImageAnalysis]:
     async def describe(question: ImageRequest) -> ImageAnalysis:
         picture = await asyncio.to_thread(_fit_to_send, question.png)
         request = question.request.model_copy(update={"images": (picture,)})

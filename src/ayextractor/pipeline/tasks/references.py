@@ -40,7 +40,7 @@ Kind = Literal["citation", "internal_ref"]
 
 
 @register("references.local", step="references", version="1.0.0", label="Finding references")
-def extract_references(data: Document, config: NoConfig, ctx: Context) -> list[Reference]:
+def extract(data: Document, config: NoConfig, ctx: Context) -> list[Reference]:
     return find_references(data.document)
 
 
@@ -70,9 +70,7 @@ class ReferenceContext:
 
 
 @register("references.model", step="references", version="1.0.0", label="Finding references")
-async def extract_references_with_model(
-    data: Document, config: ModelConfig, ctx: Context
-) -> list[Reference]:
+async def with_model(data: Document, config: ModelConfig, ctx: Context) -> list[Reference]:
     by_rule = find_references(data.document)
     asked = list(windows(data.document, by_rule))
     names = {window.job: f"the sentence at {window.start}" for window in asked}

@@ -28,7 +28,7 @@ class RelationConfig(OntologyConfig):
 
 
 @register("relations.local", step="relations", version="2.0.0", label="Naming relations")
-def name_relations(data: ClaimsInput, config: RelationConfig, ctx: Context) -> Relations:
+def normalize(data: ClaimsInput, config: RelationConfig, ctx: Context) -> Relations:
     return normalize_relations(data.claims, config.relation_taxonomy_extensible, {}, config.own)
 
 
@@ -54,9 +54,7 @@ class VerbConfig(ModelConfig, RelationConfig):
 
 
 @register("relations.model", step="relations", version="3.0.0", label="Naming relations")
-async def name_relations_with_model(
-    data: ClaimsInText, config: VerbConfig, ctx: Context
-) -> Relations:
+async def with_model(data: ClaimsInText, config: VerbConfig, ctx: Context) -> Relations:
     examples = {
         verb_of(c): c for c in reversed(data.claims) if c.subject_entity and c.object_entity
     }

@@ -23,7 +23,7 @@ from ayextractor.graph.digests.ranking import (
 from ayextractor.graph.digests.theme_names import name_words, unshouted
 from ayextractor.graph.entities import Entities
 from ayextractor.models.llm.gateway import CallFailed, TooLong
-from ayextractor.pipeline.outputs import DenseSummary, Summary, Synthesis
+from ayextractor.pipeline.outputs import Decontextualization, DenseSummary, Summary, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, Text, ask, is_briefed
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
@@ -48,6 +48,7 @@ MOST_OWN_THEMES = 5
 @dataclass(frozen=True)
 class Findings:
     document: ExtractionResult
+    edits: Decontextualization
     summary: Summary
     dense_summary: DenseSummary
     claims: list[Claim]
@@ -109,6 +110,10 @@ def key_facts(data: Findings, count: int) -> list[Claim]:
             merit = _merit(best) / sqrt(rank + count)
             merits.setdefault(best.evidence.start, (merit, best))
     return [claim for _, claim in sorted(merits.values(), key=lambda pair: -pair[0])[:count]]
+
+
+def facts_shown(data: Findings) -> list[Claim]:
+    return data.edits.without_guesses(key_facts(data, FACTS_SHOWN))
 
 
 def written(data: Findings, summary: str, themes: list[Theme], facts: list[Claim]) -> Synthesis:
@@ -177,8 +182,8 @@ class Analysis(BaseModel):
 
 
 @register("synthesize.model", step="synthesis", version="3.0.0", label="Writing the analysis")
-async def synthesize_with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
-    themes, facts = themes_of(data.topics), key_facts(data, FACTS_SHOWN)
+async def with_model(data: Findings, config: ModelConfig, ctx: Context) -> Synthesis:
+    themes, facts = themes_of(data.topics), facts_shown(data)
     can_add = is_briefed() or not is_from_the_whole_text(data.summary, config.route)
     if (facts or data.summary.text) and can_add:
         try:

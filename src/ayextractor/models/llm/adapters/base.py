@@ -15,10 +15,10 @@ from ayextractor.core.tokens import TOKEN
 from ayextractor.models.llm.adapters.wire import translating
 from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
-    BaseLLMClient,
     ImageInput,
     LLMResponse,
     Message,
+    VisionClient,
 )
 from ayextractor.models.llm.errors import Fault, ProviderError
 from ayextractor.models.llm.schema import Schema, reply_schema, schema_instruction
@@ -58,7 +58,7 @@ class ProviderPrompt:
         return 0 < tokens_read < words * LEAST_TOKENS_PER_WORD
 
 
-class SDKClient(BaseLLMClient):
+class SDKClient(VisionClient):
     """A client that drops an optional parameter for good once its model has rejected it."""
 
     OPTIONAL: ClassVar[dict[str, str]] = {}
@@ -79,22 +79,6 @@ class SDKClient(BaseLLMClient):
         self._rejected = frozenset([EFFORT] if effort == "default" else [])
         self._has_answered = False
         self._connect(api_key, base_url)
-
-    @property
-    def supports_vision(self) -> bool:
-        return True
-
-    async def complete(
-        self,
-        messages: Sequence[Message],
-        system: str | None = None,
-        max_tokens: int = DEFAULT_MAX_TOKENS,
-        temperature: float | None = None,
-        response_format: type[BaseModel] | None = None,
-    ) -> LLMResponse:
-        return await self.complete_with_vision(
-            messages, (), system, max_tokens, temperature, response_format
-        )
 
     async def complete_with_vision(
         self,
