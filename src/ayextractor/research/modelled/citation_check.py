@@ -17,7 +17,7 @@ from ayextractor.research.answering.sentences import find_words
 from ayextractor.research.modelled.excerpts import Excerpts, Line
 from ayextractor.research.names import Name, names_in
 
-MAY_FOLLOW, CLASH_TIMES = 0.05, 2
+MAY_FOLLOW, FOLLOWS, CLASH_TIMES = 0.05, 0.5, 2
 NEIGHBOURS = 2
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
@@ -36,10 +36,10 @@ class CitationCheck:
 
     async def support(self, sentence: str, lines: list[Line]) -> list[Line]:
         """The lines that bear it out: its own, or those with the ones before them, or none."""
-        for tried in (lines, *filter(lines.__ne__, [self._with_neighbours(lines)])):
-            if tried and await self._bears_out(tried, sentence):
-                return tried
-        return []
+        if not lines or await self._bears_out(lines, sentence, MAY_FOLLOW):
+            return lines
+        wider = self._with_neighbours(lines)
+        return wider if wider != lines and await self._bears_out(wider, sentence, FOLLOWS) else []
 
     def short_answer(self, words: str, sentences: Sequence[str], lines: list[Line]) -> str | None:
         """Only in words of the sentences that have passed, or of their lines."""
@@ -52,7 +52,7 @@ class CitationCheck:
         is_said = find_words(words, said) or set() < content_terms(words) <= content_terms(said)
         return words if is_said and has_its_numbers(words, said) else None
 
-    async def _bears_out(self, lines: list[Line], sentence: str) -> bool:
+    async def _bears_out(self, lines: list[Line], sentence: str, least: float) -> bool:
         premise, sources = self._premise(lines), self.shown.sources
         documents = [sources.texts[line.cited[0].document_id] for line in lines]
         if not has_its_numbers(sentence, " ".join([premise, *(t.label for t in documents)])):
@@ -60,22 +60,24 @@ class CitationCheck:
         if any(text.document.language != self.language for text in documents):
             return True  # the entailment model cannot judge a translation
         known = " ".join([self.question, *self.shown.text, *(text.label for text in documents)])
-        if self.language == "en" and not all(Name(n).is_in(known) for n in names_in(sentence)):
+        names = (Name(name) for name in names_in(sentence) if not name.isupper())
+        if self.language == "en" and not all(name.is_in(known) for name in names):
             return False
         alone = [line.text for line in lines]
-        if await self._follows(sentence, [premise, " ".join(alone)]):
+        if await self._follows(sentence, [premise, " ".join(alone)], least):
             return True
-        # One clause may deny what another line asserts, so each is also read beside each line.
-        for clause in _CLAUSE_END.split(sentence):
-            if not await self._follows(clause.strip(), [premise, *alone]):
+        # A denial in one clause misleads the model about the others, so each is read by itself.
+        for clause in map(str.strip, _CLAUSE_END.split(sentence)):
+            may_follow = await self._follows(clause, [premise], least)
+            if not (may_follow or await self._follows(clause, alone, FOLLOWS)):
                 return False
         return True
 
-    async def _follows(self, statement: str, premises: Sequence[str]) -> bool:
+    async def _follows(self, statement: str, premises: Sequence[str], least: float) -> bool:
         for premise in dict.fromkeys(premises):
             pair = _THOUSANDS.sub("", premise), _THOUSANDS.sub("", statement)
             (odds,) = await self.models.entailment([pair], CHECKERS[self.models.size])
-            if odds["entailment"] > max(MAY_FOLLOW, odds["contradiction"] / CLASH_TIMES):
+            if odds["entailment"] > max(least, odds["contradiction"] / CLASH_TIMES):
                 return True
         return False
 
