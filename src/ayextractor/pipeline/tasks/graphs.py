@@ -58,7 +58,7 @@ class CommunityConfig(Frozen):
     networkx_backend: str = Field(default=CPU, exclude_if=lambda backend: backend == CPU)
 
 
-@register("graph.leiden", step="communities", version="2.0.0", label="Finding communities")
+@register("graph.leiden", step="communities", version="2.1.0", label="Finding communities")
 async def find_communities(
     data: Built, config: CommunityConfig, ctx: Context
 ) -> CommunityHierarchy:
