@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
-from ayextractor.core.gc_tuning import collect_seldom
+from ayextractor.core.process_tuning import tune_process
 
 SHORT, EDITED = 3_000, 30_000
 LARGEST = 6
@@ -62,7 +62,7 @@ def main() -> None:
     carol = data / "documents" / "christmas-carol.txt"
     contract = data / "work" / "contracts" / "documents" / "CSA.md"
     others = [min(folder.glob("*.md"), default=None) for folder in data.glob("work/*/documents")]
-    collect_seldom()
+    tune_process()
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         added: list[Counter[str]] = []

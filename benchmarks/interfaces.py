@@ -25,7 +25,7 @@ from fastapi.testclient import TestClient
 from mcp import Client
 
 from ayextractor import api
-from ayextractor.core.gc_tuning import collect_seldom
+from ayextractor.core.process_tuning import tune_process
 from ayextractor.library.layout import INDEX
 from ayextractor.mcp.server import server_for
 from ayextractor.server.app import PREFIX, create_app
@@ -144,7 +144,7 @@ def main() -> None:
     parser.add_argument("inputs", type=Path, nargs="+")
     parser.add_argument("--only", nargs="+", default=[], metavar="FEATURE")
     arguments = parser.parse_args()
-    collect_seldom()
+    tune_process()
     logging.disable(logging.INFO)
     for given in arguments.inputs:
         with tempfile.TemporaryDirectory() as folder:

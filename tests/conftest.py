@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ayextractor.core.gc_tuning import collect_seldom
+from ayextractor.core.process_tuning import tune_process
 from tests.places import MODELS_DIR, SHARED_DATA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
-collect_seldom()
+tune_process()
 
 PROVIDER_PREFIXES = ("ANTHROPIC_", "OPENAI_", "GOOGLE_", "GEMINI_", "AWS_", "VOYAGE_", "OLLAMA_")
 

@@ -45,10 +45,11 @@ def estimate(
 def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
     """Sum the model calls of every run, finished or not, and save that as global_stats.json."""
     from ayextractor.research.folder import research_in
+    from ayextractor.review.store import table_usage
 
     root = library_at(output)
     analyses = (doc.run(own.run_id) for doc in documents_in(root) for own in doc.manifests())
-    runs = [*map(_usage, analyses), *map(_usage, research_in(root))]
+    runs = [*map(_usage, analyses), *map(_usage, research_in(root)), *table_usage(root)]
     totals = global_stats(runs)
     if runs:
         with suppress(StorageError):  # a library that may only be read still has its figures

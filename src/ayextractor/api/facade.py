@@ -15,7 +15,8 @@ from ayextractor.api.models import (
     Metadata,
     Progress,
 )
-from ayextractor.api.paths import FilePath, library_at
+from ayextractor.api.models import Document as Document
+from ayextractor.api.paths import library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
@@ -35,7 +36,6 @@ from ayextractor.readers.folders import Skipped
 
 __all__ = ["analyze", "analyze_async"]
 
-Document = DocumentInput | FilePath
 _FOR_ONE_DOCUMENT = dict.fromkeys(("document_id", "resume_from_run", "resume_from_step"))
 
 

@@ -1,32 +1,18 @@
 """A library of documents: adding to it, tidying it, and reading its corpus graph."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import networkx as nx
-
-from ayextractor.api import removal
-from ayextractor.api.asking import ask
-from ayextractor.api.facade import Document, analyze, job_for
-from ayextractor.api.models import (
-    AnalysisResult,
-    AskResult,
-    BatchProgress,
-    DocumentDetails,
-    DocumentInput,
-    Metadata,
-    Progress,
-    RebuildResult,
-    Removal,
-)
+from ayextractor.api import models
+from ayextractor.api.models import BatchProgress, DocumentDetails, DocumentInput, Metadata, Removal
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
-from ayextractor.api.retrieval import context, search
-from ayextractor.batch.models import BatchResult, ScanEntry
-from ayextractor.batch.scanner import Batch, scan
 from ayextractor.config.corpus import Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
@@ -34,25 +20,16 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
 from ayextractor.engine.plugins import load_plugins
-from ayextractor.graph.export import exporter_named
 from ayextractor.library import corrections, curation, index
-from ayextractor.library.consolidation import orchestrator
-from ayextractor.library.consolidation.csv_export import csv_tables
-from ayextractor.library.consolidation.dossier import Dossier, dossier_of
-from ayextractor.library.consolidation.node_link import as_rows
-from ayextractor.library.consolidation.reports import ConsolidationReport
-from ayextractor.library.containers import find_contents
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import details_of
 from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder
 from ayextractor.library.lookup import NotInLibrary, find_entities, find_present
-from ayextractor.library.rebuilding import rebuild
-from ayextractor.library.stores.sync import mirror_document, mirror_library
-from ayextractor.pipeline.analysis import AnalysisOutcome, Job
-from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
-from ayextractor.pipeline.results import result_of
-from ayextractor.retrieval.context.models import RAGContext
-from ayextractor.retrieval.models import SearchResponse
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from ayextractor.pipeline.analysis import AnalysisOutcome, Job
 
 log = logging.getLogger(__name__)
 
@@ -74,14 +51,16 @@ class Library:
 
     def add(
         self,
-        document: Document,
+        document: models.Document,
         *,
         tags: Collection[str] = (),
         force: bool = False,
         password: str | None = None,
-        on_progress: Callable[[Progress], None] | None = None,
-    ) -> AnalysisResult:
+        on_progress: Callable[[models.Progress], None] | None = None,
+    ) -> models.AnalysisResult:
         """`analyze` into this library."""
+        from ayextractor.api.facade import analyze
+
         tags = curation.checked_tags(tags)
         result = analyze(
             document,
@@ -107,13 +86,20 @@ class Library:
         password: str | None = None,
         keep_missing: bool = False,
         on_progress: Callable[[BatchProgress], None] | None = None,
-    ) -> BatchResult:
+    ) -> models.BatchResult:
         """Analyse what is new or changed in a folder, in one process for each core.
 
         What an earlier batch added from it and is now gone is set aside, unless `keep_missing`.
         A file that fails is an entry of the result. The default folder is BATCH_SCAN_ROOT.
         With `ray`, the address of a Ray cluster, its nodes do the work.
         """
+        from ayextractor.api import removal
+        from ayextractor.batch.scanner import Batch, scan
+        from ayextractor.library.consolidation import orchestrator
+        from ayextractor.library.stores.sync import mirror_library
+        from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
+        from ayextractor.pipeline.results import result_of
+
         if folder is None and self.settings.batch_scan_enabled:
             folder = self.settings.batch_scan_root
         if folder is None:
@@ -125,7 +111,7 @@ class Library:
         tags = curation.checked_tags(tags)
         check_workers_have_the_agents(self.settings.agent_registry)
 
-        def finish(entry: ScanEntry, analysis: AnalysisOutcome | None, total: int) -> None:
+        def finish(entry: models.ScanEntry, analysis: AnalysisOutcome | None, total: int) -> None:
             if analysis:
                 curation.retag(analysis.run.document, tags)
             if on_progress:
@@ -156,8 +142,10 @@ class Library:
         tags: Sequence[str] = (),
         after: date | str | None = None,
         before: date | str | None = None,
-    ) -> SearchResponse:
+    ) -> models.SearchResponse:
         """`search` in this library."""
+        from ayextractor.api.retrieval import search
+
         return search(
             query,
             self.path,
@@ -176,8 +164,10 @@ class Library:
         token_budget: int | None = None,
         documents: Sequence[str] = (),
         tags: Sequence[str] = (),
-    ) -> RAGContext:
+    ) -> models.RAGContext:
         """`context` from this library."""
+        from ayextractor.api.retrieval import context
+
         chosen = {"documents": documents, "tags": tags}
         return context(
             query, self.path, token_budget=token_budget, settings=self.settings, **chosen
@@ -194,8 +184,10 @@ class Library:
         before: date | str | None = None,
         budget: float | None = None,
         max_iterations: int | None = None,
-    ) -> AskResult:
+    ) -> models.AskResult:
         """`ask` of this library."""
+        from ayextractor.api.asking import ask
+
         return ask(
             question,
             self.path,
@@ -234,6 +226,8 @@ class Library:
         Given the name of a copy, it forgets the copy and keeps the document. A zip file or a
         mailbox takes its documents with it, and a message its attachments.
         """
+        from ayextractor.api import removal
+
         return removal.remove(self._heal(), self.settings, name, purge=purge)
 
     def restore(self, *names: str) -> list[DocumentRecord]:
@@ -241,6 +235,9 @@ class Library:
 
         With no name, these are all that batches have set aside.
         """
+        from ayextractor.library.containers import find_contents
+        from ayextractor.library.stores.sync import mirror_document
+
         root = self._heal()
         named = [document for name in names for document in find_contents(root, name).documents]
         documents = named if names else [*curation.set_aside_in(root)]
@@ -261,8 +258,10 @@ class Library:
         self._mirror()
         return records
 
-    def entities(self, name: str) -> list[Dossier]:
+    def entities(self, name: str) -> list[models.Dossier]:
         """All that the library says of the entity of that name, or of each of its namesakes."""
+        from ayextractor.library.consolidation.dossier import dossier_of
+
         with index.opened(self._heal()) as db:
             found = [
                 dossier_of(db, key, self.settings) for key in find_entities(db, name, in_part=True)
@@ -285,8 +284,11 @@ class Library:
         curation.decide(self._heal(), lambda db: corrections.classify(db, name, topic))
         self._mirror()
 
-    def graph(self, *, hide_pruned: bool = False) -> "nx.MultiDiGraph[str]":
+    def graph(self, *, hide_pruned: bool = False) -> nx.MultiDiGraph[str]:
         """The corpus graph as it is now, shaped like a document's. It is all in memory."""
+        from ayextractor.library.consolidation import orchestrator
+        from ayextractor.library.consolidation.node_link import as_rows
+
         with orchestrator.consolidated(self._heal(), self.settings) as graph:
             return as_rows(graph, hide_pruned=hide_pruned).to_networkx()
 
@@ -295,6 +297,10 @@ class Library:
 
         With `csv`, `to` is a folder, which gets entities.csv and claims.csv.
         """
+        from ayextractor.graph.export import exporter_named
+        from ayextractor.library.consolidation import orchestrator
+        from ayextractor.library.consolidation.node_link import as_rows
+
         path = Path(to).expanduser()
         format = (format or path.suffix.removeprefix(".") or "json").lower()
         if format == "csv":
@@ -306,39 +312,55 @@ class Library:
         return path
 
     def contradictions(
-        self, *, on_progress: Callable[[Progress], None] | None = None
+        self, *, on_progress: Callable[[models.Progress], None] | None = None
     ) -> list[Contradiction]:
         """Check the library's sentences against each other. Only new pairs cost a model's time."""
+        from ayextractor.library.consolidation import orchestrator
+
         return orchestrator.contradictions(self._heal(), self.settings, on_progress)
 
     def report(self) -> Path:
         """Write the report on the whole library, and return its path."""
+        from ayextractor.library.consolidation import orchestrator
+
         orchestrator.rewrite_report(self._heal(), self.settings)
         self._mirror()
         return self.path / LIBRARY_REPORT
 
     def consolidate(
-        self, trigger: Trigger = "manual", *, on_progress: Callable[[Progress], None] | None = None
-    ) -> ConsolidationReport:
+        self,
+        trigger: Trigger = "manual",
+        *,
+        on_progress: Callable[[models.Progress], None] | None = None,
+    ) -> models.ConsolidationReport:
         """Run the passes now, keep what they find, and write the library's report."""
+        from ayextractor.library.consolidation import orchestrator
+
         report = orchestrator.consolidate(self._heal(), self.settings, trigger, on_progress)
         self._mirror()
         return report
 
     def next_consolidation(self) -> datetime:
         """When CONSOLIDATOR_SCHEDULE next asks for one."""
+        from ayextractor.library.consolidation import orchestrator
+
         return orchestrator.next_due(self.path, self.settings)
 
-    def rebuild(self, target: str | None = None) -> RebuildResult:
+    def rebuild(self, target: str | None = None) -> models.RebuildResult:
         """Make the index again from the files, and bring the back ends up to date.
 
         `target` is one more graph store to fill, such as `neo4j://localhost:7687`.
         """
+        from ayextractor.library.rebuilding import rebuild
+
         result = rebuild(existing_library(self.path), self.settings, target)
         self.problems = result.problems
         return result
 
     def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
+        from ayextractor.library.consolidation import orchestrator
+        from ayextractor.library.consolidation.csv_export import csv_tables
+
         if folder.suffix.lower() == ".csv":
             raise ConfigurationError(
                 "a CSV export is two files, entities.csv and claims.csv",
@@ -350,6 +372,8 @@ class Library:
         return folder
 
     def _mirror(self) -> None:
+        from ayextractor.library.stores.sync import mirror_library
+
         for problem in run_blocking(mirror_library(self.path, self.settings)):
             log.warning("%s", problem)
 
@@ -361,6 +385,8 @@ class Library:
 def _batch_job(
     library: Path, force: bool, password: str | None, path: Path, settings: Settings
 ) -> Job:
+    from ayextractor.api.facade import job_for
+
     document, metadata = DocumentInput(content=path), Metadata(output_path=library)
     job = job_for(document, metadata, settings, force=force, password=password)
     return replace(job, skip_near_duplicate=settings.batch_scan_near_match == "skip")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from ayextractor.api.paths import DEFAULT_LIBRARY
+from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath
 from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ __all__ = [
     "Contradiction",
     "CostEstimate",
     "Diagnosis",
+    "Document",
     "DocumentDetails",
     "DocumentInput",
     "DocumentRecord",
@@ -97,6 +98,9 @@ class DocumentInput(_Input):
     format: str | None = None
     """Only tells md, html and txt apart; any other format is known by its content."""
     filename: str | None = None
+
+
+Document = DocumentInput | FilePath
 
 
 class ConfigOverrides(_Input):

@@ -19,7 +19,7 @@ from typing import BinaryIO
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
-from ayextractor.core.gc_tuning import collect_seldom
+from ayextractor.core.process_tuning import tune_process
 
 # The workers fill the cores, so threads inside each would only get in one another's way.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -93,7 +93,7 @@ def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    collect_seldom()
+    tune_process()
     orders, replies = _take_pipes()
 
     def send(data: bytes) -> None:

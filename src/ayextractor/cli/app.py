@@ -27,7 +27,7 @@ from ayextractor.cli import (
 )
 from ayextractor.cli.library_output import Commands
 from ayextractor.cli.options import SHARED_OPTIONS, command
-from ayextractor.core.gc_tuning import collect_seldom
+from ayextractor.core.process_tuning import tune_process
 from ayextractor.version import __version__
 
 SECTIONS = {
@@ -67,29 +67,19 @@ class _Program(TyperGroup):
                 formatter.write_dl([(name, self.commands[name].help) for name in names.split()])
 
 
-class _ShowByDefault(TyperGroup):
-    """Reads `entity NAME` as `entity show NAME`."""
+def _add_group(name: str, commands: Commands, help: str) -> None:
+    """Its first command is the default, so `runs` is `runs list` and `entity X` `entity show X`."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, *ctx.help_option_names):
-            args = ["show", *args]
-        return super().parse_args(ctx, args)
+    class Group(TyperGroup):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            default = next(iter(commands))
+            is_named = args[0] in (*commands, *ctx.help_option_names) if args else default != "list"
+            return super().parse_args(ctx, args if is_named else [default, *args])
 
-
-class _ListByDefault(TyperGroup):
-    """Reads `runs` as `runs list`, and `docs` likewise."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if not args or args[0] not in (*self.commands, *ctx.help_option_names):
-            args = ["list", *args]
-        return super().parse_args(ctx, args)
-
-
-def _group(commands: Commands, help: str, kind: type[TyperGroup]) -> typer.Typer:
-    group = typer.Typer(cls=kind, no_args_is_help=True, help=help)
-    for name, function in commands.items():
-        group.command(name, short_help=function.__doc__)(command(function))
-    return group
+    group = typer.Typer(cls=Group, no_args_is_help=True, help=help)
+    for word, function in commands.items():
+        group.command(word, short_help=function.__doc__)(command(function))
+    app.add_typer(group, name=name)
 
 
 app = typer.Typer(
@@ -101,17 +91,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 for function in COMMANDS:
-    app.command()(command(function))
-app.add_typer(
-    _group(documents.COMMANDS, "List, show, tag and remove documents.", _ListByDefault), name="docs"
-)
-app.add_typer(
-    _group(entities.COMMANDS, "Show what the library says of NAME, or correct it.", _ShowByDefault),
-    name="entity",
-)
-app.add_typer(
-    _group(runs.COMMANDS, "List, show, export and import runs.", _ListByDefault), name="runs"
-)
+    app.command(function.__name__.replace("_", "-"))(command(function))
+_add_group("docs", documents.COMMANDS, "List, show, tag and remove documents.")
+_add_group("entity", entities.COMMANDS, "Show what the library says of NAME, or correct it.")
+_add_group("runs", runs.COMMANDS, "List, show, export and import runs.")
 
 
 def _print_version(wanted: bool) -> None:
@@ -129,9 +112,18 @@ def _root(
     """Turn documents into a knowledge graph in which every fact points at its words."""
 
 
+def _keep_only(names: list[str]) -> None:
+    """Typer reads the options of every command before it runs one."""
+    commands = [c for c in app.registered_commands if c.name in names]
+    groups = [g for g in app.registered_groups if g.name in names]
+    if commands or groups:
+        app.registered_commands, app.registered_groups = commands, groups
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack a document's characters
-    collect_seldom()
+    tune_process()
+    _keep_only(sys.argv[1:2])
     app()

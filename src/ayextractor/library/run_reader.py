@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import numpy as np
 from pydantic import BaseModel, TypeAdapter, model_validator
 
 from ayextractor.core.models import (
@@ -43,7 +42,9 @@ from ayextractor.engine.recording import Recording
 from ayextractor.library import layout
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.near_duplicates import CacheEntry
-from ayextractor.models.embeddings.base import Vectors
+
+if TYPE_CHECKING:
+    from ayextractor.models.embeddings.base import Vectors
 
 Value = TypeVar("Value")
 
@@ -157,8 +158,10 @@ class RunReader:
     def passages(self) -> list[Passage]:
         return self._lines(layout.PASSAGES, Passage)
 
-    def vectors(self, passages: int) -> tuple[str, Vectors] | None:
+    def vectors(self, passages: int) -> "tuple[str, Vectors] | None":
         """The embedding model and a row for each passage, if the run has them."""
+        import numpy as np
+
         recorded = self._step("vectors", _Vectors)
         if not (recorded and recorded.content and passages):
             return None

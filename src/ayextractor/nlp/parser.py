@@ -68,6 +68,9 @@ class Parser:
     """One language's model. Calls from several threads take turns."""
 
     def __init__(self, model: "Language", language: str) -> None:
+        from threadpoolctl import ThreadpoolController
+
+        self._threads = ThreadpoolController()
         self._model = model
         self._lexicon = LEXICONS[language]
         self._busy = threading.Lock()
@@ -77,7 +80,8 @@ class Parser:
 
     def parse(self, texts: list[str]) -> list[ParsedText]:
         cleaned = [self._clean(text) for text in texts]
-        with self._busy:
+        # Its products are small, so NumPy's threads would only spin on the embedder's cores.
+        with self._busy, self._threads.limit(limits=1, user_api="blas"):
             docs = (self._tokenize(text) for text, _ in cleaned)
             parsed = self._model.pipe(docs, batch_size=BATCH_TEXTS)
             return [self._columns(doc, at) for doc, (_, at) in zip(parsed, cleaned, strict=True)]

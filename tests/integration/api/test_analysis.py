@@ -230,15 +230,15 @@ def test_an_unreadable_new_version_leaves_the_old_result_in_place(tmp_path):
 
 
 def test_a_full_disk_leaves_nothing_that_looks_finished_and_the_run_resumes(tmp_path, monkeypatch):
-    write = Path.write_bytes
+    touch = Path.touch
 
-    def fill_up(path, content):
+    def fill_up(path, *arguments, **options):
         if path.parent.name == "04_synthesis":
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write(path, content)
+        return touch(path, *arguments, **options)
 
     with monkeypatch.context() as patch, pytest.raises(StorageError, match="the disk is full"):
-        patch.setattr(Path, "write_bytes", fill_up)
+        patch.setattr(Path, "touch", fill_up)
         note(tmp_path)
     (stopped,) = api.runs(tmp_path)
     assert stopped.status == "paused"

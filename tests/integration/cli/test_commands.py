@@ -16,7 +16,11 @@ from ayextractor.engine.journal import read_events
 from tests.places import AWKWARD, EXAMPLES
 
 PROGRAM = [sys.executable, "-m", "ayextractor"]
-MODEL_LIBRARIES = {"spacy", "ctranslate2", "tokenizers", "numpy", "openai", "anthropic", "networkx"}
+HEAVY = {
+    *("spacy", "ctranslate2", "tokenizers", "py3langid", "networkx", "openai", "anthropic"),
+    *("httpx", "fastapi", "mcp", "jinja2", "PIL", "pypdfium2", "openpyxl"),
+    *("ayextractor.research.loop", "ayextractor.retrieval.search"),
+}
 
 
 def call(*arguments):
@@ -27,14 +31,24 @@ def records(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_help_imports_no_model_library():
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", *PROGRAM[1:], "--help"], capture_output=True, text=True
-    )
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", *PROGRAM[1:], *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "analyze" in done.stdout
     assert "typer" in imported
-    assert not imported & MODEL_LIBRARIES
+    return imported
+
+
+def test_help_imports_no_model_library():
+    assert not imported_by("--help") & {*HEAVY, "numpy"}
+
+
+def test_commands_that_only_read_the_library_import_nothing_heavy(tmp_path):
+    file = EXAMPLES / "harbour-review.md"
+    assert call("analyze", file, "-o", tmp_path).exit_code == 0
+    assert not imported_by("analyze", file, "-o", tmp_path) & HEAVY
+    for words in (["docs", "list"], ["entity", "Kittiwake"]):
+        assert not imported_by(*words, "-o", tmp_path) & {*HEAVY, "ayextractor.pipeline.plan"}
 
 
 def test_help_lists_every_command():

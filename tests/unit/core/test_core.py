@@ -49,13 +49,13 @@ def test_a_claim_reads_as_a_sentence():
 
 
 def test_a_full_disk_leaves_the_old_file_and_says_what_to_do(tmp_path, monkeypatch):
-    def fill_up(path, content):
+    def fill_up(path, mode):
         path.touch()
         raise OSError(errno.ENOSPC, "No space left on device")
 
     write_atomically(tmp_path / "graph.json", "old")
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
-    with pytest.raises(StorageError, match="the disk is full; free some space"):
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="full; free some space"):
+        patch.setattr(Path, "open", fill_up)
         write_atomically(tmp_path / "graph.json", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 

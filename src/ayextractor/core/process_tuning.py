@@ -7,7 +7,7 @@ import os
 ALLOCATIONS_A_COLLECTION = 500_000
 
 
-def collect_seldom() -> None:
+def tune_process() -> None:
     """Call this before NumPy is imported."""
     # At Python's own pace, a fifth of the rules' time goes to scanning tokens that all live on.
     gc.set_threshold(ALLOCATIONS_A_COLLECTION)
