@@ -28,7 +28,7 @@ def page():
     functions = list(filter(inspect.isfunction, public))
     classes = [each for each in public if inspect.isclass(each) and not is_record(each)]
     calls = [*functions, *(method for each in classes for method in methods_of(each))]
-    given = (inner for call in calls for inner in types_in(call.__annotations__["return"]))
+    given = (inner for call in calls for inner in types_in(returned_by(call)))
     records = {each.__name__: each for each in (*public, *given) if is_record(each)}
     parts = [HEAD.strip(), "## Functions", listed(functions)]
     for each in classes:
@@ -36,6 +36,12 @@ def page():
     parts += ["## Arguments and results", "Each is a Pydantic model with these fields."]
     parts.append("\n".join(record(records[name], records.values()) for name in sorted(records)))
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def returned_by(function):
+    hint = function.__annotations__["return"]
+    is_postponed = isinstance(hint, str) and "nx." not in hint
+    return eval(hint, function.__globals__) if is_postponed else hint
 
 
 def is_record(thing):
@@ -81,7 +87,7 @@ def signature(function):
         parameter.annotation = None
     parameters = ast.unparse(tree.args).replace("DEFAULT_LIBRARY", "'output'")
     name = function.__qualname__.removesuffix(".__init__").rpartition(".")[2]
-    result = ast.unparse(tree.returns).strip("'")
+    result = ast.unparse(tree.returns).strip("'").replace("models.", "")
     waited = "await " * inspect.iscoroutinefunction(function)
     return f"`{waited}{name}({parameters})`" + f" → `{result}`" * (result != "None")
 
