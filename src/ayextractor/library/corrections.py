@@ -19,11 +19,16 @@ def merge(db: Database, names: Sequence[str]) -> EntityDecision:
 
 def split(db: Database, name: str, documents: Collection[str]) -> EntityDecision:
     found = uses_of(db, find_entities(db, name)).values()
-    if documents:
-        meant = [[use for use in uses if use.document_id in documents] for uses in found]
-    else:
-        keys = lookup_keys(name)
-        meant = [[use for use in uses if key_of(use.member) in keys] for uses in found]
+    keys = lookup_keys(name)
+
+    def part_of(uses: list[Use]) -> list[Use]:
+        inside = [use for use in uses if use.document_id in documents]
+        named = [use for use in (inside if documents else uses) if key_of(use.member) in keys]
+        # A document may know it by another name, or after a merge by several.
+        callers = {use.document_id for use in named}
+        return named + [use for use in inside if use.document_id not in callers]
+
+    meant = [part_of(uses) for uses in found]
     if not any(meant):
         raise NotInLibrary(
             f"no entity goes by {name!r} in those documents"

@@ -1,13 +1,24 @@
 """Parts of the corpus graph, summed up by the index without reading any claim."""
 
 import json
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from ayextractor.library.corpus_reader import BETWEEN_ENTITIES, MEMBERS
-from ayextractor.library.database import AMONG, Database
+from ayextractor.core.models.graph import Entity, Supported
+from ayextractor.graph.entity_linking import name_key
+from ayextractor.library.corpus_reader import (
+    BETWEEN_ENTITIES,
+    MEMBERS,
+    entities_by_id,
+    statements_where,
+    uses_of,
+)
+from ayextractor.library.database import AMONG, Database, column
+
+CLAIMS_FOR_HALF = 10
 
 
 @dataclass(frozen=True)
@@ -73,11 +84,72 @@ def top_entities(
     test, values = _passing(only, "document_id", "type")
     if among is not None:
         test, values = f"{test} AND entity_id {AMONG}", [*values, json.dumps(list(among))]
+    # Salience is a rank inside one document, so a passing mention must count for less.
+    in_each = (
+        f"SELECT entity_id, max(salience) * (sum(claims) + 1) / (sum(claims) + {CLAIMS_FOR_HALF})"
+        f" AS share, sum(claims) AS said FROM {MEMBERS} WHERE {test} GROUP BY 1, document_id"
+    )
     query = (
-        "SELECT entity_id, sum(salience) AS rank, sum(claims) AS said, count(DISTINCT document_id)"
-        f" FROM {MEMBERS} WHERE {test} GROUP BY 1 ORDER BY rank DESC, said DESC, 1 LIMIT ?"
+        f"SELECT entity_id, sum(share), sum(said), count(*) FROM ({in_each})"
+        " GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT ?"
     )
     return [EntitySummary(*row) for row in db.execute(query, (*values, limit or -1))]
+
+
+def count_entities(db: Database, only: GraphFilter) -> int:
+    test, values = _passing(only, "document_id", "type")
+    query = f"SELECT count(DISTINCT entity_id) FROM {MEMBERS} WHERE {test}"
+    return int(db.execute(query, values).fetchone()[0])
+
+
+def entities_with(db: Database, words: str) -> list[str]:
+    """Those with a name or an alias that holds each of these words."""
+    keys = [name_key(word) for word in words.split()]
+    test = " AND ".join(["instr(key, ?)"] * len(keys)) or "0"
+    query = f"SELECT DISTINCT entity_id FROM names JOIN senses USING (sense_id) WHERE {test}"
+    return column(db, query, *keys)
+
+
+def entities_by_name(db: Database, document_id: str) -> dict[str, str]:
+    """The library's id for each name that a document gives an entity."""
+    query = f"SELECT name, entity_id FROM {MEMBERS} WHERE document_id = ?"
+    return dict(db.execute(query, (document_id,)))
+
+
+def claim_ids(db: Database, only: GraphFilter, ends: Sequence[str]) -> dict[str, set[str]]:
+    """By document, the claims about one entity, or those that relate two."""
+    said: Iterable[tuple[str, Supported]]
+    if len(ends) == 1:
+        said = uses_of(db, ends).get(ends[0], ())
+    else:
+        test = "a.entity_id = ? AND b.entity_id = ?"
+        ways = (statements_where(db, test, *way) for way in (ends, ends[::-1]))
+        said = ((each.document_id, each.edge) for way in ways for each in way)
+    found = defaultdict(set)
+    for document_id, part in said:
+        if only.documents is None or document_id in only.documents:
+            found[document_id].update(part.claim_ids)
+    return found
+
+
+def shortest_path(
+    db: Database, only: GraphFilter, source: str, target: str, may_pass: Callable[[Entity], bool]
+) -> list[EdgeSummary]:
+    """Its edges, in no order. The search goes out from both ends, the narrower side first."""
+    reached: list[dict[str, list[EdgeSummary]]] = [{source: []}, {target: []}]
+    fronts = [{source}, {target}]
+    while all(fronts):
+        side = int(len(fronts[1]) < len(fronts[0]))
+        own, other, ahead = reached[side], reached[1 - side], {}
+        for edge in top_edges(db, None, only, around=fronts[side])[0]:
+            for near, far in ((edge.source, edge.target), (edge.target, edge.source)):
+                if near in fronts[side] and far in other:
+                    return [*own[near], edge, *other[far]]
+                if near in fronts[side] and far not in own and far not in ahead:
+                    ahead[far] = [*own[near], edge]
+        fronts[side] = {key for key, each in entities_by_id(db, ahead).items() if may_pass(each)}
+        own |= {key: ahead[key] for key in fronts[side]}
+    return []
 
 
 def _passing(only: GraphFilter, document: str, *types: str) -> tuple[str, list[str]]:

@@ -200,7 +200,7 @@ def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:
                     len(edge.claim_ids),
                     "".join(edge.original_forms[:1]),
                 ),
-                *_period(edge.temporal_scope, contribution.document.published),
+                *period_of(edge.temporal_scope, contribution.document.published),
                 literal and _literal_key(literal),
                 literal and packed(literal.model_copy(update={"id": ""})),
                 packed(
@@ -209,7 +209,7 @@ def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:
             )
 
 
-def _period(scope: TemporalScope | None, published: date | None) -> tuple[str | None, str | None]:
+def period_of(scope: TemporalScope | None, published: date | None) -> tuple[str | None, str | None]:
     """Its first and last day, in a form that compares with ISO dates even for a year or a month."""
     if scope is None or not (scope.start or scope.end):
         return (published.isoformat(),) * 2 if published else (None, None)

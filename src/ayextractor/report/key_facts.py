@@ -37,10 +37,13 @@ def key_facts(graph: "nx.MultiDiGraph[str]", claims: Sequence[Claim]) -> list[Cl
 
     chosen: dict[int, Claim] = {}
     shown: Counter[str] = Counter()
+    said: set[str] = set()
     for claim in sorted(claims, key=rank):
         entities = entities_of[claim.id]
-        if claim.evidence.start in chosen or any(shown[e] >= FACTS_PER_ENTITY for e in entities):
+        is_known = claim.evidence.start in chosen or claim.sentence in said
+        if is_known or any(shown[e] >= FACTS_PER_ENTITY for e in entities):
             continue
+        said.add(claim.sentence)
         chosen[claim.evidence.start] = claim
         shown.update(entities)
         if len(chosen) == KEY_FACTS:

@@ -46,9 +46,7 @@ def render_report(
     unchecked: bool = False,
 ) -> str:
     """Return the whole page. `facts` are short label and value pairs for its header."""
-    script, script_style = _read_bundle()
-    sheets = (TEMPLATES_DIR / name for name in ("palette.css", "page.css"))
-    style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets) + script_style
+    script, style = _script_and_style()
     page = TEMPLATES.get_template("report.html.j2").render(
         title=title or filename,
         filename=filename,
@@ -61,7 +59,7 @@ def render_report(
         unchecked=unchecked,
         warnings=warnings,
         facts=facts,
-        policy=_content_security_policy(script, style),
+        policy=content_security_policy(),
         style=Markup(style),
         script=Markup(script),
         payload=_inert_json(build_payload(themes, graph, claims, sections)) if script else "",
@@ -70,15 +68,14 @@ def render_report(
     return page.encode(errors="replace").decode()
 
 
-def _read_bundle() -> tuple[str, str]:
-    """The built script and its style, both empty where they were not built."""
-    try:
-        script, style = (
-            (BUNDLE_DIR / name).read_text(encoding="utf-8") for name in ("report.js", "report.css")
-        )
-    except FileNotFoundError:
-        return "", ""
-    return script, style
+def _script_and_style() -> tuple[str, str]:
+    """There is no script where web/ was not built."""
+    sheets = [TEMPLATES_DIR / "palette.css", TEMPLATES_DIR / "page.css", BUNDLE_DIR / "report.css"]
+    script, *styles = (
+        file.read_text(encoding="utf-8") if file.exists() else ""
+        for file in (BUNDLE_DIR / "report.js", *sheets)
+    )
+    return script, "".join(styles)
 
 
 def _card(claim: Claim, sections: list[Section]) -> dict[str, Any]:
@@ -97,8 +94,9 @@ def _inert_json(data: object) -> Markup:
     return Markup(text.replace("<", "\\u003c"))
 
 
-def _content_security_policy(script: str, style: str) -> str:
-    """Allow exactly this script and this style, and no string to become markup."""
+def content_security_policy() -> str:
+    """Allow exactly today's script and style, and no string to become markup."""
+    script, style = _script_and_style()
     return "; ".join(
         [
             "default-src 'none'",

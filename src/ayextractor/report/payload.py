@@ -97,7 +97,8 @@ def _edge_rows(
             continue
         relation, negated = edge["relation_type"], bool(edge.get("negated"))
         if target in entities:
-            relations.append([entities[source], entities[target], relation, negated, stated_by])
+            ends, salience = [entities[source], entities[target]], edge.get("salience") or 0
+            relations.append([*ends, relation, negated, stated_by, round(salience, 2)])
         elif graph.nodes[target]["layer"] == EVIDENCE_LAYER:
             text, attribute = _value_words(graph.nodes[target], edge)
             values.append([entities[source], text, attribute, negated, stated_by])

@@ -26,6 +26,7 @@ HEADERS = {
             "require-trusted-types-for 'script'",
         ]
     ),
+    "cache-control": "no-store",
     "cross-origin-opener-policy": "same-origin",
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "no-referrer",
@@ -51,8 +52,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(HEADERS)
-                headers.setdefault("cache-control", "no-store")
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
                 if not refusal and self._is_token(request.query_params.get("token")):
                     flags = f"Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Strict"
                     headers.append("set-cookie", f"{_cookie(request)}={self._token}; {flags}")

@@ -18,7 +18,6 @@ from ayextractor.research.sources.locations import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.uploads import Uploads
 from ayextractor.server.views.contents import RunContents
-from ayextractor.server.views.graphs import GraphViews
 
 
 class Workspace:
@@ -30,7 +29,6 @@ class Workspace:
         self.run_passwords: dict[RunHandle, str | None] = {}
         """Those of uploads and their forks, by handle, as a run's id can change. None is stored."""
         self.sources = check_sources(sources, library.settings)
-        self.graph_views = GraphViews(library)
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.uploads = Uploads(library, self._analyze, self.debugger.run)
         self.closing = threading.Event()

@@ -32,15 +32,12 @@ def node(page, name):
     return page.locator(".graph-view").get_by_role("button", name=name, exact=True)
 
 
-def dot(page, name):
-    return node(page, name).locator(".dot")
-
-
 def drawn(page):
     return sorted(page.locator(".node").evaluate_all("all => all.map(each => each.ariaLabel)"))
 
 
 def boxes(page, selector):
+    expect(page.locator(".graph-view")).to_have_attribute("aria-busy", "false")
     return page.locator(selector).evaluate_all(
         "all => all.map(each => each.getBoundingClientRect().toJSON())"
     )
@@ -49,9 +46,7 @@ def boxes(page, selector):
 def overlapping_labels(page):
     return [
         (a, b)
-        for a, b in itertools.combinations(
-            boxes(page, ".node .hit, .group .hit, .link-labels text"), 2
-        )
+        for a, b in itertools.combinations(boxes(page, ".node, .link"), 2)
         if max(a["left"], b["left"]) < min(a["right"], b["right"])
         and max(a["top"], b["top"]) < min(a["bottom"], b["bottom"])
     ]
@@ -59,7 +54,18 @@ def overlapping_labels(page):
 
 def test_the_graph_shows_entities_in_the_colour_of_their_theme(page):
     def fill(name):
-        return dot(page, name).evaluate("dot => getComputedStyle(dot).fill")
+        """The canvas's pixel in the middle of a node's dot."""
+        return node(page, name).evaluate(
+            """node => {
+                const canvas = document.querySelector("canvas");
+                const [own, all] = [node, canvas].map(each => each.getBoundingClientRect());
+                const [x, y] = [own.x + own.width / 2 - all.x, own.y + 5 - all.y];
+                const pen = new OffscreenCanvas(1, 1).getContext("2d");
+                pen.drawImage(canvas, -Math.round(x), -Math.round(y));
+                const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+                return `rgb(${red}, ${green}, ${blue})`;
+            }"""
+        )
 
     assert drawn(page) == ["Hélène Marchand", "Port Authority", "dredging", "ferry", "seals"]
     assert fill("ferry") == fill("Port Authority") != fill("seals")
@@ -67,7 +73,7 @@ def test_the_graph_shows_entities_in_the_colour_of_their_theme(page):
 
 
 def test_a_node_shows_its_claims_with_quote_page_section_and_caveats(page):
-    dot(page, "Port Authority").click()
+    node(page, "Port Authority").click()
 
     cards = page.locator(".panel .fact")
     expect(cards).to_have_count(3)
@@ -79,23 +85,15 @@ def test_a_node_shows_its_claims_with_quote_page_section_and_caveats(page):
     expect(cards.locator(".section")).to_have_text(["Fleet", "Fleet", "Environment"])
 
 
-def test_an_edge_shows_its_claims(page):
-    middle = page.locator(".link.dashed .line").evaluate(
-        """line => {
-            const point = line.getPointAtLength(line.getTotalLength() / 2);
-            const {x, y} = point.matrixTransform(line.getScreenCTM());
-            return [x, y];
-        }"""
-    )
-
-    page.mouse.click(*middle)
+def test_an_edge_is_labelled_and_shows_its_claims(page):
+    page.locator(".link", has_text="not harm").click()
 
     expect(page.locator(".panel blockquote")).to_have_text("dredging does not harm seals.")
     expect(page.locator(".panel .tag")).to_have_text("negated")
 
 
 def test_a_value_is_in_the_panel_of_its_entity(page):
-    dot(page, "ferry").click()
+    node(page, "ferry").click()
     page.locator(".values summary", has_text="42 metres").click()
 
     expect(page.locator(".values").get_by_text("ferry measures 42 metres.")).to_be_visible()
@@ -124,7 +122,7 @@ def test_search_finds_a_fact_that_makes_no_edge_and_says_when_it_finds_nothing(p
 
 
 def test_expanding_survives_a_reload_and_leads_back(page):
-    dot(page, "dredging").dblclick()
+    node(page, "dredging").dblclick()
     assert drawn(page) == ["Port Authority", "dredging", "seals"]
 
     page.locator(".themes").get_by_role("button", name="Wildlife").click()
@@ -141,13 +139,15 @@ def test_the_keyboard_reaches_nodes_and_expands_them(page):
     page.get_by_role("searchbox").focus()
     page.keyboard.press("Tab")
     expect(node(page, "Port Authority")).to_be_focused()
-    expect(node(page, "Port Authority").locator(".hit")).not_to_have_css("stroke", "none")
+    expect(node(page, "Port Authority")).not_to_have_css("outline-style", "none")
 
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     assert "seals" not in drawn(page)
 
-    page.keyboard.press("ArrowUp")
+    focused = node(page, "Port Authority").bounding_box()
+    is_top = all(box["top"] >= focused["y"] for box in boxes(page, ".node"))
+    page.keyboard.press("ArrowDown" if is_top else "ArrowUp")
     page.keyboard.press("Enter")
     expect(page.locator(".panel h2")).to_have_text(
         page.locator(":focus").get_attribute("aria-label")
@@ -204,7 +204,7 @@ def test_a_book_stays_readable(open_report, book, size):
     assert overlapping_labels(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
 
-    dot(page, "name 0").dblclick()
+    node(page, "name 0").dblclick()
     expect(page.get_by_role("status")).to_contain_text("neighbours")
     assert overlapping_labels(page) == []
     assert page.locator(".panel .fact").count() <= 20

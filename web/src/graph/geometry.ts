@@ -24,8 +24,14 @@ export function contains(outer: Box, inner: Box): boolean {
   );
 }
 
+export function boundsOf(points: readonly Point[]): Box {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
 export function distance(a: Point, b: Point): number {
-  return Math.hypot(b.x - a.x, b.y - a.y);
+  return Math.sqrt((b.x - a.x) ** 2 + (b.y - a.y) ** 2);
 }
 
 /** The point a share of the way from `a` to `b`. */
@@ -33,29 +39,25 @@ export function between(a: Point, b: Point, share: number): Point {
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
 }
 
-/** The control point of a curve from `a` to `b`, to one side by a share of their distance. */
-export function controlPoint(a: Point, b: Point, bend: number): Point {
-  const middle = between(a, b, 0.5);
-  return { x: middle.x - (b.y - a.y) * bend, y: middle.y + (b.x - a.x) * bend };
+export function distanceToLine(point: Point, a: Point, b: Point): number {
+  const along = (point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y);
+  const share = Math.max(0, Math.min(1, along / distance(a, b) ** 2 || 0));
+  return distance(point, between(a, b, share));
 }
 
-export function onCurve(a: Point, control: Point, b: Point, share: number): Point {
-  return between(between(a, control, share), between(control, b, share), share);
-}
-
-/** The nearest point that lies in a direction (a unit vector), favouring those straight ahead. */
-export function nearestToward<T extends Point>(
-  from: Point,
-  direction: Point,
-  points: Iterable<T>,
-): T | undefined {
+/** The item of the lowest cost, if that is under a limit. */
+export function cheapest<T>(items: Iterable<T>, cost: (item: T) => number, limit = Infinity) {
   let best: T | undefined;
-  let lowest = Infinity;
-  for (const point of points) {
-    const [dx, dy] = [point.x - from.x, point.y - from.y];
-    const ahead = dx * direction.x + dy * direction.y;
-    const cost = ahead + 2 * Math.abs(dx * direction.y - dy * direction.x);
-    if (ahead > 0 && cost < lowest) [best, lowest] = [point, cost];
+  for (const item of items) {
+    const own = cost(item);
+    if (own < limit) [best, limit] = [item, own];
   }
   return best;
+}
+
+/** How far a point lies in a direction (a unit vector). Those straight ahead count as nearer. */
+export function distanceToward(from: Point, direction: Point, point: Point): number {
+  const [dx, dy] = [point.x - from.x, point.y - from.y];
+  const ahead = dx * direction.x + dy * direction.y;
+  return ahead > 0 ? ahead + 2 * Math.abs(dx * direction.y - dy * direction.x) : Infinity;
 }

@@ -1,8 +1,6 @@
-import { type Box, overlaps, type Point } from "./geometry";
+/** Fitting names into a width, and finding each a place that covers no other. */
 
-/** How far along its link a label may stand, best first. */
-const LINK_LABEL_SHARES = [0.6, 0.5, 0.7, 0.42, 0.78, 0.34];
-const LINK_LABEL_HEIGHT = 14;
+import { type Box, contains, overlaps } from "./geometry";
 
 export type Measure = (text: string) => number;
 
@@ -33,28 +31,18 @@ export function wrap(text: string, width: number, measure: Measure): string[] {
   return lines.map((line) => shorten(line, width, measure));
 }
 
-export interface LinkLabel {
-  text: string;
-  /** The point a share of the way along the link. */
-  at: (share: number) => Point;
-}
+/** Hands out the room on a screen. Who comes first chooses first. */
+export class Room {
+  private readonly taken: Box[] = [];
 
-/** The centre of each label that finds a free place on its link. Earlier labels choose first. */
-export function placeLinkLabels(
-  labels: readonly LinkLabel[],
-  obstacles: readonly Box[],
-  measure: Measure,
-): (Point & { text: string })[] {
-  const taken = [...obstacles];
-  return labels.flatMap(({ text, at }) => {
-    const [width, height] = [measure(text) + 6, LINK_LABEL_HEIGHT];
-    for (const share of LINK_LABEL_SHARES) {
-      const { x, y } = at(share);
-      const box = { x: x - width / 2, y: y - height / 2, width, height };
-      if (taken.some((other) => overlaps(box, other))) continue;
-      taken.push(box);
-      return [{ text, x, y }];
-    }
-    return [];
-  });
+  constructor(private readonly screen: Box) {}
+
+  /** The first of these places that is in sight and free. */
+  take(places: readonly Box[]): Box | undefined {
+    const free = places.find(
+      (box) => contains(this.screen, box) && !this.taken.some((other) => overlaps(box, other)),
+    );
+    if (free) this.taken.push(free);
+    return free;
+  }
 }

@@ -1,68 +1,111 @@
 import { describe, expect, it } from "vitest";
-import { bendFor } from "./bends";
-import { contains, nearestToward, overlaps } from "./geometry";
-import { placeLinkLabels, shorten, wrap } from "./labels";
-import { footprint, layOut } from "./layout";
-import type { Scene, SceneNode } from "./scene";
+import { cheapest, distance, distanceToward, overlaps, type Point } from "./geometry";
+import { byImportance, connect, type Entity, pathBetween } from "./knowledge";
+import { Room, shorten, wrap } from "./labels";
+import { type Body, layOut } from "./layout";
+import { sceneOf } from "./scene";
 
-const SCREEN = { width: 740, height: 780 };
+const SCREEN = { width: 1000, height: 780 };
 const measure = (text: string) => 7 * text.length;
-const labelSize = (node: SceneNode) => ({ width: measure(node.label), height: 15 });
 
-function tree(size: number, groups: number): Scene {
-  const nodes = Array.from({ length: size }, (_, n) => ({
-    id: `n${n}`,
-    label: "x".repeat(3 + ((n * 7) % 15)),
-    description: "",
-    weight: 1 / (1 + n),
-    hue: n % 4,
-    group: groups ? `g${n % groups}` : undefined,
-  }));
-  const plain = {
-    label: "",
-    description: "",
-    weight: 0,
-    directed: true,
-    dashed: false,
-    minor: false,
-  };
-  return {
-    nodes,
-    links: nodes.slice(1).map(({ id }, n) => ({ ...plain, id, source: `n${n >> 1}`, target: id })),
-    groups: Array.from({ length: groups }, (_, n) => ({
-      id: `g${n}`,
-      badge: "",
-      label: "",
-      hue: n,
+function graph(names: string[], pairs: [number, number][]) {
+  const entities = names.map((name, rank): Entity => {
+    const plain = { aliases: [], type: "", claimCount: 1, links: new Map() };
+    return { ...plain, key: `n${rank}`, rank, name, hue: rank % 4 };
+  });
+  const said = { label: "meets", negated: false, claimCount: 1, salience: 1 };
+  const links = connect(
+    pairs.map(([a, b]) => ({
+      ...said,
+      source: entities[a] as Entity,
+      target: entities[b] as Entity,
     })),
-  };
+  );
+  return { entities, links };
+}
+
+function tree(size: number): Entity[] {
+  const names = Array.from({ length: size }, (_, n) => "x".repeat(3 + ((n * 7) % 15)));
+  return graph(
+    names,
+    names.slice(1).map((_, n) => [n >> 1, n + 1]),
+  ).entities;
+}
+
+function laidOut(
+  entities: Entity[],
+  before = new Map<string, Point>(),
+  grouped = false,
+  screen = SCREEN,
+) {
+  const scene = { ...sceneOf(entities), grouped };
+  const bodies = scene.nodes.map((node): Body => ({
+    node,
+    x: 0,
+    y: 0,
+    room: () => ({ width: measure(node.label), height: 30 }),
+  }));
+  Array.from(layOut(bodies, scene, screen, before));
+  return new Map(
+    bodies.map(({ node, x, y, room }) => [
+      node.id,
+      { x: x - room().width / 2, y, ...room(), middle: { x, y } },
+    ]),
+  );
 }
 
 describe("the layout", () => {
   it.each([
-    ["cells", tree(60, 9), SCREEN],
-    ["one canvas", tree(60, 0), SCREEN],
-    ["rings", { ...tree(40, 0), centre: "n0" }, SCREEN],
-    ["a single node", tree(1, 1), SCREEN],
-    ["too small a screen", tree(60, 5), { width: 200, height: 120 }],
-  ])("gives every label room of its own in %s", (_, scene, size) => {
-    const layout = layOut(scene, size, labelSize);
-    const boxes = layout.nodes.map(footprint);
-
-    expect(boxes).toHaveLength(scene.nodes.length);
+    ["a tree", 60, false, SCREEN],
+    ["groups", 60, true, SCREEN],
+    ["a single node", 1, true, SCREEN],
+    ["too small a screen", 60, false, { width: 200, height: 120 }],
+  ])("gives every name room of its own in %s", (_, size, grouped, screen) => {
+    const boxes = [...laidOut(tree(size), new Map(), grouped, screen).values()];
+    expect(boxes.filter(({ x, y }) => Number.isFinite(x + y))).toHaveLength(size);
     expect(boxes.filter((a) => boxes.some((b) => a !== b && overlaps(a, b)))).toEqual([]);
-    for (const placed of layout.nodes) {
-      const cell = layout.cells.find(({ group }) => group.id === placed.node.group);
-      expect(contains(cell ?? { x: 0, y: 0, ...layout }, footprint(placed))).toBe(true);
-    }
-  });
-
-  it("keeps to the screen when the labels fit", () => {
-    expect(layOut(tree(60, 9), SCREEN, labelSize)).toMatchObject(SCREEN);
   });
 
   it("is the same every time", () => {
-    expect(layOut(tree(50, 3), SCREEN, labelSize)).toEqual(layOut(tree(50, 3), SCREEN, labelSize));
+    expect(laidOut(tree(50))).toEqual(laidOut(tree(50)));
+  });
+
+  it("leaves a scene nearly as it was when a few nodes are added", () => {
+    const entities = tree(48);
+    const before = new Map(
+      [...laidOut(entities.slice(0, 40))].map(([id, { middle }]) => [id, middle]),
+    );
+    const after = laidOut(entities, before);
+    const moves = [...before].map(([id, was]) =>
+      distance(was, after.get(id)?.middle ?? { x: NaN, y: 0 }),
+    );
+    expect(moves.reduce((sum, move) => sum + move) / moves.length).toBeLessThan(30);
+  });
+});
+
+describe("knowledge", () => {
+  const { entities, links } = graph(
+    ["A", "B", "C", "D", "E", "F", "F", "G", "H"],
+    [
+      [0, 5],
+      [0, 6],
+      [5, 1],
+      [1, 2],
+      [2, 8],
+      [0, 8],
+    ],
+  );
+  const at = (rank: number) => entities[rank] as Entity;
+
+  it("has a shortest path, whichever way its links run, or none", () => {
+    expect(pathBetween(at(6), at(2))?.map(({ rank }) => rank)).toEqual([6, 0, 8, 2]);
+    expect(pathBetween(at(0), at(7))).toBeNull();
+  });
+
+  it("is shown with the chief first, then the linked, and a namesake last", () => {
+    expect(byImportance(entities, links).map(({ rank }) => rank)).toEqual([
+      0, 1, 2, 3, 4, 5, 8, 7, 6,
+    ]);
   });
 });
 
@@ -78,32 +121,19 @@ describe("labels", () => {
     expect(wrap("one two three four five", 56, measure)).toEqual(["one two", "three f…"]);
   });
 
-  it("are left out where a link has no free place", () => {
-    const link = (text: string) => ({ text, at: (share: number) => ({ x: 40 * share, y: 0 }) });
-    const placed = placeLinkLabels([link("first"), link("second")], [], measure);
-    expect(placed.map(({ text }) => text)).toEqual(["first"]);
+  it("are left out where no place is free and in sight", () => {
+    const room = new Room({ x: 0, y: 0, ...SCREEN });
+    const places = [-5, 0, 30, 60].map((x) => ({ x, y: 0, width: 40, height: 10 }));
+    expect([1, 2, 3].map(() => room.take(places)?.x)).toEqual([0, 60, undefined]);
   });
-});
-
-it("a link is straight unless a node is in its way", () => {
-  const [node] = tree(1, 0).nodes as [SceneNode];
-  const at = (x: number, y: number) => ({
-    node,
-    x,
-    y,
-    radius: 5,
-    label: { width: 30, height: 15 },
-  });
-  const [from, to] = [at(0, 0), at(300, 0)];
-  expect(bendFor(from, to, [from, to, at(150, 80)])).toBe(0);
-  expect(bendFor(from, to, [from, to, at(150, 0)])).not.toBe(0);
 });
 
 it("an arrow key prefers the node straight ahead, and finds none behind", () => {
-  const [ahead, aside] = [
-    { x: 50, y: 0 },
+  const points = [
     { x: 10, y: 40 },
+    { x: 50, y: 0 },
   ];
-  expect(nearestToward({ x: 0, y: 0 }, { x: 1, y: 0 }, [aside, ahead])).toBe(ahead);
-  expect(nearestToward({ x: 0, y: 0 }, { x: -1, y: 0 }, [aside, ahead])).toBeUndefined();
+  const toward = (x: number) =>
+    cheapest(points, (point) => distanceToward({ x: 0, y: 0 }, { x, y: 0 }, point));
+  expect([toward(1), toward(-1)]).toEqual([points[1], undefined]);
 });

@@ -1,18 +1,29 @@
-import { select } from "d3-selection";
+import { pointer, select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
-import { bendFor } from "./bends";
-import { contains, nearestToward, type Point, type Size } from "./geometry";
-import { type Measure, placeLinkLabels, shorten, wrap } from "./labels";
-import { layOut } from "./layout";
+import { type Dot, type Line, paint, type Palette, type Picture } from "./figures";
+import {
+  between,
+  boundsOf,
+  cheapest,
+  distance,
+  distanceToLine,
+  distanceToward,
+  type Point,
+  type Size,
+} from "./geometry";
+import { wrap } from "./labels";
+import { layOut, MARGIN } from "./layout";
+import { LINE_HEIGHT, Names } from "./names";
 import type { Emphasis, Scene, SceneNode, Target } from "./scene";
-import { CellShape, LINE_HEIGHT, LinkShape, NodeShape, svg } from "./shapes";
 import "./view.css";
 
-const MAX_LABEL_WIDTH = 124;
-const MAX_LINK_LABEL_WIDTH = 170;
-const MAX_ZOOM = 6;
 /** What a press of a zoom key multiplies the scale by. */
 export const ZOOM_STEP = 1.5;
+const MAX_LABEL_WIDTH = 124;
+const [MIN_RADIUS, MAX_RADIUS] = [5, 15];
+/** The share of its way that a moving node covers in one frame. */
+const EASING = 0.2;
+const LAYOUT_MS_PER_FRAME = 6;
 const ARROW_KEYS: Partial<Record<string, Point>> = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -28,35 +39,39 @@ export interface GraphEvents {
 }
 
 /**
- * Draws a scene in SVG and reports what the reader chooses. It knows no framework and no data
- * format, and changes its scene and its emphasis only when told to.
+ * Draws a scene and reports what the reader chooses. Dots and lines are on a canvas, which stays
+ * quick for thousands, and names are elements over it. It knows no framework and no data format.
  */
 export class GraphView {
-  private readonly root = svg("svg", { class: "graph-view", role: "group" });
-  private readonly linkLabels = svg("g", { class: "link-labels", "aria-hidden": "true" });
-  private readonly zoomer = zoom<SVGSVGElement, unknown>().scaleExtent([1, MAX_ZOOM]);
-  private nodes = new Map<string, NodeShape>();
-  private links: LinkShape[] = [];
-  private cells: CellShape[] = [];
+  private readonly root = document.createElement("div");
+  private readonly canvas = document.createElement("canvas");
+  private readonly pen: CanvasRenderingContext2D;
+  private readonly names: Names;
+  private readonly zoomer = zoom<HTMLDivElement, unknown>().scaleExtent([0.01, 4]).clickDistance(4);
+  private readonly widths = new Map<string, number>();
+  private transform = zoomIdentity;
+  private dots = new Map<string, Dot>();
+  private lines: Line[] = [];
+  private grouped = false;
   private emphasis: Emphasis = null;
-  private hovered: Target | null = null;
-  private measureLinkLabel: Measure = () => 0;
+  private hovered: Dot | Line | undefined;
+  private layout: Iterator<void> | undefined;
+  /** The whole scene stays in sight until the reader moves it. */
+  private isFitted = true;
+  private frame = 0;
 
   constructor(
     container: HTMLElement,
     private readonly events: GraphEvents,
   ) {
+    const pen = this.canvas.getContext("2d");
+    if (!pen) throw new Error("this browser cannot draw the graph");
+    this.pen = pen;
+    this.names = new Names(this.measure);
+    Object.assign(this.root, { className: "graph-view", role: "group", ariaLabel: "Graph" });
+    this.root.append(this.canvas, this.names.element);
     container.append(this.root);
-    this.zoomer
-      .clickDistance(4)
-      .on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-        const project = ({ x, y }: Point) => ({ x: transform.applyX(x), y: transform.applyY(y) });
-        for (const shape of [...this.cells, ...this.nodes.values()]) shape.move(project);
-        for (const link of this.links) link.move();
-        this.paint();
-      });
-    select(this.root).call(this.zoomer).on("dblclick.zoom", null);
-    this.root.addEventListener("click", () => events.select(null));
+    this.listen();
   }
 
   /** The room on screen, from which a caller can tell how many nodes will fit. */
@@ -64,164 +79,257 @@ export class GraphView {
     return { width: this.root.clientWidth, height: this.root.clientHeight };
   }
 
-  /** Lay out a scene for the present size and draw it. Call it again after a resize. */
-  show(scene: Scene): void {
-    const hadFocus = this.root.contains(document.activeElement);
-    const measure = this.measurer("--node-font");
-    const labelOf = (node: SceneNode) => wrap(node.label, MAX_LABEL_WIDTH, measure);
-    const layout = layOut(scene, this.size, (node) => {
-      const lines = labelOf(node);
-      return { width: Math.max(...lines.map(measure)), height: LINE_HEIGHT * lines.length + 1 };
+  /** Draw a scene. What it shares with the last one starts from where it stood, unless `afresh`. */
+  show(scene: Scene, afresh = false): void {
+    const old = this.dots;
+    const before = new Map(afresh ? [] : [...old].map(([id, { x, y }]) => [id, { x, y }]));
+    this.dots = new Map(scene.nodes.map((node) => [node.id, this.dotOf(node, old.get(node.id))]));
+    this.lines = scene.links.flatMap((link) => {
+      const [source, target] = [this.dots.get(link.source), this.dots.get(link.target)];
+      return source && target ? [{ link, source, target }] : [];
     });
-    const measureHeader = this.measurer("--group-font");
-    this.measureLinkLabel = this.measurer("--link-font");
-    this.hovered = null;
-    this.cells = layout.cells.map((cell) => new CellShape(cell, measureHeader));
-    this.nodes = new Map(
-      layout.nodes.map((placed) => {
-        const { node } = placed;
-        return [node.id, new NodeShape(placed, labelOf(node), node.id === scene.centre)];
-      }),
-    );
-    this.links = scene.links.flatMap((link) => {
-      const [source, target] = [this.nodes.get(link.source), this.nodes.get(link.target)];
-      if (!source || !target || source === target) return [];
-      return [
-        new LinkShape(link, source, target, bendFor(source.placed, target.placed, layout.nodes)),
-      ];
-    });
-    this.mount();
-    const extent: [number, number] = [layout.width, layout.height];
-    select(this.root).call((root) => {
-      this.zoomer.translateExtent([[0, 0], extent]).transform(root, zoomIdentity);
-    });
-    const [first] = this.nodes.values();
-    first?.element.setAttribute("tabindex", "0");
-    if (hadFocus && first) this.focus(first);
+    // A new node grows out of a neighbour.
+    for (const { source, target } of this.lines) {
+      if (isNaN(source.at.x)) source.at = target.at;
+      else if (isNaN(target.at.x)) target.at = source.at;
+    }
+    this.grouped = scene.grouped ?? false;
+    this.hovered = undefined;
+    const isSame = before.size === this.dots.size && scene.nodes.every(({ id }) => before.has(id));
+    if (!isSame) this.layout = layOut([...this.dots.values()], scene, this.size, before);
+    this.isFitted ||=
+      afresh ||
+      !scene.nodes.some(({ id }) => old.has(id)) ||
+      this.dots.size > 2 * old.size ||
+      this.dots.size < old.size;
+    this.draw();
   }
 
   emphasise(emphasis: Emphasis): void {
     this.emphasis = emphasis;
-    this.paint();
+    this.draw();
   }
 
   zoomBy(factor: number): void {
+    this.isFitted = false;
     this.zoomer.scaleBy(select(this.root), factor);
+    this.redraw();
   }
 
-  private mount(): void {
-    for (const [id, node] of this.nodes) {
-      this.listen(node.element, { kind: "node", id });
-      node.element.addEventListener("dblclick", () => this.events.expand(id));
-      node.element.addEventListener("keydown", (event) => this.walk(node, event));
+  fit(): void {
+    this.isFitted = true;
+    this.redraw();
+  }
+
+  /** Call it when the container's size has changed. */
+  readonly redraw = (): void => {
+    this.frame ||= requestAnimationFrame(() => this.draw());
+  };
+
+  private readonly measure = (text: string): number => {
+    if (!this.widths.has(text)) {
+      this.pen.font = `500 12px ${getComputedStyle(this.root).fontFamily}`;
+      this.widths.set(text, this.pen.measureText(text).width);
     }
-    for (const { element, link } of this.links) this.listen(element, { kind: "link", id: link.id });
-    for (const { header, cell } of this.cells) {
-      this.listen(header, { kind: "group", id: cell.group.id });
+    return this.widths.get(text) ?? 0;
+  };
+
+  /** Of thousands of names few are ever shown, so each is measured when it is first needed. */
+  private dotOf(node: SceneNode, old: Dot | undefined): Dot {
+    if (old?.node.label === node.label) {
+      return Object.assign(old, { node, radius: radiusOf(node), vx: 0, vy: 0 });
     }
-    this.root.replaceChildren(
-      ...this.cells.map((cell) => cell.frame),
-      // Later elements take the pointer, so the strongest link wins where several cross.
-      ...this.links.toSorted((a, b) => a.link.weight - b.link.weight).map((link) => link.element),
-      this.linkLabels,
-      ...[...this.nodes.values()].map((node) => node.element),
-      ...this.cells.map((cell) => cell.header),
+    let lines: string[] | undefined;
+    const dot: Dot = {
+      ...{ node, x: old?.x ?? 0, y: old?.y ?? 0, at: { x: NaN, y: NaN }, radius: radiusOf(node) },
+      lines: () => (lines ??= wrap(node.label, MAX_LABEL_WIDTH, this.measure)),
+      room: () => ({
+        width: Math.max(24, ...dot.lines().map((line) => this.measure(line) + 4)),
+        height: Math.max(24, Math.ceil(2 * dot.radius) + 2 + LINE_HEIGHT * dot.lines().length),
+      }),
+    };
+    return dot;
+  }
+
+  private draw(): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    const { size, pen, canvas } = this;
+    const dots = [...this.dots.values()];
+    for (const until = performance.now() + LAYOUT_MS_PER_FRAME; this.layout;) {
+      if (this.layout.next().done) this.layout = undefined;
+      if (performance.now() > until) break;
+    }
+    if (this.isFitted && dots.length > 0) this.frameAll(dots, size);
+
+    const { k, x, y } = this.transform;
+    const resting = (dot: Dot) => ({ x: dot.x * k + x, y: dot.y * k + y });
+    const eases = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    let isMoving = this.layout !== undefined;
+    for (const dot of dots) {
+      const goal = resting(dot);
+      const isFar = eases && distance(dot.at, goal) > 0.5;
+      dot.at = isFar ? between(dot.at, goal, EASING) : goal;
+      dot.radius = Math.max(
+        1.2,
+        radiusOf(dot.node) * Math.min(1, Math.sqrt(k) + dot.node.weight / 2),
+      );
+      isMoving ||= isFar;
+    }
+    const picture = this.picture(dots);
+    const palette = this.palette();
+    canvas.width = size.width * devicePixelRatio;
+    canvas.height = size.height * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    paint(pen, picture, palette);
+    this.names.place(picture, size, resting);
+    this.root.ariaBusy = String(isMoving);
+    if (isMoving) this.redraw();
+  }
+
+  private frameAll(dots: readonly Dot[], { width, height }: Size): void {
+    const box = boundsOf(dots);
+    const room = [
+      Math.max(width - 2 * MARGIN.x, 100),
+      Math.max(height - 2 * MARGIN.y, 100),
+    ] as const;
+    const scale = Math.min(1, room[0] / box.width, room[1] / box.height);
+    const fitted = zoomIdentity
+      .translate(width / 2, height / 2 - LINE_HEIGHT / 2)
+      .scale(scale)
+      .translate(-box.x - box.width / 2, -box.y - box.height / 2);
+    this.zoomer.transform(select(this.root), fitted);
+  }
+
+  private picture(dots: Dot[]): Picture {
+    const { emphasis, hovered, lines, grouped } = this;
+    const lit = new Set<Dot | Line>();
+    const light = (line: Line) => lit.add(line).add(line.source).add(line.target);
+    const lightUp = (figure: Dot | Line | undefined) => {
+      if (figure) lit.add(figure);
+      for (const line of lines) {
+        if (line === figure || line.source === figure || line.target === figure) light(line);
+      }
+    };
+    const selected =
+      emphasis?.kind === "node"
+        ? this.dots.get(emphasis.id)
+        : lines.find(({ link }) => emphasis?.kind === "link" && link.id === emphasis.id);
+    if (emphasis?.kind === "nodes") {
+      for (const dot of dots) if (emphasis.ids.has(dot.node.id)) lit.add(dot);
+      lines.filter(({ source, target }) => lit.has(source) && lit.has(target)).forEach(light);
+    }
+    lightUp(selected);
+    const leading = new Set(lit);
+    lightUp(hovered);
+    return { dots, lines, lit, leading, selected, grouped, emphatic: leading.size > 0 };
+  }
+
+  private palette(): Palette {
+    const probe = this.root.appendChild(document.createElement("i"));
+    const colourOf = (name: string) => {
+      probe.style.color = `var(--${name})`;
+      return getComputedStyle(probe).color;
+    };
+    const [ink, muted, accent, well] = [
+      colourOf("ink"),
+      colourOf("muted"),
+      colourOf("accent"),
+      colourOf("well"),
+    ];
+    const hues = new Map<number | null, string>();
+    for (const { node } of this.dots.values()) {
+      if (hues.has(node.hue)) continue;
+      probe.dataset.hue = String(node.hue);
+      hues.set(node.hue, colourOf("hue"));
+    }
+    probe.remove();
+    return { ink, muted, accent, well, of: (hue) => hues.get(hue) ?? muted };
+  }
+
+  private figureAt(event: MouseEvent): Dot | Line | undefined {
+    const [x, y] = pointer(event, this.root);
+    return (
+      this.names.figureOf(event.target) ??
+      cheapest(this.dots.values(), (dot) => distance(dot.at, { x, y }) - dot.radius, 4) ??
+      cheapest(
+        this.lines.filter(({ link }) => !link.minor),
+        ({ source, target }) => distanceToLine({ x, y }, source.at, target.at),
+        6,
+      )
     );
   }
 
-  private listen(element: SVGElement, target: Target): void {
-    const hover = (hovered: Target | null) => () => {
-      this.hovered = hovered;
-      this.paint();
-    };
-    element.addEventListener("pointerenter", hover(target));
-    element.addEventListener("pointerleave", hover(null));
-    element.addEventListener("click", (event) => {
-      event.stopPropagation();
-      this.events.select(target);
-    });
-    element.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      if (is(this.emphasis, "node", target.id) && target.kind === "node") {
-        this.events.expand(target.id);
-      } else this.events.select(target);
-    });
-  }
-
-  /** The nodes are one stop for Tab, and the arrow keys move among them. */
-  private walk(from: NodeShape, event: KeyboardEvent): void {
-    const direction = ARROW_KEYS[event.key];
-    if (!direction || event.altKey) return;
-    event.preventDefault();
-    const next = nearestToward(from, direction, this.nodes.values());
-    if (next) this.focus(next);
-  }
-
-  private focus(node: NodeShape): void {
-    for (const other of this.nodes.values()) other.element.tabIndex = other === node ? 0 : -1;
-    node.element.focus({ preventScroll: true });
-    if (!contains({ x: 0, y: 0, ...this.size }, node.box)) {
-      this.zoomer.translateTo(select(this.root), node.placed.x, node.placed.y);
-    }
-  }
-
-  private paint(): void {
-    const { emphasis, hovered } = this;
-    const lit = this.links.filter((link) => lights(hovered, link) || lights(emphasis, link));
-    const litNodes = new Set(lit.flatMap(({ source, target }) => [source, target]));
-    const inSight =
-      emphasis?.kind === "node"
-        ? this.nodes.has(emphasis.id)
-        : this.links.some((link) => lights(emphasis, link));
-    this.root.classList.toggle("emphatic", inSight || emphasis?.kind === "nodes");
-    for (const link of this.links) {
-      link.element.classList.toggle("lit", lit.includes(link));
-      link.element.classList.toggle("selected", is(emphasis, "link", link.link.id));
-    }
-    for (const [id, node] of this.nodes) {
-      const selected = is(emphasis, "node", id);
-      const listed = emphasis?.kind === "nodes" && emphasis.ids.has(id);
-      node.element.classList.toggle("lit", selected || listed || litNodes.has(node));
-      node.element.setAttribute("aria-pressed", String(selected));
-    }
-    this.labelLinks(lit);
-  }
-
-  private labelLinks(lit: readonly LinkShape[]): void {
-    const { hovered, emphasis, measureLinkLabel: measure } = this;
-    const rank = (link: LinkShape) => link.link.weight + Number(lights(hovered, link));
-    const labels = lit
-      .toSorted((a, b) => rank(b) - rank(a))
-      .map((shape) => {
-        const { link } = shape;
-        // Labels stand nearer the far end, as links crowd together at the node that they share.
-        const inward = is(hovered, "node", link.target) || is(emphasis, "node", link.target);
-        const at = (share: number) => shape.at(inward ? 1 - share : share);
-        return { text: shorten(link.label, MAX_LINK_LABEL_WIDTH, measure), at };
+  private listen(): void {
+    const { root, events } = this;
+    this.zoomer
+      .filter(
+        (event: MouseEvent) => event.type !== "mousedown" || !(event.button || this.dragged(event)),
+      )
+      .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLDivElement, unknown>) => {
+        this.transform = transform;
+        if (!sourceEvent) return;
+        this.isFitted = false;
+        this.follow(this.dots.values());
       });
-    const obstacles = [...this.nodes.values(), ...this.cells].map(({ box }) => box);
-    const placed = placeLinkLabels(labels, obstacles, measure);
-    this.linkLabels.replaceChildren(...placed.map(({ text, x, y }) => svg("text", { x, y }, text)));
+    select(root).call(this.zoomer).on("dblclick.zoom", null);
+
+    const hover = (figure: Dot | Line | undefined) => {
+      root.classList.toggle("pointing", figure !== undefined);
+      if (figure !== this.hovered) this.redraw();
+      this.hovered = figure;
+    };
+    let held: { dot: Dot; from: Point; hasMoved: boolean } | undefined;
+    let clicked: Dot | Line | undefined;
+    root.addEventListener("pointerdown", (event) => {
+      const dot = event.pointerType === "mouse" && this.dragged(event);
+      held = dot ? { dot, from: { x: event.x, y: event.y }, hasMoved: false } : undefined;
+    });
+    root.addEventListener("pointermove", (event) => {
+      if (!event.buttons) hover(this.figureAt(event));
+      else if (held && (held.hasMoved ||= distance(held.from, event) > 4)) {
+        [held.dot.x, held.dot.y] = this.transform.invert(pointer(event, root));
+        this.isFitted = false;
+        this.follow([held.dot]);
+      }
+    });
+    root.addEventListener("pointerleave", () => hover(undefined));
+    root.addEventListener("click", (event) => {
+      if (event.detail > 1 || (event.detail && held?.hasMoved)) return;
+      clicked = this.figureAt(event);
+      if (clicked && "link" in clicked) events.select({ kind: "link", id: clicked.link.id });
+      // A click that comes from a key has no count.
+      else if (clicked && !event.detail && (event.target as Element).ariaPressed === "true") {
+        events.expand(clicked.node.id);
+      } else events.select(clicked ? { kind: "node", id: clicked.node.id } : null);
+    });
+    root.addEventListener("dblclick", () => {
+      if (clicked && "node" in clicked) events.expand(clicked.node.id);
+    });
+    root.addEventListener("keydown", (event) => {
+      const [direction, from] = [ARROW_KEYS[event.key], this.names.figureOf(event.target)];
+      if (!direction || event.altKey || !from || "link" in from) return;
+      event.preventDefault();
+      const next = cheapest(this.names.dots, (dot) => distanceToward(from.at, direction, dot.at));
+      if (next) this.names.focus(next);
+    });
+    // A canvas does not follow the page's colours, but the style makes their change an event.
+    root.addEventListener("transitionend", this.redraw);
   }
 
-  /** Measure text in the font that a custom property of view.css names. */
-  private measurer(property: string): Measure {
-    const context = document.createElement("canvas").getContext("2d");
-    if (!context) throw new Error("this browser cannot measure text");
-    context.font = getComputedStyle(this.root).getPropertyValue(property);
-    return (text) => context.measureText(text).width;
+  private dragged(event: MouseEvent): Dot | undefined {
+    const figure = this.names.figureOf(event.target);
+    return figure && "node" in figure ? figure : undefined;
+  }
+
+  /** What the hand moves does not ease. */
+  private follow(dots: Iterable<Dot>): void {
+    for (const dot of dots)
+      dot.at = { x: this.transform.applyX(dot.x), y: this.transform.applyY(dot.y) };
+    this.redraw();
   }
 }
 
-function is(emphasis: Emphasis, kind: Target["kind"], id: string): boolean {
-  return emphasis?.kind === kind && emphasis.id === id;
-}
-
-function lights(emphasis: Emphasis, { link }: LinkShape): boolean {
-  return (
-    is(emphasis, "link", link.id) ||
-    is(emphasis, "node", link.source) ||
-    is(emphasis, "node", link.target)
-  );
+function radiusOf({ weight }: SceneNode): number {
+  return MIN_RADIUS + (MAX_RADIUS - MIN_RADIUS) * weight;
 }

@@ -7,7 +7,7 @@ import { button, byId, html } from "./dom";
 import type { Knowledge } from "./knowledge";
 import { entityPanel, linkPanel, type Navigation, searchPanel, themePanel } from "./panels";
 import { decode, encode, entitiesOf, fromHash, type Route, type Subject, toHash } from "./route";
-import { entityId, excerptFor } from "./scenes";
+import { excerptFor } from "./scenes";
 import { type Hits, SearchIndex } from "./search";
 
 const NO_HITS: Hits = { entities: [], claims: [] };
@@ -56,7 +56,7 @@ export class Explorer implements Navigation {
     const { scope } = this.route;
     const { scene } = excerptFor(this.knowledge, { scope, subject }, this.view.size);
     const needed = entitiesOf(subject);
-    const hidden = needed.some((entity) => !scene.nodes.some(({ id }) => id === entityId(entity)));
+    const hidden = needed.some((entity) => !scene.nodes.some(({ id }) => id === entity.key));
     const entity = entitiesOf(this.route.subject).find((e) => needed.includes(e)) ?? needed[0];
     this.go({ scope: hidden && entity ? { kind: "entity", entity } : scope, subject });
   }
@@ -113,10 +113,10 @@ export class Explorer implements Navigation {
     const { size } = this.view;
     if (size.width === 0) return;
     const { scene, caption } = excerptFor(this.knowledge, this.route, size);
-    const key = JSON.stringify([size, scene.groups, scene.nodes.map(({ id }) => id)]);
+    const key = JSON.stringify([size, scene.nodes.map(({ id }) => id)]);
     if (key === this.drawn) return;
     this.drawn = key;
-    this.view.show(scene);
+    this.view.show(scene, true);
     this.controls.caption.textContent = caption;
   }
 
@@ -128,7 +128,7 @@ export class Explorer implements Navigation {
         return entityPanel(subject.entity, this, !centred && subject.entity.links.size > 0);
       }
       case "link":
-        return linkPanel(subject.link, this);
+        return linkPanel(subject.link, this.knowledge, this);
       case "theme":
         return themePanel(subject.theme, this);
       case "search":
@@ -187,5 +187,5 @@ function emphasisOf(subject: Subject, { entities, claims }: Hits): Emphasis {
     return { kind: subject.kind === "entity" ? "node" : "link", id: encode(subject) };
   }
   const found = entities.length > 0 ? entities : claims.flatMap((claim) => claim.entities);
-  return { kind: "nodes", ids: new Set(found.map(entityId)) };
+  return { kind: "nodes", ids: new Set(found.map(({ key }) => key)) };
 }

@@ -1,6 +1,8 @@
-/** The payload's rows as objects that point at each other. An `id` is a position in its list. */
+/** The payload's rows as objects that point at each other. */
 
+import * as graph from "../graph/knowledge";
 import type { Mark, Payload } from "./payload";
+import { hueOf } from "./wording";
 
 export interface Theme {
   id: number;
@@ -27,49 +29,28 @@ export interface Claim {
   entities: Entity[];
 }
 
-export interface Entity {
-  id: number;
-  name: string;
-  aliases: string[];
-  type: string;
+export interface Entity extends graph.Entity {
   theme: Theme | null;
-  /** The debugger fetches claims on demand, so there the lists are empty and only counts are known. */
   claims: Claim[];
-  claimCount: number;
-  /** By neighbour, the link with most claims first. */
-  links: Map<Entity, Link>;
   values: Value[];
 }
 
-interface Statement {
-  /** The relation in words, with its negation. */
+export interface Value {
   label: string;
-  negated: boolean;
-  claims: Claim[];
-  claimCount: number;
-}
-
-export interface Relation extends Statement {
-  source: Entity;
-  target: Entity;
-}
-
-export interface Value extends Statement {
   text: string;
+  claims: Claim[];
 }
 
-/** All relations between two entities, either way. Its ends are those of the best-attested one. */
-export interface Link {
-  source: Entity;
-  target: Entity;
-  relations: [Relation, ...Relation[]];
-  claimCount: number;
-}
+export type Link = graph.Link<Entity>;
+export type Relation = graph.Relation<Entity>;
 
 export interface Knowledge {
   themes: Theme[];
   entities: Entity[];
   claims: Claim[];
+  /** The strongest first. */
+  links: Link[];
+  claimsOf: Map<Relation, Claim[]>;
 }
 
 export function readKnowledge(payload: Payload): Knowledge {
@@ -84,7 +65,9 @@ export function readKnowledge(payload: Payload): Knowledge {
     const theme = themeId === null ? null : at(themes, themeId);
     const own = claimIds.map((claim) => at(claims, claim));
     const entity: Entity = {
-      id,
+      key: `entity-${id}`,
+      rank: id,
+      hue: hueOf(theme),
       name,
       aliases,
       type,
@@ -98,23 +81,19 @@ export function readKnowledge(payload: Payload): Knowledge {
     for (const claim of own) claim.entities.push(entity);
     return entity;
   });
-  const statement = (type: string, negated: boolean, claimIds: number[]): Statement => ({
-    label: labelOf(type, negated),
-    negated,
-    claimCount: claimIds.length,
-    claims: claimIds.map((claim) => at(claims, claim)),
-  });
-  for (const [entity, text, ...rest] of payload.values) {
-    at(entities, entity).values.push({ text, ...statement(...rest) });
+  const cited = (ids: number[]) => ids.map((claim) => at(claims, claim));
+  for (const [entity, text, type, negated, ids] of payload.values) {
+    const label = graph.labelOf(type, negated);
+    at(entities, entity).values.push({ text, label, claims: cited(ids) });
   }
-  connect(
-    payload.relations.map(([source, target, ...rest]) => ({
-      source: at(entities, source),
-      target: at(entities, target),
-      ...statement(...rest),
-    })),
+  const claimsOf = new Map(
+    payload.relations.map(([source, target, type, negated, ids, salience]) => {
+      const ends = { source: at(entities, source), target: at(entities, target) };
+      const label = graph.labelOf(type, negated);
+      return [{ ...ends, label, negated, claimCount: ids.length, salience }, cited(ids)];
+    }),
   );
-  return { themes, entities, claims };
+  return { themes, entities, claims, claimsOf, links: graph.connect([...claimsOf.keys()]) };
 }
 
 function readClaims(payload: Payload): Claim[] {
@@ -133,33 +112,6 @@ function readClaims(payload: Payload): Claim[] {
     tags,
     entities: [],
   }));
-}
-
-export function labelOf(type: string, negated: boolean): string {
-  return (negated ? "not " : "") + type.replaceAll("_", " ");
-}
-
-/** Fill the `links` of the relations' ends. */
-export function connect(relations: Relation[]): void {
-  const links = new Map<string, Link>();
-  for (const relation of relations.sort((a, b) => b.claimCount - a.claimCount)) {
-    const { source, target, claimCount } = relation;
-    if (source === target) continue;
-    const pair = `${Math.min(source.id, target.id)} ${Math.max(source.id, target.id)}`;
-    const link = links.get(pair);
-    if (link) {
-      link.relations.push(relation);
-      link.claimCount += claimCount;
-    } else links.set(pair, { source, target, relations: [relation], claimCount });
-  }
-  const obscurity = ({ source, target }: Link) => source.id + target.id;
-  const strongestFirst = [...links.values()].sort(
-    (a, b) => b.claimCount - a.claimCount || obscurity(a) - obscurity(b),
-  );
-  for (const link of strongestFirst) {
-    link.source.links.set(link.target, link);
-    link.target.links.set(link.source, link);
-  }
 }
 
 function at<T>(rows: readonly T[], position: number): T {

@@ -2,7 +2,7 @@
 
 import { button, type Child, documentWords, html, paged } from "./dom";
 import { factCard } from "./fact-card";
-import type { Claim, Entity, Link, Relation, Theme, Value } from "./knowledge";
+import type { Claim, Entity, Knowledge, Link, Relation, Theme, Value } from "./knowledge";
 import type { OfEntity, OfTheme, Subject } from "./route";
 import type { Hits } from "./search";
 import { badgeOf, count, figure, hueOf } from "./wording";
@@ -42,10 +42,11 @@ export function entityPanel(entity: Entity, go: Navigation, expandable: boolean)
   );
 }
 
-export function linkPanel(link: Link, go: Navigation): HTMLElement {
+export function linkPanel(link: Link, { claimsOf }: Knowledge, go: Navigation): HTMLElement {
   const ends = [link.source, link.target];
-  const relation = ({ source, target, label, claims }: Relation) =>
-    html(
+  const relation = (each: Relation) => {
+    const [{ source, target, label }, claims = []] = [each, claimsOf.get(each)];
+    return html(
       "section",
       {},
       html(
@@ -56,6 +57,7 @@ export function linkPanel(link: Link, go: Navigation): HTMLElement {
       ),
       facts(claims, go, ends),
     );
+  };
   return panel(
     head(
       `Connection · ${count(link.claimCount, "fact")}`,

@@ -21,7 +21,14 @@ export interface Payload {
     theme: number | null,
     claims: number[],
   ][];
-  relations: [source: number, target: number, type: string, negated: boolean, claims: number[]][];
+  relations: [
+    source: number,
+    target: number,
+    type: string,
+    negated: boolean,
+    claims: number[],
+    salience: number,
+  ][];
   values: [entity: number, text: string, type: string, negated: boolean, claims: number[]][];
 }
 

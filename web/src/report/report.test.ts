@@ -35,8 +35,8 @@ const harbour = readKnowledge({
     ["東京大学", [], "", null, []],
   ],
   relations: [
-    [1, 2, "tows", false, [0]],
-    [2, 1, "tows", true, [2]],
+    [1, 2, "tows", false, [0], 1],
+    [2, 1, "tows", true, [2], 0.5],
   ],
 });
 
@@ -47,7 +47,7 @@ const book = readKnowledge({
   quotes: [["", null, null]],
   claims: [[0, "", "", "", "", [], []]],
   entities: Array.from({ length: 1000 }, (_, n) => [`entity ${n}`, [], "", n % 40, [0]]),
-  relations: Array.from({ length: 999 }, (_, n) => [0, n + 1, "meets", false, [0]]),
+  relations: Array.from({ length: 999 }, (_, n) => [0, n + 1, "meets", false, [0], 1]),
 });
 
 function excerpt(knowledge: Knowledge, hash: string, width = 740) {
@@ -92,12 +92,12 @@ describe("search", () => {
 });
 
 describe("routes", () => {
-  it.each(["#", "#graph=theme-0&show=link-1-2", "#graph=entity-2&show=search-a-b+%26"])(
+  it.each(["#", "#graph=theme-0&show=entity-1%7Eentity-2", "#graph=entity-2&show=search-a-b+%26"])(
     "%s survives the address bar",
     (hash) => expect(toHash(fromHash(hash, harbour))).toBe(hash),
   );
 
-  it.each(["#graph=theme-9&show=link-0-1", "#graph=search-x&show=entity-length", "#%"])(
+  it.each(["#graph=theme-9&show=entity-0~entity-1", "#graph=search-x&show=entity-length", "#%"])(
     "%s leads to the overview",
     (hash) => expect(fromHash(hash, harbour)).toEqual({ scope: null, subject: null }),
   );
@@ -105,20 +105,18 @@ describe("routes", () => {
 
 describe("scenes", () => {
   it("draw one link for a pair, whichever way its relations run", () => {
-    expect(excerpt(harbour, "#").scene.links).toMatchObject([
-      { label: "tows +1", directed: false, dashed: false },
-    ]);
+    expect(excerpt(harbour, "#").scene.links).toMatchObject([{ label: "tows +1", dashed: false }]);
   });
 
-  it("show all of a small document, with a cell for entities in no theme", () => {
+  it("show all of a small document", () => {
     const { scene, caption } = excerpt(harbour, "#");
-    expect(scene.groups.map(({ label }) => label)).toEqual(["Shipping", "In no theme"]);
+    expect(scene.nodes.map(({ hue }) => hue)).toEqual([0, 0, null, null]);
     expect(caption).toBe("4 entities · 1 theme");
   });
 
   it("show as much of a book as the screen has room for, and say how much", () => {
-    expect(excerpt(book, "#").caption).toBe("60 of 1,000 entities · 9 of 40 themes");
-    expect(excerpt(book, "#", 370).caption).toBe("30 of 1,000 entities · 4 of 40 themes");
+    expect(excerpt(book, "#").caption).toBe("32 of 1,000 entities · 32 of 40 themes");
+    expect(excerpt(book, "#", 370).caption).toBe("16 of 1,000 entities · 16 of 40 themes");
   });
 
   it("show a chief entity even if its theme is the last", () => {
@@ -133,7 +131,7 @@ describe("scenes", () => {
   it("make room for a selected neighbour that is too minor to be drawn otherwise", () => {
     const labels = (hash: string) => excerpt(book, hash).scene.nodes.map(({ label }) => label);
     expect(labels("#graph=entity-0")).not.toContain("entity 999");
-    expect(labels("#graph=entity-0&show=link-0-999")).toContain("entity 999");
+    expect(labels("#graph=entity-0&show=entity-0~entity-999")).toContain("entity 999");
   });
 });
 

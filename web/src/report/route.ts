@@ -44,9 +44,9 @@ export function encode(subject: NonNullable<Subject>): string {
     case "theme":
       return `theme-${subject.theme.id}`;
     case "entity":
-      return `entity-${subject.entity.id}`;
+      return subject.entity.key;
     case "link":
-      return `link-${subject.link.source.id}-${subject.link.target.id}`;
+      return subject.link.key;
     case "search":
       return `search-${subject.query}`;
   }
@@ -55,12 +55,12 @@ export function encode(subject: NonNullable<Subject>): string {
 export function decode(text: string, { themes, entities }: Knowledge): Subject {
   const [kind, ...rest] = text.split("-");
   if (kind === "search") return { kind, query: rest.join("-") };
-  const [first = NaN, second = NaN] = rest.map((part) => Number.parseInt(part));
+  const [first = NaN, second = NaN] = (text.match(/\d+/g) ?? []).map(Number);
   const [theme, entity, other] = [themes[first], entities[first], entities[second]];
   const link = other && entity?.links.get(other);
   if (kind === "theme" && theme) return { kind, theme };
-  if (kind === "entity" && entity) return { kind, entity };
-  if (kind === "link" && link) return { kind, link };
+  if (kind === "entity" && link) return { kind: "link", link };
+  if (kind === "entity" && entity && isNaN(second)) return { kind, entity };
   return null;
 }
 

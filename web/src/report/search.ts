@@ -1,48 +1,19 @@
+import { findEntities, fold, termsOf } from "../graph/search";
 import type { Claim, Entity, Knowledge, Quote } from "./knowledge";
-
-/** Letters that Unicode does not take apart, but that people type plainly. */
-const PLAIN_LETTERS: Partial<Record<string, string>> = {
-  ß: "ss",
-  œ: "oe",
-  æ: "ae",
-  ø: "o",
-  ł: "l",
-  đ: "d",
-  ı: "i",
-  ς: "σ",
-};
-const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
-/** A search may start at any character of a script that is written without spaces. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/gu;
 
 export interface Hits {
   entities: Entity[];
   claims: Claim[];
 }
 
-/** Words without case, accents or punctuation, each with a space before it. */
-export function fold(text: string): string {
-  return ` ${text}`
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .replace(UNSPACED, " $& ")
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trimEnd();
-}
-
 /** Finds entities and facts that have, for every word of a query, a word that starts with it. */
 export class SearchIndex {
-  private readonly entities: { entity: Entity; names: string[] }[];
+  private readonly entities: Entity[];
   private readonly claims: { claim: Claim; statement: string; quote: string }[];
 
   constructor({ entities, claims }: Knowledge) {
     const quotes = new Map<Quote, string>();
-    this.entities = entities.map((entity) => ({
-      entity,
-      names: [entity.name, ...entity.aliases].map(fold),
-    }));
+    this.entities = entities;
     this.claims = claims.map((claim) => {
       const quote = quotes.get(claim.quote) ?? fold(claim.quote.text);
       quotes.set(claim.quote, quote);
@@ -53,19 +24,9 @@ export class SearchIndex {
   }
 
   find(query: string): Hits {
-    // What is typed without a space, such as "3.5" or "heart-failure", must be found together.
-    const terms = query.split(/\s+/).map(fold).filter(Boolean);
+    const terms = termsOf(query);
     if (terms.length === 0) return { entities: [], claims: [] };
-    return { entities: this.findEntities(terms), claims: this.findClaims(terms) };
-  }
-
-  /** Whole names first, then the most salient. */
-  private findEntities(terms: readonly string[]): Entity[] {
-    const whole = terms.join("");
-    return this.entities
-      .filter(({ names }) => names.some((name) => terms.every((term) => name.includes(term))))
-      .sort((a, b) => Number(b.names.includes(whole)) - Number(a.names.includes(whole)))
-      .map(({ entity }) => entity);
+    return { entities: findEntities(this.entities, query), claims: this.findClaims(terms) };
   }
 
   /** Facts that say the words, the shortest first, then one fact for each other quote that holds them. */

@@ -1,6 +1,6 @@
-import type { Relation, Theme } from "./knowledge";
+import type { Theme } from "./knowledge";
 
-/** The number of colours in report/templates/page.css. */
+/** The number of colours in report/templates/palette.css. */
 const HUES = 10;
 const PLURALS = { entity: "entities", fact: "facts", theme: "themes", neighbour: "neighbours" };
 
@@ -25,8 +25,4 @@ export function hueOf(theme: Theme | null): number | null {
 
 export function badgeOf(theme: Theme | null): string {
   return theme ? String(theme.id + 1).padStart(2, "0") : "··";
-}
-
-export function sentenceOf({ source, label, target }: Relation): string {
-  return `${source.name} · ${label} · ${target.name}`;
 }

@@ -1,4 +1,4 @@
-"""The library: its documents, its graph and its contradictions."""
+"""The library: its documents, its search and its contradictions."""
 
 from typing import Annotated
 
@@ -16,8 +16,7 @@ from ayextractor.library.labels import labels_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.revision import revision_of
-from ayextractor.server.views.facts import FactPage, ShownContradiction, shown
-from ayextractor.server.views.graphs import GraphOverview
+from ayextractor.server.views.facts import ShownContradiction, shown
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
@@ -99,20 +98,6 @@ def search_passages(here: Here, q: str, k: Limit = 20) -> SearchResponse:
     if not here.library.path.is_dir():
         return SearchResponse(query=q, hits=[])
     return search(q, here.library.path, k=k, settings=here.library.settings)
-
-
-@router.get("/graph")
-def get_graph(here: Here, document: str | None = None) -> GraphOverview:
-    """The weightiest 5,000 entities of the library or of one document, and their relations."""
-    return here.graph_views.of(document).graph
-
-
-@router.get("/graph/facts")
-def list_facts(
-    here: Here, entity: Ends, document: str | None = None, offset: Offset = 0, limit: Limit = 30
-) -> FactPage:
-    """What is said of one entity, or of how two are related."""
-    return here.graph_views.of(document).facts(entity, offset, limit)
 
 
 @router.get("/contradictions")

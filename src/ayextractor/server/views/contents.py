@@ -35,7 +35,7 @@ from ayextractor.server.views.exhibits import (
     Window,
 )
 from ayextractor.server.views.facts import Place
-from ayextractor.server.views.graphs import GraphView, graph_view_of
+from ayextractor.server.views.graphs import RunGraph
 from ayextractor.server.views.prose import prose_of
 from ayextractor.server.views.reading import OpenDocument, open_document, read_by
 from ayextractor.server.views.sheets import sheet_of
@@ -79,7 +79,7 @@ class RunContents:
                 return analysis.claims(document, in_reading_order(value), window)
         return sheet_of(analysis.as_data(value), window, self._analysed())
 
-    def graph_view(self, name: str) -> GraphView:
+    def graph_view(self, name: str) -> RunGraph:
         value = self._value(name)
         if isinstance(value, GraphDelta) and isinstance(
             merged := self._beside(name, "merge"), Merged
@@ -87,7 +87,7 @@ class RunContents:
             return research.graph_view(value, merged)
         if isinstance(value, Graph) and (document := self._analysed()):
             nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
-            return graph_view_of(nodes, edges, map(document.cite, document.claims))
+            return RunGraph(nodes, edges, map(document.cite, document.claims))
         raise NotInLibrary(f"the output of {name} is no graph")
 
     def document(self, document_id: str) -> OpenDocument:

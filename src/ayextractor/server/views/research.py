@@ -20,7 +20,7 @@ from ayextractor.server.views.exhibits import (
     Window,
 )
 from ayextractor.server.views.facts import Place, cited, quoted
-from ayextractor.server.views.graphs import GraphTheme, GraphView, graph_view_of
+from ayextractor.server.views.graphs import RunGraph
 
 
 def _shown(passage: SearchHit) -> ShownPassage:
@@ -67,7 +67,7 @@ def claims(extracted: Extracted, ingested: Ingested, window: Window) -> ClaimsEx
     return ClaimsExhibit(claim_count=extracted.volume, passages=shown, paging=paging)
 
 
-def graph_view(graph: GraphDelta, merged: Merged) -> GraphView:
+def graph_view(graph: GraphDelta, merged: Merged) -> RunGraph:
     """An entity's theme is the loop that found it, and its facts are those of its edges."""
     known = merged.knowledge
     claim_ids: dict[str, list[str]] = defaultdict(list)
@@ -79,8 +79,8 @@ def graph_view(graph: GraphDelta, merged: Merged) -> GraphView:
         for node in graph.nodes
     ]
     loops = sorted({node.get("iteration", 1) for node in graph.nodes})
-    themes = [GraphTheme(id=str(loop), name=f"Found in loop {loop}") for loop in loops]
-    return graph_view_of(nodes, graph.edges, _cited(known.claims, known.passages), themes)
+    themes = {str(loop): f"Found in loop {loop}" for loop in loops}
+    return RunGraph(nodes, graph.edges, _cited(known.claims, known.passages), themes)
 
 
 def merges(merged: Merged, window: Window) -> MergesExhibit:

@@ -1,67 +1,57 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { GraphView, ZOOM_STEP } from "../../graph/view";
-import type { Knowledge } from "../../report/knowledge";
-import { decode, encode, type Route, type Subject } from "../../report/route";
-import { excerptFor } from "../../report/scenes";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import type { Size } from "../../graph/geometry";
+import type { Emphasis, Scene } from "../../graph/scene";
+import { type GraphEvents, GraphView, ZOOM_STEP } from "../../graph/view";
 import { Key } from "../parts/Key";
 
-interface Props {
-  knowledge: Knowledge;
-  route: Route;
-  onSelect: (subject: Subject) => void;
-  onExpand: (subject: Subject) => void;
+interface Props extends GraphEvents {
+  scene: Scene;
+  emphasis: Emphasis;
+  /** Given the size once, when there is one. */
+  onReady: (size: Size) => void;
+  /** What stands in the strip under the drawing. */
+  children: ReactNode;
 }
 
 /** The graph view of report.html, which React only tells what to show. */
-export function Canvas({ knowledge, route, onSelect, onExpand }: Props) {
+export function Canvas({ scene, emphasis, onReady, children, ...events }: Props) {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<GraphView>(null);
-  /** Identifies the scene on screen, so that a selection leaves it and its zoom alone. */
-  const drawn = useRef("");
-  const [caption, setCaption] = useState("");
-
-  const select = useEffectEvent((id?: string) => onSelect(id ? decode(id, knowledge) : null));
-  const expand = useEffectEvent((id: string) => onExpand(decode(id, knowledge)));
-  const draw = useEffectEvent(() => {
-    const size = view.current?.size;
-    if (!view.current || !size?.width || !size.height) return;
-    const { scene, caption } = excerptFor(knowledge, route, size);
-    const key = JSON.stringify([size, scene]);
-    if (key !== drawn.current) view.current.show(scene);
-    drawn.current = key;
-    setCaption(caption);
-    const { subject } = route;
-    const kind = subject?.kind === "entity" ? "node" : "link";
-    view.current.emphasise(subject && { kind, id: encode(subject) });
-  });
+  const select = useEffectEvent(events.select);
+  const expand = useEffectEvent(events.expand);
+  const ready = useEffectEvent(onReady);
 
   useEffect(() => {
     const element = container.current;
     if (!element) return;
-    view.current = new GraphView(element, {
-      select: (target) => select(target?.id),
+    const drawn = new GraphView(element, {
+      select: (at) => select(at),
       expand: (id) => expand(id),
     });
-    const observer = new ResizeObserver(() => draw());
-    // Labels are measured, so the first drawing waits for their font.
+    let isReady = false;
+    const observer = new ResizeObserver(() => {
+      if (!isReady && (isReady = drawn.size.width > 0)) ready(drawn.size);
+      drawn.redraw();
+    });
+    // Names are measured, so the first drawing waits for their font.
     void document.fonts.ready.then(() => observer.observe(element));
+    view.current = drawn;
     return () => {
       observer.disconnect();
       element.replaceChildren();
-      drawn.current = "";
     };
   }, []);
-  useEffect(() => {
-    if (drawn.current) draw();
-  }, [knowledge, route]);
+  useEffect(() => view.current?.show(scene), [scene]);
+  useEffect(() => view.current?.emphasise(emphasis), [emphasis]);
 
   return (
     <>
       <div className="canvas" ref={container} />
       <div className="strip">
-        <span className="label clipped">{caption}</span>
+        {children}
         <Key icon="minus" label="Zoom out" onClick={() => view.current?.zoomBy(1 / ZOOM_STEP)} />
         <Key icon="plus" label="Zoom in" onClick={() => view.current?.zoomBy(ZOOM_STEP)} />
+        <Key onClick={() => view.current?.fit()}>Fit</Key>
       </div>
     </>
   );

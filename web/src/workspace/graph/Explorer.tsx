@@ -1,132 +1,207 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
-import type { Entity, Theme } from "../../report/knowledge";
-import { type Route, type Subject, toHash } from "../../report/route";
-import { SearchIndex } from "../../report/search";
-import { setParameters, useParameter } from "../address";
-import type { Api } from "../api/client";
+import { type Entity, pathBetween } from "../../graph/knowledge";
+import { type Emphasis, roomIn, sceneOf, type Target } from "../../graph/scene";
+import { findEntities } from "../../graph/search";
+import { share } from "../../report/wording";
+import { setParameters } from "../address";
 import { Key } from "../parts/Key";
+import { Empty, Waiting } from "../parts/Notice";
 import { Canvas } from "./Canvas";
-import { type Keyed, keyed } from "./knowledge";
-import { EntityList, EntityPanel, type FactSource, LinkPanel, ThemeList } from "./panels";
-
-export const NO_GRAPH_CHOICE = { theme: null, centre: null, entity: null, other: null };
+import {
+  expand,
+  hiddenAround,
+  NO_GRAPH_CHOICE,
+  scopeOf,
+  select,
+  shownOf,
+  useChoice,
+} from "./choice";
+import { Legend, Slider } from "./controls";
+import { Merge } from "./corrections";
+import { type Graph, type GraphSource, type Part, type Theme, useKnowledge } from "./knowledge";
+import { EntityList, EntityPanel, LinkPanel, PathPanel, type Purpose, ThemeList } from "./panels";
+import "./graph.css";
 
 interface Props {
-  graph: Api<"GraphOverview">;
-  facts: FactSource;
+  graph: Graph;
+  themes?: Theme[];
+  /** What stands for the themes while they are not known. */
+  findThemes?: ReactNode;
+  source: GraphSource;
+  /** What stands above the drawing, and over it if it is empty. */
   tools?: ReactNode;
+  notice?: ReactNode;
 }
 
-export function Explorer({ graph, facts, tools }: Props) {
-  const knowledge = useMemo(() => keyed(graph), [graph]);
-  const index = useMemo(() => new SearchIndex(knowledge), [knowledge]);
-  const route = useRoute(knowledge);
+const PROMPTS = { path: "Find the path to…", merge: "Merge with…" };
+
+export function Explorer({ graph, themes = [], findThemes, source, tools, notice }: Props) {
+  const choice = useChoice();
+  const { centre, open, hide } = choice;
+  const theme = themes.find(({ id }) => id === choice.theme);
+  const [room, setRoom] = useState(0);
   const [typed, setTyped] = useState("");
   const wanted = useDeferredValue(typed.trim());
-  const { keyOf } = knowledge;
-  const { scope, subject } = route;
+  /** What the search box is choosing a second entity for. */
+  const [picking, setPicking] = useState<{ purpose: Purpose; of: string; with?: Entity }>();
 
-  const open = (item: Entity | Theme) => {
-    const key = keyOf(item);
+  const around = new Set([centre, choice.entity, ...open.split(",")]);
+  const parts: Part[] = [...around].flatMap((key) => (key ? [{ around: key }] : []));
+  if (choice.entity && choice.to) parts.push({ path: [choice.entity, choice.to] });
+  if (wanted) parts.push({ find: wanted });
+  const { knowledge, isPending } = useKnowledge(graph, source, parts, hide);
+  const { byKey } = knowledge;
+  const [entity, other, to] = [choice.entity, choice.other, choice.to].map((key) => byKey.get(key));
+  const link = other && entity?.links.get(other);
+  const path = useMemo(() => entity && to && pathBetween(entity, to), [entity, to]);
+  const purpose = picking?.of === entity?.key ? picking?.purpose : undefined;
+
+  const scope = useMemo(() => scopeOf(knowledge, theme, centre), [knowledge, theme, centre]);
+  const isWhole = scope === knowledge.order;
+  const total = isWhole && !graph.complete && !hide ? graph.entity_count : scope.length;
+  const count = useDeferredValue(room && (choice.show ?? room));
+  const shown = useMemo(
+    () => shownOf(knowledge, scope.slice(0, count), open),
+    [knowledge, scope, count, open],
+  );
+  const extras = [entity, other, to, ...(path ?? [])].filter((each) => each && !shown.has(each));
+  const extraKeys = extras.map((each) => each?.key).join();
+  const scene = useMemo(() => {
+    const all = [...shown, ...extraKeys.split(",").flatMap((key) => byKey.get(key) ?? [])];
+    return sceneOf(count ? all.sort((a, b) => a.rank - b.rank) : [], byKey.get(centre));
+  }, [shown, extraKeys, byKey, centre, count]);
+  const emphasis = useMemo((): Emphasis => {
+    if (entity && to)
+      return { kind: "nodes", ids: new Set((path ?? [entity, to]).map(({ key }) => key)) };
+    if (link) return { kind: "link", id: link.key };
+    return entity ? { kind: "node", id: entity.key } : null;
+  }, [entity, link, to, path]);
+
+  const choose = (chosen: Entity) => {
     setTyped("");
-    const choice = "members" in item ? { theme: key } : { centre: key, entity: key };
-    setParameters({ ...NO_GRAPH_CHOICE, ...choice });
+    if (purpose === "merge" && picking) setPicking({ ...picking, with: chosen });
+    else if (purpose) {
+      setPicking(undefined);
+      setParameters({ to: chosen.key, other: null });
+    } else if (shown.has(chosen)) select(chosen);
+    else expand(chosen);
   };
-  const select = (chosen: Subject) => {
-    setTyped("");
-    if (chosen?.kind === "theme") open(chosen.theme);
-    else if (chosen?.kind === "entity")
-      setParameters({ entity: keyOf(chosen.entity), other: null });
-    else if (chosen?.kind === "link") {
-      setParameters({ entity: keyOf(chosen.link.source), other: keyOf(chosen.link.target) });
-    } else setParameters({ entity: null, other: null });
+  const onSelect = (target: Target | null) => {
+    const [first, second] = (target?.id.split("~") ?? []).map((key) => byKey.get(key));
+    if (purpose && first && !second && first !== entity) choose(first);
+    else {
+      setTyped("");
+      setPicking(undefined);
+      select(first ?? null, second);
+    }
   };
-  const connect = (entity: Entity, other: Entity) =>
-    setParameters({
-      theme: null,
-      centre: keyOf(entity),
-      entity: keyOf(entity),
-      other: keyOf(other),
-    });
+  const found = (wanted ? findEntities(knowledge.entities, wanted) : knowledge.entities).filter(
+    (each) => !purpose || each !== entity,
+  );
 
   const panel = () => {
-    const shared = { knowledge, facts, open };
-    if (wanted) {
-      return <EntityList title="Found" entities={index.find(wanted).entities} open={open} />;
+    if (wanted && found.length === 0) {
+      return isPending ? <Waiting>Searching</Waiting> : <Empty title="No entity has that name" />;
     }
-    if (subject?.kind === "link") return <LinkPanel {...shared} link={subject.link} />;
-    const about = subject ?? scope;
-    if (about?.kind === "entity") {
-      return <EntityPanel {...shared} entity={about.entity} connect={connect} />;
+    if (wanted || purpose) {
+      return (
+        <EntityList
+          title={wanted ? "Found" : "Type a name, or click a node"}
+          entities={found}
+          onChoose={choose}
+        />
+      );
     }
-    if (about?.kind === "theme") {
-      return <EntityList title={about.theme.name} entities={about.theme.members} open={open} />;
+    if (entity && to)
+      return <PathPanel {...{ source, isPending }} from={entity} to={to} path={path ?? null} />;
+    if (link) return <LinkPanel source={source} link={link} />;
+    if (entity) {
+      const pick = (next: Purpose) => setPicking({ purpose: next, of: entity.key });
+      return (
+        <EntityPanel {...{ entity, source, pick }} hidden={hiddenAround(entity, shown).length} />
+      );
     }
+    const listed = isWhole ? knowledge.entities : scope.flatMap((key) => byKey.get(key) ?? []);
     return (
       <>
-        <ThemeList themes={knowledge.themes} open={open} />
-        <EntityList title="Entities" entities={knowledge.entities} open={open} />
+        {listed.length > 0 && (
+          <p className="hint muted">
+            Click a name or a line to read its words. Double-click a name to add its neighbours.
+          </p>
+        )}
+        <EntityList
+          title={isWhole && !graph.complete ? "Leading entities" : "Entities"}
+          entities={listed}
+          first={12}
+          onChoose={choose}
+        />
+        <ThemeList themes={themes} chosen={choice.theme} />
+        {findThemes}
       </>
     );
   };
+  const middle = byKey.get(centre);
+  const place = middle ? `Around ${middle.name}` : theme?.name;
 
   return (
     <div className="explorer">
       <div className="drawing">
-        <div className="strip top">
-          {tools}
-          <Key disabled={!scope && !subject} onClick={() => setParameters(NO_GRAPH_CHOICE)}>
+        {tools && <div className="graph-tools">{tools}</div>}
+        <div className="graph-tools">
+          <Legend graph={graph} hide={hide} />
+          {place && <span className="label clipped">{place}</span>}
+          <Key
+            disabled={!(entity ?? place ?? choice.show ?? open)}
+            onClick={() => setParameters(NO_GRAPH_CHOICE)}
+          >
             Overview
           </Key>
-          <span className="label clipped">
-            {scope && (scope.kind === "theme" ? scope.theme.name : `Around ${scope.entity.name}`)}
-          </span>
         </div>
         <Canvas
-          knowledge={knowledge}
-          route={route}
-          onSelect={select}
-          onExpand={(chosen) => chosen?.kind === "entity" && open(chosen.entity)}
-        />
+          {...{ scene, emphasis }}
+          select={onSelect}
+          expand={(key) => [byKey.get(key)].forEach((each) => each && expand(each))}
+          onReady={(size) => setRoom(roomIn(size))}
+        >
+          <Slider value={choice.show ?? room} total={total} />
+          <span className="label clipped" role="status">
+            {share(scene.nodes.length, Math.max(total, scene.nodes.length), "entity")}
+          </span>
+        </Canvas>
+        {knowledge.entities.length === 0 && (
+          <div className="graph-notice">
+            {graph.entities.length > 0 ? <Empty title="Every type is switched off" /> : notice}
+          </div>
+        )}
       </div>
-      <div className="pane">
+      <section className="pane" aria-label="Beside the graph">
         <form
           className="strip top"
           onSubmit={(event) => {
             event.preventDefault();
-            const [best] = index.find(typed).entities;
-            if (best) open(best);
+            const [best] = findEntities(found, typed);
+            if (best) choose(best);
           }}
         >
           <input
+            key={purpose}
             type="search"
-            aria-label="Find an entity"
-            placeholder="Find an entity"
+            aria-label={purpose ? PROMPTS[purpose] : "Find an entity"}
+            placeholder={purpose ? PROMPTS[purpose] : "Find an entity"}
             aria-keyshortcuts="/"
+            autoFocus={purpose !== undefined}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
           />
+          {purpose && <Key onClick={() => setPicking(undefined)}>Cancel</Key>}
         </form>
-        <div className="body" key={toHash(route)} tabIndex={0}>
+        <div className="body" key={[choice.entity, choice.other, choice.to].join()} tabIndex={0}>
           {panel()}
         </div>
-      </div>
+      </section>
+      {entity && picking?.with && (
+        <Merge one={entity} other={picking.with} onClose={() => setPicking(undefined)} />
+      )}
     </div>
   );
-}
-
-/** Parameters that name nothing in this graph are left out. */
-function useRoute(knowledge: Keyed): Route {
-  const theme = knowledge.theme(useParameter("theme"));
-  const centre = knowledge.entity(useParameter("centre"));
-  const entity = knowledge.entity(useParameter("entity"));
-  const other = knowledge.entity(useParameter("other"));
-  return useMemo(() => {
-    const link = other && entity?.links.get(other);
-    const route: Route = { scope: null, subject: null };
-    if (theme) route.scope = { kind: "theme", theme };
-    if (centre) route.scope = { kind: "entity", entity: centre };
-    if (entity) route.subject = link ? { kind: "link", link } : { kind: "entity", entity };
-    return route;
-  }, [theme, centre, entity, other]);
 }

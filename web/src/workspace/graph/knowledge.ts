@@ -1,44 +1,103 @@
-/** The server's graph as the objects from which report.html chooses what to draw. */
+/** The server's graph as objects, with the parts that are fetched as the reader goes further. */
 
-import { connect, type Entity, type Knowledge, labelOf, type Theme } from "../../report/knowledge";
+import { useQueries } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { byImportance, connect, type Entity, labelOf } from "../../graph/knowledge";
 import type { Api } from "../api/client";
 
-/** An object's `id` is its position, which changes with the library. Its key does not. */
-export interface Keyed extends Knowledge {
-  entity: (key: string | null) => Entity | undefined;
-  theme: (key: string | null) => Theme | undefined;
-  keyOf: (item: Entity | Theme) => string;
+export type Graph = Api<"GraphOverview">;
+export type Theme = Api<"GraphTheme">;
+/** An entity with its neighbours, the way between two, or those with some words in their names. */
+export type Part = { around: string } | { path: string[] } | { find: string };
+
+export interface GraphSource {
+  key: readonly unknown[];
+  facts: (entity: string[], offset: number) => Promise<Api<"FactPage">>;
+  /** What only the library's graph has. A run's graph comes whole, and never changes. */
+  library?: {
+    part: (part: Part) => Promise<Graph>;
+    timeline: (entity: string) => Promise<Api<"Dated">[]>;
+  };
 }
 
-export function keyed(graph: Api<"GraphOverview">): Keyed {
-  const themes = new Map(
-    graph.themes.map(({ id: key, name }, id): [string | null, Theme] => [
+export interface Knowledge {
+  entities: Entity[];
+  byKey: Map<string | null, Entity>;
+  /** The keys in the order in which the slider adds them. */
+  order: string[];
+}
+
+/** Each type's colour and name. */
+export const TYPES: Record<string, [hue: number | null, name: string]> = {
+  person: [0, "People"],
+  organization: [1, "Organizations"],
+  location: [2, "Places"],
+  event: [3, "Events"],
+  document: [4, "Documents"],
+  technology: [5, "Technologies"],
+  concept: [null, "Concepts"],
+};
+
+export function typeOf({ type }: { type: string }): string {
+  return type in TYPES ? type : "concept";
+}
+
+function read(graphs: readonly Graph[], hidden: readonly string[]): Knowledge {
+  const byKey = new Map<string | null, Entity>();
+  for (const row of graphs.flatMap(({ entities }) => entities)) {
+    const { id: key, name, aliases, type, fact_count: claimCount } = row;
+    if (byKey.has(key) || hidden.includes(typeOf(row))) continue;
+    const [hue = null] = TYPES[typeOf(row)] ?? [];
+    byKey.set(key, {
       key,
-      { id, name, description: "", members: [] },
-    ]),
-  );
-  const entities = new Map(
-    graph.entities.map((row, id): [string | null, Entity] => {
-      const theme = themes.get(row.theme) ?? null;
-      const unfetched = { claims: [], values: [], links: new Map() };
-      const entity = { ...row, ...unfetched, id, theme, claimCount: row.fact_count };
-      theme?.members.push(entity);
-      return [row.id, entity];
+      rank: byKey.size,
+      name,
+      aliases,
+      type,
+      hue,
+      claimCount,
+      links: new Map(),
+    });
+  }
+  const rows = graphs.flatMap(({ relations }) => relations);
+  const distinct = new Map(rows.map((r) => [[r.source, r.type, r.target, r.negated].join(), r]));
+  const links = connect(
+    [...distinct.values()].flatMap(({ type, negated, salience, fact_count, ...ends }) => {
+      const [source, target] = [byKey.get(ends.source), byKey.get(ends.target)];
+      const said = { label: labelOf(type, negated), negated, salience, claimCount: fact_count };
+      return source && target ? [{ source, target, ...said }] : [];
     }),
   );
-  connect(
-    graph.relations.flatMap(({ type, negated, fact_count: claimCount, ...ends }) => {
-      const [source, target] = [entities.get(ends.source), entities.get(ends.target)];
-      if (!source || !target) return [];
-      return [{ source, target, label: labelOf(type, negated), negated, claimCount, claims: [] }];
-    }),
+  const entities = [...byKey.values()];
+  return { entities, byKey, order: byImportance(entities, links).map(({ key }) => key) };
+}
+
+/** `hide` lists the types that are left out. */
+export function useKnowledge(graph: Graph, source: GraphSource, parts: Part[], hide: string) {
+  const fetch = graph.complete ? undefined : source.library?.part;
+  const { fetched, isPending } = useQueries({
+    queries: (fetch ? parts : []).map((part) => ({
+      queryKey: [...source.key, part, "path" in part && hide],
+      queryFn: () => fetch?.(part) ?? graph,
+      staleTime: Infinity,
+    })),
+    combine,
+  });
+  const first = useMemo(() => read([graph], hide.split(",")), [graph, hide]);
+  // What is fetched later must not reorder the scene.
+  const knowledge = useMemo(
+    () =>
+      fetched.length
+        ? { ...read([graph, ...fetched], hide.split(",")), order: first.order }
+        : first,
+    [graph, fetched, hide, first],
   );
+  return { knowledge, isPending };
+}
+
+function combine(results: { data?: Graph; isPending: boolean }[]) {
   return {
-    themes: [...themes.values()],
-    entities: [...entities.values()],
-    claims: [],
-    entity: (key) => entities.get(key),
-    theme: (key) => themes.get(key),
-    keyOf: (item) => ("members" in item ? graph.themes : graph.entities)[item.id]?.id ?? "",
+    fetched: results.flatMap(({ data }) => data ?? []),
+    isPending: results.some(({ isPending }) => isPending),
   };
 }

@@ -1,40 +1,35 @@
-/** What stands beside the graph: its themes, its entities, and the facts of what is chosen. */
+/** What stands beside the graph: its entities and themes, and the facts of what is chosen. */
 
-import { useInfiniteQuery } from "@tanstack/react-query";
-import type { Entity, Link, Theme } from "../../report/knowledge";
-import { badgeOf, hueOf } from "../../report/wording";
-import type { Api } from "../api/client";
-import { figure } from "../format";
+import { useState } from "react";
+import type { Entity, Link } from "../../graph/knowledge";
+import { setParameters } from "../address";
+import { counted, figure } from "../format";
 import { Key } from "../parts/Key";
-import { Group, More, Some } from "../parts/layout";
-import { Empty, Loaded } from "../parts/Notice";
-import { FactCard } from "../parts/quotes";
-import type { Keyed } from "./knowledge";
+import { Group, Some } from "../parts/layout";
+import { Empty, Waiting } from "../parts/Notice";
+import { expand, EXPANSION, focusOn, NO_GRAPH_CHOICE, select } from "./choice";
+import { Split } from "./corrections";
+import { Facts, Timeline } from "./facts";
+import type { GraphSource, Theme } from "./knowledge";
 
-export interface FactSource {
-  key: readonly unknown[];
-  fetch: (entity: string[], offset: number) => Promise<Api<"FactPage">>;
-}
+export type Purpose = "path" | "merge";
 
-interface Shared {
-  knowledge: Keyed;
-  facts: FactSource;
-  open: (item: Entity | Theme) => void;
-}
-
-export function ThemeList({ themes, open }: { themes: Theme[]; open: Shared["open"] }) {
+export function ThemeList({ themes, chosen }: { themes: Theme[]; chosen: string | null }) {
   const peopled = themes.filter(({ members }) => members.length > 0);
   return (
     <Group title="Themes" count={peopled.length}>
       <Some of={peopled} first={8}>
         {(shown) =>
-          shown.map((theme) => (
-            <button key={theme.id} type="button" className="entry" onClick={() => open(theme)}>
-              <span className="badge" data-hue={hueOf(theme)}>
-                {badgeOf(theme)}
-              </span>
-              <span className="clipped">{theme.name}</span>
-              <span className="label">{figure(theme.members.length)}</span>
+          shown.map(({ id, name, members }) => (
+            <button
+              key={id}
+              type="button"
+              className="entry"
+              aria-current={id === chosen}
+              onClick={() => setParameters({ ...NO_GRAPH_CHOICE, theme: id })}
+            >
+              <span className="clipped">{name}</span>
+              <span className="label">{figure(members.length)}</span>
             </button>
           ))
         }
@@ -43,18 +38,28 @@ export function ThemeList({ themes, open }: { themes: Theme[]; open: Shared["ope
   );
 }
 
-export function EntityList(props: { title: string; entities: Entity[]; open: Shared["open"] }) {
-  const { title, entities, open } = props;
-  if (entities.length === 0) return <Empty title="No entity has that name" />;
+interface ListProps {
+  title: string;
+  entities: Entity[];
+  first?: number;
+  onChoose: (entity: Entity) => void;
+}
+
+export function EntityList({ title, entities, first = 30, onChoose }: ListProps) {
   return (
     <Group title={title} count={entities.length}>
-      <Some of={entities} first={30}>
+      <Some of={entities} first={first}>
         {(shown) =>
           shown.map((entity) => (
-            <button key={entity.id} type="button" className="entry" onClick={() => open(entity)}>
-              <span className="dot" data-hue={hueOf(entity.theme)} />
+            <button
+              key={entity.key}
+              type="button"
+              className="entry"
+              onClick={() => onChoose(entity)}
+            >
+              <span className="dot" data-hue={entity.hue} />
               <span className="clipped">{entity.name}</span>
-              <span className="label">{figure(entity.claimCount)}</span>
+              <span className="label">{counted(entity.claimCount, "fact")}</span>
             </button>
           ))
         }
@@ -63,12 +68,17 @@ export function EntityList(props: { title: string; entities: Entity[]; open: Sha
   );
 }
 
-interface EntityProps extends Shared {
+interface EntityProps {
   entity: Entity;
-  connect: (entity: Entity, other: Entity) => void;
+  source: GraphSource;
+  /** How many of its neighbours are not in the scene. */
+  hidden: number;
+  pick: (purpose: Purpose) => void;
 }
 
-export function EntityPanel({ entity, knowledge, facts, open, connect }: EntityProps) {
+export function EntityPanel({ entity, source, hidden, pick }: EntityProps) {
+  const [isSplitting, setSplitting] = useState(false);
+  const [alongTime, setAlongTime] = useState(false);
   return (
     <>
       <div className="heading">
@@ -77,77 +87,141 @@ export function EntityPanel({ entity, knowledge, facts, open, connect }: EntityP
           <h2 dir="auto">{entity.name}</h2>
           <p className="muted">{entity.aliases.slice(0, 8).join(" · ")}</p>
         </div>
-        {entity.links.size > 0 && <Key onClick={() => open(entity)}>Expand</Key>}
+      </div>
+      <div className="keys">
+        <Key
+          primary
+          disabled={hidden === 0}
+          title="Add its neighbours to the scene"
+          onClick={() => expand(entity)}
+        >
+          Expand{hidden > 0 && ` +${Math.min(hidden, EXPANSION)}`}
+        </Key>
+        <Key title="Draw only it and its neighbours" onClick={() => focusOn(entity)}>
+          Focus
+        </Key>
+        <Key onClick={() => pick("path")}>Path to…</Key>
+        {source.library && (
+          <>
+            <Key onClick={() => pick("merge")}>Merge…</Key>
+            <Key onClick={() => setSplitting(true)}>Split…</Key>
+          </>
+        )}
       </div>
       <Group title="Connections" count={entity.links.size}>
-        <Some of={[...entity.links]} first={10}>
-          {(shown) => (
-            <div className="chips">
-              {shown.map(([other, link]) => (
-                <button
-                  key={other.id}
-                  type="button"
-                  className="chip"
-                  onClick={() => connect(entity, other)}
-                >
-                  <span className="dot" data-hue={hueOf(other.theme)} />
-                  {other.name} <span className="label">{link.claimCount}</span>
-                </button>
-              ))}
-            </div>
-          )}
+        <Some of={[...entity.links]} first={5}>
+          {(shown) =>
+            shown.map(([other, link]) => (
+              <button
+                key={other.key}
+                type="button"
+                className="entry"
+                onClick={() => select(entity, other)}
+              >
+                <span className="dot" data-hue={other.hue} />
+                <span className="clipped">
+                  <Words link={link} from={entity} />
+                </span>
+                <span className="label">{figure(link.claimCount)}</span>
+              </button>
+            ))
+          }
         </Some>
       </Group>
-      <Facts source={facts} of={[knowledge.keyOf(entity)]} />
+      <div className="part">
+        <div className="graph-tabs" role="group" aria-label="Its facts">
+          <button type="button" aria-pressed={!alongTime} onClick={() => setAlongTime(false)}>
+            Facts
+          </button>
+          {source.library && (
+            <button type="button" aria-pressed={alongTime} onClick={() => setAlongTime(true)}>
+              Timeline
+            </button>
+          )}
+        </div>
+        {alongTime ? (
+          <Timeline source={source} of={entity.key} />
+        ) : (
+          <Facts source={source} of={[entity.key]} />
+        )}
+      </div>
+      {isSplitting && <Split entity={entity} onClose={() => setSplitting(false)} />}
     </>
   );
 }
 
-export function LinkPanel({ link, knowledge, facts, open }: Shared & { link: Link }) {
-  const ends = [link.source, link.target];
+/** A link as it reads from one end: "built Kittiwake", or "Norvane Marine built". */
+function Words({ link: { source, target, relations }, from }: { link: Link; from: Entity }) {
+  const label = <span className="muted">{relations[0].label}</span>;
+  return source === from ? (
+    <>
+      {label} {target.name}
+    </>
+  ) : (
+    <>
+      {source.name} {label}
+    </>
+  );
+}
+
+function Name({ of }: { of: Entity }) {
+  return (
+    <button type="button" className="entity-name" dir="auto" onClick={() => select(of)}>
+      <span className="dot" data-hue={of.hue} /> {of.name}
+    </button>
+  );
+}
+
+export function LinkPanel({ link, source }: { link: Link; source: GraphSource }) {
+  const labels = [...new Set(link.relations.map(({ label }) => label))];
   return (
     <>
       <div className="heading">
-        <div>
-          <p className="label">
-            {[...new Set(link.relations.map(({ label }) => label))].join(" · ")}
-          </p>
-          {ends.map((end) => (
-            <h2 key={end.id} dir="auto">
-              <button type="button" onClick={() => open(end)}>
-                {end.name}
-              </button>
-            </h2>
-          ))}
-        </div>
+        <h2>
+          <Name of={link.source} />
+          <span className="label relations">{labels.slice(0, 6).join(" · ")}</span>
+          <Name of={link.target} />
+        </h2>
       </div>
-      <Facts source={facts} of={ends.map(knowledge.keyOf)} />
+      <Group title="The words that state it">
+        <Facts source={source} of={[link.source.key, link.target.key]} />
+      </Group>
     </>
   );
 }
 
-function Facts({ source, of }: { source: FactSource; of: string[] }) {
-  const query = useInfiniteQuery({
-    queryKey: [...source.key, "facts", of],
-    queryFn: ({ pageParam }) => source.fetch(of, pageParam),
-    initialPageParam: 0,
-    getNextPageParam: (last, _, offset) => offset + last.facts.length,
-  });
+interface PathProps {
+  from: Entity;
+  to: Entity;
+  path: Entity[] | null;
+  isPending: boolean;
+  source: GraphSource;
+}
+
+export function PathPanel({ from, to, path, isPending, source }: PathProps) {
+  if (isPending) return <Waiting>Looking for a path</Waiting>;
+  if (!path) {
+    return (
+      <Empty title="No path was found">
+        No chain of stated relations joins {from.name} and {to.name}, within the filters.
+      </Empty>
+    );
+  }
   return (
-    <Loaded query={query}>
-      {({ pages }) => {
-        const [facts, total] = [pages.flatMap((page) => page.facts), pages[0]?.total ?? 0];
-        return (
-          <Group title="Facts" count={total}>
-            {facts.map((fact, position) => (
-              <FactCard key={position} fact={fact} />
-            ))}
-            {facts.length < total && (
-              <More left={total - facts.length} onClick={() => void query.fetchNextPage()} />
-            )}
-          </Group>
-        );
-      }}
-    </Loaded>
+    <Group title={`The shortest path, in ${counted(path.length - 1, "step")}`}>
+      <ol className="timeline path">
+        {path.map((entity, position) => {
+          const next = path[position + 1];
+          return (
+            <li key={entity.key} data-hue={entity.hue}>
+              <h4>
+                <Name of={entity} />
+              </h4>
+              {next && <Facts source={source} of={[entity.key, next.key]} first={1} />}
+            </li>
+          );
+        })}
+      </ol>
+    </Group>
   );
 }

@@ -90,7 +90,7 @@ export function Value({ run, name, events = [] }: Props) {
       <Loaded query={query}>
         {(exhibit) =>
           exhibit.kind === "graph" && exhibit.graph.entities.length > 0 ? (
-            <Explorer graph={exhibit.graph} facts={{ key, fetch: facts }} />
+            <Explorer graph={exhibit.graph} themes={exhibit.graph.themes} source={{ key, facts }} />
           ) : (
             <>
               <div className="body" key={offset} tabIndex={0} data-exhibit={exhibit.kind}>

@@ -4,6 +4,7 @@ import { go, Link, pathOf, withParameters } from "../address";
 import { type Api, api, body } from "../api/client";
 import { LIBRARY, libraryChanged, useLabels } from "../api/library";
 import { words } from "../format";
+import { ReportKey } from "../graph/GraphPage";
 import { FormDialog } from "../parts/Dialog";
 import { Key } from "../parts/Key";
 import { Group, Some } from "../parts/layout";
@@ -36,6 +37,7 @@ export function Details({ id }: { id: string }) {
             <Link to={withParameters("/graph", { document: id })} className="key">
               Graph
             </Link>
+            <ReportKey document={id} />
             <Link to={pathOf("runs", document.run_id)} className="key">
               Run
             </Link>

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Jump, setParameters } from "../address";
 import { type Api, api, body, queries } from "../api/client";
 import { hasEnded, ofRun, type Run, runQuery, type Step } from "../api/runs";
-import { NO_GRAPH_CHOICE } from "../graph/Explorer";
+import { NO_GRAPH_CHOICE } from "../graph/choice";
 import { duration, figure, words } from "../format";
 import { toggled } from "../lists";
 import { Icon } from "../parts/Icon";
