@@ -61,10 +61,10 @@ class Workload(NamedTuple):
     most: float = float("inf")
 
 
-LOOKUPS = Workload(0.03, 330)
-PAIRS = Workload(0.15, 70, entities.MOST_PAIRS)
+LOOKUPS = Workload(0.01, 330)
+PAIRS = Workload(0.2, 70, entities.MOST_PAIRS)
 VERBS = Workload(0.2, 12, relations.MOST_VERBS)
-TOPICS = Workload(0.15, 230)
+TOPICS = Workload(0.2, 230)
 PROFILES = Workload(0.2, 220)
 
 
@@ -117,21 +117,15 @@ def estimate_from(
     if model.provider not in IN_PROCESS:
         route = Route(model.provider, model.name)
         agents[EMBEDDER] = _priced(forecast.embedding_calls(), route, settings, reasons=False)
-    costs = [agent.estimated_cost_usd for agent in agents.values()]
-    input_tokens = sum(agent.input_tokens for agent in agents.values())
-    output_tokens = sum(agent.output_tokens for agent in agents.values())
+    sums: dict[str, Any] = {
+        name: _total([getattr(agent, name) for agent in agents.values()])
+        for name in ExpectedUsage.model_fields
+    }
     return Estimate(
-        document_tokens=sum(
-            chunk.token_count_est - chunk.overlap_with_previous for chunk in chunks
-        ),
-        calls=sum(agent.calls for agent in agents.values()),
-        input_tokens=input_tokens,
-        output_tokens=output_tokens,
-        total_tokens=input_tokens + output_tokens,
-        estimated_cost_usd=_total(costs),
-        reasoning_tokens=sum(agent.reasoning_tokens for agent in agents.values()),
-        cost_with_reasoning_usd=_total([each.cost_with_reasoning_usd for each in agents.values()]),
+        document_tokens=sum(each.token_count_est - each.overlap_with_previous for each in chunks),
+        total_tokens=sums["input_tokens"] + sums["output_tokens"],
         per_agent=agents,
+        **sums,
     )
 
 
@@ -171,15 +165,15 @@ class _Forecast:
     """Of the steps that a model does."""
 
     def calls_of(self, step: str) -> Iterable[Call]:
-        facts = min(synthesis.FACTS_SHOWN * FACT, self._size)
-        findings = SUMMARY + facts + THEME * self._count(TOPICS) // 3
+        facts = min(synthesis.FACTS_SHOWN * FACT, self._size // 2)
+        findings = SUMMARY + facts + THEME * self._count(TOPICS) // 4
         write = self._call(synthesis.PROMPT, synthesis.Analysis, findings, ANALYSIS)
         offered = summary.ENTITIES_A_ROUND * summary.SOURCE_TOKENS
         densify = self._call(summary.DENSITY, summary.Denser, SUMMARY + offered, SUMMARY)
         is_redundant = len(self._excerpts) == 1 and self._route(step) == self._route("summary")
-        rounds = min(self.settings.density_iterations, DENSITY_ROUNDS)
-        room = digests.room_for(self.data.document)
-        topics = TOPICS._replace(most=room / TOPICS.tokens_each + 1)
+        rounds = min(self.settings.density_iterations, DENSITY_ROUNDS, len(self._excerpts) - 1 or 1)
+        room = min(digests.room_for(self.data.document), self._size)
+        topics = TOPICS._replace(most=room / TOPICS.tokens_each + 2)
         profiles = PROFILES._replace(most=room / PROFILES.tokens_each * 1.2)
         calls: dict[str, Iterable[Call]] = {
             "images": self._images(),
@@ -231,7 +225,7 @@ class _Forecast:
     def _references(self) -> Iterator[Call]:
         document = self.data.document
         windows = references.windows(document, find_references(document))
-        yield from self._batches(references.JOBS, [window.job for window in windows])
+        yield from self._batches(references.JOBS, [*dict.fromkeys(w.job for w in windows)])
 
     def _reading(self, step: str) -> Iterator[Call]:
         """In hybrid mode this is an upper bound: only the parse can tell what it is unsure of."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, zip_longest
+from statistics import median
 
 import numpy as np
 
@@ -37,8 +38,10 @@ MOST_FACTS = 12
 THEME_TOKENS, SUBTHEME_TOKENS, PROFILE_TOKENS = 240, 140, 220
 """No further fact is added to a job that has this many."""
 QUOTE_TOKENS, TITLE_TOKENS = 50, 14
-SHARE, LEAST_TOKENS, RELATIONS_SHARE = 0.1, 3000, 0.2
+SHARE, RELATIONS_SHARE = 0.1, 0.2
 """The facts for themes may come to this share of the document, and so may those for entities."""
+SHORT_SHARE, SHORT_TOKENS = 0.5, (1000, 3000)
+"""A short document gets a larger share, within these bounds."""
 FEWEST_SENTENCES = 3
 """A profile already quotes fewer in full, so no rewording would say more."""
 EMBEDDED_PHRASES = 8
@@ -229,7 +232,8 @@ async def profile_with_model(
 
 
 def room_for(document: ExtractionResult) -> float:
-    return max(SHARE * estimate_tokens(document.enriched_text), LEAST_TOKENS)
+    size = estimate_tokens(document.enriched_text)
+    return max(SHARE * size, median([SHORT_SHARE * size, *SHORT_TOKENS]))
 
 
 def _worth_writing(data: Communities, drafts: Profiles) -> dict[str, list[Claim]]:
