@@ -19,6 +19,8 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
     scorers = (data / "carb" / "carb_score.py", data.parent / "tools" / "carb_score.py")
     return {
         "analysis_speed": [novel],
+        "footprint": [data],
+        "interfaces": [HERE.parent / "examples", novel],
         "pdf_reading": [documents],
         "formats": [],
         "large_sheet": [],

@@ -20,7 +20,6 @@ from ayextractor.library.manifest import (
     printable,
 )
 from ayextractor.library.notes import Move, Notes, read_notes, write_notes
-from ayextractor.readers.containers import has_left, outer_file
 
 log = logging.getLogger(__name__)
 
@@ -64,6 +63,8 @@ def note_batch(
 
 def is_gone(path: str | None) -> bool:
     """Whether a file is known to be gone. A URL or an unreadable path does not count."""
+    from ayextractor.readers.containers import has_left, outer_file
+
     if path is None or not (file := path_of(path)).is_absolute():
         return False
     if outer_file(file) != file:
@@ -163,4 +164,6 @@ def _moved(stored: str, moves: Moves) -> str:
 
 
 def _exists(path: Path) -> bool:
+    from ayextractor.readers.containers import outer_file
+
     return os.access(outer_file(path), os.F_OK)
