@@ -126,7 +126,11 @@ def _cell(cell: "Cell") -> Text:
     elif cited:
         words = " ".join(cited.quote.split())
         shown = plain(f"“{words[:QUOTE_CHARACTERS]}{'…' * (len(words) > QUOTE_CHARACTERS)}”")
-    notes = [cited.cells or cited.section, cited.page and f"p. {cited.page}"] if cited else []
+    notes = (
+        [cited.cells or (cited.section or "").rstrip("."), cited.page and f"p. {cited.page}"]
+        if cited
+        else []
+    )
     notes += [cell.status] * (cell.status in ("confirmed", "corrected"))
     if old := cell.outdated:
         notes.append(f"changed since it was {old.kind}: {old.short_answer or 'no short answer'}")

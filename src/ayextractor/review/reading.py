@@ -1,9 +1,11 @@
 """Reading one document for some questions, with the local reader or with a language model."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from math import inf
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -17,7 +19,7 @@ from ayextractor.pipeline.prompting.asking import Number, Numbers, ask
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.readers.language import detect_language
 from ayextractor.research.answering.computed import computed_in
-from ayextractor.research.answering.factual import ANSWERABLE, COMPUTED, stretches
+from ayextractor.research.answering.factual import ANSWERABLE, COMPUTED
 from ayextractor.research.answering.metadata import metadata_asked
 from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.reader import Reader
@@ -29,10 +31,13 @@ from ayextractor.retrieval.search import search_library
 from ayextractor.review.store import CellAnswer
 
 PASSAGES, RERANKED, READER_TOKENS = 5, 10, 250
-UNRELATED, RELEVANT = -10, 0
-"""In the reranker's log-odds. Below the first nothing is read; above the second it is quoted."""
+UNRELATED, FAINT, RELEVANT = -9.5, -8.5, -2
+"""In the reranker's log-odds: above these a passage is read, may give a short answer, and is
+quoted in any case or may give a yes or no."""
 SURE = 0.8
 """Higher than in a question's run, since a table asks each document much that it does not say."""
+_ASKS_HOW = re.compile(r"how (?:may|can|must|will|do|does|did|is|are|was|were)\b|why\b", re.I)
+"""A few words would give only a part of a procedure or a reason."""
 
 PROMPT = Prompt("table", "cells", package="ayextractor.review")
 MODEL_TOKENS, FEWEST_TOKENS = 12_000, 500
@@ -66,19 +71,9 @@ class DocumentReader:
             return _cell(sources, [row for _, rows in results for row in rows], short, COMPUTED)
         if stated := metadata_asked(sources, f"{question} document", passages):
             return _cell(sources, stated[1], stated[0], COMPUTED)
-        scores = [p.reranker_score for p in passages if p.reranker_score is not None]
-        if max(scores, default=0) < UNRELATED:
-            return CellAnswer(citations=[sources.citation(passages[0])])
-        reader = Reader(Models(self.ctx, self.settings.research_reader), sources)
-        reading = await reader.read(question, passages, READER_TOKENS)
-        answer, quote = reader.in_full(reading)
-        is_said = reading.is_yes_or_no or _is_said(answer, question, [quote])
-        if is_said and reading.right >= SURE:
-            return _cell(sources, [quote], answer, reading.right)
-        best = max(reading.sentences[0][0], *scores[:1], UNRELATED)
-        least = RELEVANT if reading.answerable < ANSWERABLE else SILENT
-        cited = [sources.citation(each) for each in stretches(sources, reading, passages)]
-        return CellAnswer(answered=best > least, citations=cited)
+        return await _read(
+            Reader(Models(self.ctx, self.settings.research_reader), sources), question
+        )
 
     async def by_model(self, questions: Sequence[str], tokens: int) -> dict[str, CellAnswer]:
         """In one call. The model only points at sentences, so each quote is the text's own."""
@@ -121,6 +116,31 @@ class DocumentReader:
             exploring=True,
         )
         return found.hits
+
+
+async def _read(reader: Reader, question: str) -> CellAnswer:
+    """Few passages are read, so each is first ranked by its best sentence too."""
+    sources = reader.sources
+    scored = await reader.scored(question, sources.knowledge.passages)
+    best = {sentence.id: (score, sentence) for score, sentence in reversed(scored)}
+    odds = {id: max(best[id][0], p.reranker_score or -inf) for id, p in sources.passages.items()}
+    passages = sorted(sources.passages.values(), key=lambda passage: -odds[passage.id])
+    relevance, likeliest = odds[passages[0].id], {p.id: best[p.id][1] for p in passages}
+    is_answered, wants_a_quote = relevance > RELEVANT, _ASKS_HOW.match(question)
+    if relevance > UNRELATED and not (is_answered and wants_a_quote):
+        reading = await reader.read(question, passages, READER_TOKENS)
+        (answer, quote), support = reader.in_full(reading), reading.support
+        if reading.is_yes_or_no:
+            is_said, is_answered = is_answered, relevance > SILENT
+        else:
+            is_said = odds[support.id] > FAINT and _is_said(answer, question, [quote])
+            if reading.answerable >= ANSWERABLE:
+                is_answered = True
+                likeliest = {support.id: support} | likeliest | {support.id: support}
+        if is_said and reading.right >= SURE and not wants_a_quote:
+            return _cell(sources, [quote], answer, reading.right)
+    quotes = map(reader.onward, [*likeliest.values()][: MOST_QUOTES if is_answered else 1])
+    return CellAnswer(answered=is_answered, citations=[*map(sources.citation, quotes)])
 
 
 def fitting(passages: Sequence[SearchHit], tokens: int) -> list[SearchHit]:

@@ -98,6 +98,7 @@ def test_a_model_gets_one_call_a_document_and_only_for_new_cells(tables, model):
     filled = tables.fill(table)
     assert answers(filled) == [["$900", "$1,800"], ["$1,250", None]]
     assert len(model.calls) == 2 and 0.5 < estimate.cost_usd / filled.cost_usd < 2
+    assert api.stats(tables.path).total_estimated_cost_usd == pytest.approx(filled.cost_usd)
     add(tables.path, "yard.md", "# Yard\n\nThe rent for the yard is $75 a week.\n")
     tables.fill(tables.define([PETS, RENT.lower(), DEPOSIT], name="Leases"))
     asked = [len(items(data(call.prompt.user, "questions"))) for call in model.calls[2:]]

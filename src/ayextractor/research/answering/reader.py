@@ -40,7 +40,7 @@ MOST_PASSAGES = 5
 FOCUS_TOKENS = 90
 """A supporting sentence that is shorter than this is checked with the one before it."""
 CANDIDATES = 4
-LONGEST_ITEM_WORDS = 5
+LONGEST_ITEM_WORDS, QUOTE_WORDS = 5, 120
 MARGIN_SCALE = 4
 """The span reader is far surer of itself than it is right."""
 
@@ -56,6 +56,7 @@ VERIFY = (
     "Does the response correctly answer the question?"
 )
 
+_LEANS_BACK = re.compile(r"(?:However|But|Otherwise|Nonetheless|Such|It|They|He|She)\b")
 _ENDS_PARAGRAPH = re.compile(r"[.!?。]\W*\n\s*$")
 
 
@@ -158,6 +159,11 @@ class Reader:
         given = [item for item in words if find_words(item, reading.answer)]
         if items[1:] and is_brief and (given[1:] or given == words[:1]):
             return listed(words), text.span(support.id, items[0].start, items[-1].end)
+        own = self.sources.passages[support.id]
+        start, end = find_words(reading.answer, own.text) or (0, 0)
+        lines = [*filter(None, map(str.strip, own.text[start:end].split("\n")))]
+        if lines[1:] and not own.rows:  # a list with no bullets, as of those present
+            return listed(lines), text.span(own.id, own.start + start, own.start + end)
         return whole_list(reading.answer, support.body, reading.alternatives), self.quoted(support)
 
     def quoted(self, sentence: SearchHit) -> SearchHit:
@@ -165,6 +171,18 @@ class Reader:
         window = self._window(sentence)
         before = window.text.removesuffix(sentence.text)
         return sentence if _ENDS_PARAGRAPH.search(before) else window
+
+    def onward(self, sentence: SearchHit) -> SearchHit:
+        """From a sentence, or the one that it leans on, to the end of its paragraph or list."""
+        quote = self.quoted(sentence) if _LEANS_BACK.match(sentence.text) else sentence
+        for each in self.sources.sentences(self.sources.passages[sentence.id]):
+            if each.start >= quote.end:
+                longer = self.sources.joined([quote, each])
+                is_over = _ENDS_PARAGRAPH.search(longer.text.removesuffix(each.text))
+                if is_over or len(longer.text.split()) > QUOTE_WORDS:
+                    break
+                quote = longer
+        return quote
 
     def _window(self, sentence: SearchHit) -> SearchHit:
         """With the sentence before, which may say who "it" or "she" is."""
