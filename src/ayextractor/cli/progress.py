@@ -62,6 +62,8 @@ class _Lines:
         self._last = time.monotonic()
 
     def __call__(self, progress: "Progress") -> None:
-        if progress.state == "running" and time.monotonic() - self._last > LINE_EVERY_SECONDS:
+        """Only for counted work that is under way, since any other may be over at once."""
+        is_under_way = 0 < progress.done < (progress.total or 0)
+        if is_under_way and time.monotonic() - self._last > LINE_EVERY_SECONDS:
             self._last = time.monotonic()
-            err.print(f"  {progress.label} {_count(progress)}".rstrip())
+            err.print(f"  {progress.label} {_count(progress)}")

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ayextractor.config.search import MergeStrategy
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.retrieval.models import MergeStep
+from ayextractor.retrieval.models import SearchResponse
 
 
 class SourceDocument(Frozen):
@@ -22,44 +22,8 @@ class SourceDocument(Frozen):
     group: str
     """Documents of one group, such as near-duplicates or pages of one site, count as one source."""
     trust: float = 1.0
-
-
-class Hit(Frozen):
-    """A passage, or a document that has still to be fetched."""
-
-    id: str
-    """The passage's id, or the document's canonical URL."""
-    backend: str
-    title: str
-    text: str
-    """The start of the passage, or what the back end says of the document."""
-    score: float
-    """From 0 to 1."""
-    original_score: float
-    url: str | None = None
-    """Where a document is fetched from."""
-    published: date | None = None
-    content: str | None = None
-    """A whole document as Markdown, if the back end gives that instead."""
-    document_id: str | None = None
-    linked_by: str | None = None
-    """The name through which a multi-hop search reached a passage."""
-    reranker_score: float | None = None
-
-
-class BackendHits(Frozen):
-    """What one back end found, before any merging. Its latency is in a `searched` event."""
-
-    backend: str
-    hits: list[Hit] = []
-    error: str | None = None
-
-
-class QueryHits(Frozen):
-    query: str
-    hits: list[Hit]
-    backends: list[BackendHits]
-    merge_log: list[MergeStep]
+    analysed: bool = False
+    """Whether the library holds its claims."""
 
 
 class DocumentCard(Frozen):
@@ -87,10 +51,11 @@ class Found(Frozen):
     """The output of the search stage."""
 
     merge_strategy: MergeStrategy = "rrf"
-    queries: list[QueryHits] = []
+    queries: list[SearchResponse] = []
+    """A hit has only the start of its text. One with no `document_id` is a page to fetch."""
     sources: list[str] = []
     """Where it looked."""
-    named: list[Hit] = []
+    named: list[SearchHit] = []
     """The pages, papers and repositories among those, which are read whatever the queries."""
     cards: list[DocumentCard] = []
     """The files that it read for the first time, in order to search them."""

@@ -115,7 +115,7 @@ async def _publish(
 
 def _is_fully_analysed(document: DocumentFolder) -> bool:
     run = document.latest()
-    if run is None or document.id not in library.current_runs(document.root):
+    if run is None or library.current_run(document.root, document.id) is None:
         return False
     return run.modules[PARSE].module != parse_excerpts.id
 

@@ -1,6 +1,5 @@
 """What a research run's finished steps gave, and its `manifest.yaml` and `snapshots/`."""
 
-import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, Generic, TypeVar
@@ -70,12 +69,10 @@ class Trail:
         return known.documents if known else []
 
     def state_after(self, iteration: int) -> ResearchState | None:
-        """Without its knowledge, which is large."""
         record = self.recording.steps.get(step_name(iteration, "reason"))
         if record is None:
             return None
-        stored = json.loads(self.run.blobs.get(record.blob))
-        return ResearchState.model_validate(stored | {"knowledge": {}}, extra="ignore")
+        return ResearchState.model_validate_json(self.run.blobs.get(record.blob), extra="ignore")
 
     def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
         for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):

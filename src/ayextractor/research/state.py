@@ -4,7 +4,6 @@ from typing import Literal
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.research.answer import Move, Scope
-from ayextractor.research.knowledge import Knowledge
 
 GapType = Literal[
     "MISSING_ENTITY", "MISSING_RELATION", "LOW_CONFIDENCE", "STALE_DATA", "CONFLICTING"
@@ -104,7 +103,6 @@ class ResearchState(Frozen):
     """What the user says that a name means. Empty if they were asked and did not say."""
     within: dict[str, Scope] = {}
     """For each next query that concerns only some documents."""
-    knowledge: Knowledge = Knowledge()
 
     def meant(self, question: str) -> str:
         """The question with the names that the user has cleared up."""

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
+from ayextractor.core.models import SearchHit
 from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.source import Source
-from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.keywords import keywords
@@ -59,21 +59,25 @@ async def paper_named(shelf: Shelf, paper: str) -> Match:
     return found[0]
 
 
-async def fetch_paper(shelf: Shelf, hit: Hit) -> Original:
-    reply = (await get(shelf, hit.url or "")).checked()
+async def fetch_paper(shelf: Shelf, hit: SearchHit) -> Original:
+    reply = (await get(shelf, hit.metadata["url"])).checked()
     if b"%PDF-" not in reply.content[:1024]:
         raise EffectFailed("arXiv did not send a PDF")
     return _original(hit, "pdf", reply.content)
 
 
-def abstract_of(hit: Hit) -> Original:
+def abstract_of(hit: SearchHit) -> Original:
     return _original(hit, "txt", f"{hit.title}\n\n{hit.text}\n".encode())
 
 
-def _original(hit: Hit, format: str, content: bytes) -> Original:
+def _original(hit: SearchHit, format: str, content: bytes) -> Original:
     name = f"arxiv-{(urls.paper_in(hit.id) or '').replace('/', '-')}.{format}"
     origin = Origin(
-        kind="arxiv", filename=name, url=hit.id, title=hit.title, published=hit.published
+        kind="arxiv",
+        filename=name,
+        url=hit.id,
+        title=hit.title,
+        published=hit.metadata["published"],
     )
     return Original(Source(filename=name, content=content), origin)
 

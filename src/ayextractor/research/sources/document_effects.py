@@ -1,32 +1,29 @@
 """A run's documents as effects, so that it has their words whatever becomes of the sources."""
 
 import asyncio
-import json
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.library import index
-from ayextractor.library.layout import DocumentFolder
 from ayextractor.pipeline.model_effects import embed
 from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import library
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Original, SourceText, read_text
 
+Value = TypeVar("Value")
+
+IDS = TypeAdapter(dict[str, str])
 TEXT = "text"
 DOWNLOAD = "download"
 PARSED_TEXTS_KEPT = 64
-PROGRESS = {
-    "queued": 0.0,
-    "fetching": 0.2,
-    "reading": 0.5,
-    "done": 1.0,
-    "failed": 1.0,
-    "skipped": 1.0,
-}
+PROGRESS = {"queued": 0.0, "fetching": 0.2, "reading": 0.5}
 UNREADABLE = (UnreadableDocument, ModelUnavailable)
 
 parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
@@ -35,35 +32,40 @@ parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
 
 
 def request_for(document_id: str) -> dict[str, str]:
-    """An id is enough: it follows from the content, or the run has pinned its analysis."""
     return {"document_id": document_id}
 
 
-async def pinned_runs(ctx: Context) -> dict[str, str]:
-    """The library's documents and their runs, as they were when the run first looked."""
+async def recorded(
+    ctx: Context, kind: str, request: Any, form: TypeAdapter[Value], work: Callable[[], Value]
+) -> Value:
+    """An effect whose work blocks, and gives a value of this form."""
 
     async def perform() -> bytes:
-        root = ctx.service(Shelf).root
-        await asyncio.to_thread(index.heal_if_touched, root)
-        runs = await asyncio.to_thread(library.current_runs, root)
-        return json.dumps(runs).encode()
+        return form.dump_json(await asyncio.to_thread(work), exclude_defaults=True)
 
-    pinned: dict[str, str] = json.loads(await ctx.effect("library", {}, perform))
-    return pinned
+    return form.validate_json(await ctx.effect(kind, request, perform))
+
+
+async def library_sample(ctx: Context) -> dict[str, str]:
+    """Some of the library's documents with their runs, as they were when the run first looked."""
+    return await recorded(ctx, "library", {}, IDS, lambda: library.sample(ctx.service(Shelf).root))
 
 
 async def text_of(ctx: Context, document_id: str) -> SourceText:
+    """As it was when the run first read it."""
+
+    def read(root: Path) -> SourceText:
+        if (run := library.current_run(root, document_id)) is None:
+            raise EffectFailed(f"this library does not hold the document {document_id}")
+        try:
+            return library.text_of_run(run)
+        except FileDamaged as error:
+            raise EffectFailed(str(error)) from error
+
     async def perform() -> bytes:
         shelf = ctx.service(Shelf)
         if document_id not in shelf.texts:
-            run_id = (await pinned_runs(ctx)).get(document_id)
-            if run_id is None:
-                raise EffectFailed(f"the text of {document_id} is no longer at hand")
-            run = DocumentFolder(shelf.root, document_id).run(run_id)
-            try:
-                shelf.texts[document_id] = await asyncio.to_thread(library.text_of_run, run)
-            except FileDamaged as error:
-                raise EffectFailed(str(error)) from error
+            shelf.texts[document_id] = await asyncio.to_thread(read, shelf.root)
         return shelf.texts[document_id].model_dump_json(exclude_defaults=True).encode()
 
     return parsed_text(await ctx.effect(TEXT, request_for(document_id), perform))
@@ -101,7 +103,7 @@ async def keep_download(ctx: Context, document_id: str) -> None:
 def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
     """Tell whoever watches how far a document has come."""
     card = card.model_copy(update=changes)
-    card = card.model_copy(update={"progress": PROGRESS[card.status]})
+    card = card.model_copy(update={"progress": PROGRESS.get(card.status, 1.0)})
     ctx.record("document", **card.model_dump(mode="json"))
     return card
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ayextractor.core.models import SearchHit
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.stores.search_backend import Match
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
-from ayextractor.research.material import DocumentCard, Hit
+from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
 from ayextractor.research.sources.external_search import asking, hits_of
@@ -25,7 +27,7 @@ class Download(Frozen):
 
 @dataclass(frozen=True)
 class Errand:
-    hit: Hit
+    hit: SearchHit
     is_named: bool
     """Whether the user named it, rather than a search."""
     question: str
@@ -35,31 +37,26 @@ class Errand:
     def source(self) -> str:
         """As `--source` names it."""
         hit = self.hit
-        named = {"arxiv": hit.title, "github": f"github:{hit.title}"}.get(hit.backend, hit.url)
+        named = {"arxiv": hit.title, "github": f"github:{hit.title}"}.get(
+            hit.backend, hit.metadata["url"]
+        )
         return named if self.is_named and named else hit.backend
 
     @property
     def card(self) -> DocumentCard:
         hit = self.hit
-        url = hit.id if hit.backend == "arxiv" else hit.url
+        url = hit.id if hit.backend == "arxiv" else hit.metadata["url"]
         return DocumentCard(key=hit.id, title=hit.title, kind=hit.backend, url=url)
 
 
-def hit_for(place: SourceLocation) -> Hit:
+def hit_for(place: SourceLocation) -> SearchHit:
     """Of a page, paper or repository that the user named."""
     backend, title, url = {
         "paper": ("arxiv", f"arxiv:{place.target}", f"https://arxiv.org/abs/{place.target}"),
         "repository": ("github", place.target, urls.repository_url(place.target)),
     }.get(place.kind) or ("url", pages.name_of(place.target), place.target)
-    return Hit(
-        id=urls.canonical(url),
-        backend=backend,
-        title=title,
-        text="",
-        score=1,
-        original_score=1,
-        url=url,
-    )
+    (hit,) = hits_of(backend, [Match(id=url, score=1, title=title, raw={})])
+    return hit
 
 
 async def download(ctx: Context, errand: Errand) -> Download:
@@ -83,7 +80,11 @@ async def download(ctx: Context, errand: Errand) -> Download:
         ids = [text.document_id for text in texts]
         return Download(card=card, document_ids=ids, problems=problems).model_dump_json().encode()
 
-    request = {"url": errand.hit.url, "by": errand.hit.backend, "named": errand.is_named}
+    request = {
+        "url": errand.hit.metadata["url"],
+        "by": errand.hit.backend,
+        "named": errand.is_named,
+    }
     try:
         done = Download.model_validate_json(await ctx.effect("fetch", request, perform))
     except EffectFailed as error:
@@ -98,33 +99,26 @@ async def _gathered(ctx: Context, errand: Errand) -> tuple[list[SourceText], lis
         return await _paper(ctx, errand)
     if hit.backend == "github":
         return await _repository(ctx, errand)
-    if hit.content is None:
+    url, published, content = (hit.metadata[name] for name in ("url", "published", "content"))
+    if content is None:
         allowed = shelf.settings.research_sources
-        named = [url for url in errand.named_urls if shelf.trusted or url in allowed]
-        original = await pages.fetch_page(shelf, hit.url or "", hit.backend, named)
-        original = replace(
-            original, origin=original.origin.model_copy(update={"published": hit.published})
-        )
+        named = [each for each in errand.named_urls if shelf.trusted or each in allowed]
+        source, url = await pages.fetch_page(shelf, url, named)
     else:
         name = pages.name_of(hit.id)
-        original = Original(
-            Source(filename=name, content=hit.content.encode(), declared_format="md"),
-            Origin(
-                kind=hit.backend,
-                filename=name,
-                url=hit.url,
-                title=hit.title,
-                published=hit.published,
-            ),
-        )
-    return [await _read(ctx, errand, original)], []
+        source = Source(filename=name, content=content.encode(), declared_format="md")
+    title = "" if content is None else hit.title
+    origin = Origin(
+        kind=hit.backend, filename=source.filename, url=url, title=title, published=published
+    )
+    return [await _read(ctx, errand, Original(source, origin))], []
 
 
 async def _paper(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
     shelf, hit = ctx.service(Shelf), errand.hit
     if errand.is_named:
         async with asking(shelf, "arxiv"):
-            paper = await arxiv.paper_named(shelf, urls.paper_in(hit.url or "") or "")
+            paper = await arxiv.paper_named(shelf, urls.paper_in(hit.metadata["url"]) or "")
             (hit,) = hits_of("arxiv", [paper])
     try:
         async with asking(shelf, "arxiv files"):

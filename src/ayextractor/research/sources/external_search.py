@@ -5,14 +5,14 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from ayextractor.core.models import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.stores.search_backend import Match, SearchRequest
-from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import arxiv, github, pages, urls
-from ayextractor.research.sources.rankings import Ranking
 from ayextractor.research.sources.services import Shelf
 from ayextractor.retrieval.external import ask_all, externals
 from ayextractor.retrieval.fusion import fuse
+from ayextractor.retrieval.models import BackendResults, SearchResponse
 
 SEARCHES = {
     "arxiv": arxiv.search_papers,
@@ -25,7 +25,7 @@ LONGEST_SUMMARY = 3000
 LASTING_FAULTS = ("rate_limit", "unreachable", "unusable")
 
 
-async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> Ranking:
+async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> SearchResponse:
     """More results are asked for than wanted, since earlier queries will have fetched some."""
     limit = max(wanted, LEAST_RESULTS)
 
@@ -38,17 +38,18 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> R
             else:
                 matches = await _ask_plugin(shelf, service, query, limit)
             hits = hits_of(service, matches)[:limit]
-        ranking = Ranking(
-            hits=hits,
-            backends=[BackendHits(backend=service, hits=list(map(_without_content, hits)))],
-            merge_log=fuse({service: [hit.id for hit in hits]}),
-            latency_ms={service: round((time.perf_counter() - began) * 1000, 1)},
-            raw={service: [match.raw for match in matches]},
+        own = BackendResults(
+            backend=service,
+            hits=list(map(without_content, hits)),
+            latency_ms=(time.perf_counter() - began) * 1000,
+            raw=[match.raw for match in matches],
         )
+        log = fuse({service: [hit.id for hit in hits]})
+        ranking = SearchResponse(query=query, hits=hits, backends=[own], merge_log=log)
         return ranking.model_dump_json(exclude_defaults=True).encode()
 
     request = {"in": service, "query": query, "limit": limit}
-    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
+    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
 
 
 @asynccontextmanager
@@ -66,20 +67,31 @@ async def asking(shelf: Shelf, service: str) -> AsyncIterator[None]:
         raise EffectFailed(f"the answer of {service} is not in its documented form") from error
 
 
-def hits_of(service: str, matches: Sequence[Match]) -> list[Hit]:
-    """One for each page, under its canonical URL. What is no web address is dropped."""
-    hits: dict[str, Hit] = {}
+def hits_of(service: str, matches: Sequence[Match]) -> list[SearchHit]:
+    """One for each page, under its canonical URL. What is no web address is dropped.
+
+    Its `metadata` has the `url` to fetch, the day it was `published`, and any whole `content`.
+    """
+    hits: dict[str, SearchHit] = {}
     for match in (match for match in matches if urls.web_address(match.id)):
-        hit = Hit(
+        title = _plain(match.title, LONGEST_TITLE) or pages.name_of(match.id)
+        hit = SearchHit(
             id=urls.canonical(match.id),
-            backend=service,
-            title=_plain(match.title, LONGEST_TITLE) or pages.name_of(match.id),
+            chunk_id="",
+            document_id="",
+            start=0,
+            end=0,
+            filename=title,
+            title=title,
             text=_plain(match.text, LONGEST_SUMMARY),
+            backend=service,
             score=round(1 - len(hits) / len(matches), 4),
             original_score=match.score if abs(match.score) < float("inf") else 0,
-            url=match.raw["download"] if service == "arxiv" else match.id.strip(),
-            published=match.published,
-            content=match.content and match.content.encode(errors="ignore").decode(),
+            metadata={
+                "url": (match.raw if service == "arxiv" else {}).get("download", match.id.strip()),
+                "published": match.published and match.published.isoformat(),
+                "content": match.content and match.content.encode(errors="ignore").decode(),
+            },
         )
         hits.setdefault(hit.id, hit)
     return list(hits.values())
@@ -89,8 +101,8 @@ def _plain(text: str, longest: int) -> str:
     return "".join(filter(str.isprintable, " ".join(text[: 2 * longest].split())))[:longest]
 
 
-def _without_content(hit: Hit) -> Hit:
-    return hit.model_copy(update={"content": None})
+def without_content(hit: SearchHit) -> SearchHit:
+    return hit.model_copy(update={"metadata": hit.metadata | {"content": None}})
 
 
 async def _ask_plugin(shelf: Shelf, name: str, query: str, limit: int) -> Sequence[Match]:

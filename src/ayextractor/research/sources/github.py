@@ -9,12 +9,12 @@ from typing import Any
 from urllib.parse import quote
 
 from ayextractor.config.sources import GITHUB_API
+from ayextractor.core.models import SearchHit
 from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.nlp.words import query_terms
 from ayextractor.readers.source import Source
-from ayextractor.research.material import Hit
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.keywords import keywords, narrowed
@@ -61,11 +61,15 @@ def _match(item: Mapping[str, Any]) -> Match:
     )
 
 
-async def fetch_readme(shelf: Shelf, hit: Hit) -> list[Original]:
+async def fetch_readme(shelf: Shelf, hit: SearchHit) -> list[Original]:
     repository = urls.repository_in(hit.id) or ""
     readme = (await _get(shelf, f"repos/{repository}/readme")).json()
     content = base64.b64decode(readme["content"])
-    return [_original(repository, readme["path"], readme["html_url"], content, hit.published)]
+    return [
+        _original(
+            repository, readme["path"], readme["html_url"], content, hit.metadata["published"]
+        )
+    ]
 
 
 async def fetch_repository(

@@ -1,31 +1,28 @@
 """What the library's graph knows of a question and of its passages, as effects."""
 
-import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from ayextractor.core.models import Claim, Contradiction
-from ayextractor.core.models.graph import Graph
+from ayextractor.core.models import Contradiction
 from ayextractor.engine.context import Context
 from ayextractor.library import index
 from ayextractor.library.consolidation.contradictions import known_contradictions
 from ayextractor.library.corpus_reader import uses_of
 from ayextractor.library.database import Database
-from ayextractor.library.knowledge import entities_in, graph_in
+from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.names import Name
+from ayextractor.research.sources.document_effects import recorded
 from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import SourceText
 
 Value = TypeVar("Value")
 
 MOST_ALIASES, MOST_FACTS, MOST_CLAIMS = 12, 10, 3000
 
 _NAMES = TypeAdapter(dict[str, list[str]])
-_GRAPH = TypeAdapter(tuple[list[Claim], Graph])
 _CONTRADICTIONS = TypeAdapter(list[Contradiction])
 _SPANS = TypeAdapter(list[tuple[str, int, int]])
 _QUOTE = (
@@ -47,7 +44,7 @@ async def names_known(ctx: Context, question: str) -> dict[str, list[str]]:
                 found[name] = [] if namesakes else others[:MOST_ALIASES]
         return found
 
-    return await _read(ctx, "names", question, _NAMES, look_up, {})
+    return await read_graph(ctx, "names", question, _NAMES, look_up)
 
 
 async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[str, str]]:
@@ -61,11 +58,11 @@ async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[
             if match.end - match.start == len(name) and not match.entities[1:]
         }
 
-    return await _read(ctx, "entities", names, _IDS, look_up, {})
+    return await read_graph(ctx, "entities", names, _IDS, look_up)
 
 
 async def facts_about(
-    ctx: Context, name: str, question: str, within: Collection[str]
+    ctx: Context, name: str, question: str, within: Sequence[str]
 ) -> list[tuple[str, int, int]]:
     """Where claims name an entity: those that share most with the question, then the earliest."""
 
@@ -73,7 +70,10 @@ async def facts_about(
         entities = [each for match in entities_in(db, name, local=True) for each in match.entities]
         names = [Name(each.canonical_name, each.aliases) for each in entities]
         uses = (use for own in uses_of(db, [each.id for each in entities]).values() for use in own)
-        own = sorted((u for u in uses if u.document_id in within), key=lambda u: u.member.standing)
+        own = sorted(
+            (u for u in uses if not within or u.document_id in within),
+            key=lambda u: u.member.standing,
+        )
         keys = ((use.document_id, id) for use in own for id in use.member.claim_ids)
         quotes = {
             (key[0], start, end): quote
@@ -86,22 +86,7 @@ async def facts_about(
         named = (at for at in best if any(each.is_in(quotes[at]) for each in names))
         return list(islice(named, MOST_FACTS))
 
-    return await _read(ctx, "facts", [name, question, sorted(within)], _SPANS, look_up, [])
-
-
-async def graph_of(
-    ctx: Context, text: SourceText, spans: Sequence[tuple[int, int]]
-) -> tuple[list[Claim], Graph]:
-    """Nothing, if the library has moved on from the analysis that the run reads."""
-    nothing = (list[Claim](), Graph(nodes=[], edges=[]))
-
-    def look_up(db: Database) -> tuple[list[Claim], Graph]:
-        record = index.record_of(db, text.document_id)
-        is_current = record is not None and record.run_id == text.library_run
-        return graph_in(db, text.document_id, spans) if is_current else nothing
-
-    request = {"document_id": text.document_id, "spans": spans}
-    return await _read(ctx, "graph", request, _GRAPH, look_up, nothing)
+    return await read_graph(ctx, "facts", [name, question, within], _SPANS, look_up)
 
 
 async def contradictions_in(
@@ -110,21 +95,18 @@ async def contradictions_in(
     def look_up(db: Database) -> list[Contradiction]:
         return known_contradictions(db, ctx.service(Shelf).settings, spans)
 
-    return await _read(ctx, "contradictions", spans, _CONTRADICTIONS, look_up, []) if spans else []
+    return await read_graph(ctx, "contradictions", spans, _CONTRADICTIONS, look_up) if spans else []
 
 
-async def _read(
+async def read_graph(
     ctx: Context,
     kind: str,
     request: Any,
     form: TypeAdapter[Value],
     look_up: Callable[[Database], Value],
-    without_library: Value,
 ) -> Value:
-    def work() -> bytes:
-        if not (root := ctx.service(Shelf).root).is_dir():
-            return form.dump_json(without_library)
-        with index.opened(root) as db:
-            return form.dump_json(look_up(db), exclude_defaults=True)
+    def work() -> Value:
+        with index.opened(ctx.service(Shelf).root) as db:
+            return look_up(db)
 
-    return form.validate_json(await ctx.effect(kind, request, lambda: asyncio.to_thread(work)))
+    return await recorded(ctx, kind, request, form, work)

@@ -1,12 +1,12 @@
-"""The library as a source: the analyses that were current when the run began."""
+"""The library as a source: a document's current analysis, as a run holds it."""
 
 import json
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.library import index
-from ayextractor.library.database import column
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.notes import read_notes, tagged, tagged_date
@@ -16,15 +16,28 @@ from ayextractor.research.sources import urls
 from ayextractor.research.sources.texts import Origin, SourceText, lean
 
 KIND_TAG = "found:"
-TEXTS_KEPT = 32
+TEXTS_KEPT, SAMPLE = 32, 16
 
 
-def current_runs(root: Path) -> dict[str, str]:
-    """The id of each document's run."""
+def _rows(root: Path, query: str, *values: str) -> list[Any]:
     if not root.is_dir():
-        return {}
+        return []
     with index.opened(root) as db:
-        return dict(db.execute("SELECT document_id, run_id FROM documents ORDER BY document_id"))
+        return db.execute(query, values).fetchall()
+
+
+def sample(root: Path) -> dict[str, str]:
+    """The runs of some documents. An id ends in random digits."""
+    index.heal_if_touched(root)
+    query = (
+        f"SELECT document_id, run_id FROM documents ORDER BY substr(document_id, -8) LIMIT {SAMPLE}"
+    )
+    return dict(sorted(_rows(root, query)))
+
+
+def current_run(root: Path, document_id: str) -> RunFolder | None:
+    rows = _rows(root, "SELECT run_id FROM documents WHERE document_id = ?", document_id)
+    return DocumentFolder(root, document_id).run(rows[0][0]) if rows else None
 
 
 def documents_at(root: Path, places: list[str]) -> list[str]:
@@ -33,21 +46,16 @@ def documents_at(root: Path, places: list[str]) -> list[str]:
         "SELECT DISTINCT document_id FROM sources"
         " WHERE NOT is_copy AND path IN (SELECT value FROM json_each(?))"
     )
-    with index.opened(root) as db:
-        return column(db, query, json.dumps(places))
+    return [id for (id,) in _rows(root, query, json.dumps(places))]
 
 
 def run_of_bytes(root: Path, sha256: str) -> RunFolder | None:
     """The current analysis of exactly this content."""
-    if not root.is_dir():
-        return None
     query = (
         "SELECT document_id, run_id FROM sources JOIN documents USING (document_id)"
         " WHERE sha256 = ? AND NOT is_copy ORDER BY document_id"
     )
-    with index.opened(root) as db:
-        rows = db.execute(query, (sha256,)).fetchall()
-    runs = (DocumentFolder(root, document_id).run(run_id) for document_id, run_id in rows)
+    runs = (DocumentFolder(root, id).run(run_id) for id, run_id in _rows(root, query, sha256))
     return next((run for run in runs if run.manifest().source.sha256 == sha256), None)
 
 

@@ -18,7 +18,6 @@ from ayextractor.research.sources import arxiv, urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, Original
 
 SEARCH_PACE = Pace(1)
 MOST_PAGES = 5
@@ -74,13 +73,13 @@ def _match(result: dict[str, Any]) -> Match:
     )
 
 
-async def fetch_page(shelf: Shelf, url: str, kind: str, named: Collection[str]) -> Original:
+async def fetch_page(shelf: Shelf, url: str, named: Collection[str]) -> tuple[Source, str]:
+    """With the address at which the redirects ended."""
     if urls.paper_in(url):
         reply = replace((await arxiv.get(shelf, url)).checked(), url=url)
     else:
         reply = (await shelf.fetcher.get(url, named=named, obey_robots=True)).checked()
-    name = name_of(reply.url)
-    return Original(_source(reply, name), Origin(kind=kind, filename=name, url=reply.url))
+    return _source(reply, name_of(reply.url)), reply.url
 
 
 def name_of(url: str) -> str:

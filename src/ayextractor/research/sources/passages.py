@@ -1,8 +1,9 @@
-"""Searching passages: the pinned library's, and those of the run's own files and downloads."""
+"""Searching passages: the library's, and those of the run's own files and downloads."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,8 @@ from ayextractor.library.passage_files import read_passages
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
-from ayextractor.research.material import BackendHits, Hit
 from ayextractor.research.sources import library
-from ayextractor.research.sources.document_effects import pinned_runs, texts_at_hand
-from ayextractor.research.sources.rankings import SNIPPET_CHARACTERS, Ranking, merged
+from ayextractor.research.sources.document_effects import texts_at_hand
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.external import BUILT_IN
@@ -29,7 +28,7 @@ from ayextractor.retrieval.memory import PassageSet
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library
 
-BACKEND_HITS_KEPT = 10
+SNIPPET_CHARACTERS = 160
 BROAD_SEARCH = 150
 BROAD_DOCUMENTS = 16
 MOST_EMBEDDED_AT_ONCE = 600
@@ -37,7 +36,7 @@ MOST_EMBEDDED_AT_ONCE = 600
 SHORTLIST = 100
 
 
-class Wish(Frozen):
+class PassageQuery(Frozen):
     query: str
     depth: int
     breadth: bool
@@ -51,76 +50,61 @@ class Wish(Frozen):
         return max(BROAD_SEARCH, self.depth) if self.breadth else self.depth
 
 
-async def rank_library(ctx: Context, wish: Wish, additions: Sequence[str]) -> Ranking:
+async def rank_library(
+    ctx: Context, asked: PassageQuery, additions: Sequence[str]
+) -> SearchResponse:
     """An addition stands in for the library's document from the same file or URL."""
 
+    def search(shelf: Shelf, places: list[str]) -> SearchResponse:
+        replaced = library.documents_at(shelf.root, places) if places else []
+        return search_library(
+            shelf.root,
+            asked.query,
+            shelf.settings.model_copy(update=asked.settings),
+            limit=asked.limit,
+            document_ids=asked.within or None,
+            exclude=[*additions, *replaced],
+            exploring=True,
+        )
+
     async def perform() -> bytes:
-        shelf, pinned = ctx.service(Shelf), await pinned_runs(ctx)
-        if not pinned:
-            return b"{}"
         origins = [text.origin for text in await texts_at_hand(ctx, additions)]
         places = [place for origin in origins if (place := origin.url or origin.path)]
         try:
-            ranking, outdated = await asyncio.to_thread(search, shelf, pinned, places)
+            return _kept(await asyncio.to_thread(search, ctx.service(Shelf), places), asked)
         except ModelUnavailable as error:
             raise EffectFailed(str(error)) from error
-        if outdated:
-            earlier = await _ranked(ctx, wish, outdated)
-            ranking = merged({"library": ranking, "pinned": earlier}, "rrf", {})
-        return ranking.model_dump_json(exclude_defaults=True).encode()
 
-    def search(
-        shelf: Shelf, pinned: dict[str, str], places: list[str]
-    ) -> tuple[Ranking, list[str]]:
-        """With the documents that were analysed again since, for which the index has moved on."""
-        now = library.current_runs(shelf.root)
-        replaced = {*additions, *(library.documents_at(shelf.root, places) if places else ())}
-        wanted = [id for id in wish.within or pinned if id in now and id not in replaced]
-        wanted = [id for id in wanted if id in pinned]
-        same = [id for id in wanted if now[id] == pinned[id]]
-        found = search_library(
-            shelf.root,
-            wish.query,
-            _settings_for(wish, shelf),
-            limit=wish.limit,
-            document_ids=None if len(same) == len(now) else same,
-            exploring=True,
-        )
-        return _kept(found, wish), [id for id in wanted if now[id] != pinned[id]]
-
-    request = {"in": "library", "without": additions, **wish.model_dump()}
-    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
+    request = {"in": "library", "without": additions, **asked.model_dump()}
+    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
 
 
-async def rank_texts(ctx: Context, wish: Wish, document_ids: Sequence[str]) -> Ranking:
-    async def perform() -> bytes:
-        ranking = await _ranked(ctx, wish, document_ids)
-        return ranking.model_dump_json(exclude_defaults=True).encode()
+async def rank_texts(
+    ctx: Context, asked: PassageQuery, document_ids: Sequence[str]
+) -> SearchResponse:
+    request, perform = (
+        {"in": document_ids, **asked.model_dump()},
+        partial(_ranked, ctx, asked, document_ids),
+    )
+    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
 
-    request = {"in": document_ids, **wish.model_dump()}
-    return Ranking.model_validate_json(await ctx.effect("search", request, perform))
 
-
-async def _ranked(ctx: Context, wish: Wish, document_ids: Sequence[str]) -> Ranking:
+async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]) -> bytes:
     shelf = ctx.service(Shelf)
-    settings = _settings_for(wish, shelf)
+    settings = shelf.settings.model_copy(update=asked.settings)
     # A server holds only the library, so these passages need a back end of the program's own.
     own = [name for name in settings.search_backends if name in BUILT_IN]
     settings = settings.model_copy(update={"search_backends": own or ["keyword"]})
     texts = await texts_at_hand(ctx, document_ids)
     warnings = []
     try:
-        (vector,) = await ctx.service(Embedder).embed([wish.query], queries=True, ctx=ctx)
-        passages = await _embedded(ctx, texts, wish.query, settings)
+        (vector,) = await ctx.service(Embedder).embed([asked.query], queries=True, ctx=ctx)
+        passages = await _embedded(ctx, texts, asked.query, settings)
     except ModelUnavailable as error:
         warnings.append(f"files and downloads are searched by their words alone: {error}")
         vector, passages = None, await _by_words(shelf, texts)
-    found = await asyncio.to_thread(passages.search, wish.query, vector, wish.limit, settings)
-    return _kept(found.model_copy(update={"warnings": found.warnings + warnings}), wish)
-
-
-def _settings_for(wish: Wish, shelf: Shelf) -> Settings:
-    return shelf.settings.model_copy(update=wish.settings)
+    found = await asyncio.to_thread(passages.search, asked.query, vector, asked.limit, settings)
+    return _kept(found.model_copy(update={"warnings": found.warnings + warnings}), asked)
 
 
 async def _embedded(
@@ -178,39 +162,31 @@ def _analysed_vectors(shelf: Shelf, text: SourceText, model: str) -> dict[str, V
     return {}
 
 
-def _kept(found: SearchResponse, wish: Wish) -> Ranking:
-    hits = found.hits[: wish.depth]
-    if wish.breadth:
+def _kept(found: SearchResponse, asked: PassageQuery) -> bytes:
+    hits = found.hits[: asked.depth]
+    if asked.breadth:
         best = {hit.document_id: hit for hit in reversed(found.hits)}
         leading = [hit for hit in found.hits if best[hit.document_id] is hit][:BROAD_DOCUMENTS]
         hits = list({hit.id: hit for hit in (*hits, *leading)}.values())
     kept = {hit.id for hit in hits}
-    return Ranking(
-        hits=list(map(_hit, hits)),
-        backends=[
-            BackendHits(
-                backend=each.backend,
-                hits=list(map(_hit, each.hits[: max(BACKEND_HITS_KEPT, wish.depth)])),
-                error=each.error,
-            )
-            for each in found.backends
-        ],
-        merge_log=[step for step in found.merge_log if step.id in kept],
-        warnings=found.warnings,
-        latency_ms={each.backend: round(each.latency_ms, 1) for each in found.backends},
-        raw={each.backend: each.raw for each in found.backends if each.raw is not None},
-    )
+    backends = [
+        each.model_copy(update={"hits": list(map(_snippet, each.hits[: asked.depth]))})
+        for each in found.backends
+    ]
+    log = [step for step in found.merge_log if step.id in kept]
+    lean = {"hits": list(map(_snippet, hits)), "backends": backends, "merge_log": log}
+    return found.model_copy(update=lean).model_dump_json(exclude_defaults=True).encode()
 
 
-def _hit(hit: SearchHit) -> Hit:
-    return Hit(
-        id=hit.id,
-        backend=hit.backend,
-        title=", ".join(filter(None, (hit.filename, hit.section))),
+def _snippet(hit: SearchHit) -> SearchHit:
+    """The run holds the whole document, so this is only for the debugger to show."""
+    same = {"id", "document_id", "filename", "section", "start", "end", "backend", "reranker_score"}
+    link = next((each.name for each in hit.connections if each.name), None)
+    return SearchHit(
+        **hit.model_dump(include=same),
+        chunk_id="",
         text=hit.text[:SNIPPET_CHARACTERS],
         score=round(hit.score, 4),
         original_score=round(hit.original_score, 4),
-        reranker_score=hit.reranker_score,
-        document_id=hit.document_id,
-        linked_by=next((link.name for link in hit.connections if link.name), None),
+        metadata={"linked_by": link} if link else {},
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import takewhile
+from typing import Any
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import sha256_hex
@@ -23,9 +24,10 @@ from ayextractor.readers.chunking.strategies import chunker_named
 from ayextractor.readers.dates import date_of
 from ayextractor.readers.readers import detect_format, read_source
 from ayextractor.readers.source import Source
-from ayextractor.research.material import DocumentCard, Hit
+from ayextractor.research.material import DocumentCard
 
 LONGEST_LIST = 30
+RANK = {"score", "original_score", "reranker_score", "backend", "metadata"}
 
 
 class Origin(Frozen):
@@ -79,21 +81,18 @@ class SourceText(Frozen):
             key: self._layout.passage(id, "", *span) for key, (id, *span) in self.places.items()
         }
 
-    def hit(self, key: str, found: Hit | None = None) -> SearchHit:
+    def hit(self, key: str, found: SearchHit | None = None) -> SearchHit:
         return self.span(key, *self.places[key][1:], found)
 
-    def span(self, id: str, start: int, end: int, found: Hit | None = None) -> SearchHit:
+    def span(self, id: str, start: int, end: int, found: SearchHit | None = None) -> SearchHit:
         """Any stretch of the text, as a search would give it."""
+        unranked: dict[str, Any] = {"score": 0.0, "original_score": 0.0, "backend": ""}
         return SearchHit(
             **dict(self._layout.passage(id, "", start, end)),
             document_id=self.document_id,
             filename=self.origin.filename,
             title=self._title,
-            score=found.score if found else 0.0,
-            original_score=found.original_score if found else 0.0,
-            reranker_score=found.reranker_score if found else None,
-            backend=found.backend if found else "",
-            metadata={"linked_by": found.linked_by} if found and found.linked_by else {},
+            **(found.model_dump(include=RANK) if found else unranked),
         )
 
     def excerpt(self, start: int, end: int) -> SearchHit:

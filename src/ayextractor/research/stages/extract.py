@@ -1,5 +1,6 @@
 """The extract stage: the library's claims in the new passages, or those made from a new source."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,26 +14,34 @@ from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Mention
 from ayextractor.core.models.graph import ENTITY_LAYER, Entity, Graph
+from ayextractor.core.models.passages import SearchHit
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import Module, NoConfig, Step
 from ayextractor.engine.registry import register
+from ayextractor.library.database import Database
+from ayextractor.library.knowledge import graph_in
 from ayextractor.models.llm.gateway import PATIENCE, Gateway
 from ayextractor.nlp.parse import Parse
+from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.tasks import claims
 from ayextractor.research import extraction
 from ayextractor.research.extraction_cache import PassageCache
-from ayextractor.research.knowledge import Extracted
+from ayextractor.research.goal import Goal
+from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.sources.document_effects import text_of
-from ayextractor.research.sources.graph import graph_of
+from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
-from ayextractor.research.state import ResearchState
 
 Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
-_PART = TypeAdapter(Part)
+_PART, _EXTRACTED = TypeAdapter(Part), TypeAdapter(Extracted)
+_OF_AN_ENTITY = {
+    *("id", "canonical_name", "aliases", "layer", "entity_type", "proper", "local"),
+    *("value", "salience", "confidence", "occurrence_count", "corroboration"),
+}
 EntityKind = Literal[
     "person", "organization", "location", "document", "technology", "event", "concept", "product"
 ]
@@ -41,8 +50,9 @@ StatementKind = Literal["claim", "metric", "date"]
 
 @dataclass(frozen=True)
 class Unread:
-    state: ResearchState
+    goal: Goal
     ingest: Ingested
+    previous_merge: Merged | None
 
 
 class ExtractConfig(Frozen):
@@ -60,6 +70,13 @@ class ExtractConfig(Frozen):
     )
     min_confidence: float = Field(
         default=0.0, ge=0, le=1, title="Confidence", description="Less certain claims are left out."
+    )
+    library_claims: int = Field(
+        default=16,
+        ge=1,
+        title="From the library",
+        description="How many of its claims, the closest to the question, join the run's graph in "
+        "a loop. With more passages than that, there are as many as passages.",
     )
     batch_size: int = Field(
         default=10, ge=1, le=100, description="How many passages of a new source are read at once."
@@ -89,12 +106,12 @@ class ExtractConfig(Frozen):
         return kind in self.entity_types or kind not in get_args(EntityKind)
 
 
-@register("extract.local", version="2.0.0", label="The library, or the parser")
+@register("extract.local", version="3.0.0", label="The library, or the parser")
 async def extract(data: Unread, config: ExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx)
 
 
-@register("extract.quick", version="2.0.0", label="The library, or tables only")
+@register("extract.quick", version="3.0.0", label="The library, or tables only")
 async def extract_quickly(data: Unread, config: NoConfig, ctx: Context) -> Extracted:
     """With no parser: of a new source only the tables give claims."""
     return await _extracted(data, ExtractConfig(cache=False), ctx, given={"parse": Parse()})
@@ -113,12 +130,12 @@ class HybridExtractConfig(ModelExtractConfig):
     )
 
 
-@register("extract.model", version="2.1.0", label="The library, or a language model")
+@register("extract.model", version="3.0.0", label="The library, or a language model")
 async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_with_model, config, ctx))
 
 
-@register("extract.hybrid", version="2.1.0", label="The library, or the parser and then a model")
+@register("extract.hybrid", version="3.0.0", label="The library, or the parser and then a model")
 async def extract_by_both(data: Unread, config: HybridExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_hybrid, config, ctx))
 
@@ -137,30 +154,58 @@ async def _extracted(
     step: Step | None = None,
     given: Mapping[str, Any] = {},
 ) -> Extracted:
-    read = {passage.id for passage in data.state.knowledge.passages}
+    read = {passage.id for passage in (data.previous_merge or Merged()).knowledge.passages}
     new = [passage for passage in data.ingest.excerpts if passage.id not in read]
-    spans: defaultdict[str, list[Span]] = defaultdict(list)
-    for passage in new:
-        spans[passage.document_id].append((passage.start, passage.end))
-    cache = PassageCache(ctx, config.cache, config.cache_ttl_hours)
+    analysed = {each.document_id for each in data.ingest.documents if each.analysed}
+    cache, size = PassageCache(ctx, config.cache, config.cache_ttl_hours), config.batch_size
 
     async def part(batch: tuple[str, list[Span]]) -> Extracted:
-        text = await text_of(ctx, batch[0])
-        if text.library_run:
-            found = await graph_of(ctx, text, batch[1])
-        else:
-            found = await _analysed(ctx, text, batch[1], cache, step, given)
-        return _sifted(text.document_id, *found, config)
+        found = await _analysed(ctx, await text_of(ctx, batch[0]), batch[1], cache, step, given)
+        return _sifted(batch[0], *found, config)
 
-    size = config.batch_size
     batches = [
-        (id, sorted(own)[at : at + size])
-        for id, own in spans.items()
+        (id, own[at : at + size])
+        for id, own in _spans([p for p in new if p.document_id not in analysed]).items()
         for at in range(0, len(own), size)
     ]
     parts = await ctx.map(part, batches, limit=256 if step else 1)
+    if held := [passage for passage in new if passage.document_id in analysed]:
+        parts.insert(0, await _from_library(ctx, data.goal.question, held, config))
+    return _joined(parts, new)
+
+
+async def _from_library(
+    ctx: Context, question: str, passages: Sequence[SearchHit], config: ExtractConfig
+) -> Extracted:
+    """The library keeps them all, so a run records only those that bear most on its question."""
+    spans, asked = _spans(passages), content_terms(question)
+    most = max(config.library_claims, len(passages))
+
+    def look_up(db: Database) -> Extracted:
+        graphs = {id: graph_in(db, id, own) for id, own in spans.items()}
+        wanted = [claim for own, _ in graphs.values() for claim in own if config.wants(claim)]
+        wanted.sort(key=lambda claim: -len(asked & content_terms(claim.sentence)))
+        best = {claim.id for claim in wanted[:most]}
+        parts = [
+            _sifted(id, [claim for claim in own if claim.id in best], graph, config)
+            for id, (own, graph) in graphs.items()
+        ]
+        return _joined(parts, passages)
+
+    sieve = config.model_dump(include={"entity_types", "statement_kinds", "min_confidence"})
+    return await read_graph(ctx, "graph", [question, spans, sieve, most], _EXTRACTED, look_up)
+
+
+def _spans(passages: Sequence[SearchHit]) -> dict[str, list[Span]]:
+    spans: defaultdict[str, list[Span]] = defaultdict(list)
+    for passage in passages:
+        insort(spans[passage.document_id], (passage.start, passage.end))
+    return dict(spans)
+
+
+def _joined(parts: Sequence[Extracted], passages: Sequence[SearchHit]) -> Extracted:
     return Extracted(
-        passage_ids=[passage.id for passage in new],
+        passage_ids=[passage.id for passage in passages],
         claims=list({(c.evidence.document_id, c.id): c for p in parts for c in p.claims}.values()),
         entities=[entity for each in parts for entity in each.entities],
         edges=[edge for each in parts for edge in each.edges],
@@ -204,9 +249,13 @@ def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractC
     place = {"document_id": document_id}
     return Extracted(
         claims=[
-            claim.model_copy(update={"evidence": claim.evidence.model_copy(update=place)})
+            claim.model_copy(
+                update={"evidence": claim.evidence.model_copy(update=place), "links": []}
+            )
             for claim in kept.values()
         ],
-        entities=[node for node in graph.nodes if node.id in ends],
+        entities=[
+            Entity(**n.model_dump(include=_OF_AN_ENTITY)) for n in graph.nodes if n.id in ends
+        ],
         edges=edges,
     )

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TypeVar
 
 from pydantic import Field
 
@@ -19,21 +18,23 @@ from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.material import (
     DocumentCard,
     Found,
-    Hit,
     Ingested,
     SourceDocument,
 )
 from ayextractor.research.sources import extra_passages
-from ayextractor.research.sources.document_effects import keep_download, pinned_runs, show, text_of
+from ayextractor.research.sources.document_effects import (
+    keep_download,
+    library_sample,
+    show,
+    text_of,
+)
 from ayextractor.research.sources.downloading import Download, Errand, download
 from ayextractor.research.sources.graph import contradictions_in, facts_about
 from ayextractor.research.sources.locations import place_named
-from ayextractor.research.sources.passages import Wish, rank_texts
+from ayextractor.research.sources.passages import PassageQuery, rank_texts
 from ayextractor.research.sources.texts import Origin, SourceText
 from ayextractor.research.sources.trust import groups_with, trust_in
 from ayextractor.research.state import Queries
-
-Ranked = TypeVar("Ranked", Hit, SearchHit)
 
 DOWNLOADS_AT_ONCE = 4
 PASSAGES_AN_OVERVIEW = 24
@@ -63,18 +64,18 @@ class Searched:
     previous_ingest: Ingested | None
 
 
-@register("ingest.local", version="2.0.0", label="Fetch and read")
+@register("ingest.local", version="3.0.0", label="Fetch and read")
 async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested:
     before = data.previous_ingest or Ingested()
     downloads = await _download_all(ctx, _errands(data, config, before.fetched))
     new = list(dict.fromkeys(id for done in downloads for id in done.document_ids))
     hits = {found.query: [h for h in found.hits if h.document_id] for found in data.search.queries}
     for query in hits if new else ():
-        wish = Wish(query=query, depth=data.query.depth, breadth=data.query.breadth)
-        hits[query] = _in_turns([(await rank_texts(ctx, wish, new)).hits, hits[query]])
+        request = PassageQuery(query=query, depth=data.query.depth, breadth=data.query.breadth)
+        hits[query] = _in_turns([(await rank_texts(ctx, request, new)).hits, hits[query]])
 
     sampled = await _sampled_documents(ctx, data, new)
-    found = (hit.document_id for ranked in hits.values() for hit in ranked if hit.document_id)
+    found = (hit.document_id for ranked in hits.values() for hit in ranked)
     texts = await _trusted_texts(ctx, [*found, *sampled], config.source_trust)
     rankings = {query: _passages(ranked, texts) for query, ranked in hits.items()}
     summaries = _summaries(data, texts)
@@ -112,12 +113,12 @@ def _errands(data: Searched, config: IngestConfig, tried: Mapping[str, object]) 
     """All that the user named, and then the best new results of each query in turn."""
     named = {hit.id: hit for hit in data.search.named}
 
-    def is_wanted(hit: Hit) -> bool:
+    def is_wanted(hit: SearchHit) -> bool:
         origin = Origin(kind=hit.backend, filename=hit.title, url=hit.id)
-        is_new = hit.document_id is None and hit.id not in tried and hit.id not in named
+        is_new = not hit.document_id and hit.id not in tried and hit.id not in named
         return is_new and trust_in(origin, config.source_trust) > 0
 
-    def best(hits: Iterable[Hit]) -> list[Hit]:
+    def best(hits: Iterable[SearchHit]) -> list[SearchHit]:
         taken: Counter[str] = Counter()
         most = data.search.documents_per_query
         return [h for h in hits if taken.update([h.backend]) or taken[h.backend] <= most]
@@ -151,27 +152,32 @@ async def _with_move(
     ctx: Context, data: Searched, move: Move, found: list[SearchHit], trust: Mapping[str, float]
 ) -> list[SearchHit]:
     """With what a model has asked for, and the other sides of what the library holds disputed."""
-    pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
-    within = pinned.keys() & (data.goal.documents or pinned)
+    if LIBRARY_SOURCE not in data.search.sources:
+        return _in_turns([await _read_around(ctx, move), found])
+    within = data.goal.documents
 
     async def excerpts(spans: Sequence[tuple[str, int, int]]) -> list[SearchHit]:
-        texts = await _trusted_texts(ctx, (id for id, *_ in spans if id in within), trust)
+        texts = await _trusted_texts(
+            ctx, (id for id, *_ in spans if not within or id in within), trust
+        )
         return [texts[id].excerpt(*span) for id, *span in spans if id in texts]
 
     asked = []
-    for name in move.about if move.action == "entity" and within else ():
+    for name in move.about if move.action == "entity" else ():
         asked.append(await excerpts(await facts_about(ctx, name, data.goal.question, within)))
-    for id, offset in move.places:
-        text = await text_of(ctx, id)
-        asked.append(list(map(text.hit, extra_passages.around(text, offset))))
-    more = _in_turns(asked)
+    more = _in_turns([*asked, await _read_around(ctx, move)])
     if data.previous_ingest:
         passages = _in_turns([more, found])
     else:
         passages = [*found[:BEFORE_FACTS], *more[:FIRST_FACTS], *found[BEFORE_FACTS:]]
-    own = [(p.document_id, p.start, p.end) for p in passages if p.document_id in within]
+    own = [(p.document_id, p.start, p.end) for p in passages]
     sides = (side for each in await contradictions_in(ctx, own) for side in each.sides)
     return _in_turns([passages + await excerpts([(s.document_id, s.start, s.end) for s in sides])])
+
+
+async def _read_around(ctx: Context, move: Move) -> list[SearchHit]:
+    texts = [(await text_of(ctx, id), offset) for id, offset in move.places]
+    return _in_turns([list(map(t.hit, extra_passages.around(t, at))) for t, at in texts])
 
 
 async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:
@@ -179,9 +185,9 @@ async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> li
     most = data.query.sample
     if not most or extra_passages.topic_of(data.goal.question):
         return []
-    pinned = await pinned_runs(ctx) if LIBRARY_SOURCE in data.search.sources else {}
+    held = await library_sample(ctx) if LIBRARY_SOURCE in data.search.sources else {}
     own = extra_passages.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
-    others = [id for id in pinned if id not in own and id in (data.goal.documents or pinned)]
+    others = [id for id in ((held and data.goal.documents) or held) if id not in own]
     return own + extra_passages.spread(others, most - len(own))
 
 
@@ -197,9 +203,10 @@ async def _trusted_texts(
     return {id: text for id, text in texts.items() if trust_in(text.origin, rules) > 0}
 
 
-def _passages(hits: Sequence[Hit], texts: Mapping[str, SourceText]) -> list[SearchHit]:
-    owners = ((hit, texts.get(hit.document_id or "")) for hit in hits)
-    return [text.hit(hit.id, hit) for hit, text in owners if text and hit.id in text.places]
+def _passages(hits: Sequence[SearchHit], texts: Mapping[str, SourceText]) -> list[SearchHit]:
+    """Not those of a later analysis than the one that the run has read."""
+    owners = ((hit, texts[hit.document_id]) for hit in hits if hit.document_id in texts)
+    return [t.hit(h.id, h) for h, t in owners if t.places.get(h.id, ())[1:] == (h.start, h.end)]
 
 
 def _summaries(data: Searched, texts: Mapping[str, SourceText]) -> list[SearchHit]:
@@ -214,9 +221,9 @@ def _summaries(data: Searched, texts: Mapping[str, SourceText]) -> list[SearchHi
     return [text.hit(key) for text in meant for key in extra_passages.summary(text, size)]
 
 
-def _in_turns(lists: Sequence[Sequence[Ranked]]) -> list[Ranked]:
+def _in_turns(lists: Sequence[Sequence[SearchHit]]) -> list[SearchHit]:
     """Each list's first, then each one's second, and so on."""
-    hits: dict[str, Ranked] = {}
+    hits: dict[str, SearchHit] = {}
     for hit in (hit for turn in zip_longest(*lists) for hit in turn if hit):
         hits.setdefault(hit.id, hit)
     return list(hits.values())
@@ -228,6 +235,7 @@ def _described(text: SourceText, group: str, rules: Mapping[str, float]) -> Sour
         title=text.title,
         language=text.document.language,
         group=group,
+        analysed=text.library_run is not None,
         trust=trust_in(text.origin, rules),
         **text.origin.model_dump(include={"filename", "kind", "url", "published"}),
     )

@@ -13,25 +13,27 @@ from ayextractor.research.knowledge import Extracted, Knowledge, Merge, Merged
 from ayextractor.research.material import Ingested
 from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.modelled.naming import RULED, rulings
-from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import contradictions_in, entities_known
-from ayextractor.research.state import ResearchState
 
 
 @dataclass(frozen=True)
 class Read:
-    state: ResearchState
     ingest: Ingested
     extract: Extracted
+    previous_merge: Merged | None
+
+    @property
+    def before(self) -> Knowledge:
+        return (self.previous_merge or Merged()).knowledge
 
 
 @register("merge.local", version="2.0.0", label="The library's entities")
 async def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
-    before, ingested = data.state.knowledge, data.ingest
+    before, ingested = data.before, data.ingest
     documents = {each.document_id: each for each in [*before.documents, *ingested.documents]}
     earlier = {passage.id for passage in before.passages}
     passages = [passage for passage in ingested.excerpts if passage.id not in earlier]
-    analysed = {id for id in documents if (await text_of(ctx, id)).library_run}
+    analysed = {id for id, document in documents.items() if document.analysed}
     spans = [(p.document_id, p.start, p.end) for p in passages if p.document_id in analysed]
     found = [*before.contradictions, *await contradictions_in(ctx, spans)]
     known = Knowledge(
@@ -57,11 +59,11 @@ async def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
 @register("merge.model", version="2.0.0", label="The library's entities, and a language model")
 async def merge_by_model(data: Read, config: Routed, ctx: Context) -> Merged:
     known = (await merge(data, NoConfig(), ctx)).knowledge
-    if not all([(await text_of(ctx, each.document_id)).library_run for each in known.documents]):
+    if not all(document.analysed for document in known.documents):
         ruled = await rulings(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)
         known = known.model_copy(update={"merges": [*known.merges, *ruled]})
         known = _joined(known, _ids(known, ruled))
-    return _merged(data.state.knowledge, known)
+    return _merged(data.before, known)
 
 
 def _merged(before: Knowledge, after: Knowledge) -> Merged:

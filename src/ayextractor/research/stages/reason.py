@@ -51,13 +51,13 @@ class ConservativeConfig(ReasonConfig):
     most_loops: int = Field(default=5, ge=1)
 
 
-@register("reason.local", version="2.0.0", label="Coverage and confidence")
+@register("reason.local", version="3.0.0", label="Coverage and confidence")
 async def reason(data: Loop, config: ReasonConfig, ctx: Context) -> ResearchState:
     state = await _weigh(data, config, ctx)
     return await _settle(data, state, _limits(config, data.goal.max_iterations), ctx)
 
 
-@register("reason.conservative", version="2.0.0", label="Conservative")
+@register("reason.conservative", version="3.0.0", label="Conservative")
 async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> ResearchState:
     """Wants more sources for each finding, and gives little weight to those that lack authority."""
     state = await _weigh(data, config, ctx, sources=config.min_sources, trust_power=2)
@@ -124,7 +124,6 @@ async def _weigh(
         novelty=[*before.novelty, round(novelty, 3)],
         meanings=before.meanings,
         within={q: f.within for f in data.synthesize.findings for q in f.queries if f.within},
-        knowledge=knowledge,
     )
 
 

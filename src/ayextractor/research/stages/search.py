@@ -1,6 +1,7 @@
 """The search stage: every source is asked every query, and the answers become one list."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from itertools import islice
@@ -14,17 +15,18 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.research.goal import Goal
-from ayextractor.research.material import DocumentCard, Found, Ingested, QueryHits
-from ayextractor.research.sources.document_effects import pinned_runs
+from ayextractor.research.material import DocumentCard, Found, Ingested
+from ayextractor.research.sources.document_effects import library_sample
 from ayextractor.research.sources.downloading import hit_for
 from ayextractor.research.sources.external_search import rank_service
 from ayextractor.research.sources.files import read_files
 from ayextractor.research.sources.locations import SourceLocation, place_named
-from ayextractor.research.sources.passages import Wish, rank_library, rank_texts
-from ayextractor.research.sources.rankings import Ranking, merged
+from ayextractor.research.sources.passages import PassageQuery, rank_library, rank_texts
 from ayextractor.research.sources.services import checked_sources
 from ayextractor.research.state import Queries
 from ayextractor.retrieval.external import BUILT_IN, backend_classes
+from ayextractor.retrieval.fusion import fuse
+from ayextractor.retrieval.models import BackendResults, SearchResponse
 
 DEFAULTS = SearchSettings()
 ADDITIONS = "read"
@@ -86,11 +88,11 @@ class Asked:
     previous_ingest: Ingested | None
 
 
-@register("search.multi", version="2.0.0", label="All sources")
+@register("search.multi", version="3.0.0", label="Searching all sources")
 async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
     sources = await checked_sources(ctx, config.sources) if config.sources else data.goal.sources
     places = list(map(place_named, sources))
-    if any(place.kind == "library" for place in places) and not await pinned_runs(ctx):
+    if any(place.kind == "library" for place in places) and not await library_sample(ctx):
         ctx.warn("the library is empty; add documents with `analyze`, or name a --source")
     seen = data.previous_search.sources if data.previous_search else []
     cards = {
@@ -106,9 +108,9 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
     additions = list(dict.fromkeys([*ids, *(id for found in fetched.values() for id in found)]))
     settings = config.model_dump(include=set(SearchSettings.model_fields))
 
-    async def ask(query: str) -> Ranking:
+    async def ask(query: str) -> SearchResponse:
         scope = data.query.within.get(query)
-        wish = Wish(
+        request = PassageQuery(
             query=scope.words if scope else query,
             depth=data.query.depth,
             breadth=data.query.breadth,
@@ -116,19 +118,16 @@ async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
             settings=settings,
         )
         own = [id for id in additions if not scope or id in scope.documents]
-        rankings = await _rankings(ctx, wish, places, own, config.documents_per_query)
-        return merged(rankings, config.search_merge_strategy, config.search_weights)
+        rankings = await _rankings(ctx, request, places, own, config.documents_per_query)
+        return _merged(query, rankings, config)
 
     queries = list(dict.fromkeys(data.query.queries))
-    answers = dict(zip(queries, await ctx.map(ask, queries, limit=1), strict=True))
+    answers = await ctx.map(ask, queries, limit=1)
     _report(ctx, answers)
     named = (hit_for(p) for p in places if p.kind in ("url", "paper", "repository"))
     return Found(
         merge_strategy=config.search_merge_strategy,
-        queries=[
-            QueryHits(query=query, hits=each.hits, backends=each.backends, merge_log=each.merge_log)
-            for query, each in answers.items()
-        ],
+        queries=list(map(_without_times, answers)),
         sources=sources,
         named=[hit for hit in named if hit.id not in fetched],
         cards=[card for path, listed in cards.items() if path not in seen for card in listed],
@@ -151,22 +150,27 @@ async def _files(ctx: Context, path: str, is_new: bool) -> list[DocumentCard]:
 
 
 async def _rankings(
-    ctx: Context, wish: Wish, places: list[SourceLocation], additions: list[str], wanted: int
-) -> dict[str, Ranking]:
-    async def guarded(name: str, asked: Awaitable[Ranking]) -> Ranking:
+    ctx: Context,
+    request: PassageQuery,
+    places: list[SourceLocation],
+    additions: list[str],
+    wanted: int,
+) -> dict[str, SearchResponse]:
+    async def guarded(name: str, asked: Awaitable[SearchResponse]) -> SearchResponse:
         try:
             return await asked
         except EffectFailed as error:
-            return Ranking.failed(name, error)
+            failed = BackendResults(backend=name, hits=[], latency_ms=0, error=str(error))
+            return SearchResponse(query=request.query, hits=[], backends=[failed])
 
-    asked: dict[str, Awaitable[Ranking]] = {}
+    asked: dict[str, Awaitable[SearchResponse]] = {}
     if additions:
-        asked[ADDITIONS] = rank_texts(ctx, wish, additions)
+        asked[ADDITIONS] = rank_texts(ctx, request, additions)
     for place in places:
         if place.kind == "library":
-            asked[place.target] = rank_library(ctx, wish, additions)
+            asked[place.target] = rank_library(ctx, request, additions)
         elif place.kind == "service":
-            asked[place.target] = rank_service(ctx, place.target, wish.query, wanted)
+            asked[place.target] = rank_service(ctx, place.target, request.query, wanted)
     # Each is left to finish, so that what it has taken from outside is recorded.
     outcomes = await asyncio.gather(*map(guarded, asked, asked.values()), return_exceptions=True)
     rankings = {}
@@ -177,11 +181,46 @@ async def _rankings(
     return rankings
 
 
-def _report(ctx: Context, answers: dict[str, Ranking]) -> None:
-    ctx.record("searched", latency_ms={query: each.latency_ms for query, each in answers.items()})
-    failed = {b.backend: b.error for each in answers.values() for b in each.backends if b.error}
+def _merged(query: str, places: dict[str, SearchResponse], config: SearchConfig) -> SearchResponse:
+    """Where several places have back ends, each back end is named after its place too."""
+    if len(places) == 1:
+        return next(iter(places.values())).model_copy(update={"query": query})
+
+    def named(place: str, backend: str) -> str:
+        return backend if backend == place else f"{place}:{backend}"
+
+    inner: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for place, found in places.items():
+        for step in found.merge_log:
+            inner[step.id] |= {named(place, backend): rank for backend, rank in step.ranks.items()}
+    hits = {hit.id: hit for found in reversed(places.values()) for hit in found.hits}
+    lists = {place: [hit.id for hit in found.hits] for place, found in places.items()}
+    log = fuse(lists, config.search_merge_strategy, config.search_weights)
+    return SearchResponse(
+        query=query,
+        hits=[hits[step.id] for step in log],
+        backends=[
+            each.model_copy(update={"backend": named(place, each.backend)})
+            for place, found in places.items()
+            for each in found.backends
+        ],
+        merge_log=[step.model_copy(update={"ranks": step.ranks | inner[step.id]}) for step in log],
+        warnings=[warning for found in places.values() for warning in found.warnings],
+    )
+
+
+def _without_times(found: SearchResponse) -> SearchResponse:
+    """An output is hashed. The latencies are in a `searched` event, and raw replies in effects."""
+    backends = [each.model_copy(update={"latency_ms": 0.0, "raw": None}) for each in found.backends]
+    return found.model_copy(update={"backends": backends})
+
+
+def _report(ctx: Context, answers: list[SearchResponse]) -> None:
+    times = {a.query: {b.backend: round(b.latency_ms, 1) for b in a.backends} for a in answers}
+    ctx.record("searched", latency_ms=times)
+    failed = {b.backend: b.error for each in answers for b in each.backends if b.error}
     for backend, error in failed.items():
         ctx.missing(f"{backend} was not searched: {error}")
-    for warning in dict.fromkeys(w for each in answers.values() for w in each.warnings):
+    for warning in dict.fromkeys(w for each in answers for w in each.warnings):
         if not any(error in warning for error in failed.values()):
             ctx.warn(warning)

@@ -26,7 +26,7 @@ class Learnt:
     previous_store: GraphDelta | None
 
 
-@register("store.local", version="2.0.0", label="The run's graph")
+@register("store.local", version="2.1.0", label="The run's graph")
 def store(data: Learnt, config: NoConfig, ctx: Context) -> GraphDelta:
     knowledge, before = data.merge.knowledge, data.previous_store or GraphDelta()
     added = {item["id"]: item["iteration"] for item in (*before.nodes, *before.edges)}
@@ -34,7 +34,9 @@ def store(data: Learnt, config: NoConfig, ctx: Context) -> GraphDelta:
 
     def dated(item: Entity | Edge) -> dict[str, Any]:
         iteration = added.get(item.id, data.state.iteration + 1)
-        return item.model_dump(mode="json", include=FIELDS) | {"iteration": iteration}
+        return item.model_dump(mode="json", include=FIELDS, exclude_none=True) | {
+            "iteration": iteration
+        }
 
     documents = {document.document_id: document.filename for document in knowledge.documents}
     return GraphDelta(

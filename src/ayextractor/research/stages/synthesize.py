@@ -59,7 +59,7 @@ class SynthesizeConfig(ReaderConfig):
     )
 
 
-@register("synthesize.local", version="2.0.0", label="A small reader")
+@register("synthesize.local", version="2.0.0", label="Reading with a small model")
 async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
     sources = await data.sources(ctx)
     reader = Reader(Models(ctx, config.research_reader), sources)

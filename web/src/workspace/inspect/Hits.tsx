@@ -142,19 +142,20 @@ export function Ranker({ name, count, milliseconds, isShown, onClick }: RankerPr
   );
 }
 
-function Hit({ hit, onOpen }: { hit: Api<"Hit">; onOpen: () => void }) {
+function Hit({ hit, onOpen }: { hit: Api<"SearchHit">; onOpen: () => void }) {
+  const { url, linked_by: link } = hit.metadata as { url?: string; linked_by?: string };
   return (
     <>
       {hit.document_id ? (
         <button type="button" className="whole title" dir="auto" onClick={onOpen}>
-          {hit.title}
+          {[hit.filename, hit.section].filter(Boolean).join(", ")}
         </button>
       ) : (
         <p className="title" dir="auto">
-          {hit.title} <span className="mono muted">{hit.url}</span>
+          {hit.title} <span className="mono muted">{url}</span>
         </p>
       )}{" "}
-      {hit.linked_by && <span className="tag">via {hit.linked_by}</span>}
+      {link && <span className="tag">via {link}</span>}
       <p className="snippet" dir="auto">
         {unframed(hit.text)}
       </p>
