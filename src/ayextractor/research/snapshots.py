@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import FORMAT_VERSION
@@ -12,7 +13,6 @@ from ayextractor.core.hashing import content_hash
 from ayextractor.core.models import Claim
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
-from ayextractor.pipeline.writers.files import as_json
 from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import ResearchManifest, write_view
@@ -27,6 +27,8 @@ ARTIFACTS = {
     "result": "outputs/result.json",
 }
 
+SHOWN = ("research_", "source_", "search_", "llm_default_")
+"""The settings of the YAML. The manifest itself also has those with which files are read."""
 FIRST_REASON = "A first search for the question."
 
 Part = TypeVar("Part", bound=BaseModel)
@@ -122,7 +124,9 @@ def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
         "iterations": iterations,
         "final_state": known["final_state"],
         "artifacts": ARTIFACTS if manifest.is_finished else {},
-        "settings": known["settings"],
+        "settings": {
+            name: value for name, value in known["settings"].items() if name.startswith(SHOWN)
+        },
     }
     write_view(trail.run.path, view)
     return manifest
@@ -166,7 +170,7 @@ def _snapshot(record: StepRecord, trail: Trail) -> dict[str, Any]:
         "errors": [part.message for part in record.missing],
         "warnings": record.warnings,
     }
-    name, content = f"snapshots/{record.step}.json", as_json(snapshot)
+    name, content = f"snapshots/{record.step}.json", to_json(snapshot)
     if not (path := trail.run.path / name).is_file() or path.read_bytes() != content:
         write_atomically(path, content)
     return entry | {"snapshot_path": name}

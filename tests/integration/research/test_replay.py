@@ -167,3 +167,16 @@ def test_a_file_that_is_no_run_is_refused(tmp_path, name):
     with pytest.raises(api.AyExtractorError):
         api.import_run(tmp_path / "bad.zip", tmp_path / "deep" / "library")
     assert not list(tmp_path.rglob("*.txt"))
+
+
+def test_a_paused_run_keeps_a_document_as_it_first_read_it(tmp_path, write):
+    library, folder = api.Library(tmp_path / "out"), write(a="Norvane Marine built the Kittiwake.")
+    library.add(folder / "a.md")
+    with api.Debugger(library.path) as debugger:
+        run = debugger.ask(BUILDER, breakpoints=["extract"])
+        run.wait()
+        library.add(write(a="Fog came. Brandt Dredging built the Kittiwake.") / "a.md")
+        run.resume()
+        assert run.result().short_answer == "Norvane Marine"
+        claims = run.output("iter1_extract").claims
+    assert not any("Brandt" in claim.sentence for claim in claims)

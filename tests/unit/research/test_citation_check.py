@@ -1,6 +1,6 @@
 import pytest
 
-from ayextractor.research.modelled.citation_check import has_its_numbers
+from ayextractor.research.llm.citation_check import has_its_numbers
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from ayextractor.core.markdown import escaped
-from ayextractor.research.judging.decisions import Limits, decide
+from ayextractor.research.judging.decisions import decide
+from ayextractor.research.judging.gaps import Standard
 from ayextractor.research.state import Gap, GapType, ResearchState
 
-LIMITS = Limits(coverage=0.9, confidence=0.85, sources=1, iterations=5)
+LIMITS = Standard(coverage=0.9, confidence=0.85, sources=1, iterations=5)
 shares = st.floats(0, 1)
 gaps = st.builds(
     Gap,

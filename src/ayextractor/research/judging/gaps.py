@@ -31,13 +31,24 @@ IMPORTANCE: dict[GapType, float] = {
 
 @dataclass(frozen=True)
 class Standard:
-    """What a finding has to meet."""
+    """What an answer has to meet, and in how many loops."""
 
+    coverage: float
     confidence: float
+    iterations: int
     sources: int = 1
     trust_power: float = 1.0
     """Above 1, sources that are less than fully trusted count for still less."""
-    published_since: date | None = None
+    today: date | None = None
+    """Only for a question about now, to which no source older than `fresh_days` will do."""
+    fresh_days: int = 0
+
+    def is_stale(self, source: SourceDocument) -> bool:
+        return bool(
+            self.today
+            and source.published
+            and (self.today - source.published).days > self.fresh_days
+        )
 
 
 @dataclass(frozen=True)
@@ -100,8 +111,7 @@ class Assessment:
             return "MISSING_RELATION" if finding.subject_found else "MISSING_ENTITY"
         if self._is_disputed(finding):
             return "CONFLICTING"
-        sources, since = self._sources(finding), self.standard.published_since
-        if since and all(source.published and source.published < since for source in sources):
+        if all(map(self.standard.is_stale, sources := self._sources(finding))):
             return "STALE_DATA"
         is_weak = self._confidence(finding) < self.standard.confidence
         return "LOW_CONFIDENCE" if is_weak or len(sources) < self.standard.sources else None
@@ -122,6 +132,8 @@ class Assessment:
 
     def _queries(self, kind: GapType, finding: Finding) -> list[str]:
         """A second source is sought where the first is not enough. It would not help the reader."""
+        if kind == "STALE_DATA" and (today := self.standard.today):
+            return [f"{keywords(finding.subtopic)} {year}" for year in (today.year, today.year - 1)]
         is_too_few = len(self._sources(finding)) < self.standard.sources
         is_doubted = is_too_few or self._trust(finding) < self.standard.confidence
         if kind == "CONFLICTING" or (kind == "LOW_CONFIDENCE" and is_doubted):

@@ -41,7 +41,7 @@ async def recorded(
     """An effect whose work blocks, and gives a value of this form."""
 
     async def perform() -> bytes:
-        return form.dump_json(await asyncio.to_thread(work), exclude_defaults=True)
+        return form.dump_json(await asyncio.to_thread(work))
 
     return form.validate_json(await ctx.effect(kind, request, perform))
 

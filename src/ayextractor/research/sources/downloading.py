@@ -26,7 +26,7 @@ class Download(Frozen):
 
 
 @dataclass(frozen=True)
-class Errand:
+class FetchJob:
     hit: SearchHit
     is_named: bool
     """Whether the user named it, rather than a search."""
@@ -59,50 +59,50 @@ def hit_for(place: SourceLocation) -> SearchHit:
     return hit
 
 
-async def download(ctx: Context, errand: Errand) -> Download:
+async def download(ctx: Context, job: FetchJob) -> Download:
     async def perform() -> bytes:
-        ctx.service(Shelf).check_allowed(errand.source)
-        show(ctx, errand.card, status="fetching")
+        ctx.service(Shelf).check_allowed(job.source)
+        show(ctx, job.card, status="fetching")
         try:
-            texts, problems = await _gathered(ctx, errand)
+            texts, problems = await _gathered(ctx, job)
         except UNREADABLE as error:
             raise EffectFailed(str(error)) from error
-        card = texts[0].card().model_copy(update={"key": errand.hit.id})
-        if errand.hit.backend == "github":
+        card = texts[0].card().model_copy(update={"key": job.hit.id})
+        if job.hit.backend == "github":
             totals = {
                 name: sum(getattr(text.card(), name) for text in texts)
                 for name in ("size_bytes", "tables", "figures")
             }
             files = [text.origin.filename.split("/", 2)[2] for text in texts]
-            card = errand.card.model_copy(
+            card = job.card.model_copy(
                 update=totals | {"files": files, "document_id": card.document_id}
             )
         ids = [text.document_id for text in texts]
         return Download(card=card, document_ids=ids, problems=problems).model_dump_json().encode()
 
     request = {
-        "url": errand.hit.metadata["url"],
-        "by": errand.hit.backend,
-        "named": errand.is_named,
+        "url": job.hit.metadata["url"],
+        "by": job.hit.backend,
+        "named": job.is_named,
     }
     try:
         done = Download.model_validate_json(await ctx.effect("fetch", request, perform))
     except EffectFailed as error:
-        return Download(card=show(ctx, errand.card, status="failed", error=str(error)))
+        return Download(card=show(ctx, job.card, status="failed", error=str(error)))
     show(ctx, done.card)
     return done
 
 
-async def _gathered(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), errand.hit
+async def _gathered(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), job.hit
     if hit.backend == "arxiv":
-        return await _paper(ctx, errand)
+        return await _paper(ctx, job)
     if hit.backend == "github":
-        return await _repository(ctx, errand)
+        return await _repository(ctx, job)
     url, published, content = (hit.metadata[name] for name in ("url", "published", "content"))
     if content is None:
         allowed = shelf.settings.research_sources
-        named = [each for each in errand.named_urls if shelf.trusted or each in allowed]
+        named = [each for each in job.named_urls if shelf.trusted or each in allowed]
         source, url = await pages.fetch_page(shelf, url, named)
     else:
         name = pages.name_of(hit.id)
@@ -111,36 +111,36 @@ async def _gathered(ctx: Context, errand: Errand) -> tuple[list[SourceText], lis
     origin = Origin(
         kind=hit.backend, filename=source.filename, url=url, title=title, published=published
     )
-    return [await _read(ctx, errand, Original(source, origin))], []
+    return [await _read(ctx, job, Original(source, origin))], []
 
 
-async def _paper(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), errand.hit
-    if errand.is_named:
+async def _paper(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), job.hit
+    if job.is_named:
         async with asking(shelf, "arxiv"):
             paper = await arxiv.paper_named(shelf, urls.paper_in(hit.metadata["url"]) or "")
             (hit,) = hits_of("arxiv", [paper])
     try:
         async with asking(shelf, "arxiv files"):
             original = await arxiv.fetch_paper(shelf, hit)
-        return [await _read(ctx, errand, original)], []
+        return [await _read(ctx, job, original)], []
     except (EffectFailed, *UNREADABLE) as error:
-        abstract = await _read(ctx, errand, arxiv.abstract_of(hit))
+        abstract = await _read(ctx, job, arxiv.abstract_of(hit))
         return [abstract], [f"only its abstract was read: {error}"]
 
 
-async def _repository(ctx: Context, errand: Errand) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), errand.hit
+async def _repository(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
+    shelf, hit = ctx.service(Shelf), job.hit
     problems: list[str] = []
     async with asking(shelf, "github files"):
-        if errand.is_named:
-            originals, problems = await github.fetch_repository(shelf, hit.title, errand.question)
+        if job.is_named:
+            originals, problems = await github.fetch_repository(shelf, hit.title, job.question)
         else:
             originals = await github.fetch_readme(shelf, hit)
     texts = []
     for original in originals:
         try:
-            texts.append(await _read(ctx, errand, original))
+            texts.append(await _read(ctx, job, original))
         except UNREADABLE as error:
             problems.append(f"{original.origin.filename}: {error}")
     if not texts:
@@ -148,7 +148,7 @@ async def _repository(ctx: Context, errand: Errand) -> tuple[list[SourceText], l
     return texts, problems
 
 
-async def _read(ctx: Context, errand: Errand, original: Original) -> SourceText:
-    show(ctx, errand.card, status="reading", size_bytes=len(original.source.content))
+async def _read(ctx: Context, job: FetchJob, original: Original) -> SourceText:
+    show(ctx, job.card, status="reading", size_bytes=len(original.source.content))
     source = check_source(original.source, read_options(ctx.service(Shelf).settings))
     return await take_in(ctx, replace(original, source=source))

@@ -28,7 +28,7 @@ from ayextractor.retrieval.memory import PassageSet
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library
 
-SNIPPET_CHARACTERS = 160
+SNIPPET_CHARACTERS = 120
 BROAD_SEARCH = 150
 BROAD_DOCUMENTS = 16
 MOST_EMBEDDED_AT_ONCE = 600

@@ -58,23 +58,17 @@ def grouped(
     prints = [text.fingerprints.of_file(text.sha256, text.format, datetime.min) for text in texts]
     sites = [text.origin.url and urls.site_of(text.origin.url) for text in texts]
     firsts = list(range(len(texts)))
-
-    def first(at: int) -> int:
-        while firsts[at] != at:
-            at = firsts[at]
-        return at
-
     met: defaultdict[int | str, list[int]] = defaultdict(list)
     for at, (own, site) in enumerate(zip(prints, sites, strict=True)):
         keys: list[int | str] = [*buckets_of(own), *filter(None, [site])]
         for other in {other for key in keys for other in met[key][:BUCKET_CANDIDATES]}:
             if (site and site == sites[other]) or compare(own, prints[other], thresholds):
-                low, high = sorted((first(at), first(other)))
-                firsts[high] = low
+                low, high = sorted((firsts[at], firsts[other]))
+                firsts = [low if first == high else first for first in firsts]
         for key in keys:
             met[key].append(at)
     names = [
         earlier.get(text.document_id) or site or text.document_id
         for text, site in zip(texts, sites, strict=True)
     ]
-    return {text.document_id: names[first(at)] for at, text in enumerate(texts)} | dict(earlier)
+    return {text.document_id: names[firsts[at]] for at, text in enumerate(texts)} | dict(earlier)

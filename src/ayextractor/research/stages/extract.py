@@ -28,8 +28,8 @@ from ayextractor.research import extraction
 from ayextractor.research.extraction_cache import PassageCache
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Extracted, Merged
+from ayextractor.research.llm.config import Routed
 from ayextractor.research.material import Ingested
-from ayextractor.research.modelled.asking import Routed
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
@@ -38,10 +38,7 @@ Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
 _PART, _EXTRACTED = TypeAdapter(Part), TypeAdapter(Extracted)
-_OF_AN_ENTITY = {
-    *("id", "canonical_name", "aliases", "layer", "entity_type", "proper", "local"),
-    *("value", "salience", "confidence", "occurrence_count", "corroboration"),
-}
+_NAMING = {"id", "canonical_name", "aliases", "layer", "entity_type", "proper", "local", "value"}
 EntityKind = Literal[
     "person", "organization", "location", "document", "technology", "event", "concept", "product"
 ]
@@ -72,7 +69,7 @@ class ExtractConfig(Frozen):
         default=0.0, ge=0, le=1, title="Confidence", description="Less certain claims are left out."
     )
     library_claims: int = Field(
-        default=16,
+        default=10,
         ge=1,
         title="From the library",
         description="How many of its claims, the closest to the question, join the run's graph in "
@@ -179,11 +176,14 @@ async def _from_library(
 ) -> Extracted:
     """The library keeps them all, so a run records only those that bear most on its question."""
     spans, asked = _spans(passages), content_terms(question)
+    words = "\n".join(passage.text for passage in passages)
     most = max(config.library_claims, len(passages))
 
     def look_up(db: Database) -> Extracted:
         graphs = {id: graph_in(db, id, own) for id, own in spans.items()}
         wanted = [claim for own, _ in graphs.values() for claim in own if config.wants(claim)]
+        # The library may have analysed a changed file since the run read it.
+        wanted = [claim for claim in wanted if claim.evidence.quote in words]
         wanted.sort(key=lambda claim: -len(asked & content_terms(claim.sentence)))
         best = {claim.id for claim in wanted[:most]}
         parts = [
@@ -255,7 +255,9 @@ def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractC
             for claim in kept.values()
         ],
         entities=[
-            Entity(**n.model_dump(include=_OF_AN_ENTITY)) for n in graph.nodes if n.id in ends
+            Entity(**n.model_dump(include=_NAMING | {"salience"}))
+            for n in graph.nodes
+            if n.id in ends
         ],
         edges=edges,
     )

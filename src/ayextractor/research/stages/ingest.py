@@ -28,7 +28,7 @@ from ayextractor.research.sources.document_effects import (
     show,
     text_of,
 )
-from ayextractor.research.sources.downloading import Download, Errand, download
+from ayextractor.research.sources.downloading import Download, FetchJob, download
 from ayextractor.research.sources.graph import contradictions_in, facts_about
 from ayextractor.research.sources.locations import place_named
 from ayextractor.research.sources.passages import PassageQuery, rank_texts
@@ -67,7 +67,7 @@ class Searched:
 @register("ingest.local", version="3.0.0", label="Fetch and read")
 async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested:
     before = data.previous_ingest or Ingested()
-    downloads = await _download_all(ctx, _errands(data, config, before.fetched))
+    downloads = await _download_all(ctx, _to_fetch(data, config, before.fetched))
     new = list(dict.fromkeys(id for done in downloads for id in done.document_ids))
     hits = {found.query: [h for h in found.hits if h.document_id] for found in data.search.queries}
     for query in hits if new else ():
@@ -109,7 +109,7 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     )
 
 
-def _errands(data: Searched, config: IngestConfig, tried: Mapping[str, object]) -> list[Errand]:
+def _to_fetch(data: Searched, config: IngestConfig, tried: Mapping[str, object]) -> list[FetchJob]:
     """All that the user named, and then the best new results of each query in turn."""
     named = {hit.id: hit for hit in data.search.named}
 
@@ -129,19 +129,19 @@ def _errands(data: Searched, config: IngestConfig, tried: Mapping[str, object]) 
     room = max(config.source_max_downloads - len(tried) + named_before, 0)
     urls = [place.target for place in places if place.kind == "url"]
     return [
-        Errand(hit, hit.id in named, data.goal.question, urls)
+        FetchJob(hit, hit.id in named, data.goal.question, urls)
         for hit in (*named.values(), *found[:room])
     ]
 
 
-async def _download_all(ctx: Context, errands: Sequence[Errand]) -> list[Download]:
-    for errand in errands:
-        show(ctx, errand.card, status="queued")
-    downloads = await ctx.map(lambda e: download(ctx, e), errands, limit=DOWNLOADS_AT_ONCE)
+async def _download_all(ctx: Context, jobs: Sequence[FetchJob]) -> list[Download]:
+    for job in jobs:
+        show(ctx, job.card, status="queued")
+    downloads = await ctx.map(lambda e: download(ctx, e), jobs, limit=DOWNLOADS_AT_ONCE)
     is_all_lost = not any(done.document_ids for done in downloads)
-    for errand, done in zip(errands, downloads, strict=True):
+    for job, done in zip(jobs, downloads, strict=True):
         if done.card.error:
-            report = ctx.missing if errand.is_named or is_all_lost else ctx.warn
+            report = ctx.missing if job.is_named or is_all_lost else ctx.warn
             report(f"{done.card.url} was not read: {done.card.error}")
         for problem in done.problems:
             ctx.warn(f"{done.card.url}: {problem}")

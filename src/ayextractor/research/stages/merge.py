@@ -10,9 +10,9 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.research.knowledge import Extracted, Knowledge, Merge, Merged
+from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.entity_matching import RULED, rulings
 from ayextractor.research.material import Ingested
-from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.naming import RULED, rulings
 from ayextractor.research.sources.graph import contradictions_in, entities_known
 
 

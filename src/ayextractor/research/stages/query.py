@@ -12,8 +12,8 @@ from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Move
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.intent import intent_of
-from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.planning import plan
+from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.planning import plan
 from ayextractor.research.sources.graph import names_known
 from ayextractor.research.state import Intent, Queries, ResearchState
 

@@ -1,9 +1,9 @@
 """The reason stage: weigh the answer so far, and stop, search again or ask the user."""
 
-from dataclasses import dataclass
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import date
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -13,7 +13,6 @@ from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
 from ayextractor.research.goal import Goal
 from ayextractor.research.judging.decisions import (
-    Limits,
     decide,
     follow,
     gap_key,
@@ -22,9 +21,9 @@ from ayextractor.research.judging.decisions import (
 )
 from ayextractor.research.judging.gaps import Assessment, Standard
 from ayextractor.research.knowledge import Merged
-from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.searching import with_ideas
-from ayextractor.research.query_text import keywords
+from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.searching import with_ideas
+from ayextractor.research.sources.document_effects import recorded
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
 
@@ -51,61 +50,61 @@ class ConservativeConfig(ReasonConfig):
     most_loops: int = Field(default=5, ge=1)
 
 
+class ModelReasonConfig(ReasonConfig, Routed):
+    pass
+
+
 @register("reason.local", version="3.0.0", label="Coverage and confidence")
 async def reason(data: Loop, config: ReasonConfig, ctx: Context) -> ResearchState:
-    state = await _weigh(data, config, ctx)
-    return await _settle(data, state, _limits(config, data.goal.max_iterations), ctx)
+    standard = await _standard(data, config, ctx)
+    return await _settle(data, _weigh(data, standard), standard, ctx)
 
 
 @register("reason.conservative", version="3.0.0", label="Conservative")
 async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> ResearchState:
     """Wants more sources for each finding, and gives little weight to those that lack authority."""
-    state = await _weigh(data, config, ctx, sources=config.min_sources, trust_power=2)
-    loops = min(data.goal.max_iterations, config.most_loops)
-    return await _settle(data, state, _limits(config, loops, config.min_sources), ctx)
-
-
-class ModelReasonConfig(ReasonConfig, Routed):
-    pass
+    standard = replace(
+        await _standard(data, config, ctx),
+        iterations=min(data.goal.max_iterations, config.most_loops),
+        sources=config.min_sources,
+        trust_power=2,
+    )
+    return await _settle(data, _weigh(data, standard), standard, ctx)
 
 
 @register("reason.model", version="3.0.0", label="Language model")
 async def reason_by_model(data: Loop, config: ModelReasonConfig, ctx: Context) -> ResearchState:
     """Follows the move that came with a model's answer. For another's, the model names searches."""
-    state, limits = await _weigh(data, config, ctx), _limits(config, data.goal.max_iterations)
+    standard = await _standard(data, config, ctx)
+    state = _weigh(data, standard)
     if move := data.synthesize.move:
-        return await _settle(data, state, limits, ctx, follow(move, state, limits))
-    is_over = decide(state, limits).convergence_reason == "thresholds_met"
-    if not is_over and state.iteration < limits.iterations and any(map(has_attempts, state.gaps)):
+        return await _settle(data, state, standard, ctx, follow(move, state, standard))
+    is_over = decide(state, standard).convergence_reason == "thresholds_met"
+    if not is_over and state.iteration < standard.iterations and any(map(has_attempts, state.gaps)):
         try:
             gaps = await with_ideas(ctx, data.goal.question, data.synthesize.answer, state)
             state = state.model_copy(update={"gaps": gaps})
         except CallFailed as error:
             ctx.missing(f"the next searches were chosen without the model: {error}")
-    return await _settle(data, state, limits, ctx)
+    return await _settle(data, state, standard, ctx)
 
 
-def _limits(config: ReasonConfig, loops: int, sources: int = 1) -> Limits:
+async def _standard(data: Loop, config: ReasonConfig, ctx: Context) -> Standard:
     coverage, confidence = config.research_coverage_threshold, config.research_confidence_threshold
-    return Limits(coverage, confidence, sources, loops)
+    standard = Standard(coverage, confidence, data.goal.max_iterations)
+    if not data.query.intent.current:
+        return standard
+    today = await recorded(ctx, "today", None, TypeAdapter(date), date.today)
+    return replace(standard, today=today, fresh_days=config.research_stale_after_days)
 
 
-async def _weigh(
-    data: Loop, config: ReasonConfig, ctx: Context, sources: int = 1, trust_power: float = 1
-) -> ResearchState:
+def _weigh(data: Loop, standard: Standard) -> ResearchState:
     before, knowledge = data.state, data.merge.knowledge
-    today = await _today(ctx) if data.query.intent.current else None
-    days = timedelta(days=config.research_stale_after_days)
-    since = today - min(days, today - date.min) if today else None
-    standard = Standard(config.research_confidence_threshold, sources, trust_power, since)
     assessment = Assessment(data.synthesize, knowledge, standard)
     asked = list(dict.fromkeys([*before.asked, *data.query.queries]))
 
     def with_history(gap: Gap) -> Gap:
-        queries = gap.queries
-        if gap.type == "STALE_DATA" and today:
-            queries = [f"{keywords(gap.target)} {year}" for year in (today.year, today.year - 1)]
-        untried = [query for query in queries if query not in asked]
+        untried = [query for query in gap.queries if query not in asked]
         attempts = before.attempts.get(gap_key(gap), 0)
         return gap.model_copy(update={"queries": untried, "attempts": attempts})
 
@@ -127,13 +126,6 @@ async def _weigh(
     )
 
 
-async def _today(ctx: Context) -> date:
-    async def look() -> bytes:
-        return date.today().isoformat().encode()
-
-    return date.fromisoformat((await ctx.effect("clock", "today", look)).decode())
-
-
 def _known(data: Loop) -> list[str]:
     """The subjects of the findings, then the names that the citations hold."""
     answer = data.synthesize
@@ -145,10 +137,14 @@ def _known(data: Loop) -> list[str]:
 
 
 async def _settle(
-    data: Loop, state: ResearchState, limits: Limits, ctx: Context, decided: Decision | None = None
+    data: Loop,
+    state: ResearchState,
+    standard: Standard,
+    ctx: Context,
+    decided: Decision | None = None,
 ) -> ResearchState:
-    decision = decided or decide(state, limits)
-    if state.iteration < limits.iterations and (doubt := _doubt(data, state, decision)):
+    decision = decided or decide(state, standard)
+    if state.iteration < standard.iterations and (doubt := _doubt(data, state, decision)):
         name, prompt = doubt
         reply = (await ask_user(ctx, prompt) or "").strip()
         state = state.model_copy(update={"meanings": state.meanings | {name: reply}})

@@ -12,11 +12,9 @@ from ayextractor.research.knowledge import Merged
 from ayextractor.research.material import GraphDelta
 from ayextractor.research.state import ResearchState
 
-FIELDS = {
-    *("id", "canonical_name", "aliases", "layer", "entity_type", "proper", "value", "salience"),
-    *("source", "target", "relation_type", "original_forms", "negated", "modality"),
-    *("occurrence_count", "confidence", "corroboration", "claim_ids"),
-}
+NODE = {"id", "canonical_name", "aliases", "layer", "entity_type", "value", "salience"}
+EDGE = {"id", "source", "target", "relation_type", "original_forms", "negated", "modality"}
+EDGE |= {"salience", "confidence", "claim_ids"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,8 @@ def store(data: Learnt, config: NoConfig, ctx: Context) -> GraphDelta:
 
     def dated(item: Entity | Edge) -> dict[str, Any]:
         iteration = added.get(item.id, data.state.iteration + 1)
-        return item.model_dump(mode="json", include=FIELDS, exclude_none=True) | {
+        fields = EDGE if isinstance(item, Edge) else NODE
+        return item.model_dump(mode="json", include=fields, exclude_none=True) | {
             "iteration": iteration
         }
 

@@ -21,9 +21,9 @@ from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.goal import Goal
 from ayextractor.research.knowledge import Merged
+from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.writing import Writer
 from ayextractor.research.material import Ingested
-from ayextractor.research.modelled.asking import Routed
-from ayextractor.research.modelled.writing import Writer
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.state import Queries, ResearchState
 
@@ -109,7 +109,7 @@ class ModelSynthesizeConfig(Routed, ReaderConfig):
     )
 
 
-@register("synthesize.model", version="3.0.0", label="Language model")
+@register("synthesize.model", version="3.1.0", label="Language model")
 async def synthesize_by_model(
     data: KnownSoFar, config: ModelSynthesizeConfig, ctx: Context
 ) -> Answer:

@@ -5,7 +5,7 @@ from pydantic import Field
 from ayextractor.core.models.base import Frozen
 from ayextractor.pipeline.prompting.templates import Prompt
 
-PACKAGE = "ayextractor.research.modelled"
+PACKAGE = "ayextractor.research.llm"
 
 
 class Routed(Frozen):

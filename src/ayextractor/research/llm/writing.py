@@ -21,9 +21,9 @@ from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.rivals import better_supported
 from ayextractor.research.answering.sentences import touches
 from ayextractor.research.answering.sources import Sources
-from ayextractor.research.modelled.asking import prompt_of
-from ayextractor.research.modelled.citation_check import CitationCheck
-from ayextractor.research.modelled.excerpts import Excerpts, Line, fitting
+from ayextractor.research.llm.citation_check import CitationCheck
+from ayextractor.research.llm.config import prompt_of
+from ayextractor.research.llm.excerpts import Excerpts, Line, fitting
 from ayextractor.research.names import Name
 from ayextractor.research.query_text import keywords, tidy
 

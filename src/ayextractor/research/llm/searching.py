@@ -6,7 +6,7 @@ from ayextractor.engine.context import Context
 from ayextractor.pipeline.prompting.asking import Number, ask
 from ayextractor.pipeline.prompting.templates import numbered
 from ayextractor.readers.language import detect_language
-from ayextractor.research.modelled.asking import prompt_of
+from ayextractor.research.llm.config import prompt_of
 from ayextractor.research.query_text import tidy
 from ayextractor.research.state import Gap, ResearchState
 

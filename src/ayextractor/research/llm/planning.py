@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from ayextractor.engine.context import Context
 from ayextractor.pipeline.prompting.asking import ask, or_else
 from ayextractor.readers.language import detect_language
-from ayextractor.research.modelled.asking import prompt_of
+from ayextractor.research.llm.config import prompt_of
 from ayextractor.research.query_text import tidy
 from ayextractor.research.state import Intent
 

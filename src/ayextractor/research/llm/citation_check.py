@@ -14,7 +14,7 @@ from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.research.answering.models import CHECKERS, Models
 from ayextractor.research.answering.sentences import find_words
-from ayextractor.research.modelled.excerpts import Excerpts, Line
+from ayextractor.research.llm.excerpts import Excerpts, Line
 from ayextractor.research.names import Name, names_in
 
 MAY_FOLLOW, FOLLOWS, CLASH_TIMES = 0.05, 0.5, 2
@@ -63,15 +63,12 @@ class CitationCheck:
         names = (Name(name) for name in names_in(sentence) if not name.isupper())
         if self.language == "en" and not all(name.is_in(known) for name in names):
             return False
-        alone = [line.text for line in lines]
-        if await self._follows(sentence, [premise, " ".join(alone)], least):
+        premises = [premise, " ".join(line.text for line in lines)]
+        if await self._follows(sentence, premises, least):
             return True
         # A denial in one clause misleads the model about the others, so each is read by itself.
-        for clause in map(str.strip, _CLAUSE_END.split(sentence)):
-            may_follow = await self._follows(clause, [premise], least)
-            if not (may_follow or await self._follows(clause, alone, FOLLOWS)):
-                return False
-        return True
+        clauses = _CLAUSE_END.split(sentence)
+        return all([await self._follows(clause.strip(), premises, least) for clause in clauses])
 
     async def _follows(self, statement: str, premises: Sequence[str], least: float) -> bool:
         for premise in dict.fromkeys(premises):
