@@ -48,7 +48,7 @@ def shelf(site, tmp_path, waits):
 
 
 def page(shelf, site, path):
-    return pages.fetch_page(shelf, site.url + path, "url", [site.url])
+    return pages.fetch_page(shelf, site.url + path, [site.url])
 
 
 async def test_what_robots_txt_forbids_is_not_asked_for_even_by_a_redirect(site, shelf):
@@ -104,5 +104,5 @@ async def test_papers_come_from_the_export_host(tmp_path, waits, monkeypatch):
     sent, settings = [], Settings()
     offline = fetching.Fetcher(settings, resolve, httpx.MockTransport(handle))
     shelf, url = Shelf(tmp_path, settings, offline), "http://arxiv.org/pdf/2401.00001v1"
-    assert (await pages.fetch_page(shelf, url, "web", [])).origin.url == url
+    assert (await pages.fetch_page(shelf, url, []))[1] == url
     assert sent == [("export.arxiv.org", "/pdf/2401.00001v1")]

@@ -10,7 +10,7 @@ from ayextractor.core.models import Contradiction
 from ayextractor.engine.context import Context
 from ayextractor.library import index
 from ayextractor.library.consolidation.contradictions import known_contradictions
-from ayextractor.library.corpus_reader import uses_of
+from ayextractor.library.corpus_reader import claims_by_id, uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
@@ -20,15 +20,11 @@ from ayextractor.research.sources.services import Shelf
 
 Value = TypeVar("Value")
 
-MOST_ALIASES, MOST_FACTS, MOST_CLAIMS = 12, 10, 3000
+MOST_ALIASES, MOST_FACTS, MOST_CLAIMS = 12, 10, 2000
 
 _NAMES = TypeAdapter(dict[str, list[str]])
 _CONTRADICTIONS = TypeAdapter(list[Contradiction])
 _SPANS = TypeAdapter(list[tuple[str, int, int]])
-_QUOTE = (
-    "SELECT start, end, json_extract(data, '$.claim.evidence.quote') FROM claims"
-    " WHERE document_id = ? AND claim_id = ?"
-)
 _IDS = TypeAdapter(dict[str, tuple[str, str]])
 
 
@@ -74,12 +70,9 @@ async def facts_about(
             (u for u in uses if not within or u.document_id in within),
             key=lambda u: u.member.standing,
         )
-        keys = ((use.document_id, id) for use in own for id in use.member.claim_ids)
-        quotes = {
-            (key[0], start, end): quote
-            for key in islice(keys, MOST_CLAIMS)
-            for start, end, quote in db.execute(_QUOTE, key)
-        }
+        claims = (c.cited for u in own for c in claims_by_id(db, u.document_id, u.member.claim_ids))
+        words = ((each.document_id, each.claim.evidence) for each in islice(claims, MOST_CLAIMS))
+        quotes = {(id, each.start, each.end): each.quote for id, each in words}
         asked = content_terms(question) - content_terms(name)
         best = sorted(quotes, key=lambda at: (-len(asked & content_terms(quotes[at])), at[1]))
         # A claim that rests on a guess at a pronoun would mislead without its passage.

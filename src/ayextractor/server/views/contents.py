@@ -18,7 +18,7 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.pipeline.workflow import source_of
 from ayextractor.research.answer import Answer
-from ayextractor.research.knowledge import Extracted, Knowledge, Merged
+from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
 from ayextractor.research.sources import document_effects
@@ -69,11 +69,11 @@ class RunContents:
             case Answer():
                 return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
             case ResearchState():
-                return StateExhibit(state=value.model_copy(update={"knowledge": Knowledge()}))
+                return StateExhibit(state=value)
             case {"decision": _, "knowledge": _} if name.endswith(
                 "_reason"
             ):  # of an earlier format
-                state = ResearchState.model_validate(value | {"knowledge": {}}, extra="ignore")
+                state = ResearchState.model_validate(value, extra="ignore")
                 return StateExhibit(state=state)
             case [Claim(), *_] if document := self._analysed():
                 return analysis.claims(document, in_reading_order(value), window)

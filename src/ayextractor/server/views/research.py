@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ayextractor.core.models import Citation, CitedClaim, Claim
 from ayextractor.core.models.graph import Edge
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.material import Found, GraphDelta, Ingested
+from ayextractor.research.sources.external_search import without_content
 from ayextractor.server.views import facts
 from ayextractor.server.views.exhibits import (
     ClaimsExhibit,
@@ -48,9 +48,10 @@ def _cited(claims: Sequence[Claim], passages: Sequence[SearchHit]) -> Iterator[C
 
 def hits(found: Found) -> HitsExhibit:
     """A back end may give a whole document with a hit, which the list does not need."""
-    lean = {"hits": {"__all__": {"content"}}}
-    without: dict[str, Any] = {"queries": {"__all__": {**lean, "backends": {"__all__": lean}}}}
-    return HitsExhibit(found=Found.model_validate(found.model_dump(exclude=without)))
+    lean = (
+        q.model_copy(update={"hits": list(map(without_content, q.hits))}) for q in found.queries
+    )
+    return HitsExhibit(found=found.model_copy(update={"queries": list(lean)}))
 
 
 def documents(ingested: Ingested, window: Window) -> DocumentsExhibit:

@@ -809,11 +809,6 @@ export interface components {
             added: string[];
             run_dir: string;
         };
-        BackendHits: {
-            backend: string;
-            hits: components["schemas"]["Hit"][];
-            error?: string | null;
-        };
         BackendResults: {
             backend: string;
             hits: components["schemas"]["SearchHit"][];
@@ -870,27 +865,6 @@ export interface components {
             url?: string | null;
             cells?: string | null;
         };
-        Claim: {
-            id: string;
-            subject: string;
-            predicate: string;
-            object: string;
-            negated: boolean;
-            modality: "asserted" | "possible" | "required" | "future" | "conditional" | "reported";
-            qualifiers: {
-                [key: string]: string;
-            };
-            temporal_scope?: components["schemas"]["TemporalScope"] | null;
-            value?: components["schemas"]["Quantity"] | null;
-            confidence: number;
-            evidence: components["schemas"]["Evidence"];
-            origin: "stated" | "resolved" | "described" | "inferred";
-            premises: string[];
-            verb: string;
-            subject_entity?: components["schemas"]["Mention"] | null;
-            object_entity?: components["schemas"]["Mention"] | null;
-            links: components["schemas"]["Link"][];
-        };
         ClaimsExhibit: {
             kind: "claims";
             claim_count: number;
@@ -911,16 +885,6 @@ export interface components {
             filename: string;
             section?: string | null;
             name?: string | null;
-        };
-        Contradiction: {
-            id: string;
-            kind: "value" | "temporal" | "negation";
-            subject: string;
-            entity_ids: string[];
-            first: components["schemas"]["Citation"];
-            second: components["schemas"]["Citation"];
-            check: "exact" | "entailment";
-            superseded: boolean;
         };
         Dated: {
             start: string | null;
@@ -998,88 +962,9 @@ export interface components {
             passages: components["schemas"]["ShownPassage"][];
             paging: components["schemas"]["Paging"];
         };
-        Edge: {
-            id: string;
-            claim_ids?: string[];
-            confidence: number;
-            salience: number;
-            occurrence_count: number;
-            source_chunk_ids?: string[];
-            structural: boolean;
-            temporal_scope?: components["schemas"]["TemporalScope"] | null;
-            source_documents?: components["schemas"]["Provenance"][];
-            first_seen_at: string;
-            last_updated_at: string;
-            corroboration: number;
-            staleness: number;
-            stale: boolean;
-            pruned: boolean;
-            source: string;
-            relation_type: string;
-            target: string;
-            negated: boolean;
-            modality: "asserted" | "possible" | "required" | "future" | "conditional" | "reported";
-            origin: "stated" | "resolved" | "described" | "inferred";
-            qualifiers?: {
-                [key: string]: string | string[];
-            } | null;
-            original_forms?: string[];
-            context_sentences?: string[];
-            statement: string;
-            inferred: boolean;
-            premises?: string[];
-            contradiction_ids?: string[];
-        };
-        Entity: {
-            id: string;
-            claim_ids?: string[];
-            confidence: number;
-            salience: number;
-            occurrence_count: number;
-            source_chunk_ids?: string[];
-            structural: boolean;
-            temporal_scope?: components["schemas"]["TemporalScope"] | null;
-            source_documents?: components["schemas"]["Provenance"][];
-            first_seen_at: string;
-            last_updated_at: string;
-            corroboration: number;
-            staleness: number;
-            stale: boolean;
-            pruned: boolean;
-            canonical_name: string;
-            layer: 1 | 2 | 3;
-            entity_type: string;
-            aliases?: string[];
-            proper: boolean;
-            local: boolean;
-            is_document: boolean;
-            steady_type: boolean;
-            born: string;
-            offsets?: number[];
-            source_blocks?: number[];
-            source_sections?: number[];
-            community_id?: string | null;
-            is_literal: boolean;
-            value?: components["schemas"]["Quantity"] | null;
-            description: string;
-            footnotes?: string[];
-            in_index: boolean;
-            profile_text: string;
-            consolidated_attributes?: {
-                [key: string]: string[];
-            };
-            taxonomy_path?: string | null;
-        };
         EntityUse: {
             document_id: string;
             name: string;
-        };
-        Evidence: {
-            start: number;
-            end: number;
-            quote: string;
-            page?: number | null;
-            document_id?: string | null;
         };
         FactPage: {
             facts: components["schemas"]["QuotedFact"][];
@@ -1110,9 +995,9 @@ export interface components {
         };
         Found: {
             merge_strategy: "rrf" | "interleave" | "union" | "weighted";
-            queries: components["schemas"]["QueryHits"][];
+            queries: components["schemas"]["SearchResponse"][];
             sources: string[];
-            named: components["schemas"]["Hit"][];
+            named: components["schemas"]["SearchHit"][];
             cards: components["schemas"]["DocumentCard"][];
             additions: string[];
             documents_per_query: number;
@@ -1159,20 +1044,6 @@ export interface components {
             name: string;
             members: string[];
         };
-        Hit: {
-            id: string;
-            backend: string;
-            title: string;
-            text: string;
-            score: number;
-            original_score: number;
-            url?: string | null;
-            published?: string | null;
-            content?: string | null;
-            document_id?: string | null;
-            linked_by?: string | null;
-            reranker_score?: number | null;
-        };
         HitsExhibit: {
             kind: "hits";
             found: components["schemas"]["Found"];
@@ -1197,19 +1068,6 @@ export interface components {
             confidence: number;
             places: components["schemas"]["Place"][];
         };
-        Knowledge: {
-            documents: components["schemas"]["SourceDocument"][];
-            passages: components["schemas"]["SearchHit"][];
-            rankings: {
-                [key: string]: string[];
-            };
-            summarises: boolean;
-            claims: components["schemas"]["Claim"][];
-            entities: components["schemas"]["Entity"][];
-            edges: components["schemas"]["Edge"][];
-            merges: components["schemas"]["Merge-Output"][];
-            contradictions: components["schemas"]["Contradiction"][];
-        };
         LLMCallRecord: {
             call_id: string;
             timestamp: string;
@@ -1227,14 +1085,6 @@ export interface components {
             retry_count: number;
             estimated_cost_usd: number | null;
             usage_estimated: boolean;
-        };
-        Link: {
-            source: components["schemas"]["Mention"];
-            verb: string;
-            target: components["schemas"]["Mention"];
-            words: string;
-            weight: number;
-            affirmed: boolean;
         };
         ListedDocument: {
             document_id: string;
@@ -1279,15 +1129,6 @@ export interface components {
             number,
             "subject" | "object"
         ];
-        Mention: {
-            name: string;
-            entity_type: string;
-            proper: boolean;
-            lemma: string;
-            local: boolean;
-            start: number;
-            end: number;
-        };
         "Merge-Input": {
             entities: string[];
         };
@@ -1394,20 +1235,6 @@ export interface components {
             tag: "p" | "h3" | "ul" | "ol" | "li" | "blockquote" | "strong" | "em" | "code" | "pre" | "table" | "thead" | "tbody" | "tr" | "th" | "td";
             children: (components["schemas"]["Prose"] | number | string)[];
         };
-        Provenance: {
-            document_id: string;
-            filename: string;
-            run_id: string;
-            first_seen_at: string;
-            extraction_confidence: number;
-            claim_ids?: string[];
-        };
-        Quantity: {
-            attribute: string;
-            number: number;
-            unit?: string | null;
-            text: string;
-        };
         Queries: {
             intent: components["schemas"]["Intent"];
             queries: string[];
@@ -1422,12 +1249,6 @@ export interface components {
         QueriesExhibit: {
             kind: "queries";
             plan: components["schemas"]["Queries"];
-        };
-        QueryHits: {
-            query: string;
-            hits: components["schemas"]["Hit"][];
-            backends: components["schemas"]["BackendHits"][];
-            merge_log: components["schemas"]["MergeStep"][];
         };
         QuestionRequest: {
             breakpoints?: string[];
@@ -1491,7 +1312,6 @@ export interface components {
             within: {
                 [key: string]: components["schemas"]["Scope"];
             };
-            knowledge: components["schemas"]["Knowledge"];
         };
         Review: {
             short_answer?: string | null;
@@ -1681,17 +1501,6 @@ export interface components {
             copy_of?: string | null;
             needs_password: boolean;
         };
-        SourceDocument: {
-            document_id: string;
-            filename: string;
-            title: string;
-            kind: string;
-            url?: string | null;
-            published?: string | null;
-            language: string;
-            group: string;
-            trust: number;
-        };
         Split: {
             entity: string;
             uses: components["schemas"]["EntityUse"][];
@@ -1775,13 +1584,6 @@ export interface components {
             questions: (string | components["schemas"]["Column"])[];
             documents?: string[];
             tags?: string[];
-        };
-        TemporalScope: {
-            type: "point" | "range" | "recurring";
-            start?: string | null;
-            end?: string | null;
-            granularity?: ("day" | "month" | "quarter" | "year" | "decade") | null;
-            raw_expression: string;
         };
         TextBlock: {
             kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
