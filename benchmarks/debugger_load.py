@@ -1,9 +1,9 @@
-"""How the debugger keeps up with a busy server, a large graph and a long journal.
+"""How the debugger keeps up with a busy server and a long journal.
 
     python benchmarks/debugger_load.py moby-dick.txt
 
 `kgl ui` runs on a new library, and Chromium drives its page. Each figure stands beside that of the
-same action on an idle server, or on one of the examples. `--library` keeps the library, so that
+same action on an idle server, or on a short run. `--library` keeps the library, so that
 the next run skips the analysis of the book, and the first figures with it.
 """
 
@@ -89,22 +89,6 @@ def while_analysing(client: Client, book: Path) -> None:
     compare("the same, slowest", max(busy), idle)
 
 
-def on_a_graph(page: Page, address: str) -> dict[str, float]:
-    def load() -> None:
-        page.goto(address)
-        page.wait_for_selector(".node")
-
-    def find() -> None:
-        page.get_by_label("Find an entity").fill("s")
-        page.get_by_role("heading", name="Found").wait_for()
-
-    def expand() -> None:
-        page.locator(".entry").first.click()
-        page.wait_for_selector(".fact")
-
-    return {"open the graph": seconds(load), "find": seconds(find), "expand": seconds(expand)}
-
-
 def on_a_run(page: Page, address: str) -> dict[str, float]:
     def load() -> None:
         page.goto(f"{address}?step=iter1_reason&tab=journal")
@@ -147,15 +131,10 @@ def main() -> None:
         if given.book.name not in (each["filename"] for each in client.read("documents")):
             while_analysing(client, given.book)
         runs = [talkative_run(client, events) for events in (EVENTS, 0)]
-        ids = {each["filename"]: each["document_id"] for each in client.read("documents")}
-        graphs = [
-            f"{client.origin}/graph?document={ids[file.name]}" for file in (given.book, small)
-        ]
         with chromium(needs=STATIC_DIR / "index.html") as browser:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.set_default_timeout(120_000)
             page.goto(client.page)
-            both(given.book.name, lambda address: on_a_graph(page, address), *graphs)
             both(f"{EVENTS:,} events", lambda address: on_a_run(page, address), *runs)
 
 

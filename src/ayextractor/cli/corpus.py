@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ayextractor.cli.library_output import library_of, show_contradictions, show_link
+from ayextractor.cli.library_output import for_reading, library_of, show_contradictions, show_link
 from ayextractor.cli.options import DEGRADED, Common, emit
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.terminal import err, out, plain, say
@@ -117,7 +117,7 @@ def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None
     for name, result in report.results.items():
         figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if type(n) is int)
         out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)
-    show_contradictions(report.contradictions, unchecked=report.unchecked)
+    show_contradictions(for_reading(report.contradictions, common), unchecked=report.unchecked)
     out.print()
     show_link("Report", common.output / LIBRARY_REPORT)
 

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from ayextractor.cli.library_output import Commands, heading, indented, library_of, show_link
+from ayextractor.cli.library_output import (
+    Commands,
+    for_reading,
+    heading,
+    indented,
+    library_of,
+    show_link,
+)
 from ayextractor.cli.options import DEGRADED, FAILED, Common, emit, worst
 from ayextractor.cli.terminal import complain, out, plain, say, show_table, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
@@ -35,7 +42,7 @@ def list_documents(
         return
     rows = (
         (d.document_id, d.filename + " (degraded)" * d.degraded, d.claim_count, ", ".join(d.tags))
-        for d in documents
+        for d in for_reading(documents, common)
     )
     show_table(("Document", "File", "Claims", "Tags"), rows)
 

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ayextractor.cli.library_output import (
     Commands,
+    for_reading,
     heading,
     indented,
     library_of,
@@ -41,7 +42,7 @@ def show(
             emit(dossier)
         else:
             out.line(2 * bool(number))
-            _show_dossier(dossier, limit or None)
+            _show_dossier(for_reading(dossier, common), limit or None)
 
 
 def merge(common: Common, names: Annotated[list[str], typer.Argument(metavar="NAME")]) -> None:
@@ -84,7 +85,7 @@ def _show_outcome(common: Common, library: "Library", name: str) -> None:
             emit(dossier.entity)
         else:
             _show_title(dossier)
-            files = sorted(source.filename for source in dossier.entity.source_documents)
+            files = sorted(s.filename for s in for_reading(dossier.entity, common).source_documents)
             indented(plain(f"in {', '.join(files)}"))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.padding import Padding
 from rich.text import Text
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ayextractor.api import Library
     from ayextractor.core.models import Citation, Contradiction
 
+Result = TypeVar("Result")
 Commands = Mapping[str, Callable[..., int | None]]
 
 
@@ -26,6 +27,14 @@ def library_of(common: Common) -> Iterator["Library"]:
     yield library
     for problem in library.problems:
         warn(f"a document is left out: {problem}")
+
+
+def for_reading(result: Result, common: Common) -> Result:
+    """With documents of equal names told apart."""
+    from ayextractor.api.paths import library_at
+    from ayextractor.library.labels import told_apart
+
+    return told_apart(result, library_at(common.output))
 
 
 def heading(words: str) -> None:

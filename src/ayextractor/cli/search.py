@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ayextractor.cli.hits import show_response
+from ayextractor.cli.library_output import for_reading
 from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit, lines_of
 from ayextractor.cli.terminal import warn
 from ayextractor.core.errors import ConfigurationError
@@ -63,7 +64,8 @@ def search(
             emit(response.model_dump(mode="json", exclude=None if explain else EXPLANATION))
         else:
             is_filtered = any((document, tag, after, before))
-            show_response(response, titled=len(asked) > 1, explain=explain, filtered=is_filtered)
+            shown = for_reading(response, common)
+            show_response(shown, titled=len(asked) > 1, explain=explain, filtered=is_filtered)
         for warning in response.warnings:
             if warning not in warned:
                 warned.add(warning)

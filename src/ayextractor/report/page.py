@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ayextractor.core.models import Argument, Claim, Contradiction, Section, Theme
 from ayextractor.core.models.documents import section_position
+from ayextractor.core.models.graph import Graph
+from ayextractor.graph.digests.ranking import ClaimRanker
 from ayextractor.report.citations import marked_pieces, tags_of
-from ayextractor.report.key_facts import key_facts
-from ayextractor.report.payload import build_payload
+from ayextractor.report.payload import build_payload, ranked_entities
 
+KEY_FACTS = 12
 TEMPLATES_DIR = Path(__file__).parent / "templates"
 BUNDLE_DIR = Path(__file__).parent / "static"
 """What `npm run build` makes of web/. An install whose build failed has none."""
@@ -36,7 +37,7 @@ def render_report(
     language: str,
     summary: str,
     themes: list[Theme],
-    graph: "nx.MultiDiGraph[str]",
+    graph: Graph,
     claims: list[Claim],
     sections: list[Section],
     warnings: list[str],
@@ -54,7 +55,7 @@ def render_report(
         paragraphs=[paragraph for paragraph in summary.split("\n\n") if paragraph.strip()],
         themes=themes,
         arguments=arguments,
-        key_facts=[_card(claim, sections) for claim in key_facts(graph, claims)],
+        key_facts=[_card(claim, sections) for claim in _key_facts(graph, claims)],
         contradictions=contradictions,
         unchecked=unchecked,
         warnings=warnings,
@@ -76,6 +77,17 @@ def _script_and_style() -> tuple[str, str]:
         for file in (BUNDLE_DIR / "report.js", *sheets)
     )
     return script, "".join(styles)
+
+
+def _key_facts(graph: Graph, claims: Sequence[Claim]) -> list[Claim]:
+    """The best sentences about the leading entities, and failing those the most readable."""
+    ranker, leading = ClaimRanker(graph, claims), ranked_entities(graph)[:KEY_FACTS]
+    chosen = ranker.rank_claims(list(dict.fromkeys(e.canonical_name for e in leading)), KEY_FACTS)
+    if len(chosen) < KEY_FACTS:
+        quotes = {claim.evidence.quote for claim in chosen}
+        others = sorted(claim.id for claim in claims if claim.evidence.quote not in quotes)
+        chosen += ranker.rank_ids(others, KEY_FACTS - len(chosen))
+    return chosen
 
 
 def _card(claim: Claim, sections: list[Section]) -> dict[str, Any]:

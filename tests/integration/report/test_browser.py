@@ -22,7 +22,7 @@ def book():
     for theme in range(30):
         sample.theme(f"Theme {theme}", *names[theme::30])
     for rank, name in enumerate(names):
-        sample.graph.nodes[name]["salience"] = 1 / (1 + rank)
+        sample.nodes[name].salience = 1 / (1 + rank)
     for _ in range(8000):
         sample.say(names[int(3000 * chance.random() ** 4)], "meets", chance.choice(names))
     return sample.render()

@@ -2,7 +2,10 @@
 
 import time
 
+from typer.testing import CliRunner
+
 from ayextractor import api
+from ayextractor.cli.app import app
 from tests.documents import zipped
 from tests.integration.server.serving import PATIENCE_SECONDS, served
 from tests.places import EXAMPLES
@@ -79,3 +82,15 @@ def test_a_purge_takes_the_next_version_that_waits(client, library):
     api.Library(library).remove(asking["namesakes"][0], purge=True)
     assert client.read("uploads") == []
     assert not any((library / "library.uploads").iterdir())
+
+
+def test_the_terminal_and_the_report_tell_equal_names_apart(tmp_path):
+    library = api.Library(tmp_path / "library")
+    for year, passengers in ((2023, 180), (2024, 240)):
+        (file := tmp_path / str(year) / "fleet.txt").parent.mkdir()
+        file.write_text(f"The ferry Kittiwake carries {passengers} passengers.", encoding="utf-8")
+        library.add(file)
+    pages = [library.report().read_text(encoding="utf-8")]
+    for command in (["docs", "list"], ["search", "ferry"], ["entity", "Kittiwake"]):
+        pages.append(CliRunner().invoke(app, [*command, "-o", str(library.path)]).output)
+    assert all("2023/fleet.txt" in page and "2024/fleet.txt" in page for page in pages)

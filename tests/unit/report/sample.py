@@ -3,15 +3,15 @@
 import json
 import re
 
-import networkx as nx
-
 from ayextractor.core.models import Claim, Evidence, Section, Theme
+from ayextractor.core.models.graph import Edge, Entity, Graph
 from ayextractor.report.page import render_report
 
 
 class Sample:
     def __init__(self):
-        self.graph = nx.MultiDiGraph()
+        self.nodes = {}
+        self.edges = []
         self.claims = []
         self.themes = []
         self.sections = []
@@ -23,11 +23,14 @@ class Sample:
             Theme(name=name, description=f"On {name}.", relevance_score=1, community_id=name)
         )
         for member in members:
-            self.node(member, layer=2, community_id=name, salience=1 / (1 + len(self.graph)))
+            self.node(member, layer=2, community_id=name, salience=1 / (1 + len(self.nodes)))
 
     def node(self, name, **attributes):
-        self.graph.add_node(
-            name, canonical_name=name, aliases=[], entity_type="concept", claim_ids=[], **attributes
+        self.nodes[name] = Entity(id=name, canonical_name=name, **attributes)
+
+    def edge(self, source, relation, target, **attributes):
+        self.edges.append(
+            Edge(id="", source=source, relation_type=relation, target=target, **attributes)
         )
 
     def section(self, title):
@@ -47,14 +50,12 @@ class Sample:
             **{"confidence": 0.9, **fields},
         )
         self.claims.append(claim)
-        ends = [end for end in (subject, target) if end in self.graph]
+        ends = [end for end in (subject, target) if end in self.nodes]
         for end in ends:
-            self.graph.nodes[end]["claim_ids"].append(claim.id)
+            self.nodes[end].claim_ids.append(claim.id)
         if len(ends) == 2:
             relation = claim.verb or predicate
-            self.graph.add_edge(
-                *ends, relation_type=relation, claim_ids=[claim.id], negated=claim.negated
-            )
+            self.edge(subject, relation, target, claim_ids=[claim.id], negated=claim.negated)
         return claim
 
     def render(self, **overrides):
@@ -64,7 +65,7 @@ class Sample:
             "language": "en",
             "summary": "The first paragraph.\n\nThe second paragraph.",
             "themes": self.themes,
-            "graph": self.graph,
+            "graph": Graph(nodes=[*self.nodes.values()], edges=self.edges),
             "claims": self.claims,
             "sections": self.sections,
             "warnings": [],
@@ -77,8 +78,10 @@ def harbour():
     sample = Sample()
     sample.theme("Shipping", "Port Authority", "ferry", "Hélène Marchand")
     sample.theme("Wildlife", "dredging", "seals")
-    sample.graph.nodes["Port Authority"]["aliases"] = ["PA"]
-    sample.node("42 metres", layer=3, value={"attribute": "length", "text": "42 metres"})
+    sample.nodes["Port Authority"].aliases = ["PA"]
+    sample.node(
+        "42 metres", layer=3, value={"attribute": "length", "number": 42, "text": "42 metres"}
+    )
     sample.section("Fleet")
     sample.say("Port Authority", "operates", "ferry", page=2)
     sample.say("ferry", "measures", "42 metres", page=2)

@@ -1,6 +1,6 @@
 /** A scene's nodes and links as they stand on the screen, and painting them on a canvas. */
 
-import { between, distance, type Point } from "./geometry";
+import { between, distance, type Point, type Size } from "./geometry";
 import type { Body } from "./layout";
 import type { SceneLink } from "./scene";
 
@@ -34,37 +34,55 @@ export type Palette = Record<"ink" | "muted" | "accent" | "well", string> & {
   of: (hue: number | null) => string;
 };
 
+const FADED = 0.35;
 const ARROW = 7;
 const SHORTEST_ARROWED = 44;
 const GROUND_WIDTH = 74;
 
-export function paint(pen: CanvasRenderingContext2D, picture: Picture, palette: Palette): void {
+export function paint(
+  pen: CanvasRenderingContext2D,
+  picture: Picture,
+  palette: Palette,
+  { width, height }: Size,
+): void {
   const { dots, lines, lit, selected, emphatic } = picture;
   if (picture.grouped) paintGrounds(pen, picture, palette);
   const isDense = lines.length > 400;
-  for (const line of [
-    ...lines.filter((each) => !lit.has(each)),
-    ...lines.filter((each) => lit.has(each)),
-  ]) {
-    const { link } = line;
-    const faint = link.minor ? 0.09 : emphatic ? 0.16 : isDense ? 0.28 : 0.5;
-    pen.globalAlpha = line === selected ? 1 : lit.has(line) ? 0.8 : faint;
-    pen.strokeStyle = pen.fillStyle = line === selected ? palette.accent : palette.muted;
+  pen.strokeStyle = pen.fillStyle = palette.muted;
+  for (const line of lines) {
+    if (lit.has(line)) continue;
+    const { minor, weight } = line.link;
+    pen.globalAlpha = minor ? 0.09 : emphatic ? 0.16 : isDense ? 0.28 : 0.5;
     // A hairline is many times quicker to draw than a wider one.
-    pen.lineWidth = isDense && !lit.has(line) ? 1 / devicePixelRatio : 1.2 + 2 * link.weight;
-    paintLine(pen, line, lit.has(line) || !(link.minor || isDense));
+    pen.lineWidth = isDense ? 1 / devicePixelRatio : 1.2 + 2 * weight;
+    paintLine(pen, line, !(minor || isDense));
+  }
+  for (const line of lit) {
+    if ("node" in line) continue;
+    pen.globalAlpha = line === selected ? 1 : 0.8;
+    pen.strokeStyle = pen.fillStyle = line === selected ? palette.accent : palette.muted;
+    pen.lineWidth = (isDense ? 0.8 : 1.2) + 2 * line.link.weight;
+    paintLine(pen, line, true);
+  }
+  const inSight = dots.filter(
+    ({ at, radius: r }) => at.x > -r && at.y > -r && at.x < width + r && at.y < height + r,
+  );
+  const isSpeck = (dot: Dot) => dot.radius < 2 && !lit.has(dot);
+  // Thousands of specks are drawn by colour, as each change of the pen costs more than a speck.
+  pen.globalAlpha = emphatic ? FADED : 1;
+  const specks = inSight.filter(isSpeck);
+  for (const hue of new Set(specks.map(({ node }) => node.hue))) {
+    pen.fillStyle = palette.of(hue);
+    for (const { at, radius, node } of specks) {
+      if (node.hue === hue) pen.fillRect(at.x - radius, at.y - radius, 2 * radius, 2 * radius);
+    }
   }
   // The most important come first, and are drawn last.
-  for (const dot of dots.toReversed()) {
+  for (const dot of inSight.filter((each) => !isSpeck(each)).reverse()) {
     const { at, radius, node } = dot;
-    if (radius > 4) disc(pen, at, radius + 2, palette.well, 1);
-    disc(pen, at, radius, palette.of(node.hue), emphatic && !lit.has(dot) ? 0.35 : 1);
-    if (dot !== selected) continue;
-    pen.strokeStyle = palette.ink;
-    pen.lineWidth = 1.5;
-    pen.beginPath();
-    pen.arc(at.x, at.y, radius + 3.5, 0, 2 * Math.PI);
-    pen.stroke();
+    if (dot === selected) disc(pen, at, radius + 4.5, palette.ink, 1);
+    if (radius > 4 || dot === selected) disc(pen, at, radius + 2.5, palette.well, 1);
+    disc(pen, at, radius, palette.of(node.hue), emphatic && !lit.has(dot) ? FADED : 1);
   }
 }
 
@@ -77,10 +95,6 @@ function disc(
 ) {
   pen.globalAlpha = alpha;
   pen.fillStyle = colour;
-  if (radius < 2) {
-    pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-    return;
-  }
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
   pen.fill();

@@ -59,6 +59,7 @@ export class GraphView {
   /** The whole scene stays in sight until the reader moves it. */
   private isFitted = true;
   private frame = 0;
+  private colours: Palette | undefined;
 
   constructor(
     container: HTMLElement,
@@ -94,7 +95,7 @@ export class GraphView {
       else if (isNaN(target.at.x)) target.at = source.at;
     }
     this.grouped = scene.grouped ?? false;
-    this.hovered = undefined;
+    this.hovered = this.colours = undefined;
     const isSame = before.size === this.dots.size && scene.nodes.every(({ id }) => before.has(id));
     if (!isSame) this.layout = layOut([...this.dots.values()], scene, this.size, before);
     this.isFitted ||=
@@ -177,11 +178,11 @@ export class GraphView {
       isMoving ||= isFar;
     }
     const picture = this.picture(dots);
-    const palette = this.palette();
+    const palette = (this.colours ??= this.palette());
     canvas.width = size.width * devicePixelRatio;
     canvas.height = size.height * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
-    paint(pen, picture, palette);
+    paint(pen, picture, palette, size);
     this.names.place(picture, size, resting);
     this.root.ariaBusy = String(isMoving);
     if (isMoving) this.redraw();
@@ -314,7 +315,10 @@ export class GraphView {
       if (next) this.names.focus(next);
     });
     // A canvas does not follow the page's colours, but the style makes their change an event.
-    root.addEventListener("transitionend", this.redraw);
+    root.addEventListener("transitionend", () => {
+      this.colours = undefined;
+      this.redraw();
+    });
   }
 
   private dragged(event: MouseEvent): Dot | undefined {

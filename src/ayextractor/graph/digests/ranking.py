@@ -116,7 +116,8 @@ class ClaimRanker:
     """Ranks a document's claims. Build it once, and ask it for each community or entity."""
 
     def __init__(self, graph: Graph, claims: Sequence[Claim]) -> None:
-        self.entities = {node.canonical_name: node for node in graph.entities}
+        self.entities = {node.canonical_name: node for node in reversed(graph.entities)}
+        """Of a library's namesakes, the one that comes first."""
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
         self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.models import CitedClaim, Claim, Evidence, Mention, Section, Theme
-from ayextractor.core.models.graph import Edge, Entity
+from ayextractor.core.models.graph import Edge, Entity, Graph
 from ayextractor.core.wording import listed
-from ayextractor.graph.property_graph import GraphRows, Properties
 from ayextractor.library.consolidation.graph import CorpusGraph
-from ayextractor.library.consolidation.node_link import row_of
 from ayextractor.library.corpus_reader import MEMBERS, claims_by_id
 from ayextractor.library.database import AMONG, column
 from ayextractor.library.findings import TNode
+from ayextractor.library.labels import labelled, namesake_labels
 
 MAX_ENTITIES = 3000
 MAX_CLAIMS = 30_000
@@ -25,31 +25,39 @@ MAX_EDGES = 15_000
 NAMED = 6
 
 ClaimKey = tuple[str, str]
+Shown = TypeVar("Shown", Entity, Edge)
 
 
 def write_report(graph: CorpusGraph, path: Path) -> None:
     from ayextractor.report.page import render_report
 
     most = None if graph.count("claims") <= MAX_CLAIMS else MAX_CLAIMS_PER_ITEM
-    nodes = [_shown(entity, most) for entity in graph.entities(MAX_ENTITIES)]
-    shared = [n["canonical_name"] for n in nodes if n["corroboration"] > 1 and n["proper"]]
-    domains, edges = graph.domains(), []
+    holders: list[tuple[Entity | Edge, list[ClaimKey]]] = []
+
+    def shown(item: Shown) -> Shown:
+        """Without what grows with the library. Its claims are noted with their documents."""
+        keys = [(s.document_id, key) for s in item.source_documents[:most] for key in s.claim_ids]
+        holders.append((lean := item.model_copy(update={"source_documents": []}), keys[:most]))
+        return lean
+
+    nodes, edges = list(map(shown, graph.entities(MAX_ENTITIES))), []
+    shared = [node.canonical_name for node in nodes if node.corroboration > 1 and node.proper]
+    domains = graph.domains()
     domain_of = {key: topic.id for topic in domains for key in topic.classified_cnodes}
     for node in nodes:
-        node["community_id"] = domain_of.get(node["id"])
-    for edge, literal in graph.edges(MAX_EDGES, among=[node["id"] for node in nodes]):
-        edges.append(_shown(edge, most))
-        nodes += [_shown(literal, most)] if literal else []
-    holders = [*nodes, *edges]
-    cited = _limited([holder["claim_ids"] for holder in holders])
+        node.community_id = domain_of.get(node.id)
+    for edge, literal in graph.edges(MAX_EDGES, among=[node.id for node in nodes]):
+        edges.append(shown(edge))
+        nodes += [shown(literal)] if literal else []
+    cited, labels = _limited([keys for _, keys in holders]), namesake_labels(graph.db)
     keys = sorted({key for group in cited for key in group})
     claims, sections = _laid_end_to_end(
-        each.cited
+        labelled(each.cited, labels)
         for document_id, own in groupby(keys, key=lambda key: key[0])
         for each in claims_by_id(graph.db, document_id, (claim_id for _, claim_id in own))
     )
-    for holder, own in zip(holders, cited, strict=True):
-        holder["claim_ids"] = [claims[key].id for key in own]
+    for (holder, _), own in zip(holders, cited, strict=True):
+        holder.claim_ids = [claims[key].id for key in own]
     languages = column(graph.db, "SELECT DISTINCT json_extract(data, '$.language') FROM documents")
     page = render_report(
         title="Library",
@@ -57,7 +65,7 @@ def write_report(graph: CorpusGraph, path: Path) -> None:
         language=languages[0] if len(languages) == 1 else "und",
         summary=_summary(graph, shared),
         themes=[_theme(graph, topic) for topic in domains],
-        graph=GraphRows(dict, lambda: nodes, lambda: edges).to_networkx(),
+        graph=Graph(nodes=nodes, edges=edges),
         claims=list(claims.values()),
         sections=sections,
         warnings=_cuts(graph),
@@ -66,16 +74,10 @@ def write_report(graph: CorpusGraph, path: Path) -> None:
             "sources": f"{len(set(graph.sources.values())):,}",
             "claims": f"{graph.count('claims'):,}",
         },
-        contradictions=graph.contradictions[:MAX_CONTRADICTIONS],
+        contradictions=labelled(graph.contradictions[:MAX_CONTRADICTIONS], labels),
         unchecked=graph.unchecked,
     )
     write_atomically(path, page)
-
-
-def _shown(item: Entity | Edge, most: int | None) -> Properties:
-    """Its claims are given with their documents, and nothing else that grows with the library."""
-    keys = [(s.document_id, key) for s in item.source_documents[:most] for key in s.claim_ids]
-    return row_of(item.model_copy(update={"source_documents": []})) | {"claim_ids": keys[:most]}
 
 
 def _limited(groups: list[list[ClaimKey]]) -> list[list[ClaimKey]]:

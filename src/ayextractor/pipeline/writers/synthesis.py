@@ -55,7 +55,7 @@ def _graph_files(run: FinishedRun) -> Files:
         summary=_summary(state),
         themes=state.revision.themes,
         arguments=state.revision.arguments,
-        graph=graph,
+        graph=state.topics,
         claims=state.claims,
         sections=document.structure.sections,
         warnings=manifest.missing + manifest.warnings,

@@ -80,7 +80,14 @@ function UploadList({ brief }: { brief: boolean }) {
           </p>
           {error && (
             <>
-              <Key onClick={() => (forgetSending(id), upload(files))}>Try again</Key>
+              <Key
+                onClick={() => {
+                  forgetSending(id);
+                  upload(files);
+                }}
+              >
+                Try again
+              </Key>
               <Key icon="close" label="Do not send them" onClick={() => forgetSending(id)} />
               <Failure error={error} />
             </>
