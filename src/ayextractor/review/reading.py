@@ -23,9 +23,10 @@ from ayextractor.research.answering.factual import ANSWERABLE, COMPUTED
 from ayextractor.research.answering.metadata import metadata_asked
 from ayextractor.research.answering.models import Models
 from ayextractor.research.answering.reader import Reader
-from ayextractor.research.answering.sentences import as_written, find_words, share_of
+from ayextractor.research.answering.sentences import find_words, share_of
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.answering.vetoes import NO, SILENT, YES
+from ayextractor.research.llm.excerpts import Excerpts
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.search import search_library
 from ayextractor.review.store import CellAnswer
@@ -81,7 +82,7 @@ class DocumentReader:
         if len(fitting(passages, tokens)) < len(passages):
             found = [await self._search(question) for question in questions]
             best = {p.id: p for rank in zip_longest(passages[:1], *found) for p in rank if p}
-            passages = sorted(fitting([*best.values()], tokens), key=lambda p: p.start)
+            passages = fitting([*best.values()], tokens)
         request, shown = request_for(self.text, passages, questions)
         try:
             reply = await ask(self.ctx, request, ProposedCells)
@@ -89,16 +90,15 @@ class DocumentReader:
             if tokens < 2 * FEWEST_TOKENS:
                 raise
             return await self.by_model(questions, tokens // 2)
-        sources, cells = Sources.of_document(self.text, passages), {}
+        cells = {}
         for cell in (each for each in reply.cells if 0 < each.question <= len(questions)):
             question, short = questions[cell.question - 1], one_line(cell.short_answer).rstrip(".")
-            cited = [shown[n - 1] for n in dict.fromkeys(cell.sentences) if 0 < n <= len(shown)]
-            cited = cited[:MOST_QUOTES]
-            is_said = short.lower() in (YES, NO) or _is_said(short, question, cited)
-            written = (
-                short.lower() if short.lower() in (YES, NO) else as_written(short, _joined(cited))
-            )
-            cells[question] = _cell(sources, cited, written if cited and is_said else None, None)
+            cited = [line.cited[0] for line in shown.numbered(cell.sentences)][:MOST_QUOTES]
+            if short.lower() in (YES, NO):
+                short = short.lower() * bool(cited)
+            elif not _is_said(short, question, cited):
+                short = ""
+            cells[question] = _cell(shown.sources, cited, short or None, None)
         return cells
 
     async def _search(self, question: str) -> list[SearchHit]:
@@ -149,28 +149,16 @@ def fitting(passages: Sequence[SearchHit], tokens: int) -> list[SearchHit]:
 
 def request_for(
     text: SourceText, passages: Sequence[SearchHit], questions: Sequence[str]
-) -> tuple[Request, list[SearchHit]]:
-    """With the sentences that its numbers stand for."""
-    sources, shown = Sources.of_document(text, passages), list[SearchHit]()
-    lines, heading = [one_line(text.label)], ""
-    for passage in passages:
-        if heading != (heading := one_line(" ".join([*passage.headings, passage.caption]))):
-            lines.append(heading)
-        for sentence in sources.sentences(passage):
-            shown.append(sentence)
-            lines.append(f"[{len(shown)}] {one_line(sentence.body)}")
-    language = detect_language(" ".join(questions))
-    data = {"document": "\n".join(lines), "questions": numbered(questions)}
-    return PROMPT.request(language, text.origin.filename, **data), shown
-
-
-def _joined(cited: Sequence[SearchHit]) -> str:
-    return " ".join(each.body for each in cited)
+) -> tuple[Request, Excerpts]:
+    shown = Excerpts(Sources.of_document(text, passages))
+    shown.add_passages(passages)
+    data = {"document": "\n".join(shown.text), "questions": numbered(questions)}
+    return PROMPT.request(detect_language(" ".join(questions)), text.origin.filename, **data), shown
 
 
 def _is_said(answer: str, question: str, cited: Sequence[SearchHit]) -> bool:
     """The cited words have it, and it is no echo, as "the Governing Law" is in a template."""
-    quoted = _joined(cited)
+    quoted = " ".join(each.body for each in cited)
     is_quoted = find_words(answer, quoted) or share_of(answer, quoted) == 1
     is_choice = " or " in question and find_words(answer, question) is not None
     return bool(is_quoted) and (is_choice or share_of(answer, question) < 1)

@@ -86,6 +86,10 @@ def answer(name, question, **limits):
         ("budget.csv", "What is the budget for rent?", "2750"),
         ("crew.csv", "Who was hired first?", "Ana"),
         ("orders.csv", "How many orders were canceled?", "1"),
+        ("orders.csv", "count rows where Amount > 1000", "2"),
+        ("orders.csv", "count rows where Quantity<=4", "3"),
+        ("orders.csv", "count rows where Status != Shipped", "2"),
+        ("orders.csv", "count rows where Region = North", "2"),
         ("world.csv", "Which area has the most people?", "East"),
     ],
 )

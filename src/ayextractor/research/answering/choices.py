@@ -13,6 +13,7 @@ from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sentences import as_written, find_words, overlap
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
+from ayextractor.research.tables.vocabulary import GREATER, SMALLER
 
 WHEN, BORN, HOW_MANY, HOW_MUCH = "when", "born when", "how many", "how much"
 ORDERS = {
@@ -24,8 +25,8 @@ ORDERS = {
         (BORN, 1, "younger youngest"),
         (HOW_MANY, 1, "more most"),
         (HOW_MANY, -1, "fewer fewest less"),
-        (HOW_MUCH, 1, "bigger larger higher greater longer taller heavier deeper wider"),
-        (HOW_MUCH, -1, "smaller lower shorter lighter cheaper"),
+        (HOW_MUCH, 1, GREATER),
+        (HOW_MUCH, -1, SMALLER),
     )
     for word in words.split()
 }

@@ -23,12 +23,13 @@ from ayextractor.research.answering.sentences import (
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.answering.vetoes import (
     ASKS_FOR_SUBJECT,
+    NO,
     REFUSALS,
+    SILENT,
+    YES,
     Candidate,
     may_answer,
 )
-from ayextractor.research.answering.vetoes import NO as NO
-from ayextractor.research.answering.vetoes import YES as YES
 from ayextractor.research.intent import asks_yes_or_no
 from ayextractor.research.names import Name
 from ayextractor.retrieval.reranking import question_in
@@ -119,6 +120,7 @@ class Reader:
         is_sound = bool(allowed) and not candidate.is_vetoed(signals, focus, sentences)
         right, answerable = probabilities(self.models.size, signals)
         right *= is_sound
+        answerable *= not (is_polar and relevance < SILENT)
         self.models.ctx.record(
             "reading", answer=answer, signals=signals, is_sound=is_sound, right=right
         )

@@ -308,24 +308,21 @@ def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[se
         for at in called(_NAMED_TOTAL, whole=False) - totals
         if sum(bool(column.texts[at]) for column in worded) <= 2
     }
-    unlabelled = {at for at in filled if not any(column.texts[at] for column in named)}
-    ends = {*filled[:1], *filled[-1:]}
+    marked = doubtful | {at for at in filled if named and not any(c.texts[at] for c in named)}
+
+    def is_total(at: int, parts: list[int]) -> bool:
+        is_marked = at in marked
+        return (is_marked or is_short) and _adds_up(at, parts, numeric, is_marked=is_marked)
+
     parts: list[int] = []
     for at in filled:
-        is_marked = at in doubtful or (bool(named) and at in unlabelled)
-        if at in totals:
-            parts = []
-        elif (is_marked or (is_short and len(parts) >= FEWEST_PARTS)) and _adds_up(
-            at, parts, numeric, is_marked=is_marked
-        ):
+        if at in totals or is_total(at, parts):
             totals.add(at)
             parts = []
         else:
             parts.append(at)
-    for at in sorted(ends - totals):
-        others = [other for other in filled if other != at and other not in totals]
-        is_marked = at in doubtful or (bool(named) and at in unlabelled)
-        if (is_short or is_marked) and _adds_up(at, others, numeric, is_marked=is_marked):
+    for at in sorted({*filled[:1], *filled[-1:]} - totals):
+        if is_total(at, [other for other in filled if other != at and other not in totals]):
             totals.add(at)
     return totals, is_short and bool(doubtful - totals)
 

@@ -48,7 +48,7 @@ def compare(query: Query) -> Computed:
     else:
         short = _verdict(query, [(each.name, each.span) for each in pair], first - second, said)
         sentence += f", a difference of {said(abs(first - second))}"
-    return computed(query, "compare", short, f"{sentence}.", sorted(sides[0] + sides[1]), column)
+    return computed(query, short, f"{sentence}.", sorted(sides[0] + sides[1]), column)
 
 
 def _within_a_row(query: Query) -> Computed:
@@ -67,7 +67,7 @@ def _within_a_row(query: Query) -> Computed:
         f"{pair[1][0]} is {said(values[1].number)}, a difference of {said(abs(lead))}."
     )
     short = _verdict(query, pair, lead, said)
-    return computed(query, "compare", short, sentence, query.rows, *columns)
+    return computed(query, short, sentence, query.rows, *columns)
 
 
 def _verdict(

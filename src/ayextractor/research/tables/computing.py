@@ -5,6 +5,7 @@ a number or date to compare with, or a word of the table's titles. A word that i
 be a condition that was not applied, so there is then no answer.
 """
 
+import re
 from contextlib import suppress
 
 from ayextractor.core.wording import counted
@@ -18,7 +19,6 @@ from ayextractor.research.tables.results import (
     AGGREGATES,
     MAX_LISTED,
     Computed,
-    Operation,
     cells_named,
     computed,
     figure,
@@ -26,9 +26,10 @@ from ayextractor.research.tables.results import (
     shown,
     where,
 )
-from ayextractor.research.tables.vocabulary import RANKS
+from ayextractor.research.tables.vocabulary import COMPARING, RANKS, SIGNS
 
 MAX_QUESTION_WORDS = 60
+_SIGN = re.compile(rf"({'|'.join(SIGNS)})( ?\S?)")
 
 
 def compute(question: str, table: Table, filename: str = "") -> Computed | None:
@@ -39,18 +40,27 @@ def compute(question: str, table: Table, filename: str = "") -> Computed | None:
     section = document.section_at(table.block.start)
     titles = [filename.rpartition(".")[0], document.title, section.title if section else ""]
     titles += [table.caption, *table.banners]
+    question = _SIGN.sub(lambda sign: _in_words(sign, table), question)
     is_partial = document.truncated or document.sampled or "continued" in table.caption.lower()
     for view in (columns_of, by_period):
         with suppress(Unanswerable):
             query = Query(question, view(table), titles)
             result = _answer(query)
-            query.check_all_is_used(compares=result.operation == "compare")
-            return None if is_partial and result.operation != "lookup" else result
+            query.check_all_is_used()
+            # What is missing from a table may change any result but the value in one row.
+            is_one_value = len(query.rows) <= 1 and not query.has("count", *RANKS, *COMPARING)
+            return result if is_one_value or not is_partial else None
     return None
 
 
+def _in_words(sign: re.Match[str], table: Table) -> str:
+    """Unless it is part of a label, such as the age group ">65"."""
+    labels = (*table.heads, *map(table.label, table.rows))
+    return sign[0] if any(sign[0] in each for each in labels) else f" {SIGNS[sign[1]]} {sign[2]}"
+
+
 def _answer(query: Query) -> Computed:
-    if query.has("more", "less", "difference", "change"):
+    if query.has(*COMPARING):
         return compare(query)
     if query.question.opening in ("whether", "why"):
         raise Unanswerable
@@ -79,7 +89,7 @@ def _look_up(query: Query, column: Column) -> Computed:
     among = "row" if len(filled) == 1 else counted(len(filled), "row")
     place = cells_named(column, filled) if len(filled) == 1 else ""
     sentence = f"In the {among}{where(query.conditions)}, {column.title} is {short}{place}."
-    return computed(query, "list" if answers[1:] else "lookup", short, sentence, filled, column)
+    return computed(query, short, sentence, filled, column)
 
 
 def _count(query: Query, start: int) -> Computed:
@@ -110,7 +120,7 @@ def _count(query: Query, start: int) -> Computed:
     lead = f"{whole}{place}, the count is" if query.conditions else f"The table{place} has"
     sentence = f"{lead} {counted(len(rows), 'row')}{where(query.conditions)}{holding}"
     sentence += f"{left_out(query, len(rows))}."
-    return computed(query, "count", f"{kinds or len(rows):,}", sentence, rows, column)
+    return computed(query, f"{kinds or len(rows):,}", sentence, rows, column)
 
 
 def _add_up(query: Query) -> Computed:
@@ -132,8 +142,7 @@ def _add_up(query: Query) -> Computed:
         f"{counted(len(values), 'row')}{where(query.conditions)} is {short}"
         f"{left_out(query, len(values))}."
     )
-    operation: Operation = "sum" if name == "sum" else "average"
-    return computed(query, operation, short, sentence, list(values), column)
+    return computed(query, short, sentence, list(values), column)
 
 
 def _is_sum_meant(query: Query, column: Column) -> bool:

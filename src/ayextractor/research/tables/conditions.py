@@ -82,7 +82,8 @@ class TableRequest:
         self.title_words = content_terms(" ".join(titles))
         candidates = [m for m in value_mentions(question, columns) if not self._names_all_rows(m)]
         # Longer names go first: "Over 65" is no comparison, and "Average price" no average.
-        self.heads = self._longest_heads(candidates)
+        longest = max((len(column.words) for column in columns.all), default=0)
+        self.heads = self._heads(2, but=[m for m in candidates if len(m.span) > longest])
         values = [m for m in candidates if len(m.span) > 1 and question.take(m.span)]
         dated = [
             m for m in head_mentions(TableQuestion(text), columns, 1) if self._is_dated_head(m)
@@ -97,7 +98,10 @@ class TableRequest:
             self.operators.append(VocabularyMatch(LAST_WORDS[question.word(end.start)], end))
         self.operators.sort(key=lambda found: found.span.start)
         self.places = self._places(bounds)
-        self.heads += self._short_heads(candidates)
+        # A word that is all of a value is not taken for a part of a head.
+        whole = {column.words for column in columns.all}
+        unlike = [m for m in candidates if (question.words[m.span.start].stem,) not in whole]
+        self.heads += self._heads(1, but=unlike)
         values += [m for m in candidates if question.take(m.span)]
         names = name_mentions(question, columns)
         names = [m for m in names if not self._is_title(m.span) and question.take(m.span)]
@@ -132,26 +136,11 @@ class TableRequest:
         among = self.columns.records + (self.columns.totals if with_totals else [])
         return sorted(set(among).intersection(*needed))
 
-    def _longest_heads(self, values: list[ValueMention]) -> list[HeadMention]:
-        """Heads of several words, unless those are part of a longer value."""
-        longest = max((len(column.words) for column in self.columns.all), default=0)
-        held = {at for m in values if len(m.span) > longest for at in m.span}
+    def _heads(self, fewest_words: int, but: list[ValueMention]) -> list[HeadMention]:
+        """Among the free words that are no part of these values."""
+        held = {at for mention in but for at in mention.span} & self.question.free
         self.question.free -= held
-        found = head_mentions(self.question, self.columns, 2)
-        self.question.free |= held
-        return found
-
-    def _short_heads(self, values: list[ValueMention]) -> list[HeadMention]:
-        """A word that is all of a value is not taken for a part of a head."""
-        whole = {column.words for column in self.columns.all}
-        held = {
-            m.span.start
-            for m in values
-            if m.span.start in self.question.free
-            and (self.question.words[m.span.start].stem,) not in whole
-        }
-        self.question.free -= held
-        found = head_mentions(self.question, self.columns, 1)
+        found = head_mentions(self.question, self.columns, fewest_words)
         self.question.free |= held
         return found
 

@@ -10,6 +10,7 @@ from ayextractor.research.tables.columns import Column, Columns, Unanswerable, o
 from ayextractor.research.tables.conditions import TableRequest
 from ayextractor.research.tables.question import SHARED_LETTERS, implied_columns
 from ayextractor.research.tables.vocabulary import (
+    COMPARING,
     DAYS,
     FILLERS,
     MEASURE_HEADS,
@@ -132,9 +133,9 @@ class Query(TableRequest):
         dates = (column for column in self.columns.all if column.kind == "date")
         return frozenset(nouns | (DAYS if any(map(self._is_unique, dates)) else set()))
 
-    def check_all_is_used(self, *, compares: bool) -> None:
+    def check_all_is_used(self) -> None:
         """Decline if any word of the question may have asked for something else."""
-        question = self.question
+        question, compares = self.question, self.has(*COMPARING)
         known = self.title_words | self.row_nouns | ROWS
         used = self._measures | {each.column for each in self.conditions}
         heads = {word[:SHARED_LETTERS] for column in used for word in column.words}

@@ -151,7 +151,7 @@ def _rank_rows(
         f"{column.title} is {'; '.join(details)}."
     )
     short = ", ".join(dict.fromkeys(labels if names else figures))
-    return computed(query, "rank", short, sentence, winners, column, *(names[:1] if names else ()))
+    return computed(query, short, sentence, winners, column, *(names[:1] if names else ()))
 
 
 def _rank_groups(
@@ -179,7 +179,7 @@ def _rank_groups(
     )
     rows = sorted(at for name in winners for at in groups[name])
     short = ", ".join(winners)
-    return computed(query, "rank", short, sentence, rows, names.column, column or names.column)
+    return computed(query, short, sentence, rows, names.column, column or names.column)
 
 
 def _placed(scores: dict[Key, float], order: str, places: range) -> list[Key]:

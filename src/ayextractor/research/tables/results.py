@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum
 from statistics import fmean, median
-from typing import Literal
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Evidence
@@ -27,26 +26,18 @@ AGGREGATES: dict[str, Callable[[list[float]], float]] = {
     "median": median,
 }
 
-Operation = Literal["lookup", "list", "count", "sum", "average", "rank", "compare"]
-
 
 class Computed(Frozen):
     short_answer: str
     """With its unit and scale."""
     sentence: str
     """What was computed over which rows, as plain text."""
-    operation: Operation
     evidence: list[Evidence]
     """The rows, or the first of many."""
 
 
 def computed(
-    query: Query,
-    operation: Operation,
-    short: str,
-    sentence: str,
-    rows: Sequence[int],
-    *columns: Column,
+    query: Query, short: str, sentence: str, rows: Sequence[int], *columns: Column
 ) -> Computed:
     """Cites each row as far as its last cell that counts."""
     table = query.table
@@ -58,11 +49,10 @@ def computed(
     spans = _spans([ends[at] for at in sorted(ends)]) or [
         (h.start, h.end) for h in table.head_lines
     ]
-    if operation not in ("lookup", "list", "count"):
-        sentence += _reading_note(columns, rows)
+    sentence += _reading_note(columns, rows)
     spans = spans[: MAX_CITED_SPANS if len(rows) <= MAX_CITED_ROWS else SAMPLE_SPANS]
     evidence = [Evidence.of(table.document, *span) for span in spans]
-    return Computed(short_answer=short, sentence=sentence, operation=operation, evidence=evidence)
+    return Computed(short_answer=short, sentence=sentence, evidence=evidence)
 
 
 def _spans(ends: list[tuple[Row, int]]) -> list[tuple[int, int]]:

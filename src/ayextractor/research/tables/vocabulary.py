@@ -13,10 +13,16 @@ def _phrases(**meanings: str) -> dict[Phrase, str]:
     }
 
 
+def _than(words: str) -> str:
+    return " ".join(f"{word}_than" for word in words.split())
+
+
 def _stems(words: str) -> frozenset[str]:
     return frozenset(map(stem, words.split()))
 
 
+GREATER = "higher larger bigger greater longer taller deeper heavier wider"
+SMALLER = "lower smaller shorter lighter cheaper"
 OPERATORS = _phrases(
     count="how_many number_of count count_of combien nombre_de nombre_d",
     amount="how_much how_long how_old how_tall how_deep how_heavy how_large how_big",
@@ -32,8 +38,8 @@ OPERATORS = _phrases(
     "plus_petit plus_petite plus_bas plus_basse plus_faible plus_court plus_courte plus_jeune",
     latest="latest newest most_recent most_recently plus_recent plus_recente",
     earliest="earliest plus_ancien plus_ancienne",
-    more="more higher larger bigger greater longer taller deeper heavier older more_expensive plus",
-    less="less fewer lower smaller shorter lighter younger cheaper moins",
+    more=f"{GREATER} more older more_expensive plus",
+    less=f"{SMALLER} less fewer younger moins",
     difference="difference ecart",
     change="change changed increase increased grow grew growth rise rose decrease decreased fall "
     "fell drop dropped variation augmente baisse evolue",
@@ -41,6 +47,7 @@ OPERATORS = _phrases(
     negation="not t non excluding except without outside other_than apart_from pas sauf hors",
 )
 RANKS = ("highest", "lowest", "latest", "earliest")
+COMPARING = ("more", "less", "difference", "change")
 OPENINGS = _phrases(
     whether="is are was were does do did has have had can est",
     which="which list lequel laquelle lesquels",
@@ -52,12 +59,11 @@ OPENINGS = _phrases(
     why="why pourquoi",
 )
 COMPARISONS = _phrases(
-    gt="over above exceed exceeds exceeded exceeding more_than greater_than higher_than "
-    "larger_than bigger_than longer_than taller_than heavier_than older_than after later_than "
+    gt=_than(f"{GREATER} more older later") + " over above exceed exceeds exceeded exceeding after "
     "plus_de superieur_a superieure_a au_dessus_de apres depasse depassent",
     ge="at_least no_less_than no_fewer_than since on_or_after au_moins depuis a_partir_de",
-    lt="under below less_than fewer_than lower_than smaller_than shorter_than lighter_than "
-    "younger_than cheaper_than before earlier_than moins_de inferieur_a inferieure_a avant",
+    lt=_than(f"{SMALLER} less fewer younger earlier") + " under below before "
+    "moins_de inferieur_a inferieure_a avant",
     le="at_most no_more_than up_to until through on_or_before au_plus jusqu_a jusqu_en",
     between="between from entre de",
     eq="exactly equal_to exactement",
@@ -66,6 +72,13 @@ OR_BEYOND = _phrases(
     ge="or_more or_higher or_above or_over or_older or_later and_over and_above ou_plus",
     le="or_less or_fewer or_lower or_below or_under or_younger or_earlier and_under ou_moins",
 )
+SIGNS = {
+    **dict.fromkeys((">=", "≥"), "at least"),
+    **dict.fromkeys(("<=", "≤"), "at most"),
+    **dict.fromkeys(("!=", "<>", "≠"), "not"),
+    ">": "over",
+    "<": "under",
+}
 LAST_WORDS = {"first": "earliest", "last": "latest"}
 """Operators only at the end of a question, unlike in "last month"."""
 NUMBERS = {
@@ -79,6 +92,7 @@ MEASURES = {
     for words, heads in (
         ("long longer longest short shorter shortest longue court", "length duration longueur"),
         ("tall taller tallest highest lowest haut", "height elevation altitude hauteur"),
+        ("wide wider", "width largeur"),
         ("deep deeper deepest shallowest profond", "depth profondeur"),
         ("heavy heavier heaviest lighter lightest weigh weight lourd", "weight mass poids"),
         ("old older oldest younger youngest aged jeune", "age"),
