@@ -9,7 +9,7 @@ SHARED_WORDS = (
     b' of the in the to the ,"is_literal":true,"layer":3,"value":{"attribute":"","number":'
     b',"unit":"","temporal_scope":{"type":"point","range","raw_expression":"","modality":"required"'
     b'"possible","negated":true,"qualifiers":{"time":"condition":"","links":[{"relation":"'
-    b'{"id":"passage_00","chunk_id":"chunk_00","text":"","headings":["","table_header":"'
+    b'{"passage":{"id":"passage_00","chunk_id":"chunk_00","text":"","headings":["context":"words":"'
     b'{"key":"","kind":"full","ties":["","short_forms":["","home":"'
     b'{"id":"edge_","source":"","relation_type":"","target":"","origin":"resolved",'
     b'"original_forms":[""]}{"id":"","claim_ids":["c_","c_"],"confidence":0.9,"salience":0.'
@@ -25,8 +25,8 @@ WINDOW = -12
 """Raw deflate with a 4 kB window, which is quicker to set up than the usual one."""
 
 
-def packed(record: BaseModel | str) -> bytes:
-    text = record if isinstance(record, str) else record.model_dump_json(exclude_defaults=True)
+def packed(record: BaseModel) -> bytes:
+    text = record.model_dump_json(exclude_defaults=True)
     packer = zlib.compressobj(wbits=WINDOW, memLevel=5, zdict=SHARED_WORDS)
     return packer.compress(text.encode()) + packer.flush()
 

@@ -19,7 +19,7 @@ from ayextractor.library.compression import SHARED_WORDS
 Database = sqlite3.Connection
 
 BUSY_SECONDS = 600
-SCRATCH_CACHE_KB = 64_000
+CACHE_KB = 64_000
 AMONG = "IN (SELECT value FROM json_each(?))"
 """Tests a column against a list that is bound as JSON."""
 DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
@@ -67,11 +67,17 @@ CREATE TABLE concerns (subject TEXT, finding_id TEXT, PRIMARY KEY (subject, find
     WITHOUT ROWID;
 CREATE TABLE scores (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID;
 CREATE TABLE passage_sets (slot INTEGER PRIMARY KEY, document_id TEXT UNIQUE, filename TEXT,
-    title TEXT, digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, traits BLOB,
-    names BLOB, vectors BLOB);
-CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, data TEXT, context TEXT,
-    codes BLOB);
-CREATE VIRTUAL TABLE passage_words USING fts5 (words, columnsize = 0,
+    title TEXT, digest TEXT, origin TEXT, model TEXT, dimensions INTEGER, embedded INTEGER,
+    shard INTEGER, traits BLOB);
+CREATE INDEX passage_sets_by_model ON passage_sets (model, dimensions);
+CREATE INDEX passage_sets_by_shard ON passage_sets (shard, embedded);
+CREATE TABLE passages (rowid INTEGER PRIMARY KEY, passage_id TEXT, data BLOB, codes BLOB,
+    names BLOB);
+CREATE TABLE passage_names (name INTEGER, passage INTEGER, PRIMARY KEY (name, passage))
+    WITHOUT ROWID;
+CREATE TABLE vectors (rowid INTEGER PRIMARY KEY, vector BLOB);
+CREATE TABLE vector_shards (shard INTEGER PRIMARY KEY, rowids BLOB, data BLOB);
+CREATE VIRTUAL TABLE passage_words USING fts5 (words, content = '', columnsize = 0,
     tokenize = "ascii tokenchars '.#+'");
 CREATE VIRTUAL TABLE word_instances USING fts5vocab (passage_words, instance);
 """
@@ -95,6 +101,7 @@ def connect(path: Path, *, write: bool = False) -> Iterator[Database]:
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")
+            db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             yield db
     except sqlite3.Error as error:
         raise _explained(error, path) from error
@@ -112,7 +119,7 @@ def scratch() -> Iterator[Database]:
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as db:
             db.execute("PRAGMA journal_mode = OFF")
-            db.execute(f"PRAGMA cache_size = -{SCRATCH_CACHE_KB}")
+            db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             yield db
     except sqlite3.OperationalError as error:
         raise CannotWrite(

@@ -13,7 +13,7 @@ from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.locks import lock_named
-from ayextractor.library import database, fingerprint_table, locations, passage_index
+from ayextractor.library import database, fingerprint_table, locations, passage_index, vector_index
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, number, transaction
 from ayextractor.library.decisions import read_decisions
@@ -130,6 +130,7 @@ def update(db: Database, document: DocumentFolder) -> None:
     linker = Linker(db)
     _update(db, linker, document)
     linker.finish()
+    vector_index.seal(db)
 
 
 def withdraw(db: Database, document: DocumentFolder) -> None:
@@ -137,6 +138,7 @@ def withdraw(db: Database, document: DocumentFolder) -> None:
     linker = Linker(db)
     _withdraw(db, linker, document)
     linker.finish()
+    vector_index.seal(db)
     db.execute("DELETE FROM sources WHERE document_id = ? AND is_copy", (document.id,))
 
 
@@ -283,6 +285,7 @@ def _update_all(db: Database, root: Path, documents: Sequence[DocumentFolder]) -
             _withdraw(db, linker, document)
             db.execute("DELETE FROM folders WHERE document_id = ?", (document.id,))
     linker.finish()
+    vector_index.seal(db)
     return problems
 
 

@@ -8,37 +8,48 @@ import uuid
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from pathlib import PurePath
 from typing import Self
 
 import numpy as np
+from pydantic import BaseModel
 
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.models import Block, ExtractionResult, Mention, Passage
+from ayextractor.library import vector_index
+from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.database import Database, column
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.passage_names import (
     HEADING_CHARACTERS,
     NO_NAMES,
+    ROW_BITS,
     PassageNames,
     PassageText,
     capitalised_words,
     names_of,
 )
+from ayextractor.library.vector_index import SLOT_BITS
 from ayextractor.nlp.words import STOP_WORDS, content_terms
 from ayextractor.readers.chunking.passages import is_data, located, title_of
 
-SLOT_BITS = 24
-"""A passage's row id is its document's slot, followed by this many bits of its position."""
 TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("homes", "<u2", (2, 3)), ("aside", "?")])
 """Each home, the heading and then the opening name, has a span and a number of telling words."""
 ASIDES = ("toc", "bibliography", "index", "boilerplate")
 """The zones that are full of a document's words and names, and say nothing about them."""
-TABLES = ("passages", "passage_words")
 REBUILD_FIX = (
     "run `ayextractor rebuild-graph-db` with these settings to embed its passages again, or go "
     "back to its EMBEDDING_PROVIDER, EMBEDDING_MODEL and EMBEDDING_DIMENSIONS"
 )
+
+
+class StoredPassage(BaseModel):
+    passage: Passage
+    context: str = ""
+    """The words that it implies."""
+    words: str = ""
+    """Its terms. FTS5 keeps no copy, and needs them again to delete it."""
 
 
 class EmbeddingMismatch(ConfigurationError):
@@ -61,46 +72,43 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     about = f"{title} {PurePath(source.filename).stem}"
     terms = [_terms(w, p, about) for w, p in zip(wordings, source.passages, strict=True)]
     traits = np.array(list(map(_traits, wordings, terms, names, asides)), TRAITS)
-    entries = (each.entries + np.uint64(at) for at, each in enumerate(names))
     vectors = source.vectors if source.passages else None
-    slot = db.execute(
-        "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            source.document_id,
-            source.filename,
-            title,
-            source.digest,
-            origin,
-            source.model,
-            0 if vectors is None else vectors.shape[1],
-            traits.tobytes(),
-            b"".join(each.astype("<u8").tobytes() for each in entries),
-            b"" if vectors is None else vectors.astype("<f4").tobytes(),
-        ),
-    ).lastrowid
-    first = (slot or 0) << SLOT_BITS
-    codes = [each.codes.astype("<u4").tobytes() for each in names]
-    db.executemany(
-        "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
-        (
-            (first + at, p.id, p.model_dump_json(exclude_defaults=True), contexts[at], codes[at])
-            for at, p in enumerate(source.passages)
-        ),
+    described = source.document_id, source.filename, title, source.digest, origin, source.model
+    slot = (
+        db.execute(
+            "INSERT INTO passage_sets VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
+            (*described, 0 if vectors is None else vectors.shape[1], traits.tobytes()),
+        ).lastrowid
+        or 0
     )
-    db.executemany(
-        "INSERT INTO passage_words (rowid, words) VALUES (?, ?)",
-        enumerate(map(" ".join, terms), first),
-    )
+    rows = zip(source.passages, contexts, map(" ".join, terms), names, strict=True)
+    for rowid, (passage, context, words, own) in enumerate(rows, slot << SLOT_BITS):
+        data = packed(StoredPassage(passage=passage, context=context, words=words))
+        keys = (own.entries >> np.uint64(ROW_BITS)).astype("<i8")
+        row = rowid, passage.id, data, own.codes.astype("<u4").tobytes(), keys.tobytes()
+        db.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", row)
+        db.execute("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", (rowid, words))
+        db.executemany("INSERT INTO passage_names VALUES (?, ?)", zip(keys.tolist(), repeat(rowid)))
+    if vectors is not None:
+        vector_index.put(db, slot, vectors)
     _changed(db)
 
 
 def delete(db: Database, document_id: str) -> None:
-    query = "SELECT slot FROM passage_sets WHERE document_id = ?"
-    for (slot,) in db.execute(query, (document_id,)).fetchall():
-        span = slot << SLOT_BITS, (slot + 1) << SLOT_BITS
-        for table in TABLES:
-            db.execute(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", span)
+    query = "SELECT slot, shard FROM passage_sets WHERE document_id = ?"
+    for slot, shard in db.execute(query, (document_id,)).fetchall():
+        own = f"WHERE rowid >= {slot << SLOT_BITS} AND rowid < {slot + 1 << SLOT_BITS}"
+        for rowid, data, keys in db.execute(f"SELECT rowid, data, names FROM passages {own}"):
+            db.execute(
+                "INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', ?, ?)",
+                (rowid, StoredPassage.model_validate_json(unpacked(data)).words),
+            )
+            names = zip(np.frombuffer(keys, "<i8").tolist(), repeat(rowid))
+            db.executemany("DELETE FROM passage_names WHERE name = ? AND passage = ?", names)
+        for table in ("passages", "vectors"):
+            db.execute(f"DELETE FROM {table} {own}")
         db.execute("DELETE FROM passage_sets WHERE slot = ?", (slot,))
+        vector_index.drop_shard(db, shard)
         _changed(db)
 
 
@@ -116,7 +124,10 @@ def origin_of(db: Database, document_id: str) -> str | None:
 
 def check_model(db: Database, model: str, *, apart_from: str | None = None) -> None:
     """Refuse a model other than that of the vectors in the index."""
-    query = "SELECT model FROM passage_sets WHERE model != ? AND document_id IS NOT ? LIMIT 1"
+    query = (
+        "SELECT model FROM passage_sets WHERE (model < ?1 OR model > ?1)"
+        " AND document_id IS NOT ?2 LIMIT 1"
+    )
     if others := column(db, query, model, apart_from):
         raise EmbeddingMismatch.between(others[0], model)
 

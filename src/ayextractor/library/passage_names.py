@@ -14,7 +14,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ayextractor.nlp.words import STOP_WORDS, Term, fold, terms_in
+from ayextractor.nlp.languages import LEXICONS
+from ayextractor.nlp.words import STOP_WORDS, Term, fold, singular, terms_in
 
 Codes = NDArray[np.uint32]
 """A hash of each word, whose lowest bit says whether the word may begin a name."""
@@ -36,6 +37,7 @@ _FACTOR = 0x9E3779B97F4A7C15
 _POWERS, _INVERSES = (
     np.cumprod(np.full(MOST_TERMS, pow(_FACTOR, power, 1 << 64), np.uint64)) for power in (1, -1)
 )
+LABELS = frozenset[str]().union(*(lexicon.apparatus for lexicon in LEXICONS.values()))
 ARTICLES = frozenset({"the", "a", "an"})
 PARTICLES = frozenset("of the de del della di da du des la le van von der den bin ibn al".split())
 NUMBERING = re.compile(r"\s*\d+\.[\d.]*\s+")
@@ -134,7 +136,7 @@ def names_of(
         (opening, OPENING),
         (heading, HEADING),
     ]
-    found = [(span, kind) for span, kind in found if _fits(span, count)]
+    found = [(s, kind) for s, kind in found if _fits(s, count) and not _is_label(wording, s)]
     starts, stops = np.array([span for span, _ in found], np.intp).reshape(-1, 2).T
     kinds = dict(zip(keys_of(codes, starts, stops).tolist(), (k for _, k in found), strict=True))
     if _is_full_name(wording, opening):
@@ -167,6 +169,11 @@ def _code(word: str) -> int:
 
 def _fits(span: Span, count: int) -> bool:
     return 0 < span[1] - span[0] <= LONGEST_NAME and span[1] <= count
+
+
+def _is_label(wording: PassageText, span: Span) -> bool:
+    """A lone "Section" or "Figure" points into its own document."""
+    return span[1] - span[0] == 1 and singular(wording.word(span[0]).lower()) in LABELS
 
 
 def _is_telling(word: str) -> bool:

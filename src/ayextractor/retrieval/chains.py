@@ -17,8 +17,8 @@ import numpy as np
 from ayextractor.retrieval.coverage import Coverage
 from ayextractor.retrieval.features import Signals, first_signals, step_signals
 from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import QueryState, best
-from ayextractor.retrieval.snapshot import Rows, Scores
 
 SEEDS, BEAM = 8, 5
 BY_WORDS, BY_MEANING, BY_LINKS = 150, 50, 80

@@ -8,8 +8,8 @@ import numpy as np
 
 from ayextractor.library.passage_names import MOST_TERMS
 from ayextractor.nlp.words import terms_in
+from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import MAX_TERMS, QueryState
-from ayextractor.retrieval.snapshot import Rows, Scores
 
 COVERS = ("words", "words at all", "phrases", "home", "whole home", "rare words")
 """The ways in which a passage can match a part of the query."""
@@ -33,7 +33,7 @@ class Coverage:
         terms = list(state.postings.values())
         phrases = list(self._phrases())[:MAX_TERMS]
         self._width = width = max(len(terms), len(phrases), 1)
-        self._best = best = float(state.bm25.max()) or 1.0
+        best = state.best_bm25
         self._rarities = np.zeros((width, 1), np.float32)
         self._rarities[: len(terms), 0] = [term.rarity / best for term in terms]
         parts = [
@@ -52,7 +52,6 @@ class Coverage:
         self._parts = np.repeat([part[0] for part in parts], [len(part[1]) for part in parts])
         self._rows = np.concatenate([part[1] for part in parts])
         self._values = np.concatenate([part[2] for part in parts], dtype=np.float32)
-        self._meaning = state.bm25 / best if state.vector is None else state.closeness
 
     def candidates(self, rows: Rows) -> Candidates:
         """`rows` are distinct."""
@@ -75,11 +74,11 @@ class Coverage:
             (words > 0) * self._rarities**2 / (self._rarities.max() or 1),
         ]
         weighed = np.array(covers, np.float32) * self._state.worth[rows]
-        return Candidates(rows, weighed, self._meaning[rows])
+        return Candidates(rows, weighed, self._state.meaning(rows))
 
     def roughly(self, rows: Rows) -> Scores:
         """How well each matches, from about 0 to 1."""
-        both = self._state.bm25[rows] / self._best + self._meaning[rows]
+        both = self._state.bm25[rows] / self._state.best_bm25 + self._state.meaning(rows)
         return np.asarray(both / 2, np.float32)
 
     def _phrases(self) -> Iterator[Rows]:

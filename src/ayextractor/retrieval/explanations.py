@@ -38,7 +38,7 @@ class Explainer:
         return [
             Connection(
                 passage_id=(passage := self._state.passage(other)).key,
-                filename=passage.document.filename,
+                filename=passage.filename,
                 section=passage.passage.section,
                 name=name and name.text,
             )

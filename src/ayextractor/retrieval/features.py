@@ -4,8 +4,8 @@ import numpy as np
 
 from ayextractor.retrieval.coverage import COVERS, Candidates
 from ayextractor.retrieval.links import LINK_SIGNALS, links_from
+from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import QueryState
-from ayextractor.retrieval.snapshot import Rows, Scores
 
 Signals = dict[str, Scores]
 """Each broadcasts to a row for each chain and a column for each passage."""
@@ -62,5 +62,5 @@ def _linked(state: QueryState, row: int, rows: Rows) -> Scores:
 def _likeness(state: QueryState, rows: Rows, members: Rows) -> Scores:
     if state.vector is None:
         return np.zeros((len(members), len(rows)), np.float32)
-    vectors = state.index.vectors(state.db, len(state.vector))[rows]
+    vectors = state.index.vectors(state.db, len(state.vector)).of(state.db, rows)
     return vectors[members] @ vectors.T

@@ -5,8 +5,8 @@ import numpy as np
 from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
 from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.retrieval.links import links_from
+from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import QueryState, best
-from ayextractor.retrieval.snapshot import Scores
 
 HOME_WEIGHT = 10
 LOWER_CASE = 0.3
@@ -36,11 +36,13 @@ def _named(state: QueryState) -> Scores:
     terms = list(terms_in(text))[:MOST_TERMS]
     words = [text[start:end] for _, start, end in terms]
     # A query is often typed without capitals.
-    found = state.names.find(codes_of(words) | np.uint32(1))
+    codes = codes_of(words) | np.uint32(1)
+    known = state.index.names(state.db, codes)
+    found = known.find(codes)
     rarity = np.cumsum([0, *(rarities.get(term, 0) for term, _, _ in terms)])
     has_capital = np.array([word[0].isupper() for word in words], np.bool_)[found.starts]
     weights = (rarity[found.stops] - rarity[found.starts]) * np.where(has_capital, 1, LOWER_CASE)
-    names, rows, kinds = state.names.passages(found)
+    names, rows, kinds = known.passages(found)
     shares = np.where(kinds < MENTION, HOME_WEIGHT, 1)
     shares = shares / np.sqrt(np.bincount(names, shares**2)[names])
     return np.bincount(rows, (weights * ~found.is_part)[names] * shares, state.index.size).astype(

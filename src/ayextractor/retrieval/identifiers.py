@@ -53,4 +53,4 @@ def _pattern(code: str) -> re.Pattern[str]:
 
 def _text(state: QueryState, row: int) -> str:
     stored = state.passage(row)
-    return stored.passage.in_context(stored.document.title)
+    return stored.passage.in_context(stored.title)

@@ -17,8 +17,8 @@ from ayextractor.library.passage_names import (
 )
 from ayextractor.nlp.words import STOP_WORDS, terms_in
 from ayextractor.retrieval.name_index import NameOccurrences
+from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import Links, QueryState
-from ayextractor.retrieval.snapshot import Scores
 from ayextractor.retrieval.synonyms import synonyms_in
 
 LINK_SIGNALS = (
@@ -49,10 +49,15 @@ def links_from(state: QueryState, row: int) -> Links:
 
 def _links(state: QueryState, row: int) -> Links:
     index, asked = state.index, state.rarities
-    words, codes = index.words(state.db, row)
-    found = state.names.find(codes)
-    if len(codes) and row in sorted(state.reranked, key=state.reranked.__getitem__)[-RESOLVED:]:
-        found = state.names.with_synonyms(found, _synonyms(state, row, found))
+    words, codes = state.passage(row).words, state.passage(row).codes
+    known_names = index.names(state.db, codes)
+    found = known_names.find(codes)
+    is_resolved = (
+        len(codes) and row in sorted(state.reranked, key=state.reranked.__getitem__)[-RESOLVED:]
+    )
+    if is_resolved and (synonyms := list(_synonyms(state, row, found))):
+        known_names = index.names(state.db, codes, *(own | np.uint32(1) for _, own in synonyms))
+        found = known_names.with_synonyms(known_names.find(codes), synonyms)
     starts, stops = found.starts, found.stops
     unasked = np.cumsum([0, *[word not in asked and word not in STOP_WORDS for word in words]])
     new, whole = unasked[stops] > unasked[starts], ~found.is_part
@@ -80,7 +85,7 @@ def _links(state: QueryState, row: int) -> Links:
     table[8] = shared * whole
     table[9, :MENTION], table[9, MENTION] = known * ~mine, known * mine
     strengths = (table.sum(axis=0) - table[5] + shared * near) / len(table)
-    names, rows, kinds = state.names.passages(found)
+    names, rows, kinds = known_names.passages(found)
     return Links(rows, table[:, kinds, names], strengths[kinds, names], starts[names], stops[names])
 
 

@@ -1,6 +1,6 @@
 """Which names of the library a text holds, and which passages have them too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,7 +52,9 @@ class NameOccurrences:
 
 
 class NameIndex:
-    def __init__(self, entries: Keys, size: int) -> None:
+    def __init__(self, entries: Keys, size: int, common: Mapping[int, int]) -> None:
+        """`common` counts the passages of the names whose entries are given only in part."""
+        self._common = common
         self._entries = np.sort(entries)
         self._size = max(size, LEAST_LIBRARY)
 
@@ -60,6 +62,8 @@ class NameIndex:
         """A common word begins only a name of a few words."""
         starts, stops, edges = self._spans(codes)
         counts = edges[:, -1] - edges[:, 0]
+        for at in np.flatnonzero(counts > MOST_PASSAGES):
+            counts[at] = self._common.get(int(self._entries[edges[at, 0]]) >> KEY_SHIFT, counts[at])
         has_home = edges[:, MENTION] > edges[:, 0]
         specificity = np.log(self._size / np.maximum(counts, 2)) / np.log(self._size / 2)
         return NameOccurrences(
@@ -100,18 +104,22 @@ class NameIndex:
         return names, low & ((1 << ROW_BITS) - 1), low >> ROW_BITS
 
     def _spans(self, codes: Codes) -> tuple[Places, Places, NDArray[np.intp]]:
-        begins = (codes[:, None] & 1).astype(np.bool_)
-        is_short = (_LENGTHS > 1) & (_LENGTHS <= LONGEST_PLAIN_NAME)
-        starts, lengths = np.nonzero(begins | is_short)
-        stops = starts + lengths + 1
-        fits = (stops <= len(codes)) & (len(self._entries) > 0)
-        starts, stops = starts[fits], stops[fits]
-        keys = keys_of(codes, starts, stops)
+        starts, stops, keys = spans_of(codes if len(self._entries) else codes[:0])
         nearest = self._entries[
             np.minimum(self._entries.searchsorted(keys), len(self._entries) - 1)
         ]
         known = nearest - keys < np.uint64(1 << KEY_SHIFT)
         return starts[known], stops[known], self._entries.searchsorted(keys[known, None] + _EDGES)
+
+
+def spans_of(codes: Codes) -> tuple[Places, Places, Keys]:
+    """Where a name might start and stop in a text, and its key."""
+    begins = (codes[:, None] & 1).astype(np.bool_)
+    is_short = (_LENGTHS > 1) & (_LENGTHS <= LONGEST_PLAIN_NAME)
+    starts, lengths = np.nonzero(begins | is_short)
+    stops = starts + lengths + 1
+    fits = stops <= len(codes)
+    return starts[fits], stops[fits], keys_of(codes, starts[fits], stops[fits])
 
 
 def _inside(starts: Places, stops: Places, ends: Places) -> NDArray[np.bool_]:

@@ -9,8 +9,8 @@ from ayextractor.library.database import Database
 from ayextractor.library.passage_names import MOST_TERMS, Places
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.nlp.words import query_terms, terms_in
-from ayextractor.retrieval.name_index import NameIndex
-from ayextractor.retrieval.snapshot import IndexedPassage, Mask, Postings, Rows, Scores, Snapshot
+from ayextractor.retrieval.numbering import Mask, Rows, Scores
+from ayextractor.retrieval.snapshot import IndexedPassage, Postings, Snapshot
 from ayextractor.retrieval.synonyms import synonyms_in
 
 EVERY_ROW = slice(None)
@@ -58,6 +58,7 @@ class QueryState:
         """By row, the scores of the passages that the reranker has read."""
         self.links: dict[int, Links] = {}
         self._read: dict[int, IndexedPassage] = {}
+        self._most_lift = 0.0
 
     @cached_property
     def postings(self) -> dict[str, Postings]:
@@ -101,25 +102,50 @@ class QueryState:
         return self.filtered(scores * self.worth)
 
     @cached_property
+    def best_bm25(self) -> float:
+        return float(self.bm25.max()) or 1.0
+
+    @cached_property
     def cosines(self) -> Scores:
+        """In a large library, only those of the closest passages, and 0 for the rest."""
         if self.vector is None:
             return np.zeros(self.index.size, np.float32)
-        return self.index.vectors(self.db, len(self.vector)) @ self.vector
+        return self.index.vectors(self.db, len(self.vector)).cosines(
+            self.db, self.vector, self.allowed
+        )
 
     @cached_property
     def closeness(self) -> Scores:
         """The cosines on one scale for every model: 1 at best, and near 0 for what is unrelated."""
-        has_vector = self.cosines != 0
-        if not has_vector.any():
-            return self.cosines
-        above = (self.cosines - self._unrelated).clip(LEAST_CLOSENESS) * has_vector
-        above = self.filtered(above * self.worth)
-        return np.asarray(above / (above.max() or 1), np.float32)
+        closeness, rows = np.zeros_like(self.cosines), np.flatnonzero(self.cosines != 0)
+        closeness[rows] = self._lift(rows)
+        return closeness
+
+    def meaning(self, rows: Rows) -> Scores:
+        """The closeness of any passages or, where the query has no vector, their words' score."""
+        if self.vector is None:
+            return self.bm25[rows] / self.best_bm25
+        vectors = self.index.vectors(self.db, len(self.vector))
+        unread = np.unique(rows[vectors.in_shards[rows] & (self.closeness[rows] == 0)])
+        if len(unread := unread[self.cosines[unread] == 0]):
+            self.cosines[unread] = vectors.of(self.db, unread) @ self.vector
+            self.closeness[unread] = self._lift(unread)
+        return self.closeness[rows]
+
+    def _lift(self, rows: Rows) -> Scores:
+        above = (self.cosines[rows] - self._unrelated).clip(LEAST_CLOSENESS)
+        above = self.filtered(above * self.worth[rows], rows)
+        self._most_lift = self._most_lift or float(above.max(initial=0))
+        return np.asarray(above / (self._most_lift or 1), np.float32)
 
     @cached_property
     def _unrelated(self) -> float:
         """The cosine of a passage that has nothing to do with the query. Models differ in it."""
-        return float(np.quantile(self.cosines[self.cosines != 0], UNRELATED_SHARE))
+        if self.vector is None or not self.cosines.any():
+            return 0
+        vectors = self.index.vectors(self.db, len(self.vector))
+        cosines = vectors.sample @ self.vector if vectors.shards else self.cosines
+        return float(np.quantile(cosines[cosines != 0], UNRELATED_SHARE)) if cosines.any() else 0
 
     def relevance(self, rows: Rows) -> Scores:
         """The reranker's scores, levelling off at its floor. What it has not read has the least."""
@@ -150,10 +176,6 @@ class QueryState:
     @cached_property
     def rarities(self) -> dict[str, float]:
         return {term: each.rarity for term, each in self.postings.items()}
-
-    @property
-    def names(self) -> NameIndex:
-        return self.index.names(self.db)
 
     def passage(self, row: int) -> IndexedPassage:
         if row not in self._read:

@@ -16,8 +16,8 @@ from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
 from ayextractor.retrieval.identifiers import exact_rows
 from ayextractor.retrieval.models import BackendResults, SearchResponse
+from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import QueryState, best
-from ayextractor.retrieval.snapshot import Scores
 
 LEAST_DEPTH = 30
 WEAKEST_SCORE = 0.2
@@ -185,9 +185,9 @@ def _hit(
     stored = state.passage(row)
     return SearchHit(
         **vars(stored.passage) | {"id": stored.key},
-        document_id=stored.document.document_id,
-        filename=stored.document.filename,
-        title=stored.document.title,
+        document_id=stored.document_id,
+        filename=stored.filename,
+        title=stored.title,
         score=round(score, 6),
         reranker_score=state.reranked.get(row),
         backend=backend,

@@ -91,8 +91,7 @@ def _sections(sentence: str, labels: Sequence[frozenset[str]]) -> list[str]:
 
 def as_read(stored: IndexedPassage, synonyms: Mapping[str, Sequence[str]]) -> str:
     """Under its file's name and title. Another name for one in the query is followed by that."""
-    document = stored.document
-    text = f"{PurePath(document.filename).stem}. {stored.passage.in_context(document.title)}"
+    text = f"{PurePath(stored.filename).stem}. {stored.passage.in_context(stored.title)}"
     for asked, others in synonyms.items():
         if asked.lower() not in text.lower():
             names = "|".join(map(re.escape, others))

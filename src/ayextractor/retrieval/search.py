@@ -58,7 +58,7 @@ def search_library(
     # No transaction is open while a model or a server is waited for, as it would stop writers.
     with index.opened(root) as db:
         snapshot = _snapshot(root, db, embedder)
-        chosen = _chosen(db, snapshot, filters, document_ids, exclude)
+        chosen = _chosen(db, filters, document_ids, exclude)
     if not snapshot.size or chosen == []:
         return SearchResponse(query=query, hits=[])
     vector, warnings = _embedded(query, embedder) if embedder and snapshot.models else (None, [])
@@ -72,7 +72,7 @@ def search_library(
         replies = ask_all(others, request)
     with index.opened(root) as db:
         snapshot = _snapshot(root, db, embedder)
-        allowed = None if chosen is None else snapshot.mask(chosen)
+        allowed = None if chosen is None else snapshot.mask(db, chosen)
         state = QueryState(db, snapshot, query, vector, allowed)
         response = respond(state, settings, limit, replies, exploring=exploring)
         hits = _with_metadata(db, response.hits)
@@ -83,7 +83,7 @@ def _snapshot(root: Path, db: Database, embedder: Embedder | None) -> Snapshot:
     with _keeping:
         kept = _snapshots.pop(root, None)
         if kept is None or kept.edition != passage_index.edition(db):
-            kept = Snapshot(db)
+            kept = Snapshot(db, kept)
         _snapshots[root] = kept
         if len(_snapshots) > KEPT_LIBRARIES:
             del _snapshots[next(iter(_snapshots))]
@@ -103,7 +103,6 @@ def _embedded(query: str, embedder: Embedder) -> tuple[Vectors | None, list[str]
 
 def _chosen(
     db: Database,
-    snapshot: Snapshot,
     filters: SearchFilters | None,
     document_ids: Collection[str] | None,
     exclude: Collection[str],
@@ -112,12 +111,13 @@ def _chosen(
     is_filtered = filters is not None and filters != SearchFilters()
     if not is_filtered and document_ids is None and not exclude:
         return None
-    chosen = snapshot.documents.keys() - set(exclude)
+    every = column(db, "SELECT document_id FROM passage_sets")
+    chosen = set(every) - set(exclude)
     if document_ids is not None:
         chosen &= set(document_ids)
     if filters and is_filtered:
         chosen &= set(documents_passing(db, filters))
-    return None if len(chosen) == len(snapshot.documents) else sorted(chosen)
+    return None if len(chosen) == len(every) else sorted(chosen)
 
 
 def documents_passing(db: Database, filters: SearchFilters) -> list[str]:

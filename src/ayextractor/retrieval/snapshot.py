@@ -1,54 +1,54 @@
-"""The passage index as a query reads it. Passages are numbered from 0, in an order of content."""
+"""The passage index as a query reads it."""
 
+import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ayextractor.core.models import Passage
-from ayextractor.library.database import Database
-from ayextractor.library.passage_index import SLOT_BITS, TRAITS, EmbeddingMismatch, edition
-from ayextractor.library.passage_names import MOST_TERMS, Codes, Places
+from ayextractor.library.compression import unpacked
+from ayextractor.library.database import AMONG, Database, column, number
+from ayextractor.library.passage_index import TRAITS, EmbeddingMismatch, StoredPassage, edition
+from ayextractor.library.passage_names import (
+    KEY_SHIFT,
+    MOST_TERMS,
+    PART,
+    ROW_BITS,
+    Codes,
+    Keys,
+    Places,
+)
 from ayextractor.library.stores.search_backend import passage_key
-from ayextractor.models.embeddings.base import Vectors
-from ayextractor.nlp.words import terms_in
-from ayextractor.retrieval.name_index import NameIndex
-
-Rows = NDArray[np.intp]
-Scores = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+from ayextractor.library.vector_index import IN_SLOT, SLOT_BITS
+from ayextractor.nlp.words import STOP_WORDS, terms_in
+from ayextractor.retrieval.name_index import MOST_PASSAGES, NameIndex, spans_of
+from ayextractor.retrieval.numbering import Mask, Numbering, Rows, Scores
+from ayextractor.retrieval.vector_search import Shards, VectorSearch
 
 K1, B = 1.2, 0.75
 KEPT_OCCURRENCES = 4_000_000
 TERM_OVERHEAD = 50
-_SLOT_PLACES = MOST_TERMS << SLOT_BITS
+HELD_NAMES = 30_000
+"""Up to this many passages, reading all names once is quicker than looking each up."""
 
 
-@dataclass(frozen=True)
-class IndexedDocument:
-    """A document, and the rows of its passages."""
-
+class IndexedPassage(NamedTuple):
     document_id: str
     filename: str
     title: str
-    slot: int
-    first: int
-    count: int
-    model: str | None
-    dimensions: int
-
-
-@dataclass(frozen=True)
-class IndexedPassage:
-    document: IndexedDocument
     passage: Passage
     context: str
+    words: list[str]
+    codes: Codes
 
     @property
     def key(self) -> str:
-        return passage_key(self.document.document_id, self.passage.id)
+        return passage_key(self.document_id, self.passage.id)
 
 
 @dataclass(frozen=True)
@@ -71,58 +71,59 @@ class Snapshot:
     It holds no connection. Each method reads what it lacks through the caller's.
     """
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, earlier: "Snapshot | None" = None) -> None:
         self.edition = edition(db)
-        self.documents: dict[str, IndexedDocument] = {}
-        self.size = 0
-        query = (
-            "SELECT document_id, filename, title, slot, model, dimensions, traits FROM passage_sets"
-            " ORDER BY digest, filename, document_id"
-        )
-        packed = []
-        for name, filename, title, slot, model, dimensions, traits in db.execute(query):
-            count = len(traits) // TRAITS.itemsize
-            self.documents[name] = IndexedDocument(
-                name, filename, title, slot, self.size, count, model, dimensions
-            )
-            self.size += count
-            packed.append(traits)
-        self.traits = np.frombuffer(b"".join(packed), TRAITS)
+        query = "SELECT slot, traits FROM passage_sets ORDER BY digest, filename, document_id"
+        sets = db.execute(query).fetchall()
+        counts = [len(traits) // TRAITS.itemsize for _, traits in sets]
+        self.numbering = Numbering([slot for slot, _ in sets], counts)
+        self.size = self.numbering.size
+        self.traits = np.frombuffer(b"".join(traits for _, traits in sets), TRAITS)
         self.homes = np.ascontiguousarray(self.traits["homes"])
         self.asides: Mask = np.ascontiguousarray(self.traits["aside"])
         """The tables of contents, lists of references and the like."""
-        self._in_order = list(self.documents.values())
-        self._owners = np.repeat(np.arange(len(self._in_order)), [d.count for d in self._in_order])
-        self._firsts = np.zeros(max((d.slot for d in self._in_order), default=0) + 1, np.intp)
-        self._firsts[[d.slot for d in self._in_order]] = [d.first for d in self._in_order]
-        self.models = {(d.model, d.dimensions) for d in self._in_order if d.dimensions}
-        self._vectors: Vectors | None = None
+        query = "SELECT DISTINCT model, dimensions FROM passage_sets WHERE dimensions"
+        self.models = db.execute(query).fetchall()
+        self._shards: Shards = earlier._shards if earlier else {}
+        self._vectors: VectorSearch | None = None
         self._postings: dict[str, Postings] = {}
         self._occurrences = 0
         self._names: NameIndex | None = None
+        self._common_names: dict[int, int] = {}
 
-    def vectors(self, db: Database, dimensions: int) -> Vectors:
+    def vectors(self, db: Database, dimensions: int) -> VectorSearch:
         for model, stored in self.models:
             if stored != dimensions:
                 raise EmbeddingMismatch.between(f"{model} in {stored} dimensions", str(dimensions))
         if self._vectors is None:
-            vectors = np.zeros((self.size, dimensions), np.float32)
-            for document in self._in_order:
-                if document.dimensions:
-                    with db.blobopen("passage_sets", "vectors", document.slot, readonly=True) as b:
-                        rows = np.frombuffer(b.read(), "<f4").reshape(-1, dimensions)
-                    vectors[document.first : document.first + document.count] = rows
-            self._vectors = vectors
+            self._vectors = VectorSearch(db, self.numbering, dimensions, self._shards)
+            self._shards = self._vectors.shards
         return self._vectors
 
-    def names(self, db: Database) -> NameIndex:
-        if self._names is None:
-            parts = [np.zeros(0, np.uint64)]
-            for document in self._in_order:
-                with db.blobopen("passage_sets", "names", document.slot, readonly=True) as blob:
-                    parts.append(np.frombuffer(blob.read(), "<u8") + np.uint64(document.first))
-            self._names = NameIndex(np.concatenate(parts), self.size)
-        return self._names
+    def names(self, db: Database, *texts: Codes) -> NameIndex:
+        """An index that has at least the names in these texts."""
+        if self.size <= HELD_NAMES:
+            if self._names is None:
+                self._names = NameIndex(self._entries(db, "passage_names"), self.size, {})
+            return self._names
+        keys = np.unique(np.concatenate([spans_of(codes)[2] for codes in texts]))
+        own = "passage_names WHERE name BETWEEN {0} AND {0} + " + str(PART)
+        limited = f"(SELECT * FROM {own.format('value')} LIMIT {MOST_PASSAGES + 1})"
+        entries = self._entries(db, limited, (keys >> np.uint64(ROW_BITS)).tolist())
+        found, counts = np.unique(entries >> np.uint64(KEY_SHIFT), return_counts=True)
+        for key in set(found[counts > MOST_PASSAGES].tolist()).difference(self._common_names):
+            count = number(
+                db, f"SELECT count(*) FROM {own.format('?1')}", key << KEY_SHIFT - ROW_BITS
+            )
+            self._common_names[key] = int(count)
+        return NameIndex(entries, self.size, self._common_names)
+
+    def _entries(self, db: Database, names: str, values: Sequence[int] = (0,)) -> Keys:
+        """The entries that `names` selects for each `value`."""
+        listed = f"SELECT group_concat(name || ',' || passage) FROM {names}"
+        query = f"SELECT group_concat(({listed})) FROM json_each(?)"
+        keys, rowids = _integers(db, query, json.dumps(values)).reshape(-1, 2).T
+        return np.asarray(keys << ROW_BITS | self.numbering.rows(rowids)).view(np.uint64)
 
     def postings(self, db: Database, term: str) -> Postings:
         if (found := self._postings.get(term)) is None:
@@ -134,51 +135,45 @@ class Snapshot:
 
     def places_of(self, db: Database, phrase: str) -> Places:
         """Where each occurrence of some words in a row starts."""
-        terms = enumerate(term for term, _, _ in terms_in(phrase))
+        every = list(enumerate(term for term, _, _ in terms_in(phrase)))
+        # Stop words stand in nearly every passage, so any word may take their place.
+        terms = [(at, term) for at, term in every if term not in STOP_WORDS] or every
         return reduce(np.intersect1d, (self.postings(db, term).places - at for at, term in terms))
 
     def rarity(self, passages: int) -> float:
         return math.log1p((self.size - passages + 0.5) / (passages + 0.5))
 
     def passage(self, db: Database, row: int) -> IndexedPassage:
-        document = self._in_order[self._owners[row]]
-        query = "SELECT data, context FROM passages WHERE rowid = ?"
-        data, context = db.execute(query, (self._rowid(row),)).fetchone()
-        return IndexedPassage(document, Passage.model_validate_json(data), context)
-
-    def words(self, db: Database, row: int) -> tuple[list[str], Codes]:
         query = (
-            "SELECT words, codes FROM passages p JOIN passage_words w ON w.rowid = p.rowid"
-            " WHERE p.rowid = ?"
+            "SELECT document_id, filename, title, data, codes FROM passages p JOIN passage_sets"
+            f" ON slot = p.rowid >> {SLOT_BITS} WHERE p.rowid = ?"
         )
-        words, codes = db.execute(query, (self._rowid(row),)).fetchone()
-        return words.split()[:MOST_TERMS], np.frombuffer(codes, "<u4")
+        *document, data, codes = db.execute(query, (int(self.numbering.rowids(row)),)).fetchone()
+        stored = StoredPassage.model_validate_json(unpacked(data))
+        words = stored.words.split()[:MOST_TERMS]
+        return IndexedPassage._make(
+            [*document, stored.passage, stored.context, words, np.frombuffer(codes, "<u4")]
+        )
 
     def row_of(self, db: Database, key: str) -> int | None:
-        document_id, _, passage_id = key.partition(":")
-        if (document := self.documents.get(document_id)) is None:
-            return None
-        first = document.slot << SLOT_BITS
-        query = "SELECT rowid FROM passages WHERE rowid >= ? AND rowid < ? AND passage_id = ?"
-        found = db.execute(query, (first, first + document.count, passage_id)).fetchone()
-        return document.first + int(found[0]) - first if found else None
+        query = (
+            f"SELECT v.rowid FROM passage_sets CROSS JOIN passages v ON {IN_SLOT}"
+            " WHERE document_id = ? AND passage_id = ?"
+        )
+        found = column(db, query, *key.partition(":")[::2])
+        return int(self.numbering.rows(np.array(found))[0]) if found else None
 
-    def mask(self, document_ids: list[str]) -> Mask:
-        wanted = set(document_ids)
-        return np.array([d.document_id in wanted for d in self._in_order], np.bool_)[self._owners]
-
-    def _rowid(self, row: int) -> int:
-        document = self._in_order[int(self._owners[row])]
-        return (document.slot << SLOT_BITS) + row - document.first
+    def mask(self, db: Database, document_ids: list[str]) -> Mask:
+        query = f"SELECT slot FROM passage_sets WHERE document_id {AMONG}"
+        return self.numbering.mask(column(db, query, json.dumps(document_ids)))
 
     def _read_postings(self, db: Database, term: str) -> Postings:
         query = (
             f"SELECT group_concat(doc * {MOST_TERMS} + min(offset, {MOST_TERMS - 1}))"
             " FROM word_instances WHERE term = ?"
         )
-        (listed,) = db.execute(query, (term,)).fetchone()
-        slots, within = np.divmod(np.fromstring(listed or "", np.int64, sep=","), _SLOT_PLACES)
-        return self.postings_at(np.sort(self._firsts[slots] * MOST_TERMS + within))
+        rowids, positions = np.divmod(_integers(db, query, term), MOST_TERMS)
+        return self.postings_at(np.sort(self.numbering.rows(rowids) * MOST_TERMS + positions))
 
     def postings_at(self, places: Places) -> Postings:
         """Of a term that stands at these places, which are in order."""
@@ -198,3 +193,8 @@ class Snapshot:
         return np.asarray(
             K1 * (1 - B + B * lengths / max(lengths.sum() / max(self.size, 1), 1)), np.float32
         )
+
+
+def _integers(db: Database, query: str, value: str) -> NDArray[np.int64]:
+    """SQLite lists many numbers in one text far sooner than it hands them over one by one."""
+    return np.fromstring(column(db, query, value)[0] or "", np.int64, sep=",")
