@@ -1,22 +1,21 @@
 """CPU time, memory and recall of `search` before reranking, in libraries of growing size.
 
-Usage: python benchmarks/search_speed.py DATA [--passages 12000 1000000]
+Usage: python benchmarks/search_speed.py DATA [--copies 1 90]
 
 HotpotQA's passages are put straight into an index, ten to a document. A larger library repeats
-them with other rare names and with vectors mixed from two passages, so common words and names are
-as common as before. It takes 3.5 kB of disk a passage, and is kept in .benchmarks/search_speed.
+their rows with other rare words and names, and with vectors mixed from two passages, so what is
+common stays as common. It takes 3 kB of disk a passage, and is kept in .benchmarks/search_speed.
 Each size is measured in a process of its own, and no question is asked twice.
 """
 
 import argparse
-import re
+import json
 import resource
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
-from itertools import count
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean, quantiles
 
@@ -28,48 +27,67 @@ from ayextractor import api
 from ayextractor.config.settings import Settings
 from ayextractor.core.iteration import batches
 from ayextractor.library import index, passage_index, vector_index
-from ayextractor.library.passage_files import DocumentPassages
+from ayextractor.library.compression import unpacked
+from ayextractor.library.database import Database, number
 from ayextractor.models.embeddings.embedder import Embedder
-from ayextractor.nlp.words import STOP_WORDS
 
-ASKED, A_DOCUMENT, COMMON, CLOSEST = 100, 10, 10, 30
-NAME = re.compile(r"\b[A-Z][a-z]{2,}")
+ASKED, A_DOCUMENT, COMMON, CLOSEST, DIMENSIONS = 100, 10, 10, 30, 384
 
 
-def documents(files: Path) -> Iterator[DocumentPassages]:
-    originals = list(embedded(files))
-    passages = [passage for each in originals for passage in each.passages]
-    vectors = np.concatenate([each.vectors for each in originals])
-    counts = Counter(name for passage in passages for name in set(NAME.findall(passage.text)))
-    rare = {name for name, n in counts.items() if n < COMMON and name.lower() not in STOP_WORDS}
-    for copy in count():
-        suffix = "".join(chr(ord("a") + int(digit)) for digit in str(copy)) + "x" if copy else ""
-
-        def altered(text: str, suffix: str = suffix) -> str:
-            return NAME.sub(lambda m: m[0] + suffix * (m[0] in rare), text)
-
-        mixed = vectors + bool(copy) * np.random.default_rng(copy).permutation(vectors)
-        mixed /= np.linalg.norm(mixed, axis=1, keepdims=True)
-        for rows in batches(range(len(passages)), A_DOCUMENT):
-            own = []
-            for passage in (passages[row] for row in rows):
-                words = {"text": altered(passage.text), "section": altered(passage.section or "")}
-                own.append(
-                    passage.model_copy(update=words | {"headings": [], "id": f"p{len(own)}"})
-                )
-            name = f"{copy}-{rows[0]}"
-            yield DocumentPassages(
-                name, "part.md", own, mixed[rows], originals[0].model, digest=name
-            )
+def put_originals(db: Database, files: Path) -> None:
+    for source in embedded(files):
+        for rows in batches(range(len(source.passages)), A_DOCUMENT):
+            name, own = f"{source.document_id}-{rows[0]}", [source.passages[row] for row in rows]
+            changes = {"document_id": name, "passages": own, "vectors": source.vectors[rows]}
+            passage_index.put(db, replace(source, **changes, digest=name))
 
 
-def library_of(size: int, data: Path) -> Path:
-    root, sources = KEPT / "search_speed" / str(size), documents(files_of(data, "hotpotqa"))
+def repeat(db: Database, copies: int) -> None:
+    slots = int(number(db, "SELECT max(slot) FROM passage_sets"))
+    stored = db.execute("SELECT rowid, data FROM passages").fetchall()
+    words = [json.loads(unpacked(data))["words"].split() for _, data in stored]
+    counts = Counter(word for own in words for word in set(own))
+    texts = [" ".join(w + "\0" * (counts[w] < COMMON) for w in own) for own in words]
+    names, named = np.array(db.execute("SELECT * FROM passage_names").fetchall()).T
+    _, which, uses = np.unique(names >> 2, return_inverse=True, return_counts=True)
+    rowids, vectors = vector_index.of_documents(db, DIMENSIONS, "1")
+    entries = []
+    for copy in range(1, copies):
+        draw, shift = np.random.default_rng(copy), copy * slots << vector_index.SLOT_BITS
+        db.execute(
+            "INSERT INTO passage_sets SELECT slot + ?1 * ?2, 'copy' || ?1 || document_id, filename,"
+            " title, digest || ?1, origin, model, dimensions, embedded, NULL, traits"
+            " FROM passage_sets WHERE slot <= ?2",
+            (copy, slots),
+        )
+        db.execute(
+            "INSERT INTO passages SELECT rowid + ?, passage_id, data, codes, names FROM passages"
+            " WHERE rowid <= ?",
+            (shift, stored[-1][0]),
+        )
+        rows = zip(
+            (r + shift for r, _ in stored),
+            (t.replace("\0", f"x{copy}") for t in texts),
+            strict=True,
+        )
+        db.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", rows)
+        mixed = vectors + draw.permutation(vectors)
+        mixed = (mixed / np.linalg.norm(mixed, axis=1, keepdims=True)).astype("<f2")
+        rows = zip((rowids + shift).tolist(), map(bytes, mixed), strict=True)
+        db.executemany("INSERT INTO vectors VALUES (?, ?)", rows)
+        salt = (draw.integers(1 << 38) << 2) * (uses[which] < COMMON)
+        entries.append(np.stack([names ^ salt, named + shift], axis=1))
+    every = np.concatenate([np.zeros((0, 2), np.int64), *entries])
+    for some in np.array_split(every[np.lexsort(every.T[::-1])], copies):
+        db.executemany("INSERT OR IGNORE INTO passage_names VALUES (?, ?)", some.tolist())
+
+
+def library_of(copies: int, data: Path) -> Path:
+    root = KEPT / "search_speed" / str(copies)
     with index.opened(root, write=True) as db:
-        (held,) = db.execute("SELECT count(*) FROM passages").fetchone()
-        while held < size:
-            passage_index.put(db, source := next(sources))
-            held += len(source.passages)
+        if not number(db, "SELECT count(*) FROM passage_sets"):
+            put_originals(db, files_of(data, "hotpotqa"))
+            repeat(db, copies)
         vector_index.seal(db)
     return root
 
@@ -77,26 +95,29 @@ def library_of(size: int, data: Path) -> Path:
 def measure(root: Path, data: Path) -> None:
     settings = Settings(search_rerank_depth=0)
     asked = questions(data, "hotpotqa")[:ASKED]
+    vectors = np.concatenate([Embedder(settings).embed_now([q.text], queries=True) for q in asked])
     Embedder(settings).embed_now([f"Load the model at {time.time()}."])
-    vectors = Embedder(settings).embed_now([each.text for each in asked], queries=True)
     search, times, recalls, closest = api.search, [], [], []
     for question in asked:
         began = time.process_time()
         found = search(question.text, root, k=5, settings=settings)
         times.append(1000 * (time.process_time() - began))
         recalls.append(
-            len(question.gold & {hit.section for hit in found.hits}) / len(question.gold)
+            len(question.gold & {h.section for h in found.hits if h.id[:4] != "copy"})
+            / len(question.gold)
         )
         closest.append([hit.original_score for hit in found.backends[1].hits])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
     )
+    with index.opened(root) as db:
+        size = number(db, "SELECT count(*) FROM passages")
     least = least_of_the_closest(root, vectors)
     kept = mean(
         np.mean(np.array(own) >= floor - 1e-4) for own, floor in zip(closest, least, strict=True)
     )
     print(
-        f"{int(root.name):,} passages: first {times[0]:.0f} ms, then {mean(times[1:]):.0f} ms"
+        f"{size:,} passages: first {times[0]:.0f} ms, then {mean(times[1:]):.0f} ms"
         f" (95% under {quantiles(times[1:], n=20)[-1]:.0f}), {peak:.0f} MB; recall@5"
         f" {mean(recalls):.1%}; {kept:.1%} of the {CLOSEST} closest vectors are found"
     )
@@ -115,14 +136,14 @@ def least_of_the_closest(root: Path, queries: np.ndarray) -> np.ndarray:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="the folder of the multi-hop sets")
-    arguments.add_argument("--passages", type=int, nargs="+", default=[12_000, 100_000])
+    arguments.add_argument("--copies", type=int, nargs="+", default=[1, 10])
     arguments.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
     given = arguments.parse_args()
     if given.measure:
         measure(given.measure, given.data)
         return
-    for size in given.passages:
-        root = library_of(size, given.data)
+    for copies in given.copies:
+        root = library_of(copies, given.data)
         subprocess.run([sys.executable, __file__, given.data, "--measure", root], check=True)
 
 

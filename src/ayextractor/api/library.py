@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -85,6 +86,7 @@ class Library:
         force: bool = False,
         password: str | None = None,
         keep_missing: bool = False,
+        only: Callable[[Path], bool] | None = None,
         on_progress: Callable[[BatchProgress], None] | None = None,
     ) -> models.BatchResult:
         """Analyse what is new or changed in a folder, in one process for each core.
@@ -92,6 +94,7 @@ class Library:
         What an earlier batch added from it and is now gone is set aside, unless `keep_missing`.
         A file that fails is an entry of the result. The default folder is BATCH_SCAN_ROOT.
         With `ray`, the address of a Ray cluster, its nodes do the work.
+        With `only`, files whose paths fail that test are left as they are.
         """
         from ayextractor.api import removal
         from ayextractor.batch.scanner import Batch, scan
@@ -100,12 +103,7 @@ class Library:
         from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
         from ayextractor.pipeline.results import result_of
 
-        if folder is None and self.settings.batch_scan_enabled:
-            folder = self.settings.batch_scan_root
-        if folder is None:
-            raise ConfigurationError(
-                "no folder is given", fix="name one, or set BATCH_SCAN_ENABLED and BATCH_SCAN_ROOT"
-            )
+        folder = self._batch_folder(folder)
         if workers is not None and workers < 1:
             raise ConfigurationError("a batch needs at least one worker")
         tags = curation.checked_tags(tags)
@@ -123,7 +121,7 @@ class Library:
         batch = Batch(
             self.path, self.settings.for_library(self.path), make_job, workers, ray, keep_missing
         )
-        result = scan(Path(folder).expanduser(), batch, finish)
+        result = scan(folder, batch, finish, only)
         if gone := [DocumentFolder(self.path, each.document_id) for each in result.set_aside]:
             taken = removal.take_out(self.path, self.settings, gone, set_aside=True)
             result.missing += [problem for each in taken for problem in each.missing]
@@ -132,6 +130,28 @@ class Library:
         if self.path.is_dir():
             result.missing += run_blocking(mirror_library(self.path, self.settings))
         return result
+
+    def watch(
+        self,
+        folder: FilePath | None = None,
+        *,
+        batch: Callable[..., models.BatchResult] | None = None,
+        stop: threading.Event | None = None,
+        seconds: float = 2,
+    ) -> models.BatchResult | None:
+        """Keep the library in step with a folder, until Ctrl-C or until `stop` is set.
+
+        A file is read once it has not changed for `seconds`. `batch` is called with the folder and
+        `only`, in place of `Library.batch`. A batch that cannot go on, as when the budget of the
+        whole watch is spent, ends it and is returned.
+        """
+        from ayextractor.batch.watching import FolderWatch
+
+        path, run = self._batch_folder(folder), batch or self.batch
+        if not path.is_dir():
+            raise ConfigurationError(f"{path} is not a folder", fix="name the folder to watch")
+        watch = FolderWatch(path, self.path, lambda only: run(path, only=only))
+        return watch.follow(seconds, stop or threading.Event())
 
     def search(
         self,
@@ -356,6 +376,15 @@ class Library:
         result = rebuild(existing_library(self.path), self.settings, target)
         self.problems = result.problems
         return result
+
+    def _batch_folder(self, given: FilePath | None) -> Path:
+        if given is None and self.settings.batch_scan_enabled:
+            given = self.settings.batch_scan_root
+        if given is None:
+            raise ConfigurationError(
+                "no folder is given", fix="name one, or set BATCH_SCAN_ENABLED and BATCH_SCAN_ROOT"
+            )
+        return Path(given).expanduser()
 
     def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
         from ayextractor.library.consolidation import orchestrator

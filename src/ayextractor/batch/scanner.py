@@ -64,12 +64,16 @@ class Batch:
     keep_missing: bool = False
 
 
-def scan(scan_root: Path, batch: Batch, on_entry: OnEntry) -> BatchResult:
+def scan(
+    scan_root: Path, batch: Batch, on_entry: OnEntry, only: Callable[[Path], bool] | None = None
+) -> BatchResult:
     """The caller takes the result's `set_aside` out of the library."""
     started = time.monotonic()
     check_keys(routes(batch.settings), batch.settings)
     check_stores(batch.settings)
     files, passed_over = _find(scan_root, batch)
+    if only:
+        files, passed_over = [*filter(only, files)], [s for s in passed_over if only(s.path)]
     history = FolderHistory(batch.library, scan_root)
     entries: dict[Path, ScanEntry] = {}
     stopped = None

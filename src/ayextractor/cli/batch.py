@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,29 +48,49 @@ def batch(
     keep_missing: Annotated[
         bool, typer.Option("--keep-missing", help="Keep documents whose files have left DIR.")
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Stay, and follow the folder's changes until Ctrl-C.")
+    ] = False,
     password: Password = None,
 ) -> int:
     """Make the library match a folder, on all cores or on a cluster."""
-    stdout = sys.stdout
-    # Ray prints its news, such as that of a lost node, where the results go.
-    with library_of(common) as library, redirect_stdout(sys.stderr), _counter() as count:
+    with library_of(common) as library:
         library.settings = common.within(budget)
 
-        def on_progress(progress: "BatchProgress") -> None:
-            if common.as_json:
-                emit(_line(progress), stdout)
-            count(progress)
+        def run(folder: Path | None, only: Callable[[Path], bool] | None = None) -> "BatchResult":
+            stdout = sys.stdout
 
-        result = library.batch(
-            folder,
-            workers=workers,
-            ray=ray,
-            tags=tag or (),
-            force=force,
-            password=password,
-            keep_missing=keep_missing,
-            on_progress=on_progress,
-        )
+            def on_progress(progress: "BatchProgress") -> None:
+                if common.as_json:
+                    emit(_line(progress), stdout)
+                count(progress)
+
+            # Ray prints its news, such as that of a lost node, where the results go.
+            with redirect_stdout(sys.stderr), _counter() as count:
+                result = library.batch(
+                    folder,
+                    workers=workers,
+                    ray=ray,
+                    tags=tag or (),
+                    force=force,
+                    password=password,
+                    keep_missing=keep_missing,
+                    only=only,
+                    on_progress=on_progress,
+                )
+            _report(result, common, is_brief=watch)
+            return result
+
+        if not watch:
+            return _status(run(folder))
+        err.print("Watching for changes. Ctrl-C stops, and the same command goes on from there.")
+        with suppress(KeyboardInterrupt):
+            library.watch(folder, batch=run)
+            return FAILED
+    return 0
+
+
+def _report(result: "BatchResult", common: Common, *, is_brief: bool) -> None:
     for file in result.passed_over if common.as_json else ():
         emit(skipped_line(file.file_path, file.reason))
     for gone in result.set_aside if common.as_json else ():
@@ -77,9 +98,12 @@ def batch(
         line = input_line(gone.file_path, "set_aside")
         emit(line | {"document_id": gone.document_id, "warnings": [note]})
     warn_skipped((file.file_path, file.reason) for file in result.passed_over)
-    _show(result, err if common.as_json else out)
+    _show(result, err if common.as_json else out, is_brief)
     for problem in result.missing:
         warn(problem)
+
+
+def _status(result: "BatchResult") -> int:
     if not result.entries:
         why = "every file was skipped" if result.passed_over else "the folder is empty"
         complain(f"{result.scan_root}: nothing was read, as {why}")
@@ -118,7 +142,7 @@ def _counter() -> Iterator[Callable[["BatchProgress"], None]]:
         yield count
 
 
-def _show(result: "BatchResult", console: Console) -> None:
+def _show(result: "BatchResult", console: Console, is_brief: bool) -> None:
     table = Table(box=None, pad_edge=False)
     table.add_column("Outcome")
     table.add_column("Files", justify="right")
@@ -130,8 +154,9 @@ def _show(result: "BatchResult", console: Console) -> None:
     if result.passed_over:
         names = [Path(file.file_path).name for file in result.passed_over]
         table.add_row("skipped", f"{len(names):,}", plain(some_of(names)))
-    console.print()
-    console.print(table)
+    if not is_brief:
+        console.print()
+        console.print(table)
     for entry in result.entries:
         if entry.error and not entry.stopped:
             failure = plain(f"{entry.file_path}: {entry.error}")
@@ -148,4 +173,7 @@ def _show(result: "BatchResult", console: Console) -> None:
         console.print(plain("stopped", STYLES["failed"]), stop, soft_wrap=True)
     files = counted(result.total_files_found, "file")
     hint = " `ayextractor report` writes one page on the whole library." if result.processed else ""
-    console.print(f"{files} in {result.duration_seconds:,.1f} s.{hint}", soft_wrap=True)
+    took = f"{files} in {result.duration_seconds:,.1f} s.{hint}"
+    if is_brief:
+        took = f"{datetime.now():%H:%M:%S} {files} looked at."
+    console.print(took, soft_wrap=True)

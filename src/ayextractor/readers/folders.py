@@ -38,6 +38,11 @@ def find_documents(
     return finder.found()
 
 
+def files_under(folder: Path, skip: Path) -> Iterator[Path]:
+    """The files that `find_documents` would look at. None is opened."""
+    return (file for _, files in _walk(folder, skip.resolve(), []) for file in files)
+
+
 def documents_in_file(
     path: Path, options: ReadOptions, files: Files = DISK
 ) -> tuple[list[Path], list[Skipped]]:
