@@ -201,16 +201,18 @@ def version_of(record: DocumentRecord) -> str:
 
 
 def records(db: Database) -> list[DocumentRecord]:
-    found = column(db, "SELECT data FROM documents ORDER BY document_id")
-    return [DocumentRecord.model_validate_json(data) for data in found]
+    return list(each_record(db))
 
 
-def versions(db: Database) -> dict[str, str]:
+def each_record(db: Database) -> Iterator[DocumentRecord]:
+    found = db.execute("SELECT data FROM documents ORDER BY document_id")
+    return (DocumentRecord.model_validate_json(data) for (data,) in found)
+
+
+def versions(root: Path) -> dict[str, str]:
     """The current version of each document, by its id."""
-    found = (
-        DocumentRecord.model_validate_json(d) for (d,) in db.execute("SELECT data FROM documents")
-    )
-    return {record.document_id: version_of(record) for record in found}
+    with opened(root) as db:
+        return {record.document_id: version_of(record) for record in each_record(db)}
 
 
 @contextmanager

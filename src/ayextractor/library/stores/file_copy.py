@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ayextractor.core.iteration import batches
-from ayextractor.library import layout
-from ayextractor.library.layout import DocumentFolder, RunFolder
+from ayextractor.library import index, layout
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.notes import NOTES
 from ayextractor.library.stores.ledger import UNSURE
-from ayextractor.library.stores.mirrors import Mirror, current_versions
+from ayextractor.library.stores.mirrors import Mirror
 from ayextractor.library.stores.output_writer import BaseOutputWriter
 
 FILE_KEY = "library.file/"
@@ -46,8 +47,8 @@ class FileMirror(Mirror[BaseOutputWriter]):
     async def probe(self) -> None:
         await self.store.list_dir("library.probe")
 
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
-        if run is None:
+    async def _put(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
+        if record is None:
             await self.store.delete(document.id)
             return
         parts = (part for part in document.path.iterdir() if part.name != "latest")
@@ -58,7 +59,7 @@ class FileMirror(Mirror[BaseOutputWriter]):
             if f"source/{name}" not in names:
                 await self.store.delete(f"{document.id}/source/{name}")
         # Last, so that whoever follows it finds a whole run.
-        await self.store.create_symlink(f"runs/{run.id}", f"{document.id}/latest")
+        await self.store.create_symlink(f"runs/{record.run_id}", f"{document.id}/latest")
 
     async def _send(self, name: str) -> None:
         with suppress(FileNotFoundError):
@@ -67,7 +68,7 @@ class FileMirror(Mirror[BaseOutputWriter]):
     def _stamps(self) -> dict[str, str]:
         """Version stamps of the files that can change without an analysis."""
         shared = (path for pattern in LIBRARY_FILES for path in self.root.glob(pattern))
-        notes = (self.root / document_id / NOTES for document_id in current_versions(self.root))
+        notes = (self.root / document_id / NOTES for document_id in index.versions(self.root))
         stamps = {}
         for file in _files((*shared, *notes)):
             with suppress(FileNotFoundError):

@@ -125,7 +125,18 @@ class BaseGraphStore(ABC):
         return {"nodes": nodes, "edges": [edges[key] for key in sorted(edges)]}
 
 
-class SqliteGraphStore(BaseGraphStore):
+class PagedGraphStore(BaseGraphStore):
+    """A store that has its own `node_pages` and `edge_pages`."""
+
+    async def all_nodes(self, label: str | None = None) -> list[Properties]:
+        nodes = [node async for page in self.node_pages() for node in page]
+        return [node for node in nodes if label in (None, node.get("label"))]
+
+    async def all_edges(self) -> list[Properties]:
+        return [edge async for page in self.edge_pages() for edge in page]
+
+
+class SqliteGraphStore(PagedGraphStore):
     """Two tables, `nodes` and `edges`, with their properties as JSON."""
 
     provider_name = "sqlite"
@@ -171,16 +182,6 @@ class SqliteGraphStore(BaseGraphStore):
     async def remove_edges(self, keys: list[EdgeKey]) -> None:
         query = "DELETE FROM edges WHERE source = ? AND relation_type = ? AND target = ?"
         await self._run(lambda db: db.executemany(query, keys).rowcount)
-
-    async def all_nodes(self, label: str | None = None) -> list[Properties]:
-        query = (
-            "SELECT properties FROM nodes"
-            " WHERE ?1 IS NULL OR json_extract(properties, '$.label') = ?1"
-        )
-        return await self._select(query, label)
-
-    async def all_edges(self) -> list[Properties]:
-        return await self._select("SELECT properties FROM edges")
 
     def node_pages(self) -> AsyncIterator[list[Properties]]:
         return self._pages("nodes")

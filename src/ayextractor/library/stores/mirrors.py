@@ -16,7 +16,7 @@ from ayextractor.library.consolidation.node_link import as_rows
 from ayextractor.library.consolidation.orchestrator import consolidated
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.index import version_of
-from ayextractor.library.layout import DECISIONS, DocumentFolder, RunFolder
+from ayextractor.library.layout import DECISIONS, DocumentFolder
 from ayextractor.library.notes import read_notes
 from ayextractor.library.passage_files import read_passages
 from ayextractor.library.run_reader import RunReader
@@ -70,7 +70,7 @@ class Mirror(ABC, Generic[Store]):
     async def update(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
         """Give it a document's current run, or take the document out."""
         await asyncio.to_thread(self.ledger.note, {document.id: UNSURE})
-        await self._put(document, document.run(record.run_id) if record else None)
+        await self._put(document, record)
         if record:
             await asyncio.to_thread(self.ledger.note, {document.id: version_of(record)})
         else:
@@ -86,8 +86,8 @@ class Mirror(ABC, Generic[Store]):
     async def probe(self) -> None:
         """Raise if the store cannot be used."""
 
-    @abstractmethod
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None: ...
+    async def _put(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
+        """Make the store hold this version of a document, or none."""
 
 
 class VectorMirror(Mirror[BaseVectorStore]):
@@ -99,8 +99,8 @@ class VectorMirror(Mirror[BaseVectorStore]):
     async def probe(self) -> None:
         await self.store.collection_exists("passages")
 
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
-        await index_vectors(self.store, document, self.settings)
+    async def _put(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
+        await index_vectors(self.store, document, record, self.settings)
 
 
 class SearchMirror(Mirror[Any]):
@@ -112,9 +112,10 @@ class SearchMirror(Mirror[Any]):
     async def probe(self) -> None:
         await self.store.exists()
 
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
+    async def _put(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
         read = None
-        if run:
+        if record:
+            run = document.run(record.run_id)
             manifest = read_notes(document).renamed(run.manifest())
             read = await asyncio.to_thread(read_passages, run, manifest)
         await self.store.replace(document.id, read)
@@ -124,7 +125,7 @@ class CacheMirror(Mirror[BaseCacheStore]):
     family = "fingerprint cache"
 
     async def clear(self) -> None:
-        present = await asyncio.to_thread(current_versions, self.root)
+        present = await asyncio.to_thread(index.versions, self.root)
         for entry in await self.store.list_entries():
             if entry.document_id not in present:
                 await self.store.delete(entry.document_id)
@@ -132,9 +133,9 @@ class CacheMirror(Mirror[BaseCacheStore]):
     async def probe(self) -> None:
         await self.store.get("probe")
 
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
-        if run:
-            await self.store.put(document.id, RunReader(run).cache_entry())
+    async def _put(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
+        if record:
+            await self.store.put(document.id, RunReader(document.run(record.run_id)).cache_entry())
         else:
             await self.store.delete(document.id)
 
@@ -146,7 +147,7 @@ class GraphMirror(Mirror[BaseGraphStore]):
     _replaces = False
 
     async def update(self, document: DocumentFolder, record: DocumentRecord | None) -> None:
-        await self._put(document, None)
+        await self.probe()
 
     async def update_library(self) -> None:
         wanted = await asyncio.to_thread(self._versions)
@@ -168,17 +169,8 @@ class GraphMirror(Mirror[BaseGraphStore]):
     async def probe(self) -> None:
         await self.store.get_node("probe")
 
-    async def _put(self, document: DocumentFolder, run: RunFolder | None) -> None:
-        await self.probe()
-
     def _versions(self) -> dict[str, str]:
         decisions = self.root / DECISIONS
         passes = [value for name, value in self.settings if name.startswith("consolidator_")]
         rest = [decisions.exists() and decisions.read_bytes(), passes, date.today().isoformat()]
-        return current_versions(self.root) | {GRAPH_KEY: content_hash(rest)}
-
-
-def current_versions(root: Path) -> dict[str, str]:
-    """The current version of each document, by its id."""
-    with index.opened(root) as db:
-        return index.versions(db)
+        return index.versions(self.root) | {GRAPH_KEY: content_hash(rest)}

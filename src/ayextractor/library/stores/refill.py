@@ -6,12 +6,12 @@ from typing import Any
 
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.locks import locked
-from ayextractor.library.index import current_record
+from ayextractor.library.index import current_record, versions
 from ayextractor.library.layout import SAFE_ID, DocumentFolder, documents_in
 from ayextractor.library.notes import read_notes
 from ayextractor.library.progress import with_progress
 from ayextractor.library.stores.ledger import UNSURE
-from ayextractor.library.stores.mirrors import GraphMirror, Mirror, current_versions
+from ayextractor.library.stores.mirrors import GraphMirror, Mirror
 from ayextractor.library.stores.sync import attempt
 
 
@@ -39,7 +39,7 @@ def _concerned(root: Path, given: list[str]) -> list[str]:
 
     One that is left out for damage is neither: a copy of it may be all that is left.
     """
-    present = current_versions(root)
+    present = versions(root)
     absent = (document for document in documents_in(root) if document.id not in present)
     removed = [document.id for document in absent if _is_removed(document)]
     keys = (key for key in given if SAFE_ID.fullmatch(key))

@@ -9,9 +9,9 @@ from ayextractor.core.iteration import batches
 from ayextractor.library.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
 from ayextractor.library.stores.connection import required_address, revealed
 from ayextractor.library.stores.graph_store import (
-    BaseGraphStore,
     Direction,
     EdgeKey,
+    PagedGraphStore,
     Properties,
     edge_key,
 )
@@ -22,7 +22,7 @@ EDGES = "ayextractor_edges"
 ENDS = {"out": "d._from == @id", "in": "d._to == @id", "both": "d._from == @id OR d._to == @id"}
 
 
-class ArangoGraphStore(BaseGraphStore):
+class ArangoGraphStore(PagedGraphStore):
     provider_name = "arangodb"
 
     def __init__(self, root: Path, settings: Settings) -> None:
@@ -58,14 +58,6 @@ class ArangoGraphStore(BaseGraphStore):
     async def remove_edges(self, keys: list[EdgeKey]) -> None:
         for some in batches(keys):
             await self._remove(EDGES, "d._key IN @keys", keys=[*map(_edge_key, some)])
-
-    async def all_nodes(self, label: str | None = None) -> list[Properties]:
-        if label is None:
-            return await self._select(NODES, "d.id != null")
-        return await self._select(NODES, "d.label == @label", label=label)
-
-    async def all_edges(self) -> list[Properties]:
-        return await self._select(EDGES, "d.relation_type != null")
 
     def node_pages(self) -> AsyncIterator[list[Properties]]:
         return self._pages(NODES, "d.id != null")

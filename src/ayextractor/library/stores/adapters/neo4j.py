@@ -18,9 +18,9 @@ from ayextractor.library.stores.connection import (
     revealed,
 )
 from ayextractor.library.stores.graph_store import (
-    BaseGraphStore,
     Direction,
     EdgeKey,
+    PagedGraphStore,
     Properties,
     edge_key,
 )
@@ -32,7 +32,7 @@ ARROWS = {"out": ["-[r]->"], "in": ["<-[r]-"], "both": ["-[r]->", "<-[r]-"]}
 IS_OURS = "WHERE r.relation_type IS NOT NULL"
 
 
-class Neo4jGraphStore(BaseGraphStore):
+class Neo4jGraphStore(PagedGraphStore):
     provider_name = "neo4j"
 
     def __init__(self, root: Path, settings: Settings) -> None:
@@ -91,13 +91,6 @@ class Neo4jGraphStore(BaseGraphStore):
         )
         for some in batches(sorted(set(keys))):
             await self._run(query, rows=[{"source": s, "type": r, "target": t} for s, r, t in some])
-
-    async def all_nodes(self, label: str | None = None) -> list[Properties]:
-        nodes = [node async for page in self.node_pages() for node in page]
-        return [node for node in nodes if label in (None, node.get("label"))]
-
-    async def all_edges(self) -> list[Properties]:
-        return [edge async for page in self.edge_pages() for edge in page]
 
     async def node_pages(self) -> AsyncIterator[list[Properties]]:
         async for page in self._pages("properties(n)"):
