@@ -6,6 +6,7 @@ goes with any of its documents, and the others are then put into a new one.
 
 import secrets
 from collections.abc import Iterable
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -46,8 +47,6 @@ def seal(db: Database) -> None:
     """Put the oldest vectors that have no shard into new ones, until few are left."""
     loose = "FROM passage_sets WHERE shard IS NULL"
     while number(db, f"SELECT sum(embedded) {loose}") >= 2 * SHARD_VECTORS and is_installed():
-        from turbovec import TurboQuantIndex
-
         # While a library is embedded again, it has vectors of two sizes.
         (size,) = column(db, f"SELECT dimensions {loose} AND embedded ORDER BY slot LIMIT 1")
         shard, room, chosen = secrets.randbits(63), SHARD_VECTORS, []
@@ -58,7 +57,7 @@ def seal(db: Database) -> None:
                 break
         db.executemany("UPDATE passage_sets SET shard = ? WHERE slot = ?", chosen)
         rowids, vectors = of_documents(db, size, "shard = ?", shard)
-        index = TurboQuantIndex(bit_width=BITS)
+        index = import_module("turbovec").TurboQuantIndex(bit_width=BITS)
         index.add(padded(vectors))
         row = shard, rowids.astype("<i8").tobytes(), index.to_bytes()
         db.execute("INSERT INTO vector_shards VALUES (?, ?, ?)", row)
@@ -66,11 +65,9 @@ def seal(db: Database) -> None:
 
 def read_shard(db: Database, shard: int) -> tuple[RowIds, Any]:
     """The row id at each position of a TurboVec index, and that index."""
-    from turbovec import TurboQuantIndex
-
     query = "SELECT rowids, data FROM vector_shards WHERE shard = ?"
     rowids, data = db.execute(query, (shard,)).fetchone()
-    return np.frombuffer(rowids, "<i8"), TurboQuantIndex.from_bytes(data)
+    return np.frombuffer(rowids, "<i8"), import_module("turbovec").TurboQuantIndex.from_bytes(data)
 
 
 def of_documents(db: Database, size: int, test: str, *values: object) -> tuple[RowIds, Vectors]:
