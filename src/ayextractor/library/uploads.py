@@ -60,9 +60,13 @@ class UploadFolder:
             raise FileDamaged("the uploaded file is lost", fix="add it again") from error
 
     def delete(self, upload: Upload) -> None:
+        self.delete_source(upload)
+        with writing(self._path):
+            self._record(upload).unlink(missing_ok=True)
+
+    def delete_source(self, upload: Upload) -> None:
         with writing(self._path):
             self._source(upload).unlink(missing_ok=True)
-            self._record(upload).unlink(missing_ok=True)
 
     def forget(self, document_id: str, hashes: Collection[str]) -> None:
         """Delete the uploads that are a copy or a version of a purged document."""

@@ -148,7 +148,7 @@ class Uploads:
             source, password = self._folder.source(upload), self._passwords.get(upload.id)
             run = self._analyze(source, upload.replaces, password, upload.start_paused)
         except AyExtractorError as error:
-            self._fail(upload, error.cause, error.fix)
+            self._fail(upload, error, None)
         else:
             self._change(upload, run_id=run.id)
             if upload.id not in self._all and run.view().live:  # it was dismissed meanwhile
@@ -174,7 +174,7 @@ class Uploads:
         try:
             view = self._open_run(run_id).wait(POLL_SECONDS)
         except AyExtractorError as error:  # a file that cannot be read leaves no run
-            self._fail(upload, error.cause, error.fix, run_id=None)
+            self._fail(upload, error, None)
             return
         with self._lock:
             # A closing server pauses its runs, and the next must know that they were under way.
@@ -188,7 +188,7 @@ class Uploads:
                     upload, status="done", run_id=view.run_id, document_id=view.document_id
                 )
             elif view.status == "failed":
-                self._fail(upload, view.error or "the analysis failed", None)
+                self._fail(upload, AyExtractorError(view.error or "the analysis failed"), run_id)
             else:
                 status = "running" if view.status == "running" else "paused"
                 if (status, view.document_id) != (upload.status, upload.document_id):
@@ -196,11 +196,13 @@ class Uploads:
                 if view.live and status == "running":
                     self._woken.set()
 
-    def _fail(self, upload: ShownUpload, cause: str, fix: str | None, **changes: Any) -> None:
-        locked = _is_locked(fix or cause)
-        self._change(
-            upload, status="failed", cause=cause, fix=fix, needs_password=locked, **changes
-        )
+    def _fail(self, upload: ShownUpload, error: AyExtractorError, run_id: str | None) -> None:
+        locked = _is_locked(str(error))
+        if isinstance(error, UnreadableDocument) and not locked:  # trying again would not help
+            upload.sha256 = None
+            self._folder.delete_source(upload)
+        problem = {"cause": error.cause, "fix": error.fix, "needs_password": locked}
+        self._change(upload, status="failed", run_id=run_id, **problem)
 
     def _change(self, upload: ShownUpload, **changes: Any) -> None:
         with self._lock:
@@ -216,6 +218,9 @@ class Uploads:
     def _enter(self, upload: ShownUpload, source: Source | None) -> ShownUpload:
         self._folder.save(Upload(**dict(upload)), source)
         with self._lock:
+            for other in list(self._all.values()):
+                if other.status == "failed" and other.name == upload.name:
+                    self.dismiss(other.id)
             self._all[upload.id] = upload
         self._woken.set()
         return upload

@@ -39,7 +39,11 @@ def drawn(page):
 def boxes(page, selector):
     expect(page.locator(".graph-view")).to_have_attribute("aria-busy", "false")
     return page.locator(selector).evaluate_all(
-        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+        """all => all.map(each => {
+            const words = new Range();
+            words.selectNodeContents(each);
+            return words.getBoundingClientRect().toJSON();
+        })"""
     )
 
 
@@ -145,8 +149,7 @@ def test_the_keyboard_reaches_nodes_and_expands_them(page):
     page.keyboard.press("Enter")
     assert "seals" not in drawn(page)
 
-    focused = node(page, "Port Authority").bounding_box()
-    is_top = all(box["top"] >= focused["y"] for box in boxes(page, ".node"))
+    is_top = boxes(page, ":focus")[0] == min(boxes(page, ".node"), key=lambda box: box["top"])
     page.keyboard.press("ArrowDown" if is_top else "ArrowUp")
     page.keyboard.press("Enter")
     expect(page.locator(".panel h2")).to_have_text(

@@ -75,6 +75,16 @@ def test_a_new_server_resumes_interrupted_uploads_and_lists_those_that_failed(tm
     assert not any((tmp_path / "library.uploads").iterdir())
 
 
+def test_a_version_that_cannot_be_read_replaces_nothing(client):
+    before = client.read("documents")
+    (asking,) = send(client, NEWSLETTER, b"%PDF-1.7 cut short")
+    assert answer(client, asking, replaces=asking["namesakes"][0])["status"] == "failed"
+    assert client.read("documents") == before
+    assert client.read("search", q="Donnelly")["hits"][0]["filename"] == NEWSLETTER
+    send(client, NEWSLETTER, CORRECTED)
+    assert [each["status"] for each in client.read("uploads")] == ["asking"]
+
+
 def test_a_purge_takes_the_next_version_that_waits(client, library):
     (asking,) = send(client, NEWSLETTER, CORRECTED, paused=True)
     assert answer(client, asking, replaces=asking["namesakes"][0])["status"] == "paused"

@@ -1,6 +1,6 @@
 /** Fitting names into a width, and finding each a place that covers no other. */
 
-import { type Box, contains, overlaps } from "./geometry";
+import { type Box, isWithin, overlaps, type Size } from "./geometry";
 
 export type Measure = (text: string) => number;
 
@@ -35,12 +35,16 @@ export function wrap(text: string, width: number, measure: Measure): string[] {
 export class Room {
   private readonly taken: Box[] = [];
 
-  constructor(private readonly screen: Box) {}
+  constructor(private readonly screen: Size) {}
+
+  reserve(box: Box): void {
+    this.taken.push(box);
+  }
 
   /** The first of these places that is in sight and free. */
   take(places: readonly Box[]): Box | undefined {
     const free = places.find(
-      (box) => contains(this.screen, box) && !this.taken.some((other) => overlaps(box, other)),
+      (box) => isWithin(this.screen, box) && !this.taken.some((other) => overlaps(box, other)),
     );
     if (free) this.taken.push(free);
     return free;

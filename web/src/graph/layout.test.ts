@@ -122,7 +122,7 @@ describe("labels", () => {
   });
 
   it("are left out where no place is free and in sight", () => {
-    const room = new Room({ x: 0, y: 0, ...SCREEN });
+    const room = new Room(SCREEN);
     const places = [-5, 0, 30, 60].map((x) => ({ x, y: 0, width: 40, height: 10 }));
     expect([1, 2, 3].map(() => room.take(places)?.x)).toEqual([0, 60, undefined]);
   });

@@ -34,7 +34,7 @@ export class Names {
   place(picture: Picture, screen: Size, resting: (dot: Dot) => Point): void {
     const { lit, selected, emphatic } = picture;
     const focused = this.figureOf(document.activeElement);
-    const room = new Room({ x: 0, y: 0, ...screen });
+    const [room, roomForLinks] = [new Room(screen), new Room(screen)];
     const next = new Map<Dot | Line, HTMLElement>();
     const put = (figure: Dot | Line, { x, y, width, height }: Box, shift: Point) => {
       const element = this.shown.get(figure) ?? this.create(figure);
@@ -63,7 +63,12 @@ export class Names {
         const [{ x, y }, { width, height }] = [resting(dot), dot.room()];
         const left = Math.max(0, Math.min(x - width / 2, screen.width - width));
         const box = room.take([{ x: left, y: y - dot.radius, width, height }]);
-        if (box) put(dot, box, lag(dot));
+        if (!box) continue;
+        put(dot, box, lag(dot));
+        // A link's label may stand in the empty corners beside a dot.
+        const side = 2 * dot.radius + 4;
+        roomForLinks.reserve({ x: x - side / 2, y: box.y - 2, width: side, height: side });
+        roomForLinks.reserve({ ...box, y: box.y + side - 2, height: height - side + 2 });
       }
     };
     const nameLines = (lines: Line[]) => {
@@ -74,11 +79,14 @@ export class Names {
         if (!(next.has(source) && next.has(target)) && distance(from, to) < 120) continue;
         if (!next.has(source) && !next.has(target)) continue;
         const width = Math.min(this.measure(link.label), LINK_LABEL_WIDTH) + 8;
-        const places = SHARES.map((share) => {
-          const { x, y } = between(from, to, share);
-          return { x: x - width / 2, y: y - 8, width, height: 16 };
-        });
-        const box = room.take(places);
+        // On the line, or else just above it, where a short one that runs level has room.
+        const places = [8, 18].flatMap((rise) =>
+          SHARES.map((share) => {
+            const { x, y } = between(from, to, share);
+            return { x: x - width / 2, y: y - rise, width, height: 16 };
+          }),
+        );
+        const box = roomForLinks.take(places);
         if (box) put(line, box, between(lag(source), lag(target), 0.5));
       }
     };

@@ -3,7 +3,7 @@
 import { useEffect, useState } from "react";
 import { counted } from "../format";
 import { setParameters } from "../address";
-import { type Graph, typeOf, TYPES } from "./knowledge";
+import { type Graph, lookOf, TYPES } from "./knowledge";
 
 const FEWEST = 5;
 const STEPS = 100;
@@ -13,16 +13,16 @@ const REST_MS = 60;
 /** The colours' legend, in which each type can be switched off. */
 export function Legend({ graph, hide }: { graph: Graph; hide: string }) {
   const hidden = hide.split(",").filter(Boolean);
-  const present = new Set([...graph.entities.map(typeOf), ...hidden]);
+  const present = new Set([...graph.entities.map(({ type }) => type), ...hidden]);
   const toggle = (type: string) => {
     const next = hidden.includes(type) ? hidden.filter((each) => each !== type) : [...hidden, type];
     setParameters({ hide: next.join() });
   };
   return (
     <div className="chips legend" role="group" aria-label="Types of entity">
-      {Object.entries(TYPES)
-        .filter(([type]) => present.has(type))
-        .map(([type, [hue, name]]) => (
+      {[...new Set([...TYPES.keys(), ...[...present].sort()])]
+        .filter((type) => present.has(type))
+        .map((type) => (
           <button
             key={type}
             type="button"
@@ -30,8 +30,8 @@ export function Legend({ graph, hide }: { graph: Graph; hide: string }) {
             aria-pressed={!hidden.includes(type)}
             onClick={() => toggle(type)}
           >
-            <span className="dot" data-hue={hue} />
-            {name}
+            <span className="dot" data-hue={lookOf(type)[0]} />
+            {lookOf(type)[1]}
           </button>
         ))}
     </div>

@@ -28,26 +28,29 @@ export interface Knowledge {
 }
 
 /** Each type's colour and name. */
-export const TYPES: Record<string, [hue: number | null, name: string]> = {
-  person: [0, "People"],
-  organization: [1, "Organizations"],
-  location: [2, "Places"],
-  event: [3, "Events"],
-  document: [4, "Documents"],
-  technology: [5, "Technologies"],
-  concept: [null, "Concepts"],
-};
+export const TYPES = new Map<string, [hue: number | null, name: string]>([
+  ["person", [0, "People"]],
+  ["organization", [1, "Organizations"]],
+  ["location", [2, "Places"]],
+  ["event", [3, "Events"]],
+  ["document", [4, "Documents"]],
+  ["technology", [5, "Technologies"]],
+  ["concept", [null, "Concepts"]],
+]);
+const OWN_HUES = [6, 7, 8, 9];
 
-export function typeOf({ type }: { type: string }): string {
-  return type in TYPES ? type : "concept";
+/** The types of a library's own ontology share the remaining colours. */
+export function lookOf(type: string): [hue: number | null, name: string] {
+  const sum = Array.from(type).reduce((total, letter) => total + letter.charCodeAt(0), 0);
+  return TYPES.get(type) ?? [OWN_HUES[sum % OWN_HUES.length] ?? null, type];
 }
 
 function read(graphs: readonly Graph[], hidden: readonly string[]): Knowledge {
   const byKey = new Map<string | null, Entity>();
   for (const row of graphs.flatMap(({ entities }) => entities)) {
     const { id: key, name, aliases, type, fact_count: claimCount } = row;
-    if (byKey.has(key) || hidden.includes(typeOf(row))) continue;
-    const [hue = null] = TYPES[typeOf(row)] ?? [];
+    if (byKey.has(key) || hidden.includes(type)) continue;
+    const [hue] = lookOf(type);
     byKey.set(key, {
       key,
       rank: byKey.size,

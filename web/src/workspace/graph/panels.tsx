@@ -203,7 +203,10 @@ export function PathPanel({ from, to, path, isPending, source }: PathProps) {
   if (!path) {
     return (
       <Empty title="No path was found">
-        No chain of stated relations joins {from.name} and {to.name}, within the filters.
+        <p>
+          No chain of stated relations joins {from.name} and {to.name}, within the filters.
+        </p>
+        <Key onClick={() => select(from)}>Back</Key>
       </Empty>
     );
   }

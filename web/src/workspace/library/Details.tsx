@@ -25,7 +25,11 @@ export function Details({ id }: { id: string }) {
           <div className="heading">
             <div>
               <p className="label">
-                {[document.format, document.language, words(document.document_type)].join(" · ")}
+                {[
+                  document.format.toUpperCase(),
+                  document.language,
+                  words(document.document_type),
+                ].join(" · ")}
               </p>
               <h2 dir="auto">{document.title}</h2>
             </div>
