@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ayextractor.api.asking import ask, ask_async
     from ayextractor.api.checks import doctor
+    from ayextractor.api.conversations import Conversations
     from ayextractor.api.costs import estimate, stats
     from ayextractor.api.debugging import Debugger, RunHandle
     from ayextractor.api.facade import analyze, analyze_async
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.asking": ("ask", "ask_async"),
     "api.checks": ("doctor",),
+    "api.conversations": ("Conversations",),
     "api.costs": ("estimate", "stats"),
     "api.debugging": ("Debugger", "RunHandle"),
     "api.facade": ("analyze", "analyze_async"),
@@ -49,6 +51,7 @@ __all__ = [
     "AskResult",
     "AyExtractorError",
     "ConfigOverrides",
+    "Conversations",
     "Debugger",
     "DocumentInput",
     "Library",

@@ -99,6 +99,19 @@ def within_limits(settings: Settings, budget: float | None, iterations: int | No
     return settings.changed(limits) if limits else settings
 
 
+def on_one_line(text: str) -> str:
+    return " ".join(text.encode("utf-8", "replace").decode().replace("\0", " ").split())
+
+
+def checked_question(typed: str) -> str:
+    if not 0 < len(question := on_one_line(typed)) <= MAX_QUESTION_CHARS:
+        raise BadQuestion(
+            f"the question has {len(question):,} characters",
+            fix=f"ask one of 1 to {MAX_QUESTION_CHARS:,}",
+        )
+    return question
+
+
 def new_question(
     root: Path,
     question: str,
@@ -107,12 +120,7 @@ def new_question(
     settings: Settings,
 ) -> ResearchFolder:
     settings.open_log()
-    question = " ".join(question.encode("utf-8", "replace").decode().replace("\0", " ").split())
-    if not 0 < len(question) <= MAX_QUESTION_CHARS:
-        raise BadQuestion(
-            f"the question has {len(question):,} characters",
-            fix=f"ask one of 1 to {MAX_QUESTION_CHARS:,}",
-        )
+    question = checked_question(question)
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
     checked = check_sources([os.fspath(source) for source in named], settings)
     if checked == [LIBRARY_SOURCE]:

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 from ayextractor.api.models import Removal
 from ayextractor.config.log_erasing import erase_entries
 from ayextractor.config.settings import Settings
+from ayextractor.conversations.store import erase_from_conversations
 from ayextractor.core.blocking import run_blocking
 from ayextractor.library import curation, index, purging
 from ayextractor.library.consolidation.orchestrator import rewrite_report
@@ -89,6 +90,7 @@ async def _purge(document: DocumentFolder, settings: Settings, removal: Removal)
     traces = Traces(document)
     erase_cells(document.root, document.id)
     runs = erase_from_questions(traces, settings.cache_root)
+    runs.deleted += erase_from_conversations(traces, settings.cache_root)
     removal.runs_erased, removal.runs_stripped = runs.deleted, runs.stripped
     removal.missing += await erase_from_own_stores(document, settings)
     erase_entries(settings.log_file, [*traces.in_log, *runs.deleted, *runs.stripped])

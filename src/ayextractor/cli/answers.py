@@ -57,17 +57,19 @@ def _narrowed(answer: str) -> str:
 def show_answer(result: "AskResult") -> None:
     from rich.markdown import Markdown
 
+    from ayextractor.library.labels import read_labels
     from ayextractor.research.outputs import cite
 
+    labels = read_labels(result.run_dir.parent.parent)
     out.print()
     out.print(plain(result.question, "bold"))
     out.print(Padding(Markdown(_narrowed(plain(result.answer).plain), hyperlinks=False), (1, 2)))
     for number, citation in enumerate(result.citations, 1):
         quote = textwrap.shorten(citation.quote, QUOTE_CHARS, placeholder="…")
         is_shown = escaped(" ".join(citation.quote.split())) in result.answer
-        out.print(
-            plain(f"[{number}] {cite(citation)}"), plain("" if is_shown else f"“{quote}”", "dim")
-        )
+        name = labels.get(citation.document_id, citation.filename)
+        place = cite(citation.model_copy(update={"filename": name}))
+        out.print(plain(f"[{number}] {place}"), plain("" if is_shown else f"“{quote}”", "dim"))
     for warning in result.warnings:
         warn(warning)
     if result.added:

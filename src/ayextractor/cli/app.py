@@ -12,6 +12,7 @@ from ayextractor.cli import (
     analyze,
     ask,
     batch,
+    chat,
     context,
     corpus,
     costs,
@@ -32,7 +33,7 @@ from ayextractor.version import __version__
 
 SECTIONS = {
     "Read documents": "analyze batch",
-    "Ask and explore": "ask table search entity context report ui mcp",
+    "Ask and explore": "ask chat table search entity context report ui mcp",
     "Keep the library": "docs export consolidate rebuild-graph-db",
     "Go back to a run": "runs replay resume diff",
     "Set up and check": "models doctor stats plugins",
@@ -45,6 +46,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     *ui.COMMANDS,
     *corpus.COMMANDS,
     ask.ask,
+    chat.chat,
     table.table,
     history.replay,
     history.resume,

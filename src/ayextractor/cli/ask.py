@@ -1,7 +1,9 @@
 """`ask`: questions in, one cited answer each."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -48,10 +50,15 @@ def ask(
     max_iterations: Annotated[
         int | None, typer.Option(metavar="N", help="The most loops. The default is 10.")
     ] = None,
+    conversation: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Ask as the next turn of this conversation, or start it."),
+    ] = None,
     breaks: Breaks = None,
     swap: Swaps = None,
 ) -> int:
     """Research a question: search, read, notice what is missing, and answer with citations."""
+    from ayextractor.api import Conversations, RunHandle
     from ayextractor.api.asking import BadQuestion
     from ayextractor.library.lookup import NotInLibrary
 
@@ -61,11 +68,14 @@ def ask(
     for asked in lines_of(questions) if questions else [" ".join(question or [])]:
         with session(common, asked, may_ask=questions is None) as terminal:
             try:
-                run = terminal.debugger.ask(
+                limits: dict[str, Any] = {"documents": document or (), "tags": tag or ()}
+                start: Callable[..., RunHandle] = partial(terminal.debugger.ask, **limits)
+                if conversation:
+                    kept = Conversations(terminal.debugger)
+                    start = partial(kept.start, kept.open(conversation, **limits).id)
+                run = start(
                     asked,
                     sources=source or (),
-                    documents=document or (),
-                    tags=tag or (),
                     after=after,
                     before=before,
                     budget=budget,

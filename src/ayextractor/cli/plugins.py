@@ -20,10 +20,12 @@ def plugins(common: Common) -> None:
 
 
 def mcp(common: Common) -> None:
-    """Serve search, ask, entity and evidence to an MCP client, on standard input and output."""
+    """Serve the library to an MCP client, on standard input and output."""
     from ayextractor.api import Library
+    from ayextractor.config.logs import logger
     from ayextractor.mcp.server import server_for
 
+    logger.propagate = False  # the MCP library prints all that reaches the root logger
     server_for(Library(common.output, settings=common.settings)).run("stdio")
 
 

@@ -149,7 +149,7 @@ def _value(text: str) -> Any:
         return [part.strip() for part in text.strip("[]").split(",") if part] if is_list else text
 
 
-def _read_line(prompt: str) -> str | None:
+def read_line(prompt: str) -> str | None:
     try:
         return err.input(prompt).strip()
     except EOFError:
@@ -162,7 +162,7 @@ def _reply_to(prompt: "UserPrompt") -> str | None:
     numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
     for number, option in numbered.items():
         err.print(plain(f"  {number}) {option}"))
-    reply = _read_line("Your reply, or Enter to pass: ")
+    reply = read_line("Your reply, or Enter to pass: ")
     return numbered.get(reply, reply) if reply else None
 
 
@@ -178,7 +178,7 @@ def _at_breakpoint(run: "RunHandle", view: "RunView") -> bool:
         "stop": run.stop,
     }
     moves |= {"c": run.resume, "s": run.step}
-    while (line := _read_line("(kgl) ")) not in (None, "quit", "q"):
+    while (line := read_line("(kgl) ")) not in (None, "quit", "q"):
         if line in moves:
             moves[line]()
             return True

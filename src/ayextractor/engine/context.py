@@ -38,6 +38,21 @@ class Effects(Protocol):
     def record(self, event: str, /, **fields: Any) -> None: ...
 
 
+class Unrecorded:
+    """Effects outside any run: each is performed, and the events are kept only in memory."""
+
+    def __init__(self) -> None:
+        self.events: list[dict[str, Any]] = []
+
+    async def obtain(
+        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
+    ) -> bytes:
+        return await perform()
+
+    def record(self, event: str, /, **fields: Any) -> None:
+        self.events.append({"event": event, **fields})
+
+
 @dataclass(frozen=True)
 class Progress:
     step: str

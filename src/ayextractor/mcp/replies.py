@@ -1,15 +1,40 @@
 """What the tools return: the API's results, cut down to what a model should spend tokens on."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from pydantic import BaseModel
 
 from ayextractor.api import AskResult
-from ayextractor.core.models import Citation
+from ayextractor.core.models import Citation, ExtractionResult
 from ayextractor.library.consolidation.dossier import Dossier
+from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.labels import labels_of
 from ayextractor.library.run_reader import RunReader
 from ayextractor.research.answer import Conflict
 from ayextractor.retrieval.models import SearchResponse
+
+MOST_SECTIONS = 200
+
+
+class DocumentReply(BaseModel):
+    document_id: str
+    filename: str
+    """With its folder or a number, where two have the same."""
+    title: str
+    published: date | None
+    tags: list[str]
+
+
+class DocumentsReply(BaseModel):
+    documents: list[DocumentReply]
+    total: int
+
+
+class ReadReply(Citation):
+    length: int
+    """Of the whole text."""
+    sections: list[tuple[int, str]]
 
 
 class HitReply(Citation):
@@ -27,6 +52,8 @@ class SearchReply(BaseModel):
 
 class AskReply(BaseModel):
     run_id: str
+    question: str
+    """As it was taken."""
     answer: str
     short_answer: str | None
     answered: bool
@@ -64,6 +91,12 @@ class EvidenceReply(Citation):
     claims: list[str]
 
 
+def documents(records: Sequence[DocumentRecord], tag: str | None, page: slice) -> DocumentsReply:
+    labels, chosen = labels_of(records), [each for each in records if tag in (None, *each.tags)]
+    listed = [dict(each) | {"filename": labels[each.document_id]} for each in chosen[page]]
+    return DocumentsReply.model_validate({"documents": listed, "total": len(chosen)})
+
+
 def passages(response: SearchResponse) -> SearchReply:
     hits = [
         HitReply(
@@ -86,17 +119,34 @@ def entities(dossiers: Sequence[Dossier], limit: int) -> EntityReply:
     return EntityReply(entities=[_entity(dossier, limit) for dossier in dossiers])
 
 
-def evidence(run: RunReader, start: int, end: int, context: int) -> EvidenceReply:
+def stretch(run: RunReader, start: int, length: int) -> ReadReply:
     document = run.document()
-    text, section = document.enriched_text, document.section_at(start)
-    return EvidenceReply(
+    whole = len(document.enriched_text)
+    place = _cited(run, document, min(start, whole), min(start + length, whole))
+    sections = [
+        (each.start_position, each.title) for each in document.structure.sections if not start
+    ]
+    return ReadReply(**dict(place), length=whole, sections=sections[:MOST_SECTIONS])
+
+
+def _cited(run: RunReader, document: ExtractionResult, start: int, end: int) -> Citation:
+    section = document.section_at(start)
+    return Citation(
         document_id=run.run.document.id,
         filename=run.run.manifest().source.filename,
         section=section.title if section else None,
         page=document.page_at(start),
         start=start,
         end=end,
-        quote=text[start:end],
+        quote=document.enriched_text[start:end],
+    )
+
+
+def evidence(run: RunReader, start: int, end: int, context: int) -> EvidenceReply:
+    document = run.document()
+    text = document.enriched_text
+    return EvidenceReply(
+        **dict(_cited(run, document, start, end)),
         before=text[max(start - context, 0) : start],
         after=text[end : end + context],
         claims=[

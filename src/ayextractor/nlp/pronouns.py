@@ -58,7 +58,7 @@ def resolve_pronouns(
             current: list[Referent] = []
             history.append(current)
             for token in sentence.tokens:
-                if token.lower in lexicon.pronouns and not _is_impersonal(token, lexicon):
+                if token.lower in lexicon.pronouns and not is_impersonal(token, lexicon):
                     found = _antecedent(token, token in quoted, sentence, history)
                     yield token, sentence, found
                     current.append(_as_referent(token, found, token in quoted, sentence))
@@ -125,7 +125,7 @@ def _as_referent(
     return replace(unknown, entity=found.entity, words=found.words) if found else unknown
 
 
-def _is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
+def is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
     """As in "it is clear that" and "il faut"."""
     verb = pronoun.head
     if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):

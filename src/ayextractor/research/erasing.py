@@ -6,7 +6,7 @@ a stage made of a passage cannot be told from the rest, so nothing of the stages
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -42,14 +42,17 @@ class Erasure:
     stripped: list[str] = field(default_factory=list)
 
 
-def erase_from_questions(traces: Traces, cache_root: Path) -> Erasure:
-    """A run's journal goes last, so that an attempt which is cut short can be made again."""
+def erase_from_questions(traces: Traces, cache_root: Path, also: Collection[str] = ()) -> Erasure:
+    """A run's journal goes last, so that an attempt which is cut short can be made again.
+
+    The runs in `also` are deleted, whatever they cite.
+    """
     root = traces.document.root
     blobs = research_blobs(root)
     stored = blobs.digests()
     is_marked = cache(partial(traces.are_in_blob, blobs))
     needs = {run: blobs_named(salvage_events(run.journal)) for run in research_in(root)}
-    citing = {run for run in needs if _cites(run, traces)}
+    citing = {run for run in needs if run.id in also or _cites(run, traces)}
     concerned = [
         run
         for run in needs

@@ -12,7 +12,16 @@ from ayextractor.api.debugging import CLOSE_WAIT_SECONDS
 from ayextractor.server import page
 from ayextractor.server.guard import MEGABYTE, Guard
 from ayextractor.server.problems import Problem, explain_errors
-from ayextractor.server.routes import controls, graph, library, runs, tables, texts, uploads
+from ayextractor.server.routes import (
+    controls,
+    conversations,
+    graph,
+    library,
+    runs,
+    tables,
+    texts,
+    uploads,
+)
 from ayextractor.server.workspace import Workspace
 
 PREFIX = "/api/v1"
@@ -58,7 +67,7 @@ def _routed() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     api = APIRouter(prefix=PREFIX, responses={"default": {"model": Problem}})
-    for routes in (library, graph, uploads, texts, runs, controls, tables):
+    for routes in (library, conversations, graph, uploads, texts, runs, controls, tables):
         api.include_router(routes.router)
     app.include_router(api)
     app.include_router(page.router)

@@ -30,3 +30,16 @@ def violations(page):
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
+
+
+MISFITS = """() => [...document.querySelectorAll("#app *")].filter((element) => {
+    const hasText = [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+    const isSmall = hasText && parseFloat(getComputedStyle(element).fontSize) < 12;
+    const isWide = element.matches("main, .body") && element.scrollWidth > element.clientWidth + 1;
+    return element.checkVisibility() && (isSmall || isWide);
+}).map((element) => element.outerHTML.slice(0, 200))"""
+
+
+def misfits(page):
+    """Text under 12 px, and views that scroll sideways."""
+    return page.evaluate(MISFITS)

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ayextractor.engine import registry
-from tests.integration.server.browsing import key, move, pane, violations
+from tests.integration.server.browsing import key, misfits, move, pane, violations
 from tests.integration.server.serving import ENGINEER, served
 from tests.places import AWKWARD, EXAMPLES
 from tests.programs import free_ports
@@ -332,7 +332,7 @@ def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
     with served(tmp_path / "new") as client:
         page.clock.install()
         page.goto(client.page)
-        page.get_by_role("link", name="choose some").click()
+        page.get_by_role("link", name="Library", exact=True).click()
         page.locator("[type=file]").set_input_files(
             [AWKWARD / "gazette.pdf", AWKWARD / "payroll.pdf"]
         )
@@ -349,7 +349,7 @@ def test_a_pdf_is_added_shown_at_its_words_and_removed(page, tmp_path):
         expect(pane(page, "Runs")).to_contain_text("gazette.pdf")
         page.clock.fast_forward("02:00")
         page.keyboard.press("3")
-        expect(page.locator(".upload").first).to_contain_text("completed", timeout=10_000)
+        expect(page.locator(".upload[data-status=done]")).to_contain_text("Added", timeout=10_000)
         page.locator(".rows").get_by_role("link", name="gazette.pdf", exact=True).click()
         key(page, "Remove").click()
         key(page.get_by_role("dialog"), "Remove").click()
@@ -372,6 +372,7 @@ def test_a_document_full_of_markup_stays_text_in_every_view(page, tmp_path):
         page.goto(client.page)
         expect(page.get_by_text("The library is empty")).to_be_visible()
         page.evaluate(drop, ["<img src=x onerror=alert(4)>.txt", text])
+        pane(page, "Your library").get_by_role("link", name="<img src=x").click()
         shows_it(pane(page, "Document"))
         page.get_by_role("link", name="Read").click()
         shows_it(page.get_by_role("dialog"))
@@ -389,13 +390,18 @@ def test_a_document_full_of_markup_stays_text_in_every_view(page, tmp_path):
             shows_it(pane(page, "Inspector"))
 
 
-@pytest.mark.parametrize(("scheme", "width", "height"), [("light", 1440, 900), ("dark", 1024, 768)])
+@pytest.mark.parametrize(
+    ("scheme", "width", "height"), [("light", 1440, 900), ("dark", 1024, 768), ("light", 390, 844)]
+)
 def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, width, height):
     page.set_viewport_size({"width": width, "height": height})
     page.emulate_media(color_scheme=scheme)
     page.goto(client.page)
+    talk = client.post("conversations", json={}).json()["id"]
+    client.settled(client.start(f"conversations/{talk}/turns", json={"question": ENGINEER}))
     views = {
-        "/": "main a",
+        "/": ".composer",
+        f"/conversations/{talk}": ".answer",
         "/runs": "tbody",
         "/library": ".theme",
         "/search?q=ferry": ".hit",
@@ -415,6 +421,7 @@ def test_every_view_fits_its_window_and_passes_axe(page, client, asked, scheme, 
         found += violations(page)
         size = page.evaluate("[document.body.scrollWidth, document.documentElement.scrollHeight]")
         assert size == [width, height], address
+        assert misfits(page) == [], address
     assert not found, found
     page.keyboard.press("w")
     assert pane(page, "Inspector").bounding_box()["width"] == width

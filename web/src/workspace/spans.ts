@@ -7,6 +7,7 @@ export interface Span {
 
 export interface Piece<Marked> {
   text: string;
+  start: number;
   /** The spans that cover it. */
   within: Marked[];
 }
@@ -28,6 +29,7 @@ export function cut<Marked extends Span>(
     const start = edges[position] ?? origin;
     return {
       text: points.slice(start - origin, end - origin).join(""),
+      start,
       within: near.filter((span) => span.start <= start && end <= span.end),
     };
   });

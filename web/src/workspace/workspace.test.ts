@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { differing, fieldsOf } from "./config/fields";
+import { forReaders } from "./messages";
 import { cut, tableRows, unframed } from "./spans";
 
 test("a span is found by code points, past a character of two code units", () => {
@@ -54,4 +55,20 @@ test("a config's fields are read through references and optional types", () => {
 test("a swap names a value that goes back to its default", () => {
   const defaults = { hops: 4, sources: [] };
   expect(differing(defaults, defaults, { hops: 1, sources: [] })).toEqual({ hops: 4 });
+});
+
+test.each([
+  ["it has 900 pages", "split the file, or raise MAX_DOCUMENT_PAGES", "split the file"],
+  ["it is protected", "pass it with --password", ""],
+  ["it is gone", "`ayextractor docs list` shows them", ""],
+])("advice for a terminal is kept from a reader: %s", (cause, fix, left) => {
+  expect(forReaders(cause, fix)).toEqual({ cause, fix: left, whole: `${cause}; ${fix}` });
+});
+
+test("a setting in a cause is spelled out, and a file's name is left as it is", () => {
+  expect(forReaders("no answer within STORE_TIMEOUT_SECONDS; try --debug", null).cause).toBe(
+    "no answer within the “store timeout seconds” setting",
+  );
+  const cause = "ANNUAL_REPORT.pdf is empty, and so is Q1_NOTES.md";
+  expect(forReaders(cause, "add another")).toEqual({ cause, fix: "add another", whole: null });
 });

@@ -26,6 +26,10 @@ class HubFile:
     """None for a model that the user has named, and that the program does not know."""
 
 
+received: dict[HubFile, int] = {}
+"""The bytes that this process has had of each file."""
+
+
 def fetch(file: HubFile, folder: Path) -> str:
     """Put the file under its name in the folder, and return its checksum."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -57,7 +61,7 @@ def fetch(file: HubFile, folder: Path) -> str:
 
 
 def _progress_log(file: HubFile) -> Any:
-    """A progress bar that writes to the log, where the terminal and the page both see it."""
+    """A progress bar that writes to the log and to `received`."""
     from huggingface_hub.utils.tqdm import tqdm
 
     class ProgressLog(tqdm):
@@ -67,6 +71,7 @@ def _progress_log(file: HubFile) -> Any:
 
         def update(self, n: float | None = 1) -> None:
             before, self._done = self._done, self._done + (n or 0)
+            received[file] = int(self._done)
             if before // REPORT_EVERY_BYTES < self._done // REPORT_EVERY_BYTES:
                 of = f" of {file.size // 10**6:,}" if file.size else ""
                 log.log(NOTICE, "  %s", f"{file.repository}: {self._done / 1e6:,.0f}{of} MB")

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.files import writing
-from ayextractor.models.downloads.hub import HubFile, fetch
+from ayextractor.models.downloads.hub import HubFile, fetch, received
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,9 @@ EMBEDDER_FILES = (
     "sentence_bert_config.json",
     WEIGHTS,
 )
+
+fetching: set[str] = set()
+"""The models that this process is fetching now."""
 
 
 @cache
@@ -52,6 +55,10 @@ def download_megabytes(model: str) -> int:
     return round(sum(file.size for file in files_of(model)) / 1e6)
 
 
+def received_megabytes(model: str) -> int:
+    return round(sum(received.get(file, 0) for file in files_of(model)) / 1e6)
+
+
 def ready(model: str, models_dir: Path) -> Path:
     """The model's folder. On first need it is fetched, checked and quantised, which blocks."""
     folder = folder_of(model, models_dir)
@@ -60,7 +67,11 @@ def ready(model: str, models_dir: Path) -> Path:
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder / ".lock"):
                 if not is_fetched(model, models_dir):
-                    _prepare(model, folder)
+                    fetching.add(model)
+                    try:
+                        _prepare(model, folder)
+                    finally:
+                        fetching.discard(model)
     return folder
 
 

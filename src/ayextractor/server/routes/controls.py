@@ -23,11 +23,11 @@ router = APIRouter(tags=["controls"])
 Control = Literal["resume", "step", "pause", "stop", "restart_loop"]
 
 
-class _Body(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class _Start(_Body):
+class _Start(Body):
     breakpoints: list[str] = Field(default_factory=list)
     """The stages before which to pause."""
     swaps: list[Swap] = Field(default_factory=list)
@@ -51,15 +51,15 @@ class Fork(_Start):
     """The first step to do again, or the name of a saved state."""
 
 
-class Breakpoints(_Body):
+class Breakpoints(Body):
     stages: list[str]
 
 
-class StateName(_Body):
+class StateName(Body):
     name: str | None = Field(default=None, max_length=80)
 
 
-class ReplyRequest(_Body):
+class ReplyRequest(Body):
     text: str | None = Field(max_length=2000)
     """Null passes."""
 

@@ -22,9 +22,9 @@ Opened = Annotated[OpenDocument, Depends(_opened)]
 
 
 @router.get("/text")
-def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000) -> Stretch:
+def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000, q: str = "") -> Stretch:
     """Up to 60,000 characters, widened to whole blocks. With `run`, as that run read them."""
-    return stretch_of(document, start, end)
+    return stretch_of(document, start, end, q)
 
 
 @router.get(

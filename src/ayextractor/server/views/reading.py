@@ -13,6 +13,7 @@ from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library.layout import RunFolder
+from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.pipeline.workflow import source_of
 from ayextractor.server.views.facts import Place, QuotedFact, cited, quoted
 
@@ -45,6 +46,8 @@ class Stretch(BaseModel):
     end: int
     blocks: list[TextBlock]
     facts: list[QuotedFact]
+    found: list[tuple[int, int]]
+    """The spans of the words that were searched for."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def open_document(root: Path, document_id: str) -> OpenDocument:
     return _finished(current_run(root, document_id))
 
 
-def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
+def stretch_of(document: OpenDocument, start: int, end: int, query: str = "") -> Stretch:
     """From `start` to `end`, widened to whole blocks as far as the size limit allows."""
     text, length = document.text, len(document.text.enriched_text)
     start = min(start, length)
@@ -89,6 +92,8 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
         end = min(max(end, blocks[-1].end), end + slack)
     first = bisect_left(document.claims, start, key=lambda claim: claim.evidence.start)
     last = bisect_right(document.claims, end - 1, key=lambda claim: claim.evidence.start)
+    wanted = content_terms(query)
+    terms = terms_in(text.enriched_text[start:end]) if wanted else ()
     return Stretch(
         title=text.title or document.filename,
         filename=document.filename,
@@ -108,6 +113,7 @@ def stretch_of(document: OpenDocument, start: int, end: int) -> Stretch:
             for block in blocks
         ],
         facts=[quoted(document.cite(claim)) for claim in document.claims[first:last]],
+        found=[(start + at, start + after) for term, at, after in terms if term in wanted],
     )
 
 

@@ -1,9 +1,9 @@
 /** An answer, the findings that lead to it, and the words that it rests on. */
 
-import { createElement, type ReactNode } from "react";
 import type { Api } from "../api/client";
 import { Group, Score, Some } from "../parts/layout";
-import { Marked, Open, Where } from "../parts/quotes";
+import { Cite, Prose } from "../parts/Prose";
+import { Marked, Where } from "../parts/quotes";
 
 type Citation = Api<"Citation">;
 
@@ -11,32 +11,10 @@ export function Answer({
   answer: { citations, findings, conflicts },
   prose,
 }: Api<"AnswerExhibit">) {
-  const cite = (number: number, key: number) => {
-    const citation = citations[number - 1];
-    return (
-      citation && (
-        <Open
-          key={key}
-          place={citation}
-          className="cite"
-          aria-label={`Citation ${number}`}
-          title={citation.filename}
-        >
-          {number}
-        </Open>
-      )
-    );
-  };
-  const draw = (part: Api<"Prose"> | number | string, key: number): ReactNode => {
-    if (typeof part === "string") return part;
-    if (typeof part === "number") return cite(part, key);
-    return createElement(part.tag, { key }, part.children.map(draw));
-  };
+  const cite = (number: number) => <Cite key={number} {...{ number, citations }} />;
   return (
     <>
-      <div className="prose" dir="auto">
-        {prose.map(draw)}
-      </div>
+      <Prose parts={prose} citations={citations} />
       <Group title="How it was reached" count={findings.length}>
         <Some of={findings} first={8}>
           {(shown) => (

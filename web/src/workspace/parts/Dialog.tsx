@@ -8,20 +8,22 @@ interface Props {
   className?: string;
   /** What stands in the header beside the title. */
   tools?: ReactNode;
+  /** Whether it stands beside the view, which can still be used. */
+  docked?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, className, tools, children }: Props) {
+export function Dialog({ title, onClose, className, tools, docked, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => {
     const opener = document.activeElement;
-    dialog.current?.showModal();
+    dialog.current?.[docked ? "show" : "showModal"]();
     dialog.current?.querySelector<HTMLElement>("[data-first]")?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     };
-  }, []);
+  }, [docked]);
   return (
     <dialog
       ref={dialog}
@@ -36,7 +38,12 @@ export function Dialog({ title, onClose, className, tools, children }: Props) {
             {title}
           </h2>
           {tools}
-          <Key icon="close" label="Close" onClick={onClose} />
+          <Key
+            icon="close"
+            label="Close"
+            shortcut={docked ? "Escape" : undefined}
+            onClick={onClose}
+          />
         </header>
         {children}
       </div>

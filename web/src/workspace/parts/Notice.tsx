@@ -4,6 +4,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Problem } from "../api/client";
 import { sentence } from "../format";
+import { forReaders } from "../messages";
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }) {
   return (
@@ -15,28 +16,40 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 }
 
 export function Failure({ error, className = "" }: { error: Error; className?: string }) {
-  const fix = error instanceof Problem ? error.fix : null;
+  const { cause, fix, whole } = forReaders(
+    error.message,
+    error instanceof Problem ? error.fix : null,
+  );
   return (
-    <p className={`failure ${className}`} role="alert">
-      <b>
-        <Message text={sentence(error.message)} />
-      </b>{" "}
-      {fix && <Message text={sentence(fix)} />}
-    </p>
+    <div className={`failure ${className}`} role="alert">
+      <b>{sentence(cause)}</b> {fix && sentence(fix)}
+      <Technical message={whole} />
+    </div>
   );
 }
 
 export function Warnings({ messages }: { messages: readonly string[] }) {
-  return messages.map((message, position) => (
-    <p key={position} className="warning">
-      <Message text={sentence(message)} />
-    </p>
-  ));
+  return messages.map((message, position) => {
+    const { cause, whole } = forReaders(message, null);
+    return (
+      <div key={position} className="warning">
+        {sentence(cause)}
+        <Technical message={whole} />
+      </div>
+    );
+  });
 }
 
 /** The program's messages put commands between backticks. */
-function Message({ text }: { text: string }) {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+function Technical({ message }: { message: string | null }) {
+  if (!message) return null;
+  const parts = sentence(message).split(/`([^`]+)`/);
+  return (
+    <details>
+      <summary>For whoever set this up</summary>
+      {parts.map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}
+    </details>
+  );
 }
 
 export function Waiting({ children = "Loading" }: { children?: ReactNode }) {

@@ -1,8 +1,9 @@
 /** A document's words, each with a way to the place where they stand. */
 
 import { type ComponentProps, createContext, use } from "react";
-import { Jump } from "../address";
+import { Jump, useAddress } from "../address";
 import { type Api, marksOf } from "../api/client";
+import { useLabels } from "../api/library";
 import { abridge, piecesOf } from "../../report/quote";
 import { cut, type Span, unframed } from "../spans";
 
@@ -19,14 +20,18 @@ interface OpenProps extends Omit<ComponentProps<typeof Jump>, "set"> {
 /** A link that opens the source at these words. */
 export function Open({ place, ...rest }: OpenProps) {
   const { document_id: source, start, end } = place;
-  return <Jump set={{ source, start, end, read_by: use(ReadBy) }} {...rest} />;
+  const shown = useAddress().searchParams;
+  const isOpen = shown.get("source") === source && shown.get("start") === String(start);
+  const set = { source, start, end, read_by: use(ReadBy) };
+  return <Jump set={set} aria-current={isOpen || undefined} {...rest} />;
 }
 
 export function Where({ place }: { place: Place & { cells?: string | null } }) {
-  const { filename, section, page, cells } = place;
+  const { document_id: id, filename, section, page, cells } = place;
+  const label = useLabels()(id, filename);
   return (
     <Open place={place} className="place" title="Open the source at these words">
-      <span className="file clipped">{filename}</span>
+      <span className="file clipped">{label}</span>
       {page != null && <span>p. {page}</span>}
       {(cells ?? section) && <span className="section clipped">{cells ?? section}</span>}
     </Open>

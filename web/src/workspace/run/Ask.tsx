@@ -3,6 +3,7 @@ import { useState } from "react";
 import { go, pathOf, useParameter } from "../address";
 import { type Api, api, body } from "../api/client";
 import { useAbout, useDocuments } from "../api/library";
+import { useDraft } from "../draft";
 import { toggled } from "../lists";
 import { Key } from "../parts/Key";
 import { Failure, Loaded } from "../parts/Notice";
@@ -41,14 +42,14 @@ function ScopeChoice({ value, onChange }: { value: string; onChange: (value: str
       <select value={value} onChange={(event) => onChange(event.target.value)}>
         {option({}, "All documents")}
         {tags.map((tag) => option({ tags: [tag] }, `Tag: ${tag}`))}
-        {documents.map((each) => option({ documents: [each.document_id] }, each.filename))}
+        {documents.map((each) => option({ documents: [each.document_id] }, each.label))}
       </select>
     </label>
   );
 }
 
 function Form({ about }: { about: Api<"About"> }) {
-  const [question, setQuestion] = useState(useParameter("q") ?? "");
+  const [question, setQuestion] = useDraft("debugger", useParameter("q"));
   const [breakpoints, setBreakpoints] = useState<string[]>([]);
   const [sources, setSources] = useState(about.sources);
   const [scope, setScope] = useState("{}");

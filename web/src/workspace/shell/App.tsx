@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Link, useAddress } from "../address";
 import { useAbout } from "../api/library";
 import { GraphPage } from "../graph/GraphPage";
+import { Conversation } from "../home/Conversation";
 import { Home } from "../home/Home";
 import { Contradictions } from "../library/Contradictions";
 import { DropZone } from "../library/DropZone";
@@ -9,12 +10,15 @@ import { Library } from "../library/Library";
 import { Search } from "../library/Search";
 import { Key } from "../parts/Key";
 import { Empty, Failure } from "../parts/Notice";
+import { ReviewTable } from "../review/ReviewTable";
+import { Tables } from "../review/Tables";
 import { Ask } from "../run/Ask";
 import { Compare } from "../run/Compare";
 import { Run } from "../run/Run";
 import { Runs } from "../run/Runs";
 import { Source } from "../source/Source";
 import { Boundary } from "./Boundary";
+import { Downloads } from "./Downloads";
 import { Help } from "./Help";
 import { switchTheme } from "./theme";
 
@@ -27,12 +31,16 @@ const VIEWS = [
   ["contradictions", "Contradictions"],
   ["runs", "Runs"],
 ] as const;
+/** The views that have no room for a source beside them. */
+const CROWDED = ["runs", "graph", "library"];
 
 function viewAt([view, first, second]: string[]): ReactNode {
   if (!view) return <Home />;
+  if (view === "conversations" && first) return <Conversation id={first} />;
   if (view === "runs" && first && second) return <Compare before={first} after={second} />;
   if (view === "runs" && first) return <Run key={first} id={first} />;
   if (view === "runs") return [<Ask key="ask" />, <Runs key="runs" />];
+  if (view === "tables") return first ? <ReviewTable key={first} id={first} /> : <Tables />;
   if (view === "library") return <Library selected={first} />;
   if (view === "search") return <Search />;
   if (view === "graph") return <GraphPage />;
@@ -63,7 +71,7 @@ export function App() {
               key={path}
               to={`/${path}`}
               title={name}
-              aria-current={path === view ? "page" : undefined}
+              aria-current={path === (view === "conversations" ? "" : view) ? "page" : undefined}
               aria-keyshortcuts={String(position + 1)}
             >
               {name}
@@ -93,11 +101,12 @@ export function App() {
         />
       </header>
       {about.error && <Failure error={about.error} className="banner" />}
+      <Downloads />
       <div className="room">
         <main>
           <Boundary key={view}>{viewAt(segments)}</Boundary>
         </main>
-        <Source run={view === "runs" ? segments[1] : undefined} />
+        <Source run={view === "runs" ? segments[1] : undefined} mayDock={!CROWDED.includes(view)} />
       </div>
       <DropZone />
       {helping && <Help onClose={() => setHelping(false)} />}

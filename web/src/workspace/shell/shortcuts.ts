@@ -26,7 +26,7 @@ export function listenForShortcuts(): void {
       if (key === "Escape" && target.matches(TYPED_INTO)) target.blur();
       if (target.matches(key.startsWith("Arrow") ? `${TYPED_INTO}, input` : TYPED_INTO)) return;
     }
-    const control = controlsWithShortcuts(document.querySelector("dialog[open]") ?? document).find(
+    const control = controlsWithShortcuts(document.querySelector("dialog:modal") ?? document).find(
       (each) => each.getAttribute("aria-keyshortcuts")?.toLowerCase() === key.toLowerCase(),
     );
     if (!control) return;

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { pathOf, withParameters } from "../address";
 import { api, body, PREFIX } from "../api/client";
+import { LIBRARY } from "../api/library";
 import { Key } from "../parts/Key";
 import { Loaded } from "../parts/Notice";
 import type { Span } from "../spans";
@@ -24,7 +25,7 @@ export function Page({ id, run, words, first }: Props) {
   const [zoomed, setZoomed] = useState(false);
   const page = first + turned;
   const marks = useQuery({
-    queryKey: ["marks", id, run, page, words],
+    queryKey: [LIBRARY, "marks", id, run, page, words],
     queryFn: () =>
       body(
         api.GET("/api/v1/documents/{document_id}/pages/{page}/marks", {

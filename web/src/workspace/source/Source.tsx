@@ -1,10 +1,12 @@
 /** The source of any citation, claim or edge, open at its words. */
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useState, useSyncExternalStore } from "react";
 import { setParameters, useParameter } from "../address";
 import { type Api, api, body } from "../api/client";
+import { LIBRARY, useLabels } from "../api/library";
 import { Dialog } from "../parts/Dialog";
+import { Key } from "../parts/Key";
 import { Loaded } from "../parts/Notice";
 import { Statement } from "../parts/quotes";
 import { overlaps, type Span } from "../spans";
@@ -15,11 +17,19 @@ import { Text } from "./Text";
 const CONTEXT = 5000;
 const LONGEST = 50_000;
 
-export function Source({ run }: { run: string | undefined }) {
+const WIDE = matchMedia("(width >= 1000px)");
+
+function onResize(notify: () => void): () => void {
+  WIDE.addEventListener("change", notify);
+  return () => WIDE.removeEventListener("change", notify);
+}
+
+export function Source({ run, mayDock }: { run: string | undefined; mayDock: boolean }) {
   const id = useParameter("source");
   const readBy = useParameter("read_by") ?? run;
-  const [start, end] = [offset(useParameter("start")), offset(useParameter("end"))];
-  return id && <Reader key={id} id={id} run={readBy} words={{ start, end }} />;
+  const words = { start: offset(useParameter("start")), end: offset(useParameter("end")) };
+  const docked = useSyncExternalStore(onResize, () => WIDE.matches) && mayDock;
+  return id && <Reader key={`${id} ${String(docked)}`} run={readBy} {...{ id, words, docked }} />;
 }
 
 function offset(parameter: string | null): number {
@@ -38,14 +48,29 @@ function close(): void {
   setParameters({ source: null, start: null, end: null, read_by: null });
 }
 
-function Reader({ id, run, words }: { id: string; run: string | undefined; words: Span }) {
+interface ReaderProps {
+  id: string;
+  run: string | undefined;
+  words: Span;
+  docked: boolean;
+}
+
+function Reader({ id, run, words, docked }: ReaderProps) {
   const [range, setRange] = useState(() => around(words));
+  const [openedAt, setOpenedAt] = useState(words.start);
+  if (openedAt !== words.start) {
+    setOpenedAt(words.start);
+    if (words.start < range.start || words.end > range.end) setRange(around(words));
+  }
+  const q = useParameter("q") ?? undefined;
+  const [showsPage, setShowsPage] = useState(!q);
+  const labelOf = useLabels();
   const stretch = useQuery({
-    queryKey: ["text", id, run, range],
+    queryKey: [LIBRARY, "text", id, run, range, q],
     queryFn: () =>
       body(
         api.GET("/api/v1/documents/{document_id}/text", {
-          params: { path: { document_id: id }, query: { ...range, run } },
+          params: { path: { document_id: id }, query: { ...range, run, q } },
         }),
       ),
     placeholderData: keepPreviousData,
@@ -65,19 +90,35 @@ function Reader({ id, run, words }: { id: string; run: string | undefined; words
   const { data } = stretch;
   return (
     <Dialog
-      title={data?.filename ?? "Source"}
+      title={data ? labelOf(id, data.filename) : "Source"}
       className={data?.has_pages ? "source paged" : "source"}
       onClose={close}
-      tools={data && <Sections text={data} at={words.start} onChoose={jump} />}
+      docked={docked}
+      tools={
+        data && (
+          <>
+            <Sections text={data} at={words.start} onChoose={jump} />
+            {data.has_pages && (
+              <Key className="turning" onClick={() => setShowsPage(!showsPage)}>
+                {showsPage ? "Show text" : "Show page"}
+              </Key>
+            )}
+          </>
+        )
+      }
     >
       <Loaded query={stretch}>
         {(text) => {
           const facts = text.facts.filter(({ place }) => overlaps(place, words));
           const page = pageAt(text, words.start);
           return (
-            <div className="reader">
+            <div className="reader" data-shows={text.has_pages && showsPage ? "page" : "text"}>
               <div className="words">
-                <Text {...{ text, words, earlier, later }} onChoose={choose} />
+                <Text
+                  key={String(showsPage)}
+                  {...{ text, words, earlier, later }}
+                  onChoose={choose}
+                />
                 {facts.length > 0 && (
                   <ul className="claimed" aria-label="Claims in these words" tabIndex={0}>
                     {facts.map((fact) => (
@@ -88,7 +129,13 @@ function Reader({ id, run, words }: { id: string; run: string | undefined; words
                   </ul>
                 )}
               </div>
-              {text.has_pages && <Page key={words.start} {...{ id, run, words }} first={page} />}
+              {text.has_pages && (
+                <Page
+                  key={`${words.start} ${String(showsPage)}`}
+                  {...{ id, run, words }}
+                  first={page}
+                />
+              )}
             </div>
           );
         }}

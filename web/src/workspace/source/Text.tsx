@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "react";
+import { Fragment, useLayoutEffect, useRef } from "react";
 import type { Api } from "../api/client";
 import { Key } from "../parts/Key";
 import { cut, overlaps, type Span, tableRows, unframed } from "../spans";
@@ -32,19 +32,33 @@ export function Text({ text, words, earlier, later, onChoose }: Props) {
     }
   }, [words.start, words.end, isInSight]);
 
-  const draw = (part: string, origin: number) =>
-    cut(part, origin, [words, ...claimed]).map(({ text, within: [span] }, position) => {
-      if (!span) return text;
-      return span === words ? (
-        <mark key={position} className="lit">
+  const found = text.found.map(([start = 0, end = 0]) => ({ start, end }));
+  const marked = (part: string, origin: number) =>
+    cut(part, origin, found).map(({ text, within }, position) =>
+      within.length === 0 ? (
+        text
+      ) : (
+        <mark key={position} className="found">
           {text}
         </mark>
-      ) : (
-        <span key={position} className="claim" onClick={() => onChoose(span)}>
-          {text}
-        </span>
-      );
-    });
+      ),
+    );
+  const draw = (part: string, origin: number) =>
+    cut(part, origin, [words, ...claimed]).map(
+      ({ text: plain, start, within: [span] }, position) => {
+        const text = marked(plain, start);
+        if (!span) return <Fragment key={position}>{text}</Fragment>;
+        return span === words ? (
+          <mark key={position} className="lit">
+            {text}
+          </mark>
+        ) : (
+          <span key={position} className="claim" onClick={() => onChoose(span)}>
+            {text}
+          </span>
+        );
+      },
+    );
 
   const inside = ({ kind, start, text }: Api<"TextBlock">) =>
     kind !== "table" ? (

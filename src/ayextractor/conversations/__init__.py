@@ -1,0 +1,1 @@
+"""Questions that follow one another: what each is taken for, and where they are kept."""
