@@ -1,13 +1,7 @@
 """How a document stands to the others of its library."""
 
 from ayextractor.core.models.base import Frozen
-
-
-class Disagreement(Frozen):
-    document_id: str
-    filename: str
-    quote: str
-    other_quote: str
+from ayextractor.core.models.citations import Contradiction
 
 
 class RelatedDocument(Frozen):
@@ -17,4 +11,5 @@ class RelatedDocument(Frozen):
     summary: str = ""
     shared_entities: list[str] = []
     cited: bool = False
-    disagreements: list[Disagreement] = []
+    disagreements: list[Contradiction] = []
+    """The second side of each is this document's."""

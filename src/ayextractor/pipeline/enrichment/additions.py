@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ayextractor.core.models import Claim, Edit, Mention, Reference
-from ayextractor.core.models.related import Disagreement, RelatedDocument
+from ayextractor.core.models import Claim, Contradiction, Edit, Mention, Reference
+from ayextractor.core.models.related import RelatedDocument
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
@@ -153,8 +153,9 @@ async def name_related(analysis: Synthesis, data: Analysed, ctx: Context) -> Syn
             known = related.get(cited.document_id) or RelatedDocument(**about)
             related[cited.document_id] = known.model_copy(update={"cited": True})
     for dispute in await _disputes(data, ctx):
-        known = related.get(dispute.document_id) or RelatedDocument(
-            document_id=dispute.document_id, filename=dispute.filename, title=dispute.filename
+        other = dispute.second
+        known = related.get(other.document_id) or RelatedDocument(
+            document_id=other.document_id, filename=other.filename, title=other.filename
         )
         disputes = [*known.disagreements, dispute]
         related[known.document_id] = known.model_copy(update={"disagreements": disputes})
@@ -168,11 +169,12 @@ async def name_related(analysis: Synthesis, data: Analysed, ctx: Context) -> Syn
 async def check_against_library(critique: Critique, data: Analysed, ctx: Context) -> Critique:
     """Warn of contradictions with the library. No score changes, as either may be wrong."""
     for dispute in await _disputes(data, ctx) if critique.strictness else ():
-        ctx.warn(f"{dispute.filename} says “{dispute.other_quote}”, against “{dispute.quote}”")
+        own, other = dispute.sides
+        ctx.warn(f"{other.filename} says “{other.quote}”, against “{own.quote}”")
     return critique
 
 
-async def _disputes(data: Analysed, ctx: Context) -> list[Disagreement]:
+async def _disputes(data: Analysed, ctx: Context) -> list[Contradiction]:
     names = {n: k.canonical_name for k in data.background.known for n in (k.name, k.canonical_name)}
     claims = defaultdict(list)
     for claim in data.claims:
@@ -190,5 +192,5 @@ def _section(related: Sequence[RelatedDocument], language: str) -> Iterator[str]
         shared = each.shared_entities and shares.format(", ".join(each.shared_entities))
         ties = "; ".join(tie for tie in (each.cited and is_cited, shared) if tie)
         yield " ".join(f"- {name} {ties}".split())
-        for dispute in each.disagreements:
-            yield f"  - {' '.join(differs.format(dispute.quote, dispute.other_quote).split())}"
+        for own, other in (dispute.sides for dispute in each.disagreements):
+            yield f"  - {' '.join(differs.format(own.quote, other.quote).split())}"

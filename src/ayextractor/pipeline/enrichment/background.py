@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import log
 
-from ayextractor.core.models import CitedClaim, Claim
+from ayextractor.core.models import CitedClaim, Claim, Contradiction
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.related import Disagreement, RelatedDocument
+from ayextractor.core.models.related import RelatedDocument
 from ayextractor.graph.names import is_acronym
 from ayextractor.library.consolidation.contradictions import exact_contradictions
 from ayextractor.library.corpus import Corpus
@@ -75,7 +75,9 @@ def related_document(scope: ContextScope, document_id: str, shared: list[str]) -
     )
 
 
-def disagreements(scope: ContextScope, claims: Mapping[str, Sequence[Claim]]) -> list[Disagreement]:
+def disagreements(
+    scope: ContextScope, claims: Mapping[str, Sequence[Claim]]
+) -> list[Contradiction]:
     """Where the library contradicts claims that are not in it yet, by their subject's name."""
     found = {}
     for name, own in claims.items():
@@ -88,12 +90,8 @@ def disagreements(scope: ContextScope, claims: Mapping[str, Sequence[Claim]]) ->
         for each in exact_contradictions(Corpus(scope.db, scope.settings), entities[0], cited):
             mine, theirs = sorted((each.first, each.second), key=lambda side: side.document_id)
             if mine.document_id == THIS_DOCUMENT:
-                found[each.id] = Disagreement(
-                    document_id=theirs.document_id,
-                    filename=theirs.filename,
-                    quote=mine.quote,
-                    other_quote=theirs.quote,
-                )
+                sides = {"first": mine, "second": theirs, "superseded": False}
+                found[each.id] = each.model_copy(update=sides)
     return list(found.values())
 
 

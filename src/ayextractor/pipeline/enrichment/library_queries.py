@@ -11,8 +11,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable, StorageError
-from ayextractor.core.models import Claim
-from ayextractor.core.models.related import Disagreement
+from ayextractor.core.models import Claim, Contradiction
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.pipeline.enrichment.background import Background, background_of, disagreements
 from ayextractor.pipeline.enrichment.cited_documents import CitedDocument, cited_in
@@ -51,7 +50,7 @@ class LibraryReader:
     def what_is_cited(self, text: str, title: str) -> list[CitedDocument]:
         return self._scoped(cited_in, text, title)
 
-    def who_disagrees(self, claims: dict[str, list[Claim]]) -> list[Disagreement]:
+    def who_disagrees(self, claims: dict[str, list[Claim]]) -> list[Contradiction]:
         return self._scoped(disagreements, claims)
 
     def what_is_known(self, query: str) -> RAGContext:

@@ -4,6 +4,7 @@ from pathlib import PurePath
 from typing import Any
 
 from ayextractor.core.models import Concept, Relation
+from ayextractor.core.models.related import RelatedDocument
 from ayextractor.graph.consolidation import triplets_of
 from ayextractor.graph.export import exporter_named, stamped
 from ayextractor.library import layout
@@ -84,7 +85,7 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
             )
             for triplet in triplets_of(state.topics)
         ],
-        "related_documents": state.revision.related,
+        "related_documents": list(map(_related, state.revision.related)),
         "claim_count": len(state.claims),
         "community_count": sum(c.parent_id is None for c in state.communities.communities),
         "confidence": confidence.overall,
@@ -116,3 +117,10 @@ def _concepts(state: PipelineState) -> list[Concept]:
             Concept(name=node.canonical_name, description=description, aliases=node.aliases)
         )
     return concepts
+
+
+def _related(document: RelatedDocument) -> dict[str, object]:
+    names = document.model_dump(include={"document_id", "filename"})
+    sides = (each.sides for each in document.disagreements)
+    quotes = [names | {"quote": own.quote, "other_quote": other.quote} for own, other in sides]
+    return dict(document) | {"disagreements": quotes}
