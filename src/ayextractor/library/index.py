@@ -13,7 +13,7 @@ from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.locks import lock_named
-from ayextractor.library import database, fingerprint_table, locations, passage_index, vector_index
+from ayextractor.library import database, fingerprint_table, locations
 from ayextractor.library.contribution import DocumentRecord, read_contribution
 from ayextractor.library.database import Database, IndexDamaged, column, number, transaction
 from ayextractor.library.decisions import read_decisions
@@ -21,7 +21,6 @@ from ayextractor.library.layout import INDEX, DocumentFolder, RunFolder, new_doc
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
 from ayextractor.library.notes import Notes, read_notes, tagged_date
-from ayextractor.library.passage_files import later_vectors, read_passages
 from ayextractor.library.progress import with_progress
 from ayextractor.library.run_reader import RunReader
 
@@ -127,6 +126,8 @@ def refresh(document: DocumentFolder) -> None:
 
 def update(db: Database, document: DocumentFolder) -> None:
     """`refresh`, inside the caller's transaction."""
+    from ayextractor.library import vector_index
+
     linker = Linker(db)
     _update(db, linker, document)
     linker.finish()
@@ -135,6 +136,8 @@ def update(db: Database, document: DocumentFolder) -> None:
 
 def withdraw(db: Database, document: DocumentFolder) -> None:
     """Take a document out without reading its runs, which may be damaged."""
+    from ayextractor.library import vector_index
+
     linker = Linker(db)
     _withdraw(db, linker, document)
     linker.finish()
@@ -181,6 +184,8 @@ def claim_document(root: Path, source: RunSource, document_id: str | None) -> Do
 
 def check_embedding(root: Path, model: str, document_id: str | None = None) -> None:
     """Refuse to give a document vectors of another model than the other documents have."""
+    from ayextractor.library import passage_index
+
     with opened(root) as db:
         passage_index.check_model(db, model, apart_from=document_id)
 
@@ -274,6 +279,8 @@ def _fill(db: Database, root: Path) -> list[str]:
 
 
 def _update_all(db: Database, root: Path, documents: Sequence[DocumentFolder]) -> list[str]:
+    from ayextractor.library import vector_index
+
     linker = Linker(db)
     linker.follow(read_decisions(root))
     problems = []
@@ -314,6 +321,9 @@ def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
 def _enter(
     db: Database, linker: Linker, run: RunFolder, manifest: RunManifest, notes: Notes
 ) -> None:
+    from ayextractor.library import passage_index
+    from ayextractor.library.passage_files import later_vectors, read_passages
+
     document, entry = run.document, RunReader(run).cache_entry()
     record = record_of(db, document.id)
     if record is None or (record.run_id, record.filename) != (run.id, manifest.source.filename):
@@ -348,6 +358,8 @@ def _facets(record: DocumentRecord) -> Iterator[tuple[str, str | None]]:
 
 
 def _withdraw(db: Database, linker: Linker, document: DocumentFolder) -> None:
+    from ayextractor.library import passage_index
+
     linker.withdraw(document.id)
     fingerprint_table.delete(db, document.id)
     passage_index.delete(db, document.id)

@@ -48,7 +48,7 @@ def test_commands_that_only_read_the_library_import_nothing_heavy(tmp_path):
     assert call("analyze", file, "-o", tmp_path).exit_code == 0
     assert not imported_by("analyze", file, "-o", tmp_path) & HEAVY
     for words in (["docs", "list"], ["entity", "Kittiwake"]):
-        assert not imported_by(*words, "-o", tmp_path) & {*HEAVY, "ayextractor.pipeline.plan"}
+        assert not imported_by(*words, "-o", tmp_path) & {*HEAVY, "numpy"}
 
 
 def test_help_lists_every_command():
