@@ -6,7 +6,7 @@ from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import ImageAnalysis
-from ayextractor.engine.context import Context, Perform
+from ayextractor.engine.context import Context, Unrecorded
 from ayextractor.engine.execution import execute
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
@@ -23,22 +23,12 @@ class CostEstimate(Estimate):
     warnings: list[str]
 
 
-class _Unrecorded:
-    async def obtain(
-        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
-    ) -> bytes:
-        return await perform()
-
-    def record(self, event: str, /, **fields: Any) -> None:
-        pass
-
-
 async def preview(
     source: Source, settings: Settings, password: SecretStr | None
 ) -> tuple[Estimate, list[str]]:
     """The estimate and its warnings. No step has a gateway here, so none can reach a model."""
     machine = Machine(settings.models_dir, settings.read_timeout_seconds, password)
-    ctx = Context("estimate", _Unrecorded(), [machine])
+    ctx = Context("estimate", Unrecorded(), [machine])
     values: dict[str, Any] = {"source": source}
     # Cutting by meaning would embed the text, and gives chunks of much the same sizes.
     plain = {"chunking_strategy": "structural"} if settings.chunking_strategy == SEMANTIC else {}
