@@ -193,6 +193,8 @@ def readable(query: str) -> str:
 
 def best(scores: Scores, limit: int) -> Rows:
     """The places of the highest positive scores, the best first; of equal ones, the earlier."""
-    least = np.partition(scores, -limit)[-limit] if limit < len(scores) else 0
-    found = np.flatnonzero(scores >= least if least > 0 else scores > 0)
+    found = np.flatnonzero(scores > 0)
+    if limit < len(found):
+        positive = scores[found]
+        found = found[positive >= np.partition(positive, -limit)[-limit]]
     return found[np.argsort(-scores[found], kind="stable")[:limit]]

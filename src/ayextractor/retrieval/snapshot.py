@@ -74,11 +74,14 @@ class Snapshot:
     def __init__(self, db: Database, earlier: "Snapshot | None" = None) -> None:
         self.edition = edition(db)
         query = "SELECT slot, traits FROM passage_sets ORDER BY digest, filename, document_id"
-        sets = db.execute(query).fetchall()
-        counts = [len(traits) // TRAITS.itemsize for _, traits in sets]
-        self.numbering = Numbering([slot for slot, _ in sets], counts)
+        slots, counts, content = [], [], bytearray()
+        for slot, traits in db.execute(query):
+            slots.append(slot)
+            counts.append(len(traits) // TRAITS.itemsize)
+            content += traits
+        self.numbering = Numbering(slots, counts)
         self.size = self.numbering.size
-        self.traits = np.frombuffer(b"".join(traits for _, traits in sets), TRAITS)
+        self.traits = np.frombuffer(content, TRAITS)
         self.homes = np.ascontiguousarray(self.traits["homes"])
         self.asides: Mask = np.ascontiguousarray(self.traits["aside"])
         """The tables of contents, lists of references and the like."""
