@@ -1,4 +1,4 @@
-"""The index's records, deflated one by one against the words that all of them share."""
+"""The index's records, deflated against the words that all of them share."""
 
 import zlib
 
@@ -25,8 +25,9 @@ WINDOW = -12
 """Raw deflate with a 4 kB window, which is quicker to set up than the usual one."""
 
 
-def packed(record: BaseModel) -> bytes:
-    text = record.model_dump_json(exclude_defaults=True)
+def packed(*records: BaseModel) -> bytes:
+    """A line of JSON for each."""
+    text = "\n".join(record.model_dump_json(exclude_defaults=True) for record in records)
     packer = zlib.compressobj(wbits=WINDOW, memLevel=5, zdict=SHARED_WORDS)
     return packer.compress(text.encode()) + packer.flush()
 

@@ -30,6 +30,9 @@ STATED = (
 )
 """The columns that `statement_in` reads."""
 
+CLAIMS_IN_A_BLOCK = 12
+"""Neighbouring claims share their quotes, so they are deflated together."""
+SAMPLED_USES = 200
 EdgeKey = tuple[str, str, str, bool]
 
 
@@ -95,20 +98,26 @@ def entities_of(db: Database, document_id: str, nodes: Iterable[int | None]) -> 
     return dict(db.execute(query, (document_id, json.dumps(list(nodes)))))
 
 
-def claims_where(db: Database, test: str, *values: object) -> Iterator[IndexedClaim]:
-    """In reading order. `test` must keep to one document."""
+def claims_where(
+    db: Database, document_id: str, test: str, *values: object
+) -> Iterator[IndexedClaim]:
+    """Of one document, in reading order."""
     query = (
-        f"SELECT data, subject, object, named FROM claims WHERE {test} ORDER BY +start, position"
+        "SELECT position, subject, object, named FROM claims"
+        f" WHERE document_id = ? AND {test} ORDER BY start, position"
     )
-    for data, subject, target, named in db.execute(query, values):
-        cited = CitedClaim.model_validate_json(unpacked(data))
+    stored = "SELECT data FROM claim_blocks WHERE document_id = ? AND block = ?"
+    held, lines = None, []
+    for position, subject, target, named in db.execute(query, (document_id, *values)):
+        block, at = divmod(position, CLAIMS_IN_A_BLOCK)
+        if block != held:
+            held, lines = block, unpacked(*column(db, stored, document_id, block)).split(b"\n")
+        cited = CitedClaim.model_validate_json(lines[at])
         yield IndexedClaim(cited, subject, target, json.loads(named))
 
 
 def claims_by_id(db: Database, document_id: str, ids: Iterable[str]) -> Iterator[IndexedClaim]:
-    return claims_where(
-        db, f"document_id = ? AND claim_id {AMONG}", document_id, json.dumps([*ids])
-    )
+    return claims_where(db, document_id, f"claim_id {AMONG}", json.dumps([*ids]))
 
 
 def statements_where(db: Database, test: str, *values: object) -> Iterator[StatedEdge]:
@@ -160,8 +169,30 @@ def united(entity_id: str, members: Sequence[Entity]) -> Entity:
 
 
 def entities_by_id(db: Database, ids: Collection[str]) -> dict[str, Entity]:
-    """Each with its type and all its names, but without claims or profile."""
+    """Each with its type and its names, but without claims or profile."""
+    query = f"SELECT entity_id, count(*), sum(mentions) FROM {MEMBERS} WHERE entity_id {AMONG}"
+    sizes = db.execute(f"{query} GROUP BY 1", (json.dumps(list(ids)),)).fetchall()
+    uses = uses_of(db, [key for key, count, _ in sizes if count <= SAMPLED_USES])
     return {
-        entity_id: united(entity_id, [use.member for use in uses])
-        for entity_id, uses in uses_of(db, ids).items()
+        key: united(key, [use.member for use in uses[key]])
+        if key in uses
+        else _sampled(db, key, mentions)
+        for key, _, mentions in sizes
     }
+
+
+def _sampled(db: Database, entity_id: str, mentions: int) -> Entity:
+    """An entity that many documents name, from some of them and one for each way of naming it."""
+
+    def members(query: str) -> list[Entity]:
+        found = filter(None, column(db, query, entity_id))
+        return [Entity.model_validate_json(unpacked(data)) for data in found]
+
+    some = f"SELECT members.data FROM {MEMBERS} WHERE entity_id = ?"
+    entity = united(entity_id, members(f"{some} ORDER BY digest LIMIT {SAMPLED_USES}"))
+    ways = members(
+        "SELECT (SELECT data FROM members m WHERE m.sense_id = s.sense_id ORDER BY digest LIMIT 1)"
+        " FROM senses s WHERE entity_id = ?"
+    )
+    names = {name for each in (entity, *ways) for name in each.names} - {entity.canonical_name}
+    return entity.model_copy(update={"aliases": sorted(names), "occurrence_count": mentions})

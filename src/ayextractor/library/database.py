@@ -33,7 +33,7 @@ CREATE INDEX sources_by_document ON sources (document_id);
 CREATE INDEX sources_by_hash ON sources (sha256);
 CREATE INDEX sources_by_path ON sources (path);
 
-CREATE TABLE fingerprints (document_id TEXT PRIMARY KEY, entry TEXT);
+CREATE TABLE fingerprints (document_id TEXT PRIMARY KEY, entry BLOB);
 CREATE TABLE buckets (bucket INTEGER, document_id TEXT, PRIMARY KEY (bucket, document_id))
     WITHOUT ROWID;
 CREATE INDEX buckets_by_document ON buckets (document_id);
@@ -43,17 +43,19 @@ CREATE TABLE facets (kind TEXT, value TEXT, document_id TEXT,
     PRIMARY KEY (kind, value, document_id)) WITHOUT ROWID;
 CREATE INDEX facets_by_document ON facets (document_id);
 CREATE TABLE claims (document_id TEXT, claim_id TEXT, position INTEGER, start INTEGER,
-    end INTEGER, subject INTEGER, object INTEGER, named TEXT, data BLOB);
-CREATE UNIQUE INDEX claims_by_id ON claims (document_id, claim_id, start, end);
+    end INTEGER, subject INTEGER, object INTEGER, named TEXT,
+    PRIMARY KEY (document_id, claim_id)) WITHOUT ROWID;
+CREATE TABLE claim_blocks (document_id TEXT, block INTEGER, data BLOB,
+    PRIMARY KEY (document_id, block));
 CREATE TABLE statements (document_id TEXT, source INTEGER, position INTEGER, target INTEGER,
     relation TEXT, negated INTEGER, salience REAL, claims INTEGER, wording TEXT, first_day TEXT,
     last_day TEXT, literal_key TEXT, literal BLOB, data BLOB);
 CREATE INDEX statements_by_source ON statements (document_id, source);
 CREATE INDEX statements_by_target ON statements (document_id, target) WHERE target NOT NULL;
 CREATE TABLE members (document_id TEXT, node INTEGER, digest TEXT, sense_id TEXT, name TEXT,
-    type TEXT, salience REAL, claims INTEGER, has_profile INTEGER, data BLOB,
+    type TEXT, salience REAL, claims INTEGER, mentions INTEGER, has_profile INTEGER, data BLOB,
     PRIMARY KEY (document_id, node));
-CREATE INDEX members_by_sense ON members (sense_id, digest);
+CREATE INDEX members_by_sense ON members (sense_id, digest, mentions);
 CREATE TABLE senses (sense_id TEXT PRIMARY KEY, entity_id TEXT, data BLOB) WITHOUT ROWID;
 CREATE INDEX senses_by_entity ON senses (entity_id);
 CREATE TABLE names (key TEXT, sense_id TEXT, is_own INTEGER, is_local INTEGER,

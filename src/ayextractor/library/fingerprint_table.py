@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ayextractor.config.corpus import CorpusSettings
 from ayextractor.core.models import DocumentFingerprint
+from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, CacheEntry, buckets_of, compare
 
@@ -14,7 +15,7 @@ KEPT = 5000
 
 def put(db: Database, key: str, entry: CacheEntry) -> None:
     delete(db, key)
-    db.execute("INSERT INTO fingerprints VALUES (?, ?)", (key, entry.model_dump_json()))
+    db.execute("INSERT INTO fingerprints VALUES (?, ?)", (key, packed(entry)))
     rows = ((bucket, key) for bucket in buckets_of(entry.fingerprint))
     db.executemany("INSERT INTO buckets VALUES (?, ?)", rows)
 
@@ -26,12 +27,12 @@ def delete(db: Database, key: str) -> None:
 
 def get(db: Database, key: str) -> CacheEntry | None:
     found = column(db, "SELECT entry FROM fingerprints WHERE document_id = ?", key)
-    return CacheEntry.model_validate_json(found[0]) if found else None
+    return CacheEntry.model_validate_json(unpacked(found[0])) if found else None
 
 
 def entries(db: Database) -> list[CacheEntry]:
     found = column(db, "SELECT entry FROM fingerprints ORDER BY document_id")
-    return [CacheEntry.model_validate_json(entry) for entry in found]
+    return [CacheEntry.model_validate_json(unpacked(entry)) for entry in found]
 
 
 def candidates(db: Database, fingerprint: DocumentFingerprint) -> Iterator[CacheEntry]:
@@ -49,7 +50,7 @@ def source_groups(
     @lru_cache(KEPT)
     def fingerprint(document_id: str) -> DocumentFingerprint:
         (entry,) = column(db, "SELECT entry FROM fingerprints WHERE document_id = ?", document_id)
-        return CacheEntry.model_validate_json(entry).fingerprint
+        return CacheEntry.model_validate_json(unpacked(entry)).fingerprint
 
     @lru_cache(KEPT)
     def alike(one: str, other: str) -> bool:

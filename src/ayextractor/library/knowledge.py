@@ -80,9 +80,7 @@ def _may_bound_a_name(word: str) -> bool:
 
 def claims_in(db: Database, document_id: str, start: int, end: int) -> list[LinkedClaim]:
     """The claims whose quotes overlap a span of a document, in reading order."""
-    rows = list(
-        claims_where(db, "document_id = ? AND start < ? AND end > ?", document_id, end, start)
-    )
+    rows = list(claims_where(db, document_id, "start < ? AND end > ?", end, start))
     owners = entities_of(
         db, document_id, (n for r in rows for n in (r.subject, r.object, *r.named))
     )

@@ -11,6 +11,7 @@ from functools import cache
 from pydantic import TypeAdapter
 
 from ayextractor.core.hashing import content_hash, typed_id
+from ayextractor.core.iteration import batches
 from ayextractor.core.models import TemporalScope
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.consolidation import time_key
@@ -24,14 +25,14 @@ from ayextractor.graph.entity_linking import (
 from ayextractor.library import findings
 from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.contribution import Contribution
-from ayextractor.library.corpus_reader import IndexedClaim
+from ayextractor.library.corpus_reader import CLAIMS_IN_A_BLOCK, IndexedClaim
 from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import EntityDecision, Rulings
 
 WITNESSES = 6
 """How many of a sense's documents are asked what else they speak of."""
 DECISION_LIST = TypeAdapter(list[EntityDecision])
-DOCUMENT_TABLES = ("documents", "facets", "claims", "statements", "members")
+DOCUMENT_TABLES = ("documents", "facets", "claims", "claim_blocks", "statements", "members")
 
 
 class Linker:
@@ -52,9 +53,12 @@ class Linker:
         row = own, record.run_id, company, record.model_dump_json()
         db.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
         db.executemany(
-            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             ((own, *_claim_row(*each)) for each in enumerate(contribution.claims)),
         )
+        blocks = batches((each.cited for each in contribution.claims), CLAIMS_IN_A_BLOCK)
+        rows = ((own, at, packed(*block)) for at, block in enumerate(blocks))
+        db.executemany("INSERT INTO claim_blocks VALUES (?, ?, ?)", rows)
         db.executemany(
             f"INSERT INTO statements VALUES ({', '.join('?' * 14)})",
             ((own, *row) for row in _statement_rows(contribution)),
@@ -107,8 +111,17 @@ class Linker:
         db, sense = self._db, self._rulings.apply(sense_of(member, digest), document_id)
         shown = member.canonical_name, member.entity_type, member.salience, len(member.claim_ids)
         data = packed(member.model_copy(update={"id": ""}))
-        row = document_id, node, digest, sense.id, *shown, bool(member.profile_text), data
-        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        row = (
+            document_id,
+            node,
+            digest,
+            sense.id,
+            *shown,
+            member.occurrence_count,
+            bool(member.profile_text),
+            data,
+        )
+        db.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         self._touched[sense.id] = sense
         insert = "INSERT OR IGNORE INTO senses VALUES (?, NULL, ?)"
         if db.execute(insert, (sense.id, packed(sense))).rowcount:
@@ -184,7 +197,7 @@ def stored_decisions(db: Database) -> list[EntityDecision]:
 def _claim_row(position: int, claim: IndexedClaim) -> tuple[object, ...]:
     evidence, named = claim.cited.claim.evidence, json.dumps(claim.named, separators=(",", ":"))
     place = position, evidence.start, evidence.end
-    return claim.cited.claim.id, *place, claim.subject, claim.object, named, packed(claim.cited)
+    return claim.cited.claim.id, *place, claim.subject, claim.object, named
 
 
 def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:

@@ -35,3 +35,15 @@ def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
     assert linked.subject.names == ["Ada Byrne"]
     assert "Quince Shipping" in linked.object.names
     assert linked.entities == [linked.subject, linked.object]
+
+
+def test_an_entity_of_many_documents_keeps_its_rare_names_and_its_count(tmp_path, monkeypatch):
+    shelf = Shelf(tmp_path)
+    for name in "abcd":
+        shelf.put(name, fact("Mumbai", "ships", f"cargo {name}"))
+    shelf.put("old", fact("Bombay", "ships", "tea"))
+    shelf.merge("Mumbai", "Bombay")
+    monkeypatch.setattr("ayextractor.library.corpus_reader.SAMPLED_USES", 2)
+    with index.opened(tmp_path) as db:
+        ((entity,),) = (match.entities for match in entities_in(db, "Mumbai"))
+    assert (set(entity.names), entity.occurrence_count) == ({"Mumbai", "Bombay"}, 5)

@@ -42,7 +42,7 @@ def _claims(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
     yield CLAIM_COLUMNS.split()
     db, query = graph.db, "SELECT document_id FROM facets WHERE kind = 'filename' ORDER BY value, 1"
     for document_id in column(db, query):
-        claims = list(claims_where(db, "document_id = ?", document_id))
+        claims = list(claims_where(db, document_id, "1"))
         subjects = entities_of(db, document_id, (each.subject for each in claims))
         stated = statements_where(
             db, "s.document_id = ? AND a.entity_id != b.entity_id", document_id

@@ -5,7 +5,10 @@ import lxml.html
 import pytest
 
 from ayextractor.config.settings import ConfigurationError, Settings
-from ayextractor.library.consolidation.orchestrator import after_ingestion
+from ayextractor.library import index
+from ayextractor.library.consolidation import sentences
+from ayextractor.library.consolidation.orchestrator import after_ingestion, consolidated
+from ayextractor.library.corpus import Corpus
 from tests.unit.library.shelf import Shelf, fact
 
 
@@ -97,6 +100,31 @@ def test_a_contradiction_shows_both_quotes_until_one_document_goes(shelf):
     assert [e.text_content() for e in shown] == [quotes[0], "a.txt", quotes[1], "b.txt"]
     shelf.remove("b")
     assert shelf.entities("Ann Lee")[0].contradictions == []
+
+
+def test_an_entity_with_too_many_claims_to_hold_is_checked_alike(shelf, monkeypatch):
+    monkeypatch.setattr("ayextractor.library.consolidation.exact_checks.HELD_CLAIMS", 1)
+    shelf.put("a", carries("240 people"), serves())
+    shelf.put("b", carries("180 people"))
+    assert [found.kind for found in shelf.contradictions()] == ["value"]
+
+
+def test_a_library_too_large_to_read_at_once_is_read_beside_the_documents_with_its_names(
+    shelf, monkeypatch
+):
+    monkeypatch.setattr(sentences, "CLAIMS_AT_ONCE", 2)
+    for name, town in {"a": "Oslo", "b": "Lima", "c": "Oslo"}.items():
+        shelf.put(name, fact(town, "exports", f"rope {name}"))
+    with index.opened(shelf.path) as db:
+        groups = list(sentences.reading_groups(Corpus(db, shelf.settings)))
+    assert groups == [(["a"], ["c"]), (["b"], []), (["c"], ["a"])]
+
+
+def test_a_writer_does_not_wait_for_a_pass_over_the_library(shelf):
+    shelf.put("a", serves())
+    with consolidated(shelf.path, shelf.settings) as graph:
+        shelf.put("b", born("Lima"))
+        assert {entity.canonical_name for entity in graph.entities()} == {"Kittiwake", "Oslo"}
 
 
 def inferred(shelf):
