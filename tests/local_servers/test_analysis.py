@@ -14,7 +14,7 @@ TEXT = "Norvane Marine built the Kittiwake."
 
 def test_a_small_analysis_completes_and_replays(local_server, tmp_path):
     """So small a model may ramble until it is cut off, so parts may be listed as missing."""
-    fields = {"cache_enabled": False, "density_iterations": 1, "llm_max_tokens_per_agent": 200}
+    fields = {"cache_enabled": False, "critic_agent_enabled": True, "llm_max_tokens_per_agent": 200}
     result = api.analyze(
         api.DocumentInput(content=TEXT),
         api.Metadata(output_path=tmp_path, language="en"),
