@@ -23,6 +23,7 @@ from ayextractor.cli import (
     plugins,
     runs,
     search,
+    setup,
     table,
     ui,
 )
@@ -36,7 +37,7 @@ SECTIONS = {
     "Ask and explore": "ask chat table search entity context report ui mcp",
     "Keep the library": "docs export consolidate rebuild-graph-db",
     "Go back to a run": "runs replay resume diff",
-    "Set up and check": "models doctor stats plugins",
+    "Set up and check": "setup models doctor stats plugins",
 }
 COMMANDS: tuple[Callable[..., int | None], ...] = (
     analyze.analyze,
@@ -53,6 +54,7 @@ COMMANDS: tuple[Callable[..., int | None], ...] = (
     history.diff,
     *costs.COMMANDS,
     models.models,
+    setup.setup,
     *plugins.COMMANDS,
 )
 
