@@ -64,6 +64,9 @@ def _leiden_on_cpu(links: Sequence[Link], resolution: float, seed: int | None) -
 
     _, labels = graspologic_native.leiden(
         list(links),
+        starting_communities=None,
+        randomness=0.001,
+        use_modularity=True,
         resolution=resolution,
         iterations=LEIDEN_ITERATIONS,
         trials=LEIDEN_TRIALS,
