@@ -1,6 +1,5 @@
 """How much a document counts: its trust, and the group of those that are no second opinion."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -10,7 +9,7 @@ from ayextractor.config.corpus import CorpusSettings
 from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.document_effects import texts_at_hand
+from ayextractor.research.sources.document_effects import IDS, texts_at_hand
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, SourceText
 
@@ -45,10 +44,9 @@ async def groups_with(
 
     async def perform() -> bytes:
         texts = await texts_at_hand(ctx, ids)
-        return json.dumps(grouped(texts, earlier, ctx.service(Shelf).settings)).encode()
+        return IDS.dump_json(grouped(texts, earlier, ctx.service(Shelf).settings))
 
-    groups: dict[str, str] = json.loads(await ctx.effect("groups", [ids, earlier], perform))
-    return groups
+    return IDS.validate_json(await ctx.effect("groups", [ids, earlier], perform))
 
 
 def grouped(
