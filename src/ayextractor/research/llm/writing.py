@@ -1,11 +1,12 @@
 """An answer in a model's words, and the model's next move."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models import SearchHit
@@ -39,10 +40,11 @@ STRENGTH = 0.9
 CLOSEST, MOST_ASKED = 3, 3
 SEEN_BEFORE = 8
 """By so many places a passage falls back once the model has seen it and made no use of it."""
+_LINE_MARKS = re.compile(r"(?: |(?<=\.))(?:\[\d+(?:, ?\d+)*\])+")
 
 
 class Sentence(BaseModel):
-    text: str
+    text: Annotated[str, AfterValidator(lambda text: one_line(_LINE_MARKS.sub("", text)))]
     lines: Numbers = []
 
 
@@ -137,7 +139,7 @@ class Writer:
         draft = Draft(self.sources)
         cells = reply.cells if isinstance(reply, Compared) else []
         said = [(each, shown.numbered(each.lines)) for each in (*reply.sentences, *cells)]
-        checked = [(s, await check.support(one_line(s.text), lines)) for s, lines in said]
+        checked = [(s, await check.support(s.text, lines)) for s, lines in said]
         kept = [(sentence, lines) for sentence, lines in checked if lines]
         refused = [pair for pair, (_, lines) in zip(said, checked, strict=True) if not lines]
         if refused:
@@ -232,7 +234,7 @@ class Writer:
         return placed
 
     def _told(self, draft: Draft, said: Sequence[tuple[Sentence, list[Line]]]) -> str:
-        told = (f"{escaped(one_line(s.text))} {draft.cite(self._cited(own))}" for s, own in said)
+        told = (f"{escaped(s.text)} {draft.cite(self._cited(own))}" for s, own in said)
         return " ".join(told) or "–"
 
     def _cited(self, lines: Sequence[Line]) -> list[SearchHit]:
