@@ -49,7 +49,8 @@ class EntitySummary(NamedTuple):
     id: str
     salience: float
     claims: int
-    documents: int
+    only_in: str | None
+    """The id of its document, if it has just one."""
 
 
 def top_edges(
@@ -87,11 +88,12 @@ def top_entities(
     # Salience is a rank inside one document, so a passing mention must count for less.
     in_each = (
         f"SELECT entity_id, max(salience) * (sum(claims) + 1) / (sum(claims) + {CLAIMS_FOR_HALF})"
-        f" AS share, sum(claims) AS said FROM {MEMBERS} WHERE {test} GROUP BY 1, document_id"
+        f" AS share, sum(claims) AS said, document_id FROM {MEMBERS} WHERE {test}"
+        " GROUP BY 1, document_id"
     )
     query = (
-        f"SELECT entity_id, sum(share), sum(said), count(*) FROM ({in_each})"
-        " GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT ?"
+        "SELECT entity_id, sum(share), sum(said), iif(count(*) = 1, min(document_id), NULL)"
+        f" FROM ({in_each}) GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT ?"
     )
     return [EntitySummary(*row) for row in db.execute(query, (*values, limit or -1))]
 

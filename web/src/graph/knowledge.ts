@@ -10,6 +10,8 @@ export interface Entity {
   type: string;
   hue: number | null;
   claimCount: number;
+  /** The id of its document, if that is one of several and the only one that names it. */
+  onlyIn?: string | null;
   /** By neighbour, the strongest link first. */
   links: Map<this, Link<this>>;
 }

@@ -26,6 +26,8 @@ class GraphEntity(BaseModel):
     aliases: list[str]
     type: str
     theme: str | None = None
+    only_in: str | None = None
+    """The id of its document, if it has just one."""
     fact_count: int
 
 

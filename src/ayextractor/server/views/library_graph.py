@@ -96,6 +96,7 @@ def _graph(
             name=entity.canonical_name,
             aliases=entity.aliases,
             type=entity.entity_type,
+            only_in=row.only_in,
             fact_count=row.claims,
         )
         for row in ranked

@@ -1121,6 +1121,7 @@ export interface components {
             aliases: string[];
             type: string;
             theme?: string | null;
+            only_in?: string | null;
             fact_count: number;
         };
         GraphExhibit: {

@@ -32,6 +32,7 @@ export function Merge({
   other: Entity;
   onClose: () => void;
 }) {
+  const labelOf = useLabels();
   const entities = [one.key, other.key];
   const work = useDecision(
     () => body(api.POST("/api/v1/graph/merges", { body: { entities } })),
@@ -44,11 +45,12 @@ export function Merge({
       {...{ work, onClose }}
       onSubmit={work.mutate}
     >
-      {[one, other].map(({ key, name, type, claimCount }) => (
+      {[one, other].map(({ key, name, type, claimCount, onlyIn }) => (
         <p key={key}>
           <b dir="auto">{name}</b>{" "}
           <span className="muted">
             {type}, {counted(claimCount, "fact")}
+            {onlyIn && ` in ${labelOf(onlyIn, "")}`}
           </span>
         </p>
       ))}

@@ -48,7 +48,7 @@ export function lookOf(type: string): [hue: number | null, name: string] {
 function read(graphs: readonly Graph[], hidden: readonly string[]): Knowledge {
   const byKey = new Map<string | null, Entity>();
   for (const row of graphs.flatMap(({ entities }) => entities)) {
-    const { id: key, name, aliases, type, fact_count: claimCount } = row;
+    const { id: key, name, aliases, type, only_in: onlyIn, fact_count: claimCount } = row;
     if (byKey.has(key) || hidden.includes(type)) continue;
     const [hue] = lookOf(type);
     byKey.set(key, {
@@ -58,6 +58,7 @@ function read(graphs: readonly Graph[], hidden: readonly string[]): Knowledge {
       aliases,
       type,
       hue,
+      onlyIn,
       claimCount,
       links: new Map(),
     });

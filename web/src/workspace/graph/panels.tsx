@@ -3,6 +3,7 @@
 import { useState } from "react";
 import type { Entity, Link } from "../../graph/knowledge";
 import { setParameters } from "../address";
+import { useLabels } from "../api/library";
 import { counted, figure } from "../format";
 import { Key } from "../parts/Key";
 import { Group, Some } from "../parts/layout";
@@ -46,6 +47,7 @@ interface ListProps {
 }
 
 export function EntityList({ title, entities, first = 30, onChoose }: ListProps) {
+  const labelOf = useLabels();
   return (
     <Group title={title} count={entities.length}>
       <Some of={entities} first={first}>
@@ -58,7 +60,13 @@ export function EntityList({ title, entities, first = 30, onChoose }: ListProps)
               onClick={() => onChoose(entity)}
             >
               <span className="dot" data-hue={entity.hue} />
-              <span className="clipped">{entity.name}</span>
+              <span className="clipped">
+                {entity.name}{" "}
+                {entity.onlyIn &&
+                  shown.some((other) => other !== entity && other.name === entity.name) && (
+                    <span className="muted">{labelOf(entity.onlyIn, "")}</span>
+                  )}
+              </span>
               <span className="label">{counted(entity.claimCount, "fact")}</span>
             </button>
           ))
@@ -77,13 +85,18 @@ interface EntityProps {
 }
 
 export function EntityPanel({ entity, source, hidden, pick }: EntityProps) {
+  const labelOf = useLabels();
+  const home = labelOf(entity.onlyIn ?? "", "");
   const [isSplitting, setSplitting] = useState(false);
   const [alongTime, setAlongTime] = useState(false);
   return (
     <>
       <div className="heading">
         <div>
-          <p className="label">{entity.type}</p>
+          <p className="label">
+            {entity.type}
+            {home && ` in ${home}`}
+          </p>
           <h2 dir="auto">{entity.name}</h2>
           <p className="muted">{entity.aliases.slice(0, 8).join(" · ")}</p>
         </div>
