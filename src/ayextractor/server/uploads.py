@@ -141,7 +141,10 @@ class Uploads:
 
     def _start(self, upload: ShownUpload) -> None:
         with self._lock:
-            if upload.status != "waiting" or not self._folder.has(upload):
+            if upload.status != "waiting":
+                return
+            if not self._folder.has(upload):  # it was dismissed or purged
+                self._all.pop(upload.id, None)
                 return
             upload.status, upload.run_id = "running", None
         try:

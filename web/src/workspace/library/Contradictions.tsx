@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { Link } from "../address";
 import { api, body } from "../api/client";
 import { LIBRARY, useAbout } from "../api/library";
@@ -9,13 +10,16 @@ import { Disagreement } from "../parts/quotes";
 
 export function Contradictions() {
   const { reading = 0, revision } = useAbout().data ?? {};
-  // An answer is that of one revision, so none is shown of documents that have since changed.
-  const { data: found, error } = useQuery({
-    queryKey: ["contradictions", revision],
+  const [checked, setChecked] = useState(revision);
+  const { data, error, isFetching } = useQuery({
+    queryKey: ["contradictions", checked],
     queryFn: () => body(api.GET("/api/v1/contradictions")),
-    enabled: revision !== undefined,
+    enabled: checked !== undefined,
     staleTime: Infinity,
   });
+  // One check at a time, however fast documents come. Its answer is shown only while it is current.
+  if (checked !== revision && !isFetching) setChecked(revision);
+  const found = checked === revision ? data : undefined;
   const { data: read } = useQuery({
     queryKey: [LIBRARY, "contradictions", "progress"],
     queryFn: () => body(api.GET("/api/v1/contradictions/progress")),
