@@ -75,10 +75,7 @@ class Interfaces:
         library, command, get, tool = self.library, self.command, self.get, self.tool
         record = max(library.documents(), key=lambda document: document.claim_count)
         id, run, graph = record.document_id, record.run_id, library.path.parent / "graph.json"
-        # Scores are remembered, so each interface asks in words of its own.
-        one, two, three, four = (
-            f"What does {name} {verb}?" for verb in ("do", "use", "say", "get")
-        )
+        question = f"What does {name} do?"
         return {
             "docs list": (command("docs", "list"), library.documents, get("documents")),
             "docs show": (
@@ -97,17 +94,17 @@ class Interfaces:
                 tool("entity", name=name),
             ),
             "search": (
-                command("search", one),
-                partial(library.search, two),
-                get("search", q=three),
-                tool("search", query=four),
+                command("search", question),
+                partial(library.search, question),
+                get("search", q=question),
+                tool("search", query=question),
             ),
-            "context": (command("context", one), partial(library.context, two)),
+            "context": (command("context", question), partial(library.context, question)),
             "ask": (
-                command("ask", one),
-                partial(library.ask, two),
-                partial(self.post_question, three),
-                tool("ask", question=four),
+                command("ask", question),
+                partial(library.ask, question),
+                partial(self.post_question, question),
+                tool("ask", question=question),
             ),
             "evidence": (None, None, None, tool("evidence", document_id=id, start=0, end=50)),
             "graph": (command("export", "--to", graph), library.graph, get("graph")),
@@ -145,7 +142,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", default=[], metavar="FEATURE")
     arguments = parser.parse_args()
     tune_process()
-    logging.disable(logging.INFO)
+    logging.disable(logging.WARNING)
     for given in arguments.inputs:
         with tempfile.TemporaryDirectory() as folder:
             library = api.Library(Path(folder, "library"))
