@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from ayextractor.core.lazy_names import lazy_names
+
 if TYPE_CHECKING:
     from ayextractor.api.asking import ask, ask_async
     from ayextractor.api.checks import doctor
@@ -83,10 +85,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in ("errors", "extensions", "facade", "models"):
         return import_module(f"{__name__}.{name}")
-    for home, names in _HOMES.items():
-        if name in names:
-            return globals().setdefault(name, getattr(import_module(f"ayextractor.{home}"), name))
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return lazy_names(globals(), _HOMES)(name)
 
 
 def __dir__() -> list[str]:
