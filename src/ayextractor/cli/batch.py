@@ -1,6 +1,7 @@
 """`batch`: a whole folder, on all cores."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from datetime import datetime
@@ -175,5 +176,7 @@ def _show(result: "BatchResult", console: Console, is_brief: bool) -> None:
     hint = " `ayextractor report` writes one page on the whole library." if result.processed else ""
     took = f"{files} in {result.duration_seconds:,.1f} s.{hint}"
     if is_brief:
-        took = f"{datetime.now():%H:%M:%S} {files} looked at."
+        counts = Counter([e.status for e in result.entries] + ["set aside"] * len(result.set_aside))
+        done = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+        took = f"{datetime.now():%H:%M:%S} {done or 'nothing to read'}; watching."
     console.print(took, soft_wrap=True)

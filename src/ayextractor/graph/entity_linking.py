@@ -70,7 +70,9 @@ def name_key(name: str, *, proper: bool = True) -> str:
 
 def lookup_keys(name: str) -> list[str]:
     """The keys that a name may have, as a person does not say whether it is a common noun."""
-    return list(dict.fromkeys((name_key(name), name_key(name, proper=False))))
+    words = _core(name)
+    common = spelling_key(" ".join(words)) or name.casefold()
+    return list(dict.fromkeys([*words, common])) if len(words) == 1 else [common]
 
 
 def key_of(member: Entity) -> str:

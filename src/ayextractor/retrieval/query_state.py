@@ -125,12 +125,12 @@ class QueryState:
         """The closeness of any passages or, where the query has no vector, their words' score."""
         if self.vector is None:
             return self.bm25[rows] / self.best_bm25
-        vectors = self.index.vectors(self.db, len(self.vector))
-        unread = np.unique(rows[vectors.in_shards[rows] & (self.closeness[rows] == 0)])
-        if len(unread := unread[self.cosines[unread] == 0]):
+        vectors, closeness = self.index.vectors(self.db, len(self.vector)), self.closeness
+        if vectors.shards:
+            unread = np.unique(rows[vectors.in_shards[rows] & (self.cosines[rows] == 0)])
             self.cosines[unread] = vectors.of(self.db, unread) @ self.vector
-            self.closeness[unread] = self._lift(unread)
-        return self.closeness[rows]
+            closeness[unread] = self._lift(unread)
+        return closeness[rows]
 
     def _lift(self, rows: Rows) -> Scores:
         above = (self.cosines[rows] - self._unrelated).clip(LEAST_CLOSENESS)

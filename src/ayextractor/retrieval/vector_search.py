@@ -40,8 +40,10 @@ class VectorSearch:
 
     def of(self, db: Database, rows: Rows) -> Vectors:
         """Zeros for a passage that has no vector. `rows` are distinct."""
-        found = np.zeros((len(rows), self._size), np.float32)
         places = self._places[rows]
+        if places.min(initial=0) >= 0:
+            return self._held[places]
+        found = np.zeros((len(rows), self._size), np.float32)
         found[places >= 0] = self._held[places[places >= 0]]
         if len(unread := np.flatnonzero(self.in_shards[rows])):
             rowids = self._numbering.rowids(rows[unread])
