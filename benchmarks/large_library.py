@@ -1,11 +1,13 @@
 """Memory and CPU time of the commands that read a whole library, at growing sizes.
 
-Usage: python benchmarks/large_library.py BOOK.txt [--documents 1000 4000] [--only export]
+Usage: python benchmarks/large_library.py BOOK.txt [--documents 1000 4000] [--only export] [--thin]
 
 Twenty pieces of the book, of about 3,000 characters, are analysed. Their runs then enter the index
 again and again under other ids. Names that several pieces share stay, so those entities grow with
 the library, and all others are altered. The library is kept in .benchmarks/large_library, and only
 ever grows. No model runs in `consolidate`, since the copies have no files for it to read.
+With --thin a copy has only one fact, always the same, so that many documents cost
+little time, and one entity and one edge are in all of them.
 The exit status is 1 if a command takes more than 1 GB.
 """
 
@@ -24,6 +26,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.iteration import batches
 from ayextractor.library import fingerprint_table, index, layout
 from ayextractor.library.contribution import Contribution, read_contribution
+from ayextractor.library.corpus_reader import IndexedClaim
 from ayextractor.library.database import Database
 from ayextractor.library.linking import Linker
 from ayextractor.library.near_duplicates import CacheEntry
@@ -81,6 +84,19 @@ def copy_of(original: Contribution, number: int, shared: set[str]) -> Contributi
     )
 
 
+def thinned(whole: Contribution) -> Contribution:
+    by_id = {member.id: member for member in whole.members}
+    edge = next(each for each in whole.statements if each.target in by_id)
+    members = [
+        by_id[end].model_copy(update={"claim_ids": edge.claim_ids, "local": False})
+        for end in (edge.source, edge.target)
+    ]
+    claims = [
+        IndexedClaim(c.cited, 0, 1) for c in whole.claims if c.cited.claim.id in edge.claim_ids
+    ]
+    return replace(whole, members=members, statements=[edge], claims=claims)
+
+
 def put_fingerprint(db: Database, key: str, like: CacheEntry) -> None:
     draw, old = random.Random(key), like.fingerprint
     hashes = ("exact_hash", "content_hash", "structural_hash", "semantic_hash")
@@ -111,8 +127,12 @@ def main() -> int:
     arguments.add_argument("book", type=Path)
     arguments.add_argument("--documents", type=int, nargs="+", default=[1000, 4000])
     arguments.add_argument("--only", nargs="*", choices=COMMANDS, default=list(COMMANDS))
-    given, root, most = arguments.parse_args(), HOME / "library", 0.0
+    arguments.add_argument("--thin", action="store_true")
+    given, most = arguments.parse_args(), 0.0
+    root = HOME / ("thin" if given.thin else "library")
     sources = originals(given.book, root)
+    if given.thin:
+        sources = [thinned(sources[0])] * 2
     for size in given.documents:
         grow(root, sources, size)
         with index.opened(root) as db:

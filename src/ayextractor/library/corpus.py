@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from itertools import groupby
@@ -18,7 +18,7 @@ from ayextractor.graph.consolidation import agreed_time, firmest
 from ayextractor.graph.digests.wording import statement
 from ayextractor.library import corpus_reader as rows
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.corpus_reader import EdgeKey, StatedEdge, Use
+from ayextractor.library.corpus_reader import SAMPLED_USES, EdgeKey, StatedEdge
 from ayextractor.library.database import Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.nlp.words import words_of
@@ -32,6 +32,8 @@ SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
 STALE_HALFLIVES_TO_PRUNING = 2
 KEPT = 5000
 """How many records, names and entities stay in memory."""
+DETAILED = 1000
+"""An edge of more statements takes its wording, its time and its qualifiers from this many."""
 
 
 class CorpusEdge(NamedTuple):
@@ -40,6 +42,15 @@ class CorpusEdge(NamedTuple):
     edge: Edge
     literal: Entity | None
     claims: list[CitedClaim]
+
+
+class _Part(NamedTuple):
+    """What one document adds to an entity or an edge. Only this is held of all of them."""
+
+    document_id: str
+    claim_ids: list[str]
+    confidence: float
+    rank: float
 
 
 class Corpus:
@@ -63,19 +74,23 @@ class Corpus:
 
     def entity(self, entity_id: str) -> tuple[Entity, float]:
         """The entity, and its weight, to which each independent source adds up to 1."""
-        uses = rows.uses_of(self.db, [entity_id])[entity_id]
-        members = [use.member for use in uses]
-        attributes = defaultdict(set)
-        for member in members:
+        parts, members, attributes = [], [], defaultdict(set)
+        for document_id, member in rows.each_use(self.db, entity_id):
+            parts.append(_Part(document_id, member.claim_ids, member.confidence, _share(member)))
             for name, values in member.consolidated_attributes.items():
                 attributes[name].update(values)
-        weight = sum(self._best_of_each_source((d, _share(member)) for d, member in uses))
+            members.append(member)
+            if len(members) > 2 * SAMPLED_USES:
+                members = _fullest_first(members)[:SAMPLED_USES]
+        is_sampled = len(parts) > SAMPLED_USES
+        named = self.brief(entity_id) if is_sampled else rows.united(entity_id, members)
+        weight = sum(self._best_of_each_source(parts))
         found = {
             "salience": round(min(weight, 1), 4),
             "profile_text": _merged_profile(members),
             "consolidated_attributes": {key: sorted(attributes[key]) for key in sorted(attributes)},
         }
-        entity = rows.united(entity_id, members).model_copy(update=found | self._support(uses))
+        entity = named.model_copy(update=found | self._support(parts))
         self.decay(entity)
         return entity, weight
 
@@ -92,10 +107,16 @@ class Corpus:
         )
         found = self.db.execute(query, [around] if around else [])
         for _, between in groupby(found, key=lambda row: (row[-2:], row[6:8])):
-            by_key = defaultdict(list)
+            parts: defaultdict[EdgeKey, list[_Part]] = defaultdict(list)
+            detailed: defaultdict[EdgeKey, list[StatedEdge]] = defaultdict(list)
             for said in (rows.statement_in(*row) for row in between):
-                by_key[said.key].append(said)
-            yield from (self._edge(*each) for each in sorted(by_key.items()))
+                key, edge = said.key, said.edge
+                parts[key].append(
+                    _Part(said.document_id, edge.claim_ids, edge.confidence, edge.salience)
+                )
+                if len(detailed[key]) < DETAILED:
+                    detailed[key].append(said)
+            yield from (self._edge(key, parts[key], detailed[key]) for key in sorted(parts))
 
     def evidence(self, item: Supported) -> Iterator[CitedClaim]:
         for source in item.source_documents:
@@ -113,20 +134,21 @@ class Corpus:
             item.stale = item.corroboration <= 1 and halflives > stale_after
             item.pruned = item.stale and halflives > stale_after + STALE_HALFLIVES_TO_PRUNING
 
-    def _edge(self, key: EdgeKey, sayings: Sequence[StatedEdge]) -> CorpusEdge:
+    def _edge(
+        self, key: EdgeKey, parts: Sequence[_Part], sayings: Sequence[StatedEdge]
+    ) -> CorpusEdge:
         source, relation, target, negated = key
         said, literal = [each.edge for each in sayings], sayings[0].literal
-        support = self._support([(each.document_id, each.edge) for each in sayings])
-        cited = list(self.evidence(Supported(id="", **support)))
+        support = self._support(parts)
+        sources = support["source_documents"][:DETAILED]
+        cited = list(self.evidence(Supported(id="", source_documents=sources)))
         claims = [each.claim for each in cited]
         qualifiers = defaultdict(set)
         for claim in claims:
             for name, words in claim.qualifiers.items():
                 qualifiers[name].add(words)
         other = literal.canonical_name if literal else self.name_of(target)
-        ranks = self._best_of_each_source(
-            (each.document_id, each.edge.salience) for each in sayings
-        )
+        ranks = self._best_of_each_source(parts)
         edge = Edge(
             id=typed_id("edge", *key),
             source=source,
@@ -135,7 +157,7 @@ class Corpus:
             statement=statement(self.name_of(source), relation, other, negated, "en"),
             # Each independent source takes away its share of what an edge lacks to be first.
             salience=round(1 - prod(1 - rank for rank in ranks), 5),
-            occurrence_count=len(claims),
+            occurrence_count=sum(len(each.claim_ids) for each in support["source_documents"]),
             original_forms=list(
                 dict.fromkeys(form for each in said for form in each.original_forms)
             ),
@@ -154,17 +176,17 @@ class Corpus:
         }
         return CorpusEdge(edge, literal.model_copy(update=shared), cited)
 
-    def _best_of_each_source(self, scores: Iterable[tuple[str, float]]) -> list[float]:
-        given = list(scores)
-        sources, best = self.sources([key for key, _ in given]), defaultdict[str, float](float)
-        for document_id, score in given:
-            best[sources[document_id]] = max(best[sources[document_id]], score)
+    def _best_of_each_source(self, parts: Sequence[_Part]) -> list[float]:
+        sources = self.sources({part.document_id for part in parts})
+        best: defaultdict[str, float] = defaultdict(float)
+        for part in parts:
+            best[sources[part.document_id]] = max(best[sources[part.document_id]], part.rank)
         return sorted(best.values())
 
-    def _support(self, parts: Sequence[Use | tuple[str, Supported]]) -> dict[str, Any]:
+    def _support(self, parts: Sequence[_Part]) -> dict[str, Any]:
         by_document = defaultdict(list)
-        for document_id, part in parts:
-            by_document[document_id].append(part)
+        for part in parts:
+            by_document[part.document_id].append(part)
         sources = [
             Provenance(
                 document_id=document_id,
@@ -201,11 +223,15 @@ def _share(member: Entity) -> float:
     return member.salience * member.occurrence_count / (member.occurrence_count + MENTIONS_FOR_HALF)
 
 
+def _fullest_first(members: Sequence[Entity]) -> list[Entity]:
+    return sorted(members, key=lambda member: -len(member.claim_ids))
+
+
 def _merged_profile(members: Sequence[Entity]) -> str:
     """The profile of the document that says most, and what the others add to it."""
     kept: list[str] = []
     known: set[str] = set()
-    for member in sorted(members, key=lambda member: -len(member.claim_ids)):
+    for member in _fullest_first(members):
         for sentence in SENTENCE_END.split(member.profile_text):
             words = set(words_of(sentence))
             if len(words & known) < SAME_WORDING * len(words):

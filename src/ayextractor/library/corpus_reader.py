@@ -1,7 +1,7 @@
 """Reading what each document says of entities: its members, statements and claims."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -82,14 +82,16 @@ def entities_named(db: Database, name: str) -> list[str]:
 
 def uses_of(db: Database, entities: Collection[str]) -> dict[str, list[Use]]:
     """The members of these entities, in an order that their content decides."""
+    return {key: uses for key in sorted(entities) if (uses := list(each_use(db, key)))}
+
+
+def each_use(db: Database, entity_id: str) -> Iterator[Use]:
     query = (
-        f"SELECT entity_id, document_id, members.data FROM {MEMBERS} WHERE entity_id {AMONG}"
-        " ORDER BY entity_id, digest, node, document_id"
+        f"SELECT document_id, members.data FROM {MEMBERS} WHERE entity_id = ?"
+        " ORDER BY digest, node, document_id"
     )
-    uses = defaultdict(list)
-    for entity_id, document_id, data in db.execute(query, (json.dumps(list(entities)),)):
-        uses[entity_id].append(Use(document_id, Entity.model_validate_json(unpacked(data))))
-    return dict(uses)
+    for document_id, data in db.execute(query, (entity_id,)):
+        yield Use(document_id, Entity.model_validate_json(unpacked(data)))
 
 
 def entities_of(db: Database, document_id: str, nodes: Iterable[int | None]) -> dict[int, str]:

@@ -120,6 +120,16 @@ def test_a_library_too_large_to_read_at_once_is_read_beside_the_documents_with_i
     assert groups == [(["a"], ["c"]), (["b"], []), (["c"], ["a"])]
 
 
+def test_an_entity_and_an_edge_of_very_many_documents_still_count_them_all(shelf, monkeypatch):
+    for name in "abcde":
+        shelf.put(name, serves(), text=name * 9)
+    before = shelf.entities("Kittiwake")
+    monkeypatch.setattr("ayextractor.library.corpus.SAMPLED_USES", 1)
+    monkeypatch.setattr("ayextractor.library.corpus.DETAILED", 1)
+    assert shelf.entities("Kittiwake") == before
+    assert before[0].relations[0].occurrence_count == 5
+
+
 def test_a_writer_does_not_wait_for_a_pass_over_the_library(shelf):
     shelf.put("a", serves())
     with consolidated(shelf.path, shelf.settings) as graph:
