@@ -84,7 +84,7 @@ class CitationCheck:
             text = self.shown.sources.texts[hit.document_id]
             day = text.origin.published
             parts = (
-                text.title,
+                " ".join(filter(None, (text.identity.identifier, text.title))),
                 day and f"{day:%B} {day.day}, {day.year}",
                 *hit.headings,
                 hit.caption,
