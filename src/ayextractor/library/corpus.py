@@ -18,7 +18,7 @@ from ayextractor.graph.consolidation import agreed_time, firmest
 from ayextractor.graph.digests.wording import statement
 from ayextractor.library import corpus_reader as rows
 from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.corpus_reader import SAMPLED_USES, EdgeKey, StatedEdge
+from ayextractor.library.corpus_reader import SAMPLED_USES, EdgeIdentity, StatedEdge
 from ayextractor.library.database import Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.nlp.words import words_of
@@ -107,8 +107,8 @@ class Corpus:
         )
         found = self.db.execute(query, [around] if around else [])
         for _, between in groupby(found, key=lambda row: (row[-2:], row[6:8])):
-            parts: defaultdict[EdgeKey, list[_Part]] = defaultdict(list)
-            detailed: defaultdict[EdgeKey, list[StatedEdge]] = defaultdict(list)
+            parts: defaultdict[EdgeIdentity, list[_Part]] = defaultdict(list)
+            detailed: defaultdict[EdgeIdentity, list[StatedEdge]] = defaultdict(list)
             for said in (rows.statement_in(*row) for row in between):
                 key, edge = said.key, said.edge
                 parts[key].append(
@@ -135,7 +135,7 @@ class Corpus:
             item.pruned = item.stale and halflives > stale_after + STALE_HALFLIVES_TO_PRUNING
 
     def _edge(
-        self, key: EdgeKey, parts: Sequence[_Part], sayings: Sequence[StatedEdge]
+        self, key: EdgeIdentity, parts: Sequence[_Part], sayings: Sequence[StatedEdge]
     ) -> CorpusEdge:
         source, relation, target, negated = key
         said, literal = [each.edge for each in sayings], sayings[0].literal

@@ -33,7 +33,7 @@ STATED = (
 CLAIMS_IN_A_BLOCK = 12
 """Neighbouring claims share their quotes, so they are deflated together."""
 SAMPLED_USES = 200
-EdgeKey = tuple[str, str, str, bool]
+EdgeIdentity = tuple[str, str, str, bool]
 
 
 class Use(NamedTuple):
@@ -51,7 +51,7 @@ class StatedEdge(NamedTuple):
     literal: Entity | None
 
     @property
-    def key(self) -> EdgeKey:
+    def key(self) -> EdgeIdentity:
         """What it shares with the other statements of the same edge of the corpus graph."""
         edge, ends = self.edge, [self.edge.source, self.edge.target]
         listed = DEFAULT_RELATION_TAXONOMY.get(edge.relation_type)

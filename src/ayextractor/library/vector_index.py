@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ayextractor.library.database import Database, column, number
+from ayextractor.library.database import Database, IndexDamaged, column, number
 from ayextractor.models.embeddings.base import Vectors
 
 SHARD_VECTORS = 16_000
@@ -67,7 +67,14 @@ def read_shard(db: Database, shard: int) -> tuple[RowIds, Any]:
     """The row id at each position of a TurboVec index, and that index."""
     query = "SELECT rowids, data FROM vector_shards WHERE shard = ?"
     rowids, data = db.execute(query, (shard,)).fetchone()
-    return np.frombuffer(rowids, "<i8"), import_module("turbovec").TurboQuantIndex.from_bytes(data)
+    try:
+        index = import_module("turbovec").TurboQuantIndex.from_bytes(data)
+    except ValueError as error:  # such as a shard of another version of TurboVec
+        raise IndexDamaged(
+            f"the library's vector index cannot be read ({error})",
+            fix="`ayextractor rebuild-graph-db` makes it again",
+        ) from error
+    return np.frombuffer(rowids, "<i8"), index
 
 
 def of_documents(db: Database, size: int, test: str, *values: object) -> tuple[RowIds, Vectors]:

@@ -84,3 +84,11 @@ def test_a_removed_document_leaves_nothing_in_a_shard_or_any_other_table(db, gro
         passage_index.delete(db, f"d{number}")
     for table in ("vectors", "vector_shards", "passages", "passage_names", "word_instances"):
         assert not database.number(db, f"SELECT count(*) FROM {table}")
+
+
+def test_a_shard_that_cannot_be_read_says_how_to_make_it_again(db, grow):
+    grow()
+    fill(db, range(10))
+    db.execute("UPDATE vector_shards SET data = x'00'")
+    with pytest.raises(database.IndexDamaged, match="rebuild-graph-db"):
+        hits(db, "rope", VECTORS[0, 0])

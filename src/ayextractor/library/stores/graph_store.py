@@ -5,12 +5,12 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
+from ayextractor.graph.property_graph import Properties as Properties
 from ayextractor.library.database import Database, side_file
 from ayextractor.library.stores.connection import BATCH
 
-Properties = dict[str, Any]
 Direction = Literal["in", "out", "both"]
 EdgeKey = tuple[str, str, str]
 Result = TypeVar("Result")
