@@ -10,11 +10,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ayextractor.api import Conversations, Library
+from ayextractor.api import Conversations, Library, Tables
 from ayextractor.api.paths import current_run
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.library.run_reader import RunReader
 from ayextractor.mcp import replies
+from ayextractor.review.rows import ReviewTable
 from ayextractor.version import __version__
 
 INSTRUCTIONS = (
@@ -93,6 +94,15 @@ def server_for(library: Library) -> MCPServer:
             kept = Conversations(library.path, settings=library.settings)
             kept.open(conversation, documents=documents, tags=tags)
             return replies.answer(kept.ask(conversation, question, **options))
+
+    @server.tool(annotations=RECORDS)
+    def table(
+        questions: list[str], documents: OnlyDocuments = (), tags: OnlyTags = ()
+    ) -> ReviewTable:
+        """Put the same questions to each document. Cells are kept, so asking again is free."""
+        with _explained():
+            tables = Tables(library.path, settings=library.settings)
+            return tables.fill(tables.define(questions, documents=documents, tags=tags))
 
     @server.tool(annotations=READS)
     def entity(name: str, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> replies.EntityReply:

@@ -11,8 +11,10 @@ MAX_COLUMNS, MAX_CHARACTERS = 100, 2000
 COLUMN_SETS = ("contracts", "papers", "minutes")
 
 _NUMBERING = re.compile(
-    r"^(?:[-*•–]\s|\(?(?:Q|Question )?\d{1,3}(?:[.):]\s|\)|\t)|\(?[a-z]\)\s)\s*"
+    r"^(?:[-*•–]\s|\(?(?:Q|Question )?\d{1,3}(?:[.):]\s|\)|\t|[,;](?=\D))|\(?[a-z]\)\s)\s*"
 )
+_AFTER_HEADING = re.compile(r'\t+| \| |(?<=\w)[,;](?="|[A-Z][a-z])')
+"""In a CSV file no space follows the comma, as one would in a sentence."""
 _NO_QUESTION = re.compile(r"#[^?]*|[^?]*:|questions?|\W*", re.IGNORECASE)
 """A comment, a title, a spreadsheet's header or a rule."""
 
@@ -32,7 +34,7 @@ def columns_in(lines: Iterable[str]) -> list[Column]:
     columns = []
     for line in lines:
         readable = _NUMBERING.sub("", line.encode(errors="replace").decode().strip())
-        parts = re.split(r"\t+| \| ", readable.strip(",; "), maxsplit=1)
+        parts = _AFTER_HEADING.split(readable.strip(",; "), maxsplit=1)
         *heading, question = (" ".join(_unquoted(part.strip()).split()) for part in parts)
         if not _NO_QUESTION.fullmatch(question):
             columns.append(Column(heading="".join(heading), question=_NUMBERING.sub("", question)))
@@ -53,6 +55,10 @@ def checked(columns: Iterable[str | Column]) -> list[Column]:
     found = [
         c for each in columns for c in (columns_in([each]) if isinstance(each, str) else [each])
     ]
+    if any(re.search("[\0-\x08]", column.question) for column in found):
+        raise ConfigurationError(
+            "the questions are not plain text", fix="save them as .txt or .csv"
+        )
     if not 0 < len(found) <= MAX_COLUMNS:
         raise ConfigurationError(
             f"the table has {len(found):,} questions", fix=f"give 1 to {MAX_COLUMNS}, one a line"

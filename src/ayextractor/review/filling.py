@@ -4,20 +4,21 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.locks import locked
 from ayextractor.core.models import LLMCallRecord
-from ayextractor.engine.context import Context, Perform
+from ayextractor.engine.context import Context, Unrecorded
+from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.request import request_tokens
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
+from ayextractor.pipeline.writers.usage import calls_in
 from ayextractor.research.sources.library import text_of_run
 from ayextractor.review import reading
 from ayextractor.review.columns import Column
@@ -41,23 +42,6 @@ class TableEstimate(BaseModel):
     output_tokens: int = 0
     cost_usd: float | None = 0
     """None if the model's price is unknown."""
-
-
-class _Unrecorded:
-    """Effects with no journal. The cell is all that is kept, with what its calls cost."""
-
-    def __init__(self) -> None:
-        self.calls: list[LLMCallRecord] = []
-
-    async def obtain(
-        self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
-    ) -> bytes:
-        return await perform()
-
-    def record(self, event: str, /, **fields: Any) -> None:
-        if event == "llm_call":
-            known = fields.keys() & LLMCallRecord.model_fields
-            self.calls.append(LLMCallRecord(**{name: fields[name] for name in known}))
 
 
 @dataclass
@@ -101,9 +85,10 @@ class Filling:
             async def fill(record: DocumentRecord) -> None:
                 # Another reader of this document is waited for, so that no cell is paid twice.
                 async with locked(self.root, f"library.cells.{record.document_id}"):
-                    await self._fill(record, outside, turns)
+                    if current := index.current_record(run_of(self.root, record).document):
+                        await self._fill(current, outside, turns)
 
-            await Context("table", _Unrecorded()).map(fill, self.records, limit=at_once)
+            await Context("table", Unrecorded()).map(fill, self.records, limit=at_once)
 
     async def _fill(
         self, record: DocumentRecord, outside: Sequence[object], turns: asyncio.Semaphore
@@ -114,7 +99,7 @@ class Filling:
         is_local = default_route(self.settings).is_local
 
         async def read(questions: Sequence[str]) -> None:
-            effects, answers = _Unrecorded(), dict[str, CellAnswer]()
+            effects, answers = Unrecorded(), dict[str, CellAnswer]()
             ctx = Context("table", effects, outside)
             reader = reading.DocumentReader(self.root, text, self.settings, ctx)
             async with turns:
@@ -129,11 +114,11 @@ class Filling:
                 except CallFailed as error:
                     self.missing.append(f"{record.filename}: {error.cause}")
                 finally:
-                    self._save(record, answers, effects.calls)
+                    self._save(record, answers, calls_in(effects.events))
                 self.on_cells(len(answers))
 
         groups = _groups(pending, 1 if is_local else QUESTIONS_A_CALL)
-        await Context("table", _Unrecorded()).map(read, groups)
+        await Context("table", Unrecorded()).map(read, groups)
 
     def _pending(self, record: DocumentRecord) -> list[str]:
         cells = row_of(self.root, record, self.columns, reader_of(self.settings)).cells

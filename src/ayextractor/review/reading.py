@@ -115,7 +115,9 @@ class DocumentReader:
             document_ids=[self.text.document_id],
             exploring=True,
         )
-        return found.hits
+        # The index may have moved on to a new version of the document.
+        text = self.text.document.enriched_text
+        return [hit for hit in found.hits if text[hit.start : hit.end] == hit.text]
 
 
 async def _read(reader: Reader, question: str) -> CellAnswer:

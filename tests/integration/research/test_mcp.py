@@ -17,7 +17,7 @@ async def test_the_official_client_searches_asks_and_opens_the_evidence(library)
             return reply.structured_content
 
         tools = {tool.name for tool in (await client.list_tools()).tools}
-        assert tools == {"documents", "read", "search", "ask", "entity", "evidence"}
+        assert tools == {"documents", "read", "search", "ask", "table", "entity", "evidence"}
         assert "turbine" in (await call("search", query="tidal turbines", k=1))["hits"][0]["quote"]
         (entity,) = (await call("entity", name="Kittiwake"))["entities"]
         assert entity["claims"] and entity["contradictions"]
@@ -38,6 +38,11 @@ async def test_the_official_client_searches_asks_and_opens_the_evidence(library)
         cited = answer["citations"][0]
         place = {name: cited[name] for name in ("document_id", "start", "end")}
         assert (await call("evidence", **place))["quote"] == cited["quote"]
+
+        (row,) = (await call("table", questions=[BUILDER], documents=[cited["document_id"]]))[
+            "rows"
+        ]
+        assert row["cells"][0]["short_answer"] == "Norvane Marine"
 
         for wrong in ({"document_id": "../.."}, {"end": 10**9}):
             assert (await client.call_tool("evidence", place | wrong)).is_error

@@ -22,18 +22,25 @@ def test_a_question_is_the_same_however_it_is_listed(line):
     assert columns_in(lines) == [Column(question=RENT)]
 
 
-@pytest.mark.parametrize("line", ["2024 revenue?", "1.5% of what?", "# of employees?", "A or B?"])
+@pytest.mark.parametrize(
+    "line", ["2024 revenue?", "1.5% of what?", "# of employees?", "A or B?", "1,200 of what?"]
+)
 def test_a_question_keeps_its_own_first_characters(line):
     assert columns_in([line]) == [Column(question=line)]
 
 
-@pytest.mark.parametrize("line", [f"Rent | {RENT}", f"Rent\t{RENT}", f"1. Rent | {RENT}"])
+@pytest.mark.parametrize(
+    "line",
+    [f"Rent | {RENT}", f"Rent\t{RENT}", f"1. Rent | {RENT}", f'Rent,"{RENT}"', f"3;Rent;{RENT}"],
+)
 def test_a_heading_may_come_first(line):
     assert columns_in([line]) == [Column(heading="Rent", question=RENT)]
 
 
-@pytest.mark.parametrize("lines", [[], ["# only a title"], ["Who?"] * 101, ["why " * 600]])
-def test_no_questions_or_too_many_or_too_long_are_refused(lines):
+@pytest.mark.parametrize(
+    "lines", [[], ["# only a title"], ["Who?"] * 101, ["why " * 600], ["PK\x03\x04"]]
+)
+def test_no_questions_too_many_too_long_or_binary_ones_are_refused(lines):
     with pytest.raises(ConfigurationError):
         checked(lines)
 

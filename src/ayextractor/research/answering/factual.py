@@ -70,7 +70,7 @@ class Factual:
             return self._disputed(reading, rivals)
         if reading.right >= self.least and not self._takes_its_section(reading):
             return self._short(reading)
-        shown = stretches(reader.sources, reading, passages)
+        shown = _stretches(reader.sources, reading, passages)
         if not is_found:
             return self._not_found(shown)
         self.draft.blocks.append(LIKELY)
@@ -193,7 +193,7 @@ class Factual:
     def _offer_more(self, reading: Reading, cited: Sequence[SearchHit]) -> None:
         """Where the reader may be wrong, a person should see what else it has read."""
         shown, sources = {each.id for each in cited}, self.reader.sources
-        others = [each for each in stretches(sources, reading, []) if each.id not in shown]
+        others = [each for each in _stretches(sources, reading, []) if each.id not in shown]
         self.draft.blocks += ["**See also**"] * bool(others)
         self.draft.quote(others)
 
@@ -270,7 +270,7 @@ def _names_in(sources: Sources, question: str) -> frozenset[str]:
     return content_terms(" ".join(name.text for name in sources.names(question)))
 
 
-def stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
+def _stretches(sources: Sources, reading: Reading, ranked: Sequence[SearchHit]) -> list[SearchHit]:
     """The best passages, the reader's first, each cut to the sentences around its best one."""
     best = {s.id: s for s in reversed([reading.support, *(s for _, s in reading.sentences)])}
     passages = {passage.id: passage for passage in (*reading.passages, *ranked)}

@@ -50,8 +50,8 @@ def _stated(text: SourceText, field: str) -> dict[str, SearchHit]:
         line = text.span("", block.start, block.end)
         if field != "published":
             values = identity.authors if field == "authors" else [identity.title]
-            found = {value: line for value in values if find_words(value, line.text)} | found
+            found |= {v: line for v in values if v not in found and find_words(v, line.text)}
         elif day := identity.published:
             for each in (m for m in measures_in(line.text) if m.day == day.timetuple()[:3]):
                 return {line.text[each.start : each.end]: line}
-    return dict(sorted(found.items(), key=lambda each: each[1].start))
+    return found

@@ -122,7 +122,7 @@ export function CellPanel({ row: { document_id, filename }, cell }: { row: Row; 
 function standing({ status, short_answer, answered, confidence, citations }: Cell): string {
   if (status === "pending") return "Not read yet.";
   if (status !== "read") return `${answered ? "" : "Not in the document. "}You ${status} this.`;
-  if (short_answer) return confidence ? `${percent(confidence)} sure` : "";
+  if (short_answer) return confidence ? `${percent(confidence)}\u00a0sure` : "";
   if (answered) return "No few words answer it for sure. These are the likeliest passages.";
   return `Not found, though the document may still say it.${citations[0] ? " This comes closest." : ""}`;
 }

@@ -86,12 +86,23 @@ interface CellProps {
 function CellLink({ row, cell, column, isOpen }: CellProps) {
   const link = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
-    if (isOpen) link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const grid = link.current?.closest(".grid");
+    if (!isOpen || !grid) return;
+    // The source and the cell's panel take room from the grid as they open.
+    const watcher = new ResizeObserver(() =>
+      link.current?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
+    watcher.observe(grid);
+    return () => watcher.disconnect();
   }, [isOpen]);
   const cited = cell.answered ? cell.citations[0] : undefined;
   // On a narrow screen the source would cover the cell's own panel.
   const beside = innerWidth >= 900 ? cited : undefined;
   const source = { source: beside?.document_id, start: beside?.start, end: beside?.end };
+  const place = [
+    cited?.page && `p. ${cited.page}`,
+    cited?.cells ?? cited?.section?.replace(/\.$/, ""),
+  ];
   const isReviewed = cell.status === "confirmed" || cell.status === "corrected";
   return (
     <Jump
@@ -120,8 +131,7 @@ function CellLink({ row, cell, column, isOpen }: CellProps) {
           </span>
         )}
         {cell.outdated && <span className="outdated">document changed</span>}
-        {cited?.page != null && <span>p. {cited.page}</span>}
-        <span className="clipped">{cited?.cells ?? cited?.section}</span>
+        <span className="clipped">{place.filter(Boolean).join(" · ")}</span>
       </span>
     </Jump>
   );
