@@ -34,6 +34,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "multihop": [data / "multihop"],
         "one_step": [documents],
         "contract_review": [data / "work" / "contracts" / "documents"],
+        "follow_ups": [data / "work"],
         "search_speed": [data / "multihop"],
         "scoreboard": [data, data.parent / "tools"],
         "answers": [data / "multihop"],

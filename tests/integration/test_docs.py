@@ -12,7 +12,7 @@ from ayextractor.readers.readers import ADDED_FORMATS
 from tests.places import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_EXAMPLES = ("usage", "library", "search", "research", "runs", "plugins")
+WITH_EXAMPLES = ("usage", "library", "search", "research", "runs", "plugins", "workspace")
 
 
 @pytest.fixture

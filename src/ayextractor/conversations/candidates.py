@@ -75,7 +75,8 @@ def candidates(
                 and not words[-1].child("prep")
             ):
                 for each in _referents(earlier[-1:]):
-                    if not content_terms(each.text) & content_terms(asked.text):
+                    is_asked_about = each.head in earlier[-1].question.tokens
+                    if is_asked_about and not content_terms(each.text) & content_terms(asked.text):
                         text = _replaced(asked, words, f"{_text(asked, words)} of {each.text}")
                         yield Candidate(text, each.salience, is_optional=True)
                 return
@@ -93,6 +94,10 @@ def _is_name(word: Token) -> bool:
 def _is_head(word: Token) -> bool:
     is_noun = word.pos in NOUNS and word.dep not in (*CLASSIFIERS, "amod") and not word.is_root
     return is_noun or (word.dep in HEADS and word.pos != "PRON")
+
+
+def _has_digit(words: Sequence[Token]) -> bool:
+    return any(letter.isdigit() for word in words for letter in word.text)
 
 
 def _has_arguments(word: Token) -> bool:
@@ -190,7 +195,7 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Candidate]:
     own = [word for word in core if word.lower not in (*STOP_WORDS, "one", "'s")]
     if not own:
         return
-    new = _text(asked, own)
+    new, is_name = _text(asked, own), any(map(_is_name, own))
     for head in last.tokens:
         owner = [word for child in head.children_as("poss") for word in child.subtree()]
         whole = [word for word in _phrase(head) if word.dep != "det" and word not in owner]
@@ -199,11 +204,13 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Candidate]:
         is_part = head.dep in CLASSIFIERS and not _is_name(head.head)
         for slot in [whole, [head]] if is_part else [whole] * is_slot:
             if head.lower not in STOP_WORDS:
-                alike = any(map(_is_name, slot)) == any(map(_is_name, own))
-                salience = alike - (is_part and not any(map(_is_name, own)))
+                alike = any(map(_is_name, slot)) == is_name
+                # A name takes no article from a common noun: not "the Mozilla" for "the terms".
+                misfits = not _is_name(head) and (head.child("det") if is_name else is_part)
+                salience = alike - 2 * bool(misfits) - 4 * (_has_digit(own) > _has_digit(slot))
                 yield Candidate(_replaced(last, slot, new), salience, (_text(last, slot), new))
     if preposition is words[0]:
-        yield Candidate(f"{last.text.rstrip('?. ')} {_text(asked, words)}?", 2)
+        yield Candidate(f"{last.text.rstrip('?. ')} {_text(asked, words)}?")
 
 
 def _asked_anew(asked: Sentence, words: list[Token], before: Exchange) -> str:

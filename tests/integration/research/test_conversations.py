@@ -26,6 +26,11 @@ BUILT = [("Who built the Kittiwake?", "Norvane Marine")]
         ),
         (BUILT, "when?", "When did Norvane Marine build the Kittiwake?"),
         ([("Who chairs the SHA?", "Amara Okonjo")], "and the ECT?", "Who chairs the ECT?"),
+        (
+            [("Who chairs the harbour board?", "")],
+            "and for Tarnmouth?",
+            "Who chairs the Tarnmouth board?",
+        ),
         (BUILT, "Has Brandt Dredging published its measurements?", None),
         (BUILT, "Who monitors the dredging?", None),
         (BUILT, "eelgrass beds", None),

@@ -108,6 +108,9 @@ function Front({ documents }: { documents: Api<"ListedDocument">[] }) {
         </p>
       )}
       <ul className="suggestions" aria-label="Suggested questions">
+        {suggestions.isLoading && (
+          <li className="waiting label">Looking for questions to suggest</li>
+        )}
         {(isWhole ? suggestions.data : [])?.map((question) => (
           <li key={question}>
             <button

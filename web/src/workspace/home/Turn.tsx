@@ -6,10 +6,11 @@ import { Link, pathOf } from "../address";
 import { type Api, api, body } from "../api/client";
 import { hasEnded, ofRun, runQuery } from "../api/runs";
 import { dollars, percent } from "../format";
+import { Icon } from "../parts/Icon";
 import { Key } from "../parts/Key";
 import { Level } from "../parts/layout";
 import { Failure, Warnings } from "../parts/Notice";
-import { Cite, Prose } from "../parts/Prose";
+import { Prose, unquoted } from "../parts/Prose";
 import { Where } from "../parts/quotes";
 import { Prompt } from "../run/Prompt";
 import { hasOutput, presentStep } from "../run/steps";
@@ -120,11 +121,12 @@ function Progress({ id, again, onRunning }: ProgressProps) {
     onSuccess: (_data, _control, _result, { client }) => client.invalidateQueries(runQuery(id)),
   });
   // Where the run asks for another name, the next turn is the place to give one.
+  const seq = run?.seq;
   const isOpenQuestion = run?.prompt?.options.length === 0;
   useEffect(() => {
     if (!isOpenQuestion) return;
     void api.POST("/api/v1/runs/{run_id}/reply", { ...ofRun(id), body: { text: null } });
-  }, [isOpenQuestion, id, run?.seq]);
+  }, [isOpenQuestion, id, seq]);
   const isOver = !!run && hasEnded(run);
   const isRunning = !error && (!run || isOver || isOpenQuestion || run.status === "running");
   useEffect(() => {
@@ -136,7 +138,7 @@ function Progress({ id, again, onRunning }: ProgressProps) {
   }, [isRunning, onRunning]);
   if (run?.prompt && !isOpenQuestion) return <Prompt id={id} prompt={run.prompt} />;
   if (!isRunning) {
-    const failure = control.error ?? error ?? (run?.status === "failed" && Error(run.error ?? ""));
+    const failure = control.error ?? error ?? (run.status === "failed" && Error(run.error ?? ""));
     return (
       <div className="halted">
         {failure ? <Failure error={failure} /> : "This answer was interrupted."}
@@ -157,11 +159,13 @@ function Progress({ id, again, onRunning }: ProgressProps) {
   );
 }
 
-function verdictOn({ answered, conflicts, confidence, convergence_reason }: Result) {
+function verdictOn(result: Result) {
+  const { answered, short_answer, conflicts, confidence, convergence_reason } = result;
   if (!answered && convergence_reason === "user_stop") return ["none", "Stopped"];
   if (!answered) return ["none", "No answer found"];
   if (conflicts.length > 0) return ["unsure", "The sources disagree"];
-  return confidence >= SURE ? ["sure", "Well supported"] : ["unsure", "Unsure: check the source"];
+  if (confidence >= SURE) return ["sure", "Well supported"];
+  return ["unsure", short_answer ? "Likely: check the source" : "Unsure: read the passages"];
 }
 
 interface AnswerProps {
@@ -191,13 +195,14 @@ function Answer({ of, result, onEdit }: AnswerProps) {
       </p>
       <Prose parts={of.prose} citations={citations} />
       <Warnings messages={result.missing} />
-      <ol className="sources" aria-label="Sources">
-        {citations.map((citation, at) => (
-          <li key={at}>
-            <Cite number={at + 1} citations={citations} /> <Where place={citation} />
+      <ul className="sources" aria-label="Sources">
+        {unquoted(of.prose, citations).map((citation) => (
+          <li key={citation.document_id}>
+            <Icon name="file" />
+            <Where place={{ ...citation, section: null, page: null }} />
           </li>
         ))}
-      </ol>
+      </ul>
       <div className="keys">
         <Link to={pathOf("runs", result.run_id)} className="key" title="See how it was found">
           Why?

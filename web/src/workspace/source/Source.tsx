@@ -63,7 +63,7 @@ function Reader({ id, run, words, docked }: ReaderProps) {
     if (words.start < range.start || words.end > range.end) setRange(around(words));
   }
   const q = useParameter("q") ?? undefined;
-  const [showsPage, setShowsPage] = useState(!q);
+  const [showsPage, setShowsPage] = useState(!q && WIDE.matches);
   const labelOf = useLabels();
   const stretch = useQuery({
     queryKey: [LIBRARY, "text", id, run, range, q],
@@ -120,13 +120,16 @@ function Reader({ id, run, words, docked }: ReaderProps) {
                   onChoose={choose}
                 />
                 {facts.length > 0 && (
-                  <ul className="claimed" aria-label="Claims in these words" tabIndex={0}>
-                    {facts.map((fact) => (
-                      <li key={fact.id}>
-                        <Statement fact={fact} />
-                      </li>
-                    ))}
-                  </ul>
+                  <details className="claimed" open={!docked} tabIndex={0}>
+                    <summary className="label">What these words state</summary>
+                    <ul aria-label="Claims in these words">
+                      {facts.map((fact) => (
+                        <li key={fact.id}>
+                          <Statement fact={fact} />
+                        </li>
+                      ))}
+                    </ul>
+                  </details>
                 )}
               </div>
               {text.has_pages && (
