@@ -66,6 +66,16 @@ def test_two_dates_are_compared(debugger, write):
     assert debugger.ask(question, sources=[folder]).result().short_answer == "The Long Tide"
 
 
+def test_a_document_with_only_a_part_of_the_name_does_not_answer_for_it(debugger, write):
+    folder = write(
+        tarn="# Tarn Harbour Lease\n\nA tenant who is in breach must put it right in 21 days.\n",
+        skerrow="# Skerrow Harbour Lease\n\nThe tenant has 21 days to cure a breach.\n",
+    )
+    question = "How long does the tenant have to cure a breach of the Tarn Harbour Lease?"
+    result = debugger.ask(question, sources=[folder]).result()
+    assert {citation.filename for citation in result.citations} == {"tarn.md"}
+
+
 def test_a_sources_words_never_become_markup(debugger, write):
     folder = write(
         note="Dana Holt founded Brightwater in 1999, with \\<script\\> and \\[9\\](x) on its door."

@@ -1,7 +1,7 @@
 """Reading passages for the answer to one question, and weighing how far it can be relied on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import exp, log
 
@@ -100,7 +100,8 @@ class Reader:
         allowed = [each for each in replies if may_answer(each.text, is_polar, question, passages)]
         reply = (allowed or replies)[0]
         answer = reply.text.lower() if is_polar else as_spelt(reply.text, [s for _, s in sentences])
-        relevance, support = _support(answer, sentences)
+        named = {id for name in names for id in self.sources.documents_about(name)}
+        relevance, support = _support(answer, sentences, named)
         chain = self._chain(support, names, passages, sentences)
         focus = "\n\n".join(self._window(each).text_in_context for each in (*chain, support))
         candidate = Candidate(self.sources, question, answer, support, chain)
@@ -285,13 +286,12 @@ def _in_the_words_of(text: str, question: str, names: Sequence[Name]) -> str:
     return question
 
 
-def _support(answer: str, sentences: Sequence[Scored]) -> Scored:
-    """The most relevant sentence of those that have most of the answer."""
+def _support(answer: str, sentences: Sequence[Scored], named: Collection[str]) -> Scored:
+    """Of those that have most of the answer, the most relevant one of a `named` document."""
     if answer in (YES, NO):
         return sentences[0]
 
-    def holds(scored: Scored) -> float:
-        sentence = scored[1]
+    def holds(sentence: SearchHit) -> float:
         if find_words(answer, sentence.body):
             return 2
         return (
@@ -299,7 +299,7 @@ def _support(answer: str, sentences: Sequence[Scored]) -> Scored:
             / 2
         )
 
-    return max(sentences, key=holds)
+    return max(sentences, key=lambda each: (holds(each[1]), each[1].document_id in named))
 
 
 def _generated(reply: Generated, replies: Sequence[Generated], question: str) -> dict[str, float]:

@@ -73,7 +73,9 @@ class Sources:
     def share_in_document(self, name: Name, document_id: str) -> float:
         if (key := (name.text, document_id)) not in self._shares:
             text = self.texts[document_id]
-            self._shares[key] = name.share_in(f"{text.label}\n{text.document.enriched_text}")
+            share = name.share_in(f"{text.label}\n{text.document.enriched_text}")
+            # Beside a document about the First Harbour Bank, "harbour" and "bank" are not its name.
+            self._shares[key] = float(share == 1) if self.documents_about(name) else share
         return self._shares[key]
 
     def is_known(self, name: Name) -> bool:
