@@ -49,6 +49,7 @@ def fetch(file: HubFile, folder: Path) -> str:
             f"{file.name} of {file.repository} could not be fetched ({error})", fix=OFFLINE_FIX
         ) from error
     path = folder / file.name
+    received[file] = path.stat().st_size  # a copy from the hub's cache reports no progress
     with path.open("rb") as content:
         checksum = hashlib.file_digest(content, "sha256").hexdigest()
     if file.sha256 not in (None, checksum):

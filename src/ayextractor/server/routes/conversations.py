@@ -11,7 +11,7 @@ from ayextractor.api.models import AskResult
 from ayextractor.conversations.store import Turn, lock_of
 from ayextractor.core.locks import is_held
 from ayextractor.models.local import catalog
-from ayextractor.research.answering.models import models_of
+from ayextractor.research.answering.models import CHECKERS, models_of
 from ayextractor.server.routes.controls import Body, Started
 from ayextractor.server.views.prose import Prose, prose_of
 from ayextractor.server.workspace import Here
@@ -126,9 +126,8 @@ def list_suggestions(kept: Kept) -> list[str]:
 def get_downloads(here: Here) -> Downloads:
     """The local models that are still to come."""
     settings, now = here.library.settings, list(catalog.fetching)
-    reading = (
-        models_of(settings.research_reader) if settings.llm_default_provider == "local" else []
-    )
+    size = settings.research_reader
+    reading = models_of(size) if settings.llm_default_provider == "local" else [CHECKERS[size]]
     needed = [model for model in reading if not catalog.is_fetched(model, settings.models_dir)]
     return Downloads(
         needed_mb=sum(map(catalog.download_megabytes, needed)),

@@ -24,7 +24,7 @@ export function Downloads() {
     <div className="downloads" role="status">
       <p>
         <b>{received < total ? "Downloading a model" : "Preparing a model"}</b>{" "}
-        <span className="muted">This happens once. Your documents stay on this computer.</span>
+        <span className="muted">This happens once, and the work then goes on by itself.</span>
       </p>
       <span>
         {megabytes(received)} of {megabytes(total)}
