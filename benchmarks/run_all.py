@@ -38,6 +38,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "search_speed": [data / "multihop"],
         "scoreboard": [data, data.parent / "tools"],
         "answers": [data / "multihop"],
+        "review_table": [data / "work"],
         "debugger_load": [novel],
     }
 

@@ -53,7 +53,8 @@ def table(
     if questions or columns:
         asked = column_set(columns) if columns else []
         asked += checked(columns_in(lines_of(questions))) if questions else []
-        name = name or (questions.stem if questions else columns) or ""
+        # Not a bare "contracts", which would replace a table that was given that name in the page.
+        name = name or (questions.name if questions else f"{columns} (ready-made)")
         kept_as = "" if estimate or name == "-" else name
         chosen = tables.define(asked, documents=document or (), tags=tag or (), name=kept_as)
     elif name and not (document or tag):

@@ -86,7 +86,7 @@ def test_the_command_answers_from_each_document_alone_and_guesses_nothing(librar
     (cited,) = mill["cells"][0]["citations"]
     assert (cited["document_id"], cited["quote"]) == ("mill", "The tenant is Osei Bakery.")
     assert not (library / "runs").exists()
-    again = CliRunner().invoke(app, [*command, "leases", "--to", str(tmp_path / "out.csv")])
+    again = CliRunner().invoke(app, [*command, "leases.txt", "--to", str(tmp_path / "out.csv")])
     assert "0 cells to read" in again.stderr and "Oregon" in again.stdout
     assert "Oregon" in (tmp_path / "out.csv").read_text("utf-8")
 
