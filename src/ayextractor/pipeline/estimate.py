@@ -48,7 +48,7 @@ from ayextractor.readers.references import find_references
 # The usual sizes of replies and of their parts, in tokens.
 SUMMARY, KEY_POINTS, DESCRIPTION, ANALYSIS, FINDINGS = 270, 200, 150, 320, 150
 TOKENS_PER_WORD = 1.35
-NAMES, EDITS, CLAIMS = 0.05, 0.12, 0.9
+NAMES, EDITS, CLAIMS = 0.08, 0.07, 0.6
 """For each token of a chunk."""
 FACT, THEME, DENSITY_ROUNDS = 45, 65, 2
 

@@ -46,6 +46,11 @@ def said(verdict):
             "fuels | including but not limited to | gas",
             "fuels | including but not limited to | gas",
         ),
+        (
+            "Tugs are not for hire, and are instead lent to Ayr.",
+            "Tugs | are lent to | Ayr",
+            "Tugs | are lent to | Ayr",
+        ),
         ("Acme not only sells gas.", "Acme | sells | gas", "Acme | sells | gas"),
         (
             "Ann said that it is not so.",
@@ -73,6 +78,7 @@ def test_a_true_claim_is_kept_in_the_words_of_the_text(text, words, kept):
         ("Acme did not, in the end, sell gas.", "Acme | sell | gas", "changed_negation"),
         ("Acme did not sell gas but sold oil.", "Acme | sold | gas", "changed_negation"),
         ("Acme sells oil but not gas.", "Acme | sells | gas", "changed_negation"),
+        ("Tugs are not often lent to Ayr.", "Tugs | are lent to | Ayr", "changed_negation"),
         ("Acme sells no gas.", "Acme | sells | gas", "changed_negation"),
         ("No ferry serves Ayr.", "ferry | serves | Ayr", "changed_negation"),
         ("Acme failed to deliver the pumps.", "Acme | deliver | the pumps", "changed_negation"),

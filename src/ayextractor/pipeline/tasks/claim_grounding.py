@@ -10,14 +10,14 @@ from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.grounding import GroundingText, Span, without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
-from ayextractor.nlp.words import exact_words_in, numbers_in, words_of
+from ayextractor.nlp.words import content_terms, exact_words_in, numbers_in, words_of
 from ayextractor.pipeline.prompting.asking import numbers_from
 from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.prompting.templates import one_line, parts_of
 
 MOST_LINES, LONGEST_QUOTE = 5, 1500
 """Of a quote that runs from one cited line to another: how many are cited, and its characters."""
-MOST_PLACES = 6
+MOST_PLACES, MOST_PARAPHRASE_WORDS = 6, 8
 LONGEST_LINK = 6
 """In words: up to this, the text from the subject to the verb serves as a negated predicate."""
 _OTHER_MEMBERS = r"(?:(?:,| and| or| et| ou) [^\W\d]+){1,3} "
@@ -143,7 +143,8 @@ class _Quote:
             return "changed_number"
         has_object = bool(exact_words_in(claim.object))
         subjects = self._places(claim.subject) or self._implied(claim.subject)
-        verbs: Sequence[GroundedPhrase | None] = self._places(claim.predicate)
+        written = self._places(claim.predicate)
+        verbs: Sequence[GroundedPhrase | None] = written or self._ending_of(claim.predicate)
         targets: Sequence[GroundedPhrase | None] = self._places(claim.object)
         arrangements = [
             (subject, verb, target)
@@ -152,13 +153,13 @@ class _Quote:
             )
             if not target or subject.span != target.span
         ]
-        if not arrangements or not (verbs or self._has_the_names_in(claim.predicate)):
+        if not arrangements or not (written or self._has_the_names_in(claim.predicate)):
             return "invented_entity"
         may_paraphrase = has_object and claim.subject and exact_words_in(claim.predicate)
-        if not verbs and (exact or not may_paraphrase):
+        if not written and (exact or not (may_paraphrase or verbs)):
             return "invented_quote"
         subject, verb, target = min(arrangements, key=lambda each: _looseness(*_spans(*each)))
-        predicate = verb.words if verb else claim.predicate
+        predicate = verb.words if verb and written else claim.predicate
         polarity = self._polarity(claim, predicate, *_spans(subject, verb, target))
         if polarity is None:
             return "changed_negation"
@@ -166,7 +167,7 @@ class _Quote:
             lines=self._lines,
             subject=subject,
             predicate=polarity[1],
-            paraphrased=verb is None,
+            paraphrased=not written,
             object=target,
             negated=polarity[0],
             qualifiers=[
@@ -175,6 +176,12 @@ class _Quote:
                 if (places := self._places(text))
             ],
         )
+
+    def _ending_of(self, paraphrase: str) -> list[GroundedPhrase]:
+        """Where its last words stand, which tells the clause that it is about."""
+        words = paraphrase.split()[-MOST_PARAPHRASE_WORDS:]
+        endings = (" ".join(words[at:]) for at in range(1, len(words)))
+        return next(filter(None, map(self._places, filter(content_terms, endings))), [])
 
     def _implied(self, subject: str) -> list[GroundedPhrase]:
         """A subject that a sentence need not name: whoever is commanded, or the document."""

@@ -33,7 +33,7 @@ from ayextractor.readers.table_claims import table_claims
 
 AGENT = "concept_extractor"
 MOST_REPLY_TOKENS_PER_TOKEN = 2.0
-"""Room for the densest text: a reply is usually half as long."""
+"""Room for the densest text: a reply is usually under half of that."""
 SMALLEST_PART_TOKENS = 200
 SHORTEST_STATEMENT_TOKENS = 4
 

@@ -35,7 +35,9 @@ class Anaphor:
         (start, end), original = self.span, self.words
         name = re.sub(r"['’]s\b.*", "", replacement) if _POSSESSIVE.match(original) else replacement
         name = name.removesuffix("'s").removesuffix("’s").removesuffix(f" ({original})")
-        source = next((kind for kind, text in sources.items() if name in text), None)
+        members = re.split(r",? and |, ", name)  # "they" may be two that are named apart
+        holders = (kind for kind, text in sources.items() if all(m in text for m in members))
+        source = next(holders, None)
         if source is None or len(exact_words_in(name)) > MOST_NAME_WORDS:
             return None
         kind = "definite_article" if " " in original else "pronoun"
