@@ -67,11 +67,13 @@ class ClaimConfig(ModelConfig, OntologyConfig):
         return content_hash(self.model_dump(include={*ClaimConfig.model_fields} - {"prompt_hash"}))
 
     def asking_for_claims(self, reader: ChunkReader, by_rule: Sequence[Claim]) -> ChunkReader:
-        """A block that gave claims by rule, as most tables do, needs no model for them."""
+        """A table that gave claims by rule, as most do, needs no model for them."""
         starts = sorted(map(_start, by_rule))
 
         def is_unread(line: PromptLine) -> bool:
-            return bisect_left(starts, line.block.start) == bisect_right(starts, line.block.end)
+            block = line.block
+            has_none = bisect_left(starts, block.start) == bisect_right(starts, block.end)
+            return block.is_prose or has_none
 
         return replace(
             reader, agent=AGENT, edits=True, claims=True, ontology=self.own, numbers=is_unread
@@ -104,7 +106,7 @@ class Edited(Chunked):
     edits: Decontextualization
 
 
-@register("extract.model", step="claims", version="3.0.0", label="Extracting claims")
+@register("extract.model", step="claims", version="3.1.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) -> list[Claim]:
     proposals, edits = data.edits.proposals, data.edits.edits
     if data.edits.proposals_key != config.proposals_key:
@@ -124,7 +126,7 @@ class HybridConfig(ClaimConfig):
     hybrid_confidence_threshold: float
 
 
-@register("extract.hybrid", step="claims", version="3.0.0", label="Extracting claims")
+@register("extract.hybrid", step="claims", version="3.1.0", label="Extracting claims")
 async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> list[Claim]:
     """The parse's claims stand, except in the sentences that the model was asked about."""
     parsed = _in_order(await asyncio.to_thread(_parsed, data))

@@ -133,7 +133,7 @@ class EditConfig(LoopConfig, DecontextualizerConfig, ClaimConfig):
         return reader, self.in_parts_that_fit(chunks, reader)
 
 
-@register("decontextualize.model", step="edits", version="2.0.0", label="Reading with the model")
+@register("decontextualize.model", step="edits", version="3.0.0", label="Reading with the model")
 async def with_model(data: Searchable, config: EditConfig, ctx: Context) -> Decontextualization:
     reader, chunks = await asyncio.to_thread(config.reading, data)
     readings = (await reader.read(chunks, ctx)).answers

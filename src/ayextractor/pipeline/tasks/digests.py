@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, zip_longest
 from statistics import median
@@ -37,7 +37,7 @@ from ayextractor.pipeline.prompting.templates import Prompt, one_line, shortened
 MOST_FACTS = 12
 THEME_TOKENS, SUBTHEME_TOKENS, PROFILE_TOKENS = 240, 140, 220
 """No further fact is added to a job that has this many."""
-QUOTE_TOKENS, TITLE_TOKENS = 50, 14
+QUOTE_TOKENS, TITLE_TOKENS, HEADING_TOKENS = 50, 14, 8
 SHARE, RELATIONS_SHARE = 0.1, 0.2
 """The facts for themes may come to this share of the document, and so may those for entities."""
 SHORT_SHARE, SHORT_TOKENS = 0.5, (1000, 3000)
@@ -161,6 +161,16 @@ def fact(claim: Claim) -> str:
     return f"{said}{hedge}: “{shortened(quote, QUOTE_TOKENS)}”"
 
 
+def facts_of(claims: Iterable[Claim], document: ExtractionResult) -> Iterator[str]:
+    """Each after its heading, where that changes: "Alternatives" makes a fact no decision."""
+    last = document.title
+    for claim in claims:
+        section = document.section_at(claim.evidence.start)
+        heading = section.title if section else last
+        yield f"[{shortened(heading, HEADING_TOKENS)}] " * (heading != last) + fact(claim)
+        last = heading
+
+
 class TopicConfig(ModelConfig, CommunitySummaryConfig):
     pass
 
@@ -178,7 +188,7 @@ async def summarize_with_model(
     drafts: list[CommunitySummary] = await summarize.run(vars(data), config, ctx)
     facts = await asyncio.to_thread(_theme_facts, data)
     jobs = {
-        draft.community_id: _job(", ".join(draft.key_entities), facts[draft.community_id])
+        draft.community_id: _job(", ".join(draft.key_entities), facts[draft.community_id], data)
         for draft in drafts
         if facts.get(draft.community_id)
     }
@@ -204,7 +214,7 @@ def _theme_facts(data: Communities) -> dict[str, list[Claim]]:
             room = SUBTHEME_TOKENS if each.parent_id else THEME_TOKENS
             ranked = data.edits.without_guesses(ranker.rank_claims(each.members, MOST_FACTS))
             facts[each.community_id] = own = _within(room, ranked)
-            left -= estimate_tokens(_job("", own))
+            left -= estimate_tokens(_job("", own, data))
     return facts
 
 
@@ -219,7 +229,7 @@ async def profile_with_model(
     """The model writes those that matter most. The others keep their quoted sentences."""
     drafts: Profiles = await profile.run(vars(data), config, ctx)
     subjects = await asyncio.to_thread(_worth_writing, data, drafts)
-    jobs = {_job(heading, own): heading for heading, own in subjects.items()}
+    jobs = {_job(heading, own, data): heading for heading, own in subjects.items()}
     answers = await PROFILES.run(ctx, config.llm_max_tokens_per_agent, data.document.language, jobs)
     written = {
         jobs[job]: {"profile_text": one_line(a.summary), "claim_ids": _ids(subjects[jobs[job]])}
@@ -263,7 +273,7 @@ def _worth_writing(data: Communities, drafts: Profiles) -> dict[str, list[Claim]
             ranked = data.edits.without_guesses(best(draft)) if left > 0 else []
             if len(ranked) >= FEWEST_SENTENCES:
                 subjects[_heading(draft)] = own = _within(PROFILE_TOKENS, ranked)
-                left -= estimate_tokens(_job(_heading(draft), own))
+                left -= estimate_tokens(_job(_heading(draft), own, data))
     return subjects
 
 
@@ -278,8 +288,9 @@ def _heading(draft: EntityProfile | RelationProfile) -> str:
     return f"{draft.subject} {draft.predicate} {draft.object} (relation)"
 
 
-def _job(heading: str, claims: Sequence[Claim]) -> str:
-    return f"{heading}. Facts: {' '.join(dict.fromkeys(map(fact, in_reading_order(claims))))}"
+def _job(heading: str, claims: Sequence[Claim], data: Communities) -> str:
+    facts = facts_of(in_reading_order(claims), data.document)
+    return f"{heading}. Facts: {' '.join(dict.fromkeys(facts))}"
 
 
 def _ids(claims: Sequence[Claim]) -> list[str]:

@@ -19,7 +19,7 @@ MOST_VERBS = 180
 """A model maps the commonest verbs; the rest are left to the rules."""
 NEAR_COSINE = 0.55
 """A verb that is further from every listed one means something else, and keeps its name."""
-END_TOKENS = 5
+END_TOKENS = 10
 RELATIONS = [name for name in DEFAULT_RELATION_TAXONOMY if name != FALLBACK_RELATION]
 
 

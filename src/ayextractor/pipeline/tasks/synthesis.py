@@ -26,7 +26,7 @@ from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import Decontextualization, DenseSummary, Summary, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, Numbers, Text, ask, is_briefed
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
-from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, fact
+from ayextractor.pipeline.tasks.digests import TITLE_TOKENS, facts_of
 from ayextractor.pipeline.tasks.outline import outline
 from ayextractor.pipeline.tasks.summary import choose, is_from_the_whole_text
 
@@ -41,7 +41,7 @@ HEADINGS = {
 }
 PROMPT = Prompt("synthesizer", "synthesizer")
 FACTS_SHOWN = 24
-THEME_TOKENS = 60
+THEMES_TOKENS, LEAST_THEME_TOKENS = 800, 30
 MOST_OWN_THEMES = 5
 
 
@@ -199,12 +199,13 @@ async def ask_for_analysis(
     """Facts and themes are ranked, so a model with little room gets the upper half of each."""
     shown = themes
     while True:
+        room = max(THEMES_TOKENS // max(len(shown), 1), LEAST_THEME_TOKENS)
         request = PROMPT.request(
             data.document.language,
             title=one_line(data.document.title),
             summary=data.dense_summary.summary or data.summary.text,
-            themes="\n".join(f"{t.name}: {shortened(t.description, THEME_TOKENS)}" for t in shown),
-            facts=numbered(map(fact, facts)),
+            themes="\n".join(f"{t.name}: {shortened(t.description, room)}" for t in shown),
+            facts=numbered(f for claim in facts for f in facts_of([claim], data.document)),
             **revision,
         )
         try:
