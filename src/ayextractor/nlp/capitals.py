@@ -27,7 +27,7 @@ class Capitals:
             for token in sentence.tokens:
                 if token.text.islower():
                     self._lower[token.lower] += 1
-                elif not emphatic and not _opens(token, sentence):
+                elif not emphatic and not _opens(token):
                     self._upper[token.lower] += 1
 
     def is_firm(self, token: Token) -> bool:
@@ -45,18 +45,17 @@ class Capitals:
 
 def _odd_firms(sentence: Sentence) -> Iterator[str]:
     """Words with no capital in front that a legal form shows to be names: "npm, Inc.", "3i plc"."""
-    lexicon = sentence.lexicon
     for form in sentence.tokens[1:]:
-        if form.lower.rstrip(".") in lexicon.legal_forms and not form.text.islower():
-            word = sentence.tokens[form.index - 1 - (sentence.word_at(form.index - 1) == ",")]
+        if form.lower.rstrip(".") in sentence.lexicon.legal_forms and not form.text.islower():
+            word = sentence.tokens[form.index - 1 - (form.word_before == ",")]
             is_odd = not word.text[0].isupper() and any(map(str.isalpha, word.text))
             if is_odd and word.pos not in (*_CLOSED_CLASSES, "ADJ") and not word.child("det"):
                 yield word.text
 
 
-def _opens(token: Token, sentence: Sentence) -> bool:
+def _opens(token: Token) -> bool:
     """Whether any word would take a capital in this place."""
-    before = sentence.word_at(token.index - 1)
+    before = token.word_before
     return not before or before in _OPENERS or (token.index < 4 and before == ")")
 
 
@@ -66,8 +65,8 @@ def is_emphatic(sentence: Sentence) -> bool:
     return len(words) > 1 and not any(token.text.islower() for token in words)
 
 
-def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic: bool) -> bool:
-    text, lexicon = token.text, sentence.lexicon
+def is_name_word(token: Token, capitals: Capitals, emphatic: bool) -> bool:
+    text, lexicon = token.text, token.lexicon
     if capitals.is_firm(token):
         return True
     if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
@@ -77,26 +76,26 @@ def is_name_word(token: Token, sentence: Sentence, capitals: Capitals, emphatic:
     if text[0].isdigit():
         # "3M" and "23andMe" act, and "5G" and "10MB" do not.
         return token.entity == "ORG" or (token.dep in ("nsubj", "poss") and not token.child("det"))
-    if _is_unit(token, sentence):
+    if _is_unit(token):
         return False
     if any(letter.isupper() for letter in text[1:]) and "-" not in text:
         return not _is_shouted(token, capitals)
-    if token.lower in lexicon.function_words or _is_date(token, sentence):
+    if token.lower in lexicon.function_words or _is_date(token):
         return False
-    if not _opens(token, sentence):
+    if not _opens(token):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
     if token.lower in lexicon.commands and not capitals.mostly_upper(token):
         return False
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
-    if capitals.mostly_upper(token) or _is_numbered(token, sentence):
+    if capitals.mostly_upper(token) or _is_numbered(token):
         return True
     return bool(looks_named) and capitals.never_lower(token)
 
 
-def _is_numbered(token: Token, sentence: Sentence) -> bool:
+def _is_numbered(token: Token) -> bool:
     """As in "Python 3", "Directive 95/46/EC" and "Building A"."""
-    following = sentence.tokens[token.index + 1 : token.index + 2]
-    if token.lower in sentence.lexicon.labelled_nouns and any(
+    following = token.sentence.tokens[token.index + 1 : token.index + 2]
+    if token.lower in token.lexicon.labelled_nouns and any(
         re.fullmatch("[A-Z]", t.text) for t in following
     ):
         return True
@@ -104,7 +103,7 @@ def _is_numbered(token: Token, sentence: Sentence) -> bool:
         number.text[0].isdigit()
         and not is_year(number.text)
         and (number.head is token or "/" in number.text)
-        for number in sentence.tokens[token.index + 1 : token.index + 2]
+        for number in token.sentence.tokens[token.index + 1 : token.index + 2]
     )
 
 
@@ -112,15 +111,15 @@ def _is_shouted(token: Token, capitals: Capitals) -> bool:
     return token.text.isupper() and capitals.mostly_lower(token)
 
 
-def _is_unit(token: Token, sentence: Sentence) -> bool:
-    follows_number = sentence.word_at(token.index - 1)[-1:].isdigit()
+def _is_unit(token: Token) -> bool:
+    follows_number = token.word_before[-1:].isdigit()
     return token.lower in UNIT_SYMBOLS and (follows_number or token.text[0].islower())
 
 
-def _is_date(token: Token, sentence: Sentence) -> bool:
+def _is_date(token: Token) -> bool:
     """April may be a person and Year may end a name."""
-    lexicon = sentence.lexicon
-    beside = sentence.tokens[max(token.index - 1, 0) : token.index + 2]
+    lexicon = token.lexicon
+    beside = token.sentence.tokens[max(token.index - 1, 0) : token.index + 2]
     if token.lower in lexicon.months:
         return token.entity != "PERSON" or any(word.text[0].isdigit() for word in beside)
     in_name = sum(word.text.istitle() and word.pos == "PROPN" for word in beside) > 1

@@ -52,12 +52,12 @@ class Cast:
                 self._described[name.name].add(noun.lemma)
 
 
-def subject_above(token: Token, sentence: Sentence) -> Token | None:
+def subject_above(token: Token) -> Token | None:
     """The nearest subject before a word among the clauses that hold it."""
     holder = token
     for _ in range(MAX_DEPTH):
         holder = holder.head
-        subject = subject_of(holder, sentence) if holder.pos in VERBS else None
+        subject = subject_of(holder) if holder.pos in VERBS else None
         if subject and subject.head.index < token.index:
             return subject.head
     return None

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ayextractor.core.models.claims import Link, Mention
 from ayextractor.nlp.ends import End, Ends
 from ayextractor.nlp.entities import is_general
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import conjuncts, gives_examples, is_set_off, is_time, object_of
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import is_infinitive, speaker_after, subject_of
@@ -34,7 +33,7 @@ def circumstances(
         words = [word for word in statement.through[1:] if word.head is verb]
     else:
         things = [end for end in objects if not end.mention.is_literal and not statement.through]
-        words += [word for end in things[-1:] for word in end.rest if is_dated(word, lexicon)]
+        words += [word for end in things[-1:] for word in end.rest if is_dated(word)]
     is_idiom = (
         direct
         and verb.lemma in lexicon.light_verbs
@@ -43,7 +42,7 @@ def circumstances(
     is_state = verb.lemma in (lexicon.be, lexicon.have[0], *lexicon.defining)
     if is_idiom or is_state or verb.child("ccomp", "oprd", "attr", "acomp"):
         return
-    passive, active = passive_form(verb, lexicon), stem_of(statement, lexicon)
+    passive, active = passive_form(verb), stem_of(statement)
     is_addressed = direct and direct.lower in lexicon.group_pronouns | lexicon.reader_pronouns
     is_addressed = is_addressed and verb.lemma not in lexicon.object_control
     is_followed = any(end.head.child("conj") for end in things)
@@ -70,7 +69,7 @@ def restrictions(end: End, ends: Ends, *, dates: bool) -> Iterator[Link]:
     """What a name had no room for: "a lasting mark" is "on popular culture"."""
     lexicon = ends.lexicon
     for word in [] if end.mention.is_literal else end.rest[:2]:
-        if word.lower in lexicon.locating and (dates or not is_dated(word, lexicon)):
+        if word.lower in lexicon.locating and (dates or not is_dated(word)):
             for words, target in _goals(word, ends):
                 verb = f"{lexicon.be} {words}"
                 yield Link(
@@ -81,19 +80,19 @@ def restrictions(end: End, ends: Ends, *, dates: bool) -> Iterator[Link]:
 def causes(statement: Statement, ends: Ends, weight: float) -> Iterator[Link]:
     """From each reason to the clause that it is given for."""
     lexicon = ends.lexicon
-    if speaker_after(statement.anchor, ends.sentence):
+    if speaker_after(statement.anchor):
         return  # In "'Go,' said Ada, 'because it is late'", the reason is for the going.
     for word in (phrase.head for name, phrase in statement.qualifiers if name == "cause"):
         effect = ends.event(statement.anchor, statement.subject.head, skip=word)
         if word.pos in VERBS and word.dep != "prep":
-            doer = subject_of(word, ends.sentence)
+            doer = subject_of(word)
             found = [ends.event(word, doer.head if doer else None, skip=statement.anchor)]
             mark = word.child("mark") if word.head is statement.anchor else None
             words = mark.lower if mark else lexicon.so
         else:
             members = conjuncts(noun) if (noun := object_of(word)) else []
             found = [end.as_entity().mention for member in members for end in ends.of(member)]
-            words = " ".join(leading_words([word], lexicon))
+            words = " ".join(leading_words([word]))
         for cause in filter(None, found):
             if effect:
                 yield Link(
@@ -106,9 +105,9 @@ def causes(statement: Statement, ends: Ends, weight: float) -> Iterator[Link]:
                 )
 
 
-def is_dated(preposition: Token, lexicon: Lexicon) -> bool:
+def is_dated(preposition: Token) -> bool:
     noun = object_of(preposition)
-    return noun is not None and preposition.lower not in lexicon.of and is_time(noun, lexicon)
+    return noun is not None and preposition.lower not in preposition.lexicon.of and is_time(noun)
 
 
 def _goals(word: Token, ends: Ends) -> Iterator[tuple[str, Mention]]:
@@ -120,15 +119,15 @@ def _goals(word: Token, ends: Ends) -> Iterator[tuple[str, Mention]]:
             yield from (("to", purpose) for purpose in purposes if " " in purpose.name)
         return
     inner = object_of(word) or word.child("pcomp")
-    preposition = " ".join(leading_words([word], lexicon))
-    is_comment = preposition in lexicon.loose_prepositions or gives_examples(word, lexicon)
+    preposition = " ".join(leading_words([word]))
+    is_comment = preposition in lexicon.loose_prepositions or gives_examples(word)
     if inner is None or is_comment or lexicon.clause_marks.get(preposition) == "cause":
         return
     has_own_claim = inner.pos in VERBS and word.lower in lexicon.participle_marks
     if has_own_claim or _is_aside(word, inner, ends):
         return
     if word.lower in lexicon.between:
-        yield from ((preposition, mention) for mention in ends.whole(inner))
+        yield from ((preposition, end.mention) for end in ends.whole(inner))
     else:
         members = conjuncts(inner)[:MAX_LISTED]
         yield from ((preposition, end.mention) for member in members for end in ends.of(member))
@@ -137,8 +136,8 @@ def _goals(word: Token, ends: Ends) -> Iterator[tuple[str, Mention]]:
 def _is_aside(preposition: Token, noun: Token, ends: Ends) -> bool:
     """As "in contrast" is, and neither "in 1990" nor "inside the cocoon"."""
     lexicon, is_first = ends.lexicon, preposition.index < preposition.head.index
-    if is_time(noun, lexicon) or ends.entities.is_named(noun, ends.sentence):
+    if is_time(noun) or ends.entities.is_named(noun):
         return False
     if is_first and preposition.lower in lexicon.place_prepositions | {lexicon.means}:
         return not noun.child("amod", "compound", "det") or is_general(noun.lemma, lexicon)
-    return is_first or is_set_off(preposition, ends.sentence)
+    return is_first or is_set_off(preposition)

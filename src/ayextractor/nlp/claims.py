@@ -56,7 +56,7 @@ def extract_claims(
         for sentence in paragraph:
             ends = Ends(sentence, entities)
             for statement in _statements(sentence, entities, quoted, unticked):
-                claim = _claim(statement, sentence, entities, document)
+                claim = _claim(statement, entities, document)
                 subjects = subjects_of(statement, ends, spoken=statement.anchor in quoted)
                 links = links_of(statement, subjects, ends)
                 sound = [link for link in links if is_sound(link, claim.confidence, sentence)]
@@ -129,23 +129,21 @@ def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
     return quoted.issuperset((statement.subject.head, statement.object.head))
 
 
-def _claim(
-    statement: Statement, sentence: Sentence, entities: PhraseEntities, document: ExtractionResult
-) -> Claim:
+def _claim(statement: Statement, entities: PhraseEntities, document: ExtractionResult) -> Claim:
     subject, target = statement.subject, statement.object
     resolved = entities.is_resolved(subject) or bool(target and entities.is_resolved(target))
-    confidence = round(confidence_of(statement, sentence) * (RESOLVED if resolved else 1), 2)
+    confidence = round(confidence_of(statement) * (RESOLVED if resolved else 1), 2)
     return Claim.create(
-        subject=entities.words(subject, sentence),
-        predicate=_predicate(statement, sentence),
-        object=entities.words(target, sentence) if target else "",
+        subject=entities.words(subject),
+        predicate=_predicate(statement),
+        object=entities.words(target) if target else "",
         negated=statement.negated,
         modality=statement.modality,
-        qualifiers=_qualifiers(statement, sentence, entities),
-        temporal_scope=_temporal_scope(statement, sentence),
-        value=value_of(statement, sentence),
+        qualifiers=_qualifiers(statement, entities),
+        temporal_scope=_temporal_scope(statement),
+        value=value_of(statement),
         confidence=confidence,
-        evidence=_evidence(statement, sentence, document),
+        evidence=_evidence(statement, document),
         origin="resolved" if resolved else "stated",
         verb=statement.verb,
     )
@@ -161,40 +159,39 @@ def _linked(claim: Claim, subjects: list[End], sound: list[Link]) -> Claim:
     return claim.model_copy(update=found)
 
 
-def _predicate(statement: Statement, sentence: Sentence) -> str:
-    words = spell(statement.predicate, sentence)
+def _predicate(statement: Statement) -> str:
+    words = spell(statement.predicate)
     if statement.predicate and statement.predicate[0].index == 0:
         words = uncapitalised(words, statement.predicate[0])
     return f"{statement.implied} {words}".strip()
 
 
-def _qualifiers(
-    statement: Statement, sentence: Sentence, entities: PhraseEntities
-) -> dict[str, str]:
+def _qualifiers(statement: Statement, entities: PhraseEntities) -> dict[str, str]:
     """A name that comes again is numbered: "time", "time 2"."""
     seen: Counter[str] = Counter()
     qualifiers = {}
     for name, phrase in statement.qualifiers:
         seen[name] += 1
         key = name if seen[name] == 1 else f"{name} {seen[name]}"
-        qualifiers[key] = entities.words(phrase, sentence)
+        qualifiers[key] = entities.words(phrase)
     return qualifiers
 
 
-def _temporal_scope(statement: Statement, sentence: Sentence) -> TemporalScope | None:
+def _temporal_scope(statement: Statement) -> TemporalScope | None:
     times = [
         phrase.tokens
         for name, phrase in statement.qualifiers
         if name == "time" and not any(token.pos in VERBS for token in phrase.tokens)
     ]
-    if (target := statement.object) and is_time(target.head, sentence.lexicon):
+    if (target := statement.object) and is_time(target.head):
         lead = [target.head.head] if target.head.dep == "pobj" else []
         times.insert(0, lead + list(takewhile(lambda token: token.pos not in VERBS, target.tokens)))
-    words = " ".join(spell(tokens, sentence) for tokens in times)
-    return read_time(words, sentence.lexicon) if words else None
+    words = " ".join(spell(tokens) for tokens in times)
+    return read_time(words, statement.anchor.lexicon) if words else None
 
 
-def _evidence(statement: Statement, sentence: Sentence, document: ExtractionResult) -> Evidence:
+def _evidence(statement: Statement, document: ExtractionResult) -> Evidence:
+    sentence = statement.anchor.sentence
     if len(sentence.tokens) <= MAX_QUOTE_TOKENS:
         return Evidence.of(document, sentence.start, sentence.end)
     phrases = [statement.subject, statement.object, *(phrase for _, phrase in statement.qualifiers)]

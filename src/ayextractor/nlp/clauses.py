@@ -5,7 +5,6 @@ from itertools import product
 
 from ayextractor.nlp.complements import Complement, complements_of
 from ayextractor.nlp.entities import PhraseEntities
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
@@ -52,12 +51,12 @@ def clause_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator[
             continue
         if verb.lower in sentence.lexicon.examples or verb.tag == "MD":
             continue
-        subject = subject_of(verb, sentence)
-        is_tag = speaker_after(verb, sentence) is not None and not verb.child("ccomp")
-        if subject and not is_tag and not is_asked(verb, sentence) and not _is_idle(verb, subject):
+        subject = subject_of(verb)
+        is_tag = speaker_after(verb) is not None and not verb.child("ccomp")
+        if subject and not is_tag and not is_asked(verb) and not _is_idle(verb, subject):
             for chain in _chains([verb]):
-                doers = _subjects(subject, verb, sentence, entities)
-                yield from _statements(chain, subject, doers, sentence, entities)
+                doers = _subjects(subject, verb, entities)
+                yield from _statements(chain, subject, doers, entities)
 
 
 def _is_idle(verb: Token, subject: Subject) -> bool:
@@ -76,9 +75,7 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
     adjective = last.child("acomp")
     inner = (adjective and adjective.child("xcomp")) or last.child("xcomp")
     is_closed = last.child("dobj", "attr") or len(chain) >= MAX_CHAIN
-    if inner and not _joins_predicate(inner):
-        inner = None
-    if not inner or inner.pos not in VERBS or inner.child(*SUBJECTS) or is_closed:
+    if not inner or is_closed or not _joins_predicate(inner):
         yield chain
         return
     for verb in conjuncts(inner):
@@ -89,37 +86,32 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
 def _joins_predicate(verb: Token) -> bool:
     """A verb with nothing of its own is an object, and "en rasant" is a circumstance."""
     has_complement = any(c.index > verb.index and c.dep != "punct" for c in verb.children)
-    return (has_complement or verb.child("dobj") is not None) and not (
-        verb.tag == "VBG" and verb.child("mark")
-    )
+    is_apart = verb.child(*SUBJECTS) or (verb.tag == "VBG" and verb.child("mark"))
+    return verb.pos in VERBS and bool(has_complement or verb.child("dobj")) and not is_apart
 
 
 def _statements(
-    chain: list[Token],
-    subject: Subject,
-    subjects: list[Phrase],
-    sentence: Sentence,
-    entities: PhraseEntities,
+    chain: list[Token], subject: Subject, subjects: list[Phrase], entities: PhraseEntities
 ) -> Iterator[Statement]:
     first = chain[0]
-    words = _predicate_words(chain, sentence)
-    modality = modality_of(first, words, sentence)
-    for complement in complements_of(chain, subject.head, sentence, entities):
-        predicate = [*words, *lead_in(complement.through, sentence)]
-        qualifiers = qualifiers_of(chain, {*predicate, subject.head, complement.head}, sentence)
-        verb = dictionary_form(chain, complement.through, sentence.lexicon)
-        objects = _objects(complement, chain, sentence, entities)
+    words = _predicate_words(chain)
+    modality = modality_of(first, words)
+    for complement in complements_of(chain, subject.head, entities):
+        predicate = [*words, *lead_in(complement.through)]
+        qualifiers = qualifiers_of(chain, {*predicate, subject.head, complement.head})
+        verb = dictionary_form(chain, complement.through)
+        objects = _objects(complement, chain, entities)
         is_bare = not qualifiers and complement.head is None
-        if is_bare and (first.lemma in sentence.lexicon.speech_verbs or subject.head.tag == "DT"):
+        if is_bare and (first.lemma in first.lexicon.speech_verbs or subject.head.tag == "DT"):
             continue
         for doer, done in list(product(subjects, objects))[:MAX_PAIRS]:
             if doer.head.tag in _UNKNOWN or (done and done.head.tag in _UNKNOWN):
                 continue
             ends = [doer.head, *complement.through[:1], *([done.head] if done else [])]
-            if done and done.head.pos in VERBS and is_asked(done.head, sentence):
+            if done and done.head.pos in VERBS and is_asked(done.head):
                 continue
-            negated = is_negated(words, ends, sentence) != is_denied(first, sentence.lexicon)
-            is_open = not negated and is_one_option(ends, modality, sentence.lexicon)
+            negated = is_negated(words, ends) != is_denied(first)
+            is_open = not negated and is_one_option(ends, modality)
             yield Statement(
                 anchor=first,
                 construction=subject.construction,
@@ -132,53 +124,51 @@ def _statements(
                 modality="possible" if is_open else modality,
                 governor=chain[-1],
                 through=complement.through,
-                implied=_implied_copula(first, doer.head, sentence),
+                implied=_implied_copula(first, doer.head),
             )
 
 
-def _subjects(
-    subject: Subject, verb: Token, sentence: Sentence, entities: PhraseEntities
-) -> list[Phrase]:
+def _subjects(subject: Subject, verb: Token, entities: PhraseEntities) -> list[Phrase]:
     """Conjuncts share a verb if they stand on one side of it, and it is not one's own clause."""
-    first, *others = (_before(phrase, verb) for phrase in split(subject.head, sentence, entities))
+    first, *others = (_before(phrase, verb) for phrase in split(subject.head, entities))
     if subject.construction in ("relative", "participle"):
         return [first]
     is_before = first.head.index < verb.index
     return [first, *(other for other in others if (other.head.index < verb.index) == is_before)]
 
 
-def _implied_copula(verb: Token, head: Token, sentence: Sentence) -> str:
+def _implied_copula(verb: Token, head: Token) -> str:
     """What makes a sentence of "the organ built by Schnitger"."""
-    lexicon = sentence.lexicon
-    if is_ability(clause_head(verb), lexicon):
-        return f"{copula_for(head, sentence)} able"
+    if is_ability(clause_head(verb)):
+        return f"{copula_for(head)} able"
     if any(word.tag == "TO" for word in verb.children):
-        return copula_for(head, sentence)
+        return copula_for(head)
     is_bare = verb.tag in PARTICIPLES and not auxiliaries(verb) and not verb.child(*SUBJECTS)
-    if not is_bare or (lexicon.head_first and verb.tag == "VBG"):
+    if not is_bare or (verb.lexicon.head_first and verb.tag == "VBG"):
         return ""
-    if verb.tag == "VBN" and not is_passive(verb, lexicon):
+    if verb.tag == "VBN" and not is_passive(verb):
         return ""
-    return copula_for(head, sentence)
+    return copula_for(head)
 
 
-def _predicate_words(chain: list[Token], sentence: Sentence) -> list[Token]:
-    lexicon, first = sentence.lexicon, chain[0]
-    words = [part for verb in chain for part in hyphenated(verb, sentence)]
+def _predicate_words(chain: list[Token]) -> list[Token]:
+    first, lexicon = chain[0], chain[0].lexicon
+    words = [part for verb in chain for part in hyphenated(verb)]
     for verb in chain:
-        words += [*auxiliaries(verb), *verb.children_as("prt"), *_close_adverbs(verb, lexicon)]
+        words += [*auxiliaries(verb), *verb.children_as("prt"), *_close_adverbs(verb)]
         if verb is not first:
             words += verb.children_as("mark")
     opener = first.head if first.dep == "pcomp" else first.child("mark")
     if opener and opener.lower in lexicon.without:
         words.append(opener)
     for word in list(words):
-        if word.dep == "neg" and sentence.word_at(word.index + 1) in lexicon.not_negating:
-            words.append(sentence.tokens[word.index + 1])
+        if word.dep == "neg" and word.word_after in lexicon.not_negating:
+            words.append(word.sentence.tokens[word.index + 1])
     return sorted(set(words), key=position)
 
 
-def _close_adverbs(verb: Token, lexicon: Lexicon) -> Iterator[Token]:
+def _close_adverbs(verb: Token) -> Iterator[Token]:
+    lexicon = verb.lexicon
     for adverb in verb.children_as("advmod"):
         adjoins = 0 < verb.index - adverb.index <= ADVERB_REACH and adverb.pos == "ADV"
         if adverb.index == verb.index + 1 and not adverb.children:
@@ -191,7 +181,7 @@ def _close_adverbs(verb: Token, lexicon: Lexicon) -> Iterator[Token]:
             yield from (adverb, *adverb.children_as("advmod", "neg"))
 
 
-def lead_in(through: tuple[Token, ...], sentence: Sentence) -> list[Token]:
+def lead_in(through: tuple[Token, ...]) -> list[Token]:
     """The words between a verb and a complement that it does not take directly."""
     if not through:
         return []
@@ -200,43 +190,43 @@ def lead_in(through: tuple[Token, ...], sentence: Sentence) -> list[Token]:
     between = [
         token
         for noun in nouns
-        for token in noun_phrase(noun, sentence).tokens
+        for token in noun_phrase(noun).tokens
         if token.index < words[0].index
     ]
     return [*between, *words]
 
 
 def _objects(
-    complement: Complement, chain: list[Token], sentence: Sentence, entities: PhraseEntities
+    complement: Complement, chain: list[Token], entities: PhraseEntities
 ) -> list[Phrase | None]:
     head = complement.head
     if head is None:
         return [None] if chain[0].dep in ("ROOT", "conj") or chain[0].child("prep") else []
-    is_pair = any(word.lower in sentence.lexicon.between for word in complement.through)
+    is_pair = any(word.lower in head.lexicon.between for word in complement.through)
     if head.dep == "ccomp":
         clauses = [verb for verb in conjuncts(head) if verb.child(*SUBJECTS)]
         if len(clauses) > 1:
-            return [noun_phrase(clause, sentence) for clause in clauses]
+            return [noun_phrase(clause) for clause in clauses]
     if head.pos in (*VERBS, "ADP", "ADV") or is_pair:
         return [_before(whole_phrase(head), chain[0])]
-    antecedent = antecedent_of(head, chain[-1], sentence.lexicon)
+    antecedent = antecedent_of(head, chain[-1])
     if antecedent.index < chain[0].index:
-        return [_before(noun_phrase(antecedent, sentence), chain[0])]
-    return [*split(head, sentence, entities)]
+        return [_before(noun_phrase(antecedent), chain[0])]
+    return [*split(head, entities)]
 
 
-def split(head: Token, sentence: Sentence, entities: PhraseEntities) -> list[Phrase]:
+def split(head: Token, entities: PhraseEntities) -> list[Phrase]:
     """A phrase for each conjunct. A name that holds an "and" stays whole."""
     members = conjuncts(head)
     name = entities.names.at(head)
-    is_range = any(word.lower in sentence.lexicon.between for word in head.children_as("quantmod"))
+    is_range = head.has(head.lexicon.between, "quantmod")
     if (
         head.pos in VERBS
         or is_range
         or (name and len(members) > 1 and entities.names.at(members[1]) is name)
     ):
         return [whole_phrase(head)]
-    return [noun_phrase(member, sentence) for member in members]
+    return [noun_phrase(member) for member in members]
 
 
 def _before(phrase: Phrase, verb: Token) -> Phrase:

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ayextractor.nlp.entities import PhraseEntities, content_of
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import (
     gives_examples,
     is_set_off,
     is_time,
     object_of,
-    preposition_words,
+    preposition_text,
 )
 from ayextractor.nlp.subjects import speaker_after
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,33 +22,29 @@ class Complement:
     """The noun or adjective, and the preposition, that lead to it and so join the predicate."""
 
 
-def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> Complement:
-    verb, lexicon = chain[-1], sentence.lexicon
+def _main_complement(chain: list[Token], subject: Token) -> Complement:
+    verb = chain[-1]
     direct = [word for word in verb.children_as("dobj", "attr", "oprd") if word is not subject]
-    if direct and not speaker_after(verb, sentence):
-        return _through_object(direct[0], subject, lexicon)
+    if direct and not speaker_after(verb):
+        return _through_object(direct[0], subject)
     partner = verb.child("conj")
     shared = ("dobj", "agent", *(["prep"] if verb.tag == "VBN" else []))
     if partner and partner.index == verb.index + 2 and partner.child(*shared):
         # "buy and sell shares"
-        return _main_complement([partner], subject, sentence)
+        return _main_complement([partner], subject)
     if adjective := verb.child("acomp"):
-        return (not adjective.child("conj") and _beyond(adjective, lexicon)) or Complement(
-            adjective
-        )
-    preposition = _best_preposition(verb, lexicon)
+        return (not adjective.child("conj") and _beyond(adjective)) or Complement(adjective)
+    preposition = _best_preposition(verb)
     clause = verb.child("ccomp")
-    if clause and _completes(clause, verb, preposition, lexicon):
+    if clause and _completes(clause, verb, preposition):
         return Complement(clause)
     if preposition:
         return Complement(object_of(preposition), (preposition,))
     for word in verb.children_as("xcomp", "advcl", "npadvmod", "prep", "advmod"):
-        is_own_clause = (word.dep == "advcl" and word.child(*SUBJECTS)) or _gives_a_cause(
-            word, lexicon
-        )
+        is_own_clause = (word.dep == "advcl" and word.child(*SUBJECTS)) or _gives_a_cause(word)
         if (
             word.index > verb.index
-            and word.lower not in lexicon.discourse_adverbs
+            and word.lower not in verb.lexicon.discourse_adverbs
             and not is_own_clause
         ):
             clause = word.child("pcomp")
@@ -59,9 +54,10 @@ def _main_complement(chain: list[Token], subject: Token, sentence: Sentence) -> 
     return Complement(None)
 
 
-def _through_object(direct: Token, subject: Token, lexicon: Lexicon) -> Complement:
+def _through_object(direct: Token, subject: Token) -> Complement:
     """Some objects only lead on: "has an effect on", "is a barrier to", "provides crews with"."""
-    verb, onward = direct.head, _beyond(direct, lexicon)
+    lexicon = direct.lexicon
+    verb, onward = direct.head, _beyond(direct)
     if onward is None or direct.child("conj"):
         return Complement(direct)
     preposition = onward.through[-1].lower
@@ -73,16 +69,17 @@ def _through_object(direct: Token, subject: Token, lexicon: Lexicon) -> Compleme
     return onward if leads_on else Complement(direct)
 
 
-def _beyond(word: Token, lexicon: Lexicon) -> Complement | None:
+def _beyond(word: Token) -> Complement | None:
     """The noun in "responsible for safety" or "an effect on patients"."""
     for preposition in (*word.children_as("prep"), *word.head.children_as("prep")):
         noun = object_of(preposition)
-        if noun and preposition.index == word.index + 1 and not is_time(noun, lexicon):
+        if noun and preposition.index == word.index + 1 and not is_time(noun):
             return Complement(noun, (word, preposition))
     return None
 
 
-def _completes(clause: Token, verb: Token, preposition: Token | None, lexicon: Lexicon) -> bool:
+def _completes(clause: Token, verb: Token, preposition: Token | None) -> bool:
+    lexicon = clause.lexicon
     if verb.lemma in lexicon.speech_verbs or verb.lemma in lexicon.factual_verbs:
         return clause.index > verb.index or verb.lemma in lexicon.speech_verbs
     if clause.index < verb.index:
@@ -93,38 +90,38 @@ def _completes(clause: Token, verb: Token, preposition: Token | None, lexicon: L
     return not is_spliced and (preposition is None or preposition.index > clause.index)
 
 
-def _best_preposition(verb: Token, lexicon: Lexicon) -> Token | None:
+def _best_preposition(verb: Token) -> Token | None:
     """The agent, or else the first after the verb that does not give the time."""
     ranked = [
-        ((is_time(noun, lexicon), word.dep != "agent", word.index < verb.index, word.index), word)
+        ((is_time(noun), word.dep != "agent", word.index < verb.index, word.index), word)
         for word in verb.children_as("prep", "agent", "dative")
         if (noun := object_of(word))
-        and not _gives_a_cause(word, lexicon)
-        and (word.index > verb.index or noun.lower in lexicon.relatives)
+        and not _gives_a_cause(word)
+        and (word.index > verb.index or noun.lower in verb.lexicon.relatives)
     ]
     return min(ranked, key=lambda choice: choice[0])[1] if ranked else None
 
 
-def _gives_a_cause(preposition: Token, lexicon: Lexicon) -> bool:
-    words = " ".join(word.lower for word in preposition_words(preposition))
-    return lexicon.clause_marks.get(words) == "cause" and preposition.head.lemma != lexicon.be
+def _gives_a_cause(word: Token) -> bool:
+    is_cause = word.lexicon.clause_marks.get(preposition_text(word)) == "cause"
+    return is_cause and word.head.lemma != word.lexicon.be
 
 
 def complements_of(
-    chain: list[Token], subject: Token, sentence: Sentence, entities: PhraseEntities
+    chain: list[Token], subject: Token, entities: PhraseEntities
 ) -> list[Complement]:
     """The main complement, and the names beside it, which would else make no link.
 
     A lone common noun says less than the link that it leads to, and gives way to it.
     """
-    main = _main_complement(chain, subject, sentence)
-    named = list(_named_complements(chain[-1], main, sentence, entities))
+    main = _main_complement(chain, subject)
+    named = list(_named_complements(chain[-1], main, entities))
     if repeated := _repeated(main):
         return [main, *repeated, *named]
     if not named or main.head is None:
         return named or [main]
-    entity = entities.about(main.head, sentence)
-    leads_on = named[0].through[-1].lower in sentence.lexicon.of
+    entity = entities.about(main.head)
+    leads_on = named[0].through[-1].lower in subject.lexicon.of
     says_more = entity and (entity.proper or (" " in entity.name and not leads_on))
     return [main, *named] if says_more or main.head.child("conj") else named
 
@@ -140,9 +137,9 @@ def _repeated(main: Complement) -> list[Complement]:
 
 
 def _named_complements(
-    verb: Token, main: Complement, sentence: Sentence, entities: PhraseEntities
+    verb: Token, main: Complement, entities: PhraseEntities
 ) -> Iterator[Complement]:
-    lexicon = sentence.lexicon
+    lexicon = verb.lexicon
     first = main.through[0] if len(main.through) > 1 else None if main.through else main.head
     if first and (first.pos in VERBS or first.index < verb.index):
         return
@@ -157,16 +154,16 @@ def _named_complements(
             noun = object_of(preposition)
             if not noun or noun is main.head or entities.names.at(preposition):
                 continue
-            if preposition.index < verb.index or not entities.is_named(noun, sentence):
+            if preposition.index < verb.index or not entities.is_named(noun):
                 continue
-            is_aside = is_set_off(preposition, sentence) and preposition.dep == "prep"
+            is_aside = is_set_off(preposition) and preposition.dep == "prep"
             is_place = preposition.lower in lexicon.place_prepositions
-            if gives_examples(preposition, lexicon) or (is_aside and not is_place):
+            if gives_examples(preposition) or (is_aside and not is_place):
                 continue
             if first is None:
                 if preposition.lower not in lexicon.of or not main.through:
                     yield Complement(noun, (preposition,))
-            elif first.index < preposition.index and content_of(first, lexicon) is not noun:
+            elif first.index < preposition.index and content_of(first) is not noun:
                 yield Complement(noun, (first, preposition))
                 if holder is first:
                     break

@@ -39,7 +39,7 @@ _BARRIERS = frozenset(";:!?*×=")
 _VERBAL_ROLES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "pcomp", "xcomp", "parataxis")
 
 
-def confidence_of(statement: Statement, sentence: Sentence) -> float:
+def confidence_of(statement: Statement) -> float:
     score, anchor, target = (
         _BY_CONSTRUCTION[statement.construction],
         statement.anchor,
@@ -47,15 +47,17 @@ def confidence_of(statement: Statement, sentence: Sentence) -> float:
     )
     if statement.construction == "possessive":
         return score  # Two neighbouring words are read alike in any sentence.
-    length = len(sentence.tokens)
+    length = len(statement.anchor.sentence.tokens)
     if statement.construction != "own" or not anchor.is_root:
-        seen = " ".join(token.text for token in sentence.tokens)  # Without citations and asides.
+        seen = " ".join(
+            token.text for token in statement.anchor.sentence.tokens
+        )  # Without citations and asides.
         score = min(score * (UNUSUAL if _UNUSUAL.search(seen) else PLAIN), EMBEDDED)
     elif target and target.head.dep in ("attr", "dobj", "pobj"):
         # What follows the object of the main clause is no reason to doubt that clause.
         length = target.head.index - statement.subject.head.index
     score *= _fading(length - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
-    for factor in _doubts(statement, sentence):
+    for factor in _doubts(statement):
         score *= factor
     return score
 
@@ -72,25 +74,25 @@ def _fading(excess: int, rate: float) -> float:
     return max(SUSPECT, 1 - rate * max(excess, 0))
 
 
-def _doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
+def _doubts(statement: Statement) -> Iterator[float]:
     anchor, subject = statement.anchor, statement.subject.head
-    yield from _end_doubts(statement.subject, anchor, sentence)
+    yield from _end_doubts(statement.subject, anchor)
     if statement.object:
-        yield from _end_doubts(statement.object, (statement.predicate or [anchor])[-1], sentence)
-        yield from _object_doubts(statement.object.head, sentence)
+        yield from _end_doubts(statement.object, (statement.predicate or [anchor])[-1])
+        yield from _object_doubts(statement.object.head)
     if statement.governor:
-        if _is_misread(anchor, subject, sentence):
+        if _is_misread(anchor, subject):
             yield SUSPECT
-        yield from _inheritance_doubts(statement, sentence)
-    elif statement.verb == sentence.lexicon.include and is_set_off(anchor, sentence):
+        yield from _inheritance_doubts(statement)
+    elif statement.verb == statement.anchor.lexicon.include and is_set_off(anchor):
         # In "choices for speed, such as sharding", the examples are not of speed.
         yield 1 if subject.is_plural or subject.dep == "nsubj" else DOUBTFUL * SLIGHT
-    root = next(token for token in sentence.tokens if token.is_root)
+    root = next(token for token in statement.anchor.sentence.tokens if token.is_root)
     if root.pos not in VERBS:
         yield SUSPECT if anchor.tag == "VBG" else DOUBTFUL
 
 
-def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]:
+def _end_doubts(end: Phrase, verb: Token) -> Iterator[float]:
     """The further an end is from its verb, the likelier that it belongs to another."""
     noun = nearest = end.head
     while nearest.dep == "conj" and nearest.head.pos == "PROPN" and not nearest.is_root:
@@ -100,7 +102,7 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
     yield max(distance, SLIGHT) if nearest.dep in SUBJECTS and nearest.head.is_root else distance
     if noun.pos not in NOUNS:
         return
-    if any(token.text in _BARRIERS for token in sentence.tokens[first:last]):
+    if any(token.text in _BARRIERS for token in verb.sentence.tokens[first:last]):
         yield DOUBTFUL * SLIGHT
     if noun.dep in ("conj", "appos") and noun is not verb:
         # In "a version of X for A and B", B may as well be joined to A.
@@ -114,12 +116,13 @@ def _end_doubts(end: Phrase, verb: Token, sentence: Sentence) -> Iterator[float]
     if is_bare and partner and partner.pos == "NOUN" and partner.child("compound"):
         # "Installation and deployment options" are not an installation.
         yield SLIGHT if partner.child("conj", "det") or noun.dep == "conj" else SUSPECT
-    if noun.child("dep") or _is_cut_short(noun, verb, sentence):
+    if noun.child("dep") or _is_cut_short(noun, verb):
         yield DOUBTFUL
 
 
-def _is_cut_short(noun: Token, verb: Token, sentence: Sentence) -> bool:
+def _is_cut_short(noun: Token, verb: Token) -> bool:
     """Whether the words go on where the model ends a phrase: "trim" of "stabilizer trim"."""
+    sentence = noun.sentence
     if re.fullmatch(r"[-./_:]\w", sentence.between(noun.end, noun.end + 2)):
         return True
     following = sentence.tokens[min(noun.index + 1, len(sentence.tokens) - 1)]
@@ -131,18 +134,18 @@ def _is_cut_short(noun: Token, verb: Token, sentence: Sentence) -> bool:
     return is_loose and noun.index > verb.index and following.dep != "npadvmod"
 
 
-def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
-    verb, lexicon = head.head, sentence.lexicon
+def _object_doubts(head: Token) -> Iterator[float]:
+    verb, lexicon = head.head, head.lexicon
     if head.dep in ("dobj", "attr") and verb.pos in VERBS:
-        is_apart = head.index > verb.index and is_set_off(head, sentence)
+        is_apart = head.index > verb.index and is_set_off(head)
         if is_apart or (head.dep == "dobj" and verb.lemma in lexicon.objectless_verbs):
             yield SUSPECT
         if len(verb.children_as("dobj", "attr", "oprd", "acomp", "auxpass")) > 1:
             yield DOUBTFUL
-    elif head.dep == "pobj" and verb.head.pos in VERBS and is_set_off(verb, sentence):
+    elif head.dep == "pobj" and verb.head.pos in VERBS and is_set_off(verb):
         yield DOUBTFUL
     elif head.dep in ("npadvmod", "advmod", "advcl", "xcomp", "ccomp") and head.pos in NOUNS:
-        yield SLIGHT if is_time(head, lexicon) else SUSPECT
+        yield SLIGHT if is_time(head) else SUSPECT
     # A French noun without an article is mostly part of an adverb: "d'avance", "en silence".
     is_bare = head.pos == "NOUN" and not (
         head.is_plural or head.children or verb.lower in ("au", "du")
@@ -151,10 +154,10 @@ def _object_doubts(head: Token, sentence: Sentence) -> Iterator[float]:
         yield SUSPECT
 
 
-def _is_misread(verb: Token, subject: Token, sentence: Sentence) -> bool:
-    """A heading, a command or a compound noun can look like a clause."""
-    lexicon = sentence.lexicon
-    between = [token.text for token in sentence.tokens[subject.index : verb.index]]
+def _is_misread(verb: Token, subject: Token) -> bool:
+    """A command or a compound noun can look like a clause."""
+    lexicon = verb.lexicon
+    between = [token.text for token in verb.sentence.tokens[subject.index : verb.index]]
     is_astray = between.count("(") != between.count(")") and verb.dep not in ("relcl", "acl")
     if is_astray or verb.dep not in _VERBAL_ROLES or len(verb.children_as(*SUBJECTS)) > 1:
         return True
@@ -162,20 +165,16 @@ def _is_misread(verb: Token, subject: Token, sentence: Sentence) -> bool:
         return False
     if lexicon.head_first:
         return verb.tag != "VBN" and not verb.lemma.endswith(("r", "re"))
-    is_heading = verb.text.istitle() and sentence.word_at(verb.index - 1).isalpha()
-    if is_heading or "_" in verb.text:
-        return True
     if subject.head is not verb or subject.pos not in NOUNS:
         return False
     opener = first_token(subject)
-    follows_dash = sentence.between(opener.start - 3, opener.start) in (" - ", " – ")
     is_command = opener.index == 0 and opener.lower in lexicon.commands and opener is subject
     is_plural = subject.is_plural or subject.child("conj", "prep")
     disagrees = (verb.tag == "VBP" and not is_plural) or (verb.tag == "VB" and verb.dep != "ccomp")
-    return disagrees or is_command or (follows_dash and opener.tag == "NNS")
+    return disagrees or is_command
 
 
-def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[float]:
+def _inheritance_doubts(statement: Statement) -> Iterator[float]:
     verb, subject, construction = statement.anchor, statement.subject.head, statement.construction
     if verb.dep in ("ccomp", "xcomp") and is_infinitive(verb) and verb.head.child("neg"):
         yield SUSPECT  # "Need not require tenants to pay" says nothing of what tenants do.
@@ -183,7 +182,7 @@ def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[fl
         if subject.dep == "pobj":
             # The clause could as well belong to the noun before the preposition.
             yield DOUBTFUL if subject.head.head.pos in NOUNS else SLIGHT
-        if is_set_off(verb, sentence) and subject.dep in ("dobj", "pobj") and subject.pos == "NOUN":
+        if is_set_off(verb) and subject.dep in ("dobj", "pobj") and subject.pos == "NOUN":
             yield DOUBTFUL  # After a comma, "which" may stand for the whole clause.
     elif construction == "adverbial" and verb.index > verb.head.index:
         yield DOUBTFUL if verb.tag == "VBN" or verb.head.child("auxpass") else 1
@@ -191,8 +190,4 @@ def _inheritance_doubts(statement: Statement, sentence: Sentence) -> Iterator[fl
         is_past = {verb.tag, verb.head.tag} == {"VBD", "VBN"} and verb.child("dobj", "prep")
         is_unlike = verb.tag != verb.head.tag and not is_past and not verb.child("aux", "auxpass")
         # A comma may have closed the relative clause.
-        yield (
-            DOUBTFUL
-            if is_unlike or (verb.head.dep == "relcl" and is_set_off(verb, sentence))
-            else 1
-        )
+        yield (DOUBTFUL if is_unlike or (verb.head.dep == "relcl" and is_set_off(verb)) else 1)

@@ -134,29 +134,26 @@ def defined_edits(
                 article = sentence.tokens[tokens[0].index - 1]
                 first = article if article.lower in sentence.lexicon.definite else tokens[0]
                 if tokens[-1].dep != "compound":
-                    yield _edit(first, tokens[-1], sentence, name, "definite_article")
-    spoken = [(s, t) for group in paragraphs(sentences) for s, t in _own_voice(group)]
-    ours = [(s, t) for s, t in spoken if t.lower in s.lexicon.group_pronouns]
-    speaker = next(
-        (definitions.names[t.lower] for _, t in ours if t.lower in definitions.names), None
-    )
+                    yield _edit(first, tokens[-1], name, "definite_article")
+    spoken = [token for paragraph in paragraphs(sentences) for token in _own_voice(paragraph)]
+    ours = [token for token in spoken if token.lower in token.lexicon.group_pronouns]
+    speaker = next(filter(None, (definitions.names.get(token.lower) for token in ours)), None)
     if speaker is None and 2 * len(ours) > len(spoken):
-        speaker = _implied_speaker(names, identity, ours[0][1], speaks_of_itself=bool(own))
-    for sentence, token in ours if speaker else ():
+        speaker = _implied_speaker(names, identity, ours[0], speaks_of_itself=bool(own))
+    for token in ours:
         # "Our results" are the document's, but "our planet" and "helps us" are everyone's.
         is_meant = speaker and (speaker.entity_type != "document" or token.dep in SUBJECTS)
         if speaker and is_meant and token.start not in defining:
-            yield _edit(token, token, sentence, speaker, "pronoun")
+            yield _edit(token, token, speaker, "pronoun")
 
 
-def _own_voice(paragraph: list[Sentence]) -> Iterator[tuple[Sentence, Token]]:
+def _own_voice(paragraph: list[Sentence]) -> Iterator[Token]:
     """Each "I" and "we" outside quotation marks."""
-    quoted = quoted_tokens(paragraph)
-    for sentence in paragraph:
-        pronouns = sentence.lexicon.group_pronouns | sentence.lexicon.speaker_pronouns
-        for token in sentence.tokens:
-            if token.lower in pronouns and token.pos in ("PRON", "DET") and token not in quoted:
-                yield sentence, token
+    quoted, lexicon = quoted_tokens(paragraph), paragraph[0].lexicon
+    pronouns = lexicon.group_pronouns | lexicon.speaker_pronouns
+    for token in (token for sentence in paragraph for token in sentence.tokens):
+        if token.lower in pronouns and token.pos in ("PRON", "DET") and token not in quoted:
+            yield token
 
 
 def _implied_speaker(
@@ -203,7 +200,7 @@ def _own_references(
                 or words[-1].dep == "compound"
             ):
                 continue
-            edit = _edit(article, words[-1], sentence, own_mention(identity, 0, 0), "implicit_ref")
+            edit = _edit(article, words[-1], own_mention(identity, 0, 0), "implicit_ref")
             key = tuple(word.text for word in words)
             if is_pointing:
                 pointed.add(key)
@@ -213,12 +210,12 @@ def _own_references(
     yield from (edit for key, edit in definite if key in pointed)
 
 
-def _edit(first: Token, last: Token, sentence: Sentence, name: Mention, kind: EditKind) -> Edit:
-    suffix = sentence.lexicon.possessive if last.tag == "PRP$" else ""
+def _edit(first: Token, last: Token, name: Mention, kind: EditKind) -> Edit:
+    suffix = first.lexicon.possessive if last.tag == "PRP$" else ""
     return Edit(
         start=first.start,
         end=last.end,
-        original=sentence.between(first.start, last.end),
+        original=first.sentence.between(first.start, last.end),
         replacement=name.name + suffix,
         kind=kind,
         source="document_title" if name.entity_type == "document" else "preceding_chunk",

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Mapping
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.syntax import Token
 from ayextractor.nlp.words import lower_words
 
 _RESTRICTIONS = ("amod", "compound", "nmod", "nummod", "appos", "relcl", "acl", "poss")
 
 
-def bare_determiner(noun: Token, sentence: Sentence) -> Token | None:
+def bare_determiner(noun: Token) -> Token | None:
     """The "the" or "this" of a noun that nothing else identifies."""
-    lexicon = sentence.lexicon
-    before = sentence.word_at(noun.index - 1)
+    lexicon = noun.lexicon
+    before = noun.word_before
     if before not in lexicon.definite and before not in lexicon.demonstratives:
         return None
     if noun.dep in ("compound", "amod", "nmod") or noun.child(*_RESTRICTIONS):
         return None
-    if sentence.word_at(noun.index + 1) in (*lexicon.of, "-"):
+    if noun.word_after in (*lexicon.of, "-"):
         return None
-    return sentence.tokens[noun.index - 1]
+    return noun.sentence.tokens[noun.index - 1]
 
 
 def is_called(name: Mention, noun: str, acronyms: Mapping[str, str]) -> bool:

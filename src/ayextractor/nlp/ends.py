@@ -59,6 +59,12 @@ def _is_clause(head: Token) -> bool:
     return head.pos in VERBS or (head.dep == "ccomp" and head.child(*SUBJECTS) is not None)
 
 
+def _is_parallel(member: Token, first: Token) -> bool:
+    """After "of A for B", or before a noun with an article of its own, "and" may join anything."""
+    is_restricted = member.head.child("prep", "acl", "relcl") or member.child("prep", "poss")
+    return not (is_restricted or (member.child("det") and not first.child("det")))
+
+
 class Ends:
     """Names the phrases of one sentence."""
 
@@ -73,24 +79,24 @@ class Ends:
         An `exact` end keeps every word that restricts it, if it can, and a `brief` one only those
         after "of". The clause `skip` is left out.
         """
-        sentence, entities = self.sentence, self.entities
+        entities = self.entities
         if _is_clause(head) and not entities.names.at(head):
-            return self._literal("statement", head, self.clause(head, exact=exact))
-        inner = complement_of(head, self.lexicon)
+            return self._literal("statement", head, self.clause(head, exact=exact), MAX_EXACT_WORDS)
+        inner = complement_of(head)
         if inner and head.lower in self.lexicon.partial and (part := self._tail(inner.head, 1)):
             # What holds for most of a city need not hold for the city.
             return [End(self._mention("concept", [head, *part]), inner)]
         if not entities.names.at(head) or head.text in CURRENCIES.values():
-            head = content_of(head, self.lexicon)
-            if figure := figure_of(head, sentence):
-                words = [*figure, *entities.core(head, sentence)]
+            head = content_of(head)
+            if figure := figure_of(head):
+                words = [*figure, *entities.core(head)]
                 return [self._grown(head, words, "value", exact, skip)[0]]
-        if (entity := entities.about(head, sentence)) is None:
+        if (entity := entities.about(head)) is None:
             return self._no_entity(head)
         is_role = head.lower in self.lexicon.person_nouns and head.text == entity.name.split()[-1]
         if entities.edits.at(head) or (entity.proper and not (is_role or entities.is_kind(head))):
             return [End(entity, head)]
-        ends = self._grown(head, entities.core(head, sentence, exact=exact), "", exact, skip, brief)
+        ends = self._grown(head, entities.core(head, exact=exact), "", exact, skip, brief)
         is_whole = ends[0].mention.name == entity.name
         if is_whole and head.lemma in self.lexicon.vague_nouns and " " not in entity.name:
             return []
@@ -98,19 +104,15 @@ class Ends:
 
     def described(self, noun: Token) -> list[End]:
         """A noun's own words, even where a name stands beside it."""
-        is_thing = self.entities.called(noun, self.sentence)
-        return (
-            self._grown(noun, self.entities.core(noun, self.sentence), "", False, None)
-            if is_thing
-            else []
-        )
+        is_thing = self.entities.called(noun)
+        return self._grown(noun, self.entities.core(noun), "", False, None) if is_thing else []
 
     def event(self, verb: Token, subject: Token | None, skip: Token) -> Mention | None:
         """A clause as a cause or an effect: "supplier was late"."""
         tokens = self.clause(verb, exact=False, skip=skip)
         if tokens and subject and subject not in tokens:
             own = [t for t in tokens if t.dep not in SUBJECTS or t.head is not verb]
-            tokens = [*self.entities.core(subject, self.sentence), *own]
+            tokens = [*self.entities.core(subject), *own]
         return self._mention("event", tokens) if len(tokens) > 1 else None
 
     def action(self, verb: Token) -> Mention:
@@ -122,17 +124,12 @@ class Ends:
             for t in w.subtree()
         ]
         is_state = verb.child("auxpass") is not None or verb.tag == "VBG"
-        tokens = [*hyphenated(verb, self.sentence), *verb.children_as("prt"), *adverbs]
+        tokens = [*hyphenated(verb), *verb.children_as("prt"), *adverbs]
         return self._mention("attribute" if is_state else "statement", tokens)
 
-    def whole(self, head: Token) -> list[Mention]:
-        """A list as one end: "Oslo and Bergen"."""
-        return self.literally(self._phrase(head, 1))
-
-    def literally(self, tokens: list[Token]) -> list[Mention]:
-        """Some words as an end, unless they are too many."""
-        is_short = tokens and self._fits(tokens, MAX_EXACT_WORDS)
-        return [self._mention("statement", tokens)] if is_short else []
+    def whole(self, head: Token, tokens: list[Token] | None = None) -> list[End]:
+        """A list such as "Oslo and Bergen", or the given words, as one end if that is short."""
+        return self._literal("statement", head, tokens or self._phrase(head, 1), MAX_EXACT_WORDS)
 
     def clause(
         self, verb: Token, *, exact: bool, depth: int = 0, skip: Token | None = None
@@ -150,17 +147,12 @@ class Ends:
         parts = [self._phrase(word, depth + 1) for word in arguments]
         if not all(parts) or len(verb.children_as(*SUBJECTS)) > 1:
             return []
-        tokens = [
-            *openers,
-            *helpers,
-            *hyphenated(verb, self.sentence),
-            *(t for part in parts for t in part),
-        ]
+        tokens = [*openers, *helpers, *hyphenated(verb), *(t for part in parts for t in part)]
         further = [word for argument in arguments for word in self._restrictions(argument)]
         further += [
             w
             for w in verb.children_as("prep", "agent", "advmod", "advcl")
-            if w.index > verb.index and w is not skip and not is_set_off(w, self.sentence)
+            if w.index > verb.index and w is not skip and not is_set_off(w)
         ]
         is_bare = not any(word.index > verb.index for word in arguments)
         for word in sorted(further, key=position):
@@ -175,12 +167,9 @@ class Ends:
                 return []
             else:
                 break
-        is_empty = is_bare and verb.lemma in self.lexicon.light_verbs
-        return (
-            sorted(set(tokens), key=position)
-            if self._fits(tokens, MAX_EXACT_WORDS) and not is_empty
-            else []
-        )
+        if is_bare and verb.lemma in self.lexicon.light_verbs:
+            return []
+        return sorted(set(tokens), key=position) if self._fits(tokens, MAX_EXACT_WORDS) else []
 
     def extended(self, end: End, words: list[Token]) -> Mention | None:
         """An end with the circumstances that a denial hangs on: "the Service for spam"."""
@@ -191,11 +180,9 @@ class Ends:
         return self._mention("statement", tokens) if fits else None
 
     def _no_entity(self, head: Token) -> list[End]:
-        sentence, lexicon = self.sentence, self.lexicon
-        if is_time(head, lexicon):
-            tokens = [
-                t for t in noun_phrase(head, sentence).tokens if t.lower not in lexicon.definite
-            ]
+        lexicon = self.lexicon
+        if is_time(head):
+            tokens = [t for t in noun_phrase(head).tokens if t.lower not in lexicon.definite]
             is_told = head.is_plural or any(
                 t.pos == "NUM"
                 or t.text[0].isdigit()
@@ -203,18 +190,14 @@ class Ends:
                 or t.lower in lexicon.recurring
                 for t in tokens
             )
-            return self._literal(
-                "date", head, tokens if is_told and self._fits(tokens, MAX_WORDS) else []
-            )
+            return self._literal("date", head, tokens, MAX_WORDS) if is_told else []
         if head.pos == "ADJ" and not head.child("det"):
             tokens = self._phrase(head, 1)
             for word in self._restrictions(head):
                 if not (tail := self._tail(word, 1)):
                     return []
                 tokens += tail
-            return self._literal(
-                "attribute", head, tokens if self._fits(tokens, MAX_EXACT_WORDS) else []
-            )
+            return self._literal("attribute", head, tokens, MAX_EXACT_WORDS)
         return []
 
     def _grown(
@@ -241,41 +224,30 @@ class Ends:
             )
             if not (is_needed or is_open) or variants[1:]:
                 break
-            tails = self._tails(word, MAX_WORDS - len(own))
-            grown = [
-                [*own, *tail] for tail in tails if tail and self._fits([*own, *tail], MAX_WORDS)
-            ]
+            tails = list(filter(None, self._tails(word, MAX_WORDS - len(own))))
+            grown = self._fitting(own, tails, MAX_WORDS)
             if not grown and not exact:
-                terse = (
-                    [*own, *(t for t in tail if not _is_adjective(t, tail))]
-                    for tail in tails
-                    if tail
-                )
-                grown = [variant for variant in terse if self._fits(variant, MAX_WORDS)]
+                terse = [[t for t in tail if not _is_adjective(t, tail)] for tail in tails]
+                grown = self._fitting(own, terse, MAX_WORDS)
             is_empty = is_open and is_needed and word.lower not in lexicon.locating
             if not grown and (exact or is_empty):
-                grown = [
-                    [*own, *tail]
-                    for tail in tails
-                    if tail and self._fits([*own, *tail], MAX_EXACT_WORDS)
-                ]
+                grown = self._fitting(own, tails, MAX_EXACT_WORDS)
             if not grown:
                 break
-            inner = object_of(word) if word.dep == "prep" and not grown[1:] else None
-            onward = (
-                [
-                    w
-                    for w in self._restrictions(inner)
-                    if w not in grown[0] and w.dep == "prep" and w.lower not in lexicon.of
-                ]
-                if inner and not exact
-                else []
-            )
+            inner = object_of(word) if word.dep == "prep" and not (exact or grown[1:]) else None
+            onward = [
+                w
+                for w in (self._restrictions(inner) if inner else ())
+                if w not in grown[0] and w.dep == "prep" and w.lower not in lexicon.of
+            ]
             variants, rest = grown, [*onward, *rest[1:]]
         ordered = [sorted(set(variant), key=position) for variant in variants]
         if kind:
             return [End(self._mention(kind, variant), head, rest) for variant in ordered]
-        return [End(self.entities.term(head, v, self.sentence), head, rest) for v in ordered]
+        return [End(self.entities.term(head, v), head, rest) for v in ordered]
+
+    def _fitting(self, own: list[Token], tails: list[list[Token]], limit: int) -> list[list[Token]]:
+        return [own + tail for tail in tails if self._fits(own + tail, limit)]
 
     def _restrictions(self, head: Token) -> Iterator[Token]:
         if head.pos in VERBS or self.entities.edits.at(head):
@@ -284,10 +256,8 @@ class Ends:
         for word in head.children_as("prep", "acl", "relcl", "xcomp", "ccomp", "amod"):
             is_after = word.start >= (name.end if name else head.end)
             is_phrase = word.dep != "amod" or word.child("prep")
-            is_example = gives_examples(word, self.lexicon) or (
-                word.lower == "like" and head.is_plural
-            )
-            if is_after and is_phrase and not is_example and not is_set_off(word, self.sentence):
+            is_example = gives_examples(word) or (word.lower == "like" and head.is_plural)
+            if is_after and is_phrase and not is_example and not is_set_off(word):
                 yield word
 
     def _tails(self, word: Token, room: int) -> list[list[Token]]:
@@ -299,22 +269,9 @@ class Ends:
         if noun is None or word.lower in self.lexicon.between or word.lower == "than":
             return [self._tail(word, 1)]
         members = conjuncts(noun)
-        if any(c.lower in self.lexicon.alternatives for m in members for c in m.children_as("cc")):
+        if any(member.has(self.lexicon.alternatives, "cc") for member in members):
             return [self._tail(word, 1)]
-        # After "of A for B", or before a noun with an article of its own, "and" may join anything.
-        members = [
-            noun,
-            *takewhile(
-                lambda m: (
-                    not (
-                        m.head.child("prep", "acl", "relcl")
-                        or m.child("prep", "poss")
-                        or (m.child("det") and not noun.child("det"))
-                    )
-                ),
-                members[1:],
-            ),
-        ]
+        members = [noun, *takewhile(lambda member: _is_parallel(member, noun), members[1:])]
         lead = preposition_words(word)
         phrases = (self._with_complement(member, 1, room - len(lead)) for member in members)
         return [[*lead, *phrase] for phrase in phrases if phrase]
@@ -368,27 +325,28 @@ class Ends:
             degrees = [
                 w for w in head.children_as("advmod", "npadvmod", "neg") if w.index < head.index
             ]
-            return [*(t for w in degrees for t in w.subtree()), *hyphenated(head, self.sentence)]
+            return [*(t for w in degrees for t in w.subtree()), *hyphenated(head)]
         counts = [t for number in head.children_as("nummod", "quantmod") for t in number.subtree()]
         totals = [
             w
             for w in head.children_as("det")
             if w.lower in lexicon.quantifiers or w.tag == "WDT" or lexicon.head_first
         ]
-        figure = figure_of(head, self.sentence)
-        return list({*totals, *counts, *figure, *self.entities.core(head, self.sentence)})
+        figure = figure_of(head)
+        return list({*totals, *counts, *figure, *self.entities.core(head)})
 
     def _fits(self, tokens: list[Token], limit: int) -> bool:
         if len(tokens) <= limit - 1 and not any(map(self.entities.edits.at, tokens)):
             return True
         return len(self._mention("", tokens).name.split()) <= limit if tokens else True
 
-    def _literal(self, kind: str, head: Token, tokens: list[Token]) -> list[End]:
-        return [End(self._mention(kind, tokens), head)] if tokens else []
+    def _literal(self, kind: str, head: Token, tokens: list[Token], limit: int) -> list[End]:
+        is_short = tokens and self._fits(tokens, limit)
+        return [End(self._mention(kind, tokens), head)] if is_short else []
 
     def _mention(self, kind: str, tokens: list[Token]) -> Mention:
         tokens = sorted(set(tokens), key=position)
-        name = self.entities.spelled(tokens, self.sentence)
+        name = self.entities.spelled(tokens)
         return Mention(
             name=name, entity_type=kind, local=True, start=tokens[0].start, end=tokens[-1].end
         )

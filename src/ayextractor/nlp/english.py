@@ -94,6 +94,7 @@ ENGLISH = Lexicon(
     ),
     articles=words("a an the"),
     definite=words("the"),
+    indefinite=words("a an"),
     demonstratives=words("this these that those"),
     proximal=words("this these"),
     of=words("of"),

@@ -18,12 +18,13 @@ from ayextractor.nlp.phrases import (
     uncapitalised,
 )
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token, position
+from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Token, position
 
 MAX_CORE_WORDS = 5
 MAX_CONTAINER_DEPTH = 3
 
 _MODIFIERS = ("amod", "compound", "nmod", "poss")
+_ONE = ("one", "un", "une")
 _MARKS = frozenset('()[]"“”‘’')
 _NOUN = re.compile(r"(?!.*--)[@_]*[^\W\d_][\w.'’+#-]*")
 
@@ -50,9 +51,9 @@ class PhraseEntities:
         self.edits = Spans([edit for edit in edits if edit.kind != "acronym"])
         self._known: dict[Token, Mention | None] = {}
 
-    def words(self, phrase: Phrase, sentence: Sentence) -> str:
+    def words(self, phrase: Phrase) -> str:
         """A phrase as text, with its references replaced."""
-        return join(dict.fromkeys(map(self._piece, phrase.tokens)), sentence).strip()
+        return join(dict.fromkeys(map(self._piece, phrase.tokens)), phrase.head.sentence).strip()
 
     def _piece(self, token: Token, *, short: bool = False) -> tuple[int, int, str]:
         """In a `short` name, "this Agreement" is clear enough."""
@@ -66,57 +67,57 @@ class PhraseEntities:
     def is_resolved(self, phrase: Phrase) -> bool:
         return any(self.edits.at(token) for token in phrase.tokens)
 
-    def is_named(self, head: Token, sentence: Sentence) -> bool:
-        entity = self.about(head, sentence)
+    def is_named(self, head: Token) -> bool:
+        entity = self.about(head)
         return entity is not None and entity.proper
 
-    def about(self, head: Token, sentence: Sentence) -> Mention | None:
+    def about(self, head: Token) -> Mention | None:
         """The entity of the phrase that a token heads, if it has one."""
         if head not in self._known:
-            self._known[head] = self._find(head, sentence)
+            self._known[head] = self._find(head)
         return self._known[head]
 
-    def _find(self, head: Token, sentence: Sentence) -> Mention | None:
-        noun = head if self.names.at(head) else content_of(head, sentence.lexicon)
+    def _find(self, head: Token) -> Mention | None:
+        noun = head if self.names.at(head) else content_of(head)
         is_plain = not self.names.at(noun) and not self.edits.at(noun)
-        return (is_plain and self._name_beside(noun, sentence)) or self.called(noun, sentence)
+        return (is_plain and self._name_beside(noun)) or self.called(noun)
 
-    def called(self, head: Token, sentence: Sentence) -> Mention | None:
+    def called(self, head: Token) -> Mention | None:
         """The entity of a phrase's own words: "the book", even in "the book Emma"."""
-        lexicon = sentence.lexicon
         if not self.names.at(head):
-            head = content_of(head, lexicon)
+            head = content_of(head)
         if edit := self.edits.at(head):
-            return _antecedent(edit, lexicon)
+            return _antecedent(edit, head.lexicon)
         if name := self.names.at(head):
             return name
-        if not _is_thing(head, lexicon):
+        if not _is_thing(head):
             return None
-        return self.term(head, self.core(head, sentence), sentence)
+        return self.term(head, self.core(head))
 
     def is_kind(self, head: Token) -> bool:
         """Whether an acronym is used as a common noun: "hidden APIs"."""
         name = self.names.at(head)
         is_acronym = name and name.name == head.text and head.text.removesuffix("s").isupper()
-        is_counted = head.is_plural or any(word.lower in ("a", "an") for word in head.children)
+        is_counted = head.is_plural or head.has(("a", "an"))
         return bool(is_acronym and is_counted and head.child("amod", "compound"))
 
-    def core(self, head: Token, sentence: Sentence, *, exact: bool = False) -> list[Token]:
+    def core(self, head: Token, *, exact: bool = False) -> list[Token]:
         """A name, or a noun with its owner and the modifiers that say what kind it is.
 
         Unless it must be `exact`, it does without adjectives that only judge or point.
         """
+        sentence = head.sentence
         if (span := self.edits.at(head) or self.names.at(head)) and not self.is_kind(head):
             return sentence.tokens_in(span.start, span.end)
-        lexicon, tokens = sentence.lexicon, [*hyphenated(head, sentence)]
-        step = 1 if lexicon.head_first else -1
+        tokens = [*hyphenated(head)]
+        step = 1 if head.lexicon.head_first else -1
         for child in head.children[::step]:
             if (child.index - head.index) * step < 0 or child.pos == "PUNCT" or child in tokens:
                 continue
-            is_grade = child.dep == "nummod" and _is_grade(child, sentence)
+            is_grade = child.dep == "nummod" and _is_grade(child)
             if child.dep not in _MODIFIERS and not is_grade:
                 break
-            if not exact and _is_idle(child, lexicon):
+            if not exact and _is_idle(child):
                 continue
             unit = [
                 t
@@ -136,17 +137,16 @@ class PhraseEntities:
         tokens += [t for t in between if sentence.between(t.start - 1, t.end + 1) == f"-{t.text}-"]
         if name := self.names.at(tokens[0]):
             tokens += sentence.tokens_in(name.start, name.end)
-        tokens = sorted({*tokens, *hyphenated(tokens[0], sentence)}, key=position)
-        return tokens[1:] if tokens[0].text == "," and tokens[1:] else tokens
+        return sorted({*tokens, *hyphenated(tokens[0])}, key=position)
 
     def _is_short_owner(self, pronoun: Token) -> bool:
         owner = edit.antecedent if (edit := self.edits.at(pronoun)) else None
         return owner is not None and (owner.proper or " " not in owner.name)
 
-    def term(self, head: Token, tokens: list[Token], sentence: Sentence) -> Mention:
+    def term(self, head: Token, tokens: list[Token]) -> Mention:
         """The mention that some words around a common noun make."""
-        lexicon = sentence.lexicon
-        name = self.spelled(tokens, sentence)
+        lexicon = head.lexicon
+        name = self.spelled(tokens)
         is_bare = not head.is_plural and not head.child("det", "poss", "nummod")
         return Mention(
             name=name,
@@ -157,30 +157,27 @@ class PhraseEntities:
             end=tokens[-1].end,
         )
 
-    def spelled(self, tokens: list[Token], sentence: Sentence) -> str:
+    def spelled(self, tokens: list[Token]) -> str:
         """Tokens as a node's name: without an opening article, or the capital of a sentence."""
-        first = tokens[0]
+        first, sentence = tokens[0], tokens[0].sentence
         words = join(dict.fromkeys(self._piece(token, short=True) for token in tokens), sentence)
         if any(map(self.edits.at, tokens[1:])):
             words = words.replace(" the ", " ")
         article, _, rest = words.partition(" ")
         if rest and article.lower() in sentence.lexicon.articles and not self.names.at(first):
             return rest
-        opens = not sentence.word_at(first.index - 1).isalpha()
+        opens = not first.word_before.isalpha()
         return uncapitalised(words, first) if opens and not self.names.at(first) else words
 
-    def _name_beside(self, head: Token, sentence: Sentence) -> Mention | None:
+    def _name_beside(self, head: Token) -> Mention | None:
         """The name in "his nephew Fred", "le colonel Proctor" or "its rival, Norvik, agreed"."""
-        lexicon = sentence.lexicon
-        if lexicon.head_first and any(
-            word.lower in ("un", "une") for word in head.children_as("det")
-        ):
+        if head.lexicon.head_first and head.has(("un", "une"), "det"):
             return None  # "Une distribution Linux" is not Linux.
         for child in head.children_as("appos", "nmod", "compound", "amod"):
             name = self.names.at(child)
             if not name or child.index < head.index:
                 continue
-            if not is_set_off(child, sentence) or _is_identified(head, child, sentence):
+            if not is_set_off(child) or _is_identified(head, child):
                 return name
         return None
 
@@ -190,14 +187,14 @@ def is_general(noun: str, lexicon: Lexicon) -> bool:
     return noun in lexicon.general_nouns or noun in lexicon.vague_nouns
 
 
-def _is_idle(modifier: Token, lexicon: Lexicon) -> bool:
-    is_plain = not lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
+def _is_idle(modifier: Token) -> bool:
+    is_plain = not modifier.lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
     return modifier.dep == "amod" and is_plain and not modifier.child("conj", "neg", "punct")
 
 
-def _is_grade(number: Token, sentence: Sentence) -> bool:
+def _is_grade(number: Token) -> bool:
     """Whether a number before a noun tells its kind: "type 1 diabetes", "the 2023 budget"."""
-    before = sentence.tokens[number.index - 1]
+    before = number.sentence.tokens[number.index - 1]
     return is_year(number.text) or (before.head is number.head and before.pos in NOUNS)
 
 
@@ -207,39 +204,36 @@ def _is_label(word: Token, noun: Token) -> bool:
     return is_label and word.index == noun.index + 1
 
 
-def _is_identified(noun: Token, name: Token, sentence: Sentence) -> bool:
+def _is_identified(noun: Token, name: Token) -> bool:
     """Whether a name between commas says which one a subject is."""
-    is_enclosed = sentence.word_at(first_token(name).index - 1) == "," and (
-        sentence.word_at(name.subtree()[-1].index + 1) == ","
-    )
+    is_enclosed = first_token(name).word_before == "," and (name.subtree()[-1].word_after == ",")
     is_one = not noun.is_plural and not name.child("conj", "appos") and not noun.child("conj")
     return noun.dep in SUBJECTS and noun.pos == "NOUN" and is_one and is_enclosed
 
 
-def content_of(head: Token, lexicon: Lexicon) -> Token:
+def content_of(head: Token) -> Token:
     """Look through "a series of", "one of" and "each of", but not through "40% of"."""
     for _ in range(MAX_CONTAINER_DEPTH):
-        is_quantifier = head.pos in ("PRON", "DET", "ADJ", "ADV") or head.lower in (
-            "one",
-            "un",
-            "une",
+        is_quantifier = head.pos in ("PRON", "DET", "ADJ", "ADV") or head.lower in _ONE
+        is_container = head.lemma in head.lexicon.containers and not head.child(
+            "compound", "nummod"
         )
-        is_container = head.lemma in lexicon.containers and not head.child("compound", "nummod")
-        inner = complement_of(head, lexicon) if is_quantifier or is_container else None
+        inner = complement_of(head) if is_quantifier or is_container else None
         if inner is None:
             break
         head = inner
     return head
 
 
-def _is_thing(head: Token, lexicon: Lexicon) -> bool:
-    if any(word.lower in lexicon.labelled_nouns for word in head.children_as("compound")):
+def _is_thing(head: Token) -> bool:
+    lexicon = head.lexicon
+    if head.has(lexicon.labelled_nouns, "compound"):
         return True  # The parser takes the "A" of "assay A" for its head.
     is_noun = head.pos in NOUNS or (head.tag == "JJ" and head.dep == "dobj" and head.child("det"))
     if not is_noun or len(head.text) < 2 or not _NOUN.fullmatch(head.text):
         return False
     is_title = head.lower.rstrip(".") in lexicon.titles and head.lower.endswith(".")
-    return not (is_title or head.lower in lexicon.function_words or is_time(head, lexicon))
+    return not (is_title or head.lower in lexicon.function_words or is_time(head))
 
 
 def _antecedent(edit: Edit, lexicon: Lexicon) -> Mention | None:

@@ -68,6 +68,7 @@ FRENCH = Lexicon(
     ),
     articles=words("un une le la les l' des du"),
     definite=words("le la l' les"),
+    indefinite=words("un une des du"),
     demonstratives=words("ce cet cette ces"),
     proximal=words("ce cet cette présent présente présentes"),
     of=words("de du des d'"),

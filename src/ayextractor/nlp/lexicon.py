@@ -63,6 +63,7 @@ class Lexicon:
     # Noun phrases
     articles: Words
     definite: Words
+    indefinite: Words
     demonstratives: Words
     proximal: Words
     of: Words

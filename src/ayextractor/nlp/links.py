@@ -50,8 +50,8 @@ def subjects_of(statement: Statement, ends: Ends, *, spoken: bool) -> list[End]:
 
 def _is_identified(noun: Token, ends: Ends) -> bool:
     """The discovery of penicillin is one thing, with or without "by Fleming"."""
-    lexicon, inner = ends.lexicon, complement_of(noun, ends.lexicon)
-    is_definite = any(word.lower in lexicon.definite for word in noun.children_as("det"))
+    lexicon, inner = ends.lexicon, complement_of(noun)
+    is_definite = noun.has(lexicon.definite, "det")
     is_one = inner is not None and not inner.is_plural and not noun.is_plural
     return is_definite and is_one and noun.lemma not in lexicon.general_nouns
 
@@ -98,8 +98,7 @@ class _Predicate:
             is_idle = verb.lemma in lexicon.light_verbs | lexicon.speech_verbs
             # Without an object or a full stop, the words are as likely a heading: "Insert rows".
             is_clause = (
-                statement.construction != "participle"
-                and not self._ends.sentence.text[-1].isalnum()
+                statement.construction != "participle" and not verb.sentence.text[-1].isalnum()
             )
             if verb is statement.anchor and is_clause and not is_idle:
                 action = self._ends.action(verb)
@@ -125,20 +124,20 @@ class _Predicate:
 
     def _objects(self, head: Token) -> list[End]:
         statement, ends = self._statement, self._ends
-        if any(is_ability(word, self._lexicon) for word in head.children):
+        if any(is_ability(word) for word in head.children):
             return []  # The clause makes the edge.
         if statement.negated and head.dep == "conj" and head.head.child("relcl", "acl"):
             return []  # What restricts the first of a list may restrict them all.
         if any(word.lower in self._lexicon.between for word in statement.through):
-            return [End(mention, head) for mention in ends.whole(head)]
+            return ends.whole(head)
         own_clause = statement.anchor if statement.anchor.head is head else None
         found = ends.of(head, exact=self._is_exact, skip=own_clause, brief=self._is_class)
         if self._is_class and statement.governor is None:
             # The noun of an apposition stands for the name beside it in every other statement.
-            name = ends.entities.about(statement.subject.head, ends.sentence)
+            name = ends.entities.about(statement.subject.head)
             return ends.described(head) if found and found[0].mention == name else found
         listed = head.child("appos") if head.is_plural and not self._is_exact else None
-        if listed and conjuncts(listed)[1:] and is_set_off(listed, ends.sentence):
+        if listed and conjuncts(listed)[1:] and is_set_off(listed):
             # "Owns two tugs, the Petrel and the Tern" owns each of them.
             found += [end for member in conjuncts(listed) for end in ends.of(member)]
         if (
@@ -146,7 +145,7 @@ class _Predicate:
             and statement.object
             and head.child("appos", "npadvmod")
         ):
-            return [End(mention, head) for mention in ends.literally(statement.object.tokens)]
+            return ends.whole(head, statement.object.tokens)
         return found
 
     def _with_verb(self, subject: End, verb: Token, end: End) -> Iterator[_Predication]:
@@ -191,11 +190,7 @@ class _Predicate:
         """Ada, in "Holt was Ada's partner"."""
         noun = end.head
         owner = noun.child("poss") if is_person_noun(noun.lemma, self._lexicon) else None
-        other = (
-            self._ends.entities.about(owner, self._ends.sentence)
-            if owner and self._is_class
-            else None
-        )
+        other = self._ends.entities.about(owner) if owner and self._is_class else None
         return other if other and other.proper and other.name != subject.mention.name else None
 
     def _leads_past_an_object(self, verb: Token) -> bool:
@@ -212,9 +207,9 @@ class _Predicate:
     def _past_object(self, verb: Token, goal: End) -> Iterator[_Predication]:
         """So that relations stay few, "develops a service for" is "develop for", and "develop"."""
         noun, preposition = self._statement.through
-        stem, is_own = stem_of(self._statement, self._lexicon), preposition.head is verb
+        stem, is_own = stem_of(self._statement), preposition.head is verb
         if is_own or preposition.lower in self._lexicon.directions:
-            yield " ".join([stem, *leading_words([preposition], self._lexicon)]), goal.mention, 1
+            yield " ".join([stem, *leading_words([preposition])]), goal.mention, 1
         if verb.lemma not in self._lexicon.placing_verbs:
             for end in self._ends.of(noun):
                 yield (
@@ -251,7 +246,7 @@ class _Predicate:
             for word in verb.children
             if word.index > end.head.index > verb.index
             and word not in statement.predicate
-            and not is_set_off(word, self._ends.sentence)
+            and not is_set_off(word)
         ]
         if statement.negated:
             return [w for w in after if w.dep in ("prep", "agent", "advmod", *_SECOND_COMPLEMENTS)]
@@ -267,10 +262,6 @@ class _Predicate:
             for word in after
             if word.dep in ("oprd", "acomp")
             or (is_infinitive(word) and verb.lemma in lexicon.object_control)
-            or (
-                word.dep == "prep"
-                and (is_placed or word.lower == "as")
-                and not is_dated(word, lexicon)
-            )
+            or (word.dep == "prep" and (is_placed or word.lower == "as") and not is_dated(word))
             or (word.lower == "from" and word.child("pcomp"))
         ][:1]

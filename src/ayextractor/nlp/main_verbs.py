@@ -1,11 +1,11 @@
-"""Finds the main verb of a French sentence that the model has read as one noun phrase."""
+"""Repairs of French parses: hyphenated names, and a main verb that was read as an adjective."""
 
 from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, Token
 from ayextractor.nlp.word_classes import french_infinitive
 
 
 def restore_main_verb(tokens: list[Token]) -> None:
-    """Mend one sentence's tree in place."""
+    """Mend in place a sentence that the model has read as one noun phrase."""
     root = next((token for token in tokens if token.is_root), None)
     if root is None or root.pos not in NOUNS or _raise_over_name(root, tokens):
         return
@@ -52,3 +52,17 @@ def _raise_over_noun(verb: Token, noun: Token) -> None:
         else:
             child.attach(verb, "dobj")
     noun.attach(verb, "nsubj")
+
+
+def gather_hyphenated_names(tokens: list[Token]) -> None:
+    """The French model gives each part of "Hong-Kong" a place of its own in the sentence."""
+    for first, hyphen, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_joined = hyphen.text == "-" and first.end + 1 == second.start
+        if not (is_joined and first.text.istitle() and second.text.isalpha()):
+            continue
+        name = first.head if first.dep == "compound" and first.head.index < first.index else first
+        for part in (hyphen, second):
+            if name not in part.subtree():
+                for child in list(part.children):
+                    child.attach(name, child.dep)
+                part.attach(name, "compound")

@@ -8,7 +8,6 @@ from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
 from ayextractor.nlp.definitions import defined_terms
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_types import name_types, noun_type
 from ayextractor.nlp.phrases import first_token, hyphenated, spell
 from ayextractor.nlp.quantities import is_year
@@ -26,34 +25,28 @@ _DESIGNATION = re.compile(r"\d[\w./–-]*")
 def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) -> list[Mention]:
     """Every proper name, in text order. Mentions never overlap."""
     defined = {term for sentence in sentences for term in defined_terms(sentence)}
-    spelled_out = find_acronyms("\n\n".join(sentence.text for sentence in sentences)).values()
-    titled = (name for name in spelled_out if name[0].isupper() and name.split()[-1].istitle())
-    capitals, known = (
-        Capitals(sentences),
-        _Known(
-            [
-                *known_names,
-                *titled,
-                *(term for term in defined if " " in term and term[0].isupper()),
-            ]
-        ),
+    acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
+    titled = (
+        name for name in acronyms.values() if name[0].isupper() and name.split()[-1].istitle()
     )
+    terms = (term for term in defined if " " in term and term[0].isupper())
+    capitals, known = Capitals(sentences), _Known([*known_names, *titled, *terms])
     names = [
-        (run, sentence)
+        run
         for sentence in sentences
         for run in _runs(sentence, capitals, known)
-        if known.holds(run) or _is_name(run, sentence.lexicon, capitals)
+        if known.holds(run) or _is_name(run, capitals)
     ]
     return [
         Mention(
-            name=spell(run, sentence),
+            name=spell(run),
             entity_type=entity_type,
             proper=True,
-            local=_is_local(run, sentence, capitals, defined),
+            local=_is_local(run, capitals, defined),
             start=run[0].start,
             end=run[-1].end,
         )
-        for (run, sentence), entity_type in zip(names, name_types(names, sentences), strict=True)
+        for run, entity_type in zip(names, name_types(names, sentences, acronyms), strict=True)
     ]
 
 
@@ -79,19 +72,19 @@ class _Known:
                     break
 
 
-def _is_local(run: list[Token], sentence: Sentence, capitals: Capitals, defined: set[str]) -> bool:
+def _is_local(run: list[Token], capitals: Capitals, defined: set[str]) -> bool:
     """Ordinary words under a capital, as in "the Board" and a contract's "Order Form"."""
-    lexicon, word = sentence.lexicon, run[0]
+    lexicon, word = run[0].lexicon, run[0]
     is_ordinary = [
         not capitals.never_lower(t)
         or noun_type(t.lower.removesuffix("s"), lexicon)
         or t.pos == "ADP"
         for t in run
     ]
-    if spell(run, sentence) in defined:
+    if spell(run) in defined:
         return bool(is_ordinary[-1] and (is_ordinary[0] or not run[1:])) and not word.text.islower()
     is_listed = noun_type(word.lower, lexicon) or word.lower in lexicon.general_nouns
-    is_pointed = sentence.word_at(word.index - 1) in lexicon.definite | lexicon.demonstratives
+    is_pointed = word.word_before in lexicon.definite | lexicon.demonstratives
     return (
         len(run) == 1 and word.text.istitle() and bool(is_listed or (is_pointed and is_ordinary[0]))
     )
@@ -100,7 +93,7 @@ def _is_local(run: list[Token], sentence: Sentence, capitals: Capitals, defined:
 def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[list[Token]]:
     tokens = sentence.tokens
     emphatic = is_emphatic(sentence)
-    named = [is_name_word(token, sentence, capitals, emphatic) for token in tokens]
+    named = [is_name_word(token, capitals, emphatic) for token in tokens]
     given = dict(known.find(tokens))
     index = done = 0
     while index < len(tokens):
@@ -108,69 +101,67 @@ def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[l
             index = done = title[-1].index + 1
             yield title
             continue
-        if not named[index] and not _opens_name(tokens[index], sentence, named):
+        if not named[index] and not _opens_name(tokens[index], named):
             index += 1
             continue
         run = [tokens[index]]
-        word = hyphenated(tokens[index], sentence)
+        word = hyphenated(tokens[index])
         before = tokens[index - 1]
         if index > done and tokens[index].text in CODES and before.text.isdigit():
             run = [before, *run]
         elif word[0].text.istitle() and word[0].index >= done:
             run = word
-        while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, sentence, named)):
+        while len(run) <= MAX_NAME_TOKENS and (more := _continuation(run, named)):
             run += more
         # "The Oslo Centre for Law and Ethics (CLE)" ends where the name that it holds does.
         last = max((given[t.index][-1].index for t in run if t.index in given), default=0)
         run += tokens[run[-1].index + 1 : last + 1]
         index = done = run[-1].index + 1
-        yield _without_office(run, sentence.lexicon)
+        yield _without_office(run)
 
 
-def _without_office(run: list[Token], lexicon: Lexicon) -> list[Token]:
+def _without_office(run: list[Token]) -> list[Token]:
     """The person in "Chief Executive Officer Ada Byrne"."""
     for at, office in enumerate(run[:-2]):
         opens_person = run[at + 1].entity == "PERSON" and run[at + 1].entity_start > office.start
-        is_title = at == 0 and office.lower in lexicon.titles
-        if opens_person and office.lower in lexicon.person_nouns and not is_title:
+        is_title = at == 0 and office.lower in office.lexicon.titles
+        if opens_person and office.lower in office.lexicon.person_nouns and not is_title:
             return run[at + 1 :]
     return run
 
 
-def _opens_name(token: Token, sentence: Sentence, named: list[bool]) -> bool:
+def _opens_name(token: Token, named: list[bool]) -> bool:
     """Whether a title, or a common word at the start of a sentence, begins the name after it."""
     following = token.index + 1
-    if following == len(named) or not named[following] or token.lower in sentence.lexicon.commands:
+    if following == len(named) or not named[following] or token.lower in token.lexicon.commands:
         return False
-    if token.lower.rstrip(".") in sentence.lexicon.titles:
-        return token.text[0].isupper() or sentence.lexicon.head_first
-    is_kind = sentence.lexicon.head_first and token.pos == "NOUN" and token.entity != "PER"
-    second = sentence.tokens[following]
+    if token.lower.rstrip(".") in token.lexicon.titles:
+        return token.text[0].isupper() or token.lexicon.head_first
+    is_kind = token.lexicon.head_first and token.pos == "NOUN" and token.entity != "PER"
+    second = token.sentence.tokens[following]
     is_joined = token.entity_start == token.start == second.entity_start or (
         token.dep == "compound" and token.head is second and not second.entity and not is_kind
     )
     return (
         (is_kind or (token.text[0].isupper() and token.pos == "PROPN"))
         and is_joined
-        and token.lower not in sentence.lexicon.function_words
-        and token.lower not in sentence.lexicon.plain_adjectives
-        and not (token.lower.endswith("ment") and sentence.lexicon.head_first and not is_kind)
+        and token.lower not in token.lexicon.function_words
+        and token.lower not in token.lexicon.plain_adjectives
+        and not (token.lower.endswith("ment") and token.lexicon.head_first and not is_kind)
     )
 
 
-def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> list[Token]:
+def _continuation(run: list[Token], named: list[bool]) -> list[Token]:
     """The tokens that carry a name on, if any."""
     last = run[-1]
-    ahead = sentence.tokens[last.index + 1 : last.index + 4]
+    ahead = last.sentence.tokens[last.index + 1 : last.index + 4]
     if not ahead:
         return []
-    if suffix := _suffix(last, ahead, sentence.lexicon):
+    if suffix := _suffix(last, ahead):
         return suffix
-    if named[ahead[0].index]:
+    if named[ahead[0].index] or _is_designation(ahead[0], last):
         return ahead[:1]
-    if _is_designation(ahead[0], last, sentence.lexicon):
-        return ahead[:1]
-    if sentence.lexicon.head_first and (rest := _lowercase_rest(run, ahead, sentence.lexicon)):
+    if last.lexicon.head_first and (rest := _lowercase_rest(run, ahead)):
         return rest
     if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
         joined = ahead[0].end == ahead[1].start
@@ -178,17 +169,19 @@ def _continuation(run: list[Token], sentence: Sentence, named: list[bool]) -> li
         return ahead[:2] if joined and (fits or len(last.text) == 1) else []
     for count in (1, 2):
         if len(ahead) > count and named[ahead[count].index]:
-            linked = _links(run, ahead[:count], ahead[count], sentence.lexicon)
+            linked = _links(run, ahead[:count], ahead[count])
             return ahead[: count + 1] if linked else []
     return []
 
 
-def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
+def _suffix(last: Token, ahead: list[Token]) -> list[Token]:
     """The rest of "Tesla, Inc.", "Regulation No. 155" or "ISO/SAE 21434"."""
     match [token.text for token in ahead]:
-        case [",", form, *_] if form.lower().rstrip(".") in lexicon.legal_forms:
+        case [",", form, *_] if form.lower().rstrip(".") in last.lexicon.legal_forms:
             return ahead[:2]
-        case [form, *_] if form in (*lexicon.legal_forms, "fils", "père") and last.pos == "PROPN":
+        case [form, *_] if (
+            form in (*last.lexicon.legal_forms, "fils", "père") and last.pos == "PROPN"
+        ):
             return ahead[:1]
         case ["the", "Elder" | "Younger" | "Great", *_]:
             return ahead[:2]
@@ -201,9 +194,9 @@ def _suffix(last: Token, ahead: list[Token], lexicon: Lexicon) -> list[Token]:
     return []
 
 
-def _lowercase_rest(run: list[Token], ahead: list[Token], lexicon: Lexicon) -> list[Token]:
+def _lowercase_rest(run: list[Token], ahead: list[Token]) -> list[Token]:
     """French gives a capital only to the first word of "Institut du radium"."""
-    last = run[-1]
+    last, lexicon = run[-1], run[-1].lexicon
     is_kind = run[0].lower in lexicon.noun_types or first_token(run[0]).pos == "DET"
     if last.entity not in ("ORG", "LOC", "MISC") or not is_kind:
         return []
@@ -216,10 +209,10 @@ def _lowercase_rest(run: list[Token], ahead: list[Token], lexicon: Lexicon) -> l
     return []
 
 
-def _is_designation(token: Token, last: Token, lexicon: Lexicon) -> bool:
+def _is_designation(token: Token, last: Token) -> bool:
     """Whether a number belongs to the name before it, as in "Boeing 737"."""
     if token.text.isupper() and len(token.text) == 1 and token.text != "I":
-        return token.pos != "DET" or last.lower in lexicon.labelled_nouns
+        return token.pos != "DET" or last.lower in token.lexicon.labelled_nouns
     if token.text == "I":
         return token.pos != "PRON" or (token.dep == "appos" and token.head is last)
     if not _DESIGNATION.fullmatch(token.text) or is_year(token.text) or last.text[0].isdigit():
@@ -232,7 +225,8 @@ def _is_designation(token: Token, last: Token, lexicon: Lexicon) -> bool:
     )
 
 
-def _links(run: list[Token], between: list[Token], following: Token, lexicon: Lexicon) -> bool:
+def _links(run: list[Token], between: list[Token], following: Token) -> bool:
+    lexicon = following.lexicon
     last, link = run[-1], between[0].lower
     same_entity = bool(last.entity) and last.entity_start == following.entity_start
     if len(between) == 2 and between[1].lower not in lexicon.definite:
@@ -250,32 +244,27 @@ def _links(run: list[Token], between: list[Token], following: Token, lexicon: Le
         # English gives no article to a name, so "the Ghost of Christmas" is one name.
         is_headed = link == "of" and len(between) == 1 and last.child("det") is not None
         return (same_entity or is_headed) and not last.text.isupper() and not is_role
-    if link == "." and len(between) == 1 and last.end == between[0].start:
-        return len(last.text) == 1 or last.lower in lexicon.titles
     if link in ("and", ",") and same_entity and len(between) == 1:
-        return last.entity == "ORG" and _is_one_body(run, link, following, lexicon)
+        return last.entity == "ORG" and _is_one_body(run, link, following)
     return link == "'s" and same_entity and last.entity != "PERSON"
 
 
-def _is_one_body(run: list[Token], link: str, following: Token, lexicon: Lexicon) -> bool:
+def _is_one_body(run: list[Token], link: str, following: Token) -> bool:
     """Tell "Food and Drug Administration" from "Boeing and Airbus"."""
+    lexicon = following.lexicon
     if run[-1].lower in lexicon.noun_types:
         return False
     has_link = link == "and" and any(token.lower in lexicon.name_links for token in run)
     heads = (following, following.head, following.head.head)
-    is_partnership = any(word.text == "&" for word in following.children)
-    return (
-        has_link
-        or is_partnership
-        or any(
-            head.lower in lexicon.noun_types and head.entity_start == following.entity_start
-            for head in heads
-        )
+    is_headed = any(
+        head.lower in lexicon.noun_types and head.entity_start == following.entity_start
+        for head in heads
     )
+    return has_link or is_headed or following.has(["&"])
 
 
-def _is_name(run: list[Token], lexicon: Lexicon, capitals: Capitals) -> bool:
-    first = run[0]
+def _is_name(run: list[Token], capitals: Capitals) -> bool:
+    first, lexicon = run[0], run[0].lexicon
     word = first.lower.rstrip(".")
     if len(run) > MAX_NAME_TOKENS or (word in lexicon.apparatus and len(run[-1].text) < 5):
         return False

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ayextractor.core.models.claims import EntityType
-from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import spell
 from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
-Name = tuple[list[Token], Sentence]
+Name = list[Token]
 
 _MODEL_TYPES: dict[str, EntityType] = {
     "PERSON": "person",
@@ -32,10 +31,11 @@ _TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
 _LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
 
 
-def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]:
+def name_types(
+    names: list[Name], sentences: list[Sentence], acronyms: Mapping[str, str]
+) -> list[EntityType]:
     """A name's own words decide, then what the document says of it, and last the model."""
-    acronyms = find_acronyms("\n\n".join(sentence.text for sentence in sentences))
-    stated = [_by_words(*name, acronyms) or _by_context(*name) for name in names]
+    stated = [_by_words(name, acronyms) or _by_context(name) for name in names]
     surnames = _surnames(names, stated)
     stated = _spread(names, stated)
     # A document that never says "he" or "she" does not call people by one name.
@@ -44,29 +44,26 @@ def name_types(names: list[Name], sentences: list[Sentence]) -> list[EntityType]
         for sentence in sentences
         for token in sentence.tokens
     )
-    things = set() if has_people else {name[0].lower for name, _ in names if len(name) == 1}
+    things = set() if has_people else {name[0].lower for name in names if len(name) == 1}
     no_firms = _no_firms(names, sentences, things)
 
-    def guessed(name: list[Token], sentence: Sentence) -> EntityType:
+    def guessed(name: Name) -> EntityType:
         if name[-1].lower in surnames:
             return "person"
-        kind = _by_model(name, sentence, things)
-        return (
-            "concept"
-            if kind in ("organization", "document") and name[-1].lower in no_firms
-            else kind
-        )
+        kind = _by_model(name, things)
+        is_term = kind in ("organization", "document") and name[-1].lower in no_firms
+        return "concept" if is_term else kind
 
-    return [kind or guessed(*name) for name, kind in zip(names, stated, strict=True)]
+    return [kind or guessed(name) for name, kind in zip(names, stated, strict=True)]
 
 
 def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) -> set[str]:
     """The last words of what the model wrongly takes for firms: terms, and idle acronyms."""
     ordinary = {t.text for sentence in sentences for t in sentence.tokens if t.pos == "NOUN"}
-    acting = {name[-1].lower for name, _ in names if _head(name).dep == "nsubj"}
+    acting = {name[-1].lower for name in names if _head(name).dep == "nsubj"}
     return {
         last.lower
-        for *front, last in (name for name, _ in names)
+        for *front, last in names
         if last.lower in ordinary
         or (front and last.lower.endswith(_TERM_ENDINGS))
         or (last.text.isupper() and last.lower in things and last.lower not in acting)
@@ -75,7 +72,7 @@ def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) ->
 
 def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
     """A name that the text shows to be of one kind of thing, and no other, is so throughout."""
-    spellings = [tuple(token.text for token in name) for name, _ in names]
+    spellings = [tuple(token.text for token in name) for name in names]
     kinds: defaultdict[tuple[str, ...], set[EntityType]] = defaultdict(set)
     for spelling, kind in zip(spellings, stated, strict=True):
         kinds[spelling].update([kind] if kind else [])
@@ -89,7 +86,7 @@ def _surnames(names: list[Name], stated: list[EntityType | None]) -> set[str]:
     """The last words of people's names. One sign alone does not make a person of a place."""
     people: Counter[str] = Counter()
     places: Counter[str] = Counter()
-    for (name, _), kind in zip(names, stated, strict=True):
+    for name, kind in zip(names, stated, strict=True):
         people[name[-1].lower] += kind == "person"
         places[name[-1].lower] += kind != "person" and _guess(name) == "location"
     return {word for word, count in people.items() if count > min(places[word], 1)}
@@ -104,10 +101,8 @@ def is_person_noun(lemma: str, lexicon: Lexicon) -> bool:
     return lemma in lexicon.person_nouns or lemma.endswith(lexicon.person_endings)
 
 
-def _by_words(
-    name: list[Token], sentence: Sentence, acronyms: Mapping[str, str]
-) -> EntityType | None:
-    lexicon = sentence.lexicon
+def _by_words(name: Name, acronyms: Mapping[str, str]) -> EntityType | None:
+    lexicon = name[0].lexicon
     words = [token.lower.rstrip(".") for token in name]
     if len(name) == 1 and (long_form := acronyms.get(name[0].text.removesuffix("s"))):
         is_name = long_form[0].isupper()
@@ -116,7 +111,7 @@ def _by_words(
         return "organization"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
-    if plain(spell(name, sentence)) in PLACES:
+    if plain(spell(name)) in PLACES:
         return "location"
     has_given_name = plain(words[0]) in GIVEN_NAMES
     if has_given_name and _guess(name) == "person":
@@ -131,10 +126,10 @@ def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
     return noun_type(heads[0], lexicon) or lexicon.noun_types.get(heads[1])
 
 
-def _by_context(name: list[Token], sentence: Sentence) -> EntityType | None:
-    lexicon, head = sentence.lexicon, _head(name)
-    before = sentence.tokens[max(name[0].index - 2, 0) : name[0].index]
-    if any(speaker_after(verb, sentence) in name for verb in before):
+def _by_context(name: Name) -> EntityType | None:
+    lexicon, head = name[0].lexicon, _head(name)
+    before = head.sentence.tokens[max(name[0].index - 2, 0) : name[0].index]
+    if any(speaker_after(verb) in name for verb in before):
         return "person"
     verbs = [*head.children_as("acl"), *([head.head] if head.dep in SUBJECTS else [])]
     if any(verb.lower in lexicon.life_verbs for verb in verbs):
@@ -142,54 +137,47 @@ def _by_context(name: list[Token], sentence: Sentence) -> EntityType | None:
     is_within = head.dep == "pobj" and head.head.lower == lexicon.within
     if is_within and head.head.head.lower in lexicon.place_verbs:
         return "location"
-    described = _description(name, lexicon)
+    described = _description(name)
     return noun_type(described.lemma, lexicon) if described and described.pos == "NOUN" else None
 
 
-def _description(name: list[Token], lexicon: Lexicon) -> Token | None:
+def _description(name: Name) -> Token | None:
     """The noun in "Ada, a chemist", "Ada is a chemist" or "the chemist Ada"."""
     head = _head(name)
     is_explained = any(word.child("det", "poss", "prep") for word in head.children_as("appos"))
-    if head.dep == "nsubj" and head.head.lemma == lexicon.be and not is_explained:
+    if head.dep == "nsubj" and head.head.lemma == name[0].lexicon.be and not is_explained:
         return head.head.child("attr") or head.child("appos")
     before = [head.head] if head.dep == "appos" else head.children_as("compound")
     return next((noun for noun in before if noun.index == name[0].index - 1), head.child("appos"))
 
 
-def _by_model(name: list[Token], sentence: Sentence, things: set[str]) -> EntityType:
+def _by_model(name: Name, things: set[str]) -> EntityType:
     """The model takes most unknown capitals for a person, a firm or a place."""
-    guess, head, lexicon = _guess(name), _head(name), sentence.lexicon
+    guess, head, lexicon = _guess(name), _head(name), name[0].lexicon
     article = head.child("det")
-    is_counted = article is not None and article.lower in lexicon.articles - lexicon.definite
+    is_counted = article is not None and article.lower in lexicon.indefinite
     is_coined = len(name) == 1 and not head.text[1:].islower()
     is_numbered = any(token.text[-1].isdigit() for token in name)
-    if guess == "person" and (is_coined or is_numbered or name[0].lower in things):
+    is_label = is_coined and (is_counted or head.dep == "compound")
+    # A ship or a prize takes an article, and a firm does not.
+    is_titled = article and len(name) == 1 and not (is_coined or lexicon.head_first)
+    is_doubted = {
+        "person": is_coined or is_numbered or name[0].lower in things,
+        "location": is_label or is_numbered or (is_coined and not head.text.isupper()),
+        "organization": is_label or is_numbered or is_titled,
+    }
+    if guess is None or is_doubted.get(guess):
         return "concept"
-    if (
-        guess in ("organization", "location")
-        and is_coined
-        and (is_counted or head.dep == "compound")
-    ):
-        return "concept"
-    if guess == "location" and (is_numbered or (is_coined and not head.text.isupper())):
-        return "concept"
-    if (
-        guess == "organization"
-        and article
-        and len(name) == 1
-        and not (is_coined or lexicon.head_first)
-    ):
-        return "concept"  # A ship or a prize takes an article, and a firm does not.
     if guess == "person" and len(name) > 1 and re.fullmatch(r"\w{4,}ing", name[-1].lower):
         return "organization"  # A trade, since a given name would have decided earlier.
-    return "concept" if guess is None or (guess == "organization" and is_numbered) else guess
+    return guess
 
 
-def _guess(name: list[Token]) -> EntityType | None:
+def _guess(name: Name) -> EntityType | None:
     return next(
         (_MODEL_TYPES[token.entity] for token in name if token.entity in _MODEL_TYPES), None
     )
 
 
-def _head(name: list[Token]) -> Token:
+def _head(name: Name) -> Token:
     return next(token for token in reversed(name) if token.head not in name or token.is_root)

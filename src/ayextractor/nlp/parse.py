@@ -72,27 +72,28 @@ def _span_sentences(text: str, span: ParsedSpan, paragraph: int) -> Iterator[Sen
     lexicon = LEXICONS[span.language]
     for first, after in pairwise([*span.parsed.sentence_starts, len(tokens)]):
         members = tokens[first:after]
+        sentence = Sentence(text[members[0].start : members[-1].end], members, lexicon, paragraph)
         for index, token in enumerate(members):
-            token.index = index
+            token.index, token.sentence = index, sentence
             head = index + span.parsed.heads[first + index]
             if head != index and 0 <= head < len(members):
                 token.attach(members[head], token.dep)
         if lexicon.universal_roles:
             adopt_common_roles(members, lexicon)
         repair(members, lexicon)
-        words = text[members[0].start : members[-1].end]
-        yield Sentence(words, members, lexicon, paragraph)
+        yield sentence
 
 
 def _tokens(text: str, span: ParsedSpan) -> list[Token]:
-    parsed = span.parsed
+    parsed, lexicon = span.parsed, LEXICONS[span.language]
     columns = zip(parsed.starts, parsed.lengths, parsed.lemmas, parsed.labels.split(), strict=True)
     labels: dict[str, list[str]] = {}
     tokens = []
     for offset, length, lemma, label in columns:
         start = span.start + offset
         pos, tag, dep, agreement = labels.setdefault(label, label.split("|"))
-        tokens.append(Token(text[start : start + length], start, lemma, pos, tag, dep, agreement))
+        word = text[start : start + length]
+        tokens.append(Token(word, start, lemma, pos, tag, dep, agreement, lexicon))
     for first, after, entity in parsed.entities:
         for token in tokens[first:after]:
             token.entity, token.entity_start = entity, tokens[first].start

@@ -1,9 +1,8 @@
 """The words of a phrase: what belongs to it, and how it splits at "and"."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token, position
 
 MAX_PHRASE_TOKENS = 45
@@ -22,7 +21,7 @@ class Phrase:
     tokens: list[Token]
 
 
-def noun_phrase(head: Token, sentence: Sentence, *, splits: bool = True) -> Phrase:
+def noun_phrase(head: Token, *, splits: bool = True) -> Phrase:
     """A noun with what restricts it, but without conjuncts or what a comma sets off."""
 
     def belongs(token: Token) -> bool:
@@ -32,7 +31,7 @@ def noun_phrase(head: Token, sentence: Sentence, *, splits: bool = True) -> Phra
         is_addition = is_addition or (
             token.dep == "prep" and token.head.dep in SUBJECTS and token.head is head
         )
-        return not (is_addition and is_set_off(token, sentence)) or _completes_date(token)
+        return not (is_addition and is_set_off(token)) or _completes_date(token)
 
     return _bounded(head, belongs)
 
@@ -109,9 +108,9 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def hyphenated(token: Token, sentence: Sentence) -> list[Token]:
+def hyphenated(token: Token) -> list[Token]:
     """The whole of a word that the model cuts at its hyphens: "non-compliance"."""
-    tokens = sentence.tokens
+    tokens = token.sentence.tokens
     first = token.index
     while first > 1 and tokens[first - 1].text == "-" and tokens[first - 2].text.isalnum():
         if tokens[first - 2].end + 1 != tokens[first].start:
@@ -126,10 +125,10 @@ def first_token(head: Token) -> Token:
     return head
 
 
-def is_set_off(head: Token, sentence: Sentence) -> bool:
+def is_set_off(head: Token) -> bool:
     """Whether a comma, a dash or a bracket stands before a phrase."""
     first = first_token(head)
-    return first.text in _BREAKS or sentence.word_at(first.index - 1) in _BREAKS
+    return first.text in _BREAKS or first.word_before in _BREAKS
 
 
 def conjuncts(head: Token) -> list[Token]:
@@ -172,11 +171,17 @@ def preposition_words(preposition: Token) -> list[Token]:
     return sorted([*parts, such] if such else parts, key=position)
 
 
-def gives_examples(preposition: Token, lexicon: Lexicon) -> bool:
-    words = " ".join(word.lower for word in preposition_words(preposition))
+def preposition_text(preposition: Token) -> str:
+    return " ".join(word.lower for word in preposition_words(preposition))
+
+
+def gives_examples(preposition: Token) -> bool:
+    words = preposition_text(preposition)
     # "Ports like Oslo" gives an example, and "a face like wax" a likeness.
     is_class = preposition.head.is_plural and preposition.head.pos == "NOUN"
-    return words in lexicon.examples or (words == "like" and is_class and _is_named(preposition))
+    return words in preposition.lexicon.examples or (
+        words == "like" and is_class and _is_named(preposition)
+    )
 
 
 def _is_named(preposition: Token) -> bool:
@@ -191,29 +196,30 @@ def object_of(preposition: Token) -> Token | None:
     return None
 
 
-def complement_of(noun: Token, lexicon: Lexicon) -> Token | None:
+def complement_of(noun: Token) -> Token | None:
     """The noun after "of"."""
     for preposition in noun.children_as("prep"):
-        if preposition.lower in lexicon.of and preposition.index > noun.index:
+        if preposition.lower in noun.lexicon.of and preposition.index > noun.index:
             return preposition.child("pobj")
     return None
 
 
-def is_time(head: Token, lexicon: Lexicon) -> bool:
+def is_time(head: Token) -> bool:
+    lexicon = head.lexicon
     if head.lemma in lexicon.time_nouns or head.lower in lexicon.months:
         # "A time of change" and "response time" are things.
-        inner = complement_of(head, lexicon)
+        inner = complement_of(head)
         is_term = any(word.pos == "NOUN" for word in head.children_as("compound"))
-        return not is_term and (inner is None or inner.pos != "NOUN" or is_time(inner, lexicon))
+        return not is_term and (inner is None or inner.pos != "NOUN" or is_time(inner))
     is_dated = head.entity in ("DATE", "TIME") and head.pos in ("NUM", "ADV", *NOUNS)
     if head.text[0].isdigit() and lexicon.head_first:
-        return len(head.text) == 4 or any(c.lower in lexicon.months for c in head.children)
+        return len(head.text) == 4 or head.has(lexicon.months)
     return is_dated
 
 
-def spell(tokens: Iterable[Token], sentence: Sentence) -> str:
+def spell(tokens: Sequence[Token]) -> str:
     """Join tokens, with a space wherever the text has one between them."""
-    return join(((token.start, token.end, token.text) for token in tokens), sentence)
+    return join(((t.start, t.end, t.text) for t in tokens), tokens[0].sentence) if tokens else ""
 
 
 def uncapitalised(words: str, first: Token) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from ayextractor.core.models import Mention
 from ayextractor.nlp.cast import Cast, subject_above
 from ayextractor.nlp.entities import PhraseEntities
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.speech import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
@@ -31,7 +30,6 @@ class Referent:
     gender: str
     is_subject: bool
     quoted: bool
-    paragraph: int
 
     @property
     def key(self) -> str:
@@ -47,7 +45,7 @@ class Referent:
 
 def resolve_pronouns(
     sentences: list[Sentence], entities: PhraseEntities, cast: Cast
-) -> Iterator[tuple[Token, Sentence, Referent | None]]:
+) -> Iterator[tuple[Token, Referent | None]]:
     """Every personal pronoun, with what it stands for if that is clear."""
     history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
     for paragraph in paragraphs(sentences):
@@ -58,26 +56,24 @@ def resolve_pronouns(
             current: list[Referent] = []
             history.append(current)
             for token in sentence.tokens:
-                if token.lower in lexicon.pronouns and not is_impersonal(token, lexicon):
-                    found = _antecedent(token, token in quoted, sentence, history)
-                    yield token, sentence, found
-                    current.append(_as_referent(token, found, token in quoted, sentence))
+                if token.lower in lexicon.pronouns and not is_impersonal(token):
+                    found = _antecedent(token, token in quoted, history)
+                    yield token, found
+                    current.append(_as_referent(token, found, token in quoted))
                 elif token.lower in personal and token.pos in ("PRON", "DET"):
-                    yield token, sentence, None
-                elif referent := _referent(token, token in quoted, sentence, entities, cast):
+                    yield token, None
+                elif referent := _referent(token, token in quoted, entities, cast):
                     current.append(referent)
 
 
-def _referent(
-    head: Token, quoted: bool, sentence: Sentence, entities: PhraseEntities, cast: Cast
-) -> Referent | None:
-    lexicon = sentence.lexicon
+def _referent(head: Token, quoted: bool, entities: PhraseEntities, cast: Cast) -> Referent | None:
+    lexicon = head.lexicon
     name = entities.names.at(head)
     if head.pos not in NOUNS and not name:
         return None
     is_speaker = any(
-        verb.lemma in lexicon.speech_verbs and speaker_after(verb, sentence) is head
-        for verb in sentence.tokens[max(head.index - SPEAKER_REACH, 0) : head.index]
+        verb.lemma in lexicon.speech_verbs and speaker_after(verb) is head
+        for verb in head.sentence.tokens[max(head.index - SPEAKER_REACH, 0) : head.index]
     )
     is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
     role = head.head.dep if head.dep == "conj" and not name else head.dep
@@ -88,11 +84,11 @@ def _referent(
     if not (is_subject or name or (head.lemma in lexicon.person_nouns and not is_role)):
         # Only a subject is a clear antecedent of "it" or "they".
         return None
-    entity = entities.about(head, sentence)
+    entity = entities.about(head)
     if entity and entity.proper:
         words, gender = entity.name, cast.gender(entity.name, lexicon)
     else:
-        words = _definite(head, entity, lexicon) if entity else head.lower
+        words = _definite(head, entity) if entity else head.lower
         gender = lexicon.person_nouns.get(head.lemma, "n")
         if lexicon.head_first and (is_subject or gender == "?"):
             gender = head.gender or "?"
@@ -100,13 +96,13 @@ def _referent(
         gender = "p"
     if is_subject and head.child("conj") and not is_speaker:
         entity, gender = None, "p"
-    return Referent(head, entity, words, gender, is_subject, quoted, sentence.paragraph)
+    return Referent(head, entity, words, gender, is_subject, quoted)
 
 
-def _definite(head: Token, entity: Mention, lexicon: Lexicon) -> str:
-    if head.lemma in lexicon.person_nouns and head.child("poss") and " " in entity.name:
+def _definite(head: Token, entity: Mention) -> str:
+    if head.lemma in head.lexicon.person_nouns and head.child("poss") and " " in entity.name:
         return entity.name
-    if not lexicon.head_first:
+    if not head.lexicon.head_first:
         is_mass = not head.is_plural and not head.child("det", "poss", "nummod")
         return entity.name if is_mass else f"the {entity.name}"
     if head.is_plural:
@@ -116,17 +112,16 @@ def _definite(head: Token, entity: Mention, lexicon: Lexicon) -> str:
     return f"{'la' if head.gender == 'f' else 'le'} {entity.name}"
 
 
-def _as_referent(
-    pronoun: Token, found: Referent | None, quoted: bool, sentence: Sentence
-) -> Referent:
-    gender = sentence.lexicon.pronouns[pronoun.lower]
+def _as_referent(pronoun: Token, found: Referent | None, quoted: bool) -> Referent:
+    gender = pronoun.lexicon.pronouns[pronoun.lower]
     is_subject = pronoun.dep in ("nsubj", "nsubjpass")
-    unknown = Referent(pronoun, None, gender, gender, is_subject, quoted, sentence.paragraph)
+    unknown = Referent(pronoun, None, gender, gender, is_subject, quoted)
     return replace(unknown, entity=found.entity, words=found.words) if found else unknown
 
 
-def is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
+def is_impersonal(pronoun: Token) -> bool:
     """As in "it is clear that" and "il faut"."""
+    lexicon = pronoun.lexicon
     verb = pronoun.head
     if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):
         return False
@@ -147,14 +142,12 @@ def is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
     return False
 
 
-def _antecedent(
-    pronoun: Token, quoted: bool, sentence: Sentence, history: deque[list[Referent]]
-) -> Referent | None:
-    gender = sentence.lexicon.pronouns[pronoun.lower]
+def _antecedent(pronoun: Token, quoted: bool, history: deque[list[Referent]]) -> Referent | None:
+    gender = pronoun.lexicon.pronouns[pronoun.lower]
     is_object = pronoun.dep not in ("nsubj", "nsubjpass", "poss") or pronoun.lower in _OBJECTS
     if is_object and (gender not in PEOPLE or pronoun.lower == "his"):
         return None
-    above = subject_above(pronoun, sentence)
+    above = subject_above(pronoun)
     # "Scrooge saw him" is never about Scrooge.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
     if is_object and above:
@@ -172,8 +165,8 @@ def _antecedent(
         voiced = [r for r in referents if r.quoted == quoted and r.key not in barred]
         if fitting := [referent for referent in voiced if referent.fits(gender)]:
             chosen = _choose(fitting, None if is_object else above, gender in PEOPLE)
-            if chosen and _is_near(chosen, distance, gender in PEOPLE, sentence):
-                return chosen if _suits(chosen, pronoun, sentence, history) else None
+            if chosen and _is_near(chosen, distance, gender in PEOPLE, pronoun.sentence):
+                return chosen if _suits(chosen, pronoun, history) else None
             return None
         # A name that is not known to be a person's may yet be.
         if gender in PEOPLE and any(
@@ -217,14 +210,14 @@ def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Re
 def _is_near(referent: Referent, distance: int, is_person: bool, sentence: Sentence) -> bool:
     if referent.gender == "?" and not referent.is_subject and distance > 1:
         return False
-    if referent.paragraph == sentence.paragraph:
+    if referent.head.sentence.paragraph == sentence.paragraph:
         return is_person or distance <= 1
     return is_person and not referent.quoted and distance <= 1
 
 
-def _has_rival(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
+def _has_rival(referent: Referent, pronoun: Token) -> bool:
     """In "teachers help pupils with their needs", the needs may be either's."""
-    is_plural = sentence.lexicon.pronouns[pronoun.lower] == "p"
+    is_plural = pronoun.lexicon.pronouns[pronoun.lower] == "p"
     return any(
         noun.pos in NOUNS
         and noun.start > referent.head.start
@@ -232,15 +225,13 @@ def _has_rival(referent: Referent, pronoun: Token, sentence: Sentence) -> bool:
         and noun.dep
         in (("dobj", "pobj", "dative", "nsubj") if pronoun.dep == "poss" else ("dobj",))
         and referent.head not in (noun.head.head, noun.head)
-        for noun in sentence.tokens[: pronoun.index]
+        for noun in pronoun.sentence.tokens[: pronoun.index]
     )
 
 
-def _suits(
-    referent: Referent, pronoun: Token, sentence: Sentence, history: deque[list[Referent]]
-) -> bool:
+def _suits(referent: Referent, pronoun: Token, history: deque[list[Referent]]) -> bool:
     """A common noun needs more than a name does to be the clear antecedent."""
-    gender = sentence.lexicon.pronouns[pronoun.lower]
+    gender = pronoun.lexicon.pronouns[pronoun.lower]
     if referent.entity is None:
         return False
     if gender == "n" and referent not in history[-1] and not referent.head.head.is_root:
@@ -248,10 +239,10 @@ def _suits(
     if gender == "p" and referent.is_named and not referent.words.endswith("s"):
         return False
     is_inside = pronoun.dep == "poss" or referent in history[-1]
-    if is_inside and gender not in PEOPLE and _has_rival(referent, pronoun, sentence):
+    if is_inside and gender not in PEOPLE and _has_rival(referent, pronoun):
         return False
     is_same_sentence = referent in history[-1] and (
-        pronoun.dep == "poss" or pronoun.head.lemma != sentence.lexicon.be
+        pronoun.dep == "poss" or pronoun.head.lemma != pronoun.lexicon.be
     )
     if referent.is_named or (is_same_sentence and (gender not in PEOPLE or pronoun.dep == "poss")):
         return True
@@ -266,12 +257,12 @@ def _suits(
         other.is_subject
         and other.is_named
         and other.gender == "n"
-        and other.paragraph == sentence.paragraph
+        and other.head.sentence.paragraph == pronoun.sentence.paragraph
         for others in history
         for other in others
     )
     return (
         carries_on
         and not (is_rivalled or referent.quoted)
-        and pronoun.head.lemma != sentence.lexicon.be
+        and pronoun.head.lemma != pronoun.lexicon.be
     )

@@ -112,8 +112,8 @@ def _edit(
     )
 
 
-def _reference(first: Token, last: Token, sentence: Sentence, kind: EditKind) -> Unresolved:
-    text = sentence.between(first.start, last.end)
+def _reference(first: Token, last: Token, kind: EditKind) -> Unresolved:
+    text = first.sentence.between(first.start, last.end)
     return Unresolved(start=first.start, end=last.end, text=text, kind=kind)
 
 
@@ -141,7 +141,7 @@ def _acronyms(
             name = entities.names.at(token)
             if name and name.name != token.text:
                 continue
-            reference = _reference(token, token, sentence, "acronym")
+            reference = _reference(token, token, "acronym")
             source = _source(defined_at.get(short, 0), reference, chunk_map)
             yield _edit(
                 reference, long_form if short == token.text else _plural(long_form), name, source
@@ -157,18 +157,15 @@ def _plural(phrase: str) -> str:
 def _pronouns(
     sentences: list[Sentence], entities: PhraseEntities, cast: Cast, chunk_map: ChunkMap
 ) -> Iterator[Edit | Unresolved]:
-    for pronoun, sentence, referent in resolve_pronouns(sentences, entities, cast):
-        reference = _reference(pronoun, pronoun, sentence, "pronoun")
+    for pronoun, referent in resolve_pronouns(sentences, entities, cast):
+        reference = _reference(pronoun, pronoun, "pronoun")
         if referent is None or referent.entity is None:
             yield reference
             continue
         words = referent.words
         if pronoun.tag == "PRP$":
-            words += (
-                "'"
-                if referent.gender == "p" and words.endswith("s")
-                else sentence.lexicon.possessive
-            )
+            is_plural = referent.gender == "p" and words.endswith("s")
+            words += "'" if is_plural else pronoun.lexicon.possessive
         if pronoun.index == 0 and not referent.entity.proper:
             words = words[0].upper() + words[1:]
         source = _source(referent.entity.start, reference, chunk_map)
@@ -190,11 +187,7 @@ class _Descriptions:
     """Reads on through a document, remembering the names of the last few sentences."""
 
     def __init__(
-        self,
-        entities: PhraseEntities,
-        cast: Cast,
-        acronyms: Mapping[str, str],
-        chunk_map: ChunkMap,
+        self, entities: PhraseEntities, cast: Cast, acronyms: Mapping[str, str], chunk_map: ChunkMap
     ) -> None:
         self._names = entities.names
         self._cast = cast
@@ -209,7 +202,7 @@ class _Descriptions:
             for token in sentence.tokens:
                 if name := self._names.at(token):
                     self._remember(name, token, number)
-                elif found := self._read(token, sentence, number):
+                elif found := self._read(token, number):
                     yield found
             subject = main_subject(sentence)
             self._topic = (
@@ -222,14 +215,14 @@ class _Descriptions:
         if token.dep in SUBJECTS and not _is_described(token):
             self._actors.add(name.name)
 
-    def _read(self, noun: Token, sentence: Sentence, number: int) -> Edit | Unresolved | None:
-        lexicon, word = sentence.lexicon, noun.lower
+    def _read(self, noun: Token, number: int) -> Edit | Unresolved | None:
+        lexicon, word = noun.lexicon, noun.lower
         if word not in lexicon.descriptions:
             return None
-        determiner = bare_determiner(noun, sentence)
+        determiner = bare_determiner(noun)
         if determiner is None or noun.is_plural:
             return None
-        reference = _reference(determiner, noun, sentence, "definite_article")
+        reference = _reference(determiner, noun, "definite_article")
         name = self._described(word, number, lexicon)
         if name is None:
             return reference

@@ -1,7 +1,7 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.main_verbs import restore_main_verb
+from ayextractor.nlp.main_verbs import gather_hyphenated_names, restore_main_verb
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import FINITE, SUBJECTS, VERBS, Token
 from ayextractor.nlp.word_classes import retag
@@ -12,7 +12,7 @@ _ADVERBIAL = ("advcl", "xcomp")
 def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     """Mend one sentence's tree in place."""
     if lexicon.head_first:
-        _gather_hyphenated_names(tokens)
+        gather_hyphenated_names(tokens)
     retag(tokens, lexicon)
     if lexicon.head_first:
         restore_main_verb(tokens)
@@ -20,33 +20,33 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
         _split_name_from_verb(next(token for token in tokens if token.is_root))
     for token in tokens:
         if token.pos in VERBS and (token.tag in FINITE or token.is_root):
-            _find_subject(token, tokens, lexicon)
+            _find_subject(token)
         if not token.is_root:
-            _mend_attachment(token, lexicon)
+            _mend_attachment(token)
 
 
-def _mend_attachment(token: Token, lexicon: Lexicon) -> None:
+def _mend_attachment(token: Token) -> None:
     if token.dep == "pobj":
-        _fuse_preposition(token, lexicon)
-        _lift_year(token, lexicon)
-    elif token.dep == "npadvmod" and token.pos == "PROPN" and lexicon.head_first:
+        _fuse_preposition(token)
+        _lift_year(token)
+    elif token.dep == "npadvmod" and token.pos == "PROPN" and token.lexicon.head_first:
         _make_object(token)
-    elif token.lower in lexicon.prepositional_participles and token.dep in _ADVERBIAL:
+    elif token.lower in token.lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
     else:
-        _mend_role(token, lexicon)
+        _mend_role(token)
 
 
-def _mend_role(token: Token, lexicon: Lexicon) -> None:
+def _mend_role(token: Token) -> None:
     follows_head = token.index > token.head.index
     is_reduced = token.dep == "acl" or (token.dep == "advcl" and not token.child("dobj"))
     if is_reduced and token.tag == "VBD" and not token.child(*SUBJECTS):
         token.tag = "VBN"
-    elif token.dep == "advmod" and token.head.lemma == lexicon.be and follows_head:
+    elif token.dep == "advmod" and token.head.lemma == token.lexicon.be and follows_head:
         token.dep = "acomp" if token.child("prep") else token.dep
     elif (
         token.dep == "advmod"
-        and token.lower in lexicon.particles
+        and token.lower in token.lexicon.particles
         and token.head.pos == "VERB"
         and follows_head
     ):
@@ -61,21 +61,7 @@ def _mend_role(token: Token, lexicon: Lexicon) -> None:
         token.dep = "dobj" if follows_head and not token.head.child("dobj") else token.dep
 
 
-def _gather_hyphenated_names(tokens: list[Token]) -> None:
-    """The French model gives each part of "Hong-Kong" a place of its own in the sentence."""
-    for first, hyphen, second in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        is_joined = hyphen.text == "-" and first.end + 1 == second.start
-        if not (is_joined and first.text.istitle() and second.text.isalpha()):
-            continue
-        name = first.head if first.dep == "compound" and first.head.index < first.index else first
-        for part in (hyphen, second):
-            if name not in part.subtree():
-                for child in list(part.children):
-                    child.attach(name, child.dep)
-                part.attach(name, "compound")
-
-
-def _lift_year(year: Token, lexicon: Lexicon) -> None:
+def _lift_year(year: Token) -> None:
     """In "was mayor from 2003 to 2007", the years date the verb and not its complement."""
     preposition = year.head
     noun = preposition.head
@@ -86,7 +72,7 @@ def _lift_year(year: Token, lexicon: Lexicon) -> None:
         for word in noun.children_as("prep")
     )
     is_dating = noun.dep == "attr" or noun.pos == "PROPN"
-    if is_dating and (preposition.lower not in lexicon.of or opens_range):
+    if is_dating and (preposition.lower not in year.lexicon.of or opens_range):
         preposition.attach(noun.head, "prep")
 
 
@@ -107,7 +93,7 @@ def _make_preposition(participle: Token) -> None:
         participle.pos, participle.dep, noun.dep = "ADP", "prep", "pobj"
 
 
-def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
+def _find_subject(verb: Token) -> None:
     """The model takes a name that it does not know for an adverb."""
     if verb.dep in ("aux", "auxpass") or verb.child(*SUBJECTS, "expl"):
         return
@@ -115,18 +101,18 @@ def _find_subject(verb: Token, tokens: list[Token], lexicon: Lexicon) -> None:
         is_name = (
             noun.pos in ("PROPN", "X")
             and noun.text[0].isupper()
-            and noun.lemma not in lexicon.time_nouns
+            and noun.lemma not in verb.lexicon.time_nouns
         )
-        if is_name and noun.index < verb.index and tokens[noun.index + 1].text != ",":
+        if is_name and noun.index < verb.index and noun.word_after != ",":
             noun.pos = "PROPN"
             noun.dep = "nsubjpass" if verb.child("auxpass") else "nsubj"
             return
 
 
-def _fuse_preposition(noun: Token, lexicon: Lexicon) -> None:
+def _fuse_preposition(noun: Token) -> None:
     """Make one preposition of "in front of" and "à bord de"."""
     preposition = noun.head
-    if noun.lower not in lexicon.preposition_nouns or noun.index != preposition.index + 1:
+    if noun.lower not in noun.lexicon.preposition_nouns or noun.index != preposition.index + 1:
         return
     for second in (*noun.children, *preposition.head.children):
         inner = second.child("pobj")

@@ -28,21 +28,21 @@ _OF_THE_CLAUSE = words(
 def adopt_common_roles(tokens: list[Token], lexicon: Lexicon) -> None:
     """Rebuild one sentence's tree in place."""
     for token in tokens:
-        token.dep = _role(token, lexicon)
+        token.dep = _role(token)
     for token in tokens:
         if token.dep == "cop" and not token.is_root:
             _raise_copula(token)
     for token in tokens:
         if token.dep == "case" and not token.is_root:
-            _raise_preposition(token, lexicon)
+            _raise_preposition(token)
 
 
-def _role(token: Token, lexicon: Lexicon) -> str:
+def _role(token: Token) -> str:
     if token.tag == "PRP$":
         return "poss"
-    if token.lower in lexicon.reflexives and token.pos == "PRON" and token.head.pos in VERBS:
+    if token.lower in token.lexicon.reflexives and token.pos == "PRON" and token.head.pos in VERBS:
         return "prt"
-    if token.lower in lexicon.negators and token.dep == "advmod":
+    if token.lower in token.lexicon.negators and token.dep == "advmod":
         return "neg"
     if token.dep == "xcomp" and token.pos not in VERBS and not token.child("cop"):
         return "attr" if token.pos in NOUNS else "acomp"
@@ -66,7 +66,7 @@ def _is_joined_clause(token: Token) -> bool:
     return token.dep == "conj" and (token.pos in VERBS or token.child("cop") is not None)
 
 
-def _raise_preposition(preposition: Token, lexicon: Lexicon) -> None:
+def _raise_preposition(preposition: Token) -> None:
     noun = preposition.head
     if noun.dep == "pobj":
         preposition.attach(noun.head, "fixed")
@@ -75,7 +75,7 @@ def _raise_preposition(preposition: Token, lexicon: Lexicon) -> None:
         # "à Paris et à Lyon" has two objects of one preposition.
         preposition.dep = "cc"
         return
-    by_agent = preposition.lower == lexicon.agent_preposition and noun.head.tag == "VBN"
+    by_agent = preposition.lower == preposition.lexicon.agent_preposition and noun.head.tag == "VBN"
     _take_place(preposition, noun, "agent" if by_agent else "prep")
     for child in list(noun.children):
         if child.index < preposition.index:

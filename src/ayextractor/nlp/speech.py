@@ -27,19 +27,19 @@ def quoted_tokens(paragraph: list[Sentence]) -> set[Token]:
                 inside = token.text in _OPENING
             elif token.text == '"':
                 inside = not inside
-            elif token.text in _SINGLE and (opens := _opens(token, sentence)) is not None:
+            elif token.text in _SINGLE and (opens := _opens(token)) is not None:
                 inside = opens
             elif inside:
                 quoted.add(token)
         if quoted:
-            quoted.difference_update(speaker_after(token, sentence) for token in sentence.tokens)
+            quoted.difference_update(speaker_after(token) for token in sentence.tokens)
     return quoted
 
 
-def _opens(mark: Token, sentence: Sentence) -> bool | None:
+def _opens(mark: Token) -> bool | None:
     """Whether a single quotation mark opens or closes speech. None for an apostrophe or a term."""
-    before = sentence.word_at(mark.index - 1)
-    following = sentence.between(mark.end, mark.end + 1)
+    before = mark.word_before
+    following = mark.sentence.between(mark.end, mark.end + 1)
     if before[-1:].isalnum():
         return None
     return following.isalpha()

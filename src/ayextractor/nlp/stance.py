@@ -3,10 +3,9 @@
 from itertools import pairwise
 
 from ayextractor.core.models.claims import Modality
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import conjuncts, first_token
 from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 MAX_EMBEDDING = 8
 
@@ -45,43 +44,46 @@ def auxiliaries(verb: Token) -> list[Token]:
     return shared + verb.children_as("neg")
 
 
-def is_negated(predicate: list[Token], ends: list[Token], sentence: Sentence) -> bool:
+def is_negated(predicate: list[Token], ends: list[Token]) -> bool:
     """Whether the words of a predicate, or a "no" at either end, deny it."""
-    lexicon = sentence.lexicon
-    denied = any(_denies(word, sentence) for word in predicate) or any(
-        _is_negative(end, sentence) for end in ends if end.pos not in VERBS
+    denied = any(_denies(word) for word in predicate) or any(
+        _is_negative(end) for end in ends if end.pos not in VERBS
     )
     verbs = [word for word in predicate if word.pos in (*VERBS, "ADJ")]
-    fails = any(verb.lemma in lexicon.negative_verbs and verb.child("xcomp") for verb in verbs[:-1])
+    fails = any(v.lemma in v.lexicon.negative_verbs and v.child("xcomp") for v in verbs[:-1])
     return denied != fails
 
 
-def is_denied(verb: Token, lexicon: Lexicon) -> bool:
+def is_denied(verb: Token) -> bool:
     """Whether a clause is what someone denies."""
     clause = clause_head(verb)
-    is_reported = clause.dep == "ccomp" and clause.head.lemma in lexicon.denying_verbs
+    is_reported = clause.dep == "ccomp" and clause.head.lemma in verb.lexicon.denying_verbs
     return is_reported and not clause.head.child("neg")
 
 
-def is_one_option(ends: list[Token], modality: Modality, lexicon: Lexicon) -> bool:
+def is_one_option(ends: list[Token], modality: Modality) -> bool:
     """Whether an end is one of "A or B", so that a firm statement need not hold of it."""
     if modality not in _FIRM or any(end.lower == "as" for end in ends):
         # "known as A or B" gives two names.
         return False
-    for end in ends:
-        while end.dep in ("conj", "appos") and end.head.pos not in VERBS and not end.is_root:
-            end = end.head
+    for end in map(_first_of_list, ends):
         members = conjuncts(end) if end.pos not in VERBS else []
         joins = {word.lower for member in members for word in member.children_as("cc")}
         # "The aubergine or eggplant is a fruit" gives two names too.
-        is_defined = end.dep in SUBJECTS and end.head.lemma == lexicon.be
-        if len(members) > 1 and joins and joins <= lexicon.alternatives and not is_defined:
+        is_defined = end.dep in SUBJECTS and end.head.lemma == end.lexicon.be
+        if len(members) > 1 and joins and joins <= end.lexicon.alternatives and not is_defined:
             return True
     return False
 
 
-def _denies(word: Token, sentence: Sentence) -> bool:
-    lexicon = sentence.lexicon
+def _first_of_list(noun: Token) -> Token:
+    while noun.dep in ("conj", "appos") and noun.head.pos not in VERBS and not noun.is_root:
+        noun = noun.head
+    return noun
+
+
+def _denies(word: Token) -> bool:
+    lexicon = word.lexicon
     if word.lower in _FRENCH_NE:
         # On its own it mostly restricts, as in "ne ... que", or means nothing.
         is_alone = len(word.head.children_as("neg")) == 1 and not word.head.child("advmod")
@@ -92,59 +94,54 @@ def _denies(word: Token, sentence: Sentence) -> bool:
         beside = (*word.children, *word.head.children_as("neg"))
         return any(other.lower in ("no", *_FRENCH_NE) for other in beside)
     is_negator = word.lower in lexicon.negators or word.lower in lexicon.without
-    return is_negator and sentence.word_at(word.index + 1) not in lexicon.not_negating
+    return is_negator and word.word_after not in lexicon.not_negating
 
 
-def _is_negative(end: Token, sentence: Sentence) -> bool:
-    negative, first = sentence.lexicon.negative_words, end
-    while first.dep in ("conj", "appos") and first.head.pos not in VERBS and not first.is_root:
-        first = first.head
+def _is_negative(end: Token) -> bool:
+    negative, first = end.lexicon.negative_words, _first_of_list(end)
     # "A and B but not C or D"
-    between = [token.lower for token in sentence.tokens[first.index : end.index]]
-    if any(
-        pair[0] in _CONTRASTS and pair[1] in sentence.lexicon.negators for pair in pairwise(between)
-    ):
+    between = [token.lower for token in end.sentence.tokens[first.index : end.index]]
+    if any(pair[0] in _CONTRASTS and pair[1] in end.lexicon.negators for pair in pairwise(between)):
         return "limited" not in between
     while end.dep == "conj" and not end.child("det", "neg") and end.head.pos not in VERBS:
-        if end.is_root or any(word.lower in _CONTRASTS for word in end.head.children):
+        if end.is_root or end.head.has(_CONTRASTS):
             break
         end = end.head
     return (end.lower in negative and not end.child("det")) or any(
-        word.lower in negative or (word.dep == "neg" and _denies(word, sentence))
+        word.lower in negative or (word.dep == "neg" and _denies(word))
         for word in end.children_as("det", "preconj", "neg")
     )
 
 
-def modality_of(verb: Token, predicate: list[Token], sentence: Sentence) -> Modality:
+def modality_of(verb: Token, predicate: list[Token]) -> Modality:
     """The predicate's own modal decides, and then the clauses that it stands in."""
-    lexicon = sentence.lexicon
-    if is_supposed(verb, lexicon):
+    if is_supposed(verb):
         return "conditional"
-    if _is_unreal(verb, lexicon):
+    if _is_unreal(verb):
         return "possible"
-    if is_denied(verb, lexicon):
+    if is_denied(verb):
         return "reported"
     if verb.lemma == "mean" and any(word.lower == "shall" for word in predicate):
         # A definition binds no one.
         return "asserted"
-    is_conditioned = any(_is_condition(clause, lexicon) for clause in verb.children_as("advcl"))
+    is_conditioned = any(_is_condition(clause) for clause in verb.children_as("advcl"))
     for word in predicate:
         inner = word.child("xcomp")
         governs = word.dep in ("aux", "advmod") or any(
             verb in predicate for verb in (conjuncts(inner) if inner else [])
         )
-        is_tense = word.lemma == lexicon.have[0] and word.dep == "aux"
+        is_tense = word.lemma == verb.lexicon.have[0] and word.dep == "aux"
         is_motion = word.lemma == "go" and word.tag != "VBG"
-        if governs and not is_tense and not is_motion and (modality := _modal(word, lexicon)):
+        if governs and not is_tense and not is_motion and (modality := _modal(word)):
             # "May not sit if" forbids nothing outright, and "will pay if" promises nothing.
             is_firm = modality == "future" or (modality == "possible" and verb.child("neg"))
             return "conditional" if is_conditioned and is_firm else modality
         if word.tag in _TENSES:
             return _TENSES[word.tag]
-    return "conditional" if is_conditioned else _embedded_modality(verb, sentence)
+    return "conditional" if is_conditioned else _embedded_modality(verb)
 
 
-def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
+def _is_unreal(verb: Token) -> bool:
     """As in "for Norvik to win", "almost forgot", and "cases in which the debtor is late"."""
     clause = clause_head(verb)
     following = (t for child in verb.children_as("attr", "acomp") for t in child.subtree()[:1])
@@ -152,7 +149,7 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
         *verb.children_as("advmod"),
         *(t for t in following if t.lower not in ("almost", "nearly")),
     ]
-    if is_ability(clause, lexicon) or any(word.lower in _NOT_QUITE for word in adverbs):
+    if is_ability(clause) or any(word.lower in _NOT_QUITE for word in adverbs):
         return True
     if clause.dep == "ccomp" and clause.index > clause.head.index and clause.head.child("neg"):
         return True  # "does not mean that"
@@ -161,7 +158,7 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
     if clause.dep == "advcl" and clause.child(*SUBJECTS):
         marks = [word.lower for word in clause.children_as("mark", "advmod")]
         return is_infinitive(clause) or marks[:2] in (["so", "that"], ["as", "though"])
-    if clause.dep != "relcl" or lexicon.head_first or clause.head.pos != "NOUN":
+    if clause.dep != "relcl" or verb.lexicon.head_first or clause.head.pos != "NOUN":
         return False
     noun, opener = clause.head, first_token(clause)
     is_past = any(word.tag == "VBD" for word in (clause, *auxiliaries(clause)))
@@ -169,10 +166,8 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
         w.text in ",(" and w.index == opener.index - 1 for w in (*noun.children, *clause.children)
     )
     is_one = not noun.is_plural and noun.child("poss", "det") is not None
-    is_one = is_one and not any(w.lower in _ANY for w in noun.children_as("det"))
-    is_indefinite = any(
-        w.lower in lexicon.articles - lexicon.definite for w in noun.children_as("det")
-    )
+    is_one = is_one and not noun.has(_ANY, "det")
+    is_indefinite = noun.has(verb.lexicon.indefinite, "det")
     is_described = noun.dep in ("attr", "appos") or (is_one and not is_indefinite)
     return not (
         is_past
@@ -182,26 +177,26 @@ def _is_unreal(verb: Token, lexicon: Lexicon) -> bool:
     )
 
 
-def _modal(word: Token, lexicon: Lexicon) -> Modality | None:
-    return lexicon.modals.get(word.lower) or lexicon.modals.get(word.lemma)
+def _modal(word: Token) -> Modality | None:
+    return word.lexicon.modals.get(word.lower) or word.lexicon.modals.get(word.lemma)
 
 
-def is_supposed(verb: Token, lexicon: Lexicon) -> bool:
+def is_supposed(verb: Token) -> bool:
     """Whether a clause only sets a condition: "if it fails", "when it fails"."""
     clause = clause_head(verb)
     is_timeless = clause.dep == "advcl" and all(
         word.tag != "VBD" for word in (clause, *auxiliaries(clause))
     )
-    is_when = any(word.lower in ("when", "whenever", "where", "until") for word in clause.children)
-    if _is_condition(clause, lexicon) or (is_timeless and is_when):
+    is_when = clause.has(("when", "whenever", "where", "until"))
+    if _is_condition(clause) or (is_timeless and is_when):
         return True
     # What stands inside a condition is part of it: "if it finds that Norvik owns Calder".
     is_inner = clause.dep in ("ccomp", "xcomp") and clause.index > clause.head.index
-    return is_inner and is_supposed(clause.head, lexicon)
+    return is_inner and is_supposed(clause.head)
 
 
-def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
-    if any(mark.lower in lexicon.conditions for mark in verb.children_as("mark")):
+def _is_condition(verb: Token) -> bool:
+    if verb.has(verb.lexicon.conditions, "mark"):
         return True
     if verb.dep == "ccomp" and verb.head.lower == "provided" and not verb.head.child(*SUBJECTS):
         return True
@@ -220,51 +215,48 @@ def _is_condition(verb: Token, lexicon: Lexicon) -> bool:
         return True
     # In "it must act when a debtor fails to pay", no debtor has failed.
     is_ruled = verb.dep == "advcl" and any(
-        word.tag == "MD" and _modal(word, lexicon) == "required" for word in auxiliaries(verb.head)
+        word.tag == "MD" and _modal(word) == "required" for word in auxiliaries(verb.head)
     )
     return is_ruled and any(word.tag == "WRB" for word in verb.children_as("advmod"))
 
 
-def _embedded_modality(verb: Token, sentence: Sentence) -> Modality:
-    lexicon = sentence.lexicon
+def _embedded_modality(verb: Token) -> Modality:
     for _ in range(MAX_EMBEDDING):
         verb = clause_head(verb)
         governor = verb.head.head if verb.dep == "pcomp" else verb.head
-        if _is_condition(verb, lexicon):
+        if _is_condition(verb):
             return "conditional"
-        if verb.is_root or verb.dep == "relcl" or _stands_alone(verb, sentence):
+        if verb.is_root or verb.dep == "relcl" or _stands_alone(verb):
             break
         if verb.dep in ("ccomp", "xcomp") or (verb.dep == "acl" and verb.child("mark")):
             is_demanded = governor.lemma in _DEMANDING and governor.tag in ("VB", "JJ")
             if is_demanded or governor.lemma in _NEEDING:
                 return "required"
-            denied = any(_denies(word, sentence) for word in governor.children_as("neg"))
-            if denied or governor.lemma not in lexicon.factual_verbs:
+            denied = any(_denies(word) for word in governor.children_as("neg"))
+            if denied or governor.lemma not in verb.lexicon.factual_verbs:
                 unreal = is_infinitive(verb) or verb.tag == "VB"
-                return (_modal(governor, lexicon) or "possible") if unreal else "reported"
+                return (_modal(governor) or "possible") if unreal else "reported"
         elif verb.dep == "acl":
             break
         if verb.dep != "advcl" or not verb.child(*SUBJECTS):
-            modals = (
-                _modal(word, lexicon) for word in governor.children_as("aux") if word.tag == "MD"
-            )
+            modals = (_modal(word) for word in governor.children_as("aux") if word.tag == "MD")
             if modality := next(modals, None):
                 return modality
         verb = governor
     return "asserted"
 
 
-def _stands_alone(verb: Token, sentence: Sentence) -> bool:
+def _stands_alone(verb: Token) -> bool:
     """The model hangs the first of two clauses that a semicolon parts on the second."""
     governor = verb.head
     has_more = any(c.index > governor.index and c.dep != "punct" for c in governor.children)
-    is_reported = governor.lemma in sentence.lexicon.speech_verbs or not has_more
+    is_reported = governor.lemma in verb.lexicon.speech_verbs or not has_more
     return verb.dep == "ccomp" and verb.index < governor.index and not is_reported
 
 
-def is_asked(word: Token, sentence: Sentence) -> bool:
+def is_asked(word: Token) -> bool:
     """Whether a word stands in a question."""
-    if "?" not in sentence.text:
+    if "?" not in word.sentence.text:
         return False
-    ends = (token.text for token in sentence.tokens[word.index :] if token.text in _ENDS)
+    ends = (token.text for token in word.sentence.tokens[word.index :] if token.text in _ENDS)
     return next(ends, "") == "?"

@@ -8,14 +8,7 @@ from ayextractor.nlp.phrases import Phrase
 from ayextractor.nlp.syntax import Token
 
 Construction = Literal[
-    "own",
-    "relative",
-    "conjunct",
-    "participle",
-    "control",
-    "adverbial",
-    "apposition",
-    "possessive",
+    "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive"
 ]
 """How a statement comes by its subject."""
 

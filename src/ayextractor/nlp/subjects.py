@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import first_token
 from ayextractor.nlp.statements import Construction
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
@@ -23,13 +22,13 @@ class Subject:
     construction: Construction
 
 
-def subject_of(verb: Token, sentence: Sentence) -> Subject | None:
+def subject_of(verb: Token) -> Subject | None:
     """None for an imperative, and for a verb that is part of another's predicate."""
     construction: Construction | None = None
     for _ in range(MAX_INHERITANCE):
-        if found := _nearest(verb, sentence):
+        if found := _nearest(verb):
             return Subject(found.head, construction or found.construction)
-        governor = _shares_subject_with(verb, sentence.lexicon, construction is not None)
+        governor = _shares_subject_with(verb, construction is not None)
         if governor is None:
             return None
         construction = construction or ("conjunct" if verb.dep == "conj" else "adverbial")
@@ -42,18 +41,18 @@ def main_subject(sentence: Sentence) -> Token | None:
     return next((t for t in sentence.tokens if t.dep in SUBJECTS and t.head.is_root), None)
 
 
-def speaker_after(verb: Token, sentence: Sentence) -> Token | None:
+def speaker_after(verb: Token) -> Token | None:
     """The speaker in `"No," said Scrooge`, whom the model often takes for an object."""
-    if verb.lemma not in sentence.lexicon.speech_verbs or verb.tag in ("VBG", "VB"):
+    if verb.lemma not in verb.lexicon.speech_verbs or verb.tag in ("VBG", "VB"):
         return None
-    before = sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
+    before = verb.sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
     if before and before[-1].text not in _SPEECH_ENDS:
         return None
     # English needs quotation marks to turn a clause round; French does not.
-    is_turned = sentence.lexicon.head_first or any(token.text in _QUOTES for token in before)
+    is_turned = verb.lexicon.head_first or any(token.text in _QUOTES for token in before)
     if verb.child("nsubj") in before and not is_turned:
         return None
-    for token in sentence.tokens[verb.index + 1 : verb.index + SPEAKER_REACH]:
+    for token in verb.sentence.tokens[verb.index + 1 : verb.index + SPEAKER_REACH]:
         if token.pos in ("ADP", "SCONJ", "PUNCT", *VERBS) and token.text != "-":
             return None
         if token.pos in (*NOUNS, "PRON") and not _is_modifier(token):
@@ -72,64 +71,64 @@ def clause_head(verb: Token) -> Token:
     return verb
 
 
-def antecedent_of(word: Token, verb: Token, lexicon: Lexicon) -> Token:
+def antecedent_of(word: Token, verb: Token) -> Token:
     """What a relative pronoun in a verb's clause stands for; any other word stands for itself."""
     clause = clause_head(verb)
     while clause.dep == "xcomp" and not clause.is_root:
         clause = clause.head
-    if word.lower in lexicon.relatives and clause.dep == "relcl" and clause.head.pos not in VERBS:
+    if (
+        word.lower in word.lexicon.relatives
+        and clause.dep == "relcl"
+        and clause.head.pos not in VERBS
+    ):
         return clause.head
     return word
 
 
-def _nearest(verb: Token, sentence: Sentence) -> Subject | None:
-    lexicon = sentence.lexicon
-    if speaker := speaker_after(verb, sentence):
+def _nearest(verb: Token) -> Subject | None:
+    if speaker := speaker_after(verb):
         return Subject(speaker, "own")
     if own := verb.children_as(*SUBJECTS):
         before = [token for token in own if token.index < verb.index]
         head = before[-1] if before else own[0]
-        antecedent = antecedent_of(head, verb, lexicon)
+        antecedent = antecedent_of(head, verb)
         if antecedent is head:
             return Subject(head, "own")
-        return Subject(_described(antecedent, lexicon), "relative")
+        return Subject(_described(antecedent), "relative")
     if (there := verb.child("expl")) and (thing := verb.child("attr")):
         return Subject(thing if verb.child("prep") else there, "own")
     if verb.dep in ("acl", "relcl") and verb.tag in PARTICIPLES and verb.head.pos in NOUNS:
-        return (
-            None if is_infinitive(verb) else Subject(_described(verb.head, lexicon), "participle")
-        )
-    if is_ability(verb, lexicon):
-        owner = subject_of(verb.head.head, sentence)
+        return None if is_infinitive(verb) else Subject(_described(verb.head), "participle")
+    if is_ability(verb):
+        owner = subject_of(verb.head.head)
         return Subject(owner.head, "control") if owner else None
-    if verb.dep == "xcomp" and verb.head.lemma in lexicon.object_control:
+    if verb.dep == "xcomp" and verb.head.lemma in verb.lexicon.object_control:
         controller = verb.head.child("dobj")
         return Subject(controller, "control") if controller else None
     return None
 
 
-def is_ability(verb: Token, lexicon: Lexicon) -> bool:
+def is_ability(verb: Token) -> bool:
     """As in "has the right to cancel"."""
+    lexicon = verb.lexicon
     noun = verb.head
     is_had = (
         noun.dep == "dobj"
         and noun.head.lemma == lexicon.have[0]
         and noun.lemma in lexicon.abilities
     )
-    is_denied = noun.head.child("neg") or any(
-        word.lower in lexicon.negative_words for word in noun.children
-    )
+    is_denied = noun.head.child("neg") or noun.has(lexicon.negative_words)
     return verb.dep == "acl" and is_had and not is_denied and is_infinitive(verb)
 
 
-def _described(noun: Token, lexicon: Lexicon) -> Token:
+def _described(noun: Token) -> Token:
     """In "Qdrant is a database that stores vectors", it is Qdrant that stores them."""
     article = noun.child("det")
-    if not article or article.lower not in lexicon.articles:
+    if not article or article.lower not in noun.lexicon.articles:
         return noun
     if noun.dep == "appos" and noun.head.pos == "PROPN":
         return noun.head
-    if article.lower in lexicon.definite:
+    if article.lower in noun.lexicon.definite:
         return noun
     subject = noun.head.child("nsubj") if noun.dep == "attr" else None
     if (
@@ -142,7 +141,8 @@ def _described(noun: Token, lexicon: Lexicon) -> Token:
     return noun
 
 
-def _shares_subject_with(verb: Token, lexicon: Lexicon, inherited: bool) -> Token | None:
+def _shares_subject_with(verb: Token, inherited: bool) -> Token | None:
+    lexicon = verb.lexicon
     head = verb.head
     if verb.is_root:
         return None

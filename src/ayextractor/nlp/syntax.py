@@ -1,7 +1,8 @@
 """The tokens and sentences that every rule works on. Offsets are those of the document."""
 
 from bisect import bisect_left, insort
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, field
 
 from ayextractor.nlp.lexicon import Lexicon
 
@@ -11,43 +12,32 @@ FINITE = ("VBZ", "VBD", "VBP")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 
 
+@dataclass(slots=True, eq=False)
 class Token:
     """A word or a punctuation mark. A root is its own head."""
 
-    __slots__ = (
-        "agreement",
-        "children",
-        "dep",
-        "end",
-        "entity",
-        "entity_start",
-        "head",
-        "index",
-        "lemma",
-        "lower",
-        "pos",
-        "start",
-        "tag",
-        "text",
-    )
+    text: str
+    start: int
+    lemma: str
+    pos: str
+    tag: str
+    dep: str
+    agreement: str
+    lexicon: Lexicon
+    entity: str = ""
+    entity_start: int = -1
+    index: int = 0
+    """In its sentence."""
+    sentence: "Sentence" = field(init=False)
+    head: "Token" = field(init=False)
+    children: "list[Token]" = field(default_factory=list)
+    lower: str = field(init=False)
+    end: int = field(init=False)
 
-    def __init__(
-        self, text: str, start: int, lemma: str, pos: str, tag: str, dep: str, agreement: str
-    ) -> None:
-        self.text = text
-        self.lower = text.lower().replace("’", "'")
-        self.lemma = lemma or self.lower
-        self.start = start
-        self.end = start + len(text)
-        self.pos = pos
-        self.tag = tag
-        self.dep = dep
-        self.agreement = agreement
-        self.index = 0
-        self.head = self
-        self.children: list[Token] = []
-        self.entity = ""
-        self.entity_start = -1
+    def __post_init__(self) -> None:
+        self.lower = self.text.lower().replace("’", "'")
+        self.lemma = self.lemma or self.lower
+        self.end, self.head = self.start + len(self.text), self
 
     def __repr__(self) -> str:
         return f"<{self.text} {self.tag} {self.dep}>"
@@ -65,6 +55,15 @@ class Token:
         """The grammatical gender, "m" or "f", or nothing."""
         return self.agreement.rstrip("p")
 
+    @property
+    def word_before(self) -> str:
+        """In lower case. Empty at the start of the sentence."""
+        return self.sentence.tokens[self.index - 1].lower if self.index else ""
+
+    @property
+    def word_after(self) -> str:
+        return self.sentence.word_at(self.index + 1)
+
     def child(self, *roles: str) -> "Token | None":
         for child in self.children:
             if child.dep in roles:
@@ -73,6 +72,10 @@ class Token:
 
     def children_as(self, *roles: str) -> "list[Token]":
         return [child for child in self.children if child.dep in roles]
+
+    def has(self, words: Container[str], *roles: str) -> bool:
+        """Whether one of the words depends on this token, in one of the roles if any are given."""
+        return any(c.lower in words and (not roles or c.dep in roles) for c in self.children)
 
     def subtree(self) -> "list[Token]":
         """This token and all that depends on it, in text order."""

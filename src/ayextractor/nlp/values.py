@@ -1,80 +1,84 @@
 """The measured value that a statement gives its subject."""
 
 from ayextractor.core.models import Quantity
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.mentions import CODES
 from ayextractor.nlp.phrases import complement_of, first_token, object_of, spell
 from ayextractor.nlp.quantities import CURRENCIES, is_year, read_quantity
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import NOUNS, Sentence, Token, position
+from ayextractor.nlp.syntax import NOUNS, Token, position
 
 _FIGURE_ROLES = ("nummod", "quantmod", "nmod", "compound", "advmod")
 
 
-def value_of(statement: Statement, sentence: Sentence) -> Quantity | None:
+def value_of(statement: Statement) -> Quantity | None:
     """Read "costs $3", "is 5 km long", "has a length of 5 km" or "cut prices by 5%"."""
     if statement.object is None or statement.governor is None:
         return None
-    lexicon, head = sentence.lexicon, statement.object.head
+    lexicon, head = statement.anchor.lexicon, statement.object.head
     if statement.anchor.lower == "used" and statement.governor is not statement.anchor:
         return None  # It used to be so.
     # In "invested $3 million in Calder", the amount is part of the predicate.
     for noun in [word for word in statement.predicate if word.dep in ("dobj", "attr")]:
-        if value := _read(noun, noun.head.lemma, sentence) or _read_of(noun, sentence):
+        if value := _read(noun, noun.head.lemma) or _read_of(noun):
             return value
     if any(word.lower in lexicon.between for word in statement.through):
         return None
     if head.pos == "ADJ" and (extent := head.child("npadvmod")):
-        return _read(extent, head.lemma, sentence)
-    if value := _read(head, _attribute(statement, head, sentence), sentence):
+        return _read(extent, head.lemma)
+    if value := _read(head, _attribute(statement, head)):
         return value
-    if value := _read_of(head, sentence):
+    if value := _read_of(head):
         return value
     for name, qualifier in statement.qualifiers:
         if name == "manner" and qualifier.head.lemma in lexicon.units:
             # "rose 4% in Stockholm"
-            return _read(qualifier.head, statement.anchor.lemma, sentence)
+            return _read(qualifier.head, statement.anchor.lemma)
         extent = object_of(qualifier.head)
-        if extent and name != "time" and head.pos in NOUNS and _is_measure(extent, lexicon):
-            value = _read(extent, f"{statement.verb} {_noun_name(head, sentence)} {name}", sentence)
+        if extent and name != "time" and head.pos in NOUNS and _is_measure(extent):
+            value = _read(extent, f"{statement.verb} {_noun_name(head)} {name}")
             return value if value and value.unit else None
     return None
 
 
-def _read_of(noun: Token, sentence: Sentence) -> Quantity | None:
-    extent = complement_of(noun, sentence.lexicon)
-    if extent and _is_measure(extent, sentence.lexicon):
-        return _read(extent, _noun_name(noun, sentence), sentence)
+def _read_of(noun: Token) -> Quantity | None:
+    extent = complement_of(noun)
+    if extent and _is_measure(extent):
+        return _read(extent, _noun_name(noun))
     return None
 
 
-def _attribute(statement: Statement, value: Token, sentence: Sentence) -> str:
+def _attribute(statement: Statement, value: Token) -> str:
     """What is measured: the subject of "is", the thing that one "has", or else the verb."""
-    lexicon, subject = sentence.lexicon, statement.subject.head
+    lexicon, subject = value.lexicon, statement.subject.head
     last = statement.verb.split()[-1]
     if last == lexicon.be and subject.pos == "NOUN":
-        return _noun_name(subject, sentence)
-    if last == lexicon.have[0] and not _is_measure(value, lexicon):
+        return _noun_name(subject)
+    if last == lexicon.have[0] and not _is_measure(value):
         return value.lower
     return statement.verb
 
 
-def _is_measure(head: Token, lexicon: Lexicon) -> bool:
-    return head.pos == "NUM" or head.lemma in lexicon.units or head.lemma in lexicon.time_nouns
+def _is_measure(head: Token) -> bool:
+    return (
+        head.pos == "NUM"
+        or head.lemma in head.lexicon.units
+        or head.lemma in head.lexicon.time_nouns
+    )
 
 
-def _noun_name(noun: Token, sentence: Sentence) -> str:
+def _noun_name(noun: Token) -> str:
     words = [*noun.children_as("compound", "amod"), noun]
-    return spell(sorted(words, key=position), sentence).lower()
+    return spell(sorted(words, key=position)).lower()
 
 
-def _read(head: Token, attribute: str, sentence: Sentence) -> Quantity | None:
-    figure = figure_of(head, sentence)
-    return read_quantity(spell(figure, sentence), attribute, sentence.language) if figure else None
+def _read(head: Token, attribute: str) -> Quantity | None:
+    figure = figure_of(head)
+    return read_quantity(spell(figure), attribute, head.sentence.language) if figure else None
 
 
-def figure_of(head: Token, sentence: Sentence) -> list[Token]:
+def figure_of(head: Token) -> list[Token]:
     """The words of the amount that a token heads, if it heads one: "about 73 airplanes"."""
+    sentence = head.sentence
     before = (
         [token for token in head.subtree() if token.index <= head.index]
         if head.text in CURRENCIES.values()
@@ -83,7 +87,7 @@ def figure_of(head: Token, sentence: Sentence) -> list[Token]:
     if any(token.text[0].isdigit() for token in before):
         return before
     number = head if head.pos == "NUM" else head.child("nummod")
-    if number is None or number.index > head.index or not _measures(number, head, sentence.lexicon):
+    if number is None or number.index > head.index or not _measures(number, head):
         return []
     following = sentence.tokens[min(number.index + 1, head.index)]
     is_code = following.pos == "PROPN" and following.text.isupper()
@@ -96,13 +100,14 @@ def figure_of(head: Token, sentence: Sentence) -> list[Token]:
         return []
     figures = [number, *number.children_as(*_FIGURE_ROLES), *head.children_as("nummod", "nmod")]
     first = min(first_token(word).index if word is not head else head.index for word in figures)
-    unit = complement_of(head, sentence.lexicon) if head.lower in sentence.lexicon.scales else None
+    unit = complement_of(head) if head.lower in head.lexicon.scales else None
     last = unit.index if unit and unit.index == head.index + 2 else head.index
     return sentence.tokens[first : last + 1]
 
 
-def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
+def _measures(number: Token, head: Token) -> bool:
     """Whether a number counts or measures, rather than dates, names or points."""
+    lexicon = number.lexicon
     if head is number:
         if any(word.lower in lexicon.months for word in (*number.children, number.head)):
             return False
@@ -112,7 +117,7 @@ def _measures(number: Token, head: Token, lexicon: Lexicon) -> bool:
         is_item = number.dep == "pobj" and len(number.text) == 1
         is_date = number.entity in ("DATE", "TIME") or is_year(number.text)
         return is_money or (is_figure and not is_item and not is_date)
-    recurs = any(word.lower in lexicon.recurring for word in head.children_as("det"))
+    recurs = head.has(lexicon.recurring, "det")
     if recurs or head.lower in lexicon.months or head.lemma in lexicon.apparatus:
         return False
     if number.lower in lexicon.function_words or is_year(number.text):

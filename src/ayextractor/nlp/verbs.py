@@ -5,35 +5,32 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ayextractor.nlp.inflection import participle_of
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.stance import auxiliaries
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.syntax import SUBJECTS, VERBS, Sentence, Token, position
+from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token, position
 
 _NAMING = ("call", "dub", "entitle", "misname", "name", "nickname", "term", "title")
 _ELIDED = re.compile(r"\b(s|d|jusqu)[e'] (?=[aàeéèêiouh])")
 
 
-def dictionary_form(chain: list[Token], through: Sequence[Token], lexicon: Lexicon) -> str:
+def dictionary_form(chain: list[Token], through: Sequence[Token]) -> str:
     """Such as "work for", "be regulated by" or "receive approval from"."""
+    lexicon = chain[0].lexicon
     parts = []
     for governor, governed in pairwise(chain):
-        is_copula = governor.lemma == lexicon.be and _is_transparent(governed, lexicon)
-        if not is_copula and not _is_transparent(governor, lexicon):
+        is_copula = governor.lemma == lexicon.be and _is_transparent(governed)
+        if not is_copula and not _is_transparent(governor):
             marks = [word for word in governed.children if word.tag == "TO" or word.dep == "mark"]
-            parts += [
-                _main_verb(governor, lexicon),
-                *(plain_preposition(mark, lexicon) for mark in marks),
-            ]
+            parts += [_main_verb(governor), *(plain_preposition(mark) for mark in marks)]
     last = chain[-1]
     is_gerund = parts and last.tag == "VBG" and not lexicon.head_first and not last.child("aux")
-    parts.append(last.lower if is_gerund and not last.child("prt") else _main_verb(last, lexicon))
-    form = " ".join([*parts, *leading_words(through, lexicon)])
+    parts.append(last.lower if is_gerund and not last.child("prt") else _main_verb(last))
+    form = " ".join([*parts, *leading_words(through)])
     return _ELIDED.sub(r"\1'", form) if lexicon.head_first else form
 
 
-def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
+def leading_words(through: Sequence[Token]) -> list[str]:
     """The noun or adjective, and the preposition, that lead from a verb to its complement."""
     if not through:
         return []
@@ -47,7 +44,7 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
                 for degree in head.children
                 if degree.tag == "RBR"
                 or (is_compared and degree.tag == "JJR")
-                or degree.lower in lexicon.limiting
+                or degree.lower in head.lexicon.limiting
             ]
             kinds = (word for word in head.children if word.index == head.index - 1)
             words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
@@ -57,25 +54,31 @@ def leading_words(through: Sequence[Token], lexicon: Lexicon) -> list[str]:
         elif head.pos == "PROPN":
             parts = sorted([head, *head.children_as("compound")], key=position)
             words += [part.lower for part in parts]
-    return words + [plain_preposition(word, lexicon) for word in preposition_words(preposition)]
+    return words + [plain_preposition(word) for word in preposition_words(preposition)]
 
 
-def plain_preposition(word: Token, lexicon: Lexicon) -> str:
+def copular_form(*through: Token) -> str:
+    """Such as "be near" or "be director of"."""
+    return " ".join([through[0].lexicon.be, *leading_words(through)])
+
+
+def plain_preposition(word: Token) -> str:
     is_fused = any(part.pos == "NOUN" for part in word.children_as("fixed"))
-    return word.lower if is_fused else lexicon.contractions.get(word.lower, word.lower)
+    return word.lower if is_fused else word.lexicon.contractions.get(word.lower, word.lower)
 
 
-def copula_for(subject: Token, sentence: Sentence) -> str:
+def copula_for(subject: Token) -> str:
     """The form of "be" that a phrase without a verb would take in its sentence."""
     verb = subject
     while not verb.is_root and verb.pos not in VERBS:
         verb = verb.head
     is_past = any(word.tag == "VBD" for word in (verb, *verb.children_as("aux", "auxpass")))
-    return sentence.lexicon.copulas[2 * is_past + (subject.is_plural and subject.pos != "PROPN")]
+    return subject.lexicon.copulas[2 * is_past + (subject.is_plural and subject.pos != "PROPN")]
 
 
-def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
+def _is_transparent(governor: Token) -> bool:
     """Whether a verb only says how firmly or how long its infinitive holds."""
+    lexicon = governor.lexicon
     lemma = governor.lemma
     if lemma in ("use", "need") and governor.child("auxpass"):
         return False
@@ -93,7 +96,8 @@ def _is_transparent(governor: Token, lexicon: Lexicon) -> bool:
     )
 
 
-def is_passive(verb: Token, lexicon: Lexicon) -> bool:
+def is_passive(verb: Token) -> bool:
+    lexicon = verb.lexicon
     helpers = [word for word in auxiliaries(verb) if word.dep != "neg"]
     if verb.tag != "VBN" or (lexicon.head_first and verb.child("prt")):
         return False
@@ -111,9 +115,10 @@ def is_passive(verb: Token, lexicon: Lexicon) -> bool:
     return not is_finite and not verb.child("dobj")
 
 
-def _main_verb(verb: Token, lexicon: Lexicon) -> str:
+def _main_verb(verb: Token) -> str:
+    lexicon = verb.lexicon
     form = _prefix(verb) + verb.lemma
-    if is_passive(verb, lexicon):
+    if is_passive(verb):
         form = f"{lexicon.be} {_prefix(verb)}{_participle(verb)}"
     causes = [
         word.lemma for word in verb.children_as("aux") if word.lemma in lexicon.object_control
@@ -141,14 +146,14 @@ def _participle(verb: Token) -> str:
     return form.removesuffix("e") if verb.gender == "f" else form
 
 
-def passive_form(verb: Token, lexicon: Lexicon) -> str | None:
+def passive_form(verb: Token) -> str | None:
     """Such as "be laid" for "lays". None where the rules cannot inflect the language's verbs."""
-    if lexicon.head_first:
+    if verb.lexicon.head_first:
         return None
     particles = [word.lower for word in verb.children_as("prt")]
-    return " ".join([lexicon.be, _prefix(verb) + participle_of(verb.lemma), *particles])
+    return " ".join([verb.lexicon.be, _prefix(verb) + participle_of(verb.lemma), *particles])
 
 
-def stem_of(statement: Statement, lexicon: Lexicon) -> str:
+def stem_of(statement: Statement) -> str:
     """A statement's verb without the words that lead to its object."""
-    return statement.verb.removesuffix(" ".join(leading_words(statement.through, lexicon))).strip()
+    return statement.verb.removesuffix(" ".join(leading_words(statement.through))).strip()

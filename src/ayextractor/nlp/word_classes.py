@@ -22,30 +22,30 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
             token.tag = "VBN"
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
-        elif lexicon.head_first and _is_rare_name(token, lexicon):
+        elif lexicon.head_first and _is_rare_name(token):
             token.pos = token.tag = "PROPN"
         if token.tag == "TO" and token.dep in ("prep", "dative"):
             token.tag = "IN"
-        if token.text == "No" and _is_before_number(token, tokens):
+        if token.text == "No" and _is_before_number(token):
             # As a determiner, it would deny what is said of "Regulation No. 155".
             token.pos, token.tag, token.lower = "PROPN", "NNP", "no."
         is_bare = token.tag == "VBN" and not token.child("aux", "auxpass") and token.child("nsubj")
         if lexicon.head_first and is_bare and token.lower.endswith(("a", "t")):
             token.tag = "VBZ"
-        token.lemma = _mended_lemma(token, lexicon)
+        token.lemma = _mended_lemma(token)
 
 
-def _mended_lemma(token: Token, lexicon: Lexicon) -> str:
-    if token.tag == "VBZ" and lexicon.head_first:
+def _mended_lemma(token: Token) -> str:
+    if token.tag == "VBZ" and token.lexicon.head_first:
         return french_infinitive(token.lemma)
     if token.tag == "VBZ":
         return _CONSONANT_IE.sub("y", token.lemma)
     return f"{token.lemma}l" if token.lemma.endswith("instal") else token.lemma
 
 
-def _is_before_number(sign: Token, tokens: list[Token]) -> bool:
+def _is_before_number(sign: Token) -> bool:
     """The parser leaves out the sign's full stop, so two characters part it from the number."""
-    following = tokens[sign.index + 1 : sign.index + 2]
+    following = sign.sentence.tokens[sign.index + 1 : sign.index + 2]
     return any(token.text[0].isdigit() and token.start > sign.end + 1 for token in following)
 
 
@@ -63,11 +63,11 @@ def _retag_as_verb(word: Token) -> None:
         word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
 
 
-def _is_rare_name(word: Token, lexicon: Lexicon) -> bool:
+def _is_rare_name(word: Token) -> bool:
     """The French model takes a name that it does not know for a noun."""
     is_tagged = word.pos == "NOUN" and word.text.istitle() and word.entity_start == word.start
     return (
         is_tagged
         and bool(word.index)
-        and not (word.child("det") or word.lower in lexicon.noun_types)
+        and not (word.child("det") or word.lower in word.lexicon.noun_types)
     )

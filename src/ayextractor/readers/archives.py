@@ -203,8 +203,13 @@ def _folded(name: str) -> str:
     return name.replace("\\", "/").lstrip("/").casefold()
 
 
+def refuse_encrypted_odf(package: Package) -> None:
+    if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
+        raise protected()
+
+
 def protected() -> UnreadableDocument:
-    return UnreadableDocument("the file is encrypted", fix="save a copy that is not protected")
+    return UnreadableDocument("the file is encrypted", fix="save a copy without the password")
 
 
 def damaged() -> UnreadableDocument:

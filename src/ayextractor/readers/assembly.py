@@ -45,13 +45,13 @@ def assemble(
         title = ""  # The first sheet's name is not the workbook's.
     assign_zones(drafts)
     _mark_data(drafts)
-    drafts, skipped_sections, was_cut = fit_token_limit(with_clause_headings(drafts), options)
+    drafts, skipped_sections = fit_token_limit(with_clause_headings(drafts), options)
     language = language_code(options.language) if options.language else _main_language(drafts)
     texts = [marked_text(draft) for draft in drafts]
     blocks = list(_blocks(drafts, texts, language))
+    strategy = options.oversize if skipped_sections or reading.skipped_pages else reading.shortened
     if reading.shortened:
         skipped_sections.append("the text beyond the size limit")
-    strategy = options.oversize if was_cut or reading.skipped_pages else reading.shortened
     return ExtractionResult(
         raw_text=SEPARATOR.join(d.text for d in drafts if d.kind != "image"),
         enriched_text=SEPARATOR.join(texts),

@@ -1,10 +1,10 @@
 """The entries of a bibliography, and the numeric and author-year citations that lead to them."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
+from ayextractor.nlp.words import fold
 from ayextractor.readers.standard_headings import zone_of_title
 
 MAX_RANGE = 30
@@ -112,8 +112,8 @@ def _by_author(
     """Without an entry to lead to, a name and a year count only in an unmistakable form."""
     for block, text in blocks:
         for match in _AUTHOR_YEAR.finditer(text):
-            surname, year = _folded(match["first"].split()[-1]), match["inside"] or match["after"]
-            surname = re.sub("['’]s$", "", surname)
+            surname = fold(re.sub("['’]s$", "", match["first"].split()[-1]))
+            year = match["inside"] or match["after"]
             target = entries.get((surname, year)) or entries.get((surname, year[:4]))
             before = text[max(match.start() - 2, 0) : match.start()]
             is_bracketed = match["inside"] and before.endswith(("(", "[", "; "))
@@ -125,7 +125,7 @@ def _by_author(
 def _author_index(entries: list[Reference]) -> dict[tuple[str, str], str]:
     """Entries by a name near their start and a year in them. The earlier name in an entry wins."""
     keys = [
-        (place, (_folded(name), year), entry.text)
+        (place, (fold(name), year), entry.text)
         for entry in entries
         for place, name in enumerate(re.findall(r"[\w'’-]{2,}", entry.text[:_SURNAME_REACH]))
         for year in re.findall(rf"\b{_YEAR}\b", entry.text)
@@ -139,8 +139,3 @@ def _author_index(entries: list[Reference]) -> dict[tuple[str, str], str]:
 def _citation(match: re.Match[str], block: Block, target: str | None) -> Reference:
     start, end = block.start + match.start(), block.start + match.end()
     return Reference(type="citation", text=match[0], target=target, start=start, end=end)
-
-
-def _folded(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from lxml.etree import _Element as Node
 
@@ -17,16 +16,17 @@ from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.html_notes import resolve_path
 from ayextractor.readers.markup import check_depth, number_attribute
 from ayextractor.readers.office_parts import (
-    all_text,
+    ParagraphText,
     comment,
     linked_parts,
     mark_page_numbers,
     shown_margins,
+    with_bold_headings,
     with_margins,
     xml_part,
 )
-from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOptions
-from ayextractor.readers.standard_headings import CAPTION, could_be_heading
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
+from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.readers.symbols import box, symbols_of
 
 MAX_SCRIPT_CHARACTERS = 4
@@ -37,21 +37,6 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _GENERATED_NOTICE = re.compile(r"Description automatically generated.*|AI-generated content may.*")
 _NOTE_PARTS = {"footnote": "", "endnote": "e"}
 """The kinds of note, and what sets their numbers apart."""
-
-
-@dataclass(slots=True)
-class _Line:
-    """A paragraph's text so far."""
-
-    text: str = ""
-    calls: list[NoteCall] = field(default_factory=list)
-    floats: list[Element] = field(default_factory=list)
-    """The pictures and text boxes anchored in the paragraph, which follow it."""
-    is_bold: bool = True
-
-    def prepend(self, text: str) -> None:
-        self.text = text + self.text
-        self.calls = [NoteCall(offset=c.offset + len(text), note_id=c.note_id) for c in self.calls]
 
 
 def read_docx(content: bytes, options: ReadOptions) -> RawDocument:
@@ -86,9 +71,7 @@ class _Walker:
 
     def body(self) -> list[Element]:
         elements = [] if self._root is None else self._blocks(self._root, 0)
-        if any(element.kind == "heading" for element in elements):
-            return elements
-        return [self._as_heading_if_bold(element) for element in elements]
+        return with_bold_headings(elements, self._bold_lines)
 
     def notes(self) -> Iterator[Element]:
         """The notes that the body calls. One whose call was deleted is gone with it."""
@@ -113,15 +96,10 @@ class _Walker:
                 yield from ((kind, line) for line in self._lines(mark_page_numbers(root)))
 
     def _lines(self, part: Node) -> list[str]:
-        return [all_text(block) for block in self._blocks(part, 0) if block.kind != "image"]
+        return [block.all_text for block in self._blocks(part, 0) if block.kind != "image"]
 
     def _sibling(self, name: str) -> Node | None:
         return xml_part(self._package, resolve_path(self._main, name))
-
-    def _as_heading_if_bold(self, element: Element) -> Element:
-        if element.kind == "paragraph" and not element.zone and element.text in self._bold_lines:
-            return element.model_copy(update={"kind": "heading", "level": 1})
-        return element
 
     def _parts(self, node: Node, names: tuple[str, ...], depth: int) -> Iterator[Node]:
         """The nearest descendants of some names, through content controls and insertions."""
@@ -134,7 +112,7 @@ class _Walker:
 
     def _blocks(self, container: Node, depth: int) -> list[Element]:
         elements: list[Element] = []
-        line = _Line()
+        line = ParagraphText()
         paragraph = None
         for node in self._parts(container, ("p", "tbl"), depth):
             if local_name(node) == "tbl":
@@ -144,28 +122,20 @@ class _Walker:
             self._fields = [False] * len(self._fields)  # A broken field hides no more than this.
             if not _is_removed(node.find("{*}pPr/{*}rPr")):  # Otherwise it joins the next one.
                 elements += self._paragraph(node, line)
-                line = _Line()
-        is_left_over = line.text or line.floats
-        if paragraph is not None and is_left_over:
+                line = ParagraphText()
+        if paragraph is not None and (line.text or line.floats):
             elements += self._paragraph(paragraph, line)
         return elements
 
-    def _paragraph(self, paragraph: Node, line: _Line) -> list[Element]:
+    def _paragraph(self, paragraph: Node, line: ParagraphText) -> list[Element]:
         look = self._styles.look_of(paragraph)
         label = self._numbering.next_label(look)  # Empty paragraphs and items count too.
         if not (text := line.text.strip()):
             return line.floats
-        if label:
-            line.prepend(f"{label} ")
         if look.is_title and not self.title:
             self.title = text
-        if line.is_bold and could_be_heading(text):
-            self._bold_lines.add(line.text)
         kind = "caption" if look.kind == "paragraph" and CAPTION.match(text) else look.kind
-        element = Element(
-            kind=kind, text=line.text, level=look.level, zone=look.zone, note_calls=line.calls
-        )
-        return [element, *line.floats]
+        return line.elements(label and f"{label} ", kind, look.level, look.zone, self._bold_lines)
 
     def _rows(self, table: Node, depth: int) -> Iterator[list[Cell]]:
         for row in self._parts(table, ("tr",), depth):
@@ -180,7 +150,7 @@ class _Walker:
                 cells.append(Cell(self._blocks(cell, depth), span, continues=continues))
             yield cells
 
-    def _inline(self, node: Node, line: _Line, depth: int) -> None:
+    def _inline(self, node: Node, line: ParagraphText, depth: int) -> None:
         check_depth(depth, self._options)
         for child in _kept_children(node):
             name = local_name(child)
@@ -188,13 +158,11 @@ class _Walker:
                 self._track_field(attribute(child, "fldCharType"))
                 line.text += _form_box(child)
             elif name == "oMath":
-                line.text += equation_text(line.text, child)
-                line.is_bold = False
+                line.add(equation_text(line.text, child), bold=False)
             elif name in ("t", "sym") or name in _CHARACTERS:
                 self._add_text(child, node, line)
             elif name in ("footnoteReference", "endnoteReference", "commentReference"):
-                label = self._note_label(name.removesuffix("Reference"), attribute(child, "id"))
-                line.calls.append(NoteCall(offset=len(line.text), note_id=label))
+                line.call(self._note_label(name.removesuffix("Reference"), attribute(child, "id")))
             elif name == "txbxContent":
                 line.floats += self._blocks(child, depth + 1)
             elif name == "chart":
@@ -205,24 +173,20 @@ class _Walker:
             elif name != "r" or self._styles.shows(child):
                 self._inline(child, line, depth + 1)
 
-    def _add_text(self, node: Node, run: Node, line: _Line) -> None:
+    def _add_text(self, node: Node, run: Node, line: ParagraphText) -> None:
         if any(self._fields):
             return
         properties = self._styles.properties_of(run)
         text = _characters(node, attribute(properties.get("rFonts"), "ascii") or "")
         place = attribute(properties.get("vertAlign"))
         # LibreOffice may shift small type by some half-points instead.
-        shift = (
-            (attribute(properties.get("position")) or "")
-            if len(text) <= MAX_SCRIPT_CHARACTERS
-            else ""
-        )
+        is_short = len(text) <= MAX_SCRIPT_CHARACTERS
+        shift = (attribute(properties.get("position")) if is_short else None) or ""
         if place == "superscript" or number_attribute(shift, 0) >= MIN_RAISE:
             text = raised(line.text, text)
         elif place == "subscript" or shift.startswith("-"):
             text = lowered(line.text, text)
-        line.text += text
-        line.is_bold = line.is_bold and (not text.strip() or is_on(run.find("{*}rPr/{*}b")))
+        line.add(text, bold=is_on(run.find("{*}rPr/{*}b")))
 
     def _track_field(self, mark: str | None) -> None:
         if mark == "begin":
@@ -244,12 +208,10 @@ class _Walker:
             attribute(reference, "embed") or attribute(reference, "id") or ""
         )
         content = self._package.read(target) if target else None
-        image = self.embedded.png(content) if content else None
         drawing = next(reference.iterancestors("{*}drawing"), None)
         label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
         text = attribute(label, "descr") or attribute(label, "alt") or attribute(label, "title")
-        text = _GENERATED_NOTICE.sub("", text or "")
-        return [Element(kind="image", text=text, image=image)] if image or text else []
+        return self.embedded.elements(content, _GENERATED_NOTICE.sub("", text or ""))
 
 
 def _kept_children(node: Node) -> Iterator[Node]:

@@ -16,6 +16,7 @@ MAX_LETTERED = 400
 """A greater number is written in digits, whatever its format."""
 
 _PLACE = re.compile(r"%([1-9])")
+_LETTERED = re.compile(r"(?:lower|upper)[-_]?(?:Letter|alpha|latin|(?P<roman>[Rr]oman))")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _TIMES_TEN = str.maketrans("ivx", "xlc")
 
@@ -120,14 +121,16 @@ def _level(node: Node) -> _Level:
 
 
 def formatted_number(number: int, format: str) -> str:
+    """By the name of a format in Word, CSS or anydoc: lowerRoman, lower-roman or lower_roman."""
     if format == "none":
         return ""
-    if not 0 < number < MAX_LETTERED or not format.endswith(("Letter", "Roman")):
+    lettered = _LETTERED.fullmatch(format)
+    if not lettered or not 0 < number < MAX_LETTERED:
         return f"{number:02}" if format == "decimalZero" else str(number)
-    if format.endswith("Letter"):
-        rounds, index = divmod(number - 1, len(ascii_lowercase))
-        letters = ascii_lowercase[index] * (rounds + 1)
-    else:
+    if lettered["roman"]:
         tens = _ROMAN_UNITS[number // 10 % 10].translate(_TIMES_TEN)
         letters = "c" * (number // 100) + tens + _ROMAN_UNITS[number % 10]
+    else:
+        rounds, index = divmod(number - 1, len(ascii_lowercase))
+        letters = ascii_lowercase[index] * (rounds + 1)
     return letters.upper() if format.startswith("upper") else letters

@@ -2,28 +2,33 @@
 
 import hashlib
 
+from ayextractor.core.models.documents import Zone
 from ayextractor.readers.figures import is_icon
-from ayextractor.readers.reading import ReadOptions
+from ayextractor.readers.reading import Element, ReadOptions
 
 
 class EmbeddedImages:
     """Decodes each of one document's pictures once. Icons do not count towards the limit."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._options = options
+        self.options = options
         self._pngs: dict[bytes, bytes | None] = {}
         self._count = 0
 
-    def png(self, content: bytes) -> bytes | None:
-        """None if the picture cannot be decoded or is past a limit."""
-        key = hashlib.sha256(content).digest()
-        if key not in self._pngs:
+    def elements(
+        self, content: bytes | None, text: str = "", caption: str = "", zone: Zone | None = None
+    ) -> list[Element]:
+        """Of a picture that cannot be decoded or is past a limit, only its alternative text."""
+        key = hashlib.sha256(content or b"").digest()
+        if content and key not in self._pngs:
             self._pngs[key] = self._admit(content)
-        return self._pngs[key]
+        png = self._pngs.get(key)
+        image = Element(kind="image", text=text, image=png, caption=caption, zone=zone)
+        return [image] if png or text else []
 
     @property
     def warnings(self) -> list[str]:
-        return figures_left_out(self._count, self._options)
+        return figures_left_out(self._count, self.options)
 
     def _admit(self, content: bytes) -> bytes | None:
         from ayextractor.readers.images import as_png, size_of
@@ -32,9 +37,9 @@ class EmbeddedImages:
             return None
         if not is_icon(size):
             self._count += 1
-            if self._count > self._options.max_figures:
+            if self._count > self.options.max_figures:
                 return None
-        return as_png(content, self._options)
+        return as_png(content, self.options)
 
 
 def figures_left_out(count: int, options: ReadOptions) -> list[str]:

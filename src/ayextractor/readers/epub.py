@@ -51,7 +51,7 @@ def read_epub(content: bytes, options: ReadOptions) -> RawDocument:
     embedded = EmbeddedImages(options)
     elements: list[Element] = []
     for chapter, body in pages.items():
-        found = html_elements(body, partial(_picture, package, chapter), embedded, options)
+        found = html_elements(body, partial(_picture, package, chapter), embedded)
         elements += _in_zone(found, zones.get(chapter))
     missing = [
         f"the chapter {each} is missing or not text" for each in chapters if each not in pages

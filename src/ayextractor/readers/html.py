@@ -9,8 +9,8 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.markup import parse_html, remove, roles
-from ayextractor.readers.reading import Element, RawDocument, ReadOptions
-from ayextractor.readers.source import picture_key
+from ayextractor.readers.reading import RawDocument, ReadOptions
+from ayextractor.readers.source import Source
 
 MIN_MAIN_SHARE = 0.25
 """The share of a page's text that its `main` or `article` must hold to stand for it."""
@@ -30,25 +30,23 @@ _FURNITURE_NAME = re.compile(
 )
 
 
-def read_web_page(
-    content: bytes, attachments: dict[str, bytes], options: ReadOptions
-) -> RawDocument:
-    title, body = parse_html(decode_text(content), options)
+def read_web_page(source: Source, options: ReadOptions) -> RawDocument:
+    title, body = parse_html(decode_text(source.content), options)
     mark_notes({"": body})
     _remove_furniture(body)
-    heading = body.find(".//h1")
-    main = _main_content(body)
-    embedded = EmbeddedImages(options)
-    elements = page_elements(main, attachments, embedded, options)
-    if heading is not None and main.find(".//h1") is None:
-        elements = page_elements(heading, attachments, embedded, options) + elements
-    return RawDocument(format="html", elements=elements, title=title, warnings=embedded.warnings)
+    heading, main = body.find(".//h1"), _main_content(body)
+    roots = [heading, main] if heading is not None and main.find(".//h1") is None else [main]
+    return html_document(roots, "html", title, source, options)
 
 
-def page_elements(
-    root: Node, attachments: dict[str, bytes], embedded: EmbeddedImages, options: ReadOptions
-) -> list[Element]:
-    return html_elements(root, lambda path: attachments.get(picture_key(path)), embedded, options)
+def html_document(
+    roots: list[Node], format_name: str, title: str, source: Source, options: ReadOptions
+) -> RawDocument:
+    images = EmbeddedImages(options)
+    elements = [
+        element for root in roots for element in html_elements(root, source.picture, images)
+    ]
+    return RawDocument(format=format_name, elements=elements, title=title, warnings=images.warnings)
 
 
 def _main_content(body: Node) -> Node:

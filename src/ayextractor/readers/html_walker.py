@@ -1,7 +1,6 @@
 """From an HTML tree to elements. Web pages, EPUB chapters and Markdown all come through here."""
 
 import base64
-import binascii
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.equations import equation_text, lowered, raised
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.markup import check_depth, number_attribute, roles, text_of
-from ayextractor.readers.reading import Element, NoteCall, ReadOptions
+from ayextractor.readers.reading import Element, NoteCall
 from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.readers.symbols import box
 from ayextractor.readers.token_limit import refuse_long_text
@@ -47,13 +46,7 @@ _ZONE_ROLES: dict[str, Zone] = {
 }
 _TABLE_PARTS = frozenset(("caption", "thead", "tbody", "tfoot", "form", "tr", "td", "th"))
 _LIST_STYLE = re.compile(r"list-style(?:-type)?: ?([\w-]+)")
-_LIST_TYPES = {
-    **dict.fromkeys(("a", "lower-alpha", "lower-latin"), "lowerLetter"),
-    **dict.fromkeys(("A", "upper-alpha", "upper-latin"), "upperLetter"),
-    **dict.fromkeys(("i", "lower-roman"), "lowerRoman"),
-    **dict.fromkeys(("I", "upper-roman"), "upperRoman"),
-    "none": "none",
-}
+_LIST_TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _PERMALINK_MARKS = ("#", "¶", "§", "🔗")
 _BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
 _DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
@@ -90,14 +83,11 @@ class _Setting:
 
 
 def html_elements(
-    root: Node,
-    load_picture: Callable[[str], bytes | None],
-    embedded: EmbeddedImages,
-    options: ReadOptions,
+    root: Node, load_picture: Callable[[str], bytes | None], embedded: EmbeddedImages
 ) -> list[Element]:
     """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
-    refuse_long_text("\n".join(root.itertext()), options)
-    return _Walker(load_picture, embedded, options).blocks_of(root, 0)
+    refuse_long_text("\n".join(root.itertext()), embedded.options)
+    return _Walker(load_picture, embedded).blocks_of(root, 0)
 
 
 def _notation(node: Node, tag: str, before: str) -> str | None:
@@ -118,14 +108,10 @@ def _notation(node: Node, tag: str, before: str) -> str | None:
 
 class _Walker:
     def __init__(
-        self,
-        load_picture: Callable[[str], bytes | None],
-        embedded: EmbeddedImages,
-        options: ReadOptions,
+        self, load_picture: Callable[[str], bytes | None], embedded: EmbeddedImages
     ) -> None:
         self._embedded = embedded
         self._load_picture = load_picture
-        self._options = options
         self._elements: list[Element] = []
         self._line = _Line()
         self._setting = _Setting()
@@ -145,7 +131,7 @@ class _Walker:
         return found
 
     def _children(self, node: Node, depth: int) -> None:
-        check_depth(depth, self._options)
+        check_depth(depth, self._embedded.options)
         self._add(node.text)
         for child in node:
             if isinstance(child.tag, str):
@@ -227,9 +213,9 @@ class _Walker:
         count = number_attribute(item.get("value"), following)
         self._counts[owner] = count + (1 if owner.get("reversed") is None else -1)
         style = _LIST_STYLE.search(owner.get("style", ""))
-        if kind := _LIST_TYPES.get(style[1] if style else owner.get("type", "")):
-            return "" if kind == "none" else f"{formatted_number(count, kind)}. "
-        return f"{self._setting.number}{count}. "
+        kind = style[1] if style else owner.get("type", "")
+        label = formatted_number(count, _LIST_TYPES.get(kind, kind))
+        return label and f"{'' if label.isalpha() else self._setting.number}{label}. "
 
     def _add(self, text: str | None) -> None:
         if text:
@@ -261,8 +247,7 @@ class _Walker:
         self._elements += line.floats
 
     def _note(self, node: Node, label: str, depth: int) -> None:
-        blocks = self.blocks_of(node, depth)
-        text = " ".join(block.text or " ".join(map(" ".join, block.rows)) for block in blocks)
+        text = " ".join(block.all_text for block in self.blocks_of(node, depth))
         self._line.floats.append(Element(kind="footnote", text=text, note_id=label))
 
     def _picture(self, node: Node) -> None:
@@ -271,22 +256,18 @@ class _Walker:
         if "//" in address[:8] and _BADGE.search(address):
             self._line.badges.append(alternative)
             return
-        image = self._png_at(address)
-        caption, zone = self._setting.caption, self._setting.zone
-        if image or alternative:
-            picture = Element(
-                kind="image", text=alternative, image=image, caption=caption, zone=zone
-            )
-            self._line.floats.append(picture)
+        content, setting = self._content_at(address), self._setting
+        self._line.floats += self._embedded.elements(
+            content, alternative, setting.caption, setting.zone
+        )
 
-    def _png_at(self, address: str) -> bytes | None:
+    def _content_at(self, address: str) -> bytes | None:
+        if not (embedded := _DATA_ADDRESS.match(address)):
+            return self._load_picture(address)
         try:
-            embedded = _DATA_ADDRESS.match(address)
-            content = base64.b64decode(address[embedded.end() :]) if embedded else None
-        except (binascii.Error, ValueError):
+            return base64.b64decode(address[embedded.end() :])
+        except ValueError:
             return None
-        content = content or self._load_picture(address)
-        return self._embedded.png(content) if content else None
 
     def _table(self, table: Node, depth: int) -> None:
         self._end_block()

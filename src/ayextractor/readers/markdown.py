@@ -9,13 +9,13 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
 from ayextractor.core.encoding import decode_text
-from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.html import page_elements
+from ayextractor.readers.html import html_document
 from ayextractor.readers.html_notes import mark_notes
 from ayextractor.readers.markdown_rules import markdown_parser
 from ayextractor.readers.markup import UNSEEN_TAGS, check_depth, parse_html
 from ayextractor.readers.plain_text import plain_lines
 from ayextractor.readers.reading import RawDocument, ReadOptions
+from ayextractor.readers.source import Source
 from ayextractor.readers.token_limit import refuse_long_text
 from ayextractor.readers.unwrapping import UNSPACED_BREAK
 
@@ -56,10 +56,8 @@ _INLINE_TAGS = {
 _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "iframe"])
 
 
-def read_markdown(
-    content: bytes, attachments: dict[str, bytes], options: ReadOptions
-) -> RawDocument:
-    text = plain_lines(decode_text(content))
+def read_markdown(source: Source, options: ReadOptions) -> RawDocument:
+    text = plain_lines(decode_text(source.content))
     refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
     text = _NO_BREAK_AFTER_HASHES.sub(r"\1 ", text)
     title = ""
@@ -69,9 +67,7 @@ def read_markdown(
         title = field[1].strip(" \"'") if field else ""
     _, body = parse_html(f"<body>{_rendered(text, options)}", options)
     mark_notes({"": body})
-    embedded = EmbeddedImages(options)
-    elements = page_elements(body, attachments, embedded, options)
-    return RawDocument(format="md", elements=elements, title=title, warnings=embedded.warnings)
+    return html_document([body], "md", title, source, options)
 
 
 def _rendered(text: str, options: ReadOptions) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from statistics import median
-from typing import TypeVar
 
 from ayextractor.readers.ocr_page import SURE, OcrLine, OcrPage
 from ayextractor.readers.pdf.hyphenation import Spelling
@@ -10,9 +9,7 @@ from ayextractor.readers.pdf.layout import Flow
 from ayextractor.readers.pdf.lines import make_lines
 from ayextractor.readers.pdf.page import Box, Drawings, Page, Style, Word, word_at
 from ayextractor.readers.pdf.text_patterns import ends_sentence, is_wide
-from ayextractor.readers.reading import Element, NoteCall, PageBreak, RawDocument
-
-Mark = TypeVar("Mark", PageBreak, NoteCall)
+from ayextractor.readers.reading import Element, PageBreak, RawDocument
 
 BODY_SIZE = 10.0
 """Each page is scaled to this size of type, since photographs of one book differ in scale."""
@@ -128,15 +125,12 @@ def _runs_into(start: Element, rest: Element, scans: set[int]) -> bool:
 
 def _joined(start: Element, rest: Element, spelling: Spelling) -> Element:
     head = spelling.before(start.text, rest.text)
-    breaks = [PageBreak(offset=0, page=rest.page or 0), *rest.page_breaks]
+    pages = [(0, rest.page or 0), *((mark.offset, mark.page) for mark in rest.page_breaks)]
+    breaks = [PageBreak(offset=len(head) + offset, page=page) for offset, page in pages]
     return start.model_copy(
         update={
             "text": head + rest.text,
-            "page_breaks": start.page_breaks + _shifted(breaks, len(head)),
-            "note_calls": start.note_calls + _shifted(rest.note_calls, len(head)),
+            "page_breaks": start.page_breaks + breaks,
+            "note_calls": start.note_calls + [call.moved(len(head)) for call in rest.note_calls],
         }
     )
-
-
-def _shifted(marks: list[Mark], distance: int) -> list[Mark]:
-    return [mark.model_copy(update={"offset": mark.offset + distance}) for mark in marks]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 import anydoc
@@ -14,20 +13,14 @@ from ayextractor.readers.docx_numbering import formatted_number
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.office_markup import Inserts, prepared
-from ayextractor.readers.office_parts import all_text, with_margins
+from ayextractor.readers.office_parts import ParagraphText, with_bold_headings, with_margins
 from ayextractor.readers.page_limit import choose_pages
-from ayextractor.readers.reading import Element, NoteCall, RawDocument, ReadOptions
-from ayextractor.readers.standard_headings import CAPTION, could_be_heading
+from ayextractor.readers.reading import Element, RawDocument, ReadOptions
+from ayextractor.readers.standard_headings import CAPTION
 
 SLIDE_FORMATS = ("pptx", "odp", "ppt")
 _LOST_IN_DOC = re.compile(rb"\x48\x2a\x01|\x53\x2a[\x01\x81]|\x3c\x08[\x01\x81]")
 """Word's marks for raised, doubly struck and hidden text, none of which anydoc passes on."""
-_NUMERALS = {
-    "lower_alpha": "lowerLetter",
-    "upper_alpha": "upperLetter",
-    "lower_roman": "lowerRoman",
-    "upper_roman": "upperRoman",
-}
 
 
 def read_office(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
@@ -91,15 +84,6 @@ def _as_slides(reading: RawDocument, options: ReadOptions) -> RawDocument:
     return reading.model_copy(update=update)
 
 
-@dataclass(slots=True)
-class _Line:
-    text: str = ""
-    calls: list[NoteCall] = field(default_factory=list)
-    floats: list[Element] = field(default_factory=list)
-    """What is anchored in the paragraph, and follows it."""
-    is_bold: bool = True
-
-
 def _look(part: anydoc.Inline) -> tuple[bool, bool] | None:
     return (part.style.bold, part.style.strike) if part.kind == "text" and part.style else None
 
@@ -118,18 +102,11 @@ class _Walker:
 
     def body(self) -> list[Element]:
         elements = self._blocks(self._document.blocks)
-        if self._has_slides or any(element.kind == "heading" for element in elements):
-            return elements
-        return [
-            element.model_copy(update={"kind": "heading", "level": 1})
-            if element.kind == "paragraph" and element.text in self._bold_lines
-            else element
-            for element in elements
-        ]
+        return elements if self._has_slides else with_bold_headings(elements, self._bold_lines)
 
     def notes(self) -> Iterator[Element]:
         for note in self._document.notes:
-            text = " ".join(map(all_text, self._blocks(note.blocks)))
+            text = " ".join(element.all_text for element in self._blocks(note.blocks))
             yield Element(kind="footnote", text=text, note_id=self._label(note.id))
 
     def _blocks(
@@ -154,21 +131,16 @@ class _Walker:
         return elements
 
     def _paragraph(self, block: anydoc.Block, kind: BlockKind, label: str) -> list[Element]:
-        line = _Line(label)
+        line = ParagraphText()
         self._inline(block.content or [], line)
-        if not (text := line.text.removeprefix(label).strip()) and not line.calls:
+        if not line.text.strip() and not line.calls:
             return line.floats
-        if line.is_bold and could_be_heading(text):
-            self._bold_lines.add(line.text)
-        if block.level or CAPTION.match(text):
-            kind = "heading" if block.level else "caption"
-        element = Element(kind=kind, text=line.text, level=block.level or 0, note_calls=line.calls)
-        return [element, *line.floats]
+        kind = "heading" if block.level else "caption" if CAPTION.match(line.text.strip()) else kind
+        return line.elements(label, kind, block.level or 0, None, self._bold_lines)
 
     def _items(self, items: anydoc.List, label: str) -> Iterator[Element]:
-        numerals = _NUMERALS.get(items.marker, "")
         for number, item in enumerate(items.items, items.start):
-            own = item.marker_label or f"{formatted_number(number, numerals)}."
+            own = item.marker_label or f"{formatted_number(number, items.marker)}."
             mark = "" if items.marker == "bullet" else f"{own} "
             yield from self._blocks(item.blocks, "list_item", label + mark)
             label = ""
@@ -178,17 +150,18 @@ class _Walker:
             if cell := slot.cell:
                 yield Cell(self._blocks(cell.blocks), cell.col_span, cell.row_span)
 
-    def _inline(self, parts: list[anydoc.Inline], line: _Line) -> None:
+    def _inline(self, parts: list[anydoc.Inline], line: ParagraphText) -> None:
         pending = ""
         for part, following in pairwise([*parts, None]):
             assert part
             if part.kind == "link":
                 self._inline(part.content or [], line)
             elif part.kind == "note_ref":
-                call = NoteCall(offset=len(line.text), note_id=self._label(part.note_id))
-                line.calls.append(call)
+                line.call(self._label(part.note_id))
             elif part.kind == "image":
-                line.floats += self._picture(part)
+                asset = part.source.asset_id if part.source else None
+                content = None if asset is None else self._assets[asset].data
+                line.floats += self.images.elements(content, part.alt or "")
             elif part.kind == "checkbox":
                 line.text += "☒ " if part.checked else "☐ "
             elif part.kind == "line_break":
@@ -200,16 +173,8 @@ class _Walker:
                 if style and style.strike:
                     continue
                 text, floats = self._inserts.taken_from(line.text, whole)
-                line.text += text
+                line.add(text, bold=bool(style and style.bold))
                 line.floats += floats
-                line.is_bold = line.is_bold and (not text.strip() or bool(style and style.bold))
-
-    def _picture(self, part: anydoc.Inline) -> list[Element]:
-        asset = part.source.asset_id if part.source else None
-        image = None if asset is None else self.images.png(self._assets[asset].data)
-        return (
-            [Element(kind="image", text=part.alt or "", image=image)] if image or part.alt else []
-        )
 
     def _label(self, note_id: str | None) -> str:
         """Notes are numbered in the order of their calls."""

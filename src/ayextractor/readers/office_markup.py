@@ -14,7 +14,7 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
-from ayextractor.readers.archives import Package, damaged, protected
+from ayextractor.readers.archives import Package, damaged, refuse_encrypted_odf
 from ayextractor.readers.charts import office_chart, open_document_chart
 from ayextractor.readers.docx_styles import attribute, local_name
 from ayextractor.readers.equations import lowered, raised
@@ -116,8 +116,7 @@ def _shape(slide: Node, text: str) -> Node:
 
 
 def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
-    if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
-        raise protected()
+    refuse_encrypted_odf(package)
     root = _required(package, "content.xml")
     for frame in root.findall(".//{*}frame/{*}object/.."):
         folder = (attribute(frame.find("{*}object"), "href") or "").removeprefix("./").strip("/")

@@ -1,18 +1,21 @@
-"""The parts of an Office file beside its main text: links, comments, headers and footers."""
+"""What Word files and the other office formats share: parts, paragraphs, comments and margins."""
 
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from lxml import etree
 from lxml.etree import _Element as Node
 
+from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.readers.archives import Package
 from ayextractor.readers.docx_styles import attribute, is_on, local_name
 from ayextractor.readers.html_notes import resolve_path
 from ayextractor.readers.markup import parse_xml
-from ayextractor.readers.reading import Element
+from ayextractor.readers.reading import Element, NoteCall
 
+MAX_HEADING_WORDS = 12
 PAGE_NUMBER = "\ufdd0"
 _PAGE_FIELD = re.compile(r"\s*(?:NUM|SECTION)?PAGES?\b", re.IGNORECASE)
 _PAGE_COUNTER = re.compile(
@@ -36,10 +39,6 @@ def linked_parts(package: Package, path: str) -> dict[str, str]:
         for link in ([] if links is None else links)
         if link.get("TargetMode") != "External"
     }
-
-
-def all_text(element: Element) -> str:
-    return element.text or " ".join(map(" ".join, element.rows))
 
 
 def comment(author: str | None, text: str, note_id: str | None = None) -> Element:
@@ -74,7 +73,7 @@ def mark_page_numbers(margin: Node) -> Node:
 
 def with_margins(body: list[Element], margins: Iterable[tuple[str, str]]) -> list[Element]:
     """Put before and after the body the lines that stand only in a header or in a footer."""
-    said = " ".join(" ".join(map(all_text, body)).casefold().split())
+    said = " ".join(" ".join(element.all_text for element in body).casefold().split())
     found: dict[str, list[Element]] = {"header": [], "footer": []}
     for kind, line in margins:
         text = _PAGE_COUNTER.sub("", " ".join(line.split())).strip(" -–—|·•,")
@@ -83,3 +82,48 @@ def with_margins(body: list[Element], margins: Iterable[tuple[str, str]]) -> lis
             found[kind].append(Element(kind="paragraph", text=f"Page {kind}: {text}", zone="body"))
             said += f" {text.casefold()}"
     return [*found["header"], *body, *found["footer"]]
+
+
+@dataclass(slots=True)
+class ParagraphText:
+    """A paragraph's text so far."""
+
+    text: str = ""
+    calls: list[NoteCall] = field(default_factory=list)
+    floats: list[Element] = field(default_factory=list)
+    """The pictures and text boxes anchored in the paragraph, which follow it."""
+    is_bold: bool = True
+
+    def add(self, text: str, *, bold: bool) -> None:
+        self.text += text
+        self.is_bold = self.is_bold and (bold or not text.strip())
+
+    def call(self, note_id: str) -> None:
+        self.calls.append(NoteCall(offset=len(self.text), note_id=note_id))
+
+    def elements(
+        self, label: str, kind: BlockKind, level: int, zone: Zone | None, bold_lines: set[str]
+    ) -> list[Element]:
+        """The paragraph after its number, and its floats. One like a heading joins `bold_lines`."""
+        words, text = self.text.strip(), label + self.text
+        if (
+            self.is_bold
+            and 0 < len(words.split()) <= MAX_HEADING_WORDS
+            and words[-1] not in ".,;:!"
+        ):
+            bold_lines.add(text)
+        calls = [call.moved(len(label)) for call in self.calls]
+        own = Element(kind=kind, text=text, level=level, zone=zone, note_calls=calls)
+        return [own, *self.floats]
+
+
+def with_bold_headings(body: list[Element], bold_lines: set[str]) -> list[Element]:
+    """In a document without heading styles, the short lines in bold type are the headings."""
+    if any(element.kind == "heading" for element in body):
+        return body
+    return [
+        element.model_copy(update={"kind": "heading", "level": 1})
+        if element.kind == "paragraph" and not element.zone and element.text in bold_lines
+        else element
+        for element in body
+    ]

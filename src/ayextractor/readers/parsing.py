@@ -68,15 +68,15 @@ def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Ra
     if format_name == "rst":
         from ayextractor.readers.rst import read_rst
 
-        return read_rst(source.content, source.attachments, options)
+        return read_rst(source, options)
     if format_name == "html":
         from ayextractor.readers.html import read_web_page
 
-        return read_web_page(source.content, source.attachments, options)
+        return read_web_page(source, options)
     if format_name == "md":
         from ayextractor.readers.markdown import read_markdown
 
-        return read_markdown(source.content, source.attachments, options)
+        return read_markdown(source, options)
     from ayextractor.readers.plain_text import read_plain_text
 
     return read_plain_text(source.content, options)

@@ -14,6 +14,9 @@ class NoteCall(Frozen):
     offset: int
     note_id: str
 
+    def moved(self, distance: int) -> "NoteCall":
+        return NoteCall(offset=self.offset + distance, note_id=self.note_id)
+
 
 class PageBreak(Frozen):
     """The place in an element's text where a later page begins."""
@@ -44,6 +47,10 @@ class Element(Frozen):
     note_calls: list[NoteCall] = []
     zone: Zone | None = None
     """Where the format or the layout tells; otherwise it is worked out from the text."""
+
+    @property
+    def all_text(self) -> str:
+        return self.text or " ".join(map(" ".join, self.rows))
 
 
 class RawDocument(Frozen):

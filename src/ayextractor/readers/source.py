@@ -62,6 +62,9 @@ class Source(Frozen):
     repeated_quotes: list[str] = Field(default=[], exclude_if=lambda keys: not keys)
     """Of a message, the keys of the quoted blocks that an earlier message beside it holds."""
 
+    def picture(self, address: str) -> bytes | None:
+        return self.attachments.get(picture_key(address))
+
 
 def load_source(
     path: Path | list[Path], options: ReadOptions, files: Files = DISK, with_folder: bool = False

@@ -3,32 +3,11 @@
 import re
 
 from ayextractor.core.models.documents import Zone
+from ayextractor.nlp.english import ENGLISH
 
 MAX_TITLE_CHARACTERS = 200
-MAX_BOLD_HEADING_WORDS = 12
 ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-NUMBER_WORDS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]
+NUMBER_WORDS = [word for word, value in ENGLISH.number_words.items() if 1 <= value <= 20]
 _ORDINALS = (
     "(?:the )?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
     "|(?:twenty|thirty|forty|fifty)(?:-[a-z]+)?|premi(?:er|ère)|seconde?|[a-z-]+ième"
@@ -87,11 +66,6 @@ def zone_of_title(title: str) -> Zone | None:
     return next(
         (zone for zone, pattern in _ZONE_PATTERNS.items() if pattern.fullmatch(words)), None
     )
-
-
-def could_be_heading(text: str) -> bool:
-    """Whether a line in bold type is short enough, and no sentence."""
-    return 0 < len(text.split()) <= MAX_BOLD_HEADING_WORDS and text[-1] not in ".,;:!"
 
 
 def is_standard_title(title: str) -> bool:

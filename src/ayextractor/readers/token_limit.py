@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import accumulate, islice
 
 from ayextractor.core.errors import DocumentTooLarge
 from ayextractor.core.tokens import TOKEN, estimate_tokens
+from ayextractor.readers.chunking.cuts import cut
 from ayextractor.readers.cleaning import DraftBlock
 from ayextractor.readers.markers import marked_text
 from ayextractor.readers.reading import ReadOptions
@@ -17,12 +17,6 @@ MIN_TAG_LIMIT = 5_000_000
 SAMPLE_PARTS = 10
 """No sampled stretch takes more than one in this many of the tokens allowed."""
 UNTITLED = "(untitled text)"
-
-
-class Fitted(NamedTuple):
-    drafts: list[DraftBlock]
-    skipped_sections: list[str]
-    was_cut: bool
 
 
 @dataclass(slots=True)
@@ -54,12 +48,14 @@ def refuse_dense_markup(tags: int, options: ReadOptions) -> None:
         )
 
 
-def fit_token_limit(drafts: list[DraftBlock], options: ReadOptions) -> Fitted:
+def fit_token_limit(
+    drafts: list[DraftBlock], options: ReadOptions
+) -> tuple[list[DraftBlock], list[str]]:
     """The blocks that fit, and the titles of the sections left out in whole or in part."""
     limit = options.max_tokens
     total = sum(map(_cost, drafts))
     if total <= limit:
-        return Fitted(drafts, [], was_cut=False)
+        return drafts, []
     refusal = _too_long(f"about {total:,} tokens, more than", options)
     if options.oversize == "reject":
         raise refusal
@@ -72,7 +68,7 @@ def fit_token_limit(drafts: list[DraftBlock], options: ReadOptions) -> Fitted:
         raise refusal
     left_out = {s.section: s.title for index, s in enumerate(stretches) if index not in kept}
     fitting = [draft for index in sorted(kept) for draft in stretches[index].drafts]
-    return Fitted(fitting, list(left_out.values()), was_cut=True)
+    return fitting, list(left_out.values())
 
 
 def _too_long(amount: str, options: ReadOptions) -> DocumentTooLarge:
@@ -94,7 +90,7 @@ def _split(draft: DraftBlock, size: int) -> Iterator[DraftBlock]:
     elif draft.kind == "table":
         yield from _split_table(draft, size)
     else:
-        for start, end in pairwise([0, *_cuts(draft.text, size), len(draft.text)]):
+        for start, end, _ in cut(draft.text, 0, len(draft.text), size):
             yield draft.excerpt(start, end)
 
 
@@ -105,16 +101,6 @@ def _split_table(table: DraftBlock, size: int) -> Iterator[DraftBlock]:
         text = "\n".join([header, rule, *rows[start : start + count]])
         ref = f"{table.ref}_{part}" if start else table.ref
         yield replace(table, text=text, ref=ref, sheet=None)
-
-
-def _cuts(text: str, size: int) -> Iterator[int]:
-    position = 0
-    while beyond := next(islice(TOKEN.finditer(text, position), size, None), None):
-        middle, end = (position + beyond.start()) // 2, beyond.start()
-        stop = max(text.rfind(mark, middle, end) for mark in (". ", "。", "\n"))
-        stop = stop if stop >= 0 else text.rfind(" ", middle, end)
-        position = stop + 1 if stop >= 0 else end
-        yield position
 
 
 def _stretches(drafts: list[DraftBlock], size: int) -> list[_Stretch]:
@@ -138,11 +124,8 @@ def _stretches(drafts: list[DraftBlock], size: int) -> list[_Stretch]:
 
 
 def _leading(stretches: list[_Stretch], limit: int) -> set[int]:
-    for index, stretch in enumerate(stretches):
-        limit -= stretch.tokens
-        if limit < 0:
-            return set(range(index))
-    return set(range(len(stretches)))
+    totals = accumulate(stretch.tokens for stretch in stretches)
+    return {index for index, total in enumerate(totals) if total <= limit}
 
 
 def _sampled(stretches: list[_Stretch], limit: int) -> set[int]:

@@ -56,8 +56,10 @@ class BaseChunker(ABC):
         ]
 
 
-class _BlockChunker(BaseChunker):
-    """A strategy that works on a document's blocks, and finds them itself in a bare text."""
+class StructuralChunker(BaseChunker):
+    """Works on a document's blocks, and finds them itself in a bare text."""
+
+    strategy_name = "structural"
 
     async def chunk(
         self,
@@ -69,17 +71,13 @@ class _BlockChunker(BaseChunker):
         document = _as_document(text, structure or DocumentStructure())
         return await self.chunk_document(document, target_size, overlap)
 
-
-class StructuralChunker(_BlockChunker):
-    strategy_name = "structural"
-
     async def chunk_document(
         self, document: ExtractionResult, target_size: int, overlap: int
     ) -> list[Chunk]:
         return await asyncio.to_thread(chunk_document, document, target_size, overlap)
 
 
-class SemanticChunker(_BlockChunker):
+class SemanticChunker(StructuralChunker):
     strategy_name = SEMANTIC
 
     def __init__(self, embed: Embed) -> None:

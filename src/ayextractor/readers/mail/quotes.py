@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from email.message import Message
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from lxml import etree
 
@@ -13,7 +13,6 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.mail.messages import Mail, content_of, sealed, text_of
 from ayextractor.readers.markup import parse_html
-from ayextractor.readers.office_parts import all_text
 from ayextractor.readers.plain_text import plain_lines, read_plain_text
 from ayextractor.readers.reading import Element, ReadOptions
 
@@ -42,15 +41,15 @@ class MailBlock:
     @property
     def wording(self) -> str:
         """What stays the same when a mail program wraps or restyles the text."""
-        return re.sub(r"[\s*_>•\u200b-]+", "", all_text(self.element))
+        return re.sub(r"[\s*_>•\u200b-]+", "", self.element.all_text)
 
 
 def blocks_of(mail: Mail, images: EmbeddedImages | None, options: ReadOptions) -> list[MailBlock]:
     """Without `images`, the same blocks come without their pictures' bytes."""
     blocks = [block for part in mail.texts for block in _part(part, mail, images, options)]
     in_history = False
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        text = all_text(block.element).strip()
+    for block, following in zip_longest(blocks, blocks[1:]):
+        text = block.element.all_text.strip()
         if _EARLIER_HEADERS.match(text):
             in_history = block.is_attribution = True
         elif following and following.is_quoted and text.endswith(":"):
@@ -63,7 +62,7 @@ def without_repeats(blocks: list[MailBlock], held_elsewhere: Collection[str]) ->
     """Leave out the quoted blocks with these keys. One that is answered below stays, as context."""
     kept: list[MailBlock] = []
     attribution, seen = None, set(held_elsewhere)
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in zip_longest(blocks, blocks[1:]):
         is_answered = following and not following.is_quoted and following.element.text[:2] != "--"
         if block.is_attribution:
             attribution = block
@@ -100,15 +99,15 @@ def _part(
         )
     elif part.get_content_subtype() == "html":
         pictures = mail.pictures if images else {}
-        yield from _html(text_of(part), pictures.get, images or EmbeddedImages(options), options)
+        yield from _html(text_of(part), pictures.get, images or EmbeddedImages(options))
     else:
         yield from _plain(part, options)
 
 
 def _html(
-    text: str, picture: Callable[[str], bytes | None], images: EmbeddedImages, options: ReadOptions
+    text: str, picture: Callable[[str], bytes | None], images: EmbeddedImages
 ) -> Iterator[MailBlock]:
-    _, body = parse_html(re.sub(f"[{_OPEN}{_CLOSE}]", "", text), options)
+    _, body = parse_html(re.sub(f"[{_OPEN}{_CLOSE}]", "", text), images.options)
     for quote in body.xpath(
         ".//blockquote[@type='cite' or @class or @id][not(ancestor::td)]"
         " | .//div[contains(@class, 'yahoo_quoted')]"
@@ -117,7 +116,7 @@ def _html(
         quote.append(after := etree.Element("p"))
         before.text, after.text = _OPEN, _CLOSE
     depth = 0
-    for element in html_elements(body, picture, images, options):
+    for element in html_elements(body, picture, images):
         if element.text in (_OPEN, _CLOSE):
             depth += 1 if element.text == _OPEN else -1
         else:

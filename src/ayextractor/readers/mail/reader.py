@@ -43,8 +43,9 @@ def read_mail(
         *without_repeats(blocks_of(mail, images, options), repeated_quotes),
     ]
     if not any(part.get_content_subtype() == "html" for part in mail.texts):
-        pictures = filter(None, map(images.png, mail.pictures.values()))
-        elements += [Element(kind="image", image=picture) for picture in pictures]
+        elements += [
+            each for picture in mail.pictures.values() for each in images.elements(picture)
+        ]
     is_cut = mail.cut_part is not None
     warnings = ["the message is cut short, so its last part may be incomplete"] if is_cut else []
     return RawDocument(

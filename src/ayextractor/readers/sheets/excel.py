@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from ayextractor.readers.archives import Package
+from ayextractor.readers.archives import Package, protected
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.sheets.number_formats import Held, shown
-from ayextractor.readers.sheets.sheet import CellBudget, MergedRange, Sheet, protected
+from ayextractor.readers.sheets.sheet import CellBudget, MergedRange, Sheet
 
 LAST_DAY = 2_957_003
 """The last serial number that is a date in both of Excel's calendars."""

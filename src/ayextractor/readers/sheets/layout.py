@@ -25,6 +25,10 @@ Region = dict[int, dict[int, str]]
 """Filled cells, by row and column, both in order."""
 
 
+Merges = dict[tuple[int, int], MergedRange]
+"""By the row and column of their first cell."""
+
+
 def sheet_elements(sheet: Sheet) -> Iterator[Element]:
     merges = {(merge.top, merge.left): merge for merge in sheet.merges}
     cells = {row: dict(sorted(sheet.cells[row].items())) for row in sorted(sheet.cells)}
@@ -51,9 +55,7 @@ def _line(cells: dict[int, str]) -> str:
     return "".join(text + (" " if text.endswith(":") else ", ") for text in texts) + last
 
 
-def _regions(
-    region: Region, sheet: Sheet, merges: dict[tuple[int, int], MergedRange]
-) -> list[Region]:
+def _regions(region: Region, sheet: Sheet, merges: Merges) -> list[Region]:
     """Cut at empty rows and then at empty columns, for as long as that parts anything."""
     pending, found = [region], []
     while pending:
@@ -72,9 +74,7 @@ def _columns(region: Region) -> list[int]:
     return sorted(set().union(*region.values()))
 
 
-def _stacked(
-    region: Region, merges: dict[tuple[int, int], MergedRange], *, is_workbook: bool
-) -> list[Region]:
+def _stacked(region: Region, merges: Merges, *, is_workbook: bool) -> list[Region]:
     """An empty row ends a table, unless the rows after it go on in the same columns."""
     if not is_workbook and len(_columns(region)) == 1:
         return [region]
@@ -135,7 +135,7 @@ def _goes_on(above: list[dict[int, str]], rows: list[dict[int, str]], *, is_apar
     return not is_head and (not is_apart or (len(above) == 1 and "number" in kinds.values()))
 
 
-def _side_by_side(region: Region, merges: dict[tuple[int, int], MergedRange]) -> list[Region]:
+def _side_by_side(region: Region, merges: Merges) -> list[Region]:
     """An empty column parts two tables, unless it is only a margin between columns of one."""
     columns = _columns(region)
     reach: dict[int, int] = {}
@@ -180,7 +180,7 @@ def _stands_apart(left: Region, right: Region) -> bool:
 
 
 def _parts(
-    region: Region, merges: dict[tuple[int, int], MergedRange]
+    region: Region, merges: Merges
 ) -> tuple[list[dict[int, str]], Region, list[dict[int, str]]]:
     """The lines above a table, the table, and the notes under it."""
     rows, columns = list(region.items()), _columns(region)
@@ -212,9 +212,7 @@ def _is_note(text: str) -> bool:
     return len(text.split()) >= NOTE_WORDS or text[0] in "*#†(`" or ": " in text
 
 
-def _table(
-    body: Region, sheet: Sheet, merges: dict[tuple[int, int], MergedRange], title: str
-) -> Element:
+def _table(body: Region, sheet: Sheet, merges: Merges, title: str) -> Element:
     numbers, columns = list(body), _columns(body)
     filled = sum(map(len, body.values()))
     sheet.budget.spend((len(numbers) * len(columns) - filled) // GRID_CELLS_PER_CELL)

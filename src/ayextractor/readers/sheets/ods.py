@@ -10,9 +10,9 @@ from lxml import etree
 
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.quantities import is_ambiguous, read_amount
-from ayextractor.readers.archives import Package
+from ayextractor.readers.archives import Package, refuse_encrypted_odf
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.sheet import CellBudget, Exact, MergedRange, Sheet, protected
+from ayextractor.readers.sheets.sheet import CellBudget, Exact, MergedRange, Sheet
 
 TAG_ALLOWANCE = 3
 """A cell takes four tags, and is dropped as soon as it is read."""
@@ -29,8 +29,7 @@ Node = etree._Element
 def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
     roomy = options.model_copy(update={"max_tokens": TAG_ALLOWANCE * options.max_tokens})
     package = Package(content, roomy)
-    if b"encryption-data" in (package.read("META-INF/manifest.xml") or b""):
-        raise protected()
+    refuse_encrypted_odf(package)
     if not (xml := package.read("content.xml")):
         raise UnreadableDocument("the file has no sheets", fix="save or download it again")
     budget = CellBudget(options)

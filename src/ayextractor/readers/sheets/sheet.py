@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.core.errors import DocumentTooLarge
 from ayextractor.readers.archives import MEGABYTE
 from ayextractor.readers.cleaning import clean_line
 from ayextractor.readers.reading import ReadOptions
@@ -85,9 +85,3 @@ class Sheet:
             self.cells[row][column] = text
             if exact is not None:
                 self.exact[column][row] = exact
-
-
-def protected() -> UnreadableDocument:
-    return UnreadableDocument(
-        "the workbook is protected by a password", fix="save a copy without the password"
-    )
