@@ -19,10 +19,10 @@ from ayextractor.graph.identity import read_identity
 from ayextractor.graph.relations import normalize_relations
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.coreference import resolve_references
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser
-from ayextractor.nlp.references import resolve_references
 from ayextractor.readers.chunking.structural import chunk_document
 from ayextractor.readers.readers import read_file
 

@@ -11,7 +11,7 @@ from ayextractor.models.embeddings.requests import PROBE
 from ayextractor.models.llm.routing import default_route
 from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import LANGUAGES, load_parser
-from ayextractor.readers.ocr import find_tesseract
+from ayextractor.readers.ocr.tesseract import find_tesseract
 from ayextractor.research.answering.models import CHECKERS, try_models
 from ayextractor.retrieval.reranking import load_reranker
 

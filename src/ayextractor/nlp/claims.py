@@ -12,13 +12,13 @@ from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_sound
 from ayextractor.nlp.definitions import find_definitions, own_mention
-from ayextractor.nlp.ends import End, Ends
+from ayextractor.nlp.endpoints import Endpoint, Endpoints
 from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.links import links_of, subjects_of
 from ayextractor.nlp.nominals import nominal_statements
 from ayextractor.nlp.phrases import conjuncts, is_time, object_of, spell, uncapitalised
-from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import main_subject
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
@@ -54,7 +54,7 @@ def extract_claims(
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
         for sentence in paragraph:
-            ends = Ends(sentence, entities)
+            ends = Endpoints(sentence, entities)
             for statement in _statements(sentence, entities, quoted, unticked):
                 claim = _claim(statement, entities, document)
                 subjects = subjects_of(statement, ends, spoken=statement.anchor in quoted)
@@ -149,7 +149,7 @@ def _claim(statement: Statement, entities: PhraseEntities, document: ExtractionR
     )
 
 
-def _linked(claim: Claim, subjects: list[End], sound: list[Link]) -> Claim:
+def _linked(claim: Claim, subjects: list[Endpoint], sound: list[Link]) -> Claim:
     """A first link between two entities is the claim's own."""
     source = subjects[0].mention if subjects else None
     found: dict[str, object] = {"subject_entity": source, "links": sound}

@@ -5,6 +5,14 @@ from itertools import product
 
 from ayextractor.nlp.complements import Complement, complements_of
 from ayextractor.nlp.entities import PhraseEntities
+from ayextractor.nlp.modality import (
+    auxiliaries,
+    is_asked,
+    is_denied,
+    is_negated,
+    is_one_option,
+    modality_of,
+)
 from ayextractor.nlp.phrases import (
     Phrase,
     conjuncts,
@@ -14,14 +22,6 @@ from ayextractor.nlp.phrases import (
     whole_phrase,
 )
 from ayextractor.nlp.qualifiers import qualifiers_of
-from ayextractor.nlp.stance import (
-    auxiliaries,
-    is_asked,
-    is_denied,
-    is_negated,
-    is_one_option,
-    modality_of,
-)
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import (
     PARTICIPLES,

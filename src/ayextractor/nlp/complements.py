@@ -1,4 +1,4 @@
-"""What completes a predicate: its object, and the names that stand beside the object."""
+"""The complements of a verb: its object, and the names in its prepositional phrases."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -63,7 +63,7 @@ def confidence_of(statement: Statement) -> float:
 
 
 def is_sound(link: Link, confidence: float, sentence: Sentence) -> bool:
-    """Whether a claim's link makes an edge. A long sentence has more words to hang one on."""
+    """Whether a link is sure enough to be an edge. Long sentences are misparsed more often."""
     source, target = link.source, link.target
     is_long = len(sentence.tokens) > LONG_SENTENCE_TOKENS and not (source.proper and target.proper)
     least = LEAST_IN_LONG if is_long else LEAST_IN_SHORT

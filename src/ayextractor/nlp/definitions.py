@@ -9,7 +9,7 @@ from ayextractor.core.models import Edit, Mention
 from ayextractor.core.models.claims import EditKind
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.name_types import is_person_noun
-from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 from ayextractor.nlp.words import words_of
 

@@ -1,4 +1,4 @@
-"""Phrases that point back at a name, such as "the company"."""
+"""Definite descriptions: phrases such as "the company" that refer to an earlier name."""
 
 from collections.abc import Iterable, Mapping
 

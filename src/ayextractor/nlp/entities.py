@@ -1,4 +1,4 @@
-"""The short entity that a phrase is about."""
+"""The entity that a noun phrase refers to, and the words that name it."""
 
 import re
 from collections.abc import Sequence

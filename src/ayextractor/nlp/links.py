@@ -7,8 +7,8 @@ false or empty ("must not use the Service"), the edge ends in a few words of the
 from collections.abc import Iterator
 
 from ayextractor.core.models.claims import Link, Mention
-from ayextractor.nlp.circumstances import causes, circumstances, is_dated, restrictions
-from ayextractor.nlp.ends import End, Ends
+from ayextractor.nlp.adjuncts import causes, circumstances, is_dated, restrictions
+from ayextractor.nlp.endpoints import Endpoint, Endpoints
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off
 from ayextractor.nlp.statements import Statement
@@ -25,14 +25,14 @@ _Predication = tuple[str, Mention, float]
 """A link's verb, target and weight."""
 
 
-def subjects_of(statement: Statement, ends: Ends, *, spoken: bool) -> list[End]:
+def subjects_of(statement: Statement, ends: Endpoints, *, spoken: bool) -> list[Endpoint]:
     """A subject is exact: what holds for "patients with gout" need not hold for patients."""
     head, lexicon = statement.subject.head, ends.lexicon
     if head.lower in lexicon.reader_pronouns and not spoken and not ends.entities.edits.at(head):
         reader = Mention(
             name=lexicon.reader, entity_type="person", local=True, start=head.start, end=head.end
         )
-        return [End(reader, head)]
+        return [Endpoint(reader, head)]
     own_clause: Token | None = statement.anchor
     while own_clause and own_clause.head is not head:
         own_clause = None if own_clause.is_root else own_clause.head
@@ -48,7 +48,7 @@ def subjects_of(statement: Statement, ends: Ends, *, spoken: bool) -> list[End]:
     ]
 
 
-def _is_identified(noun: Token, ends: Ends) -> bool:
+def _is_identified(noun: Token, ends: Endpoints) -> bool:
     """The discovery of penicillin is one thing, with or without "by Fleming"."""
     lexicon, inner = ends.lexicon, complement_of(noun)
     is_definite = noun.has(lexicon.definite, "det")
@@ -56,7 +56,7 @@ def _is_identified(noun: Token, ends: Ends) -> bool:
     return is_definite and is_one and noun.lemma not in lexicon.general_nouns
 
 
-def links_of(statement: Statement, subjects: list[End], ends: Ends) -> Iterator[Link]:
+def links_of(statement: Statement, subjects: list[Endpoint], ends: Endpoints) -> Iterator[Link]:
     """Those from the subject to the object come first."""
     predicate = _Predicate(statement, ends)
     for subject in subjects:
@@ -64,7 +64,7 @@ def links_of(statement: Statement, subjects: list[End], ends: Ends) -> Iterator[
         share = CUT_SHORT if is_cut and statement.construction == "own" else 1
         for verb, target, weight in predicate.of(subject):
             yield Link(source=subject.mention, verb=verb, target=target, weight=weight * share)
-    if statement.governor and not statement.negated and not predicate.lapsed:
+    if statement.governor and not statement.negated and not predicate.waived:
         yield from circumstances(statement, statement.governor, subjects, predicate.objects, ends)
         passed = [
             noun for noun in statement.through[:-1] if noun.dep == "dobj" and noun.pos == "NOUN"
@@ -79,21 +79,21 @@ def links_of(statement: Statement, subjects: list[End], ends: Ends) -> Iterator[
 class _Predicate:
     """What one statement says, of whichever subject."""
 
-    def __init__(self, statement: Statement, ends: Ends) -> None:
+    def __init__(self, statement: Statement, ends: Endpoints) -> None:
         self._statement, self._ends, self._lexicon = statement, ends, ends.lexicon
         self._is_class = statement.verb == ends.lexicon.be
         # Neither a denial nor a definition holds for the wider class of its object.
         self._is_exact = statement.negated or statement.verb in ends.lexicon.defining
-        self.lapsed = self._lapsed()
+        self.waived = self._waived_verb()
         self.objects = self._objects(statement.object.head) if statement.object else []
 
-    def of(self, subject: End) -> Iterator[_Predication]:
+    def of(self, subject: Endpoint) -> Iterator[_Predication]:
         statement, verb, lexicon = self._statement, self._statement.governor, self._lexicon
         if verb is None:
             yield from (self._plain(subject, end) for end in self.objects)
-        elif self.lapsed:
+        elif self.waived:
             actions = self._ends.of(verb, exact=True) if verb is not statement.anchor else []
-            yield from ((self.lapsed, action.mention, 1) for action in actions)
+            yield from ((self.waived, action.mention, 1) for action in actions)
         elif statement.object is None or statement.object.head.pos == "ADV":
             is_idle = verb.lemma in lexicon.light_verbs | lexicon.speech_verbs
             # Without an object or a full stop, the words are as likely a heading: "Insert rows".
@@ -111,8 +111,8 @@ class _Predicate:
             for end in self.objects:
                 yield from self._with_verb(subject, verb, end)
 
-    def _lapsed(self) -> str:
-        """Else "need not pay" would read like "must not pay", and "used to own" like "owns"."""
+    def _waived_verb(self) -> str:
+        """The verb for "need not pay" and "used to own", which are not "must not" and "owns"."""
         statement = self._statement
         anchor, verb = statement.anchor, statement.governor
         if anchor.lower == "used" and anchor.tag == "VBD" and verb is not anchor:
@@ -122,7 +122,7 @@ class _Predicate:
         is_waived = is_duty and statement.negated and statement.modality == "required"
         return self._lexicon.obliged if is_waived else ""
 
-    def _objects(self, head: Token) -> list[End]:
+    def _objects(self, head: Token) -> list[Endpoint]:
         statement, ends = self._statement, self._ends
         if any(is_ability(word) for word in head.children):
             return []  # The clause makes the edge.
@@ -148,7 +148,7 @@ class _Predicate:
             return ends.whole(head, statement.object.tokens)
         return found
 
-    def _with_verb(self, subject: End, verb: Token, end: End) -> Iterator[_Predication]:
+    def _with_verb(self, subject: Endpoint, verb: Token, end: Endpoint) -> Iterator[_Predication]:
         statement = self._statement
         if needed := self._needed(verb, end):
             if needed[0].dep == "xcomp" and statement.modality == "asserted":
@@ -164,7 +164,7 @@ class _Predicate:
         elif not (end.rest and self._is_exact):
             yield self._plain(subject, end)
 
-    def _plain(self, subject: End, end: End) -> _Predication:
+    def _plain(self, subject: Endpoint, end: Endpoint) -> _Predication:
         target, noun = end.mention, end.head
         if other := self._other_party(subject, end):
             return f"{self._lexicon.be} {noun.lemma} {min(self._lexicon.of)}", other, 1
@@ -186,7 +186,7 @@ class _Predicate:
         )
         return self._statement.verb, target, EMPTY if is_empty else CUT_SHORT if is_cut else 1
 
-    def _other_party(self, subject: End, end: End) -> Mention | None:
+    def _other_party(self, subject: Endpoint, end: Endpoint) -> Mention | None:
         """Ada, in "Holt was Ada's partner"."""
         noun = end.head
         owner = noun.child("poss") if is_person_noun(noun.lemma, self._lexicon) else None
@@ -198,13 +198,13 @@ class _Predicate:
         lexicon, through = self._lexicon, self._statement.through
         if len(through) != 2 or through[0].dep != "dobj" or self._statement.negated:
             return False
-        # Who "hangs his head before" a judge does not hang before one.
+        # "Hangs his head before the judge" must not become "hangs before the judge".
         is_light = verb.lemma in lexicon.light_verbs | lexicon.placing_verbs or through[0].child(
             "poss"
         )
         return through[0].pos != "NOUN" or not (is_light or through[0].lemma in lexicon.light_nouns)
 
-    def _past_object(self, verb: Token, goal: End) -> Iterator[_Predication]:
+    def _past_object(self, verb: Token, goal: Endpoint) -> Iterator[_Predication]:
         """So that relations stay few, "develops a service for" is "develop for", and "develop"."""
         noun, preposition = self._statement.through
         stem, is_own = stem_of(self._statement), preposition.head is verb
@@ -230,7 +230,7 @@ class _Predicate:
         return is_relative and has_gap and len(statement.through) == 1 and not verb.child("auxpass")
 
     def _bound(self, verb: Token, party: Token | None) -> Iterator[_Predication]:
-        """What "requires providers to test" binds the providers."""
+        """The edge to who has a duty: a law that "requires providers to test" binds them."""
         lexicon = self._lexicon
         is_binding = (
             verb.lemma in lexicon.object_control and lexicon.modals.get(verb.lemma) == "required"
@@ -238,7 +238,7 @@ class _Predicate:
         if party and is_binding:
             yield from ((lexicon.oblige, end.mention, 1) for end in self._ends.of(party))
 
-    def _needed(self, verb: Token, end: End) -> list[Token]:
+    def _needed(self, verb: Token, end: Endpoint) -> list[Token]:
         """The words after an object without which the verb says something else."""
         statement, lexicon = self._statement, self._lexicon
         after = [

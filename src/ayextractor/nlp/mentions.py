@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
-from ayextractor.nlp.capitals import Capitals, is_emphatic, is_name_word
+from ayextractor.nlp.capitalization import Capitals, is_emphatic, is_name_word
 from ayextractor.nlp.definitions import defined_terms
 from ayextractor.nlp.name_types import name_types, noun_type
 from ayextractor.nlp.phrases import first_token, hyphenated, spell

@@ -1,4 +1,4 @@
-"""The kind of thing that each mention of a name stands for."""
+"""The entity type of each name: person, organization, location and so on."""
 
 import re
 from collections import Counter, defaultdict
@@ -58,7 +58,7 @@ def name_types(
 
 
 def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) -> set[str]:
-    """The last words of what the model wrongly takes for firms: terms, and idle acronyms."""
+    """The last words of false ORG labels: common nouns, and acronyms that are never a subject."""
     ordinary = {t.text for sentence in sentences for t in sentence.tokens if t.pos == "NOUN"}
     acting = {name[-1].lower for name in names if _head(name).dep == "nsubj"}
     return {
@@ -83,7 +83,7 @@ def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityTy
 
 
 def _surnames(names: list[Name], stated: list[EntityType | None]) -> set[str]:
-    """The last words of people's names. One sign alone does not make a person of a place."""
+    """The last words of people's names. One that is also tagged as a place must occur twice."""
     people: Counter[str] = Counter()
     places: Counter[str] = Counter()
     for name, kind in zip(names, stated, strict=True):

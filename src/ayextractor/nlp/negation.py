@@ -1,4 +1,4 @@
-"""Whether a text denies a statement whose parts have been found in it."""
+"""Negation by word lists, to check a model's claims in languages with or without a parser."""
 
 import re
 from dataclasses import dataclass

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ayextractor.nlp.clauses import lead_in, split
 from ayextractor.nlp.entities import PhraseEntities, content_of
+from ayextractor.nlp.modality import is_asked
 from ayextractor.nlp.name_types import is_person_noun, noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
@@ -17,7 +18,6 @@ from ayextractor.nlp.phrases import (
     preposition_words,
     up_to,
 )
-from ayextractor.nlp.stance import is_asked
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, Sentence, Token, position
 from ayextractor.nlp.verbs import copula_for, copular_form

@@ -12,8 +12,8 @@ from itertools import pairwise
 from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.repairs import repair
-from ayextractor.nlp.roles import adopt_common_roles
 from ayextractor.nlp.syntax import Sentence, Token
+from ayextractor.nlp.universal_dependencies import adopt_common_roles
 
 __all__ = ["Parse", "ParsedSpan", "ParsedText", "Sentence", "Token", "sentences"]
 

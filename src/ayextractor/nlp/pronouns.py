@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.cast import Cast, subject_above
 from ayextractor.nlp.entities import PhraseEntities
-from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.lexicon import Lexicon
+from ayextractor.nlp.name_facts import NameFacts, subject_above
+from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -44,7 +45,7 @@ class Referent:
 
 
 def resolve_pronouns(
-    sentences: list[Sentence], entities: PhraseEntities, cast: Cast
+    sentences: list[Sentence], entities: PhraseEntities, facts: NameFacts
 ) -> Iterator[tuple[Token, Referent | None]]:
     """Every personal pronoun, with what it stands for if that is clear."""
     history: deque[list[Referent]] = deque(maxlen=SENTENCES_BACK + 1)
@@ -56,17 +57,19 @@ def resolve_pronouns(
             current: list[Referent] = []
             history.append(current)
             for token in sentence.tokens:
-                if token.lower in lexicon.pronouns and not is_impersonal(token):
+                if token.lower in lexicon.pronouns and not is_impersonal(token, lexicon):
                     found = _antecedent(token, token in quoted, history)
                     yield token, found
                     current.append(_as_referent(token, found, token in quoted))
                 elif token.lower in personal and token.pos in ("PRON", "DET"):
                     yield token, None
-                elif referent := _referent(token, token in quoted, entities, cast):
+                elif referent := _referent(token, token in quoted, entities, facts):
                     current.append(referent)
 
 
-def _referent(head: Token, quoted: bool, entities: PhraseEntities, cast: Cast) -> Referent | None:
+def _referent(
+    head: Token, quoted: bool, entities: PhraseEntities, facts: NameFacts
+) -> Referent | None:
     lexicon = head.lexicon
     name = entities.names.at(head)
     if head.pos not in NOUNS and not name:
@@ -86,7 +89,7 @@ def _referent(head: Token, quoted: bool, entities: PhraseEntities, cast: Cast) -
         return None
     entity = entities.about(head)
     if entity and entity.proper:
-        words, gender = entity.name, cast.gender(entity.name, lexicon)
+        words, gender = entity.name, facts.gender(entity.name, lexicon)
     else:
         words = _definite(head, entity) if entity else head.lower
         gender = lexicon.person_nouns.get(head.lemma, "n")
@@ -119,9 +122,8 @@ def _as_referent(pronoun: Token, found: Referent | None, quoted: bool) -> Refere
     return replace(unknown, entity=found.entity, words=found.words) if found else unknown
 
 
-def is_impersonal(pronoun: Token) -> bool:
+def is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
     """As in "it is clear that" and "il faut"."""
-    lexicon = pronoun.lexicon
     verb = pronoun.head
     if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):
         return False
@@ -183,7 +185,7 @@ def _is_complement(noun: Token) -> bool:
 
 
 def _has_named(history: deque[list[Referent]], gender: str) -> bool:
-    """A story returns to its named people, past any "man" in between."""
+    """Whether a named person is nearby, whom a pronoun prefers to a nearer "the man"."""
     return any(
         referent.fits(gender)
         and (referent.is_named or (referent.head.pos == "PRON" and not referent.entity))

@@ -1,10 +1,10 @@
 """Changes to a parse that undo the models' commonest mistakes or spare the rules a special case."""
 
+from ayextractor.nlp.french_repairs import gather_hyphenated_names, restore_main_verb
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.main_verbs import gather_hyphenated_names, restore_main_verb
 from ayextractor.nlp.quantities import is_year
+from ayextractor.nlp.retagging import retag
 from ayextractor.nlp.syntax import FINITE, SUBJECTS, VERBS, Token
-from ayextractor.nlp.word_classes import retag
 
 _ADVERBIAL = ("advcl", "xcomp")
 

@@ -1,4 +1,4 @@
-"""A claim while it is still made of tokens."""
+"""A claim as tokens, before it is turned into text."""
 
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Whom a verb is about, also where its own clause does not say."""
+"""The subject of each verb, including one that it inherits from another clause."""
 
 from dataclasses import dataclass
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ayextractor.nlp.inflection import participle_of
+from ayextractor.nlp.modality import auxiliaries
 from ayextractor.nlp.phrases import preposition_words
-from ayextractor.nlp.stance import auxiliaries
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token, position
 

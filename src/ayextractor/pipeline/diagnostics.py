@@ -24,7 +24,7 @@ from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import Route, routes
 from ayextractor.models.local import catalog
 from ayextractor.nlp.parser import MODELS, load_parser
-from ayextractor.readers import ocr_tesseract
+from ayextractor.readers.ocr import tesseract
 from ayextractor.retrieval.reranking import load_reranker
 
 PROGRAM_SECONDS = 30
@@ -125,9 +125,9 @@ def _reranker(settings: Settings) -> Verdict:
 
 
 def _ocr(folder: Path) -> Verdict:
-    if not (shutil.which("tesseract") or is_fetched(folder / ocr_tesseract.FOLDER)):
+    if not (shutil.which("tesseract") or is_fetched(folder / tesseract.FOLDER)):
         return not_fetched(" --ocr")
-    program = ocr_tesseract.find_tesseract(folder)
+    program = tesseract.find_tesseract(folder)
     try:
         subprocess.run(
             [program, "--version"], capture_output=True, check=True, timeout=PROGRAM_SECONDS

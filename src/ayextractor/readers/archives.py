@@ -209,7 +209,9 @@ def refuse_encrypted_odf(package: Package) -> None:
 
 
 def protected() -> UnreadableDocument:
-    return UnreadableDocument("the file is encrypted", fix="save a copy without the password")
+    return UnreadableDocument(
+        "the file is encrypted", fix="save a copy that is not protected by a password"
+    )
 
 
 def damaged() -> UnreadableDocument:

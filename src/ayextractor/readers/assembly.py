@@ -1,4 +1,4 @@
-"""Lay a reading out as one text, with its blocks, pages, structure and language."""
+"""Assemble a reader's elements into one text, with its blocks, pages, structure and language."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""The way back from a finished document to a reading, for what a registered extractor returns."""
+"""Turn the `ExtractionResult` of a registered extractor back into a reader's elements."""
 
 from bisect import bisect_left
 

@@ -33,7 +33,7 @@ def parse(source: Source, format_name: str, options: ReadOptions) -> RawDocument
 
 
 def render_page(content: bytes, format_name: str, page: int, options: ReadOptions) -> bytes:
-    from ayextractor.readers.ocr import page_picture
+    from ayextractor.readers.ocr.recognition import page_picture
 
     return page_picture(format_name, _parts(content, format_name, options), page, options)
 
@@ -46,15 +46,15 @@ def _parts(content: bytes, format_name: str, options: ReadOptions) -> list[bytes
 def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> RawDocument:
     """Read a format whose text has no fixed place on a page."""
     if format_name == "docx":
-        from ayextractor.readers.docx import read_docx
+        from ayextractor.readers.office.docx import read_docx
 
         return read_docx(source.content, options)
     if format_name == "epub":
-        from ayextractor.readers.epub import read_epub
+        from ayextractor.readers.markup.epub import read_epub
 
         return read_epub(source.content, options)
     if format_name in OFFICE_FORMATS:
-        from ayextractor.readers.office import read_office
+        from ayextractor.readers.office.anydoc_reader import read_office
 
         return read_office(source.content, format_name, options)
     if format_name in MAIL_FORMATS:
@@ -66,17 +66,17 @@ def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Ra
 
         return read_transcript(source.content, format_name, options)
     if format_name == "rst":
-        from ayextractor.readers.rst import read_rst
+        from ayextractor.readers.markup.rst import read_rst
 
         return read_rst(source, options)
     if format_name == "html":
-        from ayextractor.readers.html import read_web_page
+        from ayextractor.readers.markup.web_pages import read_web_page
 
         return read_web_page(source, options)
     if format_name == "md":
-        from ayextractor.readers.markdown import read_markdown
+        from ayextractor.readers.markup.markdown import read_markdown
 
         return read_markdown(source, options)
-    from ayextractor.readers.plain_text import read_plain_text
+    from ayextractor.readers.plain_text.reader import read_plain_text
 
     return read_plain_text(source.content, options)

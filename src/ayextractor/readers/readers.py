@@ -1,4 +1,4 @@
-"""The ways into reading: a source to its elements, a file to its document, and new formats."""
+"""The entry points: read a source or a file, and register a reader for a new format."""
 
 import asyncio
 import logging
@@ -120,9 +120,10 @@ def _completed(
     source: Source, reading: RawDocument, options: ReadOptions, models_dir: Path
 ) -> ExtractionResult:
     if any(element.image or element.kind == "scan" for element in reading.elements):
-        from ayextractor.readers.ocr import fill_scans, recognize
-        from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
-        from ayextractor.readers.ocr_tesseract import has_tesseract
+        from ayextractor.readers.ocr.figures import pictures_of_print, read_picture, with_print
+        from ayextractor.readers.ocr.layout import fill_scans
+        from ayextractor.readers.ocr.recognition import recognize
+        from ayextractor.readers.ocr.tesseract import has_tesseract
 
         folder, pages, seen = models_dir.expanduser(), {}, {}
         figures = pictures_of_print(reading) if has_tesseract(folder) else {}

@@ -1,4 +1,4 @@
-"""What a reader hands over: a file's content in reading order, before it is laid out as text."""
+"""A reader's output, `RawDocument`: a file's elements in reading order."""
 
 from typing import Literal
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
 from ayextractor.readers.citations import find_citations
-from ayextractor.readers.standard_headings import CAPTION, NUMBER_WORDS, ROMAN
+from ayextractor.readers.numerals import NUMBER_WORDS, ROMAN, in_digits
+from ayextractor.readers.standard_headings import CAPTION
 
 MAX_TARGET_CHARACTERS = 120
 
@@ -35,7 +36,6 @@ _STATUTE = re.compile(r"(?:[A-Z]\.? ?){2,}$")
 _POINTER = re.compile(
     r"\b(?:[Ss]ee(?: also)?|[Vv]oir(?: aussi)?|[Cc]f\.) (?:the |la section )?[\"“«]? ?"
 )
-_ROMAN_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 _Label = tuple[str, str]
 """A kind and a number, such as `("figure", "2")`."""
@@ -112,7 +112,7 @@ def _targets(document: ExtractionResult) -> dict[_Label, str]:
             title = text if block.kind == "heading" else text[:MAX_TARGET_CHARACTERS]
             targets.setdefault(_label(label), title)
         elif block.kind == "heading" and (numbered := _HEADING_NUMBER.match(text)):
-            bare[_in_digits(numbered[1])].add(text)
+            bare[in_digits(numbered[1])].add(text)
     # "2.1 Method" is a section or a chapter, unless other headings bear that name or that number.
     for kind in sorted({"section", "chapter"} - {kind for kind, _ in targets}):
         targets.update({(kind, n): min(titles) for n, titles in bare.items() if len(titles) == 1})
@@ -120,14 +120,4 @@ def _targets(document: ExtractionResult) -> dict[_Label, str]:
 
 
 def _label(match: re.Match[str]) -> _Label:
-    return next(kind for kind in _KINDS if match[kind]), _in_digits(match["number"])
-
-
-def _in_digits(number: str) -> str:
-    if number.lower() in NUMBER_WORDS:
-        return str(NUMBER_WORDS.index(number.lower()) + 1)
-    if not re.fullmatch(ROMAN, number):
-        return number
-    values = [_ROMAN_DIGITS[digit] for digit in number]
-    pairs = zip(values, [*values[1:], 0], strict=True)
-    return str(sum(-value if value < following else value for value, following in pairs))
+    return next(kind for kind in _KINDS if match[kind]), in_digits(match["number"])

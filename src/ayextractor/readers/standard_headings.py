@@ -3,11 +3,9 @@
 import re
 
 from ayextractor.core.models.documents import Zone
-from ayextractor.nlp.english import ENGLISH
+from ayextractor.readers.numerals import NUMBER_WORDS, ROMAN
 
 MAX_TITLE_CHARACTERS = 200
-ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-NUMBER_WORDS = [word for word, value in ENGLISH.number_words.items() if 1 <= value <= 20]
 _ORDINALS = (
     "(?:the )?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|last)"
     "|(?:twenty|thirty|forty|fifty)(?:-[a-z]+)?|premi(?:er|ère)|seconde?|[a-z-]+ième"

@@ -12,7 +12,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.words import STOP_WORDS
-from ayextractor.readers.plain_text import plain_lines
+from ayextractor.readers.plain_text.reader import plain_lines
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.token_limit import refuse_dense_markup
 

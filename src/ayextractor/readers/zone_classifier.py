@@ -1,4 +1,4 @@
-"""Tell what a document says from its apparatus: contents, notices, bibliography and index."""
+"""Tell a document's body from its contents list, notices, bibliography and index."""
 
 import re
 from collections.abc import Callable

@@ -6,9 +6,11 @@ from PIL import Image
 
 from ayextractor import api
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
-from ayextractor.readers import ocr_figures, ocr_tesseract
 from ayextractor.readers.images import read_pictures
-from ayextractor.readers.ocr import fill_scans, find_tesseract, page_picture, recognize
+from ayextractor.readers.ocr import figures, tesseract
+from ayextractor.readers.ocr.layout import fill_scans
+from ayextractor.readers.ocr.recognition import page_picture, recognize
+from ayextractor.readers.ocr.tesseract import find_tesseract
 from ayextractor.readers.readers import read_file
 from ayextractor.readers.reading import ReadOptions
 from tests.unit.readers.pdf.sheets import (
@@ -95,14 +97,14 @@ def test_french_keeps_its_accents(hint, models_dir):
 
 
 def test_french_is_still_read_with_a_warning_when_its_data_cannot_be_had(models_dir, monkeypatch):
-    real = ocr_tesseract.Tesseract._program_for
+    real = tesseract.Tesseract._program_for
 
     def only_english(self, language):
         if language == "fra":
             raise ModelUnavailable("there is no network")
         return real(self, language)
 
-    monkeypatch.setattr(ocr_tesseract.Tesseract, "_program_for", only_english)
+    monkeypatch.setattr(tesseract.Tesseract, "_program_for", only_english)
 
     reading = read_picture(french_page(), models_dir)
 
@@ -169,7 +171,7 @@ def test_sentences_in_a_picture_on_a_page_of_text_are_read_and_labels_are_not(tm
 
 
 def test_a_picture_is_no_reason_to_fetch_tesseract(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr_figures, "has_tesseract", lambda models_dir: False)
+    monkeypatch.setattr(figures, "has_tesseract", lambda models_dir: False)
     result = api.analyze(page_with_pictures(tmp_path), api.Metadata(output_path=tmp_path / "out"))
     assert result.status == "analyzed"
     assert any("models --ocr" in warning for warning in result.warnings)
@@ -189,7 +191,7 @@ def test_a_picture_that_is_shown_again_is_read_once(tmp_path, models_dir):
 
 def test_a_picture_that_ocr_fails_on_leaves_the_text_around_it(tmp_path, models_dir, monkeypatch):
     find_tesseract(models_dir)
-    monkeypatch.setattr(ocr_figures, "recognize", lambda *given: recognize(*given[:-1], timeout=0))
+    monkeypatch.setattr(figures, "recognize", lambda *given: recognize(*given[:-1], timeout=0))
     document = read_file(notes_showing_a_letter(tmp_path, 1), OPTIONS, models_dir)
     assert document.raw_text == "The board met."
 
@@ -198,4 +200,4 @@ def test_a_half_fetched_tesseract_does_not_count(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     (programs := tmp_path / "tesseract" / "bin").mkdir(parents=True)
     (programs / "tesseract").touch()
-    assert not ocr_tesseract.has_tesseract(tmp_path)
+    assert not tesseract.has_tesseract(tmp_path)

@@ -7,9 +7,9 @@ from ayextractor.core.models import Chunk, ExtractionResult
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.coreference import resolve_references
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import sentences
-from ayextractor.nlp.references import resolve_references
 
 TITLE = "Harbour Review"
 

@@ -1,5 +1,5 @@
 from ayextractor.core.models import Mention
-from ayextractor.nlp.references import Unresolved, resolve_from
+from ayextractor.nlp.coreference import Unresolved, resolve_from
 
 
 def name(text, entity_type="organization", start=0):

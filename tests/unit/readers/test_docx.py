@@ -1,7 +1,7 @@
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.docx import read_docx
+from ayextractor.readers.office.docx import read_docx
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.references import find_references
 from tests.documents import WORD_NAMESPACES, document, docx, outline, png, texts, word_part, zipped

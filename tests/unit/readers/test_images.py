@@ -5,7 +5,7 @@ from PIL import ExifTags, Image
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.images import FIGURE_PIXELS, as_png, read_pictures
-from ayextractor.readers.ocr import page_picture
+from ayextractor.readers.ocr.recognition import page_picture
 from ayextractor.readers.reading import ReadOptions
 from tests.unit.readers.pdf.sheets import Sheet, saved
 

@@ -1,5 +1,5 @@
-from ayextractor.readers.ocr import OcrPage, fill_scans
-from ayextractor.readers.ocr_page import OcrLine, OcrWord
+from ayextractor.readers.ocr.hocr import OcrLine, OcrPage, OcrWord
+from ayextractor.readers.ocr.layout import fill_scans
 from ayextractor.readers.reading import Element, RawDocument
 from tests.unit.readers.pdf.sheets import text_of, texts
 

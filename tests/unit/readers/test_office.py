@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
-from ayextractor.readers.office import read_office
+from ayextractor.readers.office.anydoc_reader import read_office
 from ayextractor.readers.reading import ReadOptions
 from tests.documents import document, docx, outline, texts, word_part
 from tests.office_files import (

@@ -12,7 +12,7 @@ import numpy as np
 from ayextractor.core.models import Block, ExtractionResult
 from ayextractor.graph.digests.ranking import readability, tidied
 from ayextractor.nlp.parse import Sentence, Token
-from ayextractor.nlp.speech import paragraphs, quoted_tokens
+from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
 from ayextractor.nlp.words import WORD
 from ayextractor.pipeline.outputs import Note

@@ -22,7 +22,7 @@ from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
-    from ayextractor.readers.ocr import OcrPage
+    from ayextractor.readers.ocr.hocr import OcrPage
 
 BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
 OCR_PROCESSES = min(os.cpu_count() or 1, 8)
@@ -71,7 +71,9 @@ class ReadFile(File):
 
 @register("read.ocr", step="scans", version="1.1.0", label="Recognizing scanned pages")
 async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> RawDocument:
-    from ayextractor.readers.ocr import OcrPage, fill_scans, recognize
+    from ayextractor.readers.ocr.hocr import OcrPage
+    from ayextractor.readers.ocr.layout import fill_scans
+    from ayextractor.readers.ocr.recognition import recognize
 
     scans = [e.page for e in data.reading.elements if e.kind == "scan" and e.page is not None]
     reading = await _with_print(data.reading, config, ctx)
@@ -104,8 +106,8 @@ async def read_scans(data: ReadFile, config: ReadingSettings, ctx: Context) -> R
 
 
 async def _with_print(reading: RawDocument, config: ReadingSettings, ctx: Context) -> RawDocument:
-    from ayextractor.readers.ocr import OcrPage
-    from ayextractor.readers.ocr_figures import pictures_of_print, read_picture, with_print
+    from ayextractor.readers.ocr.figures import pictures_of_print, read_picture, with_print
+    from ayextractor.readers.ocr.hocr import OcrPage
 
     pictures = await asyncio.to_thread(pictures_of_print, reading)
     seen, failures = {}, set()

@@ -10,10 +10,10 @@ from lxml import etree
 
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.html_walker import html_elements
 from ayextractor.readers.mail.messages import Mail, content_of, sealed, text_of
-from ayextractor.readers.markup import parse_html
-from ayextractor.readers.plain_text import plain_lines, read_plain_text
+from ayextractor.readers.markup.trees import parse_html
+from ayextractor.readers.markup.walker import html_elements
+from ayextractor.readers.plain_text.reader import plain_lines, read_plain_text
 from ayextractor.readers.reading import Element, ReadOptions
 
 _QUOTE_MARKS = re.compile(r"(?: {0,2}>)*+ ?")
@@ -92,7 +92,7 @@ def _part(
     part: Message, mail: Mail, images: EmbeddedImages | None, options: ReadOptions
 ) -> Iterator[MailBlock]:
     if part.get_content_subtype() == "rtf":
-        from ayextractor.readers.office import read_office
+        from ayextractor.readers.office.anydoc_reader import read_office
 
         yield from (
             MailBlock(e, False) for e in read_office(content_of(part), "rtf", options).elements

@@ -1,0 +1,1 @@
+"""HTML, and the formats that are read through it: Markdown, reStructuredText and EPUB."""

@@ -1,0 +1,1 @@
+"""Scanned pages and pictures of print, read by Tesseract."""

@@ -1,0 +1,1 @@
+"""Text files, whose structure shows only in how they are typed."""
