@@ -68,15 +68,15 @@ def _parse_flowing(source: Source, format_name: str, options: ReadOptions) -> Ra
     if format_name == "rst":
         from ayextractor.readers.markup.rst import read_rst
 
-        return read_rst(source, options)
+        return read_rst(source.content, source.picture, options)
     if format_name == "html":
         from ayextractor.readers.markup.web_pages import read_web_page
 
-        return read_web_page(source, options)
+        return read_web_page(source.content, source.picture, options)
     if format_name == "md":
         from ayextractor.readers.markup.markdown import read_markdown
 
-        return read_markdown(source, options)
+        return read_markdown(source.content, source.picture, options)
     from ayextractor.readers.plain_text.reader import read_plain_text
 
     return read_plain_text(source.content, options)

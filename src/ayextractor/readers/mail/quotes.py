@@ -1,7 +1,7 @@
 """A message's text as blocks, with what it quotes told from what its sender wrote."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from email.message import Message
 from itertools import groupby, zip_longest
@@ -12,7 +12,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.mail.messages import Mail, content_of, sealed, text_of
 from ayextractor.readers.markup.trees import parse_html
-from ayextractor.readers.markup.walker import html_elements
+from ayextractor.readers.markup.walker import LoadPicture, html_elements
 from ayextractor.readers.plain_text.reader import plain_lines, read_plain_text
 from ayextractor.readers.reading import Element, ReadOptions
 
@@ -104,9 +104,7 @@ def _part(
         yield from _plain(part, options)
 
 
-def _html(
-    text: str, picture: Callable[[str], bytes | None], images: EmbeddedImages
-) -> Iterator[MailBlock]:
+def _html(text: str, picture: LoadPicture, images: EmbeddedImages) -> Iterator[MailBlock]:
     _, body = parse_html(re.sub(f"[{_OPEN}{_CLOSE}]", "", text), images.options)
     for quote in body.xpath(
         ".//blockquote[@type='cite' or @class or @id][not(ancestor::td)]"

@@ -12,11 +12,11 @@ from ayextractor.core.encoding import decode_text
 from ayextractor.readers.markup.footnotes import mark_notes
 from ayextractor.readers.markup.markdown_rules import markdown_parser
 from ayextractor.readers.markup.trees import UNSEEN_TAGS, check_depth, parse_html
+from ayextractor.readers.markup.walker import LoadPicture
 from ayextractor.readers.markup.web_pages import html_document
 from ayextractor.readers.plain_text.reader import plain_lines
 from ayextractor.readers.plain_text.unwrapping import UNSPACED_BREAK
 from ayextractor.readers.reading import RawDocument, ReadOptions
-from ayextractor.readers.source import Source
 from ayextractor.readers.token_limit import refuse_long_text
 
 _YAML_KEY = r"[\w\"'-][^\n:]{0,40}:(?=\s)"
@@ -56,8 +56,8 @@ _INLINE_TAGS = {
 _KNOWN_TAGS = _INLINE_TAGS.union(block_names, ["pre"]).difference(["title", "iframe"])
 
 
-def read_markdown(source: Source, options: ReadOptions) -> RawDocument:
-    text = plain_lines(decode_text(source.content))
+def read_markdown(content: bytes, pictures: LoadPicture, options: ReadOptions) -> RawDocument:
+    text = plain_lines(decode_text(content))
     refuse_long_text(_EMBEDDED_PICTURE.sub("", text), options)
     text = _NO_BREAK_AFTER_HASHES.sub(r"\1 ", text)
     title = ""
@@ -67,7 +67,7 @@ def read_markdown(source: Source, options: ReadOptions) -> RawDocument:
         title = field[1].strip(" \"'") if field else ""
     _, body = parse_html(f"<body>{_rendered(text, options)}", options)
     mark_notes({"": body})
-    return html_document([body], "md", title, source, options)
+    return html_document([body], "md", title, pictures, options)
 
 
 def _rendered(text: str, options: ReadOptions) -> str:

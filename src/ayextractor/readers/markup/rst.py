@@ -13,11 +13,10 @@ from lxml.etree import _Element as Node
 
 from ayextractor.core.encoding import decode_text
 from ayextractor.readers.markup.trees import NOT_XML, check_depth
-from ayextractor.readers.markup.walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE
+from ayextractor.readers.markup.walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE, LoadPicture
 from ayextractor.readers.markup.web_pages import html_document
 from ayextractor.readers.plain_text.reader import plain_lines
 from ayextractor.readers.reading import RawDocument, ReadOptions
-from ayextractor.readers.source import Source
 from ayextractor.readers.token_limit import refuse_long_text
 
 _SETTINGS = {
@@ -59,9 +58,9 @@ _TAGS = {
 _UNSEEN = (nodes.comment, nodes.substitution_definition, nodes.colspec, nodes.raw)
 
 
-def read_rst(source: Source, options: ReadOptions) -> RawDocument:
+def read_rst(content: bytes, pictures: LoadPicture, options: ReadOptions) -> RawDocument:
     """Changes docutils' registries, so it belongs in a process of its own."""
-    text = NOT_XML.sub("", plain_lines(decode_text(source.content)))
+    text = NOT_XML.sub("", plain_lines(decode_text(content)))
     refuse_long_text(text, options)
     for name in {name.lower() for name in _DIRECTIVE.findall(text)}.difference(_DOCUTILS_OWN):
         directives.register_directive(name, _AnyDirective)
@@ -71,7 +70,7 @@ def read_rst(source: Source, options: ReadOptions) -> RawDocument:
     limit = {"line_length_limit": len(text.expandtabs()) + 10_000}
     body = etree.Element("body")
     _add(publish_doctree(text, settings_overrides=_SETTINGS | limit), body, 0, options)
-    reading = html_document([body], "rst", "", source, options)
+    reading = html_document([body], "rst", "", pictures, options)
     others = ", ".join(dict.fromkeys(one or other for one, other in _INCLUDED.findall(text)))
     warnings = [f"the files that it includes were not read: {others}"] if others else []
     return reading.model_copy(update={"warnings": warnings + reading.warnings})

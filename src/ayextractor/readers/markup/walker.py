@@ -51,6 +51,9 @@ _PERMALINK_MARKS = ("#", "¶", "§", "🔗")
 _BADGE = re.compile(r"shields\.io|badge|badgen|/workflows?/|codecov|travis-ci|[-_/]button", re.I)
 _DATA_ADDRESS = re.compile(r"data:image/[\w+.-]+;base64,")
 
+LoadPicture = Callable[[str], bytes | None]
+"""Gives the bytes at a local address. Nothing is ever fetched."""
+
 
 @dataclass(slots=True)
 class _Line:
@@ -82,10 +85,7 @@ class _Setting:
     """Of the enclosing item, in a list that is numbered in digits."""
 
 
-def html_elements(
-    root: Node, load_picture: Callable[[str], bytes | None], embedded: EmbeddedImages
-) -> list[Element]:
-    """`load_picture` gives the bytes at a local address. Nothing is ever fetched."""
+def html_elements(root: Node, load_picture: LoadPicture, embedded: EmbeddedImages) -> list[Element]:
     refuse_long_text("\n".join(root.itertext()), embedded.options)
     return _Walker(load_picture, embedded).blocks_of(root, 0)
 
@@ -107,9 +107,7 @@ def _notation(node: Node, tag: str, before: str) -> str | None:
 
 
 class _Walker:
-    def __init__(
-        self, load_picture: Callable[[str], bytes | None], embedded: EmbeddedImages
-    ) -> None:
+    def __init__(self, load_picture: LoadPicture, embedded: EmbeddedImages) -> None:
         self._embedded = embedded
         self._load_picture = load_picture
         self._elements: list[Element] = []

@@ -8,9 +8,8 @@ from ayextractor.core.encoding import decode_text
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.markup.footnotes import mark_notes
 from ayextractor.readers.markup.trees import parse_html, remove, roles
-from ayextractor.readers.markup.walker import html_elements
+from ayextractor.readers.markup.walker import LoadPicture, html_elements
 from ayextractor.readers.reading import RawDocument, ReadOptions
-from ayextractor.readers.source import Source
 
 MIN_MAIN_SHARE = 0.25
 """The share of a page's text that its `main` or `article` must hold to stand for it."""
@@ -30,22 +29,20 @@ _FURNITURE_NAME = re.compile(
 )
 
 
-def read_web_page(source: Source, options: ReadOptions) -> RawDocument:
-    title, body = parse_html(decode_text(source.content), options)
+def read_web_page(content: bytes, pictures: LoadPicture, options: ReadOptions) -> RawDocument:
+    title, body = parse_html(decode_text(content), options)
     mark_notes({"": body})
     _remove_furniture(body)
     heading, main = body.find(".//h1"), _main_content(body)
     roots = [heading, main] if heading is not None and main.find(".//h1") is None else [main]
-    return html_document(roots, "html", title, source, options)
+    return html_document(roots, "html", title, pictures, options)
 
 
 def html_document(
-    roots: list[Node], format_name: str, title: str, source: Source, options: ReadOptions
+    roots: list[Node], format_name: str, title: str, pictures: LoadPicture, options: ReadOptions
 ) -> RawDocument:
     images = EmbeddedImages(options)
-    elements = [
-        element for root in roots for element in html_elements(root, source.picture, images)
-    ]
+    elements = [element for root in roots for element in html_elements(root, pictures, images)]
     return RawDocument(format=format_name, elements=elements, title=title, warnings=images.warnings)
 
 
