@@ -5,7 +5,8 @@ Usage: python benchmarks/large_library.py BOOK.txt [--documents 1000 4000] [--on
 Twenty pieces of the book, of about 3,000 characters, are analysed. Their runs then enter the index
 again and again under other ids. Names that several pieces share stay, so those entities grow with
 the library, and all others are altered. The library is kept in .benchmarks/large_library, and only
-ever grows. No model runs in `consolidate`, since the copies have no files for it to read.
+ever grows. `consolidate` looks for no contradictions, since the copies have no files for the
+models to read. A document takes 34 kB, 7 ms to add, and 10 ms in each command.
 With --thin a copy has only one fact, always the same, so that many documents cost
 little time, and one entity and one edge are in all of them.
 The exit status is 1 if a command takes more than 1 GB.

@@ -31,6 +31,7 @@ def benchmarks(data: Path) -> dict[str, list[Path]]:
         "model_costs": [documents / "christmas-carol.txt"],
         "library_growth": [KEPT],
         "scaling": [novel],
+        "large_library": [novel],
         "multihop": [data / "multihop"],
         "one_step": [documents],
         "contract_review": [data / "work" / "contracts" / "documents"],
