@@ -107,7 +107,8 @@ def erase_from_conversations(traces: Traces, cache_root: Path) -> list[str]:
                     kept.append(turn)
             erased += erase_from_questions(traces, cache_root, runs).deleted if runs else []
             others = [each for each in conversation.documents if each != traces.document.id]
-            if (follows and not kept) or (conversation.documents and not others):
+            others = others or conversation.documents  # no limit at all would mean every document
+            if follows and not kept:
                 path_of(root, id).unlink()
             elif follows or others != conversation.documents:
                 save(root, conversation.model_copy(update={"turns": kept, "documents": others}))
