@@ -125,3 +125,18 @@ def test_advice_for_a_terminal_is_folded_away(page, tmp_path):
         assert "MAX_DOCUMENT_TOKENS" not in alert.inner_text()
         alert.get_by_text("For whoever set this up").click()
         assert "MAX_DOCUMENT_TOKENS" in alert.inner_text()
+
+
+def test_an_old_answer_opens_its_document_as_it_was(page, tmp_path):
+    file, library = tmp_path / "note.md", api.Library(tmp_path / "library")
+    file.write_text("Ada Quill built the ferry Petrel.")
+    library.add(file)
+    kept = api.Conversations(library.path)
+    kept.ask(kept.open("old").id, "Who built the Petrel?")
+    file.write_text("This note was withdrawn by the harbour office in May.")
+    library.add(file)
+    with served(library.path) as client:
+        page.goto(client.page)
+        page.get_by_role("link", name="Who built the Petrel?").click()
+        page.get_by_label("Citation 1").first.click()
+        expect(page.locator("dialog mark.lit")).to_have_text("Ada Quill built the ferry Petrel.")

@@ -40,7 +40,8 @@ def _offer_backends(schema: dict[str, Any]) -> None:
 
 class SearchConfig(Frozen):
     sources: list[str] = Field(
-        default=[], description="Where to look, as --source names it. Empty: as the run was told."
+        default=[],
+        description="A folder, an address, library, arxiv, github or web. Empty: as asked.",
     )
     search_backends: list[str] = Field(
         default=DEFAULTS.search_backends,

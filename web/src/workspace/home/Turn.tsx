@@ -11,7 +11,7 @@ import { Key } from "../parts/Key";
 import { Level } from "../parts/layout";
 import { Failure, Warnings } from "../parts/Notice";
 import { Prose, unquoted } from "../parts/Prose";
-import { Where } from "../parts/quotes";
+import { ReadBy, Where } from "../parts/quotes";
 import { Prompt } from "../run/Prompt";
 import { hasOutput, presentStep } from "../run/steps";
 import { renewConversations } from "./conversations";
@@ -76,7 +76,9 @@ export function Turn({ of, isBusy, onRunning, onCorrect }: Props) {
         )
       )}
       {result ? (
-        <Answer {...{ of, result }} onEdit={() => setCorrection(question)} />
+        <ReadBy value={result.run_id}>
+          <Answer {...{ of, result }} onEdit={() => setCorrection(question)} />
+        </ReadBy>
       ) : run ? (
         <Progress key={run} id={run} {...{ again, onRunning }} />
       ) : isBusy ? (
@@ -109,7 +111,8 @@ type ProgressProps = Pick<Props, "onRunning"> & { id: string; again: ReactNode }
 function Progress({ id, again, onRunning }: ProgressProps) {
   const { data: run, error } = useQuery({
     ...runQuery(id),
-    refetchInterval: ({ state }) => (state.data?.live ? POLL_MS : false),
+    refetchInterval: ({ state }) =>
+      (state.data?.live || state.data?.status === "running") && POLL_MS,
   });
   const control = useMutation({
     mutationFn: (control: "stop" | "resume") =>

@@ -1,5 +1,6 @@
 import type { Api } from "../api/client";
 import { bytes, counted, figure } from "../format";
+import { forReaders } from "../messages";
 import { Group, Level, Some } from "../parts/layout";
 import { Open } from "../parts/quotes";
 
@@ -52,7 +53,7 @@ function One({ card }: { card: Card }) {
         )}
       </b>
       <p className="mono muted" title={files.join("\n")}>
-        {card.error ?? facts.filter(Boolean).join(" · ")}
+        {card.error ? forReaders(card.error, null).cause : facts.filter(Boolean).join(" · ")}
       </p>
       <Level of={card.progress} />
     </li>

@@ -27,7 +27,7 @@ export function Library({ selected }: { selected: string | undefined }) {
     />
   );
   return (
-    <div className="split library">
+    <div className="split library" data-chosen={selected !== undefined}>
       <Pane title="Documents" tools={filter}>
         <Title>Library</Title>
         <Tray />
@@ -66,8 +66,12 @@ export function Library({ selected }: { selected: string | undefined }) {
                               {each.title}
                             </p>
                           </td>
-                          <td className="number">{figure(each.claim_count)}</td>
-                          <td className="number">{figure(each.entity_count)}</td>
+                          <td className="number" data-column="Claims">
+                            {figure(each.claim_count)}
+                          </td>
+                          <td className="number" data-column="Entities">
+                            {figure(each.entity_count)}
+                          </td>
                           <td className="mono muted">{moment(each.analyzed_at)}</td>
                         </tr>
                       ))}

@@ -25,7 +25,6 @@ const PATHS = {
   trash: "M4 .5h4v1.3h3v1.3H1V1.8h3zM2 4h8l-.6 7.5H2.6z",
   file: "M2 .5h5.5l3 3v8H2zm1.2 1.2v8.6h6.1V4.3H6.7V1.7z",
   filter: "M.5 1.5h11L7.2 6.6V11L4.8 9.6v-3z",
-  menu: "M1 1.8h10v1.4H1zM1 5.3h10v1.4H1zM1 8.8h10v1.4H1z",
   copy: "M3.5 .5H11V8H9.8V1.7H3.5zM1 3h7.5v8.5H1zm1.2 1.2v6.1h5.1V4.2z",
   help: "M0 2h12v8H0zM1.2 3.2v5.6h9.6V3.2zM3 6.7h6v1.1H3zM2.4 4.3h1.2v1.2H2.4zM5.4 4.3h1.2v1.2H5.4zM8.4 4.3h1.2v1.2H8.4z",
 };
