@@ -41,6 +41,7 @@ MOST_PASSAGES = 5
 FOCUS_TOKENS = 90
 """A supporting sentence that is shorter than this is checked with the one before it."""
 CANDIDATES = 4
+RIVALS_READ, AFFIRMED = 2, 0.75
 LONGEST_ITEM_WORDS, QUOTE_WORDS = 5, 120
 MARGIN_SCALE = 4
 """The span reader is far surer of itself than it is right."""
@@ -119,6 +120,8 @@ class Reader:
         }
         answer = as_written(answer, support.text_in_context) if signals["is_quoted"] else answer
         is_sound = bool(allowed) and not candidate.is_vetoed(signals, focus, sentences)
+        if is_sound and answer == NO and not chain:
+            is_sound = not await self._is_affirmed(asked, support, sentences)
         right, answerable = probabilities(self.models.size, signals)
         right *= is_sound
         answerable *= not (is_polar and relevance < SILENT)
@@ -193,6 +196,15 @@ class Reader:
         before = [each for each in own if each.end <= sentence.start]
         window = self.sources.joined([*before[-1:], sentence])
         return window if estimate_tokens(window.body) <= FOCUS_TOKENS else sentence
+
+    async def _is_affirmed(self, question: str, denial: SearchHit, read: Sequence[Scored]) -> bool:
+        """Whether another passage says yes, so that the denial may be only an exception to it."""
+        others = [each for score, each in read if score > 0 and each.id != denial.id]
+        for sentence in others[:RIVALS_READ]:
+            (reply,) = await self.models.generate(_prompt(YES_OR_NO, question, [sentence]))
+            if reply.text.lower() == YES and exp(reply.log_probability) > AFFIRMED:
+                return True
+        return False
 
     def _chain(
         self,
