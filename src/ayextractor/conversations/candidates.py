@@ -161,7 +161,7 @@ def _points_back(word: Token, asked: Sentence) -> bool:
     lexicon = asked.lexicon
     if word.lower in lexicon.demonstratives:
         return word.tag == "DT" and word.head.lemma not in lexicon.time_nouns
-    if word.text.isupper() or word.lower not in lexicon.pronouns or is_impersonal(word, lexicon):
+    if word.text.isupper() or word.lower not in lexicon.pronouns or is_impersonal(word):
         return False
     if [each.tag for each in asked.tokens[word.index + 1 :][:2]] == ["JJ", "TO"]:
         return False

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import PhraseEntities
-from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.name_facts import NameFacts, subject_above
 from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
@@ -57,7 +56,7 @@ def resolve_pronouns(
             current: list[Referent] = []
             history.append(current)
             for token in sentence.tokens:
-                if token.lower in lexicon.pronouns and not is_impersonal(token, lexicon):
+                if token.lower in lexicon.pronouns and not is_impersonal(token):
                     found = _antecedent(token, token in quoted, history)
                     yield token, found
                     current.append(_as_referent(token, found, token in quoted))
@@ -122,9 +121,9 @@ def _as_referent(pronoun: Token, found: Referent | None, quoted: bool) -> Refere
     return replace(unknown, entity=found.entity, words=found.words) if found else unknown
 
 
-def is_impersonal(pronoun: Token, lexicon: Lexicon) -> bool:
+def is_impersonal(pronoun: Token) -> bool:
     """As in "it is clear that" and "il faut"."""
-    verb = pronoun.head
+    verb, lexicon = pronoun.head, pronoun.lexicon
     if pronoun.lower not in ("it", "il") or pronoun.dep not in ("nsubj", "nsubjpass", "expl"):
         return False
     if any(noun.lemma in lexicon.light_nouns for noun in verb.children_as("dobj")):

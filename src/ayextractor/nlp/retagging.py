@@ -22,8 +22,6 @@ def retag(tokens: list[Token], lexicon: Lexicon) -> None:
             token.tag = "VBN"
         elif token.dep == "det" and token.text.isdigit():
             token.pos, token.dep = "NUM", "nummod"
-        elif lexicon.head_first and _is_rare_name(token):
-            token.pos = token.tag = "PROPN"
         if token.tag == "TO" and token.dep in ("prep", "dative"):
             token.tag = "IN"
         if token.text == "No" and _is_before_number(token):
@@ -61,13 +59,3 @@ def _retag_as_verb(word: Token) -> None:
         word.pos, word.tag = "VERB", "VBN"
     elif word.child("dobj", "ccomp"):
         word.pos, word.tag = "VERB", "VBP" if word.tag in ("NN", "JJ") else "VBZ"
-
-
-def _is_rare_name(word: Token) -> bool:
-    """The French model takes a name that it does not know for a noun."""
-    is_tagged = word.pos == "NOUN" and word.text.istitle() and word.entity_start == word.start
-    return (
-        is_tagged
-        and bool(word.index)
-        and not (word.child("det") or word.lower in word.lexicon.noun_types)
-    )
