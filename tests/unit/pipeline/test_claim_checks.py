@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from ayextractor.core.models import Block, Edit
 from ayextractor.pipeline.prompting.lines import PromptLine
-from ayextractor.pipeline.tasks.claim_grounding import Grounded, ProposedClaim, ground
+from ayextractor.pipeline.tasks.claim_grounding import Grounded, OwnNames, ProposedClaim, ground
 
 
-def judge(text, words, language="en", edits=(), sentences="1", own=()):
+def judge(text, words, language="en", edits=(), sentences="1", own=(), body=""):
     """`text` has a sentence a line, and `words` is "subject | predicate | object | …"."""
     block = Block(kind="paragraph", start=0, end=len(text), language=language)
     lines, start = [], 0
@@ -15,7 +15,7 @@ def judge(text, words, language="en", edits=(), sentences="1", own=()):
         inside = tuple(edit for edit in edits if start <= edit.start < start + len(sentence))
         lines.append(PromptLine(start, start + len(sentence), sentence, block, inside))
         start += len(sentence) + 1
-    return ground(ProposedClaim.read(f"{sentences}|{words}"), lines, language, own)
+    return ground(ProposedClaim.read(f"{sentences}|{words}"), lines, language, OwnNames(own, body))
 
 
 def said(verdict):
@@ -51,6 +51,7 @@ def said(verdict):
             "Tugs | are lent to | Ayr",
             "Tugs | are lent to | Ayr",
         ),
+        ("Ms. Lee leads Acme.", "Ann Lee | leads | Acme", "Ms. Lee | leads | Acme"),
         ("Acme not only sells gas.", "Acme | sells | gas", "Acme | sells | gas"),
         (
             "Ann said that it is not so.",
@@ -79,6 +80,8 @@ def test_a_true_claim_is_kept_in_the_words_of_the_text(text, words, kept):
         ("Acme did not sell gas but sold oil.", "Acme | sold | gas", "changed_negation"),
         ("Acme sells oil but not gas.", "Acme | sells | gas", "changed_negation"),
         ("Tugs are not often lent to Ayr.", "Tugs | are lent to | Ayr", "changed_negation"),
+        ("Mrs. Lee leads Acme.", "John Lee | leads | Acme", "invented_entity"),
+        ("Acme has not yet sold gas.", "Acme | sold | gas", "changed_negation"),
         ("Acme sells no gas.", "Acme | sells | gas", "changed_negation"),
         ("No ferry serves Ayr.", "ferry | serves | Ayr", "changed_negation"),
         ("Acme failed to deliver the pumps.", "Acme | deliver | the pumps", "changed_negation"),
@@ -96,7 +99,16 @@ def test_a_bad_qualifier_costs_the_qualifier_and_not_the_claim(bad):
     assert verdict.qualifiers == [("role", "as cook")]
 
 
-def test_only_a_command_or_the_document_may_go_unnamed_as_a_subject():
+def test_the_issuing_body_may_go_unnamed_only_where_the_sentence_has_the_predicate():
+    text = "Hired 7 welders."
+    assert judge(text, "Acme|Hired|7 welders", body="Acme").subject.resolved
+    assert judge(text, "7 welders|were hired by|Acme", body="Acme").object.resolved
+    assert judge(text, "Acme|sued|7 welders", body="Acme") == "invented_entity"
+    assert judge(text, "Acme|Hired|Acme", body="Acme") == "invented_entity"
+    assert judge(text, "Globex|Hired|7 welders", body="Acme") == "invented_entity"
+
+
+def test_a_command_or_the_document_may_go_unnamed_as_a_subject():
     text = "Do not remove the valve."
     assert said(judge(text, "|Do not remove|the valve")) == (" | Do not remove | the valve", True)
     assert judge(text, "|remove|the valve") == "changed_negation"

@@ -18,7 +18,12 @@ from ayextractor.nlp.quantities import read_quantity
 from ayextractor.nlp.times import read_time
 from ayextractor.nlp.words import words_of
 from ayextractor.pipeline.outputs import Proposals
-from ayextractor.pipeline.tasks.claim_grounding import Grounded, GroundedPhrase, ProposedClaim
+from ayextractor.pipeline.tasks.claim_grounding import (
+    Grounded,
+    GroundedPhrase,
+    OwnNames,
+    ProposedClaim,
+)
 
 CONFIDENCE = 0.92
 PARAPHRASED, RESOLVED, DESCRIBED = 0.8, 0.9, 0.7
@@ -41,7 +46,8 @@ class ClaimBuilder:
         self._lexicon = LEXICONS.get(document.language, LEXICONS["en"])
         self._identity = identity = read_identity(document)
         both = f"{identity.identifier} {identity.title}".strip()
-        self.own_names = [*filter(None, (identity.name, identity.title, identity.identifier, both))]
+        names = filter(None, (identity.name, identity.title, identity.identifier, both))
+        self.own_names = OwnNames([*names], identity.organization)
         self._generated = {image.id for image in document.images if image.generated}
         self._vocabulary = set(re.findall(r"\w+", document.enriched_text))
         self._types = {
@@ -135,7 +141,7 @@ class ClaimBuilder:
 
     def _entity(self, end: GroundedPhrase, room: int) -> Mention:
         lexicon, language = self._lexicon, self._language
-        if end.resolved and words_of(end.words) in map(words_of, self.own_names):
+        if end.resolved and words_of(end.words) in map(words_of, self.own_names.names):
             return own_mention(self._identity, *end.place)
         # A capital inside a sentence makes an article part of the name, as in "The Hague".
         keeps_article = end.words[0].isupper() and not end.opens_line and not end.resolved

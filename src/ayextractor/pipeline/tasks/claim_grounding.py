@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self, get_args
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.grounding import GroundingText, Span, without_article
+from ayextractor.nlp.known_names import GIVEN_NAMES, plain
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.words import content_terms, exact_words_in, numbers_in, words_of
@@ -21,7 +22,7 @@ MOST_PLACES, MOST_PARAPHRASE_WORDS = 6, 8
 LONGEST_LINK = 6
 """In words: up to this, the text from the subject to the verb serves as a negated predicate."""
 _OTHER_MEMBERS = r"(?:(?:,| and| or| et| ou) [^\W\d]+){1,3} "
-_NO_DENIAL = re.compile(r"but not limited to|without limitation", re.IGNORECASE)
+_NO_DENIAL = re.compile(r"but not limited to|without limitation|(?<=not )yet", re.IGNORECASE)
 _QUOTATION_MARK = re.compile('["“”]')
 _MODALITIES: dict[str, Modality] = {name: name for name in get_args(Modality)}
 _MODALITIES["proposed"] = "possible"
@@ -69,6 +70,16 @@ def _are_tags(extra: str) -> bool:
     return {*words_of(extra)} - {"modality"} <= _TAGS
 
 
+class OwnNames(NamedTuple):
+    """Of a document, and of the body that issued it."""
+
+    names: Sequence[str] = ()
+    organization: str = ""
+
+
+NO_NAMES = OwnNames()
+
+
 class GroundedPhrase(NamedTuple):
     """A phrase in the text's own spelling, with the recorded edits applied."""
 
@@ -95,15 +106,16 @@ class Grounded:
 
 
 def ground(
-    claim: ProposedClaim, lines: Sequence[PromptLine], language: str, own_names: Sequence[str] = ()
+    claim: ProposedClaim, lines: Sequence[PromptLine], language: str, own: OwnNames = NO_NAMES
 ) -> Grounded | Reason:
     """Find the claim in the lines that it cites, or say why it is not there.
 
     A claim with a wrong number is taken from another line only if that has all three of its parts.
-    The document, by one of its `own_names`, can be the subject of any of its sentences.
+    The document can be the subject of any of its sentences. It and its organization can be either
+    end of one that has a word of the predicate.
     """
     cited = sorted({number - 1 for number in claim.sentences if 1 <= number <= len(lines)})
-    quotes = (_Quote(quote, language, own_names) for quote in _quotes(cited, lines))
+    quotes = (_Quote(quote, language, own) for quote in _quotes(cited, lines))
     verdicts = [quote.judge(claim, exact=False) for quote in quotes]
     if grounded := [verdict for verdict in verdicts if isinstance(verdict, Grounded)]:
         return min(grounded, key=lambda verdict: verdict.paraphrased)
@@ -111,7 +123,7 @@ def ground(
         return "changed_negation"
     for line in lines:
         if claim.subject and claim.predicate in line.source:
-            elsewhere = _Quote([line], language, ()).judge(claim, exact=True)
+            elsewhere = _Quote([line], language, NO_NAMES).judge(claim, exact=True)
             if isinstance(elsewhere, Grounded):
                 return elsewhere
     return verdicts[-1] if verdicts else "invented_quote"
@@ -128,24 +140,29 @@ def _quotes(cited: Sequence[int], lines: Sequence[PromptLine]) -> Iterator[list[
 
 
 class _Quote:
-    def __init__(self, lines: Sequence[PromptLine], language: str, own: Sequence[str]) -> None:
-        self._lines, self._own_names = lines, own
+    def __init__(self, lines: Sequence[PromptLine], language: str, own: OwnNames) -> None:
+        self._lines, self._own = lines, own
         self._language = language if lines[0].block.language == "und" else lines[0].block.language
         self._origins = [0, *accumulate(len(line.original) + 1 for line in lines)]
         text = " ".join(line.original for line in lines)
         self._text = _NO_DENIAL.sub(lambda idiom: " " * len(idiom[0]), text)
         added = [edit.replacement for line in lines for edit in line.edits]
-        self._known = " ; ".join([self._text, *added, *own])
+        self._known = " ; ".join([self._text, *added, *own.names, own.organization])
 
     def judge(self, claim: ProposedClaim, *, exact: bool) -> Grounded | Reason:
         said = " ; ".join([claim.subject, claim.predicate, claim.object])
         if (numbers := numbers_in(said)) and numbers - numbers_in(self._known):
             return "changed_number"
         has_object = bool(exact_words_in(claim.object))
-        subjects = self._places(claim.subject) or self._implied(claim.subject)
+        subjects, named = self._places(claim.subject), self._places(claim.object)
+        is_echoed = not content_terms(claim.predicate).isdisjoint(content_terms(self._text))
+        unnamed = [*self._own.names, *[self._own.organization] * is_echoed]
+        targets: Sequence[GroundedPhrase | None] = named
+        if subjects and not named and is_echoed:
+            targets = self._implied(claim.object, unnamed, len(self._text))
+        subjects = subjects or self._implied(claim.subject, ["", *unnamed], 0)
         written = self._places(claim.predicate)
         verbs: Sequence[GroundedPhrase | None] = written or self._ending_of(claim.predicate)
-        targets: Sequence[GroundedPhrase | None] = self._places(claim.object)
         arrangements = [
             (subject, verb, target)
             for subject, verb, target in product(
@@ -183,13 +200,12 @@ class _Quote:
         endings = (" ".join(words[at:]) for at in range(1, len(words)))
         return next(filter(None, map(self._places, filter(content_terms, endings))), [])
 
-    def _implied(self, subject: str) -> list[GroundedPhrase]:
-        """A subject that a sentence need not name: whoever is commanded, or the document."""
-        is_own = words_of(subject) in map(words_of, self._own_names)
-        if subject and not is_own:
+    def _implied(self, end: str, allowed: Sequence[str], at: int) -> list[GroundedPhrase]:
+        """An end that a sentence need not name: whoever is commanded, the document or its body."""
+        if words_of(end) not in map(words_of, allowed):
             return []
         place = Span(self._lines[0].start, self._lines[0].start)
-        return [GroundedPhrase(subject, place, Span(0, 0), resolved=is_own)]
+        return [GroundedPhrase(end if words_of(end) else "", place, Span(at, at), bool(end))]
 
     def _places(self, phrase: str) -> list[GroundedPhrase]:
         found = []
@@ -225,7 +241,20 @@ class _Quote:
         first, _, rest = without_article(phrase).partition(" ")
         listed = rf"\b{re.escape(first)}{_OTHER_MEMBERS}{re.escape(rest)}\b"
         found = re.search(listed, source.text) if rest and first.islower() else None
-        return [Span(*found.span())] if found else []
+        return [Span(*found.span())] if found else self._by_title(phrase, source.text)
+
+    def _by_title(self, name: str, text: str) -> list[Span]:
+        """Where "Ann Lee" is "Ms. Lee". The claim then keeps the text's form of the name."""
+        given, _, surname = name.rpartition(" ")
+        if not (given.istitle() and surname.istitle() and self._language in LEXICONS):
+            return []
+        titles = LEXICONS[self._language].titles
+        other_sex = {"m": "f", "f": "m"}.get(GIVEN_NAMES.get(plain(given.split()[0]), ""))
+        return [
+            Span(*found.span())
+            for found in re.finditer(rf"\b(\w+)\.? {re.escape(surname)}\b", text)
+            if titles.get(found[1].lower()) not in (None, other_sex)
+        ]
 
     def _whole(self, span: Span, text: str) -> Span:
         """With the sign of "@name", a quotation mark's partner, or the "million" of a number."""
