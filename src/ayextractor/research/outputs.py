@@ -111,7 +111,7 @@ def save_ending(
         convergence_reason=reason,
     )
     ending = {"status": result.status, "final_state": final, "error": None}
-    save_progress(manifest.model_copy(update=ending | {"completed": datetime.now(UTC)}), trail)
+    save_progress(manifest.model_copy(update=ending | {"completed_at": datetime.now(UTC)}), trail)
     return result
 
 

@@ -31,6 +31,12 @@ def test_a_run_replays_without_its_sources_and_from_its_file(tmp_path):
     assert fork.result.short_answer == "Ingrid Halvorsen"
 
 
+def test_a_finished_question_says_when_it_ended(library):
+    result = api.ask(BUILDER, library)
+    (info,) = (run for run in api.runs(library) if run.run_id == result.run_id)
+    assert info.completed_at > info.created_at
+
+
 def test_a_run_replays_after_the_library_has_changed(library, write):
     result = api.ask(BUILDER, library)
     shelf = api.Library(library)
