@@ -29,24 +29,7 @@ if TYPE_CHECKING:
     from ayextractor.debugger.views import RunView
     from ayextractor.engine.catalog import Swap
 
-_HOMES = {
-    "api.asking": ("ask", "ask_async"),
-    "api.checks": ("doctor",),
-    "api.conversations": ("Conversations",),
-    "api.costs": ("estimate", "stats"),
-    "api.debugging": ("Debugger", "RunHandle"),
-    "api.facade": ("analyze", "analyze_async"),
-    "api.history": ("diff", "export_run", "import_run", "replay", "runs"),
-    "api.library": ("Library",),
-    "api.local_models": ("fetch_models",),
-    "api.models": ("AnalysisResult", "AskResult", "ConfigOverrides", "DocumentInput", "Metadata"),
-    "api.plugin_listing": ("plugins",),
-    "api.retrieval": ("context", "search"),
-    "api.tables": ("Tables", "table"),
-    "debugger.views": ("RunView",),
-    "core.errors": ("AyExtractorError",),
-    "engine.catalog": ("Swap",),
-}
+_lazy = lazy_names(globals())
 
 __all__ = [
     "AnalysisResult",
@@ -85,7 +68,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in ("errors", "extensions", "facade", "models"):
         return import_module(f"{__name__}.{name}")
-    return lazy_names(globals(), _HOMES)(name)
+    return _lazy(name)
 
 
 def __dir__() -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ayextractor.api.debugging import Debugger
 from ayextractor.api.facade import secret
 from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
@@ -12,18 +13,15 @@ from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.debugger import archive
-from ayextractor.debugger.replays import fork_outcome, fork_point, replay_run
+from ayextractor.debugger.replays import fork_outcome, replay_run
 from ayextractor.debugger.runs import (
-    Result,
     all_runs,
     info_of,
-    live_settings,
     open_run,
     workflow_of,
 )
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.comparison import diff_runs
-from ayextractor.engine.controls import Controls
 
 
 def runs(output: FilePath = DEFAULT_LIBRARY) -> list[RunInfo]:
@@ -59,18 +57,11 @@ def replay(
                 "a replay swaps nothing", fix="fork it with --from-step or --from-iteration"
             )
         return run_blocking(replay_run(run, machine, changes or {}, secret(password), on_progress))
-    settings = live_settings(run, machine, changes or {})
-    plan = workflow_of(run).plan(run, settings)
-    cut, swaps = fork_point(run, plan, from_step, from_iteration, swaps)
-    controls = Controls(plan.catalog, swaps=swaps)
-
-    async def fork() -> tuple[Result, int]:
-        return await workflow_of(run).work(run, settings, cut, secret(password))(
-            controls, on_progress
+    with Debugger(root, settings=machine, on_progress=on_progress) as debugger:
+        fork = debugger.run(run_id, password=password).fork(
+            from_step, from_iteration=from_iteration, changes=changes, swaps=swaps
         )
-
-    result, live_calls = run_blocking(fork())
-    return fork_outcome(root, run_id, result, live_calls)
+        return fork_outcome(root, run_id, fork.result(), fork.live_calls)
 
 
 def diff(before: str, after: str, output: FilePath = DEFAULT_LIBRARY) -> RunDiff:

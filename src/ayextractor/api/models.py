@@ -9,83 +9,29 @@ from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath
 from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
-    from ayextractor.batch.models import BatchResult, ScanEntry
-    from ayextractor.core.models import Contradiction
-    from ayextractor.core.models.passages import SearchHit
-    from ayextractor.debugger.replays import ReplayResult
-    from ayextractor.debugger.runs import RunInfo
-    from ayextractor.engine.comparison import RunDiff
-    from ayextractor.engine.context import Progress
-    from ayextractor.engine.replay import StepComparison
-    from ayextractor.library.consolidation.dossier import Dossier
-    from ayextractor.library.consolidation.reports import ConsolidationReport
-    from ayextractor.library.contribution import DocumentRecord
-    from ayextractor.library.details import DocumentDetails
-    from ayextractor.library.rebuilding import RebuildResult
-    from ayextractor.models.llm.stats import GlobalStats
-    from ayextractor.pipeline.cost_preview import CostEstimate
-    from ayextractor.pipeline.diagnostics import Diagnosis
-    from ayextractor.pipeline.results import AnalysisResult
-    from ayextractor.research.outputs import AskResult
-    from ayextractor.retrieval.context.models import RAGContext
-    from ayextractor.retrieval.models import SearchResponse
+    from ayextractor.batch.models import BatchResult as BatchResult
+    from ayextractor.batch.models import ScanEntry as ScanEntry
+    from ayextractor.core.models import Contradiction as Contradiction
+    from ayextractor.core.models.passages import SearchHit as SearchHit
+    from ayextractor.debugger.replays import ReplayResult as ReplayResult
+    from ayextractor.debugger.runs import RunInfo as RunInfo
+    from ayextractor.engine.comparison import RunDiff as RunDiff
+    from ayextractor.engine.context import Progress as Progress
+    from ayextractor.engine.replay import StepComparison as StepComparison
+    from ayextractor.library.consolidation.dossier import Dossier as Dossier
+    from ayextractor.library.consolidation.reports import ConsolidationReport as ConsolidationReport
+    from ayextractor.library.contribution import DocumentRecord as DocumentRecord
+    from ayextractor.library.details import DocumentDetails as DocumentDetails
+    from ayextractor.library.rebuilding import RebuildResult as RebuildResult
+    from ayextractor.models.llm.stats import GlobalStats as GlobalStats
+    from ayextractor.pipeline.cost_preview import CostEstimate as CostEstimate
+    from ayextractor.pipeline.diagnostics import Diagnosis as Diagnosis
+    from ayextractor.pipeline.results import AnalysisResult as AnalysisResult
+    from ayextractor.research.outputs import AskResult as AskResult
+    from ayextractor.retrieval.context.models import RAGContext as RAGContext
+    from ayextractor.retrieval.models import SearchResponse as SearchResponse
 
-__getattr__ = lazy_names(
-    globals(),
-    {
-        "pipeline.cost_preview": ("CostEstimate",),
-        "batch.models": ("BatchResult", "ScanEntry"),
-        "core.models": ("Contradiction",),
-        "core.models.passages": ("SearchHit",),
-        "debugger.replays": ("ReplayResult",),
-        "debugger.runs": ("RunInfo",),
-        "engine.comparison": ("RunDiff",),
-        "engine.context": ("Progress",),
-        "engine.replay": ("StepComparison",),
-        "library.consolidation.dossier": ("Dossier",),
-        "library.consolidation.reports": ("ConsolidationReport",),
-        "library.contribution": ("DocumentRecord",),
-        "library.details": ("DocumentDetails",),
-        "library.rebuilding": ("RebuildResult",),
-        "models.llm.stats": ("GlobalStats",),
-        "pipeline.diagnostics": ("Diagnosis",),
-        "pipeline.results": ("AnalysisResult",),
-        "research.outputs": ("AskResult",),
-        "retrieval.context.models": ("RAGContext",),
-        "retrieval.models": ("SearchResponse",),
-    },
-)
-
-__all__ = [
-    "AnalysisResult",
-    "AskResult",
-    "BatchProgress",
-    "BatchResult",
-    "ConfigOverrides",
-    "ConsolidationReport",
-    "Contradiction",
-    "CostEstimate",
-    "Diagnosis",
-    "Document",
-    "DocumentDetails",
-    "DocumentInput",
-    "DocumentRecord",
-    "Dossier",
-    "GlobalStats",
-    "Metadata",
-    "Plugin",
-    "Progress",
-    "RAGContext",
-    "RebuildResult",
-    "Removal",
-    "ReplayResult",
-    "RunDiff",
-    "RunInfo",
-    "ScanEntry",
-    "SearchHit",
-    "SearchResponse",
-    "StepComparison",
-]
+__getattr__ = lazy_names(globals())
 
 
 class _Input(BaseModel):

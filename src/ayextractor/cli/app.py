@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -32,31 +33,21 @@ from ayextractor.cli.options import SHARED_OPTIONS, command
 from ayextractor.core.process_tuning import tune_process
 from ayextractor.version import __version__
 
-SECTIONS = {
-    "Read documents": "analyze batch",
-    "Ask and explore": "ask chat table search entity context report ui mcp",
-    "Keep the library": "docs export consolidate rebuild-graph-db",
-    "Go back to a run": "runs replay resume diff",
-    "Set up and check": "setup models doctor stats plugins",
+SECTIONS: dict[str, tuple[Callable[..., int | None] | str, ...]] = {
+    "Read documents": (analyze.analyze, batch.batch),
+    "Ask and explore": (
+        *(ask.ask, chat.chat, table.table, search.search, "entity"),
+        *(context.context, corpus.report, ui.ui, plugins.mcp),
+    ),
+    "Keep the library": ("docs", corpus.export, corpus.consolidate, corpus.rebuild_graph_db),
+    "Go back to a run": ("runs", history.replay, history.resume, history.diff),
+    "Set up and check": (setup.setup, models.models, costs.doctor, costs.stats, plugins.plugins),
 }
-COMMANDS: tuple[Callable[..., int | None], ...] = (
-    analyze.analyze,
-    batch.batch,
-    *search.COMMANDS,
-    *context.COMMANDS,
-    *ui.COMMANDS,
-    *corpus.COMMANDS,
-    ask.ask,
-    chat.chat,
-    table.table,
-    history.replay,
-    history.resume,
-    history.diff,
-    *costs.COMMANDS,
-    models.models,
-    setup.setup,
-    *plugins.COMMANDS,
-)
+"""Every command, as `--help` lists them. A name stands for a group of commands."""
+
+
+def _name_of(entry: Callable[..., int | None] | str) -> str:
+    return entry if isinstance(entry, str) else entry.__name__.replace("_", "-")
 
 
 class _Program(TyperGroup):
@@ -66,9 +57,10 @@ class _Program(TyperGroup):
         return super().parse_args(ctx, args)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for title, names in SECTIONS.items():
+        for title, entries in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(name, self.commands[name].help) for name in names.split()])
+                names = map(_name_of, entries)
+                formatter.write_dl([(name, self.commands[name].help) for name in names])
 
 
 def _add_group(name: str, commands: Commands, help: str) -> None:
@@ -94,8 +86,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for function in COMMANDS:
-    app.command(function.__name__.replace("_", "-"))(command(function))
+for entry in chain.from_iterable(SECTIONS.values()):
+    if callable(entry):
+        app.command(_name_of(entry))(command(entry))
 _add_group("docs", documents.COMMANDS, "List, show, tag and remove documents.")
 _add_group("entity", entities.COMMANDS, "Show what the library says of NAME, or correct it.")
 _add_group("runs", runs.COMMANDS, "List, show, export and import runs.")

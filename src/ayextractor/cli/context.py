@@ -42,6 +42,3 @@ def context(
     for warning in found.warnings:
         warn(warning)
     return DEGRADED if found.warnings else 0
-
-
-COMMANDS = (context,)

@@ -124,6 +124,3 @@ def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None
 
 def _in_words(key: str) -> str:
     return " ".join(CORPUS_WORDS.get(word, word) for word in key.split("_"))
-
-
-COMMANDS = (report, export, consolidate, rebuild_graph_db)

@@ -89,6 +89,3 @@ def show_estimate(name: str, estimate: "CostEstimate") -> None:
 def _figures(usage: "ExpectedUsage") -> list[str]:
     counts = (usage.calls, usage.input_tokens, usage.output_tokens)
     return [*(f"{count:,}" for count in counts), dollars(usage.estimated_cost_usd)]
-
-
-COMMANDS = (stats, doctor)

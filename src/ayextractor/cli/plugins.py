@@ -27,6 +27,3 @@ def mcp(common: Common) -> None:
 
     logger.propagate = False  # the MCP library prints all that reaches the root logger
     server_for(Library(common.output, settings=common.settings)).run("stdio")
-
-
-COMMANDS = (plugins, mcp)

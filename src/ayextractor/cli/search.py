@@ -71,6 +71,3 @@ def search(
                 warned.add(warning)
                 warn(warning)
     return DEGRADED if warned else 0
-
-
-COMMANDS = (search,)

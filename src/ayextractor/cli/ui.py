@@ -43,6 +43,3 @@ def ui(
     with suppress(KeyboardInterrupt):
         library = Library(common.output, settings=common.settings)
         serve(Workspace(library, source or [], password), port, announce)
-
-
-COMMANDS = (ui,)

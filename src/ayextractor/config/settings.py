@@ -30,13 +30,13 @@ from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
 from ayextractor.config.ontology import ONTOLOGY_FILE, parse_ontology
-from ayextractor.config.reasoning import ReasoningSettings
 from ayextractor.config.research import PluginSettings, ResearchSettings
 from ayextractor.config.retrieval import RECORDED_RETRIEVAL_SETTINGS, RetrievalSettings
 from ayextractor.config.search import SearchSettings
 from ayextractor.config.sources import SourceSettings
 from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.validation import describe
 
 __all__ = ["ConfigurationError", "Settings"]
 
@@ -221,7 +221,6 @@ class Settings(
     ComputeSettings,
     StoreSettings,
     SourceSettings,
-    ReasoningSettings,
     ResearchSettings,
     RetrievalSettings,
     SearchSettings,
@@ -273,7 +272,7 @@ class Settings(
 
     def recorded_for_research(self) -> dict[str, Any]:
         """Those that shape a research run. No secret, address, path or plugin is among them."""
-        groups = (ResearchSettings, ReasoningSettings, SourceSettings, SearchSettings)
+        groups = (ResearchSettings, SourceSettings, SearchSettings)
         names = {
             name
             for group in groups
@@ -342,22 +341,6 @@ def env_file_slips() -> list[str]:
         for name in read_env_file()
         if name not in Settings.model_fields and (close := closest_setting(name, cutoff=0.88))
     ]
-
-
-def describe(error: ValidationError, spell: Callable[[str], str] = str) -> str:
-    """A validation error in one line."""
-    problems = []
-    for problem in error.errors():
-        message = problem["msg"].removeprefix("Value error, ")
-        name = ".".join(map(str, problem["loc"]))
-        if problem["type"] == "missing":
-            problems.append(f"{spell(name)} must be given")
-            continue
-        shown = "" if name.endswith(("_key", "_url")) else f" is {problem['input']!r}"
-        problems.append(
-            f"{spell(name)}{shown}: {message[0].lower()}{message[1:]}" if name else message
-        )
-    return "; ".join(problems)
 
 
 def _read(annotation: Any, value: Any) -> Any:

@@ -1,5 +1,7 @@
 """Saying where a file that a person may have edited goes wrong."""
 
+from collections.abc import Callable
+
 from pydantic import ValidationError
 
 
@@ -9,3 +11,19 @@ def first_problem(error: Exception) -> str:
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
     return str(error)
+
+
+def describe(error: ValidationError, spell: Callable[[str], str] = str) -> str:
+    """A validation error in one line."""
+    problems = []
+    for problem in error.errors():
+        message = problem["msg"].removeprefix("Value error, ")
+        name = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "missing":
+            problems.append(f"{spell(name)} must be given")
+            continue
+        shown = "" if name.endswith(("_key", "_url")) else f" is {problem['input']!r}"
+        problems.append(
+            f"{spell(name)}{shown}: {message[0].lower()}{message[1:]}" if name else message
+        )
+    return "; ".join(problems)

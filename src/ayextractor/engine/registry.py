@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar, get_args, overload
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from ayextractor.config.env_file import read_env_file
-from ayextractor.config.settings import describe
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.validation import describe
 from ayextractor.engine.module import Module
 
 Class = TypeVar("Class")

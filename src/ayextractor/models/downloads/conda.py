@@ -4,9 +4,9 @@ import asyncio
 import logging
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -29,39 +29,34 @@ def is_fetched(folder: Path) -> bool:
 
 def fetch_data(spec: str, folder: Path, *, what: str) -> Path:
     """Unpack one platform-independent package, without its dependencies. This blocks."""
-    if not is_fetched(folder):
-        with _fetching(folder, what) as needed:
-            if needed:
-                asyncio.run(_unpack(spec, folder))
-    return folder
+    return _fetch(_unpack, spec, folder, what)
 
 
 def fetch_program(spec: str, folder: Path, *, what: str) -> Path:
     """Install a program and the libraries that it needs, with `folder` as prefix. This blocks."""
-    if not is_fetched(folder):
-        with _fetching(folder, what) as needed:
-            if needed:
-                asyncio.run(_install(spec, folder))
-    return folder
+    return _fetch(_install, spec, folder, what)
 
 
-@contextmanager
-def _fetching(folder: Path, what: str) -> Iterator[bool]:
+def _fetch(
+    fill: Callable[[str, Path], Coroutine[Any, Any, None]], spec: str, folder: Path, what: str
+) -> Path:
     """Let one process at a time fill a folder, and mark it only once it is whole."""
+    if is_fetched(folder):
+        return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
-            needed = not is_fetched(folder)
-            if needed:
+            if not is_fetched(folder):
                 log.log(NOTICE, "Fetching %s into %s (first use only)", what, folder)
                 shutil.rmtree(folder, ignore_errors=True)
-            yield needed
-            (folder / COMPLETE).touch()
+                asyncio.run(fill(spec, folder))
+                (folder / COMPLETE).touch()
     except Exception as error:  # rattler's errors share no base class
         reason = str(error).rpartition("Caused by: ")[2].strip()  # the root of a chain of causes
         raise ModelUnavailable(
             f"{what} could not be fetched ({reason})", fix=OFFLINE_FIX
         ) from error
+    return folder
 
 
 async def _unpack(spec: str, folder: Path) -> None:

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.engine.context import Context
 from ayextractor.models.embeddings.adapters.local import LocalEmbedder
@@ -66,8 +66,7 @@ class Embedder:
             vectors = LocalEmbedder(self._model, self._settings).embed_now(texts, queries=queries)
             self._requests.check_size(vectors.shape[1])
             return vectors
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, self.embed(texts, queries=queries)).result()
+        return run_blocking(self.embed(texts, queries=queries))
 
     @cached_property
     def _provider(self) -> BaseEmbedder:

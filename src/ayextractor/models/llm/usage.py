@@ -33,69 +33,48 @@ def spent_usd(calls: Iterable[LLMCallRecord]) -> float:
     return sum(call.estimated_cost_usd or 0.0 for call in calls)
 
 
-def agent_stats(
-    calls: Iterable[LLMCallRecord], budget: TokenBudget | None = None
-) -> dict[str, AgentStats]:
-    """Sum the calls of each agent. Every attempt is a call."""
-    allocated = budget.per_agent if budget else {}
-    return {
-        agent: AgentStats(
-            agent=agent,
-            total_calls=len(own),
-            total_input_tokens=sum(call.input_tokens for call in own),
-            total_output_tokens=sum(call.output_tokens for call in own),
-            total_tokens=total_tokens(own),
-            total_cache_read_tokens=sum(call.cache_read_tokens for call in own),
-            total_cache_write_tokens=sum(call.cache_write_tokens for call in own),
-            avg_latency_ms=round(fmean(call.latency_ms for call in own), 1),
-            max_latency_ms=max(call.latency_ms for call in own),
-            retry_count=sum(call.status == "retry" for call in own),
-            failure_count=sum(call.status == "failed" for call in own),
-            estimated_cost_usd=total_cost(own),
-            budget_usage_pct=share(total_tokens(own), allocated.get(agent, 0)),
-        )
-        for agent, own in grouped(calls, lambda call: call.agent).items()
-    }
-
-
 def session_stats(
-    calls: Sequence[LLMCallRecord],
-    *,
-    document_id: str,
-    session_id: str,
-    start_time: datetime,
-    end_time: datetime,
-    document_size_chars: int,
-    document_size_tokens_est: int,
-    budget: TokenBudget | None = None,
-    steps_degraded: Sequence[str] = (),
-    steps_failed: Sequence[str] = (),
+    calls: Sequence[LLMCallRecord], budget: TokenBudget | None = None, **run: Any
 ) -> SessionStats:
-    cost = total_cost(calls)
-    allocated = budget.total_estimated if budget else 0
+    """Every attempt counts as a call. `run` has the fields that do not follow from the calls."""
+    budget = budget or TokenBudget()
     return SessionStats(
-        document_id=document_id,
-        session_id=session_id,
-        start_time=start_time,
-        end_time=end_time,
-        duration_seconds=round((end_time - start_time).total_seconds(), 3),
-        document_size_chars=document_size_chars,
-        document_size_tokens_est=document_size_tokens_est,
+        **run,
+        **_totals(calls, budget.total_estimated),
+        duration_seconds=round((run["end_time"] - run["start_time"]).total_seconds(), 3),
         total_llm_calls=len(calls),
-        total_input_tokens=sum(call.input_tokens for call in calls),
-        total_output_tokens=sum(call.output_tokens for call in calls),
-        total_tokens=total_tokens(calls),
-        total_cache_read_tokens=sum(call.cache_read_tokens for call in calls),
-        total_cache_write_tokens=sum(call.cache_write_tokens for call in calls),
-        estimated_cost_usd=cost,
-        cost_per_1k_chars=cost_per(cost, document_size_chars / 1000),
-        agents=agent_stats(calls, budget),
-        budget_total_allocated=allocated,
+        cost_per_1k_chars=cost_per(total_cost(calls), run["document_size_chars"] / 1000),
+        agents={
+            agent: _agent_stats(agent, own, budget.per_agent.get(agent, 0))
+            for agent, own in grouped(calls, lambda call: call.agent).items()
+        },
+        budget_total_allocated=budget.total_estimated,
         budget_total_consumed=total_tokens(calls),
-        budget_usage_pct=share(total_tokens(calls), allocated),
-        steps_degraded=list(steps_degraded),
-        steps_failed=list(steps_failed),
     )
+
+
+def _agent_stats(agent: str, calls: Sequence[LLMCallRecord], allocated: int) -> AgentStats:
+    return AgentStats(
+        **_totals(calls, allocated),
+        agent=agent,
+        total_calls=len(calls),
+        avg_latency_ms=round(fmean(call.latency_ms for call in calls), 1),
+        max_latency_ms=max(call.latency_ms for call in calls),
+        retry_count=sum(call.status == "retry" for call in calls),
+        failure_count=sum(call.status == "failed" for call in calls),
+    )
+
+
+def _totals(calls: Sequence[LLMCallRecord], allocated: int) -> dict[str, Any]:
+    return {
+        "total_input_tokens": sum(call.input_tokens for call in calls),
+        "total_output_tokens": sum(call.output_tokens for call in calls),
+        "total_tokens": total_tokens(calls),
+        "total_cache_read_tokens": sum(call.cache_read_tokens for call in calls),
+        "total_cache_write_tokens": sum(call.cache_write_tokens for call in calls),
+        "estimated_cost_usd": total_cost(calls),
+        "budget_usage_pct": share(total_tokens(calls), allocated),
+    }
 
 
 def total_tokens(calls: Iterable[LLMCallRecord]) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from ayextractor.config.reasoning import CRITERIA
+from ayextractor.config.research import ResearchSettings
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
@@ -29,7 +29,7 @@ class Question:
 
 class QueryConfig(Frozen):
     research_criteria: list[str] = Field(
-        default=CRITERIA,
+        default=ResearchSettings().research_criteria,
         title="Criteria",
         description="What things are compared by when the question does not say.",
     )
