@@ -5,7 +5,10 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, Protocol, TypeVar
+
+from pydantic import TypeAdapter
 
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.recording import Missing
@@ -63,6 +66,7 @@ class Progress:
 
 
 OnProgress = Callable[[Progress], None]
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Context:
@@ -91,6 +95,22 @@ class Context:
         Only its hash is kept; `shown` is JSON-like data to keep beside it for the debugger.
         """
         return await self._effects.obtain(self.step, kind, request, perform, shown)
+
+    async def typed_effect(
+        self,
+        kind: str,
+        request: Any,
+        returns: type[Result],
+        perform: Callable[[], Awaitable[Result]],
+    ) -> Result:
+        """`effect` for a value that pydantic can write. A live run, too, gets it as recorded."""
+        adapter = _adapter(returns)
+
+        async def as_json() -> bytes:
+            return adapter.dump_json(await perform(), exclude_defaults=True)
+
+        value: Result = adapter.validate_json(await self.effect(kind, request, as_json))
+        return value
 
     def service(self, kind: type[Result]) -> Result:
         """Something of this machine that effects are performed with, such as a provider."""

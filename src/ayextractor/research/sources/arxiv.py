@@ -10,9 +10,9 @@ from ayextractor.engine.context import EffectFailed
 from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.source import Source
+from ayextractor.research.query_text import service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.keywords import keywords
 from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
@@ -35,7 +35,7 @@ async def get(shelf: Shelf, url: str, params: Mapping[str, str] | None = None) -
 
 async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
     """Papers that have all the words, or failing that any."""
-    terms = [f'all:"{word}"' for word in keywords(query, MOST_WORDS)]
+    terms = [f'all:"{word}"' for word in service_keywords(query, MOST_WORDS)]
     for search in filter(None, dict.fromkeys((" AND ".join(terms), " OR ".join(terms)))):
         found: list[Match] = []
         # A page may come back short, or even empty, although the total promises more.

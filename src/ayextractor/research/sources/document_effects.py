@@ -4,9 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import TypeAdapter
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
@@ -17,9 +14,6 @@ from ayextractor.research.sources import library
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Original, SourceText, read_text
 
-Value = TypeVar("Value")
-
-IDS = TypeAdapter(dict[str, str])
 TEXT = "text"
 DOWNLOAD = "download"
 PARSED_TEXTS_KEPT = 64
@@ -35,20 +29,14 @@ def request_for(document_id: str) -> dict[str, str]:
     return {"document_id": document_id}
 
 
-async def recorded(
-    ctx: Context, kind: str, request: Any, form: TypeAdapter[Value], work: Callable[[], Value]
-) -> Value:
-    """An effect whose work blocks, and gives a value of this form."""
-
-    async def perform() -> bytes:
-        return form.dump_json(await asyncio.to_thread(work))
-
-    return form.validate_json(await ctx.effect(kind, request, perform))
-
-
 async def library_sample(ctx: Context) -> dict[str, str]:
     """Some of the library's documents with their runs, as they were when the run first looked."""
-    return await recorded(ctx, "library", {}, IDS, lambda: library.sample(ctx.service(Shelf).root))
+    return await ctx.typed_effect(
+        "library",
+        {},
+        dict[str, str],
+        lambda: asyncio.to_thread(library.sample, ctx.service(Shelf).root),
+    )
 
 
 async def text_of(ctx: Context, document_id: str) -> SourceText:

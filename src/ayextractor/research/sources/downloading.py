@@ -60,7 +60,7 @@ def hit_for(place: SourceLocation) -> SearchHit:
 
 
 async def download(ctx: Context, job: FetchJob) -> Download:
-    async def perform() -> bytes:
+    async def perform() -> Download:
         ctx.service(Shelf).check_allowed(job.source)
         show(ctx, job.card, status="fetching")
         try:
@@ -78,15 +78,11 @@ async def download(ctx: Context, job: FetchJob) -> Download:
                 update=totals | {"files": files, "document_id": card.document_id}
             )
         ids = [text.document_id for text in texts]
-        return Download(card=card, document_ids=ids, problems=problems).model_dump_json().encode()
+        return Download(card=card, document_ids=ids, problems=problems)
 
-    request = {
-        "url": job.hit.metadata["url"],
-        "by": job.hit.backend,
-        "named": job.is_named,
-    }
+    request = {"url": job.hit.metadata["url"], "by": job.hit.backend, "named": job.is_named}
     try:
-        done = Download.model_validate_json(await ctx.effect("fetch", request, perform))
+        done = await ctx.typed_effect("fetch", request, Download, perform)
     except EffectFailed as error:
         return Download(card=show(ctx, job.card, status="failed", error=str(error)))
     show(ctx, done.card)

@@ -29,7 +29,7 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
     """More results are asked for than wanted, since earlier queries will have fetched some."""
     limit = max(wanted, LEAST_RESULTS)
 
-    async def perform() -> bytes:
+    async def perform() -> SearchResponse:
         shelf, began = ctx.service(Shelf), time.perf_counter()
         shelf.check_allowed(service)
         async with asking(shelf, service):
@@ -45,11 +45,10 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
             raw=[match.raw for match in matches],
         )
         log = fuse({service: [hit.id for hit in hits]})
-        ranking = SearchResponse(query=query, hits=hits, backends=[own], merge_log=log)
-        return ranking.model_dump_json(exclude_defaults=True).encode()
+        return SearchResponse(query=query, hits=hits, backends=[own], merge_log=log)
 
     request = {"in": service, "query": query, "limit": limit}
-    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
+    return await ctx.typed_effect("search", request, SearchResponse, perform)
 
 
 @asynccontextmanager

@@ -3,8 +3,6 @@
 import asyncio
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from ayextractor.core.errors import PictureWithoutText, UnreadableDocument
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.manifest import printable
@@ -16,21 +14,19 @@ from ayextractor.research.sources.document_effects import UNREADABLE, show, take
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
 
-CARDS = TypeAdapter(list[DocumentCard])
-
 
 async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
     """Read a file, or the documents under a folder, once for the whole run."""
 
-    async def perform() -> bytes:
+    async def perform() -> list[DocumentCard]:
         ctx.service(Shelf).check_allowed(path)
         files, skipped = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
         cards = {file: show(ctx, _card(file), status="queued") for file in files}
         read = await ctx.map(lambda f: _read(ctx, f, cards[f], f != Path(path)), files, limit=1)
         passed = (show(ctx, _card(file), status="skipped", error=why) for file, why in skipped)
-        return CARDS.dump_json([*read, *passed])
+        return [*read, *passed]
 
-    return CARDS.validate_json(await ctx.effect("files", {"path": path}, perform))
+    return await ctx.typed_effect("files", {"path": path}, list[DocumentCard], perform)
 
 
 def _card(file: Path) -> DocumentCard:

@@ -15,9 +15,9 @@ from ayextractor.library.stores.search_backend import Match
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.nlp.words import query_terms
 from ayextractor.readers.source import Source
+from ayextractor.research.query_text import narrowed, service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.keywords import keywords, narrowed
 from ayextractor.research.sources.rate_limits import Pace
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, Original
@@ -42,7 +42,7 @@ _HOUSEKEEPING = re.compile(
 
 async def search_repositories(shelf: Shelf, query: str, limit: int) -> list[Match]:
     """All words must match, so a search that finds nothing is tried once more with fewer."""
-    words = keywords(query, WORD_COUNTS[0])
+    words = service_keywords(query, WORD_COUNTS[0])
     for search in filter(None, dict.fromkeys(" ".join(narrowed(words, n)) for n in WORD_COUNTS)):
         found = await _get(shelf, "search/repositories", {"q": search, "per_page": limit})
         if items := found.json()["items"]:

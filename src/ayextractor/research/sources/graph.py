@@ -1,10 +1,9 @@
 """What the library's graph knows of a question and of its passages, as effects."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
-
-from pydantic import TypeAdapter
 
 from ayextractor.core.models import Contradiction
 from ayextractor.engine.context import Context
@@ -15,17 +14,11 @@ from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.names import Name
-from ayextractor.research.sources.document_effects import recorded
 from ayextractor.research.sources.services import Shelf
 
 Value = TypeVar("Value")
 
 MOST_ALIASES, MOST_FACTS, MOST_CLAIMS = 12, 10, 2000
-
-_NAMES = TypeAdapter(dict[str, list[str]])
-_CONTRADICTIONS = TypeAdapter(list[Contradiction])
-_SPANS = TypeAdapter(list[tuple[str, int, int]])
-_IDS = TypeAdapter(dict[str, tuple[str, str]])
 
 
 async def names_known(ctx: Context, question: str) -> dict[str, list[str]]:
@@ -40,7 +33,7 @@ async def names_known(ctx: Context, question: str) -> dict[str, list[str]]:
                 found[name] = [] if namesakes else others[:MOST_ALIASES]
         return found
 
-    return await read_graph(ctx, "names", question, _NAMES, look_up)
+    return await read_graph(ctx, "names", question, dict[str, list[str]], look_up)
 
 
 async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[str, str]]:
@@ -54,7 +47,7 @@ async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[
             if match.end - match.start == len(name) and not match.entities[1:]
         }
 
-    return await read_graph(ctx, "entities", names, _IDS, look_up)
+    return await read_graph(ctx, "entities", names, dict[str, tuple[str, str]], look_up)
 
 
 async def facts_about(
@@ -79,7 +72,9 @@ async def facts_about(
         named = (at for at in best if any(each.is_in(quotes[at]) for each in names))
         return list(islice(named, MOST_FACTS))
 
-    return await read_graph(ctx, "facts", [name, question, within], _SPANS, look_up)
+    return await read_graph(
+        ctx, "facts", [name, question, within], list[tuple[str, int, int]], look_up
+    )
 
 
 async def contradictions_in(
@@ -88,18 +83,20 @@ async def contradictions_in(
     def look_up(db: Database) -> list[Contradiction]:
         return known_contradictions(db, ctx.service(Shelf).settings, spans)
 
-    return await read_graph(ctx, "contradictions", spans, _CONTRADICTIONS, look_up) if spans else []
+    if not spans:
+        return []
+    return await read_graph(ctx, "contradictions", spans, list[Contradiction], look_up)
 
 
 async def read_graph(
     ctx: Context,
     kind: str,
     request: Any,
-    form: TypeAdapter[Value],
+    returns: type[Value],
     look_up: Callable[[Database], Value],
 ) -> Value:
     def work() -> Value:
         with index.opened(ctx.service(Shelf).root) as db:
             return look_up(db)
 
-    return await recorded(ctx, kind, request, form, work)
+    return await ctx.typed_effect(kind, request, returns, lambda: asyncio.to_thread(work))

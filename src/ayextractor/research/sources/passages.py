@@ -67,7 +67,7 @@ async def rank_library(
             exploring=True,
         )
 
-    async def perform() -> bytes:
+    async def perform() -> SearchResponse:
         origins = [text.origin for text in await texts_at_hand(ctx, additions)]
         places = [place for origin in origins if (place := origin.url or origin.path)]
         try:
@@ -76,20 +76,18 @@ async def rank_library(
             raise EffectFailed(str(error)) from error
 
     request = {"in": "library", "without": additions, **asked.model_dump()}
-    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
+    return await ctx.typed_effect("search", request, SearchResponse, perform)
 
 
 async def rank_texts(
     ctx: Context, asked: PassageQuery, document_ids: Sequence[str]
 ) -> SearchResponse:
-    request, perform = (
-        {"in": document_ids, **asked.model_dump()},
-        partial(_ranked, ctx, asked, document_ids),
-    )
-    return SearchResponse.model_validate_json(await ctx.effect("search", request, perform))
+    request = {"in": document_ids, **asked.model_dump()}
+    perform = partial(_ranked, ctx, asked, document_ids)
+    return await ctx.typed_effect("search", request, SearchResponse, perform)
 
 
-async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]) -> bytes:
+async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]) -> SearchResponse:
     shelf = ctx.service(Shelf)
     settings = shelf.settings.model_copy(update=asked.settings)
     # A server holds only the library, so these passages need a back end of the program's own.
@@ -162,7 +160,7 @@ def _analysed_vectors(shelf: Shelf, text: SourceText, model: str) -> dict[str, V
     return {}
 
 
-def _kept(found: SearchResponse, asked: PassageQuery) -> bytes:
+def _kept(found: SearchResponse, asked: PassageQuery) -> SearchResponse:
     hits = found.hits[: asked.depth]
     if asked.breadth:
         best = {hit.document_id: hit for hit in reversed(found.hits)}
@@ -175,7 +173,7 @@ def _kept(found: SearchResponse, asked: PassageQuery) -> bytes:
     ]
     log = [step for step in found.merge_log if step.id in kept]
     lean = {"hits": list(map(_snippet, hits)), "backends": backends, "merge_log": log}
-    return found.model_copy(update=lean).model_dump_json(exclude_defaults=True).encode()
+    return found.model_copy(update=lean)
 
 
 def _snippet(hit: SearchHit) -> SearchHit:

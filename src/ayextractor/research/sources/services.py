@@ -1,6 +1,5 @@
 """What a run's searches and downloads are performed with. None of it is recorded."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -42,11 +41,10 @@ class Shelf:
 async def checked_sources(ctx: Context, names: list[str]) -> list[str]:
     """For the names of a swap. Whether a path exists depends on the machine, so it is an effect."""
 
-    async def perform() -> bytes:
+    async def perform() -> list[str]:
         try:
-            return json.dumps(check_sources(names, ctx.service(Shelf).settings)).encode()
+            return check_sources(names, ctx.service(Shelf).settings)
         except ConfigurationError as error:
             raise EffectFailed(str(error)) from error
 
-    checked: list[str] = json.loads(await ctx.effect("sources", names, perform))
-    return checked
+    return await ctx.typed_effect("sources", names, list[str], perform)

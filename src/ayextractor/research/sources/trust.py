@@ -9,7 +9,7 @@ from ayextractor.config.corpus import CorpusSettings
 from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.document_effects import IDS, texts_at_hand
+from ayextractor.research.sources.document_effects import texts_at_hand
 from ayextractor.research.sources.services import Shelf
 from ayextractor.research.sources.texts import Origin, SourceText
 
@@ -42,11 +42,11 @@ async def groups_with(
     if len(ids) == len(earlier):
         return dict(earlier)
 
-    async def perform() -> bytes:
+    async def perform() -> dict[str, str]:
         texts = await texts_at_hand(ctx, ids)
-        return IDS.dump_json(grouped(texts, earlier, ctx.service(Shelf).settings))
+        return grouped(texts, earlier, ctx.service(Shelf).settings)
 
-    return IDS.validate_json(await ctx.effect("groups", [ids, earlier], perform))
+    return await ctx.typed_effect("groups", [ids, earlier], dict[str, str], perform)
 
 
 def grouped(

@@ -37,7 +37,7 @@ from ayextractor.research.sources.texts import SourceText
 Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
-_PART, _EXTRACTED = TypeAdapter(Part), TypeAdapter(Extracted)
+_PART = TypeAdapter(Part)
 _NAMING = {"id", "canonical_name", "aliases", "layer", "entity_type", "proper", "local", "value"}
 EntityKind = Literal[
     "person", "organization", "location", "document", "technology", "event", "concept", "product"
@@ -193,7 +193,7 @@ async def _from_library(
         return _joined(parts, passages)
 
     sieve = config.model_dump(include={"entity_types", "statement_kinds", "min_confidence"})
-    return await read_graph(ctx, "graph", [question, spans, sieve, most], _EXTRACTED, look_up)
+    return await read_graph(ctx, "graph", [question, spans, sieve, most], Extracted, look_up)
 
 
 def _spans(passages: Sequence[SearchHit]) -> dict[str, list[Span]]:

@@ -1,9 +1,10 @@
 """The reason stage: weigh the answer so far, and stop, search again or ask the user."""
 
+import asyncio
 from dataclasses import dataclass, replace
 from datetime import date
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -23,7 +24,6 @@ from ayextractor.research.judging.gaps import Assessment, Standard
 from ayextractor.research.knowledge import Merged
 from ayextractor.research.llm.config import Routed
 from ayextractor.research.llm.searching import with_ideas
-from ayextractor.research.sources.document_effects import recorded
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
 
@@ -94,7 +94,7 @@ async def _standard(data: Loop, config: ReasonConfig, ctx: Context) -> Standard:
     standard = Standard(coverage, confidence, data.goal.max_iterations)
     if not data.query.intent.current:
         return standard
-    today = await recorded(ctx, "today", None, TypeAdapter(date), date.today)
+    today = await ctx.typed_effect("today", None, date, lambda: asyncio.to_thread(date.today))
     return replace(standard, today=today, fresh_days=config.research_stale_after_days)
 
 
