@@ -15,11 +15,11 @@ from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Claim, ExtractionResult, Mention
 from ayextractor.graph.builder import build_graph
 from ayextractor.graph.entities import normalize_entities
-from ayextractor.graph.identity import read_identity
 from ayextractor.graph.relations import normalize_relations
 from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.claims import extract_claims
 from ayextractor.nlp.coreference import resolve_references
+from ayextractor.nlp.document_identity import read_identity
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, sentences
 from ayextractor.nlp.parser import load_parser

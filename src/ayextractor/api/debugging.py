@@ -189,7 +189,7 @@ class RunHandle:
 
     def _view(self) -> RunView:
         # In this order, a run that is shown as ended is shown with all its steps.
-        live = self._live.moment() if self._live else None
+        live = self._live.state() if self._live else None
         run = self._stored
         info = info_of(run)
         events = live.events if live else _events_of(run.journal)

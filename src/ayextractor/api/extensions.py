@@ -21,8 +21,7 @@ from ayextractor.readers.chunking.strategies import BaseChunker, chunks_from_spa
 from ayextractor.readers.readers import BaseExtractor, register_extractor
 from ayextractor.research.answer import Answer, Finding
 from ayextractor.research.goal import Goal
-from ayextractor.research.knowledge import Extracted, Merged
-from ayextractor.research.material import Found, GraphDelta, Ingested
+from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
 from ayextractor.research.state import Decision, Gap, Intent, Queries, ResearchState
 
 __all__ = [

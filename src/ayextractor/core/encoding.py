@@ -5,7 +5,7 @@ from contextlib import suppress
 
 HEAD_BYTES = 8192
 STRAY_CONTROLS = 2
-MIN_TELLING_BYTES = 5
+MIN_DISTINCT_BYTES = 5
 """With fewer different bytes outside ASCII, a rare code page would win only by chance."""
 
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
@@ -51,11 +51,11 @@ def wide_encoding(content: bytes) -> str | None:
 def _encoding_of(content: bytes) -> str | None:
     from chardet import EncodingEra, detect
 
-    is_telling = len(set(content.translate(None, bytes(range(128))))) >= MIN_TELLING_BYTES
-    is_telling |= bool(re.search(rb"(?i)(charset|encoding) ?=", content[:HEAD_BYTES]))
+    has_evidence = len(set(content.translate(None, bytes(range(128))))) >= MIN_DISTINCT_BYTES
+    has_evidence |= bool(re.search(rb"(?i)(charset|encoding) ?=", content[:HEAD_BYTES]))
     return detect(
         _CONTROLS_IN_TEXT.sub(b"", content),
-        encoding_era=~EncodingEra.MAINFRAME if is_telling else EncodingEra.MODERN_WEB,
+        encoding_era=~EncodingEra.MAINFRAME if has_evidence else EncodingEra.MODERN_WEB,
         max_bytes=len(content) + 1,  # The first accent may stand at the very end.
         prefer_superset=True,
         compat_names=False,

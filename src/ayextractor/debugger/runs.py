@@ -103,7 +103,7 @@ def info_of(run: AnyRun) -> RunInfo:
 
 
 def _info(run: AnyRun, is_latest: bool) -> RunInfo:
-    manifest, status = run.standing()
+    manifest, status = run.manifest_and_status()
     parent = _parent_of(run, manifest.forked_from) if manifest.forked_from else None
     result = None
     if isinstance(run, ResearchFolder) and manifest.is_finished:

@@ -14,7 +14,7 @@ from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.controls import SavedState, UserPrompt
 from ayextractor.engine.journal import Event
-from ayextractor.engine.live import Moment
+from ayextractor.engine.live import LiveState
 from ayextractor.engine.module import Step
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
@@ -23,7 +23,7 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.pipeline.writers.usage import calls_in, step_of
 from ayextractor.research.outputs import AskResult, read_result
-from ayextractor.research.snapshots import Trail, reason_after
+from ayextractor.research.snapshots import RunHistory, reason_after
 from ayextractor.research.state import ResearchState
 
 StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
@@ -61,7 +61,7 @@ class LoopView(BaseModel):
 
 class RunView(RunInfo):
     live: bool
-    """Whether this process has the run in hand."""
+    """Whether this process is running it."""
     stages: list[str]
     loops: list[LoopView]
     sources: list[str] = []
@@ -106,7 +106,7 @@ class ModelCall(BaseModel):
 
 
 def view_of(
-    run: AnyRun, info: RunInfo, events: Sequence[Event], plan: Plan, live: Moment | None
+    run: AnyRun, info: RunInfo, events: Sequence[Event], plan: Plan, live: LiveState | None
 ) -> RunView:
     catalog = plan.catalog
     is_finished = info.status in ("completed", "partial")
@@ -120,7 +120,7 @@ def view_of(
     if isinstance(run, RunFolder):
         particular = _phases(plan, steps)
     else:
-        particular = _loops(plan, steps, Trail(run, events), is_finished)
+        particular = _loops(plan, steps, RunHistory(run, events), is_finished)
     return RunView(
         **dict(info),
         **particular,
@@ -177,7 +177,7 @@ class _Steps:
         self,
         events: Sequence[Event],
         catalog: Catalog,
-        live: Moment | None,
+        live: LiveState | None,
         info: RunInfo,
         paused_at: str | None,
     ) -> None:
@@ -253,14 +253,14 @@ def _phases(plan: Plan, steps: _Steps) -> dict[str, Any]:
     return {"loops": loops}
 
 
-def _loops(plan: Plan, steps: _Steps, trail: Trail, is_finished: bool) -> dict[str, Any]:
-    manifest, begun = trail.run.manifest(), {number for number, _ in trail.loops()}
+def _loops(plan: Plan, steps: _Steps, history: RunHistory, is_finished: bool) -> dict[str, Any]:
+    manifest, begun = history.run.manifest(), {number for number, _ in history.loops()}
     loops: list[LoopView] = []
     before = None
     for number, planned in enumerate(plan.phases.values(), 1):
         if is_finished and loops and number not in begun:
             break
-        views, state = list(map(steps.view, planned)), trail.state_after(number)
+        views, state = list(map(steps.view, planned)), history.state_after(number)
         loops.append(LoopView(number=number, reason=reason_after(before), steps=views, state=state))
         goes_on = state and state.decision and state.decision.action != "stop"
         if not (goes_on or number + 1 in begun):
@@ -271,5 +271,5 @@ def _loops(plan: Plan, steps: _Steps, trail: Trail, is_finished: bool) -> dict[s
         "sources": manifest.goal.sources,
         "max_iterations": manifest.goal.max_iterations,
         "budget_usd": manifest.budget_usd,
-        "result": read_result(trail.run) if is_finished else None,
+        "result": read_result(history.run) if is_finished else None,
     }

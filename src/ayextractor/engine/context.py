@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 Perform = Callable[[], Awaitable[bytes]]
 
 performing: ContextVar[str | None] = ContextVar("performing", default=None)
-"""The key of the effect in hand, which ties events such as a call's cost to their request."""
+"""The key of the current effect, which ties events such as a call's cost to their request."""
 
 
 class EffectFailed(AyExtractorError):

@@ -51,7 +51,7 @@ class Suspended(RunStopped):
 
 
 class Restart(RunStopped):
-    """The steps in hand are to be done again from the first."""
+    """The current steps are to be done again from the first."""
 
 
 class WrongMoment(AyExtractorError):

@@ -23,7 +23,7 @@ Work = Callable[[Controls, OnProgress | None], Awaitable[tuple[Result, int]]]
 
 
 @dataclass(frozen=True)
-class Moment:
+class LiveState:
     """How a live run stood at one instant."""
 
     is_working: bool
@@ -52,14 +52,14 @@ class LiveRun(Generic[Result]):
     def is_working(self) -> bool:
         return not (self.is_over or self.controls.paused_at or self.controls.prompt)
 
-    def moment(self) -> Moment | None:
+    def state(self) -> LiveState | None:
         """A consistent snapshot of the run's state, or None once it has ended."""
         controls = self.controls
         with controls.changed:
             if self.is_over:
                 return None
             events = list(controls.journal.events) if controls.journal else []
-            return Moment(
+            return LiveState(
                 self.is_working, controls.paused_at, controls.prompt, events, dict(self.progress)
             )
 

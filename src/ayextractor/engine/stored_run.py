@@ -62,7 +62,7 @@ class StoredRun(ABC, Generic[OwnManifest]):
     def recording(self) -> Recording:
         return Recording(self.id, self.events())
 
-    def standing(self) -> tuple[OwnManifest, RunStatus | Literal["interrupted"]]:
+    def manifest_and_status(self) -> tuple[OwnManifest, RunStatus | Literal["interrupted"]]:
         """Its manifest and status. A run whose process is gone was interrupted."""
         manifest = self.manifest()
         if manifest.status != "running" or self.is_busy():

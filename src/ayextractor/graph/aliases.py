@@ -103,7 +103,7 @@ def _join_initials(grouping: Grouping) -> None:
                     spelled[letters].append(form)
     for form in grouping.forms:
         group = grouping[form.name]
-        # One name has no plural: "EPs" are not "Easter Promise".
+        # A plural acronym is no proper name: "EPs" does not stand for "Easter Promise".
         if all(is_acronym(own.name) for own in group.forms) and not form.name.endswith("s"):
             letters = "".join(filter(str.isalpha, form.name)).lower()
             fits = grouping.distinct(long.name for long in spelled.get(letters, []))

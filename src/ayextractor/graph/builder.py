@@ -17,7 +17,7 @@ from ayextractor.core.models.graph import (
     Entity,
     Graph,
 )
-from ayextractor.graph.consolidation import Support, consolidate
+from ayextractor.graph.edges import Support, consolidate
 from ayextractor.graph.entities import Entities
 from ayextractor.graph.literals import Literals, links_of
 from ayextractor.graph.occurrences import with_every_occurrence
@@ -109,7 +109,7 @@ def _stated(
                 and swap
                 and not (source.proper or source.entity_type == "person")
             ):
-                relation, swap = relation_name(link.verb, True), False  # A method "works for" all.
+                relation, swap = relation_name(link.verb, True), False  # as in "it works for all"
             ends = (target.id, source.id) if swap else (source.id, target.id)
             listed = DEFAULT_RELATION_TAXONOMY.get(relation)
             mirrored = ends[1], relation, ends[0], support.negated

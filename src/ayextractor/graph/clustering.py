@@ -1,23 +1,21 @@
-"""Leiden clustering that leaves neither dust nor more clusters than a reader can take in."""
+"""Leiden clustering with small clusters merged, so that few enough remain to be read."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from math import sqrt
 
-from ayextractor.models.compute.graphs import leiden
-
-Link = tuple[str, str, float]
+from ayextractor.models.compute.graphs import WeightedEdge, leiden
 
 MAX_CLUSTERS = 14
 MIN_CLUSTER_LIMIT = 4
 CLUSTERS_PER_ROOT_MEMBER = 0.75
-# A cluster with less than this share of the members is dust, whatever its size.
+# A cluster with less than this share of the members is merged, whatever its size.
 MIN_CLUSTER_SHARE = 0.025
 
 
 def cluster(
-    links: Sequence[Link],
+    links: Sequence[WeightedEdge],
     members: Collection[str],
     resolution: float,
     min_size: int,
@@ -42,7 +40,7 @@ class _Clusters:
     """Clusters and the weight of the links between them."""
 
     def __init__(
-        self, clusters: list[list[str]], links: Sequence[Link], members: Collection[str]
+        self, clusters: list[list[str]], links: Sequence[WeightedEdge], members: Collection[str]
     ) -> None:
         self.nodes = dict(enumerate(clusters))
         self.sizes = {key: sum(n in members for n in nodes) for key, nodes in self.nodes.items()}

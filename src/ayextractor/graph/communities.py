@@ -11,8 +11,9 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import ENTITY_LAYER, TOPIC_LAYER, Edge, Entity, Graph
 from ayextractor.core.models.topics import Community, CommunityHierarchy, CommunitySummary
 from ayextractor.graph.builder import classify_layers
-from ayextractor.graph.clustering import Link, cluster
+from ayextractor.graph.clustering import cluster
 from ayextractor.graph.salience import prominence
+from ayextractor.models.compute.graphs import WeightedEdge
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -52,7 +53,7 @@ def detect_communities(
     mentions = {node: graph.nodes[node].get("occurrence_count", 1) for node in entities}
     links = _links(graph, entities)
     branches: list[_Branch] = []
-    pending: list[tuple[int | None, list[Link], set[str]]] = [(None, links, entities)]
+    pending: list[tuple[int | None, list[WeightedEdge], set[str]]] = [(None, links, entities)]
     for parent, own_links, members in pending:
         parts = cluster(own_links, members, resolution, min_community_size, seed, backend)
         if parent is not None and len(parts) < 2:
@@ -78,7 +79,7 @@ def detect_communities(
     )
 
 
-def _links(graph: "nx.Graph[str]", entities: set[str]) -> list[Link]:
+def _links(graph: "nx.Graph[str]", entities: set[str]) -> list[WeightedEdge]:
     """The undirected edges between entities, and a tie from each to the places that mention it.
 
     Stated edges alone leave a text in hundreds of pieces. A node for each place holds together
@@ -96,7 +97,9 @@ def _links(graph: "nx.Graph[str]", entities: set[str]) -> list[Link]:
     return sorted(links)
 
 
-def _divide(links: list[Link], parts: list[list[str]]) -> Iterator[tuple[list[Link], float]]:
+def _divide(
+    links: list[WeightedEdge], parts: list[list[str]]
+) -> Iterator[tuple[list[WeightedEdge], float]]:
     """For each part, the links inside it and its term of the partition's modularity."""
     home = {node: number for number, part in enumerate(parts) for node in part}
     inner = defaultdict(list)

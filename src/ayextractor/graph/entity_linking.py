@@ -1,4 +1,4 @@
-"""What a name can be taken to mean, and which meanings are one entity.
+"""Entity linking across documents. A sense is one reading of a name; tied senses are one entity.
 
 All members that are named alike share one sense, so the work of linking depends on how many ways
 there are to name something, and not on how many documents do.
@@ -27,10 +27,10 @@ from ayextractor.graph.salience import is_vague
 
 FULL, NAME, NOUN, ACRONYM = "full", "name", "noun", "acronym"
 _CODE = re.compile(r"[A-Z]{2,}[ ./–-]?\w{0,4}\d[\w./–-]*|10\.\d{4,}/\S+")
-COMPANY_SIZE = 40
+MOST_CO_MENTIONS = 40
 NAME_WEIGHT, TERM_WEIGHT = 2, 1
 
-Company = Mapping[str, int]
+CoMentions = Mapping[str, int]
 """What else a document speaks of: the keys of its main entities, each with a weight."""
 
 
@@ -135,24 +135,24 @@ def _local_sense(member: Entity, digest: str) -> Sense:
     )
 
 
-def company_of(members: Sequence[Entity]) -> Company:
-    telling = [
+def co_mentions_of(members: Sequence[Entity]) -> CoMentions:
+    distinctive = [
         m
         for m in members
         if (m.proper and not m.local)
         or (not m.local and " " in m.canonical_name and not is_vague(m.canonical_name))
     ]
-    telling.sort(key=lambda member: (-member.occurrence_count, member.canonical_name))
+    distinctive.sort(key=lambda member: (-member.occurrence_count, member.canonical_name))
     return {
         name_key(member.canonical_name, proper=member.proper): NAME_WEIGHT
         if member.proper
         else TERM_WEIGHT
-        for member in reversed(telling[:COMPANY_SIZE])
+        for member in reversed(distinctive[:MOST_CO_MENTIONS])
     }
 
 
 def settle_name(
-    word: str, senses: Sequence[Sense], company: Callable[[Sequence[Sense]], Company]
+    word: str, senses: Sequence[Sense], co_mentions: Callable[[Sequence[Sense]], CoMentions]
 ) -> Iterator[tuple[Sense, Sense]]:
     """The pairs to join among the senses that have a name as their own, or are shortened to it.
 
@@ -168,7 +168,7 @@ def settle_name(
             long_forms[sense.key + sense.born + sense.home].append(sense)
 
     def related(first: Sequence[Sense], second: Sequence[Sense]) -> bool:
-        one, other = company(first), company(second)
+        one, other = co_mentions(first), co_mentions(second)
         shared = (one.keys() & other.keys()) - {word}
         return sum(min(one[key], other[key]) for key in shared) >= NAME_WEIGHT
 
@@ -205,12 +205,12 @@ def settle_name(
 def _is_shortened(alias: str, member: Entity) -> bool:
     """Whether it only leaves something out, as Mr. Smith, J. Smith or the Harbour Authority do."""
 
-    def telling(name: str) -> set[str]:
+    def distinctive(name: str) -> set[str]:
         return {word for word in without_titles(_core(name)) if len(word) > 1 or word.isdigit()}
 
-    own = telling(alias)
-    others = map(telling, member.aliases)
-    return own <= telling(member.canonical_name) or any(own < other for other in others)
+    own = distinctive(alias)
+    others = map(distinctive, member.aliases)
+    return own <= distinctive(member.canonical_name) or any(own < other for other in others)
 
 
 def _kind(member: Entity) -> str:

@@ -72,7 +72,7 @@ def spelling(name: str) -> str:
 
 
 class Group:
-    """Forms that are held to be one entity."""
+    """A cluster of surface forms that name one entity."""
 
     def __init__(self, form: Form) -> None:
         self.forms = [form]
@@ -103,7 +103,7 @@ class Group:
 
 
 class Grouping:
-    """A partition of forms, which only ever gets coarser."""
+    """A union-find over surface forms."""
 
     def __init__(self, forms: list[Form]) -> None:
         self.forms = forms

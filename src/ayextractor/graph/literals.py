@@ -8,7 +8,7 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.claims import Claim, Link, Mention, Quantity
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.core.models.graph import EVIDENCE_LAYER, Entity
-from ayextractor.graph.consolidation import Support, time_key
+from ayextractor.graph.edges import Support, time_key
 from ayextractor.nlp.inflection import COPULAS, plain_verb, relation_name
 from ayextractor.nlp.quantities import read_quantity
 

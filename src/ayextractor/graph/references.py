@@ -55,7 +55,7 @@ def link_references(
 ) -> tuple[list[Entity], list[Edge]]:
     """Link sections to the sources and sections that they point at most.
 
-    The links are rationed, so that the apparatus never outranks the best connected entity.
+    Their number is capped, so that no section or source has a higher degree than the top entity.
     """
     links: defaultdict[tuple[_Place, _Place], list[Reference]] = defaultdict(list)
     for reference in sorted(references, key=lambda reference: reference.start):

@@ -18,7 +18,7 @@ LITERALS = {"value": 2.2, "date": 1.6, "statement": 1.1, "attribute": 0.8}
 MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.35, "possible": 0.7}
 LISTED_RELATION = 1.25
 OWN_THING = 0.5
-"""That someone opens their own door relates them to nothing."""
+"""For an edge from an owner to their own thing, as in "Ada opens Ada's door", which says little."""
 RESOLVED = 0.6
 """A replaced pronoun may be the wrong one, and its sentence mostly leans on another."""
 PLAIN_SENTENCE_WORDS = 22

@@ -14,8 +14,8 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.claims import Origin
 from ayextractor.core.models.graph import Edge, Entity, Provenance, Supported
-from ayextractor.graph.consolidation import agreed_time, firmest
 from ayextractor.graph.digests.wording import statement
+from ayextractor.graph.edges import agreed_time, firmest
 from ayextractor.library import corpus_reader as rows
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus_reader import SAMPLED_USES, EdgeIdentity, StatedEdge

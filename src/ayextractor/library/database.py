@@ -38,7 +38,7 @@ CREATE TABLE buckets (bucket INTEGER, document_id TEXT, PRIMARY KEY (bucket, doc
     WITHOUT ROWID;
 CREATE INDEX buckets_by_document ON buckets (document_id);
 
-CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, company TEXT, data TEXT);
+CREATE TABLE documents (document_id TEXT PRIMARY KEY, run_id TEXT, co_mentions TEXT, data TEXT);
 CREATE TABLE facets (kind TEXT, value TEXT, document_id TEXT,
     PRIMARY KEY (kind, value, document_id)) WITHOUT ROWID;
 CREATE INDEX facets_by_document ON facets (document_id);

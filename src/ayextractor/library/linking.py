@@ -14,11 +14,11 @@ from ayextractor.core.hashing import content_hash, typed_id
 from ayextractor.core.iteration import batches
 from ayextractor.core.models import TemporalScope
 from ayextractor.core.models.graph import Entity
-from ayextractor.graph.consolidation import time_key
+from ayextractor.graph.edges import time_key
 from ayextractor.graph.entity_linking import (
-    Company,
+    CoMentions,
     Sense,
-    company_of,
+    co_mentions_of,
     sense_of,
     settle_name,
 )
@@ -49,8 +49,8 @@ class Linker:
         db, record = self._db, contribution.document
         own = record.document_id
         self.withdraw(own)
-        company = json.dumps(company_of(contribution.members))
-        row = own, record.run_id, company, record.model_dump_json()
+        co_mentions = json.dumps(co_mentions_of(contribution.members))
+        row = own, record.run_id, co_mentions, record.model_dump_json()
         db.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
         db.executemany(
             "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -153,7 +153,7 @@ class Linker:
         db = self._db
         query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
         senses = [Sense.model_validate_json(unpacked(data)) for data in column(db, query, word)]
-        known = cache(self._company)
+        known = cache(self._co_mentions)
         pairs = settle_name(word, senses, lambda group: known(tuple(s.id for s in group)))
         new = {(f"~{word}/{a.id}/{b.id}", end.id) for a, b in pairs for end in (a, b)}
         old = set(db.execute("SELECT tie, sense_id FROM ties WHERE word = ?", (word,)))
@@ -161,17 +161,17 @@ class Linker:
         db.executemany("INSERT INTO ties VALUES (?, ?, ?)", ((*tie, word) for tie in new - old))
         return {sense_id for _, sense_id in old ^ new}
 
-    def _company(self, sense_ids: Sequence[str]) -> Company:
+    def _co_mentions(self, sense_ids: Sequence[str]) -> CoMentions:
         query = (
-            "SELECT company FROM members JOIN documents USING (document_id)"
+            "SELECT co_mentions FROM members JOIN documents USING (document_id)"
             " WHERE sense_id = ? ORDER BY digest, members.document_id LIMIT ?"
         )
-        company: dict[str, int] = {}
+        co_mentions: dict[str, int] = {}
         for sense_id in sense_ids[:WITNESSES]:
             for data in column(self._db, query, sense_id, WITNESSES):
                 for key, weight in json.loads(data).items():
-                    company[key] = max(weight, company.get(key, 0))
-        return company
+                    co_mentions[key] = max(weight, co_mentions.get(key, 0))
+        return co_mentions
 
     def _unite(self, first: str) -> set[str]:
         """Make one entity of a sense and all that are linked to it, and return them."""

@@ -30,9 +30,9 @@ from ayextractor.research.manifest import ResearchManifest
 from ayextractor.research.outputs import AskResult
 from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, place_of, plan_for
 from ayextractor.research.publishing import publish_sources
-from ayextractor.research.snapshots import Trail, save_progress
+from ayextractor.research.snapshots import RunHistory, save_progress
 from ayextractor.research.sources.fetching import Fetcher
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.state import ConvergenceReason, ResearchState
 from ayextractor.research.user import Attendant
 from ayextractor.version import __version__
@@ -64,7 +64,7 @@ def begin_research(
         budget_usd=settings.llm_budget_usd,
         settings=settings.recorded_for_research(),
     )
-    save_progress(manifest, Trail(run, []))
+    save_progress(manifest, RunHistory(run, []))
     return run
 
 
@@ -96,8 +96,10 @@ async def research_services(
     run: ResearchFolder, settings: Settings, events: Sequence[Event] = ()
 ) -> AsyncIterator[list[object]]:
     async with services(settings, None, events) as shared:
-        shelf = Shelf(run.root, settings, Fetcher(settings), trusted=not run.manifest().imported)
-        yield [settings, *shared, shelf]
+        access = SourceAccess(
+            run.root, settings, Fetcher(settings), trusted=not run.manifest().imported
+        )
+        yield [settings, *shared, access]
 
 
 class _Research:
@@ -212,19 +214,19 @@ class _Research:
         return plan.fork(cut, parent.id, parent.events()) if parent and cut else Inheritance()
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
-        trail = Trail(self._run, self._journal.events)
-        answer = Answer.model_validate_json(trail.last("synthesize") or "{}")
+        history = RunHistory(self._run, self._journal.events)
+        answer = Answer.model_validate_json(history.last("synthesize") or "{}")
         cited = [citation.document_id for citation in answer.citations if answer.answered]
         added, warnings = await publish_sources(
             self._run.root,
             self._settings,
-            trail.recording,
+            history.recording,
             self._run.blobs,
             list(dict.fromkeys(cited)),
             self._on_progress,
         )
         result = await asyncio.to_thread(
-            outputs.save_ending, self._manifest, trail, cut_short, added, warnings
+            outputs.save_ending, self._manifest, history, cut_short, added, warnings
         )
         self._journal.append(
             "run_ended", status=result.status, convergence_reason=result.convergence_reason
@@ -233,7 +235,7 @@ class _Research:
 
     def _save(self, status: str, error: str | None = None) -> None:
         manifest = self._manifest.model_copy(update={"status": status, "error": error})
-        self._manifest = save_progress(manifest, Trail(self._run, self._journal.events))
+        self._manifest = save_progress(manifest, RunHistory(self._run, self._journal.events))
 
 
 def _decision_in(state: object) -> str:

@@ -43,9 +43,9 @@ class Name:
 
 def _patterns(name: str) -> list[re.Pattern[str]]:
     words = [(word, re.escape(name[start:end].lower())) for word, start, end in words_in(name)]
-    telling = [written for word, written in words if word not in STOP_WORDS or len(words) == 1]
+    distinctive = [written for word, written in words if word not in STOP_WORDS or len(words) == 1]
     # The word comes first in its pattern, which lets the search skip ahead to it.
-    return [re.compile(rf"{word}(?<![a-z0-9]{word})(?!(?!e?s\b)[a-z0-9])") for word in telling]
+    return [re.compile(rf"{word}(?<![a-z0-9]{word})(?!(?!e?s\b)[a-z0-9])") for word in distinctive]
 
 
 def codes_in(question: str) -> list[str]:

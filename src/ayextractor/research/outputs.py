@@ -19,8 +19,8 @@ from ayextractor.research.manifest import (
     FinalState,
     ResearchManifest,
 )
-from ayextractor.research.material import Found, GraphDelta
-from ayextractor.research.snapshots import ARTIFACTS, Trail, save_progress
+from ayextractor.research.snapshots import ARTIFACTS, RunHistory, save_progress
+from ayextractor.research.stage_outputs import Found, GraphDelta
 from ayextractor.research.state import ConvergenceReason, Gap, ResearchState
 
 NOTHING_READ = "The run was stopped before it had an answer."
@@ -70,19 +70,19 @@ class _StoredResult(StoredFile):
 
 def save_ending(
     manifest: ResearchManifest,
-    trail: Trail,
+    history: RunHistory,
     cut_short: tuple[ConvergenceReason, str] | None,
     added: list[str],
     warnings: Sequence[str],
 ) -> AskResult:
     """`cut_short` is why the run ended, if that was not the reasoner's decision."""
-    state = ResearchState.model_validate_json(trail.last("reason") or "{}")
-    answer = Answer.model_validate_json(trail.last("synthesize") or "{}")
+    state = ResearchState.model_validate_json(history.last("reason") or "{}")
+    answer = Answer.model_validate_json(history.last("synthesize") or "{}")
     reason, explanation = cut_short or _decided(state)
-    manifest = manifest.with_records(trail.records)
+    manifest = manifest.with_records(history.records)
     missing, noted = manifest.missing, manifest.warnings
     result = AskResult(
-        run_id=trail.run.id,
+        run_id=history.run.id,
         question=manifest.goal.question,
         answer=answer.answer or NOTHING_READ,
         short_answer=answer.short_answer,
@@ -92,18 +92,18 @@ def save_ending(
         conflicts=answer.conflicts,
         confidence=state.confidence,
         coverage=state.coverage,
-        iterations=len(list(trail.loops())),
+        iterations=len(list(history.loops())),
         convergence_reason=reason,
         explanation=explanation,
-        cost_usd=cost_of(trail.events),
+        cost_usd=cost_of(history.events),
         status="partial" if missing else "completed",
         warnings=list(dict.fromkeys([*missing, *noted, *warnings])),
         missing=missing,
-        files=list(_files(trail)),
+        files=list(_files(history)),
         added=added,
-        run_dir=trail.run.path,
+        run_dir=history.run.path,
     )
-    _write_outputs(result, trail)
+    _write_outputs(result, history)
     final = FinalState(
         confidence=result.confidence,
         coverage=result.coverage,
@@ -111,7 +111,7 @@ def save_ending(
         convergence_reason=reason,
     )
     ending = {"status": result.status, "final_state": final, "error": None}
-    save_progress(manifest.model_copy(update=ending | {"completed_at": datetime.now(UTC)}), trail)
+    save_progress(manifest.model_copy(update=ending | {"completed_at": datetime.now(UTC)}), history)
     return result
 
 
@@ -122,9 +122,9 @@ def read_result(run: ResearchFolder) -> AskResult:
     )
 
 
-def _files(trail: Trail) -> Iterator[FileRead]:
-    for record in (each for each in trail.records if each.step.endswith("_search")):
-        for card in Found.model_validate_json(trail.run.blobs.get(record.blob)).cards:
+def _files(history: RunHistory) -> Iterator[FileRead]:
+    for record in (each for each in history.records if each.step.endswith("_search")):
+        for card in Found.model_validate_json(history.run.blobs.get(record.blob)).cards:
             status = card.status if card.status in ("failed", "skipped") else "read"
             yield FileRead(source=card.key, status=status, error=card.error)
 
@@ -142,14 +142,14 @@ def _decided(state: ResearchState) -> tuple[ConvergenceReason, str]:
     return state.decision.convergence_reason or "nothing_left_to_try", state.decision.reason
 
 
-def _write_outputs(result: AskResult, trail: Trail) -> None:
-    folder = trail.run.path
+def _write_outputs(result: AskResult, history: RunHistory) -> None:
+    folder = history.run.path
     sources = [
         document.model_dump(mode="json")
         | {"citations": _numbers_citing(document.document_id, result.citations)}
-        for document in trail.documents()
+        for document in history.documents()
     ]
-    graph = trail.last("store") or GraphDelta().model_dump_json().encode()
+    graph = history.last("store") or GraphDelta().model_dump_json().encode()
     write_atomically(folder / ARTIFACTS["knowledge_graph"], graph)
     write_atomically(folder / ARTIFACTS["sources"], as_json(sources))
     write_atomically(folder / ARTIFACTS["synthesis"], _as_markdown(result))

@@ -22,11 +22,11 @@ from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, load_source
 from ayextractor.research.extraction import WITH_NO_MODEL
-from ayextractor.research.material import Ingested
+from ayextractor.research.partial_parse import parse_excerpts
 from ayextractor.research.sources import library
 from ayextractor.research.sources.document_effects import DOWNLOAD, TEXT, parsed_text, request_for
-from ayextractor.research.sources.excerpts import parse_excerpts
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.stage_outputs import Ingested
 
 RESEARCH_TAG = "research"
 PARSE = "parse"

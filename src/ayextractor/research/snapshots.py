@@ -16,8 +16,8 @@ from ayextractor.engine.recording import Recording, StepRecord
 from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import ResearchManifest, write_view
-from ayextractor.research.material import SourceDocument
 from ayextractor.research.plan import STAGES, place_of, step_name
+from ayextractor.research.stage_outputs import SourceDocument
 from ayextractor.research.state import ResearchState
 
 ARTIFACTS = {
@@ -48,7 +48,9 @@ class _Merged(BaseModel, Generic[Part]):
     knowledge: Part
 
 
-class Trail:
+class RunHistory:
+    """The outputs of a research run's finished steps, read from its journal."""
+
     def __init__(self, run: ResearchFolder, events: Sequence[Event]) -> None:
         self.run = run
         self.events = events
@@ -91,18 +93,18 @@ def reason_after(state: ResearchState | None) -> str:
     return state.decision.reason if state and state.decision else FIRST_REASON
 
 
-def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
+def save_progress(manifest: ResearchManifest, history: RunHistory) -> ResearchManifest:
     """Save the manifest, and bring its views up to date."""
-    manifest = manifest.with_records(trail.records)
-    trail.run.save(manifest)
+    manifest = manifest.with_records(history.records)
+    history.run.save(manifest)
     iterations, before, intent = [], None, None
-    for iteration, records in trail.loops():
-        state = trail.state_after(iteration)
+    for iteration, records in history.loops():
+        state = history.state_after(iteration)
         iterations.append(
             {
                 "iteration": iteration,
                 "reason": reason_after(before),
-                "stages": [_snapshot(record, trail) for record in records],
+                "stages": [_snapshot(record, history) for record in records],
                 "reasoning": _reasoning(state),
             }
         )
@@ -128,7 +130,7 @@ def save_progress(manifest: ResearchManifest, trail: Trail) -> ResearchManifest:
             name: value for name, value in known["settings"].items() if name.startswith(SHOWN)
         },
     }
-    write_view(trail.run.path, view)
+    write_view(history.run.path, view)
     return manifest
 
 
@@ -145,10 +147,10 @@ def _reasoning(state: ResearchState | None) -> dict[str, Any] | None:
     }
 
 
-def _snapshot(record: StepRecord, trail: Trail) -> dict[str, Any]:
+def _snapshot(record: StepRecord, history: RunHistory) -> dict[str, Any]:
     """Write it, and return its entry. It names its input and output by their blobs."""
     iteration, index = place_of(record.step)
-    blobs = trail.recording.inputs | {done.step: done.blob for done in trail.records}
+    blobs = history.recording.inputs | {done.step: done.blob for done in history.records}
     inputs = {field: blobs.get(source) for field, source in record.inputs.items()}
     entry = {
         "stage": STAGES[index],
@@ -165,12 +167,12 @@ def _snapshot(record: StepRecord, trail: Trail) -> dict[str, Any]:
         "metrics": {
             "latency_ms": round(record.seconds * 1000),
             "items_processed": record.volume,
-            "cost_usd": cost_of(trail.events, record.step),
+            "cost_usd": cost_of(history.events, record.step),
         },
         "errors": [part.message for part in record.missing],
         "warnings": record.warnings,
     }
     name, content = f"snapshots/{record.step}.json", to_json(snapshot)
-    if not (path := trail.run.path / name).is_file() or path.read_bytes() != content:
+    if not (path := history.run.path / name).is_file() or path.read_bytes() != content:
         write_atomically(path, content)
     return entry | {"snapshot_path": name}

@@ -17,7 +17,7 @@ from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.loop import begin_research, inputs_for, research, research_services
 from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.plan import catalog_for, plan_for
-from ayextractor.research.snapshots import Trail
+from ayextractor.research.snapshots import RunHistory
 
 
 def plan(run: ResearchFolder, settings: Settings) -> Plan:
@@ -55,7 +55,7 @@ def result(run: ResearchFolder) -> AskResult:
 
 
 def comparable(run: ResearchFolder) -> Comparable:
-    manifest, trail = run.manifest(), Trail(run, run.events())
+    manifest, history = run.manifest(), RunHistory(run, run.events())
     return Comparable(
         id=run.id,
         folder=run.path,
@@ -64,8 +64,8 @@ def comparable(run: ResearchFolder) -> Comparable:
             "program_version": manifest.pipeline_version,
             **{name.upper(): value for name, value in manifest.settings.items()},
         },
-        records=trail.records,
-        statements=[claim.sentence for claim in trail.claims()],
+        records=history.records,
+        statements=[claim.sentence for claim in history.claims()],
         answer=read_result(run).answer if manifest.is_finished else None,
     )
 

@@ -111,9 +111,9 @@ def test_a_view_is_of_one_moment_though_the_run_ends_meanwhile(debugger, write, 
         monkeypatch.undo()
         run.stop()
         run.result()
-        return recorded.standing()
+        return recorded.manifest_and_status()
 
-    monkeypatch.setattr(ResearchFolder, "standing", info_once_it_has_ended)
+    monkeypatch.setattr(ResearchFolder, "manifest_and_status", info_once_it_has_ended)
     view = run.view()
     assert (view.status, view.paused_at, view.seq) == ("paused", "iter1_search", before.seq)
     assert run.view().result.convergence_reason == "user_stop"

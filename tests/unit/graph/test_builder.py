@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ayextractor.core.models import Footnote, Quantity, Reference, TemporalScope
 from ayextractor.core.models.graph import Graph
 from ayextractor.graph.builder import classify_layers
-from ayextractor.graph.consolidation import triplets_of
+from ayextractor.graph.edges import triplets_of
 from tests.unit.graph.scripted import script
 
 

@@ -6,10 +6,10 @@ from markdown_it import MarkdownIt
 
 from ayextractor.core.markdown import escaped
 from ayextractor.research.judging.decisions import decide
-from ayextractor.research.judging.gaps import Standard
+from ayextractor.research.judging.gaps import Thresholds
 from ayextractor.research.state import Gap, GapType, ResearchState
 
-LIMITS = Standard(coverage=0.9, confidence=0.85, sources=1, iterations=5)
+LIMITS = Thresholds(coverage=0.9, confidence=0.85, sources=1, iterations=5)
 shares = st.floats(0, 1)
 gaps = st.builds(
     Gap,

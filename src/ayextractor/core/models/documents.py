@@ -32,7 +32,7 @@ class Block(Frozen):
 
     @property
     def is_content(self) -> bool:
-        """Whether the block is part of what the document says, rather than of its apparatus."""
+        """Whether the block is part of the text itself, and not front or back matter."""
         return self.zone in ("body", "annex")
 
     @property

@@ -124,12 +124,12 @@ def _closest(node: Entity, edges: Sequence[Edge], nodes: Mapping[str, Entity]) -
 def _other_names(node: Entity) -> list[str]:
     """The aliases that tell more than a plural or a part of the name does."""
     seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS, *ARTICLES}
-    telling = []
+    distinctive = []
     for alias in sorted(node.aliases, key=len):
         words = set(
             map(singular, words_of(alias.removesuffix("s") if is_acronym(alias) else alias))
         )
         if not words <= seen:
-            telling.append(alias)
+            distinctive.append(alias)
             seen |= words
-    return telling[:NAMED_ALIASES]
+    return distinctive[:NAMED_ALIASES]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from ayextractor.core.models import CitedClaim, Contradiction
 from ayextractor.core.models.graph import Edge, Entity
-from ayextractor.graph.consolidation import MAX_CONTEXT_SENTENCES
+from ayextractor.graph.edges import MAX_CONTEXT_SENTENCES
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.database import AMONG, column, number
 from ayextractor.library.findings import TNode

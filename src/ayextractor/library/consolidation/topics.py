@@ -12,7 +12,7 @@ from typing import NamedTuple, get_args
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.graph import Entity
-from ayextractor.graph.clustering import Link, cluster
+from ayextractor.graph.clustering import cluster
 from ayextractor.graph.digests.wording import capitalised
 from ayextractor.graph.salience import prominence
 from ayextractor.library.consolidation.graph import CorpusGraph
@@ -20,6 +20,7 @@ from ayextractor.library.corpus_reader import entities_named, uses_of
 from ayextractor.library.database import AMONG
 from ayextractor.library.findings import TNode, TopicLevel
 from ayextractor.library.linking import stored_decisions
+from ayextractor.models.compute.graphs import WeightedEdge
 
 LEVELS: tuple[TopicLevel, ...] = get_args(TopicLevel)
 PATH_SEPARATOR = " > "
@@ -52,7 +53,9 @@ def find_topics(graph: CorpusGraph, settings: Settings, known: Collection[str]) 
     manual = len(graph.topics)
     free, all_links = _leading(graph, placed)
     resolution, seed = settings.community_detection_resolution, settings.community_detection_seed
-    pending: list[tuple[TNode | None, set[str], list[Link]]] = [(None, set(free), all_links)]
+    pending: list[tuple[TNode | None, set[str], list[WeightedEdge]]] = [
+        (None, set(free), all_links)
+    ]
     for parent, members, links in pending:
         parts = cluster(links, members, resolution, settings.consolidator_cluster_min_size, seed)
         if parent and len(parts) < 2:
@@ -84,7 +87,9 @@ def _classify_as_decided(graph: CorpusGraph) -> set[str]:
     return set(paths)
 
 
-def _leading(graph: CorpusGraph, placed: Collection[str]) -> tuple[dict[str, _Member], list[Link]]:
+def _leading(
+    graph: CorpusGraph, placed: Collection[str]
+) -> tuple[dict[str, _Member], list[WeightedEdge]]:
     """Stated edges alone leave a corpus in pieces, so each source is a node that holds its own."""
     members: dict[str, _Member] = {}
     named, room = defaultdict(set), MAX_LINKS // 2
@@ -151,9 +156,11 @@ def _topic(
     return graph.topics[topic_id]
 
 
-def _links_inside(parts: Sequence[Sequence[str]], links: Sequence[Link]) -> list[list[Link]]:
+def _links_inside(
+    parts: Sequence[Sequence[str]], links: Sequence[WeightedEdge]
+) -> list[list[WeightedEdge]]:
     home = {node: number for number, part in enumerate(parts) for node in part}
-    inner: list[list[Link]] = [[] for _ in parts]
+    inner: list[list[WeightedEdge]] = [[] for _ in parts]
     for link in links:
         if link[0] in home and home[link[0]] == home.get(link[1]):
             inner[home[link[0]]].append(link)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Floats = NDArray[np.float64]
-Link = tuple[str, str, float]
+WeightedEdge = tuple[str, str, float]
 
 LEIDEN_ITERATIONS = 2
 LEIDEN_TRIALS = 6
@@ -23,7 +23,7 @@ PAGERANK_TOLERANCE = 1e-8
 
 
 def leiden(
-    links: Sequence[Link], resolution: float, seed: int | None, backend: str = "networkx"
+    links: Sequence[WeightedEdge], resolution: float, seed: int | None, backend: str = "networkx"
 ) -> list[list[str]]:
     """Partition the ends of sorted links, in sorted lists.
 
@@ -59,7 +59,9 @@ def pagerank(
     return dict(zip(nodes, ranks, strict=True))
 
 
-def _leiden_on_cpu(links: Sequence[Link], resolution: float, seed: int | None) -> list[set[str]]:
+def _leiden_on_cpu(
+    links: Sequence[WeightedEdge], resolution: float, seed: int | None
+) -> list[set[str]]:
     import graspologic_native
 
     _, labels = graspologic_native.leiden(
@@ -79,7 +81,7 @@ def _leiden_on_cpu(links: Sequence[Link], resolution: float, seed: int | None) -
 
 
 def _leiden_through(
-    backend: str, links: Sequence[Link], resolution: float, seed: int | None
+    backend: str, links: Sequence[WeightedEdge], resolution: float, seed: int | None
 ) -> list[set[str]]:
     import networkx as nx
 

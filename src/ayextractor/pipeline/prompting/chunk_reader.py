@@ -12,9 +12,9 @@ from ayextractor.config.ontology import NO_ONTOLOGY, Ontology
 from ayextractor.core.models import ExtractionResult
 from ayextractor.core.models.claims import ENTITY_TYPES
 from ayextractor.engine.context import Context
-from ayextractor.graph.identity import read_identity
 from ayextractor.models.llm.request import Request
 from ayextractor.nlp.acronyms import find_acronyms
+from ayextractor.nlp.document_identity import read_identity
 from ayextractor.nlp.grounding import GroundingText, Span
 from ayextractor.pipeline.outputs import Note, Proposals
 from ayextractor.pipeline.prompting.asking import ModelConfig, Parts, Text, ask, in_parts

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from ayextractor.config.ontology import Ontology
 from ayextractor.core.models import Claim, Evidence, ExtractionResult
 from ayextractor.core.models.claims import ENTITY_TYPES, Link, Mention, Origin
-from ayextractor.graph.identity import read_identity
 from ayextractor.nlp.definitions import own_mention
+from ayextractor.nlp.document_identity import read_identity
 from ayextractor.nlp.endpoints import MAX_EXACT_WORDS, MAX_WORDS
 from ayextractor.nlp.grounding import without_article
 from ayextractor.nlp.languages import LEXICONS

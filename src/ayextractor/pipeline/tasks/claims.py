@@ -15,10 +15,10 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.graph.identity import identity_claims, read_identity
-from ayextractor.graph.rosters import roster_claims
 from ayextractor.nlp.claims import extract_claims
+from ayextractor.nlp.document_identity import identity_claims, read_identity
 from ayextractor.nlp.grounding import Span
+from ayextractor.nlp.rosters import roster_claims
 from ayextractor.pipeline.outputs import Decontextualization, Proposals
 from ayextractor.pipeline.prompting.asking import ModelConfig
 from ayextractor.pipeline.prompting.chunk_reader import ChunkReader, Reading

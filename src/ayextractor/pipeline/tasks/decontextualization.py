@@ -15,9 +15,9 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.graph.identity import read_identity
 from ayextractor.nlp.coreference import ResolvedReferences as LocalResolution
 from ayextractor.nlp.coreference import Unresolved, resolve_from, resolve_references
+from ayextractor.nlp.document_identity import read_identity
 from ayextractor.nlp.grounding import GroundingText
 from ayextractor.pipeline.outputs import Decontextualization
 from ayextractor.pipeline.prompting.chunk_reader import ChunkReader, LoopConfig

@@ -13,9 +13,9 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
 from ayextractor.graph.forms import EXCLUSIVE_TYPES
-from ayextractor.graph.identity import read_identity
 from ayextractor.graph.name_words import LINKING_WORDS
 from ayextractor.graph.names import normal_words, numbers_in
+from ayextractor.nlp.document_identity import read_identity
 from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Names
 from ayextractor.pipeline.prompting.asking import ModelConfig

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from ayextractor.core.models import Claim, QualifiedTriplet
 from ayextractor.engine.recording import Recording
-from ayextractor.graph.consolidation import triplets_of
+from ayextractor.graph.edges import triplets_of
 from ayextractor.library import layout
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_lines
 

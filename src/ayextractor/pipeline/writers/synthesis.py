@@ -5,7 +5,7 @@ from typing import Any
 
 from ayextractor.core.models import Concept, Relation
 from ayextractor.core.models.related import RelatedDocument
-from ayextractor.graph.consolidation import triplets_of
+from ayextractor.graph.edges import triplets_of
 from ayextractor.graph.export import exporter_named, stamped
 from ayextractor.library import layout
 from ayextractor.pipeline.state import PipelineState

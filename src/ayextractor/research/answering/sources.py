@@ -7,10 +7,9 @@ from functools import cached_property
 from ayextractor.core.models import Citation
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.answering.sentences import sentence_spans
-from ayextractor.research.knowledge import Knowledge
-from ayextractor.research.material import SourceDocument
 from ayextractor.research.names import Name, codes_in, names_in
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.stage_outputs import Knowledge, SourceDocument
 from ayextractor.research.state import Intent
 
 OPENING_CHARACTERS = 80

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ayextractor.core.wording import counted, listed
 from ayextractor.research.answer import Move
-from ayextractor.research.judging.gaps import Standard
+from ayextractor.research.judging.gaps import Thresholds
 from ayextractor.research.state import (
     ConvergenceReason,
     Decision,
@@ -49,11 +49,11 @@ def open_gaps(state: ResearchState) -> list[Gap]:
     return [gap for gap in gaps if gap.type != "LOW_CONFIDENCE"] or gaps
 
 
-def decide(state: ResearchState, standard: Standard) -> Decision:
+def decide(state: ResearchState, thresholds: Thresholds) -> Decision:
     """Success needs both coverage and confidence. Any other end is a best effort."""
     gaps = open_gaps(state)
-    if end := _success(state, standard) or _giving_up(
-        state, standard, bool(gaps), bool(_leads(gaps))
+    if end := _success(state, thresholds) or _giving_up(
+        state, thresholds, bool(gaps), bool(_leads(gaps))
     ):
         return end
     feedback, reason = _feedback(gaps)
@@ -66,13 +66,13 @@ def decide(state: ResearchState, standard: Standard) -> Decision:
     )
 
 
-def follow(move: Move, state: ResearchState, standard: Standard) -> Decision:
+def follow(move: Move, state: ResearchState, thresholds: Thresholds) -> Decision:
     """A model says what to do next, and when it is done. The limits hold all the same."""
     if move.action == "done":
         done = _stop("nothing_left_to_try", "The model sees nothing more to try.", state)
-        return _success(state, standard) or done
+        return _success(state, thresholds) or done
     is_new = move not in state.moves and len(state.moves) < MOST_MOVES
-    if end := _giving_up(state, standard, is_new, move.action == "compute"):
+    if end := _giving_up(state, thresholds, is_new, move.action == "compute"):
         return end
     is_disputed = any(gap.type == "CONFLICTING" for gap in state.gaps)
     kind: Feedback = "refinement" if move.action == "search" else "expansion"
@@ -85,9 +85,9 @@ def follow(move: Move, state: ResearchState, standard: Standard) -> Decision:
     )
 
 
-def _success(state: ResearchState, standard: Standard) -> Decision | None:
-    blocking = {"CONFLICTING", "STALE_DATA", *["LOW_CONFIDENCE"] * (standard.sources > 1)}
-    is_enough = state.coverage >= standard.coverage and state.confidence >= standard.confidence
+def _success(state: ResearchState, thresholds: Thresholds) -> Decision | None:
+    blocking = {"CONFLICTING", "STALE_DATA", *["LOW_CONFIDENCE"] * (thresholds.sources > 1)}
+    is_enough = state.coverage >= thresholds.coverage and state.confidence >= thresholds.confidence
     if is_enough and blocking.isdisjoint(gap.type for gap in state.gaps):
         reason = f"{_standing(state)}, which is enough."
         return Decision(action="stop", reason=reason, convergence_reason="thresholds_met")
@@ -95,7 +95,7 @@ def _success(state: ResearchState, standard: Standard) -> Decision | None:
 
 
 def _giving_up(
-    state: ResearchState, standard: Standard, has_next: bool, is_promising: bool
+    state: ResearchState, thresholds: Thresholds, has_next: bool, is_promising: bool
 ) -> Decision | None:
     latest = state.novelty[-STALLED_LOOPS:]
     if len(latest) == STALLED_LOOPS and max(latest) < LITTLE_NEW and not is_promising:
@@ -104,8 +104,8 @@ def _giving_up(
     if not has_next:
         left = f"{state.gaps[0].description} " if state.gaps else ""
         return _stop("nothing_left_to_try", f"{left}No search is left to try.", state)
-    if state.iteration >= standard.iterations:
-        limit = counted(standard.iterations, "loop")
+    if state.iteration >= thresholds.iterations:
+        limit = counted(thresholds.iterations, "loop")
         return _stop("iteration_limit", f"The limit of {limit} is reached.", state)
     return None
 

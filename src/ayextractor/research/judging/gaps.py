@@ -11,9 +11,8 @@ from statistics import fmean
 
 from ayextractor.core.wording import counted, listed
 from ayextractor.research.answer import Answer, Finding
-from ayextractor.research.knowledge import Knowledge
-from ayextractor.research.material import SourceDocument
 from ayextractor.research.query_text import keywords
+from ayextractor.research.stage_outputs import Knowledge, SourceDocument
 from ayextractor.research.state import Gap, GapType
 
 DOUBT_LEFT = 0.7
@@ -30,7 +29,7 @@ IMPORTANCE: dict[GapType, float] = {
 
 
 @dataclass(frozen=True)
-class Standard:
+class Thresholds:
     """What an answer has to meet, and in how many loops."""
 
     coverage: float
@@ -55,7 +54,7 @@ class Standard:
 class Assessment:
     answer: Answer
     knowledge: Knowledge
-    standard: Standard
+    thresholds: Thresholds
 
     @property
     def coverage(self) -> float:
@@ -95,7 +94,7 @@ class Assessment:
         return list({document.group: document for document in documents}.values())
 
     def _trust(self, finding: Finding) -> float:
-        trusts = (min(s.trust, 1) ** self.standard.trust_power for s in self._sources(finding))
+        trusts = (min(s.trust, 1) ** self.thresholds.trust_power for s in self._sources(finding))
         return 1 - prod(1 - trust for trust in trusts)
 
     def _confidence(self, finding: Finding) -> float:
@@ -111,10 +110,10 @@ class Assessment:
             return "MISSING_RELATION" if finding.subject_found else "MISSING_ENTITY"
         if self._is_disputed(finding):
             return "CONFLICTING"
-        if all(map(self.standard.is_stale, sources := self._sources(finding))):
+        if all(map(self.thresholds.is_stale, sources := self._sources(finding))):
             return "STALE_DATA"
-        is_weak = self._confidence(finding) < self.standard.confidence
-        return "LOW_CONFIDENCE" if is_weak or len(sources) < self.standard.sources else None
+        is_weak = self._confidence(finding) < self.thresholds.confidence
+        return "LOW_CONFIDENCE" if is_weak or len(sources) < self.thresholds.sources else None
 
     def _gaps(self, subtopic: str, findings: Sequence[Finding]) -> Iterator[Gap]:
         for kind, weight in IMPORTANCE.items():
@@ -132,10 +131,10 @@ class Assessment:
 
     def _queries(self, kind: GapType, finding: Finding) -> list[str]:
         """A second source is sought where the first is not enough. It would not help the reader."""
-        if kind == "STALE_DATA" and (today := self.standard.today):
+        if kind == "STALE_DATA" and (today := self.thresholds.today):
             return [f"{keywords(finding.subtopic)} {year}" for year in (today.year, today.year - 1)]
-        is_too_few = len(self._sources(finding)) < self.standard.sources
-        is_doubted = is_too_few or self._trust(finding) < self.standard.confidence
+        is_too_few = len(self._sources(finding)) < self.thresholds.sources
+        is_doubted = is_too_few or self._trust(finding) < self.thresholds.confidence
         if kind == "CONFLICTING" or (kind == "LOW_CONFIDENCE" and is_doubted):
             return [*finding.queries, keywords(f"{finding.subtopic} {finding.value or ''}")]
         return finding.queries
@@ -155,6 +154,6 @@ class Assessment:
             newest = max(source.published or date.min for source in sources)
             return f"The newest source on {point} dates from {newest}."
         most = max(len(self._sources(finding)) for finding in findings)
-        if most < self.standard.sources:
+        if most < self.thresholds.sources:
             return f"Only {counted(most, 'source')} bear{'s' * (most == 1)} on {point}."
         return f"The sources on {point} are unclear or little trusted."

@@ -9,7 +9,7 @@ from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.pipeline.prompting.small_jobs import SmallJobs
 from ayextractor.pipeline.prompting.templates import Prompt
 from ayextractor.pipeline.tasks.entities import Sameness
-from ayextractor.research.knowledge import Knowledge, Merge
+from ayextractor.research.stage_outputs import Knowledge, Merge
 
 PAIRS = SmallJobs(Prompt("merge", "entity_normalizer"), Sameness, answer_tokens=10)
 RULED = "the model judged them to be one thing"

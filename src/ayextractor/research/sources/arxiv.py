@@ -14,8 +14,8 @@ from ayextractor.research.query_text import service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, Original
+from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.texts import Original, SourceOrigin
 
 PACE = Pace(3, waits=(15, 30, 60))
 EXPORT = "https://export.arxiv.org"
@@ -26,14 +26,14 @@ MOST_WORDS = 6
 MOST_PAGES = 3
 
 
-async def get(shelf: Shelf, url: str, params: Mapping[str, str] | None = None) -> HttpReply:
+async def get(access: SourceAccess, url: str, params: Mapping[str, str] | None = None) -> HttpReply:
     """arXiv blocks an address whose requests go on after a 403, or after repeated 429s."""
     url = EXPORT + urlsplit(url).path if urls.paper_in(url) else url
-    named = [shelf.settings.arxiv_api_url]
-    return await shelf.fetcher.get(url, named=named, params=params, pace=PACE, stop_at=(403, 429))
+    named = [access.settings.arxiv_api_url]
+    return await access.fetcher.get(url, named=named, params=params, pace=PACE, stop_at=(403, 429))
 
 
-async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
+async def search_papers(access: SourceAccess, query: str, limit: int) -> list[Match]:
     """Papers that have all the words, or failing that any."""
     terms = [f'all:"{word}"' for word in service_keywords(query, MOST_WORDS)]
     for search in filter(None, dict.fromkeys((" AND ".join(terms), " OR ".join(terms)))):
@@ -42,7 +42,7 @@ async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
         for _ in range(MOST_PAGES):
             wanted = {"start": len(found), "max_results": limit - len(found)}
             page, total = await _ask(
-                shelf, {"search_query": search, "sortBy": "relevance", **wanted}
+                access, {"search_query": search, "sortBy": "relevance", **wanted}
             )
             found += page
             if len(found) >= min(limit, total):
@@ -52,15 +52,15 @@ async def search_papers(shelf: Shelf, query: str, limit: int) -> list[Match]:
     return []
 
 
-async def paper_named(shelf: Shelf, paper: str) -> Match:
-    found, _ = await _ask(shelf, {"id_list": paper})
+async def paper_named(access: SourceAccess, paper: str) -> Match:
+    found, _ = await _ask(access, {"id_list": paper})
     if not found:
         raise EffectFailed(f"arXiv has no paper {paper}")
     return found[0]
 
 
-async def fetch_paper(shelf: Shelf, hit: SearchHit) -> Original:
-    reply = (await get(shelf, hit.metadata["url"])).checked()
+async def fetch_paper(access: SourceAccess, hit: SearchHit) -> Original:
+    reply = (await get(access, hit.metadata["url"])).checked()
     if b"%PDF-" not in reply.content[:1024]:
         raise EffectFailed("arXiv did not send a PDF")
     return _original(hit, "pdf", reply.content)
@@ -72,7 +72,7 @@ def abstract_of(hit: SearchHit) -> Original:
 
 def _original(hit: SearchHit, format: str, content: bytes) -> Original:
     name = f"arxiv-{(urls.paper_in(hit.id) or '').replace('/', '-')}.{format}"
-    origin = Origin(
+    origin = SourceOrigin(
         kind="arxiv",
         filename=name,
         url=hit.id,
@@ -82,9 +82,9 @@ def _original(hit: SearchHit, format: str, content: bytes) -> Original:
     return Original(Source(filename=name, content=content), origin)
 
 
-async def _ask(shelf: Shelf, params: Mapping[str, object]) -> tuple[list[Match], int]:
+async def _ask(access: SourceAccess, params: Mapping[str, object]) -> tuple[list[Match], int]:
     asked = {name: str(value) for name, value in params.items()}
-    reply = await get(shelf, shelf.settings.arxiv_api_url, asked)
+    reply = await get(access, access.settings.arxiv_api_url, asked)
     if reply.status != 400:
         reply.checked()
     try:

@@ -9,10 +9,10 @@ from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.pipeline.model_effects import embed
-from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import library
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceText, read_text
+from ayextractor.research.stage_outputs import DocumentCard
 
 TEXT = "text"
 DOWNLOAD = "download"
@@ -35,7 +35,7 @@ async def library_sample(ctx: Context) -> dict[str, str]:
         "library",
         {},
         dict[str, str],
-        lambda: asyncio.to_thread(library.sample, ctx.service(Shelf).root),
+        lambda: asyncio.to_thread(library.sample, ctx.service(SourceAccess).root),
     )
 
 
@@ -51,28 +51,28 @@ async def text_of(ctx: Context, document_id: str) -> SourceText:
             raise EffectFailed(str(error)) from error
 
     async def perform() -> bytes:
-        shelf = ctx.service(Shelf)
-        if document_id not in shelf.texts:
-            shelf.texts[document_id] = await asyncio.to_thread(read, shelf.root)
-        return shelf.texts[document_id].model_dump_json(exclude_defaults=True).encode()
+        access = ctx.service(SourceAccess)
+        if document_id not in access.texts:
+            access.texts[document_id] = await asyncio.to_thread(read, access.root)
+        return access.texts[document_id].model_dump_json(exclude_defaults=True).encode()
 
     return parsed_text(await ctx.effect(TEXT, request_for(document_id), perform))
 
 
 async def texts_at_hand(ctx: Context, document_ids: Iterable[str]) -> list[SourceText]:
     """For use while another effect is performed: what is in memory is not journalled again."""
-    texts = ctx.service(Shelf).texts
+    texts = ctx.service(SourceAccess).texts
     return [texts.get(id) or texts.setdefault(id, await text_of(ctx, id)) for id in document_ids]
 
 
 async def take_in(ctx: Context, original: Original) -> SourceText:
     """Read a file or a download, unless the library has, while an effect is performed."""
-    shelf = ctx.service(Shelf)
-    text = await asyncio.to_thread(_as_analysed, shelf, original)
-    text = text or await read_text(original, shelf.settings, partial(embed, ctx))
-    shelf.texts.setdefault(text.document_id, text)
+    access = ctx.service(SourceAccess)
+    text = await asyncio.to_thread(_as_analysed, access, original)
+    text = text or await read_text(original, access.settings, partial(embed, ctx))
+    access.texts.setdefault(text.document_id, text)
     if text.origin.url and text.library_run is None:
-        shelf.downloads[text.document_id] = original
+        access.downloads[text.document_id] = original
         await keep_download(ctx, text.document_id)
     return await text_of(ctx, text.document_id)
 
@@ -81,7 +81,7 @@ async def keep_download(ctx: Context, document_id: str) -> None:
     """Name a download's bytes in this run's journal, from which they are published."""
 
     async def perform() -> bytes:
-        if original := ctx.service(Shelf).downloads.pop(document_id, None):
+        if original := ctx.service(SourceAccess).downloads.pop(document_id, None):
             return original.source.content
         raise EffectFailed(f"the download of {document_id} is no longer at hand")
 
@@ -96,9 +96,9 @@ def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
     return card
 
 
-def _as_analysed(shelf: Shelf, original: Original) -> SourceText | None:
+def _as_analysed(access: SourceAccess, original: Original) -> SourceText | None:
     try:
-        run = library.run_of_bytes(shelf.root, original.sha256)
+        run = library.run_of_bytes(access.root, original.sha256)
         text = library.text_of_run(run) if run else None
     except FileDamaged:
         return None

@@ -9,13 +9,13 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.stores.search_backend import Match
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
-from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
 from ayextractor.research.sources.external_search import asking, hits_of
 from ayextractor.research.sources.locations import SourceLocation
-from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, Original, SourceText
+from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.texts import Original, SourceOrigin, SourceText
+from ayextractor.research.stage_outputs import DocumentCard
 
 
 class Download(Frozen):
@@ -61,7 +61,7 @@ def hit_for(place: SourceLocation) -> SearchHit:
 
 async def download(ctx: Context, job: FetchJob) -> Download:
     async def perform() -> Download:
-        ctx.service(Shelf).check_allowed(job.source)
+        ctx.service(SourceAccess).check_allowed(job.source)
         show(ctx, job.card, status="fetching")
         try:
             texts, problems = await _gathered(ctx, job)
@@ -90,35 +90,35 @@ async def download(ctx: Context, job: FetchJob) -> Download:
 
 
 async def _gathered(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), job.hit
+    access, hit = ctx.service(SourceAccess), job.hit
     if hit.backend == "arxiv":
         return await _paper(ctx, job)
     if hit.backend == "github":
         return await _repository(ctx, job)
     url, published, content = (hit.metadata[name] for name in ("url", "published", "content"))
     if content is None:
-        allowed = shelf.settings.research_sources
-        named = [each for each in job.named_urls if shelf.trusted or each in allowed]
-        source, url = await pages.fetch_page(shelf, url, named)
+        allowed = access.settings.research_sources
+        named = [each for each in job.named_urls if access.trusted or each in allowed]
+        source, url = await pages.fetch_page(access, url, named)
     else:
         name = pages.name_of(hit.id)
         source = Source(filename=name, content=content.encode(), declared_format="md")
     title = "" if content is None else hit.title
-    origin = Origin(
+    origin = SourceOrigin(
         kind=hit.backend, filename=source.filename, url=url, title=title, published=published
     )
     return [await _read(ctx, job, Original(source, origin))], []
 
 
 async def _paper(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), job.hit
+    access, hit = ctx.service(SourceAccess), job.hit
     if job.is_named:
-        async with asking(shelf, "arxiv"):
-            paper = await arxiv.paper_named(shelf, urls.paper_in(hit.metadata["url"]) or "")
+        async with asking(access, "arxiv"):
+            paper = await arxiv.paper_named(access, urls.paper_in(hit.metadata["url"]) or "")
             (hit,) = hits_of("arxiv", [paper])
     try:
-        async with asking(shelf, "arxiv files"):
-            original = await arxiv.fetch_paper(shelf, hit)
+        async with asking(access, "arxiv files"):
+            original = await arxiv.fetch_paper(access, hit)
         return [await _read(ctx, job, original)], []
     except (EffectFailed, *UNREADABLE) as error:
         abstract = await _read(ctx, job, arxiv.abstract_of(hit))
@@ -126,13 +126,13 @@ async def _paper(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[st
 
 
 async def _repository(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
-    shelf, hit = ctx.service(Shelf), job.hit
+    access, hit = ctx.service(SourceAccess), job.hit
     problems: list[str] = []
-    async with asking(shelf, "github files"):
+    async with asking(access, "github files"):
         if job.is_named:
-            originals, problems = await github.fetch_repository(shelf, hit.title, job.question)
+            originals, problems = await github.fetch_repository(access, hit.title, job.question)
         else:
-            originals = await github.fetch_readme(shelf, hit)
+            originals = await github.fetch_readme(access, hit)
     texts = []
     for original in originals:
         try:
@@ -146,5 +146,5 @@ async def _repository(ctx: Context, job: FetchJob) -> tuple[list[SourceText], li
 
 async def _read(ctx: Context, job: FetchJob, original: Original) -> SourceText:
     show(ctx, job.card, status="reading", size_bytes=len(original.source.content))
-    source = check_source(original.source, read_options(ctx.service(Shelf).settings))
+    source = check_source(original.source, read_options(ctx.service(SourceAccess).settings))
     return await take_in(ctx, replace(original, source=source))

@@ -9,7 +9,7 @@ from ayextractor.core.models import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.stores.search_backend import Match, SearchRequest
 from ayextractor.research.sources import arxiv, github, pages, urls
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 from ayextractor.retrieval.external import ask_all, externals
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.models import BackendResults, SearchResponse
@@ -30,13 +30,13 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
     limit = max(wanted, LEAST_RESULTS)
 
     async def perform() -> SearchResponse:
-        shelf, began = ctx.service(Shelf), time.perf_counter()
-        shelf.check_allowed(service)
-        async with asking(shelf, service):
+        access, began = ctx.service(SourceAccess), time.perf_counter()
+        access.check_allowed(service)
+        async with asking(access, service):
             if search := SEARCHES.get(service):
-                matches: Sequence[Match] = await search(shelf, query, limit)
+                matches: Sequence[Match] = await search(access, query, limit)
             else:
-                matches = await _ask_plugin(shelf, service, query, limit)
+                matches = await _ask_plugin(access, service, query, limit)
             hits = hits_of(service, matches)[:limit]
         own = BackendResults(
             backend=service,
@@ -52,15 +52,15 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
 
 
 @asynccontextmanager
-async def asking(shelf: Shelf, service: str) -> AsyncIterator[None]:
+async def asking(access: SourceAccess, service: str) -> AsyncIterator[None]:
     """A service that is down, or has had enough, is left alone for the rest of the run."""
-    if service in shelf.outages:
-        raise EffectFailed(shelf.outages[service])
+    if service in access.outages:
+        raise EffectFailed(access.outages[service])
     try:
         yield
     except EffectFailed as error:
         if error.kind in LASTING_FAULTS:
-            shelf.outages[service] = error.cause
+            access.outages[service] = error.cause
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise EffectFailed(f"the answer of {service} is not in its documented form") from error
@@ -104,10 +104,10 @@ def without_content(hit: SearchHit) -> SearchHit:
     return hit.model_copy(update={"metadata": hit.metadata | {"content": None}})
 
 
-async def _ask_plugin(shelf: Shelf, name: str, query: str, limit: int) -> Sequence[Match]:
-    settings = shelf.settings
+async def _ask_plugin(access: SourceAccess, name: str, query: str, limit: int) -> Sequence[Match]:
+    settings = access.settings
     plugins = externals(settings.model_copy(update={"search_backends": [name]}))
-    request = SearchRequest(query, limit, shelf.root, None, None, settings)
+    request = SearchRequest(query, limit, access.root, None, None, settings)
     reply = (await asyncio.to_thread(ask_all, plugins, request))[name]
     if reply.error:
         raise EffectFailed(reply.error)

@@ -21,7 +21,7 @@ ANY_DOCUMENT = content_terms(
 
 def opening(text: SourceText) -> list[str]:
     """The first passage that says something."""
-    return next(([key] for key in text.places if _is_telling(text, key)), [])
+    return next(([key] for key in text.places if _has_prose(text, key)), [])
 
 
 def around(text: SourceText, offset: int) -> list[str]:
@@ -47,7 +47,7 @@ def summary(text: SourceText, size: int) -> list[str]:
     keys = [
         key for at in text.key_sentences for key, (_, start, end) in places if start <= at < end
     ]
-    sample = keys or spread([key for key in text.places if _is_telling(text, key)], size)
+    sample = keys or spread([key for key in text.places if _has_prose(text, key)], size)
     return list(dict.fromkeys(sample))[:size]
 
 
@@ -57,6 +57,6 @@ def spread(items: Sequence[Item], count: int) -> list[Item]:
     return [items[at * len(items) // count] for at in range(count)]
 
 
-def _is_telling(text: SourceText, key: str) -> bool:
+def _has_prose(text: SourceText, key: str) -> bool:
     blocks = text.document.blocks_between(*text.places[key][1:])
     return any(block.is_prose and block.end - block.start >= LEAST_PROSE for block in blocks)

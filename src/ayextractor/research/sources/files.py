@@ -9,18 +9,18 @@ from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source
-from ayextractor.research.material import DocumentCard
 from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
-from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, Original
+from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.texts import Original, SourceOrigin
+from ayextractor.research.stage_outputs import DocumentCard
 
 
 async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
     """Read a file, or the documents under a folder, once for the whole run."""
 
     async def perform() -> list[DocumentCard]:
-        ctx.service(Shelf).check_allowed(path)
-        files, skipped = await asyncio.to_thread(_listed, Path(path), ctx.service(Shelf))
+        ctx.service(SourceAccess).check_allowed(path)
+        files, skipped = await asyncio.to_thread(_listed, Path(path), ctx.service(SourceAccess))
         cards = {file: show(ctx, _card(file), status="queued") for file in files}
         read = await ctx.map(lambda f: _read(ctx, f, cards[f], f != Path(path)), files, limit=1)
         passed = (show(ctx, _card(file), status="skipped", error=why) for file, why in skipped)
@@ -33,21 +33,21 @@ def _card(file: Path) -> DocumentCard:
     return DocumentCard(key=printable(file), title=printable(file.name), kind="file")
 
 
-def _listed(path: Path, shelf: Shelf) -> tuple[list[Path], list[Skipped]]:
-    options = read_options(shelf.settings)
+def _listed(path: Path, access: SourceAccess) -> tuple[list[Path], list[Skipped]]:
+    options = read_options(access.settings)
     try:
         if path.is_dir():
-            files, skipped = find_documents(path, shelf.root, options)
+            files, skipped = find_documents(path, access.root, options)
         else:
             files, skipped = documents_in_file(path, options)
     except UnreadableDocument as error:
         raise EffectFailed(str(error)) from error
     if not files and not skipped:
         raise EffectFailed("the folder is empty")
-    if len(files) > shelf.settings.source_max_files:
+    if len(files) > access.settings.source_max_files:
         raise EffectFailed(
             f"the folder holds {len(files)} documents, over SOURCE_MAX_FILES "
-            f"({shelf.settings.source_max_files}); add them with `ayextractor batch` and ask the "
+            f"({access.settings.source_max_files}); add them with `ayextractor batch` and ask the "
             "library"
         )
     return files, skipped
@@ -56,9 +56,9 @@ def _listed(path: Path, shelf: Shelf) -> tuple[list[Path], list[Skipped]]:
 async def _read(ctx: Context, file: Path, card: DocumentCard, with_folder: bool) -> DocumentCard:
     show(ctx, card, status="reading")
     try:
-        options = read_options(ctx.service(Shelf).settings)
+        options = read_options(ctx.service(SourceAccess).settings)
         source = await asyncio.to_thread(load_source, file, options, with_folder=with_folder)
-        origin = Origin(kind="file", filename=source.filename, path=printable(file))
+        origin = SourceOrigin(kind="file", filename=source.filename, path=printable(file))
         text = await take_in(ctx, Original(source, origin))
     except UNREADABLE as error:
         is_skipped = with_folder and isinstance(error, PictureWithoutText)

@@ -19,8 +19,8 @@ from ayextractor.research.query_text import narrowed, service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, Original
+from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.texts import Original, SourceOrigin
 
 PACE = Pace(0)
 """GitHub asks for one request at a time, and its replies say when to wait."""
@@ -40,11 +40,11 @@ _HOUSEKEEPING = re.compile(
 )
 
 
-async def search_repositories(shelf: Shelf, query: str, limit: int) -> list[Match]:
+async def search_repositories(access: SourceAccess, query: str, limit: int) -> list[Match]:
     """All words must match, so a search that finds nothing is tried once more with fewer."""
     words = service_keywords(query, WORD_COUNTS[0])
     for search in filter(None, dict.fromkeys(" ".join(narrowed(words, n)) for n in WORD_COUNTS)):
-        found = await _get(shelf, "search/repositories", {"q": search, "per_page": limit})
+        found = await _get(access, "search/repositories", {"q": search, "per_page": limit})
         if items := found.json()["items"]:
             return list(map(_match, items))
     return []
@@ -61,9 +61,9 @@ def _match(item: Mapping[str, Any]) -> Match:
     )
 
 
-async def fetch_readme(shelf: Shelf, hit: SearchHit) -> list[Original]:
+async def fetch_readme(access: SourceAccess, hit: SearchHit) -> list[Original]:
     repository = urls.repository_in(hit.id) or ""
-    readme = (await _get(shelf, f"repos/{repository}/readme")).json()
+    readme = (await _get(access, f"repos/{repository}/readme")).json()
     content = base64.b64decode(readme["content"])
     return [
         _original(
@@ -73,21 +73,23 @@ async def fetch_readme(shelf: Shelf, hit: SearchHit) -> list[Original]:
 
 
 async def fetch_repository(
-    shelf: Shelf, repository: str, question: str
+    access: SourceAccess, repository: str, question: str
 ) -> tuple[list[Original], list[str]]:
     """Its README and the documentation whose paths fit the question best, and what went wrong."""
-    about = (await _get(shelf, f"repos/{repository}")).json()
+    about = (await _get(access, f"repos/{repository}")).json()
     repository, branch = about["full_name"], quote(about["default_branch"])
-    listing = (await _get(shelf, f"repos/{repository}/git/trees/{branch}", {"recursive": 1})).json()
+    listing = (
+        await _get(access, f"repos/{repository}/git/trees/{branch}", {"recursive": 1})
+    ).json()
     entries, problems = listing["tree"], []
     if listing.get("truncated"):
-        entries += (await _get(shelf, f"repos/{repository}/git/trees/{branch}")).json()["tree"]
+        entries += (await _get(access, f"repos/{repository}/git/trees/{branch}")).json()["tree"]
         problems.append("it is too large to list whole, so some of its files were not considered")
     paths = _chosen(entries, question, MOST_FILES)
     published, originals = date_at_start(about.get("pushed_at") or ""), []
     for path in paths:
         try:
-            content = await _file(shelf, repository, about["default_branch"], path)
+            content = await _file(access, repository, about["default_branch"], path)
         except EffectFailed as error:
             problems.append(f"{path}: {error}")
             if error.kind != "failed":
@@ -120,13 +122,13 @@ def _chosen(entries: list[dict[str, Any]], question: str, most: int) -> list[str
     return [*readmes[:1], *sorted(documents, key=order)[:most]]
 
 
-async def _file(shelf: Shelf, repository: str, branch: str, path: str) -> bytes:
+async def _file(access: SourceAccess, repository: str, branch: str, path: str) -> bytes:
     """With no token the API allows 60 requests an hour, and raw files do not count among them."""
-    if shelf.settings.github_token or shelf.settings.github_api_url != GITHUB_API:
+    if access.settings.github_token or access.settings.github_api_url != GITHUB_API:
         address = f"repos/{repository}/contents/{quote(path)}"
-        return (await _get(shelf, address, {"ref": branch}, accept=RAW)).content
+        return (await _get(access, address, {"ref": branch}, accept=RAW)).content
     url = f"{RAW_FILES}/{repository}/{quote(branch)}/{quote(path)}"
-    return (await shelf.fetcher.get(url, pace=PACE)).checked().content
+    return (await access.fetcher.get(url, pace=PACE)).checked().content
 
 
 def _original(
@@ -137,17 +139,22 @@ def _original(
     name = f"{repository}/{path}"
     is_markdown = PurePosixPath(path).suffix.lower() not in (".rst", ".txt")
     source = Source(filename=name, content=content, declared_format="md" if is_markdown else "txt")
-    return Original(source, Origin(kind="github", filename=name, url=url, published=published))
+    return Original(
+        source, SourceOrigin(kind="github", filename=name, url=url, published=published)
+    )
 
 
 async def _get(
-    shelf: Shelf, path: str, params: Mapping[str, str | int] | None = None, accept: str = JSON
+    access: SourceAccess,
+    path: str,
+    params: Mapping[str, str | int] | None = None,
+    accept: str = JSON,
 ) -> HttpReply:
-    api, token = shelf.settings.github_api_url.rstrip("/"), shelf.settings.github_token
+    api, token = access.settings.github_api_url.rstrip("/"), access.settings.github_token
     headers = {"Accept": accept, "X-GitHub-Api-Version": API_VERSION}
     if token:
         headers["Authorization"] = f"Bearer {token.get_secret_value().strip()}"
-    reply = await shelf.fetcher.get(
+    reply = await access.fetcher.get(
         f"{api}/{path}", named=[api], params=params, headers=headers, pace=PACE
     )
     if reply.is_rate_limit or (reply.status == 403 and b"rate limit" in reply.content):

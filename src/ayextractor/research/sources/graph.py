@@ -14,7 +14,7 @@ from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.names import Name
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 
 Value = TypeVar("Value")
 
@@ -81,7 +81,7 @@ async def contradictions_in(
     ctx: Context, spans: Sequence[tuple[str, int, int]]
 ) -> list[Contradiction]:
     def look_up(db: Database) -> list[Contradiction]:
-        return known_contradictions(db, ctx.service(Shelf).settings, spans)
+        return known_contradictions(db, ctx.service(SourceAccess).settings, spans)
 
     if not spans:
         return []
@@ -96,7 +96,7 @@ async def read_graph(
     look_up: Callable[[Database], Value],
 ) -> Value:
     def work() -> Value:
-        with index.opened(ctx.service(Shelf).root) as db:
+        with index.opened(ctx.service(SourceAccess).root) as db:
             return look_up(db)
 
     return await ctx.typed_effect(kind, request, returns, lambda: asyncio.to_thread(work))

@@ -13,7 +13,7 @@ from ayextractor.library.notes import read_notes, tagged, tagged_date
 from ayextractor.library.run_reader import RunReader
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.texts import Origin, SourceText, lean
+from ayextractor.research.sources.texts import SourceOrigin, SourceText, lean
 
 KIND_TAG = "found:"
 TEXTS_KEPT, SAMPLE = 32, 16
@@ -64,7 +64,7 @@ def text_of_run(run: RunFolder) -> SourceText:
     source = notes.renamed(run.manifest()).source
     text = _analysed(run, source.sha256)
     url = source.path if source.path and urls.web_address(source.path) else None
-    origin = Origin(
+    origin = SourceOrigin(
         kind=tagged(notes.tags, KIND_TAG) or "library",
         filename=source.filename,
         path=None if url else source.path,
@@ -88,7 +88,7 @@ def _analysed(run: RunFolder, sha256: str) -> SourceText:
         record = index.record_of(db, run.document.id)
     return SourceText(
         document_id=run.document.id,
-        origin=Origin(kind="library", filename="", published=reader.outline().published),
+        origin=SourceOrigin(kind="library", filename="", published=reader.outline().published),
         format=run.manifest().source.format,
         sha256=sha256,
         size_bytes=file.stat().st_size if file else None,

@@ -17,7 +17,7 @@ from ayextractor.readers.source import Source
 from ayextractor.research.sources import arxiv, urls
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 
 SEARCH_PACE = Pace(1)
 MOST_PAGES = 5
@@ -27,12 +27,12 @@ TEXT_TYPES = {"text/html": "html", "application/xhtml+xml": "html", "text/markdo
 _COMMAND = re.compile(r"(?<!\S)[!:<?]+")
 
 
-async def search_web(shelf: Shelf, query: str, limit: int) -> list[Match]:
+async def search_web(access: SourceAccess, query: str, limit: int) -> list[Match]:
     found: dict[str, Match] = {}
     for page in range(1, MOST_PAGES + 1):
         before = len(found)
         try:
-            results = await _results(shelf, query, page)
+            results = await _results(access, query, page)
         except EffectFailed:
             if found:
                 break
@@ -44,12 +44,14 @@ async def search_web(shelf: Shelf, query: str, limit: int) -> list[Match]:
     return list(found.values())
 
 
-async def _results(shelf: Shelf, query: str, page: int) -> list[dict[str, Any]]:
-    if shelf.settings.searxng_url is None:
+async def _results(access: SourceAccess, query: str, page: int) -> list[dict[str, Any]]:
+    if access.settings.searxng_url is None:
         raise EffectFailed("SEARXNG_URL is not set", kind="unusable")
-    base = shelf.settings.searxng_url.get_secret_value().rstrip("/").removesuffix("/search")
+    base = access.settings.searxng_url.get_secret_value().rstrip("/").removesuffix("/search")
     params: dict[str, str | int] = {"q": _COMMAND.sub("", query), "format": "json", "pageno": page}
-    reply = await shelf.fetcher.get(f"{base}/search", named=[base], params=params, pace=SEARCH_PACE)
+    reply = await access.fetcher.get(
+        f"{base}/search", named=[base], params=params, pace=SEARCH_PACE
+    )
     if reply.status == 403:
         raise EffectFailed(
             "SearXNG refuses to answer in JSON; add json to search.formats in its settings.yml",
@@ -73,12 +75,12 @@ def _match(result: dict[str, Any]) -> Match:
     )
 
 
-async def fetch_page(shelf: Shelf, url: str, named: Collection[str]) -> tuple[Source, str]:
+async def fetch_page(access: SourceAccess, url: str, named: Collection[str]) -> tuple[Source, str]:
     """With the address at which the redirects ended."""
     if urls.paper_in(url):
-        reply = replace((await arxiv.get(shelf, url)).checked(), url=url)
+        reply = replace((await arxiv.get(access, url)).checked(), url=url)
     else:
-        reply = (await shelf.fetcher.get(url, named=named, obey_robots=True)).checked()
+        reply = (await access.fetcher.get(url, named=named, obey_robots=True)).checked()
     return _source(reply, name_of(reply.url)), reply.url
 
 

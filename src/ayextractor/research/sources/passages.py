@@ -21,7 +21,7 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
 from ayextractor.research.sources import library
 from ayextractor.research.sources.document_effects import texts_at_hand
-from ayextractor.research.sources.services import Shelf
+from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.external import BUILT_IN
 from ayextractor.retrieval.memory import PassageSet
@@ -55,12 +55,12 @@ async def rank_library(
 ) -> SearchResponse:
     """An addition stands in for the library's document from the same file or URL."""
 
-    def search(shelf: Shelf, places: list[str]) -> SearchResponse:
-        replaced = library.documents_at(shelf.root, places) if places else []
+    def search(access: SourceAccess, places: list[str]) -> SearchResponse:
+        replaced = library.documents_at(access.root, places) if places else []
         return search_library(
-            shelf.root,
+            access.root,
             asked.query,
-            shelf.settings.model_copy(update=asked.settings),
+            access.settings.model_copy(update=asked.settings),
             limit=asked.limit,
             document_ids=asked.within or None,
             exclude=[*additions, *replaced],
@@ -71,7 +71,7 @@ async def rank_library(
         origins = [text.origin for text in await texts_at_hand(ctx, additions)]
         places = [place for origin in origins if (place := origin.url or origin.path)]
         try:
-            return _kept(await asyncio.to_thread(search, ctx.service(Shelf), places), asked)
+            return _kept(await asyncio.to_thread(search, ctx.service(SourceAccess), places), asked)
         except ModelUnavailable as error:
             raise EffectFailed(str(error)) from error
 
@@ -88,8 +88,8 @@ async def rank_texts(
 
 
 async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]) -> SearchResponse:
-    shelf = ctx.service(Shelf)
-    settings = shelf.settings.model_copy(update=asked.settings)
+    access = ctx.service(SourceAccess)
+    settings = access.settings.model_copy(update=asked.settings)
     # A server holds only the library, so these passages need a back end of the program's own.
     own = [name for name in settings.search_backends if name in BUILT_IN]
     settings = settings.model_copy(update={"search_backends": own or ["keyword"]})
@@ -100,7 +100,7 @@ async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]
         passages = await _embedded(ctx, texts, asked.query, settings)
     except ModelUnavailable as error:
         warnings.append(f"files and downloads are searched by their words alone: {error}")
-        vector, passages = None, await _by_words(shelf, texts)
+        vector, passages = None, await _by_words(access, texts)
     found = await asyncio.to_thread(passages.search, asked.query, vector, asked.limit, settings)
     return _kept(found.model_copy(update={"warnings": found.warnings + warnings}), asked)
 
@@ -108,36 +108,40 @@ async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]
 async def _embedded(
     ctx: Context, texts: Sequence[SourceText], query: str, settings: Settings
 ) -> PassageSet:
-    shelf, embedder = ctx.service(Shelf), ctx.service(Embedder)
+    access, embedder = ctx.service(SourceAccess), ctx.service(Embedder)
     name = ("vectors", *(text.document_id for text in texts))
-    if name in shelf.indexes:
-        return shelf.indexes[name]
+    if name in access.indexes:
+        return access.indexes[name]
     for text in texts:
-        if text.library_run and not shelf.vectors.keys() >= text.passages.keys():
-            shelf.vectors |= await asyncio.to_thread(_analysed_vectors, shelf, text, embedder.model)
+        if text.library_run and not access.vectors.keys() >= text.passages.keys():
+            access.vectors |= await asyncio.to_thread(
+                _analysed_vectors, access, text, embedder.model
+            )
     owners = {key: text for text in texts for key in text.passages}
-    needed = [key for key in owners if key not in shelf.vectors]
+    needed = [key for key in owners if key not in access.vectors]
     is_whole = len(needed) <= MOST_EMBEDDED_AT_ONCE
     if not is_whole:
-        words = await _by_words(shelf, texts)
+        words = await _by_words(access, texts)
         found = await asyncio.to_thread(words.search, query, None, SHORTLIST, settings)
         chosen = [hit.id for hit in found.hits] or list(owners)[:: len(owners) // SHORTLIST]
         owners = {key: owners[key] for key in chosen}
-        needed = [key for key in owners if key not in shelf.vectors]
+        needed = [key for key in owners if key not in access.vectors]
     if needed:
         read = [in_context(owners[key].document, owners[key].passages[key]) for key in needed]
-        shelf.vectors |= zip(needed, await embedder.embed(read, ctx=ctx), strict=True)
-    passages = await asyncio.to_thread(_indexed, texts, {key: shelf.vectors[key] for key in owners})
+        access.vectors |= zip(needed, await embedder.embed(read, ctx=ctx), strict=True)
+    passages = await asyncio.to_thread(
+        _indexed, texts, {key: access.vectors[key] for key in owners}
+    )
     if is_whole:
-        shelf.indexes[name] = passages
+        access.indexes[name] = passages
     return passages
 
 
-async def _by_words(shelf: Shelf, texts: Sequence[SourceText]) -> PassageSet:
+async def _by_words(access: SourceAccess, texts: Sequence[SourceText]) -> PassageSet:
     name = ("words", *(text.document_id for text in texts))
-    if name not in shelf.indexes:
-        shelf.indexes[name] = await asyncio.to_thread(_indexed, texts, None)
-    return shelf.indexes[name]
+    if name not in access.indexes:
+        access.indexes[name] = await asyncio.to_thread(_indexed, texts, None)
+    return access.indexes[name]
 
 
 def _indexed(texts: Sequence[SourceText], vectors: Mapping[str, Vectors] | None) -> PassageSet:
@@ -151,8 +155,8 @@ def _indexed(texts: Sequence[SourceText], vectors: Mapping[str, Vectors] | None)
     return passages
 
 
-def _analysed_vectors(shelf: Shelf, text: SourceText, model: str) -> dict[str, Vectors]:
-    run = DocumentFolder(shelf.root, text.document_id).run(text.library_run or "")
+def _analysed_vectors(access: SourceAccess, text: SourceText, model: str) -> dict[str, Vectors]:
+    run = DocumentFolder(access.root, text.document_id).run(text.library_run or "")
     with suppress(FileDamaged):
         stored = read_passages(run, run.manifest())
         if stored.vectors is not None and stored.model == model:

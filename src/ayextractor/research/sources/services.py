@@ -1,4 +1,4 @@
-"""What a run's searches and downloads are performed with. None of it is recorded."""
+"""What a run reaches its sources with: the library, the fetcher and caches. It is not recorded."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +14,7 @@ from ayextractor.retrieval.memory import PassageSet
 
 
 @dataclass
-class Shelf:
+class SourceAccess:
     """The library, and what this process has in memory of the run's documents."""
 
     root: Path
@@ -43,7 +43,7 @@ async def checked_sources(ctx: Context, names: list[str]) -> list[str]:
 
     async def perform() -> list[str]:
         try:
-            return check_sources(names, ctx.service(Shelf).settings)
+            return check_sources(names, ctx.service(SourceAccess).settings)
         except ConfigurationError as error:
             raise EffectFailed(str(error)) from error
 

@@ -24,13 +24,13 @@ from ayextractor.readers.chunking.strategies import chunker_named
 from ayextractor.readers.dates import date_of
 from ayextractor.readers.readers import detect_format, read_source
 from ayextractor.readers.source import Source
-from ayextractor.research.material import DocumentCard
+from ayextractor.research.stage_outputs import DocumentCard
 
 LONGEST_LIST = 30
 RANK = {"score", "original_score", "reranker_score", "backend", "metadata"}
 
 
-class Origin(Frozen):
+class SourceOrigin(Frozen):
     """Where a document came from."""
 
     kind: str
@@ -43,7 +43,7 @@ class Origin(Frozen):
 
 class SourceText(Frozen):
     document_id: str
-    origin: Origin
+    origin: SourceOrigin
     format: str
     sha256: str
     size_bytes: int | None = None
@@ -142,7 +142,7 @@ class Original:
     """A document's bytes, before they are read."""
 
     source: Source
-    origin: Origin
+    origin: SourceOrigin
 
     @cached_property
     def sha256(self) -> str:

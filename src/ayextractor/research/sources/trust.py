@@ -10,14 +10,14 @@ from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.document_effects import texts_at_hand
-from ayextractor.research.sources.services import Shelf
-from ayextractor.research.sources.texts import Origin, SourceText
+from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.texts import SourceOrigin, SourceText
 
 DEFAULT_TRUST = {"library": 1.0, "file": 1.0, "url": 0.9, "arxiv": 0.9, "github": 0.8, "web": 0.6}
 PLUGIN_TRUST = 0.8
 
 
-def trust_in(origin: Origin, rules: Mapping[str, float]) -> float:
+def trust_in(origin: SourceOrigin, rules: Mapping[str, float]) -> float:
     """The longest host or pattern that fits decides, and else the kind."""
     host = f".{urls.host_of(origin.url)}" if origin.url else ""
     places = (origin.filename, origin.path, origin.url)
@@ -44,7 +44,7 @@ async def groups_with(
 
     async def perform() -> dict[str, str]:
         texts = await texts_at_hand(ctx, ids)
-        return grouped(texts, earlier, ctx.service(Shelf).settings)
+        return grouped(texts, earlier, ctx.service(SourceAccess).settings)
 
     return await ctx.typed_effect("groups", [ids, earlier], dict[str, str], perform)
 

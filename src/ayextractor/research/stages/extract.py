@@ -25,14 +25,13 @@ from ayextractor.nlp.parse import Parse
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.tasks import claims
 from ayextractor.research import extraction
-from ayextractor.research.extraction_cache import PassageCache
 from ayextractor.research.goal import Goal
-from ayextractor.research.knowledge import Extracted, Merged
 from ayextractor.research.llm.config import Routed
-from ayextractor.research.material import Ingested
+from ayextractor.research.passage_cache import PassageCache
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.stage_outputs import Extracted, Ingested, Merged
 
 Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
@@ -46,7 +45,7 @@ StatementKind = Literal["claim", "metric", "date"]
 
 
 @dataclass(frozen=True)
-class Unread:
+class ExtractInput:
     goal: Goal
     ingest: Ingested
     previous_merge: Merged | None
@@ -104,12 +103,12 @@ class ExtractConfig(Frozen):
 
 
 @register("extract.local", version="3.0.0", label="The library, or the parser")
-async def extract(data: Unread, config: ExtractConfig, ctx: Context) -> Extracted:
+async def extract(data: ExtractInput, config: ExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx)
 
 
 @register("extract.quick", version="3.0.0", label="The library, or tables only")
-async def extract_quickly(data: Unread, config: NoConfig, ctx: Context) -> Extracted:
+async def extract_quickly(data: ExtractInput, config: NoConfig, ctx: Context) -> Extracted:
     """With no parser: of a new source only the tables give claims."""
     return await _extracted(data, ExtractConfig(cache=False), ctx, given={"parse": Parse()})
 
@@ -128,12 +127,16 @@ class HybridExtractConfig(ModelExtractConfig):
 
 
 @register("extract.model", version="3.0.0", label="The library, or a language model")
-async def extract_by_model(data: Unread, config: ModelExtractConfig, ctx: Context) -> Extracted:
+async def extract_by_model(
+    data: ExtractInput, config: ModelExtractConfig, ctx: Context
+) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_with_model, config, ctx))
 
 
 @register("extract.hybrid", version="3.0.0", label="The library, or the parser and then a model")
-async def extract_by_both(data: Unread, config: HybridExtractConfig, ctx: Context) -> Extracted:
+async def extract_by_both(
+    data: ExtractInput, config: HybridExtractConfig, ctx: Context
+) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_hybrid, config, ctx))
 
 
@@ -145,7 +148,7 @@ def _step(module: Module, config: ModelExtractConfig, ctx: Context) -> Step:
 
 
 async def _extracted(
-    data: Unread,
+    data: ExtractInput,
     config: ExtractConfig,
     ctx: Context,
     step: Step | None = None,

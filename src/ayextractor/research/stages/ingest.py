@@ -15,12 +15,6 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.research.answer import Move
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
-from ayextractor.research.material import (
-    DocumentCard,
-    Found,
-    Ingested,
-    SourceDocument,
-)
 from ayextractor.research.sources import extra_passages
 from ayextractor.research.sources.document_effects import (
     keep_download,
@@ -32,8 +26,14 @@ from ayextractor.research.sources.downloading import Download, FetchJob, downloa
 from ayextractor.research.sources.graph import contradictions_in, facts_about
 from ayextractor.research.sources.locations import place_named
 from ayextractor.research.sources.passages import PassageQuery, rank_texts
-from ayextractor.research.sources.texts import Origin, SourceText
+from ayextractor.research.sources.texts import SourceOrigin, SourceText
 from ayextractor.research.sources.trust import groups_with, trust_in
+from ayextractor.research.stage_outputs import (
+    DocumentCard,
+    Found,
+    Ingested,
+    SourceDocument,
+)
 from ayextractor.research.state import Queries
 
 DOWNLOADS_AT_ONCE = 4
@@ -57,7 +57,7 @@ class IngestConfig(Frozen):
 
 
 @dataclass(frozen=True)
-class Searched:
+class IngestInput:
     goal: Goal
     query: Queries
     search: Found
@@ -65,7 +65,7 @@ class Searched:
 
 
 @register("ingest.local", version="3.0.0", label="Fetch and read")
-async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested:
+async def ingest(data: IngestInput, config: IngestConfig, ctx: Context) -> Ingested:
     before = data.previous_ingest or Ingested()
     downloads = await _download_all(ctx, _to_fetch(data, config, before.fetched))
     new = list(dict.fromkeys(id for done in downloads for id in done.document_ids))
@@ -109,12 +109,14 @@ async def ingest(data: Searched, config: IngestConfig, ctx: Context) -> Ingested
     )
 
 
-def _to_fetch(data: Searched, config: IngestConfig, tried: Mapping[str, object]) -> list[FetchJob]:
+def _to_fetch(
+    data: IngestInput, config: IngestConfig, tried: Mapping[str, object]
+) -> list[FetchJob]:
     """All that the user named, and then the best new results of each query in turn."""
     named = {hit.id: hit for hit in data.search.named}
 
     def is_wanted(hit: SearchHit) -> bool:
-        origin = Origin(kind=hit.backend, filename=hit.title, url=hit.id)
+        origin = SourceOrigin(kind=hit.backend, filename=hit.title, url=hit.id)
         is_new = not hit.document_id and hit.id not in tried and hit.id not in named
         return is_new and trust_in(origin, config.source_trust) > 0
 
@@ -149,7 +151,7 @@ async def _download_all(ctx: Context, jobs: Sequence[FetchJob]) -> list[Download
 
 
 async def _with_move(
-    ctx: Context, data: Searched, move: Move, found: list[SearchHit], trust: Mapping[str, float]
+    ctx: Context, data: IngestInput, move: Move, found: list[SearchHit], trust: Mapping[str, float]
 ) -> list[SearchHit]:
     """With what a model has asked for, and the other sides of what the library holds disputed."""
     if LIBRARY_SOURCE not in data.search.sources:
@@ -180,7 +182,7 @@ async def _read_around(ctx: Context, move: Move) -> list[SearchHit]:
     return _in_turns([list(map(t.hit, extra_passages.around(t, at))) for t, at in texts])
 
 
-async def _sampled_documents(ctx: Context, data: Searched, new: list[str]) -> list[str]:
+async def _sampled_documents(ctx: Context, data: IngestInput, new: list[str]) -> list[str]:
     """For an overview of no topic or document in particular."""
     most = data.query.sample
     if not most or extra_passages.topic_of(data.goal.question):
@@ -209,7 +211,7 @@ def _passages(hits: Sequence[SearchHit], texts: Mapping[str, SourceText]) -> lis
     return [t.hit(h.id, h) for h, t in owners if t.places.get(h.id, ())[1:] == (h.start, h.end)]
 
 
-def _summaries(data: Searched, texts: Mapping[str, SourceText]) -> list[SearchHit]:
+def _summaries(data: IngestInput, texts: Mapping[str, SourceText]) -> list[SearchHit]:
     """What stands for the documents that an overview is asked of."""
     meant = (
         extra_passages.documents_meant(data.goal.question, texts.values())

@@ -9,15 +9,14 @@ from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.research.knowledge import Extracted, Knowledge, Merge, Merged
 from ayextractor.research.llm.config import Routed
 from ayextractor.research.llm.entity_matching import RULED, rulings
-from ayextractor.research.material import Ingested
 from ayextractor.research.sources.graph import contradictions_in, entities_known
+from ayextractor.research.stage_outputs import Extracted, Ingested, Knowledge, Merge, Merged
 
 
 @dataclass(frozen=True)
-class Read:
+class MergeInput:
     ingest: Ingested
     extract: Extracted
     previous_merge: Merged | None
@@ -28,7 +27,7 @@ class Read:
 
 
 @register("merge.local", version="2.0.0", label="The library's entities")
-async def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
+async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
     before, ingested = data.before, data.ingest
     documents = {each.document_id: each for each in [*before.documents, *ingested.documents]}
     earlier = {passage.id for passage in before.passages}
@@ -57,7 +56,7 @@ async def merge(data: Read, config: NoConfig, ctx: Context) -> Merged:
 
 
 @register("merge.model", version="2.0.0", label="The library's entities, and a language model")
-async def merge_by_model(data: Read, config: Routed, ctx: Context) -> Merged:
+async def merge_by_model(data: MergeInput, config: Routed, ctx: Context) -> Merged:
     known = (await merge(data, NoConfig(), ctx)).knowledge
     if not all(document.analysed for document in known.documents):
         ruled = await rulings(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)

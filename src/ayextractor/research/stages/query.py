@@ -22,7 +22,7 @@ PASSAGES_A_LOOP = 160
 
 
 @dataclass(frozen=True)
-class Question:
+class QueryInput:
     goal: Goal
     state: ResearchState
 
@@ -51,7 +51,7 @@ class QueryConfig(Frozen):
 
 
 @register("query.local", version="2.0.0", label="Names and kind")
-async def query(data: Question, config: QueryConfig, ctx: Context) -> Queries:
+async def query(data: QueryInput, config: QueryConfig, ctx: Context) -> Queries:
     state, question = data.state, data.goal.question
     if state.intent and (decision := state.decision) and (decision.next_queries or decision.move):
         return config.queries(state.intent, decision.next_queries, state, decision.move)
@@ -65,7 +65,7 @@ class ModelQueryConfig(QueryConfig, Routed):
 
 
 @register("query.model", version="3.0.0", label="Language model")
-async def query_by_model(data: Question, config: ModelQueryConfig, ctx: Context) -> Queries:
+async def query_by_model(data: QueryInput, config: ModelQueryConfig, ctx: Context) -> Queries:
     local, question = await query(data, config, ctx), data.goal.question
     if data.state.intent:
         return local

@@ -20,10 +20,10 @@ from ayextractor.research.judging.decisions import (
     has_attempts,
     open_gaps,
 )
-from ayextractor.research.judging.gaps import Assessment, Standard
-from ayextractor.research.knowledge import Merged
+from ayextractor.research.judging.gaps import Assessment, Thresholds
 from ayextractor.research.llm.config import Routed
 from ayextractor.research.llm.searching import with_ideas
+from ayextractor.research.stage_outputs import Merged
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
 
@@ -31,7 +31,7 @@ MOST_KNOWN = 12
 
 
 @dataclass(frozen=True)
-class Loop:
+class ReasonInput:
     goal: Goal
     state: ResearchState
     query: Queries
@@ -55,52 +55,60 @@ class ModelReasonConfig(ReasonConfig, Routed):
 
 
 @register("reason.local", version="3.0.0", label="Coverage and confidence")
-async def reason(data: Loop, config: ReasonConfig, ctx: Context) -> ResearchState:
-    standard = await _standard(data, config, ctx)
-    return await _settle(data, _weigh(data, standard), standard, ctx)
+async def reason(data: ReasonInput, config: ReasonConfig, ctx: Context) -> ResearchState:
+    thresholds = await _standard(data, config, ctx)
+    return await _settle(data, _weigh(data, thresholds), thresholds, ctx)
 
 
 @register("reason.conservative", version="3.0.0", label="Conservative")
-async def conservative(data: Loop, config: ConservativeConfig, ctx: Context) -> ResearchState:
+async def conservative(
+    data: ReasonInput, config: ConservativeConfig, ctx: Context
+) -> ResearchState:
     """Wants more sources for each finding, and gives little weight to those that lack authority."""
-    standard = replace(
+    thresholds = replace(
         await _standard(data, config, ctx),
         iterations=min(data.goal.max_iterations, config.most_loops),
         sources=config.min_sources,
         trust_power=2,
     )
-    return await _settle(data, _weigh(data, standard), standard, ctx)
+    return await _settle(data, _weigh(data, thresholds), thresholds, ctx)
 
 
 @register("reason.model", version="3.0.0", label="Language model")
-async def reason_by_model(data: Loop, config: ModelReasonConfig, ctx: Context) -> ResearchState:
+async def reason_by_model(
+    data: ReasonInput, config: ModelReasonConfig, ctx: Context
+) -> ResearchState:
     """Follows the move that came with a model's answer. For another's, the model names searches."""
-    standard = await _standard(data, config, ctx)
-    state = _weigh(data, standard)
+    thresholds = await _standard(data, config, ctx)
+    state = _weigh(data, thresholds)
     if move := data.synthesize.move:
-        return await _settle(data, state, standard, ctx, follow(move, state, standard))
-    is_over = decide(state, standard).convergence_reason == "thresholds_met"
-    if not is_over and state.iteration < standard.iterations and any(map(has_attempts, state.gaps)):
+        return await _settle(data, state, thresholds, ctx, follow(move, state, thresholds))
+    is_over = decide(state, thresholds).convergence_reason == "thresholds_met"
+    if (
+        not is_over
+        and state.iteration < thresholds.iterations
+        and any(map(has_attempts, state.gaps))
+    ):
         try:
             gaps = await with_ideas(ctx, data.goal.question, data.synthesize.answer, state)
             state = state.model_copy(update={"gaps": gaps})
         except CallFailed as error:
             ctx.missing(f"the next searches were chosen without the model: {error}")
-    return await _settle(data, state, standard, ctx)
+    return await _settle(data, state, thresholds, ctx)
 
 
-async def _standard(data: Loop, config: ReasonConfig, ctx: Context) -> Standard:
+async def _standard(data: ReasonInput, config: ReasonConfig, ctx: Context) -> Thresholds:
     coverage, confidence = config.research_coverage_threshold, config.research_confidence_threshold
-    standard = Standard(coverage, confidence, data.goal.max_iterations)
+    thresholds = Thresholds(coverage, confidence, data.goal.max_iterations)
     if not data.query.intent.current:
-        return standard
+        return thresholds
     today = await ctx.typed_effect("today", None, date, lambda: asyncio.to_thread(date.today))
-    return replace(standard, today=today, fresh_days=config.research_stale_after_days)
+    return replace(thresholds, today=today, fresh_days=config.research_stale_after_days)
 
 
-def _weigh(data: Loop, standard: Standard) -> ResearchState:
+def _weigh(data: ReasonInput, thresholds: Thresholds) -> ResearchState:
     before, knowledge = data.state, data.merge.knowledge
-    assessment = Assessment(data.synthesize, knowledge, standard)
+    assessment = Assessment(data.synthesize, knowledge, thresholds)
     asked = list(dict.fromkeys([*before.asked, *data.query.queries]))
 
     def with_history(gap: Gap) -> Gap:
@@ -126,7 +134,7 @@ def _weigh(data: Loop, standard: Standard) -> ResearchState:
     )
 
 
-def _known(data: Loop) -> list[str]:
+def _known(data: ReasonInput) -> list[str]:
     """The subjects of the findings, then the names that the citations hold."""
     answer = data.synthesize
     quotes = "\n".join(citation.quote for citation in answer.citations)
@@ -137,14 +145,14 @@ def _known(data: Loop) -> list[str]:
 
 
 async def _settle(
-    data: Loop,
+    data: ReasonInput,
     state: ResearchState,
-    standard: Standard,
+    thresholds: Thresholds,
     ctx: Context,
     decided: Decision | None = None,
 ) -> ResearchState:
-    decision = decided or decide(state, standard)
-    if state.iteration < standard.iterations and (doubt := _doubt(data, state, decision)):
+    decision = decided or decide(state, thresholds)
+    if state.iteration < thresholds.iterations and (doubt := _doubt(data, state, decision)):
         name, prompt = doubt
         reply = (await ask_user(ctx, prompt) or "").strip()
         state = state.model_copy(update={"meanings": state.meanings | {name: reply}})
@@ -166,7 +174,9 @@ async def _settle(
     return state.model_copy(update=changes)
 
 
-def _doubt(data: Loop, state: ResearchState, decision: Decision) -> tuple[str, UserPrompt] | None:
+def _doubt(
+    data: ReasonInput, state: ResearchState, decision: Decision
+) -> tuple[str, UserPrompt] | None:
     """A name that only the user can clear up: it means several things, or none that is known."""
     for name, options in data.synthesize.namesakes.items():
         if name not in state.meanings:

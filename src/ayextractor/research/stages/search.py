@@ -15,7 +15,6 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.research.goal import Goal
-from ayextractor.research.material import DocumentCard, Found, Ingested
 from ayextractor.research.sources.document_effects import library_sample
 from ayextractor.research.sources.downloading import hit_for
 from ayextractor.research.sources.external_search import rank_service
@@ -23,6 +22,7 @@ from ayextractor.research.sources.files import read_files
 from ayextractor.research.sources.locations import SourceLocation, place_named
 from ayextractor.research.sources.passages import PassageQuery, rank_library, rank_texts
 from ayextractor.research.sources.services import checked_sources
+from ayextractor.research.stage_outputs import DocumentCard, Found, Ingested
 from ayextractor.research.state import Queries
 from ayextractor.retrieval.external import BUILT_IN, backend_classes
 from ayextractor.retrieval.fusion import fuse
@@ -82,7 +82,7 @@ class SearchConfig(Frozen):
 
 
 @dataclass(frozen=True)
-class Asked:
+class SearchInput:
     goal: Goal
     query: Queries
     previous_search: Found | None
@@ -90,7 +90,7 @@ class Asked:
 
 
 @register("search.multi", version="3.0.0", label="Searching all sources")
-async def search(data: Asked, config: SearchConfig, ctx: Context) -> Found:
+async def search(data: SearchInput, config: SearchConfig, ctx: Context) -> Found:
     sources = await checked_sources(ctx, config.sources) if config.sources else data.goal.sources
     places = list(map(place_named, sources))
     if any(place.kind == "library" for place in places) and not await library_sample(ctx):

@@ -8,8 +8,7 @@ from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.research.knowledge import Merged
-from ayextractor.research.material import GraphDelta
+from ayextractor.research.stage_outputs import GraphDelta, Merged
 from ayextractor.research.state import ResearchState
 
 NODE = {"id", "canonical_name", "aliases", "layer", "entity_type", "value", "salience"}
@@ -18,14 +17,14 @@ EDGE |= {"salience", "confidence", "claim_ids"}
 
 
 @dataclass(frozen=True)
-class Learnt:
+class StoreInput:
     state: ResearchState
     merge: Merged
     previous_store: GraphDelta | None
 
 
 @register("store.local", version="2.1.0", label="The run's graph")
-def store(data: Learnt, config: NoConfig, ctx: Context) -> GraphDelta:
+def store(data: StoreInput, config: NoConfig, ctx: Context) -> GraphDelta:
     knowledge, before = data.merge.knowledge, data.previous_store or GraphDelta()
     added = {item["id"]: item["iteration"] for item in (*before.nodes, *before.edges)}
     evidence = {claim.id: claim.evidence.model_dump() for claim in knowledge.claims}

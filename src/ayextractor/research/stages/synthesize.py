@@ -20,16 +20,15 @@ from ayextractor.research.answering.overview import overview
 from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.goal import Goal
-from ayextractor.research.knowledge import Merged
 from ayextractor.research.llm.config import Routed
 from ayextractor.research.llm.writing import Writer
-from ayextractor.research.material import Ingested
 from ayextractor.research.sources.document_effects import text_of
+from ayextractor.research.stage_outputs import Ingested, Merged
 from ayextractor.research.state import Queries, ResearchState
 
 
 @dataclass(frozen=True)
-class Known:
+class SynthesizeInput:
     goal: Goal
     state: ResearchState
     query: Queries
@@ -60,7 +59,7 @@ class SynthesizeConfig(ReaderConfig):
 
 
 @register("synthesize.local", version="2.0.0", label="Reading with a small model")
-async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Answer:
+async def synthesize(data: SynthesizeInput, config: SynthesizeConfig, ctx: Context) -> Answer:
     sources = await data.sources(ctx)
     reader = Reader(Models(ctx, config.research_reader), sources)
     try:
@@ -74,7 +73,7 @@ async def synthesize(data: Known, config: SynthesizeConfig, ctx: Context) -> Ans
     return draft.finished(answered=False)
 
 
-async def _answer(data: Known, reader: Reader, least: float) -> Answer:
+async def _answer(data: SynthesizeInput, reader: Reader, least: float) -> Answer:
     intent, draft = data.query.intent, Draft(reader.sources)
     is_last = data.state.iteration + 1 == data.goal.max_iterations
     questions = intent.subtopics if intent.type == "factual" else [data.goal.question]
@@ -93,7 +92,7 @@ async def _answer(data: Known, reader: Reader, least: float) -> Answer:
 
 
 @dataclass(frozen=True)
-class KnownSoFar(Known):
+class ModelSynthesizeInput(SynthesizeInput):
     ingest: Ingested
     previous_synthesize: Answer | None
 
@@ -111,7 +110,7 @@ class ModelSynthesizeConfig(Routed, ReaderConfig):
 
 @register("synthesize.model", version="3.1.0", label="Language model")
 async def synthesize_by_model(
-    data: KnownSoFar, config: ModelSynthesizeConfig, ctx: Context
+    data: ModelSynthesizeInput, config: ModelSynthesizeConfig, ctx: Context
 ) -> Answer:
     question, sources = data.state.meant(data.goal.question), await data.sources(ctx)
     models, before = Models(ctx, config.research_reader), data.previous_synthesize or Answer()

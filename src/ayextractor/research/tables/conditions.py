@@ -197,14 +197,14 @@ class TableRequest:
         for at in range(len(question.words)):
             if (bound := self._bound_at(at)) is None:
                 continue
-            lead, trail = before.get(at), after.get(bound.span.stop)
+            lead, history = before.get(at), after.get(bound.span.stop)
             joined = question.word(bound.span.stop) in ("and", "to", "et", "a")
             upper = self._bound_at(bound.span.stop + 1) if joined else None
             if lead and lead.meaning == "between" and upper and not self._is_change():
                 question.take(span := range(lead.span.start, upper.span.stop))
                 yield bound._replace(test="ge", span=span)
                 yield upper._replace(test="le", span=span)
-            elif found := trail or (lead if lead and lead.meaning != "between" else None):
+            elif found := history or (lead if lead and lead.meaning != "between" else None):
                 span = range(min(found.span.start, at), max(found.span.stop, bound.span.stop))
                 question.take(span)
                 yield bound._replace(test=found.meaning, span=span)

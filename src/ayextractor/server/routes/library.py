@@ -13,9 +13,9 @@ from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.knowledge import claims_in
 from ayextractor.library.labels import labels_of
+from ayextractor.library.revision import revision_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
-from ayextractor.server.revision import revision_of
 from ayextractor.server.views.facts import ShownContradiction, shown
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__

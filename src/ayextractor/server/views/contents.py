@@ -18,12 +18,11 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.pipeline.workflow import source_of
 from ayextractor.research.answer import Answer
-from ayextractor.research.knowledge import Extracted, Merged
-from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
 from ayextractor.research.sources import document_effects
 from ayextractor.research.sources.library import run_of_bytes, text_of_run
 from ayextractor.research.sources.texts import SourceText
+from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views import analysis, research
 from ayextractor.server.views.exhibits import (

@@ -7,8 +7,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from ayextractor.research.answer import Answer
-from ayextractor.research.knowledge import Merge
-from ayextractor.research.material import DocumentCard, Found
+from ayextractor.research.stage_outputs import DocumentCard, Found, Merge
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views.facts import Place, QuotedFact, ShownContradiction
 from ayextractor.server.views.graphs import GraphOverview

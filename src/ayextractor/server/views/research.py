@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from ayextractor.core.models import Citation, CitedClaim, Claim
 from ayextractor.core.models.graph import Edge
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.research.knowledge import Extracted, Merged
-from ayextractor.research.material import Found, GraphDelta, Ingested
 from ayextractor.research.sources.external_search import without_content
+from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
 from ayextractor.server.views import facts
 from ayextractor.server.views.exhibits import (
     ClaimsExhibit,

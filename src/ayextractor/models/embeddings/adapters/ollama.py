@@ -3,7 +3,7 @@
 import ollama
 
 from ayextractor.models.embeddings.adapters.base import BuiltInEmbedder
-from ayextractor.models.llm.adapters.wire import translating
+from ayextractor.models.llm.adapters.responses import translating
 
 
 class OllamaEmbedder(BuiltInEmbedder):

@@ -5,7 +5,12 @@ import openai
 from ayextractor.models.embeddings.adapters.base import BuiltInEmbedder
 from ayextractor.models.llm.adapters.base import NO_KEY
 from ayextractor.models.llm.adapters.openai import OWN_HOST
-from ayextractor.models.llm.adapters.wire import count_at, list_at, successful_body, translating
+from ayextractor.models.llm.adapters.responses import (
+    count_at,
+    list_at,
+    successful_body,
+    translating,
+)
 
 
 class OpenAIEmbedder(BuiltInEmbedder):

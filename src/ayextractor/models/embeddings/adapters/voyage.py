@@ -5,7 +5,7 @@ from voyageai.client_async import AsyncClient
 
 from ayextractor.models.embeddings.adapters.base import BuiltInEmbedder
 from ayextractor.models.llm.adapters.base import NO_KEY
-from ayextractor.models.llm.adapters.wire import status_error, text_at
+from ayextractor.models.llm.adapters.responses import status_error, text_at
 from ayextractor.models.llm.errors import Fault, ProviderError
 
 

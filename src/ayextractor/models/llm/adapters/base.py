@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from ayextractor.config.llm import Effort
 from ayextractor.core.tokens import TOKEN
-from ayextractor.models.llm.adapters.wire import translating
+from ayextractor.models.llm.adapters.responses import translating
 from ayextractor.models.llm.client import (
     DEFAULT_MAX_TOKENS,
     ImageInput,

@@ -12,7 +12,7 @@ from ayextractor.models.llm.adapters.base import (
     ProviderPrompt,
     SDKClient,
 )
-from ayextractor.models.llm.adapters.wire import (
+from ayextractor.models.llm.adapters.responses import (
     count_at,
     dig,
     list_at,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ayextractor.core.models import Claim, Evidence, ExtractionResult, Mention
 from ayextractor.core.models.claims import Link
-from ayextractor.graph.identity import could_be_a_name
+from ayextractor.nlp.document_identity import could_be_a_name
 from ayextractor.nlp.languages import LEXICONS
 
 MAX_LINE_CHARACTERS = 160

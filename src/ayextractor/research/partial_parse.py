@@ -11,12 +11,12 @@ from ayextractor.pipeline.tasks.text import Chunked, parse_prose
 from ayextractor.research.extraction import only
 
 
-class Excerpts(Frozen):
+class SpansConfig(Frozen):
     spans: list[tuple[int, int]] = []
 
 
 @register("parse.excerpts", version="1.0.0", label="Parsing the passages that research read")
-async def _parse(data: Chunked, config: Excerpts, ctx: Context) -> Parse:
+async def _parse(data: Chunked, config: SpansConfig, ctx: Context) -> Parse:
     part = only(data.document, config.spans)
     parse: Parse = await parse_prose.function(replace(data, document=part), NoConfig(), ctx)
     return parse
