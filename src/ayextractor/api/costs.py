@@ -18,8 +18,8 @@ from ayextractor.library.layout import RunFolder, documents_in
 from ayextractor.models.llm.budget import one_budget
 from ayextractor.models.llm.stats import GlobalStats, RunUsage, global_stats
 from ayextractor.models.llm.stats_formats import as_json
+from ayextractor.models.llm.usage import calls_in
 from ayextractor.pipeline.cost_preview import CostEstimate, preview
-from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:
     from ayextractor.research.folder import ResearchFolder

@@ -25,8 +25,8 @@ from ayextractor.core.errors import (
     PictureWithoutText,
     RunStopped,
 )
+from ayextractor.core.paths import printable
 from ayextractor.library.layout import check_document_id, find_run
-from ayextractor.library.manifest import printable
 from ayextractor.models.llm.routing import routes
 from ayextractor.pipeline.analysis import Job
 from ayextractor.pipeline.run_reuse import mention_earlier_version

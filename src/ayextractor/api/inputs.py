@@ -7,7 +7,7 @@ from pydantic import PrivateAttr
 
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import UnreadableDocument
-from ayextractor.library.manifest import printable
+from ayextractor.core.paths import printable
 from ayextractor.readers.containers import in_memory
 from ayextractor.readers.files import DISK, Files
 from ayextractor.readers.folders import Skipped, documents_in_file

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from ayextractor.library import index
-from ayextractor.library.layout import SAFE_ID, DocumentFolder, RunFolder
+from ayextractor.library.document_queries import current_run
+from ayextractor.library.layout import SAFE_ID, RunFolder
 from ayextractor.library.lookup import NotInLibrary
 
 FilePath = str | os.PathLike[str]
@@ -25,13 +26,12 @@ def existing_library(output: FilePath, otherwise: str = "--output names another"
     return root
 
 
-def current_run(root: Path, document_id: str) -> RunFolder:
+def existing_run(root: Path, document_id: str) -> RunFolder:
     """Only an id counts here, never a file's name or path."""
     if SAFE_ID.fullmatch(document_id) and root.is_dir():
         index.heal(root)
-        with index.opened(root) as db:
-            if record := index.record_of(db, document_id):
-                return DocumentFolder(root, document_id).run(record.run_id)
+        if run := current_run(root, document_id):
+            return run
     raise NotInLibrary(
         f"the library has no document {document_id!r}", fix="if it was removed, add its file again"
     )

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ayextractor.batch.models import SetAside
 from ayextractor.config.settings import Settings
+from ayextractor.core.paths import path_of, printable
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.locations import is_gone, note_batch, read_locations
-from ayextractor.library.manifest import path_of, printable
 from ayextractor.readers.containers import outer_file
 
 

@@ -24,8 +24,8 @@ from ayextractor.core.errors import (
     RunStopped,
 )
 from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.paths import printable
 from ayextractor.library import index
-from ayextractor.library.manifest import printable
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ayextractor.batch.models import BatchResult
-from ayextractor.library.manifest import path_of
+from ayextractor.core.paths import path_of
 from ayextractor.models.llm.budget import one_budget
 from ayextractor.readers.archives import is_picture_name
 from ayextractor.readers.containers import outer_file

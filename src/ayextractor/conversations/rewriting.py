@@ -18,12 +18,12 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.llm.gateway import CallFailed, Gateway
 from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import default_route
+from ayextractor.models.llm.usage import cost_of
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, Token, sentences
 from ayextractor.nlp.parser import load_parser
 from ayextractor.nlp.syntax import NOUNS
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.prompting.templates import Prompt, one_line
-from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 from ayextractor.readers.language import detect_language
 from ayextractor.retrieval.reranking import scores

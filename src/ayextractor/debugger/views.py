@@ -20,8 +20,7 @@ from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import secret_variables
 from ayextractor.library.layout import RunFolder
-from ayextractor.models.llm.usage import total_cost
-from ayextractor.pipeline.writers.usage import calls_in, step_of
+from ayextractor.models.llm.usage import calls_in, step_of, total_cost
 from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.snapshots import RunHistory, reason_after
 from ayextractor.research.state import ResearchState

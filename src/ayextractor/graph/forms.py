@@ -1,7 +1,7 @@
 """The written forms of entities, and the groups into which they are joined."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,6 +71,16 @@ def spelling(name: str) -> str:
     return " ".join(name.split())
 
 
+def commonest_type(votes: Mapping[EntityType, int]) -> EntityType:
+    """A tagger says "concept" when it cannot tell, so such a vote counts for a third."""
+    weights = {kind: n if kind == "concept" else 3 * n for kind, n in votes.items()}
+    return max(sorted(weights), key=weights.__getitem__, default="concept")
+
+
+def is_steady(kind: EntityType, votes: Counter[EntityType]) -> bool:
+    return kind in EXCLUSIVE_TYPES and votes[kind] >= STEADY_TYPE_SHARE * votes.total()
+
+
 class Group:
     """A cluster of surface forms that name one entity."""
 
@@ -81,15 +91,12 @@ class Group:
 
     @property
     def entity_type(self) -> EntityType:
-        """The commonest type. "concept" is what a tagger says when it cannot tell."""
-        votes = {kind: n / 3 if kind == "concept" else n for kind, n in self.types.items()}
-        return max(sorted(votes), key=votes.__getitem__, default="concept")
+        return commonest_type(self.types)
 
     @property
     def steady_type(self) -> EntityType | None:
         kind = self.entity_type
-        steady = kind in EXCLUSIVE_TYPES and self.types[kind] >= STEADY_TYPE_SHARE * self.count
-        return kind if steady else None
+        return kind if is_steady(kind, self.types) else None
 
     def differs_in_type(self, other: "Group") -> bool:
         """Whether one is steadily a person, say, and the other a place that is never a person."""

@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ayextractor.core.paths import path_of, printable
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.lookup import DocumentMatch, NotInLibrary, find_named
-from ayextractor.library.manifest import path_of, printable
 from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
 

@@ -18,7 +18,7 @@ from ayextractor.core.models.graph import (
     Entity,
     Graph,
 )
-from ayextractor.graph.forms import EXCLUSIVE_TYPES, STEADY_TYPE_SHARE, spelling
+from ayextractor.graph.forms import is_steady, spelling
 from ayextractor.graph.literals import state_relation, value_name
 from ayextractor.library.corpus_reader import IndexedClaim
 from ayextractor.library.layout import RunFolder
@@ -149,17 +149,13 @@ def _members(
             when = f" ({claim.temporal_scope.raw_expression})" if claim.temporal_scope else ""
             values[subject].setdefault(claim.value.attribute, []).append(claim.value.text + when)
     for at, node in enumerate(nodes):
+        kind, votes = node.entity_type, Counter(types[at].values())
         yield Entity(
             **{name: getattr(node, name) for name in MEMBER_FIELDS},
-            steady_type=_is_steady(node.entity_type, Counter(types[at].values())),
+            steady_type=votes[kind] >= STEADY_TYPE_MENTIONS and is_steady(kind, votes),
             profile_text=profiles.get(node.canonical_name, ""),
             consolidated_attributes=values[at],
         )
-
-
-def _is_steady(entity_type: str, votes: Counter[str]) -> bool:
-    needed = max(STEADY_TYPE_MENTIONS, STEADY_TYPE_SHARE * votes.total())
-    return entity_type in EXCLUSIVE_TYPES and votes[entity_type] >= needed
 
 
 def _statements(

@@ -9,6 +9,7 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.core.models import CitedClaim
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.graph.entity_linking import lookup_keys
+from ayextractor.graph.forms import commonest_type
 from ayextractor.graph.names import is_acronym
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library.compression import unpacked
@@ -155,13 +156,11 @@ def united(entity_id: str, members: Sequence[Entity]) -> Entity:
     name = leading_name(Counter(member.canonical_name for member in members))
     types: Counter[str] = Counter()
     for member in members:
-        # "concept" is what a tagger says when it cannot tell.
-        weight = 1 if member.entity_type == "concept" else 3
-        types[member.entity_type] += member.occurrence_count * weight
+        types[member.entity_type] += member.occurrence_count
     return Entity(
         id=entity_id,
         canonical_name=name,
-        entity_type=max(sorted(types), key=types.__getitem__),
+        entity_type=commonest_type(types),
         aliases=sorted({other for member in members for other in member.names} - {name}),
         proper=2 * sum(member.proper for member in members) >= len(members),
         is_document=any(member.is_document for member in members),

@@ -125,6 +125,10 @@ class DocumentFolder:
                 fix="choose another id or another --output",
             )
 
+    def originals(self) -> list[Path]:
+        """The file of its current version, and during an update that of the one before."""
+        return list(self.path.glob("source/original_document.*"))
+
     def run(self, run_id: str) -> RunFolder:
         return RunFolder(self, run_id)
 

@@ -29,8 +29,8 @@ from ayextractor.library.corpus_reader import CLAIMS_IN_A_BLOCK, IndexedClaim
 from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import EntityDecision, Rulings
 
-WITNESSES = 6
-"""How many of a sense's documents are asked what else they speak of."""
+DOCUMENTS_SAMPLED = 6
+"""How many of a sense's documents its co-mentions are read from."""
 DECISION_LIST = TypeAdapter(list[EntityDecision])
 DOCUMENT_TABLES = ("documents", "facets", "claims", "claim_blocks", "statements", "members")
 
@@ -42,7 +42,7 @@ class Linker:
         self._db = db
         self._rulings = Rulings(stored_decisions(db))
         self._touched: dict[str, Sense] = {}
-        self._born: set[str] = set()
+        self._created: set[str] = set()
 
     def add(self, contribution: Contribution) -> None:
         """Take the place of what the document contributed before."""
@@ -64,7 +64,7 @@ class Linker:
             ((own, *row) for row in _statement_rows(contribution)),
         )
         for node, member in enumerate(contribution.members):
-            self._enrol(own, node, contribution.digest, member)
+            self._add_member(own, node, contribution.digest, member)
 
     def withdraw(self, document_id: str) -> None:
         query = "SELECT sense_id FROM members WHERE document_id = ?"
@@ -86,7 +86,7 @@ class Linker:
         for key in sorted(key for key in old | new if old.get(key) != new.get(key)):
             for own, node, digest, sense_id, data in self._db.execute(query, (key,)).fetchall():
                 self._touch([sense_id])
-                self._enrol(own, node, digest, Entity.model_validate_json(unpacked(data)))
+                self._add_member(own, node, digest, Entity.model_validate_json(unpacked(data)))
                 findings.forget(self._db, own)
         value = DECISION_LIST.dump_json(list(decisions)).decode()
         self._db.execute("INSERT OR REPLACE INTO meta VALUES ('decisions', ?)", (value,))
@@ -95,19 +95,19 @@ class Linker:
         """Work out the changes so far, unless they touch fewer senses than that."""
         if len(self._touched) < unless_under:
             return
-        unsettled = set(self._born)
+        unsettled = set(self._created)
         for sense in self._touched.values():
             if not column(self._db, "SELECT 1 FROM members WHERE sense_id = ? LIMIT 1", sense.id):
-                unsettled.update(self._bury(sense))
+                unsettled.update(self._delete_sense(sense))
         words = {word for sense in self._touched.values() for word in sense.doubtful_keys}
         for word in sorted(words):
-            unsettled.update(self._settle(word))
+            unsettled.update(self._relink(word))
         while unsettled:
             unsettled -= self._unite(unsettled.pop())
         self._touched.clear()
-        self._born.clear()
+        self._created.clear()
 
-    def _enrol(self, document_id: str, node: int, digest: str, member: Entity) -> None:
+    def _add_member(self, document_id: str, node: int, digest: str, member: Entity) -> None:
         db, sense = self._db, self._rulings.apply(sense_of(member, digest), document_id)
         shown = member.canonical_name, member.entity_type, member.salience, len(member.claim_ids)
         data = packed(member.model_copy(update={"id": ""}))
@@ -125,7 +125,7 @@ class Linker:
         self._touched[sense.id] = sense
         insert = "INSERT OR IGNORE INTO senses VALUES (?, NULL, ?)"
         if db.execute(insert, (sense.id, packed(sense))).rowcount:
-            self._born.add(sense.id)
+            self._created.add(sense.id)
             keys = sense.key, *sense.aliases
             names = ((key, sense.id, key == sense.key, bool(sense.home)) for key in keys)
             db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", names)
@@ -137,7 +137,7 @@ class Linker:
             (data,) = column(self._db, "SELECT data FROM senses WHERE sense_id = ?", sense_id)
             self._touched[sense_id] = Sense.model_validate_json(unpacked(data))
 
-    def _bury(self, sense: Sense) -> list[str]:
+    def _delete_sense(self, sense: Sense) -> list[str]:
         """Delete a sense that no document uses, and return the other senses of its entity."""
         db = self._db
         query = "SELECT b.sense_id FROM senses a JOIN senses b USING (entity_id) WHERE a.sense_id=?"
@@ -148,7 +148,7 @@ class Linker:
         db.executemany("DELETE FROM names WHERE key = ? AND sense_id = ?", names)
         return others
 
-    def _settle(self, word: str) -> set[str]:
+    def _relink(self, word: str) -> set[str]:
         """Work out again the links among a key's senses, and return those whose links changed."""
         db = self._db
         query = "SELECT data FROM names JOIN senses USING (sense_id) WHERE key = ?"
@@ -167,8 +167,8 @@ class Linker:
             " WHERE sense_id = ? ORDER BY digest, members.document_id LIMIT ?"
         )
         co_mentions: dict[str, int] = {}
-        for sense_id in sense_ids[:WITNESSES]:
-            for data in column(self._db, query, sense_id, WITNESSES):
+        for sense_id in sense_ids[:DOCUMENTS_SAMPLED]:
+            for data in column(self._db, query, sense_id, DOCUMENTS_SAMPLED):
                 for key, weight in json.loads(data).items():
                     co_mentions[key] = max(weight, co_mentions.get(key, 0))
         return co_mentions

@@ -12,13 +12,9 @@ from typing import TypeVar
 from ayextractor.config.logs import NOTICE
 from ayextractor.core.format_version import FileDamaged, StoredFile
 from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.paths import path_of, printable
 from ayextractor.library.layout import DocumentFolder, documents_in
-from ayextractor.library.manifest import (
-    RunManifest,
-    RunSource,
-    path_of,
-    printable,
-)
+from ayextractor.library.manifest import RunManifest, RunSource
 from ayextractor.library.notes import Move, Notes, read_notes, write_notes
 
 log = logging.getLogger(__name__)

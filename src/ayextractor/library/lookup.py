@@ -6,13 +6,13 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.paths import printable
 from ayextractor.graph.entity_linking import name_key
 from ayextractor.graph.names import normal_words
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column
 from ayextractor.library.layout import SAFE_ID, DocumentFolder
-from ayextractor.library.manifest import printable
 
 SUGGESTIONS = 5
 SUGGESTION_POOL = 5000

@@ -1,17 +1,12 @@
 """What the manifest of an analysis adds: its file, its models and its phases."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
-from os import PathLike, fspath
-from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from ayextractor.engine.manifest import Manifest
-
-_ESCAPED = re.compile(r"\\u(dc[89a-f][0-9a-f])")
 
 StepStatus = Literal["completed", "partial", "failed"]
 
@@ -32,16 +27,6 @@ class RunSource(BaseModel):
     path: str | None
     sha256: str
     format: str
-
-
-def printable(path: str | PathLike[str]) -> str:
-    """A path as it is stored and shown: JSON cannot hold a name that is not valid Unicode."""
-    return fspath(path).encode("utf-8", "backslashreplace").decode()
-
-
-def path_of(stored: str) -> Path:
-    """The inverse of `printable`."""
-    return Path(_ESCAPED.sub(lambda match: chr(int(match[1], 16)), stored))
 
 
 class RunManifest(Manifest):

@@ -35,7 +35,7 @@ from ayextractor.nlp.words import STOP_WORDS, content_terms
 from ayextractor.readers.chunking.passages import is_data, located, title_of
 
 TRAITS = np.dtype([("length", "<u4"), ("body", "<u2"), ("homes", "<u2", (2, 3)), ("aside", "?")])
-"""Each home, the heading and then the opening name, has a span and a number of telling words."""
+"""Each home, the heading and then the opening name, has a span and a number of content words."""
 ASIDES = ("toc", "bibliography", "index", "boilerplate")
 """The zones that are full of a document's words and names, and say nothing about them."""
 REBUILD_FIX = (

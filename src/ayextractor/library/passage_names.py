@@ -130,7 +130,7 @@ def names_of(
         at for first, last in (*runs, heading) for at in range(first, last) if last - first > 1
     }
     found = [
-        *(((at, at + 1), PART) for at in sorted(words) if _is_telling(wording.word(at))),
+        *(((at, at + 1), PART) for at in sorted(words) if _is_distinctive(wording.word(at))),
         *((span, MENTION) for span in mentions),
         (_before_comma(wording, heading), OPENING),
         (opening, OPENING),
@@ -176,7 +176,7 @@ def _is_label(wording: PassageText, span: Span) -> bool:
     return span[1] - span[0] == 1 and singular(wording.word(span[0]).lower()) in LABELS
 
 
-def _is_telling(word: str) -> bool:
+def _is_distinctive(word: str) -> bool:
     return len(word) > 2 and word[0].isupper() and word.lower() not in STOP_WORDS
 
 

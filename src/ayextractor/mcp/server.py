@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ayextractor.api import Conversations, Library, Tables
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.library.run_reader import RunReader
 from ayextractor.mcp import replies
@@ -54,7 +54,9 @@ def server_for(library: Library) -> MCPServer:
     ) -> replies.ReadReply:
         """Read on in a document from any offset. From 0, this also gives its sections' offsets."""
         with _explained():
-            return replies.stretch(RunReader(current_run(library.path, document_id)), start, length)
+            return replies.stretch(
+                RunReader(existing_run(library.path, document_id)), start, length
+            )
 
     @server.tool(annotations=READS)
     def search(
@@ -119,7 +121,7 @@ def server_for(library: Library) -> MCPServer:
     ) -> replies.EvidenceReply:
         """Read the exact words at a span that another tool gave, with the text around them."""
         with _explained():
-            run = RunReader(current_run(library.path, document_id))
+            run = RunReader(existing_run(library.path, document_id))
             length = len(run.text())
         if not start <= end <= min(length, start + MAX_SPAN):
             raise ToolError(

@@ -45,7 +45,7 @@ async def publish(run: RunFolder, manifest: RunManifest, source: Source) -> None
     if not await writer.exists(described) or digest.encode() not in await writer.read(described):
         original = f"original_document{_suffix(source, manifest.source.format)}"
         await writer.write(f"{folder}/source/{original}", source.content)
-        for old in (run.document.path / "source").glob("original_document.*"):
+        for old in run.document.originals():
             if old.name != original:
                 old.unlink()
         metadata = SourceMetadata(

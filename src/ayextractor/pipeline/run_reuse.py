@@ -8,12 +8,13 @@ from pathlib import Path
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import AyExtractorError, StorageError
 from ayextractor.core.hashing import content_hash, sha256_hex
+from ayextractor.core.paths import path_of, printable
 from ayextractor.library import index
 from ayextractor.library.database import column
 from ayextractor.library.fingerprints import text_hash
 from ayextractor.library.layout import INDEX, DocumentFolder
 from ayextractor.library.locations import is_gone
-from ayextractor.library.manifest import RunManifest, RunSource, path_of, printable
+from ayextractor.library.manifest import RunManifest, RunSource
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.notes import current_manifest, read_notes
 from ayextractor.library.run_reader import RunReader
@@ -84,7 +85,7 @@ def run_behind(
         return None
     if match.is_reusable and run.source.format == request.source.format in PLAIN_FORMATS:
         # Reading loses how spaces set a figure under one heading or the next.
-        kept = (file.read_bytes() for file in document.path.glob("source/original_document.*"))
+        kept = (file.read_bytes() for file in document.originals())
         wanted = text_hash(decode_text(content))
         return run if any(text_hash(decode_text(each)) == wanted for each in kept) else None
     return run

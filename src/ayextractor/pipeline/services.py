@@ -11,9 +11,8 @@ from ayextractor.engine.journal import Event
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.llm.gateway import Gateway
 from ayextractor.models.llm.routing import routes
-from ayextractor.models.llm.usage import spent_usd
+from ayextractor.models.llm.usage import calls_in, spent_usd
 from ayextractor.pipeline.model_effects import Machine
-from ayextractor.pipeline.writers.usage import calls_in
 
 if TYPE_CHECKING:
     from ayextractor.pipeline.enrichment.library_queries import LibraryReader

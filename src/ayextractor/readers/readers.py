@@ -4,10 +4,10 @@ import asyncio
 import logging
 import re
 from abc import ABC, abstractmethod
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.readers.assembly import assemble
@@ -37,8 +37,7 @@ def read(source: Source, options: ReadOptions) -> RawDocument:
     """Read a source, and block until it is done. Scanned pages come back as `scan` elements."""
     format_name = detect_format(source)
     if extractor := ADDED_FORMATS.get(format_name):
-        with ThreadPoolExecutor(1) as thread:  # The caller's thread may have a running loop.
-            document = thread.submit(asyncio.run, extractor.extract(source.content)).result()
+        document = run_blocking(extractor.extract(source.content))
         return to_reading(document, format_name, options)
     return _read_built_in(source, format_name, options)
 

@@ -11,8 +11,8 @@ from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import StoredFile
 from ayextractor.core.markdown import escaped
 from ayextractor.core.models import Citation
+from ayextractor.models.llm.usage import cost_of
 from ayextractor.pipeline.writers.files import as_json
-from ayextractor.pipeline.writers.usage import cost_of
 from ayextractor.research.answer import Answer, Conflict
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import (

@@ -8,6 +8,7 @@ from pathlib import Path
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, StorageError, UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.paths import path_of
 from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.context import OnProgress, Progress
@@ -15,8 +16,12 @@ from ayextractor.engine.controls import Controls
 from ayextractor.engine.effects import effect_key
 from ayextractor.engine.recording import Recording
 from ayextractor.library import curation
+from ayextractor.library.document_queries import (
+    current_run,
+    documents_at,
+    run_of_bytes,
+)
 from ayextractor.library.layout import DocumentFolder
-from ayextractor.library.manifest import path_of
 from ayextractor.library.notes import DATE_TAG
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.tasks.reading import read_options
@@ -41,9 +46,8 @@ def _kept_file(root: Path, recording: Recording, blobs: Blobs, document_id: str)
     """The bytes that the text was read from, if the run or the library has them."""
     text = _text(recording, blobs, document_id)
     content = _recorded(recording, blobs, DOWNLOAD, document_id)
-    if content is None and (run := library.run_of_bytes(root, text.sha256)):
-        file = library.original_of(run.document)
-        content = file.read_bytes() if file else None
+    if content is None and (run := run_of_bytes(root, text.sha256)):
+        content = next(map(Path.read_bytes, run.document.originals()), None)
     if content is None or sha256_hex(content) != text.sha256:
         return None
     return Source(filename=text.origin.filename, content=content, declared_format=text.format)
@@ -85,9 +89,9 @@ async def _publish(
 ) -> bool:
     origin, document = text.origin, DocumentFolder(root, text.document_id)
     place = origin.url or origin.path or ""
-    if document.latest() or (not origin.url and library.run_of_bytes(root, text.sha256)):
+    if document.latest() or (not origin.url and run_of_bytes(root, text.sha256)):
         return False  # another run was first, or the user has removed it
-    earlier = [DocumentFolder(root, id) for id in library.documents_at(root, [place])]
+    earlier = [DocumentFolder(root, id) for id in documents_at(root, [place])]
     earlier = [other for other in earlier if other != document]
     if any(map(_is_fully_analysed, earlier)):
         raise StorageError("it has changed since it was analysed", fix="analyse it again")
@@ -115,7 +119,7 @@ async def _publish(
 
 def _is_fully_analysed(document: DocumentFolder) -> bool:
     run = document.latest()
-    if run is None or library.current_run(document.root, document.id) is None:
+    if run is None or current_run(document.root, document.id) is None:
         return False
     return run.modules[PARSE].module != parse_excerpts.id
 

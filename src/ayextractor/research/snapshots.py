@@ -13,7 +13,7 @@ from ayextractor.core.hashing import content_hash
 from ayextractor.core.models import Claim
 from ayextractor.engine.journal import Event
 from ayextractor.engine.recording import Recording, StepRecord
-from ayextractor.pipeline.writers.usage import cost_of
+from ayextractor.models.llm.usage import cost_of
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.manifest import ResearchManifest, write_view
 from ayextractor.research.plan import STAGES, place_of, step_name

@@ -17,8 +17,8 @@ from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.request import request_tokens
 from ayextractor.models.llm.routing import check_keys, default_route
+from ayextractor.models.llm.usage import calls_in
 from ayextractor.pipeline.services import services
-from ayextractor.pipeline.writers.usage import calls_in
 from ayextractor.research.sources.library import text_of_run
 from ayextractor.review import reading
 from ayextractor.review.columns import Column

@@ -14,8 +14,7 @@ from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.debugger.views import RunView
-from ayextractor.library import index
-from ayextractor.library.database import column
+from ayextractor.library.document_queries import document_ids, documents_to_replace
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.library.uploads import Upload, UploadFolder
 from ayextractor.pipeline.tasks.reading import read_options
@@ -62,7 +61,7 @@ class Uploads:
         """A finished upload is listed only while this server runs, and its document is there."""
         with self._lock:
             done = any(upload.status == "done" for upload in self._all.values())
-            present = set(self._query("SELECT document_id FROM documents") if done else ())
+            present = document_ids(self._library.path) if done else set()
             for upload in list(self._all.values()):
                 if not self._is_kept(upload, present):
                     del self._all[upload.id]
@@ -239,20 +238,7 @@ class Uploads:
         return self._all[upload_id]
 
     def _namesakes(self, upload: Upload) -> list[str]:
-        """Bytes that the library has already replace nothing."""
-        return self._query(
-            "SELECT document_id FROM documents WHERE json_extract(data, '$.filename') = ?"
-            " AND NOT EXISTS (SELECT 1 FROM sources JOIN documents USING (document_id)"
-            " WHERE sha256 = ?) ORDER BY document_id",
-            upload.filename,
-            upload.sha256,
-        )
-
-    def _query(self, query: str, *values: object) -> list[str]:
-        if not self._library.path.is_dir():
-            return []
-        with index.opened(self._library.path) as db:
-            return column(db, query, *values)
+        return documents_to_replace(self._library.path, upload.filename, upload.sha256)
 
 
 def _new(name: str, **known: Any) -> ShownUpload:

@@ -16,6 +16,7 @@ from ayextractor.engine.context import Progress
 from ayextractor.readers.source import Source
 from ayextractor.research.sources.locations import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
+from ayextractor.server.table_jobs import TableJobs
 from ayextractor.server.uploads import Uploads
 from ayextractor.server.views.contents import RunContents
 
@@ -32,6 +33,7 @@ class Workspace:
         self.debugger = Debugger(library.path, settings=library.settings, attended=True)
         self.uploads = Uploads(library, self._analyze, self.debugger.run)
         self.closing = threading.Event()
+        self.table_jobs = TableJobs(self.closing)
         self.checks: deque[Progress] = deque(maxlen=1)
         """How far the latest check for contradictions has come."""
 

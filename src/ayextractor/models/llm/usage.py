@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ayextractor.core.models import AgentStats, LLMCallRecord, SessionStats, TokenBudget
 from ayextractor.engine.context import Context
+from ayextractor.engine.journal import Event
 from ayextractor.models.llm.prices import COST_DIGITS
 from ayextractor.models.llm.routing import Route
 
@@ -26,6 +27,20 @@ def record_call(ctx: Context, route: Route, **fields: Any) -> None:
         **fields,
     )
     ctx.record("llm_call", **record.model_dump(mode="json"))
+
+
+def calls_in(events: Iterable[Event]) -> list[LLMCallRecord]:
+    calls = (event for event in events if event["event"] == "llm_call")
+    return [LLMCallRecord.model_validate(call, extra="ignore") for call in calls]
+
+
+def step_of(call: LLMCallRecord) -> str:
+    return call.step.partition(": ")[0]
+
+
+def cost_of(events: Iterable[Event], step: str | None = None) -> float | None:
+    """Of a run, or of one of its steps. None if a model's price is unknown."""
+    return total_cost([call for call in calls_in(events) if step in (None, step_of(call))])
 
 
 def spent_usd(calls: Iterable[LLMCallRecord]) -> float:

@@ -2,9 +2,9 @@
 
 from ayextractor.engine.recording import Recording
 from ayextractor.library import layout
+from ayextractor.models.llm.usage import calls_in, step_of
 from ayextractor.pipeline.plugin_kit import AgentMetadata
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json
-from ayextractor.pipeline.writers.usage import calls_in, step_of
 
 
 def agent_files(run: FinishedRun) -> Files:

@@ -1,34 +1,12 @@
 """The log of a run's model calls, and their sums."""
 
-from collections.abc import Iterable
-
-from ayextractor.core.models import AgentStats, LLMCallRecord
+from ayextractor.core.models import AgentStats
 from ayextractor.core.tokens import estimate_tokens
-from ayextractor.engine.journal import Event
 from ayextractor.library import layout
 from ayextractor.models.llm.routing import COMPONENTS
-from ayextractor.models.llm.usage import session_stats, total_cost
+from ayextractor.models.llm.usage import calls_in, session_stats
 from ayextractor.pipeline.estimate import Estimate, estimate_from
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_lines
-
-
-def calls_in(events: Iterable[Event]) -> list[LLMCallRecord]:
-    return [
-        LLMCallRecord.model_validate(
-            {k: v for k, v in e.items() if k in LLMCallRecord.model_fields}
-        )
-        for e in events
-        if e["event"] == "llm_call"
-    ]
-
-
-def step_of(call: LLMCallRecord) -> str:
-    return call.step.partition(": ")[0]
-
-
-def cost_of(events: Iterable[Event], step: str | None = None) -> float | None:
-    """Of a run, or of one of its steps. None if a model's price is unknown."""
-    return total_cost([call for call in calls_in(events) if step in (None, step_of(call))])
 
 
 def usage_files(run: FinishedRun) -> Files:

@@ -8,6 +8,11 @@ from pathlib import Path
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.document_queries import (
+    current_run,
+    run_of_bytes,
+    sample_runs,
+)
 from ayextractor.pipeline.model_effects import embed
 from ayextractor.research.sources import library
 from ayextractor.research.sources.services import SourceAccess
@@ -35,7 +40,7 @@ async def library_sample(ctx: Context) -> dict[str, str]:
         "library",
         {},
         dict[str, str],
-        lambda: asyncio.to_thread(library.sample, ctx.service(SourceAccess).root),
+        lambda: asyncio.to_thread(sample_runs, ctx.service(SourceAccess).root),
     )
 
 
@@ -43,7 +48,7 @@ async def text_of(ctx: Context, document_id: str) -> SourceText:
     """As it was when the run first read it."""
 
     def read(root: Path) -> SourceText:
-        if (run := library.current_run(root, document_id)) is None:
+        if (run := current_run(root, document_id)) is None:
             raise EffectFailed(f"this library does not hold the document {document_id}")
         try:
             return library.text_of_run(run)
@@ -98,7 +103,7 @@ def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
 
 def _as_analysed(access: SourceAccess, original: Original) -> SourceText | None:
     try:
-        run = library.run_of_bytes(access.root, original.sha256)
+        run = run_of_bytes(access.root, original.sha256)
         text = library.text_of_run(run) if run else None
     except FileDamaged:
         return None

@@ -4,8 +4,8 @@ import asyncio
 from pathlib import Path
 
 from ayextractor.core.errors import PictureWithoutText, UnreadableDocument
+from ayextractor.core.paths import printable
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.library.manifest import printable
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source

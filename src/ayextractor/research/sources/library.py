@@ -1,14 +1,11 @@
 """The library as a source: a document's current analysis, as a run holds it."""
 
-import json
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.library import index
 from ayextractor.library.fingerprints import TextFingerprints
-from ayextractor.library.layout import DocumentFolder, RunFolder
+from ayextractor.library.layout import RunFolder
 from ayextractor.library.notes import read_notes, tagged, tagged_date
 from ayextractor.library.run_reader import RunReader
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
@@ -16,47 +13,7 @@ from ayextractor.research.sources import urls
 from ayextractor.research.sources.texts import SourceOrigin, SourceText, lean
 
 KIND_TAG = "found:"
-TEXTS_KEPT, SAMPLE = 32, 16
-
-
-def _rows(root: Path, query: str, *values: str) -> list[Any]:
-    if not root.is_dir():
-        return []
-    with index.opened(root) as db:
-        return db.execute(query, values).fetchall()
-
-
-def sample(root: Path) -> dict[str, str]:
-    """The runs of some documents. An id ends in random digits."""
-    index.heal_if_touched(root)
-    query = (
-        f"SELECT document_id, run_id FROM documents ORDER BY substr(document_id, -8) LIMIT {SAMPLE}"
-    )
-    return dict(sorted(_rows(root, query)))
-
-
-def current_run(root: Path, document_id: str) -> RunFolder | None:
-    rows = _rows(root, "SELECT run_id FROM documents WHERE document_id = ?", document_id)
-    return DocumentFolder(root, document_id).run(rows[0][0]) if rows else None
-
-
-def documents_at(root: Path, places: list[str]) -> list[str]:
-    """Those that were read from one of these paths or URLs."""
-    query = (
-        "SELECT DISTINCT document_id FROM sources"
-        " WHERE NOT is_copy AND path IN (SELECT value FROM json_each(?))"
-    )
-    return [id for (id,) in _rows(root, query, json.dumps(places))]
-
-
-def run_of_bytes(root: Path, sha256: str) -> RunFolder | None:
-    """The current analysis of exactly this content."""
-    query = (
-        "SELECT document_id, run_id FROM sources JOIN documents USING (document_id)"
-        " WHERE sha256 = ? AND NOT is_copy ORDER BY document_id"
-    )
-    runs = (DocumentFolder(root, id).run(run_id) for id, run_id in _rows(root, query, sha256))
-    return next((run for run in runs if run.manifest().source.sha256 == sha256), None)
+TEXTS_KEPT = 32
 
 
 def text_of_run(run: RunFolder) -> SourceText:
@@ -74,15 +31,10 @@ def text_of_run(run: RunFolder) -> SourceText:
     return text.model_copy(update={"origin": origin})
 
 
-def original_of(document: DocumentFolder) -> Path | None:
-    """The file of its current version."""
-    return next((document.path / "source").glob("original_document.*"), None)
-
-
 @lru_cache(TEXTS_KEPT)
 def _analysed(run: RunFolder, sha256: str) -> SourceText:
     """A finished run never changes, so the next question need not read it again."""
-    reader, file = RunReader(run), original_of(run.document)
+    reader, file = RunReader(run), next(iter(run.document.originals()), None)
     document = reader.document()
     with index.opened(run.document.root) as db:
         record = index.record_of(db, run.document.id)

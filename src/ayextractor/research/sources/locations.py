@@ -9,8 +9,8 @@ from typing import Literal
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.paths import printable
 from ayextractor.engine.registry import classes
-from ayextractor.library.manifest import printable
 from ayextractor.research.goal import LIBRARY_SOURCE
 from ayextractor.research.sources import urls
 

@@ -14,12 +14,14 @@ from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.models import SearchHit
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.document_queries import (
+    documents_at,
+)
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.passage_files import read_passages
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
-from ayextractor.research.sources import library
 from ayextractor.research.sources.document_effects import texts_at_hand
 from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import SourceText
@@ -56,7 +58,7 @@ async def rank_library(
     """An addition stands in for the library's document from the same file or URL."""
 
     def search(access: SourceAccess, places: list[str]) -> SearchResponse:
-        replaced = library.documents_at(access.root, places) if places else []
+        replaced = documents_at(access.root, places) if places else []
         return search_library(
             access.root,
             asked.query,

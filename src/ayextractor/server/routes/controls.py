@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 
 from fastapi import APIRouter, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from ayextractor.api import history
 from ayextractor.api.history import import_run
@@ -15,16 +15,13 @@ from ayextractor.api.models import StepComparison
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import SavedState
+from ayextractor.server.routes.common import Body, Started
 from ayextractor.server.routes.runs import Run
 from ayextractor.server.workspace import Here
 
 router = APIRouter(tags=["controls"])
 
 Control = Literal["resume", "step", "pause", "stop", "restart_loop"]
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
 
 
 class _Start(Body):
@@ -62,10 +59,6 @@ class StateName(Body):
 class ReplyRequest(Body):
     text: str | None = Field(max_length=2000)
     """Null passes."""
-
-
-class Started(BaseModel):
-    run_id: str
 
 
 class Replay(BaseModel):

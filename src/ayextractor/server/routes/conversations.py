@@ -12,7 +12,7 @@ from ayextractor.conversations.store import Turn, lock_of
 from ayextractor.core.locks import is_held
 from ayextractor.models.local import catalog
 from ayextractor.research.answering.models import CHECKERS, models_of
-from ayextractor.server.routes.controls import Body, Started
+from ayextractor.server.routes.common import Body, Started
 from ayextractor.server.views.prose import Prose, prose_of
 from ayextractor.server.workspace import Here
 

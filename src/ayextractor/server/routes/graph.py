@@ -10,14 +10,14 @@ from fastapi.responses import HTMLResponse
 from markupsafe import escape
 from pydantic import BaseModel, Field
 
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.library import index, layout
 from ayextractor.library.corpus_reader import uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.graph_queries import GraphFilter, entities_by_name
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.report.page import content_security_policy
-from ayextractor.server.routes.library import Ends, Limit, Offset
+from ayextractor.server.routes.common import Ends, Limit, Offset
 from ayextractor.server.views import library_graph as views
 from ayextractor.server.views.facts import FactPage
 from ayextractor.server.views.graphs import GraphOverview, GraphTheme
@@ -55,7 +55,7 @@ def _filter(
     here: Here, document: str | None = None, after: date | None = None, before: date | None = None
 ) -> GraphFilter:
     if document is not None:
-        current_run(here.library.path, document)
+        existing_run(here.library.path, document)
     return GraphFilter(None if document is None else [document], after=after, before=before)
 
 
@@ -105,7 +105,7 @@ def get_graph(
 def list_themes(here: Here, document: str | None = None) -> list[GraphTheme]:
     """A document's themes, or the library's, which takes a pass over its whole graph."""
     if document is not None:
-        return views.document_themes(current_run(here.library.path, document))
+        return views.document_themes(existing_run(here.library.path, document))
     library = here.library
     return views.library_themes(library.path, library.settings) if library.documents() else []
 
@@ -170,7 +170,7 @@ def get_report(here: Here, document: str | None = None) -> HTMLResponse:
     if document is None:
         page = here.library.report().read_bytes()
     else:
-        with (run := current_run(here.library.path, document)).reading():
+        with (run := existing_run(here.library.path, document)).reading():
             page = (run.path / layout.REPORT).read_bytes()
     # An older or an imported report has a script of its own, which must not reach this server.
     policy = content_security_policy()

@@ -1,12 +1,10 @@
 """The library: its documents, its search and its contradictions."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from ayextractor.api.models import DocumentDetails, Removal
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.api.retrieval import search
 from ayextractor.core.models import Citation, Claim
 from ayextractor.library import index
@@ -16,15 +14,12 @@ from ayextractor.library.labels import labels_of
 from ayextractor.library.revision import revision_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
+from ayextractor.server.routes.common import Limit
 from ayextractor.server.views.facts import ShownContradiction, shown
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
 router = APIRouter(tags=["library"])
-
-Offset = Annotated[int, Query(ge=0)]
-Limit = Annotated[int, Query(ge=1, le=500)]
-Ends = Annotated[list[str], Query(min_length=1, max_length=2, description="One or two entity ids.")]
 
 
 class About(BaseModel):
@@ -82,13 +77,13 @@ def list_documents(here: Here) -> list[ListedDocument]:
 @router.get("/documents/{document_id}")
 def get_document(here: Here, document_id: str) -> DocumentDetails:
     """A document's summary, themes and warnings."""
-    return here.library.document(current_run(here.library.path, document_id).document.id)
+    return here.library.document(existing_run(here.library.path, document_id).document.id)
 
 
 @router.delete("/documents/{document_id}")
 def remove_document(here: Here, document_id: str, purge: bool = False) -> Removal:
     """Take a document out of the library. With `purge`, its runs and cached replies go too."""
-    known = current_run(here.library.path, document_id).document.id
+    known = existing_run(here.library.path, document_id).document.id
     return here.library.remove(known, purge=purge)
 
 

@@ -14,7 +14,7 @@ from ayextractor.api.history import export_run
 from ayextractor.api.models import RunDiff, RunInfo
 from ayextractor.debugger.views import ModelCall, ModuleChoice, RunView
 from ayextractor.server.events import stream
-from ayextractor.server.routes.library import Ends, Limit, Offset
+from ayextractor.server.routes.common import Ends, Limit, Offset
 from ayextractor.server.views.exhibits import Exhibit, Window
 from ayextractor.server.views.facts import FactPage, Place
 from ayextractor.server.workspace import Here

@@ -1,26 +1,22 @@
 """Review tables. Cells are read in the background, and a client asks again to see them."""
 
-import logging
-import threading
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.api.tables import Tables
 from ayextractor.core.encoding import decode_text
-from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.review.columns import COLUMN_SETS, Column, checked, column_set
 from ayextractor.review.export import exported
 from ayextractor.review.filling import TableEstimate
 from ayextractor.review.rows import Cell, ReviewTable
 from ayextractor.review.store import Table
+from ayextractor.server.routes.common import Body
 from ayextractor.server.workspace import Here
 
-log = logging.getLogger(__name__)
 router = APIRouter(tags=["tables"])
 
 MEDIA_TYPES = {
@@ -29,9 +25,7 @@ MEDIA_TYPES = {
 }
 
 
-class TableRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class TableRequest(Body):
     name: str = Field(pattern=r"\S", max_length=120)
     questions: list[str | Column]
     documents: list[str] = Field(default_factory=list)
@@ -47,21 +41,6 @@ class ReviewRequest(BaseModel):
 
 class LiveTable(ReviewTable):
     filling: bool
-
-
-class _Stopped(Exception):
-    pass
-
-
-@dataclass
-class _Job:
-    is_running: bool = True
-    is_stopped: bool = False
-    missing: list[str] = field(default_factory=list)
-
-
-_jobs: dict[tuple[Path, str], _Job] = {}
-_starting = threading.Lock()
 
 
 async def _tables(here: Here) -> Tables:
@@ -103,23 +82,23 @@ def create_table(tables: All, body: TableRequest) -> Table:
 
 
 @router.put("/tables/{table_id}")
-def change_table(tables: All, table: One, body: TableRequest) -> Table:
+def change_table(here: Here, tables: All, table: One, body: TableRequest) -> Table:
     """Change a table's name, columns or documents."""
-    stop_filling(tables, table)
+    here.table_jobs.stop(table)
     return _define(tables, body, table.id)
 
 
 @router.delete("/tables/{table_id}", status_code=204)
-def delete_table(tables: All, table: One) -> None:
+def delete_table(here: Here, tables: All, table: One) -> None:
     """Its cells and corrections stay, for any table that asks the same."""
-    stop_filling(tables, table)
+    here.table_jobs.stop(table)
     tables.delete(table)
 
 
 @router.get("/tables/{table_id}")
-def get_table(tables: All, table: One) -> LiveTable:
+def get_table(here: Here, tables: All, table: One) -> LiveTable:
     """A table's rows, as far as they have been read."""
-    job = _jobs.get((tables.path, table.id), _Job(is_running=False))
+    job = here.table_jobs.of(table)
     # Asked first, so that a table which is no longer filling has all its cells.
     state = {"filling": job.is_running, "missing": job.missing}
     return LiveTable(**dict(tables.view(table)) | state)
@@ -134,36 +113,13 @@ def estimate_table(tables: All, table: One) -> TableEstimate:
 @router.post("/tables/{table_id}/filling", status_code=202)
 def fill_table(here: Here, tables: All, table: One) -> None:
     """Start to read the pending cells."""
-    job = _Job()
-
-    def go_on(_: object) -> None:
-        if job.is_stopped or here.closing.is_set():
-            raise _Stopped
-
-    def work() -> None:
-        try:
-            job.missing = tables.fill(table, go_on).missing
-        except _Stopped:
-            pass
-        except AyExtractorError as error:
-            job.missing = [str(error)]
-        except Exception as error:
-            log.exception("A table could not be filled")
-            job.missing = [f"unexpected {type(error).__name__}; the log has the traceback"]
-        finally:
-            job.is_running = False
-
-    with _starting:
-        if not ((other := _jobs.get((tables.path, table.id))) and other.is_running):
-            _jobs[tables.path, table.id] = job
-            threading.Thread(target=work, daemon=True).start()
+    here.table_jobs.start(tables, table)
 
 
 @router.delete("/tables/{table_id}/filling", status_code=204)
-def stop_filling(tables: All, table: One) -> None:
+def stop_filling(here: Here, table: One) -> None:
     """The cells that are being read are finished and kept."""
-    if job := _jobs.pop((tables.path, table.id), None):
-        job.is_stopped = True
+    here.table_jobs.stop(table)
 
 
 @router.get("/tables/{table_id}/export", response_class=Response)
@@ -177,7 +133,7 @@ def export_table(tables: All, table: One, format: Literal["xlsx", "csv"] = "xlsx
 @router.post("/documents/{document_id}/reviews")
 def review_cell(tables: All, document_id: str, body: ReviewRequest) -> Cell:
     """Confirm or correct a cell, or take that back. It holds in every table with that question."""
-    known = current_run(tables.path, document_id).document.id
+    known = existing_run(tables.path, document_id).document.id
     if body.action == "correct":
         return tables.correct(known, body.question, body.answer)
     return (tables.confirm if body.action == "confirm" else tables.reset)(known, body.question)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from ayextractor.server.routes.library import Offset
+from ayextractor.server.routes.common import Offset
 from ayextractor.server.views.pages import PageMarks, page_marks, page_picture
 from ayextractor.server.views.reading import OpenDocument, Stretch, open_document, stretch_of
 from ayextractor.server.workspace import Here

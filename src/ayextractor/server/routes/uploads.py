@@ -4,11 +4,12 @@ from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.server.guard import MEGABYTE
+from ayextractor.server.routes.common import Body
 from ayextractor.server.uploads import ShownUpload
 from ayextractor.server.workspace import Here
 
@@ -18,9 +19,7 @@ Password = Annotated[str | None, Form()]
 Paused = Annotated[bool, Form()]
 
 
-class UploadAnswer(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class UploadAnswer(Body):
     replaces: str | None = None
     """One of its `namesakes`. Null keeps both."""
     password: str | None = None

@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.core.models import Claim
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.graph import Graph
 from ayextractor.debugger.runs import open_run
 from ayextractor.engine.effects import effect_key
 from ayextractor.engine.recording import Recording
+from ayextractor.library.document_queries import run_of_bytes
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.pipeline.workflow import source_of
 from ayextractor.research.answer import Answer
 from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
 from ayextractor.research.sources import document_effects
-from ayextractor.research.sources.library import run_of_bytes, text_of_run
+from ayextractor.research.sources.library import text_of_run
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
 from ayextractor.research.state import Queries, ResearchState
@@ -109,7 +110,7 @@ class RunContents:
         text = self._held(document_id)
         if text is None:
             with suppress(NotInLibrary):
-                text = text_of_run(current_run(self._root, document_id))
+                text = text_of_run(existing_run(self._root, document_id))
         if text is None or key not in text.places:
             raise NotInLibrary(f"neither the run nor the library holds the passage {key}")
         return Place(**text.hit(key).model_dump(include=set(Place.model_fields)))

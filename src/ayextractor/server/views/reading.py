@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter
 
-from ayextractor.api.paths import current_run
+from ayextractor.api.paths import existing_run
 from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan
@@ -77,7 +77,7 @@ class OpenDocument:
 
 
 def open_document(root: Path, document_id: str) -> OpenDocument:
-    return _finished(current_run(root, document_id))
+    return _finished(existing_run(root, document_id))
 
 
 def stretch_of(document: OpenDocument, start: int, end: int, query: str = "") -> Stretch:
