@@ -5,14 +5,13 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ayextractor.api import models
-from ayextractor.api.models import BatchProgress, DocumentDetails, DocumentInput, Metadata, Removal
+from ayextractor.api.models import BatchProgress, DocumentDetails, Metadata, Removal
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.corpus import Trigger
 from ayextractor.config.settings import Settings
@@ -29,8 +28,6 @@ from ayextractor.library.lookup import NotInLibrary, find_entities, find_present
 
 if TYPE_CHECKING:
     import networkx as nx
-
-    from ayextractor.pipeline.analysis import AnalysisOutcome, Job
 
 log = logging.getLogger(__name__)
 
@@ -96,40 +93,15 @@ class Library:
         With `ray`, the address of a Ray cluster, its nodes do the work.
         With `only`, files whose paths fail that test are left as they are.
         """
-        from ayextractor.api import removal
-        from ayextractor.batch.scanner import Batch, scan
-        from ayextractor.library.consolidation import orchestrator
-        from ayextractor.library.stores.sync import mirror_library
-        from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
-        from ayextractor.pipeline.results import result_of
+        from ayextractor.api.batches import job_of_file, run_batch
+        from ayextractor.batch.scanner import Batch
 
-        folder = self._batch_folder(folder)
-        if workers is not None and workers < 1:
-            raise ConfigurationError("a batch needs at least one worker")
-        tags = curation.checked_tags(tags)
-        check_workers_have_the_agents(self.settings.agent_registry)
-
-        def finish(entry: models.ScanEntry, analysis: AnalysisOutcome | None, total: int) -> None:
-            if analysis:
-                curation.retag(analysis.run.document, tags)
-            if on_progress:
-                on_progress(BatchProgress(entry, result_of(analysis) if analysis else None, total))
-
+        folder, settings = self._batch_folder(folder), self.settings.for_library(self.path)
         if self.path.is_dir():
             self._heal()
-        make_job = partial(_batch_job, self.path, force, password)
-        batch = Batch(
-            self.path, self.settings.for_library(self.path), make_job, workers, ray, keep_missing
-        )
-        result = scan(folder, batch, finish, only)
-        if gone := [DocumentFolder(self.path, each.document_id) for each in result.set_aside]:
-            taken = removal.take_out(self.path, self.settings, gone, set_aside=True)
-            result.missing += [problem for each in taken for problem in each.missing]
-        if result.processed or gone:
-            orchestrator.after_ingestion(self.path, self.settings)
-        if self.path.is_dir():
-            result.missing += run_blocking(mirror_library(self.path, self.settings))
-        return result
+        make_job = partial(job_of_file, self.path, force, password)
+        batch = Batch(self.path, settings, make_job, workers, ray, keep_missing)
+        return run_batch(folder, batch, curation.checked_tags(tags), only, on_progress)
 
     def watch(
         self,
@@ -409,13 +381,3 @@ class Library:
     def _heal(self) -> Path:
         self.problems = index.heal(existing_library(self.path))
         return self.path
-
-
-def _batch_job(
-    library: Path, force: bool, password: str | None, path: Path, settings: Settings
-) -> Job:
-    from ayextractor.api.facade import job_for
-
-    document, metadata = DocumentInput(content=path), Metadata(output_path=library)
-    job = job_for(document, metadata, settings, force=force, password=password)
-    return replace(job, skip_near_duplicate=settings.batch_scan_near_match == "skip")

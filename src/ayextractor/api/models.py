@@ -9,6 +9,7 @@ from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath
 from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
+    from ayextractor.api.checks import Diagnosis as Diagnosis
     from ayextractor.batch.models import BatchResult as BatchResult
     from ayextractor.batch.models import ScanEntry as ScanEntry
     from ayextractor.core.models import Contradiction as Contradiction
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from ayextractor.library.rebuilding import RebuildResult as RebuildResult
     from ayextractor.models.llm.stats import GlobalStats as GlobalStats
     from ayextractor.pipeline.cost_preview import CostEstimate as CostEstimate
-    from ayextractor.pipeline.diagnostics import Diagnosis as Diagnosis
     from ayextractor.pipeline.results import AnalysisResult as AnalysisResult
     from ayextractor.research.outputs import AskResult as AskResult
     from ayextractor.retrieval.context.models import RAGContext as RAGContext

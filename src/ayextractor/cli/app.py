@@ -14,19 +14,17 @@ from ayextractor.cli import (
     ask,
     batch,
     chat,
-    context,
     corpus,
     costs,
     documents,
     entities,
     history,
-    models,
     plugins,
     runs,
     search,
+    serving,
     setup,
     table,
-    ui,
 )
 from ayextractor.cli.library_output import Commands
 from ayextractor.cli.options import SHARED_OPTIONS, command
@@ -37,11 +35,11 @@ SECTIONS: dict[str, tuple[Callable[..., int | None] | str, ...]] = {
     "Read documents": (analyze.analyze, batch.batch),
     "Ask and explore": (
         *(ask.ask, chat.chat, table.table, search.search, "entity"),
-        *(context.context, corpus.report, ui.ui, plugins.mcp),
+        *(search.context, corpus.report, serving.ui, serving.mcp),
     ),
     "Keep the library": ("docs", corpus.export, corpus.consolidate, corpus.rebuild_graph_db),
     "Go back to a run": ("runs", history.replay, history.resume, history.diff),
-    "Set up and check": (setup.setup, models.models, costs.doctor, costs.stats, plugins.plugins),
+    "Set up and check": (setup.setup, setup.models, setup.doctor, costs.stats, plugins.plugins),
 }
 """Every command, as `--help` lists them. A name stands for a group of commands."""
 

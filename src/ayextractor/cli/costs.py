@@ -1,4 +1,4 @@
-"""`stats` and `doctor`, and how costs are shown."""
+"""`stats`, and how costs are shown."""
 
 import sys
 from enum import StrEnum
@@ -6,18 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
-from rich.text import Text
 
-from ayextractor.cli.options import FAILED, Common, emit
-from ayextractor.cli.progress import progress_of
+from ayextractor.cli.options import Common, emit
 from ayextractor.cli.terminal import out, plain, say, warn
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
     from ayextractor.api.models import CostEstimate
     from ayextractor.pipeline.estimate import ExpectedUsage
-
-STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
 
 
 class Format(StrEnum):
@@ -42,21 +38,6 @@ def stats(
     else:
         render = {Format.TEXT: as_text, Format.JSON: as_json, Format.CSV: as_csv}[format]
         sys.stdout.write(render(totals))
-
-
-def doctor(common: Common) -> int:
-    """Check keys, models, OCR and stores, and say what to fix. No call is paid for."""
-    from ayextractor import api
-
-    with progress_of("Loading each model and store"):
-        checks = api.doctor(common.output, settings=common.settings)
-    for check in checks:
-        if common.as_json:
-            emit(check)
-        else:
-            status = Text(check.status.ljust(len("problem")), STATUS_STYLES[check.status])
-            out.print(status, plain(f"{check.name}:", "bold"), plain(check.detail), soft_wrap=True)
-    return FAILED if any(check.status == "problem" for check in checks) else 0
 
 
 def dollars(cost: float | None) -> str:

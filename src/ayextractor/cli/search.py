@@ -1,4 +1,4 @@
-"""`search`: finding passages."""
+"""`search` and `context`: finding passages, and what the library knows of a query."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +8,9 @@ import typer
 from ayextractor.cli.hits import show_response
 from ayextractor.cli.library_output import for_reading
 from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit, lines_of
-from ayextractor.cli.terminal import warn
+from ayextractor.cli.terminal import err, out, plain, warn
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.wording import counted
 
 EXPLANATION = {"backends", "merge_log"}
 
@@ -71,3 +72,38 @@ def search(
                 warned.add(warning)
                 warn(warning)
     return DEGRADED if warned else 0
+
+
+def context(
+    common: Common,
+    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="A question or a subject.")],
+    tokens: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The most tokens. Default: RAG_CONTEXT_TOKEN_BUDGET."),
+    ] = None,
+    document: OnlyDocuments = None,
+    tag: OnlyTags = None,
+) -> int:
+    """Gather topics, entities, facts and passages on a query, as Markdown for a prompt."""
+    from ayextractor.api import context as gather
+
+    found = gather(
+        " ".join(query),
+        common.output,
+        token_budget=tokens,
+        documents=document or (),
+        tags=tag or (),
+        settings=common.settings,
+    )
+    if common.as_json:
+        emit(found)
+    elif found.assembled_text:
+        for line in found.assembled_text.split("\n"):
+            out.print(plain(line, "bold" if line.startswith("## ") else ""), soft_wrap=True)
+        size = counted(found.total_token_count, "token")
+        err.print(plain(f"\n{found.plan.query_type.capitalize()} query, {size}", "dim"))
+    else:
+        err.print("Nothing was found.")
+    for warning in found.warnings:
+        warn(warning)
+    return DEGRADED if found.warnings else 0

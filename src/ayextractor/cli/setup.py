@@ -1,11 +1,13 @@
-"""`setup`: choose a language model, try it, and write the choice to .env."""
+"""`setup`, `models` and `doctor`: making this machine ready, and checking that it is."""
 
 import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.text import Text
 
-from ayextractor.cli.options import Common, emit
+from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.progress import progress_of
 from ayextractor.cli.terminal import out, plain, warn
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from ayextractor.models.llm.providers import Endpoint
 
 MODELS_SHOWN = 20
+STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
 
 
 def setup(
@@ -112,3 +115,33 @@ def _ask(question: str) -> str:
         raise ConfigurationError(
             "there is nobody to ask", fix="give --provider and --model"
         ) from None
+
+
+def models(
+    common: Common,
+    language: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="A language to parse: en (default) or fr. Repeatable."),
+    ] = None,
+    ocr: Annotated[bool, typer.Option("--ocr", help="Also Tesseract, for scans.")] = False,
+) -> None:
+    """Fetch the local models ahead of time, so that later runs need no network."""
+    from ayextractor import api
+
+    folder = api.fetch_models(language or ["en"], ocr=ocr, settings=common.settings)
+    common.show({"models_dir": str(folder)}, f"The models are ready in {folder}.")
+
+
+def doctor(common: Common) -> int:
+    """Check keys, models, OCR and stores, and say what to fix. No call is paid for."""
+    from ayextractor import api
+
+    with progress_of("Loading each model and store"):
+        checks = api.doctor(common.output, settings=common.settings)
+    for check in checks:
+        if common.as_json:
+            emit(check)
+        else:
+            status = Text(check.status.ljust(len("problem")), STATUS_STYLES[check.status])
+            out.print(status, plain(f"{check.name}:", "bold"), plain(check.detail), soft_wrap=True)
+    return FAILED if any(check.status == "problem" for check in checks) else 0

@@ -31,8 +31,8 @@ from ayextractor.research.outputs import AskResult
 from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, place_of, plan_for
 from ayextractor.research.publishing import publish_sources
 from ayextractor.research.snapshots import RunHistory, save_progress
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import Fetcher
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.state import ConvergenceReason, ResearchState
 from ayextractor.research.user import Attendant
 from ayextractor.version import __version__

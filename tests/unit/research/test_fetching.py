@@ -9,7 +9,7 @@ import pytest
 from ayextractor.config.settings import Settings
 from ayextractor.engine.context import EffectFailed
 from ayextractor.research.sources import arxiv, fetching, pages
-from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.access import SourceAccess
 from tests.standins.sites import Page, Site, html
 
 ROBOTS = """User-agent: *

@@ -12,9 +12,9 @@ from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.source import Source
 from ayextractor.research.query_text import service_keywords
 from ayextractor.research.sources import urls
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceOrigin
 
 PACE = Pace(3, waits=(15, 30, 60))

@@ -15,7 +15,7 @@ from ayextractor.library.document_queries import (
 )
 from ayextractor.pipeline.model_effects import embed
 from ayextractor.research.sources import library
-from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceText, read_text
 from ayextractor.research.stage_outputs import DocumentCard
 

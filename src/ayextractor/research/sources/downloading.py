@@ -10,10 +10,10 @@ from ayextractor.library.stores.search_backend import Match
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
 from ayextractor.research.sources import arxiv, github, pages, urls
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
 from ayextractor.research.sources.external_search import asking, hits_of
 from ayextractor.research.sources.locations import SourceLocation
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceOrigin, SourceText
 from ayextractor.research.stage_outputs import DocumentCard
 

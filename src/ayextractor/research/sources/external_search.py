@@ -9,7 +9,7 @@ from ayextractor.core.models import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.library.stores.search_backend import Match, SearchRequest
 from ayextractor.research.sources import arxiv, github, pages, urls
-from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.retrieval.external import ask_all, externals
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.models import BackendResults, SearchResponse

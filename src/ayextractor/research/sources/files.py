@@ -9,8 +9,8 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceOrigin
 from ayextractor.research.stage_outputs import DocumentCard
 

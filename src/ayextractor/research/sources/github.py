@@ -17,9 +17,9 @@ from ayextractor.nlp.words import query_terms
 from ayextractor.readers.source import Source
 from ayextractor.research.query_text import narrowed, service_keywords
 from ayextractor.research.sources import urls
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceOrigin
 
 PACE = Pace(0)

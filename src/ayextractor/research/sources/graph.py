@@ -14,7 +14,7 @@ from ayextractor.library.database import Database
 from ayextractor.library.knowledge import entities_in
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.names import Name
-from ayextractor.research.sources.services import SourceAccess
+from ayextractor.research.sources.access import SourceAccess
 
 Value = TypeVar("Value")
 

@@ -15,9 +15,9 @@ from ayextractor.nlp.dates import date_at_start
 from ayextractor.readers.formats import has_known_extension
 from ayextractor.readers.source import Source
 from ayextractor.research.sources import arxiv, urls
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
 from ayextractor.research.sources.rate_limits import Pace
-from ayextractor.research.sources.services import SourceAccess
 
 SEARCH_PACE = Pace(1)
 MOST_PAGES = 5

@@ -22,8 +22,8 @@ from ayextractor.library.passage_files import read_passages
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.document_effects import texts_at_hand
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.external import BUILT_IN
 from ayextractor.retrieval.memory import PassageSet

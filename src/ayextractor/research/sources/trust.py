@@ -9,8 +9,8 @@ from ayextractor.config.corpus import CorpusSettings
 from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
+from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.document_effects import texts_at_hand
-from ayextractor.research.sources.services import SourceAccess
 from ayextractor.research.sources.texts import SourceOrigin, SourceText
 
 DEFAULT_TRUST = {"library": 1.0, "file": 1.0, "url": 0.9, "arxiv": 0.9, "github": 0.8, "web": 0.6}

@@ -15,13 +15,13 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.research.goal import Goal
+from ayextractor.research.sources.access import checked_sources
 from ayextractor.research.sources.document_effects import library_sample
 from ayextractor.research.sources.downloading import hit_for
 from ayextractor.research.sources.external_search import rank_service
 from ayextractor.research.sources.files import read_files
 from ayextractor.research.sources.locations import SourceLocation, place_named
 from ayextractor.research.sources.passages import PassageQuery, rank_library, rank_texts
-from ayextractor.research.sources.services import checked_sources
 from ayextractor.research.stage_outputs import DocumentCard, Found, Ingested
 from ayextractor.research.state import Queries
 from ayextractor.retrieval.external import BUILT_IN, backend_classes

@@ -1,4 +1,4 @@
-"""`ui`: serving the debugger."""
+"""`ui` and `mcp`: serving the library."""
 
 import threading
 import webbrowser
@@ -43,3 +43,13 @@ def ui(
     with suppress(KeyboardInterrupt):
         library = Library(common.output, settings=common.settings)
         serve(Workspace(library, source or [], password), port, announce)
+
+
+def mcp(common: Common) -> None:
+    """Serve the library to an MCP client, on standard input and output."""
+    from ayextractor.api import Library
+    from ayextractor.config.logs import logger
+    from ayextractor.mcp.server import server_for
+
+    logger.propagate = False  # the MCP library prints all that reaches the root logger
+    server_for(Library(common.output, settings=common.settings)).run("stdio")
