@@ -1,34 +1,19 @@
-"""Workers on this machine.
-
-They are started as programs of their own. That works alike on every system, and unlike
-`multiprocessing` it never imports the caller's main script.
-"""
+"""Workers on this machine."""
 
 import asyncio
 import os
 import pickle
 import signal
 import subprocess
-import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
-from typing import BinaryIO
 
 from ayextractor.batch.wire import Owner
 from ayextractor.batch.worker import WorkerDied
+from ayextractor.core.child_processes import start_child, take_pipes
 from ayextractor.core.process_tuning import tune_process
-
-# The workers fill the cores, so threads inside each would only get in one another's way.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class ProcessLink:
@@ -39,7 +24,7 @@ class ProcessLink:
     async def ready(self) -> None:
         if self._process is None or self._process.poll() is not None:
             self._bury()
-            self._process = _start()
+            self._process = start_child(__name__)
 
     def send(self, data: bytes) -> None:
         if self._process and self._process.stdin:
@@ -68,33 +53,10 @@ class ProcessLink:
             process.wait()
 
 
-def _start() -> "subprocess.Popen[bytes]":
-    search_path = os.pathsep.join(entry for entry in sys.path if entry)
-    return subprocess.Popen(
-        # -P keeps the user's working folder, and any Python file in it, off the search path.
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={**ONE_THREAD, **os.environ, "PYTHONPATH": search_path},
-    )
-
-
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Keep the parent's pipes from the libraries, which find other files at 0 and 1.
-
-    On Windows, loading a DLL touches standard input, and hangs while a thread waits to read it.
-    """
-    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    with Path(os.devnull).open("rb") as null:
-        os.dup2(null.fileno(), 0)
-    os.dup2(2, 1)  # a library's print must not break a reply
-    return orders, replies
-
-
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     tune_process()
-    orders, replies = _take_pipes()
+    orders, replies = take_pipes()
 
     def send(data: bytes) -> None:
         try:

@@ -12,11 +12,12 @@ from ayextractor.batch.cluster import connected
 from ayextractor.batch.missing import FolderHistory, why_unwanted
 from ayextractor.batch.models import BatchResult, CacheStatus, PassedOver, ScanEntry
 from ayextractor.batch.pool import Pool
-from ayextractor.batch.processes import ProcessLink, usable_cores
+from ayextractor.batch.processes import ProcessLink
 from ayextractor.batch.remote_runs import execute_on
 from ayextractor.batch.wire import Owner, explained
 from ayextractor.batch.worker import Channel, Worker, WorkerDied
 from ayextractor.config.settings import Settings
+from ayextractor.core.child_processes import usable_cores
 from ayextractor.core.errors import (
     AyExtractorError,
     ConfigurationError,

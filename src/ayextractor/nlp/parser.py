@@ -160,7 +160,7 @@ def load_parser(language: str, models_dir: Path) -> Parser:
 
 
 def _load(language: str, models_dir: Path) -> Parser:
-    source = _locate(MODELS[language], models_dir)
+    source = locate_model(language, models_dir)
     import spacy
 
     from ayextractor.nlp.spacy_tuning import speed_up
@@ -180,7 +180,9 @@ def _load(language: str, models_dir: Path) -> Parser:
     return Parser(model, language)
 
 
-def _locate(name: str, models_dir: Path) -> str | Path:
+def locate_model(language: str, models_dir: Path) -> str | Path:
+    """Its package or its folder, which is fetched on first need."""
+    name = MODELS[language]
     if find_spec(name):
         return name
     if own := _model_folder(models_dir / name):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
-from pydantic import SecretStr, TypeAdapter
+from pydantic import SecretStr
 from pydantic_core import to_json
 
 from ayextractor.core.errors import ModelUnavailable, RunStopped, UnreadableDocument
@@ -18,7 +18,8 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.nlp.parse import ParsedText
-from ayextractor.nlp.parser import load_parser, model_id
+from ayextractor.nlp.parser import model_id
+from ayextractor.nlp.parser_pool import PARSED_TEXTS, ParserPool, parse_here
 
 AT_ONCE = 2
 """A local model works on one batch while the one before is recorded."""
@@ -26,7 +27,6 @@ HOSTED_BATCH = 128
 MEAN_BATCH_CHARACTERS = 4000
 STORED_FLOAT: Final = "<f2"
 """Half precision moves a cosine by about 0.00002."""
-PARSED_TEXTS = TypeAdapter(list[ParsedText])
 
 Embed = Callable[[Sequence[str]], Awaitable[Vectors]]
 
@@ -55,9 +55,11 @@ async def local_effect(
     return await ctx.effect(kind, request, perform)
 
 
-async def parse(ctx: Context, texts: list[str], language: str) -> list[ParsedText]:
+async def parse(
+    ctx: Context, texts: list[str], language: str, pool: ParserPool | None = None
+) -> list[ParsedText]:
     def work(machine: Machine) -> bytes:
-        return PARSED_TEXTS.dump_json(load_parser(language, machine.models_dir).parse(texts))
+        return (pool.parse if pool else parse_here)(texts, language, machine.models_dir)
 
     request = {"model": model_id(language), "texts": texts}
     return PARSED_TEXTS.validate_json(await local_effect(ctx, "parse", request, work))

@@ -4,13 +4,13 @@ import faulthandler
 import os
 import pickle
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
+from ayextractor.core.child_processes import start_child, take_pipes
 from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
 
 Result = TypeVar("Result")
@@ -22,16 +22,8 @@ _DAMAGED_FIX = "save or download it again"
 
 def run_isolated(task: Callable[[], Result], timeout: float) -> Result:
     """Call a picklable task in a child. It travels by pipe, so no password shows in `ps`."""
-    search_path = os.pathsep.join(entry for entry in sys.path if entry)
     started = time.monotonic()
-    with subprocess.Popen(
-        # -P keeps the user's working folder, and any Python file in it, off the search path.
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": search_path},
-    ) as child:
+    with start_child(__name__, is_quiet=True) as child:
         reply = _exchange(child, pickle.dumps((task, timeout)), timeout)
     try:
         outcome = pickle.loads(reply)
@@ -82,19 +74,18 @@ def _exchange(child: "subprocess.Popen[bytes]", request: bytes, timeout: float) 
 
 
 def _serve() -> None:
-    with os.fdopen(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # What a library prints must not mix with the reply.
-        task, timeout = pickle.load(sys.stdin.buffer)
-        if os.name == "posix":  # On Windows, a pending read of the input blocks DLL loading.
-            threading.Thread(target=_exit_with_parent, daemon=True).start()
+    orders, replies = take_pipes()
+    with replies:
+        task, timeout = pickle.load(orders)
+        threading.Thread(target=_exit_with_parent, args=[orders.fileno()], daemon=True).start()
         # This watchdog fires even while native code holds the interpreter's lock.
         faulthandler.dump_traceback_later(timeout + GRACE_SECONDS, exit=True)
         pickle.dump(_outcome(task), replies)
     os._exit(0)
 
 
-def _exit_with_parent() -> None:
-    os.read(0, 1)
+def _exit_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 

@@ -1,6 +1,7 @@
 """The work on the text that all agents share: it is cut, embedded and parsed once."""
 
 from collections import Counter, defaultdict
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,6 +20,7 @@ from ayextractor.nlp.acronyms import find_acronyms
 from ayextractor.nlp.mentions import find_mentions
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, sentences
 from ayextractor.nlp.parser import LANGUAGES
+from ayextractor.nlp.parser_pool import ParserPool
 from ayextractor.pipeline.model_effects import AT_ONCE, STORED_FLOAT, embed, parse
 from ayextractor.pipeline.outputs import Names, PassageVectors
 from ayextractor.pipeline.tasks.reading import Document
@@ -99,7 +101,7 @@ async def parse_prose(data: Chunked, config: NoConfig, ctx: Context) -> Parse:
         if language in failures:
             return []
         try:
-            parsed = await parse(ctx, [text[start:end] for start, end in spans], language)
+            parsed = await parse(ctx, [text[start:end] for start, end in spans], language, pool)
         except EffectFailed as error:
             if language == data.document.language:
                 raise
@@ -111,7 +113,10 @@ async def parse_prose(data: Chunked, config: NoConfig, ctx: Context) -> Parse:
         ]
 
     batches = [batch for batch in _prose_by_chunk(data) if batch[0] in LANGUAGES]
-    spans = [span for done in await ctx.map(parse_batch, batches, limit=AT_ONCE) for span in done]
+    characters = sum(end - start for _, spans in batches for start, end in spans)
+    with closing(ParserPool(characters)) as pool:
+        parsed = await ctx.map(parse_batch, batches, limit=max(AT_ONCE, pool.size))
+    spans = [span for done in parsed for span in done]
     for language, cause in failures.items():
         ctx.missing(f"the text in language {language!r} was not parsed: {cause}")
     return Parse(spans=sorted(spans, key=lambda span: span.start))

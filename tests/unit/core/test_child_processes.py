@@ -3,8 +3,8 @@ import sys
 
 WORKER = """
 import os
-from ayextractor.batch.processes import _take_pipes
-orders, replies = _take_pipes()
+from ayextractor.core.child_processes import take_pipes
+orders, replies = take_pipes()
 print("a library reads", os.read(0, 100), flush=True)
 replies.write(orders.read())
 replies.flush()
