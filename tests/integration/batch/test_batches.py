@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from ayextractor.api import Library
+from ayextractor.engine.journal import read_events
 from tests.integration.batch.cluster import PATIENCE_SECONDS, Cluster, wait_for
 from tests.programs import unavailable
 from tests.standins.reader import reader
@@ -182,5 +183,5 @@ def test_the_graph_is_the_same_when_a_node_is_killed_half_way(bench, cluster, lo
         lines = bench.finish(batch)
     bench.check_whole(lines)
     assert bench.graph() == local_graph
-    assert journal.read_bytes().count(b'"event": "run_started"') == 2
+    assert [event["event"] for event in read_events(journal)].count("run_started") == 2
     assert 0 < sum(times > 1 for times in bench.times_asked()) <= CONCURRENCY

@@ -38,6 +38,7 @@ def test_the_scene_grows_and_leads_along_a_path_to_words(page, client, fetched):
     expect(page.locator(".node")).to_have_count(5)
     first = drawn(page)
     node(page, "Kittiwake").dblclick()
+    expect(page.locator(".node")).not_to_have_count(5)
     expect(node(page, "Norvane Marine")).to_be_visible()
     assert first < drawn(page)
     page.locator(".link", has_text="builds").click()

@@ -3,7 +3,7 @@
 import json
 import sys
 import sysconfig
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -69,9 +69,21 @@ def seaweedfs(home):
         "output_s3_access_key": "tests",
         "output_s3_secret_key": PASSWORD,
     }
-    with serving(command, bare_environment(home), lambda: listens(ports["s3.port"])):
-        with closing(s3_client(settings)) as s3:
-            s3.create_bucket(Bucket=BUCKET)
+
+    def stores_objects():
+        """It listens some time before its parts have found each other."""
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        with suppress(BotoCoreError, ClientError), closing(s3_client(settings)) as s3:
+            if not s3.list_buckets()["Buckets"]:
+                s3.create_bucket(Bucket=BUCKET)
+            s3.put_object(Bucket=BUCKET, Key="ready", Body=bytes(100_000))
+            return s3.delete_object(Bucket=BUCKET, Key="ready")
+        return False
+
+    with serving(
+        command, bare_environment(home), lambda: listens(ports["s3.port"]) and stores_objects()
+    ):
         yield settings
     for part in parts:  # no option moves these
         Path(f"/tmp/seaweedfs-{part}-grpc-{ports[f'{part}.port.grpc']}.sock").unlink(
