@@ -1,6 +1,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -9,10 +10,13 @@ from ayextractor import api
 from ayextractor.cli.app import app
 from ayextractor.engine import registry
 from ayextractor.readers.readers import ADDED_FORMATS
+from tests import reference
 from tests.places import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = ("usage", "library", "search", "research", "runs", "plugins", "workspace")
+LICENCES = {"GPL-3": "gpl-3.0.txt", "Apache-2.0": "apache-2.0.txt", "MPL-2.0": "mpl-2.0.txt"}
+SYSTEM_LICENCES = Path("/usr/share/common-licenses")
 
 
 @pytest.fixture
@@ -50,6 +54,31 @@ def test_the_commands_of_the_readme_and_of_the_demo_run():
     assert "Felix Amari" in printed[2]
     assert "The sources disagree" in printed[3]
     assert "Ingrid Halvorsen [1]" in printed[-1]
+
+
+@pytest.mark.skipif(not SYSTEM_LICENCES.is_dir(), reason="the licences' texts are not here")
+def test_the_tutorial_can_be_followed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("licences").mkdir()
+    for name, saved_as in LICENCES.items():
+        shutil.copy(SYSTEM_LICENCES / name, Path("licences", saved_as))
+    Path("review.txt").write_text(blocks("docs/tutorial.md", "text")[-1], encoding="utf-8")
+    printed = {}
+    for line in re.findall(r"^\$ kgl (.*)", "".join(blocks("docs/tutorial.md", "console")), re.M):
+        command, *arguments = shlex.split(line)
+        if command == "replay":  # an id holds the day
+            arguments = [api.runs()[-1].run_id]
+        done = CliRunner().invoke(app, [command, *arguments])
+        assert done.exit_code == 0, done.output
+        printed[command] = printed.get(command, "") + " ".join(done.stdout.split())
+    assert "gpl-3.0.txt, 8. Termination" in printed["ask"]
+    assert "3. Grant of Patent License" in printed["search"]
+    assert "identical" in printed["replay"]
+    assert Path("review.xlsx").is_file()
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run `python -m tests.reference`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -178,6 +178,7 @@ class RunHandle:
         return self._live.live_calls if self._live else 0
 
     def view(self) -> RunView:
+        """Its loops, steps, breakpoints and swaps, as they are now."""
         try:
             return self._view()
         except (AyExtractorError, OSError):
@@ -244,6 +245,7 @@ class RunHandle:
         return (self._live and self._live.result) or workflow_of(run := self._stored).result(run)
 
     def resume(self) -> None:
+        """Go on to the next breakpoint, or to the end."""
         self._controls().resume()
 
     def step(self) -> None:
@@ -271,6 +273,7 @@ class RunHandle:
         self._controls().reply(text)
 
     def set_breakpoints(self, stages: Iterable[str]) -> None:
+        """Pause before each of these stages from now on, and before no others."""
         self._controls().set_breakpoints(stages)
 
     def swap(

@@ -194,12 +194,14 @@ class Library:
         )
 
     def documents(self, tag: str | None = None) -> list[DocumentRecord]:
+        """All of them, or those with a tag."""
         if not self.path.is_dir():
             return []
         with index.opened(self._heal()) as db:
             return [record for record in index.records(db) if tag in (None, *record.tags)]
 
     def document(self, name: str) -> DocumentDetails:
+        """One document, with its summary, themes and warnings."""
         return details_of(find_present(self._heal(), name), self.settings)
 
     def tag(self, name: str, add: Collection[str] = (), drop: Collection[str] = ()) -> list[str]:
