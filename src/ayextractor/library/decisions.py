@@ -1,6 +1,6 @@
 """`library.decisions.json`: what people have decided about entities, in the order that they did."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -61,3 +61,14 @@ def record_decision(root: Path, decision: EntityDecision) -> None:
     """The caller holds the index's write transaction, which makes writers take turns."""
     earlier = [other for other in read_decisions(root) if other != decision]
     Decisions(decisions=[*earlier, decision]).write(root / DECISIONS)
+
+
+def erase_names(root: Path, is_erased: Callable[[str], bool]) -> None:
+    """Take names out of the decisions, in the same transaction. One that has none left goes."""
+    if decisions := read_decisions(root):
+        left = (
+            decision.model_copy(update={"names": names})
+            for decision in decisions
+            if (names := [name for name in decision.names if not is_erased(name)])
+        )
+        Decisions(decisions=list(left)).write(root / DECISIONS)

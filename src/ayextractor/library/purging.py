@@ -11,7 +11,10 @@ from ayextractor.core.files import writing
 from ayextractor.engine.journal import Event, salvage_events
 from ayextractor.engine.stored_run import JOURNAL
 from ayextractor.library import database, findings, index, layout, passage_index
+from ayextractor.library.corpus_reader import entities_named
+from ayextractor.library.decisions import erase_names, read_decisions
 from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.linking import Linker
 from ayextractor.library.locations import note_batch
 from ayextractor.library.traces import Traces, readable_manifests
 from ayextractor.library.uploads import UploadFolder
@@ -26,6 +29,15 @@ def purge(document: DocumentFolder, cache_root: Path) -> list[str]:
     quoting = list(_analyses_quoting(traces))
     UploadFolder(root).forget(document.id, {source.sha256 for source in traces.sources})
     with index.opened(root, write=True) as db:
+
+        def is_its_own(name: str) -> bool:
+            is_in_it = traces.has(name) or traces.names_outside("").fullmatch(name)
+            return bool(is_in_it) and not entities_named(db, name)
+
+        erase_names(root, is_its_own)
+        linker = Linker(db)
+        linker.follow(read_decisions(root))
+        linker.finish()
         findings.erase(db)  # a topic may be named after words of this document
         passage_index.forget_deleted(db)
         db.execute("DELETE FROM sources WHERE document_id = ?", (document.id,))

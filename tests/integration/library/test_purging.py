@@ -33,6 +33,7 @@ def test_a_purge_erases_every_word_but_only_the_questions_that_cite_it(library, 
         api.Library(library.path, settings=stores).add(tmp_path / name)
     reading = library.ask("Who built the Kittiwake?")
     citing = library.ask("Whom did Zorblat Holdings bribe?")
+    library.merge("Norvane Marine", "Zorblat Holdings")
     library.consolidate()
     assert {citation.filename for citation in reading.citations} == {"ferry.txt"}
 
