@@ -14,6 +14,7 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.engine.context import Progress
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.labels import told_apart
 from ayextractor.library.lookup import NotInLibrary, find_present
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.research.answering.sentences import share_of
@@ -89,7 +90,7 @@ class Tables:
         rows = [row_of(self.path, each, table.columns, reader) for each in self._records(table)]
         pending = sum(cell.status == "pending" for row in rows for cell in row.cells)
         own = table.model_dump(include=set(Table.model_fields))
-        return ReviewTable(**own, rows=rows, pending=pending)
+        return ReviewTable(**own, rows=told_apart(rows, self.path), pending=pending)
 
     def estimate(self, table: Table) -> TableEstimate:
         """What its pending cells would cost. This calls no model."""

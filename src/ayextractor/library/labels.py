@@ -38,12 +38,12 @@ def told_apart(result: Result, root: Path) -> Result:
 def labelled(part: Result, labels: Mapping[str, str]) -> Result:
     if labels and isinstance(part, list | tuple):
         return cast(Result, [labelled(each, labels) for each in part])
-    if not labels or not isinstance(part, BaseModel):
+    if not labels or not isinstance(part, BaseModel | dict):
         return part
-    fields = {name: labelled(value, labels) for name, value in part}
+    fields = {name: labelled(value, labels) for name, value in dict(part).items()}
     if "filename" in fields and fields.get("document_id") in labels:
         fields["filename"] = labels[fields["document_id"]]
-    return part.model_copy(update=fields)
+    return cast(Result, fields if isinstance(part, dict) else part.model_copy(update=fields))
 
 
 def labels_of(records: Iterable[DocumentRecord]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from ayextractor.core.spreadsheets import csv_pieces
 from ayextractor.library.consolidation.graph import CorpusGraph
 from ayextractor.library.corpus_reader import claims_where, entities_of, statements_where
 from ayextractor.library.database import column
+from ayextractor.library.labels import labelled, namesake_labels
 
 ENTITY_COLUMNS = "id name type aliases topic mentions documents confidence filenames profile"
 CLAIM_COLUMNS = (
@@ -28,11 +29,13 @@ def csv_tables(graph: CorpusGraph, *, hide_pruned: bool = False) -> dict[str, It
 
 def _entities(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
     yield ENTITY_COLUMNS.split()
+    labels = namesake_labels(graph.db)
     for node in graph.entities(hide_pruned=hide_pruned):
+        sources = labelled(node.source_documents, labels)
         yield [
             *(node.id, node.canonical_name, node.entity_type, BETWEEN.join(node.aliases)),
             *(node.taxonomy_path, node.occurrence_count, len(node.document_ids), node.confidence),
-            BETWEEN.join(dict.fromkeys(source.filename for source in node.source_documents)),
+            BETWEEN.join(dict.fromkeys(source.filename for source in sources)),
             node.profile_text,
         ]
 
@@ -41,6 +44,7 @@ def _claims(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
     """Every claim, also one that is no edge, in the order of its document."""
     yield CLAIM_COLUMNS.split()
     db, query = graph.db, "SELECT document_id FROM facets WHERE kind = 'filename' ORDER BY value, 1"
+    labels = namesake_labels(db)
     for document_id in column(db, query):
         claims = list(claims_where(db, document_id, "1"))
         subjects = entities_of(db, document_id, (each.subject for each in claims))
@@ -63,6 +67,7 @@ def _claims(graph: CorpusGraph, hide_pruned: bool) -> Iterator[Row]:
             yield [
                 *(document_id, claim.id, claim.subject, claim.predicate, claim.object),
                 *(claim.negated, claim.modality, BETWEEN.join(claim.qualifiers.values())),
-                *(claim.confidence, claim.origin, *ends, cited.filename, cited.section),
+                *(claim.confidence, claim.origin, *ends),
+                *(labels.get(document_id, cited.filename), cited.section),
                 *(evidence.page, evidence.start, evidence.end, evidence.quote),
             ]

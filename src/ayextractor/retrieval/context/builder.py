@@ -8,6 +8,7 @@ from ayextractor.core.models import SearchHit
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library import index
 from ayextractor.library.knowledge import entities_in
+from ayextractor.library.labels import told_apart
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.context import entities, facts, topics
 from ayextractor.retrieval.context.assembly import assemble_context, shares_for
@@ -72,12 +73,7 @@ def build_context(
     relations = [fact.result for fact in stated]
     is_weak = max((f.score for f in stated), default=0) < settings.rag_chunk_fallback_threshold
     assembly = assemble_context(
-        summaries,
-        profiles,
-        relations,
-        passages,
-        knowledge,
-        disputes,
+        *told_apart((summaries, profiles, relations, passages, knowledge, disputes), root),
         settings.rag_context_token_budget,
         shares_for(kind, graph_is_weak=is_weak),
     )
