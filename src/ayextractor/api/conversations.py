@@ -17,6 +17,7 @@ from ayextractor.conversations.rewriting import TURNS_RECALLED, standalone
 from ayextractor.conversations.store import Conversation, Turn
 from ayextractor.conversations.suggestions import suggestions
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.models.llm.usage import total_cost
 from ayextractor.research.folder import find_research
 from ayextractor.research.outputs import read_result
 
@@ -97,16 +98,17 @@ class Conversations:
                 turns.append(turn := Turn(typed=typed, question=typed))
                 store.save(self.path, conversation)  # whatever happens next, the words are kept
                 settings = within_limits(self.debugger.settings, options.get("budget"), None)
-                turn.question, turn.rewriting_cost_usd = standalone(
-                    typed, earlier, self.path, settings, chosen
-                )
+                turn.question, calls = standalone(typed, earlier, self.path, settings, chosen)
+                turn.rewriting_cost_usd = total_cost(calls)
             elif -len(turns) <= corrects < len(turns):
                 turn = turns[corrects]
-                turn.question = typed
+                turn.question, calls = typed, []
             else:
                 raise ConfigurationError(f"conversation {id} has no such turn to correct")
             run = self.debugger.ask(turn.question, documents=limits[0], tags=limits[1], **options)
             turn.run_id = run.id
+            if calls:
+                store.Rewriting(calls=calls).write(store.rewriting_file(self.path, run.id))
         return run
 
     def result(self, turn: Turn) -> AskResult | None:

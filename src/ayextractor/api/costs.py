@@ -58,7 +58,11 @@ def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
 
 
 def _usage(run: "RunFolder | ResearchFolder") -> RunUsage:
-    events, manifest = run.events(), run.manifest()
+    from ayextractor.conversations.store import Rewriting, rewriting_file
+
+    events, manifest, calls = run.events(), run.manifest(), []
+    if not isinstance(run, RunFolder) and (file := rewriting_file(run.root, run.id)).exists():
+        calls = Rewriting.read(file).calls
     chunks = run.recording().steps.get("chunks")
     return RunUsage(
         document_id=manifest.document_id if manifest.kind == "analysis" else None,
@@ -66,7 +70,7 @@ def _usage(run: "RunFolder | ResearchFolder") -> RunUsage:
         started_at=manifest.created_at,
         duration_seconds=sum(_busy_seconds(events)),
         chunks=(chunks.volume or 0) if chunks else 0,
-        calls=calls_in(events),
+        calls=calls + calls_in(events),
     )
 
 

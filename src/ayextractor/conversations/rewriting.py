@@ -11,6 +11,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.conversations.candidates import LONGEST_PHRASE, Candidate, Exchange, candidates
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import BudgetReached
+from ayextractor.core.models import LLMCallRecord
 from ayextractor.engine.context import Context, Unrecorded
 from ayextractor.library import index
 from ayextractor.library.knowledge import entities_in
@@ -18,7 +19,7 @@ from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.models.llm.gateway import CallFailed, Gateway
 from ayextractor.models.llm.providers import LOCAL
 from ayextractor.models.llm.routing import default_route
-from ayextractor.models.llm.usage import cost_of
+from ayextractor.models.llm.usage import calls_in
 from ayextractor.nlp.parse import Parse, ParsedSpan, Sentence, Token, sentences
 from ayextractor.nlp.parser import load_parser
 from ayextractor.nlp.syntax import NOUNS
@@ -37,6 +38,7 @@ LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 10, 0.35
 CLEAR_GAIN = 3
 """The log-odds that an optional topic must reach, and must add."""
 
+Calls = list[LLMCallRecord]
 Earlier = Sequence[tuple[str, str]]
 """Each turn's question as it was taken, and its answer in short. The latest is last."""
 
@@ -47,16 +49,16 @@ class Rewritten(BaseModel):
 
 def standalone(
     typed: str, earlier: Earlier, root: Path, settings: Settings, documents: Sequence[str] | None
-) -> tuple[str, float | None]:
-    """The question in full, and what finding it cost."""
+) -> tuple[str, Calls]:
+    """The question in full, and the calls to a language model that it took."""
     if not earlier:
-        return typed, 0
+        return typed, []
     has_model = default_route(settings).provider != LOCAL
-    written, cost = run_blocking(_by_model(typed, earlier, settings)) if has_model else ("", 0)
-    return written or _locally(typed, earlier, root, settings, documents), cost
+    written, calls = run_blocking(_by_model(typed, earlier, settings)) if has_model else ("", [])
+    return written or _locally(typed, earlier, root, settings, documents), calls
 
 
-async def _by_model(typed: str, earlier: Earlier, settings: Settings) -> tuple[str, float | None]:
+async def _by_model(typed: str, earlier: Earlier, settings: Settings) -> tuple[str, Calls]:
     turns = "\n".join(f"Q: {one_line(asked)}\nA: {one_line(answer)}" for asked, answer in earlier)
     language = detect_language(f"{earlier[-1][0]} {typed}")
     request, effects = PROMPT.request(language, earlier=turns, question=typed), Unrecorded()
@@ -66,7 +68,7 @@ async def _by_model(typed: str, earlier: Earlier, settings: Settings) -> tuple[s
             text = (await gateway.ask(Context("follow_up", effects), request, Rewritten)).question
         except (CallFailed, BudgetReached):
             text = ""
-    return one_line(text), cost_of(effects.events)
+    return one_line(text), calls_in(effects.events)
 
 
 def _locally(

@@ -13,6 +13,7 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import make_folder, writing
 from ayextractor.core.format_version import FileDamaged, StoredFile
 from ayextractor.core.locks import lock_named
+from ayextractor.core.models import LLMCallRecord
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.library.traces import Traces
 from ayextractor.research.erasing import erase_from_questions
@@ -43,6 +44,16 @@ class Conversation(StoredFile):
     @property
     def title(self) -> str:
         return self.name or (self.turns[0].typed if self.turns else "New conversation")
+
+
+class Rewriting(StoredFile):
+    """The calls that worked out a run's question. They hold no text, and outlive a conversation."""
+
+    calls: list[LLMCallRecord]
+
+
+def rewriting_file(root: Path, run_id: str) -> Path:
+    return root / FOLDER / f"calls_{run_id}.json"
 
 
 def path_of(root: Path, id: str) -> Path:

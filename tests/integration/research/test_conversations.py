@@ -38,7 +38,7 @@ BUILT = [("Who built the Kittiwake?", "Norvane Marine")]
     ],
 )
 def test_a_follow_up_is_filled_in_and_a_new_question_is_left(analysed, earlier, typed, meant):
-    assert standalone(typed, earlier, analysed, Settings(), None) == (meant or typed, 0)
+    assert standalone(typed, earlier, analysed, Settings(), None) == (meant or typed, [])
 
 
 WORDS = st.sampled_from(
@@ -56,10 +56,23 @@ def test_any_words_give_some_question(analysed, before, answer, typed):
 def test_a_language_model_rewrites_in_one_call_and_the_local_models_stand_in(analysed):
     with StandIn(lambda system, user, schema: {"question": f"Seen: {'Norvane' in user}"}) as model:
         settings = Settings(**model.settings())
-        question, cost = standalone("when?", BUILT, analysed, settings, None)
-        assert (question, len(model.calls)) == ("Seen: True", 1) and cost > 0
+        question, calls = standalone("when?", BUILT, analysed, settings, None)
+        assert (question, len(model.calls), len(calls)) == ("Seen: True", 1, 1)
         model.script(*[Say("no JSON")] * 5)
         assert "Kittiwake" in standalone("when?", BUILT, analysed, settings, None)[0]
+
+
+def test_the_statistics_count_a_rewriting_with_its_question(library, monkeypatch):
+    with StandIn(lambda system, user, schema: {"question": "Who chairs the SHA?"}) as model:
+        rewritten = standalone("when?", BUILT, library, Settings(**model.settings()), None)
+    monkeypatch.setattr("ayextractor.api.conversations.standalone", lambda *_: rewritten)
+    kept, before = api.Conversations(library), api.stats(library)
+    kept.ask(kept.open("a").id, "and who chairs it?")
+    cost = kept.get("a").turns[0].rewriting_cost_usd
+    kept.delete("a")
+    after = api.stats(library)
+    assert after.total_estimated_cost_usd == pytest.approx(cost) and cost > 0
+    assert after.total_questions == before.total_questions + 1
 
 
 def test_a_conversation_is_continued_corrected_replayed_and_purged(library):
