@@ -69,7 +69,7 @@ class Guard:
         )
         if any(map(self._is_token, offered)):
             return None
-        fix = "open the address that `kgl ui` printed; each start makes a new one"
+        fix = "each start gives the page a new address, so open the newest; `kgl ui` prints it"
         return _refusal(request, 401, "the token is missing or out of date", fix)
 
     def _is_token(self, offered: str | None) -> bool:

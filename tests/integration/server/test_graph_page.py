@@ -40,6 +40,7 @@ def test_the_scene_grows_and_leads_along_a_path_to_words(page, client, fetched):
     node(page, "Kittiwake").dblclick()
     expect(page.locator(".node")).not_to_have_count(5)
     expect(node(page, "Norvane Marine")).to_be_visible()
+    expect(page.locator(".node").nth(len(first))).to_be_visible()
     assert first < drawn(page)
     page.locator(".link", has_text="builds").click()
     beside = pane(page, "Beside the graph")

@@ -44,9 +44,10 @@ def test_a_conversation_is_followed_up_corrected_limited_and_kept(page, client, 
     page.get_by_label("Question", exact=True).fill("Who built the Kittiwake?")
     page.get_by_role("link", name="Contradictions").click()
     page.go_back()
-    key(page, "Ask").click()
+    key(page, "Ask").dblclick()
     expect(turn(page, 0).locator(".answer")).to_contain_text("Norvane Marine")
     expect(turn(page, 0).locator(".verdict")).to_have_text("Well supported")
+    assert len(client.read("conversations")) == 1
 
     reached, go_on, rewrite = threading.Event(), threading.Event(), conversations.standalone
 

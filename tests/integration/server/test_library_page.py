@@ -14,11 +14,17 @@ def add(page, name, content):
     page.locator("[type=file]").set_input_files(file)
 
 
-def test_a_corrected_file_replaces_its_document_and_ends_its_contradiction(page, client):
+def test_a_corrected_file_replaces_its_document_and_ends_its_contradiction(page, client, library):
     documents = {each["document_id"] for each in client.read("documents")}
     page.goto(client.page.replace("/?", "/contradictions?"))
     old = page.locator(".disagreement", has_text="180 passengers")
     expect(old).to_be_visible()
+
+    cited = api.ask("How many passengers?", library, documents=[NEWSLETTER])
+    source = f"/?source={cited.citations[0].document_id}&read_by={cited.run_id}"
+    move(page, source)
+    expect(pane(page, "Text")).to_contain_text("180 passengers")
+    expect(page.locator(".source .warning")).to_have_count(0)
 
     move(page, "/library")
     add(page, NEWSLETTER, CORRECTED.encode())
@@ -35,6 +41,8 @@ def test_a_corrected_file_replaces_its_document_and_ends_its_contradiction(page,
     expect(page.locator(".pane > header")).to_contain_text("pair")
     expect(old).to_have_count(0)
     assert {each["document_id"] for each in client.read("documents")} == documents
+    move(page, source)
+    expect(page.locator(".source .warning")).to_contain_text("has since been replaced")
 
 
 def test_contradictions_keep_up_and_deny_nothing_while_files_are_read(page, tmp_path):
@@ -56,6 +64,11 @@ def test_contradictions_keep_up_and_deny_nothing_while_files_are_read(page, tmp_
         client.post(f"uploads/{asking['id']}", json={})
         expect(page.locator(".disagreement .file")).to_have_count(2)
         expect(page.locator(".disagreement .file", has_text="fleet.txt (2)")).to_have_count(1)
+
+        send(client, "fares.csv", "Route,Fare\nSkerry,12\nTarnmouth,9\n")
+        settled(client)
+        move(page, "/search?q=Skerry")
+        expect(page.locator(".hit td mark")).to_have_text("Skerry")
 
         send(client, "weather.txt", "It rained. It was cold.")
         empty = settled(client)["weather.txt"]["document_id"]

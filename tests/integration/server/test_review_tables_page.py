@@ -39,7 +39,7 @@ def test_contracts_are_reviewed_corrected_and_exported(page, contracts, tmp_path
             f"Cap | {CAP}\n{INSURANCE}"
         )
         assert violations(page) == []
-        key(page, "Make the table").click()
+        key(page, "Make the table").dblclick()
         expect(page.locator(".filling")).to_contain_text("6 documents · 0 of 12 cells checked")
         expect(page.locator("td:nth-child(3) b")).to_have_count(0)
         cell(page, "subscription_services", 0).click()

@@ -2,10 +2,11 @@
 
 const SETTING = /(?<![\w/\\.-])[A-Z]{2,}(?:_[A-Z\d]+)+(?!\w|\.\w)/g;
 const COMMAND = /`(?:ayextractor|kgl|pip|uv)\b|(?:^|\s)--[a-z]|\bsame command\b/;
+const SCORE = / \(\w+ confidence [^)]*\)/;
 const CLAUSE_END = /; |, (?=(?:or|and|then) )/;
 
 function isTechnical(text: string): boolean {
-  return COMMAND.test(text) || text.search(SETTING) >= 0;
+  return COMMAND.test(text) || SCORE.test(text) || text.search(SETTING) >= 0;
 }
 
 /** The clauses up to the first that needs a terminal. A cause always keeps its first. */
@@ -18,7 +19,7 @@ function leading(text: string, least: number): string {
 export function forReaders(cause: string, fix: string | null) {
   const spelled = (name: string) => `the “${name.toLowerCase().replaceAll("_", " ")}” setting`;
   return {
-    cause: leading(cause, 1).replace(SETTING, spelled),
+    cause: leading(cause, 1).replace(SCORE, "").replace(SETTING, spelled),
     fix: leading(fix ?? "", 0),
     /** The whole message, if something was left out of it. */
     whole: isTechnical(`${cause} ${fix ?? ""}`) ? [cause, fix].filter(Boolean).join("; ") : null,

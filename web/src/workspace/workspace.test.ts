@@ -72,3 +72,11 @@ test("a setting in a cause is spelled out, and a file's name is left as it is", 
   const cause = "ANNUAL_REPORT.pdf is empty, and so is Q1_NOTES.md";
   expect(forReaders(cause, "add another")).toEqual({ cause, fix: "add another", whole: null });
 });
+
+test("an agent's name and score are kept from a reader", () => {
+  const cause = "the themes are not clearly apart (community_detector confidence 0.50, under 0.6)";
+  expect(forReaders(cause, null)).toMatchObject({
+    cause: "the themes are not clearly apart",
+    whole: cause,
+  });
+});

@@ -1,9 +1,11 @@
 """The words behind a citation, and the page that they stand on."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
+from ayextractor.core.errors import AyExtractorError
 from ayextractor.server.routes.common import Offset
 from ayextractor.server.views.pages import PageMarks, page_marks, page_picture
 from ayextractor.server.views.reading import OpenDocument, Stretch, open_document, stretch_of
@@ -22,9 +24,15 @@ Opened = Annotated[OpenDocument, Depends(_opened)]
 
 
 @router.get("/text")
-def get_text(document: Opened, start: Offset = 0, end: Offset = 10_000, q: str = "") -> Stretch:
+def get_text(
+    here: Here, document: Opened, start: Offset = 0, end: Offset = 10_000, q: str = ""
+) -> Stretch:
     """Up to 60,000 characters, widened to whole blocks. With `run`, as that run read them."""
-    return stretch_of(document, start, end, q)
+    stretch = stretch_of(document, start, end, q)
+    with suppress(AyExtractorError):  # a run may have read a file that is not in the library
+        latest = open_document(here.library.path, document.id)
+        stretch.is_outdated = latest.text.enriched_text != document.text.enriched_text
+    return stretch
 
 
 @router.get(

@@ -48,6 +48,8 @@ class Stretch(BaseModel):
     facts: list[QuotedFact]
     found: list[tuple[int, int]]
     """The spans of the words that were searched for."""
+    is_outdated: bool = False
+    """Whether the library now has another text of this document."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { notifyManager, QueryCache, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema";
 
@@ -32,6 +32,9 @@ export class Problem extends Error {
 
 export const api = createClient<paths>();
 
+// By default a key is disabled a timer later, in which the second click of a pair gets through.
+notifyManager.setScheduler(queueMicrotask);
+
 export const queries = new QueryClient({
   queryCache: new QueryCache({
     // What the server no longer has must not stay in sight.
@@ -62,7 +65,11 @@ interface Reply<Data> {
 /** The body of a good reply. Anything else is thrown as a Problem. */
 export async function body<Data>(request: Promise<Reply<Data>>): Promise<Data> {
   const { data, error, response } = await request.catch(() => {
-    throw new Problem("the server does not answer", "start it again with `kgl ui`", UNREACHABLE);
+    throw new Problem(
+      "the server does not answer",
+      "start ayExtractor again; the command is `kgl ui`",
+      UNREACHABLE,
+    );
   });
   if (response.ok) return data as Data;
   throw new Problem(error?.cause ?? response.statusText, error?.fix ?? null, response.status);

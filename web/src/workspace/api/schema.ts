@@ -1667,6 +1667,7 @@ export interface components {
                 number,
                 number
             ][];
+            is_outdated: boolean;
         };
         Swap: {
             stage: string;

@@ -4,6 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link, pathOf } from "../address";
 import { type Api, api, body } from "../api/client";
+import { useLabels } from "../api/library";
 import { hasEnded, ofRun, runQuery } from "../api/runs";
 import { dollars, percent } from "../format";
 import { Icon } from "../parts/Icon";
@@ -166,7 +167,7 @@ function verdictOn(result: Result) {
   const { answered, short_answer, conflicts, confidence, convergence_reason } = result;
   if (!answered && convergence_reason === "user_stop") return ["none", "Stopped"];
   if (!answered) return ["none", "No answer found"];
-  if (conflicts.length > 0) return ["unsure", "The sources disagree"];
+  if (conflicts.length > 0) return ["unsure", "Disputed"];
   if (confidence >= SURE) return ["sure", "Well supported"];
   return ["unsure", short_answer ? "Likely: check the source" : "Unsure: read the passages"];
 }
@@ -181,12 +182,13 @@ function Answer({ of, result, onEdit }: AnswerProps) {
   const { citations, confidence, answered } = result;
   const [verdict, words] = verdictOn(result);
   const [copied, setCopied] = useState(false);
+  const labelOf = useLabels();
   const costs = [result.cost_usd, of.rewriting_cost_usd];
   const cost = costs.includes(null) ? null : (costs[0] ?? 0) + (costs[1] ?? 0);
   const copy = async () => {
     const sources = citations.map(
-      ({ filename, page, quote }, at) =>
-        `[${at + 1}] ${filename}${page ? `, p. ${page}` : ""}: “${quote}”`,
+      ({ document_id: id, filename, page, quote }, at) =>
+        `[${at + 1}] ${labelOf(id, filename)}${page ? `, p. ${page}` : ""}: “${quote}”`,
     );
     await navigator.clipboard.writeText([result.question, result.answer, ...sources].join("\n\n"));
     setCopied(true);

@@ -11,7 +11,13 @@ import { Group, Some } from "../parts/layout";
 import { Loaded, Warnings } from "../parts/Notice";
 import { Open } from "../parts/quotes";
 
-export function Details({ id }: { id: string }) {
+interface Props {
+  id: string;
+  /** Is given what the removal could not reach. */
+  onRemoved: (missing: string[]) => void;
+}
+
+export function Details({ id, onRemoved }: Props) {
   const [isRemoving, setRemoving] = useState(false);
   const query = useQuery({
     queryKey: [LIBRARY, "document", id],
@@ -69,14 +75,19 @@ export function Details({ id }: { id: string }) {
               }
             </Some>
           </Group>
-          {isRemoving && <Remove document={document} onClose={() => setRemoving(false)} />}
+          {isRemoving && <Remove {...{ document, onRemoved }} onClose={() => setRemoving(false)} />}
         </>
       )}
     </Loaded>
   );
 }
 
-function Remove({ document, onClose }: { document: Api<"DocumentDetails">; onClose: () => void }) {
+interface RemoveProps extends Pick<Props, "onRemoved"> {
+  document: Api<"DocumentDetails">;
+  onClose: () => void;
+}
+
+function Remove({ document, onRemoved, onClose }: RemoveProps) {
   const [purge, setPurge] = useState(false);
   const { document_id, filename } = document;
   const labelOf = useLabels();
@@ -87,7 +98,8 @@ function Remove({ document, onClose }: { document: Api<"DocumentDetails">; onClo
           params: { path: { document_id }, query: { purge } },
         }),
       ),
-    onSuccess: () => {
+    onSuccess: ({ missing }) => {
+      onRemoved(missing);
       onClose();
       go("/library", "replace");
       libraryChanged();
@@ -104,7 +116,8 @@ function Remove({ document, onClose }: { document: Api<"DocumentDetails">; onClo
       <p>It leaves the search, the graph and new answers. Your own file is not touched.</p>
       <label className="choice">
         <input type="checkbox" checked={purge} onChange={() => setPurge(!purge)} />
-        Also erase its analyses, and the questions that quoted it. This cannot be undone.
+        Also erase its analyses, its cells in tables, and the answers that quoted it, with their
+        follow-ups. This cannot be undone.
       </label>
     </FormDialog>
   );

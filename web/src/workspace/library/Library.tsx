@@ -3,13 +3,14 @@ import { Link, pathOf } from "../address";
 import { useDocuments } from "../api/library";
 import { figure, moment } from "../format";
 import { Figures, Pane, Some, Table, Title } from "../parts/layout";
-import { Empty, Loaded } from "../parts/Notice";
+import { Empty, Loaded, Warnings } from "../parts/Notice";
 import { Details } from "./Details";
 import { Tray } from "./Tray";
 
 export function Library({ selected }: { selected: string | undefined }) {
   const documents = useDocuments();
   const [typed, setTyped] = useState("");
+  const [leftOver, setLeftOver] = useState<string[]>([]);
   const all = documents.data ?? [];
   const wanted = typed.trim().toLowerCase();
   const listed = all
@@ -31,6 +32,7 @@ export function Library({ selected }: { selected: string | undefined }) {
       <Pane title="Documents" tools={filter}>
         <Title>Library</Title>
         <Tray />
+        <Warnings messages={leftOver} />
         <Loaded query={documents}>
           {() =>
             listed.length === 0 ? (
@@ -63,7 +65,7 @@ export function Library({ selected }: { selected: string | undefined }) {
                             </Link>{" "}
                             {each.degraded && <span className="tag">incomplete</span>}
                             <p className="snippet" dir="auto">
-                              {each.title}
+                              {each.title !== each.filename && each.title}
                             </p>
                           </td>
                           <td className="number" data-column="Claims">
@@ -84,7 +86,11 @@ export function Library({ selected }: { selected: string | undefined }) {
         </Loaded>
       </Pane>
       <Pane title="Document">
-        {shown ? <Details key={shown} id={shown} /> : <Empty title="No document is chosen" />}
+        {shown ? (
+          <Details key={shown} id={shown} onRemoved={setLeftOver} />
+        ) : (
+          <Empty title="No document is chosen" />
+        )}
       </Pane>
     </div>
   );

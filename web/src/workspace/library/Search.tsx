@@ -7,7 +7,7 @@ import { Ranker } from "../inspect/Hits";
 import { Key } from "../parts/Key";
 import { Pane, Score, Title } from "../parts/layout";
 import { Empty, Failure, Loaded, Warnings } from "../parts/Notice";
-import { Marked, Open, Where } from "../parts/quotes";
+import { Cells, Marked, Open, Where } from "../parts/quotes";
 
 export function Search() {
   const q = useParameter("q") ?? "";
@@ -69,6 +69,12 @@ function Box({ q }: { q: string }) {
   );
 }
 
+function Words({ of: { text, highlights } }: { of: Api<"SearchHit"> }) {
+  const spans = highlights.map(([start = 0, end = 0]) => ({ start, end, kind: "found" }));
+  const draw = (text: string, origin: number) => <Marked {...{ text, origin, spans }} />;
+  return /^\|.*\|$/m.test(text) ? <Cells {...{ text, draw }} origin={0} /> : draw(text, 0);
+}
+
 function Results({ found }: { found: Api<"SearchResponse"> }) {
   const shown = useParameter("backend");
   const backend = found.backends.find((each) => each.backend === shown);
@@ -108,14 +114,7 @@ function Results({ found }: { found: Api<"SearchResponse"> }) {
             <Where place={hit} />
             <Score of={hit.score} />
             <Open place={hit} className="quoted" dir="auto">
-              <Marked
-                text={hit.text}
-                spans={hit.highlights.map(([start = 0, end = 0]) => ({
-                  start,
-                  end,
-                  kind: "found",
-                }))}
-              />
+              <Words of={hit} />
             </Open>
             <p className="mono muted">
               {[

@@ -29,6 +29,7 @@ const STATES = {
   done: ["completed", "Added"],
 } as const;
 const ORDER = Object.keys(STATES);
+const FEW = 3;
 
 /** A `brief` one leaves out what is done, and the choice to start paused. */
 export function Tray({ brief = false }: { brief?: boolean }) {
@@ -62,8 +63,12 @@ function UploadList({ brief }: { brief: boolean }) {
     .filter(({ status }) => !brief || status !== "done")
     .toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status));
   const sending = useSending();
+  const labelOf = useLabels();
   const work = useMutation({ mutationFn: (act: () => Promise<unknown>) => act() });
   const done = uploads.filter(({ status }) => status === "done");
+  // The library's own list has them, and a long one here would push it out of sight.
+  const isListed = (each: Upload) =>
+    each.status !== "done" || done.length <= FEW || remarkOn(each, labelOf) !== "";
   const asking = uploads.filter((each) => each.status === "asking" && each.namesakes.length === 1);
   const answerAll = (replace: boolean) =>
     work.mutate(async () => {
@@ -105,7 +110,7 @@ function UploadList({ brief }: { brief: boolean }) {
           </Key>
         </div>
       )}
-      <Some of={uploads} first={8}>
+      <Some of={uploads.filter(isListed)} first={8}>
         {(shown) => shown.map((each) => <Row key={each.id} of={each} />)}
       </Some>
       {work.error && <Failure error={work.error} />}
@@ -115,7 +120,7 @@ function UploadList({ brief }: { brief: boolean }) {
           className="more label"
           onClick={() => work.mutate(() => dismiss(done))}
         >
-          Clear the {done.length} that were added
+          {done.length} files were added. Clear this list
         </button>
       )}
     </section>

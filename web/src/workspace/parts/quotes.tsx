@@ -1,11 +1,11 @@
 /** A document's words, each with a way to the place where they stand. */
 
-import { type ComponentProps, createContext, use } from "react";
+import { type ComponentProps, createContext, type ReactNode, use } from "react";
 import { Jump, useAddress } from "../address";
 import { type Api, marksOf } from "../api/client";
 import { useLabels } from "../api/library";
 import { abridge, piecesOf } from "../../report/quote";
-import { cut, type Span, unframed } from "../spans";
+import { cut, type Span, tableRows, unframed } from "../spans";
 
 type Place = Pick<Api<"Citation">, keyof Api<"Place">>;
 type Fact = Api<"QuotedFact">;
@@ -53,6 +53,33 @@ export function Marked({ text, origin = 0, spans }: MarkedProps) {
         {text}
       </mark>
     ),
+  );
+}
+
+interface CellsProps {
+  text: string;
+  origin: number;
+  draw: (text: string, origin: number) => ReactNode;
+}
+
+/** A table in Markdown. */
+export function Cells({ text, origin, draw }: CellsProps) {
+  const rows = tableRows(unframed(text), origin);
+  const width = Math.max(...rows.map((row) => row.length));
+  return (
+    <table className="quoted-table">
+      <tbody>
+        {rows.map((row, position) => (
+          <tr key={position}>
+            {row.map((cell) => (
+              <td key={cell.start} colSpan={row.length > 1 ? 1 : width}>
+                {draw(cell.text, cell.start)}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }
 

@@ -7,7 +7,7 @@ import { type Api, api, body } from "../api/client";
 import { LIBRARY, useLabels } from "../api/library";
 import { Dialog } from "../parts/Dialog";
 import { Key } from "../parts/Key";
-import { Loaded } from "../parts/Notice";
+import { Loaded, Warnings } from "../parts/Notice";
 import { Statement } from "../parts/quotes";
 import { overlaps, type Span } from "../spans";
 import { Page } from "./Page";
@@ -16,6 +16,8 @@ import { Text } from "./Text";
 /** In characters: what is shown on either side of the words, and the most at once. */
 const CONTEXT = 5000;
 const LONGEST = 50_000;
+
+const OUTDATED = "This is the version that was read then. The document has since been replaced";
 
 const WIDE = matchMedia("(width >= 1000px)");
 
@@ -107,6 +109,7 @@ function Reader({ id, run, words, docked }: ReaderProps) {
         )
       }
     >
+      {data?.is_outdated && <Warnings messages={[OUTDATED]} />}
       <Loaded query={stretch}>
         {(text) => {
           const facts = text.facts.filter(({ place }) => overlaps(place, words));

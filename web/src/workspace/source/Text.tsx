@@ -1,7 +1,8 @@
 import { Fragment, useLayoutEffect, useRef } from "react";
 import type { Api } from "../api/client";
 import { Key } from "../parts/Key";
-import { cut, overlaps, type Span, tableRows, unframed } from "../spans";
+import { Cells } from "../parts/quotes";
+import { cut, overlaps, type Span, unframed } from "../spans";
 
 interface Props {
   text: Api<"Stretch">;
@@ -61,21 +62,7 @@ export function Text({ text, words, earlier, later, onChoose }: Props) {
     );
 
   const inside = ({ kind, start, text }: Api<"TextBlock">) =>
-    kind !== "table" ? (
-      draw(unframed(text), start)
-    ) : (
-      <table>
-        <tbody>
-          {tableRows(unframed(text), start).map((row, position) => (
-            <tr key={position}>
-              {row.map((cell) => (
-                <td key={cell.start}>{draw(cell.text, cell.start)}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    );
+    kind !== "table" ? draw(unframed(text), start) : <Cells {...{ text, draw }} origin={start} />;
 
   return (
     <>
