@@ -217,6 +217,7 @@ def test_a_double_click_forks_once_and_the_list_and_the_comparison_follow_the_fo
     move(page, f"/runs/{asked}/{fork}")
     row = pane(page, "Differences").get_by_role("row", name="synthesize, loop 1")
     expect(row).to_contain_text("to come")
+    expect(pane(page, "Run B")).to_contain_text("query, loop 1")
     swap = {"stage": "search", "config": {"search_max_hops": 1}}
     client.post(f"runs/{fork}/swaps", json=swap).raise_for_status()
     client.work(fork, "resume")

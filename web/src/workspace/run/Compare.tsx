@@ -140,7 +140,9 @@ function Claims({ title, of, Mark }: { title: string; of: string[]; Mark: "del" 
 }
 
 function Side({ letter, run, chosen }: { letter: string; run: Run; chosen: string | null }) {
-  const step = named(run, chosen ?? presentStep(run)?.name ?? null);
+  // A run that goes on has no output yet at its present step.
+  const latest = named(run, presentStep(run)?.name ?? null) ?? stepsOf(run).findLast(hasOutput);
+  const step = chosen ? named(run, chosen) : latest;
   return (
     <section className="pane" aria-label={`Run ${letter}`}>
       <header>
