@@ -19,7 +19,11 @@ def fill(library):
         document = api.DocumentInput(content=file.read_bytes(), filename=file.name)
         library.add(document, tags=["island"] if "island" in file.name else [])
     library.classify("Kittiwake", "Transport > Ferries")
-    library.ask("Who built the Kittiwake?")
+    conversations, tables = api.Conversations(library.path), api.Tables(library.path)
+    conversations.open("ferry")
+    conversations.ask("ferry", "Who built the Kittiwake?")
+    tables.fill(tables.define(["Who built the Kittiwake?"], name="Builders"))
+    tables.correct("tidal-power-note.md", "Who built the Kittiwake?", "Ask the yard")
     with api.Debugger(library.path) as debugger:
         debugger.ask("Who founded Arden Tidal Energy?", breakpoints=["extract"]).wait()
 

@@ -52,7 +52,9 @@ class LLMSettings(BaseModel):
         default=2, ge=0, description="The first wait before a retry. Each later one doubles."
     )
     llm_budget_usd: float | None = Field(
-        default=None, ge=0, description="The most that one run may spend on models, in US dollars."
+        default=None,
+        ge=0,
+        description="The most that one command may spend on models, in US dollars.",
     )
     llm_prices_file: Path | None = Field(
         default=None, description="A JSON list of model prices that override the built-in ones."

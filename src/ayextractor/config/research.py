@@ -19,7 +19,7 @@ class ResearchSettings(BaseModel):
     )
     research_reader: Literal["large", "small"] = Field(
         default="large",
-        description="The local models that read passages for an answer: a download of 3.5 GB, "
+        description="The local models that read passages for an answer: a download of 3.8 GB, "
         "or of under 1 GB for a faster reader that answers fewer questions.",
     )
     research_coverage_threshold: float = Field(

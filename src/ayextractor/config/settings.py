@@ -60,7 +60,9 @@ class ReadingSettings(BaseModel):
         default=200, ge=0, description="The most figures kept as pictures, for OCR and vision."
     )
     max_archive_size_mb: float = Field(
-        default=500, gt=0, description="The most that a DOCX, EPUB or archive may expand to."
+        default=500,
+        gt=0,
+        description="The most that an Office file, EPUB or archive may expand to.",
     )
     max_nesting_depth: int = Field(
         default=100, ge=1, le=200, description="The deepest nesting of markup."

@@ -18,7 +18,7 @@ class SourceSettings(BaseModel):
         default=("library",), description="Where a question is researched if no --source is given."
     )
     research_publish: bool = Field(
-        default=True, description="Add the files and pages that a run has read to the library."
+        default=True, description="Add the files and pages that an answer cites to the library."
     )
     source_trust: Annotated[dict[str, Trust], NoDecode] = Field(
         default={},

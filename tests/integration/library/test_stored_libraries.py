@@ -48,6 +48,16 @@ def test_it_opens_and_is_searched_as_it_is_and_from_its_files_alone(library):
     assert_whole(library)
 
 
+@pytest.mark.parametrize("library", STORED[1:], ids=lambda file: file.stem, indirect=True)
+def test_its_conversation_and_its_review_table_are_kept(library):
+    conversations, tables = api.Conversations(library.path), api.Tables(library.path)
+    (turn,) = conversations.get("ferry").turns
+    assert conversations.result(turn).short_answer == "Norvane Marine"
+    cells = {row.filename: row.cells[0] for row in tables.view(tables.find("Builders")).rows}
+    assert cells["harbour-review.md"].short_answer == "Norvane Marine"
+    assert cells["tidal-power-note.md"].short_answer == "Ask the yard"
+
+
 def test_its_runs_open_and_one_that_was_paused_goes_on(library):
     with api.Debugger(library.path) as debugger:
         runs = [debugger.run(each.run_id) for each in api.runs(library.path)]
