@@ -134,6 +134,8 @@ async def _read(reader: Reader, question: str) -> CellAnswer:
         (answer, quote), support = reader.in_full(reading), reading.support
         if reading.is_yes_or_no:
             is_said, is_answered = is_answered, relevance > SILENT
+            if is_said and answer == NO:  # the passages that were not read may say yes
+                is_said = not await reader.is_affirmed(question, support, scored)
         else:
             is_said = odds[support.id] > FAINT and _is_said(answer, question, [quote])
             if reading.answerable >= ANSWERABLE:

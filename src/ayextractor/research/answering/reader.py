@@ -121,7 +121,7 @@ class Reader:
         answer = as_written(answer, support.text_in_context) if signals["is_quoted"] else answer
         is_sound = bool(allowed) and not candidate.is_vetoed(signals, focus, sentences)
         if is_sound and answer == NO and not chain:
-            is_sound = not await self._is_affirmed(asked, support, sentences)
+            is_sound = not await self.is_affirmed(asked, support, sentences)
         right, answerable = probabilities(self.models.size, signals)
         right *= is_sound
         answerable *= not (is_polar and relevance < SILENT)
@@ -197,7 +197,7 @@ class Reader:
         window = self.sources.joined([*before[-1:], sentence])
         return window if estimate_tokens(window.body) <= FOCUS_TOKENS else sentence
 
-    async def _is_affirmed(self, question: str, denial: SearchHit, read: Sequence[Scored]) -> bool:
+    async def is_affirmed(self, question: str, denial: SearchHit, read: Sequence[Scored]) -> bool:
         """Whether another passage says yes, so that the denial may be only an exception to it."""
         others = [each for score, each in read if score > 0 and each.id != denial.id]
         for sentence in others[:RIVALS_READ]:
