@@ -46,7 +46,7 @@ _FORMS = {
 _PROSE_FORMS = [pattern for form, pattern in _FORMS.items() if form != _YEAR_AND_MONTH]
 _START = re.compile(rf"(?<!\w)(?<!\d[.,])(?:\d|[QT][1-4]|{_ANY_NAME})", re.IGNORECASE)
 _GOES_ON = re.compile(r"/|-\d")
-_WEEKDAY = re.compile(r"\s*(?:[^\W\d]{3,9}, )?")
+WEEKDAY = re.compile(r"\s*(?:[^\W\d]{3,9}, )?")
 _A_COUNT = re.compile(r"[-/]| (?!(?:and|at|by|for|in)\b)[a-z]", re.IGNORECASE)
 
 
@@ -101,7 +101,7 @@ def period_at(text: str, start: int = 0, *, day_first: bool | None) -> tuple[Per
 
 def date_at_start(text: str) -> date | None:
     """A missing month or day counts as the first. In "2000 permits", the number is a count."""
-    start = weekday.end() if (weekday := _WEEKDAY.match(text)) else 0
+    start = weekday.end() if (weekday := WEEKDAY.match(text)) else 0
     found = _date_at(text, start, _FORMS.values(), None) or _date_at(text, 0, _PROSE_FORMS, None)
     if not found or not found.year or (not found.month and _A_COUNT.match(text, found.end)):
         return None

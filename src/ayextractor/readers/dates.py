@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from ayextractor.nlp.dates import date_at_start, dates_in
+from ayextractor.nlp.dates import WEEKDAY, date_at_start, dates_in
 
 HEAD_BYTES = 100_000
 OPENING_CHARACTERS = 1500
@@ -18,7 +18,6 @@ _CONTENT = re.compile(r"""content=["']?([^"'>]{4,40})""", re.IGNORECASE)
 _LINKED_DATA = re.compile(r'"datePublished"\s{0,5}:\s{0,5}"([^"]{4,40})"')
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)\r?\n(.{1,10000}?)\n\1", re.DOTALL)
 _FIELD = re.compile(r"""^(?:date|published|pub_?date) ?[:=] {0,5}["']?(.{4,40})""", re.I | re.M)
-_WEEKDAY = re.compile(r"(?:[^\W\d]{3,9}, )?")
 _LABEL = re.compile(
     r"(?:^|[|·•(] ?)(?:(?:first )?published|publication date|posted|issued|date|dated"
     r"|(?:last )?(?:updated|revised|modified))(?: on| in)? ?:? {1,5}(?=(.{4,40}))",
@@ -55,5 +54,5 @@ def _is_a_date(line: str) -> bool:
     """Whether a line holds a month or a day, and at most a weekday beside it."""
     found = next(dates_in(line), None)
     return bool(
-        found and found.month and _WEEKDAY.fullmatch(line[: found.start] + line[found.end :])
+        found and found.month and WEEKDAY.fullmatch(line[: found.start] + line[found.end :])
     )

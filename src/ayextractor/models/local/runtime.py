@@ -1,7 +1,6 @@
 """What all local models share: loading once, tokens, devices and batches."""
 
 import json
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ayextractor.core.child_processes import usable_cores
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.models.compute.devices import on_gpu
 from ayextractor.models.local.batching import Batcher
@@ -28,7 +28,7 @@ class LocalModel:
     """Its methods block, and any thread may call them."""
 
     batch_tokens = BATCH_TOKENS
-    cores = min(os.cpu_count() or 1, 8)
+    cores = min(usable_cores(), 8)
     """How many batches a small model runs at once."""
 
     def __init__(self, folder: Path, device: str) -> None:
@@ -95,7 +95,7 @@ class LocalModel:
             device=self.device,
             compute_type="int8" if has_int8 else "float32",  # T5 overflows in half precision
             inter_threads=1 if is_large or self.device != "cpu" else self.cores,
-            intra_threads=min(max((os.cpu_count() or 1) // 2, 1), 8) if is_large else 1,
+            intra_threads=min(max(usable_cores() // 2, 1), 8) if is_large else 1,
         )
 
     def _on_host(self, values: Any) -> NDArray[np.float32]:

@@ -1,12 +1,12 @@
 """From a file's bytes to its text: reading, OCR of scanned pages, and assembly."""
 
 import asyncio
-import os
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from ayextractor.config.settings import ReadingSettings, Settings
+from ayextractor.core.child_processes import usable_cores
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import ExtractionResult, ImageAnalysis
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ayextractor.readers.ocr.hocr import OcrPage
 
 BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
-OCR_PROCESSES = min(os.cpu_count() or 1, 8)
+OCR_PROCESSES = min(usable_cores(), 8)
 SKIPPED_NAMED = 8
 
 
