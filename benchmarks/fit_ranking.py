@@ -21,12 +21,12 @@ from scipy.optimize import minimize
 from ayextractor.config.settings import Settings
 from ayextractor.library import index
 from ayextractor.library.database import Database
+from ayextractor.library.passage_reader import Snapshot
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval import chains
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.query_state import QueryState, best
 from ayextractor.retrieval.ranking import LEAST_DEPTH, SCORERS
-from ayextractor.retrieval.snapshot import Snapshot
 
 FOLDS, HOPS = 4, 4
 RIVALS = {"first": 60, "second": 200, "later": 60}

@@ -95,10 +95,10 @@ ANSWERS = {
     "Claims": claims,
     "Edits": claims,
     "Note": claims,
-    "Merged": merged,
+    "MergedNotes": merged,
     "Denser": denser,
     "Analysis": analysis,
-    "Review": lambda user: {"findings": []},
+    "CriticReply": lambda user: {"findings": []},
     "Description": lambda user: {
         "type": "diagram",
         "description": "Pump Alpha feeds Tank Beta.",

@@ -13,7 +13,7 @@ from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 
 if TYPE_CHECKING:
     from ayextractor.config.settings import Settings
-    from ayextractor.models.llm.providers import Endpoint
+    from ayextractor.models.llm.providers import ProviderAddress
 
 MODELS_SHOWN = 20
 STATUS_STYLES = {"ok": "green", "note": "cyan", "problem": "red"}
@@ -69,7 +69,7 @@ def setup(
         out.print(plain(done + " Keep that file out of git." * bool(where.api_key)), soft_wrap=True)
 
 
-def _agreed(found: "list[Endpoint]") -> str | None:
+def _agreed(found: "list[ProviderAddress]") -> str | None:
     if not found:
         raise ModelUnavailable(
             "no Ollama is running, and no key is set",

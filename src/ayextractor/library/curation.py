@@ -19,7 +19,7 @@ from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.linking import Linker
 from ayextractor.library.locations import note_batch
 from ayextractor.library.manifest import RunSource
-from ayextractor.library.notes import Copy, Move, Notes, content_of, read_notes, write_notes
+from ayextractor.library.notes import Copy, MovedFile, Notes, content_of, read_notes, write_notes
 
 MAX_TAG_LENGTH = 80
 
@@ -77,7 +77,7 @@ def note_original(document: DocumentFolder, path: str | None) -> None:
 def note_move(run: RunFolder, source: RunSource) -> None:
     def with_move(notes: Notes) -> dict[str, object]:
         copies = [copy for copy in notes.copies if copy.path != source.path]
-        return {"moved": Move(**source.model_dump() | {"run_id": run.id}), "copies": copies}
+        return {"moved": MovedFile(**source.model_dump() | {"run_id": run.id}), "copies": copies}
 
     _amend(run.document, with_move)
 

@@ -15,7 +15,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.paths import path_of, printable
 from ayextractor.library.layout import DocumentFolder, documents_in
 from ayextractor.library.manifest import RunManifest, RunSource
-from ayextractor.library.notes import Move, Notes, read_notes, write_notes
+from ayextractor.library.notes import MovedFile, Notes, read_notes, write_notes
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ def follow_move(root: Path) -> tuple[list[DocumentFolder], Locations]:
         source = _moved_file(run.source, moves)
         changes: dict[str, object] = {"copies": [_moved_file(c, moves) for c in notes.copies]}
         if source != run.source:
-            changes["moved"] = Move(**source.model_dump(), run_id=run.run_id)
+            changes["moved"] = MovedFile(**source.model_dump(), run_id=run.run_id)
             if (source.path, False) in taken and not notes.hides(run):
                 log.log(NOTICE, "Document %s is an earlier version of %s", document.id, source.path)
                 changes["removed_at"] = datetime.now(UTC)

@@ -22,7 +22,7 @@ class Copy(RunSource):
     """Format 1 compared only the words, so a file that it took for a copy may be none."""
 
 
-class Move(RunSource):
+class MovedFile(RunSource):
     """Where the file that a run read has gone since."""
 
     run_id: str
@@ -30,7 +30,7 @@ class Move(RunSource):
 
 class Notes(StoredFile):
     tags: list[str] = []
-    moved: Move | None = None
+    moved: MovedFile | None = None
     copies: list[Copy] = []
     removed_at: datetime | None = None
     """The tombstone: no run that finished before this counts."""

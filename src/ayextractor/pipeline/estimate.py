@@ -187,7 +187,9 @@ class _Forecast:
             "community_summaries": self._jobs(digests.TOPICS, topics),
             "profiles": self._jobs(digests.PROFILES, profiles),
             "synthesis": [] if is_redundant else [write],
-            "critique": [self._call(critic.PROMPT, critic.Review, findings + SUMMARY, FINDINGS)],
+            "critique": [
+                self._call(critic.PROMPT, critic.CriticReply, findings + SUMMARY, FINDINGS)
+            ],
             "revision": [write],
         }
         return calls.get(step, ())
@@ -240,7 +242,9 @@ class _Forecast:
         notes = 0 if reader.sequential else round(TOKENS_PER_WORD * reader.note_words * len(chunks))
         while notes > SUMMARY:
             groups = notes // summary.FOLD_TOKENS + 1
-            merge = self._call(summary.MERGE, summary.Merged, notes // groups, SUMMARY + KEY_POINTS)
+            merge = self._call(
+                summary.MERGE, summary.MergedNotes, notes // groups, SUMMARY + KEY_POINTS
+            )
             yield from [merge] * groups
             notes = SUMMARY * groups
 

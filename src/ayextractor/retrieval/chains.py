@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ayextractor.library.passage_rows import Rows, Scores
 from ayextractor.retrieval.coverage import Coverage
 from ayextractor.retrieval.features import Signals, first_signals, step_signals
 from ayextractor.retrieval.links import links_from
-from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import QueryState, best
 
 SEEDS, BEAM = 8, 5

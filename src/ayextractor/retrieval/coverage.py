@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from ayextractor.library.passage_names import MOST_TERMS
+from ayextractor.library.passage_rows import Rows, Scores
 from ayextractor.nlp.words import terms_in
-from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import MAX_TERMS, QueryState
 
 COVERS = ("words", "words at all", "phrases", "home", "whole home", "rare words")

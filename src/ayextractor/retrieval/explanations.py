@@ -19,7 +19,7 @@ MOST_CONNECTIONS = 3
 
 
 @dataclass(frozen=True)
-class _Name:
+class _LinkingName:
     text: str
     terms: list[str]
     strength: float
@@ -29,7 +29,7 @@ class Explainer:
     def __init__(self, state: QueryState, chains: Mapping[Chain, float]) -> None:
         self._state = state
         self._wordings: dict[int, PassageText] = {}
-        self._ties: dict[int, dict[int, _Name | None]] = {}
+        self._ties: dict[int, dict[int, _LinkingName | None]] = {}
         for chain in sorted(chains, key=lambda chain: -chains[chain]):
             if chains[chain] >= LEAST_CHANCE:
                 self._tie(chain)
@@ -72,14 +72,14 @@ class Explainer:
                 self._ties.setdefault(row, {}).setdefault(other, name)
                 self._ties.setdefault(other, {}).setdefault(row, name)
 
-    def _names(self, row: int, to: int) -> Iterator[_Name]:
+    def _names(self, row: int, to: int) -> Iterator[_LinkingName]:
         links = links_from(self._state, row)
         strengths = links.strengths * (links.rows == to)
         if strengths.any():
             at, wording = strengths.argmax(), self._wording(row)
             terms = wording.terms[links.starts[at] : links.stops[at]]
             text = " ".join(wording.text[terms[0][1] : terms[-1][2]].split())
-            yield _Name(text, [term for term, _, _ in terms], float(strengths[at]))
+            yield _LinkingName(text, [term for term, _, _ in terms], float(strengths[at]))
 
     def _complement_each_other(self, rows: Sequence[int]) -> bool:
         asked = self._state.rarities

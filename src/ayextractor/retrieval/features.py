@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ayextractor.library.passage_rows import Rows, Scores
 from ayextractor.retrieval.coverage import COVERS, Candidates
 from ayextractor.retrieval.links import LINK_SIGNALS, links_from
-from ayextractor.retrieval.numbering import Rows, Scores
 from ayextractor.retrieval.query_state import QueryState
 
 Signals = dict[str, Scores]

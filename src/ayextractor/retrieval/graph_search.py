@@ -3,9 +3,9 @@
 import numpy as np
 
 from ayextractor.library.passage_names import MENTION, MOST_TERMS, codes_of
+from ayextractor.library.passage_rows import Scores
 from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.retrieval.links import links_from
-from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import QueryState, best
 
 HOME_WEIGHT = 10

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ayextractor.library.name_index import NameOccurrences
 from ayextractor.library.passage_names import (
     HEADING,
     MENTION,
@@ -15,9 +16,8 @@ from ayextractor.library.passage_names import (
     Span,
     codes_of,
 )
+from ayextractor.library.passage_rows import Scores
 from ayextractor.nlp.words import STOP_WORDS, terms_in
-from ayextractor.retrieval.name_index import NameOccurrences
-from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.synonyms import synonyms_in
 

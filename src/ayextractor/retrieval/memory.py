@@ -10,12 +10,12 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models import ExtractionResult, Passage
 from ayextractor.library import database, passage_index
 from ayextractor.library.passage_files import DocumentPassages
+from ayextractor.library.passage_reader import Snapshot
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.retrieval.external import BUILT_IN
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.query_state import QueryState, readable
 from ayextractor.retrieval.ranking import respond
-from ayextractor.retrieval.snapshot import Snapshot
 
 
 class PassageSet:

@@ -7,10 +7,10 @@ import numpy as np
 
 from ayextractor.library.database import Database
 from ayextractor.library.passage_names import MOST_TERMS, Places
+from ayextractor.library.passage_reader import IndexedPassage, Postings, Snapshot
+from ayextractor.library.passage_rows import Mask, Rows, Scores
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.nlp.words import query_terms, terms_in
-from ayextractor.retrieval.numbering import Mask, Rows, Scores
-from ayextractor.retrieval.snapshot import IndexedPassage, Postings, Snapshot
 from ayextractor.retrieval.synonyms import synonyms_in
 
 EVERY_ROW = slice(None)

@@ -9,6 +9,7 @@ from typing import Any
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.library.passage_rows import Scores
 from ayextractor.retrieval import chains, reranking
 from ayextractor.retrieval.explanations import Explainer
 from ayextractor.retrieval.external import BackendReply
@@ -16,7 +17,6 @@ from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.graph_search import graph_scores
 from ayextractor.retrieval.identifiers import exact_rows
 from ayextractor.retrieval.models import BackendResults, SearchResponse
-from ayextractor.retrieval.numbering import Scores
 from ayextractor.retrieval.query_state import QueryState, best
 
 LEAST_DEPTH = 30

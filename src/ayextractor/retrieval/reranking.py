@@ -8,11 +8,11 @@ from pathlib import PurePath
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.library.passage_reader import IndexedPassage
 from ayextractor.models.local.catalog import RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.nlp.words import STOP_WORDS, Term, content_terms, terms_in
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
-from ayextractor.retrieval.snapshot import IndexedPassage
 
 TOKENS_A_PASSAGE = 190
 """Where passages are longer than this on average, fewer are read, so that the time stays even."""

@@ -14,6 +14,7 @@ from ayextractor.library import index, passage_index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.notes import tagged_date
+from ayextractor.library.passage_reader import Snapshot
 from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.stores.search_backend import SearchRequest
 from ayextractor.models.embeddings.base import Vectors
@@ -23,7 +24,6 @@ from ayextractor.retrieval.models import SearchFilters, SearchResponse
 from ayextractor.retrieval.query_state import QueryState, readable
 from ayextractor.retrieval.ranking import depth_for, respond
 from ayextractor.retrieval.reranking import load_reranker
-from ayextractor.retrieval.snapshot import Snapshot
 
 KEPT_LIBRARIES = 2
 

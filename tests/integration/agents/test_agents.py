@@ -173,7 +173,7 @@ def test_a_document_of_one_chunk_is_summarized_once_and_in_full(bench):
     bench.answer(Claims=lambda user: reader.claims(user) | {"summary": "All of it."})
     assert bench.analyze(FERRY).summary == "All of it."
     assert "at most 200 words" in bench.server.calls[0].prompt.system
-    assert not [*bench.prompts("Merged"), *bench.prompts("Denser"), *bench.prompts("Analysis")]
+    assert not [*bench.prompts("MergedNotes"), *bench.prompts("Denser"), *bench.prompts("Analysis")]
 
 
 def test_hybrid_sends_only_the_sentences_that_the_parse_is_unsure_of(bench):
@@ -324,7 +324,7 @@ def test_the_model_critic_must_quote_and_a_local_rewrite_strikes_what_it_quotes(
             "findings": [{"check": "hallucination", "quote": q, "problem": "No."} for q in quotes]
         }
 
-    bench.answer(Review=review)
+    bench.answer(CriticReply=review)
     result = bench.analyze(
         **bench.only("critic", critic_agent_enabled=True, critic_strictness="high")
     )

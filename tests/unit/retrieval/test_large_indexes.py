@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 from ayextractor.config.settings import Settings
-from ayextractor.library import database, passage_index, vector_index
+from ayextractor.library import database, passage_index, passage_reader, vector_index, vector_search
 from ayextractor.library.passage_files import DocumentPassages
-from ayextractor.retrieval import snapshot, vector_search
+from ayextractor.library.passage_reader import Snapshot
 from ayextractor.retrieval.query_state import QueryState
 from ayextractor.retrieval.ranking import respond
-from ayextractor.retrieval.snapshot import Snapshot
 from tests.unit.retrieval.passages import passages
 
 pytest.importorskip("turbovec")
@@ -54,7 +53,7 @@ def grow(monkeypatch):
         monkeypatch.setattr(vector_index, "SHARD_VECTORS", 40)
         monkeypatch.setattr(vector_search, "PROPOSED", 100)
         monkeypatch.setattr(vector_search, "MOST_READ", 10)
-        monkeypatch.setattr(snapshot, "HELD_NAMES", 0)
+        monkeypatch.setattr(passage_reader, "HELD_NAMES", 0)
 
     return lower_the_limits
 

@@ -9,7 +9,13 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.models.embeddings.base import BaseEmbedder
-from ayextractor.models.llm.providers import LOCAL, OLLAMA, Endpoint, check_free_name, endpoint
+from ayextractor.models.llm.providers import (
+    LOCAL,
+    OLLAMA,
+    ProviderAddress,
+    check_free_name,
+    endpoint,
+)
 
 DEFAULT_MODEL, DEFAULT_DIMENSIONS = "sentence-transformers/all-MiniLM-L6-v2", 384
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -94,11 +100,13 @@ def present_name(model: str) -> str:
     return original if original in (DEFAULT_MODEL, MULTILINGUAL_MODEL) else model
 
 
-def embedding_endpoint(provider: str, settings: Settings) -> Endpoint:
+def embedding_endpoint(provider: str, settings: Settings) -> ProviderAddress:
     if provider != VOYAGE:
-        return endpoint(provider, settings) if provider in _BUILT_IN else Endpoint(provider)
+        return endpoint(provider, settings) if provider in _BUILT_IN else ProviderAddress(provider)
     key = settings.voyage_api_key.get_secret_value().strip() if settings.voyage_api_key else ""
-    return Endpoint(VOYAGE, (settings.voyage_base_url or "").strip(" /") or None, key or None)
+    return ProviderAddress(
+        VOYAGE, (settings.voyage_base_url or "").strip(" /") or None, key or None
+    )
 
 
 def check_embedder(settings: Settings) -> None:

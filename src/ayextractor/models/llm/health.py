@@ -12,7 +12,7 @@ from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 from ayextractor.models.llm.client import BaseLLMClient, Message
 from ayextractor.models.llm.errors import Fault, ProviderError
 from ayextractor.models.llm.prices import Prices
-from ayextractor.models.llm.providers import OLLAMA, Endpoint, endpoint
+from ayextractor.models.llm.providers import OLLAMA, ProviderAddress, endpoint
 from ayextractor.models.llm.replies import read_reply
 from ayextractor.models.llm.routing import Route, model_setting, routes
 
@@ -30,7 +30,7 @@ class Trial(BaseModel):
     word: str
 
 
-async def within_reach(settings: LLMSettings) -> list[Endpoint]:
+async def within_reach(settings: LLMSettings) -> list[ProviderAddress]:
     """An Ollama that runs, and each provider that has a key or an address. No key is used."""
     others = (endpoint(provider, settings) for provider in ("anthropic", "openai", "google"))
     found = [each for each in others if each.api_key or each.base_url]

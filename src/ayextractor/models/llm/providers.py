@@ -65,14 +65,14 @@ def create_llm_client(provider: str, model: str, **kwargs: Any) -> BaseLLMClient
     for name in ("api_key", "base_url"):
         kwargs.setdefault(name, os.environ.get(f"{provider}_{name}".upper()) or None)
     if provider != OLLAMA or kwargs["base_url"]:
-        Endpoint(provider, kwargs["base_url"], kwargs["api_key"]).check()
+        ProviderAddress(provider, kwargs["base_url"], kwargs["api_key"]).check()
     adapter = import_module(f"ayextractor.models.llm.adapters.{provider}")
     factory: ClientFactory = getattr(adapter, _BUILT_IN[provider])
     return factory(model, **kwargs)
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class ProviderAddress:
     """Where a provider is reached, and with which key."""
 
     provider: str
@@ -147,13 +147,13 @@ class Endpoint:
         return advice.get(fault, "wait until the service is back")
 
 
-def endpoint(provider: str, settings: LLMSettings) -> Endpoint:
+def endpoint(provider: str, settings: LLMSettings) -> ProviderAddress:
     if provider not in _BUILT_IN:
-        return Endpoint(provider)
+        return ProviderAddress(provider)
     key: SecretStr | None = getattr(settings, f"{provider}_api_key", None)
     base_url = (getattr(settings, f"{provider}_base_url") or "").strip()
     api_key = key.get_secret_value().strip() if key else ""
-    return Endpoint(provider, base_url.rstrip("/") or None, api_key or None)
+    return ProviderAddress(provider, base_url.rstrip("/") or None, api_key or None)
 
 
 def is_ollama_cloud(model: str, base_url: str | None) -> bool:

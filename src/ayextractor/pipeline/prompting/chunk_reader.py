@@ -58,7 +58,7 @@ def _reply_type(fields: tuple[str, ...]) -> type[BaseModel]:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ChunkReply:
     """A model's reply about some lines, with all that it was shown."""
 
     chunk_id: str
@@ -120,18 +120,20 @@ class ChunkReader:
     def request(self, label: str, lines: Sequence[PromptLine], so_far: str = "") -> Request:
         return self.prompt.request(self.document.language, label, **self._shown(lines, so_far))
 
-    async def read(self, chunks: Sequence[ChunkLines], ctx: Context) -> Parts[PromptLine, Reading]:
+    async def read(
+        self, chunks: Sequence[ChunkLines], ctx: Context
+    ) -> Parts[PromptLine, ChunkReply]:
         so_far = ""
 
-        async def read_chunk(excerpt: ChunkLines) -> Parts[PromptLine, Reading]:
-            async def read_lines(lines: Sequence[PromptLine]) -> Reading:
+        async def read_chunk(excerpt: ChunkLines) -> Parts[PromptLine, ChunkReply]:
+            async def read_lines(lines: Sequence[PromptLine]) -> ChunkReply:
                 nonlocal so_far
                 shown, label = self._shown(lines, so_far), excerpt.chunk.id
                 request = self.prompt.request(self.document.language, label, **shown)
                 reply = dict(await ask(ctx, request, self.reply))
                 so_far = reply["summary"] if self.sequential else ""
                 span, cited = Span(lines[0].start, lines[-1].end), [*filter(self.numbers, lines)]
-                return Reading(label, span, cited, shown, self._glossary, reply)
+                return ChunkReply(label, span, cited, shown, self._glossary, reply)
 
             parts = await in_parts(excerpt.lines, read_lines)
             parts.report(ctx, excerpt.chunk.id, "sentence")

@@ -21,7 +21,7 @@ from ayextractor.nlp.grounding import Span
 from ayextractor.nlp.rosters import roster_claims
 from ayextractor.pipeline.outputs import Decontextualization, Proposals
 from ayextractor.pipeline.prompting.asking import ModelConfig
-from ayextractor.pipeline.prompting.chunk_reader import ChunkReader, Reading
+from ayextractor.pipeline.prompting.chunk_reader import ChunkReader, ChunkReply
 from ayextractor.pipeline.prompting.lines import ChunkLines, PromptLine, excerpts
 from ayextractor.pipeline.tasks.claim_building import ClaimBuilder
 from ayextractor.pipeline.tasks.claim_grounding import REASONS, Grounded, ProposedClaim, ground
@@ -159,7 +159,7 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
 
 
 def _proposed(
-    readings: Sequence[Reading], recorded: Decontextualization
+    readings: Sequence[ChunkReply], recorded: Decontextualization
 ) -> tuple[list[Proposals], list[Edit]]:
     """With the extractor's own edits, and beside them another model's. Never the parse's."""
     others = recorded.edits if recorded.notes_route else []

@@ -212,7 +212,7 @@ class ProposedFinding(BaseModel):
     problem: str = ""
 
 
-class Review(BaseModel):
+class CriticReply(BaseModel):
     findings: list[ProposedFinding]
 
 
@@ -220,7 +220,7 @@ class ReviewConfig(ModelConfig, CriticConfig):
     pass
 
 
-@register("critic.model", step="critique", version="2.0.0", label="Checking the analysis")
+@register("critic.model", step="critique", version="2.0.1", label="Checking the analysis")
 async def criticize_with_model(data: Drafted, config: ReviewConfig, ctx: Context) -> Critique:
     scores, findings = await asyncio.to_thread(local_checks, data)
     known = {finding.quote for finding in findings}
@@ -242,7 +242,7 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[CritiqueFinding]:
     notes = one_line(" ".join([data.summary.text, *data.summary.key_points, *topics]))
     facts = numbered(map(fact, facts_shown(data)))
     request = PROMPT.request(data.document.language, notes=notes, facts=facts, analysis=analysis)
-    reply = await ask(ctx, request, Review)
+    reply = await ask(ctx, request, CriticReply)
     stated, shown = GroundingText(analysis), GroundingText(request.user)
     return [
         CritiqueFinding(

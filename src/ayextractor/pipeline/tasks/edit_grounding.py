@@ -10,7 +10,7 @@ from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.words import exact_words_in, numbers_in
 from ayextractor.pipeline.prompting.asking import numbers_from
-from ayextractor.pipeline.prompting.chunk_reader import Reading
+from ayextractor.pipeline.prompting.chunk_reader import ChunkReply
 from ayextractor.pipeline.prompting.lines import PromptLine
 
 MOST_REFERENCE_WORDS, MOST_NAME_WORDS = 8, 16
@@ -80,7 +80,7 @@ class ChunkEdits:
         met = len(self.edits) + len(self.unclear) + self.rejected
         return round(len(self.edits) / met, 3) if met else 1.0
 
-    def settle(self, reading: Reading) -> None:
+    def settle(self, reading: ChunkReply) -> None:
         """A name that only the model's running summary holds has to be looked up."""
         lines, shown = reading.lines, reading.shown
         sources = {
@@ -106,7 +106,7 @@ class ChunkEdits:
         taken = [Span(e.start, e.end) for e in self.edits] + [each.span for each in self.unclear]
         return all(span.end <= other.start or other.end <= span.start for other in taken)
 
-    def _spell_out(self, reading: Reading, sources: Mapping[str, GroundingText]) -> None:
+    def _spell_out(self, reading: ChunkReply, sources: Mapping[str, GroundingText]) -> None:
         """Expand the first use of each acronym that the document defines in another chunk."""
         text = reading.shown["sentences"]
         for short, long in reading.glossary.items():

@@ -185,12 +185,12 @@ def _joined(notes: Iterable[Note]) -> str:
     return " ".join(note.text for note in notes)
 
 
-class Merged(BaseModel):
+class MergedNotes(BaseModel):
     summary: Text
     key_points: list[str] = []
 
 
-@register("summarize.model", step="summary", version="2.0.0", label="Summarizing")
+@register("summarize.model", step="summary", version="2.0.1", label="Summarizing")
 async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -> Summary:
     """The decontextualizer's notes serve if the same model took them, which saves a reading."""
     document, notes = data.document, data.edits.notes
@@ -203,7 +203,7 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
     texts, so_far = [note.text for note in notes], dict(_so_far(notes))
     if config.context_loop == "sequential":
         texts, so_far = texts[-1:], {note.chunk_id: note.text for note in notes}
-    merged = Merged(summary=" ".join(texts))
+    merged = MergedNotes(summary=" ".join(texts))
     if len(texts) > 1 and len(merged.summary.split()) > SUMMARY_WORDS:
         merged = await _folded(document, texts, ctx)
     weights: defaultdict[str, float] = defaultdict(float)
@@ -222,13 +222,13 @@ async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -
     )
 
 
-async def _folded(document: ExtractionResult, notes: list[str], ctx: Context) -> Merged:
+async def _folded(document: ExtractionResult, notes: list[str], ctx: Context) -> MergedNotes:
     """Merge as a tree, level by level, for as long as that leaves fewer notes."""
 
-    async def merge(part: Sequence[str]) -> Merged:
+    async def merge(part: Sequence[str]) -> MergedNotes:
         title = one_line(document.title)
         return await ask(
-            ctx, MERGE.request(document.language, title=title, notes=numbered(part)), Merged
+            ctx, MERGE.request(document.language, title=title, notes=numbered(part)), MergedNotes
         )
 
     while True:
@@ -239,7 +239,7 @@ async def _folded(document: ExtractionResult, notes: list[str], ctx: Context) ->
         if len(merged) == 1:
             return merged[0]
         if not 0 < len(merged) < len(notes):
-            return Merged(summary=" ".join([answer.summary for answer in merged] or notes))
+            return MergedNotes(summary=" ".join([answer.summary for answer in merged] or notes))
         notes = [answer.summary for answer in merged]
 
 

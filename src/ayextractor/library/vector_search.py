@@ -7,8 +7,8 @@ import numpy as np
 
 from ayextractor.library import vector_index
 from ayextractor.library.database import AMONG, Database, column
+from ayextractor.library.passage_rows import Mask, RowNumbers, Rows, Scores
 from ayextractor.models.embeddings.base import Vectors
-from ayextractor.retrieval.numbering import Mask, Numbering, Rows, Scores
 
 PROPOSED_BY_A_SHARD, PROPOSED = 150, 500
 MOST_READ = 5000
@@ -20,7 +20,7 @@ Shards = dict[int, tuple[vector_index.RowIds, Any]]
 class VectorSearch:
     """It holds the shards, and the vectors that are in none. Others are read when needed."""
 
-    def __init__(self, db: Database, numbering: Numbering, size: int, earlier: Shards) -> None:
+    def __init__(self, db: Database, numbering: RowNumbers, size: int, earlier: Shards) -> None:
         self._numbering, self._size = numbering, size
         is_installed = vector_index.is_installed()
         ids = column(db, "SELECT shard FROM vector_shards") if is_installed else []

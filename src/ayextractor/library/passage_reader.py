@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ayextractor.core.models import Passage
 from ayextractor.library.compression import unpacked
 from ayextractor.library.database import AMONG, Database, column, number
+from ayextractor.library.name_index import MOST_PASSAGES, NameIndex, spans_of
 from ayextractor.library.passage_index import TRAITS, EmbeddingMismatch, StoredPassage, edition
 from ayextractor.library.passage_names import (
     KEY_SHIFT,
@@ -23,12 +24,11 @@ from ayextractor.library.passage_names import (
     Keys,
     Places,
 )
+from ayextractor.library.passage_rows import Mask, RowNumbers, Rows, Scores
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.vector_index import IN_SLOT, SLOT_BITS
+from ayextractor.library.vector_search import Shards, VectorSearch
 from ayextractor.nlp.words import STOP_WORDS, terms_in
-from ayextractor.retrieval.name_index import MOST_PASSAGES, NameIndex, spans_of
-from ayextractor.retrieval.numbering import Mask, Numbering, Rows, Scores
-from ayextractor.retrieval.vector_search import Shards, VectorSearch
 
 K1, B = 1.2, 0.75
 KEPT_OCCURRENCES = 4_000_000
@@ -79,7 +79,7 @@ class Snapshot:
             slots.append(slot)
             counts.append(len(traits) // TRAITS.itemsize)
             content += traits
-        self.numbering = Numbering(slots, counts)
+        self.numbering = RowNumbers(slots, counts)
         self.size = self.numbering.size
         self.traits = np.frombuffer(content, TRAITS)
         self.homes = np.ascontiguousarray(self.traits["homes"])

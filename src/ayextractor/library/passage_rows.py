@@ -12,8 +12,8 @@ Scores = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 
-class Numbering:
-    """Between those rows and the index's row ids."""
+class RowNumbers:
+    """Converts between those rows and the row ids of the index."""
 
     def __init__(self, slots: Sequence[int], counts: Sequence[int]) -> None:
         """Each document's slot and number of passages, in that order."""
