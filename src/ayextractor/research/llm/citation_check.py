@@ -14,7 +14,7 @@ from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.pipeline.prompting.templates import one_line
 from ayextractor.research.answering.models import CHECKERS, Models
 from ayextractor.research.answering.sentences import find_words
-from ayextractor.research.llm.excerpts import Excerpts, Line
+from ayextractor.research.llm.excerpts import Excerpts, NumberedLine
 from ayextractor.research.names import Name, names_in
 
 MAY_FOLLOW, FOLLOWS, CLASH_TIMES = 0.05, 0.5, 2
@@ -34,14 +34,16 @@ class CitationCheck:
     """The one that the model writes in."""
     shown: Excerpts
 
-    async def support(self, sentence: str, lines: list[Line]) -> list[Line]:
+    async def support(self, sentence: str, lines: list[NumberedLine]) -> list[NumberedLine]:
         """The lines that bear it out: its own, or those with the ones before them, or none."""
         if not lines or await self._bears_out(lines, sentence, MAY_FOLLOW):
             return lines
         wider = self._with_neighbours(lines)
         return wider if wider != lines and await self._bears_out(wider, sentence, FOLLOWS) else []
 
-    def short_answer(self, words: str, sentences: Sequence[str], lines: list[Line]) -> str | None:
+    def short_answer(
+        self, words: str, sentences: Sequence[str], lines: list[NumberedLine]
+    ) -> str | None:
         """Only in words of the sentences that have passed, or of their lines."""
         words, said = (
             one_line(words).removesuffix("."),
@@ -52,7 +54,7 @@ class CitationCheck:
         is_said = find_words(words, said) or set() < content_terms(words) <= content_terms(said)
         return words if is_said and has_its_numbers(words, said) else None
 
-    async def _bears_out(self, lines: list[Line], sentence: str, least: float) -> bool:
+    async def _bears_out(self, lines: list[NumberedLine], sentence: str, least: float) -> bool:
         premise, sources = self._premise(lines), self.shown.sources
         documents = [sources.texts[line.cited[0].document_id] for line in lines]
         if not has_its_numbers(sentence, " ".join([premise, *(t.label for t in documents)])):
@@ -78,8 +80,8 @@ class CitationCheck:
                 return True
         return False
 
-    def _premise(self, lines: Sequence[Line]) -> str:
-        def place(line: Line) -> str:
+    def _premise(self, lines: Sequence[NumberedLine]) -> str:
+        def place(line: NumberedLine) -> str:
             hit = line.cited[0]
             text = self.shown.sources.texts[hit.document_id]
             day = text.origin.published
@@ -94,7 +96,7 @@ class CitationCheck:
         groups = groupby(lines, place)
         return " ".join(f"{at}: {' '.join(line.text for line in own)}" for at, own in groups)
 
-    def _with_neighbours(self, lines: list[Line]) -> list[Line]:
+    def _with_neighbours(self, lines: list[NumberedLine]) -> list[NumberedLine]:
         """A model often leaves out the line that says who "he" is, or what a list is of."""
         shown = self.shown.lines
         return [

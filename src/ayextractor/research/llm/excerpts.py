@@ -22,7 +22,7 @@ _MARKER = re.compile(r"(?:\d+\.)+|[a-z]\.")
 
 
 @dataclass(frozen=True)
-class Line:
+class NumberedLine:
     """What a number in the prompt stands for."""
 
     text: str
@@ -34,7 +34,7 @@ class Line:
 @dataclass
 class Excerpts:
     sources: Sources
-    lines: list[Line] = field(default_factory=list)
+    lines: list[NumberedLine] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
 
     def add_passages(self, passages: Sequence[SearchHit]) -> None:
@@ -47,11 +47,11 @@ class Excerpts:
                 for before, passage in zip([None, *(run := list(group))], run, strict=False):
                     self.text += ["…"] * bool(before and not text.is_next(before, passage))
                     for sentence in self._sentences(passage):
-                        self._add(Line(one_line(sentence.body), [sentence], passage))
+                        self._add(NumberedLine(one_line(sentence.body), [sentence], passage))
 
     def add_computed(self, result: Computed, rows: Sequence[SearchHit]) -> None:
         self.text.append(one_line(f"# Computed from the whole table in {rows[0].filename}"))
-        self._add(Line(one_line(result.sentence), rows))
+        self._add(NumberedLine(one_line(result.sentence), rows))
 
     def disputes(self) -> str:
         """Those of the library's contradictions whose two sides are both shown."""
@@ -61,7 +61,7 @@ class Excerpts:
         )
         return "\n".join(dict.fromkeys(f"{a} and {b}" for a, b in pairs if a and b and a != b))
 
-    def numbered(self, numbers: Iterable[int]) -> list[Line]:
+    def numbered(self, numbers: Iterable[int]) -> list[NumberedLine]:
         return [self.lines[n - 1] for n in dict.fromkeys(numbers) if 0 < n <= len(self.lines)]
 
     @property
@@ -69,7 +69,7 @@ class Excerpts:
         text = "\n".join(self.text)
         return max(estimate_tokens(text), len(text) // CHARACTERS_A_TOKEN)
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: NumberedLine) -> None:
         self.lines.append(line)
         self.text.append(f"[{len(self.lines)}] {line.text}")
 

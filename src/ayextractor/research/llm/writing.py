@@ -24,7 +24,7 @@ from ayextractor.research.answering.sentences import touches
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.llm.citation_check import CitationCheck
 from ayextractor.research.llm.config import prompt_of
-from ayextractor.research.llm.excerpts import Excerpts, Line, fitting
+from ayextractor.research.llm.excerpts import Excerpts, NumberedLine, fitting
 from ayextractor.research.names import Name
 from ayextractor.research.query_text import keywords, tidy
 
@@ -43,18 +43,18 @@ SEEN_BEFORE = 8
 _LINE_MARKS = re.compile(r"(?: |(?<=\.))(?:\[\d+(?:, ?\d+)*\])+")
 
 
-class Sentence(BaseModel):
+class CitedSentence(BaseModel):
     text: Annotated[str, AfterValidator(lambda text: one_line(_LINE_MARKS.sub("", text)))]
     lines: Numbers = []
 
 
-class Cell(Sentence):
+class ComparisonCell(CitedSentence):
     subject: str = ""
     criterion: str = ""
 
 
 class Written(BaseModel):
-    sentences: list[Sentence] = []
+    sentences: list[CitedSentence] = []
     conflicts: list[Numbers] = []
     missing: list[str] = []
     answered: bool = False
@@ -63,11 +63,11 @@ class Written(BaseModel):
     about: list[Annotated[str, BeforeValidator(str)]] = []
 
 
-class _Cells(BaseModel):
-    cells: list[Cell] = []
+class _ComparisonCells(BaseModel):
+    cells: list[ComparisonCell] = []
 
 
-class Compared(Written, _Cells):
+class Compared(Written, _ComparisonCells):
     """The cells come first, so that they are written before the verdict on them."""
 
 
@@ -161,7 +161,9 @@ class Writer:
         draft.blocks += [NOT_FOUND] * (not answered)
         if short:
             draft.headline(short, [each for _, lines in kept for each in self._cited(lines)])
-        tabled = self._table(draft, [(s, lines) for s, lines in kept if isinstance(s, Cell)])
+        tabled = self._table(
+            draft, [(s, lines) for s, lines in kept if isinstance(s, ComparisonCell)]
+        )
         if prose := [pair for pair in kept if pair[0] not in tabled]:
             draft.blocks.append(self._told(draft, prose))
         draft.quote(self._cited(quoted))
@@ -205,12 +207,14 @@ class Writer:
             else [keywords(topic if subject in topic else f"{subject} {topic}")],
         )
 
-    def _table(self, draft: Draft, cells: Sequence[tuple[Cell, list[Line]]]) -> list[Cell]:
+    def _table(
+        self, draft: Draft, cells: Sequence[tuple[ComparisonCell, list[NumberedLine]]]
+    ) -> list[ComparisonCell]:
         """Give the cells that have a place in it. A row's name must stand in the sources."""
         intent = self.sources.intent
         criteria = {criterion.casefold(): criterion for criterion in intent.subtopics}
         subjects = {name.casefold(): name for name in intent.entities if not intent.category}
-        grid: dict[tuple[str, str], list[tuple[Sentence, list[Line]]]] = {}
+        grid: dict[tuple[str, str], list[tuple[CitedSentence, list[NumberedLine]]]] = {}
         placed = []
         for cell, lines in cells:
             name, criterion = one_line(cell.subject), criteria.get(cell.criterion.casefold())
@@ -233,11 +237,11 @@ class Writer:
                 draft.findings.append(self._finding(draft, criterion, name, cited))
         return placed
 
-    def _told(self, draft: Draft, said: Sequence[tuple[Sentence, list[Line]]]) -> str:
+    def _told(self, draft: Draft, said: Sequence[tuple[CitedSentence, list[NumberedLine]]]) -> str:
         told = (f"{escaped(s.text)} {draft.cite(self._cited(own))}" for s, own in said)
         return " ".join(told) or "–"
 
-    def _cited(self, lines: Sequence[Line]) -> list[SearchHit]:
+    def _cited(self, lines: Sequence[NumberedLine]) -> list[SearchHit]:
         """Neighbouring sentences are one citation."""
         cited: list[SearchHit] = []
         for each in (hit for line in lines for hit in line.cited):
@@ -252,7 +256,7 @@ def _move(reply: Written, shown: Excerpts) -> Move:
     about = tidy(reply.about)[:MOST_ASKED] if reply.move != "done" else []
     if reply.move != "read":
         return Move(action=reply.move if about else "done", about=about)
-    numbers = Sentence.model_validate({"text": "", "lines": about}).lines
+    numbers = CitedSentence.model_validate({"text": "", "lines": about}).lines
     passages = {line.passage.id: line.passage for line in shown.numbered(numbers) if line.passage}
     return Move(
         action="read" if passages else "done",

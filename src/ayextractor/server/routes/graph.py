@@ -36,11 +36,11 @@ class EntityUse(BaseModel):
     name: str
 
 
-class Merge(BaseModel):
+class MergeRequest(BaseModel):
     entities: list[str] = Field(min_length=2)
 
 
-class Split(BaseModel):
+class SplitRequest(BaseModel):
     entity: str
     uses: list[EntityUse] = Field(min_length=1)
     """Those that mean something else."""
@@ -136,7 +136,7 @@ def list_uses(here: Here, entity: str) -> list[EntityUse]:
 
 
 @router.post("/graph/merges")
-def merge_entities(here: Here, body: Merge) -> Decided:
+def merge_entities(here: Here, body: MergeRequest) -> Decided:
     """Record that some entities are one."""
     (first, *_), *_ = [list_uses(here, entity) for entity in body.entities]
     here.library.merge(*body.entities)
@@ -144,7 +144,7 @@ def merge_entities(here: Here, body: Merge) -> Decided:
 
 
 @router.post("/graph/splits")
-def split_entity(here: Here, body: Split) -> Decided:
+def split_entity(here: Here, body: SplitRequest) -> Decided:
     """Record that some uses of an entity mean another."""
     left = [use for use in list_uses(here, body.entity) if use not in body.uses]
     documents = {use.document_id for use in body.uses}

@@ -25,7 +25,7 @@ MEDIA_TYPES = {
 }
 
 
-class TableRequest(Body):
+class TableDefinition(Body):
     name: str = Field(pattern=r"\S", max_length=120)
     questions: list[str | Column]
     documents: list[str] = Field(default_factory=list)
@@ -76,13 +76,13 @@ def list_tables(tables: All) -> list[Table]:
 
 
 @router.post("/tables", status_code=201)
-def create_table(tables: All, body: TableRequest) -> Table:
+def create_table(tables: All, body: TableDefinition) -> Table:
     """Keep a table. Nothing is read until it is filled."""
     return _define(tables, body, "")
 
 
 @router.put("/tables/{table_id}")
-def change_table(here: Here, tables: All, table: One, body: TableRequest) -> Table:
+def change_table(here: Here, tables: All, table: One, body: TableDefinition) -> Table:
     """Change a table's name, columns or documents."""
     here.table_jobs.stop(table)
     return _define(tables, body, table.id)
@@ -139,7 +139,7 @@ def review_cell(tables: All, document_id: str, body: ReviewRequest) -> Cell:
     return (tables.confirm if body.action == "confirm" else tables.reset)(known, body.question)
 
 
-def _define(tables: Tables, body: TableRequest, id: str) -> Table:
+def _define(tables: Tables, body: TableDefinition, id: str) -> Table:
     name = " ".join(body.name.split()).casefold()
     if any(each.id != id and each.name.casefold() == name for each in tables.kept()):
         raise ConfigurationError(

@@ -16,7 +16,7 @@ from ayextractor.server.views.prose import Prose
 PAGE_SIZE = 50
 
 Item = TypeVar("Item")
-Cell = str | float | bool | None
+SheetValue = str | float | bool | None
 
 
 class Paging(BaseModel):
@@ -112,7 +112,7 @@ class StateExhibit(BaseModel):
 
 
 class SheetRow(BaseModel):
-    cells: list[Cell]
+    cells: list[SheetValue]
     place: Place | None
 
 
@@ -120,7 +120,7 @@ class SheetExhibit(BaseModel):
     """Any other value: its single figures, its texts, and one of its lists as a table."""
 
     kind: Literal["sheet"] = "sheet"
-    figures: dict[str, Cell]
+    figures: dict[str, SheetValue]
     texts: dict[str, str]
     tables: dict[str, int]
     """The length of each list."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ayextractor.server.views.exhibits import Cell, SheetExhibit, SheetRow, Window
+from ayextractor.server.views.exhibits import SheetExhibit, SheetRow, SheetValue, Window
 from ayextractor.server.views.reading import OpenDocument
 
 LONGEST_FIGURE = 24
@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 
 def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> SheetExhibit:
-    figures: dict[str, Cell] = {}
+    figures: dict[str, SheetValue] = {}
     tables: dict[str, list[Record]] = {}
     texts = {}
     for name, part in _parts(data):
@@ -84,7 +84,7 @@ def _row(record: Record, columns: list[str], document: OpenDocument | None) -> S
     return SheetRow(cells=[_cell(record.get(name)) for name in columns], place=place)
 
 
-def _cell(part: Any) -> Cell:
+def _cell(part: Any) -> SheetValue:
     if part is None or isinstance(part, int | float):
         return part
     if _is_table(part) and "name" not in part[0]:

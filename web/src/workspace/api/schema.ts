@@ -1237,14 +1237,14 @@ export interface components {
             number,
             "subject" | "object"
         ];
-        "Merge-Input": {
-            entities: string[];
-        };
-        "Merge-Output": {
+        Merge: {
             kind: "entity" | "claim";
             merged: string;
             into: string;
             reason: string;
+        };
+        MergeRequest: {
+            entities: string[];
         };
         MergeStep: {
             id: string;
@@ -1259,7 +1259,7 @@ export interface components {
             figures: {
                 [key: string]: number;
             };
-            merges: components["schemas"]["Merge-Output"][];
+            merges: components["schemas"]["Merge"][];
             disputes: components["schemas"]["ShownContradiction"][];
             facts: components["schemas"]["JoinedFact"][];
             paging: components["schemas"]["Paging"];
@@ -1609,7 +1609,7 @@ export interface components {
             copy_of?: string | null;
             needs_password: boolean;
         };
-        Split: {
+        SplitRequest: {
             entity: string;
             uses: components["schemas"]["EntityUse"][];
         };
@@ -1684,6 +1684,12 @@ export interface components {
             documents: string[];
             tags: string[];
         };
+        TableDefinition: {
+            name: string;
+            questions: (string | components["schemas"]["Column"])[];
+            documents?: string[];
+            tags?: string[];
+        };
         TableEstimate: {
             cells: number;
             model: string;
@@ -1691,12 +1697,6 @@ export interface components {
             input_tokens: number;
             output_tokens: number;
             cost_usd: number | null;
-        };
-        TableRequest: {
-            name: string;
-            questions: (string | components["schemas"]["Column"])[];
-            documents?: string[];
-            tags?: string[];
         };
         TextBlock: {
             kind: "heading" | "paragraph" | "list_item" | "caption" | "footnote" | "code" | "table" | "image";
@@ -2348,7 +2348,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Merge-Input"];
+                "application/json": components["schemas"]["MergeRequest"];
             };
         };
         responses: {
@@ -2379,7 +2379,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Split"];
+                "application/json": components["schemas"]["SplitRequest"];
             };
         };
         responses: {
@@ -3360,7 +3360,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["TableRequest"];
+                "application/json": components["schemas"]["TableDefinition"];
             };
         };
         responses: {
@@ -3422,7 +3422,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["TableRequest"];
+                "application/json": components["schemas"]["TableDefinition"];
             };
         };
         responses: {
