@@ -49,7 +49,7 @@ class Conversations:
         id = id or secrets.token_hex(4)
         chosen = filters_for(existing_library(self.path), documents, tags)
         with store.lock_of(self.path, id):
-            if not store.path_of(self.path, id).exists():
+            if not store.conversation_file(self.path, id).exists():
                 store.save(self.path, Conversation(id=id, updated_at=datetime.now(UTC)))
         if chosen.documents or chosen.tags:
             self.limit(id, documents=documents, tags=tags)
@@ -70,7 +70,7 @@ class Conversations:
     def delete(self, id: str) -> None:
         """Its runs stay among the library's runs."""
         with store.lock_of(self.path, self.get(id).id):
-            store.path_of(self.path, id).unlink(missing_ok=True)
+            store.conversation_file(self.path, id).unlink(missing_ok=True)
 
     def ask(
         self, id: str, question: str, *, corrects: int | None = None, **options: Any
@@ -108,7 +108,7 @@ class Conversations:
             run = self.debugger.ask(turn.question, documents=limits[0], tags=limits[1], **options)
             turn.run_id = run.id
             if calls:
-                store.Rewriting(calls=calls).write(store.rewriting_file(self.path, run.id))
+                store.RewritingCalls(calls=calls).write(store.rewriting_file(self.path, run.id))
         return run
 
     def result(self, turn: Turn) -> AskResult | None:

@@ -58,11 +58,11 @@ def stats(output: FilePath = DEFAULT_LIBRARY) -> GlobalStats:
 
 
 def _usage(run: "RunFolder | ResearchFolder") -> RunUsage:
-    from ayextractor.conversations.store import Rewriting, rewriting_file
+    from ayextractor.conversations.store import RewritingCalls, rewriting_file
 
     events, manifest, calls = run.events(), run.manifest(), []
     if not isinstance(run, RunFolder) and (file := rewriting_file(run.root, run.id)).exists():
-        calls = Rewriting.read(file).calls
+        calls = RewritingCalls.read(file).calls
     chunks = run.recording().steps.get("chunks")
     return RunUsage(
         document_id=manifest.document_id if manifest.kind == "analysis" else None,

@@ -23,9 +23,9 @@ from ayextractor.retrieval.models import SearchFilters
 from ayextractor.review import store
 from ayextractor.review.columns import MAX_CHARACTERS, Column, checked, column_set
 from ayextractor.review.export import exported
-from ayextractor.review.filling import Filling, TableEstimate
-from ayextractor.review.rows import Cell, ReviewTable, reader_of, row_of, run_of, text_hash
-from ayextractor.review.store import Review, Table
+from ayextractor.review.filling import TableEstimate, TableFiller
+from ayextractor.review.rows import Cell, ReviewTable, reader_id, review_row, run_of, text_version
+from ayextractor.review.store import CellReview, Table
 
 Questions = Iterable[str | Column] | str
 """Questions, each perhaps as `heading | question`; or the name of a column set."""
@@ -41,7 +41,7 @@ class Tables:
         self.settings = settings or Settings()
 
     def kept(self) -> list[Table]:
-        return sorted(store.tables_in(self.path), key=lambda each: each.name.casefold())
+        return sorted(store.saved_tables(self.path), key=lambda each: each.name.casefold())
 
     def find(self, name: str) -> Table:
         """By its name or its id."""
@@ -86,15 +86,15 @@ class Tables:
 
     def view(self, table: Table) -> ReviewTable:
         """As far as it has been read."""
-        reader = reader_of(self.settings)
-        rows = [row_of(self.path, each, table.columns, reader) for each in self._records(table)]
+        reader = reader_id(self.settings)
+        rows = [review_row(self.path, each, table.columns, reader) for each in self._records(table)]
         pending = sum(cell.status == "pending" for row in rows for cell in row.cells)
         own = table.model_dump(include=set(Table.model_fields))
         return ReviewTable(**own, rows=told_apart(rows, self.path), pending=pending)
 
     def estimate(self, table: Table) -> TableEstimate:
         """What its pending cells would cost. This calls no model."""
-        return Filling(self.path, self.settings, self._records(table), table.columns).estimate()
+        return TableFiller(self.path, self.settings, self._records(table), table.columns).estimate()
 
     def fill(
         self, table: Table, on_progress: Callable[[Progress], None] | None = None
@@ -108,7 +108,7 @@ class Tables:
             if on_progress:
                 on_progress(Progress("cells", "Reading cells", "running", done, total))
 
-        filling = Filling(self.path, self.settings, self._records(table), table.columns, report)
+        filling = TableFiller(self.path, self.settings, self._records(table), table.columns, report)
         if total:
             run_blocking(filling.run())
         spent = {"missing": sorted(set(filling.missing)), "cost_usd": total_cost(filling.calls)}
@@ -139,7 +139,7 @@ class Tables:
         (record,), column = self._records(only), Column(question=question)
 
         def current() -> Cell:
-            return row_of(self.path, record, [column], reader_of(self.settings)).cells[0]
+            return review_row(self.path, record, [column], reader_id(self.settings)).cells[0]
 
         with store.changing_cells(self.path, record.document_id) as kept:
             said = current().model_dump(include=set(store.CellAnswer.model_fields))
@@ -153,8 +153,8 @@ class Tables:
                 raise ConfigurationError("that cell has not been read yet", fix="fill its table")
             kept.reviews.pop(column.key, None)
             if kind:
-                version = text_hash(run_of(self.path, record))
-                kept.reviews[column.key] = Review.model_validate(
+                version = text_version(run_of(self.path, record))
+                kept.reviews[column.key] = CellReview.model_validate(
                     said | {"kind": kind, "at": datetime.now(UTC), "text_hash": version}
                 )
         return current()

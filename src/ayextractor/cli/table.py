@@ -45,11 +45,11 @@ def table(
     """Put the same questions to each document: one row a document, each cell with its citation."""
     from ayextractor.api.tables import Tables
     from ayextractor.review.columns import checked, column_set, columns_in
-    from ayextractor.review.export import check_format
+    from ayextractor.review.export import export_format
 
     tables = Tables(common.output, settings=common.within(budget))
     if to:
-        check_format(to.suffix.removeprefix("."))
+        export_format(to.suffix.removeprefix("."))
     if questions or columns:
         asked = column_set(columns) if columns else []
         asked += checked(columns_in(lines_of(questions))) if questions else []

@@ -26,7 +26,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Rewrite:
     text: str
     salience: float = 0
     """How much grammar and the place of its new words in the conversation speak for it."""
@@ -43,9 +43,9 @@ class _Referent:
     salience: float
 
 
-def candidates(
+def candidate_rewrites(
     asked: Sentence, earlier: Sequence[Exchange], is_person: Callable[[str, Token], float]
-) -> Iterator[Candidate]:
+) -> Iterator[Rewrite]:
     """None if the question stands alone. `earlier` has the latest turn last."""
     if anaphor := next((word for word in asked.tokens if _points_back(word, asked)), None):
         words = _phrase(anaphor.head) if anaphor.dep == "det" else [anaphor]
@@ -63,7 +63,7 @@ def candidates(
             }
             swap = (words[-1].text, each.text) if words[1:] else None
             text = _replaced(asked, words, each.text + ending.rstrip("s" * plural))
-            yield Candidate(text, each.salience + 3 * fit.get(kind, 0), swap)
+            yield Rewrite(text, each.salience + 3 * fit.get(kind, 0), swap)
     elif not any(map(_has_arguments, asked.tokens)):
         yield from _completions(asked, earlier[-1])
     elif not any(map(_is_name, asked.tokens)):
@@ -78,7 +78,7 @@ def candidates(
                     is_asked_about = each.head in earlier[-1].question.tokens
                     if is_asked_about and not content_terms(each.text) & content_terms(asked.text):
                         text = _replaced(asked, words, f"{_text(asked, words)} of {each.text}")
-                        yield Candidate(text, each.salience, is_optional=True)
+                        yield Rewrite(text, each.salience, is_optional=True)
                 return
 
 
@@ -178,7 +178,7 @@ def _clause(word: Token) -> Token:
     return word
 
 
-def _completions(asked: Sentence, before: Exchange) -> Iterator[Candidate]:
+def _completions(asked: Sentence, before: Exchange) -> Iterator[Rewrite]:
     """The last question again, with a fragment in the place of one of its phrases."""
     last, first = before.question, asked.tokens[0]
     words = [word for word in asked.tokens[first.dep == "cc" :] if word.text not in "?.!,"]
@@ -188,7 +188,7 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Candidate]:
     core = words[words.index(preposition) + 1 :] if preposition else words
     if any(map(_is_wh, core)):
         if len(content_terms(_text(asked, words))) <= 1:
-            yield Candidate(_asked_anew(asked, words, before))
+            yield Rewrite(_asked_anew(asked, words, before))
         return
     if words == asked.tokens and not (_is_wh(first) or preposition is first):
         return  # bare words are a search
@@ -208,9 +208,9 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Candidate]:
                 # A name takes no article from a common noun: not "the Mozilla" for "the terms".
                 misfits = not _is_name(head) and (head.child("det") if is_name else is_part)
                 salience = alike - 2 * bool(misfits) - 4 * (_has_digit(own) > _has_digit(slot))
-                yield Candidate(_replaced(last, slot, new), salience, (_text(last, slot), new))
+                yield Rewrite(_replaced(last, slot, new), salience, (_text(last, slot), new))
     if preposition is words[0]:
-        yield Candidate(f"{last.text.rstrip('?. ')} {_text(asked, words)}?")
+        yield Rewrite(f"{last.text.rstrip('?. ')} {_text(asked, words)}?")
 
 
 def _asked_anew(asked: Sentence, words: list[Token], before: Exchange) -> str:

@@ -8,7 +8,12 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
-from ayextractor.conversations.candidates import LONGEST_PHRASE, Candidate, Exchange, candidates
+from ayextractor.conversations.candidates import (
+    LONGEST_PHRASE,
+    Exchange,
+    Rewrite,
+    candidate_rewrites,
+)
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import BudgetReached
 from ayextractor.core.models import LLMCallRecord
@@ -109,7 +114,7 @@ def _locally(
     return found[0].text[0].upper() + found[0].text[1:] if found else typed
 
 
-def _candidates(typed: str, earlier: Earlier, root: Path, settings: Settings) -> list[Candidate]:
+def _candidates(typed: str, earlier: Earlier, root: Path, settings: Settings) -> list[Rewrite]:
     if {detect_language(typed), detect_language(earlier[-1][0])} != {"en"}:
         return []
 
@@ -134,10 +139,10 @@ def _candidates(typed: str, earlier: Earlier, root: Path, settings: Settings) ->
         for question, answer in earlier
         if (parts := parsed(question))
     ]
-    return list(candidates(own[-1], exchanges, is_person)) if own and exchanges else []
+    return list(candidate_rewrites(own[-1], exchanges, is_person)) if own and exchanges else []
 
 
-def _likeness(candidate: Candidate, settings: Settings) -> float:
+def _likeness(candidate: Rewrite, settings: Settings) -> float:
     embedder = Embedder(settings)
     if candidate.swap is None or embedder.is_hosted:
         return 0

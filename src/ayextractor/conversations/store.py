@@ -46,7 +46,7 @@ class Conversation(StoredFile):
         return self.name or (self.turns[0].typed if self.turns else "New conversation")
 
 
-class Rewriting(StoredFile):
+class RewritingCalls(StoredFile):
     """The calls that worked out a run's question. They hold no text, and outlive a conversation."""
 
     calls: list[LLMCallRecord]
@@ -56,7 +56,7 @@ def rewriting_file(root: Path, run_id: str) -> Path:
     return root / FOLDER / f"calls_{run_id}.json"
 
 
-def path_of(root: Path, id: str) -> Path:
+def conversation_file(root: Path, id: str) -> Path:
     if not ID.fullmatch(id):
         raise ConfigurationError(
             f"{id[:80]!r} cannot be a conversation's id",
@@ -66,11 +66,11 @@ def path_of(root: Path, id: str) -> Path:
 
 
 def lock_of(root: Path, id: str) -> FileLock:
-    return lock_named(root, f"library.{path_of(root, id).stem}")
+    return lock_named(root, f"library.{conversation_file(root, id).stem}")
 
 
 def read(root: Path, id: str) -> Conversation:
-    if not (path := path_of(root, id)).is_file():
+    if not (path := conversation_file(root, id)).is_file():
         raise NotInLibrary(f"there is no conversation {id}", fix="it may have been deleted")
     return Conversation.read(path)
 
@@ -78,7 +78,7 @@ def read(root: Path, id: str) -> Conversation:
 def save(root: Path, conversation: Conversation) -> None:
     with writing(root):
         make_folder(root / FOLDER)
-    conversation.write(path_of(root, conversation.id))
+    conversation.write(conversation_file(root, conversation.id))
 
 
 @contextmanager
@@ -120,7 +120,7 @@ def erase_from_conversations(traces: Traces, cache_root: Path) -> list[str]:
             others = [each for each in conversation.documents if each != traces.document.id]
             others = others or conversation.documents  # no limit at all would mean every document
             if follows and not kept:
-                path_of(root, id).unlink()
+                conversation_file(root, id).unlink()
             elif follows or others != conversation.documents:
                 save(root, conversation.model_copy(update={"turns": kept, "documents": others}))
     return erased

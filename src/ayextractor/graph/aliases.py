@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ayextractor.graph.forms import Form, Grouping, spelling
+from ayextractor.graph.forms import Clusters, SurfaceForm, spelling
 from ayextractor.graph.names import (
     Words,
+    compact_key,
     has_honorific,
     initials_of,
     is_acronym,
     is_number,
-    joined,
     normal_words,
 )
 from ayextractor.graph.short_names import join_short_names
@@ -19,8 +19,8 @@ from ayextractor.nlp.words import singular
 MIN_PERSONAL_INITIALS = 3
 
 
-def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
-    grouping = Grouping(forms)
+def group_forms(forms: list[SurfaceForm], acronyms: Mapping[str, str]) -> Clusters:
+    grouping = Clusters(forms)
     expansions = {short: normal_words(long) for short, long in acronyms.items()}
     _join_normal_forms(grouping, expansions)
     _join_proper_plurals(grouping)
@@ -33,7 +33,7 @@ def group_forms(forms: list[Form], acronyms: Mapping[str, str]) -> Grouping:
     return grouping
 
 
-def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:
+def _expanded(form: SurfaceForm, expansions: Mapping[str, Words]) -> Words:
     """A phrase with its defined acronyms written out: "HF patients", "heart failure patients"."""
     written = form.name.split()
     if len(written) == 1 or not any(word in expansions for word in written):
@@ -42,15 +42,15 @@ def _expanded(form: Form, expansions: Mapping[str, Words]) -> Words:
 
 
 def _noun_key(words: Words) -> str:
-    return joined([singular(word) for word in words])
+    return compact_key([singular(word) for word in words])
 
 
-def _join_normal_forms(grouping: Grouping, expansions: Mapping[str, Words]) -> None:
+def _join_normal_forms(grouping: Clusters, expansions: Mapping[str, Words]) -> None:
     first: dict[tuple[bool, str], str] = {}
     for form in grouping.forms:
         words = _expanded(form, expansions)
         if form.proper:
-            keys = [joined(words)]
+            keys = [compact_key(words)]
         else:
             lemma = normal_words(form.lemma)
             keys = [_noun_key(words), _noun_key(lemma if len(lemma) == len(words) else words)]
@@ -58,7 +58,7 @@ def _join_normal_forms(grouping: Grouping, expansions: Mapping[str, Words]) -> N
             grouping.join(form.name, first.setdefault((form.proper, key), form.name))
 
 
-def _join_proper_plurals(grouping: Grouping) -> None:
+def _join_proper_plurals(grouping: Clusters) -> None:
     """Join "GPUs" to "GPU". The plural of a person's name is a family or another name."""
     names = {form.words: form.name for form in grouping.forms if form.proper}
     surnames = {words[-1] for words in names if has_honorific(words)}
@@ -74,7 +74,7 @@ def _join_proper_plurals(grouping: Grouping) -> None:
             grouping.join(form.name, one)
 
 
-def _join_capitalised_nouns(grouping: Grouping, expansions: Mapping[str, Words]) -> None:
+def _join_capitalised_nouns(grouping: Clusters, expansions: Mapping[str, Words]) -> None:
     """Join "Heart Failure" to "heart failure", but not "Turkey" to "turkey" or "AIDS" to "aids"."""
     nouns = {_noun_key(_expanded(f, expansions)): f.name for f in grouping.forms if not f.proper}
     for form in grouping.forms:
@@ -87,12 +87,12 @@ def _join_capitalised_nouns(grouping: Grouping, expansions: Mapping[str, Words])
             grouping.join(form.name, noun)
 
 
-def _join_initials(grouping: Grouping) -> None:
+def _join_initials(grouping: Clusters) -> None:
     """Join an acronym that the text never defines to the one proper name that has its initials.
 
     Among common noun phrases, some have any given initials by chance.
     """
-    spelled: defaultdict[str, list[Form]] = defaultdict(list)
+    spelled: defaultdict[str, list[SurfaceForm]] = defaultdict(list)
     for form in grouping.forms:
         if form.proper and not any(map(is_number, form.words)):
             for letters in initials_of(form.words):

@@ -17,13 +17,13 @@ from ayextractor.core.models.graph import (
     Entity,
     Graph,
 )
-from ayextractor.graph.edges import Support, consolidate
+from ayextractor.graph.edges import Support, merge_into_edge
 from ayextractor.graph.entities import Entities
-from ayextractor.graph.literals import Literals, links_of
+from ayextractor.graph.literals import Literals, links_with_value
 from ayextractor.graph.occurrences import with_every_occurrence
 from ayextractor.graph.references import footnotes_by_entity, indexed_entities, link_references
 from ayextractor.graph.relations import Relations, verb_of
-from ayextractor.graph.salience import edge_score, entity_score, is_vague, ranked
+from ayextractor.graph.salience import edge_score, entity_score, is_vague, rank_by_score
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.nlp.inflection import relation_name
 
@@ -53,15 +53,15 @@ def build_graph(
     claims = sorted(claims, key=lambda claim: (claim.evidence.start, claim.id))
     literals = Literals(document, chunk_map)
     edges = [
-        consolidate(source, relation, target, group, chunk_map, confidence_boost)
+        merge_into_edge(source, relation, target, group, chunk_map, confidence_boost)
         for (source, relation, target, _), group in _stated(
             claims, entities, relations, literals
         ).items()
     ]
     named = list(_entity_nodes(document, claims, entities, references, chunk_map))
-    named = ranked(named, [entity_score(node) for node in named])
+    named = rank_by_score(named, [entity_score(node) for node in named])
     nodes = {node.id: node for node in (*named, *literals.nodes())}
-    edges = ranked(edges, [edge_score(edge, nodes) for edge in edges])
+    edges = rank_by_score(edges, [edge_score(edge, nodes) for edge in edges])
     neighbours = Counter(
         end for pair in {frozenset((e.source, e.target)) for e in edges} for end in pair
     )
@@ -90,7 +90,7 @@ def _stated(
     claims: Sequence[Claim], entities: Entities, relations: Relations, literals: Literals
 ) -> dict[_Key, list[Support]]:
     stated: dict[_Key, list[Support]] = {}
-    for support in (Support(claim, link) for claim in claims for link in links_of(claim)):
+    for support in (Support(claim, link) for claim in claims for link in links_with_value(claim)):
         link = support.link
         source, target = entities.of(link.source), entities.of(link.target)
         relation, swap = relations.of(link.verb)

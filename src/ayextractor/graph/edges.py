@@ -31,7 +31,7 @@ class Support(NamedTuple):
         return self.claim.confidence * self.link.weight
 
 
-def consolidate(
+def merge_into_edge(
     source: str, relation: str, target: str, group: Sequence[Support], chunks: ChunkMap, boost: bool
 ) -> Edge:
     """Make the edge of claims that share their ends, relation and polarity."""

@@ -14,14 +14,14 @@ from ayextractor.core.models.claims import Claim, Mention
 from ayextractor.core.models.graph import DocumentIdentity, Entity
 from ayextractor.core.models.triplets import EntityNormalization
 from ayextractor.graph.aliases import group_forms
-from ayextractor.graph.forms import Form, Group, Grouping, collect_forms, spelling
+from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm, collect_forms, spelling
 from ayextractor.graph.name_words import EPITHETS, LINKING_WORDS
 from ayextractor.graph.names import (
     corporate_parts,
     has_honorific,
     is_acronym,
     normal_words,
-    numbers_in,
+    numerals_of,
     spelling_key,
     without_titles,
 )
@@ -187,17 +187,17 @@ def _births(claims: Sequence[Claim]) -> dict[str, str]:
     }
 
 
-def _join_confirmed(grouping: Grouping, pairs: Sequence[tuple[str, str]]) -> None:
+def _join_confirmed(grouping: Clusters, pairs: Sequence[tuple[str, str]]) -> None:
     written = {_lower_first(form.name): form.name for form in grouping.forms}
     for pair in pairs:
         first, second = (name if name in grouping else written.get(name) for name in pair)
-        if first is None or second is None or numbers_in(first) != numbers_in(second):
+        if first is None or second is None or numerals_of(first) != numerals_of(second):
             continue
         if not grouping[first].differs_in_type(grouping[second]):
             grouping.join(first, second)
 
 
-def _entity(group: Group, canonical: Form, name: str, chunk_map: ChunkMap) -> Entity:
+def _entity(group: Cluster, canonical: SurfaceForm, name: str, chunk_map: ChunkMap) -> Entity:
     offsets = sorted({mention.start for form in group.forms for mention in form.mentions})
     entity_type = group.entity_type
     if any(form.proper and has_honorific(form.words) for form in group.forms):
@@ -215,7 +215,7 @@ def _entity(group: Group, canonical: Form, name: str, chunk_map: ChunkMap) -> En
     )
 
 
-def _is_local(group: Group, canonical: Form) -> bool:
+def _is_local(group: Cluster, canonical: SurfaceForm) -> bool:
     """A noun is shared with other documents only if it is nearly always bare, as "insulin" is."""
     votes = sum(mention.local for form in group.forms for mention in form.mentions)
     if " " in canonical.name or canonical.proper:
@@ -223,13 +223,13 @@ def _is_local(group: Group, canonical: Form) -> bool:
     return votes > MAX_LOCAL_SHARE * group.count
 
 
-def _canonical_form(group: Group, long_forms: set[str]) -> Form:
+def _canonical_form(group: Cluster, long_forms: set[str]) -> SurfaceForm:
     """The form that a reader would look for: written out, full, singular and not shouted."""
     forms = sorted(group.forms, key=lambda form: form.name)
     is_noun = 2 * sum(len(form.mentions) for form in forms if form.proper) <= group.count
     is_defined = any(form.name in long_forms for form in forms)
 
-    def merit(form: Form) -> tuple[int, ...]:
+    def merit(form: SurfaceForm) -> tuple[int, ...]:
         count = len(form.mentions)
         is_usual = is_defined or count >= MIN_CANONICAL_SHARE * group.count
         core = corporate_parts(without_titles(form.words)).core
@@ -249,7 +249,7 @@ def _canonical_form(group: Group, long_forms: set[str]) -> Form:
     return max(forms, key=merit) if forms[1:] else forms[0]
 
 
-def _is_plural(form: Form) -> bool:
+def _is_plural(form: SurfaceForm) -> bool:
     if form.proper:
         return is_acronym(form.name) and form.name.endswith("s")
     return singular(form.words[-1]) != form.words[-1]
@@ -277,7 +277,7 @@ def propose_pairs(
     pairs: dict[tuple[str, str], float] = {}
     for row, rank in np.argwhere(cosines >= threshold):
         first, second = sorted((names[row], names[neighbours[row, rank]]))
-        if first != second and numbers_in(first) == numbers_in(second):
+        if first != second and numerals_of(first) == numerals_of(second):
             pairs[first, second] = float(cosines[row, rank])
     return sorted(pairs, key=lambda pair: (-pairs[pair], pair))
 

@@ -75,13 +75,13 @@ def lookup_keys(name: str) -> list[str]:
     return list(dict.fromkeys([*words, common])) if len(words) == 1 else [common]
 
 
-def key_of(member: Entity) -> str:
+def entity_key(member: Entity) -> str:
     return name_key(member.canonical_name, proper=member.proper)
 
 
 def sense_of(member: Entity, digest: str) -> Sense:
     """`digest` stands for the member's document."""
-    key, kind = key_of(member), _kind(member)
+    key, kind = entity_key(member), _kind(member)
     if member.local:
         return _local_sense(member, digest)
     ties = {"/".join(filter(None, (key, "" if kind == FULL else kind, member.born)))}
@@ -120,7 +120,7 @@ def sense_of(member: Entity, digest: str) -> Sense:
 
 def _local_sense(member: Entity, digest: str) -> Sense:
     """A document itself is known elsewhere by its identifier, and perhaps by its title."""
-    key = key_of(member)
+    key = entity_key(member)
     others = {name_key(name, proper=member.proper): name for name in member.names}
     codes = [
         other for other, name in others.items() if member.is_document and _CODE.fullmatch(name)

@@ -23,7 +23,7 @@ EXCLUSIVE_TYPES: tuple[EntityType, ...] = ("person", "organization", "location")
 
 
 @dataclass
-class Form:
+class SurfaceForm:
     """One spelling, with all the places where it stands."""
 
     name: str
@@ -56,14 +56,14 @@ class Form:
         return has_letters and not all(word in _FUNCTION_WORDS for word in self.words)
 
 
-def collect_forms(mentions: Iterable[Mention], other_names: Iterable[str]) -> list[Form]:
+def collect_forms(mentions: Iterable[Mention], other_names: Iterable[str]) -> list[SurfaceForm]:
     """Sort mentions by spelling. A place that several claims share counts once."""
     places: dict[tuple[str, int], Mention] = {}
     for mention in mentions:
         places.setdefault((spelling(mention.name), mention.start), mention)
-    forms = {name: Form(name) for name in map(spelling, other_names)}
+    forms = {name: SurfaceForm(name) for name in map(spelling, other_names)}
     for (name, _), mention in sorted(places.items()):
-        forms.setdefault(name, Form(name)).mentions.append(mention)
+        forms.setdefault(name, SurfaceForm(name)).mentions.append(mention)
     return [form for name, form in sorted(forms.items()) if name and form.names_something]
 
 
@@ -81,10 +81,10 @@ def is_steady(kind: EntityType, votes: Counter[EntityType]) -> bool:
     return kind in EXCLUSIVE_TYPES and votes[kind] >= STEADY_TYPE_SHARE * votes.total()
 
 
-class Group:
+class Cluster:
     """A cluster of surface forms that name one entity."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: SurfaceForm) -> None:
         self.forms = [form]
         self.count = len(form.mentions)
         self.types = Counter(mention.entity_type for mention in form.mentions)
@@ -98,7 +98,7 @@ class Group:
         kind = self.entity_type
         return kind if is_steady(kind, self.types) else None
 
-    def differs_in_type(self, other: "Group") -> bool:
+    def differs_in_type(self, other: "Cluster") -> bool:
         """Whether one is steadily a person, say, and the other a place that is never a person."""
         return any(
             first.steady_type is not None
@@ -109,18 +109,18 @@ class Group:
         )
 
 
-class Grouping:
+class Clusters:
     """A union-find over surface forms."""
 
-    def __init__(self, forms: list[Form]) -> None:
+    def __init__(self, forms: list[SurfaceForm]) -> None:
         self.forms = forms
         self.spellings = {form.words for form in forms}
-        self._groups = {form.name: Group(form) for form in forms}
+        self._groups = {form.name: Cluster(form) for form in forms}
 
     def __contains__(self, name: str) -> bool:
         return name in self._groups
 
-    def __getitem__(self, name: str) -> Group:
+    def __getitem__(self, name: str) -> Cluster:
         return self._groups[name]
 
     def join(self, first: str, second: str) -> None:
@@ -133,8 +133,8 @@ class Grouping:
         for form in small.forms:
             self._groups[form.name] = large
 
-    def distinct(self, names: Iterable[str]) -> list[Group]:
+    def distinct(self, names: Iterable[str]) -> list[Cluster]:
         return list(dict.fromkeys(self[name] for name in names))
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[Cluster]:
         return self.distinct(self._groups)

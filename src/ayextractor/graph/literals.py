@@ -16,7 +16,7 @@ MIN_VALUE_CONFIDENCE = 0.7
 MAX_HEADING_CHARACTERS = 60
 
 
-def links_of(claim: Claim) -> list[Link]:
+def links_with_value(claim: Claim) -> list[Link]:
     """With one to its value if it has no other, as a table's cell has not."""
     links, value, source = claim.all_links, claim.value, claim.subject_entity
     is_sure = claim.confidence >= MIN_VALUE_CONFIDENCE or claim.origin == "described"

@@ -55,7 +55,7 @@ def normal_words(name: str) -> Words:
     return words
 
 
-def joined(words: Sequence[str]) -> str:
+def compact_key(words: Sequence[str]) -> str:
     """One key for "data base", "data-base" and "database", which keeps numbers apart."""
     return "".join(f"{word} " if word[-1].isdigit() else word for word in words)
 
@@ -65,14 +65,14 @@ def spelling_key(name: str) -> str:
     words = [singular(word) for word in normal_words(name)]
     for pattern, replacement in _SPELLING_RULES:
         words = [pattern.sub(replacement, word) for word in words]
-    return joined(words)
+    return compact_key(words)
 
 
 def is_number(word: str) -> bool:
     return any(letter.isdigit() for letter in word) or _ROMAN.fullmatch(word) is not None
 
 
-def numbers_in(name: str) -> list[str]:
+def numerals_of(name: str) -> list[str]:
     return [word for word in normal_words(name) if is_number(word)]
 
 

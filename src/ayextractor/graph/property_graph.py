@@ -22,7 +22,7 @@ ENCODED = "_json"
 """The names of the properties that are JSON text, as Cypher stores no nested or null value."""
 LONGEST_IDENTIFIER = 200
 ROWS_IN_A_PIECE = 10
-as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,16 @@ def json_pieces(value: object) -> Iterator[str]:
     if isinstance(value, Iterator):
         yield "["
         for at, some in enumerate(batches(value, ROWS_IN_A_PIECE)):
-            yield "," * bool(at) + as_json(some)[1:-1]
+            yield "," * bool(at) + compact_json(some)[1:-1]
         yield "]"
     elif isinstance(value, dict):
         yield "{"
         for at, (name, item) in enumerate(value.items()):
-            yield f"{',' * bool(at)}{as_json(name)}:"
+            yield f"{',' * bool(at)}{compact_json(name)}:"
             yield from json_pieces(item)
         yield "}"
     else:
-        yield as_json(value)
+        yield compact_json(value)
 
 
 def nodes_of(graph: GraphRows) -> Iterator[Properties]:

@@ -59,7 +59,7 @@ def is_vague(name: str) -> bool:
     return all(word in STOP_WORDS or stem(word) in _VAGUE for word in words_of(name))
 
 
-def clarity(node: Entity) -> float:
+def specificity(node: Entity) -> float:
     name = node.canonical_name
     if not node.proper and not _POINTERS.isdisjoint(name.lower().split()):
         return VAGUE
@@ -74,7 +74,7 @@ def clarity(node: Entity) -> float:
 
 def entity_score(entity: Entity) -> float:
     """What a document names often and says much about."""
-    return (VAGUE if entity.is_clause else clarity(entity)) * sqrt(
+    return (VAGUE if entity.is_clause else specificity(entity)) * sqrt(
         entity.occurrence_count * len(entity.claim_ids)
     )
 
@@ -86,14 +86,14 @@ def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:
     mentions = 1 + sum(share * log(count) for share, count in zip((0.3, 0.2), counts, strict=True))
     if any(target.canonical_name.startswith(f"{name}'") for name in source.names):
         mentions *= OWN_THING
-    score = clarity(source) * clarity(target) * mentions * edge.confidence**CONFIDENCE_POWER
+    score = specificity(source) * specificity(target) * mentions * edge.confidence**CONFIDENCE_POWER
     words = min(len(sentence.split()) for sentence in edge.context_sentences)
     score *= min(1, PLAIN_SENTENCE_WORDS / words) * (RESOLVED if edge.origin == "resolved" else 1)
     is_listed = edge.relation_type in DEFAULT_RELATION_TAXONOMY
     return score * MODALITIES.get(edge.modality, 1) * (LISTED_RELATION if is_listed else 1)
 
 
-def ranked(items: Sequence[Ranked], scores: Sequence[float]) -> list[Ranked]:
+def rank_by_score(items: Sequence[Ranked], scores: Sequence[float]) -> list[Ranked]:
     """The best first. An item's salience is the share of the items that it is not behind."""
     order = sorted(range(len(items)), key=lambda at: -scores[at])
     for behind, at in enumerate(order):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
-from ayextractor.graph.forms import Form, Group, Grouping
+from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm
 from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
     EPITHETS,
@@ -45,15 +45,15 @@ MIN_MENTIONS_TO_TRUST_A_TYPE = 3
 
 
 @dataclass(frozen=True)
-class _Name:
+class _ParsedName:
     parts: NameParts
-    form: Form
+    form: SurfaceForm
     personal: bool
 
 
-def join_short_names(grouping: Grouping) -> None:
+def join_short_names(grouping: Clusters) -> None:
     """Take the names from the fullest to the shortest, so that each meets finished groups."""
-    fuller: defaultdict[Words, list[_Name]] = defaultdict(list)
+    fuller: defaultdict[Words, list[_ParsedName]] = defaultdict(list)
     nouns = {form.words for form in grouping.forms if not form.proper}
     for name in sorted(_distinct_names(grouping), key=lambda n: n.parts.detail, reverse=True):
         core = name.parts.core
@@ -79,13 +79,13 @@ def _initial_and_surname(core: Words) -> Words:
     return NICKNAMES.get(core[0], core[0])[0], core[-1]
 
 
-def _distinct_names(grouping: Grouping) -> list[_Name]:
+def _distinct_names(grouping: Clusters) -> list[_ParsedName]:
     """Take names apart, and join those that differ only in "Corp." or "Corporation", or "old"."""
     proper = [form for form in grouping.forms if form.proper]
     people = {form.words for form in proper if grouping[form.name].entity_type == "person"}
     people |= {form.words for form in proper if _looks_personal(form.words, people)}
     people |= {without_titles(form.words) for form in proper if has_honorific(form.words)}
-    names: dict[NameParts, _Name] = {}
+    names: dict[NameParts, _ParsedName] = {}
     for form in proper:
         words = form.words
         has_epithet = words[0] in EPITHETS and form.name[0].islower()
@@ -93,7 +93,7 @@ def _distinct_names(grouping: Grouping) -> list[_Name]:
         parts = corporate_parts(words)
         if personal and not parts.legal_form:
             parts = personal_parts(words)
-        first = names.setdefault(parts, _Name(parts, form, personal and not parts.legal_form))
+        first = names.setdefault(parts, _ParsedName(parts, form, personal and not parts.legal_form))
         grouping.join(form.name, first.form.name)
     return list(names.values())
 
@@ -105,10 +105,12 @@ def _looks_personal(words: Words, people: set[Words]) -> bool:
     return (has_shape or ends_in_surname) and len(words) > 1 and PLACE_WORDS.isdisjoint(words)
 
 
-def _only_fit(short: _Name, namesakes: list[_Name], grouping: Grouping) -> Group | None:
+def _only_fit(
+    short: _ParsedName, namesakes: list[_ParsedName], grouping: Clusters
+) -> Cluster | None:
     own = grouping[short.form.name]
-    fits: list[Group] = []
-    dependants: list[Group] = []
+    fits: list[Cluster] = []
+    dependants: list[Cluster] = []
     barred = set()
     for long in namesakes:
         group = grouping[long.form.name]
@@ -138,7 +140,7 @@ def _contradicts(short: NameParts, long: NameParts) -> bool:
     return any(first and second and first != second for first, second in differences)
 
 
-def _is_personal_name(name: _Name) -> bool:
+def _is_personal_name(name: _ParsedName) -> bool:
     core = name.parts.core
     words = [word for word in core if word not in NAME_PARTICLES]
     is_phrase = any(len(word) > 1 and word in LINKING_WORDS for word in words)
@@ -147,7 +149,7 @@ def _is_personal_name(name: _Name) -> bool:
     return len(words) <= MAX_PERSONAL_WORDS and not (is_phrase or is_possession or is_firm)
 
 
-def _fits_person(short: _Name, long: _Name, grouping: Grouping) -> bool:
+def _fits_person(short: _ParsedName, long: _ParsedName, grouping: Clusters) -> bool:
     own, other = grouping[short.form.name], grouping[long.form.name]
     few, many = short.parts, long.parts
     if not short.personal and _is_no_person(few, own, other):
@@ -171,7 +173,7 @@ def _fits_person(short: _Name, long: _Name, grouping: Grouping) -> bool:
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
 
 
-def _is_no_person(short: NameParts, own: Group, other: Group) -> bool:
+def _is_no_person(short: NameParts, own: Cluster, other: Cluster) -> bool:
     """A tagger takes many a surname for a place or a firm, so one or two votes prove nothing."""
     is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
     if own.count < MIN_MENTIONS_TO_TRUST_A_TYPE:
@@ -183,14 +185,14 @@ def _is_known_place(words: Words) -> bool:
     return words[-1] in PLACES_THAT_ARE_SURNAMES or " ".join(words) in PLACES
 
 
-def _is_given_name(short: _Name, long: NameParts) -> bool:
+def _is_given_name(short: _ParsedName, long: NameParts) -> bool:
     word = short.parts.core[0]
     if word != long.core[0] or short.parts.title in ("mr", "mrs", "ms", "dr"):
         return False
     return word in GIVEN_NAMES or (short.personal and long.core[1] not in NAME_PARTICLES)
 
 
-def _distance(first: Group, second: Group) -> float:
+def _distance(first: Cluster, second: Cluster) -> float:
     """How close the two groups' mentions come."""
     places = sorted(
         (mention.start, group is first)
@@ -201,7 +203,7 @@ def _distance(first: Group, second: Group) -> float:
     return min((b[0] - a[0] for a, b in pairwise(places) if a[1] != b[1]), default=inf)
 
 
-def _fits_title(bare: NameParts, titled: NameParts, own: Group, other: Group) -> bool:
+def _fits_title(bare: NameParts, titled: NameParts, own: Cluster, other: Cluster) -> bool:
     """Whether "X" is "Mrs. X": only if it is a woman's name, or the rarer of the two."""
     if titled.title not in WIFE_TITLES:
         return True
@@ -227,7 +229,7 @@ def _shortens_full_name(short: Words, long: Words) -> bool:
     )
 
 
-def _fits_thing(short: NameParts, long: NameParts, own: Group, other: Group) -> bool:
+def _fits_thing(short: NameParts, long: NameParts, own: Cluster, other: Cluster) -> bool:
     """Whether "Acme" is "Acme Robotics Ltd", or "R155" is "UN R155"."""
     size = len(short.core)
     is_trusted = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE

@@ -5,7 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ayextractor.graph.property_graph import GraphRows, Properties, as_json, json_pieces, type_of
+from ayextractor.graph.property_graph import (
+    GraphRows,
+    Properties,
+    compact_json,
+    json_pieces,
+    type_of,
+)
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 ENDS = ("source", "target", "key")
@@ -110,7 +116,7 @@ def _columns(prefix: str, items: Iterable[Properties], *without: str) -> dict[st
 def _cells(columns: dict[str, _Column], properties: Properties) -> Iterator[tuple[str, str]]:
     for name, value in properties.items():
         if value is not None and (column := columns.get(name)):
-            yield column.id, _json_text(as_json(value)) if column.is_json else _text(value)
+            yield column.id, _json_text(compact_json(value)) if column.is_json else _text(value)
 
 
 def _place(edge: Properties) -> str:

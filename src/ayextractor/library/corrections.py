@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.graph.entity_linking import key_of, lookup_keys
+from ayextractor.graph.entity_linking import entity_key, lookup_keys
 from ayextractor.library.corpus_reader import Use, entities_named, uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.decisions import TOPIC_LEVELS, EntityDecision
@@ -23,7 +23,7 @@ def split(db: Database, name: str, documents: Collection[str]) -> EntityDecision
 
     def part_of(uses: list[Use]) -> list[Use]:
         inside = [use for use in uses if use.document_id in documents]
-        named = [use for use in (inside if documents else uses) if key_of(use.member) in keys]
+        named = [use for use in (inside if documents else uses) if entity_key(use.member) in keys]
         # A document may know it by another name, or after a merge by several.
         callers = {use.document_id for use in named}
         return named + [use for use in inside if use.document_id not in callers]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ayextractor.nlp.lexicon import words
+from ayextractor.nlp.lexicon import word_set
 from ayextractor.nlp.words import WORD, singular
 
 MAX_LONG_FORM = 160
@@ -15,7 +15,7 @@ _BRACKETS = re.compile(r"(?<=[^\W_]|[\"”’»]) ?[(\[]([^()\[\]\n]{2,160})[)\]
 _CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
 _SHORT_FORM = re.compile(r"[^\W_][\w&./-]*")
 _QUOTES = " \"'“”‘’«»*_"
-_SMALL_WORDS = words(
+_SMALL_WORDS = word_set(
     """a an and as at by for from in is of on or the to with à au aux d de des du en est et l la le
     les par pour sur un une"""
 )

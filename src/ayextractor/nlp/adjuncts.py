@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ayextractor.core.models.claims import Link, Mention
-from ayextractor.nlp.endpoints import Endpoint, Endpoints
+from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.entities import is_general
 from ayextractor.nlp.phrases import conjuncts, gives_examples, is_set_off, is_time, object_of
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import is_infinitive, speaker_after, subject_of
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
-from ayextractor.nlp.verbs import leading_words, passive_form, stem_of
+from ayextractor.nlp.verbs import bare_verb, leading_words, passive_form
 
 OF_A_VERB, OF_A_NOUN = 0.92, 0.88
 """The weights of these links: the parser often hangs a preposition on the wrong word."""
@@ -19,9 +19,9 @@ MAX_LISTED = 8
 def circumstances(
     statement: Statement,
     verb: Token,
-    subjects: list[Endpoint],
-    objects: list[Endpoint],
-    ends: Endpoints,
+    subjects: list[EdgeEnd],
+    objects: list[EdgeEnd],
+    ends: EdgeEnds,
 ) -> Iterator[Link]:
     """From "firms use robots for welding", that robots "are used for" welding.
 
@@ -46,7 +46,7 @@ def circumstances(
     is_state = verb.lemma in (lexicon.be, lexicon.have[0], *lexicon.defining)
     if is_idiom or is_state or verb.child("ccomp", "oprd", "attr", "acomp"):
         return
-    passive, active = passive_form(verb), stem_of(statement)
+    passive, active = passive_form(verb), bare_verb(statement)
     is_addressed = direct and direct.lower in lexicon.group_pronouns | lexicon.reader_pronouns
     is_addressed = is_addressed and verb.lemma not in lexicon.object_control
     is_followed = any(end.head.child("conj") for end in things)
@@ -69,7 +69,7 @@ def circumstances(
             )
 
 
-def restrictions(end: Endpoint, ends: Endpoints, *, dates: bool) -> Iterator[Link]:
+def restrictions(end: EdgeEnd, ends: EdgeEnds, *, dates: bool) -> Iterator[Link]:
     """Edges for the modifiers left out of a name: "a lasting mark" is "on popular culture"."""
     lexicon = ends.lexicon
     for word in [] if end.mention.is_literal else end.rest[:2]:
@@ -81,7 +81,7 @@ def restrictions(end: Endpoint, ends: Endpoints, *, dates: bool) -> Iterator[Lin
                 )
 
 
-def causes(statement: Statement, ends: Endpoints, weight: float) -> Iterator[Link]:
+def causes(statement: Statement, ends: EdgeEnds, weight: float) -> Iterator[Link]:
     """From each reason to the clause that it is given for."""
     lexicon = ends.lexicon
     if speaker_after(statement.anchor):
@@ -114,7 +114,7 @@ def is_dated(preposition: Token) -> bool:
     return noun is not None and preposition.lower not in preposition.lexicon.of and is_time(noun)
 
 
-def _goals(word: Token, ends: Endpoints) -> Iterator[tuple[str, Mention]]:
+def _goals(word: Token, ends: EdgeEnds) -> Iterator[tuple[str, Mention]]:
     """The preposition of a circumstance, with each thing that it leads to."""
     lexicon = ends.lexicon
     if word.pos in VERBS and word.dep != "prep":
@@ -137,7 +137,7 @@ def _goals(word: Token, ends: Endpoints) -> Iterator[tuple[str, Mention]]:
         yield from ((preposition, end.mention) for member in members for end in ends.of(member))
 
 
-def _is_aside(preposition: Token, noun: Token, ends: Endpoints) -> bool:
+def _is_aside(preposition: Token, noun: Token, ends: EdgeEnds) -> bool:
     """As "in contrast" is, and neither "in 1990" nor "inside the cocoon"."""
     lexicon, is_first = ends.lexicon, preposition.index < preposition.head.index
     if is_time(noun) or ends.entities.is_named(noun):

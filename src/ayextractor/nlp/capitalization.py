@@ -14,7 +14,7 @@ _NOT_NAMES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDIN
 _NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
 
 
-class Capitals:
+class CaseCounts:
     """How a document writes each word where the writer had a choice."""
 
     def __init__(self, sentences: list[Sentence]) -> None:
@@ -65,7 +65,7 @@ def is_emphatic(sentence: Sentence) -> bool:
     return len(words) > 1 and not any(token.text.islower() for token in words)
 
 
-def is_name_word(token: Token, capitals: Capitals, emphatic: bool) -> bool:
+def is_name_word(token: Token, capitals: CaseCounts, emphatic: bool) -> bool:
     text, lexicon = token.text, token.lexicon
     if capitals.is_firm(token):
         return True
@@ -107,7 +107,7 @@ def _is_numbered(token: Token) -> bool:
     )
 
 
-def _is_shouted(token: Token, capitals: Capitals) -> bool:
+def _is_shouted(token: Token, capitals: CaseCounts) -> bool:
     return token.text.isupper() and capitals.mostly_lower(token)
 
 

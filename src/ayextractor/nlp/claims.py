@@ -12,12 +12,12 @@ from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.clauses import clause_statements
 from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_sound
 from ayextractor.nlp.definitions import find_definitions, own_mention
-from ayextractor.nlp.endpoints import Endpoint, Endpoints
+from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.languages import LEXICONS
-from ayextractor.nlp.links import links_of, subjects_of
+from ayextractor.nlp.links import links_of, subject_ends
 from ayextractor.nlp.nominals import nominal_statements
-from ayextractor.nlp.phrases import conjuncts, is_time, object_of, spell, uncapitalised
+from ayextractor.nlp.phrases import conjuncts, detokenize, is_time, object_of, uncapitalised
 from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import main_subject
@@ -54,10 +54,10 @@ def extract_claims(
     for paragraph in paragraphs(sentences):
         quoted = quoted_tokens(paragraph)
         for sentence in paragraph:
-            ends = Endpoints(sentence, entities)
+            ends = EdgeEnds(sentence, entities)
             for statement in _statements(sentence, entities, quoted, unticked):
                 claim = _claim(statement, entities, document)
-                subjects = subjects_of(statement, ends, spoken=statement.anchor in quoted)
+                subjects = subject_ends(statement, ends, spoken=statement.anchor in quoted)
                 links = links_of(statement, subjects, ends)
                 sound = [link for link in links if is_sound(link, claim.confidence, sentence)]
                 claims.setdefault(claim.id, _linked(claim, subjects, sound))
@@ -149,7 +149,7 @@ def _claim(statement: Statement, entities: PhraseEntities, document: ExtractionR
     )
 
 
-def _linked(claim: Claim, subjects: list[Endpoint], sound: list[Link]) -> Claim:
+def _linked(claim: Claim, subjects: list[EdgeEnd], sound: list[Link]) -> Claim:
     """A first link between two entities is the claim's own."""
     source = subjects[0].mention if subjects else None
     found: dict[str, object] = {"subject_entity": source, "links": sound}
@@ -160,7 +160,7 @@ def _linked(claim: Claim, subjects: list[Endpoint], sound: list[Link]) -> Claim:
 
 
 def _predicate(statement: Statement) -> str:
-    words = spell(statement.predicate)
+    words = detokenize(statement.predicate)
     if statement.predicate and statement.predicate[0].index == 0:
         words = uncapitalised(words, statement.predicate[0])
     return f"{statement.implied} {words}".strip()
@@ -186,7 +186,7 @@ def _temporal_scope(statement: Statement) -> TemporalScope | None:
     if (target := statement.object) and is_time(target.head):
         lead = [target.head.head] if target.head.dep == "pobj" else []
         times.insert(0, lead + list(takewhile(lambda token: token.pos not in VERBS, target.tokens)))
-    words = " ".join(spell(tokens) for tokens in times)
+    words = " ".join(detokenize(tokens) for tokens in times)
     return read_time(words, statement.anchor.lexicon) if words else None
 
 

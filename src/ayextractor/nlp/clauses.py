@@ -130,7 +130,7 @@ def _statements(
 
 def _subjects(subject: Subject, verb: Token, entities: PhraseEntities) -> list[Phrase]:
     """Conjuncts share a verb if they stand on one side of it, and it is not one's own clause."""
-    first, *others = (_before(phrase, verb) for phrase in split(subject.head, entities))
+    first, *others = (_before(phrase, verb) for phrase in conjunct_phrases(subject.head, entities))
     if subject.construction in ("relative", "participle"):
         return [first]
     is_before = first.head.index < verb.index
@@ -212,10 +212,10 @@ def _objects(
     antecedent = antecedent_of(head, chain[-1])
     if antecedent.index < chain[0].index:
         return [_before(noun_phrase(antecedent), chain[0])]
-    return [*split(head, entities)]
+    return [*conjunct_phrases(head, entities)]
 
 
-def split(head: Token, entities: PhraseEntities) -> list[Phrase]:
+def conjunct_phrases(head: Token, entities: PhraseEntities) -> list[Phrase]:
     """A phrase for each conjunct. A name that holds an "and" stays whole."""
     members = conjuncts(head)
     name = entities.names.at(head)

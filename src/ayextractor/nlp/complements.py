@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ayextractor.nlp.entities import PhraseEntities, content_of
+from ayextractor.nlp.entities import PhraseEntities, semantic_head
 from ayextractor.nlp.phrases import (
     gives_examples,
     is_set_off,
@@ -163,7 +163,7 @@ def _named_complements(
             if first is None:
                 if preposition.lower not in lexicon.of or not main.through:
                     yield Complement(noun, (preposition,))
-            elif first.index < preposition.index and content_of(first) is not noun:
+            elif first.index < preposition.index and semantic_head(first) is not noun:
                 yield Complement(noun, (first, preposition))
                 if holder is first:
                     break

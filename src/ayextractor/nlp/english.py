@@ -1,6 +1,6 @@
 """English words that the rules rely on."""
 
-from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon, labelled, words
+from ayextractor.nlp.lexicon import UNIT_SYMBOLS, Lexicon, word_labels, word_set
 
 _MONTHS = "january february march april may june july august september october november december"
 _SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
@@ -11,14 +11,14 @@ ENGLISH = Lexicon(
     code="en",
     universal_roles=False,
     head_first=False,
-    abbreviations=words(
+    abbreviations=word_set(
         "Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx. Fed. Bankr. Civ."
     ),
-    clause_openers=words(
+    clause_openers=word_set(
         """but he her his however i it its my nor now our she so their then there therefore these
         they this thus we yet you"""
     ),
-    titles=labelled({
+    titles=word_labels({
         "m": """mr mister sir lord king prince duke earl baron count emperor pope father brother
             uncle master monsieur herr don sheikh sultan""",
         "f": """mrs ms miss madam madame dame lady queen princess duchess countess baroness
@@ -27,9 +27,9 @@ ENGLISH = Lexicon(
             admiral president senator sen rep governor gov judge rev reverend bishop mayor
             chancellor inspector""",
     }),
-    name_links=words("of for on"),
-    name_particles=words("de du da di del della van von der den bin ibn al el la le &"),
-    noun_types=labelled({
+    name_links=word_set("of for on"),
+    name_particles=word_set("de du da di del della van von der den bin ibn al el la le &"),
+    noun_types=word_labels({
         "organization": """academy administration agency airlines army association authority bank
             board bureau church club co college commission committee company congress corp
             corporation council court department federation firm foundation gmbh government group
@@ -51,7 +51,7 @@ ENGLISH = Lexicon(
         "event": """accident battle championship christmas conference crisis cup easter
             election eve festival games olympics revolution summit war""",
     }),
-    person_nouns=labelled({
+    person_nouns=word_labels({
         "m": """man gentleman boy father son brother husband uncle nephew grandfather grandson
             king prince lord master fellow lad chairman spokesman""",
         "f": """woman lady girl mother daughter sister wife aunt niece grandmother granddaughter
@@ -72,17 +72,17 @@ ENGLISH = Lexicon(
             steward patron patroness neighbour neighbor companion""",
     }),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
-    labelled_nouns=words(
+    labelled_nouns=word_set(
         """annex appendix arm assay berth block building category class exhibit form gate grade
         group hepatitis house level line lot model option part phase pier plan room schedule series
         site station team terminal tier type unit vitamin ward wing zone"""
     ),
-    defining=words("mean means refer_to refers_to shall_mean be_defined_as"),
-    apparatus=words(
+    defining=word_set("mean means refer_to refers_to shall_mean be_defined_as"),
+    apparatus=word_set(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
         pages paragraph paragraphs section sections stave step table tables vol volume"""
     ),
-    function_words=words(
+    function_words=word_set(
         """a ah alas all amen hither thither whilst yo an and any anybody anyone anything aye ay bah
         both but each either else eh etc everybody everyone everything few ha hallo halloa hark he
         hello her here him his ho how humbug hurrah hush i if it its lo many me more most much my
@@ -92,17 +92,17 @@ ENGLISH = Lexicon(
         whereas whereat which who why ye yea yes yet you your al al. et e.g. i.e.
         a.d. b.c."""
     ),
-    articles=words("a an the"),
-    definite=words("the"),
-    indefinite=words("a an"),
-    demonstratives=words("this these that those"),
-    proximal=words("this these"),
-    of=words("of"),
-    containers=words(
+    articles=word_set("a an the"),
+    definite=word_set("the"),
+    indefinite=word_set("a an"),
+    demonstratives=word_set("this these that those"),
+    proximal=word_set("this these"),
+    of=word_set("of"),
+    containers=word_set(
         """amount array bunch collection couple deal form group handful host kind lot multitude
         myriad number pair piece plenty plethora range series set sort type variety wealth"""
     ),
-    vague_nouns=words(
+    vague_nouns=word_set(
         """addition account behalf bit case course deal end example extent fact following front
         instance kind latter former least lot manner matter mean means midst name order part place
         point presence purpose regard respect rest sake scratch side sort spite stuff term thing
@@ -110,7 +110,7 @@ ENGLISH = Lexicon(
         head leg lip shoulder voice ability advance chapter default detail difficulty figure general
         need opportunity paragraph parallel particular scale section sense"""
     ),
-    general_nouns=words(
+    general_nouns=word_set(
         """action activity amount answer approach area basis benefit box category challenge change
         choice code column component condition content context copy cost criterion data effect
         element event experience feature field finding format function idea image impact
@@ -120,27 +120,29 @@ ENGLISH = Lexicon(
         provision question reason requirement result return role situation size source state status
         step subject task technique value version view work"""
     ),
-    particles=words("ahead apart away back forward together"),
-    light_verbs=words("be do get give have hold keep make play take"),
-    abilities=words("ability authority capacity opportunity option potential power right"),
-    light_nouns=words(
+    particles=word_set("ahead apart away back forward together"),
+    light_verbs=word_set("be do get give have hold keep make play take"),
+    abilities=word_set("ability authority capacity opportunity option potential power right"),
+    light_nouns=word_set(
         """access account advantage attention care charge control effect hold home impact influence
         interest look notice part place possession responsibility rise role sight support use"""
     ),
-    preposition_nouns=words(
+    preposition_nouns=word_set(
         """accordance addition behalf board case charge collaboration combination compliance
         conjunction cooperation partnership favor favour front lieu line place regard relation
         respect response spite terms top"""
     ),
-    quantifiers=words("all another each every neither no"),
-    partial=words("certain few half many most much several some"),
-    limiting=words("acting alleged deputy first former future only outgoing potential sole vice"),
-    plain_adjectives=words(
+    quantifiers=word_set("all another each every neither no"),
+    partial=word_set("certain few half many most much several some"),
+    limiting=word_set(
+        "acting alleged deputy first former future only outgoing potential sole vice"
+    ),
+    plain_adjectives=word_set(
         """above actual additional aforementioned certain corresponding countless dear different
         entire following foregoing given many mere much multiple numerous overall own particular
         relevant respective said several sheer specific such various very whole"""
     ),
-    examples=words("such_as including"),
+    examples=word_set("such_as including"),
     be="be",
     copulas=("is", "are", "was", "were"),
     within="in",
@@ -149,45 +151,45 @@ ENGLISH = Lexicon(
     do="do",
     oblige="oblige",
     obliged="be required to",
-    waivable=words("have need obligate oblige require"),
+    waivable=word_set("have need obligate oblige require"),
     cause="cause",
     so="so",
     means="through",
     has_party=("have party", "has as a party"),
-    results=words("so therefore thus hence consequently"),
-    loose_prepositions=words(
+    results=word_set("so therefore thus hence consequently"),
+    loose_prepositions=word_set(
         """according_to based_on compared_to compared_with despite except given in_addition_to
         instead_of like of rather_than regardless_of than unlike without"""
     ),
-    between=words("between"),
+    between=word_set("between"),
     contractions={},
     have=("have", "has"),
-    objectless_verbs=words(
+    objectless_verbs=word_set(
         """appear arrive be come cry die do exclaim fall go laugh let look reply say seem sit
         stand"""
     ),
-    commands=words(
+    commands=word_set(
         """build check configure create deploy download enable filter install load monitor
         read report review run set share start store uninstall update upgrade upload use"""
     ),
-    supplying=words("equip_with present_with provide_with supply_with"),
-    placing_verbs=words(
+    supplying=word_set("equip_with present_with provide_with supply_with"),
+    placing_verbs=word_set(
         """add associate attach attribute base bring combine compare connect devote link cast
         convert divide fix give impose lay pile place put render set spend stick thrust transform
         translate turn"""
     ),
     agent_preposition="by",
-    reflexives=words("himself herself itself themselves myself ourselves yourself"),
-    relatives=words("who whom which that"),
-    negators=words("not n't never neither nor cannot"),
-    negative_words=words("no none nobody nothing neither nowhere"),
-    not_negating=words("only just merely doubt sooner infrequently uncommonly"),
-    no_longer=words("longer"),
-    without=words("without"),
-    negative_verbs=words("fail refuse decline neglect cease forget unable"),
-    denying_verbs=words("deny dispute"),
-    alternatives=words("or"),
-    modals=labelled({
+    reflexives=word_set("himself herself itself themselves myself ourselves yourself"),
+    relatives=word_set("who whom which that"),
+    negators=word_set("not n't never neither nor cannot"),
+    negative_words=word_set("no none nobody nothing neither nowhere"),
+    not_negating=word_set("only just merely doubt sooner infrequently uncommonly"),
+    no_longer=word_set("longer"),
+    without=word_set("without"),
+    negative_verbs=word_set("fail refuse decline neglect cease forget unable"),
+    denying_verbs=word_set("deny dispute"),
+    alternatives=word_set("or"),
+    modals=word_labels({
         "possible": """can could may might maybe perhaps possibly probably likely seem appear try
             attempt able allow permit enable want wish hope seek endeavour endeavor struggle
             strive like offer apparently propose""",
@@ -196,82 +198,86 @@ ENGLISH = Lexicon(
         "conditional": "would 'd",
         "reported": "allegedly reportedly supposedly say believe think suppose allege report",
     }),
-    factual_verbs=words(
+    factual_verbs=word_set(
         """begin start continue manage happen use come proceed help cause force make keep stop
         finish see hear find show demonstrate reveal confirm know prove discover note determine
         observe remember realize realise learn mean indicate"""
     ),
-    speech_verbs=words(
+    speech_verbs=word_set(
         """add answer ask cry declare demand exclaim falter growl inquire interrupt murmur mutter
         observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
         think whisper gasp plead scream stammer yell hint assent interpose sob chuckle"""
     ),
-    object_control=words(
+    object_control=word_set(
         """advise allow ask authorize cause compel direct enable encourage expect force help
         instruct invite lead oblige order permit persuade prompt request require teach tell urge
         want"""
     ),
-    participle_marks=words("after before by on since upon while without"),
-    prepositional_participles=words(
+    participle_marks=word_set("after before by on since upon while without"),
+    prepositional_participles=word_set(
         """according based compared concerning considering depending following given including
         regarding starting using"""
     ),
-    conditions=words("if unless whether provided lest suppose assuming"),
-    clause_marks=labelled({
+    conditions=word_set("if unless whether provided lest suppose assuming"),
+    clause_marks=word_labels({
         "condition": "if unless provided",
         "time": "when whenever while before after until till during once",
         "cause": "because because_of due_to owing_to thanks_to",
         "concession": "although though despite",
         "location": "where",
     }),
-    directions=words("for from to with"),
-    locating=words("about across against among at between by for from in near on within"),
-    place_prepositions=words("in at near inside within on across throughout outside"),
-    discourse_adverbs=words(
+    directions=word_set("for from to with"),
+    locating=word_set("about across against among at between by for from in near on within"),
+    place_prepositions=word_set("in at near inside within on across throughout outside"),
+    discourse_adverbs=word_set(
         """accordingly additionally anyway besides consequently finally furthermore hence
         however indeed instead likewise meanwhile moreover nevertheless nonetheless otherwise
         overall similarly so therefore thus too well yet how why when where"""
     ),
-    pronouns=labelled({"m": "he him his", "f": "she her", "n": "it its", "p": "they them their"}),
-    speaker_pronouns=words("i me my"),
-    group_pronouns=words("we us our"),
-    reader_pronouns=words("you your"),
+    pronouns=word_labels(
+        {"m": "he him his", "f": "she her", "n": "it its", "p": "they them their"}
+    ),
+    speaker_pronouns=word_set("i me my"),
+    group_pronouns=word_set("we us our"),
+    reader_pronouns=word_set("you your"),
     reader="reader",
-    impersonal_verbs=words("seem appear happen rain snow matter follow turn take"),
+    impersonal_verbs=word_set("seem appear happen rain snow matter follow turn take"),
     possessive="'s",
-    descriptions=words(
+    descriptions=word_set(
         """act agency association bank board city commission committee company corporation council
         country department directive firm foundation institute island ministry organisation
         organization province regulation river town treaty university village airport album band
         club film hospital magazine museum novel school series song stadium team ship steamer
         vessel"""
     ),
-    firms=words("co company corp corporation firm gmbh group inc llc ltd plc"),
-    legal_forms=words("corp gmbh inc llc llp ltd plc"),
-    life_verbs=words("born divorced graduated married"),
-    place_verbs=words("based born died grew headquartered lived lives located raised"),
-    own_document=words("article book document essay guide handbook manual memo paper report study"),
-    agreements=words("addendum agreement amendment contract deed lease licence license terms"),
+    firms=word_set("co company corp corporation firm gmbh group inc llc ltd plc"),
+    legal_forms=word_set("corp gmbh inc llc llp ltd plc"),
+    life_verbs=word_set("born divorced graduated married"),
+    place_verbs=word_set("based born died grew headquartered lived lives located raised"),
+    own_document=word_set(
+        "article book document essay guide handbook manual memo paper report study"
+    ),
+    agreements=word_set("addendum agreement amendment contract deed lease licence license terms"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 3)},
     scales={"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
     | {"bn": 10**9, "trillion": 10**12},
-    approximations=words(
+    approximations=word_set(
         """about almost approximately around at_least at_most fewer_than less_than more_than nearly
         only over roughly some under up_to"""
     ),
-    units=UNIT_SYMBOLS | words(
+    units=UNIT_SYMBOLS | word_set(
         """acre byte cent degree dollar euro foot ft gallon gram hectare inch kilogram kilometer
         kilometre kilowatt knot lb liter litre megawatt meter metre mile millisecond mph penny pence
         percent point pound second shilling ton tonne volt watt yard"""
     ),
     months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
-    time_nouns=words(
+    time_nouns=word_set(
         """afternoon autumn century day decade evening hour instant midnight minute moment month
         morning night noon o'clock summer time today tomorrow tonight week weekend winter year
         yesterday monday tuesday wednesday thursday friday saturday sunday"""
     ),
-    recurring=words("every each annually daily hourly monthly quarterly weekly yearly"),
-    range_starts=words("since from after between"),
-    range_ends=words("until till before by through"),
+    recurring=word_set("every each annually daily hourly monthly quarterly weekly yearly"),
+    range_starts=word_set("since from after between"),
+    range_ends=word_set("until till before by through"),
 )  # fmt: skip

@@ -78,14 +78,14 @@ class PhraseEntities:
         return self._known[head]
 
     def _find(self, head: Token) -> Mention | None:
-        noun = head if self.names.at(head) else content_of(head)
+        noun = head if self.names.at(head) else semantic_head(head)
         is_plain = not self.names.at(noun) and not self.edits.at(noun)
         return (is_plain and self._name_beside(noun)) or self.called(noun)
 
     def called(self, head: Token) -> Mention | None:
         """The entity of a phrase's own words: "the book", even in "the book Emma"."""
         if not self.names.at(head):
-            head = content_of(head)
+            head = semantic_head(head)
         if edit := self.edits.at(head):
             return _antecedent(edit, head.lexicon)
         if name := self.names.at(head):
@@ -211,7 +211,7 @@ def _is_identified(noun: Token, name: Token) -> bool:
     return noun.dep in SUBJECTS and noun.pos == "NOUN" and is_one and is_enclosed
 
 
-def content_of(head: Token) -> Token:
+def semantic_head(head: Token) -> Token:
     """Look through "a series of", "one of" and "each of", but not through "40% of"."""
     for _ in range(MAX_CONTAINER_DEPTH):
         is_quantifier = head.pos in ("PRON", "DET", "ADJ", "ADV") or head.lower in _ONE

@@ -3,9 +3,9 @@
 import unicodedata
 from functools import lru_cache
 
-from ayextractor.nlp.lexicon import labelled, words
+from ayextractor.nlp.lexicon import word_labels, word_set
 
-GIVEN_NAMES = labelled({
+GIVEN_NAMES = word_labels({
     "m": """aaron abdul abraham adam adrian ahmed alain alan albert alberto alexander alexandre
         alfred ali amit andre andreas andrew anthony antoine antonio arjun arthur auguste barack
         ben benjamin bernard bill bob brian bruce bruno carl carlos charles chris christian
@@ -39,7 +39,7 @@ GIVEN_NAMES = labelled({
 })  # fmt: skip
 """To "m" or "f"."""
 
-COUNTRIES = words(
+COUNTRIES = word_set(
     """afghanistan africa albania algeria angola antarctica argentina armenia asia australia austria
     bangladesh belarus belgium bolivia bosnia brazil britain bulgaria burma cambodia cameroon canada
     chile china colombia congo croatia cuba cyprus denmark ecuador egypt england estonia ethiopia
@@ -54,7 +54,7 @@ COUNTRIES = words(
 )
 """With the continents."""
 
-PLACES = COUNTRIES | words(
+PLACES = COUNTRIES | word_set(
     """alabama alaska arizona arkansas california colorado connecticut dakota delaware florida
     hawaii idaho illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts
     michigan minnesota mississippi missouri montana nebraska nevada ohio oklahoma ontario oregon

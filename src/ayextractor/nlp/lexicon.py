@@ -10,20 +10,20 @@ Words = frozenset[str]
 Label = TypeVar("Label", bound=str)
 
 
-def words(text: str) -> Words:
+def word_set(text: str) -> Words:
     """Split a list at white space. An underscore stands for a space inside an entry."""
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-UNIT_SYMBOLS = words(
+UNIT_SYMBOLS = word_set(
     """% °c bar cm db g gb ghz gib gw gwh ha hz kb kg khz kib km kn kpa kv kva kw kwh l m mah mb mg
     mhz mib ml mm mpa ms mw mwh nm ppm rpm tb twh wh"""
 )
 
 
-def labelled(groups: Mapping[Label, str]) -> dict[str, Label]:
+def word_labels(groups: Mapping[Label, str]) -> dict[str, Label]:
     """Give each word of each list its list's label."""
-    return {word: label for label, text in groups.items() for word in sorted(words(text))}
+    return {word: label for label, text in groups.items() for word in sorted(word_set(text))}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 from ayextractor.core.models.claims import Link, Mention
 from ayextractor.nlp.adjuncts import causes, circumstances, is_dated, restrictions
-from ayextractor.nlp.endpoints import Endpoint, Endpoints
+from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
 from ayextractor.nlp.syntax import SUBJECTS, Token
-from ayextractor.nlp.verbs import leading_words, stem_of
+from ayextractor.nlp.verbs import bare_verb, leading_words
 from ayextractor.nlp.words import words_of
 
 CLAUSE, CUT_SHORT, EMPTY = 0.92, 0.85, 0.78
@@ -25,14 +25,14 @@ _Predication = tuple[str, Mention, float]
 """A link's verb, target and weight."""
 
 
-def subjects_of(statement: Statement, ends: Endpoints, *, spoken: bool) -> list[Endpoint]:
+def subject_ends(statement: Statement, ends: EdgeEnds, *, spoken: bool) -> list[EdgeEnd]:
     """A subject is exact: what holds for "patients with gout" need not hold for patients."""
     head, lexicon = statement.subject.head, ends.lexicon
     if head.lower in lexicon.reader_pronouns and not spoken and not ends.entities.edits.at(head):
         reader = Mention(
             name=lexicon.reader, entity_type="person", local=True, start=head.start, end=head.end
         )
-        return [Endpoint(reader, head)]
+        return [EdgeEnd(reader, head)]
     own_clause: Token | None = statement.anchor
     while own_clause and own_clause.head is not head:
         own_clause = None if own_clause.is_root else own_clause.head
@@ -48,7 +48,7 @@ def subjects_of(statement: Statement, ends: Endpoints, *, spoken: bool) -> list[
     ]
 
 
-def _is_identified(noun: Token, ends: Endpoints) -> bool:
+def _is_identified(noun: Token, ends: EdgeEnds) -> bool:
     """The discovery of penicillin is one thing, with or without "by Fleming"."""
     lexicon, inner = ends.lexicon, complement_of(noun)
     is_definite = noun.has(lexicon.definite, "det")
@@ -56,7 +56,7 @@ def _is_identified(noun: Token, ends: Endpoints) -> bool:
     return is_definite and is_one and noun.lemma not in lexicon.general_nouns
 
 
-def links_of(statement: Statement, subjects: list[Endpoint], ends: Endpoints) -> Iterator[Link]:
+def links_of(statement: Statement, subjects: list[EdgeEnd], ends: EdgeEnds) -> Iterator[Link]:
     """Those from the subject to the object come first."""
     predicate = _Predicate(statement, ends)
     for subject in subjects:
@@ -79,7 +79,7 @@ def links_of(statement: Statement, subjects: list[Endpoint], ends: Endpoints) ->
 class _Predicate:
     """What one statement says, of whichever subject."""
 
-    def __init__(self, statement: Statement, ends: Endpoints) -> None:
+    def __init__(self, statement: Statement, ends: EdgeEnds) -> None:
         self._statement, self._ends, self._lexicon = statement, ends, ends.lexicon
         self._is_class = statement.verb == ends.lexicon.be
         # Neither a denial nor a definition holds for the wider class of its object.
@@ -87,7 +87,7 @@ class _Predicate:
         self.waived = self._waived_verb()
         self.objects = self._objects(statement.object.head) if statement.object else []
 
-    def of(self, subject: Endpoint) -> Iterator[_Predication]:
+    def of(self, subject: EdgeEnd) -> Iterator[_Predication]:
         statement, verb, lexicon = self._statement, self._statement.governor, self._lexicon
         if verb is None:
             yield from (self._plain(subject, end) for end in self.objects)
@@ -122,7 +122,7 @@ class _Predicate:
         is_waived = is_duty and statement.negated and statement.modality == "required"
         return self._lexicon.obliged if is_waived else ""
 
-    def _objects(self, head: Token) -> list[Endpoint]:
+    def _objects(self, head: Token) -> list[EdgeEnd]:
         statement, ends = self._statement, self._ends
         if any(is_ability(word) for word in head.children):
             return []  # The clause makes the edge.
@@ -148,7 +148,7 @@ class _Predicate:
             return ends.whole(head, statement.object.tokens)
         return found
 
-    def _with_verb(self, subject: Endpoint, verb: Token, end: Endpoint) -> Iterator[_Predication]:
+    def _with_verb(self, subject: EdgeEnd, verb: Token, end: EdgeEnd) -> Iterator[_Predication]:
         statement = self._statement
         if needed := self._needed(verb, end):
             if needed[0].dep == "xcomp" and statement.modality == "asserted":
@@ -164,7 +164,7 @@ class _Predicate:
         elif not (end.rest and self._is_exact):
             yield self._plain(subject, end)
 
-    def _plain(self, subject: Endpoint, end: Endpoint) -> _Predication:
+    def _plain(self, subject: EdgeEnd, end: EdgeEnd) -> _Predication:
         target, noun = end.mention, end.head
         if other := self._other_party(subject, end):
             return f"{self._lexicon.be} {noun.lemma} {min(self._lexicon.of)}", other, 1
@@ -186,7 +186,7 @@ class _Predicate:
         )
         return self._statement.verb, target, EMPTY if is_empty else CUT_SHORT if is_cut else 1
 
-    def _other_party(self, subject: Endpoint, end: Endpoint) -> Mention | None:
+    def _other_party(self, subject: EdgeEnd, end: EdgeEnd) -> Mention | None:
         """Ada, in "Holt was Ada's partner"."""
         noun = end.head
         owner = noun.child("poss") if is_person_noun(noun.lemma, self._lexicon) else None
@@ -204,10 +204,10 @@ class _Predicate:
         )
         return through[0].pos != "NOUN" or not (is_light or through[0].lemma in lexicon.light_nouns)
 
-    def _past_object(self, verb: Token, goal: Endpoint) -> Iterator[_Predication]:
+    def _past_object(self, verb: Token, goal: EdgeEnd) -> Iterator[_Predication]:
         """So that relations stay few, "develops a service for" is "develop for", and "develop"."""
         noun, preposition = self._statement.through
-        stem, is_own = stem_of(self._statement), preposition.head is verb
+        stem, is_own = bare_verb(self._statement), preposition.head is verb
         if is_own or preposition.lower in self._lexicon.directions:
             yield " ".join([stem, *leading_words([preposition])]), goal.mention, 1
         if verb.lemma not in self._lexicon.placing_verbs:
@@ -238,7 +238,7 @@ class _Predicate:
         if party and is_binding:
             yield from ((lexicon.oblige, end.mention, 1) for end in self._ends.of(party))
 
-    def _needed(self, verb: Token, end: Endpoint) -> list[Token]:
+    def _needed(self, verb: Token, end: EdgeEnd) -> list[Token]:
         """The words after an object without which the verb says something else."""
         statement, lexicon = self._statement, self._lexicon
         after = [

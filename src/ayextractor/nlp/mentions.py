@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
-from ayextractor.nlp.capitalization import Capitals, is_emphatic, is_name_word
+from ayextractor.nlp.capitalization import CaseCounts, is_emphatic, is_name_word
 from ayextractor.nlp.definitions import defined_terms
 from ayextractor.nlp.name_types import name_types, noun_type
-from ayextractor.nlp.phrases import first_token, hyphenated, spell
+from ayextractor.nlp.phrases import detokenize, first_token, hyphenated
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
 
@@ -30,7 +30,7 @@ def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) ->
         name for name in acronyms.values() if name[0].isupper() and name.split()[-1].istitle()
     )
     terms = (term for term in defined if " " in term and term[0].isupper())
-    capitals, known = Capitals(sentences), _Known([*known_names, *titled, *terms])
+    capitals, known = CaseCounts(sentences), _Known([*known_names, *titled, *terms])
     names = [
         run
         for sentence in sentences
@@ -39,7 +39,7 @@ def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) ->
     ]
     return [
         Mention(
-            name=spell(run),
+            name=detokenize(run),
             entity_type=entity_type,
             proper=True,
             local=_is_local(run, capitals, defined),
@@ -72,7 +72,7 @@ class _Known:
                     break
 
 
-def _is_local(run: list[Token], capitals: Capitals, defined: set[str]) -> bool:
+def _is_local(run: list[Token], capitals: CaseCounts, defined: set[str]) -> bool:
     """Ordinary words under a capital, as in "the Board" and a contract's "Order Form"."""
     lexicon, word = run[0].lexicon, run[0]
     is_ordinary = [
@@ -81,7 +81,7 @@ def _is_local(run: list[Token], capitals: Capitals, defined: set[str]) -> bool:
         or t.pos == "ADP"
         for t in run
     ]
-    if spell(run) in defined:
+    if detokenize(run) in defined:
         return bool(is_ordinary[-1] and (is_ordinary[0] or not run[1:])) and not word.text.islower()
     is_listed = noun_type(word.lower, lexicon) or word.lower in lexicon.general_nouns
     is_pointed = word.word_before in lexicon.definite | lexicon.demonstratives
@@ -90,7 +90,7 @@ def _is_local(run: list[Token], capitals: Capitals, defined: set[str]) -> bool:
     )
 
 
-def _runs(sentence: Sentence, capitals: Capitals, known: "_Known") -> Iterator[list[Token]]:
+def _runs(sentence: Sentence, capitals: CaseCounts, known: "_Known") -> Iterator[list[Token]]:
     tokens = sentence.tokens
     emphatic = is_emphatic(sentence)
     named = [is_name_word(token, capitals, emphatic) for token in tokens]
@@ -263,7 +263,7 @@ def _is_one_body(run: list[Token], link: str, following: Token) -> bool:
     return has_link or is_headed or following.has(["&"])
 
 
-def _is_name(run: list[Token], capitals: Capitals) -> bool:
+def _is_name(run: list[Token], capitals: CaseCounts) -> bool:
     first, lexicon = run[0], run[0].lexicon
     word = first.lower.rstrip(".")
     if len(run) > MAX_NAME_TOKENS or (word in lexicon.apparatus and len(run[-1].text) < 5):

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ayextractor.core.models.claims import EntityType
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
 from ayextractor.nlp.lexicon import Lexicon
-from ayextractor.nlp.phrases import spell
+from ayextractor.nlp.phrases import detokenize
 from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
 
@@ -111,7 +111,7 @@ def _by_words(name: Name, acronyms: Mapping[str, str]) -> EntityType | None:
         return "organization"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
-    if plain(spell(name)) in PLACES:
+    if plain(detokenize(name)) in PLACES:
         return "location"
     has_given_name = plain(words[0]) in GIVEN_NAMES
     if has_given_name and _guess(name) == "person":

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ayextractor.nlp.clauses import lead_in, split
-from ayextractor.nlp.entities import PhraseEntities, content_of
+from ayextractor.nlp.clauses import conjunct_phrases, lead_in
+from ayextractor.nlp.entities import PhraseEntities, semantic_head
 from ayextractor.nlp.modality import is_asked
 from ayextractor.nlp.name_types import is_person_noun, noun_type
 from ayextractor.nlp.phrases import (
@@ -99,7 +99,7 @@ def _appositions(second: Token, entities: PhraseEntities) -> Iterator[Statement]
         yield from _region(first, second, entities)
         return
     is_person = role.lemma in second.lexicon.person_nouns
-    is_described = content_of(role).pos == "NOUN" and (
+    is_described = semantic_head(role).pos == "NOUN" and (
         is_person or role.child("prep", "poss", "det")
     )
     if not is_described or (role is second and not is_set_off(second)):
@@ -145,7 +145,7 @@ def _is_at(preposition: Token, noun: Token, verb: str) -> Statement:
 def _may_describe(role: Token, name: Token, entities: PhraseEntities) -> bool:
     """The model also sees an apposition in a list, and where two clauses meet."""
     lexicon, named = role.lexicon, entities.names.at(name)
-    noun = content_of(role).lemma
+    noun = semantic_head(role).lemma
     second = max(role, name, key=position)
     if named is None or first_token(name).lower in lexicon.indefinite:
         return False
@@ -231,7 +231,7 @@ def _adjective(adjective: Token, entities: PhraseEntities) -> Iterator[Statement
     subject = up_to(noun_phrase(adjective.head), first_token(adjective).index - 1)
     verb = copular_form(*through)
     predicate, copula = lead_in(through), copula_for(adjective.head)
-    for member in split(noun, entities):
+    for member in conjunct_phrases(noun, entities):
         yield Statement(adjective, "participle", subject, predicate, member, verb, copula)
 
 
@@ -241,7 +241,7 @@ def _examples(preposition: Token, entities: PhraseEntities) -> Iterator[Statemen
     if first is None or not gives_examples(preposition):
         return
     kind = up_to(noun_phrase(preposition.head), words[0].index - 1)
-    for member in split(first, entities):
+    for member in conjunct_phrases(first, entities):
         yield Statement(preposition, "apposition", kind, words, member, preposition.lexicon.include)
 
 

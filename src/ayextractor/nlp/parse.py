@@ -13,7 +13,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.repairs import repair
 from ayextractor.nlp.syntax import Sentence, Token
-from ayextractor.nlp.universal_dependencies import adopt_common_roles
+from ayextractor.nlp.universal_dependencies import convert_dependencies
 
 __all__ = ["Parse", "ParsedSpan", "ParsedText", "Sentence", "Token", "sentences"]
 
@@ -79,7 +79,7 @@ def _span_sentences(text: str, span: ParsedSpan, paragraph: int) -> Iterator[Sen
             if head != index and 0 <= head < len(members):
                 token.attach(members[head], token.dep)
         if lexicon.universal_roles:
-            adopt_common_roles(members, lexicon)
+            convert_dependencies(members, lexicon)
         repair(members, lexicon)
         yield sentence
 

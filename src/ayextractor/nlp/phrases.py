@@ -217,7 +217,7 @@ def is_time(head: Token) -> bool:
     return is_dated
 
 
-def spell(tokens: Sequence[Token]) -> str:
+def detokenize(tokens: Sequence[Token]) -> str:
     """Join tokens, with a space wherever the text has one between them."""
     return join(((t.start, t.end, t.text) for t in tokens), tokens[0].sentence) if tokens else ""
 

@@ -3,7 +3,7 @@
 from ayextractor.nlp.french_repairs import gather_hyphenated_names, restore_main_verb
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.quantities import is_year
-from ayextractor.nlp.retagging import retag
+from ayextractor.nlp.retagging import correct_tags
 from ayextractor.nlp.syntax import FINITE, SUBJECTS, VERBS, Token
 
 _ADVERBIAL = ("advcl", "xcomp")
@@ -13,7 +13,7 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     """Mend one sentence's tree in place."""
     if lexicon.head_first:
         gather_hyphenated_names(tokens)
-    retag(tokens, lexicon)
+    correct_tags(tokens, lexicon)
     if lexicon.head_first:
         restore_main_verb(tokens)
     elif tokens[-1].text == "." and not any(token.pos in VERBS for token in tokens):

@@ -10,7 +10,7 @@ _FIRST_GROUP = re.compile(r"(?<=\w{3})(?:e?a|e|èrent)$")
 _CONSONANT_IE = re.compile(r"(?<=pl|if|rr|ud)ies?$")
 
 
-def retag(tokens: list[Token], lexicon: Lexicon) -> None:
+def correct_tags(tokens: list[Token], lexicon: Lexicon) -> None:
     """Where a word's tag and its place in the tree disagree, the tree is mostly right."""
     for token in tokens:
         if token.pos in ("NOUN", "ADJ") and token.child(*SUBJECTS):

@@ -1,6 +1,6 @@
 """Converts Universal Dependencies, which the French model gives, to the English model's labels."""
 
-from ayextractor.nlp.lexicon import Lexicon, words
+from ayextractor.nlp.lexicon import Lexicon, word_set
 from ayextractor.nlp.syntax import NOUNS, VERBS, Token
 
 _RENAMED = {
@@ -20,12 +20,12 @@ _RENAMED = {
     "obl:arg": "npadvmod",
     "obl:agent": "npadvmod",
 }
-_OF_THE_CLAUSE = words(
+_OF_THE_CLAUSE = word_set(
     "nsubj nsubjpass csubj aux auxpass mark advcl ccomp parataxis expl punct neg"
 )
 
 
-def adopt_common_roles(tokens: list[Token], lexicon: Lexicon) -> None:
+def convert_dependencies(tokens: list[Token], lexicon: Lexicon) -> None:
     """Rebuild one sentence's tree in place."""
     for token in tokens:
         token.dep = _role(token)

@@ -2,7 +2,7 @@
 
 from ayextractor.core.models import Quantity
 from ayextractor.nlp.mentions import CODES
-from ayextractor.nlp.phrases import complement_of, first_token, object_of, spell
+from ayextractor.nlp.phrases import complement_of, detokenize, first_token, object_of
 from ayextractor.nlp.quantities import CURRENCIES, is_year, read_quantity
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import NOUNS, Token, position
@@ -68,12 +68,12 @@ def _is_measure(head: Token) -> bool:
 
 def _noun_name(noun: Token) -> str:
     words = [*noun.children_as("compound", "amod"), noun]
-    return spell(sorted(words, key=position)).lower()
+    return detokenize(sorted(words, key=position)).lower()
 
 
 def _read(head: Token, attribute: str) -> Quantity | None:
     figure = figure_of(head)
-    return read_quantity(spell(figure), attribute, head.sentence.language) if figure else None
+    return read_quantity(detokenize(figure), attribute, head.sentence.language) if figure else None
 
 
 def figure_of(head: Token) -> list[Token]:

@@ -154,6 +154,6 @@ def passive_form(verb: Token) -> str | None:
     return " ".join([verb.lexicon.be, _prefix(verb) + participle_of(verb.lemma), *particles])
 
 
-def stem_of(statement: Statement) -> str:
+def bare_verb(statement: Statement) -> str:
     """A statement's verb without the words that lead to its object."""
     return statement.verb.removesuffix(" ".join(leading_words(statement.through))).strip()

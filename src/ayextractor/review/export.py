@@ -14,7 +14,7 @@ LONGEST_TEXT = 32_767
 """What a cell of Excel holds."""
 
 
-def check_format(format: str) -> str:
+def export_format(format: str) -> str:
     if format.lower() not in FORMATS:
         raise ConfigurationError(
             f"a table cannot be written as {format!r}", fix="name a file that ends in .xlsx or .csv"
@@ -23,7 +23,7 @@ def check_format(format: str) -> str:
 
 
 def exported(table: ReviewTable, format: str) -> bytes:
-    if check_format(format) == "xlsx":
+    if export_format(format) == "xlsx":
         return _workbook(table)
     parts = ("", ": quote", ": page", ": status")
     heads = [f"{c.heading or c.question}{part}" for c in table.columns for part in parts]

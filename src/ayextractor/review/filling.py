@@ -22,7 +22,7 @@ from ayextractor.pipeline.services import services
 from ayextractor.research.sources.library import text_of_run
 from ayextractor.review import reading
 from ayextractor.review.columns import Column
-from ayextractor.review.rows import reader_of, row_of, run_of, text_hash
+from ayextractor.review.rows import reader_id, review_row, run_of, text_version
 from ayextractor.review.store import CellAnswer, StoredCell, changing_cells
 
 QUESTIONS_A_CALL = 15
@@ -45,7 +45,7 @@ class TableEstimate(BaseModel):
 
 
 @dataclass
-class Filling:
+class TableFiller:
     root: Path
     settings: Settings
     records: Sequence[DocumentRecord]
@@ -62,9 +62,9 @@ class Filling:
             sums.cells += len(pending := self._pending(record))
             if pending and not route.is_local:
                 text = text_of_run(run_of(self.root, record))
-                shown = reading.fitting([*map(text.hit, text.places)], reading.MODEL_TOKENS)
+                shown = reading.within_budget([*map(text.hit, text.places)], reading.MODEL_TOKENS)
                 for group in _groups(pending, QUESTIONS_A_CALL):
-                    request, _ = reading.request_for(text, shown, group)
+                    request, _ = reading.cells_request(text, shown, group)
                     sums.calls += 1
                     sums.input_tokens += request_tokens(request, reading.ProposedCells)
                     sums.output_tokens += REPLY_TOKENS_A_CELL * len(group)
@@ -121,7 +121,7 @@ class Filling:
         await Context("table", Unrecorded()).map(read, groups)
 
     def _pending(self, record: DocumentRecord) -> list[str]:
-        cells = row_of(self.root, record, self.columns, reader_of(self.settings)).cells
+        cells = review_row(self.root, record, self.columns, reader_id(self.settings)).cells
         pairs = zip(self.columns, cells, strict=True)
         return [*{c.key: c.question for c, cell in pairs if cell.status == "pending"}.values()]
 
@@ -129,7 +129,7 @@ class Filling:
         self, record: DocumentRecord, answers: Mapping[str, CellAnswer], calls: list[LLMCallRecord]
     ) -> None:
         self.calls += calls
-        version, reader = text_hash(run_of(self.root, record)), reader_of(self.settings)
+        version, reader = text_version(run_of(self.root, record)), reader_id(self.settings)
         with changing_cells(self.root, record.document_id) as kept:
             kept.calls += calls
             for question, answer in answers.items():

@@ -79,11 +79,11 @@ class DocumentReader:
     async def by_model(self, questions: Sequence[str], tokens: int) -> dict[str, CellAnswer]:
         """In one call. The model only points at sentences, so each quote is the text's own."""
         passages = [self.text.hit(key) for key in self.text.places]
-        if len(fitting(passages, tokens)) < len(passages):
+        if len(within_budget(passages, tokens)) < len(passages):
             found = [await self._search(question) for question in questions]
             best = {p.id: p for rank in zip_longest(passages[:1], *found) for p in rank if p}
-            passages = fitting([*best.values()], tokens)
-        request, shown = request_for(self.text, passages, questions)
+            passages = within_budget([*best.values()], tokens)
+        request, shown = cells_request(self.text, passages, questions)
         try:
             reply = await ask(self.ctx, request, ProposedCells)
         except TooLong:
@@ -147,11 +147,11 @@ async def _read(reader: Reader, question: str) -> CellAnswer:
     return CellAnswer(answered=is_answered, citations=[*map(sources.citation, quotes)])
 
 
-def fitting(passages: Sequence[SearchHit], tokens: int) -> list[SearchHit]:
+def within_budget(passages: Sequence[SearchHit], tokens: int) -> list[SearchHit]:
     return [p for p in passages if (tokens := tokens - estimate_tokens(p.body)) >= 0]
 
 
-def request_for(
+def cells_request(
     text: SourceText, passages: Sequence[SearchHit], questions: Sequence[str]
 ) -> tuple[Request, Excerpts]:
     shown = Excerpts(Sources.of_document(text, passages))

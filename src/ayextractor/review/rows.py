@@ -13,7 +13,7 @@ from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.llm.routing import default_route
 from ayextractor.review.columns import Column
-from ayextractor.review.store import CellAnswer, Review, Table, cells_of
+from ayextractor.review.store import CellAnswer, CellReview, Table, cells_of
 
 VERSION = 1
 """Raised when cells would be read differently, so that they are read again."""
@@ -24,18 +24,18 @@ LOCAL_READERS = ("small", "large")
 class Cell(CellAnswer):
     question: str
     status: Literal["pending", "read", "confirmed", "corrected"]
-    outdated: Review | None = None
+    outdated: CellReview | None = None
     """What a person said of an earlier version of the document."""
 
 
-class Row(BaseModel):
+class ReviewRow(BaseModel):
     document_id: str
     filename: str
     cells: list[Cell]
 
 
 class ReviewTable(Table):
-    rows: list[Row]
+    rows: list[ReviewRow]
     pending: int
     """How many cells are still to be read."""
     missing: list[str] = []
@@ -44,7 +44,7 @@ class ReviewTable(Table):
     """Of the cells that were read just now. None if the model's price is unknown."""
 
 
-def reader_of(settings: Settings) -> str:
+def reader_id(settings: Settings) -> str:
     route = default_route(settings)
     return f"{settings.research_reader if route.is_local else route} {VERSION}"
 
@@ -54,13 +54,13 @@ def run_of(root: Path, record: DocumentRecord) -> RunFolder:
 
 
 @lru_cache(4096)
-def text_hash(run: RunFolder) -> str:
+def text_version(run: RunFolder) -> str:
     """An analysis that gives the same text leaves the cells as they are."""
     return sha256_hex(RunReader(run).text())[:16]
 
 
-def row_of(root: Path, record: DocumentRecord, columns: list[Column], reader: str) -> Row:
-    kept, current = cells_of(root, record.document_id), text_hash(run_of(root, record))
+def review_row(root: Path, record: DocumentRecord, columns: list[Column], reader: str) -> ReviewRow:
+    kept, current = cells_of(root, record.document_id), text_version(run_of(root, record))
 
     def cell(column: Column) -> Cell:
         read, review = kept.cells.get(column.key), kept.reviews.get(column.key)
@@ -70,7 +70,7 @@ def row_of(root: Path, record: DocumentRecord, columns: list[Column], reader: st
             return Cell(question=column.question, status="read", outdated=review, **_answer(read))
         return Cell(question=column.question, status="pending", outdated=review)
 
-    return Row(
+    return ReviewRow(
         document_id=record.document_id, filename=record.filename, cells=[*map(cell, columns)]
     )
 

@@ -39,7 +39,7 @@ class CellAnswer(Frozen):
     """Of the local reader's short answer."""
 
 
-class Review(CellAnswer):
+class CellReview(CellAnswer):
     """A person's word on a cell."""
 
     kind: Literal["confirmed", "corrected"]
@@ -57,11 +57,11 @@ class DocumentCells(StoredFile):
     """Both are by their column's key."""
 
     cells: dict[str, StoredCell] = {}
-    reviews: dict[str, Review] = {}
+    reviews: dict[str, CellReview] = {}
     calls: list[LLMCallRecord] = []
 
 
-def tables_in(root: Path) -> list[Table]:
+def saved_tables(root: Path) -> list[Table]:
     return [Table.read(path) for path in sorted(root.glob(f"{TABLES}/*.json"))]
 
 
@@ -95,7 +95,7 @@ def erase_cells(root: Path, document_id: str) -> None:
     """With the document's place in tables. A table of that document alone goes too."""
     with writing(root / TABLES), lock_named(root, TABLES):
         _cells_file(root, document_id).unlink(missing_ok=True)
-        for table in (each for each in tables_in(root) if document_id in each.documents):
+        for table in (each for each in saved_tables(root) if document_id in each.documents):
             table.documents.remove(document_id)
             if table.documents:
                 table.write(table_file(root, table.id))

@@ -7,7 +7,7 @@ import pytest
 from ayextractor.core.models import Citation
 from ayextractor.review.columns import Column
 from ayextractor.review.export import exported
-from ayextractor.review.rows import Cell, ReviewTable, Row
+from ayextractor.review.rows import Cell, ReviewRow, ReviewTable
 
 
 def table_of(words):
@@ -15,7 +15,7 @@ def table_of(words):
     cell = Cell(question=words, status="read", short_answer=words, answered=True, citations=[cited])
     closest = Cell(question="Who?", status="read", citations=[cited])
     columns = [Column(question=words), Column(question="Who?")]
-    row = Row(document_id="a", filename=words, cells=[cell, closest])
+    row = ReviewRow(document_id="a", filename=words, cells=[cell, closest])
     return ReviewTable(columns=columns, rows=[row], pending=0)
 
 

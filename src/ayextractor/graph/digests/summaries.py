@@ -8,7 +8,7 @@ from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.core.models.topics import CommunityHierarchy, CommunitySummary
 from ayextractor.graph.digests.ranking import ClaimRanker, prose
-from ayextractor.graph.digests.theme_names import Naming, ThemeNamer
+from ayextractor.graph.digests.theme_names import ThemeName, ThemeNamer
 from ayextractor.nlp.words import content_terms
 
 KEY_ENTITIES, NAMED_BESIDE = 8, 2
@@ -52,7 +52,7 @@ def summarize_communities(
     return summaries
 
 
-def _leaders(members: Sequence[Entity], naming: Naming) -> list[str]:
+def _leaders(members: Sequence[Entity], naming: ThemeName) -> list[str]:
     """The members that a summary is about, so that it says what its name promises."""
     terms = content_terms(naming.name)
     named = [node for node in members if content_terms(node.canonical_name) & terms]

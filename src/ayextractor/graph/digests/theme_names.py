@@ -42,7 +42,7 @@ _NO_THEME = content_terms(
 """A heading of only these words says where in a document its text stands, not what it is about."""
 
 
-class Naming(NamedTuple):
+class ThemeName(NamedTuple):
     name: str
     sections: list[Section]
     """Those whose headings it is made of."""
@@ -68,7 +68,7 @@ class ThemeNamer:
         self._uses = _term_uses(entities)
         self._taken: set[str] = set()
 
-    def name(self, members: Sequence[Entity], preferred: Sequence[str] = ()) -> Naming:
+    def name(self, members: Sequence[Entity], preferred: Sequence[str] = ()) -> ThemeName:
         """`preferred` are some of `phrases(members)`, in a better order."""
         phrases = [*preferred, *self.phrases(members)]
         options = chain(
@@ -79,7 +79,7 @@ class ThemeNamer:
         parts, sections = next(o for o in options if self._taken.isdisjoint(map(str.lower, o[0])))
         self._taken.update(map(str.lower, parts))
         name = self._joiner.join(parts) if sections else capitalised(parts[0])
-        return Naming(name, [self._sections[at] for at in sections])
+        return ThemeName(name, [self._sections[at] for at in sections])
 
     def _fitting_sections(self, members: Sequence[Entity]) -> Iterator[list[int]]:
         """The headings that fit, the best first. Two may fit together where neither does alone."""
@@ -178,7 +178,7 @@ def _as_name(heading: str, names: Mapping[str, str]) -> str:
     text = _DECORATION.sub("", heading[numbering.end() if numbering else 0 :])
     if len(text) > MAX_CHARACTERS or content_terms(text) <= _NO_THEME:
         return ""
-    return unshouted(text, names)
+    return sentence_case(text, names)
 
 
 def name_words(entities: Sequence[Entity]) -> dict[str, str]:
@@ -189,7 +189,7 @@ def name_words(entities: Sequence[Entity]) -> dict[str, str]:
     }
 
 
-def unshouted(heading: str, names: Mapping[str, str]) -> str:
+def sentence_case(heading: str, names: Mapping[str, str]) -> str:
     """In a heading that is set in capitals, only names and its numbering keep theirs."""
     if not heading.isupper():
         return heading

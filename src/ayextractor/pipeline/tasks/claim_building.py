@@ -9,7 +9,7 @@ from ayextractor.core.models import Claim, Evidence, ExtractionResult
 from ayextractor.core.models.claims import ENTITY_TYPES, Link, Mention, Origin
 from ayextractor.nlp.definitions import own_mention
 from ayextractor.nlp.document_identity import read_identity
-from ayextractor.nlp.endpoints import MAX_EXACT_WORDS, MAX_WORDS
+from ayextractor.nlp.edge_ends import MAX_EXACT_WORDS, MAX_WORDS
 from ayextractor.nlp.grounding import without_article
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.lexicon import Lexicon

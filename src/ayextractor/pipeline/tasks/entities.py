@@ -14,7 +14,7 @@ from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
 from ayextractor.graph.forms import EXCLUSIVE_TYPES
 from ayextractor.graph.name_words import LINKING_WORDS
-from ayextractor.graph.names import normal_words, numbers_in
+from ayextractor.graph.names import normal_words, numerals_of
 from ayextractor.nlp.document_identity import read_identity
 from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Names
@@ -141,7 +141,7 @@ def _may_be_one(first: Entity, second: Entity) -> bool:
     names = first.canonical_name, second.canonical_name
     types = {first.entity_type, second.entity_type}
     return (
-        numbers_in(names[0]) == numbers_in(names[1])
+        numerals_of(names[0]) == numerals_of(names[1])
         and len(types.intersection(EXCLUSIVE_TYPES)) < len(names)
         and names[0].casefold() != names[1].casefold()
     )

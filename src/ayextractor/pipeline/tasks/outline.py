@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from ayextractor.core.models import ExtractionResult, Section
 from ayextractor.core.models.graph import Entity, Graph
-from ayextractor.graph.digests.theme_names import name_words, unshouted
+from ayextractor.graph.digests.theme_names import name_words, sentence_case
 from ayextractor.graph.digests.wording import listing
 from ayextractor.graph.entities import Entities
 
@@ -54,7 +54,7 @@ def outline(document: ExtractionResult, graph: Graph, entities: Entities) -> str
     label = all_parts if shown == parts else some_parts.format(count=len(parts))
     named = [entity for entity in known[1:] if entity.proper]
     names = name_words(graph.entities)
-    described = (_described(part, unshouted(part.title, names), named) for part in shown)
+    described = (_described(part, sentence_case(part.title, names), named) for part in shown)
     return f"{opening} {label}: {'; '.join(described)}."
 
 

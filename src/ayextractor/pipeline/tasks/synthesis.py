@@ -20,7 +20,7 @@ from ayextractor.graph.digests.ranking import (
     readability,
     sentence_of,
 )
-from ayextractor.graph.digests.theme_names import name_words, unshouted
+from ayextractor.graph.digests.theme_names import name_words, sentence_case
 from ayextractor.graph.entities import Entities
 from ayextractor.models.llm.gateway import CallFailed, TooLong
 from ayextractor.pipeline.outputs import Decontextualization, DenseSummary, Summary, Synthesis
@@ -167,7 +167,7 @@ def _place(document: ExtractionResult, evidence: Evidence, names: Mapping[str, s
     if evidence.page:
         return f" (p. {evidence.page})"
     section = document.section_at(evidence.start)
-    return f" ({unshouted(section.title, names)})" if section else ""
+    return f" ({sentence_case(section.title, names)})" if section else ""
 
 
 class ProposedTheme(BaseModel):

@@ -9,7 +9,7 @@ from mmap import mmap
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.archives import MAX_MEMBERS, check_expansion, check_time
 from ayextractor.readers.formats import MBOX_SEPARATOR
-from ayextractor.readers.mail.messages import HEADER_BYTES, date_of, parse_headers, subject_of
+from ayextractor.readers.mail.messages import HEADER_BYTES, date_sent, parse_headers, subject_line
 from ayextractor.readers.reading import ReadOptions
 
 SUBJECT_CHARACTERS = 60
@@ -28,7 +28,7 @@ def find_messages(content: bytes | mmap, options: ReadOptions) -> Iterator[tuple
         start, end = separator.end(), following.start() if following else len(content)
         headers = parse_headers(content[start : min(end, start + HEADER_BYTES)])
         if not _DELETED.fullmatch(headers.get("X-Mozilla-Status", "")):
-            date, subject = date_of(headers), subject_of(headers)
+            date, subject = date_sent(headers), subject_line(headers)
             identity = [headers.get(name, "") for name in ("Message-ID", "From", "Date")]
             words = [
                 date.date().isoformat() if date else "",

@@ -59,7 +59,7 @@ class Mail:
 
     @property
     def subject(self) -> str:
-        return subject_of(self.message)
+        return subject_line(self.message)
 
     @property
     def cut_part(self) -> Message | None:
@@ -163,11 +163,11 @@ def without_attachments(content: bytes) -> bytes:
     return emptied.rpartition(b"\n--")[0] if mail.cut_part is not None else emptied
 
 
-def subject_of(message: Message) -> str:
+def subject_line(message: Message) -> str:
     return _decoded(message.get("Subject", ""))
 
 
-def date_of(message: Message) -> datetime | None:
+def date_sent(message: Message) -> datetime | None:
     with suppress(ValueError, OverflowError):
         return parsedate_to_datetime(message.get("Date", ""))
     return None
@@ -177,7 +177,7 @@ def name_of(attachment: Message) -> str:
     name = _decoded(attachment.get_filename() or "")
     if attachment.get_content_type() == "message/rfc822":
         inner = attachment.get_payload(0) if attachment.is_multipart() else None
-        name = name or (subject_of(inner) if isinstance(inner, Message) else "") or "message"
+        name = name or (subject_line(inner) if isinstance(inner, Message) else "") or "message"
         return name if name.lower().endswith(".eml") else f"{name}.eml"
     known = _EXTENSIONS.get(attachment.get_content_type(), [""])[0]
     return name if PurePosixPath(name).suffix else f"{name or 'attachment'}{known}"

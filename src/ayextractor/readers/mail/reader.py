@@ -4,7 +4,7 @@ from ayextractor.core.models.documents import MailHeaders
 from ayextractor.core.wording import MONTHS
 from ayextractor.readers.archives import damaged
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.mail.messages import date_of, name_of, parse_mail
+from ayextractor.readers.mail.messages import date_sent, name_of, parse_mail
 from ayextractor.readers.mail.quotes import blocks_of, without_repeats
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 
@@ -15,7 +15,7 @@ def read_mail(
     mail = parse_mail(content)
     if not mail.message.keys():
         raise damaged()
-    date = date_of(mail.message)
+    date = date_sent(mail.message)
     headers = MailHeaders(
         subject=mail.subject,
         sender=next(iter(mail.people("From")), ""),

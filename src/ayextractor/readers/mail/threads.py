@@ -15,10 +15,10 @@ from ayextractor.readers.files import Files
 from ayextractor.readers.isolation import refusing_on_failure
 from ayextractor.readers.mail.messages import (
     HEADER_BYTES,
-    date_of,
+    date_sent,
     parse_headers,
     parse_mail,
-    subject_of,
+    subject_line,
 )
 from ayextractor.readers.mail.quotes import blocks_of, key_of
 from ayextractor.readers.reading import ReadOptions
@@ -68,9 +68,9 @@ def _wording(files: Files, path: Path, _: object, options: ReadOptions) -> str:
 
 
 def _thread(message: Message) -> str:
-    return _PREFIXES.sub("", subject_of(message), count=1).casefold()
+    return _PREFIXES.sub("", subject_line(message), count=1).casefold()
 
 
 def _time(message: Message) -> float | None:
-    date = date_of(message)
+    date = date_sent(message)
     return date.replace(tzinfo=date.tzinfo or UTC).timestamp() if date else None

@@ -87,7 +87,7 @@ class _Setting:
 
 def html_elements(root: Node, load_picture: LoadPicture, embedded: EmbeddedImages) -> list[Element]:
     refuse_long_text("\n".join(root.itertext()), embedded.options)
-    return _Walker(load_picture, embedded).blocks_of(root, 0)
+    return _HtmlWalker(load_picture, embedded).blocks_of(root, 0)
 
 
 def _notation(node: Node, tag: str, before: str) -> str | None:
@@ -106,7 +106,7 @@ def _notation(node: Node, tag: str, before: str) -> str | None:
     return None
 
 
-class _Walker:
+class _HtmlWalker:
     def __init__(self, load_picture: LoadPicture, embedded: EmbeddedImages) -> None:
         self._embedded = embedded
         self._load_picture = load_picture

@@ -26,7 +26,7 @@ _LOST_IN_DOC = re.compile(rb"\x48\x2a\x01|\x53\x2a[\x01\x81]|\x3c\x08[\x01\x81]"
 def read_office(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
     inserts = Inserts(content)
     document = _converted(prepared(content, format_name, inserts, options), format_name)
-    walker = _Walker(document, inserts, format_name in SLIDE_FORMATS, options)
+    walker = _AnydocWalker(document, inserts, format_name in SLIDE_FORMATS, options)
     elements = [*with_margins(walker.body(), inserts.margins), *walker.notes()]
     if format_name == "doc" and not elements:
         cause = "the legacy Word document gives no text: it is blank or damaged, or only has shapes"
@@ -88,7 +88,7 @@ def _look(part: anydoc.Inline) -> tuple[bool, bool] | None:
     return (part.style.bold, part.style.strike) if part.kind == "text" and part.style else None
 
 
-class _Walker:
+class _AnydocWalker:
     def __init__(
         self, document: anydoc.Document, inserts: Inserts, has_slides: bool, options: ReadOptions
     ) -> None:

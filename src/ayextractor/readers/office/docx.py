@@ -13,7 +13,7 @@ from ayextractor.readers.grids import Cell, table_elements
 from ayextractor.readers.markup.footnotes import resolve_path
 from ayextractor.readers.markup.trees import check_depth, number_attribute
 from ayextractor.readers.office.charts import office_chart
-from ayextractor.readers.office.docx_numbering import Numbering
+from ayextractor.readers.office.docx_numbering import ListNumbering
 from ayextractor.readers.office.docx_styles import Styles, attribute, is_on, local_name
 from ayextractor.readers.office.parts import (
     ParagraphText,
@@ -42,7 +42,7 @@ _NOTE_PARTS = {"footnote": "", "endnote": "e"}
 def read_docx(content: bytes, options: ReadOptions) -> RawDocument:
     package = Package(content, options)
     main = min(filter(WORD_BODY.fullmatch, package.names))
-    walker = _Walker(package, main.replace("\\", "/"), options)
+    walker = _DocxWalker(package, main.replace("\\", "/"), options)
     elements = [*with_margins(walker.body(), walker.margins()), *walker.notes(), *walker.comments()]
     properties = xml_part(package, "docProps/core.xml")
     declared = "" if properties is None else properties.findtext("{*}title")
@@ -52,7 +52,7 @@ def read_docx(content: bytes, options: ReadOptions) -> RawDocument:
     )
 
 
-class _Walker:
+class _DocxWalker:
     def __init__(self, package: Package, main: str, options: ReadOptions) -> None:
         self.title = ""
         self.embedded = EmbeddedImages(options)
@@ -60,7 +60,7 @@ class _Walker:
         self._main = main
         self._options = options
         self._styles = Styles(self._sibling("styles.xml"))
-        self._numbering = Numbering(self._sibling("numbering.xml"))
+        self._numbering = ListNumbering(self._sibling("numbering.xml"))
         self._targets = linked_parts(package, main)
         self._root = xml_part(package, main)
         self._note_labels: dict[tuple[str, str | None], str] = {}

@@ -34,7 +34,7 @@ class _List:
     restarts: set[int]
 
 
-class Numbering:
+class ListNumbering:
     """Counts the numbered paragraphs, which must be given in the order of the text."""
 
     def __init__(self, root: Node | None) -> None:

@@ -53,7 +53,7 @@ class Cut:
     right: list[Box]
 
 
-def columns_of(page: Page) -> list[TextColumn]:
+def page_columns(page: Page) -> list[TextColumn]:
     # A rule across the columns ends them, as a line of text would.
     rules = [rule for rule in page.drawings.rules if rule.width > page.width / 2]
     pending = [TextColumn([*page.lines, *page.tables, *page.figures, *rules, *_marker_gaps(page)])]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise, zip_longest
 
-from ayextractor.readers.pdf.columns import TextColumn, columns_of
+from ayextractor.readers.pdf.columns import TextColumn, page_columns
 from ayextractor.readers.pdf.continuation import Item, join_continued
 from ayextractor.readers.pdf.elements import float_element, text_element
 from ayextractor.readers.pdf.footnotes import mark_footnotes
@@ -84,7 +84,7 @@ class Flow:
 
     def _items(self, pages: Sequence[Page]) -> list[Item]:
         columns = [
-            [(column.aside, list(self._pieces(column, page))) for column in columns_of(page)]
+            [(column.aside, list(self._pieces(column, page))) for column in page_columns(page)]
             for page in pages
         ]
         every = (pieces for of_page in columns for _, pieces in of_page)

@@ -229,7 +229,7 @@ class Columns:
     """Whether some rows may be sums or parts of others, so that adding up would count twice."""
 
 
-def only(columns: list[Column]) -> Column:
+def only_column(columns: list[Column]) -> Column:
     if len(columns) != 1:
         raise Unanswerable
     return columns[0]

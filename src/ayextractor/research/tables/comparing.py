@@ -10,7 +10,7 @@ from ayextractor.research.tables.results import AGGREGATES, Computed, computed, 
 from ayextractor.research.tables.vocabulary import RANKS
 
 
-def compare(query: Query) -> Computed:
+def compare_values(query: Query) -> Computed:
     found = query.has("more", "less") or query.has("difference", "change")
     chosen = [each for each in query.conditions if each.is_choice]
     pair = [each for each in chosen if sum(other.column is each.column for other in chosen) > 1]

@@ -12,18 +12,18 @@ from ayextractor.core.wording import counted
 from ayextractor.nlp.words import words_of
 from ayextractor.readers.tables import Table
 from ayextractor.research.tables.columns import Column, Unanswerable, by_period, columns_of
-from ayextractor.research.tables.comparing import compare
+from ayextractor.research.tables.comparing import compare_values
 from ayextractor.research.tables.query import Query
 from ayextractor.research.tables.ranking import rank
 from ayextractor.research.tables.results import (
     AGGREGATES,
     MAX_LISTED,
     Computed,
+    cell_text,
     cells_named,
     computed,
     figure,
     left_out,
-    shown,
     where,
 )
 from ayextractor.research.tables.vocabulary import COMPARING, RANKS, SIGNS
@@ -61,7 +61,7 @@ def _in_words(sign: re.Match[str], table: Table) -> str:
 
 def _answer(query: Query) -> Computed:
     if query.has(*COMPARING):
-        return compare(query)
+        return compare_values(query)
     if query.question.opening in ("whether", "why"):
         raise Unanswerable
     if query.has(*RANKS):
@@ -79,7 +79,7 @@ def _answer(query: Query) -> Computed:
 def _look_up(query: Query, column: Column) -> Computed:
     rows = query.rows or query.select(query.conditions, with_totals=True)
     filled = [at for at in rows if column.texts[at] in column.by_text]
-    answers = list(dict.fromkeys(shown(column, at) for at in filled))
+    answers = list(dict.fromkeys(cell_text(column, at) for at in filled))
     is_given = any(each.column is column and each.is_choice for each in query.conditions)
     # A number in several rows calls for a sum or an average, and the question does not say which.
     is_plain = len(rows) == 1 if column.kind == "number" else len(answers) <= MAX_LISTED

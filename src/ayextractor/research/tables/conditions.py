@@ -16,7 +16,7 @@ from ayextractor.research.tables.columns import (
     Columns,
     Unanswerable,
     is_blank,
-    only,
+    only_column,
 )
 from ayextractor.research.tables.question import (
     HeadMention,
@@ -73,7 +73,7 @@ class Bound(NamedTuple):
     period: Period | None
 
 
-class TableRequest:
+class ParsedQuestion:
     """A question, read against one table."""
 
     def __init__(self, text: str, columns: Columns, titles: Sequence[str]) -> None:
@@ -296,7 +296,7 @@ class TableRequest:
         if column is None and bound.test != "eq":
             in_unit = [c for c in numeric if self._has_unit(c, bound)]
             named = [m.columns[0] for m in self.unused("number") if len(m.columns) == 1]
-            column = only(implied or in_unit or (numeric if len(numeric) == 1 else named))
+            column = only_column(implied or in_unit or (numeric if len(numeric) == 1 else named))
         if column is None:
             raise Unanswerable
         self.take_unit_words(column)
@@ -316,8 +316,8 @@ class TableRequest:
         if len(dates) > 1:
             said = {word.stem for word in self.question.words}
             named = [column for column in dates if said & (column.telling_words - {"date"})]
-            return self._near(span, dates, 1) or only(named)
-        return self._near(span, dates, 0) or only(dates)
+            return self._near(span, dates, 1) or only_column(named)
+        return self._near(span, dates, 0) or only_column(dates)
 
     def _months(self) -> Iterator[Condition]:
         """A month without its year."""

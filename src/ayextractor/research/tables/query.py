@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ayextractor.nlp.words import content_terms
 from ayextractor.readers.standard_headings import CAPTION
-from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only
-from ayextractor.research.tables.conditions import TableRequest
+from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only_column
+from ayextractor.research.tables.conditions import ParsedQuestion
 from ayextractor.research.tables.question import SHARED_LETTERS, implied_columns
 from ayextractor.research.tables.vocabulary import (
     COMPARING,
@@ -30,7 +30,7 @@ MAX_SUMMARY_COLUMNS = 4
 _BROKEN_DOWN = re.compile(r"([^\W_]+)[\W_]+(?:by|per|par)(?![^\W_])", re.IGNORECASE)
 
 
-class Query(TableRequest):
+class Query(ParsedQuestion):
     def __init__(self, text: str, columns: Columns, titles: Sequence[str]) -> None:
         super().__init__(text, columns, titles)
         self.table = columns.table
@@ -48,16 +48,16 @@ class Query(TableRequest):
             named[0].columns = [c for c in named[0].columns if c in implied] or named[0].columns
             column = named[0].use()
         elif implied or (len(numeric) == 1 and not any(c.has_figures for c in self._others)):
-            column = only(implied or numeric)
+            column = only_column(implied or numeric)
         elif self.has("count") and (counts := [c for c in numeric if c.is_count]):
-            column = only(counts)
+            column = only_column(counts)
         elif not self.has("average") and (totals := [c for c in numeric if c.words == ("total",)]):
-            column = only(totals)
+            column = only_column(totals)
         else:
             said = set(self.question.stems(self.question.leftover()))
             compared = {each.column for each in self.conditions}
             in_unit = [column for column in numeric if said & column.unit_words]
-            column = only(in_unit or [column for column in numeric if column in compared])
+            column = only_column(in_unit or [column for column in numeric if column in compared])
         return self.measured(column)
 
     def measured(self, column: Column) -> Column:
@@ -85,11 +85,11 @@ class Query(TableRequest):
                 0
             ].use()
         if opening == "where":
-            return only([c for c in self.columns.all if PLACES.intersection(c.words[-1:])])
+            return only_column([c for c in self.columns.all if PLACES.intersection(c.words[-1:])])
         if opening == "who":
             texts = (column for column in self.columns.all if column.kind == "text")
             people = [column for column in texts if PEOPLE.intersection(column.words[-1:])]
-            named = only(people) if people else self._names()
+            named = only_column(people) if people else self._names()
             if named.kind != "text" or isinstance(named.index, list):
                 raise Unanswerable
             return named

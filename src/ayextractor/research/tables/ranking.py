@@ -11,11 +11,11 @@ from ayextractor.research.tables.results import (
     AGGREGATES,
     MAX_LISTED,
     Computed,
+    cell_text,
     cells_named,
     computed,
     figure,
     left_out,
-    shown,
     where,
 )
 from ayextractor.research.tables.vocabulary import FREQUENCY, POSITIONS, RANKS, TIME_SPANS
@@ -140,7 +140,7 @@ def _rank_rows(
     if names and not names.by_row.keys() >= set(winners):
         raise Unanswerable
     labels = [names.by_row[at] if names else query.columns.label.texts[at] for at in winners]
-    figures = [shown(column, at) for at in winners]
+    figures = [cell_text(column, at) for at in winners]
     details = (
         value + cells_named(column, [at]) + (f", for {label}" if label not in ("", value) else "")
         for at, label, value in zip(winners, labels, figures, strict=True)

@@ -79,7 +79,7 @@ def _reading_note(columns: Iterable[Column], rows: Sequence[int]) -> str:
     return ""
 
 
-def shown(column: Column, at: int) -> str:
+def cell_text(column: Column, at: int) -> str:
     """A cell's text, with the unit and scale that only a head or a note gives it."""
     text = column.texts[at].replace("\\|", "|")
     if column.kind == "date" or (value := column.value(at)) is None:

@@ -923,7 +923,16 @@ export interface components {
             confidence?: number | null;
             question: string;
             status: "pending" | "read" | "confirmed" | "corrected";
-            outdated?: components["schemas"]["Review"] | null;
+            outdated?: components["schemas"]["CellReview"] | null;
+        };
+        CellReview: {
+            short_answer?: string | null;
+            answered: boolean;
+            citations: components["schemas"]["Citation"][];
+            confidence?: number | null;
+            kind: "confirmed" | "corrected";
+            at: string;
+            text_hash: string;
         };
         Change: {
             name: string;
@@ -1220,7 +1229,7 @@ export interface components {
             columns: components["schemas"]["Column"][];
             documents: string[];
             tags: string[];
-            rows: components["schemas"]["Row"][];
+            rows: components["schemas"]["ReviewRow"][];
             pending: number;
             missing: string[];
             cost_usd: number | null;
@@ -1421,21 +1430,12 @@ export interface components {
                 [key: string]: components["schemas"]["Scope"];
             };
         };
-        Review: {
-            short_answer?: string | null;
-            answered: boolean;
-            citations: components["schemas"]["Citation"][];
-            confidence?: number | null;
-            kind: "confirmed" | "corrected";
-            at: string;
-            text_hash: string;
-        };
         ReviewRequest: {
             question: string;
             action: "confirm" | "correct" | "reset";
             answer?: string | null;
         };
-        Row: {
+        ReviewRow: {
             document_id: string;
             filename: string;
             cells: components["schemas"]["Cell"][];

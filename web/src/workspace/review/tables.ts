@@ -6,7 +6,7 @@ import { LIBRARY } from "../api/library";
 
 export type Column = Api<"Column">;
 export type Cell = Api<"Cell">;
-export type Row = Api<"Row">;
+export type Row = Api<"ReviewRow">;
 export type Table = Api<"LiveTable">;
 
 const TABLES = [LIBRARY, "tables"];

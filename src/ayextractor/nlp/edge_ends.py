@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ayextractor.core.models import Mention
-from ayextractor.nlp.entities import PhraseEntities, content_of, is_general
+from ayextractor.nlp.entities import PhraseEntities, is_general, semantic_head
 from ayextractor.nlp.phrases import (
     complement_of,
     conjuncts,
@@ -33,18 +33,18 @@ _ARGUMENTS = (*SUBJECTS, "dobj", "attr", "oprd", "acomp", "dative", "xcomp", "cc
 
 
 @dataclass(frozen=True, slots=True)
-class Endpoint:
+class EdgeEnd:
     mention: Mention
     head: Token
     rest: list[Token] = field(default_factory=list)
     """The prepositions and clauses that restrict the head, and that the name had no room for."""
 
-    def as_entity(self) -> "Endpoint":
+    def as_entity(self) -> "EdgeEnd":
         """A count or a clause that something is said of is a node like any other."""
         if not self.mention.is_literal:
             return self
         kind = "event" if self.mention.entity_type == "statement" else "concept"
-        return Endpoint(self.mention.model_copy(update={"entity_type": kind}), self.head, self.rest)
+        return EdgeEnd(self.mention.model_copy(update={"entity_type": kind}), self.head, self.rest)
 
 
 def _is_adjective(token: Token, among: list[Token]) -> bool:
@@ -65,7 +65,7 @@ def _is_parallel(member: Token, first: Token) -> bool:
     return not (is_restricted or (member.child("det") and not first.child("det")))
 
 
-class Endpoints:
+class EdgeEnds:
     """Makes the endpoints for the phrases of one sentence."""
 
     def __init__(self, sentence: Sentence, entities: PhraseEntities) -> None:
@@ -73,7 +73,7 @@ class Endpoints:
 
     def of(
         self, head: Token, *, exact: bool = False, skip: Token | None = None, brief: bool = False
-    ) -> list[Endpoint]:
+    ) -> list[EdgeEnd]:
         """One end, or one for each member of a list inside it: "loss of ice and snow".
 
         An `exact` end keeps every word that restricts it, if it can, and a `brief` one only those
@@ -85,9 +85,9 @@ class Endpoints:
         inner = complement_of(head)
         if inner and head.lower in self.lexicon.partial and (part := self._tail(inner.head, 1)):
             # What holds for most of a city need not hold for the city.
-            return [Endpoint(self._mention("concept", [head, *part]), inner)]
+            return [EdgeEnd(self._mention("concept", [head, *part]), inner)]
         if not entities.names.at(head) or head.text in CURRENCIES.values():
-            head = content_of(head)
+            head = semantic_head(head)
             if figure := figure_of(head):
                 words = [*figure, *entities.core(head)]
                 return [self._grown(head, words, "value", exact, skip)[0]]
@@ -95,14 +95,14 @@ class Endpoints:
             return self._no_entity(head)
         is_role = head.lower in self.lexicon.person_nouns and head.text == entity.name.split()[-1]
         if entities.edits.at(head) or (entity.proper and not (is_role or entities.is_kind(head))):
-            return [Endpoint(entity, head)]
+            return [EdgeEnd(entity, head)]
         ends = self._grown(head, entities.core(head, exact=exact), "", exact, skip, brief)
         is_whole = ends[0].mention.name == entity.name
         if is_whole and head.lemma in self.lexicon.vague_nouns and " " not in entity.name:
             return []
-        return [Endpoint(entity, head, ends[0].rest)] if is_whole else ends
+        return [EdgeEnd(entity, head, ends[0].rest)] if is_whole else ends
 
-    def described(self, noun: Token) -> list[Endpoint]:
+    def described(self, noun: Token) -> list[EdgeEnd]:
         """A noun's own words, even where a name stands beside it."""
         is_thing = self.entities.called(noun)
         return self._grown(noun, self.entities.core(noun), "", False, None) if is_thing else []
@@ -127,7 +127,7 @@ class Endpoints:
         tokens = [*hyphenated(verb), *verb.children_as("prt"), *adverbs]
         return self._mention("attribute" if is_state else "statement", tokens)
 
-    def whole(self, head: Token, tokens: list[Token] | None = None) -> list[Endpoint]:
+    def whole(self, head: Token, tokens: list[Token] | None = None) -> list[EdgeEnd]:
         """A list such as "Oslo and Bergen", or the given words, as one end if that is short."""
         return self._literal("statement", head, tokens or self._phrase(head, 1), MAX_EXACT_WORDS)
 
@@ -171,7 +171,7 @@ class Endpoints:
             return []
         return sorted(set(tokens), key=position) if self._fits(tokens, MAX_EXACT_WORDS) else []
 
-    def extended(self, end: Endpoint, words: list[Token]) -> Mention | None:
+    def extended(self, end: EdgeEnd, words: list[Token]) -> Mention | None:
         """An end with the circumstances that a denial hangs on: "the Service for spam"."""
         tails = [self._tail(word, 1) for word in words]
         own = self.sentence.tokens_in(end.mention.start, end.mention.end)
@@ -179,7 +179,7 @@ class Endpoints:
         fits = all(tails) and self._fits(tokens, MAX_EXACT_WORDS)
         return self._mention("statement", tokens) if fits else None
 
-    def _no_entity(self, head: Token) -> list[Endpoint]:
+    def _no_entity(self, head: Token) -> list[EdgeEnd]:
         lexicon = self.lexicon
         if is_time(head):
             tokens = [t for t in noun_phrase(head).tokens if t.lower not in lexicon.definite]
@@ -208,7 +208,7 @@ class Endpoints:
         exact: bool,
         skip: Token | None,
         brief: bool = False,
-    ) -> list[Endpoint]:
+    ) -> list[EdgeEnd]:
         """Extend a noun with its restrictive modifiers while it is vague and within the limit."""
         lexicon = self.lexicon
         if exact:
@@ -243,8 +243,8 @@ class Endpoints:
             variants, rest = grown, [*onward, *rest[1:]]
         ordered = [sorted(set(variant), key=position) for variant in variants]
         if kind:
-            return [Endpoint(self._mention(kind, variant), head, rest) for variant in ordered]
-        return [Endpoint(self.entities.term(head, v), head, rest) for v in ordered]
+            return [EdgeEnd(self._mention(kind, variant), head, rest) for variant in ordered]
+        return [EdgeEnd(self.entities.term(head, v), head, rest) for v in ordered]
 
     def _fitting(self, own: list[Token], tails: list[list[Token]], limit: int) -> list[list[Token]]:
         return [own + tail for tail in tails if self._fits(own + tail, limit)]
@@ -340,9 +340,9 @@ class Endpoints:
             return True
         return len(self._mention("", tokens).name.split()) <= limit if tokens else True
 
-    def _literal(self, kind: str, head: Token, tokens: list[Token], limit: int) -> list[Endpoint]:
+    def _literal(self, kind: str, head: Token, tokens: list[Token], limit: int) -> list[EdgeEnd]:
         is_short = tokens and self._fits(tokens, limit)
-        return [Endpoint(self._mention(kind, tokens), head)] if is_short else []
+        return [EdgeEnd(self._mention(kind, tokens), head)] if is_short else []
 
     def _mention(self, kind: str, tokens: list[Token]) -> Mention:
         tokens = sorted(set(tokens), key=position)
