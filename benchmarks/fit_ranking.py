@@ -50,9 +50,7 @@ class Choice:
 class Exam:
     def __init__(self, db: Database, asked: list) -> None:
         self.db, self.asked, self.index = db, asked, Snapshot(db)
-        self.headings = [
-            self.index.passage(db, row).passage.section for row in range(self.index.size)
-        ]
+        self.headings = [self.index.passage(db, row).hit.section for row in range(self.index.size)]
         embedder = Embedder(Settings())
         self.vectors = [embedder.embed_now([question.text], queries=True)[0] for question in asked]
 

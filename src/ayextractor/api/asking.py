@@ -14,13 +14,13 @@ from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.controls import Controls
+from ayextractor.library.document_queries import SearchFilters
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.loop import begin_research, research
 from ayextractor.research.plan import catalog_for
 from ayextractor.research.sources.locations import check_sources
-from ayextractor.retrieval.models import SearchFilters
 
 MAX_QUESTION_CHARS = 2000
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from ayextractor.api.paths import existing_library
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library import curation, index
+from ayextractor.library.document_queries import SearchFilters, documents_passing
 from ayextractor.library.lookup import find_document
-from ayextractor.retrieval.models import SearchFilters
-from ayextractor.retrieval.search import documents_passing
 
 
 def filters_for(

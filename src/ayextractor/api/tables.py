@@ -14,12 +14,12 @@ from ayextractor.core.hashing import typed_id
 from ayextractor.engine.context import Progress
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.document_queries import SearchFilters
 from ayextractor.library.labels import told_apart
 from ayextractor.library.lookup import NotInLibrary, find_present
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.research.answering.sentences import share_of
 from ayextractor.research.answering.vetoes import NO, YES
-from ayextractor.retrieval.models import SearchFilters
 from ayextractor.review import store
 from ayextractor.review.columns import MAX_CHARACTERS, Column, checked, column_set
 from ayextractor.review.export import exported

@@ -26,7 +26,7 @@ from ayextractor.core.errors import (
 )
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.paths import printable
-from ayextractor.library import index
+from ayextractor.library.document_queries import is_held_elsewhere
 from ayextractor.library.run_reader import RunReader
 from ayextractor.library.stores.sync import check_stores
 from ayextractor.models.llm.budget import Budget
@@ -135,9 +135,10 @@ def _outcomes(files: Sequence[Path], batch: Batch) -> Generator[tuple[Path, Outc
         # The first of identical files is the original: a copy has a longer name, or lies deeper.
         for path in sorted(files, key=lambda path: (len(path.parts), len(path.name))):
             digest, known = _look_at(path, batch, plan)
+            place = printable(path.resolve())
             if known and not known.is_copy:
                 yield path, known
-            elif known or digest in seen or _is_held_elsewhere(path, digest, batch):
+            elif known or digest in seen or is_held_elsewhere(batch.library, place, digest):
                 copies.append(path)
             else:
                 changed.append(path)
@@ -207,12 +208,6 @@ def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, Analysi
         job = batch.make_job(path, batch.settings)
         return sha256_hex(job.source.content), finished_analysis(job, plan)
     return str(path), None
-
-
-def _is_held_elsewhere(path: Path, digest: str, batch: Batch) -> bool:
-    query = "SELECT max(path = ? AND NOT is_copy) FROM sources WHERE sha256 = ?"
-    with index.opened(batch.library) as db:
-        return bool(db.execute(query, (printable(path.resolve()), digest)).fetchone()[0] == 0)
 
 
 def _explained(

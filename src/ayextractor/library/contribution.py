@@ -23,6 +23,7 @@ from ayextractor.graph.literals import state_relation, value_name
 from ayextractor.library.corpus_reader import IndexedClaim
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
+from ayextractor.library.notes import tagged_date
 from ayextractor.library.run_reader import RunReader
 
 STEADY_TYPE_MENTIONS = 2
@@ -53,6 +54,10 @@ class DocumentRecord(BaseModel):
     tags: list[str] = []
     copies: list[str] = []
     """Other files that were found to hold the same content."""
+
+    @property
+    def dated(self) -> date | None:
+        return tagged_date(self.tags) or self.published
 
 
 @dataclass(frozen=True)

@@ -121,7 +121,7 @@ class Corpus:
     def evidence(self, item: Supported) -> Iterator[CitedClaim]:
         for source in item.source_documents:
             found = rows.claims_by_id(self.db, source.document_id, source.claim_ids)
-            by_id = {each.cited.claim.id: each.cited for each in found}
+            by_id = {each.claim.id: each for each in found}
             yield from (by_id[key] for key in source.claim_ids)
 
     def decay(self, item: Supported) -> None:

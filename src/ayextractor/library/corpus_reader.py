@@ -62,7 +62,7 @@ class StatedEdge(NamedTuple):
 
 
 class IndexedClaim(NamedTuple):
-    """A claim, with the entities that it is about as its document's nodes."""
+    """A row of the index: a claim, and its entities by their positions in its document."""
 
     cited: CitedClaim
     subject: int | None = None
@@ -119,8 +119,9 @@ def claims_where(
         yield IndexedClaim(cited, subject, target, json.loads(named))
 
 
-def claims_by_id(db: Database, document_id: str, ids: Iterable[str]) -> Iterator[IndexedClaim]:
-    return claims_where(db, document_id, f"claim_id {AMONG}", json.dumps([*ids]))
+def claims_by_id(db: Database, document_id: str, ids: Iterable[str]) -> Iterator[CitedClaim]:
+    rows = claims_where(db, document_id, f"claim_id {AMONG}", json.dumps([*ids]))
+    return (row.cited for row in rows)
 
 
 def statements_where(db: Database, test: str, *values: object) -> Iterator[StatedEdge]:

@@ -48,8 +48,8 @@ CREATE TABLE claims (document_id TEXT, claim_id TEXT, position INTEGER, start IN
 CREATE TABLE claim_blocks (document_id TEXT, block INTEGER, data BLOB,
     PRIMARY KEY (document_id, block));
 CREATE TABLE statements (document_id TEXT, source INTEGER, position INTEGER, target INTEGER,
-    relation TEXT, negated INTEGER, salience REAL, claims INTEGER, wording TEXT, first_day TEXT,
-    last_day TEXT, literal_key TEXT, literal BLOB, data BLOB);
+    relation TEXT, negated INTEGER, salience REAL, claims INTEGER, first_day TEXT, last_day TEXT,
+    literal_key TEXT, literal BLOB, data BLOB);
 CREATE INDEX statements_by_source ON statements (document_id, source);
 CREATE INDEX statements_by_target ON statements (document_id, target) WHERE target NOT NULL;
 CREATE TABLE members (document_id TEXT, node INTEGER, digest TEXT, sense_id TEXT, name TEXT,

@@ -85,6 +85,13 @@ def about(db: Database, subject: str, kind: type[Kind]) -> list[Kind]:
     return [kind.model_validate_json(data) for data in column(db, query, subject, kind.__name__)]
 
 
+def domains(db: Database) -> list[TNode]:
+    """The topics at the top, the largest first."""
+    query = "SELECT data FROM findings WHERE kind = ? AND json_extract(data, '$.parent') IS NULL"
+    topics = map(TNode.model_validate_json, column(db, query, TNode.__name__))
+    return sorted(topics, key=lambda t: (-len(t.children), -len(t.classified_cnodes), t.path))
+
+
 def ids(db: Database, kind: type[BaseModel]) -> list[str]:
     return column(db, "SELECT finding_id FROM findings WHERE kind = ?", kind.__name__)
 

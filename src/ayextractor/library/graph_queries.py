@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from ayextractor.core.models.graph import Entity, Supported
+from ayextractor.core.models.graph import Edge, Entity, Supported
 from ayextractor.graph.entity_linking import name_key
+from ayextractor.library.compression import unpacked
 from ayextractor.library.corpus_reader import (
     BETWEEN_ENTITIES,
     MEMBERS,
@@ -18,7 +19,11 @@ from ayextractor.library.corpus_reader import (
 )
 from ayextractor.library.database import AMONG, Database, column
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 CLAIMS_FOR_HALF = 10
+MOST_STATEMENTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,55 +38,49 @@ class GraphFilter:
     """An edge has the time of its claims, or else the date that its document gives itself."""
 
 
-class EdgeSummary(NamedTuple):
-    source: str
-    relation: str
-    target: str
-    negated: bool
-    wording: str
-    salience: float
-    """The sum over its documents."""
-    claims: int
-    documents: int
-
-
-class EntitySummary(NamedTuple):
-    id: str
-    salience: float
-    claims: int
-    only_in: str | None
-    """The id of its document, if it has just one."""
-
-
 def top_edges(
     db: Database, limit: int | None, only: GraphFilter, around: Collection[str] | None = None
-) -> tuple[list[EdgeSummary], int]:
-    """The most salient edges between entities, or of those at `around`, and how many there are."""
+) -> tuple[list[Edge], int]:
+    """The most salient edges between entities, or of those at `around`, and how many there are.
+
+    An edge has no id and no claims here, only their number and its documents' mean salience.
+    """
     test, values = _passing(only, "s.document_id", "m.type", "n.type")
     if only.after or only.before:
         test += " AND s.last_day >= ? AND s.first_day <= ?"
         values += [(only.after or date.min).isoformat(), (only.before or date.max).isoformat()]
     stated = (
-        "SELECT s.rowid, a.entity_id AS a, relation, b.entity_id AS b, negated, wording,"
-        f" s.salience, s.claims, s.document_id FROM {BETWEEN_ENTITIES} WHERE {test}"
+        "SELECT s.rowid, a.entity_id AS a, relation, b.entity_id AS b, negated, s.salience,"
+        f" s.claims, s.document_id FROM {BETWEEN_ENTITIES} WHERE {test}"
     )
     if around is not None:
         stated = " UNION ".join(f"{stated} AND {end}.entity_id {AMONG}" for end in "ab")
         values = [*values, json.dumps(list(around))] * 2
     query = (
-        "SELECT a, relation, b, negated, min(wording), sum(salience) AS rank, sum(claims),"
+        "SELECT a, relation, b, negated, sum(salience) AS rank, sum(claims),"
         f" count(DISTINCT document_id), count(*) OVER () FROM ({stated}) WHERE a != b"
         " GROUP BY 1, 2, 3, 4 ORDER BY rank DESC, 1, 2, 3, 4 LIMIT ?"
     )
     rows = db.execute(query, (*values, limit or -1)).fetchall()
-    edges = [EdgeSummary(*row[:-1])._replace(negated=bool(row[3])) for row in rows]
+    edges = [
+        Edge(
+            id="",
+            source=source,
+            relation_type=relation,
+            target=target,
+            negated=negated,
+            salience=round(rank / documents, 3),
+            occurrence_count=claims,
+        )
+        for source, relation, target, negated, rank, claims, documents, _ in rows
+    ]
     return edges, rows[0][-1] if rows else 0
 
 
 def top_entities(
     db: Database, limit: int | None, only: GraphFilter, among: Collection[str] | None = None
-) -> list[EntitySummary]:
-    """The most salient of all, or of `among`. `entities_by_id` has their names and types."""
+) -> dict[str, tuple[int, str | None]]:
+    """By id, the most salient first: its number of claims, and its document if it has just one."""
     test, values = _passing(only, "document_id", "type")
     if among is not None:
         test, values = f"{test} AND entity_id {AMONG}", [*values, json.dumps(list(among))]
@@ -92,10 +91,44 @@ def top_entities(
         " GROUP BY 1, document_id"
     )
     query = (
-        "SELECT entity_id, sum(share), sum(said), iif(count(*) = 1, min(document_id), NULL)"
-        f" FROM ({in_each}) GROUP BY 1 ORDER BY 2 DESC, 3 DESC, 1 LIMIT ?"
+        "SELECT entity_id, sum(said), iif(count(*) = 1, min(document_id), NULL)"
+        f" FROM ({in_each}) GROUP BY 1 ORDER BY sum(share) DESC, 2 DESC, 1 LIMIT ?"
     )
-    return [EntitySummary(*row) for row in db.execute(query, (*values, limit or -1))]
+    return {row[0]: row[1:] for row in db.execute(query, (*values, limit or -1))}
+
+
+def profiled_entities(db: Database, limit: int) -> list[str]:
+    """Of the entities that have a profile, those that the documents dwell on most."""
+    query = (
+        f"SELECT entity_id FROM {MEMBERS} WHERE has_profile GROUP BY entity_id"
+        " ORDER BY sum(salience) DESC, entity_id LIMIT ?"
+    )
+    return column(db, query, limit)
+
+
+def add_neighbours(
+    graph: "nx.Graph[str]", db: Database, entities: Collection[str], seen: set[int]
+) -> None:
+    """Add the statements at these entities that are not `seen` yet.
+
+    An edge gets their confidence as its `weight`, and `claims` as pairs of a document and an id.
+    """
+    query = (
+        "SELECT m.digest, position, s.document_id, s.rowid, a.entity_id, b.entity_id, s.data"
+        f" FROM {BETWEEN_ENTITIES} WHERE {{}}.entity_id {AMONG} LIMIT {MOST_STATEMENTS}"
+    )
+    wanted = json.dumps(sorted(entities))
+    rows = (row for end in "ab" for row in db.execute(query.format(end), (wanted,)))
+    for _, _, document_id, rowid, source, target, data in sorted(rows):
+        if rowid in seen or source == target:
+            continue
+        seen.add(rowid)
+        said = json.loads(unpacked(data))
+        if not graph.has_edge(source, target):
+            graph.add_edge(source, target, weight=0.0, claims=[])
+        edge = graph.edges[source, target]
+        edge["weight"] += said.get("confidence", 1.0)
+        edge["claims"] += [(document_id, claim_id) for claim_id in said["claim_ids"]]
 
 
 def count_entities(db: Database, only: GraphFilter) -> int:
@@ -136,9 +169,9 @@ def claim_ids(db: Database, only: GraphFilter, ends: Sequence[str]) -> dict[str,
 
 def shortest_path(
     db: Database, only: GraphFilter, source: str, target: str, may_pass: Callable[[Entity], bool]
-) -> list[EdgeSummary]:
+) -> list[Edge]:
     """Its edges, in no order. The search goes out from both ends, the narrower side first."""
-    reached: list[dict[str, list[EdgeSummary]]] = [{source: []}, {target: []}]
+    reached: list[dict[str, list[Edge]]] = [{source: []}, {target: []}]
     fronts = [{source}, {target}]
     while all(fronts):
         side = int(len(fronts[1]) < len(fronts[0]))

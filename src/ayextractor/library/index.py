@@ -20,7 +20,7 @@ from ayextractor.library.decisions import read_decisions
 from ayextractor.library.layout import INDEX, DocumentFolder, RunFolder, new_document_id
 from ayextractor.library.linking import Linker, stored_decisions
 from ayextractor.library.manifest import RunManifest, RunSource, last_finished
-from ayextractor.library.notes import Notes, read_notes, tagged_date
+from ayextractor.library.notes import Notes, read_notes
 from ayextractor.library.progress import with_progress
 from ayextractor.library.run_reader import RunReader
 
@@ -350,7 +350,7 @@ def _enter(
 
 def _facets(record: DocumentRecord) -> Iterator[tuple[str, str | None]]:
     """What a document can be looked up or filtered by."""
-    day = tagged_date(record.tags) or record.published or record.analyzed_at.astimezone().date()
+    day = record.dated or record.analyzed_at.astimezone().date()
     yield from (("filename", record.filename), ("path", record.path), ("day", day.isoformat()))
     yield from (("tag", tag) for tag in record.tags)
     for copy in record.copies:

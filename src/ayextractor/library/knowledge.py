@@ -3,10 +3,11 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-from ayextractor.core.models import Claim
+from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.entity_linking import lookup_keys
 from ayextractor.library.corpus_reader import (
@@ -15,13 +16,14 @@ from ayextractor.library.corpus_reader import (
     entities_of,
     statements_where,
 )
-from ayextractor.library.database import AMONG, Database
+from ayextractor.library.database import AMONG, Database, column
 from ayextractor.nlp.words import STOP_WORDS
 
 MAX_NAME_WORDS = 8
 
 _WORD = re.compile(r"[^\s,;:!?()\[\]\"“”«»]+")
 _TAIL = re.compile(r"(?:['’]s?)?\.*$")
+_OVERLAPS = "end > ? AND start < ?"
 _NAMED = (
     "SELECT DISTINCT key, entity_id, is_own, is_local"
     f" FROM names JOIN senses USING (sense_id) WHERE key {AMONG} ORDER BY entity_id"
@@ -35,15 +37,6 @@ class NameMatch:
     start: int
     end: int
     entities: list[Entity]
-
-
-@dataclass(frozen=True)
-class LinkedClaim:
-    claim: Claim
-    subject: Entity | None
-    object: Entity | None
-    entities: list[Entity]
-    """With the two ends, every entity that the claim names."""
 
 
 def entities_in(db: Database, text: str, *, local: bool = False) -> list[NameMatch]:
@@ -78,23 +71,26 @@ def _may_bound_a_name(word: str) -> bool:
     return word.isupper() or word.lower() not in STOP_WORDS
 
 
-def claims_in(db: Database, document_id: str, start: int, end: int) -> list[LinkedClaim]:
+def claims_in(db: Database, document_id: str, start: int, end: int) -> list[CitedClaim]:
     """The claims whose quotes overlap a span of a document, in reading order."""
-    rows = list(claims_where(db, document_id, "start < ? AND end > ?", end, start))
-    owners = entities_of(
-        db, document_id, (n for r in rows for n in (r.subject, r.object, *r.named))
-    )
-    entities = entities_by_id(db, set(owners.values()))
-    of: dict[int | None, Entity] = {node: entities[key] for node, key in owners.items()}
-    return [
-        LinkedClaim(
-            cited.claim,
-            of.get(subject),
-            of.get(target),
-            list({of[n].id: of[n] for n in (subject, target, *named) if n in of}.values()),
-        )
-        for cited, subject, target, named in rows
-    ]
+    return [row.cited for row in claims_where(db, document_id, _OVERLAPS, start, end)]
+
+
+def claims_with_entities(
+    db: Database, document_id: str, start: int, end: int
+) -> Iterator[tuple[CitedClaim, list[str]]]:
+    """`claims_in`, each with the ids of the entities that it names, its two ends first."""
+    rows = list(claims_where(db, document_id, _OVERLAPS, start, end))
+    nodes = [[n for n in (row.subject, row.object, *row.named) if n is not None] for row in rows]
+    ids = entities_of(db, document_id, chain(*nodes))
+    for row, own in zip(rows, nodes, strict=True):
+        yield row.cited, list(dict.fromkeys(ids[node] for node in own if node in ids))
+
+
+def subjects_in(db: Database, document_id: str, start: int, end: int) -> set[str]:
+    """The ids of the entities that the claims in a span are about."""
+    query = f"SELECT subject FROM claims WHERE document_id = ? AND {_OVERLAPS}"
+    return set(entities_of(db, document_id, column(db, query, document_id, start, end)).values())
 
 
 def graph_in(
@@ -104,11 +100,15 @@ def graph_in(
 
     Entities have the library's ids and names.
     """
-    linked = {c.claim.id: c for span in sorted(spans) for c in claims_in(db, document_id, *span)}
+    found = (
+        each for span in sorted(spans) for each in claims_with_entities(db, document_id, *span)
+    )
+    linked = {cited.claim.id: (cited.claim, ids) for cited, ids in found}
+    named = entities_by_id(db, {key for _, ids in linked.values() for key in ids})
     nodes: dict[str, Entity] = {}
-    for claim_id, each in linked.items():
-        for entity in each.entities:
-            nodes.setdefault(entity.id, entity).claim_ids.append(claim_id)
+    for claim, ids in linked.values():
+        for key in ids:
+            nodes.setdefault(key, named[key]).claim_ids.append(claim.id)
     edges = []
     test = f"s.document_id = ? AND +a.entity_id {AMONG}"
     for _, edge, literal in statements_where(db, test, document_id, json.dumps([*nodes])):
@@ -117,4 +117,4 @@ def graph_in(
                 nodes[literal.id] = literal
             if edge.source != edge.target and {edge.source, edge.target} <= nodes.keys():
                 edges.append(edge.model_copy(update={"claim_ids": own}))
-    return [each.claim for each in linked.values()], Graph(nodes=[*nodes.values()], edges=edges)
+    return [claim for claim, _ in linked.values()], Graph(nodes=[*nodes.values()], edges=edges)

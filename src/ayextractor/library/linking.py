@@ -60,7 +60,7 @@ class Linker:
         rows = ((own, at, packed(*block)) for at, block in enumerate(blocks))
         db.executemany("INSERT INTO claim_blocks VALUES (?, ?, ?)", rows)
         db.executemany(
-            f"INSERT INTO statements VALUES ({', '.join('?' * 14)})",
+            f"INSERT INTO statements VALUES ({', '.join('?' * 13)})",
             ((own, *row) for row in _statement_rows(contribution)),
         )
         for node, member in enumerate(contribution.members):
@@ -207,12 +207,7 @@ def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:
         if edge.source in nodes and (literal or edge.target in nodes):
             yield (
                 *(nodes[edge.source], position, nodes.get(edge.target), edge.relation_type),
-                *(
-                    edge.negated,
-                    edge.salience,
-                    len(edge.claim_ids),
-                    "".join(edge.original_forms[:1]),
-                ),
+                *(edge.negated, edge.salience, len(edge.claim_ids)),
                 *period_of(edge.temporal_scope, contribution.document.published),
                 literal and _literal_key(literal),
                 literal and packed(literal.model_copy(update={"id": ""})),

@@ -4,6 +4,7 @@ No row depends on another document. What does, such as a word's rarity or the pa
 links, is worked out by the query that needs it.
 """
 
+import json
 import uuid
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,6 @@ from pathlib import PurePath
 from typing import Self
 
 import numpy as np
-from pydantic import BaseModel
 
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.models import Block, ExtractionResult, Mention, Passage
@@ -42,14 +42,6 @@ REBUILD_FIX = (
     "run `ayextractor rebuild-graph-db` with these settings to embed its passages again, or go "
     "back to its EMBEDDING_PROVIDER, EMBEDDING_MODEL and EMBEDDING_DIMENSIONS"
 )
-
-
-class StoredPassage(BaseModel):
-    passage: Passage
-    context: str = ""
-    """The words that it implies."""
-    words: str = ""
-    """Its terms. FTS5 keeps no copy, and needs them again to delete it."""
 
 
 class EmbeddingMismatch(ConfigurationError):
@@ -83,7 +75,7 @@ def put(db: Database, source: DocumentPassages, origin: str = "") -> None:
     )
     rows = zip(source.passages, contexts, map(" ".join, terms), names, strict=True)
     for rowid, (passage, context, words, own) in enumerate(rows, slot << SLOT_BITS):
-        data = packed(StoredPassage(passage=passage, context=context, words=words))
+        data = packed(passage, context, words)  # FTS5 needs the words again to delete them
         keys = (own.entries >> np.uint64(ROW_BITS)).astype("<i8")
         row = rowid, passage.id, data, own.codes.astype("<u4").tobytes(), keys.tobytes()
         db.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", row)
@@ -101,7 +93,7 @@ def delete(db: Database, document_id: str) -> None:
         for rowid, data, keys in db.execute(f"SELECT rowid, data, names FROM passages {own}"):
             db.execute(
                 "INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', ?, ?)",
-                (rowid, StoredPassage.model_validate_json(unpacked(data)).words),
+                (rowid, json.loads(unpacked(data).split(b"\n")[-1])),
             )
             names = zip(np.frombuffer(keys, "<i8").tolist(), repeat(rowid))
             db.executemany("DELETE FROM passage_names WHERE name = ? AND passage = ?", names)
@@ -115,6 +107,10 @@ def delete(db: Database, document_id: str) -> None:
 def forget_deleted(db: Database) -> None:
     """FTS5 keeps the words of deleted rows until it merges its segments."""
     db.execute("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
+
+
+def document_ids(db: Database) -> list[str]:
+    return column(db, "SELECT document_id FROM passage_sets")
 
 
 def origin_of(db: Database, document_id: str) -> str | None:

@@ -5,16 +5,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
-from ayextractor.core.models import Passage
+from ayextractor.core.models import SearchHit
 from ayextractor.library.compression import unpacked
 from ayextractor.library.database import AMONG, Database, column, number
 from ayextractor.library.name_index import MOST_PASSAGES, NameIndex, spans_of
-from ayextractor.library.passage_index import TRAITS, EmbeddingMismatch, StoredPassage, edition
+from ayextractor.library.passage_index import TRAITS, EmbeddingMismatch, edition
 from ayextractor.library.passage_names import (
     KEY_SHIFT,
     MOST_TERMS,
@@ -22,6 +22,7 @@ from ayextractor.library.passage_names import (
     ROW_BITS,
     Codes,
     Keys,
+    PassageText,
     Places,
 )
 from ayextractor.library.passage_rows import Mask, RowNumbers, Rows, Scores
@@ -35,20 +36,23 @@ KEPT_OCCURRENCES = 4_000_000
 TERM_OVERHEAD = 50
 HELD_NAMES = 30_000
 """Up to this many passages, reading all names once is quicker than looking each up."""
+UNSCORED = {"score": 0, "original_score": 0, "backend": ""}
 
 
-class IndexedPassage(NamedTuple):
-    document_id: str
-    filename: str
-    title: str
-    passage: Passage
+@dataclass
+class IndexedPassage:
+    """A row of the index."""
+
+    hit: SearchHit
+    """With no score yet."""
     context: str
+    """The words that it implies."""
     words: list[str]
     codes: Codes
 
-    @property
-    def key(self) -> str:
-        return passage_key(self.document_id, self.passage.id)
+    @cached_property
+    def text(self) -> PassageText:
+        return PassageText.of(self.hit.section, self.hit.text, self.context)
 
 
 @dataclass(frozen=True)
@@ -151,12 +155,12 @@ class Snapshot:
             "SELECT document_id, filename, title, data, codes FROM passages p JOIN passage_sets"
             f" ON slot = p.rowid >> {SLOT_BITS} WHERE p.rowid = ?"
         )
-        *document, data, codes = db.execute(query, (int(self.numbering.rowids(row)),)).fetchone()
-        stored = StoredPassage.model_validate_json(unpacked(data))
-        words = stored.words.split()[:MOST_TERMS]
-        return IndexedPassage._make(
-            [*document, stored.passage, stored.context, words, np.frombuffer(codes, "<u4")]
-        )
+        rowid = int(self.numbering.rowids(row))
+        document_id, filename, title, data, codes = db.execute(query, (rowid,)).fetchone()
+        fields, context, words = map(from_json, unpacked(data).split(b"\n"))
+        fields |= {"id": passage_key(document_id, fields["id"]), **UNSCORED}
+        hit = SearchHit(**fields, document_id=document_id, filename=filename, title=title)
+        return IndexedPassage(hit, context, words.split()[:MOST_TERMS], np.frombuffer(codes, "<u4"))
 
     def row_of(self, db: Database, key: str) -> int | None:
         query = (

@@ -9,8 +9,7 @@ from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import AyExtractorError, StorageError
 from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.paths import path_of, printable
-from ayextractor.library import index
-from ayextractor.library.database import column
+from ayextractor.library.document_queries import current_run, documents_at
 from ayextractor.library.fingerprints import text_hash
 from ayextractor.library.layout import INDEX, DocumentFolder
 from ayextractor.library.locations import is_gone
@@ -112,12 +111,9 @@ def mention_earlier_version(error: AyExtractorError, root: Path, file: Path) -> 
     """Add to a file's failure that the library goes on answering from what it read before."""
     if not (root / INDEX).exists():
         return
-    query = (
-        "SELECT document_id FROM documents WHERE document_id IN"
-        " (SELECT document_id FROM sources WHERE path = ? AND NOT is_copy)"
-    )
-    with suppress(StorageError, OSError, RuntimeError), index.opened(root) as db:
-        for document_id in column(db, query, printable(file.expanduser().resolve()))[:1]:
+    with suppress(StorageError, OSError, RuntimeError):
+        earlier = documents_at(root, [printable(file.expanduser().resolve())])
+        if document_id := next((key for key in earlier if current_run(root, key)), None):
             note = f"its earlier version still answers, until `docs remove {document_id}`"
             error.fix = f"{error.fix}; {note}" if error.fix else note
 

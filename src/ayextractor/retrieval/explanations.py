@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from ayextractor.core.models.passages import Connection
-from ayextractor.library.passage_names import PassageText
 from ayextractor.nlp.words import STOP_WORDS
 from ayextractor.retrieval.chains import Chain
 from ayextractor.retrieval.links import links_from
@@ -28,7 +27,6 @@ class _LinkingName:
 class Explainer:
     def __init__(self, state: QueryState, chains: Mapping[Chain, float]) -> None:
         self._state = state
-        self._wordings: dict[int, PassageText] = {}
         self._ties: dict[int, dict[int, _LinkingName | None]] = {}
         for chain in sorted(chains, key=lambda chain: -chains[chain]):
             if chains[chain] >= LEAST_CHANCE:
@@ -37,16 +35,16 @@ class Explainer:
     def connections(self, row: int) -> list[Connection]:
         return [
             Connection(
-                passage_id=(passage := self._state.passage(other)).key,
-                filename=passage.filename,
-                section=passage.passage.section,
+                passage_id=(hit := self._state.passage(other).hit).id,
+                filename=hit.filename,
+                section=hit.section,
                 name=name and name.text,
             )
             for other, name in list(self._ties.get(row, {}).items())[:MOST_CONNECTIONS]
         ]
 
     def highlights(self, row: int) -> list[tuple[int, int]]:
-        wording, size = self._wording(row), len(self._state.passage(row).passage.text)
+        wording, size = self._state.passage(row).text, len(self._state.passage(row).hit.text)
         linking = {t for name in self._ties.get(row, {}).values() if name for t in name.terms}
         wanted = self._state.rarities.keys() | linking - STOP_WORDS
         spans: list[tuple[int, int]] = []
@@ -76,21 +74,16 @@ class Explainer:
         links = links_from(self._state, row)
         strengths = links.strengths * (links.rows == to)
         if strengths.any():
-            at, wording = strengths.argmax(), self._wording(row)
+            at, wording = strengths.argmax(), self._state.passage(row).text
             terms = wording.terms[links.starts[at] : links.stops[at]]
             text = " ".join(wording.text[terms[0][1] : terms[-1][2]].split())
             yield _LinkingName(text, [term for term, _, _ in terms], float(strengths[at]))
 
     def _complement_each_other(self, rows: Sequence[int]) -> bool:
         asked = self._state.rarities
-        held = [asked.keys() & {term for term, _, _ in self._wording(row).terms} for row in rows]
+        held = [
+            asked.keys() & {term for term, _, _ in self._state.passage(row).text.terms}
+            for row in rows
+        ]
         least = LEAST_OWN_PART * sum(asked.values())
         return all(sum(asked[term] for term in a - b) > least for a, b in permutations(held))
-
-    def _wording(self, row: int) -> PassageText:
-        if row not in self._wordings:
-            passage = self._state.passage(row)
-            self._wordings[row] = PassageText.of(
-                passage.passage.section, passage.passage.text, passage.context
-            )
-        return self._wordings[row]

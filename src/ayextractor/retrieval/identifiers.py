@@ -52,5 +52,5 @@ def _pattern(code: str) -> re.Pattern[str]:
 
 
 def _text(state: QueryState, row: int) -> str:
-    stored = state.passage(row)
-    return stored.passage.in_context(stored.title)
+    hit = state.passage(row).hit
+    return hit.in_context(hit.title)

@@ -11,7 +11,6 @@ from ayextractor.library.passage_names import (
     OPENING,
     PART,
     Codes,
-    PassageText,
     Places,
     Span,
     codes_of,
@@ -90,8 +89,7 @@ def _links(state: QueryState, row: int) -> Links:
 
 
 def _synonyms(state: QueryState, row: int, found: NameOccurrences) -> Iterator[tuple[Span, Codes]]:
-    stored = state.passage(row)
-    wording = PassageText.of(stored.passage.section, stored.passage.text, stored.context)
+    wording = state.passage(row).text
     is_name = ~found.is_plain & ~found.is_part
     spans = {
         wording.text[wording.terms[start][1] : wording.terms[stop - 1][2]]: (start, stop)

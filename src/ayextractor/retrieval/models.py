@@ -1,21 +1,9 @@
-"""What a search is asked, and what it gives back."""
+"""What a search gives back."""
 
-from datetime import date
 from typing import Any
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.passages import SearchHit
-
-
-class SearchFilters(Frozen):
-    """A document must pass all that are given."""
-
-    documents: list[str] = []
-    """Ids or file names."""
-    tags: list[str] = []
-    after: date | None = None
-    before: date | None = None
-    """Both days are included. A document with no date of its own has that of its analysis."""
 
 
 class BackendResults(Frozen):

@@ -64,7 +64,7 @@ def respond(
         elif name in replies:
             rankings[name] = _foreign(state, replies[name])
     keyed = {
-        name: {state.passage(row).key: row for row in ranking.scores}
+        name: {state.passage(row).hit.id: row for row in ranking.scores}
         for name, ranking in rankings.items()
     }
     rows = {key: row for found in keyed.values() for key, row in found.items()}
@@ -106,8 +106,8 @@ def respond(
 
 def rerank(state: QueryState, rows: Sequence[int], settings: Settings) -> None:
     if rows := list(dict.fromkeys(rows))[: settings.search_rerank_depth]:
-        found = [state.passage(row) for row in rows]
-        headings = (h for each in found for h in (each.passage.section, each.passage.caption) if h)
+        found = [state.passage(row).hit for row in rows]
+        headings = (h for each in found for h in (each.section, each.caption) if h)
         texts = (reranking.as_read(each, state.synonyms) for each in found)
         scores = reranking.scores(reranking.question_in(state.query, headings), texts, settings)
         state.reranked = dict(zip(rows, scores, strict=False))
@@ -182,16 +182,13 @@ def _hit(
     original: float,
     why: Explainer | None = None,
 ) -> SearchHit:
-    stored = state.passage(row)
-    return SearchHit(
-        **vars(stored.passage) | {"id": stored.key},
-        document_id=stored.document_id,
-        filename=stored.filename,
-        title=stored.title,
-        score=round(score, 6),
-        reranker_score=state.reranked.get(row),
-        backend=backend,
-        original_score=round(original, 6),
-        connections=why.connections(row) if why else [],
-        highlights=why.highlights(row) if why else [],
+    return state.passage(row).hit.model_copy(
+        update={
+            "score": round(float(score), 6),
+            "reranker_score": state.reranked.get(row),
+            "backend": backend,
+            "original_score": round(float(original), 6),
+            "connections": why.connections(row) if why else [],
+            "highlights": why.highlights(row) if why else [],
+        }
     )

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable
-from ayextractor.library.passage_reader import IndexedPassage
+from ayextractor.core.models import SearchHit
 from ayextractor.models.local.catalog import RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.nlp.words import STOP_WORDS, Term, content_terms, terms_in
@@ -89,9 +89,9 @@ def _sections(sentence: str, labels: Sequence[frozenset[str]]) -> list[str]:
     return [sentence[longest[0][1] : longest[-1][2]]] if len(longest) > 1 else []
 
 
-def as_read(stored: IndexedPassage, synonyms: Mapping[str, Sequence[str]]) -> str:
+def as_read(hit: SearchHit, synonyms: Mapping[str, Sequence[str]]) -> str:
     """Under its file's name and title. Another name for one in the query is followed by that."""
-    text = f"{PurePath(stored.filename).stem}. {stored.passage.in_context(stored.title)}"
+    text = f"{PurePath(hit.filename).stem}. {hit.in_context(hit.title)}"
     for asked, others in synonyms.items():
         if asked.lower() not in text.lower():
             names = "|".join(map(re.escape, others))

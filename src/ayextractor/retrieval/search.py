@@ -1,26 +1,23 @@
 """Searching a library."""
 
-import json
 import threading
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.library import index, passage_index
-from ayextractor.library.contribution import DocumentRecord
-from ayextractor.library.database import AMONG, Database, column
-from ayextractor.library.notes import tagged_date
+from ayextractor.library.database import Database
+from ayextractor.library.document_queries import SearchFilters, documents_passing
 from ayextractor.library.passage_reader import Snapshot
 from ayextractor.library.reembedding import with_library_embedder
 from ayextractor.library.stores.search_backend import SearchRequest
 from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.retrieval.external import ask_all, externals
-from ayextractor.retrieval.models import SearchFilters, SearchResponse
+from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.query_state import QueryState, readable
 from ayextractor.retrieval.ranking import depth_for, respond
 from ayextractor.retrieval.reranking import load_reranker
@@ -111,7 +108,7 @@ def _chosen(
     is_filtered = filters is not None and filters != SearchFilters()
     if not is_filtered and document_ids is None and not exclude:
         return None
-    every = column(db, "SELECT document_id FROM passage_sets")
+    every = passage_index.document_ids(db)
     chosen = set(every) - set(exclude)
     if document_ids is not None:
         chosen &= set(document_ids)
@@ -120,30 +117,11 @@ def _chosen(
     return None if len(chosen) == len(every) else sorted(chosen)
 
 
-def documents_passing(db: Database, filters: SearchFilters) -> list[str]:
-    having = "SELECT document_id FROM facets WHERE kind"
-    first, last = (filters.after or date.min).isoformat(), (filters.before or date.max).isoformat()
-    tests = [f"{having} = 'tag' AND value = ?"] * len(filters.tags)
-    values = [*filters.tags]
-    if filters.documents:
-        by_id = f"SELECT document_id FROM documents WHERE document_id {AMONG}"
-        tests.insert(0, f"{by_id} UNION {having} IN ('filename', 'copy name') AND value {AMONG}")
-        values = [json.dumps(filters.documents)] * 2 + values
-    if filters.after or filters.before or not tests:
-        tests.append(f"{having} = 'day' AND value BETWEEN ? AND ?")
-        values += [first, last]
-    return column(db, " INTERSECT ".join(tests) + " ORDER BY 1", *values)
-
-
-def _published(record: DocumentRecord) -> date | None:
-    return tagged_date(record.tags) or record.published
-
-
 def _with_metadata(db: Database, hits: list[SearchHit]) -> list[SearchHit]:
     about = {
         record.document_id: {
             "title": record.title,
-            "published": day.isoformat() if (day := _published(record)) else None,
+            "published": day.isoformat() if (day := record.dated) else None,
             "tags": record.tags,
         }
         for document_id in {hit.document_id for hit in hits}

@@ -1,7 +1,8 @@
 import pytest
 
 from ayextractor.library import index
-from ayextractor.library.knowledge import claims_in, entities_in
+from ayextractor.library.corpus_reader import entities_by_id
+from ayextractor.library.knowledge import claims_in, claims_with_entities, entities_in, subjects_in
 from tests.unit.library.shelf import Shelf, fact
 
 
@@ -30,11 +31,13 @@ def test_a_text_names_entities_with_all_their_names_after_a_merge(shelf):
 
 def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
     with index.opened(shelf.path) as db:
-        [linked] = claims_in(db, "a", 0, 10)
+        [(cited, ids)] = claims_with_entities(db, "a", 0, 10)
+        subject, target = map(entities_by_id(db, ids).get, ids)
+        assert claims_in(db, "a", 0, 10) == [cited]
+        assert subjects_in(db, "a", 0, 10) == {subject.id}
         assert index.record_of(db, "a").identity.title == "A"
-    assert linked.subject.names == ["Ada Byrne"]
-    assert "Quince Shipping" in linked.object.names
-    assert linked.entities == [linked.subject, linked.object]
+    assert subject.names == ["Ada Byrne"]
+    assert "Quince Shipping" in target.names
 
 
 def test_an_entity_of_many_documents_keeps_its_rare_names_and_its_count(tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import MEMBERS
 from ayextractor.library.database import Database, column
-from ayextractor.library.knowledge import claims_in
+from ayextractor.library.knowledge import subjects_in
 from ayextractor.library.linking import stored_decisions
 from ayextractor.library.progress import with_progress
 
@@ -110,9 +110,8 @@ def known_contradictions(
     db: Database, settings: CorpusSettings, spans: Sequence[Span]
 ) -> list[Contradiction]:
     """The exact checks and the kept verdicts that have a side in these spans. No model runs."""
-    subjects = (each.subject for span in spans for each in claims_in(db, *span))
     corpus, found = Corpus(db, settings), []
-    for entity_id in sorted({subject.id for subject in subjects if subject and subject.proper}):
+    for entity_id in sorted({key for span in spans for key in subjects_in(db, *span)}):
         found += exact_contradictions(corpus, entity_id)
     for document_id in dict.fromkeys(span[0] for span in spans):
         found += findings.about(db, document_id, Contradiction)

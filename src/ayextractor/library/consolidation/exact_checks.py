@@ -18,10 +18,10 @@ from ayextractor.library.corpus_reader import (
     BETWEEN_ENTITIES,
     MEMBERS,
     IndexedClaim,
-    claims_by_id,
+    claims_where,
     entities_of,
 )
-from ayextractor.library.database import column
+from ayextractor.library.database import AMONG, column
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.words import content_terms
 
@@ -125,7 +125,7 @@ def _answers(
     for document_id, node, data in corpus.db.execute(query, (entity.id,)):
         language = corpus.record(document_id).language
         ids = json.loads(unpacked(data)).get("claim_ids", ())
-        for each in claims_by_id(corpus.db, document_id, ids):
+        for each in claims_where(corpus.db, document_id, f"claim_id {AMONG}", json.dumps(ids)):
             if _is_firm(each.cited):
                 other = partial(_other_end, corpus, entity, each)
                 if each.subject == node:

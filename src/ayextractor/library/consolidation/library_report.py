@@ -52,7 +52,7 @@ def write_report(graph: CorpusGraph, path: Path) -> None:
     cited, labels = _limited([keys for _, keys in holders]), namesake_labels(graph.db)
     keys = sorted({key for group in cited for key in group})
     claims, sections = _laid_end_to_end(
-        labelled(each.cited, labels)
+        labelled(each, labels)
         for document_id, own in groupby(keys, key=lambda key: key[0])
         for each in claims_by_id(graph.db, document_id, (claim_id for _, claim_id in own))
     )

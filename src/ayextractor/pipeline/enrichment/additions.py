@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ayextractor.core.models import Claim, Contradiction, Edit, Mention, Reference
+from ayextractor.core.models.graph import Entity
 from ayextractor.core.models.related import RelatedDocument
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
@@ -13,10 +14,7 @@ from ayextractor.engine.registry import register
 from ayextractor.graph.names import is_acronym
 from ayextractor.graph.salience import is_vague
 from ayextractor.nlp.words import words_of
-from ayextractor.pipeline.enrichment.background import (
-    Background,
-    KnownEntity,
-)
+from ayextractor.pipeline.enrichment.background import Background
 from ayextractor.pipeline.enrichment.library_queries import LibraryReader, consult
 from ayextractor.pipeline.outputs import Critique, Decontextualization, Names, Synthesis
 from ayextractor.pipeline.tasks.reading import Document
@@ -33,7 +31,7 @@ class NamesInput:
     names: Names
 
 
-@register("enrich.background", step="background", version="1.0.0", label="Consulting the library")
+@register("enrich.background", step="background", version="2.0.0", label="Consulting the library")
 async def find_background(data: NamesInput, config: NoConfig, ctx: Context) -> Background:
     counts = Counter(
         mention.name
@@ -41,24 +39,24 @@ async def find_background(data: NamesInput, config: NoConfig, ctx: Context) -> B
         if mention.proper or (" " in mention.name and not is_vague(mention.name))
     )
     names = [name for name, _ in counts.most_common(MOST_NAMES)]
-    return await consult(ctx, LibraryReader.who_are, names) or Background()
+    return await consult(ctx, LibraryReader.what_is_shared, names) or Background()
 
 
 @dataclass(frozen=True)
 class Informed(Document, NamesInput):
     background: Background
 
-    def fuller_names(self) -> dict[str, KnownEntity]:
+    def fuller_names(self) -> dict[str, Entity]:
         """The short names that the library can spell out and the document itself does not."""
         names = {mention.name for mention in self.names.mentions if mention.proper}
         in_longer = {word for name in names if " " in name for word in words_of(name)}
         return {
-            known.name: known
-            for known in self.background.known
-            if known.name in names - self.names.acronyms.keys()
-            and " " not in known.name
+            name: known
+            for name, known in self.background.entities.items()
+            if name in names - self.names.acronyms.keys()
+            and " " not in name
             and " " in known.canonical_name
-            and (is_acronym(known.name) or in_longer.isdisjoint(words_of(known.name)))
+            and (is_acronym(name) or in_longer.isdisjoint(words_of(name)))
         }
 
 
@@ -175,7 +173,8 @@ async def check_against_library(critique: Critique, data: Analysed, ctx: Context
 
 
 async def _disputes(data: Analysed, ctx: Context) -> list[Contradiction]:
-    names = {n: k.canonical_name for k in data.background.known for n in (k.name, k.canonical_name)}
+    known = {name: each.canonical_name for name, each in data.background.entities.items()}
+    names = {name: full for short, full in known.items() for name in (short, full)}
     claims = defaultdict(list)
     for claim in data.claims:
         if (subject := claim.subject_entity) and subject.proper and subject.name in names:

@@ -6,7 +6,7 @@ from typing import Any
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.nlp.words import words_of
-from ayextractor.pipeline.enrichment.background import Background, KnownEntity
+from ayextractor.pipeline.enrichment.background import Background
 from ayextractor.pipeline.enrichment.library_queries import LibraryReader, consult
 from ayextractor.pipeline.prompting.asking import Briefing
 from ayextractor.pipeline.prompting.templates import one_line, shortened
@@ -23,7 +23,7 @@ async def build_context(
     background: Background = values["background"]
     budget = settings["rag_context_token_budget"]
     if agent_name in ("decontextualizer", "concept_extractor"):
-        return lambda request: _within(_names(background.known, request.user), CHUNK_SHARE * budget)
+        return lambda request: _within(_names(background, request.user), CHUNK_SHARE * budget)
     if agent_name == "summarizer":
         lines = [f"{d.title}: {shortened(d.summary, SUMMARY_TOKENS)}" for d in background.related]
         return lambda request: _within(lines, CHUNK_SHARE * budget)
@@ -34,14 +34,14 @@ async def build_context(
     return lambda request: found.assembled_text if found else ""
 
 
-def _names(known: Sequence[KnownEntity], prompt: str) -> list[str]:
+def _names(background: Background, prompt: str) -> list[str]:
     """Only those that the call's own text holds, so that other chunks' calls stay cached."""
     words = f" {' '.join(words_of(prompt))} "
     return [
-        f"{each.name}: {each.canonical_name}, {each.entity_type}. "
-        + shortened(each.profile, PROFILE_TOKENS)
-        for each in sorted(known, key=lambda each: each.name)
-        if f" {' '.join(words_of(each.name))} " in words
+        f"{name}: {each.canonical_name}, {each.entity_type}. "
+        + shortened(each.profile_text, PROFILE_TOKENS)
+        for name, each in sorted(background.entities.items())
+        if f" {' '.join(words_of(name))} " in words
     ]
 
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.library.document_queries import titles
+from ayextractor.library.scope import Scope
 from ayextractor.nlp.words import STOP_WORDS, words_in, words_of
-from ayextractor.retrieval.context.scope import ContextScope
 
 TELLING_WORDS = 5
 """A title with fewer, not counting words such as "of", counts only where it has capitals."""
@@ -21,7 +22,7 @@ class CitedDocument(Frozen):
     title: str
 
 
-def cited_in(scope: ContextScope, text: str, own_title: str) -> list[CitedDocument]:
+def cited_in(scope: Scope, text: str, own_title: str) -> list[CitedDocument]:
     """A title that several documents have, this one included, points at none of them."""
     names = _names(scope)
     for name in _forms(own_title):
@@ -44,13 +45,9 @@ def cited_in(scope: ContextScope, text: str, own_title: str) -> list[CitedDocume
     return found
 
 
-def _names(scope: ContextScope) -> dict[Words, set[str]]:
-    query = (
-        "SELECT document_id, json_extract(data, '$.title'), json_extract(data, '$.filename')"
-        " FROM documents"
-    )
+def _names(scope: Scope) -> dict[Words, set[str]]:
     names = defaultdict(set)
-    for document_id, title, filename in scope.db.execute(query):
+    for document_id, title, filename in titles(scope.db):
         for name in (*_forms(title), words_of(filename)):
             if len(name) > 1:
                 names[name].add(document_id)

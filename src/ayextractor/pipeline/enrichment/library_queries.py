@@ -13,11 +13,11 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ModelUnavailable, StorageError
 from ayextractor.core.models import Claim, Contradiction
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.library.scope import scoped
 from ayextractor.pipeline.enrichment.background import Background, background_of, disagreements
 from ayextractor.pipeline.enrichment.cited_documents import CitedDocument, cited_in
 from ayextractor.retrieval.context.builder import build_context
 from ayextractor.retrieval.context.models import RAGContext
-from ayextractor.retrieval.context.scope import scoped
 
 Answer = TypeVar("Answer")
 
@@ -44,7 +44,7 @@ class LibraryReader:
         except (ModelUnavailable, StorageError) as error:
             raise EffectFailed(f"the library was not consulted: {error}") from error
 
-    def who_are(self, names: list[str]) -> Background:
+    def what_is_shared(self, names: list[str]) -> Background:
         return self._scoped(background_of, names)
 
     def what_is_cited(self, text: str, title: str) -> list[CitedDocument]:

@@ -63,7 +63,7 @@ async def facts_about(
             (u for u in uses if not within or u.document_id in within),
             key=lambda u: u.member.standing,
         )
-        claims = (c.cited for u in own for c in claims_by_id(db, u.document_id, u.member.claim_ids))
+        claims = (c for u in own for c in claims_by_id(db, u.document_id, u.member.claim_ids))
         words = ((each.document_id, each.claim.evidence) for each in islice(claims, MOST_CLAIMS))
         quotes = {(id, each.start, each.end): each.quote for id, each in words}
         asked = content_terms(question) - content_terms(name)

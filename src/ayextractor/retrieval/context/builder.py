@@ -9,13 +9,13 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.library import index
 from ayextractor.library.knowledge import entities_in
 from ayextractor.library.labels import told_apart
+from ayextractor.library.scope import scoped
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.retrieval.context import entities, facts, topics
 from ayextractor.retrieval.context.assembly import assemble_context, shares_for
 from ayextractor.retrieval.context.corpus import corpus_knowledge
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.context.query_types import plan_retrieval, query_type, subject_terms
-from ayextractor.retrieval.context.scope import scoped
 from ayextractor.retrieval.query_state import readable
 from ayextractor.retrieval.search import search_library
 

@@ -6,17 +6,16 @@ from ayextractor.core.models import Contradiction, SearchHit
 from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import findings
 from ayextractor.library.consolidation.dossier import dossier_of
-from ayextractor.library.database import column
 from ayextractor.library.findings import TNode
+from ayextractor.library.scope import Scope
 from ayextractor.retrieval.context.entities import Ranked
 from ayextractor.retrieval.context.models import CorpusContext
-from ayextractor.retrieval.context.scope import ContextScope
 
 MOST_ENTITIES, MOST_EDGES, MOST_TOPICS = 5, 12, 8
 
 
 def corpus_knowledge(
-    scope: ContextScope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
+    scope: Scope, entities: Sequence[Ranked], hits: Sequence[SearchHit], *, is_broad: bool
 ) -> tuple[CorpusContext | None, list[Contradiction]]:
     """Topics and inferred relations are those of the last consolidation, if there was one."""
     shared = [entity for entity in entities if len({u.document_id for u in entity.uses}) > 1]
@@ -39,7 +38,7 @@ def corpus_knowledge(
         )
         if scope.shows(each.first.document_id) and scope.shows(each.second.document_id)
     }
-    topics = _domains(scope) if is_broad else _topics_of(scope, entities)
+    topics = findings.domains(scope.db) if is_broad else _topics_of(scope, entities)
     tnodes = [topic for topic in topics if all(map(scope.shows, topic.named_by))][:MOST_TOPICS]
     if not (dossiers or tnodes):
         return None, list(disputes.values())
@@ -57,7 +56,7 @@ def _is_specific(entity: Entity) -> bool:
     return entity.proper or " " in entity.canonical_name
 
 
-def _is_telling(edge: Edge, chosen: Collection[str], scope: ContextScope) -> bool:
+def _is_telling(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
     joins_chosen = edge.source in chosen and edge.target in chosen
     return (joins_chosen or edge.corroboration > 1) and all(map(scope.shows, edge.document_ids))
 
@@ -70,13 +69,7 @@ def _is_in(contradiction: Contradiction, hits: Sequence[SearchHit]) -> bool:
     )
 
 
-def _topics_of(scope: ContextScope, entities: Sequence[Ranked]) -> list[TNode]:
+def _topics_of(scope: Scope, entities: Sequence[Ranked]) -> list[TNode]:
     about = (findings.about(scope.db, entity.id, TNode) for entity in entities[:MOST_ENTITIES])
     finest = (max(topics, key=lambda topic: len(topic.path)) for topics in about if topics)
     return list({topic.id: topic for topic in finest}.values())
-
-
-def _domains(scope: ContextScope) -> list[TNode]:
-    query = "SELECT data FROM findings WHERE kind = ? AND json_extract(data, '$.parent') IS NULL"
-    topics = map(TNode.model_validate_json, column(scope.db, query, TNode.__name__))
-    return sorted(topics, key=lambda t: (-len(t.children), -len(t.classified_cnodes), t.path))

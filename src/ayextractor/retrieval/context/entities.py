@@ -1,6 +1,5 @@
 """The entities near a query: by its match, personalised PageRank and the composite score."""
 
-import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
@@ -9,12 +8,10 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from ayextractor.library.compression import unpacked
-from ayextractor.library.corpus_reader import BETWEEN_ENTITIES, MEMBERS, Use, uses_of
-from ayextractor.library.database import AMONG, column
-from ayextractor.library.fingerprint_table import source_groups
+from ayextractor.library.corpus_reader import Use, uses_of
+from ayextractor.library.graph_queries import add_neighbours, profiled_entities
+from ayextractor.library.scope import Scope
 from ayextractor.library.stores.vector_store import SearchResult
-from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.context.scoring import composite_score, ppr_score
 
 MATCHED_SEED, MATCHED_WEIGHT = 0.15, 0.6
@@ -22,7 +19,6 @@ MATCHED_SEED, MATCHED_WEIGHT = 0.15, 0.6
 CANDIDATES_PER_PLACE, SHARE_OF_BEST = 3, 0.25
 FOLLOWED = 60
 """How many of the seeds' neighbours bring in their own."""
-MOST_STATEMENTS = 20_000
 PATHS, LONGEST_PATH, JOINED_NAMES = 3, 4, 4
 
 
@@ -42,16 +38,16 @@ class Ranked(NamedTuple):
 
 
 def neighbourhood(
-    scope: ContextScope, names: Sequence[QueryName], matched: Collection[str]
+    scope: Scope, names: Sequence[QueryName], matched: Collection[str]
 ) -> "nx.Graph[str]":
     """Two steps from these. An edge has a `weight`, and the `claims` that it rests on."""
     seeds = {*matched, *(key for name in names for key in name.ids)}
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from(sorted(seeds))
     seen: set[int] = set()
-    _extend(graph, scope, seeds, seen)
+    add_neighbours(graph, scope.db, seeds, seen)
     ties = Counter({node: graph.degree(node, "weight") for node in graph if node not in seeds})
-    _extend(graph, scope, [node for node, _ in ties.most_common(FOLLOWED)], seen)
+    add_neighbours(graph, scope.db, [node for node, _ in ties.most_common(FOLLOWED)], seen)
     return graph
 
 
@@ -67,7 +63,7 @@ def paths_between(graph: "nx.Graph[str]", names: Sequence[QueryName]) -> Iterato
 
 
 def ranked(
-    scope: ContextScope,
+    scope: Scope,
     graph: "nx.Graph[str]",
     names: Sequence[QueryName],
     matched: Mapping[str, float],
@@ -90,18 +86,14 @@ def ranked(
     return _best(scope, uses, scores, named)
 
 
-def foremost(scope: ContextScope) -> list[Ranked]:
+def foremost(scope: Scope) -> list[Ranked]:
     """For a query that names nothing: those that the documents dwell on most."""
     count = CANDIDATES_PER_PLACE * scope.settings.rag_retrieval_top_k_entities
-    query = (
-        f"SELECT entity_id FROM {MEMBERS} WHERE has_profile GROUP BY entity_id"
-        " ORDER BY sum(salience) DESC, entity_id LIMIT ?"
-    )
-    uses = uses_of(scope.db, column(scope.db, query, count))
+    uses = uses_of(scope.db, profiled_entities(scope.db, count))
     return _best(scope, uses, dict(_standings(scope, uses)), ())
 
 
-def profiles(scope: ContextScope, entities: Sequence[Ranked]) -> list[SearchResult]:
+def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
     return [
         SearchResult(
             source_type="entity_profile",
@@ -118,12 +110,10 @@ def profiles(scope: ContextScope, entities: Sequence[Ranked]) -> list[SearchResu
     ]
 
 
-def _standings(
-    scope: ContextScope, uses: Mapping[str, Sequence[Use]]
-) -> Iterator[tuple[str, float]]:
+def _standings(scope: Scope, uses: Mapping[str, Sequence[Use]]) -> Iterator[tuple[str, float]]:
     settings, now = scope.settings, datetime.now(UTC)
     documents = {use.document_id for group in uses.values() for use in group}
-    sources = source_groups(scope.db, documents, settings)
+    sources = scope.sources(documents)
     for key, group in uses.items():
         age = now - max(scope.record(use.document_id).analyzed_at for use in group)
         score = composite_score(
@@ -137,7 +127,7 @@ def _standings(
 
 
 def _best(
-    scope: ContextScope,
+    scope: Scope,
     uses: Mapping[str, list[Use]],
     scores: Mapping[str, float],
     named: Collection[str],
@@ -153,28 +143,3 @@ def _best(
     ]
     kept.sort(key=lambda entity: (-entity.score, entity.uses[0].member.canonical_name))
     return kept[: scope.settings.rag_retrieval_top_k_entities]
-
-
-def _extend(
-    graph: "nx.Graph[str]", scope: ContextScope, nodes: Collection[str], seen: set[int]
-) -> None:
-    wanted = json.dumps(sorted(nodes))
-    rows = [
-        row
-        for end in "ab"
-        for row in scope.db.execute(
-            f"SELECT m.digest, position, s.document_id, s.rowid, a.entity_id, b.entity_id, s.data"
-            f" FROM {BETWEEN_ENTITIES} WHERE {end}.entity_id {AMONG} LIMIT ?",
-            (wanted, MOST_STATEMENTS),
-        )
-    ]
-    for _, _, document_id, rowid, source, target, data in sorted(rows):
-        if rowid in seen or source == target:
-            continue
-        seen.add(rowid)
-        said = json.loads(unpacked(data))
-        if not graph.has_edge(source, target):
-            graph.add_edge(source, target, weight=0.0, claims=[])
-        edge = graph.edges[source, target]
-        edge["weight"] += said.get("confidence", 1.0)
-        edge["claims"] += [(document_id, claim_id) for claim_id in said["claim_ids"]]

@@ -9,11 +9,11 @@ import networkx as nx
 from ayextractor.core.models import CitedClaim, SearchHit
 from ayextractor.graph.digests.ranking import sentence_of
 from ayextractor.library.corpus_reader import claims_by_id
-from ayextractor.library.knowledge import claims_in
+from ayextractor.library.knowledge import claims_with_entities
+from ayextractor.library.scope import Scope
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
-from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.reranking import best_matches
 
 SHORTLIST, MOST_FACTS, CLAIMS_OF_A_STEP = 40, 20, 8
@@ -47,26 +47,24 @@ class Fact(NamedTuple):
         )
 
 
-def in_hits(scope: ContextScope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
+def in_hits(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[Fact]:
     """The best first, one for each sentence."""
     asked, found = content_terms(query), []
     for rank, hit in enumerate(hits, 1):
-        place = hit.model_dump(include={"document_id", "filename", "section"})
-        for each in claims_in(scope.db, hit.document_id, hit.start, hit.end):
-            fact = Fact(CitedClaim(**place, claim=each.claim), [e.id for e in each.entities])
-            shared = len(asked & content_terms(each.claim.sentence)) / (len(asked) or 1)
-            found.append((shared + 1 / rank, fact))
+        for cited, ids in claims_with_entities(scope.db, hit.document_id, hit.start, hit.end):
+            shared = len(asked & content_terms(cited.claim.sentence)) / (len(asked) or 1)
+            found.append((shared + 1 / rank, Fact(cited, ids)))
     shortlist = distinct(fact for _, fact in sorted(found, key=lambda pair: -pair[0]))[:SHORTLIST]
     return _best(scope, query, shortlist)[:MOST_FACTS]
 
 
 def along(
-    scope: ContextScope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
+    scope: Scope, query: str, graph: "nx.Graph[str]", paths: Iterable[Sequence[str]]
 ) -> Iterator[Fact]:
     """The best claim for each step of the paths, in their order."""
     for step in (step for path in paths for step in pairwise(path)):
         keys = graph.edges[step]["claims"][:CLAIMS_OF_A_STEP]
-        stated = [Fact(row.cited) for d, key in keys for row in claims_by_id(scope.db, d, [key])]
+        stated = [Fact(cited) for d, key in keys for cited in claims_by_id(scope.db, d, [key])]
         yield from (_best(scope, query, stated) or stated)[:1]
 
 
@@ -78,6 +76,6 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(first.values())
 
 
-def _best(scope: ContextScope, query: str, facts: Sequence[Fact]) -> list[Fact]:
+def _best(scope: Scope, query: str, facts: Sequence[Fact]) -> list[Fact]:
     matches = best_matches(query, [fact.text for fact in facts], scope.settings)
     return [facts[at]._replace(score=score) for at, score in matches.items()]

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from ayextractor.core.models import SearchHit
-from ayextractor.library.database import column
-from ayextractor.library.run_reader import RunReader
+from ayextractor.library.document_queries import titles, with_most_claims
+from ayextractor.library.scope import Scope
 from ayextractor.library.stores.search_backend import passage_key
 from ayextractor.library.stores.vector_store import SearchResult
 from ayextractor.nlp.words import content_terms
 from ayextractor.retrieval.context.query_types import subject_terms
-from ayextractor.retrieval.context.scope import ContextScope
 from ayextractor.retrieval.reranking import best_matches
 
 DOCUMENTS_READ = 8
@@ -26,22 +25,18 @@ class _Topic:
     is_top: bool
 
 
-def main_topics(scope: ContextScope) -> list[SearchResult]:
+def main_topics(scope: Scope) -> list[SearchResult]:
     """The first topic of each of the fullest documents, then the second of each, and so on."""
     count = scope.settings.rag_retrieval_top_k_communities
-    query = (
-        "SELECT document_id FROM documents ORDER BY json_extract(data, '$.claim_count') DESC,"
-        " json_extract(data, '$.filename') LIMIT ?"
-    )
     ranked = [
         topic.result.model_copy(update={"score": round(1 / rank, 4)})
-        for document_id in column(scope.db, query, count)
+        for document_id in with_most_claims(scope.db, count)
         for rank, topic in enumerate((t for t in _topics(scope, document_id) if t.is_top), 1)
     ]
     return sorted(ranked, key=lambda result: -result.score)[:count]
 
 
-def about(scope: ContextScope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
+def about(scope: Scope, query: str, hits: Sequence[SearchHit]) -> list[SearchResult]:
     """The topics of the hits' documents that match the query."""
     count, asked = scope.settings.rag_retrieval_top_k_communities, content_terms(query)
     documents = list(dict.fromkeys(hit.document_id for hit in hits))[:DOCUMENTS_READ]
@@ -57,16 +52,12 @@ def about(scope: ContextScope, query: str, hits: Sequence[SearchHit]) -> list[Se
     return [topic.result for topic in kept[:count]]
 
 
-def documents_called(scope: ContextScope, terms: Collection[str]) -> list[str]:
+def documents_called(scope: Scope, terms: Collection[str]) -> list[str]:
     """Those whose title or file name is all that a query speaks of."""
-    query = (
-        "SELECT document_id, json_extract(data, '$.title'), json_extract(data, '$.filename')"
-        " FROM documents ORDER BY document_id"
-    )
     wanted = set(terms)
     return [
         document_id
-        for document_id, title, filename in scope.db.execute(query)
+        for document_id, title, filename in titles(scope.db)
         if any(
             wanted <= (own := set(subject_terms(name))) and 2 * len(wanted) > len(own)
             for name in (title, filename, PurePath(filename).stem)
@@ -74,9 +65,9 @@ def documents_called(scope: ContextScope, terms: Collection[str]) -> list[str]:
     ]
 
 
-def _topics(scope: ContextScope, document_id: str) -> Iterator[_Topic]:
+def _topics(scope: Scope, document_id: str) -> Iterator[_Topic]:
     """A document that is too short to have communities is its own one topic."""
-    run, record = scope.run(document_id), scope.record(document_id)
+    reader, record = scope.reader(document_id), scope.record(document_id)
 
     def result(key: str, content: str, **about: object) -> SearchResult:
         return SearchResult(
@@ -87,14 +78,14 @@ def _topics(scope: ContextScope, document_id: str) -> Iterator[_Topic]:
             metadata={"document_id": document_id, "filename": record.filename, **about},
         )
 
-    summaries = RunReader(run).community_summaries()
-    found = {each.community_id: each for each in RunReader(run).communities().communities}
+    summaries = reader.community_summaries()
+    found = {each.community_id: each for each in reader.communities().communities}
     for summary in summaries:
         about = summary.model_dump(include={"title", "level", "key_entities", "claim_ids"})
         own = found[summary.community_id]
         shown = result(own.community_id, f"{summary.title}: {summary.summary}", **about)
         yield _Topic(shown, frozenset(own.members), own.parent_id is None)
-    if not summaries and (text := RunReader(run).overview().summary):
+    if not summaries and (text := reader.overview().summary):
         shown = result(WHOLE_DOCUMENT, f"{record.title}: {text}", title=record.title)
         yield _Topic(shown, frozenset(), is_top=True)
 

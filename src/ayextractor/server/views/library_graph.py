@@ -9,14 +9,14 @@ from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.models import CitedClaim
-from ayextractor.core.models.graph import Entity
+from ayextractor.core.models.graph import Edge, Entity
 from ayextractor.library import graph_queries as queries
 from ayextractor.library import index
 from ayextractor.library.consolidation import orchestrator
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus_reader import claims_by_id, entities_by_id
 from ayextractor.library.database import Database
-from ayextractor.library.graph_queries import EdgeSummary, GraphFilter
+from ayextractor.library.graph_queries import GraphFilter
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.linking import period_of
 from ayextractor.library.run_reader import RunReader
@@ -43,7 +43,7 @@ def overview(db: Database, only: GraphFilter, limit: int) -> GraphOverview:
     edges, edge_count = queries.top_edges(db, EDGES_PER_ENTITY * limit, only)
     ids = _ends(edges)
     if not (only.after or only.before):
-        ids |= {entity.id for entity in queries.top_entities(db, limit, only)}
+        ids |= queries.top_entities(db, limit, only).keys()
     count = len(ids) if only.after or only.before else queries.count_entities(db, only)
     graph = _graph(db, only, ids, edges, limit)
     graph.complete = count <= limit and edge_count == len(edges)
@@ -77,7 +77,7 @@ def _is_shown(entity: Entity, only: GraphFilter) -> bool:
     return bool(only.documents) or not entity.is_clause
 
 
-def _ends(edges: Sequence[EdgeSummary]) -> set[str]:
+def _ends(edges: Sequence[Edge]) -> set[str]:
     return {end for edge in edges for end in (edge.source, edge.target)}
 
 
@@ -85,32 +85,32 @@ def _graph(
     db: Database,
     only: GraphFilter,
     ids: Collection[str],
-    edges: Sequence[EdgeSummary],
+    edges: Sequence[Edge],
     limit: int | None = None,
 ) -> GraphOverview:
     ranked = queries.top_entities(db, limit, only, among=ids)
-    named = entities_by_id(db, [entity.id for entity in ranked])
+    named = entities_by_id(db, ranked)
     entities = [
         GraphEntity(
-            id=row.id,
+            id=key,
             name=entity.canonical_name,
             aliases=entity.aliases,
             type=entity.entity_type,
-            only_in=row.only_in,
-            fact_count=row.claims,
+            only_in=only_in,
+            fact_count=claims,
         )
-        for row in ranked
-        if _is_shown(entity := named[row.id], only)
+        for key, (claims, only_in) in ranked.items()
+        if _is_shown(entity := named[key], only)
     ]
     listed = {entity.id for entity in entities}
     relations = [
         GraphRelation(
             source=edge.source,
-            type=edge.relation,
+            type=edge.relation_type,
             target=edge.target,
             negated=edge.negated,
-            salience=round(edge.salience / edge.documents, 3),
-            fact_count=edge.claims,
+            salience=edge.salience,
+            fact_count=edge.occurrence_count,
         )
         for edge in edges
         if {edge.source, edge.target} <= listed
@@ -196,8 +196,8 @@ def _claims(
 ) -> Iterator[CitedClaim]:
     after, before = (only.after or date.min).isoformat(), (only.before or date.max).isoformat()
     for each in claims_by_id(db, record.document_id, ids):
-        first, last = period_of(each.cited.claim.temporal_scope, record.published)
+        first, last = period_of(each.claim.temporal_scope, record.published)
         if not (only.after or only.before) or (
             first is not None and last and first <= before and last >= after
         ):
-            yield each.cited
+            yield each

@@ -3,46 +3,41 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.library import index
-from ayextractor.library.contribution import DocumentRecord
+from ayextractor.library.corpus import Corpus
+from ayextractor.library.corpus_reader import MEMBERS
 from ayextractor.library.database import Database, column
-from ayextractor.library.layout import DocumentFolder, RunFolder
+from ayextractor.library.layout import DocumentFolder
+from ayextractor.library.run_reader import RunReader
 
 
-@dataclass
-class ContextScope:
-    root: Path
+class Scope(Corpus):
     settings: Settings
-    db: Database
-    _records: dict[str, DocumentRecord | None] = field(default_factory=dict)
+
+    def __init__(self, root: Path, db: Database, settings: Settings) -> None:
+        super().__init__(db, settings)
+        self._root = root
 
     def shows(self, document_id: str) -> bool:
-        if document_id not in self._records:
-            self._records[document_id] = index.record_of(self.db, document_id)
-        return self._records[document_id] is not None
+        return bool(column(self.db, "SELECT 1 FROM documents WHERE document_id = ?", document_id))
 
-    def record(self, document_id: str) -> DocumentRecord:
-        if not self.shows(document_id) or (record := self._records[document_id]) is None:
-            raise KeyError(document_id)
-        return record
-
-    def run(self, document_id: str) -> RunFolder:
-        return DocumentFolder(self.root, document_id).run(self.record(document_id).run_id)
+    def reader(self, document_id: str) -> RunReader:
+        document = DocumentFolder(self._root, document_id)
+        return RunReader(document.run(self.record(document_id).run_id))
 
     def present(self, entities: Iterable[str]) -> list[str]:
         """Those of these entities that a document in scope speaks of."""
-        query = "SELECT 1 FROM senses JOIN members USING (sense_id) WHERE entity_id = ? LIMIT 1"
+        query = f"SELECT 1 FROM {MEMBERS} WHERE entity_id = ? LIMIT 1"
         return [entity for entity in entities if column(self.db, query, entity)]
 
 
 @contextmanager
 def scoped(
     root: Path, settings: Settings, only: Collection[str] | None, exclude: Collection[str]
-) -> Iterator[ContextScope]:
+) -> Iterator[Scope]:
     """Temporary views hide the other documents from every query on this connection."""
     with index.opened(root) as db:
         if only is not None or exclude:
@@ -56,4 +51,4 @@ def scoped(
                     f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table}"
                     f" WHERE +document_id {test} listed"
                 )
-        yield ContextScope(root, settings, db)
+        yield Scope(root, db, settings)
