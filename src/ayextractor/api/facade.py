@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import SecretStr
 
-from ayextractor.api.inputs import documents_in, name_of, path_on_disk, source_of
+from ayextractor.api.inputs import documents_in, name_of, source_of, stored_path
 from ayextractor.api.models import (
     AnalysisResult,
     ConfigOverrides,
@@ -94,8 +94,8 @@ async def analyze_async(
             raise
         except AyExtractorError as error:
             error.add_note(f"The document was {name_of(each)}.")
-            if path := path_on_disk(each):
-                mention_earlier_version(error, library_at(metadata.output_path), path)
+            if isinstance(each.content, Path):
+                mention_earlier_version(error, library_at(metadata.output_path), each.content)
             failures.append((each, error))
     if not results:
         raise failures[0][1]
@@ -153,12 +153,11 @@ def job_for(
         document_id = from_run.document.id
     elif metadata.resume_from_step is not None:
         raise ConfigurationError("resume_from_step needs a run", fix="set resume_from_run")
-    path = path_on_disk(document)
     return Job(
         source=source_of(document, read_options(settings)),
         library=library,
         settings=settings,
-        path=printable(path.expanduser().resolve()) if path else None,
+        path=stored_path(document),
         document_id=document_id,
         document_type=metadata.document_type,
         overrides=overrides,

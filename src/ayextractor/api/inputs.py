@@ -7,6 +7,7 @@ from pydantic import PrivateAttr
 
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import UnreadableDocument
+from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.paths import printable
 from ayextractor.readers.containers import in_memory
 from ayextractor.readers.files import DISK, Files
@@ -22,11 +23,13 @@ class Listed(DocumentInput):
     content: Path
     with_folder: bool = False
     """Whether the files beside it are in the list too."""
+    origin: str | None = None
+    """Stands for the folder of a container that came as bytes, so that its members have paths."""
     _files: Files = PrivateAttr(default_factory=lambda: DISK)
 
     @classmethod
-    def among(cls, files: Files, path: Path) -> Self:
-        listed = cls(content=path)
+    def among(cls, files: Files, path: Path, origin: str | None) -> Self:
+        listed = cls(content=path, origin=origin)
         listed._files = files
         return listed
 
@@ -36,16 +39,18 @@ class Loaded(DocumentInput):
 
     content: bytes = b""
     source: Source
+    path: str | None = None
 
 
 def documents_in(
     document: DocumentInput, options: ReadOptions
 ) -> tuple[list[DocumentInput], list[Skipped]]:
     """Any other input stands for itself."""
-    content, files = document.content, DISK
+    content, files, origin = document.content, DISK, None
     if isinstance(document, Listed) or not isinstance(content, Path | bytes):
         return [document], []
     if isinstance(content, bytes):
+        origin = f"upload:{sha256_hex(content)[:12]}"
         content, files = in_memory(name_of(document), content)
     paths, skipped = documents_in_file(content := content.expanduser(), options, files)
     if not paths:
@@ -54,7 +59,7 @@ def documents_in(
     is_container = files is not DISK and content.name.lower().endswith(CONTAINER_EXTENSIONS)
     if paths == [content] and not is_container:
         return [document], skipped
-    return [Listed.among(files, path) for path in paths], skipped
+    return [Listed.among(files, path, origin) for path in paths], skipped
 
 
 def source_of(document: DocumentInput, options: ReadOptions) -> Source:
@@ -79,9 +84,13 @@ def source_of(document: DocumentInput, options: ReadOptions) -> Source:
     )
 
 
-def path_on_disk(document: DocumentInput) -> Path | None:
-    is_in_memory = isinstance(document, Listed) and document._files is not DISK
-    return document.content if isinstance(document.content, Path) and not is_in_memory else None
+def stored_path(document: DocumentInput) -> str | None:
+    if isinstance(document, Loaded):
+        return document.path
+    if isinstance(document, Listed) and document.origin:
+        return printable(document.origin / document.content)
+    file = document.content
+    return printable(file.expanduser().resolve()) if isinstance(file, Path) else None
 
 
 def name_of(document: DocumentInput) -> str:

@@ -8,6 +8,7 @@ from ayextractor.config.log_erasing import erase_entries
 from ayextractor.config.settings import Settings
 from ayextractor.conversations.store import erase_from_conversations
 from ayextractor.core.blocking import run_blocking
+from ayextractor.core.paths import printable
 from ayextractor.library import curation, index, purging
 from ayextractor.library.consolidation.orchestrator import rewrite_report
 from ayextractor.library.containers import find_contents
@@ -16,16 +17,19 @@ from ayextractor.library.layout import DocumentFolder, whole_library
 from ayextractor.library.lookup import find_present
 from ayextractor.library.stores.sync import erase_from_own_stores, mirror_document, mirror_library
 from ayextractor.library.traces import Traces
+from ayextractor.library.uploads import UploadFolder
 from ayextractor.research.erasing import erase_from_questions
 from ayextractor.review.store import erase_cells
 
 
 def remove(root: Path, settings: Settings, name: str, *, purge: bool) -> Removal:
     """Remove what a name stands for: a document, a copy, or a container with its members."""
-    own, members, copies, shared = find_contents(root, name)
-    for document, copy in [*filter(None, [own]), *copies]:
-        if copy:
-            curation.forget_copies(document, [copy])
+    own, members, shared, places = find_contents(root, name)
+    UploadFolder(root).forget_members(places)
+    if own and own.copy:
+        curation.forget_copies(own.document, [own.copy])
+    for document, path in shared:
+        curation.forget_place(document, printable(path))
     documents = [*members, own.document] if own and not own.copy else members
     earlier = [old for each in documents if purge for old in curation.earlier_versions(each)]
     leaving = [*dict.fromkeys(earlier + documents)]
@@ -46,7 +50,7 @@ def remove(root: Path, settings: Settings, name: str, *, purge: bool) -> Removal
     ids = {member.id for member in members}
     removal.members = [each.filename for each in taken if each.document_id in ids]
     if purge:
-        removal.missing += [f"{path} stays, as it also lies elsewhere" for path in shared]
+        removal.missing += [f"{printable(p)} stays, as it also lies elsewhere" for _, p in shared]
     behind = [*removal.missing, *run_blocking(mirror_library(root, settings))]
     return removal.model_copy(update={"missing": [*dict.fromkeys(behind)]})
 

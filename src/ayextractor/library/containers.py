@@ -8,6 +8,7 @@ from ayextractor.core.paths import path_of, printable
 from ayextractor.library import index
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.lookup import DocumentMatch, NotInLibrary, find_named
+from ayextractor.library.traces import Traces
 from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
 
@@ -16,10 +17,10 @@ class Contents(NamedTuple):
     """None for a zip file or a mailbox, which is no document itself."""
     members: list[DocumentFolder]
     """Its documents, removed ones too, that the library has from nowhere else."""
-    copies: list[DocumentMatch]
-    """Its members that are copies of documents elsewhere."""
-    shared: list[str]
-    """The paths of its members whose documents stay, as they lie elsewhere too."""
+    shared: list[tuple[DocumentFolder, Path]]
+    """Its members whose documents stay, as they lie elsewhere too."""
+    places: set[Path]
+    """The paths of the container, and of a message's copies and earlier versions."""
 
     @property
     def documents(self) -> list[DocumentFolder]:
@@ -29,33 +30,21 @@ class Contents(NamedTuple):
 def find_contents(root: Path, name: str) -> Contents:
     """Find a document by any of its names, or the members of a zip file or a mailbox."""
     with index.opened(root) as db:
-        query = "SELECT document_id, path, is_copy FROM sources WHERE path NOT NULL ORDER BY path"
-        rows = [(id, path_of(path), bool(is_copy)) for id, path, is_copy in db.execute(query)]
+        query = "SELECT DISTINCT document_id, ifnull(path, '') FROM sources ORDER BY path"
+        rows = [(id, path_of(path)) for id, path in db.execute(query)]
     try:
         own = find_named(root, name)
-        originals = {path for id, path, is_copy in rows if id == own.document.id and not is_copy}
-        places = {path_of(own.copy)} if own.copy else originals
+        paths = [own.copy] if own.copy else [each.path for each in Traces(own.document).sources]
+        taken = {path for id, path in rows if id != own.document.id}
+        places = {path_of(path) for path in paths if path} - taken
     except NotInLibrary:
-        own, places = (
-            None,
-            _containers_named(name, {p for _, path, _ in rows for p in path.parents}),
-        )
+        own, places = None, _containers_named(name, {p for _, path in rows for p in path.parents})
         if not places:
             raise
-    inside = [row for row in rows if not places.isdisjoint(row[1].parents)]
-    elsewhere = {id for id, path, _ in rows if places.isdisjoint(path.parents)}
-    members = dict.fromkeys(id for id, _, _ in inside if id not in elsewhere)
-    others = [row for row in inside if row[0] in elsewhere]
-    return Contents(
-        own,
-        [DocumentFolder(root, id) for id in members],
-        [
-            DocumentMatch(DocumentFolder(root, id), printable(path))
-            for id, path, copy in others
-            if copy
-        ],
-        [printable(path) for _, path, _ in others],
-    )
+    inside = [(DocumentFolder(root, id), path) for id, path in rows if places & {*path.parents}]
+    elsewhere = {id for id, path in rows if places.isdisjoint(path.parents)}
+    members = dict.fromkeys(document for document, _ in inside if document.id not in elsewhere)
+    return Contents(own, [*members], [row for row in inside if row[0] not in members], places)
 
 
 def _containers_named(name: str, above: set[Path]) -> set[Path]:
@@ -66,7 +55,8 @@ def _containers_named(name: str, above: set[Path]) -> set[Path]:
             )
         return False
 
-    named = {Path(name).expanduser().resolve()} & above or {p for p in above if p.name == name}
+    by_path = {Path(name), Path(name).expanduser().resolve()} & above
+    named = by_path or {path for path in above if path.name == name}
     if len(found := set(filter(is_container, named))) > 1:
         paths = ", ".join(sorted(map(printable, found)))
         raise NotInLibrary(f"several files are called {name!r}", fix=f"name one of {paths}")

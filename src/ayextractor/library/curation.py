@@ -19,7 +19,15 @@ from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.linking import Linker
 from ayextractor.library.locations import note_batch
 from ayextractor.library.manifest import RunSource
-from ayextractor.library.notes import Copy, MovedFile, Notes, content_of, read_notes, write_notes
+from ayextractor.library.notes import (
+    Copy,
+    MovedFile,
+    Notes,
+    content_of,
+    current_manifest,
+    read_notes,
+    write_notes,
+)
 
 MAX_TAG_LENGTH = 80
 
@@ -63,6 +71,16 @@ def forget_copies(document: DocumentFolder, places: Collection[str]) -> None:
         return {"copies": [c for c in notes.copies if (c.path or c.filename) not in places]}
 
     _amend(document, without)
+
+
+def forget_place(document: DocumentFolder, path: str) -> None:
+    """Forget a file that holds a document. If it is the original, a copy becomes that."""
+    forget_copies(document, [path])
+    run, copies = current_manifest(document), read_notes(document).copies
+    if run and run.source.path == path and copies:
+        heir = min(copies, key=lambda copy: copy.sha256 != run.source.sha256)
+        names = heir.model_dump(include={"path", "filename"})
+        note_move(document.run(run.run_id), run.source.model_copy(update=names))
 
 
 def note_original(document: DocumentFolder, path: str | None) -> None:

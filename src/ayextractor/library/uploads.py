@@ -8,6 +8,7 @@ from typing import Literal
 
 from ayextractor.core.files import write_atomically, writing
 from ayextractor.core.format_version import FileDamaged, StoredFile
+from ayextractor.core.paths import path_of
 from ayextractor.readers.source import Source
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,8 @@ class Upload(StoredFile):
     id: str
     name: str
     """With the path inside its zip file or mailbox."""
+    path: str | None = None
+    """That of its document, if it came in a container."""
     filename: str = ""
     added_at: datetime
     status: Literal["asking", "waiting", "running", "paused", "done", "failed"]
@@ -72,6 +75,11 @@ class UploadFolder:
         """Delete the uploads that are a copy or a version of a purged document."""
         for upload in self:
             if upload.sha256 in hashes or document_id in (upload.document_id, upload.replaces):
+                self.delete(upload)
+
+    def forget_members(self, containers: set[Path]) -> None:
+        for upload in self:
+            if upload.path and not containers.isdisjoint(path_of(upload.path).parents):
                 self.delete(upload)
 
     def _record(self, upload: Upload) -> Path:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.inputs import documents_in, name_of, source_of
+from ayextractor.api.inputs import Listed, Loaded, documents_in, name_of, source_of, stored_path
 from ayextractor.api.library import Library
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
@@ -24,8 +24,8 @@ from ayextractor.readers.source import Source
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
-Analyze = Callable[[Source, str | None, str | None, bool], RunHandle]
-"""Takes the source, the document that it replaces, its password, and whether to pause."""
+Analyze = Callable[[Loaded, str | None, str | None, bool], RunHandle]
+"""Takes the document, the one that it replaces, its password, and whether to pause."""
 
 
 class ShownUpload(Upload):
@@ -88,15 +88,17 @@ class Uploads:
                 fix="add it with `ayextractor batch`",
             )
         for document in documents:
+            name, path = name_of(document), stored_path(document)
             try:
                 source = source_of(document, options)
-                run = self._analyze(source, None, password, paused) if at_once else None
+                loaded = Loaded(source=source, path=path)
+                run = self._analyze(loaded, None, password, paused) if at_once else None
             except UnreadableDocument as error:
                 if at_once and len(documents) == 1:
                     raise
-                added.append(self.refuse(name_of(document), error))
+                added.append(self.refuse(name, error, path))
                 continue
-            upload = _new(name_of(document), filename=source.filename, start_paused=paused)
+            upload = _new(name, path=path, filename=source.filename, start_paused=paused)
             upload.sha256 = sha256_hex(source.content)
             if run:
                 upload.status, upload.run_id = "running", run.id
@@ -105,15 +107,15 @@ class Uploads:
                 upload.status = "asking" if upload.namesakes else "waiting"
             self._passwords[upload.id] = password
             added.append(self._enter(upload, source))
-        for path, reason in skipped:
-            if not is_hidden(path.as_posix()):
-                added.append(
-                    self._enter(_new(str(path), cause=f"it was skipped, as {reason}"), None)
-                )
+        origin = documents[0].origin if isinstance(documents[0], Listed) else None
+        for member, reason in skipped:
+            if not is_hidden(member.as_posix()):
+                refusal = UnreadableDocument(f"it was skipped, as {reason}")
+                added.append(self.refuse(str(member), refusal, origin and str(origin / member)))
         return added
 
-    def refuse(self, name: str, error: AyExtractorError) -> ShownUpload:
-        return self._enter(_new(name, cause=error.cause, fix=error.fix), None)
+    def refuse(self, name: str, error: AyExtractorError, path: str | None = None) -> ShownUpload:
+        return self._enter(_new(name, path=path, cause=error.cause, fix=error.fix), None)
 
     def answer(self, upload_id: str, replaces: str | None, password: str | None) -> None:
         """Queue an upload that asks, is paused or has failed."""
@@ -147,8 +149,9 @@ class Uploads:
                 return
             upload.status, upload.run_id = "running", None
         try:
-            source, password = self._folder.source(upload), self._passwords.get(upload.id)
-            run = self._analyze(source, upload.replaces, password, upload.start_paused)
+            loaded = Loaded(source=self._folder.source(upload), path=upload.path)
+            password = self._passwords.get(upload.id)
+            run = self._analyze(loaded, upload.replaces, password, upload.start_paused)
         except AyExtractorError as error:
             self._fail(upload, error, None)
         else:

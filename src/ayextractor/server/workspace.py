@@ -13,7 +13,6 @@ from ayextractor.api.inputs import Loaded
 from ayextractor.api.library import Library
 from ayextractor.api.models import Metadata
 from ayextractor.engine.context import Progress
-from ayextractor.readers.source import Source
 from ayextractor.research.sources.locations import check_sources, place_named
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.table_jobs import TableJobs
@@ -47,10 +46,10 @@ class Workspace:
         return next(filter(None, own), self.password)
 
     def _analyze(
-        self, source: Source, document_id: str | None, password: str | None, paused: bool
+        self, document: Loaded, document_id: str | None, password: str | None, paused: bool
     ) -> RunHandle:
         run = self.debugger.analyze(
-            Loaded(source=source),
+            document,
             Metadata(document_id=document_id),
             password=password or self.password,
             paused=paused,

@@ -52,7 +52,27 @@ def test_adding_bytes_adds_each_member_and_says_what_failed(library):
     assert [each.filename for each in (result, *result.others)] == ["a.txt", "b.txt"]
     assert result.status == "degraded" and "c.rtf was not read" in result.missing[0]
     assert "d.bin was skipped" in result.warnings[-1]
-    assert [(each.path, each.tags) for each in library.documents()] == [(None, ["dock"])] * 2
+    assert [each.tags for each in library.documents()] == [["dock"]] * 2
+    assert library.remove("files.zip").members == ["a.txt", "b.txt"]
+    assert len(library.restore("files.zip")) == 2
+
+
+def test_an_attachment_goes_with_the_last_file_that_holds_it(library, tmp_path):
+    for name, text in (("a.eml", FARES), ("copy.eml", FARES), ("b.eml", TIDES)):
+        (tmp_path / name).write_bytes(eml(text, attachments={"ferry.txt": FERRY.encode()}))
+        library.add(tmp_path / name)
+    assert "stays" in library.remove("a.eml", purge=True).missing[0]
+    assert library.document("ferry.txt").path == str(tmp_path / "b.eml" / "ferry.txt")
+    assert library.remove("b.eml", purge=True).members == ["ferry.txt"]
+    assert not files_holding(library.path, b"Kittiwake")
+
+
+def test_an_attachment_that_was_also_given_alone_stays(library, tmp_path):
+    (path := tmp_path / "a.eml").write_bytes(eml(FARES, attachments={"ferry.txt": FERRY.encode()}))
+    library.add(path)
+    library.add(api.DocumentInput(content=FERRY.encode(), filename="boat.txt"))
+    library.remove("a.eml", purge=True)
+    assert filenames(library) == ["boat.txt"]
 
 
 def test_an_attachment_is_purged_alone_and_goes_with_its_message(library, tmp_path):

@@ -6,8 +6,9 @@ from typer.testing import CliRunner
 
 from ayextractor import api
 from ayextractor.cli.app import app
-from tests.documents import zipped
+from tests.documents import files_holding, zipped
 from tests.integration.server.serving import PATIENCE_SECONDS, served
+from tests.office_files import eml
 from tests.places import EXAMPLES
 from tests.unit.readers.pdf.sheets import Sheet, prose
 
@@ -92,6 +93,18 @@ def test_a_purge_takes_the_next_version_that_waits(client, library):
     api.Library(library).remove(asking["namesakes"][0], purge=True)
     assert client.read("uploads") == []
     assert not any((library / "library.uploads").iterdir())
+
+
+def test_erasing_a_message_erases_its_attachments_read_or_not(tmp_path):
+    locked = Sheet(encrypt="quince")
+    locked.put(60, 100, prose(1))
+    attached = {"tern.txt": b"Norvane built it.", "tern.pdf": locked.content(), "tern.bin": b"\0"}
+    with served(tmp_path) as client:
+        send(client, "mail.eml", eml("Arden sold it.", attachments=attached))
+        mail = settled(client)["mail.eml"]["document_id"]
+        assert client.delete(f"documents/{mail}?purge=true").json()["members"] == ["tern.txt"]
+        assert client.read("documents") == client.read("uploads") == []
+    assert not files_holding(tmp_path, rb"Norvane|Arden|tern\.(txt|pdf|bin)")
 
 
 def test_the_terminal_and_the_report_tell_equal_names_apart(tmp_path):

@@ -1593,6 +1593,7 @@ export interface components {
             format_version: number;
             id: string;
             name: string;
+            path?: string | null;
             filename: string;
             added_at: string;
             status: "asking" | "waiting" | "running" | "paused" | "done" | "failed";

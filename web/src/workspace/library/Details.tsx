@@ -113,7 +113,11 @@ function Remove({ document, onRemoved, onClose }: RemoveProps) {
       onSubmit={removing.mutate}
       onClose={onClose}
     >
-      <p>It leaves the search, the graph and new answers. Your own file is not touched.</p>
+      <p>
+        It leaves the search, the graph and new answers
+        {["eml", "msg"].includes(document.format) && ", and so do its attachments"}. Your own file
+        is not touched.
+      </p>
       <label className="choice">
         <input type="checkbox" checked={purge} onChange={() => setPurge(!purge)} />
         Also erase its analyses, its cells in tables, and the answers that quoted it, with their
