@@ -5,6 +5,8 @@
 Each folder of DATA/work is a library, with a memo.jsonl of statements that agree with its documents
 or not. A further library is made of other public documents and labels/contradictions.tsv. All the
 statements are model-written. They are added as one memo, after a first check without them.
+
+The pairs of labels/disputes.tsv, model-written too, are judged as a question's rival answers are.
 """
 
 import argparse
@@ -17,8 +19,12 @@ from pathlib import Path
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
+from ayextractor.library.consolidation.differences import Wording
+from ayextractor.library.consolidation.entailment import Judge
+from ayextractor.models.local.catalog import GENERATORS
 
 LABELS = Path(__file__).parent / "labels" / "contradictions.tsv"
+DISPUTES = LABELS.with_name("disputes.tsv")
 MIXED = (
     *("documents/trustee-handbook.docx", "documents/federal-register.pdf"),
     *("documents/heart-failure-study.pdf", "vectordbs/pgvector.md", "vectordbs/faiss.md"),
@@ -59,11 +65,25 @@ def measure(folder: Path, files: list[Path], statements: dict[str, bool], show: 
     )
 
 
+def judge_pairs(generator: str, show: bool) -> str:
+    judge, verdicts = Judge(Settings().models_dir, generator=generator), {"yes": [], "no": []}
+    with DISPUTES.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            verdict = judge.disagree(Wording(row["first"]), Wording(row["second"]))
+            verdicts[row["disagree"]].append(verdict)
+            if show and verdict != (row["disagree"] == "yes"):
+                print(f"  {'false alarm' if verdict else 'missed'}: {row['first']} {row['second']}")
+    found, alarms = (f"{sum(each)} of {len(each)}" for each in verdicts.values())
+    return f"found {found}, false alarms {alarms}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--show", action="store_true", help="print the misses and unprompted pairs")
     arguments = parser.parse_args()
+    for size, generator in GENERATORS.items():
+        print(f"pairs, {size} reader: {judge_pairs(generator, arguments.show)}", flush=True)
     for name, files, statements in libraries(arguments.data):
         with tempfile.TemporaryDirectory() as scratch:
             print(

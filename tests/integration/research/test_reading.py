@@ -152,3 +152,37 @@ def test_a_number_that_a_later_document_changes_is_never_the_short_answer(tmp_pa
 )
 def test_nothing_is_compared_with_what_no_passage_is_about(shelf, question):
     assert not shelf.ask(question).answered
+
+
+def library_of(folder, *texts):
+    library = api.Library(folder)
+    for number, text in enumerate(texts):
+        library.add(api.DocumentInput(content=text.encode(), filename=f"{number}.md"))
+    return library
+
+
+def test_one_figure_in_two_units_is_no_dispute(tmp_path):
+    texts = (f"The warranty on the pump lasts {time}." for time in ("two years", "24 months"))
+    result = library_of(tmp_path, *texts).ask("How long does the warranty on the pump last?")
+    assert result.short_answer in ("two years", "24 months")
+    assert not result.conflicts
+
+
+def test_two_answers_that_can_both_hold_are_both_given_and_are_no_dispute(tmp_path):
+    books = "The Salt Road", "Winter Harbour"
+    library = library_of(tmp_path, *(f"Mira Kade wrote {book}." for book in books))
+    result = library.ask("What did Mira Kade write?")
+    assert all(f"**{book}**" in result.answer for book in books)
+    assert not result.conflicts and not library.contradictions()
+
+
+def test_an_answer_follows_the_librarys_verdict_on_which_side_is_superseded(tmp_path):
+    library = library_of(
+        tmp_path,
+        "# Fleet\n\nPublished 2 May 2019\n\nThe ferry Heron carries 310 passengers.",
+        "# Timetable\n\nPublished 9 June 2023\n\nThe ferry Heron carries 260 passengers.",
+    )
+    (found,) = library.contradictions()
+    (conflict,) = library.ask("How many passengers does the Heron carry?").conflicts
+    assert found.superseded
+    assert conflict.sides[conflict.preferred].quote == found.second.quote

@@ -12,15 +12,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ayextractor.library.consolidation.differences import is_standing
+from ayextractor.library.consolidation.differences import is_standing, revises
 from ayextractor.library.consolidation.sentences import (
     MAIN_MENTIONS,
     LibrarySentence,
     SentenceName,
     SentenceSource,
 )
-from ayextractor.library.contribution import DocumentRecord
-from ayextractor.nlp.measures import DATE
+from ayextractor.nlp.measures import DATE, Measure
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.words import content_terms, words_of
 
@@ -69,13 +68,6 @@ def candidate_pairs(
             found = index.candidates(sentence)
             if found.cited or found.peers:
                 yield found
-
-
-def revises(later: DocumentRecord, earlier: DocumentRecord) -> bool:
-    """Whether one document says that it amends or replaces the other."""
-    names = map(content_terms, (*later.identity.amends, *later.identity.replaces))
-    known = [content_terms(earlier.title), content_terms(earlier.identity.identifier)]
-    return later.document_id != earlier.document_id and any(n and n in known for n in names)
 
 
 class _Index:
@@ -205,7 +197,8 @@ class _Index:
         said = own.record.identity
         terms = content_terms(" ".join([*said.amends, *said.replaces]))
         sources = (s for term in sorted(terms) for s in self._called[term][:MAX_CITED_DOCUMENTS])
-        return [source for source in dict.fromkeys(sources) if revises(own.record, source.record)]
+        others = (source for source in dict.fromkeys(sources) if source is not own)
+        return [source for source in others if revises(said, source.record.identity)]
 
     def _nearest(
         self,
@@ -239,6 +232,8 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
     """Whether both are about one thing at one time, and differ in a way that code can see."""
     mine, theirs = statement.wording, other.wording
     corrections = mine.corrections(theirs) if mine.counts_alike(theirs) else []
+    if any(_names_its_subject(measure, statement) for measure, _ in corrections):
+        return False
     is_denied = {mine.denials, theirs.denials} == {0, 1}
     if not (corrections or is_denied or has_other_verb(statement, other)):
         return False
@@ -262,6 +257,12 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
         for name in statement.names
         for claim in statement.claims
     )
+
+
+def _names_its_subject(measure: Measure, sentence: LibrarySentence) -> bool:
+    """A date in a subject says which thing is meant, as in "the 4 May minutes"."""
+    words = sentence.text[measure.start : measure.end]
+    return measure.dimension == DATE and any(words in claim.subject for claim in sentence.claims)
 
 
 def share_subject(one: LibrarySentence, other: LibrarySentence) -> bool:

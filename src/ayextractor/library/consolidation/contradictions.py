@@ -14,8 +14,8 @@ from ayextractor.core.models import Citation, CitedClaim, Contradiction
 from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.library import findings, index
-from ayextractor.library.consolidation.candidate_pairs import candidate_pairs, revises
-from ayextractor.library.consolidation.differences import is_standing
+from ayextractor.library.consolidation.candidate_pairs import candidate_pairs
+from ayextractor.library.consolidation.differences import is_standing, supersedes
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
 from ayextractor.library.consolidation.sentences import (
     LibrarySentence,
@@ -30,7 +30,7 @@ from ayextractor.library.knowledge import subjects_in
 from ayextractor.library.linking import stored_decisions
 from ayextractor.library.progress import with_progress
 
-CHECK_VERSION = 1
+CHECK_VERSION = 2
 """Raise it when the same documents can give other verdicts."""
 STEP, LABEL = "contradiction", "Checking for contradictions"
 
@@ -87,7 +87,7 @@ def check_by_entailment(
     report(Progress(STEP, LABEL, "running"))
     found, total = [], 0
     for own, others in reading_groups(corpus):
-        judge = Judge(settings.models_dir, corpus.db, settings.gpu_embedding_backend)
+        judge = Judge(settings.models_dir, settings.gpu_embedding_backend, kept=corpus.db)
         pending = list(candidate_pairs(read_sentences(root, corpus, [*own, *others]), set(own)))
         total += len(pending)
         try:
@@ -182,13 +182,6 @@ def _in_order(
     ordered = sorted(sides, key=lambda side: (side[0].filename, side[0].start, side[0].quote))
     key = typed_id("contradiction", *sorted(citation.quote for citation, _ in sides))
     for (first, earlier), (second, later) in (ordered, ordered[::-1]):
-        if earlier and later and _supersedes(later, earlier, can_change):
+        if earlier and later and supersedes(later.identity, earlier.identity, can_change):
             return {"id": key, "first": first, "second": second, "superseded": True}
     return {"id": key, "first": ordered[0][0], "second": ordered[1][0]}
-
-
-def _supersedes(later: DocumentRecord, earlier: DocumentRecord, can_change: bool) -> bool:
-    if revises(later, earlier) or revises(earlier, later):
-        return revises(later, earlier)
-    then, now = earlier.identity.published, later.identity.published
-    return bool(can_change and then and now and then < now)

@@ -1,10 +1,12 @@
-"""What code can tell of two statements: which figure differs, and whether one is a denial."""
+"""What code can tell of two statements: the figure that differs, a denial, and which is newer."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ayextractor.core.models import Claim
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.measures import DATE, Measure, measures_in, without_measures
 from ayextractor.nlp.words import content_terms, stem, words_of
 
@@ -74,7 +76,19 @@ class Wording:
         """Each of its figures that the other lacks, with one that the other has in its place."""
         theirs = other.unmatched(self)
         pairs = [(a, b) for a in self.unmatched(other) for b in theirs if a.is_comparable(b)]
+        pairs += self.changed_by(other).items()
         return sorted(pairs, key=lambda pair: pair[0].dimension != pair[1].dimension)
+
+    def changed_by(self, other: "Wording") -> dict[Measure, Measure]:
+        """Its figures that the other has in "from X to Y", which may be a change or a range."""
+        return {
+            mine: new
+            for old, new in pairwise(other.measures)
+            if other.text.endswith(" from ", 0, old.start) and new in other.unmatched(self)
+            if other.text[old.end : new.start] == " to "
+            for mine in self.measures
+            if mine.agrees(old) and mine.is_comparable(new)
+        }
 
     def counts_alike(self, other: "Wording") -> bool:
         """Whether rival figures have units of one kind, or stand before the same word."""
@@ -115,6 +129,26 @@ def is_standing(claim: Claim) -> bool:
 def single_event(claim: Claim) -> str | None:
     """The stem of what happens to a thing only once, so that it has one date."""
     return next(filter(_ONCE.__contains__, map(stem, words_of(claim.predicate))), None)
+
+
+def revises(later: DocumentIdentity, earlier: DocumentIdentity) -> bool:
+    """Whether one document says that it amends or replaces the other, by its whole title or id."""
+    known = content_terms(earlier.title), content_terms(earlier.identifier)
+    return any(name in known for name in _revised(later))
+
+
+def supersedes(later: DocumentIdentity, earlier: DocumentIdentity, can_change: bool) -> bool:
+    """Where two disagree. A date decides only what `can_change`, or what the later may amend."""
+    if revises(later, earlier) != revises(earlier, later):
+        return revises(later, earlier)
+    known = content_terms(" ".join([earlier.title, earlier.identifier, *earlier.parties]))
+    may_amend = any(name <= known for name in _revised(later))
+    then, now = earlier.published, later.published
+    return bool((can_change or may_amend) and then and now and then < now)
+
+
+def _revised(document: DocumentIdentity) -> list[frozenset[str]]:
+    return list(filter(None, map(content_terms, (*document.amends, *document.replaces))))
 
 
 def _affirm(text: str) -> str:

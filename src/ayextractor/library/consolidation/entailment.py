@@ -22,19 +22,23 @@ from ayextractor.library.consolidation.candidate_pairs import (
     has_other_verb,
     share_subject,
 )
+from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.consolidation.sentences import LibrarySentence
 from ayextractor.library.database import Database, column
 from ayextractor.models.compute.devices import is_usable
-from ayextractor.models.local.catalog import ENTAILMENT, RERANKER
+from ayextractor.models.local.catalog import ENTAILMENT, GENERATORS, RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.models.local.generator import Generator
 from ayextractor.nlp.measures import DATE, Measure
 
-SECOND_OPINION = "google/flan-t5-base"
-PROMPT = (
+VERSION = 2
+"""Raise it when the same sentences can get other verdicts."""
+SECOND_OPINION = GENERATORS["small"]
+FOLLOWS = (
     '{}\n\nBased on the paragraph above can we conclude that "{}"?\n\n'
     "OPTIONS:\n- Yes\n- It's impossible to say\n- No"
 )
+BOTH_HOLD = "Does this sentence make sense?\n\n{} Also, {}\n\nOPTIONS:\n- Yes\n- No"
 MAX_TOKENS = 192
 GPU_STATEMENTS = 64
 SENTENCES_READ = 3
@@ -42,6 +46,7 @@ MIN_RELEVANCE = -3
 """Below this reranker score a sentence is on another matter, which the models take for a denial."""
 RELEVANCE_SCALE = 4
 POSSIBLE, LIKELY, SURE = 0.25, 0.5, 0.8
+EXCLUSIVE = 0.7
 
 Verdict = tuple[ContradictionKind, LibrarySentence]
 
@@ -54,8 +59,16 @@ class Odds(NamedTuple):
 class Judge:
     """The models' outputs are kept by the hash of their input, and so with none of its words."""
 
-    def __init__(self, models_dir: Path, kept: Database, device: str = "cpu") -> None:
+    def __init__(
+        self,
+        models_dir: Path,
+        device: str = "cpu",
+        *,
+        kept: Database | None = None,
+        generator: str = SECOND_OPINION,
+    ) -> None:
         self._models_dir, self._kept, self._device = models_dir, kept, device
+        self._generator = generator
         self._reading = threading.Lock()
         self._scores: dict[str, str] = {}
 
@@ -76,6 +89,13 @@ class Judge:
             if kind := self._against_peer(found.statement, peer):
                 yield kind, peer
 
+    def disagree(self, one: Wording, other: Wording) -> bool:
+        """Of two sentences that are known to be on one matter, as the answers to a question are."""
+        return any(
+            self._denial_by(theirs, theirs.text, mine, is_close=True)[1] >= LIKELY
+            for mine, theirs in ((one, other), (other, one))
+        )
+
     def _against_cited(self, found: CandidatePairs) -> Verdict | None:
         """The closest sentence that contradicts a statement, unless one bears it out better."""
         said = found.statement.wording
@@ -86,7 +106,12 @@ class Judge:
         for other in dict.fromkeys([*closest, *rivals]):
             if relevance[other] < MIN_RELEVANCE - RELEVANCE_SCALE:
                 continue
-            kind, odds = self._denial_by(other, found, relevance[other])
+            kind, odds = self._denial_by(
+                other.wording,
+                _premise(other, found.name),
+                said,
+                is_close=relevance[other] >= MIN_RELEVANCE,
+            )
             if odds >= LIKELY:
                 support = (
                     self._second(_premise(each, found.name), said.like(each.wording).text).entails
@@ -98,29 +123,34 @@ class Judge:
         return None
 
     def _denial_by(
-        self, other: LibrarySentence, found: CandidatePairs, relevance: float
+        self, other: Wording, premise: str, said: Wording, *, is_close: bool
     ) -> tuple[ContradictionKind, float]:
-        mine, premise = found.statement.wording.like(other.wording), _premise(other, found.name)
-        for measure, corrected in mine.corrections(other.wording):
+        mine = said.like(other)
+        for measure, corrected in mine.corrections(other):
             # A bare number may count anything, so its sentence must be close.
-            if not measure.dimension and relevance < MIN_RELEVANCE:
+            if not (measure.dimension or is_close):
                 continue
             after = self._second(premise, corrected)
             if after.entails >= POSSIBLE:
                 before = self._second(premise, mine.text)
                 is_cured = before.contradicts - after.contradicts >= SURE
-                follows = after.entails >= LIKELY and (measure.dimension or before.entails < LIKELY)
-                if is_cured or follows:
+                is_plain = measure.dimension and measure not in mine.changed_by(other)
+                if is_cured or (after.entails >= LIKELY and (is_plain or before.entails < LIKELY)):
                     return _kind(measure), max(after.entails, before.contradicts)
-        if relevance < MIN_RELEVANCE or any(
-            a.dimension == b.dimension for a, b in mine.rivals(other.wording)
-        ):
+        if not is_close or any(a.dimension == b.dimension for a, b in mine.rivals(other)):
             return "negation", 0
         either = ((other.text, mine.text), (mine.text, other.text))
-        is_denied = bool(mine.denials) != bool(other.wording.denials)
-        if is_denied or any(self._first(*pair).contradicts >= SURE for pair in either):
-            return "negation", self._second(premise, mine.text).contradicts
-        return "negation", 0
+        is_denied = bool(mine.denials) != bool(other.denials)
+        if not (is_denied or any(self._first(*pair).contradicts >= SURE for pair in either)):
+            return "negation", 0
+        odds = self._second(premise, mine.text).contradicts
+        is_opposed = odds >= LIKELY and (is_denied or self._are_exclusive(other.text, mine.text))
+        return "negation", odds * is_opposed
+
+    def _are_exclusive(self, one: str, other: str) -> bool:
+        """Entailment models take an office in Leeds for a denial of one in Bristol."""
+        odds = self._scored(self._generator, self._choose, BOTH_HOLD.format(one, other))
+        return _softmax(odds[:2])[0] >= EXCLUSIVE
 
     def _against_peer(
         self, statement: LibrarySentence, other: LibrarySentence
@@ -157,16 +187,15 @@ class Judge:
         return Odds(*_softmax(self._scored(ENTAILMENT, self._classify, premise, statement))[:2])
 
     def _second(self, premise: str, statement: str) -> Odds:
-        return Odds(*_softmax(self._scored(SECOND_OPINION, self._choose, premise, statement))[:2])
+        prompt = FOLLOWS.format(premise, statement)
+        return Odds(*_softmax(self._scored(self._generator, self._choose, prompt))[:2])
 
-    def _scored(
-        self, model: str, run: Callable[[str, str, str], Sequence[float]], one: str, other: str
-    ) -> list[float]:
-        key = content_hash([model, one, other])[:20]
+    def _scored(self, model: str, run: Callable[..., Sequence[float]], *texts: str) -> list[float]:
+        key = content_hash([model, *texts])[:20]
         with self._reading:
-            kept = column(self._kept, "SELECT data FROM scores WHERE key = ?", key)
+            kept = self._kept and column(self._kept, "SELECT data FROM scores WHERE key = ?", key)
         if not kept and key not in self._scores:
-            self._scores[key] = json.dumps([round(float(s), 2) for s in run(model, one, other)])
+            self._scores[key] = json.dumps([round(float(s), 2) for s in run(model, *texts)])
         return list(json.loads(kept[0] if kept else self._scores[key]))
 
     def _classify(self, model: str, one: str, other: str) -> Sequence[float]:
@@ -174,9 +203,9 @@ class Judge:
         classifier = PairClassifier.load(model, self._models_dir, self._device)
         return list(classifier.logits([(one, other)], MAX_TOKENS)[0])
 
-    def _choose(self, model: str, premise: str, statement: str) -> Sequence[float]:
+    def _choose(self, model: str, prompt: str) -> Sequence[float]:
         generator = Generator.load(model, self._models_dir, self._device)
-        return generator.first_word_logits(PROMPT.format(premise, statement), ("No", "Yes", "It"))
+        return generator.first_word_logits(prompt, ("No", "Yes", "It"))
 
 
 def _kind(measure: Measure) -> ContradictionKind:

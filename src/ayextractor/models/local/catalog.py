@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ENTAILMENT = "cross-encoder/nli-MiniLM2-L6-H768"
+GENERATORS = {"large": "google/flan-t5-large", "small": "google/flan-t5-base"}
 
 WEIGHTS, CHECKSUM, CONVERTED = "model.safetensors", "weights.sha256", "int8"
 EMBEDDER_FILES = (

@@ -22,6 +22,7 @@ from ayextractor.research.query_text import keywords
 from ayextractor.research.tables.results import Computed
 
 LIKELY = "These passages are the likeliest to answer it."
+SEVERAL = "The sources give more than one answer."
 ANSWERABLE = 0.45
 PLAIN, UNSURE = 0.85, 0.5
 COMPUTED = 0.95
@@ -239,11 +240,18 @@ class Factual:
     def _disputed(self, reading: Reading, rivals: Rivalry) -> Outcome:
         draft, sentences = self.draft, [side.sentence for side in rivals.sides]
         strength = max(reading.right, UNSURE)
-        if rivals.kind == "namesakes":
-            draft.namesakes[rivals.name] = [side.subject for side in rivals.sides]
-            draft.blocks.append(f"The sources know more than one {escaped(rivals.name)}.")
+        if rivals.kind != "dispute":
+            if rivals.name:
+                draft.namesakes[rivals.name] = [side.subject for side in rivals.sides]
+            draft.blocks.append(
+                f"The sources know more than one {escaped(rivals.name)}."
+                if rivals.name
+                else SEVERAL
+            )
             for side in rivals.sides:
-                draft.headline(f"{side.subject}: {side.answer}", [side.sentence])
+                draft.headline(
+                    ": ".join(filter(None, (side.subject, side.answer))), [side.sentence]
+                )
                 draft.quote([side.sentence])
             self._find(sentences, UNSURE)
             return Outcome(answered=True)

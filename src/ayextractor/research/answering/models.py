@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.engine.context import Context
+from ayextractor.library.consolidation import entailment
+from ayextractor.library.consolidation.differences import Wording
 from ayextractor.models.local import catalog
 from ayextractor.models.local.encoders import AnswerSpan, PairClassifier, SpanReader
 from ayextractor.models.local.generator import Generated, Generator
@@ -15,8 +17,6 @@ from ayextractor.pipeline.model_effects import Machine, local_effect
 
 SENTENCE_TOKENS = 192
 
-
-GENERATORS = {"large": "google/flan-t5-large", "small": "google/flan-t5-base"}
 CHECKERS = {"large": "FacebookAI/roberta-large-mnli", "small": catalog.ENTAILMENT}
 """Of a language model's sentences."""
 SPAN_READER = "deepset/tinyroberta-squad2"
@@ -24,7 +24,7 @@ SPAN_READER = "deepset/tinyroberta-squad2"
 
 def models_of(size: str) -> list[str]:
     """The large reader has two further models that check its answers."""
-    return [GENERATORS[size], *[SPAN_READER, catalog.ENTAILMENT] * (size == "large")]
+    return [catalog.GENERATORS[size], *[SPAN_READER, catalog.ENTAILMENT] * (size == "large")]
 
 
 def try_models(size: str, folder: Path, device: str) -> None:
@@ -43,7 +43,7 @@ class Models:
         return SPAN_READER in models_of(self.size)
 
     async def generate(self, prompt: str, *, count: int = 1) -> list[Generated]:
-        model = GENERATORS[self.size]
+        model = catalog.GENERATORS[self.size]
         replies = await self._call(
             "read",
             [model, prompt, count],
@@ -74,6 +74,16 @@ class Models:
             {label.lower(): exp(logit) / total for label, logit in row.items()}
             for row, total in zip(logits, totals, strict=True)
         ]
+
+    async def disagree(self, one: Wording, other: Wording) -> bool:
+        """By the library's judge of contradictions, on the generator that is loaded already."""
+        model = catalog.GENERATORS[self.size]
+        verdict: bool = await self._call(
+            "disagree",
+            [entailment.VERSION, model, one.text, other.text],
+            lambda *where: entailment.Judge(*where, generator=model).disagree(one, other),
+        )
+        return verdict
 
     async def _classify(
         self, model: str, pairs: Sequence[tuple[str, str]], max_tokens: int = SENTENCE_TOKENS

@@ -1,10 +1,12 @@
-"""Where sentences give different answers: two subjects, a dispute, or a later change."""
+"""Where sentences give different answers: two subjects, several things, or a dispute."""
 
 from dataclasses import dataclass
 from math import exp
 from typing import Literal
 
+from ayextractor.core.models import Contradiction
 from ayextractor.core.models.passages import SearchHit
+from ayextractor.library.consolidation.differences import Wording, supersedes
 from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.sentences import as_written, find_words, overlap, touches
@@ -18,10 +20,6 @@ SURE = 0.5
 ALIKE = 0.3
 """Two sentences that share fewer of their terms than this speak of different things."""
 MORE_TRUST = 1.5
-FOLLOWS = (
-    'Premise: "{first}"\nHypothesis: "{second}"\nDoes the premise entail the hypothesis?\n\n'
-    "OPTIONS:\n- yes\n- it is not possible to tell\n- no"
-)
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Rivalry:
-    kind: Literal["namesakes", "dispute"]
+    kind: Literal["namesakes", "several", "dispute"]
     sides: list[Side]
     name: str = ""
     """The question's name that fits each side's subject."""
@@ -47,24 +45,37 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
     names = sources.names(reading.question)
     for rival in _candidates(sources, reading, names):
         namesakes = _namesakes(sources, names, support, rival)
-        is_clash = await _clashes(reader, support, rival)
+        known = _known(sources, support, rival)
+        # Two sentences of one document seldom clash, so there only the library's verdict counts.
+        is_apart = support.document_id != rival.document_id
+        is_alike = is_apart and overlap(support.body, rival.body) >= ALIKE
         is_dated = _later(sources, support, rival) is not None
-        if not (namesakes or is_clash or is_dated):
+        if not (namesakes or known or is_alike or is_dated):
             continue
         if (sides := await _differing(reader, reading, rival)) is None:
-            if is_clash and is_dated and _changes_its_number(reading, rival):
-                return Rivalry("dispute", [Side(reading.answer, support), Side("", rival)])
+            if is_dated and (known or is_alike) and (sides := _changed(sources, reading, rival)):
+                return await _weighed(reader, sides, known)
             continue
         if namesakes:
             name, *subjects = namesakes
             pairs = zip(sides, subjects, strict=True)
             return Rivalry("namesakes", [Side(s.answer, s.sentence, n) for s, n in pairs], name)
-        if (later := _superseding(sources, sides)) is not None:
+        if (later := _superseding(sources, sides, known)) is not None:
             return Rivalry("dispute", sides, preferred=later, why="the later")
-        if is_clash:
-            trusted = better_supported(sources, [side.sentence for side in sides])
-            return Rivalry("dispute", sides, preferred=trusted, why="the more trusted")
+        if known or is_apart:
+            weighed = await _weighed(reader, sides, known)
+            if is_alike or weighed.kind == "dispute":
+                return weighed
     return None
+
+
+async def _weighed(reader: Reader, sides: list[Side], known: Contradiction | None) -> Rivalry:
+    sentences = [side.sentence for side in sides]
+    wordings = (_wording(reader.sources, each.body, each) for each in sentences)
+    if not (known or await reader.models.disagree(*wordings)):
+        return Rivalry("several", sides)
+    trusted = better_supported(reader.sources, sentences)
+    return Rivalry("dispute", sides, preferred=trusted, why="the more trusted")
 
 
 def better_supported(sources: Sources, sides: list[SearchHit]) -> int | None:
@@ -87,28 +98,21 @@ def _candidates(sources: Sources, reading: Reading, names: list[Name]) -> list[S
         sentence
         for score, sentence in reading.sentences
         if sentence.text != support.text
-        if score > level or may_change_it(sentence) or _is_known(sources, support, sentence)
+        if score > level or may_change_it(sentence) or _known(sources, support, sentence)
         if all(name.is_in(sources.passages[sentence.id].text_in_context) for name in named)
     ][:MOST_RIVALS]
 
 
-async def _clashes(reader: Reader, first: SearchHit, second: SearchHit) -> bool:
-    """Two sentences of one document seldom clash, so there only the library's verdict counts."""
-    if _is_known(reader.sources, first, second):
-        return True
-    if first.document_id == second.document_id:
-        return False
-    if overlap(first.body, second.body) < ALIKE:
-        return False
-    (verdict,) = await reader.models.generate(FOLLOWS.format(first=first.body, second=second.body))
-    return verdict.text.lower() == "no"
+def _known(sources: Sources, *sentences: SearchHit) -> Contradiction | None:
+    """The library's own verdict on these sentences."""
+    for each in sources.knowledge.contradictions:
+        if all(any(touches(side, sentence) for side in each.sides) for sentence in sentences):
+            return each
+    return None
 
 
-def _is_known(sources: Sources, *sentences: SearchHit) -> bool:
-    return any(
-        all(any(touches(side, sentence) for side in each.sides) for sentence in sentences)
-        for each in sources.knowledge.contradictions
-    )
+def _wording(sources: Sources, words: str, sentence: SearchHit) -> Wording:
+    return Wording(" ".join(words.split()), sources.documents[sentence.document_id].language)
 
 
 async def _differing(reader: Reader, reading: Reading, rival: SearchHit) -> list[Side] | None:
@@ -120,12 +124,23 @@ async def _differing(reader: Reader, reading: Reading, rival: SearchHit) -> list
         if not (reading.is_yes_or_no or find_words(reply.text, sentence.body)):
             return None
         sides.append(Side(as_written(reply.text, sentence.body), sentence))
-    second, first = (side.answer for side in sides)
-    ours, theirs = numbers_in(first), numbers_in(second)
-    differ = (
-        not (ours <= theirs or theirs <= ours) if ours or theirs else not overlap(first, second)
-    )
+    theirs, ours = (_wording(reader.sources, side.answer, side.sentence) for side in sides)
+    if ours.measures and theirs.measures:
+        differ = bool(ours.unmatched(theirs) and theirs.unmatched(ours))
+    elif (a := numbers_in(ours.text)) and (b := numbers_in(theirs.text)):
+        differ = not (a <= b or b <= a)
+    else:
+        differ = not (ours.measures or theirs.measures or overlap(ours.text, theirs.text))
     return sides[::-1] if differ else None
+
+
+def _changed(sources: Sources, reading: Reading, rival: SearchHit) -> list[Side]:
+    """From a sentence that has both the old figure and the new, a reader may take the old."""
+    theirs = _wording(sources, rival.body, rival)
+    for new in _wording(sources, reading.answer, reading.support).changed_by(theirs).values():
+        words = theirs.text[new.start : new.end]
+        return [Side(reading.answer, reading.support), Side(words, rival)]
+    return []
 
 
 def _namesakes(
@@ -152,18 +167,12 @@ def _later(sources: Sources, first: SearchHit, second: SearchHit) -> int | None:
     return int(theirs > ours) if ours and theirs and ours != theirs else None
 
 
-def _superseding(sources: Sources, sides: list[Side]) -> int | None:
-    """The later side, if its document amends the earlier one, or it speaks of the old answer."""
-    if (later := _later(sources, *(side.sentence for side in sides))) is None:
-        return None
-    new, old = sides[later], sides[1 - later]
-    identity = sources.texts[new.sentence.document_id].identity
-    label = sources.texts[old.sentence.document_id].label
-    amends = any(Name(name).is_in(label) for name in (*identity.amends, *identity.replaces))
-    return later if amends or find_words(old.answer, new.sentence.body) else None
-
-
-def _changes_its_number(reading: Reading, rival: SearchHit) -> bool:
-    """From a sentence that has both the old number and the new, a reader may take the old."""
-    old, stated = numbers_in(reading.answer), numbers_in(rival.body)
-    return bool(old and old <= stated and stated - numbers_in(reading.support.body))
+def _superseding(sources: Sources, sides: list[Side], known: Contradiction | None) -> int | None:
+    """The side that holds today. A sentence that speaks of the old answer may change it."""
+    for at, (new, old) in enumerate((sides, sides[::-1])):
+        if known and known.superseded and touches(known.second, new.sentence):
+            return at
+        later, earlier = (sources.identity(side.sentence.document_id) for side in (new, old))
+        if supersedes(later, earlier, bool(find_words(old.answer, new.sentence.body))):
+            return at
+    return None

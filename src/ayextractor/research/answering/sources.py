@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ayextractor.core.models import Citation
+from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.answering.sentences import sentence_spans
 from ayextractor.research.names import Name, codes_in, names_in
@@ -36,6 +37,11 @@ class Sources:
     @cached_property
     def passages(self) -> dict[str, SearchHit]:
         return {passage.id: passage for passage in self.knowledge.passages}
+
+    def identity(self, document_id: str) -> DocumentIdentity:
+        """Also of a source that no analysis has read."""
+        own = self.documents[document_id].model_dump(include={"title", "published"})
+        return self.texts[document_id].identity.model_copy(update=own)
 
     def ranked(self, query: str) -> list[SearchHit]:
         return [self.passages[id] for id in self.knowledge.rankings.get(query, ())]

@@ -58,7 +58,7 @@ class SynthesizeConfig(ReaderConfig):
     )
 
 
-@register("synthesize.local", version="2.0.0", label="Reading with a small model")
+@register("synthesize.local", version="2.1.0", label="Reading with a small model")
 async def synthesize(data: SynthesizeInput, config: SynthesizeConfig, ctx: Context) -> Answer:
     sources = await data.sources(ctx)
     reader = Reader(Models(ctx, config.research_reader), sources)
