@@ -4,6 +4,7 @@ import pytest
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
+from ayextractor.research.answering.factual import SEVERAL
 from tests.integration.research.runs import kgl, lines
 
 FILES = {
@@ -164,15 +165,15 @@ def library_of(folder, *texts):
 def test_one_figure_in_two_units_is_no_dispute(tmp_path):
     texts = (f"The warranty on the pump lasts {time}." for time in ("two years", "24 months"))
     result = library_of(tmp_path, *texts).ask("How long does the warranty on the pump last?")
-    assert result.short_answer in ("two years", "24 months")
-    assert not result.conflicts
+    assert result.answered and not result.conflicts
+    assert SEVERAL not in result.answer
 
 
 def test_two_answers_that_can_both_hold_are_both_given_and_are_no_dispute(tmp_path):
     books = "The Salt Road", "Winter Harbour"
     library = library_of(tmp_path, *(f"Mira Kade wrote {book}." for book in books))
     result = library.ask("What did Mira Kade write?")
-    assert all(f"**{book}**" in result.answer for book in books)
+    assert all(words in result.answer for words in (SEVERAL, *(f"**{book}**" for book in books)))
     assert not result.conflicts and not library.contradictions()
 
 

@@ -260,9 +260,10 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
 
 
 def _names_its_subject(measure: Measure, sentence: LibrarySentence) -> bool:
-    """A date in a subject says which thing is meant, as in "the 4 May minutes"."""
-    words = sentence.text[measure.start : measure.end]
-    return measure.dimension == DATE and any(words in claim.subject for claim in sentence.claims)
+    """A date in or before a subject says which thing is meant, as in "the 4 May minutes"."""
+    words, after = sentence.text[measure.start : measure.end], sentence.text[measure.end :].strip()
+    subjects = (claim.subject for claim in sentence.claims)
+    return measure.dimension == DATE and any(words in s or after.startswith(s) for s in subjects)
 
 
 def share_subject(one: LibrarySentence, other: LibrarySentence) -> bool:

@@ -91,10 +91,14 @@ class Judge:
 
     def disagree(self, one: Wording, other: Wording) -> bool:
         """Of two sentences that are known to be on one matter, as the answers to a question are."""
-        return any(
-            self._denial_by(theirs, theirs.text, mine, is_close=True)[1] >= LIKELY
-            for mine, theirs in ((one, other), (other, one))
-        )
+        is_denied = bool(one.denials) != bool(other.denials)
+        for mine, theirs in ((one, other), (other, one)):
+            kind, odds = self._denial_by(theirs, theirs.text, mine, is_close=True)
+            if odds >= LIKELY:
+                return (
+                    kind != "negation" or is_denied or self._are_exclusive(theirs.text, mine.text)
+                )
+        return False
 
     def _against_cited(self, found: CandidatePairs) -> Verdict | None:
         """The closest sentence that contradicts a statement, unless one bears it out better."""
@@ -141,11 +145,9 @@ class Judge:
             return "negation", 0
         either = ((other.text, mine.text), (mine.text, other.text))
         is_denied = bool(mine.denials) != bool(other.denials)
-        if not (is_denied or any(self._first(*pair).contradicts >= SURE for pair in either)):
-            return "negation", 0
-        odds = self._second(premise, mine.text).contradicts
-        is_opposed = odds >= LIKELY and (is_denied or self._are_exclusive(other.text, mine.text))
-        return "negation", odds * is_opposed
+        if is_denied or any(self._first(*pair).contradicts >= SURE for pair in either):
+            return "negation", self._second(premise, mine.text).contradicts
+        return "negation", 0
 
     def _are_exclusive(self, one: str, other: str) -> bool:
         """Entailment models take an office in Leeds for a denial of one in Bristol."""
@@ -220,4 +222,4 @@ def _premise(sentence: LibrarySentence, name: str) -> str:
 
 def _softmax(logits: Sequence[float]) -> list[float]:
     raised = np.exp(np.subtract(logits, max(logits)))
-    return list(raised / raised.sum())
+    return list(map(float, raised / raised.sum()))
