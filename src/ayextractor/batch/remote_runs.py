@@ -25,13 +25,13 @@ from ayextractor.config.logs import log_context
 from ayextractor.config.settings import MachineSettings, Settings
 from ayextractor.config.sources import SourceSettings
 from ayextractor.config.stores import StoreSettings
-from ayextractor.core.errors import ConfigurationError, StorageError
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import private, write_atomically, writing
 from ayextractor.core.hashing import content_hash
 from ayextractor.engine.stored_run import MANIFEST
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.manifest import RunManifest
-from ayextractor.models.llm.cache import read_replies, reading_from
+from ayextractor.models.cache import FileCache, reading_from
 from ayextractor.pipeline.execution import Assignment, Executed, execute, reader_for
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.readers.source import Source
@@ -61,12 +61,12 @@ class _Shipment:
 
 async def execute_on(worker: Worker, task: Assignment) -> Executed | None:
     """`execute` by a worker. The run's folder ends up here as if it had been done here."""
-    run, cache = task.run, task.settings.cache_root
+    run, cache = task.run, FileCache(task.settings)
     services: dict[str, Service] = {
         "store": lambda files: asyncio.to_thread(_store, run.document.path, files),
         "journal": lambda size, events: asyncio.to_thread(_extend, run.journal, size, events),
-        "cache": lambda files: asyncio.to_thread(_cache, cache, files),
-        "replies": lambda files: asyncio.to_thread(read_replies, cache, files),
+        "cache": lambda files: asyncio.to_thread(cache.write, files),
+        "cached": lambda files, max_age: asyncio.to_thread(cache.read, files, max_age),
     }
     shipment = await asyncio.to_thread(_packed, task)
     if task.is_held:
@@ -110,7 +110,7 @@ async def _execute_here(owner: Owner, shipment: _Shipment) -> Executed | None:
     with (
         _scratch() as folder,
         log_context(document_id=manifest.document_id, run_id=manifest.run_id),
-        reading_from(lambda files: owner.request("replies", files).result()),
+        reading_from(lambda files, max_age: owner.request("cached", files, max_age).result()),
     ):
         task = _unpacked(shipment, folder, owner)
         courier = _Courier(owner, task.run, task.settings.cache_root)
@@ -212,13 +212,6 @@ def _read(root: Path, files: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
 def _store(root: Path, files: Files) -> None:
     for name, content in files.items():
         write_atomically(root / name, content)
-
-
-def _cache(root: Path, files: Files) -> None:
-    try:
-        _store(root, files)
-    except StorageError as error:
-        log.warning("Model replies are not cached (%s); check CACHE_ROOT", error.cause)
 
 
 def _extend(journal: Path, size: int, events: bytes) -> None:

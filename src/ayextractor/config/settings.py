@@ -30,6 +30,7 @@ from ayextractor.config.env_file import read_env_file
 from ayextractor.config.llm import LLMSettings
 from ayextractor.config.logs import open_log
 from ayextractor.config.ontology import ONTOLOGY_FILE, parse_ontology
+from ayextractor.config.reading import READ_TIMEOUT_SECONDS, ReadingSettings
 from ayextractor.config.research import PluginSettings, ResearchSettings
 from ayextractor.config.retrieval import RECORDED_RETRIEVAL_SETTINGS, RetrievalSettings
 from ayextractor.config.search import SearchSettings
@@ -40,33 +41,9 @@ from ayextractor.core.validation import describe
 
 __all__ = ["ConfigurationError", "Settings"]
 
-
-class ReadingSettings(BaseModel):
-    """How a file is read, and the limits past which it is refused."""
-
-    document_language: str | None = Field(
-        default=None,
-        pattern=r"^[A-Za-z]{2,3}([-_]\w+)?$",
-        description="The documents' language, such as en or fr. Unset: it is detected.",
-    )
-    max_document_size_mb: float = Field(default=50, gt=0, description="The largest file.")
-    max_document_pages: int = Field(default=2000, ge=1, description="The most pages.")
-    max_document_tokens: int = Field(default=500_000, ge=1, description="The most tokens of text.")
-    oversize_strategy: Literal["reject", "truncate", "sample"] = Field(
-        default="reject", description="What becomes of a document over one of those three limits."
-    )
-    max_image_pixels: int = Field(default=100_000_000, ge=1, description="The largest picture.")
-    max_document_figures: int = Field(
-        default=200, ge=0, description="The most figures kept as pictures, for OCR and vision."
-    )
-    max_archive_size_mb: float = Field(
-        default=500,
-        gt=0,
-        description="The most that an Office file, EPUB or archive may expand to.",
-    )
-    max_nesting_depth: int = Field(
-        default=100, ge=1, le=200, description="The deepest nesting of markup."
-    )
+ContextLoop = Literal["parallel", "sequential"]
+ToolUse = Literal["auto", "always", "never"]
+Strictness = Literal["low", "medium", "high"]
 
 
 def _checked_ontology(text: str) -> str:
@@ -82,14 +59,14 @@ class AnalysisSettings(BaseModel):
     chunk_overlap: int = Field(
         default=0, ge=0, description="Tokens that a chunk repeats of the one before."
     )
-    context_loop: Literal["parallel", "sequential"] = Field(
+    context_loop: ContextLoop = Field(
         default="parallel",
         description="Take notes on all chunks at once, or on each in the light of those before.",
     )
     decontextualization_enabled: bool = Field(
         default=True, description="Resolve pronouns, acronyms and other references."
     )
-    decontextualizer_tool_use: Literal["auto", "always", "never"] = Field(
+    decontextualizer_tool_use: ToolUse = Field(
         default="auto", description="When earlier passages are searched for an unclear reference."
     )
     decontextualizer_tool_confidence_threshold: float = Field(
@@ -140,7 +117,7 @@ class AnalysisSettings(BaseModel):
         default=2, ge=1, description="The relations that an entity needs to get a profile."
     )
     critic_agent_enabled: bool = Field(default=False, description="Check the final analysis.")
-    critic_strictness: Literal["low", "medium", "high"] = Field(
+    critic_strictness: Strictness = Field(
         default="medium",
         description="low reports findings, medium also lowers scores, high also has it rewritten.",
     )
@@ -173,7 +150,9 @@ class MachineSettings(BaseModel):
         default=Path("~/.ayextractor/models"), description="Where fetched models are kept."
     )
     read_timeout_seconds: float = Field(
-        default=300, gt=0, description="The longest that reading a file or one scan may take."
+        default=READ_TIMEOUT_SECONDS,
+        gt=0,
+        description="The longest that reading a file or one scan may take.",
     )
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = Field(
         default="INFO", description="The least severe messages to log."
@@ -323,6 +302,17 @@ class Settings(
             name: value.expanduser() if isinstance(value, Path) else value
             for name, value in (paths | typed).items()
         }
+
+
+def setting(name: str, **shown: Any) -> Any:
+    """A field of a module's config with the default, bounds and description of this setting.
+
+    `shown` is what the page's form shows differently, such as a `title`.
+    """
+    own = Settings.model_fields[name].asdict()
+    field = Field(**own["attributes"] | shown)
+    field.metadata = list(own["metadata"])
+    return field
 
 
 def closest_setting(name: str, cutoff: float = 0.6) -> str | None:

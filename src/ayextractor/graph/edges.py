@@ -7,8 +7,7 @@ from typing import NamedTuple, get_args
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.hashing import typed_id
 from ayextractor.core.models.claims import Claim, Link, Modality, Origin, TemporalScope
-from ayextractor.core.models.graph import Edge, Graph
-from ayextractor.core.models.triplets import ConsolidatedTriplet
+from ayextractor.core.models.graph import Edge
 
 BOOST_PER_SENTENCE = 0.1
 MAX_CONTEXT_SENTENCES = 3
@@ -62,22 +61,6 @@ def merge_into_edge(
 
 def firmest(modalities: Iterable[Modality]) -> Modality:
     return min(modalities, key=_MODALITIES.index)
-
-
-def triplets_of(graph: Graph) -> list[ConsolidatedTriplet]:
-    """The stated edges as `triplets.json` lists them, with their ends by name."""
-    names = {node.id: node.canonical_name for node in graph.nodes}
-    shared = ConsolidatedTriplet.model_fields.keys() & Edge.model_fields
-    return [
-        ConsolidatedTriplet(
-            subject=names[edge.source],
-            predicate=edge.relation_type,
-            object=names[edge.target],
-            **{name: getattr(edge, name) for name in shared},
-        )
-        for edge in graph.edges
-        if edge.claim_ids
-    ]
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

@@ -12,7 +12,6 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim, Mention
 from ayextractor.core.models.graph import DocumentIdentity, Entity
-from ayextractor.core.models.triplets import EntityNormalization
 from ayextractor.graph.aliases import group_forms
 from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm, collect_forms, spelling
 from ayextractor.graph.name_words import EPITHETS, LINKING_WORDS
@@ -59,10 +58,6 @@ class Entities(Frozen):
     def of(self, mention: Mention | None) -> Entity | None:
         """The entity that a mention speaks of; none for a pronoun or a clause."""
         return self.named(mention.name) if mention and not mention.is_literal else None
-
-    def normalizations(self) -> list[EntityNormalization]:
-        fields = set(EntityNormalization.model_fields)
-        return [EntityNormalization(**item.model_dump(include=fields)) for item in self.items]
 
 
 def normalize_entities(

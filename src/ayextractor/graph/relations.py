@@ -1,18 +1,16 @@
 """Which relation each verb of a document states, and in which direction."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from ayextractor.config.ontology import NO_ONTOLOGY, Ontology
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim
-from ayextractor.core.models.triplets import RelationTaxonomyEntry
 from ayextractor.graph.name_words import word_set
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELATION
 from ayextractor.nlp.inflection import COPULAS, active_of, plain_verb, relation_name
 
-NEW_CATEGORY = "other"
 _ENGLISH = word_set("the of and to is was with that for it by are")
 _FRENCH = word_set("le la les de des du et est un une que qui dans il à")
 
@@ -25,13 +23,12 @@ _TAXONOMY_VERBS = {
 
 
 class Relations(Frozen):
-    entries: list[RelationTaxonomyEntry]
     verbs: dict[str, tuple[str, bool]]
     """For each verb, its relation and whether the claim's subject is the relation's target."""
 
     @property
     def volume(self) -> int:
-        return len(self.entries)
+        return len({name for name, _ in self.verbs.values()})
 
     def of(self, verb: str) -> tuple[str, bool]:
         return self.verbs.get(plain_verb(verb), (FALLBACK_RELATION, False))
@@ -68,7 +65,7 @@ def normalize_relations(
         )
         is_allowed = extensible or name in DEFAULT_RELATION_TAXONOMY or name in ontology.relations
         verbs[verb] = (name, swap) if is_allowed else (FALLBACK_RELATION, False)
-    return Relations(entries=_entries(verbs), verbs=verbs)
+    return Relations(verbs=verbs)
 
 
 def unmapped_verbs(claims: Sequence[Claim]) -> list[str]:
@@ -98,22 +95,3 @@ def _english_verbs(claims: Sequence[Claim]) -> set[str]:
             leads[verb] += len(words & _ENGLISH) - len(words & _FRENCH)
     overall = leads.total()
     return {verb for verb, lead in leads.items() if (lead or overall) >= 0}
-
-
-def _entries(verbs: Mapping[str, tuple[str, bool]]) -> list[RelationTaxonomyEntry]:
-    forms = defaultdict(list)
-    for verb, (name, _) in verbs.items():
-        forms[name].append(verb)
-    entries = []
-    for name in sorted(forms):
-        listed = DEFAULT_RELATION_TAXONOMY.get(name)
-        entries.append(
-            RelationTaxonomyEntry(
-                canonical_relation=name,
-                original_forms=forms[name],
-                category=listed.category if listed else NEW_CATEGORY,
-                is_directional=listed.is_directional if listed else True,
-                inverse_forms=[verb for verb in forms[name] if verbs[verb][1]],
-            )
-        )
-    return entries

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from ayextractor.config.settings import Strictness
 from ayextractor.core.models import (
     Argument,
     Claim,
@@ -138,7 +139,7 @@ class CritiqueFinding(Frozen):
 
 
 class Critique(Frozen):
-    strictness: Literal["low", "medium", "high"] | None = None
+    strictness: Strictness | None = None
     """None if the critic is off."""
     scores: dict[Check, float] = {}
     findings: list[CritiqueFinding] = []

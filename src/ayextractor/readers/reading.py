@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field, SecretStr
 
+from ayextractor.config.reading import READ_TIMEOUT_SECONDS, OversizeStrategy, ReadingSettings
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.documents import BlockKind, MailHeaders, SheetRange, Zone
 
@@ -66,17 +67,20 @@ class RawDocument(Frozen):
     """How a text file over the size limit was cut before it was read."""
 
 
+_LIMITS = ReadingSettings()
+
+
 class ReadOptions(Frozen):
     """The limits and choices under which a file is read."""
 
-    max_size_mb: float = 50
-    max_pages: int = 2000
-    max_tokens: int = 500_000
-    max_image_pixels: int = 100_000_000
-    max_figures: int = 200
-    max_archive_mb: float = 500
-    max_nesting: int = 100
-    timeout_seconds: float = 300
-    oversize: Literal["reject", "truncate", "sample"] = "reject"
+    max_size_mb: float = _LIMITS.max_document_size_mb
+    max_pages: int = _LIMITS.max_document_pages
+    max_tokens: int = _LIMITS.max_document_tokens
+    max_image_pixels: int = _LIMITS.max_image_pixels
+    max_figures: int = _LIMITS.max_document_figures
+    max_archive_mb: float = _LIMITS.max_archive_size_mb
+    max_nesting: int = _LIMITS.max_nesting_depth
+    timeout_seconds: float = READ_TIMEOUT_SECONDS
+    oversize: OversizeStrategy = _LIMITS.oversize_strategy
     language: str | None = None
     password: SecretStr | None = None

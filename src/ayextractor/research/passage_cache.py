@@ -1,11 +1,11 @@
 """What was made of a passage in an earlier run, for as long as the user trusts it."""
 
-import time
 from dataclasses import dataclass
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.hashing import content_hash
 from ayextractor.engine.context import Context
-from ayextractor.models.llm.cache import ReplyCache
+from ayextractor.models.cache import FileCache
 from ayextractor.version import __version__
 
 SECONDS_AN_HOUR = 3600
@@ -18,33 +18,16 @@ class PassageCache:
     ttl_hours: float
 
     async def recall(self, key: object) -> str | None:
-        async def look_up() -> bytes:
-            oldest = time.time() - self.ttl_hours * SECONDS_AN_HOUR
-            (entry,) = self._files.get(self.ctx, [[__version__, key]])
-            return (_fresh(entry, oldest) or "").encode()
-
         if not self.enabled:
             return None
-        found = await self.ctx.effect("recall", [key, float(self.ttl_hours)], look_up)
-        return found.decode() or None
+        files, age = [content_hash([__version__, key])], self.ttl_hours * SECONDS_AN_HOUR
+        return (await self._files.recall(self.ctx, "cached", [key, float(age)], files, age))[0]
 
     async def remember(self, key: object, text: str) -> None:
-        async def store() -> bytes:
-            self._files.put(self.ctx, [([__version__, key], f"{time.time()}\n{text}")])
-            return b""
-
         if self.enabled:
-            await self.ctx.effect("remember", key, store)
+            files = {content_hash([__version__, key]): text.encode()}
+            await self._files.remember(self.ctx, "remember", key, files)
 
     @property
-    def _files(self) -> ReplyCache:
-        settings = self.ctx.service(Settings)
-        return ReplyCache(settings.cache_root if settings.cache_enabled else None)
-
-
-def _fresh(entry: str | None, oldest: float) -> str | None:
-    written, _, text = (entry or "").partition("\n")
-    try:
-        return text if float(written) >= oldest else None
-    except ValueError:
-        return None
+    def _files(self) -> FileCache:
+        return FileCache(self.ctx.service(Settings), "extractions")

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 from ayextractor.core.models import Footnote, Quantity, Reference, TemporalScope
 from ayextractor.core.models.graph import Graph
 from ayextractor.graph.builder import classify_layers
-from ayextractor.graph.edges import triplets_of
 from tests.unit.graph.scripted import script
 
 
 def statements(graph):
-    return [(t.subject, t.predicate, t.object, t.negated) for t in triplets_of(graph)]
+    names = {node.id: node.canonical_name for node in graph.nodes}
+    stated = (edge for edge in graph.edges if edge.claim_ids)
+    return [(names[e.source], e.relation_type, names[e.target], e.negated) for e in stated]
 
 
 def year(number):

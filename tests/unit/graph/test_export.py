@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ayextractor.core.errors import StorageError
 from ayextractor.core.format_version import FORMAT_VERSION
-from ayextractor.core.models import SourceProvenance
+from ayextractor.core.models.graph import Provenance
 from ayextractor.graph.export import EXPORTERS, stamped
 from tests.unit.graph.scripted import script
 
@@ -39,7 +39,9 @@ def test_json_is_node_link_data_of_a_directed_multigraph(graph):
 def test_stamps_say_where_and_when(graph):
     nodes = [data for _, data in graph.nodes(data=True)]
     for data in (*nodes, *(data for *_, data in graph.edges(data=True))):
-        (source,) = map(SourceProvenance.model_validate, data["source_documents"])
+        (stamp,) = data["source_documents"]
+        assert {"chunk_ids", "context_sentences"} < set(stamp)
+        source = Provenance.model_validate(stamp, extra="ignore")
         assert (source.document_id, source.run_id, source.first_seen_at) == ("doc", "run", AT)
     assert {(node["ingestion_version"], node["staleness"]) for node in nodes} == {("1.2", 0)}
 

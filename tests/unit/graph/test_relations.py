@@ -4,6 +4,7 @@ import pytest
 
 from ayextractor.graph.relations import normalize_relations, unmapped_verbs
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
+from ayextractor.pipeline.writers.concepts import relation_taxonomy
 from tests.unit.graph.scripted import script
 
 
@@ -42,8 +43,11 @@ def test_a_verb_keeps_its_meaning_and_its_direction(verb, relation):
 
 def test_french_verbs_take_no_english_ending():
     claims = claims_with("regarder", "être regardé par", sentence="Le [chat] voit la [souris].")
-    entry = normalize_relations(claims, extensible=True).entries[-1]
-    assert (entry.canonical_relation, entry.inverse_forms) == ("regarder", ["être regardé par"])
+    entry = relation_taxonomy(normalize_relations(claims, extensible=True))[-1]
+    assert (entry["canonical_relation"], entry["inverse_forms"]) == (
+        "regarder",
+        ["être regardé par"],
+    )
 
 
 def test_a_closed_taxonomy_falls_back_on_related_to():

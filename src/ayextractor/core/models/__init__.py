@@ -30,13 +30,6 @@ from ayextractor.core.models.topics import (
     EntityProfile,
     RelationProfile,
 )
-from ayextractor.core.models.triplets import (
-    ConsolidatedTriplet,
-    EntityNormalization,
-    QualifiedTriplet,
-    RelationTaxonomyEntry,
-    SourceProvenance,
-)
 from ayextractor.core.models.usage import AgentStats, LLMCallRecord, SessionStats, TokenBudget
 
 __all__ = [
@@ -53,12 +46,10 @@ __all__ = [
     "CommunityHierarchy",
     "CommunitySummary",
     "Concept",
-    "ConsolidatedTriplet",
     "Contradiction",
     "DocumentFingerprint",
     "DocumentStructure",
     "Edit",
-    "EntityNormalization",
     "EntityProfile",
     "Evidence",
     "ExtractionResult",
@@ -68,18 +59,15 @@ __all__ = [
     "Mention",
     "PageSpan",
     "Passage",
-    "QualifiedTriplet",
     "Quantity",
     "Reference",
     "Relation",
     "RelationProfile",
-    "RelationTaxonomyEntry",
     "ResolvedReference",
     "SearchHit",
     "Section",
     "SessionStats",
     "SourceMetadata",
-    "SourceProvenance",
     "TableData",
     "TemporalScope",
     "Theme",

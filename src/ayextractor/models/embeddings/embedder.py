@@ -9,10 +9,11 @@ import numpy as np
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ModelUnavailable
+from ayextractor.core.hashing import sha256_hex
 from ayextractor.engine.context import Context
+from ayextractor.models.cache import FileCache
 from ayextractor.models.embeddings.adapters.local import LocalEmbedder
 from ayextractor.models.embeddings.base import BaseEmbedder, Vectors
-from ayextractor.models.embeddings.cache import VectorCache
 from ayextractor.models.embeddings.meter import Meter
 from ayextractor.models.embeddings.providers import (
     IN_PROCESS,
@@ -23,6 +24,8 @@ from ayextractor.models.embeddings.providers import (
 from ayextractor.models.embeddings.requests import PROBE, Requests
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.providers import LOCAL
+
+LENGTH_TOLERANCE = 1e-3
 
 
 class Embedder:
@@ -37,6 +40,7 @@ class Embedder:
         self._model = embedding_model(settings)
         self._requests = Requests(self._model, settings)
         self._meter = Meter(self._model, settings, budget)
+        self._cache = FileCache(settings, "embeddings")
         self.is_hosted = self._model.provider not in IN_PROCESS
         self.model = str(self._model)
         """What an index stores beside its vectors, and compares before any write or query."""
@@ -75,13 +79,15 @@ class Embedder:
     async def _vectors(
         self, texts: list[str], queries: bool, ctx: Context | None
     ) -> dict[str, Vectors]:
-        cache = self._cache(queries)
-        found = await asyncio.to_thread(cache.get, texts) if cache else {}
-        for vector in found.values():
-            self._requests.check_size(len(vector))
-        if cache and ctx and texts:
-            # Named before they are written, so that purging the document finds every file.
-            ctx.record("cache_entry", files=[cache.file(text) for text in texts])
+        # Two servers may give one name to different models.
+        address = embedding_endpoint(self._model.provider, self._settings).base_url
+        keys = {text: sha256_hex(f"{address} {self.model} {queries}\n{text}") for text in texts}
+        stored = await asyncio.to_thread(self._cache.get, ctx, list(keys.values()))
+        found = {}
+        for text, content in zip(keys, stored, strict=True):
+            if content and (vector := _unit_vector(content)) is not None:
+                self._requests.check_size(len(vector))
+                found[text] = vector
 
         async def send(batch: list[str]) -> list[list[float]]:
             provider = self._provider
@@ -94,15 +100,14 @@ class Embedder:
         at = 0
         while batch := left[at : at + self._requests.batch_size]:
             fresh = await self._requests.embed(send, batch)
-            if cache:
-                await asyncio.to_thread(cache.put, fresh)
+            files = {keys[text]: vector.astype("<f4").tobytes() for text, vector in fresh.items()}
+            await asyncio.to_thread(self._cache.put, ctx, files)
             found |= fresh
             at += len(batch)
         return found
 
-    def _cache(self, queries: bool) -> VectorCache | None:
-        if not self._settings.cache_enabled:
-            return None
-        # Two servers may give one name to different models.
-        address = embedding_endpoint(self._model.provider, self._settings).base_url
-        return VectorCache(self._settings.cache_root, f"{address} {self.model} {queries}")
+
+def _unit_vector(content: bytes) -> Vectors | None:
+    """None for a damaged file."""
+    vector = np.frombuffer(content if len(content) % 4 == 0 else b"", "<f4")
+    return vector if abs(np.linalg.norm(vector) - 1) < LENGTH_TOLERANCE else None

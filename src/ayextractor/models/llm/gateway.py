@@ -1,7 +1,6 @@
 """The gateway through which agents call language models, with its cache and budget."""
 
 import asyncio
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,8 +14,8 @@ from ayextractor.core.hashing import content_hash, sha256_hex
 from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.module import Module
+from ayextractor.models.cache import FileCache, as_text
 from ayextractor.models.llm.budget import Budget
-from ayextractor.models.llm.cache import ReplyCache
 from ayextractor.models.llm.caller import Caller
 from ayextractor.models.llm.errors import CallFailed, ProviderError, TooLong
 from ayextractor.models.llm.limits import CallLimits
@@ -54,7 +53,7 @@ class Gateway:
         self._routes = dict(routes)
         self.budget = Budget(settings.llm_budget_usd, spent_usd)
         self._limits = CallLimits(settings.llm_max_concurrency, self.budget)
-        self._cache = ReplyCache(settings.cache_root if settings.cache_enabled else None)
+        self._cache = FileCache(settings)
         self._patience: dict[str, tuple[tuple[str, float], ...]] = {}
         self._callers: dict[tuple[object, ...], Caller] = {}
         self._failures: dict[str, EffectFailed] = {}
@@ -129,13 +128,9 @@ class Gateway:
         A key holds all that its answer depends on, such as the instructions and the item's text.
         """
         scope = self._scope(agent, returns)
-
-        async def look_up() -> bytes:
-            found = self._cache.get(ctx, [self._cache_key(agent, [scope, key]) for key in keys])
-            return json.dumps(found).encode()
-
-        hashes = [sha256_hex(key) for key in keys]
-        texts = json.loads(await ctx.effect("llm_recall", [scope, hashes], look_up))
+        request = [scope, [sha256_hex(key) for key in keys]]
+        files = [self._cache_key(agent, [scope, key]) for key in keys]
+        texts = await self._cache.recall(ctx, "llm_recall", request, files)
         return [_stored(text, returns) for text in texts]
 
     async def remember(self, ctx: Context, agent: str, answers: Mapping[str, BaseModel]) -> None:
@@ -144,13 +139,8 @@ class Gateway:
             ([self._scope(agent, type(value)), key], value.model_dump_json(by_alias=True))
             for key, value in sorted(answers.items())
         ]
-
-        async def store() -> bytes:
-            self._cache.put(ctx, [(self._cache_key(agent, key), text) for key, text in entries])
-            return b""
-
-        # An effect, so that a replay writes nothing.
-        await ctx.effect("llm_remember", content_hash(entries), store)
+        files = {self._cache_key(agent, key): text.encode() for key, text in entries}
+        await self._cache.remember(ctx, "llm_remember", content_hash(entries), files)
 
     async def _obtain(
         self, ctx: Context, request: Request, returns: type[BaseModel], is_whole: _IsWhole
@@ -193,7 +183,7 @@ class Gateway:
         is_whole: _IsWhole,
     ) -> str:
         key = self._cache_key(request.agent, question)
-        (cached,) = self._cache.get(ctx, [key])
+        cached = as_text(*self._cache.get(ctx, [key]))
         if cached is not None and is_whole(cached):
             return cached
         try:
@@ -203,7 +193,7 @@ class Gateway:
             raise EffectFailed(error.cause, kind=kind) from None
         if not is_whole(reply):
             raise EffectFailed(reply, kind=_PARTIAL)
-        self._cache.put(ctx, [(key, reply)])
+        self._cache.put(ctx, {key: reply.encode()})
         return reply
 
     def _scope(self, agent: str, returns: type[BaseModel]) -> dict[str, Any]:
@@ -221,9 +211,11 @@ class Gateway:
             "effort": self._settings.llm_effort,
         }
 
-    def _cache_key(self, agent: str, question: Any) -> list[Any]:
-        # Two servers may give one name to different models. Only the hash of this is stored.
-        return [endpoint(self.route(agent).provider, self._settings).base_url, question]
+    def _cache_key(self, agent: str, question: Any) -> str:
+        # Two servers may give one name to different models.
+        return content_hash(
+            [endpoint(self.route(agent).provider, self._settings).base_url, question]
+        )
 
     def _caller(self, agent: str) -> Caller:
         route, patience = self.route(agent), self._patience.get(agent, ())

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from ayextractor.core.iteration import grouped
 from ayextractor.core.models import LLMCallRecord
 from ayextractor.core.models.base import Frozen
-from ayextractor.models.llm.usage import cost_per, grouped, share, total_cost, total_tokens
+from ayextractor.models.llm.usage import cost_per, share, total_cost, total_tokens
 
 
 @dataclass(frozen=True)

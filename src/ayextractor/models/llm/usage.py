@@ -1,19 +1,17 @@
 """A run's call records, and what it used, summed from them."""
 
 import uuid
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
+from ayextractor.core.iteration import grouped
 from ayextractor.core.models import AgentStats, LLMCallRecord, SessionStats, TokenBudget
 from ayextractor.engine.context import Context
 from ayextractor.engine.journal import Event
 from ayextractor.models.llm.prices import COST_DIGITS
 from ayextractor.models.llm.routing import Route
-
-Item = TypeVar("Item")
 
 
 def record_call(ctx: Context, route: Route, **fields: Any) -> None:
@@ -112,10 +110,3 @@ def cost_per(cost: float | None, units: float) -> float | None:
 def share(part: float, whole: float) -> float:
     """A ratio for the `pct` fields, in which 1.0 is the whole."""
     return round(part / whole, 4) if whole else 0.0
-
-
-def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
-    groups: dict[str, list[Item]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(sorted(groups.items()))

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from ayextractor.config.llm import Effort
+from ayextractor.config.settings import setting
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.wording import counted
 from ayextractor.engine.context import Context
@@ -34,9 +35,11 @@ class ModelConfig(Frozen):
 
     route: str = Field(title="Model", description="A provider and a model, as in ollama:llama3.2.")
     prompt_hash: str = Field(json_schema_extra={"readOnly": True})
-    llm_effort: Effort = Field(default="low", title="Reasoning effort")
-    llm_default_temperature: float | None = Field(default=None, title="Temperature")
-    llm_max_tokens_per_agent: int = Field(title="Longest reply, in tokens")
+    llm_effort: Effort = setting("llm_effort", title="Reasoning effort")
+    llm_default_temperature: float | None = setting("llm_default_temperature", title="Temperature")
+    llm_max_tokens_per_agent: int = setting(
+        "llm_max_tokens_per_agent", title="Longest reply, in tokens"
+    )
 
 
 def numbers_from(value: Any) -> list[int]:

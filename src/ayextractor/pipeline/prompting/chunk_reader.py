@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import compress
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, create_model, field_validator
 
 from ayextractor.config.ontology import NO_ONTOLOGY, Ontology
+from ayextractor.config.settings import ContextLoop, setting
 from ayextractor.core.models import ExtractionResult
 from ayextractor.core.models.claims import ENTITY_TYPES
 from ayextractor.engine.context import Context
@@ -184,7 +185,7 @@ class ChunkReader:
 
 
 class LoopConfig(ModelConfig):
-    context_loop: Literal["parallel", "sequential"]
+    context_loop: ContextLoop = setting("context_loop")
 
     def note_taker(self, document: ExtractionResult, agent: str, chunks: int) -> ChunkReader:
         sequential = self.context_loop == "sequential"

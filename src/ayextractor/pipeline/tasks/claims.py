@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from ayextractor.config.ontology import OntologyConfig
+from ayextractor.config.settings import setting
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.models import Claim, Edit, ExtractionResult
@@ -123,7 +124,7 @@ async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) ->
 
 
 class HybridConfig(ClaimConfig):
-    hybrid_confidence_threshold: float
+    hybrid_confidence_threshold: float = setting("hybrid_confidence_threshold")
 
 
 @register("extract.hybrid", step="claims", version="3.2.0", label="Extracting claims")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
+from ayextractor.config.settings import setting
 from ayextractor.core.models import Claim, CommunityHierarchy, CommunitySummary, Reference
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
@@ -54,7 +55,7 @@ class Results(Chunked):
 
 
 class ConfidenceConfig(Frozen):
-    confidence_threshold: float
+    confidence_threshold: float = setting("confidence_threshold")
 
 
 @register("score.confidence", step="confidence", version="1.0.0", label="Scoring confidence")

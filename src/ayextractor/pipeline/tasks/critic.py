@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel
 
+from ayextractor.config.settings import Strictness, setting
 from ayextractor.core.models import Claim, Theme
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.graph import Entity
@@ -56,8 +57,8 @@ class Drafted(Findings):
 
 
 class CriticConfig(Frozen):
-    critic_agent_enabled: bool
-    critic_strictness: Literal["low", "medium", "high"]
+    critic_agent_enabled: bool = setting("critic_agent_enabled")
+    critic_strictness: Strictness = setting("critic_strictness")
 
 
 @register("critic.local", step="critique", version="2.0.0", label="Checking the analysis")

@@ -4,10 +4,10 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from pydantic import Field
 
+from ayextractor.config.settings import ToolUse, setting
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Edit
 from ayextractor.core.models.base import Frozen
@@ -37,9 +37,11 @@ LOOKUP_SHARE, LEAST_LOOKUP_TOKENS = 0.05, 2000
 
 
 class DecontextualizerConfig(Frozen):
-    decontextualization_enabled: bool
-    decontextualizer_tool_use: Literal["auto", "always", "never"]
-    decontextualizer_tool_confidence_threshold: float
+    decontextualization_enabled: bool = setting("decontextualization_enabled")
+    decontextualizer_tool_use: ToolUse = setting("decontextualizer_tool_use")
+    decontextualizer_tool_confidence_threshold: float = setting(
+        "decontextualizer_tool_confidence_threshold"
+    )
 
     def looks_up(self, confidence: float) -> bool:
         if self.decontextualizer_tool_use == "auto":

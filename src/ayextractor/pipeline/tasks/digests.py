@@ -9,6 +9,7 @@ from statistics import median
 
 import numpy as np
 
+from ayextractor.config.settings import setting
 from ayextractor.core.models import (
     Claim,
     CommunityHierarchy,
@@ -64,7 +65,7 @@ class EmbeddedCommunities(Communities):
 
 
 class CommunitySummaryConfig(Frozen):
-    community_summary_enabled: bool
+    community_summary_enabled: bool = setting("community_summary_enabled")
 
 
 @register(
@@ -109,8 +110,8 @@ async def _phrases_by_meaning(data: EmbeddedCommunities, ctx: Context) -> dict[s
 
 
 class ProfileConfig(Frozen):
-    profile_generation_enabled: bool
-    profile_min_relations: int
+    profile_generation_enabled: bool = setting("profile_generation_enabled")
+    profile_min_relations: int = setting("profile_min_relations")
 
 
 @register("profiles.local", step="profiles", version="2.0.0", label="Writing profiles")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ayextractor.config.ontology import OntologyConfig
+from ayextractor.config.settings import setting
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Claim, ExtractionResult
 from ayextractor.core.models.graph import Entity
@@ -47,9 +48,9 @@ class EntitiesInput(ClaimsInput, Document):
 
 
 class EntityConfig(OntologyConfig):
-    entity_similarity_threshold: float
-    gpu_clustering_backend: str = "sklearn"
-    gpu_similarity_backend: str = "sklearn"
+    entity_similarity_threshold: float = setting("entity_similarity_threshold")
+    gpu_clustering_backend: str = setting("gpu_clustering_backend")
+    gpu_similarity_backend: str = setting("gpu_similarity_backend")
 
 
 @register("entities.local", step="entities", version="2.1.0", label="Joining names")

@@ -4,8 +4,7 @@ import asyncio
 import secrets
 from dataclasses import dataclass
 
-from pydantic import Field
-
+from ayextractor.config.settings import setting
 from ayextractor.core.models import Claim, CommunityHierarchy, CommunitySummary, Reference
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.graph import Graph
@@ -30,7 +29,7 @@ class Normalized(Chunked):
 
 
 class GraphConfig(Frozen):
-    triplet_confidence_boost: bool
+    triplet_confidence_boost: bool = setting("triplet_confidence_boost")
 
 
 @register("graph.build", step="graph", version="2.1.0", label="Building the graph")
@@ -52,10 +51,10 @@ class Built:
 
 
 class CommunityConfig(Frozen):
-    community_detection_resolution: float
-    community_detection_seed: int | None
-    community_min_size: int
-    networkx_backend: str = Field(default=CPU, exclude_if=lambda backend: backend == CPU)
+    community_detection_resolution: float = setting("community_detection_resolution")
+    community_detection_seed: int | None = setting("community_detection_seed")
+    community_min_size: int = setting("community_min_size")
+    networkx_backend: str = setting("networkx_backend", exclude_if=lambda backend: backend == CPU)
 
 
 @register("graph.leiden", step="communities", version="2.1.0", label="Finding communities")

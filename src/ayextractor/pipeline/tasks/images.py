@@ -8,7 +8,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, model_validator
 
-from ayextractor.config.settings import ReadingSettings
+from ayextractor.config.reading import ReadingSettings
+from ayextractor.config.settings import setting
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models import ImageAnalysis
 from ayextractor.core.models.documents import ImageType
@@ -85,7 +86,7 @@ async def keep_pictures(data: ReadFile, config: ReadingSettings, ctx: Context) -
 
 
 class PictureConfig(ModelConfig):
-    document_language: str | None
+    document_language: str | None = setting("document_language")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from ayextractor.config.settings import ReadingSettings, Settings
+from ayextractor.config.reading import ReadingSettings
 from ayextractor.core.child_processes import usable_cores
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
@@ -29,7 +29,7 @@ OCR_PROCESSES = min(usable_cores(), 8)
 SKIPPED_NAMED = 8
 
 
-def read_options(limits: ReadingSettings | Settings, machine: Machine | None = None) -> ReadOptions:
+def read_options(limits: ReadingSettings, machine: Machine | None = None) -> ReadOptions:
     options = ReadOptions(
         max_size_mb=limits.max_document_size_mb,
         max_pages=limits.max_document_pages,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from ayextractor.config.ontology import OntologyConfig
+from ayextractor.config.settings import setting
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph.relations import Relations, normalize_relations, unmapped_verbs, verb_of
@@ -24,10 +25,10 @@ RELATIONS = [name for name in DEFAULT_RELATION_TAXONOMY if name != FALLBACK_RELA
 
 
 class RelationConfig(OntologyConfig):
-    relation_taxonomy_extensible: bool
+    relation_taxonomy_extensible: bool = setting("relation_taxonomy_extensible")
 
 
-@register("relations.local", step="relations", version="2.0.0", label="Naming relations")
+@register("relations.local", step="relations", version="2.1.0", label="Naming relations")
 def normalize(data: ClaimsInput, config: RelationConfig, ctx: Context) -> Relations:
     return normalize_relations(data.claims, config.relation_taxonomy_extensible, {}, config.own)
 
@@ -53,7 +54,7 @@ class VerbConfig(ModelConfig, RelationConfig):
     pass
 
 
-@register("relations.model", step="relations", version="3.0.0", label="Naming relations")
+@register("relations.model", step="relations", version="3.1.0", label="Naming relations")
 async def with_model(data: ClaimsInText, config: VerbConfig, ctx: Context) -> Relations:
     examples = {
         verb_of(c): c for c in reversed(data.claims) if c.subject_entity and c.object_entity

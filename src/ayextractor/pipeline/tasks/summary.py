@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import groupby
-from typing import Literal
 
 from pydantic import BaseModel
 
+from ayextractor.config.settings import ContextLoop, setting
 from ayextractor.core.models import ExtractionResult
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.tokens import estimate_tokens
@@ -49,7 +49,7 @@ FOLD_TOKENS = 6000
 
 
 class SummaryConfig(Frozen):
-    context_loop: Literal["parallel", "sequential"]
+    context_loop: ContextLoop = setting("context_loop")
 
 
 @register("summarize.local", step="summary", version="2.0.0", label="Summarizing")
@@ -87,7 +87,7 @@ class Summarized:
 
 
 class DensityConfig(Frozen):
-    density_iterations: int
+    density_iterations: int = setting("density_iterations")
 
 
 @register("densify.local", step="dense_summary", version="2.0.0", label="Condensing the summary")

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ayextractor.config.ontology import OntologyConfig
+from ayextractor.config.settings import setting
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Chunk, Passage
 from ayextractor.core.models.base import Frozen
@@ -34,9 +35,9 @@ Span = tuple[int, int]
 
 
 class ChunkConfig(Frozen):
-    chunking_strategy: str
-    chunk_target_size: int
-    chunk_overlap: int
+    chunking_strategy: str = setting("chunking_strategy")
+    chunk_target_size: int = setting("chunk_target_size")
+    chunk_overlap: int = setting("chunk_overlap")
 
 
 @register("chunk.cut", step="chunks", version="1.0.0", label="Cutting chunks")

@@ -2,11 +2,21 @@
 
 from statistics import fmean
 
-from ayextractor.core.models import Claim, QualifiedTriplet
+from pydantic import BaseModel
+
+from ayextractor.core.iteration import grouped
+from ayextractor.core.models import Claim
+from ayextractor.core.models.graph import Graph
 from ayextractor.engine.recording import Recording
-from ayextractor.graph.edges import triplets_of
+from ayextractor.graph.relations import Relations
+from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library import layout
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_lines
+
+ENTITY_FIELDS = "canonical_name aliases entity_type occurrence_count source_chunk_ids"
+EDGE_FIELDS = """source_chunk_ids occurrence_count confidence original_forms qualifiers
+    temporal_scope context_sentences negated claim_ids"""
+Row = dict[str, object]
 
 
 def concept_files(run: FinishedRun) -> Files:
@@ -18,24 +28,20 @@ def concept_files(run: FinishedRun) -> Files:
     if run.manifest.prompt_hashes.get("concept_extractor"):
         rejected = Recording(run.manifest.run_id, run.events).steps["claims"].discarded
         yield "03_concepts/rejected_claims.jsonl", as_lines(rejected)
-    triplets: dict[str, list[QualifiedTriplet]] = {chunk.id: [] for chunk in state.chunks}
-    for claim in state.claims:
-        chunk_id = state.chunk_map.id_at(claim.evidence.start)
-        triplets[chunk_id].append(_triplet(claim, chunk_id))
-    for chunk_id, own in triplets.items():
+    by_chunk = grouped(state.claims, lambda claim: state.chunk_map.id_at(claim.evidence.start))
+    for chunk in state.chunks:
+        own = by_chunk.get(chunk.id, [])
         raw = {
-            "chunk_id": chunk_id,
+            "chunk_id": chunk.id,
             "extraction_model": run.manifest.llm_assignments["concept_extractor"],
-            "extraction_confidence": round(fmean(t.confidence for t in own), 3) if own else 0,
-            "triplets": own,
+            "extraction_confidence": round(fmean(c.confidence for c in own), 3) if own else 0,
+            "triplets": [_raw_triplet(claim, chunk.id) for claim in own],
         }
-        yield f"03_concepts/triplets_raw/triplets_{chunk_id}.json", as_json(raw)
-    yield "03_concepts/entity_normalization.json", as_json(state.entities.normalizations())
-    yield "03_concepts/relation_taxonomy.json", as_json(state.relations.entries)
-    consolidated = {
-        "consolidation_stats": state.topics.stats,
-        "triplets": triplets_of(state.topics),
-    }
+        yield f"03_concepts/triplets_raw/triplets_{chunk.id}.json", as_json(raw)
+    entities = [_fields(entity, ENTITY_FIELDS) for entity in state.entities.items]
+    yield "03_concepts/entity_normalization.json", as_json(entities)
+    yield "03_concepts/relation_taxonomy.json", as_json(relation_taxonomy(state.relations))
+    consolidated = {"consolidation_stats": state.topics.stats, "triplets": _triplets(state.topics)}
     yield "03_concepts/triplets.json", as_json(consolidated)
 
 
@@ -44,16 +50,49 @@ def _stored(claim: Claim, document_id: str) -> Claim:
     return claim.model_copy(update={"evidence": evidence})
 
 
-def _triplet(claim: Claim, chunk_id: str) -> QualifiedTriplet:
-    return QualifiedTriplet(
-        subject=claim.subject,
-        predicate=claim.predicate,
-        object=claim.object,
-        source_chunk_id=chunk_id,
-        confidence=claim.confidence,
-        context_sentence=claim.evidence.quote,
-        qualifiers=claim.qualifiers or None,
-        temporal_scope=claim.temporal_scope,
-        negated=claim.negated,
-        claim_id=claim.id,
-    )
+def _raw_triplet(claim: Claim, chunk_id: str) -> Row:
+    return {
+        **_fields(claim, "subject predicate object"),
+        "source_chunk_id": chunk_id,
+        "confidence": claim.confidence,
+        "context_sentence": claim.evidence.quote,
+        "qualifiers": claim.qualifiers or None,
+        **_fields(claim, "temporal_scope negated"),
+        "claim_id": claim.id,
+    }
+
+
+def _triplets(graph: Graph) -> list[Row]:
+    """The stated edges, with their ends by name."""
+    names = {node.id: node.canonical_name for node in graph.nodes}
+    return [
+        {
+            "subject": names[edge.source],
+            "predicate": edge.relation_type,
+            "object": names[edge.target],
+        }
+        | _fields(edge, EDGE_FIELDS)
+        for edge in graph.edges
+        if edge.claim_ids
+    ]
+
+
+def relation_taxonomy(relations: Relations) -> list[Row]:
+    """Each relation with its verbs. The subject of an inverse one is the relation's target."""
+    verbs = grouped(relations.verbs, lambda verb: relations.verbs[verb][0])
+    return [
+        {
+            "canonical_relation": name,
+            "original_forms": own,
+            "category": listed.category
+            if (listed := DEFAULT_RELATION_TAXONOMY.get(name))
+            else "other",
+            "is_directional": listed.is_directional if listed else True,
+            "inverse_forms": [verb for verb in own if relations.verbs[verb][1]],
+        }
+        for name, own in verbs.items()
+    ]
+
+
+def _fields(item: BaseModel, names: str) -> Row:
+    return {name: getattr(item, name) for name in names.split()}

@@ -5,7 +5,6 @@ from typing import Any
 
 from ayextractor.core.models import Concept, Relation
 from ayextractor.core.models.related import RelatedDocument
-from ayextractor.graph.edges import triplets_of
 from ayextractor.graph.export import exporter_named, stamped
 from ayextractor.library import layout
 from ayextractor.pipeline.state import PipelineState
@@ -67,6 +66,7 @@ def _graph_files(run: FinishedRun) -> Files:
 
 def _final_analysis(state: PipelineState) -> dict[str, Any]:
     document, confidence = state.document, state.confidence
+    names = {node.id: node.canonical_name for node in state.topics.nodes}
     return {
         "title": _title(state),
         "language": document.language,
@@ -76,14 +76,15 @@ def _final_analysis(state: PipelineState) -> dict[str, Any]:
         "concepts": _concepts(state),
         "relations": [
             Relation(
-                source=triplet.subject,
-                relation_type=triplet.predicate,
-                target=triplet.object,
-                weight=triplet.confidence,
-                negated=triplet.negated,
-                claim_ids=triplet.claim_ids,
+                source=names[edge.source],
+                relation_type=edge.relation_type,
+                target=names[edge.target],
+                weight=edge.confidence,
+                negated=edge.negated,
+                claim_ids=edge.claim_ids,
             )
-            for triplet in triplets_of(state.topics)
+            for edge in state.topics.edges
+            if edge.claim_ids
         ],
         "related_documents": list(map(_related, state.revision.related)),
         "claim_count": len(state.claims),

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from ayextractor.config.search import MergeStrategy, SearchSettings, Weight
+from ayextractor.config.settings import setting
 from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context, EffectFailed
@@ -28,7 +29,6 @@ from ayextractor.retrieval.external import BUILT_IN, backend_classes
 from ayextractor.retrieval.fusion import fuse
 from ayextractor.retrieval.models import BackendResults, SearchResponse
 
-DEFAULTS = SearchSettings()
 ADDITIONS = "read"
 """The name of the run's own files and downloads among the places that are searched."""
 
@@ -43,28 +43,17 @@ class SearchConfig(Frozen):
         default=[],
         description="A folder, an address, library, arxiv, github or web. Empty: as asked.",
     )
-    search_backends: list[str] = Field(
-        default=DEFAULTS.search_backends,
-        min_length=1,
+    search_backends: list[str] = setting(
+        "search_backends",
         title="Back ends",
         description="Who ranks the passages.",
         json_schema_extra=_offer_backends,
     )
-    search_merge_strategy: MergeStrategy = Field(
-        default=DEFAULTS.search_merge_strategy,
-        title="Merge",
-        description="How the rankings of back ends, and of sources, become one.",
+    search_merge_strategy: MergeStrategy = setting("search_merge_strategy", title="Merge")
+    search_weights: dict[str, Weight] = setting(
+        "search_weights", title="Weights", description="For the weighted merge. Others weigh 1."
     )
-    search_weights: dict[str, Weight] = Field(
-        default={}, title="Weights", description="For the weighted merge. Others weigh 1."
-    )
-    search_max_hops: int = Field(
-        default=DEFAULTS.search_max_hops,
-        ge=0,
-        le=4,
-        title="Hops",
-        description="The longest chain of linked passages.",
-    )
+    search_max_hops: int = setting("search_max_hops", title="Hops")
     documents_per_query: int = Field(
         default=3,
         ge=1,

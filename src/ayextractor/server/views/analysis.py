@@ -10,6 +10,7 @@ from ayextractor.graph.entities import Entities
 from ayextractor.graph.relations import Relations
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.outputs import PassageVectors
+from ayextractor.pipeline.writers.concepts import relation_taxonomy
 from ayextractor.readers.reading import RawDocument
 from ayextractor.server.views.exhibits import ClaimsExhibit, ShownPassage, Window
 from ayextractor.server.views.facts import quoted
@@ -70,7 +71,7 @@ def as_data(value: object) -> Any:
             columns = {"canonical_name", "aliases", "entity_type", "occurrence_count"}
             return {"entities": [entity.model_dump(include=columns) for entity in value.items]}
         case Relations():
-            return {"relations": to_jsonable_python(value.entries)}
+            return {"relations": relation_taxonomy(value)}
     return to_jsonable_python(value)
 
 
