@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from ayextractor import api
 from ayextractor.config.settings import Settings
 from ayextractor.research.folder import ResearchFolder
-from ayextractor.research.plan import place_of
+from ayextractor.research.plan import loop_of
 from ayextractor.research.snapshots import Trail
 from tests.standins.researcher import Researcher
 from tests.standins.server import StandIn
@@ -40,8 +40,8 @@ async def asked(questions: list[dict], library: Path, settings: Settings, at_onc
         run = ResearchFolder(library, result.run_id)
         trail, calls, tokens = Trail(run, run.events()), Counter(), Counter()
         for call in (event for event in trail.events if event["event"] == "llm_call"):
-            calls[place_of(call["step"])[0]] += 1
-            tokens[place_of(call["step"])[0]] += call["input_tokens"]
+            calls[loop_of(call["step"])] += 1
+            tokens[loop_of(call["step"])] += call["input_tokens"]
         return result.model_dump(mode="json") | {
             "calls": list(calls.values()),
             "tokens": list(tokens.values()),

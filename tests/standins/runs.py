@@ -67,9 +67,7 @@ async def open_run(folder, fields, *, name="run", replay=False):
     """Start the run of this name, or resume or replay it. The runs of a folder share a cache."""
     settings = LLMSettings(**{"cache_root": folder / "cache", **fields})
     journal, blobs = Journal(folder / f"{name}.jsonl"), Blobs(folder / "blobs")
-    recording = Recording(name, journal.events)
-    effects = (
-        RecordedEffects(recording, blobs) if replay else LiveEffects(journal, blobs, recording, [])
-    )
+    recording = Recording(name, journal.events, blobs)
+    effects = RecordedEffects(recording) if replay else LiveEffects(journal, recording, [])
     async with Gateway(settings, routes(settings), spent_usd(call_records(journal))) as gateway:
         yield Run(gateway, Context("claims", effects, [gateway]), journal)

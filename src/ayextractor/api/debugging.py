@@ -1,8 +1,8 @@
 """Watching, pausing and changing runs. The terminal, the page and Python all go through this."""
 
-import json
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from ayextractor.api.models import Metadata, Progress
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.debugger.replays import fork_point
 from ayextractor.debugger.runs import AnyRun, Result, info_of, live_settings, open_run, workflow_of
@@ -31,13 +32,12 @@ from ayextractor.engine.controls import Controls, SavedState, WrongMoment, swaps
 from ayextractor.engine.journal import Event, read_events
 from ayextractor.engine.live import LiveRun, Work
 from ayextractor.engine.plan import Plan
-from ayextractor.engine.recording import Recording
 from ayextractor.engine.stored_run import RunNotFound
 from ayextractor.library.layout import RunFolder
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.workflow import analysis_work
 from ayextractor.research.loop import research
-from ayextractor.research.plan import STAGES, STEP_NAME, catalog_for, place_of
+from ayextractor.research.plan import catalog_for, stage_of
 
 CLOSE_WAIT_SECONDS = 5
 
@@ -208,21 +208,26 @@ class RunHandle:
         The value has the module's own type, or is plain JSON data if the module is gone or has
         another type today.
         """
-        run, recording = self._stored, Recording(self.id, self.events())
+        run = self._stored
+        recording, value = run.recording(self.events()), None
+        named = [r for r in recording.steps.values() if step in (r.step, stage_of(r.step))]
         if step in recording.inputs:
-            return json.loads(run.blobs.get(recording.inputs[step]))
-        named = [
-            done for done in recording.steps.values() if step in (done.step, _stage(done.step))
-        ]
-        if not named:
+            value = recording.input(step, object)
+        elif not named:
             raise WrongMoment(f"run {self.id} has not finished a step {step!r}")
-        content, catalog = run.blobs.get(named[-1].blob), self._plan(run).catalog
-        option = catalog.options(_stage(named[-1].step)).get(named[-1].module)
-        return option.module.recorded_output(content) if option else json.loads(content)
+        else:
+            name, module = named[-1].step, named[-1].module
+            if option := self._plan(run).catalog.options(stage_of(name)).get(module):
+                with suppress(FileDamaged):
+                    value = recording.output(name, option.module.returns)
+            value = recording.output(name, object) if value is None else value
+        if value is None:
+            raise FileDamaged(f"run {self.id} has lost the value of {step}", fix="make it again")
+        return value
 
     def calls(self, step: str) -> list[ModelCall]:
         """A step's model calls, each with its prompt, reply and cost."""
-        return list(calls_of(step, self.events(), self._stored.blobs))
+        return list(calls_of(step, self._stored.recording(self.events())))
 
     def modules(self, stage: str) -> list[ModuleChoice]:
         """What can fill a stage."""
@@ -339,10 +344,6 @@ class RunHandle:
         self._debugger._handles[live.run_id] = self
         live.wait_until(lambda: not live.is_working)
         return live
-
-
-def _stage(step: str) -> str:
-    return STAGES[place_of(step)[1]] if STEP_NAME.fullmatch(step) else step
 
 
 def _none_working(runs: Iterable[LiveRun[Result]]) -> bool:

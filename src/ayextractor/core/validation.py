@@ -1,8 +1,20 @@
-"""Saying where a file that a person may have edited goes wrong."""
+"""Reading stored JSON into types, and saying where it goes wrong."""
 
 from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
+
+Value = TypeVar("Value")
+
+adapter_for: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def parse_stored(content: bytes, kind: type[Value]) -> Value:
+    """Fields that today's type lacks are passed over, so a type may lose one with no migration."""
+    value: Value = adapter_for(kind).validate_json(content, extra="ignore")
+    return value
 
 
 def first_problem(error: Exception) -> str:

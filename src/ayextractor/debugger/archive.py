@@ -21,8 +21,8 @@ from ayextractor.engine.stored_run import JOURNAL, MANIFEST
 from ayextractor.library import curation, index
 from ayextractor.library.layout import DocumentFolder, RunFolder, check_document_id
 from ayextractor.library.manifest import RunManifest
+from ayextractor.library.run_reader import RunReader
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.workflow import source_of
 from ayextractor.research.folder import ResearchFolder, new_research, research_in
 from ayextractor.research.manifest import YAML_VIEW, ResearchManifest, read_view, write_view
 
@@ -112,7 +112,7 @@ async def _adopt_analysis(draft: Path, root: Path) -> RunFolder:
             manifest.model_copy(update={"imported": True}).write(draft / "run" / MANIFEST)
             (draft / "run").rename(run.path)
         if (latest := document.latest()) and latest.run_id == run.id:
-            await publish(run, latest, source_of(run))
+            await publish(run, latest, RunReader(run).source())
         curation.restore(document)
         index.refresh(document)
     return run

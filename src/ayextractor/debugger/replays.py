@@ -45,7 +45,6 @@ async def replay_run(
             workflow.plan(run, settings),
             workflow.inputs(run),
             run.recording(),
-            run.blobs,
             changes={name.lower() for name in changes},
             services=services,
             on_progress=on_progress,

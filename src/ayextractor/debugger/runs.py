@@ -17,7 +17,6 @@ from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.controls import swaps_before, swaps_in
 from ayextractor.engine.live import Work
 from ayextractor.engine.plan import Plan
-from ayextractor.engine.recording import Recording
 from ayextractor.library.layout import RunFolder, documents_in, find_run
 from ayextractor.library.manifest import last_finished
 from ayextractor.models.llm.providers import LOCAL
@@ -136,10 +135,9 @@ def _changes(fork: AnyRun, parent: AnyRun) -> Iterator[str]:
     for name, value in manifest.settings.items():
         if before.get(name, value) != value:
             yield f"{name.upper()}={value}"
-    events = parent.events()
-    done = Recording(parent.id, events).steps
-    earlier = {(record.module, *pair) for record in done.values() for pair in _pairs(record.config)}
-    inherited = swaps_before(manifest.forked_at or "", events)
+    recording = parent.recording()
+    earlier = {(r.module, *pair) for r in recording.steps.values() for pair in _pairs(r.config)}
+    inherited = swaps_before(manifest.forked_at or "", recording.events)
     for swap in swaps_in(fork.events()).values():
         if swap not in inherited:
             new = (f"{k}={v}" for k, v in _pairs(swap.config) if (swap.module, k, v) not in earlier)

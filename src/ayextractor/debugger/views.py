@@ -1,6 +1,5 @@
 """What a debugger shows of a run. All of it is read from the journal."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal
@@ -10,7 +9,6 @@ from pydantic import BaseModel
 from ayextractor.core.models import LLMCallRecord
 from ayextractor.debugger.runs import AnyRun, RunInfo
 from ayextractor.engine import controls
-from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.controls import SavedState, UserPrompt
 from ayextractor.engine.journal import Event
@@ -19,10 +17,10 @@ from ayextractor.engine.module import Step
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
 from ayextractor.engine.registry import secret_variables
-from ayextractor.library.layout import RunFolder
 from ayextractor.models.llm.usage import calls_in, step_of, total_cost
+from ayextractor.research.folder import ResearchFolder
+from ayextractor.research.history import RunHistory, reason_after
 from ayextractor.research.outputs import AskResult, read_result
-from ayextractor.research.snapshots import RunHistory, reason_after
 from ayextractor.research.state import ResearchState
 
 StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
@@ -55,7 +53,7 @@ class LoopView(BaseModel):
     """Why the loop was run, or the phase's name."""
     steps: list[StepView]
     state: ResearchState | None = None
-    """What the reasoner made of the loop. Its `knowledge` is left empty."""
+    """What the reasoner made of the loop."""
 
 
 class RunView(RunInfo):
@@ -115,11 +113,12 @@ def view_of(
         is_finished, info.status = False, "running" if live.is_working else "paused"
     elif paused_at and not is_finished:
         info.status, info.error = "paused", None
-    steps = _Steps(events, catalog, live, info, None if is_finished else paused_at)
-    if isinstance(run, RunFolder):
-        particular = _phases(plan, steps)
+    recording = run.recording(events)
+    steps = _Steps(recording, catalog, live, info, None if is_finished else paused_at)
+    if isinstance(run, ResearchFolder) and isinstance(recording, RunHistory):
+        particular = _loops(run, recording, plan, steps, is_finished)
     else:
-        particular = _loops(plan, steps, RunHistory(run, events), is_finished)
+        particular = _phases(plan, steps)
     return RunView(
         **dict(info),
         **particular,
@@ -154,17 +153,18 @@ def choices_for(stage: str, catalog: Catalog, swaps: Mapping[str, Swap]) -> Iter
         )
 
 
-def calls_of(step: str, events: Sequence[Event], blobs: Blobs) -> Iterator[ModelCall]:
+def calls_of(step: str, recording: Recording) -> Iterator[ModelCall]:
     attempts: dict[str | None, list[LLMCallRecord]] = defaultdict(list)
-    for event in events:
+    for event in recording.events:
         if event["event"] == "llm_call":
             attempts[event.get("effect")] += calls_in([event])
-    for key, event in Recording("", events).effects_of[step].items():
-        if event["kind"] == "llm" and "shown" in event:
+    for key, effect in recording.effects_of[step].items():
+        if effect.kind == "llm" and (prompt := recording.read(effect.shown, dict[str, str])):
+            reply = recording.read(effect.blob, bytes)
             yield ModelCall(
-                **json.loads(blobs.get(event["shown"])),
-                reply=blobs.get(event["blob"]).decode() if "blob" in event else None,
-                error=event.get("failure", {}).get("cause"),
+                **prompt,
+                reply=None if reply is None else reply.decode(),
+                error=effect.failure["cause"] if effect.failure else None,
                 attempts=[call for call in attempts[key] if step_of(call) == step],
             )
 
@@ -174,16 +174,17 @@ class _Steps:
 
     def __init__(
         self,
-        events: Sequence[Event],
+        recording: Recording,
         catalog: Catalog,
         live: LiveState | None,
         info: RunInfo,
         paused_at: str | None,
     ) -> None:
+        events = recording.events
         self.catalog = catalog
         self.paused_at = paused_at
         self.swaps = controls.swaps_in(events)
-        self._records = Recording(info.run_id, events).steps
+        self._records = recording.steps
         self._progress = live.progress if live else {}
         self._info = info
         self._calls: dict[str, list[LLMCallRecord]] = defaultdict(list)
@@ -252,8 +253,10 @@ def _phases(plan: Plan, steps: _Steps) -> dict[str, Any]:
     return {"loops": loops}
 
 
-def _loops(plan: Plan, steps: _Steps, history: RunHistory, is_finished: bool) -> dict[str, Any]:
-    manifest, begun = history.run.manifest(), {number for number, _ in history.loops()}
+def _loops(
+    run: ResearchFolder, history: RunHistory, plan: Plan, steps: _Steps, is_finished: bool
+) -> dict[str, Any]:
+    manifest, begun = run.manifest(), {number for number, _ in history.loops()}
     loops: list[LoopView] = []
     before = None
     for number, planned in enumerate(plan.phases.values(), 1):
@@ -270,5 +273,5 @@ def _loops(plan: Plan, steps: _Steps, history: RunHistory, is_finished: bool) ->
         "sources": manifest.goal.sources,
         "max_iterations": manifest.goal.max_iterations,
         "budget_usd": manifest.budget_usd,
-        "result": read_result(history.run) if is_finished else None,
+        "result": read_result(run) if is_finished else None,
     }

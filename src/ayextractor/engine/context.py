@@ -5,12 +5,10 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, Protocol, TypeVar
 
-from pydantic import TypeAdapter
-
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.core.validation import adapter_for
 from ayextractor.engine.recording import Missing
 
 log = logging.getLogger(__name__)
@@ -66,7 +64,6 @@ class Progress:
 
 
 OnProgress = Callable[[Progress], None]
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Context:
@@ -104,7 +101,7 @@ class Context:
         perform: Callable[[], Awaitable[Result]],
     ) -> Result:
         """`effect` for a value that pydantic can write. A live run, too, gets it as recorded."""
-        adapter = _adapter(returns)
+        adapter = adapter_for(returns)
 
         async def as_json() -> bytes:
             return adapter.dump_json(await perform(), exclude_defaults=True)

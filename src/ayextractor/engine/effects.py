@@ -7,21 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ayextractor.core.errors import RunStopped
-from ayextractor.core.hashing import content_hash
-from ayextractor.engine.blobs import BlobLost, Blobs
+from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.context import EffectFailed, Perform, performing
-from ayextractor.engine.journal import Event, Journal
-from ayextractor.engine.recording import LASTING_EFFECTS, Recording
-
-EFFECT_FIELDS = ("step", "kind", "key", "blob", "failure", "shown")
+from ayextractor.engine.journal import Journal
+from ayextractor.engine.recording import LASTING_EFFECTS, EffectRecord, Recording, effect_key
 
 
 class EffectNotRecorded(RunStopped):
     """A replay made a request that the run did not."""
-
-
-def effect_key(kind: str, request: Any) -> str:
-    return content_hash([kind, request])
 
 
 class LiveEffects:
@@ -30,7 +23,6 @@ class LiveEffects:
     def __init__(
         self,
         journal: Journal,
-        blobs: Blobs,
         own: Recording,
         earlier: Sequence[Recording],
         check: Callable[[], None] = lambda: None,
@@ -39,19 +31,19 @@ class LiveEffects:
         self._check = check
         self.live_calls = 0
         self._journal = journal
-        self._blobs = blobs
+        self._blobs = own.blobs
         self._stopped = False
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._journalled = {
-            (step, key): event.get("blob")
-            for step, events in own.effects_of.items()
-            for key, event in events.items()
+            (step, key): effect.blob
+            for step, effects in own.effects_of.items()
+            for key, effect in effects.items()
         }
-        self._answers: dict[str, str] = {
-            key: event["blob"]
+        self._answers = {
+            key: effect.blob
             for recording in reversed([own, *earlier])
-            for key, event in recording.effects.items()
-            if "blob" in event and (recording.is_current or event["kind"] in LASTING_EFFECTS)
+            for key, effect in recording.effects.items()
+            if effect.blob and (recording.is_current or effect.kind in LASTING_EFFECTS)
         }
 
     async def obtain(
@@ -88,9 +80,9 @@ class LiveEffects:
     def record(self, event: str, /, **fields: Any) -> None:
         self._journal.append(event, **fields)
 
-    def adopt(self, effect: Event) -> None:
+    def adopt(self, effect: EffectRecord) -> None:
         """Copy an earlier run's effect, so that this run replays without that run's journal."""
-        self.record("effect", **{name: effect[name] for name in EFFECT_FIELDS if name in effect})
+        self.record("effect", **effect.model_dump(exclude_none=True))
 
     def stop(self) -> None:
         self._stopped = True
@@ -108,20 +100,19 @@ class LiveEffects:
 class RecordedEffects:
     """Answers from a recording alone, and writes nothing."""
 
-    def __init__(self, recording: Recording, blobs: Blobs) -> None:
+    def __init__(self, recording: Recording) -> None:
         self._recording = recording
-        self._blobs = blobs
 
     async def obtain(
         self, step: str, kind: str, request: Any, perform: Perform, shown: Any = None
     ) -> bytes:
         key = effect_key(kind, request)
-        event = self._recording.effects_of[step].get(key) or self._recording.effects.get(key)
-        if event is None:
+        effect = self._recording.effects_of[step].get(key) or self._recording.effects.get(key)
+        if effect is None:
             raise EffectNotRecorded(f"it made a request ({kind}) that the run did not make")
-        if "failure" in event:
-            raise EffectFailed(event["failure"]["cause"], kind=event["failure"]["kind"])
-        return self._blobs.get(event["blob"])
+        if failure := effect.failure:
+            raise EffectFailed(failure["cause"], kind=failure["kind"])
+        return self._recording.blobs.get(effect.blob or "")
 
     def record(self, event: str, /, **fields: Any) -> None:
         pass

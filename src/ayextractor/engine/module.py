@@ -2,14 +2,12 @@
 
 import asyncio
 import inspect
-import json
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Generic, get_type_hints
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 from typing_extensions import TypeVar
 
 from ayextractor.core.hashing import content_hash
@@ -57,20 +55,13 @@ class Module(Generic[Result]):
         model: type[BaseModel] = self._hints["config"]
         return model
 
+    @property
+    def returns(self) -> Any:
+        return self._hints["return"]
+
     @cached_property
     def output(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self._hints["return"])
-
-    def recorded_output(self, content: bytes) -> Any:
-        """In today's type, unless a whole part of it would be lost: then as plain JSON data."""
-        with suppress(ValidationError):
-            return self.output.validate_json(content)
-        plain = json.loads(content)
-        known = getattr(self._hints["return"], "model_fields", {})
-        if not isinstance(plain, dict) or plain.keys() <= known.keys():
-            with suppress(ValidationError):
-                return self.output.validate_json(content, extra="ignore")
-        return plain
+        return TypeAdapter(self.returns)
 
     @cached_property
     def _hints(self) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine.catalog import Catalog
-from ayextractor.engine.journal import Event
 from ayextractor.engine.module import Step
 from ayextractor.engine.recording import Recording, StepRecord
 
@@ -79,12 +78,13 @@ class Plan:
                     fix=f"start from step {step.name} or an earlier one",
                 )
 
-    def fork(self, first: str, parent_id: str, events: Sequence[Event]) -> Inheritance:
+    def fork(self, first: str, parent: Recording) -> Inheritance:
         """Carry the steps listed before `first` and run the others again."""
         names, cut = [step.name for step in self.steps], self._place(first)
         # After the cut the user may answer in another way.
-        kept = (e for e in events if e.get("kind") != "user" or e["step"] in names[:cut])
-        return Inheritance([Recording(parent_id, kept)], redo=names[cut:], carry=names[:cut])
+        kept = [e for e in parent.events if e.get("kind") != "user" or e["step"] in names[:cut]]
+        recording = Recording(parent.run_id, kept, parent.blobs)
+        return Inheritance([recording], redo=names[cut:], carry=names[:cut])
 
     def _place(self, name: str) -> int:
         return [step.name for step in self.steps].index(self.step_named(name))

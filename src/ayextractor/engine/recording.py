@@ -1,15 +1,22 @@
-"""What a journal says: the run's inputs, its finished steps and its effects."""
+"""The one reader of what a run has recorded: its inputs, its steps' outputs and its effects."""
 
+import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, TypeVar, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
-from ayextractor.core.format_version import FORMAT_VERSION
-from ayextractor.engine.journal import Event, read_events
+from ayextractor.core.format_version import FORMAT_VERSION, FileDamaged
+from ayextractor.core.hashing import content_hash
+from ayextractor.core.validation import first_problem, parse_stored
+from ayextractor.engine.blobs import BlobLost, Blobs
+from ayextractor.engine.journal import Event
+
+log = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
 
 LASTING_EFFECTS = ("llm", "user")
 """Those whose answers have the same shape in every stored format."""
@@ -65,6 +72,21 @@ class StepRecord(BaseModel):
         return f"it ran {self.module} {self.version}, and now runs {module} {version}"
 
 
+class EffectRecord(BaseModel):
+    step: str
+    kind: str
+    key: str
+    blob: str | None = None
+    failure: dict[str, str] | None = None
+    """Its `cause` and `kind`, if it has no answer."""
+    shown: str | None = None
+    """The blob of what the debugger shows of its request."""
+
+
+def effect_key(kind: str, request: Any) -> str:
+    return content_hash([kind, request])
+
+
 def blobs_named(events: Iterable[Event]) -> set[str]:
     """The hashes of all the blobs that a run needs."""
     return {event[field] for event in events for field in ("blob", "shown") if field in event}
@@ -73,15 +95,20 @@ def blobs_named(events: Iterable[Event]) -> set[str]:
 class Recording:
     """A journal's events by name. Where a resumed run repeats something, the last one counts.
 
-    A run that is taken up in a newer format starts again, and keeps only its lasting effects.
+    A run that is resumed in a newer format starts again, and keeps only its lasting effects.
+
+    A value is None if the run never recorded it, or if its blob is lost. Fields that today's type
+    lacks are passed over, and a value that fits it no other way raises `FileDamaged`.
     """
 
-    def __init__(self, run_id: str, events: Iterable[Event]) -> None:
+    def __init__(self, run_id: str, events: Sequence[Event], blobs: Blobs) -> None:
         self.run_id = run_id
+        self.events = events
+        self.blobs = blobs
         self.inputs: dict[str, str] = {}
         self.steps: dict[str, StepRecord] = {}
-        self.effects: dict[str, Event] = {}
-        self.effects_of: dict[str, dict[str, Event]] = defaultdict(dict)
+        self.effects: dict[str, EffectRecord] = {}
+        self.effects_of: dict[str, dict[str, EffectRecord]] = defaultdict(dict)
         self.is_current = True
         """Whether it was written in today's format."""
         for event in events:
@@ -96,19 +123,45 @@ class Recording:
                 case "restart":
                     self.forget(event["steps"])
                 case "effect":
-                    self.effects[event["key"]] = event
-                    self.effects_of[event["step"]][event["key"]] = event
+                    effect = EffectRecord.model_validate(event)
+                    self.effects[effect.key] = self.effects_of[effect.step][effect.key] = effect
 
-    def _start_again(self) -> None:
-        self.steps.clear()
-        for effects in (self.effects, *self.effects_of.values()):
-            for key in [k for k, event in effects.items() if event["kind"] not in LASTING_EFFECTS]:
-                del effects[key]
+    def input(self, name: str, returns: type[Value]) -> Value | None:
+        return self.read(self.inputs.get(name), returns)
+
+    def output(self, step: str, returns: type[Value]) -> Value | None:
+        record = self.steps.get(step)
+        return self.read(record.blob if record else None, returns)
+
+    def effect(self, kind: str, request: Any, returns: type[Value]) -> Value | None:
+        record = self.effects.get(effect_key(kind, request))
+        return self.read(record.blob if record else None, returns)
+
+    def read(self, blob: str | None, returns: type[Value]) -> Value | None:
+        """`bytes` are given as they were recorded, and any other type is read from JSON."""
+        if blob is None:
+            return None
+        try:
+            content = self.blobs.get(blob)
+            return cast(Value, content) if returns is bytes else self._parse(content, returns)
+        except BlobLost as error:
+            log.warning(error.cause)
+            return None
+        except ValidationError as error:
+            raise FileDamaged(
+                f"a value of run {self.run_id} cannot be read ({first_problem(error)})",
+                fix="make the run again",
+            ) from error
 
     def forget(self, steps: Iterable[str]) -> None:
         for name in steps:
             self.steps.pop(name, None)
 
-    @classmethod
-    def load(cls, run_id: str, path: Path) -> Self:
-        return cls(run_id, read_events(path))
+    def _parse(self, content: bytes, returns: type[Value]) -> Value:
+        return parse_stored(content, returns)
+
+    def _start_again(self) -> None:
+        self.steps.clear()
+        for effects in (self.effects, *self.effects_of.values()):
+            for key in [key for key, each in effects.items() if each.kind not in LASTING_EFFECTS]:
+                del effects[key]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.models.base import Frozen
-from ayextractor.engine.blobs import BlobLost, Blobs
+from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.context import Context, OnProgress, Progress
 from ayextractor.engine.effects import RecordedEffects
 from ayextractor.engine.execution import execute, output_hash
@@ -48,7 +48,6 @@ async def replay(
     plan: Plan,
     inputs: Mapping[str, BaseModel],
     recording: Recording,
-    blobs: Blobs,
     *,
     changes: Collection[str] = (),
     services: Sequence[object] = (),
@@ -64,7 +63,7 @@ async def replay(
         for step in plan.steps
         if step.name in recording.steps or not step.optional
     ]
-    effects = RecordedEffects(recording, blobs)
+    effects = RecordedEffects(recording)
     report = on_progress or (lambda progress: None)
     values: dict[str, Any] = dict(inputs)
     results: dict[str, StepComparison] = {}
@@ -92,7 +91,9 @@ async def replay(
             found(None, str(error))
         if not results[step.name].identical:
             try:
-                values[step.name] = step.module.output.validate_json(blobs.get(record.blob))
+                values[step.name] = step.module.output.validate_json(
+                    recording.blobs.get(record.blob)
+                )
             except (BlobLost, ValidationError):
                 values.pop(step.name, None)
         report(Progress(step.name, step.module.label, "done"))

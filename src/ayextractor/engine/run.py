@@ -55,10 +55,10 @@ class Run:
     ) -> None:
         self._journal = journal
         self._blobs = blobs
-        self._own = Recording(run_id, journal.events)
+        self._own = Recording(run_id, journal.events, blobs)
         self._inheritance = inheritance or Inheritance()
         check = controls.check if controls else lambda: None
-        self._effects = LiveEffects(journal, blobs, self._own, self._inheritance.recordings, check)
+        self._effects = LiveEffects(journal, self._own, self._inheritance.recordings, check)
         self._services = services
         self._report = on_progress or (lambda progress: None)
         self._controls = controls

@@ -1,7 +1,7 @@
 """A run of any kind as it lies in a library: a manifest, a journal, and the blobs that it names."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -59,8 +59,9 @@ class StoredRun(ABC, Generic[OwnManifest]):
     def events(self) -> list[Event]:
         return read_events(self.journal)
 
-    def recording(self) -> Recording:
-        return Recording(self.id, self.events())
+    def recording(self, events: Sequence[Event] | None = None) -> Recording:
+        """A caller that holds the journal's events gives them."""
+        return Recording(self.id, self.events() if events is None else events, self.blobs)
 
     def manifest_and_status(self) -> tuple[OwnManifest, RunStatus | Literal["interrupted"]]:
         """Its manifest and status. A run whose process is gone was interrupted."""

@@ -1,18 +1,17 @@
 """The one reader of a finished analysis. It gives typed values, whichever release wrote the run.
 
-Fields that today's types lack are passed over, so a type may lose a field without a migration. A
-new field needs a default.
+A type that it reads may lose a field without a migration. A new field needs a default.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from pydantic import BaseModel, TypeAdapter, model_validator
+from pydantic import BaseModel, model_validator
 
+from ayextractor.core.errors import StorageError
 from ayextractor.core.models import (
     Argument,
     Block,
@@ -37,11 +36,12 @@ from ayextractor.core.models import (
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.documents import MailHeaders
 from ayextractor.core.models.graph import Graph
-from ayextractor.engine.blobs import BlobLost
+from ayextractor.core.validation import parse_stored
 from ayextractor.engine.recording import Recording
 from ayextractor.library import layout
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.near_duplicates import CacheEntry
+from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
     from ayextractor.models.embeddings.base import Vectors
@@ -119,9 +119,22 @@ class RunReader:
     def at(cls, run_dir: Path) -> "RunReader":
         return cls(DocumentFolder(run_dir.parents[2], run_dir.parents[1].name).run(run_dir.name))
 
+    @cached_property
+    def recording(self) -> Recording:
+        with self.run.reading():
+            return self.run.recording()
+
+    def source(self) -> Source:
+        """The file as it was analysed."""
+        if (source := self.recording.input("source", Source)) is None:
+            raise StorageError(
+                f"run {self.run.id} does not hold its source", fix="analyse the document again"
+            )
+        return source
+
     def document(self) -> ExtractionResult:
         """With its tables and figures, unless the journal's record of it is lost."""
-        if recorded := self._step("document", ExtractionResult):
+        if recorded := self.recording.output("document", ExtractionResult):
             return recorded
         outline, text = self.outline(), self.text()
         with self.run.reading():
@@ -162,7 +175,7 @@ class RunReader:
         """The embedding model and a row for each passage, if the run has them."""
         import numpy as np
 
-        recorded = self._step("vectors", _Vectors)
+        recorded = self.recording.output("vectors", _Vectors)
         if not (recorded and recorded.content and passages):
             return None
         with self.run.reading():
@@ -171,10 +184,11 @@ class RunReader:
 
     def mentions(self) -> list[Mention]:
         """With what each resolved pronoun stands for, at the pronoun's place."""
-        names, edits = self._step("names", _Names), self._step("edits", _Edits)
-        return (names.mentions if names else []) + [
+        names = self.recording.output("names", _Names) or _Names()
+        edits = self.recording.output("edits", _Edits) or _Edits()
+        return names.mentions + [
             edit.antecedent.model_copy(update={"start": edit.start, "end": edit.end})
-            for edit in (edits.edits if edits else ())
+            for edit in edits.edits
             if edit.antecedent
         ]
 
@@ -213,32 +227,10 @@ class RunReader:
         files = sorted(self.run.path.glob(f"{layout.AGENTS}/*.json"))
         return {file.stem: self._file(f"{layout.AGENTS}/{file.name}", kind) for file in files}
 
-    @cached_property
-    def _recording(self) -> Recording:
-        return self.run.recording()
-
-    def _step(self, step: str, kind: type[Value]) -> Value | None:
-        """A step's recorded output, unless it is lost."""
-        with self.run.reading():
-            if (record := self._recording.steps.get(step)) is None:
-                return None
-            try:
-                return _parse(self.run.document.blobs.get(record.blob), kind)
-            except BlobLost:
-                return None
-
     def _file(self, name: str, kind: type[Value]) -> Value:
         with self.run.reading():
-            return _parse((self.run.path / name).read_bytes(), kind)
+            return parse_stored((self.run.path / name).read_bytes(), kind)
 
     def _lines(self, name: str, kind: type[Value]) -> list[Value]:
         with self.run.reading(), (self.run.path / name).open("rb") as lines:
-            return [_parse(line, kind) for line in lines if line.strip()]
-
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def _parse(content: bytes, kind: type[Value]) -> Value:
-    parsed: Value = _adapter(kind).validate_json(content, extra="ignore")
-    return parsed
+            return [parse_stored(line, kind) for line in lines if line.strip()]

@@ -100,8 +100,9 @@ def documents(records: Sequence[DocumentRecord], tag: str | None, page: slice) -
 def passages(response: SearchResponse) -> SearchReply:
     hits = [
         HitReply(
-            **hit.model_dump(include={*Citation.model_fields, "score", "table_header"}),
-            quote=hit.text,
+            **dict(hit.citation),
+            score=hit.score,
+            table_header=hit.table_header,
             linked_by=sorted({link.name for link in hit.connections if link.name}),
         )
         for hit in response.hits
@@ -130,16 +131,8 @@ def stretch(run: RunReader, start: int, length: int) -> ReadReply:
 
 
 def _cited(run: RunReader, document: ExtractionResult, start: int, end: int) -> Citation:
-    section = document.section_at(start)
-    return Citation(
-        document_id=run.run.document.id,
-        filename=run.run.manifest().source.filename,
-        section=section.title if section else None,
-        page=document.page_at(start),
-        start=start,
-        end=end,
-        quote=document.enriched_text[start:end],
-    )
+    filename = run.run.manifest().source.filename
+    return Citation.of(document, run.run.document.id, filename, start, end)
 
 
 def evidence(run: RunReader, start: int, end: int, context: int) -> EvidenceReply:

@@ -16,7 +16,6 @@ from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.plan import Inheritance
-from ayextractor.engine.recording import Recording
 from ayextractor.engine.run import Run, ending_of
 from ayextractor.engine.scheduler import leading_to
 from ayextractor.library.fingerprints import TextFingerprints
@@ -70,11 +69,9 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
     `reader` is for a run whose library is on another machine.
     """
     run, manifest, plan = task.run, task.manifest, task.plan
-    parents = [run.document.run(run_id) for run_id in manifest.inherits_from]
-    if manifest.forked_at:
-        inheritance = plan.fork(manifest.forked_at, parents[0].id, parents[0].events())
-    else:
-        inheritance = Inheritance([parent.recording() for parent in parents])
+    parents = [run.document.run(run_id).recording() for run_id in manifest.inherits_from]
+    cut = manifest.forked_at
+    inheritance = plan.fork(cut, parents[0]) if cut else Inheritance(parents)
     journal = Journal(run.journal)
     try:
         journal.append("run_started", run_id=run.id, settings=manifest.settings)
@@ -102,7 +99,7 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
         report(Progress("files", "Writing the files", "running"))
         state = PipelineState.of(outcome.values)
         agents = {k: v for k, v in outcome.values.items() if isinstance(v, AgentOutput)}
-        files = FinishedRun(state, done, journal.events, task.settings, agents)
+        files = FinishedRun(state, done, run.recording(journal.events), task.settings, agents)
         await asyncio.to_thread(write_run, run, files)
         report(Progress("files", "Writing the files", "done"))
         journal.append("run_ended", status=done.status)
@@ -125,7 +122,7 @@ def _record_ending(task: Assignment, journal: Journal, error: BaseException) -> 
     status, reason = ending_of(error)
     level = logging.ERROR if isinstance(error, Exception) else logging.INFO
     log.log(level, "Run %s: %s", status, reason)
-    ended = with_steps(task.manifest, task.plan, Recording(task.run.id, journal.events).steps)
+    ended = with_steps(task.manifest, task.plan, task.run.recording(journal.events).steps)
     # On a full disk the run stays "running", which resumes just as well.
     with suppress(AyExtractorError):
         journal.append("run_ended", status=status, error=reason)

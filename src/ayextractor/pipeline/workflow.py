@@ -8,7 +8,6 @@ from functools import partial
 from pydantic import BaseModel, SecretStr
 
 from ayextractor.config.settings import Settings
-from ayextractor.core.errors import StorageError
 from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls
@@ -22,7 +21,6 @@ from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.results import AnalysisResult, result_of
 from ayextractor.pipeline.services import services
-from ayextractor.readers.source import Source
 
 
 async def analysis_work(
@@ -42,7 +40,7 @@ def plan(run: RunFolder, settings: Settings) -> Plan:
 
 
 def inputs(run: RunFolder) -> dict[str, BaseModel]:
-    return {"source": source_of(run)}
+    return {"source": RunReader(run).source()}
 
 
 def outside(
@@ -59,7 +57,7 @@ def work(
         parent, cut = run.document.run(manifest.forked_from), manifest.forked_at
     now = settings.recorded().items()
     job = Job(
-        source=source_of(run),
+        source=RunReader(run).source(),
         library=run.document.root,
         settings=settings,
         path=manifest.source.path,
@@ -95,10 +93,3 @@ def comparable(run: RunFolder) -> Comparable:
         records=[records[name] for name in manifest.modules if name in records],
         statements=[claim.sentence for claim in claims],
     )
-
-
-def source_of(run: RunFolder) -> Source:
-    blob = run.recording().inputs.get("source")
-    if blob is None:
-        raise StorageError(f"run {run.id} recorded no source", fix="analyse the document again")
-    return Source.model_validate_json(run.blobs.get(blob), extra="ignore")

@@ -6,7 +6,7 @@ a stage made of a passage cannot be told from the rest, so nothing of the stages
 
 import json
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -17,6 +17,8 @@ import yaml
 
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically, writing
+from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.models import Citation
 from ayextractor.engine.journal import salvage_events
 from ayextractor.engine.recording import blobs_named
 from ayextractor.engine.stored_run import JOURNAL, MANIFEST
@@ -26,6 +28,7 @@ from ayextractor.library.run_reader import RunReader
 from ayextractor.library.traces import Traces
 from ayextractor.research.folder import ResearchFolder, research_blobs, research_in
 from ayextractor.research.manifest import YAML_VIEW, read_view, write_view
+from ayextractor.research.outputs import AskResult, read_result, write_result
 from ayextractor.research.snapshots import ARTIFACTS
 
 RESULT, ANSWER = ARTIFACTS["result"], ARTIFACTS["synthesis"]
@@ -88,10 +91,11 @@ def erase_from_questions(traces: Traces, cache_root: Path, also: Collection[str]
 
 def _cites(run: ResearchFolder, traces: Traces) -> bool:
     """A file that was read as a source and never joined the library has an id of the run's own."""
-    return any(
-        citation["document_id"] == traces.document.id
-        or (_library_text(run, citation["document_id"]) is None and traces.has(citation["quote"]))
-        for citation in _citations(_result(run))
+    result = _result(run)
+    return result is not None and any(
+        each.document_id == traces.document.id
+        or (_library_text(run, each.document_id) is None and traces.has(each.quote))
+        for each in _citations(result)
     )
 
 
@@ -102,11 +106,13 @@ def _strip(run: ResearchFolder, traces: Traces) -> bool:
         asked = view["query"] | {"intent_parsed": None}
     except (StorageError, OSError, KeyError, TypeError, yaml.YAMLError):
         return False
-    if stored := _result(run):
-        _strip_answer(run, stored, traces)
+    if result := _result(run):
+        _strip_answer(run, result, traces)
+    elif (run.path / RESULT).exists():
+        return False
     lost: dict[str, Any] = {"modules": {}, "warnings": [], "missing": [], "error": None}
     run.save(manifest.model_copy(update=lost | {"steps_erased": True}))
-    artifacts = {name: file for name, file in ARTIFACTS.items() if stored and file in KEPT_FILES}
+    artifacts = {name: file for name, file in ARTIFACTS.items() if result and file in KEPT_FILES}
     write_view(
         run.path, view | {"query": asked, "iterations": [], "error": None, "artifacts": artifacts}
     )
@@ -122,35 +128,29 @@ def _strip(run: ResearchFolder, traces: Traces) -> bool:
     return True
 
 
-def _strip_answer(run: ResearchFolder, stored: dict[str, Any], traces: Traces) -> None:
+def _strip_answer(run: ResearchFolder, result: AskResult, traces: Traces) -> None:
     """An answer may name what it does not cite, such as a namesake or a file that was read."""
-    result = stored["result"] | {"gaps": [], "explanation": EXPLANATION}
-    citations = list(_citations(result))
-    texts = (_library_text(run, id) or "" for id in {each["document_id"] for each in citations})
-    own = "\n".join([result["question"], json.dumps(citations, ensure_ascii=False), *texts])
-    names = traces.names_outside(own)
-    for name in ("answer", "short_answer"):
-        result[name] = result[name] and names.sub(ERASED, result[name])
-    for name in ("warnings", "missing"):
-        result[name] = [names.sub(ERASED, text) for text in result[name]]
-    write_atomically(run.path / RESULT, json.dumps(stored | {"result": result}, indent=2) + "\n")
-    write_atomically(run.path / ANSWER, names.sub(ERASED, _read(run.path / ANSWER).decode()))
+    citations = _citations(result)
+    texts = (_library_text(run, id) or "" for id in {each.document_id for each in citations})
+    own = "\n".join([result.question, *(each.model_dump_json() for each in citations), *texts])
+    erased = partial(traces.names_outside(own).sub, ERASED)
+    result.gaps, result.explanation = [], EXPLANATION
+    result.answer = erased(result.answer)
+    result.short_answer = result.short_answer and erased(result.short_answer)
+    result.warnings = list(map(erased, result.warnings))
+    result.missing = list(map(erased, result.missing))
+    write_result(run, result)
+    write_atomically(run.path / ANSWER, erased(_read(run.path / ANSWER).decode()))
 
 
-def _result(run: ResearchFolder) -> dict[str, Any]:
-    """As it is stored, since a release's own types may not read an older one's."""
-    with suppress(ValueError):
-        return dict(json.loads(_read(run.path / RESULT)))
-    return {}
+def _result(run: ResearchFolder) -> AskResult | None:
+    with suppress(FileDamaged):
+        return read_result(run)
+    return None
 
 
-def _citations(value: object) -> Iterator[dict[str, Any]]:
-    """Those of its conflicts too."""
-    if isinstance(value, dict) and {"document_id", "quote"} <= value.keys():
-        yield value
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _citations(part)
+def _citations(result: AskResult) -> list[Citation]:
+    return [*result.citations, *(side for each in result.conflicts for side in each.sides)]
 
 
 def _library_text(run: ResearchFolder, document_id: str) -> str | None:

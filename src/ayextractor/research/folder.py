@@ -1,7 +1,7 @@
 """Where a library keeps its research runs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +16,9 @@ from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.locks import is_held, lock_named
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.controls import WrongMoment
+from ayextractor.engine.journal import Event
 from ayextractor.engine.stored_run import StoredRun, no_such_run
+from ayextractor.research.history import RunHistory
 from ayextractor.research.manifest import YAML_VIEW, ResearchManifest
 
 RUNS = "runs"
@@ -39,6 +41,9 @@ class ResearchFolder(StoredRun[ResearchManifest]):
 
     def manifest(self) -> ResearchManifest:
         return ResearchManifest.in_folder(self.path)
+
+    def recording(self, events: Sequence[Event] | None = None) -> RunHistory:
+        return RunHistory(self.id, self.events() if events is None else events, self.blobs)
 
     def parent(self) -> "ResearchFolder | None":
         """The run that it is a fork of, if this library has it, under whatever id."""

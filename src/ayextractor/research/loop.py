@@ -23,14 +23,13 @@ from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
 from ayextractor.research import outputs
-from ayextractor.research.answer import Answer
 from ayextractor.research.folder import ResearchFolder, new_research
 from ayextractor.research.goal import Goal
 from ayextractor.research.manifest import ResearchManifest
 from ayextractor.research.outputs import AskResult
-from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, place_of, plan_for
+from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_of, plan_for
 from ayextractor.research.publishing import publish_sources
-from ayextractor.research.snapshots import RunHistory, save_progress
+from ayextractor.research.snapshots import save_progress
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import Fetcher
 from ayextractor.research.state import ConvergenceReason, ResearchState
@@ -64,7 +63,7 @@ def begin_research(
         budget_usd=settings.llm_budget_usd,
         settings=settings.recorded_for_research(),
     )
-    save_progress(manifest, RunHistory(run, []))
+    save_progress(run, manifest, run.recording())
     return run
 
 
@@ -207,26 +206,19 @@ class _Research:
         if not swapped:
             raise error
         started = [e["step"] for e in self._journal.events if e["event"] == "step_started"]
-        self._journal.append("out_of_budget", loop=place_of(started[-1])[0])
+        self._journal.append("out_of_budget", loop=loop_of(started[-1]))
 
     def _inheritance(self, plan: Plan) -> Inheritance:
         parent, cut = self._run.parent(), self._manifest.forked_at
-        return plan.fork(cut, parent.id, parent.events()) if parent and cut else Inheritance()
+        return plan.fork(cut, parent.recording()) if parent and cut else Inheritance()
 
     async def _end(self, cut_short: CutShort | None) -> AskResult:
-        history = RunHistory(self._run, self._journal.events)
-        answer = Answer.model_validate_json(history.last("synthesize") or "{}")
-        cited = [citation.document_id for citation in answer.citations if answer.answered]
+        run, history = self._run, self._run.recording(self._journal.events)
         added, warnings = await publish_sources(
-            self._run.root,
-            self._settings,
-            history.recording,
-            self._run.blobs,
-            list(dict.fromkeys(cited)),
-            self._on_progress,
+            run.root, self._settings, history, self._on_progress
         )
         result = await asyncio.to_thread(
-            outputs.save_ending, self._manifest, history, cut_short, added, warnings
+            outputs.save_ending, run, self._manifest, history, cut_short, added, warnings
         )
         self._journal.append(
             "run_ended", status=result.status, convergence_reason=result.convergence_reason
@@ -235,7 +227,9 @@ class _Research:
 
     def _save(self, status: str, error: str | None = None) -> None:
         manifest = self._manifest.model_copy(update={"status": status, "error": error})
-        self._manifest = save_progress(manifest, RunHistory(self._run, self._journal.events))
+        self._manifest = save_progress(
+            self._run, manifest, self._run.recording(self._journal.events)
+        )
 
 
 def _decision_in(state: object) -> str:

@@ -29,15 +29,19 @@ def step_name(iteration: int, stage: str) -> str:
     return f"iter{iteration}_{stage}"
 
 
-def place_of(step: str) -> tuple[int, int]:
-    """A step's loop, and the index of its stage."""
+def loop_of(step: str) -> int:
     match = STEP_NAME.fullmatch(step)
     if match is None:
         raise ConfigurationError(
             f"there is no step {step!r}",
             fix=f"name one like iter1_extract; see {', '.join(STAGES)}",
         )
-    return int(match[1]), STAGES.index(match[2])
+    return int(match[1])
+
+
+def stage_of(step: str) -> str:
+    """A step of an analysis is its own stage."""
+    return match[2] if (match := STEP_NAME.fullmatch(step)) else step
 
 
 def keyless_module(stage: str) -> str:

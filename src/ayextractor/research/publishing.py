@@ -1,20 +1,15 @@
-"""What a research run read: adding it to the library, and opening it again."""
+"""Adding the files and downloads that an answer cites to the library."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, StorageError, UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.paths import path_of
-from ayextractor.engine.blobs import BlobLost, Blobs
 from ayextractor.engine.catalog import Catalog, Option, Swap
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
-from ayextractor.engine.effects import effect_key
-from ayextractor.engine.recording import Recording
 from ayextractor.library import curation
 from ayextractor.library.document_queries import (
     current_run,
@@ -26,10 +21,12 @@ from ayextractor.library.notes import DATE_TAG
 from ayextractor.pipeline.analysis import Job, analyze_document
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, load_source
+from ayextractor.research.answer import Answer
 from ayextractor.research.extraction import WITH_NO_MODEL
+from ayextractor.research.history import RunHistory
 from ayextractor.research.partial_parse import parse_excerpts
 from ayextractor.research.sources import library
-from ayextractor.research.sources.document_effects import DOWNLOAD, TEXT, parsed_text, request_for
+from ayextractor.research.sources.document_effects import recorded_download, recorded_text
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Ingested
 
@@ -38,45 +35,27 @@ PARSE = "parse"
 LABEL = "Adding the sources to the library"
 
 
-class NotInRun(AyExtractorError):
-    """A run holds no such document."""
-
-
-def _kept_file(root: Path, recording: Recording, blobs: Blobs, document_id: str) -> Source | None:
-    """The bytes that the text was read from, if the run or the library has them."""
-    text = _text(recording, blobs, document_id)
-    content = _recorded(recording, blobs, DOWNLOAD, document_id)
-    if content is None and (run := run_of_bytes(root, text.sha256)):
-        content = next(map(Path.read_bytes, run.document.originals()), None)
-    if content is None or sha256_hex(content) != text.sha256:
-        return None
-    return Source(filename=text.origin.filename, content=content, declared_format=text.format)
-
-
 async def publish_sources(
-    root: Path,
-    settings: Settings,
-    recording: Recording,
-    blobs: Blobs,
-    document_ids: Sequence[str],
-    on_progress: OnProgress | None = None,
+    root: Path, settings: Settings, history: RunHistory, on_progress: OnProgress | None
 ) -> tuple[list[str], list[str]]:
-    """Add the files and downloads among these documents. Give their names, and why any was not."""
-    if not settings.research_publish:
+    """Give the names of those that were added, and why any was not."""
+    answer = history.last("synthesize", Answer)
+    if not (settings.research_publish and answer.answered):
         return [], []
-    texts = (_recorded(recording, blobs, TEXT, id) for id in document_ids)
-    new = [text for text in map(parsed_text, filter(None, texts)) if text.library_run is None]
+    cited = dict.fromkeys(citation.document_id for citation in answer.citations)
+    new = [text for id in cited if (text := recorded_text(history, id)) and not text.library_run]
     if not new:
         return [], []
-    report = on_progress or (lambda progress: None)
-    spans, added, warnings = _spans_read(recording, blobs), [], []
+    report, added, warnings = on_progress or (lambda progress: None), [], []
+    read = [passage for each in history.outputs("ingest", Ingested) for passage in each.excerpts]
     local = settings.changed(WITH_NO_MODEL)
     for done, text in enumerate(new):
         report(Progress("publish", LABEL, "running", done, len(new)))
         try:
-            source = _kept_file(root, recording, blobs, text.document_id)
+            source = _kept_file(root, history, text)
             source = source or await asyncio.to_thread(_file_of, text, settings)
-            if await _publish(root, local, text, source, sorted(spans[text.document_id])):
+            spans = {(p.start, p.end) for p in read if p.document_id == text.document_id}
+            if await _publish(root, local, text, source, sorted(spans)):
                 added.append(text.origin.url or text.origin.path or text.origin.filename)
         except AyExtractorError as error:
             warnings.append(f"{text.origin.filename} was not added to the library: {error}")
@@ -124,6 +103,16 @@ def _is_fully_analysed(document: DocumentFolder) -> bool:
     return run.modules[PARSE].module != parse_excerpts.id
 
 
+def _kept_file(root: Path, history: RunHistory, text: SourceText) -> Source | None:
+    """The bytes that the text was read from, if the run or the library has them."""
+    content = recorded_download(history, text.document_id)
+    if content is None and (run := run_of_bytes(root, text.sha256)):
+        content = next(map(Path.read_bytes, run.document.originals()), None)
+    if content is None or sha256_hex(content) != text.sha256:
+        return None
+    return Source(filename=text.origin.filename, content=content, declared_format=text.format)
+
+
 def _file_of(text: SourceText, settings: Settings) -> Source:
     if text.origin.path is None:
         raise UnreadableDocument("its download was not kept")
@@ -131,27 +120,3 @@ def _file_of(text: SourceText, settings: Settings) -> Source:
     if sha256_hex(source.content) != text.sha256:
         raise UnreadableDocument("it has changed since it was read")
     return source
-
-
-def _spans_read(recording: Recording, blobs: Blobs) -> defaultdict[str, set[tuple[int, int]]]:
-    spans = defaultdict(set)
-    for name, record in recording.steps.items():
-        if name.endswith("_ingest"):
-            for passage in Ingested.model_validate_json(blobs.get(record.blob)).excerpts:
-                spans[passage.document_id].add((passage.start, passage.end))
-    return spans
-
-
-def _text(recording: Recording, blobs: Blobs, document_id: str) -> SourceText:
-    content = _recorded(recording, blobs, TEXT, document_id)
-    if content is None:
-        raise NotInRun(f"run {recording.run_id} does not hold the text of {document_id[:80]!r}")
-    return parsed_text(content)
-
-
-def _recorded(recording: Recording, blobs: Blobs, kind: str, document_id: str) -> bytes | None:
-    event = recording.effects.get(effect_key(kind, request_for(document_id)), {})
-    try:
-        return blobs.get(event["blob"])
-    except (KeyError, BlobLost):
-        return None

@@ -1,23 +1,18 @@
-"""What a research run's finished steps gave, and its `manifest.yaml` and `snapshots/`."""
+"""A research run's `manifest.yaml` and `snapshots/`, which are views of its journal."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from pydantic import BaseModel
 from pydantic_core import to_json
 
 from ayextractor.core.files import write_atomically
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.core.hashing import content_hash
-from ayextractor.core.models import Claim
-from ayextractor.engine.journal import Event
-from ayextractor.engine.recording import Recording, StepRecord
+from ayextractor.engine.recording import StepRecord
 from ayextractor.models.llm.usage import cost_of
 from ayextractor.research.folder import ResearchFolder
+from ayextractor.research.history import RunHistory, reason_after
 from ayextractor.research.manifest import ResearchManifest, write_view
-from ayextractor.research.plan import STAGES, place_of, step_name
-from ayextractor.research.stage_outputs import SourceDocument
+from ayextractor.research.plan import STAGES, loop_of, stage_of
 from ayextractor.research.state import ResearchState
 
 ARTIFACTS = {
@@ -29,74 +24,14 @@ ARTIFACTS = {
 
 SHOWN = ("research_", "source_", "search_", "llm_default_")
 """The settings of the YAML. The manifest itself also has those with which files are read."""
-FIRST_REASON = "A first search for the question."
-
-Part = TypeVar("Part", bound=BaseModel)
 
 
-class _Claims(BaseModel):
-    claims: list[Claim] = []
-    readings: list["_Claims"] = []
-    """Format 1 kept the claims passage by passage."""
-
-
-class _Documents(BaseModel):
-    documents: list[SourceDocument] = []
-
-
-class _Merged(BaseModel, Generic[Part]):
-    knowledge: Part
-
-
-class RunHistory:
-    """The outputs of a research run's finished steps, read from its journal."""
-
-    def __init__(self, run: ResearchFolder, events: Sequence[Event]) -> None:
-        self.run = run
-        self.events = events
-        self.recording = Recording(run.id, events)
-        self.records = sorted(self.recording.steps.values(), key=lambda done: place_of(done.step))
-
-    def last(self, stage: str) -> bytes | None:
-        found = [done for done in self.records if STAGES[place_of(done.step)[1]] == stage]
-        return self.run.blobs.get(found[-1].blob) if found else None
-
-    def claims(self) -> list[Claim]:
-        """All that the run has read."""
-        known = self._known(_Merged[_Claims])
-        return (
-            [claim for part in (known, *known.readings) for claim in part.claims] if known else []
-        )
-
-    def documents(self) -> list[SourceDocument]:
-        known = self._known(_Merged[_Documents])
-        return known.documents if known else []
-
-    def state_after(self, iteration: int) -> ResearchState | None:
-        record = self.recording.steps.get(step_name(iteration, "reason"))
-        if record is None:
-            return None
-        return ResearchState.model_validate_json(self.run.blobs.get(record.blob), extra="ignore")
-
-    def loops(self) -> Iterator[tuple[int, list[StepRecord]]]:
-        for iteration, records in groupby(self.records, lambda done: place_of(done.step)[0]):
-            yield iteration, list(records)
-
-    def _known(self, kind: type[_Merged[Part]]) -> Part | None:
-        """Only a part of the knowledge is read, since the rest differs between formats."""
-        stored = self.last("merge")
-        return kind.model_validate_json(stored, extra="ignore").knowledge if stored else None
-
-
-def reason_after(state: ResearchState | None) -> str:
-    """Why the loop after this state is run."""
-    return state.decision.reason if state and state.decision else FIRST_REASON
-
-
-def save_progress(manifest: ResearchManifest, history: RunHistory) -> ResearchManifest:
+def save_progress(
+    run: ResearchFolder, manifest: ResearchManifest, history: RunHistory
+) -> ResearchManifest:
     """Save the manifest, and bring its views up to date."""
     manifest = manifest.with_records(history.records)
-    history.run.save(manifest)
+    run.save(manifest)
     iterations, before, intent = [], None, None
     for iteration, records in history.loops():
         state = history.state_after(iteration)
@@ -104,7 +39,7 @@ def save_progress(manifest: ResearchManifest, history: RunHistory) -> ResearchMa
             {
                 "iteration": iteration,
                 "reason": reason_after(before),
-                "stages": [_snapshot(record, history) for record in records],
+                "stages": [_snapshot(run, record, history) for record in records],
                 "reasoning": _reasoning(state),
             }
         )
@@ -130,7 +65,7 @@ def save_progress(manifest: ResearchManifest, history: RunHistory) -> ResearchMa
             name: value for name, value in known["settings"].items() if name.startswith(SHOWN)
         },
     }
-    write_view(history.run.path, view)
+    write_view(run.path, view)
     return manifest
 
 
@@ -147,10 +82,10 @@ def _reasoning(state: ResearchState | None) -> dict[str, Any] | None:
     }
 
 
-def _snapshot(record: StepRecord, history: RunHistory) -> dict[str, Any]:
+def _snapshot(run: ResearchFolder, record: StepRecord, history: RunHistory) -> dict[str, Any]:
     """Write it, and return its entry. It names its input and output by their blobs."""
-    iteration, index = place_of(record.step)
-    blobs = history.recording.inputs | {done.step: done.blob for done in history.records}
+    iteration, index = loop_of(record.step), STAGES.index(stage_of(record.step))
+    blobs = history.inputs | {done.step: done.blob for done in history.records}
     inputs = {field: blobs.get(source) for field, source in record.inputs.items()}
     entry = {
         "stage": STAGES[index],
@@ -173,6 +108,6 @@ def _snapshot(record: StepRecord, history: RunHistory) -> dict[str, Any]:
         "warnings": record.warnings,
     }
     name, content = f"snapshots/{record.step}.json", to_json(snapshot)
-    if not (path := history.run.path / name).is_file() or path.read_bytes() != content:
+    if not (path := run.path / name).is_file() or path.read_bytes() != content:
         write_atomically(path, content)
     return entry | {"snapshot_path": name}

@@ -1,12 +1,13 @@
 """What the stages from search to store hand on: hits, passages, claims and a graph."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Any, Literal
+from typing import Literal
 
 from ayextractor.config.search import MergeStrategy
 from ayextractor.core.models import Claim, Contradiction
 from ayextractor.core.models.base import Frozen
-from ayextractor.core.models.graph import Edge, Entity
+from ayextractor.core.models.graph import Graph
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.retrieval.models import SearchResponse
 
@@ -94,14 +95,19 @@ class Ingested(Frozen):
         return len(self.cards)
 
 
+def union(graphs: Sequence[Graph]) -> Graph:
+    """Nodes and edges of one id stay apart until the merge stage joins them."""
+    nodes = [node for graph in graphs for node in graph.nodes]
+    return Graph(nodes=nodes, edges=[edge for graph in graphs for edge in graph.edges])
+
+
 class Extracted(Frozen):
     """The output of the extract stage: what the passages that are new in this loop say."""
 
     passage_ids: list[str] = []
     claims: list[Claim] = []
     """The evidence of each names its document."""
-    entities: list[Entity] = []
-    edges: list[Edge] = []
+    graph: Graph = Graph()
 
     @property
     def volume(self) -> int:
@@ -128,8 +134,7 @@ class Knowledge(Frozen):
     summarises: bool = False
     """Whether the question's passages are those of its documents' summaries, and no search's."""
     claims: list[Claim] = []
-    entities: list[Entity] = []
-    edges: list[Edge] = []
+    graph: Graph = Graph()
     merges: list[Merge] = []
     contradictions: list[Contradiction] = []
     """Those that the library knows of, with a side in these passages."""
@@ -146,18 +151,14 @@ class Merged(Frozen):
 
     @property
     def volume(self) -> int:
-        return len(self.knowledge.edges)
+        return len(self.knowledge.graph.edges)
 
 
-class GraphDelta(Frozen):
-    """The output of the store stage: all that the run has learnt so far, shaped like graph.json."""
+class GraphDelta(Graph):
+    """The output of the store stage: all that the run has learnt so far."""
 
-    directed: bool = True
-    multigraph: bool = True
-    graph: dict[str, Any] = {}
-    nodes: list[dict[str, Any]] = []
-    edges: list[dict[str, Any]] = []
-    """Like the nodes, each has the `iteration` that added it."""
+    iterations: dict[str, int] = {}
+    """The loop that added each node and edge, by its id."""
 
     @property
     def volume(self) -> int:

@@ -1,6 +1,5 @@
 """A question as a workflow: how a stored one is planned, taken further and read."""
 
-import json
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
@@ -17,7 +16,8 @@ from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.loop import begin_research, inputs_for, research, research_services
 from ayextractor.research.outputs import AskResult, read_result
 from ayextractor.research.plan import catalog_for, plan_for
-from ayextractor.research.snapshots import RunHistory
+from ayextractor.research.sources.document_effects import recorded_library
+from ayextractor.research.stage_outputs import Merged
 
 
 def plan(run: ResearchFolder, settings: Settings) -> Plan:
@@ -55,7 +55,7 @@ def result(run: ResearchFolder) -> AskResult:
 
 
 def comparable(run: ResearchFolder) -> Comparable:
-    manifest, history = run.manifest(), RunHistory(run, run.events())
+    manifest, history = run.manifest(), run.recording()
     return Comparable(
         id=run.id,
         folder=run.path,
@@ -65,7 +65,7 @@ def comparable(run: ResearchFolder) -> Comparable:
             **{name.upper(): value for name, value in manifest.settings.items()},
         },
         records=history.records,
-        statements=[claim.sentence for claim in history.claims()],
+        statements=[claim.sentence for claim in history.last("merge", Merged).knowledge.claims],
         answer=read_result(run).answer if manifest.is_finished else None,
     )
 
@@ -80,8 +80,7 @@ def _check_has_steps(run: ResearchFolder) -> None:
 
 def _check_has_documents(run: ResearchFolder) -> None:
     """An exported run holds what it has read, and not the library that it has yet to search."""
-    looks = (e["blob"] for e in run.events() if e.get("kind") == "library" and "blob" in e)
-    pinned = json.loads(run.blobs.get(blob)) if (blob := next(looks, None)) else {}
+    pinned = recorded_library(run.recording())
     if not all(DocumentFolder(run.root, id).run(pinned[id]).path.is_dir() for id in pinned):
         raise WrongMoment(
             f"run {run.id} was imported, and this library lacks the documents that it searches",

@@ -1,6 +1,7 @@
 import json
 import re
 
+import networkx as nx
 import pytest
 import yaml
 
@@ -35,7 +36,9 @@ def test_two_steps_give_a_short_answer_with_a_citation_on_every_line(library):
         assert all((result.run_dir / s["snapshot_path"]).is_file() for s in loop["stages"])
     outputs = result.run_dir / "outputs"
     assert "Ingrid Halvorsen" in (outputs / "answer.md").read_text("utf-8")
-    assert json.loads((outputs / "kg_delta.json").read_bytes())["edges"]
+    graph = nx.node_link_graph(json.loads((outputs / "kg_delta.json").read_bytes()), edges="edges")
+    assert graph.edges and all(name for _, name in graph.nodes(data="canonical_name"))
+    assert all(e["iteration"] and e["evidence"][0]["quote"] for *_, e in graph.edges(data=True))
     assert any(each["citations"] for each in json.loads((outputs / "sources.json").read_bytes()))
 
 

@@ -148,7 +148,7 @@ def test_products_can_be_extracted_apart_from_other_technology(debugger, write):
     swaps = [api.Swap(stage="extract", config={"entity_types": ["product"]})]
     run = debugger.ask("What is Qdrant?", sources=[folder], swaps=swaps, max_iterations=1)
     run.result()
-    entities = run.output("iter1_extract").entities
+    entities = run.output("iter1_extract").graph.nodes
     assert {entity.canonical_name for entity in entities if entity.proper} == {"Qdrant"}
 
 

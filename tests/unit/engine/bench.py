@@ -9,7 +9,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.catalog import Catalog
 from ayextractor.engine.context import Context, EffectFailed
-from ayextractor.engine.journal import Journal
+from ayextractor.engine.journal import Journal, read_events
 from ayextractor.engine.module import NoConfig, Step
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.recording import Recording
@@ -96,14 +96,14 @@ def bench_in(tmp_path):
             return tmp_path / name / "journal.jsonl"
 
         def recording(self, name):
-            return Recording.load(name, self.path(name))
+            return Recording(name, read_events(self.path(name)), self.blobs)
 
         async def run(self, name, world, steps=STEPS, inputs=INPUTS, **options):
             run = Run(name, Journal(self.path(name)), self.blobs, services=[world], **options)
             return await run.go(steps, inputs)
 
         async def differences(self, name, steps=STEPS, inputs=INPUTS):
-            results = await replay(plan_of(steps), inputs, self.recording(name), self.blobs)
+            results = await replay(plan_of(steps), inputs, self.recording(name))
             return {result.step: result.reason for result in results if not result.identical}
 
     return Bench()

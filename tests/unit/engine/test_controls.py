@@ -151,7 +151,7 @@ async def test_a_saved_state_is_a_place_to_fork_from_with_the_swaps_of_its_time(
     assert swaps_before("answers", events) == []
     assert swaps_before("joined", events) == [swap]
 
-    inheritance = plan_of(STEPS).fork("joined", "one", read_events(bench.path("one")))
+    inheritance = plan_of(STEPS).fork("joined", bench.recording("one"))
     forked = await bench.run("two", World(), inheritance=inheritance, controls=Controls(CATALOG))
     assert forked.live_calls == 0
     assert "|" not in forked.values["joined"]

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.errors import ConfigurationError, RunStopped, StepFailed, StorageError
+from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.models.base import Frozen
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.context import Context
 from ayextractor.engine.journal import Journal, read_events
@@ -107,7 +109,7 @@ async def test_a_failed_effect_fails_again_in_a_replay_but_is_retried_by_a_rerun
 async def test_a_fork_carries_earlier_steps_and_replays_without_its_parent(bench):
     before = await bench.run("one", World())
     steps, world = [ASK, replace(JOIN, config=Joining(separator="+"))], World()
-    inheritance = plan_of(steps).fork("joined", "one", read_events(bench.path("one")))
+    inheritance = plan_of(steps).fork("joined", bench.recording("one"))
     after = await bench.run("two", world, steps, inheritance=inheritance)
     assert world.asked == []
     assert [record.carried_from for record in after.records.values()] == ["one", None]
@@ -122,6 +124,22 @@ async def test_a_fork_refuses_to_carry_a_step_whose_settings_changed(bench):
     changed = [ASK, replace(JOIN, config=Joining(separator="+")), last]
     with pytest.raises(ConfigurationError, match="SEPARATOR changed"):
         plan_of(changed).check_fork("again", bench.recording("one"))
+
+
+async def test_a_recorded_value_is_read_in_todays_type_and_a_lost_one_is_none(bench):
+    class Later(Frozen):
+        language: str = "en"
+
+    outcome = await bench.run("one", World())
+    recording = bench.recording("one")
+    assert recording.output("answers", list[str]) == outcome.values["answers"]
+    assert recording.effect("ask", "b", bytes).decode() == outcome.values["answers"][1]
+    assert recording.input("text", Later) == Later()
+    assert recording.output("unknown", str) is recording.effect("ask", "z", bytes) is None
+    with pytest.raises(FileDamaged, match="run one"):
+        recording.output("answers", Later)
+    bench.blobs.delete(recording.steps["joined"].blob)
+    assert recording.output("joined", str) is None
 
 
 async def test_a_damaged_blob_is_made_again(bench):
@@ -197,7 +215,7 @@ async def test_a_run_of_an_earlier_format_starts_again_when_taken_up_and_then_re
 async def test_a_fork_takes_no_effect_whose_shape_may_have_changed_with_the_format(bench):
     await bench.run("one", World())
     as_format_1(bench.path("one"))
-    inheritance = plan_of(STEPS).fork("answers", "one", read_events(bench.path("one")))
+    inheritance = plan_of(STEPS).fork("answers", bench.recording("one"))
     await bench.run("two", world := World(), inheritance=inheritance)
     assert sorted(world.asked) == list("abcd")
 

@@ -1,15 +1,16 @@
 """A span of a library's document, a claim with its place, and two spans that disagree."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim
+from ayextractor.core.models.documents import ExtractionResult
 
 ContradictionKind = Literal["value", "temporal", "negation"]
 
 
-class Citation(Frozen):
-    """`quote` is the document's enriched text from `start` to `end`."""
+class Place(Frozen):
+    """A span of a document's enriched text, in code points."""
 
     document_id: str
     filename: str
@@ -17,10 +18,30 @@ class Citation(Frozen):
     page: int | None = None
     start: int
     end: int
+
+
+class Citation(Place):
+    """`quote` is the document's enriched text from `start` to `end`."""
+
     quote: str
     url: str | None = None
     cells: str | None = None
     """In a spreadsheet, such as `Sales!B5:D5`."""
+
+    @classmethod
+    def of(
+        cls, document: ExtractionResult, document_id: str, filename: str, start: int, end: int
+    ) -> Self:
+        section = document.section_at(start)
+        return cls(
+            document_id=document_id,
+            filename=filename,
+            section=section.title if section else None,
+            page=document.page_at(start),
+            start=start,
+            end=end,
+            quote=document.enriched_text[start:end],
+        )
 
 
 class CitedClaim(Frozen):

@@ -174,11 +174,11 @@ class ConsolidationStats(Frozen):
 
 
 class Graph(BaseModel):
-    """The graph of one document."""
+    """The graph of one document, or of what a question has read."""
 
-    nodes: list[Entity]
+    nodes: list[Entity] = []
     """Entities come first, the most salient in front."""
-    edges: list[Edge]
+    edges: list[Edge] = []
     stats: ConsolidationStats = ConsolidationStats()
     language: str = "und"
     identity: DocumentIdentity = DocumentIdentity()

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.models.citations import Citation
 
 LABEL_CHARACTERS = 120
 """Of a title, a heading or a column's head, as a model reads it."""
@@ -75,6 +76,10 @@ class SearchHit(Passage):
     """The spans of `text` that match the query or link it to another passage."""
     metadata: dict[str, Any] = {}
     """The `title`, `published` and `tags` of its document."""
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(**self.model_dump(include=set(Citation.model_fields)), quote=self.text)
 
     @property
     def text_in_context(self) -> str:

@@ -1,6 +1,5 @@
 """What the user's own agents gave."""
 
-from ayextractor.engine.recording import Recording
 from ayextractor.library import layout
 from ayextractor.models.llm.usage import calls_in, step_of
 from ayextractor.pipeline.plugin_kit import AgentMetadata
@@ -8,11 +7,9 @@ from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json
 
 
 def agent_files(run: FinishedRun) -> Files:
-    if not run.agents:
-        return
-    records = Recording(run.manifest.run_id, run.events).steps
+    records = run.recording.steps
     for name, output in run.agents.items():
-        calls = [call for call in calls_in(run.events) if step_of(call) == name]
+        calls = [call for call in calls_in(run.recording.events) if step_of(call) == name]
         metadata = AgentMetadata(
             agent_name=name,
             agent_version=records[name].version,

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from ayextractor.core.iteration import grouped
 from ayextractor.core.models import Claim
 from ayextractor.core.models.graph import Graph
-from ayextractor.engine.recording import Recording
 from ayextractor.graph.relations import Relations
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY
 from ayextractor.library import layout
@@ -26,7 +25,7 @@ def concept_files(run: FinishedRun) -> Files:
         as_lines(_stored(claim, run.manifest.document_id) for claim in state.claims),
     )
     if run.manifest.prompt_hashes.get("concept_extractor"):
-        rejected = Recording(run.manifest.run_id, run.events).steps["claims"].discarded
+        rejected = run.recording.steps["claims"].discarded
         yield "03_concepts/rejected_claims.jsonl", as_lines(rejected)
     by_chunk = grouped(state.claims, lambda claim: state.chunk_map.id_at(claim.evidence.start))
     for chunk in state.chunks:

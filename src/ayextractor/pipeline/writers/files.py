@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from ayextractor.config.settings import Settings
-from ayextractor.engine.journal import Event
+from ayextractor.engine.recording import Recording
 from ayextractor.library.manifest import RunManifest
 from ayextractor.pipeline.plugin_kit import AgentOutput
 from ayextractor.pipeline.state import PipelineState
@@ -22,7 +22,7 @@ Files = Iterator[tuple[str, bytes | str]]
 class FinishedRun:
     state: PipelineState
     manifest: RunManifest
-    events: list[Event]
+    recording: Recording
     settings: Settings
     agents: Mapping[str, AgentOutput] = field(default_factory=dict)
     """The user's own, by name."""

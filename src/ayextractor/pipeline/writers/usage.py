@@ -11,7 +11,7 @@ from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_l
 
 def usage_files(run: FinishedRun) -> Files:
     manifest, text = run.manifest, run.state.document.enriched_text
-    calls = calls_in(run.events)
+    calls = calls_in(run.recording.events)
     statuses = {name: s for phase in manifest.steps.values() for name, s in phase.substeps.items()}
     estimate = estimate_from(run.state.scans, run.state.document, run.state.chunks, run.settings)
     session = session_stats(

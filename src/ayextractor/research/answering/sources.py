@@ -69,7 +69,7 @@ class Sources:
     def proper_names_in(self, text: str) -> list[str]:
         """The entities of the graph that a text names, in its order, as it writes them."""
         forms = {
-            name for e in self.knowledge.entities if e.proper and not e.local for name in e.names
+            name for e in self.knowledge.graph.nodes if e.proper and not e.local for name in e.names
         }
         found = [name for name in forms if name in text and Name(name).is_in(text)]
         longest = (name for name in found if not any(name in o and name != o for o in found))
@@ -125,11 +125,8 @@ class Sources:
         )
 
     def citation(self, passage: SearchHit) -> Citation:
-        return Citation(
-            **passage.model_dump(include=set(Citation.model_fields)),
-            quote=passage.text,
-            url=self.texts[passage.document_id].origin.url,
-        )
+        url = self.texts[passage.document_id].origin.url
+        return passage.citation.model_copy(update={"url": url})
 
     def is_prose(self, sentence: SearchHit) -> bool:
         """Or a table's row: no code, contents page or list of references."""

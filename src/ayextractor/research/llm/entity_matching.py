@@ -39,7 +39,7 @@ async def rulings(ctx: Context, knowledge: Knowledge, output_tokens: int) -> lis
 def _candidates(knowledge: Knowledge) -> list[tuple[Entity, Entity]]:
     """Pairs in which the second name has all the words of the first."""
     holders = defaultdict(list)
-    for entity in knowledge.entities:
+    for entity in knowledge.graph.nodes:
         for term in sorted(content_terms(entity.canonical_name)) if entity.proper else ():
             holders[term].append(entity)
     pairs = {

@@ -8,6 +8,7 @@ from pathlib import Path
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.engine.context import Context, EffectFailed
+from ayextractor.engine.recording import Recording
 from ayextractor.library.document_queries import (
     current_run,
     run_of_bytes,
@@ -19,25 +20,32 @@ from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.texts import Original, SourceText, read_text
 from ayextractor.research.stage_outputs import DocumentCard
 
-TEXT = "text"
-DOWNLOAD = "download"
+LIBRARY, TEXT, DOWNLOAD = "library", "text", "download"
 PARSED_TEXTS_KEPT = 64
 PROGRESS = {"queued": 0.0, "fetching": 0.2, "reading": 0.5}
 UNREADABLE = (UnreadableDocument, ModelUnavailable)
 
-parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
+_parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
     SourceText.model_validate_json
 )
 
 
-def request_for(document_id: str) -> dict[str, str]:
-    return {"document_id": document_id}
+def recorded_library(recording: Recording) -> dict[str, str]:
+    return recording.effect(LIBRARY, {}, dict[str, str]) or {}
+
+
+def recorded_text(recording: Recording, document_id: str) -> SourceText | None:
+    return recording.effect(TEXT, {"document_id": document_id}, SourceText)
+
+
+def recorded_download(recording: Recording, document_id: str) -> bytes | None:
+    return recording.effect(DOWNLOAD, {"document_id": document_id}, bytes)
 
 
 async def library_sample(ctx: Context) -> dict[str, str]:
     """Some of the library's documents with their runs, as they were when the run first looked."""
     return await ctx.typed_effect(
-        "library",
+        LIBRARY,
         {},
         dict[str, str],
         lambda: asyncio.to_thread(sample_runs, ctx.service(SourceAccess).root),
@@ -61,7 +69,7 @@ async def text_of(ctx: Context, document_id: str) -> SourceText:
             access.texts[document_id] = await asyncio.to_thread(read, access.root)
         return access.texts[document_id].model_dump_json(exclude_defaults=True).encode()
 
-    return parsed_text(await ctx.effect(TEXT, request_for(document_id), perform))
+    return _parsed_text(await ctx.effect(TEXT, {"document_id": document_id}, perform))
 
 
 async def texts_at_hand(ctx: Context, document_ids: Iterable[str]) -> list[SourceText]:
@@ -90,7 +98,7 @@ async def keep_download(ctx: Context, document_id: str) -> None:
             return original.source.content
         raise EffectFailed(f"the download of {document_id} is no longer at hand")
 
-    await ctx.effect(DOWNLOAD, request_for(document_id), perform)
+    await ctx.effect(DOWNLOAD, {"document_id": document_id}, perform)
 
 
 def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:

@@ -31,13 +31,23 @@ from ayextractor.research.passage_cache import PassageCache
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
-from ayextractor.research.stage_outputs import Extracted, Ingested, Merged
+from ayextractor.research.stage_outputs import Extracted, Ingested, Merged, union
 
 Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
 _PART = TypeAdapter(Part)
-_NAMING = {"id", "canonical_name", "aliases", "layer", "entity_type", "proper", "local", "value"}
+_KEPT = {
+    "id",
+    "canonical_name",
+    "aliases",
+    "layer",
+    "entity_type",
+    "proper",
+    "local",
+    "value",
+    "salience",
+}
 EntityKind = Literal[
     "person", "organization", "location", "document", "technology", "event", "concept", "product"
 ]
@@ -102,12 +112,12 @@ class ExtractConfig(Frozen):
         return kind in self.entity_types or kind not in get_args(EntityKind)
 
 
-@register("extract.local", version="3.0.0", label="The library, or the parser")
+@register("extract.local", version="3.1.0", label="The library, or the parser")
 async def extract(data: ExtractInput, config: ExtractConfig, ctx: Context) -> Extracted:
     return await _extracted(data, config, ctx)
 
 
-@register("extract.quick", version="3.0.0", label="The library, or tables only")
+@register("extract.quick", version="3.1.0", label="The library, or tables only")
 async def extract_quickly(data: ExtractInput, config: NoConfig, ctx: Context) -> Extracted:
     """With no parser: of a new source only the tables give claims."""
     return await _extracted(data, ExtractConfig(cache=False), ctx, given={"parse": Parse()})
@@ -126,14 +136,14 @@ class HybridExtractConfig(ModelExtractConfig):
     )
 
 
-@register("extract.model", version="3.0.0", label="The library, or a language model")
+@register("extract.model", version="3.1.0", label="The library, or a language model")
 async def extract_by_model(
     data: ExtractInput, config: ModelExtractConfig, ctx: Context
 ) -> Extracted:
     return await _extracted(data, config, ctx, _step(claims.extract_with_model, config, ctx))
 
 
-@register("extract.hybrid", version="3.0.0", label="The library, or the parser and then a model")
+@register("extract.hybrid", version="3.1.0", label="The library, or the parser and then a model")
 async def extract_by_both(
     data: ExtractInput, config: HybridExtractConfig, ctx: Context
 ) -> Extracted:
@@ -210,8 +220,7 @@ def _joined(parts: Sequence[Extracted], passages: Sequence[SearchHit]) -> Extrac
     return Extracted(
         passage_ids=[passage.id for passage in passages],
         claims=list({(c.evidence.document_id, c.id): c for p in parts for c in p.claims}.values()),
-        entities=[entity for each in parts for entity in each.entities],
-        edges=[edge for each in parts for edge in each.edges],
+        graph=union([part.graph for part in parts]),
     )
 
 
@@ -233,7 +242,7 @@ async def _analysed(
         raise
     except AyExtractorError as error:
         ctx.missing(f"{text.origin.filename} gave no claims: {error}")
-        return [], Graph(nodes=[], edges=[])
+        return [], Graph()
     if len(ctx.missing_parts) == lost:
         await cache.remember(key, _PART.dump_json(found, exclude_defaults=True).decode())
     return found
@@ -249,6 +258,7 @@ def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractC
     ends = {end for edge in edges for end in (edge.source, edge.target)}
     named = (n for n in graph.nodes if n.layer == ENTITY_LAYER and n.proper)
     ends |= {node.id for node in named if config.is_of_a_wanted_type(node)}
+    nodes = [Entity(**node.model_dump(include=_KEPT)) for node in graph.nodes if node.id in ends]
     place = {"document_id": document_id}
     return Extracted(
         claims=[
@@ -257,10 +267,5 @@ def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractC
             )
             for claim in kept.values()
         ],
-        entities=[
-            Entity(**n.model_dump(include=_NAMING | {"salience"}))
-            for n in graph.nodes
-            if n.id in ends
-        ],
-        edges=edges,
+        graph=Graph(nodes=nodes, edges=edges),
     )

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.hashing import typed_id
-from ayextractor.core.models.graph import Edge, Entity
+from ayextractor.core.models.graph import Edge, Entity, Graph
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.research.llm.config import Routed
 from ayextractor.research.llm.entity_matching import RULED, rulings
 from ayextractor.research.sources.graph import contradictions_in, entities_known
-from ayextractor.research.stage_outputs import Extracted, Ingested, Knowledge, Merge, Merged
+from ayextractor.research.stage_outputs import Extracted, Ingested, Knowledge, Merge, Merged, union
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class MergeInput:
         return (self.previous_merge or Merged()).knowledge
 
 
-@register("merge.local", version="2.0.0", label="The library's entities")
+@register("merge.local", version="2.1.0", label="The library's entities")
 async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
     before, ingested = data.before, data.ingest
     documents = {each.document_id: each for each in [*before.documents, *ingested.documents]}
@@ -41,13 +41,12 @@ async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
         rankings=ingested.rankings | before.rankings,
         summarises=before.summarises or ingested.summarises,
         claims=[*before.claims, *data.extract.claims],
-        entities=[*before.entities, *data.extract.entities],
-        edges=[*before.edges, *data.extract.edges],
+        graph=union([before.graph, data.extract.graph]),
         merges=before.merges,
         contradictions=list({each.id: each for each in found}.values()),
     )
     # The library has resolved its own names. Those of a new source are looked up in it.
-    new = [] if analysed == documents.keys() else data.extract.entities
+    new = [] if analysed == documents.keys() else data.extract.graph.nodes
     names = {e.id: e.canonical_name for e in new if e.proper and not e.local}
     same = await entities_known(ctx, sorted(set(names.values()))) if names else {}
     ruled = [each for each in before.merges if each.reason == RULED]
@@ -55,7 +54,7 @@ async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
     return _merged(before, _joined(known, into | _ids(known, ruled)))
 
 
-@register("merge.model", version="2.0.0", label="The library's entities, and a language model")
+@register("merge.model", version="2.1.0", label="The library's entities, and a language model")
 async def merge_by_model(data: MergeInput, config: Routed, ctx: Context) -> Merged:
     known = (await merge(data, NoConfig(), ctx)).knowledge
     if not all(document.analysed for document in known.documents):
@@ -69,13 +68,13 @@ def _merged(before: Knowledge, after: Knowledge) -> Merged:
     return Merged(
         merges=after.merges[len(before.merges) :],
         new_passages=len(after.passages) - len(before.passages),
-        new_facts=max(len(after.edges) - len(before.edges), 0),
+        new_facts=max(len(after.graph.edges) - len(before.graph.edges), 0),
         knowledge=after,
     )
 
 
 def _ids(known: Knowledge, merges: Iterable[Merge]) -> dict[str, tuple[str, str]]:
-    ids = {entity.canonical_name: entity.id for entity in known.entities}
+    ids = {entity.canonical_name: entity.id for entity in known.graph.nodes}
     return {
         ids[m.merged]: (ids[m.into], m.into) for m in merges if {m.merged, m.into} <= ids.keys()
     }
@@ -84,7 +83,7 @@ def _ids(known: Knowledge, merges: Iterable[Merge]) -> dict[str, tuple[str, str]
 def _joined(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
     """One entity for each id, and one edge for each relation between two of them."""
     entities: dict[str, Entity] = {}
-    for entity in known.entities:
+    for entity in known.graph.nodes:
         id, name = into.get(entity.id, (entity.id, entity.canonical_name))
         first = entities.get(id, entity)
         aliases = sorted({*first.names, *entity.names} - {name})
@@ -92,15 +91,15 @@ def _joined(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
             update={"id": id, "canonical_name": name, "aliases": aliases}
         )
     edges: dict[str, Edge] = {}
-    for edge in known.edges:
+    for edge in known.graph.edges:
         source, target = (into.get(end, (end,))[0] for end in (edge.source, edge.target))
         id = typed_id("edge", source, edge.relation_type, target, edge.negated, edge.modality)
         claim_ids = list(dict.fromkeys([*edges.get(id, edge).claim_ids, *edge.claim_ids]))
         own = {"id": id, "source": source, "target": target, "claim_ids": claim_ids}
         edges[id] = edges.get(id, edge).model_copy(update=own)
-    merges = [*known.merges, *_aliases_met(list(entities.values()), known)]
-    lists = {"entities": list(entities.values()), "edges": list(edges.values()), "merges": merges}
-    return known.model_copy(update=lists)
+    graph = Graph(nodes=list(entities.values()), edges=list(edges.values()))
+    merges = [*known.merges, *_aliases_met(graph.nodes, known)]
+    return known.model_copy(update={"graph": graph, "merges": merges})
 
 
 def _aliases_met(entities: Sequence[Entity], known: Knowledge) -> list[Merge]:

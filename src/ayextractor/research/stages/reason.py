@@ -117,7 +117,7 @@ def _weigh(data: ReasonInput, thresholds: Thresholds) -> ResearchState:
         return gap.model_copy(update={"queries": untried, "attempts": attempts})
 
     new = data.merge.new_facts + data.merge.new_passages
-    novelty = new / max(len(knowledge.edges) + len(knowledge.passages), 1)
+    novelty = new / max(len(knowledge.graph.edges) + len(knowledge.passages), 1)
     return ResearchState(
         iteration=before.iteration + 1,
         intent=data.query.intent,
@@ -139,7 +139,7 @@ def _known(data: ReasonInput) -> list[str]:
     answer = data.synthesize
     quotes = "\n".join(citation.quote for citation in answer.citations)
     subjects = [finding.subject for finding in answer.findings if finding.citations]
-    proper = (each.canonical_name for each in data.merge.knowledge.entities if each.proper)
+    proper = (each.canonical_name for each in data.merge.knowledge.graph.nodes if each.proper)
     names = [name for name in proper if name in quotes]
     return list(dict.fromkeys(filter(None, [*subjects, *names])))[:MOST_KNOWN]
 

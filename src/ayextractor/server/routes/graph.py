@@ -19,8 +19,7 @@ from ayextractor.library.lookup import NotInLibrary
 from ayextractor.report.page import content_security_policy
 from ayextractor.server.routes.common import Ends, Limit, Offset
 from ayextractor.server.views import library_graph as views
-from ayextractor.server.views.facts import FactPage
-from ayextractor.server.views.graphs import GraphOverview, GraphTheme
+from ayextractor.server.views.schemas import FactPage, GraphOverview, GraphTheme
 from ayextractor.server.workspace import Here
 
 router = APIRouter(tags=["graph"])
@@ -81,7 +80,7 @@ def get_graph(
     find: Annotated[str | None, Query(max_length=200)] = None,
     themes: bool = True,
 ) -> GraphOverview:
-    """The weightiest entities, or those `around` one, on a `path`, or that `find` names."""
+    """The most salient entities, or those `around` one, on a `path`, or that `find` names."""
 
     def read(db: Database) -> GraphOverview:
         if around:
@@ -94,10 +93,7 @@ def get_graph(
 
     graph = _read(here, read, GraphOverview())
     if themes and graph.entities:
-        graph.themes = list_themes(here, next(iter(only.documents or ()), None))
-        theme_of = {member: theme.id for theme in graph.themes for member in theme.members}
-        for entity in graph.entities:
-            entity.theme = theme_of.get(entity.id)
+        graph.group_by(list_themes(here, next(iter(only.documents or ()), None)))
     return graph
 
 
@@ -115,8 +111,7 @@ def list_facts(
     here: Here, only: Only, entity: Ends, offset: Offset = 0, limit: Limit = 30
 ) -> FactPage:
     """What is said of one entity, or of how two are related."""
-    nothing = FactPage(facts=[], total=0)
-    return _read(here, lambda db: views.facts(db, only, entity, offset, limit), nothing)
+    return _read(here, lambda db: views.facts(db, only, entity, offset, limit), FactPage())
 
 
 @router.get("/graph/timeline")

@@ -15,7 +15,7 @@ from ayextractor.library.revision import revision_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.server.routes.common import Limit
-from ayextractor.server.views.facts import ShownContradiction, shown
+from ayextractor.server.views.schemas import ShownContradiction
 from ayextractor.server.workspace import Here
 from ayextractor.version import __version__
 
@@ -106,7 +106,7 @@ def list_contradictions(here: Here) -> list[ShownContradiction]:
         def claims(side: Citation) -> list[Claim]:
             return [each.claim for each in claims_in(db, side.document_id, side.start, side.end)]
 
-        return [shown(pair, claims) for pair in found]
+        return [ShownContradiction.of(pair, claims) for pair in found]
 
 
 @router.get("/contradictions/progress")

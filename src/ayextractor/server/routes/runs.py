@@ -12,11 +12,12 @@ from ayextractor.api import history
 from ayextractor.api.debugging import RunHandle
 from ayextractor.api.history import export_run
 from ayextractor.api.models import RunDiff, RunInfo
+from ayextractor.core.models.citations import Place
 from ayextractor.debugger.views import ModelCall, ModuleChoice, RunView
 from ayextractor.server.events import stream
 from ayextractor.server.routes.common import Ends, Limit, Offset
 from ayextractor.server.views.exhibits import Exhibit, Window
-from ayextractor.server.views.facts import FactPage, Place
+from ayextractor.server.views.schemas import FactPage
 from ayextractor.server.workspace import Here
 
 router = APIRouter(prefix="/runs", tags=["runs"])
@@ -71,7 +72,7 @@ def list_value_facts(
     here: Here, run_id: str, name: str, entity: Ends, offset: Offset = 0, limit: Limit = 30
 ) -> FactPage:
     """The facts behind an entity or a relation, where the value is a graph."""
-    return here.contents(run_id).graph_view(name).facts(entity, offset, limit)
+    return here.contents(run_id).graph(name).facts(entity, offset, limit)
 
 
 @router.get("/{run_id}/passage")

@@ -12,9 +12,9 @@ from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.outputs import PassageVectors
 from ayextractor.pipeline.writers.concepts import relation_taxonomy
 from ayextractor.readers.reading import RawDocument
-from ayextractor.server.views.exhibits import ClaimsExhibit, ShownPassage, Window
-from ayextractor.server.views.facts import quoted
+from ayextractor.server.views.exhibits import ClaimsExhibit, Window
 from ayextractor.server.views.reading import OpenDocument
+from ayextractor.server.views.schemas import QuotedFact, ShownPassage
 
 LONGEST_PASSAGE = 1500
 
@@ -35,9 +35,9 @@ def claims(document: OpenDocument, found: list[Claim], window: Window) -> Claims
     passages = [
         ShownPassage(
             id=within[0].id,
-            place=document.place(start, end),
+            place=document.citation(start, end),
             text=text.enriched_text[start:end],
-            facts=[quoted(document.cite(claim)) for claim in within],
+            facts=[QuotedFact.of(document.cite(claim)) for claim in within],
         )
         for (start, end), within in page
     ]

@@ -2,25 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
 from ayextractor.api.paths import existing_run
 from ayextractor.core.models import Claim
+from ayextractor.core.models.citations import Place
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.graph import Graph
 from ayextractor.debugger.runs import open_run
-from ayextractor.engine.effects import effect_key
-from ayextractor.engine.recording import Recording
 from ayextractor.library.document_queries import run_of_bytes
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.lookup import NotInLibrary
-from ayextractor.pipeline.workflow import source_of
+from ayextractor.library.run_reader import RunReader
 from ayextractor.research.answer import Answer
-from ayextractor.research.plan import FIRST_STATE, STEP_NAME, place_of, step_name
-from ayextractor.research.sources import document_effects
+from ayextractor.research.plan import FIRST_STATE, loop_of, stage_of, step_name
+from ayextractor.research.sources.document_effects import recorded_download, recorded_text
 from ayextractor.research.sources.library import text_of_run
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
@@ -34,10 +33,9 @@ from ayextractor.server.views.exhibits import (
     StateExhibit,
     Window,
 )
-from ayextractor.server.views.facts import Place
-from ayextractor.server.views.graphs import RunGraph
 from ayextractor.server.views.prose import prose_of
 from ayextractor.server.views.reading import OpenDocument, open_document, read_by
+from ayextractor.server.views.run_graph import RunGraph
 from ayextractor.server.views.sheets import sheet_of
 
 VALUES_IN_MEMORY = 8
@@ -48,7 +46,7 @@ class RunContents:
         self._root = root
         self._handle = handle
         self._run = open_run(root, handle.id)
-        self._recording = Recording(handle.id, handle.events())
+        self._recording = self._run.recording(handle.events())
 
     def exhibit(self, name: str, window: Window) -> Exhibit:
         """Of a finished step's output, or of one of the run's inputs."""
@@ -63,38 +61,30 @@ class RunContents:
                 return research.claims(value, ingested, window)
             case Merged():
                 return research.merges(value, window)
-            case GraphDelta() | Graph():
+            case Graph():
                 with suppress(NotInLibrary):
-                    return GraphExhibit(graph=self.graph_view(name).graph)
+                    return GraphExhibit(graph=self.graph(name).overview())
             case Answer():
                 return AnswerExhibit(answer=value, prose=prose_of(value.answer, value.volume))
             case ResearchState():
                 return StateExhibit(state=value)
-            case {"decision": _, "knowledge": _} if name.endswith(
-                "_reason"
-            ):  # of an earlier format
-                state = ResearchState.model_validate(value, extra="ignore")
-                return StateExhibit(state=state)
             case [Claim(), *_] if document := self._analysed():
                 return analysis.claims(document, in_reading_order(value), window)
         return sheet_of(analysis.as_data(value), window, self._analysed())
 
-    def graph_view(self, name: str) -> RunGraph:
-        value = self._value(name)
-        if isinstance(value, GraphDelta) and isinstance(
-            merged := self._beside(name, "merge"), Merged
-        ):
-            return research.graph_view(value, merged)
-        if isinstance(value, Graph) and (document := self._analysed()):
-            nodes, edges = ([dict(row) for row in rows] for rows in (value.nodes, value.edges))
-            return RunGraph(nodes, edges, map(document.cite, document.claims))
+    def graph(self, name: str) -> RunGraph:
+        match value := self._value(name):
+            case GraphDelta() if isinstance(merged := self._beside(name, "merge"), Merged):
+                return research.run_graph(value, merged.knowledge)
+            case Graph() if document := self._analysed():
+                return RunGraph(value, map(document.cite, document.claims))
         raise NotInLibrary(f"the output of {name} is no graph")
 
     def document(self, document_id: str) -> OpenDocument:
         """As this run read it, even if the library has since changed or lost it."""
         if (analysed := self._analysed()) and analysed.id == document_id:
             return analysed
-        if (text := self._held(document_id)) is None:
+        if (text := recorded_text(self._recording, document_id)) is None:
             return open_document(self._root, document_id)
         return OpenDocument(
             id=document_id,
@@ -107,13 +97,13 @@ class RunContents:
     def passage(self, key: str) -> Place:
         """Where a hit stands."""
         document_id = key.partition(":")[0]
-        text = self._held(document_id)
+        text = recorded_text(self._recording, document_id)
         if text is None:
             with suppress(NotInLibrary):
                 text = text_of_run(existing_run(self._root, document_id))
         if text is None or key not in text.places:
             raise NotInLibrary(f"neither the run nor the library holds the passage {key}")
-        return Place(**text.hit(key).model_dump(include=set(Place.model_fields)))
+        return text.hit(key).citation
 
     def _value(self, name: str) -> Any:
         if name == FIRST_STATE:
@@ -128,26 +118,16 @@ class RunContents:
 
     def _beside(self, step: str, stage: str) -> Any:
         """The output of another stage of the same loop."""
-        return self._value(step_name(place_of(step)[0], stage))
+        return self._value(step_name(loop_of(step), stage))
 
     def _analysed(self) -> OpenDocument | None:
-        steps = self._recording.steps
-        if not isinstance(self._run, RunFolder) or "document" not in steps:
+        if not isinstance(self._run, RunFolder) or "document" not in self._recording.steps:
             return None
-        claims = steps["claims"].blob if "claims" in steps else None
-        return read_by(self._run, steps["document"].blob, claims)
-
-    def _effect(self, kind: str, document_id: str) -> str | None:
-        key = effect_key(kind, document_effects.request_for(document_id))
-        return self._recording.effects.get(key, {}).get("blob")
-
-    def _held(self, document_id: str) -> SourceText | None:
-        blob = self._effect(document_effects.TEXT, document_id)
-        return document_effects.parsed_text(self._run.blobs.get(blob)) if blob else None
+        is_finished = self._run.manifest().is_finished
+        return read_by(self._run, None if is_finished else len(self._recording.events))
 
     def _claims_in(self, document_id: str) -> list[Claim]:
-        steps = filter(STEP_NAME.fullmatch, self._recording.steps)
-        outputs = (self._value(step) for step in steps if step.endswith("_extract"))
+        outputs = (self._value(s) for s in self._recording.steps if stage_of(s) == "extract")
         return in_reading_order(
             claim
             for extracted in outputs
@@ -160,10 +140,10 @@ class RunContents:
         """A file outside the library is not served, so its pages wait until it is published."""
         if text.format != "pdf":
             return None
-        if blob := self._effect(document_effects.DOWNLOAD, text.document_id):
-            return partial(self._run.blobs.get, blob)
+        if content := recorded_download(self._recording, text.document_id):
+            return lambda: content
         analysed = run_of_bytes(self._root, text.sha256)
-        return (lambda: source_of(analysed).content) if analysed else None
+        return (lambda: RunReader(analysed).source().content) if analysed else None
 
 
 @lru_cache(VALUES_IN_MEMORY)

@@ -6,12 +6,17 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from ayextractor.core.models.citations import Place
 from ayextractor.research.answer import Answer
 from ayextractor.research.stage_outputs import DocumentCard, Found, Merge
 from ayextractor.research.state import Queries, ResearchState
-from ayextractor.server.views.facts import Place, QuotedFact, ShownContradiction
-from ayextractor.server.views.graphs import GraphOverview
 from ayextractor.server.views.prose import Prose
+from ayextractor.server.views.schemas import (
+    GraphOverview,
+    JoinedFact,
+    ShownContradiction,
+    ShownPassage,
+)
 
 PAGE_SIZE = 50
 
@@ -53,15 +58,6 @@ class HitsExhibit(BaseModel):
     found: Found
 
 
-class ShownPassage(BaseModel):
-    id: str
-    place: Place
-    text: str
-    score: float | None = None
-    linked_by: str | None = None
-    facts: list[QuotedFact] = []
-
-
 class DocumentsExhibit(BaseModel):
     kind: Literal["documents"] = "documents"
     cards: list[DocumentCard]
@@ -74,16 +70,6 @@ class ClaimsExhibit(BaseModel):
     claim_count: int
     passages: list[ShownPassage]
     paging: Paging
-
-
-class JoinedFact(BaseModel):
-    subject: str
-    predicate: str
-    object: str
-    negated: bool
-    sources: int
-    confidence: float
-    places: list[Place]
 
 
 class MergesExhibit(BaseModel):

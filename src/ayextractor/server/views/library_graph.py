@@ -20,8 +20,14 @@ from ayextractor.library.graph_queries import GraphFilter
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.linking import period_of
 from ayextractor.library.run_reader import RunReader
-from ayextractor.server.views.facts import FactPage, QuotedFact, quoted
-from ayextractor.server.views.graphs import GraphEntity, GraphOverview, GraphRelation, GraphTheme
+from ayextractor.server.views.schemas import (
+    FactPage,
+    GraphEntity,
+    GraphOverview,
+    GraphRelation,
+    GraphTheme,
+    QuotedFact,
+)
 
 EDGES_PER_ENTITY = 3
 FACTS_PER_DATE = 20
@@ -91,27 +97,13 @@ def _graph(
     ranked = queries.top_entities(db, limit, only, among=ids)
     named = entities_by_id(db, ranked)
     entities = [
-        GraphEntity(
-            id=key,
-            name=entity.canonical_name,
-            aliases=entity.aliases,
-            type=entity.entity_type,
-            only_in=only_in,
-            fact_count=claims,
-        )
+        GraphEntity.of(entity, only_in=only_in, fact_count=claims)
         for key, (claims, only_in) in ranked.items()
         if _is_shown(entity := named[key], only)
     ]
     listed = {entity.id for entity in entities}
     relations = [
-        GraphRelation(
-            source=edge.source,
-            type=edge.relation_type,
-            target=edge.target,
-            negated=edge.negated,
-            salience=edge.salience,
-            fact_count=edge.occurrence_count,
-        )
+        GraphRelation.of(edge, edge.occurrence_count)
         for edge in edges
         if {edge.source, edge.target} <= listed
     ]
@@ -149,12 +141,12 @@ def facts(
     db: Database, only: GraphFilter, ends: Sequence[str], offset: int, limit: int
 ) -> FactPage:
     """What is said of one entity, or of how two are related, in reading order."""
-    page = FactPage(facts=[], total=0)
+    page = FactPage()
     for record, ids in _by_document(db, queries.claim_ids(db, only, ends)):
         first, last = max(offset - page.total, 0), max(offset + limit - page.total, 0)
         if only.after or only.before or (first < len(ids) and last):
             claims = list(_claims(db, only, record, ids))
-            page.facts += map(quoted, claims[first:last])
+            page.facts += map(QuotedFact.of, claims[first:last])
             page.total += len(claims)
         else:
             page.total += len(ids)
@@ -174,7 +166,7 @@ def timeline(db: Database, only: GraphFilter, entity: str) -> list[Dated]:
             start=start,
             end=end,
             of_document=of_document,
-            facts=list(map(quoted, claims[:FACTS_PER_DATE])),
+            facts=list(map(QuotedFact.of, claims[:FACTS_PER_DATE])),
             total=len(claims),
         )
         for (start, end, of_document), claims in sorted(

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from ayextractor.api.paths import existing_run
-from ayextractor.core.models import CitedClaim, Claim, ExtractionResult, Section
+from ayextractor.core.models import Citation, CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library.layout import RunFolder
+from ayextractor.library.run_reader import RunReader
 from ayextractor.nlp.words import content_terms, terms_in
-from ayextractor.pipeline.workflow import source_of
-from ayextractor.server.views.facts import Place, QuotedFact, cited, quoted
+from ayextractor.server.views.schemas import QuotedFact
 
 MAX_CHARACTERS = 60_000
 DOCUMENTS_IN_MEMORY = 4
-_CLAIMS = TypeAdapter(list[Claim])
 
 
 class TextBlock(BaseModel):
@@ -62,24 +61,31 @@ class OpenDocument:
     pdf: Callable[[], bytes] | None
     """It comes from the run's record, so no file outside the library is ever read."""
 
-    def place(self, start: int, end: int) -> Place:
-        section = self.text.section_at(start)
-        return Place(
-            document_id=self.id,
-            filename=self.filename,
-            section=section.title if section else None,
-            page=self.text.page_at(start),
-            start=start,
-            end=end,
-        )
+    def citation(self, start: int, end: int) -> Citation:
+        return Citation.of(self.text, self.id, self.filename, start, end)
 
     def cite(self, claim: Claim) -> CitedClaim:
         section = self.text.section_at(claim.evidence.start)
-        return cited(claim, self.id, self.filename, section.title if section else None)
+        title = section.title if section else None
+        return CitedClaim(document_id=self.id, filename=self.filename, section=title, claim=claim)
 
 
 def open_document(root: Path, document_id: str) -> OpenDocument:
-    return _finished(existing_run(root, document_id))
+    return read_by(existing_run(root, document_id), None)
+
+
+@lru_cache(DOCUMENTS_IN_MEMORY)
+def read_by(run: RunFolder, events: int | None) -> OpenDocument:
+    """A document as an analysis read it. `events` counts those of one that has not ended."""
+    reader, source = RunReader(run), run.manifest().source
+    claims = reader.claims() if events is None else reader.recording.output("claims", list[Claim])
+    return OpenDocument(
+        id=run.document.id,
+        filename=source.filename,
+        text=reader.document(),
+        claims=in_reading_order(claims or ()),
+        pdf=cache(lambda: reader.source().content) if source.format == "pdf" else None,
+    )
 
 
 def stretch_of(document: OpenDocument, start: int, end: int, query: str = "") -> Stretch:
@@ -114,26 +120,6 @@ def stretch_of(document: OpenDocument, start: int, end: int, query: str = "") ->
             )
             for block in blocks
         ],
-        facts=[quoted(document.cite(claim)) for claim in document.claims[first:last]],
+        facts=[QuotedFact.of(document.cite(claim)) for claim in document.claims[first:last]],
         found=[(start + at, start + after) for term, at, after in terms if term in wanted],
     )
-
-
-@lru_cache(DOCUMENTS_IN_MEMORY)
-def read_by(run: RunFolder, text_blob: str, claims_blob: str | None) -> OpenDocument:
-    """A document as an analysis has read it so far. A blob never changes, so this may be kept."""
-    source, blobs = run.manifest().source, run.document.blobs
-    claims = _CLAIMS.validate_json(blobs.get(claims_blob), extra="ignore") if claims_blob else []
-    return OpenDocument(
-        id=run.document.id,
-        filename=source.filename,
-        text=ExtractionResult.model_validate_json(blobs.get(text_blob), extra="ignore"),
-        claims=in_reading_order(claims),
-        pdf=cache(lambda: source_of(run).content) if source.format == "pdf" else None,
-    )
-
-
-@lru_cache(DOCUMENTS_IN_MEMORY)
-def _finished(run: RunFolder) -> OpenDocument:
-    steps = run.recording().steps
-    return read_by(run, steps["document"].blob, steps["claims"].blob)

@@ -4,32 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ayextractor.core.models import Citation, CitedClaim, Claim
-from ayextractor.core.models.graph import Edge
+from ayextractor.core.models.graph import Edge, Graph
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.research.sources.external_search import without_content
-from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
-from ayextractor.server.views import facts
+from ayextractor.research.stage_outputs import (
+    Extracted,
+    Found,
+    GraphDelta,
+    Ingested,
+    Knowledge,
+    Merged,
+)
 from ayextractor.server.views.exhibits import (
     ClaimsExhibit,
     DocumentsExhibit,
     HitsExhibit,
-    JoinedFact,
     MergesExhibit,
-    ShownPassage,
     Window,
 )
-from ayextractor.server.views.facts import Place, cited, quoted
-from ayextractor.server.views.graphs import RunGraph
-
-
-def _shown(passage: SearchHit) -> ShownPassage:
-    return ShownPassage(
-        id=passage.id,
-        place=Place(**passage.model_dump(include=set(Place.model_fields))),
-        text=passage.text,
-        score=passage.score,
-        linked_by=passage.metadata.get("linked_by"),
-    )
+from ayextractor.server.views.run_graph import RunGraph
+from ayextractor.server.views.schemas import (
+    GraphTheme,
+    JoinedFact,
+    ShownContradiction,
+    ShownPassage,
+)
 
 
 def _words(passage: SearchHit) -> str:
@@ -42,7 +41,12 @@ def _cited(claims: Sequence[Claim], passages: Sequence[SearchHit]) -> Iterator[C
         for claim in claims:
             at = claim.evidence
             if at.document_id == passage.document_id and passage.start <= at.start < passage.end:
-                yield cited(claim, passage.document_id, passage.filename, passage.section)
+                yield CitedClaim(
+                    document_id=passage.document_id,
+                    filename=passage.filename,
+                    section=passage.section,
+                    claim=claim,
+                )
 
 
 def hits(found: Found) -> HitsExhibit:
@@ -55,38 +59,40 @@ def hits(found: Found) -> HitsExhibit:
 
 def documents(ingested: Ingested, window: Window) -> DocumentsExhibit:
     shown, paging = window.on(ingested.excerpts, _words)
-    return DocumentsExhibit(cards=ingested.cards, passages=list(map(_shown, shown)), paging=paging)
+    return DocumentsExhibit(
+        cards=ingested.cards, passages=list(map(ShownPassage.of, shown)), paging=paging
+    )
 
 
 def claims(extracted: Extracted, ingested: Ingested, window: Window) -> ClaimsExhibit:
     read = [passage for passage in ingested.excerpts if passage.id in extracted.passage_ids]
     page, paging = window.on(read, _words)
-    shown = list(map(_shown, page))
-    for each, passage in zip(shown, page, strict=True):
-        each.facts = list(map(quoted, _cited(extracted.claims, [passage])))
+    shown = [ShownPassage.of(passage, _cited(extracted.claims, [passage])) for passage in page]
     return ClaimsExhibit(claim_count=extracted.volume, passages=shown, paging=paging)
 
 
-def graph_view(graph: GraphDelta, merged: Merged) -> RunGraph:
-    """An entity's theme is the loop that found it, and its facts are those of its edges."""
-    known = merged.knowledge
+def run_graph(graph: GraphDelta, known: Knowledge) -> RunGraph:
+    """An entity's theme is the loop that found it, and its claims are those of its edges."""
     claim_ids: dict[str, list[str]] = defaultdict(list)
     for edge in graph.edges:
-        for end in (edge["source"], edge["target"]):
-            claim_ids[end] += edge.get("claim_ids", ())
-    nodes = [
-        node | {"community_id": str(node.get("iteration", 1)), "claim_ids": claim_ids[node["id"]]}
-        for node in graph.nodes
+        claim_ids[edge.source] += edge.claim_ids
+        claim_ids[edge.target] += edge.claim_ids
+    nodes = [node.model_copy(update={"claim_ids": claim_ids[node.id]}) for node in graph.entities]
+    found_in = defaultdict(list)
+    for node in nodes:
+        found_in[graph.iterations.get(node.id, 1)].append(node.id)
+    themes = [
+        GraphTheme(id=str(loop), name=f"Found in loop {loop}", members=ids)
+        for loop, ids in sorted(found_in.items())
     ]
-    loops = sorted({node.get("iteration", 1) for node in graph.nodes})
-    themes = {str(loop): f"Found in loop {loop}" for loop in loops}
-    return RunGraph(nodes, graph.edges, _cited(known.claims, known.passages), themes)
+    claims = _cited(known.claims, known.passages)
+    return RunGraph(Graph(nodes=nodes, edges=graph.edges), claims, themes)
 
 
 def merges(merged: Merged, window: Window) -> MergesExhibit:
     known = merged.knowledge
     by_id = {each.claim.id: each for each in _cited(known.claims, known.passages)}
-    names = {entity.id: entity.canonical_name for entity in known.entities}
+    names = {entity.id: entity.canonical_name for entity in known.graph.nodes}
     groups = {document.document_id: document.group for document in known.documents}
 
     def joined(edge: Edge) -> JoinedFact:
@@ -98,10 +104,10 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
             negated=edge.negated,
             sources=len({groups[each.document_id] for each in said}),
             confidence=edge.confidence,
-            places=[quoted(each).place for each in said],
+            places=[each.citation for each in said],
         )
 
-    strongest = sorted(map(joined, known.edges), key=lambda f: (-f.sources, -len(f.places)))
+    strongest = sorted(map(joined, known.graph.edges), key=lambda f: (-f.sources, -len(f.places)))
     page, paging = window.on(strongest, lambda f: f"{f.subject} {f.predicate} {f.object}")
 
     def claims_in(side: Citation) -> list[Claim]:
@@ -109,14 +115,14 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
 
     return MergesExhibit(
         figures={
-            "facts": len(known.edges),
+            "facts": len(known.graph.edges),
             "new facts": merged.new_facts,
-            "entities": len(known.entities),
+            "entities": len(known.graph.nodes),
             "passages": len(known.passages),
             "new passages": merged.new_passages,
         },
         merges=merged.merges,
-        disputes=[facts.shown(pair, claims_in) for pair in known.contradictions],
+        disputes=[ShownContradiction.of(pair, claims_in) for pair in known.contradictions],
         facts=page,
         paging=paging,
     )

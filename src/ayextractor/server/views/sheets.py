@@ -80,7 +80,7 @@ def _row(record: Record, columns: list[str], document: OpenDocument | None) -> S
     start, end = record.get("start"), record.get("end")
     place = None
     if document and isinstance(start, int) and isinstance(end, int) and end:
-        place = document.place(start, end)
+        place = document.citation(start, end)
     return SheetRow(cells=[_cell(record.get(name)) for name in columns], place=place)
 
 
