@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar
 
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.core.validation import adapter_for
+from ayextractor.core.validation import adapter_for, parse_stored
 from ayextractor.engine.recording import Missing
 
 log = logging.getLogger(__name__)
@@ -101,13 +101,11 @@ class Context:
         perform: Callable[[], Awaitable[Result]],
     ) -> Result:
         """`effect` for a value that pydantic can write. A live run, too, gets it as recorded."""
-        adapter = adapter_for(returns)
 
         async def as_json() -> bytes:
-            return adapter.dump_json(await perform(), exclude_defaults=True)
+            return adapter_for(returns).dump_json(await perform(), exclude_defaults=True)
 
-        value: Result = adapter.validate_json(await self.effect(kind, request, as_json))
-        return value
+        return parse_stored(await self.effect(kind, request, as_json), returns)
 
     def service(self, kind: type[Result]) -> Result:
         """Something of this machine that effects are performed with, such as a provider."""

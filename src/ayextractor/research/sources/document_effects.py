@@ -1,12 +1,13 @@
 """A run's documents as effects, so that it has their words whatever becomes of the sources."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache, partial
 from pathlib import Path
 
 from ayextractor.core.errors import ModelUnavailable, UnreadableDocument
 from ayextractor.core.format_version import FileDamaged
+from ayextractor.core.validation import parse_stored
 from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.recording import Recording
 from ayextractor.library.document_queries import (
@@ -25,9 +26,10 @@ PARSED_TEXTS_KEPT = 64
 PROGRESS = {"queued": 0.0, "fetching": 0.2, "reading": 0.5}
 UNREADABLE = (UnreadableDocument, ModelUnavailable)
 
-_parsed_text: Callable[[bytes], SourceText] = lru_cache(PARSED_TEXTS_KEPT)(
-    SourceText.model_validate_json
-)
+
+@lru_cache(PARSED_TEXTS_KEPT)
+def _parsed_text(content: bytes) -> SourceText:
+    return parse_stored(content, SourceText)
 
 
 def recorded_library(recording: Recording) -> dict[str, str]:

@@ -1339,8 +1339,8 @@ export interface components {
         Place: {
             document_id: string;
             filename: string;
-            section: string | null;
-            page: number | null;
+            section?: string | null;
+            page?: number | null;
             start: number;
             end: number;
         };

@@ -7,7 +7,7 @@ import { useLabels } from "../api/library";
 import { abridge, piecesOf } from "../../report/quote";
 import { cut, type Span, tableRows, unframed } from "../spans";
 
-type Place = Pick<Api<"Citation">, keyof Api<"Place">>;
+type Place = Api<"Place">;
 type Fact = Api<"QuotedFact">;
 
 /** The run that read the documents, where it is not the one in the address. */
