@@ -1,8 +1,10 @@
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
+from ayextractor.readers.equations import with_plain_fractions
 from ayextractor.readers.office.anydoc_reader import read_office
 from ayextractor.readers.reading import ReadOptions
 from tests.documents import document, docx, outline, texts, word_part
@@ -152,11 +154,16 @@ def test_a_raised_digit_does_not_join_its_number(content):
     assert texts(document(content))[-1] == "It holds 10³ litres."
 
 
-def test_an_old_word_file_says_that_its_raised_text_is_read_level():
-    result = read_office(
-        (Path(__file__).parents[2] / "data/raised.doc").read_bytes(), "doc", ReadOptions()
-    )
-    assert "103 litres" in result.elements[0].text and "save it as DOCX" in result.warnings[0]
+@pytest.mark.parametrize("kind", ["doc", "rtf", "ppt", "pptx"])
+def test_files_saved_by_an_office_program_keep_their_numbers(kind):
+    with zipfile.ZipFile(Path(__file__).parents[2] / "data/formatted.zip") as saved:
+        elements = read_office(saved.read(f"tank.{kind}"), kind, ReadOptions()).elements
+    text = with_plain_fractions(" ".join(element.all_text for element in elements))
+    assert "10³ litres of CO2 on the 4th" in text and "About 2⁸ hours" in text
+    assert "Pier 12 and dock 14 leak 5 × 10⁻⁶ m²" in text  # 12 is in italics, and 14 in bold.
+    assert "2 3/4 inch at 101₂" in text
+    if kind in ("doc", "rtf"):  # Struck out, deleted with changes tracked, hidden, an italic style.
+        assert "The fee is 50 euros. Notice is 60 days. 1999" in text
 
 
 def test_a_fraction_of_raised_and_lowered_digits_keeps_its_value():

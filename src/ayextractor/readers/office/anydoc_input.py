@@ -18,14 +18,15 @@ from ayextractor.readers.archives import Package, damaged, refuse_encrypted_odf
 from ayextractor.readers.equations import lowered, raised
 from ayextractor.readers.office.charts import office_chart, open_document_chart
 from ayextractor.readers.office.docx_styles import attribute, local_name
+from ayextractor.readers.office.legacy_formatting import relabelled
 from ayextractor.readers.office.parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
 
 _RTF_SCRIPT = re.compile(
-    rb"(\\(super|sub)(?![a-z])(?:\\(?!u-?\d|endash)[a-z]+-?\d* ?|\s){0,40}+)"
+    rb"(\\(super|sub|up(?:[3-9]|\d\d)|dn[1-9]\d?)(?![a-z])(?:\\(?!u-?\d|endash)[a-z]+-?\d* ?|\s){0,40}+)"
     rb"((?:[^\\{}]|\\'..|\\(?:u-?\d+|endash) ?){1,40})"
 )
-_RTF_HIDDEN = re.compile(rb"(?<!\\)\\v(?![a-z])")
+_RTF_HIDDEN = re.compile(rb"(?<!\\)\\(?:v|deleted|mvf)(?![a-z])")
 _SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
 <p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -70,7 +71,7 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
         struck = _RTF_HIDDEN.sub(rb"\\strike", content)  # anydoc tells only what is struck out.
         return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), struck)
     if format_name in ("doc", "ppt"):
-        return content
+        return relabelled(content, format_name)
     package = Package(content, options)
     changed = dict((_slides if format_name == "pptx" else _open_document)(package, inserts))
     buffer = io.BytesIO()
@@ -84,7 +85,7 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
 def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
     if re.search(rb"\\(?:nosupersub|plain)", run[1]):  # No such text follows after all.
         return run[0]
-    text = inserts.scripted(run[3].decode("latin-1"), is_raised=run[2] == b"super")
+    text = inserts.scripted(run[3].decode("latin-1"), is_raised=run[2].startswith((b"super", b"up")))
     return run[1] + b"{" + text.encode("latin-1") + b"}"
 
 
@@ -96,10 +97,9 @@ def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
     for page, entry in enumerate(entries, 1):
         path = next((paths[key] for key in entry.values() if key in paths), "")
         slide, links = _required(package, path), linked_parts(package, path)
-        for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
-            shift = run[0].get("baseline", "")
-            if shift.strip("-0%") and (text := run.find("{*}t")) is not None:
-                text.text = inserts.scripted(text.text or "", is_raised=shift[0] != "-")
+        for name in links.values():
+            if re.search(r"notes.*\.xml$", name) and (notes := xml_part(package, name)) is not None:
+                yield name, _with_scripts(notes, inserts)
         for link in slide.findall(".//{*}graphicData/{*}chart"):
             chart = xml_part(package, links.get(attribute(link, "id") or "", ""))
             *_, frame = link.iterancestors("{*}graphicFrame", "{*}AlternateContent")
@@ -108,7 +108,15 @@ def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
                 frame.clear()
         for shapes in slide.iterfind("{*}cSld/{*}spTree"):
             shapes.insert(0, _shape(slide, inserts.slide_start(page)))
-        yield path, slide
+        yield path, _with_scripts(slide, inserts)
+
+
+def _with_scripts(slide: Node, inserts: Inserts) -> Node:
+    for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
+        shift = run[0].get("baseline", "")
+        if shift.strip("-0%") and (text := run.find("{*}t")) is not None:
+            text.text = inserts.scripted(text.text or "", is_raised=shift[0] != "-")
+    return slide
 
 
 def _shape(slide: Node, text: str) -> Node:

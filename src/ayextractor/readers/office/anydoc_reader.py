@@ -1,6 +1,5 @@
 """Slides, OpenDocument text, RTF and old Word files, from the anydoc library's document model."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -19,26 +18,18 @@ from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION
 
 SLIDE_FORMATS = ("pptx", "odp", "ppt")
-_LOST_IN_DOC = re.compile(rb"\x48\x2a\x01|\x53\x2a[\x01\x81]|\x3c\x08[\x01\x81]")
-"""Word's marks for raised, doubly struck and hidden text, none of which anydoc passes on."""
 
 
 def read_office(content: bytes, format_name: str, options: ReadOptions) -> RawDocument:
     inserts = Inserts(content)
     document = _converted(prepared(content, format_name, inserts, options), format_name)
-    walker = _AnydocWalker(document, inserts, format_name in SLIDE_FORMATS, options)
+    walker = _Walker(document, inserts, format_name, options)
     elements = [*with_margins(walker.body(), inserts.margins), *walker.notes()]
     if format_name == "doc" and not elements:
         cause = "the legacy Word document gives no text: it is blank or damaged, or only has shapes"
         raise UnreadableDocument(cause, fix="save it as DOCX")
-    warnings = walker.images.warnings
-    if format_name == "ppt" or (format_name == "doc" and _LOST_IN_DOC.search(content)):
-        warnings.append(
-            "raised, struck-out or hidden text in this old format may be read as ordinary text "
-            f"(10³ as 103); save it as {format_name.upper()}X to have that read right"
-        )
     reading = RawDocument(
-        format=format_name, elements=elements, title=inserts.title, warnings=warnings
+        format=format_name, elements=elements, title=inserts.title, warnings=walker.images.warnings
     )
     return _as_slides(reading, options) if format_name in ("pptx", "odp") else reading
 
@@ -84,19 +75,15 @@ def _as_slides(reading: RawDocument, options: ReadOptions) -> RawDocument:
     return reading.model_copy(update=update)
 
 
-def _look(part: anydoc.Inline) -> tuple[bool, bool] | None:
-    return (part.style.bold, part.style.strike) if part.kind == "text" and part.style else None
-
-
-class _AnydocWalker:
+class _Walker:
     def __init__(
-        self, document: anydoc.Document, inserts: Inserts, has_slides: bool, options: ReadOptions
+        self, document: anydoc.Document, inserts: Inserts, format_name: str, options: ReadOptions
     ) -> None:
         self.images = EmbeddedImages(options)
         self._document = document
         self._assets = document.assets
         self._inserts = inserts
-        self._has_slides = has_slides
+        self._format, self._has_slides = format_name, format_name in SLIDE_FORMATS
         self._labels: dict[str | None, str] = {}
         self._bold_lines: set[str] = set()
 
@@ -166,15 +153,23 @@ class _AnydocWalker:
                 line.text += "☒ " if part.checked else "☐ "
             elif part.kind == "line_break":
                 line.text += "\n"
-            elif following and _look(part) and _look(part) == _look(following):
+            elif following and self._look(part) and self._look(part) == self._look(following):
                 pending += part.text or ""  # anydoc parts a run at each escaped character.
             else:
-                whole, pending, style = pending + (part.text or ""), "", part.style
-                if style and style.strike:
-                    continue
-                text, floats = self._inserts.taken_from(line.text, whole)
-                line.add(text, bold=bool(style and style.bold))
-                line.floats += floats
+                whole, pending, look = pending + (part.text or ""), "", self._look(part)
+                if look in ("raised", "lowered"):
+                    whole = self._inserts.scripted(whole, is_raised=look == "raised")
+                if look != "struck":
+                    text, floats = self._inserts.taken_from(line.text, whole)
+                    line.add(text, bold=bool(part.style and part.style.bold))
+                    line.floats += floats
+
+    def _look(self, part: anydoc.Inline) -> str | None:
+        if part.kind != "text" or not (style := part.style):
+            return None
+        if style.italic and self._format in ("doc", "ppt"):  # see `legacy_formatting`
+            return "lowered" if (style.bold if self._has_slides else style.strike) else "raised"
+        return "struck" if style.strike else "bold" if style.bold else "plain"
 
     def _label(self, note_id: str | None) -> str:
         """Notes are numbered in the order of their calls."""
