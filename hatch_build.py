@@ -96,3 +96,4 @@ def _is_newer(product: Path, sources: Iterable[Path]) -> bool:
 
 if __name__ == "__main__":
     _path_with_node(Path(__file__).resolve().parent)
+    os._exit(0)  # A thread of rattler may still run, and would crash Python's shutdown.
