@@ -12,7 +12,7 @@ from ayextractor.core.paths import printable
 from ayextractor.readers.containers import in_memory
 from ayextractor.readers.files import DISK, Files
 from ayextractor.readers.folders import Skipped, documents_in_file
-from ayextractor.readers.formats import CONTAINER_EXTENSIONS
+from ayextractor.readers.formats import CONTAINER_EXTENSIONS, NEVER_PLAIN_TEXT
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import Source, check_source, load_source
 
@@ -75,7 +75,14 @@ def source_of(document: DocumentInput, options: ReadOptions) -> Source:
         )
     else:
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-        source = check_source(Source(filename=name_of(document), content=data), options)
+        # Text that a caller took out of a file may keep that file's name.
+        is_taken_out = (
+            isinstance(content, str) and Path(name_of(document)).suffix.lower() in NEVER_PLAIN_TEXT
+        )
+        source = Source(
+            filename=name_of(document), content=data, declared_format="" if is_taken_out else None
+        )
+        source = check_source(source, options)
     return source.model_copy(
         update={
             "filename": printable(document.filename or source.filename),

@@ -46,12 +46,13 @@ MAIL_FORMATS = ("eml", "msg")
 CAPTION_FORMATS = ("vtt", "srt")
 CONTAINER_EXTENSIONS = (".zip", ".mbox", ".mbx", ".eml", ".msg")
 _DOCUMENT_EXTENSIONS = (
-    *(f".{name}" for name in ("pdf", "docx", "epub", "cbz", *OFFICE_FORMATS)),
-    *(".docm", ".pptm", ".ppsx", ".pps", ".zip", *_WORKBOOK_EXTENSIONS, *PICTURE_EXTENSIONS),
+    *(f".{name}" for name in ("pdf", "docx", "epub", "cbz", *OFFICE_FORMATS, *CAPTION_FORMATS)),
+    *(".docm", ".pptm", ".ppsx", ".pps", *_WORKBOOK_EXTENSIONS, *PICTURE_EXTENSIONS),
+    *CONTAINER_EXTENSIONS,
 )
 """Of the formats that are no plain text."""
-_STRICT_EXTENSIONS = ("eml", "msg", "mbox", "mbx", "vtt", "srt")
-"""Other text under such a name is a damaged file."""
+NEVER_PLAIN_TEXT = {*_DOCUMENT_EXTENSIONS} - {".doc", ".rtf", *_WORKBOOK_EXTENSIONS}
+"""Word and Excel open text and HTML, and many programs export those under their names."""
 _SUPPORTED = (
     "PDF, DOCX, DOC, ODT, RTF, PPTX, PPT, ODP, XLSX, XLS, ODS, CSV, EPUB, Markdown, HTML, "
     "reStructuredText, plain text, EML, MSG, mbox, VTT, SRT, PNG, JPEG, WebP, TIFF, BMP or GIF"
@@ -124,7 +125,7 @@ _MARKDOWN_SIGN = re.compile(r"^(?:#{1,6} \S|```|\|? ?:?-{3,}:? ?\|)|\]\(\S", re.
 
 def format_of(content: bytes, filename: str, declared: str | None = None) -> str:
     """Name the format, or refuse it with the list of those that work."""
-    label = (declared or PurePath(filename).suffix).lower().lstrip(".")
+    label = (PurePath(filename).suffix if declared is None else declared).lower().lstrip(".")
     if label in ADDED_FORMATS:
         return label
     return built_in_format(content, label)
@@ -159,8 +160,7 @@ def container_format(stream: BinaryIO, filename: str) -> str | None:
 
 def has_known_extension(filename: str) -> bool:
     label = PurePath(filename).suffix.lower()[1:]
-    is_text = label in (*TEXT_FORMATS, *_STRICT_EXTENSIONS, *ADDED_FORMATS)
-    return is_text or f".{label}" in _DOCUMENT_EXTENSIONS
+    return label in (*TEXT_FORMATS, *ADDED_FORMATS) or f".{label}" in _DOCUMENT_EXTENSIONS
 
 
 def is_picture(content: bytes) -> bool:
@@ -242,7 +242,7 @@ def _foreign_format(content: bytes, label: str) -> str | None:
             return description
     if looks_like_text(content):
         return None
-    if f".{label}" in _DOCUMENT_EXTENSIONS or label in _STRICT_EXTENSIONS:
+    if f".{label}" in _DOCUMENT_EXTENSIONS:
         return f"damaged, or not the {label.upper()} file that its name says"
     return "binary data in an unknown format"
 
@@ -253,10 +253,11 @@ def _text_format(head: str, label: str) -> str:
         return "vtt"
     if _SRT.match(head):
         return "srt"
-    if label in _STRICT_EXTENSIONS:
+    if f".{label}" in NEVER_PLAIN_TEXT:
+        held = "a web page" if _HTML_START.match(head) else "plain text"
         raise UnreadableDocument(
-            f"the file is damaged, or not the {label.upper()} file that its name says",
-            fix="export it again, or name it .txt if it is plain text",
+            f"the file is {held}, and not the {label.upper()} file that its name says",
+            fix="download or export it again, or name it .txt to have that read",
         )
     if named in (None, "txt") and len(_RST_SIGN.findall(head)) > 1:
         return "rst"

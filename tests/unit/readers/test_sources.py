@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from ayextractor.api.inputs import source_of
+from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import ConfigurationError, DocumentTooLarge, UnreadableDocument
 from ayextractor.core.models import ExtractionResult
 from ayextractor.readers.archives import unpack_pictures
@@ -35,7 +37,7 @@ FORMATS = [
     ("a.docx", epub({}), "epub"),
     ("a.md", png(), "image"),
     ("a.cbz", zipped({"1.PNG": png(), "__MACOSX/._1": b"", "ComicInfo.xml": b""}), "image"),
-    ("a.pdf", b"<!-- saved --><!DOCTYPE html><p>Not found", "html"),
+    ("a.doc", b"<!-- saved --><!DOCTYPE html><p>Minutes", "html"),
     ("A.MD", b"<html> is a tag", "md"),
     ("a.txt", b"# Not Markdown", "txt"),
     ("README", b"# Markdown", "md"),
@@ -47,6 +49,17 @@ FORMATS = [
 @pytest.mark.parametrize(("filename", "content", "expected"), FORMATS, ids=range(len(FORMATS)))
 def test_the_content_decides_the_format(filename, content, expected):
     assert detect_format(Source(filename=filename, content=content)) == expected
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.DOCX", "a.png", "a.zip"])
+@pytest.mark.parametrize(("content", "held"), [(b"Gone", "plain text"), (b"<html>", "a web page")])
+def test_a_failed_download_is_refused(name, content, held):
+    with pytest.raises(UnreadableDocument, match=f"is {held}, and not the .*; download"):
+        detect_format(Source(filename=name, content=content))
+
+
+def test_text_that_a_caller_took_out_of_a_file_may_keep_its_name():
+    assert detect_format(source_of(DocumentInput(content="# A", filename="a.pdf"), OPTIONS)) == "md"
 
 
 def test_a_declared_format_outranks_the_extension():

@@ -23,7 +23,8 @@ from ayextractor.readers.office.parts import PAGE_NUMBER, comment, linked_parts,
 from ayextractor.readers.reading import Element, ReadOptions
 
 _RTF_SCRIPT = re.compile(
-    rb"(\\(super|sub|up(?:[3-9]|\d\d)|dn[1-9]\d?)(?![a-z])(?:\\(?!u-?\d|endash)[a-z]+-?\d* ?|\s){0,40}+)"
+    rb"(\\(super|sub|up(?:[5-9]|\d\d)|dn[1-9]\d?)(?![a-z\d])"
+    rb"(?:\\(?!u-?\d|endash)[a-z]+-?\d* ?|\s){0,40}+)"
     rb"((?:[^\\{}]|\\'..|\\(?:u-?\d+|endash) ?){1,40})"
 )
 _RTF_HIDDEN = re.compile(rb"(?<!\\)\\(?:v|deleted|mvf)(?![a-z])")
@@ -85,7 +86,9 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
 def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
     if re.search(rb"\\(?:nosupersub|plain)", run[1]):  # No such text follows after all.
         return run[0]
-    text = inserts.scripted(run[3].decode("latin-1"), is_raised=run[2].startswith((b"super", b"up")))
+    text = inserts.scripted(
+        run[3].decode("latin-1"), is_raised=run[2].startswith((b"super", b"up"))
+    )
     return run[1] + b"{" + text.encode("latin-1") + b"}"
 
 

@@ -13,8 +13,7 @@ from olefile import OleFileIO
 from ayextractor.readers.archives import protected
 from ayextractor.readers.office.docx import MIN_RAISE
 
-# Word's properties. The second byte of one tells how long it is.
-_PROPERTY = re.compile(rb"(?s).(?:[\0-\x3f].|[\x40-\x5f\x80-\xbf]..|[\x60-\x7f].{4}|[\xe0-\xff]...)")
+# Word's properties.
 _LEVEL, _RAISED, _STRUCK = b"\x36\x08\0", b"\x36\x08\x01", b"\x37\x08\x01"
 _LOWERED = _RAISED + _STRUCK
 _SCRIPT, _SHIFT = b"\x48\x2a", b"\x45\x48"
@@ -83,7 +82,7 @@ def _page(old: bytes, subscript: bytes) -> bytearray:
 def _run(rest: bytes, subscript: bytes) -> bytes:
     kept, look, is_gone = b"", b"", False
     while len(rest) > 2:
-        size = found.end() if (found := _PROPERTY.match(rest)) else 3 + rest[2]
+        size = 2 + (1, 1, 2, 4, 2, 2, 1 + rest[2], 3)[rest[1] >> 5]  # told by its code
         code, value, rest = rest[:2], rest[2:size], rest[size:]
         if code in _GONE and value in (b"\x01", b"\x81"):
             is_gone = True
