@@ -63,5 +63,5 @@ def test_no_word_is_lost_or_repeated(steps):
 
 @pytest.mark.parametrize("name", ["a.vtt", "a.srt", "a.eml", "a.mbox", "a.msg"])
 def test_other_text_under_such_a_name_is_refused(name):
-    with pytest.raises(UnreadableDocument, match="damaged, or not the"):
+    with pytest.raises(UnreadableDocument, match="plain text, and not the"):
         document("The tide turns at six.", name)

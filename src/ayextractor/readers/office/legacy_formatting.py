@@ -44,7 +44,7 @@ def relabelled(content: bytes, format_name: str) -> bytes:
         return buffer.getvalue()
 
 
-def _word(file: OleFileIO) -> dict[str, bytearray]:
+def _word(file: "OleFileIO[str]") -> dict[str, bytearray]:
     main = bytearray(file.openstream("WordDocument").read())
     if main[0xB] & 1:
         raise protected()
@@ -96,7 +96,7 @@ def _run(rest: bytes, subscript: bytes) -> bytes:
     return kept + (_STRUCK + _LEVEL * bool(subscript) if is_gone else look)
 
 
-def _powerpoint(file: OleFileIO) -> dict[str, bytearray]:
+def _powerpoint(file: "OleFileIO[str]") -> dict[str, bytearray]:
     stream = bytearray(file.openstream(name := "PowerPoint Document").read())
     at = characters = 0
     while at + 8 <= len(stream):
