@@ -30,7 +30,7 @@ from ayextractor.nlp.parser import load_parser
 from ayextractor.nlp.syntax import NOUNS
 from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.prompting.templates import Prompt, one_line
-from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+from ayextractor.readers.chunking.cuts import sentences_in
 from ayextractor.readers.language import detect_language
 from ayextractor.retrieval.reranking import scores
 from ayextractor.retrieval.search import search_library
@@ -95,9 +95,7 @@ def _locally(
             ).hits
         }.values()
 
-        lines = [
-            text[a:b] for text in texts for a, b, _ in split_at(SENTENCE_END, text, 0, len(text))
-        ]
+        lines = [sentence for text in texts for sentence in sentences_in(text)]
 
         def odds(question: str, among: Iterable[str]) -> float:
             return max(scores(question, among, settings)) if texts else 0

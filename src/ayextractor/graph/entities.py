@@ -14,7 +14,7 @@ from ayextractor.core.models.claims import Claim, Mention
 from ayextractor.core.models.graph import DocumentIdentity, Entity
 from ayextractor.graph.aliases import group_forms
 from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm, collect_forms, spelling
-from ayextractor.graph.name_words import EPITHETS, LINKING_WORDS
+from ayextractor.graph.name_words import EPITHETS
 from ayextractor.graph.names import (
     corporate_parts,
     has_honorific,
@@ -27,7 +27,7 @@ from ayextractor.graph.names import (
 from ayextractor.graph.salience import is_vague
 from ayextractor.models.compute.similarity import nearest
 from ayextractor.nlp.inflection import COPULAS
-from ayextractor.nlp.words import singular
+from ayextractor.nlp.words import LINKING_WORDS, singular
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05

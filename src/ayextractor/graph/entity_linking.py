@@ -62,10 +62,7 @@ class Sense(Frozen):
 
 def name_key(name: str, *, proper: bool = True) -> str:
     """What the spellings of a name have in common. One word keeps its ending: Will is not Wills."""
-    words = _core(name)
-    if proper and len(words) == 1:
-        return words[0]
-    return spelling_key(" ".join(words)) or name.casefold()
+    return lookup_keys(name)[0 if proper else -1]
 
 
 def lookup_keys(name: str) -> list[str]:
@@ -139,14 +136,12 @@ def co_mentions_of(members: Sequence[Entity]) -> CoMentions:
     distinctive = [
         m
         for m in members
-        if (m.proper and not m.local)
-        or (not m.local and " " in m.canonical_name and not is_vague(m.canonical_name))
+        if not m.local
+        and (m.proper or (" " in m.canonical_name and not is_vague(m.canonical_name)))
     ]
     distinctive.sort(key=lambda member: (-member.occurrence_count, member.canonical_name))
     return {
-        name_key(member.canonical_name, proper=member.proper): NAME_WEIGHT
-        if member.proper
-        else TERM_WEIGHT
+        entity_key(member): NAME_WEIGHT if member.proper else TERM_WEIGHT
         for member in reversed(distinctive[:MOST_CO_MENTIONS])
     }
 
@@ -224,7 +219,7 @@ def _kind(member: Entity) -> str:
 
 
 def _core(name: str) -> Words:
-    """A name without legal form, and without a title unless that tells Mr from Mrs Cratchit."""
+    """A name without legal form, and without a title unless that tells Mr from Mrs Byrne."""
     words = corporate_parts(normal_words(name)).core if normal_words(name) else ()
     while len(words) > 2 and (words[0] in HONORIFICS or words[0] in EPITHETS):
         words = words[1:]

@@ -1,12 +1,7 @@
-"""The English and French words that give a name its shape, in lower case and without accents."""
+"""The English and French words that give a name its shape, as folded words."""
 
-from typing import Literal
-
-Sex = Literal["m", "f"]
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from ayextractor.nlp.english import ENGLISH
+from ayextractor.nlp.lexicon import word_set
 
 
 def _spellings(groups: str) -> dict[str, str]:
@@ -14,9 +9,7 @@ def _spellings(groups: str) -> dict[str, str]:
     return {word: group.split("/")[0] for group in groups.split() for word in group.split("/")}
 
 
-ARTICLES = word_set("the a an le la les l un une")
-LINKING_WORDS = word_set("of for and on in to the de du des d la le les l et pour sur en a au aux")
-NAME_PARTICLES = word_set("de du d van von der den da di del la le bin ibn al el")
+NAME_PARTICLES = ENGLISH.name_particles | {"d"}
 EPITHETS = word_set("old poor dear good vieux vieille pauvre cher chere brave")
 
 HONORIFICS = _spellings(
@@ -36,19 +29,7 @@ TITLES = HONORIFICS | _spellings(
     "prime premier vice chief deputy"
 )
 
-TITLE_SEX: dict[str, Sex] = {
-    **dict.fromkeys(
-        word_set("mr sir uncle lord master king prince duke count baron emperor father brother"),
-        "m",
-    ),
-    **dict.fromkeys(
-        word_set(
-            "mrs miss ms aunt lady dame queen princess duchess countess baroness empress mother "
-            "sister"
-        ),
-        "f",
-    ),
-}
+TITLE_SEX = {title: sex for title, sex in ENGLISH.titles.items() if sex != "?"}
 WIFE_TITLES = word_set("mrs lady duchess countess baroness")
 """Titles under which a woman may bear the name by which her husband is known."""
 DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ayextractor.graph.name_words import (
-    ARTICLES,
     EPITHETS,
     GENERATIONS,
     HONORIFICS,
     LEGAL_FORMS,
-    LINKING_WORDS,
     SHORT_SPELLINGS,
     TITLE_SEX,
     TITLES,
 )
 from ayextractor.nlp.known_names import GIVEN_NAMES
-from ayextractor.nlp.words import singular, words_of
+from ayextractor.nlp.words import ARTICLES, LINKING_WORDS, singular, words_of
 
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,6}")
 _POSSESSIVE = re.compile(r"['’]s?$")

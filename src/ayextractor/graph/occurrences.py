@@ -9,8 +9,8 @@ from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models.documents import ExtractionResult
 from ayextractor.core.models.graph import Entity
 from ayextractor.graph.forms import spelling
-from ayextractor.graph.name_words import word_set
 from ayextractor.graph.names import Words
+from ayextractor.nlp.lexicon import word_set
 from ayextractor.nlp.words import WORD, singular
 
 # A word that is this seldom the end of a claim is mostly no noun: "will", "cold", "est".
@@ -33,7 +33,9 @@ def with_every_occurrence(
     for entity in entities:
         for name in (entity.canonical_name, *entity.aliases):
             if not entity.proper and not name.isupper():
-                phrases.setdefault(tuple(_stem(word[0]) for word in WORD.finditer(name)), entity.id)
+                phrases.setdefault(
+                    tuple(_singular(word[0]) for word in WORD.finditer(name)), entity.id
+                )
     found: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for entity_id, offset, written in _matches(phrases, document):
         found[entity_id][offset] = written
@@ -60,7 +62,8 @@ def _completed(
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def _singular(word: str) -> str:
+    """Accents stay, or "élevé" would be an occurrence of "élève"."""
     return singular(word.casefold())
 
 
@@ -75,12 +78,12 @@ def _matches(
     longest_first = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
     for block in (block for block in document.blocks if block.is_prose):
         words = list(WORD.finditer(text, block.start, block.end))
-        stems = tuple(_stem(word[0]) for word in words)
+        keys = tuple(_singular(word[0]) for word in words)
         ends = set()
-        for first, stem in enumerate(stems):
-            for size in longest_first.get(stem, ()):
+        for first, key in enumerate(keys):
+            for size in longest_first.get(key, ()):
                 after = first + size
-                if after > len(stems) or after in ends or stems[first:after] not in phrases:
+                if after > len(keys) or after in ends or keys[first:after] not in phrases:
                     continue
                 written = text[words[first].start() : words[after - 1].end()]
                 is_verb = first and words[first - 1][0].lower() in _BEFORE_A_VERB
@@ -88,4 +91,4 @@ def _matches(
                     continue
                 if _INSIDE_A_PHRASE.fullmatch(written):
                     ends.add(after)
-                    yield phrases[stems[first:after]], words[first].start(), written
+                    yield phrases[keys[first:after]], words[first].start(), written

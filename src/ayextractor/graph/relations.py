@@ -7,9 +7,10 @@ from types import MappingProxyType
 from ayextractor.config.ontology import NO_ONTOLOGY, Ontology
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim
-from ayextractor.graph.name_words import word_set
 from ayextractor.graph.taxonomy import DEFAULT_RELATION_TAXONOMY, FALLBACK_RELATION
 from ayextractor.nlp.inflection import COPULAS, active_of, plain_verb, relation_name
+from ayextractor.nlp.lexicon import word_set
+from ayextractor.nlp.words import lower_words
 
 _ENGLISH = word_set("the of and to is was with that for it by are")
 _FRENCH = word_set("le la les de des du et est un une que qui dans il à")
@@ -90,7 +91,7 @@ def _english_verbs(claims: Sequence[Claim]) -> set[str]:
     """The verbs that stand in English sentences. The whole document decides for terse ones."""
     leads: Counter[str] = Counter()
     for claim in claims:
-        words = set(claim.evidence.quote.lower().split())
+        words = set(lower_words(claim.evidence.quote))
         for verb in _verbs_of(claim):
             leads[verb] += len(words & _ENGLISH) - len(words & _FRENCH)
     overall = leads.total()

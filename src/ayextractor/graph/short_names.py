@@ -9,7 +9,6 @@ from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm
 from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
     EPITHETS,
-    LINKING_WORDS,
     NAME_PARTICLES,
     NICKNAMES,
     PLACE_WORDS,
@@ -28,6 +27,7 @@ from ayextractor.graph.names import (
 )
 from ayextractor.nlp.english import ENGLISH
 from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES
+from ayextractor.nlp.words import LINKING_WORDS
 
 MAX_PERSONAL_WORDS = 4
 # A word that this many names share identifies none of them.

@@ -1,10 +1,8 @@
 """The acronyms that a text defines, after Schwartz and Hearst (2003)."""
 
 import re
-import unicodedata
 
-from ayextractor.nlp.lexicon import word_set
-from ayextractor.nlp.words import WORD, singular
+from ayextractor.nlp.words import LINKING_WORDS, WORD, fold, singular
 
 MAX_LONG_FORM = 160
 MAX_SHORT_FORM = 12
@@ -15,10 +13,6 @@ _BRACKETS = re.compile(r"(?<=[^\W_]|[\"”’»]) ?[(\[]([^()\[\]\n]{2,160})[)\]
 _CLAUSE_BREAK = re.compile(r"[.;:!?] |[()\[\]|]|\n\n")
 _SHORT_FORM = re.compile(r"[^\W_][\w&./-]*")
 _QUOTES = " \"'“”‘’«»*_"
-_SMALL_WORDS = word_set(
-    """a an and as at by for from in is of on or the to with à au aux d de des du en est et l la le
-    les par pour sur un une"""
-)
 
 
 def find_acronyms(text: str) -> dict[str, str]:
@@ -62,8 +56,8 @@ def _is_short_form(word: str) -> bool:
 
 def _long_form(short: str, text: str) -> str | None:
     """The shortest end of a text that spells the acronym: by initials, or else by any letters."""
-    letters = [letter for letter in _plain(short.removesuffix("s")) if letter.isalnum()]
-    plain = _plain(text)
+    letters = [letter for letter in _folded(short.removesuffix("s")) if letter.isalnum()]
+    plain = _folded(text)
     tail = list(WORD.finditer(plain))[-min(len(letters) + 5, len(letters) * 2 + 1) :]
     start = _by_initials(letters, tail)
     if start is None:
@@ -79,7 +73,7 @@ def _long_form(short: str, text: str) -> str | None:
 def _by_initials(letters: list[str], tail: list[re.Match[str]]) -> int | None:
     left = list(letters)
     for word in reversed(tail):
-        is_small = word[0] in _SMALL_WORDS
+        is_small = word[0] in LINKING_WORDS
         if word[0][0] == left[-1] and not (is_small and len(left) == 1):
             left.pop()
             if not left:
@@ -96,11 +90,11 @@ def _by_letters(letters: list[str], plain: str, tail: list[re.Match[str]]) -> in
         if at < 0:
             return None
     for word in reversed(tail):
-        if word.start() < at and word[0][0] == letters[0] and word[0] not in _SMALL_WORDS:
+        if word.start() < at and word[0][0] == letters[0] and word[0] not in LINKING_WORDS:
             return word.start()
     return None
 
 
-def _plain(text: str) -> str:
-    """In lower case and without accents, at the same length."""
-    return "".join(unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in text)
+def _folded(text: str) -> str:
+    """Folded letter by letter, so that offsets are kept."""
+    return "".join((letter.isalpha() and fold(letter)[:1]) or letter for letter in text)

@@ -27,7 +27,7 @@ class CaseCounts:
             for token in sentence.tokens:
                 if token.text.islower():
                     self._lower[token.lower] += 1
-                elif not emphatic and not _opens(token):
+                elif not emphatic and not _opens(token) and token.word_after != "!":
                     self._upper[token.lower] += 1
 
     def is_firm(self, token: Token) -> bool:
@@ -56,7 +56,7 @@ def _odd_firms(sentence: Sentence) -> Iterator[str]:
 def _opens(token: Token) -> bool:
     """Whether any word would take a capital in this place."""
     before = token.word_before
-    return not before or before in _OPENERS or (token.index < 4 and before == ")")
+    return not before or before in _OPENERS
 
 
 def is_emphatic(sentence: Sentence) -> bool:
@@ -84,7 +84,9 @@ def is_name_word(token: Token, capitals: CaseCounts, emphatic: bool) -> bool:
         return False
     if not _opens(token):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
-    if token.lower in lexicon.commands and not capitals.mostly_upper(token):
+    # The tagger takes an interjection that it does not know for a name.
+    is_exclaimed = token.word_after in (("!", ",") if "!" in token.sentence.text[-3:] else ("!",))
+    if (is_exclaimed or token.lower in lexicon.commands) and not capitals.mostly_upper(token):
         return False
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
     if capitals.mostly_upper(token) or _is_numbered(token):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
 
@@ -139,7 +139,7 @@ def _claim(statement: Statement, entities: PhraseEntities, document: ExtractionR
         object=entities.words(target) if target else "",
         negated=statement.negated,
         modality=statement.modality,
-        qualifiers=_qualifiers(statement, entities),
+        qualifiers=qualifier_map((name, entities.words(p)) for name, p in statement.qualifiers),
         temporal_scope=_temporal_scope(statement),
         value=value_of(statement),
         confidence=confidence,
@@ -166,14 +166,13 @@ def _predicate(statement: Statement) -> str:
     return f"{statement.implied} {words}".strip()
 
 
-def _qualifiers(statement: Statement, entities: PhraseEntities) -> dict[str, str]:
+def qualifier_map(named: Iterable[tuple[str, str]]) -> dict[str, str]:
     """A name that comes again is numbered: "time", "time 2"."""
     seen: Counter[str] = Counter()
     qualifiers = {}
-    for name, phrase in statement.qualifiers:
+    for name, words in named:
         seen[name] += 1
-        key = name if seen[name] == 1 else f"{name} {seen[name]}"
-        qualifiers[key] = entities.words(phrase)
+        qualifiers[name if seen[name] == 1 else f"{name} {seen[name]}"] = words
     return qualifiers
 
 

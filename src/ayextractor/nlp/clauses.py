@@ -29,6 +29,7 @@ from ayextractor.nlp.subjects import (
     antecedent_of,
     clause_head,
     is_ability,
+    is_speech_verb,
     speaker_after,
     subject_of,
 )
@@ -102,7 +103,7 @@ def _statements(
         verb = dictionary_form(chain, complement.through)
         objects = _objects(complement, chain, entities)
         is_bare = not qualifiers and complement.head is None
-        if is_bare and (first.lemma in first.lexicon.speech_verbs or subject.head.tag == "DT"):
+        if is_bare and (is_speech_verb(first) or subject.head.tag == "DT"):
             continue
         for doer, done in list(product(subjects, objects))[:MAX_PAIRS]:
             if doer.head.tag in _UNKNOWN or (done and done.head.tag in _UNKNOWN):

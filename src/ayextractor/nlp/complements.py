@@ -11,7 +11,7 @@ from ayextractor.nlp.phrases import (
     object_of,
     preposition_text,
 )
-from ayextractor.nlp.subjects import speaker_after
+from ayextractor.nlp.subjects import is_speech_verb, speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 
@@ -79,9 +79,10 @@ def _beyond(word: Token) -> Complement | None:
 
 
 def _completes(clause: Token, verb: Token, preposition: Token | None) -> bool:
-    lexicon = clause.lexicon
-    if verb.lemma in lexicon.speech_verbs or verb.lemma in lexicon.factual_verbs:
-        return clause.index > verb.index or verb.lemma in lexicon.speech_verbs
+    if is_speech_verb(verb):
+        return True
+    if verb.lemma in verb.lexicon.factual_verbs:
+        return clause.index > verb.index
     if clause.index < verb.index:
         # "Prices will rise, the bank warned."
         return all(child.index < verb.index or child.dep == "punct" for child in verb.children)

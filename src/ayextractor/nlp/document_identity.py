@@ -11,9 +11,9 @@ from ayextractor.core.models.claims import Link
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.dates import date_at_start
 from ayextractor.nlp.definitions import own_mention
-from ayextractor.nlp.known_names import GIVEN_NAMES, plain
+from ayextractor.nlp.known_names import GIVEN_NAMES
 from ayextractor.nlp.languages import LEXICONS
-from ayextractor.nlp.words import words_of
+from ayextractor.nlp.words import fold, words_of
 
 OPENING_BLOCKS, TITLE_BLOCKS = 40, 2
 PROSE_CHARACTERS = 200
@@ -281,4 +281,4 @@ def could_be_a_name(name: str) -> bool:
 
 def _shows_a_person(name: str) -> bool:
     words = name.split()
-    return plain(words[0]) in GIVEN_NAMES or any(map(_INITIAL.fullmatch, words[:-1]))
+    return fold(words[0]) in GIVEN_NAMES or any(map(_INITIAL.fullmatch, words[:-1]))

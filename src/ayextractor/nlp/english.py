@@ -12,7 +12,8 @@ ENGLISH = Lexicon(
     universal_roles=False,
     head_first=False,
     abbreviations=word_set(
-        "Fig. Figs. Eq. Nos. al. Capt. Col. Lt. Sgt. Vol. Sec. U.S.C. approx. Fed. Bankr. Civ."
+        """Mr. Mrs. Ms. Dr. Prof. Rev. Gen. Gov. Sen. Rep. Capt. Col. Lt. Sgt. St. Mt. Inc. Fig.
+        Figs. Eq. Nos. Vol. Sec. Art. U.S.C. Civ. al. approx. vs."""
     ),
     clause_openers=word_set(
         """but he her his however i it its my nor now our she so their then there therefore these
@@ -38,8 +39,8 @@ ENGLISH = Lexicon(
             team trust union university associates consulting engineering holdings industries
             logistics marine motors network partners shipping technologies ventures""",
         "location": """avenue bay bridge cape city coast country county creek desert district gulf
-            harbor harbour hill island islands isle kingdom lake mount mountain mountains ocean
-            park port province region republic river road sea square strait street town valley
+            harbor harbour hill island islands isle kingdom lake mount mountain mountains ocean park
+            port province region republic river road sea square strait street town valley
             village""",
         "document": """act agreement book bulletin charter code constitution convention directive
             document guide guidelines handbook journal law licence license manual regulation
@@ -47,13 +48,13 @@ ENGLISH = Lexicon(
             notice policy proposal specification terms""",
         "technology": """aircraft airplane algorithm api app application cli computer database
             device engine framework library machine platform protocol sdk sensor server software
-            tool ferry ship steamer vessel""",
-        "event": """accident battle championship christmas conference crisis cup easter
-            election eve festival games olympics revolution summit war""",
+            tool ferry ship vessel""",
+        "event": """accident battle championship christmas conference crisis cup easter election
+            festival games olympics revolution summit war""",
     }),
     person_nouns=word_labels({
-        "m": """man gentleman boy father son brother husband uncle nephew grandfather grandson
-            king prince lord master fellow lad chairman spokesman""",
+        "m": """man gentleman boy father son brother husband uncle nephew grandfather grandson king
+            prince lord master fellow lad chairman spokesman""",
         "f": """woman lady girl mother daughter sister wife aunt niece grandmother granddaughter
             queen princess widow mistress maid chairwoman spokeswoman actress""",
         "?": """adult apprentice assistant author captain ceo chair chief child clerk colleague
@@ -67,9 +68,9 @@ ENGLISH = Lexicon(
             footballer historian inventor journalist lawyer mathematician musician novelist painter
             philosopher physicist player poet politician producer professor rapper singer songwriter
             treasurer activist administrator agent applicant athlete attorney auditor businessman
-            candidate citizen commander creditor critic debtor harpooneer judge landlord merchant
-            monk priest surgeon technician tenant veteran warden executor guardian housekeeper
-            steward patron patroness neighbour neighbor companion""",
+            candidate citizen commander creditor critic debtor judge landlord merchant monk priest
+            surgeon technician tenant veteran warden executor guardian housekeeper steward patron
+            neighbour neighbor companion""",
     }),
     person_endings=("er", "or", "ist", "ian", "man", "ant", "ent", "ee", "ess", "ive", "ary"),
     labelled_nouns=word_set(
@@ -80,17 +81,16 @@ ENGLISH = Lexicon(
     defining=word_set("mean means refer_to refers_to shall_mean be_defined_as"),
     apparatus=word_set(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
-        pages paragraph paragraphs section sections stave step table tables vol volume"""
+        pages paragraph paragraphs section sections step table tables vol volume"""
     ),
     function_words=word_set(
-        """a ah alas all amen hither thither whilst yo an and any anybody anyone anything aye ay bah
-        both but each either else eh etc everybody everyone everything few ha hallo halloa hark he
-        hello her here him his ho how humbug hurrah hush i if it its lo many me more most much my
-        nay neither no no. nobody none nor not nothing now o oh ok one ones other others our please
-        pooh several she so some somebody someone something such that the thee their them then
-        there these they thine this those thou thy tis 'tis twas 'twas us we well what when where
-        whereas whereat which who why ye yea yes yet you your al al. et e.g. i.e.
-        a.d. b.c."""
+        """a ah all whilst an and any anybody anyone anything both but each either else eh etc
+        everybody everyone everything few ha he hello her here him his how i if it its many me more
+        most much my nay neither no no. nobody none nor not nothing now o oh ok one ones other
+        others our please several she so some somebody someone something such that the thee their
+        them then there these they thine this those thou thy tis 'tis twas 'twas us we well what
+        when where whereas whereat whereby wherein whereupon which who why ye yes yet you your al
+        al. et e.g. i.e. a.d. b.c."""
     ),
     articles=word_set("a an the"),
     definite=word_set("the"),
@@ -204,9 +204,8 @@ ENGLISH = Lexicon(
         observe remember realize realise learn mean indicate"""
     ),
     speech_verbs=word_set(
-        """add answer ask cry declare demand exclaim falter growl inquire interrupt murmur mutter
-        observe pursue rejoin remark repeat reply resume retort return roar say shout sigh tell
-        think whisper gasp plead scream stammer yell hint assent interpose sob chuckle"""
+        """add answer ask cry declare demand exclaim inquire interrupt murmur mutter observe remark
+        repeat reply return say shout tell think whisper plead"""
     ),
     object_control=word_set(
         """advise allow ask authorize cause compel direct enable encourage expect force help
@@ -247,8 +246,7 @@ ENGLISH = Lexicon(
         """act agency association bank board city commission committee company corporation council
         country department directive firm foundation institute island ministry organisation
         organization province regulation river town treaty university village airport album band
-        club film hospital magazine museum novel school series song stadium team ship steamer
-        vessel"""
+        club film hospital magazine museum novel school series song stadium team ship vessel"""
     ),
     firms=word_set("co company corp corporation firm gmbh group inc llc ltd plc"),
     legal_forms=word_set("corp gmbh inc llc llp ltd plc"),

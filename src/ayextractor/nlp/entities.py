@@ -170,7 +170,7 @@ class PhraseEntities:
         return uncapitalised(words, first) if opens and not self.names.at(first) else words
 
     def _name_beside(self, head: Token) -> Mention | None:
-        """The name in "his nephew Fred", "le colonel Proctor" or "its rival, Norvik, agreed"."""
+        """The name in "his nephew Tom", "le colonel Roux" or "its rival, Norvik, agreed"."""
         if head.lexicon.head_first and head.has(("un", "une"), "det"):
             return None  # "Une distribution Linux" is not Linux.
         for child in head.children_as("appos", "nmod", "compound", "amod"):

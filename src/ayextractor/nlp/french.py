@@ -12,7 +12,7 @@ FRENCH = Lexicon(
     code="fr",
     universal_roles=True,
     head_first=True,
-    abbreviations=word_set("M. MM. Mr. Mrs. Dr. Pr. St. Fig. art. cf. esq."),
+    abbreviations=word_set("M. MM. Mme. Mr. Mrs. Dr. Pr. St. Fig. art. cf."),
     clause_openers=word_set(
         """alors aussi c' car ce cela cependant ces cet cette elle elles enfin ensuite il ils j' je
         l' la le les leur leurs ma mais mes mon nos notre nous on puis sa ses son tous tout tu un
@@ -37,21 +37,21 @@ FRENCH = Lexicon(
                 vallée ville""",
             "document": """accord arrêté avenant bail charte contrat convention décret livre loi
                 rapport règlement traité""",
-            "technology": """algorithme appareil logiciel moteur navire ordinateur paquebot
+            "technology": """algorithme appareil logiciel moteur navire ordinateur
                 plateforme serveur""",
             "event": "bataille conférence congrès crise élection guerre noël révolution sommet",
         }),
     },
     person_nouns=word_labels({
         "m": """homme garçon père fils frère mari époux oncle neveu cousin roi prince baron maître
-            monsieur gentleman serviteur valet directeur président fondateur ami compagnon
-            conducteur inspecteur voyageur""",
+            monsieur serviteur valet directeur président fondateur ami compagnon conducteur
+            inspecteur voyageur""",
         "f": """femme fille mère soeur sœur épouse tante nièce cousine reine princesse baronne dame
             veuve maîtresse servante directrice présidente fondatrice amie compagne""",
         "?": """agent auteur capitaine chef chercheur client collègue colonel consul détective
             docteur domestique élève employé enfant guide ingénieur juge marin médecin membre
-            ministre officier passager patient pilote professeur propriétaire secrétaire soldat
-            abbé architecte avocat écrivain général journaliste maire marchand musicien peintre
+            ministre officier passager patient pilote professeur propriétaire secrétaire soldat abbé
+            architecte avocat écrivain général journaliste maire marchand musicien peintre
             philosophe poète prêtre savant vieillard""",
     }),
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
@@ -61,10 +61,9 @@ FRENCH = Lexicon(
     function_words=word_set(
         """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
         celle-ci certains ces cet cette ceux chacun d' de des dont du eh elle elles en et eux hé
-        hein hélas hurrah il ils j' je l' la le les leur lui mais me merci moi non nous o ô oh on
-        où oui parbleu personne plusieurs pourquoi puis qu' que quel quelle quelqu'un qui quoi
-        rien s' se si soit tous tout toute toutes tu un une uns voici voilà vous y -ce -il -elle -t
-        -vous -je -on"""
+        hein hélas il ils j' je l' la le les leur lui mais me merci moi non nous o ô oh on où oui
+        personne plusieurs pourquoi puis qu' que quel quelle quelqu'un qui quoi rien s' se si soit
+        tous tout toute toutes tu un une uns voici voilà vous y -ce -il -elle -t -vous -je -on"""
     ),
     articles=word_set("un une le la les l' des du"),
     definite=word_set("le la l' les"),
@@ -83,9 +82,9 @@ FRENCH = Lexicon(
         yeux"""
     ),
     general_nouns=word_set(
-        """action activité condition curiosité demande discours élément envie état idée intention
-        méthode mieux mot objet observation occasion parole pensée possibilité problème proposition
-        réponse résultat sentiment situation valeur"""
+        """action activité condition demande discours élément envie état idée intention méthode
+        mieux mot objet observation occasion parole pensée possibilité problème proposition réponse
+        résultat sentiment situation valeur"""
     ),
     particles=word_set(""),
     light_verbs=word_set("avoir donner être faire prendre tenir"),
@@ -214,7 +213,7 @@ FRENCH = Lexicon(
     ),
     units=UNIT_SYMBOLS | word_set(
         """€ centime degré dollar euro franc gramme hectare kilo kilomètre lieue litre livre
-        mégawatt mètre mille pied pouce seconde shilling tonne tonneau"""
+        mégawatt mètre mille pied pouce seconde tonne"""
     ),
     months={month: number for number, month in enumerate(_MONTHS.split(), 1)},
     time_nouns=word_set(

@@ -16,7 +16,7 @@ def restore_main_verb(tokens: list[Token]) -> None:
 
 
 def _raise_over_name(name: Token, tokens: list[Token]) -> bool:
-    """In "le budget du projet Atlas est de 5 euros", the name is no root but ends the subject."""
+    """In "le coût du chantier Vega est de 5 euros", the name is no root but ends the subject."""
     subject, verb = name.child("nsubj"), name.child("conj")
     if not (
         subject and verb and verb.tag in FINITE and verb.index == name.index + 1 > subject.index + 1
@@ -45,12 +45,7 @@ def _raise_over_noun(verb: Token, noun: Token) -> None:
             verb.lemma = french_infinitive(verb.lower)
     verb.attach(verb, "ROOT")
     for child in [child for child in noun.children if child.index > verb.index]:
-        if child.pos not in NOUNS:
-            child.attach(verb, child.dep)
-        elif (direct := verb.child("dobj")) and direct.index + 1 == child.index:
-            child.attach(direct, "nmod")
-        else:
-            child.attach(verb, "dobj")
+        child.attach(verb, "dobj" if child.pos in NOUNS else child.dep)
     noun.attach(verb, "nsubj")
 
 

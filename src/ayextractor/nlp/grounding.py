@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ayextractor.nlp.words import ExactWord, exact_words_in, singular
+from ayextractor.nlp.lexicon import word_set
+from ayextractor.nlp.words import ARTICLES, ExactWord, exact_words_in, singular
 
-ARTICLES = frozenset(
-    "the a an le la les l un une der die das den dem ein eine el los las una il lo gli het een".split()  # noqa: E501
-)
+_ARTICLES = ARTICLES | word_set("der die das den dem ein eine el los las una il lo gli het een")
 
 
 class Span(NamedTuple):
@@ -18,7 +17,7 @@ class Span(NamedTuple):
 
 def without_article(phrase: str) -> str:
     first, second = [*exact_words_in(phrase)[:2], None, None][:2]
-    if first and second and first.key in ARTICLES and phrase[first.end] in " '’":
+    if first and second and first.key in _ARTICLES and phrase[first.end] in " '’":
         return phrase[second.start :]
     return phrase
 
@@ -65,5 +64,5 @@ def _bare(text: str) -> list[ExactWord]:
     return [
         word._replace(key=singular(word.key))
         for word in exact_words_in(text)
-        if text[word.start : word.end] not in ARTICLES
+        if text[word.start : word.end] not in _ARTICLES
     ]

@@ -1,7 +1,4 @@
-"""Common given names and well-known places, in lower case and without accents."""
-
-import unicodedata
-from functools import lru_cache
+"""Common given names and well-known places, as folded words."""
 
 from ayextractor.nlp.lexicon import word_labels, word_set
 
@@ -25,7 +22,7 @@ GIVEN_NAMES = word_labels({
         theodore thomas tim timothy tom tomas tomasz tony victor vincent vladimir walt walter
         wilhelm will william winston wolfgang yusuf yves""",
     "f": """ada agnes aisha alexandra alice amanda amara amelia amy ana angela anita ann anna anne
-        astrid barbara beatrice belinda belle betty brigitte camille carmen carol caroline
+        astrid barbara beatrice betty brigitte camille carmen carol caroline
         catherine cecile celine charlotte chloe christina christine claire clara claudia daniela
         deborah diana diane dorothy edith eleanor elena elisabeth elise eliza elizabeth ellen emily
         emma esther eva fanny fatima fiona florence frances francoise grace greta hannah harriet
@@ -67,18 +64,11 @@ PLACES = COUNTRIES | word_set(
     liverpool london los_angeles lyon madrid manchester manila marseille melbourne miami milan
     montreal moscow mumbai munich nairobi nantes naples new_york oslo ottawa oxford paris
     philadelphia prague rome rotterdam san_francisco seattle seoul shanghai stockholm strasbourg
-    suez tehran tokyo toronto toulouse tunis vancouver venice vienna warsaw yokohama zurich
+    tehran tokyo toronto toulouse tunis vancouver venice vienna warsaw zurich
 
     afrique algerie allemagne amerique angleterre asie australie autriche belgique bresil bruxelles
-    chine danemark ecosse egypte espagne etats-unis geneve grece hollande hong-kong inde irlande
-    italie japon lisbonne londres maroc mexique moscou new-york norvege pays-bas perou pologne
-    royaume-uni russie suede suisse tunisie turquie venise vienne"""
+    chine danemark ecosse egypte espagne etats_unis geneve grece hollande inde irlande
+    italie japon lisbonne londres maroc mexique moscou norvege pays_bas perou pologne
+    royaume_uni russie suede suisse tunisie turquie venise vienne"""
 )
 """Places whose names are seldom anything else."""
-
-
-@lru_cache(maxsize=20_000)
-def plain(word: str) -> str:
-    """A word as these lists hold it."""
-    letters = unicodedata.normalize("NFD", word.lower())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -12,7 +12,7 @@ from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off
 from ayextractor.nlp.statements import Statement
-from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
+from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive, is_speech_verb
 from ayextractor.nlp.syntax import SUBJECTS, Token
 from ayextractor.nlp.verbs import bare_verb, leading_words
 from ayextractor.nlp.words import words_of
@@ -95,7 +95,7 @@ class _Predicate:
             actions = self._ends.of(verb, exact=True) if verb is not statement.anchor else []
             yield from ((self.waived, action.mention, 1) for action in actions)
         elif statement.object is None or statement.object.head.pos == "ADV":
-            is_idle = verb.lemma in lexicon.light_verbs | lexicon.speech_verbs
+            is_idle = verb.lemma in lexicon.light_verbs or is_speech_verb(verb)
             # Without an object or a full stop, the words are as likely a heading: "Insert rows".
             is_clause = (
                 statement.construction != "participle" and not verb.sentence.text[-1].isalnum()

@@ -76,10 +76,7 @@ def _is_local(run: list[Token], capitals: CaseCounts, defined: set[str]) -> bool
     """Ordinary words under a capital, as in "the Board" and a contract's "Order Form"."""
     lexicon, word = run[0].lexicon, run[0]
     is_ordinary = [
-        not capitals.never_lower(t)
-        or noun_type(t.lower.removesuffix("s"), lexicon)
-        or t.pos == "ADP"
-        for t in run
+        not capitals.never_lower(t) or noun_type(t.lower.removesuffix("s"), lexicon) for t in run
     ]
     if detokenize(run) in defined:
         return bool(is_ordinary[-1] and (is_ordinary[0] or not run[1:])) and not word.text.islower()
@@ -214,7 +211,7 @@ def _is_designation(token: Token, last: Token) -> bool:
     if token.text.isupper() and len(token.text) == 1 and token.text != "I":
         return token.pos != "DET" or last.lower in token.lexicon.labelled_nouns
     if token.text == "I":
-        return token.pos != "PRON" or (token.dep == "appos" and token.head is last)
+        return token.pos != "PRON"
     if not _DESIGNATION.fullmatch(token.text) or is_year(token.text) or last.text[0].isdigit():
         return False
     same_entity = token.entity and token.entity_start == last.entity_start
@@ -241,7 +238,7 @@ def _links(run: list[Token], between: list[Token], following: Token) -> bool:
         ):
             return True
         is_role = last.lower in lexicon.person_nouns
-        # English gives no article to a name, so "the Ghost of Christmas" is one name.
+        # English gives no article to a name, so "the Order of Merit" is one name.
         is_headed = link == "of" and len(between) == 1 and last.child("det") is not None
         return (same_entity or is_headed) and not last.text.isupper() and not is_role
     if link in ("and", ",") and same_entity and len(between) == 1:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.phrases import conjuncts, first_token
-from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive
+from ayextractor.nlp.subjects import clause_head, is_ability, is_infinitive, is_speech_verb
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 
 MAX_EMBEDDING = 8
@@ -27,9 +27,8 @@ def auxiliaries(verb: Token) -> list[Token]:
     roles = ("aux", "auxpass", "neg")
     donor = verb
     while not donor.child("aux", "auxpass", *SUBJECTS) and donor.dep == "conj":
-        is_participle = verb.tag == "VBD" and donor.head.child("auxpass") and verb.child("agent")
         is_alike = donor.head.tag == verb.tag and verb.tag in ("VB", "VBN", "VBG")
-        if donor.is_root or not (is_alike or is_participle):
+        if donor.is_root or not is_alike:
             break
         donor = donor.head
     if donor is verb:
@@ -250,7 +249,7 @@ def _stands_alone(verb: Token) -> bool:
     """The model hangs the first of two clauses that a semicolon parts on the second."""
     governor = verb.head
     has_more = any(c.index > governor.index and c.dep != "punct" for c in governor.children)
-    is_reported = governor.lemma in verb.lexicon.speech_verbs or not has_more
+    is_reported = is_speech_verb(governor) or not has_more
     return verb.dep == "ccomp" and verb.index < governor.index and not is_reported
 
 

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import Spans
-from ayextractor.nlp.known_names import GIVEN_NAMES, plain
+from ayextractor.nlp.known_names import GIVEN_NAMES
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.subjects import subject_of
 from ayextractor.nlp.syntax import VERBS, Sentence, Token
+from ayextractor.nlp.words import fold
 
 MAX_DEPTH = 12
 
@@ -33,7 +34,7 @@ class NameFacts:
         for noun in sorted(self._described[name] & lexicon.person_nouns.keys()):
             return lexicon.person_nouns[noun]
         if stated or self.usual_type(name) == "person":
-            return GIVEN_NAMES.get(plain(first), "?")
+            return GIVEN_NAMES.get(fold(first), "?")
         return "n"
 
     def usual_type(self, name: str) -> str:

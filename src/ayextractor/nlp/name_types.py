@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ayextractor.core.models.claims import EntityType
-from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES, plain
+from ayextractor.nlp.known_names import GIVEN_NAMES, PLACES
 from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.phrases import detokenize
 from ayextractor.nlp.subjects import speaker_after
 from ayextractor.nlp.syntax import SUBJECTS, Sentence, Token
+from ayextractor.nlp.words import fold, words_of
 
 Name = list[Token]
 
@@ -111,9 +112,9 @@ def _by_words(name: Name, acronyms: Mapping[str, str]) -> EntityType | None:
         return "organization"
     if len(words) > 1 and words[0] in lexicon.titles and words[-1] not in lexicon.noun_types:
         return "person"
-    if plain(detokenize(name)) in PLACES:
+    if " ".join(words_of(detokenize(name))) in PLACES:
         return "location"
-    has_given_name = plain(words[0]) in GIVEN_NAMES
+    has_given_name = fold(words[0]) in GIVEN_NAMES
     if has_given_name and _guess(name) == "person":
         return "person"
     return _by_head(words, lexicon) or ("person" if has_given_name else None)

@@ -30,15 +30,15 @@ UNPUNCTUATED_TOKENS = 120
 """Past this many tokens without a full stop, the model may end a sentence anywhere."""
 
 _PLAIN_MARKS = str.maketrans("“”„‘’`", "\"\"\"'''")
-# Emphasis marks and numeric citations, which OCR misreads as "!4J", are no part of the grammar.
+# Emphasis marks and numeric citations are no part of the grammar.
 _MARKUP = re.compile(
     r"[☐☒☑]|(?<![^\W_])[_*]{1,3}(?=\S)|(?<=\S)[_*]{1,3}(?![^\W_])"
     r"|\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]"
-    r"|(?<=[\w)][.,])(?:\[\d{1,2}[!J]|!\d{1,2}[]!J])(?= )"
 )
 # These mislead the model: a bracketed acronym, the stop of "No. 155", a citation by author and
 # year, a news story's dateline, the dash in "Cache - keeps pages", and the number of an item.
-# So does a bracket that defines a term, gives statistics or interrupts its clause.
+# So do a bracket that defines a term, gives statistics or interrupts its clause, and the formula
+# in capitals that opens a recital or a resolution: "IT IS ORDERED that".
 _ASIDE = re.compile(
     r"(?<=\w )\([A-Z][a-z]?[A-Z]{1,7}s?\)|(?<=\bNo)\.(?= \d)"
     r"|\((?:[A-Z][^()\d;]{1,60}, \d{4}[a-z]?(?:;\s|(?=\)))){1,8}\)"
@@ -50,6 +50,7 @@ _ASIDE = re.compile(
     r"|(?<=\w )[-–](?= [a-z]{2,}[^\Wsiu]s )"
     r"|^(?:\(?[A-Za-z\d]{1,4}\)|[a-z]\.|[ivx]{2,4}\.|\d{1,3}\.) "
     r"|^\d{1,3}\.(?:\d{1,3}\.?){1,4} (?=[A-Z](?:[a-z]| ))"
+    r"|(?:^|\b(?=BE IT ))[A-Z][A-Z ,]{6,60}:? that |\b(?:WHEREAS|(?:NOW,? )?THEREFORE),? "
 )
 # The tokenizer takes the full stop after a unit such as "kW" or "m" for that of an initial.
 _FINAL_UNIT = r"(?<=\d\s)(?:[a-zµ]{1,2}[A-Z]|[ghlms])(?=\.\s{1,3}[A-Z])"

@@ -74,7 +74,7 @@ def _referent(
     if head.pos not in NOUNS and not name:
         return None
     is_speaker = any(
-        verb.lemma in lexicon.speech_verbs and speaker_after(verb) is head
+        speaker_after(verb) is head
         for verb in head.sentence.tokens[max(head.index - SPEAKER_REACH, 0) : head.index]
     )
     is_inside_name = name and not head.is_root and entities.names.at(head.head) is name
@@ -149,12 +149,12 @@ def _antecedent(pronoun: Token, quoted: bool, history: deque[list[Referent]]) ->
     if is_object and (gender not in PEOPLE or pronoun.lower == "his"):
         return None
     above = subject_above(pronoun)
-    # "Scrooge saw him" is never about Scrooge.
+    # "Holt saw him" is never about Holt.
     barred = {referent.key for referent in history[-1] if is_object and referent.head is above}
     if is_object and above:
         barred |= {r.key for r in history[-1] if r.head.dep == "poss" and r.head.head is above}
     if pronoun.dep == "poss" and pronoun.head.dep == "appos":
-        # Nor is "Jacob, his partner" Jacob's own partner.
+        # Nor is "Byrne, his partner" Byrne's own partner.
         barred = {referent.key for referent in history[-1] if referent.head is pronoun.head.head}
     if pronoun.dep == "poss" and _is_complement(pronoun.head):
         # Nor is Holt in "Holt was his executor".

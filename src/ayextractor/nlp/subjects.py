@@ -12,7 +12,8 @@ PARTICIPLES = ("VBG", "VBN")
 SPEECH_REACH = 60
 SPEAKER_REACH = 6
 
-_QUOTES = frozenset("\"”’'»«—") | {"''", "--"}
+_CLOSING_QUOTES = frozenset("\"”’'»") | {"''"}
+_QUOTES = _CLOSING_QUOTES | {"«", "—", "--"}
 _SPEECH_ENDS = _QUOTES | {",", "!", "?", "...", "…"}
 
 
@@ -41,9 +42,22 @@ def main_subject(sentence: Sentence) -> Token | None:
     return next((t for t in sentence.tokens if t.dep in SUBJECTS and t.head.is_root), None)
 
 
+def is_speech_verb(verb: Token) -> bool:
+    """A listed one, or any in the past tense that follows a quotation: `"No," growled Ada`."""
+    if verb.lemma in verb.lexicon.speech_verbs or verb.tag != "VBD":
+        return verb.lemma in verb.lexicon.speech_verbs
+    subject = verb.child("nsubj")
+    opener = first_token(subject) if subject and subject.index < verb.index else verb
+    return _follows_quotation(opener, ",") or _follows_quotation(verb, "!", "?")
+
+
+def _follows_quotation(word: Token, *marks: str) -> bool:
+    return word.word_before in _CLOSING_QUOTES and word.sentence.word_at(word.index - 2) in marks
+
+
 def speaker_after(verb: Token) -> Token | None:
-    """The speaker in `"No," said Scrooge`, whom the model often takes for an object."""
-    if verb.lemma not in verb.lexicon.speech_verbs or verb.tag in ("VBG", "VB"):
+    """The speaker in `"No," said Ada`, whom the model often takes for an object."""
+    if not is_speech_verb(verb) or verb.tag in ("VBG", "VB"):
         return None
     before = verb.sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
     if before and before[-1].text not in _SPEECH_ENDS:

@@ -10,7 +10,7 @@ from ayextractor.nlp.phrases import preposition_words
 from ayextractor.nlp.statements import Statement
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token, position
 
-_NAMING = ("call", "dub", "entitle", "misname", "name", "nickname", "term", "title")
+_NAMING = ("call", "dub", "entitle", "name", "nickname", "term", "title")
 _ELIDED = re.compile(r"\b(s|d|jusqu)[e'] (?=[aàeéèêiouh])")
 
 

@@ -62,14 +62,21 @@ au aux ce ces cette d dans de des du elle en est et il ils l la le les lui ne ou
 que quel quelle quelles quels qui quoi sa se ses sont sur un une
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+ARTICLES = frozenset("the a an le la les l un une".split())
+LINKING_WORDS = ARTICLES | frozenset(
+    "and as at by for from in is of on or to with au aux d de des du en est et par pour sur".split()
+)
+"""Those that a name's initials may skip, as FDA skips the "and"."""
 
-_LEARNED_PLURALS = dict(
+_CLASSICAL_PLURALS = dict(
     pair.split(":")
     for pair in """algae:alga bacteria:bacterium corpora:corpus criteria:criterion
     curricula:curriculum fungi:fungus genera:genus larvae:larva loci:locus nuclei:nucleus
     phenomena:phenomenon spectra:spectrum stimuli:stimulus strata:stratum taxa:taxon
     analyses:analysis hypotheses:hypothesis diagnoses:diagnosis viruses:virus""".split()
 )
+
+_INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ee?s?|s)?$")
 
 Term = tuple[str, int, int]
 """A word or a term, and the span of the text that it stands for."""
@@ -108,13 +115,18 @@ def singular(word: str) -> str:
     """For names, of which `stem` would join too many: universe and university."""
     if len(word) <= 3 or word.endswith(("ss", "us", "is")):
         return word
-    if word in _LEARNED_PLURALS:
-        return _LEARNED_PLURALS[word]
+    if word in _CLASSICAL_PLURALS:
+        return _CLASSICAL_PLURALS[word]
     if word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "shes", "tches", "nches", "rches", "oaches")):
         return word[:-2]
     return word[:-1] if word.endswith(("s", "eaux")) else word
+
+
+def uninflected(word: str) -> str:
+    """Tells apart words that share a stem by derivation: operator and operations."""
+    return _INFLECTION.sub(r"\1", word)
 
 
 def words_in(text: str) -> Iterator[Term]:
@@ -160,13 +172,13 @@ def query_terms(query: str) -> list[str]:
     """Each term once. Stop words count only in capitals, as in WHO, or if there is nothing else."""
     found = list(terms_in(query))
     is_shouted = query.isupper()
-    telling = [
+    keywords = [
         term
         for term, start, end in found
         if term not in STOP_WORDS
         or (end - start > 1 and query[start:end].isupper() and not is_shouted)
     ]
-    return list(dict.fromkeys(telling or (term for term, _, _ in found)))
+    return list(dict.fromkeys(keywords or (term for term, _, _ in found)))
 
 
 def exact_words_in(text: str) -> list[ExactWord]:

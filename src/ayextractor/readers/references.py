@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ayextractor.core.models.documents import Block, ExtractionResult, Reference
+from ayextractor.nlp.words import WORD
 from ayextractor.readers.citations import find_citations
 from ayextractor.readers.numerals import NUMBER_WORDS, ROMAN, in_digits
 from ayextractor.readers.standard_headings import CAPTION
@@ -14,7 +15,7 @@ MAX_TARGET_CHARACTERS = 120
 _KINDS = {
     "figure": r"fig(?:ure)?s?\.?",
     "table": r"tables?|tableaux?",
-    "chapter": r"chap(?:ter|itre)s?|chap\.|staves?",
+    "chapter": r"chap(?:ter|itre)s?|chap\.",
     "section": r"sections?|sect?\.|paragraphe?s?|§§?",
     "annex": r"appendi(?:x|ces?)|annex(?:es?)?",
     "article": r"articles?",
@@ -80,7 +81,7 @@ def _by_title(text: str, block: Block, titles: dict[str, str]) -> Iterator[Refer
     for pointer in _POINTER.finditer(text):
         start = pointer.end()
         words = text[start : start + MAX_TARGET_CHARACTERS]
-        ends = [word.end() for word in re.finditer(r"\w+", words)] if words[:1].isupper() else []
+        ends = [word.end() for word in WORD.finditer(words)] if words[:1].isupper() else []
         for end in reversed(ends):
             if (title := titles.get(words[:end].lower())) and not _LABEL.match(words):
                 yield _internal(text, block, (start, start + end), title)

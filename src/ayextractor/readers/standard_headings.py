@@ -3,6 +3,7 @@
 import re
 
 from ayextractor.core.models.documents import Zone
+from ayextractor.nlp.words import words_in
 from ayextractor.readers.numerals import NUMBER_WORDS, ROMAN
 
 MAX_TITLE_CHARACTERS = 200
@@ -14,7 +15,7 @@ _ORDINALS = (
 _NUMBER = rf"\d{{1,4}}(?:\.\d{{1,3}})*|{ROMAN}|{_ORDINALS}|{'|'.join(NUMBER_WORDS)}|(?-i:[A-Z])"
 MAJOR_DIVISIONS = "part|partie|book|livre|volume|tome|act|acte|titre|teil|parte"
 _MINOR_DIVISIONS = (
-    "chapter|chapitre|stave|canto|chant|letter|lettre|scene|scène|section|article|lesson|leçon"
+    "chapter|chapitre|canto|chant|letter|lettre|scene|scène|section|article|lesson|leçon"
     "|appendix|appendice|annex|annexe|kapitel|capítulo|capitolo|hoofdstuk|глава"
 )
 DIVISION = re.compile(
@@ -22,7 +23,7 @@ DIVISION = re.compile(
     r"|(?:première|seconde|[a-z]+ième) partie\b|第[\d一二三四五六七八九十百千零〇]+[章回節节部卷]",
     re.IGNORECASE,
 )
-"""The opening of a heading such as "Chapter 3", "STAVE IV" or "Première partie"."""
+"""The opening of a heading such as "Chapter 3", "CANTO IV" or "Première partie"."""
 
 CAPTION = re.compile(
     r"(?:fig(?:ure)?\.?|table(?:au)?|exhibit|illustration) ?[A-Z]?\d+(?:[.-]\d+)*+"
@@ -78,7 +79,7 @@ def is_declaration(title: str) -> bool:
 
 def title_key(title: str) -> str:
     """What a heading and its entry in the contents have in common."""
-    return "".join(filter(str.isalnum, title.casefold()))
+    return "".join(word for word, _, _ in words_in(title))
 
 
 def _bare(title: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import batches
 from ayextractor.core.locks import locked
 from ayextractor.core.models import LLMCallRecord
 from ayextractor.engine.context import Context, Unrecorded
@@ -63,7 +64,7 @@ class TableFiller:
             if pending and not route.is_local:
                 text = text_of_run(run_of(self.root, record))
                 shown = reading.within_budget([*map(text.hit, text.places)], reading.MODEL_TOKENS)
-                for group in _groups(pending, QUESTIONS_A_CALL):
+                for group in batches(pending, QUESTIONS_A_CALL):
                     request, _ = reading.cells_request(text, shown, group)
                     sums.calls += 1
                     sums.input_tokens += request_tokens(request, reading.ProposedCells)
@@ -117,7 +118,7 @@ class TableFiller:
                     self._save(record, answers, calls_in(effects.events))
                 self.on_cells(len(answers))
 
-        groups = _groups(pending, 1 if is_local else QUESTIONS_A_CALL)
+        groups = list(batches(pending, 1 if is_local else QUESTIONS_A_CALL))
         await Context("table", Unrecorded()).map(read, groups)
 
     def _pending(self, record: DocumentRecord) -> list[str]:
@@ -135,7 +136,3 @@ class TableFiller:
             for question, answer in answers.items():
                 cell = StoredCell(**dict(answer), text_hash=version, reader=reader)
                 kept.cells[Column(question=question).key] = cell
-
-
-def _groups(questions: Sequence[str], size: int) -> list[Sequence[str]]:
-    return [questions[at : at + size] for at in range(0, len(questions), size)]

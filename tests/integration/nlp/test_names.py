@@ -17,11 +17,20 @@ import pytest
         ("ISO/SAE 21434 supports R155.", ["ISO/SAE 21434", "R155"]),
         ("Boeing and Airbus build jets.", ["Boeing", "Airbus"]),
         ("Oh! Darkness is cheap, and he liked darkness. See Figure 2.", []),
+        ('"Zounds!" he cried. "Avast, you fools!"', []),
+        ("NOW, THEREFORE, BE IT RESOLVED, that Norvik sells the yard.", ["Norvik"]),
         ("They hired Qorvel. Qorvel works.", ["Qorvel", "Qorvel"]),
     ],
 )
 def test_english_names_are_cleanly_bounded(analyze, text, names):
     assert [mention.name for mention in analyze(text).mentions] == names
+
+
+@pytest.mark.parametrize(
+    "text", ['"We sail at noon," spluttered Holt.', '"We sail at noon!" spluttered Holt.']
+)
+def test_whoever_a_quotation_is_attributed_to_is_a_person_whatever_the_verb(analyze, text):
+    assert [(m.name, m.entity_type) for m in analyze(text).mentions] == [("Holt", "person")]
 
 
 def test_french_names_keep_their_titles_and_links(analyze):

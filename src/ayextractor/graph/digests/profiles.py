@@ -10,10 +10,10 @@ from ayextractor.core.models.graph import ENTITY_LAYER, Edge, Entity, Graph
 from ayextractor.core.models.topics import EntityProfile, RelationProfile
 from ayextractor.graph.digests.ranking import ClaimRanker, prose, weight_of
 from ayextractor.graph.digests.wording import introduction, statement
-from ayextractor.graph.name_words import ARTICLES, EPITHETS, TITLES
+from ayextractor.graph.name_words import EPITHETS, TITLES
 from ayextractor.graph.names import is_acronym
 from ayextractor.nlp.inflection import COPULAS
-from ayextractor.nlp.words import singular, words_of
+from ayextractor.nlp.words import ARTICLES, singular, words_of
 
 PROFILE_SENTENCES = 3
 KEY_RELATIONS = 8

@@ -9,9 +9,9 @@ from math import sqrt
 from ayextractor.core.memo import remembered
 from ayextractor.core.models.claims import Claim
 from ayextractor.core.models.graph import Entity, Graph
-from ayextractor.graph.name_words import ARTICLES, word_set
 from ayextractor.graph.salience import prominence
-from ayextractor.nlp.words import words_of
+from ayextractor.nlp.lexicon import word_set
+from ayextractor.nlp.words import ARTICLES, words_of
 
 READABLE = 0.3
 SHORTLIST = 40

@@ -35,7 +35,7 @@ _NO_THEME = content_terms(
     """
     abstract summary overview introduction preface contents notes background context motivation
     materials methods design detailed proposed solution results discussion conclusion general other
-    important things know miscellaneous aob terms opening closing remarks thanks acknowledgments
+    miscellaneous aob terms opening closing remarks thanks acknowledgments
     resume sommaire avant propos contexte methodes resultats
     """
 )

@@ -97,10 +97,6 @@ def excerpts(document: ExtractionResult, chunks: list[Chunk]) -> list[ChunkLines
     return found
 
 
-def sentences_in(text: str) -> list[str]:
-    return [text[at:to] for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))]
-
-
 def _sentences(document: ExtractionResult, block: Block, start: int, end: int) -> Iterator[Span]:
     text = document.enriched_text
     if block.kind in ("table", "image"):

@@ -1,12 +1,12 @@
 """A model's grounded words as a claim. There is no parse here, so phrases are cut by words."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ayextractor.config.ontology import Ontology
 from ayextractor.core.models import Claim, Evidence, ExtractionResult
 from ayextractor.core.models.claims import ENTITY_TYPES, Link, Mention, Origin
+from ayextractor.nlp.claims import qualifier_map
 from ayextractor.nlp.definitions import own_mention
 from ayextractor.nlp.document_identity import read_identity
 from ayextractor.nlp.edge_ends import MAX_EXACT_WORDS, MAX_WORDS
@@ -16,7 +16,7 @@ from ayextractor.nlp.lexicon import Lexicon
 from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.quantities import read_quantity
 from ayextractor.nlp.times import read_time
-from ayextractor.nlp.words import words_of
+from ayextractor.nlp.words import WORD, words_of
 from ayextractor.pipeline.outputs import Proposals
 from ayextractor.pipeline.tasks.claim_grounding import (
     Grounded,
@@ -49,7 +49,7 @@ class ClaimBuilder:
         names = filter(None, (identity.name, identity.title, identity.identifier, both))
         self.own_names = OwnNames([*names], identity.organization)
         self._generated = {image.id for image in document.images if image.generated}
-        self._vocabulary = set(re.findall(r"\w+", document.enriched_text))
+        self._vocabulary = {word[0] for word in WORD.finditer(document.enriched_text)}
         self._types = {
             words_of(without_article(name)): kind
             for part in reversed(proposals)
@@ -66,7 +66,8 @@ class ClaimBuilder:
         verb = self._verb(proposed.verb or found.predicate)
         attribute = without_article(found.subject.words) if verb == lexicon.be else verb
         value = read_quantity(target.words, attribute, self._language) if target else None
-        qualifiers = dict(_named_apart(found.qualifiers))
+        given = dict.fromkeys(found.qualifiers)
+        qualifiers = qualifier_map((name.strip().lower() or "detail", said) for name, said in given)
         modality = proposed.modality
         if modality == "asserted" and not found.subject.words:
             modality = "required"
@@ -166,15 +167,6 @@ class ClaimBuilder:
             start=end.place.start + (0 if end.resolved else end.words.find(name)),
             end=end.place.end,
         )
-
-
-def _named_apart(qualifiers: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-    """A name that comes again is numbered: "time", "time 2"."""
-    seen: Counter[str] = Counter()
-    for given, words in dict.fromkeys(qualifiers):
-        name = given.strip().lower() or "detail"
-        seen[name] += 1
-        yield name if seen[name] == 1 else f"{name} {seen[name]}", words
 
 
 def _points(word: str, lexicon: Lexicon) -> bool:

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, Self, get_args
 
 from ayextractor.core.models.claims import Modality
 from ayextractor.nlp.grounding import GroundingText, Span, without_article
-from ayextractor.nlp.known_names import GIVEN_NAMES, plain
+from ayextractor.nlp.known_names import GIVEN_NAMES
 from ayextractor.nlp.languages import LEXICONS
 from ayextractor.nlp.negation import NEGATORS
-from ayextractor.nlp.words import content_terms, exact_words_in, numbers_in, words_of
+from ayextractor.nlp.words import content_terms, exact_words_in, fold, numbers_in, words_of
 from ayextractor.pipeline.prompting.asking import numbers_from
 from ayextractor.pipeline.prompting.lines import PromptLine
 from ayextractor.pipeline.prompting.templates import one_line, parts_of
@@ -249,7 +249,7 @@ class _Quote:
         if not (given.istitle() and surname.istitle() and self._language in LEXICONS):
             return []
         titles = LEXICONS[self._language].titles
-        other_sex = {"m": "f", "f": "m"}.get(GIVEN_NAMES.get(plain(given.split()[0]), ""))
+        other_sex = {"m": "f", "f": "m"}.get(GIVEN_NAMES.get(fold(given.split()[0]), ""))
         return [
             Span(*found.span())
             for found in re.finditer(rf"\b(\w+)\.? {re.escape(surname)}\b", text)

@@ -44,7 +44,7 @@ class Resolved(Named):
     edits: Decontextualization
 
 
-@register("extract.local", step="claims", version="2.2.0", label="Extracting claims")
+@register("extract.local", step="claims", version="2.3.0", label="Extracting claims")
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
     stated = _parsed(data)
@@ -107,7 +107,7 @@ class Edited(Chunked):
     edits: Decontextualization
 
 
-@register("extract.model", step="claims", version="3.2.0", label="Extracting claims")
+@register("extract.model", step="claims", version="3.3.0", label="Extracting claims")
 async def extract_with_model(data: Edited, config: ClaimConfig, ctx: Context) -> list[Claim]:
     proposals, edits = data.edits.proposals, data.edits.edits
     if data.edits.proposals_key != config.proposals_key:
@@ -127,7 +127,7 @@ class HybridConfig(ClaimConfig):
     hybrid_confidence_threshold: float = setting("hybrid_confidence_threshold")
 
 
-@register("extract.hybrid", step="claims", version="3.2.0", label="Extracting claims")
+@register("extract.hybrid", step="claims", version="3.3.0", label="Extracting claims")
 async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> list[Claim]:
     """The parse's claims stand, except in the sentences that the model was asked about."""
     parsed = _in_order(await asyncio.to_thread(_parsed, data))

@@ -22,7 +22,6 @@ from ayextractor.nlp.negation import NEGATORS
 from ayextractor.nlp.words import exact_words_in
 from ayextractor.pipeline.outputs import Check, Critique, CritiqueFinding, Synthesis
 from ayextractor.pipeline.prompting.asking import ModelConfig, ask, or_else
-from ayextractor.pipeline.prompting.lines import sentences_in
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line
 from ayextractor.pipeline.tasks.digests import fact
 from ayextractor.pipeline.tasks.synthesis import (
@@ -31,6 +30,7 @@ from ayextractor.pipeline.tasks.synthesis import (
     facts_shown,
     written,
 )
+from ayextractor.readers.chunking.cuts import sentences_in
 
 KEY_EDGES, KEY_ENTITIES, KEY_THEMES = 5, 5, 5
 COMPARED_EDGES = 200
@@ -61,7 +61,7 @@ class CriticConfig(Frozen):
     critic_strictness: Strictness = setting("critic_strictness")
 
 
-@register("critic.local", step="critique", version="2.0.0", label="Checking the analysis")
+@register("critic.local", step="critique", version="2.1.0", label="Checking the analysis")
 def criticize(data: Drafted, config: CriticConfig, ctx: Context) -> Critique:
     if not config.critic_agent_enabled:
         return Critique()
@@ -180,7 +180,7 @@ class Criticized(Drafted):
     critique: Critique
 
 
-@register("revise.local", step="revision", version="2.0.0", label="Revising the analysis")
+@register("revise.local", step="revision", version="2.1.0", label="Revising the analysis")
 def revise(data: Criticized, config: NoConfig, ctx: Context) -> Synthesis:
     """Strike the sentences at fault, and quote the document on each entity that was left out."""
     draft = data.synthesis
@@ -221,7 +221,7 @@ class ReviewConfig(ModelConfig, CriticConfig):
     pass
 
 
-@register("critic.model", step="critique", version="2.0.1", label="Checking the analysis")
+@register("critic.model", step="critique", version="2.1.0", label="Checking the analysis")
 async def criticize_with_model(data: Drafted, config: ReviewConfig, ctx: Context) -> Critique:
     scores, findings = await asyncio.to_thread(local_checks, data)
     known = {finding.quote for finding in findings}
@@ -254,7 +254,7 @@ async def _review(data: Drafted, ctx: Context) -> Sequence[CritiqueFinding]:
     ]
 
 
-@register("revise.model", step="revision", version="3.0.0", label="Revising the analysis")
+@register("revise.model", step="revision", version="3.1.0", label="Revising the analysis")
 async def revise_with_model(data: Criticized, config: ModelConfig, ctx: Context) -> Synthesis:
     draft = data.synthesis
     if not data.critique.asks_for_rewrite:

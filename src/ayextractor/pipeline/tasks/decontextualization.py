@@ -49,7 +49,7 @@ class DecontextualizerConfig(Frozen):
         return self.decontextualizer_tool_use == "always"
 
 
-@register("decontextualize.local", step="edits", version="2.1.0", label="Resolving references")
+@register("decontextualize.local", step="edits", version="2.2.0", label="Resolving references")
 async def decontextualize(
     data: Embedded, config: DecontextualizerConfig, ctx: Context
 ) -> Decontextualization:
@@ -135,7 +135,7 @@ class EditConfig(LoopConfig, DecontextualizerConfig, ClaimConfig):
         return reader, self.in_parts_that_fit(chunks, reader)
 
 
-@register("decontextualize.model", step="edits", version="3.0.0", label="Reading with the model")
+@register("decontextualize.model", step="edits", version="3.1.0", label="Reading with the model")
 async def with_model(data: Searchable, config: EditConfig, ctx: Context) -> Decontextualization:
     reader, chunks = await asyncio.to_thread(config.reading, data)
     readings = (await reader.read(chunks, ctx)).answers

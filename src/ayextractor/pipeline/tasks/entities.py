@@ -14,9 +14,9 @@ from ayextractor.engine.context import Context, EffectFailed
 from ayextractor.engine.registry import register
 from ayextractor.graph import entities as naming
 from ayextractor.graph.forms import EXCLUSIVE_TYPES
-from ayextractor.graph.name_words import LINKING_WORDS
 from ayextractor.graph.names import normal_words, numerals_of
 from ayextractor.nlp.document_identity import read_identity
+from ayextractor.nlp.words import LINKING_WORDS
 from ayextractor.pipeline.model_effects import Embed, compare_meanings
 from ayextractor.pipeline.outputs import Names
 from ayextractor.pipeline.prompting.asking import ModelConfig
@@ -53,7 +53,7 @@ class EntityConfig(OntologyConfig):
     gpu_similarity_backend: str = setting("gpu_similarity_backend")
 
 
-@register("entities.local", step="entities", version="2.1.0", label="Joining names")
+@register("entities.local", step="entities", version="2.2.0", label="Joining names")
 async def join_names(data: EntitiesInput, config: EntityConfig, ctx: Context) -> naming.Entities:
     entities = await data.entities(config)
     same = naming.confirm_pairs(await similar_names(entities, config, ctx), entities)
@@ -91,7 +91,7 @@ class PairConfig(ModelConfig, EntityConfig):
     pass
 
 
-@register("entities.model", step="entities", version="3.0.0", label="Joining names")
+@register("entities.model", step="entities", version="3.1.0", label="Joining names")
 async def with_model(data: EntitiesInput, config: PairConfig, ctx: Context) -> naming.Entities:
     """Whatever the model says, names that differ in a number or in type stay apart."""
     entities = await data.entities(config)
@@ -114,13 +114,13 @@ async def with_model(data: EntitiesInput, config: PairConfig, ctx: Context) -> n
     names = {job: " = ".join(pair) for job, pair in pairs.items()}
     answers = await PAIRS.run(ctx, config.llm_max_tokens_per_agent, data.document.language, names)
     confirmed = [pairs[job] for job, answer in answers.items() if answer.same]
-    # "Cratchit" may be Bob in one place and Peter in another, and must not make the two one.
+    # "Byrne" may be Ada in one place and Peter in another, and must not make the two one.
     same += {short: (short, full) for short, full in reversed(confirmed)}.values()
     return await data.entities(config, same) if same else entities
 
 
 def _short_and_full(entities: naming.Entities) -> Iterator[tuple[Entity, Entity]]:
-    """Such as "Cratchit" and "Bob Cratchit", or "this AD" and "the proposed AD"."""
+    """Such as "Byrne" and "Ada Byrne", or "this AD" and "the proposed AD"."""
     items = entities.items[: naming.MAX_NAMES_TO_COMPARE]
     short = {
         normal_words(n): each for each in items if each.proper or each.local for n in each.names

@@ -14,7 +14,7 @@ from ayextractor.graph.digests.ranking import readability, tidied
 from ayextractor.nlp.parse import Sentence, Token
 from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS
-from ayextractor.nlp.words import WORD
+from ayextractor.nlp.words import fold, words_of
 from ayextractor.pipeline.outputs import Note
 from ayextractor.pipeline.tasks.text import Embedded, Named
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
@@ -124,11 +124,11 @@ def _term_weights(
     for sentence, own in zip(sentences, terms, strict=True):
         for term in own:
             used_in[term].add(sentence.paragraph)
-    title_words = {word[0] for word in WORD.finditer(title.casefold())}
+    title_words = set(words_of(title))
     raw = {
         term: len(paragraphs)
         * (1 if term.islower() else NAME_WEIGHT)
-        * (TITLE_WEIGHT if term.casefold() in title_words else 1)
+        * (TITLE_WEIGHT if fold(term) in title_words else 1)
         for term, paragraphs in used_in.items()
     }
     top = max(raw.values(), default=1)

@@ -52,7 +52,7 @@ class File:
     source: Source
 
 
-@register("read.file", step="reading", version="1.2.2", label="Reading the file")
+@register("read.file", step="reading", version="1.3.0", label="Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> RawDocument:
     reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
     named = PurePath(data.source.filename).suffix.lower().removeprefix(".")
@@ -136,7 +136,7 @@ class ReadingParts:
     images: list[ImageAnalysis]
 
 
-@register("read.assemble", step="document", version="1.2.0", label="Finding the structure")
+@register("read.assemble", step="document", version="1.3.0", label="Finding the structure")
 def assemble_document(
     data: ReadingParts, config: ReadingSettings, ctx: Context
 ) -> ExtractionResult:

@@ -39,7 +39,7 @@ _CUE = re.compile(
 Kind = Literal["citation", "internal_ref"]
 
 
-@register("references.local", step="references", version="1.0.0", label="Finding references")
+@register("references.local", step="references", version="1.1.0", label="Finding references")
 def extract(data: Document, config: NoConfig, ctx: Context) -> list[Reference]:
     return find_references(data.document)
 
@@ -69,7 +69,7 @@ class ReferenceContext:
         return f"{self.sentence} Targets: {offered}" if offered else self.sentence
 
 
-@register("references.model", step="references", version="1.0.0", label="Finding references")
+@register("references.model", step="references", version="1.1.0", label="Finding references")
 async def with_model(data: Document, config: ModelConfig, ctx: Context) -> list[Reference]:
     by_rule = find_references(data.document)
     asked = list(windows(data.document, by_rule))

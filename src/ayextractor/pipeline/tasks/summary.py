@@ -16,11 +16,11 @@ from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.pipeline.outputs import DenseSummary, Note, Summary
 from ayextractor.pipeline.prompting.asking import ModelConfig, Text, ask, in_parts
 from ayextractor.pipeline.prompting.chunk_reader import SUMMARY_WORDS, LoopConfig
-from ayextractor.pipeline.prompting.lines import PromptLine, excerpts, sentences_in
+from ayextractor.pipeline.prompting.lines import PromptLine, excerpts
 from ayextractor.pipeline.prompting.templates import Prompt, numbered, one_line, shortened
 from ayextractor.pipeline.tasks.aspects import aspect_notes
 from ayextractor.pipeline.tasks.claims import Edited
@@ -30,7 +30,7 @@ from ayextractor.pipeline.tasks.key_sentences import (
     score_sentences,
 )
 from ayextractor.pipeline.tasks.text import Chunked, Embedded
-from ayextractor.readers.chunking.cuts import cut
+from ayextractor.readers.chunking.cuts import cut, sentences_in
 
 SO_FAR_TOKENS, SUMMARY_TOKENS, DENSE_TOKENS, ABSTRACT_TOKENS = 120, 400, 170, 300
 REPEATED_SHARE = 0.5
@@ -52,7 +52,7 @@ class SummaryConfig(Frozen):
     context_loop: ContextLoop = setting("context_loop")
 
 
-@register("summarize.local", step="summary", version="2.0.0", label="Summarizing")
+@register("summarize.local", step="summary", version="2.1.0", label="Summarizing")
 async def summarize(data: Embedded, config: SummaryConfig, ctx: Context) -> Summary:
     sentences, entities = await asyncio.to_thread(score_sentences, data)
     aspects = await aspect_notes(data, sentences, ctx)
@@ -190,7 +190,7 @@ class MergedNotes(BaseModel):
     key_points: list[str] = []
 
 
-@register("summarize.model", step="summary", version="2.0.1", label="Summarizing")
+@register("summarize.model", step="summary", version="2.1.0", label="Summarizing")
 async def summarize_with_model(data: Edited, config: LoopConfig, ctx: Context) -> Summary:
     """The decontextualizer's notes serve if the same model took them, which saves a reading."""
     document, notes = data.document, data.edits.notes
@@ -275,7 +275,7 @@ class DensityRounds(ModelConfig, DensityConfig):
     pass
 
 
-@register("densify.model", step="dense_summary", version="2.0.0", label="Condensing the summary")
+@register("densify.model", step="dense_summary", version="2.1.0", label="Condensing the summary")
 async def densify_with_model(
     data: SummarizedDocument, config: DensityRounds, ctx: Context
 ) -> DenseSummary:
@@ -316,7 +316,8 @@ def is_from_the_whole_text(summary: Summary, route: str) -> bool:
 
 def mentions(text: str, name: str) -> bool:
     """Whether a text holds a name, or at least its last word, as with a surname."""
-    return name.casefold().split()[-1] in text.casefold()
+    wanted, found = ({term for term, _, _ in terms_in(each)} for each in (name.split()[-1], text))
+    return wanted <= found
 
 
 def _sentences_on(name: str, lines: Sequence[PromptLine]) -> str:

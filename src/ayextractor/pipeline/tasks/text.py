@@ -40,7 +40,7 @@ class ChunkConfig(Frozen):
     chunk_overlap: int = setting("chunk_overlap")
 
 
-@register("chunk.cut", step="chunks", version="1.0.0", label="Cutting chunks")
+@register("chunk.cut", step="chunks", version="1.1.0", label="Cutting chunks")
 async def cut_chunks(data: Document, config: ChunkConfig, ctx: Context) -> list[Chunk]:
     size, overlap = config.chunk_target_size, config.chunk_overlap
     chunker = chunker_named(config.chunking_strategy, partial(embed, ctx))
@@ -58,7 +58,7 @@ class Chunked(Document):
         return ChunkMap(self.chunks)
 
 
-@register("chunk.passages", step="passages", version="2.0.0", label="Cutting passages")
+@register("chunk.passages", step="passages", version="2.1.0", label="Cutting passages")
 def make_passages(data: Chunked, config: NoConfig, ctx: Context) -> list[Passage]:
     return cut_passages(data.document, data.chunks)
 
@@ -92,7 +92,7 @@ async def embed_passages(data: Passages, config: NoConfig, ctx: Context) -> Pass
     )
 
 
-@register("parse.spacy", step="parse", version="2.0.0", label="Parsing sentences")
+@register("parse.spacy", step="parse", version="2.1.0", label="Parsing sentences")
 async def parse_prose(data: Chunked, config: NoConfig, ctx: Context) -> Parse:
     text = data.document.enriched_text
     failures: dict[str, str] = {}
@@ -164,7 +164,7 @@ class Parsed(Chunked):
         return sentences(self.document.enriched_text, self.parse)
 
 
-@register("parse.names", step="names", version="2.1.0", label="Finding names")
+@register("parse.names", step="names", version="2.2.0", label="Finding names")
 def find_names(data: Parsed, config: OntologyConfig, ctx: Context) -> Names:
     text = data.document.enriched_text
     content = (text[block.start : block.end] for block in data.document.blocks if block.is_content)

@@ -5,11 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ayextractor.core.tokens import TOKEN, estimate_tokens
+from ayextractor.nlp.english import ENGLISH
+from ayextractor.nlp.french import FRENCH
+
+# The French "art." ends English sentences, and the parser has its own rule for "No.".
+_ABBREVIATIONS = sorted((ENGLISH.abbreviations | FRENCH.abbreviations | {"No."}) - {"art."})
+_FULL_STOP = r"\.(?<!\b[A-Z]\.)" + "".join(rf"(?<!\b{re.escape(a)})" for a in _ABBREVIATIONS)
 
 LINE_END = re.compile(r"\n+")
 SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|No|vs|al))(?<!\b(?:Mrs|Mme|Fig|Inc))"""
-    r"""[.!?…]["'”’»)\]]{0,3}\s+(?![a-z])|[。！？]["”」』）]{0,3}\s*"""
+    rf"""(?:{_FULL_STOP}|[!?…])["'”’»)\]]{{0,3}}\s+(?![a-z])|[。！？]["”」』）]{{0,3}}\s*"""
 )
 CLAUSE_END = re.compile(r"[;:,]\s+|[；，、]\s*")
 WORD_END = re.compile(r"\s+")
@@ -53,6 +58,10 @@ def split_at(boundary: re.Pattern[str], text: str, start: int, end: int) -> Iter
     for part_start, part_end in zip([start, *ends], [*ends, end], strict=True):
         if (piece := piece_of(text, part_start, part_end)).tokens:
             yield piece
+
+
+def sentences_in(text: str) -> list[str]:
+    return [text[at:to] for at, to, _ in split_at(SENTENCE_END, text, 0, len(text))]
 
 
 def _parts(text: str, whole: Piece, size: int, depth: int) -> Iterator[Piece]:

@@ -8,7 +8,7 @@ from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.notes import read_notes, tagged, tagged_date
 from ayextractor.library.run_reader import RunReader
-from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+from ayextractor.readers.chunking.cuts import sentences_in
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.texts import SourceOrigin, SourceText, lean
 
@@ -57,7 +57,4 @@ def _analysed(run: RunFolder, sha256: str) -> SourceText:
 
 
 def _key_sentences(summary: str, text: str) -> list[int]:
-    sentences = (
-        summary[start:end] for start, end, _ in split_at(SENTENCE_END, summary, 0, len(summary))
-    )
-    return [at for sentence in sentences if (at := text.find(sentence)) >= 0]
+    return [at for sentence in sentences_in(summary) if (at := text.find(sentence)) >= 0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from ayextractor.nlp.words import content_terms
+from ayextractor.nlp.words import content_terms, singular
 from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.research.tables.columns import Column, Columns, Unanswerable, only_column
 from ayextractor.research.tables.conditions import ParsedQuestion
@@ -99,7 +99,7 @@ class Query(ParsedQuestion):
         """Whether a noun phrase names the rows. In "Staff by region", a row is not one of staff."""
         question, columns = self.question, self.columns.all
         free = [at for at in noun if at in question.free]
-        if any(question.word(at).removesuffix("s") in ROW_WORDS for at in free[:1]):
+        if any(singular(question.word(at)) in ROW_WORDS for at in free[:1]):
             return True
         nouns = set(question.stems(noun))
         numeric = [column for column in columns if column.kind == "number"]

@@ -8,7 +8,15 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from ayextractor.nlp.dates import MONTHS
-from ayextractor.nlp.words import STOP_WORDS, content_terms, singular, stem, words_in, words_of
+from ayextractor.nlp.words import (
+    STOP_WORDS,
+    content_terms,
+    singular,
+    stem,
+    uninflected,
+    words_in,
+    words_of,
+)
 from ayextractor.research.tables.columns import Column, Columns, Unanswerable
 from ayextractor.research.tables.vocabulary import (
     FILLERS,
@@ -26,10 +34,9 @@ SHARED_LETTERS = 7
 """Two stems that begin alike for so long are one word: subscribed and subscription."""
 
 _BRACKETS = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
-_INFLECTION = re.compile(r"(.)\1?(?:ies|ied|y|ed|ee?s?|s)?$")
 _FORMATTED = re.compile(r"\d+(?:[.,]0|(?:[.,'\s]\d{3})+)")
 _LINKS = frozenset(("of", "per", "before", "after", "to", "from", "in", "on", "for", "by"))
-_ARTICLES = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
+_BEFORE_THE_NOUN = frozenset(("of", "the", "our", "de", "d", "y", "a", "t", "il"))
 _FRENCH_LINKS = frozenset(("de", "d", "du", "des"))
 
 
@@ -97,7 +104,9 @@ class TableQuestion:
 
     def noun_after(self, start: int) -> list[int]:
         """The words of the noun phrase that follows, as "open depots" does "how many"."""
-        places = dropwhile(lambda at: self.word(at) in _ARTICLES, range(start, len(self.words)))
+        places = dropwhile(
+            lambda at: self.word(at) in _BEFORE_THE_NOUN, range(start, len(self.words))
+        )
         return list(takewhile(lambda at: self.word(at) not in STOP_WORDS, places))
 
     def written(self, span: range) -> str:
@@ -150,11 +159,6 @@ def value_mentions(question: TableQuestion, columns: Columns) -> list[ValueMenti
                 found[span] = {column: exact[column] for column in columns_meant}
                 break
     return [ValueMention(found[span], span) for span in sorted(found, key=len, reverse=True)]
-
-
-def _base(word: str) -> str:
-    """Without an inflection or a doubled last letter."""
-    return _INFLECTION.sub(r"\1", word)
 
 
 def _singular(text: str) -> tuple[str, ...]:
@@ -268,7 +272,8 @@ def _is_meant(question: TableQuestion, span: range, text: str) -> bool:
     """A cell that reads as a small word, like OR for Oregon, must be typed as it stands."""
     words = tuple(question.word(at) for at in span)
     own = words_of(text)
-    if any(stem(w) == stem(o) and _base(w) != _base(o) for w in words for o in own if w not in own):
+    akin = ((w, o) for w in words for o in own if w not in own and stem(w) == stem(o))
+    if any(uninflected(said) != uninflected(written) for said, written in akin):
         return False  # An operator is not "Operations", though they share a stem.
     is_small = STOP_WORDS.issuperset(words) or words in OPERATORS
     return not is_small or (span.start > 0 and question.written(span) == text and text.isupper())

@@ -118,7 +118,7 @@ FILLERS = (STOP_WORDS - {"if", "why", "or", "ou", "than"}) | _stems(
     entre parmi selon n grand grande eleve elevee eleves gros grosse haute quand"""
 )
 """Words that set no condition."""
-ROW_WORDS = frozenset("row record entry entrie line time ligne enregistrement".split())
+ROW_WORDS = frozenset("row record entry line time ligne enregistrement".split())
 ROWS = _stems(" ".join(ROW_WORDS))
 FREQUENCY = frozenset(("often", "common", "frequent", "frequently", "souvent"))
 ROW_KINDS = {

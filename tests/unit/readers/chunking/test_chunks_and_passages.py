@@ -13,6 +13,7 @@ from ayextractor.core.models import (
     TableData,
 )
 from ayextractor.core.tokens import estimate_tokens
+from ayextractor.readers.chunking.cuts import sentences_in
 from ayextractor.readers.chunking.passages import PASSAGE_TOKENS, cut_passages
 from ayextractor.readers.chunking.records import chunks_at, table_header_before
 from ayextractor.readers.chunking.strategies import StructuralChunker, validate_chunks
@@ -117,6 +118,11 @@ def test_a_paragraph_added_near_the_start_leaves_most_chunks_as_they_were(seed):
     after = {chunk.content for chunk in chunk_document(document_of(edited))}
     assert len(before) > 20
     assert len(after - before) <= 3
+
+
+def test_a_sentence_does_not_end_at_an_abbreviation_that_the_parser_knows():
+    sentences = ["Prof. Byrne read Art. 3 to Capt. Holt.", "Is it plan B?", "It is art.", "Yes."]
+    assert sentences_in(" ".join(sentences)) == sentences
 
 
 def test_chunks_begin_at_headings_where_they_can():
