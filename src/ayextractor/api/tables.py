@@ -21,13 +21,13 @@ from ayextractor.models.llm.usage import total_cost
 from ayextractor.research.answering.sentences import share_of
 from ayextractor.research.answering.vetoes import NO, YES
 from ayextractor.review import store
-from ayextractor.review.columns import MAX_CHARACTERS, Column, checked, column_set
+from ayextractor.review.columns import MAX_CHARACTERS, ReviewColumn, checked, column_set
 from ayextractor.review.export import exported
 from ayextractor.review.filling import TableEstimate, TableFiller
 from ayextractor.review.rows import Cell, ReviewTable, reader_id, review_row, run_of, text_version
-from ayextractor.review.store import CellReview, Table
+from ayextractor.review.store import CellReview, StoredTable
 
-Questions = Iterable[str | Column] | str
+Questions = Iterable[str | ReviewColumn] | str
 """Questions, each perhaps as `heading | question`; or the name of a column set."""
 
 
@@ -40,10 +40,10 @@ class Tables:
         self.path = library_at(output)
         self.settings = settings or Settings()
 
-    def kept(self) -> list[Table]:
+    def kept(self) -> list[StoredTable]:
         return sorted(store.saved_tables(self.path), key=lambda each: each.name.casefold())
 
-    def find(self, name: str) -> Table:
+    def find(self, name: str) -> StoredTable:
         """By its name or its id."""
         for each in self.kept():
             if name.casefold() in (each.id, each.name.casefold()):
@@ -58,11 +58,11 @@ class Tables:
         tags: Collection[str] = (),
         name: str = "",
         id: str = "",
-    ) -> Table:
+    ) -> StoredTable:
         """With a name it is kept, in place of the table with that id or else that name."""
         columns = checked(column_set(questions) if isinstance(questions, str) else questions)
         filters = filters_for(existing_library(self.path), documents, tags)
-        table = Table(
+        table = StoredTable(
             name=" ".join(name.split()),
             columns=columns,
             documents=filters.documents,
@@ -79,25 +79,25 @@ class Tables:
             table.write(store.table_file(self.path, table.id))
         return table
 
-    def delete(self, table: Table) -> None:
+    def delete(self, table: StoredTable) -> None:
         """Its cells and corrections stay, for any table that asks the same."""
         with writing(path := store.table_file(self.path, table.id)):
             path.unlink(missing_ok=True)
 
-    def view(self, table: Table) -> ReviewTable:
+    def view(self, table: StoredTable) -> ReviewTable:
         """As far as it has been read."""
         reader = reader_id(self.settings)
         rows = [review_row(self.path, each, table.columns, reader) for each in self._records(table)]
         pending = sum(cell.status == "pending" for row in rows for cell in row.cells)
-        own = table.model_dump(include=set(Table.model_fields))
+        own = table.model_dump(include=set(StoredTable.model_fields))
         return ReviewTable(**own, rows=told_apart(rows, self.path), pending=pending)
 
-    def estimate(self, table: Table) -> TableEstimate:
+    def estimate(self, table: StoredTable) -> TableEstimate:
         """What its pending cells would cost. This calls no model."""
         return TableFiller(self.path, self.settings, self._records(table), table.columns).estimate()
 
     def fill(
-        self, table: Table, on_progress: Callable[[Progress], None] | None = None
+        self, table: StoredTable, on_progress: Callable[[Progress], None] | None = None
     ) -> ReviewTable:
         """Read the pending cells. Those that were read before an interruption are kept."""
         done, total = 0, self.view(table).pending
@@ -128,15 +128,15 @@ class Tables:
         """Take a confirmation or a correction back."""
         return self._review(document, question, None)
 
-    def export(self, table: Table, to: FilePath) -> Path:
+    def export(self, table: StoredTable, to: FilePath) -> Path:
         """As XLSX or CSV, by the file's extension."""
         path = Path(to).expanduser()
         write_where_asked(path, exported(self.view(table), path.suffix.removeprefix(".")))
         return path
 
     def _review(self, document: str, question: str, kind: str | None, answer: str = "") -> Cell:
-        only = Table(columns=[], documents=[find_present(self.path, document).id])
-        (record,), column = self._records(only), Column(question=question)
+        only = StoredTable(columns=[], documents=[find_present(self.path, document).id])
+        (record,), column = self._records(only), ReviewColumn(question=question)
 
         def current() -> Cell:
             return review_row(self.path, record, [column], reader_id(self.settings)).cells[0]
@@ -159,7 +159,7 @@ class Tables:
                 )
         return current()
 
-    def _records(self, table: Table) -> list[DocumentRecord]:
+    def _records(self, table: StoredTable) -> list[DocumentRecord]:
         index.heal_if_touched(existing_library(self.path))
         filters = SearchFilters(documents=table.documents, tags=table.tags)
         chosen = documents_chosen(self.path, filters)

@@ -1,6 +1,5 @@
 """The corpus graph, worked out from the documents' rows one entity or edge at a time."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
@@ -22,13 +21,13 @@ from ayextractor.library.corpus_reader import SAMPLED_USES, EdgeIdentity, Stated
 from ayextractor.library.database import Database, column
 from ayextractor.library.fingerprint_table import source_groups
 from ayextractor.nlp.words import words_of
+from ayextractor.readers.chunking.cuts import sentences_in
 
 MENTIONS_FOR_HALF = 5
 """A document that names an entity this often gives it half the weight that it can."""
 PROFILE_SENTENCES = 6
 SAME_WORDING = 0.8
 """A profile's sentence is left out when this share of its words is in those before it."""
-SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.!?])\s+(?=[A-Z])")
 STALE_HALFLIVES_TO_PRUNING = 2
 KEPT = 5000
 """How many records, names and entities stay in memory."""
@@ -232,7 +231,7 @@ def _merged_profile(members: Sequence[Entity]) -> str:
     kept: list[str] = []
     known: set[str] = set()
     for member in _fullest_first(members):
-        for sentence in SENTENCE_END.split(member.profile_text):
+        for sentence in sentences_in(member.profile_text):
             words = set(words_of(sentence))
             if len(words & known) < SAME_WORDING * len(words):
                 kept.append(sentence)

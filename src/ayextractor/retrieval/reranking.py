@@ -12,7 +12,7 @@ from ayextractor.core.models import SearchHit
 from ayextractor.models.local.catalog import RERANKER
 from ayextractor.models.local.encoders import PairClassifier
 from ayextractor.nlp.words import STOP_WORDS, Term, content_terms, terms_in
-from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
+from ayextractor.readers.chunking.cuts import sentences_in
 
 TOKENS_A_PASSAGE = 190
 """Where passages are longer than this on average, fewer are read, so that the time stays even."""
@@ -63,7 +63,7 @@ def question_in(query: str, headings: Iterable[str] = ()) -> str:
     Words in a row that one of `headings` has too, such as "cash flow statement", name a section.
     The model learnt from short questions, and takes greetings and instructions for the subject.
     """
-    sentences = [query[a:b] for a, b, _ in split_at(SENTENCE_END, query, 0, len(query))]
+    sentences = sentences_in(query)
     has_question = any(each.endswith("?") and len(content_terms(each)) > 1 for each in sentences)
     kept, labels = [], [content_terms(heading) for heading in dict.fromkeys(headings)]
     for sentence in sentences:

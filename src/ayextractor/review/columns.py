@@ -19,7 +19,7 @@ _NO_QUESTION = re.compile(r"#[^?]*|[^?]*:|questions?|\W*", re.IGNORECASE)
 """A comment, a title, a spreadsheet's header or a rule."""
 
 
-class Column(Frozen):
+class ReviewColumn(Frozen):
     heading: str = ""
     question: str
 
@@ -29,7 +29,7 @@ class Column(Frozen):
         return " ".join(self.question.casefold().split()).rstrip("? ")
 
 
-def columns_in(lines: Iterable[str]) -> list[Column]:
+def columns_in(lines: Iterable[str]) -> list[ReviewColumn]:
     """A line is a question, or a heading and a question with `|` or a tab between them."""
     columns = []
     for line in lines:
@@ -37,11 +37,13 @@ def columns_in(lines: Iterable[str]) -> list[Column]:
         parts = _AFTER_HEADING.split(readable.strip(",; "), maxsplit=1)
         *heading, question = (" ".join(_unquoted(part.strip()).split()) for part in parts)
         if not _NO_QUESTION.fullmatch(question):
-            columns.append(Column(heading="".join(heading), question=_NUMBERING.sub("", question)))
+            columns.append(
+                ReviewColumn(heading="".join(heading), question=_NUMBERING.sub("", question))
+            )
     return columns
 
 
-def column_set(name: str) -> list[Column]:
+def column_set(name: str) -> list[ReviewColumn]:
     if name not in COLUMN_SETS:
         raise ConfigurationError(
             f"there is no column set {name!r}", fix=f"choose one of {', '.join(COLUMN_SETS)}"
@@ -51,7 +53,7 @@ def column_set(name: str) -> list[Column]:
     )
 
 
-def checked(columns: Iterable[str | Column]) -> list[Column]:
+def checked(columns: Iterable[str | ReviewColumn]) -> list[ReviewColumn]:
     found = [
         c for each in columns for c in (columns_in([each]) if isinstance(each, str) else [each])
     ]

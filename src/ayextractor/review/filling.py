@@ -22,7 +22,7 @@ from ayextractor.models.llm.usage import calls_in
 from ayextractor.pipeline.services import services
 from ayextractor.research.sources.library import text_of_run
 from ayextractor.review import reading
-from ayextractor.review.columns import Column
+from ayextractor.review.columns import ReviewColumn
 from ayextractor.review.rows import reader_id, review_row, run_of, text_version
 from ayextractor.review.store import CellAnswer, StoredCell, changing_cells
 
@@ -50,7 +50,7 @@ class TableFiller:
     root: Path
     settings: Settings
     records: Sequence[DocumentRecord]
-    columns: list[Column]
+    columns: list[ReviewColumn]
     on_cells: Callable[[int], None] = lambda count: None
     """Told of each saving. It may raise to stop the work."""
     missing: list[str] = field(default_factory=list)
@@ -135,4 +135,4 @@ class TableFiller:
             kept.calls += calls
             for question, answer in answers.items():
                 cell = StoredCell(**dict(answer), text_hash=version, reader=reader)
-                kept.cells[Column(question=question).key] = cell
+                kept.cells[ReviewColumn(question=question).key] = cell

@@ -12,8 +12,8 @@ from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.llm.routing import default_route
-from ayextractor.review.columns import Column
-from ayextractor.review.store import CellAnswer, CellReview, Table, cells_of
+from ayextractor.review.columns import ReviewColumn
+from ayextractor.review.store import CellAnswer, CellReview, StoredTable, cells_of
 
 VERSION = 1
 """Raised when cells would be read differently, so that they are read again."""
@@ -34,7 +34,7 @@ class ReviewRow(BaseModel):
     cells: list[Cell]
 
 
-class ReviewTable(Table):
+class ReviewTable(StoredTable):
     rows: list[ReviewRow]
     pending: int
     """How many cells are still to be read."""
@@ -59,10 +59,12 @@ def text_version(run: RunFolder) -> str:
     return sha256_hex(RunReader(run).text())[:16]
 
 
-def review_row(root: Path, record: DocumentRecord, columns: list[Column], reader: str) -> ReviewRow:
+def review_row(
+    root: Path, record: DocumentRecord, columns: list[ReviewColumn], reader: str
+) -> ReviewRow:
     kept, current = cells_of(root, record.document_id), text_version(run_of(root, record))
 
-    def cell(column: Column) -> Cell:
+    def cell(column: ReviewColumn) -> Cell:
         read, review = kept.cells.get(column.key), kept.reviews.get(column.key)
         if review and review.text_hash == current:
             return Cell(question=column.question, status=review.kind, **_answer(review))

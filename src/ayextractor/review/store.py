@@ -17,14 +17,14 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.library import index
 from ayextractor.library.layout import TABLES
 from ayextractor.models.llm.stats import RunUsage
-from ayextractor.review.columns import Column
+from ayextractor.review.columns import ReviewColumn
 
 
-class Table(StoredFile):
+class StoredTable(StoredFile):
     id: str = ""
     """Empty if it is not kept."""
     name: str = ""
-    columns: list[Column]
+    columns: list[ReviewColumn]
     documents: list[str] = []
     """Their ids. With none, every document that has the tags is a row, a later one too."""
     tags: list[str] = []
@@ -61,8 +61,8 @@ class DocumentCells(StoredFile):
     calls: list[LLMCallRecord] = []
 
 
-def saved_tables(root: Path) -> list[Table]:
-    return [Table.read(path) for path in sorted(root.glob(f"{TABLES}/*.json"))]
+def saved_tables(root: Path) -> list[StoredTable]:
+    return [StoredTable.read(path) for path in sorted(root.glob(f"{TABLES}/*.json"))]
 
 
 def table_file(root: Path, table_id: str) -> Path:

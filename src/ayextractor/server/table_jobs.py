@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ayextractor.api.tables import Tables
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.review.store import Table
+from ayextractor.review.store import StoredTable
 
 log = logging.getLogger(__name__)
 
@@ -27,19 +27,19 @@ class TableJobs:
         self._jobs: dict[str, TableJob] = {}
         self._starting = threading.Lock()
 
-    def of(self, table: Table) -> TableJob:
+    def of(self, table: StoredTable) -> TableJob:
         return self._jobs.get(table.id) or TableJob(is_running=False)
 
-    def start(self, tables: Tables, table: Table) -> None:
+    def start(self, tables: Tables, table: StoredTable) -> None:
         with self._starting:
             if not self.of(table).is_running:
                 job = self._jobs[table.id] = TableJob(is_running=True)
                 threading.Thread(target=self._fill, args=[tables, table, job], daemon=True).start()
 
-    def stop(self, table: Table) -> None:
+    def stop(self, table: StoredTable) -> None:
         self._jobs.pop(table.id, None)
 
-    def _fill(self, tables: Tables, table: Table, job: TableJob) -> None:
+    def _fill(self, tables: Tables, table: StoredTable, job: TableJob) -> None:
         def check(_: object) -> None:
             if self.of(table) is not job or self._closing.is_set():
                 raise _Stopped

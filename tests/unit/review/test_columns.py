@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.review.columns import COLUMN_SETS, Column, checked, column_set, columns_in
+from ayextractor.review.columns import COLUMN_SETS, ReviewColumn, checked, column_set, columns_in
 
 RENT = "When, if ever, is the rent due?"
 
@@ -19,14 +19,14 @@ RENT = "When, if ever, is the rent due?"
 )
 def test_a_question_is_the_same_however_it_is_listed(line):
     lines = ["# Leases", "Questions for Monday:", "Question", "", "-----", line, " "]
-    assert columns_in(lines) == [Column(question=RENT)]
+    assert columns_in(lines) == [ReviewColumn(question=RENT)]
 
 
 @pytest.mark.parametrize(
     "line", ["2024 revenue?", "1.5% of what?", "# of employees?", "A or B?", "1,200 of what?"]
 )
 def test_a_question_keeps_its_own_first_characters(line):
-    assert columns_in([line]) == [Column(question=line)]
+    assert columns_in([line]) == [ReviewColumn(question=line)]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_a_question_keeps_its_own_first_characters(line):
     [f"Rent | {RENT}", f"Rent\t{RENT}", f"1. Rent | {RENT}", f'Rent,"{RENT}"', f"3;Rent;{RENT}"],
 )
 def test_a_heading_may_come_first(line):
-    assert columns_in([line]) == [Column(heading="Rent", question=RENT)]
+    assert columns_in([line]) == [ReviewColumn(heading="Rent", question=RENT)]
 
 
 @pytest.mark.parametrize(

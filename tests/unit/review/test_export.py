@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from ayextractor.core.models import Citation
-from ayextractor.review.columns import Column
+from ayextractor.review.columns import ReviewColumn
 from ayextractor.review.export import exported
 from ayextractor.review.rows import Cell, ReviewRow, ReviewTable
 
@@ -14,7 +14,7 @@ def table_of(words):
     cited = Citation(document_id="a", filename=words, page=3, start=0, end=1, quote=f"{words}\x02")
     cell = Cell(question=words, status="read", short_answer=words, answered=True, citations=[cited])
     closest = Cell(question="Who?", status="read", citations=[cited])
-    columns = [Column(question=words), Column(question="Who?")]
+    columns = [ReviewColumn(question=words), ReviewColumn(question="Who?")]
     row = ReviewRow(document_id="a", filename=words, cells=[cell, closest])
     return ReviewTable(columns=columns, rows=[row], pending=0)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ayextractor.core.models.base import Frozen
 from ayextractor.library.document_queries import titles
 from ayextractor.library.scope import Scope
-from ayextractor.nlp.words import STOP_WORDS, words_in, words_of
+from ayextractor.nlp.words import ARTICLES, STOP_WORDS, words_in, words_of
 
 TELLING_WORDS = 5
 """A title with fewer, not counting words such as "of", counts only where it has capitals."""
@@ -57,7 +57,7 @@ def _names(scope: Scope) -> dict[Words, set[str]]:
 def _forms(title: str) -> Iterator[Words]:
     """With and without its subtitle, and without an opening article."""
     for words in (words_of(title), words_of(title.partition(": ")[0])):
-        yield words[1:] if words[2:] and words[0] in ("the", "a", "an") else words
+        yield words[1:] if words[2:] and words[0] in ARTICLES else words
 
 
 def _reads_as_title(phrase: str) -> bool:

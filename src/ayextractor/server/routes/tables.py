@@ -9,11 +9,11 @@ from ayextractor.api.paths import existing_run
 from ayextractor.api.tables import Tables
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.review.columns import COLUMN_SETS, Column, checked, column_set
+from ayextractor.review.columns import COLUMN_SETS, ReviewColumn, checked, column_set
 from ayextractor.review.export import exported
 from ayextractor.review.filling import TableEstimate
 from ayextractor.review.rows import Cell, ReviewTable
-from ayextractor.review.store import Table
+from ayextractor.review.store import StoredTable
 from ayextractor.server.routes.common import Body
 from ayextractor.server.workspace import Here
 
@@ -27,7 +27,7 @@ MEDIA_TYPES = {
 
 class TableDefinition(Body):
     name: str = Field(pattern=r"\S", max_length=120)
-    questions: list[str | Column]
+    questions: list[str | ReviewColumn]
     documents: list[str] = Field(default_factory=list)
     tags: list[str] = Field(default_factory=list)
 
@@ -50,39 +50,39 @@ async def _tables(here: Here) -> Tables:
 All = Annotated[Tables, Depends(_tables)]
 
 
-def _table(tables: All, table_id: str) -> Table:
+def _table(tables: All, table_id: str) -> StoredTable:
     return tables.find(table_id)
 
 
-One = Annotated[Table, Depends(_table)]
+One = Annotated[StoredTable, Depends(_table)]
 
 
 @router.get("/column-sets")
-def list_column_sets() -> dict[str, list[Column]]:
+def list_column_sets() -> dict[str, list[ReviewColumn]]:
     """The ready-made columns for each kind of document."""
     return {name: column_set(name) for name in COLUMN_SETS}
 
 
 @router.post("/columns")
-def read_columns(file: UploadFile) -> list[Column]:
+def read_columns(file: UploadFile) -> list[ReviewColumn]:
     """The questions in a text file."""
     return checked(decode_text(file.file.read()).splitlines())
 
 
 @router.get("/tables")
-def list_tables(tables: All) -> list[Table]:
+def list_tables(tables: All) -> list[StoredTable]:
     """The kept tables, without their cells."""
     return tables.kept()
 
 
 @router.post("/tables", status_code=201)
-def create_table(tables: All, body: TableDefinition) -> Table:
+def create_table(tables: All, body: TableDefinition) -> StoredTable:
     """Keep a table. Nothing is read until it is filled."""
     return _define(tables, body, "")
 
 
 @router.put("/tables/{table_id}")
-def change_table(here: Here, tables: All, table: One, body: TableDefinition) -> Table:
+def change_table(here: Here, tables: All, table: One, body: TableDefinition) -> StoredTable:
     """Change a table's name, columns or documents."""
     here.table_jobs.stop(table)
     return _define(tables, body, table.id)
@@ -139,7 +139,7 @@ def review_cell(tables: All, document_id: str, body: ReviewRequest) -> Cell:
     return (tables.confirm if body.action == "confirm" else tables.reset)(known, body.question)
 
 
-def _define(tables: Tables, body: TableDefinition, id: str) -> Table:
+def _define(tables: Tables, body: TableDefinition, id: str) -> StoredTable:
     name = " ".join(body.name.split()).casefold()
     if any(each.id != id and each.name.casefold() == name for each in tables.kept()):
         raise ConfigurationError(

@@ -960,10 +960,6 @@ export interface components {
             passages: components["schemas"]["ShownPassage"][];
             paging: components["schemas"]["Paging"];
         };
-        Column: {
-            heading: string;
-            question: string;
-        };
         Conflict: {
             topic: string;
             sides: components["schemas"]["Citation"][];
@@ -1226,7 +1222,7 @@ export interface components {
             format_version: number;
             id: string;
             name: string;
-            columns: components["schemas"]["Column"][];
+            columns: components["schemas"]["ReviewColumn"][];
             documents: string[];
             tags: string[];
             rows: components["schemas"]["ReviewRow"][];
@@ -1429,6 +1425,10 @@ export interface components {
             within: {
                 [key: string]: components["schemas"]["Scope"];
             };
+        };
+        ReviewColumn: {
+            heading: string;
+            question: string;
         };
         ReviewRequest: {
             question: string;
@@ -1652,6 +1652,14 @@ export interface components {
             warnings: string[];
             errors: string[];
         };
+        StoredTable: {
+            format_version: number;
+            id: string;
+            name: string;
+            columns: components["schemas"]["ReviewColumn"][];
+            documents: string[];
+            tags: string[];
+        };
         Stretch: {
             title: string;
             filename: string;
@@ -1677,17 +1685,9 @@ export interface components {
                 [key: string]: unknown;
             };
         };
-        Table: {
-            format_version: number;
-            id: string;
-            name: string;
-            columns: components["schemas"]["Column"][];
-            documents: string[];
-            tags: string[];
-        };
         TableDefinition: {
             name: string;
-            questions: (string | components["schemas"]["Column"])[];
+            questions: (string | components["schemas"]["ReviewColumn"])[];
             documents?: string[];
             tags?: string[];
         };
@@ -3280,7 +3280,7 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
-                        [key: string]: components["schemas"]["Column"][];
+                        [key: string]: components["schemas"]["ReviewColumn"][];
                     };
                 };
             };
@@ -3312,7 +3312,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Column"][];
+                    "application/json": components["schemas"]["ReviewColumn"][];
                 };
             };
             default: {
@@ -3339,7 +3339,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Table"][];
+                    "application/json": components["schemas"]["StoredTable"][];
                 };
             };
             default: {
@@ -3370,7 +3370,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Table"];
+                    "application/json": components["schemas"]["StoredTable"];
                 };
             };
             default: {
@@ -3432,7 +3432,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Table"];
+                    "application/json": components["schemas"]["StoredTable"];
                 };
             };
             default: {

@@ -4,7 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type Api, api, body, queries } from "../api/client";
 import { LIBRARY } from "../api/library";
 
-export type Column = Api<"Column">;
+export type Column = Api<"ReviewColumn">;
 export type Cell = Api<"Cell">;
 export type Row = Api<"ReviewRow">;
 export type Table = Api<"LiveTable">;
