@@ -11,6 +11,7 @@ from ayextractor.core.models import CitedClaim, Claim
 from ayextractor.core.models.graph import Entity, Graph
 from ayextractor.graph.entity_linking import lookup_keys
 from ayextractor.library.corpus_reader import (
+    MEMBERS,
     claims_where,
     entities_by_id,
     entities_of,
@@ -65,6 +66,14 @@ def entities_in(db: Database, text: str, *, local: bool = False) -> list[NameMat
             chosen[start, end], reached = list(dict.fromkeys(ids)), end
     entities = entities_by_id(db, {key for ids in chosen.values() for key in ids})
     return [NameMatch(*span, [entities[key] for key in ids]) for span, ids in chosen.items()]
+
+
+def entities_meant(db: Database, document_id: str, text: str) -> list[Entity]:
+    """Those that some words of a document name. Of namesakes, the one that this document means."""
+    named = [entity for match in entities_in(db, text) for entity in match.entities]
+    query = f"SELECT entity_id FROM {MEMBERS} WHERE document_id = ? AND +entity_id {AMONG}"
+    own = column(db, query, document_id, json.dumps([entity.id for entity in named]))
+    return [entity for entity in named if entity.proper and entity.id in own]
 
 
 def _may_bound_a_name(word: str) -> bool:

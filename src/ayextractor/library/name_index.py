@@ -15,9 +15,9 @@ from ayextractor.library.passage_names import (
     Codes,
     Keys,
     Places,
-    Span,
     keys_of,
 )
+from ayextractor.nlp.name_spans import Span
 
 MOST_PASSAGES = 200
 """A name that more passages have links none of them, though it still leads to its homes."""

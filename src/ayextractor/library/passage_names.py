@@ -15,14 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ayextractor.nlp.languages import LEXICONS
-from ayextractor.nlp.words import STOP_WORDS, Term, fold, singular, terms_in
+from ayextractor.nlp.name_spans import Span, SplitText
+from ayextractor.nlp.words import STOP_WORDS, fold, singular, terms_in
 
 Codes = NDArray[np.uint32]
 """A hash of each word, whose lowest bit says whether the word may begin a name."""
 Keys = NDArray[np.uint64]
 Places = NDArray[np.intp]
-Span = tuple[int, int]
-"""From one term up to another."""
 
 HEADING, OPENING, MENTION, PART = range(4)
 """How a passage has a name. A part is one word of a longer name."""
@@ -42,21 +41,15 @@ ARTICLES = frozenset({"the", "a", "an"})
 PARTICLES = frozenset("of the de del della di da du des la le van von der den bin ibn al".split())
 NUMBERING = re.compile(r"\s*\d+\.[\d.]*\s+")
 ASIDE = re.compile(r"(?<=\S)(?:\s*\([^()]*\))+\s*$")
-INSIDE_A_NAME = re.compile(r"[ \u00a0]*[-'’&]?[ \u00a0]*")
-SENTENCE_BREAK = re.compile(r"[.!?:\n|]|\s[\"“‘«]$")
 END_OF_SUBJECT = re.compile(r"[(\[,;\n]|\s(?:is|was|are|were|est|était)\s")
 OPENS_WITHIN = 3
 
 
 @dataclass(frozen=True)
-class PassageText:
+class PassageText(SplitText):
     """A passage as the index reads it: its heading, its text, and what it leaves unsaid."""
 
-    text: str
-    terms: list[Term]
-    body: int
-    """The first term after the heading, and after its repetition at the start of the text."""
-    origin: int
+    origin: int = 0
     """Where the passage's own text starts."""
 
     @classmethod
@@ -68,19 +61,9 @@ class PassageText:
         body = sum(start < origin * (1 + is_first) for _, start, _ in terms)
         return cls(whole, terms, body, origin)
 
-    def word(self, at: int) -> str:
-        return self.text[self.terms[at][1] : self.terms[at][2]]
-
-    def gap(self, at: int) -> str:
-        """What stands between a term and the one before it."""
-        return self.text[self.terms[at - 1][2] if at else 0 : self.terms[at][1]]
-
     def between(self, start: int, end: int) -> Span:
         inside = [at for at, (_, a, b) in enumerate(self.terms) if start <= a and b <= end]
         return (inside[0], inside[-1] + 1) if inside else (0, 0)
-
-    def starts_sentence(self, at: int) -> bool:
-        return at == self.body or bool(SENTENCE_BREAK.search(self.gap(at)))
 
 
 @dataclass(frozen=True)
@@ -116,7 +99,9 @@ def names_of(
     count = min(len(wording.terms), MOST_TERMS)
     listings = [range(*wording.between(wording.origin + a, wording.origin + b)) for a, b in code]
     runs = [
-        run for run in _runs(wording, count, known) if all(run[0] not in each for each in listings)
+        run
+        for run in wording.capitalised_runs(count)
+        if _is_name(wording, run, known) and all(run[0] not in each for each in listings)
     ]
     heading = _trimmed(wording, _heading(wording))
     opening = _trimmed(wording, _opening(wording, runs))
@@ -180,25 +165,9 @@ def _is_distinctive(word: str) -> bool:
     return len(word) > 2 and word[0].isupper() and word.lower() not in STOP_WORDS
 
 
-def _runs(wording: PassageText, count: int, known: Collection[str]) -> Iterator[Span]:
-    """Capitalised words in a row."""
-    at = wording.body
-    while at < count:
-        first, at = at, at + 1
-        word, opens = wording.word(first), wording.starts_sentence(first)
-        if not word[0].isupper() or (word.lower() in STOP_WORDS and word.istitle() and opens):
-            continue
-        while at < count and wording.word(at)[0].isupper() and _goes_on(wording, at):
-            at += 1
-        is_name = len(word) > 1 and (not opens or word in known or not word.istitle())
-        if at - first > 1 or is_name:
-            yield first, at
-
-
-def _goes_on(wording: PassageText, at: int) -> bool:
-    gap = wording.gap(at)
-    is_initial = len(wording.word(at - 1)) <= 2 and gap in (".", ". ")
-    return is_initial or INSIDE_A_NAME.fullmatch(gap) is not None
+def _is_name(wording: PassageText, run: Span, known: Collection[str]) -> bool:
+    word = wording.word(run[0])
+    return run[1] - run[0] > 1 or (len(word) > 1 and (word in known or not wording.opens(run[0])))
 
 
 def _joined(wording: PassageText, runs: Sequence[Span]) -> Iterator[Span]:
@@ -207,7 +176,7 @@ def _joined(wording: PassageText, runs: Sequence[Span]) -> Iterator[Span]:
         if (
             0 < after - gap <= 2
             and all(wording.word(at) in PARTICLES for at in range(gap, after))
-            and all(_goes_on(wording, at) for at in range(gap, after + 1))
+            and all(map(wording.continues_a_name, range(gap, after + 1)))
         ):
             yield first, last
 

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ayextractor.nlp.identifiers import identifier_pattern, identifiers_in
+from ayextractor.nlp.name_spans import name_spans
 from ayextractor.nlp.words import STOP_WORDS, words_in
 
-_CODE = re.compile(r"(?<![\w$€£.,-])(?:[^\W\d]+-?\d[\w-]*|(?:1[5-9]|20)\d\d\b|\d+(?:\.\d+){2,})")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:]\s+)\W*$")
-_WITHIN_A_NAME = (" ", "-", ". ", "'", "’", " & ")
-_PIECE = re.compile(r"\d+|[^\W\d_]+")
+_YEAR = re.compile(r"(?<![\w$€£.,-])(?:1[5-9]|20)\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -18,14 +17,14 @@ class Name:
     text: str
     aliases: Sequence[str] = ()
 
-    @property
+    @cached_property
     def is_code(self) -> bool:
-        return _CODE.fullmatch(self.text) is not None
+        return codes_in(self.text) == [self.text]
 
     def share_in(self, text: str) -> float:
         """How much of it a text holds, by its best form. A code is there exactly, or not at all."""
-        lower = text.lower()
-        shares = (sum(bool(p.search(lower)) for p in form) / len(form) for form in self._forms)
+        text = text if self.is_code else text.lower()
+        shares = (sum(bool(p.search(text)) for p in form) / len(form) for form in self._forms)
         return max(shares, default=0.0)
 
     def is_in(self, text: str) -> bool:
@@ -33,11 +32,8 @@ class Name:
 
     @cached_property
     def _forms(self) -> list[list[re.Pattern[str]]]:
-        if self.is_code:
-            # TK4410 is TK-4410, but TK-4410-B is another part.
-            code = r"[-. ]?".join(_PIECE.findall(self.text.lower()))
-            ending = r"(?!\d)" if self.text.isdigit() else r"(?!\w|-\w\b|\.\d)"
-            return [[re.compile(rf"(?<!\w){code}{ending}")]]
+        if self.is_code and not self.text.isdigit():
+            return [[identifier_pattern(self.text)]]
         return [form for name in (self.text, *self.aliases) if (form := _patterns(name))]
 
 
@@ -49,22 +45,20 @@ def _patterns(name: str) -> list[re.Pattern[str]]:
 
 
 def codes_in(question: str) -> list[str]:
-    return list(dict.fromkeys(_CODE.findall(question)))
+    """With years. A figure or a date that looks like a code may be written in other ways."""
+    codes = (code for code in identifiers_in(question) if code[0].isalpha() or code.count(".") > 1)
+    return list(dict.fromkeys([*codes, *_YEAR.findall(question)]))
 
 
 def names_in(question: str, known: Mapping[str, object] = {}) -> list[str]:
     """Runs of capitalised words, and the `known` names, which may be typed in any case."""
     spans = [(at, at + len(name)) for name in known if (at := question.find(name)) >= 0]
-    uncoded = _CODE.sub(lambda code: "·" * len(code[0]), question)
-    for word, start, end in words_in(uncoded) if not question.isupper() else ():
-        written = question[start:end]
-        opens = written.istitle() and _SENTENCE_START.search(question, 0, start)
-        if not (written.islower() or opens or word == "i" or word[0].isdigit()):
-            spans.append((start, end))
+    uncoded = question
+    for code in codes_in(question):
+        uncoded = uncoded.replace(code, "·" * len(code))
     joined: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if joined and (start < joined[-1][1] or question[joined[-1][1] : start] in _WITHIN_A_NAME):
+    for start, end in sorted([*spans, *name_spans(uncoded)]):
+        if joined and question[joined[-1][1] : start] in ("", " "):
             start, end = joined[-1][0], max(joined.pop()[1], end)
         joined.append((start, end))
-    names = (question[start:end] for start, end in joined)
-    return list(dict.fromkeys(n for n in names if n in known or n.lower() != n.upper()))
+    return list(dict.fromkeys(question[start:end] for start, end in joined))

@@ -12,10 +12,10 @@ from ayextractor.library.passage_names import (
     PART,
     Codes,
     Places,
-    Span,
     codes_of,
 )
 from ayextractor.library.passage_rows import Scores
+from ayextractor.nlp.name_spans import Span
 from ayextractor.nlp.words import STOP_WORDS, terms_in
 from ayextractor.retrieval.query_state import Links, QueryState
 from ayextractor.retrieval.synonyms import synonyms_in

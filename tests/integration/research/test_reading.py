@@ -187,3 +187,18 @@ def test_an_answer_follows_the_librarys_verdict_on_which_side_is_superseded(tmp_
     (conflict,) = library.ask("How many passengers does the Heron carry?").conflicts
     assert found.superseded
     assert conflict.sides[conflict.preferred].quote == found.second.quote
+
+
+def test_a_split_makes_namesakes_of_a_dispute_and_a_merge_a_dispute_of_namesakes(tmp_path):
+    people = ("Ola Strand", "Bergen"), ("Ola Strand", "Hull"), ("Mette Lund", "Oslo")
+    texts = [f"{name} was born in {town}." for name, town in (*people, ("Signe Lund", "Leith"))]
+    library = library_of(tmp_path, *texts)
+    strand, lund = "Where was Ola Strand born?", "Where was Lund born?"
+    assert library.ask(strand).conflicts and not library.ask(lund).conflicts
+
+    library.split("Ola Strand", ["1.md"])
+    library.merge("Mette Lund", "Signe Lund")
+    assert library.ask(lund).conflicts
+    assert not (result := library.ask(strand)).conflicts
+    assert "**Ola Strand (1.md): Hull**" in result.answer
+    assert library.ask("Where was Ola Strand (0.md) born?").short_answer == "Bergen"

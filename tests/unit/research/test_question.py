@@ -16,6 +16,11 @@ texts = st.text("aAbB1 .,-?!:()é“语", min_size=1).filter(str.strip)
         ("How much does part TK-4410 cost at Norvane Marine?", ["Norvane Marine"], ["TK-4410"]),
         ("Is 4.12.30 dearer than $2000?", [], ["4.12.30"]),
         ("WHO BUILT IT?", [], []),
+        (
+            'Did John F. Holt write "Low Tide" on GPT-3.5?',
+            ["John F. Holt", "Low Tide"],
+            ["GPT-3.5"],
+        ),
     ],
 )
 def test_names_and_codes_are_told_from_other_words(question, names, codes):
@@ -31,6 +36,8 @@ def test_a_name_of_the_library_may_be_typed_in_lower_case():
     [
         (Name("TK-4410"), "Part TK4410 is a belt.", True),
         (Name("TK-4410"), "Part TK-4410-B is a belt.", False),
+        (Name("TK-4410"), "Part TK–4410 is a belt.", True),
+        (Name("v2.1"), "It came in v2.1.", True),
         (Name("4.12.3"), "Firmware 4.12.30", False),
         (Name("Meta"), "Its metadata is lost.", False),
         (Name("VMU"), "It has VMUs.", True),

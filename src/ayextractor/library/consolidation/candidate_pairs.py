@@ -19,7 +19,7 @@ from ayextractor.library.consolidation.sentences import (
     SentenceName,
     SentenceSource,
 )
-from ayextractor.nlp.measures import DATE, Measure
+from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.words import content_terms, words_of
 
@@ -232,8 +232,6 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
     """Whether both are about one thing at one time, and differ in a way that code can see."""
     mine, theirs = statement.wording, other.wording
     corrections = mine.corrections(theirs) if mine.counts_alike(theirs) else []
-    if any(_names_its_subject(measure, statement) for measure, _ in corrections):
-        return False
     is_denied = {mine.denials, theirs.denials} == {0, 1}
     if not (corrections or is_denied or has_other_verb(statement, other)):
         return False
@@ -257,13 +255,6 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
         for name in statement.names
         for claim in statement.claims
     )
-
-
-def _names_its_subject(measure: Measure, sentence: LibrarySentence) -> bool:
-    """A date in or before a subject says which thing is meant, as in "the 4 May minutes"."""
-    words, after = sentence.text[measure.start : measure.end], sentence.text[measure.end :].strip()
-    subjects = (claim.subject for claim in sentence.claims)
-    return measure.dimension == DATE and any(words in s or after.startswith(s) for s in subjects)
 
 
 def share_subject(one: LibrarySentence, other: LibrarySentence) -> bool:

@@ -101,12 +101,21 @@ class Wording:
         """This statement with one figure replaced by the other's.
 
         With two figures at odds there are none, since 240 in 2023 and 180 in 2024 can both hold.
+        Nor are there where a date says which thing is meant, as in "the 4 May minutes".
         """
         rivals = self.rivals(other)
         alike = [(mine, theirs) for mine, theirs in rivals if mine.dimension == theirs.dimension]
         if all(len({pair[side] for pair in alike}) > 1 for side in (0, 1)):
             return []
+        if any(self._is_attributive(mine) for mine, _ in alike if mine.dimension == DATE):
+            return []
         return [(mine, self._with(mine, theirs, other)) for mine, theirs in rivals[:MAX_RIVALS]]
+
+    def _is_attributive(self, measure: Measure) -> bool:
+        before, after = self.text[: measure.start], self.text[measure.end :].split()[:1]
+        return before.lower().endswith("the ") and any(
+            w.isalpha() and content_terms(w) for w in after
+        )
 
     def _counted(self, measure: Measure) -> frozenset[str]:
         return content_terms(" ".join(self.text[measure.end :].split()[:COUNTED_WORDS]))

@@ -19,6 +19,8 @@ from ayextractor.library.corpus_reader import MEMBERS
 from ayextractor.library.database import AMONG, column
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.run_reader import RunReader
+from ayextractor.nlp.identifiers import identifiers_in
+from ayextractor.nlp.name_spans import name_spans
 from ayextractor.nlp.words import content_terms
 from ayextractor.readers.chunking.cuts import SENTENCE_END, split_at
 
@@ -29,7 +31,6 @@ CLAIMS_AT_ONCE = 30_000
 COMMON_NAME = 200
 """A name in this many documents does not say which of them belong together."""
 _BOUNDARY = re.compile(rf"{SENTENCE_END.pattern}|(?<=[a-z]{{4}}\.) +|\n(?=\||<<<)|>>>")
-_NAME_LIKE = re.compile(r"\b[A-Z]{2,}-?\d{2,}\b|(?<=[a-z] )[A-Z][\w-]+(?= [a-z])")
 
 
 @dataclass(eq=False)
@@ -176,7 +177,12 @@ def _sentences_of(
 def _names_in(quote: str, mentioned: Sequence[SentenceName]) -> list[SentenceName]:
     """With the codes and capitalised words that the parser missed, as in "the Ma study"."""
     known = frozenset[str]().union(*(name.terms for name in mentioned))
-    missed = (SentenceName(word, content_terms(word)) for word in _NAME_LIKE.findall(quote))
+    written = [*identifiers_in(quote), *(quote[start:end] for start, end in name_spans(quote))]
+    missed = (
+        SentenceName(name, content_terms(name))
+        for name in written
+        if name[0].isalpha() and name[1:]
+    )
     found = [*mentioned, *(name for name in missed if not name.terms <= known)]
     return list({name.text: name for name in found if name.terms and not name.is_local}.values())
 

@@ -240,6 +240,9 @@ class Factual:
     def _disputed(self, reading: Reading, rivals: Rivalry) -> Outcome:
         draft, sentences = self.draft, [side.sentence for side in rivals.sides]
         strength = max(reading.right, UNSURE)
+        meant = [side for side in rivals.sides if side.subject and side.subject in self.question]
+        if len(meant) == 1:  # the user has said which namesake
+            return self._chosen(meant[0].answer, [meant[0].sentence], strength)
         if rivals.kind != "dispute":
             if rivals.name:
                 draft.namesakes[rivals.name] = [side.subject for side in rivals.sides]

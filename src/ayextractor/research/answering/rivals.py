@@ -12,6 +12,7 @@ from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.sentences import as_written, find_words, overlap, touches
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.names import Name
+from ayextractor.research.sources.graph import named_in
 
 NEARLY_AS_RELEVANT, UNRELATED = 2.5, -2
 """In the reranker's log-odds."""
@@ -44,7 +45,7 @@ async def rivalry(reader: Reader, reading: Reading) -> Rivalry | None:
     sources, support = reader.sources, reading.support
     names = sources.names(reading.question)
     for rival in _candidates(sources, reading, names):
-        namesakes = _namesakes(sources, names, support, rival)
+        namesakes = await _namesakes(reader, names, support, rival)
         known = _known(sources, support, rival)
         # Two sentences of one document seldom clash, so there only the library's verdict counts.
         is_apart = support.document_id != rival.document_id
@@ -143,23 +144,34 @@ def _changed(sources: Sources, reading: Reading, rival: SearchHit) -> list[Side]
     return []
 
 
-def _namesakes(
-    sources: Sources, names: list[Name], first: SearchHit, second: SearchHit
+async def _namesakes(
+    reader: Reader, names: list[Name], *sentences: SearchHit
 ) -> tuple[str, str, str] | None:
-    """A name of the question, and the two fuller names that it stands for in the two sentences."""
+    """A name of the question, and the two things that it stands for in two sentences."""
     for name in (name for name in names if not name.is_code):
-        ours, theirs = (_subject(sources, name, sentence) for sentence in (first, second))
+        (ours, one), (theirs, other) = [await _subject(reader, name, each) for each in sentences]
         a, b = content_terms(ours), content_terms(theirs)
-        if not (a <= b or b <= a):
+        if one and other and one != other and a == b:
+            return (
+                name.text,
+                f"{ours} ({sentences[0].filename})",
+                f"{ours} ({sentences[1].filename})",
+            )
+        if not (a <= b or b <= a or (one and one == other)):
             return name.text, ours, theirs
     return None
 
 
-def _subject(sources: Sources, name: Name, sentence: SearchHit) -> str:
+async def _subject(reader: Reader, name: Name, sentence: SearchHit) -> tuple[str, str | None]:
+    """The fuller name that a sentence means by a name, and the id of the library's entity."""
     section = sentence.section or ""
-    is_titled = name.is_in(section.partition(" (")[0]) and section.endswith(")")
-    fuller = (each for each in sources.proper_names_in(sentence.body) if name.is_in(each))
-    return section if is_titled else next(fuller, name.text)
+    if name.is_in(section.partition(" (")[0]) and section.endswith(")"):
+        return section, None
+    for entity in await named_in(reader.models.ctx, sentence.document_id, sentence.body):
+        if any(map(name.is_in, entity.names)):
+            return entity.canonical_name, entity.id
+    fuller = (each for each in reader.sources.proper_names_in(sentence.body) if name.is_in(each))
+    return next(fuller, name.text), None
 
 
 def _later(sources: Sources, first: SearchHit, second: SearchHit) -> int | None:

@@ -6,12 +6,13 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from ayextractor.core.models import Contradiction
+from ayextractor.core.models.graph import Entity
 from ayextractor.engine.context import Context
 from ayextractor.library import index
 from ayextractor.library.consolidation.contradictions import known_contradictions
 from ayextractor.library.corpus_reader import claims_by_id, uses_of
 from ayextractor.library.database import Database
-from ayextractor.library.knowledge import entities_in
+from ayextractor.library.knowledge import entities_in, entities_meant
 from ayextractor.nlp.words import content_terms
 from ayextractor.research.names import Name
 from ayextractor.research.sources.access import SourceAccess
@@ -48,6 +49,18 @@ async def entities_known(ctx: Context, names: Sequence[str]) -> dict[str, tuple[
         }
 
     return await read_graph(ctx, "entities", names, dict[str, tuple[str, str]], look_up)
+
+
+async def named_in(ctx: Context, document_id: str, text: str) -> list[Entity]:
+    """The entities that some words of a document name, with nothing but their ids and names."""
+
+    def look_up(db: Database) -> list[Entity]:
+        return [
+            Entity(id=each.id, canonical_name=each.canonical_name, aliases=each.aliases)
+            for each in entities_meant(db, document_id, text)
+        ]
+
+    return await read_graph(ctx, "named", [document_id, text], list[Entity], look_up)
 
 
 async def facts_about(
