@@ -61,7 +61,7 @@ class Debugger:
         self._attended = attended
         self._on_progress = on_progress
         self._handles: dict[str, RunHandle] = {}
-        self._in_line: list[LiveRun[Result]] = []
+        self._queued: list[LiveRun[Result]] = []
         self._starting = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -110,15 +110,15 @@ class Debugger:
         job = job_for(as_input(document), metadata, self.settings, force=force, password=password)
         catalog = plan_for(job.settings).catalog
         controls = Controls(catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
-        earlier = self._in_line = [live for live in self._in_line if not live.is_over]
+        earlier = self._queued = [live for live in self._queued if not live.is_over]
         controls.may_start = partial(_none_working, list(earlier))
-        self._free(lambda run: _is_of(run, job.path, job.source.content))
+        self._suspend_paused(lambda run: _is_of(run, job.path, job.source.content))
         live = self._start(partial(analysis_work, job), controls)
-        self._in_line.append(live)
+        self._queued.append(live)
         return self._handle_of(live, password)
 
     def run(self, run_id: str, *, password: str | None = None) -> "RunHandle":
-        """Open a run. If it is unfinished, working any control takes it up where it stopped."""
+        """Open a run. If it is unfinished, using any control resumes it where it stopped."""
         with self._starting:
             if run_id not in self._handles:
                 open_run(self.path, run_id)
@@ -128,11 +128,11 @@ class Debugger:
             return handle
 
     def close(self) -> None:
-        """Leave every run that is under way paused, to be taken up later."""
-        going = [live for handle in list(self._handles.values()) if (live := handle._going)]
-        for live in going:
+        """Leave every run that is under way paused, to be resumed later."""
+        active = [live for handle in list(self._handles.values()) if (live := handle._active)]
+        for live in active:
             live.controls.request("suspend")
-        for live in going:
+        for live in active:
             live.wait_until(partial(getattr, live, "is_over"), CLOSE_WAIT_SECONDS)
 
     def _start(self, work: Work[Result], controls: Controls) -> LiveRun[Result]:
@@ -147,13 +147,13 @@ class Debugger:
             handle._live, handle._password = live, password
             return handle
 
-    def _free(self, is_in_the_way: Callable[[RunFolder], bool]) -> None:
-        """A document has one writer, so its paused analysis lets go before another starts."""
+    def _suspend_paused(self, conflicts: Callable[[RunFolder], bool]) -> None:
+        """A document has one writer, so its paused analysis is suspended before another starts."""
         for handle in list(self._handles.values()):
-            live = handle._going
+            live = handle._active
             if live is None or live.is_working:
                 continue
-            if isinstance(run := handle._stored, RunFolder) and is_in_the_way(run):
+            if isinstance(run := handle._stored, RunFolder) and conflicts(run):
                 live.controls.request("suspend")
                 live.wait_until(partial(getattr, live, "is_over"))
 
@@ -182,7 +182,7 @@ class RunHandle:
         try:
             return self._view()
         except (AyExtractorError, OSError):
-            # A copy, or a file that cannot be read, takes its folder away as its run ends.
+            # The run of a duplicate or an unreadable file deletes its folder when it ends.
             if not (live := self._live):
                 raise
             live.wait_until(lambda: live.is_over, CLOSE_WAIT_SECONDS)
@@ -198,7 +198,7 @@ class RunHandle:
 
     def events(self, after: int = 0) -> list[Event]:
         """The journal, less its first `after` events."""
-        if (live := self._going) and live.controls.journal:
+        if (live := self._active) and live.controls.journal:
             return live.controls.journal.events[after:]
         return _events_of(self._stored.journal)[after:]
 
@@ -245,7 +245,7 @@ class RunHandle:
         view = self.wait()
         if self._live and self._live.error:
             raise self._live.error
-        if view.status not in ("completed", "partial"):
+        if not view.is_finished:
             raise WrongMoment(f"run {self.id} is {view.status}", fix="resume it")
         return (self._live and self._live.result) or workflow_of(run := self._stored).result(run)
 
@@ -303,13 +303,13 @@ class RunHandle:
         plan = workflow_of(run).plan(run, settings)
         cut, swaps = fork_point(run, plan, from_step, from_iteration, swaps)
         controls = Controls(plan.catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
-        debugger._free(partial(_shares_document, run))
+        debugger._suspend_paused(partial(_shares_document, run))
         return debugger._handle_of(
             debugger._start(self._work(run, settings, cut), controls), self._password
         )
 
     @property
-    def _going(self) -> LiveRun[Result] | None:
+    def _active(self) -> LiveRun[Result] | None:
         return self._live if self._live and not self._live.is_over else None
 
     @property
@@ -329,14 +329,14 @@ class RunHandle:
 
     def _controls(self) -> Controls:
         with self._debugger._starting:
-            return (self._going or self._take_up()).controls
+            return (self._active or self._reopen()).controls
 
-    def _take_up(self) -> LiveRun[Result]:
+    def _reopen(self) -> LiveRun[Result]:
         run = self._stored
-        status, settings = info_of(run).status, live_settings(run, self._debugger.settings, {})
-        if status in ("completed", "partial"):
+        settings = live_settings(run, self._debugger.settings, {})
+        if run.manifest().is_finished:
             raise WrongMoment(f"run {self.id} has ended", fix="fork it to go on in another way")
-        self._debugger._free(partial(_shares_document, run))
+        self._debugger._suspend_paused(partial(_shares_document, run))
         if isinstance(run, RunFolder) and run.document.is_busy():
             raise WrongMoment("that document is being analysed", fix="wait for that to end")
         controls = Controls(workflow_of(run).plan(run, settings).catalog, paused=True)

@@ -1,10 +1,11 @@
 """Questions to begin with, made from the library's claims."""
 
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import interleaved
 from ayextractor.core.models import Claim
 from ayextractor.library import index
 from ayextractor.library.knowledge import claims_in
@@ -28,8 +29,7 @@ def suggestions(root: Path, settings: Settings) -> list[str]:
         english = [each.document_id for each in latest if each.language == "en"]
         drafts = [_drafts([each.claim for each in claims_in(db, id, 0, OPENING)]) for id in english]
     found: dict[tuple[str, ...], str] = {}
-    in_turn = filter(None, chain.from_iterable(zip_longest(*drafts)))
-    for question, claim in islice(in_turn, MOST_TRIES):
+    for question, claim in islice(interleaved(drafts), MOST_TRIES):
         if len(found) < COUNT - 1 and (opening := words_of(question)[:2]) not in found:
             for hit in search_library(root, question, settings, limit=1).hits:
                 holds_it = " ".join(claim.evidence.quote.split()) in " ".join(hit.text.split())

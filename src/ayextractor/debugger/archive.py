@@ -83,7 +83,7 @@ def _adopt_research(draft: Path, root: Path) -> ResearchFolder:
     run = new_research(root, manifest.run_id)
     _store_blobs(draft, run.blobs)
     with writing(run.path):
-        # The view comes last, as it is what makes the folder a run.
+        # manifest.yaml is written last, since it marks the folder as a run.
         ours = shutil.ignore_patterns(MANIFEST, YAML_VIEW)
         shutil.copytree(draft / "run", run.path, ignore=ours, dirs_exist_ok=True)
     arrival = {"run_id": run.id, "imported": True}
@@ -119,7 +119,7 @@ async def _adopt_analysis(draft: Path, root: Path) -> RunFolder:
 
 
 def _store_blobs(draft: Path, blobs: Blobs) -> None:
-    """Each goes under the hash of what it really holds, so a false name replaces nothing."""
+    """Each is stored under the hash of its content, so a misnamed one overwrites nothing."""
     for blob in draft.glob("blobs/*"):
         blobs.put(blob.read_bytes())
 

@@ -1,4 +1,4 @@
-"""Going back to a recorded run: to check it, or to go on from it in another way."""
+"""Replaying a recorded run, and finding where a fork of it starts and how it differs."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -36,10 +36,8 @@ async def replay_run(
     password: SecretStr | None,
     on_progress: OnProgress | None,
 ) -> ReplayResult:
-    workflow, settings = (
-        workflow_of(run),
-        run.settings(machine, {**changes, "llm_budget_usd": None}),
-    )
+    workflow = workflow_of(run)
+    settings = run.settings(machine, {**changes, "llm_budget_usd": None})
     async with workflow.outside(run, settings, password) as services:
         comparisons = await replay(
             workflow.plan(run, settings),

@@ -16,6 +16,7 @@ from ayextractor.core.wording import counted
 from ayextractor.engine.comparison import Comparable
 from ayextractor.engine.controls import swaps_before, swaps_in
 from ayextractor.engine.live import Work
+from ayextractor.engine.manifest import Kind
 from ayextractor.engine.plan import Plan
 from ayextractor.library.layout import RunFolder, documents_in, find_run
 from ayextractor.library.manifest import last_finished
@@ -55,7 +56,7 @@ class Workflow(Protocol):
 
 class RunInfo(BaseModel):
     run_id: str
-    kind: Literal["analysis", "research"]
+    kind: Kind
     title: str
     """The file's name, or the question."""
     document_id: str | None = None
@@ -77,6 +78,10 @@ class RunInfo(BaseModel):
     """A finished question's short answer or, in a few words, what it has instead."""
     error: str | None
     run_dir: Path
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in ("completed", "partial")
 
 
 def workflow_of(run: AnyRun) -> Workflow:
@@ -156,7 +161,7 @@ def _in_brief(result: AskResult) -> str:
 
 
 def live_settings(run: AnyRun, machine: Settings, changes: Mapping[str, Any]) -> Settings:
-    """The settings to go on with. An imported run may call only providers that the user names."""
+    """For a resume or a fork. An imported run calls only providers that the user names."""
     settings = run.settings(machine, changes)
     if run.manifest().imported:
         swapped = swaps_in(run.events()).values()

@@ -10,6 +10,7 @@ from ayextractor.core.models import LLMCallRecord
 from ayextractor.debugger.runs import AnyRun, RunInfo
 from ayextractor.engine import controls
 from ayextractor.engine.catalog import Catalog, Swap
+from ayextractor.engine.context import Progress
 from ayextractor.engine.controls import SavedState, UserPrompt
 from ayextractor.engine.journal import Event
 from ayextractor.engine.live import LiveState
@@ -105,33 +106,32 @@ class ModelCall(BaseModel):
 def view_of(
     run: AnyRun, info: RunInfo, events: Sequence[Event], plan: Plan, live: LiveState | None
 ) -> RunView:
-    catalog = plan.catalog
-    is_finished = info.status in ("completed", "partial")
-    paused_at = live.paused_at if live else controls.waiting_at(events)
-    prompt = live.prompt if live else None
-    if live:
-        is_finished, info.status = False, "running" if live.is_working else "paused"
-    elif paused_at and not is_finished:
-        info.status, info.error = "paused", None
-    recording = run.recording(events)
-    steps = _Steps(recording, catalog, live, info, None if is_finished else paused_at)
-    if isinstance(run, ResearchFolder) and isinstance(recording, RunHistory):
-        particular = _loops(run, recording, plan, steps, is_finished)
-    else:
-        particular = _phases(plan, steps)
-    return RunView(
+    view = RunView(
         **dict(info),
-        **particular,
         live=live is not None,
-        stages=list(catalog.stages),
+        stages=list(plan.catalog.stages),
+        loops=[],
         cost_usd=total_cost(calls_in(events)),
         breakpoints=controls.breakpoints_in(events),
-        swaps=list(steps.swaps.values()),
-        paused_at=steps.paused_at,
-        prompt=prompt,
+        swaps=list(controls.swaps_in(events).values()),
+        paused_at=live.paused_at if live else None,
+        prompt=live.prompt if live else None,
         saved=controls.saved_in(events),
         seq=len(events),
     )
+    if live:
+        view.status = "running" if live.is_working else "paused"
+    elif not view.is_finished and (step := controls.waiting_at(events)):
+        view.status, view.error, view.paused_at = "paused", None, step
+    recording = run.recording(events)
+    steps = _StepViews(view, recording, plan.catalog, live.progress if live else {})
+    if isinstance(run, ResearchFolder) and isinstance(recording, RunHistory):
+        _add_loops(view, run, recording, plan, steps)
+        return view
+    for number, (name, planned) in enumerate(plan.phases.items(), 1):
+        phase = name.partition("_")[2]
+        view.loops.append(LoopView(number=number, reason=phase, steps=list(map(steps.of, planned))))
+    return view
 
 
 def choices_for(stage: str, catalog: Catalog, swaps: Mapping[str, Swap]) -> Iterator[ModuleChoice]:
@@ -169,24 +169,16 @@ def calls_of(step: str, recording: Recording) -> Iterator[ModelCall]:
             )
 
 
-class _Steps:
+class _StepViews:
     """Shows a planned step as it ran, as it runs, or as it would run now."""
 
     def __init__(
-        self,
-        recording: Recording,
-        catalog: Catalog,
-        live: LiveState | None,
-        info: RunInfo,
-        paused_at: str | None,
+        self, run: RunView, recording: Recording, catalog: Catalog, progress: Mapping[str, Progress]
     ) -> None:
         events = recording.events
-        self.catalog = catalog
-        self.paused_at = paused_at
-        self.swaps = controls.swaps_in(events)
+        self._run, self._catalog, self._progress = run, catalog, progress
+        self._swaps = {swap.stage: swap for swap in run.swaps}
         self._records = recording.steps
-        self._progress = live.progress if live else {}
-        self._info = info
         self._calls: dict[str, list[LLMCallRecord]] = defaultdict(list)
         for call in calls_in(events):
             self._calls[step_of(call)].append(call)
@@ -197,8 +189,8 @@ class _Steps:
             elif event["event"] == "step_started":
                 self._started.add(event["step"])
 
-    def view(self, step: Step) -> StepView:
-        record, swap = self._records.get(step.name), self.swaps.get(step.stage)
+    def of(self, step: Step) -> StepView:
+        record, swap = self._records.get(step.name), self._swaps.get(step.stage)
         if record:
             module, config, inputs = record.module, record.config, record.inputs
         else:
@@ -207,7 +199,7 @@ class _Steps:
                 config = (config if swap.module == module else {}) | swap.config
                 module = swap.module
         is_planned = module == step.module.id
-        option = None if is_planned else self.catalog.options(step.stage).get(module)
+        option = None if is_planned else self._catalog.options(step.stage).get(module)
         view = StepView(
             name=step.name,
             stage=step.stage,
@@ -220,14 +212,11 @@ class _Steps:
             cost_usd=total_cost(self._calls[step.name]),
         )
         if record:
-            view.volume, view.seconds, view.warnings = (
-                record.volume,
-                record.seconds,
-                record.warnings,
-            )
+            view.volume, view.seconds = record.volume, record.seconds
+            view.warnings = record.warnings
             view.errors = [part.message for part in record.missing]
         elif view.state == "failed":
-            view.errors = [self._info.error or ""]
+            view.errors = [self._run.error or ""]
         elif view.state == "running" and (progress := self._progress.get(step.name)):
             view.done, view.total = progress.done, progress.total
         return view
@@ -235,43 +224,26 @@ class _Steps:
     def _state(self, name: str) -> StepState:
         if record := self._records.get(name):
             return "failed" if record.failed else "reused" if record.carried_from else "done"
-        if name == self.paused_at:
+        if name == self._run.paused_at:
             return "paused"
-        by_status: dict[str, StepState] = {
-            "running": "running",
-            "paused": "paused",
-            "failed": "failed",
-        }
-        return by_status.get(self._info.status, "waiting") if name in self._started else "waiting"
+        match self._run.status:
+            case "running" | "paused" | "failed" as status if name in self._started:
+                return status
+        return "waiting"
 
 
-def _phases(plan: Plan, steps: _Steps) -> dict[str, Any]:
-    loops = [
-        LoopView(number=number, reason=name.partition("_")[2], steps=list(map(steps.view, planned)))
-        for number, (name, planned) in enumerate(plan.phases.items(), 1)
-    ]
-    return {"loops": loops}
-
-
-def _loops(
-    run: ResearchFolder, history: RunHistory, plan: Plan, steps: _Steps, is_finished: bool
-) -> dict[str, Any]:
+def _add_loops(
+    view: RunView, run: ResearchFolder, history: RunHistory, plan: Plan, steps: _StepViews
+) -> None:
     manifest, begun = run.manifest(), {number for number, _ in history.loops()}
-    loops: list[LoopView] = []
+    view.sources, view.max_iterations = manifest.goal.sources, manifest.goal.max_iterations
+    view.budget_usd = manifest.budget_usd
+    view.result = read_result(run) if view.is_finished else None
     before = None
     for number, planned in enumerate(plan.phases.values(), 1):
-        if is_finished and loops and number not in begun:
-            break
-        views, state = list(map(steps.view, planned)), history.state_after(number)
-        loops.append(LoopView(number=number, reason=reason_after(before), steps=views, state=state))
+        views, state = list(map(steps.of, planned)), history.state_after(number)
+        reason, before = reason_after(before), state
+        view.loops.append(LoopView(number=number, reason=reason, steps=views, state=state))
         goes_on = state and state.decision and state.decision.action != "stop"
-        if not (goes_on or number + 1 in begun):
+        if number + 1 not in begun and (view.is_finished or not goes_on):
             break
-        before = state
-    return {
-        "loops": loops,
-        "sources": manifest.goal.sources,
-        "max_iterations": manifest.goal.max_iterations,
-        "budget_usd": manifest.budget_usd,
-        "result": read_result(run) if is_finished else None,
-    }

@@ -39,7 +39,8 @@ class Comparable:
 
     id: str
     folder: Path
-    causes: Mapping[str, Any]
+    request: Mapping[str, Any]
+    """What decides its result: the source or question, the settings, models and prompts."""
     records: Sequence[StepRecord]
     statements: Sequence[str]
     answer: str | None = None
@@ -53,7 +54,7 @@ def diff_runs(before: Comparable, after: Comparable) -> RunDiff:
         before=before.id,
         after=after.id,
         identical=not steps,
-        manifest=_changes(before.causes, after.causes) + _module_changes(before, after),
+        manifest=_changes(before.request, after.request) + _module_changes(before, after),
         steps=steps,
         files=[
             name

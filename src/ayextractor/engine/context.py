@@ -78,7 +78,7 @@ class Context:
         self.warnings: list[str] = []
         self.missing_parts: list[Missing] = []
         self.discarded: list[dict[str, Any]] = []
-        """What the step was offered and refused, as JSON-like data for the run's files."""
+        """What the step rejected, such as a model's claims, as JSON-like data."""
         self._effects = effects
         self._services = services
         self._on_count = on_count

@@ -47,7 +47,7 @@ class StoppedByUser(RunStopped):
 
 
 class Suspended(RunStopped):
-    """The run is left as it is, to be taken up later."""
+    """The run is left as it is, to be resumed later."""
 
 
 class Restart(RunStopped):
@@ -103,7 +103,7 @@ def waiting_at(events: Iterable[Event]) -> str | None:
 
 
 class Controls:
-    """Breakpoints and swaps are journalled, so a run that is taken up again has them still.
+    """Breakpoints and swaps are journalled, so a resumed run keeps them.
 
     `breakpoints` replace the journal's, and `swaps` are laid over its.
     """
@@ -197,7 +197,7 @@ class Controls:
             self._record("saved", name=name, step=self._current)
             return saved_in(self.journal.events)[-1]
 
-    # What follows is for the run.
+    # The methods below are called by the run itself.
 
     def begin(self, run_id: str, journal: Journal) -> None:
         with self.changed:
@@ -221,12 +221,12 @@ class Controls:
         return bool(self._breakpoints or self.swaps or self._pausing)
 
     def check(self) -> None:
-        """Raise what has been requested."""
+        """Raise the interruption that has been requested, if any."""
         match self._request:
             case "stop":
-                raise StoppedByUser("the run was stopped", fix=self._how_to_go_on)
+                raise StoppedByUser("the run was stopped", fix=self._resume_hint)
             case "suspend":
-                raise Suspended("the run is paused", fix=self._how_to_go_on)
+                raise Suspended("the run is paused", fix=self._resume_hint)
             case "restart":
                 raise Restart("the loop was restarted")
 
@@ -234,7 +234,7 @@ class Controls:
     def is_restarting(self) -> bool:
         return self._request == "restart"
 
-    def honoured(self, request: Request) -> None:
+    def clear_request(self, request: Request) -> None:
         with self.changed:
             if self._request == request:
                 self._request = None
@@ -267,7 +267,7 @@ class Controls:
         return self.catalog.swapped(step, swap) if swap else step
 
     async def ask(self, prompt: UserPrompt) -> str | None:
-        """None if nobody attends the run, or they pass."""
+        """The user's reply. None if the run is unattended, or the user skips the question."""
         if not self.attended:
             return None
         with self.changed:
@@ -282,7 +282,7 @@ class Controls:
         return reply
 
     @property
-    def _how_to_go_on(self) -> str:
+    def _resume_hint(self) -> str:
         return f"`ayextractor resume {self.run_id}` goes on from there"
 
     def _start_waiting(self) -> Future[str | None]:

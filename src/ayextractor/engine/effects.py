@@ -10,7 +10,7 @@ from ayextractor.core.errors import RunStopped
 from ayextractor.engine.blobs import BlobLost
 from ayextractor.engine.context import EffectFailed, Perform, performing
 from ayextractor.engine.journal import Journal
-from ayextractor.engine.recording import LASTING_EFFECTS, EffectRecord, Recording, effect_key
+from ayextractor.engine.recording import PORTABLE_EFFECTS, EffectRecord, Recording, effect_key
 
 
 class EffectNotRecorded(RunStopped):
@@ -43,7 +43,7 @@ class LiveEffects:
             key: effect.blob
             for recording in reversed([own, *earlier])
             for key, effect in recording.effects.items()
-            if effect.blob and (recording.is_current or effect.kind in LASTING_EFFECTS)
+            if effect.blob and (recording.is_current or effect.kind in PORTABLE_EFFECTS)
         }
 
     async def obtain(
@@ -87,7 +87,7 @@ class LiveEffects:
     def stop(self) -> None:
         self._stopped = True
 
-    def go_on(self) -> None:
+    def resume(self) -> None:
         self._stopped = False
 
     def _known(self, key: str) -> bytes | None:

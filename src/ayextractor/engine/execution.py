@@ -49,7 +49,7 @@ def volume_of(output: Any) -> int | None:
 
 
 def _explained(step: Step, error: Exception) -> AyExtractorError:
-    """A plugin's error may quote a request, with a secret of its config."""
+    """Secrets are redacted, since a plugin's error may quote a request."""
     if isinstance(error, AyExtractorError):
         return error
     secrets = secrets_in(step.config)

@@ -1,4 +1,4 @@
-"""A run that goes on in a thread of its own."""
+"""A run in a background thread."""
 
 import asyncio
 import contextvars
@@ -13,19 +13,17 @@ from ayextractor.engine.controls import Controls, UserPrompt
 from ayextractor.engine.journal import Event
 
 
-class Ended(Protocol):
+class RunResult(Protocol):
     run_id: str
 
 
-Result = TypeVar("Result", bound=Ended, covariant=True)
+Result = TypeVar("Result", bound=RunResult, covariant=True)
 Work = Callable[[Controls, OnProgress | None], Awaitable[tuple[Result, int]]]
-"""Takes a run to its end, and gives its result and the number of its live calls."""
+"""Completes a run, and gives its result and the number of its live calls."""
 
 
 @dataclass(frozen=True)
 class LiveState:
-    """How a live run stood at one instant."""
-
     is_working: bool
     paused_at: str | None
     prompt: UserPrompt | None
@@ -46,7 +44,7 @@ class LiveRun(Generic[Result]):
         self._on_progress = on_progress
         # A daemon, so that a run left paused does not keep the program from ending.
         context = contextvars.copy_context()
-        self._thread = threading.Thread(target=context.run, args=(self._go, work), daemon=True)
+        self._thread = threading.Thread(target=context.run, args=(self._run, work), daemon=True)
 
     @property
     def is_working(self) -> bool:
@@ -83,12 +81,12 @@ class LiveRun(Generic[Result]):
                 pass
         return True
 
-    def _go(self, work: Work[Result]) -> None:
-        async def to_its_end() -> None:
+    def _run(self, work: Work[Result]) -> None:
+        async def run() -> None:
             self.result, self.live_calls = await work(self.controls, self._report)
 
         try:
-            asyncio.run(to_its_end())
+            asyncio.run(run())
         except BaseException as error:
             self.error = error
         with self.controls.changed:

@@ -35,7 +35,7 @@ class Manifest(StoredFile):
     error: str | None = None
     settings: dict[str, Any]
     inherits_from: list[str] = []
-    """The runs whose steps and effects this one may take."""
+    """The runs whose steps and effects this one may reuse."""
     forked_at: str | None = None
     imported: bool = False
     """Whether it came from an exported file, so that its settings are someone else's."""

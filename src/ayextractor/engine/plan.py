@@ -1,4 +1,4 @@
-"""The steps that a run is to take, and what it takes over from earlier runs."""
+"""The steps of a run, and what it reuses from earlier runs."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -14,16 +14,16 @@ from ayextractor.engine.recording import Recording, StepRecord
 
 @dataclass(frozen=True)
 class Inheritance:
-    """What a run takes from earlier ones, which share its blobs.
+    """What a run reuses from earlier ones, which share its blobs.
 
-    It takes every effect whose request is the same, and every settled step whose key is.
+    It reuses every effect whose request is the same, and every settled step whose key is the same.
     """
 
     recordings: Sequence[Recording] = ()
     redo: Collection[str] = ()
     """Steps to run again even so."""
     carry: Collection[str] = ()
-    """Steps to take even with parts missing."""
+    """Steps to reuse even if parts of their work are missing."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 Value = TypeVar("Value")
 
-LASTING_EFFECTS = ("llm", "user")
+PORTABLE_EFFECTS = ("llm", "user")
 """Those whose answers have the same shape in every stored format."""
 
 
@@ -95,7 +95,7 @@ def blobs_named(events: Iterable[Event]) -> set[str]:
 class Recording:
     """A journal's events by name. Where a resumed run repeats something, the last one counts.
 
-    A run that is resumed in a newer format starts again, and keeps only its lasting effects.
+    A run that is resumed in a newer format starts again, and keeps only its portable effects.
 
     A value is None if the run never recorded it, or if its blob is lost. Fields that today's type
     lacks are passed over, and a value that fits it no other way raises `FileDamaged`.
@@ -163,5 +163,5 @@ class Recording:
     def _start_again(self) -> None:
         self.steps.clear()
         for effects in (self.effects, *self.effects_of.values()):
-            for key in [key for key, each in effects.items() if each.kind not in LASTING_EFFECTS]:
+            for key in [key for key, each in effects.items() if each.kind not in PORTABLE_EFFECTS]:
                 del effects[key]

@@ -1,4 +1,4 @@
-"""A live run: it does what its journal and earlier runs have not already done."""
+"""A live run: it executes the steps that neither its journal nor an earlier run holds."""
 
 import asyncio
 import logging
@@ -34,7 +34,7 @@ class RunOutcome:
     live_calls: int = 0
 
 
-def ending_of(error: BaseException) -> tuple[Literal["paused", "failed"], str]:
+def status_after(error: BaseException) -> tuple[Literal["paused", "failed"], str]:
     """The status in which an error leaves a run, and why."""
     if not isinstance(error, Exception):
         return "paused", "interrupted"
@@ -74,8 +74,8 @@ class Run:
     def live_calls(self) -> int:
         return self._effects.live_calls
 
-    async def go(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> RunOutcome:
-        """Do those of the steps that an earlier call has not done."""
+    async def execute(self, steps: Sequence[Step], inputs: Mapping[str, BaseModel]) -> RunOutcome:
+        """Run the steps that no earlier call has finished."""
         for name, value in inputs.items():
             if name in self._hashes:
                 continue
@@ -86,7 +86,7 @@ class Run:
             self._hashes[name] = content_hash(value)
         while True:
             try:
-                await self._do(steps)
+                await self._schedule(steps)
                 if self._controls and self._controls.is_restarting:
                     self._controls.check()
                 break
@@ -97,7 +97,7 @@ class Run:
         self._outcome.live_calls = self._effects.live_calls
         return self._outcome
 
-    async def _do(self, steps: Sequence[Step]) -> None:
+    async def _schedule(self, steps: Sequence[Step]) -> None:
         left = [step for step in steps if step.name not in self._hashes]
         self._ended = {step.name: asyncio.Event() for step in left}
         self._has_failed = False
@@ -116,15 +116,17 @@ class Run:
         self._restarted.update(names)
         for name in names:
             self._hashes.pop(name, None)
-        self._effects.go_on()
-        controls.honoured("restart")
+        self._effects.resume()
+        controls.clear_request("restart")
 
     async def _step(self, planned: Step) -> None:
         with log_context(step=planned.name, agent=planned.module.id):
             step, reused = planned, await self._already_done(planned)
             if reused is None:
                 if self._controls:
-                    step = await self._controls.gate(planned, partial(self._turn_of, planned))
+                    step = await self._controls.gate(
+                        planned, partial(self._wait_for_earlier, planned)
+                    )
                 is_swapped = step.signature != planned.signature
                 earlier = self._recordings_for(step)
                 reused = await asyncio.to_thread(self._reuse, step, earlier, is_swapped)
@@ -136,7 +138,7 @@ class Run:
             log.info("Step %s", "reused" if reused else "finished")
             self._report(Progress(step.name, step.module.label, "reused" if reused else "done"))
 
-    async def _turn_of(self, step: Step) -> None:
+    async def _wait_for_earlier(self, step: Step) -> None:
         for name, ended in self._ended.items():
             if name == step.name:
                 break
@@ -153,7 +155,7 @@ class Run:
             if record := recording.steps.get(step.name):
                 if record.swapped or (is_carried and record.signature != step.signature):
                     step = self._controls.catalog.as_recorded(step, record)
-                    await self._turn_of(step)
+                    await self._wait_for_earlier(step)
                 return await asyncio.to_thread(self._reuse, step, [recording], record.swapped)
         return None
 

@@ -40,7 +40,7 @@ async def schedule(
         raise errors[0]
 
 
-def leading_to(name: str, steps: Sequence[Step]) -> list[Step]:
+def with_dependencies(name: str, steps: Sequence[Step]) -> list[Step]:
     """A step and all that it needs, out of steps that are listed after what they need."""
     needed = {name}
     for step in reversed(steps):

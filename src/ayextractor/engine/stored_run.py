@@ -1,4 +1,4 @@
-"""A run of any kind as it lies in a library: a manifest, a journal, and the blobs that it names."""
+"""A run of any kind, as a library stores it: a manifest, a journal, and the blobs that it names."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -72,7 +72,7 @@ class StoredRun(ABC, Generic[OwnManifest]):
         return manifest, "interrupted" if manifest.status == "running" else manifest.status
 
     def settings(self, machine: Settings, changes: Mapping[str, Any]) -> Settings:
-        """Its own, whatever the environment now says, with this machine's keys and paths.
+        """The recorded settings, with this machine's keys and paths.
 
         A recorded setting that this release no longer has is passed over.
         """

@@ -20,7 +20,7 @@ MOST_SECTIONS = 200
 class DocumentReply(BaseModel):
     document_id: str
     filename: str
-    """With its folder or a number, where two have the same."""
+    """With its folder or a number, if two documents have that name."""
     title: str
     published: date | None
     tags: list[str]
@@ -53,7 +53,7 @@ class SearchReply(BaseModel):
 class AskReply(BaseModel):
     run_id: str
     question: str
-    """As it was taken."""
+    """As it was understood, in a conversation."""
     answer: str
     short_answer: str | None
     answered: bool

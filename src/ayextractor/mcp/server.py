@@ -37,28 +37,27 @@ def server_for(library: Library) -> MCPServer:
     )
 
     @server.tool(annotations=READS)
+    @_as_tool_errors()
     def documents(
         tag: str | None = None,
         offset: Annotated[int, Field(ge=0)] = 0,
         limit: Annotated[int, Field(ge=1, le=500)] = 100,
     ) -> replies.DocumentsReply:
         """List the library's documents, with their ids, titles, dates and tags."""
-        with _explained():
-            return replies.documents(library.documents(), tag, slice(offset, offset + limit))
+        return replies.documents(library.documents(), tag, slice(offset, offset + limit))
 
     @server.tool(annotations=READS)
+    @_as_tool_errors()
     def read(
         document_id: str,
         start: Annotated[int, Field(ge=0)] = 0,
         length: Annotated[int, Field(ge=1, le=MAX_SPAN)] = 4000,
     ) -> replies.ReadReply:
         """Read on in a document from any offset. From 0, this also gives its sections' offsets."""
-        with _explained():
-            return replies.stretch(
-                RunReader(existing_run(library.path, document_id)), start, length
-            )
+        return replies.stretch(RunReader(existing_run(library.path, document_id)), start, length)
 
     @server.tool(annotations=READS)
+    @_as_tool_errors()
     def search(
         query: str,
         k: Annotated[int, Field(ge=1, le=50)] = 5,
@@ -66,10 +65,10 @@ def server_for(library: Library) -> MCPServer:
         tags: OnlyTags = (),
     ) -> replies.SearchReply:
         """Find the passages that a query needs, following names from one passage to the next."""
-        with _explained():
-            return replies.passages(library.search(query, k=k, documents=documents, tags=tags))
+        return replies.passages(library.search(query, k=k, documents=documents, tags=tags))
 
     @server.tool(annotations=RECORDS)
+    @_as_tool_errors()
     def ask(
         question: str,
         max_iterations: Annotated[int | None, Field(ge=1, le=10)] = None,
@@ -83,36 +82,31 @@ def server_for(library: Library) -> MCPServer:
         ] = None,
     ) -> replies.AskReply:
         """Research a question and answer it with citations, or give the closest passages."""
-        options: dict[str, Any] = {
-            "max_iterations": max_iterations,
-            "after": after,
-            "before": before,
-        }
-        with _explained():
-            if conversation is None:
-                return replies.answer(
-                    library.ask(question, documents=documents, tags=tags, **options)
-                )
-            kept = Conversations(library.path, settings=library.settings)
-            kept.open(conversation, documents=documents, tags=tags)
-            return replies.answer(kept.ask(conversation, question, **options))
+        options: dict[str, Any] = {"max_iterations": max_iterations}
+        options |= {"after": after, "before": before}
+        if conversation is None:
+            return replies.answer(library.ask(question, documents=documents, tags=tags, **options))
+        kept = Conversations(library.path, settings=library.settings)
+        kept.open(conversation, documents=documents, tags=tags)
+        return replies.answer(kept.ask(conversation, question, **options))
 
     @server.tool(annotations=RECORDS)
+    @_as_tool_errors()
     def table(
         questions: list[str], documents: OnlyDocuments = (), tags: OnlyTags = ()
     ) -> ReviewTable:
         """Put the same questions to each document. Cells are kept, so asking again is free."""
-        with _explained():
-            tables = Tables(library.path, settings=library.settings)
-            return tables.fill(tables.define(questions, documents=documents, tags=tags))
+        tables = Tables(library.path, settings=library.settings)
+        return tables.fill(tables.define(questions, documents=documents, tags=tags))
 
     @server.tool(annotations=READS)
+    @_as_tool_errors()
     def entity(name: str, limit: Annotated[int, Field(ge=1, le=200)] = 20) -> replies.EntityReply:
         """What the library says of a person, organisation or thing, each claim with its quote."""
-        with _explained():
-            return replies.entities(library.entities(name), limit)
+        return replies.entities(library.entities(name), limit)
 
     @server.tool(annotations=READS)
+    @_as_tool_errors()
     def evidence(
         document_id: str,
         start: Annotated[int, Field(ge=0)],
@@ -120,10 +114,8 @@ def server_for(library: Library) -> MCPServer:
         context: Annotated[int, Field(ge=0, le=5000, description="Characters on each side.")] = 300,
     ) -> replies.EvidenceReply:
         """Read the exact words at a span that another tool gave, with the text around them."""
-        with _explained():
-            run = RunReader(existing_run(library.path, document_id))
-            length = len(run.text())
-        if not start <= end <= min(length, start + MAX_SPAN):
+        run = RunReader(existing_run(library.path, document_id))
+        if not start <= end <= min(length := len(run.text()), start + MAX_SPAN):
             raise ToolError(
                 f"give a span of up to {MAX_SPAN:,} characters between 0 and {length:,}"
             )
@@ -133,7 +125,7 @@ def server_for(library: Library) -> MCPServer:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _as_tool_errors() -> Iterator[None]:
     try:
         yield
     except AyExtractorError as error:

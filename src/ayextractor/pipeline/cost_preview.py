@@ -8,7 +8,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.models import ImageAnalysis
 from ayextractor.engine.context import Context, Unrecorded
 from ayextractor.engine.execution import execute
-from ayextractor.engine.scheduler import leading_to
+from ayextractor.engine.scheduler import with_dependencies
 from ayextractor.pipeline.estimate import DESCRIPTION, Estimate, estimate_from, words
 from ayextractor.pipeline.model_effects import Machine
 from ayextractor.pipeline.plan import plan_for
@@ -32,7 +32,7 @@ async def preview(
     values: dict[str, Any] = {"source": source}
     # Cutting by meaning would embed the text, and gives chunks of much the same sizes.
     plain = {"chunking_strategy": "structural"} if settings.chunking_strategy == SEMANTIC else {}
-    for step in leading_to("chunks", plan_for(settings.changed(plain)).steps):
+    for step in with_dependencies("chunks", plan_for(settings.changed(plain)).steps):
         if step.module is images.with_model:
             values[step.name] = _as_if_described(values["scans"], settings)
         else:

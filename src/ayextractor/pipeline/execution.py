@@ -16,8 +16,8 @@ from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.engine.controls import Controls
 from ayextractor.engine.journal import Journal
 from ayextractor.engine.plan import Inheritance
-from ayextractor.engine.run import Run, ending_of
-from ayextractor.engine.scheduler import leading_to
+from ayextractor.engine.run import Run, status_after
+from ayextractor.engine.scheduler import with_dependencies
 from ayextractor.library.fingerprints import TextFingerprints
 from ayextractor.library.layout import RunFolder
 from ayextractor.library.manifest import RunManifest
@@ -90,10 +90,10 @@ async def execute(task: Assignment, reader: "LibraryReader | None" = None) -> Ex
             )
             inputs = {"source": task.source}
             if task.is_held:
-                read = await live.go(leading_to(FINGERPRINT_STEP, plan.steps), inputs)
+                read = await live.execute(with_dependencies(FINGERPRINT_STEP, plan.steps), inputs)
                 if await task.is_held(read.values[FINGERPRINT_STEP]):
                     return None
-            outcome = await live.go(plan.steps, inputs)
+            outcome = await live.execute(plan.steps, inputs)
         done = finished(manifest, plan, outcome.records)
         report = task.on_progress or (lambda progress: None)
         report(Progress("files", "Writing the files", "running"))
@@ -119,7 +119,7 @@ def reader_for(task: Assignment) -> "LibraryReader | None":
 
 
 def _record_ending(task: Assignment, journal: Journal, error: BaseException) -> None:
-    status, reason = ending_of(error)
+    status, reason = status_after(error)
     level = logging.ERROR if isinstance(error, Exception) else logging.INFO
     log.log(level, "Run %s: %s", status, reason)
     ended = with_steps(task.manifest, task.plan, task.run.recording(journal.events).steps)

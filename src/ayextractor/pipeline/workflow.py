@@ -82,7 +82,7 @@ def comparable(run: RunFolder) -> Comparable:
     return Comparable(
         id=run.id,
         folder=run.path,
-        causes={
+        request={
             "source": manifest.source.sha256,
             "pipeline_version": manifest.pipeline_version,
             "embedding": manifest.embedding,

@@ -1,7 +1,7 @@
 """Taking a purged document out of the saved questions.
 
-A run that cites it is deleted. One that only read it keeps its answer and loses its working: what
-a stage made of a passage cannot be told from the rest, so nothing of the stages is kept.
+A run that cites it is deleted. One that only read it keeps its answer and loses all its steps,
+since what a stage derived from one passage cannot be separated from the rest.
 """
 
 import json
@@ -56,20 +56,20 @@ def erase_from_questions(traces: Traces, cache_root: Path, also: Collection[str]
     is_marked = cache(partial(traces.are_in_blob, blobs))
     needs = {run: blobs_named(salvage_events(run.journal)) for run in research_in(root)}
     citing = {run for run in needs if run.id in also or _cites(run, traces)}
-    concerned = [
+    affected = [
         run
         for run in needs
         if run in citing or traces.are_in(_read(run.journal)) or any(map(is_marked, needs[run]))
     ]
-    others = needs.keys() - concerned
-    is_quiet = not any(run.is_busy() for run in others)
+    others = needs.keys() - affected
+    is_idle = not any(run.is_busy() for run in others)
     kept = {blob for run in others for blob in blobs_named(salvage_events(run.journal))}
     erasure = Erasure()
     with ExitStack() as held, writing(blobs.folder):
-        for run in concerned:
-            held.callback(run.taken(fix="stop it, and purge again").release)
-        for run in concerned:
-            events = salvage_events(run.journal)  # it may have gone on until it was taken
+        for run in affected:
+            held.callback(run.acquire(fix="stop it, and purge again").release)
+        for run in affected:
+            events = salvage_events(run.journal)  # it may have gone on until its lock was taken
             delete_cached(events, cache_root)
             for digest in blobs_named(events) - kept:
                 if not is_marked(digest):  # the marked ones are how a second attempt finds the run
@@ -80,11 +80,11 @@ def erase_from_questions(traces: Traces, cache_root: Path, also: Collection[str]
             else:
                 erasure.stripped.append(run.id)
             stored |= blobs_named(events)
-        # A crash leaves values that no journal names, but so does a run that is about to name one.
+        # A blob that no journal names was left by a crash, or a live run is about to name it.
         for digest in stored - kept:
-            if is_quiet or is_marked(digest):
+            if is_idle or is_marked(digest):
                 blobs.delete(digest)
-        for draft in blobs.folder.rglob(DRAFTS) if is_quiet else ():
+        for draft in blobs.folder.rglob(DRAFTS) if is_idle else ():
             draft.unlink(missing_ok=True)
     return erasure
 

@@ -74,14 +74,14 @@ class ResearchFolder(StoredRun[ResearchManifest]):
     def lock(self) -> FileLock:
         return lock_named(self.root, f"library.{self.id}")
 
-    def taken(self, *, fix: str) -> FileLock:
-        """Its lock, acquired. This blocks, as whoever asks whether it is busy holds it a moment."""
+    def acquire(self, *, fix: str) -> FileLock:
+        """Take its lock. This waits a moment, since `is_busy` holds the lock briefly."""
         lock = self.lock()
         with writing(self.root):
             try:
                 lock.acquire(LOCK_WAIT_SECONDS)
             except Timeout:
-                raise WrongMoment(f"another process has run {self.id} in hand", fix=fix) from None
+                raise WrongMoment(f"another process is using run {self.id}", fix=fix) from None
         return lock
 
     def is_busy(self) -> bool:

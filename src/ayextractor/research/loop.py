@@ -18,7 +18,7 @@ from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls, StoppedByUser, UserPrompt
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.plan import Inheritance, Plan
-from ayextractor.engine.run import Run, ending_of
+from ayextractor.engine.run import Run, status_after
 from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
@@ -33,7 +33,7 @@ from ayextractor.research.snapshots import save_progress
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import Fetcher
 from ayextractor.research.state import ConvergenceReason, ResearchState
-from ayextractor.research.user import Attendant
+from ayextractor.research.user import UserChannel
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
@@ -70,13 +70,13 @@ def begin_research(
 async def research(
     run: ResearchFolder, settings: Settings, controls: Controls, on_progress: OnProgress | None
 ) -> tuple[AskResult, int]:
-    """Take a run from wherever it stands to its end. Also give the number of its live calls."""
-    lock = await asyncio.to_thread(run.taken, fix="use it there")
+    """Start or resume a run, and give its result and the number of its live calls."""
+    lock = await asyncio.to_thread(run.acquire, fix="use it there")
     try:
         if run.manifest().is_finished:
             return outputs.read_result(run), 0
         with log_context(run_id=run.id):
-            result, live_calls = await _Research(run, settings, controls, on_progress).go()
+            result, live_calls = await _Research(run, settings, controls, on_progress).complete()
     finally:
         lock.release()
     if behind := await mirror_library(run.root, settings):
@@ -117,7 +117,7 @@ class _Research:
         self._manifest = run.manifest()
         self._live_calls = 0
 
-    async def go(self) -> tuple[AskResult, int]:
+    async def complete(self) -> tuple[AskResult, int]:
         self._controls.on_pause = lambda is_paused: self._save("paused" if is_paused else "running")
         self._save("running")
         try:
@@ -125,7 +125,7 @@ class _Research:
             cut_short = await self._until_stopped()
             result = await self._end(cut_short)
         except BaseException as error:
-            status, reason = ending_of(error)
+            status, reason = status_after(error)
             with suppress(AyExtractorError):
                 self._journal.append("run_ended", status=status, error=reason)
                 self._save(status, reason)
@@ -153,13 +153,13 @@ class _Research:
                 self._journal,
                 self._run.blobs,
                 inheritance=self._inheritance(plan),
-                services=[*outside, Attendant(self._controls.ask)],
+                services=[*outside, UserChannel(self._controls.ask)],
                 on_progress=self._on_progress,
                 controls=self._controls,
             )
             try:
                 for iteration, steps in enumerate(plan.phases.values(), 1):
-                    state = (await live.go(steps, inputs)).values[steps[-1].name]
+                    state = (await live.execute(steps, inputs)).values[steps[-1].name]
                     if any(
                         e["event"] == "out_of_budget" and e["loop"] <= iteration for e in events
                     ):

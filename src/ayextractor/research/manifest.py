@@ -31,7 +31,7 @@ class ResearchManifest(Manifest):
     budget_usd: float | None = None
     final_state: FinalState | None = None
     parent_created_at: datetime | None = None
-    """Which run a fork is of. Ids repeat from one library to another."""
+    """Identifies a fork's parent after an import, since ids repeat across libraries."""
     steps_erased: bool = False
     """Whether a purge left it only its answer."""
 
@@ -41,7 +41,7 @@ class ResearchManifest(Manifest):
 
     @classmethod
     def in_folder(cls, folder: Path) -> Self:
-        """Format 1 has only the YAML, which is read as it lies: a finished run never changes."""
+        """Format 1 has only the YAML. It is not rewritten, as a finished run never changes."""
         if (folder / MANIFEST).exists():
             return cls.read(folder / MANIFEST)
         try:

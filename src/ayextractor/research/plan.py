@@ -20,7 +20,7 @@ from ayextractor.research import stages
 
 STAGES = ("query", "search", "ingest", "extract", "merge", "store", "synthesize", "reason")
 MODEL_STAGES = ("query", "synthesize", "reason")
-"""The answer is written from passages, so a model's claims would cost much and add nothing."""
+"""The stages that use a language model if one is named. Answers need no claims from one."""
 FIRST_STATE = "first_state"
 STEP_NAME = re.compile(rf"iter([1-9]\d*)_({'|'.join(STAGES)})")
 

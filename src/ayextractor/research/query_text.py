@@ -19,7 +19,7 @@ def keywords(text: str) -> str:
     )
 
 
-def tidy(texts: Iterable[str]) -> list[str]:
+def clean_lines(texts: Iterable[str]) -> list[str]:
     """Each once, on one line and of a sensible length. Those with no word are left out."""
     lines = (" ".join(text.split())[:LONGEST_LINE] for text in texts)
     return list(dict.fromkeys(line for line in lines if words_of(line)))
@@ -38,6 +38,6 @@ def service_keywords(query: str, most: int) -> list[str]:
 
 
 def narrowed(words: list[str], most: int) -> list[str]:
-    """Names and long words stay longest."""
+    """The `most` best words, in their order. Capitalised and long ones are preferred."""
     best = sorted(words, key=lambda word: (word.islower(), -len(word)))[:most]
     return [word for word in words if word in best]

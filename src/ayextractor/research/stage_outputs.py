@@ -30,7 +30,7 @@ class SourceDocument(Frozen):
 
 
 class DocumentCard(Frozen):
-    """How far the reading of one document has come. `document` events hold the same fields."""
+    """The progress of reading one document. `document` events hold the same fields."""
 
     key: str
     """Its id, or its URL if it was to be fetched."""
@@ -77,13 +77,13 @@ class Ingested(Frozen):
     """The output of the ingest stage."""
 
     documents: list[SourceDocument] = []
-    """Those of the passages."""
+    """The documents that the passages are from."""
     excerpts: list[SearchHit] = []
     """The passages closest to this loop's queries, the best first. Earlier loops may have some."""
     rankings: dict[str, list[str]] = {}
     """For each query, the ids of its passages."""
     summarises: bool = False
-    """Whether the question's passages are those of its documents' summaries, and no search's."""
+    """Whether the passages are documents' summaries, for an overview, rather than search hits."""
     cards: list[DocumentCard] = []
     fetched: dict[str, list[str]] = {}
     """For each URL that the run has tried so far, the ids of the documents that it gave."""
@@ -132,7 +132,7 @@ class Knowledge(Frozen):
     rankings: dict[str, list[str]] = {}
     """For each query so far, the ids of its passages, the best first."""
     summarises: bool = False
-    """Whether the question's passages are those of its documents' summaries, and no search's."""
+    """Whether the passages are documents' summaries, for an overview, rather than search hits."""
     claims: list[Claim] = []
     graph: Graph = Graph()
     merges: list[Merge] = []
@@ -144,7 +144,7 @@ class Merged(Frozen):
     """The output of the merge stage."""
 
     merges: list[Merge] = []
-    """Those made in this loop."""
+    """The merges made in this loop."""
     new_passages: int = 0
     new_facts: int = 0
     knowledge: Knowledge = Knowledge()

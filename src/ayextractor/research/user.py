@@ -9,15 +9,15 @@ from ayextractor.engine.controls import UserPrompt
 
 
 @dataclass(frozen=True)
-class Attendant:
+class UserChannel:
     ask: Callable[[UserPrompt], Awaitable[str | None]]
 
 
 async def ask_user(ctx: Context, prompt: UserPrompt) -> str | None:
-    """Wait for the user's reply. None if nobody attends the run, or they pass."""
+    """Wait for the user's reply. None if the run is unattended, or the user skips the question."""
 
     async def perform() -> bytes:
-        return json.dumps(await ctx.service(Attendant).ask(prompt)).encode()
+        return json.dumps(await ctx.service(UserChannel).ask(prompt)).encode()
 
     reply: str | None = json.loads(await ctx.effect("user", prompt.model_dump(), perform))
     return reply

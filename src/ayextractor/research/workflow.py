@@ -59,7 +59,7 @@ def comparable(run: ResearchFolder) -> Comparable:
     return Comparable(
         id=run.id,
         folder=run.path,
-        causes={
+        request={
             **dict(manifest.goal),
             "program_version": manifest.pipeline_version,
             **{name.upper(): value for name, value in manifest.settings.items()},

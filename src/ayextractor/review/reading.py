@@ -4,13 +4,13 @@ import asyncio
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from math import inf
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.iteration import interleaved
 from ayextractor.core.models import SearchHit
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
@@ -81,7 +81,7 @@ class DocumentReader:
         passages = [self.text.hit(key) for key in self.text.places]
         if len(within_budget(passages, tokens)) < len(passages):
             found = [await self._search(question) for question in questions]
-            best = {p.id: p for rank in zip_longest(passages[:1], *found) for p in rank if p}
+            best = {p.id: p for p in interleaved([passages[:1], *found])}
             passages = within_budget([*best.values()], tokens)
         request, shown = cells_request(self.text, passages, questions)
         try:

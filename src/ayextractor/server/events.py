@@ -14,10 +14,10 @@ PROGRESS_SECONDS = 0.5
 """Progress within a step is not journalled, so the view of a working run is renewed this often."""
 IDLE_SECONDS = 3.0
 REST_PER_WORK = 4
-"""Watching rests this many times as long as it works, which leaves the CPU to the run."""
+"""A poll is followed by a sleep this many times as long, which leaves the CPU to the run."""
 
 
-class _Watch:
+class _Poller:
     def __init__(self, run: RunHandle, first: int) -> None:
         self.has_ended = False
         self._run = run
@@ -25,7 +25,7 @@ class _Watch:
         self._sent = ""
         self._due = 0.0
 
-    def news(self) -> str:
+    def poll(self) -> str:
         """The view is taken first, so that every event which it counts has been sent before it."""
         if time.monotonic() < self._due and not self._run.events(self._next):
             return ""
@@ -39,23 +39,23 @@ class _Watch:
         # A pause or an end shows in the view a moment after its event.
         wait = IDLE_SECONDS if view.status != "running" else PROGRESS_SECONDS
         self._due = time.monotonic() + (0 if events or has_changed else wait)
-        self.has_ended = view.status in ("completed", "partial") and not view.live
+        self.has_ended = view.is_finished and not view.live
         return "".join(messages)
 
 
 async def stream(run: RunHandle, first: int, closing: threading.Event) -> AsyncIterator[str]:
     """From the event numbered `first` until the run has ended, or the server closes."""
-    watch = _Watch(run, first)
+    poller = _Poller(run, first)
     while not closing.is_set():
         began = time.monotonic()
         try:
-            news = await asyncio.to_thread(watch.news)
+            text = await asyncio.to_thread(poller.poll)
         except AyExtractorError:
             return  # the run was erased, which the client learns when it connects again
         worked = time.monotonic() - began
-        if news:
-            yield news
-        if watch.has_ended:
+        if text:
+            yield text
+        if poller.has_ended:
             yield "event: end\ndata: {}\n\n"
             return
         await asyncio.sleep(min(max(POLL_SECONDS, REST_PER_WORK * worked), 2 * PROGRESS_SECONDS))

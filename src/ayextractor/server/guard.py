@@ -1,4 +1,4 @@
-"""What every request must pass: this machine's name, this page's origin, the token and a size."""
+"""The checks on every request: its Host header, its origin, its token and its size."""
 
 import secrets
 from collections.abc import Mapping
@@ -47,7 +47,7 @@ class Guard:
             return
         request = Request(scope)
         limit = self._upload_limits.get(scope["path"], 0) + MAX_JSON_BYTES
-        refusal = _foreign(request) or self._unknown(request) or _oversized(request, limit)
+        refusal = _cross_site(request) or self._unauthorized(request) or _oversized(request, limit)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -61,7 +61,7 @@ class Guard:
 
         await (refusal or self._app)(scope, _limited(receive, limit), send_with_headers)
 
-    def _unknown(self, request: Request) -> Response | None:
+    def _unauthorized(self, request: Request) -> Response | None:
         offered = (
             request.query_params.get("token"),
             request.headers.get("authorization", "").removeprefix("Bearer "),
@@ -76,8 +76,8 @@ class Guard:
         return secrets.compare_digest((offered or "").encode(), self._token.encode())
 
 
-def _foreign(request: Request) -> Response | None:
-    """Another site can point its own name at this machine, or make the browser call it."""
+def _cross_site(request: Request) -> Response | None:
+    """Refuses DNS rebinding and cross-site requests."""
     host = request.headers.get("host", "")
     name, _, port = host.rpartition(":")
     if (name if port.isdecimal() else host).lower() not in LOOPBACK_NAMES:

@@ -1,4 +1,4 @@
-"""The queue of uploaded files. It is kept in the library, and a new server takes it up."""
+"""The queue of uploaded files. It is kept in the library, and a new server resumes it."""
 
 import logging
 import threading
@@ -40,7 +40,7 @@ class ShownUpload(Upload):
 
 
 class Uploads:
-    """One upload is analysed at a time, in the order of their coming. Passwords stay in memory."""
+    """One upload is analysed at a time, in order of arrival. Passwords stay in memory."""
 
     def __init__(
         self, library: Library, analyze: Analyze, open_run: Callable[[str], RunHandle]
@@ -53,7 +53,7 @@ class Uploads:
         self._all: dict[str, ShownUpload] = {}
         for stored in sorted(self._folder, key=lambda upload: upload.added_at):
             upload = self._all[stored.id] = ShownUpload(**dict(stored))
-            upload.needs_password = _is_locked(upload.fix or upload.cause)
+            upload.needs_password = _needs_password(upload.fix or upload.cause)
             if upload.status == "running":
                 upload.status, upload.start_paused = "waiting", False
 
@@ -78,7 +78,7 @@ class Uploads:
     def add(
         self, file: DocumentInput, password: str | None, *, paused: bool, at_once: bool = False
     ) -> list[ShownUpload]:
-        """Queue each document in a file. One of a known name asks first, unless `at_once`."""
+        """Queue each document in a file. Unless `at_once`, a name in use asks what to replace."""
         settings, added = self._library.settings, []
         documents, skipped = documents_in(file, options := read_options(settings))
         if len(documents) > settings.source_max_files:
@@ -106,7 +106,7 @@ class Uploads:
                 upload.namesakes = self._namesakes(upload)
                 upload.status = "asking" if upload.namesakes else "waiting"
             self._passwords[upload.id] = password
-            added.append(self._enter(upload, source))
+            added.append(self._add(upload, source))
         origin = documents[0].origin if isinstance(documents[0], Listed) else None
         for member, reason in skipped:
             if not is_hidden(member.as_posix()):
@@ -115,7 +115,7 @@ class Uploads:
         return added
 
     def refuse(self, name: str, error: AyExtractorError, path: str | None = None) -> ShownUpload:
-        return self._enter(_new(name, path=path, cause=error.cause, fix=error.fix), None)
+        return self._add(_new(name, path=path, cause=error.cause, fix=error.fix), None)
 
     def answer(self, upload_id: str, replaces: str | None, password: str | None) -> None:
         """Queue an upload that asks, is paused or has failed."""
@@ -186,7 +186,7 @@ class Uploads:
             if closing.is_set() or upload.status not in ("running", "paused"):
                 return
             upload.step, upload.progress = _progress(view)
-            if view.status in ("completed", "partial"):
+            if view.is_finished:
                 is_copy = view.run_id != run_id or (view.completed_at or _now()) < upload.added_at
                 upload.copy_of = view.title if is_copy else None
                 self._change(
@@ -202,7 +202,7 @@ class Uploads:
                     self._woken.set()
 
     def _fail(self, upload: ShownUpload, error: AyExtractorError, run_id: str | None) -> None:
-        locked = _is_locked(str(error))
+        locked = _needs_password(str(error))
         if isinstance(error, UnreadableDocument) and not locked:  # trying again would not help
             upload.sha256 = None
             self._folder.delete_source(upload)
@@ -220,7 +220,7 @@ class Uploads:
                 self._folder.save(Upload(**dict(upload)))
         self._woken.set()
 
-    def _enter(self, upload: ShownUpload, source: Source | None) -> ShownUpload:
+    def _add(self, upload: ShownUpload, source: Source | None) -> ShownUpload:
         self._folder.save(Upload(**dict(upload)), source)
         with self._lock:
             for other in list(self._all.values()):
@@ -254,7 +254,7 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
-def _is_locked(message: str | None) -> bool:
+def _needs_password(message: str | None) -> bool:
     return "--password" in (message or "")
 
 

@@ -13,7 +13,7 @@ from ayextractor.api.inputs import Loaded
 from ayextractor.api.library import Library
 from ayextractor.api.models import Metadata
 from ayextractor.engine.context import Progress
-from ayextractor.research.sources.locations import check_sources, place_named
+from ayextractor.research.sources.locations import check_sources, parse_location
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.table_jobs import TableJobs
 from ayextractor.server.uploads import Uploads
@@ -59,10 +59,12 @@ class Workspace:
 
     def check_reach(self, sources: Sequence[object]) -> None:
         """A request may name only those files that the server was started with."""
-        given = [Path(name) for name in self.sources if place_named(name).kind == "path"]
+        given = [Path(name) for name in self.sources if parse_location(name).kind == "path"]
         names = [name for name in sources if isinstance(name, str)]
         for name in check_sources(names, self.library.settings) if names else ():
-            if place_named(name).kind == "path" and not any(map(Path(name).is_relative_to, given)):
+            if parse_location(name).kind == "path" and not any(
+                map(Path(name).is_relative_to, given)
+            ):
                 raise OutOfReach(
                     f"{name} is outside the library",
                     fix="add it to the library, or start `kgl ui` with --source and its path",

@@ -21,9 +21,9 @@ FEED = """<feed xmlns="http://www.w3.org/2005/Atom" xmlns:o="http://a9.com/-/spe
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(arxiv.PACE, "seconds", 0)
-    monkeypatch.setattr(arxiv.PACE, "waits", (0, 0, 0))
-    monkeypatch.setattr(pages.SEARCH_PACE, "seconds", 0)
+    monkeypatch.setattr(arxiv.RATE_LIMIT, "seconds", 0)
+    monkeypatch.setattr(arxiv.RATE_LIMIT, "waits", (0, 0, 0))
+    monkeypatch.setattr(pages.RATE_LIMIT, "seconds", 0)
     monkeypatch.setattr(fetching, "BACKOFF_SECONDS", (0, 0))
 
 

@@ -100,7 +100,7 @@ def bench_in(tmp_path):
 
         async def run(self, name, world, steps=STEPS, inputs=INPUTS, **options):
             run = Run(name, Journal(self.path(name)), self.blobs, services=[world], **options)
-            return await run.go(steps, inputs)
+            return await run.execute(steps, inputs)
 
         async def differences(self, name, steps=STEPS, inputs=INPUTS):
             results = await replay(plan_of(steps), inputs, self.recording(name))

@@ -42,8 +42,8 @@ async def test_equal_requests_are_performed_once(bench):
 
 async def test_a_run_can_go_on_with_more_steps_and_repeats_none(bench):
     run = Run("one", Journal(bench.path("one")), bench.blobs, services=[World()])
-    assert list((await run.go([ASK], INPUTS)).records) == ["answers"]
-    assert list((await run.go(STEPS, INPUTS)).records) == ["answers", "joined"]
+    assert list((await run.execute([ASK], INPUTS)).records) == ["answers"]
+    assert list((await run.execute(STEPS, INPUTS)).records) == ["answers", "joined"]
     events = [event["event"] for event in read_events(bench.path("one"))]
     assert (events.count("input"), events.count("step_started")) == (1, 2)
 

@@ -4,12 +4,13 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, zip_longest
+from itertools import accumulate
 from statistics import median
 
 import numpy as np
 
 from ayextractor.config.settings import setting
+from ayextractor.core.iteration import interleaved
 from ayextractor.core.models import (
     Claim,
     CommunityHierarchy,
@@ -265,8 +266,9 @@ def _worth_writing(data: Communities, drafts: Profiles) -> dict[str, list[Claim]
             return ranker.rank_ids(between[key], MOST_FACTS)
         telling = ranker.rank_claims([draft.canonical_name], MOST_FACTS)
         main = (ranker.rank_ids([id], 1)[0] for id in edges[draft.canonical_name][:MOST_FACTS])
-        turns = filter(None, chain.from_iterable(zip_longest(telling, main)))
-        return list({claim.evidence.quote: claim for claim in turns}.values())
+        return list(
+            {claim.evidence.quote: claim for claim in interleaved([telling, main])}.values()
+        )
 
     subjects = {}
     for profiles, left in ((drafts.entities, room), (drafts.relations, RELATIONS_SHARE * room)):

@@ -35,7 +35,7 @@ MOST_ATTEMPTS: dict[GapType, int] = {
 
 
 def gap_key(gap: Gap) -> str:
-    """A gap starts afresh when the loop learns whom it is about."""
+    """Attempts are counted by this key, so they start again once a gap has one subject."""
     return f"{gap.type} {gap.target} {gap.subjects[0] if len(gap.subjects) == 1 else ''}".strip()
 
 
@@ -89,7 +89,7 @@ def _success(state: ResearchState, thresholds: Thresholds) -> Decision | None:
     blocking = {"CONFLICTING", "STALE_DATA", *["LOW_CONFIDENCE"] * (thresholds.sources > 1)}
     is_enough = state.coverage >= thresholds.coverage and state.confidence >= thresholds.confidence
     if is_enough and blocking.isdisjoint(gap.type for gap in state.gaps):
-        reason = f"{_standing(state)}, which is enough."
+        reason = f"{_scores(state)}, which is enough."
         return Decision(action="stop", reason=reason, convergence_reason="thresholds_met")
     return None
 
@@ -111,10 +111,10 @@ def _giving_up(
 
 
 def _stop(why: ConvergenceReason, reason: str, state: ResearchState) -> Decision:
-    return Decision(action="stop", reason=f"{reason} {_standing(state)}.", convergence_reason=why)
+    return Decision(action="stop", reason=f"{reason} {_scores(state)}.", convergence_reason=why)
 
 
-def _standing(state: ResearchState) -> str:
+def _scores(state: ResearchState) -> str:
     return f"Coverage is {state.coverage:.0%} and confidence {state.confidence:.0%}"
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import zip_longest
 from math import prod
 from statistics import fmean
 
+from ayextractor.core.iteration import interleaved
 from ayextractor.core.wording import counted, listed
 from ayextractor.research.answer import Answer, Finding
 from ayextractor.research.query_text import keywords
@@ -16,7 +16,7 @@ from ayextractor.research.stage_outputs import Knowledge, SourceDocument
 from ayextractor.research.state import Gap, GapType
 
 DOUBT_LEFT = 0.7
-"""Of the reader's doubt, after each further independent source that says the same."""
+"""The share of a finding's doubt that is left after each further independent source."""
 DISPUTED = 0.5
 """What is left of a finding's confidence while a conflict over it is open."""
 IMPORTANCE: dict[GapType, float] = {
@@ -105,7 +105,7 @@ class Assessment:
         conflicts = self.answer.conflicts
         return any(each.topic == finding.subtopic and each.preferred is None for each in conflicts)
 
-    def _lack(self, finding: Finding) -> GapType | None:
+    def _gap_type(self, finding: Finding) -> GapType | None:
         if not finding.citations:
             return "MISSING_RELATION" if finding.subject_found else "MISSING_ENTITY"
         if self._is_disputed(finding):
@@ -117,8 +117,8 @@ class Assessment:
 
     def _gaps(self, subtopic: str, findings: Sequence[Finding]) -> Iterator[Gap]:
         for kind, weight in IMPORTANCE.items():
-            if lacking := [finding for finding in findings if self._lack(finding) == kind]:
-                rounds = zip_longest(*(self._queries(kind, finding) for finding in lacking))
+            if lacking := [finding for finding in findings if self._gap_type(finding) == kind]:
+                queries = interleaved(self._queries(kind, finding) for finding in lacking)
                 yield Gap(
                     type=kind,
                     target=subtopic,
@@ -126,11 +126,11 @@ class Assessment:
                     importance=round(weight * (1 + len(lacking) / len(findings)) / 2, 3),
                     subjects=list(dict.fromkeys(filter(None, (f.subject for f in lacking)))),
                     leads=list(dict.fromkeys(lead for each in lacking for lead in each.leads)),
-                    queries=list(dict.fromkeys(filter(None, (q for row in rounds for q in row)))),
+                    queries=list(dict.fromkeys(filter(None, queries))),
                 )
 
     def _queries(self, kind: GapType, finding: Finding) -> list[str]:
-        """A second source is sought where the first is not enough. It would not help the reader."""
+        """A second source is sought only where the doubt is in the source, not in the reading."""
         if kind == "STALE_DATA" and (today := self.thresholds.today):
             return [f"{keywords(finding.subtopic)} {year}" for year in (today.year, today.year - 1)]
         is_too_few = len(self._sources(finding)) < self.thresholds.sources

@@ -12,16 +12,16 @@ from ayextractor.pipeline.tasks.entities import Sameness
 from ayextractor.research.stage_outputs import Knowledge, Merge
 
 PAIRS = SmallJobs(Prompt("merge", "entity_normalizer"), Sameness, answer_tokens=10)
-RULED = "the model judged them to be one thing"
+JUDGED_SAME = "the model judged them to be one thing"
 MOST_PAIRS = 30
 MOST_NAMESAKES = 6
 """A word that more names than this have says little about any two of them."""
 USE_CHARACTERS = 60
 
 
-async def rulings(ctx: Context, knowledge: Knowledge, output_tokens: int) -> list[Merge]:
+async def judge_pairs(ctx: Context, knowledge: Knowledge, output_tokens: int) -> list[Merge]:
     pairs = {
-        " / ".join(_in_use(entity, knowledge) for entity in pair): pair
+        " / ".join(_in_context(entity, knowledge) for entity in pair): pair
         for pair in islice(_candidates(knowledge), MOST_PAIRS)
     }
     names = {
@@ -31,7 +31,7 @@ async def rulings(ctx: Context, knowledge: Knowledge, output_tokens: int) -> lis
     answers = await PAIRS.run(ctx, output_tokens, "en", names)
     same = (pairs[job] for job, answer in answers.items() if answer.same)
     return [
-        Merge(kind="entity", merged=a.canonical_name, into=b.canonical_name, reason=RULED)
+        Merge(kind="entity", merged=a.canonical_name, into=b.canonical_name, reason=JUDGED_SAME)
         for a, b in same
     ]
 
@@ -55,7 +55,7 @@ def _candidates(knowledge: Knowledge) -> list[tuple[Entity, Entity]]:
     return list(pairs.values())
 
 
-def _in_use(entity: Entity, knowledge: Knowledge) -> str:
+def _in_context(entity: Entity, knowledge: Knowledge) -> str:
     own = (each.text for each in knowledge.passages)
     text = next((text for text in own if entity.canonical_name in text), "")
     at = text.find(entity.canonical_name)

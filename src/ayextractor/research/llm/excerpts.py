@@ -17,7 +17,7 @@ from ayextractor.research.tables.results import Computed
 MOST_THEMES = 6
 CHARACTERS_A_TOKEN = 4
 FRAME_LINES = 3
-"""Of a table's text, the line breaks that start no row."""
+"""The line breaks in a table's text that start no data row."""
 _MARKER = re.compile(r"(?:\d+\.)+|[a-z]\.")
 
 

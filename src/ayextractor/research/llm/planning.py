@@ -8,7 +8,7 @@ from ayextractor.engine.context import Context
 from ayextractor.pipeline.prompting.asking import ask, or_else
 from ayextractor.readers.language import detect_language
 from ayextractor.research.llm.config import prompt_of
-from ayextractor.research.query_text import tidy
+from ayextractor.research.query_text import clean_lines
 from ayextractor.research.state import Intent
 
 PROMPT = prompt_of("query")
@@ -29,9 +29,11 @@ class SearchPlan(BaseModel):
 async def plan(ctx: Context, question: str, local: Intent) -> tuple[Intent, list[str]]:
     request = PROMPT.request(detect_language(question), question=question)
     reply = await ask(ctx, request, SearchPlan)
-    entities = [name for name in tidy(reply.entities) if name.casefold() in question.casefold()]
-    category = "" if entities[1:] else "".join(tidy([reply.category]))
-    criteria = tidy(reply.criteria)[:MOST_ITEMS]
+    entities = [
+        name for name in clean_lines(reply.entities) if name.casefold() in question.casefold()
+    ]
+    category = "" if entities[1:] else "".join(clean_lines([reply.category]))
+    criteria = clean_lines(reply.criteria)[:MOST_ITEMS]
     changes = {
         "entities": entities[:MOST_ITEMS] or local.entities,
         "current": reply.current or local.current,
@@ -41,4 +43,4 @@ async def plan(ctx: Context, question: str, local: Intent) -> tuple[Intent, list
     elif reply.type == "overview" or local.type == "comparison":
         kind = "overview" if reply.type == "overview" else "factual"
         changes |= {"type": kind, "category": "", "subtopics": [question]}
-    return local.model_copy(update=changes), tidy(reply.queries)[:MOST_QUERIES]
+    return local.model_copy(update=changes), clean_lines(reply.queries)[:MOST_QUERIES]

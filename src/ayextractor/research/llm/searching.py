@@ -7,7 +7,7 @@ from ayextractor.pipeline.prompting.asking import Number, ask
 from ayextractor.pipeline.prompting.templates import numbered
 from ayextractor.readers.language import detect_language
 from ayextractor.research.llm.config import prompt_of
-from ayextractor.research.query_text import tidy
+from ayextractor.research.query_text import clean_lines
 from ayextractor.research.state import Gap, ResearchState
 
 PROMPT = prompt_of("reason")
@@ -35,6 +35,8 @@ async def with_ideas(ctx: Context, question: str, answer: str, state: ResearchSt
     ideas = {each.gap: each.queries for each in (await ask(ctx, request, Ideas)).searches}
     gaps = []
     for number, gap in enumerate(state.gaps, 1):
-        new = [query for query in tidy(ideas.get(number, ())) if query not in state.asked]
-        gaps.append(gap.model_copy(update={"queries": tidy([*new[:MOST_QUERIES], *gap.queries])}))
+        new = [query for query in clean_lines(ideas.get(number, ())) if query not in state.asked]
+        gaps.append(
+            gap.model_copy(update={"queries": clean_lines([*new[:MOST_QUERIES], *gap.queries])})
+        )
     return gaps

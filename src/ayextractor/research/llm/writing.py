@@ -26,7 +26,7 @@ from ayextractor.research.llm.citation_check import CitationCheck
 from ayextractor.research.llm.config import prompt_of
 from ayextractor.research.llm.excerpts import Excerpts, NumberedLine, fitting
 from ayextractor.research.names import Name
-from ayextractor.research.query_text import keywords, tidy
+from ayextractor.research.query_text import clean_lines, keywords
 
 PROMPT = prompt_of("synthesize", more="")
 TABLE_PROMPT = prompt_of(
@@ -36,10 +36,10 @@ TABLE_PROMPT = prompt_of(
 )
 FEWEST_TOKENS = 500
 STRENGTH = 0.9
-"""Of a sentence that has passed its checks."""
+"""The probability given to a sentence that has passed its checks."""
 CLOSEST, MOST_ASKED = 3, 3
 SEEN_BEFORE = 8
-"""By so many places a passage falls back once the model has seen it and made no use of it."""
+"""How many ranks a passage drops once the model has seen it and not cited it."""
 _LINE_MARKS = re.compile(r"(?: |(?<=\.))(?:\[\d+(?:, ?\d+)*\])+")
 
 
@@ -165,7 +165,7 @@ class Writer:
             draft, [(s, lines) for s, lines in kept if isinstance(s, ComparisonCell)]
         )
         if prose := [pair for pair in kept if pair[0] not in tabled]:
-            draft.blocks.append(self._told(draft, prose))
+            draft.blocks.append(self._with_citations(draft, prose))
         draft.quote(self._cited(quoted))
         for sides, preferred in disputes:
             draft.dispute(self.question, sides, preferred, "the more trusted")
@@ -182,8 +182,8 @@ class Writer:
     def _note_findings(
         self, draft: Draft, reply: Written, cited: list[SearchHit], answered: bool, strength: float
     ) -> None:
-        """What an unanswered question cites are steps toward it."""
-        missing = tidy(reply.missing)[:MOST_ASKED] or [self.question] * (not answered)
+        """If the question is unanswered, its citations count as steps toward an answer."""
+        missing = clean_lines(reply.missing)[:MOST_ASKED] or [self.question] * (not answered)
         numbers = draft.numbers(cited)
         draft.findings.append(
             Finding(
@@ -226,7 +226,10 @@ class Writer:
             return []
         columns = [c for c in intent.subtopics if any(c == criterion for _, criterion in grid)]
         rows = (
-            [f"**{escaped(name)}**", *(self._told(draft, grid.get((name, c), [])) for c in columns)]
+            [
+                f"**{escaped(name)}**",
+                *(self._with_citations(draft, grid.get((name, c), [])) for c in columns),
+            ]
             for name in subjects.values()
         )
         draft.table(["", *columns], rows)
@@ -237,9 +240,11 @@ class Writer:
                 draft.findings.append(self._finding(draft, criterion, name, cited))
         return placed
 
-    def _told(self, draft: Draft, said: Sequence[tuple[CitedSentence, list[NumberedLine]]]) -> str:
-        told = (f"{escaped(s.text)} {draft.cite(self._cited(own))}" for s, own in said)
-        return " ".join(told) or "–"
+    def _with_citations(
+        self, draft: Draft, said: Sequence[tuple[CitedSentence, list[NumberedLine]]]
+    ) -> str:
+        cited = (f"{escaped(s.text)} {draft.cite(self._cited(own))}" for s, own in said)
+        return " ".join(cited) or "–"
 
     def _cited(self, lines: Sequence[NumberedLine]) -> list[SearchHit]:
         """Neighbouring sentences are one citation."""
@@ -253,7 +258,7 @@ class Writer:
 
 
 def _move(reply: Written, shown: Excerpts) -> Move:
-    about = tidy(reply.about)[:MOST_ASKED] if reply.move != "done" else []
+    about = clean_lines(reply.about)[:MOST_ASKED] if reply.move != "done" else []
     if reply.move != "read":
         return Move(action=reply.move if about else "done", about=about)
     numbers = CitedSentence.model_validate({"text": "", "lines": about}).lines

@@ -14,10 +14,10 @@ from ayextractor.research.query_text import service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.rate_limits import Pace
+from ayextractor.research.sources.rate_limits import RateLimit
 from ayextractor.research.sources.texts import Original, SourceOrigin
 
-PACE = Pace(3, waits=(15, 30, 60))
+RATE_LIMIT = RateLimit(3, waits=(15, 30, 60))
 EXPORT = "https://export.arxiv.org"
 """The host that arXiv sets aside for programs."""
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -30,7 +30,9 @@ async def get(access: SourceAccess, url: str, params: Mapping[str, str] | None =
     """arXiv blocks an address whose requests go on after a 403, or after repeated 429s."""
     url = EXPORT + urlsplit(url).path if urls.paper_in(url) else url
     named = [access.settings.arxiv_api_url]
-    return await access.fetcher.get(url, named=named, params=params, pace=PACE, stop_at=(403, 429))
+    return await access.fetcher.get(
+        url, named=named, params=params, rate=RATE_LIMIT, stop_at=(403, 429)
+    )
 
 
 async def search_papers(access: SourceAccess, query: str, limit: int) -> list[Match]:

@@ -1,4 +1,4 @@
-"""A run's documents as effects, so that it has their words whatever becomes of the sources."""
+"""A run's documents as effects, so that it keeps their text even if the sources change."""
 
 import asyncio
 from collections.abc import Iterable
@@ -74,13 +74,13 @@ async def text_of(ctx: Context, document_id: str) -> SourceText:
     return _parsed_text(await ctx.effect(TEXT, {"document_id": document_id}, perform))
 
 
-async def texts_at_hand(ctx: Context, document_ids: Iterable[str]) -> list[SourceText]:
+async def loaded_texts(ctx: Context, document_ids: Iterable[str]) -> list[SourceText]:
     """For use while another effect is performed: what is in memory is not journalled again."""
     texts = ctx.service(SourceAccess).texts
     return [texts.get(id) or texts.setdefault(id, await text_of(ctx, id)) for id in document_ids]
 
 
-async def take_in(ctx: Context, original: Original) -> SourceText:
+async def read_original(ctx: Context, original: Original) -> SourceText:
     """Read a file or a download, unless the library has, while an effect is performed."""
     access = ctx.service(SourceAccess)
     text = await asyncio.to_thread(_as_analysed, access, original)
@@ -93,18 +93,18 @@ async def take_in(ctx: Context, original: Original) -> SourceText:
 
 
 async def keep_download(ctx: Context, document_id: str) -> None:
-    """Name a download's bytes in this run's journal, from which they are published."""
+    """Record a download's bytes, from which it is added to the library when the run ends."""
 
     async def perform() -> bytes:
         if original := ctx.service(SourceAccess).downloads.pop(document_id, None):
             return original.source.content
-        raise EffectFailed(f"the download of {document_id} is no longer at hand")
+        raise EffectFailed(f"the download of {document_id} is no longer in memory")
 
     await ctx.effect(DOWNLOAD, {"document_id": document_id}, perform)
 
 
-def show(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
-    """Tell whoever watches how far a document has come."""
+def log_card(ctx: Context, card: DocumentCard, **changes: object) -> DocumentCard:
+    """Journal a document's progress, for the debugger to show."""
     card = card.model_copy(update=changes)
     card = card.model_copy(update={"progress": PROGRESS.get(card.status, 1.0)})
     ctx.record("document", **card.model_dump(mode="json"))

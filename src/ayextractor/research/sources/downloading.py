@@ -11,8 +11,8 @@ from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.source import Source, check_source
 from ayextractor.research.sources import arxiv, github, pages, urls
 from ayextractor.research.sources.access import SourceAccess
-from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
-from ayextractor.research.sources.external_search import asking, hits_of
+from ayextractor.research.sources.document_effects import UNREADABLE, log_card, read_original
+from ayextractor.research.sources.external_search import circuit_breaker, hits_of
 from ayextractor.research.sources.locations import SourceLocation
 from ayextractor.research.sources.texts import Original, SourceOrigin, SourceText
 from ayextractor.research.stage_outputs import DocumentCard
@@ -62,9 +62,9 @@ def hit_for(place: SourceLocation) -> SearchHit:
 async def download(ctx: Context, job: FetchJob) -> Download:
     async def perform() -> Download:
         ctx.service(SourceAccess).check_allowed(job.source)
-        show(ctx, job.card, status="fetching")
+        log_card(ctx, job.card, status="fetching")
         try:
-            texts, problems = await _gathered(ctx, job)
+            texts, problems = await _fetch_texts(ctx, job)
         except UNREADABLE as error:
             raise EffectFailed(str(error)) from error
         card = texts[0].card().model_copy(update={"key": job.hit.id})
@@ -84,12 +84,12 @@ async def download(ctx: Context, job: FetchJob) -> Download:
     try:
         done = await ctx.typed_effect("fetch", request, Download, perform)
     except EffectFailed as error:
-        return Download(card=show(ctx, job.card, status="failed", error=str(error)))
-    show(ctx, done.card)
+        return Download(card=log_card(ctx, job.card, status="failed", error=str(error)))
+    log_card(ctx, done.card)
     return done
 
 
-async def _gathered(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
+async def _fetch_texts(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
     access, hit = ctx.service(SourceAccess), job.hit
     if hit.backend == "arxiv":
         return await _paper(ctx, job)
@@ -113,11 +113,11 @@ async def _gathered(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list
 async def _paper(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
     access, hit = ctx.service(SourceAccess), job.hit
     if job.is_named:
-        async with asking(access, "arxiv"):
+        async with circuit_breaker(access, "arxiv"):
             paper = await arxiv.paper_named(access, urls.paper_in(hit.metadata["url"]) or "")
             (hit,) = hits_of("arxiv", [paper])
     try:
-        async with asking(access, "arxiv files"):
+        async with circuit_breaker(access, "arxiv files"):
             original = await arxiv.fetch_paper(access, hit)
         return [await _read(ctx, job, original)], []
     except (EffectFailed, *UNREADABLE) as error:
@@ -128,7 +128,7 @@ async def _paper(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[st
 async def _repository(ctx: Context, job: FetchJob) -> tuple[list[SourceText], list[str]]:
     access, hit = ctx.service(SourceAccess), job.hit
     problems: list[str] = []
-    async with asking(access, "github files"):
+    async with circuit_breaker(access, "github files"):
         if job.is_named:
             originals, problems = await github.fetch_repository(access, hit.title, job.question)
         else:
@@ -145,6 +145,6 @@ async def _repository(ctx: Context, job: FetchJob) -> tuple[list[SourceText], li
 
 
 async def _read(ctx: Context, job: FetchJob, original: Original) -> SourceText:
-    show(ctx, job.card, status="reading", size_bytes=len(original.source.content))
+    log_card(ctx, job.card, status="reading", size_bytes=len(original.source.content))
     source = check_source(original.source, read_options(ctx.service(SourceAccess).settings))
-    return await take_in(ctx, replace(original, source=source))
+    return await read_original(ctx, replace(original, source=source))

@@ -32,7 +32,7 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
     async def perform() -> SearchResponse:
         access, began = ctx.service(SourceAccess), time.perf_counter()
         access.check_allowed(service)
-        async with asking(access, service):
+        async with circuit_breaker(access, service):
             if search := SEARCHES.get(service):
                 matches: Sequence[Match] = await search(access, query, limit)
             else:
@@ -52,8 +52,8 @@ async def rank_service(ctx: Context, service: str, query: str, wanted: int) -> S
 
 
 @asynccontextmanager
-async def asking(access: SourceAccess, service: str) -> AsyncIterator[None]:
-    """A service that is down, or has had enough, is left alone for the rest of the run."""
+async def circuit_breaker(access: SourceAccess, service: str) -> AsyncIterator[None]:
+    """A service that is down or rate-limited is not asked again in this run."""
     if service in access.outages:
         raise EffectFailed(access.outages[service])
     try:

@@ -20,7 +20,7 @@ ANY_DOCUMENT = content_terms(
 
 
 def opening(text: SourceText) -> list[str]:
-    """The first passage that says something."""
+    """The first passage of prose."""
     return next(([key] for key in text.places if _has_prose(text, key)), [])
 
 
@@ -47,11 +47,11 @@ def summary(text: SourceText, size: int) -> list[str]:
     keys = [
         key for at in text.key_sentences for key, (_, start, end) in places if start <= at < end
     ]
-    sample = keys or spread([key for key in text.places if _has_prose(text, key)], size)
+    sample = keys or evenly_spaced([key for key in text.places if _has_prose(text, key)], size)
     return list(dict.fromkeys(sample))[:size]
 
 
-def spread(items: Sequence[Item], count: int) -> list[Item]:
+def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
     """Up to so many of the items, evenly spaced from the first on."""
     count = min(count, len(items))
     return [items[at * len(items) // count] for at in range(count)]

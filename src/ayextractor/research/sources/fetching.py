@@ -1,4 +1,4 @@
-"""Downloads: guarded at every redirect, capped in size and time, and tried again when told to."""
+"""Downloads: guarded at every redirect, capped in size and time, and retried."""
 
 import asyncio
 import json
@@ -22,7 +22,7 @@ from ayextractor.core.retry_after import asked_wait
 from ayextractor.engine.context import EffectFailed
 from ayextractor.readers.archives import MEGABYTE
 from ayextractor.research.sources import guard
-from ayextractor.research.sources.rate_limits import Pace
+from ayextractor.research.sources.rate_limits import RateLimit
 from ayextractor.research.sources.urls import DEFAULT_PORTS
 from ayextractor.version import __version__
 
@@ -32,7 +32,7 @@ ROBOTS_CHARACTERS = 512_000
 BACKOFF_SECONDS = (1.0, 3.0)
 CONNECT_SECONDS = 10
 ADDRESSES_TRIED = 3
-PASSING_FAULTS = (429, 500, 502, 503, 504)
+TRANSIENT_STATUSES = (429, 500, 502, 503, 504)
 GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 
 
@@ -92,9 +92,9 @@ class Fetcher:
         self._transport = transport
         contact = f" ({settings.source_contact})" if settings.source_contact else ""
         self._headers = {"User-Agent": f"{AGENT}/{__version__}{contact}", "Accept-Encoding": "gzip"}
-        self._robots: dict[str, tuple[Protego, Pace | None]] = {}
+        self._robots: dict[str, tuple[Protego, RateLimit | None]] = {}
         self._reading_robots: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._closed: dict[str, str] = {}
+        self._blocked_hosts: dict[str, str] = {}
         """Why a host is not asked again."""
 
     async def get(
@@ -104,7 +104,7 @@ class Fetcher:
         named: Collection[str] = (),
         params: Mapping[str, str | int] | None = None,
         headers: Mapping[str, str] | None = None,
-        pace: Pace | None = None,
+        rate: RateLimit | None = None,
         obey_robots: bool = False,
         stop_at: Collection[int] = (),
     ) -> HttpReply:
@@ -118,23 +118,23 @@ class Fetcher:
             raise EffectFailed(f"the address is not valid ({error})") from error
         named = [*named, *self._settings.source_private_hosts]
         if obey_robots:
-            pace = await self._check_robots(target, named)
-        pace, host = pace or Pace(0), f"{target.host}:{target.port}"
-        # The turn is kept through the waits, so that other requests wait as well.
-        async with pace.turn(host):
-            if host in self._closed:
-                raise EffectFailed(self._closed[host])
-            reply = await self._retried(_Get(target, named, dict(headers or {}), obey_robots), pace)
+            rate = await self._check_robots(target, named)
+        rate, host = rate or RateLimit(0), f"{target.host}:{target.port}"
+        # The lock is held through the back-off, so that other requests wait as well.
+        async with rate.turn(host):
+            if host in self._blocked_hosts:
+                raise EffectFailed(self._blocked_hosts[host])
+            reply = await self._retried(_Get(target, named, dict(headers or {}), obey_robots), rate)
             if reply.status in stop_at:
-                self._closed[host] = (
+                self._blocked_hosts[host] = (
                     f"{target.host} answered {reply.status}, so this run asks it nothing more; "
                     "try later, with your e-mail address in SOURCE_CONTACT"
                 )
-                raise EffectFailed(self._closed[host])
+                raise EffectFailed(self._blocked_hosts[host])
         return reply
 
-    async def _check_robots(self, url: httpx.URL, named: list[str]) -> Pace | None:
-        """Refuse what the site's robots.txt forbids, and return the pace that it asks for."""
+    async def _check_robots(self, url: httpx.URL, named: list[str]) -> RateLimit | None:
+        """Refuse what the site's robots.txt forbids, and return the rate that it asks for."""
         address = str(url.copy_with(raw_path=b"/robots.txt", fragment=None))
         async with self._reading_robots[address]:
             if address not in self._robots:
@@ -145,34 +145,34 @@ class Fetcher:
                 text = reply.content.decode("utf-8-sig", "replace") if reply.status == 200 else ""
                 rules = Protego.parse(text[:ROBOTS_CHARACTERS])
                 delay = min(rules.crawl_delay(AGENT) or 0, self._settings.source_timeout_seconds)
-                self._robots[address] = rules, Pace(delay) if delay else None
-        rules, pace = self._robots[address]
+                self._robots[address] = rules, RateLimit(delay) if delay else None
+        rules, rate = self._robots[address]
         if not rules.can_fetch(str(url), AGENT):
             raise EffectFailed(
                 f"the robots.txt of {url.host} forbids programs this page; save it from a browser "
                 "and name the file",
                 kind="refused",
             )
-        return pace
+        return rate
 
-    async def _retried(self, get: _Get, pace: Pace) -> HttpReply:
-        waits, limit_waits = list(BACKOFF_SECONDS), list(pace.waits or BACKOFF_SECONDS)
+    async def _retried(self, get: _Get, rate: RateLimit) -> HttpReply:
+        waits, limit_waits = list(BACKOFF_SECONDS), list(rate.waits or BACKOFF_SECONDS)
         longest = self._settings.source_timeout_seconds
         while True:
             try:
-                reply = await self._in_time(get)
+                reply = await self._with_timeout(get)
             except EffectFailed as error:
                 if error.kind != "broken" or not waits:
                     raise
                 asked, left = 0.0, waits
             else:
                 asked, left = reply.asked_wait or 0, limit_waits if reply.is_rate_limit else waits
-                passes = reply.is_rate_limit or reply.status in PASSING_FAULTS
-                if not (passes and left) or max(left[0], asked) > longest:
+                is_transient = reply.is_rate_limit or reply.status in TRANSIENT_STATUSES
+                if not (is_transient and left) or max(left[0], asked) > longest:
                     return reply
-            await asyncio.sleep(max(left.pop(0), asked, pace.seconds))
+            await asyncio.sleep(max(left.pop(0), asked, rate.seconds))
 
-    async def _in_time(self, get: _Get) -> HttpReply:
+    async def _with_timeout(self, get: _Get) -> HttpReply:
         url = get.url
         seconds = self._settings.source_timeout_seconds
         try:
@@ -224,7 +224,7 @@ class Fetcher:
     async def _send(
         self, url: httpx.URL, target: httpx.URL, headers: dict[str, str], proxy: str | None = None
     ) -> HttpReply:
-        # A client each: a kept connection or a cookie would be shared by the hosts of one address.
+        # One client a request, or the hosts of one address would share connections and cookies.
         client = httpx.AsyncClient(
             transport=self._transport or httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy),
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),

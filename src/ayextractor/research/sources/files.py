@@ -10,7 +10,7 @@ from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.source import load_source
 from ayextractor.research.sources.access import SourceAccess
-from ayextractor.research.sources.document_effects import UNREADABLE, show, take_in
+from ayextractor.research.sources.document_effects import UNREADABLE, log_card, read_original
 from ayextractor.research.sources.texts import Original, SourceOrigin
 from ayextractor.research.stage_outputs import DocumentCard
 
@@ -21,9 +21,9 @@ async def read_files(ctx: Context, path: str) -> list[DocumentCard]:
     async def perform() -> list[DocumentCard]:
         ctx.service(SourceAccess).check_allowed(path)
         files, skipped = await asyncio.to_thread(_listed, Path(path), ctx.service(SourceAccess))
-        cards = {file: show(ctx, _card(file), status="queued") for file in files}
+        cards = {file: log_card(ctx, _card(file), status="queued") for file in files}
         read = await ctx.map(lambda f: _read(ctx, f, cards[f], f != Path(path)), files, limit=1)
-        passed = (show(ctx, _card(file), status="skipped", error=why) for file, why in skipped)
+        passed = (log_card(ctx, _card(file), status="skipped", error=why) for file, why in skipped)
         return [*read, *passed]
 
     return await ctx.typed_effect("files", {"path": path}, list[DocumentCard], perform)
@@ -54,13 +54,13 @@ def _listed(path: Path, access: SourceAccess) -> tuple[list[Path], list[Skipped]
 
 
 async def _read(ctx: Context, file: Path, card: DocumentCard, with_folder: bool) -> DocumentCard:
-    show(ctx, card, status="reading")
+    log_card(ctx, card, status="reading")
     try:
         options = read_options(ctx.service(SourceAccess).settings)
         source = await asyncio.to_thread(load_source, file, options, with_folder=with_folder)
         origin = SourceOrigin(kind="file", filename=source.filename, path=printable(file))
-        text = await take_in(ctx, Original(source, origin))
+        text = await read_original(ctx, Original(source, origin))
     except UNREADABLE as error:
         is_skipped = with_folder and isinstance(error, PictureWithoutText)
-        return show(ctx, card, status="skipped" if is_skipped else "failed", error=str(error))
-    return show(ctx, text.card(), key=card.key)
+        return log_card(ctx, card, status="skipped" if is_skipped else "failed", error=str(error))
+    return log_card(ctx, text.card(), key=card.key)

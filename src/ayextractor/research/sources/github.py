@@ -19,10 +19,10 @@ from ayextractor.research.query_text import narrowed, service_keywords
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.rate_limits import Pace
+from ayextractor.research.sources.rate_limits import RateLimit
 from ayextractor.research.sources.texts import Original, SourceOrigin
 
-PACE = Pace(0)
+RATE_LIMIT = RateLimit(0)
 """GitHub asks for one request at a time, and its replies say when to wait."""
 RAW_FILES = "https://raw.githubusercontent.com"
 JSON, RAW = "application/vnd.github+json", "application/vnd.github.raw+json"
@@ -128,7 +128,7 @@ async def _file(access: SourceAccess, repository: str, branch: str, path: str) -
         address = f"repos/{repository}/contents/{quote(path)}"
         return (await _get(access, address, {"ref": branch}, accept=RAW)).content
     url = f"{RAW_FILES}/{repository}/{quote(branch)}/{quote(path)}"
-    return (await access.fetcher.get(url, pace=PACE)).checked().content
+    return (await access.fetcher.get(url, rate=RATE_LIMIT)).checked().content
 
 
 def _original(
@@ -155,7 +155,7 @@ async def _get(
     if token:
         headers["Authorization"] = f"Bearer {token.get_secret_value().strip()}"
     reply = await access.fetcher.get(
-        f"{api}/{path}", named=[api], params=params, headers=headers, pace=PACE
+        f"{api}/{path}", named=[api], params=params, headers=headers, rate=RATE_LIMIT
     )
     if reply.is_rate_limit or (reply.status == 403 and b"rate limit" in reply.content):
         minutes = max(round((reply.asked_wait or 0) / 60), 1)

@@ -10,7 +10,7 @@ from ayextractor.library.notes import read_notes, tagged, tagged_date
 from ayextractor.library.run_reader import RunReader
 from ayextractor.readers.chunking.cuts import sentences_in
 from ayextractor.research.sources import urls
-from ayextractor.research.sources.texts import SourceOrigin, SourceText, lean
+from ayextractor.research.sources.texts import SourceOrigin, SourceText, without_copies
 
 KIND_TAG = "found:"
 TEXTS_KEPT = 32
@@ -45,7 +45,7 @@ def _analysed(run: RunFolder, sha256: str) -> SourceText:
         sha256=sha256,
         size_bytes=file.stat().st_size if file else None,
         library_run=run.id,
-        document=lean(document),
+        document=without_copies(document),
         spans=[(passage.id, passage.start, passage.end) for passage in reader.passages()],
         fingerprints=TextFingerprints(
             **reader.fingerprint().model_dump(include=set(TextFingerprints.model_fields))

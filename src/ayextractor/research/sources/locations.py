@@ -29,7 +29,7 @@ class SourceLocation:
     target: str
 
 
-def place_named(name: str) -> SourceLocation:
+def parse_location(name: str) -> SourceLocation:
     """Of a name as `check_sources` gives it. Neither the disk nor the plugins are looked at."""
     if name == LIBRARY_SOURCE:
         return SourceLocation("library", name)

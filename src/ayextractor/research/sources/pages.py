@@ -17,9 +17,9 @@ from ayextractor.readers.source import Source
 from ayextractor.research.sources import arxiv, urls
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import HttpReply
-from ayextractor.research.sources.rate_limits import Pace
+from ayextractor.research.sources.rate_limits import RateLimit
 
-SEARCH_PACE = Pace(1)
+RATE_LIMIT = RateLimit(1)
 MOST_PAGES = 5
 LONGEST_NAME = 120
 TEXT_TYPES = {"text/html": "html", "application/xhtml+xml": "html", "text/markdown": "md"}
@@ -49,9 +49,7 @@ async def _results(access: SourceAccess, query: str, page: int) -> list[dict[str
         raise EffectFailed("SEARXNG_URL is not set", kind="unusable")
     base = access.settings.searxng_url.get_secret_value().rstrip("/").removesuffix("/search")
     params: dict[str, str | int] = {"q": _COMMAND.sub("", query), "format": "json", "pageno": page}
-    reply = await access.fetcher.get(
-        f"{base}/search", named=[base], params=params, pace=SEARCH_PACE
-    )
+    reply = await access.fetcher.get(f"{base}/search", named=[base], params=params, rate=RATE_LIMIT)
     if reply.status == 403:
         raise EffectFailed(
             "SearXNG refuses to answer in JSON; add json to search.formats in its settings.yml",

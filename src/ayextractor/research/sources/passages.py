@@ -23,7 +23,7 @@ from ayextractor.models.embeddings.base import Vectors
 from ayextractor.models.embeddings.embedder import Embedder
 from ayextractor.readers.chunking.passages import in_context
 from ayextractor.research.sources.access import SourceAccess
-from ayextractor.research.sources.document_effects import texts_at_hand
+from ayextractor.research.sources.document_effects import loaded_texts
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.retrieval.external import BUILT_IN
 from ayextractor.retrieval.memory import PassageSet
@@ -55,7 +55,7 @@ class PassageQuery(Frozen):
 async def rank_library(
     ctx: Context, asked: PassageQuery, additions: Sequence[str]
 ) -> SearchResponse:
-    """An addition stands in for the library's document from the same file or URL."""
+    """A file or download of the run replaces the library's document from the same place."""
 
     def search(access: SourceAccess, places: list[str]) -> SearchResponse:
         replaced = documents_at(access.root, places) if places else []
@@ -70,10 +70,12 @@ async def rank_library(
         )
 
     async def perform() -> SearchResponse:
-        origins = [text.origin for text in await texts_at_hand(ctx, additions)]
+        origins = [text.origin for text in await loaded_texts(ctx, additions)]
         places = [place for origin in origins if (place := origin.url or origin.path)]
         try:
-            return _kept(await asyncio.to_thread(search, ctx.service(SourceAccess), places), asked)
+            return _trimmed(
+                await asyncio.to_thread(search, ctx.service(SourceAccess), places), asked
+            )
         except ModelUnavailable as error:
             raise EffectFailed(str(error)) from error
 
@@ -92,10 +94,10 @@ async def rank_texts(
 async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]) -> SearchResponse:
     access = ctx.service(SourceAccess)
     settings = access.settings.model_copy(update=asked.settings)
-    # A server holds only the library, so these passages need a back end of the program's own.
+    # An external back end indexes only the library, so these passages need a built-in one.
     own = [name for name in settings.search_backends if name in BUILT_IN]
     settings = settings.model_copy(update={"search_backends": own or ["keyword"]})
-    texts = await texts_at_hand(ctx, document_ids)
+    texts = await loaded_texts(ctx, document_ids)
     warnings = []
     try:
         (vector,) = await ctx.service(Embedder).embed([asked.query], queries=True, ctx=ctx)
@@ -104,7 +106,7 @@ async def _ranked(ctx: Context, asked: PassageQuery, document_ids: Sequence[str]
         warnings.append(f"files and downloads are searched by their words alone: {error}")
         vector, passages = None, await _by_words(access, texts)
     found = await asyncio.to_thread(passages.search, asked.query, vector, asked.limit, settings)
-    return _kept(found.model_copy(update={"warnings": found.warnings + warnings}), asked)
+    return _trimmed(found.model_copy(update={"warnings": found.warnings + warnings}), asked)
 
 
 async def _embedded(
@@ -166,7 +168,7 @@ def _analysed_vectors(access: SourceAccess, text: SourceText, model: str) -> dic
     return {}
 
 
-def _kept(found: SearchResponse, asked: PassageQuery) -> SearchResponse:
+def _trimmed(found: SearchResponse, asked: PassageQuery) -> SearchResponse:
     hits = found.hits[: asked.depth]
     if asked.breadth:
         best = {hit.document_id: hit for hit in reversed(found.hits)}
@@ -178,8 +180,8 @@ def _kept(found: SearchResponse, asked: PassageQuery) -> SearchResponse:
         for each in found.backends
     ]
     log = [step for step in found.merge_log if step.id in kept]
-    lean = {"hits": list(map(_snippet, hits)), "backends": backends, "merge_log": log}
-    return found.model_copy(update=lean)
+    trimmed = {"hits": list(map(_snippet, hits)), "backends": backends, "merge_log": log}
+    return found.model_copy(update=trimmed)
 
 
 def _snippet(hit: SearchHit) -> SearchHit:

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 POLL_SECONDS = 0.05
 
 
-class Pace:
+class RateLimit:
     """One request at a time to each host, and a pause between two.
 
     `waits` are the seconds to wait after each 429, where the service does not say how long.

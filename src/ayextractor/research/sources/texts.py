@@ -64,7 +64,7 @@ class SourceText(Frozen):
 
     @cached_property
     def label(self) -> str:
-        """All that says which document it is, and whose."""
+        """Its titles, file name, identifier, parties and date, for matching a question's names."""
         own = self.identity
         names = (self.origin.filename, self._title, own.identifier, *own.parties)
         day = self.origin.published
@@ -154,8 +154,8 @@ class Original:
         return f"doc_{sha256_hex(f'{self.origin.url}{self.sha256}')[:16]}"
 
 
-def lean(document: ExtractionResult) -> ExtractionResult:
-    """Without its second copies of the text."""
+def without_copies(document: ExtractionResult) -> ExtractionResult:
+    """Its raw text and its tables' Markdown repeat the enriched text."""
     tables = [table.model_copy(update={"content_markdown": ""}) for table in document.tables]
     structure = DocumentStructure(sections=document.structure.sections)
     return document.model_copy(update={"raw_text": "", "tables": tables, "structure": structure})
@@ -177,7 +177,7 @@ async def read_text(original: Original, settings: Settings, embed: Embed) -> Sou
         format=detect_format(source),
         sha256=original.sha256,
         size_bytes=len(source.content),
-        document=lean(document),
+        document=without_copies(document),
         spans=[(passage.id, passage.start, passage.end) for passage in passages],
         fingerprints=await asyncio.to_thread(fingerprint_text, document),
     )

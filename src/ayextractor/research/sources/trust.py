@@ -1,4 +1,4 @@
-"""How much a document counts: its trust, and the group of those that are no second opinion."""
+"""How much a document counts: its trust, and the group of documents that count as one source."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from ayextractor.engine.context import Context
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, buckets_of, compare
 from ayextractor.research.sources import urls
 from ayextractor.research.sources.access import SourceAccess
-from ayextractor.research.sources.document_effects import texts_at_hand
+from ayextractor.research.sources.document_effects import loaded_texts
 from ayextractor.research.sources.texts import SourceOrigin, SourceText
 
 DEFAULT_TRUST = {"library": 1.0, "file": 1.0, "url": 0.9, "arxiv": 0.9, "github": 0.8, "web": 0.6}
@@ -43,7 +43,7 @@ async def groups_with(
         return dict(earlier)
 
     async def perform() -> dict[str, str]:
-        texts = await texts_at_hand(ctx, ids)
+        texts = await loaded_texts(ctx, ids)
         return grouped(texts, earlier, ctx.service(SourceAccess).settings)
 
     return await ctx.typed_effect("groups", [ids, earlier], dict[str, str], perform)

@@ -61,7 +61,7 @@ def repository_url(repository: str) -> str:
 
 
 def canonical(url: str) -> str:
-    """What back ends agree on when they find one page. It need not be fit to fetch."""
+    """One id for a page, whichever back end found it. It may not be fetchable."""
     if paper := paper_in(url):
         return paper_url(paper)
     if repository := repository_in(url):
@@ -72,7 +72,7 @@ def canonical(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """Who stands behind a page: a domain, or one author's part of a host that many share."""
+    """Who publishes a page: a domain, or one author's part of a host that many share."""
     if paper := paper_in(url):
         return paper_url(paper).removeprefix("https://")
     parts, host = urlsplit(url), host_of(url)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from pydantic import Field
 
 from ayextractor.config.sources import Trust
+from ayextractor.core.iteration import interleaved
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.passages import SearchHit
 from ayextractor.engine.context import Context, EffectFailed
@@ -19,12 +19,12 @@ from ayextractor.research.sources import extra_passages
 from ayextractor.research.sources.document_effects import (
     keep_download,
     library_sample,
-    show,
+    log_card,
     text_of,
 )
 from ayextractor.research.sources.downloading import Download, FetchJob, download
 from ayextractor.research.sources.graph import contradictions_in, facts_about
-from ayextractor.research.sources.locations import place_named
+from ayextractor.research.sources.locations import parse_location
 from ayextractor.research.sources.passages import PassageQuery, rank_texts
 from ayextractor.research.sources.texts import SourceOrigin, SourceText
 from ayextractor.research.sources.trust import groups_with, trust_in
@@ -72,7 +72,7 @@ async def ingest(data: IngestInput, config: IngestConfig, ctx: Context) -> Inges
     hits = {found.query: [h for h in found.hits if h.document_id] for found in data.search.queries}
     for query in hits if new else ():
         request = PassageQuery(query=query, depth=data.query.depth, breadth=data.query.breadth)
-        hits[query] = _in_turns([(await rank_texts(ctx, request, new)).hits, hits[query]])
+        hits[query] = _merged([(await rank_texts(ctx, request, new)).hits, hits[query]])
 
     sampled = await _sampled_documents(ctx, data, new)
     found = (hit.document_id for ranked in hits.values() for hit in ranked)
@@ -80,7 +80,7 @@ async def ingest(data: IngestInput, config: IngestConfig, ctx: Context) -> Inges
     rankings = {query: _passages(ranked, texts) for query, ranked in hits.items()}
     summaries = _summaries(data, texts)
     rankings = {data.goal.question: summaries} if summaries else rankings
-    passages = _in_turns(list(rankings.values()))
+    passages = _merged(list(rankings.values()))
     if data.query.move:
         passages = await _with_move(ctx, data, data.query.move, passages, config.source_trust)
         texts |= {each.document_id: await text_of(ctx, each.document_id) for each in passages}
@@ -88,7 +88,7 @@ async def ingest(data: IngestInput, config: IngestConfig, ctx: Context) -> Inges
         openings = [
             text.hit(key) for text in texts.values() for key in extra_passages.opening(text)
         ]
-        passages = _in_turns([[*passages, *openings]])
+        passages = _merged([[*passages, *openings]])
     passages = passages[: config.max_passages]
     ids = {passage.id for passage in passages}
 
@@ -99,7 +99,7 @@ async def ingest(data: IngestInput, config: IngestConfig, ctx: Context) -> Inges
             with suppress(EffectFailed):
                 await keep_download(ctx, id)
     return Ingested(
-        documents=[_described(texts[id], groups[id], config.source_trust) for id in kept],
+        documents=[_source_document(texts[id], groups[id], config.source_trust) for id in kept],
         excerpts=passages,
         rankings={query: [p.id for p in own if p.id in ids] for query, own in rankings.items()},
         summarises=bool(summaries),
@@ -125,8 +125,8 @@ def _to_fetch(
         most = data.search.documents_per_query
         return [h for h in hits if taken.update([h.backend]) or taken[h.backend] <= most]
 
-    found = _in_turns([best(filter(is_wanted, query.hits)) for query in data.search.queries])
-    places = list(map(place_named, data.search.sources))
+    found = _merged([best(filter(is_wanted, query.hits)) for query in data.search.queries])
+    places = list(map(parse_location, data.search.sources))
     named_before = sum(p.kind in ("url", "paper", "repository") for p in places) - len(named)
     room = max(config.source_max_downloads - len(tried) + named_before, 0)
     urls = [place.target for place in places if place.kind == "url"]
@@ -138,7 +138,7 @@ def _to_fetch(
 
 async def _download_all(ctx: Context, jobs: Sequence[FetchJob]) -> list[Download]:
     for job in jobs:
-        show(ctx, job.card, status="queued")
+        log_card(ctx, job.card, status="queued")
     downloads = await ctx.map(lambda e: download(ctx, e), jobs, limit=DOWNLOADS_AT_ONCE)
     is_all_lost = not any(done.document_ids for done in downloads)
     for job, done in zip(jobs, downloads, strict=True):
@@ -153,9 +153,9 @@ async def _download_all(ctx: Context, jobs: Sequence[FetchJob]) -> list[Download
 async def _with_move(
     ctx: Context, data: IngestInput, move: Move, found: list[SearchHit], trust: Mapping[str, float]
 ) -> list[SearchHit]:
-    """With what a model has asked for, and the other sides of what the library holds disputed."""
+    """Add the passages that a model asked for, and the other side of each contradiction."""
     if LIBRARY_SOURCE not in data.search.sources:
-        return _in_turns([await _read_around(ctx, move), found])
+        return _merged([await _read_around(ctx, move), found])
     within = data.goal.documents
 
     async def excerpts(spans: Sequence[tuple[str, int, int]]) -> list[SearchHit]:
@@ -167,19 +167,19 @@ async def _with_move(
     asked = []
     for name in move.about if move.action == "entity" else ():
         asked.append(await excerpts(await facts_about(ctx, name, data.goal.question, within)))
-    more = _in_turns([*asked, await _read_around(ctx, move)])
+    more = _merged([*asked, await _read_around(ctx, move)])
     if data.previous_ingest:
-        passages = _in_turns([more, found])
+        passages = _merged([more, found])
     else:
         passages = [*found[:BEFORE_FACTS], *more[:FIRST_FACTS], *found[BEFORE_FACTS:]]
     own = [(p.document_id, p.start, p.end) for p in passages]
     sides = (side for each in await contradictions_in(ctx, own) for side in each.sides)
-    return _in_turns([passages + await excerpts([(s.document_id, s.start, s.end) for s in sides])])
+    return _merged([passages + await excerpts([(s.document_id, s.start, s.end) for s in sides])])
 
 
 async def _read_around(ctx: Context, move: Move) -> list[SearchHit]:
     texts = [(await text_of(ctx, id), offset) for id, offset in move.places]
-    return _in_turns([list(map(t.hit, extra_passages.around(t, at))) for t, at in texts])
+    return _merged([list(map(t.hit, extra_passages.around(t, at))) for t, at in texts])
 
 
 async def _sampled_documents(ctx: Context, data: IngestInput, new: list[str]) -> list[str]:
@@ -188,9 +188,9 @@ async def _sampled_documents(ctx: Context, data: IngestInput, new: list[str]) ->
     if not most or extra_passages.topic_of(data.goal.question):
         return []
     held = await library_sample(ctx) if LIBRARY_SOURCE in data.search.sources else {}
-    own = extra_passages.spread(list(dict.fromkeys([*data.search.additions, *new])), most)
+    own = extra_passages.evenly_spaced(list(dict.fromkeys([*data.search.additions, *new])), most)
     others = [id for id in ((held and data.goal.documents) or held) if id not in own]
-    return own + extra_passages.spread(others, most - len(own))
+    return own + extra_passages.evenly_spaced(others, most - len(own))
 
 
 async def _trusted_texts(
@@ -206,13 +206,13 @@ async def _trusted_texts(
 
 
 def _passages(hits: Sequence[SearchHit], texts: Mapping[str, SourceText]) -> list[SearchHit]:
-    """Not those of a later analysis than the one that the run has read."""
+    """The hits in full. One from a later analysis than the run has read is dropped."""
     owners = ((hit, texts[hit.document_id]) for hit in hits if hit.document_id in texts)
     return [t.hit(h.id, h) for h, t in owners if t.places.get(h.id, ())[1:] == (h.start, h.end)]
 
 
 def _summaries(data: IngestInput, texts: Mapping[str, SourceText]) -> list[SearchHit]:
-    """What stands for the documents that an overview is asked of."""
+    """For an overview, the passages that summarise the documents which it is about."""
     meant = (
         extra_passages.documents_meant(data.goal.question, texts.values())
         if data.query.sample
@@ -223,15 +223,14 @@ def _summaries(data: IngestInput, texts: Mapping[str, SourceText]) -> list[Searc
     return [text.hit(key) for text in meant for key in extra_passages.summary(text, size)]
 
 
-def _in_turns(lists: Sequence[Sequence[SearchHit]]) -> list[SearchHit]:
-    """Each list's first, then each one's second, and so on."""
+def _merged(lists: Sequence[Sequence[SearchHit]]) -> list[SearchHit]:
     hits: dict[str, SearchHit] = {}
-    for hit in (hit for turn in zip_longest(*lists) for hit in turn if hit):
+    for hit in interleaved(lists):
         hits.setdefault(hit.id, hit)
     return list(hits.values())
 
 
-def _described(text: SourceText, group: str, rules: Mapping[str, float]) -> SourceDocument:
+def _source_document(text: SourceText, group: str, rules: Mapping[str, float]) -> SourceDocument:
     return SourceDocument(
         document_id=text.document_id,
         title=text.title,

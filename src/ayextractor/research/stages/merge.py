@@ -10,7 +10,7 @@ from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.research.llm.config import Routed
-from ayextractor.research.llm.entity_matching import RULED, rulings
+from ayextractor.research.llm.entity_matching import JUDGED_SAME, judge_pairs
 from ayextractor.research.sources.graph import contradictions_in, entities_known
 from ayextractor.research.stage_outputs import Extracted, Ingested, Knowledge, Merge, Merged, union
 
@@ -49,18 +49,18 @@ async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
     new = [] if analysed == documents.keys() else data.extract.graph.nodes
     names = {e.id: e.canonical_name for e in new if e.proper and not e.local}
     same = await entities_known(ctx, sorted(set(names.values()))) if names else {}
-    ruled = [each for each in before.merges if each.reason == RULED]
+    judged = [each for each in before.merges if each.reason == JUDGED_SAME]
     into = {id: same[name] for id, name in names.items() if name in same}
-    return _merged(before, _joined(known, into | _ids(known, ruled)))
+    return _merged(before, _deduplicated(known, into | _ids(known, judged)))
 
 
 @register("merge.model", version="2.1.0", label="The library's entities, and a language model")
 async def merge_by_model(data: MergeInput, config: Routed, ctx: Context) -> Merged:
     known = (await merge(data, NoConfig(), ctx)).knowledge
     if not all(document.analysed for document in known.documents):
-        ruled = await rulings(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)
-        known = known.model_copy(update={"merges": [*known.merges, *ruled]})
-        known = _joined(known, _ids(known, ruled))
+        judged = await judge_pairs(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)
+        known = known.model_copy(update={"merges": [*known.merges, *judged]})
+        known = _deduplicated(known, _ids(known, judged))
     return _merged(data.before, known)
 
 
@@ -80,7 +80,7 @@ def _ids(known: Knowledge, merges: Iterable[Merge]) -> dict[str, tuple[str, str]
     }
 
 
-def _joined(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
+def _deduplicated(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
     """One entity for each id, and one edge for each relation between two of them."""
     entities: dict[str, Entity] = {}
     for entity in known.graph.nodes:
@@ -98,17 +98,19 @@ def _joined(known: Knowledge, into: Mapping[str, tuple[str, str]]) -> Knowledge:
         own = {"id": id, "source": source, "target": target, "claim_ids": claim_ids}
         edges[id] = edges.get(id, edge).model_copy(update=own)
     graph = Graph(nodes=list(entities.values()), edges=list(edges.values()))
-    merges = [*known.merges, *_aliases_met(graph.nodes, known)]
+    merges = [*known.merges, *_alias_merges(graph.nodes, known)]
     return known.model_copy(update={"graph": graph, "merges": merges})
 
 
-def _aliases_met(entities: Sequence[Entity], known: Knowledge) -> list[Merge]:
-    told = {(merge.merged, merge.into) for merge in known.merges}
+def _alias_merges(entities: Sequence[Entity], known: Knowledge) -> list[Merge]:
+    listed = {(merge.merged, merge.into) for merge in known.merges}
     ends = (end for claim in known.claims for end in (claim.subject_entity, claim.object_entity))
     written = {end.name for end in ends if end}
     return [
         Merge(kind="entity", merged=alias, into=name, reason="the graph holds them to be one")
         for entity in entities
         for alias in entity.aliases
-        if entity.proper and alias in written and (alias, name := entity.canonical_name) not in told
+        if entity.proper
+        and alias in written
+        and (alias, name := entity.canonical_name) not in listed
     ]

@@ -21,7 +21,7 @@ from ayextractor.research.sources.document_effects import library_sample
 from ayextractor.research.sources.downloading import hit_for
 from ayextractor.research.sources.external_search import rank_service
 from ayextractor.research.sources.files import read_files
-from ayextractor.research.sources.locations import SourceLocation, place_named
+from ayextractor.research.sources.locations import SourceLocation, parse_location
 from ayextractor.research.sources.passages import PassageQuery, rank_library, rank_texts
 from ayextractor.research.stage_outputs import DocumentCard, Found, Ingested
 from ayextractor.research.state import Queries
@@ -81,7 +81,7 @@ class SearchInput:
 @register("search.multi", version="3.0.0", label="Searching all sources")
 async def search(data: SearchInput, config: SearchConfig, ctx: Context) -> Found:
     sources = await checked_sources(ctx, config.sources) if config.sources else data.goal.sources
-    places = list(map(place_named, sources))
+    places = list(map(parse_location, sources))
     if any(place.kind == "library" for place in places) and not await library_sample(ctx):
         ctx.warn("the library is empty; add documents with `analyze`, or name a --source")
     seen = data.previous_search.sources if data.previous_search else []
@@ -200,7 +200,7 @@ def _merged(query: str, places: dict[str, SearchResponse], config: SearchConfig)
 
 
 def _without_times(found: SearchResponse) -> SearchResponse:
-    """An output is hashed. The latencies are in a `searched` event, and raw replies in effects."""
+    """Times would change the output's hash, so they go in a `searched` event instead."""
     backends = [each.model_copy(update={"latency_ms": 0.0, "raw": None}) for each in found.backends]
     return found.model_copy(update={"backends": backends})
 

@@ -1,4 +1,4 @@
-"""The shapes of a value. `kind` says which one it is."""
+"""The shapes in which the page shows a step's output. `kind` says which one it is."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Paging(BaseModel):
     offset: int
     size: int = PAGE_SIZE
     total: int
-    """Of the rows that hold the words sought."""
+    """The number of rows that pass the filter."""
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def found(db: Database, only: GraphFilter, words: str, limit: int) -> GraphOverv
 
 
 def _is_shown(entity: Entity, only: GraphFilter) -> bool:
-    """A clause that is a cause or an effect joins no two documents, and reads as no entity."""
+    """A clause that stands for a cause or an effect is shown only in its document's graph."""
     return bool(only.documents) or not entity.is_clause
 
 

@@ -51,10 +51,10 @@ def _cited(claims: Sequence[Claim], passages: Sequence[SearchHit]) -> Iterator[C
 
 def hits(found: Found) -> HitsExhibit:
     """A back end may give a whole document with a hit, which the list does not need."""
-    lean = (
+    trimmed = (
         q.model_copy(update={"hits": list(map(without_content, q.hits))}) for q in found.queries
     )
-    return HitsExhibit(found=found.model_copy(update={"queries": list(lean)}))
+    return HitsExhibit(found=found.model_copy(update={"queries": list(trimmed)}))
 
 
 def documents(ingested: Ingested, window: Window) -> DocumentsExhibit:

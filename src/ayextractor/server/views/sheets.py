@@ -11,7 +11,7 @@ LONGEST_FIGURE = 24
 LONGEST_CELL = 320
 LONGEST_TEXT = 20_000
 MOST_COLUMNS = 8
-UNSHOWN = frozenset(
+HIDDEN = frozenset(
     "id start end embedding claim_ids chunk_id chunk_coverage source_chunk_id children_ids".split()
 )
 
@@ -32,8 +32,10 @@ def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> SheetE
             figures[name] = part
     table = window.table if window.table in tables else next(iter(tables), None)
     records = tables[table] if table else []
-    names = dict.fromkeys(name for row in records for name, part in row.items() if _says(part))
-    columns = [name for name in names if name not in UNSHOWN][:MOST_COLUMNS]
+    names = dict.fromkeys(
+        name for row in records for name, part in row.items() if _has_content(part)
+    )
+    columns = [name for name in names if name not in HIDDEN][:MOST_COLUMNS]
     page, paging = window.on(records, lambda row: " ".join(_line(row.get(c)) for c in columns))
     return SheetExhibit(
         figures=figures,
@@ -48,7 +50,7 @@ def sheet_of(data: Any, window: Window, document: OpenDocument | None) -> SheetE
 
 def _parts(data: Any) -> Iterator[tuple[str, Any]]:
     for name, part in data.items() if isinstance(data, dict) else [("items", data)]:
-        if name in UNSHOWN or not _says(part):
+        if name in HIDDEN or not _has_content(part):
             continue
         if not isinstance(part, dict):
             yield name, part
@@ -72,7 +74,7 @@ def _is_table(part: Any) -> bool:
     return bool(part) and isinstance(part, list) and all(isinstance(row, dict) for row in part)
 
 
-def _says(part: Any) -> bool:
+def _has_content(part: Any) -> bool:
     return part not in (None, "", [], {})
 
 
