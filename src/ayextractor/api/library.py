@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ayextractor.api import models
 from ayextractor.api.models import BatchProgress, DocumentDetails, Metadata, Removal
@@ -107,23 +107,27 @@ class Library:
         self,
         folder: FilePath | None = None,
         *,
-        batch: Callable[..., models.BatchResult] | None = None,
+        on_batch: Callable[[models.BatchResult], None] | None = None,
         stop: threading.Event | None = None,
         seconds: float = 2,
+        **options: Any,
     ) -> models.BatchResult | None:
-        """Keep the library in step with a folder, until Ctrl-C or until `stop` is set.
+        """Run `batch` with these options whenever a folder changes, until Ctrl-C or `stop` is set.
 
-        A file is read once it has not changed for `seconds`. `batch` is called with the folder and
-        `only`, in place of `Library.batch`. A batch that cannot go on, as when the budget of the
-        whole watch is spent, ends it and is returned.
+        A file is read once it has not changed for `seconds`. A batch that cannot go on, as when the
+        budget of the whole watch is spent, ends it and is returned.
         """
         from ayextractor.batch.watching import FolderWatch
 
-        path, run = self._batch_folder(folder), batch or self.batch
-        if not path.is_dir():
+        def run(only: Callable[[Path], bool]) -> models.BatchResult:
+            result = self.batch(path, only=only, **options)
+            if on_batch:
+                on_batch(result)
+            return result
+
+        if not (path := self._batch_folder(folder)).is_dir():
             raise ConfigurationError(f"{path} is not a folder", fix="name the folder to watch")
-        watch = FolderWatch(path, self.path, lambda only: run(path, only=only))
-        return watch.follow(seconds, stop or threading.Event())
+        return FolderWatch(path, self.path, run).follow(seconds, stop or threading.Event())
 
     def search(
         self,

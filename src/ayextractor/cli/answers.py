@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from rich.padding import Padding
 from rich.text import Text
 
-from ayextractor.cli.costs import dollars
-from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.cli.terminal import dollars, heading, out, plain, warn
 from ayextractor.core.markdown import escaped
 from ayextractor.core.wording import counted
 
@@ -61,8 +60,7 @@ def show_answer(result: "AskResult") -> None:
     from ayextractor.research.outputs import cite
 
     labels = read_labels(result.run_dir.parent.parent)
-    out.print()
-    out.print(plain(result.question, "bold"))
+    heading(result.question)
     out.print(Padding(Markdown(_narrowed(plain(result.answer).plain), hyperlinks=False), (1, 2)))
     for number, citation in enumerate(result.citations, 1):
         quote = textwrap.shorten(citation.quote, QUOTE_CHARS, placeholder="…")

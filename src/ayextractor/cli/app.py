@@ -2,7 +2,6 @@
 
 import io
 import sys
-from collections.abc import Callable
 from itertools import chain
 from typing import Annotated, Any
 
@@ -19,19 +18,17 @@ from ayextractor.cli import (
     documents,
     entities,
     history,
-    plugins,
     runs,
     search,
     serving,
     setup,
     table,
 )
-from ayextractor.cli.library_output import Commands
-from ayextractor.cli.options import SHARED_OPTIONS, command
+from ayextractor.cli.options import SHARED_OPTIONS, Command, command
 from ayextractor.core.process_tuning import tune_process
 from ayextractor.version import __version__
 
-SECTIONS: dict[str, tuple[Callable[..., int | None] | str, ...]] = {
+SECTIONS: dict[str, tuple[Command | str, ...]] = {
     "Read documents": (analyze.analyze, batch.batch),
     "Ask and explore": (
         *(ask.ask, chat.chat, table.table, search.search, "entity"),
@@ -39,12 +36,12 @@ SECTIONS: dict[str, tuple[Callable[..., int | None] | str, ...]] = {
     ),
     "Keep the library": ("docs", corpus.export, corpus.consolidate, corpus.rebuild_graph_db),
     "Go back to a run": ("runs", history.replay, history.resume, history.diff),
-    "Set up and check": (setup.setup, setup.models, setup.doctor, costs.stats, plugins.plugins),
+    "Set up and check": (setup.setup, setup.models, setup.doctor, costs.stats, setup.plugins),
 }
 """Every command, as `--help` lists them. A name stands for a group of commands."""
 
 
-def _name_of(entry: Callable[..., int | None] | str) -> str:
+def _name_of(entry: Command | str) -> str:
     return entry if isinstance(entry, str) else entry.__name__.replace("_", "-")
 
 
@@ -61,7 +58,7 @@ class _Program(TyperGroup):
                 formatter.write_dl([(name, self.commands[name].help) for name in names])
 
 
-def _add_group(name: str, commands: Commands, help: str) -> None:
+def _add_group(name: str, commands: dict[str, Command], help: str) -> None:
     """Its first command is the default, so `runs` is `runs list` and `entity X` `entity show X`."""
 
     class Group(TyperGroup):
@@ -108,7 +105,7 @@ def _root(
 
 
 def _keep_only(names: list[str]) -> None:
-    """Typer reads the options of every command before it runs one."""
+    """Start faster: Typer would build the options of every command in order to run one."""
     commands = [c for c in app.registered_commands if c.name in names]
     groups = [g for g in app.registered_groups if g.name in names]
     if commands or groups:

@@ -10,15 +10,15 @@ import typer
 from ayextractor.cli.answers import unanswered
 from ayextractor.cli.options import (
     FAILED,
+    After,
+    Before,
     Common,
     OnlyDocuments,
     OnlyTags,
-    emit,
     explain,
     lines_of,
     worst,
 )
-from ayextractor.cli.search import After, Before
 from ayextractor.cli.stepping import Breaks, Swaps, attend, parse_swaps, session
 from ayextractor.cli.terminal import complain
 from ayextractor.core.errors import ConfigurationError, RunStopped
@@ -91,7 +91,6 @@ def ask(
                 if questions is None or not is_its_own:
                     raise
                 complain(f"{asked[:80]}: {explain(error)}", traceback=common.debug)
-                if common.as_json:
-                    emit(unanswered(asked, None, "failed", explain(error)))
+                common.emit(unanswered(asked, None, "failed", explain(error)))
                 statuses.append(FAILED)
     return worst(statuses)

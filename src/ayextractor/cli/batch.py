@@ -2,29 +2,23 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import redirect_stdout, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TimeElapsedColumn
-from rich.progress import Progress as Bars
 from rich.table import Table
 
-from ayextractor.cli.library_output import library_of
-from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, emit
-from ayextractor.cli.summaries import input_line, skipped_line, some_of, warn_skipped
-from ayextractor.cli.terminal import complain, err, out, plain, warn
+from ayextractor.cli.options import DEGRADED, FAILED, Budget, Common, Force, Password, emit
+from ayextractor.cli.progress import live_bars
+from ayextractor.cli.summaries import STYLES, input_line, report_skipped, some_of
+from ayextractor.cli.terminal import complain, err, out, plain, remark, warn
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
-    from ayextractor.api.models import BatchProgress
-    from ayextractor.batch.models import BatchResult
-
-STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow", "failed": "red"}
+    from ayextractor.api.models import BatchProgress, BatchResult
 
 
 def batch(
@@ -39,13 +33,11 @@ def batch(
         str | None,
         typer.Option(metavar="ADDRESS", help="Work on this Ray cluster, such as head:6379."),
     ] = None,
-    budget: Annotated[
-        float | None, typer.Option(metavar="USD", help="The most to spend on models, on all files.")
-    ] = None,
+    budget: Budget = None,
     tag: Annotated[
         list[str] | None, typer.Option(metavar="TAG", help="Tag every document. Repeatable.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")] = False,
+    force: Force = False,
     keep_missing: Annotated[
         bool, typer.Option("--keep-missing", help="Keep documents whose files have left DIR.")
     ] = False,
@@ -55,50 +47,44 @@ def batch(
     password: Password = None,
 ) -> int:
     """Make the library match a folder, on all cores or on a cluster."""
-    with library_of(common) as library:
-        library.settings = common.within(budget)
+    common.limit_spending(budget)
+    stdout, done, bars = sys.stdout, Counter[str](), live_bars(hidden=watch)
+    task = bars.add_task("", total=None, count="")
 
-        def run(folder: Path | None, only: Callable[[Path], bool] | None = None) -> "BatchResult":
-            stdout = sys.stdout
+    def on_file(progress: "BatchProgress") -> None:
+        if common.as_json:
+            emit(_line(progress), stdout)
+        done[progress.entry.status] += 1
+        count = f"{done.total()}/{progress.total}"
+        bars.update(task, advance=1, total=progress.total, count=count)
+        _show_file(progress, count)
 
-            def on_progress(progress: "BatchProgress") -> None:
-                if common.as_json:
-                    emit(_line(progress), stdout)
-                count(progress)
-
-            # Ray prints its news, such as that of a lost node, where the results go.
-            with redirect_stdout(sys.stderr), _counter() as count:
-                result = library.batch(
-                    folder,
-                    workers=workers,
-                    ray=ray,
-                    tags=tag or (),
-                    force=force,
-                    password=password,
-                    keep_missing=keep_missing,
-                    only=only,
-                    on_progress=on_progress,
-                )
+    def on_batch(result: "BatchResult") -> None:
+        with redirect_stdout(stdout):
             _report(result, common, is_brief=watch)
-            return result
+        done.clear()
 
-        if not watch:
-            return _status(run(folder))
-        err.print("Watching for changes. Ctrl-C stops, and the same command goes on from there.")
-        with suppress(KeyboardInterrupt):
-            library.watch(folder, batch=run)
-            return FAILED
-    return 0
+    options: dict[str, Any] = {"workers": workers, "ray": ray, "tags": tag or (), "force": force}
+    options |= {"password": password, "keep_missing": keep_missing, "on_progress": on_file}
+    # Ray prints its notices on standard output, where only results belong.
+    with redirect_stdout(sys.stderr), bars:
+        if watch:
+            remark("Watching for changes. Ctrl-C stops, and the same command goes on from there.")
+            with suppress(KeyboardInterrupt):
+                common.library.watch(folder, on_batch=on_batch, **options)
+                return FAILED
+            return 0
+        result = common.library.batch(folder, **options)
+    on_batch(result)
+    return _status(result)
 
 
 def _report(result: "BatchResult", common: Common, *, is_brief: bool) -> None:
-    for file in result.passed_over if common.as_json else ():
-        emit(skipped_line(file.file_path, file.reason))
-    for gone in result.set_aside if common.as_json else ():
+    report_skipped([(file.file_path, file.reason) for file in result.passed_over], common)
+    for gone in result.set_aside:
         note = f"its file is gone; `docs restore {gone.document_id}` brings it back"
         line = input_line(gone.file_path, "set_aside")
-        emit(line | {"document_id": gone.document_id, "warnings": [note]})
-    warn_skipped((file.file_path, file.reason) for file in result.passed_over)
+        common.emit(line | {"document_id": gone.document_id, "warnings": [note]})
     _show(result, err if common.as_json else out, is_brief)
     for problem in result.missing:
         warn(problem)
@@ -121,26 +107,14 @@ def _line(progress: "BatchProgress") -> dict[str, object]:
     return input_line(entry.file_path, result.status) | result.model_dump(mode="json")
 
 
-@contextmanager
-def _counter() -> Iterator[Callable[["BatchProgress"], None]]:
-    """A line for each file that needed work, above a bar where there is a terminal."""
-    columns = SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Bars(
-        *columns, console=err, transient=True, redirect_stdout=False, disable=not err.is_terminal
-    ) as bars:
-        task = bars.add_task("", total=None)
-
-        def count(progress: "BatchProgress") -> None:
-            entry, result = progress.entry, progress.result
-            bars.update(task, advance=1, total=progress.total)
-            if not (entry.skipped or entry.stopped) or (result and result.match.hit_level):
-                number = plain(f"{bars.tasks[0].completed:.0f}/{progress.total}", "dim")
-                status = plain(entry.status, STYLES[entry.status])
-                err.print(number, status, plain(entry.file_path), soft_wrap=True)
-                for warning in result.warnings if result else ():
-                    warn(f"{entry.filename}: {warning}")
-
-        yield count
+def _show_file(progress: "BatchProgress", count: str) -> None:
+    """Only a file that needed work, or was found to be a copy, gets a line."""
+    entry, result = progress.entry, progress.result
+    if not (entry.skipped or entry.stopped) or (result and result.match.hit_level):
+        status = plain(entry.status, STYLES[entry.status])
+        err.print(plain(count, "dim"), status, plain(entry.file_path), soft_wrap=True)
+        for warning in result.warnings if result else ():
+            warn(f"{entry.filename}: {warning}")
 
 
 def _show(result: "BatchResult", console: Console, is_brief: bool) -> None:

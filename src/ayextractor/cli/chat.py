@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from ayextractor.cli.answers import show_answer
-from ayextractor.cli.options import FAILED, Common, OnlyDocuments, OnlyTags, emit, worst
-from ayextractor.cli.stepping import attend, read_line, session
-from ayextractor.cli.terminal import complain, err, out, plain
+from ayextractor.cli.options import FAILED, Common, OnlyDocuments, OnlyTags, worst
+from ayextractor.cli.stepping import attend, session
+from ayextractor.cli.terminal import complain, read_line, remark
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 
 CORRECTION = "="
@@ -33,8 +33,7 @@ def chat(
         kept = Conversations(terminal.debugger)
         if listing:
             for each in kept.all():
-                row = plain(f"{each.id}  {each.updated_at.astimezone():%F %R}  {each.title}")
-                emit(each) if common.as_json else out.print(row)
+                common.show(each, f"{each.id}  {each.updated_at.astimezone():%F %R}  {each.title}")
             return 0
         if delete or rename is not None:
             if id is None:
@@ -44,7 +43,7 @@ def chat(
         conversation = kept.open(id, documents=document or (), tags=tag or ())
         for result in filter(None, map(kept.result, [] if common.as_json else conversation.turns)):
             show_answer(result)
-        err.print(plain(f"Conversation {conversation.id}. {HINT}", "dim"))
+        remark(f"Conversation {conversation.id}. {HINT}", "dim")
         try:
             while (line := read_line("" if common.as_json else "\n> ")) is not None:
                 terminal.title = question = line.removeprefix(CORRECTION)

@@ -7,25 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ayextractor.cli.library_output import for_reading, library_of, show_contradictions, show_link
 from ayextractor.cli.options import DEGRADED, Common, emit
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import err, out, plain, say
+from ayextractor.cli.quotes import show_contradictions
+from ayextractor.cli.terminal import err, out, remark, say, show_link
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
-    from ayextractor.api import Library
     from ayextractor.config.corpus import Trigger
 
 CORPUS_WORDS = {"cnodes": "entities", "xedges": "relations", "tnodes": "topics"}
 WAKE_SECONDS = 30
-"""A sleeping computer stops the timer, so the clock is looked at again and again."""
+"""`time.sleep` does not count the time that a computer is suspended."""
 
 
 def report(common: Common) -> None:
     """Write report.html for the whole library: its topics, its graph and its contradictions."""
-    with library_of(common) as library:
-        path = library.report()
+    path = common.library.report()
     common.show({"report_path": str(path)}, lambda _: show_link("Report", path))
 
 
@@ -43,8 +41,7 @@ def export(
     ] = False,
 ) -> None:
     """Write the corpus graph to a file."""
-    with library_of(common) as library:
-        path = library.export(to, format, hide_pruned=hide_pruned)
+    path = common.library.export(to, format, hide_pruned=hide_pruned)
     common.show({"path": str(path)}, lambda _: show_link("Wrote", path))
 
 
@@ -55,15 +52,14 @@ def consolidate(
     ] = False,
 ) -> None:
     """Find the library's topics, inferred relations, stale facts and contradictions."""
-    with library_of(common) as library:
-        if not watch:
-            _consolidate(library, "manual", common)
-        while watch:
-            due = library.next_consolidation()
-            err.print(f"The next consolidation is at {due.astimezone():%Y-%m-%d %H:%M}.")
-            while (left := (due - datetime.now(UTC)).total_seconds()) > 0:
-                time.sleep(min(left, WAKE_SECONDS))
-            _consolidate(library, "scheduled", common)
+    if not watch:
+        _consolidate("manual", common)
+    while watch:
+        due = common.library.next_consolidation()
+        err.print(f"The next consolidation is at {due.astimezone():%Y-%m-%d %H:%M}.")
+        while (left := (due - datetime.now(UTC)).total_seconds()) > 0:
+            time.sleep(min(left, WAKE_SECONDS))
+        _consolidate("scheduled", common)
 
 
 def rebuild_graph_db(
@@ -81,8 +77,7 @@ def rebuild_graph_db(
 ) -> int:
     """Make the library's index again from its files, and bring its back ends up to date."""
     common.output = source or common.output
-    with library_of(common) as library:
-        result = library.rebuild(target)
+    result = common.library.rebuild(target)
     if common.as_json:
         emit(result)
     else:
@@ -94,15 +89,15 @@ def rebuild_graph_db(
         for store in result.stores:
             out.print(f"The {store} is up to date.")
         for problem in result.missing:
-            err.print(plain(f"Missing: {problem}", "yellow"), soft_wrap=True)
+            remark(f"Missing: {problem}", "yellow")
     return DEGRADED if result.problems or result.missing else 0
 
 
-def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None:
+def _consolidate(trigger: "Trigger", common: Common) -> None:
     from ayextractor.library.layout import LIBRARY_REPORT
 
     with progress_of("Consolidating") as on_progress:
-        report = library.consolidate(trigger, on_progress=on_progress)
+        report = common.library.consolidate(trigger, on_progress=on_progress)
     if common.as_json:
         emit(report)
         return
@@ -117,7 +112,7 @@ def _consolidate(library: "Library", trigger: "Trigger", common: Common) -> None
     for name, result in report.results.items():
         figures = (f"{_in_words(k)} {n:,}" for k, n in result.details.items() if type(n) is int)
         out.print(f"  {name:<15}{', '.join(figures)}", soft_wrap=True)
-    show_contradictions(for_reading(report.contradictions, common), unchecked=report.unchecked)
+    show_contradictions(common.labelled(report.contradictions), unchecked=report.unchecked)
     out.print()
     show_link("Report", common.output / LIBRARY_REPORT)
 

@@ -8,7 +8,7 @@ import typer
 from rich.table import Table
 
 from ayextractor.cli.options import Common, emit
-from ayextractor.cli.terminal import out, plain, say, warn
+from ayextractor.cli.terminal import dollars, out, plain, say, warn
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
@@ -38,10 +38,6 @@ def stats(
     else:
         render = {Format.TEXT: as_text, Format.JSON: as_json, Format.CSV: as_csv}[format]
         sys.stdout.write(render(totals))
-
-
-def dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.4f}"
 
 
 def show_estimate(name: str, estimate: "CostEstimate") -> None:

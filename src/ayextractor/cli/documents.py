@@ -1,20 +1,23 @@
 """`docs`: listing, showing, tagging, removing and restoring a library's documents."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
 
-from ayextractor.cli.library_output import (
-    Commands,
-    for_reading,
+from ayextractor.cli.options import DEGRADED, FAILED, Command, Common, worst
+from ayextractor.cli.terminal import (
+    complain,
     heading,
     indented,
-    library_of,
+    out,
+    plain,
+    say,
     show_link,
+    show_table,
+    warn,
 )
-from ayextractor.cli.options import DEGRADED, FAILED, Common, emit, worst
-from ayextractor.cli.terminal import complain, out, plain, say, show_table, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.wording import counted
 
@@ -30,28 +33,29 @@ def list_documents(
     tag: Annotated[str | None, typer.Option(metavar="TAG", help="Only those with it.")] = None,
 ) -> None:
     """List the library's documents."""
-    with library_of(common) as library:
-        documents = library.documents(tag)
+    documents = common.library.documents(tag)
     if common.as_json:
-        for document in documents:
-            emit(document)
-        return
-    if not documents:
-        lack = f"no documents tagged {tag}" if tag else "no documents; `ayextractor batch DIR` adds"
-        say(f"{common.output} has {lack}{'' if tag else ' some'}.")
-        return
-    rows = (
-        (d.document_id, d.filename + " (degraded)" * d.degraded, d.claim_count, ", ".join(d.tags))
-        for d in for_reading(documents, common)
-    )
-    show_table(("Document", "File", "Claims", "Tags"), rows)
+        common.emit(*documents)
+    elif documents:
+        rows = (
+            (
+                d.document_id,
+                d.filename + " (degraded)" * d.degraded,
+                d.claim_count,
+                ", ".join(d.tags),
+            )
+            for d in common.labelled(documents)
+        )
+        show_table(("Document", "File", "Claims", "Tags"), rows)
+    elif tag:
+        say(f"{common.output} has no documents tagged {tag}.")
+    else:
+        say(f"{common.output} has no documents; `ayextractor batch DIR` adds some.")
 
 
 def show(common: Common, name: Name) -> None:
     """Show a document: its summary, its themes, its copies and where its files are."""
-    with library_of(common) as library:
-        document = library.document(name)
-    common.show(document, _show_details)
+    common.show(common.library.document(name), _show_details)
 
 
 def tag(
@@ -61,9 +65,8 @@ def tag(
     drop: Annotated[bool, typer.Option("--remove", help="Take the tags off instead.")] = False,
 ) -> None:
     """Tag a document. Its tags stay through edits and rebuilds."""
-    with library_of(common) as library:
-        library.tag(name, add=() if drop else tags, drop=tags if drop else ())
-        document = library.document(name)
+    common.library.tag(name, add=() if drop else tags, drop=tags if drop else ())
+    document = common.library.document(name)
     common.show(
         document.model_dump(include={"document_id", "filename", "tags"}),
         f"{document.filename}: {', '.join(document.tags) or 'no tags'}",
@@ -79,29 +82,17 @@ def remove(
 ) -> int:
     """Take documents out of the library. Your own files stay as they are."""
     status = 0
-    with library_of(common) as library:
-        for name in names:
-            try:
-                removal = library.remove(name, purge=purge)
-            except AyExtractorError as error:
-                complain(str(error), traceback=common.debug)
-                status = FAILED
-                continue
-            if common.as_json:
-                emit(removal)
-            elif removal.copy_of:
-                kept = f"it is a copy of {removal.copy_of}, which stays with its text"
-                say(f"Forgot {removal.filename}; {kept}.")
-            elif purge:
-                _show_purge(removal)
-            else:
-                kept = f"`docs remove {removal.document_id or name} --purge` erases its runs too"
-                say(f"Removed {removal.filename}; {kept}.")
-            if removal.members and not common.as_json:
-                say(f"With it went {', '.join(removal.members)}.")
-            for problem in removal.missing:
-                warn(problem)
-                status = worst([status, DEGRADED])
+    for name in names:
+        try:
+            removal = common.library.remove(name, purge=purge)
+        except AyExtractorError as error:
+            complain(str(error), traceback=common.debug)
+            status = FAILED
+            continue
+        common.show(removal, partial(_show_removal, name=name))
+        for problem in removal.missing:
+            warn(problem)
+            status = worst([status, DEGRADED])
     return status
 
 
@@ -113,17 +104,23 @@ def restore(
     """Bring back documents that were removed or set aside, from the library's own copy."""
     if bool(names) == every:
         raise ConfigurationError("name the documents to restore, or give --all")
-    with library_of(common) as library:
-        documents = library.restore(*names or ())
+    documents = common.library.restore(*names or ())
     for document in documents:
         common.show(document, f"Restored {document.filename} ({document.document_id}).")
     if not documents:
         warn("no document is set aside")
 
 
-def _show_purge(removal: "Removal") -> None:
-    own_id = f" ({removal.document_id})" if removal.document_id else ""
-    say(f"Erased {removal.filename}{own_id}.")
+def _show_removal(removal: "Removal", name: str) -> None:
+    if removal.copy_of:
+        kept = f"it is a copy of {removal.copy_of}, which stays with its text"
+        say(f"Forgot {removal.filename}; {kept}.")
+    elif removal.purged:
+        own_id = f" ({removal.document_id})" if removal.document_id else ""
+        say(f"Erased {removal.filename}{own_id}.")
+    else:
+        kept = f"`docs remove {removal.document_id or name} --purge` erases its runs too"
+        say(f"Removed {removal.filename}; {kept}.")
     fates = {
         "Erased with it, for citing it": removal.runs_erased,
         "Kept with the answer but not the steps, for having read it": removal.runs_stripped,
@@ -132,6 +129,8 @@ def _show_purge(removal: "Removal") -> None:
         if runs:
             listed = f"{counted(len(runs), 'saved question')} ({', '.join(runs)})"
             say(f"{fate}: {listed}.")
+    if removal.members:
+        say(f"With it went {', '.join(removal.members)}.")
 
 
 def _show_details(document: "DocumentDetails") -> None:
@@ -169,7 +168,7 @@ def _show_details(document: "DocumentDetails") -> None:
     show_link("Report", document.report_path)
 
 
-COMMANDS: Commands = {
+COMMANDS: dict[str, Command] = {
     "list": list_documents,
     "show": show,
     "tag": tag,

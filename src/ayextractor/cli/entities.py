@@ -1,4 +1,4 @@
-"""`entity`: what the library says of something, and a person's word on what is one entity."""
+"""`entity`: what the library says of something, and merging, splitting and classifying it."""
 
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
@@ -6,21 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from ayextractor.cli.library_output import (
-    Commands,
-    for_reading,
-    heading,
-    indented,
-    library_of,
-    quoted,
-    show_contradictions,
-)
-from ayextractor.cli.options import Common, emit
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.options import Command, Common, emit
+from ayextractor.cli.quotes import quoted, show_contradictions
+from ayextractor.cli.terminal import heading, indented, out, plain
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
-    from ayextractor.api import Library
     from ayextractor.core.models.graph import Edge
     from ayextractor.library.consolidation.dossier import Dossier
 
@@ -35,22 +26,19 @@ def show(
     ] = 40,
 ) -> None:
     """Show all that the library says of something, with quotes. `entity NAME` is short for it."""
-    with library_of(common) as library:
-        dossiers = library.entities(name)
-    for number, dossier in enumerate(dossiers):
+    for number, dossier in enumerate(common.library.entities(name)):
         if common.as_json:
             emit(dossier)
         else:
             out.line(2 * bool(number))
-            _show_dossier(for_reading(dossier, common), limit or None)
+            _show_dossier(common.labelled(dossier), limit or None)
 
 
 def merge(common: Common, names: Annotated[list[str], typer.Argument(metavar="NAME")]) -> None:
     """Record that several entities are one. One name alone merges its namesakes."""
-    with library_of(common) as library:
-        known_as = library.entities(names[0])[0].entity.canonical_name
-        library.merge(*names)
-        _show_outcome(common, library, known_as)
+    known_as = common.library.entities(names[0])[0].entity.canonical_name
+    common.library.merge(*names)
+    _show_outcome(common, known_as)
 
 
 def split(
@@ -62,10 +50,9 @@ def split(
     ] = None,
 ) -> None:
     """Record that a name, or some documents' use of it, is an entity of its own."""
-    with library_of(common) as library:
-        entity = library.entities(name)[0].entity
-        library.split(name, document or ())
-        _show_outcome(common, library, entity.canonical_name if name == entity.id else name)
+    entity = common.library.entities(name)[0].entity
+    common.library.split(name, document or ())
+    _show_outcome(common, entity.canonical_name if name == entity.id else name)
 
 
 def classify(
@@ -74,18 +61,17 @@ def classify(
     topic: Annotated[str, typer.Argument(metavar="TOPIC", help="Such as 'Transport > Ferries'.")],
 ) -> None:
     """Put an entity under a topic of your own, from the next report or consolidation on."""
-    with library_of(common) as library:
-        library.classify(name, topic)
-        _show_outcome(common, library, name)
+    common.library.classify(name, topic)
+    _show_outcome(common, name)
 
 
-def _show_outcome(common: Common, library: "Library", name: str) -> None:
-    for dossier in library.entities(name):
+def _show_outcome(common: Common, name: str) -> None:
+    for dossier in common.library.entities(name):
         if common.as_json:
             emit(dossier.entity)
         else:
             _show_title(dossier)
-            files = sorted(s.filename for s in for_reading(dossier.entity, common).source_documents)
+            files = sorted(s.filename for s in common.labelled(dossier.entity).source_documents)
             indented(plain(f"in {', '.join(files)}"))
 
 
@@ -130,4 +116,4 @@ def _caveats(edge: "Edge") -> str:
     return f"  {', '.join(caveat for caveat in caveats if caveat)}".rstrip()
 
 
-COMMANDS: Commands = {"show": show, "merge": merge, "split": split, "classify": classify}
+COMMANDS: dict[str, Command] = {"show": show, "merge": merge, "split": split, "classify": classify}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from ayextractor.cli.options import DEGRADED, FAILED, Common, Password
+from ayextractor.cli.options import DEGRADED, FAILED, Common, Password, RunId
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.stepping import (
     Breaks,
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from ayextractor.api.models import ReplayResult, RunDiff
 
 CLAIMS_SHOWN = 10
-
-RunId = Annotated[str, typer.Argument(metavar="RUN_ID", help="As `runs` lists it.")]
 
 
 def replay(

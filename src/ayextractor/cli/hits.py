@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from rich.table import Table
 from rich.text import Text
 
-from ayextractor.cli.library_output import heading, indented
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.quotes import place_of
+from ayextractor.cli.terminal import heading, indented, out, plain
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def show_response(
     numbers = {hit.id: number for number, hit in enumerate(response.hits, 1)}
     for hit in response.hits:
         number, score = f"{numbers[hit.id]:>2}. ", f"  {hit.score:.2f}"
-        out.print(Text.assemble(number, plain(_place(hit), "bold"), (score, "dim")))
+        out.print(Text.assemble(number, plain(place_of(hit), "bold"), (score, "dim")))
         for words in _rows(hit) if hit.rows else [_excerpt(hit)]:
             indented(words, 4)
         for connection in hit.connections:
@@ -40,11 +40,6 @@ def show_response(
         out.print()
     if explain:
         _explain(response)
-
-
-def _place(hit: "SearchHit") -> str:
-    page = f"p. {hit.page}" if hit.page else ""
-    return ", ".join(filter(None, (hit.filename, page, hit.cells or hit.section)))
 
 
 def _connected(connection: "Connection", numbers: Mapping[str, int]) -> str:
@@ -102,7 +97,7 @@ def _explain(response: "SearchResponse") -> None:
         outcome = found.error or counted(len(found.hits), "passage")
         heading(f"{found.backend}: {outcome}, {found.latency_ms:.1f} ms")
         for rank, hit in enumerate(found.hits[:EXPLAINED_HITS], 1):
-            indented(plain(f"{rank}. {hit.original_score:.3f}  {_place(hit)}"))
+            indented(plain(f"{rank}. {hit.original_score:.3f}  {place_of(hit)}"))
     if not response.hits:
         return
     heading("The rank of each hit, from the back ends to the result")
@@ -117,5 +112,5 @@ def _explain(response: "SearchResponse") -> None:
         ranks: list[object] = [step and step.ranks.get(name) for name in names]
         odds = None if hit.reranker_score is None else f"{hit.reranker_score:+.1f}"
         ranks += [step and step.rank, odds, number]
-        table.add_row(*(str(rank or "-") for rank in ranks), plain(_place(hit)))
+        table.add_row(*(str(rank or "-") for rank in ranks), plain(place_of(hit)))
     out.print(table)

@@ -18,9 +18,12 @@ from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.engine.plugins import load_plugins
 
 if TYPE_CHECKING:
+    from ayextractor.api import Library
     from ayextractor.config.settings import Settings
 
 Shown = TypeVar("Shown")
+Command = Callable[..., int | None]
+"""It takes `Common` first, and returns its exit status."""
 
 FAILED, DEGRADED, INTERRUPTED = 1, 3, 130
 _UNPRINTED = re.compile("\x1b\\[[0-9;]*m|\x00")
@@ -34,6 +37,19 @@ OnlyTags = Annotated[
     list[str] | None,
     typer.Option("--tag", metavar="TAG", help="Only documents with this tag. Repeatable."),
 ]
+After = Annotated[
+    str | None,
+    typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or later."),
+]
+Before = Annotated[
+    str | None,
+    typer.Option(metavar="YYYY-MM-DD", help="Only documents dated on this day or earlier."),
+]
+Budget = Annotated[
+    float | None, typer.Option(metavar="USD", help="The most to spend on models, in all.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Reuse nothing of earlier runs.")]
+RunId = Annotated[str, typer.Argument(metavar="RUN_ID", help="As `runs` lists it.")]
 Password = Annotated[
     str | None,
     typer.Option(metavar="TEXT", envvar="DOCUMENT_PASSWORD", help="That of protected PDF files."),
@@ -74,6 +90,23 @@ class Common:
             warn(slip)
         return Settings(**self.changes)
 
+    @cached_property
+    def library(self) -> "Library":
+        from ayextractor.api import Library
+
+        return Library(self.output, settings=self.settings)
+
+    def limit_spending(self, budget: float | None) -> None:
+        if budget is not None:
+            self.settings = self.settings.changed({"llm_budget_usd": budget})
+            self.library.settings = self.settings
+
+    def labelled(self, result: Shown) -> Shown:
+        """With documents of equal names told apart."""
+        from ayextractor.library.labels import told_apart
+
+        return told_apart(result, self.library.path)
+
     def show(self, record: Shown, for_people: str | Callable[[Shown], None]) -> None:
         """A line of JSON with `--json`; else these words, or what this function prints of it."""
         if self.as_json:
@@ -83,10 +116,10 @@ class Common:
         else:
             for_people(record)
 
-    def within(self, budget: float | None) -> "Settings":
-        """The settings, with what `--budget` says."""
-        settings = self.settings
-        return settings if budget is None else settings.changed({"llm_budget_usd": budget})
+    def emit(self, *records: object) -> None:
+        """With `--json`, print a line for each."""
+        for record in records if self.as_json else ():
+            emit(record)
 
 
 def emit(record: Any, file: TextIO | None = None) -> None:
@@ -121,7 +154,7 @@ def explain(error: Exception) -> str:
     return f"unexpected {type(error).__name__}: {error}; --debug shows the traceback to report"
 
 
-def command(function: Callable[..., int | None]) -> Callable[..., None]:
+def command(function: Command) -> Callable[..., None]:
     """Give a command the shared options as its first argument, and turn errors into messages."""
     shared = inspect.signature(Common).parameters
     own = list(inspect.signature(function).parameters.values())[1:]
@@ -134,6 +167,8 @@ def command(function: Callable[..., int | None]) -> Callable[..., None]:
             common.settings.open_log()
             load_plugins(common.settings.plugins_dir)
             status = function(common, **arguments)
+            for problem in common.library.problems:
+                warn(f"a document is left out: {problem}")
         except KeyboardInterrupt as interrupt:
             how = str(interrupt) or "the same command"
             complain(f"interrupted; finished steps are kept, and {how} goes on from them")

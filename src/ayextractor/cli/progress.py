@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.progress import BarColumn, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bars
 
-from ayextractor.cli.terminal import err, plain
+from ayextractor.cli.terminal import err, plain, remark
 
 if TYPE_CHECKING:
     from ayextractor.engine.context import OnProgress, Progress
@@ -19,19 +19,20 @@ LINE_EVERY_SECONDS = 5
 @contextmanager
 def progress_of(name: str) -> Iterator["OnProgress"]:
     if not err.is_terminal:
-        err.print(plain(name), soft_wrap=True)
+        remark(name)
         yield _Lines()
         return
-    columns = (
-        SpinnerColumn(),
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TextColumn("{task.fields[count]}"),
-        TimeElapsedColumn(),
-    )
-    with Bars(*columns, console=err, transient=True, redirect_stdout=False) as bars:
+    with live_bars() as bars:
         bars.add_task(plain(name).plain, total=None, count="")
         yield _Bars(bars)
+
+
+def live_bars(*, hidden: bool = False) -> Bars:
+    """Each task needs a field `count`."""
+    label, count = TextColumn("{task.description}", markup=False), "{task.fields[count]}"
+    columns = SpinnerColumn(), label, BarColumn(), count, TimeElapsedColumn()
+    hidden = hidden or not err.is_terminal
+    return Bars(*columns, console=err, transient=True, redirect_stdout=False, disable=hidden)
 
 
 def _count(progress: "Progress") -> str:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.table import Table
 
 from ayextractor.cli.answers import show_answer
-from ayextractor.cli.costs import dollars
-from ayextractor.cli.terminal import out, plain
+from ayextractor.cli.terminal import dollars, out, plain
 
 if TYPE_CHECKING:
     from ayextractor.debugger.views import LoopView, ModuleChoice, RunView

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ayextractor.cli.history import RunId
-from ayextractor.cli.library_output import Commands
-from ayextractor.cli.options import Common, emit
+from ayextractor.cli.options import Command, Common, RunId, emit
 from ayextractor.cli.run_tables import as_data, show_run, show_value
 from ayextractor.cli.terminal import say, show_table
 
@@ -21,8 +19,7 @@ def list_runs(common: Common) -> None:
 
     found = api.runs(common.output)
     if common.as_json:
-        for run in found:
-            emit(run)
+        common.emit(*found)
     elif found:
         show_table(("Run", "Status", "File or question", "Note"), map(_row, found))
     else:
@@ -83,4 +80,9 @@ def import_(common: Common, file: Annotated[Path, typer.Argument(metavar="FILE")
     common.show(run, f"Imported {run.run_id}: {run.title}")
 
 
-COMMANDS: Commands = {"list": list_runs, "show": show, "export": export, "import": import_}
+COMMANDS: dict[str, Command] = {
+    "list": list_runs,
+    "show": show,
+    "export": export,
+    "import": import_,
+}

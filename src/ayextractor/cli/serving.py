@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ayextractor.cli.options import Common, Password, emit
-from ayextractor.cli.terminal import err, out, plain
+from ayextractor.cli.options import Common, Password
+from ayextractor.cli.terminal import remark
 
 
 def ui(
@@ -26,30 +26,25 @@ def ui(
     ] = None,
     password: Password = None,
 ) -> None:
-    """Open the debugger: ask, watch, pause and change runs, and explore the library."""
-    from ayextractor.api.library import Library
+    """Open the workspace: ask, fill tables, explore the graph, and debug runs."""
     from ayextractor.server.listening import serve
     from ayextractor.server.workspace import Workspace
 
     def announce(url: str) -> None:
-        if common.as_json:
-            emit({"url": url})
-        else:
-            out.print(plain(url), soft_wrap=True)
-            err.print(plain("The address is the key to the library. Ctrl-C stops.", "dim"))
+        common.show({"url": url}, url)
+        if not common.as_json:
+            remark("The address is the key to the library. Ctrl-C stops.", "dim")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with suppress(KeyboardInterrupt):
-        library = Library(common.output, settings=common.settings)
-        serve(Workspace(library, source or [], password), port, announce)
+        serve(Workspace(common.library, source or [], password), port, announce)
 
 
 def mcp(common: Common) -> None:
     """Serve the library to an MCP client, on standard input and output."""
-    from ayextractor.api import Library
     from ayextractor.config.logs import logger
     from ayextractor.mcp.server import server_for
 
     logger.propagate = False  # the MCP library prints all that reaches the root logger
-    server_for(Library(common.output, settings=common.settings)).run("stdio")
+    server_for(common.library).run("stdio")

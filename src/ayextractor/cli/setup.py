@@ -1,4 +1,4 @@
-"""`setup`, `models` and `doctor`: making this machine ready, and checking that it is."""
+"""`setup`, `models`, `doctor` and `plugins`: making this machine ready, and checking it."""
 
 import os
 from typing import TYPE_CHECKING, Annotated
@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from ayextractor.cli.options import FAILED, Common, emit
+from ayextractor.cli.options import FAILED, Common
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.cli.terminal import out, plain, show_table, warn
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def setup(
 
     if common.as_json and not (provider and model):
         raise ConfigurationError("with --json nothing is asked", fix="give --provider and --model")
-    # A choice that is half made must not stand in the way of making it.
+    # A provider that is named without a model would be refused before one can be chosen.
     settings = common.settings.changed({"llm_default_provider": "local"})
     if not settings.google_api_key:
         settings = settings.changed({"google_api_key": os.environ.get("GEMINI_API_KEY")})
@@ -62,11 +62,9 @@ def setup(
     for name, value in values.items():
         if (own := os.environ.get(name)) and own.strip().rstrip("/") != value:
             warn(f"the environment gives {name} another value, which overrides .env; unset it")
-    if common.as_json:
-        emit({"route": str(route), "env_file": str(ENV_FILE.resolve()), "written": list(values)})
-    else:
-        done = f"{route} answers. Commands in this folder now use it: .env has {', '.join(values)}."
-        out.print(plain(done + " Keep that file out of git." * bool(where.api_key)), soft_wrap=True)
+    done = f"{route} answers. Commands in this folder now use it: .env has {', '.join(values)}."
+    line = {"route": str(route), "env_file": str(ENV_FILE.resolve()), "written": list(values)}
+    common.show(line, done + " Keep that file out of git." * bool(where.api_key))
 
 
 def _agreed(found: "list[ProviderAddress]") -> str | None:
@@ -138,10 +136,18 @@ def doctor(common: Common) -> int:
 
     with progress_of("Loading each model and store"):
         checks = api.doctor(common.output, settings=common.settings)
-    for check in checks:
-        if common.as_json:
-            emit(check)
-        else:
-            status = Text(check.status.ljust(len("problem")), STATUS_STYLES[check.status])
-            out.print(status, plain(f"{check.name}:", "bold"), plain(check.detail), soft_wrap=True)
+    common.emit(*checks)
+    for check in () if common.as_json else checks:
+        status = Text(check.status.ljust(len("problem")), STATUS_STYLES[check.status])
+        out.print(status, plain(f"{check.name}:", "bold"), plain(check.detail), soft_wrap=True)
     return FAILED if any(check.status == "problem" for check in checks) else 0
+
+
+def plugins(common: Common) -> None:
+    """List the modules, back ends and agents that can be named, and which come from plugins."""
+    from ayextractor import api
+
+    common.emit(*(found := api.plugins(common.settings)))
+    rows = ((p.id, p.version or "", "built in" if p.built_in else "plugin", p.label) for p in found)
+    if not common.as_json:
+        show_table(("Id", "Version", "From", "What it is"), rows)

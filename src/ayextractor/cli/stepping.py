@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ayextractor.cli.answers import show_answer, unanswered
-from ayextractor.cli.options import DEGRADED, Common, emit
+from ayextractor.cli.options import DEGRADED, Common
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.run_tables import show_modules, show_run, show_value
 from ayextractor.cli.summaries import show_result
-from ayextractor.cli.terminal import complain, err, out, plain, warn
+from ayextractor.cli.terminal import complain, err, out, plain, read_line, say, warn
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
 
 if TYPE_CHECKING:
@@ -107,10 +107,7 @@ def attend(run: "RunHandle", terminal: Terminal) -> int:
     result = outcome_of(run, terminal)
     if result is None:
         return DEGRADED
-    if terminal.common.as_json:
-        emit(result)
-    else:
-        show_outcome(result)
+    terminal.common.show(result, show_outcome)
     return DEGRADED if result.missing else 0
 
 
@@ -126,9 +123,8 @@ def outcome_of(run: "RunHandle", terminal: Terminal) -> "AnalysisResult | AskRes
         elif terminal.common.as_json or not _at_breakpoint(run, view):
             note = f"paused before {view.paused_at}; `ayextractor resume {run.id}` goes on"
             warn(note)
-            if terminal.common.as_json:
-                known = {"paused_at": view.paused_at, "document_id": view.document_id}
-                emit(unanswered(view.title, run.id, "paused", None) | known | {"missing": [note]})
+            line = unanswered(view.title, run.id, "paused", None) | {"missing": [note]}
+            terminal.common.emit(line | view.model_dump(include={"paused_at", "document_id"}))
             return None
 
 
@@ -149,14 +145,6 @@ def _value(text: str) -> Any:
         return [part.strip() for part in text.strip("[]").split(",") if part] if is_list else text
 
 
-def read_line(prompt: str) -> str | None:
-    try:
-        return err.input(prompt).strip()
-    except EOFError:
-        err.print()
-        return None
-
-
 def _reply_to(prompt: "UserPrompt") -> str | None:
     err.print(plain(prompt.text, "bold"))
     numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
@@ -168,23 +156,16 @@ def _reply_to(prompt: "UserPrompt") -> str | None:
 
 def _at_breakpoint(run: "RunHandle", view: "RunView") -> bool:
     """Take commands until one sets the run going. False if the user leaves it paused."""
-    out.print(
-        plain(f"Run {run.id} is paused before {view.paused_at}. `help` lists commands.", "bold")
-    )
-    moves = {
-        "continue": run.resume,
-        "step": run.step,
-        "restart": run.restart_loop,
-        "stop": run.stop,
-    }
-    moves |= {"c": run.resume, "s": run.step}
+    say(f"Run {run.id} is paused before {view.paused_at}. `help` lists commands.", "bold")
+    moves = {"continue": run.resume, "c": run.resume, "step": run.step, "s": run.step}
+    moves |= {"restart": run.restart_loop, "stop": run.stop}
     while (line := read_line("(kgl) ")) not in (None, "quit", "q"):
         if line in moves:
             moves[line]()
             return True
         try:
             if words := _words(line or ""):
-                _obey(run, words[0], words[1:])
+                _run_command(run, words[0], words[1:])
         except (AyExtractorError, ValueError) as error:
             complain(str(error))
     return False
@@ -197,7 +178,7 @@ def _words(line: str) -> list[str]:
     return list(words)
 
 
-def _obey(run: "RunHandle", word: str, rest: list[str]) -> None:
+def _run_command(run: "RunHandle", word: str, rest: list[str]) -> None:
     view = run.view()
     steps = [step for loop in view.loops for step in loop.steps]
     at = next(index for index, step in enumerate(steps) if step.name == view.paused_at)

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from rich.padding import Padding
 from rich.text import Text
 
-from ayextractor.cli.costs import dollars
-from ayextractor.cli.library_output import show_link
-from ayextractor.cli.terminal import out, plain, warn
+from ayextractor.cli.options import Common
+from ayextractor.cli.terminal import dollars, heading, out, plain, show_link, warn
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 THEMES_SHOWN = 6
 NAMED = 3
-STATUS_STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow"}
+STYLES = {"analyzed": "green", "cached": "cyan", "degraded": "yellow", "failed": "red"}
 
 
 def input_line(source: Path | str, status: str, error: str | None = None) -> dict[str, object]:
@@ -27,14 +26,11 @@ def input_line(source: Path | str, status: str, error: str | None = None) -> dic
     return {"source": str(source), "status": status, "error": error, "warnings": [], **unknown}
 
 
-def skipped_line(source: Path | str, reason: str) -> dict[str, object]:
-    return input_line(source, "skipped") | {"warnings": [reason]}
-
-
-def warn_skipped(skipped: Iterable[tuple[Path | str, str]]) -> None:
-    """One warning for each reason."""
+def report_skipped(skipped: Iterable[tuple[Path | str, str]], common: Common) -> None:
+    """A line of JSON for each file, and one warning for each reason."""
     names = defaultdict(list)
     for path, reason in skipped:
+        common.emit(input_line(path, "skipped") | {"warnings": [reason]})
         names[reason].append(Path(path).name)
     for reason, files in names.items():
         count = f" ({len(files):,} files)" if len(files) > NAMED else ""
@@ -51,9 +47,8 @@ def show_result(name: str, result: "AnalysisResult") -> None:
         counted(len(result.concepts), "entity", "entities"),
         counted(len(result.relations), "relation"),
     )
-    out.print()
-    out.print(plain(result.title or name, "bold"))
-    status = (result.status, STATUS_STYLES[result.status])
+    heading(result.title or name)
+    status = (result.status, STYLES[result.status])
     out.print(Text.assemble(status, plain(f"  {', '.join(counts)}  run {result.run_id}", "dim")))
     if result.summary:
         out.print(Padding(plain(result.summary), (1, 2), expand=False))

@@ -9,9 +9,17 @@ from rich import box
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ayextractor.cli.options import DEGRADED, Common, OnlyDocuments, OnlyTags, emit, lines_of
+from ayextractor.cli.options import (
+    DEGRADED,
+    Budget,
+    Common,
+    OnlyDocuments,
+    OnlyTags,
+    lines_of,
+)
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import err, out, plain, warn
+from ayextractor.cli.quotes import place_of
+from ayextractor.cli.terminal import dollars, out, plain, remark, warn
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.wording import counted
 
@@ -40,14 +48,15 @@ def table(
         Path | None, typer.Option(metavar="FILE", help="Write it as .xlsx or .csv.")
     ] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only say what it costs.")] = False,
-    budget: Annotated[float | None, typer.Option(metavar="USD", help="The most to spend.")] = None,
+    budget: Budget = None,
 ) -> int:
     """Put the same questions to each document: one row a document, each cell with its citation."""
     from ayextractor.api.tables import Tables
     from ayextractor.review.columns import checked, column_set, columns_in
     from ayextractor.review.export import export_format
 
-    tables = Tables(common.output, settings=common.within(budget))
+    common.limit_spending(budget)
+    tables = Tables(common.output, settings=common.settings)
     if to:
         export_format(to.suffix.removeprefix("."))
     if questions or columns:
@@ -65,33 +74,31 @@ def table(
         )
     else:
         for each in tables.kept():
-            line = plain(f"{each.name} ({counted(len(each.columns), 'column')})")
-            emit(each) if common.as_json else out.print(line)
+            common.show(each, f"{each.name} ({counted(len(each.columns), 'column')})")
         return 0
     costs = tables.estimate(chosen)
     if estimate:
-        emit(costs) if common.as_json else out.print(plain(_in_words(costs)))
+        common.show(costs, _in_words(costs))
         return 0
     if costs.calls:
-        err.print(plain(_in_words(costs)), soft_wrap=True)
+        remark(_in_words(costs))
         may_ask = sys.stdin.isatty() and not common.as_json and budget is None
         if may_ask and not typer.confirm("Go on?", default=True, err=True):
             return 0
     with progress_of(f"{counted(costs.cells, 'cell')} to read") as on_progress:
         filled = tables.fill(chosen, on_progress)
-    _report(filled, as_json=common.as_json)
+    _report(filled, common)
     if to:
-        err.print(plain(f"Wrote {tables.export(chosen, to)}"), soft_wrap=True)
+        remark(f"Wrote {tables.export(chosen, to)}")
     return DEGRADED if filled.missing else 0
 
 
-def _report(table: "ReviewTable", *, as_json: bool) -> None:
-    for row in table.rows if as_json else ():
-        emit(row)
-    if not as_json:
+def _report(table: "ReviewTable", common: Common) -> None:
+    common.emit(*table.rows)
+    if not common.as_json:
         _show(table)
     if table.cost_usd:
-        err.print(f"Spent ${table.cost_usd:.4f}")
+        remark(f"Spent {dollars(table.cost_usd)}")
     for problem in table.missing:
         warn(f"{problem}; the same command reads the cells that are left")
 
@@ -99,7 +106,7 @@ def _report(table: "ReviewTable", *, as_json: bool) -> None:
 def _in_words(costs: "TableEstimate") -> str:
     if not costs.calls:
         return f"{counted(costs.cells, 'cell')} to read, at no cost"
-    price = "at an unknown price" if costs.cost_usd is None else f"about ${costs.cost_usd:.4f}"
+    price = "at an unknown price" if costs.cost_usd is None else f"about {dollars(costs.cost_usd)}"
     return (
         f"{counted(costs.cells, 'cell')} in {counted(costs.calls, 'call')} to {costs.model}: "
         f"{costs.input_tokens + costs.output_tokens:,} tokens, {price}"
@@ -127,13 +134,9 @@ def _cell(cell: "Cell") -> Text:
     elif cited:
         words = " ".join(cited.quote.split())
         shown = plain(f"“{words[:QUOTE_CHARACTERS]}{'…' * (len(words) > QUOTE_CHARACTERS)}”")
-    notes = (
-        [cited.cells or (cited.section or "").rstrip("."), cited.page and f"p. {cited.page}"]
-        if cited
-        else []
-    )
+    notes = [place_of(cited, with_file=False)] if cited else []
     notes += [cell.status] * (cell.status in ("confirmed", "corrected"))
     if old := cell.outdated:
         notes.append(f"changed since it was {old.kind}: {old.short_answer or 'no short answer'}")
-    where = ", ".join(str(note) for note in notes if note)
+    where = ", ".join(filter(None, notes))
     return Text("\n").join([shown, *[plain(where, "dim")] * bool(where)])

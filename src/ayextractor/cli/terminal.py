@@ -3,8 +3,10 @@
 import logging
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -23,6 +25,37 @@ def plain(words: object, style: str = "") -> Text:
 def say(words: object, style: str = "") -> None:
     """One line, which the terminal wraps, so that a path or an id can be copied whole."""
     out.print(plain(words, style), soft_wrap=True)
+
+
+def remark(words: object, style: str = "") -> None:
+    """`say`, on standard error."""
+    err.print(plain(words, style), soft_wrap=True)
+
+
+def heading(words: str) -> None:
+    out.print(plain(f"\n{words}", "bold"))
+
+
+def indented(text: Text, depth: int = 2) -> None:
+    out.print(Padding(text, (0, 0, 0, depth), expand=False))
+
+
+def show_link(label: str, path: Path) -> None:
+    link = plain(path, f"link {path.absolute().as_uri()}")
+    out.print(Text.assemble((f"{label} ", "bold"), link), soft_wrap=True)
+
+
+def read_line(prompt: str) -> str | None:
+    """None at the end of the input."""
+    try:
+        return err.input(plain(prompt)).strip()
+    except EOFError:
+        err.print()
+        return None
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:,.4f}"
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -58,7 +91,7 @@ class _Notices(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if self._debug or record.levelno == NOTICE:
-            err.print(plain(self.format(record), "dim"), soft_wrap=True)
+            remark(self.format(record), "dim")
 
 
 def show_notices(*, debug: bool) -> None:

@@ -139,7 +139,8 @@ def _likely_move(here: Path, files: Mapping[Path, str]) -> Moves:
     votes: Counter[tuple[Path, Path]] = Counter()
     for file, sha256 in files.items():
         for old in (folder for folder in file.parents if not _exists(folder)):
-            for new in here.parents[:PROJECT_DEPTH]:
+            above = here.parents[:PROJECT_DEPTH]
+            for new in (*above, *(folder / old.name for folder in above)):
                 with suppress(OSError):
                     found = new / file.relative_to(old)
                     if found.is_file() and (
