@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import threading
 
 import pytest
 from typer.testing import CliRunner
@@ -97,6 +98,23 @@ def test_a_library_follows_its_files_to_a_new_folder(library, file, project, how
     assert library.add(note).document_id == first.document_id
     library.remove(str(note), purge=True)
     assert not files_holding(library.path, b"kittiwake|turbines")
+
+
+def test_format_1_follows_its_files_out_of_a_folder_that_stays(library, file, project):
+    first = library.add(file("note.txt", FERRY))
+    (library.path / "library.locations.json").unlink(missing_ok=True)
+    (new := project / "archive").mkdir()
+    for name in ("docs", "output"):
+        (project / name).rename(new / name)
+    assert api.Library(new / "output").document(first.document_id).path == str(
+        (new / "docs" / "note.txt").resolve()
+    )
+
+
+def test_a_watch_runs_batches_with_its_options_until_it_is_stopped(library, file):
+    folder, stop = file("note.txt", FERRY).parent, threading.Event()
+    library.watch(folder, on_batch=lambda _: stop.set(), stop=stop, seconds=0, tags=["inbox"])
+    assert [each.filename for each in library.documents("inbox")] == ["note.txt"]
 
 
 def test_a_file_that_format_1_took_in_twice_after_a_move_is_one_document(library, file, project):
