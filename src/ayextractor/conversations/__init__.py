@@ -1,1 +1,1 @@
-"""Questions that follow one another: what each is taken for, and where they are kept."""
+"""Conversations: rewriting a follow-up as a standalone question, and storing the turns."""

@@ -1,7 +1,7 @@
-"""What an English follow-up could mean: the questions that its parse and the earlier turns allow.
+"""Candidate rewrites of an English follow-up, from its parse and the earlier turns.
 
 Grammar finds the gap, which is a pronoun, a missing verb or a missing topic, and the phrases that
-fit it. Which of them is meant is for the models in `rewriting`.
+fit it. The models in `rewriting` choose among them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -15,23 +15,23 @@ HEADS = (*SUBJECTS, "dobj", "pobj", "attr", "appos", "poss", "dative", "npadvmod
 CLASSIFIERS = ("compound", "nmod", "nummod")
 CLAUSES = ("advcl", "ccomp", "conj")
 LONGEST_PHRASE = 6
-"""In words. A longer answer is nothing that a pronoun stands for, nor is a question a fragment."""
+"""In words. A longer answer is no antecedent, and a longer question no ellipsis."""
 
 
 @dataclass(frozen=True)
 class Exchange:
     question: Sentence
     answer: Sentence | None
-    """If it is a phrase."""
+    """None unless it is a short phrase."""
 
 
 @dataclass(frozen=True)
 class Rewrite:
     text: str
     salience: float = 0
-    """How much grammar and the place of its new words in the conversation speak for it."""
+    """A score from the agreement, the grammatical role and the recency of its antecedent."""
     swap: tuple[str, str] | None = None
-    """Words that go, and those that take their place. The two should be of a kind."""
+    """The replaced words and their replacement, which should be similar in meaning."""
     is_optional: bool = False
     """Whether the question may as well be whole without it."""
 
@@ -47,7 +47,7 @@ def candidate_rewrites(
     asked: Sentence, earlier: Sequence[Exchange], is_person: Callable[[str, Token], float]
 ) -> Iterator[Rewrite]:
     """None if the question stands alone. `earlier` has the latest turn last."""
-    if anaphor := next((word for word in asked.tokens if _points_back(word, asked)), None):
+    if anaphor := next((word for word in asked.tokens if _is_anaphor(word, asked)), None):
         words = _phrase(anaphor.head) if anaphor.dep == "det" else [anaphor]
         kind = asked.lexicon.pronouns.get(anaphor.lower, "")
         ending = asked.lexicon.possessive if anaphor.dep == "poss" else ""
@@ -131,7 +131,7 @@ def _replaced(sentence: Sentence, words: Sequence[Token], new: str) -> str:
 
 
 def _referents(earlier: Sequence[Exchange]) -> Iterator[_Referent]:
-    """Subjects, names and answers are what a conversation is about, and the latest most of all."""
+    """Possible antecedents. Subjects, names, answers and later turns are the most salient."""
     seen = {frozenset[str]()}
     for age, turn in enumerate(reversed(earlier)):
         question, found = turn.question, []
@@ -141,7 +141,7 @@ def _referents(earlier: Sequence[Exchange]) -> Iterator[_Referent]:
                 rank = 0.5 + (head.pos in NOUNS) + any(map(_is_name, answer.tokens))
                 found.append((answer.text, head, rank))
         for head in question.tokens:
-            # The answer stands for a thing that was asked for, but a count leaves it open.
+            # After "which ship?" the antecedent is the answer, but not after "how many ships?".
             is_answered = _is_asked_for(head) and turn.answer and not head.is_plural
             if _is_head(head) and head.pos != "NUM" and not is_answered:
                 words = _phrase(head)
@@ -156,7 +156,7 @@ def _referents(earlier: Sequence[Exchange]) -> Iterator[_Referent]:
                 yield _Referent(text, head, rank - 3 * age)
 
 
-def _points_back(word: Token, asked: Sentence) -> bool:
+def _is_anaphor(word: Token, asked: Sentence) -> bool:
     """Whether it is a pronoun or a demonstrative that nothing in its own question accounts for."""
     lexicon = asked.lexicon
     if word.lower in lexicon.demonstratives:
@@ -188,7 +188,7 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Rewrite]:
     core = words[words.index(preposition) + 1 :] if preposition else words
     if any(map(_is_wh, core)):
         if len(content_terms(_text(asked, words))) <= 1:
-            yield Rewrite(_asked_anew(asked, words, before))
+            yield Rewrite(_sluiced(asked, words, before))
         return
     if words == asked.tokens and not (_is_wh(first) or preposition is first):
         return  # bare words are a search
@@ -213,7 +213,7 @@ def _completions(asked: Sentence, before: Exchange) -> Iterator[Rewrite]:
         yield Rewrite(f"{last.text.rstrip('?. ')} {_text(asked, words)}?")
 
 
-def _asked_anew(asked: Sentence, words: list[Token], before: Exchange) -> str:
+def _sluiced(asked: Sentence, words: list[Token], before: Exchange) -> str:
     """After "Who built it?" and its answer, "when?" is "when did Norvane build it?"."""
     last = before.question
     answer = before.answer.text if before.answer and _is_thing(before.answer) else ""

@@ -1,4 +1,4 @@
-"""The question that a follow-up is taken for: by a language model, or else by the local models."""
+"""Rewriting a follow-up as a standalone question, by a language model or the local models."""
 
 from collections.abc import Iterable, Sequence
 from math import inf
@@ -38,14 +38,14 @@ from ayextractor.retrieval.search import search_library
 PROMPT = Prompt("follow_up", "follow_up", package="ayextractor.conversations")
 TURNS_RECALLED = 3
 MOST_CANDIDATES, PASSAGES, SENTENCES = 4, 5, 8
-LIKENESS_WEIGHT, RELEVANCE_WEIGHT = 10, 0.35
-"""Against a candidate's salience. Likeness is a cosine, and relevance the reranker's log-odds."""
+SIMILARITY_WEIGHT, RELEVANCE_WEIGHT = 10, 0.35
+"""Relative to salience. Similarity is a cosine, and relevance the reranker's log-odds."""
 CLEAR_GAIN = 3
 """The log-odds that an optional topic must reach, and must add."""
 
 Calls = list[LLMCallRecord]
 Earlier = Sequence[tuple[str, str]]
-"""Each turn's question as it was taken, and its answer in short. The latest is last."""
+"""Each turn's question as rewritten, and its answer in short. The latest is last."""
 
 
 class Rewritten(BaseModel):
@@ -79,9 +79,9 @@ async def _by_model(typed: str, earlier: Earlier, settings: Settings) -> tuple[s
 def _locally(
     typed: str, earlier: Earlier, root: Path, settings: Settings, documents: Sequence[str] | None
 ) -> str:
-    """The candidate that is most salient, most alike and best answered by the library."""
+    """The candidate that is most salient, most similar and best answered by the library."""
     found = _candidates(typed, earlier, root, settings)
-    rank = {each: each.salience + LIKENESS_WEIGHT * _likeness(each, settings) for each in found}
+    rank = {each: each.salience + SIMILARITY_WEIGHT * _similarity(each, settings) for each in found}
     found = sorted(rank, key=lambda each: -rank[each])[:MOST_CANDIDATES]
     if not found:
         return typed
@@ -140,7 +140,7 @@ def _candidates(typed: str, earlier: Earlier, root: Path, settings: Settings) ->
     return list(candidate_rewrites(own[-1], exchanges, is_person)) if own and exchanges else []
 
 
-def _likeness(candidate: Rewrite, settings: Settings) -> float:
+def _similarity(candidate: Rewrite, settings: Settings) -> float:
     embedder = Embedder(settings)
     if candidate.swap is None or embedder.is_hosted:
         return 0

@@ -26,16 +26,16 @@ ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 class Turn(BaseModel):
     typed: str
     question: str
-    """What it was taken for."""
+    """The standalone rewrite."""
     run_id: str | None = None
-    """None until the question is worked out, or if it could not be asked."""
+    """None until the question is rewritten, or if it could not be asked."""
     rewriting_cost_usd: float | None = 0
 
 
 class Conversation(StoredFile):
     id: str
     name: str = ""
-    """What a person has called it."""
+    """The name that the user gave it."""
     updated_at: datetime
     documents: list[str] = []
     tags: list[str] = []
@@ -47,7 +47,7 @@ class Conversation(StoredFile):
 
 
 class RewritingCalls(StoredFile):
-    """The calls that worked out a run's question. They hold no text, and outlive a conversation."""
+    """The calls that rewrote a run's question. They hold no text, and outlive a conversation."""
 
     calls: list[LLMCallRecord]
 

@@ -1,4 +1,4 @@
-"""Questions to begin with, made from the library's claims."""
+"""Suggested first questions, made from the library's claims."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -18,8 +18,8 @@ OPENING = 20_000
 """The characters of each document whose claims are looked at."""
 LONGEST_QUESTION = 12
 LEAST_CONFIDENCE, LEAST_ODDS = 0.85, 4
-_POINTING = {*ENGLISH.pronouns, *ENGLISH.demonstratives, *ENGLISH.group_pronouns, "you", "your"}
-_POINTING |= {"following", "above", "other", "also"}
+_DEICTIC = {*ENGLISH.pronouns, *ENGLISH.demonstratives, *ENGLISH.group_pronouns, "you", "your"}
+_DEICTIC |= {"following", "above", "other", "also"}
 
 
 def suggestions(root: Path, settings: Settings) -> list[str]:
@@ -40,11 +40,11 @@ def suggestions(root: Path, settings: Settings) -> list[str]:
 
 
 def _drafts(claims: list[Claim]) -> Iterator[tuple[str, Claim]]:
-    """Those that only one claim answers, and first those that name something."""
+    """The questions that have only one answer, with those that hold a name first."""
     made: dict[str, list[Claim]] = {}
     for claim in claims:
         question = _question(claim)
-        if 0 < len(words := words_of(question)) <= LONGEST_QUESTION and _POINTING.isdisjoint(words):
+        if 0 < len(words := words_of(question)) <= LONGEST_QUESTION and _DEICTIC.isdisjoint(words):
             made.setdefault(question, []).append(claim)
     for question in sorted(made, key=lambda each: each[1:].islower()):
         if len({claim.subject for claim in made[question]}) == 1:

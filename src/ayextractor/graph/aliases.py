@@ -19,18 +19,18 @@ from ayextractor.nlp.words import singular
 MIN_PERSONAL_INITIALS = 3
 
 
-def group_forms(forms: list[SurfaceForm], acronyms: Mapping[str, str]) -> Clusters:
-    grouping = Clusters(forms)
+def cluster_forms(forms: list[SurfaceForm], acronyms: Mapping[str, str]) -> Clusters:
+    clusters = Clusters(forms)
     expansions = {short: normal_words(long) for short, long in acronyms.items()}
-    _join_normal_forms(grouping, expansions)
-    _join_proper_plurals(grouping)
+    _join_normal_forms(clusters, expansions)
+    _join_proper_plurals(clusters)
     for short, long in sorted(acronyms.items()):
-        if spelling(short) in grouping and spelling(long) in grouping:
-            grouping.join(spelling(short), spelling(long))
-    _join_capitalised_nouns(grouping, expansions)
-    join_short_names(grouping)
-    _join_initials(grouping)
-    return grouping
+        if spelling(short) in clusters and spelling(long) in clusters:
+            clusters.join(spelling(short), spelling(long))
+    _join_capitalised_nouns(clusters, expansions)
+    join_short_names(clusters)
+    _join_initials(clusters)
+    return clusters
 
 
 def _expanded(form: SurfaceForm, expansions: Mapping[str, Words]) -> Words:
@@ -45,9 +45,9 @@ def _noun_key(words: Words) -> str:
     return compact_key([singular(word) for word in words])
 
 
-def _join_normal_forms(grouping: Clusters, expansions: Mapping[str, Words]) -> None:
+def _join_normal_forms(clusters: Clusters, expansions: Mapping[str, Words]) -> None:
     first: dict[tuple[bool, str], str] = {}
-    for form in grouping.forms:
+    for form in clusters.forms:
         words = _expanded(form, expansions)
         if form.proper:
             keys = [compact_key(words)]
@@ -55,58 +55,58 @@ def _join_normal_forms(grouping: Clusters, expansions: Mapping[str, Words]) -> N
             lemma = normal_words(form.lemma)
             keys = [_noun_key(words), _noun_key(lemma if len(lemma) == len(words) else words)]
         for key in keys:
-            grouping.join(form.name, first.setdefault((form.proper, key), form.name))
+            clusters.join(form.name, first.setdefault((form.proper, key), form.name))
 
 
-def _join_proper_plurals(grouping: Clusters) -> None:
+def _join_proper_plurals(clusters: Clusters) -> None:
     """Join "GPUs" to "GPU". The plural of a person's name is a family or another name."""
-    names = {form.words: form.name for form in grouping.forms if form.proper}
+    names = {form.words: form.name for form in clusters.forms if form.proper}
     surnames = {words[-1] for words in names if has_honorific(words)}
-    for form in grouping.forms:
+    for form in clusters.forms:
         if not (form.proper and form.name.endswith("s")):
             continue
         *front, last = form.words
         one = names.get((*front, last[:-1])) or names.get((*front, singular(last)))
         if one is None or last[:-1] in surnames:
             continue
-        types = {grouping[one].entity_type, grouping[form.name].entity_type}
+        types = {clusters[one].entity_type, clusters[form.name].entity_type}
         if is_acronym(one) or not types & {"person", "location"}:
-            grouping.join(form.name, one)
+            clusters.join(form.name, one)
 
 
-def _join_capitalised_nouns(grouping: Clusters, expansions: Mapping[str, Words]) -> None:
+def _join_capitalised_nouns(clusters: Clusters, expansions: Mapping[str, Words]) -> None:
     """Join "Heart Failure" to "heart failure", but not "Turkey" to "turkey" or "AIDS" to "aids"."""
-    nouns = {_noun_key(_expanded(f, expansions)): f.name for f in grouping.forms if not f.proper}
-    for form in grouping.forms:
+    nouns = {_noun_key(_expanded(f, expansions)): f.name for f in clusters.forms if not f.proper}
+    for form in clusters.forms:
         noun = nouns.get(_noun_key(_expanded(form, expansions))) if form.proper else None
         if noun is None:
             continue
-        is_own_name = grouping[form.name].steady_type is not None or is_acronym(form.name)
+        is_own_name = clusters[form.name].steady_type is not None or is_acronym(form.name)
         is_own_name = is_own_name or sum(mention.local for mention in form.mentions) > 1
         if len(form.words) > 1 or not is_own_name:
-            grouping.join(form.name, noun)
+            clusters.join(form.name, noun)
 
 
-def _join_initials(grouping: Clusters) -> None:
+def _join_initials(clusters: Clusters) -> None:
     """Join an acronym that the text never defines to the one proper name that has its initials.
 
     Among common noun phrases, some have any given initials by chance.
     """
     spelled: defaultdict[str, list[SurfaceForm]] = defaultdict(list)
-    for form in grouping.forms:
+    for form in clusters.forms:
         if form.proper and not any(map(is_number, form.words)):
             for letters in initials_of(form.words):
-                is_person = grouping[form.name].entity_type == "person"
+                is_person = clusters[form.name].entity_type == "person"
                 if letters not in form.words and (
                     len(letters) >= MIN_PERSONAL_INITIALS or not is_person
                 ):
                     spelled[letters].append(form)
-    for form in grouping.forms:
-        group = grouping[form.name]
+    for form in clusters.forms:
+        group = clusters[form.name]
         # A plural acronym is no proper name: "EPs" does not stand for "Easter Promise".
         if all(is_acronym(own.name) for own in group.forms) and not form.name.endswith("s"):
             letters = "".join(filter(str.isalpha, form.name)).lower()
-            fits = grouping.distinct(long.name for long in spelled.get(letters, []))
-            # A tagger calls any acronym an organization, so only a place says much.
+            fits = clusters.distinct(long.name for long in spelled.get(letters, []))
+            # A tagger calls any acronym an organization, so only the type location rules a fit out.
             if len(fits) == 1 and (group.steady_type != "location" or fits[0].types["location"]):
-                grouping.join(form.name, fits[0].forms[0].name)
+                clusters.join(form.name, fits[0].forms[0].name)

@@ -146,7 +146,7 @@ def _entity_nodes(
     references: Sequence[Reference],
     chunk_map: ChunkMap,
 ) -> Iterator[Entity]:
-    """Every entity that a claim is about."""
+    """The node of each entity that a claim is about."""
     found = with_every_occurrence(entities.items, document, chunk_map)
     about = _claims_about(claims, entities, found)
     found = [entity for entity in found if entity.id in about]

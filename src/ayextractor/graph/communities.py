@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 MAX_LEVELS = 3
 MAX_UNDIVIDED_SIZE = 30
-# How strongly an entity is drawn to the places that mention it, in edges.
+# The weight of an entity's tie to a block, section or chunk that mentions it. An edge weighs 1.
 PLACE_WEIGHTS = {"source_blocks": 1.0, "source_sections": 0.6, "source_chunk_ids": 0.5}
-# A name that is often written but never stated about, as in a citation, leads no topic.
+# Keeps a name with many mentions and few edges, such as a cited author's, from leading a topic.
 MAX_MENTIONS_PER_EDGE = 10
 MAX_ENCOMPASSED = 12
 MIN_SHARED_CHUNKS = 3

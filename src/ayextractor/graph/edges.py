@@ -1,4 +1,4 @@
-"""Folds the claims that say the same into one edge."""
+"""Merges the claims that state the same relation into one edge."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

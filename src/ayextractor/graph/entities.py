@@ -12,7 +12,7 @@ from ayextractor.core.hashing import sha256_hex
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim, Mention
 from ayextractor.core.models.graph import DocumentIdentity, Entity
-from ayextractor.graph.aliases import group_forms
+from ayextractor.graph.aliases import cluster_forms
 from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm, collect_forms, spelling
 from ayextractor.graph.name_words import EPITHETS
 from ayextractor.graph.names import (
@@ -31,7 +31,7 @@ from ayextractor.nlp.words import LINKING_WORDS, singular
 
 # A fuller name is preferred to the usual one unless it is rarer than this.
 MIN_CANONICAL_SHARE = 0.05
-# Readers know what has a longer name than this by its acronym.
+# An acronym is preferred to a full name that is longer than this.
 MAX_HANDY_CHARACTERS = 55
 MAX_NAMES_TO_COMPARE = 600
 NEIGHBOURS = 3
@@ -77,18 +77,18 @@ def normalize_entities(
     is_spoken_of = any(end.entity_type == "document" and end.name == identity.name for end in ends)
     own_names = own_names if is_spoken_of else []
     forms = collect_forms([*mentions, *ends], [*acronyms, *acronyms.values(), *own_names])
-    grouping = group_forms(forms, acronyms)
+    clusters = cluster_forms(forms, acronyms)
     for name in own_names[1:]:
-        if name in grouping and own_names[0] in grouping:
-            grouping.join(name, own_names[0])
-    _join_confirmed(grouping, same)
+        if name in clusters and own_names[0] in clusters:
+            clusters.join(name, own_names[0])
+    _join_confirmed(clusters, same)
     known = {
         normal_words(name): each for each in ontology.names for name in (each.name, *each.aliases)
     }
     first: dict[str, str] = {}
     for form in forms:
         if each := known.get(form.words):
-            grouping.join(form.name, first.setdefault(each.name, form.name))
+            clusters.join(form.name, first.setdefault(each.name, form.name))
 
     long_forms = {spelling(long) for long in acronyms.values()}
     name_words = {word for form in forms if form.proper for word in (form.words[0], form.words[-1])}
@@ -102,7 +102,7 @@ def normalize_entities(
         for word in normal_words(end.name)[:-1][:1]
     }
     items = []
-    for group in grouping.groups():
+    for group in clusters.groups():
         if group.count:
             form = _canonical_form(group, long_forms)
             name = form.name
@@ -111,7 +111,7 @@ def normalize_entities(
             )
             if not form.proper and (is_ordinary or form.words[0] not in name_words):
                 name = _lower_first(name)
-            is_taken = name in grouping and grouping[name] is not group
+            is_taken = name in clusters and clusters[name] is not group
             items.append(_entity(group, form, form.name if is_taken else name, chunk_map))
     births, kinds = _births(claims), _own_types(claims, ontology)
     for item in items:
@@ -124,12 +124,8 @@ def normalize_entities(
             item.entity_type, item.proper, item.local = each.type or item.entity_type, True, False
         elif own_names and own_names[0] in item.names:
             _rename(item, own_names)
-            item.entity_type, item.proper, item.local, item.is_document = (
-                "document",
-                True,
-                True,
-                True,
-            )
+            item.entity_type = "document"
+            item.proper = item.local = item.is_document = True
             identity = identity.model_copy(update={"node_id": item.id})
     items.sort(key=lambda item: (-item.occurrence_count, item.canonical_name))
     positions = {
@@ -182,14 +178,14 @@ def _births(claims: Sequence[Claim]) -> dict[str, str]:
     }
 
 
-def _join_confirmed(grouping: Clusters, pairs: Sequence[tuple[str, str]]) -> None:
-    written = {_lower_first(form.name): form.name for form in grouping.forms}
+def _join_confirmed(clusters: Clusters, pairs: Sequence[tuple[str, str]]) -> None:
+    written = {_lower_first(form.name): form.name for form in clusters.forms}
     for pair in pairs:
-        first, second = (name if name in grouping else written.get(name) for name in pair)
+        first, second = (name if name in clusters else written.get(name) for name in pair)
         if first is None or second is None or numerals_of(first) != numerals_of(second):
             continue
-        if not grouping[first].differs_in_type(grouping[second]):
-            grouping.join(first, second)
+        if not clusters[first].differs_in_type(clusters[second]):
+            clusters.join(first, second)
 
 
 def _entity(group: Cluster, canonical: SurfaceForm, name: str, chunk_map: ChunkMap) -> Entity:
@@ -211,7 +207,7 @@ def _entity(group: Cluster, canonical: SurfaceForm, name: str, chunk_map: ChunkM
 
 
 def _is_local(group: Cluster, canonical: SurfaceForm) -> bool:
-    """A noun is shared with other documents only if it is nearly always bare, as "insulin" is."""
+    """A common noun is linked across documents only if nearly always bare, as "insulin" is."""
     votes = sum(mention.local for form in group.forms for mention in form.mentions)
     if " " in canonical.name or canonical.proper:
         return any(mention.local for mention in canonical.mentions)
@@ -219,7 +215,7 @@ def _is_local(group: Cluster, canonical: SurfaceForm) -> bool:
 
 
 def _canonical_form(group: Cluster, long_forms: set[str]) -> SurfaceForm:
-    """The form that a reader would look for: written out, full, singular and not shouted."""
+    """The form that a reader would look for: written out, full, singular, not all capitals."""
     forms = sorted(group.forms, key=lambda form: form.name)
     is_noun = 2 * sum(len(form.mentions) for form in forms if form.proper) <= group.count
     is_defined = any(form.name in long_forms for form in forms)

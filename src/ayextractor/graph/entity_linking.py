@@ -1,7 +1,8 @@
-"""Entity linking across documents. A sense is one reading of a name; tied senses are one entity.
+"""Entity linking across documents.
 
-All members that are named alike share one sense, so the work of linking depends on how many ways
-there are to name something, and not on how many documents do.
+A *member* is an entity of one document. Members with the same names and type share a *sense*, and
+senses with a linking key (a *tie*) in common are one entity. So the work grows with the number of
+ways to name something, and not with the number of documents.
 """
 
 import re
@@ -49,7 +50,7 @@ class Sense(Frozen):
     without_initial: str = ""
     """The key of a person's name without its middle initial."""
     decided: bool = False
-    """Whether a person has set it apart, so that no rule joins it to another."""
+    """Whether the user has set it apart, so that no rule joins it to another."""
 
     @cached_property
     def id(self) -> str:
@@ -66,7 +67,7 @@ def name_key(name: str, *, proper: bool = True) -> str:
 
 
 def lookup_keys(name: str) -> list[str]:
-    """The keys that a name may have, as a person does not say whether it is a common noun."""
+    """A typed name's key as a proper name, and then as a common noun if that differs."""
     words = _core(name)
     common = spelling_key(" ".join(words)) or name.casefold()
     return list(dict.fromkeys([*words, common])) if len(words) == 1 else [common]
@@ -77,7 +78,7 @@ def entity_key(member: Entity) -> str:
 
 
 def sense_of(member: Entity, digest: str) -> Sense:
-    """`digest` stands for the member's document."""
+    """`digest` is the hash of the member's document."""
     key, kind = entity_key(member), _kind(member)
     if member.local:
         return _local_sense(member, digest)
@@ -198,7 +199,7 @@ def settle_name(
 
 
 def _is_shortened(alias: str, member: Entity) -> bool:
-    """Whether it only leaves something out, as Mr. Smith, J. Smith or the Harbour Authority do."""
+    """Whether an alias only omits words, as Mr. Smith, J. Smith or the Harbour Authority do."""
 
     def distinctive(name: str) -> set[str]:
         return {word for word in without_titles(_core(name)) if len(word) > 1 or word.isdigit()}

@@ -1,4 +1,4 @@
-"""The written forms of entities, and the groups into which they are joined."""
+"""The surface forms of entities, and the clusters into which they are joined."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ _FUNCTION_WORDS = {
     for entry in lexicon.function_words
     for word in normal_words(entry)
 }
-# A tagger often mistypes a name, so a type rules others out only when it is this steady.
+# A tagger often mistypes a name, so a type is trusted only with this share of the mentions.
 STEADY_TYPE_SHARE = 0.85
 EXCLUSIVE_TYPES: tuple[EntityType, ...] = ("person", "organization", "location")
 

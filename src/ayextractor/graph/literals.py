@@ -1,4 +1,4 @@
-"""The third layer: values, dates, attributes and short clauses, each told of one entity."""
+"""The third layer: values, dates, attributes and short clauses, each belonging to one entity."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ MAX_HEADING_CHARACTERS = 60
 
 
 def links_with_value(claim: Claim) -> list[Link]:
-    """With one to its value if it has no other, as a table's cell has not."""
+    """A claim's links. One with none, such as a table's cell, gets a link to its value."""
     links, value, source = claim.all_links, claim.value, claim.subject_entity
     is_sure = claim.confidence >= MIN_VALUE_CONFIDENCE or claim.origin == "described"
     if not (value and source and is_sure) or links:
@@ -28,7 +28,7 @@ def links_with_value(claim: Claim) -> list[Link]:
 
 
 def value_name(value: Quantity) -> str:
-    """With its unit and its attribute, where its own words lack them."""
+    """A value's text, with its unit and its attribute where the text lacks them."""
     name = value.text.removesuffix(".") if value.text[-2:-1].isdigit() else value.text
     is_bare_figure = name[-1:].isdigit() and name.lstrip("-−+<>~≈ ")[:1].isdigit()
     if value.unit and value.unit not in name and is_bare_figure:

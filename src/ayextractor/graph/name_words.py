@@ -33,7 +33,7 @@ TITLE_SEX = {title: sex for title, sex in ENGLISH.titles.items() if sex != "?"}
 WIFE_TITLES = word_set("mrs lady duchess countess baroness")
 """Titles under which a woman may bear the name by which her husband is known."""
 DEPENDANT_TITLES = WIFE_TITLES | {"miss", "master"}
-"""A bare surname means the bearer of one of these only where the text knows no other."""
+"""A bare surname is joined to a name with one of these only if no other name fits."""
 
 SHORT_SPELLINGS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
 GENERATIONS = _spellings("jr/junior/fils/younger sr/senior/pere/elder")

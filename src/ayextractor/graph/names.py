@@ -107,7 +107,7 @@ class NameParts:
 
     @property
     def detail(self) -> tuple[int, int, int]:
-        """How much the name tells; a name can only be short for one that tells more."""
+        """How full the name is. A name can only be short for a fuller one."""
         letters = sum(map(len, self.core))
         return (
             len(self.core),

@@ -83,7 +83,7 @@ def edges_of(graph: GraphRows) -> Iterator[Properties]:
 
 
 def type_of(edge: Properties) -> str:
-    """A query for a relation must not find its denials."""
+    """An edge's type. A negated edge has its own, so that queries for the relation skip it."""
     return f"not_{edge['relation_type']}" if edge["negated"] else str(edge["relation_type"])
 
 

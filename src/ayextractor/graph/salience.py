@@ -13,14 +13,14 @@ from ayextractor.nlp.words import STOP_WORDS, stem, words_of
 
 NAME_PROMINENCE = 2.5
 NAME, TERM, NOUN, VAGUE = 2.0, 1.5, 0.8, 0.3
-"""How far each kind of name says which thing is meant, away from its paragraph."""
+"""How specific each kind of name is out of context."""
 LITERALS = {"value": 2.2, "date": 1.6, "statement": 1.1, "attribute": 0.8}
 MODALITIES: dict[Modality, float] = {"conditional": 0.6, "reported": 0.35, "possible": 0.7}
 LISTED_RELATION = 1.25
 OWN_THING = 0.5
 """For an edge from an owner to their own thing, as in "Ada opens Ada's door", which says little."""
 RESOLVED = 0.6
-"""A replaced pronoun may be the wrong one, and its sentence mostly leans on another."""
+"""A pronoun may be resolved wrongly, and its sentence seldom stands alone."""
 PLAIN_SENTENCE_WORDS = 22
 MENTIONS_OF_A_TERM = 3
 WELL_KNOWN = 20
@@ -29,7 +29,7 @@ CONFIDENCE_POWER = 5
 
 Ranked = TypeVar("Ranked", bound=Supported)
 
-_POINTERS = {
+_PRONOUNS = {
     word
     for lexicon in LEXICONS.values()
     for word in (
@@ -61,7 +61,7 @@ def is_vague(name: str) -> bool:
 
 def specificity(node: Entity) -> float:
     name = node.canonical_name
-    if not node.proper and not _POINTERS.isdisjoint(name.lower().split()):
+    if not node.proper and not _PRONOUNS.isdisjoint(name.lower().split()):
         return VAGUE
     if node.is_literal:
         is_bare = " " not in name and node.entity_type in ("statement", "attribute")
@@ -73,14 +73,14 @@ def specificity(node: Entity) -> float:
 
 
 def entity_score(entity: Entity) -> float:
-    """What a document names often and says much about."""
+    """High for a specific entity with many mentions and many claims."""
     return (VAGUE if entity.is_clause else specificity(entity)) * sqrt(
         entity.occurrence_count * len(entity.claim_ids)
     )
 
 
 def edge_score(edge: Edge, nodes: Mapping[str, Entity]) -> float:
-    """A sure and plain statement between two clear ends, of which one matters in the document."""
+    """High for a confident, asserted edge between specific and frequent entities."""
     source, target = nodes[edge.source], nodes[edge.target]
     counts = (min(end.occurrence_count, WELL_KNOWN) for end in (source, target))
     mentions = 1 + sum(share * log(count) for share, count in zip((0.3, 0.2), counts, strict=True))

@@ -51,19 +51,19 @@ class _ParsedName:
     personal: bool
 
 
-def join_short_names(grouping: Clusters) -> None:
-    """Take the names from the fullest to the shortest, so that each meets finished groups."""
+def join_short_names(clusters: Clusters) -> None:
+    """Take the names from the fullest to the shortest, so that each meets finished clusters."""
     fuller: defaultdict[Words, list[_ParsedName]] = defaultdict(list)
-    nouns = {form.words for form in grouping.forms if not form.proper}
-    for name in sorted(_distinct_names(grouping), key=lambda n: n.parts.detail, reverse=True):
+    nouns = {form.words for form in clusters.forms if not form.proper}
+    for name in sorted(_distinct_names(clusters), key=lambda n: n.parts.detail, reverse=True):
         core = name.parts.core
         namesakes = fuller[core if len(core) == 1 else _initial_and_surname(core)]
         namesakes = namesakes + fuller[core] if len(core) > 1 else namesakes
         is_common_word = not name.personal and len(core) == 1 and name.form.words in nouns
         if len(namesakes) <= MAX_NAMESAKES and not is_common_word:
-            fit = _only_fit(name, namesakes, grouping)
+            fit = _only_fit(name, namesakes, clusters)
             if fit is not None:
-                grouping.join(name.form.name, fit.forms[0].name)
+                clusters.join(name.form.name, fit.forms[0].name)
         for key in _keys(core):
             if len(fuller[key]) <= MAX_NAMESAKES:
                 fuller[key].append(name)
@@ -79,10 +79,10 @@ def _initial_and_surname(core: Words) -> Words:
     return NICKNAMES.get(core[0], core[0])[0], core[-1]
 
 
-def _distinct_names(grouping: Clusters) -> list[_ParsedName]:
+def _distinct_names(clusters: Clusters) -> list[_ParsedName]:
     """Take names apart, and join those that differ only in "Corp." or "Corporation", or "old"."""
-    proper = [form for form in grouping.forms if form.proper]
-    people = {form.words for form in proper if grouping[form.name].entity_type == "person"}
+    proper = [form for form in clusters.forms if form.proper]
+    people = {form.words for form in proper if clusters[form.name].entity_type == "person"}
     people |= {form.words for form in proper if _looks_personal(form.words, people)}
     people |= {without_titles(form.words) for form in proper if has_honorific(form.words)}
     names: dict[NameParts, _ParsedName] = {}
@@ -94,7 +94,7 @@ def _distinct_names(grouping: Clusters) -> list[_ParsedName]:
         if personal and not parts.legal_form:
             parts = personal_parts(words)
         first = names.setdefault(parts, _ParsedName(parts, form, personal and not parts.legal_form))
-        grouping.join(form.name, first.form.name)
+        clusters.join(form.name, first.form.name)
     return list(names.values())
 
 
@@ -106,18 +106,18 @@ def _looks_personal(words: Words, people: set[Words]) -> bool:
 
 
 def _only_fit(
-    short: _ParsedName, namesakes: list[_ParsedName], grouping: Clusters
+    short: _ParsedName, namesakes: list[_ParsedName], clusters: Clusters
 ) -> Cluster | None:
-    own = grouping[short.form.name]
+    own = clusters[short.form.name]
     fits: list[Cluster] = []
     dependants: list[Cluster] = []
     barred = set()
     for long in namesakes:
-        group = grouping[long.form.name]
+        group = clusters[long.form.name]
         if _contradicts(short.parts, long.parts):
             barred.add(group)
         elif long.personal and _is_personal_name(long):
-            if _fits_person(short, long, grouping):
+            if _fits_person(short, long, clusters):
                 (dependants if long.parts.title in DEPENDANT_TITLES else fits).append(group)
         elif _fits_thing(short.parts, long.parts, own, group):
             fits.append(group)
@@ -149,8 +149,8 @@ def _is_personal_name(name: _ParsedName) -> bool:
     return len(words) <= MAX_PERSONAL_WORDS and not (is_phrase or is_possession or is_firm)
 
 
-def _fits_person(short: _ParsedName, long: _ParsedName, grouping: Clusters) -> bool:
-    own, other = grouping[short.form.name], grouping[long.form.name]
+def _fits_person(short: _ParsedName, long: _ParsedName, clusters: Clusters) -> bool:
+    own, other = clusters[short.form.name], clusters[long.form.name]
     few, many = short.parts, long.parts
     if not short.personal and _is_no_person(few, own, other):
         return False

@@ -36,7 +36,7 @@ _FACTOR = 0x9E3779B97F4A7C15
 _POWERS, _INVERSES = (
     np.cumprod(np.full(MOST_TERMS, pow(_FACTOR, power, 1 << 64), np.uint64)) for power in (1, -1)
 )
-LABELS = frozenset[str]().union(*(lexicon.apparatus for lexicon in LEXICONS.values()))
+LABELS = frozenset[str]().union(*(lexicon.locators for lexicon in LEXICONS.values()))
 ARTICLES = frozenset({"the", "a", "an"})
 PARTICLES = frozenset("of the de del della di da du des la le van von der den bin ibn al".split())
 NUMBERING = re.compile(r"\s*\d+\.[\d.]*\s+")

@@ -11,12 +11,12 @@ from ayextractor.nlp.subjects import is_infinitive, speaker_after, subject_of
 from ayextractor.nlp.syntax import SUBJECTS, VERBS, Token
 from ayextractor.nlp.verbs import bare_verb, leading_words, passive_form
 
-OF_A_VERB, OF_A_NOUN = 0.92, 0.88
-"""The weights of these links: the parser often hangs a preposition on the wrong word."""
+ON_A_VERB, ON_A_NOUN = 0.92, 0.88
+"""Link weights, by what the preposition is attached to. The parser often attaches it wrongly."""
 MAX_LISTED = 8
 
 
-def circumstances(
+def adjunct_links(
     statement: Statement,
     verb: Token,
     subjects: list[EdgeEnd],
@@ -25,12 +25,12 @@ def circumstances(
 ) -> Iterator[Link]:
     """From "firms use robots for welding", that robots "are used for" welding.
 
-    Without an object that could stand so, the circumstance is told of the subject.
+    Where no object can be the passive's subject, the edge starts at the verb's subject.
     """
     lexicon, direct = ends.lexicon, verb.child("dobj")
     words = [p.head for name, p in statement.qualifiers if p.head.head is verb or name == "time"]
     if statement.through[:1] == (direct,) and direct:
-        # The statement leads past its object, of which its own preposition is a circumstance.
+        # In "sells boats to Norvik" the statement's object is Norvik, and the verb's is boats.
         things = [
             end.as_entity() for end in ends.of(direct) if direct.lemma not in lexicon.light_nouns
         ]
@@ -50,38 +50,38 @@ def circumstances(
     is_addressed = direct and direct.lower in lexicon.group_pronouns | lexicon.reader_pronouns
     is_addressed = is_addressed and verb.lemma not in lexicon.object_control
     is_followed = any(end.head.child("conj") for end in things)
-    for preposition, target in (goal for word in words for goal in _goals(word, ends)):
+    for preposition, target in (goal for word in words for goal in _targets(word, ends)):
         # "Is taken by storm" would read as if the storm took something.
         means = lexicon.means if preposition == lexicon.agent_preposition else preposition
-        told = [(end, f"{passive} {means}") for end in things if passive]
+        sources = [(end, f"{passive} {means}") for end in things if passive]
         is_figure = target.entity_type in ("value", "date")
         if is_followed and not is_figure:
             continue  # It may belong to the last of the list alone.
         if direct is None or is_addressed or (is_figure and objects and not things):
-            told = [(end, f"{active} {preposition}") for end in subjects]
+            sources = [(end, f"{active} {preposition}") for end in subjects]
         elif target.entity_type == "value" and things and not statement.through:
             deed = f"{active} {direct.lemma}" if direct.pos == "NOUN" else active
-            told += [(end, f"{deed} {preposition}") for end in subjects if end.mention.proper]
-        for end, relation in told:
+            sources += [(end, f"{deed} {preposition}") for end in subjects if end.mention.proper]
+        for end, relation in sources:
             said = f"{verb.lower} {preposition}"
             yield Link(
-                source=end.mention, verb=relation, target=target, words=said, weight=OF_A_VERB
+                source=end.mention, verb=relation, target=target, words=said, weight=ON_A_VERB
             )
 
 
-def restrictions(end: EdgeEnd, ends: EdgeEnds, *, dates: bool) -> Iterator[Link]:
+def modifier_links(end: EdgeEnd, ends: EdgeEnds, *, dates: bool) -> Iterator[Link]:
     """Edges for the modifiers left out of a name: "a lasting mark" is "on popular culture"."""
     lexicon = ends.lexicon
     for word in [] if end.mention.is_literal else end.rest[:2]:
         if word.lower in lexicon.locating and (dates or not is_dated(word)):
-            for words, target in _goals(word, ends):
+            for words, target in _targets(word, ends):
                 verb = f"{lexicon.be} {words}"
                 yield Link(
-                    source=end.mention, verb=verb, target=target, words=words, weight=OF_A_NOUN
+                    source=end.mention, verb=verb, target=target, words=words, weight=ON_A_NOUN
                 )
 
 
-def causes(statement: Statement, ends: EdgeEnds, weight: float) -> Iterator[Link]:
+def causal_links(statement: Statement, ends: EdgeEnds, weight: float) -> Iterator[Link]:
     """From each reason to the clause that it is given for."""
     lexicon = ends.lexicon
     if speaker_after(statement.anchor):
@@ -114,11 +114,11 @@ def is_dated(preposition: Token) -> bool:
     return noun is not None and preposition.lower not in preposition.lexicon.of and is_time(noun)
 
 
-def _goals(word: Token, ends: EdgeEnds) -> Iterator[tuple[str, Mention]]:
-    """The preposition of a circumstance, with each thing that it leads to."""
+def _targets(word: Token, ends: EdgeEnds) -> Iterator[tuple[str, Mention]]:
+    """The preposition of an adjunct, with each of its objects."""
     lexicon = ends.lexicon
     if word.pos in VERBS and word.dep != "prep":
-        if is_infinitive(word) and not word.child(*SUBJECTS) and not lexicon.head_first:
+        if is_infinitive(word) and not word.child(*SUBJECTS) and not lexicon.head_initial:
             purposes = (end.mention for verb in conjuncts(word) for end in ends.of(verb))
             yield from (("to", purpose) for purpose in purposes if " " in purpose.name)
         return
@@ -138,7 +138,7 @@ def _goals(word: Token, ends: EdgeEnds) -> Iterator[tuple[str, Mention]]:
 
 
 def _is_aside(preposition: Token, noun: Token, ends: EdgeEnds) -> bool:
-    """As "in contrast" is, and neither "in 1990" nor "inside the cocoon"."""
+    """Whether a phrase is a discourse marker: "in contrast", but not "in 1990"."""
     lexicon, is_first = ends.lexicon, preposition.index < preposition.head.index
     if is_time(noun) or ends.entities.is_named(noun):
         return False

@@ -15,19 +15,19 @@ _NAME_WORD = re.compile(r"[^\W_][\w&.'’+#-]*")
 
 
 class CaseCounts:
-    """How a document writes each word where the writer had a choice."""
+    """How often each word has a capital or none, where its position does not force one."""
 
     def __init__(self, sentences: list[Sentence]) -> None:
         self._upper: Counter[str] = Counter()
         self._lower: Counter[str] = Counter()
         self._firms: set[str] = set()
         for sentence in sentences:
-            self._firms.update(_odd_firms(sentence))
-            emphatic = is_emphatic(sentence)
+            self._firms.update(_lower_case_firms(sentence))
+            all_caps = is_all_caps(sentence)
             for token in sentence.tokens:
                 if token.text.islower():
                     self._lower[token.lower] += 1
-                elif not emphatic and not _opens(token) and token.word_after != "!":
+                elif not all_caps and not _opens(token) and token.word_after != "!":
                     self._upper[token.lower] += 1
 
     def is_firm(self, token: Token) -> bool:
@@ -43,7 +43,7 @@ class CaseCounts:
         return not self._lower[token.lower] and not self._lower[token.lemma]
 
 
-def _odd_firms(sentence: Sentence) -> Iterator[str]:
+def _lower_case_firms(sentence: Sentence) -> Iterator[str]:
     """Words with no capital in front that a legal form shows to be names: "npm, Inc.", "3i plc"."""
     for form in sentence.tokens[1:]:
         if form.lower.rstrip(".") in sentence.lexicon.legal_forms and not form.text.islower():
@@ -59,19 +59,19 @@ def _opens(token: Token) -> bool:
     return not before or before in _OPENERS
 
 
-def is_emphatic(sentence: Sentence) -> bool:
+def is_all_caps(sentence: Sentence) -> bool:
     """Whether a sentence is set in capitals, like a heading or a warranty."""
     words = [token for token in sentence.tokens if token.text.isalpha()]
     return len(words) > 1 and not any(token.text.islower() for token in words)
 
 
-def is_name_word(token: Token, capitals: CaseCounts, emphatic: bool) -> bool:
+def is_name_word(token: Token, capitals: CaseCounts, all_caps: bool) -> bool:
     text, lexicon = token.text, token.lexicon
     if capitals.is_firm(token):
         return True
     if text.islower() or text == token.lower or not _NAME_WORD.fullmatch(text):
         return False
-    if emphatic:
+    if all_caps:
         return capitals.mostly_upper(token) and token.lower not in lexicon.function_words
     if text[0].isdigit():
         # A subject or owner such as "3M" is a name, unlike "5G" or "10MB".
@@ -79,14 +79,14 @@ def is_name_word(token: Token, capitals: CaseCounts, emphatic: bool) -> bool:
     if _is_unit(token):
         return False
     if any(letter.isupper() for letter in text[1:]) and "-" not in text:
-        return not _is_shouted(token, capitals)
+        return not _is_emphasis(token, capitals)
     if token.lower in lexicon.function_words or _is_date(token):
         return False
     if not _opens(token):
         return token.pos not in _CLOSED_CLASSES or len(text) == 1 or capitals.mostly_upper(token)
     # The tagger takes an interjection that it does not know for a name.
     is_exclaimed = token.word_after in (("!", ",") if "!" in token.sentence.text[-3:] else ("!",))
-    if (is_exclaimed or token.lower in lexicon.commands) and not capitals.mostly_upper(token):
+    if (is_exclaimed or token.lower in lexicon.imperatives) and not capitals.mostly_upper(token):
         return False
     looks_named = token.pos == "PROPN" or (token.entity and token.entity not in _NOT_NAMES)
     if capitals.mostly_upper(token) or _is_numbered(token):
@@ -109,7 +109,7 @@ def _is_numbered(token: Token) -> bool:
     )
 
 
-def _is_shouted(token: Token, capitals: CaseCounts) -> bool:
+def _is_emphasis(token: Token, capitals: CaseCounts) -> bool:
     return token.text.isupper() and capitals.mostly_lower(token)
 
 
@@ -119,7 +119,7 @@ def _is_unit(token: Token) -> bool:
 
 
 def _is_date(token: Token) -> bool:
-    """April may be a person and Year may end a name."""
+    """Whether a capital is a month's or a day's. April may be a person, and Year end a name."""
     lexicon = token.lexicon
     beside = token.sentence.tokens[max(token.index - 1, 0) : token.index + 2]
     if token.lower in lexicon.months:

@@ -10,7 +10,7 @@ from ayextractor.core.models import Claim, Edit, Evidence, ExtractionResult, Men
 from ayextractor.core.models.claims import Link
 from ayextractor.core.models.graph import DocumentIdentity
 from ayextractor.nlp.clauses import clause_statements
-from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_sound
+from ayextractor.nlp.confidence import RESOLVED, confidence_of, is_confident
 from ayextractor.nlp.definitions import find_definitions, own_mention
 from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.entities import PhraseEntities
@@ -59,8 +59,10 @@ def extract_claims(
                 claim = _claim(statement, entities, document)
                 subjects = subject_ends(statement, ends, spoken=statement.anchor in quoted)
                 links = links_of(statement, subjects, ends)
-                sound = [link for link in links if is_sound(link, claim.confidence, sentence)]
-                claims.setdefault(claim.id, _linked(claim, subjects, sound))
+                confident = [
+                    link for link in links if is_confident(link, claim.confidence, sentence)
+                ]
+                claims.setdefault(claim.id, _linked(claim, subjects, confident))
     return sorted(claims.values(), key=lambda claim: claim.evidence.start)
 
 
@@ -72,7 +74,7 @@ def _party_claims(
     entities: PhraseEntities,
     identity: DocumentIdentity,
 ) -> Iterator[Claim]:
-    """Those between whom a document says that it is made, and those whose roles it defines."""
+    """An agreement's parties: those that it is "between", and those whose roles it defines."""
     own = (words_of(edit.original) for edit in edits if edit.source == "document_title")
     nouns = {word for words in (words_of(identity.title), *own) for word in words}
     is_agreement = any(nouns & lexicon.agreements for lexicon in LEXICONS.values())
@@ -123,7 +125,7 @@ def _statements(
 
 
 def _is_spoken(statement: Statement, quoted: set[Token]) -> bool:
-    """The quotation marks in `the novel "Emma"` hold a title, and no one's words."""
+    """Whether a statement is quoted speech, which the title in `the novel "Emma"` is not."""
     if statement.anchor.pos in VERBS or statement.object is None:
         return statement.anchor in quoted
     return quoted.issuperset((statement.subject.head, statement.object.head))
@@ -149,13 +151,13 @@ def _claim(statement: Statement, entities: PhraseEntities, document: ExtractionR
     )
 
 
-def _linked(claim: Claim, subjects: list[EdgeEnd], sound: list[Link]) -> Claim:
-    """A first link between two entities is the claim's own."""
+def _linked(claim: Claim, subjects: list[EdgeEnd], confident: list[Link]) -> Claim:
+    """Add the links. The first, if it is plain, is stored as the claim's own verb and object."""
     source = subjects[0].mention if subjects else None
-    found: dict[str, object] = {"subject_entity": source, "links": sound}
-    for own in sound[:1]:
+    found: dict[str, object] = {"subject_entity": source, "links": confident}
+    for own in confident[:1]:
         if own.source is source and not own.words and own.weight == 1 and not own.target.is_literal:
-            found |= {"verb": own.verb, "object_entity": own.target, "links": sound[1:]}
+            found |= {"verb": own.verb, "object_entity": own.target, "links": confident[1:]}
     return claim.model_copy(update=found)
 
 

@@ -7,8 +7,8 @@ from ayextractor.nlp.complements import Complement, complements_of
 from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.modality import (
     auxiliaries,
-    is_asked,
     is_denied,
+    is_in_question,
     is_negated,
     is_one_option,
     modality_of,
@@ -54,13 +54,18 @@ def clause_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator[
             continue
         subject = subject_of(verb)
         is_tag = speaker_after(verb) is not None and not verb.child("ccomp")
-        if subject and not is_tag and not is_asked(verb) and not _is_idle(verb, subject):
+        if (
+            subject
+            and not is_tag
+            and not is_in_question(verb)
+            and not _is_not_asserted(verb, subject)
+        ):
             for chain in _chains([verb]):
                 doers = _subjects(subject, verb, entities)
                 yield from _statements(chain, subject, doers, entities)
 
 
-def _is_idle(verb: Token, subject: Subject) -> bool:
+def _is_not_asserted(verb: Token, subject: Subject) -> bool:
     """As in "it is unclear how Norvik won" or "ones that float", which state nothing alone."""
     is_open = verb.dep in ("ccomp", "pcomp", "csubj") and any(
         word.tag in ("WRB", "WP") and word.index < subject.head.index for word in verb.children
@@ -85,7 +90,7 @@ def _chains(chain: list[Token]) -> Iterator[list[Token]]:
 
 
 def _joins_predicate(verb: Token) -> bool:
-    """A verb with nothing of its own is an object, and "en rasant" is a circumstance."""
+    """A verb without a complement is an object itself, and "en partant" is an adjunct."""
     has_complement = any(c.index > verb.index and c.dep != "punct" for c in verb.children)
     is_apart = verb.child(*SUBJECTS) or (verb.tag == "VBG" and verb.child("mark"))
     return verb.pos in VERBS and bool(has_complement or verb.child("dobj")) and not is_apart
@@ -109,7 +114,7 @@ def _statements(
             if doer.head.tag in _UNKNOWN or (done and done.head.tag in _UNKNOWN):
                 continue
             ends = [doer.head, *complement.through[:1], *([done.head] if done else [])]
-            if done and done.head.pos in VERBS and is_asked(done.head):
+            if done and done.head.pos in VERBS and is_in_question(done.head):
                 continue
             negated = is_negated(words, ends) != is_denied(first)
             is_open = not negated and is_one_option(ends, modality)
@@ -130,7 +135,7 @@ def _statements(
 
 
 def _subjects(subject: Subject, verb: Token, entities: PhraseEntities) -> list[Phrase]:
-    """Conjuncts share a verb if they stand on one side of it, and it is not one's own clause."""
+    """Conjuncts on the same side of a verb share it, except in a clause that modifies one."""
     first, *others = (_before(phrase, verb) for phrase in conjunct_phrases(subject.head, entities))
     if subject.construction in ("relative", "participle"):
         return [first]
@@ -139,13 +144,13 @@ def _subjects(subject: Subject, verb: Token, entities: PhraseEntities) -> list[P
 
 
 def _implied_copula(verb: Token, head: Token) -> str:
-    """What makes a sentence of "the organ built by Schnitger"."""
+    """The "is" that a reduced clause leaves out, as in "the ferry built by Norvik"."""
     if is_ability(clause_head(verb)):
         return f"{copula_for(head)} able"
     if any(word.tag == "TO" for word in verb.children):
         return copula_for(head)
     is_bare = verb.tag in PARTICIPLES and not auxiliaries(verb) and not verb.child(*SUBJECTS)
-    if not is_bare or (verb.lexicon.head_first and verb.tag == "VBG"):
+    if not is_bare or (verb.lexicon.head_initial and verb.tag == "VBG"):
         return ""
     if verb.tag == "VBN" and not is_passive(verb):
         return ""
@@ -231,7 +236,7 @@ def conjunct_phrases(head: Token, entities: PhraseEntities) -> list[Phrase]:
 
 
 def _before(phrase: Phrase, verb: Token) -> Phrase:
-    """A noun's phrase without the clause that is being made a statement of."""
+    """A noun phrase without the modifying clause that the verb is in."""
     if verb not in phrase.tokens or verb is phrase.head:
         return phrase
     clause = verb

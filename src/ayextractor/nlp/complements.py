@@ -55,7 +55,7 @@ def _main_complement(chain: list[Token], subject: Token) -> Complement:
 
 
 def _through_object(direct: Token, subject: Token) -> Complement:
-    """Some objects only lead on: "has an effect on", "is a barrier to", "provides crews with"."""
+    """Some objects are part of the predicate: "has an effect on", "is a barrier to"."""
     lexicon = direct.lexicon
     verb, onward = direct.head, _beyond(direct)
     if onward is None or direct.child("conj"):
@@ -111,9 +111,9 @@ def _gives_a_cause(word: Token) -> bool:
 def complements_of(
     chain: list[Token], subject: Token, entities: PhraseEntities
 ) -> list[Complement]:
-    """The main complement, and the names beside it, which would else make no link.
+    """The main complement, and the names beside it, which would otherwise make no edge.
 
-    A lone common noun says less than the link that it leads to, and gives way to it.
+    A bare common noun gives way to such a name: "got approval from Norvik" is about Norvik.
     """
     main = _main_complement(chain, subject)
     named = list(_named_complements(chain[-1], main, entities))

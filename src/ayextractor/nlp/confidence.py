@@ -1,6 +1,6 @@
 """How likely a statement is to be what its sentence says.
 
-The model gives no probabilities, so this multiplies a prior for the construction by a factor for
+The parser gives no probabilities, so this multiplies a prior for the construction by a factor for
 each sign that the parse went wrong.
 """
 
@@ -26,9 +26,9 @@ _BY_CONSTRUCTION: dict[Construction, float] = {
 PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN = 25, 0.003
 NEAR_TOKENS, PER_DISTANT_TOKEN = 6, 0.012
 PLAIN, UNUSUAL = 1.04, 0.9
-"""The model has learnt from running prose, and goes wrong around brackets, colons and symbols."""
+"""The parser has learnt from running prose, and goes wrong around brackets, colons and symbols."""
 EMBEDDED = 0.93
-"""No clause is as sure as a main one."""
+"""The most that a statement outside the main clause can score."""
 SLIGHT, DOUBTFUL, SUSPECT = 0.92, 0.8, 0.6
 RESOLVED = SLIGHT
 """The factor for an end that holds a replaced reference."""
@@ -56,13 +56,13 @@ def confidence_of(statement: Statement) -> float:
     elif target and target.head.dep in ("attr", "dobj", "pobj"):
         # What follows the object of the main clause is no reason to doubt that clause.
         length = target.head.index - statement.subject.head.index
-    score *= _fading(length - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
-    for factor in _doubts(statement):
+    score *= _decay(length - PLAIN_SENTENCE_TOKENS, PER_SENTENCE_TOKEN)
+    for factor in _penalties(statement):
         score *= factor
     return score
 
 
-def is_sound(link: Link, confidence: float, sentence: Sentence) -> bool:
+def is_confident(link: Link, confidence: float, sentence: Sentence) -> bool:
     """Whether a link is sure enough to be an edge. Long sentences are misparsed more often."""
     source, target = link.source, link.target
     is_long = len(sentence.tokens) > LONG_SENTENCE_TOKENS and not (source.proper and target.proper)
@@ -70,20 +70,20 @@ def is_sound(link: Link, confidence: float, sentence: Sentence) -> bool:
     return confidence * link.weight >= least and source.name.lower() != target.name.lower()
 
 
-def _fading(excess: int, rate: float) -> float:
+def _decay(excess: int, rate: float) -> float:
     return max(SUSPECT, 1 - rate * max(excess, 0))
 
 
-def _doubts(statement: Statement) -> Iterator[float]:
+def _penalties(statement: Statement) -> Iterator[float]:
     anchor, subject = statement.anchor, statement.subject.head
-    yield from _end_doubts(statement.subject, anchor)
+    yield from _end_penalties(statement.subject, anchor)
     if statement.object:
-        yield from _end_doubts(statement.object, (statement.predicate or [anchor])[-1])
-        yield from _object_doubts(statement.object.head)
+        yield from _end_penalties(statement.object, (statement.predicate or [anchor])[-1])
+        yield from _object_penalties(statement.object.head)
     if statement.governor:
         if _is_misread(anchor, subject):
             yield SUSPECT
-        yield from _inheritance_doubts(statement)
+        yield from _inheritance_penalties(statement)
     elif statement.verb == statement.anchor.lexicon.include and is_set_off(anchor):
         # In "choices for speed, such as sharding", the examples are not of speed.
         yield 1 if subject.is_plural or subject.dep == "nsubj" else DOUBTFUL * SLIGHT
@@ -92,13 +92,13 @@ def _doubts(statement: Statement) -> Iterator[float]:
         yield SUSPECT if anchor.tag == "VBG" else DOUBTFUL
 
 
-def _end_doubts(end: Phrase, verb: Token) -> Iterator[float]:
+def _end_penalties(end: Phrase, verb: Token) -> Iterator[float]:
     """The further an end is from its verb, the likelier that it belongs to another."""
     noun = nearest = end.head
     while nearest.dep == "conj" and nearest.head.pos == "PROPN" and not nearest.is_root:
         nearest = nearest.head
     first, last = sorted((nearest.index, verb.index))
-    distance = _fading(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
+    distance = _decay(last - first - NEAR_TOKENS, PER_DISTANT_TOKEN)
     yield max(distance, SLIGHT) if nearest.dep in SUBJECTS and nearest.head.is_root else distance
     if noun.pos not in NOUNS:
         return
@@ -121,7 +121,7 @@ def _end_doubts(end: Phrase, verb: Token) -> Iterator[float]:
 
 
 def _is_cut_short(noun: Token, verb: Token) -> bool:
-    """Whether the words go on where the model ends a phrase: "trim" of "stabilizer trim"."""
+    """Whether the words go on where the parser ends a phrase: "trim" of "stabilizer trim"."""
     sentence = noun.sentence
     if re.fullmatch(r"[-./_:]\w", sentence.between(noun.end, noun.end + 2)):
         return True
@@ -134,7 +134,7 @@ def _is_cut_short(noun: Token, verb: Token) -> bool:
     return is_loose and noun.index > verb.index and following.dep != "npadvmod"
 
 
-def _object_doubts(head: Token) -> Iterator[float]:
+def _object_penalties(head: Token) -> Iterator[float]:
     verb, lexicon = head.head, head.lexicon
     if head.dep in ("dobj", "attr") and verb.pos in VERBS:
         is_apart = head.index > verb.index and is_set_off(head)
@@ -150,7 +150,7 @@ def _object_doubts(head: Token) -> Iterator[float]:
     is_bare = head.pos == "NOUN" and not (
         head.is_plural or head.children or verb.lower in ("au", "du")
     )
-    if lexicon.head_first and is_bare and head.text.islower():
+    if lexicon.head_initial and is_bare and head.text.islower():
         yield SUSPECT
 
 
@@ -163,18 +163,18 @@ def _is_misread(verb: Token, subject: Token) -> bool:
         return True
     if verb.pos == "AUX" or verb.child("aux", "auxpass"):
         return False
-    if lexicon.head_first:
+    if lexicon.head_initial:
         return verb.tag != "VBN" and not verb.lemma.endswith(("r", "re"))
     if subject.head is not verb or subject.pos not in NOUNS:
         return False
     opener = first_token(subject)
-    is_command = opener.index == 0 and opener.lower in lexicon.commands and opener is subject
+    is_command = opener.index == 0 and opener.lower in lexicon.imperatives and opener is subject
     is_plural = subject.is_plural or subject.child("conj", "prep")
     disagrees = (verb.tag == "VBP" and not is_plural) or (verb.tag == "VB" and verb.dep != "ccomp")
     return disagrees or is_command
 
 
-def _inheritance_doubts(statement: Statement) -> Iterator[float]:
+def _inheritance_penalties(statement: Statement) -> Iterator[float]:
     verb, subject, construction = statement.anchor, statement.subject.head, statement.construction
     if verb.dep in ("ccomp", "xcomp") and is_infinitive(verb) and verb.head.child("neg"):
         yield SUSPECT  # "Need not require tenants to pay" says nothing of what tenants do.

@@ -86,7 +86,7 @@ def resolve_from(reference: Unresolved, candidates: list[Mention]) -> Edit | Non
     name = only_one(
         candidate
         for lexicon in LEXICONS.values()
-        if noun in lexicon.descriptions
+        if noun in lexicon.anaphoric_nouns
         for candidate in candidates
         if candidate.end <= reference.start
         if is_called(candidate, noun, {})
@@ -178,13 +178,13 @@ def _is_described(name: Token) -> bool:
 
 
 def _is_latest_thing(name: Mention, names: list[Mention]) -> bool:
-    """The model takes many firms for products or works, so a nearer one of those is a rival."""
+    """Whether no later name competes with it. The parser labels many firms products or works."""
     things = [each for each in names if each.entity_type not in ("person", "location")]
     return not things or things[-1].name == name.name or " " not in things[-1].name
 
 
 class _Descriptions:
-    """Reads on through a document, remembering the names of the last few sentences."""
+    """Resolves definite descriptions in text order, against the names of recent sentences."""
 
     def __init__(
         self,
@@ -221,7 +221,7 @@ class _Descriptions:
 
     def _read(self, noun: Token, number: int) -> Edit | Unresolved | None:
         lexicon, word = noun.lexicon, noun.lower
-        if word not in lexicon.descriptions:
+        if word not in lexicon.anaphoric_nouns:
             return None
         determiner = bare_determiner(noun)
         if determiner is None or noun.is_plural:
@@ -245,7 +245,7 @@ class _Descriptions:
         ]
         firms = [name for name in names if may_be_firm(name, noun, lexicon)]
         name = only_one(known or firms)
-        # The model calls many things an organization; a firm also does something.
+        # The parser labels many things ORG, so a firm must also have been a subject.
         if name and (known or (name.name in self._actors and _is_latest_thing(name, names))):
             return name
         return None if known else self._firm_in_focus(noun, number, lexicon)

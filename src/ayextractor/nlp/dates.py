@@ -84,7 +84,7 @@ class WrittenDate(NamedTuple):
 
 
 def dates_in(text: str) -> Iterator[WrittenDate]:
-    """Those of a sentence, with or without a year. 01/02/2024 gives only its year."""
+    """The dates in a sentence, with or without a year. 01/02/2024 gives only its year."""
     end = 0
     for start in _START.finditer(text):
         if start.start() >= end and (found := _date_at(text, start.start(), _PROSE_FORMS, None)):

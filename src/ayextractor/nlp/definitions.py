@@ -56,7 +56,7 @@ class Definitions:
 
 
 def find_definitions(sentences: Sequence[Sentence], names: Sequence[Mention]) -> Definitions:
-    """Only the terms that stand for one person or body. A term for two of them stands for none."""
+    """The terms defined as a person or an organization, except those defined as several."""
     found, doubtful = Definitions(), set()
     for sentence, own in zip(sentences, _by_sentence(sentences, names), strict=True):
         lexicon = sentence.lexicon
@@ -108,7 +108,7 @@ def _defined_name(sentence: Sentence, names: list[Mention], start: int, end: int
 
 
 def own_mention(identity: DocumentIdentity, start: int, end: int) -> Mention:
-    """The document itself, where it is spoken of."""
+    """A mention of the document itself."""
     return Mention(
         name=identity.name, entity_type="document", proper=True, local=True, start=start, end=end
     )
@@ -117,7 +117,7 @@ def own_mention(identity: DocumentIdentity, start: int, end: int) -> Mention:
 def defined_edits(
     sentences: list[Sentence], names: Sequence[Mention], identity: DocumentIdentity
 ) -> Iterator[Edit]:
-    """Put its name for "the Supplier", the document's for "this Agreement", and either for "we"."""
+    """Resolve "the Supplier" to its party, "this Agreement" to the document, "we" to either."""
     definitions = find_definitions(sentences, names)
     if identity.organization:
         body = Mention(
@@ -135,7 +135,7 @@ def defined_edits(
                 first = article if article.lower in sentence.lexicon.definite else tokens[0]
                 if tokens[-1].dep != "compound":
                     yield _edit(first, tokens[-1], name, "definite_article")
-    spoken = [token for paragraph in paragraphs(sentences) for token in _own_voice(paragraph)]
+    spoken = [token for paragraph in paragraphs(sentences) for token in _first_person(paragraph)]
     ours = [token for token in spoken if token.lower in token.lexicon.group_pronouns]
     speaker = next(filter(None, (definitions.names.get(token.lower) for token in ours)), None)
     if speaker is None and 2 * len(ours) > len(spoken):
@@ -147,7 +147,7 @@ def defined_edits(
             yield _edit(token, token, speaker, "pronoun")
 
 
-def _own_voice(paragraph: list[Sentence]) -> Iterator[Token]:
+def _first_person(paragraph: list[Sentence]) -> Iterator[Token]:
     """Each "I" and "we" outside quotation marks."""
     quoted, lexicon = quoted_tokens(paragraph), paragraph[0].lexicon
     pronouns = lexicon.group_pronouns | lexicon.speaker_pronouns
@@ -159,7 +159,7 @@ def _own_voice(paragraph: list[Sentence]) -> Iterator[Token]:
 def _implied_speaker(
     names: Sequence[Mention], identity: DocumentIdentity, we: Token, *, speaks_of_itself: bool
 ) -> Mention | None:
-    """The authors' own text, or else the body that the title names and the text names most."""
+    """An undefined "we": the document if it has authors, or else its issuing organization."""
     if identity.name and identity.authors and (speaks_of_itself or identity.authors[1:]):
         return own_mention(identity, 0, 0)
     bodies = [name for name in names if name.entity_type == "organization" and not name.local]
@@ -196,7 +196,7 @@ def _own_references(
                 noun.lower in lexicon.agreements and bool(lexicon.agreements & title)
             )
             if (
-                not (noun.lower in lexicon.own_document or (is_kind and is_titled))
+                not (noun.lower in lexicon.genres or (is_kind and is_titled))
                 or words[-1].dep == "compound"
             ):
                 continue

@@ -1,4 +1,4 @@
-"""What a document says of itself before its text begins: its number, authors, date and standing."""
+"""The metadata in a document's opening lines: its identifier, authors, date and status."""
 
 import re
 from collections.abc import Iterator
@@ -106,7 +106,7 @@ def read_identity(document: ExtractionResult) -> DocumentIdentity:
 
 
 def identity_claims(document: ExtractionResult) -> list[Claim]:
-    """One for each line of the opening that gives a particular of the document."""
+    """A claim for each metadata line of the opening."""
     identity, claims = read_identity(document), []
     for field in _fields(document) if identity.name else ():
         source = own_mention(identity, field.start, field.start)
@@ -212,7 +212,7 @@ def _text(document: ExtractionResult, block: Block) -> str:
 
 
 def _fields(document: ExtractionResult) -> Iterator[_Field]:
-    """Those before the first section. In a table, only the rows whose label is known."""
+    """The fields before the first section. In a table, only the rows whose label is known."""
     opening = _opening(document)
     headings = [at for at, block in enumerate(opening) if block.kind == "heading"]
     is_credited = False

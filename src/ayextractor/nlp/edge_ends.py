@@ -40,7 +40,7 @@ class EdgeEnd:
     """The prepositions and clauses that restrict the head, and that the name had no room for."""
 
     def as_entity(self) -> "EdgeEnd":
-        """A count or a clause that something is said of is a node like any other."""
+        """A literal as an entity, since only an entity can be an edge's source."""
         if not self.mention.is_literal:
             return self
         kind = "event" if self.mention.entity_type == "statement" else "concept"
@@ -55,18 +55,18 @@ def _is_adjective(token: Token, among: list[Token]) -> bool:
 
 
 def _is_clause(head: Token) -> bool:
-    """With or without a verb: "makes travel safer"."""
+    """A small clause counts too: "makes travel safer"."""
     return head.pos in VERBS or (head.dep == "ccomp" and head.child(*SUBJECTS) is not None)
 
 
 def _is_parallel(member: Token, first: Token) -> bool:
-    """After "of A for B", or before a noun with an article of its own, "and" may join anything."""
+    """Whether a conjunct surely pairs with the first. After "of A for B" it may not."""
     is_restricted = member.head.child("prep", "acl", "relcl") or member.child("prep", "poss")
     return not (is_restricted or (member.child("det") and not first.child("det")))
 
 
 class EdgeEnds:
-    """Makes the endpoints for the phrases of one sentence."""
+    """Makes the edge ends for the phrases of one sentence."""
 
     def __init__(self, sentence: Sentence, entities: PhraseEntities) -> None:
         self.sentence, self.entities, self.lexicon = sentence, entities, sentence.lexicon
@@ -83,20 +83,20 @@ class EdgeEnds:
         if _is_clause(head) and not entities.names.at(head):
             return self._literal("statement", head, self.clause(head, exact=exact), MAX_EXACT_WORDS)
         inner = complement_of(head)
-        if inner and head.lower in self.lexicon.partial and (part := self._tail(inner.head, 1)):
+        if inner and head.lower in self.lexicon.partitives and (part := self._tail(inner.head, 1)):
             # What holds for most of a city need not hold for the city.
             return [EdgeEnd(self._mention("concept", [head, *part]), inner)]
         if not entities.names.at(head) or head.text in CURRENCIES.values():
             head = semantic_head(head)
             if figure := figure_of(head):
                 words = [*figure, *entities.core(head)]
-                return [self._grown(head, words, "value", exact, skip)[0]]
+                return [self._with_modifiers(head, words, "value", exact, skip)[0]]
         if (entity := entities.about(head)) is None:
             return self._no_entity(head)
         is_role = head.lower in self.lexicon.person_nouns and head.text == entity.name.split()[-1]
         if entities.edits.at(head) or (entity.proper and not (is_role or entities.is_kind(head))):
             return [EdgeEnd(entity, head)]
-        ends = self._grown(head, entities.core(head, exact=exact), "", exact, skip, brief)
+        ends = self._with_modifiers(head, entities.core(head, exact=exact), "", exact, skip, brief)
         is_whole = ends[0].mention.name == entity.name
         if is_whole and head.lemma in self.lexicon.vague_nouns and " " not in entity.name:
             return []
@@ -105,7 +105,11 @@ class EdgeEnds:
     def described(self, noun: Token) -> list[EdgeEnd]:
         """A noun's own words, even where a name stands beside it."""
         is_thing = self.entities.called(noun)
-        return self._grown(noun, self.entities.core(noun), "", False, None) if is_thing else []
+        return (
+            self._with_modifiers(noun, self.entities.core(noun), "", False, None)
+            if is_thing
+            else []
+        )
 
     def event(self, verb: Token, subject: Token | None, skip: Token) -> Mention | None:
         """A clause as a cause or an effect: "supplier was late"."""
@@ -172,7 +176,7 @@ class EdgeEnds:
         return sorted(set(tokens), key=position) if self._fits(tokens, MAX_EXACT_WORDS) else []
 
     def extended(self, end: EdgeEnd, words: list[Token]) -> Mention | None:
-        """An end with the circumstances that a denial hangs on: "the Service for spam"."""
+        """An end with the adjuncts in a negation's scope: "the Service for spam"."""
         tails = [self._tail(word, 1) for word in words]
         own = self.sentence.tokens_in(end.mention.start, end.mention.end)
         tokens = [*own, *(token for tail in tails for token in tail)]
@@ -200,7 +204,7 @@ class EdgeEnds:
             return self._literal("attribute", head, tokens, MAX_EXACT_WORDS)
         return []
 
-    def _grown(
+    def _with_modifiers(
         self,
         head: Token,
         tokens: list[Token],
@@ -212,7 +216,10 @@ class EdgeEnds:
         """Extend a noun with its restrictive modifiers while it is vague and within the limit."""
         lexicon = self.lexicon
         if exact:
-            tokens = [*tokens, *(w for w in head.children_as("det") if w.lower in lexicon.partial)]
+            tokens = [
+                *tokens,
+                *(w for w in head.children_as("det") if w.lower in lexicon.partitives),
+            ]
         rest = [word for word in self._restrictions(head) if word is not skip]
         variants = [tokens]
         while rest:
@@ -277,7 +284,7 @@ class EdgeEnds:
         return [[*lead, *phrase] for phrase in phrases if phrase]
 
     def _tail(self, word: Token, depth: int) -> list[Token]:
-        """The fewest words that a modifier after its head can be said in."""
+        """The shortest form of a postmodifier."""
         if word.pos in VERBS and word.dep != "prep":
             return self._phrase(word, depth)
         if word.dep in ("prep", "agent") or word.child("pobj"):
@@ -306,7 +313,7 @@ class EdgeEnds:
         return self._tail(word, depth + 1) if word and is_wanted else []
 
     def _phrase(self, head: Token, depth: int) -> list[Token]:
-        """A word's own words, with those of the list that it opens."""
+        """The core phrase of a head, with those of its conjuncts."""
         members = conjuncts(head) if head.pos not in VERBS else [head]
         parts = [self._own_words(member, depth) for member in members]
         marks = [c for m in members[:-1] for c in m.children if c.dep == "cc" or c.text == ","]
@@ -330,7 +337,7 @@ class EdgeEnds:
         totals = [
             w
             for w in head.children_as("det")
-            if w.lower in lexicon.quantifiers or w.tag == "WDT" or lexicon.head_first
+            if w.lower in lexicon.quantifiers or w.tag == "WDT" or lexicon.head_initial
         ]
         figure = figure_of(head)
         return list({*totals, *counts, *figure, *self.entities.core(head)})

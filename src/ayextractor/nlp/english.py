@@ -9,8 +9,8 @@ _TENS = "thirty forty fifty sixty seventy eighty ninety"
 
 ENGLISH = Lexicon(
     code="en",
-    universal_roles=False,
-    head_first=False,
+    uses_ud=False,
+    head_initial=False,
     abbreviations=word_set(
         """Mr. Mrs. Ms. Dr. Prof. Rev. Gen. Gov. Sen. Rep. Capt. Col. Lt. Sgt. St. Mt. Inc. Fig.
         Figs. Eq. Nos. Vol. Sec. Art. U.S.C. Civ. al. approx. vs."""
@@ -79,7 +79,7 @@ ENGLISH = Lexicon(
         site station team terminal tier type unit vitamin ward wing zone"""
     ),
     defining=word_set("mean means refer_to refers_to shall_mean be_defined_as"),
-    apparatus=word_set(
+    locators=word_set(
         """annex appendix chapter eq equation fig figs figure figures footnote item line note page
         pages paragraph paragraphs section sections step table tables vol volume"""
     ),
@@ -98,7 +98,7 @@ ENGLISH = Lexicon(
     demonstratives=word_set("this these that those"),
     proximal=word_set("this these"),
     of=word_set("of"),
-    containers=word_set(
+    transparent_nouns=word_set(
         """amount array bunch collection couple deal form group handful host kind lot multitude
         myriad number pair piece plenty plethora range series set sort type variety wealth"""
     ),
@@ -133,11 +133,11 @@ ENGLISH = Lexicon(
         respect response spite terms top"""
     ),
     quantifiers=word_set("all another each every neither no"),
-    partial=word_set("certain few half many most much several some"),
-    limiting=word_set(
+    partitives=word_set("certain few half many most much several some"),
+    privatives=word_set(
         "acting alleged deputy first former future only outgoing potential sole vice"
     ),
-    plain_adjectives=word_set(
+    vague_adjectives=word_set(
         """above actual additional aforementioned certain corresponding countless dear different
         entire following foregoing given many mere much multiple numerous overall own particular
         relevant respective said several sheer specific such various very whole"""
@@ -156,7 +156,7 @@ ENGLISH = Lexicon(
     so="so",
     means="through",
     has_party=("have party", "has as a party"),
-    results=word_set("so therefore thus hence consequently"),
+    consecutives=word_set("so therefore thus hence consequently"),
     loose_prepositions=word_set(
         """according_to based_on compared_to compared_with despite except given in_addition_to
         instead_of like of rather_than regardless_of than unlike without"""
@@ -168,7 +168,7 @@ ENGLISH = Lexicon(
         """appear arrive be come cry die do exclaim fall go laugh let look reply say seem sit
         stand"""
     ),
-    commands=word_set(
+    imperatives=word_set(
         """build check configure create deploy download enable filter install load monitor
         read report review run set share start store uninstall update upgrade upload use"""
     ),
@@ -242,7 +242,7 @@ ENGLISH = Lexicon(
     reader="reader",
     impersonal_verbs=word_set("seem appear happen rain snow matter follow turn take"),
     possessive="'s",
-    descriptions=word_set(
+    anaphoric_nouns=word_set(
         """act agency association bank board city commission committee company corporation council
         country department directive firm foundation institute island ministry organisation
         organization province regulation river town treaty university village airport album band
@@ -252,7 +252,7 @@ ENGLISH = Lexicon(
     legal_forms=word_set("corp gmbh inc llc llp ltd plc"),
     life_verbs=word_set("born divorced graduated married"),
     place_verbs=word_set("based born died grew headquartered lived lives located raised"),
-    own_document=word_set(
+    genres=word_set(
         "article book document essay guide handbook manual memo paper report study"
     ),
     agreements=word_set("addendum agreement amendment contract deed lease licence license terms"),

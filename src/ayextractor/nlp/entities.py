@@ -104,20 +104,20 @@ class PhraseEntities:
     def core(self, head: Token, *, exact: bool = False) -> list[Token]:
         """A name, or a noun with its owner and the modifiers that say what kind it is.
 
-        Unless it must be `exact`, it does without adjectives that only judge or point.
+        Unless it must be `exact`, it leaves out vague adjectives, such as "various".
         """
         sentence = head.sentence
         if (span := self.edits.at(head) or self.names.at(head)) and not self.is_kind(head):
             return sentence.tokens_in(span.start, span.end)
         tokens = [*hyphenated(head)]
-        step = 1 if head.lexicon.head_first else -1
+        step = 1 if head.lexicon.head_initial else -1
         for child in head.children[::step]:
             if (child.index - head.index) * step < 0 or child.pos == "PUNCT" or child in tokens:
                 continue
             is_grade = child.dep == "nummod" and _is_grade(child)
             if child.dep not in _MODIFIERS and not is_grade:
                 break
-            if not exact and _is_idle(child):
+            if not exact and _is_vague_adjective(child):
                 continue
             unit = [
                 t
@@ -144,7 +144,7 @@ class PhraseEntities:
         return owner is not None and (owner.proper or " " not in owner.name)
 
     def term(self, head: Token, tokens: list[Token]) -> Mention:
-        """The mention that some words around a common noun make."""
+        """The mention of a common noun phrase."""
         lexicon = head.lexicon
         name = self.spelled(tokens)
         is_bare = not head.is_plural and not head.child("det", "poss", "nummod")
@@ -171,7 +171,7 @@ class PhraseEntities:
 
     def _name_beside(self, head: Token) -> Mention | None:
         """The name in "his nephew Tom", "le colonel Roux" or "its rival, Norvik, agreed"."""
-        if head.lexicon.head_first and head.has(("un", "une"), "det"):
+        if head.lexicon.head_initial and head.has(("un", "une"), "det"):
             return None  # "Une distribution Linux" is not Linux.
         for child in head.children_as("appos", "nmod", "compound", "amod"):
             name = self.names.at(child)
@@ -183,12 +183,12 @@ class PhraseEntities:
 
 
 def is_general(noun: str, lexicon: Lexicon) -> bool:
-    """Whether only its own paragraph tells which "feature" or "way" a noun means."""
+    """Whether a noun, such as "feature" or "way", means nothing out of context."""
     return noun in lexicon.general_nouns or noun in lexicon.vague_nouns
 
 
-def _is_idle(modifier: Token) -> bool:
-    is_plain = not modifier.lexicon.plain_adjectives.isdisjoint((modifier.lemma, modifier.lower))
+def _is_vague_adjective(modifier: Token) -> bool:
+    is_plain = not modifier.lexicon.vague_adjectives.isdisjoint((modifier.lemma, modifier.lower))
     return modifier.dep == "amod" and is_plain and not modifier.child("conj", "neg", "punct")
 
 
@@ -215,7 +215,7 @@ def semantic_head(head: Token) -> Token:
     """Look through "a series of", "one of" and "each of", but not through "40% of"."""
     for _ in range(MAX_CONTAINER_DEPTH):
         is_quantifier = head.pos in ("PRON", "DET", "ADJ", "ADV") or head.lower in _ONE
-        is_container = head.lemma in head.lexicon.containers and not head.child(
+        is_container = head.lemma in head.lexicon.transparent_nouns and not head.child(
             "compound", "nummod"
         )
         inner = complement_of(head) if is_quantifier or is_container else None

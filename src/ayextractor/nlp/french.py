@@ -10,8 +10,8 @@ _TENS = "vingt trente quarante cinquante soixante"
 
 FRENCH = Lexicon(
     code="fr",
-    universal_roles=True,
-    head_first=True,
+    uses_ud=True,
+    head_initial=True,
     abbreviations=word_set("M. MM. Mme. Mr. Mrs. Dr. Pr. St. Fig. art. cf."),
     clause_openers=word_set(
         """alors aussi c' car ce cela cependant ces cet cette elle elles enfin ensuite il ils j' je
@@ -57,7 +57,7 @@ FRENCH = Lexicon(
     person_endings=("eur", "rice", "euse", "iste", "ien", "ienne", "ier", "ière", "ant", "aire"),
     labelled_nouns=word_set("annexe bâtiment catégorie classe groupe lot plan type vitamine zone"),
     defining=word_set("désigne désignent signifie"),
-    apparatus=word_set("alinéa annexe article chapitre fig figure note page section tableau tome"),
+    locators=word_set("alinéa annexe article chapitre fig figure note page section tableau tome"),
     function_words=word_set(
         """ah aucun aucune autre autres bah bon c' ça ce ceci cela celle celles celui celui-ci
         celle-ci certains ces cet cette ceux chacun d' de des dont du eh elle elles en et eux hé
@@ -71,7 +71,7 @@ FRENCH = Lexicon(
     demonstratives=word_set("ce cet cette ces"),
     proximal=word_set("ce cet cette présent présente présentes"),
     of=word_set("de du des d'"),
-    containers=word_set(
+    transparent_nouns=word_set(
         """ensemble espèce foule genre groupe multitude nombre quantité série sorte type"""
     ),
     vague_nouns=word_set(
@@ -98,9 +98,9 @@ FRENCH = Lexicon(
         pied présence proie propos raison rapport route sein sujet travers vue"""
     ),
     quantifiers=word_set("aucun aucune chaque tous tout toute toutes"),
-    partial=word_set("certain certaines certains plusieurs quelques"),
-    limiting=word_set("adjoint ancien ancienne futur premier seul seule"),
-    plain_adjectives=word_set(
+    partitives=word_set("certain certaines certains plusieurs quelques"),
+    privatives=word_set("adjoint ancien ancienne futur premier seul seule"),
+    vague_adjectives=word_set(
         """actuel autre beau bon certain considérable dernier différent divers entier excellent
         fameux faible fort grand gros immense important jeune long magnifique mauvais meilleur
         même nécessaire nombreux nouveau pareil particulier pauvre petit possible précédent
@@ -121,7 +121,7 @@ FRENCH = Lexicon(
     so="donc",
     means="par",
     has_party=("avoir pour partie", "a pour partie"),
-    results=word_set("donc"),
+    consecutives=word_set("donc"),
     loose_prepositions=word_set("comme de malgré sans sauf selon"),
     between=word_set("entre"),
     contractions=word_labels({"de": "d' du des", "à": "au aux"}),
@@ -129,7 +129,7 @@ FRENCH = Lexicon(
     objectless_verbs=word_set(
         "aller apparaître arriver dire écrier entrer falloir murmurer partir répondre tomber venir"
     ),
-    commands=word_set(""),
+    imperatives=word_set(""),
     supplying=word_set("doter_de équiper_de munir_de"),
     placing_verbs=word_set(
         """amener appliquer conduire diviser donner faire jeter laisser mener mettre passer placer
@@ -192,7 +192,7 @@ FRENCH = Lexicon(
         "falloir agir sembler paraître pleuvoir neiger suffire convenir importer exister valoir"
     ),
     possessive="",
-    descriptions=word_set(
+    anaphoric_nouns=word_set(
         """agence association banque comité commission compagnie conseil décret directive entreprise
         fleuve fondation île institut loi ministère organisation pays province règlement société
         traité université village ville"""
@@ -201,7 +201,7 @@ FRENCH = Lexicon(
     legal_forms=ENGLISH.legal_forms | word_set("sarl sas"),
     life_verbs=word_set("né née épousé"),
     place_verbs=word_set("basé basée mort morte né née situé située"),
-    own_document=word_set("article document étude guide livre manuel ouvrage rapport"),
+    genres=word_set("article document étude guide livre manuel ouvrage rapport"),
     agreements=word_set("accord avenant bail conditions contrat convention"),
     number_words={word: value for value, word in enumerate(_SMALL_NUMBERS.split())}
     | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}

@@ -5,7 +5,7 @@ from ayextractor.nlp.syntax import FINITE, NOUNS, SUBJECTS, Token
 
 
 def restore_main_verb(tokens: list[Token]) -> None:
-    """Mend in place a sentence that the model has read as one noun phrase."""
+    """Mend in place a sentence that the parser has read as one noun phrase."""
     root = next((token for token in tokens if token.is_root), None)
     if root is None or root.pos not in NOUNS or _raise_over_name(root, tokens):
         return

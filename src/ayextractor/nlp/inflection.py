@@ -1,4 +1,4 @@
-"""Enough English and French morphology to turn a passive round and to name a relation."""
+"""Enough English and French morphology to make a passive active and to name a relation."""
 
 import re
 from collections.abc import Container
@@ -63,7 +63,7 @@ def plain_verb(verb: str) -> str:
 
 
 def participle_of(verb: str) -> str:
-    """Of an English verb."""
+    """The past participle of an English verb."""
     if verb in _PARTICIPLES or (verb.endswith("ed") and not verb.endswith("eed")):
         return _PARTICIPLES.get(verb, verb)
     if re.search(r"[^aeiou]y$", verb):

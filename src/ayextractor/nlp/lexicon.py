@@ -29,12 +29,12 @@ def word_labels(groups: Mapping[Label, str]) -> dict[str, Label]:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Lexicon:
     code: str
-    universal_roles: bool
-    """Whether the model gives Universal Dependencies."""
-    head_first: bool
+    uses_ud: bool
+    """Whether the parser gives Universal Dependencies (UD)."""
+    head_initial: bool
     """Whether a noun comes before the words that classify it."""
     abbreviations: Words
-    """As written: those whose full stop the model would take for the end of a sentence."""
+    """As written, with the full stop, which ends no sentence."""
 
     clause_openers: Words
     """Words that show a new clause to begin, where they follow a semicolon."""
@@ -51,14 +51,15 @@ class Lexicon:
     person_nouns: Mapping[str, str]
     """To their gender, as for titles."""
     person_endings: tuple[str, ...]
-    """Of further nouns that may be people's."""
+    """Suffixes by which a noun that is not listed may be a person."""
     labelled_nouns: Words
     """Nouns that a letter tells apart: Building A, vitamin C."""
     defining: Words
-    apparatus: Words
+    """Verbs that define a term."""
+    locators: Words
     """Nouns that point into a document: figure, table, page."""
     function_words: Words
-    """Words that are never a name or an entity, whatever the model takes them for."""
+    """Words that are never a name or an entity, whatever the parser takes them for."""
 
     # Noun phrases
     articles: Words
@@ -67,9 +68,10 @@ class Lexicon:
     demonstratives: Words
     proximal: Words
     of: Words
-    containers: Words
+    transparent_nouns: Words
     """Nouns whose phrase is about what follows "of": amount, kind, series."""
     vague_nouns: Words
+    """Nouns that are no entity on their own: those of idioms, and parts of the body."""
     general_nouns: Words
     """Nouns that name no one thing unless a further word says which: feature, method."""
     particles: Words
@@ -77,16 +79,17 @@ class Lexicon:
     light_verbs: Words
     """Verbs that say little without their object."""
     abilities: Words
+    """Nouns that work as a modal, as in "have the right to"."""
     light_nouns: Words
     """Objects that are part of the predicate, as in "have an effect on"."""
     preposition_nouns: Words
     """Nouns inside prepositions, as in "in front of"."""
     quantifiers: Words
-    partial: Words
-    """Words by which a subject is only some of its kind."""
-    limiting: Words
+    partitives: Words
+    """Quantifiers of a part: some, most."""
+    privatives: Words
     """Adjectives without which a role is misstated: former, only."""
-    plain_adjectives: Words
+    vague_adjectives: Words
     """Adjectives that judge, count or point, and so do not classify."""
     examples: Words
     """Prepositions that introduce members of a class."""
@@ -107,9 +110,10 @@ class Lexicon:
     cause: str
     so: str
     means: str
+    """The preposition of an instrument."""
     has_party: tuple[str, str]
     """The dictionary form and the third person."""
-    results: Words
+    consecutives: Words
     """Adverbs by which a clause follows from the one before it."""
     loose_prepositions: Words
     """Those whose phrase is a comment or a condition, and no place, time, goal or means."""
@@ -119,9 +123,9 @@ class Lexicon:
     have: tuple[str, str]
     """The dictionary form and the third person."""
     objectless_verbs: Words
-    """Verbs whose direct object is a mistake of the model, or says nothing on its own."""
-    commands: Words
-    """Verbs that the model takes for a noun or a name, where they open an instruction."""
+    """Verbs whose direct object is a mistake of the parser, or says nothing on its own."""
+    imperatives: Words
+    """Verbs that the parser takes for a noun or a name, where they open an instruction."""
     supplying: Words
     """Verbs with the preposition that brings what is given: "provide with"."""
     placing_verbs: Words
@@ -157,6 +161,7 @@ class Lexicon:
     clause_marks: Mapping[str, str]
     """Conjunctions and prepositions, to the name of the qualifier that they open."""
     directions: Words
+    """Prepositions of a recipient, a source or a partner."""
     locating: Words
     """Prepositions that make a statement with "be": a leak "is in" a pipe."""
     place_prepositions: Words
@@ -173,7 +178,7 @@ class Lexicon:
     impersonal_verbs: Words
     possessive: str
     """What a name takes to stand for a possessive pronoun, if a suffix can do that."""
-    descriptions: Words
+    anaphoric_nouns: Words
     """Nouns that, with a bare article, stand for something named earlier."""
     firms: Words
     """Nouns and suffixes that fit any business."""
@@ -183,7 +188,8 @@ class Lexicon:
     """Forms of verbs whose subject is a person."""
     place_verbs: Words
     """Forms of verbs that "in" follows with a place."""
-    own_document: Words
+    genres: Words
+    """Nouns by which a document speaks of itself: "this report"."""
     agreements: Words
 
     # Numbers and times

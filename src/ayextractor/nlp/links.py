@@ -7,7 +7,7 @@ false or empty ("must not use the Service"), the edge ends in a few words of the
 from collections.abc import Iterator
 
 from ayextractor.core.models.claims import Link, Mention
-from ayextractor.nlp.adjuncts import causes, circumstances, is_dated, restrictions
+from ayextractor.nlp.adjuncts import adjunct_links, causal_links, is_dated, modifier_links
 from ayextractor.nlp.edge_ends import EdgeEnd, EdgeEnds
 from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.phrases import complement_of, conjuncts, first_token, is_set_off
@@ -26,7 +26,7 @@ _Predication = tuple[str, Mention, float]
 
 
 def subject_ends(statement: Statement, ends: EdgeEnds, *, spoken: bool) -> list[EdgeEnd]:
-    """A subject is exact: what holds for "patients with gout" need not hold for patients."""
+    """Modifiers are kept, since what holds for "patients with gout" need not for patients."""
     head, lexicon = statement.subject.head, ends.lexicon
     if head.lower in lexicon.reader_pronouns and not spoken and not ends.entities.edits.at(head):
         reader = Mention(
@@ -49,7 +49,7 @@ def subject_ends(statement: Statement, ends: EdgeEnds, *, spoken: bool) -> list[
 
 
 def _is_identified(noun: Token, ends: EdgeEnds) -> bool:
-    """The discovery of penicillin is one thing, with or without "by Fleming"."""
+    """Whether a noun is unique without its later modifiers: "the discovery of penicillin"."""
     lexicon, inner = ends.lexicon, complement_of(noun)
     is_definite = noun.has(lexicon.definite, "det")
     is_one = inner is not None and not inner.is_plural and not noun.is_plural
@@ -57,7 +57,7 @@ def _is_identified(noun: Token, ends: EdgeEnds) -> bool:
 
 
 def links_of(statement: Statement, subjects: list[EdgeEnd], ends: EdgeEnds) -> Iterator[Link]:
-    """Those from the subject to the object come first."""
+    """A statement's links, with those from its subject to its object first."""
     predicate = _Predicate(statement, ends)
     for subject in subjects:
         is_cut = subject.rest and not (subject.mention.proper or _is_identified(subject.head, ends))
@@ -65,19 +65,21 @@ def links_of(statement: Statement, subjects: list[EdgeEnd], ends: EdgeEnds) -> I
         for verb, target, weight in predicate.of(subject):
             yield Link(source=subject.mention, verb=verb, target=target, weight=weight * share)
     if statement.governor and not statement.negated and not predicate.waived:
-        yield from circumstances(statement, statement.governor, subjects, predicate.objects, ends)
+        yield from adjunct_links(statement, statement.governor, subjects, predicate.objects, ends)
         passed = [
             noun for noun in statement.through[:-1] if noun.dep == "dobj" and noun.pos == "NOUN"
         ]
         for end in (*predicate.objects[:1], *(end for noun in passed for end in ends.of(noun)[:1])):
-            yield from restrictions(end, ends, dates=statement.verb == ends.lexicon.be)
+            yield from modifier_links(end, ends, dates=statement.verb == ends.lexicon.be)
         for end in subjects:
-            yield from restrictions(end, ends, dates=True) if _is_identified(end.head, ends) else ()
-    yield from causes(statement, ends, CLAUSE)
+            yield from (
+                modifier_links(end, ends, dates=True) if _is_identified(end.head, ends) else ()
+            )
+    yield from causal_links(statement, ends, CLAUSE)
 
 
 class _Predicate:
-    """What one statement says, of whichever subject."""
+    """The verbs and targets of one statement's links, for any of its subjects."""
 
     def __init__(self, statement: Statement, ends: EdgeEnds) -> None:
         self._statement, self._ends, self._lexicon = statement, ends, ends.lexicon
@@ -95,12 +97,12 @@ class _Predicate:
             actions = self._ends.of(verb, exact=True) if verb is not statement.anchor else []
             yield from ((self.waived, action.mention, 1) for action in actions)
         elif statement.object is None or statement.object.head.pos == "ADV":
-            is_idle = verb.lemma in lexicon.light_verbs or is_speech_verb(verb)
+            is_empty = verb.lemma in lexicon.light_verbs or is_speech_verb(verb)
             # Without an object or a full stop, the words are as likely a heading: "Insert rows".
             is_clause = (
                 statement.construction != "participle" and not verb.sentence.text[-1].isalnum()
             )
-            if verb is statement.anchor and is_clause and not is_idle:
+            if verb is statement.anchor and is_clause and not is_empty:
                 action = self._ends.action(verb)
                 yield (
                     lexicon.do if action.entity_type == "statement" else lexicon.be,
@@ -133,7 +135,7 @@ class _Predicate:
         own_clause = statement.anchor if statement.anchor.head is head else None
         found = ends.of(head, exact=self._is_exact, skip=own_clause, brief=self._is_class)
         if self._is_class and statement.governor is None:
-            # The noun of an apposition stands for the name beside it in every other statement.
+            # Elsewhere an appositive resolves to its name, which here would make a self loop.
             name = ends.entities.about(statement.subject.head)
             return ends.described(head) if found and found[0].mention == name else found
         listed = head.child("appos") if head.is_plural and not self._is_exact else None
@@ -205,7 +207,7 @@ class _Predicate:
         return through[0].pos != "NOUN" or not (is_light or through[0].lemma in lexicon.light_nouns)
 
     def _past_object(self, verb: Token, goal: EdgeEnd) -> Iterator[_Predication]:
-        """So that relations stay few, "develops a service for" is "develop for", and "develop"."""
+        """To keep relations few, "develops a service for" gives "develop for" and "develop"."""
         noun, preposition = self._statement.through
         stem, is_own = bare_verb(self._statement), preposition.head is verb
         if is_own or preposition.lower in self._lexicon.directions:
@@ -230,7 +232,7 @@ class _Predicate:
         return is_relative and has_gap and len(statement.through) == 1 and not verb.child("auxpass")
 
     def _bound(self, verb: Token, party: Token | None) -> Iterator[_Predication]:
-        """The edge to who has a duty: a law that "requires providers to test" binds them."""
+        """The edge to a duty's bearer: a law that "requires providers to test" obliges them."""
         lexicon = self._lexicon
         is_binding = (
             verb.lemma in lexicon.object_control and lexicon.modals.get(verb.lemma) == "required"

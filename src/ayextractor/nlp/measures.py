@@ -157,7 +157,7 @@ def _amount(match: re.Match[str], language: str) -> Measure | None:
     dimension, unit = (currency, 1.0) if currency else _UNITS.get(named, ("", 1.0))
     number = quantity.number / 2 if match["half"] else quantity.number
     before = match.string[max(start - 20, 0) : start]
-    is_label = LEXICONS[language].apparatus.intersection(words_of(before)[-1:])
+    is_label = LEXICONS[language].locators.intersection(words_of(before)[-1:])
     if not dimension and (is_label or _MARK.match(match.string, end)):
         return None  # "Section 8", "[19, 20]", "(1)" or "1."
     slack = ROUGH_TOLERANCE * abs(number) if _ROUGH.search(before) else _rounding(figure, number)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ayextractor.core.models import Mention
 from ayextractor.nlp.acronyms import find_acronyms
-from ayextractor.nlp.capitalization import CaseCounts, is_emphatic, is_name_word
+from ayextractor.nlp.capitalization import CaseCounts, is_all_caps, is_name_word
 from ayextractor.nlp.definitions import defined_terms
 from ayextractor.nlp.name_types import name_types, noun_type
 from ayextractor.nlp.phrases import detokenize, first_token, hyphenated
@@ -30,7 +30,7 @@ def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) ->
         name for name in acronyms.values() if name[0].isupper() and name.split()[-1].istitle()
     )
     terms = (term for term in defined if " " in term and term[0].isupper())
-    capitals, known = CaseCounts(sentences), _Known([*known_names, *titled, *terms])
+    capitals, known = CaseCounts(sentences), _Gazetteer([*known_names, *titled, *terms])
     names = [
         run
         for sentence in sentences
@@ -50,7 +50,7 @@ def find_mentions(sentences: list[Sentence], known_names: Iterable[str] = ()) ->
     ]
 
 
-class _Known:
+class _Gazetteer:
     """The names that the user gives or an acronym spells, whatever their capitals."""
 
     def __init__(self, names: Iterable[str]) -> None:
@@ -61,7 +61,7 @@ class _Known:
         return "".join(token.text for token in run) in self._spellings
 
     def find(self, tokens: list[Token]) -> Iterator[tuple[int, list[Token]]]:
-        """By its first token, each name. A longer one comes after a shorter."""
+        """Each name with the index of its first token. A longer one comes after a shorter."""
         for first in range(len(tokens) if self._spellings else 0):
             spelled = ""
             for token in tokens[first : first + MAX_NAME_TOKENS]:
@@ -73,7 +73,7 @@ class _Known:
 
 
 def _is_local(run: list[Token], capitals: CaseCounts, defined: set[str]) -> bool:
-    """Ordinary words under a capital, as in "the Board" and a contract's "Order Form"."""
+    """Whether a name is a capitalised common noun: "the Board", a contract's "Order Form"."""
     lexicon, word = run[0].lexicon, run[0]
     is_ordinary = [
         not capitals.never_lower(t) or noun_type(t.lower.removesuffix("s"), lexicon) for t in run
@@ -87,10 +87,10 @@ def _is_local(run: list[Token], capitals: CaseCounts, defined: set[str]) -> bool
     )
 
 
-def _runs(sentence: Sentence, capitals: CaseCounts, known: "_Known") -> Iterator[list[Token]]:
+def _runs(sentence: Sentence, capitals: CaseCounts, known: "_Gazetteer") -> Iterator[list[Token]]:
     tokens = sentence.tokens
-    emphatic = is_emphatic(sentence)
-    named = [is_name_word(token, capitals, emphatic) for token in tokens]
+    all_caps = is_all_caps(sentence)
+    named = [is_name_word(token, capitals, all_caps) for token in tokens]
     given = dict(known.find(tokens))
     index = done = 0
     while index < len(tokens):
@@ -130,11 +130,11 @@ def _without_office(run: list[Token]) -> list[Token]:
 def _opens_name(token: Token, named: list[bool]) -> bool:
     """Whether a title, or a common word at the start of a sentence, begins the name after it."""
     following = token.index + 1
-    if following == len(named) or not named[following] or token.lower in token.lexicon.commands:
+    if following == len(named) or not named[following] or token.lower in token.lexicon.imperatives:
         return False
     if token.lower.rstrip(".") in token.lexicon.titles:
-        return token.text[0].isupper() or token.lexicon.head_first
-    is_kind = token.lexicon.head_first and token.pos == "NOUN" and token.entity != "PER"
+        return token.text[0].isupper() or token.lexicon.head_initial
+    is_kind = token.lexicon.head_initial and token.pos == "NOUN" and token.entity != "PER"
     second = token.sentence.tokens[following]
     is_joined = token.entity_start == token.start == second.entity_start or (
         token.dep == "compound" and token.head is second and not second.entity and not is_kind
@@ -143,8 +143,8 @@ def _opens_name(token: Token, named: list[bool]) -> bool:
         (is_kind or (token.text[0].isupper() and token.pos == "PROPN"))
         and is_joined
         and token.lower not in token.lexicon.function_words
-        and token.lower not in token.lexicon.plain_adjectives
-        and not (token.lower.endswith("ment") and token.lexicon.head_first and not is_kind)
+        and token.lower not in token.lexicon.vague_adjectives
+        and not (token.lower.endswith("ment") and token.lexicon.head_initial and not is_kind)
     )
 
 
@@ -158,7 +158,7 @@ def _continuation(run: list[Token], named: list[bool]) -> list[Token]:
         return suffix
     if named[ahead[0].index] or _is_designation(ahead[0], last):
         return ahead[:1]
-    if last.lexicon.head_first and (rest := _lowercase_rest(run, ahead)):
+    if last.lexicon.head_initial and (rest := _lowercase_rest(run, ahead)):
         return rest
     if len(ahead) > 1 and last.end == ahead[0].start and ahead[0].text in "-–":
         joined = ahead[0].end == ahead[1].start
@@ -263,7 +263,7 @@ def _is_one_body(run: list[Token], link: str, following: Token) -> bool:
 def _is_name(run: list[Token], capitals: CaseCounts) -> bool:
     first, lexicon = run[0], run[0].lexicon
     word = first.lower.rstrip(".")
-    if len(run) > MAX_NAME_TOKENS or (word in lexicon.apparatus and len(run[-1].text) < 5):
+    if len(run) > MAX_NAME_TOKENS or (word in lexicon.locators and len(run[-1].text) < 5):
         return False
     if all(token.lower.rstrip(".") in lexicon.titles for token in run):
         return False
@@ -271,7 +271,7 @@ def _is_name(run: list[Token], capitals: CaseCounts) -> bool:
         return any(len(token.text.rstrip(".")) > 1 for token in run)
     if capitals.is_firm(first):
         return True
-    if len(word) < 2 or word in lexicon.apparatus or _ROMAN.fullmatch(first.text):
+    if len(word) < 2 or word in lexicon.locators or _ROMAN.fullmatch(first.text):
         return False
     if first.text.isupper() and len(word) <= MAX_ACRONYM_LENGTH:
         return True

@@ -114,14 +114,14 @@ def _is_negative(end: Token) -> bool:
 
 def modality_of(verb: Token, predicate: list[Token]) -> Modality:
     """The predicate's own modal decides, and then the clauses that it stands in."""
-    if is_supposed(verb):
+    if is_hypothetical(verb):
         return "conditional"
-    if _is_unreal(verb):
+    if _is_irrealis(verb):
         return "possible"
     if is_denied(verb):
         return "reported"
     if verb.lemma == "mean" and any(word.lower == "shall" for word in predicate):
-        # A definition binds no one.
+        # The "shall" of a definition is no obligation.
         return "asserted"
     is_conditioned = any(_is_condition(clause) for clause in verb.children_as("advcl"))
     for word in predicate:
@@ -140,7 +140,7 @@ def modality_of(verb: Token, predicate: list[Token]) -> Modality:
     return "conditional" if is_conditioned else _embedded_modality(verb)
 
 
-def _is_unreal(verb: Token) -> bool:
+def _is_irrealis(verb: Token) -> bool:
     """As in "for Norvik to win", "almost forgot", and "cases in which the debtor is late"."""
     clause = clause_head(verb)
     following = (t for child in verb.children_as("attr", "acomp") for t in child.subtree()[:1])
@@ -157,7 +157,7 @@ def _is_unreal(verb: Token) -> bool:
     if clause.dep == "advcl" and clause.child(*SUBJECTS):
         marks = [word.lower for word in clause.children_as("mark", "advmod")]
         return is_infinitive(clause) or marks[:2] in (["so", "that"], ["as", "though"])
-    if clause.dep != "relcl" or verb.lexicon.head_first or clause.head.pos != "NOUN":
+    if clause.dep != "relcl" or verb.lexicon.head_initial or clause.head.pos != "NOUN":
         return False
     noun, opener = clause.head, first_token(clause)
     is_past = any(word.tag == "VBD" for word in (clause, *auxiliaries(clause)))
@@ -180,7 +180,7 @@ def _modal(word: Token) -> Modality | None:
     return word.lexicon.modals.get(word.lower) or word.lexicon.modals.get(word.lemma)
 
 
-def is_supposed(verb: Token) -> bool:
+def is_hypothetical(verb: Token) -> bool:
     """Whether a clause only sets a condition: "if it fails", "when it fails"."""
     clause = clause_head(verb)
     is_timeless = clause.dep == "advcl" and all(
@@ -191,7 +191,7 @@ def is_supposed(verb: Token) -> bool:
         return True
     # What stands inside a condition is part of it: "if it finds that Norvik owns Calder".
     is_inner = clause.dep in ("ccomp", "xcomp") and clause.index > clause.head.index
-    return is_inner and is_supposed(clause.head)
+    return is_inner and is_hypothetical(clause.head)
 
 
 def _is_condition(verb: Token) -> bool:
@@ -246,14 +246,14 @@ def _embedded_modality(verb: Token) -> Modality:
 
 
 def _stands_alone(verb: Token) -> bool:
-    """The model hangs the first of two clauses that a semicolon parts on the second."""
+    """The parser hangs the first of two clauses that a semicolon parts on the second."""
     governor = verb.head
     has_more = any(c.index > governor.index and c.dep != "punct" for c in governor.children)
     is_reported = is_speech_verb(governor) or not has_more
     return verb.dep == "ccomp" and verb.index < governor.index and not is_reported
 
 
-def is_asked(word: Token) -> bool:
+def is_in_question(word: Token) -> bool:
     """Whether a word stands in a question."""
     if "?" not in word.sentence.text:
         return False

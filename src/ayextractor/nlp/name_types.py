@@ -29,36 +29,36 @@ _MODEL_TYPES: dict[str, EntityType] = {
 
 
 _TERM_ENDINGS = ("ance", "ence", "ging", "ity", "ning", "sion", "ation")
-_LASTING: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
+_PROPAGATED: tuple[set[EntityType], ...] = ({"organization"}, {"location"}, {"technology"})
 
 
 def name_types(
     names: list[Name], sentences: list[Sentence], acronyms: Mapping[str, str]
 ) -> list[EntityType]:
-    """A name's own words decide, then what the document says of it, and last the model."""
+    """A name's own words decide, then what the document says of it, and last the parser's label."""
     stated = [_by_words(name, acronyms) or _by_context(name) for name in names]
     surnames = _surnames(names, stated)
-    stated = _spread(names, stated)
-    # A document that never says "he" or "she" does not call people by one name.
+    stated = _propagated(names, stated)
+    # Where a document has no "he" or "she", a one-word name is not a person's.
     has_people = any(
         sentence.lexicon.pronouns.get(token.lower.removesuffix("self")) in ("m", "f")
         for sentence in sentences
         for token in sentence.tokens
     )
     things = set() if has_people else {name[0].lower for name in names if len(name) == 1}
-    no_firms = _no_firms(names, sentences, things)
+    false_firms = _false_firms(names, sentences, things)
 
     def guessed(name: Name) -> EntityType:
         if name[-1].lower in surnames:
             return "person"
         kind = _by_model(name, things)
-        is_term = kind in ("organization", "document") and name[-1].lower in no_firms
+        is_term = kind in ("organization", "document") and name[-1].lower in false_firms
         return "concept" if is_term else kind
 
     return [kind or guessed(name) for name, kind in zip(names, stated, strict=True)]
 
 
-def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) -> set[str]:
+def _false_firms(names: list[Name], sentences: list[Sentence], things: set[str]) -> set[str]:
     """The last words of false ORG labels: common nouns, and acronyms that are never a subject."""
     ordinary = {t.text for sentence in sentences for t in sentence.tokens if t.pos == "NOUN"}
     acting = {name[-1].lower for name in names if _head(name).dep == "nsubj"}
@@ -71,14 +71,14 @@ def _no_firms(names: list[Name], sentences: list[Sentence], things: set[str]) ->
     }
 
 
-def _spread(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
-    """A name that the text shows to be of one kind of thing, and no other, is so throughout."""
+def _propagated(names: list[Name], stated: list[EntityType | None]) -> list[EntityType | None]:
+    """Give every mention of a name the one type that the text states for it."""
     spellings = [tuple(token.text for token in name) for name in names]
     kinds: defaultdict[tuple[str, ...], set[EntityType]] = defaultdict(set)
     for spelling, kind in zip(spellings, stated, strict=True):
         kinds[spelling].update([kind] if kind else [])
     return [
-        min(kinds[spelling]) if kinds[spelling] in _LASTING else kind
+        min(kinds[spelling]) if kinds[spelling] in _PROPAGATED else kind
         for spelling, kind in zip(spellings, stated, strict=True)
     ]
 
@@ -123,7 +123,7 @@ def _by_words(name: Name, acronyms: Mapping[str, str]) -> EntityType | None:
 def _by_head(words: list[str], lexicon: Lexicon) -> EntityType | None:
     core = next((words[:i] for i, word in enumerate(words) if word in lexicon.name_links), words)
     core = [word for word in core if word.isalpha()] or words
-    heads = (core[0], core[-1]) if lexicon.head_first else (core[-1], core[0])
+    heads = (core[0], core[-1]) if lexicon.head_initial else (core[-1], core[0])
     return noun_type(heads[0], lexicon) or lexicon.noun_types.get(heads[1])
 
 
@@ -153,7 +153,7 @@ def _description(name: Name) -> Token | None:
 
 
 def _by_model(name: Name, things: set[str]) -> EntityType:
-    """The model takes most unknown capitals for a person, a firm or a place."""
+    """The parser's label, unless the name's shape suggests that it is a guess."""
     guess, head, lexicon = _guess(name), _head(name), name[0].lexicon
     article = head.child("det")
     is_counted = article is not None and article.lower in lexicon.indefinite
@@ -161,7 +161,7 @@ def _by_model(name: Name, things: set[str]) -> EntityType:
     is_numbered = any(token.text[-1].isdigit() for token in name)
     is_label = is_coined and (is_counted or head.dep == "compound")
     # A ship or a prize takes an article, and a firm does not.
-    is_titled = article and len(name) == 1 and not (is_coined or lexicon.head_first)
+    is_titled = article and len(name) == 1 and not (is_coined or lexicon.head_initial)
     is_doubted = {
         "person": is_coined or is_numbered or name[0].lower in things,
         "location": is_label or is_numbered or (is_coined and not head.text.isupper()),
@@ -170,7 +170,7 @@ def _by_model(name: Name, things: set[str]) -> EntityType:
     if guess is None or is_doubted.get(guess):
         return "concept"
     if guess == "person" and len(name) > 1 and re.fullmatch(r"\w{4,}ing", name[-1].lower):
-        return "organization"  # A trade, since a given name would have decided earlier.
+        return "organization"  # "Calder Shipping": a person would have had a given name.
     return guess
 
 

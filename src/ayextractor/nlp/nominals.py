@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ayextractor.nlp.clauses import conjunct_phrases, lead_in
 from ayextractor.nlp.entities import PhraseEntities, semantic_head
-from ayextractor.nlp.modality import is_asked
+from ayextractor.nlp.modality import is_in_question
 from ayextractor.nlp.name_types import is_person_noun, noun_type
 from ayextractor.nlp.phrases import (
     Phrase,
@@ -34,7 +34,7 @@ def nominal_statements(sentence: Sentence, entities: PhraseEntities) -> Iterator
     for token in sentence.tokens:
         if token.is_root or (token.head.pos not in NOUNS and not entities.names.at(token.head)):
             continue
-        if is_asked(token):
+        if is_in_question(token):
             continue
         if token.dep == "appos" or (token.dep == "nmod" and token.index > token.head.index):
             yield from _appositions(token, entities)
@@ -143,7 +143,7 @@ def _is_at(preposition: Token, noun: Token, verb: str) -> Statement:
 
 
 def _may_describe(role: Token, name: Token, entities: PhraseEntities) -> bool:
-    """The model also sees an apposition in a list, and where two clauses meet."""
+    """The parser also sees an apposition in a list, and where two clauses meet."""
     lexicon, named = role.lexicon, entities.names.at(name)
     noun = semantic_head(role).lemma
     second = max(role, name, key=position)
@@ -154,7 +154,7 @@ def _may_describe(role: Token, name: Token, entities: PhraseEntities) -> bool:
         if following.isalpha() and second.head.dep not in SUBJECTS and not second.child("conj"):
             return False
     elif role.index < name.index:
-        is_kind = noun_type(noun, lexicon) or not lexicon.head_first
+        is_kind = noun_type(noun, lexicon) or not lexicon.head_initial
         between = role.sentence.tokens[role.index + 1 : first_token(name).index]
         if not is_kind or any(word.pos not in ("ADJ", "PUNCT") for word in between):
             return False
@@ -246,7 +246,7 @@ def _examples(preposition: Token, entities: PhraseEntities) -> Iterator[Statemen
 
 
 def _possessive(owner: Token, entities: PhraseEntities) -> Iterator[Statement]:
-    """People and named products: a nephew is worth a claim, a cold or a hat is not."""
+    """Only a person or a named product gives a claim: "Holt's nephew", but not "Holt's hat"."""
     lexicon, held = owner.lexicon, owner.head
     name, held_name = entities.names.at(owner), entities.names.at(held)
     if name is None or name is held_name or name.entity_type == "location":

@@ -35,7 +35,7 @@ class ParsedText(Frozen):
     """For each token `part of speech|tag|role|gender and number`, joined by spaces."""
     sentence_starts: list[int] = []
     entities: list[tuple[int, int, str]] = []
-    """The first token, the token after the last, and the model's label."""
+    """The first token, the token after the last, and the parser's label."""
 
 
 class ParsedSpan(Frozen):
@@ -51,7 +51,7 @@ class Parse(Frozen):
 
 
 def sentences(text: str, parse: Parse) -> list[Sentence]:
-    """The sentences of a document. All who hold its parse share them, and only read them."""
+    """The sentences of a document. They are cached for each parse, so must not be changed."""
     with _building:
         if id(parse) not in _built:
             _built[id(parse)] = _build(text, parse)
@@ -78,7 +78,7 @@ def _span_sentences(text: str, span: ParsedSpan, paragraph: int) -> Iterator[Sen
             head = index + span.parsed.heads[first + index]
             if head != index and 0 <= head < len(members):
                 token.attach(members[head], token.dep)
-        if lexicon.universal_roles:
+        if lexicon.uses_ud:
             convert_dependencies(members, lexicon)
         repair(members, lexicon)
         yield sentence

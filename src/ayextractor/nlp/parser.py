@@ -81,14 +81,14 @@ class Parser:
 
     def parse(self, texts: list[str]) -> list[ParsedText]:
         cleaned = [self._clean(text) for text in texts]
-        # Its products are small, so NumPy's threads would only spin on the embedder's cores.
+        # The matrices are small, so NumPy's threads would only spin on the embedder's cores.
         with self._busy, self._threads.limit(limits=1, user_api="blas"):
             docs = (self._tokenize(text) for text, _ in cleaned)
             parsed = self._model.pipe(docs, batch_size=BATCH_TEXTS)
             return [self._columns(doc, at) for doc, (_, at) in zip(parsed, cleaned, strict=True)]
 
     def _clean(self, text: str) -> tuple[str, Sequence[int]]:
-        """The text as the model knows text, and where each of its characters came from."""
+        """The text without markup and asides, and the original offset of each character."""
         text = text.translate(_PLAIN_MARKS)
         for skipped in (_MARKUP, _ASIDE):
             text = skipped.sub(lambda mark: " " * len(mark[0]), text)
@@ -132,7 +132,7 @@ class Parser:
 
     def _label(self, token: "Token") -> str:
         features = str(token.morph)
-        tag = _penn_tag(token.pos_, features) if self._lexicon.universal_roles else token.tag_
+        tag = _penn_tag(token.pos_, features) if self._lexicon.uses_ud else token.tag_
         gender = "m" if "=Masc" in features else "f" if "=Fem" in features else ""
         number = "p" if "Number=Plur" in features else ""
         return f"{token.pos_}|{tag}|{token.dep_}|{gender}{number}"
@@ -182,7 +182,7 @@ def _load(language: str, models_dir: Path) -> Parser:
 
 
 def locate_model(language: str, models_dir: Path) -> str | Path:
-    """Its package or its folder, which is fetched on first need."""
+    """A model's installed package, or else its folder, which is fetched on first need."""
     name = MODELS[language]
     if find_spec(name):
         return name

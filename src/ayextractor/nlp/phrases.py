@@ -109,7 +109,7 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
 
 
 def hyphenated(token: Token) -> list[Token]:
-    """The whole of a word that the model cuts at its hyphens: "non-compliance"."""
+    """The whole of a word that the parser cuts at its hyphens: "non-compliance"."""
     tokens = token.sentence.tokens
     first = token.index
     while first > 1 and tokens[first - 1].text == "-" and tokens[first - 2].text.isalnum():
@@ -154,7 +154,7 @@ def _word_class(token: Token) -> str:
 
 
 def _is_listed(token: Token) -> bool:
-    """The model often takes the second item of a list for an apposition."""
+    """The parser often takes the second item of a list for an apposition."""
     if token.dep != "appos" or not token.child("conj") or token.pos != token.head.pos:
         return False
     pair = (token, token.head)
@@ -212,7 +212,7 @@ def is_time(head: Token) -> bool:
         is_term = any(word.pos == "NOUN" for word in head.children_as("compound"))
         return not is_term and (inner is None or inner.pos != "NOUN" or is_time(inner))
     is_dated = head.entity in ("DATE", "TIME") and head.pos in ("NUM", "ADV", *NOUNS)
-    if head.text[0].isdigit() and lexicon.head_first:
+    if head.text[0].isdigit() and lexicon.head_initial:
         return len(head.text) == 4 or head.has(lexicon.months)
     return is_dated
 

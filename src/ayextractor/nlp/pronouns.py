@@ -92,7 +92,7 @@ def _referent(
     else:
         words = _definite(head, entity) if entity else head.lower
         gender = lexicon.person_nouns.get(head.lemma, "n")
-        if lexicon.head_first and (is_subject or gender == "?"):
+        if lexicon.head_initial and (is_subject or gender == "?"):
             gender = head.gender or "?"
     if head.is_plural and (not name or (is_subject and head.head.tag == "VBP")):
         gender = "p"
@@ -104,7 +104,7 @@ def _referent(
 def _definite(head: Token, entity: Mention) -> str:
     if head.lemma in head.lexicon.person_nouns and head.child("poss") and " " in entity.name:
         return entity.name
-    if not head.lexicon.head_first:
+    if not head.lexicon.head_initial:
         is_mass = not head.is_plural and not head.child("det", "poss", "nummod")
         return entity.name if is_mass else f"the {entity.name}"
     if head.is_plural:
@@ -199,7 +199,7 @@ def _choose(fitting: list[Referent], above: Token | None, is_person: bool) -> Re
         return governing[0]
     if not is_person:
         return subjects[0] if len({referent.key for referent in subjects}) == 1 else None
-    # Whoever is already "she" stays "she", past a person whose gender is not known.
+    # A pronoun chain goes on past a person of unknown gender.
     carried = [referent for referent in subjects if referent.head.pos == "PRON"]
     known = {r.key for r in fitting if r.gender != "?" or r.is_subject}
     if carried and len(known) == 1:
@@ -231,7 +231,7 @@ def _has_rival(referent: Referent, pronoun: Token) -> bool:
 
 
 def _suits(referent: Referent, pronoun: Token, history: deque[list[Referent]]) -> bool:
-    """A common noun needs more than a name does to be the clear antecedent."""
+    """Whether an antecedent is safe. A common noun must meet more conditions than a name."""
     gender = pronoun.lexicon.pronouns[pronoun.lower]
     if referent.entity is None:
         return False

@@ -31,7 +31,7 @@ _ROLES = (
 
 
 def qualifiers_of(chain: list[Token], used: Collection[Token | None]) -> list[tuple[str, Phrase]]:
-    """What follows the verb, in text order, and then what was put before it."""
+    """The named adjuncts: those after the verb in text order, and then those before it."""
     first = chain[0]
     heads = [child for verb in chain for child in verb.children_as(*_ROLES) if child not in used]
     if first.dep == "conj" and not first.child(*SUBJECTS):
@@ -45,7 +45,7 @@ def qualifiers_of(chain: list[Token], used: Collection[Token | None]) -> list[tu
 
 def _reason_before(verb: Token) -> Iterator[tuple[str, Phrase]]:
     """In "it rained, so we left", the parser may hang either clause on the other."""
-    results = verb.lexicon.results
+    results = verb.lexicon.consecutives
     marks = [w for w in verb.children_as("advmod", "mark", "cc") if w.lower in results]
     if not marks or not marks[0].index or marks[0].index > verb.index:
         return

@@ -75,7 +75,7 @@ def read_amount(text: str, language: str, decimal_mark: str | None = None) -> Am
     """Read a text that is one number, such as "about $3 million", "1 200,5 km" or "(300)".
 
     A date, a range, a code or a sentence is none. The decimal mark, by default the language's,
-    only decides the likes of 1.200. A language without rules is read with English number words.
+    only matters in a number like 1.200. An unknown language is read with English number words.
     """
     if len(text) > MAX_LENGTH:
         return None

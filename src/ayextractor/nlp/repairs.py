@@ -11,10 +11,10 @@ _ADVERBIAL = ("advcl", "xcomp")
 
 def repair(tokens: list[Token], lexicon: Lexicon) -> None:
     """Mend one sentence's tree in place."""
-    if lexicon.head_first:
+    if lexicon.head_initial:
         gather_hyphenated_names(tokens)
     correct_tags(tokens, lexicon)
-    if lexicon.head_first:
+    if lexicon.head_initial:
         restore_main_verb(tokens)
     elif tokens[-1].text == "." and not any(token.pos in VERBS for token in tokens):
         _split_name_from_verb(next(token for token in tokens if token.is_root))
@@ -22,22 +22,22 @@ def repair(tokens: list[Token], lexicon: Lexicon) -> None:
         if token.pos in VERBS and (token.tag in FINITE or token.is_root):
             _find_subject(token)
         if not token.is_root:
-            _mend_attachment(token)
+            _repair_attachment(token)
 
 
-def _mend_attachment(token: Token) -> None:
+def _repair_attachment(token: Token) -> None:
     if token.dep == "pobj":
         _fuse_preposition(token)
         _lift_year(token)
-    elif token.dep == "npadvmod" and token.pos == "PROPN" and token.lexicon.head_first:
+    elif token.dep == "npadvmod" and token.pos == "PROPN" and token.lexicon.head_initial:
         _make_object(token)
     elif token.lower in token.lexicon.prepositional_participles and token.dep in _ADVERBIAL:
         _make_preposition(token)
     else:
-        _mend_role(token)
+        _repair_role(token)
 
 
-def _mend_role(token: Token) -> None:
+def _repair_role(token: Token) -> None:
     follows_head = token.index > token.head.index
     is_reduced = token.dep == "acl" or (token.dep == "advcl" and not token.child("dobj"))
     if is_reduced and token.tag == "VBD" and not token.child(*SUBJECTS):
@@ -94,7 +94,7 @@ def _make_preposition(participle: Token) -> None:
 
 
 def _find_subject(verb: Token) -> None:
-    """The model takes a name that it does not know for an adverb."""
+    """The parser takes a name that it does not know for an adverb."""
     if verb.dep in ("aux", "auxpass") or verb.child(*SUBJECTS, "expl"):
         return
     for noun in reversed(verb.children_as("npadvmod", "dep", "advmod", "nmod", "compound")):

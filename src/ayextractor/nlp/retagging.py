@@ -28,13 +28,13 @@ def correct_tags(tokens: list[Token], lexicon: Lexicon) -> None:
             # As a determiner, it would deny what is said of "Regulation No. 155".
             token.pos, token.tag, token.lower = "PROPN", "NNP", "no."
         is_bare = token.tag == "VBN" and not token.child("aux", "auxpass") and token.child("nsubj")
-        if lexicon.head_first and is_bare and token.lower.endswith(("a", "t")):
+        if lexicon.head_initial and is_bare and token.lower.endswith(("a", "t")):
             token.tag = "VBZ"
-        token.lemma = _mended_lemma(token)
+        token.lemma = _corrected_lemma(token)
 
 
-def _mended_lemma(token: Token) -> str:
-    if token.tag == "VBZ" and token.lexicon.head_first:
+def _corrected_lemma(token: Token) -> str:
+    if token.tag == "VBZ" and token.lexicon.head_initial:
         return french_infinitive(token.lemma)
     if token.tag == "VBZ":
         return _CONSONANT_IE.sub("y", token.lemma)
@@ -48,7 +48,7 @@ def _is_before_number(sign: Token) -> bool:
 
 
 def french_infinitive(lemma: str) -> str:
-    """The model leaves many verbs as they are written: "contrôle", "demanda"."""
+    """The parser leaves many verbs as they are written: "contrôle", "demanda"."""
     if lemma.endswith(("r", "re")):
         return lemma
     return _FIRST_GROUP.sub("er", lemma)

@@ -55,7 +55,7 @@ def _claim(document: ExtractionResult, found: re.Match[str], origin: int) -> Cla
 
     lexicon = LEXICONS.get(document.language, LEXICONS["en"])
     words = re.split(r" (?:of|for|de|du) ", found["role"].lower())[0].replace("-", " ").split()
-    post = words[0 if lexicon.head_first else -1]
+    post = words[0 if lexicon.head_initial else -1]
     is_office = not lexicon.person_nouns.keys().isdisjoint(found["name"].lower().split())
     if post not in lexicon.person_nouns or is_office or not could_be_a_name(found["name"]):
         return None

@@ -10,7 +10,7 @@ from ayextractor.nlp.syntax import Token
 Construction = Literal[
     "own", "relative", "conjunct", "participle", "control", "adverbial", "apposition", "possessive"
 ]
-"""How a statement comes by its subject."""
+"""Where a statement's subject comes from. "own" is its verb's own subject."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,14 +56,14 @@ def _follows_quotation(word: Token, *marks: str) -> bool:
 
 
 def speaker_after(verb: Token) -> Token | None:
-    """The speaker in `"No," said Ada`, whom the model often takes for an object."""
+    """The speaker in `"No," said Ada`, whom the parser often takes for an object."""
     if not is_speech_verb(verb) or verb.tag in ("VBG", "VB"):
         return None
     before = verb.sentence.tokens[max(verb.index - SPEECH_REACH, 0) : verb.index]
     if before and before[-1].text not in _SPEECH_ENDS:
         return None
     # English needs quotation marks to turn a clause round; French does not.
-    is_turned = verb.lexicon.head_first or any(token.text in _QUOTES for token in before)
+    is_turned = verb.lexicon.head_initial or any(token.text in _QUOTES for token in before)
     if verb.child("nsubj") in before and not is_turned:
         return None
     for token in verb.sentence.tokens[verb.index + 1 : verb.index + SPEAKER_REACH]:

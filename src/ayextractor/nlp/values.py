@@ -118,7 +118,7 @@ def _measures(number: Token, head: Token) -> bool:
         is_date = number.entity in ("DATE", "TIME") or is_year(number.text)
         return is_money or (is_figure and not is_item and not is_date)
     recurs = head.has(lexicon.recurring, "det")
-    if recurs or head.lower in lexicon.months or head.lemma in lexicon.apparatus:
+    if recurs or head.lower in lexicon.months or head.lemma in lexicon.locators:
         return False
     if number.lower in lexicon.function_words or is_year(number.text):
         is_count = head.is_plural and number.entity == "CARDINAL" and not head.child("det", "poss")

@@ -24,10 +24,10 @@ def dictionary_form(chain: list[Token], through: Sequence[Token]) -> str:
             marks = [word for word in governed.children if word.tag == "TO" or word.dep == "mark"]
             parts += [_main_verb(governor), *(plain_preposition(mark) for mark in marks)]
     last = chain[-1]
-    is_gerund = parts and last.tag == "VBG" and not lexicon.head_first and not last.child("aux")
+    is_gerund = parts and last.tag == "VBG" and not lexicon.head_initial and not last.child("aux")
     parts.append(last.lower if is_gerund and not last.child("prt") else _main_verb(last))
     form = " ".join([*parts, *leading_words(through)])
-    return _ELIDED.sub(r"\1'", form) if lexicon.head_first else form
+    return _ELIDED.sub(r"\1'", form) if lexicon.head_initial else form
 
 
 def leading_words(through: Sequence[Token]) -> list[str]:
@@ -44,13 +44,15 @@ def leading_words(through: Sequence[Token]) -> list[str]:
                 for degree in head.children
                 if degree.tag == "RBR"
                 or (is_compared and degree.tag == "JJR")
-                or degree.lower in head.lexicon.limiting
+                or degree.lower in head.lexicon.privatives
             ]
             kinds = (word for word in head.children if word.index == head.index - 1)
             words += [kind.lower for kind in kinds if kind.dep == "compound" and not kind.children]
             is_inflected = head.lower.endswith("s") or (head.pos == "ADJ" and head.gender == "f")
-            is_sound = head.lemma + "e" != head.lower or not head.lemma.endswith("c")
-            words.append(_prefix(head) + (head.lemma if is_inflected and is_sound else head.lower))
+            is_lemma_right = head.lemma + "e" != head.lower or not head.lemma.endswith("c")
+            words.append(
+                _prefix(head) + (head.lemma if is_inflected and is_lemma_right else head.lower)
+            )
         elif head.pos == "PROPN":
             parts = sorted([head, *head.children_as("compound")], key=position)
             words += [part.lower for part in parts]
@@ -77,7 +79,7 @@ def copula_for(subject: Token) -> str:
 
 
 def _is_transparent(governor: Token) -> bool:
-    """Whether a verb only says how firmly or how long its infinitive holds."""
+    """Whether a verb only adds modality, aspect or negation to its infinitive."""
     lexicon = governor.lexicon
     lemma = governor.lemma
     if lemma in ("use", "need") and governor.child("auxpass"):
@@ -99,7 +101,7 @@ def _is_transparent(governor: Token) -> bool:
 def is_passive(verb: Token) -> bool:
     lexicon = verb.lexicon
     helpers = [word for word in auxiliaries(verb) if word.dep != "neg"]
-    if verb.tag != "VBN" or (lexicon.head_first and verb.child("prt")):
+    if verb.tag != "VBN" or (lexicon.head_initial and verb.child("prt")):
         return False
     if helpers:
         return any(word.dep == "auxpass" or word.lemma == lexicon.be for word in helpers)
@@ -109,7 +111,7 @@ def is_passive(verb: Token) -> bool:
     is_finite = (
         verb.child(*SUBJECTS)
         and not verb.child("agent")
-        and not lexicon.head_first
+        and not lexicon.head_initial
         and verb.dep not in ("pcomp", "ccomp")
     )
     return not is_finite and not verb.child("dobj")
@@ -125,13 +127,13 @@ def _main_verb(verb: Token) -> str:
     ]
     form = " ".join([*causes, form])
     particles = [word.lower for word in verb.children_as("prt")]
-    if particles and lexicon.head_first:
+    if particles and lexicon.head_initial:
         return f"se {form}"
     return " ".join([form, *particles])
 
 
 def _prefix(word: Token) -> str:
-    """The "ill-" of "ill-informed", which the model reads as words of their own."""
+    """The "ill-" of "ill-informed", which the parser reads as words of their own."""
     before = [child for child in word.children if 0 < word.index - child.index <= 2]
     is_joined = len(before) == 2 and before[1].text == "-" and before[0].end + 1 == word.start
     return f"{before[0].lower}-" if is_joined else ""
@@ -148,7 +150,7 @@ def _participle(verb: Token) -> str:
 
 def passive_form(verb: Token) -> str | None:
     """Such as "be laid" for "lays". None where the rules cannot inflect the language's verbs."""
-    if verb.lexicon.head_first:
+    if verb.lexicon.head_initial:
         return None
     particles = [word.lower for word in verb.children_as("prt")]
     return " ".join([verb.lexicon.be, _prefix(verb) + participle_of(verb.lemma), *particles])

@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
 
 def tags_of(claim: Claim) -> list[str]:
-    """Every way in which a claim is less than a plain statement."""
+    """A claim's negation, modality and origin, where they are not the default."""
     tags = ["negated"] if claim.negated else []
     if claim.modality != "asserted":
         tags.append(claim.modality)

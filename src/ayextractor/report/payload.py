@@ -12,7 +12,7 @@ from ayextractor.core.models.documents import section_position
 from ayextractor.core.models.graph import EVIDENCE_LAYER, Edge, Entity, Graph, Supported
 from ayextractor.report.citations import marks_of, tags_of
 
-Row = list[Any]
+Record = list[Any]
 
 
 def ranked_entities(graph: Graph) -> list[Entity]:
@@ -32,8 +32,8 @@ def build_payload(
     def claims_of(holder: Supported) -> list[int]:
         return sorted({claim_at[key] for key in holder.claim_ids if key in claim_at})
 
-    relations: list[Row] = []
-    values: list[Row] = []
+    relations: list[Record] = []
+    values: list[Record] = []
     for edge in graph.edges:
         if (source := entity_at.get(edge.source)) is None or not (said := claims_of(edge)):
             continue
@@ -65,10 +65,10 @@ def build_payload(
 
 def _quote_and_claim_rows(
     claims: Iterable[Claim], sections: Sequence[Section]
-) -> tuple[list[Row], list[Row]]:
+) -> tuple[list[Record], list[Record]]:
     quote_positions: dict[tuple[int, int], int] = {}
-    quotes: list[Row] = []
-    rows: list[Row] = []
+    quotes: list[Record] = []
+    rows: list[Record] = []
     for claim in claims:
         evidence = claim.evidence
         position = quote_positions.setdefault((evidence.start, evidence.end), len(quotes))

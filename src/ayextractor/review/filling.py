@@ -52,7 +52,7 @@ class TableFiller:
     records: Sequence[DocumentRecord]
     columns: list[ReviewColumn]
     on_cells: Callable[[int], None] = lambda count: None
-    """Told of each saving. It may raise to stop the work."""
+    """Called with the number of cells just saved. It may raise to stop the work."""
     missing: list[str] = field(default_factory=list)
     calls: list[LLMCallRecord] = field(default_factory=list)
 

@@ -33,10 +33,10 @@ from ayextractor.review.store import CellAnswer
 
 PASSAGES, RERANKED, READER_TOKENS = 5, 10, 250
 UNRELATED, FAINT, RELEVANT = -9.5, -8.5, -2
-"""In the reranker's log-odds: above these a passage is read, may give a short answer, and is
-quoted in any case or may give a yes or no."""
+"""Reranker log-odds. Above the first a passage is read, above the second it may give a short
+answer, and above the third it counts as an answer and may give a yes or no."""
 SURE = 0.8
-"""Higher than in a question's run, since a table asks each document much that it does not say."""
+"""The confidence that a short answer needs. It is high, since many cells have no answer."""
 _ASKS_HOW = re.compile(r"how (?:may|can|must|will|do|does|did|is|are|was|were)\b|why\b", re.I)
 """A few words would give only a part of a procedure or a reason."""
 
@@ -161,7 +161,7 @@ def cells_request(
 
 
 def _is_said(answer: str, question: str, cited: Sequence[SearchHit]) -> bool:
-    """The cited words have it, and it is no echo, as "the Governing Law" is in a template."""
+    """Whether the quotes hold the answer, and it does not merely repeat the question."""
     quoted = " ".join(each.body for each in cited)
     is_quoted = find_words(answer, quoted) or share_of(answer, quoted) == 1
     is_choice = " or " in question and find_words(answer, question) is not None

@@ -1,4 +1,4 @@
-"""A table as it stands: for each cell a person's word, or else what was read."""
+"""A review table's rows. A cell holds the user's review, or else the reader's answer."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +25,7 @@ class Cell(CellAnswer):
     question: str
     status: Literal["pending", "read", "confirmed", "corrected"]
     outdated: CellReview | None = None
-    """What a person said of an earlier version of the document."""
+    """The user's review of an earlier version of the document."""
 
 
 class ReviewRow(BaseModel):
@@ -39,7 +39,7 @@ class ReviewTable(StoredTable):
     pending: int
     """How many cells are still to be read."""
     missing: list[str] = []
-    """Why some were not."""
+    """Why some cells could not be read."""
     cost_usd: float | None = 0
     """Of the cells that were read just now. None if the model's price is unknown."""
 
@@ -55,7 +55,7 @@ def run_of(root: Path, record: DocumentRecord) -> RunFolder:
 
 @lru_cache(4096)
 def text_version(run: RunFolder) -> str:
-    """An analysis that gives the same text leaves the cells as they are."""
+    """A hash of the run's text, so that a new analysis of the same text keeps its cells."""
     return sha256_hex(RunReader(run).text())[:16]
 
 
@@ -68,7 +68,7 @@ def review_row(
         read, review = kept.cells.get(column.key), kept.reviews.get(column.key)
         if review and review.text_hash == current:
             return Cell(question=column.question, status=review.kind, **_answer(review))
-        if read and read.text_hash == current and _will_do(read.reader, reader):
+        if read and read.text_hash == current and _is_reusable(read.reader, reader):
             return Cell(question=column.question, status="read", outdated=review, **_answer(read))
         return Cell(question=column.question, status="pending", outdated=review)
 
@@ -81,8 +81,8 @@ def _answer(stored: CellAnswer) -> dict[str, Any]:
     return stored.model_dump(include=set(CellAnswer.model_fields))
 
 
-def _will_do(earlier: str, now: str) -> bool:
-    """What a stronger reader has read, and perhaps was paid for, is not read again by a weaker."""
+def _is_reusable(earlier: str, now: str) -> bool:
+    """Whether the earlier reader is the same or stronger. Its cells may have been paid for."""
     names = (reader.split()[0] for reader in (earlier, now))
     before, after = ([*LOCAL_READERS, name].index(name) for name in names)
     return earlier == now or before > after

@@ -40,12 +40,12 @@ class CellAnswer(Frozen):
 
 
 class CellReview(CellAnswer):
-    """A person's word on a cell."""
+    """The user's confirmation or correction of a cell."""
 
     kind: Literal["confirmed", "corrected"]
     at: datetime
     text_hash: str
-    """Of the document as it then was."""
+    """Of the version of the document that was reviewed."""
 
 
 class StoredCell(CellAnswer):
@@ -54,7 +54,7 @@ class StoredCell(CellAnswer):
 
 
 class DocumentCells(StoredFile):
-    """Both are by their column's key."""
+    """A document's cells and reviews, both by their column's key."""
 
     cells: dict[str, StoredCell] = {}
     reviews: dict[str, CellReview] = {}
@@ -92,7 +92,7 @@ def changing_cells(root: Path, document_id: str) -> Iterator[DocumentCells]:
 
 
 def erase_cells(root: Path, document_id: str) -> None:
-    """With the document's place in tables. A table of that document alone goes too."""
+    """Delete a document's cells and its rows. A table of that document alone goes too."""
     with writing(root / TABLES), lock_named(root, TABLES):
         _cells_file(root, document_id).unlink(missing_ok=True)
         for table in (each for each in saved_tables(root) if document_id in each.documents):

@@ -22,7 +22,7 @@ _TURN = re.compile(r"[,;] (?:and )?(?:so |therefore,? |donc )?")
 
 
 def key_arguments(graph: Graph, claims: Sequence[Claim]) -> list[Argument]:
-    """The weightiest first. A claim with several reasons weighs what they do together."""
+    """The best first, by the sum of their reasons' scores."""
     by_id, nodes = {claim.id: claim for claim in claims}, {node.id: node for node in graph.nodes}
     stated = [
         (edge, by_id[key])

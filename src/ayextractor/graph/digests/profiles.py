@@ -100,7 +100,7 @@ def rank_edges(graph: Graph) -> list[Edge]:
 
 
 def _statement(claim: Claim, edge: Edge, nodes: Mapping[str, Entity], language: str) -> str:
-    """A relation in the text's own words, which agree with each other as an edge's do not."""
+    """A relation in the claim's own words, which are grammatical where an edge's are not."""
     words = f"{claim.subject} {claim.predicate} {claim.object}"
     goal = claim.object_entity
     if (
@@ -122,7 +122,7 @@ def _closest(node: Entity, edges: Sequence[Edge], nodes: Mapping[str, Entity]) -
 
 
 def _other_names(node: Entity) -> list[str]:
-    """The aliases that tell more than a plural or a part of the name does."""
+    """The aliases that are more than a plural or a part of the name."""
     seen = {*map(singular, words_of(node.canonical_name)), *TITLES, *EPITHETS, *ARTICLES}
     distinctive = []
     for alias in sorted(node.aliases, key=len):

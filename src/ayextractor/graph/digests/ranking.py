@@ -15,23 +15,23 @@ from ayextractor.nlp.words import ARTICLES, words_of
 
 READABLE = 0.3
 SHORTLIST = 40
-# What an entity still counts for once a chosen sentence has spoken of it.
+# The factor on an entity's weight once a chosen sentence has mentioned it.
 REPEAT_DISCOUNT = 0.4
 QUOTED_DISCOUNT = 0.1
-# What an entity counts for in a claim of which it is not the subject.
-BYSTANDER_SHARE = 0.5
+# The factor on its weight in a claim of which it is not the subject.
+NON_SUBJECT_SHARE = 0.5
 # A sentence that opens with an entity is about it, and more so if it says what the entity is.
 OPENING_CHARACTERS = 12
 OPENING_BONUS = 1.4
 DEFINITION_BONUS = 1.5
-# A text tells who or what something is when it first speaks of it.
+# An entity's first claims mostly introduce it.
 INTRODUCTION_BONUS = 0.6
 INTRODUCTION_CLAIMS = 10
 EDGE_BONUS = 1.3
 EASY_WORDS = (10, 32)
 MAX_COMMAS_PER_WORD = 0.2
 
-_LEANING_OPENERS = word_set(
+_ANAPHORIC_OPENERS = word_set(
     """
     he she it they him her his its their them this that these those such but and or nor so yet for
     then thus therefore however also moreover furthermore hence instead otherwise here there both
@@ -43,13 +43,13 @@ _LEANING_OPENERS = word_set(
 )
 _PRONOUNS = word_set("i me my you your thou thee thy ye he him she they them je j tu vous me moi")
 _SPEECH = re.compile(r"[\"“”«»!?]|^['‘—–-]|--")
-_POINTING = re.compile(
+_DEICTIC = re.compile(
     r"\b(?:these|those|ces|cette|cet|the (?:same|following|latter|former)|the other)\b"
     r"|\bthis (?!stud|paper|article|report|review|document|book|guide|handbook|propos)"
     r"|^(?:at (?:last|length|first)|là|là-dessus|en effet|en somme)\b",
     re.IGNORECASE,
 )
-_SHOUT = re.compile(r"(?:\b[A-Z]{2,} ){4}")
+_ALL_CAPS = re.compile(r"(?:\b[A-Z]{2,} ){4}")
 _LABEL = re.compile(r"^[A-Z][A-Za-zé ]{2,24}:\s+(?=[A-Z])")
 _CITATION = re.compile(r"\s?\[\d[\d,;\s–-]*\]")
 _MARKUP = re.compile(r"[|{}<>*_=`]|https?:")
@@ -69,17 +69,17 @@ def sentence_of(claim: Claim) -> str:
 
 def prose(claims: Iterable[Claim]) -> str:
     """The claims' sentences, as one paragraph."""
-    sentences = (_opened(sentence_of(claim).rstrip(",;: ")) for claim in claims)
+    sentences = (_as_sentence(sentence_of(claim).rstrip(",;: ")) for claim in claims)
     return " ".join(
         text if text.rstrip("\"'”’» )").endswith(tuple(".!?…。")) else f"{text}."
         for text in sentences
     )
 
 
-def _opened(clause: str) -> str:
+def _as_sentence(clause: str) -> str:
     """What follows a semicolon has no capital. A name such as "numpy" keeps its own case."""
     first = clause.partition(" ")[0]
-    return clause[0].upper() + clause[1:] if first in _LEANING_OPENERS | ARTICLES else clause
+    return clause[0].upper() + clause[1:] if first in _ANAPHORIC_OPENERS | ARTICLES else clause
 
 
 @remembered
@@ -90,12 +90,12 @@ def readability(sentence: str) -> float:
         return 0.0
     shortest, longest = EASY_WORDS
     penalties = (
-        (words[0] in _LEANING_OPENERS, 0.4),
+        (words[0] in _ANAPHORIC_OPENERS, 0.4),
         (not _PRONOUNS.isdisjoint(words), 0.6),
         (_SPEECH.search(sentence), 0.4),
         (_MARKUP.search(sentence), 0.6),
-        (_POINTING.search(sentence), 0.6),
-        (_SHOUT.search(sentence), 0.4),
+        (_DEICTIC.search(sentence), 0.6),
+        (_ALL_CAPS.search(sentence), 0.4),
         (sentence[0].islower() or not sentence[0].isalpha(), 0.4),
         (sentence.count(",") + 2 * sentence.count(";") > MAX_COMMAS_PER_WORD * len(words), 0.5),
         (not sentence.endswith("."), 0.5),
@@ -117,7 +117,7 @@ class ClaimRanker:
 
     def __init__(self, graph: Graph, claims: Sequence[Claim]) -> None:
         self.entities = {node.canonical_name: node for node in reversed(graph.entities)}
-        """Of a library's namesakes, the one that comes first."""
+        """By name. Of several entities with one name, the first."""
         self._claims = {claim.id: claim for claim in claims}
         self._readability: dict[str, float] = {}
         self._on_edges = {claim_id for edge in graph.edges for claim_id in edge.claim_ids}
@@ -177,7 +177,7 @@ class ClaimRanker:
     def _role(self, node: Entity, claim: Claim) -> float:
         subject = claim.subject_entity
         if subject is None or subject.name not in (node.canonical_name, *node.aliases):
-            return BYSTANDER_SHARE
+            return NON_SUBJECT_SHARE
         if not 0 <= subject.start - claim.evidence.start <= OPENING_CHARACTERS:
             return 1.0
         return OPENING_BONUS * (DEFINITION_BONUS if claim.id in self._definitions else 1.0)

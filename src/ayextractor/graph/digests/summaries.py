@@ -24,7 +24,7 @@ def summarize_communities(
     document: ExtractionResult,
     phrases: Mapping[str, Sequence[str]] | None = None,
 ) -> list[CommunitySummary]:
-    """Those of every level, in order. `phrases` are, by id, names to try if no heading fits."""
+    """Summaries for every level. `phrases` are, by id, names to try if no heading fits."""
     ranker, namer = ClaimRanker(graph, claims), ThemeNamer(document, graph.entities)
     quoted: defaultdict[int, set[str]] = defaultdict(set)
     summaries = []

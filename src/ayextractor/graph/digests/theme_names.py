@@ -1,4 +1,4 @@
-"""Names a community after the heading that its author gave the matter, or else its key phrase."""
+"""Names a community after the heading of the section that it covers, or else its key phrase."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,9 +18,9 @@ CANDIDATE_PHRASES = 60
 MIN_FIT = 0.3
 """How well a section and a community must cover each other, as an F-score, to share a name."""
 SECOND_FIT = 0.6
-"""Of the best heading's fit: a second one that is as good is named too."""
+"""A second heading joins the name if it has this share of the best one's fit."""
 HUBS, HUB_MENTIONS = 4, 10
-PASSING = 2
+PASSING_MENTIONS = 2
 LONE_NOUN = 0.3
 """What "patient" is worth as a name, beside a proper name or "patient confusion"."""
 
@@ -56,7 +56,7 @@ class ThemeNamer:
         self._joiner = {"en": " and ", "fr": " et "}.get(document.language, " / ")
         self._title = content_terms(document.title)
         self._sections = sections
-        # What a document speaks of throughout would make a catch-all of any theme that it named.
+        # The commonest entities occur in every theme, so they name none.
         commonest = sorted(entities, key=lambda node: -node.occurrence_count)[:HUBS]
         self._hubs = {node.id for node in commonest if node.occurrence_count >= HUB_MENTIONS}
         self._parents = _parents(sections)
@@ -116,7 +116,9 @@ class ThemeNamer:
             name = node.canonical_name
             terms = content_terms(name)
             typical = sum(own[term] * own[term] / self._uses[term] for term in sorted(terms))
-            is_specific = len(terms) > 1 or (node.proper and node.occurrence_count > PASSING)
+            is_specific = len(terms) > 1 or (
+                node.proper and node.occurrence_count > PASSING_MENTIONS
+            )
             size = (1 if is_specific else LONE_NOUN) / sqrt(len(terms) or 1)
             return typical * log1p(node.occurrence_count) * size
 

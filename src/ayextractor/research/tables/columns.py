@@ -64,7 +64,7 @@ class Column:
     texts: list[str]
     rows: list[Row]
     index: int | list[int]
-    """A list where a row of the table is read as a column."""
+    """Its position. For a transposed row, the positions of the row's cells."""
     is_label: bool = False
 
     def place(self, at: int) -> Place:
@@ -76,7 +76,7 @@ class Column:
         return self.table.value(*self.place(at))
 
     def values(self, rows: Iterable[int]) -> dict[int, CellValue]:
-        """Of the cells that are not blank. Each has to be one plain number, all in one unit."""
+        """The values of the cells that are not blank. All must be plain numbers in one unit."""
         found = {}
         for at in rows:
             if (text := self.texts[at]) in self.by_text:
@@ -84,7 +84,7 @@ class Column:
                     raise Unanswerable
                 found[at] = value
         names = {stem(name.lower()) for name in {value.unit.name for value in found.values()}}
-        # Accounts put the currency's sign on the first row only, and nothing needs a unit.
+        # Accounts put the currency's sign on the first row only, and a zero needs no unit.
         named = [value.unit for value in found.values() if value.unit.name]
         bare = any(value.number and not value.unit.name for value in found.values())
         if len(names - {""}) > 1 or (bare and named and not named[0].is_money):
@@ -109,7 +109,7 @@ class Column:
 
     @property
     def title(self) -> str:
-        """As a sentence names it."""
+        """Its name in an answer's sentence."""
         has_letters = sum(map(str.isalpha, self.name)) > 1
         return self.name if has_letters or (self.name and not self.is_label) else "the label"
 
@@ -128,14 +128,14 @@ class Column:
 
     @property
     def is_additive(self) -> bool:
-        return self.is_count or bool(ADDITIVE & self.telling_words)
+        return self.is_count or bool(ADDITIVE & self.content_words)
 
     @cached_property
     def unit_words(self) -> frozenset[str]:
         """The words by which a question may name its unit."""
         values = (self.value(places[0]) for places in islice(self.by_text.values(), 3))
         units = " ".join([self.head, *(value.unit.words for value in values if value)])
-        words = set(content_terms(units) - self.telling_words)
+        words = set(content_terms(units) - self.content_words)
         for names in CURRENCY_WORDS.items():
             words.update(names if words.intersection(names) else ())
         return frozenset(words | ({"%", "percent"} if "%" in units else set()))
@@ -150,7 +150,7 @@ class Column:
         return "_" in self.head and len(word) <= 2 and word not in KEYS
 
     @cached_property
-    def telling_words(self) -> frozenset[str]:
+    def content_words(self) -> frozenset[str]:
         return frozenset(self.words) - STOP_WORDS
 
     @cached_property
@@ -182,7 +182,7 @@ class Column:
         return not self.is_label and not re.search(timely, self.head)
 
     def _identifies(self, values: list[CellValue]) -> bool:
-        """By its head, as "Order no.", or by being a run of whole numbers, each used once."""
+        """Whether its numbers are identifiers: by a head such as "Order no.", or as a series."""
         if any(value.unit.words or not value.number.is_integer() for value in values):
             return False
         last = self.words[-1] if self.words else ""
@@ -328,13 +328,15 @@ def _totals(columns: list[Column], label: Column, filled: list[int]) -> tuple[se
 
 
 def _adds_up(total: int, parts: list[int], columns: list[Column], *, is_marked: bool) -> bool:
-    """In one column for a row that looks like a total, and in most for any other."""
+    """Whether a row sums its parts: in one column if it is marked as a total, else in most."""
     agree, tried = 0, 0
     for column in columns[:SAMPLE]:
         if (whole := column.value(total)) and whole.number:
             numbers = [value.number for at in parts if (value := column.value(at)) and value.number]
-            is_telling = len(numbers) >= FEWEST_PARTS and abs(whole.number) >= LEAST_UNNAMED_TOTAL
+            is_significant = (
+                len(numbers) >= FEWEST_PARTS and abs(whole.number) >= LEAST_UNNAMED_TOTAL
+            )
             is_equal = isclose(sum(numbers), whole.number, rel_tol=2e-3 if is_marked else 1e-4)
-            agree += is_equal and (is_marked or is_telling)
+            agree += is_equal and (is_marked or is_significant)
             tried += 1
     return agree > 0 if is_marked else 2 * agree > tried

@@ -137,7 +137,7 @@ class ParsedQuestion:
         return sorted(set(among).intersection(*needed))
 
     def _heads(self, fewest_words: int, but: list[ValueMention]) -> list[HeadMention]:
-        """Among the free words that are no part of these values."""
+        """The heads that the free words name, leaving out the words of these values."""
         held = {at for mention in but for at in mention.span} & self.question.free
         self.question.free -= held
         found = head_mentions(self.question, self.columns, fewest_words)
@@ -197,14 +197,14 @@ class ParsedQuestion:
         for at in range(len(question.words)):
             if (bound := self._bound_at(at)) is None:
                 continue
-            lead, history = before.get(at), after.get(bound.span.stop)
+            lead, trail = before.get(at), after.get(bound.span.stop)
             joined = question.word(bound.span.stop) in ("and", "to", "et", "a")
             upper = self._bound_at(bound.span.stop + 1) if joined else None
             if lead and lead.meaning == "between" and upper and not self._is_change():
                 question.take(span := range(lead.span.start, upper.span.stop))
                 yield bound._replace(test="ge", span=span)
                 yield upper._replace(test="le", span=span)
-            elif found := history or (lead if lead and lead.meaning != "between" else None):
+            elif found := trail or (lead if lead and lead.meaning != "between" else None):
                 span = range(min(found.span.start, at), max(found.span.stop, bound.span.stop))
                 question.take(span)
                 yield bound._replace(test=found.meaning, span=span)
@@ -239,7 +239,7 @@ class ParsedQuestion:
         return Bound("eq", span, written, amount, dated[0] if dated else None)
 
     def _near(self, span: range, columns: list[Column], most: int) -> Column | None:
-        """The column named closest to some words, and at most so many telling words away."""
+        """The column named closest to some words, and at most so many content words away."""
         mentions = [m for m in self.heads if any(column in columns for column in m.columns)]
         mentions.sort(key=lambda m: (self.question.gap(m.span, span), m.span.start != span.stop))
         if not mentions or self.question.gap(mentions[0].span, span) > most:
@@ -315,7 +315,7 @@ class ParsedQuestion:
         dates = [column for column in self.columns.all if column.kind == "date"]
         if len(dates) > 1:
             said = {word.stem for word in self.question.words}
-            named = [column for column in dates if said & (column.telling_words - {"date"})]
+            named = [column for column in dates if said & (column.content_words - {"date"})]
             return self._near(span, dates, 1) or only_column(named)
         return self._near(span, dates, 0) or only_column(dates)
 

@@ -43,7 +43,7 @@ class Query(ParsedQuestion):
         numeric = [c for c in self.columns.all if c.kind == "number" and not c.is_label]
         implied = implied_columns(self.question, span, self.columns) if span else []
         named = self.unused("number")
-        named = [m for m in named if not m.columns[0].telling_words <= self.title_words] or named
+        named = [m for m in named if not m.columns[0].content_words <= self.title_words] or named
         if named:
             named[0].columns = [c for c in named[0].columns if c in implied] or named[0].columns
             column = named[0].use()

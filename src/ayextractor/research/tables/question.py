@@ -134,7 +134,7 @@ class TableQuestion:
         return [at for at in sorted(self.free) if self.words[at].stem not in FILLERS]
 
     def gap(self, first: range, second: range) -> int:
-        """How many telling words stand between two spans."""
+        """How many content words stand between two spans."""
         between = self.words[min(first.stop, second.stop) : max(first.start, second.start)]
         return sum(word.text not in STOP_WORDS for word in between)
 
@@ -186,10 +186,10 @@ def name_mentions(question: TableQuestion, columns: Columns) -> list[ValueMentio
 def head_mentions(
     question: TableQuestion, columns: Columns, fewest_words: int
 ) -> list[HeadMention]:
-    """The columns that the free words name. To name "Net sales" is not to name "Sales"."""
+    """The columns that the free words name. "Net sales" does not also name "Sales"."""
     fits: dict[frozenset[int], dict[Column, int]] = {}
     for column in columns.all:
-        places = {word: _places(question, word, column) for word in column.telling_words}
+        places = {word: _places(question, word, column) for word in column.content_words}
         said = {word for word, own in places.items() if own}
         if len(said) >= fewest_words and (closeness := _closeness(column, said)):
             for anchor in min((places[word] for word in sorted(said)), key=len):
@@ -205,7 +205,7 @@ def head_mentions(
 
 
 def implied_columns(question: TableQuestion, span: range, columns: Columns) -> list[Column]:
-    """Those that a word such as "cheapest" points at."""
+    """The columns that a word such as "cheapest" points at."""
     heads = frozenset().union(*(MEASURES.get(question.words[at].stem, ()) for at in span))
     return [c for c in columns.all if _closeness(c, set(c.words) & heads) and c.kind == "number"]
 
@@ -224,23 +224,27 @@ def _places(question: TableQuestion, word: str, column: Column) -> list[int]:
 
 
 def _closeness(column: Column, said: set[str]) -> int:
-    """3 for all of a head, 2 for all that tells, 1 for its noun alone: "port" for "Home port"."""
+    """3 for a whole head, 2 for its required words, 1 for its noun: "port" for "Home port"."""
     if not said:
         return 0
-    unsaid = column.telling_words - said
+    unsaid = column.content_words - said
     if not unsaid:
         return 3
     if any(content_terms(part) == said for part in re.split("/| or ", column.name)):
         return 2
     if column.words[1:2] in (("in",), ("on",)) and said == {column.words[0]}:
         return 1
-    telling = [word for word in column.words if not _is_plain(word, said)]
-    if said.issuperset(telling) and (telling or said - PLAIN or column.words[-1] in said):
+    required = [word for word in column.words if not _is_plain(word, said)]
+    if said.issuperset(required) and (required or said - PLAIN or column.words[-1] in said):
         return 2
     noun = (
-        telling[0] if _FRENCH_LINKS.intersection(column.words) else telling[-1] if telling else ""
+        required[0]
+        if _FRENCH_LINKS.intersection(column.words)
+        else required[-1]
+        if required
+        else ""
     )
-    has_year = any(word.isdecimal() for word in set(telling) - said)
+    has_year = any(word.isdecimal() for word in set(required) - said)
     return int(noun in said and not has_year and not _LINKS.intersection(column.words))
 
 

@@ -102,7 +102,7 @@ def _rank_numbers(
 
 def _rank_dates(query: Query, found: VocabularyMatch, said: str) -> Computed:
     column = query.date_column(found.span)
-    is_birth = {"birth", "born"} & column.telling_words
+    is_birth = {"birth", "born"} & column.content_words
     if found.meaning in ("highest", "lowest") and "peopl" in query.row_nouns and not is_birth:
         raise Unanswerable  # The oldest employee is not the first who was hired.
     periods = column.periods()
@@ -183,7 +183,7 @@ def _rank_groups(
 
 
 def _placed(scores: dict[Key, float], order: str, places: range) -> list[Key]:
-    """Those in the places asked for, the best first, with any that tie."""
+    """The keys at the ranks asked for, the best first, with any that tie."""
     ordered = sorted(scores, key=scores.__getitem__, reverse=order in ("highest", "latest"))
     if len(ordered) < 2 or not places or places.stop > len(ordered):
         raise Unanswerable
