@@ -37,7 +37,7 @@ def waits(monkeypatch):
         slept.append(seconds)
 
     monkeypatch.setattr(fetching, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
-    monkeypatch.setattr(arxiv.PACE, "seconds", 0)
+    monkeypatch.setattr(arxiv.RATE_LIMIT, "seconds", 0)
     return slept
 
 
