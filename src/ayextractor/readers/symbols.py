@@ -21,14 +21,24 @@ _TABLES = {
     }
     for font, pair in _FONTS.items()
 }
+_TABLES["symbol"] |= {
+    _PRIVATE + ord(code): shown
+    for code, shown in zip("-¢²Ö0123456789+=<>%().,/", "−′″√0123456789+=<>%().,/", strict=True)
+}
+UNKNOWN_FONT = {
+    code: shown
+    for code, shown in (_TABLES["wingdings"] | _TABLES["symbol"]).items()
+    if code > _PRIVATE
+} | {_PRIVATE + ord("o"): EMPTY_BOX, _PRIVATE + ord("x"): TICKED_BOX}
+"""For symbols whose font is not told, by what each code most often stands for."""
 _HAS_BOXES = re.compile(r"^\s*(?:[\d.]+ )?\[[xX✓✔]\] |(?<!\S)\[ \] ")
-_TYPED_BOX = re.compile(r"(?<!\S)\[([ xX✓✔])\](?= \S)")
+_TYPED_BOX = re.compile(r"(?<!\S)\[([ xX✓✔])\](?= +\S)")
 
 
 @lru_cache(maxsize=256)
 def symbols_of(font: str) -> dict[int, str]:
     """What a font shows for each code, to translate by. Without it, "5 μg" would read "5 g"."""
-    name = re.sub(r"^[a-z]{6}\+|[ _-]|regular|mt$|,.*", "", font.lower())
+    name = re.sub(r"^[a-z]{6}\+|['\" _-]|regular|mt$|,.*", "", font.lower())
     return _TABLES.get(name, {})
 
 

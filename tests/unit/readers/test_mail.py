@@ -68,6 +68,10 @@ def test_line_ends_and_padding_change_nothing(ending):
     assert texts(document(content.replace(b"\n", ending), "a.eml"))[-1] == "The café opens."
 
 
+def test_a_comparison_at_the_start_of_a_line_is_no_quote():
+    assert texts(document(eml("Discounts:\n\n>5 units: 10%"), "a.eml"))[-1] == ">5 units: 10%"
+
+
 def test_a_typed_memo_is_no_message():
     assert document("From: Ana\nTo: Zoë\nSubject: Slates\n\nThey came.", "memo.txt").mail is None
 

@@ -209,3 +209,7 @@ def test_encoded_data_is_kept_but_is_no_prose(encode, name):
 
     assert texts(result, is_content=True) == ["Ada attached the survey:"]
     assert "".join(texts(result, kind="code")[0].split()) == "".join(data.split())
+
+
+def test_stars_between_digits_are_no_emphasis():
+    assert texts(document("It is 2*3*4 m, or *24*.", "a.md")) == ["It is 2*3*4 m, or 24."]

@@ -20,6 +20,7 @@ from tests.office_files import (
     slide,
 )
 
+SAVED = zipfile.Path(Path(__file__).parents[2] / "data/formatted.zip")
 LANDINGS = chart("Landings", ["Kelby", "Oxlow"], {"Cod": [12, 0], "Hake": [4.4000000000000004, 7]})
 LANDINGS_TABLE = "|  | Cod | Hake |\n| --- | --- | --- |\n| Kelby | 12 | 4.4 |\n| Oxlow |  | 7 |"
 CHART_LINK = f'<a:graphicData {SLIDE_NAMESPACES}><c:chart r:id="chart"/></a:graphicData>'
@@ -156,14 +157,37 @@ def test_a_raised_digit_does_not_join_its_number(content):
 
 @pytest.mark.parametrize("kind", ["doc", "rtf", "ppt", "pptx"])
 def test_files_saved_by_an_office_program_keep_their_numbers(kind):
-    with zipfile.ZipFile(Path(__file__).parents[2] / "data/formatted.zip") as saved:
-        elements = read_office(saved.read(f"tank.{kind}"), kind, ReadOptions()).elements
+    elements = read_office((SAVED / f"tank.{kind}").read_bytes(), kind, ReadOptions()).elements
     text = with_plain_fractions(" ".join(element.all_text for element in elements))
     assert "10³ litres of CO2 on the 4th" in text and "About 2⁸ hours" in text
     assert "Pier 12 and dock 14 leak 5 × 10⁻⁶ m²" in text  # 12 is in italics, and 14 in bold.
     assert "2 3/4 inch at 101₂" in text
     if kind in ("doc", "rtf"):  # Struck out, deleted with changes tracked, hidden, an italic style.
         assert "The fee is 50 euros. Notice is 60 days. 1999" in text
+
+
+@pytest.mark.parametrize("name", ["form.doc", "form.odt"])
+def test_a_saved_form_keeps_its_symbols_and_its_ticks(name):
+    result = document((SAVED / name).read_bytes(), name)
+    assert texts(result) == ["Dose 5 μg at −4.", "☒ Agreed ☐ Refused"]
+
+
+SYMBOLS = {
+    "rtf": rb"{\rtf1{\fonttbl{\f3\fcharset2 Symbol;}}{\f3 \'b3}5 {\field{\*\fldinst SYMBOL 109 \\f"
+    rb' "Symbol"}{\fldrslt}}g at \u-4051?4 {\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1'
+    rb"\ffres25\ffdefres1}}}{\fldrslt}} Yes\par}",
+    "html": b'<p><font face="Symbol">&#179;</font>5 <span style="font-family:Symbol">m</span>g at '
+    b'<font face="Symbol">&#xF02D;</font>4 <font face="Wingdings">&#254;</font> Yes',
+    "docx": docx(
+        '<w:p><w:r><w:t xml:space="preserve">≥5 μg at </w:t><w:sym w:font="Symbol" w:char="F02D"/>'
+        "<w:t>4 ☒ Yes</w:t></w:r></w:p>"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SYMBOLS)
+def test_symbol_fonts_keep_units_and_signs(kind):
+    assert texts(document(SYMBOLS[kind], f"a.{kind}")) == ["≥5 μg at −4 ☒ Yes"]
 
 
 def test_a_fraction_of_raised_and_lowered_digits_keeps_its_value():

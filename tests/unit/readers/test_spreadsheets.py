@@ -188,6 +188,43 @@ def test_a_struck_out_row_is_left_out():
     assert grids(document(file.getvalue(), "a.xlsx")) == [[ROWS[0], ROWS[2]]]
 
 
+def with_runs(kind):
+    """Cells of 10³, and of 30 struck out before 60 days."""
+    file = io.BytesIO()
+    if kind == "xls":
+        sheet = (book := xlwt.Workbook()).add_sheet("S")
+        sheet.write_rich_text(0, 0, ["10", ("3", xlwt.easyfont("escapement superscript"))])
+        sheet.write_rich_text(
+            0, 1, [("30", xlwt.easyfont("struck_out on")), ("60 days", xlwt.Font())]
+        )
+        book.save(file)
+        return file.getvalue()
+    if kind == "ods":
+        style = '<style:style style:name="{}"><style:text-properties style:text-{}/></style:style>'
+        up, out = (
+            style.format("a", 'position="33% 58%"'),
+            style.format("b", 'line-through-style="solid"'),
+        )
+        span = '<text:span text:style-name="{}">{}</text:span>'
+        row = ods_cell("10" + span.format("a", 3)) + ods_cell(span.format("b", 30) + "60 days")
+        table = f"<table:table><table:table-row>{row}</table:table-row></table:table>"
+        return odf("spreadsheet", table, up + out)
+    cells = [
+        '<r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r>',
+        "<r><rPr><strike/></rPr><t>30</t></r><r><t>60_x000D_days</t></r>",
+    ]
+    with ZipFile(io.BytesIO(workbook(S=[["A", "B"]]))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    return zipped(
+        {n: p.replace("<t>A</t>", cells[0]).replace("<t>B</t>", cells[1]) for n, p in parts.items()}
+    )
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_raised_and_struck_parts_of_a_cell_do_not_join_its_number(kind):
+    assert texts(document(with_runs(kind), f"a.{kind}"))[-1] == "10³, 60 days"
+
+
 def test_an_old_workbook_has_its_formats_and_merges():
     book = xlwt.Workbook()
     sheet = book.add_sheet("Dues")

@@ -17,6 +17,8 @@ from ayextractor.readers.plain_text.reader import plain_lines, read_plain_text
 from ayextractor.readers.reading import Element, ReadOptions
 
 _QUOTE_MARKS = re.compile(r"(?: {0,2}>)*+ ?")
+_SURE_QUOTE = re.compile(r"^ {0,2}>(?![=$€£]?\d|=)", re.MULTILINE)
+"""With no such line, ">5 units" is a comparison."""
 _LINK_TARGET = re.compile(r" ?<(?:mailto:|https?://)[^\s<>]{1,2000}>|\[cid:[^\s\]]{1,200}\]")
 _FROM = r"\*?(?:From|De|Von|Van|Da|Från|Fra|Od|От) ?:"
 _RULE = r"[-_]{2,}+[^\n-]{0,40}[-_]*+"
@@ -127,10 +129,11 @@ def _plain(part: Message, options: ReadOptions) -> Iterator[MailBlock]:
         raise sealed()
     is_flowed = str(part.get_param("format")).lower() == "flowed"
     joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+    quote_marks = _QUOTE_MARKS if _SURE_QUOTE.search(text) else re.compile("")
     marked = (
         (marks[0].count(">"), line[marks.end() if ">" in marks[0] else 0 :])
         for line in _LINK_TARGET.sub(_unless_alone, text).split("\n")
-        if (marks := _QUOTE_MARKS.match(line))
+        if (marks := quote_marks.match(line))
     )
     for depth, lines in groupby(marked, key=lambda line: line[0]):
         own = "\n".join(line for _, line in lines)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Node
 
+from ayextractor.readers.symbols import symbols_of
+
 MAX_RULES_PER_NAME = 20
 
 _RULE = re.compile(r"(?:\A|(?<=[{}]))([^{}]++)\{([^{}]*+)\}")
@@ -45,11 +47,14 @@ class StyleSheet:
                     rules.append((order, set(names), style))
 
     def unseen(self, root: Node) -> Iterator[Node]:
-        """The hidden and struck-out nodes. On the way, raised and lowered ones get their tags."""
+        """The hidden and struck-out nodes. On the way, the others get their scripts and symbols."""
         for node in root.findall(".//*"):
             style = self._style_of(node)
             if node.tag == "span":
                 node.tag = _SCRIPT_TAGS.get(style.get("vertical-align", ""), "span")
+            font = style.get("font-family") or node.get("face")
+            if font and node.text and (symbols := symbols_of(font)):
+                node.text = node.text.translate(symbols)
             if "hidden" in node.attrib or (style and self._is_unseen(node, style)):
                 yield node
 

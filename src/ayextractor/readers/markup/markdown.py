@@ -103,6 +103,11 @@ def _without_loose_ends(content: str) -> str:
     )
 
 
+def _parts_digits(tokens: Sequence[Token], index: int) -> bool:
+    before, after = (tokens[at % len(tokens)].content for at in (index - 1, index + 1))
+    return 0 < index < len(tokens) - 1 and before[-1:].isdigit() and after[:1].isdigit()
+
+
 def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:
     closed = {name.lower() for token in tokens for name in _END_TAG.findall(token.content)}
     for index, token in enumerate(tokens):
@@ -114,6 +119,9 @@ def _inline_tokens(tokens: Sequence[Token]) -> Iterator[Token]:
                 token.content = html.escape(token.content)
             elif name and _ENGULFING_START.match(token.content) and name[1].lower() not in closed:
                 continue
+        elif token.markup in ("*", "**") and _parts_digits(tokens, index):  # As in 2*3*4.
+            yield Token("text", "", 0, content=token.markup)
+            continue
         elif token.type == "softbreak" and 0 < index < len(tokens) - 1:
             edges = tokens[index - 1].content[-1:] + tokens[index + 1].content[:1]
             if UNSPACED_BREAK.fullmatch(edges):

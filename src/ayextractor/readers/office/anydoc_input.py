@@ -21,6 +21,7 @@ from ayextractor.readers.office.docx_styles import attribute, local_name
 from ayextractor.readers.office.legacy_formatting import relabelled
 from ayextractor.readers.office.parts import PAGE_NUMBER, comment, linked_parts, xml_part
 from ayextractor.readers.reading import Element, ReadOptions
+from ayextractor.readers.symbols import box, symbols_of
 
 _RTF_SCRIPT = re.compile(
     rb"(\\(super|sub|up(?:[5-9]|\d\d)|dn[1-9]\d?)(?![a-z\d])"
@@ -28,6 +29,12 @@ _RTF_SCRIPT = re.compile(
     rb"((?:[^\\{}]|\\'..|\\(?:u-?\d+|endash) ?){1,40})"
 )
 _RTF_HIDDEN = re.compile(rb"(?<!\\)\\(?:v|deleted|mvf)(?![a-z])")
+_RTF_FONT = re.compile(rb"\{\\f(\d+)\\[^;]{0,150}?[ }](Symbol|Wingdings(?: 2)?)\s*[;{]")
+_RTF_FONT_RUN = re.compile(
+    rb"(\\f(\d+)(?:\\(?!f\d|u-?\d|par|plain|cell)[a-z]+-?\d* ?|\s){0,40}+)"
+    rb"((?:[^\\{}]|\\'[0-9a-fA-F]{2}){1,40})"
+)
+_RTF_FIELD = re.compile(rb"(?s)\{\\field\b(?=((?:(?!\\fldrslt|\\field\b).){0,3000}))")
 _SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
 <p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -70,7 +77,7 @@ def prepared(content: bytes, format_name: str, inserts: Inserts, options: ReadOp
         if not content.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
             raise damaged()
         struck = _RTF_HIDDEN.sub(rb"\\strike", content)  # anydoc tells only what is struck out.
-        return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), struck)
+        return _RTF_SCRIPT.sub(partial(_scripted_rtf, inserts), _with_symbols(struck))
     if format_name in ("doc", "ppt"):
         return relabelled(content, format_name)
     package = Package(content, options)
@@ -90,6 +97,33 @@ def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
         run[3].decode("latin-1"), is_raised=run[2].startswith((b"super", b"up"))
     )
     return run[1] + b"{" + text.encode("latin-1") + b"}"
+
+
+def _with_symbols(rtf: bytes) -> bytes:
+    """The characters that symbol fonts, SYMBOL fields and check boxes show."""
+
+    def escaped(character: str) -> bytes:
+        return b"{\\uc0\\u%d }" % ord(character) if character else b""
+
+    def field(found: re.Match[bytes]) -> bytes:
+        if symbol := re.search(rb'SYMBOL (\d{1,5}) \\\\f "([\w ]+)', found[1]):
+            return escaped(symbols_of(symbol[2].decode()).get(int(symbol[1]), "")) + found[0]
+        if rb"\fftype1" not in found[1]:
+            return found[0]
+        is_ticked = re.search(rb"(?s)\\ffres1|\\ffres25.*\\ffdefres1", found[1])
+        return escaped(box(ticked=bool(is_ticked))) + found[0]
+
+    def character(table: dict[int, str], found: re.Match[bytes]) -> bytes:
+        code = int(found[1], 16) if found[1] else found[0][0]
+        return escaped(table[code]) if code in table else found[0]
+
+    def run(found: re.Match[bytes]) -> bytes:
+        if not (table := fonts.get(found[2])):
+            return found[0]
+        return found[1] + re.sub(rb"\\'(..)|.", partial(character, table), found[3])
+
+    fonts = {number: symbols_of(name.decode()) for number, name in _RTF_FONT.findall(rtf)}
+    return _RTF_FIELD.sub(field, _RTF_FONT_RUN.sub(run, rtf) if fonts else rtf)
 
 
 def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
@@ -139,6 +173,11 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         word = inserts.word_for([comment(note.findtext("{*}creator"), text)])
         note.clear(keep_tail=True)
         note.tag, note.text = _ODF.format("text", "span"), word
+    for mark in root.findall(".//{*}fieldmark"):
+        if (attribute(mark, "type") or "").endswith("FORMCHECKBOX"):
+            ticked = any(attribute(each, "value") == "true" for each in mark)
+            mark.clear(keep_tail=True)
+            mark.tag, mark.text = _ODF.format("text", "span"), f" {box(ticked=ticked)} "
     for frame in root.findall(".//{*}notes/{*}frame"):
         if attribute(frame, "class") in ("page-number", "date-time", "header", "footer"):
             frame.clear()
@@ -162,6 +201,7 @@ def _mark_spans(root: Node, shared: Node | None, inserts: Inserts) -> None:
     for span in list(root.iter("{*}span")):
         look = styles.get(attribute(span, "style-name") or "", {})
         shift = look.get("text-position", "0")
+        span.text = span.text and span.text.translate(symbols_of(look.get("font-name", "")))
         if look.get("display") == "none":
             span.clear(keep_tail=True)
         elif span.text and not shift.startswith("0"):

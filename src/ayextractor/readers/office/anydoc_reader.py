@@ -16,6 +16,7 @@ from ayextractor.readers.office.parts import ParagraphText, with_bold_headings, 
 from ayextractor.readers.page_limit import choose_pages
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import CAPTION
+from ayextractor.readers.symbols import UNKNOWN_FONT
 
 SLIDE_FORMATS = ("pptx", "odp", "ppt")
 
@@ -161,7 +162,9 @@ class _Walker:
                     whole = self._inserts.scripted(whole, is_raised=look == "raised")
                 if look != "struck":
                     text, floats = self._inserts.taken_from(line.text, whole)
-                    line.add(text, bold=bool(part.style and part.style.bold))
+                    line.add(
+                        text.translate(UNKNOWN_FONT), bold=bool(part.style and part.style.bold)
+                    )
                     line.floats += floats
 
     def _look(self, part: anydoc.Inline) -> str | None:

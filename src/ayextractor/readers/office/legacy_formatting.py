@@ -21,6 +21,11 @@ _GONE = (b"\x37\x08", b"\x53\x2a", b"\x3c\x08", b"\0\x08")
 """Struck out once or twice, hidden, deleted."""
 _UNUSED = (b"\x36\x08", b"\x43\x4a", b"\x61\x4a", b"\x15\x68", b"\x16\x68")
 """Italics, and to make room, sizes and editing sessions."""
+_PLACE = re.compile(rb"(?s)\x03\x6a(....)")
+_CHECK_BOX = re.compile(
+    rb"\x13(\0?)(?: \1)*%b(?: \1)*\x01\1(?:\x14\1)?\x15\1"
+    % b"".join(rb"%c\1" % letter for letter in b"FORMCHECKBOX")
+)
 _IN_STYLE = {
     rb"\x36\x08[\x01\x81]": _LEVEL,
     rb"\x48\x2a\x01": _RAISED,
@@ -52,6 +57,7 @@ def _word(file: "OleFileIO[str]") -> dict[str, bytearray]:
         return {}
     table = bytearray(file.openstream(name).read())
     styles, pages, pieces = (_range(main, at) for at in (0xA2, 0xFA, 0x1A2))
+    data = file.openstream("Data").read() if file.exists("Data") else b""
     edits = pieces.start
     while table[edits] == 1:
         edits += 3 + _number(table, edits + 1, "H")
@@ -62,8 +68,23 @@ def _word(file: "OleFileIO[str]") -> dict[str, bytearray]:
     table[codes] = table[codes].translate(_IN_PIECE)
     for (number,) in struct.iter_unpack("<I", table[pages][len(table[pages]) // 8 * 4 + 4 :]):
         page = slice(start := number % 2**22 * 512, start + 512)
+        _type_out_boxes(main, bytes(main[page]), data)
         main[page] = _page(bytes(main[page]), _LOWERED) or _page(bytes(main[page]), b"")
     return {"WordDocument": main, name: table}
+
+
+def _type_out_boxes(main: bytearray, page: bytes, data: bytes) -> None:
+    """Write [x] or [ ] over the field of each check box. Its format says where its state is."""
+    for run, offset in enumerate(page[4 * page[511] + 4 : 5 * page[511] + 4]):
+        if not offset or not (place := _PLACE.search(page[2 * offset :][: page[2 * offset] + 1])):
+            continue
+        at, form = _number(page, 4 * run), _number(place[1], 0) + 0x48
+        for field in _CHECK_BOX.finditer(main[at - 64 : at + 6]):
+            state, name = data[form] >> 2 & 31, 2 * _number(data, form + 6, "H")
+            typed = " [x]" if (data[form + name + 10] if state == 25 else state) else " [ ]"
+            width = 1 + len(field[1])
+            text = typed.ljust(len(field[0]) // width).encode(("ascii", "utf-16-le")[width - 1])
+            main[at - 64 + field.start() : at - 64 + field.end()] = text
 
 
 def _page(old: bytes, subscript: bytes) -> bytearray:
@@ -139,5 +160,5 @@ def _range(main: bytearray, at: int) -> slice:
     return slice(start := _number(main, at), start + _number(main, at + 4))
 
 
-def _number(data: bytearray, at: int, layout: str = "I") -> int:
+def _number(data: bytes | bytearray, at: int, layout: str = "I") -> int:
     return int(struct.unpack_from(f"<{layout}", data, at)[0])

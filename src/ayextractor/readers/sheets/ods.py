@@ -12,7 +12,14 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.nlp.quantities import is_ambiguous, read_amount
 from ayextractor.readers.archives import Package, refuse_encrypted_odf
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.readers.sheets.sheet import CellBudget, Exact, MergedRange, Sheet
+from ayextractor.readers.sheets.sheet import (
+    CellBudget,
+    Exact,
+    MergedRange,
+    Run,
+    Sheet,
+    text_of_runs,
+)
 
 TAG_ALLOWANCE = 3
 """A cell takes four tags, and is dropped as soon as it is read."""
@@ -23,7 +30,11 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 )
 _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
 
+_PLAIN = Run("")
+
 Node = etree._Element
+Looks = dict[str | None, Run]
+"""By the name of their style, without a text."""
 
 
 def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
@@ -34,13 +45,13 @@ def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         raise UnreadableDocument("the file has no sheets", fix="save or download it again")
     budget = CellBudget(options)
     hidden: set[str] = set()
-    struck: set[str] = set()
+    looks: Looks = {}
     sheet, row = Sheet("", budget), 1
     tags = (f"{_TABLE}table", f"{_TABLE}table-row", f"{_STYLE}style")
     for _, node in etree.iterparse(io.BytesIO(xml), tag=tags, resolve_entities=False):
         if node.tag == f"{_TABLE}table-row":
             repeats = int(node.get(f"{_TABLE}number-rows-repeated", 1))
-            _read_row(node, range(row, row + repeats), sheet, struck)
+            _read_row(node, range(row, row + repeats), sheet, looks)
             row += repeats
         elif node.tag == f"{_TABLE}table":
             sheet.name = node.get(f"{_TABLE}name", "")
@@ -49,17 +60,23 @@ def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
             sheet, row = Sheet("", budget), 1
         elif any(part.get(f"{_TABLE}display") == "false" for part in node):
             hidden.add(node.get(f"{_STYLE}name", ""))
-        elif any(part.get(f"{_STYLE}text-line-through-style", "none") != "none" for part in node):
-            struck.add(node.get(f"{_STYLE}name", ""))
+        elif (font := node.find(f"{_STYLE}text-properties")) is not None:
+            shift, line = (
+                font.get(f"{_STYLE}text-{n}") for n in ("position", "line-through-style")
+            )
+            place = "sub" if (shift := shift or "0").startswith(("sub", "-")) else "super"
+            looks[node.get(f"{_STYLE}name")] = Run(
+                "", place * (shift[0] != "0"), (line or "none") != "none"
+            )
         node.clear()
 
 
-def _read_row(node: Node, rows: range, sheet: Sheet, struck: set[str]) -> None:
+def _read_row(node: Node, rows: range, sheet: Sheet, looks: Looks) -> None:
     column = 1
     for cell in node:
         repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-        text = _text(cell) if cell.tag == f"{_TABLE}table-cell" else ""
-        if text and cell.get(f"{_TABLE}style-name") in struck:
+        text = _text(cell, looks) if cell.tag == f"{_TABLE}table-cell" else ""
+        if text and looks.get(cell.get(f"{_TABLE}style-name"), _PLAIN).is_struck:
             sheet.struck_cells += len(rows) * repeats
         elif text:
             sheet.budget.check(len(rows) * repeats)
@@ -76,13 +93,17 @@ def _read_row(node: Node, rows: range, sheet: Sheet, struck: set[str]) -> None:
         column += repeats
 
 
-def _text(cell: Node) -> str:
+def _text(cell: Node, looks: Looks) -> str:
     """A comment's paragraphs stand one level deeper, and are left out."""
     paragraphs = []
     for paragraph in cell.iterchildren(f"{_TEXT}p"):
         for space in paragraph.iter(*_SPACES) if len(paragraph) else ():
             space.text = " "
-        paragraphs.append("".join(paragraph.itertext()))
+        runs = [Run(paragraph.text or "")]
+        for span in paragraph:
+            look = looks.get(span.get(f"{_TEXT}style-name"), _PLAIN)
+            runs += look._replace(text="".join(span.itertext())), Run(span.tail or "")
+        paragraphs.append(text_of_runs(runs))
     held = cell.get(f"{_OFFICE}value") or cell.get(f"{_OFFICE}date-value") or ""
     return " ".join(paragraphs).strip() or held
 

@@ -1,7 +1,7 @@
 """A sheet's filled cells, as every spreadsheet format gives them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ayextractor.core.errors import DocumentTooLarge
 from ayextractor.readers.archives import MEGABYTE
 from ayextractor.readers.cleaning import clean_line
+from ayextractor.readers.equations import lowered, raised
 from ayextractor.readers.reading import ReadOptions
 
 CELLS_PER_TOKEN = 5
@@ -22,6 +23,25 @@ class MergedRange(NamedTuple):
     left: int
     bottom: int
     right: int
+
+
+class Run(NamedTuple):
+    """A part of a cell's text that has a format of its own."""
+
+    text: str
+    place: str | None = None
+    """Starts with `super` or `sub` if it is off the line."""
+    is_struck: bool = False
+
+
+def text_of_runs(runs: Iterable[Run]) -> str:
+    """So that a note's mark, or a figure that is struck out, does not join a number."""
+    line = ""
+    for text, place, is_struck in runs:
+        if place and place.startswith(("super", "sub")):
+            text = (raised if place.startswith("super") else lowered)(line, text)
+        line += "" if is_struck else text
+    return line
 
 
 class CellBudget:
