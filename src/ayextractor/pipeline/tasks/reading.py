@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from ayextractor.config.reading import ReadingSettings
@@ -17,14 +16,12 @@ from ayextractor.library.fingerprints import TextFingerprints, fingerprint_text
 from ayextractor.pipeline.model_effects import Machine, local_effect
 from ayextractor.readers import readers
 from ayextractor.readers.assembly import assemble
-from ayextractor.readers.formats import OFFICE_FORMATS
 from ayextractor.readers.reading import RawDocument, ReadOptions
 from ayextractor.readers.source import Source
 
 if TYPE_CHECKING:
     from ayextractor.readers.ocr.hocr import OcrPage
 
-BINARY_FORMATS = ("pdf", "docx", "epub", *OFFICE_FORMATS)
 OCR_PROCESSES = min(usable_cores(), 8)
 SKIPPED_NAMED = 8
 
@@ -54,14 +51,7 @@ class File:
 
 @register("read.file", step="reading", version="1.3.0", label="Reading the file")
 def read_file(data: File, config: ReadingSettings, ctx: Context) -> RawDocument:
-    reading = readers.read(data.source, read_options(config, ctx.service(Machine)))
-    named = PurePath(data.source.filename).suffix.lower().removeprefix(".")
-    if named in BINARY_FORMATS and reading.format not in BINARY_FORMATS:
-        ctx.warn(
-            f"the file is named .{named}, but its content is {reading.format} and was read as "
-            "that; if it was downloaded, it may be an error page"
-        )
-    return reading
+    return readers.read(data.source, read_options(config, ctx.service(Machine)))
 
 
 @dataclass(frozen=True)
