@@ -19,8 +19,8 @@ from pathlib import Path
 
 from ayextractor import api
 from ayextractor.config.settings import Settings
-from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.consolidation.entailment import Judge
+from ayextractor.library.differences import Wording
 from ayextractor.models.local.catalog import GENERATORS
 
 LABELS = Path(__file__).parent / "labels" / "contradictions.tsv"

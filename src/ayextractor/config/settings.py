@@ -1,7 +1,9 @@
 """Typed settings, from arguments, the environment and `.env`, in that order of precedence."""
 
 import difflib
+import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import NoneType
@@ -38,8 +40,6 @@ from ayextractor.config.sources import SourceSettings
 from ayextractor.config.stores import StoreSettings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.validation import describe
-
-__all__ = ["ConfigurationError", "Settings"]
 
 ContextLoop = Literal["parallel", "sequential"]
 ToolUse = Literal["auto", "always", "never"]
@@ -336,7 +336,7 @@ def env_file_slips() -> list[str]:
 
 
 def _read(annotation: Any, value: Any) -> Any:
-    """Accept `null`, comma lists and any letter case where text stands for another type."""
+    """Read text as `null`, a comma list, a JSON object or a choice in any letter case."""
     options = (annotation, *get_args(annotation))
     if not isinstance(value, str) or SecretStr in options:
         return value
@@ -346,6 +346,9 @@ def _read(annotation: Any, value: Any) -> Any:
     if get_origin(annotation) is list:
         items = (item.strip("[]\"' ").lower() for item in text.split(","))
         return [item for item in items if item]
+    if get_origin(annotation) is dict:
+        with suppress(ValueError):
+            return json.loads(text)
     if get_origin(annotation) is Literal:
         return next((word for word in get_args(annotation) if word.lower() == text.lower()), text)
     return Path(text) if Path in options else text

@@ -1,6 +1,5 @@
 """Settings of the places where a research run looks."""
 
-import json
 from typing import Annotated
 
 from pydantic import BaseModel, Field, SecretStr, field_validator
@@ -70,8 +69,6 @@ class SourceSettings(BaseModel):
     def _split_trust(cls, value: object) -> object:
         if not isinstance(value, str):
             return value
-        if value.lstrip().startswith("{"):
-            return json.loads(value)
         pairs = [part.rpartition("=") for part in value.split(",") if part.strip()]
         if not all(name.strip() for name, _, _ in pairs):
             raise ValueError("write it as web=0.4,nist.gov=1")

@@ -1,7 +1,7 @@
 """The corpus graph, worked out from the documents' rows one entity or edge at a time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from itertools import groupby
@@ -33,6 +33,9 @@ KEPT = 5000
 """How many records, names and entities stay in memory."""
 DETAILED = 1000
 """An edge of more statements takes its wording, its time and its qualifiers from this many."""
+Claims = Mapping[tuple[str, str], CitedClaim]
+"""By the ids of the document and the claim."""
+NO_CLAIMS: Claims = {}
 
 
 class CorpusEdge(NamedTuple):
@@ -93,8 +96,8 @@ class Corpus:
         self.decay(entity)
         return entity, weight
 
-    def edges(self, around: str | None = None) -> Iterator[CorpusEdge]:
-        """All stated edges, or those that start or end at one entity."""
+    def edges(self, around: str | None = None, read: Claims = NO_CLAIMS) -> Iterator[CorpusEdge]:
+        """All stated edges, or those at one entity. `read` holds claims that are at hand."""
         stated = f"SELECT {rows.STATED} FROM {rows.WITH_LITERALS}"
         if around:
             incoming = f"SELECT {rows.STATED} FROM {rows.BETWEEN_ENTITIES} WHERE b.entity_id = ?1"
@@ -115,13 +118,18 @@ class Corpus:
                 )
                 if len(detailed[key]) < DETAILED:
                     detailed[key].append(said)
-            yield from (self._edge(key, parts[key], detailed[key]) for key in sorted(parts))
+            yield from (self._edge(key, parts[key], detailed[key], read) for key in sorted(parts))
 
-    def evidence(self, item: Supported) -> Iterator[CitedClaim]:
-        for source in item.source_documents:
-            found = rows.claims_by_id(self.db, source.document_id, source.claim_ids)
-            by_id = {each.claim.id: each for each in found}
-            yield from (by_id[key] for key in source.claim_ids)
+    def evidence(
+        self, sources: Iterable[Provenance], read: Claims = NO_CLAIMS
+    ) -> Iterator[CitedClaim]:
+        for source in sources:
+            found = {key: read.get((source.document_id, key)) for key in source.claim_ids}
+            if unread := [key for key, cited in found.items() if cited is None]:
+                found |= {
+                    c.claim.id: c for c in rows.claims_by_id(self.db, source.document_id, unread)
+                }
+            yield from filter(None, found.values())
 
     def decay(self, item: Supported) -> None:
         """Mark what has one source and has not been said again for long. Nothing is deleted."""
@@ -134,13 +142,13 @@ class Corpus:
             item.pruned = item.stale and halflives > stale_after + STALE_HALFLIVES_TO_PRUNING
 
     def _edge(
-        self, key: EdgeIdentity, parts: Sequence[_Part], sayings: Sequence[StatedEdge]
+        self, key: EdgeIdentity, parts: Sequence[_Part], sayings: Sequence[StatedEdge], read: Claims
     ) -> CorpusEdge:
         source, relation, target, negated = key
         said, literal = [each.edge for each in sayings], sayings[0].literal
         support = self._support(parts)
         sources = support["source_documents"][:DETAILED]
-        cited = list(self.evidence(Supported(id="", source_documents=sources)))
+        cited = list(self.evidence(sources, read))
         claims = [each.claim for each in cited]
         qualifiers = defaultdict(set)
         for claim in claims:

@@ -47,6 +47,9 @@ CREATE TABLE claims (document_id TEXT, claim_id TEXT, position INTEGER, start IN
     PRIMARY KEY (document_id, claim_id)) WITHOUT ROWID;
 CREATE TABLE claim_blocks (document_id TEXT, block INTEGER, data BLOB,
     PRIMARY KEY (document_id, block));
+CREATE TABLE claim_keys (document_id TEXT, node INTEGER, claim_id TEXT, key INTEGER);
+CREATE INDEX claim_keys_by_member ON claim_keys (document_id, node);
+CREATE INDEX claim_keys_by_key ON claim_keys (key);
 CREATE TABLE statements (document_id TEXT, source INTEGER, position INTEGER, target INTEGER,
     relation TEXT, negated INTEGER, salience REAL, claims INTEGER, first_day TEXT, last_day TEXT,
     literal_key TEXT, literal BLOB, data BLOB);

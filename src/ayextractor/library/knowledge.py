@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -96,10 +96,18 @@ def claims_with_entities(
         yield row.cited, list(dict.fromkeys(ids[node] for node in own if node in ids))
 
 
-def subjects_in(db: Database, document_id: str, start: int, end: int) -> set[str]:
-    """The ids of the entities that the claims in a span are about."""
-    query = f"SELECT subject FROM claims WHERE document_id = ? AND {_OVERLAPS}"
-    return set(entities_of(db, document_id, column(db, query, document_id, start, end)).values())
+def question_keys(db: Database, spans: Iterable[tuple[str, int, int]]) -> dict[str, set[int]]:
+    """By entity, the keys of the questions that the claims in these spans answer."""
+    query = (
+        "SELECT entity_id, k.key FROM claims c CROSS JOIN json_each(named) CROSS JOIN claim_keys k"
+        " ON (k.document_id, k.node, k.claim_id) = (c.document_id, value, c.claim_id)"
+        " CROSS JOIN members m ON (m.document_id, m.node) = (k.document_id, k.node)"
+        f" JOIN senses USING (sense_id) WHERE c.document_id = ? AND {_OVERLAPS}"
+    )
+    keys = defaultdict(set)
+    for entity_id, key in (row for span in spans for row in db.execute(query, span)):
+        keys[entity_id].add(key)
+    return keys
 
 
 def graph_in(

@@ -6,7 +6,7 @@ Which senses are one entity follows from the rows that are there, never from how
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 from pydantic import TypeAdapter
 
@@ -23,16 +23,18 @@ from ayextractor.graph.entity_linking import (
     settle_name,
 )
 from ayextractor.library import findings
+from ayextractor.library.claim_questions import answers_in, blocking_key
 from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.contribution import Contribution
 from ayextractor.library.corpus_reader import CLAIMS_IN_A_BLOCK, IndexedClaim
 from ayextractor.library.database import Database, column
 from ayextractor.library.decisions import EntityDecision, Rulings
+from ayextractor.nlp.words import content_terms
 
 DOCUMENTS_SAMPLED = 6
 """How many of a sense's documents its co-mentions are read from."""
 DECISION_LIST = TypeAdapter(list[EntityDecision])
-DOCUMENT_TABLES = ("documents", "facets", "claims", "claim_blocks", "statements", "members")
+DOCUMENT_TABLES = "documents facets claims claim_blocks claim_keys statements members".split()
 
 
 class Linker:
@@ -59,6 +61,8 @@ class Linker:
         blocks = batches((each.cited for each in contribution.claims), CLAIMS_IN_A_BLOCK)
         rows = ((own, at, packed(*block)) for at, block in enumerate(blocks))
         db.executemany("INSERT INTO claim_blocks VALUES (?, ?, ?)", rows)
+        keys = ((own, *row) for row in _key_rows(contribution))
+        db.executemany("INSERT INTO claim_keys VALUES (?, ?, ?, ?)", keys)
         db.executemany(
             f"INSERT INTO statements VALUES ({', '.join('?' * 13)})",
             ((own, *row) for row in _statement_rows(contribution)),
@@ -198,6 +202,23 @@ def _claim_row(position: int, claim: IndexedClaim) -> tuple[object, ...]:
     evidence, named = claim.cited.claim.evidence, json.dumps(claim.named, separators=(",", ":"))
     place = position, evidence.start, evidence.end
     return claim.cited.claim.id, *place, claim.subject, claim.object, named
+
+
+def _key_rows(contribution: Contribution) -> Iterator[tuple[int, str, int]]:
+    """A common noun is seldom checked, so all claims about it just get the key of its name."""
+    members: dict[int | None, Entity] = dict(enumerate(contribution.members))
+    names = [content_terms(" ".join(member.names)) for member in contribution.members]
+    language = contribution.document.language
+    for cited, subject, target, named in contribution.claims:
+        for node in named:
+            member, is_subject = members[node], node == subject
+            other_end = partial(members.get, target if subject in (node, None) else subject)
+            found = answers_in(
+                cited, names[node], language, is_subject and member.proper, other_end
+            )
+            yield from ((node, cited.claim.id, blocking_key(question)) for question, _ in found)
+            if is_subject and not member.proper:
+                yield node, cited.claim.id, blocking_key(member.canonical_name)
 
 
 def _statement_rows(contribution: Contribution) -> Iterator[tuple[object, ...]]:

@@ -38,6 +38,13 @@ def test_an_env_file_reads_the_same_however_it_was_saved(tmp_path, content):
     assert settings.llm_critic is None
 
 
+def test_a_json_object_is_read_from_the_file_and_from_an_argument(tmp_path):
+    (tmp_path / ".env").write_text('SEARCH_WEIGHTS={"vector": 2}')
+    found = Settings(search_backend_config='{"mine": {"port": 80}}', source_trust='{"web": 0.4}')
+    assert (found.search_weights, found.source_trust) == ({"vector": 2}, {"web": 0.4})
+    assert found.search_backend_config == {"mine": {"port": 80}}
+
+
 def test_an_argument_beats_the_environment_which_beats_the_file(tmp_path, monkeypatch):
     (tmp_path / ".env").write_text("CHUNK_OVERLAP=1\nDENSITY_ITERATIONS=1\nCOMMUNITY_MIN_SIZE=1")
     monkeypatch.setenv("CHUNK_OVERLAP", "2")

@@ -2,7 +2,12 @@ import pytest
 
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_by_id
-from ayextractor.library.knowledge import claims_in, claims_with_entities, entities_in, subjects_in
+from ayextractor.library.knowledge import (
+    claims_in,
+    claims_with_entities,
+    entities_in,
+    question_keys,
+)
 from tests.unit.library.shelf import Shelf, fact
 
 
@@ -34,7 +39,7 @@ def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
         [(cited, ids)] = claims_with_entities(db, "a", 0, 10)
         subject, target = map(entities_by_id(db, ids).get, ids)
         assert claims_in(db, "a", 0, 10) == [cited]
-        assert subjects_in(db, "a", 0, 10) == {subject.id}
+        assert question_keys(db, [("a", 0, 10)]).keys() == {subject.id}
         assert index.record_of(db, "a").identity.title == "A"
     assert subject.names == ["Ada Byrne"]
     assert "Quince Shipping" in target.names

@@ -118,13 +118,13 @@ class Claim(Frozen):
     object: str
     negated: bool = False
     modality: Modality = "asserted"
-    qualifiers: dict[str, str] = {}
+    qualifiers: dict[str, str] = Field(default_factory=dict)
     temporal_scope: TemporalScope | None = None
     value: Quantity | None = None
     confidence: float = Field(ge=0, le=1)
     evidence: Evidence
     origin: Origin = "stated"
-    premises: list[str] = []
+    premises: list[str] = Field(default_factory=list)
     """The ids of the claims that an inferred one follows from."""
     verb: str = ""
     """The predicate's dictionary form with its particle or preposition, without auxiliary, modal
@@ -132,7 +132,7 @@ class Claim(Frozen):
     subject_entity: Mention | None = None
     object_entity: Mention | None = None
     """The entities that the two ends are about; none for a clause or an unresolved pronoun."""
-    links: list[Link] = []
+    links: list[Link] = Field(default_factory=list)
     """What else it relates: an end to a value, a place or a clause, or a cause to its effect."""
 
     @classmethod

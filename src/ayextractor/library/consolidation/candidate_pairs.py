@@ -12,13 +12,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ayextractor.library.consolidation.differences import is_standing, revises
 from ayextractor.library.consolidation.sentences import (
     MAIN_MENTIONS,
     LibrarySentence,
     SentenceName,
     SentenceSource,
 )
+from ayextractor.library.differences import is_standing, revises
 from ayextractor.nlp.measures import DATE
 from ayextractor.nlp.quantities import is_year
 from ayextractor.nlp.words import content_terms, words_of

@@ -15,7 +15,6 @@ from ayextractor.core.models.citations import ContradictionKind
 from ayextractor.engine.context import OnProgress, Progress
 from ayextractor.library import findings, index
 from ayextractor.library.consolidation.candidate_pairs import candidate_pairs
-from ayextractor.library.consolidation.differences import is_standing, supersedes
 from ayextractor.library.consolidation.exact_checks import Clash, exact_clashes
 from ayextractor.library.consolidation.sentences import (
     LibrarySentence,
@@ -26,7 +25,8 @@ from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import MEMBERS
 from ayextractor.library.database import Database, column
-from ayextractor.library.knowledge import subjects_in
+from ayextractor.library.differences import is_standing, supersedes
+from ayextractor.library.knowledge import question_keys
 from ayextractor.library.linking import stored_decisions
 from ayextractor.library.progress import with_progress
 
@@ -111,8 +111,9 @@ def known_contradictions(
 ) -> list[Contradiction]:
     """The exact checks and the kept verdicts that have a side in these spans. No model runs."""
     corpus, found = Corpus(db, settings), []
-    for entity_id in sorted({key for span in spans for key in subjects_in(db, *span)}):
-        found += exact_contradictions(corpus, entity_id)
+    for entity_id, keys in sorted(question_keys(db, spans).items()):
+        clashes = exact_clashes(corpus, entity_id, keys=keys)
+        found += in_order(_of_clash(corpus, clash) for clash in clashes)
     for document_id in dict.fromkeys(span[0] for span in spans):
         found += findings.about(db, document_id, Contradiction)
     return _distinct(

@@ -39,8 +39,10 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
     disputes, relations = Disputes(contradictions), findings.about(db, entity_id, Edge)
     for inferred in relations:
         corpus.decay(inferred)
-    claims = {(each.document_id, each.claim.id): each for each in corpus.evidence(entity)}
-    for edge, _, cited in corpus.edges(around=entity_id):
+    claims = {
+        (each.document_id, each.claim.id): each for each in corpus.evidence(entity.source_documents)
+    }
+    for edge, _, cited in corpus.edges(entity_id, claims):
         edge.contradiction_ids = disputes.over(cited)
         relations.append(edge)
         claims |= {(each.document_id, each.claim.id): each for each in cited}

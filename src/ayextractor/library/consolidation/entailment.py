@@ -22,9 +22,9 @@ from ayextractor.library.consolidation.candidate_pairs import (
     has_other_verb,
     share_subject,
 )
-from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.consolidation.sentences import LibrarySentence
 from ayextractor.library.database import Database, column
+from ayextractor.library.differences import Wording
 from ayextractor.models.compute.devices import is_usable
 from ayextractor.models.local.catalog import ENTAILMENT, GENERATORS, RERANKER
 from ayextractor.models.local.encoders import PairClassifier

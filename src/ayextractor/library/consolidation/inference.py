@@ -83,7 +83,7 @@ def _is_about_the_class(corpus: Corpus, edge: Edge) -> bool:
     """ "A ferry is a ship" holds for every ferry, and "the ferry is a success" for one."""
     node = corpus.brief(edge.source)
     names = {name.casefold() for name in (node.canonical_name, *node.aliases)}
-    for citation in corpus.evidence(edge):
+    for citation in corpus.evidence(edge.source_documents):
         subject = citation.claim.subject.casefold()
         article, _, rest = subject.partition(" ")
         if not node.proper and (subject in names or (article in INDEFINITE and rest in names)):

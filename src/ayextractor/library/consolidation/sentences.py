@@ -12,11 +12,11 @@ from pathlib import Path
 
 from ayextractor.core.models import Citation, Claim, ExtractionResult, Mention
 from ayextractor.core.models.graph import Entity
-from ayextractor.library.consolidation.differences import Wording
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import MEMBERS
 from ayextractor.library.database import AMONG, column
+from ayextractor.library.differences import Wording
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.nlp.identifiers import identifiers_in

@@ -9,7 +9,7 @@ from typing import Any
 
 from ayextractor.engine.context import Context
 from ayextractor.library.consolidation import entailment
-from ayextractor.library.consolidation.differences import Wording
+from ayextractor.library.differences import Wording
 from ayextractor.models.local import catalog
 from ayextractor.models.local.encoders import AnswerSpan, PairClassifier, SpanReader
 from ayextractor.models.local.generator import Generated, Generator

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ayextractor.core.models import Contradiction
 from ayextractor.core.models.passages import SearchHit
-from ayextractor.library.consolidation.differences import Wording, supersedes
+from ayextractor.library.differences import Wording, supersedes
 from ayextractor.nlp.words import content_terms, numbers_in
 from ayextractor.research.answering.reader import Reader, Reading
 from ayextractor.research.answering.sentences import as_written, find_words, overlap, touches

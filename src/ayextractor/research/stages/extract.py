@@ -3,13 +3,15 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, ValidationError
 
-from ayextractor.config.settings import Settings
+from ayextractor.config.settings import Settings, setting
 from ayextractor.core.errors import AyExtractorError, RunStopped, StorageError
+from ayextractor.core.hashing import content_hash
 from ayextractor.core.models import Claim
 from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Mention
@@ -20,6 +22,7 @@ from ayextractor.engine.module import Module, NoConfig, Step
 from ayextractor.engine.registry import register
 from ayextractor.library.database import Database
 from ayextractor.library.knowledge import graph_in
+from ayextractor.models.cache import FileCache
 from ayextractor.models.llm.gateway import PATIENCE, Gateway
 from ayextractor.nlp.parse import Parse
 from ayextractor.nlp.words import content_terms
@@ -27,11 +30,11 @@ from ayextractor.pipeline.tasks import claims
 from ayextractor.research import extraction
 from ayextractor.research.goal import Goal
 from ayextractor.research.llm.config import Routed
-from ayextractor.research.passage_cache import PassageCache
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Extracted, Ingested, Merged, union
+from ayextractor.version import __version__
 
 Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
@@ -128,12 +131,7 @@ class ModelExtractConfig(ExtractConfig, Routed):
 
 
 class HybridExtractConfig(ModelExtractConfig):
-    hybrid_confidence_threshold: float = Field(
-        ge=0,
-        le=1,
-        title="Ask below",
-        description="A less certain claim sends its sentence to the model.",
-    )
+    hybrid_confidence_threshold: float = setting("hybrid_confidence_threshold", title="Ask below")
 
 
 @register("extract.model", version="3.1.0", label="The library, or a language model")
@@ -167,10 +165,10 @@ async def _extracted(
     read = {passage.id for passage in (data.previous_merge or Merged()).knowledge.passages}
     new = [passage for passage in data.ingest.excerpts if passage.id not in read]
     analysed = {each.document_id for each in data.ingest.documents if each.analysed}
-    cache, size = PassageCache(ctx, config.cache, config.cache_ttl_hours), config.batch_size
+    size = config.batch_size
 
     async def part(batch: tuple[str, list[Span]]) -> Extracted:
-        found = await _analysed(ctx, await text_of(ctx, batch[0]), batch[1], cache, step, given)
+        found = await _analysed(ctx, await text_of(ctx, batch[0]), batch[1], config, step, given)
         return _sifted(batch[0], *found, config)
 
     batches = [
@@ -228,13 +226,17 @@ async def _analysed(
     ctx: Context,
     text: SourceText,
     spans: Sequence[Span],
-    cache: PassageCache,
+    config: ExtractConfig,
     step: Step | None,
     given: Mapping[str, Any],
 ) -> Part:
     key = [text.sha256, spans, step and step.signature]
-    if stored := await cache.recall(key):
-        return _PART.validate_json(stored)
+    cache, file = FileCache(ctx.service(Settings), "extractions"), content_hash([__version__, key])
+    if config.cache:
+        seconds = config.cache_ttl_hours * 3600.0
+        (stored,) = await cache.recall(ctx, "cached", [key, seconds], [file], seconds)
+        with suppress(ValidationError):
+            return _PART.validate_json(stored or "")
     lost = len(ctx.missing_parts)
     try:
         found = await extraction.analyse(ctx, extraction.only(text.document, spans), given, step)
@@ -243,8 +245,10 @@ async def _analysed(
     except AyExtractorError as error:
         ctx.missing(f"{text.origin.filename} gave no claims: {error}")
         return [], Graph()
-    if len(ctx.missing_parts) == lost:
-        await cache.remember(key, _PART.dump_json(found, exclude_defaults=True).decode())
+    if config.cache and len(ctx.missing_parts) == lost:
+        await cache.remember(
+            ctx, "remember", key, {file: _PART.dump_json(found, exclude_defaults=True)}
+        )
     return found
 
 

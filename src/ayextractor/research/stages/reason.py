@@ -6,6 +6,7 @@ from datetime import date
 
 from pydantic import Field
 
+from ayextractor.config.settings import setting
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
 from ayextractor.engine.controls import UserPrompt
@@ -40,9 +41,13 @@ class ReasonInput:
 
 
 class ReasonConfig(Frozen):
-    research_coverage_threshold: float = Field(default=0.9, gt=0, le=1, title="Coverage")
-    research_confidence_threshold: float = Field(default=0.85, gt=0, le=1, title="Confidence")
-    research_stale_after_days: int = Field(default=1095, ge=1, title="Stale after (days)")
+    research_coverage_threshold: float = setting("research_coverage_threshold", title="Coverage")
+    research_confidence_threshold: float = setting(
+        "research_confidence_threshold", title="Confidence"
+    )
+    research_stale_after_days: int = setting(
+        "research_stale_after_days", title="Stale after (days)"
+    )
 
 
 class ConservativeConfig(ReasonConfig):

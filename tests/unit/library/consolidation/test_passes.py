@@ -6,7 +6,8 @@ import pytest
 
 from ayextractor.config.settings import ConfigurationError, Settings
 from ayextractor.library import index
-from ayextractor.library.consolidation import sentences
+from ayextractor.library.consolidation import exact_checks, sentences
+from ayextractor.library.consolidation.contradictions import known_contradictions
 from ayextractor.library.consolidation.orchestrator import after_ingestion, consolidated
 from ayextractor.library.corpus import Corpus
 from tests.unit.library.shelf import Shelf, fact
@@ -102,11 +103,29 @@ def test_a_contradiction_shows_both_quotes_until_one_document_goes(shelf):
     assert shelf.entities("Ann Lee")[0].contradictions == []
 
 
-def test_an_entity_with_too_many_claims_to_hold_is_checked_alike(shelf, monkeypatch):
-    monkeypatch.setattr("ayextractor.library.consolidation.exact_checks.HELD_CLAIMS", 1)
+def test_a_passage_is_checked_without_reading_the_other_claims_about_its_entity(shelf, monkeypatch):
     shelf.put("a", carries("240 people"), serves())
     shelf.put("b", carries("180 people"))
-    assert [found.kind for found in shelf.contradictions()] == ["value"]
+    for name in "cd":
+        shelf.put(name, serves(), text=name * 9)
+    read, claims_where = set(), exact_checks.claims_where
+    monkeypatch.setattr(
+        exact_checks,
+        "claims_where",
+        lambda db, id, *rest: read.add(id) or claims_where(db, id, *rest),
+    )
+    with index.opened(shelf.path) as db:
+        (found,) = known_contradictions(db, shelf.settings, [("b", 0, 10)])
+    assert (found.kind, read) == ("value", {"a", "b"})
+
+
+def test_a_common_noun_that_was_merged_with_a_name_is_checked_too(shelf):
+    shelf.put("a", fact("Kittiwake", "carries", "240 people"))
+    shelf.put("b", fact("ferry", "carries", "180 people"))
+    shelf.merge("Kittiwake", "ferry")
+    with index.opened(shelf.path) as db:
+        for document_id in "ab":
+            assert len(known_contradictions(db, shelf.settings, [(document_id, 0, 10)])) == 1
 
 
 def test_a_library_too_large_to_read_at_once_is_read_beside_the_documents_with_its_names(
