@@ -7,6 +7,7 @@ fit it. The models in `rewriting` choose among them.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ayextractor.nlp.phrases import is_time
 from ayextractor.nlp.pronouns import is_impersonal
 from ayextractor.nlp.syntax import NOUNS, SUBJECTS, VERBS, Sentence, Token
 from ayextractor.nlp.words import STOP_WORDS, content_terms
@@ -137,7 +138,8 @@ def _referents(earlier: Sequence[Exchange]) -> Iterator[_Referent]:
         question, found = turn.question, []
         if (answer := turn.answer) and _is_thing(answer):
             head = next(word for word in answer.tokens if word.is_root)
-            if head.pos != "NUM" and not answer.text[0].isdigit():
+            is_date = is_time(head) and head.entity != "PERSON"
+            if head.pos != "NUM" and not is_date and not answer.text[0].isdigit():
                 rank = 0.5 + (head.pos in NOUNS) + any(map(_is_name, answer.tokens))
                 found.append((answer.text, head, rank))
         for head in question.tokens:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ayextractor.graph.forms import Clusters, SurfaceForm, spelling
+from ayextractor.graph.forms import FormClusters, SurfaceForm, spelling
 from ayextractor.graph.names import (
     Words,
     compact_key,
@@ -19,8 +19,8 @@ from ayextractor.nlp.words import singular
 MIN_PERSONAL_INITIALS = 3
 
 
-def cluster_forms(forms: list[SurfaceForm], acronyms: Mapping[str, str]) -> Clusters:
-    clusters = Clusters(forms)
+def cluster_forms(forms: list[SurfaceForm], acronyms: Mapping[str, str]) -> FormClusters:
+    clusters = FormClusters(forms)
     expansions = {short: normal_words(long) for short, long in acronyms.items()}
     _join_normal_forms(clusters, expansions)
     _join_proper_plurals(clusters)
@@ -45,7 +45,7 @@ def _noun_key(words: Words) -> str:
     return compact_key([singular(word) for word in words])
 
 
-def _join_normal_forms(clusters: Clusters, expansions: Mapping[str, Words]) -> None:
+def _join_normal_forms(clusters: FormClusters, expansions: Mapping[str, Words]) -> None:
     first: dict[tuple[bool, str], str] = {}
     for form in clusters.forms:
         words = _expanded(form, expansions)
@@ -58,7 +58,7 @@ def _join_normal_forms(clusters: Clusters, expansions: Mapping[str, Words]) -> N
             clusters.join(form.name, first.setdefault((form.proper, key), form.name))
 
 
-def _join_proper_plurals(clusters: Clusters) -> None:
+def _join_proper_plurals(clusters: FormClusters) -> None:
     """Join "GPUs" to "GPU". The plural of a person's name is a family or another name."""
     names = {form.words: form.name for form in clusters.forms if form.proper}
     surnames = {words[-1] for words in names if has_honorific(words)}
@@ -74,7 +74,7 @@ def _join_proper_plurals(clusters: Clusters) -> None:
             clusters.join(form.name, one)
 
 
-def _join_capitalised_nouns(clusters: Clusters, expansions: Mapping[str, Words]) -> None:
+def _join_capitalised_nouns(clusters: FormClusters, expansions: Mapping[str, Words]) -> None:
     """Join "Heart Failure" to "heart failure", but not "Turkey" to "turkey" or "AIDS" to "aids"."""
     nouns = {_noun_key(_expanded(f, expansions)): f.name for f in clusters.forms if not f.proper}
     for form in clusters.forms:
@@ -87,7 +87,7 @@ def _join_capitalised_nouns(clusters: Clusters, expansions: Mapping[str, Words])
             clusters.join(form.name, noun)
 
 
-def _join_initials(clusters: Clusters) -> None:
+def _join_initials(clusters: FormClusters) -> None:
     """Join an acronym that the text never defines to the one proper name that has its initials.
 
     Among common noun phrases, some have any given initials by chance.

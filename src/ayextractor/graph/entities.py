@@ -13,7 +13,7 @@ from ayextractor.core.models.base import Frozen
 from ayextractor.core.models.claims import Claim, Mention
 from ayextractor.core.models.graph import DocumentIdentity, Entity
 from ayextractor.graph.aliases import cluster_forms
-from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm, collect_forms, spelling
+from ayextractor.graph.forms import FormCluster, FormClusters, SurfaceForm, collect_forms, spelling
 from ayextractor.graph.name_words import EPITHETS
 from ayextractor.graph.names import (
     corporate_parts,
@@ -178,7 +178,7 @@ def _births(claims: Sequence[Claim]) -> dict[str, str]:
     }
 
 
-def _join_confirmed(clusters: Clusters, pairs: Sequence[tuple[str, str]]) -> None:
+def _join_confirmed(clusters: FormClusters, pairs: Sequence[tuple[str, str]]) -> None:
     written = {_lower_first(form.name): form.name for form in clusters.forms}
     for pair in pairs:
         first, second = (name if name in clusters else written.get(name) for name in pair)
@@ -188,7 +188,7 @@ def _join_confirmed(clusters: Clusters, pairs: Sequence[tuple[str, str]]) -> Non
             clusters.join(first, second)
 
 
-def _entity(group: Cluster, canonical: SurfaceForm, name: str, chunk_map: ChunkMap) -> Entity:
+def _entity(group: FormCluster, canonical: SurfaceForm, name: str, chunk_map: ChunkMap) -> Entity:
     offsets = sorted({mention.start for form in group.forms for mention in form.mentions})
     entity_type = group.entity_type
     if any(form.proper and has_honorific(form.words) for form in group.forms):
@@ -206,7 +206,7 @@ def _entity(group: Cluster, canonical: SurfaceForm, name: str, chunk_map: ChunkM
     )
 
 
-def _is_local(group: Cluster, canonical: SurfaceForm) -> bool:
+def _is_local(group: FormCluster, canonical: SurfaceForm) -> bool:
     """A common noun is linked across documents only if nearly always bare, as "insulin" is."""
     votes = sum(mention.local for form in group.forms for mention in form.mentions)
     if " " in canonical.name or canonical.proper:
@@ -214,7 +214,7 @@ def _is_local(group: Cluster, canonical: SurfaceForm) -> bool:
     return votes > MAX_LOCAL_SHARE * group.count
 
 
-def _canonical_form(group: Cluster, long_forms: set[str]) -> SurfaceForm:
+def _canonical_form(group: FormCluster, long_forms: set[str]) -> SurfaceForm:
     """The form that a reader would look for: written out, full, singular, not all capitals."""
     forms = sorted(group.forms, key=lambda form: form.name)
     is_noun = 2 * sum(len(form.mentions) for form in forms if form.proper) <= group.count

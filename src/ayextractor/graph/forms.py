@@ -81,7 +81,7 @@ def is_steady(kind: EntityType, votes: Counter[EntityType]) -> bool:
     return kind in EXCLUSIVE_TYPES and votes[kind] >= STEADY_TYPE_SHARE * votes.total()
 
 
-class Cluster:
+class FormCluster:
     """A cluster of surface forms that name one entity."""
 
     def __init__(self, form: SurfaceForm) -> None:
@@ -98,7 +98,7 @@ class Cluster:
         kind = self.entity_type
         return kind if is_steady(kind, self.types) else None
 
-    def differs_in_type(self, other: "Cluster") -> bool:
+    def differs_in_type(self, other: "FormCluster") -> bool:
         """Whether one is steadily a person, say, and the other a place that is never a person."""
         return any(
             first.steady_type is not None
@@ -109,18 +109,18 @@ class Cluster:
         )
 
 
-class Clusters:
+class FormClusters:
     """A union-find over surface forms."""
 
     def __init__(self, forms: list[SurfaceForm]) -> None:
         self.forms = forms
         self.spellings = {form.words for form in forms}
-        self._groups = {form.name: Cluster(form) for form in forms}
+        self._groups = {form.name: FormCluster(form) for form in forms}
 
     def __contains__(self, name: str) -> bool:
         return name in self._groups
 
-    def __getitem__(self, name: str) -> Cluster:
+    def __getitem__(self, name: str) -> FormCluster:
         return self._groups[name]
 
     def join(self, first: str, second: str) -> None:
@@ -133,8 +133,8 @@ class Clusters:
         for form in small.forms:
             self._groups[form.name] = large
 
-    def distinct(self, names: Iterable[str]) -> list[Cluster]:
+    def distinct(self, names: Iterable[str]) -> list[FormCluster]:
         return list(dict.fromkeys(self[name] for name in names))
 
-    def groups(self) -> list[Cluster]:
+    def groups(self) -> list[FormCluster]:
         return self.distinct(self._groups)

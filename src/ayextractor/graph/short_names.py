@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
-from ayextractor.graph.forms import Cluster, Clusters, SurfaceForm
+from ayextractor.graph.forms import FormCluster, FormClusters, SurfaceForm
 from ayextractor.graph.name_words import (
     DEPENDANT_TITLES,
     EPITHETS,
@@ -51,7 +51,7 @@ class _ParsedName:
     personal: bool
 
 
-def join_short_names(clusters: Clusters) -> None:
+def join_short_names(clusters: FormClusters) -> None:
     """Take the names from the fullest to the shortest, so that each meets finished clusters."""
     fuller: defaultdict[Words, list[_ParsedName]] = defaultdict(list)
     nouns = {form.words for form in clusters.forms if not form.proper}
@@ -79,7 +79,7 @@ def _initial_and_surname(core: Words) -> Words:
     return NICKNAMES.get(core[0], core[0])[0], core[-1]
 
 
-def _distinct_names(clusters: Clusters) -> list[_ParsedName]:
+def _distinct_names(clusters: FormClusters) -> list[_ParsedName]:
     """Take names apart, and join those that differ only in "Corp." or "Corporation", or "old"."""
     proper = [form for form in clusters.forms if form.proper]
     people = {form.words for form in proper if clusters[form.name].entity_type == "person"}
@@ -106,11 +106,11 @@ def _looks_personal(words: Words, people: set[Words]) -> bool:
 
 
 def _only_fit(
-    short: _ParsedName, namesakes: list[_ParsedName], clusters: Clusters
-) -> Cluster | None:
+    short: _ParsedName, namesakes: list[_ParsedName], clusters: FormClusters
+) -> FormCluster | None:
     own = clusters[short.form.name]
-    fits: list[Cluster] = []
-    dependants: list[Cluster] = []
+    fits: list[FormCluster] = []
+    dependants: list[FormCluster] = []
     barred = set()
     for long in namesakes:
         group = clusters[long.form.name]
@@ -149,7 +149,7 @@ def _is_personal_name(name: _ParsedName) -> bool:
     return len(words) <= MAX_PERSONAL_WORDS and not (is_phrase or is_possession or is_firm)
 
 
-def _fits_person(short: _ParsedName, long: _ParsedName, clusters: Clusters) -> bool:
+def _fits_person(short: _ParsedName, long: _ParsedName, clusters: FormClusters) -> bool:
     own, other = clusters[short.form.name], clusters[long.form.name]
     few, many = short.parts, long.parts
     if not short.personal and _is_no_person(few, own, other):
@@ -173,7 +173,7 @@ def _fits_person(short: _ParsedName, long: _ParsedName, clusters: Clusters) -> b
     return _is_given_name(short, many) and _distance(own, other) <= GIVEN_NAME_REACH
 
 
-def _is_no_person(short: NameParts, own: Cluster, other: Cluster) -> bool:
+def _is_no_person(short: NameParts, own: FormCluster, other: FormCluster) -> bool:
     """A tagger takes many a surname for a place or a firm, so one or two votes prove nothing."""
     is_place = own.entity_type == "location" and own.types["person"] < MIN_PERSON_SHARE * own.count
     if own.count < MIN_MENTIONS_TO_TRUST_A_TYPE:
@@ -192,7 +192,7 @@ def _is_given_name(short: _ParsedName, long: NameParts) -> bool:
     return word in GIVEN_NAMES or (short.personal and long.core[1] not in NAME_PARTICLES)
 
 
-def _distance(first: Cluster, second: Cluster) -> float:
+def _distance(first: FormCluster, second: FormCluster) -> float:
     """How close the two groups' mentions come."""
     places = sorted(
         (mention.start, group is first)
@@ -203,7 +203,7 @@ def _distance(first: Cluster, second: Cluster) -> float:
     return min((b[0] - a[0] for a, b in pairwise(places) if a[1] != b[1]), default=inf)
 
 
-def _fits_title(bare: NameParts, titled: NameParts, own: Cluster, other: Cluster) -> bool:
+def _fits_title(bare: NameParts, titled: NameParts, own: FormCluster, other: FormCluster) -> bool:
     """Whether "X" is "Mrs. X": only if it is a woman's name, or the rarer of the two."""
     if titled.title not in WIFE_TITLES:
         return True
@@ -229,7 +229,7 @@ def _shortens_full_name(short: Words, long: Words) -> bool:
     )
 
 
-def _fits_thing(short: NameParts, long: NameParts, own: Cluster, other: Cluster) -> bool:
+def _fits_thing(short: NameParts, long: NameParts, own: FormCluster, other: FormCluster) -> bool:
     """Whether "Acme" is "Acme Robotics Ltd", or "R155" is "UN R155"."""
     size = len(short.core)
     is_trusted = own.count >= MIN_MENTIONS_TO_TRUST_A_TYPE

@@ -13,7 +13,8 @@ ENGLISH = Lexicon(
     head_initial=False,
     abbreviations=word_set(
         """Mr. Mrs. Ms. Dr. Prof. Rev. Gen. Gov. Sen. Rep. Capt. Col. Lt. Sgt. St. Mt. Inc. Fig.
-        Figs. Eq. Nos. Vol. Sec. Art. U.S.C. Civ. al. approx. vs."""
+        Figs. Eq. Nos. Vol. Sec. Art. U.S.C. Fed. Bankr. Civ. Crim. Evid. Cir. Supp. al. approx.
+        vs."""
     ),
     clause_openers=word_set(
         """but he her his however i it its my nor now our she so their then there therefore these

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ayextractor.core.models import Mention
 from ayextractor.nlp.entities import PhraseEntities
 from ayextractor.nlp.name_facts import NameFacts, subject_above
+from ayextractor.nlp.name_types import is_person_noun
 from ayextractor.nlp.quotations import paragraphs, quoted_tokens
 from ayextractor.nlp.subjects import SPEAKER_REACH, speaker_after
 from ayextractor.nlp.syntax import NOUNS, Sentence, Token
@@ -169,12 +170,16 @@ def _antecedent(pronoun: Token, quoted: bool, history: deque[list[Referent]]) ->
             if chosen and _is_near(chosen, distance, gender in PEOPLE, pronoun.sentence):
                 return chosen if _suits(chosen, pronoun, history) else None
             return None
-        # A name that is not known to be a person's may yet be.
-        if gender in PEOPLE and any(
-            r.is_subject and r.is_named and r.gender == "n" for r in voiced
-        ):
+        if gender in PEOPLE and any(map(_may_be_a_person, voiced)):
             return None
     return None
+
+
+def _may_be_a_person(referent: Referent) -> bool:
+    """A subject that is taken for a thing only because no list has it: a name, "the auctioneer"."""
+    head = referent.head
+    is_unlisted = referent.is_named or is_person_noun(head.lemma, head.lexicon)
+    return referent.is_subject and referent.gender == "n" and is_unlisted
 
 
 def _is_complement(noun: Token) -> bool:

@@ -199,7 +199,7 @@ def _messages(stream: BinaryIO, file: Path | None, options: ReadOptions) -> list
 
 @refusing_on_failure()
 def _attachments(content: bytes) -> list[Member]:
-    from ayextractor.readers.mail.messages import content_of, name_of, parse_mail
+    from ayextractor.readers.mail.messages import parse_mail, part_content, part_name
 
     def read(data: bytes, is_cut: bool) -> bytes:
         if is_cut:
@@ -208,7 +208,7 @@ def _attachments(content: bytes) -> list[Member]:
 
     mail = parse_mail(content)
     cut = mail.cut_part
-    named = [(name_of(part), content_of(part), part is cut) for part in mail.attachments]
+    named = [(part_name(part), part_content(part), part is cut) for part in mail.attachments]
     return [Member([name], len(data), partial(read, data, is_cut)) for name, data, is_cut in named]
 
 

@@ -6,7 +6,7 @@ from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.readers.dates import date_of
 from ayextractor.readers.folders import documents_in_file
 from ayextractor.readers.mail.claims import mail_claims
-from ayextractor.readers.mail.messages import content_of, parse_mail
+from ayextractor.readers.mail.messages import parse_mail, part_content
 from ayextractor.readers.parsing import parse
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.source import load_source
@@ -140,7 +140,10 @@ def test_an_outlook_message_gives_its_people_and_attachments(tmp_path):
     ]
     assert note.content == b"Slate is."
     assert texts(document(inner.content, inner.filename)) == ["Quote", "Lead costs more."]
-    assert [content_of(part).strip() for part in parse_mail(mail.content).attachments] == [b"", b""]
+    assert [part_content(part).strip() for part in parse_mail(mail.content).attachments] == [
+        b"",
+        b"",
+    ]
 
 
 MIXED = b"From: a@b.c\nContent-Type: multipart/mixed; boundary=x\n\n"

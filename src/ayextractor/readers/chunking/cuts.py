@@ -8,8 +8,8 @@ from ayextractor.core.tokens import TOKEN, estimate_tokens
 from ayextractor.nlp.english import ENGLISH
 from ayextractor.nlp.french import FRENCH
 
-# The French "art." ends English sentences, and the parser has its own rule for "No.".
-_ABBREVIATIONS = sorted((ENGLISH.abbreviations | FRENCH.abbreviations | {"No."}) - {"art."})
+# "art." and "Fed." also end sentences, and the parser has its own rule for "No.".
+_ABBREVIATIONS = sorted((ENGLISH.abbreviations | FRENCH.abbreviations | {"No."}) - {"art.", "Fed."})
 _FULL_STOP = r"\.(?<!\b[A-Z]\.)" + "".join(rf"(?<!\b{re.escape(a)})" for a in _ABBREVIATIONS)
 
 LINE_END = re.compile(r"\n+")

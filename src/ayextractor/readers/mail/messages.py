@@ -85,13 +85,13 @@ def parse_mail(content: bytes) -> Mail:
         content = as_mime(content)
     mail = Mail(parse_message(content))
     _sort_parts(mail.message, mail)
-    shown = " ".join(text_of(part) for part in mail.texts if part.get_content_subtype() == "html")
+    shown = " ".join(part_text(part) for part in mail.texts if part.get_content_subtype() == "html")
     addresses = set(re.findall(r"""cid:[^\s"'<>)]+""", shown))
     for part in list(mail.attachments):
         address = f"cid:{part.get('Content-ID', '').strip('<> ')}"
         is_inline = address in addresses or part.get_content_disposition() != "attachment"
         if part.get_content_maintype() == "image" and address != "cid:" and is_inline:
-            mail.pictures[address] = content_of(part)
+            mail.pictures[address] = part_content(part)
             mail.attachments.remove(part)
     return mail
 
@@ -154,7 +154,7 @@ def without_attachments(content: bytes) -> bytes:
     if not mail.attachments:
         return content
     for part in mail.attachments:
-        name = name_of(part)  # An attached message is named after its subject.
+        name = part_name(part)  # An attached message is named after its subject.
         del part["Content-Disposition"]
         part.add_header("Content-Disposition", "attachment", filename=("utf-8", "", name))
         part.set_payload("")
@@ -173,7 +173,7 @@ def date_sent(message: Message) -> datetime | None:
     return None
 
 
-def name_of(attachment: Message) -> str:
+def part_name(attachment: Message) -> str:
     name = _decoded(attachment.get_filename() or "")
     if attachment.get_content_type() == "message/rfc822":
         inner = attachment.get_payload(0) if attachment.is_multipart() else None
@@ -183,7 +183,7 @@ def name_of(attachment: Message) -> str:
     return name if PurePosixPath(name).suffix else f"{name or 'attachment'}{known}"
 
 
-def content_of(part: Message) -> bytes:
+def part_content(part: Message) -> bytes:
     if part.get("Content-Transfer-Encoding", "").lower() == "quoted-printable":
         raw = part.get_payload()  # Servers may pad the = that joins two lines.
         if isinstance(raw, str) and raw.isascii():
@@ -194,8 +194,8 @@ def content_of(part: Message) -> bytes:
     return inner if isinstance(inner, bytes) else b""
 
 
-def text_of(part: Message) -> str:
-    return decode_labelled(content_of(part), part.get_content_charset())
+def part_text(part: Message) -> str:
+    return decode_labelled(part_content(part), part.get_content_charset())
 
 
 def _sort_parts(part: Message, mail: Mail) -> None:
@@ -226,7 +226,7 @@ def _children(part: Message) -> Iterator[Message]:
     if not isinstance(payload, list):
         raise damaged()
     children = [child for child in payload if isinstance(child, Message)]
-    forms = [child for child in children if child.is_multipart() or content_of(child).strip()]
+    forms = [child for child in children if child.is_multipart() or part_content(child).strip()]
     forms = [f for f in forms if f.is_multipart() or f.get_content_type() in _TEXT_TYPES]
     if part.get_content_subtype() == "alternative" and forms:
         richest = max(reversed(forms), key=lambda form: form.get_content_type() != "text/plain")

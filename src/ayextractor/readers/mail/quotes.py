@@ -10,7 +10,7 @@ from lxml import etree
 
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.mail.messages import Mail, content_of, sealed, text_of
+from ayextractor.readers.mail.messages import Mail, part_content, part_text, sealed
 from ayextractor.readers.markup.trees import parse_html
 from ayextractor.readers.markup.walker import LoadPicture, html_elements
 from ayextractor.readers.plain_text.reader import plain_lines, read_plain_text
@@ -70,7 +70,7 @@ def without_repeats(blocks: list[MailBlock], held_elsewhere: Collection[str]) ->
             attribution = block
         elif not block.is_quoted:
             kept.append(block)
-        elif key_of(block) not in seen or is_answered:
+        elif quote_key(block) not in seen or is_answered:
             kept += filter(None, [attribution, block])
             attribution = None
     elements: list[Element] = []
@@ -82,7 +82,7 @@ def without_repeats(blocks: list[MailBlock], held_elsewhere: Collection[str]) ->
     return elements
 
 
-def key_of(block: MailBlock) -> str:
+def quote_key(block: MailBlock) -> str:
     return sha256_hex(block.wording)[:12]
 
 
@@ -97,11 +97,11 @@ def _part(
         from ayextractor.readers.office.anydoc_reader import read_office
 
         yield from (
-            MailBlock(e, False) for e in read_office(content_of(part), "rtf", options).elements
+            MailBlock(e, False) for e in read_office(part_content(part), "rtf", options).elements
         )
     elif part.get_content_subtype() == "html":
         pictures = mail.pictures if images else {}
-        yield from _html(text_of(part), pictures.get, images or EmbeddedImages(options))
+        yield from _html(part_text(part), pictures.get, images or EmbeddedImages(options))
     else:
         yield from _plain(part, options)
 
@@ -124,7 +124,7 @@ def _html(text: str, picture: LoadPicture, images: EmbeddedImages) -> Iterator[M
 
 
 def _plain(part: Message, options: ReadOptions) -> Iterator[MailBlock]:
-    text = plain_lines(text_of(part))
+    text = plain_lines(part_text(part))
     if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
         raise sealed()
     is_flowed = str(part.get_param("format")).lower() == "flowed"

@@ -4,7 +4,7 @@ from ayextractor.core.models.documents import MailHeaders
 from ayextractor.core.wording import MONTHS
 from ayextractor.readers.archives import damaged
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.mail.messages import date_sent, name_of, parse_mail
+from ayextractor.readers.mail.messages import date_sent, parse_mail, part_name
 from ayextractor.readers.mail.quotes import blocks_of, without_repeats
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 
@@ -30,7 +30,7 @@ def read_mail(
         "To": headers.to,
         "Cc": headers.cc,
         "Bcc": headers.bcc,
-        "Attachments": [name_of(part) for part in mail.attachments],
+        "Attachments": [part_name(part) for part in mail.attachments],
     }
     images = EmbeddedImages(options)
     elements = [

@@ -20,7 +20,7 @@ from ayextractor.readers.mail.messages import (
     parse_mail,
     subject_line,
 )
-from ayextractor.readers.mail.quotes import blocks_of, key_of
+from ayextractor.readers.mail.quotes import blocks_of, quote_key
 from ayextractor.readers.reading import ReadOptions
 
 MESSAGES_COMPARED = 20
@@ -38,7 +38,7 @@ def repeated_quotes(path: Path, content: bytes, files: Files, options: ReadOptio
     thread = threads.get(_thread(mail.message), [])
     earlier = thread[: bisect_left(thread, (time, path))][-MESSAGES_COMPARED:]
     said = "\n".join(_wording(files, other, files.version(other), options) for _, other in earlier)
-    return sorted({key_of(block) for block in quoted if said and block.wording in said})
+    return sorted({quote_key(block) for block in quoted if said and block.wording in said})
 
 
 @lru_cache(64)

@@ -15,7 +15,7 @@ from ayextractor.core.models.documents import Zone
 from ayextractor.readers.archives import Package
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.markup.footnotes import mark_notes, resolve_path
-from ayextractor.readers.markup.trees import parse_html, parse_xml, remove, roles, text_of
+from ayextractor.readers.markup.trees import node_text, parse_html, parse_xml, remove_node, roles
 from ayextractor.readers.markup.walker import HEADING_TAGS, html_elements
 from ayextractor.readers.reading import Element, RawDocument, ReadOptions
 from ayextractor.readers.standard_headings import title_key
@@ -100,7 +100,7 @@ def _pages(package: Package, paths: list[str], options: ReadOptions) -> Iterator
                     node.get("class", "")
                 )
                 if is_page_mark or not {"page-list", "landmarks"}.isdisjoint(roles(node)):
-                    remove(node)
+                    remove_node(node)
             yield path, body
 
 
@@ -119,7 +119,7 @@ def _contents(package: Package, path: str, book: Node, options: ReadOptions) -> 
 
 def _page_links(root: Node) -> Iterator[tuple[str, str, int]]:
     for link in root.iterfind(".//nav[1]//a[@href]"):
-        yield text_of(link), link.get("href", ""), len(list(link.iterancestors("li")))
+        yield node_text(link), link.get("href", ""), len(list(link.iterancestors("li")))
 
 
 def _map_links(root: Node) -> Iterator[tuple[str, str, int]]:
@@ -142,8 +142,8 @@ def _add_missing_headings(pages: dict[str, Node], contents: list[_Entry]) -> Non
 
 def _add_heading(target: Node, entry: _Entry) -> None:
     tag = f"h{min(max(entry.level, 1), len(HEADING_TAGS))}"
-    line = next((node for node in target.iter("p") if text_of(node).strip()), target)
-    if line.tag != "body" and title_key(text_of(line)) == title_key(entry.title):
+    line = next((node for node in target.iter("p") if node_text(node).strip()), target)
+    if line.tag != "body" and title_key(node_text(line)) == title_key(entry.title):
         line.tag = tag
         return
     heading = etree.Element(tag)

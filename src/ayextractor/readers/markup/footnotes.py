@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from lxml.etree import _Element as Node
 
-from ayextractor.readers.markup.trees import remove, roles, text_of
+from ayextractor.readers.markup.trees import node_text, remove_node, roles
 from ayextractor.readers.markup.walker import CALL_ATTRIBUTE, NOTE_ATTRIBUTE
 
 _NOTE_ROLES = frozenset(("footnote", "endnote", "rearnote", "note"))
@@ -51,7 +51,7 @@ def _place(page: str, address: str) -> _Place:
 
 def _note_at(target: Node, link: Node, name: str) -> Node | None:
     is_declared = "noteref" in roles(link) or not _NOTE_ROLES.isdisjoint(roles(target))
-    is_named = _NOTE_NAME.search(name) and _LABEL.fullmatch(text_of(link).strip())
+    is_named = _NOTE_NAME.search(name) and _LABEL.fullmatch(node_text(link).strip())
     if "backlink" in roles(link) or not (is_declared or is_named):
         return None
     note = target if target.tag in _NOTE_TAGS else next(target.iterancestors(*_NOTE_TAGS), None)
@@ -65,7 +65,7 @@ def _is_in_note(link: Node) -> bool:
 def _remove_way_back(note: Node) -> None:
     """Drop the note's own number and the link that returns to the text."""
     for link in note.findall(".//a"):
-        text = text_of(link).strip()
+        text = node_text(link).strip()
         is_arrow = not any(map(str.isalnum, text)) and len(link) == 0
         if "backlink" in roles(link) or is_arrow or _LABEL.fullmatch(text):
-            remove(link)
+            remove_node(link)

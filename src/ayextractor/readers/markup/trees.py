@@ -66,7 +66,7 @@ def parse_html(text: str, options: ReadOptions) -> tuple[str, Node]:
         is_kept = node.tag == "body" or any("note" in role for role in roles(node))
         # Pages hide an equation's MathML behind its picture.
         if not is_kept and (node.tag in _STRUCK_TAGS or node.find("math") is None):
-            remove(node)
+            remove_node(node)
     etree.strip_tags(root, *_STYLE_TAGS)
     body = root.find("body")
     return title, root if body is None else body
@@ -77,7 +77,7 @@ def check_depth(depth: int, options: ReadOptions) -> None:
         raise _too_deep(options)
 
 
-def remove(node: Node) -> None:
+def remove_node(node: Node) -> None:
     """Empty a node, and keep the text that follows it."""
     node.clear(keep_tail=True)
 
@@ -88,7 +88,7 @@ def roles(node: Node) -> list[str]:
     return [name.removeprefix("doc-") for name in names]
 
 
-def text_of(node: Node) -> str:
+def node_text(node: Node) -> str:
     for line_break in node.iter("br"):
         line_break.text = "\n"
     return "".join(node.itertext())

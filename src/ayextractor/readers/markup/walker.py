@@ -12,7 +12,7 @@ from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.equations import equation_text, lowered, raised
 from ayextractor.readers.grids import Cell, table_elements
-from ayextractor.readers.markup.trees import check_depth, number_attribute, roles, text_of
+from ayextractor.readers.markup.trees import check_depth, node_text, number_attribute, roles
 from ayextractor.readers.numerals import formatted_number
 from ayextractor.readers.reading import Element, NoteCall
 from ayextractor.readers.standard_headings import CAPTION
@@ -97,12 +97,12 @@ def _notation(node: Node, tag: str, before: str) -> str | None:
     if tag == "input" and node.get("type", "").lower() in ("checkbox", "radio"):
         return f" {box(ticked='checked' in node.attrib)} "
     if tag in ("sup", "sub") and node.find(f".//*[@{CALL_ATTRIBUTE}]") is None:
-        return (raised if tag == "sup" else lowered)(before, text_of(node))
+        return (raised if tag == "sup" else lowered)(before, node_text(node))
     # Wikipedia's fractions, whose slash and space are for screen readers and so are removed.
     if tag == "span" and node.get("class") == "num" and node.find("../*[@class='den']") is not None:
-        return f" {text_of(node)}" if before[-1:].isdigit() else None
+        return f" {node_text(node)}" if before[-1:].isdigit() else None
     if tag == "span" and node.get("class") == "den" and before[-1:].isalnum():
-        return f"/{text_of(node)}"
+        return f"/{node_text(node)}"
     return None
 
 
@@ -147,7 +147,9 @@ class _HtmlWalker:
             self._table(node, depth)
         elif tag == "pre":
             self._end_block()
-            self._elements.append(Element(kind="code", text=text_of(node), zone=self._setting.zone))
+            self._elements.append(
+                Element(kind="code", text=node_text(node), zone=self._setting.zone)
+            )
         elif tag == "br":
             self._line_break(node)
         elif tag in BLOCK_TAGS or tag in _KINDS:
@@ -194,7 +196,7 @@ class _HtmlWalker:
             kind=_KINDS.get(tag, outer.kind),
             level=HEADING_TAGS.get(tag, outer.level),
             zone=zones[0] if zones else outer.zone,
-            caption=outer.caption if caption is None else text_of(caption),
+            caption=outer.caption if caption is None else node_text(caption),
         )
         yield
         self._end_block()
@@ -284,7 +286,7 @@ class _HtmlWalker:
         if not any(cells):
             self._children(table, depth)
             return
-        title = self._setting.caption if caption is None else text_of(caption)
+        title = self._setting.caption if caption is None else node_text(caption)
         zone = self._setting.zone
         for element in table_elements(cells, title):
             self._elements.append(element.model_copy(update={"zone": element.zone or zone}))

@@ -7,7 +7,7 @@ from lxml.etree import _Element as Node
 from ayextractor.core.encoding import decode_text
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.markup.footnotes import mark_notes
-from ayextractor.readers.markup.trees import parse_html, remove, roles
+from ayextractor.readers.markup.trees import parse_html, remove_node, roles
 from ayextractor.readers.markup.walker import LoadPicture, html_elements
 from ayextractor.readers.reading import RawDocument, ReadOptions
 
@@ -59,7 +59,7 @@ def _remove_furniture(body: Node) -> None:
     limit = MAX_FURNITURE_SHARE * _text_length(body)
     for node in body.findall(".//*"):
         if _is_furniture(node) or (_is_named_furniture(node) and _text_length(node) < limit):
-            remove(node)
+            remove_node(node)
 
 
 def _is_furniture(node: Node) -> bool:

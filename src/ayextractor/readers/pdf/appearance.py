@@ -12,7 +12,7 @@ from PIL import Image
 
 from ayextractor.readers.equations import fraction_text
 from ayextractor.readers.pdf.coordinates import Frame
-from ayextractor.readers.pdf.page import Box, Colour, Drawings, Word, around, word_at
+from ayextractor.readers.pdf.page import Box, Colour, Drawings, Word, bounding_box, word_at
 from ayextractor.readers.symbols import EMPTY_BOX, TICKED_BOX, box
 
 PAPER = (255, 255, 255)
@@ -93,7 +93,7 @@ def strokes_through(words: list[Word], rules: list[Box]) -> list[Box]:
     for rule in (rule for rule in rules if rule.width > rule.height):
         near = level_with(rule.top, rule.top + 30)
         crossed = [word for word in near if word.overlap_x(rule) > 1 and word.is_crossed(rule)]
-        if crossed and rule.width - rule.overlap_x(around(crossed)) < crossed[0].style.size:
+        if crossed and rule.width - rule.overlap_x(bounding_box(crossed)) < crossed[0].style.size:
             found += [rule] * (sum(map(rule.overlap_x, crossed)) > rule.width / 2)
     return found
 
@@ -111,8 +111,11 @@ def with_fractions(words: list[Word], drawings: Drawings) -> list[Word]:
         beside = next((w for w in near if w not in inside and w.is_crossed(bar)), None)
         if not (over and under and beside) or not parts.isdisjoint(inside):
             continue
-        is_centred = all(abs(around(s).middle_x - bar.middle_x) < 1.5 for s in (over, under))
-        if is_centred and abs(around(over + under).width - bar.width) < 0.5 * beside.style.size:
+        is_centred = all(abs(bounding_box(s).middle_x - bar.middle_x) < 1.5 for s in (over, under))
+        if (
+            is_centred
+            and abs(bounding_box(over + under).width - bar.width) < 0.5 * beside.style.size
+        ):
             text = fraction_text(*("".join(word.text for word in side) for side in (over, under)))
             fractions.append(
                 word_at(text, bar.left, bar.right, beside.baseline, beside.style, True)

@@ -10,7 +10,7 @@ from statistics import median
 from ayextractor.readers.grids import repeats_down
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import line_of, make_lines, rows_of
-from ayextractor.readers.pdf.page import Box, Line, around
+from ayextractor.readers.pdf.page import Box, Line, bounding_box
 from ayextractor.readers.pdf.superscripts import plain_text
 from ayextractor.readers.pdf.text_patterns import NUMBER
 
@@ -121,7 +121,7 @@ def _without_split_columns(spans: list[Box], rows: Sequence[Sequence[Line]]) -> 
     for index, (before, own) in enumerate(pairwise(own_rows), 1):
         is_one = index in bridged or (has_full_header and {0} in (before, own))
         if is_one and not before & own:
-            merged[-1] = around([merged[-1], spans[index]])
+            merged[-1] = bounding_box([merged[-1], spans[index]])
         else:
             merged.append(spans[index])
     return merged

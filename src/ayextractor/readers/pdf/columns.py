@@ -11,7 +11,7 @@ from statistics import median
 
 from ayextractor.readers.pdf.cells import YEAR
 from ayextractor.readers.pdf.lines import rows_of
-from ayextractor.readers.pdf.page import Box, Figure, Line, Page, PdfTable, around, main_style
+from ayextractor.readers.pdf.page import Box, Figure, Line, Page, PdfTable, bounding_box, main_style
 from ayextractor.readers.pdf.text_patterns import (
     CONTENTS_ENTRY,
     NUMBER,
@@ -196,7 +196,7 @@ def _trimmed(
     if end - start > 6:
         for index in (start + 2, start + 1):
             if gap_over(index) > DETACHED * size and is_slim(strips[start:index]):
-                start = index if around(strips[start]).height < 3 * size else start
+                start = index if bounding_box(strips[start]).height < 3 * size else start
                 break
     on_right = [i for i in range(start, end) if any(box.left >= gutter for box in strips[i])]
     on_left = [i for i in range(start, end) if any(box.left < gutter for box in strips[i])]
@@ -214,7 +214,7 @@ def _is_overflow(lines: list[Line], column: list[Line]) -> bool:
     first = min(lines, key=lambda line: line.baseline)
     return (
         len(column) >= 2 * FEW_ROWS
-        and abs(first.top - around(column).top) < first.size
+        and abs(first.top - bounding_box(column).top) < first.size
         and (first.text[0].islower() or " " in first.text)
         and _runs_on(column, column)
     )
@@ -232,7 +232,7 @@ def _is_sentence_gap(left: list[Line], right: list[Line]) -> bool:
 def _are_balanced(left: list[Line], right: list[Line]) -> bool:
     """Whether a few lines are cut as columns are, and not by wide spaces that happen to align."""
     one, other = (max(line.width for line in side) for side in (left, right))
-    gutter = -around(left).overlap_x(around(right))
+    gutter = -bounding_box(left).overlap_x(bounding_box(right))
     return min(one, other) > 0.6 * max(one, other) and gutter >= left[0].size
 
 
@@ -288,7 +288,9 @@ def _is_side_bar(side: list[Box], other: list[Box]) -> bool:
     if len(lines) < 3 or not other_lines:
         return False
     usual = median(line.width for line in other_lines)
-    return around(lines).width <= SIDE_BAR * usual and around(lines).height < 1.2 * _height(other)
+    return bounding_box(lines).width <= SIDE_BAR * usual and bounding_box(
+        lines
+    ).height < 1.2 * _height(other)
 
 
 def _is_mostly_floats(side: Sequence[Box]) -> bool:
@@ -297,7 +299,7 @@ def _is_mostly_floats(side: Sequence[Box]) -> bool:
 
 
 def _height(boxes: Sequence[Box]) -> float:
-    return around(boxes).height
+    return bounding_box(boxes).height
 
 
 def _lines(boxes: Sequence[Box]) -> list[Line]:

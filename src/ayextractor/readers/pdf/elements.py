@@ -7,7 +7,7 @@ from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import with_gaps
 from ayextractor.readers.pdf.page import Figure, PdfTable
 from ayextractor.readers.pdf.paragraphs import Paragraph
-from ayextractor.readers.pdf.superscripts import marked_text
+from ayextractor.readers.pdf.superscripts import text_and_calls
 from ayextractor.readers.pdf.text_patterns import BULLET, STATES
 from ayextractor.readers.reading import Element, NoteCall, PageBreak
 
@@ -22,7 +22,7 @@ def text_element(
     length = 0
     breaks, calls = [], []
     for index, (line, page) in enumerate(zip(paragraph.lines, paragraph.pages, strict=True)):
-        text, marks = marked_text(line, notes[page] | notes[page + 1])
+        text, marks = text_and_calls(line, notes[page] | notes[page + 1])
         full_length = len(text)
         if index == 0:
             text = _without_opening(text, paragraph)

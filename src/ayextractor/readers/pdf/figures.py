@@ -4,7 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ayextractor.readers.pdf.page import Box, Figure, Line, Page, Picture, Style, around, same_size
+from ayextractor.readers.pdf.page import (
+    Box,
+    Figure,
+    Line,
+    Page,
+    Picture,
+    Style,
+    bounding_box,
+    same_size,
+)
 from ayextractor.readers.pdf.superscripts import plain_text
 from ayextractor.readers.pdf.text_patterns import (
     FIGURE_CAPTION,
@@ -50,13 +59,13 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
     areas = [
         _beside(area, prose)
         for group in _touching(shapes, page)
-        if _is_drawing(group, area := around(group), page, captions)
+        if _is_drawing(group, area := bounding_box(group), page, captions)
     ]
     for area in _merged_panels(areas, captions, page):
         labels: list[Line] = []
         # An axis has its scale beside it, its name beside the scale, and the key beside that.
         for _ in range(3):
-            reach = around([area, *labels])
+            reach = bounding_box([area, *labels])
             labels += [
                 line
                 for line in page.lines
@@ -64,7 +73,7 @@ def take_figures(page: Page, repeated: set[int], body: Style) -> None:
             ]
             page.remove(labels)
         text = " ".join(map(plain_text, labels))
-        page.figures.append(Figure(*around([area, *labels]).edges, page.number, text))
+        page.figures.append(Figure(*bounding_box([area, *labels]).edges, page.number, text))
 
 
 def _running_text(page: Page, body: Style) -> set[Line]:
@@ -83,7 +92,7 @@ def _beside(area: Box, prose: set[Line]) -> Box:
     """The largest side of an area that is free of running text."""
     if not (inside := list(filter(area.holds, prose))):
         return area
-    text = around(inside)
+    text = bounding_box(inside)
     edges = {"left": text.right, "right": text.left, "top": text.bottom, "bottom": text.top}
     return max((replace(area, **{side: at}) for side, at in edges.items()), key=lambda b: b.area)
 
@@ -148,7 +157,7 @@ def _merged_panels(areas: list[Box], captions: list[Line], page: Page) -> list[B
         area = _without_caption(area, captions)
         for index, other in enumerate(merged):
             if area.is_near(other, CAPTION_REACH) and _are_panels(area, other, captions, page):
-                merged[index] = around([area, other])
+                merged[index] = bounding_box([area, other])
                 break
         else:
             merged.append(area)
@@ -156,7 +165,7 @@ def _merged_panels(areas: list[Box], captions: list[Line], page: Page) -> list[B
 
 
 def _are_panels(one: Box, other: Box, captions: list[Line], page: Page) -> bool:
-    both = around([one, other])
+    both = bounding_box([one, other])
     own = sum(_belongs_to(caption, both) and caption.top > both.top for caption in captions)
     if own > 1 or not one.is_near(other, CAPTION_REACH if own else 0):
         return False

@@ -41,7 +41,7 @@ class HeadingStyle(NamedTuple):
     capitals: bool
 
 
-def find_title(paragraphs: Sequence[Paragraph], body: Style) -> Paragraph | None:
+def title_paragraph(paragraphs: Sequence[Paragraph], body: Style) -> Paragraph | None:
     """The largest text of the first page, if no other page has text as large."""
     if subject := _subject_of_notice(paragraphs):
         return subject

@@ -10,7 +10,7 @@ from ayextractor.readers.pdf.elements import float_element, text_element
 from ayextractor.readers.pdf.footnotes import mark_footnotes
 from ayextractor.readers.pdf.front_matter import mark_front_matter
 from ayextractor.readers.pdf.headers_footers import remove_running_text
-from ayextractor.readers.pdf.headings import Bookmark, find_title, mark_headings
+from ayextractor.readers.pdf.headings import Bookmark, mark_headings, title_paragraph
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.page import (
     Figure,
@@ -18,7 +18,7 @@ from ayextractor.readers.pdf.page import (
     Page,
     PdfTable,
     Style,
-    around,
+    bounding_box,
     is_smaller,
     main_style,
 )
@@ -62,7 +62,7 @@ class Flow:
         """The elements of some of the pages, and the title if the first page shows one."""
         items = self._items(pages)
         paragraphs = [item for item in items if isinstance(item, Paragraph)]
-        title = find_title(paragraphs, self.body)
+        title = title_paragraph(paragraphs, self.body)
         if title:
             mark_front_matter(paragraphs, title, self.body)
         mark_headings(paragraphs, title, outline, self.body)
@@ -119,7 +119,7 @@ class Flow:
             if not (is_caption(item.lines[0].text) or self._names(item, following)):
                 continue
             item.kind = "caption"
-            box = around(item.lines)
+            box = bounding_box(item.lines)
             wanted = Figure if FIGURE_CAPTION.match(item.text) else PdfTable
             near = [f for f in floats if not f.caption and f.is_near(box, CAPTION_REACH)]
             if near:

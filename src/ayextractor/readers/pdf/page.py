@@ -157,7 +157,7 @@ class Page:
         self.lines = [line for line in self.lines if line not in taken]
 
 
-def around(boxes: Sequence[Box]) -> Box:
+def bounding_box(boxes: Sequence[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*(box.edges for box in boxes), strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 

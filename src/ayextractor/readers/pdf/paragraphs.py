@@ -11,7 +11,7 @@ from ayextractor.readers.pdf.page import (
     Box,
     Line,
     Style,
-    around,
+    bounding_box,
     is_smaller,
     main_style,
     same_size,
@@ -106,7 +106,7 @@ def paragraphs_of(lines: Sequence[Line], page: int, typography: Typography) -> l
     column_width = column_right - min(line.left for line in lines)
     paragraphs = []
     for block in _blocks(lines, typography):
-        box = around(block)
+        box = bounding_box(block)
         # Lines that are all short, as in an address, are measured against the whole column.
         if box.width < column_width / 2:
             box.right = column_right
@@ -115,7 +115,7 @@ def paragraphs_of(lines: Sequence[Line], page: int, typography: Typography) -> l
         if not is_code and _is_one_entry_a_line(block, column_right):
             groups = [[line] for line in block]
         if len(block) == 1:
-            box = around(lines)
+            box = bounding_box(lines)
         kind: BlockKind = "code" if is_code else "paragraph"
         paragraphs += [Paragraph(group, [page] * len(group), box, kind=kind) for group in groups]
     return paragraphs

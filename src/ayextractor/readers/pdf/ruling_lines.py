@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ayextractor.readers.pdf.page import Box, around
+from ayextractor.readers.pdf.page import Box, bounding_box
 
 TOUCHING = 2.5
 MIN_LENGTH = 6.0
@@ -46,7 +46,7 @@ def grids(across: Sequence[Box], down: Sequence[Box]) -> list[Box]:
         groups.append((met.union(*(group[0] for group in linked)), uprights))
     found = []
     for met, uprights in groups:
-        area = around([*uprights, *(across[index] for index in sorted(met))])
+        area = bounding_box([*uprights, *(across[index] for index in sorted(met))])
         if any(area.left + 10 < rule.left < area.right - 10 for rule in uprights):
             found.append(area)
     return sorted(found, key=lambda area: (-area.area, area.edges))

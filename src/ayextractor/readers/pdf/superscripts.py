@@ -17,7 +17,7 @@ BASE = re.compile(r"(?:\b10|(?<![\w.,-])2|(?<![^\W\d])(?:[kcdmµμn]?m|ft|[a-zA-
 MARK = re.compile(r"\d{1,3}|[a-z]|[*∗†‡§¶]{1,3}")
 
 
-def marked_text(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int, str]]]:
+def text_and_calls(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int, str]]]:
     """A line's text without the calls of the given notes, and each call's offset and mark."""
     text, calls = "", []
     parts = [*_parts(line), (False, "", "")]
@@ -43,7 +43,7 @@ def marked_text(line: Line, notes: Container[str]) -> tuple[str, list[tuple[int,
 
 
 def plain_text(line: Line) -> str:
-    return marked_text(line, ())[0]
+    return text_and_calls(line, ())[0]
 
 
 def raised_marks(line: Line) -> list[str]:

@@ -9,7 +9,7 @@ from ayextractor.readers.pdf.cells import YEAR, column_spans, read_cells
 from ayextractor.readers.pdf.columns import are_columns
 from ayextractor.readers.pdf.hyphenation import Spelling
 from ayextractor.readers.pdf.lines import joined, rows_of
-from ayextractor.readers.pdf.page import Box, Line, Page, PdfTable, Style, around, main_style
+from ayextractor.readers.pdf.page import Box, Line, Page, PdfTable, Style, bounding_box, main_style
 from ayextractor.readers.pdf.ruling_lines import grids, horizontal_rules, vertical_rules
 from ayextractor.readers.pdf.text_patterns import (
     BULLET,
@@ -53,7 +53,7 @@ def take_ruled_tables(page: Page, spelling: Spelling) -> None:
         if tops:
             heads = [Box(r.left, min(tops), r.right, r.bottom) for r in down if r.is_near(grid, 1)]
             across.append(Box(grid.left, grid.top, grid.right, grid.top))
-            grid, down = around([grid, *heads]), [*down, *heads]
+            grid, down = bounding_box([grid, *heads]), [*down, *heads]
         _take(page, grid, across, down, spelling)
     for region in _between_rules(page, [*across, *shading]):
         if _has_labels_outside(region, page):
@@ -79,7 +79,7 @@ def with_unruled_tables(
             inside += above
             items.pop()
         if is_table and (cells := read_cells(inside, [], [], spelling)):
-            items.append(PdfTable(*around(inside).edges, page, cells))
+            items.append(PdfTable(*bounding_box(inside).edges, page, cells))
             start += len(run)
         else:
             skipped = run if len(run) > LONG_COLUMN else rows[start : start + 1]
@@ -101,7 +101,7 @@ def _take(page: Page, region: Box, across: list[Box], down: list[Box], spelling:
     if len(rows) < 2:
         return
     lines = [line for row in rows for line in row]
-    box = around(lines)
+    box = bounding_box(lines)
     across = [r for r in across if box.top < r.middle_y < box.bottom and r.overlap_x(box) > 0]
     if len(across) < 2 and _are_page_columns(rows):
         return
@@ -137,7 +137,7 @@ def _heads(row: list[Line], rows: Rows) -> bool:
         len(row) == 1
         and not line.text[0].islower()
         and spans[0].right < line.left < spans[-1].right
-        and abs(line.middle_x - around(spans).middle_x) > 2 * line.size
+        and abs(line.middle_x - bounding_box(spans).middle_x) > 2 * line.size
         and 0 < rows[0][0].baseline - line.baseline < 2 * line.size
     )
 
@@ -168,7 +168,7 @@ def _between_rules(page: Page, rules: list[Box]) -> Iterator[Box]:
     for stack in sorted(stacks, key=lambda stack: -stack[0].width):
         bands = [Box(a.left, a.middle_y, a.right, b.middle_y) for a, b in pairwise(stack)]
         for fits, group in groupby(bands, lambda band: _could_be_rows(band, page)):
-            region = around(list(group))
+            region = bounding_box(list(group))
             if fits and _are_cells(rows_of(line for line in page.lines if region.holds(line))):
                 yield region
 
