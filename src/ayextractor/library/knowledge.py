@@ -18,12 +18,13 @@ from ayextractor.library.corpus_reader import (
     statements_where,
 )
 from ayextractor.library.database import AMONG, Database, column
-from ayextractor.nlp.words import STOP_WORDS
+from ayextractor.nlp.words import STOP_WORDS, WORD, fold
 
-MAX_NAME_WORDS = 8
+MAX_NAME_WORDS = 10
 
-_WORD = re.compile(r"[^\s,;:!?()\[\]\"“”«»]+")
-_TAIL = re.compile(r"(?:['’]s?)?\.*$")
+# No name starts or ends inside "Jean-Paul" or "don't". One may in "d'Airbus" and "Airbus's".
+_JOINED_BEFORE = re.compile(r"(?<=\w[-./@&_'’])(?<!\b[dl]['’])(?<!qu['’])", re.IGNORECASE)
+_JOINED_AFTER = re.compile(r"[-./@&_]\w|['’](?!s\b)\w", re.IGNORECASE)
 _OVERLAPS = "end > ? AND start < ?"
 _NAMED = (
     "SELECT DISTINCT key, entity_id, is_own, is_local"
@@ -45,13 +46,13 @@ def entities_in(db: Database, text: str, *, local: bool = False) -> list[NameMat
 
     Defined terms and common nouns that belong to one document each are found only with `local`.
     """
-    words = list(_WORD.finditer(text))
+    words = list(WORD.finditer(text))
     spans = {
-        (word.start(), word.start() + len(name)): lookup_keys(name)
-        for at, word in enumerate(words)
+        (first.start(), last.end()): lookup_keys(text[first.start() : last.end()])
+        for at, first in enumerate(words)
+        if _may_bound_a_name(first[0]) and not _JOINED_BEFORE.match(text, first.start())
         for last in words[at : at + MAX_NAME_WORDS]
-        if _may_bound_a_name(word[0]) and _may_bound_a_name(last[0])
-        if (name := _TAIL.sub("", text[word.start() : last.end()], count=1))
+        if _may_bound_a_name(last[0]) and not _JOINED_AFTER.match(text, last.end())
     }
     owners: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     keys = json.dumps(sorted({key for own in spans.values() for key in own}))
@@ -77,7 +78,7 @@ def entities_meant(db: Database, document_id: str, text: str) -> list[Entity]:
 
 
 def _may_bound_a_name(word: str) -> bool:
-    return word.isupper() or word.lower() not in STOP_WORDS
+    return word.isupper() or fold(word) not in STOP_WORDS
 
 
 def claims_in(db: Database, document_id: str, start: int, end: int) -> list[CitedClaim]:

@@ -25,6 +25,11 @@ BUILT = [("Who built the Kittiwake?", "Norvane Marine")]
             "How many passengers does the Kittiwake carry?",
         ),
         (BUILT, "when?", "When did Norvane Marine build the Kittiwake?"),
+        (
+            [("When did the Kittiwake enter service?", "May 2024")],
+            "who built it?",
+            "Who built the Kittiwake?",
+        ),
         ([("Who chairs the SHA?", "Amara Okonjo")], "and the ECT?", "Who chairs the ECT?"),
         (
             [("Who chairs the harbour board?", "")],

@@ -34,6 +34,19 @@ def test_a_text_names_entities_with_all_their_names_after_a_merge(shelf):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Qui est le maire d'Oslo ?", ["Oslo"]),
+        ("Ada Byrne—Oslo’s guest", ["Ada Byrne", "Oslo"]),
+        ("Ada Byrne-Holt wrote to post@oslo.example", []),
+    ],
+)
+def test_a_name_is_found_after_an_elision_or_a_dash_and_not_inside_a_word(shelf, text, names):
+    with index.opened(shelf.path) as db:
+        assert [text[m.start : m.end] for m in entities_in(db, text)] == names
+
+
 def test_a_span_gives_its_own_claims_with_the_library_s_entities(shelf):
     with index.opened(shelf.path) as db:
         [(cited, ids)] = claims_with_entities(db, "a", 0, 10)
