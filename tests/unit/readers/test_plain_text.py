@@ -235,3 +235,10 @@ def test_a_manual_page_loses_its_overstrikes_and_its_hyphens():
     bold = "".join(f"{letter}\b{letter}" for letter in "ferry")
     page = f"The {bold} _\bl_\be_\ba_\bv_\be_\bs the har\u2010\nbour at noon."
     assert texts(document(page)) == ["The ferry leaves the harbour at noon."]
+
+
+def test_capitals_head_a_section_over_two_lines_or_over_a_disclaimer():
+    terms = "HARBOUR PUBLIC LICENCE TERMS AND CONDITIONS FOR COPYING, SHARING AND CHANGING IT"
+    disclaimer = f"{PROSE} {PROSE}".upper()
+    result = document(f"{PROSE}\n\n{terms}\n\n{PROSE}\n\nNO WARRANTY\n\n{disclaimer}")
+    assert outline(result) == [(1, terms), (1, "NO WARRANTY")]

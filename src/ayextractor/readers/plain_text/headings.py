@@ -125,7 +125,8 @@ def _follows(previous: PlainParagraph, paragraph: PlainParagraph) -> bool:
 
 
 def _looks_like_title(text: str) -> bool:
-    if len(text) > MAX_BARE_CHARACTERS or len(text.split()) > MAX_BARE_WORDS:
+    room = 2 if text.isupper() and text[-1].isalpha() else 1  # capitals may take two lines
+    if len(text) > room * MAX_BARE_CHARACTERS or len(text.split()) > room * MAX_BARE_WORDS:
         return False
     is_closed = text.endswith((".", "!")) and not text.isupper()
     has_letters = sum(map(str.isalpha, text)) * 2 > len(text)
@@ -200,4 +201,8 @@ def _is_prose(paragraph: PlainParagraph) -> bool:
     text = paragraph.text
     is_sentence = SENTENCE_END.search(text[-6:]) and (len(text.split()) > 3 or "。" in text)
     is_long = len(text) >= MIN_PROSE_CHARACTERS
-    return bool(is_sentence or is_long) and not (text.isupper() or paragraph.level)
+    is_shouted_clause = is_sentence and len(text) > MAX_TITLE_CHARACTERS  # as a disclaimer is
+    return (
+        bool(is_shouted_clause if text.isupper() else is_sentence or is_long)
+        and not paragraph.level
+    )
