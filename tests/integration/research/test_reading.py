@@ -202,3 +202,10 @@ def test_a_split_makes_namesakes_of_a_dispute_and_a_merge_a_dispute_of_namesakes
     assert not (result := library.ask(strand)).conflicts
     assert "**Ola Strand (1.md): Hull**" in result.answer
     assert library.ask("Where was Ola Strand (0.md) born?").short_answer == "Bergen"
+
+
+def test_an_answer_that_stands_only_in_the_title_is_cited_there(tmp_path):
+    text = "# Harbour Code of June 1991\n\n## Scope\n\nThe council has published this code."
+    result = library_of(tmp_path, text).ask("When was the Harbour Code published?")
+    assert result.short_answer == "June 1991"
+    assert result.citations[0].quote == "Harbour Code of June 1991"

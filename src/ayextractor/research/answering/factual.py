@@ -183,6 +183,8 @@ class Factual:
         answer, support = self.reader.in_full(reading)
         agreeing = [] if reading.is_yes_or_no else self._agreeing(reading)
         leading = [*(step.support for step in self.steps), *reading.chain]
+        if not reading.is_yes_or_no and (heading := self._heading_with(answer, support)):
+            support, leading = heading, [*leading, support]
         leading = [each for each in leading if not touches(each, support)]
         self.draft.headline(answer, [support, *agreeing[:1], *leading])
         self.draft.quote([*leading, support, *agreeing])
@@ -190,6 +192,17 @@ class Factual:
             self._offer_more(reading, [*leading, support, *agreeing])
         self._find([support, *agreeing], reading.right, answer)
         return Outcome(True, answer)
+
+    def _heading_with(self, answer: str, support: SearchHit) -> SearchHit | None:
+        """A sentence is read under its title and headings, and the answer may stand only there."""
+        if find_words(answer, support.body) or not find_words(answer, support.text_in_context):
+            return None
+        text = self.reader.sources.texts[support.document_id]
+        above = (b for b in text.document.blocks_between(0, support.start) if b.kind == "heading")
+        for block in reversed(list(above)):
+            if find_words(answer, text.document.enriched_text[block.start : block.end]):
+                return text.span(support.id, block.start, block.end)
+        return None
 
     def _offer_more(self, reading: Reading, cited: Sequence[SearchHit]) -> None:
         """Where the reader may be wrong, a person should see what else it has read."""
