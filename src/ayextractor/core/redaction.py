@@ -25,3 +25,7 @@ def safe_detail(message: str, secrets: Iterable[str | None]) -> str:
     letters = (letter if letter.isprintable() else " " for letter in redacted(message, secrets))
     line = " ".join("".join(letters).split())
     return line if len(line) <= LONGEST_DETAIL else f"{line[:LONGEST_DETAIL]}…"
+
+
+def revealed(secret: SecretStr | None) -> str | None:
+    return (secret and secret.get_secret_value().strip()) or None

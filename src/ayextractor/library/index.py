@@ -126,22 +126,14 @@ def refresh(document: DocumentFolder) -> None:
 
 def update(db: Database, document: DocumentFolder) -> None:
     """`refresh`, inside the caller's transaction."""
-    from ayextractor.library import vector_index
-
-    linker = Linker(db)
-    _update(db, linker, document)
-    linker.finish()
-    vector_index.seal(db)
+    with _changing(db) as linker:
+        _update(db, linker, document)
 
 
 def withdraw(db: Database, document: DocumentFolder) -> None:
     """Take a document out without reading its runs, which may be damaged."""
-    from ayextractor.library import vector_index
-
-    linker = Linker(db)
-    _withdraw(db, linker, document)
-    linker.finish()
-    vector_index.seal(db)
+    with _changing(db) as linker:
+        _withdraw(db, linker, document)
     db.execute("DELETE FROM sources WHERE document_id = ? AND is_copy", (document.id,))
 
 
@@ -278,23 +270,29 @@ def _fill(db: Database, root: Path) -> list[str]:
     return _update_all(db, root, [DocumentFolder(root, name) for name in sorted(_stamps(root))])
 
 
-def _update_all(db: Database, root: Path, documents: Sequence[DocumentFolder]) -> list[str]:
+@contextmanager
+def _changing(db: Database) -> Iterator[Linker]:
+    """After documents are added or withdrawn, link their entities and shard their vectors."""
     from ayextractor.library import vector_index
 
-    linker = Linker(db)
-    linker.follow(read_decisions(root))
-    problems = []
-    for document in with_progress("Indexing documents", documents, len(documents)):
-        try:
-            _update(db, linker, document)
-            linker.finish(unless_under=LINKED_AT_ONCE)
-        except FileDamaged as error:
-            log.warning("Document %s is left out: %s", document.id, error)
-            problems.append(str(error))
-            _withdraw(db, linker, document)
-            db.execute("DELETE FROM folders WHERE document_id = ?", (document.id,))
+    yield (linker := Linker(db))
     linker.finish()
     vector_index.seal(db)
+
+
+def _update_all(db: Database, root: Path, documents: Sequence[DocumentFolder]) -> list[str]:
+    problems = []
+    with _changing(db) as linker:
+        linker.follow(read_decisions(root))
+        for document in with_progress("Indexing documents", documents, len(documents)):
+            try:
+                _update(db, linker, document)
+                linker.finish(unless_under=LINKED_AT_ONCE)
+            except FileDamaged as error:
+                log.warning("Document %s is left out: %s", document.id, error)
+                problems.append(str(error))
+                _withdraw(db, linker, document)
+                db.execute("DELETE FROM folders WHERE document_id = ?", (document.id,))
     return problems
 
 

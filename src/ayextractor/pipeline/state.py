@@ -25,9 +25,7 @@ from ayextractor.readers.source import Source
 
 
 @dataclass(frozen=True)
-class ExtractionContext:
-    """What the first two phases give: the document, read and cut."""
-
+class PipelineState:
     source: Source
     scans: RawDocument
     document: ExtractionResult
@@ -40,20 +38,6 @@ class ExtractionContext:
     edits: outputs.Decontextualization
     summary: outputs.Summary
     dense_summary: outputs.DenseSummary
-
-    @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: values[field.name] for field in fields(cls)})
-
-    @cached_property
-    def chunk_map(self) -> ChunkMap:
-        return ChunkMap(self.chunks)
-
-
-@dataclass(frozen=True)
-class PipelineState(ExtractionContext):
-    """What a whole analysis gives."""
-
     claims: list[Claim]
     entities: Entities
     relations: Relations
@@ -67,3 +51,11 @@ class PipelineState(ExtractionContext):
     revision: outputs.Synthesis
     """The final analysis: the synthesis, rewritten if the critic asked for that."""
     confidence: outputs.Confidence
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**{field.name: values[field.name] for field in fields(cls)})
+
+    @cached_property
+    def chunk_map(self) -> ChunkMap:
+        return ChunkMap(self.chunks)

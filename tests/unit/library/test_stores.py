@@ -10,9 +10,9 @@ from ayextractor.core.errors import StorageError
 from ayextractor.core.format_version import FORMAT_VERSION
 from ayextractor.library.near_duplicates import compare
 from ayextractor.library.passage_index import EmbeddingMismatch
+from ayextractor.library.stores.adapters.sqlite_vectors import SqliteVectorStore
 from ayextractor.library.stores.graph_store import SqliteGraphStore
 from ayextractor.library.stores.ledger import LEDGER, Ledger
-from ayextractor.library.stores.vector_store import SqliteVectorStore
 from tests.unit.library.shelf import Shelf, fact, fingerprint
 
 

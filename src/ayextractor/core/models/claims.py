@@ -1,6 +1,7 @@
 """The unit of knowledge, and the words that it stands on."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -177,3 +178,18 @@ class Claim(Frozen):
 
 def in_reading_order(claims: Iterable[Claim]) -> list[Claim]:
     return sorted(claims, key=lambda claim: claim.evidence.start)
+
+
+def edits_between(edits: Sequence[Edit], start: int, end: int) -> Sequence[Edit]:
+    """Those that lie wholly in a span, of edits that are in text order."""
+    first = bisect_left(edits, start, key=lambda edit: edit.start)
+    return edits[first : bisect_left(edits, end + 1, key=lambda edit: edit.end)]
+
+
+def with_edits(text: str, start: int, edits: Sequence[Edit]) -> str:
+    """A part of a document that begins at `start`, with the edits inside it applied."""
+    parts, done = [], 0
+    for edit in edits_between(edits, start, start + len(text)):
+        parts += [text[done : edit.start - start], edit.replacement]
+        done = edit.end - start
+    return "".join([*parts, text[done:]])

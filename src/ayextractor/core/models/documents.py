@@ -169,6 +169,11 @@ class ExtractionResult(Frozen):
     sampled: bool = False
     skipped_sections: list[str] = []
 
+    @property
+    def content(self) -> str:
+        """The text without front and back matter."""
+        return "\n\n".join(self.enriched_text[b.start : b.end] for b in self.blocks if b.is_content)
+
     def page_at(self, offset: int) -> int | None:
         if not self.pages:
             return None

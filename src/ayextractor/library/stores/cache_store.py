@@ -2,10 +2,8 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -15,7 +13,6 @@ from ayextractor.core.format_version import FileDamaged, StoredFile
 from ayextractor.core.locks import lock_named
 from ayextractor.core.models import DocumentFingerprint
 from ayextractor.library import fingerprint_table, index
-from ayextractor.library.database import Database
 from ayextractor.library.layout import check_document_id
 from ayextractor.library.near_duplicates import (
     BUCKET_CANDIDATES,
@@ -24,8 +21,7 @@ from ayextractor.library.near_duplicates import (
     best_match,
     buckets_of,
 )
-
-Result = TypeVar("Result")
+from ayextractor.library.stores.connection import SqliteConnection
 
 
 class BaseCacheStore(ABC):
@@ -56,31 +52,25 @@ class SqliteCacheStore(BaseCacheStore):
     """The library's own index."""
 
     def __init__(self, root: Path, thresholds: CorpusSettings) -> None:
-        self._root = root
+        self._read = SqliteConnection(lambda: index.opened(root)).ask
+        self._write = SqliteConnection(lambda: index.opened(root, write=True)).ask
         self._thresholds = thresholds
 
     async def get(self, key: str) -> CacheEntry | None:
-        return await self._run(lambda db: fingerprint_table.get(db, key))
+        return await self._read(lambda db: fingerprint_table.get(db, key))
 
     async def put(self, key: str, entry: CacheEntry) -> None:
-        await self._run(lambda db: fingerprint_table.put(db, key, entry), write=True)
+        await self._write(lambda db: fingerprint_table.put(db, key, entry))
 
     async def delete(self, key: str) -> None:
-        await self._run(lambda db: fingerprint_table.delete(db, key), write=True)
+        await self._write(lambda db: fingerprint_table.delete(db, key))
 
     async def lookup_fingerprint(self, fingerprint: DocumentFingerprint) -> CacheLookupResult:
-        found = await self._run(lambda db: list(fingerprint_table.candidates(db, fingerprint)))
+        found = await self._read(lambda db: list(fingerprint_table.candidates(db, fingerprint)))
         return best_match(fingerprint, found, self._thresholds)
 
     async def list_entries(self) -> list[CacheEntry]:
-        return await self._run(fingerprint_table.entries)
-
-    async def _run(self, work: Callable[[Database], Result], *, write: bool = False) -> Result:
-        def in_transaction() -> Result:
-            with index.opened(self._root, write=write) as db:
-                return work(db)
-
-        return await asyncio.to_thread(in_transaction)
+        return await self._read(fingerprint_table.entries)
 
 
 class _JsonIndex(StoredFile):

@@ -11,12 +11,12 @@ from typing import Generic, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from filelock import FileLock
-from pydantic import SecretStr
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, ConfigurationError, StorageError
 from ayextractor.core.files import FILE_MODE, make_folder, make_private
 from ayextractor.core.redaction import safe_detail
+from ayextractor.library.database import Database
 
 Client = TypeVar("Client")
 Item = TypeVar("Item")
@@ -144,8 +144,18 @@ class FolderConnection(LazyConnection[Client]):
             return await super().ask(request)
 
 
-def revealed(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value().strip() if secret else None
+class SqliteConnection(LazyConnection[Database]):
+    """A transaction for each request, so that nothing stays locked."""
+
+    def __init__(self, transaction: Callable[[], AbstractContextManager[Database]]) -> None:
+        super().__init__("SQLite", transaction, None)
+
+    async def ask(self, request: Callable[[Database], Item], *, longer: float = 0) -> Item:
+        def in_transaction() -> Item:
+            with self._connect() as db:
+                return request(db)
+
+        return await asyncio.to_thread(in_transaction)
 
 
 def _in_daemon(work: Callable[[], Item]) -> "asyncio.Future[Item]":

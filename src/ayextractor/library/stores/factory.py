@@ -11,11 +11,12 @@ from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.engine import registry
 from ayextractor.engine.plugins import load_plugins
+from ayextractor.library.stores.adapters.sqlite_vectors import SqliteVectorStore
 from ayextractor.library.stores.cache_store import BaseCacheStore, JsonCacheStore, SqliteCacheStore
 from ayextractor.library.stores.graph_store import BaseGraphStore, SqliteGraphStore
 from ayextractor.library.stores.naming import library_id
 from ayextractor.library.stores.output_writer import BaseOutputWriter, LocalWriter
-from ayextractor.library.stores.vector_store import BaseVectorStore, SqliteVectorStore
+from ayextractor.library.stores.vector_store import BaseVectorStore
 
 Store = TypeVar("Store")
 

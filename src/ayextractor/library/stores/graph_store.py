@@ -1,19 +1,17 @@
 """Databases that hold a copy of the corpus graph for other programs to query."""
 
-import asyncio
 import json
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ayextractor.graph.property_graph import Properties as Properties
 from ayextractor.library.database import Database, side_file
-from ayextractor.library.stores.connection import BATCH
+from ayextractor.library.stores.connection import BATCH, SqliteConnection
 
 Direction = Literal["in", "out", "both"]
 EdgeKey = tuple[str, str, str]
-Result = TypeVar("Result")
 
 SCHEMA = (
     "CREATE TABLE IF NOT EXISTS nodes (id TEXT PRIMARY KEY, properties TEXT)",
@@ -143,6 +141,7 @@ class SqliteGraphStore(PagedGraphStore):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._run = SqliteConnection(lambda: side_file(path, SCHEMA, write=True)).ask
 
     async def import_graph(self, nodes: list[Properties], edges: list[Properties]) -> None:
         def write(db: Database) -> None:
@@ -209,10 +208,3 @@ class SqliteGraphStore(PagedGraphStore):
 
     async def _select(self, query: str, *values: object) -> list[Properties]:
         return await self._run(lambda db: [json.loads(row[0]) for row in db.execute(query, values)])
-
-    async def _run(self, work: Callable[[Database], Result]) -> Result:
-        def in_transaction() -> Result:
-            with side_file(self.path, SCHEMA, write=True) as db:
-                return work(db)
-
-        return await asyncio.to_thread(in_transaction)

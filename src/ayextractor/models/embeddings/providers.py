@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.core.redaction import revealed
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.models.embeddings.base import BaseEmbedder
 from ayextractor.models.llm.providers import (
@@ -103,10 +104,8 @@ def present_name(model: str) -> str:
 def embedding_endpoint(provider: str, settings: Settings) -> ProviderAddress:
     if provider != VOYAGE:
         return endpoint(provider, settings) if provider in _BUILT_IN else ProviderAddress(provider)
-    key = settings.voyage_api_key.get_secret_value().strip() if settings.voyage_api_key else ""
-    return ProviderAddress(
-        VOYAGE, (settings.voyage_base_url or "").strip(" /") or None, key or None
-    )
+    address = (settings.voyage_base_url or "").strip(" /") or None
+    return ProviderAddress(VOYAGE, address, revealed(settings.voyage_api_key))
 
 
 def check_embedder(settings: Settings) -> None:

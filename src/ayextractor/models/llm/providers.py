@@ -7,11 +7,9 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import SecretStr
-
 from ayextractor.config.llm import Effort, LLMSettings
 from ayextractor.core.errors import ConfigurationError
-from ayextractor.core.redaction import safe_detail
+from ayextractor.core.redaction import revealed, safe_detail
 from ayextractor.models.llm.client import BaseLLMClient
 from ayextractor.models.llm.errors import Fault, ProviderError
 
@@ -150,10 +148,9 @@ class ProviderAddress:
 def endpoint(provider: str, settings: LLMSettings) -> ProviderAddress:
     if provider not in _BUILT_IN:
         return ProviderAddress(provider)
-    key: SecretStr | None = getattr(settings, f"{provider}_api_key", None)
+    key = revealed(getattr(settings, f"{provider}_api_key", None))
     base_url = (getattr(settings, f"{provider}_base_url") or "").strip()
-    api_key = key.get_secret_value().strip() if key else ""
-    return ProviderAddress(provider, base_url.rstrip("/") or None, api_key or None)
+    return ProviderAddress(provider, base_url.rstrip("/") or None, key)
 
 
 def is_ollama_cloud(model: str, base_url: str | None) -> bool:

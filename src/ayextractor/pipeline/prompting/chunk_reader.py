@@ -180,8 +180,7 @@ class ChunkReader:
 
     @cached_property
     def _glossary(self) -> dict[str, str]:
-        text, blocks = self.document.enriched_text, self.document.blocks
-        return find_acronyms("\n\n".join(text[b.start : b.end] for b in blocks if b.is_content))
+        return find_acronyms(self.document.content)
 
 
 class LoopConfig(ModelConfig):

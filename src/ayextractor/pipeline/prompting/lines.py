@@ -1,12 +1,12 @@
 """A chunk as the numbered lines that a model reads and cites."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ayextractor.core.chunk_map import ChunkMap
 from ayextractor.core.models import Block, Chunk, Edit, ExtractionResult
+from ayextractor.core.models.claims import edits_between, with_edits
 from ayextractor.nlp.grounding import GroundingText, Span
 from ayextractor.readers.chunking.cuts import SENTENCE_END, cut, split_at
 from ayextractor.readers.markers import table_rows
@@ -31,8 +31,7 @@ class PromptLine:
     @classmethod
     def of(cls, document: ExtractionResult, span: Span, edits: Sequence[Edit] = ()) -> "PromptLine":
         start, end = span
-        first = bisect_left(edits, start, key=lambda edit: edit.start)
-        own = edits[first : bisect_left(edits, end + 1, key=lambda edit: edit.end)]
+        own = edits_between(edits, start, end)
         block = document.blocks_between(start, end)[0]
         return cls(start, end, document.enriched_text[start:end], block, tuple(own))
 
@@ -46,13 +45,8 @@ class PromptLine:
 
     def words_at(self, span: Span) -> str:
         """A span of the document, with the edits inside it applied."""
-        parts, done = [], span.start
-        for edit in self.edits:
-            if span.start <= edit.start and edit.end <= span.end:
-                parts += [self.original[done - self.start : edit.start - self.start]]
-                parts += [edit.replacement]
-                done = edit.end
-        return "".join([*parts, self.original[done - self.start : span.end - self.start]])
+        words = self.original[span.start - self.start : span.end - self.start]
+        return with_edits(words, span.start, self.edits)
 
     def place_of(self, span: Span) -> tuple[Span, bool]:
         """Where a span of the edited line is in the document, and whether an edit supplied it."""

@@ -12,6 +12,7 @@ from ayextractor.config.settings import setting
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.hashing import content_hash
 from ayextractor.core.models import Claim, Edit, ExtractionResult
+from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.tokens import estimate_tokens
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
@@ -47,8 +48,7 @@ class Resolved(Named):
 @register("extract.local", step="claims", version="2.3.0", label="Extracting claims")
 def extract(data: Resolved, config: NoConfig, ctx: Context) -> list[Claim]:
     report_unparsed(data, ctx)
-    stated = _parsed(data)
-    return sorted([*stated, *claims_by_rule(data.document)], key=lambda claim: claim.evidence.start)
+    return in_reading_order([*_parsed(data), *claims_by_rule(data.document)])
 
 
 def claims_by_rule(document: ExtractionResult) -> list[Claim]:

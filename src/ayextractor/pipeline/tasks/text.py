@@ -166,11 +166,9 @@ class Parsed(Chunked):
 
 @register("parse.names", step="names", version="2.2.0", label="Finding names")
 def find_names(data: Parsed, config: OntologyConfig, ctx: Context) -> Names:
-    text = data.document.enriched_text
-    content = (text[block.start : block.end] for block in data.document.blocks if block.is_content)
     return Names(
         mentions=find_mentions(data.sentences(), config.own.spellings),
-        acronyms=find_acronyms("\n\n".join(content)),
+        acronyms=find_acronyms(data.document.content),
     )
 
 

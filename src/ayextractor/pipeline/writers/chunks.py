@@ -1,12 +1,11 @@
 """`02_chunks`."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
 
 from ayextractor.core.models import Chunk, ChunkDecontextualization, Edit, ResolvedReference
+from ayextractor.core.models.claims import edits_between, with_edits
 from ayextractor.library import layout
-from ayextractor.pipeline.state import ExtractionContext
+from ayextractor.pipeline.state import PipelineState
 from ayextractor.pipeline.writers.files import Files, FinishedRun, as_json, as_lines
 from ayextractor.readers.chunking.records import table_header_before
 
@@ -48,10 +47,10 @@ def chunk_files(run: FinishedRun) -> Files:
         yield "02_chunks/dense_summary.txt", f"{state.dense_summary.summary}\n"
 
 
-def enriched(chunk: Chunk, state: ExtractionContext) -> Chunk:
+def enriched(chunk: Chunk, state: PipelineState) -> Chunk:
     """A chunk with its edits applied, and with all that the agents found about it."""
     start, end = chunk.byte_offset_start, chunk.byte_offset_end
-    edits = _edits_between(state.edits.edits, start, end)
+    edits = edits_between(state.edits.edits, start, end)
     applied = chunk.id in state.edits.confidence
     record = ChunkDecontextualization(
         applied=True,
@@ -63,7 +62,7 @@ def enriched(chunk: Chunk, state: ExtractionContext) -> Chunk:
     header = table_header_before(state.document, start)
     return chunk.model_copy(
         update={
-            "content": header + _edited(chunk.content, edits, start),
+            "content": header + with_edits(chunk.content, start, edits),
             "original_content": chunk.content if applied else None,
             "decontextualization": record if applied else None,
             "source_file": state.source.filename,
@@ -78,19 +77,6 @@ def enriched(chunk: Chunk, state: ExtractionContext) -> Chunk:
             },
         }
     )
-
-
-def _edits_between(edits: list[Edit], start: int, end: int) -> list[Edit]:
-    first = bisect_left(edits, start, key=lambda edit: edit.start)
-    return edits[first : bisect_left(edits, end + 1, key=lambda edit: edit.end)]
-
-
-def _edited(content: str, edits: Sequence[Edit], origin: int) -> str:
-    parts, done = [], 0
-    for edit in edits:
-        parts += [content[done : edit.start - origin], edit.replacement]
-        done = edit.end - origin
-    return "".join([*parts, content[done:]])
 
 
 def _resolved(edit: Edit, origin: int) -> ResolvedReference:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.iteration import batches
+from ayextractor.core.redaction import revealed
 from ayextractor.library.stores.adapters.arango import DEFAULT_URL, ArangoConnection, count
-from ayextractor.library.stores.connection import required_address, revealed
+from ayextractor.library.stores.connection import required_address
 from ayextractor.library.stores.graph_store import (
     Direction,
     EdgeKey,

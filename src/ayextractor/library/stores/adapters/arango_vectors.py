@@ -1,11 +1,13 @@
 """ArangoDB as a vector store. A query is exact: the server compares every vector."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arango.database import StandardDatabase
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.redaction import revealed
 from ayextractor.library.stores.adapters import arango
 from ayextractor.library.stores.adapters.vectors import (
     ClientVectorStore,
@@ -13,8 +15,8 @@ from ayextractor.library.stores.adapters.vectors import (
     Options,
     Record,
 )
-from ayextractor.library.stores.connection import required_address, revealed
-from ayextractor.library.stores.naming import key_of
+from ayextractor.library.stores.connection import required_address
+from ayextractor.library.stores.naming import collection_name, key_of
 
 SIZES = "ayextractor_dimensions"
 """A collection of ArangoDB has no place for the size of its vectors."""
@@ -35,7 +37,7 @@ class ArangoVectorStore(ClientVectorStore[StandardDatabase]):
             [{"name": SIZES}],
             password=revealed(settings.vector_db_api_key),
         )
-        super().__init__(root, settings, connection)
+        super().__init__(connection, partial(collection_name, root, settings))
 
     def _dimensions(self, client: StandardDatabase, name: str) -> int:
         query = "FOR d IN @@collection FILTER d._key == @name RETURN d.dimensions"

@@ -1,6 +1,7 @@
 """Chroma as a vector store: a server, or a folder."""
 
 from contextlib import AbstractContextManager, closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from chromadb.config import Settings as ChromaSettings
 from chromadb.errors import NotFoundError
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.redaction import revealed
 from ayextractor.library.stores.adapters.vectors import (
     ClientVectorStore,
     Neighbour,
@@ -19,8 +21,8 @@ from ayextractor.library.stores.connection import (
     FolderConnection,
     LazyConnection,
     address_in,
-    revealed,
 )
+from ayextractor.library.stores.naming import collection_name
 
 INDEX: Any = {"hnsw": {"space": "cosine", "ef_construction": 200, "ef_search": 200}}
 FEW = 200
@@ -50,7 +52,7 @@ class ChromaVectorStore(ClientVectorStore[Any]):
             if address
             else FolderConnection("Chroma", folder, connect)
         )
-        super().__init__(root, settings, connection)
+        super().__init__(connection, partial(collection_name, root, settings))
 
     def _dimensions(self, client: Any, name: str) -> int:
         try:

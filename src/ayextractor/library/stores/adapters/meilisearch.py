@@ -18,12 +18,12 @@ from meilisearch.models.task import TaskInfo
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import StorageError
 from ayextractor.core.iteration import batches
+from ayextractor.core.redaction import revealed
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.stores.connection import (
     LazyConnection,
     StoreSilent,
     required_address,
-    revealed,
 )
 from ayextractor.library.stores.naming import key_of, library_name
 from ayextractor.library.stores.search_backend import Match, passage_key

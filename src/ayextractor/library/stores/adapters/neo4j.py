@@ -10,12 +10,12 @@ from neo4j import Driver, GraphDatabase
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.iteration import batches
+from ayextractor.core.redaction import revealed
 from ayextractor.graph.property_graph import CONSTRAINT, decoded, encoded, identifier
 from ayextractor.library.stores.connection import (
     BATCH,
     LazyConnection,
     required_address,
-    revealed,
 )
 from ayextractor.library.stores.graph_store import (
     Direction,

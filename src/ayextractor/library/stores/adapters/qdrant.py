@@ -2,12 +2,14 @@
 
 import uuid
 from contextlib import AbstractContextManager, closing
+from functools import partial
 from math import ceil
 from pathlib import Path
 
 from qdrant_client import QdrantClient, models
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.redaction import revealed
 from ayextractor.library.stores.adapters.vectors import (
     ClientVectorStore,
     Neighbour,
@@ -18,9 +20,8 @@ from ayextractor.library.stores.connection import (
     FolderConnection,
     LazyConnection,
     address_in,
-    revealed,
 )
-from ayextractor.library.stores.naming import key_of
+from ayextractor.library.stores.naming import collection_name, key_of
 
 DEFAULT_PORTS = {"http": 6333, "https": 443}
 """For an address that names none: a bare server, or one behind a proxy."""
@@ -54,7 +55,7 @@ class QdrantVectorStore(ClientVectorStore[QdrantClient]):
             if address
             else FolderConnection("Qdrant", folder, connect)
         )
-        super().__init__(root, settings, connection)
+        super().__init__(connection, partial(collection_name, root, settings))
 
     def _dimensions(self, client: QdrantClient, name: str) -> int:
         if not client.collection_exists(name):

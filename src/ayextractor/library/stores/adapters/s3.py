@@ -13,11 +13,11 @@ from botocore.config import Config
 
 from ayextractor.config.settings import Settings
 from ayextractor.core.iteration import batches
+from ayextractor.core.redaction import revealed
 from ayextractor.library.stores.connection import (
     BATCH,
     LazyConnection,
     address_in,
-    revealed,
 )
 from ayextractor.library.stores.output_writer import BaseOutputWriter, check_inside
 

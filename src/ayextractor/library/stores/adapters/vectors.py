@@ -1,23 +1,21 @@
 """What the vector stores have in common: names, batches and checks."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from ayextractor.config.settings import Settings
+import numpy as np
+
 from ayextractor.core.errors import StorageError
 from ayextractor.core.iteration import batches
 from ayextractor.library.stores.connection import Client, LazyConnection
-from ayextractor.library.stores.naming import collection_name
 from ayextractor.library.stores.vector_store import (
     BaseVectorStore,
     Metadata,
     SearchResult,
-    check_dimensions,
     search_result,
-    unit_vectors,
 )
+from ayextractor.models.embeddings.base import Vectors
 
 Result = TypeVar("Result")
 Options = dict[str, list[str | int | float | bool]]
@@ -41,9 +39,11 @@ class Neighbour(NamedTuple):
 class ClientVectorStore(BaseVectorStore, Generic[Client]):
     """A subclass has one blocking method for each request, on a collection that exists."""
 
-    def __init__(self, root: Path, settings: Settings, connection: LazyConnection[Client]) -> None:
-        self._root = root
-        self._settings = settings
+    def __init__(
+        self, connection: LazyConnection[Client], name_of: Callable[[str], str] = str
+    ) -> None:
+        """`name_of` gives a collection's name in a database that libraries share."""
+        self._name_of = name_of
         self._connection = connection
 
     @abstractmethod
@@ -80,7 +80,7 @@ class ClientVectorStore(BaseVectorStore, Generic[Client]):
             except StorageError:
                 if not await self.collection_exists(collection):  # else another process was first
                     raise
-        check_dimensions(collection, await self._ask(self._dimensions, collection), dimensions)
+        _check_dimensions(collection, await self._ask(self._dimensions, collection), dimensions)
 
     async def collection_exists(self, collection: str) -> bool:
         return await self._ask(self._dimensions, collection) > 0
@@ -99,7 +99,7 @@ class ClientVectorStore(BaseVectorStore, Generic[Client]):
     ) -> None:
         if not (dimensions := await self._ask(self._dimensions, collection)):
             raise StorageError(f"there is no collection {collection}", fix="create it first")
-        vectors = unit_vectors(collection, dimensions, embeddings).tolist()
+        vectors = _unit_vectors(collection, dimensions, embeddings).tolist()
         rows = zip(ids, vectors, documents, metadatas or [{}] * len(ids), strict=True)
         for records in batches([*{row[0]: Record(*row) for row in rows}.values()]):
             await self._ask(self._write, collection, records)
@@ -115,7 +115,7 @@ class ClientVectorStore(BaseVectorStore, Generic[Client]):
         dimensions = await self._ask(self._dimensions, collection)
         if not (dimensions and top_k > 0 and all(options.values())):
             return []
-        (vector,) = unit_vectors(collection, dimensions, [query_embedding]).tolist()
+        (vector,) = _unit_vectors(collection, dimensions, [query_embedding]).tolist()
         found = await self._ask(self._nearest, collection, vector, top_k, options)
         ranked = sorted(found, key=lambda neighbour: (-neighbour.cosine, neighbour.id))
         return [search_result(collection, *neighbour) for neighbour in ranked]
@@ -137,5 +137,24 @@ class ClientVectorStore(BaseVectorStore, Generic[Client]):
         await self._connection.aclose()
 
     async def _ask(self, request: Callable[..., Result], collection: str, *more: object) -> Result:
-        name = collection_name(self._root, self._settings, collection)
+        name = self._name_of(collection)
         return await self._connection.ask(lambda client: request(client, name, *more))
+
+
+def _check_dimensions(collection: str, stored: int, given: int) -> None:
+    if stored != given:
+        raise StorageError(
+            f"the collection {collection} holds vectors of {stored} dimensions, not {given}",
+            fix="go back to its embedder, or run `ayextractor rebuild-graph-db`",
+        )
+
+
+def _unit_vectors(collection: str, dimensions: int, vectors: Sequence[Sequence[float]]) -> Vectors:
+    """Scale vectors to length 1, and refuse any of the wrong size, of zeros or not finite."""
+    for vector in vectors:
+        _check_dimensions(collection, dimensions, len(vector))
+    matrix = np.array(vectors, np.float64).reshape(-1, dimensions)
+    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
+    if not (np.isfinite(lengths).all() and lengths.all()):
+        raise StorageError(f"a vector for {collection} is all zeros or not finite")
+    return np.asarray(matrix / lengths, "<f4")
