@@ -38,7 +38,7 @@ class FolderHistory:
         self._any_left = any(self._holds(place) and not is_gone(place) for place in places)
 
     def gone(self, settings: Settings) -> list[SetAside]:
-        """Ask after the batch, which has followed the files that were only renamed.
+        """Call it after the batch, which by then has recognised the renamed files.
 
         A folder with none of its earlier files is an inbox or an unmounted drive.
         """

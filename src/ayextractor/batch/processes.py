@@ -23,7 +23,7 @@ class ProcessLink:
 
     async def ready(self) -> None:
         if self._process is None or self._process.poll() is not None:
-            self._bury()
+            self._reap()
             self._process = start_child(__name__)
 
     def send(self, data: bytes) -> None:
@@ -38,14 +38,14 @@ class ProcessLink:
         try:
             return [await asyncio.wrap_future(self._reader.submit(pickle.load, process.stdout))]
         except (OSError, EOFError, pickle.UnpicklingError):
-            self._bury()
+            self._reap()
             raise WorkerDied(f"its worker ended with status {process.returncode}") from None
 
     def close(self) -> None:
-        self._bury()
+        self._reap()
         self._reader.shutdown(wait=False)
 
-    def _bury(self) -> None:
+    def _reap(self) -> None:
         process, self._process = self._process, None
         if process:
             with suppress(OSError), process:

@@ -5,7 +5,6 @@ What it writes there goes to the owner as it comes, so a lost node loses about a
 """
 
 import asyncio
-import logging
 import os
 import shutil
 import tempfile
@@ -36,17 +35,15 @@ from ayextractor.pipeline.execution import Assignment, Executed, execute, reader
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.readers.source import Source
 
-log = logging.getLogger(__name__)
-
 SEND_SECONDS = 1.0
-PARCEL_BYTES = 16_000_000
+BATCH_BYTES = 16_000_000
 SCRATCH_PREFIX = "ayextractor-run-"
 
 Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
-class _Shipment:
+class _Payload:
     """An assignment without a path in it, as those of one machine mean nothing on another."""
 
     manifest: RunManifest
@@ -68,24 +65,24 @@ async def execute_on(worker: Worker, task: Assignment) -> Executed | None:
         "cache": lambda files: asyncio.to_thread(cache.write, files),
         "cached": lambda files, max_age: asyncio.to_thread(cache.read, files, max_age),
     }
-    shipment = await asyncio.to_thread(_packed, task)
+    payload = await asyncio.to_thread(_packed, task)
     if task.is_held:
         services["is_held"] = task.is_held
     if reader := await asyncio.to_thread(reader_for, task):
         services["library"] = reader.ask
-    return await worker.call(_execute_here, shipment, **services)
+    return await worker.call(_execute_here, payload, **services)
 
 
-def _packed(task: Assignment) -> _Shipment:
+def _packed(task: Assignment) -> _Payload:
     document, prices = task.run.document, task.settings.llm_prices_file
     runs = map(document.run, (task.run.id, *task.manifest.inherits_from))
     journals = [run.journal for run in runs if run.journal.is_file()]
     inherited = [*journals, *_files_in(document.blobs.folder)] if journals else []
-    return _Shipment(
+    return _Payload(
         manifest=task.manifest,
         signature=content_hash(task.plan.signature),
         source=task.source,
-        settings={name: value for name, value in task.settings if _travels(name, value)},
+        settings={name: value for name, value in task.settings if _is_sent(name, value)},
         prices=prices.read_bytes() if prices and prices.is_file() else None,
         password=task.password,
         asks_if_held=task.is_held is not None,
@@ -93,7 +90,7 @@ def _packed(task: Assignment) -> _Shipment:
     )
 
 
-def _travels(name: str, value: object) -> bool:
+def _is_sent(name: str, value: object) -> bool:
     """Whether a setting is sent to a node. Paths and the back ends' secrets are not."""
     field = StoreSettings.model_fields.get(name)
     if field and not field.repr:
@@ -105,15 +102,15 @@ def _travels(name: str, value: object) -> bool:
     return not isinstance(value, Path)
 
 
-async def _execute_here(owner: Owner, shipment: _Shipment) -> Executed | None:
-    manifest = shipment.manifest
+async def _execute_here(owner: Owner, payload: _Payload) -> Executed | None:
+    manifest = payload.manifest
     with (
         _scratch() as folder,
         log_context(document_id=manifest.document_id, run_id=manifest.run_id),
         reading_from(lambda files, max_age: owner.request("cached", files, max_age).result()),
     ):
-        task = _unpacked(shipment, folder, owner)
-        courier = _Courier(owner, task.run, task.settings.cache_root)
+        task = _unpacked(payload, folder, owner)
+        uploader = _Uploader(owner, task.run, task.settings.cache_root)
         reader = None
         if task.settings.rag_enabled:
             from ayextractor.batch.remote_library import RemoteReader  # it is slow to import
@@ -122,40 +119,40 @@ async def _execute_here(owner: Owner, shipment: _Shipment) -> Executed | None:
         running = asyncio.create_task(execute(task, reader))
         try:
             while not (await asyncio.wait([running], timeout=SEND_SECONDS))[0]:
-                await asyncio.to_thread(courier.send_journal)
+                await asyncio.to_thread(uploader.send_journal)
         finally:
             running.cancel()
             await asyncio.wait([running])
-        await asyncio.to_thread(courier.send_all)
+        await asyncio.to_thread(uploader.send_all)
         return running.result()
 
 
-def _unpacked(shipment: _Shipment, folder: Path, owner: Owner) -> Assignment:
-    document = DocumentFolder(folder / "library", shipment.manifest.document_id)
-    _store(document.path, shipment.files)
+def _unpacked(payload: _Payload, folder: Path, owner: Owner) -> Assignment:
+    document = DocumentFolder(folder / "library", payload.manifest.document_id)
+    _store(document.path, payload.files)
     places = {"cache_root": folder / "cache"}
-    if shipment.prices is not None:
+    if payload.prices is not None:
         places["llm_prices_file"] = folder / "prices.json"
-        write_atomically(places["llm_prices_file"], shipment.prices)
-    settings = Settings(**shipment.settings | places)
+        write_atomically(places["llm_prices_file"], payload.prices)
+    settings = Settings(**payload.settings | places)
     plan = plan_for(settings)
-    if content_hash(plan.signature) != shipment.signature:
+    if content_hash(plan.signature) != payload.signature:
         raise ConfigurationError(
             "a node of the cluster would run other steps than this machine",
             fix="install the same ayextractor and the same plugins on every node",
         )
     return Assignment(
-        document.run(shipment.manifest.run_id),
-        shipment.manifest,
+        document.run(payload.manifest.run_id),
+        payload.manifest,
         plan,
-        shipment.source,
+        payload.source,
         settings,
-        shipment.password,
-        is_held=partial(owner.ask, "is_held") if shipment.asks_if_held else None,
+        payload.password,
+        is_held=partial(owner.ask, "is_held") if payload.asks_if_held else None,
     )
 
 
-class _Courier:
+class _Uploader:
     """Sends a run's new files in an order that keeps the owner's copy consistent."""
 
     def __init__(self, owner: Owner, run: RunFolder, cache: Path) -> None:
@@ -190,12 +187,12 @@ class _Courier:
 
     def _send(self, service: str, root: Path, files: list[Path]) -> None:
         new = [file for file in files if file not in self._sent]
-        parcel, size = Files(), 0
+        batch, size = Files(), 0
         for number, (name, content) in enumerate(_read(root, new), start=1):
-            parcel[name], size = content, size + len(content)
-            if size >= PARCEL_BYTES or number == len(new):
-                self._owner.request(service, parcel).result()
-                parcel, size = {}, 0
+            batch[name], size = content, size + len(content)
+            if size >= BATCH_BYTES or number == len(new):
+                self._owner.request(service, batch).result()
+                batch, size = {}, 0
         self._sent.update(new)
 
 
@@ -216,7 +213,7 @@ def _store(root: Path, files: Files) -> None:
 
 def _extend(journal: Path, size: int, events: bytes) -> None:
     with writing(journal), open(journal, "ab", opener=private) as file:
-        file.truncate(size)  # the stump of a write that did not finish
+        file.truncate(size)  # the rest of a write that did not finish
         file.write(events)
         file.flush()
         os.fsync(file.fileno())

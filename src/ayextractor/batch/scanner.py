@@ -173,7 +173,7 @@ def _workers(batch: Batch) -> Iterator[Callable[[int], Sequence[Channel]]]:
 
 @dataclass
 class _Analyzer:
-    """One file's failure is its own. What stops a run, such as a bad key, would stop them all."""
+    """A file's failure affects no other. What stops a run, such as a bad key, stops them all."""
 
     batch: Batch
     stop: RunStopped | None = None

@@ -46,7 +46,7 @@ class Worker:
         self, function: Callable[..., Awaitable[Result]], *arguments: Any, **services: Service
     ) -> Result:
         """Have the worker await `function(owner, *arguments)`, which may call on `services`."""
-        desk = _Desk(self.link, self._limits, services)
+        dispatcher = _Dispatcher(self.link, self._limits, services)
         self.link.send(pickle.dumps(Order(function, arguments, log.getEffectiveLevel())))
         answer = None
         try:
@@ -55,16 +55,16 @@ class Worker:
                     if isinstance(message, CallResult):
                         answer = message
                     else:
-                        desk.take(message)
+                        dispatcher.take(message)
         finally:
-            await desk.close()
+            await dispatcher.close()
         if answer.error:
             raise answer.error
         result: Result = answer.value
         return result
 
 
-class _Desk:
+class _Dispatcher:
     """Answers a worker's service calls while it carries out one order."""
 
     def __init__(self, link: Channel, limits: CallLimits, services: Mapping[str, Service]) -> None:

@@ -29,7 +29,7 @@ PROFILE_SENTENCES = 6
 SAME_WORDING = 0.8
 """A profile's sentence is left out when this share of its words is in those before it."""
 STALE_HALFLIVES_TO_PRUNING = 2
-KEPT = 5000
+CACHE_SIZE = 5000
 """How many records, names and entities stay in memory."""
 DETAILED = 1000
 """An edge of more statements takes its wording, its time and its qualifiers from this many."""
@@ -47,7 +47,7 @@ class CorpusEdge(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """What one document adds to an entity or an edge. Only this is held of all of them."""
+    """What one document adds to an entity or an edge, small enough to hold for every document."""
 
     document_id: str
     claim_ids: list[str]
@@ -56,14 +56,14 @@ class _Part(NamedTuple):
 
 
 class Corpus:
-    """A view on one transaction of the index. Nothing is summed up ahead of time."""
+    """A view on one transaction of the index. Nothing is aggregated in advance."""
 
     def __init__(self, db: Database, settings: CorpusSettings, *, decays: bool = True) -> None:
         self.db = db
         self.settings = settings
-        self.record = lru_cache(KEPT)(partial(_record, db))
-        self.name_of = lru_cache(KEPT)(partial(_name, db))
-        self.brief = lru_cache(KEPT)(lambda key: rows.entities_by_id(db, [key])[key])
+        self.record = lru_cache(CACHE_SIZE)(partial(_record, db))
+        self.name_of = lru_cache(CACHE_SIZE)(partial(_name, db))
+        self.brief = lru_cache(CACHE_SIZE)(lambda key: rows.entities_by_id(db, [key])[key])
         """An entity with its type and names alone."""
         self._now = datetime.now(UTC) if decays else None
         self._sources: dict[str, str] = {}
@@ -142,10 +142,14 @@ class Corpus:
             item.pruned = item.stale and halflives > stale_after + STALE_HALFLIVES_TO_PRUNING
 
     def _edge(
-        self, key: EdgeIdentity, parts: Sequence[_Part], sayings: Sequence[StatedEdge], read: Claims
+        self,
+        key: EdgeIdentity,
+        parts: Sequence[_Part],
+        statements: Sequence[StatedEdge],
+        read: Claims,
     ) -> CorpusEdge:
         source, relation, target, negated = key
-        said, literal = [each.edge for each in sayings], sayings[0].literal
+        said, literal = [each.edge for each in statements], statements[0].literal
         support = self._support(parts)
         sources = support["source_documents"][:DETAILED]
         cited = list(self.evidence(sources, read))
@@ -162,7 +166,7 @@ class Corpus:
             relation_type=relation,
             target=target,
             statement=statement(self.name_of(source), relation, other, negated, "en"),
-            # Each independent source takes away its share of what an edge lacks to be first.
+            # A noisy-or over the independent sources.
             salience=round(1 - prod(1 - rank for rank in ranks), 5),
             occurrence_count=sum(len(each.claim_ids) for each in support["source_documents"]),
             original_forms=list(
@@ -226,7 +230,7 @@ def _name(db: Database, entity_id: str) -> str:
 
 
 def _share(member: Entity) -> float:
-    """Two passing mentions do not outrank one document's subject."""
+    """Its salience, discounted where its document mentions it only a few times."""
     return member.salience * member.occurrence_count / (member.occurrence_count + MENTIONS_FOR_HALF)
 
 

@@ -82,7 +82,7 @@ def entities_named(db: Database, name: str) -> list[str]:
 
 
 def uses_of(db: Database, entities: Collection[str]) -> dict[str, list[Use]]:
-    """The members of these entities, in an order that their content decides."""
+    """The members of these entities, ordered by content rather than by document id."""
     return {key: uses for key in sorted(entities) if (uses := list(each_use(db, key)))}
 
 
@@ -184,7 +184,7 @@ def entities_by_id(db: Database, ids: Collection[str]) -> dict[str, Entity]:
 
 
 def _sampled(db: Database, entity_id: str, mentions: int) -> Entity:
-    """An entity that many documents name, from some of them and one for each way of naming it."""
+    """An entity of many documents, merged from a sample of them and one member of each sense."""
 
     def members(query: str) -> list[Entity]:
         found = filter(None, column(db, query, entity_id))

@@ -44,13 +44,13 @@ def document_ids(root: Path) -> set[str]:
 
 
 def documents_at(root: Path, places: list[str]) -> list[str]:
-    """Those that were read from one of these paths or URLs."""
+    """The documents that were read from one of these paths or URLs."""
     query = f"SELECT DISTINCT document_id FROM sources WHERE NOT is_copy AND path {AMONG}"
     return [id for (id,) in _rows(root, query, json.dumps(places))]
 
 
 def documents_to_replace(root: Path, filename: str | None, sha256: str | None) -> list[str]:
-    """Those of that name, unless the library has these bytes already."""
+    """The documents with that file name, unless the library has these bytes already."""
     query = (
         "SELECT document_id FROM documents WHERE json_extract(data, '$.filename') = ?"
         " AND NOT EXISTS (SELECT 1 FROM sources JOIN documents USING (document_id)"

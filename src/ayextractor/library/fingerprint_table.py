@@ -10,7 +10,7 @@ from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.database import AMONG, Database, column
 from ayextractor.library.near_duplicates import BUCKET_CANDIDATES, CacheEntry, buckets_of, compare
 
-KEPT = 5000
+CACHE_SIZE = 5000
 
 
 def put(db: Database, key: str, entry: CacheEntry) -> None:
@@ -47,12 +47,12 @@ def source_groups(
 ) -> dict[str, str]:
     """For each of these documents, the first of those that are copies or editions of it."""
 
-    @lru_cache(KEPT)
+    @lru_cache(CACHE_SIZE)
     def fingerprint(document_id: str) -> DocumentFingerprint:
         (entry,) = column(db, "SELECT entry FROM fingerprints WHERE document_id = ?", document_id)
         return CacheEntry.model_validate_json(unpacked(entry)).fingerprint
 
-    @lru_cache(KEPT)
+    @lru_cache(CACHE_SIZE)
     def alike(one: str, other: str) -> bool:
         return compare(fingerprint(one), fingerprint(other), thresholds) is not None
 

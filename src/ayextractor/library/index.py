@@ -303,7 +303,7 @@ def _update(db: Database, linker: Linker, document: DocumentFolder) -> None:
     latest = last_finished(runs)
     for table in ("folders", "sources"):
         db.execute(f"DELETE FROM {table} WHERE document_id = ?", (document.id,))
-    # A document is known by its latest finished run and by any that began after it.
+    # Its sources are those of its latest finished run and of any run that began after it.
     begun = runs[runs.index(latest) if latest else 0 :]
     _add_sources(db, document, (run.source for run in begun), is_copy=False)
     if latest is None or notes.hides(latest):

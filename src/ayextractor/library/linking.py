@@ -1,6 +1,6 @@
 """Adding a document to the corpus graph and taking it out, with work only on the names it uses.
 
-Which senses are one entity follows from the rows that are there, never from how they came there.
+Which senses form one entity depends only on the current rows, not on the order of the changes.
 """
 
 import json
@@ -38,7 +38,7 @@ DOCUMENT_TABLES = "documents facets claims claim_blocks claim_keys statements me
 
 
 class Linker:
-    """Changes to the corpus graph inside one transaction. `finish` works out what they mean."""
+    """Changes to the corpus graph inside one transaction. `finish` links the entities again."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -247,7 +247,7 @@ def period_of(scope: TemporalScope | None, published: date | None) -> tuple[str 
 
 
 def _literal_key(literal: Entity) -> str:
-    """What two ways of writing one value for one time have in common."""
+    """A key that is equal for the same value at the same time, however they are written."""
     value, name = literal.value, literal.canonical_name.casefold()
     what = (value.attribute.casefold(), value.number, value.unit) if value else name
     return content_hash([what, time_key(literal.temporal_scope)])[-12:]

@@ -42,7 +42,7 @@ class DocumentPassages:
 
 
 class LaterVectors(StoredFile):
-    """Vectors that a rebuild made by another model than the run's. A finished run never changes."""
+    """Vectors from a later embedding model. They lie beside the run, which never changes."""
 
     REPAIR: ClassVar[str] = "delete it and run `ayextractor rebuild-graph-db`"
 

@@ -70,7 +70,7 @@ class Postings:
 
 
 class Snapshot:
-    """What is worth keeping between queries of one edition of the index.
+    """A cache of postings, names and vectors, valid until the passages change.
 
     It holds no connection. Each method reads what it lacks through the caller's.
     """

@@ -1,4 +1,4 @@
-"""A query numbers passages from 0, in an order of content, so no ranking depends on an id."""
+"""Passages numbered from 0 and ordered by content, so that no ranking depends on an id."""
 
 from collections.abc import Sequence
 

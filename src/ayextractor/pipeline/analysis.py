@@ -42,7 +42,13 @@ from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.execution import Assignment, Executor, execute
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.publishing import publish
-from ayextractor.pipeline.run_reuse import AnalysisRequest, answers, is_move, replaces, run_behind
+from ayextractor.pipeline.run_reuse import (
+    AnalysisRequest,
+    is_move,
+    replaces,
+    reusable_run,
+    satisfies,
+)
 from ayextractor.readers.source import Source
 from ayextractor.version import __version__
 
@@ -126,19 +132,19 @@ async def _analyze_once(job: Job) -> AnalysisOutcome:
     document = await asyncio.to_thread(
         index.claim_document, job.library, request.source, job.document_id
     )
-    async with document.locked(), AsyncExitStack() as until_landed:
+    async with document.locked(), AsyncExitStack() as until_indexed:
         with log_context(document_id=document.id):
             try:
                 model = str(embedding_model(job.settings))
                 await asyncio.to_thread(index.check_embedding, job.library, model, document.id)
-                analysis = await _analyze(job, plan, request, document, until_landed)
+                analysis = await _analyze(job, plan, request, document, until_indexed)
             except BaseException as error:
                 if isinstance(error, UnreadableDocument):
                     _forget_if_never_read(document)
                 with suppress(StorageError):
                     await asyncio.to_thread(index.refresh, document)
                 raise
-            analysis = await asyncio.to_thread(_land, document, analysis)
+            analysis = await asyncio.to_thread(_register, document, analysis)
             behind = await mirror_document(analysis.run.document, job.settings)
             return replace(analysis, stores_behind=tuple(behind))
 
@@ -153,7 +159,7 @@ def finished_analysis(job: Job, plan: AnalysisPlan) -> AnalysisOutcome | None:
         return None
     document = DocumentFolder(job.library, record.document_id)
     latest = current_manifest(document)
-    if latest is None or latest.run_id != record.run_id or not answers(latest, request, document):
+    if latest is None or latest.run_id != record.run_id or not satisfies(latest, request, document):
         return None
     if is_move(request.source, latest.source) or not is_mirrored(document, job.settings):
         return None
@@ -161,7 +167,7 @@ def finished_analysis(job: Job, plan: AnalysisPlan) -> AnalysisOutcome | None:
     return None if analysis.is_copy and job.path not in record.copies else analysis
 
 
-def _land(claimed: DocumentFolder, analysis: AnalysisOutcome) -> AnalysisOutcome:
+def _register(claimed: DocumentFolder, analysis: AnalysisOutcome) -> AnalysisOutcome:
     document, entry = analysis.run.document, RunReader(analysis.run).cache_entry()
     if document == claimed:
         curation.restore(document)
@@ -184,12 +190,12 @@ async def _analyze(
     plan: AnalysisPlan,
     request: AnalysisRequest,
     document: DocumentFolder,
-    until_landed: AsyncExitStack,
+    until_indexed: AsyncExitStack,
 ) -> AnalysisOutcome:
     runs = document.manifests()
     latest = last_finished(runs)
     must_run = job.from_run or (job.controls and job.controls.is_steered)
-    if not must_run and job.may_reuse and latest and answers(latest, request, document):
+    if not must_run and job.may_reuse and latest and satisfies(latest, request, document):
         log.info("Run %s already holds this analysis", latest.run_id)
         run = document.run(latest.run_id)
         if latest.source.sha256 == request.source.sha256:
@@ -226,26 +232,26 @@ async def _analyze(
     if runs and not job.force and _continues(runs[-1], manifest, job):
         log.log(NOTICE, "Resuming run %s", runs[-1].run_id)
         manifest = runs[-1].model_copy(update={"status": "running", "error": None})
-    look_up = partial(_look_up, job, request, until_landed) if latest is None else None
+    look_up = partial(_look_up, job, request, until_indexed) if latest is None else None
     with log_context(run_id=manifest.run_id):
         return await _run(job, plan, document.run(manifest.run_id), manifest, look_up)
 
 
 async def _look_up(
-    job: Job, request: AnalysisRequest, until_landed: AsyncExitStack, text: TextFingerprints
+    job: Job, request: AnalysisRequest, until_indexed: AsyncExitStack, text: TextFingerprints
 ) -> tuple[CacheLookupResult, RunManifest | None]:
     """Find the document that a new one is most like, and its run if that will do for both."""
     if text.content_hash:
         # Two formats of one text that arrive together take turns, so the second finds the first.
         name = f"library.content-{text.content_hash[:CONTENT_LOCK_DIGITS]}"
-        await until_landed.enter_async_context(locked(job.library, name))
+        await until_indexed.enter_async_context(locked(job.library, name))
     fingerprint = text.of_file(request.source.sha256, request.source.format, datetime.now(UTC))
     match = await look_up_fingerprint(job.library, job.settings, fingerprint)
-    # Whoever names a document wants a folder of that name.
+    # A document that was given an id gets its own folder, even if it is a copy.
     is_wanted = job.document_id is not None or not job.may_reuse
     if is_wanted or not (match.is_reusable or job.skip_near_duplicate):
         return match, None
-    return match, run_behind(match, request, job.library, job.source.content)
+    return match, reusable_run(match, request, job.library, job.source.content)
 
 
 def _continues(last: RunManifest, new: RunManifest, job: Job) -> bool:

@@ -51,7 +51,7 @@ class AnalysisRequest:
         )
 
 
-def answers(run: RunManifest, request: AnalysisRequest, document: DocumentFolder) -> bool:
+def satisfies(run: RunManifest, request: AnalysisRequest, document: DocumentFolder) -> bool:
     """Whether a run read these bytes, or a file that they are a known copy of."""
     if not _is_reusable(run, document):
         return False
@@ -68,7 +68,7 @@ def answers(run: RunManifest, request: AnalysisRequest, document: DocumentFolder
     return run.recipe == request.recipe and any(c.sha256 == request.source.sha256 for c in copies)
 
 
-def run_behind(
+def reusable_run(
     match: CacheLookupResult, request: AnalysisRequest, root: Path, content: bytes
 ) -> RunManifest | None:
     """The run of a matched entry, if it is still current, whole and of the same settings."""
@@ -83,7 +83,7 @@ def run_behind(
     if not is_current or read_notes(document).hides(run):
         return None
     if match.is_reusable and run.source.format == request.source.format in PLAIN_FORMATS:
-        # Reading loses how spaces set a figure under one heading or the next.
+        # Extraction drops the spaces that align a figure with its column, so compare the files.
         kept = (file.read_bytes() for file in document.originals())
         wanted = text_hash(decode_text(content))
         return run if any(text_hash(decode_text(each)) == wanted for each in kept) else None

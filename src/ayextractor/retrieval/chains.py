@@ -115,13 +115,13 @@ def alone_signals(state: QueryState, first: Level) -> Signals:
 
 
 def chained_signals(state: QueryState, pairs: Level) -> dict[str, float]:
-    """What the pairs have on average, by their chances."""
+    """The mean of each signal over the pairs, weighted by their chances."""
     means = {name: float((own * pairs.chances).sum()) for name, own in pairs.signals.items()}
     return means | {"reranker": max(state.reranked.values())}
 
 
 def _chained(state: QueryState, pairs: Level, weights: Mapping[str, float]) -> float:
-    """The chance that the query needs several passages. It is never quite sure."""
+    """The chance that the query needs several passages. It is kept away from 0 and 1."""
     if not state.reranked:
         return CHAINED_WITHOUT_RERANKER
     signals = chained_signals(state, pairs)

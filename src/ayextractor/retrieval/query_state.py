@@ -79,7 +79,7 @@ class QueryState:
 
     @cached_property
     def worth(self) -> Scores:
-        """What a match counts for in each passage. A word that only asides have is sought there."""
+        """Each passage's weight: less for an aside, unless only asides have the rarest term."""
         asides = self.index.asides
         rarest = next(iter(self.postings.values()), None)
         is_sought = rarest is not None and asides[rarest.rows].all()

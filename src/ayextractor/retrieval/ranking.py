@@ -60,9 +60,9 @@ def respond(
     rankings: dict[str, _Ranking] = {}
     for name in settings.search_backends:
         if name in SCORERS:
-            rankings[name] = _own(state, name, depth_for(limit))
+            rankings[name] = _built_in(state, name, depth_for(limit))
         elif name in replies:
-            rankings[name] = _foreign(state, replies[name])
+            rankings[name] = _external(state, replies[name])
     keyed = {
         name: {state.passage(row).hit.id: row for row in ranking.scores}
         for name, ranking in rankings.items()
@@ -139,7 +139,7 @@ def _strength(state: QueryState) -> float:
     return WEAKEST_SCORE + (1 - WEAKEST_SCORE) * reranking.strength(odds)
 
 
-def _own(state: QueryState, name: str, depth: int) -> _Ranking:
+def _built_in(state: QueryState, name: str, depth: int) -> _Ranking:
     began = time.perf_counter()
     scores = SCORERS[name](state)
     rows = best(scores, depth)
@@ -148,7 +148,7 @@ def _own(state: QueryState, name: str, depth: int) -> _Ranking:
     return _Ranking(found, (time.perf_counter() - began) * 1000)
 
 
-def _foreign(state: QueryState, reply: BackendReply) -> _Ranking:
+def _external(state: QueryState, reply: BackendReply) -> _Ranking:
     """A server may lag behind the library, and a plugin may ignore the filters."""
     found: dict[int, float] = {}
     for match in reply.matches:

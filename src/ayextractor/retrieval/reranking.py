@@ -38,7 +38,7 @@ def scores(query: str, texts: Iterable[str], settings: Settings) -> list[float]:
 
 
 def strength(odds: float) -> float:
-    """A score from 0 to 1. The model is stern: at log-odds of -3 a passage often answers."""
+    """A score from 0 to 1. The log-odds run low: at -3 a passage often answers."""
     return (1 + math.tanh((odds + 3) / 5)) / 2
 
 

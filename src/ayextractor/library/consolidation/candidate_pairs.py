@@ -182,7 +182,7 @@ class _Index:
                 yield found, frozenset()
 
     def _is_theirs(self, term: str, own: SentenceSource) -> bool:
-        """Whether hardly any other documents use a term but those that go by it."""
+        """Whether a term is used almost only by the documents that it names."""
         holders = [s for s in self._called[term][:MAX_CITED_DOCUMENTS] if term in s.identity]
         if self._count(own, term) >= MAIN_MENTIONS and all(term not in s.title for s in holders):
             return False
@@ -241,7 +241,7 @@ def _are_peers(statement: LibrarySentence, other: LibrarySentence) -> bool:
     if not (is_present or any(measure.dimension != DATE for measure, _ in corrections)):
         return False  # it may have happened on both days, or on one occasion and not another
     if statement.source is other.source:
-        # A writer who says both yes and no mostly draws a distinction, which takes more words.
+        # Within one document, a yes and a no are usually a distinction, which takes extra words.
         is_as_plain = len(theirs.terms & mine.terms) >= PEER_OVERLAP * len(theirs.terms)
         is_same = bool(corrections) or (is_as_plain and share_subject(statement, other))
         is_apart = statement.block != other.block and statement.text != other.text

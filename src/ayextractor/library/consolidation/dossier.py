@@ -33,7 +33,7 @@ def dossier_of(db: Database, entity_id: str, settings: Settings) -> Dossier:
     entity, _ = corpus.entity(entity_id)
     topics = [topic.path for topic in findings.about(db, entity_id, TNode)]
     entity.taxonomy_path = max(topics, key=len, default=None)
-    # A rival for an office is no neighbour, so only a pass over the whole graph meets that one.
+    # Two holders of one office clash at their organization, so only a consolidation finds that.
     kept = findings.about(db, entity_id, Contradiction)
     contradictions = in_order([*exact_contradictions(corpus, entity_id), *kept])
     disputes, relations = Disputes(contradictions), findings.about(db, entity_id, Edge)

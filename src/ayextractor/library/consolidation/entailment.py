@@ -160,7 +160,7 @@ class Judge:
         mine, theirs = statement.wording.like(other.wording), other.wording
         if mine.rivals(theirs):
             for measure, corrected in mine.corrections(theirs):
-                # One document gives like rules for unlike things, so more must agree there.
+                # One document words different rules alike, so it needs a closer match.
                 is_inside = statement.source is other.source
                 is_doubtful = is_inside and not share_subject(statement, other)
                 pairs = [(theirs.text, corrected), (corrected, theirs.text)][: 1 + is_doubtful]

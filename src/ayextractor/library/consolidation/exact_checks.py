@@ -119,7 +119,7 @@ def _other_end(corpus: Corpus, entity: Entity, claim: IndexedClaim) -> Entity | 
 
 
 def _distinct(answers: Sequence[ClaimAnswer]) -> list[ClaimAnswer]:
-    """One for each value and time, in order of time. A document that gives many is listing."""
+    """One for each value and time, in order. A document with several at once gives a list."""
     given = Counter(key[:2] for key in {(a.cited.document_id, a.period, a.value) for a in answers})
     by_time: defaultdict[Hashable, dict[Hashable, ClaimAnswer]] = defaultdict(dict)
     for each in sorted(answers, key=lambda a: (a.period, a.cited.filename, a.claim.evidence.start)):

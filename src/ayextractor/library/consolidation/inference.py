@@ -95,7 +95,7 @@ def _meet(corpus: Corpus, first: Edge, second: Edge) -> bool:
     """Whether both speak of the same thing: one document's "the engine" is not another's."""
     middle = corpus.brief(first.target)
     if first.relation_type != second.relation_type == "located_in":
-        return middle.entity_type == "location"  # a firm's parts need not be where its seat is
+        return middle.entity_type == "location"  # a firm's parts need not be at its headquarters
     if second.relation_type in CLASS_RELATIONS or middle.proper:
         return True
     return not first.document_ids.isdisjoint(second.document_ids)

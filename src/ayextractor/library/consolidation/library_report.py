@@ -35,7 +35,7 @@ def write_report(graph: CorpusGraph, path: Path) -> None:
     holders: list[tuple[Entity | Edge, list[ClaimKey]]] = []
 
     def shown(item: Shown) -> Shown:
-        """Without what grows with the library. Its claims are noted with their documents."""
+        """Without the fields that grow with the library. Its claims are recorded by document."""
         keys = [(s.document_id, key) for s in item.source_documents[:most] for key in s.claim_ids]
         holders.append((lean := item.model_copy(update={"source_documents": []}), keys[:most]))
         return lean

@@ -114,7 +114,7 @@ def consolidate(
 
 
 def after_ingestion(root: Path, settings: Settings) -> None:
-    """Consolidate, if the settings ask for it now that documents have landed."""
+    """Consolidate, if the settings ask for it after documents are added."""
     trigger = settings.consolidator_trigger
     if not settings.consolidator_enabled or trigger == "manual":
         return
@@ -194,7 +194,7 @@ def _run_pass(
 
 
 def _linked_since(graph: CorpusGraph, since: float) -> dict[str, int]:
-    """Documents are linked as they land, so all that is left to do is to count."""
+    """Documents are linked when they are indexed, so this pass only counts."""
     counts = {}
     for name, table in (("cnodes", "nodes"), ("xedges", LINKS)):
         new = counts[f"new_{name}"] = graph.count(table, "first_seen > ?", since)

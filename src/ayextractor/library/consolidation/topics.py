@@ -90,7 +90,7 @@ def _classify_as_decided(graph: CorpusGraph) -> set[str]:
 def _leading(
     graph: CorpusGraph, placed: Collection[str]
 ) -> tuple[dict[str, _Member], list[WeightedEdge]]:
-    """Stated edges alone leave a corpus in pieces, so each source is a node that holds its own."""
+    """Stated edges alone leave the graph disconnected, so each source is linked to its entities."""
     members: dict[str, _Member] = {}
     named, room = defaultdict(set), MAX_LINKS // 2
     for entity in (each for each in graph.entities() if each.id not in placed):

@@ -28,8 +28,8 @@ BOLT = tuple(f"{name}{tls}" for name in ("bolt", "neo4j") for tls in ("", "+s", 
 FOLDER_WAIT_SECONDS = 300
 
 
-class StoreSilent(StorageError):
-    """A store let the time limit pass."""
+class StoreTimeout(StorageError):
+    """A store did not answer within the time limit."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class LazyConnection(Generic[Client]):
             raise
         except Exception as error:  # the clients' errors share no base class
             if any(isinstance(cause, TimeoutError) for cause in _causes(error)):
-                raise StoreSilent(
+                raise StoreTimeout(
                     f"{self._name} gave no answer within STORE_TIMEOUT_SECONDS"
                 ) from None
             raise StorageError(f"{self._name} failed ({self._reason(error)})") from None
@@ -123,7 +123,7 @@ class LazyConnection(Generic[Client]):
 
 
 class FolderConnection(LazyConnection[Client]):
-    """To a database that runs in this process, and bears one user at a time."""
+    """To a database that runs in this process, and allows one user at a time."""
 
     def __init__(
         self, name: str, folder: Path, connect: Callable[[], AbstractContextManager[Client]]

@@ -53,7 +53,7 @@ def _note(db: Database, kind: str, items: Iterable[Properties]) -> None:
 
 
 def _changed(db: Database, wanted: Iterable[Properties], library: str) -> Iterator[Properties]:
-    """What the store lacks. All that is wanted is struck off, so the rest is to be deleted."""
+    """The new and changed items. Each wanted one leaves `held`, so the rest is to be deleted."""
     for item in (each | {"library": library} for each in wanted):
         held = column(db, "SELECT digest FROM held WHERE key = ?", _key(item))
         db.execute("DELETE FROM held WHERE key = ?", (_key(item),))

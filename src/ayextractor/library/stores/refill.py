@@ -35,9 +35,9 @@ async def refill(mirror: Mirror[Any]) -> list[str]:
 
 
 def _concerned(root: Path, given: list[str]) -> list[str]:
-    """The documents that are there, and those that have gone.
+    """The documents to send or to delete: the indexed, the removed and the purged ones.
 
-    One that is left out for damage is neither: a copy of it may be all that is left.
+    A damaged one is left alone, since the store may hold its only good copy.
     """
     present = versions(root)
     absent = (document for document in documents_in(root) if document.id not in present)

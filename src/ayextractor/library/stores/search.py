@@ -1,4 +1,4 @@
-"""The search back ends that run on a store. Landing a document puts its passages there."""
+"""The search back ends that run on a store. Each analysis copies its passages there."""
 
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -13,7 +13,7 @@ FILL = "`ayextractor rebuild-graph-db` with the same settings fills it"
 
 
 class MeilisearchBackend:
-    """By words, with allowance for typing errors."""
+    """Keyword search that tolerates typing errors."""
 
     async def search(self, request: SearchRequest) -> Sequence[Match]:
         async with aclosing(MEILISEARCH(request.library, request.settings)) as index:
@@ -26,7 +26,7 @@ class MeilisearchBackend:
 
 
 class VectorStoreBackend:
-    """By meaning, as the back end `vector`."""
+    """Semantic search, like the built-in back end `vector`."""
 
     async def search(self, request: SearchRequest) -> Sequence[Match]:
         if request.vector is None:

@@ -18,7 +18,7 @@ from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.near_duplicates import CacheLookupResult
 from ayextractor.library.stores.cache_store import SqliteCacheStore
 from ayextractor.library.stores.configured import mirrors, own_mirrors
-from ayextractor.library.stores.connection import StoreSilent
+from ayextractor.library.stores.connection import StoreTimeout
 from ayextractor.library.stores.ledger import holders
 from ayextractor.library.stores.mirrors import CacheMirror, Mirror
 
@@ -28,7 +28,7 @@ CATCH_UP = "`ayextractor rebuild-graph-db` brings it up to date"
 REST_TIMEOUTS = 10
 """A store that gave no answer is left alone for this many time limits, so a batch keeps moving."""
 
-_silent: dict[str, tuple[float, str]] = {}
+_timed_out: dict[str, tuple[float, str]] = {}
 
 
 def check_stores(settings: Settings) -> None:
@@ -116,7 +116,7 @@ async def attempt(
     mirror: Mirror[Any], work: Callable[[Mirror[Any]], Awaitable[None]]
 ) -> str | None:
     """Why the work failed, if it did."""
-    _silent.pop(mirror.ledger.store, None)
+    _timed_out.pop(mirror.ledger.store, None)
     try:
         async with aclosing(mirror):
             await work(mirror)
@@ -124,9 +124,9 @@ async def attempt(
         known = error if isinstance(error, AyExtractorError) else AyExtractorError(repr(error))
         problem = f"the {mirror.name} is behind: {known.cause}; {known.fix or CATCH_UP}"
         log.info("%s", problem, exc_info=known is not error)
-        if isinstance(error, StoreSilent):
+        if isinstance(error, StoreTimeout):
             rest = REST_TIMEOUTS * mirror.settings.store_timeout_seconds
-            _silent[mirror.ledger.store] = time.monotonic() + rest, problem
+            _timed_out[mirror.ledger.store] = time.monotonic() + rest, problem
         return problem
     return None
 
@@ -138,8 +138,8 @@ def _holds(mirror: Mirror[Any], record: DocumentRecord | None) -> bool:
 async def _each(
     chosen: list[Mirror[Any]], work: Callable[[Mirror[Any]], Awaitable[None]]
 ) -> list[str]:
-    async def unless_silent(mirror: Mirror[Any]) -> str | None:
-        until, problem = _silent.get(mirror.ledger.store, (0, ""))
+    async def unless_resting(mirror: Mirror[Any]) -> str | None:
+        until, problem = _timed_out.get(mirror.ledger.store, (0, ""))
         return problem if time.monotonic() < until else await attempt(mirror, work)
 
-    return list(filter(None, await asyncio.gather(*map(unless_silent, chosen))))
+    return list(filter(None, await asyncio.gather(*map(unless_resting, chosen))))

@@ -68,7 +68,7 @@ class TextEmbedder(_Encoder):
     """Pooled as the model's own files say. Any prefix that it wants is the caller's to add."""
 
     batch_tokens = 256
-    """Its weights fit the processor's cache, and then so do a batch's states."""
+    """Small enough that the weights and a batch's states fit the processor's cache."""
     cores = max(LocalModel.cores // 2, 1)
     """The parser works beside it."""
 

@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 Reply = TypeVar("Reply", bound=BaseModel)
 
 MOST_LOSSES = 3
-"""After this many parts are lost, size is not the trouble, and splitting on only costs money."""
+"""After this many parts are lost, size is not the cause, and more splitting only costs money."""
 
 Briefing = Callable[[Request], str]
 

@@ -105,7 +105,7 @@ class ClaimBuilder:
         return " ".join(words if len(words) <= MAX_VERB_WORDS else [words[0], *words[-2:]])
 
     def _kind(self, proposed: ProposedClaim) -> str:
-        """Of an object that is no entity."""
+        """The literal type of the object, or "" if it is an entity."""
         words = words_of(proposed.object)
         is_date = all(word.isdigit() or word in self._lexicon.months for word in words)
         if is_date and read_time(proposed.object, self._lexicon):

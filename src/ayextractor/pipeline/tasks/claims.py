@@ -96,7 +96,7 @@ class ClaimConfig(ModelConfig, OntologyConfig):
         return parts
 
     def reading(self, data: Chunked) -> tuple[ChunkReader, list[ChunkLines]]:
-        """Who asks, and about what."""
+        """The reader, and the parts of the text that it is given."""
         document = data.document
         reader = self.asking_for_claims(ChunkReader(document, AGENT), claims_by_rule(document))
         return reader, self.in_parts_that_fit(excerpts(document, data.chunks), reader)
@@ -162,7 +162,7 @@ async def extract_hybrid(data: Resolved, config: HybridConfig, ctx: Context) -> 
 def _proposed(
     readings: Sequence[ChunkReply], recorded: Decontextualization
 ) -> tuple[list[Proposals], list[Edit]]:
-    """With the extractor's own edits, and beside them another model's. Never the parse's."""
+    """The proposals, and the edits made by models. The parse's edits are left out."""
     others = recorded.edits if recorded.notes_route else []
     edits = []
     for reading in readings:

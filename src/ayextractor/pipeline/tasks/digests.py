@@ -164,7 +164,7 @@ def fact(claim: Claim) -> str:
 
 
 def facts_of(claims: Iterable[Claim], document: ExtractionResult) -> Iterator[str]:
-    """Each after its heading, where that changes: "Alternatives" makes a fact no decision."""
+    """Each after its heading, where that changes: one under "Alternatives" is no decision."""
     last = document.title
     for claim in claims:
         section = document.section_at(claim.evidence.start)

@@ -138,7 +138,7 @@ def _short_and_full(entities: naming.Entities) -> Iterator[tuple[Entity, Entity]
 
 
 def _may_be_one(first: Entity, second: Entity) -> bool:
-    """Whether a yes would count, and tell more than the spelling does."""
+    """Whether the pair is worth asking about: the rules allow it, and the spellings differ."""
     names = first.canonical_name, second.canonical_name
     types = {first.entity_type, second.entity_type}
     return (

@@ -30,9 +30,9 @@ INTRODUCTION_BONUS, DEFINITION_BONUS, ENDING_BONUS = 1.8, 1.6, 2.0
 OPENING_SENTENCES, EARLY_SENTENCES = 4, 40
 NEARBY_CHARACTERS, SHORTEST_ABSTRACT_CHARACTERS, SHORTEST_SENTENCE = 200, 400, 5
 FIRST_READABILITY = 0.5
-"""The least that a first sentence counts as: it may be involved, but it leans on nothing."""
+"""A floor for the first sentence, which may be complex but refers to nothing before it."""
 EDGE_SHARE = 0.012
-"""Of a long document's sentences: its opening, and its ending."""
+"""The share of a long document's sentences that count as its opening, and as its ending."""
 PURPOSE = re.compile(
     r"(?<!of )\b(this|the present) "
     r"(study|paper|article|report|review|document|book|guide|handbook)\b"
@@ -72,8 +72,8 @@ def score_sentences(data: Embedded) -> tuple[list[Note], dict[str, float]]:
             (content + 0.01)
             * typical[passage]
             * max(readability(tidied(sentence.text)), FIRST_READABILITY if opens else 0.001)
-            * max(_standing(sentence, quoted), FIRST_READABILITY if opens else 0)
-            * _place(data.document, sentence, index, len(sentences))
+            * max(_independence(sentence, quoted), FIRST_READABILITY if opens else 0)
+            * _position_weight(data.document, sentence, index, len(sentences))
             * (OVERVIEW_BONUS if sentence in abstract else 1)
             * (INTRODUCTION_BONUS if introduces else 1)
             * (DEFINITION_BONUS if _characterizes(sentence, tracked) else 1)
@@ -145,7 +145,7 @@ def _typicality(data: Embedded) -> list[float]:
     return [round(max(float(cosine), 0.1), 3) for cosine in cosines]
 
 
-def _standing(sentence: Sentence, quoted: set[Token]) -> float:
+def _independence(sentence: Sentence, quoted: set[Token]) -> float:
     """How well the sentence's grammar lets it stand alone."""
     root = next(token for token in sentence.tokens if token.is_root)
     subject = root.child(*SUBJECTS)
@@ -179,7 +179,9 @@ def _characterizes(sentence: Sentence, tracked: Container[str]) -> bool:
     )
 
 
-def _place(document: ExtractionResult, sentence: Sentence, index: int, count: int) -> float:
+def _position_weight(
+    document: ExtractionResult, sentence: Sentence, index: int, count: int
+) -> float:
     """A weight for position, which favours conclusions, openings and endings."""
     block = document.blocks_between(sentence.start, sentence.start + 1)[0]
     section = document.section_at(sentence.start)

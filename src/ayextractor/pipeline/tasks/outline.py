@@ -1,6 +1,6 @@
 """An opening for the summary of a long document: whom it is about, and who comes up in each part.
 
-No few sentences of a book say what it is about, but its graph and its headings do.
+A few extracted sentences cannot summarize a book, so this uses its graph and its headings.
 """
 
 from collections import Counter

@@ -310,7 +310,7 @@ async def densify_with_model(
 
 
 def is_from_the_whole_text(summary: Summary, route: str) -> bool:
-    """Then that model had more before it than any later call could give it."""
+    """Whether this model read the whole text in one call, so that no later call can add to it."""
     return summary.route == route and len(summary.notes) == 1
 
 

@@ -54,7 +54,7 @@ def build_context(
     with scoped(root, settings, called or only, exclude) as scope:
         stated: list[facts.Fact] = []
         if is_broad:
-            ranked, summaries = entities.foremost(scope), topics.main_topics(scope)
+            ranked, summaries = entities.most_salient(scope), topics.main_topics(scope)
         else:
             stated = facts.in_hits(scope, query, hits) if "entity" in tiers else []
             matched = {key: fact.score for fact in reversed(stated) for key in fact.entity_ids}

@@ -19,11 +19,11 @@ def corpus_knowledge(
 ) -> tuple[CorpusContext | None, list[Contradiction]]:
     """Topics and inferred relations are those of the last consolidation, if there was one."""
     shared = [entity for entity in entities if len({u.document_id for u in entity.uses}) > 1]
-    # That two documents both speak of "patients" or of "a study" ties nothing together.
+    # A common word such as "patients" is no real link between two documents.
     shared = [e for e in shared if e.is_named or _is_specific(e.uses[0].member)]
     dossiers = [dossier_of(scope.db, e.id, scope.settings) for e in shared[:MOST_ENTITIES]]
     scores = {entity.id: entity.score for entity in entities}
-    edges = {e.id: e for d in dossiers for e in d.relations if _is_telling(e, scores, scope)}
+    edges = {e.id: e for d in dossiers for e in d.relations if _is_relevant(e, scores, scope)}
     xedges = sorted(
         edges.values(),
         key=lambda e: (-e.corroboration, -scores.get(e.source, 0) - scores.get(e.target, 0), e.id),
@@ -56,7 +56,7 @@ def _is_specific(entity: Entity) -> bool:
     return entity.proper or " " in entity.canonical_name
 
 
-def _is_telling(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
+def _is_relevant(edge: Edge, chosen: Collection[str], scope: Scope) -> bool:
     joins_chosen = edge.source in chosen and edge.target in chosen
     return (joins_chosen or edge.corroboration > 1) and all(map(scope.shows, edge.document_ids))
 

@@ -80,17 +80,17 @@ def ranked(
     )
     weight = settings.rag_composite_weight
     scores = {
-        key: (weight * standing + (1 - weight) * walked[key] + asked[key]) / 2
-        for key, standing in _standings(scope, uses)
+        key: (weight * composite + (1 - weight) * walked[key] + asked[key]) / 2
+        for key, composite in _composite_scores(scope, uses)
     }
     return _best(scope, uses, scores, named)
 
 
-def foremost(scope: Scope) -> list[Ranked]:
+def most_salient(scope: Scope) -> list[Ranked]:
     """For a query that names nothing: those that the documents dwell on most."""
     count = CANDIDATES_PER_PLACE * scope.settings.rag_retrieval_top_k_entities
     uses = uses_of(scope.db, profiled_entities(scope.db, count))
-    return _best(scope, uses, dict(_standings(scope, uses)), ())
+    return _best(scope, uses, dict(_composite_scores(scope, uses)), ())
 
 
 def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
@@ -110,7 +110,9 @@ def profiles(scope: Scope, entities: Sequence[Ranked]) -> list[SearchResult]:
     ]
 
 
-def _standings(scope: Scope, uses: Mapping[str, Sequence[Use]]) -> Iterator[tuple[str, float]]:
+def _composite_scores(
+    scope: Scope, uses: Mapping[str, Sequence[Use]]
+) -> Iterator[tuple[str, float]]:
     settings, now = scope.settings, datetime.now(UTC)
     documents = {use.document_id for group in uses.values() for use in group}
     sources = scope.sources(documents)

@@ -19,7 +19,7 @@ CONCEPTUAL = re.compile(
     r"|(main|key|central|major) (idea|point|subject|finding|message|concern|argument|conclusion)s?"
     r"|enjeux?|sujets?|thematiques?|idees|apercu|de quoi)\b|^(why|explain|pourquoi)\b| about$"
 )
-# What a question about a whole library or document is put in.
+# Words that a question about a whole library or document uses, and that name no subject.
 _GENERAL = """
 all across appear article big book central collection come common concern conclusion contain corpus
 cover deal describe discuss discussed document dominant emerge everything file finding gist give

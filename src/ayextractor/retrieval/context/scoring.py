@@ -1,4 +1,4 @@
-"""What an entity is worth apart from a query's words: by its standing, and by its neighbours."""
+"""An entity's scores apart from the query's words: the composite score and PageRank."""
 
 from collections.abc import Mapping, Sequence
 

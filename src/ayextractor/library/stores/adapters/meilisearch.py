@@ -22,7 +22,7 @@ from ayextractor.core.redaction import revealed
 from ayextractor.library.passage_files import DocumentPassages
 from ayextractor.library.stores.connection import (
     LazyConnection,
-    StoreSilent,
+    StoreTimeout,
     required_address,
 )
 from ayextractor.library.stores.naming import key_of, library_name
@@ -129,7 +129,7 @@ class MeilisearchIndex:
             look = partial(Index.get_task, uid=begun.task_uid)
             while (task := await self._ask(look)).status in ("enqueued", "processing"):
                 if time.monotonic() > deadline:
-                    raise StoreSilent(f"{self._name} has not finished indexing")
+                    raise StoreTimeout(f"{self._name} has not finished indexing")
                 await asyncio.sleep(POLL_SECONDS)
             if task.status != "succeeded":
                 reason = (task.error or {}).get("message", task.status)
