@@ -191,7 +191,7 @@ def check_expansion(size: int, members: int, options: ReadOptions) -> None:
 
 
 def check_time(started: float, options: ReadOptions) -> None:
-    """For listing, which is not done in a process of its own. `started` is a `thread_time`."""
+    """Enforce the time limit on a listing, which runs in this process, from a `thread_time`."""
     if time.thread_time() - started > options.timeout_seconds:
         raise DocumentTooLarge(
             f"listing what the file holds took more than {options.timeout_seconds:g} seconds",

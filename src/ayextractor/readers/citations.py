@@ -109,7 +109,7 @@ def _expanded(numbers: str) -> list[int]:
 def _by_author(
     blocks: list[tuple[Block, str]], entries: dict[tuple[str, str], str]
 ) -> Iterator[Reference]:
-    """Without an entry to lead to, a name and a year count only in an unmistakable form."""
+    """Author-year citations. One with no bibliography entry must have an unmistakable form."""
     for block, text in blocks:
         for match in _AUTHOR_YEAR.finditer(text):
             surname = fold(re.sub("['’]s$", "", match["first"].split()[-1]))

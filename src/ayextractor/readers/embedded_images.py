@@ -18,7 +18,7 @@ class EmbeddedImages:
     def elements(
         self, content: bytes | None, text: str = "", caption: str = "", zone: Zone | None = None
     ) -> list[Element]:
-        """Of a picture that cannot be decoded or is past a limit, only its alternative text."""
+        """A picture that cannot be decoded, or is past a limit, gives only its alt text."""
         key = hashlib.sha256(content or b"").digest()
         if content and key not in self._pngs:
             self._pngs[key] = self._admit(content)

@@ -40,7 +40,7 @@ def located(document: ExtractionResult, passages: Iterable[Passage]) -> list[Pas
 
 
 def in_context(document: ExtractionResult, passage: Passage) -> str:
-    """The text to embed, or nothing for the rows of a large table, which their words find.
+    """The text to embed. The rows of a large table have none: keyword search finds them.
 
     The title comes last. In front, it makes all of a document's vectors alike.
     """
@@ -57,7 +57,7 @@ def is_data(document: ExtractionResult, passage: Passage) -> bool:
 
 
 def title_of(document: ExtractionResult) -> str:
-    """Nothing where the title is only the first of a run of headings, as in a glossary."""
+    """The title, unless it is only the first of a run of headings, as in a glossary."""
     sections = document.structure.sections
     if not sections or sections[0].title != document.title:
         return document.title

@@ -80,7 +80,7 @@ class TablePassages:
 
     @cached_property
     def _caption(self) -> str:
-        """As many of the lines above as fit. Of a long paragraph, its end leads in."""
+        """As many of the lines above the table as fit, or the end of a long paragraph."""
         table, kept = self._table, ""
         section = table.document.section_at(table.block.start)
         for words in table.surroundings:

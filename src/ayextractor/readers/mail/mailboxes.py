@@ -18,7 +18,7 @@ _DELETED = re.compile("...[89a-f]", re.IGNORECASE)
 
 
 def find_messages(content: bytes | mmap, options: ReadOptions) -> Iterator[tuple[str, int, int]]:
-    """Each one's name, which does not change as others come and go, and its span."""
+    """Each message's name, which does not change as others come and go, and its span."""
     separators = list(islice(MBOX_SEPARATOR.finditer(content), MAX_MEMBERS + 1))
     check_expansion(0, len(separators), options)
     started = time.thread_time()

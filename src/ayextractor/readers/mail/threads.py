@@ -29,7 +29,7 @@ _PREFIXES = re.compile(r"(?:\s*(?:\w{1,4}(?:\[\d+\])? ?:|\[[^\]]{0,40}\]))*+\s*"
 
 
 def repeated_quotes(path: Path, content: bytes, files: Files, options: ReadOptions) -> list[str]:
-    """Their keys. Only earlier messages count, so the first that holds some words keeps them."""
+    """The keys of the quoted blocks that an earlier message already holds."""
     mail = parse_mail(content)
     quoted = [block for block in blocks_of(mail, None, options) if block.is_quoted]
     if not quoted or (time := _time(mail.message)) is None:

@@ -29,7 +29,7 @@ SMALL_WORDS = 0.08
 
 
 def pictures_of_print(reading: RawDocument) -> dict[int, bytes]:
-    """By their first place among the elements. Photographs and most charts are spared the OCR."""
+    """The pictures that seem to hold text, by the index of their first element."""
     places: dict[bytes, int] = {}
     for at, element in enumerate(reading.elements):
         if element.image:
@@ -38,7 +38,7 @@ def pictures_of_print(reading: RawDocument) -> dict[int, bytes]:
 
 
 def read_picture(png: bytes, options: ReadOptions, models_dir: Path) -> OcrPage:
-    """This blocks. A mere figure is no reason to fetch Tesseract."""
+    """OCR one picture, which blocks. Tesseract is not downloaded just for a figure."""
     if not has_tesseract(models_dir):
         raise ModelUnavailable("there is no Tesseract", fix="`ayextractor models --ocr` fetches it")
     return recognize(png, options.language, models_dir, options.timeout_seconds)

@@ -137,7 +137,7 @@ def _text(layer: pdfium.PdfTextPage) -> str:
 
 
 def _pieces(layer: Any, text: str, *, by_letter: bool) -> Iterator[CharacterRun]:
-    """Asking PDFium is most of the cost of reading, so a plain word is known by its two ends."""
+    """Calls to PDFium dominate the cost, so only a plain word's two ends are measured."""
     box = raw.FS_RECTF()
     settings: dict[bytes, Setting] = {}
     widths: defaultdict[tuple[str, float], dict[str, float]] = defaultdict(dict)
