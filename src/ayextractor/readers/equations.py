@@ -10,6 +10,8 @@ EXPONENT = re.compile(r"[-−–+]?[0-9]{1,3}[+−-]?|[+−-]")
 ATTACHED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|nde?|[®™©°ºª′’']|TM")
 """Raised text that is part of its word, as the end of an ordinal is."""
 MAX_DEPTH = 60
+MIN_RAISE = 5
+"""In half-points. Text that a word processor shifts by less is level."""
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _CITATIONS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})+")

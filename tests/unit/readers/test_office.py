@@ -172,6 +172,26 @@ def test_a_saved_form_keeps_its_symbols_and_its_ticks(name):
     assert texts(result) == ["Dose 5 μg at −4.", "☒ Agreed ☐ Refused"]
 
 
+def test_a_clause_keeps_its_number_after_a_paragraph_that_has_none():
+    text = " ".join(texts(document((SAVED / "clauses.odt").read_bytes(), "a.odt")))
+    assert "paragraph. 7.2 Interest is due: (a) at" in text and "8.1 The cap" in text
+    assert "Pay in: dollars" in text
+
+
+def test_a_word_file_gives_its_imported_pages_its_diagrams_and_its_choices():
+    body = (
+        '<w:altChunk r:id="page"/><w:p><w:r><w:t>Pay in </w:t><w:fldChar><w:ffData><w:ddList>'
+        '<w:result w:val="1"/><w:listEntry w:val="yen"/><w:listEntry w:val="euros"/></w:ddList>'
+        '</w:ffData></w:fldChar><w:relIds r:dm="shapes"/></w:r></w:p>'
+    )
+    parts = {
+        "word/_rels/document.xml.rels": links(page="page.mht", shapes="shapes.xml"),
+        "word/page.mht": "MIME-Version: 1.0\nContent-Type: text/html\n\n<p>The tide turns.",
+        "word/shapes.xml": "<model><t><p><r><t>Orla Finch</t></r></p></t></model>",
+    }
+    assert texts(document(docx(body, parts))) == ["The tide turns.", "Pay in euros", "Orla Finch"]
+
+
 SYMBOLS = {
     "rtf": rb"{\rtf1{\fonttbl{\f3\fcharset2 Symbol;}}{\f3 \'b3}5 {\field{\*\fldinst SYMBOL 109 \\f"
     rb' "Symbol"}{\fldrslt}}g at \u-4051?4 {\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1'

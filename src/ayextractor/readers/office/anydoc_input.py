@@ -16,6 +16,7 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.readers.archives import Package, damaged, refuse_encrypted_odf
 from ayextractor.readers.equations import lowered, raised
+from ayextractor.readers.markup.trees import number_attribute
 from ayextractor.readers.office.charts import office_chart, open_document_chart
 from ayextractor.readers.office.docx_styles import attribute, local_name
 from ayextractor.readers.office.legacy_formatting import relabelled
@@ -35,6 +36,8 @@ _RTF_FONT_RUN = re.compile(
     rb"((?:[^\\{}]|\\'[0-9a-fA-F]{2}){1,40})"
 )
 _RTF_FIELD = re.compile(rb"(?s)\{\\field\b(?=((?:(?!\\fldrslt|\\field\b).){0,3000}))")
+_RTF_CHOICE = re.compile(rb"\\ff(?:res(?!25)|defres)(\d\d?)")
+"""25 stands for the default."""
 _SHAPE = """<p:sp xmlns:p="{}" xmlns:a="{}"><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr/>
 <p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></p:txBody></p:sp>"""
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
@@ -100,7 +103,7 @@ def _scripted_rtf(inserts: Inserts, run: re.Match[bytes]) -> bytes:
 
 
 def _with_symbols(rtf: bytes) -> bytes:
-    """The characters that symbol fonts, SYMBOL fields and check boxes show."""
+    """The characters that symbol fonts, SYMBOL fields and a form's fields show."""
 
     def escaped(character: str) -> bytes:
         return b"{\\uc0\\u%d }" % ord(character) if character else b""
@@ -108,10 +111,10 @@ def _with_symbols(rtf: bytes) -> bytes:
     def field(found: re.Match[bytes]) -> bytes:
         if symbol := re.search(rb'SYMBOL (\d{1,5}) \\\\f "([\w ]+)', found[1]):
             return escaped(symbols_of(symbol[2].decode()).get(int(symbol[1]), "")) + found[0]
-        if rb"\fftype1" not in found[1]:
-            return found[0]
-        is_ticked = re.search(rb"(?s)\\ffres1|\\ffres25.*\\ffdefres1", found[1])
-        return escaped(box(ticked=bool(is_ticked))) + found[0]
+        chosen = int(state[1]) if (state := _RTF_CHOICE.search(found[1])) else 0
+        if rb"\fftype1" in found[1]:
+            return escaped(box(ticked=bool(chosen))) + found[0]
+        return b"".join(re.findall(rb"\\ffl\b ?([^{}]*)", found[1])[chosen:][:1]) + found[0]
 
     def character(table: dict[int, str], found: re.Match[bytes]) -> bytes:
         code = int(found[1], 16) if found[1] else found[0][0]
@@ -174,10 +177,9 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         note.clear(keep_tail=True)
         note.tag, note.text = _ODF.format("text", "span"), word
     for mark in root.findall(".//{*}fieldmark"):
-        if (attribute(mark, "type") or "").endswith("FORMCHECKBOX"):
-            ticked = any(attribute(each, "value") == "true" for each in mark)
-            mark.clear(keep_tail=True)
-            mark.tag, mark.text = _ODF.format("text", "span"), f" {box(ticked=ticked)} "
+        choice = _form_choice(mark)
+        mark.clear(keep_tail=True)
+        mark.tag, mark.text = _ODF.format("text", "span"), choice
     for frame in root.findall(".//{*}notes/{*}frame"):
         if attribute(frame, "class") in ("page-number", "date-time", "header", "footer"):
             frame.clear()
@@ -186,8 +188,46 @@ def _open_document(package: Package, inserts: Inserts) -> Iterator[tuple[str, No
         before.append(_text_frame(inserts.slide_start(page)))
     inserts.title = _title(package, root)
     inserts.margins = list(_margins(package)) if root.find("{*}body/{*}text") is not None else []
-    _mark_spans(root, xml_part(package, "styles.xml"), inserts)
+    _mark_spans(root, shared := xml_part(package, "styles.xml"), inserts)
+    _continue_lists(root, root if shared is None else shared)
     yield "content.xml", root
+
+
+def _form_choice(mark: Node) -> str:
+    """What a form's check box or drop-down list shows."""
+    pairs = [(attribute(each, "name"), attribute(each, "value") or "") for each in mark]
+    if (attribute(mark, "type") or "").endswith("FORMCHECKBOX"):
+        return f" {box(ticked=('Checkbox_Checked', 'true') in pairs)} "
+    chosen = number_attribute(dict(pairs).get("Dropdown_Selected"), 0)
+    return "".join([value for name, value in pairs if name == "Dropdown_ListEntry"][chosen:][:1])
+
+
+def _continue_lists(root: Node, shared: Node) -> None:
+    """A list that goes on at a deeper level starts with empty items, which anydoc would count."""
+    starts = {
+        (attribute(style, "name"), depth): number_attribute(attribute(level, "start-value"), 1)
+        for style in [*shared.iter("{*}list-style"), *root.iter("{*}list-style")]
+        for depth, level in enumerate(style)
+    }
+
+    def number(items: Node, depth: int, style: str | None, counts: list[int]) -> None:
+        for index, item in enumerate(items.iterchildren("{*}list-item")):
+            is_begun = depth < len(counts)
+            if index or not is_begun or not len(item) or local_name(item[0]) != "list":
+                following = counts[depth] + 1 if is_begun else starts.get((style, depth), 1)
+                counts[depth:] = [number_attribute(attribute(item, "start-value"), following)]
+            if not index:
+                item.set(_ODF.format("text", "start-value"), str(counts[depth]))
+            for inner in item.iterchildren("{*}list"):
+                number(inner, depth + 1, style, counts)
+
+    counted: dict[str | None, list[int]] = {}
+    for items in root.iter("{*}list"):
+        if not local_name(items.getparent()).startswith("list-"):
+            style, goes_on = attribute(items, "style-name"), attribute(items, "continue-numbering")
+            earlier = attribute(items, "continue-list") or (style if goes_on == "true" else "")
+            counted[attribute(items, "id")] = counted[style] = counted.get(earlier, [])
+            number(items, 0, style, counted[style])
 
 
 def _mark_spans(root: Node, shared: Node | None, inserts: Inserts) -> None:

@@ -129,7 +129,8 @@ class _Walker:
     def _items(self, items: anydoc.List, label: str) -> Iterator[Element]:
         for number, item in enumerate(items.items, items.start):
             own = item.marker_label or f"{formatted_number(number, items.marker)}."
-            mark = "" if items.marker == "bullet" else f"{own} "
+            is_wrapper = any(block.list for block in item.blocks[:1])
+            mark = "" if items.marker == "bullet" or is_wrapper else f"{own} "
             yield from self._blocks(item.blocks, "list_item", label + mark)
             label = ""
 

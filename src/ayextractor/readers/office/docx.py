@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from lxml.etree import _Element as Node
 
-from ayextractor.readers.archives import Package
+from ayextractor.core.encoding import decode_text
+from ayextractor.readers.archives import ZIP_SIGNATURE, Package
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.equations import equation_text, lowered, raised
+from ayextractor.readers.equations import MIN_RAISE, equation_text, lowered, raised
 from ayextractor.readers.formats import WORD_BODY
 from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.mail.messages import parse_mail, part_text
 from ayextractor.readers.markup.footnotes import resolve_path
-from ayextractor.readers.markup.trees import check_depth, number_attribute
+from ayextractor.readers.markup.trees import check_depth, number_attribute, parse_html
+from ayextractor.readers.markup.walker import html_elements
+from ayextractor.readers.office.anydoc_reader import read_office
 from ayextractor.readers.office.charts import office_chart
 from ayextractor.readers.office.docx_numbering import ListNumbering
 from ayextractor.readers.office.docx_styles import Styles, attribute, is_on, local_name
@@ -30,7 +34,6 @@ from ayextractor.readers.standard_headings import CAPTION
 from ayextractor.readers.symbols import box, symbols_of
 
 MAX_SCRIPT_CHARACTERS = 4
-MIN_RAISE = 5
 
 _SKIPPED = frozenset(("del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -114,7 +117,10 @@ class _DocxWalker:
         elements: list[Element] = []
         line = ParagraphText()
         paragraph = None
-        for node in self._parts(container, ("p", "tbl"), depth):
+        for node in self._parts(container, ("p", "tbl", "altChunk"), depth):
+            if local_name(node) == "altChunk":
+                elements += self._imported(self._package.read(self._target(node, "id")) or b"")
+                continue
             if local_name(node) == "tbl":
                 elements += table_elements(list(self._rows(node, depth + 1)))
                 continue
@@ -126,6 +132,21 @@ class _DocxWalker:
         if paragraph is not None and (line.text or line.floats):
             elements += self._paragraph(paragraph, line)
         return elements
+
+    def _imported(self, content: bytes) -> list[Element]:
+        """A file that Word takes in when it opens the document, as many programs' exports have."""
+        if content.startswith(ZIP_SIGNATURE):
+            return read_docx(content, self._options).elements
+        if content.startswith(b"{\\rtf"):
+            return read_office(content, "rtf", self._options).elements
+        is_mime = b"mime-version:" in content[:1000].lower()
+        page = (
+            " ".join(map(part_text, parse_mail(content).texts)) if is_mime else decode_text(content)
+        )
+        return html_elements(parse_html(page, self._options)[1], lambda _: None, self.embedded)
+
+    def _target(self, link: Node, name: str) -> str:
+        return self._targets.get(attribute(link, name) or "", "")
 
     def _paragraph(self, paragraph: Node, line: ParagraphText) -> list[Element]:
         look = self._styles.look_of(paragraph)
@@ -156,7 +177,7 @@ class _DocxWalker:
             name = local_name(child)
             if name == "fldChar":
                 self._track_field(attribute(child, "fldCharType"))
-                line.text += _form_box(child)
+                line.text += _form_choice(child)
             elif name == "oMath":
                 line.add(equation_text(line.text, child), bold=False)
             elif name in ("t", "sym") or name in _CHARACTERS:
@@ -166,8 +187,14 @@ class _DocxWalker:
             elif name == "txbxContent":
                 line.floats += self._blocks(child, depth + 1)
             elif name == "chart":
-                chart = xml_part(self._package, self._targets.get(attribute(child, "id") or "", ""))
+                chart = xml_part(self._package, self._target(child, "id"))
                 line.floats += [] if chart is None else office_chart(chart)
+            elif name == "relIds":  # SmartArt
+                shapes = xml_part(self._package, self._target(child, "dm"))
+                line.floats += [
+                    Element(kind="list_item", text="".join(each.itertext("{*}t")))
+                    for each in ([] if shapes is None else shapes.iter("{*}p"))
+                ]
             elif name in ("blip", "imagedata"):
                 line.floats += self._picture(child)
             elif name != "r" or self._styles.shows(child):
@@ -204,9 +231,7 @@ class _DocxWalker:
         return self._note_labels[kind, note_id]
 
     def _picture(self, reference: Node) -> list[Element]:
-        target = self._targets.get(
-            attribute(reference, "embed") or attribute(reference, "id") or ""
-        )
+        target = self._target(reference, "embed") or self._target(reference, "id")
         content = self._package.read(target) if target else None
         drawing = next(reference.iterancestors("{*}drawing"), None)
         label = reference.getparent() if drawing is None else drawing.find(".//{*}docPr")
@@ -229,8 +254,11 @@ def _characters(node: Node, font: str) -> str:
     return symbols_of(attribute(node, "font") or "").get(int(code[0], 16), "") if code else ""
 
 
-def _form_box(field_mark: Node) -> str:
-    """The check box of a form, which is a field that has no text."""
+def _form_choice(field_mark: Node) -> str:
+    """A form's drop-down list or check box, which is a field that has no text."""
+    if entries := field_mark.findall("{*}ffData/{*}ddList/{*}listEntry"):
+        chosen = number_attribute(attribute(field_mark.find(".//{*}ddList/{*}result")), 0)
+        return attribute(entries[chosen % len(entries)]) or ""
     if (form := field_mark.find("{*}ffData/{*}checkBox")) is None:
         return ""
     state = form.find("{*}checked")

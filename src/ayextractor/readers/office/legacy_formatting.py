@@ -11,7 +11,7 @@ import struct
 from olefile import OleFileIO
 
 from ayextractor.readers.archives import protected
-from ayextractor.readers.office.docx import MIN_RAISE
+from ayextractor.readers.equations import MIN_RAISE
 
 # Word's properties.
 _LEVEL, _RAISED, _STRUCK = b"\x36\x08\0", b"\x36\x08\x01", b"\x37\x08\x01"
