@@ -213,3 +213,16 @@ def test_encoded_data_is_kept_but_is_no_prose(encode, name):
 
 def test_stars_between_digits_are_no_emphasis():
     assert texts(document("It is 2*3*4 m, or *24*.", "a.md")) == ["It is 2*3*4 m, or 24."]
+
+
+@pytest.mark.parametrize(
+    ("tag", "style", "expected"),
+    [
+        ("span", "font-size:6.5pt;position:relative;top:-3.5pt", ["Total 1,250²"]),
+        ("span", "font-size:70%;vertical-align:top", ["Total 1,250²"]),
+        ("font", "vertical-align:super", ["Total 1,250²"]),
+        ("span", "display:block", ["Total 1,250 2"]),
+    ],
+)
+def test_a_digit_that_a_style_sets_apart_does_not_join_a_number(tag, style, expected):
+    assert page(f'Total 1,250<{tag} style="{style}">2</{tag}>') == expected

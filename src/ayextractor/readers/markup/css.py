@@ -17,6 +17,7 @@ _NAME = re.compile(r"[.#]?[\w-]+")
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
 _ZERO = re.compile(r"0(?:\.0*)?[a-z%]*")
 _FAR_AWAY = re.compile(r"-\d{4,}px|-\d{3,}r?em")
+_UPWARD = re.compile(r"-0?\.[2-9]\d*r?em|-[2-9](?:\.\d+)?p[tx]")
 _SCRIPT_TAGS = {"super": "sup", "sub": "sub"}
 
 Style = dict[str, str]
@@ -50,12 +51,15 @@ class StyleSheet:
         """The hidden and struck-out nodes. On the way, the others get their scripts and symbols."""
         for node in root.findall(".//*"):
             style = self._style_of(node)
-            if node.tag == "span":
-                node.tag = _SCRIPT_TAGS.get(style.get("vertical-align", ""), "span")
+            is_unseen = "hidden" in node.attrib or (style and self._is_unseen(node, style))
+            if style and node.tag in ("span", "font"):
+                node.tag = _tag_for(style, node)
+                if style.get("display") == "block" and "float" not in style:  # or a drop capital
+                    node.text, node.tail = f" {node.text or ''}", f" {node.tail or ''}"
             font = style.get("font-family") or node.get("face")
             if font and node.text and (symbols := symbols_of(font)):
                 node.text = node.text.translate(symbols)
-            if "hidden" in node.attrib or (style and self._is_unseen(node, style)):
+            if is_unseen:
                 yield node
 
     def _style_of(self, node: Node) -> Style:
@@ -93,6 +97,15 @@ class StyleSheet:
             _has_backdrop(self._style_of(outer) | {"background-": outer.get("bgcolor", "none")})
             for outer in (node, *node.iterancestors())
         )
+
+
+def _tag_for(style: Style, node: Node) -> str:
+    """Filings raise a note's mark by its position, or by setting small type at the top."""
+    place, is_mark = style.get("vertical-align", ""), len(node) == 0 and len(node.text or "") < 5
+    is_moved = style.get("position") == "relative" and _UPWARD.match(style.get("top", ""))
+    if is_mark and "font-size" in style and (is_moved or place in ("top", "text-top")):
+        return "sup"
+    return _SCRIPT_TAGS.get(place, str(node.tag))
 
 
 def _declared(text: str) -> Style:

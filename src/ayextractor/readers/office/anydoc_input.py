@@ -152,10 +152,12 @@ def _slides(package: Package, inserts: Inserts) -> Iterator[tuple[str, Node]]:
 
 
 def _with_scripts(slide: Node, inserts: Inserts) -> Node:
-    for run in slide.iterfind(".//{*}r/{*}rPr[@baseline]/.."):
-        shift = run[0].get("baseline", "")
-        if shift.strip("-0%") and (text := run.find("{*}t")) is not None:
-            text.text = inserts.scripted(text.text or "", is_raised=shift[0] != "-")
+    for look in slide.iterfind(".//{*}r/{*}rPr"):
+        if (text := look.getnext()) is not None and text.text:
+            font = attribute(look.find("{*}latin"), "typeface") or ""
+            text.text = text.text.translate(symbols_of(font))
+            if (shift := look.get("baseline", "")).strip("-0%"):
+                text.text = inserts.scripted(text.text, is_raised=shift[0] != "-")
     return slide
 
 
@@ -223,7 +225,7 @@ def _continue_lists(root: Node, shared: Node) -> None:
 
     counted: dict[str | None, list[int]] = {}
     for items in root.iter("{*}list"):
-        if not local_name(items.getparent()).startswith("list-"):
+        if next(items.iterancestors("{*}list"), None) is None:
             style, goes_on = attribute(items, "style-name"), attribute(items, "continue-numbering")
             earlier = attribute(items, "continue-list") or (style if goes_on == "true" else "")
             counted[attribute(items, "id")] = counted[style] = counted.get(earlier, [])
