@@ -1,5 +1,7 @@
 """Word documents, read as if every tracked change were accepted and struck-out text deleted."""
 
+import email
+import email.policy
 import re
 from collections.abc import Iterator
 
@@ -11,7 +13,6 @@ from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.equations import MIN_RAISE, equation_text, lowered, raised
 from ayextractor.readers.formats import WORD_BODY
 from ayextractor.readers.grids import Cell, table_elements
-from ayextractor.readers.mail.messages import parse_mail, part_text
 from ayextractor.readers.markup.footnotes import resolve_path
 from ayextractor.readers.markup.trees import check_depth, number_attribute, parse_html
 from ayextractor.readers.markup.walker import html_elements
@@ -139,10 +140,10 @@ class _DocxWalker:
             return read_docx(content, self._options).elements
         if content.startswith(b"{\\rtf"):
             return read_office(content, "rtf", self._options).elements
-        is_mime = b"mime-version:" in content[:1000].lower()
-        page = (
-            " ".join(map(part_text, parse_mail(content).texts)) if is_mime else decode_text(content)
-        )
+        page = decode_text(content)
+        if b"mime-version:" in content[:1000].lower():
+            body = email.message_from_bytes(content, policy=email.policy.default).get_body(["html"])
+            page = body.get_content() if body else ""
         return html_elements(parse_html(page, self._options)[1], lambda _: None, self.embedded)
 
     def _target(self, link: Node, name: str) -> str:

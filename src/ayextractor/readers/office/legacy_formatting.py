@@ -34,7 +34,8 @@ _IN_STYLE = {
 _IN_PIECE = bytes.maketrans(b"\xac\xd0", b"\0\xac")
 """Italics and superscript, as a fast save records them."""
 
-_WIDE_TEXT, _TEXT_STYLES, _MASTER_STYLES, _NARROW_TEXT = 0xFA0, 0xFA1, 0xFA3, 0xFA8
+_TEXT_START, _WIDE_TEXT, _NARROW_TEXT = 0xF9F, 0xFA0, 0xFA8
+_TEXT_STYLES, _MASTER_STYLES = 0xFA1, 0xFA3
 _TAB_STOPS, _POSITION = 0x100000, 0x80000
 # The fields of a run, by the bits of its mask that announce them, with their sizes.
 _BEFORE_TABS = {0xF: 2, 0x20: 4} | {1 << bit: 2 for bit in (4, 6, 7, 8, 10, 11, 12, 13, 14, 15)}
@@ -123,8 +124,8 @@ def _powerpoint(file: "OleFileIO[str]") -> dict[str, bytearray]:
     while at + 8 <= len(stream):
         version, kind, size = struct.unpack_from("<HHI", stream, at)
         body = slice(at + 8, at + 8 + (0 if version & 0xF == 0xF else size))
-        if kind in (_WIDE_TEXT, _NARROW_TEXT):
-            characters = size // 2 if kind == _WIDE_TEXT else size
+        if kind in (_TEXT_START, _WIDE_TEXT, _NARROW_TEXT):
+            characters = {_WIDE_TEXT: size // 2, _NARROW_TEXT: size}.get(kind, 0)
         elif kind == _MASTER_STYLES:
             stream[at + 2 : at + 4] = bytes(2)  # Its bold and italics would be inherited.
         elif kind == _TEXT_STYLES:
