@@ -27,7 +27,7 @@ def ui(
     password: Password = None,
 ) -> None:
     """Open the workspace: ask, fill tables, explore the graph, and debug runs."""
-    from ayextractor.server.listening import serve
+    from ayextractor.server.serve import serve
     from ayextractor.server.workspace import Workspace
 
     def announce(url: str) -> None:

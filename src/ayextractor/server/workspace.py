@@ -17,7 +17,7 @@ from ayextractor.research.sources.locations import check_sources, parse_location
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.table_jobs import TableJobs
 from ayextractor.server.uploads import Uploads
-from ayextractor.server.views.contents import RunContents
+from ayextractor.server.views.run_values import RunValues
 
 
 class Workspace:
@@ -70,8 +70,8 @@ class Workspace:
                     fix="add it to the library, or start `kgl ui` with --source and its path",
                 )
 
-    def contents(self, run_id: str) -> RunContents:
-        return RunContents(self.library.path, self.debugger.run(run_id))
+    def values_of(self, run_id: str) -> RunValues:
+        return RunValues(self.library.path, self.debugger.run(run_id))
 
 
 async def _of_request(request: Request) -> Workspace:
@@ -80,3 +80,4 @@ async def _of_request(request: Request) -> Workspace:
 
 
 Here = Annotated[Workspace, Depends(_of_request)]
+"""A route parameter of this type is given the workspace."""

@@ -6,7 +6,7 @@ import pytest
 
 from ayextractor import api
 from ayextractor.core.format_version import FORMAT_VERSION
-from ayextractor.server.views.reading import open_document
+from ayextractor.server.views.documents import open_document
 from tests.integration.server.serving import served
 from tests.stored_library import FOLDER
 

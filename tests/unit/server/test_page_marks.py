@@ -3,8 +3,8 @@ import io
 from reportlab.pdfgen.canvas import Canvas
 
 from ayextractor.core.models import PageSpan
-from ayextractor.server.views.pages import page_marks
-from ayextractor.server.views.reading import OpenDocument
+from ayextractor.server.views.documents import OpenDocument
+from ayextractor.server.views.pdf_pages import page_marks
 from tests.documents import document
 
 LINES = ("The ferry sails at dawn.", "Its fare is paid on board.", "The ferry sails at dawn.")

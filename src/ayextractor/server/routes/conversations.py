@@ -23,7 +23,7 @@ def _of_library(here: Here) -> Conversations:
     return Conversations(here.debugger)
 
 
-Kept = Annotated[Conversations, Depends(_of_library)]
+ConversationsDep = Annotated[Conversations, Depends(_of_library)]
 
 
 class Limits(Body):
@@ -71,55 +71,55 @@ class Downloads(BaseModel):
 
 
 @router.get("/conversations")
-def list_conversations(kept: Kept) -> list[ConversationInfo]:
+def list_conversations(store: ConversationsDep) -> list[ConversationInfo]:
     """The latest first."""
-    return [ConversationInfo(**dict(each), title=each.title) for each in kept.all()]
+    return [ConversationInfo(**dict(each), title=each.title) for each in store.all()]
 
 
 @router.post("/conversations", status_code=201)
-def start_conversation(here: Here, kept: Kept, body: Limits) -> ConversationView:
+def start_conversation(store: ConversationsDep, body: Limits) -> ConversationView:
     """Start one, on the whole library or on some of its documents."""
-    return get_conversation(kept, kept.open(**dict(body)).id)
+    return get_conversation(store, store.open(**dict(body)).id)
 
 
 @router.get("/conversations/{id}")
-def get_conversation(kept: Kept, id: str) -> ConversationView:
+def get_conversation(store: ConversationsDep, id: str) -> ConversationView:
     """Its turns, with their answers."""
-    busy = is_held(lock_of(kept.path, kept.get(id).id))
-    found, turns = kept.get(id), []
+    busy = is_held(lock_of(store.path, store.get(id).id))
+    found, turns = store.get(id), []
     for turn in found.turns:
-        result = kept.result(turn)
+        result = store.result(turn)
         prose = prose_of(result.answer, len(result.citations)) if result else []
         turns.append(TurnView(**dict(turn), result=result, prose=prose))
     return ConversationView(**dict(found) | {"turns": turns}, title=found.title, busy=busy)
 
 
 @router.patch("/conversations/{id}", status_code=204)
-def change_conversation(kept: Kept, id: str, body: ConversationChange) -> None:
+def change_conversation(store: ConversationsDep, id: str, body: ConversationChange) -> None:
     """Rename it, or limit its later questions."""
     if body.name is not None:
-        kept.rename(id, body.name)
+        store.rename(id, body.name)
     if body.limits is not None:
-        kept.limit(id, **dict(body.limits))
+        store.limit(id, **dict(body.limits))
 
 
 @router.delete("/conversations/{id}", status_code=204)
-def delete_conversation(kept: Kept, id: str) -> None:
+def delete_conversation(store: ConversationsDep, id: str) -> None:
     """Its runs stay."""
-    kept.delete(id)
+    store.delete(id)
 
 
 @router.post("/conversations/{id}/turns", status_code=201)
-def ask_in_conversation(here: Here, kept: Kept, id: str, body: TurnRequest) -> Started:
+def ask_in_conversation(here: Here, store: ConversationsDep, id: str, body: TurnRequest) -> Started:
     """Work out what a question means after the earlier ones, and start its run."""
-    run = kept.start(id, body.question, corrects=body.corrects, sources=here.sources)
+    run = store.start(id, body.question, corrects=body.corrects, sources=here.sources)
     return Started(run_id=run.id)
 
 
 @router.get("/suggestions")
-def list_suggestions(kept: Kept) -> list[str]:
+def list_suggestions(store: ConversationsDep) -> list[str]:
     """Questions that the library can answer."""
-    return kept.suggestions()
+    return store.suggestions()
 
 
 @router.get("/downloads")

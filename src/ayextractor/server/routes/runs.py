@@ -64,7 +64,7 @@ def get_value(
     here: Here, run_id: str, name: str, offset: Offset = 0, find: str = "", table: str | None = None
 ) -> Exhibit:
     """A step's output or a run's input. Long lists come 50 rows at a time."""
-    return here.contents(run_id).exhibit(name, Window(offset, find, table))
+    return here.values_of(run_id).exhibit(name, Window(offset, find, table))
 
 
 @router.get("/{run_id}/values/{name}/facts")
@@ -72,13 +72,13 @@ def list_value_facts(
     here: Here, run_id: str, name: str, entity: Ends, offset: Offset = 0, limit: Limit = 30
 ) -> FactPage:
     """The facts behind an entity or a relation, where the value is a graph."""
-    return here.contents(run_id).graph(name).facts(entity, offset, limit)
+    return here.values_of(run_id).graph(name).facts(entity, offset, limit)
 
 
 @router.get("/{run_id}/passage")
 def get_passage(here: Here, run_id: str, id: str) -> Place:
     """Where the passage behind a hit stands."""
-    return here.contents(run_id).passage(id)
+    return here.values_of(run_id).passage(id)
 
 
 @router.get("/{run_id}/calls/{step}")

@@ -47,14 +47,14 @@ async def _tables(here: Here) -> Tables:
     return Tables(here.library.path, settings=here.library.settings)
 
 
-All = Annotated[Tables, Depends(_tables)]
+TablesDep = Annotated[Tables, Depends(_tables)]
 
 
-def _table(tables: All, table_id: str) -> StoredTable:
+def _table(tables: TablesDep, table_id: str) -> StoredTable:
     return tables.find(table_id)
 
 
-One = Annotated[StoredTable, Depends(_table)]
+TableDep = Annotated[StoredTable, Depends(_table)]
 
 
 @router.get("/column-sets")
@@ -70,33 +70,35 @@ def read_columns(file: UploadFile) -> list[ReviewColumn]:
 
 
 @router.get("/tables")
-def list_tables(tables: All) -> list[StoredTable]:
+def list_tables(tables: TablesDep) -> list[StoredTable]:
     """The kept tables, without their cells."""
     return tables.kept()
 
 
 @router.post("/tables", status_code=201)
-def create_table(tables: All, body: TableDefinition) -> StoredTable:
+def create_table(tables: TablesDep, body: TableDefinition) -> StoredTable:
     """Keep a table. Nothing is read until it is filled."""
     return _define(tables, body, "")
 
 
 @router.put("/tables/{table_id}")
-def change_table(here: Here, tables: All, table: One, body: TableDefinition) -> StoredTable:
+def change_table(
+    here: Here, tables: TablesDep, table: TableDep, body: TableDefinition
+) -> StoredTable:
     """Change a table's name, columns or documents."""
     here.table_jobs.stop(table)
     return _define(tables, body, table.id)
 
 
 @router.delete("/tables/{table_id}", status_code=204)
-def delete_table(here: Here, tables: All, table: One) -> None:
+def delete_table(here: Here, tables: TablesDep, table: TableDep) -> None:
     """Its cells and corrections stay, for any table that asks the same."""
     here.table_jobs.stop(table)
     tables.delete(table)
 
 
 @router.get("/tables/{table_id}")
-def get_table(here: Here, tables: All, table: One) -> LiveTable:
+def get_table(here: Here, tables: TablesDep, table: TableDep) -> LiveTable:
     """A table's rows, as far as they have been read."""
     job = here.table_jobs.of(table)
     # Asked first, so that a table which is no longer filling has all its cells.
@@ -105,25 +107,27 @@ def get_table(here: Here, tables: All, table: One) -> LiveTable:
 
 
 @router.get("/tables/{table_id}/estimate")
-def estimate_table(tables: All, table: One) -> TableEstimate:
+def estimate_table(tables: TablesDep, table: TableDep) -> TableEstimate:
     """What the pending cells would cost."""
     return tables.estimate(table)
 
 
 @router.post("/tables/{table_id}/filling", status_code=202)
-def fill_table(here: Here, tables: All, table: One) -> None:
+def fill_table(here: Here, tables: TablesDep, table: TableDep) -> None:
     """Start to read the pending cells."""
     here.table_jobs.start(tables, table)
 
 
 @router.delete("/tables/{table_id}/filling", status_code=204)
-def stop_filling(here: Here, table: One) -> None:
+def stop_filling(here: Here, table: TableDep) -> None:
     """The cells that are being read are finished and kept."""
     here.table_jobs.stop(table)
 
 
 @router.get("/tables/{table_id}/export", response_class=Response)
-def export_table(tables: All, table: One, format: Literal["xlsx", "csv"] = "xlsx") -> Response:
+def export_table(
+    tables: TablesDep, table: TableDep, format: Literal["xlsx", "csv"] = "xlsx"
+) -> Response:
     """The table with its quotes and pages, as a spreadsheet."""
     content = exported(tables.view(table), format)
     attachment = {"Content-Disposition": "attachment"}
@@ -131,7 +135,7 @@ def export_table(tables: All, table: One, format: Literal["xlsx", "csv"] = "xlsx
 
 
 @router.post("/documents/{document_id}/reviews")
-def review_cell(tables: All, document_id: str, body: ReviewRequest) -> Cell:
+def review_cell(tables: TablesDep, document_id: str, body: ReviewRequest) -> Cell:
     """Confirm or correct a cell, or take that back. It holds in every table with that question."""
     known = existing_run(tables.path, document_id).document.id
     if body.action == "correct":

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Response
 
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.server.routes.common import Offset
-from ayextractor.server.views.pages import PageMarks, page_marks, page_picture
-from ayextractor.server.views.reading import OpenDocument, Stretch, open_document, stretch_of
+from ayextractor.server.views.documents import OpenDocument, Stretch, open_document, stretch_of
+from ayextractor.server.views.pdf_pages import PageMarks, page_marks, page_picture
 from ayextractor.server.workspace import Here
 
 router = APIRouter(prefix="/documents/{document_id}", tags=["texts"])
@@ -17,7 +17,7 @@ router = APIRouter(prefix="/documents/{document_id}", tags=["texts"])
 def _opened(here: Here, document_id: str, run: str | None = None) -> OpenDocument:
     if run is None:
         return open_document(here.library.path, document_id)
-    return here.contents(run).document(document_id)
+    return here.values_of(run).document(document_id)
 
 
 Opened = Annotated[OpenDocument, Depends(_opened)]

@@ -12,8 +12,8 @@ from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.outputs import PassageVectors
 from ayextractor.pipeline.writers.concepts import relation_taxonomy
 from ayextractor.readers.reading import RawDocument
+from ayextractor.server.views.documents import OpenDocument
 from ayextractor.server.views.exhibits import ClaimsExhibit, Window
-from ayextractor.server.views.reading import OpenDocument
 from ayextractor.server.views.schemas import QuotedFact, ShownPassage
 
 LONGEST_PASSAGE = 1500

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from ayextractor.server.views.documents import OpenDocument
 from ayextractor.server.views.exhibits import SheetExhibit, SheetRow, SheetValue, Window
-from ayextractor.server.views.reading import OpenDocument
 
 LONGEST_FIGURE = 24
 LONGEST_CELL = 320

@@ -25,6 +25,7 @@ from ayextractor.research.sources.texts import SourceText
 from ayextractor.research.stage_outputs import Extracted, Found, GraphDelta, Ingested, Merged
 from ayextractor.research.state import Queries, ResearchState
 from ayextractor.server.views import analysis, research
+from ayextractor.server.views.documents import OpenDocument, open_document, read_by
 from ayextractor.server.views.exhibits import (
     AnswerExhibit,
     Exhibit,
@@ -34,14 +35,13 @@ from ayextractor.server.views.exhibits import (
     Window,
 )
 from ayextractor.server.views.prose import prose_of
-from ayextractor.server.views.reading import OpenDocument, open_document, read_by
 from ayextractor.server.views.run_graph import RunGraph
 from ayextractor.server.views.sheets import sheet_of
 
 VALUES_IN_MEMORY = 8
 
 
-class RunContents:
+class RunValues:
     def __init__(self, root: Path, handle: RunHandle) -> None:
         self._root = root
         self._handle = handle

@@ -16,7 +16,7 @@ from ayextractor.core.errors import UnreadableDocument
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.readers.pdf.opening import open_pdf
 from ayextractor.readers.reading import ReadOptions
-from ayextractor.server.views.reading import OpenDocument
+from ayextractor.server.views.documents import OpenDocument
 
 PICTURE_PIXELS = 2_400_000
 GRID = 10_000
