@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,7 +14,6 @@ from ayextractor.api.models import Metadata, Progress
 from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.debugger.replays import fork_point
 from ayextractor.debugger.runs import AnyRun, Result, info_of, live_settings, open_run, workflow_of
@@ -25,6 +23,7 @@ from ayextractor.debugger.views import (
     RunView,
     calls_of,
     choices_for,
+    output_of,
     view_of,
 )
 from ayextractor.engine.catalog import Swap
@@ -37,7 +36,7 @@ from ayextractor.library.layout import RunFolder
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.workflow import analysis_work
 from ayextractor.research.loop import research
-from ayextractor.research.plan import catalog_for, stage_of
+from ayextractor.research.plan import catalog_for
 
 CLOSE_WAIT_SECONDS = 5
 
@@ -209,21 +208,7 @@ class RunHandle:
         another type today.
         """
         run = self._stored
-        recording, value = run.recording(self.events()), None
-        named = [r for r in recording.steps.values() if step in (r.step, stage_of(r.step))]
-        if step in recording.inputs:
-            value = recording.input(step, object)
-        elif not named:
-            raise WrongMoment(f"run {self.id} has not finished a step {step!r}")
-        else:
-            name, module = named[-1].step, named[-1].module
-            if option := self._plan(run).catalog.options(stage_of(name)).get(module):
-                with suppress(FileDamaged):
-                    value = recording.output(name, option.module.returns)
-            value = recording.output(name, object) if value is None else value
-        if value is None:
-            raise FileDamaged(f"run {self.id} has lost the value of {step}", fix="make it again")
-        return value
+        return output_of(step, run.recording(self.events()), self._plan(run).catalog)
 
     def calls(self, step: str) -> list[ModelCall]:
         """A step's model calls, each with its prompt, reply and cost."""

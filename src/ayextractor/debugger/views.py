@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.models import LLMCallRecord
 from ayextractor.debugger.runs import AnyRun, RunInfo
 from ayextractor.engine import controls
 from ayextractor.engine.catalog import Catalog, Swap
 from ayextractor.engine.context import Progress
-from ayextractor.engine.controls import SavedState, UserPrompt
+from ayextractor.engine.controls import SavedState, UserPrompt, WrongMoment
 from ayextractor.engine.journal import Event
 from ayextractor.engine.live import LiveState
 from ayextractor.engine.module import Step
@@ -22,6 +23,7 @@ from ayextractor.models.llm.usage import calls_in, step_of, total_cost
 from ayextractor.research.folder import ResearchFolder
 from ayextractor.research.history import RunHistory, reason_after
 from ayextractor.research.outputs import AskResult, read_result
+from ayextractor.research.plan import stage_of
 from ayextractor.research.state import ResearchState
 
 StepState = Literal["waiting", "paused", "running", "done", "reused", "failed"]
@@ -151,6 +153,26 @@ def choices_for(stage: str, catalog: Catalog, swaps: Mapping[str, Swap]) -> Iter
             config=defaults | swap.config if id == swap.module else defaults,
             secrets=secrets,
         )
+
+
+def output_of(step: str, recording: Recording, catalog: Catalog) -> Any:
+    named = [each for each in recording.steps.values() if step in (each.step, stage_of(each.step))]
+    if step in recording.inputs:
+        value = recording.input(step, object)
+    elif named:
+        name = named[-1].step
+        option = catalog.options(stage_of(name)).get(named[-1].module)
+        try:
+            value = recording.output(name, option.module.returns if option else object)
+        except FileDamaged:
+            value = recording.output(name, object)
+    else:
+        raise WrongMoment(f"run {recording.run_id} has not finished a step {step!r}")
+    if value is None:
+        raise FileDamaged(
+            f"the value of {step} in run {recording.run_id} is lost", fix="make the run again"
+        )
+    return value
 
 
 def calls_of(step: str, recording: Recording) -> Iterator[ModelCall]:

@@ -16,10 +16,10 @@ from ayextractor.pipeline.plan import config_of, plan_for, prompt_hash
 
 AGENT = "concept_extractor"
 WITH_NO_MODEL = {f"llm_{component}": LOCAL for component in COMPONENTS}
-_UNAIDED = {"rag_enabled": False, "decontextualizer_tool_use": "never"}
+_WITH_NO_LOOKUPS = {"rag_enabled": False, "decontextualizer_tool_use": "never"}
 
 
-def only(document: ExtractionResult, spans: Sequence[tuple[int, int]]) -> ExtractionResult:
+def restricted_to(document: ExtractionResult, spans: Sequence[tuple[int, int]]) -> ExtractionResult:
     """Just the blocks of these spans. The text between them is blanked, so offsets stay true."""
     wanted = {block for span in spans for block in document.blocks_between(*span)}
     blocks, parts, at = sorted(wanted, key=lambda block: block.start), [], 0
@@ -41,7 +41,7 @@ async def analyse(
     """`given` has the outputs of any steps to leave out, and `claims` replaces the local step."""
     # A model would take the local guesses at pronouns for the document's words.
     own_words = {"decontextualization_enabled": False} if claims else {}
-    settings = ctx.service(Settings).changed(WITH_NO_MODEL | _UNAIDED | own_words)
+    settings = ctx.service(Settings).changed(WITH_NO_MODEL | _WITH_NO_LOOKUPS | own_words)
     steps = {step.name: step for step in plan_for(settings).steps}
     steps["claims"] = claims or steps["claims"]
     values = {"document": document, "references": [], "passages": [], "vectors": PassageVectors()}

@@ -8,7 +8,7 @@ from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
 from ayextractor.nlp.parse import Parse
 from ayextractor.pipeline.tasks.text import Chunked, parse_prose
-from ayextractor.research.extraction import only
+from ayextractor.research.extraction import restricted_to
 
 
 class SpansConfig(Frozen):
@@ -17,6 +17,5 @@ class SpansConfig(Frozen):
 
 @register("parse.excerpts", version="1.0.0", label="Parsing the passages that research read")
 async def parse_excerpts(data: Chunked, config: SpansConfig, ctx: Context) -> Parse:
-    return await parse_prose(
-        replace(data, document=only(data.document, config.spans)), NoConfig(), ctx
-    )
+    part = restricted_to(data.document, config.spans)
+    return await parse_prose(replace(data, document=part), NoConfig(), ctx)

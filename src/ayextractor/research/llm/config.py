@@ -8,7 +8,7 @@ from ayextractor.pipeline.prompting.templates import Prompt
 PACKAGE = "ayextractor.research.llm"
 
 
-class Routed(Frozen):
+class RouteConfig(Frozen):
     route: str = Field(
         title="Model", description="As provider:model, such as anthropic:claude-haiku-4-5."
     )

@@ -1,4 +1,4 @@
-"""A model's ideas of what to search for next."""
+"""A model's suggestions of what to search for next."""
 
 from pydantic import BaseModel
 
@@ -23,7 +23,9 @@ class Ideas(BaseModel):
     searches: list[Searches] = []
 
 
-async def with_ideas(ctx: Context, question: str, answer: str, state: ResearchState) -> list[Gap]:
+async def with_suggested_queries(
+    ctx: Context, question: str, answer: str, state: ResearchState
+) -> list[Gap]:
     """The gaps, with the model's searches before their own."""
     request = PROMPT.request(
         detect_language(question),

@@ -29,7 +29,7 @@ from ayextractor.nlp.words import content_terms
 from ayextractor.pipeline.tasks import claims
 from ayextractor.research import extraction
 from ayextractor.research.goal import Goal
-from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.config import RouteConfig
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.sources.graph import read_graph
 from ayextractor.research.sources.texts import SourceText
@@ -40,7 +40,7 @@ Span = tuple[int, int]
 Part = tuple[list[Claim], Graph]
 
 _PART = TypeAdapter(Part)
-_KEPT = {
+_NODE_FIELDS = {
     "id",
     "canonical_name",
     "aliases",
@@ -109,7 +109,7 @@ class ExtractConfig(Frozen):
         )
 
     def is_of_a_wanted_type(self, thing: Mention | Entity) -> bool:
-        """The user's own types cannot be unticked."""
+        """A type of the user's own is always wanted, since the config cannot list it."""
         is_product = thing.entity_type == "technology" and thing.proper
         kind = "product" if is_product else thing.entity_type
         return kind in self.entity_types or kind not in get_args(EntityKind)
@@ -126,7 +126,7 @@ async def extract_quickly(data: ExtractInput, config: NoConfig, ctx: Context) ->
     return await _extracted(data, ExtractConfig(cache=False), ctx, given={"parse": Parse()})
 
 
-class ModelExtractConfig(ExtractConfig, Routed):
+class ModelExtractConfig(ExtractConfig, RouteConfig):
     pass
 
 
@@ -169,7 +169,7 @@ async def _extracted(
 
     async def part(batch: tuple[str, list[Span]]) -> Extracted:
         found = await _analysed(ctx, await text_of(ctx, batch[0]), batch[1], config, step, given)
-        return _sifted(batch[0], *found, config)
+        return _filtered(batch[0], *found, config)
 
     batches = [
         (id, own[at : at + size])
@@ -198,13 +198,13 @@ async def _from_library(
         wanted.sort(key=lambda claim: -len(asked & content_terms(claim.sentence)))
         best = {claim.id for claim in wanted[:most]}
         parts = [
-            _sifted(id, [claim for claim in own if claim.id in best], graph, config)
+            _filtered(id, [claim for claim in own if claim.id in best], graph, config)
             for id, (own, graph) in graphs.items()
         ]
         return _joined(parts, passages)
 
-    sieve = config.model_dump(include={"entity_types", "statement_kinds", "min_confidence"})
-    return await read_graph(ctx, "graph", [question, spans, sieve, most], Extracted, look_up)
+    filters = config.model_dump(include={"entity_types", "statement_kinds", "min_confidence"})
+    return await read_graph(ctx, "graph", [question, spans, filters, most], Extracted, look_up)
 
 
 def _spans(passages: Sequence[SearchHit]) -> dict[str, list[Span]]:
@@ -239,7 +239,9 @@ async def _analysed(
             return _PART.validate_json(stored or "")
     lost = len(ctx.missing_parts)
     try:
-        found = await extraction.analyse(ctx, extraction.only(text.document, spans), given, step)
+        found = await extraction.analyse(
+            ctx, extraction.restricted_to(text.document, spans), given, step
+        )
     except (RunStopped, StorageError):
         raise
     except AyExtractorError as error:
@@ -252,7 +254,9 @@ async def _analysed(
     return found
 
 
-def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractConfig) -> Extracted:
+def _filtered(
+    document_id: str, found: list[Claim], graph: Graph, config: ExtractConfig
+) -> Extracted:
     kept = {claim.id: claim for claim in found if config.wants(claim)}
     edges = [
         edge.model_copy(update={"claim_ids": ids})
@@ -262,7 +266,9 @@ def _sifted(document_id: str, found: list[Claim], graph: Graph, config: ExtractC
     ends = {end for edge in edges for end in (edge.source, edge.target)}
     named = (n for n in graph.nodes if n.layer == ENTITY_LAYER and n.proper)
     ends |= {node.id for node in named if config.is_of_a_wanted_type(node)}
-    nodes = [Entity(**node.model_dump(include=_KEPT)) for node in graph.nodes if node.id in ends]
+    nodes = [
+        Entity(**node.model_dump(include=_NODE_FIELDS)) for node in graph.nodes if node.id in ends
+    ]
     place = {"document_id": document_id}
     return Extracted(
         claims=[

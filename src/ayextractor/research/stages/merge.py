@@ -9,7 +9,7 @@ from ayextractor.core.models.graph import Edge, Entity, Graph
 from ayextractor.engine.context import Context
 from ayextractor.engine.module import NoConfig
 from ayextractor.engine.registry import register
-from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.config import RouteConfig
 from ayextractor.research.llm.entity_matching import JUDGED_SAME, judge_pairs
 from ayextractor.research.sources.graph import contradictions_in, entities_known
 from ayextractor.research.stage_outputs import Extracted, Ingested, Knowledge, Merge, Merged, union
@@ -55,7 +55,7 @@ async def merge(data: MergeInput, config: NoConfig, ctx: Context) -> Merged:
 
 
 @register("merge.model", version="2.1.0", label="The library's entities, and a language model")
-async def merge_by_model(data: MergeInput, config: Routed, ctx: Context) -> Merged:
+async def merge_by_model(data: MergeInput, config: RouteConfig, ctx: Context) -> Merged:
     known = (await merge(data, NoConfig(), ctx)).knowledge
     if not all(document.analysed for document in known.documents):
         judged = await judge_pairs(ctx, known, ctx.service(Settings).llm_max_tokens_per_agent)
@@ -107,7 +107,7 @@ def _alias_merges(entities: Sequence[Entity], known: Knowledge) -> list[Merge]:
     ends = (end for claim in known.claims for end in (claim.subject_entity, claim.object_entity))
     written = {end.name for end in ends if end}
     return [
-        Merge(kind="entity", merged=alias, into=name, reason="the graph holds them to be one")
+        Merge(kind="entity", merged=alias, into=name, reason="they are names of one entity")
         for entity in entities
         for alias in entity.aliases
         if entity.proper

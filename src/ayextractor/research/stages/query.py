@@ -12,7 +12,7 @@ from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Move
 from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.intent import intent_of
-from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.config import RouteConfig
 from ayextractor.research.llm.planning import plan
 from ayextractor.research.sources.graph import names_known
 from ayextractor.research.state import Intent, Queries, ResearchState
@@ -60,7 +60,7 @@ async def query(data: QueryInput, config: QueryConfig, ctx: Context) -> Queries:
     return config.queries(intent, [question, *_openings(intent)], state)
 
 
-class ModelQueryConfig(QueryConfig, Routed):
+class ModelQueryConfig(QueryConfig, RouteConfig):
     pass
 
 

@@ -22,8 +22,8 @@ from ayextractor.research.judging.decisions import (
     open_gaps,
 )
 from ayextractor.research.judging.gaps import Assessment, Thresholds
-from ayextractor.research.llm.config import Routed
-from ayextractor.research.llm.searching import with_ideas
+from ayextractor.research.llm.config import RouteConfig
+from ayextractor.research.llm.searching import with_suggested_queries
 from ayextractor.research.stage_outputs import Merged
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
 from ayextractor.research.user import ask_user
@@ -55,14 +55,14 @@ class ConservativeConfig(ReasonConfig):
     most_loops: int = Field(default=5, ge=1)
 
 
-class ModelReasonConfig(ReasonConfig, Routed):
+class ModelReasonConfig(ReasonConfig, RouteConfig):
     pass
 
 
 @register("reason.local", version="3.0.0", label="Coverage and confidence")
 async def reason(data: ReasonInput, config: ReasonConfig, ctx: Context) -> ResearchState:
-    thresholds = await _standard(data, config, ctx)
-    return await _settle(data, _weigh(data, thresholds), thresholds, ctx)
+    thresholds = await _thresholds(data, config, ctx)
+    return await _with_decision(data, _assess(data, thresholds), thresholds, ctx)
 
 
 @register("reason.conservative", version="3.0.0", label="Conservative")
@@ -71,23 +71,23 @@ async def conservative(
 ) -> ResearchState:
     """Wants more sources for each finding, and gives little weight to those that lack authority."""
     thresholds = replace(
-        await _standard(data, config, ctx),
+        await _thresholds(data, config, ctx),
         iterations=min(data.goal.max_iterations, config.most_loops),
         sources=config.min_sources,
         trust_power=2,
     )
-    return await _settle(data, _weigh(data, thresholds), thresholds, ctx)
+    return await _with_decision(data, _assess(data, thresholds), thresholds, ctx)
 
 
 @register("reason.model", version="3.0.0", label="Language model")
 async def reason_by_model(
     data: ReasonInput, config: ModelReasonConfig, ctx: Context
 ) -> ResearchState:
-    """Follows the move that came with a model's answer. For another's, the model names searches."""
-    thresholds = await _standard(data, config, ctx)
-    state = _weigh(data, thresholds)
+    """Follows the move in a model's answer. After a local answer, the model suggests queries."""
+    thresholds = await _thresholds(data, config, ctx)
+    state = _assess(data, thresholds)
     if move := data.synthesize.move:
-        return await _settle(data, state, thresholds, ctx, follow(move, state, thresholds))
+        return await _with_decision(data, state, thresholds, ctx, follow(move, state, thresholds))
     is_over = decide(state, thresholds).convergence_reason == "thresholds_met"
     if (
         not is_over
@@ -95,14 +95,16 @@ async def reason_by_model(
         and any(map(has_attempts, state.gaps))
     ):
         try:
-            gaps = await with_ideas(ctx, data.goal.question, data.synthesize.answer, state)
+            gaps = await with_suggested_queries(
+                ctx, data.goal.question, data.synthesize.answer, state
+            )
             state = state.model_copy(update={"gaps": gaps})
         except CallFailed as error:
             ctx.missing(f"the next searches were chosen without the model: {error}")
-    return await _settle(data, state, thresholds, ctx)
+    return await _with_decision(data, state, thresholds, ctx)
 
 
-async def _standard(data: ReasonInput, config: ReasonConfig, ctx: Context) -> Thresholds:
+async def _thresholds(data: ReasonInput, config: ReasonConfig, ctx: Context) -> Thresholds:
     coverage, confidence = config.research_coverage_threshold, config.research_confidence_threshold
     thresholds = Thresholds(coverage, confidence, data.goal.max_iterations)
     if not data.query.intent.current:
@@ -111,7 +113,7 @@ async def _standard(data: ReasonInput, config: ReasonConfig, ctx: Context) -> Th
     return replace(thresholds, today=today, fresh_days=config.research_stale_after_days)
 
 
-def _weigh(data: ReasonInput, thresholds: Thresholds) -> ResearchState:
+def _assess(data: ReasonInput, thresholds: Thresholds) -> ResearchState:
     before, knowledge = data.state, data.merge.knowledge
     assessment = Assessment(data.synthesize, knowledge, thresholds)
     asked = list(dict.fromkeys([*before.asked, *data.query.queries]))
@@ -149,7 +151,7 @@ def _known(data: ReasonInput) -> list[str]:
     return list(dict.fromkeys(filter(None, [*subjects, *names])))[:MOST_KNOWN]
 
 
-async def _settle(
+async def _with_decision(
     data: ReasonInput,
     state: ResearchState,
     thresholds: Thresholds,
@@ -157,8 +159,10 @@ async def _settle(
     decided: Decision | None = None,
 ) -> ResearchState:
     decision = decided or decide(state, thresholds)
-    if state.iteration < thresholds.iterations and (doubt := _doubt(data, state, decision)):
-        name, prompt = doubt
+    if state.iteration < thresholds.iterations and (
+        unclear := _clarification(data, state, decision)
+    ):
+        name, prompt = unclear
         reply = (await ask_user(ctx, prompt) or "").strip()
         state = state.model_copy(update={"meanings": state.meanings | {name: reply}})
         if reply:
@@ -179,7 +183,7 @@ async def _settle(
     return state.model_copy(update=changes)
 
 
-def _doubt(
+def _clarification(
     data: ReasonInput, state: ResearchState, decision: Decision
 ) -> tuple[str, UserPrompt] | None:
     """A name that only the user can clear up: it means several things, or none that is known."""

@@ -20,7 +20,7 @@ from ayextractor.research.answering.overview import overview
 from ayextractor.research.answering.reader import Reader
 from ayextractor.research.answering.sources import Sources
 from ayextractor.research.goal import Goal
-from ayextractor.research.llm.config import Routed
+from ayextractor.research.llm.config import RouteConfig
 from ayextractor.research.llm.writing import Writer
 from ayextractor.research.sources.document_effects import text_of
 from ayextractor.research.stage_outputs import Ingested, Merged
@@ -97,7 +97,7 @@ class ModelSynthesizeInput(SynthesizeInput):
     previous_synthesize: Answer | None
 
 
-class ModelSynthesizeConfig(Routed, ReaderConfig):
+class ModelSynthesizeConfig(RouteConfig, ReaderConfig):
     context_tokens: int = Field(
         default=2000,
         ge=500,

@@ -77,7 +77,11 @@ def run_graph(graph: GraphDelta, known: Knowledge) -> RunGraph:
     for edge in graph.edges:
         claim_ids[edge.source] += edge.claim_ids
         claim_ids[edge.target] += edge.claim_ids
-    nodes = [node.model_copy(update={"claim_ids": claim_ids[node.id]}) for node in graph.entities]
+    # Only a new source's entities have a salience, so all are ranked by their claims instead.
+    nodes = [
+        node.model_copy(update={"claim_ids": claim_ids[node.id], "salience": 0.0})
+        for node in graph.entities
+    ]
     found_in = defaultdict(list)
     for node in nodes:
         found_in[graph.iterations.get(node.id, 1)].append(node.id)
@@ -104,7 +108,7 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
             negated=edge.negated,
             sources=len({groups[each.document_id] for each in said}),
             confidence=edge.confidence,
-            places=[each.citation for each in said],
+            places=list(dict.fromkeys(each.citation for each in said)),
         )
 
     strongest = sorted(map(joined, known.graph.edges), key=lambda f: (-f.sources, -len(f.places)))
@@ -117,7 +121,7 @@ def merges(merged: Merged, window: Window) -> MergesExhibit:
         figures={
             "facts": len(known.graph.edges),
             "new facts": merged.new_facts,
-            "entities": len(known.graph.nodes),
+            "entities": len(known.graph.entities),
             "passages": len(known.passages),
             "new passages": merged.new_passages,
         },
