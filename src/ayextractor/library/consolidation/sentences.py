@@ -158,15 +158,7 @@ def _sentences_of(
             quote = text[start:end]
             if len(quote) > MAX_CHARACTERS or quote.startswith("<<<"):
                 continue
-            citation = Citation(
-                document_id=record.document_id,
-                filename=record.filename,
-                section=section.title if section else None,
-                page=document.page_at(start),
-                start=start,
-                end=end,
-                quote=quote,
-            )
+            citation = Citation.of(document, record.document_id, record.filename, start, end)
             own = names[bisect_left(name_starts, start) : bisect_left(name_starts, end)]
             stated = claims[bisect_left(claim_ends, start + 1) : bisect_left(claim_ends, end + 1)]
             wording = Wording(" ".join(quote.split()))
