@@ -32,7 +32,7 @@ _RTF_SCRIPT = re.compile(
 _RTF_HIDDEN = re.compile(rb"(?<!\\)\\(?:v|deleted|mvf)(?![a-z])")
 _RTF_FONT = re.compile(rb"\{\\f(\d+)\\[^;]{0,150}?[ }](Symbol|Wingdings(?: 2)?)\s*[;{]")
 _RTF_FONT_RUN = re.compile(
-    rb"(\\f(\d+)(?:\\(?!f\d|u-?\d|par|plain|cell)[a-z]+-?\d* ?|\s){0,40}+)"
+    rb"(\\f(\d++)(?:\\(?!f\d|u-?\d|par|plain|cell)[a-z]+-?\d* ?|\s){0,40}+)"
     rb"((?:[^\\{}]|\\'[0-9a-fA-F]{2}){1,40})"
 )
 _RTF_FIELD = re.compile(rb"(?s)\{\\field\b(?=((?:(?!\\fldrslt|\\field\b).){0,3000}))")

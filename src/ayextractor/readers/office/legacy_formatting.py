@@ -19,8 +19,8 @@ _LOWERED = _RAISED + _STRUCK
 _SCRIPT, _SHIFT = b"\x48\x2a", b"\x45\x48"
 _GONE = (b"\x37\x08", b"\x53\x2a", b"\x3c\x08", b"\0\x08")
 """Struck out once or twice, hidden, deleted."""
-_UNUSED = (b"\x36\x08", b"\x43\x4a", b"\x61\x4a", b"\x15\x68", b"\x16\x68")
-"""Italics, and to make room, sizes and editing sessions."""
+_KEPT = (0x0835, 0x4A30, 0x4A4F, 0x4A51, 0x6A03, 0x6A09, 0x0806, 0x080A, 0x0855, 0x0856)
+"""Bold, style, fonts, and the marks of pictures, symbols and objects. The rest makes room."""
 _PLACE = re.compile(rb"(?s)\x03\x6a(....)")
 _CHECK_BOX = re.compile(
     rb"\x13(\0?)(?: \1)*%b(?: \1)*\x01\1(?:\x14\1)?\x15\1"
@@ -90,14 +90,15 @@ def _type_out_boxes(main: bytearray, page: bytes, data: bytes) -> None:
 
 def _page(old: bytes, subscript: bytes) -> bytearray:
     """A page of runs' formats. Empty if they no longer fit, as some take two properties."""
-    page, end, moved = bytearray(old), 511, bytearray(256)
+    page, end = bytearray(old), 511
     offsets = slice(4 * old[511] + 4, 5 * old[511] + 4)
-    for offset in {*old[offsets]} - {0}:
-        run = _run(old[2 * offset + 1 :][: old[2 * offset]], subscript)
+    runs = {at: _run(old[2 * at + 1 :][: old[2 * at]], subscript) for at in {*old[offsets]} - {0}}
+    places = {b"": 0}
+    for run in {*runs.values()} - {b""}:
         if (end := (end - len(run) - 1) & ~1) < offsets.stop:
             return bytearray()
-        page[end : end + len(run) + 1], moved[offset] = bytes([len(run)]) + run, end // 2
-    page[offsets] = old[offsets].translate(moved)
+        page[end : end + len(run) + 1], places[run] = bytes([len(run)]) + run, end // 2
+    page[offsets] = bytes(places[runs.get(at, b"")] for at in old[offsets])
     return page
 
 
@@ -113,7 +114,7 @@ def _run(rest: bytes, subscript: bytes) -> bytes:
         elif code == _SHIFT:
             shift = int.from_bytes(value, "little", signed=True)
             look = _RAISED if shift >= MIN_RAISE else subscript if shift < 0 else look
-        elif code not in _UNUSED:
+        elif _number(code, 0, "H") in _KEPT:
             kept += code + value
     return kept + (_STRUCK + _LEVEL * bool(subscript) if is_gone else look)
 
