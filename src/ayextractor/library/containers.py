@@ -35,7 +35,8 @@ def find_contents(root: Path, name: str) -> Contents:
     try:
         own = find_named(root, name)
         paths = [own.copy] if own.copy else [each.path for each in Traces(own.document).sources]
-        taken = {path for id, path in rows if id != own.document.id}
+        held = {path for id, path in rows if id == own.document.id}
+        taken = {path for _, path in rows} - held  # Another message may lie where this one did.
         places = {path_of(path) for path in paths if path} - taken
     except NotInLibrary:
         own, places = None, _containers_named(name, {p for _, path in rows for p in path.parents})
