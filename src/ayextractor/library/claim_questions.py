@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
-from ayextractor.core.models import CitedClaim, Claim
+from ayextractor.core.models import CitedClaim, Claim, Mention
 from ayextractor.core.models.graph import Entity
 from ayextractor.library.differences import Wording, single_event
 from ayextractor.nlp.words import content_terms
@@ -70,6 +70,18 @@ def answers_in(
 
 def blocking_key(question: Hashable) -> int:
     return zlib.crc32(json.dumps(question, default=sorted).encode())
+
+
+def blocking_keys(question: Hashable, answer: ClaimAnswer, own: frozenset[str]) -> set[int]:
+    """A word of the name may also be meant as a word: "Quince Shipping has 12 shipping routes".
+
+    The question leaves it out, but a document that uses another name has it, so both get a key.
+    """
+    match question, answer.claim.subject_entity:
+        case (frozenset() as terms, *rest), Mention(name=name):
+            as_words = own & content_terms(answer.wording.text.replace(name, "", 1))
+            return {blocking_key(question), blocking_key((terms | as_words, *rest))}
+    return {blocking_key(question)}
 
 
 def _said_of(

@@ -23,7 +23,7 @@ from ayextractor.graph.entity_linking import (
     settle_name,
 )
 from ayextractor.library import findings
-from ayextractor.library.claim_questions import answers_in, blocking_key
+from ayextractor.library.claim_questions import answers_in, blocking_key, blocking_keys
 from ayextractor.library.compression import packed, unpacked
 from ayextractor.library.contribution import Contribution
 from ayextractor.library.corpus_reader import CLAIMS_IN_A_BLOCK, IndexedClaim
@@ -216,7 +216,8 @@ def _key_rows(contribution: Contribution) -> Iterator[tuple[int, str, int]]:
             found = answers_in(
                 cited, names[node], language, is_subject and member.proper, other_end
             )
-            yield from ((node, cited.claim.id, blocking_key(question)) for question, _ in found)
+            keys = {key for each in found for key in blocking_keys(*each, names[node])}
+            yield from ((node, cited.claim.id, key) for key in keys)
             if is_subject and not member.proper:
                 yield node, cited.claim.id, blocking_key(member.canonical_name)
 

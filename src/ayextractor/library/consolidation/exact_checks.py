@@ -16,6 +16,7 @@ from ayextractor.library.claim_questions import (
     ClaimAnswer,
     answers_in,
     blocking_key,
+    blocking_keys,
 )
 from ayextractor.library.corpus import Corpus
 from ayextractor.library.corpus_reader import (
@@ -67,7 +68,7 @@ def exact_clashes(
     # Where a document has the name as a common noun, its claims are filed under that name.
     by_name = set(map(blocking_key, entity.names))
     unkeyed = chain(_stored_answers(corpus, entity, own, by_name), new)
-    keys = {*keys, *by_name, *(blocking_key(question) for question, _ in unkeyed)}
+    keys = {*keys, *by_name, *(key for each in unkeyed for key in blocking_keys(*each, own))}
     questions = defaultdict(list)
     for question, answer in chain(_stored_answers(corpus, entity, own, keys), new):
         questions[question].append(answer)

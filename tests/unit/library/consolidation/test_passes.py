@@ -119,10 +119,12 @@ def test_a_passage_is_checked_without_reading_the_other_claims_about_its_entity(
     assert (found.kind, read) == ("value", {"a", "b"})
 
 
-def test_a_common_noun_that_was_merged_with_a_name_is_checked_too(shelf):
-    shelf.put("a", fact("Kittiwake", "carries", "240 people"))
-    shelf.put("b", fact("ferry", "carries", "180 people"))
-    shelf.merge("Kittiwake", "ferry")
+@pytest.mark.parametrize("other", ["ferry", "Brightwater Marine"])
+def test_what_is_said_under_a_merged_name_or_noun_is_checked_too(shelf, other):
+    shelf.put("a", fact("Quince Shipping", "serves", "12 shipping routes"))
+    shelf.put("b", fact(other, "serves", "14 shipping routes"))
+    shelf.merge("Quince Shipping", other)
+    assert len(shelf.entities(other)[0].contradictions) == 1
     with index.opened(shelf.path) as db:
         for document_id in "ab":
             assert len(known_contradictions(db, shelf.settings, [(document_id, 0, 10)])) == 1
