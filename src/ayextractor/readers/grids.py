@@ -18,7 +18,7 @@ _SPLIT_AMOUNT = re.compile(r"[$€£]\|\(?[\d.,]+\)?|[$€£]?\(?[\d.,]+\|(?:\)|
 
 
 @dataclass(slots=True)
-class Cell:
+class GridCell:
     elements: list[Element]
     columns: int = 1
     rows: int = 1
@@ -26,7 +26,7 @@ class Cell:
     """Whether it is the lower part of the cell above, as Word marks a merge."""
 
 
-def table_elements(rows: list[list[Cell]], caption: str = "") -> list[Element]:
+def table_elements(rows: list[list[GridCell]], caption: str = "") -> list[Element]:
     """A table and then its pictures, or plain blocks where the table only lays out the page."""
     inner = [element for row in rows for cell in row for element in cell.elements]
     grid = _grid(rows)
@@ -44,7 +44,7 @@ def repeats_down(text: str, column: int) -> bool:
     return is_label and (column == 0 or not is_amount)
 
 
-def _grid(rows: list[list[Cell]]) -> list[list[str]]:
+def _grid(rows: list[list[GridCell]]) -> list[list[str]]:
     """A merged cell's text stands in its first column, and a label in each of its rows."""
     grid: list[list[str]] = []
     covered_until: dict[int, int] = {}
@@ -80,7 +80,7 @@ def _with_signs_joined(line: list[str], heads: list[str]) -> list[str]:
     return line
 
 
-def _cell_text(cell: Cell) -> str:
+def _cell_text(cell: GridCell) -> str:
     text = ""
     for element in cell.elements:
         if element.kind in ("image", "footnote"):

@@ -11,7 +11,7 @@ from lxml.etree import _Element as Node
 from ayextractor.core.models.documents import BlockKind, Zone
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.equations import equation_text, lowered, raised
-from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.grids import GridCell, table_elements
 from ayextractor.readers.markup.trees import check_depth, node_text, number_attribute, roles
 from ayextractor.readers.numerals import formatted_number
 from ayextractor.readers.reading import Element, NoteCall
@@ -303,6 +303,6 @@ class _HtmlWalker:
                     self._add(child.tail)
         self._end_block()
 
-    def _cell(self, cell: Node, depth: int) -> Cell:
+    def _cell(self, cell: Node, depth: int) -> GridCell:
         columns, rows = (number_attribute(cell.get(name), 1) for name in ("colspan", "rowspan"))
-        return Cell(self.blocks_of(cell, depth), columns, rows)
+        return GridCell(self.blocks_of(cell, depth), columns, rows)

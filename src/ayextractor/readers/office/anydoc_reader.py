@@ -9,7 +9,7 @@ from ayextractor.core.errors import DocumentTooLarge, UnreadableDocument
 from ayextractor.core.models.documents import BlockKind
 from ayextractor.readers.archives import damaged, protected
 from ayextractor.readers.embedded_images import EmbeddedImages
-from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.grids import GridCell, table_elements
 from ayextractor.readers.numerals import formatted_number
 from ayextractor.readers.office.anydoc_input import Inserts, prepared
 from ayextractor.readers.office.parts import ParagraphText, with_bold_headings, with_margins
@@ -134,10 +134,10 @@ class _Walker:
             yield from self._blocks(item.blocks, "list_item", label + mark)
             label = ""
 
-    def _cells(self, row: list[anydoc.CellSlot]) -> Iterator[Cell]:
+    def _cells(self, row: list[anydoc.CellSlot]) -> Iterator[GridCell]:
         for slot in row:
             if cell := slot.cell:
-                yield Cell(self._blocks(cell.blocks), cell.col_span, cell.row_span)
+                yield GridCell(self._blocks(cell.blocks), cell.col_span, cell.row_span)
 
     def _inline(self, parts: list[anydoc.Inline], line: ParagraphText) -> None:
         pending = ""

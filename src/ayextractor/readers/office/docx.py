@@ -12,7 +12,7 @@ from ayextractor.readers.archives import ZIP_SIGNATURE, Package
 from ayextractor.readers.embedded_images import EmbeddedImages
 from ayextractor.readers.equations import MIN_RAISE, equation_text, lowered, raised
 from ayextractor.readers.formats import WORD_BODY
-from ayextractor.readers.grids import Cell, table_elements
+from ayextractor.readers.grids import GridCell, table_elements
 from ayextractor.readers.markup.footnotes import resolve_path
 from ayextractor.readers.markup.trees import check_depth, number_attribute, parse_html
 from ayextractor.readers.markup.walker import html_elements
@@ -159,17 +159,17 @@ class _DocxWalker:
         kind = "caption" if look.kind == "paragraph" and CAPTION.match(text) else look.kind
         return line.elements(label and f"{label} ", kind, look.level, look.zone, self._bold_lines)
 
-    def _rows(self, table: Node, depth: int) -> Iterator[list[Cell]]:
+    def _rows(self, table: Node, depth: int) -> Iterator[list[GridCell]]:
         for row in self._parts(table, ("tr",), depth):
             if _is_removed(row.find("{*}trPr")):
                 continue
             indent = number_attribute(attribute(row.find("{*}trPr/{*}gridBefore")), 0)
-            cells = [Cell([], indent)] if indent else []
+            cells = [GridCell([], indent)] if indent else []
             for cell in self._parts(row, ("tc",), depth):
                 span = number_attribute(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
                 merge = cell.find("{*}tcPr/{*}vMerge")
                 continues = merge is not None and attribute(merge) != "restart"
-                cells.append(Cell(self._blocks(cell, depth), span, continues=continues))
+                cells.append(GridCell(self._blocks(cell, depth), span, continues=continues))
             yield cells
 
     def _inline(self, node: Node, line: ParagraphText, depth: int) -> None:
