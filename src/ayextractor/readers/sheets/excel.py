@@ -12,7 +12,7 @@ from ayextractor.readers.archives import Package, protected
 from ayextractor.readers.markup.trees import parse_xml
 from ayextractor.readers.reading import ReadOptions
 from ayextractor.readers.sheets.number_formats import Held, shown
-from ayextractor.readers.sheets.sheet import CellBudget, MergedRange, Run, Sheet, text_of_runs
+from ayextractor.readers.sheets.sheet import CellBudget, MergedRange, Sheet, TextRun, text_of_runs
 
 LAST_DAY = 2_957_003
 """The last serial number that is a date in both of Excel's calendars."""
@@ -65,9 +65,9 @@ def xlsx_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         yield sheet
 
 
-def _run(part: Any, cell_font: Any) -> Run:
+def _run(part: Any, cell_font: Any) -> TextRun:
     font = getattr(part, "font", cell_font)
-    return Run(str(part), font.vertAlign, bool(font.strike))
+    return TextRun(str(part), font.vertAlign, bool(font.strike))
 
 
 def _look_over(source: Any, sheet: Sheet) -> dict[str, object]:
@@ -121,10 +121,10 @@ def xls_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
         yield sheet
 
 
-def _old_runs(text: str, fonts: dict[int, Any]) -> Iterator[Run]:
+def _old_runs(text: str, fonts: dict[int, Any]) -> Iterator[TextRun]:
     for start, end in pairwise([*fonts, len(text)]):
         place = {1: "super", 2: "sub"}.get(fonts[start].escapement)
-        yield Run(text[start:end], place, fonts[start].struck_out)
+        yield TextRun(text[start:end], place, fonts[start].struck_out)
 
 
 def _held(cell: Any, code: str, date_mode: int) -> Held:

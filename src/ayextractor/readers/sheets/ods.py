@@ -16,8 +16,8 @@ from ayextractor.readers.sheets.sheet import (
     CellBudget,
     Exact,
     MergedRange,
-    Run,
     Sheet,
+    TextRun,
     text_of_runs,
 )
 
@@ -30,10 +30,10 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 )
 _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
 
-_PLAIN = Run("")
+_PLAIN = TextRun("")
 
 Node = etree._Element
-Looks = dict[str | None, Run]
+Looks = dict[str | None, TextRun]
 """By the name of their style, without a text."""
 
 
@@ -65,7 +65,7 @@ def ods_sheets(content: bytes, options: ReadOptions) -> Iterator[Sheet]:
                 font.get(f"{_STYLE}text-{n}") for n in ("position", "line-through-style")
             )
             place = "sub" if (shift := shift or "0").startswith(("sub", "-")) else "super"
-            looks[node.get(f"{_STYLE}name")] = Run(
+            looks[node.get(f"{_STYLE}name")] = TextRun(
                 "", place * (shift[0] != "0"), (line or "none") != "none"
             )
         node.clear()
@@ -99,10 +99,10 @@ def _text(cell: Node, looks: Looks) -> str:
     for paragraph in cell.iterchildren(f"{_TEXT}p"):
         for space in paragraph.iter(*_SPACES) if len(paragraph) else ():
             space.text = " "
-        runs = [Run(paragraph.text or "")]
+        runs = [TextRun(paragraph.text or "")]
         for span in paragraph:
             look = looks.get(span.get(f"{_TEXT}style-name"), _PLAIN)
-            runs += look._replace(text="".join(span.itertext())), Run(span.tail or "")
+            runs += look._replace(text="".join(span.itertext())), TextRun(span.tail or "")
         paragraphs.append(text_of_runs(runs))
     held = cell.get(f"{_OFFICE}value") or cell.get(f"{_OFFICE}date-value") or ""
     return " ".join(paragraphs).strip() or held

@@ -25,7 +25,7 @@ class MergedRange(NamedTuple):
     right: int
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """A part of a cell's text that has a format of its own."""
 
     text: str
@@ -34,7 +34,7 @@ class Run(NamedTuple):
     is_struck: bool = False
 
 
-def text_of_runs(runs: Iterable[Run]) -> str:
+def text_of_runs(runs: Iterable[TextRun]) -> str:
     """So that a note's mark, or a figure that is struck out, does not join a number."""
     line = ""
     for text, place, is_struck in runs:
