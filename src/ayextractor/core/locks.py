@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ayextractor.core.errors import StorageError
 from ayextractor.core.files import FILE_MODE, make_folder, writing
 
 LOCK_POLL_SECONDS = 0.2
@@ -31,9 +32,11 @@ async def locked(root: Path, name: str) -> AsyncIterator[None]:
 
 
 def is_held(lock: FileLock) -> bool:
-    if not _acquired(lock):
-        return True
-    lock.release()
+    """In a library that may only be read, no lock can be tried, and none counts as held."""
+    with suppress(StorageError):
+        if not _acquired(lock):
+            return True
+        lock.release()
     return False
 
 

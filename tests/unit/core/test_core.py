@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ayextractor.core.errors import StorageError
 from ayextractor.core.files import write_atomically
 from ayextractor.core.hashing import content_hash
+from ayextractor.core.locks import is_held, lock_named
 from ayextractor.core.models import Claim, Evidence
 from ayextractor.core.tokens import estimate_tokens
 
@@ -71,3 +72,8 @@ def test_a_file_that_is_being_read_on_windows_is_replaced_a_moment_later(tmp_pat
     monkeypatch.setattr(Path, "replace", refuse_at_first)
     write_atomically(tmp_path / "file", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["new"]
+
+
+def test_no_lock_counts_as_held_where_none_can_be_taken(tmp_path):
+    (tmp_path / ".locks").write_text("in the way", encoding="utf-8")
+    assert not is_held(lock_named(tmp_path, "document"))
