@@ -17,24 +17,32 @@ from tests.places import ROOT
 PAGE = ROOT / "docs" / "reference.md"
 HEAD = """# Python reference
 
-Every name is in `ayextractor.api`. `output` is the library's folder, and `settings` a
-[`Settings`](usage.md#settings). `python -m tests.reference` makes this page from the docstrings.
+Functions and classes are in `ayextractor.api`, and the types of arguments and results in
+`api.models`. `output` is the library's folder, and `settings` a [`Settings`](usage.md#settings).
+`python -m tests.reference` makes this page from the docstrings.
 """
 LINE = 110
+ALIASES = {"Result": "AnalysisResult | AskResult", "list[Event]": "list[dict]"}
 
 
 def page():
     public = [getattr(api, name) for name in api.__all__]
     functions = list(filter(inspect.isfunction, public))
     classes = [each for each in public if inspect.isclass(each) and not is_record(each)]
+    classes.remove(api.AyExtractorError)
     calls = [*functions, *(method for each in classes for method in methods_of(each))]
     given = (inner for call in calls for inner in types_in(returned_by(call)))
     records = {each.__name__: each for each in (*public, *given) if is_record(each)}
+    assert all(getattr(api.models, name) is kind for name, kind in records.items())
     parts = [HEAD.strip(), "## Functions", listed(functions)]
     for each in classes:
-        parts += [f"## {each.__name__}", paragraph(each), listed(methods_of(each))]
+        parts += [f"## {each.__name__}", paragraph(each.__doc__), listed(methods_of(each))]
     parts += ["## Arguments and results", "Each is a Pydantic model with these fields."]
     parts.append("\n".join(record(records[name], records.values()) for name in sorted(records)))
+    for module in (api.errors, api.extensions):
+        names = ", ".join(f"`{name}`" for name in module.__all__)
+        title = module.__name__.removeprefix("ayextractor.")
+        parts += [f"## {title}", paragraph(f"{module.__doc__} {names}.")]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -53,7 +61,7 @@ def types_in(hint):
 
 
 def methods_of(kind):
-    is_made_by_users = kind.__name__ in ("Library", "Debugger")
+    is_made_by_users = kind is not api.RunHandle
     return [
         member
         for name, member in vars(kind).items()
@@ -66,8 +74,8 @@ def source_of(thing):
     return ast.parse(textwrap.dedent(inspect.getsource(thing))).body[0]
 
 
-def paragraph(thing):
-    return textwrap.fill(" ".join((thing.__doc__ or "").split()), LINE, break_on_hyphens=False)
+def paragraph(text):
+    return textwrap.fill(" ".join(text.split()), LINE, break_on_hyphens=False)
 
 
 def listed(functions):
@@ -88,6 +96,7 @@ def signature(function):
     parameters = ast.unparse(tree.args).replace("DEFAULT_LIBRARY", "'output'")
     name = function.__qualname__.removesuffix(".__init__").rpartition(".")[2]
     result = ast.unparse(tree.returns).strip("'").replace("models.", "")
+    result = ALIASES.get(result, result)
     waited = "await " * inspect.iscoroutinefunction(function)
     return f"`{waited}{name}({parameters})`" + f" → `{result}`" * (result != "None")
 
@@ -102,7 +111,7 @@ def record(kind, shown):
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
     inherited = parent.model_fields if parent in shown else {}
-    names = [name for name in kind.model_fields if name not in inherited]
+    names = [name for name in kind.model_fields if name not in (*inherited, "format_version")]
     plain = [f"those of {parent.__name__}"] * bool(inherited)
     plain += (f"`{name}`" for name in names if name not in notes)
     noted = (f"\n  - `{name}`: {notes[name]}" for name in names if name in notes)

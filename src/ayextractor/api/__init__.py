@@ -7,14 +7,13 @@ from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from ayextractor.api.asking import ask, ask_async
-    from ayextractor.api.checks import doctor
+    from ayextractor.api.checks import doctor, fetch_models
     from ayextractor.api.conversations import Conversations
     from ayextractor.api.costs import estimate, stats
     from ayextractor.api.debugging import Debugger, RunHandle
     from ayextractor.api.facade import analyze, analyze_async
     from ayextractor.api.history import diff, export_run, import_run, replay, runs
     from ayextractor.api.library import Library
-    from ayextractor.api.local_models import fetch_models
     from ayextractor.api.models import (
         AnalysisResult,
         AskResult,

@@ -1,22 +1,19 @@
-"""A batch with all that follows it: tags, files that have gone, consolidation and back ends."""
+"""Running a batch, then setting missing files aside, consolidating and updating back ends."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from pathlib import Path
 
-from ayextractor.api.facade import job_for
-from ayextractor.api.models import BatchProgress, DocumentInput, Metadata
+from ayextractor.api.models import BatchProgress
 from ayextractor.api.removal import take_out
 from ayextractor.batch.models import BatchResult, ScanEntry
 from ayextractor.batch.scanner import Batch, scan
-from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library import curation
 from ayextractor.library.consolidation.orchestrator import after_ingestion
 from ayextractor.library.layout import DocumentFolder
 from ayextractor.library.stores.sync import mirror_library
-from ayextractor.pipeline.analysis import AnalysisOutcome, Job
+from ayextractor.pipeline.analysis import AnalysisOutcome
 from ayextractor.pipeline.plugin_kit.registry import check_workers_have_the_agents
 from ayextractor.pipeline.results import result_of
 
@@ -48,11 +45,3 @@ def run_batch(
     if root.is_dir():
         result.missing += run_blocking(mirror_library(root, settings))
     return result
-
-
-def job_of_file(
-    library: Path, force: bool, password: str | None, path: Path, settings: Settings
-) -> Job:
-    document, metadata = DocumentInput(content=path), Metadata(output_path=library)
-    job = job_for(document, metadata, settings, force=force, password=password)
-    return replace(job, skip_near_duplicate=settings.batch_scan_near_match == "skip")

@@ -1,15 +1,14 @@
-"""`doctor`: whether providers, local models, OCR, the library and its stores are ready."""
+"""Fetching the local models, and checking that they, the providers and the stores work."""
 
 import asyncio
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
@@ -19,8 +18,10 @@ from ayextractor.core.errors import (
     StorageError,
 )
 from ayextractor.core.models.base import Frozen
+from ayextractor.core.paths import FilePath
 from ayextractor.library import database
-from ayextractor.library.layout import INDEX, documents_in
+from ayextractor.library.consolidation.entailment import SECOND_OPINION
+from ayextractor.library.layout import DEFAULT_LIBRARY, INDEX, documents_in, library_at
 from ayextractor.library.stores.sync import probe_stores
 from ayextractor.models.downloads.conda import is_fetched
 from ayextractor.models.embeddings.embedder import Embedder
@@ -29,11 +30,12 @@ from ayextractor.models.embeddings.requests import PROBE
 from ayextractor.models.llm.health import check_route
 from ayextractor.models.llm.prices import Prices
 from ayextractor.models.llm.providers import LOCAL
-from ayextractor.models.llm.routing import Route, routes
+from ayextractor.models.llm.routing import Route, default_route, routes
 from ayextractor.models.local import catalog
-from ayextractor.nlp.parser import MODELS, load_parser
+from ayextractor.nlp.parser import LANGUAGES, MODELS, load_parser
 from ayextractor.readers.ocr import tesseract
-from ayextractor.research.answering.models import models_of, try_models
+from ayextractor.readers.ocr.tesseract import find_tesseract
+from ayextractor.research.answering.models import CHECKERS, models_of, try_models
 from ayextractor.retrieval.reranking import load_reranker
 
 PROGRAM_SECONDS = 30
@@ -49,6 +51,32 @@ class Diagnosis(Frozen):
     """A note needs no action. A problem will make some command fail."""
     detail: str
     """What was found and, unless it is ok, what to do."""
+
+
+def fetch_models(
+    languages: Sequence[str] = ("en",), *, ocr: bool = False, settings: Settings | None = None
+) -> Path:
+    """Fetch and try what a run would fetch on first need, and return the models' folder."""
+    settings = settings or Settings()
+    folder = settings.models_dir
+    for language in languages:
+        if language not in LANGUAGES:
+            raise ConfigurationError(
+                f"there is no local model for {language!r}", fix=f"use {' or '.join(LANGUAGES)}"
+            )
+        load_parser(language, folder)
+    if not (embedder := Embedder(settings)).is_hosted:
+        embedder.embed_now([PROBE])
+    if settings.search_rerank_depth:
+        load_reranker(settings)
+    try_models(settings.research_reader, folder, settings.gpu_embedding_backend)
+    for model in (catalog.ENTAILMENT, SECOND_OPINION):
+        catalog.ready(model, folder)
+    if not default_route(settings).is_local:
+        catalog.ready(CHECKERS[settings.research_reader], folder)
+    if ocr:
+        find_tesseract(folder)
+    return folder
 
 
 def doctor(

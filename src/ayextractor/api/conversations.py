@@ -6,19 +6,21 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from ayextractor.api.asking import checked_question, on_one_line, within_limits
 from ayextractor.api.debugging import Debugger, RunHandle
-from ayextractor.api.filters import documents_chosen, filters_for
 from ayextractor.api.models import AskResult
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library
 from ayextractor.config.settings import Settings
 from ayextractor.conversations import store
 from ayextractor.conversations.rewriting import TURNS_RECALLED, standalone
 from ayextractor.conversations.store import Conversation, Turn
 from ayextractor.conversations.suggestions import suggestions
 from ayextractor.core.errors import AyExtractorError, ConfigurationError
+from ayextractor.core.paths import FilePath
+from ayextractor.library.filters import documents_chosen, filters_for
+from ayextractor.library.layout import DEFAULT_LIBRARY
+from ayextractor.library.lookup import existing_library
 from ayextractor.models.llm.usage import total_cost
 from ayextractor.research.folder import find_research
+from ayextractor.research.loop import checked_question, on_one_line, within_limits
 from ayextractor.research.outputs import read_result
 
 MAX_NAME_CHARS, GIST_CHARS = 200, 400
@@ -36,16 +38,17 @@ class Conversations:
         self.path = self.debugger.path
 
     def all(self) -> list[Conversation]:
-        """The latest first."""
+        """Every conversation, the latest first."""
         return store.conversations_in(self.path)
 
     def get(self, id: str) -> Conversation:
+        """With its turns, each of which has `typed`, `question` and `run_id`."""
         return store.read(self.path, id)
 
     def open(
         self, id: str | None = None, *, documents: Collection[str] = (), tags: Collection[str] = ()
     ) -> Conversation:
-        """The conversation with that id, which is started if there is none. Limits are kept."""
+        """Get or start the conversation with that id. `documents` and `tags` `limit` it."""
         id = id or secrets.token_hex(4)
         chosen = filters_for(existing_library(self.path), documents, tags)
         with store.lock_of(self.path, id):
@@ -68,14 +71,14 @@ class Conversations:
             conversation.name = on_one_line(name)[:MAX_NAME_CHARS]
 
     def delete(self, id: str) -> None:
-        """Its runs stay among the library's runs."""
+        """Delete a conversation. Its runs stay."""
         with store.lock_of(self.path, self.get(id).id):
             store.conversation_file(self.path, id).unlink(missing_ok=True)
 
     def ask(
         self, id: str, question: str, *, corrects: int | None = None, **options: Any
     ) -> AskResult:
-        """The result's `question` is what this one was taken for.
+        """Ask the next turn. The result's `question` is this one, rewritten to stand alone.
 
         With `corrects`, the index of a turn, it is asked as it stands and takes that turn's place.
         The other options are those of `Debugger.ask`.
@@ -96,7 +99,7 @@ class Conversations:
             if corrects is None:
                 earlier = self._as_context(turns)
                 turns.append(turn := Turn(typed=typed, question=typed))
-                store.save(self.path, conversation)  # whatever happens next, the words are kept
+                store.save(self.path, conversation)  # so that a failure does not lose the question
                 settings = within_limits(self.debugger.settings, options.get("budget"), None)
                 turn.question, calls = standalone(typed, earlier, self.path, settings, chosen)
                 turn.rewriting_cost_usd = total_cost(calls)
@@ -112,7 +115,7 @@ class Conversations:
         return run
 
     def result(self, turn: Turn) -> AskResult | None:
-        """None unless its run has ended."""
+        """A turn's answer, or None unless its run has ended."""
         with suppress(AyExtractorError):
             return read_result(find_research(self.path, turn.run_id or ""))
         return None

@@ -7,14 +7,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
-from ayextractor.api.asking import new_question, within_limits
-from ayextractor.api.facade import Document, as_input, job_for, secret
-from ayextractor.api.filters import filters_for
 from ayextractor.api.models import Metadata, Progress
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError
 from ayextractor.core.hashing import sha256_hex
+from ayextractor.core.paths import FilePath
 from ayextractor.debugger.replays import fork_point
 from ayextractor.debugger.runs import AnyRun, Result, info_of, live_settings, open_run, workflow_of
 from ayextractor.debugger.views import (
@@ -32,10 +29,12 @@ from ayextractor.engine.journal import Event, read_events
 from ayextractor.engine.live import LiveRun, Work
 from ayextractor.engine.plan import Plan
 from ayextractor.engine.stored_run import RunNotFound
-from ayextractor.library.layout import RunFolder
+from ayextractor.library.filters import filters_for
+from ayextractor.library.layout import DEFAULT_LIBRARY, RunFolder, library_at
+from ayextractor.pipeline.inputs import Document, job_for, secret
 from ayextractor.pipeline.plan import plan_for
 from ayextractor.pipeline.workflow import analysis_work
-from ayextractor.research.loop import research
+from ayextractor.research.loop import new_question, research, within_limits
 from ayextractor.research.plan import catalog_for
 
 CLOSE_WAIT_SECONDS = 5
@@ -106,7 +105,7 @@ class Debugger:
     ) -> "RunHandle":
         """Start an analysis into this library. It waits for those that were started before it."""
         metadata = (metadata or Metadata()).model_copy(update={"output_path": self.path})
-        job = job_for(as_input(document), metadata, self.settings, force=force, password=password)
+        job = job_for(document, metadata, self.settings, force=force, password=password)
         catalog = plan_for(job.settings).catalog
         controls = Controls(catalog, breakpoints=breakpoints, swaps=swaps, paused=paused)
         earlier = self._queued = [live for live in self._queued if not live.is_over]

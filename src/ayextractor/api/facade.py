@@ -3,20 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from pydantic import SecretStr
-
-from ayextractor.api.inputs import documents_in, name_of, source_of, stored_path
 from ayextractor.api.models import (
     AnalysisResult,
-    ConfigOverrides,
     DocumentInput,
     Metadata,
     Progress,
 )
-from ayextractor.api.models import Document as Document
-from ayextractor.api.paths import library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
@@ -26,9 +19,14 @@ from ayextractor.core.errors import (
     RunStopped,
 )
 from ayextractor.core.paths import printable
-from ayextractor.library.layout import check_document_id, find_run
-from ayextractor.models.llm.routing import routes
-from ayextractor.pipeline.analysis import Job
+from ayextractor.library.layout import library_at
+from ayextractor.pipeline.inputs import (
+    Document,
+    as_input,
+    documents_in,
+    job_for,
+    name_of,
+)
 from ayextractor.pipeline.run_reuse import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work
@@ -117,64 +115,3 @@ async def analyze_async(
 
 def _is_skipped(error: AyExtractorError) -> bool:
     return isinstance(error, PictureWithoutText)
-
-
-def as_input(document: Document) -> DocumentInput:
-    return (
-        document if isinstance(document, DocumentInput) else DocumentInput(content=Path(document))
-    )
-
-
-def secret(password: str | None) -> SecretStr | None:
-    return None if password is None else SecretStr(password)
-
-
-def job_for(
-    document: DocumentInput,
-    metadata: Metadata,
-    settings: Settings | None,
-    *,
-    force: bool = False,
-    password: str | None = None,
-) -> Job:
-    overrides = (metadata.config_overrides or ConfigOverrides()).model_dump(exclude_none=True)
-    settings = _with_overrides(settings or Settings(), overrides, metadata.language)
-    settings.open_log()
-    library = library_at(metadata.output_path)
-    settings = settings.for_library(library)
-    document_id = metadata.document_id
-    if document_id is not None:
-        check_document_id(document_id)
-    from_run = None
-    if metadata.resume_from_run is not None:
-        from_run = find_run(library, metadata.resume_from_run)
-        if document_id not in (None, from_run.document.id):
-            raise ConfigurationError(f"run {from_run.id} is not a run of document {document_id}")
-        document_id = from_run.document.id
-    elif metadata.resume_from_step is not None:
-        raise ConfigurationError("resume_from_step needs a run", fix="set resume_from_run")
-    return Job(
-        source=source_of(document, read_options(settings)),
-        library=library,
-        settings=settings,
-        path=stored_path(document),
-        document_id=document_id,
-        document_type=metadata.document_type,
-        overrides=overrides,
-        from_run=from_run,
-        from_step=metadata.resume_from_step,
-        force=force,
-        password=secret(password),
-    )
-
-
-def _with_overrides(
-    settings: Settings, overrides: dict[str, Any], language: str | None
-) -> Settings:
-    changes = dict(overrides)
-    assignments = changes.pop("llm_assignments", {})
-    routes(settings, assignments)  # refuses an unknown component or provider by its name
-    changes |= {f"llm_{component}": route for component, route in assignments.items()}
-    if language:
-        changes["document_language"] = language
-    return settings.changed(changes) if changes else settings

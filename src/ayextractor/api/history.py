@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.api.debugging import Debugger
-from ayextractor.api.facade import secret
 from ayextractor.api.models import Progress, ReplayResult, RunDiff, RunInfo
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
+from ayextractor.core.paths import FilePath
 from ayextractor.debugger import archive
 from ayextractor.debugger.replays import fork_outcome, replay_run
 from ayextractor.debugger.runs import (
@@ -22,6 +21,8 @@ from ayextractor.debugger.runs import (
 )
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.comparison import diff_runs
+from ayextractor.library.layout import DEFAULT_LIBRARY, library_at
+from ayextractor.pipeline.inputs import secret
 
 
 def runs(output: FilePath = DEFAULT_LIBRARY) -> list[RunInfo]:

@@ -6,28 +6,29 @@ import logging
 import threading
 from collections.abc import Callable, Collection, Sequence
 from datetime import date, datetime
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ayextractor.api import models
-from ayextractor.api.models import BatchProgress, DocumentDetails, Metadata, Removal
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
+from ayextractor.api.models import BatchProgress, DocumentDetails, Removal
 from ayextractor.config.corpus import Trigger
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked
 from ayextractor.core.models import Contradiction
+from ayextractor.core.paths import FilePath
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import corrections, curation, index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.details import details_of
-from ayextractor.library.layout import LIBRARY_REPORT, DocumentFolder
-from ayextractor.library.lookup import NotInLibrary, find_entities, find_present
+from ayextractor.library.layout import DEFAULT_LIBRARY, LIBRARY_REPORT, DocumentFolder, library_at
+from ayextractor.library.lookup import NotInLibrary, existing_library, find_entities, find_present
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from ayextractor.pipeline.inputs import Document
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Library:
 
     def add(
         self,
-        document: models.Document,
+        document: Document,
         *,
         tags: Collection[str] = (),
         force: bool = False,
@@ -62,7 +63,7 @@ class Library:
         tags = curation.checked_tags(tags)
         result = analyze(
             document,
-            Metadata(output_path=self.path),
+            models.Metadata(output_path=self.path),
             settings=self.settings,
             force=force,
             password=password,
@@ -93,14 +94,13 @@ class Library:
         With `ray`, the address of a Ray cluster, its nodes do the work.
         With `only`, files whose paths fail that test are left as they are.
         """
-        from ayextractor.api.batches import job_of_file, run_batch
+        from ayextractor.api.batches import run_batch
         from ayextractor.batch.scanner import Batch
 
         folder, settings = self._batch_folder(folder), self.settings.for_library(self.path)
         if self.path.is_dir():
             self._heal()
-        make_job = partial(job_of_file, self.path, force, password)
-        batch = Batch(self.path, settings, make_job, workers, ray, keep_missing)
+        batch = Batch(self.path, settings, workers, ray, keep_missing, force, password)
         return run_batch(folder, batch, curation.checked_tags(tags), only, on_progress)
 
     def watch(
@@ -181,7 +181,7 @@ class Library:
         budget: float | None = None,
         max_iterations: int | None = None,
     ) -> models.AskResult:
-        """`ask` of this library."""
+        """`ask` in this library."""
         from ayextractor.api.asking import ask
 
         return ask(
@@ -198,7 +198,7 @@ class Library:
         )
 
     def documents(self, tag: str | None = None) -> list[DocumentRecord]:
-        """All of them, or those with a tag."""
+        """The library's documents, or those with a tag."""
         if not self.path.is_dir():
             return []
         with index.opened(self._heal()) as db:

@@ -1,23 +1,27 @@
 """What callers hand in and get back."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath
 from ayextractor.core.lazy_names import lazy_names
 
 if TYPE_CHECKING:
     from ayextractor.api.checks import Diagnosis as Diagnosis
     from ayextractor.batch.models import BatchResult as BatchResult
     from ayextractor.batch.models import ScanEntry as ScanEntry
+    from ayextractor.conversations.store import Conversation as Conversation
     from ayextractor.core.models import Contradiction as Contradiction
     from ayextractor.core.models.passages import SearchHit as SearchHit
     from ayextractor.debugger.replays import ReplayResult as ReplayResult
     from ayextractor.debugger.runs import RunInfo as RunInfo
+    from ayextractor.debugger.views import ModelCall as ModelCall
+    from ayextractor.debugger.views import ModuleChoice as ModuleChoice
+    from ayextractor.debugger.views import RunView as RunView
+    from ayextractor.engine.catalog import Swap as Swap
     from ayextractor.engine.comparison import RunDiff as RunDiff
     from ayextractor.engine.context import Progress as Progress
+    from ayextractor.engine.controls import SavedState as SavedState
     from ayextractor.engine.replay import StepComparison as StepComparison
     from ayextractor.library.consolidation.dossier import Dossier as Dossier
     from ayextractor.library.consolidation.reports import ConsolidationReport as ConsolidationReport
@@ -26,58 +30,19 @@ if TYPE_CHECKING:
     from ayextractor.library.rebuilding import RebuildResult as RebuildResult
     from ayextractor.models.llm.stats import GlobalStats as GlobalStats
     from ayextractor.pipeline.cost_preview import CostEstimate as CostEstimate
+    from ayextractor.pipeline.inputs import ConfigOverrides as ConfigOverrides
+    from ayextractor.pipeline.inputs import DocumentInput as DocumentInput
+    from ayextractor.pipeline.inputs import Metadata as Metadata
     from ayextractor.pipeline.results import AnalysisResult as AnalysisResult
     from ayextractor.research.outputs import AskResult as AskResult
     from ayextractor.retrieval.context.models import RAGContext as RAGContext
     from ayextractor.retrieval.models import SearchResponse as SearchResponse
+    from ayextractor.review.filling import TableEstimate as TableEstimate
+    from ayextractor.review.rows import Cell as Cell
+    from ayextractor.review.rows import ReviewTable as ReviewTable
+    from ayextractor.review.store import StoredTable as StoredTable
 
 __getattr__ = lazy_names(globals())
-
-
-class _Input(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class DocumentInput(_Input):
-    content: bytes | str | Path | list[Path]
-    """The file's bytes, the text itself, a file or folder, or the pages' pictures in order."""
-    format: str | None = None
-    """Only tells md, html and txt apart; any other format is known by its content."""
-    filename: str | None = None
-
-
-Document = DocumentInput | FilePath
-
-
-class ConfigOverrides(_Input):
-    """Settings for one document."""
-
-    llm_assignments: dict[str, str] | None = None
-    chunking_strategy: str | None = None
-    chunk_target_size: int | None = None
-    chunk_overlap: int | None = None
-    density_iterations: int | None = None
-    decontextualization_enabled: bool | None = None
-    critic_agent_enabled: bool | None = None
-    output_format: str | None = None
-    entity_similarity_threshold: float | None = None
-    relation_taxonomy_extensible: bool | None = None
-    community_detection_resolution: float | None = None
-    community_detection_seed: int | None = None
-    community_summary_enabled: bool | None = None
-    profile_generation_enabled: bool | None = None
-    consolidator_enabled: bool | None = None
-
-
-class Metadata(_Input):
-    document_id: str | None = None
-    document_type: str = "document"
-    output_path: Path = DEFAULT_LIBRARY
-    language: str | None = None
-    resume_from_run: str | None = None
-    resume_from_step: int | str | None = None
-    """A phase from 1 to 4, or a step's name. What comes before it is carried."""
-    config_overrides: ConfigOverrides | None = None
 
 
 class Plugin(BaseModel):

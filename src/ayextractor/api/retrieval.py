@@ -4,11 +4,13 @@ from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
-from ayextractor.api.filters import documents_chosen, filters_for
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library
 from ayextractor.config.settings import Settings
+from ayextractor.core.paths import FilePath
 from ayextractor.engine.plugins import load_plugins
 from ayextractor.library import index
+from ayextractor.library.filters import documents_chosen, filters_for
+from ayextractor.library.layout import DEFAULT_LIBRARY
+from ayextractor.library.lookup import existing_library
 from ayextractor.retrieval.context.models import RAGContext
 from ayextractor.retrieval.models import SearchResponse
 from ayextractor.retrieval.search import search_library

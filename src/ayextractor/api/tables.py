@@ -4,31 +4,29 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ayextractor.api.filters import documents_chosen, filters_for
-from ayextractor.api.paths import DEFAULT_LIBRARY, FilePath, existing_library, library_at
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import write_where_asked, writing
 from ayextractor.core.hashing import typed_id
+from ayextractor.core.paths import FilePath
 from ayextractor.engine.context import Progress
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.document_queries import SearchFilters
+from ayextractor.library.filters import documents_chosen, filters_for
 from ayextractor.library.labels import told_apart
-from ayextractor.library.lookup import NotInLibrary, find_present
+from ayextractor.library.layout import DEFAULT_LIBRARY, library_at
+from ayextractor.library.lookup import NotInLibrary, existing_library, find_present
 from ayextractor.models.llm.usage import total_cost
-from ayextractor.research.answering.sentences import share_of
-from ayextractor.research.answering.vetoes import NO, YES
 from ayextractor.review import store
 from ayextractor.review.columns import MAX_CHARACTERS, ReviewColumn, checked, column_set
 from ayextractor.review.export import exported
 from ayextractor.review.filling import TableEstimate, TableFiller
-from ayextractor.review.rows import Cell, ReviewTable, reader_id, review_row, run_of, text_version
-from ayextractor.review.store import CellReview, StoredTable
+from ayextractor.review.rows import Cell, ReviewTable, reader_id, review_cell, review_row
+from ayextractor.review.store import StoredTable
 
 Questions = Iterable[str | ReviewColumn] | str
-"""Questions, each perhaps as `heading | question`; or the name of a column set."""
 
 
 class Tables:
@@ -41,10 +39,11 @@ class Tables:
         self.settings = settings or Settings()
 
     def kept(self) -> list[StoredTable]:
+        """The tables that have a name."""
         return sorted(store.saved_tables(self.path), key=lambda each: each.name.casefold())
 
     def find(self, name: str) -> StoredTable:
-        """By its name or its id."""
+        """The table with that name or id."""
         for each in self.kept():
             if name.casefold() in (each.id, each.name.casefold()):
                 return each
@@ -59,7 +58,7 @@ class Tables:
         name: str = "",
         id: str = "",
     ) -> StoredTable:
-        """With a name it is kept, in place of the table with that id or else that name."""
+        """Choose questions and documents. With a `name`, it replaces that table, or that `id`."""
         columns = checked(column_set(questions) if isinstance(questions, str) else questions)
         filters = filters_for(existing_library(self.path), documents, tags)
         table = StoredTable(
@@ -80,12 +79,12 @@ class Tables:
         return table
 
     def delete(self, table: StoredTable) -> None:
-        """Its cells and corrections stay, for any table that asks the same."""
+        """Delete a table. Its cells and corrections stay, for any table that asks the same."""
         with writing(path := store.table_file(self.path, table.id)):
             path.unlink(missing_ok=True)
 
     def view(self, table: StoredTable) -> ReviewTable:
-        """As far as it has been read."""
+        """Its rows as they are now, without reading any cell."""
         reader = reader_id(self.settings)
         rows = [review_row(self.path, each, table.columns, reader) for each in self._records(table)]
         pending = sum(cell.status == "pending" for row in rows for cell in row.cells)
@@ -119,7 +118,7 @@ class Tables:
         return self._review(document, question, "confirmed")
 
     def correct(self, document: str, question: str, answer: str | None) -> Cell:
-        """None says that the document has no answer."""
+        """Give a cell your own answer. None says that the document has none."""
         if len(answer := " ".join((answer or "").split())) > MAX_CHARACTERS:
             raise ConfigurationError(f"an answer has at most {MAX_CHARACTERS:,} characters")
         return self._review(document, question, "corrected", answer)
@@ -129,7 +128,7 @@ class Tables:
         return self._review(document, question, None)
 
     def export(self, table: StoredTable, to: FilePath) -> Path:
-        """As XLSX or CSV, by the file's extension."""
+        """Write a table as XLSX or CSV, by the file's extension."""
         path = Path(to).expanduser()
         write_where_asked(path, exported(self.view(table), path.suffix.removeprefix(".")))
         return path
@@ -137,27 +136,7 @@ class Tables:
     def _review(self, document: str, question: str, kind: str | None, answer: str = "") -> Cell:
         only = StoredTable(columns=[], documents=[find_present(self.path, document).id])
         (record,), column = self._records(only), ReviewColumn(question=question)
-
-        def current() -> Cell:
-            return review_row(self.path, record, [column], reader_id(self.settings)).cells[0]
-
-        with store.changing_cells(self.path, record.document_id) as kept:
-            said = current().model_dump(include=set(store.CellAnswer.model_fields))
-            if kind == "corrected":
-                said |= {"short_answer": answer or None, "answered": bool(answer)}
-                # A quote stays only if it has words of the new answer.
-                is_polar = answer.lower() in (YES, NO)
-                quotes = (c for c in current().citations if is_polar or share_of(answer, c.quote))
-                said |= {"confidence": None, "citations": list(quotes)}
-            elif kind and current().status == "pending":
-                raise ConfigurationError("that cell has not been read yet", fix="fill its table")
-            kept.reviews.pop(column.key, None)
-            if kind:
-                version = text_version(run_of(self.path, record))
-                kept.reviews[column.key] = CellReview.model_validate(
-                    said | {"kind": kind, "at": datetime.now(UTC), "text_hash": version}
-                )
-        return current()
+        return review_cell(self.path, record, column, reader_id(self.settings), kind, answer)
 
     def _records(self, table: StoredTable) -> list[DocumentRecord]:
         index.heal_if_touched(existing_library(self.path))
@@ -180,7 +159,10 @@ def table(
     settings: Settings | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> ReviewTable:
-    """Put each question to each document. With a `name`, the table is kept for the page."""
+    """Put each question to each document. With a `name`, the table is kept for the page.
+
+    A question may be `heading | question`. A string in place of the list names a column set.
+    """
     tables = Tables(output, settings=settings)
     defined = tables.define(questions, documents=documents, tags=tags, name=name)
     return tables.fill(defined, on_progress)

@@ -33,6 +33,7 @@ from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import CallLimits
 from ayextractor.models.llm.routing import check_keys, routes
 from ayextractor.pipeline.analysis import AnalysisOutcome, Job, analyze_document, finished_analysis
+from ayextractor.pipeline.inputs import Metadata, job_for
 from ayextractor.pipeline.plan import AnalysisPlan, plan_for
 from ayextractor.pipeline.run_reuse import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
@@ -40,8 +41,6 @@ from ayextractor.readers.containers import files_around
 from ayextractor.readers.folders import Skipped, documents_in_file, find_documents
 from ayextractor.readers.formats import CONTAINER_EXTENSIONS
 
-JobMaker = Callable[[Path, Settings], Job]
-"""It must be picklable, as each worker loads its own files."""
 OnEntry = Callable[[ScanEntry, AnalysisOutcome | None, int], None]
 """Hears of each file when it is done, with the number of all files."""
 Outcome = AnalysisOutcome | AyExtractorError
@@ -58,11 +57,17 @@ class NotStarted(RunStopped):
 class Batch:
     library: Path
     settings: Settings
-    make_job: JobMaker
     workers: int | None = None
     ray: str | None = None
     """The address of the Ray cluster that does the work."""
     keep_missing: bool = False
+    force: bool = False
+    password: str | None = None
+
+    def job(self, path: Path) -> Job:
+        metadata = Metadata(output_path=self.library)
+        job = job_for(path, metadata, self.settings, force=self.force, password=self.password)
+        return replace(job, skip_near_duplicate=self.settings.batch_scan_near_match == "skip")
 
 
 def scan(
@@ -184,7 +189,7 @@ class _Analyzer:
         try:
             if self.batch.ray is None:
                 return await worker.call(_analyze_there, self.batch, path)
-            job = await asyncio.to_thread(self.batch.make_job, path, self.batch.settings)
+            job = await asyncio.to_thread(self.batch.job, path)
             return await analyze_document(replace(job, executor=partial(execute_on, worker)))
         except WorkerDied:
             raise
@@ -196,7 +201,7 @@ class _Analyzer:
 
 
 async def _analyze_there(owner: Owner, batch: Batch, path: Path) -> AnalysisOutcome:
-    return await analyze_document(batch.make_job(path, batch.settings))
+    return await analyze_document(batch.job(path))
 
 
 def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, AnalysisOutcome | None]:
@@ -205,7 +210,7 @@ def _look_at(path: Path, batch: Batch, plan: AnalysisPlan) -> tuple[str, Analysi
     Whatever goes wrong here goes wrong again in the worker, which reports it.
     """
     with suppress(AyExtractorError):
-        job = batch.make_job(path, batch.settings)
+        job = batch.job(path)
         return sha256_hex(job.source.content), finished_analysis(job, plan)
     return str(path), None
 

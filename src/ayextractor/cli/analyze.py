@@ -47,8 +47,8 @@ def analyze(
 ) -> int:
     """Turn documents into a summary, themes and a graph whose facts point at their words."""
     from ayextractor import api
-    from ayextractor.api.inputs import Listed
     from ayextractor.models.llm.budget import one_budget
+    from ayextractor.pipeline.inputs import Listed
 
     common.limit_spending(budget)
     unlisted: dict[Path, UnreadableDocument] = {}

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 QUOTE_CHARS = 160
 WIDEST_TABLE = 3
 CUT_SHORT = ("iteration_limit", "budget_exhausted", "user_stop")
-"""After any other end, the answer itself shows what is missing or disputed."""
+"""Only these are explained, since after any other end the answer says what is missing."""
 _CELL_BORDER = re.compile(r" ?(?<!\\)\| ?")
 
 

@@ -59,8 +59,8 @@ def ask(
 ) -> int:
     """Research a question: search, read, notice what is missing, and answer with citations."""
     from ayextractor.api import Conversations, RunHandle
-    from ayextractor.api.asking import BadQuestion
     from ayextractor.library.lookup import NotInLibrary
+    from ayextractor.research.loop import BadQuestion
 
     if (not question) == (questions is None):
         raise ConfigurationError("give one question, or a file of them with --questions")

@@ -29,10 +29,10 @@ def stats(
     ] = Format.TEXT,
 ) -> None:
     """Sum the library's model calls, tokens and cost by document type, agent, model and day."""
-    from ayextractor.api import costs
+    from ayextractor import api
     from ayextractor.models.llm.stats_formats import as_csv, as_json, as_text
 
-    totals = costs.stats(common.output)
+    totals = api.stats(common.output)
     if common.as_json:
         emit(totals)
     else:

@@ -52,18 +52,18 @@ def _connected(connection: "Connection", numbers: Mapping[str, int]) -> str:
 
 
 def _excerpt(hit: "SearchHit") -> Text:
-    """The stretch of the passage that holds the most of what was looked for."""
+    """The window of the passage with the most distinct highlighted words."""
     title = f"{hit.section}\n"
     start = len(title) if hit.text.startswith(title) else 0
     marks = [mark for mark in hit.highlights if mark[0] >= start]
 
-    def worth(first: int) -> int:
+    def matches(first: int) -> int:
         last = first + EXCERPT_CHARACTERS
         return len({hit.text[a:b].lower() for a, b in marks if first <= a and b <= last})
 
     latest = max(len(hit.text) - EXCERPT_CHARACTERS, start)
     leads = (min(max(a - LEAD_CHARACTERS, start), latest) for a, _ in marks)
-    first = max([start, *leads], key=worth)
+    first = max([start, *leads], key=matches)
     last = _word_end(hit.text, first + EXCERPT_CHARACTERS)
     first = _word_end(hit.text, first) if first > start else first
     while first < last and hit.text[first].isspace():
@@ -77,7 +77,7 @@ def _excerpt(hit: "SearchHit") -> Text:
 
 
 def _rows(hit: "SearchHit") -> Iterator[Text]:
-    """The rows of a table that hold the most of what was looked for, under their heads."""
+    """The table rows with the most highlighted words, in their order."""
     marked = {hit.text[start:end] for start, end in hit.highlights}
     rows = [plain(row) for row in hit.rows.split("\n")]
     counts = [sum(bool(row.highlight_words([word], MARK)) for word in marked) for row in rows]

@@ -1,4 +1,4 @@
-"""The options that every command takes, and the way that every command ends."""
+"""Shared options, JSON output, and turning errors into exit statuses."""
 
 import functools
 import inspect
@@ -58,7 +58,7 @@ Password = Annotated[
 
 @dataclass
 class Common:
-    """What the shared options say."""
+    """The options that every command takes, and the settings and library that they name."""
 
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The library.")] = (
         Path("output")
@@ -129,7 +129,7 @@ def emit(record: Any, file: TextIO | None = None) -> None:
 
 
 def lines_of(path: Path) -> list[str]:
-    """Those that are not blank, of a file in any encoding. `-` is standard input."""
+    """The lines that are not blank, of a file in any encoding. `-` is standard input."""
     from ayextractor.core.encoding import decode_text
 
     try:

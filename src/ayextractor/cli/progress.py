@@ -63,7 +63,7 @@ class _Lines:
         self._last = time.monotonic()
 
     def __call__(self, progress: "Progress") -> None:
-        """Only for counted work that is under way, since any other may be over at once."""
+        """Only steps with a count are shown, and only midway, so that quick ones print nothing."""
         is_under_way = 0 < progress.done < (progress.total or 0)
         if is_under_way and time.monotonic() - self._last > LINE_EVERY_SECONDS:
             self._last = time.monotonic()

@@ -18,7 +18,7 @@ STYLES = {"done": "green", "reused": "cyan", "paused": "bold yellow", "failed": 
 def show_run(view: "RunView") -> None:
     out.print(plain(view.title, "bold"), plain(f"{view.run_id}, {view.status}", "dim"))
     if view.result and all(step.state == "waiting" for loop in view.loops for step in loop.steps):
-        show_answer(view.result)  # a purge has left nothing else
+        show_answer(view.result)  # a purge has erased its steps, and kept its answer
         return
     for loop in view.loops:
         out.print(plain(f"\n{loop.number}. {loop.reason}"))

@@ -112,7 +112,7 @@ def attend(run: "RunHandle", terminal: Terminal) -> int:
 
 
 def outcome_of(run: "RunHandle", terminal: Terminal) -> "AnalysisResult | AskResult | None":
-    """None if the run is left paused, which has then been reported."""
+    """Wait for the result, prompting at each pause. None if the user leaves it paused."""
     while True:
         terminal.wait(run)
         view = run.view()

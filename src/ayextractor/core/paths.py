@@ -4,10 +4,11 @@ import re
 from os import PathLike, fspath
 from pathlib import Path
 
+FilePath = str | PathLike[str]
 _ESCAPED = re.compile(r"\\u(dc[89a-f][0-9a-f])")
 
 
-def printable(path: str | PathLike[str]) -> str:
+def printable(path: FilePath) -> str:
     """JSON cannot hold a name that is not valid Unicode."""
     return fspath(path).encode("utf-8", "backslashreplace").decode()
 

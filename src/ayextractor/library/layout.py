@@ -12,10 +12,12 @@ from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.files import writing
 from ayextractor.core.format_version import FileDamaged
 from ayextractor.core.locks import is_held, lock_named, locked
+from ayextractor.core.paths import FilePath
 from ayextractor.engine.blobs import Blobs
 from ayextractor.engine.stored_run import JOURNAL, MANIFEST, StoredRun, no_such_run
 from ayextractor.library.manifest import RunManifest, last_finished
 
+DEFAULT_LIBRARY = Path("output")
 INDEX = "library.sqlite"
 DECISIONS = "library.decisions.json"
 CONSOLIDATIONS = "library.consolidations"
@@ -153,6 +155,10 @@ class DocumentFolder:
 
     def is_busy(self) -> bool:
         return is_held(lock_named(self.root, self.id))
+
+
+def library_at(output: FilePath) -> Path:
+    return Path(output).expanduser().absolute()
 
 
 @contextmanager

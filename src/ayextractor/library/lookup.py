@@ -1,4 +1,4 @@
-"""Finding the document or the entity that a person means."""
+"""Finding the library, the document or the entity that a person means."""
 
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -6,13 +6,14 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ayextractor.core.errors import AyExtractorError
-from ayextractor.core.paths import printable
+from ayextractor.core.paths import FilePath, printable
 from ayextractor.graph.entity_linking import name_key
 from ayextractor.graph.names import normal_words
 from ayextractor.library import index
 from ayextractor.library.corpus_reader import entities_named
 from ayextractor.library.database import Database, column
-from ayextractor.library.layout import SAFE_ID, DocumentFolder
+from ayextractor.library.document_queries import current_run
+from ayextractor.library.layout import SAFE_ID, DocumentFolder, RunFolder, library_at
 
 SUGGESTIONS = 5
 SUGGESTION_POOL = 5000
@@ -27,6 +28,26 @@ class DocumentMatch(NamedTuple):
     document: DocumentFolder
     copy: str | None = None
     """Its place, if the name is that of a copy of the document."""
+
+
+def existing_library(output: FilePath, otherwise: str = "--output names another") -> Path:
+    if not (root := library_at(output)).is_dir():
+        raise NotInLibrary(
+            f"there is no library at {root}",
+            fix=f"`ayextractor analyze FILE` makes one, and {otherwise}",
+        )
+    return root
+
+
+def existing_run(root: Path, document_id: str) -> RunFolder:
+    """Only an id counts here, never a file's name or path."""
+    if SAFE_ID.fullmatch(document_id) and root.is_dir():
+        index.heal(root)
+        if run := current_run(root, document_id):
+            return run
+    raise NotInLibrary(
+        f"the library has no document {document_id!r}", fix="if it was removed, add its file again"
+    )
 
 
 def find_document(root: Path, name: str) -> DocumentFolder:

@@ -11,8 +11,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ayextractor.api import Conversations, Library, Tables
-from ayextractor.api.paths import existing_run
 from ayextractor.core.errors import AyExtractorError
+from ayextractor.library.lookup import existing_run
 from ayextractor.library.run_reader import RunReader
 from ayextractor.mcp import replies
 from ayextractor.review.rows import ReviewTable

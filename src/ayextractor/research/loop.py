@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -13,18 +14,22 @@ from pydantic import BaseModel
 from ayextractor.config.logs import log_context
 from ayextractor.config.settings import Settings
 from ayextractor.core.errors import AyExtractorError, BudgetReached, ConfigurationError
+from ayextractor.core.paths import FilePath
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.context import OnProgress
 from ayextractor.engine.controls import Controls, StoppedByUser, UserPrompt
 from ayextractor.engine.journal import Event, Journal
 from ayextractor.engine.plan import Inheritance, Plan
 from ayextractor.engine.run import Run, status_after
+from ayextractor.library.document_queries import SearchFilters
+from ayextractor.library.filters import documents_chosen
+from ayextractor.library.lookup import NotInLibrary, existing_library
 from ayextractor.library.stores.sync import mirror_library
 from ayextractor.models.llm.routing import check_keys, default_route
 from ayextractor.pipeline.services import services
 from ayextractor.research import outputs
 from ayextractor.research.folder import ResearchFolder, new_research
-from ayextractor.research.goal import Goal
+from ayextractor.research.goal import LIBRARY_SOURCE, Goal
 from ayextractor.research.manifest import ResearchManifest
 from ayextractor.research.outputs import AskResult
 from ayextractor.research.plan import FIRST_STATE, STAGES, keyless_module, loop_of, plan_for
@@ -32,6 +37,7 @@ from ayextractor.research.publishing import publish_sources
 from ayextractor.research.snapshots import save_progress
 from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import Fetcher
+from ayextractor.research.sources.locations import check_sources
 from ayextractor.research.state import ConvergenceReason, ResearchState
 from ayextractor.research.user import UserChannel
 from ayextractor.version import __version__
@@ -40,8 +46,58 @@ log = logging.getLogger(__name__)
 
 AMOUNT = re.compile(r"\d*\.?\d+")
 SMALLEST_TOP_UP_USD = 0.05
+MAX_QUESTION_CHARS = 2000
 
 CutShort = tuple[ConvergenceReason, str]
+
+
+class BadQuestion(ConfigurationError):
+    """A question is empty or too long."""
+
+
+def within_limits(settings: Settings, budget: float | None, iterations: int | None) -> Settings:
+    given = {"llm_budget_usd": budget, "research_max_iterations": iterations}
+    limits = {name: value for name, value in given.items() if value is not None}
+    return settings.changed(limits) if limits else settings
+
+
+def on_one_line(text: str) -> str:
+    return " ".join(text.encode("utf-8", "replace").decode().replace("\0", " ").split())
+
+
+def checked_question(typed: str) -> str:
+    if not 0 < len(question := on_one_line(typed)) <= MAX_QUESTION_CHARS:
+        raise BadQuestion(
+            f"the question has {len(question):,} characters",
+            fix=f"ask one of 1 to {MAX_QUESTION_CHARS:,}",
+        )
+    return question
+
+
+def new_question(
+    root: Path,
+    question: str,
+    sources: Sequence[FilePath],
+    filters: SearchFilters,
+    settings: Settings,
+) -> ResearchFolder:
+    settings.open_log()
+    question = checked_question(question)
+    named = [sources] if isinstance(sources, str | os.PathLike) else sources
+    checked = check_sources([os.fspath(source) for source in named], settings)
+    if checked == [LIBRARY_SOURCE]:
+        existing_library(root, "--source names what to read instead")
+    if (chosen := documents_chosen(root, filters)) == []:
+        raise NotInLibrary(
+            "no document has all of these tags and dates", fix="`ayextractor docs list` shows them"
+        )
+    goal = Goal(
+        question=question,
+        sources=checked,
+        max_iterations=settings.research_max_iterations,
+        documents=chosen or [],
+    )
+    return begin_research(root, goal, settings)
 
 
 def begin_research(

@@ -1,5 +1,6 @@
 """A review table's rows. A cell holds the user's review, or else the reader's answer."""
 
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -7,13 +8,16 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ayextractor.config.settings import Settings
+from ayextractor.core.errors import ConfigurationError
 from ayextractor.core.hashing import sha256_hex
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.layout import DocumentFolder, RunFolder
 from ayextractor.library.run_reader import RunReader
 from ayextractor.models.llm.routing import default_route
+from ayextractor.research.answering.sentences import share_of
+from ayextractor.research.answering.vetoes import NO, YES
 from ayextractor.review.columns import ReviewColumn
-from ayextractor.review.store import CellAnswer, CellReview, StoredTable, cells_of
+from ayextractor.review.store import CellAnswer, CellReview, StoredTable, cells_of, changing_cells
 
 VERSION = 1
 """Raised when cells would be read differently, so that they are read again."""
@@ -75,6 +79,35 @@ def review_row(
     return ReviewRow(
         document_id=record.document_id, filename=record.filename, cells=[*map(cell, columns)]
     )
+
+
+def review_cell(
+    root: Path,
+    record: DocumentRecord,
+    column: ReviewColumn,
+    reader: str,
+    kind: str | None,
+    answer: str,
+) -> Cell:
+    """`kind` is `confirmed`, `corrected`, or None to take a review back."""
+    with changing_cells(root, record.document_id) as kept:
+        (cell,) = review_row(root, record, [column], reader).cells
+        said = _answer(cell)
+        if kind == "corrected":
+            said |= {"short_answer": answer or None, "answered": bool(answer)}
+            # A quote stays only if it has words of the new answer.
+            is_polar = answer.lower() in (YES, NO)
+            quotes = [c for c in cell.citations if is_polar or share_of(answer, c.quote)]
+            said |= {"confidence": None, "citations": quotes}
+        elif kind and cell.status == "pending":
+            raise ConfigurationError("that cell has not been read yet", fix="fill its table")
+        kept.reviews.pop(column.key, None)
+        if kind:
+            version = text_version(run_of(root, record))
+            kept.reviews[column.key] = CellReview.model_validate(
+                said | {"kind": kind, "at": datetime.now(UTC), "text_hash": version}
+            )
+    return review_row(root, record, [column], reader).cells[0]
 
 
 def _answer(stored: CellAnswer) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.inputs import Listed, Loaded, documents_in, name_of, source_of, stored_path
 from ayextractor.api.library import Library
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import AyExtractorError, DocumentTooLarge, UnreadableDocument
@@ -17,6 +16,14 @@ from ayextractor.debugger.views import RunView
 from ayextractor.library.document_queries import document_ids, documents_to_replace
 from ayextractor.library.lookup import NotInLibrary
 from ayextractor.library.uploads import Upload, UploadFolder
+from ayextractor.pipeline.inputs import (
+    Listed,
+    Loaded,
+    documents_in,
+    name_of,
+    source_of,
+    stored_path,
+)
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.readers.archives import is_hidden
 from ayextractor.readers.source import Source

@@ -9,10 +9,10 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from ayextractor.api.debugging import Debugger, RunHandle
-from ayextractor.api.inputs import Loaded
 from ayextractor.api.library import Library
 from ayextractor.api.models import Metadata
 from ayextractor.engine.context import Progress
+from ayextractor.pipeline.inputs import Loaded
 from ayextractor.research.sources.locations import check_sources, parse_location
 from ayextractor.server.problems import OutOfReach
 from ayextractor.server.table_jobs import TableJobs

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from ayextractor.api import DocumentInput, Library, Metadata
-from ayextractor.api.facade import job_for
 from ayextractor.batch.pool import Pool
 from ayextractor.batch.processes import ProcessLink
 from ayextractor.batch.remote_runs import execute_on
@@ -13,6 +12,7 @@ from ayextractor.config.settings import Settings
 from ayextractor.models.llm.budget import Budget
 from ayextractor.models.llm.limits import CallLimits
 from ayextractor.pipeline.analysis import analyze_document
+from ayextractor.pipeline.inputs import job_for
 
 SECRET = "not-a-real-secret"
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from ayextractor.api.inputs import source_of
 from ayextractor.api.models import DocumentInput
 from ayextractor.core.errors import ConfigurationError, DocumentTooLarge, UnreadableDocument
 from ayextractor.core.models import ExtractionResult
+from ayextractor.pipeline.inputs import source_of
 from ayextractor.readers.archives import unpack_pictures
 from ayextractor.readers.folders import find_documents
 from ayextractor.readers.formats import ADDED_FORMATS

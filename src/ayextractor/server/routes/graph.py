@@ -10,12 +10,11 @@ from fastapi.responses import HTMLResponse
 from markupsafe import escape
 from pydantic import BaseModel, Field
 
-from ayextractor.api.paths import existing_run
 from ayextractor.library import index, layout
 from ayextractor.library.corpus_reader import uses_of
 from ayextractor.library.database import Database
 from ayextractor.library.graph_queries import GraphFilter, entities_by_name
-from ayextractor.library.lookup import NotInLibrary
+from ayextractor.library.lookup import NotInLibrary, existing_run
 from ayextractor.report.page import content_security_policy
 from ayextractor.server.routes.common import Ends, Limit, Offset
 from ayextractor.server.views import library_graph as views

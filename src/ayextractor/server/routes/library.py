@@ -4,13 +4,13 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from ayextractor.api.models import DocumentDetails, Removal
-from ayextractor.api.paths import existing_run
 from ayextractor.api.retrieval import search
 from ayextractor.core.models import Citation, Claim
 from ayextractor.library import index
 from ayextractor.library.contribution import DocumentRecord
 from ayextractor.library.knowledge import claims_in
 from ayextractor.library.labels import labels_of
+from ayextractor.library.lookup import existing_run
 from ayextractor.library.revision import revision_of
 from ayextractor.research.plan import STAGES
 from ayextractor.retrieval.models import SearchResponse

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ayextractor.api.paths import existing_run
 from ayextractor.core.models import Citation, CitedClaim, Claim, ExtractionResult, Section
 from ayextractor.core.models.claims import in_reading_order
 from ayextractor.core.models.documents import BlockKind, PageSpan
 from ayextractor.library.layout import RunFolder
+from ayextractor.library.lookup import existing_run
 from ayextractor.library.run_reader import RunReader
 from ayextractor.nlp.words import content_terms, terms_in
 from ayextractor.server.views.schemas import QuotedFact

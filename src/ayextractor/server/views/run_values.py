@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ayextractor.api.debugging import RunHandle
-from ayextractor.api.paths import existing_run
 from ayextractor.core.models import Claim
 from ayextractor.core.models.citations import Place
 from ayextractor.core.models.claims import in_reading_order
@@ -15,7 +14,7 @@ from ayextractor.core.models.graph import Graph
 from ayextractor.debugger.runs import open_run
 from ayextractor.library.document_queries import run_of_bytes
 from ayextractor.library.layout import RunFolder
-from ayextractor.library.lookup import NotInLibrary
+from ayextractor.library.lookup import NotInLibrary, existing_run
 from ayextractor.library.run_reader import RunReader
 from ayextractor.research.answer import Answer
 from ayextractor.research.plan import FIRST_STATE, loop_of, stage_of, step_name

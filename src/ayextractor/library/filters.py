@@ -4,11 +4,10 @@ from collections.abc import Collection
 from datetime import date, datetime
 from pathlib import Path
 
-from ayextractor.api.paths import existing_library
 from ayextractor.core.errors import ConfigurationError
 from ayextractor.library import curation, index
 from ayextractor.library.document_queries import SearchFilters, documents_passing
-from ayextractor.library.lookup import find_document
+from ayextractor.library.lookup import existing_library, find_document
 
 
 def filters_for(
