@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from ayextractor.api.paths import existing_run
 from ayextractor.api.tables import Tables
 from ayextractor.core.encoding import decode_text
 from ayextractor.core.errors import ConfigurationError
+from ayextractor.library.lookup import existing_run
 from ayextractor.review.columns import COLUMN_SETS, ReviewColumn, checked, column_set
 from ayextractor.review.export import exported
 from ayextractor.review.filling import TableEstimate

@@ -1,1 +1,0 @@
-from ayextractor.library.lookup import existing_run as existing_run
