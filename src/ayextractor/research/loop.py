@@ -39,7 +39,6 @@ from ayextractor.research.sources.access import SourceAccess
 from ayextractor.research.sources.fetching import Fetcher
 from ayextractor.research.sources.locations import check_sources
 from ayextractor.research.state import ConvergenceReason, ResearchState
-from ayextractor.research.user import UserChannel
 from ayextractor.version import __version__
 
 log = logging.getLogger(__name__)
@@ -209,7 +208,7 @@ class _Research:
                 self._journal,
                 self._run.blobs,
                 inheritance=self._inheritance(plan),
-                services=[*outside, UserChannel(self._controls.ask)],
+                services=[*outside, self._controls],
                 on_progress=self._on_progress,
                 controls=self._controls,
             )

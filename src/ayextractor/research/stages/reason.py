@@ -1,6 +1,7 @@
 """The reason stage: weigh the answer so far, and stop, search again or ask the user."""
 
 import asyncio
+import json
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,7 +10,7 @@ from pydantic import Field
 from ayextractor.config.settings import setting
 from ayextractor.core.models.base import Frozen
 from ayextractor.engine.context import Context
-from ayextractor.engine.controls import UserPrompt
+from ayextractor.engine.controls import Controls, UserPrompt
 from ayextractor.engine.registry import register
 from ayextractor.models.llm.gateway import CallFailed
 from ayextractor.research.answer import Answer
@@ -26,7 +27,6 @@ from ayextractor.research.llm.config import RouteConfig
 from ayextractor.research.llm.searching import with_suggested_queries
 from ayextractor.research.stage_outputs import Merged
 from ayextractor.research.state import Decision, Gap, Queries, ResearchState
-from ayextractor.research.user import ask_user
 
 MOST_KNOWN = 12
 
@@ -163,7 +163,7 @@ async def _with_decision(
         unclear := _clarification(data, state, decision)
     ):
         name, prompt = unclear
-        reply = (await ask_user(ctx, prompt) or "").strip()
+        reply = await _ask_user(ctx, prompt)
         state = state.model_copy(update={"meanings": state.meanings | {name: reply}})
         if reply:
             decision = Decision(
@@ -181,6 +181,15 @@ async def _with_decision(
     moves = [*state.moves, *filter(None, [decision.move])]
     changes = {"decision": decision, "attempts": state.attempts | tried, "moves": moves}
     return state.model_copy(update=changes)
+
+
+async def _ask_user(ctx: Context, prompt: UserPrompt) -> str:
+    """The reply is empty if the run is unattended, or the user skips the question."""
+
+    async def perform() -> bytes:
+        return json.dumps(await ctx.service(Controls).ask(prompt)).encode()
+
+    return str(json.loads(await ctx.effect("user", prompt.model_dump(), perform)) or "").strip()
 
 
 def _clarification(
