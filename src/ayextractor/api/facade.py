@@ -4,12 +4,7 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from ayextractor.api.models import (
-    AnalysisResult,
-    DocumentInput,
-    Metadata,
-    Progress,
-)
+from ayextractor.api.models import AnalysisResult, DocumentInput, Metadata, Progress
 from ayextractor.config.settings import Settings
 from ayextractor.core.blocking import run_blocking
 from ayextractor.core.errors import (
@@ -20,13 +15,7 @@ from ayextractor.core.errors import (
 )
 from ayextractor.core.paths import printable
 from ayextractor.library.layout import library_at
-from ayextractor.pipeline.inputs import (
-    Document,
-    as_input,
-    documents_in,
-    job_for,
-    name_of,
-)
+from ayextractor.pipeline.inputs import Document, as_input, documents_in, job_for, name_of
 from ayextractor.pipeline.run_reuse import mention_earlier_version
 from ayextractor.pipeline.tasks.reading import read_options
 from ayextractor.pipeline.workflow import analysis_work

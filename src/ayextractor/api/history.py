@@ -13,12 +13,7 @@ from ayextractor.core.files import write_where_asked
 from ayextractor.core.paths import FilePath
 from ayextractor.debugger import archive
 from ayextractor.debugger.replays import fork_outcome, replay_run
-from ayextractor.debugger.runs import (
-    all_runs,
-    info_of,
-    open_run,
-    workflow_of,
-)
+from ayextractor.debugger.runs import all_runs, info_of, open_run, workflow_of
 from ayextractor.engine.catalog import Swap
 from ayextractor.engine.comparison import diff_runs
 from ayextractor.library.layout import DEFAULT_LIBRARY, library_at

@@ -297,16 +297,24 @@ class Library:
         """
         from ayextractor.graph.export import exporter_named
         from ayextractor.library.consolidation import orchestrator
+        from ayextractor.library.consolidation.csv_export import csv_tables
         from ayextractor.library.consolidation.node_link import as_rows
 
         path = Path(to).expanduser()
         format = (format or path.suffix.removeprefix(".") or "json").lower()
-        if format == "csv":
-            return self._export_tables(path, hide_pruned)
+        if format == "csv" and path.suffix.lower() == ".csv":
+            raise ConfigurationError(
+                "a CSV export is two files, entities.csv and claims.csv",
+                fix=f"name a folder for them: --format csv --to {path.with_suffix('')}",
+            )
         load_plugins(self.settings.plugins_dir)
-        exporter = exporter_named(format, besides=["csv"])
+        exporter = None if format == "csv" else exporter_named(format, besides=["csv"])
         with orchestrator.consolidated(self._heal(), self.settings) as graph:
-            write_where_asked(path, exporter.stream(as_rows(graph, hide_pruned=hide_pruned)))
+            if exporter:
+                write_where_asked(path, exporter.stream(as_rows(graph, hide_pruned=hide_pruned)))
+            else:
+                for name, content in csv_tables(graph, hide_pruned=hide_pruned).items():
+                    write_where_asked(path / name, content)
         return path
 
     def contradictions(
@@ -363,20 +371,6 @@ class Library:
                 "no folder is given", fix="name one, or set BATCH_SCAN_ENABLED and BATCH_SCAN_ROOT"
             )
         return Path(given).expanduser()
-
-    def _export_tables(self, folder: Path, hide_pruned: bool) -> Path:
-        from ayextractor.library.consolidation import orchestrator
-        from ayextractor.library.consolidation.csv_export import csv_tables
-
-        if folder.suffix.lower() == ".csv":
-            raise ConfigurationError(
-                "a CSV export is two files, entities.csv and claims.csv",
-                fix=f"name a folder for them: --format csv --to {folder.with_suffix('')}",
-            )
-        with orchestrator.consolidated(self._heal(), self.settings) as graph:
-            for name, content in csv_tables(graph, hide_pruned=hide_pruned).items():
-                write_where_asked(folder / name, content)
-        return folder
 
     def _mirror(self) -> None:
         from ayextractor.library.stores.sync import mirror_library

@@ -22,7 +22,7 @@ from ayextractor.core.errors import AyExtractorError, ConfigurationError
 from ayextractor.core.wording import counted
 
 if TYPE_CHECKING:
-    from ayextractor.api.models import DocumentDetails, Removal
+    from ayextractor.api.models import DocumentDetails, DocumentRecord, Removal
 
 NAMING = "A document's id, or the name or path of its file."
 Name = Annotated[str, typer.Argument(metavar="ID", help=NAMING)]
@@ -37,20 +37,16 @@ def list_documents(
     if common.as_json:
         common.emit(*documents)
     elif documents:
-        rows = (
-            (
-                d.document_id,
-                d.filename + " (degraded)" * d.degraded,
-                d.claim_count,
-                ", ".join(d.tags),
-            )
-            for d in common.labelled(documents)
-        )
-        show_table(("Document", "File", "Claims", "Tags"), rows)
+        show_table(("Document", "File", "Claims", "Tags"), map(_row, common.labelled(documents)))
     elif tag:
         say(f"{common.output} has no documents tagged {tag}.")
     else:
         say(f"{common.output} has no documents; `ayextractor batch DIR` adds some.")
+
+
+def _row(record: "DocumentRecord") -> tuple[object, ...]:
+    name = record.filename + " (degraded)" * record.degraded
+    return record.document_id, name, record.claim_count, ", ".join(record.tags)
 
 
 def show(common: Common, name: Name) -> None:

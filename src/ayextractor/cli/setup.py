@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ayextractor.cli.options import FAILED, Common
 from ayextractor.cli.progress import progress_of
-from ayextractor.cli.terminal import out, plain, show_table, warn
+from ayextractor.cli.terminal import out, plain, read_line, show_table, warn
 from ayextractor.core.errors import ConfigurationError, ModelUnavailable
 
 if TYPE_CHECKING:
@@ -107,12 +107,9 @@ def _chosen_model(provider: str, settings: "Settings") -> str:
 
 
 def _ask(question: str) -> str:
-    try:
-        return out.input(plain(f"{question}: ")).strip()
-    except EOFError:
-        raise ConfigurationError(
-            "there is nobody to ask", fix="give --provider and --model"
-        ) from None
+    if (answer := read_line(f"{question}: ")) is None:
+        raise ConfigurationError("there is nobody to ask", fix="give --provider and --model")
+    return answer
 
 
 def models(

@@ -9,14 +9,7 @@ from rich import box
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ayextractor.cli.options import (
-    DEGRADED,
-    Budget,
-    Common,
-    OnlyDocuments,
-    OnlyTags,
-    lines_of,
-)
+from ayextractor.cli.options import DEGRADED, Budget, Common, OnlyDocuments, OnlyTags, lines_of
 from ayextractor.cli.progress import progress_of
 from ayextractor.cli.quotes import place_of
 from ayextractor.cli.terminal import dollars, out, plain, remark, warn

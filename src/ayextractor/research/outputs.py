@@ -25,7 +25,7 @@ from ayextractor.research.stage_outputs import Found, GraphDelta, Knowledge, Mer
 from ayextractor.research.state import ConvergenceReason, Gap, ResearchState
 
 NOTHING_READ = "The run was stopped before it had an answer."
-NODE_FIELDS = {"id", "canonical_name", "aliases", "layer", "entity_type", "value", "salience"}
+NODE_FIELDS = {"id", "canonical_name", "aliases", "layer", "entity_type", "value", "proper"}
 EDGE_FIELDS = {"id", "source", "target", "relation_type", "original_forms", "negated", "modality"}
 EDGE_FIELDS |= {"salience", "confidence", "claim_ids"}
 
